@@ -1,0 +1,112 @@
+//! Values that vary: between particles ([`Interval`]) or over time ([`Curve`]).
+
+use alloc::{vec, vec::Vec};
+
+/// A value that each particle draws once, uniformly between two ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Interval {
+    /// One end.
+    pub min: f32,
+    /// The other end. It may be the smaller one.
+    pub max: f32,
+}
+
+impl Interval {
+    /// From `min` to `max`.
+    pub const fn new(min: f32, max: f32) -> Self {
+        Self { min, max }
+    }
+
+    /// The same value for every particle.
+    pub const fn constant(value: f32) -> Self {
+        Self::new(value, value)
+    }
+}
+
+/// A function of time, given by keys. `T` is `f32`, or `Vec3` for colours.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Curve<T = f32> {
+    /// At least one key, in order of time. Two keys at one time make a jump: from that time on,
+    /// the later one holds. Before the first key the curve has that key's value.
+    pub keys: Vec<Key<T>>,
+    /// The clock that the keys' times refer to.
+    pub domain: Domain,
+    /// What happens after the last key.
+    pub repeat: Repeat,
+}
+
+impl<T> Curve<T> {
+    /// A curve over the life fraction that holds its last value.
+    pub fn new(keys: Vec<Key<T>>) -> Self {
+        Self { keys, domain: Domain::Life, repeat: Repeat::Hold }
+    }
+
+    /// The same value at all times.
+    pub fn constant(value: T) -> Self {
+        Self::new(vec![Key::new(0.0, value)])
+    }
+
+    /// Straight lines through `(life fraction, value)` points.
+    pub fn linear(points: impl IntoIterator<Item = (f32, T)>) -> Self {
+        Self::new(points.into_iter().map(|(time, value)| Key::new(time, value)).collect())
+    }
+}
+
+/// One point of a [`Curve`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Key<T = f32> {
+    /// Where it lies in the curve's [`Domain`].
+    pub time: f32,
+    /// The curve's value there.
+    pub value: T,
+    /// How the curve gets from this key to the next.
+    pub segment: Segment<T>,
+}
+
+impl<T> Key<T> {
+    /// A key with a straight line to the next.
+    pub const fn new(time: f32, value: T) -> Self {
+        Self::with_segment(time, value, Segment::Linear)
+    }
+
+    /// A key with any kind of segment to the next.
+    pub const fn with_segment(time: f32, value: T, segment: Segment<T>) -> Self {
+        Self { time, value, segment }
+    }
+}
+
+/// The shape of a [`Curve`] between two keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Segment<T = f32> {
+    /// A straight line.
+    Linear,
+    /// The first key's value all the way.
+    Hold,
+    /// A cubic Bézier curve with these control values, a third and two thirds of the way along.
+    Cubic(T, T),
+}
+
+/// The clock of a [`Curve`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Domain {
+    /// The particle's age divided by its life: 0 to 1, and always 0 if it never expires.
+    Life,
+    /// The particle's age in seconds.
+    Age,
+    /// The instance's place on its timeline, in seconds. All its particles share one value.
+    Timeline,
+}
+
+/// What a [`Curve`] does after its last key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Repeat {
+    /// It keeps the last value.
+    Hold,
+    /// It starts again from time 0.
+    Loop,
+}

@@ -1,0 +1,32 @@
+//! What `compile` accepts and what one step will do. Every limit is far above real effects.
+
+/// Largest magnitude of any number in an effect, a transform or a control.
+pub const MAX_MAGNITUDE: f32 = 1e9;
+/// Numbers of a smaller magnitude count as zero, which keeps denormals out of the simulation.
+pub const MIN_MAGNITUDE: f32 = 1e-9;
+/// Shortest life, loop and sub-step, in seconds.
+pub const MIN_SECONDS: f32 = 1e-6;
+/// Most particles in one pool of one instance.
+pub const MAX_CAPACITY: u32 = 1 << 24;
+/// Most bytes of particle storage in one instance at its default capacities.
+pub const MAX_INSTANCE_BYTES: u64 = 1 << 30;
+/// Most rows in each of an effect's tables, and most bursts in one emitter.
+pub const MAX_ROWS: usize = 4096;
+/// Most keys in a curve, and most points in a polyline.
+pub const MAX_KEYS: usize = 1 << 16;
+/// Most forces, and most colliders, in one pool.
+pub const MAX_MODULES: usize = 32;
+/// Most cells in a sprite sheet.
+pub const MAX_CELLS: u32 = 1 << 16;
+/// Most points in a trail.
+pub const MAX_TRAIL_POINTS: u32 = 1024;
+/// A particle further than this from the origin is removed, so that all output stays finite.
+pub const MAX_DISTANCE: f32 = 1e15;
+/// The most time that one step adds to an instance's clock, in seconds: about 48 days.
+pub const MAX_STEP_SECONDS: f32 = 4_194_304.0;
+/// Most sub-steps in one step. Past that, the sub-steps get longer.
+pub const MAX_SUBSTEPS: u32 = 64;
+/// Most steps in a prewarm. Past that, the steps get longer.
+pub const MAX_PREWARM_STEPS: u32 = 2048;
+/// Most generations of linked births in one sub-step. Later ones are dropped and counted.
+pub const MAX_LINK_HOPS: u32 = 16;

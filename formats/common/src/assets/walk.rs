@@ -1,0 +1,90 @@
+//! Searching a tree of unknown size.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::{AssetPath, AssetSource};
+use crate::Limits;
+
+/// Opening a folder takes about as long as listing this many entries.
+const FOLDER_COST: usize = 16;
+
+/// A search that goes only as far as it is asked to, and can go on later.
+///
+/// It has a stage for each starting folder. A stage goes breadth first in order of name, skips what
+/// earlier stages covered, and has a budget of its own, so a huge outer folder cannot hide what is
+/// near. Hidden folders and `node_modules` are passed over.
+#[derive(Debug)]
+pub struct Walk {
+    limits: Limits,
+    later_stages: VecDeque<AssetPath>,
+    seen: HashSet<AssetPath>,
+    folders: VecDeque<AssetPath>,
+    files: VecDeque<AssetPath>,
+    entries_left: usize,
+    bytes_left: u64,
+    cut_short: bool,
+}
+
+impl Walk {
+    /// A search under each of these folders in turn. Nothing is listed yet.
+    pub fn new(stages: impl IntoIterator<Item = AssetPath>, limits: Limits) -> Self {
+        Self {
+            limits,
+            later_stages: stages.into_iter().collect(),
+            seen: HashSet::new(),
+            folders: VecDeque::new(),
+            files: VecDeque::new(),
+            entries_left: 0,
+            bytes_left: 0,
+            cut_short: false,
+        }
+    }
+
+    /// Reads the next file whose name ends in `suffix`, which is given in lower case.
+    pub fn read_next(&mut self, source: &dyn AssetSource, suffix: &str) -> Option<(AssetPath, Vec<u8>)> {
+        loop {
+            if let Some(file) = self.files.pop_front() {
+                match source.read(&file, self.bytes_left.min(self.limits.file_bytes)) {
+                    Ok(bytes) => {
+                        self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
+                        return Some((file, bytes));
+                    }
+                    Err(error) => self.cut_short |= error.kind() == std::io::ErrorKind::FileTooLarge,
+                }
+            } else if let Some(folder) = self.folders.pop_front() {
+                self.enter(source, folder, suffix);
+            } else {
+                self.folders.push_back(self.later_stages.pop_front()?);
+                self.entries_left = self.limits.walk_entries;
+                self.bytes_left = self.limits.walk_bytes;
+            }
+        }
+    }
+
+    /// Whether a limit has kept it from seeing everything.
+    pub fn was_cut_short(&self) -> bool {
+        self.cut_short
+    }
+
+    fn enter(&mut self, source: &dyn AssetSource, folder: AssetPath, suffix: &str) {
+        if self.entries_left == 0 {
+            self.cut_short = true;
+            return self.folders.clear();
+        }
+        if !self.seen.insert(folder.clone()) {
+            return;
+        }
+        let mut entries = source.list(&folder, self.entries_left).unwrap_or_default();
+        self.cut_short |= entries.len() >= self.entries_left;
+        self.entries_left = self.entries_left.saturating_sub(entries.len() + FOLDER_COST);
+        entries.retain(|entry| match entry.is_folder {
+            true => !entry.name.starts_with('.') && entry.name != "node_modules",
+            false => entry.name.to_lowercase().ends_with(suffix),
+        });
+        entries.sort_unstable();
+        for entry in entries {
+            let queue = if entry.is_folder { &mut self.folders } else { &mut self.files };
+            queue.extend(folder.join(&entry.name));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Decoded pixels.
+
+use std::{
+    fmt,
+    io::{self, Cursor},
+};
+
+use image::{DynamicImage, ImageDecoder, ImageReader};
+
+use crate::Assets;
+
+/// An image in RGBA8 with straight alpha.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// Pixels across, at least 1.
+    pub width: u32,
+    /// Pixels down, at least 1.
+    pub height: u32,
+    /// Four bytes for each pixel, row by row from the top left.
+    pub pixels: Vec<u8>,
+}
+
+impl Image {
+    /// An image whose pixel in column `x` of row `y` is `pixel(x, y)`.
+    pub fn from_fn(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
+        let pixel = &pixel;
+        let pixels = (0..height).flat_map(|y| (0..width).flat_map(move |x| pixel(x, y))).collect();
+        Self { width, height, pixels }
+    }
+
+    /// Decodes a PNG or a JPEG, if the size in its header fits what `assets` has left.
+    pub fn decode(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Self> {
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        if !reader.format().is_some_and(|format| format.reading_enabled()) {
+            return Err(io::Error::other("it is neither a PNG nor a JPEG"));
+        }
+        let decoder = reader.into_decoder().map_err(io::Error::other)?;
+        let (width, height) = decoder.dimensions();
+        assets.reserve_image(width, height)?;
+        let pixels = DynamicImage::from_decoder(decoder).map_err(io::Error::other)?.into_rgba8().into_raw();
+        Ok(Self { width, height, pixels })
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({} x {})", self.width, self.height)
+    }
+}

@@ -1,0 +1,52 @@
+//! A first pass over the tokens, which enforces the limits before a tree is allocated.
+
+use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
+
+use super::parse::strict_spelling;
+use crate::{Code, Limits, Report, Span};
+
+/// Checks nesting and size, and warns of what strict JSON forbids. Syntax errors are the parser's.
+pub(super) fn screen(text: &str, limits: &Limits, report: &mut Report<'_>) -> Option<()> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let (mut depth, mut values) = (0_usize, 0_usize);
+    let mut open_comma = None;
+    while let Ok(Some(token)) = scanner.scan() {
+        let span = Span::new(scanner.token_start(), scanner.token_end());
+        match token {
+            Token::CommentLine(_) | Token::CommentBlock(_) => {
+                report.warn(Code::LOOSE_SYNTAX, span, "JSON has no comments; this one is skipped");
+                continue;
+            }
+            Token::OpenBrace | Token::OpenBracket => (depth, values) = (depth + 1, values + 1),
+            Token::CloseBrace | Token::CloseBracket => {
+                depth = depth.saturating_sub(1);
+                if let Some(comma) = open_comma {
+                    report.warn(Code::LOOSE_SYNTAX, comma, "JSON has no comma after the last item");
+                }
+            }
+            // The string before a colon was a key, not a value.
+            Token::Colon => values = values.saturating_sub(1),
+            Token::Comma => {}
+            Token::Number(digits) => {
+                values += 1;
+                if strict_spelling(digits) != digits {
+                    let message = "in JSON a number has no plus sign, and a digit on each side of its point";
+                    report.warn(Code::LOOSE_SYNTAX, span, message);
+                }
+            }
+            _ => values += 1,
+        }
+        open_comma = matches!(token, Token::Comma).then_some(span);
+        if depth > limits.nesting {
+            let message = format_args!("brackets nest deeper than the limit of {}", limits.nesting);
+            report.error(Code::OVER_LIMIT, span, message);
+            return None;
+        }
+        if values > limits.values {
+            let message = format_args!("the file has more than the limit of {} values", limits.values);
+            report.error(Code::OVER_LIMIT, span, message);
+            return None;
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,30 @@
+//! What emberlane's importers share. Hosts get these types through `emberlane-formats`.
+//!
+//! An importer implements [`Format`]. It reads other files only through [`Assets`], stays within
+//! [`Limits`], and says what is wrong through a [`Report`].
+#![forbid(unsafe_code)]
+
+mod assets;
+mod code;
+mod diagnostic;
+mod format;
+mod image;
+pub mod json;
+mod limits;
+mod report;
+mod source;
+mod text;
+mod wording;
+
+pub use assets::{
+    Asset, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, read_regular_file,
+};
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Severity};
+pub use format::{Context, Dimensions, Format, Imported};
+pub use image::Image;
+pub use limits::Limits;
+pub use report::{Added, Diagnostics, Report};
+pub use source::{Position, SourceFile, Span};
+pub use text::decode_text;
+pub use wording::{Quoted, nearest};

@@ -1,0 +1,46 @@
+//! This crate as the loader sees it.
+
+use std::path::Path;
+
+use emberlane_common::{Context, Diagnostics, Format, Imported, Limits, decode_text};
+
+use crate::{lower, parse, write};
+
+/// How the name of an effect file ends.
+pub(crate) const EFFECT_SUFFIX: &str = ".particle.json";
+
+/// The Modoki [`Format`].
+#[derive(Clone, Copy, Debug)]
+pub struct Modoki;
+
+impl Format for Modoki {
+    fn name(&self) -> &'static str {
+        "modoki"
+    }
+
+    fn matches_name(&self, file_name: &str) -> bool {
+        file_name.ends_with(EFFECT_SUFFIX)
+    }
+
+    fn matches_content(&self, bytes: &[u8]) -> bool {
+        const SAMPLE_BYTES: usize = 16 << 10;
+        const TELLING_KEYS: [&str; 5] =
+            ["\"startLifetime\"", "\"rateOverTime\"", "\"fillPool\"", "\"worldSpace\"", "\"sizeOverLife\""];
+        let text = decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+        text.trim_start().starts_with('{') && TELLING_KEYS.iter().any(|key| text.contains(key))
+    }
+
+    fn import(&self, path: &Path, bytes: &[u8], context: &mut Context<'_>) -> Option<Imported> {
+        lower(&parse(path, bytes, &context.limits, &mut context.diagnostics)?, context)
+    }
+
+    fn normalize(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        limits: &Limits,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Vec<u8>> {
+        Some(write(&parse(path, bytes, limits, diagnostics)?).into_bytes())
+    }
+}

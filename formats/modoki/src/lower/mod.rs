@@ -1,0 +1,144 @@
+//! A [`Document`] to an [`Effect`].
+//!
+//! Row 0 of the pools and the emitters is the document itself, and each sub-emitter adds a row to
+//! both. Every number is checked against [`emberlane::limits`] here, where its line is still known.
+
+mod budget;
+mod check;
+mod collider;
+mod draw;
+mod look;
+mod mesh;
+mod motion;
+mod ramp;
+mod shape;
+mod sprite;
+mod sub_emitters;
+mod timeline;
+
+use emberlane::{
+    Effect,
+    effect::{Axes, ColorSpace, Emitter, Interval, Pool, Space},
+};
+use emberlane_common::{AssetPath, Context, Dimensions, Imported};
+
+use self::{budget::Budget, check::Check};
+use crate::{
+    document::{Document, MeshPrimitive, Range},
+    references::{Finder, Textures},
+};
+
+/// The shortest life that Modoki gives a particle, in seconds.
+const SHORTEST_LIFE: f64 = 0.01;
+/// Most characters of a name that label a pool. Sub-emitters copy it thousands of times at worst.
+const LONGEST_POOL_NAME: usize = 256;
+
+/// Lowers a document, with the textures and effects that it refers to among `context`'s assets.
+///
+/// Returns `None` if there is an error in `context`'s diagnostics.
+pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported> {
+    let mut lowering = Lowering::new(document, context);
+    let own = lowering.particles(document, &lowering.own_folder())?;
+    let Lowering { context, effect, .. } = &mut lowering;
+    effect.pools.push(own.0.clone());
+    effect.emitters.push(own.1.clone());
+
+    let mut check = Check { report: context.diagnostics.about(&document.origin.0) };
+    timeline::lower(document, effect, &mut check);
+    let mut budget = Budget::default();
+    let triggers = sub_emitters::trigger_kinds(document);
+    budget.add(&own, triggers, &context.limits, document.max_particles.span, &mut check.report)?;
+    lowering.add_sub_emitters(document, own, budget)?;
+    lowering.finish()
+}
+
+/// An effect under construction.
+struct Lowering<'a, 'c> {
+    context: &'a mut Context<'c>,
+    effect: Effect,
+    /// The outermost document's, which all its sub-emitters share.
+    space: Space,
+    finder: Finder,
+    textures: Textures,
+    /// What each of the effect's meshes is.
+    primitives: Vec<MeshPrimitive>,
+}
+
+impl<'a, 'c> Lowering<'a, 'c> {
+    fn new(document: &Document, context: &'a mut Context<'c>) -> Self {
+        let dimensions = context.dimensions.unwrap_or(*document.space);
+        let mut effect = Effect::default();
+        effect.name.clone_from(&document.name);
+        if dimensions == Dimensions::Two {
+            (effect.axes, effect.color_space) = (Axes::SCREEN, ColorSpace::Srgb);
+        }
+        Self {
+            effect,
+            space: if *document.world_space { Space::World } else { Space::Local },
+            finder: Finder::new(context.location.as_ref(), context.limits),
+            textures: Textures::new(dimensions),
+            primitives: Vec::new(),
+            context,
+        }
+    }
+
+    fn finish(mut self) -> Option<Imported> {
+        self.effect.meshes = self.primitives.iter().map(mesh::generate).collect();
+        let images;
+        (self.effect.textures, images) = self.textures.into_tables();
+        (!self.context.diagnostics.has_error()).then(|| Imported::new(self.effect, images))
+    }
+
+    /// The folder of the outermost document, or the root if it lies outside.
+    fn own_folder(&self) -> AssetPath {
+        self.context.location.as_ref().map(AssetPath::parent).unwrap_or_default()
+    }
+
+    fn check<'s>(&'s mut self, document: &'s Document) -> Check<'s> {
+        Check { report: self.context.diagnostics.about(&document.origin.0) }
+    }
+
+    /// All that a document means as a parent or as a child: a pool, and an idle emitter for it.
+    fn particles(&mut self, document: &Document, folder: &AssetPath) -> Option<(Pool, Emitter)> {
+        let (mut pool, mut emitter) = (Pool::default(), Emitter::new(0));
+        pool.name = document.name.chars().take(LONGEST_POOL_NAME).collect();
+        pool.capacity = Some(*document.max_particles);
+        pool.space = self.space;
+
+        let flat = self.effect.axes.flat;
+        let check = &mut self.check(document);
+        (emitter.shape, emitter.direction) = shape::lower(&document.shape, check);
+        emitter.speed = check.interval(&document.start_speed);
+        pool.life = Some(life(&document.start_lifetime, check));
+        motion::lower(document, &mut pool, check);
+        pool.colliders
+            .extend(document.collision.as_ref().and_then(|collision| collider::lower(collision, check)));
+        pool.look = look::lower(document, check);
+        pool.draw = draw::lower(document, flat, check);
+
+        let render = &document.render;
+        if let Some(primitive) = draw::primitive(render, flat, check) {
+            let mesh = self.mesh_index(primitive);
+            draw::set_model(render, mesh, &mut pool.draw, &mut self.check(document));
+        } else {
+            let grid = sprite::grid(render, check);
+            pool.look.flipbook = sprite::flipbook(render, grid, check);
+            let sheet = self.textures.sheet(document, folder, grid, &mut self.finder, self.context)?;
+            sprite::set_sprite(render, sheet, flat, &mut pool.draw, &mut self.check(document));
+        }
+        Some((pool, emitter))
+    }
+
+    fn mesh_index(&mut self, primitive: MeshPrimitive) -> usize {
+        self.primitives.iter().position(|known| *known == primitive).unwrap_or_else(|| {
+            self.primitives.push(primitive);
+            self.primitives.len() - 1
+        })
+    }
+}
+
+fn life(range: &Range, check: &mut Check<'_>) -> Interval {
+    let min = check.at_least(&range.min, SHORTEST_LIFE);
+    // If `max` is too short then so is `min`, and one warning is enough.
+    Interval::new(min, check.number(&range.max.with(range.max.max(SHORTEST_LIFE))))
+}

@@ -1,0 +1,116 @@
+//! Numbers, flags, strings, words and lists.
+
+use emberlane_common::{
+    Code, Quoted, Report,
+    json::{Json, Value},
+};
+
+use super::object::{FromJson, wrong_type};
+use crate::document::{
+    Anchor, Blend, ColliderShape, CollisionMode, ForceType, MeshPrimitive, RenderMode, ShapeType, Simulation,
+    SpriteMode, Trigger, Word,
+};
+
+pub(super) const DECIMAL_COMMA_HELP: &str = "if one of the commas is a decimal comma, write a point: `1.5`";
+
+impl FromJson for f64 {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        let in_quotes = json.as_str().and_then(|text| text.trim().parse().ok());
+        if let Some(number) = in_quotes.filter(|number: &f64| number.is_finite()) {
+            report.warn(Code::REPAIRED, json.span, format_args!("`{key}` has its number in quotes"));
+            return Some(number);
+        }
+        let Some(number) = json.as_f64() else { return wrong_type(&json, key, "a number", report) };
+        if !number.is_finite() {
+            report.error(Code::OUT_OF_RANGE, json.span, format_args!("`{key}` is too large to be a number"));
+            return None;
+        }
+        Some(number)
+    }
+}
+
+impl FromJson for bool {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        // A string stays an error: to Modoki, "false" is true.
+        match (&json.value, json.as_f64()) {
+            (Value::Bool(flag), _) => Some(*flag),
+            (_, Some(number @ (0.0 | 1.0))) => {
+                let flag = number == 1.0;
+                report.warn(
+                    Code::REPAIRED,
+                    json.span,
+                    format_args!("`{key}` is a number; reading it as {flag}"),
+                );
+                Some(flag)
+            }
+            _ => wrong_type(&json, key, "true or false", report),
+        }
+    }
+}
+
+impl FromJson for String {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        match json.value {
+            Value::String(text) => Some(text),
+            _ => wrong_type(&json, key, "a string", report),
+        }
+    }
+}
+
+impl FromJson for Json {
+    fn from_json(json: Json, _: &'static str, _: &mut Report<'_>) -> Option<Self> {
+        Some(json)
+    }
+}
+
+impl<T: FromJson> FromJson for Vec<T> {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        let Value::Array(items) = json.value else { return wrong_type(&json, key, "an array", report) };
+        let count = items.len();
+        let read: Self = items.into_iter().filter_map(|item| T::from_json(item, key, report)).collect();
+        (read.len() == count).then_some(read)
+    }
+}
+
+impl<const N: usize> FromJson for [f64; N] {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        let span = json.span;
+        let numbers = Vec::<f64>::from_json(json, key, report)?;
+        let count = numbers.len();
+        if count != N {
+            let error =
+                report.error(Code::WRONG_TYPE, span, format_args!("`{key}` needs {N} numbers, not {count}"));
+            if count > N {
+                error.help(DECIMAL_COMMA_HELP);
+            }
+        }
+        numbers.try_into().ok()
+    }
+}
+
+fn read_word<T: Word>(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<T> {
+    let span = json.span;
+    let word = String::from_json(json, key, report)?;
+    if !T::KNOWN.contains(&word.as_str()) {
+        let (quoted, otherwise) = (Quoted(&word), T::OTHERWISE);
+        report
+            .warn(Code::UNKNOWN_VALUE, span, format_args!("{quoted} is not a known `{key}`; {otherwise}"))
+            .suggest(&word, T::KNOWN);
+    }
+    Some(T::from_word(word))
+}
+
+macro_rules! from_json_as_word {
+    ($($name:ident)*) => {$(
+        impl FromJson for $name {
+            fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+                read_word(json, key, report)
+            }
+        }
+    )*};
+}
+
+from_json_as_word! {
+    Anchor Blend ColliderShape CollisionMode ForceType MeshPrimitive RenderMode ShapeType Simulation SpriteMode
+    Trigger
+}

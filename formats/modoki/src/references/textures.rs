@@ -1,0 +1,117 @@
+//! An effect's table of textures.
+
+use std::{collections::HashMap, io};
+
+use emberlane::effect::Texture;
+use emberlane_common::{AssetPath, Code, Context, Dimensions, Image, Quoted};
+
+use super::{Finder, Kind, disc, sidecar};
+use crate::Document;
+
+/// How an image is cut into cells. Both counts are at least 1.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Grid {
+    pub columns: u32,
+    pub rows: u32,
+}
+
+/// A texture as one pool uses it.
+#[derive(Clone, Copy)]
+pub(crate) struct Sheet {
+    /// Index into the effect's textures.
+    pub texture: usize,
+    pub grid: Grid,
+    /// The width and height that a cell counts as in 2D.
+    pub cell_pixels: [f64; 2],
+}
+
+/// Textures with their pixels. Pools that name the same image share a row.
+pub(crate) struct Textures {
+    dimensions: Dimensions,
+    rows: Vec<(Texture, Image)>,
+    row_of_file: HashMap<AssetPath, usize>,
+    row_of_discs: HashMap<Grid, usize>,
+}
+
+impl Textures {
+    pub fn new(dimensions: Dimensions) -> Self {
+        Self { dimensions, rows: Vec::new(), row_of_file: HashMap::new(), row_of_discs: HashMap::new() }
+    }
+
+    pub fn into_tables(self) -> (Vec<Texture>, Vec<Image>) {
+        self.rows.into_iter().unzip()
+    }
+
+    /// The sheet of a document that lies in `folder`. Discs stand in for a texture that is not
+    /// named, not found or damaged. `None` comes with an error: not even those fit the limits.
+    pub fn sheet(
+        &mut self,
+        document: &Document,
+        folder: &AssetPath,
+        grid: Grid,
+        finder: &mut Finder,
+        context: &mut Context<'_>,
+    ) -> Option<Sheet> {
+        if let Some(reference) = document.render.texture.as_ref().filter(|reference| !reference.is_empty()) {
+            match self.file(reference, folder, finder, context) {
+                Ok(texture) => {
+                    let Image { width, height, .. } = self.rows[texture].1;
+                    let cell_pixels = [(width, grid.columns), (height, grid.rows)]
+                        .map(|(pixels, cells)| f64::from(pixels) / f64::from(cells));
+                    return Some(Sheet { texture, grid, cell_pixels });
+                }
+                Err((code, cause)) => {
+                    let message =
+                        format_args!("drawing a disc for the texture {}: {cause}", Quoted(reference));
+                    context.diagnostics.about(&document.origin.0).warn(code, reference.span, message);
+                }
+            }
+        }
+        match self.discs(grid, context) {
+            Ok(texture) => Some(Sheet { texture, grid, cell_pixels: [f64::from(disc::DISC_PIXELS); 2] }),
+            Err(cause) => {
+                let message = format_args!("cannot make the default texture: {cause}");
+                context.diagnostics.about(&document.origin.0).error(
+                    Code::OVER_LIMIT,
+                    document.render.span,
+                    message,
+                );
+                None
+            }
+        }
+    }
+
+    fn file(
+        &mut self,
+        reference: &str,
+        folder: &AssetPath,
+        finder: &mut Finder,
+        context: &mut Context<'_>,
+    ) -> Result<usize, (Code, io::Error)> {
+        let with_code = |code: Code| {
+            move |cause: io::Error| match cause.kind() {
+                io::ErrorKind::FileTooLarge => (Code::OVER_LIMIT, cause),
+                _ => (code, cause),
+            }
+        };
+        let assets = &mut context.assets;
+        let file =
+            finder.read(Kind::Texture, reference, folder, assets).map_err(with_code(Code::MISSING_ASSET))?;
+        if let Some(&row) = self.row_of_file.get(&file.path) {
+            return Ok(row);
+        }
+        let image = Image::decode(&file.bytes, assets).map_err(with_code(Code::DAMAGED_ASSET))?;
+        self.rows.push((sidecar::texture(&file.path, context), image));
+        self.row_of_file.insert(file.path, self.rows.len() - 1);
+        Ok(self.rows.len() - 1)
+    }
+
+    fn discs(&mut self, grid: Grid, context: &mut Context<'_>) -> io::Result<usize> {
+        if let Some(&row) = self.row_of_discs.get(&grid) {
+            return Ok(row);
+        }
+        self.rows.push(disc::sheet(self.dimensions, grid, &mut context.assets)?);
+        self.row_of_discs.insert(grid, self.rows.len() - 1);
+        Ok(self.rows.len() - 1)
+    }
+}

@@ -1,0 +1,37 @@
+//! Why a file did not load.
+
+use std::{error::Error, fmt, io, path::Path};
+
+use emberlane_common::{Code, Diagnostic, Severity, SourceFile};
+
+/// A failed load. It displays its first error, as `file:line:column: cause`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadError {
+    /// All that was found, warnings included. At least one is an error.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl LoadError {
+    pub(crate) fn about_file(code: Code, path: &Path, message: String) -> Self {
+        let file = SourceFile::without_text(path);
+        Self { diagnostics: vec![Diagnostic::new(Severity::Error, code, file, None, message)] }
+    }
+
+    pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
+        let code =
+            if error.kind() == io::ErrorKind::FileTooLarge { Code::OVER_LIMIT } else { Code::UNREADABLE };
+        Self::about_file(code, path, format!("cannot read the file: {error}"))
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+            Some(error) => error.fmt(f),
+            None => f.write_str("the effect did not load"),
+        }
+    }
+}
+
+impl Error for LoadError {}

@@ -1,0 +1,37 @@
+//! Loads an effect file with the textures and effects that it refers to.
+//!
+//! [`load`] reads from disk, and [`load_from`] from any [`AssetSource`]:
+//!
+//! ```
+//! # #[cfg(feature = "modoki")] {
+//! use emberlane_formats::{LoadOptions, MemorySource, load_from};
+//!
+//! let files = MemorySource::default().with("sparks.particle.json", r#"{ "maxParticles": 200, "drg": 1 }"#);
+//! let loaded = load_from(&files, "sparks.particle.json", &LoadOptions::default()).unwrap();
+//!
+//! assert_eq!(loaded.effect.pools[0].capacity, Some(200));
+//! assert_eq!(loaded.diagnostics[0].to_string(), "sparks.particle.json:1:24: unknown key `drg`");
+//! assert_eq!(loaded.diagnostics[0].help.as_deref(), Some("did you mean `drag`?"));
+//! # }
+//! ```
+//!
+//! Each format is a crate of its own, re-exported here behind a feature of the same name.
+#![forbid(unsafe_code)]
+
+mod detect;
+mod error;
+mod load;
+mod normalize;
+mod root;
+
+pub use detect::is_effect_path;
+pub use emberlane_common as common;
+pub use emberlane_common::{
+    AssetPath, AssetSource, Code, Diagnostic, Dimensions, Entry, FileSystem, Image, Limits, MemorySource,
+    Position, Severity, SourceFile, Span,
+};
+#[cfg(feature = "modoki")]
+pub use emberlane_modoki as modoki;
+pub use error::LoadError;
+pub use load::{LoadOptions, Loaded, load, load_from};
+pub use normalize::{Normalized, normalize};

@@ -9,6 +9,9 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use crate::Assets;
 
+/// Bounds a decoder's own buffers: a small PNG can hold metadata that inflates without end.
+const DECODER_BYTES: u64 = 32 << 20;
+
 /// An image in RGBA8 with straight alpha.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,10 +34,13 @@ impl Image {
 
     /// Decodes a PNG or a JPEG, if the size in its header fits what `assets` has left.
     pub fn decode(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Self> {
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         if !reader.format().is_some_and(|format| format.reading_enabled()) {
             return Err(io::Error::other("it is neither a PNG nor a JPEG"));
         }
+        let mut limits = image::Limits::default();
+        limits.max_alloc = Some(DECODER_BYTES);
+        reader.limits(limits);
         let decoder = reader.into_decoder().map_err(io::Error::other)?;
         let (width, height) = decoder.dimensions();
         assets.reserve_image(width, height)?;

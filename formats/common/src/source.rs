@@ -41,19 +41,20 @@ pub struct Position {
 pub struct SourceFile {
     path: PathBuf,
     text: Option<String>,
-    /// Built on first use, since most files never get a diagnostic.
-    line_starts: OnceLock<Vec<usize>>,
+    /// The line on which each chunk of the text starts. It is built on first use, and stays small
+    /// even for a file of nothing but line ends.
+    chunk_lines: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     /// A text file. `text` comes from [`decode_text`](crate::decode_text).
     pub fn with_text(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: Some(text), line_starts: OnceLock::new() })
+        Arc::new(Self { path: path.into(), text: Some(text), chunk_lines: OnceLock::new() })
     }
 
     /// A binary file, or one that could not be read.
     pub fn without_text(path: impl Into<PathBuf>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: None, line_starts: OnceLock::new() })
+        Arc::new(Self { path: path.into(), text: None, chunk_lines: OnceLock::new() })
     }
 
     /// The path to show to a person.
@@ -68,12 +69,20 @@ impl SourceFile {
 
     /// The line and column of a byte offset into the text.
     pub fn position(&self, offset: usize) -> Option<Position> {
+        const CHUNK_BYTES: usize = 4096;
+        let line_ends = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
         let text = self.text()?;
-        let starts = self.line_starts.get_or_init(|| {
-            [0].into_iter().chain(text.match_indices('\n').map(|(index, _)| index + 1)).collect()
+        let before = text.get(..offset)?;
+        let chunk_lines = self.chunk_lines.get_or_init(|| {
+            let mut lines = vec![1];
+            for (index, chunk) in text.as_bytes().chunks(CHUNK_BYTES).enumerate() {
+                lines.push(lines[index] + line_ends(chunk));
+            }
+            lines
         });
-        let line = starts.partition_point(|&start| start <= offset);
-        let column = text.get(starts[line - 1]..offset)?.chars().count() + 1;
+        let chunk = offset / CHUNK_BYTES;
+        let line = chunk_lines[chunk] + line_ends(&before.as_bytes()[chunk * CHUNK_BYTES..]);
+        let column = before.rsplit('\n').next()?.chars().count() + 1;
         Some(Position { line, column })
     }
 }

@@ -5,17 +5,21 @@ use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
 use super::parse::strict_spelling;
 use crate::{Code, Limits, Report, Span};
 
+/// A key, a colon, two brackets, a comma and a comment. Counting tokens too ends the pass early on
+/// a huge file that holds no values.
+const TOKENS_PER_VALUE: usize = 6;
+
 /// Checks nesting and size, and warns of what strict JSON forbids. Syntax errors are the parser's.
 pub(super) fn screen(text: &str, limits: &Limits, report: &mut Report<'_>) -> Option<()> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let (mut depth, mut values) = (0_usize, 0_usize);
+    let (mut depth, mut values, mut tokens) = (0_usize, 0_usize, 0_usize);
     let mut open_comma = None;
     while let Ok(Some(token)) = scanner.scan() {
         let span = Span::new(scanner.token_start(), scanner.token_end());
+        tokens += 1;
         match token {
             Token::CommentLine(_) | Token::CommentBlock(_) => {
                 report.warn(Code::LOOSE_SYNTAX, span, "JSON has no comments; this one is skipped");
-                continue;
             }
             Token::OpenBrace | Token::OpenBracket => (depth, values) = (depth + 1, values + 1),
             Token::CloseBrace | Token::CloseBracket => {
@@ -36,13 +40,15 @@ pub(super) fn screen(text: &str, limits: &Limits, report: &mut Report<'_>) -> Op
             }
             _ => values += 1,
         }
-        open_comma = matches!(token, Token::Comma).then_some(span);
+        if !matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            open_comma = matches!(token, Token::Comma).then_some(span);
+        }
         if depth > limits.nesting {
             let message = format_args!("brackets nest deeper than the limit of {}", limits.nesting);
             report.error(Code::OVER_LIMIT, span, message);
             return None;
         }
-        if values > limits.values {
+        if values.max(tokens / TOKENS_PER_VALUE) > limits.values {
             let message = format_args!("the file has more than the limit of {} values", limits.values);
             report.error(Code::OVER_LIMIT, span, message);
             return None;

@@ -1,0 +1,12 @@
+//! Tests of the Modoki importer, through its public functions.
+
+mod bad_input;
+mod drawing;
+mod emission;
+mod generate;
+mod loading;
+mod look;
+mod motion;
+mod properties;
+mod references;
+mod support;

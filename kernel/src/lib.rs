@@ -1,10 +1,54 @@
-//! A particle kernel that gives the same bits on every platform.
+//! A particle kernel for game engines: SIMD, parallel, `no_std`, and the same bits on every platform.
+//!
+//! An [`Effect`] is plain data, filled in by an importer or by hand. [`Program::compile`] checks it
+//! once. A [`World`] plays any number of instances of programs, and after each step its
+//! [`View`](draw::View) gives a renderer the particles as columns.
+//!
+//! ```
+//! use emberlane::effect::{Emitter, Pool};
+//! use emberlane::{Effect, Program, Spawn, World, glam::Vec3};
+//!
+//! let mut sparks = Emitter::new(0);
+//! sparks.rate = 120.0;
+//! let mut effect = Effect::default();
+//! effect.emitters.push(sparks);
+//! effect.pools.push(Pool::default());
+//!
+//! let mut world = World::new();
+//! world.spawn(&Program::compile(&effect)?, Spawn::at(Vec3::ZERO))?;
+//! world.step(0.5);
+//! assert_eq!(world.live(), 60);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `std` | yes | Hardware square roots on targets without a vector unit. |
+//! | `dispatch` | yes | AVX2 and AVX-512 on x86-64, chosen at run time. Needs `std`. |
+//! | `rayon` | no | An [`Executor`] for `rayon`. Needs `std`. |
 #![no_std]
 
 extern crate alloc;
 
+pub mod draw;
 pub mod effect;
 pub mod limits;
+mod modules;
+mod program;
+mod random;
+mod simd;
+mod step;
+mod storage;
+mod time;
+mod world;
 
 pub use effect::Effect;
 pub use glam;
+pub use program::{CompileError, CompileOptions, Problem, Program};
+pub use simd::SimdLevel;
+#[cfg(feature = "rayon")]
+pub use step::Rayon;
+pub use step::{Executor, Serial, Step};
+pub use world::{Config, Controls, Event, Handle, Spawn, Stats, World, WorldError};

@@ -148,9 +148,9 @@ pub enum Order {
     /// Any order: free, and right for additive, multiply and screen blending.
     #[default]
     Unsorted,
-    /// Furthest from the camera first. Of two at one depth, the earlier born is first.
+    /// Furthest from the camera first. Of two at one depth, the older is first.
     BackToFront,
-    /// In order of birth.
+    /// By age. Particles of one age keep an arbitrary but fixed order.
     OldestFirst,
 }
 

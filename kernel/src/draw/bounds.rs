@@ -1,0 +1,69 @@
+//! Boxes around what is drawn.
+
+use glam::Vec3;
+
+use super::Item;
+use crate::effect::{Geometry, Mesh};
+use crate::storage::Column;
+
+/// A box along the world's axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner.
+    pub min: Vec3,
+    /// The highest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The smallest box around both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Whether `point` is inside or on the surface.
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+}
+
+/// The furthest that any point of `geometry` can be from a particle of size 1, however it is turned.
+pub(crate) fn reach(geometry: &Geometry, meshes: &[Mesh]) -> f32 {
+    let length = |[x, y, z]: [f32; 3]| libm::hypotf(libm::hypotf(x, y), z);
+    match geometry {
+        Geometry::Sprite(sprite) => {
+            length(((sprite.pivot.abs() + 0.5) * sprite.extent).extend(0.0).into())
+                + length(sprite.shift.into())
+        }
+        Geometry::Model(model) => {
+            meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
+        }
+    }
+}
+
+impl Item<'_> {
+    /// A box in world space around every corner of every particle, for any camera, and around the
+    /// centre line of every trail. It costs nothing for each particle unless the view is advanced.
+    pub fn bounds(&self) -> Bounds {
+        let (mut low, mut high, size) = self.header.extent.corners_and_size();
+        if self.lead() != 0.0 {
+            let (mut least, mut most) = (Vec3::ZERO, Vec3::ZERO);
+            for columns in self.runs() {
+                for moved in (0..columns.len).map(|lane| columns.vec3(Column::VELOCITY, lane) * self.lead()) {
+                    (least, most) = (least.min(moved), most.max(moved));
+                }
+            }
+            (low, high) = (low + least, high + most);
+        }
+
+        let transform = self.transform();
+        let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(transform.matrix3.col(axis)).abs());
+        let spread = |half: Vec3| x * half.x + y * half.y + z * half.z;
+        let stretch = (x * x + y * y + z * z).map(libm::sqrtf).max(Vec3::splat(self.mean_scale()));
+        let half = spread((high - low) * 0.5) + stretch * (size * self.program.pool(self.pool()).reach);
+        let middle = transform.transform_point3((low + high) * 0.5);
+        let rounding = (spread(low.abs().max(high.abs())) + middle.abs() + half) * (8.0 * f32::EPSILON);
+        Bounds { min: middle - half - rounding, max: middle + half + rounding }
+    }
+}

@@ -1,0 +1,54 @@
+//! The little that drawing has to know about a camera.
+
+use glam::Vec3;
+
+/// A viewpoint in world space. It has no effect on the simulation, so one step can serve many.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// The eye, or any point on the middle line of an orthographic view.
+    pub position: Vec3,
+    /// The unit vector toward the right of the screen. A left-handed host negates it.
+    pub right: Vec3,
+    /// The unit vector toward the top of the screen.
+    pub up: Vec3,
+    /// The unit vector into the screen.
+    pub forward: Vec3,
+    /// Whether all lines of sight are parallel.
+    pub orthographic: bool,
+    /// The height of a pixel in world units: at a depth of 1, or everywhere if orthographic.
+    pub pixel_size: f32,
+}
+
+impl Camera {
+    /// A right-handed camera that sees `fov_y` radians over `pixels_high` rows.
+    ///
+    /// If `up` lies along `forward`, some other direction is taken for up.
+    pub fn perspective(position: Vec3, forward: Vec3, up: Vec3, fov_y: f32, pixels_high: u32) -> Self {
+        let height = 2.0 * libm::tanf(fov_y * 0.5);
+        Self { orthographic: false, ..Self::orthographic(position, forward, up, height, pixels_high) }
+    }
+
+    /// Like [`Camera::perspective`], but it sees `height` world units at any depth.
+    pub fn orthographic(position: Vec3, forward: Vec3, up: Vec3, height: f32, pixels_high: u32) -> Self {
+        let forward = forward.normalize_or(Vec3::NEG_Z);
+        let right = forward.cross(up).try_normalize().unwrap_or_else(|| forward.any_orthonormal_vector());
+        let pixel_size = height / pixels_high.max(1) as f32;
+        Self { position, right, up: right.cross(forward), forward, orthographic: true, pixel_size }
+    }
+
+    /// How far `point` is in front of the camera, along `forward`.
+    pub fn depth(&self, point: Vec3) -> f32 {
+        (point - self.position).dot(self.forward)
+    }
+
+    /// The height of a pixel at `point`, in world units.
+    pub fn pixel_size_at(&self, point: Vec3) -> f32 {
+        if self.orthographic { self.pixel_size } else { self.pixel_size * self.depth(point).abs() }
+    }
+
+    /// The direction, of any length, in which the camera sees `point`.
+    pub(super) fn line_of_sight(&self, point: Vec3) -> Vec3 {
+        if self.orthographic { self.forward } else { point - self.position }
+    }
+}

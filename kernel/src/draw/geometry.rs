@@ -1,0 +1,123 @@
+//! From a particle to triangles, in world space.
+
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
+
+use super::{Camera, Item, Particle};
+use crate::effect::{Facing, Geometry};
+
+/// A sprite's corners: the image's top left, top right, bottom right and bottom left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Quad {
+    /// In world space.
+    pub corners: [Vec3; 4],
+    /// In the texture, where (0, 0) is the top left and (1, 1) the bottom right.
+    pub uvs: [Vec2; 4],
+}
+
+/// A line across a ribbon. Each two that follow one another make a quad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RibbonEdge {
+    /// Its two ends, in world space.
+    pub ends: [Vec3; 2],
+    /// Straight-alpha RGBA in the effect's colour space.
+    pub color: Vec4,
+}
+
+impl<'a> Item<'a> {
+    /// The width and height at which a particle is drawn, in world units. For a model, both are
+    /// the factor on its mesh.
+    pub fn drawn_size(&self, particle: &Particle) -> Vec2 {
+        let extent = match self.draw().geometry {
+            Geometry::Sprite(sprite) => sprite.extent,
+            Geometry::Model(_) => Vec2::ONE,
+        };
+        extent * (particle.size * self.mean_scale())
+    }
+
+    /// A particle's quad, if the pool draws sprites.
+    pub fn quad(&self, particle: &Particle, camera: &Camera) -> Option<Quad> {
+        let Geometry::Sprite(sprite) = self.draw().geometry else { return None };
+        let transform = self.transform();
+        let (sin, cos) = libm::sincosf(particle.angle);
+        let (right, up) = match sprite.facing {
+            Facing::Camera => {
+                let (x, y) = (camera.right * self.mean_scale(), camera.up * self.mean_scale());
+                (x * cos + y * sin, y * cos - x * sin)
+            }
+            Facing::PlaneXy => {
+                let (x, y) = (transform.transform_vector3(Vec3::X), transform.transform_vector3(Vec3::Y));
+                let top = if self.program.effect().axes.up.y < 0.0 { -1.0 } else { 1.0 };
+                (x * cos + y * sin, (y * cos - x * sin) * top)
+            }
+        };
+        let anchor = particle.position + transform.transform_vector3(sprite.shift * particle.size);
+
+        let cell = Vec2::new(
+            (particle.frame % sprite.columns) as f32,
+            (particle.frame / sprite.columns % sprite.rows) as f32,
+        );
+        let in_cell = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        let corner = |uv: Vec2| {
+            let from_pivot =
+                (Vec2::new(uv.x - 0.5, 0.5 - uv.y) - sprite.pivot) * sprite.extent * particle.size;
+            anchor + right * from_pivot.x + up * from_pivot.y
+        };
+        let cells = Vec2::new(sprite.columns as f32, sprite.rows as f32);
+        Some(Quad { corners: in_cell.map(corner), uvs: in_cell.map(|uv| (cell + uv) / cells) })
+    }
+
+    /// From the mesh to the world for one particle, if the pool draws models.
+    pub fn model_transform(&self, particle: &Particle) -> Option<Affine3A> {
+        let Geometry::Model(model) = self.draw().geometry else { return None };
+        let angles = model.tumble * particle.angle;
+        let turn = Mat3::from_rotation_x(angles.x)
+            * Mat3::from_rotation_y(angles.y)
+            * Mat3::from_rotation_z(angles.z);
+        let linear = Mat3::from(self.transform().matrix3) * turn * particle.size;
+        Some(Affine3A::from_mat3_translation(linear, particle.position))
+    }
+
+    /// The points of a particle's trail, from the particle back in time. There are none if the pool
+    /// has no trails. Points from before its birth lie at its birthplace.
+    pub fn trail(&self, particle: &Particle) -> impl Iterator<Item = Vec3> + use<'a> {
+        let (item, lane, head) = (*self, particle.index.lane as usize, particle.position);
+        self.columns_at(particle.index).into_iter().flat_map(move |columns| {
+            let (slots, phase) = (columns.layout.trail.len() / 3, item.header.trail);
+            let sample = move |back| {
+                columns.vec3(columns.layout.trail_sample((phase.newest + slots - back) % slots), lane)
+            };
+            (0..slots).map(move |point| match point {
+                0 => head,
+                _ => item
+                    .transform()
+                    .transform_point3(sample(point) + (sample(point - 1) - sample(point)) * phase.since),
+            })
+        })
+    }
+
+    /// A particle's trail as a ribbon that faces the camera, from the particle back.
+    pub fn ribbon(&self, particle: &Particle, camera: &Camera) -> impl Iterator<Item = RibbonEdge> + use<'a> {
+        let (camera, color) = (*camera, particle.color);
+        let (points, pixel_width) =
+            self.draw().trail.map_or((2, 0.0), |trail| (trail.points, trail.pixel_width));
+        let (mut trail, mut newer, mut across) =
+            (self.trail(particle).peekable(), particle.position, camera.up);
+        (0..points).map_while(move |number| {
+            let point = trail.next()?;
+            let along = trail.peek().copied().unwrap_or(point) - core::mem::replace(&mut newer, point);
+            // Where the trail stands still or points at the camera, it keeps its last direction.
+            across = along.cross(camera.line_of_sight(point)).normalize_or(across);
+            let half = across * (0.5 * pixel_width * camera.pixel_size_at(point));
+            let fade = 1.0 - number as f32 / (points - 1) as f32;
+            Some(RibbonEdge { ends: [point - half, point + half], color: color.with_w(color.w * fade) })
+        })
+    }
+
+    /// The mean length of the transform's axes, which scales whatever faces the camera.
+    pub(super) fn mean_scale(&self) -> f32 {
+        let axes = self.header.transform.matrix3;
+        (axes.x_axis.length() + axes.y_axis.length() + axes.z_axis.length()) / 3.0
+    }
+}

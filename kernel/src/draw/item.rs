@@ -1,0 +1,195 @@
+//! One pool of one instance.
+
+use core::fmt;
+use core::ops::Range;
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use super::Columns;
+use crate::effect::Draw;
+use crate::modules::{Extent, TrailPhase};
+use crate::storage::{Column, LANES, Page, SlabRef, Vector};
+use crate::{Handle, Program};
+
+/// The live particles of one pool of one instance, with all that is needed to draw them.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub(super) program: &'a Program,
+    pub(super) header: Header,
+    pub(super) runs: Runs<'a>,
+}
+
+/// The part of an item that borrows nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub instance: Handle,
+    pub pool: usize,
+    pub len: usize,
+    pub extent: Extent,
+    pub transform: Affine3A,
+    /// The instance's position in the world.
+    pub anchor: Vec3,
+    pub trail: TrailPhase,
+    pub playback: f32,
+    pub lead: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Runs<'a> {
+    Slabs {
+        pages: &'a [Page],
+        slabs: &'a [SlabRef],
+    },
+    /// Each run is a table of its own. Its range starts at its first word and is as long as it.
+    Copied {
+        vectors: &'a [Vector],
+        runs: &'a [Range<usize>],
+    },
+}
+
+/// The place of a particle in one [`Item`]. It holds until the next step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ParticleIndex {
+    /// Which of [`Item::runs`].
+    pub run: u32,
+    /// Where in that run's slices.
+    pub lane: u32,
+}
+
+/// One particle's columns gathered together, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Particle {
+    /// Where it is in its item.
+    pub index: ParticleIndex,
+    /// See [`Columns::id`].
+    pub id: u32,
+    /// Where it is drawn.
+    pub position: Vec3,
+    /// Units a second. For a local pool, the instance's own motion is not part of it.
+    pub velocity: Vec3,
+    /// Seconds since birth.
+    pub age: f32,
+    /// The age at which it will die.
+    pub life: f32,
+    /// The factor on the geometry, before the item's transform.
+    pub size: f32,
+    /// Radians.
+    pub angle: f32,
+    /// Straight-alpha RGBA in the effect's colour space.
+    pub color: Vec4,
+    /// The flipbook frame.
+    pub frame: u32,
+}
+
+impl<'a> Item<'a> {
+    /// The instance that it belongs to.
+    pub fn instance(&self) -> Handle {
+        self.header.instance
+    }
+
+    /// The instance's program, whose effect has the textures, meshes, axes and colour space.
+    pub fn program(&self) -> &'a Program {
+        self.program
+    }
+
+    /// The index of the pool in the effect.
+    pub fn pool(&self) -> usize {
+        self.header.pool
+    }
+
+    /// The pool's geometry, material and order.
+    pub fn draw(&self) -> &'a Draw {
+        &self.program.effect().pools[self.header.pool].draw
+    }
+
+    /// From the space of the columns to the world. For a world-space pool it is the identity.
+    pub fn transform(&self) -> Affine3A {
+        self.header.transform
+    }
+
+    /// Seconds of velocity to add to each position in the columns: see [`View::advanced`](super::View::advanced).
+    pub fn lead(&self) -> f32 {
+        self.header.lead
+    }
+
+    /// The number of particles, which is at least 1.
+    pub fn count(&self) -> usize {
+        self.header.len
+    }
+
+    /// The particles as columns: one run for each 8192 of capacity, some of which may be empty.
+    pub fn runs(&self) -> impl ExactSizeIterator<Item = Columns<'a>> + use<'a> {
+        let item = *self;
+        (0..self.run_count()).map(move |run| item.run(run))
+    }
+
+    /// The particles one by one, in the order of the columns.
+    pub fn particles(&self) -> impl Iterator<Item = Particle> + use<'a> {
+        let item = *self;
+        self.runs().zip(0..).flat_map(move |(columns, run)| {
+            (0..columns.len as u32).map(move |lane| item.gather(&columns, ParticleIndex { run, lane }))
+        })
+    }
+
+    /// The particle at `index`, if there is one.
+    pub fn particle(&self, index: ParticleIndex) -> Option<Particle> {
+        self.columns_at(index).map(|columns| self.gather(&columns, index))
+    }
+
+    pub(super) fn columns_at(&self, ParticleIndex { run, lane }: ParticleIndex) -> Option<Columns<'a>> {
+        ((run as usize) < self.run_count())
+            .then(|| self.run(run as usize))
+            .filter(|columns| (lane as usize) < columns.len)
+    }
+
+    /// Where a particle is drawn, in world space.
+    pub(super) fn drawn_position(&self, columns: &Columns<'_>, lane: usize) -> Vec3 {
+        let moved = columns.vec3(Column::POSITION, lane) + columns.vec3(Column::VELOCITY, lane) * self.lead();
+        self.header.transform.transform_point3(moved)
+    }
+
+    fn gather(&self, columns: &Columns<'_>, index: ParticleIndex) -> Particle {
+        let lane = index.lane as usize;
+        Particle {
+            index,
+            id: columns.id()[lane],
+            position: self.drawn_position(columns, lane),
+            velocity: self.header.transform.transform_vector3(columns.vec3(Column::VELOCITY, lane)),
+            age: columns.age()[lane],
+            life: columns.life()[lane],
+            size: columns.size()[lane],
+            angle: columns.angle().map_or(0.0, |angles| angles[lane]),
+            color: columns.color().get(lane),
+            frame: columns.frame().map_or(0, |frames| frames[lane]),
+        }
+    }
+
+    fn run_count(&self) -> usize {
+        match self.runs {
+            Runs::Slabs { slabs, .. } => slabs.len(),
+            Runs::Copied { runs, .. } => runs.len(),
+        }
+    }
+
+    fn run(&self, run: usize) -> Columns<'a> {
+        let (vectors, lanes, stride) = match self.runs {
+            Runs::Slabs { pages, slabs } => {
+                let page = &pages[slabs[run].page as usize];
+                (&page.vectors[..], page.live_lanes(slabs[run].slab.into()), page.stride * LANES)
+            }
+            Runs::Copied { vectors, runs } => {
+                (vectors, runs[run].clone(), runs[run].len().next_multiple_of(LANES))
+            }
+        };
+        let words = &bytemuck::cast_slice(vectors)[lanes.start..];
+        Columns { layout: &self.program.pool(self.header.pool).layout, words, stride, len: lanes.len() }
+    }
+}
+
+impl fmt::Debug for Item<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Header { instance, pool, len, .. } = self.header;
+        write!(f, "Item {{ instance: {instance:?}, pool: {pool}, count: {len} }}")
+    }
+}

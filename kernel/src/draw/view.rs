@@ -1,0 +1,84 @@
+//! The list of things to draw.
+
+use glam::Affine3A;
+
+use super::item::{Header, Runs};
+use super::{Frame, Item};
+use crate::effect::Space;
+use crate::limits::MAX_STEP_SECONDS;
+use crate::modules::{Extent, TrailPhase};
+use crate::storage::Page;
+use crate::world::{Handle, Slot};
+
+/// Everything that there is to draw after a step, borrowed from a [`World`](crate::World) or from
+/// a [`Frame`]. It is the same for every camera.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    slots: &'a [Slot],
+    pages: &'a [Page],
+    frame: Option<&'a Frame>,
+    lead: f32,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn of_world(slots: &'a [Slot], pages: &'a [Page]) -> Self {
+        Self { slots, pages, frame: None, lead: 0.0 }
+    }
+
+    pub(super) fn of_frame(frame: &'a Frame) -> Self {
+        Self { slots: &[], pages: &[], frame: Some(frame), lead: 0.0 }
+    }
+
+    /// The same view with each particle moved on along its velocity by `seconds`, for a game that
+    /// draws between fixed ticks. A negative time moves it back, and NaN counts as 0.
+    #[must_use]
+    pub fn advanced(self, seconds: f32) -> Self {
+        let lead = if seconds.is_nan() { self.lead } else { self.lead + seconds };
+        Self { lead: lead.clamp(-MAX_STEP_SECONDS, MAX_STEP_SECONDS), ..self }
+    }
+
+    /// One item for each pool of each instance that has live particles, by instance and then by
+    /// pool. Draw them in order of [`Item::sort_key`].
+    pub fn items(self) -> impl Iterator<Item = Item<'a>> {
+        let live = (0..self.slots.len()).flat_map(move |index| items_of(self.slots, index, self.pages));
+        live.chain(self.frame.into_iter().flat_map(Frame::items)).map(move |mut item| {
+            item.header.lead += self.lead * item.header.playback;
+            item
+        })
+    }
+}
+
+/// The items of the instance in one slot.
+pub(crate) fn items_of<'a>(
+    slots: &'a [Slot],
+    index: usize,
+    pages: &'a [Page],
+) -> impl Iterator<Item = Item<'a>> {
+    let Slot { generation, program, instance } = &slots[index];
+    let pools = if instance.drawn && !instance.is_warming() { instance.pools.len() } else { 0 };
+    (0..pools).filter_map(move |pool| {
+        let (program, slabs) = (program.as_ref()?, instance.slabs_of(pool));
+        let (mut extent, mut len) = (Extent::default(), 0);
+        for slab in slabs.iter().map(|at| at.get(pages)).filter(|slab| slab.live > 0) {
+            extent.include(slab.extent);
+            len += usize::from(slab.live);
+        }
+        let compiled = program.pool(pool);
+        let header = Header {
+            instance: Handle { index: index as u32, generation: *generation },
+            pool,
+            len,
+            extent,
+            transform: if compiled.space == Space::Local {
+                instance.target.to_affine()
+            } else {
+                Affine3A::IDENTITY
+            },
+            anchor: instance.target.origin,
+            trail: compiled.trail.map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
+            playback: instance.controls.playback,
+            lead: 0.0,
+        };
+        (len > 0).then_some(Item { program, header, runs: Runs::Slabs { pages, slabs } })
+    })
+}

@@ -1,0 +1,67 @@
+//! The box around a slab's particles.
+
+use core::ops::Range;
+
+use glam::Vec3;
+
+use crate::simd::{Floats, Simd, Vec3s};
+use crate::storage::{Block, Lanes, Lanes3};
+
+/// The largest x, y, z, −x, −y, −z and size, padded to eight. With nothing but maxima, one operation merges
+/// two extents, and the order of merging cannot matter.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent([f32; 8]);
+
+impl Default for Extent {
+    /// Around nothing.
+    fn default() -> Self {
+        Self([f32::NEG_INFINITY; 8])
+    }
+}
+
+impl Extent {
+    /// Around `points` and `sizes` in these lanes.
+    #[inline(always)]
+    pub fn of<S: Simd>(
+        block: &Block<'_, S>,
+        points: Lanes3<'_, S>,
+        sizes: Lanes<'_, S>,
+        lanes: Range<usize>,
+    ) -> Self {
+        let (simd, registers) = (block.simd, block.registers_of(&lanes));
+        let (mut low, mut high) = (simd.splat3(Vec3::INFINITY), simd.splat3(Vec3::NEG_INFINITY));
+        let mut size = high.x;
+        let whole = lanes.start.div_ceil(S::WIDTH)..lanes.end / S::WIDTH;
+        for i in registers {
+            let (point, magnitude) = (points.get(i), sizes.get(i).abs());
+            if whole.contains(&i) {
+                (low, high, size) = (low.min(point), high.max(point), size.max(magnitude));
+            } else {
+                let ours = simd.lanes_in(i, &lanes);
+                low = Vec3s::select(ours, low.min(point), low);
+                high = Vec3s::select(ours, high.max(point), high);
+                size = ours.select(size.max(magnitude), size);
+            }
+        }
+        Self(Floats::largest_of_each([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size]))
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, other: Self) {
+        for (ours, theirs) in self.0.iter_mut().zip(other.0) {
+            *ours = if *ours > theirs { *ours } else { theirs };
+        }
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        for axis in 0..3 {
+            self.0[axis] += offset[axis];
+            self.0[axis + 3] -= offset[axis];
+        }
+    }
+
+    /// The lowest corner, the highest, and the largest size. Adding 0 gives every zero one sign.
+    pub fn corners_and_size(&self) -> (Vec3, Vec3, f32) {
+        (Vec3::ZERO - Vec3::from_slice(&self.0[3..]), Vec3::from_slice(&self.0) + 0.0, self.0[6])
+    }
+}

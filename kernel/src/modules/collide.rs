@@ -1,0 +1,138 @@
+//! What a hit does to a particle.
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+
+use super::input::Inputs;
+use super::motion::Motion;
+use super::obstacle::{Contact, Obstacle};
+use crate::effect::{Collider, Response};
+use crate::limits::MAX_DISTANCE;
+use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
+use crate::storage::{Block, Column, LaneSet, Temp};
+
+#[derive(Debug)]
+pub(super) struct Colliders {
+    obstacles: Vec<(Obstacle, Response)>,
+    /// Where the obstacles' origin is, after the host has shifted the world's.
+    origin: [Temp; 3],
+}
+
+impl Colliders {
+    pub fn new(colliders: &[Collider], inputs: &mut Inputs) -> Self {
+        let obstacles = colliders.iter().flat_map(|collider| {
+            Obstacle::parts_of(collider).into_iter().map(|part| (part, collider.response))
+        });
+        Self { obstacles: obstacles.collect(), origin: inputs.request_point(Vec3::ZERO) }
+    }
+
+    /// Corrects the particles whose move in this sub-step ran into something.
+    pub fn collide<S: Simd>(&self, block: &Block<'_, S>, motion: &Motion, live: &LaneSet) {
+        pass!(block.simd, move || {
+            let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
+            let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
+            let (origin, flight) = (block.temp3(self.origin), block.temp(motion.flight()));
+            let (acceleration, gain) = (motion.acceleration(block), block.temp(Temp::GAIN));
+            for i in block.registers() {
+                let end = position.get(i) - origin.get(i);
+                // Most registers hit nothing, so find that out before reading anything more.
+                if !live.meets(i, self.may_hit(end, velocity.get(i), flight.get(i))) {
+                    continue;
+                }
+                let mut path =
+                    Path::new(end, velocity.get(i), flight.get(i), acceleration.get(i) * gain.get(i));
+                for (obstacle, response) in &self.obstacles {
+                    path.meet(obstacle, *response);
+                }
+                position.set_where(i, path.touched, (path.end + origin.get(i)).snapped());
+                velocity.set_where(i, path.touched, path.limited_velocity());
+                life.set(i, path.killed.select((age.get(i) + path.seconds).min(life.get(i)), life.get(i)));
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn may_hit<S: Simd>(&self, end: Vec3s<S>, velocity: Vec3s<S>, seconds: Floats<S>) -> Mask<S> {
+        let mut any = Mask::none(seconds.simd);
+        for (obstacle, _) in &self.obstacles {
+            any = any
+                | match obstacle {
+                    Obstacle::HalfSpace(solid) => solid.contains(end),
+                    Obstacle::Hollow(round) => round.excludes(end),
+                    Obstacle::Convex(solid) => solid.contact(end - velocity * seconds, end).hit,
+                };
+        }
+        any
+    }
+}
+
+/// One register's move, as obstacles change it. Lanes that hit nothing are never changed.
+struct Path<S: Simd> {
+    start: Vec3s<S>,
+    end: Vec3s<S>,
+    velocity: Vec3s<S>,
+    /// The time from `start` to `end`.
+    seconds: Floats<S>,
+    /// The part of the velocity that this sub-step's acceleration gave.
+    gained: Vec3s<S>,
+    touched: Mask<S>,
+    killed: Mask<S>,
+}
+
+impl<S: Simd> Path<S> {
+    #[inline(always)]
+    fn new(end: Vec3s<S>, velocity: Vec3s<S>, seconds: Floats<S>, gained: Vec3s<S>) -> Self {
+        let none = Mask::none(seconds.simd);
+        Self { start: end - velocity * seconds, end, velocity, seconds, gained, touched: none, killed: none }
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, obstacle: &Obstacle, response: Response) {
+        let mut contact = match obstacle {
+            Obstacle::HalfSpace(solid) => solid.contact(self.start, self.end),
+            Obstacle::Hollow(round) => round.contact_from_inside(self.start, self.end),
+            Obstacle::Convex(solid) => solid.contact(self.start, self.end),
+        };
+        self.touched = self.touched | contact.hit;
+        match response {
+            Response::Kill => self.stop(contact),
+            Response::Bounce(restitution) => {
+                contact.hit = contact.hit & !self.killed;
+                self.bounce(contact, restitution);
+                if let Obstacle::Hollow(round) = obstacle {
+                    // Sliding along the tangent of a curved wall leads back into it.
+                    self.end = Vec3s::select(contact.hit, round.confine(self.end), self.end);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn stop(&mut self, Contact { hit, normal, offset, fraction }: Contact<S>) {
+        let reached = self.start.lerp(self.end, fraction);
+        let rounding = fraction.above(0.0).select(offset - reached.dot(normal), 0.0);
+        self.end = Vec3s::select(hit, reached + normal * rounding, self.end);
+        self.seconds = hit.select((self.seconds * fraction).snapped(), self.seconds);
+        self.killed = self.killed | hit;
+    }
+
+    #[inline(always)]
+    fn bounce(&mut self, Contact { hit, normal, offset, .. }: Contact<S>, restitution: f32) {
+        let depth = (offset - self.end.dot(normal)).max(0.0);
+        let approach = (-self.velocity.dot(normal)).max(0.0);
+        // If this sub-step alone gave it most of its approach, the particle was lying on the
+        // surface. Giving any of that back would make it shiver for ever.
+        let arrives = approach.above(self.gained.dot(normal) * -2.0);
+        let change = approach * arrives.select(1.0 + restitution, 1.0);
+        self.end = Vec3s::select(hit, self.end + normal * depth, self.end);
+        self.velocity = Vec3s::select(hit, self.velocity + normal * change, self.velocity);
+    }
+
+    /// A restitution above 1 would otherwise speed a trapped particle up until it overflows.
+    #[inline(always)]
+    fn limited_velocity(&self) -> Vec3s<S> {
+        let limit = self.seconds.simd.splat3(Vec3::splat(MAX_DISTANCE));
+        self.velocity.min(limit).max(limit * -1.0).snapped()
+    }
+}

@@ -1,0 +1,250 @@
+//! Where a straight path first enters a solid.
+//!
+//! Every answer is a plane that touches the solid at the point of contact, so that one response
+//! serves all shapes. The solid tests clip the path against each bound in turn, as in Ericson,
+//! *Real-Time Collision Detection*, section 5.3.
+
+use alloc::{vec, vec::Vec};
+
+use glam::Vec3;
+
+use super::unit_axis;
+use crate::effect::{Collider, Solid};
+use crate::simd::{Floats, Mask, Simd, Vec3s};
+
+/// Stands in for a speed of zero, so that a path along a face divides to a huge number, not NaN.
+const CRAWL: f32 = 1e-20;
+
+/// What a path met.
+#[derive(Clone, Copy)]
+pub(super) struct Contact<S: Simd> {
+    /// The other fields mean nothing in the lanes outside this.
+    pub hit: Mask<S>,
+    /// The solid lies where `point · normal < offset`.
+    pub normal: Vec3s<S>,
+    pub offset: Floats<S>,
+    /// How far along the path, from 0 to 1. It is 0 if the path starts in the solid.
+    pub fraction: Floats<S>,
+}
+
+/// The space behind a plane: `point · normal < offset`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct HalfSpace {
+    normal: Vec3,
+    offset: f32,
+}
+
+/// The space between two parallel planes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Band {
+    axis: Vec3,
+    middle: f32,
+    half_width: f32,
+}
+
+/// An endless cylinder along `axis`, or a sphere if that is zero.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Round {
+    center: Vec3,
+    axis: Vec3,
+    radius: f32,
+}
+
+/// The space inside all of some bounds.
+#[derive(Debug)]
+pub(super) struct Convex {
+    round: Option<Round>,
+    bands: Vec<Band>,
+}
+
+#[derive(Debug)]
+pub(super) enum Obstacle {
+    HalfSpace(HalfSpace),
+    /// Solid on the outside.
+    Hollow(Round),
+    Convex(Convex),
+}
+
+impl Obstacle {
+    /// A container comes apart into its walls, each of which acts by itself.
+    pub fn parts_of(collider: &Collider) -> Vec<Self> {
+        let band = |center: Vec3, axis: Vec3, half_width| Band { axis, middle: center.dot(axis), half_width };
+        let convex = match collider.solid {
+            Solid::Plane { point, normal } => {
+                let normal = if collider.inverted { -unit_axis(normal) } else { unit_axis(normal) };
+                return vec![Self::HalfSpace(HalfSpace { normal, offset: point.dot(normal) })];
+            }
+            Solid::Sphere { center, radius } => {
+                Convex { round: Some(Round { center, axis: Vec3::ZERO, radius }), bands: Vec::new() }
+            }
+            Solid::Box { center, half_extents } => Convex {
+                round: None,
+                bands: (0..3).map(|i| band(center, Vec3::AXES[i], half_extents[i])).collect(),
+            },
+            Solid::Cylinder { center, axis, radius, half_height } => {
+                let axis = unit_axis(axis);
+                Convex {
+                    round: Some(Round { center, axis, radius }),
+                    bands: vec![band(center, axis, half_height)],
+                }
+            }
+        };
+        if !collider.inverted {
+            return vec![Self::Convex(convex)];
+        }
+        let walls = convex.bands.iter().flat_map(|band| {
+            [1.0, -1.0].map(|side| HalfSpace {
+                normal: band.axis * side,
+                offset: band.middle * side - band.half_width,
+            })
+        });
+        convex.round.map(Self::Hollow).into_iter().chain(walls.map(Self::HalfSpace)).collect()
+    }
+}
+
+impl HalfSpace {
+    #[inline(always)]
+    pub fn contains<S: Simd>(&self, point: Vec3s<S>) -> Mask<S> {
+        point.dot(point.x.simd.splat3(self.normal)).below(self.offset)
+    }
+
+    #[inline(always)]
+    pub fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
+        let simd = start.x.simd;
+        let (normal, offset) = (simd.splat3(self.normal), simd.splat(self.offset));
+        let (height, depth) = ((start.dot(normal) - offset).max(0.0), offset - end.dot(normal));
+        Contact { hit: self.contains(end), normal, offset, fraction: height / (height + depth).max(CRAWL) }
+    }
+}
+
+/// Where a path's line is inside one bound, in fractions of the path.
+struct Span<S: Simd> {
+    entry: Floats<S>,
+    exit: Floats<S>,
+}
+
+impl Round {
+    /// `vector` without its part along the axis.
+    #[inline(always)]
+    fn across<S: Simd>(&self, vector: Vec3s<S>) -> Vec3s<S> {
+        let axis = vector.x.simd.splat3(self.axis);
+        vector - axis * vector.dot(axis)
+    }
+
+    #[inline(always)]
+    fn radial<S: Simd>(&self, point: Vec3s<S>) -> Vec3s<S> {
+        self.across(point - point.x.simd.splat3(self.center))
+    }
+
+    /// For a path that starts at `radial` and moves by `travel`, both across the axis. For a line
+    /// that misses, entry and exit are equal.
+    #[inline(always)]
+    fn span<S: Simd>(&self, radial: Vec3s<S>, travel: Vec3s<S>) -> Span<S> {
+        let per_unit = radial.x.simd.splat(1.0) / travel.length();
+        let heading = travel * per_unit;
+        let to_nearest = -radial.dot(heading);
+        // Measured at the nearest point, which stays accurate for a small solid and a long path.
+        let nearest = radial + heading * to_nearest;
+        let half_chord = (-nearest.dot(nearest) + self.radius * self.radius).max(0.0).sqrt();
+        Span { entry: (to_nearest - half_chord) * per_unit, exit: (to_nearest + half_chord) * per_unit }
+    }
+
+    /// The outward normal and the offset of the tangent plane nearest to `radial`.
+    #[inline(always)]
+    fn tangent<S: Simd>(&self, radial: Vec3s<S>) -> (Vec3s<S>, Floats<S>) {
+        let simd = radial.x.simd;
+        let normal = radial.normalize_or(simd.splat3(Vec3::Y));
+        (normal, normal.dot(simd.splat3(self.center)) + self.radius)
+    }
+
+    #[inline(always)]
+    pub fn excludes<S: Simd>(&self, point: Vec3s<S>) -> Mask<S> {
+        let radial = self.radial(point);
+        radial.dot(radial).above(self.radius * self.radius)
+    }
+
+    /// The contact of a path that leaves.
+    #[inline(always)]
+    pub fn contact_from_inside<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
+        let (radial, travel) = (self.radial(start), self.across(end - start));
+        let span = self.span(radial, travel);
+        let leaves = span.entry.below(span.exit) & span.entry.below(1.0);
+        let fraction = leaves.select(span.exit.max(0.0).min(1.0), 0.0);
+        let (normal, offset) = self.tangent(radial + travel * fraction);
+        Contact { hit: self.excludes(end), normal: normal * -1.0, offset: -offset, fraction }
+    }
+
+    /// The nearest point that is not outside.
+    #[inline(always)]
+    pub fn confine<S: Simd>(&self, point: Vec3s<S>) -> Vec3s<S> {
+        let radial = self.radial(point);
+        let excess = (-(point.x.simd.splat(self.radius) / radial.length()) + 1.0).max(0.0);
+        point - radial * excess
+    }
+}
+
+/// The face that a path meets, among the bounds seen so far.
+struct Choice<S: Simd> {
+    /// For a bound that the path starts outside, the fraction at which it enters; for the others,
+    /// minus its depth. The highest is thus the last to be entered, or failing that the nearest.
+    rank: Floats<S>,
+    normal: Vec3s<S>,
+    offset: Floats<S>,
+    exit: Floats<S>,
+}
+
+impl<S: Simd> Choice<S> {
+    #[inline(always)]
+    fn consider(&mut self, span: Span<S>, depth: Floats<S>, (normal, offset): (Vec3s<S>, Floats<S>)) {
+        let rank = depth.above(0.0).select(-depth, span.entry.max(0.0));
+        let better = rank.above(self.rank);
+        self.rank = better.select(rank, self.rank);
+        self.normal = Vec3s::select(better, normal, self.normal);
+        self.offset = better.select(offset, self.offset);
+        self.exit = self.exit.min(span.exit);
+    }
+}
+
+impl Convex {
+    #[inline(always)]
+    pub fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
+        let (simd, travel) = (start.x.simd, end - start);
+        let endless = simd.splat(f32::INFINITY);
+        let mut choice = Choice { rank: -endless, normal: start, offset: endless, exit: endless };
+
+        if let Some(round) = &self.round {
+            let (radial, travel) = (round.radial(start), round.across(travel));
+            let mut span = round.span(radial, travel);
+            span.exit = span.entry.below(span.exit).select(span.exit, -endless);
+            let mut depth = -radial.length() + round.radius;
+            if !self.bands.is_empty() {
+                // On a cylinder's axis no side of the wall is nearest, so a cap has to win.
+                depth = radial.has_direction().select(depth, endless);
+            }
+            let face = round.tangent(radial + travel * span.entry.max(0.0));
+            choice.consider(span, depth, face);
+        }
+        for band in &self.bands {
+            let axis = simd.splat3(band.axis);
+            let (from_middle, along) = (start.dot(axis) - band.middle, travel.dot(axis));
+            let to_middle = along.below(0.0).select(from_middle, -from_middle);
+            let speed = along.abs().max(CRAWL);
+            let span = Span {
+                entry: (to_middle - band.half_width) / speed,
+                exit: (to_middle + band.half_width) / speed,
+            };
+            let side = from_middle.below(0.0).select(-1.0, 1.0);
+            choice.consider(
+                span,
+                -from_middle.abs() + band.half_width,
+                (axis * side, side * band.middle + band.half_width),
+            );
+        }
+
+        let Choice { rank, normal, offset, exit } = choice;
+        let fraction = rank.max(0.0);
+        // A solid without thickness is entered and left at once, and still stops the path.
+        let hit = !exit.below(fraction) & end.dot(normal).below(offset);
+        Contact { hit, normal, offset, fraction: fraction.min(1.0) }
+    }
+}

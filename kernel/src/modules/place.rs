@@ -1,0 +1,89 @@
+//! Takes newborns from their emitter's frame into their pool's space.
+
+use core::ops::Range;
+
+use glam::Vec3;
+
+use crate::simd::{Floats, Simd, Vec3s, pass};
+use crate::storage::{Block, Column, Temp};
+use crate::world::{Instance, Path};
+
+/// What a run of newborns takes from its instance or its parent.
+pub(crate) struct Placement<'a> {
+    /// The instance's way through this step, for those that are born along it.
+    path: Option<&'a Path>,
+    speed_scale: f32,
+    offset: Vec3,
+    inherited: Vec3,
+}
+
+impl<'a> Placement<'a> {
+    /// At the origin of a local pool.
+    pub fn local(instance: &Instance) -> Self {
+        Self::at(instance, Vec3::ZERO, Vec3::ZERO)
+    }
+
+    /// Unturned, at `offset`, with `inherited` added to the velocity.
+    pub fn at(instance: &Instance, offset: Vec3, inherited: Vec3) -> Self {
+        Self { path: None, speed_scale: instance.controls.speed, offset, inherited }
+    }
+
+    /// Where the instance was at each one's instant, with a share of its velocity.
+    pub fn on_path(instance: &'a Instance, velocity_share: f32) -> Self {
+        let path = &instance.path;
+        Self { path: Some(path), ..Self::at(instance, Vec3::ZERO, path.velocity() * velocity_share) }
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, block: &Block<'_, S>, lanes: Range<usize>) {
+        let simd = block.simd;
+        let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
+        for i in block.registers_of(&lanes) {
+            let (mut at, mut moving) = (position.get(i), velocity.get(i) * self.speed_scale);
+            match self.path {
+                Some(path) => {
+                    let (axes, origin) = pose_before_end(path, block.temp(Temp::STEP).get(i));
+                    (at, moving) = (at.along(axes) + origin, moving.along(axes));
+                }
+                None => at = at + simd.splat3(self.offset),
+            }
+            let ours = simd.lanes_in(i, &lanes);
+            position.set_where(i, ours, at);
+            velocity.set_where(i, ours, moving + simd.splat3(self.inherited));
+        }
+    }
+}
+
+/// The axes and origin of the instance, this many seconds before the end of the sub-step.
+#[inline(always)]
+fn pose_before_end<S: Simd>(path: &Path, seconds: Floats<S>) -> ([Vec3s<S>; 3], Vec3s<S>) {
+    let simd = seconds.simd;
+    let [x, y, z] = path.to.axes;
+    let (mut axes, mut origin) =
+        ([simd.splat3(x), simd.splat3(y), simd.splat3(z)], simd.splat3(path.to.origin));
+    if path.is_moving() {
+        let back = (seconds * path.per_second + path.ahead).min(1.0);
+        origin = origin.lerp(simd.splat3(path.from.origin), back);
+        if path.turns {
+            for (axis, from) in axes.iter_mut().zip(path.from.axes) {
+                // A straight line between two directions cuts the corner, so restore the length.
+                let from = simd.splat3(from);
+                let length = axis.length() + (from.length() - axis.length()) * back;
+                let between = axis.lerp(from, back);
+                *axis = between * (length / between.length());
+            }
+        }
+    }
+    (axes, origin)
+}
+
+/// Clears away what placing may have left that is too small to keep.
+pub(crate) fn settle<S: Simd>(block: &Block<'_, S>) {
+    pass!(block.simd, move || {
+        let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
+        for i in block.registers() {
+            position.set(i, position.get(i).snapped());
+            velocity.set(i, velocity.get(i).snapped());
+        }
+    });
+}

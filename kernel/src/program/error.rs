@@ -1,0 +1,79 @@
+//! Why an effect does not compile.
+
+use core::fmt;
+
+use crate::limits::{MAX_INSTANCE_BYTES, MAX_MAGNITUDE};
+
+/// The first thing that is wrong with an effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CompileError {
+    /// The table and row, such as `("pools", 2)`. `None` for a field of the effect itself.
+    pub row: Option<(&'static str, usize)>,
+    /// The field, such as `"look.size"`.
+    pub field: &'static str,
+    /// What is wrong with it.
+    pub problem: Problem,
+}
+
+/// What is wrong with a field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The number is NaN, or beyond [`MAX_MAGNITUDE`].
+    NotFinite(f32),
+    /// The number or count lies outside these limits.
+    OutOfRange {
+        /// What it is.
+        value: f64,
+        /// The least allowed.
+        min: f64,
+        /// The most allowed.
+        max: f64,
+    },
+    /// The index names no row.
+    NoSuchRow(usize),
+    /// A curve's keys are not in order of time.
+    Unsorted,
+    /// A link leads from one space to the other.
+    MixedSpaces,
+    /// Births set off births without end.
+    BirthCycle,
+    /// Two emitters both keep one pool full.
+    FilledTwice,
+    /// Nothing limits the number of live particles, so the pool has to state a capacity.
+    NeedsCapacity,
+    /// An instance would need this many bytes, which is more than [`MAX_INSTANCE_BYTES`].
+    TooLarge(u64),
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((table, row)) = self.row {
+            write!(f, "{table}[{row}].")?;
+        }
+        write!(f, "{}: ", self.field)?;
+        match self.problem {
+            Problem::NotFinite(value) => write!(f, "{value:e} is not a number within ±{MAX_MAGNITUDE:e}"),
+            Problem::OutOfRange { value, min, max } => {
+                write!(f, "{} is not from {} to {}", value as f32, min as f32, max as f32)
+            }
+            Problem::NoSuchRow(index) => write!(f, "there is no row {index}"),
+            Problem::Unsorted => f.write_str("the keys are not in order of time"),
+            Problem::MixedSpaces => f.write_str("the two pools are in different spaces"),
+            Problem::BirthCycle => f.write_str("links that fire on birth form a cycle"),
+            Problem::FilledTwice => f.write_str("another emitter already keeps this pool full"),
+            Problem::NeedsCapacity => f.write_str("nothing limits the live particles, so it must be given"),
+            Problem::TooLarge(bytes) => {
+                write!(
+                    f,
+                    "an instance would need {} MiB; the limit is {} MiB",
+                    bytes >> 20,
+                    MAX_INSTANCE_BYTES >> 20
+                )
+            }
+        }
+    }
+}
+
+impl core::error::Error for CompileError {}

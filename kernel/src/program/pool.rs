@@ -1,0 +1,77 @@
+//! A pool, ready to run.
+
+use super::validate::Row;
+use super::{CompileError, CompileOptions, Problem};
+use crate::effect::{Effect, Interval, Space, Trigger};
+use crate::modules::{Inputs, Looks, Motion, TrailClock, fits_rgba8};
+use crate::storage::{Layout, Record};
+use crate::time::Timeline;
+
+#[derive(Debug)]
+pub(crate) struct CompiledPool {
+    pub layout: Layout,
+    pub inputs: Inputs,
+    pub motion: Motion,
+    pub looks: Looks,
+    pub trail: Option<TrailClock>,
+    pub space: Space,
+    pub life: Option<Interval>,
+    /// The default for an instance.
+    pub capacity: u32,
+    /// The most orders that one slab can get in its job.
+    pub schedules: usize,
+    /// The emitter that keeps the pool full.
+    pub filler: Option<usize>,
+    pub logs_births: bool,
+    pub logs_deaths: bool,
+    /// How far the geometry reaches from a particle of size 1.
+    pub reach: f32,
+}
+
+impl CompiledPool {
+    pub(super) fn new(
+        effect: &Effect,
+        index: usize,
+        (capacity, timeline): (u32, Timeline),
+        options: &CompileOptions,
+    ) -> Result<Self, CompileError> {
+        let pool = &effect.pools[index];
+        let emitters = || effect.emitters.iter().enumerate().filter(|(_, emitter)| emitter.pool == index);
+        let mut fillers = emitters().filter(|(_, emitter)| emitter.fill).map(|(index, _)| index);
+        let filler = fillers.next();
+        if let Some(second) = fillers.next() {
+            return Err(Row::of("emitters", second).error("fill", Problem::FilledTwice));
+        }
+        let schedules = emitters()
+            .map(|(_, emitter)| {
+                usize::from(emitter.rate > 0.0) + emitter.bursts.len() + usize::from(emitter.fill)
+            })
+            .sum();
+        let watched = |trigger| effect.links.iter().any(|link| link.pool == index && link.trigger == trigger);
+
+        let packed = !options.float_colors && fits_rgba8(&pool.look, effect.color_space);
+        let layout = Layout::new(pool, packed, filler.is_some());
+        let mut inputs = Inputs::new(pool.space, timeline);
+        Ok(Self {
+            motion: Motion::new(pool, &layout, watched(Trigger::Death), &mut inputs),
+            looks: Looks::new(&pool.look, &layout, &mut inputs),
+            trail: pool.draw.trail.map(TrailClock::new),
+            space: pool.space,
+            life: pool.life,
+            capacity,
+            schedules,
+            filler,
+            logs_births: watched(Trigger::Birth),
+            logs_deaths: watched(Trigger::Death),
+            reach: crate::draw::reach(&pool.draw.geometry, &effect.meshes),
+            layout,
+            inputs,
+        })
+    }
+
+    /// Storage for each particle of capacity.
+    pub fn particle_bytes(&self) -> usize {
+        let logs = usize::from(self.logs_births) + usize::from(self.logs_deaths);
+        self.layout.columns * size_of::<f32>() + logs * 2 * size_of::<Record>()
+    }
+}

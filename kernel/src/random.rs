@@ -1,0 +1,143 @@
+//! Randomness without a stream. A particle's id is a hash of its instance's seed and its serial
+//! number, or of its parent's id; each of its random values is a function of that id and a
+//! [`Channel`]. So no thread, lane or neighbour can change a draw, and a value can be recomputed
+//! where storing it would cost a column.
+
+use crate::effect::Interval;
+use crate::simd::{Floats, Ints, Simd};
+
+/// 2³² ÷ φ: successive multiples are spread evenly.
+pub(crate) const GOLDEN: u32 = 0x9E37_79B9;
+
+/// The multipliers of Chris Wellons's `lowbias32`, a bijection on 32 bits.
+const MIX: [u32; 2] = [0x7FEB_352D, 0x846C_A68B];
+
+/// What a random value is for. The values of one particle are independent of each other.
+#[derive(Clone, Copy)]
+pub(crate) enum Channel {
+    Life,
+    Speed,
+    Tilt,
+    Azimuth,
+    ShapeA,
+    ShapeB,
+    ShapeC,
+    ShapeD,
+    Size,
+    Angle,
+    Spin,
+    Frame,
+    Stagger,
+}
+
+impl Channel {
+    /// Channel n is step n of a congruential generator that starts at the id. The multiplier is
+    /// from Steele and Vigna, "Computationally easy, spectrally good multipliers" (2021).
+    const fn multiplier(self) -> u32 {
+        0x915F_77F5_u32.wrapping_pow(self as u32)
+    }
+}
+
+pub(crate) fn mix(mut x: u32) -> u32 {
+    x = (x ^ (x >> 16)).wrapping_mul(MIX[0]);
+    x = (x ^ (x >> 15)).wrapping_mul(MIX[1]);
+    x ^ (x >> 16)
+}
+
+/// [`mix`] in each lane.
+#[inline(always)]
+pub(crate) fn mix_lanes<S: Simd>(mut x: Ints<S>) -> Ints<S> {
+    x = (x ^ (x >> 16)) * MIX[0];
+    x = (x ^ (x >> 15)) * MIX[1];
+    x ^ (x >> 16)
+}
+
+/// Ids before mixing: `first`, `first + stride`, and so on. The stride is odd, so none repeats.
+#[derive(Clone, Copy)]
+pub(crate) struct IdSequence {
+    first: u32,
+    stride: u32,
+}
+
+impl IdSequence {
+    /// For one pool of one instance, to be indexed by serial number.
+    pub fn of_pool(seed: u64, pool: usize) -> Self {
+        let first = mix(mix(seed as u32 ^ GOLDEN).wrapping_add((seed >> 32) as u32) ^ mix(pool as u32));
+        Self { first, stride: mix(first ^ (seed >> 32) as u32) | 1 }
+    }
+
+    /// For the children that one link gives one particle.
+    pub fn of_children(parent: u32, link: usize) -> Self {
+        Self { first: mix(parent ^ mix(link as u32 + 1)), stride: GOLDEN }
+    }
+
+    /// Whether a chance of `probability` comes up for this sequence.
+    pub fn passes(self, probability: f32) -> bool {
+        ((self.first >> 8) as f32) * UNIT < probability
+    }
+
+    /// Writes numbers `from`, `from + 1`, and so on.
+    #[inline(always)]
+    pub fn write(self, from: u32, ids: &mut [u32]) {
+        for (n, id) in ids.iter_mut().enumerate() {
+            *id = self.nth(from.wrapping_add(n as u32));
+        }
+    }
+
+    #[inline(always)]
+    fn nth(self, n: u32) -> u32 {
+        self.first.wrapping_add(n.wrapping_mul(self.stride))
+    }
+}
+
+/// Scales 24 bits, which a float holds exactly, to below 1.
+const UNIT: f32 = 1.0 / (1 << 24) as f32;
+
+#[inline(always)]
+fn top_bits<S: Simd>(id: Ints<S>, channel: Channel) -> Floats<S> {
+    ((id * channel.multiplier()) >> 8).to_floats()
+}
+
+/// Uniform from 0 to below 1.
+#[inline(always)]
+pub(crate) fn uniform<S: Simd>(id: Ints<S>, channel: Channel) -> Floats<S> {
+    top_bits(id, channel) * UNIT
+}
+
+/// Uniform over `interval`.
+#[inline(always)]
+pub(crate) fn within<S: Simd>(interval: Interval, id: Ints<S>, channel: Channel) -> Floats<S> {
+    top_bits(id, channel) * ((interval.max - interval.min) * UNIT) + interval.min
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pair_of_channels_is_independent() {
+        use Channel::*;
+        const SIDE: usize = 32;
+        const SAMPLES: u32 = 50 * (SIDE * SIDE) as u32;
+        let channels =
+            [Life, Speed, Tilt, Azimuth, ShapeA, ShapeB, ShapeC, ShapeD, Size, Angle, Spin, Frame, Stagger];
+        let ids = IdSequence::of_pool(1, 0);
+        for (index, a) in channels.iter().enumerate() {
+            for b in &channels[..index] {
+                let mut counts = [[0.0_f32; SIDE]; SIDE];
+                for id in (0..SAMPLES).map(|serial| mix(ids.nth(serial))) {
+                    let [row, column] = [a, b].map(|channel| id.wrapping_mul(channel.multiplier()) >> 27);
+                    counts[row as usize][column as usize] += 1.0;
+                }
+                let chi_squared: f32 = counts.iter().flatten().map(|n| (n - 50.0) * (n - 50.0) / 50.0).sum();
+                // 1023 degrees of freedom, so the deviation is 45.
+                assert!(
+                    (800.0..1250.0).contains(&chi_squared),
+                    "{} and {}: {chi_squared}",
+                    *a as u8,
+                    *b as u8
+                );
+            }
+        }
+    }
+}

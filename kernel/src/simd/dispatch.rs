@@ -1,0 +1,52 @@
+//! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
+
+macro_rules! back_end {
+    ($token:ident, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty) => {
+        #[rustfmt::skip]
+        impl super::Simd for $token {
+            const WIDTH: usize = $width;
+            type Stored = [f32; $width];
+            type Register = $f;
+            type Flags = $m;
+
+            #[inline(always)] fn run<R>(self, pass: impl FnOnce() -> R) -> R { self.vectorize(pass) }
+
+            #[inline(always)] fn load(self, stored: Self::Stored) -> $f { <$f>::load_array(self, stored) }
+            #[inline(always)] fn store(self, a: $f) -> Self::Stored { a.to_array() }
+            #[inline(always)] fn broadcast(self, value: f32) -> $f { <$f>::splat(self, value) }
+
+            #[inline(always)] fn add(self, a: $f, b: $f) -> $f { a + b }
+            #[inline(always)] fn sub(self, a: $f, b: $f) -> $f { a - b }
+            #[inline(always)] fn mul(self, a: $f, b: $f) -> $f { a * b }
+            #[inline(always)] fn div(self, a: $f, b: $f) -> $f { a / b }
+            #[inline(always)] fn sqrt(self, a: $f) -> $f { a.sqrt() }
+            #[inline(always)] fn min(self, a: $f, b: $f) -> $f { a.min(b) }
+            #[inline(always)] fn max(self, a: $f, b: $f) -> $f { a.max(b) }
+            #[inline(always)] fn round(self, a: $f) -> $f { a.round_ties_even() }
+
+            #[inline(always)] fn and(self, a: $f, b: $f) -> $f { (a.bitcast::<$u>() & b.bitcast::<$u>()).bitcast() }
+            #[inline(always)] fn xor(self, a: $f, b: $f) -> $f { (a.bitcast::<$u>() ^ b.bitcast::<$u>()).bitcast() }
+            #[inline(always)] fn shift_left(self, a: $f, bits: u32) -> $f { (a.bitcast::<$u>() << bits).bitcast() }
+            #[inline(always)] fn shift_right(self, a: $f, bits: u32) -> $f { (a.bitcast::<$u>() >> bits).bitcast() }
+            #[inline(always)] fn wrapping_add(self, a: $f, b: $f) -> $f { (a.bitcast::<$u>() + b.bitcast::<$u>()).bitcast() }
+            #[inline(always)] fn wrapping_mul(self, a: $f, b: $f) -> $f { (a.bitcast::<$u>() * b.bitcast::<$u>()).bitcast() }
+            #[inline(always)] fn int_to_float(self, a: $f) -> $f { a.bitcast::<$i>().to_float() }
+            #[inline(always)] fn float_to_int(self, a: $f) -> $f { a.to_int::<$i>().bitcast() }
+
+            #[inline(always)] fn less(self, a: $f, b: $f) -> $m { a.simd_lt(b) }
+            #[inline(always)] fn select(self, flags: $m, set: $f, clear: $f) -> $f { flags.select(set, clear) }
+            #[inline(always)] fn both(self, a: $m, b: $m) -> $m { a & b }
+            #[inline(always)] fn either(self, a: $m, b: $m) -> $m { a | b }
+            #[inline(always)] fn invert(self, a: $m) -> $m { !a }
+            #[inline(always)] fn bits(self, flags: $m) -> u32 { flags.to_bitmask() as u32 }
+
+            #[inline(always)] fn unzip(self, a: $f, b: $f) -> ($f, $f) { a.deinterleave(b) }
+        }
+    };
+}
+
+back_end!(Avx2, 8, f32x8<Avx2>, u32x8<Avx2>, i32x8<Avx2>, mask32x8<Avx2>);
+back_end!(Avx512, 16, f32x16<Avx512>, u32x16<Avx512>, i32x16<Avx512>, mask32x16<Avx512>);

@@ -1,0 +1,109 @@
+//! A 3D vector for each lane.
+
+use core::ops::{Add, Mul, Sub};
+
+use super::lanes::Operand;
+use super::{Floats, Mask, Simd};
+
+/// State smaller than this becomes +0. Left alone it would decay into denormals, which are slow
+/// and which some hosts flush to zero.
+const NEGLIGIBLE: f32 = 1e-12;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vec3s<S: Simd> {
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+    pub z: Floats<S>,
+}
+
+impl<S: Simd> Floats<S> {
+    /// Zero where the value is negligible. NaN stays NaN.
+    #[inline(always)]
+    pub fn snapped(self) -> Self {
+        self.abs().below(NEGLIGIBLE).select(0.0, self)
+    }
+}
+
+impl<S: Simd> Vec3s<S> {
+    #[inline(always)]
+    pub fn new(x: Floats<S>, y: Floats<S>, z: Floats<S>) -> Self {
+        Self { x, y, z }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Floats<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// At least [`NEGLIGIBLE`], so that it is safe to divide by.
+    #[inline(always)]
+    pub fn length(self) -> Floats<S> {
+        self.dot(self).max(NEGLIGIBLE * NEGLIGIBLE).sqrt()
+    }
+
+    /// Whether the vector is long enough to have a direction.
+    #[inline(always)]
+    pub fn has_direction(self) -> Mask<S> {
+        self.dot(self).above(NEGLIGIBLE * NEGLIGIBLE)
+    }
+
+    #[inline(always)]
+    pub fn normalize_or(self, fallback: Self) -> Self {
+        Self::select(self.has_direction(), self * (self.x.simd.splat(1.0) / self.length()), fallback)
+    }
+
+    #[inline(always)]
+    pub fn lerp(self, to: Self, fraction: Floats<S>) -> Self {
+        self + (to - self) * fraction
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
+    }
+
+    #[inline(always)]
+    pub fn snapped(self) -> Self {
+        Self::new(self.x.snapped(), self.y.snapped(), self.z.snapped())
+    }
+
+    #[inline(always)]
+    pub fn select(mask: Mask<S>, set: Self, clear: Self) -> Self {
+        Self::new(mask.select(set.x, clear.x), mask.select(set.y, clear.y), mask.select(set.z, clear.z))
+    }
+
+    /// This vector, read as coordinates along three axes.
+    #[inline(always)]
+    pub fn along(self, [x, y, z]: [Self; 3]) -> Self {
+        x * self.x + y * self.y + z * self.z
+    }
+}
+
+impl<S: Simd> Add for Vec3s<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+}
+
+impl<S: Simd> Sub for Vec3s<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
+    }
+}
+
+impl<S: Simd, T: Operand<f32, S> + Copy> Mul<T> for Vec3s<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: T) -> Self {
+        Self::new(self.x * factor, self.y * factor, self.z * factor)
+    }
+}

@@ -1,0 +1,146 @@
+//! One step of a world.
+//!
+//! A step is one or more sub-steps, and each has three parts: [`plan`] on the calling thread, one
+//! job for each run of pages ([`update`], then [`nursery`]), and [`late`] on the calling thread.
+
+mod executor;
+mod late;
+mod nursery;
+mod order;
+mod plan;
+mod schedule;
+mod update;
+mod worker;
+
+#[cfg(feature = "rayon")]
+pub use executor::Rayon;
+pub use executor::{Executor, Serial};
+pub(crate) use order::Order;
+pub(crate) use plan::Plan;
+pub(crate) use schedule::Schedule;
+
+use crate::storage::{Claims, Page};
+use crate::time::step_ticks;
+use crate::world::{Event, Handle, Slot, State};
+use late::Late;
+use worker::Worker;
+
+/// A step that has begun, for a host that schedules the jobs itself.
+///
+/// It is `Sync`: share it with any threads, call [`Step::run_job`] for each job, and then finish it.
+/// Dropping it finishes it on the calling thread. A job uses about 48 KiB of stack.
+#[must_use = "the step runs on this thread when it is dropped"]
+pub struct Step<'world> {
+    pages: Claims<'world, Page>,
+    state: &'world mut State,
+    draws: bool,
+}
+
+impl<'world> Step<'world> {
+    pub(crate) fn begin(
+        mut pages: Claims<'world, Page>,
+        state: &'world mut State,
+        dt: f32,
+        draws: bool,
+    ) -> Self {
+        state.events.clear();
+        let (ticks, mut worker) = (step_ticks(dt), Worker::new(state.backend));
+        let items = pages.items();
+        for index in 0..state.slots.len() {
+            let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { continue };
+            let program = program.compiled();
+            instance.begin_step(ticks, state.prewarm_steps_per_frame, program);
+            if instance.begin_substep(draws) {
+                state.plan.add(index as u32, instance, program, items);
+                if instance.has_substep() {
+                    state.plan.continuing.push(index as u32);
+                }
+            } else if draws && !instance.drawn && !instance.is_warming() {
+                instance.drawn = true;
+                for at in &state.slots[index].instance.slabs {
+                    worker.redraw(&mut items[at.page as usize], at.slab.into(), &state.slots);
+                }
+            }
+        }
+        state.plan.open(&mut pages);
+        Self { pages, state, draws }
+    }
+
+    /// The number of jobs. A small world has just one, which is best run on the calling thread.
+    pub fn jobs(&self) -> usize {
+        self.state.plan.jobs()
+    }
+
+    /// Runs the job with this index. It does nothing if there is no such job or it has run already.
+    pub fn run_job(&self, index: usize) {
+        self.run_pages(self.state.plan.pages_of(index), &mut Worker::new(self.state.backend));
+    }
+
+    /// Runs what is left of the step on the calling thread: any jobs that have not run, the links,
+    /// and the further sub-steps of a long step or a prewarm.
+    pub fn finish(self) {}
+
+    /// Like [`Step::finish`], but gives the jobs to `executor`, unless there is only one.
+    pub fn finish_on(mut self, executor: &dyn Executor) {
+        self.complete(Some(executor));
+    }
+
+    fn run_pages(&self, pages: &[u32], worker: &mut Worker) {
+        for page in pages.iter().filter_map(|&index| self.pages.claim(index as usize)) {
+            worker.step(page, &self.state.slots);
+        }
+    }
+
+    fn complete(&mut self, executor: Option<&dyn Executor>) {
+        let mut worker = Worker::new(self.state.backend);
+        loop {
+            if let Some(executor) = executor.filter(|_| self.jobs() > 1) {
+                executor.run(self.jobs(), &|index| self.run_job(index));
+            }
+            self.run_pages(&self.state.plan.pages, &mut worker);
+            self.end_substep(&mut worker);
+            if self.state.plan.continuing.is_empty() {
+                return;
+            }
+            self.plan_next_substep();
+        }
+    }
+
+    fn end_substep(&mut self, worker: &mut Worker) {
+        let (pages, State { slots, plan, events, .. }) = (self.pages.items(), &mut *self.state);
+        Late { worker, pages, slots }.run(plan);
+        for &index in &plan.late {
+            let Slot { program: Some(program), instance, generation } = &mut slots[index as usize] else {
+                continue;
+            };
+            if instance.may_finish(program.compiled())
+                && instance.slabs.iter().all(|at| at.get(pages).live == 0)
+            {
+                instance.finished = true;
+                events.push(Event::Finished(Handle { index, generation: *generation }));
+            }
+        }
+        plan.close(pages);
+    }
+
+    fn plan_next_substep(&mut self) {
+        let (pages, State { slots, plan, .. }) = (self.pages.items(), &mut *self.state);
+        let mut continuing = core::mem::take(&mut plan.continuing);
+        continuing.retain(|&index| {
+            let Slot { program: Some(program), instance, .. } = &mut slots[index as usize] else {
+                return false;
+            };
+            instance.begin_substep(self.draws);
+            plan.add(index, instance, program.compiled(), pages);
+            instance.has_substep()
+        });
+        plan.continuing = continuing;
+        plan.open(&mut self.pages);
+    }
+}
+
+impl Drop for Step<'_> {
+    fn drop(&mut self) {
+        self.complete(None);
+    }
+}

@@ -1,0 +1,102 @@
+//! Requests for births, and the sharing out of an instance's free lanes among them.
+
+use crate::program::snap;
+use crate::storage::{Page, Record};
+use crate::world::Instance;
+
+/// Evenly spaced instants of birth, as seconds before the end of the sub-step.
+#[derive(Clone, Copy)]
+pub(crate) struct Instants {
+    pub first: f32,
+    pub interval: f32,
+    /// Births at each instant.
+    pub together: u32,
+}
+
+impl Instants {
+    /// Writes the instants of births number `from`, `from + 1`, and so on.
+    #[inline(always)]
+    pub fn write(self, from: u32, times_left: &mut [f32]) {
+        let nth = |n: u32| snap((self.first - n as i32 as f32 * self.interval).max(0.0));
+        let births = times_left.iter_mut().zip(from..);
+        if self.together == 1 {
+            births.for_each(|(time_left, birth)| *time_left = nth(birth));
+        } else {
+            births.for_each(|(time_left, birth)| *time_left = nth(birth / self.together));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cause {
+    /// A rate or a burst.
+    Schedule(Instants),
+    /// The link with this index.
+    Link { link: u16, parent: Record },
+    /// The deaths in the slab's vacancy columns.
+    Vacancies,
+    /// Free lanes in a pool that is kept full. These are born at the end of the sub-step.
+    TopUp { staggered: bool },
+}
+
+/// Births that one slab has promised room for.
+#[derive(Clone, Copy)]
+pub(crate) struct Order {
+    pub cause: Cause,
+    pub emitter: u16,
+    pub slab: u16,
+    pub count: u16,
+    /// Births of the same request that went to other slabs before these.
+    pub earlier: u32,
+    /// The serial number of the first.
+    pub serial: u32,
+}
+
+/// Births that are wanted, and have no lanes yet.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub cause: Cause,
+    pub emitter: u16,
+    pub pool: u16,
+    pub wanted: u64,
+    pub placed: u32,
+}
+
+impl Request {
+    pub fn new(cause: Cause, emitter: u16, pool: u16, wanted: u64) -> Self {
+        Self { cause, emitter, pool, wanted, placed: 0 }
+    }
+
+    /// Promises as many as fit to the first slab with room, and returns the index of its page,
+    /// which must have space for one more order. `None` when all are placed, or the pool is full.
+    #[inline]
+    pub fn place_next(&mut self, instance: &mut Instance, pages: &mut [Page]) -> Option<usize> {
+        let pool = &mut instance.pools[usize::from(self.pool)];
+        while self.wanted > 0 && pool.first_open < pool.slabs.end {
+            let at = instance.slabs[pool.first_open as usize];
+            let room = &mut at.get_mut(pages).room;
+            let count = self.wanted.min((*room).into()) as u16;
+            if count == 0 {
+                pool.first_open += 1;
+                continue;
+            }
+            *room -= count;
+            let Self { cause, emitter, placed, .. } = *self;
+            let page = &mut pages[at.page as usize];
+            page.orders.push(Order {
+                cause,
+                emitter,
+                slab: at.slab,
+                count,
+                earlier: placed,
+                serial: pool.serial,
+            });
+            page.load += usize::from(count);
+            pool.serial = pool.serial.wrapping_add(count.into());
+            self.wanted -= u64::from(count);
+            self.placed += u32::from(count);
+            return Some(at.page as usize);
+        }
+        None
+    }
+}

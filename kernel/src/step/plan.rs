@@ -1,0 +1,127 @@
+//! The start of a sub-step: clocks advance, births get lanes, and pages are grouped into jobs.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::order::{Cause, Request};
+use crate::WorldError;
+use crate::program::Compiled;
+use crate::storage::{Budget, Claims, Page};
+use crate::time::to_seconds;
+use crate::world::Instance;
+
+/// Particles that make a job worth its overhead: about ten microseconds of work.
+const JOB_LOAD: usize = 8000;
+/// With fewer jobs than this, waking a thread costs more than it saves.
+const FEWEST_PARALLEL_JOBS: usize = 4;
+/// What a page costs however empty it is, in particles.
+const PAGE_LOAD: usize = 100;
+
+/// The work of one sub-step of all instances. Its lists are reserved ahead and never grow in a step.
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// The pages that take part.
+    pub pages: Vec<u32>,
+    /// For each job, where its run of `pages` ends.
+    job_ends: Vec<u32>,
+    /// Instances that have work left after the jobs.
+    pub late: Vec<u32>,
+    /// Instances that have another sub-step after this one.
+    pub continuing: Vec<u32>,
+    /// Births that found no room, which they may get from this sub-step's deaths.
+    pub waiting: Vec<(u32, Request)>,
+}
+
+impl Plan {
+    pub fn reserve_pages(&mut self, budget: &mut Budget, pages: usize) -> Result<(), WorldError> {
+        budget.reserve(&mut self.pages, pages)?;
+        budget.reserve(&mut self.job_ends, pages)
+    }
+
+    pub fn reserve_instances(
+        &mut self,
+        budget: &mut Budget,
+        instances: usize,
+        schedules: usize,
+    ) -> Result<(), WorldError> {
+        budget.reserve(&mut self.late, instances)?;
+        budget.reserve(&mut self.continuing, instances)?;
+        budget.reserve(&mut self.waiting, schedules)
+    }
+
+    /// Adds the sub-step that `instance` has just begun.
+    #[inline]
+    pub fn add(&mut self, index: u32, instance: &mut Instance, program: &Compiled, pages: &mut [Page]) {
+        let step = to_seconds(instance.step);
+        for at in &instance.slabs {
+            let (page, number) = (&mut pages[at.page as usize], usize::from(at.slab));
+            if page.active.is_empty() {
+                self.pages.push(at.page);
+                (page.active, page.load, page.draws) = (number..number, PAGE_LOAD, false);
+            }
+            page.active = page.active.start.min(number)..page.active.end.max(number + 1);
+            page.draws |= instance.drawn;
+            let slab = &mut page.slabs[number];
+            (slab.step, slab.room) = (step, slab.capacity - slab.live);
+            page.load += usize::from(slab.live);
+        }
+
+        let waiting_before = self.waiting.len();
+        if instance.emitting {
+            let window = instance.elapsed() - instance.step..instance.elapsed();
+            for (number, schedule) in program.schedules.iter().enumerate() {
+                let (rate, carry) = (instance.controls.rate, &mut instance.carries[number]);
+                let Some((count, instants)) = schedule.births(program.timeline, &window, rate, carry) else {
+                    continue;
+                };
+                let mut request =
+                    Request::new(Cause::Schedule(instants), schedule.emitter, schedule.pool, count);
+                instance.pools[usize::from(schedule.pool)].reopen();
+                while request.place_next(instance, pages).is_some() {}
+                if request.wanted > 0 {
+                    self.waiting.push((index, request));
+                }
+            }
+        }
+        if program.has_late_births || self.waiting.len() > waiting_before || instance.may_finish(program) {
+            self.late.push(index);
+        }
+    }
+
+    /// Groups the pages into jobs, and lets each be claimed.
+    pub fn open(&mut self, claims: &mut Claims<'_, Page>) {
+        let mut load = 0;
+        for (position, &page) in self.pages.iter().enumerate() {
+            claims.reopen(page as usize);
+            load += claims.items()[page as usize].load;
+            if load >= JOB_LOAD || position + 1 == self.pages.len() {
+                self.job_ends.push(position as u32 + 1);
+                load = 0;
+            }
+        }
+        if self.job_ends.len() < FEWEST_PARALLEL_JOBS {
+            self.job_ends.drain(..self.job_ends.len().saturating_sub(1));
+        }
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.job_ends.len()
+    }
+
+    /// The pages of a job: none for a job that does not exist.
+    pub fn pages_of(&self, job: usize) -> &[u32] {
+        let run = |end: &u32| -> Range<usize> {
+            job.checked_sub(1).map_or(0, |previous| self.job_ends[previous] as usize)..*end as usize
+        };
+        self.job_ends.get(job).map_or(&[], |end| &self.pages[run(end)])
+    }
+
+    /// Ends the sub-step.
+    pub fn close(&mut self, pages: &mut [Page]) {
+        for page in self.pages.drain(..) {
+            pages[page as usize].active = 0..0;
+        }
+        self.job_ends.clear();
+        self.late.clear();
+    }
+}

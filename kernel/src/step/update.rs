@@ -1,0 +1,274 @@
+//! Steps the particles that are already in a page, crossing its memory once.
+//!
+//! Blocks go from the back of each slab to the front. The particle at a slab's tail has then always
+//! been stepped and has survived, so it can fill a hole while the hole's block is still in L1.
+
+use core::ops::Range;
+
+use super::order::{Cause, Order};
+use crate::limits::MAX_DISTANCE;
+use crate::modules::Extent;
+use crate::program::{CompiledPool, snap};
+use crate::simd::{Simd, pass};
+use crate::storage::{Block, Column, LANES, LaneSet, Page, Record, Table, Temp};
+use crate::world::Slot;
+
+/// Empty vectors between two slabs that it is cheaper to step than to end the block for.
+const WIDEST_GAP: usize = 2;
+
+/// A block's place in its page.
+#[derive(Clone, Default)]
+struct Span {
+    vectors: Range<usize>,
+    slabs: Range<usize>,
+}
+
+impl Span {
+    fn first_lane(&self) -> usize {
+        self.vectors.start * LANES
+    }
+
+    /// A slab's live lanes, counted from the start of the block. It may be empty.
+    #[inline(always)]
+    fn lanes_of(&self, page: &Page, slab: usize) -> Range<usize> {
+        self.clip(page.live_lanes(slab))
+    }
+
+    #[inline(always)]
+    fn clip(&self, lanes: Range<usize>) -> Range<usize> {
+        let first = self.first_lane();
+        lanes.start.saturating_sub(first)..lanes.end.min(self.vectors.end * LANES).saturating_sub(first)
+    }
+}
+
+struct Updater<'a, 'scratch, S> {
+    simd: S,
+    page: &'a mut Page,
+    pool: &'a CompiledPool,
+    slots: &'a [Slot],
+    temps: &'a mut Table<'scratch>,
+    /// The value that fills the whole step column, if one does.
+    uniform_step: Option<f32>,
+    /// The slab whose inputs fill the whole of their columns, if one's do.
+    uniform_inputs: Option<usize>,
+}
+
+pub(super) fn update_page<S: Simd>(
+    simd: S,
+    page: &mut Page,
+    pool: &CompiledPool,
+    slots: &[Slot],
+    temps: &mut Table<'_>,
+) {
+    let (active, longest) = (page.active.clone(), temps.stride);
+    let mut updater = Updater { simd, page, pool, slots, temps, uniform_step: None, uniform_inputs: None };
+    let mut pending = Span::default();
+    for slab in active.clone().rev() {
+        let page = &mut *updater.page;
+        if page.slabs[slab].step == 0.0 {
+            updater.update(&core::mem::take(&mut pending));
+            continue;
+        }
+        page.slabs[slab].extent = Extent::default();
+        page.births.clear(slab);
+        page.deaths.clear(slab);
+
+        let (first, mut end) = (slab * page.slab_vectors, page.live_lanes(slab).end.div_ceil(LANES));
+        if pending.vectors.start <= end + WIDEST_GAP
+            && (first + 1..=first + longest).contains(&pending.vectors.end)
+        {
+            (pending.vectors.start, pending.slabs.start) = (first, slab);
+            continue;
+        }
+        while end > first {
+            updater.update(&pending);
+            pending = Span { vectors: first.max(end.saturating_sub(longest))..end, slabs: slab..slab + 1 };
+            end = pending.vectors.start;
+        }
+    }
+    updater.update(&pending);
+
+    for (slab, state) in active.clone().zip(&mut page.slabs[active]) {
+        state.step = 0.0;
+        if let Some(emitter) = pool.filler.filter(|_| state.vacancies > 0) {
+            let (emitter, count) = (emitter as u16, core::mem::take(&mut state.vacancies));
+            page.orders.push(Order {
+                cause: Cause::Vacancies,
+                emitter,
+                slab: slab as u16,
+                count,
+                earlier: 0,
+                serial: 0,
+            });
+        }
+    }
+}
+
+pub(super) fn redraw_slab<S: Simd>(
+    simd: S,
+    page: &mut Page,
+    slab: usize,
+    pool: &CompiledPool,
+    slots: &[Slot],
+    temps: &mut Table<'_>,
+) {
+    page.slabs[slab].extent = Extent::default();
+    let (live, longest) = (page.live_lanes(slab), temps.stride);
+    let vectors = live.start / LANES..live.end.div_ceil(LANES);
+    let mut updater = Updater { simd, page, pool, slots, temps, uniform_step: None, uniform_inputs: None };
+    for first in vectors.clone().step_by(longest) {
+        let span = Span { vectors: first..vectors.end.min(first + longest), slabs: slab..slab + 1 };
+        updater.fill_inputs(&span);
+        updater.draw(&span);
+    }
+}
+
+impl<S: Simd> Updater<'_, '_, S> {
+    fn update(&mut self, span: &Span) {
+        if span.vectors.is_empty() {
+            return;
+        }
+        self.fill_steps(span);
+        self.fill_inputs(span);
+        let mut live = LaneSet::default();
+        span.slabs.clone().for_each(|slab| live.insert_range(span.lanes_of(self.page, slab)));
+
+        let mut table = self.page.table();
+        let dead = self
+            .pool
+            .motion
+            .advance(&Block::new(self.simd, &mut table, span.vectors.clone(), self.temps), &live);
+        self.record_trails(span);
+        self.remove(span, dead);
+        if self.page.draws {
+            self.draw(span);
+        }
+    }
+
+    /// Nearly always every slab has the same step, and then this does nothing after the first block.
+    fn fill_steps(&mut self, span: &Span) {
+        let slabs = &self.page.slabs[span.slabs.clone()];
+        let shared = slabs.iter().all(|slab| slab.step == slabs[0].step).then_some(slabs[0].step);
+        let steps = self.temps.column_mut::<f32>(Temp::STEP);
+        match shared {
+            Some(_) if shared == self.uniform_step => return,
+            Some(step) => steps.fill(step),
+            None => {
+                for slab in span.slabs.clone() {
+                    steps[span.lanes_of(self.page, slab)].fill(self.page.slabs[slab].step);
+                }
+            }
+        }
+        self.uniform_step = shared;
+        // The whole of each scratch column, as a later block may be longer. No stored column is read.
+        let (mut unused, whole) = (Table { vectors: &mut [], stride: 0 }, 0..self.temps.stride);
+        self.pool.motion.prepare(&Block::new(self.simd, &mut unused, whole, self.temps));
+    }
+
+    fn fill_inputs(&mut self, span: &Span) {
+        let alone = (span.slabs.len() == 1).then_some(span.slabs.start);
+        if self.pool.inputs.is_empty() || (alone.is_some() && alone == self.uniform_inputs) {
+            return;
+        }
+        let reusable = alone.filter(|_| span.vectors.len() == self.temps.stride);
+        self.uniform_inputs = reusable;
+        pass!(self.simd, || {
+            for slab in span.slabs.clone() {
+                let lanes = span.lanes_of(self.page, slab);
+                let instance = &self.slots[self.page.slabs[slab].owner as usize].instance;
+                self.pool.inputs.fill(self.temps, lanes.start..lanes.end.next_multiple_of(LANES), instance);
+            }
+        });
+    }
+
+    fn record_trails(&mut self, span: &Span) {
+        let Some(trail) = &self.pool.trail else { return };
+        pass!(self.simd, || {
+            for slab in span.slabs.clone() {
+                let instance = &self.slots[self.page.slabs[slab].owner as usize].instance;
+                let samples = (instance.clock, trail.due(instance.clock, Some(instance.step)));
+                let lanes = span.lanes_of(self.page, slab);
+                let in_page = span.first_lane() + lanes.start..span.first_lane() + lanes.end;
+                trail.record(
+                    samples,
+                    &self.pool.layout,
+                    (&mut self.page.table(), in_page),
+                    (self.temps, lanes.start),
+                );
+            }
+        });
+    }
+
+    /// Fills each hole from its slab's tail. Going from the highest lane down makes the result the
+    /// same wherever the blocks are cut.
+    fn remove(&mut self, span: &Span, dead: LaneSet) {
+        let (pool, page, slots) = (self.pool, &mut *self.page, self.slots);
+        let slab_lanes = page.slab_lanes();
+        let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
+        let mut slab = span.slabs.end - 1;
+        pass!(self.simd, || {
+            dead.for_each_descending(
+                #[inline(always)]
+                |lane| {
+                    let hole = span.first_lane() + lane;
+                    while hole < slab * slab_lanes {
+                        slab -= 1;
+                    }
+                    let state = &mut page.slabs[slab];
+                    if (pool.logs_deaths || pool.filler.is_some())
+                        && let Some(record) = death(&table, hole, state.step)
+                    {
+                        if pool.logs_deaths {
+                            page.deaths.push(slab, record);
+                        }
+                        if let Some([id, time_left]) = pool.layout.vacancies
+                            && slots[state.owner as usize].instance.emitting
+                        {
+                            let vacancy = slab * slab_lanes + usize::from(state.vacancies);
+                            table.column_mut(id)[vacancy] = record.id;
+                            table.column_mut(time_left)[vacancy] = record.time_left;
+                            state.vacancies += 1;
+                        }
+                    }
+                    state.live -= 1;
+                    let tail = slab * slab_lanes + usize::from(state.live);
+                    table.copy_lane(0..pool.layout.state_end, tail, hole);
+                    table.copy_lane(pool.layout.trail.clone(), tail, hole);
+                },
+            );
+        });
+    }
+
+    fn draw(&mut self, span: &Span) {
+        let (layout, page) = (&self.pool.layout, &mut *self.page);
+        let slab_lanes = page.slab_lanes();
+        let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
+        let block = &Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
+        self.pool.looks.draw(block, layout);
+
+        let slabs = span.slabs.clone().zip(&mut page.slabs[span.slabs.clone()]);
+        pass!(self.simd, move || {
+            let (positions, sizes) = (block.column3(Column::POSITION), block.column(layout.size));
+            for (slab, state) in slabs {
+                let lanes = span.clip(slab * slab_lanes..slab * slab_lanes + usize::from(state.live));
+                state.extent.include(Extent::of(block, positions, sizes, lanes.clone()));
+                for sample in layout.trail_samples() {
+                    state.extent.include(Extent::of(block, block.column3(sample), sizes, lanes.clone()));
+                }
+            }
+        });
+    }
+}
+
+/// The particle in `lane`, which died in a sub-step of `step` seconds. One that flew out of range
+/// is only removed.
+pub(super) fn death(table: &Table<'_>, lane: usize, step: f32) -> Option<Record> {
+    let overshoot = table.column::<f32>(Column::AGE)[lane] - table.column::<f32>(Column::LIFE)[lane];
+    let record = record_of(table, lane, snap(overshoot.min(step)));
+    (overshoot >= 0.0 && record.position.abs().element_sum() < MAX_DISTANCE).then_some(record)
+}
+
+pub(super) fn record_of(table: &Table<'_>, lane: usize, time_left: f32) -> Record {
+    let (position, velocity) = (table.vec3(Column::POSITION, lane), table.vec3(Column::VELOCITY, lane));
+    Record { position, velocity, id: table.column(Column::ID)[lane], time_left }
+}

@@ -1,0 +1,68 @@
+//! What one thread needs to work on pages.
+
+use bytemuck::Zeroable;
+
+use super::nursery::make_births;
+use super::update::{redraw_slab, update_page};
+use crate::program::CompiledPool;
+use crate::simd::{Backend, with_simd};
+use crate::storage::{MAX_BLOCK_VECTORS, Page, Table, Vector};
+use crate::world::Slot;
+
+/// 40 KiB. A pool with very many columns or inputs gets shorter blocks.
+const SCRATCH_VECTORS: usize = 640;
+
+/// Lives on the stack, where it is warm and needs no owner.
+pub(super) struct Worker {
+    backend: Backend,
+    /// Cleared on first use, since many steps never need it.
+    scratch: Option<[Vector; SCRATCH_VECTORS]>,
+}
+
+/// A worker's memory, cut into columns for one pool.
+pub(super) struct Scratch<'a> {
+    pub temps: Table<'a>,
+    /// The state and draw columns of newborns that are not in their slabs yet.
+    pub nursery: Table<'a>,
+}
+
+impl Worker {
+    #[inline(always)]
+    pub fn new(backend: Backend) -> Self {
+        Self { backend, scratch: None }
+    }
+
+    /// A page's whole job: its particles move, die and are drawn, and then its orders are filled.
+    pub fn step(&mut self, page: &mut Page, slots: &[Slot]) {
+        let (backend, program) = (self.backend, page.program.clone());
+        let pool = program.pool(page.pool);
+        let mut scratch = self.scratch(pool);
+        with_simd!(backend, simd => {
+            update_page(simd, page, pool, slots, &mut scratch.temps);
+            make_births(simd, page, program.compiled(), slots, &mut scratch);
+        });
+    }
+
+    pub fn fill_orders(&mut self, page: &mut Page, slots: &[Slot]) {
+        if !page.orders.is_empty() {
+            let (backend, program) = (self.backend, page.program.clone());
+            let mut scratch = self.scratch(program.pool(page.pool));
+            with_simd!(backend, simd => make_births(simd, page, program.compiled(), slots, &mut scratch));
+        }
+    }
+
+    /// Fills a slab's draw columns without stepping it.
+    pub fn redraw(&mut self, page: &mut Page, slab: usize, slots: &[Slot]) {
+        let (backend, program) = (self.backend, page.program.clone());
+        let pool = program.pool(page.pool);
+        let mut scratch = self.scratch(pool);
+        with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, slots, &mut scratch.temps));
+    }
+
+    fn scratch(&mut self, pool: &CompiledPool) -> Scratch<'_> {
+        let memory = self.scratch.get_or_insert_with(|| [Vector::zeroed(); SCRATCH_VECTORS]);
+        let stride = MAX_BLOCK_VECTORS.min(SCRATCH_VECTORS / (pool.inputs.temps() + pool.layout.trail.start));
+        let (temps, nursery) = memory.split_at_mut(stride * pool.inputs.temps());
+        Scratch { temps: Table { vectors: temps, stride }, nursery: Table { vectors: nursery, stride } }
+    }
+}

@@ -1,0 +1,214 @@
+//! What a module sees: a few hundred particles, as registers.
+
+use core::cell::Cell;
+use core::ops::Range;
+
+use super::{Column, LANES, Table, Temp};
+use crate::simd::{Floats, Ints, Mask, Simd, Vec3s};
+
+/// A block's columns stay in L1 from the first module to the last.
+pub(crate) const MAX_BLOCK_VECTORS: usize = 16;
+
+/// A range of a table's vectors, with scratch columns of the same length.
+///
+/// The lanes are `Cell`s, so a module can hold any columns at once without `unsafe`. Some lanes
+/// hold no live particle; modules work on them too, and nothing reads the result.
+pub(crate) struct Block<'a, S: Simd> {
+    pub simd: S,
+    registers: usize,
+    stored: Cells<'a, S>,
+    scratch: Cells<'a, S>,
+}
+
+struct Cells<'a, S: Simd> {
+    cells: &'a [Cell<S::Stored>],
+    stride: usize,
+}
+
+impl<'a, S: Simd> Cells<'a, S> {
+    #[inline(always)]
+    fn new(table: &'a mut Table<'_>, first_vector: usize) -> Self {
+        let registers = bytemuck::cast_slice_mut(&mut table.vectors[first_vector..]);
+        Self {
+            cells: Cell::from_mut(registers).as_slice_of_cells(),
+            stride: table.stride * (LANES / S::WIDTH),
+        }
+    }
+}
+
+impl<'a, S: Simd> Block<'a, S> {
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        stored: &'a mut Table<'_>,
+        vectors: Range<usize>,
+        scratch: &'a mut Table<'_>,
+    ) -> Self {
+        Self {
+            simd,
+            registers: vectors.len() * (LANES / S::WIDTH),
+            stored: Cells::new(stored, vectors.start),
+            scratch: Cells::new(scratch, 0),
+        }
+    }
+
+    /// The indices to loop over.
+    #[inline(always)]
+    pub fn registers(&self) -> Range<usize> {
+        0..self.registers
+    }
+
+    /// The registers that hold any of these lanes.
+    #[inline(always)]
+    pub fn registers_of(&self, lanes: &Range<usize>) -> Range<usize> {
+        lanes.start / S::WIDTH..lanes.end.div_ceil(S::WIDTH).min(self.registers)
+    }
+
+    /// Cutting every column to one length lets the compiler drop the loops' bounds checks.
+    #[inline(always)]
+    fn lanes(&self, table: &Cells<'a, S>, index: usize) -> Lanes<'a, S> {
+        Lanes { simd: self.simd, cells: &table.cells[index * table.stride..][..self.registers] }
+    }
+
+    #[inline(always)]
+    pub fn column(&self, column: Column) -> Lanes<'a, S> {
+        self.lanes(&self.stored, column.0)
+    }
+
+    #[inline(always)]
+    pub fn temp(&self, temp: Temp) -> Lanes<'a, S> {
+        self.lanes(&self.scratch, temp.0)
+    }
+
+    #[inline(always)]
+    pub fn column3(&self, [x, y, z]: [Column; 3]) -> Lanes3<'a, S> {
+        Lanes3 { x: self.column(x), y: self.column(y), z: self.column(z) }
+    }
+
+    #[inline(always)]
+    pub fn temp3(&self, [x, y, z]: [Temp; 3]) -> Lanes3<'a, S> {
+        Lanes3 { x: self.temp(x), y: self.temp(y), z: self.temp(z) }
+    }
+}
+
+/// One column of a block, indexed by register.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<'a, S: Simd> {
+    simd: S,
+    cells: &'a [Cell<S::Stored>],
+}
+
+impl<S: Simd> Lanes<'_, S> {
+    #[inline(always)]
+    pub fn get(self, register: usize) -> Floats<S> {
+        Floats::new(self.simd, self.simd.load(self.cells[register].get()))
+    }
+
+    #[inline(always)]
+    pub fn set(self, register: usize, value: Floats<S>) {
+        self.cells[register].set(self.simd.store(value.register));
+    }
+
+    #[inline(always)]
+    pub fn get_ints(self, register: usize) -> Ints<S> {
+        self.get(register).to_bits()
+    }
+
+    #[inline(always)]
+    pub fn set_ints(self, register: usize, value: Ints<S>) {
+        self.set(register, Floats::from_bits(value));
+    }
+}
+
+/// Three columns that hold a vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes3<'a, S: Simd> {
+    pub x: Lanes<'a, S>,
+    pub y: Lanes<'a, S>,
+    pub z: Lanes<'a, S>,
+}
+
+impl<S: Simd> Lanes3<'_, S> {
+    #[inline(always)]
+    pub fn get(self, register: usize) -> Vec3s<S> {
+        Vec3s::new(self.x.get(register), self.y.get(register), self.z.get(register))
+    }
+
+    #[inline(always)]
+    pub fn set(self, register: usize, value: Vec3s<S>) {
+        self.x.set(register, value.x);
+        self.y.set(register, value.y);
+        self.z.set(register, value.z);
+    }
+
+    /// Leaves the other lanes as they are.
+    #[inline(always)]
+    pub fn set_where(self, register: usize, mask: Mask<S>, value: Vec3s<S>) {
+        self.set(register, Vec3s::select(mask, value, self.get(register)));
+    }
+}
+
+const WORDS: usize = MAX_BLOCK_VECTORS * LANES / 64;
+
+/// One bit for each lane of a block.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LaneSet([u64; WORDS]);
+
+impl LaneSet {
+    #[inline(always)]
+    pub fn insert_range(&mut self, lanes: Range<usize>) {
+        let below = |lane: usize, word: usize| match lane.saturating_sub(word * 64) {
+            bits @ 0..64 => (1 << bits) - 1,
+            _ => u64::MAX,
+        };
+        for word in lanes.start / 64..lanes.end.div_ceil(64) {
+            self.0[word] |= below(lanes.end, word) & !below(lanes.start, word);
+        }
+    }
+
+    #[inline(always)]
+    pub fn insert<S: Simd>(&mut self, register: usize, mask: Mask<S>) {
+        let lane = register * S::WIDTH;
+        self.0[lane / 64 % WORDS] |= u64::from(mask.bits()) << (lane % 64);
+    }
+
+    /// Whether any lane that `mask` selects in this register is in the set.
+    #[inline(always)]
+    pub fn meets<S: Simd>(&self, register: usize, mask: Mask<S>) -> bool {
+        let lane = register * S::WIDTH;
+        (self.0[lane / 64 % WORDS] >> (lane % 64)) as u32 & mask.bits() != 0
+    }
+
+    #[inline(always)]
+    pub fn without(mut self, other: Self) -> Self {
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word &= !other;
+        }
+        self
+    }
+
+    /// Calls `visit` for each lane, highest first.
+    #[inline(always)]
+    pub fn for_each_descending(self, mut visit: impl FnMut(usize)) {
+        for (index, mut word) in self.0.into_iter().enumerate().rev() {
+            while word != 0 {
+                let bit = word.ilog2();
+                word ^= 1 << bit;
+                visit(index * 64 + bit as usize);
+            }
+        }
+    }
+
+    /// The lowest lane of `lanes` that is in the set, or else the range's end.
+    #[inline(always)]
+    pub fn first_in(&self, lanes: Range<usize>) -> usize {
+        let mut lane = lanes.start;
+        while lane < lanes.end {
+            match self.0[lane / 64] >> (lane % 64) {
+                0 => lane = (lane / 64 + 1) * 64,
+                bits => return lanes.end.min(lane + bits.trailing_zeros() as usize),
+            }
+        }
+        lanes.end
+    }
+}

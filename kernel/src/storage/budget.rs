@@ -1,0 +1,53 @@
+//! The one place where a world takes memory.
+
+use alloc::vec::Vec;
+
+use crate::WorldError;
+
+#[derive(Debug)]
+pub(crate) struct Budget {
+    limit: usize,
+    used: usize,
+}
+
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, used: 0 }
+    }
+
+    pub fn used(&self) -> usize {
+        self.used
+    }
+
+    /// Gives `list` room for exactly `total` items, unless it has that already.
+    pub fn reserve_exact<T>(&mut self, list: &mut Vec<T>, total: usize) -> Result<(), WorldError> {
+        let before = list.capacity();
+        let needed = total.saturating_sub(before).saturating_mul(size_of::<T>());
+        let available = self.limit.saturating_sub(self.used);
+        if needed > available {
+            return Err(WorldError::OverBudget { needed, available });
+        }
+        list.try_reserve_exact(total.saturating_sub(list.len())).map_err(|_| WorldError::OutOfMemory)?;
+        self.used += (list.capacity() - before) * size_of::<T>();
+        Ok(())
+    }
+
+    /// Gives `list` room for at least `total` items, with headroom for a list that keeps growing.
+    pub fn reserve<T>(&mut self, list: &mut Vec<T>, total: usize) -> Result<(), WorldError> {
+        if total <= list.capacity() {
+            return Ok(());
+        }
+        self.reserve_exact(list, total.max(list.capacity() * 3 / 2))
+            .or_else(|_| self.reserve_exact(list, total))
+    }
+
+    /// Makes an empty `list` hold `len` copies of `item`.
+    pub fn fill<T: Clone>(&mut self, list: &mut Vec<T>, len: usize, item: T) -> Result<(), WorldError> {
+        self.reserve_exact(list, len).map(|()| list.resize(len, item))
+    }
+
+    /// Frees `list`.
+    pub fn release<T>(&mut self, list: &mut Vec<T>) {
+        self.used -= core::mem::take(list).capacity() * size_of::<T>();
+    }
+}

@@ -1,0 +1,24 @@
+//! Where particles live.
+//!
+//! A [`Page`] is one allocation that holds all columns of one pool of one program. It is cut into
+//! equal [`Slab`]s. An instance owns one slab for each small pool and several for a large one, and
+//! its live particles are dense at the front of each. A page is also the unit of parallel work:
+//! whoever steps it needs no other page.
+
+mod block;
+mod budget;
+mod claim;
+mod layout;
+mod log;
+mod page;
+mod store;
+mod table;
+
+pub(crate) use block::{Block, LaneSet, Lanes, Lanes3, MAX_BLOCK_VECTORS};
+pub(crate) use budget::Budget;
+pub(crate) use claim::Claims;
+pub(crate) use layout::{ColorColumns, Column, Layout, Temp};
+pub(crate) use log::{Log, Record};
+pub(crate) use page::{PAGE_LANES, Page, Slab, SlabRef};
+pub(crate) use store::Store;
+pub(crate) use table::{LANES, Table, Vector};

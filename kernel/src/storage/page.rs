@@ -1,0 +1,141 @@
+//! Pages and the slabs in them.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use bytemuck::Zeroable;
+
+use super::{Budget, LANES, Log, Table, Vector};
+use crate::modules::Extent;
+use crate::step::Order;
+use crate::{Program, WorldError};
+
+/// Lanes in a full page: few enough that its columns fit in L2, enough to be worth a job.
+pub(crate) const PAGE_LANES: usize = 8192;
+const PAGE_VECTORS: usize = PAGE_LANES / LANES;
+
+/// Room for orders in any page, so that linked births come in batches.
+const MIN_ORDERS: usize = 16;
+
+/// The vectors in a slab for this many particles. There are four sizes in each power of two, so a
+/// freed slab suits similar capacities and less than a fifth of a large one is wasted.
+pub(crate) fn size_class(capacity: usize) -> usize {
+    let vectors = capacity.div_ceil(LANES).max(1);
+    vectors.next_multiple_of(1 << vectors.ilog2().saturating_sub(2))
+}
+
+/// Where one of an instance's slabs is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SlabRef {
+    pub page: u32,
+    pub slab: u16,
+}
+
+/// A run of whole vectors that belongs to one instance.
+#[derive(Clone, Default)]
+pub(crate) struct Slab {
+    /// The instance's index.
+    pub owner: u32,
+    /// Most live particles. 0 marks a free slab.
+    pub capacity: u16,
+    pub live: u16,
+    /// Free lanes that no order has been promised yet.
+    pub room: u16,
+    /// Deaths in this sub-step that wait to be replaced.
+    pub vacancies: u16,
+    /// The length of this sub-step in seconds, or 0 while the slab takes no part in it.
+    pub step: f32,
+    /// Births since the slab was taken.
+    pub born: u64,
+    /// As of the last step that was drawn.
+    pub extent: Extent,
+}
+
+pub(crate) struct Page {
+    pub program: Program,
+    pub pool: usize,
+    pub slab_vectors: usize,
+    pub stride: usize,
+    pub vectors: Vec<Vector>,
+    pub slabs: Vec<Slab>,
+    pub free_slabs: usize,
+    /// Births that are still to be made in this sub-step.
+    pub orders: Vec<Order>,
+    pub births: Log,
+    pub deaths: Log,
+    /// The slabs that take part in this sub-step all lie in this range.
+    pub active: Range<usize>,
+    /// Particles to step or to make in this sub-step.
+    pub load: usize,
+    /// Whether this sub-step fills the draw columns.
+    pub draws: bool,
+}
+
+impl Page {
+    /// A page without memory. [`Page::allocate`] makes it usable.
+    pub fn vacant(program: Program, pool: usize, slab_vectors: usize) -> Self {
+        Self {
+            program,
+            pool,
+            slab_vectors,
+            stride: 0,
+            vectors: Vec::new(),
+            slabs: Vec::new(),
+            free_slabs: 0,
+            orders: Vec::new(),
+            births: Log::default(),
+            deaths: Log::default(),
+            active: 0..0,
+            load: 0,
+            draws: false,
+        }
+    }
+
+    /// Takes memory for `slabs` slabs, or for as many as a page can hold.
+    pub fn allocate(&mut self, slabs: usize, budget: &mut Budget) -> Result<(), WorldError> {
+        let slabs = slabs.clamp(1, PAGE_VECTORS / self.slab_vectors);
+        let pool = self.program.pool(self.pool);
+        let vectors = slabs * self.slab_vectors;
+        // Columns a multiple of 4 KiB apart would all compete for the same cache sets.
+        self.stride = if vectors.is_multiple_of(32) { vectors + 5 } else { vectors };
+        budget.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::zeroed())?;
+        budget.fill(&mut self.slabs, slabs, Slab::default())?;
+        budget.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.schedules))?;
+        for (log, kept) in [(&mut self.births, pool.logs_births), (&mut self.deaths, pool.logs_deaths)] {
+            if kept {
+                log.allocate(slabs, self.slab_vectors * LANES, budget)?;
+            }
+        }
+        self.free_slabs = slabs;
+        Ok(())
+    }
+
+    /// Gives the page's memory back.
+    pub fn release(&mut self, budget: &mut Budget) {
+        budget.release(&mut self.vectors);
+        budget.release(&mut self.slabs);
+        budget.release(&mut self.orders);
+        self.births.release(budget);
+        self.deaths.release(budget);
+        self.free_slabs = 0;
+    }
+
+    pub fn slab_lanes(&self) -> usize {
+        self.slab_vectors * LANES
+    }
+
+    /// The lanes of a slab's live particles.
+    pub fn live_lanes(&self, slab: usize) -> Range<usize> {
+        let first = slab * self.slab_lanes();
+        first..first + usize::from(self.slabs[slab].live)
+    }
+
+    /// One column's values for a slab's live particles.
+    pub fn live_words(&self, slab: usize, column: usize) -> &[u32] {
+        &bytemuck::cast_slice(&self.vectors[column * self.stride..])[self.live_lanes(slab)]
+    }
+
+    pub fn table(&mut self) -> Table<'_> {
+        Table { vectors: &mut self.vectors, stride: self.stride }
+    }
+}

@@ -1,0 +1,128 @@
+//! Integer clocks, and the cutting of long steps into short ones.
+
+use crate::limits::{MAX_PREWARM_STEPS, MAX_STEP_SECONDS, MAX_SUBSTEPS};
+
+/// Time in flicks. It is as exact after a century as at the start.
+pub(crate) type Ticks = u64;
+
+/// Divisible by every common frame rate, so that 60 steps of 1/60 s make exactly one second.
+pub(crate) const TICKS_PER_SECOND: f64 = 705_600_000.0;
+
+/// Converts to ticks. An `f32` cannot hold 0.1 or 1/60, so if `seconds` is the nearest `f32` to a
+/// whole number of milliseconds or of 1/144000 s, that is what it is taken to mean.
+pub(crate) fn to_ticks(seconds: f32) -> Ticks {
+    let exact = f64::from(seconds) * TICKS_PER_SECOND;
+    let nearest = |grid: Ticks| ((exact / grid as f64 + 0.5) as Ticks).saturating_mul(grid);
+    [705_600, 4_900]
+        .map(nearest)
+        .into_iter()
+        .find(|&ticks| to_seconds(ticks) == seconds)
+        .unwrap_or(nearest(1))
+}
+
+/// The length of a step. It is 0 for a negative or non-finite one.
+pub(crate) fn step_ticks(seconds: f32) -> Ticks {
+    if seconds.is_finite() && seconds > 0.0 { to_ticks(seconds.min(MAX_STEP_SECONDS)) } else { 0 }
+}
+
+pub(crate) fn to_seconds(ticks: Ticks) -> f32 {
+    to_precise_seconds(ticks) as f32
+}
+
+pub(crate) fn to_precise_seconds(ticks: Ticks) -> f64 {
+    ticks as f64 * (1.0 / TICKS_PER_SECOND)
+}
+
+/// An effect's duration, and whether it repeats.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timeline {
+    pub duration: Ticks,
+    pub looping: bool,
+}
+
+impl Timeline {
+    /// The place in the loop, this long after the start.
+    pub fn position(self, elapsed: Ticks) -> Ticks {
+        if self.looping { elapsed % self.duration } else { elapsed }
+    }
+}
+
+/// What an effect asks of its sub-steps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    pub longest: Ticks,
+    /// Nothing that happened longer ago than this can still be seen.
+    pub memory: Ticks,
+}
+
+/// The sub-steps that are left of a stretch of time.
+///
+/// Their number is bounded. When the stretch is too long for that, one leap covers all that the
+/// effect will have forgotten by the end, and the rest share out what remains.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Substeps {
+    leap: Ticks,
+    rest: Ticks,
+    length: Ticks,
+}
+
+impl Substeps {
+    /// Equal parts of one step.
+    pub fn of_step(step: Ticks, pace: Pace) -> Self {
+        if step <= pace.longest {
+            return Self { leap: 0, rest: step, length: step };
+        }
+        Self::bounded(step, step.div_ceil(step.div_ceil(pace.longest)), MAX_SUBSTEPS, pace)
+    }
+
+    /// The sub-steps that ordinary steps of length `step` would make of `total`.
+    pub fn of_prewarm(total: Ticks, step: Ticks, pace: Pace) -> Self {
+        Self::bounded(total, Self::of_step(step, pace).length, MAX_PREWARM_STEPS, pace)
+    }
+
+    fn bounded(total: Ticks, length: Ticks, most: u32, pace: Pace) -> Self {
+        if total <= length.saturating_mul(most.into()) {
+            return Self { leap: 0, rest: total, length };
+        }
+        let rest = total.min(pace.memory.max(length));
+        Self { leap: total - rest, rest, length: length.max(rest.div_ceil(u64::from(most) - 1)) }
+    }
+
+    pub fn remaining(&self) -> Ticks {
+        self.leap + self.rest
+    }
+
+    /// Takes the next one, which is 0 when none is left.
+    pub fn take(&mut self) -> Ticks {
+        if self.leap > 0 {
+            return core::mem::take(&mut self.leap);
+        }
+        let next = self.length.min(self.rest);
+        self.rest -= next;
+        next
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_steps_add_up_to_whole_seconds() {
+        for rate in [10, 24, 25, 30, 50, 60, 72, 90, 100, 120, 144, 240, 1000] {
+            assert_eq!(to_ticks(1.0 / rate as f32) * rate, to_ticks(1.0), "{rate} Hz");
+        }
+        assert_eq!(to_ticks(2.2), to_ticks(1.0 / 60.0) * 132);
+    }
+
+    #[test]
+    fn substeps_cover_any_step_exactly_and_are_few() {
+        for memory in [1, to_ticks(2.5), Ticks::MAX] {
+            for seconds in [0.01, 0.1, 3.2, 3.3, 1e3, 1e30] {
+                let total = step_ticks(seconds);
+                let mut substeps = Substeps::of_step(total, Pace { longest: to_ticks(0.05), memory });
+                assert_eq!((0..MAX_SUBSTEPS).map(|_| substeps.take()).sum::<Ticks>(), total);
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! One number that stands for a world's whole simulated state.
+
+use super::World;
+
+impl World {
+    /// A hash of every instance's clock, emission state and particles, for finding where two runs
+    /// part. It is the same on every platform, SIMD level and thread count, and does not depend on
+    /// where particles lie in memory or on which steps were drawn.
+    pub fn state_hash(&self) -> u64 {
+        // FNV-1a, a word at a time, with a rotation so that high bits reach low ones.
+        let mut hash = 0xCBF2_9CE4_8422_2325_u64;
+        let mut add = |word: u64| hash = (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(29);
+        for slot in self.state.slots.iter().filter(|slot| slot.program.is_some()) {
+            let instance = &slot.instance;
+            [instance.clock, instance.started_at, instance.dropped, instance.emitting.into()]
+                .into_iter()
+                .for_each(&mut add);
+            instance.carries.iter().for_each(|carry| add(carry.to_bits()));
+            instance.pools.iter().for_each(|pool| add(pool.serial.into()));
+            for at in &instance.slabs {
+                let page = &self.store.pages[at.page as usize];
+                let layout = &page.program.pool(page.pool).layout;
+                add(at.get(&self.store.pages).live.into());
+                for column in (0..layout.state_end).chain(layout.trail.clone()) {
+                    page.live_words(at.slab.into(), column).iter().for_each(|&word| add(word.into()));
+                }
+            }
+        }
+        hash
+    }
+}

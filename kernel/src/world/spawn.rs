@@ -1,0 +1,138 @@
+//! Starting, growing and removing instances: the only calls that take or free memory.
+
+use core::mem::take;
+
+use super::instance::PoolState;
+use super::path::Pose;
+use super::{Handle, Instance, Slot, Spawn, World, WorldError};
+use crate::Program;
+use crate::limits::MAX_CAPACITY;
+use crate::random::IdSequence;
+use crate::storage::PAGE_LANES;
+
+impl World {
+    /// Starts an instance of `program`. Its first particles, and its prewarm, come in the next step.
+    ///
+    /// # Errors
+    /// If the transform or a capacity is out of range, or there is not enough memory.
+    pub fn spawn(&mut self, program: &Program, spawn: Spawn<'_>) -> Result<Handle, WorldError> {
+        let pose = Pose::new(spawn.transform)?;
+        if spawn.capacities.len() > program.capacities().len() {
+            return Err(WorldError::OutOfRange("number of capacities"));
+        }
+        let handle = self.take_slot(program)?;
+        let mut seeds = self.seeds.clone();
+        let seed = spawn.seed.unwrap_or_else(|| seeds.u64(..));
+        if let Err(error) = self.furnish(handle, program, seed, spawn.capacities) {
+            self.remove(handle)?;
+            return Err(error);
+        }
+        self.seeds = seeds;
+        let instance = &mut self.state.slots[handle.index as usize].instance;
+        instance.jump_to(pose);
+        instance.start_timeline(program.compiled(), self.prewarm_step);
+        Ok(handle)
+    }
+
+    /// Ends an instance at once, with its particles. Its memory is kept for later instances.
+    pub fn remove(&mut self, handle: Handle) -> Result<(), WorldError> {
+        self.schedules -= self.get(handle)?.0.compiled().schedules.len();
+        let Slot { generation, program, instance } = &mut self.state.slots[handle.index as usize];
+        instance.slabs.drain(..).for_each(|slab| self.store.give_back(slab));
+        instance.carries.clear();
+        instance.pools.clear();
+        let (slabs, carries, pools) =
+            (take(&mut instance.slabs), take(&mut instance.carries), take(&mut instance.pools));
+        (*instance, *program) = (Instance { slabs, carries, pools, ..Instance::default() }, None);
+        // A slot that has run out of generations is retired, so that no old handle comes back to life.
+        if let Some(next) = generation.checked_add(1) {
+            *generation = next;
+            self.free_slots.push(handle.index);
+        }
+        Ok(())
+    }
+
+    /// Gives a pool of an instance room for at least `capacity` live particles. None of them moves.
+    ///
+    /// # Errors
+    /// If there is no such pool, the capacity is past the limit, or there is not enough memory. In
+    /// the last case the pool may have grown part of the way.
+    pub fn grow(&mut self, handle: Handle, pool: usize, capacity: u32) -> Result<(), WorldError> {
+        let (program, instance) = self.get(handle)?;
+        if pool >= instance.pools.len() {
+            return Err(WorldError::OutOfRange("pool"));
+        }
+        if capacity > MAX_CAPACITY {
+            return Err(WorldError::OutOfRange("capacity"));
+        }
+        let present: usize =
+            instance.slabs_of(pool).iter().map(|at| usize::from(at.get(&self.store.pages).capacity)).sum();
+        let (program, mut missing) = (program.clone(), (capacity as usize).saturating_sub(present));
+
+        let instance = &mut self.state.slots[handle.index as usize].instance;
+        if let Some(&last) = instance.slabs_of(pool).last() {
+            let lanes = self.store.pages[last.page as usize].slab_lanes();
+            let slab = last.get_mut(&mut self.store.pages);
+            let spare = missing.min(lanes - usize::from(slab.capacity));
+            slab.capacity += spare as u16;
+            missing -= spare;
+        }
+        let slabs = instance.slabs.len() + missing.div_ceil(PAGE_LANES);
+        self.budget.reserve(&mut instance.slabs, slabs)?;
+        while missing > 0 {
+            let share = missing.min(PAGE_LANES);
+            self.state.plan.reserve_pages(&mut self.budget, self.store.pages.len() + 1)?;
+            let slab = self.store.take_slab((&program, pool), handle.index, share, &mut self.budget)?;
+            instance.add_slab(pool, slab);
+            missing -= share;
+        }
+        Ok(())
+    }
+
+    /// Frees the particle storage that no instance uses, such as that of a level that has ended.
+    pub fn trim(&mut self) {
+        self.store.trim(&mut self.budget);
+    }
+
+    fn take_slot(&mut self, program: &Program) -> Result<Handle, WorldError> {
+        let (state, budget) = (&mut self.state, &mut self.budget);
+        let slots = state.slots.len() + usize::from(self.free_slots.is_empty());
+        let schedules = self.schedules + program.compiled().schedules.len();
+        let last = u32::try_from(slots - 1).map_err(|_| WorldError::OutOfMemory)?;
+        budget.reserve(&mut state.slots, slots)?;
+        budget.reserve(&mut state.events, slots)?;
+        budget.reserve(&mut self.free_slots, slots)?;
+        state.plan.reserve_instances(budget, slots, schedules)?;
+
+        state.slots.resize_with(slots, Slot::default);
+        self.schedules = schedules;
+        let index = self.free_slots.pop().unwrap_or(last);
+        let slot = &mut state.slots[index as usize];
+        slot.program = Some(program.clone());
+        Ok(Handle { index, generation: slot.generation })
+    }
+
+    fn furnish(
+        &mut self,
+        handle: Handle,
+        program: &Program,
+        seed: u64,
+        capacities: &[u32],
+    ) -> Result<(), WorldError> {
+        let instance = &mut self.state.slots[handle.index as usize].instance;
+        self.budget.fill(&mut instance.carries, program.compiled().schedules.len(), 0.0)?;
+        self.budget.reserve_exact(&mut instance.pools, program.capacities().len())?;
+        for (pool, default) in program.capacities().enumerate() {
+            let instance = self.get_mut(handle)?;
+            let end = instance.slabs.len() as u32;
+            instance.pools.push(PoolState {
+                ids: IdSequence::of_pool(seed, pool),
+                serial: 0,
+                slabs: end..end,
+                first_open: end,
+            });
+            self.grow(handle, pool, capacities.get(pool).copied().unwrap_or(default))?;
+        }
+        Ok(())
+    }
+}

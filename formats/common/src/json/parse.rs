@@ -57,6 +57,12 @@ fn explain(text: &str, error: &ParseError, report: &mut Report<'_>) {
             .error(Code::SYNTAX, Span::new(end, end), "the file ends before its brackets are closed")
             .help(format_args!("it may be cut short; the open bracket is on line {}", error.line_display()));
     }
+    if matches!(error.kind(), ParseErrorKind::UnexpectedToken | ParseErrorKind::UnexpectedWord) {
+        let rest = text.get(span.start..).unwrap_or_default();
+        let word = Quoted(rest.split(['\n', ' ', ',']).next().unwrap_or_default());
+        report.error(Code::SYNTAX, span, format_args!("invalid JSON: {word} is not a value"));
+        return;
+    }
     report.error(Code::SYNTAX, span, format_args!("invalid JSON: {}", error.kind()));
 }
 

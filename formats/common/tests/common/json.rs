@@ -34,7 +34,7 @@ fn syntax_errors_name_their_place_and_cause() {
         ("{\n\"a\": 1,5}", "a:2:7: a number has a decimal comma"),
         ("{\"a\": [\n1, 2\n", "a:2:5: the file ends before its brackets are closed"),
         ("[1 2]", "a:1:3: invalid JSON: Expected comma"),
-        ("[NaN]", "a:1:2: invalid JSON"),
+        ("[NaN, 1]", "a:1:2: invalid JSON: `NaN` is not a value"),
         ("{} {}", "a:1:4: invalid JSON"),
     ] {
         let (json, errors) = parse(text);

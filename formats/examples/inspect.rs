@@ -1,25 +1,18 @@
-//! Loads each file named on the command line, and prints what it holds and what is wrong with it.
+//! Loads and compiles each file named on the command line, and prints what it holds.
 
-use std::{env, process::ExitCode};
+use std::{env, error::Error};
 
+use emberlane::Program;
 use emberlane_formats::{LoadOptions, load};
 
-fn main() -> ExitCode {
-    let mut status = ExitCode::SUCCESS;
+fn main() -> Result<(), Box<dyn Error>> {
     for path in env::args_os().skip(1) {
-        let diagnostics = match load(&path, &LoadOptions::default()) {
-            Ok(loaded) => {
-                println!("{}: {} pools, {:?}", loaded.effect.name, loaded.effect.pools.len(), loaded.images);
-                loaded.diagnostics
-            }
-            Err(error) => {
-                status = ExitCode::FAILURE;
-                error.diagnostics
-            }
-        };
-        for diagnostic in diagnostics {
-            eprintln!("{}[{}] {diagnostic}", diagnostic.severity, diagnostic.code);
+        let loaded = load(&path, &LoadOptions::default()).map_err(|error| error.to_string())?;
+        for warning in &loaded.diagnostics {
+            eprintln!("warning[{}] {warning}", warning.code);
         }
+        let capacities: Vec<u32> = Program::compile(&loaded.effect)?.capacities().collect();
+        println!("{}: pools of {capacities:?}, textures {:?}", loaded.effect.name, loaded.images);
     }
-    status
+    Ok(())
 }

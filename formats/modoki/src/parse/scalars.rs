@@ -111,6 +111,6 @@ macro_rules! from_json_as_word {
 }
 
 from_json_as_word! {
-    Anchor Blend ColliderShape CollisionMode ForceType MeshPrimitive RenderMode ShapeType Simulation SpriteMode
-    Trigger
+    Anchor Blend ColliderShape CollisionMode ForceType MeshPrimitive RenderMode ShapeType Simulation
+    SpriteMode Trigger
 }

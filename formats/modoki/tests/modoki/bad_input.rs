@@ -1,5 +1,6 @@
 //! Files that must be refused, with the place and the cause.
 
+use emberlane::Program;
 use emberlane_common::{Code, Limits, MemorySource};
 
 use crate::support::{FULL, import, import_with, marked_text};
@@ -81,6 +82,25 @@ fn lists_past_the_kernels_limits_are_refused() {
             Code::OVER_LIMIT,
             "{members:.60}"
         );
+    }
+}
+
+#[test]
+fn the_largest_effect_that_loads_also_compiles() {
+    // Every column that a pool can have, and both kinds of link.
+    let heavy = FULL.replace(r#""fillPool": false"#, r#""fillPool": true"#).replace(
+        r#""subEmitters": ["#,
+        r#""subEmitters": [{"trigger": "birth", "effect": "0f0e0d0c-0b0a-4908-8706-050403020100"},"#,
+    );
+    for segments in [20, 1024] {
+        let sized = |capacity: u32| {
+            let text = heavy.replace(r#""segments": 5"#, &format!(r#""segments": {segments}"#));
+            import(text.replace("250", &capacity.to_string())).imported
+        };
+        let capacities: Vec<u32> = (1..=1_000_000).collect();
+        let largest = capacities.partition_point(|&capacity| sized(capacity).is_some()) as u32;
+        assert!(largest < 1_000_000);
+        assert_eq!(Program::compile(&sized(largest).unwrap().effect).err(), None);
     }
 }
 

@@ -1,7 +1,8 @@
 //! What must hold for every file.
 
+use emberlane::Program;
 use emberlane_common::{
-    Diagnostics, Limits, SourceFile,
+    Code, Diagnostics, Limits, SourceFile,
     json::{self, Json, Member, Value},
 };
 use emberlane_modoki::write;
@@ -73,6 +74,18 @@ proptest! {
     #[test]
     fn writing_keeps_the_effect(text in effect_file(1000)) {
         prop_assert_eq!(import(write(&parse(&text).unwrap())).imported, import(text).imported);
+    }
+
+    #[test]
+    fn whatever_lowers_also_compiles(text in prop_oneof![effect_file(20), effect_file(200)]) {
+        let outcome = import(&text);
+        match &outcome.imported {
+            Some(imported) => {
+                prop_assert_eq!(Program::compile(&imported.effect).err(), None, "{}", text);
+                prop_assert_eq!(imported.images.len(), imported.effect.textures.len());
+            }
+            None => prop_assert!(matches!(outcome.error().code, Code::OUT_OF_RANGE | Code::OVER_LIMIT)),
+        }
     }
 
     #[test]

@@ -1,0 +1,124 @@
+//! The flags that all commands share.
+
+pub mod values;
+
+use std::{num::NonZero, path::PathBuf, thread};
+
+use clap::{Args, ValueEnum, value_parser};
+use emberlane::{SimdLevel, glam::Vec3};
+use emberlane_formats::{Dimensions, LoadOptions};
+
+use crate::failure::Failure;
+
+/// Most steps that one command takes to reach a time: over four hours at 60 Hz.
+const MAX_STEPS: u32 = 1_000_000;
+
+/// How to load and play an effect.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Shared {
+    /// Equal seeds give equal particles
+    #[arg(long, global = true, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    #[arg(value_parser = values::seed)]
+    pub seed: u64,
+
+    /// Seconds in one step, as a number or a fraction
+    #[arg(long, global = true, value_name = "S", default_value = "1/60", allow_hyphen_values = true)]
+    #[arg(value_parser = values::within(1e-5, 60.0))]
+    pub dt: f64,
+
+    /// Threads to work on; 1 starts none [default: all cores]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+
+    /// Vector instructions; all give the same results
+    #[arg(long, global = true, value_name = "LEVEL", default_value = "auto")]
+    simd: Simd,
+
+    /// The folder outside which no texture or effect is read [default: the nearest `assets` folder, or
+    /// else the parent of the file's folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    assets: Option<PathBuf>,
+
+    /// The animation to play, in effects that have any
+    #[arg(long, global = true, value_name = "NAME")]
+    pub animation: Option<String>,
+
+    /// Moves the effect steadily from the origin, in its own units a second
+    #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    #[arg(value_parser = values::vector)]
+    pub emitter_velocity: Option<Vec3>,
+
+    /// Plays the effect in 2D or 3D, whatever its file says
+    #[arg(long, global = true)]
+    space: Option<Space>,
+
+    /// The most memory that the particles may take
+    #[arg(long, global = true, value_name = "MIB", default_value_t = 2048, allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1 << 20))]
+    memory: u32,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Simd {
+    Auto,
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Space {
+    #[value(name = "2d")]
+    Two,
+    #[value(name = "3d")]
+    Three,
+}
+
+impl Shared {
+    pub fn load_options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.asset_root = self.assets.clone();
+        options.dimensions = self.space.map(|space| match space {
+            Space::Two => Dimensions::Two,
+            Space::Three => Dimensions::Three,
+        });
+        options
+    }
+
+    pub fn simd_level(&self) -> SimdLevel {
+        match self.simd {
+            Simd::Auto => SimdLevel::best(),
+            Simd::Portable => SimdLevel::Portable,
+            Simd::Avx2 => SimdLevel::Avx2,
+            Simd::Avx512 => SimdLevel::Avx512,
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        (self.memory as usize).saturating_mul(1 << 20)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+    }
+
+    /// Sets up `rayon`. The calling thread counts as one worker, so a step is never handed to
+    /// another thread as a whole, and a count of 1 starts no thread.
+    pub fn start_threads(&self) -> Result<(), Failure> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads()).use_current_thread();
+        pool.build_global().map_err(|error| Failure::Error(format!("cannot start the threads: {error}")))
+    }
+
+    /// The whole number of steps that is nearest to `seconds`.
+    pub fn steps_in(&self, seconds: f64) -> Result<u32, Failure> {
+        let steps = (seconds / self.dt).round();
+        if steps > f64::from(MAX_STEPS) {
+            return Err(Failure::Usage(format!(
+                "{seconds} s is {steps} steps, and the limit is {MAX_STEPS}; ask for less time or a longer --dt"
+            )));
+        }
+        Ok(steps as u32)
+    }
+}

@@ -1,0 +1,137 @@
+//! `emberlane check`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use emberlane::CompileOptions;
+use emberlane_formats::{Code, Diagnostic, Severity, is_effect_path};
+use serde::Serialize;
+use walkdir::WalkDir;
+
+use super::{counted, print_json, print_line};
+use crate::diagnostics::{self, plain};
+use crate::input::{Input, error_about};
+use crate::{args::Shared, failure::Failure};
+
+const NO_EFFECTS: Code = Code::new("no-effects");
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// Effect files, or folders to search for them
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+    /// Fails on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Prints one JSON report, diagnostics included
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    ok: bool,
+    errors: usize,
+    warnings: usize,
+    files: Vec<FileReport>,
+}
+
+#[derive(Serialize)]
+struct FileReport {
+    file: String,
+    ok: bool,
+    format: Option<&'static str>,
+    diagnostics: Vec<DiagnosticReport>,
+}
+
+#[derive(Serialize)]
+struct DiagnosticReport {
+    severity: String,
+    code: &'static str,
+    message: String,
+    help: Option<String>,
+    /// Not always the file that was checked: it may be one that that file refers to.
+    file: String,
+    line: Option<usize>,
+    column: Option<usize>,
+}
+
+impl Check {
+    pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
+        let mut report = Report::default();
+        for found in self.paths.iter().flat_map(|path| effects_at(path)) {
+            let (path, (input, diagnostics)) = match &found {
+                Ok(path) => (path.as_path(), Input::load(path, shared, &CompileOptions::default())),
+                Err(error) => (error.file.path(), (None, vec![error.clone()])),
+            };
+            if !self.json {
+                diagnostics::print(&diagnostics);
+            }
+            let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error).count();
+            report.errors += errors;
+            report.warnings += diagnostics.len() - errors;
+            report.files.push(FileReport {
+                file: path.to_string_lossy().into(),
+                ok: input.is_some() && (diagnostics.is_empty() || !self.strict),
+                format: input.map(|input| input.format),
+                diagnostics: diagnostics.iter().map(DiagnosticReport::from).collect(),
+            });
+        }
+        report.ok = report.files.iter().all(|file| file.ok);
+        match if self.json { print_json(&report) } else { print_line(&report.summary()) } {
+            // A reader that leaves early must not turn a failed check into a pass.
+            Ok(()) | Err(Failure::ClosedPipe) if !report.ok => Err(Failure::Diagnosed),
+            printed => printed,
+        }
+    }
+}
+
+/// `path` itself, or if it is a folder the effects under it, in order of name.
+fn effects_at(path: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
+    if !path.is_dir() {
+        return vec![Ok(path.into())];
+    }
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_map(|entry| match entry {
+        Ok(entry) => {
+            (!entry.file_type().is_dir() && is_effect_path(entry.path())).then(|| Ok(entry.into_path()))
+        }
+        Err(error) => {
+            Some(Err(error_about(error.path().unwrap_or(path), Code::UNREADABLE, error.to_string())))
+        }
+    });
+    let mut found: Vec<_> = entries.collect();
+    if found.is_empty() {
+        found.push(Err(error_about(path, NO_EFFECTS, "there are no effect files in this folder".into())));
+    }
+    found
+}
+
+impl Report {
+    fn summary(&self) -> String {
+        let verdict = |file: &FileReport| {
+            format!("{:6} {}\n", if file.ok { "ok" } else { "FAILED" }, plain(&file.file))
+        };
+        format!(
+            "{}{}, {}, {}",
+            self.files.iter().map(verdict).collect::<String>(),
+            counted(self.files.len(), "file"),
+            counted(self.errors, "error"),
+            counted(self.warnings, "warning"),
+        )
+    }
+}
+
+impl From<&Diagnostic> for DiagnosticReport {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        let position = diagnostic.position();
+        Self {
+            severity: diagnostic.severity.to_string(),
+            code: diagnostic.code.as_str(),
+            message: diagnostic.message.clone(),
+            help: diagnostic.help.clone(),
+            file: diagnostic.file.path().to_string_lossy().into(),
+            line: position.map(|position| position.line),
+            column: position.map(|position| position.column),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The `emberlane` program. `docs/cli.md` is its manual.
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod diagnostics;
+mod failure;
+mod input;
+mod progress;
+mod simulation;
+mod statistics;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::Shared;
+use commands::Command;
+
+/// Checks, dumps, profiles, converts and renders particle effects.
+#[derive(Debug, Parser)]
+#[command(name = "emberlane", version)]
+#[command(after_help = "Exit status: 0 if all is well, 1 for a bad file, 2 for bad usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, shared } = Cli::parse();
+    command.run(&shared).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

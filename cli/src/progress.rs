@@ -1,0 +1,37 @@
+//! A progress bar that stays out of the way of short work.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+/// Work that ends sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// Draws on stderr, if that is a terminal, and clears itself when it is dropped.
+pub struct Progress {
+    bar: ProgressBar,
+    /// `None` once the bar has been revealed.
+    reveal_at: Option<Instant>,
+}
+
+impl Progress {
+    /// For `total` units of `activity`.
+    pub fn new(activity: &'static str, total: u64) -> Self {
+        let style = ProgressStyle::with_template("{msg} [{bar:32}] {pos}/{len}, {eta} left")
+            .expect("the template is well formed")
+            .progress_chars("=> ");
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
+            .with_style(style)
+            .with_message(activity)
+            .with_finish(ProgressFinish::AndClear);
+        Self { bar, reveal_at: Some(Instant::now() + PATIENCE) }
+    }
+
+    /// Counts one unit as done.
+    pub fn tick(&mut self) {
+        if self.reveal_at.take_if(|at| *at <= Instant::now()).is_some() {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.inc(1);
+    }
+}

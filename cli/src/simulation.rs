@@ -1,0 +1,114 @@
+//! A world that plays copies of one effect in fixed steps.
+
+use emberlane::glam::{Affine3A, Vec3};
+use emberlane::{Config, Event, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
+
+use crate::{args::Shared, failure::Failure, progress::Progress};
+
+/// Copies stand in rows of this many on the ground.
+const COPIES_IN_A_ROW: u32 = 64;
+const COPY_SPACING: f32 = 4.0;
+/// Position, velocity, age and life: no particle takes less.
+const LEAST_PARTICLE_BYTES: u64 = 32;
+
+/// The same flags and program always give the same particles after the same number of steps.
+pub struct Simulation {
+    world: World,
+    /// Each copy, and where it started.
+    copies: Vec<(Handle, Vec3)>,
+    executor: &'static dyn Executor,
+    dt: f64,
+    velocity: Option<Vec3>,
+    steps: u32,
+}
+
+impl Simulation {
+    /// One copy at the origin, prewarmed and ready to draw.
+    pub fn new(program: &Program, shared: &Shared) -> Result<Self, Failure> {
+        Self::with_copies(program, shared, 1)
+    }
+
+    /// `count` copies, each with a seed and a place of its own.
+    pub fn with_copies(program: &Program, shared: &Shared, count: u32) -> Result<Self, Failure> {
+        let mut config = Config::default();
+        config.simd = Some(shared.simd_level());
+        config.memory_budget = shared.memory_bytes();
+        config.prewarm_step = shared.dt as f32;
+        let mut world = World::with_config(&config).map_err(|error| Failure::Usage(error.to_string()))?;
+
+        let too_big = || {
+            let budget = format!("in {} MiB; see --memory", config.memory_budget >> 20);
+            match count {
+                1 => Failure::Error(format!("the effect does not fit {budget}")),
+                _ => Failure::Usage(format!("{count} instances of the effect do not fit {budget}")),
+            }
+        };
+        // Refuses the hopeless before filling the whole budget to find out.
+        let capacity = program.capacities().map(u64::from).sum::<u64>() * u64::from(count);
+        if capacity.saturating_mul(LEAST_PARTICLE_BYTES) > config.memory_budget as u64 {
+            return Err(too_big());
+        }
+        let mut copies = Vec::new();
+        for index in 0..count {
+            let (column, row) = (index % COPIES_IN_A_ROW, index / COPIES_IN_A_ROW);
+            let place = Vec3::new(column as f32, 0.0, row as f32) * COPY_SPACING;
+            match world.spawn(program, Spawn::at(place).seeded(shared.seed.wrapping_add(index.into()))) {
+                Ok(handle) => copies.push((handle, place)),
+                Err(WorldError::OverBudget { .. }) => return Err(too_big()),
+                Err(error) => return Err(Failure::Error(format!("cannot start the effect: {error}"))),
+            }
+        }
+
+        let executor: &dyn Executor = if shared.threads() == 1 { &Serial } else { &Rayon };
+        world.step_on(0.0, executor);
+        Ok(Self { world, copies, executor, dt: shared.dt, velocity: shared.emitter_velocity, steps: 0 })
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Takes one step, and fills the draw columns if it is `drawn`.
+    pub fn step(&mut self, drawn: bool) -> Result<(), Failure> {
+        self.steps += 1;
+        if let Some(velocity) = self.velocity {
+            let travelled = velocity * (f64::from(self.steps) * self.dt) as f32;
+            for &(handle, start) in &self.copies {
+                self.world.set_transform(handle, Affine3A::from_translation(start + travelled)).map_err(
+                    |_| Failure::Usage("--emitter-velocity takes the effect too far from the origin".into()),
+                )?;
+            }
+        }
+        let dt = self.dt as f32;
+        let step = if drawn { self.world.begin(dt) } else { self.world.begin_undrawn(dt) };
+        step.finish_on(self.executor);
+        Ok(())
+    }
+
+    /// Steps on until `steps` have been taken in all, and draws only the last.
+    pub fn advance_to(&mut self, steps: u32) -> Result<(), Failure> {
+        let mut progress = Progress::new("simulating", steps.saturating_sub(self.steps).into());
+        while self.steps < steps {
+            self.step(self.steps + 1 == steps)?;
+            progress.tick();
+        }
+        Ok(())
+    }
+
+    /// Plays again each copy that finished in the last step.
+    pub fn restart_finished(&mut self) -> Result<(), Failure> {
+        for event in self.world.events().to_vec() {
+            if let Event::Finished(handle) = event {
+                let failed = |error| Failure::Error(format!("cannot restart the effect: {error}"));
+                self.world.restart(handle).map_err(failed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The most particles that can be alive.
+    pub fn capacity(&self) -> u64 {
+        let stats = self.copies.iter().filter_map(|&(handle, _)| self.world.stats(handle).ok());
+        stats.map(|stats| stats.capacity).sum()
+    }
+}

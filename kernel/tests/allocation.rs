@@ -1,0 +1,224 @@
+//! What a world asks of the allocator. This is a binary of its own because it replaces that.
+#![expect(unsafe_code)]
+
+#[allow(dead_code, reason = "the other test binaries use the rest")]
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use emberlane::draw::{Frame, Sorter};
+use emberlane::{Event, Handle, Program, SimdLevel, Spawn, World, WorldError};
+
+use support::check::for_all;
+use support::digest::Digest;
+use support::effects::{burst, fountain};
+use support::executors::{Threads, Wrapped};
+use support::host::{Call, Host, game};
+use support::rig::{compile, front_camera, world_with};
+use support::scene::{Scene, cast, firework};
+use support::{FRAME, with};
+
+// For each thread, so that tests which run side by side do not see each other.
+thread_local! {
+    static REQUESTS: Cell<usize> = const { Cell::new(0) };
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    /// The number of a request that is to fail.
+    static DOOMED: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every block comes from `System` and goes back to it unchanged, and null is a legal answer.
+// The counters have no destructors and need no allocation of their own.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        REQUESTS.set(REQUESTS.get() + 1);
+        if REQUESTS.get() == DOOMED.get() {
+            return std::ptr::null_mut();
+        }
+        HELD.set(HELD.get() + layout.size() as isize);
+        // SAFETY: the caller's promise about `layout` is the one that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
+        // SAFETY: the caller promises that `alloc` gave out `block` with this layout.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations(work: impl FnOnce()) -> usize {
+    let before = REQUESTS.get();
+    work();
+    REQUESTS.get() - before
+}
+
+/// The bytes that `work` takes and keeps.
+fn growth(work: impl FnOnce()) -> isize {
+    let before = HELD.get();
+    work();
+    HELD.get() - before
+}
+
+fn spawn(world: &mut World, program: &Program) -> Handle {
+    world.spawn(program, Spawn::default()).unwrap()
+}
+
+#[test]
+fn no_step_of_the_scene_allocates() {
+    for level in SimdLevel::available() {
+        assert!(allocations(|| drop(Scene::new(level))) > 0, "the counter works");
+        let mut scene = Scene::new(level);
+        scene.play(|world, frame, dt| assert_eq!(allocations(|| world.step(dt)), 0, "frame {frame}"));
+
+        let Scene { mut world, instances } = scene;
+        assert_eq!(allocations(|| world.begin_undrawn(0.2).finish()) + allocations(|| world.step(0.0)), 0);
+        instances.iter().for_each(|&instance| world.stop(instance).unwrap());
+        assert_eq!(allocations(|| world.step(1000.0)), 0);
+        assert!(world.events().iter().filter(|event| matches!(event, Event::Finished(_))).count() > 150);
+    }
+}
+
+#[test]
+fn no_job_allocates_on_a_worker_thread() {
+    let jobs = AtomicUsize::new(0);
+    let executor = Wrapped(Threads(3), |job: &dyn Fn()| {
+        assert_eq!(allocations(job), 0);
+        jobs.fetch_add(1, Ordering::Relaxed);
+    });
+    Scene::new(SimdLevel::best()).play(|world, _, dt| world.step_on(dt, &executor));
+    assert!(jobs.into_inner() > 100);
+}
+
+#[test]
+fn no_step_of_any_game_allocates() {
+    for_all(200, game(), |(effects, calls)| {
+        let mut host = Host::new(&effects, SimdLevel::best());
+        for call in calls {
+            let count = allocations(|| _ = host.call(call));
+            assert!(count == 0 || !matches!(call, Call::Step { .. }), "{count} allocations in {call:?}");
+        }
+    });
+}
+
+#[test]
+fn a_removed_instances_memory_serves_the_next() {
+    for (effect, _) in cast() {
+        let (program, mut world) = (compile(&effect), World::new());
+        let mut cycle = || {
+            let instances = [(); 3].map(|()| spawn(&mut world, &program));
+            world.step(FRAME);
+            instances.into_iter().for_each(|instance| world.remove(instance).unwrap());
+        };
+        assert!(allocations(&mut cycle) > 0);
+        assert_eq!(allocations(|| (0..3).for_each(|_| cycle())), 0);
+    }
+}
+
+#[test]
+fn a_frame_and_a_sorter_reuse_their_memory() {
+    let (mut world, mut frame, mut sorter) = (World::new(), Frame::new(), Sorter::new());
+    spawn(&mut world, &compile(&burst(1000, 9.0)));
+    let mut draw = || {
+        world.step(FRAME);
+        frame.copy_from(world.view());
+        frame.view().items().for_each(|item| assert_eq!(sorter.sort(&item, &front_camera()).len(), 1000));
+    };
+    assert!(allocations(&mut draw) > 0);
+    assert_eq!(allocations(draw), 0);
+}
+
+#[test]
+fn bytes_is_what_the_allocator_gave_out() {
+    let programs = cast().map(|(effect, _)| compile(&effect));
+    let (mut world, mut instances, mut held) = (World::new(), Vec::with_capacity(100), 0);
+    let mut check = |change: &mut dyn FnMut(&mut World)| {
+        held += growth(|| change(&mut world));
+        assert_eq!(world.bytes() as isize, held);
+        held
+    };
+    for program in programs.iter().cycle().take(40) {
+        check(&mut |world| instances.push(spawn(world, program)));
+    }
+    let most = check(&mut |world| world.grow(instances[3], 0, 20_000).unwrap());
+    assert_eq!(
+        check(&mut |world| instances.drain(..).for_each(|instance| world.remove(instance).unwrap())),
+        most
+    );
+    assert!(check(&mut World::trim) < most / 50);
+    check(&mut |world| _ = spawn(world, &programs[0]));
+}
+
+#[test]
+fn a_particle_of_a_plain_fountain_takes_at_most_80_bytes() {
+    let mut world = World::new();
+    let instance = spawn(&mut world, &compile(&fountain(100_000.0)));
+    assert!(world.bytes() as u64 <= 80 * world.stats(instance).unwrap().capacity);
+}
+
+/// Checks that a refused `change` leaves a playing firework, and the seed of the next one, alone.
+fn refusal(
+    budget: usize,
+    change: impl FnOnce(&mut World) -> Result<Handle, WorldError>,
+) -> Option<WorldError> {
+    let program = compile(&firework());
+    let [mut world, mut untouched] = [budget, usize::MAX].map(|budget| {
+        with(world_with(|config| config.memory_budget = budget), |world| _ = spawn(world, &program))
+    });
+    let error = change(&mut world).err()?;
+    assert!(world.bytes() <= budget);
+    for world in [&mut world, &mut untouched] {
+        world.trim();
+        spawn(world, &program);
+        world.step(0.4);
+    }
+    assert_eq!(Digest::of(&world), Digest::of(&untouched));
+    Some(error)
+}
+
+#[test]
+fn the_budget_refuses_cleanly() {
+    let storm = compile(&cast()[0].0);
+    for budget in (200_000..3_000_000).step_by(190_000) {
+        let error = refusal(budget, |world| world.spawn(&storm, Spawn::default()));
+        assert!(matches!(error, Some(WorldError::OverBudget { needed, available }) if needed > available));
+    }
+    let mut nothing = world_with(|config| config.memory_budget = 0);
+    assert_eq!(allocations(|| assert!(nothing.spawn(&storm, Spawn::default()).is_err())), 0);
+}
+
+#[test]
+fn any_failure_of_the_allocator_is_refused_cleanly() {
+    let program = compile(&firework());
+    let errors = (1..60).filter_map(|request| {
+        refusal(usize::MAX, |world| {
+            DOOMED.set(REQUESTS.get() + request);
+            with(world.spawn(&program, Spawn::default()), |_| DOOMED.set(0))
+        })
+    });
+    assert!(errors.inspect(|error| assert_eq!(*error, WorldError::OutOfMemory)).count() >= 2);
+}
+
+#[test]
+fn a_refused_spawn_leaves_room_for_a_smaller_one() {
+    let [large, small] = [1_000_000, 8000].map(|count| compile(&burst(count, 1.0)));
+    let mut world = world_with(|config| config.memory_budget = 1 << 20);
+    assert!(world.spawn(&large, Spawn::default()).is_err());
+    assert_eq!(world.spawn(&small, Spawn::default()).err(), None);
+}
+
+#[test]
+fn small_instances_can_use_nearly_all_of_the_budget() {
+    let program = compile(&burst(200, 1.0));
+    for budget in (100_000..1_000_000).step_by(50_000) {
+        let mut world = world_with(|config| config.memory_budget = budget);
+        while world.spawn(&program, Spawn::default()).is_ok() {}
+        assert!((budget * 85 / 100..=budget).contains(&world.bytes()), "{} of {budget}", world.bytes());
+    }
+}

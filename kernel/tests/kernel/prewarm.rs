@@ -1,0 +1,62 @@
+//! Effects that have already run when they appear.
+
+use emberlane::glam::Vec3;
+use emberlane::limits::MAX_MAGNITUDE;
+use emberlane::{Config, Effect, Spawn};
+
+use crate::support::digest::Digest;
+use crate::support::effects::{fountain, stream};
+use crate::support::rig::{Rig, SEED, compile};
+use crate::support::scene::{cast, pose};
+use crate::support::{FRAME, with};
+
+fn start(effect: &Effect, prewarm: f32, configure: impl FnOnce(&mut Config)) -> Rig {
+    let program = compile(&with(effect.clone(), |effect| effect.prewarm = prewarm));
+    Rig::start(&program, &with(Config::default(), configure), Spawn::with_transform(pose(4, 9)).seeded(SEED))
+}
+
+#[test]
+fn a_prewarm_gives_the_bits_that_stepping_gives() {
+    for (effect, _) in cast() {
+        for (steps, dt) in [(24, FRAME), (5, 0.08)] {
+            let mut warmed = start(&effect, 0.4, |config| config.prewarm_step = dt);
+            let mut stepped = start(&effect, 0.0, |_| ());
+            assert_eq!(Digest::of(&warmed.step(0.0).world), Digest::of(&stepped.run(steps, dt).world));
+            assert!(warmed.stats().live > 0);
+        }
+    }
+}
+
+#[test]
+fn the_first_step_comes_on_top_of_the_prewarm() {
+    let [mut warmed, mut stepped] = [0.5, 0.0].map(|prewarm| start(&fountain(200.0), prewarm, |_| ()));
+    assert_eq!(Digest::of(&warmed.step(FRAME).world), Digest::of(&stepped.run(31, FRAME).world));
+}
+
+#[test]
+fn a_prewarm_runs_where_the_instance_is_now() {
+    let mut rig = start(&stream(100.0, 0.5), 1.0, |_| ());
+    for place in [Vec3::X * 30.0, Vec3::Y * -8.0] {
+        let particles = rig.restart().move_to(place).step(FRAME).particles();
+        assert!(particles.len() >= 49 && particles.iter().all(|particle| particle.position == place));
+    }
+}
+
+#[test]
+fn a_spread_out_prewarm_is_hidden_until_it_has_the_same_bits() {
+    let effect = fountain(200.0);
+    let mut spread = start(&effect, 1.0, |config| config.prewarm_steps_per_frame = 7);
+    for frame in 1..=8 {
+        assert_eq!(spread.step(FRAME).stats().born, frame * 7 * 200 / 60);
+        assert_eq!(spread.world.view().items().count(), 0);
+        assert_eq!(spread.world.bounds(spread.handle), Ok(None));
+    }
+    let at_once = Digest::of(&start(&effect, 1.0, |_| ()).step(FRAME).world);
+    assert_eq!(Digest::of(&spread.step(FRAME).world), at_once);
+}
+
+#[test]
+fn an_endless_prewarm_is_cut_short_and_ends_in_the_steady_state() {
+    let stats = start(&stream(100.0, 1.0), MAX_MAGNITUDE, |_| ()).step(0.0).stats();
+    assert!(stats.live.abs_diff(100) <= 1 && stats.born < 1000, "{stats:?}");
+}

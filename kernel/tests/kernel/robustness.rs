@@ -1,0 +1,236 @@
+//! No effect and no call makes the kernel panic, hang or put out a number that is not finite.
+
+use std::cell::Cell;
+
+use emberlane::draw::{Sorter, View};
+use emberlane::effect::{
+    Attractor, Collider, Curve, Direction, Force, Interval, Response, Shape, Solid, Space, Trail, Trigger,
+    Waves,
+};
+use emberlane::glam::{Affine3A, Vec2, Vec3};
+use emberlane::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_MODULES, MAX_TRAIL_POINTS};
+use emberlane::{Config, Controls, Program, SimdLevel, Spawn, World, WorldError};
+
+use crate::bounds::assert_bounds_hold;
+use crate::support::check::{assert_near, for_all};
+use crate::support::digest::Digest;
+use crate::support::effects::{add_children, aim, burst, container, fountain, link, sprite};
+use crate::support::host::{Call, Host, game};
+use crate::support::rig::{Rig, compile, front_camera};
+use crate::support::{FRAME, with};
+
+fn assert_finite(view: View<'_>) {
+    let camera = front_camera();
+    for item in view.items() {
+        let bounds = item.bounds();
+        assert!(bounds.min.is_finite() && bounds.max.is_finite(), "{bounds:?}");
+        assert_eq!(Sorter::new().sort(&item, &camera).len(), item.count());
+        for particle in item.particles() {
+            let scalars = Vec3::new(particle.age, particle.size, particle.angle);
+            let vectors = [particle.position, particle.velocity, scalars];
+            assert!(vectors.iter().all(|v| v.is_finite()) && particle.color.is_finite(), "{particle:?}");
+            assert!((0.0..particle.life).contains(&particle.age), "{particle:?}");
+            let flipbook = item.program().effect().pools[item.pool()].look.flipbook;
+            assert!(particle.frame < flipbook.map_or(1, |flipbook| flipbook.frames), "{particle:?}");
+
+            let corners = item.quad(&particle, &camera).into_iter().flat_map(|quad| quad.corners);
+            let ribbon = item.ribbon(&particle, &camera).flat_map(|edge| edge.ends);
+            assert!(corners.chain(ribbon).all(Vec3::is_finite), "the geometry of {particle:?}");
+            assert!(item.model_transform(&particle).is_none_or(|transform| transform.is_finite()));
+        }
+    }
+}
+
+#[test]
+fn any_game_stays_finite_and_within_its_bounds() {
+    let particles_seen = Cell::new(0);
+    for_all(300, game(), |(effects, calls)| {
+        let mut host = Host::new(&effects, SimdLevel::best());
+        for call in calls {
+            let before = host.world.state_hash();
+            if let Err(error) = host.call(call) {
+                assert_eq!(host.world.state_hash(), before, "{call:?} changed the world despite: {error}");
+            }
+            assert_finite(host.world.view());
+            assert_bounds_hold(host.world.view(), &front_camera());
+            for stats in host.spawned.iter().filter_map(|&instance| host.world.stats(instance).ok()) {
+                assert!(stats.live <= stats.capacity && stats.live <= stats.born, "{stats:?}");
+            }
+            particles_seen.set(particles_seen.get() + host.world.live());
+        }
+    });
+    assert!(particles_seen.get() > 100_000, "only {particles_seen:?} particles were checked");
+}
+
+#[test]
+fn any_game_has_the_same_bits_on_every_simd_level() {
+    for_all(200, game(), |(effects, calls)| {
+        let mut hosts: Vec<_> = SimdLevel::available().map(|level| Host::new(&effects, level)).collect();
+        for call in calls {
+            let mut outcomes = hosts.iter_mut().map(|host| (host.call(call), Digest::of(&host.world)));
+            let portable = outcomes.next().unwrap();
+            outcomes.for_each(|outcome| assert_eq!(outcome, portable, "after {call:?}"));
+        }
+    });
+}
+
+#[test]
+fn any_game_has_the_same_state_whichever_steps_are_drawn() {
+    for_all(100, game(), |(effects, calls)| {
+        let [mut host, mut opposite] = [(); 2].map(|()| Host::new(&effects, SimdLevel::best()));
+        for call in calls {
+            let flipped =
+                if let Call::Step { dt, drawn } = call { Call::Step { dt, drawn: !drawn } } else { call };
+            assert_eq!(host.call(call), opposite.call(flipped));
+            assert_eq!(host.world.state_hash(), opposite.world.state_hash(), "after {call:?}");
+        }
+    });
+}
+
+#[test]
+fn zero_vectors_radii_and_distances_lose_no_particles() {
+    let (zero, none, bounce) = (Vec3::ZERO, Interval::constant(0.0), Response::Bounce(0.5));
+    let shapes = [
+        Shape::Point,
+        Shape::Sphere { radius: none },
+        Shape::Cylinder { axis: zero, radius: none, length: 0.0 },
+        Shape::Box { half_extents: zero },
+        Shape::BoxFaces { inner: zero, outer: zero },
+        Shape::Polyline(vec![]),
+        Shape::Polyline(vec![zero; 3]),
+    ];
+    let directions =
+        [Direction::Along(zero), Direction::ConeByAngle { axis: zero, angle: 0.0 }, Direction::Outward];
+    let solids = [
+        Solid::Plane { point: zero, normal: zero },
+        Solid::Sphere { center: zero, radius: 0.0 },
+        Solid::Box { center: zero, half_extents: zero },
+        Solid::Cylinder { center: zero, axis: zero, radius: 0.0, half_height: 0.0 },
+    ];
+    let colliders = solids.map(|solid| [Collider::new(solid, bounce), container(solid, bounce)]).concat();
+    for (shape, direction) in shapes.iter().flat_map(|shape| directions.map(|direction| (shape, direction))) {
+        for (&collider, speed) in colliders.iter().flat_map(|collider| [(collider, 0.0), (collider, 1.0)]) {
+            let effect = with(burst(20, 9.0), |effect| {
+                let (emitter, pool) = (&mut effect.emitters[0], &mut effect.pools[0]);
+                (emitter.shape, emitter.direction, emitter.speed) =
+                    (shape.clone(), direction, Interval::constant(speed));
+                pool.forces.push(Force::Attractor(Attractor::new(zero, 5.0)));
+                (pool.colliders, pool.look.align_to_velocity) = (vec![collider], true);
+                pool.draw.trail = Some(Trail::new(3, 0.1));
+            });
+            let mut rig = Rig::new(&effect);
+            assert_eq!(rig.run(3, FRAME).stats().live, 20, "{shape:?}, {direction:?}, {collider:?}");
+            assert_finite(rig.world.view());
+        }
+    }
+}
+
+#[test]
+fn a_zero_direction_means_up() {
+    for direction in [Direction::Along(Vec3::ZERO), Direction::ConeByAngle { axis: Vec3::ZERO, angle: 0.0 }] {
+        let mut effect = burst(1, 9.0);
+        (effect.emitters[0].direction, effect.emitters[0].speed) = (direction, Interval::constant(2.0));
+        assert_near(Rig::new(&effect).step(FRAME).only().velocity, Vec3::Y * 2.0, 1e-5);
+    }
+}
+
+#[test]
+fn a_particle_exactly_on_an_attractor_stays_there() {
+    let mut effect = burst(1, 9.0);
+    effect.pools[0].forces.push(Force::Attractor(Attractor::new(Vec3::ZERO, 100.0)));
+    assert_eq!(Rig::new(&effect).run(60, FRAME).only().position, Vec3::ZERO);
+}
+
+#[test]
+fn the_largest_legal_sprite_has_finite_geometry() {
+    let effect_of = |huge: f32| {
+        with(burst(1, 9.0), |effect| {
+            aim(&mut effect.emitters[0], Vec3::X * MAX_MAGNITUDE);
+            let pool = &mut effect.pools[0];
+            (pool.space, pool.look.size) = (Space::Local, Interval::constant(huge));
+            pool.look.size_curve = Curve::constant(huge);
+            pool.draw.geometry =
+                sprite(|sprite| (sprite.extent, sprite.pivot) = (Vec2::splat(huge), Vec2::splat(huge)));
+        })
+    };
+    let largest =
+        (0..10).rev().find_map(|power| Program::compile(&effect_of(10_f32.powi(power))).ok()).unwrap();
+    let spawn = Spawn::with_transform(Affine3A::from_scale(Vec3::splat(MAX_MAGNITUDE)));
+    let mut rig = Rig::start(&largest, &Config::default(), spawn);
+    rig.control(|controls| controls.speed = 1e6)
+        .step(FRAME)
+        .control(|controls| controls.playback = MAX_MAGNITUDE);
+    assert_eq!(rig.stats().live, 1);
+    assert_finite(rig.world.view());
+    assert_finite(rig.world.view().advanced(f32::INFINITY));
+}
+
+#[test]
+fn inherited_velocity_cannot_multiply_until_it_overflows() {
+    let mut effect =
+        with(burst(0, 9.0), |effect| (effect.emitters[0].rate, effect.pools[0].space) = (60.0, Space::Local));
+    aim(&mut effect.emitters[0], Vec3::X * MAX_MAGNITUDE);
+    for parent in 0..4 {
+        add_children(&mut effect, parent, Trigger::Birth, 1, 9.0);
+        effect.links[parent] = link(parent, Trigger::Birth, parent + 1, 1, MAX_MAGNITUDE);
+    }
+    // At 60 a second, each birth falls on the very end of a step and does not move in it.
+    let mut rig = Rig::placed(&effect, Affine3A::from_scale(Vec3::splat(MAX_MAGNITUDE)));
+    assert!(rig.step(FRAME).stats().live > 0);
+    assert_finite(rig.world.view());
+}
+
+#[test]
+fn a_pool_at_every_limit_on_modules_runs() {
+    let effect = with(fountain(600.0), |effect| {
+        let pool = &mut effect.pools[0];
+        for n in (0..MAX_MODULES).map(|n| n as f32) {
+            pool.forces.push(Force::Waves(with(Waves::new(0.1, n + 1.0), |waves| {
+                waves.sine_rates = Vec3::splat(n)
+            })));
+            pool.colliders.push(container(
+                Solid::Box { center: Vec3::ZERO, half_extents: Vec3::splat(n + 1.0) },
+                Response::Bounce(0.5),
+            ));
+        }
+        pool.draw.trail = Some(Trail::new(MAX_TRAIL_POINTS, 0.1));
+    });
+    let mut rig = Rig::new(&effect);
+    assert_eq!(rig.run(10, FRAME).stats().live, 100);
+    assert_finite(rig.world.view());
+}
+
+#[test]
+fn bad_arguments_are_refused_by_name() {
+    let program = compile(&fountain(100.0));
+    let Rig { mut world, handle } = Rig::start(&program, &Config::default(), Spawn::default());
+    let refused = |name| Err(WorldError::OutOfRange(name));
+    for bad in [f32::NAN, f32::INFINITY, -2.0 * MAX_MAGNITUDE] {
+        let vector = Vec3::new(1.0, 1.0, bad);
+        for transform in [Affine3A::from_translation(vector), Affine3A::from_scale(vector)] {
+            assert_eq!(
+                world.spawn(&program, Spawn::with_transform(transform)).map(drop),
+                refused("transform")
+            );
+            assert_eq!(world.set_transform(handle, transform), refused("transform"));
+            assert_eq!(world.teleport(handle, transform), refused("transform"));
+        }
+        assert_eq!(world.shift_origin(vector), refused("offset"));
+        assert_eq!(
+            world.set_controls(handle, with(Controls::default(), |c| c.speed = bad)),
+            refused("control")
+        );
+    }
+    for negative in [|c: &mut Controls| c.rate = -1.0, |c: &mut Controls| c.playback = -1.0] {
+        assert_eq!(world.set_controls(handle, with(Controls::default(), negative)), refused("control"));
+    }
+    assert_eq!(world.grow(handle, 1, 10), refused("pool"));
+    assert_eq!(world.grow(handle, 0, MAX_CAPACITY + 1), refused("capacity"));
+    let two_pools = with(Spawn::default(), |spawn| spawn.capacities = &[1, 1]);
+    assert_eq!(world.spawn(&program, two_pools).map(drop), refused("number of capacities"));
+
+    let create = |edit: fn(&mut Config)| World::with_config(&with(Config::default(), edit)).map(drop);
+    assert_eq!(create(|config| config.prewarm_step = 0.0), refused("prewarm step"));
+    assert_eq!(create(|config| config.prewarm_step = f32::NAN), refused("prewarm step"));
+    assert_eq!(create(|config| config.prewarm_steps_per_frame = 0), refused("number of prewarm steps"));
+}

@@ -1,0 +1,75 @@
+//! The order of items, and of the particles in one.
+
+use emberlane::draw::{Camera, Particle, Sorter};
+use emberlane::effect::{Burst, Order, Space};
+use emberlane::glam::{Affine3A, Vec3};
+use emberlane::{Effect, Spawn, World};
+
+use crate::support::effects::{burst, fountain};
+use crate::support::rig::{Rig, compile, front_camera};
+use crate::support::{FRAME, with};
+
+/// Checks on the way that no particle is lost or repeated.
+fn sorted(rig: &Rig, camera: &Camera) -> Vec<Particle> {
+    let item = rig.item();
+    let order: Vec<_> = Sorter::new().sort(&item, camera).collect();
+    assert!(item.particles().map(|particle| particle.index).eq(with(order.clone(), |order| order.sort())));
+    order.into_iter().map(|index| item.particle(index).unwrap()).collect()
+}
+
+/// A turned local pool of more than one run.
+fn cloud(order: Order) -> Rig {
+    let effect = with(fountain(20_000.0), |effect| {
+        (effect.pools[0].draw.order, effect.pools[0].space) = (order, Space::Local)
+    });
+    with(Rig::placed(&effect, Affine3A::from_rotation_y(2.0)), |rig| {
+        assert!(rig.step(0.6).stats().live > 10_000)
+    })
+}
+
+#[test]
+fn back_to_front_holds_for_each_camera_even_inside_the_cloud() {
+    let rig = cloud(Order::BackToFront);
+    for camera in [front_camera(), Camera::orthographic(Vec3::ZERO, Vec3::ONE, Vec3::Y, 9.0, 100)] {
+        assert!(sorted(&rig, &camera).is_sorted_by_key(|particle| -camera.depth(particle.position)));
+    }
+}
+
+#[test]
+fn oldest_first_goes_by_age_and_unsorted_by_lane() {
+    assert!(sorted(&cloud(Order::OldestFirst), &front_camera()).is_sorted_by_key(|particle| -particle.age));
+    assert!(sorted(&cloud(Order::Unsorted), &front_camera()).is_sorted_by_key(|particle| particle.index));
+}
+
+#[test]
+fn ties_go_to_the_older_and_hold_still_while_others_die() {
+    for order in [Order::BackToFront, Order::OldestFirst] {
+        let effect = with(burst(50, 1.0), |effect| {
+            effect.emitters[0].bursts.push(Burst::new(0.005, 50));
+            (effect.pools[0].life, effect.pools[0].draw.order) = (fountain(1.0).pools[0].life, order);
+        });
+        let mut rig = Rig::new(&effect);
+        let first = sorted(rig.step(FRAME), &front_camera());
+        assert!(first.is_sorted_by_key(|particle| -particle.age));
+        let (later, alive) = (sorted(rig.run(45, FRAME), &front_camera()), rig.by_id());
+        assert!((20..80).contains(&later.len()));
+        assert!(
+            first.iter().map(|p| p.id).filter(|id| alive.contains_key(id)).eq(later.iter().map(|p| p.id))
+        );
+    }
+}
+
+#[test]
+fn items_go_by_layer_then_from_far_to_near_then_by_instance() {
+    let on_layer = |layer| with(fountain(100.0), |effect: &mut Effect| effect.pools[0].draw.layer = layer);
+    let mut world = World::new();
+    let spawned = [(1, -50.0), (0, 15.0), (0, 5.0), (0, -5.0), (0, 5.0), (-1, 9.0)]
+        .map(|(layer, z)| world.spawn(&compile(&on_layer(layer)), Spawn::at(Vec3::Z * z)).unwrap());
+    world.step(0.5);
+    let mut keyed: Vec<_> =
+        world.view().items().map(|item| (item.sort_key(&front_camera()), item.instance())).collect();
+    keyed.sort();
+    let drawn: Vec<_> = keyed.iter().map(|(key, instance)| (key.layer(), key.depth(), *instance)).collect();
+    let expected = [(-1, 1.0, 5), (0, 15.0, 3), (0, 5.0, 2), (0, 5.0, 4), (0, -5.0, 1), (1, 60.0, 0)];
+    assert_eq!(drawn, expected.map(|(layer, depth, number)| (layer, depth, spawned[number])));
+}

@@ -1,0 +1,222 @@
+//! Arbitrary effects. Most of their numbers are ordinary; the rest lie at the edges of what is legal.
+
+use std::fmt::Debug;
+
+use emberlane::Effect;
+use emberlane::effect::{
+    Action, Attractor, Axes, Burst, Collider, Curve, Direction, Domain, Emitter, Facing, Flipbook, Force,
+    Geometry, Interval, Key, Link, Look, Order, Playback, Pool, Repeat, Response, Segment, Shape, Solid,
+    Space, Trail, Trigger, Waves,
+};
+use emberlane::glam::Vec3;
+use emberlane::limits::{MAX_CELLS, MAX_MAGNITUDE, MIN_MAGNITUDE, MIN_SECONDS};
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::effects::{add_model, link, sprite};
+use super::with;
+
+const POOLS: usize = 3;
+
+pub fn number() -> BoxedStrategy<f32> {
+    let edges = vec![0.0, 0.0, 1.0, 1e-40, 1e-20, MIN_MAGNITUDE, 3e-9, 1e-5, 1e5, MAX_MAGNITUDE];
+    let edge = (select(edges), select(vec![1.0, -1.0])).prop_map(|(edge, sign)| edge * sign);
+    prop_oneof![2 => -4.0_f32..4.0, 1 => edge].boxed()
+}
+
+fn magnitude() -> impl Strategy<Value = f32> {
+    number().prop_map(f32::abs)
+}
+
+fn seconds() -> impl Strategy<Value = f32> {
+    magnitude().prop_map(|seconds| (seconds * 0.25).max(MIN_SECONDS))
+}
+
+pub fn vector() -> BoxedStrategy<Vec3> {
+    let special = select(vec![Vec3::ZERO, Vec3::Y, Vec3::splat(MIN_MAGNITUDE), Vec3::splat(MAX_MAGNITUDE)]);
+    prop_oneof![4 => [number(), number(), number()].prop_map(Vec3::from), 1 => special].boxed()
+}
+
+fn interval<S: Strategy<Value = f32>>(end: fn() -> S) -> impl Strategy<Value = Interval> {
+    (end(), end()).prop_map(|(min, max)| Interval::new(min, max))
+}
+
+fn count() -> impl Strategy<Value = u32> {
+    prop_oneof![8 => 0_u32..40, 1 => Just(u32::MAX)]
+}
+
+/// A curve of any form, with times and values from these strategies.
+pub fn curve<T: Copy + Debug + 'static>(
+    time: impl Strategy<Value = f32> + Clone + 'static,
+    value: impl Strategy<Value = T> + Clone + 'static,
+) -> BoxedStrategy<Curve<T>> {
+    let cubic = (value.clone(), value.clone()).prop_map(|(first, second)| Segment::Cubic(first, second));
+    let segment = prop_oneof![3 => Just(Segment::Linear), 1 => Just(Segment::Hold), 1 => cubic];
+    let key =
+        (time, value, segment).prop_map(|(time, value, segment)| Key::with_segment(time, value, segment));
+    let keys = prop_oneof![4 => vec(key.clone(), 1..6), 1 => vec(key, 40..60)];
+    let domain = select(vec![Domain::Life, Domain::Age, Domain::Timeline]);
+    (keys, domain, select(vec![Repeat::Hold, Repeat::Loop]))
+        .prop_map(|(mut keys, domain, repeat)| {
+            keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+            with(Curve::new(keys), |curve| (curve.domain, curve.repeat) = (domain, repeat))
+        })
+        .boxed()
+}
+
+pub fn flipbook(
+    frames: impl Strategy<Value = u32>,
+    cycles: impl Strategy<Value = f32>,
+) -> impl Strategy<Value = Flipbook> {
+    let playback = select(vec![Playback::Once, Playback::Loop, Playback::PingPong]);
+    (frames, playback, cycles, any::<bool>()).prop_map(|(frames, playback, cycles, random_start)| {
+        with(Flipbook::new(frames, playback), |book| {
+            (book.cycles, book.random_start) = (cycles, random_start)
+        })
+    })
+}
+
+fn shape() -> impl Strategy<Value = Shape> {
+    prop_oneof![
+        Just(Shape::Point),
+        interval(magnitude).prop_map(|radius| Shape::Sphere { radius }),
+        (vector(), interval(magnitude), number()).prop_map(|(axis, radius, length)| Shape::Cylinder {
+            axis,
+            radius,
+            length
+        }),
+        vector().prop_map(|half_extents| Shape::Box { half_extents }),
+        (vector(), vector()).prop_map(|(inner, outer)| Shape::BoxFaces { inner, outer }),
+        vec(vector(), 0..5).prop_map(Shape::Polyline),
+    ]
+}
+
+fn emitter() -> impl Strategy<Value = Emitter> {
+    let direction = prop_oneof![
+        vector().prop_map(Direction::Along),
+        (vector(), number()).prop_map(|(axis, angle)| Direction::ConeByAngle { axis, angle }),
+        Just(Direction::Outward),
+    ];
+    let burst =
+        (prop_oneof![Just(0.0), magnitude()], count()).prop_map(|(time, count)| Burst::new(time, count));
+    let timing = (prop_oneof![magnitude(), 20.0_f32..400.0], vec(burst, 0..3), prop::bool::weighted(0.15));
+    (timing, shape(), direction, interval(number), number()).prop_map(
+        |(timing, shape, direction, speed, inherit)| {
+            with(Emitter::new(0), |emitter| {
+                (emitter.rate, emitter.bursts, emitter.fill) = timing;
+                (emitter.shape, emitter.direction) = (shape, direction);
+                (emitter.speed, emitter.inherit_velocity) = (speed, inherit);
+            })
+        },
+    )
+}
+
+/// A force of any kind, made of values from these strategies.
+pub fn force(number: BoxedStrategy<f32>, vector: BoxedStrategy<Vec3>) -> impl Strategy<Value = Force> {
+    let pull =
+        (vector.clone(), number.clone()).prop_map(|(center, strength)| Attractor::new(center, strength));
+    let waves = (number.clone(), number, (vector.clone(), vector.clone())).prop_map(
+        |(strength, frequency, rates)| {
+            with(Waves::new(strength, frequency), |waves| (waves.sine_rates, waves.cosine_rates) = rates)
+        },
+    );
+    prop_oneof![
+        vector.prop_map(Force::Constant),
+        pull.prop_map(Force::Attractor),
+        waves.prop_map(Force::Waves)
+    ]
+}
+
+fn collider() -> impl Strategy<Value = Collider> {
+    let solid = prop_oneof![
+        (vector(), vector()).prop_map(|(point, normal)| Solid::Plane { point, normal }),
+        (vector(), magnitude()).prop_map(|(center, radius)| Solid::Sphere { center, radius }),
+        (vector(), vector()).prop_map(|(center, half)| Solid::Box { center, half_extents: half.abs() }),
+        (vector(), vector(), magnitude(), magnitude()).prop_map(|(center, axis, radius, half_height)| {
+            Solid::Cylinder { center, axis, radius, half_height }
+        }),
+    ];
+    let response = prop_oneof![1 => Just(Response::Kill), 3 => number().prop_map(Response::Bounce)];
+    (solid, response, any::<bool>()).prop_map(|(solid, response, inverted)| {
+        with(Collider::new(solid, response), |collider| collider.inverted = inverted)
+    })
+}
+
+fn look() -> impl Strategy<Value = Look> {
+    let curves = (curve(number(), number()), curve(number(), vector()), curve(number(), number()));
+    let flipbook = option::of(flipbook(select(vec![1, 2, 6, MAX_CELLS]), magnitude()));
+    let ranges = (interval(number), interval(number), interval(number));
+    (ranges, option::weighted(0.8, curves), flipbook, any::<bool>()).prop_map(
+        |(ranges, curves, flipbook, aligned)| {
+            with(Look::default(), |look| {
+                (look.size, look.angle, look.spin) = ranges;
+                (look.flipbook, look.align_to_velocity) = (flipbook, aligned);
+                if let Some(curves) = curves {
+                    (look.size_curve, look.color, look.alpha) = curves;
+                }
+            })
+        },
+    )
+}
+
+fn quad() -> impl Strategy<Value = Geometry> {
+    let facing = select(vec![Facing::Camera, Facing::PlaneXy]);
+    (facing, vector(), vector(), vector()).prop_map(|(facing, extent, pivot, shift)| {
+        sprite(|sprite| {
+            (sprite.facing, sprite.shift) = (facing, shift);
+            (sprite.extent, sprite.pivot) = (extent.truncate(), pivot.truncate());
+        })
+    })
+}
+
+fn pool() -> impl Strategy<Value = Pool> {
+    let existence = (0_u32..70, option::weighted(0.9, interval(seconds)));
+    let motion = (vector(), magnitude(), vec(force(number(), vector()), 0..3), vec(collider(), 0..3));
+    let trail =
+        option::weighted(0.3, (2_u32..6, seconds()).prop_map(|(points, span)| Trail::new(points, span)));
+    let order = select(vec![Order::Unsorted, Order::BackToFront, Order::OldestFirst]);
+    (existence, motion, look(), (quad(), trail, order)).prop_map(|((capacity, life), motion, look, draw)| {
+        with(Pool::default(), |pool| {
+            (pool.capacity, pool.life, pool.look) = (Some(capacity), life, look);
+            (pool.gravity, pool.drag, pool.forces, pool.colliders) = motion;
+            (pool.draw.geometry, pool.draw.trail, pool.draw.order) = draw;
+        })
+    })
+}
+
+fn any_link() -> impl Strategy<Value = Link> {
+    let probability = prop_oneof![Just(1.0), number()];
+    (0..POOLS, 0..POOLS, any::<bool>(), count(), number(), probability).prop_map(
+        |(from, to, on_birth, count, inherit, probability)| {
+            // Links on birth only lead onward, so they form no cycle.
+            let trigger = if on_birth && from < to { Trigger::Birth } else { Trigger::Death };
+            with(link(from, trigger, to, count, inherit), |link| link.probability = probability)
+        },
+    )
+}
+
+pub fn effect() -> impl Strategy<Value = Effect> {
+    let prewarm = prop_oneof![3 => Just(0.0), 1 => seconds()];
+    let timing = (seconds(), any::<bool>(), prewarm, prop_oneof![Just(0.05), seconds()]);
+    let frame = (select(vec![Space::World, Space::Local]), select(vec![Axes::Y_UP, Axes::SCREEN]));
+    let tables = (vec((emitter(), pool()), 1..=POOLS), vec(any_link(), 0..4));
+    (timing, frame, tables, option::weighted(0.2, vector())).prop_map(|(timing, (space, axes), (rows, links), tumble)| {
+        with(Effect::default(), |effect| {
+            (effect.duration, effect.looping, effect.prewarm, effect.max_substep) = timing;
+            effect.axes = axes;
+            for (index, (emitter, pool)) in rows.into_iter().enumerate() {
+                effect.emitters.push(with(emitter, |emitter| emitter.pool = index));
+                effect.pools.push(with(pool, |pool| pool.space = space));
+            }
+            let exists = |link: &Link| {
+                matches!(link.action, Action::Emit { emitter, .. } if emitter.max(link.pool) < effect.pools.len())
+            };
+            effect.links = links.into_iter().filter(exists).collect();
+            if let Some(tumble) = tumble {
+                effect.pools[0].draw.geometry = add_model(effect, tumble);
+            }
+        })
+    })
+}

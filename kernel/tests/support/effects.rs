@@ -1,0 +1,101 @@
+//! Small effects for tests to start from. Their particles stand still at the origin.
+
+use emberlane::Effect;
+use emberlane::effect::{
+    Action, Burst, Collider, Direction, Emitter, Geometry, Interval, Link, Mesh, Model, Pool, Response,
+    Shape, Solid, Sprite, Trigger,
+};
+use emberlane::glam::Vec3;
+
+use super::with;
+
+/// Adds a pool and an idle emitter that feeds it. Both get the index that is returned.
+pub fn add_pool(effect: &mut Effect, life: f32) -> usize {
+    let index = effect.pools.len();
+    let life = life.is_finite().then_some(Interval::constant(life));
+    effect.pools.push(with(Pool::default(), |pool| pool.life = life));
+    effect.emitters.push(Emitter::new(index));
+    index
+}
+
+/// An endless stream of particles that live for `life` seconds, which may be infinite.
+pub fn stream(rate: f32, life: f32) -> Effect {
+    with(Effect::default(), |effect| {
+        add_pool(effect, life);
+        effect.emitters[0].rate = rate;
+    })
+}
+
+/// One burst at time 0.
+pub fn burst(count: u32, life: f32) -> Effect {
+    with(stream(0.0, life), |effect| {
+        effect.looping = false;
+        effect.emitters[0].bursts.push(Burst::new(0.0, count));
+    })
+}
+
+/// A pool that is kept full.
+pub fn filled(capacity: u32, life: f32) -> Effect {
+    with(stream(0.0, life), |effect| {
+        effect.emitters[0].fill = true;
+        effect.pools[0].capacity = Some(capacity);
+    })
+}
+
+/// A stream in which each particle has its own place, velocity and life.
+pub fn fountain(rate: f32) -> Effect {
+    with(stream(rate, 1.0), |effect| {
+        scatter(&mut effect.emitters[0], 1.0, Interval::new(2.0, 5.0));
+        effect.pools[0].life = Some(Interval::new(0.5, 1.0));
+        effect.pools[0].gravity = Vec3::new(0.0, -9.8, 0.0);
+    })
+}
+
+/// Starts particles anywhere in a ball, flying outward.
+pub fn scatter(emitter: &mut Emitter, radius: f32, speed: Interval) {
+    emitter.shape = Shape::Sphere { radius: Interval::new(0.0, radius) };
+    (emitter.direction, emitter.speed) = (Direction::Outward, speed);
+}
+
+/// Gives all of an emitter's particles one velocity.
+pub fn aim(emitter: &mut Emitter, velocity: Vec3) {
+    (emitter.direction, emitter.speed) = (Direction::Along(velocity), Interval::constant(velocity.length()));
+}
+
+pub fn link(pool: usize, trigger: Trigger, emitter: usize, count: u32, inherit_velocity: f32) -> Link {
+    Link::new(pool, trigger, Action::Emit { emitter, count, inherit_velocity })
+}
+
+/// Adds a pool that gets `count` children from each particle of `parent`, and returns its index.
+pub fn add_children(effect: &mut Effect, parent: usize, trigger: Trigger, count: u32, life: f32) -> usize {
+    let child = add_pool(effect, life);
+    effect.pools[child].space = effect.pools[parent].space;
+    effect.links.push(link(parent, trigger, child, count, 0.0));
+    child
+}
+
+/// Adds a pool whose particles mark for ever where and when those of `pool` died.
+pub fn add_gravestones(effect: &mut Effect, pool: usize) -> usize {
+    add_children(effect, pool, Trigger::Death, 1, f32::INFINITY)
+}
+
+pub fn floor(height: f32, response: Response) -> Collider {
+    Collider::new(Solid::Plane { point: Vec3::Y * height, normal: Vec3::Y }, response)
+}
+
+pub fn container(solid: Solid, response: Response) -> Collider {
+    with(Collider::new(solid, response), |collider| collider.inverted = true)
+}
+
+pub fn sprite(edit: impl FnOnce(&mut Sprite)) -> Geometry {
+    Geometry::Sprite(with(Sprite::default(), edit))
+}
+
+/// Adds a lopsided triangle to the effect's meshes, and returns a model of it.
+pub fn add_model(effect: &mut Effect, tumble: Vec3) -> Geometry {
+    effect.meshes.push(with(Mesh::default(), |mesh| {
+        mesh.positions = vec![Vec3::X * 2.0, Vec3::Y, Vec3::new(-0.5, -0.5, 0.0)];
+        (mesh.normals, mesh.triangles) = (vec![Vec3::Z; 3], vec![[0, 1, 2]]);
+    }));
+    Geometry::Model(with(Model::new(effect.meshes.len() - 1), |model| model.tumble = tumble))
+}

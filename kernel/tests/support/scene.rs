@@ -1,0 +1,251 @@
+//! One scene that uses every feature, and the bits that it must end with.
+//!
+//! Its inputs come from + − × ÷ alone, since a platform's `sin` would change them.
+
+use emberlane::effect::{
+    Attractor, Burst, Collider, Curve, Direction, Domain, Flipbook, Force, Interval, Key, Playback, Repeat,
+    Response, Segment, Shape, Solid, Space, Trail, Trigger, Waves,
+};
+use emberlane::glam::{Affine3A, Vec3, Vec3A};
+use emberlane::{Effect, Handle, SimdLevel, Spawn, World};
+
+use super::digest::Digest;
+use super::effects::{
+    add_children, add_model, add_pool, burst, container, filled, floor, fountain, link, scatter, sprite,
+};
+use super::rig::{compile, config_for};
+use super::{FRAME, with};
+
+/// Changing these breaks every replay that users have stored, so do it only on purpose.
+pub const PINNED: Digest = Digest { state: 0xD3BD799B518FBB07, drawn: 0x68CCEF2E4010CFB8 };
+
+pub const FRAMES: u32 = 48;
+
+pub struct Scene {
+    pub world: World,
+    pub instances: Vec<Handle>,
+}
+
+impl Scene {
+    pub fn new(level: SimdLevel) -> Self {
+        let mut world = World::with_config(&config_for(level)).unwrap();
+        let mut instances = Vec::new();
+        for (effect, copies) in cast() {
+            let program = compile(&effect);
+            for _ in 0..copies {
+                let number = instances.len();
+                let spawn = Spawn::with_transform(pose(number, 0)).seeded(number as u64 * 0x1_0000_0001);
+                instances.push(world.spawn(&program, spawn).unwrap());
+            }
+        }
+        Self { world, instances }
+    }
+
+    /// Plays to the end. `step` gets the world, the frame's number and its length.
+    pub fn play(&mut self, mut step: impl FnMut(&mut World, u32, f32)) -> Digest {
+        for frame in 0..FRAMES {
+            self.direct(frame);
+            let dt = match frame {
+                9 => 0.0,
+                20 => 0.13,
+                _ if frame % 7 == 3 => 0.0071,
+                _ => FRAME,
+            };
+            step(&mut self.world, frame, dt);
+        }
+        Digest::of(&self.world)
+    }
+
+    /// What the game does before a frame.
+    fn direct(&mut self, frame: u32) {
+        let world = &mut self.world;
+        for (number, &instance) in self.instances.iter().enumerate() {
+            let controls = world.controls(instance).unwrap();
+            match (number % 11, frame) {
+                (1, 12) => world.set_controls(instance, with(controls, |c| (c.rate, c.speed) = (2.5, 0.5))),
+                (2, 5) => world.set_controls(instance, with(controls, |c| c.playback = 1.75)),
+                (3, 40) => world.stop(instance),
+                (4, 25) => world.clear(instance),
+                (5, 30) => world.restart(instance),
+                (6, 15) => world.teleport(instance, pose(number, 100)),
+                (7, 18) => world.grow(instance, 0, 300),
+                _ if number % 2 == 0 => world.set_transform(instance, pose(number, frame)),
+                _ => Ok(()),
+            }
+            .unwrap();
+        }
+        if frame == 33 {
+            world.shift_origin(Vec3::new(-3.0, 0.5, 8.0)).unwrap();
+        }
+    }
+}
+
+/// Each effect, with its number of copies.
+pub fn cast() -> [(Effect, usize); 8] {
+    [
+        (storm(), 1),
+        (gallery(Space::World), 2),
+        (gallery(Space::Local), 2),
+        (firework(), 12),
+        (snow(), 6),
+        (echo(), 3),
+        (syrup(), 3),
+        (fountain(25.0), 150),
+    ]
+}
+
+/// Moves, turns and stretches from frame to frame. Every fifth instance is mirrored.
+pub fn pose(instance: usize, frame: u32) -> Affine3A {
+    let (place, time) = ((instance % 17) as f32 * 0.125, frame as f32 / 40.0);
+    let half_tangent = place - time;
+    let squared = half_tangent * half_tangent;
+    let (sin, cos) = (2.0 * half_tangent / (1.0 + squared), (1.0 - squared) / (1.0 + squared));
+    let depth = if instance % 5 == 4 { -1.0 } else { 1.0 + time * 0.25 };
+    let origin = Vec3A::new(place - time, 0.5 * time * time, 0.3 * place);
+    Affine3A::from_cols(Vec3A::new(cos, sin, 0.0), Vec3A::new(-sin, cos, 0.0), Vec3A::Z * depth, origin)
+}
+
+fn waves() -> Force {
+    Force::Waves(with(Waves::new(3.0, 1.7), |waves| {
+        (waves.sine_rates, waves.cosine_rates) = (Vec3::new(1.0, 1.3, 0.8), Vec3::new(-0.7, -1.0, -1.1));
+    }))
+}
+
+/// One pool of several pages, whose deaths feed another.
+fn storm() -> Effect {
+    with(fountain(90_000.0), |effect| {
+        effect.emitters[0].bursts.push(Burst::new(0.0, 20_000));
+        effect.emitters[0].inherit_velocity = 0.5;
+        let pool = &mut effect.pools[0];
+        (pool.life, pool.drag) = (Some(Interval::new(0.1, 0.6)), 0.7);
+        pool.forces = vec![waves(), Force::Attractor(Attractor::new(Vec3::Y, 4.0))];
+        pool.colliders.push(floor(-1.5, Response::Bounce(0.6)));
+        pool.look.alpha = Curve::linear([(0.0, 0.0), (0.2, 1.0), (1.0, 0.0)]);
+        pool.look.color = Curve::linear([(0.0, Vec3::ONE), (1.0, Vec3::new(1.0, 0.3, 0.0))]);
+        let splashes = add_children(effect, 0, Trigger::Death, 1, 0.2);
+        effect.pools[splashes].capacity = Some(9000);
+        effect.links[0].probability = 0.4;
+    })
+}
+
+/// A pool for each solid on each side with each response. They take turns with shapes and curves.
+fn gallery(space: Space) -> Effect {
+    let (center, axis) = (Vec3::new(0.5, -0.25, 0.0), Vec3::new(1.0, 2.0, -0.5));
+    let solids = [
+        Solid::Plane { point: center, normal: axis },
+        Solid::Sphere { center, radius: 1.25 },
+        Solid::Box { center, half_extents: Vec3::new(1.5, 0.75, 1.0) },
+        Solid::Cylinder { center, axis, radius: 1.25, half_height: 1.0 },
+    ];
+    let shapes = [
+        Shape::Point,
+        Shape::Sphere { radius: Interval::new(0.5, 2.0) },
+        Shape::Cylinder { axis, radius: Interval::new(0.25, 2.0), length: 3.0 },
+        Shape::Box { half_extents: Vec3::new(2.0, 1.5, 1.0) },
+        Shape::BoxFaces { inner: Vec3::splat(0.5), outer: Vec3::splat(2.0) },
+        Shape::Polyline(vec![Vec3::NEG_X, Vec3::Y, Vec3::new(2.0, 0.0, 1.0)]),
+        Shape::Polyline((0..40).map(|n| Vec3::new(n as f32 * 0.1 - 2.0, (n % 3) as f32, 0.0)).collect()),
+    ];
+    let directions =
+        [Direction::Along(axis), Direction::ConeByAngle { axis, angle: 2.0 }, Direction::Outward];
+    let playbacks = [Playback::Once, Playback::Loop, Playback::PingPong];
+    let curves = curves();
+
+    let mut effect = with(Effect::default(), |effect| (effect.duration, effect.prewarm) = (0.4, 0.25));
+    let model = add_model(&mut effect, Vec3::new(1.0, 0.73, 0.31));
+    for n in 0..16 {
+        add_pool(&mut effect, 1.0);
+        let (emitter, pool) = (&mut effect.emitters[n], &mut effect.pools[n]);
+        (emitter.rate, emitter.speed) = (150.0, Interval::new(-1.0, 6.0));
+        emitter.bursts.push(Burst::new(0.025 * n as f32, 20));
+        (emitter.shape, emitter.direction) = (shapes[(n + 4) % 7].clone(), directions[n % 3]);
+
+        (pool.space, pool.life) = (space, Some(Interval::new(0.2, 0.7)));
+        (pool.gravity, pool.drag) = (Vec3::new(0.5, -9.8, 0.0), (n % 3) as f32);
+        pool.forces =
+            [Force::Constant(axis), waves(), Force::Attractor(Attractor::new(center, -3.0))][..n % 4].into();
+        let response = if n / 4 % 2 == 0 { Response::Bounce(0.7) } else { Response::Kill };
+        pool.colliders.push(if n < 8 {
+            Collider::new(solids[n % 4], response)
+        } else {
+            container(solids[n % 4], response)
+        });
+
+        let look = &mut pool.look;
+        (look.size, look.angle, look.spin) =
+            (Interval::new(-0.1, 0.4), Interval::new(0.0, 6.0), Interval::new(-2.0, 2.0));
+        (look.size_curve, look.alpha) = (curves[n % 6].clone(), curves[(n + 2) % 6].clone());
+        look.color = Curve::linear([(0.0, Vec3::new(1.0 + (n % 2) as f32, 0.5, 0.0)), (1.0, Vec3::Z)]);
+        look.align_to_velocity = n % 5 == 0;
+        look.flipbook = Some(with(Flipbook::new(6, playbacks[n % 3]), |flipbook| {
+            (flipbook.cycles, flipbook.random_start) = (2.5, n % 2 == 0);
+        }));
+        let sheet = sprite(|sprite| (sprite.columns, sprite.rows, sprite.pivot.y) = (3, 2, -0.5));
+        pool.draw.geometry = if n % 6 == 5 { model } else { sheet };
+        pool.draw.trail = (n % 5 == 1).then_some(Trail::new(5, 0.1));
+    }
+    effect
+}
+
+/// Every kind of segment, domain and repeat, a jump, and more keys than a scan takes.
+fn curves() -> [Curve; 6] {
+    let mixed = Curve::new(vec![
+        Key::with_segment(0.0, 0.2, Segment::Cubic(1.0, 0.0)),
+        Key::with_segment(0.15, 0.9, Segment::Hold),
+        Key::new(0.2, 0.4),
+        Key::new(0.3, 1.0),
+    ]);
+    [
+        Curve::constant(0.8),
+        Curve::linear([(0.0, 0.0), (0.5, 1.0), (0.5, 0.3), (1.0, 0.6)]),
+        Curve::linear((0..40).map(|n| (n as f32 / 39.0, (n * 7 % 10) as f32 / 10.0))),
+        with(mixed.clone(), |curve| (curve.domain, curve.repeat) = (Domain::Age, Repeat::Loop)),
+        with(mixed.clone(), |curve| curve.domain = Domain::Timeline),
+        mixed,
+    ]
+}
+
+/// A one-shot with links on birth and death, two generations deep.
+pub fn firework() -> Effect {
+    with(burst(5, 1.0), |effect| {
+        scatter(&mut effect.emitters[0], 0.2, Interval::new(4.0, 8.0));
+        effect.pools[0].life = Some(Interval::new(0.1, 0.6));
+        effect.pools[0].draw.trail = Some(Trail::new(8, 0.2));
+        add_children(effect, 0, Trigger::Birth, 3, 0.3);
+        let stars = add_pool(effect, 1.0);
+        effect.links.push(link(0, Trigger::Death, stars, 30, 0.5));
+        scatter(&mut effect.emitters[stars], 0.0, Interval::new(1.0, 3.0));
+        effect.pools[stars].life = Some(Interval::new(0.005, 0.3));
+        add_children(effect, stars, Trigger::Death, 2, 0.25);
+    })
+}
+
+/// A pool that is kept full, and loses particles to age and to the ground.
+fn snow() -> Effect {
+    with(filled(200, 1.0), |effect| {
+        scatter(&mut effect.emitters[0], 1.0, Interval::new(0.0, 2.0));
+        let pool = &mut effect.pools[0];
+        (pool.life, pool.gravity) = (Some(Interval::new(0.005, 0.5)), Vec3::NEG_Y * 5.0);
+        pool.colliders.push(floor(-0.6, Response::Kill));
+        add_children(effect, 0, Trigger::Death, 1, 0.1);
+        effect.pools[1].capacity = Some(64);
+    })
+}
+
+/// Particles that double at death until their pool overflows.
+fn echo() -> Effect {
+    with(burst(3, 1.0), |effect| {
+        scatter(&mut effect.emitters[0], 0.1, Interval::new(0.0, 1.0));
+        (effect.pools[0].life, effect.pools[0].capacity) = (Some(Interval::new(0.001, 0.08)), Some(100));
+        effect.links.push(link(0, Trigger::Death, 0, 2, 0.9));
+    })
+}
+
+/// Drag so strong that an unguarded velocity would pass through the denormals within the scene.
+pub fn syrup() -> Effect {
+    with(burst(100, f32::INFINITY), |effect| {
+        scatter(&mut effect.emitters[0], 0.0, Interval::new(0.5, 5.0));
+        effect.pools[0].drag = 130.0;
+        effect.pools[0].look.align_to_velocity = true;
+    })
+}

@@ -5,18 +5,25 @@ use std::{io::Write, ops::Range};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use emberlane_formats::{Diagnostic, Severity, Span};
 
-/// Most characters shown of a span, and on each side of it. A minified file is one long line.
-const EXCERPT_REACH: usize = 60;
+/// Most characters shown of a span, and after it. A minified file is one long line.
+const EXCERPT_REACH: usize = 100;
+/// A span with more bytes than this before it on its line gets no snippet, which would cost too much.
+const LONGEST_LEAD: usize = 1 << 16;
 
-/// `text` with nothing in it that could steer a terminal or reorder a line.
+/// `text` with nothing in it that could steer a terminal or reorder a line. Columns are kept.
 pub fn plain(text: &str) -> String {
     let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace('\t', "    ").replace(steers, "\u{fffd}")
+    text.replace('\t', " ").replace(steers, "\u{fffd}")
 }
 
 /// Prints an error that has no place in a file.
 pub fn print_error(message: &str) {
     print_group(Group::with_title(Level::ERROR.primary_title(plain(message))));
+}
+
+/// Prints a warning that has no place in a file.
+pub fn print_warning(message: &str) {
+    print_group(Group::with_title(Level::WARNING.primary_title(plain(message))));
 }
 
 /// Prints each diagnostic with its file, line and snippet.
@@ -33,32 +40,30 @@ fn group(diagnostic: &Diagnostic) -> Group<'static> {
     let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(plain(&diagnostic.message)).id(diagnostic.code.as_str());
     let path = plain(&diagnostic.file.path().to_string_lossy());
-    let excerpt = diagnostic.file.text().zip(diagnostic.span).and_then(|(text, span)| excerpt(text, span));
-    let group = match (diagnostic.position().zip(excerpt), diagnostic.span) {
-        // The origin is given apart, since a column counted in the excerpt would be wrong.
-        (Some((at, (line, marked))), _) => {
-            title.element(Origin::path(path).line(at.line).char_column(at.column)).element(
-                Snippet::source(line).line_start(at.line).annotation(AnnotationKind::Primary.span(marked)),
-            )
-        }
+    let group = match (diagnostic.position(), diagnostic.span) {
+        (Some(at), Some(span)) => match diagnostic.file.text().and_then(|text| excerpt(text, span)) {
+            Some((line, marked)) => {
+                let snippet = Snippet::source(line).path(path).line_start(at.line);
+                title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+            }
+            None => title.element(Origin::path(path).line(at.line).char_column(at.column)),
+        },
         (None, Some(span)) => title.element(Origin::path(format!("{path}, at byte {}", span.start))),
-        (None, None) => title.element(Origin::path(path)),
+        (_, None) => title.element(Origin::path(path)),
     };
     group.elements(diagnostic.help.as_deref().map(|help| Level::HELP.message(plain(help))))
 }
 
-/// The part of a span's first line that is worth showing, and the span's place in it.
+/// A span's first line and its place in that, unless it is too far along the line.
 fn excerpt(text: &str, span: Span) -> Option<(String, Range<usize>)> {
     fn nearest(characters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
         characters.take_while(|&character| character != '\n').take(EXCERPT_REACH)
     }
     let (before, rest) = text.split_at_checked(span.start)?;
-    let lead: usize = nearest(before.chars().rev()).map(char::len_utf8).sum();
-    let (hidden, before) = before.split_at(before.len() - lead);
+    let before = before.rsplit('\n').next().filter(|line| line.len() <= LONGEST_LEAD)?;
     let marked: String = nearest(text.get(span.range())?.chars()).collect();
     let after: String = nearest(rest[marked.len()..].chars()).collect();
 
-    let ellipsis = if hidden.is_empty() || hidden.ends_with('\n') { "" } else { "..." };
-    let (before, marked) = (format!("{ellipsis}{}", plain(before)), plain(&marked));
+    let (before, marked) = (plain(before), plain(&marked));
     Some((format!("{before}{marked}{}", plain(&after)), before.len()..before.len() + marked.len()))
 }

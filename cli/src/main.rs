@@ -4,8 +4,12 @@
 mod args;
 mod commands;
 mod diagnostics;
+mod encode;
 mod failure;
+mod film;
 mod input;
+mod output;
+mod preview;
 mod progress;
 mod simulation;
 mod statistics;

@@ -1,7 +1,7 @@
 //! A world that plays copies of one effect in fixed steps.
 
-use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Config, Event, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
+use glam::{Affine3A, Vec3};
 
 use crate::{args::Shared, failure::Failure, progress::Progress};
 
@@ -93,6 +93,11 @@ impl Simulation {
             progress.tick();
         }
         Ok(())
+    }
+
+    /// Whether a copy came to its end in the last step.
+    pub fn has_finished(&self) -> bool {
+        self.world.events().iter().any(|event| matches!(event, Event::Finished(_)))
     }
 
     /// Plays again each copy that finished in the last step.

@@ -5,8 +5,9 @@ pub mod values;
 use std::{num::NonZero, path::PathBuf, thread};
 
 use clap::{Args, ValueEnum, value_parser};
-use emberlane::{SimdLevel, glam::Vec3};
+use emberlane::SimdLevel;
 use emberlane_formats::{Dimensions, LoadOptions};
+use glam::Vec3;
 
 use crate::failure::Failure;
 

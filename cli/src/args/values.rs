@@ -1,9 +1,11 @@
 //! Parsers for flags' values. Each refuses NaN and whatever is out of range.
 
-use emberlane::glam::Vec3;
+use glam::{UVec2, Vec3};
 
 /// Largest coordinate or speed.
 const MAX_COORDINATE: f64 = 1e6;
+/// Longest side of a picture, in pixels.
+const MAX_SIDE: u32 = 4096;
 /// Latest time, in seconds: 30 days.
 const MAX_SECONDS: f64 = 2_592_000.0;
 
@@ -37,4 +39,27 @@ pub fn vector(text: &str) -> Result<Vec3, String> {
     let [x, y, z] = parts[..] else { return Err("expected three numbers, as in 1,0,-2.5".into()) };
     let coordinate = |part| within(-MAX_COORDINATE, MAX_COORDINATE)(part).map(|number| number as f32);
     Ok(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?))
+}
+
+/// `WIDTHxHEIGHT`, or one number for a square.
+pub fn size(text: &str) -> Result<UVec2, String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let side = |part: &str| part.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let size = side(width).zip(side(height)).map(UVec2::from);
+    size.ok_or_else(|| format!("expected a size such as 512 or 640x360, with sides from 1 to {MAX_SIDE}"))
+}
+
+/// An sRGB colour: `black`, `white`, or three or six hex digits, with or without `#`.
+pub fn color(text: &str) -> Result<[u8; 3], String> {
+    let hex = match text {
+        "black" => "000",
+        "white" => "fff",
+        _ => text.strip_prefix('#').unwrap_or(text),
+    };
+    let digits: Option<Vec<u8>> = hex.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
+    match digits.as_deref() {
+        Some(&[r, g, b]) => Ok([r * 17, g * 17, b * 17]),
+        Some(&[r1, r0, g1, g0, b1, b0]) => Ok([r1 * 16 + r0, g1 * 16 + g0, b1 * 16 + b0]),
+        _ => Err("expected black, white, or a hex colour such as #1a2b3c".into()),
+    }
 }

@@ -1,8 +1,10 @@
 //! One module for each command.
 
 mod check;
+mod convert;
 mod dump;
 mod profile;
+mod render;
 
 use std::io::{self, Write};
 
@@ -19,6 +21,10 @@ pub enum Command {
     Dump(dump::Dump),
     /// Times the simulation
     Profile(profile::Profile),
+    /// Draws a still, a contact sheet or an animation
+    Render(render::Render),
+    /// Writes an effect back with its defaults filled in and its repairs made
+    Convert(convert::Convert),
 }
 
 impl Command {
@@ -28,6 +34,8 @@ impl Command {
             Self::Check(check) => check.run(shared),
             Self::Dump(dump) => dump.run(shared),
             Self::Profile(profile) => profile.run(shared),
+            Self::Render(render) => render.run(shared),
+            Self::Convert(convert) => convert.run(shared),
         }
     }
 }

@@ -1,0 +1,111 @@
+//! `emberlane render`
+
+mod options;
+mod shot;
+
+use std::fmt::Display;
+
+use emberlane::{CompileOptions, Program};
+use image::RgbImage;
+
+use super::{counted, print_line};
+use crate::encode::{self, Animation, Palette};
+use crate::{args::Shared, diagnostics::plain, failure::Failure, film::spread, input::Input};
+use crate::{output::Output, preview::Preview, progress::Progress, simulation::Simulation};
+use options::Product;
+pub use options::Render;
+use shot::Shot;
+
+/// Frames that an animation's palette is learned from.
+const PALETTE_FRAMES: usize = 16;
+/// They are drawn no larger than this many pixels on a side.
+const PALETTE_FRAME_SIDE: u32 = 320;
+
+/// A shot, with all that it takes to draw it.
+struct Studio<'a> {
+    shot: Shot,
+    preview: Preview,
+    program: Program,
+    shared: &'a Shared,
+}
+
+impl Render {
+    pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
+        let product = self.product()?;
+        let output = Output::check(&self.output)?;
+        let Input { program, images, .. } = Input::open(&self.file, shared, &CompileOptions::default())?;
+        let preview = Preview::new(program.effect(), &images);
+        let studio =
+            Studio { shot: self.plan(product, &program, &preview, shared)?, preview, program, shared };
+
+        output.write(&match product {
+            Product::Still => studio.still()?,
+            Product::Sheet { cells } => studio.sheet(self.sheet(cells))?,
+            Product::Animation => studio.animation(self.fps, !self.no_dither)?,
+        })?;
+        print_line(&format!("{}: {}", plain(&self.output.to_string_lossy()), studio.summary(product)))
+    }
+}
+
+impl Studio<'_> {
+    fn still(&self) -> Result<Vec<u8>, Failure> {
+        let Shot { moments, lens, background, .. } = &self.shot;
+        encode::png(&self.preview.draw(moments[0].frame.view(), lens, *background)).map_err(cannot_encode)
+    }
+
+    fn sheet(&self, sheet: encode::Sheet) -> Result<Vec<u8>, Failure> {
+        let mut page = sheet.blank();
+        self.draw_each(|index, picture| {
+            sheet.paste(&mut page, index, picture);
+            Ok(())
+        })?;
+        encode::png(&page).map_err(cannot_encode)
+    }
+
+    fn animation(&self, fps: f64, dithers: bool) -> Result<Vec<u8>, Failure> {
+        let Shot { moments, lens, background, .. } = &self.shot;
+        let shrink = lens.size.max_element().div_ceil(PALETTE_FRAME_SIDE);
+        let small = lens.resized(lens.size.map(|side| side.div_ceil(shrink)));
+        let samples = spread(moments, PALETTE_FRAMES)
+            .map(|moment| self.preview.draw(moment.frame.view(), &small, *background));
+        let palette = Palette::new(samples, *background, dithers);
+
+        let mut animation = Animation::new(lens.size, fps, palette).map_err(cannot_encode)?;
+        self.draw_each(|_, picture| animation.push(picture).map_err(cannot_encode))?;
+        animation.finish().map_err(cannot_encode)
+    }
+
+    /// Plays the effect, and gives `take` each picture with its index, in order of time.
+    fn draw_each(&self, mut take: impl FnMut(u32, &RgbImage) -> Result<(), Failure>) -> Result<(), Failure> {
+        let Shot { steps, lens, background, .. } = &self.shot;
+        let mut schedule: Vec<_> = steps.iter().copied().zip(0..).collect();
+        schedule.sort_unstable();
+        let mut simulation = Simulation::new(&self.program, self.shared)?;
+        let mut progress = Progress::new("drawing", schedule.len() as u64);
+        for (step, index) in schedule {
+            simulation.advance_to(step)?;
+            take(index, &self.preview.draw(simulation.world().view(), lens, *background))?;
+            progress.tick();
+        }
+        Ok(())
+    }
+
+    /// What was drawn, with the times that were chosen.
+    fn summary(&self, product: Product) -> String {
+        let Shot { steps, lens, .. } = &self.shot;
+        let size = format!("{}x{}", lens.size.x, lens.size.y);
+        let times: Vec<_> =
+            steps.iter().map(|&step| format!("{:.3}", f64::from(step) * self.shared.dt)).collect();
+        match product {
+            Product::Still => format!("{size} at {} s", times[0]),
+            Product::Sheet { .. } => {
+                format!("{} of {size} at {} s", counted(times.len(), "cell"), times.join(", "))
+            }
+            Product::Animation => format!("{} of {size} from {} s", counted(times.len(), "frame"), times[0]),
+        }
+    }
+}
+
+fn cannot_encode(error: impl Display) -> Failure {
+    Failure::Error(format!("cannot encode the picture: {error}"))
+}

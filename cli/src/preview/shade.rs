@@ -1,0 +1,87 @@
+//! The fragment stage: depth test, texture, softness and blending.
+
+use emberlane::effect::{Blend, Material};
+use glam::{Vec4, Vec4Swizzles};
+
+use super::texture::{Detail, Sampler};
+use super::{Lens, triangle::Triangle};
+
+/// Where w changes by less than this share along a span, one choice of mipmaps serves all of it.
+const LEVEL_ENOUGH: f32 = 1e-3;
+
+/// A material, ready to fill triangles with.
+pub struct Shader<'a> {
+    sampler: Option<&'a Sampler>,
+    blend: Blend,
+    writes_depth: bool,
+    /// The gap in depth, in world units, under which a fragment fades into what is behind it.
+    soft_gap: f32,
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(material: &Material, samplers: &'a [Sampler], lens: &Lens) -> Self {
+        Self {
+            sampler: material.texture.and_then(|index| samplers.get(index)),
+            blend: material.blend,
+            writes_depth: material.writes_depth,
+            soft_gap: material.soft_depth * (lens.far - lens.near),
+        }
+    }
+
+    /// Draws the part of `triangle` that lies in one row of samples.
+    pub fn fill_row(&self, triangle: &Triangle, row: u32, colors: &mut [Vec4], depths: &mut [f32]) {
+        let span = triangle.span(row);
+        if span.is_empty() {
+            return;
+        }
+        let (first_color, first) = (triangle.color.at(span.start, row), triangle.surface.at(span.start, row));
+        let (color_step, step) = (triangle.color.per_column, triangle.surface.per_column);
+        let is_level = (step.w * span.len() as f32).abs() < LEVEL_ENOUGH * first.w;
+        let span_detail = self.sampler.filter(|_| is_level).map(|sampler| detail(sampler, triangle, first));
+
+        let span = span.start as usize..span.end as usize;
+        let mut column = -1.0;
+        for (target, scene_depth) in colors[span.clone()].iter_mut().zip(&mut depths[span]) {
+            column += 1.0;
+            let surface = first + step * column;
+            let w = 1.0 / surface.w;
+            let (uv, depth) = ((surface * w).xy(), surface.z * w);
+            let gap = *scene_depth - depth;
+            if gap < 0.0 {
+                continue;
+            }
+            let mut source = (first_color + color_step * column) * w;
+            if let Some(sampler) = self.sampler {
+                source *=
+                    sampler.sample(uv, span_detail.unwrap_or_else(|| detail(sampler, triangle, surface)));
+            }
+            if gap < self.soft_gap {
+                let share = gap / self.soft_gap;
+                source *= share * share * (3.0 - 2.0 * share);
+            }
+            *target = blend(self.blend, source, *target);
+            // What cannot be seen must not hide anything.
+            if self.writes_depth && source.w > 0.0 {
+                *scene_depth = depth;
+            }
+        }
+    }
+}
+
+/// The mipmaps for one sample. UV is a quotient of two planes, hence the quotient rule.
+fn detail(sampler: &Sampler, triangle: &Triangle, surface: Vec4) -> Detail {
+    let uv = surface.xy() / surface.w;
+    let steps = [triangle.surface.per_column, triangle.surface.per_row];
+    sampler.detail(steps.map(|step| (step.xy() - uv * step.w) / surface.w))
+}
+
+/// The formulas of [`Blend`], for a premultiplied `source`.
+#[inline(always)]
+fn blend(mode: Blend, source: Vec4, target: Vec4) -> Vec4 {
+    match mode {
+        Blend::Additive => source + target,
+        Blend::Multiply => target * (source + (1.0 - source.w)),
+        Blend::Screen => source + target * (1.0 - source),
+        _ => source + target * (1.0 - source.w),
+    }
+}

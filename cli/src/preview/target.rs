@@ -1,0 +1,71 @@
+//! The float colour and depth of every sample.
+
+use emberlane::effect::ColorSpace;
+use glam::Vec4;
+use image::RgbImage;
+use rayon::prelude::*;
+
+use super::{Lens, color::encode, shade::Shader, triangle::Triangle};
+
+/// Rows that one thread fills at a time. So few stay in cache under any overdraw.
+const BAND_ROWS: u32 = 8;
+
+/// An opaque picture in the making. Only red, green and blue reach the result.
+pub struct Target {
+    lens: Lens,
+    colors: Vec<Vec4>,
+    /// Linear, in world units.
+    depths: Vec<f32>,
+}
+
+impl Target {
+    pub fn new(lens: &Lens, background: Vec4) -> Self {
+        let samples = lens.samples().element_product() as usize;
+        Self { lens: *lens, colors: vec![background; samples], depths: vec![lens.far; samples] }
+    }
+
+    /// Draws triangles in order. Threads share out bands of rows, so no two ever touch one sample.
+    pub fn draw<'a>(&mut self, triangles: impl Iterator<Item = &'a Triangle>, shader: &Shader<'_>) {
+        let samples = self.lens.samples();
+        let mut bins = vec![Vec::new(); samples.y.div_ceil(BAND_ROWS) as usize];
+        for triangle in triangles {
+            for band in triangle.rows.start / BAND_ROWS..triangle.rows.end.div_ceil(BAND_ROWS) {
+                bins[band as usize].push(triangle);
+            }
+        }
+
+        let (width, band_len) = (samples.x as usize, (samples.x * BAND_ROWS) as usize);
+        let bands = self.colors.par_chunks_mut(band_len).zip(self.depths.par_chunks_mut(band_len));
+        bands.zip(bins).enumerate().with_max_len(1).for_each(|(band, ((colors, depths), bin))| {
+            let top = band as u32 * BAND_ROWS;
+            for triangle in bin {
+                for row in triangle.rows.start.max(top)..triangle.rows.end.min(top + BAND_ROWS) {
+                    let start = (row - top) as usize * width;
+                    shader.fill_row(triangle, row, &mut colors[start..], &mut depths[start..]);
+                }
+            }
+        });
+    }
+
+    /// Averages each pixel's samples and encodes the result, which is the only rounding to bytes.
+    pub fn resolve(&self, space: ColorSpace) -> RgbImage {
+        let Lens { size, supersample, .. } = self.lens;
+        let (width, side) = (self.lens.samples().x as usize, supersample as usize);
+        let mut picture = RgbImage::new(size.x, size.y);
+        let rows = picture.par_chunks_mut(size.x as usize * 3).zip(self.colors.par_chunks(width * side));
+        rows.for_each(|(pixels, samples)| {
+            // Most pixels are background like their neighbour, and encoding is slow.
+            let (mut last_mean, mut last_pixel) = (Vec4::ZERO, [0; 3]);
+            for (x, pixel) in pixels.as_chunks_mut().0.iter_mut().enumerate() {
+                let sum: Vec4 = (0..side).flat_map(|y| &samples[y * width + x * side..][..side]).sum();
+                let mean = sum / (side * side) as f32;
+                if mean != last_mean {
+                    (last_mean, last_pixel) =
+                        (mean, [mean.x, mean.y, mean.z].map(|value| encode(value, space)));
+                }
+                *pixel = last_pixel;
+            }
+        });
+        picture
+    }
+}

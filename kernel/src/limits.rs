@@ -20,8 +20,10 @@ pub const MAX_MODULES: usize = 32;
 pub const MAX_CELLS: u32 = 1 << 16;
 /// Most points in a trail.
 pub const MAX_TRAIL_POINTS: u32 = 1024;
-/// A particle further than this from the origin is removed, so that all output stays finite.
-pub const MAX_DISTANCE: f32 = 1e15;
+/// Positions and velocities are clamped to this at birth, at each collision and once in 74 days of
+/// an instance's time. Nothing can overflow in between, so all output is finite. It is also the
+/// furthest that geometry may reach from its particle.
+pub const MAX_STATE: f32 = 1e15;
 /// The most time that one step adds to an instance's clock, in seconds: about 48 days.
 pub const MAX_STEP_SECONDS: f32 = 4_194_304.0;
 /// Most sub-steps in one step. Past that, the sub-steps get longer.

@@ -15,6 +15,10 @@ const MIX: [u32; 2] = [0x7FEB_352D, 0x846C_A68B];
 /// What a random value is for. The values of one particle are independent of each other.
 #[derive(Clone, Copy)]
 pub(crate) enum Channel {
+    // The first costs no multiplication, so it goes to a value that is recomputed in every step.
+    Size,
+    Angle,
+    Spin,
     Life,
     Speed,
     Tilt,
@@ -23,9 +27,6 @@ pub(crate) enum Channel {
     ShapeB,
     ShapeC,
     ShapeD,
-    Size,
-    Angle,
-    Spin,
     Frame,
     Stagger,
 }
@@ -93,21 +94,17 @@ impl IdSequence {
 /// Scales 24 bits, which a float holds exactly, to below 1.
 const UNIT: f32 = 1.0 / (1 << 24) as f32;
 
-#[inline(always)]
-fn top_bits<S: Simd>(id: Ints<S>, channel: Channel) -> Floats<S> {
-    ((id * channel.multiplier()) >> 8).to_floats()
-}
-
 /// Uniform from 0 to below 1.
 #[inline(always)]
 pub(crate) fn uniform<S: Simd>(id: Ints<S>, channel: Channel) -> Floats<S> {
-    top_bits(id, channel) * UNIT
+    ((id * channel.multiplier()) >> 8).to_floats() * UNIT
 }
 
-/// Uniform over `interval`.
+/// Uniform over `interval`, to within rounding at its ends.
 #[inline(always)]
-pub(crate) fn within<S: Simd>(interval: Interval, id: Ints<S>, channel: Channel) -> Floats<S> {
-    top_bits(id, channel) * ((interval.max - interval.min) * UNIT) + interval.min
+pub(crate) fn within<S: Simd>(Interval { min, max }: Interval, id: Ints<S>, channel: Channel) -> Floats<S> {
+    // Read as signed, the bits are centred on 0 and need no shift.
+    (id * channel.multiplier()).to_floats() * ((max - min) * (UNIT / 256.0)) + (min + max) * 0.5
 }
 
 #[cfg(test)]

@@ -42,7 +42,8 @@ impl<'a> View<'a> {
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
         let live = (0..self.slots.len()).flat_map(move |index| items_of(self.slots, index, self.pages));
         live.chain(self.frame.into_iter().flat_map(Frame::items)).map(move |mut item| {
-            item.header.lead += self.lead * item.header.playback;
+            let lead = item.header.lead + self.lead * item.header.playback;
+            item.header.lead = lead.clamp(-MAX_STEP_SECONDS, MAX_STEP_SECONDS);
             item
         })
     }

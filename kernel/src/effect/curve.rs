@@ -75,6 +75,17 @@ impl<T> Key<T> {
     pub const fn with_segment(time: f32, value: T, segment: Segment<T>) -> Self {
         Self { time, value, segment }
     }
+
+    /// The key's value and its segment's control values. A curve stays within those of all its keys.
+    pub(crate) fn hull(self) -> [T; 3]
+    where
+        T: Copy,
+    {
+        match self.segment {
+            Segment::Cubic(first, second) => [self.value, first, second],
+            Segment::Linear | Segment::Hold => [self.value; 3],
+        }
+    }
 }
 
 /// The shape of a [`Curve`] between two keys.

@@ -19,7 +19,8 @@ pub struct Pool {
     pub capacity: Option<u32>,
     /// The frame that the particles, `forces` and `colliders` live in.
     pub space: Space,
-    /// Seconds from birth to death. With `None`, particles never die of age.
+    /// Seconds from birth to death. With `None`, particles never die of age; their age is an
+    /// `f32`, which at 60 steps a second stops growing after about six days.
     pub life: Option<Interval>,
     /// Acceleration in units a second squared, along the world's axes in both spaces.
     pub gravity: Vec3,

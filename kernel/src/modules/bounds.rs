@@ -28,20 +28,24 @@ impl Extent {
         sizes: Lanes<'_, S>,
         lanes: Range<usize>,
     ) -> Self {
-        let (simd, registers) = (block.simd, block.registers_of(&lanes));
+        let (simd, mut registers) = (block.simd, block.registers_of(&lanes));
         let (mut low, mut high) = (simd.splat3(Vec3::INFINITY), simd.splat3(Vec3::NEG_INFINITY));
         let mut size = high.x;
-        let whole = lanes.start.div_ceil(S::WIDTH)..lanes.end / S::WIDTH;
+        // Only the registers at the two ends can hold lanes that are not ours.
+        let ends = [
+            registers.next_back(),
+            if lanes.start.is_multiple_of(S::WIDTH) { None } else { registers.next() },
+        ];
+        for i in ends {
+            let Some(i) = i else { break };
+            let (ours, point) = (simd.lanes_in(i, &lanes), points.get(i));
+            low = Vec3s::select(ours, low.min(point), low);
+            high = Vec3s::select(ours, high.max(point), high);
+            size = ours.select(size.max(sizes.get(i).abs()), size);
+        }
         for i in registers {
-            let (point, magnitude) = (points.get(i), sizes.get(i).abs());
-            if whole.contains(&i) {
-                (low, high, size) = (low.min(point), high.max(point), size.max(magnitude));
-            } else {
-                let ours = simd.lanes_in(i, &lanes);
-                low = Vec3s::select(ours, low.min(point), low);
-                high = Vec3s::select(ours, high.max(point), high);
-                size = ours.select(size.max(magnitude), size);
-            }
+            let point = points.get(i);
+            (low, high, size) = (low.min(point), high.max(point), size.max(sizes.get(i).abs()));
         }
         Self(Floats::largest_of_each([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size]))
     }

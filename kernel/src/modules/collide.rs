@@ -8,7 +8,6 @@ use super::input::Inputs;
 use super::motion::Motion;
 use super::obstacle::{Contact, Obstacle};
 use crate::effect::{Collider, Response};
-use crate::limits::MAX_DISTANCE;
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, LaneSet, Temp};
 
@@ -45,8 +44,8 @@ impl Colliders {
                 for (obstacle, response) in &self.obstacles {
                     path.meet(obstacle, *response);
                 }
-                position.set_where(i, path.touched, (path.end + origin.get(i)).snapped());
-                velocity.set_where(i, path.touched, path.limited_velocity());
+                position.set_where(i, path.touched, (path.end + origin.get(i)).tamed());
+                velocity.set_where(i, path.touched, path.velocity.tamed());
                 life.set(i, path.killed.select((age.get(i) + path.seconds).min(life.get(i)), life.get(i)));
             }
         });
@@ -127,12 +126,5 @@ impl<S: Simd> Path<S> {
         let change = approach * arrives.select(1.0 + restitution, 1.0);
         self.end = Vec3s::select(hit, self.end + normal * depth, self.end);
         self.velocity = Vec3s::select(hit, self.velocity + normal * change, self.velocity);
-    }
-
-    /// A restitution above 1 would otherwise speed a trapped particle up until it overflows.
-    #[inline(always)]
-    fn limited_velocity(&self) -> Vec3s<S> {
-        let limit = self.seconds.simd.splat3(Vec3::splat(MAX_DISTANCE));
-        self.velocity.min(limit).max(limit * -1.0).snapped()
     }
 }

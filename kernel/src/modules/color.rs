@@ -1,10 +1,9 @@
 //! The colour columns.
 
-use super::curve::{Channels, Track};
-use super::input::Inputs;
-use crate::effect::{ColorSpace, Curve, Look, Segment};
-use crate::simd::{Floats, Ints, Simd, Vec3s, pass};
-use crate::storage::{Block, ColorColumns};
+use super::curve::Channels;
+use crate::effect::{ColorSpace, Curve, Look};
+use crate::simd::{Floats, Ints, Simd, Vec3s};
+use crate::storage::{Block, ColorColumns, Lanes, Lanes3};
 
 /// Below this, fewer than 25 of a byte's levels would be left and steps would show.
 const DIMMEST_PACKED: f32 = 0.1;
@@ -18,54 +17,50 @@ pub(crate) fn fits_rgba8(look: &Look, space: ColorSpace) -> bool {
     stays_in_unit_range(&look.color) && stays_in_unit_range(&look.alpha) && color_is_fine && alpha_is_fine
 }
 
-/// A Bézier segment stays within its control values, so those decide.
 fn stays_in_unit_range<T: Channels<N>, const N: usize>(curve: &Curve<T>) -> bool {
-    let inside = |value: T| value.channels().iter().all(|channel| (-1e-4..=1.0 + 1e-4).contains(channel));
-    curve.keys.iter().all(|key| match key.segment {
-        Segment::Cubic(first, second) => [key.value, first, second].into_iter().all(inside),
-        Segment::Linear | Segment::Hold => inside(key.value),
-    })
+    let mut channels = curve.keys.iter().flat_map(|key| key.hull()).flat_map(T::channels);
+    channels.all(|channel| (-1e-4..=1.0 + 1e-4).contains(&channel))
 }
 
-#[derive(Debug)]
-pub(super) struct Colors {
-    rgb: Track<3>,
-    alpha: Track<1>,
-    columns: ColorColumns,
+/// The level of a full channel, which is folded into the curves.
+pub(super) fn full_level(columns: ColorColumns) -> f32 {
+    match columns {
+        ColorColumns::Rgba8(_) => 255.0,
+        ColorColumns::Float(_) => 1.0,
+    }
 }
 
-impl Colors {
-    pub fn new(look: &Look, columns: ColorColumns, inputs: &mut Inputs) -> Self {
-        let full = if matches!(columns, ColorColumns::Rgba8(_)) { 255.0 } else { 1.0 };
-        Self {
-            rgb: Track::new(&look.color, full, inputs),
-            alpha: Track::new(&look.alpha, full, inputs),
-            columns,
+/// A block's colour columns.
+#[derive(Clone, Copy)]
+pub(super) enum ColorLanes<'a, S: Simd> {
+    Rgba8(Lanes<'a, S>),
+    Float(Lanes3<'a, S>, Lanes<'a, S>),
+}
+
+impl<'a, S: Simd> ColorLanes<'a, S> {
+    #[inline(always)]
+    pub fn new(block: &Block<'a, S>, columns: ColorColumns) -> Self {
+        match columns {
+            ColorColumns::Rgba8(packed) => Self::Rgba8(block.column(packed)),
+            ColorColumns::Float([r, g, b, a]) => Self::Float(block.column3([r, g, b]), block.column(a)),
         }
     }
 
-    pub fn paint<S: Simd>(&self, block: &Block<'_, S>) {
-        match self.columns {
-            ColorColumns::Rgba8(packed) => pass!(block.simd, move || {
-                let (rgb_clock, alpha_clock) = (self.rgb.clock(block), self.alpha.clock(block));
-                let packed = block.column(packed);
-                for i in block.registers() {
-                    let ([r, g, b], [a]) = (self.rgb.at(rgb_clock.get(i)), self.alpha.at(alpha_clock.get(i)));
-                    packed.set_ints(
-                        i,
-                        (low_byte(r) & 0xFF) + (low_byte(g) << 8) + (low_byte(b) << 16) + (low_byte(a) << 24),
-                    );
-                }
-            }),
-            ColorColumns::Float([r, g, b, a]) => pass!(block.simd, move || {
-                let (rgb_clock, alpha_clock) = (self.rgb.clock(block), self.alpha.clock(block));
-                let (rgb, alpha) = (block.column3([r, g, b]), block.column(a));
-                for i in block.registers() {
-                    let ([r, g, b], [a]) = (self.rgb.at(rgb_clock.get(i)), self.alpha.at(alpha_clock.get(i)));
-                    rgb.set(i, Vec3s::new(r, g, b));
-                    alpha.set(i, a);
-                }
-            }),
+    #[inline(always)]
+    pub fn set(self, register: usize, [r, g, b]: [Floats<S>; 3], a: Floats<S>) {
+        match self {
+            Self::Rgba8(packed) => {
+                let (low, high) =
+                    ((low_byte(r) & 0xFF) + (low_byte(g) << 8), (low_byte(b) << 16) + (low_byte(a) << 24));
+                packed.prefetch(register);
+                packed.set_ints(register, low + high);
+            }
+            Self::Float(rgb, alpha) => {
+                rgb.prefetch(register);
+                alpha.prefetch(register);
+                rgb.set(register, Vec3s::new(r, g, b));
+                alpha.set(register, a);
+            }
         }
     }
 }

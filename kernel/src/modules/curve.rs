@@ -12,7 +12,8 @@ use super::input::{Input, Inputs};
 use crate::effect::{Curve, Domain, Key, Repeat, Segment};
 use crate::limits::MIN_MAGNITUDE;
 use crate::simd::{Floats, Simd};
-use crate::storage::{Block, Column, Lanes, Temp};
+use crate::storage::{Block, Temp};
+use crate::time::{Ticks, to_ticks};
 
 /// Past this many pieces a binary search is faster.
 const MOST_SCANNED: usize = 24;
@@ -49,6 +50,7 @@ pub(super) struct Spline<const N: usize> {
     first: Piece<f32, N>,
     later: Vec<Piece<f32, N>>,
     cubic: bool,
+    jumps: bool,
 }
 
 impl<const N: usize> Spline<N> {
@@ -58,6 +60,12 @@ impl<const N: usize> Spline<N> {
         let flat =
             |start, value| Piece { start, scale: 0.0, terms: [scaled(value), [0.0; N], [0.0; N], [0.0; N]] };
         let cubic = keys.iter().any(|key| matches!(key.segment, Segment::Cubic(..)));
+
+        let jumps = keys.windows(2).any(|pair| {
+            let sudden =
+                matches!(pair[0].segment, Segment::Hold) || pair[1].time - pair[0].time < MIN_MAGNITUDE;
+            sudden && pair[0].value.channels() != pair[1].value.channels()
+        });
 
         let mut pieces = Vec::from([flat(0.0, keys[0].value)]);
         for (index, key) in keys.iter().enumerate().filter(|(_, key)| key.time < end) {
@@ -88,7 +96,7 @@ impl<const N: usize> Spline<N> {
             }
             pieces.push(piece);
         }
-        Self { first: pieces.remove(0), later: pieces, cubic }
+        Self { first: pieces.remove(0), later: pieces, cubic, jumps }
     }
 
     #[inline(always)]
@@ -161,37 +169,107 @@ impl<T: Copy, const N: usize> Piece<T, N> {
     }
 }
 
-/// A spline together with the clock that it runs on.
+/// Two straight lines that meet at a point. Most curves are no more than this, and it takes three
+/// operations a channel and no loop.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Knee<const N: usize> {
+    time: f32,
+    value: [f32; N],
+    slope_before: [f32; N],
+    slope_after: [f32; N],
+}
+
+impl<const N: usize> Knee<N> {
+    /// The same function as `spline`, if it has this form.
+    fn of(spline: &Spline<N>) -> Option<Self> {
+        let (first, last) = (spline.first, *spline.later.last().unwrap_or(&spline.first));
+        if spline.cubic || spline.jumps || spline.later.len() > 1 {
+            return None;
+        }
+        let mut knee = Self {
+            time: last.start,
+            value: last.terms[0],
+            slope_before: first.terms[1],
+            slope_after: last.terms[1],
+        };
+        // Worked out from the knee, rounding could take a curve that starts at 0 just below it.
+        for (channel, slope) in knee.slope_before.iter_mut().enumerate() {
+            if first.terms[0][channel] >= 0.0
+                && knee.value[channel] - *slope * knee.time < 0.0
+                && first.start >= 0.0
+            {
+                *slope = slope.next_down();
+            }
+        }
+        Some(knee)
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, time: Floats<S>) -> [Floats<S>; N] {
+        let (since, before) = (time - self.time, time.below(self.time));
+        let mut values = [since; N];
+        for (channel, value) in values.iter_mut().enumerate() {
+            *value = before.select(self.slope_before[channel], self.slope_after[channel]) * since
+                + self.value[channel];
+        }
+        values
+    }
+}
+
+/// One register of particles, and how far they are through their lives.
+#[derive(Clone, Copy)]
+pub(super) struct Clocks<'a, S: Simd> {
+    pub block: &'a Block<'a, S>,
+    pub register: usize,
+    pub life_fraction: Floats<S>,
+    pub age: Floats<S>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Clock {
+    LifeFraction,
+    Age,
+    Input(Temp),
+}
+
+/// A curve together with the clock that it runs on.
 #[derive(Debug)]
 pub(super) struct Track<const N: usize> {
     spline: Spline<N>,
-    /// `None` is the age column.
-    clock: Option<Temp>,
+    /// The cheaper form, if the curve has it and runs once over the particle's life.
+    pub knee: Option<Knee<N>>,
+    clock: Clock,
     period: Option<f32>,
 }
 
 impl<const N: usize> Track<N> {
     pub fn new<T: Channels<N>>(curve: &Curve<T>, gain: f32, inputs: &mut Inputs) -> Self {
-        let (clock, end) = match curve.domain {
-            Domain::Life => (Some(Temp::LIFE_FRACTION), 1.0),
-            Domain::Age => (None, f32::INFINITY),
-            Domain::Timeline => (Some(inputs.request(Input::Timeline)), f32::INFINITY),
-        };
+        let over_life = curve.domain == Domain::Life;
         let last = curve.keys.last().map(|key| key.time);
-        let period = last.filter(|&time| curve.repeat == Repeat::Loop && time > 0.0);
-        Self { spline: Spline::new(&curve.keys, gain, end), clock, period }
+        let mut period = last.filter(|&time| curve.repeat == Repeat::Loop && time > 0.0);
+        let clock = match curve.domain {
+            Domain::Life => Clock::LifeFraction,
+            Domain::Age => Clock::Age,
+            // The timeline is wrapped while it is still an integer, so an old clock loses nothing.
+            Domain::Timeline => {
+                let period = period.take().map_or(Ticks::MAX, |period| to_ticks(period).max(1));
+                Clock::Input(inputs.request(Input::Timeline { period }))
+            }
+        };
+        let spline = Spline::new(&curve.keys, gain, if over_life { 1.0 } else { f32::INFINITY });
+        Self { knee: Knee::of(&spline).filter(|_| over_life && period.is_none()), spline, clock, period }
     }
 
     #[inline(always)]
-    pub fn clock<'a, S: Simd>(&self, block: &Block<'a, S>) -> Lanes<'a, S> {
-        match self.clock {
-            Some(temp) => block.temp(temp),
-            None => block.column(Column::AGE),
+    pub fn at<S: Simd>(&self, clocks: Clocks<'_, S>) -> [Floats<S>; N] {
+        if let Some(knee) = &self.knee {
+            return knee.at(clocks.life_fraction);
         }
-    }
-
-    #[inline(always)]
-    pub fn at<S: Simd>(&self, mut time: Floats<S>) -> [Floats<S>; N] {
+        let mut time = match self.clock {
+            Clock::LifeFraction => clocks.life_fraction,
+            Clock::Age => clocks.age,
+            Clock::Input(temp) => clocks.block.temp(temp).get(clocks.register),
+        };
         if let Some(period) = self.period {
             time = (time - (time / period).floor() * period).max(0.0);
         }

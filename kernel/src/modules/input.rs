@@ -13,13 +13,13 @@ use crate::effect::Space;
 use crate::limits::MAX_MAGNITUDE;
 use crate::program::snap;
 use crate::storage::{Table, Temp};
-use crate::time::{Timeline, to_precise_seconds, to_seconds};
+use crate::time::{Ticks, Timeline, to_precise_seconds, to_seconds};
 use crate::world::Instance;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {
-    /// Seconds along the timeline at the end of the sub-step.
-    Timeline,
+    /// Seconds along the timeline at the end of the sub-step, modulo `period`.
+    Timeline { period: Ticks },
     /// One coordinate of a fixed point of the pool's space, which shifts with the world's origin.
     Point { axis: usize, value: f32 },
     /// The phase, in turns, of a wave that travels along `axis`, at the origin.
@@ -75,7 +75,7 @@ impl Inputs {
     fn value(&self, input: Input, instance: &Instance) -> f32 {
         let origin = if self.space == Space::World { instance.origin } else { [0.0; 3] };
         match input {
-            Input::Timeline => to_seconds(self.timeline.position(instance.elapsed())),
+            Input::Timeline { period } => to_seconds(self.timeline.position(instance.elapsed()) % period),
             Input::Point { axis, value } => (f64::from(value) + origin[axis]) as f32,
             Input::Phase { axis, radians_per_second, turns_per_unit, turns } => {
                 let by_time =

@@ -29,7 +29,7 @@ pub(crate) fn begin_life<S: Simd>(block: &Block<'_, S>, span: Option<Interval>, 
             life.set(
                 i,
                 match span {
-                    Some(span) => within(span, mixed, Channel::Life),
+                    Some(span) => within(span, mixed, Channel::Life).max(span.min.min(span.max)),
                     None => zero + f32::INFINITY,
                 },
             );

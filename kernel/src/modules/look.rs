@@ -3,77 +3,102 @@
 //! They follow from a particle's age and id alone, so a step that is not drawn can skip them, and
 //! the values that a particle drew at birth need no columns of their own.
 
-use super::color::Colors;
-use super::curve::Track;
+use super::color::{ColorLanes, full_level};
+use super::curve::{Clocks, Track};
 use super::input::Inputs;
 use crate::effect::{Flipbook, Interval, Look, Playback};
 use crate::random::{Channel, uniform, within};
 use crate::simd::{Floats, Simd, pass};
-use crate::storage::{Block, Column, Layout, Temp};
+use crate::storage::{Block, Column, Layout};
 
 #[derive(Debug)]
 pub(crate) struct Looks {
     size: Interval,
-    size_curve: Track<1>,
     angle: Interval,
     spin: Interval,
-    colors: Colors,
+    size_curve: Track<1>,
+    rgb: Track<3>,
+    alpha: Track<1>,
     flipbook: Option<Flipbook>,
 }
+
+/// The values of the size, colour and alpha curves.
+type CurveValues<S> = ([Floats<S>; 1], [Floats<S>; 3], [Floats<S>; 1]);
 
 impl Looks {
     pub fn new(look: &Look, layout: &Layout, inputs: &mut Inputs) -> Self {
         Self {
             size: look.size,
-            size_curve: Track::new(&look.size_curve, 1.0, inputs),
             angle: look.angle,
             spin: look.spin,
-            colors: Colors::new(look, layout.color, inputs),
+            size_curve: Track::new(&look.size_curve, 1.0, inputs),
+            rgb: Track::new(&look.color, full_level(layout.color), inputs),
+            alpha: Track::new(&look.alpha, full_level(layout.color), inputs),
             flipbook: look.flipbook,
         }
     }
 
+    /// Call it within a pass.
+    #[inline(always)]
     pub fn draw<S: Simd>(&self, block: &Block<'_, S>, layout: &Layout) {
-        self.sizes(block, layout.size);
-        if let Some(angle) = layout.angle {
-            self.angles(block, angle, layout.heading);
+        if let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee) {
+            // The usual case gets a loop of its own, in which the curves stay in registers.
+            self.fill(
+                block,
+                layout,
+                #[inline(always)]
+                |Clocks { life_fraction, .. }| {
+                    (size.at(life_fraction), rgb.at(life_fraction), alpha.at(life_fraction))
+                },
+            );
+        } else {
+            pass!(block.simd, move || self.fill(
+                block,
+                layout,
+                #[inline(always)]
+                |clocks| { (self.size_curve.at(clocks), self.rgb.at(clocks), self.alpha.at(clocks)) }
+            ));
         }
-        self.colors.paint(block);
         if let Some((flipbook, frame)) = self.flipbook.zip(layout.frame) {
             frames(block, flipbook, frame);
         }
     }
 
-    /// Also leaves the life fraction for the later passes: the division hides behind this one.
-    fn sizes<S: Simd>(&self, block: &Block<'_, S>, size: Column) {
-        let at_birth = self.size;
-        pass!(block.simd, move || {
-            let (id, age, life) =
-                (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
-            let (fraction, clock, size) =
-                (block.temp(Temp::LIFE_FRACTION), self.size_curve.clock(block), block.column(size));
-            for i in block.registers() {
-                fraction.set(i, age.get(i) / life.get(i));
-                let [factor] = self.size_curve.at(clock.get(i));
-                size.set(i, within(at_birth, id.get_ints(i), Channel::Size) * factor);
+    #[inline(always)]
+    fn fill<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        layout: &Layout,
+        curves: impl Fn(Clocks<'_, S>) -> CurveValues<S>,
+    ) {
+        let (ids, ages, lives) =
+            (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
+        let (sizes, colors) = (block.column(layout.size), ColorLanes::new(block, layout.color));
+        let angles = layout.angle.map(|column| block.column(column));
+        let headings = layout.heading.map(|column| block.column(column));
+        let (size_at_birth, angle_at_birth, spin) = (self.size, self.angle, self.spin);
+        for i in block.registers() {
+            for column in [ids, ages, lives, sizes] {
+                column.prefetch(i);
             }
-        });
-    }
-
-    fn angles<S: Simd>(&self, block: &Block<'_, S>, angle: Column, heading: Option<Column>) {
-        let (at_birth, spin) = (self.angle, self.spin);
-        pass!(block.simd, move || {
-            let (id, age, angle) = (block.column(Column::ID), block.column(Column::AGE), block.column(angle));
-            for i in block.registers() {
-                let id = id.get_ints(i);
-                let mut turned =
-                    within(at_birth, id, Channel::Angle) + within(spin, id, Channel::Spin) * age.get(i);
-                if let Some(heading) = heading {
-                    turned = turned + block.column(heading).get(i);
-                }
-                angle.set(i, turned);
+            let (id, age) = (ids.get_ints(i), ages.get(i));
+            let clocks = Clocks { life_fraction: age / lives.get(i), age, block, register: i };
+            if let Some(angles) = angles {
+                let turned =
+                    within(angle_at_birth, id, Channel::Angle) + within(spin, id, Channel::Spin) * age;
+                angles.prefetch(i);
+                angles.set(
+                    i,
+                    match headings {
+                        Some(headings) => turned + headings.get(i),
+                        None => turned,
+                    },
+                );
             }
-        });
+            let ([growth], rgb, [alpha]) = curves(clocks);
+            sizes.set(i, within(size_at_birth, id, Channel::Size) * growth);
+            colors.set(i, rgb, alpha);
+        }
     }
 }
 
@@ -81,10 +106,11 @@ fn frames<S: Simd>(block: &Block<'_, S>, flipbook: Flipbook, frame: Column) {
     let count = flipbook.frames as f32;
     let period = if flipbook.playback == Playback::PingPong { 2.0 * count - 2.0 } else { count };
     pass!(block.simd, move || {
-        let (id, fraction, frame) =
-            (block.column(Column::ID), block.temp(Temp::LIFE_FRACTION), block.column(frame));
+        let (id, age, life) =
+            (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
+        let frame = block.column(frame);
         for i in block.registers() {
-            let played = (fraction.get(i) * (period * flipbook.cycles)).floor();
+            let played = (age.get(i) / life.get(i) * (period * flipbook.cycles)).floor();
             let mut shown = match flipbook.playback {
                 Playback::Once => played.min(count - 1.0),
                 Playback::Loop => wrap(played, period),

@@ -20,7 +20,7 @@ pub(crate) use input::Inputs;
 pub(crate) use launch::{Launch, begin_life, stagger_ages};
 pub(crate) use look::Looks;
 pub(crate) use motion::Motion;
-pub(crate) use place::{Placement, settle};
+pub(crate) use place::{Placement, tame};
 pub(crate) use trail::{TrailClock, TrailPhase};
 
 use glam::Vec3;

@@ -11,10 +11,9 @@ use super::collide::Colliders;
 use super::force::Field;
 use super::input::Inputs;
 use crate::effect::{Force, Pool, Space};
-use crate::limits::MAX_DISTANCE;
 use crate::simd::math::{atan2, decay};
-use crate::simd::{Simd, Vec3s, pass};
-use crate::storage::{Block, Column, LaneSet, Lanes3, Layout, Temp};
+use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
+use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Layout, Temp};
 
 /// Below this speed across the screen, in units a second, a particle keeps its heading.
 const RESTING_SPEED: f32 = 1e-6;
@@ -67,8 +66,10 @@ impl Motion {
         }
     }
 
-    /// Steps the block, and returns those of the `live` lanes that died.
-    pub fn advance<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
+    /// Steps the block, and returns those of the `live` lanes that died. `even` says that all lanes
+    /// have the same step; it changes the speed and not the result. Call it within a pass.
+    #[inline(always)]
+    pub fn advance<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet, even: bool) -> LaneSet {
         if self.stops_at_death {
             cut_flights(block);
             self.weigh_drag(block);
@@ -77,12 +78,17 @@ impl Motion {
             field.accumulate(block, (index == 0).then_some(self.constant));
         }
         self.mark_start(block);
-        self.integrate(block);
-        if let Some(colliders) = &self.colliders {
-            colliders.collide(block, self, live);
-        }
+        let dead = if even && self.fields.is_empty() && self.colliders.is_none() && !self.stops_at_death {
+            self.coast(block, live)
+        } else {
+            self.integrate(block);
+            if let Some(colliders) = &self.colliders {
+                colliders.collide(block, self, live);
+            }
+            age(block, live)
+        };
         self.turn(block);
-        live.without(age(block))
+        dead
     }
 
     /// Sets what [`Motion::advance`] would, for newborns that do not move in their first sub-step.
@@ -118,6 +124,7 @@ impl Motion {
         });
     }
 
+    #[inline(always)]
     fn mark_start<S: Simd>(&self, block: &Block<'_, S>) {
         if self.keeps_start {
             pass!(block.simd, move || {
@@ -131,20 +138,32 @@ impl Motion {
 
     fn integrate<S: Simd>(&self, block: &Block<'_, S>) {
         pass!(block.simd, move || {
-            let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
+            let (body, acceleration) = (Body::new(block), self.acceleration(block));
             let (flight, damping, gain) =
                 (block.temp(self.flight()), block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
-            let acceleration = self.acceleration(block);
             for i in block.registers() {
-                let new_velocity =
-                    (velocity.get(i) * damping.get(i) + acceleration.get(i) * gain.get(i)).snapped();
-                let new_position = position.get(i) + new_velocity * flight.get(i);
-                velocity.set(i, new_velocity);
-                position.set(i, new_position);
+                body.fly(i, damping.get(i), acceleration.get(i) * gain.get(i), flight.get(i));
             }
         });
     }
 
+    /// [`Motion::integrate`] and [`age`] in one loop, for the usual block whose lanes are all pushed alike.
+    #[inline(always)]
+    fn coast<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
+        let (body, step, damping) =
+            (Body::new(block), block.temp(Temp::STEP).get(0), block.temp(Temp::DAMPING).get(0));
+        let gained = block.simd.splat3(self.constant) * block.temp(Temp::GAIN).get(0);
+        live.except(
+            block.registers(),
+            #[inline(always)]
+            |i| {
+                body.fly(i, damping, gained, step);
+                body.age(i, step)
+            },
+        )
+    }
+
+    #[inline(always)]
     fn turn<S: Simd>(&self, block: &Block<'_, S>) {
         let Some(heading) = self.heading else { return };
         pass!(block.simd, move || {
@@ -186,20 +205,48 @@ fn cut_flights<S: Simd>(block: &Block<'_, S>) {
     });
 }
 
-/// Adds the step to each age, and returns the lanes that live on.
-fn age<S: Simd>(block: &Block<'_, S>) -> LaneSet {
+/// Returns those of the `live` lanes that die.
+fn age<S: Simd>(block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
     pass!(block.simd, move || {
-        let (age, life, step) =
-            (block.column(Column::AGE), block.column(Column::LIFE), block.temp(Temp::STEP));
-        let position = block.column3(Column::POSITION);
-        let mut survivors = LaneSet::default();
-        for i in block.registers() {
-            let (new_age, at) = (age.get(i) + step.get(i), position.get(i));
-            // NaN fails this too, so no overflow in any module can outlast the sub-step.
-            let in_range = (at.x.abs() + at.y.abs() + at.z.abs()).below(MAX_DISTANCE);
-            survivors.insert(i, new_age.below(life.get(i)) & in_range);
-            age.set(i, new_age);
-        }
-        survivors
+        let (body, step) = (Body::new(block), block.temp(Temp::STEP));
+        live.except(
+            block.registers(),
+            #[inline(always)]
+            |i| body.age(i, step.get(i)),
+        )
     })
+}
+
+/// The columns that every step changes, and the life that ends it.
+struct Body<'a, S: Simd> {
+    position: Lanes3<'a, S>,
+    velocity: Lanes3<'a, S>,
+    age: Lanes<'a, S>,
+    life: Lanes<'a, S>,
+}
+
+impl<'a, S: Simd> Body<'a, S> {
+    #[inline(always)]
+    fn new(block: &Block<'a, S>) -> Self {
+        let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
+        Self { position, velocity, age: block.column(Column::AGE), life: block.column(Column::LIFE) }
+    }
+
+    #[inline(always)]
+    fn fly(&self, i: usize, damping: Floats<S>, gained: Vec3s<S>, seconds: Floats<S>) {
+        self.position.prefetch(i);
+        self.velocity.prefetch(i);
+        let velocity = (self.velocity.get(i) * damping + gained).snapped();
+        let position = self.position.get(i) + velocity * seconds;
+        self.velocity.set(i, velocity);
+        self.position.set(i, position);
+    }
+
+    /// Returns the lanes that live on.
+    #[inline(always)]
+    fn age(&self, i: usize, seconds: Floats<S>) -> Mask<S> {
+        let (age, life) = (self.age.get(i) + seconds, self.life.get(i));
+        self.age.set(i, age);
+        age.below(life)
+    }
 }

@@ -15,6 +15,9 @@ use crate::simd::{Floats, Mask, Simd, Vec3s};
 /// Stands in for a speed of zero, so that a path along a face divides to a huge number, not NaN.
 const CRAWL: f32 = 1e-20;
 
+/// About a hundred times the rounding error of a coordinate near 1.
+const THINNEST: f32 = 1e-5;
+
 /// What a path met.
 #[derive(Clone, Copy)]
 pub(super) struct Contact<S: Simd> {
@@ -69,7 +72,7 @@ impl Obstacle {
     /// A container comes apart into its walls, each of which acts by itself.
     pub fn parts_of(collider: &Collider) -> Vec<Self> {
         let band = |center: Vec3, axis: Vec3, half_width| Band { axis, middle: center.dot(axis), half_width };
-        let convex = match collider.solid {
+        let mut convex = match collider.solid {
             Solid::Plane { point, normal } => {
                 let normal = if collider.inverted { -unit_axis(normal) } else { unit_axis(normal) };
                 return vec![Self::HalfSpace(HalfSpace { normal, offset: point.dot(normal) })];
@@ -90,6 +93,10 @@ impl Obstacle {
             }
         };
         if !collider.inverted {
+            // Without some thickness, rounding would pick the side that a resting particle lies on.
+            for band in &mut convex.bands {
+                band.half_width = band.half_width.max(THINNEST * (1.0 + band.middle.abs()));
+            }
             return vec![Self::Convex(convex)];
         }
         let walls = convex.bands.iter().flat_map(|band| {
@@ -243,7 +250,7 @@ impl Convex {
 
         let Choice { rank, normal, offset, exit } = choice;
         let fraction = rank.max(0.0);
-        // A solid without thickness is entered and left at once, and still stops the path.
+        // Far from a thin solid, entry and exit can round to one value, and it still stops the path.
         let hit = !exit.below(fraction) & end.dot(normal).below(offset);
         Contact { hit, normal, offset, fraction: fraction.min(1.0) }
     }

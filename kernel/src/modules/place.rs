@@ -77,13 +77,13 @@ fn pose_before_end<S: Simd>(path: &Path, seconds: Floats<S>) -> ([Vec3s<S>; 3], 
     (axes, origin)
 }
 
-/// Clears away what placing may have left that is too small to keep.
-pub(crate) fn settle<S: Simd>(block: &Block<'_, S>) {
+/// Brings positions and velocities back into the range in which nothing underflows or overflows.
+pub(crate) fn tame<S: Simd>(block: &Block<'_, S>) {
     pass!(block.simd, move || {
         let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
         for i in block.registers() {
-            position.set(i, position.get(i).snapped());
-            velocity.set(i, velocity.get(i).snapped());
+            position.set(i, position.get(i).tamed());
+            velocity.set(i, velocity.get(i).tamed());
         }
     });
 }

@@ -9,6 +9,8 @@ use crate::limits::MAX_CAPACITY;
 
 pub(super) struct Flow {
     pub capacities: Vec<u32>,
+    /// The pools, each after all that feed it. Those on or after a cycle are left out.
+    pub parents_first: Vec<usize>,
     /// Seconds for which a birth can matter, through all its descendants. It may be infinite.
     pub memory: f32,
 }
@@ -51,7 +53,8 @@ impl Flow {
         let mut births = vec![Births::UNBOUNDED; effect.pools.len()];
         let mut inherited_memory = vec![0.0_f32; effect.pools.len()];
         let mut memories = vec![f32::INFINITY; effect.pools.len()];
-        for pool in parents_first(effect, |_| true) {
+        let order = parents_first(effect, |_| true);
+        for &pool in &order {
             births[pool] = incoming[pool];
             memories[pool] = inherited_memory[pool] + longest_life(pool);
             for link in effect.links.iter().filter(|link| link.pool == pool) {
@@ -73,7 +76,7 @@ impl Flow {
             pool.capacity.or(derived).ok_or(Row::of("pools", index).error("capacity", Problem::NeedsCapacity))
         };
         let capacities = effect.pools.iter().enumerate().map(capacity).collect::<Result<_, _>>()?;
-        Ok(Self { capacities, memory: memories.into_iter().fold(0.0, f32::max) })
+        Ok(Self { capacities, parents_first: order, memory: memories.into_iter().fold(0.0, f32::max) })
     }
 }
 

@@ -46,6 +46,8 @@ pub(crate) struct Compiled {
     pub launches: Vec<Launch>,
     /// One for each rate and each burst.
     pub schedules: Vec<Schedule>,
+    /// The pools, each after all that feed it. Those on or after a cycle are left out.
+    pub parents_first: Vec<usize>,
     pub timeline: Timeline,
     pub pace: Pace,
     pub prewarm: Ticks,
@@ -94,6 +96,7 @@ impl Program {
             prewarm: step_ticks(effect.prewarm),
             emission_end: if fills { Ticks::MAX } else { last_scheduled },
             has_fillers: fills,
+            parents_first: flow.parents_first,
             has_late_births: fills || !effect.links.is_empty(),
             effect,
             pools,

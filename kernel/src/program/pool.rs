@@ -2,7 +2,8 @@
 
 use super::validate::Row;
 use super::{CompileError, CompileOptions, Problem};
-use crate::effect::{Effect, Interval, Space, Trigger};
+use crate::effect::{Effect, Interval, Look, Space, Trigger};
+use crate::limits::MAX_STATE;
 use crate::modules::{Inputs, Looks, Motion, TrailClock, fits_rgba8};
 use crate::storage::{Layout, Record};
 use crate::time::Timeline;
@@ -49,6 +50,13 @@ impl CompiledPool {
             .sum();
         let watched = |trigger| effect.links.iter().any(|link| link.pool == index && link.trigger == trigger);
 
+        let reach = crate::draw::reach(&pool.draw.geometry, &effect.meshes);
+        let largest = f64::from(reach) * largest_size(&pool.look);
+        if largest > f64::from(MAX_STATE) {
+            let problem = Problem::OutOfRange { value: largest, min: 0.0, max: MAX_STATE.into() };
+            return Err(Row::of("pools", index).error("look.size", problem));
+        }
+
         let packed = !options.float_colors && fits_rgba8(&pool.look, effect.color_space);
         let layout = Layout::new(pool, packed, filler.is_some());
         let mut inputs = Inputs::new(pool.space, timeline);
@@ -63,7 +71,7 @@ impl CompiledPool {
             filler,
             logs_births: watched(Trigger::Birth),
             logs_deaths: watched(Trigger::Death),
-            reach: crate::draw::reach(&pool.draw.geometry, &effect.meshes),
+            reach,
             layout,
             inputs,
         })
@@ -74,4 +82,10 @@ impl CompiledPool {
         let logs = usize::from(self.logs_births) + usize::from(self.logs_deaths);
         self.layout.columns * size_of::<f32>() + logs * 2 * size_of::<Record>()
     }
+}
+
+fn largest_size(look: &Look) -> f64 {
+    let growth =
+        look.size_curve.keys.iter().flat_map(|key| key.hull()).fold(0.0, |most, value| value.abs().max(most));
+    f64::from(look.size.min.abs().max(look.size.max.abs())) * f64::from(growth)
 }

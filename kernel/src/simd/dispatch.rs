@@ -1,10 +1,12 @@
 //! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
 
+use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
 
 macro_rules! back_end {
-    ($token:ident, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty) => {
+    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty) => {
         #[rustfmt::skip]
         impl super::Simd for $token {
             const WIDTH: usize = $width;
@@ -37,11 +39,21 @@ macro_rules! back_end {
             #[inline(always)] fn float_to_int(self, a: $f) -> $f { a.to_int::<$i>().bitcast() }
 
             #[inline(always)] fn less(self, a: $f, b: $f) -> $m { a.simd_lt(b) }
+            #[inline(always)] fn overlap(self, a: $f, b: $f) -> $m { !self.and(a, b).bitcast::<$u>().simd_eq(0) }
             #[inline(always)] fn select(self, flags: $m, set: $f, clear: $f) -> $f { flags.select(set, clear) }
             #[inline(always)] fn both(self, a: $m, b: $m) -> $m { a & b }
             #[inline(always)] fn either(self, a: $m, b: $m) -> $m { a | b }
             #[inline(always)] fn invert(self, a: $m) -> $m { !a }
             #[inline(always)] fn bits(self, flags: $m) -> u32 { flags.to_bitmask() as u32 }
+
+            #[inline(always)]
+            fn prefetch(self, address: *const i8) {
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn into_l2(_token: $token, address: *const i8) { _mm_prefetch::<_MM_HINT_T1>(address) }
+                );
+                into_l2(self, address);
+            }
 
             #[inline(always)] fn unzip(self, a: $f, b: $f) -> ($f, $f) { a.deinterleave(b) }
         }

@@ -168,7 +168,12 @@ impl<S: Simd> Neg for Floats<S> {
 }
 
 impl<S: Simd> Ints<S> {
-    /// For values below 2³¹.
+    #[inline(always)]
+    pub fn has_any(self, bits: u32) -> Mask<S> {
+        Mask { simd: self.simd, flags: self.simd.overlap(self.register, self.simd.splat_int(bits).register) }
+    }
+
+    /// Reads the bits as `i32`.
     #[inline(always)]
     pub fn to_floats(self) -> Floats<S> {
         Floats::new(self.simd, self.simd.int_to_float(self.register))

@@ -64,12 +64,14 @@ pub(crate) trait Simd: Copy {
     fn shift_right(self, a: Self::Register, bits: u32) -> Self::Register;
     fn wrapping_add(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn wrapping_mul(self, a: Self::Register, b: Self::Register) -> Self::Register;
-    /// For integers below 2³¹.
+    /// Reads the integers as signed.
     fn int_to_float(self, a: Self::Register) -> Self::Register;
     /// Truncates. For floats from 0 to below 2³¹.
     fn float_to_int(self, a: Self::Register) -> Self::Register;
 
     fn less(self, a: Self::Register, b: Self::Register) -> Self::Flags;
+    /// Whether `a` and `b` have any set bit in common.
+    fn overlap(self, a: Self::Register, b: Self::Register) -> Self::Flags;
     fn select(self, flags: Self::Flags, set: Self::Register, clear: Self::Register) -> Self::Register;
     fn both(self, a: Self::Flags, b: Self::Flags) -> Self::Flags;
     fn either(self, a: Self::Flags, b: Self::Flags) -> Self::Flags;
@@ -79,6 +81,10 @@ pub(crate) trait Simd: Copy {
 
     /// The even lanes of `a` then `b`, and the odd lanes of `a` then `b`.
     fn unzip(self, a: Self::Register, b: Self::Register) -> (Self::Register, Self::Register);
+
+    /// Asks for the cache line at `address` to be brought into L2. Any address will do.
+    #[inline(always)]
+    fn prefetch(self, _address: *const i8) {}
 
     /// `value` in every lane.
     #[inline(always)]

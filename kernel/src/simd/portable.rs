@@ -58,6 +58,7 @@ impl Simd for Portable {
     #[inline(always)] fn float_to_int(self, a: f32x8) -> f32x8 { cast(a.fast_trunc_int()) }
 
     #[inline(always)] fn less(self, a: f32x8, b: f32x8) -> f32x8 { a.simd_lt(b) }
+    #[inline(always)] fn overlap(self, a: f32x8, b: f32x8) -> f32x8 { cast(!ints(a & b).simd_eq(u32x8::splat(0))) }
     #[inline(always)] fn select(self, flags: f32x8, set: f32x8, clear: f32x8) -> f32x8 { flags.select(set, clear) }
     #[inline(always)] fn both(self, a: f32x8, b: f32x8) -> f32x8 { a & b }
     #[inline(always)] fn either(self, a: f32x8, b: f32x8) -> f32x8 { a | b }

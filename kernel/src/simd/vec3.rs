@@ -4,9 +4,9 @@ use core::ops::{Add, Mul, Sub};
 
 use super::lanes::Operand;
 use super::{Floats, Mask, Simd};
+use crate::limits::MAX_STATE;
 
-/// State smaller than this becomes +0. Left alone it would decay into denormals, which are slow
-/// and which some hosts flush to zero.
+/// A vector shorter than this has no direction.
 const NEGLIGIBLE: f32 = 1e-12;
 
 #[derive(Clone, Copy)]
@@ -17,10 +17,12 @@ pub(crate) struct Vec3s<S: Simd> {
 }
 
 impl<S: Simd> Floats<S> {
-    /// Zero where the value is negligible. NaN stays NaN.
+    /// +0 where the value is below 2⁻⁶³. Left alone, state would decay into denormals, which are
+    /// slow and which some hosts flush to zero. NaN stays NaN.
     #[inline(always)]
     pub fn snapped(self) -> Self {
-        self.abs().below(NEGLIGIBLE).select(0.0, self)
+        const TOP_OF_EXPONENT: u32 = 0x6000_0000;
+        self.to_bits().has_any(TOP_OF_EXPONENT).select(self, 0.0)
     }
 }
 
@@ -70,6 +72,13 @@ impl<S: Simd> Vec3s<S> {
     #[inline(always)]
     pub fn snapped(self) -> Self {
         Self::new(self.x.snapped(), self.y.snapped(), self.z.snapped())
+    }
+
+    /// Snapped, and clamped to [`MAX_STATE`]. NaN becomes that limit.
+    #[inline(always)]
+    pub fn tamed(self) -> Self {
+        let limit = self.x.simd.splat3(glam::Vec3::splat(MAX_STATE));
+        self.min(limit).max(limit * -1.0).snapped()
     }
 
     #[inline(always)]

@@ -14,13 +14,13 @@ use crate::storage::{Log, Page};
 use crate::time::to_seconds;
 use crate::world::Slot;
 
-pub(super) struct Late<'a> {
-    pub worker: &'a mut Worker,
+pub(super) struct Late<'a, 'memory> {
+    pub worker: &'a mut Worker<'memory>,
     pub pages: &'a mut [Page],
     pub slots: &'a mut [Slot],
 }
 
-impl Late<'_> {
+impl Late<'_, '_> {
     pub fn run(&mut self, plan: &mut Plan) {
         if plan.late.is_empty() {
             return;
@@ -59,7 +59,7 @@ impl Late<'_> {
     }
 
     /// Returns the number that did not fit.
-    fn place(&mut self, index: usize, mut request: Request) -> u64 {
+    fn place(&mut self, index: usize, mut request: Request) -> u32 {
         while let Some(page) = request.place_next(&mut self.slots[index].instance, self.pages) {
             let page = &mut self.pages[page];
             if page.orders.len() == page.orders.capacity() {
@@ -71,7 +71,7 @@ impl Late<'_> {
 
     fn place_or_drop(&mut self, index: usize, request: Request) {
         let dropped = self.place(index, request);
-        self.slots[index].instance.count_dropped(dropped);
+        self.slots[index].instance.count_dropped(dropped.into());
     }
 
     fn fill_orders(&mut self, plan: &Plan) {
@@ -108,7 +108,7 @@ impl Late<'_> {
                             if !IdSequence::of_children(parent.id, number).passes(link.probability) => {}
                         Some(parent) if within_limit => {
                             let cause = Cause::Link { link: number as u16, parent };
-                            self.place_or_drop(index, Request::new(cause, emitter, pool, count.into()));
+                            self.place_or_drop(index, Request::new(cause, emitter, pool, count));
                         }
                         _ => self.slots[index].instance.count_dropped(count.into()),
                     }
@@ -133,7 +133,7 @@ impl Late<'_> {
             let staggered = first_fill || pool.life.is_some_and(|life| step > life.min.max(life.max));
             self.place(
                 index,
-                Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, u64::MAX),
+                Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, u32::MAX),
             );
         }
     }

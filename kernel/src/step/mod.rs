@@ -44,8 +44,7 @@ impl<'world> Step<'world> {
         draws: bool,
     ) -> Self {
         state.events.clear();
-        let (ticks, mut worker) = (step_ticks(dt), Worker::new(state.backend));
-        let items = pages.items();
+        let (ticks, items) = (step_ticks(dt), pages.items());
         for index in 0..state.slots.len() {
             let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { continue };
             let program = program.compiled();
@@ -57,9 +56,11 @@ impl<'world> Step<'world> {
                 }
             } else if draws && !instance.drawn && !instance.is_warming() {
                 instance.drawn = true;
-                for at in &state.slots[index].instance.slabs {
-                    worker.redraw(&mut items[at.page as usize], at.slab.into(), &state.slots);
-                }
+                Worker::with(state.backend, |worker| {
+                    for at in &state.slots[index].instance.slabs {
+                        worker.redraw(&mut items[at.page as usize], at.slab.into(), &state.slots);
+                    }
+                });
             }
         }
         state.plan.open(&mut pages);
@@ -73,7 +74,7 @@ impl<'world> Step<'world> {
 
     /// Runs the job with this index. It does nothing if there is no such job or it has run already.
     pub fn run_job(&self, index: usize) {
-        self.run_pages(self.state.plan.pages_of(index), &mut Worker::new(self.state.backend));
+        Worker::with(self.state.backend, |worker| self.run_pages(self.state.plan.pages_of(index), worker));
     }
 
     /// Runs what is left of the step on the calling thread: any jobs that have not run, the links,
@@ -85,28 +86,26 @@ impl<'world> Step<'world> {
         self.complete(Some(executor));
     }
 
-    fn run_pages(&self, pages: &[u32], worker: &mut Worker) {
+    fn run_pages(&self, pages: &[u32], worker: &mut Worker<'_>) {
         for page in pages.iter().filter_map(|&index| self.pages.claim(index as usize)) {
             worker.step(page, &self.state.slots);
         }
     }
 
     fn complete(&mut self, executor: Option<&dyn Executor>) {
-        let mut worker = Worker::new(self.state.backend);
-        loop {
+        while !self.state.plan.is_empty() {
             if let Some(executor) = executor.filter(|_| self.jobs() > 1) {
                 executor.run(self.jobs(), &|index| self.run_job(index));
             }
-            self.run_pages(&self.state.plan.pages, &mut worker);
-            self.end_substep(&mut worker);
-            if self.state.plan.continuing.is_empty() {
-                return;
-            }
+            Worker::with(self.state.backend, |worker| {
+                self.run_pages(&self.state.plan.pages, worker);
+                self.end_substep(worker);
+            });
             self.plan_next_substep();
         }
     }
 
-    fn end_substep(&mut self, worker: &mut Worker) {
+    fn end_substep(&mut self, worker: &mut Worker<'_>) {
         let (pages, State { slots, plan, events, .. }) = (self.pages.items(), &mut *self.state);
         Late { worker, pages, slots }.run(plan);
         for &index in &plan.late {

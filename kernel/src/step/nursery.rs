@@ -10,7 +10,7 @@ use super::order::{Cause, Order};
 use super::update::{death, record_of};
 use super::worker::Scratch;
 use crate::effect::{Action, Space};
-use crate::modules::{Extent, Placement, begin_life, settle, stagger_ages};
+use crate::modules::{Extent, Placement, begin_life, stagger_ages, tame};
 use crate::program::{Compiled, CompiledPool};
 use crate::random::{GOLDEN, IdSequence};
 use crate::simd::{Simd, pass};
@@ -130,16 +130,16 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
             pool.motion.hold(&block);
         } else {
             let mut born = LaneSet::default();
-            born.insert_range(0..batch.lanes);
+            born.add(0..batch.lanes);
             pool.motion.prepare(&block);
-            dead = pool.motion.advance(&block, &born);
+            dead = pass!(self.simd, || pool.motion.advance(&block, &born, false));
         }
         if self.page.draws {
-            pool.looks.draw(&block, &pool.layout);
+            pass!(self.simd, || pool.looks.draw(&block, &pool.layout));
         }
         pass!(self.simd, || {
             for litter in batch.litters() {
-                self.move_in(&litter, &dead);
+                self.move_in(&litter, &mut dead);
             }
         });
     }
@@ -156,19 +156,19 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         self.pool.inputs.fill(&mut self.scratch.temps, lanes.clone(), instance);
         let ids = &mut self.scratch.nursery.column_mut::<u32>(Column::ID)[lanes.clone()];
         let times_left = &mut self.scratch.temps.column_mut::<f32>(Temp::STEP)[lanes.clone()];
-        let (in_request, serial) = (order.earlier + first as u32, order.serial.wrapping_add(first as u32));
+        let (later, serial) = (order.later - first as u32, order.serial.wrapping_add(first as u32));
         let of_pool = instance.pools[self.page.pool].ids;
         match order.cause {
             Cause::Schedule(instants) => {
                 of_pool.write(serial, ids);
-                instants.write(in_request, times_left);
+                instants.write(later, times_left);
             }
             Cause::TopUp { .. } => {
                 of_pool.write(serial, ids);
                 times_left.fill(0.0);
             }
             Cause::Link { link, parent } => {
-                IdSequence::of_children(parent.id, link.into()).write(in_request, ids);
+                IdSequence::of_children(parent.id, link.into()).write(later.wrapping_neg(), ids);
                 times_left.fill(parent.time_left);
             }
             Cause::Vacancies => {
@@ -207,7 +207,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
                 placement.apply(block, lanes);
             }
         });
-        settle(block);
+        tame(block);
     }
 
     fn log_births(&mut self, batch: Batch<'_>) {
@@ -222,20 +222,17 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     }
 
     #[inline(always)]
-    fn move_in(&mut self, Litter { order, lanes, .. }: &Litter<'_>, dead: &LaneSet) {
+    fn move_in(&mut self, Litter { order, lanes, .. }: &Litter<'_>, dead: &mut LaneSet) {
         let slab = usize::from(order.slab);
         self.page.slabs[slab].born += lanes.len() as u64;
         let mut start = lanes.start;
         while start < lanes.end {
-            let end = dead.first_in(start..lanes.end);
+            let end = dead.pop_below(lanes.end).unwrap_or(lanes.end);
             if start < end {
                 self.append(order, start..end);
             }
-            if end < lanes.end
-                && self.pool.logs_deaths
-                && let Some(record) =
-                    death(&self.scratch.nursery, end, self.scratch.temps.column(Temp::STEP)[end])
-            {
+            if end < lanes.end && self.pool.logs_deaths {
+                let record = death(&self.scratch.nursery, end, self.scratch.temps.column(Temp::STEP)[end]);
                 self.page.deaths.push(slab, record);
             }
             start = end + 1;
@@ -251,7 +248,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         let mut table = self.page.table();
         table.copy_from(
             nursery,
-            0..if draws { layout.trail.start } else { layout.state_end },
+            if draws { layout.trail.start } else { layout.state_end },
             lanes.clone(),
             tail,
         );

@@ -4,25 +4,26 @@ use crate::program::snap;
 use crate::storage::{Page, Record};
 use crate::world::Instance;
 
-/// Evenly spaced instants of birth, as seconds before the end of the sub-step.
+/// Evenly spaced instants of birth, as seconds before the end of the sub-step. They count back from
+/// the last, since the latest births are the ones that a very long step has to get right.
 #[derive(Clone, Copy)]
 pub(crate) struct Instants {
-    pub first: f32,
+    pub last: f32,
     pub interval: f32,
     /// Births at each instant.
     pub together: u32,
 }
 
 impl Instants {
-    /// Writes the instants of births number `from`, `from + 1`, and so on.
+    /// Writes the instants of births in a row, of which the first has `later` births after it.
     #[inline(always)]
-    pub fn write(self, from: u32, times_left: &mut [f32]) {
-        let nth = |n: u32| snap((self.first - n as i32 as f32 * self.interval).max(0.0));
-        let births = times_left.iter_mut().zip(from..);
+    pub fn write(self, later: u32, times_left: &mut [f32]) {
+        let back = |instants: u32| snap(self.last + instants as i32 as f32 * self.interval);
+        let births = times_left.iter_mut().enumerate().map(|(n, time_left)| (time_left, later - n as u32));
         if self.together == 1 {
-            births.for_each(|(time_left, birth)| *time_left = nth(birth));
+            births.for_each(|(time_left, later)| *time_left = back(later));
         } else {
-            births.for_each(|(time_left, birth)| *time_left = nth(birth / self.together));
+            births.for_each(|(time_left, later)| *time_left = back(later / self.together));
         }
     }
 }
@@ -46,8 +47,8 @@ pub(crate) struct Order {
     pub emitter: u16,
     pub slab: u16,
     pub count: u16,
-    /// Births of the same request that went to other slabs before these.
-    pub earlier: u32,
+    /// Births of the same request that come after the first of these.
+    pub later: u32,
     /// The serial number of the first.
     pub serial: u32,
 }
@@ -58,13 +59,12 @@ pub(crate) struct Request {
     pub cause: Cause,
     pub emitter: u16,
     pub pool: u16,
-    pub wanted: u64,
-    pub placed: u32,
+    pub wanted: u32,
 }
 
 impl Request {
-    pub fn new(cause: Cause, emitter: u16, pool: u16, wanted: u64) -> Self {
-        Self { cause, emitter, pool, wanted, placed: 0 }
+    pub fn new(cause: Cause, emitter: u16, pool: u16, wanted: u32) -> Self {
+        Self { cause, emitter, pool, wanted }
     }
 
     /// Promises as many as fit to the first slab with room, and returns the index of its page,
@@ -81,20 +81,19 @@ impl Request {
                 continue;
             }
             *room -= count;
-            let Self { cause, emitter, placed, .. } = *self;
+            let Self { cause, emitter, wanted, .. } = *self;
             let page = &mut pages[at.page as usize];
             page.orders.push(Order {
                 cause,
                 emitter,
                 slab: at.slab,
                 count,
-                earlier: placed,
+                later: wanted - 1,
                 serial: pool.serial,
             });
             page.load += usize::from(count);
             pool.serial = pool.serial.wrapping_add(count.into());
-            self.wanted -= u64::from(count);
-            self.placed += u32::from(count);
+            self.wanted -= u32::from(count);
             return Some(at.page as usize);
         }
         None

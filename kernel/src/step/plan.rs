@@ -7,7 +7,7 @@ use super::order::{Cause, Request};
 use crate::WorldError;
 use crate::program::Compiled;
 use crate::storage::{Budget, Claims, Page};
-use crate::time::to_seconds;
+use crate::time::{Ticks, to_seconds};
 use crate::world::Instance;
 
 /// Particles that make a job worth its overhead: about ten microseconds of work.
@@ -16,6 +16,9 @@ const JOB_LOAD: usize = 8000;
 const FEWEST_PARALLEL_JOBS: usize = 4;
 /// What a page costs however empty it is, in particles.
 const PAGE_LOAD: usize = 100;
+
+/// See [`MAX_STATE`](crate::limits::MAX_STATE).
+const TAMING_PERIOD: Ticks = 1 << 52;
 
 /// The work of one sub-step of all instances. Its lists are reserved ahead and never grow in a step.
 #[derive(Default)]
@@ -53,6 +56,7 @@ impl Plan {
     #[inline]
     pub fn add(&mut self, index: u32, instance: &mut Instance, program: &Compiled, pages: &mut [Page]) {
         let step = to_seconds(instance.step);
+        let needs_taming = instance.clock / TAMING_PERIOD != (instance.clock - instance.step) / TAMING_PERIOD;
         for at in &instance.slabs {
             let (page, number) = (&mut pages[at.page as usize], usize::from(at.slab));
             if page.active.is_empty() {
@@ -62,7 +66,7 @@ impl Plan {
             page.active = page.active.start.min(number)..page.active.end.max(number + 1);
             page.draws |= instance.drawn;
             let slab = &mut page.slabs[number];
-            (slab.step, slab.room) = (step, slab.capacity - slab.live);
+            (slab.step, slab.needs_taming, slab.room) = (step, needs_taming, slab.capacity - slab.live);
             page.load += usize::from(slab.live);
         }
 
@@ -74,9 +78,15 @@ impl Plan {
                 let Some((count, instants)) = schedule.births(program.timeline, &window, rate, carry) else {
                     continue;
                 };
+                let pool = &mut instance.pools[usize::from(schedule.pool)];
+                pool.reopen();
+                // Of more than the whole pool can hold, the latest are kept: they are still alive.
+                let kept = count.min(pool.capacity.into());
+                if kept < count {
+                    instance.count_dropped(count - kept);
+                }
                 let mut request =
-                    Request::new(Cause::Schedule(instants), schedule.emitter, schedule.pool, count);
-                instance.pools[usize::from(schedule.pool)].reopen();
+                    Request::new(Cause::Schedule(instants), schedule.emitter, schedule.pool, kept as u32);
                 while request.place_next(instance, pages).is_some() {}
                 if request.wanted > 0 {
                     self.waiting.push((index, request));
@@ -102,6 +112,10 @@ impl Plan {
         if self.job_ends.len() < FEWEST_PARALLEL_JOBS {
             self.job_ends.drain(..self.job_ends.len().saturating_sub(1));
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty() && self.late.is_empty() && self.continuing.is_empty()
     }
 
     pub fn jobs(&self) -> usize {

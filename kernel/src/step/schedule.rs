@@ -60,7 +60,6 @@ impl Schedule {
             Rule::Rate(rate) => {
                 let rate = f64::from(rate) * f64::from(rate_scale);
                 let running = window.end.min(self.end(timeline)).saturating_sub(window.start);
-                let before = *carry;
                 *carry += rate * running as i64 as f64;
                 if *carry < TICKS_PER_SECOND {
                     return None;
@@ -68,9 +67,9 @@ impl Schedule {
                 let count = (*carry / TICKS_PER_SECOND) as u64;
                 *carry = (*carry - count as f64 * TICKS_PER_SECOND).clamp(0.0, TICKS_PER_SECOND.next_down());
                 let interval = 1.0 / rate;
-                let first = (window.end - window.start) as f64 - (TICKS_PER_SECOND - before) * interval;
-                let first = (first * (1.0 / TICKS_PER_SECOND)) as f32;
-                Some((count, Instants { first, interval: interval as f32, together: 1 }))
+                let last = ((window.end - window.start - running) as f64 + *carry * interval)
+                    * (1.0 / TICKS_PER_SECOND);
+                Some((count, Instants { last: last as f32, interval: interval as f32, together: 1 }))
             }
             Rule::Burst { time, count } => {
                 let fired_before = |moment: Ticks| match moment.saturating_sub(time) {
@@ -79,10 +78,10 @@ impl Schedule {
                 };
                 let (earlier, by_the_end) = (fired_before(window.start), fired_before(window.end));
                 (by_the_end > earlier).then(|| {
-                    let first = to_seconds(window.end - (time + earlier * timeline.duration));
+                    let last = to_seconds(window.end - (time + (by_the_end - 1) * timeline.duration));
                     let instants = match by_the_end - earlier {
-                        1 => Instants { first, interval: 0.0, together: 1 },
-                        _ => Instants { first, interval: to_seconds(timeline.duration), together: count },
+                        1 => Instants { last, interval: 0.0, together: 1 },
+                        _ => Instants { last, interval: to_seconds(timeline.duration), together: count },
                     };
                     ((by_the_end - earlier).saturating_mul(count.into()), instants)
                 })

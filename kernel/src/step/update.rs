@@ -6,8 +6,7 @@
 use core::ops::Range;
 
 use super::order::{Cause, Order};
-use crate::limits::MAX_DISTANCE;
-use crate::modules::Extent;
+use crate::modules::{Extent, tame};
 use crate::program::{CompiledPool, snap};
 use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LANES, LaneSet, Page, Record, Table, Temp};
@@ -72,6 +71,17 @@ pub(super) fn update_page<S: Simd>(
         page.slabs[slab].extent = Extent::default();
         page.births.clear(slab);
         page.deaths.clear(slab);
+        if page.slabs[slab].needs_taming {
+            let vectors = slab * page.slab_vectors..(slab + 1) * page.slab_vectors;
+            for first in vectors.clone().step_by(longest) {
+                tame(&Block::new(
+                    simd,
+                    &mut page.table(),
+                    first..vectors.end.min(first + longest),
+                    updater.temps,
+                ));
+            }
+        }
 
         let (first, mut end) = (slab * page.slab_vectors, page.live_lanes(slab).end.div_ceil(LANES));
         if pending.vectors.start <= end + WIDEST_GAP
@@ -97,7 +107,7 @@ pub(super) fn update_page<S: Simd>(
                 emitter,
                 slab: slab as u16,
                 count,
-                earlier: 0,
+                later: u32::from(count) - 1,
                 serial: 0,
             });
         }
@@ -118,8 +128,10 @@ pub(super) fn redraw_slab<S: Simd>(
     let mut updater = Updater { simd, page, pool, slots, temps, uniform_step: None, uniform_inputs: None };
     for first in vectors.clone().step_by(longest) {
         let span = Span { vectors: first..vectors.end.min(first + longest), slabs: slab..slab + 1 };
-        updater.fill_inputs(&span);
-        updater.draw(&span);
+        pass!(simd, || {
+            updater.fill_inputs(&span);
+            updater.draw(&span);
+        });
     }
 }
 
@@ -128,30 +140,32 @@ impl<S: Simd> Updater<'_, '_, S> {
         if span.vectors.is_empty() {
             return;
         }
-        self.fill_steps(span);
-        self.fill_inputs(span);
-        let mut live = LaneSet::default();
-        span.slabs.clone().for_each(|slab| live.insert_range(span.lanes_of(self.page, slab)));
+        pass!(self.simd, move || {
+            let even = self.fill_steps(span);
+            self.fill_inputs(span);
+            let mut live = LaneSet::default();
+            span.slabs.clone().for_each(|slab| live.add(span.lanes_of(self.page, slab)));
 
-        let mut table = self.page.table();
-        let dead = self
-            .pool
-            .motion
-            .advance(&Block::new(self.simd, &mut table, span.vectors.clone(), self.temps), &live);
-        self.record_trails(span);
-        self.remove(span, dead);
-        if self.page.draws {
-            self.draw(span);
-        }
+            let mut table = self.page.table();
+            let block = Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
+            let dead = self.pool.motion.advance(&block, &live, even);
+            self.record_trails(span);
+            self.remove(span, dead);
+            if self.page.draws {
+                self.draw(span);
+            }
+        });
     }
 
-    /// Nearly always every slab has the same step, and then this does nothing after the first block.
-    fn fill_steps(&mut self, span: &Span) {
+    /// Nearly always every slab has the same step, and then this writes nothing after the first
+    /// block. Returns whether that is so.
+    #[inline(always)]
+    fn fill_steps(&mut self, span: &Span) -> bool {
         let slabs = &self.page.slabs[span.slabs.clone()];
         let shared = slabs.iter().all(|slab| slab.step == slabs[0].step).then_some(slabs[0].step);
         let steps = self.temps.column_mut::<f32>(Temp::STEP);
         match shared {
-            Some(_) if shared == self.uniform_step => return,
+            Some(_) if shared == self.uniform_step => return true,
             Some(step) => steps.fill(step),
             None => {
                 for slab in span.slabs.clone() {
@@ -163,8 +177,10 @@ impl<S: Simd> Updater<'_, '_, S> {
         // The whole of each scratch column, as a later block may be longer. No stored column is read.
         let (mut unused, whole) = (Table { vectors: &mut [], stride: 0 }, 0..self.temps.stride);
         self.pool.motion.prepare(&Block::new(self.simd, &mut unused, whole, self.temps));
+        shared.is_some()
     }
 
+    #[inline(always)]
     fn fill_inputs(&mut self, span: &Span) {
         let alone = (span.slabs.len() == 1).then_some(span.slabs.start);
         if self.pool.inputs.is_empty() || (alone.is_some() && alone == self.uniform_inputs) {
@@ -181,6 +197,7 @@ impl<S: Simd> Updater<'_, '_, S> {
         });
     }
 
+    #[inline(always)]
     fn record_trails(&mut self, span: &Span) {
         let Some(trail) = &self.pool.trail else { return };
         pass!(self.simd, || {
@@ -201,44 +218,44 @@ impl<S: Simd> Updater<'_, '_, S> {
 
     /// Fills each hole from its slab's tail. Going from the highest lane down makes the result the
     /// same wherever the blocks are cut.
+    #[inline(always)]
     fn remove(&mut self, span: &Span, dead: LaneSet) {
         let (pool, page, slots) = (self.pool, &mut *self.page, self.slots);
         let slab_lanes = page.slab_lanes();
-        let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
         let mut slab = span.slabs.end - 1;
-        pass!(self.simd, || {
-            dead.for_each_descending(
-                #[inline(always)]
-                |lane| {
-                    let hole = span.first_lane() + lane;
-                    while hole < slab * slab_lanes {
-                        slab -= 1;
+        let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
+        dead.for_each_descending(
+            #[inline(always)]
+            |lane| {
+                let hole = span.first_lane() + lane;
+                while hole < slab * slab_lanes {
+                    slab -= 1;
+                }
+                let state = &mut page.slabs[slab];
+                if pool.logs_deaths || pool.filler.is_some() {
+                    let record = death(&table, hole, state.step);
+                    if pool.logs_deaths {
+                        page.deaths.push(slab, record);
                     }
-                    let state = &mut page.slabs[slab];
-                    if (pool.logs_deaths || pool.filler.is_some())
-                        && let Some(record) = death(&table, hole, state.step)
+                    if let Some([id, time_left]) = pool.layout.vacancies
+                        && slots[state.owner as usize].instance.emitting
                     {
-                        if pool.logs_deaths {
-                            page.deaths.push(slab, record);
-                        }
-                        if let Some([id, time_left]) = pool.layout.vacancies
-                            && slots[state.owner as usize].instance.emitting
-                        {
-                            let vacancy = slab * slab_lanes + usize::from(state.vacancies);
-                            table.column_mut(id)[vacancy] = record.id;
-                            table.column_mut(time_left)[vacancy] = record.time_left;
-                            state.vacancies += 1;
-                        }
+                        let vacancy = slab * slab_lanes + usize::from(state.vacancies);
+                        table.column_mut(id)[vacancy] = record.id;
+                        table.column_mut(time_left)[vacancy] = record.time_left;
+                        state.vacancies += 1;
                     }
-                    state.live -= 1;
-                    let tail = slab * slab_lanes + usize::from(state.live);
-                    table.copy_lane(0..pool.layout.state_end, tail, hole);
-                    table.copy_lane(pool.layout.trail.clone(), tail, hole);
-                },
-            );
-        });
+                }
+                state.live -= 1;
+                let tail = slab * slab_lanes + usize::from(state.live);
+                table.copy_lane(0..Column::ALWAYS, tail, hole);
+                table.copy_lane(Column::ALWAYS..pool.layout.state_end, tail, hole);
+                table.copy_lane(pool.layout.trail.clone(), tail, hole);
+            },
+        );
     }
 
+    #[inline(always)]
     fn draw(&mut self, span: &Span) {
         let (layout, page) = (&self.pool.layout, &mut *self.page);
         let slab_lanes = page.slab_lanes();
@@ -247,25 +264,21 @@ impl<S: Simd> Updater<'_, '_, S> {
         self.pool.looks.draw(block, layout);
 
         let slabs = span.slabs.clone().zip(&mut page.slabs[span.slabs.clone()]);
-        pass!(self.simd, move || {
-            let (positions, sizes) = (block.column3(Column::POSITION), block.column(layout.size));
-            for (slab, state) in slabs {
-                let lanes = span.clip(slab * slab_lanes..slab * slab_lanes + usize::from(state.live));
-                state.extent.include(Extent::of(block, positions, sizes, lanes.clone()));
-                for sample in layout.trail_samples() {
-                    state.extent.include(Extent::of(block, block.column3(sample), sizes, lanes.clone()));
-                }
+        let (positions, sizes) = (block.column3(Column::POSITION), block.column(layout.size));
+        for (slab, state) in slabs {
+            let lanes = span.clip(slab * slab_lanes..slab * slab_lanes + usize::from(state.live));
+            state.extent.include(Extent::of(block, positions, sizes, lanes.clone()));
+            for sample in layout.trail_samples() {
+                state.extent.include(Extent::of(block, block.column3(sample), sizes, lanes.clone()));
             }
-        });
+        }
     }
 }
 
-/// The particle in `lane`, which died in a sub-step of `step` seconds. One that flew out of range
-/// is only removed.
-pub(super) fn death(table: &Table<'_>, lane: usize, step: f32) -> Option<Record> {
+/// The particle in `lane`, which died in a sub-step of `step` seconds.
+pub(super) fn death(table: &Table<'_>, lane: usize, step: f32) -> Record {
     let overshoot = table.column::<f32>(Column::AGE)[lane] - table.column::<f32>(Column::LIFE)[lane];
-    let record = record_of(table, lane, snap(overshoot.min(step)));
-    (overshoot >= 0.0 && record.position.abs().element_sum() < MAX_DISTANCE).then_some(record)
+    record_of(table, lane, snap(overshoot.min(step)))
 }
 
 pub(super) fn record_of(table: &Table<'_>, lane: usize, time_left: f32) -> Record {

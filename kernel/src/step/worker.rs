@@ -1,7 +1,5 @@
 //! What one thread needs to work on pages.
 
-use bytemuck::Zeroable;
-
 use super::nursery::make_births;
 use super::update::{redraw_slab, update_page};
 use crate::program::CompiledPool;
@@ -12,11 +10,9 @@ use crate::world::Slot;
 /// 40 KiB. A pool with very many columns or inputs gets shorter blocks.
 const SCRATCH_VECTORS: usize = 640;
 
-/// Lives on the stack, where it is warm and needs no owner.
-pub(super) struct Worker {
+pub(super) struct Worker<'a> {
     backend: Backend,
-    /// Cleared on first use, since many steps never need it.
-    scratch: Option<[Vector; SCRATCH_VECTORS]>,
+    memory: &'a mut [Vector; SCRATCH_VECTORS],
 }
 
 /// A worker's memory, cut into columns for one pool.
@@ -26,10 +22,11 @@ pub(super) struct Scratch<'a> {
     pub nursery: Table<'a>,
 }
 
-impl Worker {
-    #[inline(always)]
-    pub fn new(backend: Backend) -> Self {
-        Self { backend, scratch: None }
+impl Worker<'_> {
+    /// Lends `work` a worker whose memory is on the stack, where it is warm and needs no owner.
+    #[inline(never)]
+    pub fn with(backend: Backend, work: impl FnOnce(&mut Worker<'_>)) {
+        work(&mut Worker { backend, memory: &mut [Vector::ZERO; SCRATCH_VECTORS] });
     }
 
     /// A page's whole job: its particles move, die and are drawn, and then its orders are filled.
@@ -60,9 +57,8 @@ impl Worker {
     }
 
     fn scratch(&mut self, pool: &CompiledPool) -> Scratch<'_> {
-        let memory = self.scratch.get_or_insert_with(|| [Vector::zeroed(); SCRATCH_VECTORS]);
         let stride = MAX_BLOCK_VECTORS.min(SCRATCH_VECTORS / (pool.inputs.temps() + pool.layout.trail.start));
-        let (temps, nursery) = memory.split_at_mut(stride * pool.inputs.temps());
+        let (temps, nursery) = self.memory.split_at_mut(stride * pool.inputs.temps());
         Scratch { temps: Table { vectors: temps, stride }, nursery: Table { vectors: nursery, stride } }
     }
 }

@@ -3,11 +3,14 @@
 use core::cell::Cell;
 use core::ops::Range;
 
-use super::{Column, LANES, Table, Temp};
+use super::{Column, LANES, Table, Temp, Vector};
 use crate::simd::{Floats, Ints, Mask, Simd, Vec3s};
 
 /// A block's columns stay in L1 from the first module to the last.
 pub(crate) const MAX_BLOCK_VECTORS: usize = 16;
+
+/// Two blocks ahead: at one, the lines are still on their way when they are needed.
+const PREFETCH_BYTES: usize = 2 * MAX_BLOCK_VECTORS * size_of::<Vector>();
 
 /// A range of a table's vectors, with scratch columns of the same length.
 ///
@@ -52,10 +55,20 @@ impl<'a, S: Simd> Block<'a, S> {
         }
     }
 
-    /// The indices to loop over.
+    /// The indices to loop over. They run backward, as the blocks do, so that each column is one
+    /// unbroken stream for the CPU's prefetcher.
     #[inline(always)]
-    pub fn registers(&self) -> Range<usize> {
-        0..self.registers
+    pub fn registers(&self) -> impl Iterator<Item = usize> + use<S> {
+        // Given `(0..n).rev()`, LLVM keeps a moving pointer for every column and runs out of
+        // registers. It cannot see through a byte that wraps, so it keeps one index for all.
+        let (count, mut index) = (self.registers, self.registers as u8);
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                index = index.wrapping_sub(1);
+                (usize::from(index) < count).then_some(usize::from(index))
+            },
+        )
     }
 
     /// The registers that hold any of these lanes.
@@ -109,6 +122,15 @@ impl<S: Simd> Lanes<'_, S> {
         self.cells[register].set(self.simd.store(value.register));
     }
 
+    /// Starts to fetch the lanes that two blocks later will be in this register's place.
+    ///
+    /// Each pass does this for a few columns, so memory stays busy while the passes compute.
+    #[inline(always)]
+    pub fn prefetch(self, register: usize) {
+        self.simd
+            .prefetch(self.cells.as_ptr().wrapping_add(register).cast::<i8>().wrapping_sub(PREFETCH_BYTES));
+    }
+
     #[inline(always)]
     pub fn get_ints(self, register: usize) -> Ints<S> {
         self.get(register).to_bits()
@@ -141,74 +163,16 @@ impl<S: Simd> Lanes3<'_, S> {
         self.z.set(register, value.z);
     }
 
+    #[inline(always)]
+    pub fn prefetch(self, register: usize) {
+        self.x.prefetch(register);
+        self.y.prefetch(register);
+        self.z.prefetch(register);
+    }
+
     /// Leaves the other lanes as they are.
     #[inline(always)]
     pub fn set_where(self, register: usize, mask: Mask<S>, value: Vec3s<S>) {
         self.set(register, Vec3s::select(mask, value, self.get(register)));
-    }
-}
-
-const WORDS: usize = MAX_BLOCK_VECTORS * LANES / 64;
-
-/// One bit for each lane of a block.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct LaneSet([u64; WORDS]);
-
-impl LaneSet {
-    #[inline(always)]
-    pub fn insert_range(&mut self, lanes: Range<usize>) {
-        let below = |lane: usize, word: usize| match lane.saturating_sub(word * 64) {
-            bits @ 0..64 => (1 << bits) - 1,
-            _ => u64::MAX,
-        };
-        for word in lanes.start / 64..lanes.end.div_ceil(64) {
-            self.0[word] |= below(lanes.end, word) & !below(lanes.start, word);
-        }
-    }
-
-    #[inline(always)]
-    pub fn insert<S: Simd>(&mut self, register: usize, mask: Mask<S>) {
-        let lane = register * S::WIDTH;
-        self.0[lane / 64 % WORDS] |= u64::from(mask.bits()) << (lane % 64);
-    }
-
-    /// Whether any lane that `mask` selects in this register is in the set.
-    #[inline(always)]
-    pub fn meets<S: Simd>(&self, register: usize, mask: Mask<S>) -> bool {
-        let lane = register * S::WIDTH;
-        (self.0[lane / 64 % WORDS] >> (lane % 64)) as u32 & mask.bits() != 0
-    }
-
-    #[inline(always)]
-    pub fn without(mut self, other: Self) -> Self {
-        for (word, other) in self.0.iter_mut().zip(other.0) {
-            *word &= !other;
-        }
-        self
-    }
-
-    /// Calls `visit` for each lane, highest first.
-    #[inline(always)]
-    pub fn for_each_descending(self, mut visit: impl FnMut(usize)) {
-        for (index, mut word) in self.0.into_iter().enumerate().rev() {
-            while word != 0 {
-                let bit = word.ilog2();
-                word ^= 1 << bit;
-                visit(index * 64 + bit as usize);
-            }
-        }
-    }
-
-    /// The lowest lane of `lanes` that is in the set, or else the range's end.
-    #[inline(always)]
-    pub fn first_in(&self, lanes: Range<usize>) -> usize {
-        let mut lane = lanes.start;
-        while lane < lanes.end {
-            match self.0[lane / 64] >> (lane % 64) {
-                0 => lane = (lane / 64 + 1) * 64,
-                bits => return lanes.end.min(lane + bits.trailing_zeros() as usize),
-            }
-        }
-        lanes.end
     }
 }

@@ -16,7 +16,8 @@ impl Column {
     pub const LIFE: Self = Self(7);
     /// The source of all the particle's random values.
     pub const ID: Self = Self(8);
-    const ALWAYS: usize = 9;
+    /// Every pool has this many state columns, or more.
+    pub const ALWAYS: usize = 9;
 }
 
 /// The index of a scratch column, which lasts for one block.
@@ -36,8 +37,6 @@ impl Temp {
     pub const ACCELERATION: [Self; 3] = [Self(4), Self(5), Self(6)];
     /// Its position before it moved.
     pub const START: [Self; 3] = [Self(7), Self(8), Self(9)];
-    /// Age ÷ life. Drawing comes after the forces, so it takes over one of their columns.
-    pub const LIFE_FRACTION: Self = Self::ACCELERATION[0];
     /// The columns from here on hold the pool's inputs.
     pub const FIRST_INPUT: usize = 10;
 }

@@ -8,15 +8,17 @@
 mod block;
 mod budget;
 mod claim;
+mod lane_set;
 mod layout;
 mod log;
 mod page;
 mod store;
 mod table;
 
-pub(crate) use block::{Block, LaneSet, Lanes, Lanes3, MAX_BLOCK_VECTORS};
+pub(crate) use block::{Block, Lanes, Lanes3, MAX_BLOCK_VECTORS};
 pub(crate) use budget::Budget;
 pub(crate) use claim::Claims;
+pub(crate) use lane_set::LaneSet;
 pub(crate) use layout::{ColorColumns, Column, Layout, Temp};
 pub(crate) use log::{Log, Record};
 pub(crate) use page::{PAGE_LANES, Page, Slab, SlabRef};

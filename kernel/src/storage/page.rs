@@ -3,8 +3,6 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use bytemuck::Zeroable;
-
 use super::{Budget, LANES, Log, Table, Vector};
 use crate::modules::Extent;
 use crate::step::Order;
@@ -45,6 +43,8 @@ pub(crate) struct Slab {
     pub vacancies: u16,
     /// The length of this sub-step in seconds, or 0 while the slab takes no part in it.
     pub step: f32,
+    /// Whether this sub-step starts by clamping the state to its limit.
+    pub needs_taming: bool,
     /// Births since the slab was taken.
     pub born: u64,
     /// As of the last step that was drawn.
@@ -98,7 +98,7 @@ impl Page {
         let vectors = slabs * self.slab_vectors;
         // Columns a multiple of 4 KiB apart would all compete for the same cache sets.
         self.stride = if vectors.is_multiple_of(32) { vectors + 5 } else { vectors };
-        budget.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::zeroed())?;
+        budget.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::ZERO)?;
         budget.fill(&mut self.slabs, slabs, Slab::default())?;
         budget.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.schedules))?;
         for (log, kept) in [(&mut self.births, pool.logs_births), (&mut self.deaths, pool.logs_deaths)] {

@@ -30,8 +30,13 @@ impl Store {
             Some(index) => index,
             None => {
                 // Each page doubles what there is, so one instance costs little and many share much.
+                // When memory is short, unused pages go and the new one holds only what is needed.
                 let so_far = self.pages.iter().filter(|page| suits(page)).map(|page| page.slabs.len()).sum();
-                self.add_page(Page::vacant(program.clone(), pool, class), so_far, budget)?
+                let vacant = || Page::vacant(program.clone(), pool, class);
+                self.add_page(vacant(), so_far, budget).or_else(|_| {
+                    self.trim(budget);
+                    self.add_page(vacant(), 1, budget)
+                })?
             }
         };
         let page = &mut self.pages[index];

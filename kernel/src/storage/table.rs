@@ -12,6 +12,10 @@ pub(crate) const LANES: usize = 16;
 #[repr(C, align(64))]
 pub(crate) struct Vector([u32; LANES]);
 
+impl Vector {
+    pub const ZERO: Self = Self([0; LANES]);
+}
+
 /// Columns of equal length that lie one after another.
 pub(crate) struct Table<'a> {
     pub vectors: &'a mut [Vector],
@@ -36,25 +40,26 @@ impl Table<'_> {
         columns.map(|column| self.column::<f32>(column)[lane]).into()
     }
 
-    /// Copies `lanes` of each of `source`'s `columns` to the same column here, from lane `to` on.
+    /// Copies `lanes` of `source`'s first `columns` to the same columns here, from lane `to` on.
     #[inline(always)]
-    pub fn copy_from(&mut self, source: &Table<'_>, columns: Range<usize>, lanes: Range<usize>, to: usize) {
-        for column in columns {
-            let (from, into) = (&source.column::<u32>(column)[lanes.clone()], self.column_mut::<u32>(column));
-            match *from {
-                // A swarm's usual case, for which a call to `memcpy` would be most of the cost.
-                [only] => into[to] = only,
-                _ => into[to..][..from.len()].copy_from_slice(from),
-            }
+    pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: usize) {
+        let (from, into): (&[u32], &mut [u32]) =
+            (bytemuck::cast_slice(source.vectors), bytemuck::cast_slice_mut(self.vectors));
+        let starts = (0..columns)
+            .map(|column| (column * source.stride * LANES + lanes.start, column * self.stride * LANES + to));
+        match lanes.len() {
+            // A swarm's usual case, in which calls to `memcpy` would be most of the cost.
+            1 => starts.for_each(|(start, end)| into[end] = from[start]),
+            len => starts.for_each(|(start, end)| into[end..][..len].copy_from_slice(&from[start..][..len])),
         }
     }
 
     /// Copies one lane onto another in each of `columns`.
     #[inline(always)]
     pub fn copy_lane(&mut self, columns: Range<usize>, from: usize, to: usize) {
-        for column in columns {
-            let lanes = self.column_mut::<u32>(column);
-            lanes[to] = lanes[from];
+        let words: &mut [u32] = bytemuck::cast_slice_mut(self.vectors);
+        for start in columns.map(|column| column * self.stride * LANES) {
+            words[start + to] = words[start + from];
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::path::{Pose, checked};
 use super::{Controls, Handle, World, WorldError};
-use crate::effect::Space;
+use crate::effect::{Action, Space, Trigger};
 use crate::limits::MAX_CAPACITY;
 use crate::program::snap;
 use crate::storage::{Column, Page};
@@ -57,19 +57,34 @@ impl World {
         Ok(())
     }
 
-    /// Plays the timeline again from its start, prewarm included, and keeps the live particles.
+    /// Plays the timeline again from its start, prewarm included, and keeps the live particles. As
+    /// with a new instance, it starts where it is put, with no path from where it was.
     ///
-    /// A pool whose effect states no capacity grows to hold both those and the new ones.
+    /// A pool whose effect states no capacity grows to hold both the old particles and the new.
     ///
     /// # Errors
     /// If there is not enough memory for that.
     pub fn restart(&mut self, handle: Handle) -> Result<(), WorldError> {
         let program = self.get(handle)?.0.clone();
-        for (index, default) in program.capacities().enumerate() {
-            if program.effect().pools[index].capacity.is_none() {
-                let slabs = self.get(handle)?.1.slabs_of(index).iter();
-                let live: u32 = slabs.map(|at| u32::from(at.get(&self.store.pages).live)).sum();
-                self.grow(handle, index, MAX_CAPACITY.min(live + default))?;
+        let effect = program.effect();
+        self.get_mut(handle)?.pools.iter_mut().for_each(|pool| pool.owed = 0);
+        for &pool in &program.compiled().parents_first {
+            let instance = &mut self.state.slots[handle.index as usize].instance;
+            let live: u32 =
+                instance.slabs_of(pool).iter().map(|at| u32::from(at.get(&self.store.pages).live)).sum();
+            let owed = instance.pools[pool].owed;
+            for link in effect.links.iter().filter(|link| link.pool == pool) {
+                let Action::Emit { emitter, count, .. } = link.action;
+                let parents = owed.saturating_add(if link.trigger == Trigger::Death { live } else { 0 });
+                let child = &mut instance.pools[effect.emitters[emitter].pool].owed;
+                *child = child.saturating_add(parents.saturating_mul(count));
+            }
+            if effect.pools[pool].capacity.is_none() {
+                self.grow(
+                    handle,
+                    pool,
+                    owed.saturating_add(live + program.pool(pool).capacity).min(MAX_CAPACITY),
+                )?;
             }
         }
         let prewarm_step = self.prewarm_step;

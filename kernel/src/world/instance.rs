@@ -66,13 +66,22 @@ pub(crate) struct PoolState {
     pub ids: IdSequence,
     /// The serial number of the next birth. It wraps.
     pub serial: u32,
+    /// The sum of its slabs'.
+    pub capacity: u32,
     /// Indices into the instance's slabs.
     pub slabs: Range<u32>,
     /// The slabs before this one have no room.
     pub first_open: u32,
+    /// Scratch for a restart: births that live particles will still cause here.
+    pub owed: u32,
 }
 
 impl PoolState {
+    /// A pool with no slabs, whose first will have this index.
+    pub fn new(ids: IdSequence, first_slab: u32) -> Self {
+        Self { ids, serial: 0, capacity: 0, slabs: first_slab..first_slab, first_open: first_slab, owed: 0 }
+    }
+
     pub fn reopen(&mut self) {
         self.first_open = self.slabs.start;
     }
@@ -102,6 +111,8 @@ impl Instance {
         self.started_at = self.clock;
         self.prewarm = Substeps::of_prewarm(program.prewarm, prewarm_step, program.pace);
         self.carries.fill(0.0);
+        self.jump_to(self.target);
+        self.placed = false;
         (self.emitting, self.finished, self.filled) = (true, false, false);
     }
 

@@ -25,6 +25,7 @@ impl World {
         let seed = spawn.seed.unwrap_or_else(|| seeds.u64(..));
         if let Err(error) = self.furnish(handle, program, seed, spawn.capacities) {
             self.remove(handle)?;
+            self.trim();
             return Err(error);
         }
         self.seeds = seeds;
@@ -65,9 +66,8 @@ impl World {
         if capacity > MAX_CAPACITY {
             return Err(WorldError::OutOfRange("capacity"));
         }
-        let present: usize =
-            instance.slabs_of(pool).iter().map(|at| usize::from(at.get(&self.store.pages).capacity)).sum();
-        let (program, mut missing) = (program.clone(), (capacity as usize).saturating_sub(present));
+        let (program, mut missing) =
+            (program.clone(), capacity.saturating_sub(instance.pools[pool].capacity) as usize);
 
         let instance = &mut self.state.slots[handle.index as usize].instance;
         if let Some(&last) = instance.slabs_of(pool).last() {
@@ -75,15 +75,20 @@ impl World {
             let slab = last.get_mut(&mut self.store.pages);
             let spare = missing.min(lanes - usize::from(slab.capacity));
             slab.capacity += spare as u16;
+            instance.pools[pool].capacity += spare as u32;
             missing -= spare;
         }
         let slabs = instance.slabs.len() + missing.div_ceil(PAGE_LANES);
         self.budget.reserve(&mut instance.slabs, slabs)?;
         while missing > 0 {
             let share = missing.min(PAGE_LANES);
-            self.state.plan.reserve_pages(&mut self.budget, self.store.pages.len() + 1)?;
             let slab = self.store.take_slab((&program, pool), handle.index, share, &mut self.budget)?;
+            self.state
+                .plan
+                .reserve_pages(&mut self.budget, self.store.pages.len())
+                .inspect_err(|_| self.store.give_back(slab))?;
             instance.add_slab(pool, slab);
+            instance.pools[pool].capacity += share as u32;
             missing -= share;
         }
         Ok(())
@@ -124,13 +129,7 @@ impl World {
         self.budget.reserve_exact(&mut instance.pools, program.capacities().len())?;
         for (pool, default) in program.capacities().enumerate() {
             let instance = self.get_mut(handle)?;
-            let end = instance.slabs.len() as u32;
-            instance.pools.push(PoolState {
-                ids: IdSequence::of_pool(seed, pool),
-                serial: 0,
-                slabs: end..end,
-                first_open: end,
-            });
+            instance.pools.push(PoolState::new(IdSequence::of_pool(seed, pool), instance.slabs.len() as u32));
             self.grow(handle, pool, capacities.get(pool).copied().unwrap_or(default))?;
         }
         Ok(())

@@ -1,0 +1,75 @@
+//! One bit for each lane of a block.
+
+use core::ops::Range;
+
+use super::{LANES, MAX_BLOCK_VECTORS};
+use crate::simd::{Mask, Simd};
+
+const BYTES: usize = MAX_BLOCK_VECTORS * LANES / 8;
+/// Wide words mean few loops, and so few mispredicted branches, in going through the set.
+const WORD: usize = u128::BITS as usize;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LaneSet([u128; BYTES * 8 / WORD]);
+
+impl LaneSet {
+    #[inline(always)]
+    pub fn add(&mut self, lanes: Range<usize>) {
+        for (index, word) in self.0.iter_mut().enumerate() {
+            let from = |lane: usize| u128::MAX.unbounded_shl(lane.saturating_sub(index * WORD) as u32);
+            *word |= from(lanes.start) & !from(lanes.end);
+        }
+    }
+
+    /// The members that `keep` does not select. It is called once for each of `registers`.
+    #[inline(always)]
+    pub fn except<S: Simd>(
+        &self,
+        registers: impl Iterator<Item = usize>,
+        keep: impl Fn(usize) -> Mask<S>,
+    ) -> Self {
+        // Each mask goes to a place that is known early. A list of only the interesting ones would
+        // make each store's address, and with it every later load, wait for the comparison.
+        let mut kept = [0_u8; BYTES];
+        for register in registers {
+            let bytes = S::WIDTH / 8;
+            kept[register * bytes % BYTES..][..bytes]
+                .copy_from_slice(&keep(register).bits().to_le_bytes()[..bytes]);
+        }
+        let mut rest = *self;
+        for (word, kept) in rest.0.iter_mut().zip(kept.as_chunks().0) {
+            *word &= !u128::from_le_bytes(*kept);
+        }
+        rest
+    }
+
+    /// Whether any lane that `mask` selects in this register is a member.
+    #[inline(always)]
+    pub fn meets<S: Simd>(&self, register: usize, mask: Mask<S>) -> bool {
+        let (lane, bits) = (register * S::WIDTH, mask.bits());
+        bits != 0 && (self.0[lane / WORD] >> (lane % WORD)) as u32 & bits != 0
+    }
+
+    /// Calls `visit` for each member, highest first.
+    #[inline(always)]
+    pub fn for_each_descending(self, mut visit: impl FnMut(usize)) {
+        for (index, mut word) in self.0.into_iter().enumerate().rev() {
+            while word != 0 {
+                let bit = word.ilog2();
+                word ^= 1 << bit;
+                visit(index * WORD + bit as usize);
+            }
+        }
+    }
+
+    /// Takes out the lowest member, if it is below `end`.
+    #[inline(always)]
+    pub fn pop_below(&mut self, end: usize) -> Option<usize> {
+        let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let lane = index * WORD + word.trailing_zeros() as usize;
+        (lane < end).then(|| {
+            *word &= *word - 1;
+            lane
+        })
+    }
+}

@@ -166,13 +166,17 @@ const TOLERANCE: f64 = 2e-3;
 
 /// `None` for a path that grazes a surface or an edge, where rounding rightly decides.
 fn clear_outcome(pool: &Pool, before: &Particle, seconds: f32) -> Option<Outcome> {
-    let [shrunk, grown] = [-2e-5, 2e-5].map(|margin| step(pool, before.into(), seconds.into(), margin));
-    let gap = shrunk.body.position.gap(grown.body.position) + shrunk.body.velocity.gap(grown.body.velocity);
-    let same_death = match (shrunk.killed_after, grown.killed_after) {
-        (Some(one), Some(other)) => one.gap(other) < 1e-5,
-        (one, other) => one == other,
+    let with_margin = |margin| step(pool, before.into(), seconds.into(), margin);
+    let exact = with_margin(0.0);
+    let agrees = |other: Outcome| {
+        let gap = exact.body.position.gap(other.body.position) + exact.body.velocity.gap(other.body.velocity);
+        let same_death = match (exact.killed_after, other.killed_after) {
+            (Some(one), Some(other)) => one.gap(other) < 1e-5,
+            (one, other) => one == other,
+        };
+        gap < TOLERANCE / 2.0 && same_death
     };
-    (gap < TOLERANCE / 2.0 && same_death).then_some(shrunk)
+    [-2e-5, -1e-6, 1e-6, 2e-5].into_iter().map(with_margin).all(agrees).then_some(exact)
 }
 
 /// Returns the number of hits that were compared.

@@ -15,7 +15,7 @@ const TRAIL_BULK: f32 = 0.02;
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
     pub position: Vec3,
-    /// How much it would be missed. It grows slowly with size, so that sparks count beside smoke.
+    /// How much it would be missed. It goes by length and not area, so that sparks count beside smoke.
     pub weight: f32,
 }
 
@@ -25,7 +25,7 @@ pub fn marks(view: View<'_>, camera: &Camera) -> Vec<Mark> {
     for item in view.items() {
         for (particle, stands_for) in sample(&item) {
             let mut add = |points: &[Vec3], size: f32| {
-                let weight = stands_for * particle.color.w.min(1.0) * size.sqrt() / points.len() as f32;
+                let weight = stands_for * particle.color.w.min(1.0) * size / points.len() as f32;
                 let visible = points.iter().filter(|point| weight > 0.0 && point.is_finite());
                 marks.extend(visible.map(|&position| Mark { position, weight }));
             };

@@ -69,8 +69,9 @@ fn steady_loops(effect: &Effect) -> Option<Range<f64>> {
     }
     let duration = f64::from(effect.duration);
     let lives = effect.pools.iter().map(|pool| pool.life.map_or(duration, |life| life.max.into()));
-    // With links, the longest wait is for a child of the oldest parent.
-    let memory = if effect.links.is_empty() { lives.fold(0.0, f64::max) } else { lives.sum() };
+    // With links, there is also the wait for the children of the oldest parents.
+    let generations = if effect.links.is_empty() { 1.0 } else { 2.0 };
+    let memory = generations * lives.fold(0.0, f64::max);
     let settling = (memory - f64::from(effect.prewarm)).clamp(0.0, LONGEST_SETTLING);
 
     let whole_loops = |seconds: f64| (seconds / duration).ceil() * duration;

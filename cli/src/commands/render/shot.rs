@@ -8,7 +8,7 @@ use crate::preview::{Lens, Preview};
 use crate::{args::Shared, diagnostics, failure::Failure};
 
 /// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
-const HEAVY_OVERDRAW: f32 = 4.0;
+const HEAVY_OVERDRAW: f32 = 16.0;
 /// Most samples that one picture may shade, which take about a minute on one core.
 const MAX_SHADED_SAMPLES: f32 = 1e10;
 

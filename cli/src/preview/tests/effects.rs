@@ -1,0 +1,111 @@
+//! Whole effects, through the kernel's draw data.
+
+use emberlane::effect::{
+    Axes, Burst, Curve, Direction, Emitter, Geometry, Interval, Mesh, Model, Order, Pool, Trail,
+};
+use emberlane::{CompileOptions, Effect, Program, Spawn, World};
+
+use super::*;
+use crate::preview::Preview;
+
+/// One white particle of this size for each velocity, in unconverted colour.
+fn particles(size: f32, velocities: &[Vec3]) -> Effect {
+    let mut effect = Effect::default();
+    (effect.color_space, effect.looping) = (ColorSpace::Srgb, false);
+    let mut pool = Pool::default();
+    (pool.life, pool.look.size) = (Some(Interval::constant(2.0)), Interval::constant(size));
+    effect.pools.push(pool);
+    for velocity in velocities {
+        let mut emitter = Emitter::new(0);
+        emitter.bursts.push(Burst::new(0.0, 1));
+        (emitter.direction, emitter.speed) =
+            (Direction::Along(*velocity), Interval::constant(velocity.length()));
+        effect.emitters.push(emitter);
+    }
+    effect
+}
+
+/// After a second, when each particle's position equals its velocity.
+fn drawn(effect: &Effect, lens: Lens) -> RgbImage {
+    let mut options = CompileOptions::default();
+    options.float_colors = true;
+    let mut world = World::new();
+    world.spawn(&Program::compile_with(effect, &options).unwrap(), Spawn::at(Vec3::ZERO)).unwrap();
+    (0..60).for_each(|_| world.step(1.0 / 60.0));
+    Preview::new(effect, &[]).draw(world.view(), &lens, BLACK)
+}
+
+#[test]
+fn blended_particles_are_drawn_from_the_back() {
+    // The first is born at 0 and the second at 0.5 s, so that their colours tell them apart.
+    for (first_z, expected) in [(1.0, 102), (-1.0, 51)] {
+        let mut effect = particles(4.0, &[Vec3::Z * first_z, Vec3::ZERO]);
+        effect.emitters[1].bursts[0].time = 0.5;
+        effect.pools[0].look.color = Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::splat(0.8))]);
+        effect.pools[0].draw.order = Order::BackToFront;
+        assert_eq!(drawn(&effect, parallel())[(8, 8)][0], expected);
+    }
+}
+
+#[test]
+fn a_higher_layer_is_drawn_later() {
+    for (layer, expected) in [(1, WHITE), (-1, [0, 255, 255])] {
+        let mut effect = particles(4.0, &[Vec3::Z, Vec3::ZERO]);
+        effect.pools.push(effect.pools[0].clone());
+        effect.emitters[1].pool = 1;
+        effect.pools[0].look.color = Curve::constant(Vec3::new(0.0, 1.0, 1.0));
+        effect.pools[1].draw.layer = layer;
+        assert_eq!(drawn(&effect, parallel())[(8, 8)].0, expected);
+    }
+}
+
+#[test]
+fn a_particle_smaller_than_a_pixel_gives_its_light_wherever_it_is() {
+    for place in 0..10 {
+        let effect = particles(0.5, &[Vec3::new(0.1, 0.07, 0.0) * place as f32]);
+        // A quarter of a pixel, as four pixels of a sixteenth.
+        assert_eq!(total_red(&drawn(&effect, parallel())), 4 * 16, "at {place}");
+    }
+    assert_eq!(total_red(&drawn(&particles(0.0, &[Vec3::ZERO]), parallel())), 0);
+}
+
+#[test]
+fn a_trail_has_no_gaps_and_fades_to_its_tail() {
+    for (rise, supersample) in (-7..=7).flat_map(|rise| [(rise, 1), (rise, 2)]) {
+        let mut effect = particles(0.0, &[Vec3::new(8.0, rise as f32, 0.0)]);
+        effect.pools[0].draw.trail = Some(Trail::new(13, 1.0));
+        let picture = drawn(&effect, Lens { supersample, ..parallel() });
+        let column = |x| (0..SIDE).map(|y| u32::from(picture[(x, y)][0])).sum::<u32>();
+        assert!((8..15).all(|x| column(x) > 0), "rise {rise}");
+        assert!((0..7).all(|x| column(x) == 0), "rise {rise}");
+        if rise == 0 {
+            // Alpha is (x - 7.5) ÷ 8, shared between two rows.
+            assert_eq!([8, 11, 14].map(column), [16, 112, 208]);
+        }
+    }
+}
+
+#[test]
+fn a_model_shows_only_its_front_and_is_lit_by_its_normals() {
+    let middle = |triangle, lit| {
+        let mut mesh = Mesh::default();
+        mesh.positions = vec![Vec3::new(-1.0, -1.0, 0.0), Vec3::new(1.0, -1.0, 0.0), Vec3::Y];
+        (mesh.normals, mesh.triangles) = (vec![Vec3::Z; 3], vec![triangle]);
+        let mut effect = particles(4.0, &[Vec3::ZERO]);
+        effect.meshes.push(mesh);
+        effect.pools[0].draw.geometry = Geometry::Model(Model::new(0));
+        effect.pools[0].draw.material.lit = lit;
+        drawn(&effect, parallel())[(8, 8)][0]
+    };
+    assert_eq!(middle([0, 1, 2], false), 255);
+    assert_eq!(middle([0, 2, 1], false), 0);
+    // 0.15 + 0.85 × 0.6
+    assert_eq!(middle([0, 1, 2], true), 168);
+}
+
+#[test]
+fn a_flat_effect_is_drawn_whatever_its_z() {
+    let mut effect = particles(2.0, &[Vec3::new(0.0, 0.0, 5000.0)]);
+    effect.axes = Axes::SCREEN;
+    assert_eq!(total_red(&drawn(&effect, Lens { flat: true, ..parallel() })), 4 * 255);
+}

@@ -1,0 +1,77 @@
+use serde_json::json;
+
+use crate::support::{Folder, dot};
+
+const MISSPELT: &str = "{\n  \"drg\": 1\n}\n";
+
+#[test]
+fn the_sample_effects_have_no_warnings() {
+    let report = Folder::with("{}").expect(0, "check --strict --json SAMPLES").json();
+    let files = report["files"].as_array().unwrap();
+    assert!(
+        files.iter().any(|file| file["file"].as_str().unwrap().ends_with("campfire-smoke.particle.json"))
+    );
+}
+
+#[test]
+fn a_warning_has_a_place_and_a_snippet_and_fails_only_when_strict() {
+    let folder = Folder::with(MISSPELT);
+    let outcome = folder.expect(0, "check FILE");
+    for part in ["warning[unknown-key]", "effect.particle.json:2:3", "2 |   \"drg\": 1", "`drag`"] {
+        assert!(outcome.stderr.contains(part), "{}", outcome.stderr);
+    }
+    assert!(outcome.stdout.ends_with("1 file, 0 errors, 1 warning\n"));
+    folder.expect(1, "check FILE --strict");
+}
+
+#[test]
+fn folders_recurse_and_a_bad_file_does_not_stop_the_rest() {
+    let folder = Folder::with(MISSPELT);
+    folder.write("a/b/broken.particle.json", "{\n\"drag\": ");
+    folder.write("a/notes.txt", "not an effect");
+    let report = folder.expect(1, "check . --json").json();
+    assert_eq!(
+        [&report["ok"], &report["errors"], &report["warnings"]],
+        [&json!(false), &json!(1), &json!(1)]
+    );
+    assert_eq!(report["files"].as_array().unwrap().len(), 2);
+    assert_eq!(report["files"][0]["diagnostics"][0]["code"], "syntax");
+    assert_eq!(report["files"][1]["diagnostics"][0]["line"], 2);
+    assert_eq!(report["files"][1]["ok"], true);
+}
+
+#[test]
+fn a_missing_file_or_a_folder_without_effects_fails() {
+    let folder = Folder::with("{}");
+    folder.write("empty/notes.txt", "");
+    assert!(folder.expect(1, "check absent.particle.json").stderr.contains("absent.particle.json"));
+    assert!(folder.expect(1, "check empty").stderr.contains("no effect files"));
+}
+
+#[test]
+fn text_from_a_file_cannot_steer_the_terminal() {
+    let folder = Folder::with("{ \"\\u001b[2J\": 1, \"name\": \"\u{9b}31m\u{202e}\" }");
+    let stderr = folder.expect(0, "check FILE").stderr;
+    assert!(stderr.contains("unknown key"), "{stderr}");
+    assert!(!stderr.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{stderr:?}");
+}
+
+#[test]
+fn a_very_long_line_gives_a_short_message_with_the_right_column() {
+    for padding in [5_000, 500_000] {
+        let stderr =
+            Folder::with(&format!("{{{}\"drg\": 1 }}", " ".repeat(padding))).expect(0, "check FILE").stderr;
+        assert!(stderr.len() < 1000 && stderr.contains(&format!(":1:{}", padding + 2)), "{stderr}");
+    }
+}
+
+#[test]
+fn assets_come_from_the_given_root_only() {
+    let folder = Folder::with("{}");
+    folder.write(
+        "inner/parent.particle.json",
+        dot(json!({ "subEmitters": [{ "trigger": "death", "effect": "../effect.particle.json" }] })),
+    );
+    folder.expect(0, "check --strict inner");
+    assert!(folder.expect(1, "check --strict inner --assets inner").stderr.contains("missing-asset"));
+}

@@ -32,6 +32,16 @@ impl Image {
         Self { width, height, pixels }
     }
 
+    /// An image that another decoder has produced.
+    ///
+    /// # Panics
+    ///
+    /// If `pixels` does not hold four bytes for each pixel.
+    pub fn from_pixels(width: u32, height: u32, pixels: Vec<u8>) -> Self {
+        assert_eq!(pixels.len() as u128, u128::from(width) * u128::from(height) * 4);
+        Self { width, height, pixels }
+    }
+
     /// Decodes a PNG or a JPEG, if the size in its header fits what `assets` has left.
     pub fn decode(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Self> {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;

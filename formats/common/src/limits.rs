@@ -13,6 +13,8 @@ pub struct Limits {
     pub nesting: usize,
     /// Values in one file, and curve keys and points in one whole effect. Default: 500,000.
     pub values: usize,
+    /// Bytes in the nodes, keys and meshes of one parsed model. Default: 128 MiB.
+    pub model_bytes: u64,
     /// Pixels in one image. Default: 8192 × 4096.
     pub image_pixels: u64,
     /// Folder entries that one stage of a search looks at. Default: 50,000.
@@ -30,6 +32,7 @@ impl Default for Limits {
             asset_bytes: 384 << 20,
             nesting: 64,
             values: 500_000,
+            model_bytes: 128 << 20,
             image_pixels: 8192 * 4096,
             walk_entries: 50_000,
             walk_bytes: 16 << 20,

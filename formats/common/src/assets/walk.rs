@@ -43,16 +43,24 @@ impl Walk {
     /// Reads the next file whose name ends in `suffix`, which is given in lower case.
     pub fn read_next(&mut self, source: &dyn AssetSource, suffix: &str) -> Option<(AssetPath, Vec<u8>)> {
         loop {
-            if let Some(file) = self.files.pop_front() {
-                match source.read(&file, self.bytes_left.min(self.limits.file_bytes)) {
-                    Ok(bytes) => {
-                        self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
-                        return Some((file, bytes));
-                    }
-                    Err(error) => self.cut_short |= error.kind() == std::io::ErrorKind::FileTooLarge,
+            let file = self.next_path(source, &[suffix])?;
+            match source.read(&file, self.bytes_left.min(self.limits.file_bytes)) {
+                Ok(bytes) => {
+                    self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
+                    return Some((file, bytes));
                 }
+                Err(error) => self.cut_short |= error.kind() == std::io::ErrorKind::FileTooLarge,
+            }
+        }
+    }
+
+    /// Finds the next file whose name ends in one of `suffixes`, which are given in lower case.
+    pub fn next_path(&mut self, source: &dyn AssetSource, suffixes: &[&str]) -> Option<AssetPath> {
+        loop {
+            if let Some(file) = self.files.pop_front() {
+                return Some(file);
             } else if let Some(folder) = self.folders.pop_front() {
-                self.enter(source, folder, suffix);
+                self.enter(source, folder, suffixes);
             } else {
                 self.folders.push_back(self.later_stages.pop_front()?);
                 self.entries_left = self.limits.walk_entries;
@@ -66,7 +74,7 @@ impl Walk {
         self.cut_short
     }
 
-    fn enter(&mut self, source: &dyn AssetSource, folder: AssetPath, suffix: &str) {
+    fn enter(&mut self, source: &dyn AssetSource, folder: AssetPath, suffixes: &[&str]) {
         if self.entries_left == 0 {
             self.cut_short = true;
             return self.folders.clear();
@@ -79,7 +87,10 @@ impl Walk {
         self.entries_left = self.entries_left.saturating_sub(entries.len() + FOLDER_COST);
         entries.retain(|entry| match entry.is_folder {
             true => !entry.name.starts_with('.') && entry.name != "node_modules",
-            false => entry.name.to_lowercase().ends_with(suffix),
+            false => {
+                let name = entry.name.to_lowercase();
+                suffixes.iter().any(|suffix| name.ends_with(suffix))
+            }
         });
         entries.sort_unstable();
         for entry in entries {

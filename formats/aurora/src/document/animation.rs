@@ -1,0 +1,61 @@
+//! Named animations.
+
+use emberlane_common::Span;
+
+use super::{Field, Property, Tracks, track::sort_by_time};
+
+/// Keys and events on one timeline.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Animation {
+    /// Its name, such as `impact`.
+    pub name: Field<String>,
+    /// Seconds. Default: 0.
+    pub length: Field<f32>,
+    /// Seconds over which the game blends into it. Default: 0.
+    pub transition_time: Field<f32>,
+    /// The name of the node under which it acts.
+    pub root: Option<Field<String>>,
+    /// In order of time. Events with equal times keep the file's order.
+    pub events: Vec<Event>,
+    /// In file order, including those without keys. A [`Binder`](super::Binder) finds what they drive.
+    pub nodes: Vec<AnimatedNode>,
+}
+
+impl Animation {
+    pub(crate) fn new(name: Field<String>) -> Self {
+        let zero = Field::new(0.0, name.span);
+        Self { name, length: zero, transition_time: zero, root: None, events: Vec::new(), nodes: Vec::new() }
+    }
+
+    /// Where to report something about the animation.
+    pub fn span(&self) -> Span {
+        self.name.span
+    }
+
+    pub(crate) fn sort_events(&mut self) {
+        sort_by_time(&mut self.events, |event| event.time);
+    }
+}
+
+/// A named moment.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Seconds from the start of the animation.
+    pub time: f32,
+    /// `detonate`, or a name for the host.
+    pub name: Field<String>,
+}
+
+/// An animation's keys for one node. They replace its rest values.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AnimatedNode {
+    /// The name of the node that it drives.
+    pub name: Field<String>,
+    /// Its keys. The node that it drives may not [have](super::NodeKind::has) every one of these controllers.
+    pub tracks: Tracks,
+    /// Its other fields, in order of name.
+    pub properties: Vec<Property>,
+}

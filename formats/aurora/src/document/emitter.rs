@@ -1,0 +1,204 @@
+//! The fields of an emitter that cannot be keyed.
+
+use emberlane_common::Span;
+
+use super::Field;
+
+/// An emitter's fixed fields. The others are its node's [`Controller`](super::Controller)s.
+///
+/// A missing number is 0, a missing flag is off, and a missing mode is its type's first.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Emitter {
+    /// When particles are born.
+    pub update: Field<Update>,
+    /// What a fountain's birthrate counts against (`spawntype`).
+    pub spawn: Field<Spawn>,
+    /// The shape of a particle.
+    pub render: Field<Render>,
+    /// How it is mixed into the picture.
+    pub blend: Field<Blend>,
+    /// The texture's name, without an extension.
+    pub texture: Option<Field<String>>,
+    /// The model that is drawn in place of a sprite (`chunkName`).
+    pub chunk: Option<Field<String>>,
+    /// Columns of the atlas. 0 means 1.
+    pub x_grid: Field<i32>,
+    /// Rows of the atlas. 0 means 1.
+    pub y_grid: Field<i32>,
+    /// Higher draws later.
+    pub render_order: Field<i32>,
+    /// Radians from the line of sight within which an aligned particle is hidden.
+    pub dead_space: Field<f32>,
+    /// Metres that a detonation's wind reaches.
+    pub blast_radius: Field<f32>,
+    /// Seconds that it blows.
+    pub blast_length: Field<f32>,
+    /// Whether particles head for a target.
+    pub p2p: Field<bool>,
+    /// How they get there: `p2p_type`, or else `p2p_sel`.
+    pub p2p_kind: Field<PointToPoint>,
+    /// Whether wind moves particles.
+    pub affected_by_wind: Field<bool>,
+    /// Whether the ambient colour multiplies theirs (`m_isTinted`).
+    pub tinted: Field<bool>,
+    /// Whether they collide with the ground.
+    pub bounce: Field<bool>,
+    /// Whether they stick to it and spread.
+    pub splat: Field<bool>,
+    /// Whether each starts at a random frame (`random`).
+    pub random_frame: Field<bool>,
+    /// Whether they move and turn with the emitter.
+    pub inherit: Field<bool>,
+    /// Whether they start with the emitter's velocity added (`inheritvel`).
+    pub inherit_velocity: Field<bool>,
+    /// Whether they move with the whole model.
+    pub inherit_local: Field<bool>,
+    /// Whether they move with the emitter without turning.
+    pub inherit_part: Field<bool>,
+    /// Whether the game draws their backs (`twosidedtex`).
+    pub two_sided: Field<bool>,
+    /// Whether a [`Update::Single`] particle starts its life over (`loop`).
+    pub looping: Field<bool>,
+}
+
+impl Emitter {
+    /// All defaults, placed at the node's `span`.
+    pub(crate) fn new(span: Span) -> Self {
+        fn default<T: Default>(span: Span) -> Field<T> {
+            Field::new(T::default(), span)
+        }
+        Self {
+            update: default(span),
+            spawn: default(span),
+            render: default(span),
+            blend: default(span),
+            texture: None,
+            chunk: None,
+            x_grid: default(span),
+            y_grid: default(span),
+            render_order: default(span),
+            dead_space: default(span),
+            blast_radius: default(span),
+            blast_length: default(span),
+            p2p: default(span),
+            p2p_kind: default(span),
+            affected_by_wind: default(span),
+            tinted: default(span),
+            bounce: default(span),
+            splat: default(span),
+            random_frame: default(span),
+            inherit: default(span),
+            inherit_velocity: default(span),
+            inherit_local: default(span),
+            inherit_part: default(span),
+            two_sided: default(span),
+            looping: default(span),
+        }
+    }
+}
+
+/// What a fountain's birthrate counts against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Spawn {
+    /// Time: `spawntype 0`.
+    #[default]
+    PerSecond,
+    /// The distance that the emitter moves: `spawntype 1`.
+    PerMetre,
+}
+
+/// A choice that files spell as a word.
+pub(crate) trait Mode: Copy + Default {
+    /// The usual spellings, the default's first.
+    const NAMES: &[&str];
+
+    /// The choice that `word` spells in any letter case.
+    fn from_word(word: &str) -> Option<Self>;
+}
+
+macro_rules! modes {
+    ($($(#[$doc:meta])* $type:ident {
+        $($(#[$variant_doc:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*
+    })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $type {
+            /// Its usual spelling in a file.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+
+        impl Mode for $type {
+            const NAMES: &[&str] = &[$($name),*];
+
+            fn from_word(word: &str) -> Option<Self> {
+                let spellings = [$(($name, Self::$variant), $(($alias, Self::$variant),)*)*];
+                spellings.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, mode)| mode)
+            }
+        }
+    )*};
+}
+
+modes! {
+    /// When an emitter's particles are born.
+    Update {
+        /// Steadily.
+        #[default]
+        Fountain = "Fountain",
+        /// Once: there is one lasting particle.
+        Single = "Single",
+        /// In a burst at each detonation.
+        Explosion = "Explosion",
+        /// As the points of a bolt that reaches to the target.
+        Lightning = "Lightning",
+    }
+
+    /// The shape of a particle.
+    Render {
+        /// A quad that faces the camera.
+        #[default]
+        Normal = "Normal",
+        /// A ribbon through all the particles.
+        Linked = "Linked",
+        /// A quad in the emitter's XY plane.
+        BillboardToLocalZ = "Billboard_to_Local_Z",
+        /// A quad in the world's XY plane.
+        BillboardToWorldZ = "Billboard_to_World_Z",
+        /// An upright quad.
+        AlignedToWorldZ = "Aligned_to_World_Z",
+        /// A quad along the launch direction.
+        AlignedToParticleDir = "Aligned_to_Particle_Dir",
+        /// A streak behind the particle.
+        MotionBlur = "Motion_Blur",
+    }
+
+    /// How a particle is mixed into the picture.
+    Blend {
+        /// By its alpha.
+        #[default]
+        Normal = "Normal",
+        /// Opaquely, where its alpha is at least a half.
+        PunchThrough = "Punch-Through" | "PunchThrough",
+        /// By adding.
+        Lighten = "Lighten",
+    }
+
+    /// How particles reach a target.
+    PointToPoint {
+        /// It pulls them.
+        #[default]
+        Gravity = "Gravity",
+        /// They follow a cubic curve to it.
+        Bezier = "Bezier",
+    }
+}

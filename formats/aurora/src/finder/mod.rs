@@ -1,0 +1,116 @@
+//! From the bare name of a texture or a model to its file.
+
+mod index;
+
+use std::{cell::OnceCell, io};
+
+use emberlane_common::{Asset, AssetPath, AssetSource, Assets, Code, Context, Limits, Quoted};
+
+use self::index::Index;
+use crate::texture::{AssetError, Sampling, Texture, decode_dds, decode_tga, parse_txi};
+
+/// Which of two places a [`Finder`] tries first. One is the asset root with all its subfolders. The
+/// other is the model's neighbourhood: its folder, then the folders beside that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SearchOrder {
+    /// For a root that the user chose, whose files override those that came with the model.
+    RootFirst,
+    /// For a root that was only guessed from the model's path.
+    NeighborsFirst,
+}
+
+/// Finds files by name, in any letter case. Each place is listed once, when it is first needed.
+///
+/// It keeps no file's content: each call reads again and spends from the load's budget, so call it
+/// once for each name.
+#[derive(Debug)]
+pub struct Finder {
+    order: SearchOrder,
+    limits: Limits,
+    model_folder: Option<AssetPath>,
+    root: OnceCell<Index>,
+    neighbors: OnceCell<Index>,
+}
+
+impl Finder {
+    /// A search on behalf of the model at [`Context::location`].
+    pub fn new(context: &Context<'_>, order: SearchOrder) -> Self {
+        Self {
+            order,
+            limits: context.limits,
+            model_folder: context.location.as_ref().map(AssetPath::parent),
+            root: OnceCell::new(),
+            neighbors: OnceCell::new(),
+        }
+    }
+
+    /// Reads `NAME.mdl`, for a supermodel, a chunk or a reference.
+    pub fn model(&self, name: &str, assets: &mut Assets<'_>) -> Result<Asset, AssetError> {
+        self.read(name, &[".mdl"], assets)
+    }
+
+    /// Decodes `NAME.dds` or else `NAME.tga`, from the first place that has either, with the settings
+    /// in `NAME.txi`. Warnings about that file go to the context.
+    pub fn texture(&self, name: &str, context: &mut Context<'_>) -> Result<Texture, AssetError> {
+        let Asset { path, bytes, .. } = self.read(name, &[".dds", ".tga"], &mut context.assets)?;
+        let decode = if path.as_str().to_lowercase().ends_with(".dds") { decode_dds } else { decode_tga };
+        let image = decode(&bytes, &mut context.assets)
+            .map_err(|cause| AssetError::new(Code::DAMAGED_ASSET, naming(&path, &cause)))?;
+        let sampling = self.sampling(name, &path, context);
+        Ok(Texture { path, image, sampling })
+    }
+
+    /// The TXI file beside the image wins over any other of that name.
+    fn sampling(&self, name: &str, image: &AssetPath, context: &mut Context<'_>) -> Sampling {
+        let source = context.assets.source();
+        let beside = image.parent().join(&format!("{}.txi", bare(name)));
+        let file = beside
+            .and_then(|path| context.assets.read(&path).ok())
+            .or_else(|| self.read(name, &[".txi"], &mut context.assets).ok());
+        file.map_or_else(Sampling::default, |file| {
+            parse_txi(source.display_path(&file.path), &file.bytes, &mut context.diagnostics)
+        })
+    }
+
+    fn read(&self, name: &str, extensions: &[&str], assets: &mut Assets<'_>) -> Result<Asset, AssetError> {
+        let name = bare(name).to_lowercase();
+        let found = self.places(assets.source()).find_map(|index| {
+            extensions.iter().find_map(|extension| index.get(&format!("{name}{extension}")))
+        });
+        let file = match found {
+            Some(path) => assets.read(path).map_err(|cause| naming(path, &cause)),
+            None => Err(self.not_found(extensions, assets.source())),
+        };
+        file.map_err(|cause| AssetError::new(Code::MISSING_ASSET, cause))
+    }
+
+    fn places<'a>(&'a self, source: &dyn AssetSource) -> impl Iterator<Item = &'a Index> {
+        let root_first = self.order == SearchOrder::RootFirst;
+        [root_first, !root_first].into_iter().filter_map(move |is_root| match is_root {
+            true => Some(self.root.get_or_init(|| Index::of_root(source, self.limits))),
+            false => {
+                let folder = self.model_folder.as_ref()?;
+                Some(self.neighbors.get_or_init(|| Index::around(folder, source, self.limits)))
+            }
+        })
+    }
+
+    fn not_found(&self, extensions: &[&str], source: &dyn AssetSource) -> io::Error {
+        let place = match self.places(source).any(|index| index.is_partial) {
+            true => "in the part of the asset root that the limits let us search",
+            false => "under the asset root",
+        };
+        let message = format!("there is no `{}` file of that name {place}", extensions.join("` or `"));
+        io::Error::new(io::ErrorKind::NotFound, message)
+    }
+}
+
+/// The game has no folders, so any that an exporter left in a name are dropped.
+fn bare(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}
+
+/// Says which file the search came to, since the model gives only a name.
+fn naming(path: &AssetPath, cause: &io::Error) -> io::Error {
+    io::Error::new(cause.kind(), format!("{}: {cause}", Quoted(path.as_str())))
+}

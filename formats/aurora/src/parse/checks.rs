@@ -1,0 +1,61 @@
+//! The diagnostics, the memory budget and the rules that both encodings share.
+
+use std::fmt::Display;
+
+use emberlane_common::{Code, Limits, Quoted, Report, Span};
+
+use crate::document::{Field, Mode, Spawn};
+
+/// The parse cannot go on. The reason has been reported.
+#[derive(Debug)]
+pub(super) struct Failed;
+
+pub(super) type Parsed<T = ()> = Result<T, Failed>;
+
+pub(super) struct Checks<'a> {
+    pub report: Report<'a>,
+    memory_limit: u64,
+    memory_used: u64,
+}
+
+impl<'a> Checks<'a> {
+    pub fn new(report: Report<'a>, limits: &Limits) -> Self {
+        Self { report, memory_limit: limits.model_bytes, memory_used: 0 }
+    }
+
+    #[cold]
+    pub fn fail(&mut self, code: Code, span: Span, message: impl Display) -> Failed {
+        self.report.error(code, span, message);
+        Failed
+    }
+
+    /// Takes room for `count` values of `T` out of the budget, before they are allocated.
+    pub fn reserve<T>(&mut self, count: usize, span: Span) -> Parsed {
+        self.memory_used =
+            self.memory_used.saturating_add((count as u64).saturating_mul(size_of::<T>() as u64));
+        let limit = self.memory_limit;
+        if self.memory_used > limit {
+            let message = format_args!("the model needs more memory than the limit of {limit} bytes");
+            return Err(self.fail(Code::OVER_LIMIT, span, message));
+        }
+        Ok(())
+    }
+
+    /// The mode that `word` names, or else the default.
+    pub fn mode<T: Mode>(&mut self, key: &str, word: &str, span: Span) -> Field<T> {
+        let mode = T::from_word(word).unwrap_or_else(|| {
+            let message = format_args!("`{key}` has no mode {}; using `{}`", Quoted(word), T::NAMES[0]);
+            self.report.warn(Code::UNKNOWN_VALUE, span, message).suggest(word, T::NAMES);
+            T::default()
+        });
+        Field::new(mode, span)
+    }
+
+    pub fn spawn(&mut self, spawn_type: Field<i32>) -> Field<Spawn> {
+        if !matches!(*spawn_type, 0 | 1) {
+            let message = format_args!("`spawntype` is 0 or 1, not {}; using 0", *spawn_type);
+            self.report.warn(Code::UNKNOWN_VALUE, spawn_type.span, message);
+        }
+        spawn_type.map(|number| if number == 1 { Spawn::PerMetre } else { Spawn::PerSecond })
+    }
+}

@@ -1,0 +1,51 @@
+//! Bytes to a [`Document`].
+
+mod ascii;
+mod binary;
+mod checks;
+mod faces;
+mod rotation;
+mod track_set;
+
+use std::path::Path;
+
+use emberlane_common::{Code, Diagnostics, Limits, SourceFile, Span, decode_text};
+
+use self::checks::Checks;
+use crate::document::{Document, Field};
+
+/// Parses an ASCII or a binary model. It does no I/O: `path` only labels diagnostics.
+///
+/// Returns `None` if it added an error to `diagnostics`. Time and memory are linear in the size of
+/// the file, and bounded by [`Limits::file_bytes`] and [`Limits::model_bytes`].
+pub fn parse(
+    path: impl AsRef<Path>,
+    bytes: &[u8],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<Document> {
+    let path = path.as_ref();
+    if bytes.len() as u64 > limits.file_bytes {
+        let message =
+            format_args!("the file has {} bytes, and the limit is {}", bytes.len(), limits.file_bytes);
+        diagnostics.about(&SourceFile::without_text(path)).error(Code::OVER_LIMIT, None, message);
+        return None;
+    }
+    if binary::is_binary(bytes) {
+        let file = SourceFile::without_text(path);
+        binary::parse(bytes, &file, Checks::new(diagnostics.about(&file), limits)).ok()
+    } else {
+        let file = SourceFile::with_text(path, decode_text(bytes));
+        ascii::parse(file.text()?, &file, Checks::new(diagnostics.about(&file), limits)).ok()
+    }
+}
+
+/// A name as the document holds it.
+fn name_field(name: &str, span: Span) -> Field<String> {
+    Field::new(name.to_lowercase(), span)
+}
+
+/// A name that may be left empty or be `NULL`.
+fn optional_name(name: &str, span: Span) -> Option<Field<String>> {
+    (!name.is_empty() && !name.eq_ignore_ascii_case("null")).then(|| name_field(name, span))
+}

@@ -1,0 +1,13 @@
+//! Tests of the Aurora reader, through its public functions.
+
+mod ascii_blocks;
+mod ascii_fields;
+mod ascii_keys;
+mod binary;
+mod corpus;
+mod finder;
+mod fixture;
+mod hostile;
+mod properties;
+mod support;
+mod textures;

@@ -8,13 +8,14 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use emberlane_common::{Diagnostics, Limits};
 use fastrand::Rng;
 
-const EMITTER_WORDS: &str = "update Fountain,render Billboard_to_World_Z,blend Lighten,texture fx_ember,xgrid 4,\
-    ygrid 4,spawntype 0,renderorder 0,loop 0,twosidedtex 0,p2p 0,p2p_sel 1,affectedByWind 0,m_isTinted 0,bounce 0,\
-    random 1,inherit 0,inheritvel 0,inherit_local 1,inherit_part 0,splat 0,frameStart 0,frameEnd 15,fps 16,\
-    update_sel 1,render_sel 4,blend_sel 3,opacity 0.0";
-const EMITTER_ZEROS: &str = "deadspace blastRadius blastLength sizeStart_y sizeEnd_y bounce_co lightningDelay \
-    lightningRadius lightningScale p2p_bezier2 p2p_bezier3 combinetime drag grav threshold";
-const EMITTER_NUMBERS: &str = "alphaStart alphaEnd sizeStart sizeEnd birthrate lifeExp mass spread particleRot velocity randvel xsize ysize";
+const EMITTER_WORDS: &str = "update Fountain,render Billboard_to_World_Z,blend Lighten,texture fx_ember,\
+    xgrid 4,ygrid 4,spawntype 0,renderorder 0,loop 0,twosidedtex 0,p2p 0,p2p_sel 1,affectedByWind 0,\
+    m_isTinted 0,bounce 0,random 1,inherit 0,inheritvel 0,inherit_local 1,inherit_part 0,splat 0,\
+    frameStart 0,frameEnd 15,fps 16,update_sel 1,render_sel 4,blend_sel 3,opacity 0.0";
+const EMITTER_ZEROS: &str = "deadspace blastRadius blastLength sizeStart_y sizeEnd_y bounce_co \
+    lightningDelay lightningRadius lightningScale p2p_bezier2 p2p_bezier3 combinetime drag grav threshold";
+const EMITTER_NUMBERS: &str = "alphaStart alphaEnd sizeStart sizeEnd birthrate lifeExp mass spread \
+    particleRot velocity randvel xsize ysize";
 
 /// Writes a model in the style of the common exporters.
 struct Generator {

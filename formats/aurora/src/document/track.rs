@@ -66,7 +66,12 @@ impl Track {
         span: Span,
     ) -> Option<Self> {
         sort_by_time(&mut keys, |key| key.time);
-        (!keys.is_empty()).then_some(Self { controller, interpolation, span, keys: Keys::Many(keys) })
+        let keys = match keys[..] {
+            [] => return None,
+            [key] => Keys::One(key),
+            _ => Keys::Many(keys),
+        };
+        Some(Self { controller, interpolation, span, keys })
     }
 
     /// At least one key, in order of time. Keys with equal times keep the file's order.

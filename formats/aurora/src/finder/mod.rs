@@ -4,7 +4,7 @@ mod index;
 
 use std::{cell::OnceCell, io};
 
-use emberlane_common::{Asset, AssetPath, AssetSource, Assets, Code, Context, Limits, Quoted};
+use emberlane_common::{Asset, AssetPath, AssetSource, Assets, Code, Context, Limits, Quoted, SourceFile};
 
 use self::index::Index;
 use crate::texture::{AssetError, Sampling, Texture, decode_dds, decode_tga, parse_txi};
@@ -63,13 +63,24 @@ impl Finder {
     /// The TXI file beside the image wins over any other of that name.
     fn sampling(&self, name: &str, image: &AssetPath, context: &mut Context<'_>) -> Sampling {
         let source = context.assets.source();
+        let is_absent = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         let beside = image.parent().join(&format!("{}.txi", bare(name)));
-        let file = beside
-            .and_then(|path| context.assets.read(&path).ok())
-            .or_else(|| self.read(name, &[".txi"], &mut context.assets).ok());
-        file.map_or_else(Sampling::default, |file| {
-            parse_txi(source.display_path(&file.path), &file.bytes, &mut context.diagnostics)
-        })
+        let file = match beside.map(|path| context.assets.read(&path)) {
+            Some(read) if !read.as_ref().is_err_and(is_absent) => {
+                read.map_err(|cause| AssetError::new(Code::MISSING_ASSET, cause))
+            }
+            _ => self.read(name, &[".txi"], &mut context.assets),
+        };
+        match file {
+            Ok(file) => parse_txi(source.display_path(&file.path), &file.bytes, &mut context.diagnostics),
+            Err(error) if is_absent(&error.cause) => Sampling::default(),
+            Err(error) => {
+                let image = SourceFile::without_text(source.display_path(image));
+                let message = format_args!("ignoring this texture's TXI file: {error}");
+                context.diagnostics.about(&image).warn(error.code, None, message);
+                Sampling::default()
+            }
+        }
     }
 
     fn read(&self, name: &str, extensions: &[&str], assets: &mut Assets<'_>) -> Result<Asset, AssetError> {

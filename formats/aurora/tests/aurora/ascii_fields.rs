@@ -74,7 +74,8 @@ fn missing_fields_have_defaults_and_stay_distinguishable() {
 
 #[test]
 fn each_flag_sets_its_own_field() {
-    let keywords = "p2p affectedByWind m_isTinted bounce splat random inherit inheritvel inherit_local inherit_part twosidedtex loop";
+    let keywords = "p2p affectedByWind m_isTinted bounce splat random inherit inheritvel inherit_local \
+        inherit_part twosidedtex loop";
     for (index, keyword) in keywords.split(' ').enumerate() {
         let set = emitter(&format!("{keyword} 1"), &[]);
         let flags = [
@@ -145,8 +146,8 @@ fn aliases_mean_the_same() {
 
 #[test]
 fn editor_leftovers_are_kept_without_a_warning() {
-    let leftovers = "wirecolor iconSize update_sel render_sel blend_sel spawntype_sel opacity chunky lockAxes gizmo \
-        center Dummy Cone_Angle_Manipulator detonate";
+    let leftovers = "wirecolor iconSize update_sel render_sel blend_sel spawntype_sel opacity chunky \
+        lockAxes gizmo center Dummy Cone_Angle_Manipulator detonate";
     for keyword in leftovers.split(' ') {
         let kept = node("emitter", &format!("{keyword} 0;{keyword} A \t b;{keyword}key;0 1;endlist"), &[]);
         let [plain, keyed] = &kept.properties[..] else { panic!("{:?}", kept.properties) };
@@ -189,7 +190,8 @@ const TRIANGLE: &str = "verts 3;0 0 0;1 0 0;0 2 0;tverts 2;0 0 0;1 .5 0";
 
 #[test]
 fn a_mesh_is_read_and_its_other_lists_are_skipped() {
-    let skipped = "normals 1;0 0 1;colors 1;1 1 1;constraints 1;255;weights 2;alpha 1;b 1;aabb 0 0 0 1 1 1 -1;0 0 0 1 1 1 0";
+    let skipped = "normals 1;0 0 1;colors 1;1 1 1;constraints 1;255;weights 2;alpha 1;b 1;\
+        aabb 0 0 0 1 1 1 -1;0 0 0 1 1 1 0";
     let fields =
         format!("alpha .5;{TRIANGLE};{skipped};faces 1;0 1 2 4 1 0 1 9;bitmap Rock;diffuse 1 0 .5;render 0");
     let node = node("skin", &fields, &[]);

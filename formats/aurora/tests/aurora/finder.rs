@@ -76,6 +76,17 @@ fn the_txi_beside_the_image_wins() {
 }
 
 #[test]
+fn a_txi_that_cannot_be_read_warns() {
+    let source = source(&["spark.tga"]).with("spark.txi", [b' '; 200]);
+    let mut limits = Limits::default();
+    limits.file_bytes = 100;
+    let mut context = context(&source, limits);
+    assert!(Finder::new(&context, RootFirst).texture("spark", &mut context).is_ok());
+    let codes: Vec<_> = context.diagnostics.into_vec().iter().map(|warning| warning.code).collect();
+    assert_eq!(codes, [Code::OVER_LIMIT]);
+}
+
+#[test]
 fn each_failure_has_its_code_and_its_cause() {
     let (usual, mut few_pixels, mut few_entries) = (Limits::default(), Limits::default(), Limits::default());
     few_pixels.image_pixels = 3;

@@ -8,8 +8,6 @@ use color_quant::NeuQuant;
 use glam::{IVec3, U8Vec3};
 use image::RgbImage;
 
-/// With the background, that leaves one of a GIF's 256 indices for transparency.
-const LEARNED_COLORS: usize = 254;
 /// The quantiser needs about this many pixels to settle.
 const LEAST_TRAINING: usize = 200_000;
 /// Bayer's ordered dither.
@@ -17,18 +15,17 @@ const THRESHOLDS: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], 
 /// Two colours that are further apart than this are not mixed: the pattern would show.
 const WIDEST_MIX: i32 = 40;
 
-/// At most 255 colours. The first is exactly the background.
+/// At most 255 colours, which leaves a GIF one index for transparency. The first is exactly the background.
 pub struct Palette {
     colors: Vec<IVec3>,
-    dithers: bool,
     /// For each 24-bit colour that has been seen, its `mix` with 1 added to the share. The rest is
     /// zero, and so takes no real memory.
     mixes: Vec<[u8; 3]>,
 }
 
 impl Palette {
-    /// Learns the colours of `pictures`.
-    pub fn new(pictures: impl Iterator<Item = RgbImage>, background: [u8; 3], dithers: bool) -> Self {
+    /// Learns `count` colours, the background among them, from `pictures`.
+    pub fn new(pictures: impl Iterator<Item = RgbImage>, background: [u8; 3], count: u8) -> Self {
         let mut cells = BTreeMap::new();
         for picture in pictures {
             for pixel in picture.pixels().filter(|pixel| pixel.0 != background) {
@@ -42,10 +39,10 @@ impl Palette {
         let mut colors = vec![U8Vec3::from(background).as_ivec3()];
         if !training.is_empty() {
             let training = training.repeat((4 * LEAST_TRAINING).div_ceil(training.len()));
-            let learned = NeuQuant::new(1, LEARNED_COLORS, &training).color_map_rgb();
+            let learned = NeuQuant::new(1, usize::from(count) - 1, &training).color_map_rgb();
             colors.extend(learned.chunks(3).map(|color| U8Vec3::from_slice(color).as_ivec3()));
         }
-        Self { colors, dithers, mixes: vec![[0; 3]; 1 << 24] }
+        Self { colors, mixes: vec![[0; 3]; 1 << 24] }
     }
 
     /// Red, green and blue of each colour in turn.
@@ -74,7 +71,7 @@ impl Palette {
         let error = wanted - self.colors[usize::from(first)];
         let second = self.nearest(wanted + error * 2);
         let apart = self.colors[usize::from(second)] - self.colors[usize::from(first)];
-        if !self.dithers || apart == IVec3::ZERO || apart.abs().max_element() > WIDEST_MIX {
+        if apart == IVec3::ZERO || apart.abs().max_element() > WIDEST_MIX {
             return (first, first, 0);
         }
         (first, second, (16 * error.dot(apart) / apart.length_squared()).clamp(0, 16) as u8)
@@ -96,7 +93,7 @@ mod tests {
         let picture = RgbImage::from_fn(256, 64, |x, y| {
             image::Rgb(if y < 32 { background } else { [x as u8, (x * x / 256) as u8, (y * 2) as u8] })
         });
-        let mut palette = Palette::new([picture.clone()].into_iter(), background, true);
+        let mut palette = Palette::new([picture.clone()].into_iter(), background, 255);
         let (indices, bytes) = (palette.indices(&picture), palette.bytes());
         let mut total_error = 0;
         for (pixel, index) in picture.pixels().zip(indices) {

@@ -5,16 +5,16 @@ use emberlane::draw::Camera;
 use emberlane::effect::{Axes, Handedness};
 use glam::{UVec2, Vec2, Vec3};
 
-use super::Moment;
 use super::outline::{Mark, marks};
+use super::{Moment, Silhouette};
 use crate::{args::values, preview::Lens, statistics::trimmed_max};
 
 /// The share of the effect's weight that may lie beyond each edge of the picture.
-const STRAY_SHARE: f64 = 0.01;
+const STRAY_SHARE: f64 = 0.008;
 /// Strays that are no further out than this share of the effect's extent are shown after all.
 const STRAY_REACH: f32 = 0.1;
 /// The share of the picture's width or height that the effect takes.
-const FILL: f32 = 0.94;
+const FILL: f32 = 0.92;
 /// The near and far planes, as multiples of the distance to the effect.
 const NEAR: f32 = 0.01;
 const FAR: f32 = 20.0;
@@ -53,9 +53,10 @@ pub struct Framing {
 
 impl Framing {
     /// One still camera for all of `moments`, with one sample a pixel.
-    pub fn fit(&self, moments: &[Moment], axes: &Axes, size: UVec2) -> Lens {
+    pub fn fit(&self, moments: &[Moment], silhouettes: &[Silhouette], axes: &Axes, size: UVec2) -> Lens {
         let mut camera = self.turned(axes, size);
-        let marks: Vec<_> = moments.iter().flat_map(|moment| marks(moment.frame.view(), &camera)).collect();
+        let marks: Vec<_> =
+            moments.iter().flat_map(|moment| marks(moment.frame.view(), silhouettes, &camera)).collect();
         let half_tangent = (self.fov.to_radians() / 2.0).tan() as f32;
         let fitted = enclose(&marks, &camera, size.x as f32 / size.y as f32, half_tangent);
         let (middle, height) = fitted.unwrap_or((Vec3::ZERO, 1.0));

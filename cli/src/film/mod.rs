@@ -6,12 +6,14 @@
 
 mod framing;
 mod outline;
+mod silhouette;
 mod survey;
 mod thumbnails;
 mod timing;
 
 pub use framing::Framing;
 pub use outline::overdraw;
+pub use silhouette::{Silhouette, silhouettes};
 pub use survey::{Moment, spread, survey};
 pub use thumbnails::{best_background, best_moment};
 pub use timing::Timing;

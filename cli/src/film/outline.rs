@@ -4,10 +4,11 @@ use emberlane::draw::{Camera, Item, Particle, View};
 use emberlane::effect::Geometry;
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
+use super::Silhouette;
 use crate::preview::Lens;
 
 /// Most particles of one item that are looked at.
-const SAMPLE_SIZE: usize = 1024;
+const SAMPLE_SIZE: usize = 512;
 /// A trail weighs as much as a particle of this share of its length.
 const TRAIL_BULK: f32 = 0.02;
 
@@ -19,8 +20,8 @@ pub struct Mark {
     pub weight: f32,
 }
 
-/// The corners and trails of what can be seen in `view`. Only the camera's axes matter.
-pub fn marks(view: View<'_>, camera: &Camera) -> Vec<Mark> {
+/// The rims and trails of what can be seen in `view`. Only the camera's axes matter.
+pub fn marks(view: View<'_>, silhouettes: &[Silhouette], camera: &Camera) -> Vec<Mark> {
     let mut marks = Vec::new();
     for item in view.items() {
         for (particle, stands_for) in sample(&item) {
@@ -29,7 +30,11 @@ pub fn marks(view: View<'_>, camera: &Camera) -> Vec<Mark> {
                 let visible = points.iter().filter(|point| weight > 0.0 && point.is_finite());
                 marks.extend(visible.map(|&position| Mark { position, weight }));
             };
-            add(&corners(&item, &particle, camera), item.drawn_size(&particle).abs().max_element());
+            let [top_left, top_right, _, bottom_left] = corners(&item, &particle, camera);
+            let (across, down) = ((top_right - top_left) / 2.0, (bottom_left - top_left) / 2.0);
+            let rim =
+                silhouettes[item.pool()].map(|at| top_left + across * (at.x + 1.0) + down * (at.y + 1.0));
+            add(&rim, item.drawn_size(&particle).abs().max_element());
             if let Some(trail) = item.draw().trail {
                 let middle =
                     item.trail(&particle).nth(trail.points as usize / 2).unwrap_or(particle.position);

@@ -10,15 +10,16 @@ const DARK: [u8; 3] = [10, 12, 20];
 const LIGHT: [u8; 3] = [226, 228, 232];
 /// Most effects are made for the dark, so the light has to show this many times more.
 const DARK_PREFERENCE: u32 = 2;
-const BACKGROUND_TRIALS: usize = 4;
+/// Backgrounds are tried on one moment in this many.
+const MOMENTS_FOR_A_TRIAL: usize = 12;
 /// The longer side of a thumbnail, in pixels.
 const SIDE: u32 = 80;
 
 /// A dark sRGB colour, or a light one for an effect that would be lost on that.
 pub fn best_background(preview: &Preview, moments: &[Moment], lens: &Lens) -> [u8; 3] {
     let shown_on = |background| -> u32 {
-        let thumbnails =
-            spread(moments, BACKGROUND_TRIALS).map(|moment| thumbnail(preview, moment, lens, background));
+        let thumbnails = spread(moments, moments.len().div_ceil(MOMENTS_FOR_A_TRIAL))
+            .map(|moment| thumbnail(preview, moment, lens, background));
         thumbnails
             .map(|picture| picture.pixels().map(|pixel| contrast(pixel.0, background)).sum::<u32>())
             .sum()

@@ -47,6 +47,7 @@ fn bad_flags_are_usage_errors() {
         "a.gif --sheet",
         "a.gif --time 1,2",
         "a.gif --fps 0",
+        "a.gif --colors 1",
         "a.gif --duration 3000",
     ];
     let lines = (dump.map(|flags| format!("dump FILE{flags}")).into_iter())

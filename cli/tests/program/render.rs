@@ -29,8 +29,9 @@ fn the_effect_fills_the_picture_at_any_scale() {
             "--size 60x40 --time 1 --background 000",
         );
         assert_eq!(picture.dimensions(), (60, 40));
-        assert_eq!([(30, 8), (30, 31), (18, 20), (41, 20)].map(|at| picture[at].0), [RED; 4]);
-        assert_eq!([(30, 0), (30, 39), (9, 20), (50, 20)].map(|at| picture[at].0), [[0; 3]; 4]);
+        assert_eq!([(30, 7), (30, 32), (17, 20), (42, 20)].map(|at| picture[at].0), [RED; 4]);
+        // Only the last of the disc's soft rim may reach the border.
+        assert!([(30, 0), (30, 39), (10, 20), (49, 20)].iter().all(|&at| picture[at][0] < 100));
     }
 }
 

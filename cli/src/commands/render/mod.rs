@@ -33,15 +33,19 @@ impl Render {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
         let product = self.product()?;
         let output = Output::check(&self.output)?;
-        let Input { program, images, .. } = Input::open(&self.file, shared, &CompileOptions::default())?;
-        let preview = Preview::new(program.effect(), &images);
-        let studio =
-            Studio { shot: self.plan(product, &program, &preview, shared)?, preview, program, shared };
+        let input = Input::open(&self.file, shared, &CompileOptions::default())?;
+        let preview = Preview::new(input.program.effect(), &input.images);
+        let studio = Studio {
+            shot: self.plan(product, &input, &preview, shared)?,
+            preview,
+            program: input.program,
+            shared,
+        };
 
         output.write(&match product {
             Product::Still => studio.still()?,
             Product::Sheet { cells } => studio.sheet(self.sheet(cells))?,
-            Product::Animation => studio.animation(self.fps, !self.no_dither)?,
+            Product::Animation => studio.animation(self.fps, self.colors)?,
         })?;
         print_line(&format!("{}: {}", plain(&self.output.to_string_lossy()), studio.summary(product)))
     }
@@ -62,13 +66,13 @@ impl Studio<'_> {
         encode::png(&page).map_err(cannot_encode)
     }
 
-    fn animation(&self, fps: f64, dithers: bool) -> Result<Vec<u8>, Failure> {
+    fn animation(&self, fps: f64, colors: u8) -> Result<Vec<u8>, Failure> {
         let Shot { moments, lens, background, .. } = &self.shot;
         let shrink = lens.size.max_element().div_ceil(PALETTE_FRAME_SIDE);
         let small = lens.resized(lens.size.map(|side| side.div_ceil(shrink)));
         let samples = spread(moments, PALETTE_FRAMES)
             .map(|moment| self.preview.draw(moment.frame.view(), &small, *background));
-        let palette = Palette::new(samples, *background, dithers);
+        let palette = Palette::new(samples, *background, colors);
 
         let mut animation = Animation::new(lens.size, fps, palette).map_err(cannot_encode)?;
         self.draw_each(|_, picture| animation.push(picture).map_err(cannot_encode))?;

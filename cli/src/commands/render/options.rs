@@ -50,9 +50,10 @@ pub struct Render {
     /// Samples along each side of a pixel [default: 2, or 1 under heavy overdraw]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u32).range(1..=4))]
     pub(super) supersample: Option<u32>,
-    /// Leaves bands in an animation's gradients, for a smaller file
-    #[arg(long)]
-    pub(super) no_dither: bool,
+    /// Colours in an animation; fewer make a smaller file
+    #[arg(long, value_name = "N", default_value_t = 255, allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u8).range(32..))]
+    pub(super) colors: u8,
     /// What draws the pictures
     #[arg(long, default_value = "auto")]
     backend: Backend,

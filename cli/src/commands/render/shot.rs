@@ -3,9 +3,9 @@
 use emberlane::Program;
 
 use super::options::{Product, Render};
-use crate::film::{Moment, Timing, best_background, best_moment, overdraw, survey};
+use crate::film::{Moment, Timing, best_background, best_moment, overdraw, silhouettes, survey};
 use crate::preview::{Lens, Preview};
-use crate::{args::Shared, diagnostics, failure::Failure};
+use crate::{args::Shared, diagnostics, failure::Failure, input::Input};
 
 /// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
 const HEAVY_OVERDRAW: f32 = 16.0;
@@ -26,7 +26,7 @@ impl Render {
     pub(super) fn plan(
         &self,
         product: Product,
-        program: &Program,
+        Input { program, images, .. }: &Input,
         preview: &Preview,
         shared: &Shared,
     ) -> Result<Shot, Failure> {
@@ -39,7 +39,10 @@ impl Render {
             diagnostics::print_warning("the effect has no live particles to show at that time");
         }
 
-        let fit = |moments: &[Moment]| self.framing.fit(moments, &program.effect().axes, self.size(product));
+        let silhouettes = silhouettes(program.effect(), images);
+        let fit = |moments: &[Moment]| {
+            self.framing.fit(moments, &silhouettes, &program.effect().axes, self.size(product))
+        };
         let mut lens = fit(&moments);
         // Before any thumbnail is drawn, since those could take too long as well.
         let mut supersample = self.supersample_for(product, &moments, &lens)?;

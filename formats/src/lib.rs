@@ -35,3 +35,8 @@ pub use emberlane_modoki as modoki;
 pub use error::LoadError;
 pub use load::{LoadOptions, Loaded, load, load_from};
 pub use normalize::{Normalized, normalize};
+
+/// Compiles the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

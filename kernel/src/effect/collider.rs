@@ -5,7 +5,8 @@ use glam::Vec3;
 /// A solid in the pool's own space, and what it does to particles.
 ///
 /// A particle's centre is swept along its path, so it cannot pass through. Touching the surface is
-/// not a hit. A particle that is born in the solid leaves by the nearest face, or dies at once.
+/// not a hit. One that is born in the solid hits the nearest face, unless its first move
+/// takes it out that way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collider {

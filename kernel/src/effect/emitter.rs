@@ -19,7 +19,8 @@ pub struct Emitter {
     /// Keeps the pool full until the instance is stopped, whatever the timeline does.
     ///
     /// The first fill gives each particle a random part of its life as its age, leaves it where it
-    /// is born, and fires no links. After that each death is replaced at its own instant. A pool
+    /// is born, and fires no links. After that each death is replaced at its own instant; a
+    /// replacement that dies in the same sub-step is replaced at its end, without firing links. A pool
     /// can have one such emitter.
     pub fill: bool,
     /// Where particles start, in the instance's frame.

@@ -38,8 +38,8 @@ pub enum Trigger {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
-    /// Fires an emitter at the particle's instant, moved to its position but not turned by its
-    /// heading. The emitter's pool must be in the same space as the particle's.
+    /// Fires an emitter at the particle's instant and position. It is turned and scaled as the
+    /// instance is, not by the particle's heading. Its pool must be in the same space as the particle's.
     Emit {
         /// Index of the emitter.
         emitter: usize,

@@ -22,13 +22,16 @@ pub struct Pool {
     /// Seconds from birth to death. With `None`, particles never die of age; their age is an
     /// `f32`, which at 60 steps a second stops growing after about six days.
     pub life: Option<Interval>,
+    /// A drawn life that is shorter than this many seconds is raised to it.
+    pub shortest_life: f32,
     /// Acceleration in units a second squared, along the world's axes in both spaces.
     pub gravity: Vec3,
     /// Velocity decays as e^(−`drag` × seconds). At least 0.
     pub drag: f32,
     /// More accelerations.
     pub forces: Vec<Force>,
-    /// What particles run into, tested in this order.
+    /// What particles run into, tested once each in this order. So in a wedge sharper than a
+    /// right angle, a later collider can push a particle a little way into an earlier one.
     pub colliders: Vec<Collider>,
     /// Size, angle, colour and flipbook frame.
     pub look: Look,
@@ -44,6 +47,7 @@ impl Default for Pool {
             capacity: None,
             space: Space::World,
             life: Some(Interval::constant(1.0)),
+            shortest_life: 0.0,
             gravity: Vec3::ZERO,
             drag: 0.0,
             forces: Vec::new(),
@@ -51,6 +55,14 @@ impl Default for Pool {
             look: Look::default(),
             draw: Draw::default(),
         }
+    }
+}
+
+impl Pool {
+    /// The shortest and the longest life that a particle can have. Both are infinite if it has none.
+    pub(crate) fn life_limits(&self) -> Interval {
+        let Interval { min, max } = self.life.unwrap_or(Interval::constant(f32::INFINITY));
+        Interval::new(min.min(max).max(self.shortest_life), min.max(max).max(self.shortest_life))
     }
 }
 

@@ -30,39 +30,54 @@ impl Colliders {
     pub fn collide<S: Simd>(&self, block: &Block<'_, S>, motion: &Motion, live: &LaneSet) {
         pass!(block.simd, move || {
             let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
-            let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
             let (origin, flight) = (block.temp3(self.origin), block.temp(motion.flight()));
-            let (acceleration, gain) = (motion.acceleration(block), block.temp(Temp::GAIN));
-            for i in block.registers() {
-                let end = position.get(i) - origin.get(i);
-                // Most registers hit nothing, so find that out before reading anything more.
-                if !live.meets(i, self.may_hit(end, velocity.get(i), flight.get(i))) {
-                    continue;
-                }
-                let mut path =
-                    Path::new(end, velocity.get(i), flight.get(i), acceleration.get(i) * gain.get(i));
-                for (obstacle, response) in &self.obstacles {
-                    path.meet(obstacle, *response);
-                }
-                position.set_where(i, path.touched, (path.end + origin.get(i)).tamed());
-                velocity.set_where(i, path.touched, path.velocity.tamed());
-                life.set(i, path.killed.select((age.get(i) + path.seconds).min(life.get(i)), life.get(i)));
-            }
-        });
-    }
-
-    #[inline(always)]
-    fn may_hit<S: Simd>(&self, end: Vec3s<S>, velocity: Vec3s<S>, seconds: Floats<S>) -> Mask<S> {
-        let mut any = Mask::none(seconds.simd);
-        for (obstacle, _) in &self.obstacles {
-            any = any
-                | match obstacle {
-                    Obstacle::HalfSpace(solid) => solid.contains(end),
-                    Obstacle::Hollow(round) => round.excludes(end),
-                    Obstacle::Convex(solid) => solid.contact(end - velocity * seconds, end).hit,
+            // Most registers hit nothing, and which do is random. Finding them all first keeps that
+            // branch out of the loop that every register goes through.
+            let mut clear = *live;
+            for (obstacle, _) in &self.obstacles {
+                let all = block.registers();
+                clear = match *obstacle {
+                    Obstacle::HalfSpace(solid) => clear.except(
+                        all,
+                        #[inline(always)]
+                        |i| solid.contains(position.get(i) - origin.get(i)),
+                    ),
+                    Obstacle::Hollow(round) => clear.except(
+                        all,
+                        #[inline(always)]
+                        |i| round.excludes(position.get(i) - origin.get(i)),
+                    ),
+                    Obstacle::Convex(ref solid) => clear.except(
+                        all,
+                        #[inline(always)]
+                        |i| {
+                            let end = position.get(i) - origin.get(i);
+                            solid.contact(end - velocity.get(i) * flight.get(i), end).hit
+                        },
+                    ),
                 };
-        }
-        any
+            }
+
+            let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
+            let (acceleration, gain) = (motion.acceleration(block), block.temp(Temp::GAIN));
+            live.without(clear).for_each_register::<S>(
+                #[inline(always)]
+                |i| {
+                    let end = position.get(i) - origin.get(i);
+                    let mut path =
+                        Path::new(end, velocity.get(i), flight.get(i), acceleration.get(i) * gain.get(i));
+                    for (obstacle, response) in &self.obstacles {
+                        path.meet(obstacle, *response);
+                    }
+                    position.set_where(i, path.touched, (path.end + origin.get(i)).tamed());
+                    velocity.set_where(i, path.touched, path.velocity.tamed());
+                    life.set(
+                        i,
+                        path.killed.select((age.get(i) + path.seconds).min(life.get(i)), life.get(i)),
+                    );
+                },
+            );
+        });
     }
 }
 

@@ -1,8 +1,8 @@
 //! The colour columns.
 
-use super::curve::Channels;
+use super::curve::{Channels, Rescale};
 use crate::effect::{ColorSpace, Curve, Look};
-use crate::simd::{Floats, Ints, Simd, Vec3s};
+use crate::simd::{Floats, Simd, Vec3s};
 use crate::storage::{Block, ColorColumns, Lanes, Lanes3};
 
 /// Below this, fewer than 25 of a byte's levels would be left and steps would show.
@@ -22,11 +22,12 @@ fn stays_in_unit_range<T: Channels<N>, const N: usize>(curve: &Curve<T>) -> bool
     channels.all(|channel| (-1e-4..=1.0 + 1e-4).contains(&channel))
 }
 
-/// The level of a full channel, which is folded into the curves.
-pub(super) fn full_level(columns: ColorColumns) -> f32 {
+/// What the colour curves have to give for these columns.
+pub(super) fn channel_scale(columns: ColorColumns) -> Rescale {
     match columns {
-        ColorColumns::Rgba8(_) => 255.0,
-        ColorColumns::Float(_) => 1.0,
+        // Just above 2¹⁵, a float's second byte is its whole part, so packing needs no conversion.
+        ColorColumns::Rgba8(_) => Rescale { gain: 255.0, bias: 32_768.5 },
+        ColorColumns::Float(_) => Rescale::NONE,
     }
 }
 
@@ -50,10 +51,10 @@ impl<'a, S: Simd> ColorLanes<'a, S> {
     pub fn set(self, register: usize, [r, g, b]: [Floats<S>; 3], a: Floats<S>) {
         match self {
             Self::Rgba8(packed) => {
-                let (low, high) =
-                    ((low_byte(r) & 0xFF) + (low_byte(g) << 8), (low_byte(b) << 16) + (low_byte(a) << 24));
+                let low = ((r.to_bits() >> 8) & 0xFF) ^ (g.to_bits() & 0xFF00);
+                let high = ((b.to_bits() << 8) & 0xFF_0000) ^ ((a.to_bits() << 16) & 0xFF00_0000);
                 packed.prefetch(register);
-                packed.set_ints(register, low + high);
+                packed.set_ints(register, low ^ high);
             }
             Self::Float(rgb, alpha) => {
                 rgb.prefetch(register);
@@ -63,11 +64,4 @@ impl<'a, S: Simd> ColorLanes<'a, S> {
             }
         }
     }
-}
-
-/// Rounds a level from 0 to 255 into the low byte. The bits above it are junk in the top byte only.
-#[inline(always)]
-fn low_byte<S: Simd>(level: Floats<S>) -> Ints<S> {
-    // At 2²³ a float's last bit is worth 1, so the addition does the rounding.
-    (level + 8_388_608.0).to_bits()
 }

@@ -35,6 +35,17 @@ impl Channels<3> for Vec3 {
     }
 }
 
+/// A change of scale that is folded into a curve, so that it costs nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Rescale {
+    pub gain: f32,
+    pub bias: f32,
+}
+
+impl Rescale {
+    pub const NONE: Self = Self { gain: 1.0, bias: 0.0 };
+}
+
 /// A polynomial in (time − `start`), or for a cubic curve in (time − `start`) × `scale`.
 #[derive(Clone, Copy, Debug)]
 struct Piece<T, const N: usize> {
@@ -54,11 +65,14 @@ pub(super) struct Spline<const N: usize> {
 }
 
 impl<const N: usize> Spline<N> {
-    /// The curve through `keys`, times `gain`, for times from 0 to `end`.
-    pub fn new<T: Channels<N>>(keys: &[Key<T>], gain: f32, end: f32) -> Self {
+    /// The curve through `keys`, for times from 0 to `end`.
+    pub fn new<T: Channels<N>>(keys: &[Key<T>], Rescale { gain, bias }: Rescale, end: f32) -> Self {
         let scaled = |value: T| value.channels().map(|channel| channel * gain);
-        let flat =
-            |start, value| Piece { start, scale: 0.0, terms: [scaled(value), [0.0; N], [0.0; N], [0.0; N]] };
+        let flat = |start, value| Piece {
+            start,
+            scale: 0.0,
+            terms: [scaled(value).map(|channel| channel + bias), [0.0; N], [0.0; N], [0.0; N]],
+        };
         let cubic = keys.iter().any(|key| matches!(key.segment, Segment::Cubic(..)));
 
         let jumps = keys.windows(2).any(|pair| {
@@ -243,7 +257,7 @@ pub(super) struct Track<const N: usize> {
 }
 
 impl<const N: usize> Track<N> {
-    pub fn new<T: Channels<N>>(curve: &Curve<T>, gain: f32, inputs: &mut Inputs) -> Self {
+    pub fn new<T: Channels<N>>(curve: &Curve<T>, rescale: Rescale, inputs: &mut Inputs) -> Self {
         let over_life = curve.domain == Domain::Life;
         let last = curve.keys.last().map(|key| key.time);
         let mut period = last.filter(|&time| curve.repeat == Repeat::Loop && time > 0.0);
@@ -256,7 +270,7 @@ impl<const N: usize> Track<N> {
                 Clock::Input(inputs.request(Input::Timeline { period }))
             }
         };
-        let spline = Spline::new(&curve.keys, gain, if over_life { 1.0 } else { f32::INFINITY });
+        let spline = Spline::new(&curve.keys, rescale, if over_life { 1.0 } else { f32::INFINITY });
         Self { knee: Knee::of(&spline).filter(|_| over_life && period.is_none()), spline, clock, period }
     }
 

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::input::{Input, Inputs};
 use crate::effect::{Attractor, Waves};
-use crate::simd::math::rough_sin;
+use crate::simd::math::{ROUGH_SIN_SCALE, rough_sin};
 use crate::simd::{Simd, Vec3s, pass};
 use crate::storage::{Block, Column, Temp};
 
@@ -95,7 +95,7 @@ impl Field {
                             rough_sin(turns.y + sine.x) + rough_sin(turns.z + cosine.x),
                             rough_sin(turns.z + sine.y) + rough_sin(turns.x + cosine.y),
                             rough_sin(turns.x + sine.z) + rough_sin(turns.y + cosine.z),
-                        ) * strength
+                        ) * (strength * ROUGH_SIN_SCALE)
                     },
                 );
             }),

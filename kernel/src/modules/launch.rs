@@ -5,7 +5,7 @@ use core::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::curve::Spline;
+use super::curve::{Rescale, Spline};
 use super::unit_axis;
 use crate::effect::{Direction, Emitter, Interval, Key, Shape};
 use crate::program::snap;
@@ -17,7 +17,12 @@ use crate::storage::{Block, Column, Layout};
 const SIGNED_UNIT: Interval = Interval::new(-1.0, 1.0);
 
 /// Finishes each id, and draws the life that goes with it.
-pub(crate) fn begin_life<S: Simd>(block: &Block<'_, S>, span: Option<Interval>, layout: &Layout) {
+pub(crate) fn begin_life<S: Simd>(
+    block: &Block<'_, S>,
+    span: Option<Interval>,
+    shortest: f32,
+    layout: &Layout,
+) {
     pass!(block.simd, move || {
         let (id, age, life) =
             (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
@@ -29,7 +34,7 @@ pub(crate) fn begin_life<S: Simd>(block: &Block<'_, S>, span: Option<Interval>, 
             life.set(
                 i,
                 match span {
-                    Some(span) => within(span, mixed, Channel::Life).max(span.min.min(span.max)),
+                    Some(span) => within(span, mixed, Channel::Life).max(shortest),
                     None => zero + f32::INFINITY,
                 },
             );
@@ -105,7 +110,9 @@ impl Launch {
             },
             Shape::Box { half_extents } => Region::Box { half_extents },
             Shape::BoxFaces { inner, outer } => Region::BoxFaces { inner, outer },
-            Shape::Polyline(ref points) => Region::Polyline(Spline::new(&keys_by_length(points), 1.0, 1.0)),
+            Shape::Polyline(ref points) => {
+                Region::Polyline(Spline::new(&keys_by_length(points), Rescale::NONE, 1.0))
+            }
         };
         let aim = match emitter.direction {
             Direction::Along(axis) => Aim::Along(unit_axis(axis)),

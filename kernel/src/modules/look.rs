@@ -3,8 +3,8 @@
 //! They follow from a particle's age and id alone, so a step that is not drawn can skip them, and
 //! the values that a particle drew at birth need no columns of their own.
 
-use super::color::{ColorLanes, full_level};
-use super::curve::{Clocks, Track};
+use super::color::{ColorLanes, channel_scale};
+use super::curve::{Clocks, Rescale, Track};
 use super::input::Inputs;
 use crate::effect::{Flipbook, Interval, Look, Playback};
 use crate::random::{Channel, uniform, within};
@@ -31,9 +31,9 @@ impl Looks {
             size: look.size,
             angle: look.angle,
             spin: look.spin,
-            size_curve: Track::new(&look.size_curve, 1.0, inputs),
-            rgb: Track::new(&look.color, full_level(layout.color), inputs),
-            alpha: Track::new(&look.alpha, full_level(layout.color), inputs),
+            size_curve: Track::new(&look.size_curve, Rescale::NONE, inputs),
+            rgb: Track::new(&look.color, channel_scale(layout.color), inputs),
+            alpha: Track::new(&look.alpha, channel_scale(layout.color), inputs),
             flipbook: look.flipbook,
         }
     }
@@ -77,7 +77,11 @@ impl Looks {
         let angles = layout.angle.map(|column| block.column(column));
         let headings = layout.heading.map(|column| block.column(column));
         let (size_at_birth, angle_at_birth, spin) = (self.size, self.angle, self.spin);
+        let velocity = block.column3(Column::VELOCITY);
         for i in block.registers() {
+            for column in [velocity.x, velocity.y, velocity.z, ages] {
+                column.prefetch_near(i);
+            }
             for column in [ids, ages, lives, sizes] {
                 column.prefetch(i);
             }

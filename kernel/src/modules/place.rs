@@ -4,34 +4,35 @@ use core::ops::Range;
 
 use glam::Vec3;
 
+use crate::effect::Space;
 use crate::simd::{Floats, Simd, Vec3s, pass};
-use crate::storage::{Block, Column, Temp};
+use crate::storage::{Block, Column, Record, Temp};
 use crate::world::{Instance, Path};
 
 /// What a run of newborns takes from its instance or its parent.
 pub(crate) struct Placement<'a> {
-    /// The instance's way through this step, for those that are born along it.
+    /// The instance's way through this step. `None` in a local pool, which it does not affect.
     path: Option<&'a Path>,
+    /// Takes the place of the instance's position.
+    parent: Option<Vec3>,
     speed_scale: f32,
-    offset: Vec3,
     inherited: Vec3,
 }
 
 impl<'a> Placement<'a> {
-    /// At the origin of a local pool.
-    pub fn local(instance: &Instance) -> Self {
-        Self::at(instance, Vec3::ZERO, Vec3::ZERO)
-    }
-
-    /// Unturned, at `offset`, with `inherited` added to the velocity.
-    pub fn at(instance: &Instance, offset: Vec3, inherited: Vec3) -> Self {
-        Self { path: None, speed_scale: instance.controls.speed, offset, inherited }
-    }
-
     /// Where the instance was at each one's instant, with a share of its velocity.
-    pub fn on_path(instance: &'a Instance, velocity_share: f32) -> Self {
-        let path = &instance.path;
-        Self { path: Some(path), ..Self::at(instance, Vec3::ZERO, path.velocity() * velocity_share) }
+    #[inline(always)]
+    pub fn at_instance(instance: &'a Instance, space: Space, velocity_share: f32) -> Self {
+        let path = (space == Space::World).then_some(&instance.path);
+        let inherited = path.map_or(Vec3::ZERO, |path| path.velocity() * velocity_share);
+        Self { path, parent: None, speed_scale: instance.controls.speed, inherited }
+    }
+
+    /// Turned and scaled as the instance is, but where `parent` was, with a share of its velocity.
+    #[inline(always)]
+    pub fn at_parent(instance: &'a Instance, space: Space, parent: Record, velocity_share: f32) -> Self {
+        let inherited = parent.velocity * velocity_share;
+        Self { parent: Some(parent.position), inherited, ..Self::at_instance(instance, space, 0.0) }
     }
 
     #[inline(always)]
@@ -40,15 +41,17 @@ impl<'a> Placement<'a> {
         let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
         for i in block.registers_of(&lanes) {
             let (mut at, mut moving) = (position.get(i), velocity.get(i) * self.speed_scale);
-            match self.path {
-                Some(path) => {
-                    let (axes, origin) = pose_before_end(path, block.temp(Temp::STEP).get(i));
-                    (at, moving) = (at.along(axes) + origin, moving.along(axes));
-                }
-                None => at = at + simd.splat3(self.offset),
+            let mut origin = simd.splat3(Vec3::ZERO);
+            if let Some(path) = self.path {
+                let axes;
+                (axes, origin) = pose_before_end(path, block.temp(Temp::STEP).get(i));
+                (at, moving) = (at.along(axes), moving.along(axes));
+            }
+            if let Some(parent) = self.parent {
+                origin = simd.splat3(parent);
             }
             let ours = simd.lanes_in(i, &lanes);
-            position.set_where(i, ours, at);
+            position.set_where(i, ours, at + origin);
             velocity.set_where(i, ours, moving + simd.splat3(self.inherited));
         }
     }

@@ -45,8 +45,7 @@ impl Flow {
         if parents_first(effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
             return Err(Row(None).error("links", Problem::BirthCycle));
         }
-        let longest_life =
-            |pool: usize| effect.pools[pool].life.map_or(f32::INFINITY, |life| life.min.max(life.max));
+        let longest_life = |pool: usize| effect.pools[pool].life_limits().max;
 
         // The pools that the order leaves out lie on or after a cycle, and stay unbounded.
         let mut incoming = scheduled_births(effect);

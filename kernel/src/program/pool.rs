@@ -17,6 +17,7 @@ pub(crate) struct CompiledPool {
     pub trail: Option<TrailClock>,
     pub space: Space,
     pub life: Option<Interval>,
+    pub life_limits: Interval,
     /// The default for an instance.
     pub capacity: u32,
     /// The most orders that one slab can get in its job.
@@ -66,6 +67,7 @@ impl CompiledPool {
             trail: pool.draw.trail.map(TrailClock::new),
             space: pool.space,
             life: pool.life,
+            life_limits: pool.life_limits(),
             capacity,
             schedules,
             filler,

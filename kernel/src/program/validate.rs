@@ -160,7 +160,9 @@ impl Row {
 
     fn pool(self, pool: &mut Pool) -> Checked {
         self.count("capacity", pool.capacity.unwrap_or(0) as usize, 0, MAX_CAPACITY as usize)?;
-        pool.life.iter_mut().try_for_each(|life| self.at_least("life", life, MIN_SECONDS))?;
+        self.at_least("shortest_life", &mut pool.shortest_life, 0.0)?;
+        let least = if pool.shortest_life < MIN_SECONDS { MIN_SECONDS } else { -MAX_MAGNITUDE };
+        pool.life.iter_mut().try_for_each(|life| self.at_least("life", life, least))?;
         self.numbers("gravity", &mut pool.gravity)?;
         self.at_least("drag", &mut pool.drag, 0.0)?;
         self.count("forces", pool.forces.len(), 0, MAX_MODULES)?;

@@ -1,6 +1,6 @@
 //! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
 
-use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+use core::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
@@ -53,6 +53,15 @@ macro_rules! back_end {
                     fn into_l2(_token: $token, address: *const i8) { _mm_prefetch::<_MM_HINT_T1>(address) }
                 );
                 into_l2(self, address);
+            }
+
+            #[inline(always)]
+            fn prefetch_near(self, address: *const i8) {
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn into_l1(_token: $token, address: *const i8) { _mm_prefetch::<_MM_HINT_T0>(address) }
+                );
+                into_l1(self, address);
             }
 
             #[inline(always)] fn unzip(self, a: $f, b: $f) -> ($f, $f) { a.deinterleave(b) }

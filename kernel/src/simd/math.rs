@@ -17,11 +17,17 @@ fn polynomial<S: Simd, const N: usize>(x: Floats<S>, coefficients: [f32; N]) -> 
     sum
 }
 
-/// Within 3e-4: enough for noise, at half the cost of [`sin_cos`].
+/// The factor that [`rough_sin`] leaves out, for the caller to fold into its own.
+pub const ROUGH_SIN_SCALE: f32 = -56.085_712;
+
+/// The sine ÷ [`ROUGH_SIN_SCALE`], within 3e-4: enough for noise, at under half the cost of [`sin_cos`].
 #[inline(always)]
 pub fn rough_sin<S: Simd>(turns: Floats<S>) -> Floats<S> {
+    const TERMS: [f32; 3] =
+        [6.278_635 / ROUGH_SIN_SCALE, -41.093_704 / ROUGH_SIN_SCALE, 77.9301 / ROUGH_SIN_SCALE];
     let x = turns - turns.round();
-    x * polynomial(x * x, [6.278_635, -41.093_704, 77.9301, -56.085_712])
+    let squared = x * x;
+    x * (((squared + TERMS[2]) * squared + TERMS[1]) * squared + TERMS[0])
 }
 
 /// Within 1e-6.
@@ -107,7 +113,7 @@ mod tests {
 
     #[test]
     fn sines_and_cosines_are_as_accurate_as_stated() {
-        assert!(worst_error((-3.0, 3.0), rough_sin, |x| libm::sin(x * TAU)) < 3e-4);
+        assert!(worst_error((-3.0, 3.0), |x| rough_sin(x) * ROUGH_SIN_SCALE, |x| libm::sin(x * TAU)) < 3e-4);
         assert!(worst_error((-3.0, 3.0), |x| sin_cos(x).0, |x| libm::sin(x * TAU)) < 1e-6);
         assert!(worst_error((-3.0, 3.0), |x| sin_cos(x).1, |x| libm::cos(x * TAU)) < 1e-6);
     }

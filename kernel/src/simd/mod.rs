@@ -86,6 +86,10 @@ pub(crate) trait Simd: Copy {
     #[inline(always)]
     fn prefetch(self, _address: *const i8) {}
 
+    /// The same, into L1.
+    #[inline(always)]
+    fn prefetch_near(self, _address: *const i8) {}
+
     /// `value` in every lane.
     #[inline(always)]
     fn splat(self, value: f32) -> Floats<Self> {

@@ -130,7 +130,7 @@ impl Late<'_, '_> {
         for (number, pool) in program.compiled().pools.iter().enumerate() {
             let Some(emitter) = pool.filler else { continue };
             // After a step that outlasts every life, equal ages would make the pool pulse.
-            let staggered = first_fill || pool.life.is_some_and(|life| step > life.min.max(life.max));
+            let staggered = first_fill || step > pool.life_limits.max;
             self.place(
                 index,
                 Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, u32::MAX),

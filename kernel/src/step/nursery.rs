@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::order::{Cause, Order};
 use super::update::{death, record_of};
 use super::worker::Scratch;
-use crate::effect::{Action, Space};
+use crate::effect::Action;
 use crate::modules::{Extent, Placement, begin_life, stagger_ages, tame};
 use crate::program::{Compiled, CompiledPool};
 use crate::random::{GOLDEN, IdSequence};
@@ -189,20 +189,16 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         let (slabs, slots) = (&self.page.slabs, self.slots);
         let block =
             &Block::new(self.simd, &mut self.scratch.nursery, batch.vectors(), &mut self.scratch.temps);
-        begin_life(block, pool.life, &pool.layout);
+        begin_life(block, pool.life, pool.life_limits.min, &pool.layout);
         self.program.launches[emitter].launch(block);
         pass!(self.simd, move || {
             for Litter { order, lanes, .. } in batch.litters() {
                 let instance = &slots[slabs[usize::from(order.slab)].owner as usize].instance;
-                let placement = match (order.cause, pool.space) {
-                    (Cause::Link { link, parent }, _) => {
-                        let Action::Emit { inherit_velocity, .. } = effect.links[usize::from(link)].action;
-                        Placement::at(instance, parent.position, parent.velocity * inherit_velocity)
-                    }
-                    (_, Space::World) => {
-                        Placement::on_path(instance, effect.emitters[emitter].inherit_velocity)
-                    }
-                    (_, Space::Local) => Placement::local(instance),
+                let placement = if let Cause::Link { link, parent } = order.cause {
+                    let Action::Emit { inherit_velocity, .. } = effect.links[usize::from(link)].action;
+                    Placement::at_parent(instance, pool.space, parent, inherit_velocity)
+                } else {
+                    Placement::at_instance(instance, pool.space, effect.emitters[emitter].inherit_velocity)
                 };
                 placement.apply(block, lanes);
             }

@@ -7,7 +7,7 @@ use super::{Column, LANES, Table, Temp, Vector};
 use crate::simd::{Floats, Ints, Mask, Simd, Vec3s};
 
 /// A block's columns stay in L1 from the first module to the last.
-pub(crate) const MAX_BLOCK_VECTORS: usize = 16;
+pub(crate) const MAX_BLOCK_VECTORS: usize = 24;
 
 /// Two blocks ahead: at one, the lines are still on their way when they are needed.
 const PREFETCH_BYTES: usize = 2 * MAX_BLOCK_VECTORS * size_of::<Vector>();
@@ -129,6 +129,14 @@ impl<S: Simd> Lanes<'_, S> {
     pub fn prefetch(self, register: usize) {
         self.simd
             .prefetch(self.cells.as_ptr().wrapping_add(register).cast::<i8>().wrapping_sub(PREFETCH_BYTES));
+    }
+
+    /// Brings the next block's lanes from L2 into L1, for a pass that leaves that path idle.
+    #[inline(always)]
+    pub fn prefetch_near(self, register: usize) {
+        self.simd.prefetch_near(
+            self.cells.as_ptr().wrapping_add(register).cast::<i8>().wrapping_sub(PREFETCH_BYTES / 2),
+        );
     }
 
     #[inline(always)]

@@ -36,18 +36,24 @@ impl LaneSet {
             kept[register * bytes % BYTES..][..bytes]
                 .copy_from_slice(&keep(register).bits().to_le_bytes()[..bytes]);
         }
-        let mut rest = *self;
-        for (word, kept) in rest.0.iter_mut().zip(kept.as_chunks().0) {
-            *word &= !u128::from_le_bytes(*kept);
-        }
-        rest
+        self.without(Self(core::array::from_fn(|word| u128::from_le_bytes(kept.as_chunks().0[word]))))
     }
 
-    /// Whether any lane that `mask` selects in this register is a member.
     #[inline(always)]
-    pub fn meets<S: Simd>(&self, register: usize, mask: Mask<S>) -> bool {
-        let (lane, bits) = (register * S::WIDTH, mask.bits());
-        bits != 0 && (self.0[lane / WORD] >> (lane % WORD)) as u32 & bits != 0
+    pub fn without(self, other: Self) -> Self {
+        Self(core::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    /// Calls `visit` for each register that has a member.
+    #[inline(always)]
+    pub fn for_each_register<S: Simd>(self, mut visit: impl FnMut(usize)) {
+        for (index, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                let register = word.ilog2() as usize / S::WIDTH;
+                word &= (1 << (register * S::WIDTH)) - 1;
+                visit(index * WORD / S::WIDTH + register);
+            }
+        }
     }
 
     /// Calls `visit` for each member, highest first.

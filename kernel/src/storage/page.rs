@@ -97,7 +97,7 @@ impl Page {
         let pool = self.program.pool(self.pool);
         let vectors = slabs * self.slab_vectors;
         // Columns a multiple of 4 KiB apart would all compete for the same cache sets.
-        self.stride = if vectors.is_multiple_of(32) { vectors + 5 } else { vectors };
+        self.stride = if vectors.is_multiple_of(32) { vectors + 9 } else { vectors };
         budget.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::ZERO)?;
         budget.fill(&mut self.slabs, slabs, Slab::default())?;
         budget.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.schedules))?;

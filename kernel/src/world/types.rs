@@ -103,7 +103,8 @@ pub struct Stats {
     pub capacity: u64,
     /// Born since the instance was spawned.
     pub born: u64,
-    /// Births that were due but found their pool full, or were past the limit on linked births.
+    /// Births that were due but found their pool full, or were past the limit on linked births. A
+    /// step of many lifetimes adds those of its births that would not all have fitted at once.
     pub dropped: u64,
 }
 

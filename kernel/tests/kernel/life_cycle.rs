@@ -218,3 +218,16 @@ fn a_cycle_that_outruns_the_step_is_cut_and_counted() {
     assert_eq!(finishes(&mut rig, 5), [1]);
     assert_eq!((rig.stats().born, rig.stats().dropped), (1 + u64::from(MAX_LINK_HOPS), 1));
 }
+
+#[test]
+fn a_drawn_life_is_raised_to_the_shortest() {
+    let effect = with(burst(4000, 1.0), |effect| {
+        effect.pools[0].life = Some(Interval::new(-1.0, 1.0));
+        effect.pools[0].shortest_life = 0.5;
+    });
+    let particles = Rig::new(&effect).step(FRAME).particles();
+    assert_eq!(particles.len(), 4000);
+    assert!(particles.iter().all(|particle| particle.life >= 0.5));
+    let raised = particles.iter().filter(|particle| particle.life == 0.5).count();
+    assert!((2850..3150).contains(&raised), "{raised} of 4000, where three quarters are expected");
+}

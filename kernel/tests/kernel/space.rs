@@ -4,11 +4,11 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use emberlane::Effect;
 use emberlane::draw::Particle;
-use emberlane::effect::{Attractor, Force, Interval, Response, Shape, Space, Trail, Waves};
+use emberlane::effect::{Attractor, Force, Interval, Response, Shape, Space, Trail, Trigger, Waves};
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::support::check::assert_near;
-use crate::support::effects::{aim, burst, floor, fountain, scatter, stream};
+use crate::support::effects::{add_children, aim, burst, floor, fountain, scatter, stream};
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
@@ -144,7 +144,11 @@ fn a_constant_force_turns_with_a_local_pool_only() {
 fn a_mirrored_instance_mirrors_its_particles_exactly() {
     let mirror = Vec3::new(-1.0, 1.0, 1.0);
     for space in SPACES {
-        let effect = with(fountain(200.0), |effect| effect.pools[0].space = space);
+        let effect = with(fountain(200.0), |effect| {
+            let children = add_children(effect, 0, Trigger::Birth, 2, 0.5);
+            scatter(&mut effect.emitters[children], 0.3, Interval::new(1.0, 2.0));
+            effect.pools.iter_mut().for_each(|pool| pool.space = space);
+        });
         let [plain, mirrored] = [Vec3::ONE, mirror]
             .map(|scale| Rig::placed(&effect, Affine3A::from_scale(scale)).run(40, FRAME).particles());
         assert!(plain.len() > 100);

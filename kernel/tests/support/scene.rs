@@ -17,7 +17,7 @@ use super::rig::{compile, config_for};
 use super::{FRAME, with};
 
 /// Changing these breaks every replay that users have stored, so do it only on purpose.
-pub const PINNED: Digest = Digest { state: 0xBE27B3587C1491EF, drawn: 0xCB675E28EC1A55E6 };
+pub const PINNED: Digest = Digest { state: 0xAA1FD49C392DE63A, drawn: 0x6D5331DBAAF2BE74 };
 
 pub const FRAMES: u32 = 48;
 

@@ -110,6 +110,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
         (emitter.shape, emitter.direction) = shape::lower(&document.shape, check);
         emitter.speed = check.interval(&document.start_speed);
         pool.life = Some(life(&document.start_lifetime, check));
+        pool.shortest_life = SHORTEST_LIFE as f32;
         motion::lower(document, &mut pool, check);
         pool.colliders
             .extend(document.collision.as_ref().and_then(|collision| collider::lower(collision, check)));
@@ -138,7 +139,10 @@ impl<'a, 'c> Lowering<'a, 'c> {
 }
 
 fn life(range: &Range, check: &mut Check<'_>) -> Interval {
-    let min = check.at_least(&range.min, SHORTEST_LIFE);
     // If `max` is too short then so is `min`, and one warning is enough.
-    Interval::new(min, check.number(&range.max.with(range.max.max(SHORTEST_LIFE))))
+    if *range.min < SHORTEST_LIFE {
+        check
+            .repaired(&range.min, format_args!("is below {SHORTEST_LIFE}; shorter lives are raised to that"));
+    }
+    Interval::new(check.number(&range.min), check.number(&range.max))
 }

@@ -68,7 +68,6 @@ fn each_repair_warns_at_its_value() {
             r#""startSize": {"min": 1, "max": 2}"#,
         ),
         (r#""rotationSpeed": {"min": -5}"#, "{", r#""rotationSpeed": {"min": -5, "max": 0}"#),
-        (r#""startLifetime": {"min": 0, "max": 0}"#, "0", r#""startLifetime": {"min": 0.01, "max": 0.01}"#),
         (r#""gravity": [1, "2", 3]"#, r#""2""#, r#""gravity": [1, 0, 3]"#),
         (r#""gravity": [1, 2]"#, "[1, 2]", r#""gravity": [1, 2, 0]"#),
         (r#""gravity": true"#, "true", r#""gravity": null"#),
@@ -88,6 +87,12 @@ fn each_repair_warns_at_its_value() {
     ] {
         assert_acts_as(members, Code::REPAIRED, marked, meant);
     }
+}
+
+#[test]
+fn short_lives_are_raised_after_they_are_drawn() {
+    let pool = &warned(r#""startLifetime": {"min": 0, "max": 0.1}"#, &[(Code::REPAIRED, "0")]).pools[0];
+    assert_eq!((pool.life, pool.shortest_life), (Some(Interval::new(0.0, 0.1)), 0.01));
 }
 
 #[test]

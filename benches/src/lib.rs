@@ -1,0 +1,27 @@
+//! What is timed: the kernel's workloads, and the two baselines that they are measured against.
+
+mod kernel;
+mod scalar;
+mod sweep;
+
+pub use kernel::{Kernel, Workload};
+pub use scalar::{Curves, ScalarFountain};
+pub use sweep::Sweep;
+
+/// Seconds in a frame.
+pub const DT: f32 = 1.0 / 60.0;
+/// Three seconds, after which births and deaths are in balance.
+const WARM_UP_FRAMES: u32 = 180;
+
+/// Something that has been warmed up and can be timed frame by frame.
+pub trait Contender: Send {
+    /// All the CPU work of one frame.
+    fn frame(&mut self);
+    /// The particles that a frame's time is divided by.
+    fn particles(&self) -> u64;
+}
+
+fn warmed_up<C: Contender>(mut contender: C) -> C {
+    (0..WARM_UP_FRAMES).for_each(|_| contender.frame());
+    contender
+}

@@ -30,5 +30,5 @@ pub const MAX_STEP_SECONDS: f32 = 4_194_304.0;
 pub const MAX_SUBSTEPS: u32 = 64;
 /// Most steps in a prewarm. Past that, the steps get longer.
 pub const MAX_PREWARM_STEPS: u32 = 2048;
-/// Most generations of linked births in one sub-step. Later ones are dropped and counted.
+/// Most generations of linked births that one event causes within its sub-step. Later ones are dropped and counted.
 pub const MAX_LINK_HOPS: u32 = 16;

@@ -1,5 +1,9 @@
 //! Bounds on the time and memory that a file can cost.
 
+use std::path::Path;
+
+use crate::{Code, Diagnostics, SourceFile};
+
 /// What one load may take. Each is checked before the memory is allocated, and each default is far
 /// above real files. The kernel's own limits on an effect are in [`emberlane::limits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,5 +42,18 @@ impl Default for Limits {
             walk_bytes: 16 << 20,
             diagnostics: 100,
         }
+    }
+}
+
+impl Limits {
+    /// Whether a file is small enough to parse. If it is not, an error is added to `diagnostics`.
+    pub fn admit_file(&self, path: &Path, bytes: &[u8], diagnostics: &mut Diagnostics) -> bool {
+        let fits = bytes.len() as u64 <= self.file_bytes;
+        if !fits {
+            let message =
+                format_args!("the file has {} bytes, and the limit is {}", bytes.len(), self.file_bytes);
+            diagnostics.about(&SourceFile::without_text(path)).error(Code::OVER_LIMIT, None, message);
+        }
+        fits
     }
 }

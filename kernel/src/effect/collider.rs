@@ -5,8 +5,8 @@ use glam::Vec3;
 /// A solid in the pool's own space, and what it does to particles.
 ///
 /// A particle's centre is swept along its path, so it cannot pass through. Touching the surface is
-/// not a hit. One that is born in the solid hits the nearest face, unless its first move
-/// takes it out that way.
+/// not a hit. One that is born in the solid, and is still in it after its first move, hits the
+/// face that is then nearest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collider {

@@ -20,7 +20,7 @@ pub struct Emitter {
     ///
     /// The first fill gives each particle a random part of its life as its age, leaves it where it
     /// is born, and fires no links. After that each death is replaced at its own instant; a
-    /// replacement that dies in the same sub-step is replaced at its end, without firing links. A pool
+    /// replacement that dies in the same sub-step is replaced at its end. A pool
     /// can have one such emitter.
     pub fill: bool,
     /// Where particles start, in the instance's frame.

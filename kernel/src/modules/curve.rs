@@ -8,12 +8,9 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::input::{Input, Inputs};
-use crate::effect::{Curve, Domain, Key, Repeat, Segment};
+use crate::effect::{Key, Segment};
 use crate::limits::MIN_MAGNITUDE;
 use crate::simd::{Floats, Simd};
-use crate::storage::{Block, Temp};
-use crate::time::{Ticks, to_ticks};
 
 /// Past this many pieces a binary search is faster.
 const MOST_SCANNED: usize = 24;
@@ -195,7 +192,7 @@ pub(super) struct Knee<const N: usize> {
 
 impl<const N: usize> Knee<N> {
     /// The same function as `spline`, if it has this form.
-    fn of(spline: &Spline<N>) -> Option<Self> {
+    pub fn of(spline: &Spline<N>) -> Option<Self> {
         let (first, last) = (spline.first, *spline.later.last().unwrap_or(&spline.first));
         if spline.cubic || spline.jumps || spline.later.len() > 1 {
             return None;
@@ -227,66 +224,5 @@ impl<const N: usize> Knee<N> {
                 + self.value[channel];
         }
         values
-    }
-}
-
-/// One register of particles, and how far they are through their lives.
-#[derive(Clone, Copy)]
-pub(super) struct Clocks<'a, S: Simd> {
-    pub block: &'a Block<'a, S>,
-    pub register: usize,
-    pub life_fraction: Floats<S>,
-    pub age: Floats<S>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Clock {
-    LifeFraction,
-    Age,
-    Input(Temp),
-}
-
-/// A curve together with the clock that it runs on.
-#[derive(Debug)]
-pub(super) struct Track<const N: usize> {
-    spline: Spline<N>,
-    /// The cheaper form, if the curve has it and runs once over the particle's life.
-    pub knee: Option<Knee<N>>,
-    clock: Clock,
-    period: Option<f32>,
-}
-
-impl<const N: usize> Track<N> {
-    pub fn new<T: Channels<N>>(curve: &Curve<T>, rescale: Rescale, inputs: &mut Inputs) -> Self {
-        let over_life = curve.domain == Domain::Life;
-        let last = curve.keys.last().map(|key| key.time);
-        let mut period = last.filter(|&time| curve.repeat == Repeat::Loop && time > 0.0);
-        let clock = match curve.domain {
-            Domain::Life => Clock::LifeFraction,
-            Domain::Age => Clock::Age,
-            // The timeline is wrapped while it is still an integer, so an old clock loses nothing.
-            Domain::Timeline => {
-                let period = period.take().map_or(Ticks::MAX, |period| to_ticks(period).max(1));
-                Clock::Input(inputs.request(Input::Timeline { period }))
-            }
-        };
-        let spline = Spline::new(&curve.keys, rescale, if over_life { 1.0 } else { f32::INFINITY });
-        Self { knee: Knee::of(&spline).filter(|_| over_life && period.is_none()), spline, clock, period }
-    }
-
-    #[inline(always)]
-    pub fn at<S: Simd>(&self, clocks: Clocks<'_, S>) -> [Floats<S>; N] {
-        if let Some(knee) = &self.knee {
-            return knee.at(clocks.life_fraction);
-        }
-        let mut time = match self.clock {
-            Clock::LifeFraction => clocks.life_fraction,
-            Clock::Age => clocks.age,
-            Clock::Input(temp) => clocks.block.temp(temp).get(clocks.register),
-        };
-        if let Some(period) = self.period {
-            time = (time - (time / period).floor() * period).max(0.0);
-        }
-        self.spline.at(time)
     }
 }

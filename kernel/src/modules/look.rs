@@ -4,8 +4,9 @@
 //! the values that a particle drew at birth need no columns of their own.
 
 use super::color::{ColorLanes, channel_scale};
-use super::curve::{Clocks, Rescale, Track};
+use super::curve::Rescale;
 use super::input::Inputs;
+use super::track::{Clocks, Track};
 use crate::effect::{Flipbook, Interval, Look, Playback};
 use crate::random::{Channel, uniform, within};
 use crate::simd::{Floats, Simd, pass};

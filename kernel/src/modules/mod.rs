@@ -12,6 +12,7 @@ mod look;
 mod motion;
 mod obstacle;
 mod place;
+mod track;
 mod trail;
 
 pub(crate) use bounds::Extent;
@@ -21,7 +22,7 @@ pub(crate) use launch::{Launch, begin_life, stagger_ages};
 pub(crate) use look::Looks;
 pub(crate) use motion::Motion;
 pub(crate) use place::{Placement, tame};
-pub(crate) use trail::{TrailClock, TrailPhase};
+pub(crate) use trail::{Flights, TrailClock, TrailPhase};
 
 use glam::Vec3;
 

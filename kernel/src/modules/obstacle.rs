@@ -213,8 +213,26 @@ impl<S: Simd> Choice<S> {
 }
 
 impl Convex {
+    /// Whether `point` is further inside than rounding could put a particle that lies on the surface.
+    #[inline(always)]
+    fn buries<S: Simd>(&self, point: Vec3s<S>) -> Mask<S> {
+        let core = |size: f32, place: f32| size - 0.25 * THINNEST * (1.0 + size + place);
+        let mut buried = !Mask::none(point.x.simd);
+        if let Some(round) = &self.round {
+            buried = round.radial(point).length().below(core(round.radius, round.center.abs().max_element()));
+        }
+        for band in &self.bands {
+            let from_middle = point.dot(point.x.simd.splat3(band.axis)) - band.middle;
+            buried = buried & from_middle.abs().below(core(band.half_width, band.middle.abs()));
+        }
+        buried
+    }
+
     #[inline(always)]
     pub fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
+        // A path from within enters nowhere, so only its end counts. Going by its start would send
+        // all that an emitter at the centre makes out through the same face.
+        let start = Vec3s::select(self.buries(start), end, start);
         let (simd, travel) = (start.x.simd, end - start);
         let endless = simd.splat(f32::INFINITY);
         let mut choice = Choice { rank: -endless, normal: start, offset: endless, exit: endless };

@@ -13,6 +13,7 @@ use crate::time::{Ticks, to_seconds, to_ticks};
 pub(crate) struct TrailClock {
     period: Ticks,
     slots: u64,
+    first_column: usize,
 }
 
 /// Where an instance's clock stands in the ring.
@@ -24,10 +25,16 @@ pub(crate) struct TrailPhase {
     pub since: f32,
 }
 
+/// Where to find the starting points and the lengths of some particles' moves in this sub-step.
+pub(crate) struct Flights<'a, 'scratch> {
+    pub scratch: &'a Table<'scratch>,
+    pub first_lane: usize,
+}
+
 impl TrailClock {
-    pub fn new(trail: Trail) -> Self {
+    pub fn new(trail: Trail, layout: &Layout) -> Self {
         let slots = u64::from(trail.points);
-        Self { period: (to_ticks(trail.span) / (slots - 1)).max(1), slots }
+        Self { period: (to_ticks(trail.span) / (slots - 1)).max(1), slots, first_column: layout.trail.start }
     }
 
     pub fn phase(&self, now: Ticks) -> TrailPhase {
@@ -35,24 +42,23 @@ impl TrailClock {
         TrailPhase { newest: (now / self.period % self.slots) as usize, since }
     }
 
-    /// Samples that fell due in the last `step` ticks. For newborns, pass `None` to write them all.
-    pub fn due(&self, now: Ticks, step: Option<Ticks>) -> u64 {
-        step.map_or(self.slots, |step| (now / self.period - (now - step) / self.period).min(self.slots))
-    }
-
-    /// Writes the newest `count` samples of `lanes`, which lie in `scratch` from `scratch_lane` on.
-    /// A sample from before a particle's birth is its birthplace.
+    /// Writes, for `lanes` of `stored`, the samples that fell due in the `step` that ends `now`.
+    /// For newborns pass no step, to write them all: those from before birth are the birthplace.
     #[inline(always)]
     pub fn record(
         &self,
-        (now, count): (Ticks, u64),
-        layout: &Layout,
-        (stored, lanes): (&mut Table<'_>, Range<usize>),
-        (scratch, scratch_lane): (&Table<'_>, usize),
+        now: Ticks,
+        step: Option<Ticks>,
+        flights: Flights<'_, '_>,
+        stored: &mut Table<'_>,
+        lanes: Range<usize>,
     ) {
+        let Flights { scratch, first_lane: scratch_lane } = flights;
+        let count =
+            step.map_or(self.slots, |step| (now / self.period - (now - step) / self.period).min(self.slots));
         let newest = self.phase(now).newest as u64;
         let steps = &scratch.column::<f32>(Temp::STEP)[scratch_lane..];
-        let (state, trail) = stored.vectors.split_at_mut(layout.trail.start * stored.stride);
+        let (state, trail) = stored.vectors.split_at_mut(self.first_column * stored.stride);
         let (state, mut trail) = (Table { vectors: state, ..*stored }, Table { vectors: trail, ..*stored });
         for back in 0..count {
             let slot = ((newest + self.slots - back) % self.slots) as usize;

@@ -79,7 +79,7 @@ impl Program {
             .capacities
             .iter()
             .enumerate()
-            .map(|(index, &capacity)| CompiledPool::new(&effect, index, (capacity, timeline), options));
+            .map(|(index, &capacity)| CompiledPool::new(&effect, index, capacity, timeline, options));
         let pools = pools.collect::<Result<Vec<_>, _>>()?;
         let bytes = pools.iter().map(|pool| u64::from(pool.capacity) * pool.particle_bytes() as u64).sum();
         if bytes > MAX_INSTANCE_BYTES {

@@ -34,7 +34,8 @@ impl CompiledPool {
     pub(super) fn new(
         effect: &Effect,
         index: usize,
-        (capacity, timeline): (u32, Timeline),
+        capacity: u32,
+        timeline: Timeline,
         options: &CompileOptions,
     ) -> Result<Self, CompileError> {
         let pool = &effect.pools[index];
@@ -64,7 +65,7 @@ impl CompiledPool {
         Ok(Self {
             motion: Motion::new(pool, &layout, watched(Trigger::Death), &mut inputs),
             looks: Looks::new(&pool.look, &layout, &mut inputs),
-            trail: pool.draw.trail.map(TrailClock::new),
+            trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &layout)),
             space: pool.space,
             life: pool.life,
             life_limits: pool.life_limits(),

@@ -1,7 +1,7 @@
 //! The end of a sub-step: the births that had to wait for its deaths.
 //!
 //! Each instance takes its own records, in an order that neither threads nor neighbours can change.
-//! A lane is handed out at most once here, which bounds the work whatever the links do.
+//! A lane is handed out at most twice here, which bounds the work whatever the links do.
 
 use super::order::{Cause, Request};
 use super::plan::Plan;
@@ -31,6 +31,14 @@ impl Late<'_, '_> {
         }
         self.fill_orders(plan);
 
+        self.follow_all_links(plan);
+
+        plan.late.iter().for_each(|&index| self.top_up(index as usize));
+        self.fill_orders(plan);
+        self.follow_all_links(plan);
+    }
+
+    fn follow_all_links(&mut self, plan: &Plan) {
         for hop in 0..=MAX_LINK_HOPS {
             let mut any = false;
             for &index in &plan.late {
@@ -40,13 +48,10 @@ impl Late<'_, '_> {
                 }
             }
             if !any {
-                break;
+                return;
             }
             self.fill_orders(plan);
         }
-
-        plan.late.iter().for_each(|&index| self.top_up(index as usize));
-        self.fill_orders(plan);
     }
 
     fn count_room(&mut self, index: usize) {

@@ -9,6 +9,7 @@ mod nursery;
 mod order;
 mod plan;
 mod schedule;
+mod span;
 mod update;
 mod worker;
 

@@ -10,7 +10,7 @@ use super::order::{Cause, Order};
 use super::update::{death, record_of};
 use super::worker::Scratch;
 use crate::effect::Action;
-use crate::modules::{Extent, Placement, begin_life, stagger_ages, tame};
+use crate::modules::{Extent, Flights, Placement, begin_life, stagger_ages, tame};
 use crate::program::{Compiled, CompiledPool};
 use crate::random::{GOLDEN, IdSequence};
 use crate::simd::{Simd, pass};
@@ -116,7 +116,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
             }
         });
         self.launch(batch);
-        if pool.logs_births && top_up(first).is_none() {
+        if pool.logs_births && top_up(first) != Some(true) {
             self.log_births(batch);
         }
 
@@ -249,12 +249,8 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
             tail,
         );
         if let Some(trail) = &self.pool.trail {
-            trail.record(
-                (now, trail.due(now, None)),
-                layout,
-                (&mut table, tail..tail + lanes.len()),
-                (temps, lanes.start),
-            );
+            let flights = Flights { scratch: temps, first_lane: lanes.start };
+            trail.record(now, None, flights, &mut table, tail..tail + lanes.len());
         }
 
         let state = &mut self.page.slabs[slab];

@@ -3,42 +3,13 @@
 //! Blocks go from the back of each slab to the front. The particle at a slab's tail has then always
 //! been stepped and has survived, so it can fill a hole while the hole's block is still in L1.
 
-use core::ops::Range;
-
 use super::order::{Cause, Order};
-use crate::modules::{Extent, tame};
+use super::span::Span;
+use crate::modules::{Extent, Flights, tame};
 use crate::program::{CompiledPool, snap};
 use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LANES, LaneSet, Page, Record, Table, Temp};
 use crate::world::Slot;
-
-/// Empty vectors between two slabs that it is cheaper to step than to end the block for.
-const WIDEST_GAP: usize = 2;
-
-/// A block's place in its page.
-#[derive(Clone, Default)]
-struct Span {
-    vectors: Range<usize>,
-    slabs: Range<usize>,
-}
-
-impl Span {
-    fn first_lane(&self) -> usize {
-        self.vectors.start * LANES
-    }
-
-    /// A slab's live lanes, counted from the start of the block. It may be empty.
-    #[inline(always)]
-    fn lanes_of(&self, page: &Page, slab: usize) -> Range<usize> {
-        self.clip(page.live_lanes(slab))
-    }
-
-    #[inline(always)]
-    fn clip(&self, lanes: Range<usize>) -> Range<usize> {
-        let first = self.first_lane();
-        lanes.start.saturating_sub(first)..lanes.end.min(self.vectors.end * LANES).saturating_sub(first)
-    }
-}
 
 struct Updater<'a, 'scratch, S> {
     simd: S,
@@ -72,28 +43,14 @@ pub(super) fn update_page<S: Simd>(
         page.births.clear(slab);
         page.deaths.clear(slab);
         if page.slabs[slab].needs_taming {
-            let vectors = slab * page.slab_vectors..(slab + 1) * page.slab_vectors;
-            for first in vectors.clone().step_by(longest) {
-                tame(&Block::new(
-                    simd,
-                    &mut page.table(),
-                    first..vectors.end.min(first + longest),
-                    updater.temps,
-                ));
+            for span in Span::of_slab(page, slab, longest) {
+                tame(&Block::new(simd, &mut page.table(), span.vectors, updater.temps));
             }
         }
-
-        let (first, mut end) = (slab * page.slab_vectors, page.live_lanes(slab).end.div_ceil(LANES));
-        if pending.vectors.start <= end + WIDEST_GAP
-            && (first + 1..=first + longest).contains(&pending.vectors.end)
-        {
-            (pending.vectors.start, pending.slabs.start) = (first, slab);
-            continue;
-        }
-        while end > first {
-            updater.update(&pending);
-            pending = Span { vectors: first.max(end.saturating_sub(longest))..end, slabs: slab..slab + 1 };
-            end = pending.vectors.start;
+        if !pending.absorb(page, slab, longest) {
+            for span in Span::of_slab(page, slab, longest) {
+                updater.update(&core::mem::replace(&mut pending, span));
+            }
         }
     }
     updater.update(&pending);
@@ -123,11 +80,9 @@ pub(super) fn redraw_slab<S: Simd>(
     temps: &mut Table<'_>,
 ) {
     page.slabs[slab].extent = Extent::default();
-    let (live, longest) = (page.live_lanes(slab), temps.stride);
-    let vectors = live.start / LANES..live.end.div_ceil(LANES);
+    let spans = Span::of_slab(page, slab, temps.stride);
     let mut updater = Updater { simd, page, pool, slots, temps, uniform_step: None, uniform_inputs: None };
-    for first in vectors.clone().step_by(longest) {
-        let span = Span { vectors: first..vectors.end.min(first + longest), slabs: slab..slab + 1 };
+    for span in spans {
         pass!(simd, || {
             updater.fill_inputs(&span);
             updater.draw(&span);
@@ -203,15 +158,10 @@ impl<S: Simd> Updater<'_, '_, S> {
         pass!(self.simd, || {
             for slab in span.slabs.clone() {
                 let instance = &self.slots[self.page.slabs[slab].owner as usize].instance;
-                let samples = (instance.clock, trail.due(instance.clock, Some(instance.step)));
                 let lanes = span.lanes_of(self.page, slab);
                 let in_page = span.first_lane() + lanes.start..span.first_lane() + lanes.end;
-                trail.record(
-                    samples,
-                    &self.pool.layout,
-                    (&mut self.page.table(), in_page),
-                    (self.temps, lanes.start),
-                );
+                let flights = Flights { scratch: self.temps, first_lane: lanes.start };
+                trail.record(instance.clock, Some(instance.step), flights, &mut self.page.table(), in_page);
             }
         });
     }

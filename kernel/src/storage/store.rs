@@ -19,7 +19,8 @@ impl Store {
     /// A slab for up to one page's worth of particles, from a new page if need be.
     pub fn take_slab(
         &mut self,
-        (program, pool): (&Program, usize),
+        program: &Program,
+        pool: usize,
         owner: u32,
         capacity: usize,
         budget: &mut Budget,

@@ -82,7 +82,7 @@ impl World {
         self.budget.reserve(&mut instance.slabs, slabs)?;
         while missing > 0 {
             let share = missing.min(PAGE_LANES);
-            let slab = self.store.take_slab((&program, pool), handle.index, share, &mut self.budget)?;
+            let slab = self.store.take_slab(&program, pool, handle.index, share, &mut self.budget)?;
             self.state
                 .plan
                 .reserve_pages(&mut self.budget, self.store.pages.len())

@@ -112,7 +112,7 @@ pub struct Stats {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Nothing of the instance lives and nothing more can be born. It is reported once; the
+    /// The instance's last particle has died and its emitters are spent. It is reported once; the
     /// instance stays until it is removed or restarted.
     Finished(Handle),
 }

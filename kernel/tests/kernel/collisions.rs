@@ -175,3 +175,25 @@ fn a_floor_shields_particles_from_a_deadly_solid_below_it() {
         with(rain(Interval::new(1.0, 1000.0), 1.0, ground), |effect| effect.pools[0].colliders.push(lava));
     assert_stays(&effect, 60, |at| at.y >= GROUND - ROUNDING);
 }
+
+#[test]
+fn particles_from_the_centre_of_a_solid_leave_it_the_way_they_were_going() {
+    let center = Vec3::ZERO;
+    for solid in [
+        Solid::Sphere { center, radius: 1.0 },
+        Solid::Box { center, half_extents: Vec3::ONE },
+        Solid::Cylinder { center, axis: Vec3::Y, radius: 1.0, half_height: 1.0 },
+    ] {
+        let effect = with(burst(500, 9.0), |effect| {
+            scatter(&mut effect.emitters[0], 0.0, Interval::constant(3.0));
+            effect.pools[0].colliders.push(Collider::new(solid, Response::Bounce(0.5)));
+        });
+        let particles = Rig::new(&effect).step(FRAME).particles();
+        assert_eq!(particles.len(), 500);
+        for particle in particles {
+            assert!(particle.position.length() > 1.0 - ROUNDING, "{solid:?} holds {particle:?}");
+            assert!(particle.position.dot(particle.velocity) > 0.0, "{solid:?} turned {particle:?} back");
+            assert!((particle.velocity.length() - 3.0).abs() < ROUNDING, "{solid:?} slowed {particle:?}");
+        }
+    }
+}

@@ -1,13 +1,15 @@
 //! Starting, changing, stopping and removing instances.
 
-use emberlane::effect::{Burst, Interval, Trigger};
+use emberlane::effect::{Burst, Interval, Response, Trigger};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::limits::{MAX_LINK_HOPS, MIN_SECONDS};
 use emberlane::{Controls, Event, Spawn, WorldError};
 
 use crate::support::check::assert_near;
 use crate::support::digest::Digest;
-use crate::support::effects::{add_children, add_gravestones, aim, burst, filled, fountain, link, stream};
+use crate::support::effects::{
+    add_children, add_gravestones, aim, burst, filled, floor, fountain, link, scatter, stream,
+};
 use crate::support::rig::{Rig, compile};
 use crate::support::{FRAME, with};
 
@@ -68,7 +70,7 @@ fn a_restarted_effect_finishes_again() {
 }
 
 #[test]
-fn a_second_trigger_adds_a_full_burst_and_keeps_the_first() {
+fn restarting_a_one_shot_doubles_its_particles() {
     let mut rig = Rig::new(&burst(100, 9.0));
     let first = rig.run(30, FRAME).by_id();
     let both = rig.restart().step(FRAME).by_id();
@@ -150,7 +152,7 @@ fn removing_ends_everything_at_once() {
 }
 
 #[test]
-fn a_stale_handle_is_an_error_and_never_touches_its_successor() {
+fn a_stale_handle_cannot_reach_the_slots_next_instance() {
     let play = |meddle: bool| {
         let Rig { mut world, handle: stale } = Rig::new(&fountain(100.0));
         world.remove(stale).unwrap();
@@ -230,4 +232,21 @@ fn a_drawn_life_is_raised_to_the_shortest() {
     assert!(particles.iter().all(|particle| particle.life >= 0.5));
     let raised = particles.iter().filter(|particle| particle.life == 0.5).count();
     assert!((2850..3150).contains(&raised), "{raised} of 4000, where three quarters are expected");
+}
+
+#[test]
+fn a_full_pool_fires_a_birth_for_each_death_even_when_replacements_die_at_once() {
+    let effect = with(filled(200, 0.2), |effect| {
+        scatter(&mut effect.emitters[0], 1.0, Interval::constant(0.0));
+        effect.pools[0].colliders.push(floor(0.0, Response::Kill));
+        for trigger in [Trigger::Birth, Trigger::Death] {
+            let children = add_children(effect, 0, trigger, 1, 9.0);
+            effect.pools[children].capacity = Some(10_000);
+        }
+    });
+    let mut rig = Rig::new(&effect);
+    rig.run(60, FRAME);
+    let [full, births, deaths] = [0, 1, 2].map(|pool| rig.pool(pool).len());
+    assert!(deaths > 1500, "{deaths}");
+    assert_eq!((full, births), (200, deaths));
 }

@@ -195,7 +195,7 @@ fn drag_is_the_same_at_any_frame_rate() {
 }
 
 #[test]
-fn very_strong_drag_stops_a_particle_and_never_reverses_it() {
+fn overwhelming_drag_ends_in_rest_without_overshoot() {
     for drag in [61.0, 1e3, MAX_MAGNITUDE] {
         let (mut rig, mut speed) = (Rig::new(&thrown_with_drag(drag)), 10.0);
         for _ in 0..60 {

@@ -17,7 +17,7 @@ use super::rig::{compile, config_for};
 use super::{FRAME, with};
 
 /// Changing these breaks every replay that users have stored, so do it only on purpose.
-pub const PINNED: Digest = Digest { state: 0xAA1FD49C392DE63A, drawn: 0x6D5331DBAAF2BE74 };
+pub const PINNED: Digest = Digest { state: 0xF7499BE872375C5F, drawn: 0x3EB6DB298156C351 };
 
 pub const FRAMES: u32 = 48;
 

@@ -9,7 +9,7 @@ mod track_set;
 
 use std::path::Path;
 
-use emberlane_common::{Code, Diagnostics, Limits, SourceFile, Span, decode_text};
+use emberlane_common::{Diagnostics, Limits, SourceFile, Span, decode_text};
 
 use self::checks::Checks;
 use crate::document::{Document, Field};
@@ -25,10 +25,7 @@ pub fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
     let path = path.as_ref();
-    if bytes.len() as u64 > limits.file_bytes {
-        let message =
-            format_args!("the file has {} bytes, and the limit is {}", bytes.len(), limits.file_bytes);
-        diagnostics.about(&SourceFile::without_text(path)).error(Code::OVER_LIMIT, None, message);
+    if !limits.admit_file(path, bytes, diagnostics) {
         return None;
     }
     if binary::is_binary(bytes) {

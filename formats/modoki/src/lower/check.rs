@@ -37,6 +37,15 @@ impl Check<'_> {
         self.number(field)
     }
 
+    /// A whole number of at least `least`.
+    pub fn whole(&mut self, field: &Field<f64>, least: f64) -> u32 {
+        let floor = libm::floor(**field);
+        if floor >= least && floor != **field {
+            self.repaired(field, format_args!("is not a whole number; using {floor}"));
+        }
+        self.at_least(&field.with(floor), least) as u32
+    }
+
     /// A radius or a length, which loses its sign.
     pub fn length(&mut self, field: &Field<f64>) -> f32 {
         if **field < 0.0 {

@@ -93,7 +93,7 @@ fn trail(settings: &document::Trail, blend: Blend, check: &mut Check<'_>) -> Opt
     }
     let mut points = 8;
     if let Some(segments) = &settings.segments {
-        points = check.at_least(segments, 2.0) as u32;
+        points = check.whole(segments, 2.0);
         check.count(segments, points as usize, MAX_TRAIL_POINTS as usize, "points").then_some(())?;
     }
     let mut trail = Trail::new(points, (points as f32 - 1.0) / TRAIL_POINTS_PER_SECOND);

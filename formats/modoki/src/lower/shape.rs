@@ -15,6 +15,9 @@ pub(super) fn lower(shape: &Shape, check: &mut Check<'_>) -> (effect::Shape, Dir
     match *shape.kind {
         ShapeType::Point | ShapeType::Unknown(_) => (effect::Shape::Point, up),
         ShapeType::Cone => {
+            if *shape.angle < 0.0 {
+                check.repaired(&shape.angle, "is negative; dropping the sign");
+            }
             let (axis, angle) = (check.direction(&shape.axis), check.radians(&shape.angle).abs());
             let ring = effect::Shape::Cylinder { axis, radius: radii(shape, check), length: 0.0 };
             (ring, Direction::ConeByAngle { axis, angle })

@@ -109,9 +109,14 @@ fn trigger(entry: &SubEmitter) -> Option<Trigger> {
 }
 
 fn link(entry: &SubEmitter, trigger: Trigger, emitter: usize, check: &mut Check<'_>) -> Link {
-    let count = entry.count.map_or(8, |count| check.at_least(&count.with(libm::floor(*count)), 1.0) as u32);
+    let count = entry.count.map_or(8, |count| check.whole(&count, 1.0));
     let inherit_velocity = check.number_or(&entry.inherit_velocity, 0.0);
     let mut link = Link::new(0, trigger, Action::Emit { emitter, count, inherit_velocity });
-    link.probability = entry.probability.map_or(1.0, |chance| check.at_least(&chance, 0.0).min(1.0));
+    if let Some(chance) = &entry.probability {
+        if **chance > 1.0 {
+            check.repaired(chance, "is above 1; using 1");
+        }
+        link.probability = check.at_least(&chance.with(chance.min(1.0)), 0.0);
+    }
     link
 }

@@ -27,10 +27,7 @@ pub fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
     let path = path.as_ref();
-    if bytes.len() as u64 > limits.file_bytes {
-        let message =
-            format_args!("the file has {} bytes, and the limit is {}", bytes.len(), limits.file_bytes);
-        diagnostics.about(&SourceFile::without_text(path)).error(Code::OVER_LIMIT, None, message);
+    if !limits.admit_file(path, bytes, diagnostics) {
         return None;
     }
     let file = SourceFile::with_text(path, decode_text(bytes));

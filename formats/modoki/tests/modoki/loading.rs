@@ -81,6 +81,8 @@ fn each_repair_warns_at_its_value() {
         (r#""drag": -1"#, "-1", ""),
         (r#""emission": {"rateOverTime": -3}"#, "-3", r#""emission": {"rateOverTime": 0}"#),
         (r#""shape": {"radius": -2}"#, "-2", r#""shape": {"radius": 2}"#),
+        (r#""shape": {"angle": -20}"#, "-20", ""),
+        (r#""trail": {"enabled": true, "segments": 8.5}"#, "8.5", r#""trail": {"enabled": true}"#),
         (r#""shape": {"axis": [0, 0, 0]}"#, "[0, 0, 0]", ""),
         (r#""trail": {"enabled": true, "segments": 1}"#, "1", r#""trail": {"enabled": true, "segments": 2}"#),
         (r#""colorOverLife": {"colorStops": []}"#, "{", ""),

@@ -153,7 +153,7 @@ fn each_entry_gets_an_idle_copy_of_the_child_in_the_parents_space() {
     let assets = MemorySource::default().with("kids/c.particle.json", child).with("kids/a.png", png());
     let parent = r#"{"worldSpace": true, "space": "2d", "render": {"texture": "kids/a.png"}, "subEmitters": [
         {"trigger": "birth", "effect": "kids/c.particle.json"},
-        {"trigger": "death", "effect": "KIDS/C.particle.json", "count": 2.9, "probability": 0.5, "inheritVelocity": -1}]}"#;
+        {"trigger": "death", "effect": "KIDS/C.particle.json", "count": 2, "probability": 0.5, "inheritVelocity": -1}]}"#;
     let outcome = import_with(parent, &assets, Limits::default());
     assert_eq!(outcome.diagnostics[0].file.path().to_str(), Some("kids/c.particle.json"));
     let effect = outcome.with_warnings(&[(Code::UNKNOWN_KEY, r#""typo""#)]).effect;
@@ -170,6 +170,16 @@ fn each_entry_gets_an_idle_copy_of_the_child_in_the_parents_space() {
         assert_eq!(sprite(pool).facing, Facing::PlaneXy);
         assert_eq!((emitter.pool, emitter.rate, emitter.fill), (row, 0.0, false));
     }
+}
+
+#[test]
+fn a_fractional_count_and_a_probability_above_one_are_repaired() {
+    let assets = MemorySource::default().with("c.particle.json", "{}");
+    let parent = r#"{"subEmitters": [{"trigger": "death", "effect": "/c.particle.json", "count": 2.9, "probability": 3}]}"#;
+    let outcome = import_with(parent, &assets, Limits::default());
+    let effect = outcome.with_warnings(&[(Code::REPAIRED, "2.9"), (Code::REPAIRED, "3")]).effect;
+    let action = Action::Emit { emitter: 1, count: 2, inherit_velocity: 0.0 };
+    assert_eq!(effect.links, [Link::new(0, Trigger::Death, action)]);
 }
 
 #[test]

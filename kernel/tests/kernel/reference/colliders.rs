@@ -95,8 +95,11 @@ struct Contact {
     normal: Vector,
 }
 
-/// Where a path enters the space inside all `faces`. One that starts there meets the nearest face.
+/// Where a path enters the space inside all `faces`. One that starts there meets the face
+/// that is nearest to its end, if that is inside too.
 fn entry(faces: &[Face], start: Vector, end: Vector) -> Option<Contact> {
+    let buried = faces.iter().all(|face| face.measure(start).0 < 0.0);
+    let start = if buried { end } else { start };
     let measure = |fraction| {
         faces
             .iter()

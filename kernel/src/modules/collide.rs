@@ -52,7 +52,8 @@ impl Colliders {
                         #[inline(always)]
                         |i| {
                             let end = position.get(i) - origin.get(i);
-                            solid.contact(end - velocity.get(i) * flight.get(i), end).hit
+                            let velocity = velocity.get(i);
+                            solid.contact(end - velocity * flight.get(i), end, velocity).hit
                         },
                     ),
                 };
@@ -106,7 +107,7 @@ impl<S: Simd> Path<S> {
         let mut contact = match obstacle {
             Obstacle::HalfSpace(solid) => solid.contact(self.start, self.end),
             Obstacle::Hollow(round) => round.contact_from_inside(self.start, self.end),
-            Obstacle::Convex(solid) => solid.contact(self.start, self.end),
+            Obstacle::Convex(solid) => solid.contact(self.start, self.end, self.velocity),
         };
         self.touched = self.touched | contact.hit;
         match response {

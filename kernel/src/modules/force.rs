@@ -1,4 +1,4 @@
-//! Accelerations that vary from lane to lane. Each pass adds to the acceleration columns.
+//! Accelerations that vary from lane to lane.
 
 use core::f32::consts::TAU;
 
@@ -57,65 +57,41 @@ impl Field {
         Self::Waves { strength: waves.strength, turns_per_unit, sines, cosines }
     }
 
-    /// The first field adds to `constant`; the others, given `None`, to the sum so far.
-    pub fn accumulate<S: Simd>(&self, block: &Block<'_, S>, constant: Option<Vec3>) {
-        let simd = block.simd;
+    #[inline(always)]
+    fn at<S: Simd>(&self, block: &Block<'_, S>, i: usize, position: Vec3s<S>) -> Vec3s<S> {
         match *self {
-            Self::Uniform(vector) => pass!(simd, move || {
-                let vector = block.temp3(vector);
-                add_each(
-                    block,
-                    constant,
-                    #[inline(always)]
-                    |i, _| vector.get(i),
-                );
-            }),
-            Self::Attractor { center, strength } => pass!(simd, move || {
-                let center = block.temp3(center);
-                add_each(
-                    block,
-                    constant,
-                    #[inline(always)]
-                    |i, position| {
-                        let toward = center.get(i) - position;
-                        let distance = toward.dot(toward).max(ATTRACTOR_CORE * ATTRACTOR_CORE).sqrt();
-                        toward * (simd.splat(strength) / distance)
-                    },
-                );
-            }),
-            Self::Waves { strength, turns_per_unit, sines, cosines } => pass!(simd, move || {
-                let (sines, cosines) = (block.temp3(sines), block.temp3(cosines));
-                add_each(
-                    block,
-                    constant,
-                    #[inline(always)]
-                    |i, position| {
-                        let (turns, sine, cosine) = (position * turns_per_unit, sines.get(i), cosines.get(i));
-                        Vec3s::new(
-                            rough_sin(turns.y + sine.x) + rough_sin(turns.z + cosine.x),
-                            rough_sin(turns.z + sine.y) + rough_sin(turns.x + cosine.y),
-                            rough_sin(turns.x + sine.z) + rough_sin(turns.y + cosine.z),
-                        ) * (strength * ROUGH_SIN_SCALE)
-                    },
-                );
-            }),
+            Self::Uniform(vector) => block.temp3(vector).get(i),
+            Self::Attractor { center, strength } => {
+                let toward = block.temp3(center).get(i) - position;
+                let distance = toward.dot(toward).max(ATTRACTOR_CORE * ATTRACTOR_CORE).sqrt();
+                toward * (block.simd.splat(strength) / distance)
+            }
+            Self::Waves { strength, turns_per_unit, sines, cosines } => {
+                let (sine, cosine) = (block.temp3(sines).get(i), block.temp3(cosines).get(i));
+                let turns = position * turns_per_unit;
+                Vec3s::new(
+                    rough_sin(turns.y + sine.x) + rough_sin(turns.z + cosine.x),
+                    rough_sin(turns.z + sine.y) + rough_sin(turns.x + cosine.y),
+                    rough_sin(turns.x + sine.z) + rough_sin(turns.y + cosine.z),
+                ) * (strength * ROUGH_SIN_SCALE)
+            }
         }
     }
 }
 
-/// Adds `field` of each register's index and position.
-#[inline(always)]
-fn add_each<S: Simd>(
-    block: &Block<'_, S>,
-    constant: Option<Vec3>,
-    field: impl Fn(usize, Vec3s<S>) -> Vec3s<S>,
-) {
-    let (position, sum) = (block.column3(Column::POSITION), block.temp3(Temp::ACCELERATION));
-    for i in block.registers() {
-        let so_far = match constant {
-            Some(constant) => block.simd.splat3(constant),
-            None => sum.get(i),
-        };
-        sum.set(i, so_far + field(i, position.get(i)));
-    }
+/// Sets the acceleration columns to `constant` plus all the `fields`.
+///
+/// The fields share one loop, so that one's slow square root overlaps another's arithmetic. The
+/// choice between them is the same for every register, so it is always predicted.
+pub(super) fn sum_fields<S: Simd>(block: &Block<'_, S>, constant: Vec3, fields: &[Field]) {
+    pass!(block.simd, move || {
+        let (position, total) = (block.column3(Column::POSITION), block.temp3(Temp::ACCELERATION));
+        for i in block.registers() {
+            let (position, mut sum) = (position.get(i), block.simd.splat3(constant));
+            for field in fields {
+                sum = sum + field.at(block, i, position);
+            }
+            total.set(i, sum);
+        }
+    });
 }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use super::collide::Colliders;
-use super::force::Field;
+use super::force::{Field, sum_fields};
 use super::input::Inputs;
 use crate::effect::{Force, Pool, Space};
 use crate::simd::math::{atan2, decay};
@@ -74,8 +74,8 @@ impl Motion {
             cut_flights(block);
             self.weigh_drag(block);
         }
-        for (index, field) in self.fields.iter().enumerate() {
-            field.accumulate(block, (index == 0).then_some(self.constant));
+        if !self.fields.is_empty() {
+            sum_fields(block, self.constant, &self.fields);
         }
         self.mark_start(block);
         let dead = if even && self.fields.is_empty() && self.colliders.is_none() && !self.stops_at_death {

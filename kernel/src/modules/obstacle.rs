@@ -18,6 +18,9 @@ const CRAWL: f32 = 1e-20;
 /// About a hundred times the rounding error of a coordinate near 1.
 const THINNEST: f32 = 1e-5;
 
+/// Seconds: enough to break a tie between faces.
+const LOOK_AHEAD: f32 = 1e-4;
+
 /// What a path met.
 #[derive(Clone, Copy)]
 pub(super) struct Contact<S: Simd> {
@@ -229,11 +232,14 @@ impl Convex {
     }
 
     #[inline(always)]
-    pub fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
-        // A path from within enters nowhere, so only its end counts. Going by its start would send
-        // all that an emitter at the centre makes out through the same face.
-        let start = Vec3s::select(self.buries(start), end, start);
-        let (simd, travel) = (start.x.simd, end - start);
+    pub fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>, velocity: Vec3s<S>) -> Contact<S> {
+        // A path from within enters nowhere, so only its end counts, or for a newborn that has not
+        // moved yet, where it is about to be. Going by the start would send all that an emitter at
+        // the centre makes out through the same face.
+        let ahead = Vec3s::select((end - start).has_direction(), end, end + velocity * LOOK_AHEAD);
+        let buried = self.buries(start);
+        let (simd, start) = (start.x.simd, Vec3s::select(buried, ahead, start));
+        let travel = Vec3s::select(buried, simd.splat3(Vec3::ZERO), end - start);
         let endless = simd.splat(f32::INFINITY);
         let mut choice = Choice { rank: -endless, normal: start, offset: endless, exit: endless };
 

@@ -184,7 +184,9 @@ fn particles_from_the_centre_of_a_solid_leave_it_the_way_they_were_going() {
         Solid::Box { center, half_extents: Vec3::ONE },
         Solid::Cylinder { center, axis: Vec3::Y, radius: 1.0, half_height: 1.0 },
     ] {
-        let effect = with(burst(500, 9.0), |effect| {
+        let effect = with(burst(499, 9.0), |effect| {
+            // This one is born at the very end of the step.
+            effect.emitters[0].rate = 60.0;
             scatter(&mut effect.emitters[0], 0.0, Interval::constant(3.0));
             effect.pools[0].colliders.push(Collider::new(solid, Response::Bounce(0.5)));
         });

@@ -26,14 +26,15 @@ impl Colliders {
         Self { obstacles: obstacles.collect(), origin: inputs.request_point(Vec3::ZERO) }
     }
 
-    /// Corrects the particles whose move in this sub-step ran into something.
-    pub fn collide<S: Simd>(&self, block: &Block<'_, S>, motion: &Motion, live: &LaneSet) {
+    /// Corrects the particles whose move in this sub-step ran into something, and returns those that
+    /// it kills. They have been aged already.
+    pub fn collide<S: Simd>(&self, block: &Block<'_, S>, motion: &Motion, live: LaneSet) -> LaneSet {
         pass!(block.simd, move || {
             let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
             let (origin, flight) = (block.temp3(self.origin), block.temp(motion.flight()));
             // Most registers hit nothing, and which do is random. Finding them all first keeps that
             // branch out of the loop that every register goes through.
-            let mut clear = *live;
+            let mut clear = live;
             for (obstacle, _) in &self.obstacles {
                 let all = block.registers();
                 clear = match *obstacle {
@@ -60,7 +61,9 @@ impl Colliders {
             }
 
             let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
+            let step = block.temp(Temp::STEP);
             let (acceleration, gain) = (motion.acceleration(block), block.temp(Temp::GAIN));
+            let mut killed = LaneSet::default();
             live.without(clear).for_each_register::<S>(
                 #[inline(always)]
                 |i| {
@@ -72,13 +75,13 @@ impl Colliders {
                     }
                     position.set_where(i, path.touched, (path.end + origin.get(i)).tamed());
                     velocity.set_where(i, path.touched, path.velocity.tamed());
-                    life.set(
-                        i,
-                        path.killed.select((age.get(i) + path.seconds).min(life.get(i)), life.get(i)),
-                    );
+                    let age_at_contact = age.get(i) - (step.get(i) - path.seconds);
+                    life.set(i, path.killed.select(age_at_contact.min(life.get(i)), life.get(i)));
+                    killed.insert_among(&live, i, path.killed);
                 },
             );
-        });
+            killed
+        })
     }
 }
 

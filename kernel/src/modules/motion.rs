@@ -78,15 +78,14 @@ impl Motion {
             sum_fields(block, self.constant, &self.fields);
         }
         self.mark_start(block);
-        let dead = if even && self.fields.is_empty() && self.colliders.is_none() && !self.stops_at_death {
+        let mut dead = if even && self.fields.is_empty() && !self.stops_at_death {
             self.coast(block, live)
         } else {
-            self.integrate(block);
-            if let Some(colliders) = &self.colliders {
-                colliders.collide(block, self, live);
-            }
-            age(block, live)
+            self.integrate(block, live)
         };
+        if let Some(colliders) = &self.colliders {
+            dead = dead.with(colliders.collide(block, self, *live));
+        }
         self.turn(block);
         dead
     }
@@ -136,18 +135,24 @@ impl Motion {
         }
     }
 
-    fn integrate<S: Simd>(&self, block: &Block<'_, S>) {
+    /// Moves and ages the block, and returns those of the `live` lanes whose time is up.
+    fn integrate<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
         pass!(block.simd, move || {
             let (body, acceleration) = (Body::new(block), self.acceleration(block));
-            let (flight, damping, gain) =
-                (block.temp(self.flight()), block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
-            for i in block.registers() {
-                body.fly(i, damping.get(i), acceleration.get(i) * gain.get(i), flight.get(i));
-            }
-        });
+            let (step, flight) = (block.temp(Temp::STEP), block.temp(self.flight()));
+            let (damping, gain) = (block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
+            live.except(
+                block.registers(),
+                #[inline(always)]
+                |i| {
+                    body.fly(i, damping.get(i), acceleration.get(i) * gain.get(i), flight.get(i));
+                    body.age(i, step.get(i))
+                },
+            )
+        })
     }
 
-    /// [`Motion::integrate`] and [`age`] in one loop, for the usual block whose lanes are all pushed alike.
+    /// [`Motion::integrate`] for the usual block, whose lanes are all pushed alike.
     #[inline(always)]
     fn coast<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
         let (body, step, damping) =
@@ -203,18 +208,6 @@ fn cut_flights<S: Simd>(block: &Block<'_, S>) {
             flight.set(i, (life.get(i) - age.get(i)).max(0.0).min(step.get(i)));
         }
     });
-}
-
-/// Returns those of the `live` lanes that die.
-fn age<S: Simd>(block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
-    pass!(block.simd, move || {
-        let (body, step) = (Body::new(block), block.temp(Temp::STEP));
-        live.except(
-            block.registers(),
-            #[inline(always)]
-            |i| body.age(i, step.get(i)),
-        )
-    })
 }
 
 /// The columns that every step changes, and the life that ends it.

@@ -21,6 +21,13 @@ impl LaneSet {
         }
     }
 
+    /// Adds those of one register's lanes that `mask` selects and that are members of `among`.
+    #[inline(always)]
+    pub fn insert_among<S: Simd>(&mut self, among: &Self, register: usize, mask: Mask<S>) {
+        let (word, bit) = (register * S::WIDTH / WORD, register * S::WIDTH % WORD);
+        self.0[word] |= among.0[word] & (u128::from(mask.bits()) << bit);
+    }
+
     /// The members that `keep` does not select. It is called once for each of `registers`.
     #[inline(always)]
     pub fn except<S: Simd>(
@@ -37,6 +44,11 @@ impl LaneSet {
                 .copy_from_slice(&keep(register).bits().to_le_bytes()[..bytes]);
         }
         self.without(Self(core::array::from_fn(|word| u128::from_le_bytes(kept.as_chunks().0[word]))))
+    }
+
+    #[inline(always)]
+    pub fn with(self, other: Self) -> Self {
+        Self(core::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
     #[inline(always)]

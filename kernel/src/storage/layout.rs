@@ -12,7 +12,7 @@ impl Column {
     pub const POSITION: [Self; 3] = [Self(0), Self(1), Self(2)];
     pub const VELOCITY: [Self; 3] = [Self(3), Self(4), Self(5)];
     pub const AGE: Self = Self(6);
-    /// The age at which the particle dies. A collision kills by lowering it.
+    /// The age at which the particle dies. A killing collision lowers it.
     pub const LIFE: Self = Self(7);
     /// The source of all the particle's random values.
     pub const ID: Self = Self(8);

@@ -17,7 +17,7 @@ use super::rig::{compile, config_for};
 use super::{FRAME, with};
 
 /// Changing these breaks every replay that users have stored, so do it only on purpose.
-pub const PINNED: Digest = Digest { state: 0xF7499BE872375C5F, drawn: 0x3EB6DB298156C351 };
+pub const PINNED: Digest = Digest { state: 0xE8CF7C1A6502D99A, drawn: 0x380D31A2D6F361D0 };
 
 pub const FRAMES: u32 = 48;
 

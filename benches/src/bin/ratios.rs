@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use emberlane::SimdLevel;
 use emberlane_benches::{Contender, Curves, Kernel, ScalarFountain, Sweep, Workload};
 
-const ROUNDS: u32 = 25;
+const ROUNDS: u32 = 80;
 /// A turn is long enough for the contender to have the caches to itself.
 const TURN: Duration = Duration::from_millis(15);
 const FEWEST_FRAMES_IN_A_TURN: u32 = 3;

@@ -15,6 +15,8 @@ const WARM_UP_SECONDS: f64 = 3.0;
 /// Which of the frames' times a particle is reported. Other programs only ever slow a frame down,
 /// so a low quantile repeats better than the mean, and unlike the minimum it is not one lucky frame.
 const QUIET_QUANTILE: f64 = 0.1;
+/// Frames are judged in runs. Copies give birth in step, so the quietest single frames have no births.
+const FRAMES_IN_A_RUN: usize = 12;
 
 #[derive(Debug, Args)]
 pub struct Profile {
@@ -72,8 +74,10 @@ impl Profile {
         let samples = self.measure(&mut simulation, warm_up)?;
 
         let times = Sorted::new(samples.iter().map(|sample| sample.nanoseconds));
-        let busy = samples.iter().filter(|sample| sample.live > 0);
-        let particle_times = Sorted::new(busy.map(|sample| sample.nanoseconds / sample.live as f64));
+        let particle_times = Sorted::new(samples.chunks(FRAMES_IN_A_RUN).filter_map(|run| {
+            let live: u64 = run.iter().map(|sample| sample.live).sum();
+            (live > 0).then(|| run.iter().map(|sample| sample.nanoseconds).sum::<f64>() / live as f64)
+        }));
         let mean = |of: fn(&Sample) -> f64| samples.iter().map(of).sum::<f64>() / f64::from(self.frames);
         let report = Report {
             file: self.file.to_string_lossy().into(),

@@ -1,5 +1,7 @@
 //! What particles set off.
 
+use super::Effect;
+
 /// Acts each time that something happens to a particle of one pool.
 ///
 /// Links that fire on death may form a cycle. Links that fire on birth may not, since that cycle
@@ -21,6 +23,12 @@ impl Link {
     /// A link that always acts.
     pub const fn new(pool: usize, trigger: Trigger, action: Action) -> Self {
         Self { pool, trigger, probability: 1.0, action }
+    }
+
+    /// The pool that it feeds, and the children that it makes each time.
+    pub(crate) fn children(&self, effect: &Effect) -> (usize, u32) {
+        let Action::Emit { emitter, count, .. } = self.action;
+        (effect.emitters[emitter].pool, count)
     }
 }
 

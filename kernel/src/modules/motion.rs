@@ -1,4 +1,4 @@
-//! One sub-step of a block: forces, drag, movement, collisions, ageing.
+//! One sub-step of a block: forces, drag, movement, ageing, collisions.
 //!
 //! The integrator is semi-implicit Euler with exact drag: the velocity follows v′ = a − drag·v for
 //! the whole sub-step, and the position then moves with the new velocity.

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 
 use super::validate::Row;
 use super::{CompileError, Problem};
-use crate::effect::{Action, Effect, Link, Trigger};
+use crate::effect::{Effect, Link, Trigger};
 use crate::limits::MAX_CAPACITY;
 
 pub(super) struct Flow {
@@ -57,7 +57,7 @@ impl Flow {
             births[pool] = incoming[pool];
             memories[pool] = inherited_memory[pool] + longest_life(pool);
             for link in effect.links.iter().filter(|link| link.pool == pool) {
-                let (child, count) = target(effect, link);
+                let (child, count) = link.children(effect);
                 let mut occasions = births[pool];
                 if link.trigger == Trigger::Death {
                     // Any particles that are alive together can die together.
@@ -77,12 +77,6 @@ impl Flow {
         let capacities = effect.pools.iter().enumerate().map(capacity).collect::<Result<_, _>>()?;
         Ok(Self { capacities, parents_first: order, memory: memories.into_iter().fold(0.0, f32::max) })
     }
-}
-
-/// The pool that a link feeds, and the children that it makes each time.
-fn target(effect: &Effect, link: &Link) -> (usize, u32) {
-    let Action::Emit { emitter, count, .. } = link.action;
-    (effect.emitters[emitter].pool, count)
 }
 
 fn scheduled_births(effect: &Effect) -> Vec<Births> {
@@ -109,11 +103,11 @@ fn scheduled_births(effect: &Effect) -> Vec<Births> {
 fn parents_first(effect: &Effect, counts: impl Fn(&Link) -> bool) -> Vec<usize> {
     let links = || effect.links.iter().filter(|link| counts(link));
     let mut waiting_for = vec![0_usize; effect.pools.len()];
-    links().for_each(|link| waiting_for[target(effect, link).0] += 1);
+    links().for_each(|link| waiting_for[link.children(effect).0] += 1);
     let mut order: Vec<usize> = (0..effect.pools.len()).filter(|&pool| waiting_for[pool] == 0).collect();
     let mut next = 0;
     while let Some(&pool) = order.get(next) {
-        for (child, _) in links().filter(|link| link.pool == pool).map(|link| target(effect, link)) {
+        for (child, _) in links().filter(|link| link.pool == pool).map(|link| link.children(effect)) {
             waiting_for[child] -= 1;
             if waiting_for[child] == 0 {
                 order.push(child);

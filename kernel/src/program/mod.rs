@@ -55,8 +55,6 @@ pub(crate) struct Compiled {
     pub emission_end: Ticks,
     /// Whether any pool is kept full.
     pub has_fillers: bool,
-    /// Whether every sub-step has links to follow or pools to fill after its jobs.
-    pub has_late_births: bool,
 }
 
 impl Program {
@@ -97,7 +95,6 @@ impl Program {
             emission_end: if fills { Ticks::MAX } else { last_scheduled },
             has_fillers: fills,
             parents_first: flow.parents_first,
-            has_late_births: fills || !effect.links.is_empty(),
             effect,
             pools,
             schedules,

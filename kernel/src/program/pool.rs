@@ -5,7 +5,7 @@ use super::{CompileError, CompileOptions, Problem};
 use crate::effect::{Effect, Interval, Look, Space, Trigger};
 use crate::limits::MAX_STATE;
 use crate::modules::{Inputs, Looks, Motion, TrailClock, fits_rgba8};
-use crate::storage::{Layout, Record};
+use crate::storage::{Layout, Log, Record};
 use crate::time::Timeline;
 
 #[derive(Debug)]
@@ -83,7 +83,7 @@ impl CompiledPool {
     /// Storage for each particle of capacity.
     pub fn particle_bytes(&self) -> usize {
         let logs = usize::from(self.logs_births) + usize::from(self.logs_deaths);
-        self.layout.columns * size_of::<f32>() + logs * 2 * size_of::<Record>()
+        self.layout.columns * size_of::<f32>() + logs * Log::RECORDS_PER_LANE * size_of::<Record>()
     }
 }
 

@@ -33,9 +33,11 @@ impl Late<'_, '_> {
 
         self.follow_all_links(plan);
 
-        plan.late.iter().for_each(|&index| self.top_up(index as usize));
-        self.fill_orders(plan);
-        self.follow_all_links(plan);
+        let topped_up = plan.late.iter().fold(false, |any, &index| self.top_up(index as usize) | any);
+        if topped_up {
+            self.fill_orders(plan);
+            self.follow_all_links(plan);
+        }
     }
 
     fn follow_all_links(&mut self, plan: &Plan) {
@@ -123,23 +125,22 @@ impl Late<'_, '_> {
     }
 
     /// Fills the lanes that are free in pools that are kept full: all of them at first, and later
-    /// those whose replacements died at once.
-    fn top_up(&mut self, index: usize) {
-        let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return };
+    /// those whose replacements died at once. Returns whether it ordered any births.
+    fn top_up(&mut self, index: usize) -> bool {
+        let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return false };
         if !instance.emitting || !program.compiled().has_fillers {
-            return;
+            return false;
         }
         let (program, step) = (program.clone(), to_seconds(instance.step));
         let first_fill = !core::mem::replace(&mut instance.filled, true);
         self.count_room(index);
+        let mut any = false;
         for (number, pool) in program.compiled().pools.iter().enumerate() {
             let Some(emitter) = pool.filler else { continue };
             // After a step that outlasts every life, equal ages would make the pool pulse.
-            let staggered = first_fill || step > pool.life_limits.max;
-            self.place(
-                index,
-                Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, u32::MAX),
-            );
+            let cause = Cause::TopUp { staggered: first_fill || step > pool.life_limits.max };
+            any |= self.place(index, Request::new(cause, emitter as u16, number as u16, u32::MAX)) < u32::MAX;
         }
+        any
     }
 }

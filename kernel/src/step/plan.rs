@@ -93,7 +93,8 @@ impl Plan {
                 }
             }
         }
-        if program.has_late_births || self.waiting.len() > waiting_before || instance.may_finish(program) {
+        let has_late_births = program.has_fillers || !program.effect.links.is_empty();
+        if has_late_births || self.waiting.len() > waiting_before || instance.may_finish(program) {
             self.late.push(index);
         }
     }

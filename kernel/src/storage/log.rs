@@ -36,14 +36,17 @@ struct Cursor {
 }
 
 impl Log {
+    /// In a sub-step a lane can hold one particle in its job, and one more that a link puts there.
+    /// Only the top-up of a pool that is kept full can add a third; what does not fit is counted.
+    pub const RECORDS_PER_LANE: usize = 2;
+
     pub fn allocate(
         &mut self,
         slabs: usize,
         slab_lanes: usize,
         budget: &mut Budget,
     ) -> Result<(), WorldError> {
-        // In a sub-step a lane can hold one particle in its job, and one more that a link puts there.
-        self.share = 2 * slab_lanes;
+        self.share = Self::RECORDS_PER_LANE * slab_lanes;
         budget.fill(&mut self.records, slabs * self.share, Record::default())?;
         budget.fill(&mut self.cursors, slabs, Cursor::default())
     }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::path::{Pose, checked};
 use super::{Controls, Handle, World, WorldError};
-use crate::effect::{Action, Space, Trigger};
+use crate::effect::{Space, Trigger};
 use crate::limits::MAX_CAPACITY;
 use crate::program::snap;
 use crate::storage::{Column, Page};
@@ -74,9 +74,9 @@ impl World {
                 instance.slabs_of(pool).iter().map(|at| u32::from(at.get(&self.store.pages).live)).sum();
             let owed = instance.pools[pool].owed;
             for link in effect.links.iter().filter(|link| link.pool == pool) {
-                let Action::Emit { emitter, count, .. } = link.action;
+                let (child, count) = link.children(effect);
                 let parents = owed.saturating_add(if link.trigger == Trigger::Death { live } else { 0 });
-                let child = &mut instance.pools[effect.emitters[emitter].pool].owed;
+                let child = &mut instance.pools[child].owed;
                 *child = child.saturating_add(parents.saturating_mul(count));
             }
             if effect.pools[pool].capacity.is_none() {

@@ -10,6 +10,14 @@ use crate::LoadError;
 const FORMATS: &[&dyn Format] = &[
     #[cfg(feature = "modoki")]
     &emberlane_modoki::Modoki,
+    #[cfg(feature = "talesmith")]
+    &emberlane_talesmith::Talesmith,
+    #[cfg(feature = "aurora")]
+    &emberlane_aurora::Aurora,
+    #[cfg(feature = "rocket-club")]
+    &emberlane_rocket_club::RocketClub,
+    #[cfg(feature = "fission")]
+    &emberlane_fission::Fission,
 ];
 
 /// Whether a file's name marks it as an effect in an enabled format. The file is not opened.

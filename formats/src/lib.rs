@@ -25,13 +25,21 @@ mod normalize;
 mod root;
 
 pub use detect::is_effect_path;
+#[cfg(feature = "aurora")]
+pub use emberlane_aurora as aurora;
 pub use emberlane_common as common;
 pub use emberlane_common::{
-    AssetPath, AssetSource, Code, Diagnostic, Dimensions, Entry, FileSystem, Image, Limits, MemorySource,
-    Position, Severity, SourceFile, Span,
+    AssetPath, AssetSource, Choices, Cloud, Code, Diagnostic, Dimensions, Entry, FileSystem, Image, Limits,
+    MemorySource, Position, Severity, SourceFile, Span,
 };
+#[cfg(feature = "fission")]
+pub use emberlane_fission as fission;
 #[cfg(feature = "modoki")]
 pub use emberlane_modoki as modoki;
+#[cfg(feature = "rocket-club")]
+pub use emberlane_rocket_club as rocket_club;
+#[cfg(feature = "talesmith")]
+pub use emberlane_talesmith as talesmith;
 pub use error::LoadError;
 pub use load::{LoadOptions, Loaded, load, load_from};
 pub use normalize::{Normalized, normalize};

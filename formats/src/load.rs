@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use emberlane::Effect;
 use emberlane_common::{
-    AssetPath, AssetSource, Assets, Context, Diagnostic, Dimensions, Image, Imported, Limits,
-    read_regular_file,
+    AssetPath, AssetSource, Assets, Choices, Context, Diagnostic, Image, Imported, Limits, read_regular_file,
 };
 
 use crate::{LoadError, detect::detect, root};
@@ -18,8 +17,8 @@ pub struct LoadOptions {
     /// nearest folder named `assets` within four levels above the file, or else the parent of the
     /// file's folder. [`load_from`] does not use it: its source is the root.
     pub asset_root: Option<PathBuf>,
-    /// Plays the effect in 2D or in 3D whatever the file says, in formats that serve both.
-    pub dimensions: Option<Dimensions>,
+    /// What the file leaves to the host.
+    pub choices: Choices,
     /// What the load may take.
     pub limits: Limits,
 }
@@ -45,7 +44,7 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, Loa
     let bytes = read_regular_file(path, options.limits.file_bytes)
         .map_err(|error| LoadError::unreadable(path, &error))?;
     let (source, location) = root::open(path, options.asset_root.as_deref())?;
-    import(path, &bytes, &source, location, options)
+    import(path, &bytes, &source, location, options.asset_root.is_some(), options)
 }
 
 /// Loads the effect file at `path` under the root of `source`.
@@ -53,7 +52,7 @@ pub fn load_from(source: &dyn AssetSource, path: &str, options: &LoadOptions) ->
     let file = Assets::new(source, options.limits)
         .find(path, &[AssetPath::default()])
         .map_err(|error| LoadError::unreadable(Path::new(path), &error))?;
-    import(&source.display_path(&file.path), &file.bytes, source, Some(file.path), options)
+    import(&source.display_path(&file.path), &file.bytes, source, Some(file.path), true, options)
 }
 
 fn import(
@@ -61,12 +60,14 @@ fn import(
     bytes: &[u8],
     source: &dyn AssetSource,
     location: Option<AssetPath>,
+    root_is_given: bool,
     options: &LoadOptions,
 ) -> Result<Loaded, LoadError> {
     let format = detect(path, bytes)?;
     let mut context = Context::new(source, options.limits);
     context.location = location;
-    context.dimensions = options.dimensions;
+    context.root_is_given = root_is_given;
+    context.choices = options.choices.clone();
     let imported = format.import(path, bytes, &mut context);
     let diagnostics = context.diagnostics.into_vec();
     match imported {

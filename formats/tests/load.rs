@@ -122,9 +122,9 @@ fn the_host_can_choose_2d_or_3d() {
     let files =
         MemorySource::default().with("a.particle.json", r#"{"space": "2d"}"#).with("b.particle.json", "{}");
     let mut options = LoadOptions::default();
-    options.dimensions = Some(Dimensions::Three);
+    options.choices.dimensions = Some(Dimensions::Three);
     assert!(!load_from(&files, "a.particle.json", &options).unwrap().effect.axes.flat);
-    options.dimensions = Some(Dimensions::Two);
+    options.choices.dimensions = Some(Dimensions::Two);
     assert!(load_from(&files, "b.particle.json", &options).unwrap().effect.axes.flat);
 }
 

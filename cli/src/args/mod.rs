@@ -81,7 +81,7 @@ impl Shared {
     pub fn load_options(&self) -> LoadOptions {
         let mut options = LoadOptions::default();
         options.asset_root = self.assets.clone();
-        options.dimensions = self.space.map(|space| match space {
+        options.choices.dimensions = self.space.map(|space| match space {
             Space::Two => Dimensions::Two,
             Space::Three => Dimensions::Three,
         });

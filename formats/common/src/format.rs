@@ -4,7 +4,7 @@ use std::path::Path;
 
 use emberlane::Effect;
 
-use crate::{AssetPath, AssetSource, Assets, Diagnostics, Image, Limits};
+use crate::{AssetPath, AssetSource, Assets, Choices, Code, Diagnostics, Image, Limits, SourceFile};
 
 /// A file format. Whatever returns `None` has first added an error to the diagnostics.
 pub trait Format: Sync {
@@ -20,23 +20,18 @@ pub trait Format: Sync {
     /// Parses and lowers a file with all that it refers to. `path` only labels diagnostics.
     fn import(&self, path: &Path, bytes: &[u8], context: &mut Context<'_>) -> Option<Imported>;
 
-    /// Parses a file and writes it back in its current, complete form.
+    /// Parses a file and writes it back in its current, complete form. By default a format is only read.
     fn normalize(
         &self,
         path: &Path,
-        bytes: &[u8],
-        limits: &Limits,
+        _bytes: &[u8],
+        _limits: &Limits,
         diagnostics: &mut Diagnostics,
-    ) -> Option<Vec<u8>>;
-}
-
-/// Whether an effect plays on a screen or in a scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Dimensions {
-    /// Flat, in pixels.
-    Two,
-    /// In world units, seen through a camera.
-    Three,
+    ) -> Option<Vec<u8>> {
+        let message = format!("the {} format can be read, but not written", self.name());
+        diagnostics.about(&SourceFile::without_text(path)).error(Code::UNKNOWN_FORMAT, None, message);
+        None
+    }
 }
 
 /// The surroundings of one import.
@@ -47,8 +42,10 @@ pub struct Context<'a> {
     pub assets: Assets<'a>,
     /// Where the effect's own file lies among them, if it does.
     pub location: Option<AssetPath>,
-    /// Overrides the file, in formats that serve both.
-    pub dimensions: Option<Dimensions>,
+    /// Whether the host named the asset root. If not, it was guessed from the file's place.
+    pub root_is_given: bool,
+    /// What the host has decided for the file.
+    pub choices: Choices,
     /// What the import may take.
     pub limits: Limits,
     /// What it has found so far.
@@ -56,12 +53,13 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// A context with no location and no override.
+    /// A context with no location and the default choices.
     pub fn new(source: &'a dyn AssetSource, limits: Limits) -> Self {
         Self {
             assets: Assets::new(source, limits),
             location: None,
-            dimensions: None,
+            root_is_given: true,
+            choices: Choices::default(),
             limits,
             diagnostics: Diagnostics::new(&limits),
         }

@@ -5,8 +5,10 @@
 #![forbid(unsafe_code)]
 
 mod assets;
+mod choices;
 mod code;
 mod diagnostic;
+mod field;
 mod format;
 mod image;
 pub mod json;
@@ -19,9 +21,11 @@ mod wording;
 pub use assets::{
     Asset, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, read_regular_file,
 };
+pub use choices::{Choices, Cloud, Dimensions};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Severity};
-pub use format::{Context, Dimensions, Format, Imported};
+pub use field::{Field, Origin};
+pub use format::{Context, Format, Imported};
 pub use image::Image;
 pub use limits::Limits;
 pub use report::{Added, Diagnostics, Report};

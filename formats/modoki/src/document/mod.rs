@@ -5,7 +5,6 @@
 //! brackets. Lengths are world units in 3D and pixels in 2D.
 
 mod emission;
-mod field;
 mod motion;
 mod render;
 mod values;
@@ -16,9 +15,9 @@ use emberlane_common::{
     json::{Json, Member},
 };
 
+pub use emberlane_common::Field;
+pub(crate) use emberlane_common::Origin;
 pub use emission::{Burst, Emission, Shape, SubEmitter};
-pub use field::Field;
-pub(crate) use field::Origin;
 pub use motion::{Collision, Force, Noise};
 pub use render::{Render, Trail};
 pub use values::{AlphaStop, Color, ColorStop, Curve, CurvePoint, Gradient, Range};

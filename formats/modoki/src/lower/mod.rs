@@ -66,7 +66,7 @@ struct Lowering<'a, 'c> {
 
 impl<'a, 'c> Lowering<'a, 'c> {
     fn new(document: &Document, context: &'a mut Context<'c>) -> Self {
-        let dimensions = context.dimensions.unwrap_or(*document.space);
+        let dimensions = context.choices.dimensions.unwrap_or(*document.space);
         let mut effect = Effect::default();
         effect.name.clone_from(&document.name);
         if dimensions == Dimensions::Two {

@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use emberlane_common::{SourceFile, Span};
+use crate::{SourceFile, Span};
 
 /// A value with its key and its place. Equality looks only at the value.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,7 +12,7 @@ pub struct Field<T> {
     pub value: T,
     /// Its key in the file.
     pub key: &'static str,
-    /// Where the value is. For a default, that is the opening brace of the object that lacks it.
+    /// Where the value is. For a default, that is the start of whatever lacks it.
     pub span: Span,
 }
 
@@ -44,7 +44,7 @@ impl<T: PartialEq> PartialEq for Field<T> {
 
 /// The file that a document's spans point into. Like them, it takes no part in equality.
 #[derive(Clone, Debug)]
-pub(crate) struct Origin(pub Arc<SourceFile>);
+pub struct Origin(pub Arc<SourceFile>);
 
 impl PartialEq for Origin {
     fn eq(&self, _: &Self) -> bool {

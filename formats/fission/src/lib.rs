@@ -1,0 +1,2 @@
+//! Imports Fission particle files.
+#![forbid(unsafe_code)]

@@ -1,0 +1,2 @@
+//! Imports Rocket Club particle INI files.
+#![forbid(unsafe_code)]

@@ -1,0 +1,2 @@
+//! Imports Talesmith particle presets.
+#![forbid(unsafe_code)]

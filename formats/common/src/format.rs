@@ -14,8 +14,21 @@ pub trait Format: Sync {
     /// Whether a file name, given in lower case, is one of this format's.
     fn matches_name(&self, file_name: &str) -> bool;
 
-    /// Whether a file whose name says nothing starts like this format.
+    /// Whether a file name, given in lower case, is one that this format shares with other kinds of
+    /// file. Only its content makes such a file an effect. If it is loaded though no format knows its
+    /// content, this one is left to say what is wrong with it.
+    fn shares_name(&self, _file_name: &str) -> bool {
+        false
+    }
+
+    /// Whether a file whose name says nothing starts like this format. `bytes` may be only its start.
     fn matches_content(&self, bytes: &[u8]) -> bool;
+
+    /// If `name` is an asset name of this format's engine, such as `particle:fire.ini`, the paths
+    /// under the asset root at which that file may be, likeliest first.
+    fn asset_paths(&self, _name: &str) -> Vec<AssetPath> {
+        Vec::new()
+    }
 
     /// Parses and lowers a file with all that it refers to. `path` only labels diagnostics.
     fn import(&self, path: &Path, bytes: &[u8], context: &mut Context<'_>) -> Option<Imported>;

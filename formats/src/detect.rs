@@ -1,17 +1,19 @@
 //! Which format a file is in.
 
-use std::path::Path;
+use std::io::{self, Read};
+use std::{fs::File, path::Path};
 
-use emberlane_common::{Code, Format};
+use emberlane_common::{AssetPath, Code, Format};
 
 use crate::LoadError;
 
-/// The enabled formats, in the order in which they are tried.
+/// The enabled formats, in the order in which they are tried. Talesmith's test of content is
+/// narrower than Modoki's, with which it shares some keys.
 const FORMATS: &[&dyn Format] = &[
-    #[cfg(feature = "modoki")]
-    &emberlane_modoki::Modoki,
     #[cfg(feature = "talesmith")]
     &emberlane_talesmith::Talesmith,
+    #[cfg(feature = "modoki")]
+    &emberlane_modoki::Modoki,
     #[cfg(feature = "aurora")]
     &emberlane_aurora::Aurora,
     #[cfg(feature = "rocket-club")]
@@ -20,23 +22,64 @@ const FORMATS: &[&dyn Format] = &[
     &emberlane_fission::Fission,
 ];
 
-/// Whether a file's name marks it as an effect in an enabled format. The file is not opened.
-pub fn is_effect_path(path: impl AsRef<Path>) -> bool {
-    by_name(path.as_ref()).is_some()
+/// How much of a file [`format_of_file`] reads.
+const SAMPLE_BYTES: u64 = 256 << 10;
+
+/// The enabled format that a file's name alone marks it as, such as `modoki`. The file is not opened.
+/// Extensions that other kinds of file have too, such as `.ini` and `.txt`, mark none.
+pub fn format_of_name(path: impl AsRef<Path>) -> Option<&'static str> {
+    by_name(path.as_ref()).map(Format::name)
 }
 
-/// Goes by the name, or else by the content.
+/// The enabled format that a file is in, by its name or else by the start of its content. `None`
+/// means that it is not an effect, and so sorts a folder of mixed files.
+///
+/// # Errors
+/// If the name does not tell and the file cannot be read.
+pub fn format_of_file(path: impl AsRef<Path>) -> io::Result<Option<&'static str>> {
+    let path = path.as_ref();
+    let named = format_of_name(path);
+    // Opening a pipe could block for ever.
+    if named.is_some() || !path.is_file() {
+        return Ok(named);
+    }
+    let mut sample = Vec::new();
+    File::open(path)?.take(path.metadata()?.len().min(SAMPLE_BYTES)).read_to_end(&mut sample)?;
+    Ok(by_content(path, &sample).map(Format::name))
+}
+
+/// Goes by the name, then by the content, and then by an extension that is only a hint.
 pub(crate) fn detect(path: &Path, bytes: &[u8]) -> Result<&'static dyn Format, LoadError> {
-    by_name(path).or_else(|| FORMATS.iter().copied().find(|format| format.matches_content(bytes))).ok_or_else(
-        || {
-            let names: Vec<_> = FORMATS.iter().map(|format| format.name()).collect();
-            let message = format!("this is not an effect in a known format ({})", names.join(", "));
-            LoadError::about_file(Code::UNKNOWN_FORMAT, path, message)
-        },
-    )
+    by_name(path).or_else(|| by_content(path, bytes)).or_else(|| by_shared_name(path)).ok_or_else(|| {
+        let names: Vec<_> = formats().map(Format::name).collect();
+        let message = format!("this is not an effect in a known format ({})", names.join(", "));
+        LoadError::about_file(Code::UNKNOWN_FORMAT, path, message)
+    })
+}
+
+/// Where the file may be if `name` is an asset name of some format's engine. Otherwise it is empty.
+pub(crate) fn asset_paths(name: &str) -> Vec<AssetPath> {
+    formats().flat_map(|format| format.asset_paths(name)).collect()
+}
+
+fn formats() -> impl Iterator<Item = &'static dyn Format> {
+    FORMATS.iter().copied()
 }
 
 fn by_name(path: &Path) -> Option<&'static dyn Format> {
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    FORMATS.iter().copied().find(|format| format.matches_name(&name))
+    let name = lower_case_name(path)?;
+    formats().find(|format| format.matches_name(&name))
+}
+
+fn by_shared_name(path: &Path) -> Option<&'static dyn Format> {
+    let name = lower_case_name(path)?;
+    formats().find(|format| format.shares_name(&name))
+}
+
+fn by_content(path: &Path, bytes: &[u8]) -> Option<&'static dyn Format> {
+    by_shared_name(path).into_iter().chain(formats()).find(|format| format.matches_content(bytes))
+}
+
+fn lower_case_name(path: &Path) -> Option<String> {
+    Some(path.file_name()?.to_string_lossy().to_lowercase())
 }

@@ -24,7 +24,7 @@ mod load;
 mod normalize;
 mod root;
 
-pub use detect::is_effect_path;
+pub use detect::{format_of_file, format_of_name};
 #[cfg(feature = "aurora")]
 pub use emberlane_aurora as aurora;
 pub use emberlane_common as common;

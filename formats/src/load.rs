@@ -1,13 +1,16 @@
 //! From a path to an effect.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use emberlane::Effect;
 use emberlane_common::{
-    AssetPath, AssetSource, Assets, Choices, Context, Diagnostic, Image, Imported, Limits, read_regular_file,
+    Asset, AssetPath, AssetSource, Assets, Choices, Context, Diagnostic, Image, Imported, Limits, Quoted,
+    read_regular_file,
 };
 
-use crate::{LoadError, detect::detect, root};
+use crate::detect::{asset_paths, detect};
+use crate::{LoadError, root};
 
 /// How to load. Start from [`LoadOptions::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
@@ -39,20 +42,36 @@ pub struct Loaded {
 }
 
 /// Loads an effect file from disk. Its format is found from its name, or else from its content.
+///
+/// `path` may also be an engine's asset name, such as Rocket Club's `particle:00000001.snow.ini`. That
+/// is sought under the asset root, which by default is the nearest `assets` folder within four levels
+/// of the working folder, or else the working folder.
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, LoadError> {
     let path = path.as_ref();
+    if let Some(name) = path.to_str().filter(|name| !asset_paths(name).is_empty() && !path.exists()) {
+        return load_from(&root::open_here(options.asset_root.as_deref())?, name, options);
+    }
     let bytes = read_regular_file(path, options.limits.file_bytes)
         .map_err(|error| LoadError::unreadable(path, &error))?;
     let (source, location) = root::open(path, options.asset_root.as_deref())?;
     import(path, &bytes, &source, location, options.asset_root.is_some(), options)
 }
 
-/// Loads the effect file at `path` under the root of `source`.
+/// Loads the effect file with this path or asset name under the root of `source`.
 pub fn load_from(source: &dyn AssetSource, path: &str, options: &LoadOptions) -> Result<Loaded, LoadError> {
-    let file = Assets::new(source, options.limits)
-        .find(path, &[AssetPath::default()])
+    let file = find(path, &mut Assets::new(source, options.limits))
         .map_err(|error| LoadError::unreadable(Path::new(path), &error))?;
     import(&source.display_path(&file.path), &file.bytes, source, Some(file.path), true, options)
+}
+
+fn find(name: &str, assets: &mut Assets<'_>) -> io::Result<Asset> {
+    let paths = asset_paths(name);
+    let Some(likeliest) = paths.first() else { return assets.find(name, &[AssetPath::default()]) };
+    let is_missing =
+        |read: &io::Result<_>| read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
+    paths.iter().map(|path| assets.read(path)).find(|read| !is_missing(read)).unwrap_or_else(|| {
+        Err(io::Error::other(format!("there is no {} under the asset root", Quoted(likeliest.as_str()))))
+    })
 }
 
 fn import(

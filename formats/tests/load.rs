@@ -4,7 +4,7 @@
 use std::{env, fs, path::Path};
 
 use emberlane_formats::{
-    Code, Dimensions, LoadOptions, MemorySource, is_effect_path, load, load_from, normalize,
+    Code, Dimensions, LoadOptions, MemorySource, format_of_name, load, load_from, normalize,
 };
 use tempfile::TempDir;
 
@@ -100,8 +100,8 @@ fn what_is_not_an_effect_file_is_refused_by_name() {
 
 #[test]
 fn the_format_comes_from_the_name_or_else_the_content() {
-    assert!(is_effect_path("a/Fire.Particle.JSON"));
-    assert!(!is_effect_path("a.png.meta.json") && !is_effect_path("a.particle.json/b"));
+    assert_eq!(format_of_name("a/Fire.Particle.JSON"), Some("modoki"));
+    assert_eq!(["a.png.meta.json", "a.particle.json/b"].map(format_of_name), [None; 2]);
     let files = MemorySource::default().with("renamed.txt", r#"{"worldSpace": true}"#);
     assert_eq!(load_from(&files, "renamed.txt", &LoadOptions::default()).unwrap().format, "modoki");
 }

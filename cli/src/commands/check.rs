@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use emberlane::CompileOptions;
-use emberlane_formats::{Code, Diagnostic, Severity, is_effect_path};
+use emberlane_formats::{Code, Diagnostic, Severity, format_of_file};
 use serde::Serialize;
 use walkdir::WalkDir;
 
@@ -33,6 +33,8 @@ struct Report {
     ok: bool,
     errors: usize,
     warnings: usize,
+    /// Files in folders that are not effects.
+    skipped: usize,
     files: Vec<FileReport>,
 }
 
@@ -59,7 +61,9 @@ struct DiagnosticReport {
 impl Check {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
         let mut report = Report::default();
-        for found in self.paths.iter().flat_map(|path| effects_at(path)) {
+        let found: Vec<_> =
+            self.paths.iter().flat_map(|path| effects_at(path, &mut report.skipped)).collect();
+        for found in found {
             let (path, (input, diagnostics)) = match &found {
                 Ok(path) => (path.as_path(), Input::load(path, shared, &CompileOptions::default())),
                 Err(error) => (error.file.path(), (None, vec![error.clone()])),
@@ -86,15 +90,19 @@ impl Check {
     }
 }
 
-/// `path` itself, or if it is a folder the effects under it, in order of name.
-fn effects_at(path: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
+/// `path` itself, or if it is a folder the effects under it, in order of name. Its other files are counted.
+fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagnostic>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }
     let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_map(|entry| match entry {
-        Ok(entry) => {
-            (!entry.file_type().is_dir() && is_effect_path(entry.path())).then(|| Ok(entry.into_path()))
+        Ok(entry) if entry.file_type().is_dir() => None,
+        // A file that cannot be read may be an effect, so it is left to the loader to report.
+        Ok(entry) if matches!(format_of_file(entry.path()), Ok(None)) => {
+            *skipped += 1;
+            None
         }
+        Ok(entry) => Some(Ok(entry.into_path())),
         Err(error) => {
             Some(Err(error_about(error.path().unwrap_or(path), Code::UNREADABLE, error.to_string())))
         }
@@ -111,8 +119,13 @@ impl Report {
         let verdict = |file: &FileReport| {
             format!("{:6} {}\n", if file.ok { "ok" } else { "FAILED" }, plain(&file.file))
         };
+        let skipped = match self.skipped {
+            0 => String::new(),
+            1 => "; skipped 1 file that is not an effect".into(),
+            count => format!("; skipped {count} files that are not effects"),
+        };
         format!(
-            "{}{}, {}, {}",
+            "{}{}, {}, {}{skipped}",
             self.files.iter().map(verdict).collect::<String>(),
             counted(self.files.len(), "file"),
             counted(self.errors, "error"),

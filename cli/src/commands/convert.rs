@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use emberlane_formats::{is_effect_path, normalize};
+use emberlane_formats::{format_of_file, format_of_name, normalize};
 
 use crate::{args::Shared, diagnostics, failure::Failure, output::Output};
 
@@ -18,10 +18,7 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
-        let extensions = self.file.extension().zip(self.output.extension());
-        if !is_effect_path(&self.output)
-            && !extensions.is_some_and(|(from, to)| from.eq_ignore_ascii_case(to))
-        {
+        if !self.keeps_format() {
             return Err(Failure::Usage(format!(
                 "cannot convert to {}: an effect can only be written in its own format, so keep its extension",
                 self.output.display()
@@ -34,5 +31,14 @@ impl Convert {
         })?;
         diagnostics::print(&normalized.diagnostics);
         output.write(&normalized.bytes)
+    }
+
+    /// Whether the output's name suits the input. A bad input passes, to be reported when it is read.
+    fn keeps_format(&self) -> bool {
+        let Some(wanted) = format_of_name(&self.output) else {
+            let extensions = self.file.extension().zip(self.output.extension());
+            return extensions.is_some_and(|(from, to)| from.eq_ignore_ascii_case(to));
+        };
+        format_of_file(&self.file).ok().flatten().is_none_or(|format| format == wanted)
     }
 }

@@ -42,11 +42,11 @@ impl Image {
         Self { width, height, pixels }
     }
 
-    /// Decodes a PNG or a JPEG, if the size in its header fits what `assets` has left.
+    /// Decodes a PNG, a JPEG or a WebP, if the size in its header fits what `assets` has left.
     pub fn decode(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Self> {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         if !reader.format().is_some_and(|format| format.reading_enabled()) {
-            return Err(io::Error::other("it is neither a PNG nor a JPEG"));
+            return Err(io::Error::other("it is neither a PNG, a JPEG nor a WebP"));
         }
         let mut limits = image::Limits::default();
         limits.max_alloc = Some(DECODER_BYTES);

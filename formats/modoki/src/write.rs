@@ -46,7 +46,7 @@ macro_rules! objects {
             fn to_json(&self) -> Json {
                 let Self { $($field,)* unknown $(, $skipped: _)? } = self;
                 let known = [$($field.to_member($key)),*].into_iter().flatten();
-                Value::Object(known.chain(unknown.iter().cloned()).collect()).into()
+                known.chain(unknown.iter().cloned()).collect()
             }
         }
     )*};
@@ -101,13 +101,13 @@ objects! {
 
 impl<T: Word> ToJson for T {
     fn to_json(&self) -> Json {
-        Value::String(self.word().to_owned()).into()
+        self.word().into()
     }
 }
 
 impl ToJson for Dimensions {
     fn to_json(&self) -> Json {
-        Value::String(if *self == Self::Two { "2d" } else { "3d" }.to_owned()).into()
+        Json::from(if *self == Self::Two { "2d" } else { "3d" })
     }
 }
 
@@ -131,7 +131,7 @@ impl ToJson for bool {
 
 impl ToJson for String {
     fn to_json(&self) -> Json {
-        Value::String(self.clone()).into()
+        self.as_str().into()
     }
 }
 
@@ -143,7 +143,7 @@ impl ToJson for Json {
 
 impl<T: ToJson> ToJson for Vec<T> {
     fn to_json(&self) -> Json {
-        Value::Array(self.iter().map(T::to_json).collect()).into()
+        self.iter().map(T::to_json).collect()
     }
 }
 

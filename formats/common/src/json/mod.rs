@@ -1,13 +1,19 @@
 //! JSON that remembers where each value came from, and how its numbers were spelt.
 
+mod expect;
+mod index;
+mod object;
 mod parse;
 mod print;
 mod screen;
 
-pub use parse::parse;
+pub use expect::DECIMAL_COMMA_HELP;
+pub use index::IdIndex;
+pub use object::Object;
+pub use parse::{parse, parse_file, parse_quietly};
 pub use print::print;
 
-use crate::Span;
+use crate::{Code, Quoted, Report, Span};
 
 /// A value and its place. Equality ignores the place.
 #[derive(Clone, Debug)]
@@ -93,6 +99,29 @@ impl Member {
     /// A member that was not parsed.
     pub fn new(key: impl Into<String>, value: Json) -> Self {
         Self { key: key.into(), key_span: Span::default(), value }
+    }
+
+    fn warn_replaced(&self, report: &mut Report<'_>) {
+        let message = format_args!("{} comes again later, which replaces this", Quoted(&self.key));
+        report.warn(Code::DUPLICATE_KEY, self.key_span, message);
+    }
+}
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Self {
+        Value::String(text.to_owned()).into()
+    }
+}
+
+impl FromIterator<Self> for Json {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        Value::Array(items.into_iter().collect()).into()
+    }
+}
+
+impl FromIterator<Member> for Json {
+    fn from_iter<I: IntoIterator<Item = Member>>(members: I) -> Self {
+        Value::Object(members.into_iter().collect()).into()
     }
 }
 

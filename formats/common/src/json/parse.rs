@@ -3,6 +3,8 @@
 use std::{
     borrow::Cow,
     collections::{HashMap, hash_map::Entry},
+    path::Path,
+    sync::Arc,
 };
 
 use jsonc_parser::{
@@ -13,7 +15,7 @@ use jsonc_parser::{
 };
 
 use super::{Json, Member, Value, screen::screen};
-use crate::{Code, Limits, Quoted, Report, Span};
+use crate::{Code, Diagnostics, Limits, Quoted, Report, SourceFile, Span, decode_text};
 
 /// Forgives only what has a single possible meaning.
 const GRAMMAR: ParseOptions = ParseOptions {
@@ -40,6 +42,35 @@ pub fn parse(text: &str, limits: &Limits, report: &mut Report<'_>) -> Option<Jso
         Err(error) => explain(text, &error, report),
     }
     None
+}
+
+/// Decodes and parses an effect file, which has to hold an object. `None` comes with an error.
+pub fn parse_file(
+    path: &Path,
+    bytes: &[u8],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Arc<SourceFile>, Json)> {
+    if !limits.admit_file(path, bytes, diagnostics) {
+        return None;
+    }
+    let file = SourceFile::with_text(path, decode_text(bytes));
+    let report = &mut diagnostics.about(&file);
+    let json = parse(file.text()?, limits, report)?;
+    if !matches!(json.value, Value::Object(_)) {
+        report.error(
+            Code::WRONG_TYPE,
+            json.span,
+            format_args!("an effect is an object, not {}", json.kind()),
+        );
+        return None;
+    }
+    Some((file, json))
+}
+
+/// Decodes and parses a file whose faults must not fail the load.
+pub fn parse_quietly(bytes: &[u8], limits: &Limits) -> Option<Json> {
+    parse(&decode_text(bytes), limits, &mut Diagnostics::new(limits).about(&SourceFile::without_text("")))
 }
 
 fn explain(text: &str, error: &ParseError, report: &mut Report<'_>) {
@@ -99,9 +130,7 @@ fn convert_members(properties: Vec<ast::ObjectProp<'_>>, report: &mut Report<'_>
                 members.push(member);
             }
             Entry::Occupied(slot) => {
-                let earlier = std::mem::replace(&mut members[*slot.get()], member);
-                let message = format_args!("{} comes again later, which replaces this", Quoted(&earlier.key));
-                report.warn(Code::DUPLICATE_KEY, earlier.key_span, message);
+                std::mem::replace(&mut members[*slot.get()], member).warn_replaced(report);
             }
         }
     }

@@ -5,7 +5,7 @@ use emberlane_common::{
     json::{Json, Value},
 };
 
-use super::object::{FromObject, Object};
+use super::object::{FromObject, Object, ReadKeys};
 use crate::document::{Burst, Emission, Field, Shape, ShapeType, SubEmitter};
 
 impl FromObject for Emission {

@@ -10,11 +10,11 @@ mod values;
 use std::path::Path;
 
 use emberlane_common::{
-    Code, Diagnostics, Dimensions, Limits, Report, SourceFile, decode_text,
-    json::{self, Json, Value},
+    Code, Diagnostics, Dimensions, Limits, Report,
+    json::{self, Json},
 };
 
-use self::object::Object;
+use self::object::{Object, ReadKeys};
 use crate::document::{Color, Document, Field, Origin, Simulation};
 
 /// Parses an effect file. It does no I/O: `path` only labels diagnostics.
@@ -26,21 +26,8 @@ pub fn parse(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
-    let path = path.as_ref();
-    if !limits.admit_file(path, bytes, diagnostics) {
-        return None;
-    }
-    let file = SourceFile::with_text(path, decode_text(bytes));
+    let (file, json) = json::parse_file(path.as_ref(), bytes, limits, diagnostics)?;
     let report = &mut diagnostics.about(&file);
-    let json = json::parse(file.text()?, limits, report)?;
-    if !matches!(json.value, Value::Object(_)) {
-        report.error(
-            Code::WRONG_TYPE,
-            json.span,
-            format_args!("an effect is an object, not {}", json.kind()),
-        );
-        return None;
-    }
     let document = document(Object::open(json, "", report)?, Origin(file.clone()));
     (!report.has_error()).then_some(document)
 }
@@ -102,7 +89,7 @@ fn version(effect: &mut Object<'_, '_>) -> Field<Json> {
 }
 
 fn space(effect: &mut Object<'_, '_>) -> Field<Dimensions> {
-    let word = effect.or("space", Json::from(Value::String("3d".to_owned())));
+    let word = effect.or("space", Json::from("3d"));
     word.with(match word.as_str() {
         Some("2d") => Dimensions::Two,
         Some("3d") => Dimensions::Three,

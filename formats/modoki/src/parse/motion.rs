@@ -2,13 +2,10 @@
 
 use emberlane_common::{
     Code,
-    json::{Json, Value},
+    json::{DECIMAL_COMMA_HELP, Json, Value},
 };
 
-use super::{
-    object::{FromObject, Object},
-    scalars::DECIMAL_COMMA_HELP,
-};
+use super::object::{FromObject, Object, ReadKeys};
 use crate::document::{ColliderShape, Collision, Field, Force, Noise};
 
 pub(super) fn gravity(effect: &mut Object<'_, '_>) -> Field<[f64; 3]> {

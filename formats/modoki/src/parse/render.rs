@@ -1,7 +1,7 @@
 //! `render` and `trail`.
 
 use super::{
-    object::{FromObject, Object},
+    object::{FromObject, Object, ReadKeys},
     whole_number,
 };
 use crate::document::{Blend, Field, Render, Trail};

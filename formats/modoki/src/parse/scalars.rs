@@ -5,13 +5,11 @@ use emberlane_common::{
     json::{Json, Value},
 };
 
-use super::object::{FromJson, wrong_type};
+use super::object::FromJson;
 use crate::document::{
     Anchor, Blend, ColliderShape, CollisionMode, ForceType, MeshPrimitive, RenderMode, ShapeType, Simulation,
     SpriteMode, Trigger, Word,
 };
-
-pub(super) const DECIMAL_COMMA_HELP: &str = "if one of the commas is a decimal comma, write a point: `1.5`";
 
 impl FromJson for f64 {
     fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
@@ -20,7 +18,7 @@ impl FromJson for f64 {
             report.warn(Code::REPAIRED, json.span, format_args!("`{key}` has its number in quotes"));
             return Some(number);
         }
-        let Some(number) = json.as_f64() else { return wrong_type(&json, key, "a number", report) };
+        let Some(number) = json.as_f64() else { return json.wrong_type(key, "a number", report) };
         if !number.is_finite() {
             report.error(Code::OUT_OF_RANGE, json.span, format_args!("`{key}` is too large to be a number"));
             return None;
@@ -43,17 +41,14 @@ impl FromJson for bool {
                 );
                 Some(flag)
             }
-            _ => wrong_type(&json, key, "true or false", report),
+            _ => json.wrong_type(key, "true or false", report),
         }
     }
 }
 
 impl FromJson for String {
     fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        match json.value {
-            Value::String(text) => Some(text),
-            _ => wrong_type(&json, key, "a string", report),
-        }
+        json.into_string(key, report)
     }
 }
 
@@ -65,26 +60,13 @@ impl FromJson for Json {
 
 impl<T: FromJson> FromJson for Vec<T> {
     fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        let Value::Array(items) = json.value else { return wrong_type(&json, key, "an array", report) };
-        let count = items.len();
-        let read: Self = items.into_iter().filter_map(|item| T::from_json(item, key, report)).collect();
-        (read.len() == count).then_some(read)
+        json.into_list(key, report, T::from_json)
     }
 }
 
 impl<const N: usize> FromJson for [f64; N] {
     fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        let span = json.span;
-        let numbers = Vec::<f64>::from_json(json, key, report)?;
-        let count = numbers.len();
-        if count != N {
-            let error =
-                report.error(Code::WRONG_TYPE, span, format_args!("`{key}` needs {N} numbers, not {count}"));
-            if count > N {
-                error.help(DECIMAL_COMMA_HELP);
-            }
-        }
-        numbers.try_into().ok()
+        json.into_numbers(key, report, f64::from_json)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use emberlane_common::{Code, Report, json::Value};
 
-use super::object::{FromObject, Object};
+use super::object::{FromObject, Object, ReadKeys};
 use crate::document::{AlphaStop, Color, ColorStop, Curve, CurvePoint, Field, Gradient, Range};
 
 /// A range whose ends each default to the starter effect's, put in order.

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::ops::{Add, Mul, Sub};
 
-use emberlane::effect::{Curve, Direction, Interval, Look, Shape};
+use emberlane::effect::{Curve, Direction, Interval, Look, Shape, Value};
 use emberlane::glam::Vec3;
 
 use crate::{Contender, DT, Workload, warmed_up};
@@ -141,10 +141,12 @@ impl ScalarFountain {
         let (source, pool) = (&effect.emitters[0], &effect.pools[0]);
         let (
             Shape::Cylinder { radius, .. },
-            Direction::ConeByAngle { angle, .. },
+            Direction::ConeByAngle { angle: Value::Constant(angle), .. },
             Some(life),
             Some(capacity),
-        ) = (&source.shape, source.direction, pool.life, pool.capacity)
+            Value::Constant(rate),
+            Value::Constant(drag),
+        ) = (&source.shape, source.direction, pool.life, pool.capacity, source.rate, pool.drag)
         else {
             panic!("{} is not a fountain", workload.name);
         };
@@ -154,7 +156,7 @@ impl ScalarFountain {
             particles: Vec::with_capacity(capacity as usize),
             emitter: Emitter {
                 random: fastrand::Rng::with_seed(1),
-                rate: source.rate,
+                rate,
                 owed: 0.0,
                 radius: radius.max,
                 cone: Interval::new(0.0, angle),
@@ -165,7 +167,7 @@ impl ScalarFountain {
                 spin: pool.look.spin,
             },
             gravity: pool.gravity,
-            drag: pool.drag,
+            drag,
             baked: (curves == Curves::Baked).then(|| Box::new(std::array::from_fn(sample))),
             looks,
             bounds: Default::default(),

@@ -32,6 +32,7 @@
 
 extern crate alloc;
 
+mod animation;
 pub mod draw;
 pub mod effect;
 pub mod limits;
@@ -46,9 +47,10 @@ mod world;
 
 pub use effect::Effect;
 pub use glam;
+pub use modules::{Batch, Module, Modules};
 pub use program::{CompileError, CompileOptions, Problem, Program};
 pub use simd::SimdLevel;
 #[cfg(feature = "rayon")]
 pub use step::Rayon;
 pub use step::{Executor, Serial, Step};
-pub use world::{Config, Controls, Event, Handle, Spawn, Stats, World, WorldError};
+pub use world::{Config, Controls, Environment, Event, Handle, Spawn, Stats, World, WorldError};

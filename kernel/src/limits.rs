@@ -10,11 +10,15 @@ pub const MIN_SECONDS: f32 = 1e-6;
 pub const MAX_CAPACITY: u32 = 1 << 24;
 /// Most bytes of particle storage in one instance at its default capacities.
 pub const MAX_INSTANCE_BYTES: u64 = 1 << 30;
-/// Most rows in each of an effect's tables, and most bursts in one emitter.
+/// Most emitters, pools, links and clips in an effect, most bursts in an emitter and most cues in a clip.
 pub const MAX_ROWS: usize = 4096;
-/// Most keys in a curve, and most points in a polyline.
+/// Most nodes, parameters and signals in an effect, and most tracks in a clip.
+pub const MAX_ANIMATED: usize = 1 << 16;
+/// Most clips in an effect's opening.
+pub const MAX_OPENING: usize = 16;
+/// Most keys in a curve or a track, and most points or triangles in a shape, other than a list of points.
 pub const MAX_KEYS: usize = 1 << 16;
-/// Most forces, and most colliders, in one pool.
+/// Most forces in one pool. It is also the most of its plane waves, colliders, surfaces, sways and custom modules.
 pub const MAX_MODULES: usize = 32;
 /// Most cells in a sprite sheet.
 pub const MAX_CELLS: u32 = 1 << 16;
@@ -32,3 +36,7 @@ pub const MAX_SUBSTEPS: u32 = 64;
 pub const MAX_PREWARM_STEPS: u32 = 2048;
 /// Most generations of linked births that one event causes within its sub-step. Later ones are dropped and counted.
 pub const MAX_LINK_HOPS: u32 = 16;
+/// Most hits that one pool of one instance reports in a step.
+pub const MAX_HITS: u32 = 16;
+/// Most events in a step from one link of one instance, and from its cues.
+pub const MAX_SIGNALS: u32 = 256;

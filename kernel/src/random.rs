@@ -4,7 +4,7 @@
 //! where storing it would cost a column.
 
 use crate::effect::Interval;
-use crate::simd::{Floats, Ints, Simd};
+use crate::simd::{Floats, Ints, Simd, Vec3s};
 
 /// 2³² ÷ φ: successive multiples are spread evenly.
 pub(crate) const GOLDEN: u32 = 0x9E37_79B9;
@@ -29,6 +29,16 @@ pub(crate) enum Channel {
     ShapeD,
     Frame,
     Stagger,
+    Spread,
+    VelocityX,
+    VelocityY,
+    VelocityZ,
+    ScatterA,
+    ScatterB,
+    Growth,
+    Height,
+    HeightGrowth,
+    Tint,
 }
 
 impl Channel {
@@ -72,9 +82,19 @@ impl IdSequence {
         Self { first: mix(parent ^ mix(link as u32 + 1)), stride: GOLDEN }
     }
 
+    /// An unrelated sequence for each `number`.
+    pub fn branch(self, number: u32) -> Self {
+        Self { first: mix(self.first ^ mix(number.wrapping_add(GOLDEN))), ..self }
+    }
+
+    /// The sequence's own draw, uniform from 0 to below 1.
+    pub fn draw(self) -> f32 {
+        unit(self.first)
+    }
+
     /// Whether a chance of `probability` comes up for this sequence.
     pub fn passes(self, probability: f32) -> bool {
-        ((self.first >> 8) as f32) * UNIT < probability
+        self.draw() < probability
     }
 
     /// Writes numbers `from`, `from + 1`, and so on.
@@ -94,6 +114,11 @@ impl IdSequence {
 /// Scales 24 bits, which a float holds exactly, to below 1.
 const UNIT: f32 = 1.0 / (1 << 24) as f32;
 
+/// Random bits as a number from 0 to below 1.
+pub(crate) fn unit(bits: u32) -> f32 {
+    (bits >> 8) as f32 * UNIT
+}
+
 /// Uniform from 0 to below 1.
 #[inline(always)]
 pub(crate) fn uniform<S: Simd>(id: Ints<S>, channel: Channel) -> Floats<S> {
@@ -107,6 +132,16 @@ pub(crate) fn within<S: Simd>(Interval { min, max }: Interval, id: Ints<S>, chan
     (id * channel.multiplier()).to_floats() * ((max - min) * (UNIT / 256.0)) + (min + max) * 0.5
 }
 
+/// Uniform in a box.
+#[inline(always)]
+pub(crate) fn within_box<S: Simd>(
+    [x, y, z]: [Interval; 3],
+    id: Ints<S>,
+    [a, b, c]: [Channel; 3],
+) -> Vec3s<S> {
+    Vec3s::new(within(x, id, a), within(y, id, b), within(z, id, c))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -116,8 +151,11 @@ mod tests {
         use Channel::*;
         const SIDE: usize = 32;
         const SAMPLES: u32 = 50 * (SIDE * SIDE) as u32;
-        let channels =
-            [Life, Speed, Tilt, Azimuth, ShapeA, ShapeB, ShapeC, ShapeD, Size, Angle, Spin, Frame, Stagger];
+        #[rustfmt::skip]
+        let channels = [
+            Life, Speed, Tilt, Azimuth, ShapeA, ShapeB, ShapeC, ShapeD, Size, Angle, Spin, Frame, Stagger, Spread,
+            VelocityX, VelocityY, VelocityZ, ScatterA, ScatterB, Growth, Height, HeightGrowth, Tint,
+        ];
         let ids = IdSequence::of_pool(1, 0);
         for (index, a) in channels.iter().enumerate() {
             for b in &channels[..index] {

@@ -1,5 +1,6 @@
 //! Integer clocks, and the cutting of long steps into short ones.
 
+use crate::effect::Cycle;
 use crate::limits::{MAX_PREWARM_STEPS, MAX_STEP_SECONDS, MAX_SUBSTEPS};
 
 /// Time in flicks. It is as exact after a century as at the start.
@@ -33,17 +34,26 @@ pub(crate) fn to_precise_seconds(ticks: Ticks) -> f64 {
     ticks as f64 * (1.0 / TICKS_PER_SECOND)
 }
 
-/// An effect's duration, and whether it repeats.
+/// The passes of an effect or of one emitter.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timeline {
+    pub delay: Ticks,
     pub duration: Ticks,
     pub looping: bool,
 }
 
 impl Timeline {
+    pub fn new(Cycle { delay, duration, looping }: Cycle) -> Self {
+        Self { delay: to_ticks(delay), duration: to_ticks(duration), looping }
+    }
+
     /// The place in the loop, this long after the start.
     pub fn position(self, elapsed: Ticks) -> Ticks {
         if self.looping { elapsed % self.duration } else { elapsed }
+    }
+
+    pub fn end(self) -> Ticks {
+        if self.looping { Ticks::MAX } else { self.delay + self.duration }
     }
 }
 

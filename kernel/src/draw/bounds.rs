@@ -1,9 +1,9 @@
 //! Boxes around what is drawn.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Item;
-use crate::effect::{Geometry, Mesh};
+use crate::effect::{Draw, Facing, Geometry, Mesh};
 use crate::storage::Column;
 
 /// A box along the world's axes.
@@ -28,17 +28,19 @@ impl Bounds {
     }
 }
 
-/// The furthest that any point of `geometry` can be from a particle of size 1, however it is turned.
-pub(crate) fn reach(geometry: &Geometry, meshes: &[Mesh]) -> f32 {
+/// The furthest that any point of the geometry can be from a particle of size 1, however it is turned.
+pub(crate) fn reach(draw: &Draw, meshes: &[Mesh]) -> f32 {
     let length = |[x, y, z]: [f32; 3]| libm::hypotf(libm::hypotf(x, y), z);
-    match geometry {
+    match draw.geometry {
         Geometry::Sprite(sprite) => {
-            length(((sprite.pivot.abs() + 0.5) * sprite.extent).extend(0.0).into())
+            let cell = draw.cells.iter().map(|cell| cell.extent.abs()).reduce(Vec2::max).unwrap_or(Vec2::ONE);
+            length(((sprite.pivot.abs() + cell * 0.5) * sprite.extent).extend(0.0).into())
                 + length(sprite.shift.into())
         }
         Geometry::Model(model) => {
             meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
         }
+        Geometry::Hidden => 0.0,
     }
 }
 
@@ -61,9 +63,16 @@ impl Item<'_> {
         let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(transform.matrix3.col(axis)).abs());
         let spread = |half: Vec3| x * half.x + y * half.y + z * half.z;
         let stretch = (x * x + y * y + z * z).map(libm::sqrtf).max(Vec3::splat(self.mean_scale()));
-        let half = spread((high - low) * 0.5) + stretch * (size * self.program.pool(self.pool()).reach);
+        let reach = stretch * (size * self.program.pool(self.pool()).reach);
+        let half = spread((high - low) * 0.5) + reach;
         let middle = transform.transform_point3((low + high) * 0.5);
         let rounding = (spread(low.abs().max(high.abs())) + middle.abs() + half) * (8.0 * f32::EPSILON);
-        Bounds { min: middle - half - rounding, max: middle + half + rounding }
+        let bounds = Bounds { min: middle - half - rounding, max: middle + half + rounding };
+        let Some(Facing::Chain { ends: Some(_) }) = self.facing() else { return bounds };
+        let around = |end: Vec3| {
+            let half = reach + (reach + end.abs()) * (8.0 * f32::EPSILON);
+            Bounds { min: end - half, max: end + half }
+        };
+        self.header.from_nodes.map(around).into_iter().fold(bounds, Bounds::union)
     }
 }

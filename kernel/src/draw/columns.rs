@@ -67,7 +67,7 @@ impl<'a> Columns<'a> {
         self.get(Column::AGE)
     }
 
-    /// The age at which each will die, which is infinite if it will not.
+    /// The age at which each one's life ends, which is infinite if it never does.
     pub fn life(&self) -> &'a [f32] {
         self.get(Column::LIFE)
     }
@@ -80,6 +80,21 @@ impl<'a> Columns<'a> {
     /// The factor on the pool's geometry.
     pub fn size(&self) -> &'a [f32] {
         self.get(self.layout.size)
+    }
+
+    /// The factor on a sprite's height. `None` if that is the size.
+    pub fn height(&self) -> Option<&'a [f32]> {
+        self.layout.height.map(|column| self.get(column))
+    }
+
+    /// X, Y and Z of the launch direction, at unit length, if the sprites lie along it.
+    pub fn axis(&self) -> Option<[&'a [f32]; 3]> {
+        self.layout.axis.map(|columns| columns.map(|column| self.get(column)))
+    }
+
+    /// X, Y and Z of the far end, if the sprites are streaks.
+    pub fn tail(&self) -> Option<[&'a [f32]; 3]> {
+        self.layout.tail.map(|columns| columns.map(|column| self.get(column)))
     }
 
     /// Radians. `None` if the pool's particles never turn.

@@ -1,19 +1,10 @@
-//! From a particle to triangles, in world space.
+//! From a particle to a model or a trail, in world space.
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
 use super::{Camera, Item, Particle};
-use crate::effect::{Facing, Geometry};
-
-/// A sprite's corners: the image's top left, top right, bottom right and bottom left.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Quad {
-    /// In world space.
-    pub corners: [Vec3; 4],
-    /// In the texture, where (0, 0) is the top left and (1, 1) the bottom right.
-    pub uvs: [Vec2; 4],
-}
+use crate::effect::Geometry;
+use crate::random::{mix, unit};
 
 /// A line across a ribbon. Each two that follow one another make a quad.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,52 +20,25 @@ impl<'a> Item<'a> {
     /// The width and height at which a particle is drawn, in world units. For a model, both are
     /// the factor on its mesh.
     pub fn drawn_size(&self, particle: &Particle) -> Vec2 {
-        let extent = match self.draw().geometry {
-            Geometry::Sprite(sprite) => sprite.extent,
-            Geometry::Model(_) => Vec2::ONE,
-        };
-        extent * (particle.size * self.mean_scale())
-    }
-
-    /// A particle's quad, if the pool draws sprites.
-    pub fn quad(&self, particle: &Particle, camera: &Camera) -> Option<Quad> {
-        let Geometry::Sprite(sprite) = self.draw().geometry else { return None };
-        let transform = self.transform();
-        let (sin, cos) = libm::sincosf(particle.angle);
-        let (right, up) = match sprite.facing {
-            Facing::Camera => {
-                let (x, y) = (camera.right * self.mean_scale(), camera.up * self.mean_scale());
-                (x * cos + y * sin, y * cos - x * sin)
-            }
-            Facing::PlaneXy => {
-                let (x, y) = (transform.transform_vector3(Vec3::X), transform.transform_vector3(Vec3::Y));
-                let top = if self.program.effect().axes.up.y < 0.0 { -1.0 } else { 1.0 };
-                (x * cos + y * sin, (y * cos - x * sin) * top)
-            }
-        };
-        let anchor = particle.position + transform.transform_vector3(sprite.shift * particle.size);
-
-        let cell = Vec2::new(
-            (particle.frame % sprite.columns) as f32,
-            (particle.frame / sprite.columns % sprite.rows) as f32,
-        );
-        let in_cell = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
-        let corner = |uv: Vec2| {
-            let from_pivot =
-                (Vec2::new(uv.x - 0.5, 0.5 - uv.y) - sprite.pivot) * sprite.extent * particle.size;
-            anchor + right * from_pivot.x + up * from_pivot.y
-        };
-        let cells = Vec2::new(sprite.columns as f32, sprite.rows as f32);
-        Some(Quad { corners: in_cell.map(corner), uvs: in_cell.map(|uv| (cell + uv) / cells) })
+        let size = Vec2::new(particle.size, particle.height) * self.mean_scale();
+        match self.draw().geometry {
+            Geometry::Sprite(sprite) => sprite.extent * self.cell(&sprite, particle).extent * size,
+            Geometry::Model(_) => Vec2::splat(size.x),
+            Geometry::Hidden => size,
+        }
     }
 
     /// From the mesh to the world for one particle, if the pool draws models.
     pub fn model_transform(&self, particle: &Particle) -> Option<Affine3A> {
         let Geometry::Model(model) = self.draw().geometry else { return None };
         let angles = model.tumble * particle.angle;
-        let turn = Mat3::from_rotation_x(angles.x)
-            * Mat3::from_rotation_y(angles.y)
-            * Mat3::from_rotation_z(angles.z);
+        let turn = if model.random_axis {
+            Mat3::from_axis_angle(random_axis(particle.id), particle.angle)
+        } else {
+            Mat3::from_rotation_x(angles.x)
+                * Mat3::from_rotation_y(angles.y)
+                * Mat3::from_rotation_z(angles.z)
+        };
         let linear = Mat3::from(self.transform().matrix3) * turn * particle.size;
         Some(Affine3A::from_mat3_translation(linear, particle.position))
     }
@@ -120,4 +84,11 @@ impl<'a> Item<'a> {
         let axes = self.header.transform.matrix3;
         (axes.x_axis.length() + axes.y_axis.length() + axes.z_axis.length()) / 3.0
     }
+}
+
+/// Uniform over the unit sphere.
+fn random_axis(id: u32) -> Vec3 {
+    let (z, azimuth) = (2.0 * unit(mix(id)) - 1.0, core::f32::consts::TAU * unit(mix(!id)));
+    let ((sin, cos), across) = (libm::sincosf(azimuth), libm::sqrtf(1.0 - z * z));
+    Vec3::new(cos * across, sin * across, z)
 }

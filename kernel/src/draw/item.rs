@@ -6,7 +6,7 @@ use core::ops::Range;
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::Columns;
-use crate::effect::Draw;
+use crate::effect::{Draw, Facing};
 use crate::modules::{Extent, TrailPhase};
 use crate::storage::{Column, LANES, Page, SlabRef, Vector};
 use crate::{Handle, Program};
@@ -29,6 +29,10 @@ pub(super) struct Header {
     pub transform: Affine3A,
     /// The instance's position in the world.
     pub anchor: Vec3,
+    /// The pool's rank, with the Y of its node if that counts.
+    pub rank: f32,
+    /// In the world: the X and Y axes of a sprite's node, or the ends of a chain.
+    pub from_nodes: [Vec3; 2],
     pub trail: TrailPhase,
     pub playback: f32,
     pub lead: f32,
@@ -70,10 +74,12 @@ pub struct Particle {
     pub velocity: Vec3,
     /// Seconds since birth.
     pub age: f32,
-    /// The age at which it will die.
+    /// The age at which its life ends.
     pub life: f32,
     /// The factor on the geometry, before the item's transform.
     pub size: f32,
+    /// That on a sprite's height, which for most pools is the same.
+    pub height: f32,
     /// Radians.
     pub angle: f32,
     /// Straight-alpha RGBA in the effect's colour space.
@@ -101,6 +107,10 @@ impl<'a> Item<'a> {
     /// The pool's geometry, material and order.
     pub fn draw(&self) -> &'a Draw {
         &self.program.effect().pools[self.header.pool].draw
+    }
+
+    pub(super) fn facing(&self) -> Option<Facing> {
+        self.program.effect().pools[self.header.pool].facing()
     }
 
     /// From the space of the columns to the world. For a world-space pool it is the identity.
@@ -159,6 +169,7 @@ impl<'a> Item<'a> {
             age: columns.age()[lane],
             life: columns.life()[lane],
             size: columns.size()[lane],
+            height: columns.height().unwrap_or(columns.size())[lane],
             angle: columns.angle().map_or(0.0, |angles| angles[lane]),
             color: columns.color().get(lane),
             frame: columns.frame().map_or(0, |frames| frames[lane]),

@@ -2,15 +2,17 @@
 //!
 //! A [`View`] lists [`Item`]s: one pool of one instance each, with its material, transform and
 //! bounds. A fast renderer uploads an item's [`Columns`] as they are. [`Item::quad`],
-//! [`Item::model_transform`] and [`Item::ribbon`] say what its shaders have to make of them, and a
+//! [`Item::chain`], [`Item::model_transform`] and [`Item::ribbon`] say what its shaders have to make of them, and a
 //! [`Sorter`] gives the order. A simple renderer can just call those.
 
 mod bounds;
 mod camera;
+mod chain;
 mod columns;
 mod frame;
 mod geometry;
 mod item;
+mod quad;
 mod sort;
 mod view;
 
@@ -19,8 +21,9 @@ pub(crate) use bounds::reach;
 pub use camera::Camera;
 pub use columns::{Colors, Columns};
 pub use frame::Frame;
-pub use geometry::{Quad, RibbonEdge};
+pub use geometry::RibbonEdge;
 pub use item::{Item, Particle, ParticleIndex};
+pub use quad::Quad;
 pub use sort::{SortKey, Sorter};
 pub use view::View;
 pub(crate) use view::items_of;

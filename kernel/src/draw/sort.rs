@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Camera, Item, ParticleIndex};
+use super::{Camera, Columns, Item, ParticleIndex};
 use crate::Handle;
 use crate::effect::Order;
 
@@ -17,11 +17,12 @@ fn flip(bits: u32) -> u32 {
     if bits >> 31 == 0 { bits ^ (u32::MAX >> 1) } else { bits }
 }
 
-/// Orders items: by layer, then from the furthest instance to the nearest, then by instance and
-/// pool. A host that mixes items with its own draws can read the first two.
+/// Orders items: by layer, then by rank, then from the furthest instance to the nearest, then by instance and
+/// pool. A host that mixes items with its own draws can read the first three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SortKey {
     layer: i32,
+    rank: u32,
     depth: u32,
     instance: Handle,
     pool: usize,
@@ -31,6 +32,11 @@ impl SortKey {
     /// The pool's layer.
     pub fn layer(&self) -> i32 {
         self.layer
+    }
+
+    /// The pool's rank, with the Y of its node if that counts.
+    pub fn rank(&self) -> f32 {
+        0.0 - f32::from_bits(flip(self.rank))
     }
 
     /// How far the instance is in front of the camera.
@@ -44,7 +50,13 @@ impl Item<'_> {
     /// so that the order holds still while they come and go.
     pub fn sort_key(&self, camera: &Camera) -> SortKey {
         let depth = descending(camera.depth(self.header.anchor));
-        SortKey { layer: self.draw().layer, depth, instance: self.instance(), pool: self.pool() }
+        SortKey {
+            layer: self.draw().layer,
+            rank: descending(-self.header.rank),
+            depth,
+            instance: self.instance(),
+            pool: self.pool(),
+        }
     }
 }
 
@@ -68,22 +80,43 @@ impl Sorter {
         camera: &Camera,
     ) -> impl ExactSizeIterator<Item = ParticleIndex> + use<'_> {
         let order = item.draw().order;
-        self.keyed.clear();
-        for (columns, run) in item.runs().zip(0..) {
-            self.keyed.extend(columns.age().iter().zip(columns.id()).enumerate().map(
-                |(lane, (&age, &id))| {
-                    let depth = if order == Order::BackToFront {
-                        camera.depth(item.drawn_position(&columns, lane))
-                    } else {
-                        0.0
-                    };
-                    ([descending(depth), descending(age), id], ParticleIndex { run, lane: lane as u32 })
-                },
-            ));
-        }
+        self.gather(item, |columns, lane| {
+            let (age, life) = (columns.age()[lane], columns.life()[lane]);
+            let first = match order {
+                Order::Unsorted | Order::OldestFirst => 0.0,
+                Order::BackToFront => camera.depth(item.drawn_position(columns, lane)),
+                Order::MostSpentFirst => (age / life).min(1.0),
+                Order::LeastSpentFirst => -(age / life).min(1.0),
+                Order::LowestYFirst => -item.drawn_position(columns, lane).y,
+            };
+            [descending(first), descending(age), columns.id()[lane]]
+        });
         if order != Order::Unsorted {
             self.keyed.sort_unstable();
         }
         self.keyed.iter().map(|&(_, index)| index)
+    }
+
+    /// The particles of a chain, in its order.
+    pub fn newest_first(
+        &mut self,
+        item: &Item<'_>,
+    ) -> impl DoubleEndedIterator<Item = ParticleIndex> + Clone + use<'_> {
+        self.gather(item, |columns, lane| {
+            let number = columns.layout.number.map_or(0, |number| columns.get::<u32>(number)[lane]);
+            [!descending(columns.age()[lane]), !number, columns.id()[lane]]
+        });
+        self.keyed.sort_unstable();
+        self.keyed.iter().map(|&(_, index)| index)
+    }
+
+    fn gather(&mut self, item: &Item<'_>, key: impl Fn(&Columns<'_>, usize) -> [u32; 3]) {
+        self.keyed.clear();
+        for (columns, run) in item.runs().zip(0..) {
+            self.keyed.extend(
+                (0..columns.len())
+                    .map(|lane| (key(&columns, lane), ParticleIndex { run, lane: lane as u32 })),
+            );
+        }
     }
 }

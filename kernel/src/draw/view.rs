@@ -1,10 +1,10 @@
 //! The list of things to draw.
 
-use glam::Affine3A;
+use glam::Vec3;
 
 use super::item::{Header, Runs};
 use super::{Frame, Item};
-use crate::effect::Space;
+use crate::effect::Facing;
 use crate::limits::MAX_STEP_SECONDS;
 use crate::modules::{Extent, TrailPhase};
 use crate::storage::Page;
@@ -64,22 +64,28 @@ pub(crate) fn items_of<'a>(
             extent.include(slab.extent);
             len += usize::from(slab.live);
         }
-        let compiled = program.pool(pool);
+        let described = program.effect().pools.get(pool).filter(|_| len > 0)?;
+        let (draw, pose_of) = (&described.draw, |node| instance.pose_of(Some(node)));
         let header = Header {
             instance: Handle { index: index as u32, generation: *generation },
             pool,
             len,
             extent,
-            transform: if compiled.space == Space::Local {
-                instance.target.to_affine()
-            } else {
-                Affine3A::IDENTITY
-            },
+            transform: instance.frame_of(described).to_affine(),
             anchor: instance.target.origin,
-            trail: compiled.trail.map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
-            playback: instance.controls.playback,
+            rank: draw.rank + if draw.ranks_by_y { instance.pose_of(described.node).origin.y } else { 0.0 },
+            from_nodes: match described.facing() {
+                Some(Facing::NodePlane(node)) => [0, 1].map(|axis| pose_of(node).axes[axis]),
+                Some(Facing::Chain { ends: Some(ends) }) => ends.map(|node| pose_of(node).origin),
+                _ => [Vec3::ZERO; 2],
+            },
+            trail: program
+                .pool(pool)
+                .trail
+                .map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
+            playback: instance.pace,
             lead: 0.0,
         };
-        (len > 0).then_some(Item { program, header, runs: Runs::Slabs { pages, slabs } })
+        Some(Item { program, header, runs: Runs::Slabs { pages, slabs } })
     })
 }

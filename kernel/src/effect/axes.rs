@@ -20,6 +20,8 @@ impl Axes {
     /// 3D, right-handed, Y up, in metres.
     pub const Y_UP: Self =
         Self { up: Vec3::Y, handedness: Handedness::Right, flat: false, units: Units::Metres };
+    /// 3D, right-handed, Z up, in metres.
+    pub const Z_UP: Self = Self { up: Vec3::Z, ..Self::Y_UP };
     /// 2D, X right and Y down, in pixels.
     pub const SCREEN: Self =
         Self { up: Vec3::NEG_Y, handedness: Handedness::Right, flat: true, units: Units::Pixels };

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::Value;
+
 /// A solid in the pool's own space, and what it does to particles.
 ///
 /// A particle's centre is swept along its path, so it cannot pass through. Touching the surface is
@@ -72,4 +74,89 @@ pub enum Response {
     /// It slides along the surface for the rest of the step, and keeps this share of its speed
     /// into the surface, reversed. A hop too small to outlast a step ends in rest.
     Bounce(f32),
+}
+
+/// Something in the world that a pool's particles run into, whatever space they live in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// What it is.
+    pub obstruction: Obstruction,
+    /// Which particles it stops.
+    pub approach: Approach,
+    /// A particle's radius, as a share of its size at birth. At least 0.
+    pub radius: f32,
+    /// How a particle leaves it. With `None` it dies at the point and instant of contact.
+    pub rebound: Option<Rebound>,
+    /// A particle that dies on it is first put this far off it.
+    pub clearance: f32,
+    /// Whether the host gets an [`Event`](crate::Event::Hit) for each hit.
+    pub reports: bool,
+}
+
+impl Surface {
+    /// A surface that kills every particle whose centre gets behind it.
+    pub const fn new(obstruction: Obstruction) -> Self {
+        Self {
+            obstruction,
+            approach: Approach::Any,
+            radius: 0.0,
+            rebound: None,
+            clearance: 0.0,
+            reports: false,
+        }
+    }
+}
+
+/// What a [`Surface`] bounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Obstruction {
+    /// The host's [ground](crate::Environment::ground).
+    Ground,
+    /// Everything behind a plane that moves with a node, but neither turns nor scales with it.
+    Plane {
+        /// The node.
+        node: Option<usize>,
+        /// The direction of the free side, along the world's axes. A zero one means +Y.
+        normal: Vec3,
+        /// How far the node is in front of the plane.
+        distance: f32,
+    },
+    /// Those of the host's [solids](crate::World::set_solids) that are on any of these layers.
+    Solids(u32),
+}
+
+/// Which particles a [`Surface`] stops, of those whose move ends behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Approach {
+    /// All.
+    Any,
+    /// Those that are moving inward, even if they were behind it already.
+    Inward,
+    /// Those that were in front of it, or on it, before the move.
+    Crossing,
+}
+
+/// How a particle leaves a [`Surface`]. It is put on the surface, and its velocity changes if it
+/// was moving inward.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rebound {
+    /// The share of its speed into the surface that it keeps, reversed.
+    pub restitution: Value,
+    /// The share of its speed along the surface that it keeps.
+    pub slide: f32,
+    /// If this is positive, it dies in the collision when its new speed is less, or the restitution is not positive.
+    pub least_speed: f32,
+    /// The share of its whole life that each hit adds to its age. At least 0.
+    pub wear: f32,
+}
+
+impl Rebound {
+    /// A bounce without friction.
+    pub const fn new(restitution: Value) -> Self {
+        Self { restitution, slide: 1.0, least_speed: 0.0, wear: 0.0 }
+    }
 }

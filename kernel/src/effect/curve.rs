@@ -12,6 +12,8 @@ pub struct Interval {
 }
 
 impl Interval {
+    pub(crate) const ZERO: Self = Self::constant(0.0);
+
     /// From `min` to `max`.
     pub const fn new(min: f32, max: f32) -> Self {
         Self { min, max }
@@ -50,6 +52,14 @@ impl<T> Curve<T> {
     /// Straight lines through `(life fraction, value)` points.
     pub fn linear(points: impl IntoIterator<Item = (f32, T)>) -> Self {
         Self::new(points.into_iter().map(|(time, value)| Key::new(time, value)).collect())
+    }
+}
+
+impl<T: Copy + PartialEq> Curve<T> {
+    /// Its value, if it has only one.
+    pub(crate) fn as_constant(&self) -> Option<T> {
+        let first = self.keys[0].value;
+        self.keys.iter().flat_map(|key| key.hull()).all(|value| value == first).then_some(first)
     }
 }
 

@@ -1,8 +1,10 @@
 //! How a renderer shows a pool.
 
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{Blend, Material, Value};
 
 /// Everything that a renderer needs besides the columns.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +18,14 @@ pub struct Draw {
     pub order: Order,
     /// Pools of a higher layer draw later.
     pub layer: i32,
+    /// Within a layer, pools of a higher rank draw later.
+    pub rank: f32,
+    /// Adds the world Y of the pool's node to the rank.
+    pub ranks_by_y: bool,
+    /// A sprite that is nearer the camera's position than this is not drawn.
+    pub near_distance: f32,
+    /// If there are any, a sprite's frames are these, and not the cells of its grid.
+    pub cells: Vec<Cell>,
     /// A line behind each particle, drawn as well as the geometry.
     pub trail: Option<Trail>,
 }
@@ -28,6 +38,8 @@ pub enum Geometry {
     Sprite(Sprite),
     /// A mesh.
     Model(Model),
+    /// Nothing. The particles are in the view all the same.
+    Hidden,
 }
 
 impl Default for Geometry {
@@ -53,6 +65,9 @@ pub struct Sprite {
     pub columns: u32,
     /// Cells down the texture, at least 1.
     pub rows: u32,
+    /// Cells that the image slides by, across and down, for each second of age. Only the fraction
+    /// counts, so the quad reads up to one cell past the right and bottom of its own.
+    pub scroll: Vec2,
 }
 
 impl Default for Sprite {
@@ -65,12 +80,32 @@ impl Default for Sprite {
             shift: Vec3::ZERO,
             columns: 1,
             rows: 1,
+            scroll: Vec2::ZERO,
         }
     }
 }
 
+/// One frame of a sprite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// Its top left in the texture, which runs from (0, 0) at the top left to (1, 1).
+    pub origin: Vec2,
+    /// Its width and height there.
+    pub size: Vec2,
+    /// Multiplies the width and height of the quad, but does not move its middle.
+    pub extent: Vec2,
+}
+
+impl Cell {
+    /// A part of the texture, shown at the sprite's own extent.
+    pub const fn new(origin: Vec2, size: Vec2) -> Self {
+        Self { origin, size, extent: Vec2::ONE }
+    }
+}
+
 /// The plane that a [`Sprite`] lies in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Facing {
     /// Parallel to the screen. A positive angle turns it anticlockwise.
@@ -78,6 +113,33 @@ pub enum Facing {
     /// The XY plane of the pool's space, with the image's right along +X and its top toward +Y, or
     /// toward −Y if that is the effect's up. A positive angle turns +X toward +Y.
     PlaneXy,
+    /// Likewise in the XY plane of this node, as it is now.
+    NodePlane(usize),
+    /// Level in the world, with the image's right along +X unless that is up. A positive angle turns
+    /// it anticlockwise, seen from above.
+    Level,
+    /// Upright in the world, with its width along the camera's right.
+    Upright,
+    /// Its height lies along the direction in which it was launched, about which it turns to face the
+    /// camera. It has no angle.
+    AlongLaunch {
+        /// It is hidden while that axis is within this many radians of the line of sight.
+        dead_angle: f32,
+    },
+    /// A streak that faces the camera, with the image's top at the particle and its bottom at a tail.
+    ///
+    /// Each end sticks out by a quarter of the height, and the tail's alpha is multiplied by
+    /// min(1, width ÷ length). It has no angle, pivot or shift.
+    Streak {
+        /// The tail starts at the birthplace, and each sub-step closes min(1, its seconds ÷ this) of the gap.
+        lag: Value,
+    },
+    /// One ribbon that faces the camera, through the particles from the newest to the oldest and as
+    /// wide as each. Each segment shows one frame, from top to bottom. It has no angle, pivot or shift.
+    Chain {
+        /// Nodes at which the ribbon starts and ends, with the look of the nearest particle.
+        ends: Option<[usize; 2]>,
+    },
 }
 
 /// A mesh, scaled by the particle's size.
@@ -88,12 +150,14 @@ pub struct Model {
     pub mesh: usize,
     /// A particle's angle θ turns the mesh by Rx(`tumble.x` θ) · Ry(`tumble.y` θ) · Rz(`tumble.z` θ).
     pub tumble: Vec3,
+    /// In place of that, θ turns it about an axis that each particle draws once.
+    pub random_axis: bool,
 }
 
 impl Model {
     /// A model that turns about Z.
     pub const fn new(mesh: usize) -> Self {
-        Self { mesh, tumble: Vec3::Z }
+        Self { mesh, tumble: Vec3::Z, random_axis: false }
     }
 }
 
@@ -107,38 +171,29 @@ pub struct Mesh {
     pub normals: Vec<Vec3>,
     /// Three vertex indices for each triangle.
     pub triangles: Vec<[u32; 3]>,
+    /// Texture coordinates for each vertex, with (0, 0) at the top left, or none at all.
+    pub uvs: Vec<Vec2>,
+    /// Runs of the triangles, one after another, that cover them all. With none, all have the material's texture.
+    pub parts: Vec<MeshPart>,
 }
 
-/// How geometry is shaded and blended. Depth is always tested.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// Some triangles of a [`Mesh`] that look alike.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Material {
-    /// Index of the texture that multiplies colour and alpha. With none, that factor is 1.
+pub struct MeshPart {
+    /// How many.
+    pub triangles: usize,
+    /// Index of the texture that takes the place of the material's.
     pub texture: Option<usize>,
-    /// How the result meets the target.
-    pub blend: Blend,
-    /// Whether it writes depth.
-    pub writes_depth: bool,
-    /// Whether the scene's lights shade it, as a rough non-metal.
-    pub lit: bool,
-    /// If positive, alpha is multiplied by smoothstep(0, this, scene depth − fragment depth), with
-    /// linear depth as a fraction of the way from the near plane to the far one.
-    pub soft_depth: f32,
+    /// Multiplies the particle's red, green, blue and alpha.
+    pub color: Vec4,
 }
 
-/// How a colour `c` with straight alpha `a` changes the target's colour `d`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Blend {
-    /// `c·a + d·(1 − a)`
-    #[default]
-    Alpha,
-    /// `c·a + d`
-    Additive,
-    /// `d·(c·a + 1 − a)`
-    Multiply,
-    /// `c·a + d·(1 − c·a)`
-    Screen,
+impl MeshPart {
+    /// This many white triangles with no texture.
+    pub const fn new(triangles: usize) -> Self {
+        Self { triangles, texture: None, color: Vec4::ONE }
+    }
 }
 
 /// The order in which a pool's particles are drawn.
@@ -152,6 +207,12 @@ pub enum Order {
     BackToFront,
     /// By age. Particles of one age keep an arbitrary but fixed order.
     OldestFirst,
+    /// By life fraction, the highest first.
+    MostSpentFirst,
+    /// By life fraction, the lowest first.
+    LeastSpentFirst,
+    /// By world Y, the lowest first.
+    LowestYFirst,
 }
 
 /// An untextured ribbon along a particle's recent path. It has the particle's present colour, and
@@ -174,67 +235,4 @@ impl Trail {
     pub const fn new(points: u32, span: f32) -> Self {
         Self { points, span, pixel_width: 1.0, blend: Blend::Alpha }
     }
-}
-
-/// What colour values mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ColorSpace {
-    /// Proportional to light, with sRGB's primaries. An effect in this space decodes sRGB textures,
-    /// and its values above 1 reach the target.
-    Linear,
-    /// sRGB-encoded, as a display takes them. An effect in this space is clamped to 0 to 1, and
-    /// multiplied and blended without any conversion.
-    Srgb,
-}
-
-/// An image that the host loads, and how to sample it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Texture {
-    /// The name by which the host finds the pixels.
-    pub name: String,
-    /// What the stored colours mean. Alpha is straight.
-    pub color_space: ColorSpace,
-    /// What lies beyond the edges, across and down.
-    pub wrap: [Wrap; 2],
-    /// How texels are mixed.
-    pub filter: Filter,
-    /// Whether smaller copies are used when it is drawn small.
-    pub mipmaps: bool,
-}
-
-impl Texture {
-    /// An sRGB image that is clamped, smoothly filtered and mipmapped.
-    pub fn new(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            color_space: ColorSpace::Srgb,
-            wrap: [Wrap::Clamp; 2],
-            filter: Filter::Linear,
-            mipmaps: true,
-        }
-    }
-}
-
-/// What lies beyond a texture's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Wrap {
-    /// The edge's texels.
-    Clamp,
-    /// The texture again.
-    Repeat,
-    /// The texture again, flipped each time.
-    Mirror,
-}
-
-/// How a texture's texels are mixed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Filter {
-    /// Bilinearly.
-    Linear,
-    /// Not at all.
-    Nearest,
 }

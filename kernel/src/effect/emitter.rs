@@ -4,16 +4,28 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::Interval;
+use super::{Direction, Interval, Shape, Value};
 
-/// A source of particles. One with no rate, bursts or fill only fires through a link.
+/// A source of particles. An idle one fires only through a link, or when the host [asks](crate::World::emit).
+///
+/// Its shape, direction and speed are read at the instant of each birth.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {
     /// Index of the pool that its particles enter.
     pub pool: usize,
-    /// Births a second. The fraction carries over from step to step, so the first is at 1 ÷ rate.
-    pub rate: f32,
+    /// The node that it stands in. For a [local](super::Space::Local) pool this must be the pool's.
+    pub node: Option<usize>,
+    /// A timeline of its own, in place of the effect's.
+    pub cycle: Option<Cycle>,
+    /// It makes nothing by itself until the host has bound this node.
+    pub waits_for: Option<usize>,
+    /// Births a second, at least 0. The fraction carries over from step to step, so the first is at 1 ÷ rate.
+    pub rate: Value,
+    /// Multiplies `rate`. At least 0.
+    pub rate_scale: Value,
+    /// Births for each unit that it moves in the world, at least 0, spaced along its path.
+    pub rate_by_distance: Value,
     /// Births at set moments of the timeline.
     pub bursts: Vec<Burst>,
     /// Keeps the pool full until the instance is stopped, whatever the timeline does.
@@ -23,13 +35,33 @@ pub struct Emitter {
     /// replacement that dies in the same sub-step is replaced at its end. A pool
     /// can have one such emitter.
     pub fill: bool,
-    /// Where particles start, in the instance's frame.
+    /// Keeps a set number of particles in the pool. A pool can have one emitter that fills or keeps it up.
+    pub upkeep: Option<Upkeep>,
+    /// Births at each of some signals.
+    pub volley: Option<Volley>,
+    /// Where particles start, in the emitter's frame.
     pub shape: Shape,
+    /// Multiplies the X, Y and Z of that point, once the direction has been taken from it.
+    pub shape_scale: [Value; 3],
+    /// Is then added to it.
+    pub shape_offset: [Value; 3],
+    /// And so is a uniform point of the disc of this radius in the XY plane.
+    pub scatter: f32,
     /// Which way they leave.
     pub direction: Direction,
+    /// Then turns the direction about Z by up to half of this either way, in radians.
+    pub spread: f32,
     /// Speed along that direction, in units a second. It may be negative.
     pub speed: Interval,
-    /// The share of the instance's own velocity that particles of a world-space pool take along.
+    /// Multiplies `speed`.
+    pub speed_scale: Value,
+    /// Is added to the product.
+    pub speed_offset: Value,
+    /// Is added to the velocity, each axis drawn by itself.
+    pub velocity: [Interval; 3],
+    /// Whether the instance's scale acts on the velocity. If not, only its rotation does.
+    pub scales_velocity: bool,
+    /// The share of the emitter's own velocity that particles take along. A local pool gets none.
     pub inherit_velocity: f32,
 }
 
@@ -38,18 +70,33 @@ impl Emitter {
     pub fn new(pool: usize) -> Self {
         Self {
             pool,
-            rate: 0.0,
+            node: None,
+            cycle: None,
+            waits_for: None,
+            rate: Value::ZERO,
+            rate_scale: Value::ONE,
+            rate_by_distance: Value::ZERO,
             bursts: Vec::new(),
             fill: false,
+            upkeep: None,
+            volley: None,
             shape: Shape::Point,
+            shape_scale: [Value::ONE; 3],
+            shape_offset: [Value::ZERO; 3],
+            scatter: 0.0,
             direction: Direction::Along(Vec3::Y),
+            spread: 0.0,
             speed: Interval::constant(0.0),
+            speed_scale: Value::ONE,
+            speed_offset: Value::ZERO,
+            velocity: [Interval::constant(0.0); 3],
+            scales_velocity: true,
             inherit_velocity: 0.0,
         }
     }
 }
 
-/// Many births at one instant. In a looping effect it fires again every `duration` seconds.
+/// Many births at one instant. On a looping timeline it fires again in each pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Burst {
@@ -57,64 +104,96 @@ pub struct Burst {
     pub time: f32,
     /// Number of particles.
     pub count: u32,
+    /// Each firing adds a draw from this to `count`, and rounds the sum, halves to even.
+    pub extra: Interval,
+    /// The chance that a firing happens. 1 or more is always.
+    pub probability: f32,
+    /// The most firings in one pass of the timeline. Those after the first must come before its end.
+    pub firings: u32,
+    /// Seconds from one firing to the next.
+    pub interval: f32,
 }
 
 impl Burst {
     /// `count` particles at `time` seconds.
     pub const fn new(time: f32, count: u32) -> Self {
-        Self { time, count }
+        Self { time, count, extra: Interval::constant(0.0), probability: 1.0, firings: 1, interval: 1.0 }
     }
 }
 
-/// The region in which particles start. An axis need not have unit length; a zero axis means +Y.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Shape {
-    /// The origin.
-    Point,
-    /// Uniform by volume in a ball or a shell.
-    Sphere {
-        /// The inner and outer radius. Equal ends give the surface.
-        radius: Interval,
-    },
-    /// Uniform by volume in a centred rod or tube. With no length it is a disc or a ring.
-    Cylinder {
-        /// The direction of its length.
-        axis: Vec3,
-        /// The inner and outer radius.
-        radius: Interval,
-        /// Full length.
-        length: f32,
-    },
-    /// Uniform by volume in a centred box.
-    Box {
-        /// Half its size along X, Y and Z.
-        half_extents: Vec3,
-    },
-    /// On a box whose size is drawn between two: each face is equally likely, whatever its area.
-    BoxFaces {
-        /// Half-extents of the smallest box.
-        inner: Vec3,
-        /// Half-extents of the largest.
-        outer: Vec3,
-    },
-    /// Uniform by length along an open chain. With no length it is its first point, or the origin.
-    Polyline(Vec<Vec3>),
-}
-
-/// The direction in which particles leave. An axis need not have unit length; a zero axis means +Y.
+/// One emitter's timeline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Direction {
-    /// All the same way.
-    Along(Vec3),
-    /// Tilted from an axis by an angle that is uniform from 0 to `angle`, so denser in the middle.
-    ConeByAngle {
-        /// The middle of the cone.
-        axis: Vec3,
-        /// The largest tilt, in radians.
-        angle: f32,
-    },
-    /// From the origin through the starting point; from the origin itself, any way with equal chance.
-    Outward,
+pub struct Cycle {
+    /// Seconds before the first pass, prewarm included. Only births by distance go on meanwhile.
+    pub delay: f32,
+    /// Seconds in one pass.
+    pub duration: f32,
+    /// Whether it repeats.
+    pub looping: bool,
+}
+
+impl Cycle {
+    /// A timeline that starts at once.
+    pub const fn new(duration: f32, looping: bool) -> Self {
+        Self { delay: 0.0, duration, looping }
+    }
+}
+
+/// A set number of particles while the timeline runs. One that dies is replaced at that instant.
+/// When the pool has any other number, all are replaced at the start of the next sub-step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Upkeep {
+    /// The number, rounded down and cut to the pool's capacity.
+    pub count: Value,
+    /// The number is 0 while this is below `threshold`.
+    pub gate: Value,
+    /// See `gate`.
+    pub threshold: f32,
+}
+
+impl Upkeep {
+    /// Always `count` particles.
+    pub const fn new(count: Value) -> Self {
+        Self { count, gate: Value::ZERO, threshold: 0.0 }
+    }
+}
+
+/// What an emitter does at a signal from a cue or from the host, until the instance is stopped.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Volley {
+    /// Indices into the effect's signals.
+    pub signals: Vec<usize>,
+    /// The births, as of the signal's instant, rounded down.
+    pub count: Value,
+    /// Also sets off this blast at the emitter, in place of its last one.
+    pub blast: Option<Blast>,
+}
+
+impl Volley {
+    /// `count` births at each of `signals`.
+    pub const fn new(signals: Vec<usize>, count: Value) -> Self {
+        Self { signals, count, blast: None }
+    }
+}
+
+/// A wind that blows straight away from a point, on all instances, from the step after it is set off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Blast {
+    /// The distance at which it has fallen to nothing, in a straight line. At least 0.
+    pub radius: f32,
+    /// Its speed at the middle, in units a second.
+    pub speed: f32,
+    /// How long it blows, at least 0.
+    pub seconds: f32,
+}
+
+impl Blast {
+    /// A blast with these fields.
+    pub const fn new(radius: f32, speed: f32, seconds: f32) -> Self {
+        Self { radius, speed, seconds }
+    }
 }

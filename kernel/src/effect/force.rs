@@ -1,9 +1,13 @@
-//! Accelerations that depend on nothing but a particle's place and the clock.
+//! Accelerations that a pool's particles undergo.
+
+use alloc::vec::Vec;
 
 use glam::Vec3;
 
+use super::{Curve, Interval, Value};
+
 /// An acceleration in the pool's own space, in units a second squared.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Force {
     /// The same everywhere. In a local pool it turns with the instance, which gravity does not.
@@ -12,6 +16,12 @@ pub enum Force {
     Attractor(Attractor),
     /// A smooth, moving swirl.
     Waves(Waves),
+    /// One that each particle draws once, each axis by itself.
+    Random([Interval; 3]),
+    /// Toward a node.
+    Pull(Pull),
+    /// Noise with any spectrum.
+    Turbulence(Turbulence),
 }
 
 /// A pull that is equally strong at any distance. It fades out within 0.0001 units of the point.
@@ -57,5 +67,61 @@ impl Waves {
     /// Waves that stand still.
     pub const fn new(strength: f32, frequency: f32) -> Self {
         Self { strength, frequency, sine_rates: Vec3::ZERO, cosine_rates: Vec3::ZERO }
+    }
+}
+
+/// An [`Attractor`] at a node. It scales with the instance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pull {
+    /// Index of the node.
+    pub node: usize,
+    /// The acceleration. A negative one repels.
+    pub strength: Value,
+}
+
+impl Pull {
+    /// A pull of `strength` toward `node`.
+    pub const fn new(node: usize, strength: Value) -> Self {
+        Self { node, strength }
+    }
+}
+
+/// The sum of some waves, times a curve.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Turbulence {
+    /// The waves. Each costs about as much as an attractor.
+    pub waves: Vec<PlaneWave>,
+    /// Multiplies their sum.
+    pub strength: Curve,
+}
+
+impl Turbulence {
+    /// These waves at full strength.
+    pub fn new(waves: Vec<PlaneWave>) -> Self {
+        Self { waves, strength: Curve::constant(1.0) }
+    }
+}
+
+/// `amplitude` × sin(`frequency` · position + `rate` × the instance's clock + `phase`). It is
+/// divergence-free if `amplitude` is square to `frequency`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlaneWave {
+    /// The acceleration at its crest.
+    pub amplitude: Vec3,
+    /// Radians a unit of length along each axis.
+    pub frequency: Vec3,
+    /// Radians a second.
+    pub rate: f32,
+    /// Radians.
+    pub phase: f32,
+}
+
+impl PlaneWave {
+    /// A wave that stands still.
+    pub const fn new(amplitude: Vec3, frequency: Vec3) -> Self {
+        Self { amplitude, frequency, rate: 0.0, phase: 0.0 }
     }
 }

@@ -1,5 +1,7 @@
 //! What particles set off.
 
+use glam::Vec3;
+
 use super::Effect;
 
 /// Acts each time that something happens to a particle of one pool.
@@ -25,10 +27,24 @@ impl Link {
         Self { pool, trigger, probability: 1.0, action }
     }
 
-    /// The pool that it feeds, and the children that it makes each time.
-    pub(crate) fn children(&self, effect: &Effect) -> (usize, u32) {
-        let Action::Emit { emitter, count, .. } = self.action;
-        (effect.emitters[emitter].pool, count)
+    /// The particles that one occasion puts into a pool at once.
+    pub(crate) fn births(&self) -> u32 {
+        match self.action {
+            Action::Emit { count, .. } => count,
+            Action::Move { .. } => 1,
+            Action::Carry { .. } | Action::Notify { .. } => 0,
+        }
+    }
+
+    /// The pool that it feeds, if any.
+    pub(crate) fn destination(&self, effect: &Effect) -> Option<usize> {
+        match self.action {
+            Action::Emit { emitter, .. } | Action::Carry { emitter, .. } => {
+                Some(effect.emitters[emitter].pool)
+            }
+            Action::Move { pool, .. } => Some(pool),
+            Action::Notify { .. } => None,
+        }
     }
 }
 
@@ -36,10 +52,14 @@ impl Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Trigger {
-    /// It is born.
+    /// It is born, or moved into the pool.
     Birth,
     /// It dies, of age or in a collision.
     Death,
+    /// It dies of age.
+    TimeOut,
+    /// It dies in a collision.
+    Collision,
 }
 
 /// What a [`Link`] does.
@@ -55,5 +75,38 @@ pub enum Action {
         count: u32,
         /// The share of the particle's velocity that they take along.
         inherit_velocity: f32,
+    },
+    /// Takes a particle that has died into a pool of the same space, where it spends the rest of the
+    /// sub-step. It keeps its position, its id with all that it drew from it, and the angle that
+    /// [`Look::turn_rate`](super::Look::turn_rate) has given it. The trigger cannot be birth.
+    ///
+    /// In a cycle of moves that takes no time, or too many hops, it waits for the next sub-step.
+    Move {
+        /// Index of the pool.
+        pool: usize,
+        /// Multiplies the X, Y and Z of its velocity.
+        velocity_scale: Vec3,
+        /// Whether it keeps its age. If not, a new life starts.
+        keeps_age: bool,
+    },
+    /// The particle carries an emitter for as long as it lives. That emitter's rate and bursts run on
+    /// the particle's age, and not for the instance. The trigger must be birth, and the emitter's pool
+    /// must be in the same space as the particle's.
+    Carry {
+        /// Index of the emitter.
+        emitter: usize,
+        /// Whether the children go on moving with the particle until it dies. No other link may feed their pool.
+        follow: bool,
+        /// The rate skips the births that would give one particle more live children than this, if
+        /// each had the longest life that its pool allows.
+        limit: u32,
+        /// Seconds for which the emitter has already run, at the birthplace, when the particle is born.
+        head_start: f32,
+    },
+    /// Sends the host an [`Event`](crate::Event::Signal) with the particle's position, except in a
+    /// prewarm. It fires no volleys.
+    Notify {
+        /// Index into the effect's signals.
+        signal: usize,
     },
 }

@@ -1,8 +1,8 @@
 //! What each particle's draw columns hold. None of it feeds back into motion.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
-use super::{Curve, Interval};
+use super::{Curve, Flipbook, Interval, Value};
 
 /// The size, angle, colour and flipbook frame of a pool's particles.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,19 +10,43 @@ use super::{Curve, Interval};
 pub struct Look {
     /// Size at birth. The geometry says what a size of 1 is; a negative size mirrors it.
     pub size: Interval,
-    /// Multiplies the size.
+    /// Is added to the size each second.
+    pub growth: Interval,
+    /// Multiplies the sum.
     pub size_curve: Curve,
+    /// A height of its own. The size is then only the width.
+    pub height: Option<Extension>,
+    /// Whether, outside a local pool, the mean length of the instance's axes at birth multiplies the size. In a flat effect Z does not count.
+    pub takes_scale: bool,
     /// Angle at birth, in radians.
     pub angle: Interval,
     /// Radians a second.
     pub spin: Interval,
+    /// More radians a second, which add up step by step and so may change.
+    pub turn_rate: Value,
+    /// Multiplies `turn_rate`.
+    pub turn_curve: Curve,
+    /// Is added to the angle, in radians.
+    pub angle_curve: Curve,
+    /// Whether, outside a local pool, the angle of the emitter's X axis in the XY plane at birth is added.
+    pub takes_angle: bool,
+    /// Adds the angle of the launch direction in the emitter's XY plane, whatever the speed.
+    pub align_to_launch: bool,
     /// Adds the heading, atan2(vy, vx), to the angle. A particle at rest keeps its last heading,
     /// and one that has never moved has a heading of 0.
     pub align_to_velocity: bool,
+    /// Lengthens it along its velocity.
+    pub stretch: Option<Stretch>,
     /// Red, green and blue in the effect's colour space. 1 is full, and more is allowed.
     pub color: Curve<Vec3>,
     /// Straight alpha: the colour is not multiplied by it.
     pub alpha: Curve,
+    /// Each particle draws one mix of these two, which multiplies its red, green, blue and alpha.
+    pub tints: [Vec4; 2],
+    /// Whether the host's [ambient colour](crate::Environment::ambient) multiplies the colour.
+    pub takes_ambient: bool,
+    /// Multiply the size and colour.
+    pub ramps: Option<Ramps>,
     /// Steps through the cells of the sprite's sheet. Without one, the frame is 0.
     pub flipbook: Option<Flipbook>,
 }
@@ -32,46 +56,103 @@ impl Default for Look {
     fn default() -> Self {
         Self {
             size: Interval::constant(1.0),
+            growth: Interval::constant(0.0),
             size_curve: Curve::constant(1.0),
+            height: None,
+            takes_scale: false,
             angle: Interval::constant(0.0),
             spin: Interval::constant(0.0),
+            turn_rate: Value::ZERO,
+            turn_curve: Curve::constant(1.0),
+            angle_curve: Curve::constant(0.0),
+            takes_angle: false,
+            align_to_launch: false,
             align_to_velocity: false,
+            stretch: None,
             color: Curve::constant(Vec3::ONE),
             alpha: Curve::constant(1.0),
+            tints: [Vec4::ONE; 2],
+            takes_ambient: false,
+            ramps: None,
             flipbook: None,
         }
     }
 }
 
-/// Plays frames over a particle's life, each for an equal time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A length that differs between particles and over time: (`size` + `growth` × age) × `curve`.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Flipbook {
-    /// Number of frames, at least 1.
-    pub frames: u32,
-    /// The order in which they play.
-    pub playback: Playback,
-    /// Passes in one life, at least 0. It may be a fraction.
-    pub cycles: f32,
-    /// Adds a number that each particle draws once to its frame, wrapping round.
-    pub random_start: bool,
+pub struct Extension {
+    /// At birth.
+    pub size: Interval,
+    /// Is added each second.
+    pub growth: Interval,
+    /// Multiplies the sum.
+    pub curve: Curve,
 }
 
-impl Flipbook {
-    /// One pass, from frame 0.
-    pub const fn new(frames: u32, playback: Playback) -> Self {
-        Self { frames, playback, cycles: 1.0, random_start: false }
+impl Default for Extension {
+    /// Always 1.
+    fn default() -> Self {
+        Self { size: Interval::constant(1.0), growth: Interval::constant(0.0), curve: Curve::constant(1.0) }
     }
 }
 
-/// The order of a [`Flipbook`]'s frames.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Points a particle along its velocity in the XY plane, in place of any other angle, and multiplies
+/// its width by `base` + `per_speed` × speed. Up to a speed of 0.0001 it is unturned and unstretched.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Playback {
-    /// First to last, then the last is held.
-    Once,
-    /// First to last, again and again.
-    Loop,
-    /// Forward and back, showing each end once in a pass.
-    PingPong,
+pub struct Stretch {
+    /// The factor without speed.
+    pub base: f32,
+    /// What each unit a second adds.
+    pub per_speed: f32,
+}
+
+impl Stretch {
+    /// A stretch with these fields.
+    pub const fn new(base: f32, per_speed: f32) -> Self {
+        Self { base, per_speed }
+    }
+}
+
+/// Factors over a particle's life that, unlike curves, parameters can change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ramps {
+    /// The life fractions of the first, middle and last stops. The end values hold outside them.
+    pub stops: [Value; 3],
+    /// On the width. A negative result counts as 0.
+    pub width: Ramp,
+    /// On the height, likewise. While its first and last values are both 0, `width` is used.
+    pub height: Ramp,
+    /// On red, green, blue and alpha. The results are clamped to 0 to 1.
+    pub color: [Ramp; 4],
+}
+
+impl Default for Ramps {
+    /// No change.
+    fn default() -> Self {
+        let (zero, one) = (Ramp::new(Value::ZERO, Value::ZERO), Ramp::new(Value::ONE, Value::ONE));
+        Self { stops: [0.0, 0.5, 1.0].map(Value::Constant), width: one, height: zero, color: [one; 4] }
+    }
+}
+
+/// The values at the stops of [`Ramps`], with straight lines between them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ramp {
+    /// At the first stop.
+    pub first: Value,
+    /// At the middle one. With `None` it runs straight from the first to the last.
+    pub middle: Option<Value>,
+    /// At the last.
+    pub last: Value,
+}
+
+impl Ramp {
+    /// A ramp with no middle stop.
+    pub const fn new(first: Value, last: Value) -> Self {
+        Self { first, middle: None, last }
+    }
 }

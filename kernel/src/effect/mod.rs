@@ -1,33 +1,45 @@
 //! The editable description of an effect: plain data, which importers fill in.
 //!
 //! An [`Effect`] is three tables. [`Emitter`]s say when and where particles appear, [`Pool`]s say
-//! how they move and look, and [`Link`]s fire emitters from particles. Rows name each other by
-//! index. Times are in seconds, angles in radians and lengths in the effect's own [`Axes`].
+//! how they move and look, and [`Link`]s say what particles set off. An effect that is animated
+//! also has [`Node`]s and [`Parameter`]s, which [`Clip`]s key. Rows name each other by index. Times
+//! are in seconds, angles in radians and lengths in the effect's own [`Axes`].
 
 mod axes;
+mod clip;
 mod collider;
 mod curve;
 mod draw;
 mod emitter;
+mod flipbook;
 mod force;
 mod link;
 mod look;
+mod material;
+mod node;
+mod parameter;
 mod pool;
+mod shape;
+mod steering;
 
 use alloc::{string::String, vec::Vec};
 
 pub use axes::{Axes, Handedness, Units};
-pub use collider::{Collider, Response, Solid};
+pub use clip::{Clip, Cue, Track};
+pub use collider::{Approach, Collider, Obstruction, Rebound, Response, Solid, Surface};
 pub use curve::{Curve, Domain, Interval, Key, Repeat, Segment};
-pub use draw::{
-    Blend, ColorSpace, Draw, Facing, Filter, Geometry, Material, Mesh, Model, Order, Sprite, Texture, Trail,
-    Wrap,
-};
-pub use emitter::{Burst, Direction, Emitter, Shape};
-pub use force::{Attractor, Force, Waves};
+pub use draw::{Cell, Draw, Facing, Geometry, Mesh, MeshPart, Model, Order, Sprite, Trail};
+pub use emitter::{Blast, Burst, Cycle, Emitter, Upkeep, Volley};
+pub use flipbook::{FirstFrame, Flipbook, Pace, Playback};
+pub use force::{Attractor, Force, PlaneWave, Pull, Turbulence, Waves};
 pub use link::{Action, Link, Trigger};
-pub use look::{Flipbook, Look, Playback};
-pub use pool::{Pool, Space};
+pub use look::{Extension, Look, Ramp, Ramps, Stretch};
+pub use material::{Blend, ColorSpace, Filter, Material, Texture, Wrap};
+pub use node::Node;
+pub use parameter::{Parameter, Value};
+pub use pool::{Custom, Expiry, Pool, Space};
+pub use shape::{Direction, Shape};
+pub use steering::{Arc, Bolt, Drift, Guide, Sink, Sway};
 
 /// A whole effect. Start from [`Effect::default`] and set what differs.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +59,12 @@ pub struct Effect {
     pub prewarm: f32,
     /// Longest sub-step, in seconds. A longer step is cut into equal parts.
     pub max_substep: f32,
+    /// Multiplies time, but not the prewarm. At least 0.
+    pub speed: f32,
+    /// The seed of instances that the host spawns without one. With `None` the world picks.
+    pub seed: Option<u64>,
+    /// Whether an instance stands still while the host [reports](crate::World::set_visible) it unseen.
+    pub pauses_unseen: bool,
     /// The author would like this simulated on a GPU. The kernel only passes the wish on.
     pub prefers_gpu: bool,
     /// When and where particles appear.
@@ -55,6 +73,20 @@ pub struct Effect {
     pub pools: Vec<Pool>,
     /// What particles set off.
     pub links: Vec<Link>,
+    /// Frames within the instance, each after its parent.
+    pub nodes: Vec<Node>,
+    /// The numbers that [`Value`]s name.
+    pub parameters: Vec<Parameter>,
+    /// The names of the signals that cues, links and the host raise.
+    pub signals: Vec<String>,
+    /// Animations.
+    pub clips: Vec<Clip>,
+    /// The clips that an instance plays from its start, each when the one before it has ended.
+    pub opening: Vec<usize>,
+    /// The clip that a [stopped](crate::World::stop) instance plays once before its emission ends.
+    pub closing: Option<usize>,
+    /// Names and values that only the host reads.
+    pub properties: Vec<(String, String)>,
     /// The images that materials name. The kernel never reads pixels.
     pub textures: Vec<Texture>,
     /// The meshes that models name.
@@ -72,12 +104,49 @@ impl Default for Effect {
             looping: true,
             prewarm: 0.0,
             max_substep: 0.05,
+            speed: 1.0,
+            seed: None,
+            pauses_unseen: false,
             prefers_gpu: false,
             emitters: Vec::new(),
             pools: Vec::new(),
             links: Vec::new(),
+            nodes: Vec::new(),
+            parameters: Vec::new(),
+            signals: Vec::new(),
+            clips: Vec::new(),
+            opening: Vec::new(),
+            closing: None,
+            properties: Vec::new(),
             textures: Vec::new(),
             meshes: Vec::new(),
         }
+    }
+}
+
+impl Effect {
+    /// The index of the first node with this name.
+    pub fn node(&self, name: &str) -> Option<usize> {
+        self.nodes.iter().position(|node| node.name == name)
+    }
+
+    /// The index of the first parameter with this name.
+    pub fn parameter(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.name == name)
+    }
+
+    /// The index of the first signal with this name.
+    pub fn signal(&self, name: &str) -> Option<usize> {
+        self.signals.iter().position(|signal| signal == name)
+    }
+
+    /// The index of the first clip with this name.
+    pub fn clip(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|clip| clip.name == name)
+    }
+
+    /// The value of the first property with this name.
+    pub fn property(&self, name: &str) -> Option<&str> {
+        self.properties.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 }

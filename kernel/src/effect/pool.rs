@@ -4,12 +4,15 @@ use alloc::{string::String, vec::Vec};
 
 use glam::Vec3;
 
-use super::{Collider, Draw, Force, Interval, Look};
+use super::{
+    Collider, Draw, Drift, Facing, Force, Geometry, Guide, Interval, Look, Sink, Surface, Sway, Value,
+};
 
 /// A kind of particle. Each pool is one set of columns.
 ///
-/// In each step a particle is accelerated by gravity and `forces` at its old position, slowed by
-/// `drag`, moved with its new velocity, and swept against `colliders`.
+/// In each step a particle goes through the `custom` modules, is accelerated by gravity and `forces`
+/// at its old position, slowed by `drag`, moved with its new velocity, by `drift` and by the wind, and
+/// swept against `colliders`, `surfaces` and `sink`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pool {
@@ -17,22 +20,55 @@ pub struct Pool {
     pub name: String,
     /// Most live particles in one instance. With `None`, `compile` works it out from the emitters.
     pub capacity: Option<u32>,
+    /// A capacity that `compile` works out is cut to this, even if nothing else limits it.
+    pub capacity_limit: Option<u32>,
+    /// Pools of one family share their room: none takes a birth while they have as many particles
+    /// between them as its capacity. A particle that a link moves is always taken if it fits.
+    pub family: Option<u32>,
     /// The frame that the particles, `forces` and `colliders` live in.
     pub space: Space,
+    /// The node that the space is tied to.
+    pub node: Option<usize>,
     /// Seconds from birth to death. With `None`, particles never die of age; their age is an
     /// `f32`, which at 60 steps a second stops growing after about six days.
     pub life: Option<Interval>,
     /// A drawn life that is shorter than this many seconds is raised to it.
     pub shortest_life: f32,
-    /// Acceleration in units a second squared, along the world's axes in both spaces.
+    /// One life for all particles, in place of `life`. While it is negative they never expire.
+    pub shared_life: Option<Value>,
+    /// What happens at the end of a life.
+    pub expiry: Expiry,
+    /// Whether a stopped instance removes these particles whenever they would never die of age.
+    pub ends_with_emission: bool,
+    /// Acceleration in units a second squared, along the world's axes in every space.
     pub gravity: Vec3,
+    /// Multiplies `gravity`.
+    pub gravity_scale: Value,
     /// Velocity decays as e^(−`drag` × seconds). At least 0.
-    pub drag: f32,
+    pub drag: Value,
     /// More accelerations.
     pub forces: Vec<Force>,
+    /// Movement besides the velocity's.
+    pub drift: Option<Drift>,
+    /// The share of the host's [wind](crate::Environment::wind), and of blasts, that moves the particles.
+    /// It never enters their velocity.
+    pub wind: f32,
+    /// Offsets on the position.
+    pub sways: Vec<Sway>,
+    /// The size of a box around the camera, along the pool's axes. A particle that leaves by one side
+    /// comes in by the other. An axis with a size of 0 does not wrap.
+    pub wrap: Vec3,
+    /// Places the particles instead of moving them.
+    pub guide: Option<Guide>,
+    /// The host's own modules, in order.
+    pub custom: Vec<Custom>,
     /// What particles run into, tested once each in this order. So in a wedge sharper than a
     /// right angle, a later collider can push a particle a little way into an earlier one.
     pub colliders: Vec<Collider>,
+    /// What they run into in the world, after that.
+    pub surfaces: Vec<Surface>,
+    /// Where they vanish.
+    pub sink: Option<Sink>,
     /// Size, angle, colour and flipbook frame.
     pub look: Look,
     /// How a renderer shows them.
@@ -45,13 +81,28 @@ impl Default for Pool {
         Self {
             name: String::new(),
             capacity: None,
+            capacity_limit: None,
+            family: None,
             space: Space::World,
+            node: None,
             life: Some(Interval::constant(1.0)),
             shortest_life: 0.0,
+            shared_life: None,
+            expiry: Expiry::Die,
+            ends_with_emission: false,
             gravity: Vec3::ZERO,
-            drag: 0.0,
+            gravity_scale: Value::ONE,
+            drag: Value::ZERO,
             forces: Vec::new(),
+            drift: None,
+            wind: 0.0,
+            sways: Vec::new(),
+            wrap: Vec3::ZERO,
+            guide: None,
+            custom: Vec::new(),
             colliders: Vec::new(),
+            surfaces: Vec::new(),
+            sink: None,
             look: Look::default(),
             draw: Draw::default(),
         }
@@ -59,10 +110,24 @@ impl Default for Pool {
 }
 
 impl Pool {
-    /// The shortest and the longest life that a particle can have. Both are infinite if it has none.
+    /// The range from which a particle draws its life, if it does. A shared life that is constant counts as one.
+    pub(crate) fn drawn_life(&self) -> Option<Interval> {
+        match self.shared_life {
+            None => self.life,
+            Some(shared) => shared.constant().filter(|&life| life >= 0.0).map(Interval::constant),
+        }
+    }
+
+    /// The shortest and the longest life that a particle can draw. Both are infinite if it draws none.
     pub(crate) fn life_limits(&self) -> Interval {
-        let Interval { min, max } = self.life.unwrap_or(Interval::constant(f32::INFINITY));
-        Interval::new(min.min(max).max(self.shortest_life), min.max(max).max(self.shortest_life))
+        let Interval { min, max } = self.drawn_life().unwrap_or(Interval::constant(f32::INFINITY));
+        let shortest = if self.shared_life.is_some() { 0.0 } else { self.shortest_life };
+        Interval::new(min.min(max).max(shortest), min.max(max).max(shortest))
+    }
+
+    /// The way that its sprites face, if it draws sprites.
+    pub(crate) fn facing(&self) -> Option<Facing> {
+        if let Geometry::Sprite(sprite) = self.draw.geometry { Some(sprite.facing) } else { None }
     }
 }
 
@@ -70,9 +135,41 @@ impl Pool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Space {
-    /// The instance's transform acts once, at birth, on position and velocity. Its scale does not
-    /// change sizes.
+    /// The emitter's frame acts once, at birth, on position and velocity.
     World,
-    /// The instance's transform acts when drawing, on positions and sizes alike.
+    /// The frame of the pool's node acts when drawing, on positions and sizes alike.
     Local,
+    /// Like the world's, but its origin moves with the pool's node.
+    Following,
+}
+
+/// What happens when a particle's age reaches its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Expiry {
+    /// It dies.
+    Die,
+    /// It goes on moving and ageing at a life fraction of 1.
+    Hold,
+    /// Its age goes back to 0.
+    Repeat,
+    /// It stops moving and ageing, and stays drawn. It no longer keeps its instance from finishing.
+    Freeze,
+}
+
+/// Names a module that the host may [supply](crate::CompileOptions::modules). Without one it does nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Custom {
+    /// The module's type.
+    pub kind: String,
+    /// Its settings, in a form that the module knows.
+    pub data: String,
+}
+
+impl Custom {
+    /// A module of type `kind` with these settings.
+    pub fn new(kind: impl Into<String>, data: impl Into<String>) -> Self {
+        Self { kind: kind.into(), data: data.into() }
+    }
 }

@@ -5,7 +5,7 @@ use core::ops::Range;
 use glam::Vec3;
 
 use crate::simd::{Floats, Simd, Vec3s};
-use crate::storage::{Block, Lanes, Lanes3};
+use crate::storage::{Block, Column, Lanes, Lanes3, Layout};
 
 /// The largest x, y, z, −x, −y, −z and size, padded to eight. With nothing but maxima, one operation merges
 /// two extents, and the order of merging cannot matter.
@@ -20,6 +20,19 @@ impl Default for Extent {
 }
 
 impl Extent {
+    /// Around the particles in these lanes, whose draw columns are filled, but not around their trails.
+    #[inline(always)]
+    pub fn of_particles<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {
+        let positions = block.column3(Column::POSITION);
+        let mut extent = Self::of(block, positions, block.column(layout.size), lanes.clone());
+        if layout.height.is_some() || layout.tail.is_some() {
+            let (points, sizes) =
+                (layout.tail.unwrap_or(Column::POSITION), layout.height.unwrap_or(layout.size));
+            extent.include(Self::of(block, block.column3(points), block.column(sizes), lanes));
+        }
+        extent
+    }
+
     /// Around `points` and `sizes` in these lanes.
     #[inline(always)]
     pub fn of<S: Simd>(

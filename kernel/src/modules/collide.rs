@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::input::Inputs;
+use super::input::{Input3, Inputs};
 use super::motion::Motion;
 use super::obstacle::{Contact, Obstacle};
 use crate::effect::{Collider, Response};
@@ -23,7 +23,7 @@ impl Colliders {
         let obstacles = colliders.iter().flat_map(|collider| {
             Obstacle::parts_of(collider).into_iter().map(|part| (part, collider.response))
         });
-        Self { obstacles: obstacles.collect(), origin: inputs.request_point(Vec3::ZERO) }
+        Self { obstacles: obstacles.collect(), origin: inputs.request3(Input3::Point(Vec3::ZERO)) }
     }
 
     /// Corrects the particles whose move in this sub-step ran into something, and returns those that
@@ -54,14 +54,14 @@ impl Colliders {
                         |i| {
                             let end = position.get(i) - origin.get(i);
                             let velocity = velocity.get(i);
-                            solid.contact(end - velocity * flight.get(i), end, velocity).hit
+                            solid
+                                .contact(end - velocity * flight.get(i), end, velocity, block.simd.splat(0.0))
+                                .hit
                         },
                     ),
                 };
             }
 
-            let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
-            let step = block.temp(Temp::STEP);
             let (acceleration, gain) = (motion.acceleration(block), block.temp(Temp::GAIN));
             let mut killed = LaneSet::default();
             live.without(clear).for_each_register::<S>(
@@ -75,14 +75,29 @@ impl Colliders {
                     }
                     position.set_where(i, path.touched, (path.end + origin.get(i)).tamed());
                     velocity.set_where(i, path.touched, path.velocity.tamed());
-                    let age_at_contact = age.get(i) - (step.get(i) - path.seconds);
-                    life.set(i, path.killed.select(age_at_contact.min(life.get(i)), life.get(i)));
+                    end_lives(block, i, path.killed, path.seconds);
                     killed.insert_among(&live, i, path.killed);
                 },
             );
             killed
         })
     }
+}
+
+/// The age that particles which have been aged already had `seconds` into their sub-step.
+#[inline(always)]
+pub(super) fn age_at<S: Simd>(block: &Block<'_, S>, i: usize, seconds: Floats<S>) -> Floats<S> {
+    let (age, life) = (block.column(Column::AGE).get(i), block.column(Column::LIFE).get(i));
+    let step = block.temp(Temp::STEP).get(i);
+    let then = age - (step - seconds);
+    // A life that ran out in this sub-step ended first. One that ran out earlier is being outlived.
+    life.below(age - step).select(then, then.min(life)).max(0.0)
+}
+
+/// Marks particles as `killed` in a collision, `seconds` into their sub-step.
+#[inline(always)]
+pub(super) fn end_lives<S: Simd>(block: &Block<'_, S>, i: usize, killed: Mask<S>, seconds: Floats<S>) {
+    block.column(Column::LIFE).set_where(i, killed, -age_at(block, i, seconds));
 }
 
 /// One register's move, as obstacles change it. Lanes that hit nothing are never changed.
@@ -110,7 +125,9 @@ impl<S: Simd> Path<S> {
         let mut contact = match obstacle {
             Obstacle::HalfSpace(solid) => solid.contact(self.start, self.end),
             Obstacle::Hollow(round) => round.contact_from_inside(self.start, self.end),
-            Obstacle::Convex(solid) => solid.contact(self.start, self.end, self.velocity),
+            Obstacle::Convex(solid) => {
+                solid.contact(self.start, self.end, self.velocity, self.seconds.simd.splat(0.0))
+            }
         };
         self.touched = self.touched | contact.hit;
         match response {

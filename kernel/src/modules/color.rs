@@ -12,9 +12,25 @@ const DIMMEST_PACKED: f32 = 0.1;
 pub(crate) fn fits_rgba8(look: &Look, space: ColorSpace) -> bool {
     // A linear colour spends few levels on the dark end, where the eye is sharpest.
     let bright = |rgb: glam::Vec3| rgb.max_element() == 0.0 || rgb.max_element() >= DIMMEST_PACKED;
-    let color_is_fine = space == ColorSpace::Srgb || look.color.keys.iter().all(|key| bright(key.value));
-    let alpha_is_fine = look.alpha.keys.iter().any(|key| key.value >= DIMMEST_PACKED);
-    stays_in_unit_range(&look.color) && stays_in_unit_range(&look.alpha) && color_is_fine && alpha_is_fine
+    let dimmed = look.takes_ambient
+        || look.ramps.is_some()
+        || look.tints.iter().any(|tint| tint.truncate() != glam::Vec3::ONE);
+    let color_is_fine =
+        space == ColorSpace::Srgb || (!dimmed && look.color.keys.iter().all(|key| bright(key.value)));
+
+    let ramp = look.ramps.unwrap_or_default().color[3];
+    let ramped =
+        [ramp.first, ramp.middle.unwrap_or(ramp.last), ramp.last].map(|stop| stop.constant().unwrap_or(1.0));
+    let share = ramped.into_iter().fold(0.0, f32::max).min(1.0) * look.tints[0].w.max(look.tints[1].w);
+    let alpha_is_fine = look.alpha.keys.iter().any(|key| key.value * share >= DIMMEST_PACKED);
+
+    let tints_fit =
+        look.tints.iter().flat_map(|tint| tint.to_array()).all(|channel| (0.0..=1.0).contains(&channel));
+    stays_in_unit_range(&look.color)
+        && stays_in_unit_range(&look.alpha)
+        && tints_fit
+        && color_is_fine
+        && alpha_is_fine
 }
 
 fn stays_in_unit_range<T: Channels<N>, const N: usize>(curve: &Curve<T>) -> bool {

@@ -1,11 +1,16 @@
 //! Accelerations that vary from lane to lane.
 
+use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::input::{Input, Inputs};
-use crate::effect::{Attractor, Waves};
+use super::input::{Input, Input3, Inputs};
+use super::sampled::Sampled;
+use super::scalar::Scalar;
+use crate::effect::{Force, Interval, Space, Turbulence, Value, Waves};
+use crate::program::snap;
+use crate::random::{Channel, GOLDEN, mix_lanes, within_box};
 use crate::simd::math::{ROUGH_SIN_SCALE, rough_sin};
 use crate::simd::{Simd, Vec3s, pass};
 use crate::storage::{Block, Column, Temp};
@@ -13,13 +18,74 @@ use crate::storage::{Block, Column, Temp};
 /// Within this distance an attractor's pull fades to nothing, since its direction is undefined.
 const ATTRACTOR_CORE: f32 = 1e-4;
 
+/// All the accelerations of a pool.
+#[derive(Debug, Default)]
+pub(super) struct Forces {
+    /// The sum of those that never vary.
+    pub constant: Vec3,
+    fields: Vec<Field>,
+    /// Those that each particle draws, with a number that makes their draws differ.
+    random: Vec<([Interval; 3], u32)>,
+    ripples: Vec<Ripples>,
+}
+
+impl Forces {
+    pub fn new(gravity: Vec3, gravity_scale: Value, forces: &[Force], inputs: &mut Inputs) -> Self {
+        let mut all = Self::default();
+        match gravity_scale.constant() {
+            _ if gravity == Vec3::ZERO || gravity_scale == 0.0 => {}
+            Some(scale) if inputs.space != Space::Local => all.constant = (gravity * scale).map(snap),
+            _ => {
+                all.fields.push(Field::Uniform(inputs.request3(Input3::WorldVector(gravity, gravity_scale))))
+            }
+        }
+        for (force, number) in forces.iter().zip(1..) {
+            match *force {
+                Force::Constant(acceleration) => all.constant += acceleration,
+                Force::Attractor(pull) if pull.strength != 0.0 => all.fields.push(Field::Attractor {
+                    center: inputs.request3(Input3::Point(pull.center)),
+                    strength: Scalar::Constant(pull.strength),
+                }),
+                Force::Pull(pull) if pull.strength != 0.0 => all.fields.push(Field::Attractor {
+                    center: inputs.request3(Input3::Node(Some(pull.node))),
+                    strength: Scalar::Column(inputs.request(Input::Length(pull.strength))),
+                }),
+                Force::Waves(waves) if waves.strength != 0.0 => all.fields.push(Field::waves(waves, inputs)),
+                Force::Random(range) if range.iter().all(|axis| axis.min == axis.max) => {
+                    all.constant += Vec3::from(range.map(|axis| axis.min));
+                }
+                Force::Random(range) => all.random.push((range, GOLDEN.wrapping_mul(number))),
+                Force::Turbulence(ref turbulence) => all.ripples.push(Ripples::new(turbulence, inputs)),
+                Force::Attractor(_) | Force::Pull(_) | Force::Waves(_) => {}
+            }
+        }
+        all
+    }
+
+    pub fn vary(&self) -> bool {
+        !(self.fields.is_empty() && self.random.is_empty() && self.ripples.is_empty())
+    }
+
+    /// Sets the acceleration columns.
+    #[inline(never)]
+    pub fn sum<S: Simd>(&self, block: &Block<'_, S>) {
+        sum_fields(block, self.constant, &self.fields);
+        for &(range, salt) in &self.random {
+            add_random(block, range, salt);
+        }
+        for ripples in &self.ripples {
+            ripples.add(block);
+        }
+    }
+}
+
 #[derive(Debug)]
-pub(super) enum Field {
+enum Field {
     /// One vector for each instance.
     Uniform([Temp; 3]),
     Attractor {
         center: [Temp; 3],
-        strength: f32,
+        strength: Scalar,
     },
     Waves {
         strength: f32,
@@ -30,26 +96,12 @@ pub(super) enum Field {
 }
 
 impl Field {
-    /// An acceleration along the world's axes, for a pool that lives in its instance's frame.
-    pub fn world_vector(world: Vec3, inputs: &mut Inputs) -> Self {
-        Self::Uniform([0, 1, 2].map(|axis| inputs.request(Input::LocalVector { axis, world })))
-    }
-
-    pub fn attractor(attractor: Attractor, inputs: &mut Inputs) -> Self {
-        Self::Attractor { center: inputs.request_point(attractor.center), strength: attractor.strength }
-    }
-
-    pub fn waves(waves: Waves, inputs: &mut Inputs) -> Self {
+    fn waves(waves: Waves, inputs: &mut Inputs) -> Self {
         let turns_per_unit = waves.frequency / TAU;
         let mut phases = |rates: Vec3, axes_on: usize, turns: f32| {
             [0, 1, 2].map(|pushed| {
-                let axis = (pushed + axes_on) % 3;
-                inputs.request(Input::Phase {
-                    axis,
-                    radians_per_second: rates[pushed],
-                    turns_per_unit,
-                    turns,
-                })
+                let turns_per_unit = Vec3::AXES[(pushed + axes_on) % 3] * turns_per_unit;
+                inputs.request(Input::Phase { radians_per_second: rates[pushed], turns_per_unit, turns })
             })
         };
         // A cosine is a sine that is a quarter of a turn ahead.
@@ -64,7 +116,7 @@ impl Field {
             Self::Attractor { center, strength } => {
                 let toward = block.temp3(center).get(i) - position;
                 let distance = toward.dot(toward).max(ATTRACTOR_CORE * ATTRACTOR_CORE).sqrt();
-                toward * (block.simd.splat(strength) / distance)
+                toward * (strength.at(block, i) / distance)
             }
             Self::Waves { strength, turns_per_unit, sines, cosines } => {
                 let (sine, cosine) = (block.temp3(sines).get(i), block.temp3(cosines).get(i));
@@ -83,7 +135,7 @@ impl Field {
 ///
 /// The fields share one loop, so that one's slow square root overlaps another's arithmetic. The
 /// choice between them is the same for every register, so it is always predicted.
-pub(super) fn sum_fields<S: Simd>(block: &Block<'_, S>, constant: Vec3, fields: &[Field]) {
+fn sum_fields<S: Simd>(block: &Block<'_, S>, constant: Vec3, fields: &[Field]) {
     pass!(block.simd, move || {
         let (position, total) = (block.column3(Column::POSITION), block.temp3(Temp::ACCELERATION));
         for i in block.registers() {
@@ -94,4 +146,59 @@ pub(super) fn sum_fields<S: Simd>(block: &Block<'_, S>, constant: Vec3, fields: 
             total.set(i, sum);
         }
     });
+}
+
+fn add_random<S: Simd>(block: &Block<'_, S>, range: [Interval; 3], salt: u32) {
+    pass!(block.simd, move || {
+        let (id, total) = (block.column(Column::ID), block.temp3(Temp::ACCELERATION));
+        for i in block.registers() {
+            let (id, channels) = (
+                mix_lanes(id.get_ints(i) + salt),
+                [Channel::VelocityX, Channel::VelocityY, Channel::VelocityZ],
+            );
+            total.set(i, total.get(i) + within_box(range, id, channels));
+        }
+    });
+}
+
+/// A [`Turbulence`].
+#[derive(Debug)]
+struct Ripples {
+    waves: Vec<Ripple>,
+    strength: Sampled<1>,
+}
+
+#[derive(Debug)]
+struct Ripple {
+    amplitude: Vec3,
+    turns_per_unit: Vec3,
+    phase: Temp,
+}
+
+impl Ripples {
+    fn new(turbulence: &Turbulence, inputs: &mut Inputs) -> Self {
+        let waves = turbulence.waves.iter().map(|wave| {
+            let (turns_per_unit, turns) = (wave.frequency / TAU, wave.phase / TAU);
+            let phase = inputs.request(Input::Phase { turns_per_unit, radians_per_second: wave.rate, turns });
+            Ripple { amplitude: wave.amplitude * ROUGH_SIN_SCALE, turns_per_unit, phase }
+        });
+        Self { waves: waves.collect(), strength: Sampled::new(&turbulence.strength, 0, inputs) }
+    }
+
+    fn add<S: Simd>(&self, block: &Block<'_, S>) {
+        let [strength] = self.strength.sample_now(block);
+        pass!(block.simd, move || {
+            let (position, total) = (block.column3(Column::POSITION), block.temp3(Temp::ACCELERATION));
+            let (simd, strength) = (block.simd, strength.of(block));
+            for i in block.registers() {
+                let (position, mut sum) = (position.get(i), simd.splat3(Vec3::ZERO));
+                for wave in &self.waves {
+                    let turns =
+                        position.dot(simd.splat3(wave.turns_per_unit)) + block.temp(wave.phase).get(i);
+                    sum = sum + simd.splat3(wave.amplitude) * rough_sin(turns.limited(1e9));
+                }
+                total.set(i, (total.get(i) + sum * strength.get(i)).tamed());
+            }
+        });
+    }
 }

@@ -1,239 +1,248 @@
-//! A newborn's life, starting point and velocity, in its emitter's own frame.
+//! A newborn's starting point and velocity, in its emitter's own frame.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::f32::consts::TAU;
+use core::ops::Range;
 
 use glam::Vec3;
 
 use super::curve::{Rescale, Spline};
+use super::input::Inputs;
+use super::region::{ALONG, Region, any_direction, around, frame_about, keys_by_length};
+use super::scalar::Scalar;
 use super::unit_axis;
-use crate::effect::{Direction, Emitter, Interval, Key, Shape};
+use crate::effect::{Direction, Emitter, Interval, Key, Look, Segment, Shape, Value};
 use crate::program::snap;
-use crate::random::{Channel, mix_lanes, uniform, within};
-use crate::simd::math::{cbrt, sin_cos};
-use crate::simd::{Floats, Ints, Simd, Vec3s, pass};
-use crate::storage::{Block, Column, Layout};
-
-const SIGNED_UNIT: Interval = Interval::new(-1.0, 1.0);
-
-/// Finishes each id, and draws the life that goes with it.
-pub(crate) fn begin_life<S: Simd>(
-    block: &Block<'_, S>,
-    span: Option<Interval>,
-    shortest: f32,
-    layout: &Layout,
-) {
-    pass!(block.simd, move || {
-        let (id, age, life) =
-            (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
-        let zero = block.simd.splat(0.0);
-        for i in block.registers() {
-            let mixed = mix_lanes(id.get_ints(i));
-            id.set_ints(i, mixed);
-            age.set(i, zero);
-            life.set(
-                i,
-                match span {
-                    Some(span) => within(span, mixed, Channel::Life).max(shortest),
-                    None => zero + f32::INFINITY,
-                },
-            );
-            if let Some(heading) = layout.heading {
-                block.column(heading).set(i, zero);
-            }
-        }
-    });
-}
-
-/// Puts each particle at a random point of its life, which must be finite.
-pub(crate) fn stagger_ages<S: Simd>(block: &Block<'_, S>) {
-    pass!(block.simd, move || {
-        let (id, age, life) =
-            (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
-        for i in block.registers() {
-            age.set(i, life.get(i) * uniform(id.get_ints(i), Channel::Stagger));
-        }
-    });
-}
+use crate::random::{Channel, uniform, within, within_box};
+use crate::simd::math::{atan2, sin_cos};
+use crate::simd::{Ints, Simd, Vec3s, pass};
+use crate::storage::{Block, Column, Layout, Table, Temp};
+use crate::time::to_seconds;
+use crate::world::Instance;
 
 #[derive(Debug)]
 pub(crate) struct Launch {
     region: Region,
     aim: Aim,
     speed: Interval,
-}
-
-#[derive(Debug)]
-enum Region {
-    Point,
-    /// `volume` is the share of the ball's volume that lies nearer the middle than the particle.
-    Sphere {
-        radius: f32,
-        volume: Interval,
-    },
-    Cylinder {
-        frame: [Vec3; 3],
-        radius_squared: Interval,
-        along: Interval,
-    },
-    Box {
-        half_extents: Vec3,
-    },
-    BoxFaces {
-        inner: Vec3,
-        outer: Vec3,
-    },
-    /// From the share of the chain's length to the point there.
-    Polyline(Spline<3>),
+    number: Option<Column>,
+    details: Option<Details>,
+    /// The parameters that it reads, and the work column of each.
+    driven: Vec<(usize, Temp)>,
 }
 
 #[derive(Debug)]
 enum Aim {
     Along(Vec3),
-    Cone { frame: [Vec3; 3], tilt_turns: Interval },
+    Cone {
+        frame: [Vec3; 3],
+        tilt_turns: Interval,
+    },
+    /// A cone whose largest tilt, in radians, a parameter drives.
+    DrivenCone {
+        frame: [Vec3; 3],
+        angle: Scalar,
+    },
     Outward,
+    Fan {
+        turns: Interval,
+    },
+    /// From the share of a polyline's length to its normal there.
+    Across(Spline<3>),
+}
+
+/// What few emitters have.
+#[derive(Debug)]
+struct Details {
+    shape_scale: [Scalar; 3],
+    shape_offset: [Scalar; 3],
+    scatter: f32,
+    spread_turns: f32,
+    speed_scale: Scalar,
+    speed_offset: Scalar,
+    velocity: [Interval; 3],
+    /// Get the launch direction, and its angle.
+    axis: Option<[Column; 3]>,
+    turn: Option<Column>,
 }
 
 impl Launch {
-    pub fn new(emitter: &Emitter) -> Self {
-        let region = match emitter.shape {
-            Shape::Point => Region::Point,
-            Shape::Sphere { radius: Interval { min, max } } => {
-                let radius = min.max(max);
-                let hollow = if radius > 0.0 { snap(min.min(max) / radius) } else { 0.0 };
-                Region::Sphere { radius, volume: Interval::new(hollow * hollow * hollow, 1.0) }
-            }
-            Shape::Cylinder { axis, radius: Interval { min, max }, length } => Region::Cylinder {
-                frame: frame_about(axis),
-                radius_squared: Interval::new(min * min, max * max),
-                along: Interval::new(length * -0.5, length * 0.5),
-            },
-            Shape::Box { half_extents } => Region::Box { half_extents },
-            Shape::BoxFaces { inner, outer } => Region::BoxFaces { inner, outer },
-            Shape::Polyline(ref points) => {
-                Region::Polyline(Spline::new(&keys_by_length(points), Rescale::NONE, 1.0))
+    /// For an emitter whose pool has this look, layout and inputs.
+    pub fn new(emitter: &Emitter, look: &Look, layout: &Layout, inputs: &mut Inputs) -> Self {
+        let mut driven = Vec::new();
+        let mut scalar = |value| match value {
+            Value::Constant(number) => Scalar::Constant(number),
+            Value::Parameter(index) => {
+                let [temp] = inputs.work(driven.len());
+                driven.push((index, temp));
+                Scalar::Column(temp)
             }
         };
-        let aim = match emitter.direction {
-            Direction::Along(axis) => Aim::Along(unit_axis(axis)),
-            Direction::ConeByAngle { axis, angle } => {
+        let aim = match (emitter.direction, &emitter.shape) {
+            (Direction::Along(axis), _) => Aim::Along(unit_axis(axis)),
+            (Direction::ConeByAngle { axis, angle: Value::Constant(angle) }, _) => {
                 Aim::Cone { frame: frame_about(axis), tilt_turns: Interval::new(0.0, angle / TAU) }
             }
-            Direction::Outward => Aim::Outward,
+            (Direction::ConeByAngle { axis, angle }, _) => {
+                Aim::DrivenCone { frame: frame_about(axis), angle: scalar(angle) }
+            }
+            (Direction::Fan(Interval { min, max }), _) => {
+                Aim::Fan { turns: Interval::new(min / TAU, max / TAU) }
+            }
+            (Direction::Across, Shape::Polyline(points)) => Aim::Across(normals(points)),
+            (Direction::Outward | Direction::Across, _) => Aim::Outward,
         };
-        Self { region, aim, speed: emitter.speed }
+
+        let turn = layout.turn.filter(|_| look.align_to_launch);
+        let plain = emitter.shape_scale == [Value::ONE; 3]
+            && emitter.shape_offset == [Value::ZERO; 3]
+            && (emitter.scatter, emitter.spread) == (0.0, 0.0)
+            && (emitter.speed_scale, emitter.speed_offset) == (Value::ONE, Value::ZERO)
+            && emitter.velocity == [Interval::ZERO; 3]
+            && layout.axis.is_none()
+            && turn.is_none();
+        let details = (!plain).then(|| Details {
+            shape_scale: emitter.shape_scale.map(&mut scalar),
+            shape_offset: emitter.shape_offset.map(&mut scalar),
+            scatter: emitter.scatter,
+            spread_turns: emitter.spread / TAU,
+            speed_scale: scalar(emitter.speed_scale),
+            speed_offset: scalar(emitter.speed_offset),
+            velocity: emitter.velocity,
+            axis: layout.axis,
+            turn,
+        });
+        Self {
+            region: Region::new(&emitter.shape),
+            aim,
+            speed: emitter.speed,
+            number: layout.number,
+            details,
+            driven,
+        }
+    }
+
+    pub fn is_driven(&self) -> bool {
+        !self.driven.is_empty()
+    }
+
+    /// Gives newborns of one instance the values that its parameters had at their instants.
+    pub fn read_parameters(&self, scratch: &mut Table<'_>, lanes: Range<usize>, instance: &Instance) {
+        for &(parameter, temp) in &self.driven {
+            let (now, earlier) = (instance.rig.values[parameter], instance.rig.earlier[parameter]);
+            let step = to_seconds(instance.step);
+            for lane in lanes.clone() {
+                let back = (scratch.column::<f32>(Temp::STEP)[lane] / step).min(1.0);
+                scratch.column_mut(temp)[lane] = snap(now + (earlier - now) * back);
+            }
+        }
     }
 
     /// Sets each position and velocity from the particle's id.
     pub fn launch<S: Simd>(&self, block: &Block<'_, S>) {
         pass!(block.simd, move || {
             let (id, position) = (block.column(Column::ID), block.column3(Column::POSITION));
+            let number = block.column(self.number.unwrap_or(Column::ID));
             for i in block.registers() {
-                position.set(i, self.region.point(id.get(i)));
+                position.set(i, self.region.point(id.get(i), number.get(i)));
             }
             let velocity = block.column3(Column::VELOCITY);
             for i in block.registers() {
+                let direction = self.aim.direction(block, i, id.get_ints(i), position.get(i));
                 let speed = within(self.speed, id.get_ints(i), Channel::Speed);
-                velocity.set(i, self.aim.direction(id.get_ints(i), position.get(i)) * speed);
+                velocity.set(i, if self.details.is_some() { direction } else { direction * speed });
             }
         });
-    }
-}
-
-impl Region {
-    #[inline(always)]
-    fn point<S: Simd>(&self, id: Floats<S>) -> Vec3s<S> {
-        use Channel::{ShapeA, ShapeB, ShapeC, ShapeD};
-        let (simd, id) = (id.simd, id.to_bits());
-        match *self {
-            Self::Point => simd.splat3(Vec3::ZERO),
-            Self::Sphere { radius, volume } => {
-                any_direction(id, ShapeA, ShapeB) * (cbrt(within(volume, id, ShapeC)) * radius)
-            }
-            Self::Cylinder { frame, radius_squared, along } => {
-                let distance = within(radius_squared, id, ShapeA).max(0.0).sqrt();
-                around(frame, uniform(id, ShapeB), distance, within(along, id, ShapeC))
-            }
-            Self::Box { half_extents } => scale(in_cube(id), simd.splat3(half_extents)),
-            Self::BoxFaces { inner, outer } => {
-                // The third coordinate picks the face, and the first two the point on it.
-                let Vec3s { x: a, y: b, z: pick } = in_cube(id);
-                let (side, axis) = (pick.below(0.0).select(-1.0, 1.0), pick.abs() * 3.0);
-                let on_y_or_z =
-                    Vec3s::select(axis.below(2.0), Vec3s::new(a, side, b), Vec3s::new(a, b, side));
-                let on_cube = Vec3s::select(axis.below(1.0), Vec3s::new(side, a, b), on_y_or_z);
-                scale(on_cube, simd.splat3(inner).lerp(simd.splat3(outer), uniform(id, ShapeD)))
-            }
-            Self::Polyline(ref chain) => {
-                let [x, y, z] = chain.at(uniform(id, ShapeA));
-                Vec3s::new(x, y, z)
-            }
+        if let Some(details) = &self.details {
+            details.apply(block, self.speed);
         }
     }
 }
 
 impl Aim {
     #[inline(always)]
-    fn direction<S: Simd>(&self, id: Ints<S>, position: Vec3s<S>) -> Vec3s<S> {
-        match *self {
-            Self::Along(axis) => position.x.simd.splat3(axis),
-            Self::Cone { frame, tilt_turns } => {
-                let (across, along) = sin_cos(within(tilt_turns, id, Channel::Tilt));
-                around(frame, uniform(id, Channel::Azimuth), across, along)
+    fn direction<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        i: usize,
+        id: Ints<S>,
+        position: Vec3s<S>,
+    ) -> Vec3s<S> {
+        let (frame, tilt_turns) = match *self {
+            Self::Cone { frame, tilt_turns } => (frame, within(tilt_turns, id, Channel::Tilt)),
+            Self::DrivenCone { frame, angle } => {
+                (frame, uniform(id, Channel::Tilt) * (angle.at(block, i) / TAU))
             }
-            Self::Outward => position.normalize_or(any_direction(id, Channel::Tilt, Channel::Azimuth)),
-        }
+            Self::Along(axis) => return block.simd.splat3(axis),
+            Self::Outward => {
+                return position.normalize_or(any_direction(id, Channel::Tilt, Channel::Azimuth));
+            }
+            Self::Fan { turns } => {
+                return block
+                    .simd
+                    .splat3(Vec3::X)
+                    .turned(sin_cos(uniform(id, ALONG) * (turns.max - turns.min) + turns.min));
+            }
+            Self::Across(ref normals) => {
+                let [x, y, z] = normals.at(uniform(id, ALONG));
+                return Vec3s::new(x, y, z);
+            }
+        };
+        let (across, along) = sin_cos(tilt_turns);
+        around(frame, uniform(id, Channel::Azimuth), across, along)
     }
 }
 
-/// The point at cylindrical coordinates about a frame's last axis.
-#[inline(always)]
-fn around<S: Simd>([x, y, z]: [Vec3; 3], turns: Floats<S>, across: Floats<S>, along: Floats<S>) -> Vec3s<S> {
-    let (simd, (sin, cos)) = (turns.simd, sin_cos(turns));
-    Vec3s::new(cos * across, sin * across, along).along([simd.splat3(x), simd.splat3(y), simd.splat3(z)])
-}
+impl Details {
+    /// Finishes newborns whose velocity columns hold their directions.
+    fn apply<S: Simd>(&self, block: &Block<'_, S>, speed: Interval) {
+        use Channel::{ScatterA, ScatterB, VelocityX, VelocityY, VelocityZ};
+        pass!(block.simd, move || {
+            let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
+            for i in block.registers() {
+                let id = block.column(Column::ID).get_ints(i);
+                let mut point = position.get(i).scaled(vector(self.shape_scale, block, i))
+                    + vector(self.shape_offset, block, i);
+                if self.scatter != 0.0 {
+                    let distance = uniform(id, ScatterA).sqrt() * self.scatter;
+                    point =
+                        point + around(Vec3::AXES, uniform(id, ScatterB), distance, block.simd.splat(0.0));
+                }
+                position.set(i, point.tamed());
 
-/// Uniform over the unit sphere: equal bands of height have equal areas.
-#[inline(always)]
-fn any_direction<S: Simd>(id: Ints<S>, height: Channel, azimuth: Channel) -> Vec3s<S> {
-    let (y, (sin, cos)) = (within(SIGNED_UNIT, id, height), sin_cos(uniform(id, azimuth)));
-    let across = (-(y * y) + 1.0).sqrt();
-    Vec3s::new(cos * across, y, sin * across)
-}
+                let mut direction = velocity.get(i);
+                if self.spread_turns != 0.0 {
+                    direction =
+                        direction.turned(sin_cos((uniform(id, Channel::Spread) - 0.5) * self.spread_turns));
+                }
+                let speed = within(speed, id, Channel::Speed) * self.speed_scale.at(block, i)
+                    + self.speed_offset.at(block, i);
+                let added = within_box(self.velocity, id, [VelocityX, VelocityY, VelocityZ]);
+                velocity.set(i, (direction * speed + added).tamed());
 
-#[inline(always)]
-fn in_cube<S: Simd>(id: Ints<S>) -> Vec3s<S> {
-    use Channel::{ShapeA, ShapeB, ShapeC};
-    Vec3s::new(
-        within(SIGNED_UNIT, id, ShapeA),
-        within(SIGNED_UNIT, id, ShapeB),
-        within(SIGNED_UNIT, id, ShapeC),
-    )
-}
-
-#[inline(always)]
-fn scale<S: Simd>(point: Vec3s<S>, factors: Vec3s<S>) -> Vec3s<S> {
-    Vec3s::new(point.x * factors.x, point.y * factors.y, point.z * factors.z)
-}
-
-/// Two unit vectors across `axis`, then the axis itself.
-fn frame_about(axis: Vec3) -> [Vec3; 3] {
-    let axis = unit_axis(axis);
-    let across = unit_axis(axis.cross(if axis.z.abs() < 0.9 { Vec3::Z } else { Vec3::X }));
-    [across, axis.cross(across).map(snap), axis]
-}
-
-/// A chain's points, each at its share of the whole length.
-fn keys_by_length(points: &[Vec3]) -> Vec<Key<Vec3>> {
-    let length = |pair: &[Vec3]| libm::sqrt(pair[0].distance_squared(pair[1]).into());
-    let total: f64 = points.windows(2).map(length).sum();
-    let mut keys = vec![Key::new(0.0, points.first().copied().unwrap_or_default())];
-    if total > 1e-12 {
-        let mut so_far = 0.0;
-        keys.extend(points.windows(2).map(|pair| {
-            so_far += length(pair);
-            Key::new(snap((so_far / total) as f32), pair[1])
-        }));
+                let direction = direction.snapped();
+                if let Some(axis) = self.axis {
+                    block.column3(axis).set(i, direction);
+                }
+                if let Some(turn) = self.turn {
+                    let is_flat = (direction.x.abs() + direction.y.abs()).above(1e-6);
+                    block.column(turn).set(i, is_flat.select(atan2(direction.y, direction.x).snapped(), 0.0));
+                }
+            }
+        });
     }
-    keys
+}
+
+#[inline(always)]
+fn vector<S: Simd>([x, y, z]: [Scalar; 3], block: &Block<'_, S>, i: usize) -> Vec3s<S> {
+    Vec3s::new(x.at(block, i), y.at(block, i), z.at(block, i))
+}
+
+fn normals(points: &[Vec3]) -> Spline<3> {
+    let corners = keys_by_length(points);
+    let sides = corners.iter().enumerate().map(|(index, corner)| {
+        let side = corners.get(index + 1).map_or(Vec3::X, |next| next.value - corner.value);
+        Key::with_segment(corner.time, unit_axis(Vec3::new(side.y, -side.x, 0.0)), Segment::Hold)
+    });
+    Spline::new(&sides.collect::<Vec<_>>(), Rescale::NONE, 1.0)
 }

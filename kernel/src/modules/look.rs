@@ -1,47 +1,84 @@
 //! The draw columns: size, angle, colour and flipbook frame.
 //!
-//! They follow from a particle's age and id alone, so a step that is not drawn can skip them, and
+//! They follow from a particle's state alone, so a step that is not drawn can skip them, and
 //! the values that a particle drew at birth need no columns of their own.
+
+use alloc::boxed::Box;
 
 use super::color::{ColorLanes, channel_scale};
 use super::curve::Rescale;
+use super::elaborate::Elaborate;
+use super::flipbook::Frames;
 use super::input::Inputs;
 use super::track::{Clocks, Track};
-use crate::effect::{Flipbook, Interval, Look, Playback};
-use crate::random::{Channel, uniform, within};
+use crate::effect::{Interval, Pool};
+use crate::random::{Channel, within};
 use crate::simd::{Floats, Simd, pass};
 use crate::storage::{Block, Column, Layout};
+use crate::world::Surroundings;
 
 #[derive(Debug)]
 pub(crate) struct Looks {
+    style: Style,
+    frames: Option<Frames>,
+}
+
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "the usual kind should cost no pointer chase")]
+enum Style {
+    Plain(Plain),
+    Elaborate(Box<Elaborate>),
+}
+
+/// A look of no more than a size, an angle, a spin and curves, all in one loop.
+#[derive(Debug)]
+struct Plain {
     size: Interval,
     angle: Interval,
     spin: Interval,
     size_curve: Track<1>,
     rgb: Track<3>,
     alpha: Track<1>,
-    flipbook: Option<Flipbook>,
 }
 
 /// The values of the size, colour and alpha curves.
 type CurveValues<S> = ([Floats<S>; 1], [Floats<S>; 3], [Floats<S>; 1]);
 
 impl Looks {
-    pub fn new(look: &Look, layout: &Layout, inputs: &mut Inputs) -> Self {
-        Self {
-            size: look.size,
-            angle: look.angle,
-            spin: look.spin,
-            size_curve: Track::new(&look.size_curve, Rescale::NONE, inputs),
-            rgb: Track::new(&look.color, channel_scale(layout.color), inputs),
-            alpha: Track::new(&look.alpha, channel_scale(layout.color), inputs),
-            flipbook: look.flipbook,
-        }
+    /// `largest` is the size past which the geometry would reach too far.
+    pub fn new(pool: &Pool, layout: &Layout, largest: f32, inputs: &mut Inputs) -> Self {
+        let look = &pool.look;
+        let style = if Elaborate::is_needed(pool, layout) {
+            Style::Elaborate(Box::new(Elaborate::new(pool, layout, largest, inputs)))
+        } else {
+            Style::Plain(Plain {
+                size: look.size,
+                angle: look.angle,
+                spin: look.spin,
+                size_curve: Track::new(&look.size_curve, Rescale::NONE, inputs),
+                rgb: Track::new(&look.color, channel_scale(layout.color), inputs),
+                alpha: Track::new(&look.alpha, channel_scale(layout.color), inputs),
+            })
+        };
+        Self { style, frames: Frames::new(pool, layout, inputs) }
     }
 
     /// Call it within a pass.
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, block: &Block<'_, S>, layout: &Layout) {
+    pub fn draw<S: Simd>(&self, block: &Block<'_, S>, layout: &Layout, surroundings: &Surroundings) {
+        match &self.style {
+            Style::Plain(plain) => plain.draw(block, layout),
+            Style::Elaborate(elaborate) => elaborate.draw(block, layout, surroundings.environment.ambient),
+        }
+        if let Some(frames) = &self.frames {
+            frames.draw(block);
+        }
+    }
+}
+
+impl Plain {
+    #[inline(always)]
+    fn draw<S: Simd>(&self, block: &Block<'_, S>, layout: &Layout) {
         if let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee) {
             // The usual case gets a loop of its own, in which the curves stay in registers.
             self.fill(
@@ -59,9 +96,6 @@ impl Looks {
                 #[inline(always)]
                 |clocks| { (self.size_curve.at(clocks), self.rgb.at(clocks), self.alpha.at(clocks)) }
             ));
-        }
-        if let Some((flipbook, frame)) = self.flipbook.zip(layout.frame) {
-            frames(block, flipbook, frame);
         }
     }
 
@@ -105,36 +139,4 @@ impl Looks {
             colors.set(i, rgb, alpha);
         }
     }
-}
-
-fn frames<S: Simd>(block: &Block<'_, S>, flipbook: Flipbook, frame: Column) {
-    let count = flipbook.frames as f32;
-    let period = if flipbook.playback == Playback::PingPong { 2.0 * count - 2.0 } else { count };
-    pass!(block.simd, move || {
-        let (id, age, life) =
-            (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
-        let frame = block.column(frame);
-        for i in block.registers() {
-            let played = (age.get(i) / life.get(i) * (period * flipbook.cycles)).floor();
-            let mut shown = match flipbook.playback {
-                Playback::Once => played.min(count - 1.0),
-                Playback::Loop => wrap(played, period),
-                Playback::PingPong => {
-                    let along = wrap(played, period);
-                    along.min(-along + period)
-                }
-            };
-            if flipbook.random_start {
-                shown = wrap(shown + (uniform(id.get_ints(i), Channel::Frame) * count).floor(), count);
-            }
-            // Past 2²⁴ frames the arithmetic is no longer exact, but the cell must still exist.
-            frame.set_ints(i, shown.max(0.0).min(count - 1.0).truncate());
-        }
-    });
-}
-
-/// A whole number modulo another.
-#[inline(always)]
-fn wrap<S: Simd>(value: Floats<S>, period: f32) -> Floats<S> {
-    value - (value / period).floor() * period
 }

@@ -5,29 +5,48 @@ mod bounds;
 mod collide;
 mod color;
 mod curve;
+mod custom;
+mod drift;
+mod elaborate;
+mod flipbook;
 mod force;
+mod frame;
+mod guide;
 mod input;
 mod launch;
+mod life;
 mod look;
 mod motion;
 mod obstacle;
 mod place;
+mod ramp;
+mod region;
+mod sampled;
+mod scalar;
+mod sink;
+mod stage;
+mod surface;
 mod track;
 mod trail;
 
 pub(crate) use bounds::Extent;
 pub(crate) use color::fits_rgba8;
+pub use custom::{Batch, Module, Modules};
+pub(crate) use custom::{HostModules, Moment};
 pub(crate) use input::Inputs;
-pub(crate) use launch::{Launch, begin_life, stagger_ages};
+pub(crate) use launch::Launch;
+pub(crate) use life::{begin_life, stagger_ages};
 pub(crate) use look::Looks;
 pub(crate) use motion::Motion;
-pub(crate) use place::{Placement, tame};
+pub(crate) use obstacle::Obstacle;
+pub(crate) use place::{Placing, Wake, tame};
+pub(crate) use surface::HitColumns;
 pub(crate) use trail::{Flights, TrailClock, TrailPhase};
 
 use glam::Vec3;
 
 /// `axis` at unit length, or +Y if it has no direction.
-fn unit_axis(axis: Vec3) -> Vec3 {
+pub(crate) fn unit_axis(axis: Vec3) -> Vec3 {
     let length = libm::sqrtf(axis.dot(axis));
     if length > 0.0 { (axis / length).map(crate::program::snap) } else { Vec3::Y }
 }

@@ -3,91 +3,162 @@
 //! The integrator is semi-implicit Euler with exact drag: the velocity follows v′ = a − drag·v for
 //! the whole sub-step, and the position then moves with the new velocity.
 
-use alloc::vec::Vec;
+use alloc::boxed::Box;
 
 use glam::Vec3;
 
 use super::collide::Colliders;
-use super::force::{Field, sum_fields};
+use super::force::Forces;
 use super::input::Inputs;
-use crate::effect::{Force, Pool, Space};
+use super::scalar::Scalar;
+use super::sink::Drain;
+use super::stage::Stages;
+use super::surface::Surfaces;
+use crate::effect::{Expiry, Pool, Value};
 use crate::simd::math::{atan2, decay};
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Layout, Temp};
+use crate::world::Surroundings;
 
 /// Below this speed across the screen, in units a second, a particle keeps its heading.
 const RESTING_SPEED: f32 = 1e-6;
 
 #[derive(Debug)]
 pub(crate) struct Motion {
-    /// The sum of all the accelerations that never vary.
-    constant: Vec3,
-    fields: Vec<Field>,
-    drag: f32,
+    forces: Forces,
+    forces_vary: bool,
+    drag: Scalar,
     colliders: Option<Colliders>,
-    /// Whether a particle stops at the instant of its death, so that links find it there.
+    /// Whether a particle stops moving at the end of its life: to freeze, or for links to find it there.
     stops_at_death: bool,
+    /// Whether drag has to be worked out for each block.
+    drag_varies: bool,
     keeps_start: bool,
     heading: Option<Column>,
+    extras: Option<Box<Extras>>,
+}
+
+/// The parts of a sub-step that most pools do not have.
+#[derive(Debug)]
+struct Extras {
+    stages: Stages,
+    surfaces: Option<Surfaces>,
+    sink: Option<Drain>,
+    dies_of_age: bool,
 }
 
 impl Motion {
-    pub fn new(pool: &Pool, layout: &Layout, stops_at_death: bool, inputs: &mut Inputs) -> Self {
-        let (mut constant, mut fields) = (Vec3::ZERO, Vec::new());
-        match pool.space {
-            Space::Local if pool.gravity != Vec3::ZERO => {
-                fields.push(Field::world_vector(pool.gravity, inputs))
-            }
-            _ => constant += pool.gravity,
-        }
-        for force in &pool.forces {
-            match *force {
-                Force::Constant(acceleration) => constant += acceleration,
-                Force::Attractor(pull) if pull.strength != 0.0 => fields.push(Field::attractor(pull, inputs)),
-                Force::Waves(waves) if waves.strength != 0.0 => fields.push(Field::waves(waves, inputs)),
-                Force::Attractor(_) | Force::Waves(_) => {}
-            }
-        }
+    /// `up` is the effect's, and `watched` says that links want to know where particles die.
+    pub fn new(pool: &Pool, layout: &Layout, up: Vec3, watched: bool, inputs: &mut Inputs) -> Self {
+        let free = pool.guide.is_none();
+        let forces = if free {
+            Forces::new(pool.gravity, pool.gravity_scale, &pool.forces, inputs)
+        } else {
+            Forces::default()
+        };
+        let dies_of_age = pool.expiry == Expiry::Die;
+        let stops_at_death = (watched && dies_of_age) || pool.expiry == Expiry::Freeze;
+        let flight = if stops_at_death { Temp::FLIGHT } else { Temp::STEP };
+        let extras = Extras {
+            stages: Stages::new(pool, layout, flight, inputs),
+            surfaces: (free && !pool.surfaces.is_empty())
+                .then(|| Surfaces::new(pool, layout, up, flight, inputs)),
+            sink: pool
+                .sink
+                .filter(|sink| free && sink.radius != 0.0)
+                .map(|sink| Drain::new(sink, flight, inputs)),
+            dies_of_age,
+        };
+        let sweeps = extras.surfaces.is_some() || extras.sink.is_some();
         Self {
-            constant,
-            fields,
-            drag: pool.drag,
-            colliders: (!pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, inputs)),
+            forces_vary: forces.vary(),
+            forces,
+            drag: inputs.scalar(pool.drag),
+            colliders: (free && !pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, inputs)),
             stops_at_death,
-            keeps_start: !layout.trail.is_empty(),
+            drag_varies: stops_at_death || matches!(pool.drag, Value::Parameter(_)),
+            keeps_start: sweeps || !layout.trail.is_empty(),
             heading: layout.heading,
+            extras: (sweeps || !dies_of_age || !extras.stages.is_empty()).then(|| Box::new(extras)),
         }
+    }
+
+    /// The scratch columns in which surfaces report their hits.
+    pub fn reports(&self) -> Option<super::HitColumns> {
+        self.extras.as_ref()?.surfaces.as_ref()?.reports
     }
 
     /// Works out what follows from [`Temp::STEP`] alone. Call it whenever that column has changed.
     pub fn prepare<S: Simd>(&self, block: &Block<'_, S>) {
-        if !self.stops_at_death {
+        if !self.drag_varies {
             self.weigh_drag(block);
+        }
+    }
+
+    /// Completes the state of newborns that have their place and age.
+    pub fn begin<S: Simd>(&self, block: &Block<'_, S>, surroundings: &Surroundings) {
+        if let Some(extras) = &self.extras {
+            extras.stages.at_birth.run(block, surroundings);
         }
     }
 
     /// Steps the block, and returns those of the `live` lanes that died. `even` says that all lanes
     /// have the same step; it changes the speed and not the result. Call it within a pass.
     #[inline(always)]
-    pub fn advance<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet, even: bool) -> LaneSet {
+    pub fn advance<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        live: &LaneSet,
+        even: bool,
+        surroundings: &Surroundings,
+    ) -> LaneSet {
+        if let Some(extras) = &self.extras {
+            extras.stages.before.run(block, surroundings);
+        }
         if self.stops_at_death {
             cut_flights(block);
+        }
+        if self.drag_varies {
             self.weigh_drag(block);
         }
-        if !self.fields.is_empty() {
-            sum_fields(block, self.constant, &self.fields);
+        if self.forces_vary {
+            self.forces.sum(block);
         }
         self.mark_start(block);
-        let mut dead = if even && self.fields.is_empty() && !self.stops_at_death {
+        let expired = if even && !self.forces_vary && !self.drag_varies {
             self.coast(block, live)
         } else {
             self.integrate(block, live)
         };
-        if let Some(colliders) = &self.colliders {
-            dead = dead.with(colliders.collide(block, self, *live));
-        }
+        let dead = match (&self.extras, &self.colliders) {
+            (None, None) => expired,
+            (None, Some(colliders)) => expired.with(colliders.collide(block, self, *live)),
+            (Some(extras), _) => self.finish(extras, block, *live, expired, surroundings),
+        };
         self.turn(block);
         dead
+    }
+
+    #[inline(never)]
+    fn finish<S: Simd>(
+        &self,
+        extras: &Extras,
+        block: &Block<'_, S>,
+        live: LaneSet,
+        expired: LaneSet,
+        surroundings: &Surroundings,
+    ) -> LaneSet {
+        extras.stages.in_flight.run(block, surroundings);
+        let mut killed =
+            self.colliders.as_ref().map_or(LaneSet::default(), |all| all.collide(block, self, live));
+        if let Some(surfaces) = &extras.surfaces {
+            killed = killed.with(surfaces.collide(block, live.without(killed), surroundings));
+        }
+        if let Some(sink) = &extras.sink {
+            killed = killed.with(sink.swallow(block, live.without(killed)));
+        }
+        extras.stages.after.run(block, surroundings);
+        if extras.dies_of_age { killed.with(expired) } else { killed }
     }
 
     /// Sets what [`Motion::advance`] would, for newborns that do not move in their first sub-step.
@@ -102,10 +173,10 @@ impl Motion {
 
     #[inline(always)]
     pub(super) fn acceleration<'a, S: Simd>(&self, block: &Block<'a, S>) -> Acceleration<'a, S> {
-        if self.fields.is_empty() {
-            Acceleration::Constant(block.simd.splat3(self.constant))
-        } else {
+        if self.forces_vary {
             Acceleration::Varying(block.temp3(Temp::ACCELERATION))
+        } else {
+            Acceleration::Constant(block.simd.splat3(self.forces.constant))
         }
     }
 
@@ -116,7 +187,7 @@ impl Motion {
                 (block.temp(flight), block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
             for i in block.registers() {
                 let seconds = flight.get(i);
-                let (kept, mean_kept) = decay(seconds * drag);
+                let (kept, mean_kept) = decay(seconds * drag.at(block, i).max(0.0));
                 damping.set(i, kept);
                 gain.set(i, seconds * mean_kept);
             }
@@ -157,7 +228,7 @@ impl Motion {
     fn coast<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
         let (body, step, damping) =
             (Body::new(block), block.temp(Temp::STEP).get(0), block.temp(Temp::DAMPING).get(0));
-        let gained = block.simd.splat3(self.constant) * block.temp(Temp::GAIN).get(0);
+        let gained = block.simd.splat3(self.forces.constant) * block.temp(Temp::GAIN).get(0);
         live.except(
             block.registers(),
             #[inline(always)]

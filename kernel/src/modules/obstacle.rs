@@ -35,14 +35,14 @@ pub(super) struct Contact<S: Simd> {
 
 /// The space behind a plane: `point · normal < offset`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct HalfSpace {
-    normal: Vec3,
-    offset: f32,
+pub(crate) struct HalfSpace {
+    pub(super) normal: Vec3,
+    pub(super) offset: f32,
 }
 
 /// The space between two parallel planes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Band {
+struct Band {
     axis: Vec3,
     middle: f32,
     half_width: f32,
@@ -50,21 +50,21 @@ pub(super) struct Band {
 
 /// An endless cylinder along `axis`, or a sphere if that is zero.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Round {
+pub(crate) struct Round {
     center: Vec3,
     axis: Vec3,
     radius: f32,
 }
 
 /// The space inside all of some bounds.
-#[derive(Debug)]
-pub(super) struct Convex {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Convex {
     round: Option<Round>,
-    bands: Vec<Band>,
+    bands: [Option<Band>; 3],
 }
 
-#[derive(Debug)]
-pub(super) enum Obstacle {
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Obstacle {
     HalfSpace(HalfSpace),
     /// Solid on the outside.
     Hollow(Round),
@@ -72,43 +72,73 @@ pub(super) enum Obstacle {
 }
 
 impl Obstacle {
+    /// Solid on the inside.
+    pub fn new(solid: Solid) -> Self {
+        let mut obstacle = Self::exactly(solid);
+        if let Self::Convex(convex) = &mut obstacle {
+            // Without some thickness, rounding would pick the side that a resting particle lies on.
+            for band in convex.bands.iter_mut().flatten() {
+                band.half_width = band.half_width.max(THINNEST * (1.0 + band.middle.abs()));
+            }
+        }
+        obstacle
+    }
+
     /// A container comes apart into its walls, each of which acts by itself.
-    pub fn parts_of(collider: &Collider) -> Vec<Self> {
-        let band = |center: Vec3, axis: Vec3, half_width| Band { axis, middle: center.dot(axis), half_width };
-        let mut convex = match collider.solid {
+    pub(super) fn parts_of(collider: &Collider) -> Vec<Self> {
+        match (collider.inverted, Self::exactly(collider.solid)) {
+            (true, Self::HalfSpace(HalfSpace { normal, offset })) => {
+                vec![Self::HalfSpace(HalfSpace { normal: -normal, offset: -offset })]
+            }
+            (true, Self::Convex(convex)) => {
+                let walls = convex.bands.iter().flatten().flat_map(|band| {
+                    [1.0, -1.0].map(|side| HalfSpace {
+                        normal: band.axis * side,
+                        offset: band.middle * side - band.half_width,
+                    })
+                });
+                convex.round.map(Self::Hollow).into_iter().chain(walls.map(Self::HalfSpace)).collect()
+            }
+            _ => vec![Self::new(collider.solid)],
+        }
+    }
+
+    fn exactly(solid: Solid) -> Self {
+        let band =
+            |center: Vec3, axis: Vec3, half_width| Some(Band { axis, middle: center.dot(axis), half_width });
+        Self::Convex(match solid {
             Solid::Plane { point, normal } => {
-                let normal = if collider.inverted { -unit_axis(normal) } else { unit_axis(normal) };
-                return vec![Self::HalfSpace(HalfSpace { normal, offset: point.dot(normal) })];
+                let normal = unit_axis(normal);
+                return Self::HalfSpace(HalfSpace { normal, offset: point.dot(normal) });
             }
             Solid::Sphere { center, radius } => {
-                Convex { round: Some(Round { center, axis: Vec3::ZERO, radius }), bands: Vec::new() }
+                Convex { round: Some(Round { center, axis: Vec3::ZERO, radius }), bands: [None; 3] }
             }
-            Solid::Box { center, half_extents } => Convex {
-                round: None,
-                bands: (0..3).map(|i| band(center, Vec3::AXES[i], half_extents[i])).collect(),
-            },
+            Solid::Box { center, half_extents } => {
+                Convex { round: None, bands: [0, 1, 2].map(|i| band(center, Vec3::AXES[i], half_extents[i])) }
+            }
             Solid::Cylinder { center, axis, radius, half_height } => {
                 let axis = unit_axis(axis);
                 Convex {
                     round: Some(Round { center, axis, radius }),
-                    bands: vec![band(center, axis, half_height)],
+                    bands: [band(center, axis, half_height), None, None],
                 }
             }
-        };
-        if !collider.inverted {
-            // Without some thickness, rounding would pick the side that a resting particle lies on.
-            for band in &mut convex.bands {
-                band.half_width = band.half_width.max(THINNEST * (1.0 + band.middle.abs()));
-            }
-            return vec![Self::Convex(convex)];
+        })
+    }
+}
+
+impl<S: Simd> Contact<S> {
+    /// With the space behind a plane.
+    #[inline(always)]
+    pub fn with_plane(normal: Vec3s<S>, offset: Floats<S>, start: Vec3s<S>, end: Vec3s<S>) -> Self {
+        let (height, depth) = ((start.dot(normal) - offset).max(0.0), offset - end.dot(normal));
+        Self {
+            hit: end.dot(normal).below(offset),
+            normal,
+            offset,
+            fraction: height / (height + depth).max(CRAWL),
         }
-        let walls = convex.bands.iter().flat_map(|band| {
-            [1.0, -1.0].map(|side| HalfSpace {
-                normal: band.axis * side,
-                offset: band.middle * side - band.half_width,
-            })
-        });
-        convex.round.map(Self::Hollow).into_iter().chain(walls.map(Self::HalfSpace)).collect()
     }
 }
 
@@ -119,11 +149,9 @@ impl HalfSpace {
     }
 
     #[inline(always)]
-    pub fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
+    pub(super) fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
         let simd = start.x.simd;
-        let (normal, offset) = (simd.splat3(self.normal), simd.splat(self.offset));
-        let (height, depth) = ((start.dot(normal) - offset).max(0.0), offset - end.dot(normal));
-        Contact { hit: self.contains(end), normal, offset, fraction: height / (height + depth).max(CRAWL) }
+        Contact::with_plane(simd.splat3(self.normal), simd.splat(self.offset), start, end)
     }
 }
 
@@ -149,13 +177,13 @@ impl Round {
     /// For a path that starts at `radial` and moves by `travel`, both across the axis. For a line
     /// that misses, entry and exit are equal.
     #[inline(always)]
-    fn span<S: Simd>(&self, radial: Vec3s<S>, travel: Vec3s<S>) -> Span<S> {
+    fn span<S: Simd>(&self, radial: Vec3s<S>, travel: Vec3s<S>, radius: Floats<S>) -> Span<S> {
         let per_unit = radial.x.simd.splat(1.0) / travel.length();
         let heading = travel * per_unit;
         let to_nearest = -radial.dot(heading);
         // Measured at the nearest point, which stays accurate for a small solid and a long path.
         let nearest = radial + heading * to_nearest;
-        let half_chord = (-nearest.dot(nearest) + self.radius * self.radius).max(0.0).sqrt();
+        let half_chord = (-nearest.dot(nearest) + radius * radius).max(0.0).sqrt();
         Span { entry: (to_nearest - half_chord) * per_unit, exit: (to_nearest + half_chord) * per_unit }
     }
 
@@ -175,9 +203,9 @@ impl Round {
 
     /// The contact of a path that leaves.
     #[inline(always)]
-    pub fn contact_from_inside<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
+    pub(super) fn contact_from_inside<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
         let (radial, travel) = (self.radial(start), self.across(end - start));
-        let span = self.span(radial, travel);
+        let span = self.span(radial, travel, start.x.simd.splat(self.radius));
         let leaves = span.entry.below(span.exit) & span.entry.below(1.0);
         let fraction = leaves.select(span.exit.max(0.0).min(1.0), 0.0);
         let (normal, offset) = self.tangent(radial + travel * fraction);
@@ -218,26 +246,36 @@ impl<S: Simd> Choice<S> {
 impl Convex {
     /// Whether `point` is further inside than rounding could put a particle that lies on the surface.
     #[inline(always)]
-    fn buries<S: Simd>(&self, point: Vec3s<S>) -> Mask<S> {
+    fn buries<S: Simd>(&self, point: Vec3s<S>, margin: Floats<S>) -> Mask<S> {
         let core = |size: f32, place: f32| size - 0.25 * THINNEST * (1.0 + size + place);
         let mut buried = !Mask::none(point.x.simd);
         if let Some(round) = &self.round {
-            buried = round.radial(point).length().below(core(round.radius, round.center.abs().max_element()));
+            buried = round
+                .radial(point)
+                .length()
+                .below(margin + core(round.radius, round.center.abs().max_element()));
         }
-        for band in &self.bands {
+        for band in self.bands.iter().flatten() {
             let from_middle = point.dot(point.x.simd.splat3(band.axis)) - band.middle;
-            buried = buried & from_middle.abs().below(core(band.half_width, band.middle.abs()));
+            buried = buried & from_middle.abs().below(margin + core(band.half_width, band.middle.abs()));
         }
         buried
     }
 
+    /// With the solid whose faces all lie `margin` further out.
     #[inline(always)]
-    pub fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>, velocity: Vec3s<S>) -> Contact<S> {
+    pub(super) fn contact<S: Simd>(
+        &self,
+        start: Vec3s<S>,
+        end: Vec3s<S>,
+        velocity: Vec3s<S>,
+        margin: Floats<S>,
+    ) -> Contact<S> {
         // A path from within enters nowhere, so only its end counts, or for a newborn that has not
         // moved yet, where it is about to be. Going by the start would send all that an emitter at
         // the centre makes out through the same face.
         let ahead = Vec3s::select((end - start).has_direction(), end, end + velocity * LOOK_AHEAD);
-        let buried = self.buries(start);
+        let buried = self.buries(start, margin);
         let (simd, start) = (start.x.simd, Vec3s::select(buried, ahead, start));
         let travel = Vec3s::select(buried, simd.splat3(Vec3::ZERO), end - start);
         let endless = simd.splat(f32::INFINITY);
@@ -245,30 +283,28 @@ impl Convex {
 
         if let Some(round) = &self.round {
             let (radial, travel) = (round.radial(start), round.across(travel));
-            let mut span = round.span(radial, travel);
+            let mut span = round.span(radial, travel, margin + round.radius);
             span.exit = span.entry.below(span.exit).select(span.exit, -endless);
-            let mut depth = -radial.length() + round.radius;
-            if !self.bands.is_empty() {
+            let mut depth = -radial.length() + (margin + round.radius);
+            if self.bands[0].is_some() {
                 // On a cylinder's axis no side of the wall is nearest, so a cap has to win.
                 depth = radial.has_direction().select(depth, endless);
             }
-            let face = round.tangent(radial + travel * span.entry.max(0.0));
-            choice.consider(span, depth, face);
+            let (normal, offset) = round.tangent(radial + travel * span.entry.max(0.0));
+            choice.consider(span, depth, (normal, offset + margin));
         }
-        for band in &self.bands {
-            let axis = simd.splat3(band.axis);
+        for band in self.bands.iter().flatten() {
+            let (axis, half_width) = (simd.splat3(band.axis), margin + band.half_width);
             let (from_middle, along) = (start.dot(axis) - band.middle, travel.dot(axis));
             let to_middle = along.below(0.0).select(from_middle, -from_middle);
             let speed = along.abs().max(CRAWL);
-            let span = Span {
-                entry: (to_middle - band.half_width) / speed,
-                exit: (to_middle + band.half_width) / speed,
-            };
+            let span =
+                Span { entry: (to_middle - half_width) / speed, exit: (to_middle + half_width) / speed };
             let side = from_middle.below(0.0).select(-1.0, 1.0);
             choice.consider(
                 span,
-                -from_middle.abs() + band.half_width,
-                (axis * side, side * band.middle + band.half_width),
+                -from_middle.abs() + half_width,
+                (axis * side, side * band.middle + half_width),
             );
         }
 

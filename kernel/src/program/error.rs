@@ -33,14 +33,18 @@ pub enum Problem {
     },
     /// The index names no row.
     NoSuchRow(usize),
-    /// A curve's keys are not in order of time.
+    /// Keys or cues are not in order of time.
     Unsorted,
     /// A link leads from one space to the other.
     MixedSpaces,
     /// Births set off births without end.
     BirthCycle,
-    /// Two emitters both keep one pool full.
+    /// Two emitters both fill or keep up one pool.
     FilledTwice,
+    /// The field does not go with another, for this reason.
+    Conflict(&'static str),
+    /// The host's module has refused the data.
+    Refused,
     /// Nothing limits the number of live particles, so the pool has to state a capacity.
     NeedsCapacity,
     /// An instance would need this many bytes, which is more than [`MAX_INSTANCE_BYTES`].
@@ -63,6 +67,8 @@ impl fmt::Display for CompileError {
             Problem::MixedSpaces => f.write_str("the two pools are in different spaces"),
             Problem::BirthCycle => f.write_str("links that fire on birth form a cycle"),
             Problem::FilledTwice => f.write_str("another emitter already keeps this pool full"),
+            Problem::Conflict(reason) => f.write_str(reason),
+            Problem::Refused => f.write_str("the host's module does not accept the data"),
             Problem::NeedsCapacity => f.write_str("nothing limits the live particles, so it must be given"),
             Problem::TooLarge(bytes) => {
                 write!(
@@ -77,3 +83,17 @@ impl fmt::Display for CompileError {
 }
 
 impl core::error::Error for CompileError {}
+
+/// A table and a row in it, or the effect itself.
+#[derive(Clone, Copy)]
+pub(super) struct Row(pub Option<(&'static str, usize)>);
+
+impl Row {
+    pub fn of(table: &'static str, index: usize) -> Self {
+        Self(Some((table, index)))
+    }
+
+    pub fn error(self, field: &'static str, problem: Problem) -> CompileError {
+        CompileError { row: self.0, field, problem }
+    }
+}

@@ -2,9 +2,10 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::validate::Row;
-use super::{CompileError, Problem};
-use crate::effect::{Effect, Link, Trigger};
+use super::wiring::Wiring;
+use super::{CompileError, Problem, Row};
+use crate::animation::Score;
+use crate::effect::{Action, Cycle, Effect, Emitter, Expiry, Link, Pool, Trigger, Value};
 use crate::limits::MAX_CAPACITY;
 
 pub(super) struct Flow {
@@ -23,54 +24,69 @@ struct Births {
     ever: f64,
 }
 
+/// A product in which none of infinitely many is none.
+fn times(a: f64, b: f64) -> f64 {
+    if a > 0.0 && b > 0.0 { a * b } else { 0.0 }
+}
+
 impl Births {
     const UNBOUNDED: Self = Self { at_once: f64::INFINITY, per_second: 0.0, ever: f64::INFINITY };
 
-    fn within(self, seconds: f64) -> f64 {
-        let gradual = if self.per_second > 0.0 { self.per_second * seconds } else { 0.0 };
-        self.ever.min(self.at_once + gradual)
+    fn endless(at_once: f64, per_second: f64) -> Self {
+        Self { at_once, per_second, ever: f64::INFINITY }
     }
 
-    fn add(&mut self, other: Self, times: f64) {
-        if times > 0.0 {
-            self.at_once += other.at_once * times;
-            self.per_second += other.per_second * times;
-            self.ever += other.ever * times;
-        }
+    fn within(self, seconds: f64) -> f64 {
+        self.ever.min(self.at_once + times(self.per_second, seconds))
+    }
+
+    fn add(&mut self, other: Self, count: f64) {
+        self.at_once += times(other.at_once, count);
+        self.per_second += times(other.per_second, count);
+        self.ever += times(other.ever, count);
     }
 }
 
+struct Estimator<'a> {
+    effect: &'a Effect,
+    score: &'a Score,
+    /// For each signal, how often it is raised.
+    signals: Vec<Births>,
+}
+
 impl Flow {
-    pub fn of(effect: &Effect) -> Result<Self, CompileError> {
-        if parents_first(effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
+    pub fn of(effect: &Effect, wiring: &Wiring, score: &Score) -> Result<Self, CompileError> {
+        if wiring.parents_first(effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
             return Err(Row(None).error("links", Problem::BirthCycle));
         }
-        let longest_life = |pool: usize| effect.pools[pool].life_limits().max;
+        let signals = score
+            .yields_of_signals(effect)
+            .into_iter()
+            .map(|cues| Births::endless(cues.at_once, cues.per_second));
+        let estimator = Estimator { effect, score, signals: signals.collect() };
 
+        let mut incoming = vec![Births::default(); effect.pools.len()];
+        for (emitter, _) in effect.emitters.iter().zip(&wiring.carried).filter(|(_, carried)| !**carried) {
+            incoming[emitter.pool].add(estimator.scheduled(emitter), 1.0);
+        }
         // The pools that the order leaves out lie on or after a cycle, and stay unbounded.
-        let mut incoming = scheduled_births(effect);
         let mut births = vec![Births::UNBOUNDED; effect.pools.len()];
         let mut inherited_memory = vec![0.0_f32; effect.pools.len()];
         let mut memories = vec![f32::INFINITY; effect.pools.len()];
-        let order = parents_first(effect, |_| true);
+        let order = wiring.parents_first(effect, |_| true);
         for &pool in &order {
             births[pool] = incoming[pool];
-            memories[pool] = inherited_memory[pool] + longest_life(pool);
-            for link in effect.links.iter().filter(|link| link.pool == pool) {
-                let (child, count) = link.children(effect);
-                let mut occasions = births[pool];
-                if link.trigger == Trigger::Death {
-                    // Any particles that are alive together can die together.
-                    occasions.at_once = occasions.within(longest_life(pool).into());
-                }
-                incoming[child].add(occasions, count.into());
+            memories[pool] = inherited_memory[pool] + estimator.longest_life(&effect.pools[pool]);
+            for link in wiring.watchers[pool].iter().map(|&link| &effect.links[link]) {
+                let Some(child) = link.destination(effect) else { continue };
+                incoming[child].add(estimator.linked(link, births[pool]), 1.0);
                 inherited_memory[child] = inherited_memory[child].max(memories[pool]);
             }
         }
 
-        let capacity = |(index, pool): (usize, &crate::effect::Pool)| {
-            // A birth holds its lane for the whole of the sub-step in which it dies.
-            let most = libm::ceil(births[index].within(f64::from(longest_life(index) + effect.max_substep)));
+        let capacity = |(index, pool): (usize, &Pool)| {
+            let most = libm::ceil(births[index].within(estimator.stay(pool)))
+                .min(pool.capacity_limit.map_or(f64::INFINITY, f64::from));
             let derived = (most <= f64::from(MAX_CAPACITY)).then_some(most as u32);
             pool.capacity.or(derived).ok_or(Row::of("pools", index).error("capacity", Problem::NeedsCapacity))
         };
@@ -79,41 +95,100 @@ impl Flow {
     }
 }
 
-fn scheduled_births(effect: &Effect) -> Vec<Births> {
-    let duration = f64::from(effect.duration);
-    let ever = |in_one_pass: f64| if effect.looping { f64::INFINITY } else { in_one_pass };
-    let mut births = vec![Births::default(); effect.pools.len()];
-    for emitter in &effect.emitters {
-        let (pool, rate) = (&mut births[emitter.pool], f64::from(emitter.rate));
-        if rate > 0.0 {
-            pool.add(Births { at_once: 1.0, per_second: rate, ever: ever(rate * duration + 1.0) }, 1.0);
-        }
-        let per_second = if effect.looping { 1.0 / duration } else { 0.0 };
-        for burst in &emitter.bursts {
-            pool.add(Births { at_once: 1.0, per_second, ever: ever(1.0) }, burst.count.into());
-        }
-        if emitter.fill {
-            *pool = Births::UNBOUNDED;
+impl Estimator<'_> {
+    fn longest_life(&self, pool: &Pool) -> f32 {
+        match pool.shared_life.map(|life| self.score.range(life)) {
+            _ if pool.expiry != Expiry::Die => f32::INFINITY,
+            Some(shared) if shared.min < 0.0 => f32::INFINITY,
+            Some(shared) => shared.max,
+            None => pool.life_limits().max,
         }
     }
-    births
-}
 
-/// The pools, each after all that feed it through a counted link (Kahn's algorithm).
-fn parents_first(effect: &Effect, counts: impl Fn(&Link) -> bool) -> Vec<usize> {
-    let links = || effect.links.iter().filter(|link| counts(link));
-    let mut waiting_for = vec![0_usize; effect.pools.len()];
-    links().for_each(|link| waiting_for[link.children(effect).0] += 1);
-    let mut order: Vec<usize> = (0..effect.pools.len()).filter(|&pool| waiting_for[pool] == 0).collect();
-    let mut next = 0;
-    while let Some(&pool) = order.get(next) {
-        for (child, _) in links().filter(|link| link.pool == pool).map(|link| link.children(effect)) {
-            waiting_for[child] -= 1;
-            if waiting_for[child] == 0 {
-                order.push(child);
+    /// A birth holds its lane for the whole of the sub-step in which it dies.
+    fn stay(&self, pool: &Pool) -> f64 {
+        f64::from(self.longest_life(pool) + self.effect.max_substep)
+    }
+
+    fn most(&self, value: Value) -> f64 {
+        self.score.range(value).max.into()
+    }
+
+    /// The births that an emitter makes by itself.
+    fn scheduled(&self, emitter: &Emitter) -> Births {
+        if emitter.fill || self.most(emitter.rate_by_distance) > 0.0 {
+            return Births::UNBOUNDED;
+        }
+        let (effect, pool) = (self.effect, &self.effect.pools[emitter.pool]);
+        let cycle = emitter.cycle.unwrap_or(Cycle::new(effect.duration, effect.looping));
+        let duration = f64::from(cycle.duration);
+        let ever = |in_one_pass: f64| if cycle.looping { f64::INFINITY } else { in_one_pass };
+        let mut births = Births::default();
+
+        // The host may raise a scale that starts low, so there is room for a scale of 1.
+        let scale = emitter.rate_scale.constant().map_or(self.most(emitter.rate_scale).max(1.0), f64::from);
+        let (peak, keyed) = (self.most(emitter.rate), self.score.yield_of_rate(effect, emitter.rate));
+        if peak > 0.0 && scale > 0.0 {
+            let by_peak =
+                Births { at_once: 1.0, per_second: peak * scale, ever: ever(peak * scale * duration + 1.0) };
+            let by_keys = Births {
+                at_once: 1.0 + keyed.at_once * scale,
+                per_second: keyed.per_second * scale,
+                ..by_peak
+            };
+            let stay = self.stay(pool);
+            births.add(if by_keys.within(stay) < by_peak.within(stay) { by_keys } else { by_peak }, 1.0);
+        }
+        for burst in &emitter.bursts {
+            let fit =
+                if burst.firings > 1 { libm::ceil(duration / f64::from(burst.interval)) + 1.0 } else { 1.0 };
+            let firings = fit.min(burst.firings.into());
+            let per_pass = if cycle.looping { 1.0 / duration } else { 0.0 };
+            let per_second =
+                if firings > 1.0 { per_pass + 1.0 / f64::from(burst.interval) } else { per_pass };
+            let at_once = if cycle.looping { firings.min(2.0) } else { firings.min(1.0) };
+            let largest =
+                libm::ceil(f64::from(burst.count) + f64::from(burst.extra.min.max(burst.extra.max)));
+            births.add(Births { at_once, per_second, ever: ever(firings) }, largest);
+        }
+        if let Some(upkeep) = emitter.upkeep {
+            let per_second = 1.0 / f64::from(self.longest_life(pool).max(effect.max_substep));
+            births.add(Births::endless(1.0, per_second), libm::floor(self.most(upkeep.count)));
+        }
+        if let Some(volley) = &emitter.volley {
+            for &signal in &volley.signals {
+                let cues = self.signals[signal];
+                births.add(
+                    Births { at_once: cues.at_once.max(1.0), ..cues },
+                    libm::floor(self.most(volley.count)),
+                );
             }
         }
-        next += 1;
+        births
     }
-    order
+
+    /// The births that a link makes, given those of the pool that it watches.
+    fn linked(&self, link: &Link, parents: Births) -> Births {
+        let pool = &self.effect.pools[link.pool];
+        // Any particles that are alive together can die together.
+        let deaths = Births { at_once: parents.within(self.longest_life(pool).into()), ..parents };
+        let mut births = Births::default();
+        match link.action {
+            Action::Emit { count, .. } => {
+                births.add(if link.trigger == Trigger::Birth { parents } else { deaths }, count.into())
+            }
+            Action::Move { keeps_age, .. } => births = if keeps_age { parents } else { deaths },
+            Action::Carry { emitter, head_start, .. } => {
+                let own = self.scheduled(&self.effect.emitters[emitter]);
+                let alive =
+                    parents.within(self.stay(pool)).min(pool.capacity.map_or(f64::INFINITY, f64::from));
+                let at_start = own.within(head_start.into());
+                births.at_once = times(alive, at_start);
+                births.per_second = times(alive, own.per_second) + times(parents.per_second, at_start);
+                births.ever = times(parents.ever, own.within(self.stay(pool) + f64::from(head_start)));
+            }
+            Action::Notify { .. } => {}
+        }
+        births
+    }
 }

@@ -4,33 +4,41 @@ mod error;
 mod flow;
 mod pool;
 mod validate;
+mod wiring;
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
 
 pub use error::{CompileError, Problem};
 pub(crate) use pool::CompiledPool;
+pub(crate) use validate::validated;
 
-use crate::effect::Effect;
-use crate::limits::{MAX_INSTANCE_BYTES, MIN_MAGNITUDE};
-use crate::modules::Launch;
+use crate::animation::Score;
+use crate::effect::{Action, Cycle, Effect, Link};
+use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_SIGNALS, MIN_MAGNITUDE};
+use crate::modules::Modules;
 use crate::step::Schedule;
 use crate::time::{Pace, Ticks, Timeline, step_ticks, to_ticks};
+use error::Row;
 use flow::Flow;
-use validate::{Row, validate};
+use pool::Setting;
+use validate::validate;
+use wiring::Wiring;
 
 /// Zero for a negligible number, so that no product of inputs is a denormal.
 pub(crate) fn snap(number: f32) -> f32 {
     if number.abs() < MIN_MAGNITUDE { 0.0 } else { number }
 }
 
-/// Choices that change what a [`Program`] outputs, but never how its particles move.
+/// What the host adds to an effect when it compiles it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CompileOptions {
     /// Gives every pool four `f32` colour columns. Otherwise a pool gets one RGBA8 column if its
     /// colours stay within 0 to 1 and are bright enough for a byte to show no steps.
     pub float_colors: bool,
+    /// The modules that pools may [name](crate::effect::Custom).
+    pub modules: Modules,
 }
 
 /// A validated effect with its constants folded and its unused modules and columns dropped.
@@ -42,19 +50,31 @@ pub struct Program(Arc<Compiled>);
 pub(crate) struct Compiled {
     pub effect: Effect,
     pub pools: Vec<CompiledPool>,
-    /// One for each emitter.
-    pub launches: Vec<Launch>,
-    /// One for each rate and each burst.
+    /// Those of the instance.
     pub schedules: Vec<Schedule>,
+    /// For each emitter, the schedules that its carriers run.
+    pub carried: Vec<Vec<Schedule>>,
+    pub score: Score,
     /// The pools, each after all that feed it. Those on or after a cycle are left out.
     pub parents_first: Vec<usize>,
-    pub timeline: Timeline,
+    /// The links whose children follow their carriers, each after that which feeds its carriers.
+    pub followed: Vec<usize>,
+    /// The pools of each family.
+    pub families: Vec<Vec<usize>>,
     pub pace: Pace,
     pub prewarm: Ticks,
-    /// From this time on nothing is born except through links.
+    /// From this time on nothing is born except through links, clips and the host.
     pub emission_end: Ticks,
     /// Whether any pool is kept full.
     pub has_fillers: bool,
+    /// Whether there is work after the jobs in every sub-step.
+    pub has_late_work: bool,
+    /// Whether it has anything that has to be played or watched before births are planned.
+    pub is_directed: bool,
+    /// The most events, other than finishing, that an instance sends in a step.
+    pub event_room: u32,
+    /// The emitters that set off blasts.
+    pub blasts: usize,
 }
 
 impl Program {
@@ -71,34 +91,56 @@ impl Program {
     pub fn compile_with(effect: &Effect, options: &CompileOptions) -> Result<Self, CompileError> {
         let mut effect = effect.clone();
         validate(&mut effect)?;
-        let flow = Flow::of(&effect)?;
-        let timeline = Timeline { duration: to_ticks(effect.duration), looping: effect.looping };
-        let pools = flow
-            .capacities
-            .iter()
-            .enumerate()
-            .map(|(index, &capacity)| CompiledPool::new(&effect, index, capacity, timeline, options));
+        let (score, wiring) = (Score::new(&mut effect), Wiring::of(&effect));
+        let flow = Flow::of(&effect, &wiring, &score)?;
+        let timeline = Timeline::new(Cycle::new(effect.duration, effect.looping));
+
+        let (labels, families): (Vec<u32>, Vec<_>) = wiring.families.clone().into_iter().unzip();
+        let setting = Setting { effect: &effect, wiring: &wiring, timeline, options };
+        let pools =
+            effect.pools.iter().zip(&flow.capacities).enumerate().map(|(index, (pool, &capacity))| {
+                let family = pool.family.and_then(|label| labels.binary_search(&label).ok());
+                CompiledPool::new(&setting, index, capacity, family)
+            });
         let pools = pools.collect::<Result<Vec<_>, _>>()?;
         let bytes = pools.iter().map(|pool| u64::from(pool.capacity) * pool.particle_bytes() as u64).sum();
         if bytes > MAX_INSTANCE_BYTES {
             return Err(Row(None).error("pools", Problem::TooLarge(bytes)));
         }
 
-        let schedules = Schedule::all_of(&effect);
-        let fills = pools.iter().any(|pool| pool.filler.is_some());
-        let last_scheduled = schedules.iter().map(|schedule| schedule.end(timeline)).max().unwrap_or(0);
+        let (mut schedules, mut carried) = (Vec::new(), vec![Vec::new(); effect.emitters.len()]);
+        for (index, is_carried) in wiring.carried.iter().enumerate() {
+            let list = if *is_carried { &mut carried[index] } else { &mut schedules };
+            list.extend(Schedule::all_of(&effect, index, timeline, &score));
+        }
+        let follows = |link: &Link| matches!(link.action, Action::Carry { follow: true, .. });
+        let followed =
+            wiring.parents_first(&effect, follows).into_iter().flat_map(|pool| wiring.watchers[pool].clone());
+
+        let has_fillers = pools.iter().any(|pool| pool.filler.is_some());
+        let last_scheduled = schedules.iter().map(|schedule| schedule.end).max().unwrap_or(0);
         let memory = if flow.memory.is_finite() { to_ticks(flow.memory) } else { Ticks::MAX };
+        let blasts = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref()?.blast).count();
+        let event_room = event_room(&effect, &pools, blasts);
+        let is_animated =
+            !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self(Arc::new(Compiled {
-            launches: effect.emitters.iter().map(Launch::new).collect(),
+            followed: followed.filter(|&link| follows(&effect.links[link])).collect(),
+            parents_first: flow.parents_first,
             pace: Pace { longest: to_ticks(effect.max_substep), memory },
             prewarm: step_ticks(effect.prewarm),
-            emission_end: if fills { Ticks::MAX } else { last_scheduled },
-            has_fillers: fills,
-            parents_first: flow.parents_first,
+            emission_end: if has_fillers { Ticks::MAX } else { last_scheduled },
+            has_late_work: has_fillers || pools.iter().any(|pool| pool.logs.any()),
+            is_directed: is_animated || effect.pools.iter().any(|pool| pool.ends_with_emission),
             effect,
             pools,
             schedules,
-            timeline,
+            carried,
+            score,
+            families,
+            has_fillers,
+            event_room,
+            blasts,
         })))
     }
 
@@ -120,9 +162,20 @@ impl Program {
         &self.0.pools[index]
     }
 
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    /// The same for a program and its clones.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
+}
+
+fn event_room(effect: &Effect, pools: &[CompiledPool], blasts: usize) -> u32 {
+    // A step can hold the end of one pass and the start of the next, and a lane two particles.
+    let twice = |count: usize| (2 * count as u32).min(MAX_SIGNALS);
+    let cues = twice(effect.clips.iter().map(|clip| clip.cues.len()).max().unwrap_or(0));
+    let notifying = effect.links.iter().filter(|link| matches!(link.action, Action::Notify { .. }));
+    let notices: u32 = notifying.map(|link| twice(pools[link.pool].capacity as usize).max(MAX_HITS)).sum();
+    let hits = pools.iter().filter(|pool| pool.logs.hits).count() as u32 * MAX_HITS;
+    cues + notices + hits + 2 * blasts as u32
 }
 
 impl fmt::Debug for Program {

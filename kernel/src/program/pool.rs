@@ -1,90 +1,185 @@
 //! A pool, ready to run.
 
-use super::validate::Row;
-use super::{CompileError, CompileOptions, Problem};
-use crate::effect::{Effect, Interval, Look, Space, Trigger};
+use alloc::vec::Vec;
+
+use super::wiring::Wiring;
+use super::{CompileError, CompileOptions, Problem, Row};
+use crate::effect::{Action, Effect, Emitter, Expiry, Interval, Look, Shape, Space, Trigger};
 use crate::limits::MAX_STATE;
-use crate::modules::{Inputs, Looks, Motion, TrailClock, fits_rgba8};
-use crate::storage::{Layout, Log, Record};
+use crate::modules::{
+    HitColumns, HostModules, Inputs, Launch, Looks, Motion, Placing, TrailClock, fits_rgba8,
+};
+use crate::step::{MAX_SCRATCH_COLUMNS, StrideColumns};
+use crate::storage::{Kept, Layout, Needs};
 use crate::time::Timeline;
 
-#[derive(Debug)]
 pub(crate) struct CompiledPool {
     pub layout: Layout,
     pub inputs: Inputs,
     pub motion: Motion,
     pub looks: Looks,
     pub trail: Option<TrailClock>,
+    pub logs: Kept,
+    /// The emitter that replaces each death at its own instant.
+    pub replacer: Option<usize>,
+    /// Whether the host's modules, strides or hits have to be seen to around each move.
+    pub is_observed: bool,
+    pub custom: HostModules,
+    pub strides: Option<StrideColumns>,
+    pub hits: Option<HitColumns>,
     pub space: Space,
     pub life: Option<Interval>,
     pub life_limits: Interval,
+    pub expiry: Expiry,
     /// The default for an instance.
     pub capacity: u32,
     /// The most orders that one slab can get in its job.
-    pub schedules: usize,
+    pub orders: usize,
     /// The emitter that keeps the pool full.
     pub filler: Option<usize>,
-    pub logs_births: bool,
-    pub logs_deaths: bool,
+    /// The index of its family among the program's.
+    pub family: Option<usize>,
     /// How far the geometry reaches from a particle of size 1.
     pub reach: f32,
+    /// The links that watch it.
+    pub watchers: Vec<usize>,
+    /// One for each of its emitters, in their order.
+    pub sources: Vec<Source>,
+}
+
+/// An emitter, ready to run.
+pub(crate) struct Source {
+    pub emitter: usize,
+    pub launch: Launch,
+    pub placing: Placing,
+}
+
+/// What all the pools of an effect are compiled with.
+pub(super) struct Setting<'a> {
+    pub effect: &'a Effect,
+    pub wiring: &'a Wiring,
+    pub timeline: Timeline,
+    pub options: &'a CompileOptions,
 }
 
 impl CompiledPool {
     pub(super) fn new(
-        effect: &Effect,
+        setting: &Setting<'_>,
         index: usize,
         capacity: u32,
-        timeline: Timeline,
-        options: &CompileOptions,
+        family: Option<usize>,
     ) -> Result<Self, CompileError> {
-        let pool = &effect.pools[index];
-        let emitters = || effect.emitters.iter().enumerate().filter(|(_, emitter)| emitter.pool == index);
-        let mut fillers = emitters().filter(|(_, emitter)| emitter.fill).map(|(index, _)| index);
-        let filler = fillers.next();
-        if let Some(second) = fillers.next() {
+        let &Setting { effect, wiring, timeline, options } = setting;
+        let (pool, row) = (&effect.pools[index], Row::of("pools", index));
+        let emitters = || wiring.emitters[index].iter().map(|&emitter| (emitter, &effect.emitters[emitter]));
+        let watchers = || wiring.watchers[index].iter().map(|&link| &effect.links[link]);
+        let feeders = || wiring.feeders[index].iter().map(|&link| &effect.links[link]);
+
+        let mut keepers = emitters().flat_map(|(index, emitter)| {
+            [emitter.fill, emitter.upkeep.is_some()]
+                .into_iter()
+                .filter(|&keeps| keeps)
+                .map(move |_| (index, emitter.fill))
+        });
+        let keeper = keepers.next();
+        if let Some((second, _)) = keepers.next() {
             return Err(Row::of("emitters", second).error("fill", Problem::FilledTwice));
         }
-        let schedules = emitters()
-            .map(|(_, emitter)| {
-                usize::from(emitter.rate > 0.0) + emitter.bursts.len() + usize::from(emitter.fill)
-            })
-            .sum();
-        let watched = |trigger| effect.links.iter().any(|link| link.pool == index && link.trigger == trigger);
-
-        let reach = crate::draw::reach(&pool.draw.geometry, &effect.meshes);
-        let largest = f64::from(reach) * largest_size(&pool.look);
-        if largest > f64::from(MAX_STATE) {
-            let problem = Problem::OutOfRange { value: largest, min: 0.0, max: MAX_STATE.into() };
-            return Err(Row::of("pools", index).error("look.size", problem));
+        // A death in a family may be a move, which leaves no gap to fill.
+        let replacer = keeper.filter(|&(_, fills)| fills || family.is_none()).map(|(emitter, _)| emitter);
+        let follows = feeders().any(|link| matches!(link.action, Action::Carry { follow: true, .. }));
+        if follows && wiring.feeders[index].len() > 1 {
+            let problem = Problem::Conflict("a pool that follows its carriers can have no other link");
+            return Err(Row::of("links", wiring.feeders[index][1]).error("action", problem));
         }
 
-        let packed = !options.float_colors && fits_rgba8(&pool.look, effect.color_space);
-        let layout = Layout::new(pool, packed, filler.is_some());
-        let mut inputs = Inputs::new(pool.space, timeline);
+        let reach = crate::draw::reach(&pool.draw, &effect.meshes);
+        let largest = f64::from(reach) * largest_size(&pool.look);
+        if largest > f64::from(MAX_STATE) {
+            return Err(row.error(
+                "look.size",
+                Problem::OutOfRange { value: largest, min: 0.0, max: MAX_STATE.into() },
+            ));
+        }
+
+        let needs = Needs {
+            packed_color: !options.float_colors && fits_rgba8(&pool.look, effect.color_space),
+            replaced: replacer.is_some(),
+            numbered: emitters()
+                .any(|(_, emitter)| matches!(emitter.shape, Shape::Points { in_turn: true, .. })),
+            follows,
+            turned: feeders().any(|link| {
+                matches!(link.action, Action::Move { .. }) && effect.pools[link.pool].look.turn_rate != 0.0
+            }),
+        };
+        let layout = Layout::new(pool, needs);
+        let is_carry = |action| matches!(action, Action::Carry { .. });
+        let logs = Kept {
+            births: watchers().any(|link| link.trigger == Trigger::Birth && !is_carry(link.action)),
+            deaths: watchers().any(|link| link.trigger != Trigger::Birth),
+            strides: watchers().any(|link| is_carry(link.action)),
+            hits: pool.guide.is_none() && pool.surfaces.iter().any(|surface| surface.reports),
+        };
+
+        let mut inputs = Inputs::new(index, pool, timeline);
+        let motion = Motion::new(pool, &layout, effect.axes.up, logs.deaths || logs.strides, &mut inputs);
+        let looks = Looks::new(pool, &layout, MAX_STATE / reach.max(1.0), &mut inputs);
+        let strides = logs.strides.then(|| StrideColumns::new(&mut inputs));
+        let sources = emitters().map(|(index, emitter)| Source {
+            emitter: index,
+            launch: Launch::new(emitter, &pool.look, &layout, &mut inputs),
+            placing: Placing::new(emitter, pool, &layout, effect.axes.flat),
+        });
+        let sources = sources.collect();
+        let columns = inputs.temps() + layout.trail.start;
+        if columns > MAX_SCRATCH_COLUMNS {
+            return Err(row.error("forces", Problem::Conflict("its modules read too many different values")));
+        }
+        let custom = options.modules.build(&pool.custom).ok_or(row.error("custom", Problem::Refused))?;
+
         Ok(Self {
-            motion: Motion::new(pool, &layout, watched(Trigger::Death), &mut inputs),
-            looks: Looks::new(&pool.look, &layout, &mut inputs),
             trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &layout)),
+            is_observed: logs.strides || logs.hits || !custom.is_empty(),
+            hits: motion.reports(),
+            watchers: wiring.watchers[index].clone(),
             space: pool.space,
-            life: pool.life,
+            life: pool.drawn_life(),
             life_limits: pool.life_limits(),
-            capacity,
-            schedules,
-            filler,
-            logs_births: watched(Trigger::Birth),
-            logs_deaths: watched(Trigger::Death),
-            reach,
+            expiry: pool.expiry,
+            orders: emitters().map(|(_, emitter)| most_orders(emitter)).sum(),
+            filler: keeper.filter(|&(_, fills)| fills).map(|(emitter, _)| emitter),
             layout,
             inputs,
+            motion,
+            looks,
+            logs,
+            replacer,
+            custom,
+            strides,
+            capacity,
+            family,
+            reach,
+            sources,
         })
     }
 
     /// Storage for each particle of capacity.
     pub fn particle_bytes(&self) -> usize {
-        let logs = usize::from(self.logs_births) + usize::from(self.logs_deaths);
-        self.layout.columns * size_of::<f32>() + logs * Log::RECORDS_PER_LANE * size_of::<Record>()
+        self.layout.columns * size_of::<f32>() + self.logs.bytes_per_lane()
     }
+
+    /// The source of one of its emitters.
+    #[inline]
+    pub fn source(&self, emitter: usize) -> &Source {
+        &self.sources[self.sources.partition_point(|source| source.emitter < emitter)]
+    }
+}
+
+/// In one sub-step: one for each of its schedules, one for its vacancies, and one for the host.
+fn most_orders(emitter: &Emitter) -> usize {
+    let (rates, keeps) = ([emitter.rate, emitter.rate_by_distance], emitter.fill || emitter.upkeep.is_some());
+    let others = [emitter.volley.is_some(), emitter.upkeep.is_some(), keeps, true];
+    emitter.bursts.len() + rates.map(|rate| rate != 0.0).into_iter().chain(others).filter(|&has| has).count()
 }
 
 fn largest_size(look: &Look) -> f64 {

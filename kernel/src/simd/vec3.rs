@@ -24,6 +24,18 @@ impl<S: Simd> Floats<S> {
         const TOP_OF_EXPONENT: u32 = 0x6000_0000;
         self.to_bits().has_any(TOP_OF_EXPONENT).select(self, 0.0)
     }
+
+    /// Snapped, and clamped to ±`limit`. NaN becomes that limit.
+    #[inline(always)]
+    pub fn limited(self, limit: f32) -> Self {
+        self.min(limit).max(-limit).snapped()
+    }
+
+    /// Clamped to 0 to 1. NaN becomes 1.
+    #[inline(always)]
+    pub fn saturated(self) -> Self {
+        self.min(1.0).max(0.0)
+    }
 }
 
 impl<S: Simd> Vec3s<S> {
@@ -35,6 +47,27 @@ impl<S: Simd> Vec3s<S> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> Floats<S> {
         self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    /// Each coordinate times its counterpart.
+    #[inline(always)]
+    pub fn scaled(self, factors: Self) -> Self {
+        Self::new(self.x * factors.x, self.y * factors.y, self.z * factors.z)
+    }
+
+    /// Turned about Z, from +X toward +Y, by the angle that has this sine and cosine.
+    #[inline(always)]
+    pub fn turned(self, (sin, cos): (Floats<S>, Floats<S>)) -> Self {
+        Self::new(self.x * cos - self.y * sin, self.x * sin + self.y * cos, self.z)
     }
 
     /// At least [`NEGLIGIBLE`], so that it is safe to divide by.

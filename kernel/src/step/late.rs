@@ -1,23 +1,25 @@
 //! The end of a sub-step: the births that had to wait for its deaths.
 //!
 //! Each instance takes its own records, in an order that neither threads nor neighbours can change.
-//! A lane is handed out at most twice here, which bounds the work whatever the links do.
+//! A lane is handed out to at most three births here, which bounds the work whatever the links do.
+
+use alloc::vec::Vec;
 
 use super::order::{Cause, Request};
 use super::plan::Plan;
-use super::worker::Worker;
+use super::worker::{Scene, Worker};
 use crate::Program;
-use crate::effect::{Action, Trigger};
 use crate::limits::MAX_LINK_HOPS;
-use crate::random::IdSequence;
-use crate::storage::{Log, Page};
+use crate::storage::Page;
 use crate::time::to_seconds;
-use crate::world::Slot;
+use crate::world::{Event, Slot, Surroundings};
 
 pub(super) struct Late<'a, 'memory> {
     pub worker: &'a mut Worker<'memory>,
     pub pages: &'a mut [Page],
     pub slots: &'a mut [Slot],
+    pub events: &'a mut Vec<Event>,
+    pub surroundings: &'a Surroundings,
 }
 
 impl Late<'_, '_> {
@@ -25,27 +27,44 @@ impl Late<'_, '_> {
         if plan.late.is_empty() {
             return;
         }
-        plan.late.iter().for_each(|&index| self.count_room(index as usize));
-        for (index, request) in plan.waiting.drain(..) {
-            self.place_or_drop(index as usize, request);
+        for &index in &plan.late {
+            self.count_room(index as usize);
+            self.take_followers_along(index as usize);
         }
-        self.fill_orders(plan);
+        // A family's particles that are on their way from one pool to another have to arrive first.
+        plan.waiting.retain(|&(index, request)| {
+            let program = self.slots[index as usize].program.as_ref();
+            let has_family =
+                program.is_some_and(|program| program.pool(request.pool.into()).family.is_some());
+            if !has_family {
+                self.place_or_drop(index as usize, request);
+            }
+            has_family
+        });
+        self.make_and_follow(plan);
 
-        self.follow_all_links(plan);
-
-        let topped_up = plan.late.iter().fold(false, |any, &index| self.top_up(index as usize) | any);
-        if topped_up {
-            self.fill_orders(plan);
-            self.follow_all_links(plan);
+        if !plan.waiting.is_empty() {
+            for run in plan.waiting.chunk_by(|a, b| a.0 == b.0) {
+                self.count_room(run[0].0 as usize);
+                run.iter().for_each(|&(index, request)| self.place_or_drop(index as usize, request));
+            }
+            plan.waiting.clear();
+            self.make_and_follow(plan);
+        }
+        if plan.late.iter().fold(false, |any, &index| self.top_up(index as usize) | any) {
+            self.make_and_follow(plan);
         }
     }
 
-    fn follow_all_links(&mut self, plan: &Plan) {
-        for hop in 0..=MAX_LINK_HOPS {
+    /// Makes the births that have been ordered, and those that links then ask for.
+    fn make_and_follow(&mut self, plan: &Plan) {
+        self.fill_orders(plan);
+        // The hop after the limit only counts what is lost.
+        for hop in 0..=MAX_LINK_HOPS + 1 {
             let mut any = false;
             for &index in &plan.late {
                 if let Some(program) = self.next_hop(index as usize) {
-                    self.follow_links(index as usize, &program, hop < MAX_LINK_HOPS);
+                    self.follow_links(index as usize, program.compiled(), hop);
                     any = true;
                 }
             }
@@ -67,23 +86,27 @@ impl Late<'_, '_> {
 
     /// Returns the number that did not fit.
     fn place(&mut self, index: usize, mut request: Request) -> u32 {
+        if let Slot { program: Some(program), instance, .. } = &self.slots[index] {
+            request.ration(program.compiled(), instance, self.pages);
+        }
         while let Some(page) = request.place_next(&mut self.slots[index].instance, self.pages) {
             let page = &mut self.pages[page];
             if page.orders.len() == page.orders.capacity() {
-                self.worker.fill_orders(page, self.slots);
+                self.worker.fill_orders(page, Scene { slots: self.slots, surroundings: self.surroundings });
             }
         }
         request.wanted
     }
 
-    fn place_or_drop(&mut self, index: usize, request: Request) {
+    pub(super) fn place_or_drop(&mut self, index: usize, request: Request) {
         let dropped = self.place(index, request);
         self.slots[index].instance.count_dropped(dropped.into());
     }
 
     fn fill_orders(&mut self, plan: &Plan) {
+        let scene = Scene { slots: self.slots, surroundings: self.surroundings };
         for &page in &plan.pages {
-            self.worker.fill_orders(&mut self.pages[page as usize], self.slots);
+            self.worker.fill_orders(&mut self.pages[page as usize], scene);
         }
     }
 
@@ -91,37 +114,9 @@ impl Late<'_, '_> {
     fn next_hop(&mut self, index: usize) -> Option<Program> {
         let mut any = false;
         for at in &self.slots[index].instance.slabs {
-            let page = &mut self.pages[at.page as usize];
-            any |= page.births.next_hop(at.slab.into()) | page.deaths.next_hop(at.slab.into());
+            any |= self.pages[at.page as usize].logs.next_hop(at.slab.into());
         }
         self.slots[index].program.as_ref().filter(|_| any).cloned()
-    }
-
-    fn follow_links(&mut self, index: usize, program: &Program, within_limit: bool) {
-        let effect = program.effect();
-        for (number, link) in effect.links.iter().enumerate() {
-            let Action::Emit { emitter, count, .. } = link.action;
-            let (emitter, pool) = (emitter as u16, effect.emitters[emitter].pool as u16);
-            let log: fn(&Page) -> &Log = match link.trigger {
-                Trigger::Birth => |page| &page.births,
-                Trigger::Death => |page| &page.deaths,
-            };
-            for slab in self.slots[index].instance.pools[link.pool].slabs.clone() {
-                let at = self.slots[index].instance.slabs[slab as usize];
-                let (page, slab) = (at.page as usize, usize::from(at.slab));
-                for record in log(&self.pages[page]).hop(slab) {
-                    match log(&self.pages[page]).get(slab, record) {
-                        Some(parent)
-                            if !IdSequence::of_children(parent.id, number).passes(link.probability) => {}
-                        Some(parent) if within_limit => {
-                            let cause = Cause::Link { link: number as u16, parent };
-                            self.place_or_drop(index, Request::new(cause, emitter, pool, count));
-                        }
-                        _ => self.slots[index].instance.count_dropped(count.into()),
-                    }
-                }
-            }
-        }
     }
 
     /// Fills the lanes that are free in pools that are kept full: all of them at first, and later

@@ -3,11 +3,17 @@
 //! A step is one or more sub-steps, and each has three parts: [`plan`] on the calling thread, one
 //! job for each run of pages ([`update`], then [`nursery`]), and [`late`] on the calling thread.
 
+mod batch;
+mod carry;
+mod director;
 mod executor;
 mod late;
+mod links;
 mod nursery;
+mod observe;
 mod order;
 mod plan;
+mod repeats;
 mod schedule;
 mod span;
 mod update;
@@ -16,15 +22,20 @@ mod worker;
 #[cfg(feature = "rayon")]
 pub use executor::Rayon;
 pub use executor::{Executor, Serial};
+pub(crate) use observe::StrideColumns;
 pub(crate) use order::Order;
 pub(crate) use plan::Plan;
 pub(crate) use schedule::Schedule;
+pub(crate) use worker::MAX_SCRATCH_COLUMNS;
 
-use crate::storage::{Claims, Page};
+use crate::effect::Expiry;
+use crate::program::Compiled;
+use crate::storage::{Claims, Column, Page};
 use crate::time::step_ticks;
-use crate::world::{Event, Handle, Slot, State};
+use crate::world::{Event, Handle, Instance, Slot, State};
+use director::Outside;
 use late::Late;
-use worker::Worker;
+use worker::{Scene, Worker};
 
 /// A step that has begun, for a host that schedules the jobs itself.
 ///
@@ -46,20 +57,29 @@ impl<'world> Step<'world> {
     ) -> Self {
         state.events.clear();
         let (ticks, items) = (step_ticks(dt), pages.items());
+        state.surroundings.begin_step(ticks);
         for index in 0..state.slots.len() {
-            let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { continue };
-            let program = program.compiled();
+            let Slot { program: Some(program), instance, generation } = &mut state.slots[index] else {
+                continue;
+            };
+            let (program, handle) =
+                (program.compiled(), Handle { index: index as u32, generation: *generation });
             instance.begin_step(ticks, state.prewarm_steps_per_frame, program);
             if instance.begin_substep(draws) {
-                state.plan.add(index as u32, instance, program, items);
+                let mut outside =
+                    Outside { events: &mut state.events, surroundings: &mut state.surroundings };
+                state.plan.add(handle, instance, program, items, &mut outside);
                 if instance.has_substep() {
                     state.plan.continuing.push(index as u32);
                 }
-            } else if draws && !instance.drawn && !instance.is_warming() {
+                continue;
+            }
+            instance.place_nodes(program, state.surroundings.environment.camera);
+            if draws && !instance.drawn && !instance.is_warming() {
                 instance.drawn = true;
                 Worker::with(state.backend, |worker| {
                     for at in &state.slots[index].instance.slabs {
-                        worker.redraw(&mut items[at.page as usize], at.slab.into(), &state.slots);
+                        worker.redraw(&mut items[at.page as usize], at.slab.into(), Scene::of(state));
                     }
                 });
             }
@@ -89,7 +109,7 @@ impl<'world> Step<'world> {
 
     fn run_pages(&self, pages: &[u32], worker: &mut Worker<'_>) {
         for page in pages.iter().filter_map(|&index| self.pages.claim(index as usize)) {
-            worker.step(page, &self.state.slots);
+            worker.step(page, Scene::of(self.state));
         }
     }
 
@@ -107,15 +127,13 @@ impl<'world> Step<'world> {
     }
 
     fn end_substep(&mut self, worker: &mut Worker<'_>) {
-        let (pages, State { slots, plan, events, .. }) = (self.pages.items(), &mut *self.state);
-        Late { worker, pages, slots }.run(plan);
+        let (pages, State { slots, plan, events, surroundings, .. }) = (self.pages.items(), &mut *self.state);
+        Late { worker, pages, slots, events, surroundings }.run(plan);
         for &index in &plan.late {
             let Slot { program: Some(program), instance, generation } = &mut slots[index as usize] else {
                 continue;
             };
-            if instance.may_finish(program.compiled())
-                && instance.slabs.iter().all(|at| at.get(pages).live == 0)
-            {
+            if instance.may_finish(program.compiled()) && is_still(instance, program.compiled(), pages) {
                 instance.finished = true;
                 events.push(Event::Finished(Handle { index, generation: *generation }));
             }
@@ -124,19 +142,31 @@ impl<'world> Step<'world> {
     }
 
     fn plan_next_substep(&mut self) {
-        let (pages, State { slots, plan, .. }) = (self.pages.items(), &mut *self.state);
+        let (pages, State { slots, plan, events, surroundings, .. }) = (self.pages.items(), &mut *self.state);
         let mut continuing = core::mem::take(&mut plan.continuing);
         continuing.retain(|&index| {
-            let Slot { program: Some(program), instance, .. } = &mut slots[index as usize] else {
+            let Slot { program: Some(program), instance, generation } = &mut slots[index as usize] else {
                 return false;
             };
             instance.begin_substep(self.draws);
-            plan.add(index, instance, program.compiled(), pages);
+            let handle = Handle { index, generation: *generation };
+            plan.add(handle, instance, program.compiled(), pages, &mut Outside { events, surroundings });
             instance.has_substep()
         });
         plan.continuing = continuing;
         plan.open(&mut self.pages);
     }
+}
+
+/// Whether an instance has no particles but frozen ones.
+fn is_still(instance: &Instance, program: &Compiled, pages: &[Page]) -> bool {
+    instance.slabs.iter().all(|at| {
+        let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
+        let column = |column: Column| bytemuck::cast_slice::<_, f32>(page.live_words(slab, column.0));
+        page.slabs[slab].live == 0
+            || (program.pools[page.pool].expiry == Expiry::Freeze
+                && column(Column::AGE).iter().zip(column(Column::LIFE)).all(|(age, life)| age >= life))
+    })
 }
 
 impl Drop for Step<'_> {

@@ -6,28 +6,29 @@
 
 use core::ops::Range;
 
+use super::batch::{Batch, Kind, Litter};
+use super::observe::{Observer, death, record_of};
 use super::order::{Cause, Order};
-use super::update::{death, record_of};
-use super::worker::Scratch;
+use super::worker::{Scene, Scratch};
 use crate::effect::Action;
-use crate::modules::{Extent, Flights, Placement, begin_life, stagger_ages, tame};
-use crate::program::{Compiled, CompiledPool};
+use crate::modules::{Extent, Flights, begin_life, stagger_ages, tame, unit_axis};
+use crate::program::{Compiled, CompiledPool, snap};
 use crate::random::{GOLDEN, IdSequence};
 use crate::simd::{Simd, pass};
-use crate::storage::{Block, Column, LANES, LaneSet, Page, Temp};
-use crate::world::{Instance, Slot};
+use crate::storage::{Block, Column, LANES, LaneSet, Logs, Page, Temp};
+use crate::world::Instance;
 
 /// Fills all of the page's orders, in the order given.
 pub(super) fn make_births<S: Simd>(
     simd: S,
     page: &mut Page,
     program: &Compiled,
-    slots: &[Slot],
+    scene: Scene<'_>,
     scratch: &mut Scratch<'_>,
 ) {
     let mut orders = core::mem::take(&mut page.orders);
-    let mut nursery = Nursery { simd, pool: &program.pools[page.pool], page, program, slots, scratch };
-    let mut batch = Batch { orders: &orders, done: 0, lanes: 0 };
+    let mut nursery = Nursery { simd, pool: &program.pools[page.pool], page, program, scene, scratch };
+    let mut batch = Batch::new(&orders);
     while batch.advance(nursery.scratch.nursery.stride * LANES) {
         nursery.raise(batch);
     }
@@ -35,107 +36,53 @@ pub(super) fn make_births<S: Simd>(
     page.orders = orders;
 }
 
-/// The next block's worth of births. They all come from one emitter.
-#[derive(Clone, Copy)]
-struct Batch<'a> {
-    /// From the first that has a birth in this batch.
-    orders: &'a [Order],
-    /// Births of that first order that were in earlier batches.
-    done: usize,
-    lanes: usize,
-}
-
-/// One order's part of a batch.
-struct Litter<'a> {
-    order: &'a Order,
-    /// The number of its first birth within the order.
-    first: usize,
-    lanes: Range<usize>,
-}
-
-impl<'a> Batch<'a> {
-    /// Moves on to the following births, at most `most` of them. False when there are none.
-    fn advance(&mut self, most: usize) -> bool {
-        self.done += self.lanes;
-        while let [order, rest @ ..] = self.orders
-            && self.done >= usize::from(order.count)
-        {
-            (self.orders, self.done) = (rest, self.done - usize::from(order.count));
-        }
-        let Some(first) = self.orders.first() else { return false };
-        let mut available = 0;
-        for order in self
-            .orders
-            .iter()
-            .take_while(|order| order.emitter == first.emitter && top_up(order) == top_up(first))
-        {
-            available += usize::from(order.count);
-            if available >= self.done + most {
-                break;
-            }
-        }
-        self.lanes = most.min(available - self.done);
-        true
-    }
-
-    #[inline(always)]
-    fn litters(self) -> impl Iterator<Item = Litter<'a>> {
-        let (mut first, mut lane) = (self.done, 0);
-        self.orders.iter().map_while(move |order| {
-            let lanes = lane..self.lanes.min(lane + usize::from(order.count) - first);
-            lane = lanes.end;
-            (!lanes.is_empty()).then_some(Litter { order, first: core::mem::take(&mut first), lanes })
-        })
-    }
-
-    fn vectors(self) -> Range<usize> {
-        0..self.lanes.div_ceil(LANES)
-    }
-}
-
-/// For a top-up, whether its ages are staggered.
-fn top_up(order: &Order) -> Option<bool> {
-    if let Cause::TopUp { staggered } = order.cause { Some(staggered) } else { None }
-}
-
 struct Nursery<'a, 'scratch, S> {
     simd: S,
     page: &'a mut Page,
     program: &'a Compiled,
     pool: &'a CompiledPool,
-    slots: &'a [Slot],
+    scene: Scene<'a>,
     scratch: &'a mut Scratch<'scratch>,
 }
 
 impl<'a, S: Simd> Nursery<'a, '_, S> {
     fn raise(&mut self, batch: Batch<'_>) {
-        let (pool, first) = (self.pool, &batch.orders[0]);
+        let (pool, kind, surroundings) = (self.pool, Kind::of(&batch.orders[0]), self.scene.surroundings);
         pass!(self.simd, || {
             for litter in batch.litters() {
                 self.conceive(&litter);
             }
         });
-        self.launch(batch);
-        if pool.logs_births && top_up(first) != Some(true) {
+        begin_life(&self.block(batch), pool.life, pool.life_limits.min, &pool.layout, kind == Kind::Moved);
+        if kind == Kind::Moved {
+            self.arrive(batch);
+        } else {
+            self.launch(batch);
+        }
+        let is_staggered = kind == Kind::TopUp { staggered: true };
+        if is_staggered && pool.life.is_some() {
+            stagger_ages(&self.block(batch));
+        }
+        pool.motion.begin(&self.block(batch), surroundings);
+        if pool.is_observed {
+            self.observe(batch, |observer, litter, instance, _| {
+                observer.run_custom(litter.lanes.clone(), instance, None);
+                observer.remember(litter.lanes.clone());
+            });
+        }
+        if pool.logs.births && !is_staggered {
             self.log_births(batch);
         }
 
-        let block =
-            Block::new(self.simd, &mut self.scratch.nursery, batch.vectors(), &mut self.scratch.temps);
         let mut dead = LaneSet::default();
-        if let Some(staggered) = top_up(first) {
-            if staggered && pool.life.is_some() {
-                stagger_ages(&block);
-            }
-            pool.motion.hold(&block);
-        } else {
-            let mut born = LaneSet::default();
-            born.add(0..batch.lanes);
-            pool.motion.prepare(&block);
-            dead = pass!(self.simd, || pool.motion.advance(&block, &born, false));
+        match kind {
+            Kind::TopUp { .. } => pool.motion.hold(&self.block(batch)),
+            Kind::Launched { halvings } => dead = self.fly(batch, 1 << halvings),
+            Kind::Moved => dead = self.fly(batch, 1),
         }
         if self.page.draws {
-            pass!(self.simd, || pool.looks.draw(&block, &pool.layout));
+            let block = self.block(batch);
+            pass!(block.simd, || pool.looks.draw(&block, &pool.layout, surroundings));
         }
         pass!(self.simd, || {
             for litter in batch.litters() {
@@ -145,21 +92,31 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     }
 
     #[inline(always)]
+    fn block(&mut self, batch: Batch<'_>) -> Block<'_, S> {
+        Block::new(self.simd, &mut self.scratch.nursery, batch.vectors(), &mut self.scratch.temps)
+    }
+
+    #[inline(always)]
     fn owner(&self, order: &Order) -> &'a Instance {
-        &self.slots[self.page.slabs[usize::from(order.slab)].owner as usize].instance
+        self.scene.owner(self.page, order.slab.into())
     }
 
     /// Gives each lane what sets it apart: the seed of its id, its instant, and its instance's inputs.
     #[inline(always)]
     fn conceive(&mut self, &Litter { order, first, ref lanes }: &Litter<'_>) {
-        let instance = self.owner(order);
-        self.pool.inputs.fill(&mut self.scratch.temps, lanes.clone(), instance);
+        let (instance, layout) = (self.owner(order), &self.pool.layout);
+        self.pool.inputs.fill(&mut self.scratch.temps, lanes.clone(), instance, self.scene.surroundings);
         let ids = &mut self.scratch.nursery.column_mut::<u32>(Column::ID)[lanes.clone()];
         let times_left = &mut self.scratch.temps.column_mut::<f32>(Temp::STEP)[lanes.clone()];
         let (later, serial) = (order.later - first as u32, order.serial.wrapping_add(first as u32));
-        let of_pool = instance.pools[self.page.pool].ids;
+        let (of_pool, mut number, mut carrier) = (instance.pools[self.page.pool].ids, serial, 0);
         match order.cause {
             Cause::Schedule(instants) => {
+                of_pool.write(serial, ids);
+                instants.write(later, times_left);
+            }
+            Cause::Upkeep { instants, count } => {
+                number = count - 1 - later;
                 of_pool.write(serial, ids);
                 instants.write(later, times_left);
             }
@@ -171,8 +128,17 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
                 IdSequence::of_children(parent.id, link.into()).write(later.wrapping_neg(), ids);
                 times_left.fill(parent.time_left);
             }
+            Cause::Move { particle, .. } => {
+                ids.fill(particle.id);
+                times_left.fill(particle.time_left);
+            }
+            Cause::Carried(carried) => {
+                (number, carrier) = (carried.last.wrapping_sub(later), carried.carrier);
+                carried.ids.write(number, ids);
+                carried.instants.write(later, times_left);
+            }
             Cause::Vacancies => {
-                let Some([dead_id, time_left]) = self.pool.layout.vacancies else { return };
+                let Some([dead_id, time_left]) = layout.vacancies else { return };
                 let start = usize::from(order.slab) * self.page.slab_lanes() + first;
                 let table = self.page.table();
                 for (id, dead_id) in ids.iter_mut().zip(&table.column::<u32>(dead_id)[start..]) {
@@ -181,24 +147,41 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
                 times_left.copy_from_slice(&table.column(time_left)[start..][..lanes.len()]);
             }
         }
+        if let Some(column) = layout.number {
+            for (lane, n) in self.scratch.nursery.column_mut(column)[lanes.clone()].iter_mut().zip(0..) {
+                *lane = number.wrapping_add(n);
+            }
+        }
+        if let Some(column) = layout.carrier {
+            self.scratch.nursery.column_mut(column)[lanes.clone()].fill(carrier);
+        }
     }
 
-    /// Gives each lane its life, position and velocity at the instant of its birth.
+    /// Gives each lane its position and velocity at the instant of its birth.
     fn launch(&mut self, batch: Batch<'_>) {
-        let (effect, pool, emitter) = (&self.program.effect, self.pool, usize::from(batch.orders[0].emitter));
-        let (slabs, slots) = (&self.page.slabs, self.slots);
+        let (links, source) = (&self.program.effect.links, self.pool.source(batch.orders[0].emitter.into()));
+        if source.launch.is_driven() {
+            for Litter { order, lanes, .. } in batch.litters() {
+                let instance = self.owner(order);
+                source.launch.read_parameters(&mut self.scratch.temps, lanes, instance);
+            }
+        }
+        let (page, scene) = (&*self.page, self.scene);
         let block =
             &Block::new(self.simd, &mut self.scratch.nursery, batch.vectors(), &mut self.scratch.temps);
-        begin_life(block, pool.life, pool.life_limits.min, &pool.layout);
-        self.program.launches[emitter].launch(block);
+        source.launch.launch(block);
         pass!(self.simd, move || {
             for Litter { order, lanes, .. } in batch.litters() {
-                let instance = &slots[slabs[usize::from(order.slab)].owner as usize].instance;
-                let placement = if let Cause::Link { link, parent } = order.cause {
-                    let Action::Emit { inherit_velocity, .. } = effect.links[usize::from(link)].action;
-                    Placement::at_parent(instance, pool.space, parent, inherit_velocity)
-                } else {
-                    Placement::at_instance(instance, pool.space, effect.emitters[emitter].inherit_velocity)
+                let instance = scene.owner(page, order.slab.into());
+                let placement = match order.cause {
+                    Cause::Link { link, ref parent } => {
+                        let Action::Emit { inherit_velocity, .. } = links[usize::from(link)].action else {
+                            continue;
+                        };
+                        source.placing.at_parent(instance, parent, inherit_velocity)
+                    }
+                    Cause::Carried(ref carried) => source.placing.in_wake(instance, carried.wake),
+                    _ => source.placing.at_emitter(instance),
                 };
                 placement.apply(block, lanes);
             }
@@ -206,30 +189,101 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         tame(block);
     }
 
+    /// Gives each lane the state that its particle had in the pool that it has left.
+    fn arrive(&mut self, batch: Batch<'_>) {
+        let (layout, effect) = (&self.pool.layout, &self.program.effect);
+        for Litter { order, lanes, .. } in batch.litters() {
+            let Cause::Move { link, particle } = order.cause else { continue };
+            let Action::Move { velocity_scale, keeps_age, .. } = effect.links[usize::from(link)].action
+            else {
+                continue;
+            };
+            let (instance, table, lane) = (self.owner(order), &mut self.scratch.nursery, lanes.start);
+            table.set_vec3(Column::POSITION, lane, particle.position);
+            table.set_vec3(Column::VELOCITY, lane, particle.velocity * velocity_scale);
+            table.column_mut(Column::AGE)[lane] = if keeps_age { particle.age } else { 0.0 };
+            if let Some(turn) = layout.turn {
+                table.column_mut(turn)[lane] = particle.turn;
+            }
+            if let Some(scale) = layout.scale {
+                table.column_mut(scale)[lane] = instance.path.to.mean_scale(effect.axes.flat);
+            }
+            if let Some(axis) = layout.axis {
+                table.set_vec3(axis, lane, unit_axis(particle.velocity.map(snap)));
+            }
+        }
+        tame(&self.block(batch));
+    }
+
+    /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
+    fn fly(&mut self, batch: Batch<'_>, parts: u32) -> LaneSet {
+        let (motion, surroundings) = (&self.pool.motion, self.scene.surroundings);
+        let (mut born, mut dead) = (LaneSet::default(), LaneSet::default());
+        born.add(0..batch.lanes);
+        self.scale_steps(1.0 / parts as f32);
+        let block = self.block(batch);
+        motion.prepare(&block);
+        for _ in 0..parts {
+            dead = dead.with(pass!(block.simd, || motion.advance(
+                &block,
+                &born.without(dead),
+                false,
+                surroundings
+            )));
+        }
+        self.scale_steps(parts as f32);
+        if self.pool.is_observed {
+            self.observe(batch, |observer, Litter { order, lanes, .. }, _, logs| {
+                observer.log_strides(lanes.clone(), order.slab.into(), logs);
+                observer.log_hits(lanes.clone(), order.slab.into(), logs);
+            });
+        }
+        dead
+    }
+
+    fn scale_steps(&mut self, factor: f32) {
+        if factor != 1.0 {
+            self.scratch.temps.column_mut::<f32>(Temp::STEP).iter_mut().for_each(|step| *step *= factor);
+        }
+    }
+
+    fn observe(
+        &mut self,
+        batch: Batch<'_>,
+        visit: impl Fn(&mut Observer<'_, '_, '_>, &Litter<'_>, &Instance, &mut Logs),
+    ) {
+        for litter in batch.litters() {
+            let (instance, Scratch { nursery, temps }) = (self.owner(litter.order), &mut *self.scratch);
+            let mut observer = Observer { pool: self.pool, stored: nursery, scratch: temps, first: 0 };
+            visit(&mut observer, &litter, instance, &mut self.page.logs);
+        }
+    }
+
     fn log_births(&mut self, batch: Batch<'_>) {
         let times_left = self.scratch.temps.column(Temp::STEP);
         for Litter { order, lanes, .. } in batch.litters() {
             for lane in lanes {
-                self.page
-                    .births
-                    .push(order.slab.into(), record_of(&self.scratch.nursery, lane, times_left[lane]));
+                let record = record_of(&self.scratch.nursery, &self.pool.layout, lane, times_left[lane]);
+                self.page.logs.births.push(order.slab.into(), record);
             }
         }
     }
 
     #[inline(always)]
     fn move_in(&mut self, Litter { order, lanes, .. }: &Litter<'_>, dead: &mut LaneSet) {
-        let slab = usize::from(order.slab);
-        self.page.slabs[slab].born += lanes.len() as u64;
+        let (slab, is_move) = (usize::from(order.slab), matches!(order.cause, Cause::Move { .. }));
+        self.page.slabs[slab].born += if is_move { 0 } else { lanes.len() as u64 };
         let mut start = lanes.start;
         while start < lanes.end {
             let end = dead.pop_below(lanes.end).unwrap_or(lanes.end);
             if start < end {
                 self.append(order, start..end);
             }
-            if end < lanes.end && self.pool.logs_deaths {
-                let record = death(&self.scratch.nursery, end, self.scratch.temps.column(Temp::STEP)[end]);
-                self.page.deaths.push(slab, record);
+            if end < lanes.end && self.pool.logs.deaths {
+                let step = self.scratch.temps.column(Temp::STEP)[end];
+                self.page.logs.deaths.push(slab, death(&self.scratch.nursery, &self.pool.layout, end, step));
+                // Moves multiply nothing, so a particle that is only passing through can give its lane back.
+                self.page.slabs[slab].room += u16::from(is_move);
             }
             start = end + 1;
         }
@@ -257,10 +311,14 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         state.live += lanes.len() as u16;
         if draws {
             let block = Block::new(self.simd, nursery, 0..lanes.end.div_ceil(LANES), temps);
-            let sizes = block.column(layout.size);
-            state.extent.include(Extent::of(&block, block.column3(Column::POSITION), sizes, lanes.clone()));
+            state.extent.include(Extent::of_particles(&block, layout, lanes.clone()));
             if self.pool.trail.is_some() {
-                state.extent.include(Extent::of(&block, block.temp3(Temp::START), sizes, lanes));
+                state.extent.include(Extent::of(
+                    &block,
+                    block.temp3(Temp::START),
+                    block.column(layout.size),
+                    lanes,
+                ));
             }
         }
     }

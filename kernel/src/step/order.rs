@@ -1,7 +1,10 @@
 //! Requests for births, and the sharing out of an instance's free lanes among them.
 
-use crate::program::snap;
+use crate::modules::Wake;
+use crate::program::{Compiled, snap};
+use crate::random::IdSequence;
 use crate::storage::{Page, Record};
+use crate::time::{Ticks, to_seconds};
 use crate::world::Instance;
 
 /// Evenly spaced instants of birth, as seconds before the end of the sub-step. They count back from
@@ -15,6 +18,20 @@ pub(crate) struct Instants {
 }
 
 impl Instants {
+    /// `births` shared out over `groups` instants, from `first` to `last` before the end.
+    pub fn spread(first: Ticks, last: Ticks, groups: u64, births: u64) -> Self {
+        if groups <= 1 {
+            return Self { last: to_seconds(last), interval: 0.0, together: 1 };
+        }
+        let together = births.div_ceil(groups).clamp(1, u32::MAX.into()) as u32;
+        Self { last: to_seconds(last), interval: to_seconds((first - last) / (groups - 1)), together }
+    }
+
+    /// All at the start of a sub-step of this length.
+    pub fn at_start(step: Ticks) -> Self {
+        Self::spread(step, step, 1, 1)
+    }
+
     /// Writes the instants of births in a row, of which the first has `later` births after it.
     #[inline(always)]
     pub fn write(self, later: u32, times_left: &mut [f32]) {
@@ -30,14 +47,32 @@ impl Instants {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Cause {
-    /// A rate or a burst.
+    /// A rate, a burst, a volley or the host.
     Schedule(Instants),
-    /// The link with this index.
+    /// All the particles of an upkeep, which number `count`.
+    Upkeep { instants: Instants, count: u32 },
+    /// The link with this index, which emits.
     Link { link: u16, parent: Record },
+    /// One that moves.
+    Move { link: u16, particle: Record },
+    /// The schedule of an emitter that a particle carries.
+    Carried(Carried),
     /// The deaths in the slab's vacancy columns.
     Vacancies,
     /// Free lanes in a pool that is kept full. These are born at the end of the sub-step.
     TopUp { staggered: bool },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Carried {
+    pub instants: Instants,
+    pub wake: Wake,
+    pub carrier: u32,
+    pub ids: IdSequence,
+    /// The number, among the schedule's births on this carrier, of the last.
+    pub last: u32,
+    /// They fly in 2 to the power of this many parts, as a head start can be longer than a sub-step.
+    pub halvings: u8,
 }
 
 /// Births that one slab has promised room for.
@@ -60,11 +95,23 @@ pub(crate) struct Request {
     pub emitter: u16,
     pub pool: u16,
     pub wanted: u32,
+    /// No more than so many may be placed, whatever room there is.
+    allowed: u32,
 }
 
 impl Request {
     pub fn new(cause: Cause, emitter: u16, pool: u16, wanted: u32) -> Self {
-        Self { cause, emitter, pool, wanted }
+        Self { cause, emitter, pool, wanted, allowed: u32::MAX }
+    }
+
+    /// Cuts what may be placed to what the pool's family has left. Call it before each try.
+    #[inline]
+    pub fn ration(&mut self, program: &Compiled, instance: &Instance, pages: &[Page]) {
+        let Some(family) = program.pools[usize::from(self.pool)].family else { return };
+        if !matches!(self.cause, Cause::Move { .. }) {
+            let taken = instance.lanes_taken(&program.families[family], pages);
+            self.allowed = instance.pools[usize::from(self.pool)].capacity.saturating_sub(taken);
+        }
     }
 
     /// Promises as many as fit to the first slab with room, and returns the index of its page,
@@ -72,10 +119,10 @@ impl Request {
     #[inline]
     pub fn place_next(&mut self, instance: &mut Instance, pages: &mut [Page]) -> Option<usize> {
         let pool = &mut instance.pools[usize::from(self.pool)];
-        while self.wanted > 0 && pool.first_open < pool.slabs.end {
+        while self.wanted.min(self.allowed) > 0 && pool.first_open < pool.slabs.end {
             let at = instance.slabs[pool.first_open as usize];
             let room = &mut at.get_mut(pages).room;
-            let count = self.wanted.min((*room).into()) as u16;
+            let count = self.wanted.min(self.allowed).min((*room).into()) as u16;
             if count == 0 {
                 pool.first_open += 1;
                 continue;
@@ -94,6 +141,7 @@ impl Request {
             page.load += usize::from(count);
             pool.serial = pool.serial.wrapping_add(count.into());
             self.wanted -= u32::from(count);
+            self.allowed -= u32::from(count);
             return Some(at.page as usize);
         }
         None

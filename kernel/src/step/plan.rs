@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::order::{Cause, Request};
+use super::director::{Director, Outside};
+use super::order::Request;
 use crate::WorldError;
 use crate::program::Compiled;
 use crate::storage::{Budget, Claims, Page};
 use crate::time::{Ticks, to_seconds};
-use crate::world::Instance;
+use crate::world::{Handle, Instance};
 
 /// Particles that make a job worth its overhead: about ten microseconds of work.
 const JOB_LOAD: usize = 8000;
@@ -45,16 +46,23 @@ impl Plan {
         &mut self,
         budget: &mut Budget,
         instances: usize,
-        schedules: usize,
+        requests: usize,
     ) -> Result<(), WorldError> {
         budget.reserve(&mut self.late, instances)?;
         budget.reserve(&mut self.continuing, instances)?;
-        budget.reserve(&mut self.waiting, schedules)
+        budget.reserve(&mut self.waiting, requests)
     }
 
     /// Adds the sub-step that `instance` has just begun.
     #[inline]
-    pub fn add(&mut self, index: u32, instance: &mut Instance, program: &Compiled, pages: &mut [Page]) {
+    pub fn add(
+        &mut self,
+        handle: Handle,
+        instance: &mut Instance,
+        program: &Compiled,
+        pages: &mut [Page],
+        outside: &mut Outside<'_>,
+    ) {
         let step = to_seconds(instance.step);
         let needs_taming = instance.clock / TAMING_PERIOD != (instance.clock - instance.step) / TAMING_PERIOD;
         for at in &instance.slabs {
@@ -71,31 +79,9 @@ impl Plan {
         }
 
         let waiting_before = self.waiting.len();
-        if instance.emitting {
-            let window = instance.elapsed() - instance.step..instance.elapsed();
-            for (number, schedule) in program.schedules.iter().enumerate() {
-                let (rate, carry) = (instance.controls.rate, &mut instance.carries[number]);
-                let Some((count, instants)) = schedule.births(program.timeline, &window, rate, carry) else {
-                    continue;
-                };
-                let pool = &mut instance.pools[usize::from(schedule.pool)];
-                pool.reopen();
-                // Of more than the whole pool can hold, the latest are kept: they are still alive.
-                let kept = count.min(pool.capacity.into());
-                if kept < count {
-                    instance.count_dropped(count - kept);
-                }
-                let mut request =
-                    Request::new(Cause::Schedule(instants), schedule.emitter, schedule.pool, kept as u32);
-                while request.place_next(instance, pages).is_some() {}
-                if request.wanted > 0 {
-                    self.waiting.push((index, request));
-                }
-            }
-        }
-        let has_late_births = program.has_fillers || !program.effect.links.is_empty();
-        if has_late_births || self.waiting.len() > waiting_before || instance.may_finish(program) {
-            self.late.push(index);
+        Director { handle, instance, program, pages, waiting: &mut self.waiting, outside }.run();
+        if program.has_late_work || self.waiting.len() > waiting_before || instance.may_finish(program) {
+            self.late.push(handle.index);
         }
     }
 

@@ -1,91 +1,133 @@
-//! How many births a rate or a burst owes in a sub-step, and at which instants.
+//! How many births an emitter owes in a sub-step, and at which instants.
 
-use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::order::Instants;
-use crate::effect::Effect;
-use crate::time::{TICKS_PER_SECOND, Ticks, Timeline, to_seconds, to_ticks};
+use super::repeats::Repeats;
+use crate::animation::Score;
+use crate::effect::{Effect, Upkeep, Value};
+use crate::time::{TICKS_PER_SECOND, Ticks, Timeline};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
+    pub(super) rule: Rule,
     pub emitter: u16,
     pub pool: u16,
-    rule: Rule,
+    pub(super) timeline: Timeline,
+    /// The time from which it makes no births, unless a clip has it.
+    pub end: Ticks,
+    pub(super) waits_for: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Rule {
-    Rate(f32),
-    Burst { time: Ticks, count: u32 },
+pub(super) enum Rule {
+    /// A constant rate that waits for nothing: the usual case.
+    Steady(f32),
+    Rate {
+        rate: Amount,
+        scale: Value,
+    },
+    Distance {
+        rate: Amount,
+        node: Option<usize>,
+    },
+    Burst(Repeats),
+    Volley,
+    Upkeep {
+        upkeep: Upkeep,
+        keyed: bool,
+    },
+}
+
+/// A rate, by how its mean over a sub-step is found.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Amount {
+    Even(Value),
+    /// From the area under the keys of the parameter with this index.
+    Keyed(usize),
+}
+
+impl Amount {
+    fn new(rate: Value, score: &Score) -> Self {
+        match rate {
+            Value::Parameter(index) if score.keys(rate) => Self::Keyed(index),
+            _ => Self::Even(rate),
+        }
+    }
+
+    pub fn now(self, parameters: &[f32]) -> f32 {
+        match self {
+            Self::Even(value) => value.given(parameters).max(0.0),
+            Self::Keyed(index) => parameters[index].max(0.0),
+        }
+    }
 }
 
 impl Schedule {
-    pub fn all_of(effect: &Effect) -> Vec<Self> {
-        let schedules = effect.emitters.iter().enumerate().flat_map(|(index, emitter)| {
-            let rate = (emitter.rate > 0.0).then_some(Rule::Rate(emitter.rate));
-            let bursts = emitter.bursts.iter().filter(|burst| burst.count > 0);
-            let bursts = bursts.map(|burst| Rule::Burst { time: to_ticks(burst.time), count: burst.count });
-            rate.into_iter().chain(bursts).map(move |rule| Self {
-                emitter: index as u16,
-                pool: emitter.pool as u16,
-                rule,
-            })
-        });
-        schedules.collect()
-    }
-
-    /// The time from which it makes no more births.
-    pub fn end(&self, timeline: Timeline) -> Ticks {
-        match self.rule {
-            _ if timeline.looping => Ticks::MAX,
-            Rule::Rate(_) => timeline.duration,
-            Rule::Burst { time, .. } => time + 1,
-        }
-    }
-
-    /// The births in `window`, which counts from the start of the timeline.
-    ///
-    /// `carry` is a rate's progress toward its next birth, in births × ticks a second. In those
-    /// units a whole-number rate adds up without rounding.
-    #[inline]
-    pub fn births(
-        &self,
+    /// Those of one emitter, in the order in which they get room. `timeline` is the effect's.
+    pub fn all_of(
+        effect: &Effect,
+        index: usize,
         timeline: Timeline,
-        window: &Range<Ticks>,
-        rate_scale: f32,
-        carry: &mut f64,
-    ) -> Option<(u64, Instants)> {
-        match self.rule {
-            Rule::Rate(rate) => {
-                let rate = f64::from(rate) * f64::from(rate_scale);
-                let running = window.end.min(self.end(timeline)).saturating_sub(window.start);
-                *carry += rate * running as i64 as f64;
-                if *carry < TICKS_PER_SECOND {
-                    return None;
-                }
-                let count = (*carry / TICKS_PER_SECOND) as u64;
-                *carry = (*carry - count as f64 * TICKS_PER_SECOND).clamp(0.0, TICKS_PER_SECOND.next_down());
-                let interval = 1.0 / rate;
-                let last = ((window.end - window.start - running) as f64 + *carry * interval)
-                    * (1.0 / TICKS_PER_SECOND);
-                Some((count, Instants { last: last as f32, interval: interval as f32, together: 1 }))
-            }
-            Rule::Burst { time, count } => {
-                let fired_before = |moment: Ticks| match moment.saturating_sub(time) {
-                    since if timeline.looping => since.div_ceil(timeline.duration),
-                    since => since.min(1),
-                };
-                let (earlier, by_the_end) = (fired_before(window.start), fired_before(window.end));
-                (by_the_end > earlier).then(|| {
-                    let last = to_seconds(window.end - (time + (by_the_end - 1) * timeline.duration));
-                    let instants = match by_the_end - earlier {
-                        1 => Instants { last, interval: 0.0, together: 1 },
-                        _ => Instants { last, interval: to_seconds(timeline.duration), together: count },
-                    };
-                    ((by_the_end - earlier).saturating_mul(count.into()), instants)
-                })
-            }
-        }
+        score: &Score,
+    ) -> impl Iterator<Item = Self> {
+        let emitter = &effect.emitters[index];
+        let timeline = emitter.cycle.map_or(timeline, Timeline::new);
+        let rate = match (emitter.rate, emitter.rate_scale, emitter.waits_for) {
+            (Value::Constant(0.0), ..) | (_, Value::Constant(0.0), _) => None,
+            (Value::Constant(rate), Value::Constant(1.0), None) => Some(Rule::Steady(rate)),
+            (rate, scale, _) => Some(Rule::Rate { rate: Amount::new(rate, score), scale }),
+        };
+        let bursts =
+            emitter.bursts.iter().filter_map(move |burst| Repeats::new(burst, timeline).map(Rule::Burst));
+        let distance = (emitter.rate_by_distance != 0.0).then(|| Rule::Distance {
+            rate: Amount::new(emitter.rate_by_distance, score),
+            node: emitter.node,
+        });
+        let upkeep = emitter.upkeep.map(|upkeep| Rule::Upkeep {
+            upkeep,
+            keyed: score.keys(upkeep.count) || score.keys(upkeep.gate),
+        });
+        let volley = emitter.volley.as_ref().map(|_| Rule::Volley);
+
+        upkeep.into_iter().chain(rate).chain(bursts).chain(volley).chain(distance).map(move |rule| Self {
+            rule,
+            emitter: index as u16,
+            pool: emitter.pool as u16,
+            timeline,
+            end: match rule {
+                _ if emitter.waits_for.is_some() => timeline.end(),
+                Rule::Rate { rate: Amount::Keyed(_), .. }
+                | Rule::Distance { rate: Amount::Keyed(_), .. }
+                | Rule::Upkeep { keyed: true, .. }
+                | Rule::Volley => 0,
+                Rule::Burst(repeats) => repeats.end(),
+                _ => timeline.end(),
+            },
+            waits_for: emitter.waits_for,
+        })
     }
+}
+
+/// The births that `rate` a second makes in the part of `window` that lies in `running`.
+///
+/// `carry` is the progress toward the next birth, in births × ticks a second. In those units a
+/// whole-number rate adds up without rounding.
+#[inline]
+pub(super) fn births_at_rate(
+    rate: f64,
+    running: Range<Ticks>,
+    window: &Range<Ticks>,
+    carry: &mut f64,
+) -> Option<(u64, Instants)> {
+    let end = window.end.min(running.end);
+    *carry += rate * end.saturating_sub(window.start.max(running.start)) as i64 as f64;
+    if *carry < TICKS_PER_SECOND {
+        return None;
+    }
+    let count = (*carry / TICKS_PER_SECOND) as u64;
+    *carry = (*carry - count as f64 * TICKS_PER_SECOND).clamp(0.0, TICKS_PER_SECOND.next_down());
+    let interval = 1.0 / rate;
+    let last = ((window.end - end) as i64 as f64 + *carry * interval) * (1.0 / TICKS_PER_SECOND);
+    Some((count, Instants { last: last as f32, interval: interval as f32, together: 1 }))
 }

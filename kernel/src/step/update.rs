@@ -3,19 +3,20 @@
 //! Blocks go from the back of each slab to the front. The particle at a slab's tail has then always
 //! been stepped and has survived, so it can fill a hole while the hole's block is still in L1.
 
+use super::observe::{Observer, death};
 use super::order::{Cause, Order};
 use super::span::Span;
+use super::worker::Scene;
 use crate::modules::{Extent, Flights, tame};
-use crate::program::{CompiledPool, snap};
+use crate::program::CompiledPool;
 use crate::simd::{Simd, pass};
-use crate::storage::{Block, Column, LANES, LaneSet, Page, Record, Table, Temp};
-use crate::world::Slot;
+use crate::storage::{Block, Column, LANES, LaneSet, Page, Table, Temp};
 
 struct Updater<'a, 'scratch, S> {
     simd: S,
     page: &'a mut Page,
     pool: &'a CompiledPool,
-    slots: &'a [Slot],
+    scene: Scene<'a>,
     temps: &'a mut Table<'scratch>,
     /// The value that fills the whole step column, if one does.
     uniform_step: Option<f32>,
@@ -27,11 +28,11 @@ pub(super) fn update_page<S: Simd>(
     simd: S,
     page: &mut Page,
     pool: &CompiledPool,
-    slots: &[Slot],
+    scene: Scene<'_>,
     temps: &mut Table<'_>,
 ) {
     let (active, longest) = (page.active.clone(), temps.stride);
-    let mut updater = Updater { simd, page, pool, slots, temps, uniform_step: None, uniform_inputs: None };
+    let mut updater = Updater { simd, page, pool, scene, temps, uniform_step: None, uniform_inputs: None };
     let mut pending = Span::default();
     for slab in active.clone().rev() {
         let page = &mut *updater.page;
@@ -40,8 +41,9 @@ pub(super) fn update_page<S: Simd>(
             continue;
         }
         page.slabs[slab].extent = Extent::default();
-        page.births.clear(slab);
-        page.deaths.clear(slab);
+        if pool.logs.any() {
+            page.logs.clear(slab);
+        }
         if page.slabs[slab].needs_taming {
             for span in Span::of_slab(page, slab, longest) {
                 tame(&Block::new(simd, &mut page.table(), span.vectors, updater.temps));
@@ -57,7 +59,7 @@ pub(super) fn update_page<S: Simd>(
 
     for (slab, state) in active.clone().zip(&mut page.slabs[active]) {
         state.step = 0.0;
-        if let Some(emitter) = pool.filler.filter(|_| state.vacancies > 0) {
+        if let Some(emitter) = pool.replacer.filter(|_| state.vacancies > 0) {
             let (emitter, count) = (emitter as u16, core::mem::take(&mut state.vacancies));
             page.orders.push(Order {
                 cause: Cause::Vacancies,
@@ -76,12 +78,12 @@ pub(super) fn redraw_slab<S: Simd>(
     page: &mut Page,
     slab: usize,
     pool: &CompiledPool,
-    slots: &[Slot],
+    scene: Scene<'_>,
     temps: &mut Table<'_>,
 ) {
     page.slabs[slab].extent = Extent::default();
     let spans = Span::of_slab(page, slab, temps.stride);
-    let mut updater = Updater { simd, page, pool, slots, temps, uniform_step: None, uniform_inputs: None };
+    let mut updater = Updater { simd, page, pool, scene, temps, uniform_step: None, uniform_inputs: None };
     for span in spans {
         pass!(simd, || {
             updater.fill_inputs(&span);
@@ -101,15 +103,38 @@ impl<S: Simd> Updater<'_, '_, S> {
             let mut live = LaneSet::default();
             span.slabs.clone().for_each(|slab| live.add(span.lanes_of(self.page, slab)));
 
+            if self.pool.is_observed {
+                self.observe(span, false);
+            }
             let mut table = self.page.table();
             let block = Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
-            let dead = self.pool.motion.advance(&block, &live, even);
+            let dead = self.pool.motion.advance(&block, &live, even, self.scene.surroundings);
+            if self.pool.is_observed {
+                self.observe(span, true);
+            }
             self.record_trails(span);
             self.remove(span, dead);
             if self.page.draws {
                 self.draw(span);
             }
         });
+    }
+
+    #[inline(never)]
+    fn observe(&mut self, span: &Span, has_moved: bool) {
+        for slab in span.slabs.clone().rev() {
+            let (instance, lanes) = (self.scene.owner(self.page, slab), span.lanes_of(self.page, slab));
+            let (page, first) = (&mut *self.page, span.first_lane());
+            let stored = &mut Table { vectors: &mut page.vectors, stride: page.stride };
+            let mut observer = Observer { pool: self.pool, stored, scratch: self.temps, first };
+            if has_moved {
+                observer.log_strides(lanes.clone(), slab, &mut page.logs);
+                observer.log_hits(lanes.rev(), slab, &mut page.logs);
+            } else {
+                observer.run_custom(lanes.clone(), instance, Some(page.slabs[slab].step));
+                observer.remember(lanes);
+            }
+        }
     }
 
     /// Nearly always every slab has the same step, and then this writes nothing after the first
@@ -146,8 +171,13 @@ impl<S: Simd> Updater<'_, '_, S> {
         pass!(self.simd, || {
             for slab in span.slabs.clone() {
                 let lanes = span.lanes_of(self.page, slab);
-                let instance = &self.slots[self.page.slabs[slab].owner as usize].instance;
-                self.pool.inputs.fill(self.temps, lanes.start..lanes.end.next_multiple_of(LANES), instance);
+                let instance = self.scene.owner(self.page, slab);
+                self.pool.inputs.fill(
+                    self.temps,
+                    lanes.start..lanes.end.next_multiple_of(LANES),
+                    instance,
+                    self.scene.surroundings,
+                );
             }
         });
     }
@@ -157,7 +187,7 @@ impl<S: Simd> Updater<'_, '_, S> {
         let Some(trail) = &self.pool.trail else { return };
         pass!(self.simd, || {
             for slab in span.slabs.clone() {
-                let instance = &self.slots[self.page.slabs[slab].owner as usize].instance;
+                let instance = self.scene.owner(self.page, slab);
                 let lanes = span.lanes_of(self.page, slab);
                 let in_page = span.first_lane() + lanes.start..span.first_lane() + lanes.end;
                 let flights = Flights { scratch: self.temps, first_lane: lanes.start };
@@ -170,7 +200,7 @@ impl<S: Simd> Updater<'_, '_, S> {
     /// same wherever the blocks are cut.
     #[inline(always)]
     fn remove(&mut self, span: &Span, dead: LaneSet) {
-        let (pool, page, slots) = (self.pool, &mut *self.page, self.slots);
+        let (pool, page, slots) = (self.pool, &mut *self.page, self.scene.slots);
         let slab_lanes = page.slab_lanes();
         let mut slab = span.slabs.end - 1;
         let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
@@ -182,13 +212,13 @@ impl<S: Simd> Updater<'_, '_, S> {
                     slab -= 1;
                 }
                 let state = &mut page.slabs[slab];
-                if pool.logs_deaths || pool.filler.is_some() {
-                    let record = death(&table, hole, state.step);
-                    if pool.logs_deaths {
-                        page.deaths.push(slab, record);
+                if pool.logs.deaths || pool.replacer.is_some() {
+                    let record = death(&table, &pool.layout, hole, state.step);
+                    if pool.logs.deaths {
+                        page.logs.deaths.push(slab, record);
                     }
                     if let Some([id, time_left]) = pool.layout.vacancies
-                        && slots[state.owner as usize].instance.emitting
+                        && slots[state.owner as usize].instance.replaces(page.pool)
                     {
                         let vacancy = slab * slab_lanes + usize::from(state.vacancies);
                         table.column_mut(id)[vacancy] = record.id;
@@ -211,27 +241,16 @@ impl<S: Simd> Updater<'_, '_, S> {
         let slab_lanes = page.slab_lanes();
         let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
         let block = &Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
-        self.pool.looks.draw(block, layout);
+        self.pool.looks.draw(block, layout, self.scene.surroundings);
 
         let slabs = span.slabs.clone().zip(&mut page.slabs[span.slabs.clone()]);
-        let (positions, sizes) = (block.column3(Column::POSITION), block.column(layout.size));
+        let sizes = block.column(layout.size);
         for (slab, state) in slabs {
             let lanes = span.clip(slab * slab_lanes..slab * slab_lanes + usize::from(state.live));
-            state.extent.include(Extent::of(block, positions, sizes, lanes.clone()));
+            state.extent.include(Extent::of_particles(block, layout, lanes.clone()));
             for sample in layout.trail_samples() {
                 state.extent.include(Extent::of(block, block.column3(sample), sizes, lanes.clone()));
             }
         }
     }
-}
-
-/// The particle in `lane`, which died in a sub-step of `step` seconds.
-pub(super) fn death(table: &Table<'_>, lane: usize, step: f32) -> Record {
-    let overshoot = table.column::<f32>(Column::AGE)[lane] - table.column::<f32>(Column::LIFE)[lane];
-    record_of(table, lane, snap(overshoot.min(step)))
-}
-
-pub(super) fn record_of(table: &Table<'_>, lane: usize, time_left: f32) -> Record {
-    let (position, velocity) = (table.vec3(Column::POSITION, lane), table.vec3(Column::VELOCITY, lane));
-    Record { position, velocity, id: table.column(Column::ID)[lane], time_left }
 }

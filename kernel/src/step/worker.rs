@@ -5,10 +5,31 @@ use super::update::{redraw_slab, update_page};
 use crate::program::CompiledPool;
 use crate::simd::{Backend, with_simd};
 use crate::storage::{MAX_BLOCK_VECTORS, Page, Table, Vector};
-use crate::world::Slot;
+use crate::world::{Instance, Slot, State, Surroundings};
 
 /// 40 KiB. A pool with very many columns or inputs gets shorter blocks.
 const SCRATCH_VECTORS: usize = 640;
+
+/// With this many, a block is one vector long.
+pub(crate) const MAX_SCRATCH_COLUMNS: usize = SCRATCH_VECTORS;
+
+/// All that a job reads besides its pages.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub slots: &'a [Slot],
+    pub surroundings: &'a Surroundings,
+}
+
+impl<'a> Scene<'a> {
+    pub fn of(state: &'a State) -> Self {
+        Self { slots: &state.slots, surroundings: &state.surroundings }
+    }
+
+    #[inline(always)]
+    pub fn owner(self, page: &Page, slab: usize) -> &'a Instance {
+        &self.slots[page.slabs[slab].owner as usize].instance
+    }
+}
 
 pub(super) struct Worker<'a> {
     backend: Backend,
@@ -30,30 +51,30 @@ impl Worker<'_> {
     }
 
     /// A page's whole job: its particles move, die and are drawn, and then its orders are filled.
-    pub fn step(&mut self, page: &mut Page, slots: &[Slot]) {
+    pub fn step(&mut self, page: &mut Page, scene: Scene<'_>) {
         let (backend, program) = (self.backend, page.program.clone());
         let pool = program.pool(page.pool);
         let mut scratch = self.scratch(pool);
         with_simd!(backend, simd => {
-            update_page(simd, page, pool, slots, &mut scratch.temps);
-            make_births(simd, page, program.compiled(), slots, &mut scratch);
+            update_page(simd, page, pool, scene, &mut scratch.temps);
+            make_births(simd, page, program.compiled(), scene, &mut scratch);
         });
     }
 
-    pub fn fill_orders(&mut self, page: &mut Page, slots: &[Slot]) {
+    pub fn fill_orders(&mut self, page: &mut Page, scene: Scene<'_>) {
         if !page.orders.is_empty() {
             let (backend, program) = (self.backend, page.program.clone());
             let mut scratch = self.scratch(program.pool(page.pool));
-            with_simd!(backend, simd => make_births(simd, page, program.compiled(), slots, &mut scratch));
+            with_simd!(backend, simd => make_births(simd, page, program.compiled(), scene, &mut scratch));
         }
     }
 
     /// Fills a slab's draw columns without stepping it.
-    pub fn redraw(&mut self, page: &mut Page, slab: usize, slots: &[Slot]) {
+    pub fn redraw(&mut self, page: &mut Page, slab: usize, scene: Scene<'_>) {
         let (backend, program) = (self.backend, page.program.clone());
         let pool = program.pool(page.pool);
         let mut scratch = self.scratch(pool);
-        with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, slots, &mut scratch.temps));
+        with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, scene, &mut scratch.temps));
     }
 
     fn scratch(&mut self, pool: &CompiledPool) -> Scratch<'_> {

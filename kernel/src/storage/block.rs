@@ -139,6 +139,12 @@ impl<S: Simd> Lanes<'_, S> {
         );
     }
 
+    /// Leaves the other lanes as they are.
+    #[inline(always)]
+    pub fn set_where(self, register: usize, mask: Mask<S>, value: Floats<S>) {
+        self.set(register, mask.select(value, self.get(register)));
+    }
+
     #[inline(always)]
     pub fn get_ints(self, register: usize) -> Ints<S> {
         self.get(register).to_bits()

@@ -28,6 +28,21 @@ impl LaneSet {
         self.0[word] |= among.0[word] & (u128::from(mask.bits()) << bit);
     }
 
+    /// Selects the members in one register.
+    #[inline(always)]
+    pub fn mask<S: Simd>(&self, simd: S, register: usize) -> Mask<S> {
+        const BITS: [f32; 16] = {
+            let (mut bits, mut lane) = ([0.0; 16], 0);
+            while lane < 16 {
+                bits[lane] = f32::from_bits(1 << lane);
+                lane += 1;
+            }
+            bits
+        };
+        let (word, bit) = (register * S::WIDTH / WORD, register * S::WIDTH % WORD);
+        simd.lanes(&BITS).to_bits().has_any((self.0[word] >> bit) as u32)
+    }
+
     /// The members that `keep` does not select. It is called once for each of `registers`.
     #[inline(always)]
     pub fn except<S: Simd>(

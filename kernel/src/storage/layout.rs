@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::effect::{Interval, Pool};
+use crate::effect::{Facing, FirstFrame, Guide, Interval, Pool, Space};
 
 /// The index of a stored column: 32 bits for each particle.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,7 @@ impl Column {
     pub const POSITION: [Self; 3] = [Self(0), Self(1), Self(2)];
     pub const VELOCITY: [Self; 3] = [Self(3), Self(4), Self(5)];
     pub const AGE: Self = Self(6);
-    /// The age at which the particle dies. A killing collision lowers it.
+    /// The age at which the particle dies. A killing collision lowers it, and sets its sign bit.
     pub const LIFE: Self = Self(7);
     /// The source of all the particle's random values.
     pub const ID: Self = Self(8);
@@ -63,38 +63,93 @@ pub(crate) enum ColorColumns {
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     pub heading: Option<Column>,
+    /// The part of the angle that is not a function of age and id.
+    pub turn: Option<Column>,
+    /// The instance's scale at birth.
+    pub scale: Option<Column>,
+    /// The count of births before this one: in its pool, its upkeep or its carrier.
+    pub number: Option<Column>,
+    /// The id of the particle that it follows.
+    pub carrier: Option<Column>,
+    pub birthplace: Option<[Column; 3]>,
+    /// The unit vector along which it was launched.
+    pub axis: Option<[Column; 3]>,
+    /// The far end of its streak.
+    pub tail: Option<[Column; 3]>,
     /// Columns before this one are state.
     pub state_end: usize,
     pub size: Column,
+    pub height: Option<Column>,
     pub angle: Option<Column>,
     pub color: ColorColumns,
     pub frame: Option<Column>,
     /// Past positions, three columns for each.
     pub trail: Range<usize>,
-    /// For a pool that is kept full: the id of each particle that died in this sub-step, and the
+    /// For a pool whose deaths are replaced: the id of each particle that died in this sub-step, and the
     /// seconds that were left of it.
     pub vacancies: Option<[Column; 2]>,
     pub columns: usize,
 }
 
+/// What the rest of an effect asks of a pool's columns.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Needs {
+    pub packed_color: bool,
+    /// Each death is replaced at its own instant.
+    pub replaced: bool,
+    /// An emitter takes points in turn.
+    pub numbered: bool,
+    pub follows: bool,
+    /// A link moves particles here, with their angles.
+    pub turned: bool,
+}
+
 impl Layout {
-    pub fn new(pool: &Pool, packed_color: bool, kept_full: bool) -> Self {
+    pub fn new(pool: &Pool, needs: Needs) -> Self {
         let mut next = Next(Column::ALWAYS);
-        let (look, zero) = (&pool.look, Interval::constant(0.0));
+        let (look, facing, placed) = (&pool.look, pool.facing(), pool.space != Space::Local);
+        let flipbook = look.flipbook.as_ref();
+
         let heading = look.align_to_velocity.then(|| next.column());
+        let turns = look.turn_rate != 0.0 || look.align_to_launch || (look.takes_angle && placed);
+        let turn = (turns || needs.turned).then(|| next.column());
+        let scale = (look.takes_scale && placed).then(|| next.column());
+        let in_order = matches!(facing, Some(Facing::Chain { .. }))
+            || matches!(pool.guide, Some(Guide::Bolt(_)))
+            || flipbook.is_some_and(|flipbook| flipbook.start == FirstFrame::InTurn);
+        let number = (in_order || needs.numbered).then(|| next.column());
+        let carrier = needs.follows.then(|| next.column());
+        let birthplace = matches!(pool.guide, Some(Guide::Arc(_))).then(|| next.columns());
+        let axis = matches!(facing, Some(Facing::AlongLaunch { .. })).then(|| next.columns());
+        let tail = matches!(facing, Some(Facing::Streak { .. })).then(|| next.columns());
         let state_end = next.0;
+
         let size = next.column();
-        let angle = (look.angle != zero || look.spin != zero || heading.is_some()).then(|| next.column());
-        let color = if packed_color {
+        let ramped = look.ramps.is_some_and(|ramps| ramps.height.first != 0.0 || ramps.height.last != 0.0);
+        let height = (look.height.is_some() || look.stretch.is_some() || ramped).then(|| next.column());
+        let spins = look.angle != Interval::ZERO
+            || look.spin != Interval::ZERO
+            || look.angle_curve.as_constant() != Some(0.0);
+        let angle = (spins || heading.or(turn).is_some() || look.stretch.is_some()).then(|| next.column());
+        let color = if needs.packed_color {
             ColorColumns::Rgba8(next.column())
         } else {
             ColorColumns::Float(next.columns())
         };
-        let frame = look.flipbook.is_some_and(|flipbook| flipbook.frames > 1).then(|| next.column());
+        let frame = flipbook
+            .is_some_and(|flipbook| flipbook.first != 0.0 || flipbook.last != 0.0)
+            .then(|| next.column());
+
         let trail = next.0..next.0 + 3 * pool.draw.trail.map_or(0, |trail| trail.points as usize);
         next.0 = trail.end;
-        let vacancies = kept_full.then(|| next.columns());
-        Self { heading, state_end, size, angle, color, frame, trail, vacancies, columns: next.0 }
+        let vacancies = needs.replaced.then(|| next.columns());
+        let columns = next.0;
+        #[rustfmt::skip]
+        let layout = Self {
+            heading, turn, scale, number, carrier, birthplace, axis, tail, state_end,
+            size, height, angle, color, frame, trail, vacancies, columns,
+        };
+        layout
     }
 
     /// The columns of one slot of the trail.

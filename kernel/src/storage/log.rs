@@ -1,89 +1,152 @@
-//! The births and deaths that links want to know about.
+//! Bounded lists of records, which jobs write and the end of the sub-step reads.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use glam::Vec3;
-
-use super::Budget;
+use super::{Budget, Hit, Record, Stride};
 use crate::WorldError;
+use crate::limits::MAX_HITS;
 
-/// One particle at its birth or death.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Record {
-    pub position: Vec3,
-    pub velocity: Vec3,
-    pub id: u32,
-    /// Seconds from then to the end of the sub-step.
-    pub time_left: f32,
+/// One for the hop that links are reading and one for the next. What does not fit is counted.
+const RECORDS_PER_LANE: usize = 2;
+
+/// Which logs a pool keeps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Kept {
+    pub births: bool,
+    pub deaths: bool,
+    pub strides: bool,
+    pub hits: bool,
 }
 
-/// One page's records of one trigger in one sub-step. Each slab has its own share, so that no
+impl Kept {
+    pub fn any(self) -> bool {
+        self.births || self.deaths || self.strides || self.hits
+    }
+
+    pub fn bytes_per_lane(self) -> usize {
+        let records = (usize::from(self.births) + usize::from(self.deaths)) * size_of::<Record>();
+        RECORDS_PER_LANE * (records + usize::from(self.strides) * size_of::<Stride>())
+    }
+}
+
+/// All of a page's logs. Those that are not kept have no memory.
+#[derive(Default)]
+pub(crate) struct Logs {
+    pub births: Log<Record>,
+    pub deaths: Log<Record>,
+    pub strides: Log<Stride>,
+    pub hits: Log<Hit>,
+}
+
+impl Logs {
+    pub fn allocate(
+        &mut self,
+        kept: Kept,
+        slabs: usize,
+        slab_lanes: usize,
+        budget: &mut Budget,
+    ) -> Result<(), WorldError> {
+        let (share, slabs_if) = (RECORDS_PER_LANE * slab_lanes, |kept| if kept { slabs } else { 0 });
+        self.births.allocate(slabs_if(kept.births), share, budget)?;
+        self.deaths.allocate(slabs_if(kept.deaths), share, budget)?;
+        self.strides.allocate(slabs_if(kept.strides), share, budget)?;
+        self.hits.allocate(slabs_if(kept.hits), MAX_HITS as usize, budget)
+    }
+
+    pub fn release(&mut self, budget: &mut Budget) {
+        self.births.release(budget);
+        self.deaths.release(budget);
+        self.strides.release(budget);
+        self.hits.release(budget);
+    }
+
+    pub fn clear(&mut self, slab: usize) {
+        self.births.clear(slab);
+        self.deaths.clear(slab);
+        self.strides.clear(slab);
+        self.hits.clear(slab);
+    }
+
+    /// Moves each [`Log::hop`] on to the records that are new, and says whether there are any.
+    pub fn next_hop(&mut self, slab: usize) -> bool {
+        self.births.next_hop(slab)
+            | self.deaths.next_hop(slab)
+            | self.strides.next_hop(slab)
+            | self.hits.next_hop(slab)
+    }
+}
+
+/// One page's records of one kind in one sub-step. Each slab has its own share, so that no
 /// instance can crowd out another's.
 #[derive(Default)]
-pub(crate) struct Log {
-    records: Vec<Record>,
+pub(crate) struct Log<T> {
+    records: Vec<T>,
     cursors: Vec<Cursor>,
     share: usize,
 }
 
 #[derive(Clone, Default)]
 struct Cursor {
-    /// The records that links act on now. Those that this causes wait for the next hop.
-    hop: Range<u32>,
-    /// Counts on past the share, so that the reader knows what it has missed.
-    written: u32,
+    /// The first so many records are those that links act on now. The rest wait for the next hop.
+    hop: u32,
+    len: u32,
+    /// Records that did not fit: of this hop, and of the next.
+    missed: [u32; 2],
 }
 
-impl Log {
-    /// In a sub-step a lane can hold one particle in its job, and one more that a link puts there.
-    /// Only the top-up of a pool that is kept full can add a third; what does not fit is counted.
-    pub const RECORDS_PER_LANE: usize = 2;
-
-    pub fn allocate(
-        &mut self,
-        slabs: usize,
-        slab_lanes: usize,
-        budget: &mut Budget,
-    ) -> Result<(), WorldError> {
-        self.share = Self::RECORDS_PER_LANE * slab_lanes;
-        budget.fill(&mut self.records, slabs * self.share, Record::default())?;
+impl<T: Copy + Default> Log<T> {
+    fn allocate(&mut self, slabs: usize, share: usize, budget: &mut Budget) -> Result<(), WorldError> {
+        self.share = share;
+        budget.fill(&mut self.records, slabs * share, T::default())?;
         budget.fill(&mut self.cursors, slabs, Cursor::default())
     }
 
-    pub fn release(&mut self, budget: &mut Budget) {
+    fn release(&mut self, budget: &mut Budget) {
         budget.release(&mut self.records);
         budget.release(&mut self.cursors);
     }
 
-    pub fn clear(&mut self, slab: usize) {
+    fn clear(&mut self, slab: usize) {
         if let Some(cursor) = self.cursors.get_mut(slab) {
             *cursor = Cursor::default();
         }
     }
 
-    pub fn push(&mut self, slab: usize, record: Record) {
-        let written = &mut self.cursors[slab].written;
-        if (*written as usize) < self.share {
-            self.records[slab * self.share + *written as usize] = record;
+    pub fn push(&mut self, slab: usize, record: T) {
+        let cursor = &mut self.cursors[slab];
+        if (cursor.len as usize) < self.share {
+            self.records[slab * self.share + cursor.len as usize] = record;
+            cursor.len += 1;
+        } else {
+            cursor.missed[1] += 1;
         }
-        *written += 1;
     }
 
-    /// Moves [`Log::hop`] on to the records that are new, and says whether there are any.
-    pub fn next_hop(&mut self, slab: usize) -> bool {
-        self.cursors.get_mut(slab).is_some_and(|cursor| {
-            cursor.hop = cursor.hop.end..cursor.written;
-            !cursor.hop.is_empty()
-        })
+    fn next_hop(&mut self, slab: usize) -> bool {
+        let Some(cursor) = self.cursors.get_mut(slab) else { return false };
+        if cursor.hop > 0 {
+            self.records[slab * self.share..].copy_within(cursor.hop as usize..cursor.len as usize, 0);
+        }
+        let len = cursor.len - cursor.hop;
+        *cursor = Cursor { hop: len, len, missed: [cursor.missed[1], 0] };
+        len > 0 || cursor.missed[0] > 0
     }
 
-    pub fn hop(&self, slab: usize) -> Range<u32> {
-        self.cursors[slab].hop.clone()
+    /// The records of the present hop.
+    pub fn hop(&self, slab: usize) -> &[T] {
+        &self.records[slab * self.share..][..self.cursors[slab].hop as usize]
     }
 
-    /// `None` for a record that did not fit.
-    pub fn get(&self, slab: usize, number: u32) -> Option<Record> {
-        ((number as usize) < self.share).then(|| self.records[slab * self.share + number as usize])
+    /// The number that the present hop lacks.
+    pub fn missed(&self, slab: usize) -> u32 {
+        self.cursors[slab].missed[0]
+    }
+
+    /// All of a slab's records. There are none if the log is not kept.
+    pub fn written(&mut self, slab: usize) -> &mut [T] {
+        match self.cursors.get(slab) {
+            Some(cursor) => &mut self.records[slab * self.share..][..cursor.len as usize],
+            None => &mut [],
+        }
     }
 }

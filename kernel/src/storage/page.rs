@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Budget, LANES, Log, Table, Vector};
+use super::{Budget, LANES, Logs, Table, Vector};
 use crate::modules::Extent;
 use crate::step::Order;
 use crate::{Program, WorldError};
@@ -61,14 +61,13 @@ pub(crate) struct Page {
     pub free_slabs: usize,
     /// Births that are still to be made in this sub-step.
     pub orders: Vec<Order>,
-    pub births: Log,
-    pub deaths: Log,
     /// The slabs that take part in this sub-step all lie in this range.
     pub active: Range<usize>,
     /// Particles to step or to make in this sub-step.
     pub load: usize,
     /// Whether this sub-step fills the draw columns.
     pub draws: bool,
+    pub logs: Logs,
 }
 
 impl Page {
@@ -83,11 +82,10 @@ impl Page {
             slabs: Vec::new(),
             free_slabs: 0,
             orders: Vec::new(),
-            births: Log::default(),
-            deaths: Log::default(),
             active: 0..0,
             load: 0,
             draws: false,
+            logs: Logs::default(),
         }
     }
 
@@ -100,12 +98,8 @@ impl Page {
         self.stride = if vectors.is_multiple_of(32) { vectors + 9 } else { vectors };
         budget.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::ZERO)?;
         budget.fill(&mut self.slabs, slabs, Slab::default())?;
-        budget.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.schedules))?;
-        for (log, kept) in [(&mut self.births, pool.logs_births), (&mut self.deaths, pool.logs_deaths)] {
-            if kept {
-                log.allocate(slabs, self.slab_vectors * LANES, budget)?;
-            }
-        }
+        budget.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.orders))?;
+        self.logs.allocate(pool.logs, slabs, self.slab_vectors * LANES, budget)?;
         self.free_slabs = slabs;
         Ok(())
     }
@@ -115,8 +109,7 @@ impl Page {
         budget.release(&mut self.vectors);
         budget.release(&mut self.slabs);
         budget.release(&mut self.orders);
-        self.births.release(budget);
-        self.deaths.release(budget);
+        self.logs.release(budget);
         self.free_slabs = 0;
     }
 

@@ -13,7 +13,12 @@ pub(crate) struct Store {
     pub pages: Vec<Page>,
     /// One for each page: clear only while the page waits for its job.
     claimed: Vec<AtomicBool>,
+    /// The pages that have memory, sorted, so that finding a slab does not look at them all.
+    catalog: Vec<(Kind, usize)>,
 }
+
+/// What a page's slabs are good for: a program, one of its pools, and a size class.
+type Kind = (usize, usize, usize);
 
 impl Store {
     /// A slab for up to one page's worth of particles, from a new page if need be.
@@ -26,18 +31,24 @@ impl Store {
         budget: &mut Budget,
     ) -> Result<SlabRef, WorldError> {
         let class = size_class(capacity);
-        let suits = |page: &Page| page.slab_vectors == class && page.pool == pool && page.program.is(program);
-        let index = match self.pages.iter().position(|page| page.free_slabs > 0 && suits(page)) {
+        let kind = (program.address(), pool, class);
+        let first = self.catalog.partition_point(|&(known, _)| known < kind);
+        let suitable =
+            self.catalog[first..].iter().take_while(|&&(known, _)| known == kind).map(|&(_, index)| index);
+        let index = match suitable.clone().find(|&index| self.pages[index].free_slabs > 0) {
             Some(index) => index,
             None => {
                 // Each page doubles what there is, so one instance costs little and many share much.
                 // When memory is short, unused pages go and the new one holds only what is needed.
-                let so_far = self.pages.iter().filter(|page| suits(page)).map(|page| page.slabs.len()).sum();
+                let so_far = suitable.map(|index| self.pages[index].slabs.len()).sum();
                 let vacant = || Page::vacant(program.clone(), pool, class);
-                self.add_page(vacant(), so_far, budget).or_else(|_| {
+                let index = self.add_page(vacant(), so_far, budget).or_else(|_| {
                     self.trim(budget);
                     self.add_page(vacant(), 1, budget)
-                })?
+                })?;
+                self.catalog
+                    .insert(self.catalog.partition_point(|&entry| entry < (kind, index)), (kind, index));
+                index
             }
         };
         let page = &mut self.pages[index];
@@ -48,7 +59,12 @@ impl Store {
     }
 
     fn add_page(&mut self, mut page: Page, slabs: usize, budget: &mut Budget) -> Result<usize, WorldError> {
-        let index = self.pages.iter().take_while(|page| !page.slabs.is_empty()).count();
+        let index = if self.catalog.len() == self.pages.len() {
+            self.pages.len()
+        } else {
+            self.pages.iter().take_while(|page| !page.slabs.is_empty()).count()
+        };
+        budget.reserve(&mut self.catalog, index + 1)?;
         budget.reserve(&mut self.pages, index + 1)?;
         budget.reserve(&mut self.claimed, index + 1)?;
         page.allocate(slabs, budget).inspect_err(|_| page.release(budget))?;
@@ -71,6 +87,7 @@ impl Store {
         for page in self.pages.iter_mut().filter(|page| page.free_slabs == page.slabs.len()) {
             page.release(budget);
         }
+        self.catalog.retain(|&(_, index)| !self.pages[index].slabs.is_empty());
     }
 
     pub fn claims(&mut self) -> Claims<'_, Page> {

@@ -40,6 +40,12 @@ impl Table<'_> {
         columns.map(|column| self.column::<f32>(column)[lane]).into()
     }
 
+    pub fn set_vec3(&mut self, columns: [impl Into<usize>; 3], lane: usize, value: glam::Vec3) {
+        for (column, coordinate) in columns.into_iter().zip(value.to_array()) {
+            self.column_mut(column)[lane] = coordinate;
+        }
+    }
+
     /// Copies `lanes` of `source`'s first `columns` to the same columns here, from lane `to` on.
     #[inline(always)]
     pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: usize) {

@@ -3,10 +3,10 @@
 use glam::{Affine3A, Vec3};
 
 use super::path::{Pose, checked};
-use super::{Controls, Handle, World, WorldError};
-use crate::effect::{Space, Trigger};
-use crate::limits::MAX_CAPACITY;
-use crate::program::snap;
+use super::{Controls, Handle, Instance, Slot, World, WorldError};
+use crate::animation::Player;
+use crate::effect::Space;
+use crate::program::{Compiled, snap};
 use crate::storage::{Column, Page};
 
 impl World {
@@ -25,7 +25,7 @@ impl World {
     /// Puts an instance somewhere at once: nothing is born on the way, or inherits speed from it.
     pub fn teleport(&mut self, handle: Handle, transform: Affine3A) -> Result<(), WorldError> {
         let pose = Pose::new(transform)?;
-        self.get_mut(handle).map(|instance| instance.jump_to(pose))
+        self.with_program(handle, |instance, _| instance.jump_to(pose))
     }
 
     /// An instance's present controls.
@@ -40,12 +40,19 @@ impl World {
         if rate < 0.0 || playback < 0.0 {
             return Err(WorldError::OutOfRange("control"));
         }
-        self.get_mut(handle).map(|instance| instance.controls = Controls { rate, speed, playback })
+        self.with_program(handle, |instance, _| instance.controls = Controls { rate, speed, playback })
     }
 
-    /// Ends emission and lets the particles live out their lives. Their links still fire.
+    /// Ends emission and lets the particles live out their lives. Their links still fire. An effect
+    /// that has a closing clip plays that first.
     pub fn stop(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.get_mut(handle).map(|instance| instance.emitting = false)
+        self.with_program(handle, |instance, program| match program.effect.closing {
+            Some(_) if instance.rig.player.closing => {}
+            Some(clip) if instance.emitting => {
+                instance.rig.player = Player { closing: true, ..Player::alone(clip) }
+            }
+            _ => instance.emitting = false,
+        })
     }
 
     /// Removes an instance's particles without firing their links. Emission goes on.
@@ -57,7 +64,7 @@ impl World {
         Ok(())
     }
 
-    /// Plays the timeline again from its start, prewarm included, and keeps the live particles. As
+    /// Plays the timeline and the opening again from their start, prewarm included, and keeps the live particles. As
     /// with a new instance, it starts where it is put, with no path from where it was.
     ///
     /// A pool whose effect states no capacity grows to hold both the old particles and the new.
@@ -65,41 +72,64 @@ impl World {
     /// # Errors
     /// If there is not enough memory for that.
     pub fn restart(&mut self, handle: Handle) -> Result<(), WorldError> {
-        let program = self.get(handle)?.0.clone();
-        let effect = program.effect();
-        self.get_mut(handle)?.pools.iter_mut().for_each(|pool| pool.owed = 0);
-        for &pool in &program.compiled().parents_first {
-            let instance = &mut self.state.slots[handle.index as usize].instance;
-            let live: u32 =
-                instance.slabs_of(pool).iter().map(|at| u32::from(at.get(&self.store.pages).live)).sum();
-            let owed = instance.pools[pool].owed;
-            for link in effect.links.iter().filter(|link| link.pool == pool) {
-                let (child, count) = link.children(effect);
-                let parents = owed.saturating_add(if link.trigger == Trigger::Death { live } else { 0 });
-                let child = &mut instance.pools[child].owed;
-                *child = child.saturating_add(parents.saturating_mul(count));
-            }
-            if effect.pools[pool].capacity.is_none() {
-                self.grow(
-                    handle,
-                    pool,
-                    owed.saturating_add(live + program.pool(pool).capacity).min(MAX_CAPACITY),
-                )?;
-            }
-        }
+        self.make_room(handle, true)?;
         let prewarm_step = self.prewarm_step;
-        self.get_mut(handle).map(|instance| instance.start_timeline(program.compiled(), prewarm_step))
+        self.with_program(handle, |instance, program| instance.start_timeline(program, prewarm_step))
     }
 
-    /// Adds `offset` to every position in the world: of particles, trails and instances, and of the
+    /// Says whether anyone sees an instance. An effect that [asks](crate::Effect::pauses_unseen) stands
+    /// still while nobody does, and does not catch up.
+    pub fn set_visible(&mut self, handle: Handle, visible: bool) -> Result<(), WorldError> {
+        self.with_program(handle, |instance, _| instance.unseen = !visible)
+    }
+
+    /// Removes the particle of a pool that has this [id](crate::draw::Columns::id), without firing its
+    /// links, and says whether there was one.
+    pub fn remove_particle(&mut self, handle: Handle, pool: usize, id: u32) -> Result<bool, WorldError> {
+        let program = self.get(handle)?.0.clone();
+        let layout = &program.compiled().pools.get(pool).ok_or(WorldError::OutOfRange("pool"))?.layout;
+        for at in self.state.slots[handle.index as usize].instance.slabs_of(pool) {
+            let (page, slab) = (&mut self.store.pages[at.page as usize], usize::from(at.slab));
+            if let Some(found) = page.live_words(slab, Column::ID.0).iter().position(|&known| known == id) {
+                let lanes = page.live_lanes(slab);
+                page.table().copy_lane(0..layout.trail.end, lanes.end - 1, lanes.start + found);
+                page.slabs[slab].live -= 1;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Changes an instance, and then what follows from its controls and its place.
+    fn with_program(
+        &mut self,
+        handle: Handle,
+        change: impl FnOnce(&mut Instance, &Compiled),
+    ) -> Result<(), WorldError> {
+        self.get(handle)?;
+        if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[handle.index as usize] {
+            change(instance, program.compiled());
+            instance.update_pace(program.effect());
+            instance.place_nodes(program.compiled(), self.state.surroundings.environment.camera);
+        }
+        Ok(())
+    }
+
+    /// Adds `offset` to every position in the world: of particles, trails, instances, the environment, solids and blasts, and of the
     /// forces and colliders of the instances that exist now. Use it to keep the action near the
     /// origin, where floats are precise.
     pub fn shift_origin(&mut self, offset: Vec3) -> Result<(), WorldError> {
         let offset = checked(offset, "offset")?;
+        self.state.surroundings.shift(offset);
         for instance in
             self.state.slots.iter_mut().filter(|slot| slot.program.is_some()).map(|slot| &mut slot.instance)
         {
-            for pose in [&mut instance.target, &mut instance.path.to] {
+            let nodes = instance
+                .rig
+                .joints
+                .iter_mut()
+                .flat_map(|joint| joint.binding.iter_mut().chain([&mut joint.path.to]));
+            for pose in nodes.chain([&mut instance.target, &mut instance.path.to]) {
                 pose.origin = (pose.origin + offset).map(snap);
             }
             for (origin, offset) in instance.origin.iter_mut().zip(offset.to_array()) {
@@ -116,7 +146,9 @@ impl World {
 fn shift_page(page: &mut Page, offset: Vec3) {
     page.slabs.iter_mut().for_each(|slab| slab.extent.shift(offset));
     let layout = page.program.pool(page.pool).layout.clone();
-    for columns in layout.trail_samples().chain([Column::POSITION]) {
+    for columns in
+        layout.trail_samples().chain([Column::POSITION]).chain(layout.tail).chain(layout.birthplace)
+    {
         for (column, offset) in columns.into_iter().zip(offset.to_array()) {
             page.table().column_mut::<f32>(column).iter_mut().for_each(|coordinate| *coordinate += offset);
         }

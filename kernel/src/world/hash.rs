@@ -3,7 +3,7 @@
 use super::World;
 
 impl World {
-    /// A hash of every instance's clock, emission state and particles, for finding where two runs
+    /// A hash of every instance's clock, emission state, nodes, parameters and particles, for finding where two runs
     /// part. It is the same on every platform, SIMD level and thread count, and does not depend on
     /// where particles lie in memory or on which steps were drawn.
     pub fn state_hash(&self) -> u64 {
@@ -17,6 +17,14 @@ impl World {
                 .for_each(&mut add);
             instance.carries.iter().for_each(|carry| add(carry.to_bits()));
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));
+            let (rig, player) = (&instance.rig, instance.rig.player);
+            player.clip.iter().for_each(|&clip| [clip as u64, player.time].into_iter().for_each(&mut add));
+            let nodes = rig
+                .joints
+                .iter()
+                .flat_map(|joint| joint.path.to.axes.into_iter().chain([joint.path.to.origin]));
+            let numbers = rig.values.iter().copied().chain(nodes.flat_map(|vector| vector.to_array()));
+            numbers.for_each(|number| add(number.to_bits().into()));
             for at in &instance.slabs {
                 let page = &self.store.pages[at.page as usize];
                 let layout = &page.program.pool(page.pool).layout;
@@ -26,6 +34,7 @@ impl World {
                 }
             }
         }
+        self.state.surroundings.gusts.iter().for_each(|gust| add(gust.remaining));
         hash
     }
 }

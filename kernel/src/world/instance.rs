@@ -3,13 +3,18 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use glam::Vec3;
+
 use super::Controls;
+use super::outbox::Outbox;
 use super::path::{Path, Pose};
 use crate::Program;
-use crate::limits::MAX_STEP_SECONDS;
+use crate::animation::Rig;
+use crate::effect::{Effect, Pool, Space};
+use crate::limits::{MAX_MAGNITUDE, MAX_STEP_SECONDS};
 use crate::program::Compiled;
 use crate::random::IdSequence;
-use crate::storage::SlabRef;
+use crate::storage::{Page, SlabRef};
 use crate::time::{Substeps, Ticks, to_seconds, to_ticks};
 
 /// A place for an instance. It keeps its lists' memory from one instance to the next.
@@ -37,6 +42,14 @@ pub(crate) struct Instance {
     /// Prewarm steps that this frame may still take.
     pub prewarm_allowance: u32,
     pub controls: Controls,
+    /// Its seconds for each of the world's.
+    pub pace: f32,
+    /// Whether the host has said that nobody sees it.
+    pub unseen: bool,
+    /// Whether a clip is running, or has left an emitter on.
+    pub busy: bool,
+    /// Whether any of `pending` may be above 0.
+    pub has_pending: bool,
     /// False once the host has stopped it.
     pub emitting: bool,
     /// Whether it has been through a step. Until then it has no place to move from.
@@ -49,6 +62,7 @@ pub(crate) struct Instance {
     pub finished: bool,
     /// Whether its draw columns are those of its present state.
     pub drawn: bool,
+    pub outbox: Outbox,
     /// In order of pool.
     pub slabs: Vec<SlabRef>,
     /// One for each schedule.
@@ -60,6 +74,9 @@ pub(crate) struct Instance {
     /// Where the effect's world origin is, after the host's shifts.
     pub origin: [f64; 3],
     pub dropped: u64,
+    /// For each emitter, the births that the host has asked for. Empty until it first does.
+    pub pending: Vec<u32>,
+    pub rig: Rig,
 }
 
 pub(crate) struct PoolState {
@@ -72,14 +89,21 @@ pub(crate) struct PoolState {
     pub slabs: Range<u32>,
     /// The slabs before this one have no room.
     pub first_open: u32,
-    /// Scratch for a restart: births that live particles will still cause here.
+    /// Scratch for making room: births that the host and live particles will still cause here.
     pub owed: u32,
+    /// The number of particles that its upkeep wants.
+    pub upkept: u32,
+    /// Whether the timeline of its upkeep is not running.
+    pub lapsed: bool,
+    /// Those reported in this step.
+    pub hits: u32,
 }
 
 impl PoolState {
     /// A pool with no slabs, whose first will have this index.
     pub fn new(ids: IdSequence, first_slab: u32) -> Self {
-        Self { ids, serial: 0, capacity: 0, slabs: first_slab..first_slab, first_open: first_slab, owed: 0 }
+        let (slabs, first_open) = (first_slab..first_slab, first_slab);
+        Self { ids, serial: 0, capacity: 0, slabs, first_open, owed: 0, upkept: 0, lapsed: false, hits: 0 }
     }
 
     pub fn reopen(&mut self) {
@@ -99,6 +123,60 @@ impl Instance {
         &self.slabs[slabs.start as usize..slabs.end as usize]
     }
 
+    /// The way of a node, or of the instance itself.
+    #[inline(always)]
+    pub fn path_of(&self, node: Option<usize>) -> &Path {
+        node.map_or(&self.path, |node| &self.rig.joints[node].path)
+    }
+
+    /// Where a node is drawn. The instance itself is where the host has last put it.
+    pub fn pose_of(&self, node: Option<usize>) -> Pose {
+        node.map_or(self.target, |node| self.rig.joints[node].path.to)
+    }
+
+    /// From a pool's space to the world.
+    pub fn frame_of(&self, pool: &Pool) -> Pose {
+        match pool.space {
+            Space::World => Pose::default(),
+            Space::Local => self.pose_of(pool.node),
+            Space::Following => Pose { origin: self.pose_of(pool.node).origin, ..Pose::default() },
+        }
+    }
+
+    /// Whether the host has bound the node that an emitter waits for, if it waits.
+    pub fn is_ready(&self, waits_for: Option<usize>) -> bool {
+        waits_for.is_none_or(|node| self.rig.joints[node].binding.is_some())
+    }
+
+    /// Whether deaths in a pool that is kept full or kept up are replaced now.
+    #[inline]
+    pub fn replaces(&self, pool: usize) -> bool {
+        self.emitting && !self.pools[pool].lapsed
+    }
+
+    pub fn live_in(&self, pools: &[usize], pages: &[Page]) -> u32 {
+        self.slabs_of_all(pools).map(|at| u32::from(at.get(pages).live)).fold(0, u32::saturating_add)
+    }
+
+    /// The lanes that are live or promised.
+    pub fn lanes_taken(&self, pools: &[usize], pages: &[Page]) -> u32 {
+        self.slabs_of_all(pools)
+            .map(|at| u32::from(at.get(pages).capacity - at.get(pages).room))
+            .fold(0, u32::saturating_add)
+    }
+
+    /// Removes the particles of some pools, in a sub-step that has not reached its jobs.
+    pub fn empty(&self, pools: &[usize], pages: &mut [Page]) {
+        for at in self.slabs_of_all(pools) {
+            let slab = at.get_mut(pages);
+            slab.room += core::mem::take(&mut slab.live);
+        }
+    }
+
+    fn slabs_of_all(&self, pools: &[usize]) -> impl Iterator<Item = &SlabRef> {
+        pools.iter().flat_map(|&pool| self.slabs_of(pool))
+    }
+
     pub fn add_slab(&mut self, pool: usize, slab: SlabRef) {
         self.slabs.insert(self.pools[pool].slabs.end as usize, slab);
         self.pools[pool].slabs.end += 1;
@@ -111,6 +189,7 @@ impl Instance {
         self.started_at = self.clock;
         self.prewarm = Substeps::of_prewarm(program.prewarm, prewarm_step, program.pace);
         self.carries.fill(0.0);
+        self.rig.restart(program);
         self.jump_to(self.target);
         self.placed = false;
         (self.emitting, self.finished, self.filled) = (true, false, false);
@@ -118,12 +197,33 @@ impl Instance {
 
     pub fn jump_to(&mut self, pose: Pose) {
         (self.target, self.path, self.moved) = (pose, Path::still(pose), false);
+        self.rig.jumped = true;
+    }
+
+    /// Brings the nodes up to date after a jump that no sub-step follows.
+    pub fn place_nodes(&mut self, program: &Compiled, camera: Vec3) {
+        if program.is_directed && (self.rig.jumped || self.rig.rearranged) {
+            let has_jumped = self.rig.jumped;
+            self.rig.place(&program.effect, self.path.to, camera);
+            // The camera and the bindings may yet change before the next sub-step.
+            self.rig.jumped = has_jumped;
+        }
+    }
+
+    /// Call it when the controls or the visibility have changed.
+    pub fn update_pace(&mut self, effect: &Effect) {
+        let pace = (self.controls.playback * effect.speed).min(MAX_MAGNITUDE);
+        self.pace = if self.unseen && effect.pauses_unseen { 0.0 } else { pace };
     }
 
     /// Sets out the sub-steps and the path for a step of `dt`.
     #[inline]
     pub fn begin_step(&mut self, dt: Ticks, prewarm_allowance: u32, program: &Compiled) {
-        let playback = self.controls.playback;
+        if program.event_room > 0 {
+            self.outbox.room = program.event_room;
+            self.pools.iter_mut().for_each(|pool| pool.hits = 0);
+        }
+        let playback = self.pace;
         let own_dt = if playback == 1.0 {
             dt
         } else {
@@ -158,6 +258,7 @@ impl Instance {
         if !self.has_substep() {
             return false;
         }
+        self.outbox.muted = self.is_warming();
         self.step = if self.is_warming() {
             self.prewarm_allowance -= 1;
             self.prewarm.take()
@@ -184,7 +285,7 @@ impl Instance {
     /// Whether only live particles stand between it and being reported as finished.
     #[inline]
     pub fn may_finish(&self, program: &Compiled) -> bool {
-        (!self.emitting || self.elapsed() >= program.emission_end)
+        (!self.emitting || (self.elapsed() >= program.emission_end && !self.busy))
             && !self.finished
             && self.is_in_last_substep()
     }

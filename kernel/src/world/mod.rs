@@ -1,17 +1,22 @@
 //! The [`World`]: instances behind handles, and the calls that step them.
 
 mod control;
+mod direct;
 mod hash;
 mod instance;
+mod outbox;
 mod path;
 mod spawn;
+mod surroundings;
 mod types;
 
 use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use instance::{Instance, Slot};
-pub(crate) use path::Path;
+pub(crate) use path::{Path, Pose};
+pub use surroundings::Environment;
+pub(crate) use surroundings::Surroundings;
 pub use types::{Config, Controls, Event, Handle, Spawn, Stats, WorldError};
 
 use crate::Program;
@@ -31,8 +36,7 @@ pub struct World {
     state: State,
     budget: Budget,
     free_slots: Vec<u32>,
-    /// The sum of all instances' schedules.
-    schedules: usize,
+    demand: spawn::Demand,
     seeds: fastrand::Rng,
     prewarm_step: Ticks,
 }
@@ -43,6 +47,7 @@ pub(crate) struct State {
     pub slots: Vec<Slot>,
     pub plan: Plan,
     pub events: Vec<Event>,
+    pub surroundings: Surroundings,
     pub prewarm_steps_per_frame: u32,
 }
 
@@ -75,11 +80,12 @@ impl World {
                 slots: Vec::new(),
                 plan: Plan::default(),
                 events: Vec::new(),
+                surroundings: Surroundings::default(),
                 prewarm_steps_per_frame: config.prewarm_steps_per_frame,
             },
             budget: Budget::new(config.memory_budget),
             free_slots: Vec::new(),
-            schedules: 0,
+            demand: spawn::Demand::default(),
             seeds: fastrand::Rng::with_seed(config.seed),
             prewarm_step: step_ticks(config.prewarm_step),
         }
@@ -113,7 +119,7 @@ impl World {
         Step::begin(self.store.claims(), &mut self.state, dt, false)
     }
 
-    /// What happened in the last step.
+    /// What happened in the last step, in an order that threads do not change.
     pub fn events(&self) -> &[Event] {
         &self.state.events
     }
@@ -133,7 +139,11 @@ impl World {
     /// An instance's counts of particles.
     pub fn stats(&self, handle: Handle) -> Result<Stats, WorldError> {
         let (_, instance) = self.get(handle)?;
-        let mut stats = Stats { dropped: instance.dropped, ..Stats::default() };
+        let mut stats = Stats {
+            dropped: instance.dropped,
+            missed_events: instance.outbox.missed.into(),
+            ..Stats::default()
+        };
         for slab in instance.slabs.iter().map(|at| at.get(&self.store.pages)) {
             stats.live += u64::from(slab.live);
             stats.capacity += u64::from(slab.capacity);

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use crate::WorldError;
-use crate::limits::MAX_MAGNITUDE;
+use crate::limits::{MAX_MAGNITUDE, MIN_MAGNITUDE};
 use crate::program::snap;
 
 /// A transform in plain `Vec3`s, whose arithmetic is the same on every platform.
@@ -26,10 +26,60 @@ impl Pose {
         Ok(Self { axes: [x?, y?, z?], origin: origin? })
     }
 
+    pub fn world_vector(&self, local: Vec3) -> Vec3 {
+        self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
+    }
+
+    pub fn world_point(&self, local: Vec3) -> Vec3 {
+        self.origin + self.world_vector(local)
+    }
+
+    /// By Cramer's rule. A flattened frame has no inverse, and gets no vector.
+    pub fn local_vector(&self, world: Vec3) -> Vec3 {
+        let world = world.map(|part| part.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
+        let coordinate = |axis: usize| {
+            let across = self.axes[(axis + 1) % 3].cross(self.axes[(axis + 2) % 3]);
+            let volume = across.dot(self.axes[axis]);
+            if volume.abs() < 1e-27 {
+                0.0
+            } else {
+                (across.dot(world) / volume).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+            }
+        };
+        [0, 1, 2].map(coordinate).into()
+    }
+
+    /// The mean length of its axes, without Z if `flat`.
+    pub fn mean_scale(&self, flat: bool) -> f32 {
+        let [x, y, z] = self.axes.map(length);
+        if flat { (x + y) / 2.0 } else { (x + y + z) / 3.0 }
+    }
+
+    /// The pose that is `share` of the way to `other`.
+    pub fn toward(self, other: Self, share: f32) -> Self {
+        if share <= 0.0 || self == other {
+            return self;
+        } else if share >= 1.0 {
+            return other;
+        }
+        let axes = [0, 1, 2].map(|axis| {
+            // A straight line between two directions cuts the corner, so restore the length.
+            let (from, to) = (self.axes[axis], other.axes[axis]);
+            let between = (from + (to - from) * share).map(snap);
+            let wanted = length(from) + (length(to) - length(from)) * share;
+            (between * (wanted / length(between).max(MIN_MAGNITUDE))).map(snap)
+        });
+        Self { axes, origin: (self.origin + (other.origin - self.origin) * share).map(snap) }
+    }
+
     pub fn to_affine(self) -> Affine3A {
         let [x, y, z] = self.axes.map(Into::into);
         Affine3A::from_cols(x, y, z, self.origin.into())
     }
+}
+
+fn length(vector: Vec3) -> f32 {
+    libm::sqrtf(vector.dot(vector))
 }
 
 /// `vector` with its negligible parts as zero, or an error that names it if it is out of range.
@@ -64,6 +114,15 @@ impl Path {
             turns: target.axes != self.to.axes,
             to: target,
             from: self.to,
+        }
+    }
+
+    /// The pose this many seconds before the end of the sub-step.
+    pub fn before_end(&self, seconds: f32) -> Pose {
+        if self.is_moving() {
+            self.to.toward(self.from, seconds * self.per_second + self.ahead)
+        } else {
+            self.to
         }
     }
 

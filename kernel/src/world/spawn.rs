@@ -1,14 +1,36 @@
 //! Starting, growing and removing instances: the only calls that take or free memory.
 
 use core::mem::take;
+use core::ops::{Add, Sub};
 
 use super::instance::PoolState;
 use super::path::Pose;
 use super::{Handle, Instance, Slot, Spawn, World, WorldError};
 use crate::Program;
+use crate::effect::Trigger;
 use crate::limits::MAX_CAPACITY;
+use crate::program::Compiled;
 use crate::random::IdSequence;
 use crate::storage::PAGE_LANES;
+
+/// What instances may ask of the world's lists in one sub-step, all together.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Demand {
+    requests: usize,
+    events: usize,
+    pub blasts: usize,
+}
+
+impl Demand {
+    /// With an instance of `program` added to it or taken from it.
+    fn with(self, program: &Compiled, change: fn(usize, usize) -> usize) -> Self {
+        Self {
+            requests: change(self.requests, program.schedules.len() + program.effect.emitters.len()),
+            events: change(self.events, program.event_room as usize + 1),
+            blasts: change(self.blasts, program.blasts),
+        }
+    }
+}
 
 impl World {
     /// Starts an instance of `program`. Its first particles, and its prewarm, come in the next step.
@@ -22,7 +44,7 @@ impl World {
         }
         let handle = self.take_slot(program)?;
         let mut seeds = self.seeds.clone();
-        let seed = spawn.seed.unwrap_or_else(|| seeds.u64(..));
+        let seed = spawn.seed.or(program.effect().seed).unwrap_or_else(|| seeds.u64(..));
         if let Err(error) = self.furnish(handle, program, seed, spawn.capacities) {
             self.remove(handle)?;
             self.trim();
@@ -32,19 +54,23 @@ impl World {
         let instance = &mut self.state.slots[handle.index as usize].instance;
         instance.jump_to(pose);
         instance.start_timeline(program.compiled(), self.prewarm_step);
+        instance.update_pace(program.effect());
+        instance.place_nodes(program.compiled(), self.state.surroundings.environment.camera);
         Ok(handle)
     }
 
     /// Ends an instance at once, with its particles. Its memory is kept for later instances.
     pub fn remove(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.schedules -= self.get(handle)?.0.compiled().schedules.len();
+        self.demand = self.demand.with(self.get(handle)?.0.compiled(), Sub::sub);
         let Slot { generation, program, instance } = &mut self.state.slots[handle.index as usize];
         instance.slabs.drain(..).for_each(|slab| self.store.give_back(slab));
         instance.carries.clear();
         instance.pools.clear();
-        let (slabs, carries, pools) =
-            (take(&mut instance.slabs), take(&mut instance.carries), take(&mut instance.pools));
-        (*instance, *program) = (Instance { slabs, carries, pools, ..Instance::default() }, None);
+        instance.pending.clear();
+        instance.rig.clear();
+        let Instance { slabs, carries, pools, pending, rig, .. } = take(instance);
+        (*instance, *program) =
+            (Instance { slabs, carries, pools, pending, rig, ..Instance::default() }, None);
         // A slot that has run out of generations is retired, so that no old handle comes back to life.
         if let Some(next) = generation.checked_add(1) {
             *generation = next;
@@ -94,6 +120,40 @@ impl World {
         Ok(())
     }
 
+    /// Grows each pool whose effect states no capacity, to hold its live particles and all that they
+    /// and the host have yet to make. For a `replay`, its default capacity comes on top.
+    pub(super) fn make_room(&mut self, handle: Handle, replay: bool) -> Result<(), WorldError> {
+        let program = self.get(handle)?.0.clone();
+        let (effect, Instance { pools, pending, .. }) = (program.effect(), self.get_mut(handle)?);
+        pools.iter_mut().for_each(|pool| pool.owed = 0);
+        for (emitter, &count) in effect.emitters.iter().zip(&*pending) {
+            pools[emitter.pool].owed = pools[emitter.pool].owed.saturating_add(count);
+        }
+        for &pool in &program.compiled().parents_first {
+            let instance = &mut self.state.slots[handle.index as usize].instance;
+            let (compiled, alone) = (program.pool(pool), [pool]);
+            let (live, owed) = (instance.live_in(&alone, &self.store.pages), instance.pools[pool].owed);
+            for link in compiled.watchers.iter().map(|&link| &effect.links[link]) {
+                let Some(child) = link.destination(effect) else { continue };
+                let parents = owed.saturating_add(if link.trigger == Trigger::Birth { 0 } else { live });
+                let child = &mut instance.pools[child].owed;
+                *child = child.saturating_add(parents.saturating_mul(link.births()));
+            }
+            if effect.pools[pool].capacity.is_none() {
+                let family =
+                    compiled.family.map_or(&alone[..], |family| &program.compiled().families[family]);
+                let kept = owed.saturating_add(instance.live_in(family, &self.store.pages));
+                let wanted = kept.saturating_add(if replay { compiled.capacity } else { 0 });
+                self.grow(
+                    handle,
+                    pool,
+                    wanted.min(effect.pools[pool].capacity_limit.unwrap_or(MAX_CAPACITY)),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     /// Frees the particle storage that no instance uses, such as that of a level that has ended.
     pub fn trim(&mut self) {
         self.store.trim(&mut self.budget);
@@ -102,15 +162,17 @@ impl World {
     fn take_slot(&mut self, program: &Program) -> Result<Handle, WorldError> {
         let (state, budget) = (&mut self.state, &mut self.budget);
         let slots = state.slots.len() + usize::from(self.free_slots.is_empty());
-        let schedules = self.schedules + program.compiled().schedules.len();
+        let demand = self.demand.with(program.compiled(), Add::add);
         let last = u32::try_from(slots - 1).map_err(|_| WorldError::OutOfMemory)?;
         budget.reserve(&mut state.slots, slots)?;
-        budget.reserve(&mut state.events, slots)?;
+        budget.reserve(&mut state.events, demand.events)?;
+        let gusts = state.surroundings.gusts.len() + demand.blasts;
+        budget.reserve(&mut state.surroundings.gusts, gusts)?;
         budget.reserve(&mut self.free_slots, slots)?;
-        state.plan.reserve_instances(budget, slots, schedules)?;
+        state.plan.reserve_instances(budget, slots, demand.requests)?;
 
         state.slots.resize_with(slots, Slot::default);
-        self.schedules = schedules;
+        self.demand = demand;
         let index = self.free_slots.pop().unwrap_or(last);
         let slot = &mut state.slots[index as usize];
         slot.program = Some(program.clone());
@@ -126,6 +188,7 @@ impl World {
     ) -> Result<(), WorldError> {
         let instance = &mut self.state.slots[handle.index as usize].instance;
         self.budget.fill(&mut instance.carries, program.compiled().schedules.len(), 0.0)?;
+        instance.rig.furnish(program.compiled(), &mut self.budget)?;
         self.budget.reserve_exact(&mut instance.pools, program.capacities().len())?;
         for (pool, default) in program.capacities().enumerate() {
             let instance = self.get_mut(handle)?;

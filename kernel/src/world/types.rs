@@ -5,6 +5,7 @@ use core::fmt;
 use glam::{Affine3A, Vec3};
 
 use crate::SimdLevel;
+use crate::effect::Blast;
 
 /// Names an instance in the [`World`](super::World) that spawned it. Once that instance has been
 /// removed the handle is stale for good, even when another takes its place.
@@ -50,7 +51,7 @@ impl Default for Config {
 pub struct Spawn<'a> {
     /// From the effect's frame to the world.
     pub transform: Affine3A,
-    /// Equal seeds give equal particles. With `None` the world picks one; those that it picks can
+    /// Equal seeds give equal particles. With `None` it is the effect's, or the world picks one; those that it picks can
     /// change with the version of the `fastrand` crate, so set seeds for anything that you store.
     pub seed: Option<u64>,
     /// Room for live particles in the first pools. The rest get the program's defaults.
@@ -106,15 +107,51 @@ pub struct Stats {
     /// Births that were due but found their pool full, or were past the limit on linked births. A
     /// step of many lifetimes adds those of its births that would not all have fitted at once.
     pub dropped: u64,
+    /// Signals and blasts that the host was not told of, as there were [too many](crate::limits::MAX_SIGNALS) in a step.
+    pub missed_events: u64,
 }
 
 /// Something that happened in a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// The instance's last particle has died and its emitters are spent. It is reported once; the
-    /// instance stays until it is removed or restarted.
+    /// The instance's last particle has died and its emitters are spent. It is reported once, until
+    /// the host sets it going again. The instance stays until it is removed.
     Finished(Handle),
+    /// A cue or a link has raised a signal.
+    #[non_exhaustive]
+    Signal {
+        /// Whose.
+        instance: Handle,
+        /// Index into the effect's signals.
+        signal: usize,
+        /// Where the particle was, or for a cue the instance, in the world.
+        position: Vec3,
+    },
+    /// A cue has set off a blast.
+    #[non_exhaustive]
+    Blast {
+        /// Whose.
+        instance: Handle,
+        /// Its middle, in the world.
+        center: Vec3,
+        /// With the instance's scale in its radius.
+        blast: Blast,
+    },
+    /// A particle has hit a surface that reports. A pool reports [a few](crate::limits::MAX_HITS) in a step.
+    #[non_exhaustive]
+    Hit {
+        /// Whose.
+        instance: Handle,
+        /// Index of the particle's pool.
+        pool: usize,
+        /// On the surface, in the world.
+        point: Vec3,
+        /// The surface's, at unit length.
+        normal: Vec3,
+        /// The particle's before the hit, along the world's axes.
+        velocity: Vec3,
+    },
 }
 
 /// Why a call was refused. The world's particles and instances are as they were.

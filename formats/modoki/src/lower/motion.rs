@@ -14,7 +14,7 @@ const SINE_RATES: [f64; 3] = [1.0, 1.3, 0.8];
 const COSINE_RATES: [f64; 3] = [-0.7, -1.0, -1.1];
 
 pub(super) fn lower(document: &Document, pool: &mut Pool, check: &mut Check<'_>) {
-    pool.drag = document.drag.map_or(0.0, |drag| check.at_least(&drag, 0.0));
+    pool.drag = document.drag.map_or(0.0, |drag| check.at_least(&drag, 0.0)).into();
 
     // All that pulls equally everywhere adds up to one force. Local gravity is part of it, since
     // Modoki turns it with the emitter, and a pool's own gravity does not turn.

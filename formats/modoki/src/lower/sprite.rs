@@ -1,7 +1,7 @@
 //! Billboards and their flipbooks.
 
 use emberlane::{
-    effect::{Draw, Facing, Flipbook, Geometry, Playback, Sprite},
+    effect::{Draw, Facing, FirstFrame, Flipbook, Geometry, Pace, Playback, Sprite},
     glam::Vec2,
     limits::MAX_CELLS,
 };
@@ -76,11 +76,13 @@ pub(super) fn flipbook(render: &Render, grid: Grid, check: &mut Check<'_>) -> Op
         _ => Playback::Once,
     };
     let mut flipbook = Flipbook::new(frames, playback);
-    flipbook.random_start = is_set(&render.sprite_random_start);
+    if is_set(&render.sprite_random_start) {
+        flipbook.start = FirstFrame::Random;
+    }
     if playback == Playback::Once {
         check.unread(&render.sprite_cycles, 1.0, "when the cells play once");
     } else if let Some(cycles) = &render.sprite_cycles {
-        flipbook.cycles = check.at_least(cycles, 1.0);
+        flipbook.pace = Pace::PerLife(check.at_least(cycles, 1.0));
     }
     Some(flipbook)
 }

@@ -36,7 +36,7 @@ fn births(emission: &Emission, loop_length: Option<f32>, emitter: &mut Emitter, 
         check.unread(&emission.bursts, Vec::new(), "with `fillPool`");
         return;
     }
-    emitter.rate = check.at_least(&emission.rate_over_time, 0.0);
+    emitter.rate = check.at_least(&emission.rate_over_time, 0.0).into();
     if let Some(bursts) = &emission.bursts
         && check.count(bursts, bursts.len(), MAX_ROWS, "bursts")
     {

@@ -1,0 +1,162 @@
+//! Runs an instance's clips through a sub-step.
+
+use core::ops::Range;
+
+use glam::Vec3;
+
+use super::Rig;
+use super::keys::{positive_area, sample};
+use crate::effect::{Effect, Value};
+use crate::program::Compiled;
+use crate::time::{Ticks, to_precise_seconds, to_seconds};
+use crate::world::Pose;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Player {
+    pub clip: Option<usize>,
+    pub time: Ticks,
+    /// Whether the clip has yet to pass its end for the last time.
+    pub running: bool,
+    /// The place in the effect's opening of the clip that comes next.
+    pub next: Option<usize>,
+    /// Whether emission ends with this clip.
+    pub closing: bool,
+}
+
+impl Player {
+    pub fn opening(effect: &Effect) -> Self {
+        effect.opening.first().map_or(Self::default(), |&clip| Self { next: Some(1), ..Self::alone(clip) })
+    }
+
+    pub fn alone(clip: usize) -> Self {
+        Self { clip: Some(clip), running: true, ..Self::default() }
+    }
+}
+
+/// The signals that have reached one emitter in a sub-step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Firing {
+    pub signals: u64,
+    pub births: u64,
+    /// From the first and the last that made births to the end of the sub-step.
+    pub first: Ticks,
+    pub last: Ticks,
+}
+
+/// What a sub-step of a rig needs from outside.
+pub(crate) struct Cued<'a> {
+    pub step: Ticks,
+    /// The instance at the start and at the end of the sub-step.
+    pub poses: [Pose; 2],
+    pub instance_moves: bool,
+    pub camera: Vec3,
+    /// The sub-step's share of what was left of the step.
+    pub share: f32,
+    /// Hears of each signal, but only once for the passes of a loop that the sub-step holds whole.
+    pub raise: &'a mut dyn FnMut(usize),
+}
+
+impl Rig {
+    pub fn advance(&mut self, program: &Compiled, mut cued: Cued<'_>) {
+        let effect = &program.effect;
+        self.earlier.copy_from_slice(&self.values);
+        program.score.rates.iter().for_each(|&parameter| self.areas[parameter] = 0.0);
+        if self.jumped || self.rearranged {
+            self.place(effect, cued.poses[0], cued.camera);
+        }
+
+        let mut left = cued.step;
+        while let Some(clip) = self.player.clip.filter(|_| self.player.running && left > 0) {
+            left = self.play(program, clip, left, &mut cued);
+        }
+        for &parameter in &program.score.rates {
+            self.areas[parameter] += f64::from(self.values[parameter].max(0.0)) * to_precise_seconds(left);
+        }
+
+        if self.stale || self.moving || cued.instance_moves || program.score.sees_camera {
+            self.travel(effect, cued.poses[1], cued.camera, cued.share, to_seconds(cued.step));
+        }
+    }
+
+    /// Plays up to the end of the clip, and returns the time that is then `left` of the sub-step.
+    fn play(&mut self, program: &Compiled, index: usize, mut left: Ticks, cued: &mut Cued<'_>) -> Ticks {
+        let (effect, timing) = (&program.effect, &program.score.clips[index]);
+        let (clip, start) = (&effect.clips[index], self.player.time);
+        if start == 0 {
+            // A clip starts with a jump, along which nothing is born and no speed is inherited.
+            self.apply(clip, 0.0);
+            self.earlier.copy_from_slice(&self.values);
+            self.place(effect, cued.poses[0], cued.camera);
+        }
+
+        let passes_end = left > timing.duration - start;
+        let end = if passes_end { timing.duration } else { start + left };
+        self.pass(program, index, start..end + Ticks::from(passes_end), left, 1, cued);
+        self.apply(clip, to_seconds(end));
+        (self.player.time, left) = (end, left - (end - start));
+        if !passes_end {
+            return 0;
+        }
+
+        let sequel = self.player.next.and_then(|next| Some((next, *effect.opening.get(next)?)));
+        if timing.repeats && !self.player.closing {
+            let whole = (left - 1) / timing.duration;
+            if whole > 0 {
+                self.pass(program, index, 0..timing.duration + 1, left, whole, cued);
+            }
+            (self.player.time, left) = (0, left - whole * timing.duration);
+        } else if let Some((next, clip)) = sequel {
+            self.player = Player { next: Some(next + 1), ..Player::alone(clip) };
+        } else {
+            self.player.running = false;
+        }
+        left
+    }
+
+    /// Adds up the rates and the cues in a `window` of a clip, `times` in a row. The first of them
+    /// starts `left` before the end of the sub-step.
+    fn pass(
+        &mut self,
+        program: &Compiled,
+        index: usize,
+        window: Range<Ticks>,
+        left: Ticks,
+        times: u64,
+        cued: &mut Cued<'_>,
+    ) {
+        let (effect, score) = (&program.effect, &program.score);
+        let (clip, timing) = (&effect.clips[index], &score.clips[index]);
+        let [from, to] = [window.start, window.end.min(timing.duration)].map(to_precise_seconds);
+        for &parameter in &score.rates {
+            self.areas[parameter] += times as f64
+                * match timing.keys_of(clip, parameter) {
+                    Some(keys) => positive_area(keys, from, to),
+                    None => f64::from(self.values[parameter].max(0.0)) * (to - from),
+                };
+        }
+
+        let cues = timing.cues.partition_point(|&time| time < window.start)
+            ..timing.cues.partition_point(|&time| time < window.end);
+        for (cue, &time) in clip.cues[cues.clone()].iter().zip(&timing.cues[cues]) {
+            (cued.raise)(cue.signal);
+            for &emitter in &score.listeners[cue.signal] {
+                let count =
+                    effect.emitters[emitter].volley.as_ref().map_or(Value::ZERO, |volley| volley.count);
+                let keys = if let Value::Parameter(parameter) = count {
+                    timing.keys_of(clip, parameter)
+                } else {
+                    None
+                };
+                let count = keys.map_or(count.given(&self.values), |keys| sample(keys, cue.time)) as u64;
+
+                let (firing, first) = (&mut self.firings[emitter], left - (time - window.start));
+                firing.signals = firing.signals.saturating_add(times);
+                if count > 0 {
+                    firing.first = firing.first.max(first);
+                    firing.last = first - (times - 1) * timing.duration;
+                    firing.births = firing.births.saturating_add(count.saturating_mul(times));
+                }
+            }
+        }
+    }
+}

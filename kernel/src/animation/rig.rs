@@ -1,0 +1,167 @@
+//! One instance's nodes and parameters.
+
+use alloc::vec::Vec;
+
+use glam::{Quat, Vec3};
+
+use super::keys::sample;
+use super::player::{Firing, Player};
+use crate::WorldError;
+use crate::effect::{Clip, Effect, Node, Track, Value};
+use crate::limits::MAX_MAGNITUDE;
+use crate::program::{Compiled, snap};
+use crate::storage::Budget;
+use crate::world::{Path, Pose};
+
+/// Its lists keep their memory from one instance to the next.
+#[derive(Default)]
+pub(crate) struct Rig {
+    /// Each parameter at the end of the sub-step.
+    pub values: Vec<f32>,
+    /// And at its start, or at the start of the clip if that came since.
+    pub earlier: Vec<f32>,
+    /// For a keyed rate, the integral of its positive part over the sub-step.
+    pub areas: Vec<f64>,
+    pub joints: Vec<Joint>,
+    /// For each emitter, what cues have asked of it in this sub-step. Empty without volleys.
+    pub firings: Vec<Firing>,
+    pub player: Player,
+    /// Whether the nodes are to take their places without travelling there.
+    pub jumped: bool,
+    /// Likewise, but not those that the host or the camera holds.
+    pub rearranged: bool,
+    /// Whether a node's own transform or binding has changed since they were posed.
+    pub stale: bool,
+    /// Whether any node's path is under way.
+    pub(super) moving: bool,
+}
+
+/// One node.
+#[derive(Clone, Copy)]
+pub(crate) struct Joint {
+    position: Vec3,
+    rotation: Quat,
+    scale: f32,
+    /// The product of its scale and its ancestors'.
+    total_scale: f32,
+    /// Where the host wants it.
+    pub binding: Option<Pose>,
+    /// Its way through the world in this sub-step.
+    pub path: Path,
+}
+
+impl Joint {
+    fn at_rest(node: &Node) -> Self {
+        let Node { position, rotation, scale, .. } = *node;
+        Self { position, rotation, scale, total_scale: scale, binding: None, path: Path::default() }
+    }
+
+    /// Its pose under `parent`, whose positions are multiplied by `scale`.
+    fn under(&self, parent: &Pose, scale: f32) -> Pose {
+        let [x, y, z, w] = self.rotation.to_array();
+        let axes = [
+            Vec3::new(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w)),
+            Vec3::new(2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + x * w)),
+            Vec3::new(2.0 * (x * z + y * w), 2.0 * (y * z - x * w), 1.0 - 2.0 * (x * x + y * y)),
+        ];
+        Pose {
+            axes: axes.map(|axis| parent.world_vector(axis.map(snap)).map(in_range)),
+            origin: (parent.origin + parent.world_vector(self.position * scale)).map(in_range),
+        }
+    }
+}
+
+fn in_range(number: f32) -> f32 {
+    snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+}
+
+impl Rig {
+    /// Makes an empty rig that of a new instance.
+    pub fn furnish(&mut self, program: &Compiled, budget: &mut Budget) -> Result<(), WorldError> {
+        let effect = &program.effect;
+        for values in [&mut self.values, &mut self.earlier] {
+            budget.reserve_exact(values, effect.parameters.len())?;
+            values.extend(effect.parameters.iter().map(|parameter| parameter.initial));
+        }
+        budget.fill(&mut self.areas, effect.parameters.len(), 0.0)?;
+        budget.reserve_exact(&mut self.joints, effect.nodes.len())?;
+        self.joints.extend(effect.nodes.iter().map(Joint::at_rest));
+        let has_volleys = effect.emitters.iter().any(|emitter| emitter.volley.is_some());
+        budget.fill(&mut self.firings, if has_volleys { effect.emitters.len() } else { 0 }, Firing::default())
+    }
+
+    pub fn clear(&mut self) {
+        self.values.clear();
+        self.earlier.clear();
+        self.areas.clear();
+        self.joints.clear();
+        self.firings.clear();
+    }
+
+    /// Undoes all that clips have done, and begins the opening. What the host has set or bound stays.
+    pub fn restart(&mut self, program: &Compiled) {
+        let effect = &program.effect;
+        for (index, parameter) in effect.parameters.iter().enumerate() {
+            if program.score.keys(Value::Parameter(index)) {
+                self.values[index] = parameter.initial;
+            }
+        }
+        for (joint, node) in self.joints.iter_mut().zip(&effect.nodes) {
+            *joint = Joint { binding: joint.binding, path: joint.path, ..Joint::at_rest(node) };
+        }
+        (self.player, self.jumped) = (Player::opening(effect), true);
+    }
+
+    /// Gives all that `clip` keys its value at `time`.
+    pub(super) fn apply(&mut self, clip: &Clip, time: f32) {
+        for track in &clip.tracks {
+            match *track {
+                Track::Parameter(index, ref keys) => self.values[index] = sample(keys, time),
+                Track::Position(node, ref keys) => self.joints[node].position = sample(keys, time),
+                Track::Rotation(node, ref keys) => self.joints[node].rotation = sample(keys, time),
+                Track::Scale(node, ref keys) => self.joints[node].scale = sample(keys, time),
+            }
+            self.stale |= !matches!(track, Track::Parameter(..));
+        }
+    }
+
+    /// Puts the nodes where they belong under `root`, at once. Those that the host or the camera
+    /// holds stay where they are, unless the rig has jumped.
+    pub fn place(&mut self, effect: &Effect, root: Pose, camera: Vec3) {
+        let share = if core::mem::take(&mut self.jumped) { 1.0 } else { 0.0 };
+        self.pose(effect, root, camera, share, |_, pose| Path::still(pose));
+        (self.stale, self.rearranged) = (true, false);
+    }
+
+    /// Sends them there over `seconds`. Those that are held go `share` of their way.
+    pub(super) fn travel(&mut self, effect: &Effect, root: Pose, camera: Vec3, share: f32, seconds: f32) {
+        let mut moving = false;
+        self.pose(effect, root, camera, share, |path, pose| {
+            moving |= pose != path.to;
+            if pose == path.to { Path::still(pose) } else { path.toward(pose, seconds) }
+        });
+        (self.moving, self.stale) = (moving, false);
+    }
+
+    fn pose(
+        &mut self,
+        effect: &Effect,
+        root: Pose,
+        camera: Vec3,
+        share: f32,
+        mut path_to: impl FnMut(&Path, Pose) -> Path,
+    ) {
+        for (index, node) in effect.nodes.iter().enumerate() {
+            let (parent, scale) = match node.parent {
+                Some(parent) => (self.joints[parent].path.to, self.joints[parent].total_scale),
+                None => (root, 1.0),
+            };
+            let joint = &mut self.joints[index];
+            let held = joint.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }));
+            let pose =
+                held.map_or_else(|| joint.under(&parent, scale), |held| joint.path.to.toward(held, share));
+            joint.total_scale = in_range(scale * joint.scale);
+            joint.path = path_to(&joint.path, pose);
+        }
+    }
+}

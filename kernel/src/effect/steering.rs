@@ -1,0 +1,127 @@
+//! What moves particles other than their velocity.
+
+use glam::Vec3;
+
+use super::{Curve, Value};
+
+/// Movement that is added to each sub-step and never enters the velocity. It is in the pool's space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Drift {
+    /// Units a second.
+    pub linear: Vec3,
+    /// Multiplies `linear`.
+    pub linear_curve: Curve,
+    /// Multiplies the way that the particle's own velocity takes it.
+    pub speed_curve: Curve,
+    /// Units a second away from the pool's node. There is none within 0.0001 units of it.
+    pub radial: f32,
+    /// Radians a second about the Z axis through the pool's node, from +X toward +Y.
+    pub orbital: f32,
+}
+
+impl Default for Drift {
+    /// No movement.
+    fn default() -> Self {
+        let one = Curve::constant(1.0);
+        Self { linear: Vec3::ZERO, linear_curve: one.clone(), speed_curve: one, radial: 0.0, orbital: 0.0 }
+    }
+}
+
+/// An offset on a particle's position that forces and colliders do not see.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sway {
+    /// The offset where the curve is 1, in the pool's space.
+    pub axis: Vec3,
+    /// Multiplies it. Its domain is the particle's life or its age.
+    pub curve: Curve,
+    /// Each particle multiplies the offset by a draw from 1 − this to 1 + this.
+    pub amplitude_range: f32,
+    /// And the curve's clock likewise, but by at least 0.05.
+    pub tempo_range: f32,
+}
+
+impl Sway {
+    /// The same for all particles.
+    pub const fn new(axis: Vec3, curve: Curve) -> Self {
+        Self { axis, curve, amplitude_range: 0.0, tempo_range: 0.0 }
+    }
+}
+
+/// A ball around a node. A particle whose move passes through it dies, as if of age.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sink {
+    /// Index of the node.
+    pub node: usize,
+    /// At least 0, which takes none. It scales with the instance.
+    pub radius: Value,
+}
+
+impl Sink {
+    /// A ball of `radius` around `node`.
+    pub const fn new(node: usize, radius: Value) -> Self {
+        Self { node, radius }
+    }
+}
+
+/// Sets a particle's position outright, between two nodes. Its lengths scale with the instance.
+/// The pool's forces, wind, drift, colliders, surfaces and sink are not used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Guide {
+    /// Each particle travels along a curve.
+    Arc(Arc),
+    /// The particles are the points of a jagged line.
+    Bolt(Bolt),
+}
+
+/// A cubic Bézier curve from a particle's birthplace to where a node is now. The velocity is along it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arc {
+    /// The node along whose Z the curve leaves.
+    pub from: usize,
+    /// The node at which it ends.
+    pub to: usize,
+    /// From the birthplace to the second control point, along the Z of `from`.
+    pub departure: Value,
+    /// From the end to the third, along the Z of `to`.
+    pub arrival: Value,
+    /// The time that the way takes. If it is not positive, that is the particle's life.
+    pub seconds: Value,
+}
+
+impl Arc {
+    /// A straight way that takes a whole life.
+    pub const fn new(from: usize, to: usize) -> Self {
+        Self { from, to, departure: Value::ZERO, arrival: Value::ZERO, seconds: Value::ZERO }
+    }
+}
+
+/// Spaces the particles of an [`Upkeep`](super::Upkeep) evenly between two nodes, at rest.
+///
+/// The one at fraction t of the way is pushed sideways, uniformly within a disc of radius
+/// sin(πt) × (`radius` + `roughness` × the spacing). Its look takes t for its life fraction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bolt {
+    /// The node at t = 0, where the newest particle is.
+    pub from: usize,
+    /// The node at t = 1.
+    pub to: usize,
+    /// In units of length.
+    pub radius: Value,
+    /// In spacings.
+    pub roughness: Value,
+    /// Seconds for which it keeps one shape. If this is not positive, each sub-step has a new one.
+    pub period: Value,
+}
+
+impl Bolt {
+    /// A straight line.
+    pub const fn new(from: usize, to: usize) -> Self {
+        Self { from, to, radius: Value::ZERO, roughness: Value::ZERO, period: Value::ZERO }
+    }
+}

@@ -1,0 +1,98 @@
+//! Curves that are evaluated in a pass of their own, for the modules that few pools have.
+//!
+//! That costs a trip through L1, but a curve is a lot of code, and this way there is one copy of it.
+
+use super::curve::{Channels, Rescale};
+use super::input::Inputs;
+use super::scalar::Scalar;
+use super::track::{Clocks, Track};
+use crate::effect::Curve;
+use crate::simd::{Floats, Simd, pass};
+use crate::storage::{Block, Column, Temp};
+
+/// The work columns that hold the life fraction and the age which curves are to read.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dials {
+    pub life_fraction: Temp,
+    pub age: Temp,
+}
+
+impl Dials {
+    /// They are the first work columns.
+    pub const COLUMNS: usize = 2;
+
+    pub fn new(inputs: &mut Inputs) -> Self {
+        let [life_fraction, age] = inputs.work::<{ Self::COLUMNS }>(0);
+        Self { life_fraction, age }
+    }
+
+    /// Sets them from the particles.
+    pub fn set<S: Simd>(self, block: &Block<'_, S>) {
+        pass!(block.simd, move || {
+            let (ages, lives) = (block.column(Column::AGE), block.column(Column::LIFE));
+            let (fraction_dial, age_dial) = (block.temp(self.life_fraction), block.temp(self.age));
+            for i in block.registers() {
+                fraction_dial.set(i, life_fraction(ages.get(i), lives.get(i)));
+                age_dial.set(i, ages.get(i));
+            }
+        });
+    }
+}
+
+/// From 0 to 1, also for a particle that has outlived its life, has none, or has just been killed.
+#[inline(always)]
+pub(super) fn life_fraction<S: Simd>(age: Floats<S>, life: Floats<S>) -> Floats<S> {
+    (age / life.abs()).min(1.0).snapped()
+}
+
+#[derive(Debug)]
+pub(super) enum Sampled<const N: usize> {
+    Constant([f32; N]),
+    Varying { track: Track<N>, dials: Dials, results: [Temp; N] },
+}
+
+impl<const N: usize> Sampled<N> {
+    /// Curves that are needed at the same time must have `slot`s that are `N` apart.
+    pub fn new<T: Channels<N> + PartialEq>(curve: &Curve<T>, slot: usize, inputs: &mut Inputs) -> Self {
+        match curve.as_constant() {
+            Some(value) => Self::Constant(value.channels()),
+            None => Self::Varying {
+                track: Track::new(curve, Rescale::NONE, inputs),
+                dials: Dials::new(inputs),
+                results: inputs.work(Dials::COLUMNS + slot),
+            },
+        }
+    }
+
+    /// The dials that it reads, if it does.
+    pub fn dials(&self) -> Option<Dials> {
+        if let Self::Varying { dials, .. } = self { Some(*dials) } else { None }
+    }
+
+    /// Its values at what the dials say.
+    #[inline(never)]
+    pub fn sample<S: Simd>(&self, block: &Block<'_, S>) -> [Scalar; N] {
+        let (track, dials, results) = match self {
+            Self::Constant(values) => return values.map(Scalar::Constant),
+            Self::Varying { track, dials, results } => (track, *dials, *results),
+        };
+        pass!(block.simd, move || {
+            let (fractions, ages) = (block.temp(dials.life_fraction), block.temp(dials.age));
+            for i in block.registers() {
+                let clocks = Clocks { block, register: i, life_fraction: fractions.get(i), age: ages.get(i) };
+                for (result, value) in results.into_iter().zip(track.at(clocks)) {
+                    block.temp(result).set(i, value.snapped());
+                }
+            }
+        });
+        results.map(Scalar::Column)
+    }
+
+    /// Its values for the particles as they are now.
+    pub fn sample_now<S: Simd>(&self, block: &Block<'_, S>) -> [Scalar; N] {
+        if let Some(dials) = self.dials() {
+            dials.set(block);
+        }
+        self.sample(block)
+    }
+}

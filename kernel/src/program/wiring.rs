@@ -1,0 +1,71 @@
+//! Which emitters and links touch each pool, looked up once so that compiling takes linear time.
+
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
+use crate::effect::{Action, Effect, Link};
+
+pub(super) struct Wiring {
+    /// For each pool, its emitters.
+    pub emitters: Vec<Vec<usize>>,
+    /// For each pool, the links that watch it.
+    pub watchers: Vec<Vec<usize>>,
+    /// For each pool, the links that feed it.
+    pub feeders: Vec<Vec<usize>>,
+    /// For each emitter, whether particles carry it.
+    pub carried: Vec<bool>,
+    /// The pools of each family.
+    pub families: BTreeMap<u32, Vec<usize>>,
+}
+
+impl Wiring {
+    pub fn of(effect: &Effect) -> Self {
+        let lists = || vec![Vec::new(); effect.pools.len()];
+        let (emitters, watchers, feeders) = (lists(), lists(), lists());
+        let mut wiring = Self {
+            emitters,
+            watchers,
+            feeders,
+            carried: vec![false; effect.emitters.len()],
+            families: BTreeMap::new(),
+        };
+        for (index, emitter) in effect.emitters.iter().enumerate() {
+            wiring.emitters[emitter.pool].push(index);
+        }
+        for (index, link) in effect.links.iter().enumerate() {
+            wiring.watchers[link.pool].push(index);
+            if let Some(pool) = link.destination(effect) {
+                wiring.feeders[pool].push(index);
+            }
+            if let Action::Carry { emitter, .. } = link.action {
+                wiring.carried[emitter] = true;
+            }
+        }
+        for (index, pool) in effect.pools.iter().enumerate() {
+            if let Some(family) = pool.family {
+                wiring.families.entry(family).or_default().push(index);
+            }
+        }
+        wiring
+    }
+
+    /// The pools, each after all that feed it through a counted link (Kahn's algorithm). Those on or
+    /// after a cycle are left out.
+    pub fn parents_first(&self, effect: &Effect, counts: impl Fn(&Link) -> bool) -> Vec<usize> {
+        let counted = |links: &'_ [usize]| -> Vec<Link> {
+            links.iter().map(|&link| effect.links[link]).filter(&counts).collect()
+        };
+        let mut waiting_for: Vec<_> = self.feeders.iter().map(|links| counted(links).len()).collect();
+        let mut order: Vec<usize> = (0..effect.pools.len()).filter(|&pool| waiting_for[pool] == 0).collect();
+        let mut next = 0;
+        while let Some(&pool) = order.get(next) {
+            for child in counted(&self.watchers[pool]).iter().filter_map(|link| link.destination(effect)) {
+                waiting_for[child] -= 1;
+                if waiting_for[child] == 0 {
+                    order.push(child);
+                }
+            }
+            next += 1;
+        }
+        order
+    }
+}

@@ -1,0 +1,193 @@
+//! Emitters that particles carry.
+//!
+//! A carrier has no clock or accumulator of its own. The births that it owes follow from its age
+//! before and after the sub-step, so it can change lanes like any other particle.
+
+use core::ops::Range;
+
+use glam::Vec3;
+
+use super::late::Late;
+use super::order::{Carried, Cause, Instants, Request};
+use super::schedule::{Rule, Schedule};
+use super::worker::Scene;
+use crate::effect::{Action, Expiry};
+use crate::limits::{MAX_STATE, MAX_SUBSTEPS};
+use crate::modules::Wake;
+use crate::program::{Compiled, snap};
+use crate::random::IdSequence;
+use crate::storage::{Column, Page, SlabRef, Stride};
+use crate::time::{TICKS_PER_SECOND, Ticks, to_precise_seconds, to_ticks};
+
+/// Births in a row on one carrier.
+struct Run {
+    count: u64,
+    instants: Instants,
+    /// The number of the last among all of its schedule's.
+    last: u64,
+}
+
+impl Late<'_, '_> {
+    /// Orders the births that the link with this `number` owes for one stride.
+    pub(super) fn carry(&mut self, index: usize, program: &Compiled, number: usize, stride: Stride) {
+        let link = &program.effect.links[number];
+        let Action::Carry { emitter, follow, limit, head_start } = link.action else { return };
+        let dice = IdSequence::of_children(stride.id, number);
+        let clock = |age: f32| {
+            if age > 0.0 { ((f64::from(age) + f64::from(head_start)) * TICKS_PER_SECOND) as Ticks } else { 0 }
+        };
+        let window = clock(stride.from_age)..clock(stride.to_age);
+        if window.is_empty() || !dice.passes(link.probability) {
+            return;
+        }
+
+        let seconds = stride.to_age - stride.from_age;
+        let velocity =
+            if follow || seconds <= 0.0 { Vec3::ZERO } else { tamed((stride.to - stride.from) / seconds) };
+        let wake = Wake {
+            end: stride.to + velocity * stride.time_left,
+            velocity,
+            seconds: seconds + stride.time_left,
+        };
+        let parts =
+            if stride.from_age > 0.0 { 1 } else { to_ticks(head_start).div_ceil(program.pace.longest) + 1 };
+        let halvings = parts.min(MAX_SUBSTEPS.into()).next_power_of_two().ilog2() as u8;
+
+        for (schedule, branch) in program.carried[emitter].iter().zip(0..) {
+            let (instance, ids) = (&self.slots[index].instance, dice.branch(branch));
+            let (values, pool) = (&instance.rig.values, &program.pools[usize::from(schedule.pool)]);
+            let life = if pool.expiry == Expiry::Die { pool.life_limits.max } else { f32::INFINITY };
+            let at_rate = |rate: f32| {
+                runs_at_rate(
+                    f64::from(rate) * f64::from(instance.controls.rate),
+                    schedule,
+                    &window,
+                    life,
+                    limit,
+                )
+            };
+            let runs = match schedule.rule {
+                Rule::Steady(rate) => at_rate(rate),
+                Rule::Rate { rate, scale } => at_rate(rate.now(values) * scale.given(values)),
+                Rule::Burst(repeats) => {
+                    let run = repeats.births(&window, ids).map(|(count, instants, firing)| Run {
+                        count,
+                        instants,
+                        last: firing.wrapping_mul(repeats.largest()).wrapping_add(count - 1),
+                    });
+                    [run, None]
+                }
+                Rule::Distance { .. } | Rule::Volley | Rule::Upkeep { .. } => continue,
+            };
+            for Run { count, mut instants, last } in runs.into_iter().flatten() {
+                instants.last += stride.time_left;
+                let cause = Cause::Carried(Carried {
+                    instants,
+                    wake,
+                    carrier: stride.id,
+                    ids,
+                    last: last as u32,
+                    halvings,
+                });
+                let kept =
+                    count.min(self.slots[index].instance.pools[usize::from(schedule.pool)].capacity.into());
+                self.slots[index].instance.count_dropped(count - kept);
+                self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept as u32));
+            }
+        }
+    }
+
+    /// Moves the children that follow a carrier by as much as it has just moved.
+    pub(super) fn take_followers_along(&mut self, index: usize) {
+        let scene = Scene { slots: self.slots, surroundings: self.surroundings };
+        let (Some(program), instance) = (&scene.slots[index].program, &scene.slots[index].instance) else {
+            return;
+        };
+        let program = program.compiled();
+        for link in program.followed.iter().map(|&link| &program.effect.links[link]) {
+            let (carriers, Some(pool)) = (instance.slabs_of(link.pool), link.destination(&program.effect))
+            else {
+                continue;
+            };
+            for at in carriers {
+                strides(self.pages, *at).sort_unstable_by_key(|stride| stride.id);
+            }
+            for &at in instance.slabs_of(pool) {
+                follow(self.pages, at, carriers, program, pool);
+                if instance.drawn {
+                    self.worker.redraw(&mut self.pages[at.page as usize], at.slab.into(), scene);
+                }
+            }
+        }
+    }
+}
+
+fn tamed(vector: Vec3) -> Vec3 {
+    vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
+}
+
+fn strides(pages: &mut [Page], at: SlabRef) -> &mut [Stride] {
+    pages[at.page as usize].logs.strides.written(at.slab.into())
+}
+
+/// Moves one slab of followers, and their own strides. The strides of `carriers` are sorted by id.
+fn follow(pages: &mut [Page], at: SlabRef, carriers: &[SlabRef], program: &Compiled, pool: usize) {
+    let way_of = |pages: &mut [Page], id: u32| {
+        carriers.iter().find_map(|&at| {
+            let strides = strides(pages, at);
+            strides
+                .binary_search_by_key(&id, |stride| stride.id)
+                .ok()
+                .map(|found| strides[found].to - strides[found].from)
+        })
+    };
+    let (page, Some(carrier)) = (at.page as usize, program.pools[pool].layout.carrier) else { return };
+    for lane in pages[page].live_lanes(at.slab.into()) {
+        let id = pages[page].table().column(carrier)[lane];
+        if let Some(way) = way_of(pages, id) {
+            let mut table = pages[page].table();
+            table.set_vec3(Column::POSITION, lane, tamed(table.vec3(Column::POSITION, lane) + way));
+        }
+    }
+    for own in 0..strides(pages, at).len() {
+        let Stride { carrier, to, .. } = strides(pages, at)[own];
+        if let Some(way) = way_of(pages, carrier) {
+            strides(pages, at)[own].to = tamed(to + way);
+        }
+    }
+}
+
+/// The births of a rate in `window`, if no more than `limit` that live for `life` seconds may be alive.
+///
+/// Birth n, from 0, is due at (n + 1) ÷ rate. The limit lets `limit` pass and then skips until the
+/// first of them has died, again and again, so the last such period holds at most two runs.
+fn runs_at_rate(
+    rate: f64,
+    schedule: &Schedule,
+    window: &Range<Ticks>,
+    life: f32,
+    limit: u32,
+) -> [Option<Run>; 2] {
+    let timeline = schedule.timeline;
+    let due_by = |moment: Ticks| {
+        (to_precise_seconds(moment.min(timeline.end()).saturating_sub(timeline.delay)) * rate) as u64
+    };
+    let (first, end) = (due_by(window.start), due_by(window.end));
+    // The margin keeps rounding from adding a whole birth to a life that is a multiple of the interval.
+    let period = (libm::ceil(f64::from(life) * rate * (1.0 - 1e-6)) as u64).max(1);
+    let run = |due: Range<u64>, last: u64| {
+        let since = to_precise_seconds(window.end.saturating_sub(timeline.delay)) - due.end as f64 / rate;
+        let instants = Instants { last: since.max(0.0) as f32, interval: (1.0 / rate) as f32, together: 1 };
+        (!due.is_empty()).then(|| Run { count: due.end - due.start, instants, last })
+    };
+    let limit = u64::from(limit);
+    if first >= end || period <= limit {
+        return [run(first..end, end.wrapping_sub(1)), None];
+    }
+    let latest = (end - 1) / period;
+    [latest.checked_sub(1), Some(latest)].map(|number| {
+        let start = number? * period;
+        let due = first.max(start)..end.min(start.saturating_add(limit));
+        run(due.clone(), (number? * limit + (due.end - start)).wrapping_sub(1))
+    })
+}

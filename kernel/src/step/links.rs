@@ -1,0 +1,98 @@
+//! Acts on the records of one hop.
+
+use super::late::Late;
+use super::order::{Cause, Request};
+use crate::effect::{Action, Link, Trigger};
+use crate::limits::{MAX_HITS, MAX_LINK_HOPS, MIN_SECONDS};
+use crate::program::Compiled;
+use crate::random::IdSequence;
+use crate::storage::{Hit, Log, Logs, Record};
+use crate::world::{Event, Handle};
+
+impl Late<'_, '_> {
+    pub(super) fn follow_links(&mut self, index: usize, program: &Compiled, hop: u32) {
+        for (number, link) in program.effect.links.iter().enumerate() {
+            for slab in self.slots[index].instance.pools[link.pool].slabs.clone() {
+                let at = self.slots[index].instance.slabs[slab as usize];
+                let (page, slab) = (at.page as usize, usize::from(at.slab));
+                if let Action::Carry { .. } = link.action {
+                    for stride in
+                        (0..self.pages[page].logs.strides.hop(slab).len()).filter(|_| hop < MAX_LINK_HOPS)
+                    {
+                        self.carry(index, program, number, self.pages[page].logs.strides.hop(slab)[stride]);
+                    }
+                    continue;
+                }
+                for record in 0..log_of(link, &self.pages[page].logs).hop(slab).len() {
+                    let record = log_of(link, &self.pages[page].logs).hop(slab)[record];
+                    if fires(link, number, &record) {
+                        self.act(index, program, number, record, hop);
+                    }
+                }
+                let missed = log_of(link, &self.pages[page].logs).missed(slab);
+                self.slots[index].instance.count_dropped(u64::from(missed) * u64::from(link.births()));
+            }
+        }
+        for (pool, _) in program.pools.iter().enumerate().filter(|(_, pool)| pool.logs.hits) {
+            self.report_hits(index, pool);
+        }
+    }
+
+    fn act(&mut self, index: usize, program: &Compiled, number: usize, mut record: Record, hop: u32) {
+        let (effect, link) = (&program.effect, &program.effect.links[number]);
+        let handle = Handle { index: index as u32, generation: self.slots[index].generation };
+        let instance = &mut self.slots[index].instance;
+        let request = match link.action {
+            Action::Emit { emitter, count, .. } if hop < MAX_LINK_HOPS => {
+                let cause = Cause::Link { link: number as u16, parent: record };
+                Request::new(cause, emitter as u16, effect.emitters[emitter].pool as u16, count)
+            }
+            Action::Move { pool, .. } if hop <= MAX_LINK_HOPS => {
+                // Every cycle has a link that does not lead to a later pool.
+                if hop == MAX_LINK_HOPS || (pool <= link.pool && record.age < MIN_SECONDS) {
+                    record.time_left = 0.0;
+                }
+                instance.pools[pool].reopen();
+                Request::new(Cause::Move { link: number as u16, particle: record }, 0, pool as u16, 1)
+            }
+            Action::Notify { signal } => {
+                let position = instance.frame_of(&effect.pools[link.pool]).world_point(record.position);
+                return instance
+                    .outbox
+                    .send(self.events, Event::Signal { instance: handle, signal, position });
+            }
+            _ => return instance.count_dropped(link.births().into()),
+        };
+        self.place_or_drop(index, request);
+    }
+
+    fn report_hits(&mut self, index: usize, pool: usize) {
+        let handle = Handle { index: index as u32, generation: self.slots[index].generation };
+        let instance = &mut self.slots[index].instance;
+        for slab in instance.pools[pool].slabs.clone() {
+            let at = instance.slabs[slab as usize];
+            for &Hit { point, normal, velocity } in self.pages[at.page as usize].logs.hits.hop(at.slab.into())
+            {
+                if instance.pools[pool].hits < MAX_HITS && !instance.outbox.muted {
+                    instance.pools[pool].hits += 1;
+                    instance
+                        .outbox
+                        .send(self.events, Event::Hit { instance: handle, pool, point, normal, velocity });
+                }
+            }
+        }
+    }
+}
+
+fn log_of<'a>(link: &Link, logs: &'a Logs) -> &'a Log<Record> {
+    if link.trigger == Trigger::Birth { &logs.births } else { &logs.deaths }
+}
+
+fn fires(link: &Link, number: usize, record: &Record) -> bool {
+    let applies = match link.trigger {
+        Trigger::Birth | Trigger::Death => true,
+        Trigger::TimeOut => !record.collided,
+        Trigger::Collision => record.collided,
+    };
+    applies && IdSequence::of_children(record.id, number).passes(link.probability)
+}

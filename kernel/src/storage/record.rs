@@ -1,0 +1,40 @@
+//! What a job notes about particles for the end of the sub-step.
+
+use glam::Vec3;
+
+/// One particle at its birth or death.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Record {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub id: u32,
+    /// Seconds from then to the end of the sub-step.
+    pub time_left: f32,
+    pub age: f32,
+    /// Its turn column, or 0.
+    pub turn: f32,
+    pub collided: bool,
+}
+
+/// One sub-step of a particle that carries an emitter.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stride {
+    pub id: u32,
+    /// The id of its own carrier, if it follows one.
+    pub carrier: u32,
+    pub from: Vec3,
+    pub to: Vec3,
+    pub from_age: f32,
+    pub to_age: f32,
+    /// Seconds from the end of the stride to the end of the sub-step: 0 unless it died.
+    pub time_left: f32,
+}
+
+/// A collision that the host hears of, in world space.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hit {
+    pub point: Vec3,
+    pub normal: Vec3,
+    /// Before the hit.
+    pub velocity: Vec3,
+}

@@ -1,0 +1,166 @@
+//! What all instances share: wind and blasts, light, the camera, and things to run into.
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+
+use super::path::checked;
+use super::{Event, Handle, Instance, World, WorldError};
+use crate::effect::{Blast, Effect, Solid};
+use crate::limits::MIN_MAGNITUDE;
+use crate::modules::Obstacle;
+use crate::program::{snap, validated};
+use crate::time::{Ticks, step_ticks};
+
+/// What the host tells a world about its scene. It is in world space, and only pools that ask for a
+/// part of it are affected.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Environment {
+    /// The wind's velocity, in units a second. It is 0 by default.
+    pub wind: Vec3,
+    /// Red, green and blue from 0 to 1, in the effects' colour space. It is white by default.
+    pub ambient: Vec3,
+    /// Where the viewer is: by default, at the origin.
+    pub camera: Vec3,
+    /// A point of the ground, which is level by each effect's own up. By default it is the origin.
+    pub ground: Option<Vec3>,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self { wind: Vec3::ZERO, ambient: Vec3::ONE, camera: Vec3::ZERO, ground: Some(Vec3::ZERO) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Surroundings {
+    pub environment: Environment,
+    /// It has room for one from each emitter that sets off blasts.
+    pub gusts: Vec<Gust>,
+    /// Each with its layers.
+    pub solids: Vec<(Obstacle, u32)>,
+    /// Where the host's shifts have taken their origin since they were set.
+    pub solids_origin: Vec3,
+}
+
+/// A blast that is blowing.
+#[derive(Clone, Copy)]
+pub(crate) struct Gust {
+    /// The instance and the emitter that set it off.
+    source: Option<(Handle, usize)>,
+    pub center: Vec3,
+    pub radius: f32,
+    speed: f32,
+    /// Over the present step, in part of which it may be still.
+    pub mean_speed: f32,
+    /// From the end of the present step.
+    pub remaining: Ticks,
+}
+
+impl Gust {
+    fn new(source: Option<(Handle, usize)>, center: Vec3, Blast { radius, speed, seconds }: Blast) -> Self {
+        Self {
+            source,
+            center,
+            radius: radius.max(MIN_MAGNITUDE),
+            speed,
+            mean_speed: 0.0,
+            remaining: step_ticks(seconds),
+        }
+    }
+}
+
+impl Surroundings {
+    pub fn begin_step(&mut self, step: Ticks) {
+        if step == 0 {
+            return self.gusts.iter_mut().for_each(|gust| gust.mean_speed = 0.0);
+        }
+        self.gusts.retain_mut(|gust| {
+            let blowing = gust.remaining.min(step);
+            gust.remaining -= blowing;
+            gust.mean_speed = snap(gust.speed * (blowing as f64 / step as f64) as f32);
+            blowing > 0
+        });
+    }
+
+    /// Sets off an emitter's blast, if it has one, and returns the event that says so.
+    pub fn set_off(
+        &mut self,
+        handle: Handle,
+        instance: &Instance,
+        effect: &Effect,
+        emitter: usize,
+    ) -> Option<Event> {
+        let mut blast = effect.emitters[emitter].volley.as_ref()?.blast?;
+        let pose = &instance.path_of(effect.emitters[emitter].node).to;
+        blast.radius *= pose.mean_scale(effect.axes.flat);
+        let gust = Gust::new(Some((handle, emitter)), pose.origin, blast);
+        match self.gusts.iter_mut().find(|earlier| earlier.source == gust.source) {
+            Some(earlier) => *earlier = Gust { mean_speed: earlier.mean_speed, ..gust },
+            None => self.gusts.push(gust),
+        }
+        Some(Event::Blast { instance: handle, center: pose.origin, blast })
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        let Environment { camera, ground, .. } = &mut self.environment;
+        let centers = self.gusts.iter_mut().map(|gust| &mut gust.center);
+        for point in centers.chain([camera, &mut self.solids_origin]).chain(ground) {
+            *point = (*point + offset).map(snap);
+        }
+    }
+}
+
+impl World {
+    /// What the host has last set.
+    pub fn environment(&self) -> Environment {
+        self.state.surroundings.environment
+    }
+
+    /// Changes it from the next step. Like transforms, it is an input on which equal bits depend.
+    pub fn set_environment(&mut self, environment: Environment) -> Result<(), WorldError> {
+        let ambient = checked(environment.ambient, "ambient colour")?;
+        if ambient.min_element() < 0.0 || ambient.max_element() > 1.0 {
+            return Err(WorldError::OutOfRange("ambient colour"));
+        }
+        self.state.surroundings.environment = Environment {
+            wind: checked(environment.wind, "wind")?,
+            ambient,
+            camera: checked(environment.camera, "camera")?,
+            ground: environment.ground.map(|point| checked(point, "ground")).transpose()?,
+        };
+        Ok(())
+    }
+
+    /// Replaces the solids that [surfaces](crate::effect::Obstruction::Solids) run into. Each is in
+    /// world space, and has a mask of the layers that it is on. Every such particle is tested
+    /// against all of them, so pass only those near the effects.
+    pub fn set_solids(&mut self, solids: &[(Solid, u32)]) -> Result<(), WorldError> {
+        let obstacles = solids
+            .iter()
+            .map(|&(solid, layers)| validated(solid).map(|solid| (Obstacle::new(solid), layers)));
+        if obstacles.clone().any(|obstacle| obstacle.is_none()) {
+            return Err(WorldError::OutOfRange("solid"));
+        }
+        let surroundings = &mut self.state.surroundings;
+        self.budget.reserve(&mut surroundings.solids, solids.len())?;
+        surroundings.solids.clear();
+        surroundings.solids.extend(obstacles.flatten());
+        surroundings.solids_origin = Vec3::ZERO;
+        Ok(())
+    }
+
+    /// Sets off a blast of the host's own at `center`.
+    pub fn blast(&mut self, center: Vec3, blast: Blast) -> Result<(), WorldError> {
+        let [radius, speed, seconds] =
+            checked(Vec3::new(blast.radius, blast.speed, blast.seconds), "blast")?.into();
+        let (center, gusts) = (checked(center, "center")?, &mut self.state.surroundings.gusts);
+        if radius < 0.0 || seconds < 0.0 {
+            return Err(WorldError::OutOfRange("blast"));
+        }
+        self.budget.reserve(gusts, gusts.len() + self.demand.blasts + 1)?;
+        gusts.push(Gust::new(None, center, Blast::new(radius, speed, seconds)));
+        Ok(())
+    }
+}

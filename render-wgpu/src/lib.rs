@@ -1,0 +1,1 @@
+//! Draws particles into a wgpu render pass.

@@ -8,6 +8,7 @@ mod assets;
 mod choices;
 mod code;
 mod diagnostic;
+mod discs;
 mod field;
 mod format;
 mod image;

@@ -1,0 +1,30 @@
+//! This crate as the loader sees it.
+
+use std::path::Path;
+
+use emberlane_common::{Context, Format, Imported};
+
+use crate::{detect::is_particle_file, lower, parse};
+
+/// The Fission [`Format`].
+#[derive(Clone, Copy, Debug)]
+pub struct Fission;
+
+impl Format for Fission {
+    fn name(&self) -> &'static str {
+        "fission"
+    }
+
+    /// Particle files end in `.txt`, which says nothing.
+    fn matches_name(&self, _file_name: &str) -> bool {
+        false
+    }
+
+    fn matches_content(&self, bytes: &[u8]) -> bool {
+        is_particle_file(bytes)
+    }
+
+    fn import(&self, path: &Path, bytes: &[u8], context: &mut Context<'_>) -> Option<Imported> {
+        lower(&parse(path, bytes, &context.limits, &mut context.diagnostics)?, context)
+    }
+}

@@ -1,0 +1,97 @@
+//! Room for nested particles, which multiply from file to file.
+
+use emberlane::limits::{MAX_CAPACITY, MAX_INSTANCE_BYTES};
+use emberlane_common::{Code, Report};
+
+use super::schedule::{Births, STEP_SECONDS, Schedule};
+use crate::document::Emission;
+
+/// A generous estimate of the kernel's storage for one particle, in bytes.
+const PARTICLE_BYTES: f64 = 128.0;
+/// Particles that never die, from carriers that keep coming, get room for this many seconds of carriers.
+const PILE_UP_SECONDS: f64 = 60.0;
+
+/// The pools so far, from the outermost.
+#[derive(Default)]
+pub(super) struct Capacities(Vec<Level>);
+
+struct Level {
+    schedule: Schedule,
+    capacity: f64,
+}
+
+impl Capacities {
+    /// The capacity of a pool whose emitters the last pool carries. `None` comes with an error.
+    pub fn add(&mut self, schedule: Schedule, emission: &Emission, report: &mut Report<'_>) -> Option<u32> {
+        let span = emission.max_particles.map(|field| field.span).unwrap_or_default();
+        // A particle holds its lane to the end of the sub-step in which it dies.
+        let mut capacity = self.needed(&schedule, schedule.life + STEP_SECONDS);
+        if capacity.is_infinite() {
+            capacity = self.needed(&schedule, PILE_UP_SECONDS);
+            let message = format_args!(
+                "these particles never die, and their carriers keep coming; births past {capacity} are dropped"
+            );
+            let span = emission.particle_life_ms.map_or(span, |field| field.span);
+            report.warn(Code::OVER_LIMIT, span, message);
+        }
+
+        let particles = capacity + self.0.iter().map(|level| level.capacity).sum::<f64>();
+        let most = libm::floor(MAX_INSTANCE_BYTES as f64 / PARTICLE_BYTES).min(MAX_CAPACITY.into());
+        if particles > most {
+            let mebibytes = MAX_INSTANCE_BYTES >> 20;
+            let message = format_args!(
+                "one instance would need room for {particles} particles, and the limit of {mebibytes} MiB holds {most}"
+            );
+            report.error(Code::OVER_LIMIT, span, message).help(match self.0.is_empty() {
+                true => "lower `maxParticles`",
+                false => {
+                    "each particle of the outer file carries an emitter; lower `maxParticles` here or there"
+                }
+            });
+            return None;
+        }
+        self.0.push(Level { schedule, capacity });
+        Some(capacity as u32)
+    }
+
+    /// The most particles that are alive at once, if each lasts for `seconds`.
+    fn needed(&self, schedule: &Schedule, seconds: f64) -> f64 {
+        let slots = f64::from(schedule.slots);
+        if self.0.is_empty() {
+            return slots;
+        }
+        let each = births_of_one(schedule, seconds, &self.0);
+        // The kernel holds a carried rate to its slots. A pulse may overlap the last by a sub-step.
+        let each = if matches!(schedule.births, Births::PerSecond(_)) { each.min(slots) } else { each };
+        times(each, emitters(schedule, seconds, &self.0))
+    }
+}
+
+/// The most emitters that run in any stretch of `seconds`: the instance's, or one for each carrier.
+fn emitters(schedule: &Schedule, seconds: f64, outer: &[Level]) -> f64 {
+    let Some((carriers, outer)) = outer.split_last() else { return 1.0 };
+    let Level { schedule: own, capacity } = carriers;
+    let seconds = seconds + own.life.min(schedule.duration);
+    let born = times(births_of_one(own, seconds, outer), emitters(own, seconds, outer));
+    if own.life.is_infinite() { born.min(*capacity) } else { born }
+}
+
+/// The most births from one emitter in any stretch of `seconds`.
+fn births_of_one(schedule: &Schedule, seconds: f64, outer: &[Level]) -> f64 {
+    let carried_for = outer.last().map_or(f64::INFINITY, |carriers| carriers.schedule.life + schedule.prerun);
+    let seconds = seconds.min(schedule.duration).min(carried_for);
+    let fills = |interval: f64| {
+        f64::from(schedule.slots) * if interval.is_finite() { libm::ceil(seconds / interval) } else { 1.0 }
+    };
+    match schedule.births {
+        Births::Never => 0.0,
+        Births::PerSecond(rate) => fills(schedule.life).min(libm::ceil(rate * seconds)),
+        Births::Pulses(interval) => fills(schedule.life.max(interval)),
+        Births::Refills => fills(schedule.life),
+    }
+}
+
+/// A product in which 0 beats infinity.
+fn times(a: f64, b: f64) -> f64 {
+    if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
+}

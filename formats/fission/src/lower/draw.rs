@@ -1,0 +1,121 @@
+//! What stands at each particle.
+
+use emberlane::{
+    effect::{
+        Blend, Facing, FirstFrame, Flipbook, Geometry, Key, Order, Pace, Playback, Pool, Segment, Sprite,
+        Value,
+    },
+    glam::Vec2,
+};
+use emberlane_common::{Code, Context, Field, Imported, Span};
+
+use super::{chain::File, curves::repeating, look};
+use crate::{
+    document::{AlphaMode, Content, named, or_zero},
+    references::Pictures,
+};
+
+/// What a file's particles show.
+pub(super) enum Shown<'a> {
+    Animation(&'a Field<String>),
+    Images(&'a Field<Vec<Field<String>>>),
+    /// They only carry another file's emitter.
+    Nothing,
+    /// The file names no content.
+    Placeholder,
+}
+
+impl<'a> Shown<'a> {
+    pub fn of(content: &'a Content) -> Self {
+        match (named(&content.animation), &content.images, named(&content.nested)) {
+            (Some(animation), _, _) => Self::Animation(animation),
+            (None, Some(images), _) if !images.is_empty() => Self::Images(images),
+            (None, _, Some(_)) => Self::Nothing,
+            (None, _, None) => Self::Placeholder,
+        }
+    }
+}
+
+/// Sets the pool's geometry, material and flipbook, and adds its texture. `None` comes with an error.
+pub(super) fn lower(
+    File { document, search, .. }: &File<'_>,
+    pool: &mut Pool,
+    imported: &mut Imported,
+    context: &mut Context<'_>,
+) -> Option<()> {
+    let (origin, appearance, shown) = (&document.origin, &document.appearance, Shown::of(&document.content));
+    let (pictures, span) = match shown {
+        Shown::Animation(name) => (Pictures::of_animation(name, origin, search, context), name.span),
+        Shown::Images(names) => (Pictures::of_images(names, origin, search, context)?, names.span),
+        Shown::Nothing => {
+            pool.draw.geometry = Geometry::Hidden;
+            return Some(());
+        }
+        Shown::Placeholder => {
+            let message = "drawing discs: there is no `imageFileName`, `animFileName` or `particleFileName`";
+            context.diagnostics.about(&origin.0).warn(Code::MISSING_KEY, Span::default(), message);
+            (Pictures::placeholder(), Span::default())
+        }
+    };
+
+    let (mut sprite, mut shift) = (Sprite::default(), Vec2::ZERO);
+    sprite.facing = Facing::PlaneXy;
+    if !matches!(shown, Shown::Animation(_)) {
+        look::tint(appearance, &mut pool.look);
+        pool.draw.material.blend = blend(or_zero(&appearance.alpha_mode));
+        sprite.scroll = or_zero(&appearance.uv_velocity).map(|speed| (speed * 1000.0) as f32).into();
+        shift = or_zero(&appearance.pivot).map(|pixels| pixels as f32).into();
+    }
+    // Sums need no order, but a hit test needs to know what is on top.
+    let is_sum = matches!(pool.draw.material.blend, Blend::Additive | Blend::Subtract);
+    if !is_sum || or_zero(&document.collectable) > 0 {
+        pool.draw.order = Order::OldestFirst;
+    }
+
+    let (pace, start) = pace(&pictures.durations);
+    let (texture, image, cells) =
+        pictures.into_texture(sprite.scroll != Vec2::ZERO, origin, span, context)?;
+    if cells.is_empty() {
+        sprite.extent = Vec2::new(image.width as f32, image.height as f32);
+    } else {
+        let flipbook = pool.look.flipbook.insert(Flipbook::new(cells.len() as u32, Playback::Loop));
+        (flipbook.pace, flipbook.start) = (pace, start);
+    }
+    // The file moves the image right and down from the particle. The kernel wants the particle's
+    // place in the image, right and up.
+    sprite.pivot = Vec2::new(-shift.x, shift.y) / sprite.extent;
+
+    (pool.draw.geometry, pool.draw.cells) = (Geometry::Sprite(sprite), cells);
+    pool.draw.material.texture = Some(imported.images.len());
+    imported.effect.textures.push(texture);
+    imported.images.push(image);
+    Some(())
+}
+
+fn blend(mode: AlphaMode) -> Blend {
+    match mode {
+        AlphaMode::None => Blend::Opaque,
+        AlphaMode::Normal => Blend::Alpha,
+        AlphaMode::Add => Blend::Additive,
+        AlphaMode::Subtract => Blend::Subtract,
+    }
+}
+
+/// Plays frames of these durations. With none, each particle takes the next image and keeps it.
+fn pace(durations: &[f64]) -> (Pace, FirstFrame) {
+    let pace = match durations {
+        [] => return (Pace::PerSecond(Value::ZERO), FirstFrame::InTurn),
+        [first, rest @ ..] if rest.iter().all(|seconds| seconds == first) => {
+            Pace::PerSecond(Value::Constant((1.0 / first) as f32))
+        }
+        _ => {
+            let mut elapsed = 0.0;
+            let keys = [0.0].iter().chain(durations).enumerate().map(|(frame, seconds)| {
+                elapsed += seconds;
+                Key::with_segment(elapsed as f32, frame as f32, Segment::Hold)
+            });
+            Pace::Keyed(repeating(keys.collect()))
+        }
+    };
+    (pace, FirstFrame::Same)
+}

@@ -1,0 +1,114 @@
+//! A [`Document`] to an [`Effect`].
+//!
+//! A file nests at most one other, so the files of an effect form a chain. Each is one row of the
+//! pools and of the emitters, and the particles of each row carry the emitter of the next.
+
+mod capacity;
+mod chain;
+mod collectable;
+mod curves;
+mod draw;
+mod look;
+mod motion;
+mod schedule;
+mod unused;
+
+use emberlane::{
+    Effect, Program,
+    effect::{Action, Axes, ColorSpace, Emitter, Link, Pool, Space, Trigger},
+};
+use emberlane_common::{Code, Context, Imported, Span};
+
+pub use self::chain::NESTING_CYCLE;
+use self::{
+    capacity::Capacities,
+    chain::File,
+    schedule::{STEP_SECONDS, Schedule},
+};
+use crate::{
+    Document,
+    document::{named, or_zero},
+    references::cloud_points,
+};
+
+/// Lowers a document, with the images and particle files that it refers to among `context`'s assets.
+///
+/// Returns `None` if there is an error in `context`'s diagnostics.
+pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported> {
+    let files = chain::follow(document, context)?;
+    let mut imported = Imported::new(Effect::default(), Vec::new());
+    let effect = &mut imported.effect;
+    effect.name = files[0].name();
+    (effect.axes, effect.color_space, effect.max_substep) =
+        (Axes::SCREEN, ColorSpace::Srgb, STEP_SECONDS as f32);
+    // A link cannot lead from one space to another.
+    let space = if or_zero(&document.motion.linked) { Space::Local } else { Space::World };
+
+    let mut capacities = Capacities::default();
+    for file in &files {
+        add_row(file, space, &mut capacities, &mut imported, context)?;
+    }
+    collectable::lower(document, &mut imported.effect, &mut context.diagnostics.about(&document.origin.0));
+    if context.diagnostics.has_error() {
+        return None;
+    }
+    compiles(&imported.effect, &files, context).then_some(imported)
+}
+
+fn add_row(
+    file: &File<'_>,
+    space: Space,
+    capacities: &mut Capacities,
+    imported: &mut Imported,
+    context: &mut Context<'_>,
+) -> Option<()> {
+    let (document, row) = (&*file.document, imported.effect.pools.len());
+    let (mut pool, mut emitter) = (Pool::default(), Emitter::new(row));
+    (pool.name, pool.space, pool.look) = (file.name(), space, look::lower(&document.appearance));
+    draw::lower(file, &mut pool, imported, context)?;
+
+    let cloud = if row == 0 { cloud_points(&document.origin, &file.search, context)? } else { Vec::new() };
+    let (effect, report) = (&mut imported.effect, &mut context.diagnostics.about(&document.origin.0));
+    let schedule = Schedule::new(&document.emission, cloud.len(), row > 0, report);
+    schedule.apply(&mut pool, &mut emitter);
+    pool.capacity = Some(capacities.add(schedule, &document.emission, report)?);
+    motion::lower(&document.motion, &mut pool, &mut emitter);
+    unused::report(document, row > 0, report);
+
+    if row == 0 {
+        schedule.set_timeline(effect);
+        let in_turn = context.choices.cloud_in_order || or_zero(&document.emission.pulse);
+        motion::open_to_host(cloud, in_turn, &mut emitter, effect);
+    } else {
+        let (follow, head_start) = (or_zero(&document.motion.linked), schedule.prerun as f32);
+        let carry = Action::Carry { emitter: row, follow, limit: schedule.slots, head_start };
+        effect.links.push(Link::new(row - 1, Trigger::Birth, carry));
+    }
+    if let Some(sound) = named(&document.content.sound) {
+        let path = sound.replace('\\', "/");
+        let signal = effect.signal(&path).unwrap_or_else(|| {
+            effect.signals.push(path);
+            effect.signals.len() - 1
+        });
+        effect.links.push(Link::new(row, Trigger::Birth, Action::Notify { signal }));
+    }
+    effect.pools.push(pool);
+    effect.emitters.push(emitter);
+    Some(())
+}
+
+/// Numbers that pass one by one can be too much together, as a huge scale on a huge pivot is. The
+/// kernel is the judge of that, and this gives its verdict a place.
+fn compiles(effect: &Effect, files: &[File<'_>], context: &mut Context<'_>) -> bool {
+    let Err(error) = Program::compile(effect) else { return true };
+    let row = error.row.filter(|(table, _)| ["pools", "emitters"].contains(table)).map_or(0, |(_, row)| row);
+    let document = &files[row].document;
+    let span = look::scale_span(&document.appearance).filter(|_| error.field.starts_with("look"));
+    let message = format_args!("the effect is past what can be simulated: {error}");
+    context.diagnostics.about(&document.origin.0).error(
+        Code::OUT_OF_RANGE,
+        span.unwrap_or(Span::default()),
+        message,
+    );
+    false
+}

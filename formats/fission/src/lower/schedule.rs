@@ -1,0 +1,137 @@
+//! When one emitter's particles are born, and how long they hold their slots.
+
+use emberlane::{
+    Effect,
+    effect::{Burst, Cycle, Emitter, Expiry, Interval, Pool, Upkeep, Value},
+    limits::{MAX_MAGNITUDE, MIN_SECONDS},
+};
+use emberlane_common::{Code, Report, Span};
+
+use crate::document::{Emission, Setting, or_zero};
+
+const STEP_MILLISECONDS: u32 = 32;
+/// One step of a prerun.
+pub(super) const STEP_SECONDS: f64 = STEP_MILLISECONDS as f64 / 1000.0;
+
+/// Times are in seconds, and infinite for "never".
+#[derive(Clone, Copy)]
+pub(super) struct Schedule {
+    /// The most live particles.
+    pub slots: u32,
+    pub births: Births,
+    /// How long it emits, prerun included.
+    pub duration: f64,
+    /// How long a particle holds its slot.
+    pub life: f64,
+    /// The age at which a particle freezes.
+    freeze: f64,
+    pub prerun: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Births {
+    Never,
+    PerSecond(f64),
+    /// Every free slot is filled at time 0, and again after each such interval.
+    Pulses(f64),
+    /// The only slot is filled whenever it is free.
+    Refills,
+}
+
+impl Schedule {
+    /// `cloud_points` is 0 without a spawn cloud. `is_carried` is for a nested file.
+    pub fn new(emission: &Emission, cloud_points: usize, is_carried: bool, report: &mut Report<'_>) -> Self {
+        let (pulse, speed) = (or_zero(&emission.pulse), or_zero(&emission.speed));
+        let fills_cloud = pulse && cloud_points > 0;
+        let slots = if fills_cloud { cloud_points as u32 } else { or_zero(&emission.max_particles) };
+        let (life, freeze) = match seconds(&emission.particle_life_ms) {
+            life if life < 0.0 => (f64::INFINITY, -life),
+            life => (life, f64::INFINITY),
+        };
+        let mut duration = seconds(&emission.emitter_life_ms);
+
+        let mut never = |span: Option<Span>, reason: &str| {
+            report.warn(
+                Code::NO_EFFECT,
+                span.unwrap_or_default(),
+                format_args!("nothing is emitted: {reason}"),
+            );
+            Births::Never
+        };
+        let births = if slots == 0 {
+            never(emission.max_particles.map(|field| field.span), "`maxParticles` is 0 or missing")
+        } else if duration < 0.0 {
+            duration = f64::INFINITY;
+            never(emission.emitter_life_ms.map(|field| field.span), "`emitterLifeMs` is negative")
+        } else if slots == 1 && speed == 1.0 && !fills_cloud {
+            // A carried emitter has no upkeep, but all lives are equal, so its deaths are known.
+            if is_carried { Births::Pulses(life) } else { Births::Refills }
+        } else if pulse {
+            Births::Pulses(if is_carried { first_pulse_after(life, speed) } else { 1.0 / speed })
+        } else if speed > 0.0 {
+            Births::PerSecond(speed)
+        } else {
+            never(emission.speed.map(|field| field.span), "`emitSpeed` is 0 or missing")
+        };
+
+        // An emitter of one particle is spent when that freezes, which lets its instance finish.
+        if slots == 1 {
+            let first_birth = if births == Births::PerSecond(speed) { 1.0 / speed } else { 0.0 };
+            duration = duration.min(first_birth + freeze);
+        }
+        let prerun = f64::from(or_zero(&emission.prerun_ms).div_ceil(STEP_MILLISECONDS)) * STEP_SECONDS;
+        Self { slots, births, duration, life, freeze, prerun }
+    }
+
+    pub fn apply(&self, pool: &mut Pool, emitter: &mut Emitter) {
+        let lasts = self.life.min(self.freeze);
+        pool.life = lasts.is_finite().then_some(Interval::constant(lasts as f32));
+        if self.freeze.is_finite() {
+            pool.expiry = Expiry::Freeze;
+        }
+        emitter.cycle = Some(Cycle::new(within_limits(self.duration), false));
+        match self.births {
+            Births::Never => {}
+            Births::PerSecond(rate) => emitter.rate = Value::Constant(rate as f32),
+            Births::Refills => emitter.upkeep = Some(Upkeep::new(Value::ONE)),
+            Births::Pulses(interval) => {
+                let mut burst = Burst::new(0.0, self.slots);
+                if interval < self.duration {
+                    (burst.firings, burst.interval) = (u32::MAX, within_limits(interval));
+                }
+                emitter.bursts.push(burst);
+            }
+        }
+    }
+
+    /// Gives the effect the prerun of its first file, and a duration that tells tools how long to watch.
+    pub fn set_timeline(&self, effect: &mut Effect) {
+        effect.prewarm = self.prerun as f32;
+        let (duration, looping) = match self.births {
+            _ if self.duration.is_finite() => (self.duration, false),
+            Births::Pulses(interval) if interval.is_finite() => (interval, true),
+            Births::Pulses(_) | Births::Never => (STEP_SECONDS, false),
+            Births::PerSecond(_) | Births::Refills => return,
+        };
+        (effect.duration, effect.looping) = (within_limits(duration), looping);
+    }
+}
+
+/// The time of the first pulse that finds free slots. The particles of one pulse all die together.
+fn first_pulse_after(life: f64, speed: f64) -> f64 {
+    /// Keeps rounding from skipping a pulse that comes just as they die.
+    const TOLERANCE: f64 = 1e-9;
+    if speed > 0.0 { libm::ceil(life * speed - TOLERANCE).max(1.0) / speed } else { f64::INFINITY }
+}
+
+/// A life in which 0 means for ever.
+fn seconds(milliseconds: &Setting<i32>) -> f64 {
+    match or_zero(milliseconds) {
+        0 => f64::INFINITY,
+        milliseconds => f64::from(milliseconds) / 1000.0,
+    }
+}
+
+fn within_limits(seconds: f64) -> f32 {
+    (seconds as f32).clamp(MIN_SECONDS, MAX_MAGNITUDE)
+}

@@ -1,0 +1,80 @@
+//! Finding the frames that `animFileName` stands for. Fission's own animation format is not public.
+
+use std::io;
+
+use emberlane_common::{AssetPath, AssetSource, Code, Context};
+
+use super::{
+    Failure, Search, decode,
+    frames::{self, Frame, MOST_FRAMES},
+    stem,
+};
+
+const NUMBERED_FRAME_SECONDS: f64 = 1.0 / 30.0;
+const IMAGE_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
+
+/// An animated image of this name or stem, or else numbered images with this stem, or else a still one.
+pub(super) fn load(
+    reference: &str,
+    search: &Search,
+    context: &mut Context<'_>,
+) -> Result<Vec<Frame>, Failure> {
+    let (assets, stem) = (&mut context.assets, stem(reference));
+    let mut still = None;
+    for name in [reference.to_owned(), format!("{stem}.gif"), format!("{stem}.png")] {
+        let file = match search.read(&name, assets) {
+            Err(failure) if failure.code == Code::MISSING_ASSET => continue,
+            file => file?,
+        };
+        if let Some(frames) = frames::decode(&file.bytes, assets).map_err(Failure::damaged)? {
+            return Ok(frames);
+        }
+        still = still.or(image::guess_format(&file.bytes).is_ok().then_some(file));
+    }
+
+    let (source, most_entries) = (assets.source(), context.limits.walk_entries);
+    let mut places = search.folders.iter().filter_map(|folder| folder.join(stem));
+    let numbered = places.find_map(|stem| numbered_images(&stem, source, most_entries));
+    let images = match (numbered, still) {
+        (Some(paths), _) if paths.len() > MOST_FRAMES => Err(Failure::damaged(frames::too_many_frames())),
+        (Some(paths), _) => {
+            paths.iter().map(|path| decode(&assets.read(path).map_err(Failure::missing)?, assets)).collect()
+        }
+        (None, Some(file)) => Ok(vec![decode(&file, assets)?]),
+        (None, None) => {
+            let cause = "no GIF, PNG or numbered images under the asset root have that name or stem";
+            Err(Failure::missing(io::Error::other(cause)))
+        }
+    };
+    Ok(images?.into_iter().map(|image| Frame { image, seconds: NUMBERED_FRAME_SECONDS }).collect())
+}
+
+/// The images whose paths are `stem` and a number, in order of that, if there are any.
+fn numbered_images(
+    stem: &AssetPath,
+    source: &dyn AssetSource,
+    most_entries: usize,
+) -> Option<Vec<AssetPath>> {
+    let list = |folder: &AssetPath| source.list(folder, most_entries).ok();
+    let folder = stem.parent().names().try_fold(AssetPath::default(), |folder, name| {
+        let real_names = list(&folder)?.into_iter().map(|entry| entry.name);
+        let alike = real_names.filter(|real| real.to_lowercase() == name.to_lowercase());
+        folder.join(&alike.min_by_key(|real| (real != name, real.clone()))?)
+    })?;
+    let prefix = stem.names().last()?.to_lowercase();
+    let mut numbered: Vec<_> = list(&folder)?
+        .into_iter()
+        .filter_map(|entry| {
+            Some((frame_number(&entry.name.to_lowercase(), &prefix)?, folder.join(&entry.name)?))
+        })
+        .collect();
+    numbered.sort_unstable();
+    (!numbered.is_empty()).then(|| numbered.into_iter().map(|(_, path)| path).collect())
+}
+
+/// The 7 of `run7.png` or `run_007.png`, given `run`.
+fn frame_number(file_name: &str, prefix: &str) -> Option<u64> {
+    let (suffix, extension) = file_name.strip_prefix(prefix)?.rsplit_once('.')?;
+    let digits = suffix.strip_prefix(['_', '-', '.', ' ']).unwrap_or(suffix);
+    digits.parse().ok().filter(|_| IMAGE_EXTENSIONS.contains(&extension))
+}

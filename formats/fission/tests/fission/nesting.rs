@@ -1,0 +1,190 @@
+//! `particleFileName`.
+
+use emberlane::{
+    Event,
+    effect::{Geometry, Space},
+    limits::MAX_INSTANCE_BYTES,
+};
+use emberlane_common::{Code, MemorySource};
+use emberlane_fission::NESTING_CYCLE;
+
+use crate::support::*;
+
+/// One carrier that moves right at 100 pixels a second, for a second.
+const ROCKET: &str = "pulse = 1; maxParticles = 1; particleLifeMs = 1000; velocityXY = 100, 0;";
+
+fn nest(outer: &str, inner: &str) -> Outcome {
+    let files = files().with("game/fx/inner.txt", format!("imageFileName = dot.png; {inner}"));
+    import_among(format!("particleFileName = inner.txt; {outer}"), &files)
+}
+
+fn xs(playing: &Playing) -> Vec<f32> {
+    playing.pool(1).iter().map(|particle| particle.position.x.round()).collect()
+}
+
+/// `1.txt` nests `2.txt`, and so on to the last, each with these commands.
+fn chain(length: usize, commands: &str) -> MemorySource {
+    let files = (1..length).fold(files(), |files, number| {
+        files.with(&format!("{number}.txt"), format!("particleFileName = {}.txt; {commands}", number + 1))
+    });
+    files.with(&format!("{length}.txt"), format!("imageFileName = dot.png; {commands}"))
+}
+
+#[test]
+fn each_particle_carries_an_emitter_from_its_birth() {
+    let outer = "maxParticles = 2; emitSpeed = 2; velocityXY = 100, 0;";
+    let mut playing = nest(outer, "maxParticles = 9; emitSpeed = 5; emitterLifeMs = 700;").play();
+    assert_eq!(xs(playing.at(1.25)), [20.0, 40.0, 60.0, 20.0]);
+    assert_eq!(playing.at(3.0).pool(1).len(), 6);
+}
+
+#[test]
+fn the_emitter_follows_the_drawn_position() {
+    let mut playing =
+        nest(&format!("{ROCKET} oscillationX = 0, 50, 1000;"), "maxParticles = 9; emitSpeed = 2.5;").play();
+    assert_eq!(xs(playing.at(0.9)), [60.0, 120.0]);
+}
+
+#[test]
+fn children_outlive_their_carrier_and_linked_ones_stay_where_it_died() {
+    for (linked, moving, after) in [(false, [40.0, 80.0], [40.0, 80.0]), (true, [90.0; 2], [100.0; 2])] {
+        let inner =
+            format!("maxParticles = 9; emitSpeed = 2.5; particleLifeMs = 2000; linkToEmitter = {linked};");
+        let mut playing = nest(ROCKET, &inner).play();
+        assert_eq!(xs(playing.at(0.9)), moving);
+        assert_eq!(xs(playing.at(2.0)), after);
+        assert!(!playing.at(2.75).has_finished() && playing.at(2.85).has_finished());
+    }
+}
+
+#[test]
+fn max_particles_counts_for_each_carrier() {
+    let mut playing =
+        nest("pulse = 1; maxParticles = 3;", "maxParticles = 4; emitSpeed = 50; particleLifeMs = 500;")
+            .play();
+    assert_eq!((1..200).map(|step| playing.at(step as f32 * STEP).pool(1).len()).max(), Some(12));
+}
+
+#[test]
+fn a_nested_file_emits_as_it_would_alone() {
+    for commands in [
+        "pulse = 1; maxParticles = 5; emitSpeed = 4; particleLifeMs = 600;",
+        "pulse = 1; maxParticles = 5; emitSpeed = 2; particleLifeMs = 200; emitterLifeMs = 1200;",
+        "pulse = 1; maxParticles = 5; emitSpeed = 5; particleLifeMs = 600;",
+        "pulse = 1; maxParticles = 5; emitSpeed = 4;",
+        "pulse = 1; maxParticles = 5; emitSpeed = 2; particleLifeMs = 300; prerun = 640;",
+        "maxParticles = 1; emitSpeed = 1; particleLifeMs = 300;",
+        "maxParticles = 1; emitSpeed = 1; particleLifeMs = -300;",
+        "maxParticles = 3; emitSpeed = 10; particleLifeMs = 750;",
+        "maxParticles = 50; emitSpeed = 10; particleLifeMs = 750; prerun = 640; emitterLifeMs = 1550;",
+    ] {
+        let (mut alone, mut nested) = (play(commands), nest("pulse = 1; maxParticles = 1;", commands).play());
+        for time in [0.03, 0.43, 0.67, 0.83, 1.13, 1.43, 1.93] {
+            let [alone, nested] = [alone.at(time).pool(0), nested.at(time).pool(1)]
+                .map(|pool| pool.iter().map(|particle| (particle.age / STEP).round()).collect::<Vec<_>>());
+            assert_eq!(nested, alone, "ages at {time} s of {commands}");
+        }
+    }
+}
+
+#[test]
+fn nested_pools_have_room_for_every_birth() {
+    for outer in ["emitSpeed = 7; particleLifeMs = 300;", "pulse = 1; emitSpeed = 3; particleLifeMs = 100;"] {
+        for inner in [
+            "emitSpeed = 40; particleLifeMs = 900;",
+            "emitSpeed = 9; particleLifeMs = 900; prerun = 2000;",
+            "pulse = 1; emitSpeed = 20; particleLifeMs = 50;",
+            "pulse = 1; particleLifeMs = 1500;",
+        ] {
+            let mut playing =
+                nest(&format!("maxParticles = 4; {outer}"), &format!("maxParticles = 50; {inner}")).play();
+            let most = (1..400).map(|step| playing.at(step as f32 * STEP).pool(1).len()).max().unwrap();
+            let room = playing.imported.effect.pools[1].capacity.unwrap() as usize;
+            assert!(playing.dropped() == 0 && room <= 5 * most, "{most} in {room}: {outer} {inner}");
+        }
+    }
+}
+
+#[test]
+fn particles_that_pile_up_for_ever_get_a_minutes_room_and_a_warning() {
+    let (outer, inner) =
+        ("maxParticles = 5; emitSpeed = 2; particleLifeMs = 1000;", "pulse = 1; maxParticles = 3;");
+    let endless = nest(outer, inner).with_warnings(&[(Code::OVER_LIMIT, "3")]);
+    assert_eq!(endless.effect.pools[1].capacity, Some(3 * 2 * 61));
+    let ending = nest(&format!("{outer} emitterLifeMs = 100000;"), inner).with_warnings(&[]);
+    assert_eq!(ending.effect.pools[1].capacity, Some(3 * 2 * 100));
+}
+
+#[test]
+fn a_carrier_is_drawn_only_if_it_has_an_image() {
+    let inner = "pulse = 1; maxParticles = 1;";
+    let hidden = nest(&format!("{ROCKET} scale = 3;"), inner).with_warnings(&[(Code::NO_EFFECT, "3")]);
+    assert_eq!(hidden.effect.pools[0].draw.geometry, Geometry::Hidden);
+    let mut shown = nest(&format!("{ROCKET} imageFileName = bar.png;"), inner).play();
+    assert_near(shown.at(0.5).corners()[0], [40.0, -5.0], 0.01);
+}
+
+#[test]
+fn a_nested_file_has_the_outer_ones_space_its_own_sound_and_no_collectables() {
+    let inner = "pulse = 1; maxParticles = 3; sfxFileName = b.wav; collectable = 7;";
+    let outcome = nest(&format!("{ROCKET} linkToEmitter = 1; sfxFileName = a.wav;"), inner);
+    let mut playing = Playing::new(outcome.with_warnings(&[(Code::NO_EFFECT, "7")]));
+    let effect = playing.at(0.5).imported.effect.clone();
+    let sounds = playing.events.iter().filter_map(|event| match event {
+        Event::Signal { signal, .. } => Some(effect.signals[*signal].as_str()),
+        _ => None,
+    });
+    assert_eq!(sounds.collect::<Vec<_>>(), ["a.wav", "b.wav", "b.wav", "b.wav"]);
+    assert_eq!((effect.pools[1].space, effect.parameter("collectable")), (Space::Local, None));
+}
+
+#[test]
+fn a_nested_files_paths_start_from_its_own_folder() {
+    let files = files()
+        .with("parts/smoke.txt", "imageFileName = puff.png; pulse = 1; maxParticles = 1;")
+        .with("parts/puff.png", png(1, 1, |_, _| RED));
+    let imported =
+        import_among(format!(r"{ROCKET} particleFileName = parts\smoke.txt;"), &files).with_warnings(&[]);
+    assert_eq!(imported.effect.textures[0].name, "parts/puff.png");
+}
+
+#[test]
+fn a_missing_file_warns_and_a_broken_one_fails_at_its_own_line() {
+    let missing = import(format!("{ONE} particleFileName = gone.txt;"));
+    assert_eq!(missing.with_warnings(&[(Code::MISSING_ASSET, "gone.txt")]).effect, warned("", &[]));
+    assert!(nest(ROCKET, "\ncolour = 1;").error().to_string().starts_with("game/fx/inner.txt:2:10: "));
+}
+
+#[test]
+fn a_cycle_names_the_chain() {
+    let main = "particleFileName = a.txt;";
+    let files = files()
+        .with(LOCATION, main)
+        .with("a.txt", "particleFileName = b.txt;")
+        .with("b.txt", "\nparticleFileName = GAME\\fx\\..\\fx\\Main.txt;");
+    let outcome = import_among(main, &files);
+    assert_eq!(outcome.error().code, NESTING_CYCLE);
+    assert_eq!(
+        outcome.error().to_string(),
+        "b.txt:2:20: particle files form a cycle: `game/fx/main.txt` -> `a.txt` -> `b.txt` -> `game/fx/main.txt`"
+    );
+}
+
+#[test]
+fn files_nest_eight_deep_and_no_deeper() {
+    let commands = "pulse = 1; maxParticles = 2; particleLifeMs = 500;";
+    let main = format!("particleFileName = 1.txt; {commands}");
+    assert_eq!(import_among(&main, &chain(8, commands)).play().at(0.1).pool(8).len(), 512);
+    let too_deep = import_among(&main, &chain(9, commands));
+    assert_eq!(too_deep.found(), [(Code::OVER_LIMIT, "9.txt")]);
+}
+
+#[test]
+fn nested_files_cannot_multiply_past_the_memory_limit() {
+    let commands = "pulse = 1;\nmaxParticles = 300;";
+    let main = format!("particleFileName = 1.txt; {commands}");
+    let fitting = import_among(&main, &chain(1, commands)).play();
+    assert!((fitting.world.bytes() as u64) < MAX_INSTANCE_BYTES / 50);
+    let error = import_among(&main, &chain(8, commands)).error().to_string();
+    assert!(error.starts_with("2.txt:2:16: one instance would need room for 27090300 particles"), "{error}");
+}

@@ -61,7 +61,8 @@ pub struct Effect {
     pub max_substep: f32,
     /// Multiplies time, but not the prewarm. At least 0.
     pub speed: f32,
-    /// The seed of instances that the host spawns without one. With `None` the world picks.
+    /// The seed of instances that the host spawns without one. With `None` the world picks. With
+    /// one, a restart repeats the same random draws.
     pub seed: Option<u64>,
     /// Whether an instance stands still while the host [reports](crate::World::set_visible) it unseen.
     pub pauses_unseen: bool,

@@ -7,12 +7,11 @@ use glam::Vec3;
 
 use super::input::{Input, Input3, Inputs};
 use super::sampled::Sampled;
-use super::scalar::Scalar;
 use crate::effect::{Force, Interval, Space, Turbulence, Value, Waves};
 use crate::program::snap;
 use crate::random::{Channel, GOLDEN, mix_lanes, within_box};
 use crate::simd::math::{ROUGH_SIN_SCALE, rough_sin};
-use crate::simd::{Simd, Vec3s, pass};
+use crate::simd::{Floats, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, Temp};
 
 /// Within this distance an attractor's pull fades to nothing, since its direction is undefined.
@@ -44,11 +43,11 @@ impl Forces {
                 Force::Constant(acceleration) => all.constant += acceleration,
                 Force::Attractor(pull) if pull.strength != 0.0 => all.fields.push(Field::Attractor {
                     center: inputs.request3(Input3::Point(pull.center)),
-                    strength: Scalar::Constant(pull.strength),
+                    strength: pull.strength,
                 }),
-                Force::Pull(pull) if pull.strength != 0.0 => all.fields.push(Field::Attractor {
+                Force::Pull(pull) if pull.strength != 0.0 => all.fields.push(Field::Pull {
                     center: inputs.request3(Input3::Node(Some(pull.node))),
-                    strength: Scalar::Column(inputs.request(Input::Length(pull.strength))),
+                    strength: inputs.request(Input::Length(pull.strength)),
                 }),
                 Force::Waves(waves) if waves.strength != 0.0 => all.fields.push(Field::waves(waves, inputs)),
                 Force::Random(range) if range.iter().all(|axis| axis.min == axis.max) => {
@@ -85,7 +84,12 @@ enum Field {
     Uniform([Temp; 3]),
     Attractor {
         center: [Temp; 3],
-        strength: Scalar,
+        strength: f32,
+    },
+    /// An attractor whose strength is its instance's.
+    Pull {
+        center: [Temp; 3],
+        strength: Temp,
     },
     Waves {
         strength: f32,
@@ -114,9 +118,10 @@ impl Field {
         match *self {
             Self::Uniform(vector) => block.temp3(vector).get(i),
             Self::Attractor { center, strength } => {
-                let toward = block.temp3(center).get(i) - position;
-                let distance = toward.dot(toward).max(ATTRACTOR_CORE * ATTRACTOR_CORE).sqrt();
-                toward * (strength.at(block, i) / distance)
+                pull(block.temp3(center).get(i) - position, block.simd.splat(strength))
+            }
+            Self::Pull { center, strength } => {
+                pull(block.temp3(center).get(i) - position, block.temp(strength).get(i))
             }
             Self::Waves { strength, turns_per_unit, sines, cosines } => {
                 let (sine, cosine) = (block.temp3(sines).get(i), block.temp3(cosines).get(i));
@@ -129,6 +134,11 @@ impl Field {
             }
         }
     }
+}
+
+#[inline(always)]
+fn pull<S: Simd>(toward: Vec3s<S>, strength: Floats<S>) -> Vec3s<S> {
+    toward * (strength / toward.dot(toward).max(ATTRACTOR_CORE * ATTRACTOR_CORE).sqrt())
 }
 
 /// Sets the acceleration columns to `constant` plus all the `fields`.

@@ -36,6 +36,8 @@ pub(crate) struct Motion {
     keeps_start: bool,
     heading: Option<Column>,
     extras: Option<Box<Extras>>,
+    /// Whether anything follows the move.
+    has_more: bool,
 }
 
 /// The parts of a sub-step that most pools do not have.
@@ -70,16 +72,19 @@ impl Motion {
             dies_of_age,
         };
         let sweeps = extras.surfaces.is_some() || extras.sink.is_some();
+        let extras = (sweeps || !dies_of_age || !extras.stages.is_empty()).then(|| Box::new(extras));
+        let colliders = (free && !pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, inputs));
         Self {
+            has_more: extras.is_some() || colliders.is_some() || layout.heading.is_some(),
             forces_vary: forces.vary(),
             forces,
             drag: inputs.scalar(pool.drag),
-            colliders: (free && !pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, inputs)),
+            colliders,
             stops_at_death,
             drag_varies: stops_at_death || matches!(pool.drag, Value::Parameter(_)),
             keeps_start: sweeps || !layout.trail.is_empty(),
             heading: layout.heading,
-            extras: (sweeps || !dies_of_age || !extras.stages.is_empty()).then(|| Box::new(extras)),
+            extras,
         }
     }
 
@@ -125,40 +130,43 @@ impl Motion {
             self.forces.sum(block);
         }
         self.mark_start(block);
-        let expired = if even && !self.forces_vary && !self.drag_varies {
+        let mut dead = if even && !self.forces_vary && !self.drag_varies {
             self.coast(block, live)
         } else {
             self.integrate(block, live)
         };
-        let dead = match (&self.extras, &self.colliders) {
-            (None, None) => expired,
-            (None, Some(colliders)) => expired.with(colliders.collide(block, self, *live)),
-            (Some(extras), _) => self.finish(extras, block, *live, expired, surroundings),
-        };
-        self.turn(block);
+        if self.has_more {
+            dead = self.finish(block, *live, dead, surroundings);
+        }
         dead
     }
 
+    /// All that follows the move.
     #[inline(never)]
     fn finish<S: Simd>(
         &self,
-        extras: &Extras,
         block: &Block<'_, S>,
         live: LaneSet,
         expired: LaneSet,
         surroundings: &Surroundings,
     ) -> LaneSet {
-        extras.stages.in_flight.run(block, surroundings);
+        let extras = self.extras.as_deref();
+        if let Some(extras) = extras {
+            extras.stages.in_flight.run(block, surroundings);
+        }
         let mut killed =
             self.colliders.as_ref().map_or(LaneSet::default(), |all| all.collide(block, self, live));
-        if let Some(surfaces) = &extras.surfaces {
-            killed = killed.with(surfaces.collide(block, live.without(killed), surroundings));
+        if let Some(extras) = extras {
+            if let Some(surfaces) = &extras.surfaces {
+                killed = killed.with(surfaces.collide(block, live.without(killed), surroundings));
+            }
+            if let Some(sink) = &extras.sink {
+                killed = killed.with(sink.swallow(block, live.without(killed)));
+            }
+            extras.stages.after.run(block, surroundings);
         }
-        if let Some(sink) = &extras.sink {
-            killed = killed.with(sink.swallow(block, live.without(killed)));
-        }
-        extras.stages.after.run(block, surroundings);
-        if extras.dies_of_age { killed.with(expired) } else { killed }
+        self.turn(block);
+        if extras.is_none_or(|extras| extras.dies_of_age) { killed.with(expired) } else { killed }
     }
 
     /// Sets what [`Motion::advance`] would, for newborns that do not move in their first sub-step.

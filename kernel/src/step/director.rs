@@ -34,7 +34,7 @@ impl Director<'_, '_> {
         if program.is_directed {
             self.direct();
         }
-        if self.instance.has_pending {
+        if self.instance.has_pending && !self.instance.warms {
             self.serve_host();
         }
         if !self.instance.emitting {
@@ -82,7 +82,7 @@ impl Director<'_, '_> {
     #[inline(never)]
     fn direct(&mut self) {
         let (program, handle) = (self.program, self.handle);
-        let Instance { rig, path, outbox, step, substeps, emitting, busy, .. } = &mut *self.instance;
+        let Instance { rig, path, outbox, step, substeps, emitting, busy, warms, .. } = &mut *self.instance;
         *emitting &= rig.player.running || !rig.player.closing;
 
         let (events, position) = (&mut *self.outside.events, path.to.origin);
@@ -92,7 +92,11 @@ impl Director<'_, '_> {
             instance_moves: path.is_moving(),
             camera: self.outside.surroundings.environment.camera,
             share: (*step as f64 / (*step + substeps.remaining()) as f64) as f32,
-            raise: &mut |signal| outbox.send(events, Event::Signal { instance: handle, signal, position }),
+            raise: &mut |signal| {
+                if !*warms {
+                    outbox.send(events, Event::Signal { instance: handle, signal, position });
+                }
+            },
         };
         rig.advance(program, cued);
         *busy = rig.player.running;
@@ -141,9 +145,7 @@ impl Director<'_, '_> {
             _ if !is_ready => {}
             Rule::Burst(repeats) => {
                 let dice = instance.pools[usize::from(schedule.pool)].ids.branch(number as u32);
-                if let Some((count, instants, _)) =
-                    repeats.births(window, dice.branch(instance.started_at as u32))
-                {
+                if let Some((count, instants, _)) = repeats.births(window, dice.branch(instance.replays)) {
                     self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, count);
                 }
             }
@@ -180,7 +182,7 @@ impl Director<'_, '_> {
         if let Some(event) =
             self.outside.surroundings.set_off(self.handle, self.instance, &self.program.effect, emitter)
         {
-            self.instance.outbox.send(self.outside.events, event);
+            self.instance.send(self.outside.events, event);
         }
         let instants = Instants::spread(firing.first, firing.last, firing.signals, firing.births);
         self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, firing.births);

@@ -57,9 +57,7 @@ impl Late<'_, '_> {
             }
             Action::Notify { signal } => {
                 let position = instance.frame_of(&effect.pools[link.pool]).world_point(record.position);
-                return instance
-                    .outbox
-                    .send(self.events, Event::Signal { instance: handle, signal, position });
+                return instance.send(self.events, Event::Signal { instance: handle, signal, position });
             }
             _ => return instance.count_dropped(link.births().into()),
         };
@@ -73,10 +71,9 @@ impl Late<'_, '_> {
             let at = instance.slabs[slab as usize];
             for &Hit { point, normal, velocity } in self.pages[at.page as usize].logs.hits.hop(at.slab.into())
             {
-                if instance.pools[pool].hits < MAX_HITS && !instance.outbox.muted {
+                if instance.pools[pool].hits < MAX_HITS && !instance.warms {
                     instance.pools[pool].hits += 1;
                     instance
-                        .outbox
                         .send(self.events, Event::Hit { instance: handle, pool, point, normal, velocity });
                 }
             }

@@ -154,9 +154,14 @@ impl<S: Simd> Updater<'_, '_, S> {
             }
         }
         self.uniform_step = shared;
-        // The whole of each scratch column, as a later block may be longer. No stored column is read.
-        let (mut unused, whole) = (Table { vectors: &mut [], stride: 0 }, 0..self.temps.stride);
-        self.pool.motion.prepare(&Block::new(self.simd, &mut unused, whole, self.temps));
+        // No stored column is read. Equal steps need one vector worked out, however long later blocks are.
+        let (mut unused, vectors) =
+            (Table { vectors: &mut [], stride: 0 }, if shared.is_some() { 1 } else { span.vectors.len() });
+        self.pool.motion.prepare(&Block::new(self.simd, &mut unused, 0..vectors, self.temps));
+        for temp in [Temp::DAMPING, Temp::GAIN].into_iter().filter(|_| shared.is_some()) {
+            let column = self.temps.column_mut::<f32>(temp);
+            column.fill(column[0]);
+        }
         shared.is_some()
     }
 

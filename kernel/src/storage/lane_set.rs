@@ -52,10 +52,10 @@ impl LaneSet {
     ) -> Self {
         // Each mask goes to a place that is known early. A list of only the interesting ones would
         // make each store's address, and with it every later load, wait for the comparison.
-        let mut kept = [0_u8; BYTES];
+        let mut kept = [0_u8; BYTES.next_power_of_two()];
         for register in registers {
             let bytes = S::WIDTH / 8;
-            kept[register * bytes % BYTES..][..bytes]
+            kept[register * bytes % BYTES.next_power_of_two()..][..bytes]
                 .copy_from_slice(&keep(register).bits().to_le_bytes()[..bytes]);
         }
         self.without(Self(core::array::from_fn(|word| u128::from_le_bytes(kept.as_chunks().0[word]))))

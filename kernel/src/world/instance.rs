@@ -5,9 +5,9 @@ use core::ops::Range;
 
 use glam::Vec3;
 
-use super::Controls;
 use super::outbox::Outbox;
 use super::path::{Path, Pose};
+use super::{Controls, Event};
 use crate::Program;
 use crate::animation::Rig;
 use crate::effect::{Effect, Pool, Space};
@@ -48,6 +48,8 @@ pub(crate) struct Instance {
     pub unseen: bool,
     /// Whether a clip is running, or has left an emitter on.
     pub busy: bool,
+    /// Whether the present sub-step is part of a prewarm.
+    pub warms: bool,
     /// Whether any of `pending` may be above 0.
     pub has_pending: bool,
     /// False once the host has stopped it.
@@ -62,7 +64,6 @@ pub(crate) struct Instance {
     pub finished: bool,
     /// Whether its draw columns are those of its present state.
     pub drawn: bool,
-    pub outbox: Outbox,
     /// In order of pool.
     pub slabs: Vec<SlabRef>,
     /// One for each schedule.
@@ -76,6 +77,9 @@ pub(crate) struct Instance {
     pub dropped: u64,
     /// For each emitter, the births that the host has asked for. Empty until it first does.
     pub pending: Vec<u32>,
+    /// Restarts that have not set its random draws back.
+    pub replays: u32,
+    pub outbox: Outbox,
     pub rig: Rig,
 }
 
@@ -190,6 +194,11 @@ impl Instance {
         self.prewarm = Substeps::of_prewarm(program.prewarm, prewarm_step, program.pace);
         self.carries.fill(0.0);
         self.rig.restart(program);
+        if program.effect.seed.is_some() {
+            self.pools.iter_mut().for_each(|pool| pool.serial = 0);
+        } else {
+            self.replays = self.replays.wrapping_add(1);
+        }
         self.jump_to(self.target);
         self.placed = false;
         (self.emitting, self.finished, self.filled) = (true, false, false);
@@ -258,8 +267,8 @@ impl Instance {
         if !self.has_substep() {
             return false;
         }
-        self.outbox.muted = self.is_warming();
-        self.step = if self.is_warming() {
+        self.warms = self.is_warming();
+        self.step = if self.warms {
             self.prewarm_allowance -= 1;
             self.prewarm.take()
         } else {
@@ -288,6 +297,13 @@ impl Instance {
         (!self.emitting || (self.elapsed() >= program.emission_end && !self.busy))
             && !self.finished
             && self.is_in_last_substep()
+    }
+
+    /// Tells the host, except in a prewarm.
+    pub fn send(&mut self, events: &mut Vec<Event>, event: Event) {
+        if !self.warms {
+            self.outbox.send(events, event);
+        }
     }
 
     pub fn count_dropped(&mut self, births: u64) {

@@ -8,8 +8,6 @@ use super::Event;
 pub(crate) struct Outbox {
     /// Events that it may still send in this step.
     pub room: u32,
-    /// Whether this sub-step is part of a prewarm.
-    pub muted: bool,
     /// Events that found no room.
     pub missed: u32,
 }
@@ -17,7 +15,6 @@ pub(crate) struct Outbox {
 impl Outbox {
     pub fn send(&mut self, events: &mut Vec<Event>, event: Event) {
         match self.room.checked_sub(1) {
-            _ if self.muted => {}
             Some(room) => {
                 self.room = room;
                 events.push(event);

@@ -27,7 +27,7 @@ fn rain(speed: Interval, tilt: f32, collider: Collider) -> Effect {
         let emitter = &mut effect.emitters[0];
         emitter.shape = Shape::Box { half_extents: Vec3::ONE };
         (emitter.direction, emitter.speed) =
-            (Direction::ConeByAngle { axis: Vec3::NEG_Y, angle: tilt }, speed);
+            (Direction::ConeByAngle { axis: Vec3::NEG_Y, angle: tilt.into() }, speed);
         (effect.pools[0].gravity.y, effect.pools[0].colliders) = (-9.8, vec![collider]);
     })
 }
@@ -186,7 +186,7 @@ fn particles_from_the_centre_of_a_solid_leave_it_the_way_they_were_going() {
     ] {
         let effect = with(burst(499, 9.0), |effect| {
             // This one is born at the very end of the step.
-            effect.emitters[0].rate = 60.0;
+            effect.emitters[0].rate = 60.0.into();
             scatter(&mut effect.emitters[0], 0.0, Interval::constant(3.0));
             effect.pools[0].colliders.push(Collider::new(solid, Response::Bounce(0.5)));
         });

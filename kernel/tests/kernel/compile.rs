@@ -1,8 +1,8 @@
 //! What `compile` refuses, and how it says so.
 
 use emberlane::effect::{
-    Attractor, Burst, Collider, Curve, Direction, Flipbook, Force, Geometry, Interval, Key, Model, Playback,
-    Response, Segment, Shape, Solid, Space, Trail, Trigger, Waves,
+    Attractor, Burst, Collider, Curve, Direction, Flipbook, Force, Geometry, Interval, Key, Model, Pace,
+    Playback, Response, Segment, Shape, Solid, Space, Trail, Trigger, Waves,
 };
 use emberlane::glam::Vec3;
 use emberlane::limits::{MAX_CAPACITY, MAX_INSTANCE_BYTES, MAX_MODULES, MAX_ROWS};
@@ -37,7 +37,7 @@ fn a_number_that_is_not_finite_is_located() {
         ("duration", |e, bad| e.duration = bad),
         ("prewarm", |e, bad| e.prewarm = bad),
         ("max_substep", |e, bad| e.max_substep = bad),
-        ("emitters[0].rate", |e, bad| e.emitters[0].rate = bad),
+        ("emitters[0].rate", |e, bad| e.emitters[0].rate = bad.into()),
         ("emitters[0].bursts.time", |e, bad| e.emitters[0].bursts.push(Burst::new(bad, 1))),
         ("emitters[0].speed", |e, bad| e.emitters[0].speed.max = bad),
         ("emitters[0].inherit_velocity", |e, bad| e.emitters[0].inherit_velocity = bad),
@@ -45,7 +45,7 @@ fn a_number_that_is_not_finite_is_located() {
         ("emitters[0].shape", |e, bad| e.emitters[0].shape = Shape::Polyline(vec![Vec3::splat(bad)])),
         ("pools[0].life", |e, bad| e.pools[0].life = Some(Interval::new(1.0, bad))),
         ("pools[0].gravity", |e, bad| e.pools[0].gravity.z = bad),
-        ("pools[0].drag", |e, bad| e.pools[0].drag = bad),
+        ("pools[0].drag", |e, bad| e.pools[0].drag = bad.into()),
         ("pools[0].forces.strength", |e, bad| {
             e.pools[0].forces.push(Force::Attractor(Attractor::new(Vec3::X, bad)))
         }),
@@ -76,9 +76,9 @@ fn a_value_that_is_out_of_range_is_located() {
         ("duration", |e| e.duration = 0.0),
         ("max_substep", |e| e.max_substep = 0.0),
         ("pools", |e| e.pools.resize(MAX_ROWS + 1, e.pools[0].clone())),
-        ("emitters[0].rate", |e| e.emitters[0].rate = -1.0),
+        ("emitters[0].rate", |e| e.emitters[0].rate = (-1.0).into()),
         ("pools[0].life", |e| e.pools[0].life = Some(Interval::new(0.0, 1.0))),
-        ("pools[0].drag", |e| e.pools[0].drag = -1.0),
+        ("pools[0].drag", |e| e.pools[0].drag = (-1.0).into()),
         ("pools[0].capacity", |e| e.pools[0].capacity = Some(MAX_CAPACITY + 1)),
         ("pools[0].forces", |e| e.pools[0].forces = vec![Force::Constant(Vec3::X); MAX_MODULES + 1]),
         ("pools[0].colliders.radius", |e| {
@@ -87,8 +87,9 @@ fn a_value_that_is_out_of_range_is_located() {
                 .push(Collider::new(Solid::Sphere { center: Vec3::X, radius: -1.0 }, Response::Kill));
         }),
         ("pools[0].look.alpha", |e| e.pools[0].look.alpha.keys.clear()),
-        ("pools[0].look.flipbook.frames", |e| {
-            e.pools[0].look.flipbook = Some(Flipbook::new(0, Playback::Once))
+        ("pools[0].look.flipbook.pace", |e| {
+            e.pools[0].look.flipbook =
+                Some(with(Flipbook::new(2, Playback::Once), |f| f.pace = Pace::PerLife(-1.0)))
         }),
         ("pools[0].draw.geometry.columns × rows", |e| e.pools[0].draw.geometry = sprite(|s| s.rows = 0)),
         ("pools[0].draw.trail.points", |e| e.pools[0].draw.trail = Some(Trail::new(1, 1.0))),
@@ -158,7 +159,7 @@ fn a_pool_that_nothing_limits_must_state_its_capacity() {
     let edits: [Edit; 4] = [
         |e| e.pools[0].life = None,
         |e| e.emitters[0].fill = true,
-        |e| e.emitters[0].rate = 1e9,
+        |e| e.emitters[0].rate = 1e9.into(),
         |e| e.links.push(link(0, Trigger::Death, 0, 1, 0.0)),
     ];
     for edit in edits {

@@ -95,7 +95,8 @@ fn a_burst_on_the_edge_between_steps_belongs_to_the_later_one() {
 
 #[test]
 fn an_effect_shorter_than_a_step_emits_its_share() {
-    let effect = with(burst(7, 9.0), |effect| (effect.duration, effect.emitters[0].rate) = (0.002, 5000.0));
+    let effect =
+        with(burst(7, 9.0), |effect| (effect.duration, effect.emitters[0].rate) = (0.002, 5000.0.into()));
     let particles = Rig::new(&effect).run(2, FRAME).particles();
     assert_eq!(particles.len(), 17);
     assert_near(particles[16].age, 2.0 * FRAME - 0.002, 1e-6);

@@ -108,7 +108,7 @@ fn controls_hold_from_the_next_step_and_leave_live_particles_alone() {
 
 #[test]
 fn controls_that_are_set_before_the_first_step_hold_in_it() {
-    let mut effect = with(burst(2, 9.0), |effect| effect.emitters[0].rate = 60.0);
+    let mut effect = with(burst(2, 9.0), |effect| effect.emitters[0].rate = 60.0.into());
     add_children(&mut effect, 0, Trigger::Birth, 1, 9.0);
     effect.emitters.iter_mut().for_each(|emitter| aim(emitter, Vec3::X));
     let mut rig = Rig::new(&effect);
@@ -184,7 +184,7 @@ fn a_stale_handle_cannot_reach_the_slots_next_instance() {
 #[test]
 fn each_death_fires_once_at_its_own_time_and_place() {
     for life in [0.001, FRAME, 0.25, 0.777] {
-        let mut effect = with(burst(0, life), |effect| effect.emitters[0].rate = 20.0);
+        let mut effect = with(burst(0, life), |effect| effect.emitters[0].rate = 20.0.into());
         aim(&mut effect.emitters[0], Vec3::X * 10.0);
         let marks = add_gravestones(&mut effect, 0);
         for (steps, dt) in [(480, 1.0 / 240.0), (120, FRAME), (1, 2.0)] {

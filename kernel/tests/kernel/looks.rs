@@ -1,12 +1,12 @@
 //! What the draw columns hold at the edges of a particle's life.
 
 use emberlane::draw::Colors;
-use emberlane::effect::{ColorSpace, Curve, Domain, Flipbook, Interval, Playback, Response, Trigger};
+use emberlane::effect::{ColorSpace, Curve, Domain, Flipbook, Interval, Pace, Playback, Response, Trigger};
 use emberlane::glam::{Vec2, Vec3, Vec4};
 use emberlane::{CompileOptions, Config, Effect, Program, Spawn};
 
 use crate::support::check::assert_near;
-use crate::support::effects::{add_children, add_pool, aim, burst, floor, stream};
+use crate::support::effects::{add_children, add_flipbook, add_pool, aim, burst, floor, stream};
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
@@ -43,7 +43,7 @@ fn arrow(velocity: Vec3) -> Effect {
 
 #[test]
 fn an_aligned_sprite_keeps_its_heading_and_size_at_rest() {
-    let slowed = with(arrow(Vec3::new(-3.0, 4.0, 0.0)), |effect| effect.pools[0].drag = 30.0);
+    let slowed = with(arrow(Vec3::new(-3.0, 4.0, 0.0)), |effect| effect.pools[0].drag = 30.0.into());
     let landed = with(arrow(Vec3::NEG_Y), |effect| {
         effect.pools[0].gravity.y = -9.8;
         effect.pools[0].colliders.push(floor(-1.0, Response::Bounce(0.0)));
@@ -63,7 +63,7 @@ fn an_aligned_sprite_keeps_its_heading_and_size_at_rest() {
 
 /// The frame at each of 60 evenly spread moments of a life, as runs of (frame, moments).
 fn frames_shown(flipbook: Flipbook) -> Vec<(u32, usize)> {
-    let mut rig = Rig::new(&with(burst(1, 1.0), |effect| effect.pools[0].look.flipbook = Some(flipbook)));
+    let mut rig = Rig::new(&with(burst(1, 1.0), |effect| add_flipbook(&mut effect.pools[0], flipbook)));
     let frames: Vec<_> =
         (0..60).map(|n| rig.step(if n == 0 { FRAME / 2.0 } else { FRAME }).only().frame).collect();
     frames.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect()
@@ -80,12 +80,12 @@ fn a_flipbook_shows_its_frames_in_order_for_equal_times() {
 
 #[test]
 fn a_flipbook_that_plays_once_holds_its_last_frame_to_the_very_end() {
-    let fast = with(Flipbook::new(6, Playback::Once), |flipbook| flipbook.cycles = 2.0);
+    let fast = with(Flipbook::new(6, Playback::Once), |flipbook| flipbook.pace = Pace::PerLife(2.0));
     assert_eq!(frames_shown(fast), [(0, 5), (1, 5), (2, 5), (3, 5), (4, 5), (5, 35)]);
 
     for playback in [Playback::Once, Playback::Loop] {
         let mut effect = with(burst(1, 0.05_f32.next_up()), |effect| effect.max_substep = 1.0);
-        effect.pools[0].look.flipbook = Some(Flipbook::new(6, playback));
+        add_flipbook(&mut effect.pools[0], Flipbook::new(6, playback));
         assert_eq!(Rig::new(&effect).step(0.05).only().frame, 5);
     }
 }

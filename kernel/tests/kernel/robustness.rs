@@ -30,8 +30,6 @@ fn assert_finite(view: View<'_>) {
             let vectors = [particle.position, particle.velocity, scalars];
             assert!(vectors.iter().all(|v| v.is_finite()) && particle.color.is_finite(), "{particle:?}");
             assert!((0.0..particle.life).contains(&particle.age), "{particle:?}");
-            let flipbook = item.program().effect().pools[item.pool()].look.flipbook;
-            assert!(particle.frame < flipbook.map_or(1, |flipbook| flipbook.frames), "{particle:?}");
 
             let corners = item.quad(&particle, &camera).into_iter().flat_map(|quad| quad.corners);
             let ribbon = item.ribbon(&particle, &camera).flat_map(|edge| edge.ends);
@@ -99,8 +97,11 @@ fn zero_vectors_radii_and_distances_lose_no_particles() {
         Shape::Polyline(vec![]),
         Shape::Polyline(vec![zero; 3]),
     ];
-    let directions =
-        [Direction::Along(zero), Direction::ConeByAngle { axis: zero, angle: 0.0 }, Direction::Outward];
+    let directions = [
+        Direction::Along(zero),
+        Direction::ConeByAngle { axis: zero, angle: 0.0.into() },
+        Direction::Outward,
+    ];
     let solids = [
         Solid::Plane { point: zero, normal: zero },
         Solid::Sphere { center: zero, radius: 0.0 },
@@ -127,7 +128,9 @@ fn zero_vectors_radii_and_distances_lose_no_particles() {
 
 #[test]
 fn a_zero_direction_means_up() {
-    for direction in [Direction::Along(Vec3::ZERO), Direction::ConeByAngle { axis: Vec3::ZERO, angle: 0.0 }] {
+    for direction in
+        [Direction::Along(Vec3::ZERO), Direction::ConeByAngle { axis: Vec3::ZERO, angle: 0.0.into() }]
+    {
         let mut effect = burst(1, 9.0);
         (effect.emitters[0].direction, effect.emitters[0].speed) = (direction, Interval::constant(2.0));
         assert_near(Rig::new(&effect).step(FRAME).only().velocity, Vec3::Y * 2.0, 1e-5);
@@ -167,8 +170,9 @@ fn the_largest_legal_sprite_has_finite_geometry() {
 
 #[test]
 fn inherited_velocity_cannot_multiply_until_it_overflows() {
-    let mut effect =
-        with(burst(0, 9.0), |effect| (effect.emitters[0].rate, effect.pools[0].space) = (60.0, Space::Local));
+    let mut effect = with(burst(0, 9.0), |effect| {
+        (effect.emitters[0].rate, effect.pools[0].space) = (60.0.into(), Space::Local)
+    });
     aim(&mut effect.emitters[0], Vec3::X * MAX_MAGNITUDE);
     for parent in 0..4 {
         add_children(&mut effect, parent, Trigger::Birth, 1, 9.0);

@@ -18,7 +18,7 @@ const FAR: Vec3 = Vec3::new(100.0, 0.0, 0.0);
 /// Emits all the time and from time 0, and passes on all of the instance's velocity.
 fn tracer() -> Effect {
     with(burst(5, 9.0), |effect| {
-        (effect.emitters[0].rate, effect.emitters[0].inherit_velocity) = (600.0, 1.0)
+        (effect.emitters[0].rate, effect.emitters[0].inherit_velocity) = (600.0.into(), 1.0)
     })
 }
 

@@ -35,7 +35,7 @@ fn an_enormous_step_leaves_short_lived_pools_full_beside_long_lived_ones() {
     for (long_life, dt) in [(20.0, 60.0), (1000.0, 3600.0), (f32::INFINITY, 3600.0)] {
         let effect = with(stream(100.0, 0.1), |effect| {
             add_pool(effect, long_life);
-            (effect.emitters[1].rate, effect.pools[1].capacity) = (1.0, Some(100));
+            (effect.emitters[1].rate, effect.pools[1].capacity) = (1.0.into(), Some(100));
         });
         let live = Rig::new(&effect).step(dt).particles().len();
         assert!(live.abs_diff(10) <= 1, "{live} live after {dt} s, beside a life of {long_life} s");
@@ -175,7 +175,7 @@ fn a_clock_that_overflows_keeps_emitting() {
 fn thrown_with_drag(drag: f32) -> Effect {
     with(burst(1, 9.0), |effect| {
         effect.emitters[0].speed = Interval::constant(10.0);
-        effect.pools[0].drag = drag;
+        effect.pools[0].drag = drag.into();
     })
 }
 

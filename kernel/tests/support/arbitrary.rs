@@ -73,7 +73,14 @@ pub fn flipbook(
     let playback = select(vec![Playback::Once, Playback::Loop, Playback::PingPong]);
     (frames, playback, cycles, any::<bool>()).prop_map(|(frames, playback, cycles, random_start)| {
         with(Flipbook::new(frames, playback), |book| {
-            (book.cycles, book.random_start) = (cycles, random_start)
+            (book.pace, book.start) = (
+                emberlane::effect::Pace::PerLife(cycles),
+                if random_start {
+                    emberlane::effect::FirstFrame::Random
+                } else {
+                    emberlane::effect::FirstFrame::Same
+                },
+            )
         })
     })
 }
@@ -96,12 +103,16 @@ fn shape() -> impl Strategy<Value = Shape> {
 fn emitter() -> impl Strategy<Value = Emitter> {
     let direction = prop_oneof![
         vector().prop_map(Direction::Along),
-        (vector(), number()).prop_map(|(axis, angle)| Direction::ConeByAngle { axis, angle }),
+        (vector(), number()).prop_map(|(axis, angle)| Direction::ConeByAngle { axis, angle: angle.into() }),
         Just(Direction::Outward),
     ];
     let burst =
         (prop_oneof![Just(0.0), magnitude()], count()).prop_map(|(time, count)| Burst::new(time, count));
-    let timing = (prop_oneof![magnitude(), 20.0_f32..400.0], vec(burst, 0..3), prop::bool::weighted(0.15));
+    let timing = (
+        prop_oneof![magnitude(), 20.0_f32..400.0].prop_map(Into::into),
+        vec(burst, 0..3),
+        prop::bool::weighted(0.15),
+    );
     (timing, shape(), direction, interval(number), number()).prop_map(
         |(timing, shape, direction, speed, inherit)| {
             with(Emitter::new(0), |emitter| {
@@ -173,7 +184,12 @@ fn quad() -> impl Strategy<Value = Geometry> {
 
 fn pool() -> impl Strategy<Value = Pool> {
     let existence = (0_u32..70, option::weighted(0.9, interval(seconds)));
-    let motion = (vector(), magnitude(), vec(force(number(), vector()), 0..3), vec(collider(), 0..3));
+    let motion = (
+        vector(),
+        magnitude().prop_map(Into::into),
+        vec(force(number(), vector()), 0..3),
+        vec(collider(), 0..3),
+    );
     let trail =
         option::weighted(0.3, (2_u32..6, seconds()).prop_map(|(points, span)| Trail::new(points, span)));
     let order = select(vec![Order::Unsorted, Order::BackToFront, Order::OldestFirst]);

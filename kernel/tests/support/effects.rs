@@ -2,8 +2,8 @@
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Action, Burst, Collider, Direction, Emitter, Geometry, Interval, Link, Mesh, Model, Pool, Response,
-    Shape, Solid, Sprite, Trigger,
+    Action, Burst, Collider, Direction, Emitter, Flipbook, Geometry, Interval, Link, Mesh, Model, Pool,
+    Response, Shape, Solid, Sprite, Trigger,
 };
 use emberlane::glam::Vec3;
 
@@ -22,7 +22,7 @@ pub fn add_pool(effect: &mut Effect, life: f32) -> usize {
 pub fn stream(rate: f32, life: f32) -> Effect {
     with(Effect::default(), |effect| {
         add_pool(effect, life);
-        effect.emitters[0].rate = rate;
+        effect.emitters[0].rate = rate.into();
     })
 }
 
@@ -89,6 +89,12 @@ pub fn container(solid: Solid, response: Response) -> Collider {
 
 pub fn sprite(edit: impl FnOnce(&mut Sprite)) -> Geometry {
     Geometry::Sprite(with(Sprite::default(), edit))
+}
+
+/// Gives a pool a flipbook, and a sheet of 16 cells for it to play.
+pub fn add_flipbook(pool: &mut Pool, flipbook: Flipbook) {
+    pool.look.flipbook = Some(flipbook);
+    pool.draw.geometry = sprite(|sprite| (sprite.columns, sprite.rows) = (4, 4));
 }
 
 /// Adds a lopsided triangle to the effect's meshes, and returns a model of it.

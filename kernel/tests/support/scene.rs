@@ -3,8 +3,8 @@
 //! Its inputs come from + − × ÷ alone, since a platform's `sin` would change them.
 
 use emberlane::effect::{
-    Attractor, Burst, Collider, Curve, Direction, Domain, Flipbook, Force, Interval, Key, Playback, Repeat,
-    Response, Segment, Shape, Solid, Space, Trail, Trigger, Waves,
+    Attractor, Burst, Collider, Curve, Direction, Domain, FirstFrame, Flipbook, Force, Interval, Key, Pace,
+    Playback, Repeat, Response, Segment, Shape, Solid, Space, Trail, Trigger, Waves,
 };
 use emberlane::glam::{Affine3A, Vec3, Vec3A};
 use emberlane::{Effect, Handle, SimdLevel, Spawn, World};
@@ -117,7 +117,7 @@ fn storm() -> Effect {
         effect.emitters[0].bursts.push(Burst::new(0.0, 20_000));
         effect.emitters[0].inherit_velocity = 0.5;
         let pool = &mut effect.pools[0];
-        (pool.life, pool.drag) = (Some(Interval::new(0.1, 0.6)), 0.7);
+        (pool.life, pool.drag) = (Some(Interval::new(0.1, 0.6)), 0.7.into());
         pool.forces = vec![waves(), Force::Attractor(Attractor::new(Vec3::Y, 4.0))];
         pool.colliders.push(floor(-1.5, Response::Bounce(0.6)));
         pool.look.alpha = Curve::linear([(0.0, 0.0), (0.2, 1.0), (1.0, 0.0)]);
@@ -147,7 +147,7 @@ fn gallery(space: Space) -> Effect {
         Shape::Polyline((0..40).map(|n| Vec3::new(n as f32 * 0.1 - 2.0, (n % 3) as f32, 0.0)).collect()),
     ];
     let directions =
-        [Direction::Along(axis), Direction::ConeByAngle { axis, angle: 2.0 }, Direction::Outward];
+        [Direction::Along(axis), Direction::ConeByAngle { axis, angle: 2.0.into() }, Direction::Outward];
     let playbacks = [Playback::Once, Playback::Loop, Playback::PingPong];
     let curves = curves();
 
@@ -156,14 +156,15 @@ fn gallery(space: Space) -> Effect {
     for n in 0..16 {
         add_pool(&mut effect, 1.0);
         let (emitter, pool) = (&mut effect.emitters[n], &mut effect.pools[n]);
-        (emitter.rate, emitter.speed) = (150.0, Interval::new(-1.0, 6.0));
+        (emitter.rate, emitter.speed) = (150.0.into(), Interval::new(-1.0, 6.0));
         emitter.bursts.push(Burst::new(0.025 * n as f32, 20));
         (emitter.shape, emitter.direction) = (shapes[(n + 4) % 7].clone(), directions[n % 3]);
 
         (pool.space, pool.life) = (space, Some(Interval::new(0.2, 0.7)));
-        (pool.gravity, pool.drag) = (Vec3::new(0.5, -9.8, 0.0), (n % 3) as f32);
-        pool.forces =
-            [Force::Constant(axis), waves(), Force::Attractor(Attractor::new(center, -3.0))][..n % 4].into();
+        (pool.gravity, pool.drag) = (Vec3::new(0.5, -9.8, 0.0), ((n % 3) as f32).into());
+        pool.forces = [Force::Constant(axis), waves(), Force::Attractor(Attractor::new(center, -3.0))]
+            [..n % 4]
+            .to_vec();
         let response = if n / 4 % 2 == 0 { Response::Bounce(0.7) } else { Response::Kill };
         pool.colliders.push(if n < 8 {
             Collider::new(solids[n % 4], response)
@@ -178,7 +179,8 @@ fn gallery(space: Space) -> Effect {
         look.color = Curve::linear([(0.0, Vec3::new(1.0 + (n % 2) as f32, 0.5, 0.0)), (1.0, Vec3::Z)]);
         look.align_to_velocity = n % 5 == 0;
         look.flipbook = Some(with(Flipbook::new(6, playbacks[n % 3]), |flipbook| {
-            (flipbook.cycles, flipbook.random_start) = (2.5, n % 2 == 0);
+            (flipbook.pace, flipbook.start) =
+                (Pace::PerLife(2.5), [FirstFrame::Random, FirstFrame::Same][n % 2]);
         }));
         let sheet = sprite(|sprite| (sprite.columns, sprite.rows, sprite.pivot.y) = (3, 2, -0.5));
         pool.draw.geometry = if n % 6 == 5 { model } else { sheet };
@@ -245,7 +247,7 @@ fn echo() -> Effect {
 pub fn syrup() -> Effect {
     with(burst(100, f32::INFINITY), |effect| {
         scatter(&mut effect.emitters[0], 0.0, Interval::new(0.5, 5.0));
-        effect.pools[0].drag = 130.0;
+        effect.pools[0].drag = 130.0.into();
         effect.pools[0].look.align_to_velocity = true;
     })
 }

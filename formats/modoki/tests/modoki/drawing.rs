@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use emberlane::{
-    effect::{Axes, Blend, ColorSpace, Facing, Flipbook, Geometry, Order, Playback, Trail},
+    effect::{Axes, Blend, ColorSpace, Facing, FirstFrame, Flipbook, Geometry, Order, Pace, Playback, Trail},
     glam::{Vec2, Vec3},
 };
 use emberlane_common::{Code, Image};
@@ -75,8 +75,11 @@ fn a_flipbook_needs_more_than_one_cell() {
             r#""render": {{"tilesX": 4, "tilesY": 2, "spriteMode": "{word}", "spriteCycles": 2.5, "spriteRandomStart": true}}"#
         ));
         let mut expected = Flipbook::new(8, playback);
-        (expected.cycles, expected.random_start) = (2.5, true);
-        assert_eq!((pool.look.flipbook, sprite(&pool).columns, sprite(&pool).rows), (Some(expected), 4, 2));
+        (expected.pace, expected.start) = (Pace::PerLife(2.5), FirstFrame::Random);
+        assert_eq!(
+            (pool.look.flipbook.clone(), sprite(&pool).columns, sprite(&pool).rows),
+            (Some(expected), 4, 2)
+        );
     }
     let cycles =
         |count: &str| format!(r#""render": {{"tilesX": 2, "spriteMode": "loop", "spriteCycles": {count}}}"#);

@@ -22,14 +22,14 @@ fn an_empty_object_is_the_starter_effect() {
     );
 
     let (emitter, pool) = (&effect.emitters[0], &effect.pools[0]);
-    assert_eq!((emitter.rate, emitter.speed), (50.0, Interval::new(3.0, 5.0)));
+    assert_eq!((emitter.rate, emitter.speed), (50.0.into(), Interval::new(3.0, 5.0)));
     assert_eq!(
         emitter.shape,
         Shape::Cylinder { axis: Vec3::Y, radius: Interval::new(0.0, 0.3), length: 0.0 }
     );
     assert_eq!(
         emitter.direction,
-        Direction::ConeByAngle { axis: Vec3::Y, angle: 20_f64.to_radians() as f32 }
+        Direction::ConeByAngle { axis: Vec3::Y, angle: (20_f64.to_radians() as f32).into() }
     );
     assert_eq!(
         (pool.capacity, pool.space, pool.life),

@@ -168,7 +168,7 @@ fn each_entry_gets_an_idle_copy_of_the_child_in_the_parents_space() {
         let (pool, emitter) = (&effect.pools[row], &effect.emitters[row]);
         assert_eq!((pool.capacity, pool.space, pool.gravity.y), (Some(7), Space::World, -4.0));
         assert_eq!(sprite(pool).facing, Facing::PlaneXy);
-        assert_eq!((emitter.pool, emitter.rate, emitter.fill), (row, 0.0, false));
+        assert_eq!((emitter.pool, emitter.rate, emitter.fill), (row, 0.0.into(), false));
     }
 }
 
@@ -193,7 +193,7 @@ fn a_file_may_name_itself_and_warns_only_once() {
             import_with(text, &assets, Limits::default()).with_warnings(&[(Code::REPAIRED, "-1")]).effect;
         assert_eq!(
             (&effect.pools[1], effect.links.len(), effect.emitters[1].rate),
-            (&effect.pools[0], 1, 0.0)
+            (&effect.pools[0], 1, 0.0.into())
         );
     }
 }

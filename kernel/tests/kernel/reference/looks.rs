@@ -1,17 +1,15 @@
-//! What a particle draws at birth, its angle, and its flipbook frame.
+//! What a particle draws at birth, and its angle.
 
-use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
-use emberlane::draw::Particle;
-use emberlane::effect::{Flipbook, Interval, Playback};
+use emberlane::effect::Interval;
 use emberlane::glam::Vec3;
 
 use super::{intervals, share_of, steps, vectors};
 use crate::support::check::{assert_near, assert_uniform, for_all};
 use crate::support::effects::{burst, fountain, scatter};
 use crate::support::rig::{Rig, compile};
-use crate::support::{arbitrary, with};
+use crate::support::with;
 
 #[test]
 fn life_speed_size_angle_and_spin_are_drawn_once_uniformly_and_independently() {
@@ -61,41 +59,4 @@ fn the_heading_is_added_to_the_angle() {
             }
         },
     );
-}
-
-/// The frame at a `fraction` of life, before any random start.
-fn frame(flipbook: &Flipbook, fraction: f64) -> u32 {
-    let mut pass: Vec<u32> = (0..flipbook.frames).collect();
-    if flipbook.playback == Playback::PingPong {
-        pass.extend((1..flipbook.frames - 1).rev());
-    }
-    let played = (fraction * f64::from(flipbook.cycles) * pass.len() as f64) as usize;
-    pass[if flipbook.playback == Playback::Once { played.min(pass.len() - 1) } else { played % pass.len() }]
-}
-
-/// How far a particle's frame is ahead of the plain one. `None` at the very moment of a change.
-fn head_start(flipbook: &Flipbook, particle: &Particle) -> Option<u32> {
-    let fraction = f64::from(particle.age) / f64::from(particle.life);
-    let [before, after] = [-1e-6, 1e-6].map(|nudge| frame(flipbook, fraction + nudge));
-    assert!(particle.frame < flipbook.frames);
-    (before == after).then_some((particle.frame + flipbook.frames - before) % flipbook.frames)
-}
-
-#[test]
-fn flipbooks_play_by_the_rules() {
-    for_all(40, (arbitrary::flipbook(1_u32..10, 0.0_f32..4.0), steps(40)), |(flipbook, steps)| {
-        let effect = with(burst(150, 1.0), |effect| {
-            (effect.pools[0].life, effect.pools[0].look.flipbook) =
-                (Some(Interval::new(0.2, 1.0)), Some(flipbook));
-        });
-        for mut rig in Rig::on_every_level(&compile(&effect)) {
-            let mut starts = BTreeMap::new();
-            for particle in steps.iter().flat_map(|&dt| rig.step(dt).particles()) {
-                let Some(start) = head_start(&flipbook, &particle) else { continue };
-                assert_eq!(*starts.entry(particle.id).or_insert(start), start, "{particle:?}");
-            }
-            let used = (0..flipbook.frames).filter(|frame| starts.values().any(|start| start == frame));
-            assert!(used.eq(0..if flipbook.random_start { flipbook.frames } else { 1 }));
-        }
-    });
 }

@@ -3,6 +3,7 @@
 
 mod colliders;
 mod curves;
+mod flipbooks;
 mod launch;
 mod links;
 mod looks;

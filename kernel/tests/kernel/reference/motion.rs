@@ -1,7 +1,7 @@
 //! Gravity, forces and drag.
 
 use emberlane::draw::Particle;
-use emberlane::effect::{Force, Interval, Pool};
+use emberlane::effect::{Force, Interval, Pool, Value};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -45,15 +45,20 @@ fn acceleration(force: &Force, position: Vector, clock: f64) -> Vector {
     }
 }
 
+fn drag_of(pool: &Pool) -> f64 {
+    pool.drag.constant().unwrap().into()
+}
+
 /// A free flight of `seconds` that ends when the instance's clock shows `clock`.
 pub fn fly(pool: &Pool, Body { position, velocity }: Body, seconds: f64, clock: f64) -> Body {
     let forces = pool.forces.iter().map(|force| acceleration(force, position, clock));
     let pull = forces.fold(pool.gravity.into(), |sum: Vector, force| sum + force);
-    let velocity = if pool.drag == 0.0 {
+    let drag = drag_of(pool);
+    let velocity = if drag == 0.0 {
         velocity + pull * seconds
     } else {
-        let terminal = pull * (1.0 / f64::from(pool.drag));
-        terminal + (velocity - terminal) * (-f64::from(pool.drag) * seconds).exp()
+        let terminal = pull * (1.0 / drag);
+        terminal + (velocity - terminal) * (-drag * seconds).exp()
     };
     Body { position: position + velocity * seconds, velocity }
 }
@@ -61,7 +66,7 @@ pub fn fly(pool: &Pool, Body { position, velocity }: Body, seconds: f64, clock: 
 fn pools() -> impl Strategy<Value = Pool> {
     let drag = prop_oneof![Just(0.0), 0.01_f32..5.0, 5.0_f32..2000.0];
     let forces = vec(arbitrary::force((-4.0_f32..4.0).boxed(), vectors(-3.0..3.0)), 0..4);
-    (vectors(-10.0..10.0), drag, forces).prop_map(|motion| {
+    (vectors(-10.0..10.0), drag.prop_map(Value::Constant), forces).prop_map(|motion| {
         with(Pool::default(), |pool| {
             (pool.gravity, pool.drag, pool.forces) = motion;
             pool.life = Some(Interval::new(0.05, 0.4));
@@ -78,7 +83,7 @@ fn assert_matches(pool: &Pool, particle: &Particle, expected: Body, seconds: f64
         .map(|force| if let Force::Waves(waves) = force { waves.strength.abs() } else { 0.0 });
     let by_waves = f64::from(waves.sum::<f32>()) * 1.1e-3 * seconds;
     // An instant of birth is an `f32`, and strong drag magnifies its rounding.
-    let by_drag = f64::from(pool.drag) * expected.velocity.length() * 1e-8;
+    let by_drag = drag_of(pool) * expected.velocity.length() * 1e-8;
     let tolerance = 1e-5 + by_waves + by_drag;
     assert_near(particle.velocity.into(), expected.velocity, tolerance);
     assert_near(particle.position.into(), expected.position, 2e-6 + tolerance * seconds);

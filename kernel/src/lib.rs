@@ -9,7 +9,7 @@
 //! use emberlane::{Effect, Program, Spawn, World, glam::Vec3};
 //!
 //! let mut sparks = Emitter::new(0);
-//! sparks.rate = 120.0;
+//! sparks.rate = 120.0.into();
 //! let mut effect = Effect::default();
 //! effect.emitters.push(sparks);
 //! effect.pools.push(Pool::default());

@@ -44,6 +44,8 @@ pub struct Pool {
     pub gravity: Vec3,
     /// Multiplies `gravity`.
     pub gravity_scale: Value,
+    /// Whether the mean length of the instance's axes multiplies it too, so that paths keep their shape.
+    pub gravity_takes_scale: bool,
     /// Velocity decays as e^(−`drag` × seconds). At least 0.
     pub drag: Value,
     /// More accelerations.
@@ -92,6 +94,7 @@ impl Default for Pool {
             ends_with_emission: false,
             gravity: Vec3::ZERO,
             gravity_scale: Value::ONE,
+            gravity_takes_scale: false,
             drag: Value::ZERO,
             forces: Vec::new(),
             drift: None,

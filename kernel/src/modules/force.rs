@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::input::{Input, Input3, Inputs};
 use super::sampled::Sampled;
-use crate::effect::{Force, Interval, Space, Turbulence, Value, Waves};
+use crate::effect::{Force, Interval, Pool, Space, Turbulence, Waves};
 use crate::program::snap;
 use crate::random::{Channel, GOLDEN, mix_lanes, within_box};
 use crate::simd::math::{ROUGH_SIN_SCALE, rough_sin};
@@ -29,16 +29,16 @@ pub(super) struct Forces {
 }
 
 impl Forces {
-    pub fn new(gravity: Vec3, gravity_scale: Value, forces: &[Force], inputs: &mut Inputs) -> Self {
-        let mut all = Self::default();
-        match gravity_scale.constant() {
-            _ if gravity == Vec3::ZERO || gravity_scale == 0.0 => {}
-            Some(scale) if inputs.space != Space::Local => all.constant = (gravity * scale).map(snap),
-            _ => {
-                all.fields.push(Field::Uniform(inputs.request3(Input3::WorldVector(gravity, gravity_scale))))
-            }
+    pub fn new(pool: &Pool, inputs: &mut Inputs) -> Self {
+        let (mut all, gravity, factor) = (Self::default(), pool.gravity, pool.gravity_scale);
+        let mut uniform = |input| all.fields.push(Field::Uniform(inputs.request3(input)));
+        match factor.constant() {
+            _ if gravity == Vec3::ZERO || factor == 0.0 => {}
+            _ if pool.gravity_takes_scale => uniform(Input3::ScaledVector(gravity, factor)),
+            Some(factor) if pool.space != Space::Local => all.constant = (gravity * factor).map(snap),
+            _ => uniform(Input3::WorldVector(gravity, factor)),
         }
-        for (force, number) in forces.iter().zip(1..) {
+        for (force, number) in pool.forces.iter().zip(1..) {
             match *force {
                 Force::Constant(acceleration) => all.constant += acceleration,
                 Force::Attractor(pull) if pull.strength != 0.0 => all.fields.push(Field::Attractor {

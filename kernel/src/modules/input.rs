@@ -48,6 +48,8 @@ pub(super) enum Input3 {
     Point(Vec3),
     /// A multiple of a vector along the world's axes.
     WorldVector(Vec3, Value),
+    /// The same, times the instance's scale.
+    ScaledVector(Vec3, Value),
     /// A node's origin.
     Node(Option<usize>),
     /// A node's origin, in the world.
@@ -187,6 +189,9 @@ impl Inputs {
                 [0, 1, 2].map(|axis| (f64::from(fixed[axis]) + origin[axis]) as f32).into()
             }
             Input3::WorldVector(world, factor) => vector(world * factor.given(&instance.rig.values)),
+            Input3::ScaledVector(world, factor) => {
+                vector(world * factor.given(&instance.rig.values) * instance.path.to.mean_scale(false))
+            }
             Input3::Node(node) => point(instance.path_of(node).to.origin),
             Input3::NodeInWorld(node) => instance.path_of(node).to.origin,
             Input3::AlongNode(node, length) => {

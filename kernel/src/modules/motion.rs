@@ -53,11 +53,7 @@ impl Motion {
     /// `up` is the effect's, and `watched` says that links want to know where particles die.
     pub fn new(pool: &Pool, layout: &Layout, up: Vec3, watched: bool, inputs: &mut Inputs) -> Self {
         let free = pool.guide.is_none();
-        let forces = if free {
-            Forces::new(pool.gravity, pool.gravity_scale, &pool.forces, inputs)
-        } else {
-            Forces::default()
-        };
+        let forces = if free { Forces::new(pool, inputs) } else { Forces::default() };
         let dies_of_age = pool.expiry == Expiry::Die;
         let stops_at_death = (watched && dies_of_age) || pool.expiry == Expiry::Freeze;
         let flight = if stops_at_death { Temp::FLIGHT } else { Temp::STEP };

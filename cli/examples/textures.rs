@@ -1,14 +1,15 @@
-//! Paints the textures of the sample effects, with their sidecars, into a folder:
+//! Paints the textures of the sample effects, with their sidecars, into a folder. A second folder
+//! gets the Rocket Club effect's sheet, which has to bring its own colours.
 //!
 //! ```sh
-//! cargo run -p emberlane-cli --example textures effects/textures
+//! cargo run -p emberlane-cli --example textures effects/textures effects/rocket-club
 //! ```
 
 use std::f32::consts::TAU;
 use std::{env, error::Error, fs, path::PathBuf};
 
 use glam::{FloatExt, UVec2, Vec2, Vec3};
-use image::{GrayAlphaImage, LumaA};
+use image::{GrayAlphaImage, LumaA, Rgba, RgbaImage};
 
 /// A grey sprite sheet. The effects supply the colour.
 struct Sheet {
@@ -61,7 +62,7 @@ const SHEETS: [Sheet; 5] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: textures FOLDER")?);
+    let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: textures FOLDER [LAVA_FOLDER]")?);
     fs::create_dir_all(&folder)?;
     for sheet in &SHEETS {
         sheet.image().save(folder.join(format!("{}.png", sheet.name)))?;
@@ -71,6 +72,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         });
         fs::write(folder.join(format!("{}.png.meta.json", sheet.name)), format!("{sidecar:#}\n"))?;
     }
+    if let Some(folder) = env::args_os().nth(2) {
+        lava().save(PathBuf::from(folder).join("lava.png"))?;
+    }
     Ok(())
 }
 
@@ -78,13 +82,33 @@ impl Sheet {
     fn image(&self) -> GrayAlphaImage {
         let size = self.cells * self.cell_pixels;
         GrayAlphaImage::from_fn(size.x, size.y, |x, y| {
-            let (cell, pixel) = (UVec2::new(x, y) / self.cell_pixels, UVec2::new(x, y) % self.cell_pixels);
-            let at = ((pixel.as_vec2() + 0.5) / self.cell_pixels as f32 * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
+            let (cell, at) =
+                (UVec2::new(x, y) / self.cell_pixels, in_cell(UVec2::new(x, y), self.cell_pixels));
             let phase = (cell.y * self.cells.x + cell.x) as f32 / self.cells.element_product() as f32;
             let (brightness, alpha) = (self.paint)(at, phase);
             LumaA([brightness, alpha].map(|level| (level * 255.0).round() as u8))
         })
     }
+}
+
+/// A row of blobs and a row of flames, both cooling from left to right.
+fn lava() -> RgbaImage {
+    const COLUMNS: u32 = 8;
+    const CELL_PIXELS: u32 = 64;
+    RgbaImage::from_fn(COLUMNS * CELL_PIXELS, 2 * CELL_PIXELS, |x, y| {
+        let (at, phase) = (in_cell(UVec2::new(x, y), CELL_PIXELS), (x / CELL_PIXELS) as f32 / COLUMNS as f32);
+        let blob = ramp(1.0, 0.0, at.length()) / (0.8 + 3.0 * at.length_squared());
+        let density = if y < CELL_PIXELS { blob.min(1.0) } else { flame(at, phase).1 };
+        let heat = (1.0 - phase) * (0.35 + 0.65 * density);
+        let color =
+            [ramp(-0.25, 0.3, heat), 0.92 * ramp(-0.05, 0.95, heat), 0.7 * ramp(0.4, 1.15, heat), density];
+        Rgba(color.map(|level| (level * 255.0).round() as u8))
+    })
+}
+
+/// A pixel's middle within its cell, from -1 to 1 with Y up.
+fn in_cell(pixel: UVec2, cell_pixels: u32) -> Vec2 {
+    (((pixel % cell_pixels).as_vec2() + 0.5) / cell_pixels as f32 * 2.0 - 1.0) * Vec2::new(1.0, -1.0)
 }
 
 /// A hot middle in a wide halo. Fading the sRGB brightness too gives the faint rim finer steps

@@ -1,0 +1,70 @@
+//! A [`Document`] to an [`Effect`].
+//!
+//! Each emitter gets a pool for every stage that its particles can reach, and links move particles
+//! between those. Every number is checked against [`emberlane::limits`] here, where its line is known.
+
+mod budget;
+mod check;
+mod emitter;
+mod plan;
+mod route;
+mod stage;
+
+use emberlane::Effect;
+use emberlane::effect::{ColorSpace, Texture};
+use emberlane_common::{AssetPath, Context, Imported};
+
+use self::budget::Budget;
+use crate::document::{Document, System};
+use crate::texture::Textures;
+
+/// Lowers a document, with the images and particle files that it names among `context`'s assets.
+///
+/// Returns `None` if there is an error in `context`'s diagnostics.
+pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported> {
+    let folder = context.location.as_ref().map(AssetPath::parent).unwrap_or_default();
+    let mut lowering = Lowering::default();
+    lowering.effect.color_space = ColorSpace::Srgb;
+    match document {
+        Document::System(system) => {
+            let name = system.origin.0.path().file_stem().unwrap_or_default();
+            lowering.effect.name = name.to_string_lossy().into();
+            lowering.add_system(system, "", &folder, context)?;
+        }
+        Document::Plan(plan) => lowering.add_plan(plan, &folder, context),
+    }
+
+    let Lowering { mut effect, textures, .. } = lowering;
+    let images;
+    (effect.textures, images) =
+        textures.0.into_iter().map(|(name, image)| (Texture::new(name), image)).unzip();
+    (!context.diagnostics.has_error()).then(|| Imported::new(effect, images))
+}
+
+/// An effect under construction.
+#[derive(Default)]
+struct Lowering {
+    effect: Effect,
+    textures: Textures,
+    budget: Budget,
+}
+
+impl Lowering {
+    /// Adds a system whose file lies in `folder`. The names of its parameters start with `prefix`.
+    fn add_system(
+        &mut self,
+        system: &System,
+        prefix: &str,
+        folder: &AssetPath,
+        context: &mut Context<'_>,
+    ) -> Option<()> {
+        check::system(system, &mut context.diagnostics.about(&system.origin.0))?;
+        let draw = stage::draw(&system.texture, self.textures.row(system, folder, context)?);
+        let report = &mut context.diagnostics.about(&system.origin.0);
+        for (index, source) in system.emitters.iter().enumerate() {
+            emitter::add(system, index, prefix, &draw, &mut self.effect);
+            self.budget.update(&self.effect, source.max_particles.span, report)?;
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,55 @@
+//! The systems that a PLAN names.
+
+use std::collections::HashMap;
+
+use emberlane_common::{AssetPath, Code, Context, Field, Quoted};
+
+use super::Lowering;
+use crate::document::{Document, Plan, System};
+use crate::{asset_name, parse};
+
+/// A PLAN is named where a particle file belongs.
+const NESTED_PLAN: Code = Code::new("nested-plan");
+
+impl Lowering {
+    pub(super) fn add_plan(&mut self, plan: &Plan, folder: &AssetPath, context: &mut Context<'_>) {
+        self.effect.name.clone_from(&plan.name);
+        let mut systems = HashMap::new();
+        for (index, name) in plan.systems.iter().enumerate() {
+            let found =
+                systems.entry(&name.value).or_insert_with(|| read_system(name, plan, folder, context));
+            if let Some((system, folder)) = found
+                && self.add_system(system, &format!("particle{index}."), folder, context).is_none()
+            {
+                return;
+            }
+        }
+    }
+}
+
+/// A particle file and its folder. One that cannot be found is only a warning.
+fn read_system(
+    name: &Field<String>,
+    plan: &Plan,
+    folder: &AssetPath,
+    context: &mut Context<'_>,
+) -> Option<(Box<System>, AssetPath)> {
+    let Context { assets, diagnostics, limits, .. } = context;
+    let file = match asset_name::read(name, asset_name::PARTICLES, folder, assets) {
+        Ok(file) => file,
+        Err(cause) => {
+            let message = format_args!("leaving out the system {}: {cause}", Quoted(name));
+            diagnostics.about(&plan.origin.0).warn(Code::MISSING_ASSET, name.span, message);
+            return None;
+        }
+    };
+    match parse(assets.source().display_path(&file.path), &file.bytes, limits, diagnostics)? {
+        Document::System(system) => Some((system, file.path.parent())),
+        Document::Plan(_) => {
+            let outer = plan.origin.0.path().file_name().unwrap_or_default().to_string_lossy();
+            let message = format_args!("a PLAN cannot play a PLAN: {} -> {}", Quoted(&outer), Quoted(name));
+            diagnostics.about(&plan.origin.0).error(NESTED_PLAN, name.span, message);
+            None
+        }
+    }
+}

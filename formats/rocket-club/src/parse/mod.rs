@@ -1,0 +1,39 @@
+//! Bytes to a [`Document`].
+
+mod keys;
+mod lines;
+mod plan;
+mod sections;
+mod sniff;
+mod system;
+
+use std::path::Path;
+
+use emberlane_common::{Diagnostics, Limits, Origin, SourceFile, decode_text};
+
+use self::sections::Sections;
+pub(crate) use self::sniff::is_about_particles;
+use crate::Document;
+
+/// Parses a particle file or a PLAN. `path` only labels diagnostics; no file is read.
+///
+/// Returns `None` if it has added an error to `diagnostics`.
+pub fn parse(
+    path: impl AsRef<Path>,
+    bytes: &[u8],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<Document> {
+    if !limits.admit_file(path.as_ref(), bytes, diagnostics) {
+        return None;
+    }
+    let file = SourceFile::with_text(path.as_ref(), decode_text(bytes));
+    let report = &mut diagnostics.about(&file);
+    let sections = Sections::of(file.text()?, limits, report)?;
+    let origin = Origin(file.clone());
+    let document = match plan::is_plan(&sections) {
+        true => Document::Plan(plan::read(sections, origin, report)),
+        false => Document::System(Box::new(system::read(sections, origin, report)?)),
+    };
+    (!report.has_error()).then_some(document)
+}

@@ -1,0 +1,102 @@
+//! A system's image.
+
+use std::io;
+
+use emberlane_common::{AssetPath, Assets, Code, Context, Image, Quoted};
+
+use crate::{asset_name, document::System};
+
+/// The image is opaque, and would draw as squares.
+const NO_ALPHA: Code = Code::new("no-alpha");
+
+/// The alpha in the middle of a stand-in dot that adds light. At 1, a fog of them would be all white.
+const ADDITIVE_PEAK: f32 = 0.2;
+
+/// Textures by name, with their pixels. Systems that name the same image share a row.
+#[derive(Default)]
+pub(crate) struct Textures(pub Vec<(String, Image)>);
+
+impl Textures {
+    /// The row for a system whose file lies in `folder`. Soft dots stand in for an image that is not
+    /// named, not found or damaged. `None` comes with an error: not even those fit the limits.
+    pub fn row(&mut self, system: &System, folder: &AssetPath, context: &mut Context<'_>) -> Option<usize> {
+        let Context { assets, diagnostics, choices, .. } = context;
+        let (texture, mut report) = (&system.texture, diagnostics.about(&system.origin.0));
+        let name = &texture.name;
+        if !name.is_empty() {
+            let known = self.0.len();
+            match self.file(name, folder, assets) {
+                Ok(row) => {
+                    let image = &mut self.0[row].1;
+                    if row == known && is_opaque(image) {
+                        if choices.brightness_as_alpha {
+                            take_alpha_from_brightness(image);
+                        } else {
+                            let message =
+                                format_args!("{} has no alpha, so it draws as squares", Quoted(name));
+                            report.warn(NO_ALPHA, name.span, message).help(
+                                "use its brightness as alpha, with --brightness-as-alpha or `Choices::brightness_as_alpha`",
+                            );
+                        }
+                    }
+                    return Some(row);
+                }
+                Err((code, cause)) => {
+                    let code =
+                        if cause.kind() == io::ErrorKind::FileTooLarge { Code::OVER_LIMIT } else { code };
+                    report.warn(
+                        code,
+                        name.span,
+                        format_args!("drawing dots for the image {}: {cause}", Quoted(name)),
+                    );
+                }
+            }
+        }
+        let (columns, rows) = (*texture.columns, *texture.rows);
+        let (kind, peak) = if *texture.additive { ("glows", ADDITIVE_PEAK) } else { ("dots", 1.0) };
+        let dots = || Image::discs(columns, rows, assets, |distance| peak * dot(distance));
+        let row = self.row_named(&format!("builtin:{kind}-{columns}x{rows}"), dots);
+        let failed = |cause| {
+            _ = report.error(Code::OVER_LIMIT, name.span, format_args!("cannot make an image: {cause}"))
+        };
+        row.map_err(failed).ok()
+    }
+
+    fn file(
+        &mut self,
+        name: &str,
+        folder: &AssetPath,
+        assets: &mut Assets<'_>,
+    ) -> Result<usize, (Code, io::Error)> {
+        let file = asset_name::read(name, asset_name::TEXTURES, folder, assets)
+            .map_err(|cause| (Code::MISSING_ASSET, cause))?;
+        self.row_named(file.path.as_str(), || Image::decode(&file.bytes, assets))
+            .map_err(|cause| (Code::DAMAGED_ASSET, cause))
+    }
+
+    fn row_named(&mut self, name: &str, make: impl FnOnce() -> io::Result<Image>) -> io::Result<usize> {
+        if let Some(row) = self.0.iter().position(|(known, _)| known == name) {
+            return Ok(row);
+        }
+        self.0.push((name.to_owned(), make()?));
+        Ok(self.0.len() - 1)
+    }
+}
+
+fn is_opaque(image: &Image) -> bool {
+    image.pixels.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == u8::MAX)
+}
+
+/// What applying a grey copy of the image as its mask does in a paint program.
+fn take_alpha_from_brightness(image: &mut Image) {
+    for [red, green, blue, alpha] in image.pixels.as_chunks_mut().0 {
+        // Rec. 709 luma, in 256ths.
+        *alpha = ((54 * u32::from(*red) + 183 * u32::from(*green) + 19 * u32::from(*blue) + 128) >> 8) as u8;
+    }
+}
+
+/// Alpha at a distance from the middle of a cell whose side is 1.
+fn dot(distance: f32) -> f32 {
+    let inside = (1.0 - 4.0 * distance * distance).max(0.0);
+    inside * inside
+}

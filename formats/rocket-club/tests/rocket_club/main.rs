@@ -1,0 +1,9 @@
+//! The importer's rules, through its public API.
+
+mod assets;
+mod bad_input;
+mod emitters;
+mod properties;
+mod stages;
+mod support;
+mod syntax;

@@ -30,7 +30,7 @@ pub const MAX_TRAIL_POINTS: u32 = 1024;
 pub const MAX_STATE: f32 = 1e15;
 /// The most time that one step adds to an instance's clock, in seconds: about 48 days.
 pub const MAX_STEP_SECONDS: f32 = 4_194_304.0;
-/// Most sub-steps in one step. Past that, the sub-steps get longer.
+/// Most sub-steps in one step. Past that, the sub-steps get longer. Each may be cut once more where a clip ends.
 pub const MAX_SUBSTEPS: u32 = 64;
 /// Most steps in a prewarm. Past that, the steps get longer.
 pub const MAX_PREWARM_STEPS: u32 = 2048;

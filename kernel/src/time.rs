@@ -59,7 +59,7 @@ impl Timeline {
 
 /// What an effect asks of its sub-steps.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub(crate) struct Cadence {
     pub longest: Ticks,
     /// Nothing that happened longer ago than this can still be seen.
     pub memory: Ticks,
@@ -71,6 +71,7 @@ pub(crate) struct Pace {
 /// effect will have forgotten by the end, and the rest share out what remains.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Substeps {
+    /// Comes first, whole.
     leap: Ticks,
     rest: Ticks,
     length: Ticks,
@@ -78,23 +79,23 @@ pub(crate) struct Substeps {
 
 impl Substeps {
     /// Equal parts of one step.
-    pub fn of_step(step: Ticks, pace: Pace) -> Self {
-        if step <= pace.longest {
+    pub fn of_step(step: Ticks, cadence: Cadence) -> Self {
+        if step <= cadence.longest {
             return Self { leap: 0, rest: step, length: step };
         }
-        Self::bounded(step, step.div_ceil(step.div_ceil(pace.longest)), MAX_SUBSTEPS, pace)
+        Self::bounded(step, step.div_ceil(step.div_ceil(cadence.longest)), MAX_SUBSTEPS, cadence)
     }
 
     /// The sub-steps that ordinary steps of length `step` would make of `total`.
-    pub fn of_prewarm(total: Ticks, step: Ticks, pace: Pace) -> Self {
-        Self::bounded(total, Self::of_step(step, pace).length, MAX_PREWARM_STEPS, pace)
+    pub fn of_prewarm(total: Ticks, step: Ticks, cadence: Cadence) -> Self {
+        Self::bounded(total, Self::of_step(step, cadence).length, MAX_PREWARM_STEPS, cadence)
     }
 
-    fn bounded(total: Ticks, length: Ticks, most: u32, pace: Pace) -> Self {
+    fn bounded(total: Ticks, length: Ticks, most: u32, cadence: Cadence) -> Self {
         if total <= length.saturating_mul(most.into()) {
             return Self { leap: 0, rest: total, length };
         }
-        let rest = total.min(pace.memory.max(length));
+        let rest = total.min(cadence.memory.max(length));
         Self { leap: total - rest, rest, length: length.max(rest.div_ceil(u64::from(most) - 1)) }
     }
 
@@ -103,13 +104,16 @@ impl Substeps {
     }
 
     /// Takes the next one, which is 0 when none is left.
-    pub fn take(&mut self) -> Ticks {
+    ///
+    /// It is cut in two at `pause`, unless it is a leap or is itself the rest of one that was cut.
+    pub fn take(&mut self, pause: Option<Ticks>) -> Ticks {
         if self.leap > 0 {
             return core::mem::take(&mut self.leap);
         }
         let next = self.length.min(self.rest);
         self.rest -= next;
-        next
+        self.leap = pause.map_or(0, |pause| next.saturating_sub(pause));
+        next - self.leap
     }
 }
 
@@ -130,8 +134,8 @@ mod tests {
         for memory in [1, to_ticks(2.5), Ticks::MAX] {
             for seconds in [0.01, 0.1, 3.2, 3.3, 1e3, 1e30] {
                 let total = step_ticks(seconds);
-                let mut substeps = Substeps::of_step(total, Pace { longest: to_ticks(0.05), memory });
-                assert_eq!((0..MAX_SUBSTEPS).map(|_| substeps.take()).sum::<Ticks>(), total);
+                let mut substeps = Substeps::of_step(total, Cadence { longest: to_ticks(0.05), memory });
+                assert_eq!((0..MAX_SUBSTEPS).map(|_| substeps.take(None)).sum::<Ticks>(), total);
             }
         }
     }

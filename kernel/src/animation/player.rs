@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use glam::Vec3;
 
-use super::Rig;
 use super::keys::{positive_area, sample};
+use super::{Rig, Score};
 use crate::effect::{Effect, Value};
 use crate::program::Compiled;
 use crate::time::{Ticks, to_precise_seconds, to_seconds};
@@ -15,7 +15,7 @@ use crate::world::Pose;
 pub(crate) struct Player {
     pub clip: Option<usize>,
     pub time: Ticks,
-    /// Whether the clip has yet to pass its end for the last time.
+    /// Whether the clip has yet to reach its end for the last time.
     pub running: bool,
     /// The place in the effect's opening of the clip that comes next.
     pub next: Option<usize>,
@@ -26,6 +26,14 @@ pub(crate) struct Player {
 impl Player {
     pub fn opening(effect: &Effect) -> Self {
         effect.opening.first().map_or(Self::default(), |&clip| Self { next: Some(1), ..Self::alone(clip) })
+    }
+
+    /// The time to the end of the clip's present pass, if it has any left.
+    pub fn time_to_end(&self, score: &Score) -> Option<Ticks> {
+        self.clip
+            .filter(|_| self.running)
+            .map(|clip| score.clips[clip].duration - self.time)
+            .filter(|&left| left > 0)
     }
 
     pub fn alone(clip: usize) -> Self {
@@ -52,8 +60,8 @@ pub(crate) struct Cued<'a> {
     pub camera: Vec3,
     /// The sub-step's share of what was left of the step.
     pub share: f32,
-    /// Hears of each signal, but only once for the passes of a loop that the sub-step holds whole.
-    pub raise: &'a mut dyn FnMut(usize),
+    /// Hears of each signal, and of how many times in a row it is raised.
+    pub raise: &'a mut dyn FnMut(usize, u64),
 }
 
 impl Rig {
@@ -89,18 +97,18 @@ impl Rig {
             self.place(effect, cued.poses[0], cued.camera);
         }
 
-        let passes_end = left > timing.duration - start;
-        let end = if passes_end { timing.duration } else { start + left };
-        self.pass(program, index, start..end + Ticks::from(passes_end), left, 1, cued);
+        let reaches_end = left >= timing.duration - start;
+        let end = if reaches_end { timing.duration } else { start + left };
+        self.pass(program, index, start..end + Ticks::from(reaches_end), left, 1, cued);
         self.apply(clip, to_seconds(end));
         (self.player.time, left) = (end, left - (end - start));
-        if !passes_end {
+        if !reaches_end {
             return 0;
         }
 
         let sequel = self.player.next.and_then(|next| Some((next, *effect.opening.get(next)?)));
         if timing.repeats && !self.player.closing {
-            let whole = (left - 1) / timing.duration;
+            let whole = left / timing.duration;
             if whole > 0 {
                 self.pass(program, index, 0..timing.duration + 1, left, whole, cued);
             }
@@ -138,7 +146,7 @@ impl Rig {
         let cues = timing.cues.partition_point(|&time| time < window.start)
             ..timing.cues.partition_point(|&time| time < window.end);
         for (cue, &time) in clip.cues[cues.clone()].iter().zip(&timing.cues[cues]) {
-            (cued.raise)(cue.signal);
+            (cued.raise)(cue.signal, times);
             for &emitter in &score.listeners[cue.signal] {
                 let count =
                     effect.emitters[emitter].volley.as_ref().map_or(Value::ZERO, |volley| volley.count);

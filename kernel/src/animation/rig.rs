@@ -8,8 +8,7 @@ use super::keys::sample;
 use super::player::{Firing, Player};
 use crate::WorldError;
 use crate::effect::{Clip, Effect, Node, Track, Value};
-use crate::limits::MAX_MAGNITUDE;
-use crate::program::{Compiled, snap};
+use crate::program::{Compiled, in_range, snap};
 use crate::storage::Budget;
 use crate::world::{Path, Pose};
 
@@ -69,10 +68,6 @@ impl Joint {
             origin: (parent.origin + parent.world_vector(self.position * scale)).map(in_range),
         }
     }
-}
-
-fn in_range(number: f32) -> f32 {
-    snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
 }
 
 impl Rig {

@@ -77,10 +77,11 @@ pub enum Action {
         inherit_velocity: f32,
     },
     /// Takes a particle that has died into a pool of the same space, where it spends the rest of the
-    /// sub-step. It keeps its position, its id with all that it drew from it, and the angle that
+    /// sub-step. It keeps its position (with any sway), its scale, its id with all that it drew from it, and the angle that
     /// [`Look::turn_rate`](super::Look::turn_rate) has given it. The trigger cannot be birth.
     ///
     /// In a cycle of moves that takes no time, or too many hops, it waits for the next sub-step.
+    /// If several such links fire on one death, each gets a copy.
     Move {
         /// Index of the pool.
         pool: usize,

@@ -62,7 +62,8 @@ pub struct Effect {
     /// Multiplies time, but not the prewarm. At least 0.
     pub speed: f32,
     /// The seed of instances that the host spawns without one. With `None` the world picks. With
-    /// one, a restart repeats the same random draws.
+    /// one, a restart repeats the same ids and random draws, except in pools of
+    /// carriers, chains, or particles that take turns.
     pub seed: Option<u64>,
     /// Whether an instance stands still while the host [reports](crate::World::set_visible) it unseen.
     pub pauses_unseen: bool,

@@ -67,7 +67,8 @@ impl Sink {
 }
 
 /// Sets a particle's position outright, between two nodes. Its lengths scale with the instance.
-/// The pool's forces, wind, drift, colliders, surfaces and sink are not used.
+/// The pool's forces, wind, drift, colliders, surfaces and sink are not used. Those that top up a pool that is
+/// kept full are placed from their second sub-step on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Guide {
@@ -100,7 +101,7 @@ impl Arc {
     }
 }
 
-/// Spaces the particles of an [`Upkeep`](super::Upkeep) evenly between two nodes, at rest.
+/// Spaces the particles of an [`Upkeep`](super::Upkeep) evenly between two nodes, at rest. They should never die.
 ///
 /// The one at fraction t of the way is pushed sideways, uniformly within a disc of radius
 /// sin(πt) × (`radius` + `roughness` × the spacing). Its look takes t for its life fraction.

@@ -16,14 +16,26 @@ pub(super) struct Colliders {
     obstacles: Vec<(Obstacle, Response)>,
     /// Where the obstacles' origin is, after the host has shifted the world's.
     origin: [Temp; 3],
+    /// Whether more than the velocity moves particles, so that the start of a move has to be looked up.
+    drifts: bool,
 }
 
 impl Colliders {
-    pub fn new(colliders: &[Collider], inputs: &mut Inputs) -> Self {
+    pub fn new(colliders: &[Collider], drifts: bool, inputs: &mut Inputs) -> Self {
         let obstacles = colliders.iter().flat_map(|collider| {
             Obstacle::parts_of(collider).into_iter().map(|part| (part, collider.response))
         });
-        Self { obstacles: obstacles.collect(), origin: inputs.request3(Input3::Point(Vec3::ZERO)) }
+        Self { obstacles: obstacles.collect(), drifts, origin: inputs.request3(Input3::Point(Vec3::ZERO)) }
+    }
+
+    /// Where a move that ends at `end`, as seen from the origin, began.
+    #[inline(always)]
+    fn start<S: Simd>(&self, block: &Block<'_, S>, i: usize, end: Vec3s<S>, travel: Vec3s<S>) -> Vec3s<S> {
+        if self.drifts {
+            block.temp3(Temp::START).get(i) - block.temp3(self.origin).get(i)
+        } else {
+            end - travel
+        }
     }
 
     /// Corrects the particles whose move in this sub-step ran into something, and returns those that
@@ -55,7 +67,12 @@ impl Colliders {
                             let end = position.get(i) - origin.get(i);
                             let velocity = velocity.get(i);
                             solid
-                                .contact(end - velocity * flight.get(i), end, velocity, block.simd.splat(0.0))
+                                .contact(
+                                    self.start(block, i, end, velocity * flight.get(i)),
+                                    end,
+                                    velocity,
+                                    block.simd.splat(0.0),
+                                )
                                 .hit
                         },
                     ),
@@ -68,8 +85,12 @@ impl Colliders {
                 #[inline(always)]
                 |i| {
                     let end = position.get(i) - origin.get(i);
-                    let mut path =
-                        Path::new(end, velocity.get(i), flight.get(i), acceleration.get(i) * gain.get(i));
+                    let mut path = Path::new(
+                        [self.start(block, i, end, velocity.get(i) * flight.get(i)), end],
+                        velocity.get(i),
+                        flight.get(i),
+                        acceleration.get(i) * gain.get(i),
+                    );
                     for (obstacle, response) in &self.obstacles {
                         path.meet(obstacle, *response);
                     }
@@ -115,9 +136,9 @@ struct Path<S: Simd> {
 
 impl<S: Simd> Path<S> {
     #[inline(always)]
-    fn new(end: Vec3s<S>, velocity: Vec3s<S>, seconds: Floats<S>, gained: Vec3s<S>) -> Self {
+    fn new([start, end]: [Vec3s<S>; 2], velocity: Vec3s<S>, seconds: Floats<S>, gained: Vec3s<S>) -> Self {
         let none = Mask::none(seconds.simd);
-        Self { start: end - velocity * seconds, end, velocity, seconds, gained, touched: none, killed: none }
+        Self { start, end, velocity, seconds, gained, touched: none, killed: none }
     }
 
     #[inline(always)]

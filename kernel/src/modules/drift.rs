@@ -5,7 +5,7 @@ use core::f32::consts::TAU;
 use glam::Vec3;
 
 use super::frame::PoolFrame;
-use super::input::{Input3, Inputs};
+use super::input::{Input, Input3, Inputs};
 use super::sampled::{Sampled, life_fraction};
 use crate::effect::{Drift, Interval, Sway};
 use crate::random::{Channel, GOLDEN, mix_lanes, within};
@@ -67,20 +67,22 @@ impl Drifting {
 }
 
 #[derive(Debug)]
-pub(super) struct Breeze {
+pub(super) struct Blowing {
     share: f32,
     frame: PoolFrame,
+    /// Blasts belong to the present, so a prewarm feels none.
+    warm: Temp,
     flight: Temp,
 }
 
-impl Breeze {
+impl Blowing {
     pub fn new(share: f32, flight: Temp, inputs: &mut Inputs) -> Self {
-        Self { share, frame: PoolFrame::new(inputs), flight }
+        Self { share, frame: PoolFrame::new(inputs), warm: inputs.request(Input::Warm), flight }
     }
 
     pub fn blow<S: Simd>(&self, block: &Block<'_, S>, surroundings: &Surroundings) {
-        let (steady, gusts) = (surroundings.environment.wind, &surroundings.gusts[..]);
-        if steady == Vec3::ZERO && gusts.is_empty() {
+        let (steady, blasts) = (surroundings.environment.wind, &surroundings.blasts[..]);
+        if steady == Vec3::ZERO && blasts.is_empty() {
             return;
         }
         pass!(block.simd, move || {
@@ -88,10 +90,12 @@ impl Breeze {
                 (block.simd, block.column3(Column::POSITION), block.temp(self.flight));
             for i in block.registers() {
                 let (at, mut wind) = (self.frame.world_point(block, i, position.get(i)), simd.splat3(steady));
-                for gust in gusts {
-                    let out = at - simd.splat3(gust.center);
+                for blast in blasts {
+                    let out = at - simd.splat3(blast.center);
                     let distance = out.length();
-                    let speed = (-(distance / gust.radius) + 1.0).max(0.0) * gust.mean_speed;
+                    let speed = (-(distance / blast.radius) + 1.0).max(0.0)
+                        * blast.mean_speed
+                        * block.temp(self.warm).get(i);
                     wind = wind + out * (speed / distance.max(CORE));
                 }
                 let moved = self.frame.own_vector(block, i, wind.tamed()) * (flight.get(i) * self.share);

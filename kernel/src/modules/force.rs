@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::input::{Input, Input3, Inputs};
 use super::sampled::Sampled;
 use crate::effect::{Force, Interval, Pool, Space, Turbulence, Waves};
-use crate::program::snap;
+use crate::program::in_range;
 use crate::random::{Channel, GOLDEN, mix_lanes, within_box};
 use crate::simd::math::{ROUGH_SIN_SCALE, rough_sin};
 use crate::simd::{Floats, Simd, Vec3s, pass};
@@ -25,7 +25,7 @@ pub(super) struct Forces {
     fields: Vec<Field>,
     /// Those that each particle draws, with a number that makes their draws differ.
     random: Vec<([Interval; 3], u32)>,
-    ripples: Vec<Ripples>,
+    turbulence: Vec<Turbulent>,
 }
 
 impl Forces {
@@ -35,7 +35,7 @@ impl Forces {
         match factor.constant() {
             _ if gravity == Vec3::ZERO || factor == 0.0 => {}
             _ if pool.gravity_takes_scale => uniform(Input3::ScaledVector(gravity, factor)),
-            Some(factor) if pool.space != Space::Local => all.constant = (gravity * factor).map(snap),
+            Some(factor) if pool.space != Space::Local => all.constant = (gravity * factor).map(in_range),
             _ => uniform(Input3::WorldVector(gravity, factor)),
         }
         for (force, number) in pool.forces.iter().zip(1..) {
@@ -54,7 +54,7 @@ impl Forces {
                     all.constant += Vec3::from(range.map(|axis| axis.min));
                 }
                 Force::Random(range) => all.random.push((range, GOLDEN.wrapping_mul(number))),
-                Force::Turbulence(ref turbulence) => all.ripples.push(Ripples::new(turbulence, inputs)),
+                Force::Turbulence(ref turbulence) => all.turbulence.push(Turbulent::new(turbulence, inputs)),
                 Force::Attractor(_) | Force::Pull(_) | Force::Waves(_) => {}
             }
         }
@@ -62,7 +62,7 @@ impl Forces {
     }
 
     pub fn vary(&self) -> bool {
-        !(self.fields.is_empty() && self.random.is_empty() && self.ripples.is_empty())
+        !(self.fields.is_empty() && self.random.is_empty() && self.turbulence.is_empty())
     }
 
     /// Sets the acceleration columns.
@@ -72,8 +72,8 @@ impl Forces {
         for &(range, salt) in &self.random {
             add_random(block, range, salt);
         }
-        for ripples in &self.ripples {
-            ripples.add(block);
+        for turbulence in &self.turbulence {
+            turbulence.add(block);
         }
     }
 }
@@ -173,24 +173,24 @@ fn add_random<S: Simd>(block: &Block<'_, S>, range: [Interval; 3], salt: u32) {
 
 /// A [`Turbulence`].
 #[derive(Debug)]
-struct Ripples {
-    waves: Vec<Ripple>,
+struct Turbulent {
+    waves: Vec<Wave>,
     strength: Sampled<1>,
 }
 
 #[derive(Debug)]
-struct Ripple {
+struct Wave {
     amplitude: Vec3,
     turns_per_unit: Vec3,
     phase: Temp,
 }
 
-impl Ripples {
+impl Turbulent {
     fn new(turbulence: &Turbulence, inputs: &mut Inputs) -> Self {
         let waves = turbulence.waves.iter().map(|wave| {
             let (turns_per_unit, turns) = (wave.frequency / TAU, wave.phase / TAU);
             let phase = inputs.request(Input::Phase { turns_per_unit, radians_per_second: wave.rate, turns });
-            Ripple { amplitude: wave.amplitude * ROUGH_SIN_SCALE, turns_per_unit, phase }
+            Wave { amplitude: wave.amplitude * ROUGH_SIN_SCALE, turns_per_unit, phase }
         });
         Self { waves: waves.collect(), strength: Sampled::new(&turbulence.strength, 0, inputs) }
     }

@@ -78,7 +78,7 @@ impl AlongBolt {
 }
 
 #[derive(Debug)]
-pub(super) struct Jagging {
+pub(super) struct Bolting {
     along: AlongBolt,
     ends: [[Temp; 3]; 2],
     radius: Temp,
@@ -86,7 +86,7 @@ pub(super) struct Jagging {
     epoch: Temp,
 }
 
-impl Jagging {
+impl Bolting {
     pub fn new(bolt: Bolt, number: Column, inputs: &mut Inputs) -> Self {
         Self {
             along: AlongBolt::new(number, inputs),

@@ -12,7 +12,7 @@ use glam::Vec3;
 use super::scalar::Scalar;
 use crate::effect::{Pool, Space, Value};
 use crate::limits::MAX_STATE;
-use crate::program::snap;
+use crate::program::{in_range, snap};
 use crate::random::mix;
 use crate::storage::{Table, Temp};
 use crate::time::{Ticks, Timeline, step_ticks, to_precise_seconds, to_seconds};
@@ -35,6 +35,8 @@ pub(super) enum Input {
     Length(Value),
     /// The number of particles that the pool's upkeep wants.
     Upkept,
+    /// 0 in a prewarm, and then 1.
+    Warm,
     /// A whole number that changes once in each `period` of seconds.
     Epoch {
         period: Value,
@@ -165,10 +167,9 @@ impl Inputs {
             }
             Input::Parameter(index) => instance.rig.values[index],
             Input::Length(length) if self.space == Space::Local => given(length),
-            Input::Length(length) => {
-                (given(length) * instance.path.to.mean_scale(false)).clamp(-MAX_STATE, MAX_STATE)
-            }
+            Input::Length(length) => in_range(given(length) * instance.path.to.mean_scale(false)),
             Input::Upkept => instance.pools[self.pool].upkept as f32,
+            Input::Warm => f32::from(!instance.warms),
             Input::Epoch { period } => {
                 let ticks = step_ticks(given(period)).max(1);
                 // The last tick of the sub-step, so that each shape lasts for equally many.
@@ -179,32 +180,36 @@ impl Inputs {
     }
 
     fn vector(&self, input: Input3, instance: &Instance, surroundings: &Surroundings) -> Vec3 {
-        let frame = &instance.path_of(self.node).to;
-        let vector = |world: Vec3| if self.space == Space::Local { frame.local_vector(world) } else { world };
+        let frame = || instance.pose_now(self.node);
+        let vector =
+            |world: Vec3| if self.space == Space::Local { frame().local_vector(world) } else { world };
         let point =
-            |world: Vec3| if self.space == Space::World { world } else { vector(world - frame.origin) };
+            |world: Vec3| if self.space == Space::World { world } else { vector(world - frame().origin) };
         match input {
             Input3::Point(fixed) => {
                 let origin = self.origin(instance);
                 [0, 1, 2].map(|axis| (f64::from(fixed[axis]) + origin[axis]) as f32).into()
             }
-            Input3::WorldVector(world, factor) => vector(world * factor.given(&instance.rig.values)),
-            Input3::ScaledVector(world, factor) => {
-                vector(world * factor.given(&instance.rig.values) * instance.path.to.mean_scale(false))
+            Input3::WorldVector(world, factor) => {
+                vector((world * factor.given(&instance.rig.values)).map(in_range))
             }
-            Input3::Node(node) => point(instance.path_of(node).to.origin),
-            Input3::NodeInWorld(node) => instance.path_of(node).to.origin,
+            Input3::ScaledVector(world, factor) => vector(
+                (world * factor.given(&instance.rig.values) * instance.path.to.mean_scale(false))
+                    .map(in_range),
+            ),
+            Input3::Node(node) => point(instance.pose_now(node).origin),
+            Input3::NodeInWorld(node) => instance.pose_now(node).origin,
             Input3::AlongNode(node, length) => {
-                vector(instance.path_of(Some(node)).to.axes[2] * length.given(&instance.rig.values))
+                vector(instance.pose_now(Some(node)).axes[2] * length.given(&instance.rig.values))
             }
-            Input3::AxisInWorld(axis) => frame.axes[axis],
+            Input3::AxisInWorld(axis) => frame().axes[axis],
             Input3::Camera => point(surroundings.environment.camera),
         }
     }
 
     /// Where the pool's node is in the pool's space.
     pub fn node_position(&self, instance: &Instance) -> Vec3 {
-        if self.space == Space::World { instance.path_of(self.node).to.origin } else { Vec3::ZERO }
+        if self.space == Space::World { instance.pose_now(self.node).origin } else { Vec3::ZERO }
     }
 
     /// Where the host's shifts have taken the origin of the pool's space.

@@ -11,7 +11,7 @@ use super::collide::Colliders;
 use super::force::Forces;
 use super::input::Inputs;
 use super::scalar::Scalar;
-use super::sink::Drain;
+use super::sink::Sinking;
 use super::stage::Stages;
 use super::surface::Surfaces;
 use crate::effect::{Expiry, Pool, Value};
@@ -45,7 +45,7 @@ pub(crate) struct Motion {
 struct Extras {
     stages: Stages,
     surfaces: Option<Surfaces>,
-    sink: Option<Drain>,
+    sink: Option<Sinking>,
     dies_of_age: bool,
 }
 
@@ -64,21 +64,23 @@ impl Motion {
             sink: pool
                 .sink
                 .filter(|sink| free && sink.radius != 0.0)
-                .map(|sink| Drain::new(sink, flight, inputs)),
+                .map(|sink| Sinking::new(sink, flight, inputs)),
             dies_of_age,
         };
         let sweeps = extras.surfaces.is_some() || extras.sink.is_some();
+        let drifts = pool.drift.is_some() || pool.wind != 0.0;
         let extras = (sweeps || !dies_of_age || !extras.stages.is_empty()).then(|| Box::new(extras));
-        let colliders = (free && !pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, inputs));
+        let colliders =
+            (free && !pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, drifts, inputs));
         Self {
             has_more: extras.is_some() || colliders.is_some() || layout.heading.is_some(),
+            keeps_start: sweeps || (drifts && colliders.is_some()) || !layout.trail.is_empty(),
             forces_vary: forces.vary(),
             forces,
             drag: inputs.scalar(pool.drag),
             colliders,
             stops_at_death,
             drag_varies: stops_at_death || matches!(pool.drag, Value::Parameter(_)),
-            keeps_start: sweeps || !layout.trail.is_empty(),
             heading: layout.heading,
             extras,
         }

@@ -7,13 +7,13 @@ use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LaneSet, Temp};
 
 #[derive(Debug)]
-pub(super) struct Drain {
+pub(super) struct Sinking {
     center: [Temp; 3],
     radius: Temp,
     flight: Temp,
 }
 
-impl Drain {
+impl Sinking {
     pub fn new(sink: Sink, flight: Temp, inputs: &mut Inputs) -> Self {
         Self {
             center: inputs.request3(Input3::Node(Some(sink.node))),

@@ -5,8 +5,8 @@ use core::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::drift::{Breeze, Drifting, Swaying};
-use super::guide::{Arcing, Jagging};
+use super::drift::{Blowing, Drifting, Swaying};
+use super::guide::{Arcing, Bolting};
 use super::input::{Input3, Inputs};
 use super::sampled::Sampled;
 use super::scalar::Scalar;
@@ -39,9 +39,9 @@ enum Stage {
     /// With a sign of −1 it takes the offset away.
     Sway(Swaying, f32),
     Drift(Drifting),
-    Wind(Breeze),
+    Wind(Blowing),
     Arc(Arcing),
-    Bolt(Jagging),
+    Bolt(Bolting),
     RepeatLife,
     FreezeAge,
     Wrap {
@@ -74,25 +74,25 @@ impl Stages {
             at_birth.push(Stage::ShareLife(inputs.scalar(life)));
         }
         at_birth.extend(layout.birthplace.map(Stage::CopyPosition));
-        match pool.expiry {
-            Expiry::Repeat => after.push(Stage::RepeatLife),
-            Expiry::Freeze => after.push(Stage::FreezeAge),
-            Expiry::Die | Expiry::Hold => {}
-        }
         match (pool.guide, layout.birthplace, layout.number) {
             (Some(Guide::Arc(arc)), Some(birthplace), _) => {
                 after.push(Stage::Arc(Arcing::new(arc, birthplace, inputs)))
             }
             (Some(Guide::Bolt(bolt)), _, Some(number)) => {
-                after.push(Stage::Bolt(Jagging::new(bolt, number, inputs)))
+                after.push(Stage::Bolt(Bolting::new(bolt, number, inputs)))
             }
             _ => {
                 in_flight.extend(
                     pool.drift.as_ref().map(|drift| Stage::Drift(Drifting::new(drift, flight, inputs))),
                 );
                 in_flight
-                    .extend((pool.wind != 0.0).then(|| Stage::Wind(Breeze::new(pool.wind, flight, inputs))));
+                    .extend((pool.wind != 0.0).then(|| Stage::Wind(Blowing::new(pool.wind, flight, inputs))));
             }
+        }
+        match pool.expiry {
+            Expiry::Repeat => in_flight.push(Stage::RepeatLife),
+            Expiry::Freeze => in_flight.push(Stage::FreezeAge),
+            Expiry::Die | Expiry::Hold => {}
         }
         for (number, sway) in pool.sways.iter().enumerate() {
             for (list, sign) in [(&mut *at_birth, 1.0), (before, -1.0), (after, 1.0)] {
@@ -179,7 +179,7 @@ fn freeze_age<S: Simd>(block: &Block<'_, S>) {
     pass!(block.simd, move || {
         let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
         for i in block.registers() {
-            age.set(i, age.get(i).min(life.get(i).abs()));
+            age.set(i, age.get(i).min(life.get(i)));
         }
     });
 }

@@ -10,6 +10,8 @@ use crate::limits::MAX_CAPACITY;
 
 pub(super) struct Flow {
     pub capacities: Vec<u32>,
+    /// For each link, the most live particles that it gives one parent.
+    pub children: Vec<u32>,
     /// The pools, each after all that feed it. Those on or after a cycle are left out.
     pub parents_first: Vec<usize>,
     /// Seconds for which a birth can matter, through all its descendants. It may be infinite.
@@ -84,14 +86,35 @@ impl Flow {
             }
         }
 
+        let mut needs: Vec<_> = effect
+            .pools
+            .iter()
+            .zip(&births)
+            .map(|(pool, births)| births.within(estimator.stay(pool)))
+            .collect();
+        for family in wiring.families.values() {
+            // A particle that keeps its age is counted already in the pool that it came from.
+            let keeps_age =
+                |&link: &usize| matches!(effect.links[link].action, Action::Move { keeps_age: true, .. });
+            let is_counted =
+                |pool: usize| wiring.emitters[pool].is_empty() && wiring.feeders[pool].iter().all(keeps_age);
+            let sum = family.iter().filter(|&&pool| !is_counted(pool)).map(|&pool| needs[pool]).sum();
+            let shared = family.iter().map(|&pool| needs[pool]).fold(sum, f64::max);
+            family.iter().for_each(|&pool| needs[pool] = shared);
+        }
         let capacity = |(index, pool): (usize, &Pool)| {
-            let most = libm::ceil(births[index].within(estimator.stay(pool)))
-                .min(pool.capacity_limit.map_or(f64::INFINITY, f64::from));
+            let most = libm::ceil(needs[index]).min(pool.capacity_limit.map_or(f64::INFINITY, f64::from));
             let derived = (most <= f64::from(MAX_CAPACITY)).then_some(most as u32);
             pool.capacity.or(derived).ok_or(Row::of("pools", index).error("capacity", Problem::NeedsCapacity))
         };
         let capacities = effect.pools.iter().enumerate().map(capacity).collect::<Result<_, _>>()?;
-        Ok(Self { capacities, parents_first: order, memory: memories.into_iter().fold(0.0, f32::max) })
+        let children = effect.links.iter().map(|link| estimator.children(link)).collect();
+        Ok(Self {
+            capacities,
+            children,
+            parents_first: order,
+            memory: memories.into_iter().fold(0.0, f32::max),
+        })
     }
 }
 
@@ -165,6 +188,15 @@ impl Estimator<'_> {
             }
         }
         births
+    }
+
+    fn children(&self, link: &Link) -> u32 {
+        let Action::Carry { emitter, head_start, .. } = link.action else { return link.births() };
+        let emitter = &self.effect.emitters[emitter];
+        let seconds = self
+            .stay(&self.effect.pools[emitter.pool])
+            .min(self.stay(&self.effect.pools[link.pool]) + f64::from(head_start));
+        libm::ceil(self.scheduled(emitter).within(seconds)) as u32
     }
 
     /// The births that a link makes, given those of the pool that it watches.

@@ -15,10 +15,10 @@ pub(crate) use validate::validated;
 
 use crate::animation::Score;
 use crate::effect::{Action, Cycle, Effect, Link};
-use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_SIGNALS, MIN_MAGNITUDE};
+use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_MAGNITUDE, MAX_SIGNALS, MIN_MAGNITUDE};
 use crate::modules::Modules;
 use crate::step::Schedule;
-use crate::time::{Pace, Ticks, Timeline, step_ticks, to_ticks};
+use crate::time::{Cadence, Ticks, Timeline, step_ticks, to_ticks};
 use error::Row;
 use flow::Flow;
 use pool::Setting;
@@ -28,6 +28,11 @@ use wiring::Wiring;
 /// Zero for a negligible number, so that no product of inputs is a denormal.
 pub(crate) fn snap(number: f32) -> f32 {
     if number.abs() < MIN_MAGNITUDE { 0.0 } else { number }
+}
+
+/// A product of inputs, brought back into their own range.
+pub(crate) fn in_range(number: f32) -> f32 {
+    snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
 }
 
 /// What the host adds to an effect when it compiles it.
@@ -59,9 +64,11 @@ pub(crate) struct Compiled {
     pub parents_first: Vec<usize>,
     /// The links whose children follow their carriers, each after that which feeds its carriers.
     pub followed: Vec<usize>,
+    /// For each link, the most live particles that it gives one parent.
+    pub children: Vec<u32>,
     /// The pools of each family.
     pub families: Vec<Vec<usize>>,
-    pub pace: Pace,
+    pub cadence: Cadence,
     pub prewarm: Ticks,
     /// From this time on nothing is born except through links, clips and the host.
     pub emission_end: Ticks,
@@ -96,7 +103,10 @@ impl Program {
         let timeline = Timeline::new(Cycle::new(effect.duration, effect.looping));
 
         let (labels, families): (Vec<u32>, Vec<_>) = wiring.families.clone().into_iter().unzip();
-        let setting = Setting { effect: &effect, wiring: &wiring, timeline, options };
+        let moves_turn = effect.links.iter().any(|link| {
+            matches!(link.action, Action::Move { .. }) && effect.pools[link.pool].look.turn_rate != 0.0
+        });
+        let setting = Setting { effect: &effect, wiring: &wiring, moves_turn, timeline, options };
         let pools =
             effect.pools.iter().zip(&flow.capacities).enumerate().map(|(index, (pool, &capacity))| {
                 let family = pool.family.and_then(|label| labels.binary_search(&label).ok());
@@ -126,8 +136,9 @@ impl Program {
             !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self(Arc::new(Compiled {
             followed: followed.filter(|&link| follows(&effect.links[link])).collect(),
+            children: flow.children,
             parents_first: flow.parents_first,
-            pace: Pace { longest: to_ticks(effect.max_substep), memory },
+            cadence: Cadence { longest: to_ticks(effect.max_substep), memory },
             prewarm: step_ticks(effect.prewarm),
             emission_end: if has_fillers { Ticks::MAX } else { last_scheduled },
             has_late_work: has_fillers || pools.iter().any(|pool| pool.logs.any()),

@@ -33,6 +33,8 @@ pub(crate) struct CompiledPool {
     pub expiry: Expiry,
     /// The default for an instance.
     pub capacity: u32,
+    /// Whether its emitters make particles without being signalled.
+    pub runs_by_itself: bool,
     /// The most orders that one slab can get in its job.
     pub orders: usize,
     /// The emitter that keeps the pool full.
@@ -58,6 +60,8 @@ pub(crate) struct Source {
 pub(super) struct Setting<'a> {
     pub effect: &'a Effect,
     pub wiring: &'a Wiring,
+    /// Whether any link moves particles that turn.
+    pub moves_turn: bool,
     pub timeline: Timeline,
     pub options: &'a CompileOptions,
 }
@@ -69,7 +73,7 @@ impl CompiledPool {
         capacity: u32,
         family: Option<usize>,
     ) -> Result<Self, CompileError> {
-        let &Setting { effect, wiring, timeline, options } = setting;
+        let &Setting { effect, wiring, moves_turn, timeline, options } = setting;
         let (pool, row) = (&effect.pools[index], Row::of("pools", index));
         let emitters = || wiring.emitters[index].iter().map(|&emitter| (emitter, &effect.emitters[emitter]));
         let watchers = || wiring.watchers[index].iter().map(|&link| &effect.links[link]);
@@ -86,7 +90,7 @@ impl CompiledPool {
             return Err(Row::of("emitters", second).error("fill", Problem::FilledTwice));
         }
         // A death in a family may be a move, which leaves no gap to fill.
-        let replacer = keeper.filter(|&(_, fills)| fills || family.is_none()).map(|(emitter, _)| emitter);
+        let replacer = keeper.filter(|_| family.is_none()).map(|(emitter, _)| emitter);
         let follows = feeders().any(|link| matches!(link.action, Action::Carry { follow: true, .. }));
         if follows && wiring.feeders[index].len() > 1 {
             let problem = Problem::Conflict("a pool that follows its carriers can have no other link");
@@ -108,9 +112,7 @@ impl CompiledPool {
             numbered: emitters()
                 .any(|(_, emitter)| matches!(emitter.shape, Shape::Points { in_turn: true, .. })),
             follows,
-            turned: feeders().any(|link| {
-                matches!(link.action, Action::Move { .. }) && effect.pools[link.pool].look.turn_rate != 0.0
-            }),
+            turned: moves_turn && feeders().any(|link| matches!(link.action, Action::Move { .. })),
         };
         let layout = Layout::new(pool, needs);
         let is_carry = |action| matches!(action, Action::Carry { .. });
@@ -142,6 +144,7 @@ impl CompiledPool {
             is_observed: logs.strides || logs.hits || !custom.is_empty(),
             hits: motion.reports(),
             watchers: wiring.watchers[index].clone(),
+            runs_by_itself: emitters().any(|(_, emitter)| emitter.rate != 0.0 || !emitter.bursts.is_empty()),
             space: pool.space,
             life: pool.drawn_life(),
             life_limits: pool.life_limits(),

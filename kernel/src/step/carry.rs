@@ -49,8 +49,11 @@ impl Late<'_, '_> {
             velocity,
             seconds: seconds + stride.time_left,
         };
-        let parts =
-            if stride.from_age > 0.0 { 1 } else { to_ticks(head_start).div_ceil(program.pace.longest) + 1 };
+        let parts = if stride.from_age > 0.0 {
+            1
+        } else {
+            to_ticks(head_start).div_ceil(program.cadence.longest) + 1
+        };
         let halvings = parts.min(MAX_SUBSTEPS.into()).next_power_of_two().ilog2() as u8;
 
         for (schedule, branch) in program.carried[emitter].iter().zip(0..) {

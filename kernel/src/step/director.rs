@@ -31,6 +31,7 @@ impl Director<'_, '_> {
     #[inline(always)]
     pub fn run(&mut self) {
         let program = self.program;
+        self.instance.busy = false;
         if program.is_directed {
             self.direct();
         }
@@ -92,9 +93,9 @@ impl Director<'_, '_> {
             instance_moves: path.is_moving(),
             camera: self.outside.surroundings.environment.camera,
             share: (*step as f64 / (*step + substeps.remaining()) as f64) as f32,
-            raise: &mut |signal| {
+            raise: &mut |signal, times| {
                 if !*warms {
-                    outbox.send(events, Event::Signal { instance: handle, signal, position });
+                    outbox.send(events, Event::Signal { instance: handle, signal, position }, times);
                 }
             },
         };
@@ -179,8 +180,9 @@ impl Director<'_, '_> {
         if firing.signals == 0 || !is_ready {
             return;
         }
-        if let Some(event) =
-            self.outside.surroundings.set_off(self.handle, self.instance, &self.program.effect, emitter)
+        if !self.instance.warms
+            && let Some(event) =
+                self.outside.surroundings.set_off(self.handle, self.instance, &self.program.effect, emitter)
         {
             self.instance.send(self.outside.events, event);
         }

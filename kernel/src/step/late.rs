@@ -114,6 +114,8 @@ impl Late<'_, '_> {
     fn next_hop(&mut self, index: usize) -> Option<Program> {
         let mut any = false;
         for at in &self.slots[index].instance.slabs {
+            let slab = at.get_mut(self.pages);
+            slab.room += core::mem::take(&mut slab.returned);
             any |= self.pages[at.page as usize].logs.next_hop(at.slab.into());
         }
         self.slots[index].program.as_ref().filter(|_| any).cloned()
@@ -131,7 +133,10 @@ impl Late<'_, '_> {
         self.count_room(index);
         let mut any = false;
         for (number, pool) in program.compiled().pools.iter().enumerate() {
-            let Some(emitter) = pool.filler else { continue };
+            let is_ready = |&emitter: &usize| {
+                self.slots[index].instance.is_ready(program.effect().emitters[emitter].waits_for)
+            };
+            let Some(emitter) = pool.filler.filter(is_ready) else { continue };
             // After a step that outlasts every life, equal ages would make the pool pulse.
             let cause = Cause::TopUp { staggered: first_fill || step > pool.life_limits.max };
             any |= self.place(index, Request::new(cause, emitter as u16, number as u16, u32::MAX)) < u32::MAX;

@@ -16,11 +16,14 @@ impl Late<'_, '_> {
                 let at = self.slots[index].instance.slabs[slab as usize];
                 let (page, slab) = (at.page as usize, usize::from(at.slab));
                 if let Action::Carry { .. } = link.action {
-                    for stride in
-                        (0..self.pages[page].logs.strides.hop(slab).len()).filter(|_| hop < MAX_LINK_HOPS)
-                    {
+                    let log = &self.pages[page].logs.strides;
+                    let (count, missed) = (log.hop(slab).len(), log.missed(slab));
+                    let served = if hop < MAX_LINK_HOPS { count } else { 0 };
+                    for stride in 0..served {
                         self.carry(index, program, number, self.pages[page].logs.strides.hop(slab)[stride]);
                     }
+                    // What a lost stride would have made is not known, so it counts as one birth.
+                    self.slots[index].instance.count_dropped(u64::from(missed) + (count - served) as u64);
                     continue;
                 }
                 for record in 0..log_of(link, &self.pages[page].logs).hop(slab).len() {
@@ -30,7 +33,11 @@ impl Late<'_, '_> {
                     }
                 }
                 let missed = log_of(link, &self.pages[page].logs).missed(slab);
-                self.slots[index].instance.count_dropped(u64::from(missed) * u64::from(link.births()));
+                let instance = &mut self.slots[index].instance;
+                instance.count_dropped(u64::from(missed) * u64::from(link.births()));
+                if let Action::Notify { .. } = link.action {
+                    instance.outbox.missed = instance.outbox.missed.saturating_add(missed.into());
+                }
             }
         }
         for (pool, _) in program.pools.iter().enumerate().filter(|(_, pool)| pool.logs.hits) {

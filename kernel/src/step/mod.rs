@@ -3,7 +3,7 @@
 //! A step is one or more sub-steps, and each has three parts: [`plan`] on the calling thread, one
 //! job for each run of pages ([`update`], then [`nursery`]), and [`late`] on the calling thread.
 
-mod batch;
+mod brood;
 mod carry;
 mod director;
 mod executor;
@@ -65,7 +65,7 @@ impl<'world> Step<'world> {
             let (program, handle) =
                 (program.compiled(), Handle { index: index as u32, generation: *generation });
             instance.begin_step(ticks, state.prewarm_steps_per_frame, program);
-            if instance.begin_substep(draws) {
+            if instance.begin_substep(draws, program) {
                 let mut outside =
                     Outside { events: &mut state.events, surroundings: &mut state.surroundings };
                 state.plan.add(handle, instance, program, items, &mut outside);
@@ -148,7 +148,7 @@ impl<'world> Step<'world> {
             let Slot { program: Some(program), instance, generation } = &mut slots[index as usize] else {
                 return false;
             };
-            instance.begin_substep(self.draws);
+            instance.begin_substep(self.draws, program.compiled());
             let handle = Handle { index, generation: *generation };
             plan.add(handle, instance, program.compiled(), pages, &mut Outside { events, surroundings });
             instance.has_substep()

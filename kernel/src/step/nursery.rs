@@ -6,7 +6,7 @@
 
 use core::ops::Range;
 
-use super::batch::{Batch, Kind, Litter};
+use super::brood::{Brood, Kind, Litter};
 use super::observe::{Observer, death, record_of};
 use super::order::{Cause, Order};
 use super::worker::{Scene, Scratch};
@@ -28,9 +28,9 @@ pub(super) fn make_births<S: Simd>(
 ) {
     let mut orders = core::mem::take(&mut page.orders);
     let mut nursery = Nursery { simd, pool: &program.pools[page.pool], page, program, scene, scratch };
-    let mut batch = Batch::new(&orders);
-    while batch.advance(nursery.scratch.nursery.stride * LANES) {
-        nursery.raise(batch);
+    let mut brood = Brood::new(&orders);
+    while brood.advance(nursery.scratch.nursery.stride * LANES) {
+        nursery.raise(brood);
     }
     orders.clear();
     page.orders = orders;
@@ -46,54 +46,54 @@ struct Nursery<'a, 'scratch, S> {
 }
 
 impl<'a, S: Simd> Nursery<'a, '_, S> {
-    fn raise(&mut self, batch: Batch<'_>) {
-        let (pool, kind, surroundings) = (self.pool, Kind::of(&batch.orders[0]), self.scene.surroundings);
+    fn raise(&mut self, brood: Brood<'_>) {
+        let (pool, kind, surroundings) = (self.pool, Kind::of(&brood.orders[0]), self.scene.surroundings);
         pass!(self.simd, || {
-            for litter in batch.litters() {
+            for litter in brood.litters() {
                 self.conceive(&litter);
             }
         });
-        begin_life(&self.block(batch), pool.life, pool.life_limits.min, &pool.layout, kind == Kind::Moved);
+        begin_life(&self.block(brood), pool.life, pool.life_limits.min, &pool.layout, kind == Kind::Moved);
         if kind == Kind::Moved {
-            self.arrive(batch);
+            self.arrive(brood);
         } else {
-            self.launch(batch);
+            self.launch(brood);
         }
         let is_staggered = kind == Kind::TopUp { staggered: true };
         if is_staggered && pool.life.is_some() {
-            stagger_ages(&self.block(batch));
+            stagger_ages(&self.block(brood));
         }
-        pool.motion.begin(&self.block(batch), surroundings);
+        pool.motion.begin(&self.block(brood), surroundings);
         if pool.is_observed {
-            self.observe(batch, |observer, litter, instance, _| {
+            self.observe(brood, |observer, litter, instance, _| {
                 observer.run_custom(litter.lanes.clone(), instance, None);
                 observer.remember(litter.lanes.clone());
             });
         }
         if pool.logs.births && !is_staggered {
-            self.log_births(batch);
+            self.log_births(brood);
         }
 
         let mut dead = LaneSet::default();
         match kind {
-            Kind::TopUp { .. } => pool.motion.hold(&self.block(batch)),
-            Kind::Launched { halvings } => dead = self.fly(batch, 1 << halvings),
-            Kind::Moved => dead = self.fly(batch, 1),
+            Kind::TopUp { .. } => pool.motion.hold(&self.block(brood)),
+            Kind::Launched { halvings } => dead = self.fly(brood, 1 << halvings),
+            Kind::Moved => dead = self.fly(brood, 1),
         }
         if self.page.draws {
-            let block = self.block(batch);
+            let block = self.block(brood);
             pass!(block.simd, || pool.looks.draw(&block, &pool.layout, surroundings));
         }
         pass!(self.simd, || {
-            for litter in batch.litters() {
+            for litter in brood.litters() {
                 self.move_in(&litter, &mut dead);
             }
         });
     }
 
     #[inline(always)]
-    fn block(&mut self, batch: Batch<'_>) -> Block<'_, S> {
-        Block::new(self.simd, &mut self.scratch.nursery, batch.vectors(), &mut self.scratch.temps)
+    fn block(&mut self, brood: Brood<'_>) -> Block<'_, S> {
+        Block::new(self.simd, &mut self.scratch.nursery, brood.vectors(), &mut self.scratch.temps)
     }
 
     #[inline(always)]
@@ -145,9 +145,20 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
                     *id = dead_id.wrapping_add(GOLDEN);
                 }
                 times_left.copy_from_slice(&table.column(time_left)[start..][..lanes.len()]);
+                if let Some((column, vacant)) = layout.number.zip(layout.vacant_number) {
+                    // A replacement comes one whole round after the particle that it replaces.
+                    let state = &instance.pools[self.page.pool];
+                    let round = if state.upkept > 0 { state.upkept } else { state.capacity };
+                    let numbers = &mut self.scratch.nursery.column_mut::<u32>(column)[lanes.clone()];
+                    for (number, dead) in
+                        numbers.iter_mut().zip(&self.page.table().column::<u32>(vacant)[start..])
+                    {
+                        *number = dead.wrapping_add(round);
+                    }
+                }
             }
         }
-        if let Some(column) = layout.number {
+        if let Some(column) = layout.number.filter(|_| !matches!(order.cause, Cause::Vacancies)) {
             for (lane, n) in self.scratch.nursery.column_mut(column)[lanes.clone()].iter_mut().zip(0..) {
                 *lane = number.wrapping_add(n);
             }
@@ -158,20 +169,20 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     }
 
     /// Gives each lane its position and velocity at the instant of its birth.
-    fn launch(&mut self, batch: Batch<'_>) {
-        let (links, source) = (&self.program.effect.links, self.pool.source(batch.orders[0].emitter.into()));
+    fn launch(&mut self, brood: Brood<'_>) {
+        let (links, source) = (&self.program.effect.links, self.pool.source(brood.orders[0].emitter.into()));
         if source.launch.is_driven() {
-            for Litter { order, lanes, .. } in batch.litters() {
+            for Litter { order, lanes, .. } in brood.litters() {
                 let instance = self.owner(order);
                 source.launch.read_parameters(&mut self.scratch.temps, lanes, instance);
             }
         }
         let (page, scene) = (&*self.page, self.scene);
         let block =
-            &Block::new(self.simd, &mut self.scratch.nursery, batch.vectors(), &mut self.scratch.temps);
+            &Block::new(self.simd, &mut self.scratch.nursery, brood.vectors(), &mut self.scratch.temps);
         source.launch.launch(block);
         pass!(self.simd, move || {
-            for Litter { order, lanes, .. } in batch.litters() {
+            for Litter { order, lanes, .. } in brood.litters() {
                 let instance = scene.owner(page, order.slab.into());
                 let placement = match order.cause {
                     Cause::Link { link, ref parent } => {
@@ -190,15 +201,15 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     }
 
     /// Gives each lane the state that its particle had in the pool that it has left.
-    fn arrive(&mut self, batch: Batch<'_>) {
+    fn arrive(&mut self, brood: Brood<'_>) {
         let (layout, effect) = (&self.pool.layout, &self.program.effect);
-        for Litter { order, lanes, .. } in batch.litters() {
+        for Litter { order, lanes, .. } in brood.litters() {
             let Cause::Move { link, particle } = order.cause else { continue };
             let Action::Move { velocity_scale, keeps_age, .. } = effect.links[usize::from(link)].action
             else {
                 continue;
             };
-            let (instance, table, lane) = (self.owner(order), &mut self.scratch.nursery, lanes.start);
+            let (table, lane) = (&mut self.scratch.nursery, lanes.start);
             table.set_vec3(Column::POSITION, lane, particle.position);
             table.set_vec3(Column::VELOCITY, lane, particle.velocity * velocity_scale);
             table.column_mut(Column::AGE)[lane] = if keeps_age { particle.age } else { 0.0 };
@@ -206,22 +217,22 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
                 table.column_mut(turn)[lane] = particle.turn;
             }
             if let Some(scale) = layout.scale {
-                table.column_mut(scale)[lane] = instance.path.to.mean_scale(effect.axes.flat);
+                table.column_mut(scale)[lane] = particle.scale;
             }
             if let Some(axis) = layout.axis {
                 table.set_vec3(axis, lane, unit_axis(particle.velocity.map(snap)));
             }
         }
-        tame(&self.block(batch));
+        tame(&self.block(brood));
     }
 
     /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
-    fn fly(&mut self, batch: Batch<'_>, parts: u32) -> LaneSet {
+    fn fly(&mut self, brood: Brood<'_>, parts: u32) -> LaneSet {
         let (motion, surroundings) = (&self.pool.motion, self.scene.surroundings);
         let (mut born, mut dead) = (LaneSet::default(), LaneSet::default());
-        born.add(0..batch.lanes);
+        born.add(0..brood.lanes);
         self.scale_steps(1.0 / parts as f32);
-        let block = self.block(batch);
+        let block = self.block(brood);
         motion.prepare(&block);
         for _ in 0..parts {
             dead = dead.with(pass!(block.simd, || motion.advance(
@@ -233,7 +244,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         }
         self.scale_steps(parts as f32);
         if self.pool.is_observed {
-            self.observe(batch, |observer, Litter { order, lanes, .. }, _, logs| {
+            self.observe(brood, |observer, Litter { order, lanes, .. }, _, logs| {
                 observer.log_strides(lanes.clone(), order.slab.into(), logs);
                 observer.log_hits(lanes.clone(), order.slab.into(), logs);
             });
@@ -249,19 +260,19 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
 
     fn observe(
         &mut self,
-        batch: Batch<'_>,
+        brood: Brood<'_>,
         visit: impl Fn(&mut Observer<'_, '_, '_>, &Litter<'_>, &Instance, &mut Logs),
     ) {
-        for litter in batch.litters() {
+        for litter in brood.litters() {
             let (instance, Scratch { nursery, temps }) = (self.owner(litter.order), &mut *self.scratch);
             let mut observer = Observer { pool: self.pool, stored: nursery, scratch: temps, first: 0 };
             visit(&mut observer, &litter, instance, &mut self.page.logs);
         }
     }
 
-    fn log_births(&mut self, batch: Batch<'_>) {
+    fn log_births(&mut self, brood: Brood<'_>) {
         let times_left = self.scratch.temps.column(Temp::STEP);
-        for Litter { order, lanes, .. } in batch.litters() {
+        for Litter { order, lanes, .. } in brood.litters() {
             for lane in lanes {
                 let record = record_of(&self.scratch.nursery, &self.pool.layout, lane, times_left[lane]);
                 self.page.logs.births.push(order.slab.into(), record);
@@ -282,8 +293,8 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
             if end < lanes.end && self.pool.logs.deaths {
                 let step = self.scratch.temps.column(Temp::STEP)[end];
                 self.page.logs.deaths.push(slab, death(&self.scratch.nursery, &self.pool.layout, end, step));
-                // Moves multiply nothing, so a particle that is only passing through can give its lane back.
-                self.page.slabs[slab].room += u16::from(is_move);
+                // A particle that is only passing through gives its lane back.
+                self.page.slabs[slab].returned += u16::from(is_move);
             }
             start = end + 1;
         }

@@ -25,7 +25,8 @@ impl StrideColumns {
     }
 }
 
-/// Its methods take lanes of the block, which starts at lane `first` of `stored`.
+/// Its methods take lanes of the block, which starts at lane `first` of `stored`. Log them in the
+/// direction in which the blocks run, so that the order does not depend on where those are cut.
 pub(super) struct Observer<'a, 'stored, 'scratch> {
     pub pool: &'a CompiledPool,
     pub stored: &'a mut Table<'stored>,
@@ -51,7 +52,7 @@ impl Observer<'_, '_, '_> {
         }
     }
 
-    pub fn log_strides(&self, lanes: Range<usize>, slab: usize, logs: &mut Logs) {
+    pub fn log_strides(&self, lanes: impl Iterator<Item = usize>, slab: usize, logs: &mut Logs) {
         let Some(before) = self.pool.strides else { return };
         for lane in lanes {
             let (stored, at) = (&*self.stored, self.first + lane);
@@ -72,7 +73,6 @@ impl Observer<'_, '_, '_> {
         }
     }
 
-    /// Only the first few fit, so their order must not depend on where blocks are cut.
     pub fn log_hits(&self, lanes: impl Iterator<Item = usize>, slab: usize, logs: &mut Logs) {
         let Some(columns) = self.pool.hits else { return };
         for lane in lanes {
@@ -90,7 +90,7 @@ impl Observer<'_, '_, '_> {
 #[inline]
 pub(super) fn death(table: &Table<'_>, layout: &Layout, lane: usize, step: f32) -> Record {
     let (age, life) = (table.column::<f32>(Column::AGE)[lane], table.column::<f32>(Column::LIFE)[lane]);
-    let time_left = snap((age - life.abs()).min(step));
+    let time_left = snap((age - life.abs()).min(step).max(0.0));
     Record {
         age: age - time_left,
         collided: life.is_sign_negative(),
@@ -107,6 +107,7 @@ pub(super) fn record_of(table: &Table<'_>, layout: &Layout, lane: usize, time_le
         time_left,
         age: 0.0,
         turn: layout.turn.map_or(0.0, |turn| table.column(turn)[lane]),
+        scale: layout.scale.map_or(1.0, |scale| table.column(scale)[lane]),
         collided: false,
     }
 }

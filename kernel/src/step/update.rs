@@ -128,7 +128,7 @@ impl<S: Simd> Updater<'_, '_, S> {
             let stored = &mut Table { vectors: &mut page.vectors, stride: page.stride };
             let mut observer = Observer { pool: self.pool, stored, scratch: self.temps, first };
             if has_moved {
-                observer.log_strides(lanes.clone(), slab, &mut page.logs);
+                observer.log_strides(lanes.clone().rev(), slab, &mut page.logs);
                 observer.log_hits(lanes.rev(), slab, &mut page.logs);
             } else {
                 observer.run_custom(lanes.clone(), instance, Some(page.slabs[slab].step));
@@ -228,6 +228,9 @@ impl<S: Simd> Updater<'_, '_, S> {
                         let vacancy = slab * slab_lanes + usize::from(state.vacancies);
                         table.column_mut(id)[vacancy] = record.id;
                         table.column_mut(time_left)[vacancy] = record.time_left;
+                        if let Some((number, vacant)) = pool.layout.number.zip(pool.layout.vacant_number) {
+                            table.column_mut::<u32>(vacant)[vacancy] = table.column(number)[hole];
+                        }
                         state.vacancies += 1;
                     }
                 }

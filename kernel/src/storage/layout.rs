@@ -88,6 +88,8 @@ pub(crate) struct Layout {
     /// For a pool whose deaths are replaced: the id of each particle that died in this sub-step, and the
     /// seconds that were left of it.
     pub vacancies: Option<[Column; 2]>,
+    /// And its number, if it has one.
+    pub vacant_number: Option<Column>,
     pub columns: usize,
 }
 
@@ -143,11 +145,12 @@ impl Layout {
         let trail = next.0..next.0 + 3 * pool.draw.trail.map_or(0, |trail| trail.points as usize);
         next.0 = trail.end;
         let vacancies = needs.replaced.then(|| next.columns());
+        let vacant_number = vacancies.and(number).map(|_| next.column());
         let columns = next.0;
         #[rustfmt::skip]
         let layout = Self {
             heading, turn, scale, number, carrier, birthplace, axis, tail, state_end,
-            size, height, angle, color, frame, trail, vacancies, columns,
+            size, height, angle, color, frame, trail, vacancies, vacant_number, columns,
         };
         layout
     }

@@ -41,6 +41,8 @@ pub(crate) struct Slab {
     pub room: u16,
     /// Deaths in this sub-step that wait to be replaced.
     pub vacancies: u16,
+    /// Promised lanes that moved particles have died in. They are room again at the next hop.
+    pub returned: u16,
     /// The length of this sub-step in seconds, or 0 while the slab takes no part in it.
     pub step: f32,
     /// Whether this sub-step starts by clamping the state to its limit.

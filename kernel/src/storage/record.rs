@@ -13,6 +13,8 @@ pub(crate) struct Record {
     pub age: f32,
     /// Its turn column, or 0.
     pub turn: f32,
+    /// Its scale column, or 1.
+    pub scale: f32,
     pub collided: bool,
 }
 

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::path::{Pose, checked};
+use super::spawn::Occasion;
 use super::{Controls, Handle, Instance, Slot, World, WorldError};
 use crate::animation::Player;
 use crate::effect::Space;
@@ -72,7 +73,7 @@ impl World {
     /// # Errors
     /// If there is not enough memory for that.
     pub fn restart(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.make_room(handle, true)?;
+        self.make_room(handle, Occasion::Replay)?;
         let prewarm_step = self.prewarm_step;
         self.with_program(handle, |instance, program| instance.start_timeline(program, prewarm_step))
     }

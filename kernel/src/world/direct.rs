@@ -4,6 +4,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::path::{Pose, checked};
+use super::spawn::Occasion;
 use super::{Handle, Path, World, WorldError};
 use crate::animation::Player;
 use crate::time::to_seconds;
@@ -17,7 +18,7 @@ impl World {
     /// on, and a stopped instance emits again. Pools grow as in [`World::restart`].
     pub fn play(&mut self, handle: Handle, clip: usize) -> Result<(), WorldError> {
         row(clip, self.get(handle)?.0.effect().clips.len(), "clip")?;
-        self.make_room(handle, true)?;
+        self.make_room(handle, Occasion::Replay)?;
         let instance = self.get_mut(handle)?;
         instance.rig.player = Player::alone(clip);
         (instance.emitting, instance.finished) = (true, false);
@@ -48,7 +49,7 @@ impl World {
                 fired = true;
             }
         }
-        if fired { self.make_room(handle, false) } else { Ok(()) }
+        if fired { self.make_room(handle, Occasion::Request) } else { Ok(()) }
     }
 
     /// Has an emitter make `count` particles at the start of the next step, even if the instance is
@@ -58,7 +59,7 @@ impl World {
     /// If there is not enough memory for that. Those that fit are still made.
     pub fn emit(&mut self, handle: Handle, emitter: usize, count: u32) -> Result<(), WorldError> {
         self.add_pending(handle, emitter, count)?;
-        self.make_room(handle, false)
+        self.make_room(handle, Occasion::Request)
     }
 
     fn add_pending(&mut self, handle: Handle, emitter: usize, count: u32) -> Result<(), WorldError> {

@@ -34,7 +34,7 @@ impl World {
                 }
             }
         }
-        self.state.surroundings.gusts.iter().for_each(|gust| add(gust.remaining));
+        self.state.surroundings.blasts.iter().for_each(|live| add(live.remaining));
         hash
     }
 }

@@ -133,6 +133,11 @@ impl Instance {
         node.map_or(&self.path, |node| &self.rig.joints[node].path)
     }
 
+    /// Where one is at the end of the present sub-step.
+    pub fn pose_now(&self, node: Option<usize>) -> Pose {
+        self.path_of(node).before_end(0.0)
+    }
+
     /// Where a node is drawn. The instance itself is where the host has last put it.
     pub fn pose_of(&self, node: Option<usize>) -> Pose {
         node.map_or(self.target, |node| self.rig.joints[node].path.to)
@@ -191,11 +196,16 @@ impl Instance {
 
     pub fn start_timeline(&mut self, program: &Compiled, prewarm_step: Ticks) {
         self.started_at = self.clock;
-        self.prewarm = Substeps::of_prewarm(program.prewarm, prewarm_step, program.pace);
+        self.prewarm = Substeps::of_prewarm(program.prewarm, prewarm_step, program.cadence);
         self.carries.fill(0.0);
         self.rig.restart(program);
         if program.effect.seed.is_some() {
-            self.pools.iter_mut().for_each(|pool| pool.serial = 0);
+            // Not where ids or numbers tie particles together, as the old ones live on.
+            for (state, pool) in self.pools.iter_mut().zip(&program.pools) {
+                if pool.layout.number.is_none() && !pool.logs.strides {
+                    state.serial = 0;
+                }
+            }
         } else {
             self.replays = self.replays.wrapping_add(1);
         }
@@ -238,8 +248,12 @@ impl Instance {
         } else {
             ((dt as f64 * f64::from(playback) + 0.5) as Ticks).min(to_ticks(MAX_STEP_SECONDS))
         };
-        self.substeps = Substeps::of_step(own_dt, program.pace);
+        self.substeps = Substeps::of_step(own_dt, program.cadence);
         (self.prewarm_allowance, self.placed, self.path.per_second) = (prewarm_allowance, true, 0.0);
+        if dt > 0 && own_dt == 0 {
+            // The camera and the bindings may move on meanwhile.
+            self.rig.jumped = true;
+        }
         if self.moved {
             if self.is_warming() || (dt > 0 && own_dt == 0) {
                 // A prewarm happens where the instance is now, and a paused one leaves no wake.
@@ -263,16 +277,18 @@ impl Instance {
 
     /// Advances the clock by the next sub-step, and says whether there was one.
     #[inline]
-    pub fn begin_substep(&mut self, draws: bool) -> bool {
+    pub fn begin_substep(&mut self, draws: bool, program: &Compiled) -> bool {
         if !self.has_substep() {
             return false;
         }
+        // Nodes jump where a clip ends, so a sub-step that ran across that would have no one path.
+        let pause = if program.is_directed { self.rig.player.time_to_end(&program.score) } else { None };
         self.warms = self.is_warming();
         self.step = if self.warms {
             self.prewarm_allowance -= 1;
-            self.prewarm.take()
+            self.prewarm.take(pause)
         } else {
-            self.substeps.take()
+            self.substeps.take(pause)
         };
         if self.clock.checked_add(self.step).is_none() {
             // After 800 years the clock is full, and the instance starts counting again.
@@ -296,13 +312,14 @@ impl Instance {
     pub fn may_finish(&self, program: &Compiled) -> bool {
         (!self.emitting || (self.elapsed() >= program.emission_end && !self.busy))
             && !self.finished
+            && !self.has_pending
             && self.is_in_last_substep()
     }
 
     /// Tells the host, except in a prewarm.
     pub fn send(&mut self, events: &mut Vec<Event>, event: Event) {
         if !self.warms {
-            self.outbox.send(events, event);
+            self.outbox.send(events, event, 1);
         }
     }
 

@@ -139,11 +139,8 @@ impl World {
     /// An instance's counts of particles.
     pub fn stats(&self, handle: Handle) -> Result<Stats, WorldError> {
         let (_, instance) = self.get(handle)?;
-        let mut stats = Stats {
-            dropped: instance.dropped,
-            missed_events: instance.outbox.missed.into(),
-            ..Stats::default()
-        };
+        let mut stats =
+            Stats { dropped: instance.dropped, missed_events: instance.outbox.missed, ..Stats::default() };
         for slab in instance.slabs.iter().map(|at| at.get(&self.store.pages)) {
             stats.live += u64::from(slab.live);
             stats.capacity += u64::from(slab.capacity);

@@ -9,17 +9,15 @@ pub(crate) struct Outbox {
     /// Events that it may still send in this step.
     pub room: u32,
     /// Events that found no room.
-    pub missed: u32,
+    pub missed: u64,
 }
 
 impl Outbox {
-    pub fn send(&mut self, events: &mut Vec<Event>, event: Event) {
-        match self.room.checked_sub(1) {
-            Some(room) => {
-                self.room = room;
-                events.push(event);
-            }
-            None => self.missed = self.missed.saturating_add(1),
-        }
+    /// Sends `event` so many `times`, as far as there is room.
+    pub fn send(&mut self, events: &mut Vec<Event>, event: Event, times: u64) {
+        let sent = times.min(self.room.into());
+        events.extend((0..sent).map(|_| event));
+        self.room -= sent as u32;
+        self.missed = self.missed.saturating_add(times - sent);
     }
 }

@@ -7,7 +7,7 @@ use super::instance::PoolState;
 use super::path::Pose;
 use super::{Handle, Instance, Slot, Spawn, World, WorldError};
 use crate::Program;
-use crate::effect::Trigger;
+use crate::effect::{Action, Trigger};
 use crate::limits::MAX_CAPACITY;
 use crate::program::Compiled;
 use crate::random::IdSequence;
@@ -30,6 +30,15 @@ impl Demand {
             blasts: change(self.blasts, program.blasts),
         }
     }
+}
+
+/// Why an instance may need more room.
+#[derive(Clone, Copy)]
+pub(super) enum Occasion {
+    /// Its timeline or a clip starts again.
+    Replay,
+    /// The host has asked for particles.
+    Request,
 }
 
 impl World {
@@ -80,6 +89,7 @@ impl World {
     }
 
     /// Gives a pool of an instance room for at least `capacity` live particles. None of them moves.
+    /// In a family, grow each pool.
     ///
     /// # Errors
     /// If there is no such pool, the capacity is past the limit, or there is not enough memory. In
@@ -121,8 +131,8 @@ impl World {
     }
 
     /// Grows each pool whose effect states no capacity, to hold its live particles and all that they
-    /// and the host have yet to make. For a `replay`, its default capacity comes on top.
-    pub(super) fn make_room(&mut self, handle: Handle, replay: bool) -> Result<(), WorldError> {
+    /// and the host have yet to make.
+    pub(super) fn make_room(&mut self, handle: Handle, occasion: Occasion) -> Result<(), WorldError> {
         let program = self.get(handle)?.0.clone();
         let (effect, Instance { pools, pending, .. }) = (program.effect(), self.get_mut(handle)?);
         pools.iter_mut().for_each(|pool| pool.owed = 0);
@@ -133,17 +143,32 @@ impl World {
             let instance = &mut self.state.slots[handle.index as usize].instance;
             let (compiled, alone) = (program.pool(pool), [pool]);
             let (live, owed) = (instance.live_in(&alone, &self.store.pages), instance.pools[pool].owed);
-            for link in compiled.watchers.iter().map(|&link| &effect.links[link]) {
+            for &number in &compiled.watchers {
+                let link = &effect.links[number];
                 let Some(child) = link.destination(effect) else { continue };
-                let parents = owed.saturating_add(if link.trigger == Trigger::Birth { 0 } else { live });
+                let is_spent = link.trigger == Trigger::Birth
+                    && !(owed > 0 && matches!(link.action, Action::Carry { .. }));
+                let parents = owed.saturating_add(if is_spent { 0 } else { live });
                 let child = &mut instance.pools[child].owed;
-                *child = child.saturating_add(parents.saturating_mul(link.births()));
+                *child = child.saturating_add(parents.saturating_mul(program.compiled().children[number]));
             }
+
+            let family = compiled.family.map_or(&alone[..], |family| &program.compiled().families[family]);
+            let (kept, capacity) = (
+                owed.saturating_add(instance.live_in(family, &self.store.pages)),
+                instance.pools[pool].capacity,
+            );
+            let wanted = match occasion {
+                Occasion::Replay => kept.saturating_add(compiled.capacity),
+                Occasion::Request if owed == 0 => 0,
+                Occasion::Request => {
+                    let wanted =
+                        kept.saturating_add(if compiled.runs_by_itself { compiled.capacity } else { 0 });
+                    // Growing by half keeps many small requests from making many small slabs.
+                    if wanted > capacity { wanted.max(capacity + capacity / 2) } else { 0 }
+                }
+            };
             if effect.pools[pool].capacity.is_none() {
-                let family =
-                    compiled.family.map_or(&alone[..], |family| &program.compiled().families[family]);
-                let kept = owed.saturating_add(instance.live_in(family, &self.store.pages));
-                let wanted = kept.saturating_add(if replay { compiled.capacity } else { 0 });
                 self.grow(
                     handle,
                     pool,
@@ -166,8 +191,8 @@ impl World {
         let last = u32::try_from(slots - 1).map_err(|_| WorldError::OutOfMemory)?;
         budget.reserve(&mut state.slots, slots)?;
         budget.reserve(&mut state.events, demand.events)?;
-        let gusts = state.surroundings.gusts.len() + demand.blasts;
-        budget.reserve(&mut state.surroundings.gusts, gusts)?;
+        let blasts = state.surroundings.blasts.len() + demand.blasts;
+        budget.reserve(&mut state.surroundings.blasts, blasts)?;
         budget.reserve(&mut self.free_slots, slots)?;
         state.plan.reserve_instances(budget, slots, demand.requests)?;
 

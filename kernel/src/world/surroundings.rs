@@ -37,7 +37,7 @@ impl Default for Environment {
 pub(crate) struct Surroundings {
     pub environment: Environment,
     /// It has room for one from each emitter that sets off blasts.
-    pub gusts: Vec<Gust>,
+    pub blasts: Vec<LiveBlast>,
     /// Each with its layers.
     pub solids: Vec<(Obstacle, u32)>,
     /// Where the host's shifts have taken their origin since they were set.
@@ -46,7 +46,7 @@ pub(crate) struct Surroundings {
 
 /// A blast that is blowing.
 #[derive(Clone, Copy)]
-pub(crate) struct Gust {
+pub(crate) struct LiveBlast {
     /// The instance and the emitter that set it off.
     source: Option<(Handle, usize)>,
     pub center: Vec3,
@@ -58,7 +58,7 @@ pub(crate) struct Gust {
     pub remaining: Ticks,
 }
 
-impl Gust {
+impl LiveBlast {
     fn new(source: Option<(Handle, usize)>, center: Vec3, Blast { radius, speed, seconds }: Blast) -> Self {
         Self {
             source,
@@ -74,12 +74,12 @@ impl Gust {
 impl Surroundings {
     pub fn begin_step(&mut self, step: Ticks) {
         if step == 0 {
-            return self.gusts.iter_mut().for_each(|gust| gust.mean_speed = 0.0);
+            return self.blasts.iter_mut().for_each(|blast| blast.mean_speed = 0.0);
         }
-        self.gusts.retain_mut(|gust| {
-            let blowing = gust.remaining.min(step);
-            gust.remaining -= blowing;
-            gust.mean_speed = snap(gust.speed * (blowing as f64 / step as f64) as f32);
+        self.blasts.retain_mut(|blast| {
+            let blowing = blast.remaining.min(step);
+            blast.remaining -= blowing;
+            blast.mean_speed = snap(blast.speed * (blowing as f64 / step as f64) as f32);
             blowing > 0
         });
     }
@@ -95,17 +95,17 @@ impl Surroundings {
         let mut blast = effect.emitters[emitter].volley.as_ref()?.blast?;
         let pose = &instance.path_of(effect.emitters[emitter].node).to;
         blast.radius *= pose.mean_scale(effect.axes.flat);
-        let gust = Gust::new(Some((handle, emitter)), pose.origin, blast);
-        match self.gusts.iter_mut().find(|earlier| earlier.source == gust.source) {
-            Some(earlier) => *earlier = Gust { mean_speed: earlier.mean_speed, ..gust },
-            None => self.gusts.push(gust),
+        let live = LiveBlast::new(Some((handle, emitter)), pose.origin, blast);
+        match self.blasts.iter_mut().find(|earlier| earlier.source == live.source) {
+            Some(earlier) => *earlier = LiveBlast { mean_speed: earlier.mean_speed, ..live },
+            None => self.blasts.push(live),
         }
         Some(Event::Blast { instance: handle, center: pose.origin, blast })
     }
 
     pub fn shift(&mut self, offset: Vec3) {
         let Environment { camera, ground, .. } = &mut self.environment;
-        let centers = self.gusts.iter_mut().map(|gust| &mut gust.center);
+        let centers = self.blasts.iter_mut().map(|blast| &mut blast.center);
         for point in centers.chain([camera, &mut self.solids_origin]).chain(ground) {
             *point = (*point + offset).map(snap);
         }
@@ -155,12 +155,12 @@ impl World {
     pub fn blast(&mut self, center: Vec3, blast: Blast) -> Result<(), WorldError> {
         let [radius, speed, seconds] =
             checked(Vec3::new(blast.radius, blast.speed, blast.seconds), "blast")?.into();
-        let (center, gusts) = (checked(center, "center")?, &mut self.state.surroundings.gusts);
+        let (center, blasts) = (checked(center, "center")?, &mut self.state.surroundings.blasts);
         if radius < 0.0 || seconds < 0.0 {
             return Err(WorldError::OutOfRange("blast"));
         }
-        self.budget.reserve(gusts, gusts.len() + self.demand.blasts + 1)?;
-        gusts.push(Gust::new(None, center, Blast::new(radius, speed, seconds)));
+        self.budget.reserve(blasts, blasts.len() + self.demand.blasts + 1)?;
+        blasts.push(LiveBlast::new(None, center, Blast::new(radius, speed, seconds)));
         Ok(())
     }
 }

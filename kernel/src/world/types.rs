@@ -154,7 +154,8 @@ pub enum Event {
     },
 }
 
-/// Why a call was refused. The world's particles and instances are as they were.
+/// Why a call was refused. The world's particles and instances are as they were, but a call that
+/// grows pools may have done part of its work when memory ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WorldError {

@@ -122,7 +122,20 @@ impl Checker {
             Action::Carry { emitter, head_start, .. } => {
                 self.require(at_birth, "trigger", Problem::Conflict("an emitter is carried from birth"))?;
                 self.at_least("action.head_start", head_start, 0.0)?;
-                pool_of(*emitter)?
+                let destination = pool_of(*emitter)?;
+                let Emitter { fill, upkeep, ref volley, waits_for, rate_by_distance, .. } =
+                    emitters[*emitter];
+                let has_more = fill
+                    || upkeep.is_some()
+                    || volley.is_some()
+                    || waits_for.is_some()
+                    || rate_by_distance != 0.0;
+                self.require(
+                    !has_more,
+                    "action.emitter",
+                    Problem::Conflict("a carried emitter can only have a rate and bursts"),
+                )?;
+                destination
             }
             Action::Move { pool, velocity_scale, .. } => {
                 self.require(

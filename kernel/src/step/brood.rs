@@ -7,15 +7,15 @@ use crate::storage::LANES;
 
 /// The next block's worth of births. They all come from one emitter.
 #[derive(Clone, Copy)]
-pub(super) struct Batch<'a> {
-    /// From the first that has a birth in this batch.
+pub(super) struct Brood<'a> {
+    /// From the first that has a birth in this brood.
     pub orders: &'a [Order],
-    /// Births of that first order that were in earlier batches.
+    /// Births of that first order that were in earlier broods.
     done: usize,
     pub lanes: usize,
 }
 
-/// One order's part of a batch.
+/// One order's part of a brood.
 pub(super) struct Litter<'a> {
     pub order: &'a Order,
     /// The number of its first birth within the order.
@@ -23,7 +23,7 @@ pub(super) struct Litter<'a> {
     pub lanes: Range<usize>,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> Brood<'a> {
     /// Before the first births.
     pub fn new(orders: &'a [Order]) -> Self {
         Self { orders, done: 0, lanes: 0 }

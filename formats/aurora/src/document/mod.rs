@@ -15,7 +15,7 @@ mod track;
 
 use std::sync::Arc;
 
-use emberlane_common::{SourceFile, Span};
+use emberlane_common::{Origin, SourceFile, Span};
 
 pub use animation::{AnimatedNode, Animation, Event};
 pub use binder::Binder;
@@ -101,14 +101,4 @@ pub enum Classification {
     Door,
     /// Anything else, or not stated.
     Other,
-}
-
-/// Like the spans that point into it, the file takes no part in equality.
-#[derive(Clone, Debug)]
-struct Origin(Arc<SourceFile>);
-
-impl PartialEq for Origin {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
 }

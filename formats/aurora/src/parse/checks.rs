@@ -15,12 +15,12 @@ pub(super) type Parsed<T = ()> = Result<T, Failed>;
 pub(super) struct Checks<'a> {
     pub report: Report<'a>,
     memory_limit: u64,
-    memory_used: u64,
+    memory_used: &'a mut u64,
 }
 
 impl<'a> Checks<'a> {
-    pub fn new(report: Report<'a>, limits: &Limits) -> Self {
-        Self { report, memory_limit: limits.model_bytes, memory_used: 0 }
+    pub fn new(report: Report<'a>, limits: &Limits, memory_used: &'a mut u64) -> Self {
+        Self { report, memory_limit: limits.model_bytes, memory_used }
     }
 
     #[cold]
@@ -31,10 +31,10 @@ impl<'a> Checks<'a> {
 
     /// Takes room for `count` values of `T` out of the budget, before they are allocated.
     pub fn reserve<T>(&mut self, count: usize, span: Span) -> Parsed {
-        self.memory_used =
+        *self.memory_used =
             self.memory_used.saturating_add((count as u64).saturating_mul(size_of::<T>() as u64));
         let limit = self.memory_limit;
-        if self.memory_used > limit {
+        if *self.memory_used > limit {
             let message = format_args!("the model needs more memory than the limit of {limit} bytes");
             return Err(self.fail(Code::OVER_LIMIT, span, message));
         }

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use emberlane_common::{Diagnostics, Limits, SourceFile, Span, decode_text};
 
+pub(crate) use self::binary::is_binary;
 use self::checks::Checks;
 use crate::document::{Document, Field};
 
@@ -24,16 +25,26 @@ pub fn parse(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
-    let path = path.as_ref();
+    parse_sharing_memory(path.as_ref(), bytes, limits, &mut 0, diagnostics)
+}
+
+/// Parses one of several models that have [`Limits::model_bytes`] between them.
+pub(crate) fn parse_sharing_memory(
+    path: &Path,
+    bytes: &[u8],
+    limits: &Limits,
+    memory_used: &mut u64,
+    diagnostics: &mut Diagnostics,
+) -> Option<Document> {
     if !limits.admit_file(path, bytes, diagnostics) {
         return None;
     }
-    if binary::is_binary(bytes) {
+    if is_binary(bytes) {
         let file = SourceFile::without_text(path);
-        binary::parse(bytes, &file, Checks::new(diagnostics.about(&file), limits)).ok()
+        binary::parse(bytes, &file, Checks::new(diagnostics.about(&file), limits, memory_used)).ok()
     } else {
         let file = SourceFile::with_text(path, decode_text(bytes));
-        ascii::parse(file.text()?, &file, Checks::new(diagnostics.about(&file), limits)).ok()
+        ascii::parse(file.text()?, &file, Checks::new(diagnostics.about(&file), limits, memory_used)).ok()
     }
 }
 

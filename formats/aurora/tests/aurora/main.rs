@@ -1,4 +1,4 @@
-//! Tests of the Aurora reader, through its public functions.
+//! Tests of the Aurora importer, through its public functions.
 
 mod ascii_blocks;
 mod ascii_fields;
@@ -8,6 +8,7 @@ mod corpus;
 mod finder;
 mod fixture;
 mod hostile;
+mod playing;
 mod properties;
 mod support;
 mod textures;

@@ -25,7 +25,7 @@ const ANIMATION_SIZE: usize = 196;
 const EVENT_SIZE: usize = 36;
 
 /// Whether the file starts with four zeros, or with as many as it has room for.
-pub(super) fn is_binary(bytes: &[u8]) -> bool {
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
     !bytes.is_empty() && bytes.iter().take(4).all(|&byte| byte == 0)
 }
 

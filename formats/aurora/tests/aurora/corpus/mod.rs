@@ -2,6 +2,7 @@
 //! whose `aurora` subfolder holds them, with tables of their values from an independent parser.
 
 mod columns;
+mod playing;
 mod pose;
 
 use std::{collections::BTreeMap, env, fs, path::PathBuf};

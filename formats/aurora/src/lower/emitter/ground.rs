@@ -1,0 +1,79 @@
+//! `bounce` and `splat`.
+//!
+//! A particle at rest neither moves nor looks like one in flight, so it changes pools.
+
+use emberlane::{
+    effect::{
+        Action, Approach, Facing, Geometry, Link, Obstruction, Pool, Ramp, Ramps, Rebound, Surface, Trigger,
+        Value,
+    },
+    glam::Vec3,
+};
+
+use crate::{
+    document::{Controller, Emitter},
+    lower::{builder::label, fields::Fields},
+};
+
+/// The share of its speed that a particle keeps in a bounce, before `bounce_co`.
+const KEPT_SPEED: f32 = 0.8;
+const LARGEST_BOUNCE_CO: f32 = 1.2;
+/// A slower particle stays down, in metres a second.
+const LEAST_SPEED: f32 = 0.7;
+/// How far above the ground it then lies, in metres.
+const CLEARANCE: f32 = 0.02;
+
+/// Makes `flying` collide, if it should. It must be the next pool to be added: the resting one goes
+/// before it, so as to be drawn under it.
+pub(super) fn add_resting_pool(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, flying: &mut Pool) {
+    if !(*emitter.bounce || *emitter.splat) || flying.guide.is_some() {
+        return;
+    }
+    let row = fields.builder.effect.pools.len();
+    // A Single that lies on the ground is still its emitter's one particle.
+    flying.family = Some(row as u32);
+    let mut resting = at_rest(flying);
+    let mut ground = Surface::new(Obstruction::Ground);
+    (ground.approach, ground.clearance) = (Approach::Crossing, CLEARANCE);
+    if !*emitter.splat {
+        ground.rebound = Some(rebound(fields));
+    } else if let (Some(in_flight), Some(at_rest)) = (&mut flying.look.ramps, &mut resting.look.ramps) {
+        hold_size(at_rest, |ramp| ramp.last);
+        hold_size(in_flight, |ramp| ramp.first);
+    }
+    flying.surfaces.push(ground);
+
+    let settle = Action::Move { pool: row, velocity_scale: Vec3::ZERO, keeps_age: true };
+    fields.builder.effect.pools.push(resting);
+    fields.builder.effect.links.push(Link::new(row + 1, Trigger::Collision, settle));
+}
+
+fn at_rest(flying: &Pool) -> Pool {
+    let mut pool = Pool::default();
+    pool.name = label(&flying.name, "resting");
+    (pool.family, pool.space, pool.node) = (flying.family, flying.space, flying.node);
+    (pool.life, pool.shared_life, pool.expiry) = (flying.life, flying.shared_life, flying.expiry);
+    pool.ends_with_emission = flying.ends_with_emission;
+    (pool.look, pool.draw) = (flying.look.clone(), flying.draw.clone());
+    pool.look.turn_rate = Value::ZERO;
+    if let Geometry::Sprite(sprite) = &mut pool.draw.geometry {
+        sprite.facing = Facing::Level;
+    }
+    pool
+}
+
+fn rebound(fields: &mut Fields<'_, '_, '_>) -> Rebound {
+    let range = 0.0..=KEPT_SPEED * LARGEST_BOUNCE_CO;
+    let mut rebound = Rebound::new(fields.converted(Controller::BounceCo, |share| KEPT_SPEED * share, range));
+    (rebound.slide, rebound.least_speed) = (KEPT_SPEED, LEAST_SPEED);
+    rebound
+}
+
+/// Keeps the width and the height at one of their stops.
+fn hold_size(ramps: &mut Ramps, stop: fn(&Ramp) -> Value) {
+    let follows_width = ramps.height.first == 0.0 && ramps.height.last == 0.0;
+    let (width, height) = (stop(&ramps.width), stop(&ramps.height));
+    // Two zeros would make the height follow the width. A negative one is a real 0.
+    let height = if height == 0.0 && !follows_width { Value::Constant(-1.0) } else { height };
+    (ramps.width, ramps.height) = (Ramp::new(width, width), Ramp::new(height, height));
+}

@@ -1,0 +1,62 @@
+//! An emitter node to an emitter and its pool. Particles that come to rest get a second pool.
+
+mod births;
+mod draw;
+mod ground;
+mod look;
+mod motion;
+mod room;
+mod unused;
+
+use emberlane::{
+    effect::{self, Pool},
+    limits::MAX_ROWS,
+};
+
+use self::room::Wish;
+use super::{Builder, Model, fields::Fields};
+use crate::{
+    document::{Emitter, Owner},
+    references::Library,
+};
+
+/// Adds the emitters in file order, which is then their order of drawing within a `renderorder`.
+pub(super) fn add_all(model: &Model<'_>, library: &mut Library, builder: &mut Builder<'_, '_>) -> Option<()> {
+    let mut wishes = Vec::new();
+    for (index, node) in model.document.nodes.iter().enumerate() {
+        let Some(emitter) = node.emitter() else { continue };
+        let fields = &mut Fields::new(model, index, builder);
+        let first_pool = fields.builder.effect.pools.len();
+        add(emitter, fields, library);
+        let pools = first_pool..fields.builder.effect.pools.len();
+        fields
+            .builder
+            .admit(pools.end, MAX_ROWS, "pools of particles", fields.place(node.span()))
+            .then_some(())?;
+        wishes.push(Wish::new(emitter, fields, pools));
+    }
+    room::grant(&wishes, model.document, builder);
+    // `detonatekey` rows have come after the events.
+    for clip in &mut builder.effect.clips {
+        clip.cues.sort_by(|a, b| (a.time + 0.0).total_cmp(&(b.time + 0.0)));
+    }
+    Some(())
+}
+
+fn add(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, library: &mut Library) {
+    let (mut source, mut pool) = (effect::Emitter::new(0), Pool::default());
+    pool.name.clone_from(&fields.node.name);
+    births::lower(emitter, fields, &mut source, &mut pool);
+    motion::lower(emitter, fields, &mut source, &mut pool);
+    let grid = draw::grid(emitter, fields);
+    pool.draw = draw::lower(emitter, grid, fields, library);
+    pool.look = look::lower(emitter, grid, fields);
+    ground::add_resting_pool(emitter, fields, &mut pool);
+
+    unused::expose(emitter, &pool, fields);
+    fields.expose_unread(Owner::Emitter);
+    let effect = &mut fields.builder.effect;
+    source.pool = effect.pools.len();
+    effect.emitters.push(source);
+    effect.pools.push(pool);
+}

@@ -1,0 +1,112 @@
+//! Where particles start, and what moves them.
+
+use emberlane::{
+    effect::{self, Arc, Bolt, Direction, Force, Guide, Interval, Pool, Pull, Shape, Sink, Space, Value},
+    glam::Vec3,
+};
+
+use crate::{
+    document::{Controller, Emitter, Update},
+    lower::{
+        fields::{ANY_NUMBER, Fields},
+        tree::{Target, is_pulled},
+    },
+};
+
+/// The acceleration of a `mass` of 1, in m/s².
+const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.81);
+/// Half of a rectangle that is one centimetre each way, in metres.
+const HALF_CENTIMETRE: Vec3 = Vec3::new(0.005, 0.005, 0.0);
+/// A `spread` above this cannot be in radians.
+const WIDEST_SPREAD: f32 = 6.3;
+
+pub(super) fn lower(
+    emitter: &Emitter,
+    fields: &mut Fields<'_, '_, '_>,
+    source: &mut effect::Emitter,
+    pool: &mut Pool,
+) {
+    let target = fields.model.tree.targets[fields.index];
+    if let Some(Target { node, is_missing }) = target {
+        source.waits_for = is_missing.then_some(node);
+        fields.builder.expose(&fields.node.name, "target", node, fields.place(fields.node.span()));
+    }
+    if let Some(target) = target.filter(|_| *emitter.update == Update::Lightning) {
+        pool.guide = Some(Guide::Bolt(bolt(target.node, fields)));
+        return;
+    }
+
+    (pool.space, pool.node) = space(emitter, fields.row());
+    rectangle(fields, source);
+    match target {
+        Some(target) if !is_pulled(emitter) => pool.guide = Some(Guide::Arc(arc(target.node, fields))),
+        _ => {
+            launch(emitter, fields, source);
+            fall(emitter, target, fields, pool);
+        }
+    }
+}
+
+fn space(emitter: &Emitter, node: usize) -> (Space, Option<usize>) {
+    if *emitter.inherit {
+        (Space::Local, Some(node))
+    } else if *emitter.inherit_part {
+        (Space::Following, Some(node))
+    } else if *emitter.inherit_local {
+        (Space::Following, None)
+    } else {
+        (Space::World, None)
+    }
+}
+
+fn rectangle(fields: &mut Fields<'_, '_, '_>, source: &mut effect::Emitter) {
+    let [width, depth] = [Controller::XSize, Controller::YSize].map(|side| fields.value(side));
+    if width != 0.0 || depth != 0.0 {
+        source.shape = Shape::Box { half_extents: HALF_CENTIMETRE };
+        source.shape_scale = [width, depth, Value::ONE];
+    }
+}
+
+fn launch(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, source: &mut effect::Emitter) {
+    let half_angle = |spread: f32| 0.5 * if spread > WIDEST_SPREAD { spread.to_radians() } else { spread };
+    let angle = fields.converted(Controller::Spread, half_angle, ANY_NUMBER);
+    source.direction = if angle == 0.0 {
+        Direction::Along(Vec3::Z)
+    } else {
+        Direction::ConeByAngle { axis: Vec3::Z, angle }
+    };
+    source.speed = Interval::new(-1.0, 1.0);
+    source.speed_scale = fields.value(Controller::RandVel);
+    source.speed_offset = fields.value(Controller::Velocity);
+    source.inherit_velocity = emitter.inherit_velocity.value.into();
+}
+
+fn fall(emitter: &Emitter, target: Option<Target>, fields: &mut Fields<'_, '_, '_>, pool: &mut Pool) {
+    let mass = fields.value(Controller::Mass);
+    if mass != 0.0 {
+        (pool.gravity, pool.gravity_scale) = (GRAVITY, mass);
+    }
+    pool.wind = emitter.affected_by_wind.value.into();
+    if let Some(Target { node, .. }) = target {
+        pool.forces.push(Force::Pull(Pull::new(node, fields.value(Controller::Grav))));
+        pool.drag = fields.non_negative(Controller::Drag);
+        let radius = fields.non_negative(Controller::Threshold);
+        pool.sink = (radius != 0.0).then_some(Sink::new(node, radius));
+    }
+}
+
+fn arc(target: usize, fields: &mut Fields<'_, '_, '_>) -> Arc {
+    let mut arc = Arc::new(fields.row(), target);
+    arc.departure = fields.value(Controller::P2pBezier2);
+    arc.arrival = fields.value(Controller::P2pBezier3);
+    arc.seconds = fields.value(Controller::CombineTime);
+    arc
+}
+
+fn bolt(target: usize, fields: &mut Fields<'_, '_, '_>) -> Bolt {
+    let mut bolt = Bolt::new(fields.row(), target);
+    bolt.radius = fields.value(Controller::LightningRadius);
+    bolt.roughness = fields.value(Controller::LightningScale);
+    bolt.period = fields.value(Controller::LightningDelay);
+    bolt
+}

@@ -1,0 +1,141 @@
+//! What real models do.
+
+use emberlane::{
+    Effect,
+    draw::Particle,
+    effect::{Blend, Geometry},
+    glam::Vec3,
+};
+
+use super::{corpus, table};
+use crate::playing::stage::{Stage, is_finite, load, mean, near, range};
+
+fn effect(name: &str) -> Effect {
+    load(&corpus(), &format!("{name}.mdl"), |_| {}).0
+}
+
+fn play(name: &str) -> Stage {
+    Stage::new(&effect(name))
+}
+
+#[test]
+#[ignore = "needs the corpus: set EMBERLANE_CORPUS"]
+fn every_model_plays_every_clip_with_finite_values_and_room_for_its_births() {
+    for row in table("expected_files.tsv") {
+        let effect = effect(row["file"].trim_end_matches(".mdl"));
+        assert_eq!(effect.emitters.len().to_string(), row["emitters"]);
+        for clip in [None].into_iter().chain(effect.clips.iter().map(Some)) {
+            let mut stage = Stage::new(&effect).moving(Vec3::X);
+            clip.iter().for_each(|clip| stage.play(&clip.name));
+            for time in [0.1, 0.5, 1.0, 2.0, 4.0, 8.0] {
+                assert!(is_finite(&stage.at(time).world), "{} at {time}", row["file"]);
+            }
+            let dropped = stage.world.stats(stage.handle).unwrap().dropped;
+            assert_eq!(dropped, 0, "{} in {:?}", row["file"], clip.map(|clip| &clip.name));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus: set EMBERLANE_CORPUS"]
+fn the_ascii_and_the_binary_torch_are_the_same_effect() {
+    let [ascii, binary] =
+        ["rollnw/it_torch_000", "rollnw-bin/it_torch_000"].map(|name| format!("{:#?}", effect(name)));
+    assert_eq!(ascii.lines().count(), binary.lines().count());
+    let words = |text| str::split(text, [' ', '\n', ',', '(', ')']).filter(|word| !word.is_empty());
+    for (a, b) in words(&ascii).zip(words(&binary)).filter(|(a, b)| a != b) {
+        let number =
+            |word: &str| word.trim_matches('"').parse::<f32>().unwrap_or_else(|_| panic!("{a} is not {b}"));
+        near(number(a), number(b), 1e-5);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus: set EMBERLANE_CORPUS"]
+fn emission_matches_the_worked_examples() {
+    let speed = |particle: &Particle| particle.velocity.length();
+    let mut aura = play("made/aura");
+    for particles in ["flat", "upright"].map(|pool| aura.at(2.75).pool(pool)) {
+        near(particles.len(), 60.0, 1.0);
+        near(range(&particles, speed), [0.1, 0.1], 1e-4);
+        assert!(particles.iter().any(|particle| particle.velocity.z < 0.0));
+    }
+
+    let mut chunks = play("made/chunks");
+    let [slowest, fastest] = range(&chunks.at(1.0).pool("gore"), speed);
+    near(chunks.count(), 25.0, 1.0);
+    assert!(
+        4.0 <= slowest && fastest <= 6.0 && matches!(chunks.item("gore").draw().geometry, Geometry::Model(_))
+    );
+    assert_eq!(chunks.at(4.5).count(), 0);
+
+    let (effect, warnings) = load(&corpus(), "made/grammar.mdl", |_| {});
+    let (mut grammar, pool) = (Stage::new(&effect), &effect.pools[0]);
+    assert!(!warnings.is_empty() && pool.look.takes_ambient && pool.draw.material.blend == Blend::Opaque);
+    let width = pool.look.ramps.unwrap().width;
+    assert!(width.first == 0.0 && width.last == 2.0);
+    near(grammar.at(0.5).position_of("early"), [1.0, 2.0, 3.594], 1e-3);
+    near(grammar.count(), 12.0, 1.0);
+
+    assert_eq!(play("rollnw/vwp_flash_whiblu").at(0.1).count(), 10);
+}
+
+#[test]
+#[ignore = "needs the corpus: set EMBERLANE_CORPUS"]
+fn motion_matches_the_worked_examples() {
+    let mut inherit = play("made/inherit");
+    for (pool, is_carried) in [("full", true), ("part", true), ("none", false), ("local", false)] {
+        let particles = inherit.at(1.05).pool(pool);
+        assert_eq!(particles.len(), 10);
+        for (particle, number) in particles.iter().zip(1..) {
+            near(particle.position, [1.0, 0.0, if is_carried { 2.0 } else { 0.2 * number as f32 }], 1e-3);
+        }
+    }
+
+    let ripples = play("made/ripple").at(3.05).pool("spin02");
+    near(ripples.len(), 20.0, 1.0);
+    for ripple in ripples {
+        near([ripple.position.x, ripple.position.z], [0.0, 1.0], 0.0201);
+        near([ripple.position.y, ripple.frame as f32], [0.0, 1.0], 0.08);
+        near(ripple.angle, 5.0 * ripple.age, 1e-3);
+    }
+
+    let mut wind = play("made/windburst");
+    let places = |stage: &Stage| ["near", "far", "deaf"].map(|pool| stage.only(pool).position);
+    let start = [Vec3::X * 3.0, Vec3::X * 20.0, Vec3::Y * 3.0];
+    assert_eq!((places(wind.at(0.4)), wind.count()), (start, 3));
+    assert_eq!(places(wind.at(2.0))[1..], start[1..]);
+    near(places(&wind)[0], [4.77, 0.0, 0.0], 0.05);
+
+    let mut blood = play("angband/vwp_m_blood_red");
+    let (splats, drops) = (blood.at(2.0).pool("s_red_sticky01.resting"), blood.pool("s_red_spray01"));
+    near([splats.len() as f32, drops.len() as f32], [6.0, 18.0], 1.0);
+    near(range(&splats, |splat| splat.position.z), [0.02, 0.02], 1e-5);
+    near(blood.size("s_red_sticky01.resting"), [0.8, 0.8], 1e-5);
+    assert!(drops.iter().all(|drop| drop.velocity.z < 0.0));
+}
+
+#[test]
+#[ignore = "needs the corpus: set EMBERLANE_CORPUS"]
+fn targets_match_the_worked_examples() {
+    for (is_unmirrored, hole, rise) in [(false, -0.63, -0.06), (true, 0.63, 0.29)] {
+        let (effect, _) =
+            load(&corpus(), "made/vortex.mdl", |context| context.choices.unmirrored_targets = is_unmirrored);
+        let rocks = Stage::new(&effect).at(5.0).pool("rocks");
+        near(rocks.len(), 84.0, 15.0);
+        near(mean(&rocks, |rock| rock.velocity.z), rise, 0.05);
+        assert!(rocks.iter().all(|rock| rock.position.distance(Vec3::Z * hole) >= 1.45));
+    }
+
+    let bolt = play("rollnw/vfx_lightning_test").at(0.5).ribbon("beam01");
+    assert_eq!(bolt.len(), 7);
+    for (point, index) in bolt.into_iter().zip(0..) {
+        near(point.z, index as f32 / 3.0, 1e-4);
+        assert!(point.truncate().length() <= if index % 6 == 0 { 1e-4 } else { 0.42 });
+    }
+
+    let mut beam = play("rollnw/vim_rayflame").at(2.05).pool("mainbeam");
+    beam.retain(|particle| particle.age > 0.5);
+    assert_eq!(beam.len(), 5);
+    beam.iter().for_each(|particle| near(particle.position, [-0.0013, 6.2017, 0.0], 1e-4));
+}

@@ -1,0 +1,106 @@
+use emberlane::{
+    Program,
+    limits::{MAX_ANIMATED, MAX_KEYS, MAX_ROWS},
+};
+use emberlane_common::Code;
+
+use super::{
+    stage::{Stage, is_finite},
+    text::{Text, emitter, nodes, single},
+};
+
+fn many(count: usize, kind: &str, fields: &str) -> Text {
+    (0..count).fold(nodes(""), |model, index| model.node(&format!("{kind} n{index}"), fields))
+}
+
+fn capacities(model: &Text) -> Vec<u32> {
+    Program::compile(&model.effect()).unwrap().capacities().collect()
+}
+
+#[test]
+fn absurd_numbers_are_clamped_with_a_warning_and_play() {
+    let model = single("position 1e30 0 0;mass -1e20")
+        .keyed("velocitykey;0 0;1e15 1;scalebezierkey;0 1 0 3e38;1 1 0 0");
+    let warnings =
+        ["position", "mass", "velocitykey", "scalebezierkey"].map(|marked| (Code::OUT_OF_RANGE, marked));
+    let mut stage = Stage::new(&model.warned(&warnings).effect);
+    assert_eq!(stage.at(0.5).only("e").position.x, 1e9);
+    assert!(is_finite(&stage.world));
+}
+
+#[test]
+fn pools_are_sized_from_the_keys() {
+    let burst = emitter("birthrate 0;lifeExp 512").keyed("birthratekey;0 100;0.4 0");
+    assert!((20..100).contains(&capacities(&burst)[0]), "{:?}", capacities(&burst));
+    assert!((30..40).contains(&capacities(&emitter("birthrate 15;lifeExp 2"))[0]));
+}
+
+#[test]
+fn emitters_without_a_natural_bound_get_a_stated_one() {
+    assert_eq!(capacities(&emitter("birthrate 10")), [1200]);
+    assert_eq!(capacities(&emitter("birthrate 10;spawntype 1;lifeExp 2")), [1000]);
+}
+
+#[test]
+fn an_emitter_that_cannot_have_its_particles_warns() {
+    let effect = emitter("birthrate 1e8;lifeExp 9").warned(&[(Code::OVER_LIMIT, "birthrate")]).effect;
+    assert_eq!(Program::compile(&effect).unwrap().capacities().next(), Some(1 << 18));
+}
+
+#[test]
+fn five_hundred_endless_emitters_fit_in_an_instance_and_leave_a_small_one_whole() {
+    let endless = "birthrate 5000;lifeExp -1;bounce 1;render Motion_Blur;texture dot;particleRot 1";
+    let capacities =
+        capacities(&many(500, "emitter", endless).node("emitter small", "birthrate 5;lifeExp -1"));
+    assert!(capacities.iter().sum::<u32>() <= 1 << 21);
+    assert!(capacities[..1000].iter().all(|&capacity| capacity > 2000) && capacities[1000] == 600);
+}
+
+#[test]
+fn five_hundred_emitters_can_key_their_whole_look() {
+    let keys = "birthrate 9;colorStart 0 0 0;colorEnd 0 0 0;alphaStart 0;alphaEnd 0;sizeStart 1;sizeEnd 1";
+    let keys: String = (0..500).map(|index| format!("node emitter n{index};{keys};endnode;")).collect();
+    assert_eq!(many(500, "emitter", "lifeExp 2").animation("impact", &keys).play().at(1.05).count(), 4500);
+}
+
+#[test]
+fn tables_that_overflow_are_located_errors() {
+    Program::compile(&many(MAX_ANIMATED, "dummy", "").effect()).unwrap();
+    many(MAX_ANIMATED + 1, "dummy", "").assert_over_limit("n65536");
+    many(MAX_ROWS / 2 + 1, "emitter", "splat 1").assert_over_limit("n2048");
+    (0..=MAX_ROWS)
+        .fold(emitter(""), |model, index| model.animation(&format!("a{index}"), ""))
+        .assert_over_limit("a4096");
+    let events: String = (0..=MAX_ROWS).map(|index| format!("event 0 e{index};")).collect();
+    emitter("").animation("a", &events).assert_over_limit("e4096");
+    emitter("").keyed(&format!("masskey{}", ";0 1".repeat(MAX_KEYS + 1))).assert_over_limit("masskey");
+}
+
+#[test]
+fn keys_and_chunk_vertices_share_one_budget() {
+    let mut keyed = emitter("").keyed(&format!("colorEndkey{}", ";0 0 0 0".repeat(10)));
+    keyed.limits.values = 29;
+    keyed.assert_over_limit("colorEndkey");
+    keyed.limits.values = 30;
+    keyed.effect();
+
+    let chunk =
+        nodes(&format!("node trimesh heavy;verts;0 0 0;faces{};endnode", ";0 0 0 0 0 0 0 0".repeat(9)));
+    keyed.node("emitter f", "chunk bit").model("bit", &chunk).assert_over_limit("heavy");
+}
+
+#[test]
+fn a_chain_of_supermodels_is_cut_by_length_and_by_memory() {
+    let link = |index: usize| {
+        many(20, "dummy", "")
+            .header(&format!("setsupermodel m s{}", index + 1))
+            .animation(&format!("a{index}"), "")
+    };
+    let mut model = (1..40).fold(link(0), |model, index| model.model(&format!("s{index}"), &link(index)));
+    assert_eq!(model.warned(&[(Code::OVER_LIMIT, "s33")]).effect.clips.len(), 33);
+
+    model.limits.model_bytes = 40_000;
+    let (imported, diagnostics) = model.import_with(|_| {});
+    assert!((3..20).contains(&imported.unwrap().effect.clips.len()));
+    assert_eq!(diagnostics.iter().map(|warning| warning.code).collect::<Vec<_>>(), [Code::OVER_LIMIT]);
+}

@@ -1,0 +1,145 @@
+use std::f32::consts::PI;
+
+use emberlane::glam::Vec3;
+use emberlane_common::Code;
+
+use super::{
+    stage::{Stage, near, range},
+    text::{Text, cloud, emitter, single},
+};
+
+/// Adds the reference `r`, 4 m along the emitter's X.
+fn aimed(model: Text) -> Text {
+    model.node("reference r", "parent e;position 4 0 0;refModel fx_ref")
+}
+
+#[test]
+fn gravity_pulls_evenly_toward_the_reference_mirrored_through_the_emitter() {
+    for selection in ["p2p_sel 0", "p2p_sel 2", "p2p_sel 1;p2p_type Gravity"] {
+        let mut stage = aimed(single(&format!("position 0 0 1;p2p 1;grav 2;{selection}"))).play();
+        near(stage.at(1.0).only("e").velocity, [-2.0, 0.0, 0.0], 1e-3);
+    }
+}
+
+#[test]
+fn a_load_option_turns_the_mirror_off() {
+    let model = aimed(single("p2p 1;grav 2"));
+    let (imported, _) = model.import_with(|context| context.choices.unmirrored_targets = true);
+    near(Stage::new(&imported.unwrap().effect).at(1.0).only("e").velocity, [2.0, 0.0, 0.0], 1e-3);
+}
+
+#[test]
+fn the_hosts_point_is_never_mirrored() {
+    let mut stage = aimed(single("p2p 1;grav 2")).play();
+    assert_eq!(
+        stage.effect.property("e.target"),
+        stage.effect.node("r").map(|row| row.to_string()).as_deref()
+    );
+    stage.bind("r", Vec3::Y * 9.0);
+    near(stage.at(1.0).only("e").velocity, [0.0, 2.0, 0.0], 1e-3);
+}
+
+#[test]
+fn the_target_is_the_first_reference_child_as_animated() {
+    let model = aimed(single("p2p 1;grav 2").node("dummy d", "parent e;position 0 7 0"))
+        .node("reference s", "parent e");
+    let mut stage = model.animation("impact", "length 1;node dummy r;position 0 0 -9;endnode").play();
+    near(stage.at(1.0).only("e").velocity, [0.0, 0.0, 2.0], 1e-3);
+}
+
+#[test]
+fn drag_and_mass_join_the_pull() {
+    let model = single("p2p 1;grav 3;drag 2;mass 0.5").node("reference r", "parent e;position -1e6 0 0");
+    near(model.play().at(6.0).only("e").velocity, [1.5, 0.0, -2.45], 0.05);
+}
+
+#[test]
+fn a_step_that_passes_within_the_threshold_kills() {
+    let shot = |threshold| {
+        let model = cloud(&format!("birthrate 1;velocity 600;p2p 1;threshold {threshold}"));
+        model.node("reference r", "parent e;position 0.3 0 -15").play().at(0.1).count()
+    };
+    assert_eq!([0.0, 0.25, 0.35].map(shot), [1, 1, 0]);
+}
+
+#[test]
+fn an_emitter_without_a_reference_waits_for_the_hosts_target() {
+    for fields in ["p2p 1", "p2p 1;p2p_sel 1", "update Lightning"] {
+        let model = emitter(&format!("birthrate 5;{fields}"));
+        let mut stage = Stage::new(&model.warned(&[(Code::MISSING_KEY, "e")]).effect);
+        assert_eq!(stage.at(1.0).count(), 0);
+        stage.bind("e.target", Vec3::X);
+        assert_eq!(stage.at(2.1).count(), 5, "{fields}");
+    }
+}
+
+#[test]
+fn a_bezier_path_has_handles_along_both_nodes_and_ignores_speed_mass_and_ground() {
+    let fields = "p2p 1;p2p_sel 1;combinetime 2;p2p_bezier2 -8;p2p_bezier3 4;velocity 9;mass 1;splat 1";
+    let mut stage =
+        single(fields).node("reference r", "parent e;position 4 0 0;orientation 1 0 0 -1.570796").play();
+    near(stage.at(1.0).only("e").position, [2.0, 1.5, -3.0], 0.01);
+    near(stage.at(3.0).only("e").position, [4.0, 0.0, 0.0], 1e-5);
+    stage.bind("r", Vec3::ONE);
+    near(stage.at(3.1).only("e").position, Vec3::ONE, 1e-5);
+}
+
+#[test]
+fn without_a_combinetime_the_path_takes_a_life() {
+    near(aimed(single("p2p 1;p2p_type Bezier;lifeExp 4")).play().at(2.0).only("e").position.x, 2.0, 0.02);
+}
+
+#[test]
+fn a_bolt_has_its_subdivisions_or_else_a_point_for_each_birth() {
+    let points = |fields: &str| {
+        aimed(emitter(&format!("update Lightning;lifeExp 0.1;{fields}"))).play().at(0.5).count()
+    };
+    let cases = [
+        "birthrate 9",
+        "birthrate 9;subdivision 3",
+        "birthrate 1.9;subdivision 3",
+        "birthrate 2;subdivision 256",
+    ];
+    assert_eq!(cases.map(points), [9, 4, 0, 257]);
+    for (fields, marked) in [("birthrate 900", "birthrate"), ("birthrate 2;subdivision 900", "subdivision")] {
+        let model = aimed(emitter(&format!("update Lightning;{fields}")));
+        assert_eq!(Stage::new(&model.warned(&[(Code::REPAIRED, marked)]).effect).at(0.1).count(), 257);
+    }
+}
+
+#[test]
+fn a_bolt_follows_keys_on_its_count() {
+    let keys = "lightningSubDivkey;1 0;1 2;birthratekey;2 6;2 0";
+    let mut stage = aimed(emitter("update Lightning")).keyed(keys).play();
+    assert_eq!([0.5, 1.5, 2.5].map(|time| stage.at(time).count()), [6, 3, 0]);
+}
+
+#[test]
+fn a_bolt_strays_within_a_spindle_and_has_its_look_along_its_length() {
+    let fields =
+        "update Lightning;birthrate 201;lightningRadius 0.3;lightningScale 10;sizeEnd 3;alphaEnd 0;p2p 1";
+    let mut stage = aimed(emitter(fields)).play();
+    let points = stage.at(0.1).pool("e");
+    for point in &points {
+        let fraction = point.position.x / 4.0;
+        near(
+            [stage.item("e").drawn_size(point).x, point.color.w],
+            [1.0 + 2.0 * fraction, 1.0 - fraction],
+            0.005,
+        );
+    }
+    let stray = |point: &emberlane::draw::Particle| {
+        point.position.with_x(0.0).length() / (PI * point.position.x / 4.0).sin().max(0.01)
+    };
+    near(range(&points, stray), [0.0, 0.5], 0.01);
+    let ribbon = stage.ribbon("e");
+    assert_eq!(ribbon.len(), 201);
+    near(ribbon[0], Vec3::ZERO, 1e-4);
+    near(ribbon[200], [4.0, 0.0, 0.0], 1e-4);
+}
+
+#[test]
+fn a_bolt_with_no_delay_has_a_new_shape_in_each_step() {
+    let mut stage = aimed(emitter("update Lightning;birthrate 3;lightningRadius 1")).play();
+    assert_ne!(stage.at(0.1).ribbon("e"), stage.at(0.1 + 1.0 / 60.0).ribbon("e"));
+}

@@ -1,10 +1,9 @@
 //! Boxes around what is drawn.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::Item;
-use crate::effect::{Draw, Facing, Geometry, Mesh};
-use crate::storage::Column;
+use crate::effect::{Draw, Geometry, Mesh};
 
 /// A box along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +43,16 @@ pub(crate) fn reach(draw: &Draw, meshes: &[Mesh]) -> f32 {
     }
 }
 
+/// The least and the greatest of `values` and 0.
+fn span_with_zero(values: &[f32]) -> [f32; 2] {
+    let (fours, rest) = values.as_chunks();
+    let all =
+        fours.iter().map(|&four| Vec4::from_array(four)).chain(rest.iter().map(|&one| Vec4::splat(one)));
+    let (least, most) =
+        all.fold((Vec4::ZERO, Vec4::ZERO), |(least, most), four| (least.min(four), most.max(four)));
+    [least.min_element(), most.max_element()]
+}
+
 impl Item<'_> {
     /// A box in world space around every corner of every particle, for any camera, and around the
     /// centre line of every trail. It costs nothing for each particle unless the view is advanced.
@@ -52,7 +61,8 @@ impl Item<'_> {
         if self.lead() != 0.0 {
             let (mut least, mut most) = (Vec3::ZERO, Vec3::ZERO);
             for columns in self.runs() {
-                for moved in (0..columns.len).map(|lane| columns.vec3(Column::VELOCITY, lane) * self.lead()) {
+                let [x, y, z] = columns.velocity().map(span_with_zero);
+                for moved in [0, 1].map(|end| Vec3::new(x[end], y[end], z[end]) * self.lead()) {
                     (least, most) = (least.min(moved), most.max(moved));
                 }
             }
@@ -68,11 +78,11 @@ impl Item<'_> {
         let middle = transform.transform_point3((low + high) * 0.5);
         let rounding = (spread(low.abs().max(high.abs())) + middle.abs() + half) * (8.0 * f32::EPSILON);
         let bounds = Bounds { min: middle - half - rounding, max: middle + half + rounding };
-        let Some(Facing::Chain { ends: Some(_) }) = self.facing() else { return bounds };
+        let Some(ends) = self.chain_ends() else { return bounds };
         let around = |end: Vec3| {
             let half = reach + (reach + end.abs()) * (8.0 * f32::EPSILON);
             Bounds { min: end - half, max: end + half }
         };
-        self.header.from_nodes.map(around).into_iter().fold(bounds, Bounds::union)
+        ends.map(around).into_iter().fold(bounds, Bounds::union)
     }
 }

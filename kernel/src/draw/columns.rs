@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::{Vec3, Vec4};
 
-use crate::storage::{ColorColumns, Column, Layout};
+use crate::storage::{ColorColumns, Column, Layout, PAGE_LANES};
 
 /// A dense run of live particles. All its slices are equally long and start on a 64-byte boundary.
 ///
@@ -42,6 +42,9 @@ impl Colors<'_> {
 }
 
 impl<'a> Columns<'a> {
+    /// The most particles in one run.
+    pub const MAX_LEN: usize = PAGE_LANES;
+
     /// The number of particles.
     pub fn len(&self) -> usize {
         self.len

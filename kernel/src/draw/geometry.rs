@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
-use super::{Camera, Item, Particle};
+use super::{Camera, Columns, Item, Particle};
 use crate::effect::Geometry;
 use crate::random::{mix, unit};
 
@@ -61,6 +61,22 @@ impl<'a> Item<'a> {
         })
     }
 
+    /// The X, Y and Z of the past positions in one of the item's runs, newest first, in the pool's space.
+    ///
+    /// Point 0 of a [trail](Self::trail) is the particle. Point `n` lies [`Self::trail_phase`] of the way
+    /// from sample `n` to sample `n − 1`.
+    pub fn trail_samples(&self, run: Columns<'a>) -> impl ExactSizeIterator<Item = [&'a [f32]; 3]> + use<'a> {
+        let (slots, newest) = (run.layout.trail.len() / 3, self.header.trail.newest);
+        (0..slots).map(move |back| {
+            run.layout.trail_sample((newest + slots - back) % slots).map(|column| run.get(column))
+        })
+    }
+
+    /// The time since the newest of the [trail samples](Self::trail_samples), as a fraction of that between two.
+    pub fn trail_phase(&self) -> f32 {
+        self.header.trail.since
+    }
+
     /// A particle's trail as a ribbon that faces the camera, from the particle back.
     pub fn ribbon(&self, particle: &Particle, camera: &Camera) -> impl Iterator<Item = RibbonEdge> + use<'a> {
         let (camera, color) = (*camera, particle.color);
@@ -80,7 +96,7 @@ impl<'a> Item<'a> {
     }
 
     /// The mean length of the transform's axes, which scales whatever faces the camera.
-    pub(super) fn mean_scale(&self) -> f32 {
+    pub fn mean_scale(&self) -> f32 {
         let axes = self.header.transform.matrix3;
         (axes.x_axis.length() + axes.y_axis.length() + axes.z_axis.length()) / 3.0
     }

@@ -118,6 +118,16 @@ impl<'a> Item<'a> {
         self.header.transform
     }
 
+    /// The X and Y axes of the node in whose plane the sprites lie, in the world and of any length.
+    pub fn node_plane(&self) -> Option<[Vec3; 2]> {
+        matches!(self.facing(), Some(Facing::NodePlane(_))).then_some(self.header.from_nodes)
+    }
+
+    /// Where a chain starts and ends in the world, if it is tied to nodes.
+    pub fn chain_ends(&self) -> Option<[Vec3; 2]> {
+        matches!(self.facing(), Some(Facing::Chain { ends: Some(_) })).then_some(self.header.from_nodes)
+    }
+
     /// Seconds of velocity to add to each position in the columns: see [`View::advanced`](super::View::advanced).
     pub fn lead(&self) -> f32 {
         self.header.lead
@@ -183,7 +193,7 @@ impl<'a> Item<'a> {
         }
     }
 
-    fn run(&self, run: usize) -> Columns<'a> {
+    pub(super) fn run(&self, run: usize) -> Columns<'a> {
         let (vectors, lanes, stride) = match self.runs {
             Runs::Slabs { pages, slabs } => {
                 let page = &pages[slabs[run].page as usize];

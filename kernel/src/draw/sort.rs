@@ -2,6 +2,9 @@
 
 use alloc::vec::Vec;
 
+use glam::{Affine3A, Vec3};
+
+use super::radix::{Entry, Radix, entry, index_of};
 use super::{Camera, Columns, Item, ParticleIndex};
 use crate::Handle;
 use crate::effect::Order;
@@ -29,6 +32,12 @@ pub struct SortKey {
 }
 
 impl SortKey {
+    /// The key for a draw of the host's own. It comes before the items that tie with it.
+    pub fn new(layer: i32, rank: f32, depth: f32) -> Self {
+        let instance = Handle { index: 0, generation: 0 };
+        Self { layer, rank: descending(-rank), depth: descending(depth), instance, pool: 0 }
+    }
+
     /// The pool's layer.
     pub fn layer(&self) -> i32 {
         self.layer
@@ -49,21 +58,17 @@ impl Item<'_> {
     /// Draw items in rising order of this. It goes by the instance's position, not its particles,
     /// so that the order holds still while they come and go.
     pub fn sort_key(&self, camera: &Camera) -> SortKey {
-        let depth = descending(camera.depth(self.header.anchor));
-        SortKey {
-            layer: self.draw().layer,
-            rank: descending(-self.header.rank),
-            depth,
-            instance: self.instance(),
-            pool: self.pool(),
-        }
+        let place = SortKey::new(self.draw().layer, self.header.rank, camera.depth(self.header.anchor));
+        SortKey { instance: self.instance(), pool: self.pool(), ..place }
     }
 }
 
-/// Puts an item's particles in drawing order. Keep one, since it reuses its memory.
+/// Puts an item's particles in drawing order, with a radix sort. Keep one, since it reuses its memory.
 #[derive(Debug, Default)]
 pub struct Sorter {
-    keyed: Vec<([u32; 3], ParticleIndex)>,
+    /// The index in each is run × [`Columns::MAX_LEN`] + lane.
+    entries: Vec<Entry>,
+    radix: Radix,
 }
 
 impl Sorter {
@@ -80,21 +85,26 @@ impl Sorter {
         camera: &Camera,
     ) -> impl ExactSizeIterator<Item = ParticleIndex> + use<'_> {
         let order = item.draw().order;
-        self.gather(item, |columns, lane| {
-            let (age, life) = (columns.age()[lane], columns.life()[lane]);
-            let first = match order {
-                Order::Unsorted | Order::OldestFirst => 0.0,
-                Order::BackToFront => camera.depth(item.drawn_position(columns, lane)),
-                Order::MostSpentFirst => (age / life).min(1.0),
-                Order::LeastSpentFirst => -(age / life).min(1.0),
-                Order::LowestYFirst => -item.drawn_position(columns, lane).y,
-            };
-            [descending(first), descending(age), columns.id()[lane]]
-        });
-        if order != Order::Unsorted {
-            self.keyed.sort_unstable();
+        let spent = |(&age, &life): (&f32, &f32)| (age / life).min(1.0);
+        self.entries.clear();
+        for (run, first) in item.runs().zip((0..).step_by(Columns::MAX_LEN)) {
+            let lives = run.age().iter().zip(run.life());
+            match order {
+                Order::Unsorted | Order::OldestFirst => self.add(first, run.age().iter().copied()),
+                Order::BackToFront => self.add_by_position(first, item, &run, |at| camera.depth(at)),
+                Order::MostSpentFirst => self.add(first, lives.map(spent)),
+                Order::LeastSpentFirst => self.add(first, lives.map(|life| -spent(life))),
+                Order::LowestYFirst => self.add_by_position(first, item, &run, |at| -at.y),
+            }
         }
-        self.keyed.iter().map(|&(_, index)| index)
+        let by_age = key_from(item, |run, lane| descending(run.age()[lane]));
+        let by_id = key_from(item, |run, lane| run.id()[lane]);
+        match order {
+            Order::Unsorted => {}
+            Order::OldestFirst => self.radix.sort(&mut self.entries, &[&by_id]),
+            _ => self.radix.sort(&mut self.entries, &[&by_age, &by_id]),
+        }
+        self.entries.iter().map(|&entry| place_of(index_of(entry)))
     }
 
     /// The particles of a chain, in its order.
@@ -102,21 +112,53 @@ impl Sorter {
         &mut self,
         item: &Item<'_>,
     ) -> impl DoubleEndedIterator<Item = ParticleIndex> + Clone + use<'_> {
-        self.gather(item, |columns, lane| {
-            let number = columns.layout.number.map_or(0, |number| columns.get::<u32>(number)[lane]);
-            [!descending(columns.age()[lane]), !number, columns.id()[lane]]
-        });
-        self.keyed.sort_unstable();
-        self.keyed.iter().map(|&(_, index)| index)
+        self.entries.clear();
+        for (run, first) in item.runs().zip((0..).step_by(Columns::MAX_LEN)) {
+            self.add(first, run.age().iter().map(|age| -age));
+        }
+        let by_number =
+            key_from(item, |run, lane| !run.layout.number.map_or(0, |number| run.get::<u32>(number)[lane]));
+        self.radix.sort(&mut self.entries, &[&by_number, &key_from(item, |run, lane| run.id()[lane])]);
+        self.entries.iter().map(|&entry| place_of(index_of(entry)))
     }
 
-    fn gather(&mut self, item: &Item<'_>, key: impl Fn(&Columns<'_>, usize) -> [u32; 3]) {
-        self.keyed.clear();
-        for (columns, run) in item.runs().zip(0..) {
-            self.keyed.extend(
-                (0..columns.len())
-                    .map(|lane| (key(&columns, lane), ParticleIndex { run, lane: lane as u32 })),
-            );
+    /// Adds a run whose first index is `first`. The highest of `values` will come first.
+    fn add(&mut self, first: u32, values: impl Iterator<Item = f32>) {
+        self.entries
+            .extend(values.enumerate().map(|(lane, value)| entry(descending(value), first + lane as u32)));
+    }
+
+    fn add_by_position(
+        &mut self,
+        first: u32,
+        item: &Item<'_>,
+        run: &Columns<'_>,
+        value: impl Fn(Vec3) -> f32,
+    ) {
+        let (transform, lead) = (item.transform(), item.lead());
+        let positions = vectors(run.position());
+        if transform == Affine3A::IDENTITY && lead == 0.0 {
+            return self.add(first, positions.map(value));
         }
+        // Plain vectors, unlike the transform's own, let the compiler work on several particles at once.
+        let [x, y, z, origin] = transform.to_cols_array_2d().map(Vec3::from);
+        let moved = positions.zip(vectors(run.velocity())).map(|(at, velocity)| at + velocity * lead);
+        self.add(first, moved.map(|at| value(x * at.x + y * at.y + z * at.z + origin)));
+    }
+}
+
+fn vectors([x, y, z]: [&[f32]; 3]) -> impl Iterator<Item = Vec3> {
+    x.iter().zip(y).zip(z).map(|((&x, &y), &z)| Vec3::new(x, y, z))
+}
+
+fn place_of(index: u32) -> ParticleIndex {
+    ParticleIndex { run: index / Columns::MAX_LEN as u32, lane: index % Columns::MAX_LEN as u32 }
+}
+
+/// A key that breaks ties, as a function of an entry's index.
+fn key_from(item: &Item<'_>, key: impl Fn(&Columns<'_>, usize) -> u32) -> impl Fn(u32) -> u32 {
+    move |index| {
+        let ParticleIndex { run, lane } = place_of(index);
+        key(&item.run(run as usize), lane as usize)
     }
 }

@@ -1,1 +1,55 @@
-//! Draws particles into a wgpu render pass.
+//! Draws emberlane's particles into a wgpu render pass. The host keeps its window, device and loop.
+//!
+//! A [`Renderer`] copies the kernel's columns to the GPU and fills a [`DrawList`] for each
+//! [`Viewpoint`]. Vertex shaders make sprites, chains, trails and models of the columns.
+//!
+//! ```
+//! use emberlane::{Program, World, draw::Camera};
+//! use emberlane_wgpu::{DrawList, Error, Image, Renderer, Target, Viewpoint};
+//!
+//! fn load(renderer: &mut Renderer, program: &Program, rgba: &[u8]) -> Result<(), Error> {
+//!     renderer.add_program(program, &[Image { width: 64, height: 64, pixels: rgba }])
+//! }
+//!
+//! fn draw(
+//!     renderer: &mut Renderer,
+//!     list: &mut DrawList,
+//!     world: &World,
+//!     camera: Camera,
+//!     pass: &mut wgpu::RenderPass<'_>,
+//! ) -> Result<(), Error> {
+//!     let target = Target::new(wgpu::TextureFormat::Bgra8UnormSrgb);
+//!     let viewpoint = Viewpoint::from_camera(camera, [1280, 720], 0.1..100.0, target);
+//!     renderer.prepare(world.view().items(), &mut [(list, &viewpoint)])?;
+//!     list.draw(pass);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! The crate turns on none of wgpu's backends: the host chooses those.
+
+mod batch;
+mod buffer;
+mod error;
+mod gpu;
+mod library;
+mod list;
+mod mesh;
+mod mipmaps;
+mod particles;
+mod pipeline;
+mod records;
+mod renderer;
+mod target;
+mod texture;
+mod timer;
+mod viewpoint;
+
+pub use error::Error;
+pub use list::DrawList;
+pub use renderer::{Renderer, Stats};
+pub use target::Target;
+pub use texture::Image;
+pub use timer::Timer;
+pub use viewpoint::{Light, OVERDRAW_STEP, Viewpoint};
+pub use wgpu;

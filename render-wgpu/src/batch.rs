@@ -1,0 +1,156 @@
+//! Puts one view's items in order, and merges them into as few draws as will give that picture.
+//!
+//! The result is a list of [particle numbers](particle_number), the order, and batches that each draw
+//! a range of it. Shaders find all else through the number, so a batch can span items and programs.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use emberlane::draw::{Camera, Frustum, ParticleIndex, Sorter};
+
+use crate::Viewpoint;
+use crate::library::Pass;
+use crate::mesh::QUADS_IN_A_GROUP;
+use crate::particles::{Run, Visible};
+use crate::pipeline::Kind;
+use crate::records::{NONE, particle_number};
+
+/// One draw call.
+pub(crate) struct Batch<'a> {
+    pub section: usize,
+    pub pass: &'a Pass,
+    pub chunk: usize,
+    /// Indices into the order.
+    entries: Range<usize>,
+}
+
+impl Batch<'_> {
+    pub fn instances(&self) -> Range<u32> {
+        let each = entries_in_an_instance(self.pass.style.kind);
+        (self.entries.start / each) as u32..self.entries.end.div_ceil(each) as u32
+    }
+}
+
+/// An entry for unsorted sprites names the first of a whole group of neighbours in the columns.
+fn entries_in_an_instance(kind: Kind) -> usize {
+    if matches!(kind, Kind::SortedSprites | Kind::Chain) { QUADS_IN_A_GROUP } else { 1 }
+}
+
+/// One pass of one item.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    section: usize,
+    visible: &'a Visible<'a>,
+    pass: &'a Pass,
+}
+
+pub(crate) struct Batcher<'a> {
+    runs: &'a [Run],
+    sorter: &'a mut Sorter,
+    order: &'a mut Vec<u32>,
+    batches: Vec<Batch<'a>>,
+}
+
+impl<'a> Batcher<'a> {
+    pub fn new(runs: &'a [Run], sorter: &'a mut Sorter, order: &'a mut Vec<u32>) -> Self {
+        order.clear();
+        Self { runs, sorter, order, batches: Vec::new() }
+    }
+
+    /// Fills the order, and returns the batches by section.
+    pub fn batch(mut self, visible: &'a [Visible<'a>], viewpoint: &Viewpoint<'_>) -> Vec<Batch<'a>> {
+        for step in steps(visible, viewpoint) {
+            self.add(&step, &viewpoint.camera);
+        }
+        self.pad(QUADS_IN_A_GROUP);
+        self.batches
+    }
+
+    fn add(&mut self, step: &Step<'a>, camera: &Camera) {
+        let (Visible { item, pool, runs, .. }, kind) = (step.visible, step.pass.style.kind);
+        let number = |at: ParticleIndex| particle_number(runs.start as u32 + at.run, at.lane);
+        if kind == Kind::Chain {
+            self.extend(step, runs.start, |order, sorter| {
+                // A gap parts it from its neighbours. Each end is a second entry for the nearest particle.
+                let points = sorter.newest_first(item).map(number);
+                let ends = item.chain_ends().map(|_| points.clone());
+                order.push(NONE);
+                order.extend(ends.clone().and_then(|mut points| points.next()));
+                order.extend(points);
+                order.extend(ends.and_then(|mut points| points.next_back()));
+                order.push(NONE);
+            });
+        } else if pool.is_sorted {
+            self.extend(step, runs.start, |order, sorter| {
+                order.extend(sorter.sort(item, camera).map(number))
+            });
+        } else {
+            let stride = if kind == Kind::Sprites { QUADS_IN_A_GROUP } else { 1 };
+            for run in runs.clone() {
+                let (first, len) = (particle_number(run as u32, 0), self.runs[run].len);
+                self.extend(step, run, |order, _| order.extend((first..first + len).step_by(stride)));
+            }
+        }
+    }
+
+    /// Lets `fill` add entries from the chunk of `run`: to the last batch if that can draw them, or else to a new one.
+    fn extend(&mut self, step: &Step<'a>, run: usize, fill: impl FnOnce(&mut Vec<u32>, &mut Sorter)) {
+        let (Step { section, pass, .. }, chunk) = (*step, self.runs[run].chunk);
+        let last =
+            self.batches.pop_if(|last| (last.section, last.chunk, last.pass) == (section, chunk, pass));
+        let start = last.map_or_else(
+            || {
+                // The last instance of the batch before must not run on into this one.
+                let before =
+                    self.batches.last().map_or(1, |last| entries_in_an_instance(last.pass.style.kind));
+                self.pad(before.max(entries_in_an_instance(pass.style.kind)))
+            },
+            |last| last.entries.start,
+        );
+        fill(self.order, self.sorter);
+        self.batches.push(Batch { section, pass, chunk, entries: start..self.order.len() });
+    }
+
+    /// Lengthens the order to a multiple of `entries`, and returns that length.
+    fn pad(&mut self, entries: usize) -> usize {
+        self.order.resize(self.order.len().next_multiple_of(entries), NONE);
+        self.order.len()
+    }
+}
+
+/// The passes of the items in view, in the order of drawing.
+fn steps<'a>(visible: &'a [Visible<'a>], viewpoint: &Viewpoint<'_>) -> Vec<Step<'a>> {
+    let frustum = Frustum::new(viewpoint.view_projection);
+    let mut keyed: Vec<_> = (visible.iter())
+        .filter(|visible| viewpoint.may_see(&frustum, &visible.item, visible.bounds))
+        .map(|visible| (visible.item.sort_key(&viewpoint.camera), visible))
+        .collect();
+    keyed.sort_by_key(|&(key, _)| key);
+
+    let (mut steps, mut section) = (Vec::with_capacity(keyed.len()), 0);
+    for (key, visible) in keyed {
+        section += viewpoint.breaks[section..].iter().take_while(|&&place| place <= key).count();
+        steps.extend(visible.pool.passes.iter().map(|pass| Step { section, visible, pass }));
+    }
+    // Where the order cannot show, equal passes are brought together.
+    let may_swap =
+        |a: &Step<'_>, b: &Step<'_>| a.section == b.section && a.pass.style.commutes_with(&b.pass.style);
+    for stretch in steps.chunk_by_mut(may_swap) {
+        group_by_pass(stretch);
+    }
+    steps
+}
+
+/// Groups come in the order of their first steps. Sorting by the passes themselves would go by
+/// addresses, and the rounding of a picture would change from run to run.
+fn group_by_pass(steps: &mut [Step<'_>]) {
+    if steps.windows(2).all(|pair| pair[0].pass == pair[1].pass) {
+        return;
+    }
+    #[expect(clippy::mutable_key_type, reason = "wgpu hashes its objects by identity")]
+    let mut groups = HashMap::new();
+    steps.sort_by_cached_key(|step| {
+        let next = groups.len();
+        *groups.entry(step.pass).or_insert(next)
+    });
+}

@@ -1,0 +1,58 @@
+//! Buffers that are filled anew in each frame.
+
+use bytemuck::Pod;
+use wgpu::BufferUsages;
+
+use crate::error::{Error, check_fits};
+use crate::gpu::Gpu;
+
+/// Holds at least one of any record, which a binding must even if its array is empty.
+const SMALLEST: u64 = 1024;
+
+/// A buffer that doubles when it is too small, and never shrinks.
+pub(crate) struct GrowingBuffer {
+    /// Names the contents in errors and in debuggers.
+    what: &'static str,
+    usage: BufferUsages,
+    buffer: Option<wgpu::Buffer>,
+}
+
+impl GrowingBuffer {
+    pub fn storage(what: &'static str) -> Self {
+        Self { what, usage: BufferUsages::STORAGE, buffer: None }
+    }
+
+    pub fn uniform(what: &'static str) -> Self {
+        Self { what, usage: BufferUsages::UNIFORM, buffer: None }
+    }
+
+    /// Replaces the contents with `slices`, end to end, in one staging write.
+    pub fn write<T: Pod>(&mut self, gpu: &mut Gpu, slices: &[&[T]]) -> Result<wgpu::Buffer, Error> {
+        let bytes = slices.iter().map(|slice| size_of_val(*slice) as u64).sum();
+        check_fits(self.what, bytes, gpu.storage_limit)?;
+        self.buffer.take_if(|buffer| buffer.size() < bytes);
+        let buffer = self.buffer.get_or_insert_with(|| {
+            gpu.stats.objects_created += 1;
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some(self.what),
+                size: bytes.next_power_of_two().min(gpu.storage_limit).max(SMALLEST),
+                usage: self.usage | BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        });
+
+        // There is no staging memory if the device is lost, which wgpu tells the host.
+        let staging =
+            wgpu::BufferSize::new(bytes).and_then(|size| gpu.queue.write_buffer_with(buffer, 0, size));
+        if let Some(mut staging) = staging {
+            let mut rest = staging.slice(..);
+            for slice in slices {
+                let mut place;
+                (place, rest) = rest.split_at(size_of_val(*slice));
+                place.copy_from_slice(bytemuck::cast_slice(slice));
+            }
+            gpu.stats.bytes_uploaded += bytes;
+        }
+        Ok(buffer.clone())
+    }
+}

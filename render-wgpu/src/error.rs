@@ -1,0 +1,94 @@
+//! What can go wrong.
+
+use std::fmt;
+
+/// Why something cannot be drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The device has too few storage buffers, as under WebGL.
+    UnsupportedDevice {
+        /// Storage buffers that a vertex shader reads.
+        needed: u32,
+        /// The device's limit.
+        limit: u32,
+    },
+    /// The device cannot draw into this [`Target`](crate::Target), or read this scene depth.
+    UnsupportedTarget {
+        /// The format at fault.
+        format: wgpu::TextureFormat,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// There is not one image for each of the effect's textures.
+    ImageCount {
+        /// The effect's textures.
+        expected: usize,
+        /// The images.
+        given: usize,
+    },
+    /// An image is empty, or does not have four bytes for each pixel.
+    ImageSize {
+        /// The texture's name.
+        name: String,
+        /// Pixels across and down.
+        size: [u32; 2],
+        /// The bytes that were given.
+        bytes: usize,
+    },
+    /// An image has a side that is longer than the device allows.
+    TextureTooLarge {
+        /// The texture's name.
+        name: String,
+        /// Pixels across and down.
+        size: [u32; 2],
+        /// The longest side that is allowed.
+        limit: u32,
+    },
+    /// Something that cannot be split does not fit in one buffer.
+    TooLarge {
+        /// What it is.
+        what: &'static str,
+        /// The bytes that it takes.
+        bytes: u64,
+        /// The most that it may take.
+        limit: u64,
+    },
+    /// An item's program has not been [added](crate::Renderer::add_program).
+    UnknownProgram {
+        /// The name of its effect.
+        name: String,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnsupportedDevice { needed, limit } => {
+                write!(f, "drawing needs {needed} storage buffers in a shader, and the device allows {limit}")
+            }
+            Self::UnsupportedTarget { format, reason } => write!(f, "{format:?} {reason}"),
+            Self::ImageCount { expected, given } => {
+                write!(f, "the effect needs an image for each of its textures: {expected}, not {given}")
+            }
+            Self::ImageSize { name, size: [width, height], bytes } => {
+                write!(f, "texture `{name}`: {bytes} bytes are not an RGBA image of {width} x {height}")
+            }
+            Self::TextureTooLarge { name, size: [width, height], limit } => {
+                write!(f, "texture `{name}` is {width} x {height}, and the device allows {limit} a side")
+            }
+            Self::TooLarge { what, bytes, limit } => {
+                write!(f, "{what} would take {bytes} bytes in one buffer, and the limit is {limit}")
+            }
+            Self::UnknownProgram { name } => {
+                write!(f, "effect `{name}` is drawn, but was not given to `Renderer::add_program`")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) fn check_fits(what: &'static str, bytes: u64, limit: u64) -> Result<(), Error> {
+    if bytes <= limit { Ok(()) } else { Err(Error::TooLarge { what, bytes, limit }) }
+}

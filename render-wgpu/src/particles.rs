@@ -1,0 +1,165 @@
+//! Copies the columns to the GPU, once for all views.
+//!
+//! The columns of each run lie end to end in a storage buffer, and a [`RunRecord`] says where. A world
+//! that does not fit in one binding takes several such buffers, called chunks.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, cast_slice};
+use emberlane::draw::{Bounds, Colors, Columns, Item};
+use emberlane::effect::Geometry;
+use emberlane::glam::Vec2;
+
+use crate::buffer::GrowingBuffer;
+use crate::error::{Error, check_fits};
+use crate::gpu::{CachedGroup, Gpu, bind_group};
+use crate::library::Pool;
+use crate::records::{Addresses, MAX_RUNS, NONE, RunRecord};
+
+/// An item that some view may see.
+pub(crate) struct Visible<'a> {
+    pub item: Item<'a>,
+    pub pool: &'a Pool,
+    pub bounds: Bounds,
+    /// Indices into [`Particles::runs`], once it has been uploaded.
+    pub runs: Range<usize>,
+}
+
+/// Where a run went.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub chunk: usize,
+    pub len: u32,
+}
+
+struct Chunk {
+    words: GrowingBuffer,
+    group: CachedGroup<[wgpu::Buffer; 4]>,
+}
+
+pub(crate) struct Particles {
+    pub runs: Vec<Run>,
+    records: Vec<RunRecord>,
+    table: GrowingBuffer,
+    chunks: Vec<Chunk>,
+}
+
+impl Particles {
+    pub fn new() -> Self {
+        let table = GrowingBuffer::storage("the table of runs");
+        Self { runs: Vec::new(), records: Vec::new(), table, chunks: Vec::new() }
+    }
+
+    pub fn group(&self, chunk: usize) -> Option<&wgpu::BindGroup> {
+        self.chunks[chunk].group.get()
+    }
+
+    /// `pools` and `cells` are the library's tables.
+    pub fn upload(
+        &mut self,
+        gpu: &mut Gpu,
+        visible: &mut [Visible<'_>],
+        [pools, cells]: [wgpu::Buffer; 2],
+    ) -> Result<(), Error> {
+        let contents = self.lay_out(visible, gpu.storage_limit)?;
+        let record_bytes = |records: usize| (records * size_of::<RunRecord>()) as u64;
+        check_fits("the table of runs", record_bytes(self.records.len()), record_bytes(MAX_RUNS))?;
+        let table = self.table.write(gpu, &[&self.records])?;
+
+        self.chunks.resize_with(self.chunks.len().max(contents.len()), || Chunk {
+            words: GrowingBuffer::storage("the particles"),
+            group: CachedGroup::default(),
+        });
+        for (chunk, contents) in self.chunks.iter_mut().zip(contents) {
+            let buffers =
+                [pools.clone(), cells.clone(), table.clone(), chunk.words.write(gpu, &contents.slices)?];
+            chunk.group.update(gpu, buffers, |gpu, buffers| {
+                bind_group(
+                    &gpu.device,
+                    &gpu.particles_layout,
+                    buffers.each_ref().map(wgpu::Buffer::as_entire_binding),
+                )
+            });
+        }
+        Ok(())
+    }
+
+    /// Gives each run a place in a chunk of at most `limit` bytes, and lists what goes into each chunk.
+    fn lay_out<'a>(&mut self, visible: &mut [Visible<'a>], limit: u64) -> Result<Vec<Contents<'a>>, Error> {
+        self.runs.clear();
+        self.records.clear();
+        let (mut full, mut open) = (Vec::new(), Contents::default());
+        for Visible { item, pool, runs, .. } in visible {
+            let first_run = self.runs.len();
+            for (number, run) in item.runs().enumerate() {
+                // One draw reads one chunk, so the runs of a sorted pool have to stay together.
+                let (what, together) = match (pool.mixes_runs(), number) {
+                    (true, 0) => ("a sorted pool", item.count()),
+                    _ => ("one run of a pool", run.len()),
+                };
+                let before = open.slices.len();
+                let mut columns = open.add_run(item, run);
+                let bytes = 4 * ((open.slices.len() - before) * together) as u64;
+                check_fits(what, bytes, limit)?;
+                if 4 * u64::from(columns.position) + bytes > limit {
+                    open.slices.truncate(before);
+                    full.push(std::mem::take(&mut open));
+                    columns = open.add_run(item, run);
+                }
+                self.runs.push(Run { chunk: full.len(), len: run.len() as u32 });
+                self.records.push(RunRecord::new(item, pool.record, run.len(), columns));
+            }
+            *runs = first_run..self.runs.len();
+        }
+        full.push(open);
+        Ok(full)
+    }
+}
+
+/// What is to be copied into a chunk.
+#[derive(Default)]
+struct Contents<'a> {
+    slices: Vec<&'a [u32]>,
+    words: u32,
+}
+
+impl<'a> Contents<'a> {
+    /// Adds the columns that the shaders will read, and no others. The positions come first.
+    fn add_run(&mut self, item: &Item<'a>, run: Columns<'a>) -> Addresses {
+        let (scrolls, has_random_axis) = match item.draw().geometry {
+            Geometry::Sprite(sprite) => (sprite.scroll != Vec2::ZERO, false),
+            Geometry::Model(model) => (false, model.random_axis),
+            _ => (false, false),
+        };
+        let (packed_color, float_color) = match run.color() {
+            Colors::Rgba8(packed) => (Some(packed), None),
+            Colors::Float(channels) => (None, Some(channels)),
+            _ => (None, None),
+        };
+        Addresses {
+            position: self.add(run.position()),
+            velocity: self.add((item.lead() != 0.0).then(|| run.velocity()).into_iter().flatten()),
+            size: self.add([run.size()]),
+            height: self.add(run.height()),
+            angle: self.add(run.angle()),
+            packed_color: self.add(packed_color),
+            float_color: self.add(float_color.into_iter().flatten()),
+            frame: self.add(run.frame()),
+            age: self.add(scrolls.then(|| run.age())),
+            id: self.add(has_random_axis.then(|| run.id())),
+            axis: self.add(run.axis().into_iter().flatten()),
+            tail: self.add(run.tail().into_iter().flatten()),
+            trail: self.add(item.trail_samples(run).flatten()),
+        }
+    }
+
+    /// The word at which the first of `columns` starts, or [`NONE`] if there are none.
+    fn add<T: Pod>(&mut self, columns: impl IntoIterator<Item = &'a [T]>) -> u32 {
+        let (start, before) = (self.words, self.slices.len());
+        columns.into_iter().for_each(|column| {
+            self.slices.push(cast_slice(column));
+            self.words += column.len() as u32;
+        });
+        if self.slices.len() == before { NONE } else { start }
+    }
+}

@@ -1,0 +1,127 @@
+//! The steps of a frame.
+
+use emberlane::Program;
+use emberlane::draw::{Frustum, Item, Sorter};
+
+use crate::batch::Batcher;
+use crate::gpu::Gpu;
+use crate::library::Library;
+use crate::particles::{Particles, Visible};
+use crate::pipeline::Pipelines;
+use crate::{DrawList, Error, Image, Viewpoint};
+
+/// What one [`Renderer::prepare`] did, for all its views together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Items that were uploaded.
+    pub items: usize,
+    /// Items that were not, because they are outside every view.
+    pub culled: usize,
+    /// Particles that were uploaded.
+    pub particles: usize,
+    /// Draw calls.
+    pub draws: usize,
+    /// Bytes written to the queue.
+    pub bytes_uploaded: u64,
+    /// Buffers, bind groups, shaders and pipelines that had to be made. In a steady frame there are none.
+    pub objects_created: usize,
+}
+
+/// Holds the textures, meshes, pipelines and particle buffers. It can live on any thread.
+pub struct Renderer {
+    gpu: Gpu,
+    library: Library,
+    pipelines: Pipelines,
+    particles: Particles,
+    sorter: Sorter,
+    order: Vec<u32>,
+}
+
+impl Renderer {
+    /// A renderer that knows no programs. The device needs no features, and wgpu's default limits will do.
+    ///
+    /// # Errors
+    /// If the device has too few storage buffers.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
+        let gpu = Gpu::new(device, queue)?;
+        Ok(Self {
+            library: Library::new(&gpu)?,
+            gpu,
+            pipelines: Pipelines::default(),
+            particles: Particles::new(),
+            sorter: Sorter::new(),
+            order: Vec::new(),
+        })
+    }
+
+    /// Uploads a program's meshes and `images`, one for each of its effect's textures. Programs with equal
+    /// images share them. Adding a program again replaces its images.
+    ///
+    /// # Errors
+    /// If the images do not match the textures, or one of them or a mesh is too large for the device.
+    /// Nothing has changed then.
+    pub fn add_program(&mut self, program: &Program, images: &[Image<'_>]) -> Result<(), Error> {
+        self.library.add(&self.gpu, program, images)
+    }
+
+    /// Frees what only this program used.
+    pub fn remove_program(&mut self, program: &Program) {
+        self.library.remove(program);
+    }
+
+    /// Uploads the `items` that any view may see, and fills each view's list. They may come from several
+    /// worlds or frames.
+    ///
+    /// The data goes through the queue, so submit the commands that draw these lists before the next call.
+    ///
+    /// # Errors
+    /// If an item's program was not added, the device cannot draw into a target, or something that cannot be
+    /// split is too large for it. The lists are empty then.
+    pub fn prepare<'a>(
+        &mut self,
+        items: impl IntoIterator<Item = Item<'a>>,
+        views: &mut [(&mut DrawList, &Viewpoint<'_>)],
+    ) -> Result<Stats, Error> {
+        self.gpu.stats = Stats::default();
+        self.fill_lists(&mut items.into_iter(), views)
+            .inspect_err(|_| views.iter_mut().for_each(|(list, _)| list.clear()))?;
+        Ok(self.gpu.stats)
+    }
+
+    fn fill_lists(
+        &mut self,
+        items: &mut dyn Iterator<Item = Item<'_>>,
+        views: &mut [(&mut DrawList, &Viewpoint<'_>)],
+    ) -> Result<(), Error> {
+        let Self { gpu, library, pipelines, particles, sorter, order } = self;
+        views.iter().try_for_each(|(_, viewpoint)| viewpoint.check(gpu.device.features()))?;
+        let tables = library.tables(gpu)?;
+
+        let frustums: Vec<_> =
+            views.iter().map(|(_, viewpoint)| Frustum::new(viewpoint.view_projection)).collect();
+        let mut visible = Vec::with_capacity(particles.runs.len());
+        for item in items {
+            let pool = library.pool_of(&item)?;
+            if pool.passes.is_empty() {
+                continue;
+            }
+            let bounds = item.bounds();
+            if views.iter().zip(&frustums).any(|((_, view), frustum)| view.may_see(frustum, &item, bounds)) {
+                gpu.stats.items += 1;
+                gpu.stats.particles += item.count();
+                visible.push(Visible { item, pool, bounds, runs: 0..0 });
+            } else {
+                gpu.stats.culled += 1;
+            }
+        }
+        particles.upload(gpu, &mut visible, tables)?;
+
+        for (list, viewpoint) in views {
+            let batches = Batcher::new(&particles.runs, sorter, order).batch(&visible, viewpoint);
+            list.set_draws(gpu, viewpoint, &batches, pipelines, particles);
+            list.upload(gpu, viewpoint, order)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! Effects whose pictures can be worked out by hand.
+
+use emberlane::Effect;
+use emberlane::effect::*;
+use emberlane::glam::{Vec3, Vec4};
+use emberlane_wgpu::Image;
+
+use super::with;
+
+pub const RED: [f32; 3] = [1.0, 0.0, 0.0];
+pub const GREEN: [f32; 3] = [0.0, 1.0, 0.0];
+pub const BLUE: [f32; 3] = [0.0, 0.0, 1.0];
+pub const WHITE: [f32; 3] = [1.0; 3];
+pub const BLACK: [f32; 3] = [0.0; 3];
+
+/// Red and green above blue and white.
+pub const QUARTERS: Image<'_> = image(2, &[[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]]);
+
+/// Red rises to the right, and green downward.
+pub const GRADIENT: Image<'_> =
+    image(2, &[[0, 0, 255, 255], [255, 0, 255, 255], [0, 255, 255, 255], [255; 4]]);
+
+pub const fn image(width: u32, pixels: &[[u8; 4]]) -> Image<'_> {
+    Image { width, height: pixels.len() as u32 / width, pixels: pixels.as_flattened() }
+}
+
+/// One still sprite, 8 units a side.
+pub fn square(color: [f32; 3], alpha: f32, blend: Blend) -> Effect {
+    let pool = with(Pool::default(), |pool| {
+        pool.life = Some(Interval::constant(100.0));
+        pool.look.size = Interval::constant(8.0);
+        (pool.look.color, pool.look.alpha) = (Curve::constant(color.into()), Curve::constant(alpha));
+        pool.draw.material.blend = blend;
+    });
+    with(Effect::default(), |effect| {
+        effect.looping = false;
+        effect.emitters.push(with(Emitter::new(0), |emitter| emitter.bursts.push(Burst::new(0.0, 1))));
+        effect.pools.push(pool);
+    })
+}
+
+/// The same effect, showing its first image with no mipmaps.
+pub fn textured(effect: Effect, filter: Filter) -> Effect {
+    with(effect, |effect| {
+        effect
+            .textures
+            .push(with(Texture::new("image"), |texture| (texture.filter, texture.mipmaps) = (filter, false)));
+        effect.pools[0].draw.material.texture = Some(0);
+    })
+}
+
+/// Additive squares of 2 units a side and a colour of 1/16, at these points.
+pub fn dots(points: Vec<Vec3>) -> Effect {
+    with(square([1.0 / 16.0; 3], 1.0, Blend::Additive), |effect| {
+        effect.emitters[0].bursts[0].count = points.len() as u32;
+        effect.emitters[0].shape = Shape::Points { points, in_turn: true };
+        effect.pools[0].look.size = Interval::constant(2.0);
+    })
+}
+
+/// Particles that fly, turn and differ in every way. It shows [`GRADIENT`].
+pub fn spray() -> Effect {
+    with(textured(square(WHITE, 0.7, Blend::Alpha), Filter::Linear), |effect| {
+        effect.duration = 10.0;
+        let (emitter, pool) = (&mut effect.emitters[0], &mut effect.pools[0]);
+        (emitter.rate, emitter.speed) = (60.0.into(), Interval::new(2.0, 5.0));
+        (emitter.shape, emitter.direction) =
+            (Shape::Sphere { radius: Interval::new(0.5, 1.0) }, Direction::Outward);
+        (pool.life, pool.gravity) = (Some(Interval::new(0.3, 1.0)), Vec3::NEG_Y * 4.0);
+        (pool.look.size, pool.look.angle) = (Interval::new(-0.6, 1.0), Interval::new(-20.0, 20.0));
+        pool.look.tints = [Vec4::new(1.0, 0.5, 0.2, 1.0), Vec4::new(0.4, 1.0, 1.0, 0.5)];
+    })
+}
+
+pub fn sprite(effect: &mut Effect) -> &mut Sprite {
+    let Geometry::Sprite(sprite) = &mut effect.pools[0].draw.geometry else { panic!("it has no sprites") };
+    sprite
+}
+
+/// A cube of side 1 in place of the effect's sprites. Its faces are +Z, −Z, +X, −X, +Y and −Y.
+pub fn cubes(effect: Effect) -> Effect {
+    let mut mesh = Mesh::default();
+    for normal in [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y] {
+        let (first, up) = (mesh.positions.len() as u32, if normal.y == 0.0 { Vec3::Y } else { Vec3::Z });
+        for (u, v) in [(0.0, 1.0), (1.0, 1.0), (1.0, 0.0), (0.0, 0.0)] {
+            mesh.positions.push(normal * 0.5 + up.cross(normal) * (u - 0.5) + up * (0.5 - v));
+            mesh.normals.push(normal);
+            mesh.uvs.push((u, v).into());
+        }
+        mesh.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+    }
+    with(effect, |effect| {
+        effect.meshes.push(mesh);
+        effect.pools[0].draw.geometry = Geometry::Model(Model::new(0));
+    })
+}

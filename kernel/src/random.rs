@@ -13,7 +13,7 @@ pub(crate) const GOLDEN: u32 = 0x9E37_79B9;
 const MIX: [u32; 2] = [0x7FEB_352D, 0x846C_A68B];
 
 /// What a random value is for. The values of one particle are independent of each other.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Channel {
     // The first costs no multiplication, so it goes to a value that is recomputed in every step.
     Size,

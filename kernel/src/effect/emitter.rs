@@ -141,7 +141,8 @@ impl Cycle {
 }
 
 /// A set number of particles while the timeline runs. One that dies is replaced at that instant.
-/// When the pool has any other number, all are replaced at the start of the next sub-step.
+/// When the pool has any other number, all are replaced at the start of the next sub-step,
+/// so nothing else should feed it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Upkeep {

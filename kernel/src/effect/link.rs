@@ -81,7 +81,7 @@ pub enum Action {
     /// [`Look::turn_rate`](super::Look::turn_rate) has given it. The trigger cannot be birth.
     ///
     /// In a cycle of moves that takes no time, or too many hops, it waits for the next sub-step.
-    /// If several such links fire on one death, each gets a copy.
+    /// If several such links fire on one death, the first takes it.
     Move {
         /// Index of the pool.
         pool: usize,

@@ -67,7 +67,7 @@ pub struct Pool {
     /// What particles run into, tested once each in this order. So in a wedge sharper than a
     /// right angle, a later collider can push a particle a little way into an earlier one.
     pub colliders: Vec<Collider>,
-    /// What they run into in the world, after that.
+    /// What they run into in the world, after that: first the one that their move reaches first.
     pub surfaces: Vec<Surface>,
     /// Where they vanish.
     pub sink: Option<Sink>,

@@ -46,6 +46,7 @@ enum Aim {
     Outward,
     Fan {
         turns: Interval,
+        draw: Channel,
     },
     /// From the share of a polyline's length to its normal there.
     Across(Spline<3>),
@@ -86,9 +87,10 @@ impl Launch {
             (Direction::ConeByAngle { axis, angle }, _) => {
                 Aim::DrivenCone { frame: frame_about(axis), angle: scalar(angle) }
             }
-            (Direction::Fan(Interval { min, max }), _) => {
-                Aim::Fan { turns: Interval::new(min / TAU, max / TAU) }
-            }
+            (Direction::Fan(Interval { min, max }), shape) => Aim::Fan {
+                turns: Interval::new(min / TAU, max / TAU),
+                draw: if matches!(shape, Shape::Polyline(_)) { ALONG } else { Channel::Azimuth },
+            },
             (Direction::Across, Shape::Polyline(points)) => Aim::Across(normals(points)),
             (Direction::Outward | Direction::Across, _) => Aim::Outward,
         };
@@ -177,11 +179,11 @@ impl Aim {
             Self::Outward => {
                 return position.normalize_or(any_direction(id, Channel::Tilt, Channel::Azimuth));
             }
-            Self::Fan { turns } => {
+            Self::Fan { turns, draw } => {
                 return block
                     .simd
                     .splat3(Vec3::X)
-                    .turned(sin_cos(uniform(id, ALONG) * (turns.max - turns.min) + turns.min));
+                    .turned(sin_cos(uniform(id, draw) * (turns.max - turns.min) + turns.min));
             }
             Self::Across(ref normals) => {
                 let [x, y, z] = normals.at(uniform(id, ALONG));

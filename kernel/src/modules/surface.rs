@@ -121,15 +121,7 @@ impl Surfaces {
                 if let Some(reports) = self.reports {
                     block.temp3(reports.normal).set(i, simd.splat3(Vec3::ZERO));
                 }
-                for wall in &self.walls {
-                    let radius = (size * wall.surface.radius).limited(MAX_STATE);
-                    for part in 0..wall.place.parts(surroundings) {
-                        if let Some(contact) = wall.place.contact(part, block, i, &path, radius, surroundings)
-                        {
-                            self.meet(wall, block, i, &mut path, contact, radius);
-                        }
-                    }
-                }
+                self.meet_all(block, i, &mut path, size, surroundings);
                 if path.touched.bits() != 0 {
                     position.set_where(i, path.touched, frame.own_point(block, i, path.end).tamed());
                     velocity.set_where(i, path.touched, frame.own_vector(block, i, path.velocity).tamed());
@@ -138,6 +130,47 @@ impl Surfaces {
             }
             dead
         })
+    }
+
+    /// Each lane meets the part that it reaches first, and then the others in their order.
+    #[inline(always)]
+    fn meet_all<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        i: usize,
+        path: &mut Move<S>,
+        size: Floats<S>,
+        surroundings: &Surroundings,
+    ) {
+        let (mut soonest, mut first) = (block.simd.splat(f32::INFINITY), block.simd.splat(-1.0));
+        for round in [Round::Find, Round::First, Round::Others] {
+            let mut number = 0.0;
+            for wall in &self.walls {
+                let radius = (size * wall.surface.radius).limited(MAX_STATE);
+                for part in 0..wall.place.parts(surroundings) {
+                    let Some(mut contact) = wall.place.contact(part, block, i, path, radius, surroundings)
+                    else {
+                        continue;
+                    };
+                    number += 1.0;
+                    contact.hit = contact.hit & path.flying & admits(wall.surface.approach, path, contact);
+                    if round == Round::Find {
+                        let is_sooner = contact.hit & contact.fraction.below(soonest);
+                        soonest = is_sooner.select(contact.fraction, soonest);
+                        first = is_sooner.select(number, first);
+                        continue;
+                    }
+                    let is_first = (first - number).abs().below(0.5);
+                    contact.hit = contact.hit & if round == Round::First { is_first } else { !is_first };
+                    if contact.hit.bits() != 0 {
+                        self.meet(wall, block, i, path, contact, radius);
+                    }
+                }
+            }
+            if first.above(0.0).bits() == 0 {
+                return;
+            }
+        }
     }
 
     #[inline(always)]
@@ -150,19 +183,8 @@ impl Surfaces {
         contact: Contact<S>,
         radius: Floats<S>,
     ) {
-        let (Contact { normal, offset, fraction, .. }, surface) = (contact, &wall.surface);
+        let (Contact { hit, normal, offset, fraction }, surface) = (contact, &wall.surface);
         let outward = path.velocity.dot(normal);
-        let mut hit = contact.hit & path.flying;
-        match surface.approach {
-            Approach::Any => {}
-            Approach::Inward => hit = hit & outward.below(0.0),
-            Approach::Crossing => {
-                hit = hit & path.start.dot(normal).above(offset - (offset.abs() + 1.0) * SLACK)
-            }
-        }
-        if hit.bits() == 0 {
-            return;
-        }
         path.touched = path.touched | hit;
         let reached = path.start.lerp(path.end, fraction);
         let reached = reached + normal * (offset - reached.dot(normal));
@@ -195,6 +217,26 @@ impl Surfaces {
         path.end = Vec3s::select(killed, reached + normal * surface.clearance, path.end);
         path.flying = path.flying & !killed;
         end_lives(block, i, killed, (block.temp(self.flight).get(i) * fraction).snapped());
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    Find,
+    First,
+    Others,
+}
+
+#[inline(always)]
+fn admits<S: Simd>(
+    approach: Approach,
+    path: &Move<S>,
+    Contact { hit, normal, offset, .. }: Contact<S>,
+) -> Mask<S> {
+    match approach {
+        Approach::Any => hit,
+        Approach::Inward => path.velocity.dot(normal).below(0.0),
+        Approach::Crossing => path.start.dot(normal).above(offset - (offset.abs() + 1.0) * SLACK),
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) use pool::CompiledPool;
 pub(crate) use validate::validated;
 
 use crate::animation::Score;
-use crate::effect::{Action, Cycle, Effect, Link};
+use crate::effect::{Action, Cycle, Effect, Expiry, Link};
 use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_MAGNITUDE, MAX_SIGNALS, MIN_MAGNITUDE};
 use crate::modules::Modules;
 use crate::step::Schedule;
@@ -72,8 +72,8 @@ pub(crate) struct Compiled {
     pub prewarm: Ticks,
     /// From this time on nothing is born except through links, clips and the host.
     pub emission_end: Ticks,
-    /// Whether any pool is kept full.
-    pub has_fillers: bool,
+    /// Whether any pool can be left with gaps that have to be filled after the jobs.
+    pub tops_up: bool,
     /// Whether there is work after the jobs in every sub-step.
     pub has_late_work: bool,
     /// Whether it has anything that has to be played or watched before births are planned.
@@ -128,6 +128,8 @@ impl Program {
             wiring.parents_first(&effect, follows).into_iter().flat_map(|pool| wiring.watchers[pool].clone());
 
         let has_fillers = pools.iter().any(|pool| pool.filler.is_some());
+        let tops_up =
+            has_fillers || pools.iter().any(|pool| pool.replacer.is_some() && pool.expiry == Expiry::Die);
         let last_scheduled = schedules.iter().map(|schedule| schedule.end).max().unwrap_or(0);
         let memory = if flow.memory.is_finite() { to_ticks(flow.memory) } else { Ticks::MAX };
         let blasts = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref()?.blast).count();
@@ -141,7 +143,7 @@ impl Program {
             cadence: Cadence { longest: to_ticks(effect.max_substep), memory },
             prewarm: step_ticks(effect.prewarm),
             emission_end: if has_fillers { Ticks::MAX } else { last_scheduled },
-            has_late_work: has_fillers || pools.iter().any(|pool| pool.logs.any()),
+            has_late_work: tops_up || pools.iter().any(|pool| pool.logs.any()),
             is_directed: is_animated || effect.pools.iter().any(|pool| pool.ends_with_emission),
             effect,
             pools,
@@ -149,7 +151,7 @@ impl Program {
             carried,
             score,
             families,
-            has_fillers,
+            tops_up,
             event_room,
             blasts,
         })))

@@ -121,11 +121,11 @@ impl Late<'_, '_> {
         self.slots[index].program.as_ref().filter(|_| any).cloned()
     }
 
-    /// Fills the lanes that are free in pools that are kept full: all of them at first, and later
+    /// Fills the gaps in pools that are kept full or kept up: all of a full one at first, and later
     /// those whose replacements died at once. Returns whether it ordered any births.
     fn top_up(&mut self, index: usize) -> bool {
         let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return false };
-        if !instance.emitting || !program.compiled().has_fillers {
+        if !instance.emitting || !program.compiled().tops_up {
             return false;
         }
         let (program, step) = (program.clone(), to_seconds(instance.step));
@@ -133,13 +133,23 @@ impl Late<'_, '_> {
         self.count_room(index);
         let mut any = false;
         for (number, pool) in program.compiled().pools.iter().enumerate() {
-            let is_ready = |&emitter: &usize| {
-                self.slots[index].instance.is_ready(program.effect().emitters[emitter].waits_for)
+            let instance = &self.slots[index].instance;
+            let (emitter, wanted, staggered) = match (pool.filler, pool.replacer) {
+                (Some(emitter), _) if instance.is_ready(program.effect().emitters[emitter].waits_for) => {
+                    // After a step that outlasts every life, equal ages would make the pool pulse.
+                    (emitter, u32::MAX, first_fill || step > pool.life_limits.max)
+                }
+                (None, Some(emitter)) if instance.replaces(number) => (
+                    emitter,
+                    instance.pools[number].upkept.saturating_sub(instance.live_in(&[number], self.pages)),
+                    false,
+                ),
+                _ => continue,
             };
-            let Some(emitter) = pool.filler.filter(is_ready) else { continue };
-            // After a step that outlasts every life, equal ages would make the pool pulse.
-            let cause = Cause::TopUp { staggered: first_fill || step > pool.life_limits.max };
-            any |= self.place(index, Request::new(cause, emitter as u16, number as u16, u32::MAX)) < u32::MAX;
+            any |= self.place(
+                index,
+                Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, wanted),
+            ) < wanted;
         }
         any
     }

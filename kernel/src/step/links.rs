@@ -28,7 +28,7 @@ impl Late<'_, '_> {
                 }
                 for record in 0..log_of(link, &self.pages[page].logs).hop(slab).len() {
                     let record = log_of(link, &self.pages[page].logs).hop(slab)[record];
-                    if fires(link, number, &record) {
+                    if fires(link, number, &record) && !is_taken(program, number, &record) {
                         self.act(index, program, number, record, hop);
                     }
                 }
@@ -90,6 +90,14 @@ impl Late<'_, '_> {
 
 fn log_of<'a>(link: &Link, logs: &'a Logs) -> &'a Log<Record> {
     if link.trigger == Trigger::Birth { &logs.births } else { &logs.deaths }
+}
+
+/// Whether this link would move a particle that an earlier one has moved.
+fn is_taken(program: &Compiled, number: usize, record: &Record) -> bool {
+    let links = &program.effect.links;
+    let moves = |number: usize| matches!(links[number].action, Action::Move { .. });
+    let mut earlier = program.pools[links[number].pool].watchers.iter().take_while(|&&other| other < number);
+    moves(number) && earlier.any(|&other| moves(other) && fires(&links[other], other, record))
 }
 
 fn fires(link: &Link, number: usize, record: &Record) -> bool {

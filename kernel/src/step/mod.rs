@@ -75,8 +75,8 @@ impl<'world> Step<'world> {
                 continue;
             }
             instance.place_nodes(program, state.surroundings.environment.camera);
-            if draws && !instance.drawn && !instance.is_warming() {
-                instance.drawn = true;
+            if draws && (!instance.drawn || instance.restyled) && !instance.is_warming() {
+                (instance.drawn, instance.restyled) = (true, false);
                 Worker::with(state.backend, |worker| {
                     for at in &state.slots[index].instance.slabs {
                         worker.redraw(&mut items[at.page as usize], at.slab.into(), Scene::of(state));

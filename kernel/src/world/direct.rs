@@ -79,9 +79,9 @@ impl World {
 
     /// Sets a parameter. A clip that has keys for it overrides that while it runs.
     pub fn set_parameter(&mut self, handle: Handle, parameter: usize, value: f32) -> Result<(), WorldError> {
-        let (value, values) =
-            (checked(Vec3::splat(value), "value")?.x, &mut self.get_mut(handle)?.rig.values);
-        *values.get_mut(parameter).ok_or(WorldError::OutOfRange("parameter"))? = value;
+        let (value, instance) = (checked(Vec3::splat(value), "value")?.x, self.get_mut(handle)?);
+        *instance.rig.values.get_mut(parameter).ok_or(WorldError::OutOfRange("parameter"))? = value;
+        instance.restyled = true;
         Ok(())
     }
 

@@ -64,6 +64,8 @@ pub(crate) struct Instance {
     pub finished: bool,
     /// Whether its draw columns are those of its present state.
     pub drawn: bool,
+    /// Whether the host has changed something that they depend on.
+    pub restyled: bool,
     /// In order of pool.
     pub slabs: Vec<SlabRef>,
     /// One for each schedule.

@@ -124,6 +124,9 @@ impl World {
         if ambient.min_element() < 0.0 || ambient.max_element() > 1.0 {
             return Err(WorldError::OutOfRange("ambient colour"));
         }
+        if ambient != self.environment().ambient {
+            self.state.slots.iter_mut().for_each(|slot| slot.instance.restyled = true);
+        }
         self.state.surroundings.environment = Environment {
             wind: checked(environment.wind, "wind")?,
             ambient,

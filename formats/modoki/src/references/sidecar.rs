@@ -4,21 +4,12 @@ use std::io;
 
 use emberlane::effect::{ColorSpace, Texture, Wrap};
 use emberlane_common::{
-    AssetPath, Code, Context, Diagnostics, Limits, Report, SourceFile, decode_text,
-    json::{self, Json, Value},
+    AssetPath, Code, Context, Report, SourceFile, decode_text,
+    json::{Json, Value, parse_quietly},
 };
 
 /// What a sidecar's name adds to its image's.
 pub(super) const SIDECAR_SUFFIX: &str = ".meta.json";
-
-/// Parses a file whose faults must not fail the load.
-pub(super) fn parse_quietly(bytes: &[u8], limits: &Limits) -> Option<Json> {
-    json::parse(
-        &decode_text(bytes),
-        limits,
-        &mut Diagnostics::new(limits).about(&SourceFile::without_text("")),
-    )
-}
 
 /// The texture for the image at `path`, sampled as its sidecar says if it has one.
 pub(super) fn texture(path: &AssetPath, context: &mut Context<'_>) -> Texture {

@@ -1,0 +1,9 @@
+//! The files that a preset or a scene refers to, and the images that need none.
+
+mod built_in;
+mod finder;
+mod sidecar;
+mod textures;
+
+pub(crate) use finder::Finder;
+pub(crate) use textures::{Picture, Textures};

@@ -1,0 +1,138 @@
+//! What acts on particles during their lives. Each built-in module is off by default.
+
+use std::f32::consts::PI;
+
+use emberlane_common::json::Member;
+
+use super::{Color, Curve, Field, Gradient, Vector};
+use crate::serial::object;
+
+object! {
+    /// Movement that never enters the velocity.
+    VelocityOverLifetime {
+        /// Whether it acts.
+        "enabled" enabled: bool = false,
+        /// Pixels a second.
+        "linear" linear: Vector = Vector::new(0.0, 0.0),
+        /// Multiplies `linear`.
+        "linearOverLifetime" linear_over_lifetime: Curve = Curve::constant(1.0),
+        /// Radians a second about the emitter.
+        "orbital" orbital: f32 = 0.0,
+        /// Pixels a second away from the emitter.
+        "radial" radial: f32 = 0.0,
+        /// Multiplies the way that the velocity takes a particle.
+        "speedMultiplier" speed_multiplier: Curve = Curve::constant(1.0),
+    }
+}
+
+object! {
+    /// Constant accelerations, along the world's axes.
+    Forces {
+        /// Whether they act.
+        "enabled" enabled: bool = false,
+        /// Pixels a second squared.
+        "acceleration" acceleration: Vector = Vector::new(0.0, 0.0),
+        /// Multiplies the scene's gravity.
+        "gravityScale" gravity_scale: f32 = 1.0,
+    }
+}
+
+object! {
+    /// Slowing.
+    Drag {
+        /// Whether it acts.
+        "enabled" enabled: bool = false,
+        /// The rate at which velocity decays, a second.
+        "drag" drag: f32 = 1.0,
+    }
+}
+
+object! {
+    /// A swirling acceleration.
+    Noise {
+        /// Whether it acts.
+        "enabled" enabled: bool = false,
+        /// Pixels a second squared.
+        "strength" strength: f32 = 60.0,
+        /// The size of the largest swirls.
+        "scale" scale: f32 = 96.0,
+        /// How many of those pass in a second.
+        "scrollSpeed" scroll_speed: f32 = 0.3,
+        /// Multiplies `strength`.
+        "strengthOverLifetime" strength_over_lifetime: Curve = Curve::constant(1.0),
+    }
+}
+
+object! {
+    /// A factor on colour.
+    ColorOverLifetime {
+        /// Whether it acts.
+        "enabled" enabled: bool = false,
+        /// The factor.
+        "color" color: Gradient = Gradient::solid(Color::WHITE),
+    }
+}
+
+object! {
+    /// A factor on size.
+    SizeOverLifetime {
+        /// Whether it acts.
+        "enabled" enabled: bool = false,
+        /// The factor.
+        "size" size: Curve = Curve::constant(1.0),
+    }
+}
+
+object! {
+    /// Spin on top of the initial one.
+    RotationOverLifetime {
+        /// Whether it acts.
+        "enabled" enabled: bool = false,
+        /// Radians a second.
+        "angularVelocity" angular_velocity: f32 = PI,
+        /// Multiplies that.
+        "overLifetime" over_lifetime: Curve = Curve::constant(1.0),
+    }
+}
+
+object! {
+    /// What particles run into.
+    Collision {
+        /// Whether it acts.
+        "enabled" enabled: bool = false,
+        /// Whether there is a ground that follows the emitter.
+        "groundPlane" ground_plane: bool = true,
+        /// How far the emitter is above it.
+        "groundOffset" ground_offset: f32 = 64.0,
+        /// Its tilt.
+        "groundAngle" ground_angle: f32 = 0.0,
+        /// Whether the host's solids count.
+        "worldColliders" world_colliders: bool = false,
+        /// A bit for each of their layers that does.
+        "layerMask" layer_mask: i32 = -1,
+        /// The share of the speed into a surface that is returned.
+        "bounce" bounce: f32 = 0.4,
+        /// The share of the speed along it that is lost.
+        "friction" friction: f32 = 0.2,
+        /// The share of a whole life that a hit costs.
+        "lifetimeLoss" lifetime_loss: f32 = 0.0,
+        /// Whether a hit kills.
+        "killOnCollision" kill_on_collision: bool = false,
+        /// A particle's radius, as a share of its size at birth.
+        "radiusScale" radius_scale: f32 = 0.25,
+        /// Whether the host hears of hits.
+        "sendEvents" send_events: bool = false,
+    }
+}
+
+/// A plugin's module.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CustomModule {
+    /// Its `type`.
+    pub kind: Field<String>,
+    /// Its settings, with their order and digits.
+    pub data: Vec<Member>,
+    /// The keys that we do not read.
+    pub unknown: Vec<Member>,
+}

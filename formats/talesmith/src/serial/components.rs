@@ -1,0 +1,85 @@
+//! The objects of `type` and `data`: custom modules, and the components of entities.
+
+use emberlane_common::{
+    Code, Field, Report,
+    json::{Json, Object, Value},
+};
+
+use super::{Serial, drop_odd_settings, field, object::required, with_unknown};
+use crate::document::{Component, ComponentData, CustomModule, ParticleEmitter, Transform};
+
+const TRANSFORM: &str = "Transform";
+const PARTICLE_EMITTER: &str = "ParticleEmitter";
+
+impl Serial for CustomModule {
+    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        let mut object = Object::open(json, key, report)?;
+        let kind = required(&mut object, "type");
+        let data = match object.take("data") {
+            Some(Json { value: Value::Object(members), .. }) => members,
+            Some(Json { value: Value::Null, .. }) | None => Vec::new(),
+            Some(other) => {
+                let message = format_args!("`data` is {}, not an object; using `{{}}`", other.kind());
+                object.report.warn(Code::REPAIRED, other.span, message);
+                Vec::new()
+            }
+        };
+        let unknown = object.finish();
+        Some(Self { kind: kind?, data, unknown })
+    }
+
+    fn write(&self) -> Json {
+        with_unknown(
+            [("type", self.kind.value.write()), ("data", with_unknown([], &self.data))],
+            &self.unknown,
+        )
+    }
+}
+
+impl Serial for Component {
+    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        let kind = json.get("type").and_then(Json::as_str);
+        let known = [TRANSFORM, PARTICLE_EMITTER].into_iter().find(|&known| kind == Some(known));
+        let mut object = Object::open(json, key, report)?;
+        let Some(kind) = known else {
+            // No key has been asked for, so none can look misspelt.
+            return Some(Self {
+                data: object.absent("data", ComponentData::Other),
+                unknown: object.finish_partial(),
+            });
+        };
+        let span = object.take("type")?.span;
+        let data = match kind {
+            TRANSFORM => ComponentData::Transform(data::<Transform>(&mut object)),
+            _ => ComponentData::ParticleEmitter(data::<ParticleEmitter>(&mut object)),
+        };
+        Some(Self { data: Field::new(data, kind, span), unknown: object.finish_partial() })
+    }
+
+    fn write(&self) -> Json {
+        let (kind, data) = match &*self.data {
+            ComponentData::Transform(transform) => (TRANSFORM, transform.write()),
+            ComponentData::ParticleEmitter(emitter) => (PARTICLE_EMITTER, emitter.write()),
+            ComponentData::Other => return with_unknown([], &self.unknown),
+        };
+        with_unknown([("type", kind.into()), ("data", data)], &self.unknown)
+    }
+}
+
+fn data<T: Serial + Default>(component: &mut Object<'_, '_>) -> Box<T> {
+    Box::new(field(component, "data", || None::<T>).value.unwrap_or_default())
+}
+
+impl Serial for ParticleEmitter {
+    fn read(mut json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        drop_odd_settings(&mut json, report);
+        let mut object = Object::open(json, key, report)?;
+        let preset = field(&mut object, "preset", || None);
+        Some(Self { preset, settings: field(&mut object, "settings", || None), unknown: object.finish() })
+    }
+
+    fn write(&self) -> Json {
+        let known = [("preset", self.preset.value.write()), ("settings", self.settings.value.write())];
+        with_unknown(known.into_iter().filter(|(_, json)| json.value != Value::Null), &self.unknown)
+    }
+}

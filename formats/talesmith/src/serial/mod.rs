@@ -1,0 +1,116 @@
+//! Between text and a [`Document`]. Each type's reading and writing stand side by side.
+
+mod components;
+mod curves;
+mod object;
+mod scalars;
+mod values;
+mod word;
+
+use std::path::Path;
+
+use emberlane_common::{
+    Code, Diagnostics, Limits, Origin, Quoted, Report,
+    json::{self, Json, Member, Value},
+};
+
+pub(crate) use self::{
+    object::{field, object, with_unknown},
+    word::{Word, words},
+};
+use crate::{
+    document::{Content, Document, Preset, Scene},
+    format::{PRESET_SUFFIX, SCENE_SUFFIXES},
+};
+
+/// The newest version that we read, and the one that we write.
+const VERSION: f64 = 1.0;
+
+/// A type that is stored as the value of a key.
+pub(crate) trait Serial: Sized {
+    /// Reads any of its forms. `None` comes with an error in the report.
+    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self>;
+
+    /// Its current form.
+    fn write(&self) -> Json;
+}
+
+/// Parses a preset, a scene or a prefab. It does no I/O: `path` labels diagnostics, and its extension
+/// tells the kind of file. With another extension, a file that has `entities` is a scene.
+///
+/// Returns `None` if it added an error to `diagnostics`.
+pub fn parse(
+    path: impl AsRef<Path>,
+    bytes: &[u8],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<Document> {
+    let (file, mut json) = json::parse_file(path.as_ref(), bytes, limits, diagnostics)?;
+    let report = &mut diagnostics.about(&file);
+    take_version(&mut json, report)?;
+    let content = if is_scene(path.as_ref(), &json) {
+        Content::Scene(Scene::read(json, "scene", report)?.into())
+    } else {
+        drop_odd_settings(&mut json, report);
+        Content::Preset(Preset::read(json, "preset", report)?.into())
+    };
+    (!report.has_error()).then(|| Document { content, origin: Origin(file.clone()) })
+}
+
+/// Writes a document as strict JSON in Talesmith's current form, which parses back to an equal one.
+///
+/// Known keys come in a fixed order, and then each object's unknown ones. Under those, and in a custom
+/// module's data, numbers keep their digits.
+pub fn write(document: &Document) -> String {
+    let mut json = match &document.content {
+        Content::Preset(preset) => preset.write(),
+        Content::Scene(scene) => scene.write(),
+    };
+    if let Value::Object(members) = &mut json.value {
+        members.insert(0, Member::new("version", Json::number(VERSION)));
+    }
+    json::print(&json)
+}
+
+fn is_scene(path: &Path, file: &Json) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    SCENE_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+        || !name.ends_with(PRESET_SUFFIX) && file.get("entities").is_some()
+}
+
+/// Nothing else in a newer file is looked at, since any of it may have changed its meaning.
+fn take_version(file: &mut Json, report: &mut Report<'_>) -> Option<()> {
+    let Some(version) = remove(file, "version") else { return Some(()) };
+    if let Value::Number(digits) = &version.value
+        && version.as_f64() > Some(VERSION)
+    {
+        let message = format_args!(
+            "the file is of a newer version, {}; the newest that we read is {VERSION}",
+            Quoted(digits)
+        );
+        report.error(Code::UNKNOWN_VERSION, version.span, message);
+        return None;
+    }
+    Option::<i32>::read(version, "version", report).map(drop)
+}
+
+/// To Talesmith, `settings` that are not an object are the defaults.
+fn drop_odd_settings(owner: &mut Json, report: &mut Report<'_>) {
+    let Some(settings) = owner.get("settings") else { return };
+    match settings.value {
+        Value::Object(_) => return,
+        Value::Null => {}
+        _ => {
+            let message =
+                format_args!("`settings` is {}, not an object; using the defaults", settings.kind());
+            report.warn(Code::REPAIRED, settings.span, message);
+        }
+    }
+    remove(owner, "settings");
+}
+
+fn remove(object: &mut Json, key: &str) -> Option<Json> {
+    let Value::Object(members) = &mut object.value else { return None };
+    let index = members.iter().position(|member| member.key == key)?;
+    Some(members.remove(index).value)
+}

@@ -1,0 +1,168 @@
+//! Emitters in scenes and prefabs.
+
+use emberlane::{
+    Effect,
+    draw::Particle,
+    glam::{Affine3A, Vec2, Vec3},
+};
+use emberlane_common::{Code, MemorySource};
+
+use crate::support::*;
+
+const GUID: &str = "00000000000000000000000000000abc";
+
+fn entity(members: &str, position: &str, emitter: &str) -> String {
+    let emitter = if emitter.is_empty() {
+        String::new()
+    } else {
+        format!(r#", {{ "type": "ParticleEmitter", "data": {emitter} }}"#)
+    };
+    format!(
+        r#"{{ {members}, "editor": {{}}, "components": [{{ "type": "Light2D", "data": {{ "radius": [] }} }},
+        {{ "type": "Transform", "data": {{ "position": {position} }} }}{emitter}] }}"#
+    )
+}
+
+fn scene(entities: &[String]) -> String {
+    format!(r#"{{ "version": 1, "id": "a", "entities": [{}] }}"#, entities.join(","))
+}
+
+/// A scene with an emitter at the origin for each of these settings.
+fn inline(settings: &[&str]) -> String {
+    scene(
+        &settings
+            .iter()
+            .map(|members| entity(r#""name": "a""#, "[0, 0]", &preset(members)))
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn effect(text: String) -> Effect {
+    import(SCENE, text).with_warnings(&[]).effect
+}
+
+fn by_guid(copies: usize, name: &str, content: &str) -> Outcome {
+    let data = format!(r#"{{ "preset": "{GUID}", "settings": {{ "maxParticles": 1 }} }}"#);
+    let assets = MemorySource::default()
+        .with(name, content)
+        .with(&format!("{name}.meta"), format!(r#"{{ "guid": "{GUID}" }}"#));
+    import_with(SCENE, scene(&vec![entity(r#""name": "a""#, "[0, 0]", &data); copies]), &assets, |_| {})
+}
+
+#[test]
+fn each_active_emitter_plays_at_the_sum_of_its_parents_positions() {
+    let still = |space: &str| {
+        preset(&format!(
+            r#"{ONE}, "simulationSpace": "{space}", "initial": {{ "speed": 0 }},
+            "collision": {{ "enabled": true, "groundOffset": -1, "radiusScale": 0 }}"#
+        ))
+    };
+    let effect = effect(scene(&[
+        entity(r#""name": "child", "parent": "b""#, "[1, 2]", &still("world")),
+        entity(r#""id": "a", "name": "root", "parent": null"#, "[100, 200]", &still("local")),
+        entity(r#""id": "b", "parent": "a""#, "[10, 20]", ""),
+        entity(r#""active": false"#, "[0, 0]", "{}"),
+    ]));
+    assert_eq!((effect.node("child"), effect.node("root"), effect.pools.len()), (Some(0), Some(1), 2));
+    let particles = Play::at(&effect, Affine3A::IDENTITY).run(0.1);
+    assert_at(particles[0].position, [111.0, 221.0], 1e-3);
+    assert_at(particles[1].position, [100.0, 199.0], 1e-3);
+}
+
+#[test]
+fn gravity_is_the_scenes_unless_the_host_chooses() {
+    let text = inline(&[r#""forces": { "enabled": true }"#]).replacen(
+        '{',
+        r#"{ "environment": { "gravity": [5, 6], "fog": 1 },"#,
+        1,
+    );
+    let chosen =
+        import_with(SCENE, &text, &MemorySource::default(), |it| it.choices.gravity = Some(Vec2::ONE));
+    assert_eq!(chosen.with_warnings(&[]).effect.pools[0].gravity, Vec3::new(1.0, 1.0, 0.0));
+    assert_eq!(effect(text).pools[0].gravity, Vec3::new(5.0, 6.0, 0.0));
+}
+
+#[test]
+fn a_preset_wins_over_inline_settings_and_is_read_once() {
+    let outcome = by_guid(2, "fx/a.tparticles", &preset(r#""maxParticles": 77, "duration": -1, "odd": 1"#));
+    assert!(outcome.diagnostics.iter().all(|it| it.file.path().ends_with("a.tparticles")));
+    let effect = outcome.with_warnings(&[(Code::REPAIRED, "-1"), (Code::UNKNOWN_KEY, r#""odd""#)]).effect;
+    assert_eq!(effect.pools.iter().map(|pool| pool.capacity).collect::<Vec<_>>(), [Some(77); 2]);
+    assert_eq!(effect.textures.len(), 1);
+}
+
+#[test]
+fn a_preset_that_is_not_found_is_skipped_and_a_broken_one_fails() {
+    let imported =
+        by_guid(1, "a.tprefab", "{}").with_warnings(&[(Code::MISSING_ASSET, &format!("\"{GUID}\""))]);
+    assert!(imported.effect.pools.is_empty());
+    assert!(by_guid(1, "a.tparticles", "{").error().file.path().ends_with("a.tparticles"));
+}
+
+#[test]
+fn copies_of_a_preset_cannot_multiply_past_the_limits() {
+    let keys = vec![r#"{"time":0,"value":0}"#; 1000].join(",");
+    for (copies, members) in [
+        (4097, r#""maxParticles": 1"#.to_owned()),
+        (9, r#""maxParticles": 1000000"#.to_owned()),
+        (501, format!(r#""sizeOverLifetime": {{ "enabled": true, "size": [{keys}] }}"#)),
+    ] {
+        assert_eq!(by_guid(copies, "a.tparticles", &preset(&members)).error().code, Code::OVER_LIMIT);
+    }
+}
+
+#[test]
+fn faults_in_the_hierarchy_are_located() {
+    let cycle = [
+        entity(r#""id": "a", "parent": "b""#, "[0, 0]", "{}"),
+        entity(r#""id": "b", "parent": "a""#, "[0, 0]", ""),
+    ];
+    assert_eq!(import(SCENE, scene(&cycle)).error().code, Code::new("parent-cycle"));
+    let odd = entity(
+        r#""parent": "gone", "prefab": "p", "activ": false"#,
+        r#"[0, 0], "rotation": 2, "scale": [1, 1]"#,
+        "{}",
+    );
+    import(SCENE, scene(&[odd])).with_warnings(&[
+        (Code::REPAIRED, r#""gone""#),
+        (Code::NO_EFFECT, r#""p""#),
+        (Code::UNKNOWN_KEY, r#""activ""#),
+        (Code::NO_EFFECT, "2"),
+    ]);
+}
+
+#[test]
+fn an_emitter_plays_the_same_beside_one_of_another_speed_and_prewarm() {
+    let busy = r#""simulationSpeed": 2, "duration": 0.5, "prewarm": true, "startDelay": 0.1,
+        "emission": { "rateOverTime": 1.3, "bursts": [{ "time": 0.12, "count": 1, "cycles": 2, "interval": 0.2 }] },
+        "initial": { "lifetime": 1.15, "speed": 50, "size": 4, "angularVelocity": 1 },
+        "forces": { "enabled": true, "gravityScale": 0.1 }, "drag": { "enabled": true },
+        "noise": { "enabled": true, "strength": 150, "scrollSpeed": 1 }, "rotationOverLifetime": { "enabled": true },
+        "velocityOverLifetime": { "enabled": true, "linear": [20, 0], "radial": 9, "orbital": 0.5 },
+        "textureSheet": { "enabled": true, "mode": "framesPerSecond", "framesPerSecond": 3 }"#;
+    let stretched = format!(r#"{busy}, "renderer": {{ "alignment": "stretch" }}"#);
+    let other = r#""duration": 1.5, "prewarm": true, "emission": { "enabled": false }"#;
+    for members in [busy, &stretched] {
+        let [alone, beside] = [inline(&[members]), inline(&[members, other])].map(|text| {
+            let mut particles: Vec<Particle> = Play::at(&effect(text), Affine3A::IDENTITY).run(0.6);
+            particles.sort_by(|a, b| a.age.total_cmp(&b.age));
+            particles
+        });
+        assert!(alone.len() == beside.len() && alone.len() > 4);
+        for (alone, beside) in alone.iter().zip(beside) {
+            assert_at(beside.position, alone.position.truncate().into(), 1.0);
+            assert_near(beside.angle, alone.angle, 0.05);
+            assert_near(beside.size, alone.size, 0.3);
+            assert_eq!(beside.frame, alone.frame);
+        }
+    }
+}
+
+#[test]
+fn a_scene_has_one_seed_pauses_only_as_a_whole_and_names_the_emitters_that_wait() {
+    let effect = effect(inline(&["", r#""seed": 5, "culling": "alwaysSimulate", "playOnStart": false"#]));
+    assert_eq!((effect.seed, effect.pauses_unseen), (Some(5), false));
+    let properties =
+        ["play_on_start", "play_on_start.0", "play_on_start.1"].map(|name| effect.property(name));
+    assert_eq!(properties, [Some("true"), None, Some("false")]);
+}

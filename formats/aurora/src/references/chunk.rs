@@ -85,8 +85,9 @@ impl Library {
         let glow =
             node.tracks.get(Controller::SelfIllumColor).filter(|track| track.first_value() != [0.0; 4]);
         if let Some(glow) = glow {
-            let message = "`selfillumcolor` has no effect on a chunk, which is always lit";
-            builder.warn(Code::NO_EFFECT, Place::new(model, glow.span), message);
+            let ([red, green, blue, _], place) = (glow.first_value(), Place::new(model, glow.span));
+            let field = format!("{}.selfillumcolor", *node.name);
+            builder.expose(&model.name, &field, format_args!("{red} {green} {blue}"), place);
         }
         part
     }

@@ -84,7 +84,7 @@ fn launch(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, source: &mut effec
 fn fall(emitter: &Emitter, target: Option<Target>, fields: &mut Fields<'_, '_, '_>, pool: &mut Pool) {
     let mass = fields.value(Controller::Mass);
     if mass != 0.0 {
-        (pool.gravity, pool.gravity_scale) = (GRAVITY, mass);
+        (pool.gravity, pool.gravity_scale, pool.gravity_takes_scale) = (GRAVITY, mass, true);
     }
     pool.wind = emitter.affected_by_wind.value.into();
     if let Some(Target { node, .. }) = target {

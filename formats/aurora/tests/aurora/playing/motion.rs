@@ -67,9 +67,9 @@ fn a_nodes_scale_moves_its_children_and_nothing_else() {
 }
 
 #[test]
-fn the_instances_scale_acts_on_places_speeds_and_sizes() {
+fn the_instances_scale_acts_on_every_length() {
     for flags in ["", "inherit 1", "inherit_part 1"] {
-        let effect = single(&format!("position 1 0 0;xsize 100;velocity 1;{flags}")).effect();
+        let effect = single(&format!("position 1 0 0;xsize 100;velocity 1;mass 0.1;{flags}")).effect();
         let mut doubled = Stage::placed(&effect, Affine3A::from_scale(Vec3::splat(2.0)));
         near(doubled.at(1.0).only("e").position, 2.0 * Stage::new(&effect).at(1.0).only("e").position, 1e-3);
         near(doubled.size("e"), [2.0, 2.0], 1e-5);

@@ -17,7 +17,8 @@ use support::effects::{burst, fountain};
 use support::executors::{Threads, Wrapped};
 use support::host::{Call, Host, game};
 use support::rig::{compile, front_camera, world_with};
-use support::scene::{Scene, cast, firework};
+use support::scene::plain::{firework, storm};
+use support::scene::{SCRIPTS, Scene, animated, plain, whole_cast};
 use support::{FRAME, with};
 
 // For each thread, so that tests which run side by side do not see each other.
@@ -71,17 +72,21 @@ fn spawn(world: &mut World, program: &Program) -> Handle {
 }
 
 #[test]
-fn no_step_of_the_scene_allocates() {
-    for level in SimdLevel::available() {
-        assert!(allocations(|| drop(Scene::new(level))) > 0, "the counter works");
-        let mut scene = Scene::new(level);
+fn no_step_of_a_scene_allocates() {
+    let scripts = [(&plain::SCRIPT, 150), (&animated::SCRIPT, 20)];
+    for (level, (script, finishing)) in
+        SimdLevel::available().flat_map(|level| scripts.map(|each| (level, each)))
+    {
+        assert!(allocations(|| drop(Scene::new(script, level))) > 0, "the counter works");
+        let mut scene = Scene::new(script, level);
         scene.play(|world, frame, dt| assert_eq!(allocations(|| world.step(dt)), 0, "frame {frame}"));
 
-        let Scene { mut world, instances } = scene;
+        let Scene { mut world, instances, .. } = scene;
         assert_eq!(allocations(|| world.begin_undrawn(0.2).finish()) + allocations(|| world.step(0.0)), 0);
         instances.iter().for_each(|&instance| world.stop(instance).unwrap());
         assert_eq!(allocations(|| world.step(1000.0)), 0);
-        assert!(world.events().iter().filter(|event| matches!(event, Event::Finished(_))).count() > 150);
+        let finished = world.events().iter().filter(|event| matches!(event, Event::Finished(_))).count();
+        assert!(finished > finishing, "{finished}");
     }
 }
 
@@ -92,7 +97,9 @@ fn no_job_allocates_on_a_worker_thread() {
         assert_eq!(allocations(job), 0);
         jobs.fetch_add(1, Ordering::Relaxed);
     });
-    Scene::new(SimdLevel::best()).play(|world, _, dt| world.step_on(dt, &executor));
+    for script in SCRIPTS {
+        Scene::new(script, SimdLevel::best()).play(|world, _, dt| world.step_on(dt, &executor));
+    }
     assert!(jobs.into_inner() > 100);
 }
 
@@ -109,12 +116,14 @@ fn no_step_of_any_game_allocates() {
 
 #[test]
 fn a_removed_instances_memory_serves_the_next() {
-    for (effect, _) in cast() {
+    for (effect, _) in whole_cast() {
         let (program, mut world) = (compile(&effect), World::new());
         let mut cycle = || {
             let instances = [(); 3].map(|()| spawn(&mut world, &program));
             world.step(FRAME);
             instances.into_iter().for_each(|instance| world.remove(instance).unwrap());
+            // Blasts hold their room until they have blown out.
+            [1.0; 2].into_iter().for_each(|dt| world.step(dt));
         };
         assert!(allocations(&mut cycle) > 0);
         assert_eq!(allocations(|| (0..3).for_each(|_| cycle())), 0);
@@ -136,7 +145,7 @@ fn a_frame_and_a_sorter_reuse_their_memory() {
 
 #[test]
 fn bytes_is_what_the_allocator_gave_out() {
-    let programs = cast().map(|(effect, _)| compile(&effect));
+    let programs = whole_cast().iter().map(|(effect, _)| compile(effect)).collect::<Vec<_>>();
     let (mut world, mut instances, mut held) = (World::new(), Vec::with_capacity(100), 0);
     let mut check = |change: &mut dyn FnMut(&mut World)| {
         held += growth(|| change(&mut world));
@@ -184,7 +193,7 @@ fn refusal(
 
 #[test]
 fn the_budget_refuses_cleanly() {
-    let storm = compile(&cast()[0].0);
+    let storm = compile(&storm());
     for budget in (200_000..3_000_000).step_by(190_000) {
         let error = refusal(budget, |world| world.spawn(&storm, Spawn::default()));
         assert!(matches!(error, Some(WorldError::OverBudget { needed, available }) if needed > available));

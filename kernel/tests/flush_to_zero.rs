@@ -18,7 +18,7 @@ use support::digest::Digest;
 use support::executors::{Threads, Wrapped};
 use support::host::{Host, game};
 use support::rig::{Rig, compile};
-use support::scene::{PINNED, Scene, syrup};
+use support::scene::{SCRIPTS, Scene, plain::syrup};
 
 /// Sets or clears FTZ, which flushes results, and DAZ, which flushes inputs, for this thread.
 #[cfg(target_arch = "x86_64")]
@@ -55,13 +55,17 @@ fn with_flushing<T>(on: bool, work: impl FnOnce() -> T) -> T {
 }
 
 #[test]
-fn the_scene_has_the_pinned_bits_whichever_threads_flush() {
-    for level in SimdLevel::available() {
+fn each_scene_has_the_pinned_bits_whichever_threads_flush() {
+    for (level, script) in SimdLevel::available().flat_map(|level| SCRIPTS.map(|script| (level, script))) {
         for (caller, workers) in [(true, true), (true, false), (false, true)] {
             let executor = Wrapped(Threads(2), |job: &dyn Fn()| with_flushing(workers, job));
-            let digest =
-                with_flushing(caller, || Scene::new(level).play(|world, _, dt| world.step_on(dt, &executor)));
-            assert_eq!(digest, PINNED, "{level}, flushing in the caller: {caller}, in workers: {workers}");
+            let digest = with_flushing(caller, || {
+                Scene::new(script, level).play(|world, _, dt| world.step_on(dt, &executor))
+            });
+            assert_eq!(
+                digest, script.pinned,
+                "{level}, flushing in the caller: {caller}, in workers: {workers}"
+            );
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Bounds hold all that is drawn, and not much more.
 
 use emberlane::SimdLevel;
-use emberlane::draw::{Bounds, Camera, Item, Particle, View};
-use emberlane::effect::{Facing, Geometry, Interval, Space, Trail};
+use emberlane::draw::{Bounds, Camera, Item, Particle, Sorter, View};
+use emberlane::effect::{Extension, Facing, Geometry, Interval, Space, Trail};
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3};
 
-use crate::support::effects::{add_model, add_pool, aim, burst, fountain, sprite};
+use crate::support::effects::{add_model, add_node, add_pool, aim, burst, fountain, sprite};
 use crate::support::rig::{Rig, front_camera};
-use crate::support::scene::Scene;
+use crate::support::scene::{SCRIPTS, Scene};
 use crate::support::{FRAME, with};
 
 /// Every corner of a particle's geometry, and the points of its trail.
@@ -25,7 +25,9 @@ fn drawn_points(item: &Item<'_>, particle: &Particle, camera: &Camera) -> Vec<Ve
 pub fn assert_bounds_hold(view: View<'_>, camera: &Camera) {
     for item in view.items() {
         let bounds = item.bounds();
-        for point in item.particles().flat_map(|particle| drawn_points(&item, &particle, camera)) {
+        let chain: Vec<_> = item.chain(camera, &mut Sorter::new()).flat_map(|quad| quad.corners).collect();
+        for point in item.particles().flat_map(|particle| drawn_points(&item, &particle, camera)).chain(chain)
+        {
             assert!(bounds.contains(point), "{point} of {item:?} is outside {bounds:?}");
         }
     }
@@ -45,15 +47,30 @@ fn bounds_hold_every_corner_from_any_side() {
             (sprite.pivot, sprite.shift) = (Vec2::new(1.5, -0.5), Vec3::new(0.0, 2.0, -1.0));
         })
     };
-    let geometries = [lopsided(Facing::Camera), lopsided(Facing::PlaneXy), add_model(&mut effect, Vec3::ONE)];
+    let ends = [Vec3::X * 30.0, Vec3::NEG_Z * 20.0].map(|position| add_node(&mut effect, None, position));
+    effect.nodes[0].rotation = Quat::from_rotation_z(0.7) * Quat::from_rotation_x(1.0);
+    let facings = [
+        Facing::Camera,
+        Facing::PlaneXy,
+        Facing::NodePlane(0),
+        Facing::Level,
+        Facing::Upright,
+        Facing::AlongLaunch { dead_angle: 0.0 },
+        Facing::Streak { lag: 0.5.into() },
+        Facing::Chain { ends: Some(ends) },
+    ];
+    let geometries = [&facings.map(lopsided)[..], &[add_model(&mut effect, Vec3::ONE)]].concat();
+    effect.pools[0].look.height =
+        Some(with(Extension::default(), |height| height.size = Interval::new(-2.0, 9.0)));
     let look = &mut effect.pools[0].look;
     (look.size, look.spin) = (Interval::new(-6.0, 3.0), Interval::new(-20.0, 20.0));
-    for (geometry, space) in
-        geometries.into_iter().flat_map(|each| [(each, Space::World), (each, Space::Local)])
+    for (geometry, space) in geometries
+        .into_iter()
+        .flat_map(|each| [Space::World, Space::Local, Space::Following].map(|space| (each, space)))
     {
         (effect.pools[0].draw.geometry, effect.pools[0].space) = (geometry, space);
         let mut rig = Rig::placed(&effect, stretched);
-        for frame in 0..90 {
+        for frame in 0..50 {
             let forward = Quat::from_axis_angle(Vec3::new(0.6, 0.8, 0.0), frame as f32) * Vec3::Z;
             let camera = Camera::perspective(Vec3::ZERO, forward, Vec3::Y, 1.0, 100);
             let view = rig.step(FRAME).world.view();
@@ -64,14 +81,16 @@ fn bounds_hold_every_corner_from_any_side() {
 }
 
 #[test]
-fn bounds_hold_the_whole_scene() {
-    Scene::new(SimdLevel::best()).play(|world, frame, dt| {
-        if frame % 16 == 1 {
-            // This includes the moment just after the origin has shifted.
-            assert_bounds_hold(world.view(), &front_camera());
-        }
-        world.step(dt);
-    });
+fn bounds_hold_the_whole_of_each_scene() {
+    for script in SCRIPTS {
+        Scene::new(script, SimdLevel::best()).play(|world, frame, dt| {
+            if frame % 16 == 1 {
+                // This includes the moment just after the origin has shifted.
+                assert_bounds_hold(world.view(), &front_camera());
+            }
+            world.step(dt);
+        });
+    }
 }
 
 #[test]

@@ -1,26 +1,53 @@
 //! The same effect, seed and inputs give the same bits, however the work is done.
 
+use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
+use std::mem::discriminant;
 
 use emberlane::glam::Vec3;
-use emberlane::{Executor, Handle, Program, Serial, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Environment, Event, Executor, Handle, Program, Serial, SimdLevel, Spawn, World, WorldError};
 
 use crate::support::digest::{Digest, draw_hash};
 use crate::support::effects::fountain;
 use crate::support::executors::{InOrder, Threads};
 use crate::support::rig::{SEED, compile, config_for, items_of, world_with};
-use crate::support::scene::{FRAMES, PINNED, Scene, cast, pose};
+use crate::support::scene::{FRAMES, SCRIPTS, Scene, animated, plain, pose, whole_cast};
 use crate::support::{FRAME, with};
 
-fn play_on(level: SimdLevel, executor: &dyn Executor) -> Digest {
-    Scene::new(level).play(|world, _, dt| world.step_on(dt, executor))
+/// Plays each scene with `step`, which gets the world, the frame's number and its length.
+#[track_caller]
+fn assert_pinned(level: SimdLevel, how: &str, step: impl Fn(&mut World, u32, f32)) {
+    for script in SCRIPTS {
+        assert_eq!(Scene::new(script, level).play(&step), script.pinned, "{level}, {how}");
+    }
+}
+
+#[track_caller]
+fn assert_pinned_on(level: SimdLevel, how: &str, executor: &dyn Executor) {
+    assert_pinned(level, how, |world, _, dt| world.step_on(dt, executor));
 }
 
 #[test]
-fn the_scene_has_many_jobs_and_pages_and_overflows() {
-    let (mut scene, mut most_jobs) = (Scene::new(SimdLevel::best()), 0);
+fn the_animated_scene_has_many_jobs_and_pages_and_every_event() {
+    let (mut scene, mut most_jobs, mut events) =
+        (Scene::new(&animated::SCRIPT, SimdLevel::best()), 0, Vec::new());
+    let mut drawn = BTreeSet::new();
+    scene.play(|world, _, dt| {
+        most_jobs = most_jobs.max(world.begin(dt).jobs());
+        events.extend(world.events().iter().map(discriminant::<Event>));
+        drawn.extend(world.view().items().map(|item| (item.program().effect().pools.len(), item.pool())));
+    });
+    assert!(most_jobs >= 4, "{most_jobs} jobs");
+    assert_eq!(events.into_iter().collect::<HashSet<_>>().len(), 4);
+    assert_eq!(drawn.len(), 2 + 4 + 6 + 12, "each pool has had particles");
+    assert!(items_of(&scene.world, scene.instances[1]).all(|item| item.runs().len() >= 2));
+}
+
+#[test]
+fn the_plain_scene_has_many_jobs_and_pages_and_overflows() {
+    let (mut scene, mut most_jobs) = (Scene::new(&plain::SCRIPT, SimdLevel::best()), 0);
     scene.play(|world, _, dt| most_jobs = most_jobs.max(world.begin(dt).jobs()));
-    let Scene { world, instances } = scene;
+    let Scene { world, instances, .. } = scene;
     assert!(most_jobs >= 6, "{most_jobs} jobs");
     assert!(world.view().items().any(|item| item.runs().filter(|run| !run.is_empty()).count() >= 4));
     assert!(instances.iter().any(|&instance| world.stats(instance).unwrap().dropped > 0));
@@ -30,7 +57,7 @@ fn the_scene_has_many_jobs_and_pages_and_overflows() {
 #[test]
 fn every_simd_level_gives_the_pinned_bits() {
     for level in SimdLevel::available() {
-        assert_eq!(Scene::new(level).play(|world, _, dt| world.step(dt)), PINNED, "{level}");
+        assert_pinned(level, "plain steps", |world, _, dt| world.step(dt));
     }
 }
 
@@ -58,10 +85,10 @@ fn no_required_simd_level_is_missing() {
 
 #[test]
 fn every_thread_count_gives_the_pinned_bits() {
-    assert_eq!(play_on(SimdLevel::best(), &Serial), PINNED);
+    assert_pinned_on(SimdLevel::best(), "serial", &Serial);
     for level in SimdLevel::available() {
         for threads in [1, 2, 3, 8] {
-            assert_eq!(play_on(level, &Threads(threads)), PINNED, "{level} on {threads} threads");
+            assert_pinned_on(level, &format!("{threads} threads"), &Threads(threads));
         }
     }
 }
@@ -69,10 +96,10 @@ fn every_thread_count_gives_the_pinned_bits() {
 #[cfg(feature = "rayon")]
 #[test]
 fn rayon_gives_the_pinned_bits() {
-    assert_eq!(play_on(SimdLevel::best(), &emberlane::Rayon), PINNED);
+    assert_pinned_on(SimdLevel::best(), "the global pool", &emberlane::Rayon);
     for threads in [1, 2, 3, 8] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        assert_eq!(play_on(SimdLevel::best(), &pool), PINNED, "{threads} threads");
+        assert_pinned_on(SimdLevel::best(), &format!("{threads} threads"), &pool);
     }
 }
 
@@ -85,26 +112,24 @@ fn a_careless_job_system_gives_the_pinned_bits() {
         ("made up", InOrder(|count| vec![count, usize::MAX])),
     ];
     for (name, executor) in executors {
-        assert_eq!(play_on(SimdLevel::best(), &executor), PINNED, "jobs {name}");
+        assert_pinned_on(SimdLevel::best(), name, &executor);
     }
 }
 
 #[test]
 fn threads_that_race_for_the_same_jobs_give_the_pinned_bits() {
-    let digest = Scene::new(SimdLevel::best()).play(|world, _, dt| {
+    assert_pinned(SimdLevel::best(), "racing", |world, _, dt| {
         let step = world.begin(dt);
         Threads(3).run(3, &|_| (0..step.jobs()).for_each(|job| step.run_job(job)));
         step.finish();
     });
-    assert_eq!(digest, PINNED);
 }
 
 #[test]
 fn undrawn_steps_give_the_pinned_bits() {
-    let digest = Scene::new(SimdLevel::best()).play(|world, frame, dt| {
+    assert_pinned(SimdLevel::best(), "undrawn", |world, frame, dt| {
         if frame + 1 == FRAMES { world.step(dt) } else { world.begin_undrawn(dt).finish() }
     });
-    assert_eq!(digest, PINNED);
 }
 
 /// Plays one instance among `before` and `after` copies, which run at other speeds and come and go.
@@ -131,7 +156,7 @@ fn play_among(program: &Program, before: usize, after: usize) -> Vec<u64> {
 
 #[test]
 fn an_instance_does_not_depend_on_its_neighbours_or_its_place() {
-    for (number, (effect, copies)) in cast().into_iter().enumerate() {
+    for (number, (effect, copies)) in whole_cast().into_iter().enumerate() {
         let program = compile(&effect);
         let alone = play_among(&program, 0, 0);
         let crowds: &[_] = if copies == 1 { &[(1, 0)] } else { &[(0, 5), (4, 0), (5, 2), (11, 6)] };
@@ -143,7 +168,7 @@ fn an_instance_does_not_depend_on_its_neighbours_or_its_place() {
 
 #[test]
 fn an_instance_inherits_nothing_from_the_one_whose_memory_it_takes() {
-    for (effect, _) in cast() {
+    for (effect, _) in whole_cast() {
         let (program, mut world) = (compile(&effect), World::new());
         let mut play = |seed| {
             let instance = world.spawn(&program, Spawn::default().seeded(seed)).unwrap();
@@ -151,6 +176,9 @@ fn an_instance_inherits_nothing_from_the_one_whose_memory_it_takes() {
             let outcome = (Digest::of(&world), world.stats(instance));
             world.shift_origin(Vec3::ONE).unwrap();
             world.stop(instance).and_then(|()| world.remove(instance)).unwrap();
+            // The surroundings are the world's, so put them back, and let the blasts blow out.
+            world.set_environment(Environment::default()).unwrap();
+            world.step(1.0);
             outcome
         };
         let (fresh, other, reused) = (play(1), play(2), play(1));

@@ -3,7 +3,7 @@
 use emberlane::effect::{Burst, Interval, Response, Trigger};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::limits::{MAX_LINK_HOPS, MIN_SECONDS};
-use emberlane::{Controls, Event, Spawn, WorldError};
+use emberlane::{Config, Controls, Event, Spawn, WorldError};
 
 use crate::support::check::assert_near;
 use crate::support::digest::Digest;
@@ -249,4 +249,16 @@ fn a_full_pool_fires_a_birth_for_each_death_even_when_replacements_die_at_once()
     let [full, births, deaths] = [0, 1, 2].map(|pool| rig.pool(pool).len());
     assert!(deaths > 1500, "{deaths}");
     assert_eq!((full, births), (200, deaths));
+}
+
+#[test]
+fn an_effects_own_seed_makes_copies_and_restarts_alike() {
+    for seed in [None, Some(5)] {
+        let program = compile(&with(burst(20, 0.1), |effect| effect.seed = seed));
+        let mut rig = Rig::start(&program, &Config::default(), Spawn::default());
+        let first = rig.step(FRAME).particles();
+        assert_eq!(rig.step(1.0).restart().step(FRAME).particles() == first, seed.is_some());
+        rig.handle = rig.world.spawn(&program, Spawn::default()).unwrap();
+        assert_eq!(rig.step(FRAME).particles() == first, seed.is_some());
+    }
 }

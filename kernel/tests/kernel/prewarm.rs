@@ -7,7 +7,7 @@ use emberlane::{Config, Effect, Spawn};
 use crate::support::digest::Digest;
 use crate::support::effects::{fountain, stream};
 use crate::support::rig::{Rig, SEED, compile};
-use crate::support::scene::{cast, pose};
+use crate::support::scene::{pose, whole_cast};
 use crate::support::{FRAME, with};
 
 fn start(effect: &Effect, prewarm: f32, configure: impl FnOnce(&mut Config)) -> Rig {
@@ -17,11 +17,19 @@ fn start(effect: &Effect, prewarm: f32, configure: impl FnOnce(&mut Config)) -> 
 
 #[test]
 fn a_prewarm_gives_the_bits_that_stepping_gives() {
-    for (effect, _) in cast() {
+    for (mut effect, _) in whole_cast() {
+        // A prewarm is not sped up, tells the host nothing, and takes none of the time in which a blast blows.
+        effect.speed = 1.0;
+        effect
+            .emitters
+            .iter_mut()
+            .flat_map(|emitter| &mut emitter.volley)
+            .for_each(|volley| volley.blast = None);
+        let bits = |rig: &Rig| Digest { events: 0, ..Digest::of(&rig.world) };
         for (steps, dt) in [(24, FRAME), (5, 0.08)] {
             let mut warmed = start(&effect, 0.4, |config| config.prewarm_step = dt);
             let mut stepped = start(&effect, 0.0, |_| ());
-            assert_eq!(Digest::of(&warmed.step(0.0).world), Digest::of(&stepped.run(steps, dt).world));
+            assert_eq!(bits(warmed.step(0.0)), bits(stepped.run(steps, dt)));
             assert!(warmed.stats().live > 0);
         }
     }

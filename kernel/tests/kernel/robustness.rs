@@ -1,23 +1,49 @@
 //! No effect and no call makes the kernel panic, hang or put out a number that is not finite.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use emberlane::draw::{Sorter, View};
+use emberlane::draw::{Item, Quad, Sorter, View};
 use emberlane::effect::{
-    Attractor, Collider, Curve, Direction, Force, Interval, Response, Shape, Solid, Space, Trail, Trigger,
-    Waves,
+    Action, Attractor, Collider, Curve, Direction, Draw, Expiry, Force, Geometry, Interval, Link, Response,
+    Shape, Solid, Space, Trail, Trigger, Waves,
 };
 use emberlane::glam::{Affine3A, Vec2, Vec3};
 use emberlane::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_MODULES, MAX_TRAIL_POINTS};
-use emberlane::{Config, Controls, Program, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Config, Controls, Event, Program, SimdLevel, Spawn, World, WorldError};
 
 use crate::bounds::assert_bounds_hold;
 use crate::support::check::{assert_near, for_all};
-use crate::support::digest::Digest;
+use crate::support::digest::{Digest, draw_hash};
 use crate::support::effects::{add_children, aim, burst, container, fountain, link, sprite};
-use crate::support::host::{Call, Host, game};
-use crate::support::rig::{Rig, compile, front_camera};
-use crate::support::{FRAME, with};
+use crate::support::host::{Call, Host, InstanceCall, game};
+use crate::support::rig::{Rig, compile, front_camera, items_of};
+use crate::support::{FRAME, arbitrary, with};
+
+fn is_finite(quad: Quad) -> bool {
+    (0..4).all(|n| quad.corners[n].is_finite() && quad.uvs[n].is_finite() && quad.colors[n].is_finite())
+}
+
+/// The frames that a sprite has.
+fn cells(draw: &Draw) -> Option<u32> {
+    let Geometry::Sprite(sprite) = draw.geometry else { return None };
+    Some(if draw.cells.is_empty() { sprite.columns * sprite.rows } else { draw.cells.len() as u32 })
+}
+
+/// Whether the pool keeps particles at the end of their life, or may hold one that waits to move on.
+fn may_outlive(item: &Item<'_>) -> bool {
+    let effect = item.program().effect();
+    let moves_here = |link: &Link| matches!(link.action, Action::Move { pool, .. } if pool == item.pool());
+    effect.pools[item.pool()].expiry != Expiry::Die || effect.links.iter().any(moves_here)
+}
+
+fn has_finite_numbers(event: &Event) -> bool {
+    match *event {
+        Event::Signal { position, .. } => position.is_finite(),
+        Event::Blast { center, blast, .. } => center.is_finite() && blast.radius.is_finite(),
+        Event::Hit { point, normal, velocity, .. } => [point, normal, velocity].iter().all(|v| v.is_finite()),
+        _ => true,
+    }
+}
 
 fn assert_finite(view: View<'_>) {
     let camera = front_camera();
@@ -25,15 +51,19 @@ fn assert_finite(view: View<'_>) {
         let bounds = item.bounds();
         assert!(bounds.min.is_finite() && bounds.max.is_finite(), "{bounds:?}");
         assert_eq!(Sorter::new().sort(&item, &camera).len(), item.count());
+        assert!(item.chain(&camera, &mut Sorter::new()).all(is_finite), "the chain of {item:?}");
+        assert!(item.sort_key(&camera).rank().is_finite());
         for particle in item.particles() {
             let scalars = Vec3::new(particle.age, particle.size, particle.angle);
             let vectors = [particle.position, particle.velocity, scalars];
             assert!(vectors.iter().all(|v| v.is_finite()) && particle.color.is_finite(), "{particle:?}");
-            assert!((0.0..particle.life).contains(&particle.age), "{particle:?}");
+            assert!(particle.age >= 0.0 && particle.height.is_finite(), "{particle:?}");
+            assert!(particle.age < particle.life || may_outlive(&item), "{particle:?} of {item:?}");
+            assert!(cells(item.draw()).is_none_or(|cells| particle.frame < cells), "{particle:?}");
 
-            let corners = item.quad(&particle, &camera).into_iter().flat_map(|quad| quad.corners);
-            let ribbon = item.ribbon(&particle, &camera).flat_map(|edge| edge.ends);
-            assert!(corners.chain(ribbon).all(Vec3::is_finite), "the geometry of {particle:?}");
+            assert!(item.quad(&particle, &camera).is_none_or(is_finite), "the quad of {particle:?}");
+            let mut ribbon = item.ribbon(&particle, &camera).flat_map(|edge| edge.ends);
+            assert!(ribbon.all(Vec3::is_finite), "the ribbon of {particle:?}");
             assert!(item.model_transform(&particle).is_none_or(|transform| transform.is_finite()));
         }
     }
@@ -50,6 +80,7 @@ fn any_game_stays_finite_and_within_its_bounds() {
                 assert_eq!(host.world.state_hash(), before, "{call:?} changed the world despite: {error}");
             }
             assert_finite(host.world.view());
+            assert!(host.world.events().iter().all(has_finite_numbers), "{:?}", host.world.events());
             assert_bounds_hold(host.world.view(), &front_camera());
             for stats in host.spawned.iter().filter_map(|&instance| host.world.stats(instance).ok()) {
                 assert!(stats.live <= stats.capacity && stats.live <= stats.born, "{stats:?}");
@@ -76,13 +107,73 @@ fn any_game_has_the_same_bits_on_every_simd_level() {
 fn any_game_has_the_same_state_whichever_steps_are_drawn() {
     for_all(100, game(), |(effects, calls)| {
         let [mut host, mut opposite] = [(); 2].map(|()| Host::new(&effects, SimdLevel::best()));
-        for call in calls {
+        // Which particle that call removes depends on the view.
+        for call in
+            calls.into_iter().filter(|call| !matches!(call, Call::On(_, InstanceCall::RemoveParticle(_))))
+        {
             let flipped =
                 if let Call::Step { dt, drawn } = call { Call::Step { dt, drawn: !drawn } } else { call };
             assert_eq!(host.call(call), opposite.call(flipped));
             assert_eq!(host.world.state_hash(), opposite.world.state_hash(), "after {call:?}");
+            assert_eq!(host.world.events(), opposite.world.events(), "after {call:?}");
         }
     });
+}
+
+#[test]
+fn any_game_shows_the_same_particles_whether_or_not_earlier_steps_were_drawn() {
+    for_all(100, game(), |(effects, calls)| {
+        let [mut host, mut eager] = [(); 2].map(|()| Host::new(&effects, SimdLevel::best()));
+        for call in
+            calls.into_iter().filter(|call| !matches!(call, Call::On(_, InstanceCall::RemoveParticle(_))))
+        {
+            let drawn = if let Call::Step { dt, .. } = call { Call::Step { dt, drawn: true } } else { call };
+            assert_eq!(host.call(call), eager.call(drawn));
+            if let Call::Step { drawn: true, .. } = call {
+                let [shown, expected] =
+                    [&host, &eager].map(|host| host.world.view().items().flat_map(|item| item.particles()));
+                shown
+                    .zip(expected)
+                    .for_each(|(shown, expected)| assert_eq!(shown, expected, "after {call:?}"));
+            }
+        }
+    });
+}
+
+#[test]
+fn the_first_instance_of_any_game_has_the_same_bits_without_the_others() {
+    for_all(100, game(), |(mut effects, calls)| {
+        // Blasts are the one way in which instances meet.
+        let volleys = effects
+            .iter_mut()
+            .flat_map(|effect| &mut effect.emitters)
+            .flat_map(|emitter| &mut emitter.volley);
+        volleys.for_each(|volley| volley.blast = None);
+        let [mut crowded, mut alone] = [(); 2].map(|()| Host::new(&effects[..1], SimdLevel::best()));
+        for call in calls {
+            let (others, outcome) = (crowded.spawned.len(), crowded.call(call));
+            match call {
+                Call::Spawn { .. } if others > 0 => {}
+                Call::On(instance, _) if instance % others.max(1) > 0 => {}
+                _ => assert_eq!(alone.call(call), outcome),
+            }
+            let [among, apart] = [&crowded, &alone].map(|host| {
+                host.spawned
+                    .first()
+                    .map(|&first| (draw_hash(items_of(&host.world, first)), host.world.stats(first)))
+            });
+            assert_eq!(among, apart, "after {call:?}");
+        }
+    });
+}
+
+#[test]
+fn arbitrary_effects_have_every_part() {
+    let names = RefCell::new(String::from("; "));
+    for_all(100, arbitrary::effect(), |effect| *names.borrow_mut() += &effect.name);
+    for (part, _) in arbitrary::parts::PARTS {
+        assert!(names.borrow().contains(&format!("; {part} 0")), "no effect with the part `{part}` compiled");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use emberlane::effect::{Burst, Order, Space};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Effect, Spawn, World};
 
-use crate::support::effects::{burst, fountain};
+use crate::support::effects::{add_node, burst, fountain};
 use crate::support::rig::{Rig, compile, front_camera};
 use crate::support::{FRAME, with};
 
@@ -72,4 +72,37 @@ fn items_go_by_layer_then_from_far_to_near_then_by_instance() {
     let drawn: Vec<_> = keyed.iter().map(|(key, instance)| (key.layer(), key.depth(), *instance)).collect();
     let expected = [(-1, 1.0, 5), (0, 15.0, 3), (0, 5.0, 2), (0, 5.0, 4), (0, -5.0, 1), (1, 60.0, 0)];
     assert_eq!(drawn, expected.map(|(layer, depth, number)| (layer, depth, spawned[number])));
+}
+
+#[test]
+fn particles_can_go_by_life_fraction_or_by_height_in_the_world() {
+    assert!(
+        sorted(&cloud(Order::MostSpentFirst), &front_camera()).is_sorted_by_key(|each| -each.age / each.life)
+    );
+    assert!(
+        sorted(&cloud(Order::LeastSpentFirst), &front_camera()).is_sorted_by_key(|each| each.age / each.life)
+    );
+    let mut rig = cloud(Order::LowestYFirst);
+    rig.call(|world, handle| world.teleport(handle, Affine3A::from_rotation_x(2.0)));
+    assert!(sorted(&rig, &front_camera()).is_sorted_by_key(|particle| particle.position.y));
+}
+
+#[test]
+fn within_a_layer_items_go_by_rank_before_depth() {
+    let mut world = World::new();
+    let rows = [(1, -9.0, false), (0, 2.5, false), (0, -1.0, false), (0, -1.0, true), (0, 0.0, false)];
+    for ((layer, rank, ranks_by_y), z) in rows.into_iter().zip(0_u8..) {
+        let effect = with(burst(1, 1.0), |effect| {
+            effect.pools[0].node = Some(add_node(effect, None, Vec3::Y));
+            let draw = &mut effect.pools[0].draw;
+            (draw.layer, draw.rank, draw.ranks_by_y) = (layer, rank, ranks_by_y);
+        });
+        world.spawn(&compile(&effect), Spawn::at(Vec3::new(0.0, 2.0, z.into()))).unwrap();
+    }
+    world.step(FRAME);
+    let keys =
+        with(world.view().items().map(|item| item.sort_key(&front_camera())).collect::<Vec<_>>(), |keys| {
+            keys.sort()
+        });
+    assert_eq!(keys.iter().map(|key| key.rank()).collect::<Vec<_>>(), [-1.0, 0.0, 2.0, 2.5, -9.0]);
 }

@@ -10,11 +10,11 @@ use crate::support::check::assert_near;
 use crate::support::digest::{all_columns, draw_hash};
 use crate::support::effects::{aim, burst, fountain};
 use crate::support::rig::{Rig, front_camera};
-use crate::support::scene::{Scene, cast};
+use crate::support::scene::{Scene, animated, plain, whole_cast};
 use crate::support::{FRAME, with};
 
 fn finished_scene() -> Scene {
-    let mut scene = Scene::new(SimdLevel::best());
+    let mut scene = Scene::new(&plain::SCRIPT, SimdLevel::best());
     scene.play(|world, _, dt| world.step(dt));
     scene
 }
@@ -98,11 +98,24 @@ fn an_advanced_view_moves_particles_on_at_their_instances_playback_speed() {
 #[test]
 fn an_undrawn_step_hides_an_instance_until_a_step_of_zero_draws_it() {
     let columns = |rig: &Rig| rig.world.view().items().flat_map(|item| item.particles()).collect::<Vec<_>>();
-    for (effect, _) in cast() {
+    for (effect, _) in whole_cast() {
         let [mut drawn, mut undrawn] = [(); 2].map(|()| Rig::new(&effect));
         (0..15).for_each(|_| undrawn.world.begin_undrawn(FRAME).finish());
         assert!(undrawn.world.live() > 0 && columns(&undrawn).is_empty());
         assert!(columns(undrawn.step(0.0)) == columns(drawn.run(15, FRAME)));
         assert_bounds_hold(undrawn.world.view(), &front_camera());
+    }
+}
+
+#[test]
+fn a_frame_has_the_quads_and_the_order_of_an_animated_view() {
+    let mut scene = Scene::new(&animated::SCRIPT, SimdLevel::best());
+    scene.play(|world, _, dt| world.step(dt));
+    let (frame, camera) = (copy_of(scene.world.view()), front_camera());
+    assert_eq!(draw_hash(frame.view().items()), draw_hash(scene.world.view().items()));
+    for (copy, item) in frame.view().items().zip(scene.world.view().items()) {
+        let [copied, borrowed] =
+            [copy, item].map(|item| item.particles().map(move |particle| item.quad(&particle, &camera)));
+        assert!(copied.eq(borrowed) && copy.sort_key(&camera) == item.sort_key(&camera), "{item:?}");
     }
 }

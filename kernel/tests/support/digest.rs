@@ -1,12 +1,16 @@
 //! Hashes of what a renderer would get, to the bit.
 
-use emberlane::World;
 use emberlane::draw::{Colors, Columns, Item};
+use emberlane::{Event, World};
 
 /// FNV-1a over words. The standard hasher may change between releases, and these are pinned.
 struct Hasher(u64);
 
 impl Hasher {
+    fn new() -> Self {
+        Self(0xCBF2_9CE4_8422_2325)
+    }
+
     fn words(&mut self, words: &[u32]) {
         for &word in words {
             self.0 = (self.0 ^ u64::from(word)).wrapping_mul(0x0100_0000_01B3).rotate_left(23);
@@ -21,7 +25,8 @@ impl Hasher {
 /// Every column that a run has, as bits.
 pub fn all_columns<'a>(run: &Columns<'a>) -> Vec<&'a [u32]> {
     let mut floats = [run.position(), run.velocity(), [run.age(), run.life(), run.size()]].concat();
-    floats.extend(run.angle());
+    floats.extend(run.angle().into_iter().chain(run.height()));
+    floats.extend(run.axis().into_iter().chain(run.tail()).flatten());
     let mut words = vec![run.id()];
     words.extend(run.frame());
     match run.color() {
@@ -35,7 +40,7 @@ pub fn all_columns<'a>(run: &Columns<'a>) -> Vec<&'a [u32]> {
 
 /// Covers the columns in their order of lanes, the trails and the bounds, but not the handles.
 pub fn draw_hash<'a>(items: impl Iterator<Item = Item<'a>>) -> u64 {
-    let mut hasher = Hasher(0xCBF2_9CE4_8422_2325);
+    let mut hasher = Hasher::new();
     for item in items {
         hasher.words(&[item.pool() as u32, item.count() as u32]);
         hasher.floats(item.bounds().min.as_ref());
@@ -50,22 +55,49 @@ pub fn draw_hash<'a>(items: impl Iterator<Item = Item<'a>>) -> u64 {
     hasher.0
 }
 
+/// Covers their order and their numbers, but not the handles.
+pub fn event_hash(events: &[Event]) -> u64 {
+    let mut hasher = Hasher::new();
+    for &event in events {
+        let (words, vectors) = match event {
+            Event::Finished(_) => ([0, 0], vec![]),
+            Event::Signal { signal, position, .. } => ([1, signal as u32], vec![position]),
+            Event::Blast { center, blast, .. } => {
+                ([2, 0], vec![center, [blast.radius, blast.speed, blast.seconds].into()])
+            }
+            Event::Hit { pool, point, normal, velocity, .. } => {
+                ([3, pool as u32], vec![point, normal, velocity])
+            }
+            other => panic!("{other:?} is not covered"),
+        };
+        hasher.words(&words);
+        vectors.iter().for_each(|vector| hasher.floats(vector.as_ref()));
+    }
+    hasher.0
+}
+
 /// All that can be seen of a world.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Digest {
     pub state: u64,
     pub drawn: u64,
+    pub events: u64,
 }
 
 impl Digest {
     pub fn of(world: &World) -> Self {
-        Self { state: world.state_hash(), drawn: draw_hash(world.view().items()) }
+        Self {
+            state: world.state_hash(),
+            drawn: draw_hash(world.view().items()),
+            events: event_hash(world.events()),
+        }
     }
 }
 
 /// As source code, ready to be pinned.
 impl std::fmt::Debug for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Digest {{ state: {:#018X}, drawn: {:#018X} }}", self.state, self.drawn)
+        let Self { state, drawn, events } = self;
+        write!(f, "Digest {{ state: {state:#018X}, drawn: {drawn:#018X}, events: {events:#018X} }}")
     }
 }

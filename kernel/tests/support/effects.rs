@@ -2,8 +2,8 @@
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Action, Burst, Collider, Direction, Emitter, Flipbook, Geometry, Interval, Link, Mesh, Model, Pool,
-    Response, Shape, Solid, Sprite, Trigger,
+    Action, Burst, Clip, Collider, Curve, Direction, Emitter, Flipbook, Geometry, Interval, Key, Link, Mesh,
+    Model, Node, Parameter, Pool, Response, Shape, Solid, Sprite, Track, Trigger, Value,
 };
 use emberlane::glam::Vec3;
 
@@ -31,6 +31,14 @@ pub fn burst(count: u32, life: f32) -> Effect {
     with(stream(0.0, life), |effect| {
         effect.looping = false;
         effect.emitters[0].bursts.push(Burst::new(0.0, count));
+    })
+}
+
+/// One particle that starts at `position` with `velocity`, and lives for 8 seconds.
+pub fn shot(position: Vec3, velocity: Vec3) -> Effect {
+    with(burst(1, 8.0), |effect| {
+        effect.emitters[0].shape_offset = position.to_array().map(Value::Constant);
+        aim(&mut effect.emitters[0], velocity);
     })
 }
 
@@ -77,6 +85,45 @@ pub fn add_children(effect: &mut Effect, parent: usize, trigger: Trigger, count:
 /// Adds a pool whose particles mark for ever where and when those of `pool` died.
 pub fn add_gravestones(effect: &mut Effect, pool: usize) -> usize {
     add_children(effect, pool, Trigger::Death, 1, f32::INFINITY)
+}
+
+/// Adds a pool into which those of `parent` move, at their full speed and with a new life.
+pub fn add_stage(effect: &mut Effect, parent: usize, trigger: Trigger, life: f32) -> usize {
+    let pool = add_children(effect, parent, trigger, 1, life);
+    effect.links.last_mut().unwrap().action =
+        Action::Move { pool, velocity_scale: Vec3::ONE, keeps_age: false };
+    pool
+}
+
+/// Adds a pool whose emitter each particle of `parent` carries.
+pub fn add_carried(effect: &mut Effect, parent: usize, rate: f32, life: f32, follow: bool) -> usize {
+    let emitter = add_children(effect, parent, Trigger::Birth, 1, life);
+    effect.emitters[emitter].rate = rate.into();
+    effect.links.last_mut().unwrap().action =
+        Action::Carry { emitter, follow, limit: u32::MAX, head_start: 0.0 };
+    emitter
+}
+
+pub fn add_node(effect: &mut Effect, parent: Option<usize>, position: Vec3) -> usize {
+    effect.nodes.push(with(Node::new("", parent), |node| node.position = position));
+    effect.nodes.len() - 1
+}
+
+pub fn add_parameter(effect: &mut Effect, initial: f32) -> Value {
+    effect.parameters.push(Parameter::new("", initial));
+    Value::Parameter(effect.parameters.len() - 1)
+}
+
+/// Adds a clip to the effect and to its opening.
+pub fn add_opening(effect: &mut Effect, duration: f32, tracks: Vec<Track>) -> &mut Clip {
+    effect.opening.push(effect.clips.len());
+    effect.clips.push(with(Clip::new("", duration), |clip| clip.tracks = tracks));
+    effect.clips.last_mut().unwrap()
+}
+
+/// Straight lines through `(time, value)` points.
+pub fn keys<T>(points: impl IntoIterator<Item = (f32, T)>) -> Vec<Key<T>> {
+    Curve::linear(points).keys
 }
 
 pub fn floor(height: f32, response: Response) -> Collider {

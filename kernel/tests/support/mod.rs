@@ -6,6 +6,7 @@ pub mod digest;
 pub mod effects;
 pub mod executors;
 pub mod host;
+pub mod modules;
 pub mod rig;
 pub mod scene;
 

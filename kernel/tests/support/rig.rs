@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use emberlane::draw::{Camera, Item, Particle};
 use emberlane::glam::{Affine3A, Vec3};
-use emberlane::{Config, Controls, Effect, Handle, Program, SimdLevel, Spawn, Stats, World};
+use emberlane::{
+    Config, Controls, Effect, Environment, Event, Handle, Program, SimdLevel, Spawn, Stats, World, WorldError,
+};
 
-use super::with;
+use super::{modules, with};
 
 pub const SEED: u64 = 7;
 
 pub fn compile(effect: &Effect) -> Program {
-    Program::compile(effect).unwrap_or_else(|error| panic!("{error}"))
+    Program::compile_with(effect, &modules::options()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn config_for(level: SimdLevel) -> Config {
@@ -77,6 +79,53 @@ impl Rig {
         self
     }
 
+    pub fn set(&mut self, parameter: usize, value: f32) -> &mut Self {
+        self.call(|world, handle| world.set_parameter(handle, parameter, value))
+    }
+
+    pub fn bind(&mut self, node: usize, position: Vec3) -> &mut Self {
+        self.call(|world, handle| world.bind_node(handle, node, Some(Affine3A::from_translation(position))))
+    }
+
+    pub fn surround(&mut self, edit: impl FnOnce(&mut Environment)) -> &mut Self {
+        self.call(|world, _| world.set_environment(with(world.environment(), edit)))
+    }
+
+    /// Makes a call that must succeed.
+    #[track_caller]
+    pub fn call(&mut self, call: impl FnOnce(&mut World, Handle) -> Result<(), WorldError>) -> &mut Self {
+        call(&mut self.world, self.handle).unwrap();
+        self
+    }
+
+    pub fn stop(&mut self) -> &mut Self {
+        self.call(World::stop)
+    }
+
+    /// Whether the last step reported the end.
+    pub fn has_finished(&self) -> bool {
+        self.world.events().contains(&Event::Finished(self.handle))
+    }
+
+    /// The index and position of each signal of the last step.
+    pub fn signals(&self) -> Vec<(usize, Vec3)> {
+        let signal = |event: &Event| match *event {
+            Event::Signal { instance, signal, position, .. } if instance == self.handle => {
+                Some((signal, position))
+            }
+            _ => None,
+        };
+        self.world.events().iter().filter_map(signal).collect()
+    }
+
+    pub fn node(&self, node: usize) -> Affine3A {
+        self.world.node_transform(self.handle, node).unwrap()
+    }
+
+    pub fn parameter(&self, parameter: usize) -> f32 {
+        self.world.parameter(self.handle, parameter).unwrap()
+    }
+
     pub fn restart(&mut self) -> &mut Self {
         self.world.restart(self.handle).unwrap();
         self
@@ -112,7 +161,12 @@ impl Rig {
     /// The one particle of the first pool.
     #[track_caller]
     pub fn only(&self) -> Particle {
-        let particles = self.particles();
+        self.only_in(0)
+    }
+
+    #[track_caller]
+    pub fn only_in(&self, pool: usize) -> Particle {
+        let particles = self.pool(pool);
         assert_eq!(particles.len(), 1);
         particles[0]
     }

@@ -8,7 +8,11 @@ mod launch;
 mod links;
 mod looks;
 mod motion;
+mod nodes;
+mod ramps;
 mod schedule;
+mod steering;
+mod surfaces;
 mod traces;
 mod vector;
 

@@ -1,12 +1,15 @@
 //! Arbitrary effects. Most of their numbers are ordinary; the rest lie at the edges of what is legal.
 
+mod dice;
+pub mod parts;
+
 use std::fmt::Debug;
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Action, Attractor, Axes, Burst, Collider, Curve, Direction, Domain, Emitter, Facing, Flipbook, Force,
-    Geometry, Interval, Key, Link, Look, Order, Playback, Pool, Repeat, Response, Segment, Shape, Solid,
-    Space, Trail, Trigger, Waves,
+    Action, Attractor, Axes, Burst, Collider, Curve, Direction, Domain, Emitter, Facing, FirstFrame,
+    Flipbook, Force, Geometry, Interval, Key, Link, Look, Order, Pace, Playback, Pool, Repeat, Response,
+    Segment, Shape, Solid, Space, Trail, Trigger, Waves,
 };
 use emberlane::glam::Vec3;
 use emberlane::limits::{MAX_CELLS, MAX_MAGNITUDE, MIN_MAGNITUDE, MIN_SECONDS};
@@ -15,14 +18,14 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::effects::{add_model, link, sprite};
+use super::effects::{add_model, add_pool, link, scatter, sprite};
 use super::with;
 
 const POOLS: usize = 3;
+const EDGES: [f32; 10] = [0.0, 0.0, 1.0, 1e-40, 1e-20, MIN_MAGNITUDE, 3e-9, 1e-5, 1e5, MAX_MAGNITUDE];
 
 pub fn number() -> BoxedStrategy<f32> {
-    let edges = vec![0.0, 0.0, 1.0, 1e-40, 1e-20, MIN_MAGNITUDE, 3e-9, 1e-5, 1e5, MAX_MAGNITUDE];
-    let edge = (select(edges), select(vec![1.0, -1.0])).prop_map(|(edge, sign)| edge * sign);
+    let edge = (select(&EDGES[..]), select(vec![1.0, -1.0])).prop_map(|(edge, sign)| edge * sign);
     prop_oneof![2 => -4.0_f32..4.0, 1 => edge].boxed()
 }
 
@@ -66,21 +69,15 @@ pub fn curve<T: Copy + Debug + 'static>(
         .boxed()
 }
 
-pub fn flipbook(
+fn flipbook(
     frames: impl Strategy<Value = u32>,
     cycles: impl Strategy<Value = f32>,
 ) -> impl Strategy<Value = Flipbook> {
     let playback = select(vec![Playback::Once, Playback::Loop, Playback::PingPong]);
     (frames, playback, cycles, any::<bool>()).prop_map(|(frames, playback, cycles, random_start)| {
         with(Flipbook::new(frames, playback), |book| {
-            (book.pace, book.start) = (
-                emberlane::effect::Pace::PerLife(cycles),
-                if random_start {
-                    emberlane::effect::FirstFrame::Random
-                } else {
-                    emberlane::effect::FirstFrame::Same
-                },
-            )
+            (book.pace, book.start) =
+                (Pace::PerLife(cycles), if random_start { FirstFrame::Random } else { FirstFrame::Same })
         })
     })
 }
@@ -140,17 +137,20 @@ pub fn force(number: BoxedStrategy<f32>, vector: BoxedStrategy<Vec3>) -> impl St
     ]
 }
 
-fn collider() -> impl Strategy<Value = Collider> {
-    let solid = prop_oneof![
+pub fn solid() -> impl Strategy<Value = Solid> {
+    prop_oneof![
         (vector(), vector()).prop_map(|(point, normal)| Solid::Plane { point, normal }),
         (vector(), magnitude()).prop_map(|(center, radius)| Solid::Sphere { center, radius }),
         (vector(), vector()).prop_map(|(center, half)| Solid::Box { center, half_extents: half.abs() }),
         (vector(), vector(), magnitude(), magnitude()).prop_map(|(center, axis, radius, half_height)| {
             Solid::Cylinder { center, axis, radius, half_height }
         }),
-    ];
+    ]
+}
+
+fn collider() -> impl Strategy<Value = Collider> {
     let response = prop_oneof![1 => Just(Response::Kill), 3 => number().prop_map(Response::Bounce)];
-    (solid, response, any::<bool>()).prop_map(|(solid, response, inverted)| {
+    (solid(), response, any::<bool>()).prop_map(|(solid, response, inverted)| {
         with(Collider::new(solid, response), |collider| collider.inverted = inverted)
     })
 }
@@ -213,7 +213,7 @@ fn any_link() -> impl Strategy<Value = Link> {
     )
 }
 
-pub fn effect() -> impl Strategy<Value = Effect> {
+fn plain_effect() -> impl Strategy<Value = Effect> {
     let prewarm = prop_oneof![3 => Just(0.0), 1 => seconds()];
     let timing = (seconds(), any::<bool>(), prewarm, prop_oneof![Just(0.05), seconds()]);
     let frame = (select(vec![Space::World, Space::Local]), select(vec![Axes::Y_UP, Axes::SCREEN]));
@@ -235,4 +235,25 @@ pub fn effect() -> impl Strategy<Value = Effect> {
             }
         })
     })
+}
+
+/// Three busy pools with ordinary numbers, in which a part has particles to act on.
+fn tame_effect() -> Effect {
+    with(Effect::default(), |effect| {
+        for pool in 0..POOLS {
+            add_pool(effect, 1.0);
+            let (emitter, pool) = (&mut effect.emitters[pool], &mut effect.pools[pool]);
+            scatter(emitter, 1.0, Interval::new(0.0, 5.0));
+            (emitter.rate, emitter.bursts) = (100.0.into(), vec![Burst::new(0.0, 5)]);
+            (pool.capacity, pool.life, pool.gravity) =
+                (Some(40), Some(Interval::new(0.01, 0.3)), Vec3::NEG_Y);
+        }
+    })
+}
+
+pub fn effect() -> impl Strategy<Value = Effect> {
+    let part = (0..parts::PARTS.len(), any::<u32>()).no_shrink();
+    let base = prop_oneof![Just(tame_effect()), plain_effect()];
+    let parts = prop_oneof![1 => Just(Vec::new()), 4 => vec(part, 0..40)];
+    (base, parts).prop_map(|(effect, parts)| parts::add_parts(effect, &parts))
 }

@@ -1,88 +1,27 @@
-//! One scene that uses every feature, and the bits that it must end with.
-//!
-//! Its inputs come from + − × ÷ alone, since a platform's `sin` would change them.
+//! The scene of emitters, forces, colliders, curves and links, with nothing animated.
 
 use emberlane::effect::{
     Attractor, Burst, Collider, Curve, Direction, Domain, FirstFrame, Flipbook, Force, Interval, Key, Pace,
     Playback, Repeat, Response, Segment, Shape, Solid, Space, Trail, Trigger, Waves,
 };
-use emberlane::glam::{Affine3A, Vec3, Vec3A};
-use emberlane::{Effect, Handle, SimdLevel, Spawn, World};
+use emberlane::glam::Vec3;
+use emberlane::{Effect, Handle, World};
 
-use super::digest::Digest;
-use super::effects::{
+use super::{Script, pose};
+use crate::support::digest::Digest;
+use crate::support::effects::{
     add_children, add_model, add_pool, burst, container, filled, floor, fountain, link, scatter, sprite,
 };
-use super::rig::{compile, config_for};
-use super::{FRAME, with};
+use crate::support::with;
 
-/// Changing these breaks every replay that users have stored, so do it only on purpose.
-pub const PINNED: Digest = Digest { state: 0xE8CF7C1A6502D99A, drawn: 0x380D31A2D6F361D0 };
+pub const SCRIPT: Script = Script {
+    cast,
+    direct,
+    pinned: Digest { state: 0xE8CF7C1A6502D99A, drawn: 0x380D31A2D6F361D0, events: 0xCA9AAFFA77D29DDA },
+};
 
-pub const FRAMES: u32 = 48;
-
-pub struct Scene {
-    pub world: World,
-    pub instances: Vec<Handle>,
-}
-
-impl Scene {
-    pub fn new(level: SimdLevel) -> Self {
-        let mut world = World::with_config(&config_for(level)).unwrap();
-        let mut instances = Vec::new();
-        for (effect, copies) in cast() {
-            let program = compile(&effect);
-            for _ in 0..copies {
-                let number = instances.len();
-                let spawn = Spawn::with_transform(pose(number, 0)).seeded(number as u64 * 0x1_0000_0001);
-                instances.push(world.spawn(&program, spawn).unwrap());
-            }
-        }
-        Self { world, instances }
-    }
-
-    /// Plays to the end. `step` gets the world, the frame's number and its length.
-    pub fn play(&mut self, mut step: impl FnMut(&mut World, u32, f32)) -> Digest {
-        for frame in 0..FRAMES {
-            self.direct(frame);
-            let dt = match frame {
-                9 => 0.0,
-                20 => 0.13,
-                _ if frame % 7 == 3 => 0.0071,
-                _ => FRAME,
-            };
-            step(&mut self.world, frame, dt);
-        }
-        Digest::of(&self.world)
-    }
-
-    /// What the game does before a frame.
-    fn direct(&mut self, frame: u32) {
-        let world = &mut self.world;
-        for (number, &instance) in self.instances.iter().enumerate() {
-            let controls = world.controls(instance).unwrap();
-            match (number % 11, frame) {
-                (1, 12) => world.set_controls(instance, with(controls, |c| (c.rate, c.speed) = (2.5, 0.5))),
-                (2, 5) => world.set_controls(instance, with(controls, |c| c.playback = 1.75)),
-                (3, 40) => world.stop(instance),
-                (4, 25) => world.clear(instance),
-                (5, 30) => world.restart(instance),
-                (6, 15) => world.teleport(instance, pose(number, 100)),
-                (7, 18) => world.grow(instance, 0, 300),
-                _ if number % 2 == 0 => world.set_transform(instance, pose(number, frame)),
-                _ => Ok(()),
-            }
-            .unwrap();
-        }
-        if frame == 33 {
-            world.shift_origin(Vec3::new(-3.0, 0.5, 8.0)).unwrap();
-        }
-    }
-}
-
-/// Each effect, with its number of copies.
-pub fn cast() -> [(Effect, usize); 8] {
-    [
+fn cast() -> Vec<(Effect, usize)> {
+    vec![
         (storm(), 1),
         (gallery(Space::World), 2),
         (gallery(Space::Local), 2),
@@ -94,15 +33,25 @@ pub fn cast() -> [(Effect, usize); 8] {
     ]
 }
 
-/// Moves, turns and stretches from frame to frame. Every fifth instance is mirrored.
-pub fn pose(instance: usize, frame: u32) -> Affine3A {
-    let (place, time) = ((instance % 17) as f32 * 0.125, frame as f32 / 40.0);
-    let half_tangent = place - time;
-    let squared = half_tangent * half_tangent;
-    let (sin, cos) = (2.0 * half_tangent / (1.0 + squared), (1.0 - squared) / (1.0 + squared));
-    let depth = if instance % 5 == 4 { -1.0 } else { 1.0 + time * 0.25 };
-    let origin = Vec3A::new(place - time, 0.5 * time * time, 0.3 * place);
-    Affine3A::from_cols(Vec3A::new(cos, sin, 0.0), Vec3A::new(-sin, cos, 0.0), Vec3A::Z * depth, origin)
+fn direct(world: &mut World, instances: &[Handle], frame: u32) {
+    for (number, &instance) in instances.iter().enumerate() {
+        let controls = world.controls(instance).unwrap();
+        match (number % 11, frame) {
+            (1, 12) => world.set_controls(instance, with(controls, |c| (c.rate, c.speed) = (2.5, 0.5))),
+            (2, 5) => world.set_controls(instance, with(controls, |c| c.playback = 1.75)),
+            (3, 40) => world.stop(instance),
+            (4, 25) => world.clear(instance),
+            (5, 30) => world.restart(instance),
+            (6, 15) => world.teleport(instance, pose(number, 100)),
+            (7, 18) => world.grow(instance, 0, 300),
+            _ if number % 2 == 0 => world.set_transform(instance, pose(number, frame)),
+            _ => Ok(()),
+        }
+        .unwrap();
+    }
+    if frame == 33 {
+        world.shift_origin(Vec3::new(-3.0, 0.5, 8.0)).unwrap();
+    }
 }
 
 fn waves() -> Force {
@@ -112,7 +61,7 @@ fn waves() -> Force {
 }
 
 /// One pool of several pages, whose deaths feed another.
-fn storm() -> Effect {
+pub fn storm() -> Effect {
     with(fountain(90_000.0), |effect| {
         effect.emitters[0].bursts.push(Burst::new(0.0, 20_000));
         effect.emitters[0].inherit_velocity = 0.5;
@@ -190,7 +139,7 @@ fn gallery(space: Space) -> Effect {
 }
 
 /// Every kind of segment, domain and repeat, a jump, and more keys than a scan takes.
-fn curves() -> [Curve; 6] {
+pub fn curves() -> [Curve; 6] {
     let mixed = Curve::new(vec![
         Key::with_segment(0.0, 0.2, Segment::Cubic(1.0, 0.0)),
         Key::with_segment(0.15, 0.9, Segment::Hold),

@@ -1,0 +1,53 @@
+//! Links that tell the host.
+
+use emberlane::Effect;
+use emberlane::effect::{Action, Interval, Link, Space, Trigger, Value, Volley};
+use emberlane::glam::{Affine3A, Vec3};
+use emberlane::limits::MAX_SIGNALS;
+
+use crate::support::check::assert_near;
+use crate::support::effects::{burst, shot, stream};
+use crate::support::rig::Rig;
+use crate::support::{FRAME, with};
+
+/// Signal 0 tells of a birth, and signal 1 of a death.
+fn telling(mut effect: Effect) -> Effect {
+    for (signal, trigger) in [Trigger::Birth, Trigger::Death].into_iter().enumerate() {
+        effect.signals.push(String::new());
+        effect.links.push(Link::new(0, trigger, Action::Notify { signal }));
+    }
+    effect
+}
+
+#[test]
+fn a_notice_has_the_particles_place_in_the_world_and_fires_no_volley() {
+    for space in [Space::World, Space::Local, Space::Following] {
+        let effect = with(telling(shot(Vec3::Y, Vec3::X)), |effect| {
+            (effect.pools[0].space, effect.pools[0].life) = (space, Some(Interval::constant(0.52)));
+            effect.emitters[0].volley = Some(Volley::new(vec![0, 1], Value::ONE));
+        });
+        let mut rig = Rig::placed(
+            &effect,
+            Affine3A::from_translation(Vec3::Z) * Affine3A::from_scale(Vec3::splat(2.0)),
+        );
+        let [(0, born), (1, died)] = rig.step(1.0).signals()[..] else { panic!("{:?}", rig.signals()) };
+        assert_near(born, Vec3::new(0.0, 2.0, 1.0), 1e-5);
+        assert_near(died, Vec3::new(1.04, 2.0, 1.0), 1e-4);
+        assert_eq!(rig.step(1.0).stats().born, 1);
+    }
+}
+
+#[test]
+fn each_birth_and_death_is_told_once_but_none_of_a_prewarm() {
+    let mut rig = Rig::new(&with(telling(stream(100.0, 0.5)), |effect| effect.prewarm = 1.003));
+    assert_eq!(rig.step(0.0).signals(), []);
+    let told: Vec<_> = [FRAME; 30].into_iter().chain([0.5]).flat_map(|dt| rig.step(dt).signals()).collect();
+    assert_eq!([0, 1].map(|wanted| told.iter().filter(|(signal, _)| *signal == wanted).count()), [100; 2]);
+}
+
+#[test]
+fn notices_past_the_limit_are_counted() {
+    let mut rig = Rig::new(&with(telling(burst(1000, 8.0)), |effect| effect.links.truncate(1)));
+    let told = rig.step(FRAME).signals().len() as u64;
+    assert_eq!((told, told + rig.stats().missed_events), (MAX_SIGNALS.into(), 1000));
+}

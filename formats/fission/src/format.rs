@@ -20,6 +20,10 @@ impl Format for Fission {
         false
     }
 
+    fn shares_name(&self, file_name: &str) -> bool {
+        file_name.ends_with(".txt")
+    }
+
     fn matches_content(&self, bytes: &[u8]) -> bool {
         is_particle_file(bytes)
     }

@@ -17,7 +17,7 @@ use emberlane::{
     Effect, Program,
     effect::{Action, Axes, ColorSpace, Emitter, Link, Pool, Space, Trigger},
 };
-use emberlane_common::{Code, Context, Imported, Span};
+use emberlane_common::{Code, Context, Imported};
 
 pub use self::chain::NESTING_CYCLE;
 use self::{
@@ -76,7 +76,7 @@ fn add_row(
     unused::report(document, row > 0, report);
 
     if row == 0 {
-        schedule.set_timeline(effect);
+        effect.prewarm = schedule.prerun as f32;
         let in_turn = context.choices.cloud_in_order || or_zero(&document.emission.pulse);
         motion::open_to_host(cloud, in_turn, &mut emitter, effect);
     } else {
@@ -107,7 +107,7 @@ fn compiles(effect: &Effect, files: &[File<'_>], context: &mut Context<'_>) -> b
     let message = format_args!("the effect is past what can be simulated: {error}");
     context.diagnostics.about(&document.origin.0).error(
         Code::OUT_OF_RANGE,
-        span.unwrap_or(Span::default()),
+        span.unwrap_or_default(),
         message,
     );
     false

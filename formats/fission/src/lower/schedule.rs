@@ -1,7 +1,6 @@
 //! When one emitter's particles are born, and how long they hold their slots.
 
 use emberlane::{
-    Effect,
     effect::{Burst, Cycle, Emitter, Expiry, Interval, Pool, Upkeep, Value},
     limits::{MAX_MAGNITUDE, MIN_SECONDS},
 };
@@ -102,18 +101,6 @@ impl Schedule {
                 emitter.bursts.push(burst);
             }
         }
-    }
-
-    /// Gives the effect the prerun of its first file, and a duration that tells tools how long to watch.
-    pub fn set_timeline(&self, effect: &mut Effect) {
-        effect.prewarm = self.prerun as f32;
-        let (duration, looping) = match self.births {
-            _ if self.duration.is_finite() => (self.duration, false),
-            Births::Pulses(interval) if interval.is_finite() => (interval, true),
-            Births::Pulses(_) | Births::Never => (STEP_SECONDS, false),
-            Births::PerSecond(_) | Births::Refills => return,
-        };
-        (effect.duration, effect.looping) = (within_limits(duration), looping);
     }
 }
 

@@ -8,6 +8,7 @@ use crate::support::FULL;
 #[test]
 fn the_name_says_nothing() {
     assert!(!Fission.matches_name("spark.txt"));
+    assert!(Fission.shares_name("spark.txt") && !Fission.shares_name("spark.ini"));
 }
 
 #[test]

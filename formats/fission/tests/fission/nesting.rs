@@ -58,6 +58,12 @@ fn children_outlive_their_carrier_and_linked_ones_stay_where_it_died() {
 }
 
 #[test]
+fn a_carrier_that_freezes_stops_emitting() {
+    let mut playing = nest(&ROCKET.replace("1000", "-1000"), "maxParticles = 9; emitSpeed = 2.5;").play();
+    assert_eq!((xs(playing.at(3.0)), playing.count()), (vec![40.0, 80.0], 1));
+}
+
+#[test]
 fn max_particles_counts_for_each_carrier() {
     let mut playing =
         nest("pulse = 1; maxParticles = 3;", "maxParticles = 4; emitSpeed = 50; particleLifeMs = 500;")

@@ -77,6 +77,10 @@ fn by_shared_name(path: &Path) -> Option<&'static dyn Format> {
 }
 
 fn by_content(path: &Path, bytes: &[u8]) -> Option<&'static dyn Format> {
+    // A page of Markdown may quote a whole effect.
+    if bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"```")) {
+        return None;
+    }
     by_shared_name(path).into_iter().chain(formats()).find(|format| format.matches_content(bytes))
 }
 

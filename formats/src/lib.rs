@@ -18,6 +18,7 @@
 //! Each format is a crate of its own, re-exported here behind a feature of the same name.
 #![forbid(unsafe_code)]
 
+mod chosen;
 mod detect;
 mod error;
 mod load;

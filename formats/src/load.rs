@@ -10,13 +10,14 @@ use emberlane_common::{
 };
 
 use crate::detect::{asset_paths, detect};
-use crate::{LoadError, root};
+use crate::{LoadError, chosen::WithChosen, root};
 
 /// How to load. Start from [`LoadOptions::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// The folder outside which [`load`] reads nothing but the file itself. By default it is the
+    /// The folder outside which [`load`] reads nothing but the file itself, and the image of a
+    /// [`Cloud`](crate::Cloud) if that is the path of a file on disk. By default it is the
     /// nearest folder named `assets` within four levels above the file, or else the parent of the
     /// file's folder. [`load_from`] does not use it: its source is the root.
     pub asset_root: Option<PathBuf>,
@@ -54,7 +55,9 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, Loa
     let bytes = read_regular_file(path, options.limits.file_bytes)
         .map_err(|error| LoadError::unreadable(path, &error))?;
     let (source, location) = root::open(path, options.asset_root.as_deref())?;
-    import(path, &bytes, &source, location, options.asset_root.is_some(), options)
+    let mut options = options.clone();
+    let source = WithChosen::new(source, &mut options.choices);
+    import(path, &bytes, &source, location, options.asset_root.is_some(), &options)
 }
 
 /// Loads the effect file with this path or asset name under the root of `source`.

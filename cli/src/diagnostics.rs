@@ -26,6 +26,11 @@ pub fn print_warning(message: &str) {
     print_group(Group::with_title(Level::WARNING.primary_title(plain(message))));
 }
 
+/// Tells what the program has decided, or what the user may want to.
+pub fn print_note(message: &str) {
+    print_group(Group::with_title(Level::NOTE.primary_title(plain(message))));
+}
+
 /// Prints each diagnostic with its file, line and snippet.
 pub fn print(diagnostics: &[Diagnostic]) {
     diagnostics.iter().map(group).for_each(print_group);

@@ -5,11 +5,10 @@ use std::path::Path;
 use emberlane::{CompileOptions, Program};
 use emberlane_formats::{Code, Diagnostic, Image, Severity, SourceFile};
 
-use crate::{args::Shared, diagnostics, failure::Failure};
+use crate::{args::Shared, diagnostics, failure::Failure, staging::Staging};
 
 /// The file loads, but the kernel refuses the effect.
 const DOES_NOT_COMPILE: Code = Code::new("does-not-compile");
-const UNKNOWN_ANIMATION: Code = Code::new("unknown-animation");
 
 /// An effect that is ready to play and draw.
 pub struct Input {
@@ -18,6 +17,7 @@ pub struct Input {
     pub program: Program,
     /// The pixels of each of the effect's textures.
     pub images: Vec<Image>,
+    pub staging: Staging,
 }
 
 impl Input {
@@ -34,13 +34,12 @@ impl Input {
             Ok(loaded) => loaded,
             Err(error) => return (None, error.diagnostics),
         };
-        let (code, message) = match (Program::compile_with(&loaded.effect, options), &shared.animation) {
-            (Err(error), _) => (DOES_NOT_COMPILE, error.to_string()),
-            (Ok(_), Some(name)) => {
-                (UNKNOWN_ANIMATION, format!("cannot play `{name}`: the effect has no animations"))
-            }
-            (Ok(program), None) => {
-                let input = Self { format: loaded.format, program, images: loaded.images };
+        let compiled = Program::compile_with(&loaded.effect, options)
+            .map_err(|error| (DOES_NOT_COMPILE, error.to_string()));
+        let (code, message) = match (compiled, Staging::new(&loaded.effect, shared)) {
+            (Err(error), _) | (_, Err(error)) => error,
+            (Ok(program), Ok(staging)) => {
+                let input = Self { format: loaded.format, program, images: loaded.images, staging };
                 return (Some(input), loaded.diagnostics);
             }
         };

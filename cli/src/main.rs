@@ -12,6 +12,7 @@ mod output;
 mod preview;
 mod progress;
 mod simulation;
+mod staging;
 mod statistics;
 
 use std::process::ExitCode;

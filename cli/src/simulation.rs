@@ -1,9 +1,10 @@
 //! A world that plays copies of one effect in fixed steps.
 
+use emberlane::limits::MAX_MAGNITUDE;
 use emberlane::{Config, Event, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
 use glam::{Affine3A, Vec3};
 
-use crate::{args::Shared, failure::Failure, progress::Progress};
+use crate::{args::Shared, failure::Failure, progress::Progress, staging::Staging};
 
 /// Copies stand in rows of this many on the ground.
 const COPIES_IN_A_ROW: u32 = 64;
@@ -18,23 +19,35 @@ pub struct Simulation {
     copies: Vec<(Handle, Vec3)>,
     executor: &'static dyn Executor,
     dt: f64,
-    velocity: Option<Vec3>,
+    staging: Staging,
+    /// Steps from one of the staging's emits and signals to the next.
+    period: u32,
     steps: u32,
 }
 
 impl Simulation {
     /// One copy at the origin, prewarmed and ready to draw.
-    pub fn new(program: &Program, shared: &Shared) -> Result<Self, Failure> {
-        Self::with_copies(program, shared, 1)
+    pub fn new(program: &Program, staging: &Staging, shared: &Shared) -> Result<Self, Failure> {
+        Self::with_copies(program, staging, shared, 1)
     }
 
     /// `count` copies, each with a seed and a place of its own.
-    pub fn with_copies(program: &Program, shared: &Shared, count: u32) -> Result<Self, Failure> {
+    pub fn with_copies(
+        program: &Program,
+        staging: &Staging,
+        shared: &Shared,
+        count: u32,
+    ) -> Result<Self, Failure> {
         let mut config = Config::default();
         config.simd = Some(shared.simd_level());
         config.memory_budget = shared.memory_bytes();
         config.prewarm_step = shared.dt as f32;
         let mut world = World::with_config(&config).map_err(|error| Failure::Usage(error.to_string()))?;
+        let mut environment = world.environment();
+        environment.camera = staging.camera.map(|coordinate| coordinate.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
+        environment.wind = shared.wind.unwrap_or(environment.wind);
+        environment.ambient = shared.ambient.unwrap_or(environment.ambient);
+        world.set_environment(environment).map_err(refused)?;
 
         let too_big = || {
             let budget = format!("in {} MiB; see --memory", config.memory_budget >> 20);
@@ -51,27 +64,40 @@ impl Simulation {
         let mut copies = Vec::new();
         for index in 0..count {
             let (column, row) = (index % COPIES_IN_A_ROW, index / COPIES_IN_A_ROW);
-            let place = Vec3::new(column as f32, 0.0, row as f32) * COPY_SPACING;
-            match world.spawn(program, Spawn::at(place).seeded(shared.seed.wrapping_add(index.into()))) {
+            let place = (Vec3::X * column as f32 + Vec3::X.cross(program.effect().axes.up) * row as f32)
+                * COPY_SPACING;
+            match world.spawn(program, Spawn::at(place).seeded(staging.seed.wrapping_add(index.into()))) {
                 Ok(handle) => copies.push((handle, place)),
                 Err(WorldError::OverBudget { .. }) => return Err(too_big()),
-                Err(error) => return Err(Failure::Error(format!("cannot start the effect: {error}"))),
+                Err(error) => return Err(refused(error)),
             }
+        }
+        for &(handle, place) in &copies {
+            set_up(&mut world, handle, place, staging).map_err(refused)?;
         }
 
         let executor: &dyn Executor = if shared.threads() == 1 { &Serial } else { &Rayon };
         world.step_on(0.0, executor);
-        Ok(Self { world, copies, executor, dt: shared.dt, velocity: shared.emitter_velocity, steps: 0 })
+        let period = ((f64::from(program.effect().duration) / shared.dt).round() as u32).max(1);
+        Ok(Self { world, copies, executor, dt: shared.dt, staging: staging.clone(), period, steps: 0 })
     }
 
     pub fn world(&self) -> &World {
         &self.world
     }
 
+    /// The steps taken so far.
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
     /// Takes one step, and fills the draw columns if it is `drawn`.
     pub fn step(&mut self, drawn: bool) -> Result<(), Failure> {
+        if self.steps.is_multiple_of(self.period) {
+            self.set_off().map_err(refused)?;
+        }
         self.steps += 1;
-        if let Some(velocity) = self.velocity {
+        if let Some(velocity) = self.staging.velocity {
             let travelled = velocity * (f64::from(self.steps) * self.dt) as f32;
             for &(handle, start) in &self.copies {
                 self.world.set_transform(handle, Affine3A::from_translation(start + travelled)).map_err(
@@ -95,17 +121,19 @@ impl Simulation {
         Ok(())
     }
 
-    /// Whether a copy came to its end in the last step.
+    /// Whether a copy came to its end in the last step, and will not be set off again.
     pub fn has_finished(&self) -> bool {
-        self.world.events().iter().any(|event| matches!(event, Event::Finished(_)))
+        !self.staging.repeats() && self.world.events().iter().any(|event| matches!(event, Event::Finished(_)))
     }
 
     /// Plays again each copy that finished in the last step.
     pub fn restart_finished(&mut self) -> Result<(), Failure> {
         for event in self.world.events().to_vec() {
             if let Event::Finished(handle) = event {
-                let failed = |error| Failure::Error(format!("cannot restart the effect: {error}"));
-                self.world.restart(handle).map_err(failed)?;
+                self.world.restart(handle).map_err(refused)?;
+                if let Some(clip) = self.staging.clip {
+                    self.world.play(handle, clip).map_err(refused)?;
+                }
             }
         }
         Ok(())
@@ -116,4 +144,32 @@ impl Simulation {
         let stats = self.copies.iter().filter_map(|&(handle, _)| self.world.stats(handle).ok());
         stats.map(|stats| stats.capacity).sum()
     }
+
+    fn set_off(&mut self) -> Result<(), WorldError> {
+        for &(handle, _) in self.copies.iter().filter(|_| self.staging.repeats()) {
+            self.staging
+                .emits
+                .iter()
+                .try_for_each(|&(emitter, count)| self.world.emit(handle, emitter, count))?;
+            self.staging.signals.iter().try_for_each(|&signal| self.world.signal(handle, signal))?;
+        }
+        Ok(())
+    }
+}
+
+fn set_up(world: &mut World, handle: Handle, place: Vec3, staging: &Staging) -> Result<(), WorldError> {
+    if let Some(clip) = staging.clip {
+        world.play(handle, clip)?;
+    }
+    for &(node, offset) in &staging.bindings {
+        world.bind_node(handle, node, Some(Affine3A::from_translation(place + offset)))?;
+    }
+    staging
+        .parameters
+        .iter()
+        .try_for_each(|&(parameter, value)| world.set_parameter(handle, parameter, value))
+}
+
+fn refused(error: WorldError) -> Failure {
+    Failure::Error(format!("cannot play the effect: {error}"))
 }

@@ -1,15 +1,17 @@
 //! The flags that all commands share.
 
+mod choices;
 pub mod values;
 
 use std::{num::NonZero, path::PathBuf, thread};
 
 use clap::{Args, ValueEnum, value_parser};
 use emberlane::SimdLevel;
-use emberlane_formats::{Dimensions, LoadOptions};
+use emberlane_formats::LoadOptions;
 use glam::Vec3;
 
 use crate::failure::Failure;
+use choices::ChoiceFlags;
 
 /// Most steps that one command takes to reach a time: over four hours at 60 Hz.
 const MAX_STEPS: u32 = 1_000_000;
@@ -18,10 +20,10 @@ const MAX_STEPS: u32 = 1_000_000;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Shared {
-    /// Equal seeds give equal particles
-    #[arg(long, global = true, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    /// Equal seeds give equal particles [default: the effect's own, or 1]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = values::seed)]
-    pub seed: u64,
+    pub seed: Option<u64>,
 
     /// Seconds in one step, as a number or a fraction
     #[arg(long, global = true, value_name = "S", default_value = "1/60", allow_hyphen_values = true)]
@@ -42,7 +44,7 @@ pub struct Shared {
     #[arg(long, global = true, value_name = "DIR")]
     assets: Option<PathBuf>,
 
-    /// The animation to play, in effects that have any
+    /// Plays only this animation; `check` lists them
     #[arg(long, global = true, value_name = "NAME")]
     pub animation: Option<String>,
 
@@ -51,14 +53,31 @@ pub struct Shared {
     #[arg(value_parser = values::vector)]
     pub emitter_velocity: Option<Vec3>,
 
-    /// Plays the effect in 2D or 3D, whatever its file says
-    #[arg(long, global = true)]
-    space: Option<Space>,
+    /// The wind, in the effect's units a second
+    #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    #[arg(value_parser = values::vector)]
+    pub wind: Option<Vec3>,
+
+    /// The scene's light, for particles that take its tint, each from 0 to 1
+    #[arg(long, global = true, value_name = "R,G,B", allow_hyphen_values = true)]
+    #[arg(value_parser = values::light)]
+    pub ambient: Option<Vec3>,
+
+    /// Sets one of the effect's parameters; may be repeated
+    #[arg(long, global = true, value_name = "NAME=NUMBER", value_parser = values::named(values::number))]
+    pub set: Vec<(String, f32)>,
+
+    /// Puts one of the effect's nodes, such as a target, at a point; may be repeated
+    #[arg(long, global = true, value_name = "NAME=X,Y,Z", value_parser = values::named(values::vector))]
+    pub bind: Vec<(String, Vec3)>,
 
     /// The most memory that the particles may take
     #[arg(long, global = true, value_name = "MIB", default_value_t = 2048, allow_negative_numbers = true)]
     #[arg(value_parser = value_parser!(u32).range(1..=1 << 20))]
     memory: u32,
+
+    #[command(flatten)]
+    choices: ChoiceFlags,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -69,22 +88,11 @@ enum Simd {
     Avx512,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Space {
-    #[value(name = "2d")]
-    Two,
-    #[value(name = "3d")]
-    Three,
-}
-
 impl Shared {
     pub fn load_options(&self) -> LoadOptions {
         let mut options = LoadOptions::default();
         options.asset_root = self.assets.clone();
-        options.choices.dimensions = self.space.map(|space| match space {
-            Space::Two => Dimensions::Two,
-            Space::Three => Dimensions::Three,
-        });
+        options.choices = self.choices.to_choices();
         options
     }
 

@@ -1,6 +1,6 @@
 //! Parsers for flags' values. Each refuses NaN and whatever is out of range.
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 /// Largest coordinate or speed.
 const MAX_COORDINATE: f64 = 1e6;
@@ -33,12 +33,40 @@ pub fn seed(text: &str) -> Result<u64, String> {
     text.parse().or_else(signed).map_err(|_| "expected a whole number that fits in 64 bits".into())
 }
 
+/// A number of either sign.
+pub fn number(text: &str) -> Result<f32, String> {
+    within(-MAX_COORDINATE, MAX_COORDINATE)(text).map(|number| number as f32)
+}
+
 /// `X,Y,Z`.
 pub fn vector(text: &str) -> Result<Vec3, String> {
-    let parts: Vec<_> = text.split(',').collect();
-    let [x, y, z] = parts[..] else { return Err("expected three numbers, as in 1,0,-2.5".into()) };
-    let coordinate = |part| within(-MAX_COORDINATE, MAX_COORDINATE)(part).map(|number| number as f32);
-    Ok(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?))
+    numbers(text, "three numbers, as in 1,0,-2.5").map(Vec3::from_array)
+}
+
+/// `X,Y`.
+pub fn flat_vector(text: &str) -> Result<Vec2, String> {
+    numbers(text, "two numbers, as in 0,-9.5").map(Vec2::from_array)
+}
+
+/// `R,G,B`, each from 0 to 1.
+pub fn light(text: &str) -> Result<Vec3, String> {
+    let light = Vec3::from_array(numbers(text, "three numbers, as in 1,0.8,0.5")?);
+    if light == light.saturate() { Ok(light) } else { Err("expected numbers from 0 to 1".into()) }
+}
+
+/// A parser for `NAME=VALUE`.
+pub fn named<T>(
+    value: fn(&str) -> Result<T, String>,
+) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
+    move |text| {
+        let (name, rest) = text.rsplit_once('=').ok_or("expected a name, `=` and a value")?;
+        Ok((name.trim().into(), value(rest)?))
+    }
+}
+
+fn numbers<const N: usize>(text: &str, expected: &str) -> Result<[f32; N], String> {
+    let numbers: Vec<_> = text.split(',').map(number).collect::<Result<_, _>>()?;
+    numbers.try_into().map_err(|_| format!("expected {expected}"))
 }
 
 /// `WIDTHxHEIGHT`, or one number for a square.

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::{counted, print_json, print_line};
 use crate::diagnostics::{self, plain};
 use crate::input::{Input, error_about};
-use crate::{args::Shared, failure::Failure};
+use crate::{args::Shared, failure::Failure, staging::listed};
 
 const NO_EFFECTS: Code = Code::new("no-effects");
 
@@ -43,6 +43,7 @@ struct FileReport {
     file: String,
     ok: bool,
     format: Option<&'static str>,
+    animations: Vec<String>,
     diagnostics: Vec<DiagnosticReport>,
 }
 
@@ -77,6 +78,11 @@ impl Check {
             report.files.push(FileReport {
                 file: path.to_string_lossy().into(),
                 ok: input.is_some() && (diagnostics.is_empty() || !self.strict),
+                animations: input
+                    .iter()
+                    .flat_map(|input| &input.program.effect().clips)
+                    .map(|clip| clip.name.clone())
+                    .collect(),
                 format: input.map(|input| input.format),
                 diagnostics: diagnostics.iter().map(DiagnosticReport::from).collect(),
             });
@@ -117,7 +123,11 @@ fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagnosti
 impl Report {
     fn summary(&self) -> String {
         let verdict = |file: &FileReport| {
-            format!("{:6} {}\n", if file.ok { "ok" } else { "FAILED" }, plain(&file.file))
+            let animations = match file.animations.is_empty() {
+                true => String::new(),
+                false => format!("{:6} animations: {}\n", "", plain(&listed(&file.animations))),
+            };
+            format!("{:6} {}\n{animations}", if file.ok { "ok" } else { "FAILED" }, plain(&file.file))
         };
         let skipped = match self.skipped {
             0 => String::new(),

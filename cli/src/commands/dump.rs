@@ -36,7 +36,8 @@ impl Dump {
         let mut options = CompileOptions::default();
         options.float_colors = true;
         let input = Input::open(&self.file, shared, &options)?;
-        let mut simulation = Simulation::new(&input.program, shared)?;
+        input.staging.say_what_waits(input.program.effect());
+        let mut simulation = Simulation::new(&input.program, &input.staging, shared)?;
         print_line(HEADER)?;
         for (time, steps) in times.into_iter().zip(steps) {
             simulation.advance_to(steps)?;

@@ -69,8 +69,10 @@ struct FrameTimes {
 impl Profile {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
         let warm_up = shared.steps_in(WARM_UP_SECONDS)?;
-        let input = Input::open(&self.file, shared, &CompileOptions::default())?;
-        let mut simulation = Simulation::with_copies(&input.program, shared, self.instances)?;
+        let Input { program, mut staging, .. } = Input::open(&self.file, shared, &CompileOptions::default())?;
+        staging.emit_if_asked(program.effect());
+        staging.say_what_waits(program.effect());
+        let mut simulation = Simulation::with_copies(&program, &staging, shared, self.instances)?;
         let samples = self.measure(&mut simulation, warm_up)?;
 
         let times = Sorted::new(samples.iter().map(|sample| sample.nanoseconds));

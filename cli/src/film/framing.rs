@@ -2,19 +2,22 @@
 
 use clap::Args;
 use emberlane::draw::Camera;
-use emberlane::effect::{Axes, Handedness};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec3};
 
-use super::outline::{Mark, marks};
-use super::{Moment, Silhouette};
-use crate::{args::values, preview::Lens, statistics::trimmed_max};
+use super::angle::{Angle, spread_area, weight_ahead};
+use super::{Moment, Subject, close_up::close_up, enclose::enclose, outline::Mark, spread};
+use crate::{args::values, preview::Lens};
 
-/// The share of the effect's weight that may lie beyond each edge of the picture.
-const STRAY_SHARE: f64 = 0.008;
-/// Strays that are no further out than this share of the effect's extent are shown after all.
-const STRAY_REACH: f32 = 0.1;
-/// The share of the picture's width or height that the effect takes.
-const FILL: f32 = 0.92;
+/// The default fields of view, in degrees: of an effect from outside, and of one around the camera.
+const NARROW: f64 = 35.0;
+const WIDE: f64 = 60.0;
+/// Among weather the camera stands this high, and counts what is this far ahead as its subject.
+const EYE_HEIGHT: f32 = 1.7;
+const WEATHER_DISTANCE: f32 = 8.0;
+/// The camera keeps within this share of a wrapping box from the effect, which would else jump.
+const WRAP_REACH: f32 = 0.3;
+/// Moments from which the angle is chosen.
+const MOMENTS_FOR_ANGLE: usize = 8;
 /// The near and far planes, as multiples of the distance to the effect.
 const NEAR: f32 = 0.01;
 const FAR: f32 = 20.0;
@@ -23,25 +26,25 @@ const FAR: f32 = 20.0;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Camera")]
 pub struct Framing {
-    /// Degrees to walk around the effect, to the right
-    #[arg(long, value_name = "DEG", default_value = "0", allow_hyphen_values = true)]
+    /// Degrees to walk around the effect, to the right [default: 0, unless that shows little]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true)]
     #[arg(value_parser = values::within(-360.0, 360.0))]
-    yaw: f64,
-    /// Degrees to look down on it
-    #[arg(long, value_name = "DEG", default_value = "12", allow_hyphen_values = true)]
+    yaw: Option<f64>,
+    /// Degrees to look down on it [default: 12, unless that shows little]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true)]
     #[arg(value_parser = values::within(-90.0, 90.0))]
-    pitch: f64,
-    /// The vertical field of view
-    #[arg(long, value_name = "DEG", default_value = "35", allow_hyphen_values = true)]
+    pitch: Option<f64>,
+    /// The vertical field of view [default: 35, or 60 among weather]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true)]
     #[arg(value_parser = values::within(1.0, 150.0))]
-    fov: f64,
+    fov: Option<f64>,
     /// Draws without perspective
     #[arg(long)]
     orthographic: bool,
-    /// Moves in from the automatic framing, or out if below 1
-    #[arg(long, value_name = "FACTOR", default_value = "1", allow_hyphen_values = true)]
+    /// Moves in from the automatic framing, or out if below 1 [default: 1, unless that shows only specks]
+    #[arg(long, value_name = "FACTOR", allow_hyphen_values = true)]
     #[arg(value_parser = values::within(0.01, 100.0))]
-    zoom: f64,
+    zoom: Option<f64>,
     /// The point in the middle of the picture [default: the middle of the effect]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::vector)]
     look_at: Option<Vec3>,
@@ -52,120 +55,103 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// One still camera for all of `moments`, with one sample a pixel.
-    pub fn fit(&self, moments: &[Moment], silhouettes: &[Silhouette], axes: &Axes, size: UVec2) -> Lens {
-        let mut camera = self.turned(axes, size);
-        let marks: Vec<_> =
-            moments.iter().flat_map(|moment| marks(moment.frame.view(), silhouettes, &camera)).collect();
-        let half_tangent = (self.fov.to_radians() / 2.0).tan() as f32;
-        let fitted = enclose(&marks, &camera, size.x as f32 / size.y as f32, half_tangent);
-        let (middle, height) = fitted.unwrap_or((Vec3::ZERO, 1.0));
+    /// Where the camera stands until it has been fitted.
+    pub fn first_place(subject: &Subject) -> Vec3 {
+        if subject.surrounds_camera { subject.axes.up * EYE_HEIGHT } else { Vec3::ZERO }
+    }
 
-        let middle = self.look_at.unwrap_or(middle);
-        let height = self.view_height.map_or(height, |height| height as f32) / self.zoom as f32;
-        let distance = height / (2.0 * half_tangent);
-        camera.position = middle - camera.forward * distance;
-        let mut near = NEAR * distance;
-        if camera.orthographic {
-            camera.pixel_size = height / size.y as f32;
-            near = -FAR * distance;
+    /// One still camera for all of `moments`, with one sample a pixel.
+    pub fn fit(&self, moments: &[Moment], subject: &Subject, size: UVec2) -> Lens {
+        let mut camera = self.angle(moments, subject).camera(&subject.axes);
+        camera.orthographic = self.orthographic || subject.axes.flat;
+        let marks = subject.marks(moments, &camera);
+        let aim = if subject.surrounds_camera {
+            self.among(subject, &camera)
+        } else {
+            let fitted = enclose(&marks, &camera, size.x as f32 / size.y as f32, self.half_tangent(NARROW));
+            self.around(fitted.unwrap_or((Vec3::ZERO, 1.0)), subject, &camera)
+        };
+        aim.lens(camera, &marks, size, subject.axes.flat)
+    }
+
+    /// A view of the most crowded part, if `whole` shows specks and the user has left the framing open.
+    pub fn close_up(&self, moments: &[Moment], subject: &Subject, whole: &Lens) -> Option<Lens> {
+        if self.zoom.is_some()
+            || self.look_at.is_some()
+            || self.view_height.is_some()
+            || subject.surrounds_camera
+        {
+            return None;
         }
+        let marks = subject.marks(moments, &whole.camera);
+        let aim = self.around(close_up(&marks, &whole.camera, whole.size.y)?, subject, &whole.camera);
+        Some(aim.lens(whole.camera, &marks, whole.size, whole.flat))
+    }
+
+    /// From outside, at a fitted middle and height unless the user says otherwise.
+    fn around(&self, (middle, height): (Vec3, f32), subject: &Subject, camera: &Camera) -> Aim {
+        let half_tangent = self.half_tangent(NARROW);
+        let height = self.height_or(height);
+        let clear_of_near = if subject.near_distance > 0.0 { subject.near_distance + height } else { 0.0 };
+        let distance = (height / (2.0 * half_tangent)).max(clear_of_near).min(WRAP_REACH * subject.wrap);
+        // Moving in widens the view, but only so far.
+        let widest = if camera.orthographic { height } else { 2.0 * distance * half_tangent.max(1.0) };
+        Aim { middle: self.look_at.unwrap_or(middle), height: height.min(widest), distance }
+    }
+
+    /// From within weather. It would follow a camera that moved in, so zooming narrows the view.
+    fn among(&self, subject: &Subject, camera: &Camera) -> Aim {
+        let ahead = Self::first_place(subject) + camera.forward * WEATHER_DISTANCE;
+        let height = self.height_or(2.0 * WEATHER_DISTANCE * self.half_tangent(WIDE));
+        Aim { middle: self.look_at.unwrap_or(ahead), height, distance: WEATHER_DISTANCE }
+    }
+
+    fn angle(&self, moments: &[Moment], subject: &Subject) -> Angle {
+        let angles = if subject.surrounds_camera { Angle::FROM_WITHIN } else { Angle::FROM_OUTSIDE };
+        if self.yaw.is_some() || self.pitch.is_some() || subject.axes.flat {
+            return Angle {
+                yaw: self.yaw.unwrap_or(angles[0].yaw),
+                pitch: self.pitch.unwrap_or(angles[0].pitch),
+            };
+        }
+        Angle::best(angles, |angle| {
+            let mut camera = angle.camera(&subject.axes);
+            camera.position = Self::first_place(subject);
+            let marks = subject.marks(spread(moments, MOMENTS_FOR_ANGLE), &camera);
+            match subject.surrounds_camera {
+                true => weight_ahead(&marks, &camera, self.half_tangent(WIDE)),
+                false => spread_area(&marks, &camera),
+            }
+        })
+    }
+
+    fn half_tangent(&self, default_fov: f64) -> f32 {
+        (self.fov.unwrap_or(default_fov).to_radians() / 2.0).tan() as f32
+    }
+
+    fn height_or(&self, fitted: f32) -> f32 {
+        self.view_height.map_or(fitted, |height| height as f32) / self.zoom.unwrap_or(1.0) as f32
+    }
+}
+
+/// What a camera looks at.
+struct Aim {
+    middle: Vec3,
+    /// Of the picture there, in the effect's units.
+    height: f32,
+    distance: f32,
+}
+
+impl Aim {
+    /// Puts a camera that is already turned the right way in its place.
+    fn lens(self, mut camera: Camera, marks: &[Mark], size: UVec2, flat: bool) -> Lens {
+        let Self { middle, height, distance } = self;
+        camera.position = middle - camera.forward * distance;
+        camera.pixel_size = height / size.y as f32 / if camera.orthographic { 1.0 } else { distance };
+        let near = if camera.orthographic { -FAR * distance } else { NEAR * distance };
         // Zooming in must not pull the far plane into the effect.
         let deepest = marks.iter().map(|mark| camera.depth(mark.position)).fold(0.0, f32::max);
-        Lens { camera, size, supersample: 1, near, far: (FAR * distance).max(2.0 * deepest), flat: axes.flat }
-    }
-
-    /// A camera at the origin that looks the right way.
-    fn turned(&self, axes: &Axes, size: UVec2) -> Camera {
-        let front = Vec3::X.cross(axes.up).normalize_or(Vec3::Z);
-        if axes.flat {
-            return Camera::orthographic(Vec3::ZERO, -front, axes.up, 1.0, size.y);
-        }
-        let [(yaw_sin, yaw_cos), (pitch_sin, pitch_cos)] =
-            [self.yaw, self.pitch].map(|degrees| (degrees.to_radians() as f32).sin_cos());
-        let hand = if axes.handedness == Handedness::Left { -1.0 } else { 1.0 };
-        let outward = front * (hand * yaw_cos) + axes.up.cross(front) * yaw_sin;
-        let forward = -(outward * pitch_cos + axes.up * pitch_sin);
-        let up = axes.up * pitch_cos - outward * pitch_sin;
-        let mut camera = Camera::perspective(Vec3::ZERO, forward, up, self.fov.to_radians() as f32, size.y);
-        camera.right *= hand;
-        camera.orthographic = self.orthographic;
-        camera
-    }
-}
-
-/// The point to look at, and the picture's height there. `None` if nothing has any extent.
-///
-/// Each side of the frustum is pushed in until it touches the marks. Opposite sides then meet in
-/// a line, and the eye goes on the further of the two lines.
-fn enclose(marks: &[Mark], camera: &Camera, aspect: f32, half_tangent: f32) -> Option<(Vec3, f32)> {
-    let reach = |direction: Vec3, share: f64| {
-        let mut along: Vec<_> =
-            marks.iter().map(|mark| (mark.position.dot(direction), mark.weight)).collect();
-        trimmed_max(&mut along, share)
-    };
-    let depth = reach(camera.forward, 0.5)?;
-    // The ends of the effect along `axis`, as seen at that depth between sides of this slope.
-    let ends = |axis: Vec3, slope: f32| {
-        let slope = if camera.orthographic { 0.0 } else { slope * FILL };
-        let sides = |share| {
-            let [low, high] = [-axis, axis].map(|side| reach(side - camera.forward * slope, share));
-            Some(Vec2::new(low?, high?) + slope * depth)
-        };
-        let (bulk, all) = (sides(STRAY_SHARE)?, sides(0.0)?);
-        let shown = all.min(bulk + STRAY_REACH * bulk.element_sum());
-        Some((-shown.x, shown.y))
-    };
-    let (left, right) = ends(camera.right, half_tangent * aspect)?;
-    let (bottom, top) = ends(camera.up, half_tangent)?;
-
-    let middle =
-        camera.right * left.midpoint(right) + camera.up * bottom.midpoint(top) + camera.forward * depth;
-    let height = (top - bottom).max((right - left) / aspect) / FILL;
-    (height.is_normal() && height > 0.0).then_some((middle, height))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// A grid from (10, 0) to (14, 2), in the plane z = 0.
-    fn slab() -> Vec<Mark> {
-        let place =
-            |index: u32| Vec3::new(10.0 + (index % 41) as f32 / 10.0, (index / 41) as f32 / 10.0, 0.0);
-        (0..41 * 21).map(|index| Mark { position: place(index), weight: 1.0 }).collect()
-    }
-
-    fn facing_the_slab() -> Camera {
-        Camera::perspective(Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, 1.0, 100)
-    }
-
-    #[test]
-    fn the_longer_side_fills_the_picture() {
-        for (aspect, expected) in [(1.0, 4.0), (4.0, 2.0)] {
-            let (middle, height) = enclose(&slab(), &facing_the_slab(), aspect, 0.5).unwrap();
-            assert!(middle.abs_diff_eq(Vec3::new(12.0, 1.0, 0.0), 1e-4), "{middle}");
-            assert!((height * FILL - expected).abs() < 1e-4, "{height}");
-        }
-    }
-
-    #[test]
-    fn a_few_strays_hardly_move_the_camera() {
-        let mut marks = slab();
-        marks.extend([Mark { position: Vec3::new(5000.0, -900.0, 700.0), weight: 1.0 }; 4]);
-        let (middle, height) = enclose(&marks, &facing_the_slab(), 1.0, 0.5).unwrap();
-        assert!(middle.abs_diff_eq(Vec3::new(12.0, 1.0, 0.0), 0.3), "{middle}");
-        assert!(height < 5.5, "{height}");
-    }
-
-    #[test]
-    fn what_is_near_the_eye_pushes_it_back() {
-        let mut marks = slab();
-        marks.extend(
-            slab().iter().step_by(2).map(|mark| Mark { position: mark.position + Vec3::Z * 3.0, ..*mark }),
-        );
-        let (middle, height) = enclose(&marks, &facing_the_slab(), 1.0, 0.5).unwrap();
-        // With a half tangent of 0.5, the distance equals the height.
-        assert!((middle.z + height - (3.0 + 4.0 / FILL)).abs() < 1e-3, "{middle} {height}");
+        let far = (FAR * distance).max(2.0 * deepest);
+        Lens { camera, size, supersample: 1, near, far, flat }
     }
 }

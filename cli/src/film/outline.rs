@@ -1,10 +1,10 @@
 //! Where an effect's particles reach and how much they cover, judged from a sample of them.
 
-use emberlane::draw::{Camera, Item, Particle, View};
-use emberlane::effect::Geometry;
+use emberlane::draw::{Camera, Item, Particle, Quad, Sorter, View};
+use emberlane::effect::{Blend, Geometry};
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
-use super::Silhouette;
+use super::silhouette::Silhouette;
 use crate::preview::Lens;
 
 /// Most particles of one item that are looked at.
@@ -18,28 +18,43 @@ pub struct Mark {
     pub position: Vec3,
     /// How much it would be missed. It goes by length and not area, so that sparks count beside smoke.
     pub weight: f32,
+    /// The shorter side of what shows of it. A trail, being as wide at any distance, has no limit.
+    pub thickness: f32,
 }
 
-/// The rims and trails of what can be seen in `view`. Only the camera's axes matter.
-pub fn marks(view: View<'_>, silhouettes: &[Silhouette], camera: &Camera) -> Vec<Mark> {
+/// One of an item's quads.
+struct Patch {
+    corners: [Vec3; 4],
+    alpha: f32,
+    /// The number that it was picked from.
+    stands_for: f32,
+}
+
+/// The rims and trails of what can be seen in `view`, in the pools that have a silhouette.
+pub fn marks(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Camera) -> Vec<Mark> {
     let mut marks = Vec::new();
+    let mut add = |points: &[Vec3], weight: f32, thickness: f32| {
+        let weight = weight / points.len() as f32;
+        let visible = points.iter().filter(|point| weight > 0.0 && point.is_finite());
+        marks.extend(visible.map(|&position| Mark { position, weight, thickness }));
+    };
     for item in view.items() {
+        let Some(silhouette) = silhouettes[item.pool()] else { continue };
+        for Patch { corners: [top_left, top_right, bottom_right, bottom_left], alpha, stands_for } in
+            patches(&item, camera)
+        {
+            let rim = silhouette.map(|at| {
+                let Vec2 { x, y } = (at + 1.0) / 2.0;
+                top_left.lerp(top_right, x).lerp(bottom_left.lerp(bottom_right, x), y)
+            });
+            let length = top_left.distance(top_right).max(top_left.distance(bottom_left));
+            add(&rim, stands_for * alpha * length, rim[0].distance(rim[4]).min(rim[2].distance(rim[6])));
+        }
+        let Some(trail) = item.draw().trail else { continue };
         for (particle, stands_for) in sample(&item) {
-            let mut add = |points: &[Vec3], size: f32| {
-                let weight = stands_for * particle.color.w.min(1.0) * size / points.len() as f32;
-                let visible = points.iter().filter(|point| weight > 0.0 && point.is_finite());
-                marks.extend(visible.map(|&position| Mark { position, weight }));
-            };
-            let [top_left, top_right, _, bottom_left] = corners(&item, &particle, camera);
-            let (across, down) = ((top_right - top_left) / 2.0, (bottom_left - top_left) / 2.0);
-            let rim =
-                silhouettes[item.pool()].map(|at| top_left + across * (at.x + 1.0) + down * (at.y + 1.0));
-            add(&rim, item.drawn_size(&particle).abs().max_element());
-            if let Some(trail) = item.draw().trail {
-                let middle =
-                    item.trail(&particle).nth(trail.points as usize / 2).unwrap_or(particle.position);
-                add(&[particle.position, middle], TRAIL_BULK * 2.0 * middle.distance(particle.position));
-            }
+            let middle = item.trail(&particle).nth(trail.points as usize / 2).unwrap_or(particle.position);
+            let bulk = TRAIL_BULK * 2.0 * middle.distance(particle.position);
+            add(&[particle.position, middle], stands_for * particle.color.w.min(1.0) * bulk, f32::INFINITY);
         }
     }
     marks
@@ -48,20 +63,18 @@ pub fn marks(view: View<'_>, silhouettes: &[Silhouette], camera: &Camera) -> Vec
 /// Roughly how many times over the picture is painted.
 pub fn overdraw(view: View<'_>, lens: &Lens) -> f32 {
     let half = lens.samples().as_vec2() / 2.0;
-    let covered = |item: &Item<'_>, particle: &Particle| {
-        let projected = corners(item, particle, &lens.camera).map(|corner| lens.project(corner));
+    let covered = |patch: Patch| {
+        let projected = patch.corners.map(|corner| lens.project(corner));
         let in_front = projected.iter().filter(|corner| corner.z >= lens.near);
         let (low, high) = in_front
             .map(|corner| corner.xy() / corner.w)
             .fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), corner| {
                 (low.min(corner), high.max(corner))
             });
-        (high.min(half) - low.max(-half)).max(Vec2::ZERO).element_product()
+        patch.stands_for * (high.min(half) - low.max(-half)).max(Vec2::ZERO).element_product()
     };
-    let area_of = |item| {
-        sample(&item).map(|(particle, stands_for)| stands_for * covered(&item, &particle)).sum::<f32>()
-    };
-    view.items().map(area_of).sum::<f32>() / (4.0 * half.element_product())
+    let area: f32 = view.items().flat_map(|item| patches(&item, &lens.camera)).map(covered).sum();
+    area / (4.0 * half.element_product())
 }
 
 /// Evenly picked particles, each with the number that it stands for.
@@ -70,19 +83,31 @@ fn sample<'a>(item: &Item<'a>) -> impl Iterator<Item = (Particle, f32)> + use<'a
     item.particles().step_by(stride).map(move |particle| (particle, stride as f32))
 }
 
-/// A sprite's quad, or a square that faces the camera around a model.
-fn corners(item: &Item<'_>, particle: &Particle, camera: &Camera) -> [Vec3; 4] {
-    if let Some(quad) = item.quad(particle, camera) {
-        return quad.corners;
-    }
-    let radius = match item.draw().geometry {
-        Geometry::Model(model) => {
-            let positions = &item.program().effect().meshes[model.mesh].positions;
-            positions.iter().map(|at| at.length_squared()).fold(0.0, f32::max).sqrt()
-        }
-        _ => 0.0,
+/// A sample of what an item draws. A square that faces the camera stands for a model.
+fn patches(item: &Item<'_>, camera: &Camera) -> Vec<Patch> {
+    let ignores_alpha = matches!(item.draw().material.blend, Blend::Opaque | Blend::Replace);
+    let patch = |corners, alpha: f32, stands_for| Patch {
+        corners,
+        alpha: if ignores_alpha { 1.0 } else { alpha.min(1.0) },
+        stands_for,
     };
-    let (right, up) = (camera.right, camera.up);
-    let reach = radius * item.drawn_size(particle).x;
-    [up - right, up + right, right - up, -up - right].map(|toward| particle.position + toward * reach)
+    if let Geometry::Model(model) = item.draw().geometry {
+        let positions = &item.program().effect().meshes[model.mesh].positions;
+        let radius = positions.iter().map(|at| at.length_squared()).fold(0.0, f32::max).sqrt();
+        let (right, up) = (camera.right, camera.up);
+        let around = |(particle, stands_for): (Particle, f32)| {
+            let reach = radius * item.drawn_size(&particle).x;
+            let corners = [up - right, up + right, right - up, -up - right]
+                .map(|toward| particle.position + toward * reach);
+            patch(corners, particle.color.w, stands_for)
+        };
+        return sample(item).map(around).collect();
+    }
+    let sprites =
+        sample(item).filter_map(|(particle, stands_for)| Some((item.quad(&particle, camera)?, stands_for)));
+    let stride = item.count().div_ceil(SAMPLE_SIZE);
+    let mut sorter = Sorter::new();
+    let links = item.chain(camera, &mut sorter).step_by(stride).map(|quad| (quad, stride as f32));
+    let alpha = |quad: &Quad| quad.colors.iter().map(|color| color.w).fold(0.0, f32::max);
+    sprites.chain(links).map(|(quad, stands_for)| patch(quad.corners, alpha(&quad), stands_for)).collect()
 }

@@ -1,8 +1,8 @@
 //! A few moments of an effect, kept so that they can be studied without playing it again.
 
-use emberlane::{Program, draw::Frame};
+use emberlane::draw::Frame;
 
-use crate::{args::Shared, failure::Failure, preview::triangle_count, simulation::Simulation};
+use crate::{failure::Failure, preview::triangle_count, simulation::Simulation};
 
 const MOST_MOMENTS: usize = 48;
 /// A large effect gets fewer moments, down to this many, to stay within [`TRIANGLE_BUDGET`].
@@ -16,8 +16,7 @@ pub struct Moment {
 }
 
 /// Evenly spread moments from among `steps`, which rise. There is one unless `steps` is empty.
-pub fn survey(program: &Program, shared: &Shared, steps: &[u32]) -> Result<Vec<Moment>, Failure> {
-    let mut simulation = Simulation::new(program, shared)?;
+pub fn survey(mut simulation: Simulation, steps: &[u32]) -> Result<Vec<Moment>, Failure> {
     let (mut moments, mut stride) = (Vec::new(), 1);
     for (number, &step) in (1..).zip(spread(steps, MOST_MOMENTS)) {
         if number % stride != 0 {

@@ -12,6 +12,10 @@ const LIGHT: [u8; 3] = [226, 228, 232];
 const DARK_PREFERENCE: u32 = 2;
 /// Backgrounds are tried on one moment in this many.
 const MOMENTS_FOR_A_TRIAL: usize = 12;
+/// A picture is faint unless, for each few pixels along its side, one has this much contrast.
+const CLEAR_CONTRAST: u32 = 64;
+const PIXELS_FOR_A_CLEAR_ONE: usize = 16;
+const MOMENTS_FOR_FAINTNESS: usize = 3;
 /// The longer side of a thumbnail, in pixels.
 const SIDE: u32 = 80;
 
@@ -32,6 +36,23 @@ pub fn best_background(preview: &Preview, moments: &[Moment], lens: &Lens) -> [u
 pub fn best_moment(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> usize {
     let details = moments.iter().map(|moment| detail(&thumbnail(preview, moment, lens, background)));
     details.enumerate().max_by_key(|&(_, detail)| detail).map_or(0, |(index, _)| index)
+}
+
+/// Whether nothing shows in any of the moments.
+pub fn is_blank(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> bool {
+    let is_blank = |picture: RgbImage| picture.pixels().all(|pixel| pixel.0 == background);
+    // Faint specks can round away in a thumbnail.
+    moments.iter().all(|moment| is_blank(thumbnail(preview, moment, lens, background)))
+        && spread(moments, 1).all(|moment| is_blank(preview.draw(moment.frame.view(), lens, background)))
+}
+
+/// Whether hardly a pixel stands out, at full size.
+pub fn is_faint(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> bool {
+    spread(moments, MOMENTS_FOR_FAINTNESS).all(|moment| {
+        let picture = preview.draw(moment.frame.view(), lens, background);
+        let clear = picture.pixels().filter(|pixel| contrast(pixel.0, background) >= CLEAR_CONTRAST).count();
+        clear < lens.size.max_element() as usize / PIXELS_FOR_A_CLEAR_ONE
+    })
 }
 
 fn thumbnail(preview: &Preview, moment: &Moment, lens: &Lens, background: [u8; 3]) -> RgbImage {

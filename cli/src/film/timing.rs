@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use emberlane::{Effect, Program};
+use emberlane::Program;
 
-use crate::{args::Shared, failure::Failure, progress::Progress, simulation::Simulation};
+use super::course::Course;
+use crate::{args::Shared, failure::Failure, progress::Progress, simulation::Simulation, staging::Staging};
 
-/// The longest wait for an endless effect to fill out, in seconds.
-const LONGEST_SETTLING: f64 = 12.0;
-/// A short loop is shown several times, to last at least this long.
-const SHORTEST_SHOW: f64 = 2.0;
-const LONGEST_SHOW: f64 = 10.0;
+/// The longest stretch that is shown, in seconds.
+pub(super) const LONGEST_SHOW: f64 = 10.0;
 /// The longest wait for a first particle.
 const LONGEST_SEARCH: f64 = 600.0;
-/// Bounds all of those under a very short step.
+/// Bounds all waits under a very short step.
 const MOST_STEPS: u32 = 200_000;
 
 /// When an effect has something to show, in steps.
@@ -26,55 +24,66 @@ pub struct Timing {
 
 impl Timing {
     /// Plays the effect, without drawing, to find out.
-    pub fn of(program: &Program, shared: &Shared) -> Result<Self, Failure> {
-        let steps_in = |seconds: f64| ((seconds / shared.dt).round() as u32).clamp(1, MOST_STEPS);
-        let loops = steady_loops(program.effect()).map(|loops| {
-            let start = if loops.start > 0.0 { steps_in(loops.start) } else { 0 };
-            start..start + steps_in(loops.end - loops.start)
-        });
-        let start = loops.as_ref().map_or(0, |loops| loops.start);
+    pub fn of(program: &Program, staging: &Staging, shared: &Shared) -> Result<Self, Failure> {
+        let watch = |loops, most_steps| {
+            Self::watch(Simulation::new(program, staging, shared)?, loops, most_steps, shared)
+        };
+        match Course::of(program.effect(), staging) {
+            Course::Unfolds { seconds } => watch(None, steps_in(seconds, shared)),
+            Course::Steady { loops } => {
+                let start = if loops.start > 0.0 { steps_in(loops.start, shared) } else { 0 };
+                let most_steps = steps_in(LONGEST_SHOW, shared);
+                let timing =
+                    watch(Some(start..start + steps_in(loops.end - loops.start, shared)), most_steps)?;
+                // It looked endless, but may have been over by then.
+                if timing.busy.is_empty() && start > 0 { watch(None, most_steps) } else { Ok(timing) }
+            }
+        }
+    }
 
-        let mut simulation = Simulation::new(program, shared)?;
-        simulation.advance_to(start)?;
-        let mut progress = Progress::new("surveying", steps_in(LONGEST_SHOW).into());
-        let mut busy = Vec::new();
-        for step in start..start + steps_in(LONGEST_SEARCH) {
-            let end = busy.first().map(|&first| match &loops {
-                Some(loops) if loops.contains(&first) => loops.end,
-                _ => first + steps_in(LONGEST_SHOW),
-            });
-            if end == Some(step) || simulation.has_finished() {
+    /// Watches `loops` if they have particles, or else `most_steps` from the next particle on.
+    fn watch(
+        mut simulation: Simulation,
+        loops: Option<Range<u32>>,
+        most_steps: u32,
+        shared: &Shared,
+    ) -> Result<Self, Failure> {
+        simulation.advance_to(loops.as_ref().map_or(0, |loops| loops.start))?;
+        let Some(first) = first_busy_step(&mut simulation, shared)? else {
+            return Ok(Self { show: 0..1, busy: Vec::new() });
+        };
+        let loops = loops.filter(|loops| loops.contains(&first));
+        let end = loops.as_ref().map_or(first + most_steps, |loops| loops.end);
+        let (mut busy, mut progress) = (vec![first], Progress::new("surveying", (end - first).into()));
+        for step in first + 1..end {
+            simulation.step(false)?;
+            if simulation.has_finished() {
                 break;
             }
-            if simulation.world().live() > 0 {
-                busy.push(step);
-                progress.tick();
-            }
-            simulation.step(false)?;
+            busy.extend((simulation.world().live() > 0).then_some(step));
+            progress.tick();
         }
-
-        let show = match (busy.first().zip(busy.last()), loops) {
-            (Some((first, _)), Some(loops)) if loops.contains(first) => loops,
-            (Some((&first, &last)), _) => first..last + 1,
-            (None, _) => 0..1,
-        };
-        Ok(Self { show, busy })
+        Ok(Self { show: loops.unwrap_or(first..busy[busy.len() - 1] + 1), busy })
     }
 }
 
-/// For an effect without end, the seconds from its first loop at full strength to a later loop's end.
-fn steady_loops(effect: &Effect) -> Option<Range<f64>> {
-    if !effect.looping && !effect.emitters.iter().any(|emitter| emitter.fill) {
-        return None;
-    }
-    let duration = f64::from(effect.duration);
-    let lives = effect.pools.iter().map(|pool| pool.life.map_or(duration, |life| life.max.into()));
-    // With links, there is also the wait for the children of the oldest parents.
-    let generations = if effect.links.is_empty() { 1.0 } else { 2.0 };
-    let memory = generations * lives.fold(0.0, f64::max);
-    let settling = (memory - f64::from(effect.prewarm)).clamp(0.0, LONGEST_SETTLING);
+/// Whether the effect, played this way, ever has a particle.
+pub fn ever_emits(program: &Program, staging: &Staging, shared: &Shared) -> Result<bool, Failure> {
+    Ok(first_busy_step(&mut Simulation::new(program, staging, shared)?, shared)?.is_some())
+}
 
-    let whole_loops = |seconds: f64| (seconds / duration).ceil() * duration;
-    let start = if duration <= LONGEST_SETTLING { whole_loops(settling) } else { 0.0 };
-    Some(start..start + whole_loops(SHORTEST_SHOW).min(LONGEST_SHOW))
+fn first_busy_step(simulation: &mut Simulation, shared: &Shared) -> Result<Option<u32>, Failure> {
+    for _ in 0..steps_in(LONGEST_SEARCH, shared) {
+        if simulation.world().live() > 0 {
+            return Ok(Some(simulation.steps()));
+        } else if simulation.has_finished() {
+            break;
+        }
+        simulation.step(false)?;
+    }
+    Ok(None)
+}
+
+fn steps_in(seconds: f64, shared: &Shared) -> u32 {
+    ((seconds / shared.dt).round() as u32).clamp(1, MOST_STEPS)
 }

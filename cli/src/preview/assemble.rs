@@ -1,11 +1,13 @@
 //! The vertex stage: from the kernel's quads, models and ribbons to triangles.
 
-use emberlane::draw::{Item, Particle};
-use emberlane::effect::{ColorSpace, Geometry, Mesh};
+use std::ops::Range;
+
+use emberlane::draw::{Item, Particle, Quad};
+use emberlane::effect::{ColorSpace, Material, Mesh};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::clip::{Vertex, clip};
-use super::{Lens, color::premultiply, triangle::Triangle};
+use super::{Lens, color::Alpha, shade::replaces, triangle::Triangle};
 
 /// Anything thinner than this many samples is widened to it and faded to match. It then gives the
 /// same light, but cannot slip between samples and twinkle or vanish.
@@ -16,38 +18,49 @@ const KEY_LIGHT: Vec3 = Vec3::new(-0.48, 0.64, 0.6);
 const KEY_STRENGTH: f32 = 0.85;
 const AMBIENT_STRENGTH: f32 = 0.15;
 
-/// Makes the triangles of one item's particles.
+/// Some triangles of a mesh that look alike.
+pub struct Piece<'a> {
+    pub mesh: &'a Mesh,
+    /// Of the whole mesh, at a size of 1.
+    pub diameter: f32,
+    pub triangles: &'a [[u32; 3]],
+    /// Holds all the vertices that those use.
+    pub vertices: Range<usize>,
+    pub color: Vec4,
+}
+
+/// Makes the triangles of one draw call.
 pub struct Assembler<'a> {
     item: Item<'a>,
     lens: Lens,
     color_space: ColorSpace,
-    /// The pool's mesh, and its diameter at a size of 1.
-    mesh: Option<(&'a Mesh, f32)>,
+    alpha: Alpha,
+    /// Whether less alpha means less of an effect on the picture, in proportion.
+    can_fade: bool,
 }
 
 impl<'a> Assembler<'a> {
-    pub fn new(item: Item<'a>, lens: Lens) -> Self {
-        let effect = item.program().effect();
-        let mesh = match item.draw().geometry {
-            Geometry::Model(model) => effect.meshes.get(model.mesh),
-            _ => None,
-        };
-        let diameter = |mesh: &Mesh| 2.0 * mesh.positions.iter().map(|at| at.length()).fold(0.0, f32::max);
-        Self { item, lens, color_space: effect.color_space, mesh: mesh.map(|mesh| (mesh, diameter(mesh))) }
+    pub fn new(item: Item<'a>, material: &Material, lens: Lens) -> Self {
+        let can_fade = !replaces(material.blend) && material.alpha_cutoff <= 0.0;
+        Self {
+            item,
+            lens,
+            color_space: item.program().effect().color_space,
+            alpha: Alpha::of(material.blend),
+            can_fade,
+        }
     }
 
     pub fn sprite(&self, particle: &Particle, triangles: &mut Vec<Triangle>) {
         let Some(quad) = self.item.quad(particle, &self.lens.camera) else { return };
-        let [top_left, top_right, bottom_right, bottom_left] = quad.corners;
-        let (across, down) = (top_right - top_left, bottom_left - top_left);
-        let middle = top_left.midpoint(bottom_right);
-        let [wider, taller] = [across, down].map(|side| self.widening(side.length(), middle));
-        let color = premultiply(particle.color, self.color_space) / (wider * taller);
-        if color.w > 0.0 {
-            let (x, y) = (across * (0.5 * (wider - 1.0)), down * (0.5 * (taller - 1.0)));
-            let corners = [top_left - x - y, top_right + x - y, bottom_right + x + y, bottom_left - x + y];
-            self.quad([0, 1, 2, 3].map(|at| self.vertex(corners[at], quad.uvs[at], color)), triangles);
-        }
+        let [top_left, _, bottom_right, bottom_left] = quad.corners;
+        let taller = self.widening(top_left.distance(bottom_left), top_left.midpoint(bottom_right));
+        self.widened_quad(&quad, taller, triangles);
+    }
+
+    /// A quad of a chain. However short, it meets its neighbours, so it is not made longer.
+    pub fn link(&self, quad: &Quad, triangles: &mut Vec<Triangle>) {
+        self.widened_quad(quad, 1.0, triangles);
     }
 
     pub fn trail(&self, particle: &Particle, triangles: &mut Vec<Triangle>) {
@@ -56,7 +69,7 @@ impl<'a> Assembler<'a> {
             let [left, right] = edge.ends;
             // Two ends that have rounded to one point cannot be parted.
             let wider = self.widening(left.distance(right), left).min(f32::MAX);
-            let color = premultiply(edge.color, self.color_space) / wider;
+            let color = self.color(edge.color) / wider;
             let margin = (right - left) * (0.5 * (wider - 1.0));
             let [c, d] = [right + margin, left - margin].map(|end| self.vertex(end, Vec2::ZERO, color));
             if let Some((a, b)) = newer.replace((d, c)) {
@@ -65,26 +78,26 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    pub fn model(&self, particle: &Particle, triangles: &mut Vec<Triangle>) {
-        let Some((transform, (mesh, diameter))) = self.item.model_transform(particle).zip(self.mesh) else {
-            return;
-        };
-        let wider = self.widening(diameter * self.item.drawn_size(particle).x.abs(), particle.position);
-        let color = premultiply(particle.color, self.color_space) / (wider * wider);
-        if color.w <= 0.0 {
+    pub fn model(&self, piece: &Piece<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
+        let Some(transform) = self.item.model_transform(particle) else { return };
+        let wider = self.widening(piece.diameter * self.item.drawn_size(particle).x.abs(), particle.position);
+        let color = self.color(particle.color * piece.color) / (wider * wider);
+        if color.w <= 0.0 && self.can_fade {
             return;
         }
         let to_world_normal = transform.matrix3.inverse().transpose();
         let winding = transform.matrix3.determinant().signum();
-        let vertices: Vec<_> = (mesh.positions.iter().zip(&mesh.normals))
-            .map(|(&position, &normal)| {
-                let position = transform.transform_point3(position * wider);
-                let light = self.light((to_world_normal * normal).normalize_or_zero());
-                (position, self.vertex(position, Vec2::ZERO, color * Vec3::splat(light).extend(1.0)))
+        let Mesh { positions, normals, uvs, .. } = piece.mesh;
+        let vertices: Vec<_> = (piece.vertices.clone())
+            .map(|index| {
+                let position = transform.transform_point3(positions[index] * wider);
+                let light = self.light((to_world_normal * normals[index]).normalize_or_zero());
+                let uv = uvs.get(index).copied().unwrap_or_default();
+                (position, self.vertex(position, uv, color * Vec3::splat(light).extend(1.0)))
             })
             .collect();
-        for indices in &mesh.triangles {
-            let corners = indices.map(|index| &vertices[index as usize]);
+        for indices in piece.triangles {
+            let corners = indices.map(|index| &vertices[index as usize - piece.vertices.start]);
             let [a, b, c] = corners.map(|corner| corner.0);
             if self.faces_camera(a, (b - a).cross(c - a) * winding) {
                 self.triangle(corners.map(|corner| corner.1), triangles);
@@ -92,9 +105,27 @@ impl<'a> Assembler<'a> {
         }
     }
 
+    fn widened_quad(&self, quad: &Quad, taller: f32, triangles: &mut Vec<Triangle>) {
+        let [top_left, top_right, bottom_right, bottom_left] = quad.corners;
+        let (top, bottom) = (top_right - top_left, bottom_right - bottom_left);
+        let wider = self.widening(top.length().max(bottom.length()), top_left.midpoint(bottom_right));
+        let colors = quad.colors.map(|color| self.color(color) / (wider * taller));
+        if !self.can_fade || colors.iter().any(|color| color.w > 0.0) {
+            let [top, bottom] = [top, bottom].map(|side| side * (0.5 * (wider - 1.0)));
+            let down = (bottom_left - top_left) * (0.5 * (taller - 1.0));
+            let margins = [-top - down, top - down, bottom + down, down - bottom];
+            let vertex = |at: usize| self.vertex(quad.corners[at] + margins[at], quad.uvs[at], colors[at]);
+            self.quad([0, 1, 2, 3].map(vertex), triangles);
+        }
+    }
+
     /// The factor that makes `length` thick enough. It is infinite for no length, which fades to nothing.
     fn widening(&self, length: f32, at: Vec3) -> f32 {
-        (THINNEST * self.lens.sample_size_at(at) / length).max(1.0)
+        if self.can_fade { (THINNEST * self.lens.sample_size_at(at) / length).max(1.0) } else { 1.0 }
+    }
+
+    fn color(&self, straight: Vec4) -> Vec4 {
+        self.alpha.hold(straight, self.color_space)
     }
 
     /// Lambert's law. The light turns with the camera, so that no view is of the dark side.

@@ -13,7 +13,7 @@ pub struct Vertex {
     /// From [`Lens::project`](super::Lens::project).
     pub clip: Vec4,
     pub uv: Vec2,
-    /// Premultiplied by alpha.
+    /// As [`Alpha::hold`](super::Alpha::hold) gives it.
     pub color: Vec4,
 }
 

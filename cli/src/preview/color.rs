@@ -1,6 +1,6 @@
 //! Between the bytes of a picture and the colour space that an effect blends in.
 
-use emberlane::effect::ColorSpace;
+use emberlane::effect::{Blend, ColorSpace};
 use glam::Vec4;
 
 /// One sRGB-encoded byte as a value in `space`.
@@ -28,9 +28,28 @@ pub fn from_display([r, g, b]: [u8; 3], space: ColorSpace) -> Vec4 {
     [r, g, b, u8::MAX].map(|byte| decode(byte, space)).into()
 }
 
-/// A straight-alpha colour, clamped to what `space` allows and multiplied by its alpha.
-pub fn premultiply(color: Vec4, space: ColorSpace) -> Vec4 {
-    let brightest = if space == ColorSpace::Srgb { 1.0 } else { f32::MAX };
-    let color = color.clamp(Vec4::ZERO, Vec4::splat(brightest).with_w(1.0));
-    color.with_w(1.0) * color.w
+/// The most that a channel can hold in `space`.
+pub fn brightest(space: ColorSpace) -> f32 {
+    if space == ColorSpace::Srgb { 1.0 } else { f32::MAX }
+}
+
+/// How colours are held while they are interpolated and filtered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Alpha {
+    /// So that the hidden colour of clear texels cannot be filtered into a dark rim.
+    Premultiplied,
+    /// For the one blend mode that shows that colour.
+    Straight,
+}
+
+impl Alpha {
+    pub fn of(blend: Blend) -> Self {
+        if blend == Blend::Opaque { Self::Straight } else { Self::Premultiplied }
+    }
+
+    /// A straight-alpha colour, clamped to what `space` allows and held in this way.
+    pub fn hold(self, color: Vec4, space: ColorSpace) -> Vec4 {
+        let color = color.clamp(Vec4::ZERO, Vec4::splat(brightest(space)).with_w(1.0));
+        if self == Self::Straight { color } else { color.with_w(1.0) * color.w }
+    }
 }

@@ -1,13 +1,14 @@
 //! A software rasteriser for the kernel's draw data. It needs no GPU and no display.
 //!
 //! It is a GPU's pipeline in small, and keeps a GPU's rules so that the two can be compared:
-//! [`assemble`] turns particles into triangles, [`clip`] cuts them to the view, [`triangle`] finds
-//! the samples that they cover, and [`shade`] blends them into the [`target`].
+//! in each [`pass`], [`assemble`] turns particles into triangles, [`clip`] cuts them to the view,
+//! [`triangle`] finds the samples that they cover, and [`shade`] blends them into the [`target`].
 
 mod assemble;
 mod clip;
 mod color;
 mod lens;
+mod pass;
 mod shade;
 mod target;
 #[cfg(test)]
@@ -15,15 +16,19 @@ mod tests;
 mod texture;
 mod triangle;
 
+use std::sync::OnceLock;
+
 use emberlane::Effect;
 use emberlane::draw::{Item, Particle, ParticleIndex, Sorter, View};
-use emberlane::effect::{ColorSpace, Geometry, Material};
 use emberlane_formats::Image;
 use image::RgbImage;
 use rayon::prelude::*;
 
 use assemble::Assembler;
+use color::Alpha;
 pub use lens::Lens;
+pub use pass::triangle_count;
+use pass::{Kind, Pass, passes};
 use shade::Shader;
 use target::Target;
 use texture::Sampler;
@@ -35,29 +40,22 @@ const TRIANGLES_IN_A_JOB: usize = 2048;
 const JOBS_IN_A_BATCH: usize = 32;
 
 /// Draws one effect.
-pub struct Preview {
-    color_space: ColorSpace,
-    samplers: Vec<Sampler>,
+pub struct Preview<'a> {
+    effect: &'a Effect,
+    images: &'a [Image],
+    /// Each texture with each kind of [`Alpha`], made when it is first drawn.
+    samplers: Vec<[OnceLock<Sampler>; 2]>,
 }
 
-/// One draw call: a part of each particle of an item.
-struct Pass<'a> {
-    material: Material,
-    triangles_each: usize,
-    assemble: fn(&Assembler<'a>, &Particle, &mut Vec<Triangle>),
-}
-
-impl Preview {
+impl<'a> Preview<'a> {
     /// `images` has the pixels of each of the effect's textures.
-    pub fn new(effect: &Effect, images: &[Image]) -> Self {
-        let textures = effect.textures.par_iter().zip(images);
-        let samplers = textures.map(|(texture, image)| Sampler::new(texture, image, effect.color_space));
-        Self { color_space: effect.color_space, samplers: samplers.collect() }
+    pub fn new(effect: &'a Effect, images: &'a [Image]) -> Self {
+        Self { effect, images, samplers: images.iter().map(|_| Default::default()).collect() }
     }
 
     /// The picture of `view` over an sRGB background. It does not depend on the number of threads.
     pub fn draw(&self, view: View<'_>, lens: &Lens, background: [u8; 3]) -> RgbImage {
-        let mut target = Target::new(lens, color::from_display(background, self.color_space));
+        let mut target = Target::new(lens, color::from_display(background, self.effect.color_space));
         let mut items: Vec<_> = view.items().collect();
         items.sort_by_key(|item| item.sort_key(&lens.camera));
         let mut sorter = Sorter::new();
@@ -67,57 +65,69 @@ impl Preview {
                 self.draw_pass(&pass, item, &order, lens, &mut target);
             }
         }
-        target.resolve(self.color_space)
+        target.resolve(self.effect.color_space)
     }
 
-    fn draw_pass<'a>(
+    fn draw_pass(
         &self,
-        pass: &Pass<'a>,
-        item: Item<'a>,
+        pass: &Pass<'_>,
+        item: Item<'_>,
         order: &[ParticleIndex],
         lens: &Lens,
         target: &mut Target,
     ) {
-        let assembler = Assembler::new(item, *lens);
-        let shader = Shader::new(&pass.material, &self.samplers, lens);
-        let job_len = TRIANGLES_IN_A_JOB.div_ceil(pass.triangles_each.max(1));
-        for batch in order.chunks(job_len * JOBS_IN_A_BATCH) {
-            let set_up = |job: &[ParticleIndex]| {
-                let mut triangles = Vec::with_capacity(job.len() * pass.triangles_each);
-                for particle in job.iter().filter_map(|&index| item.particle(index)) {
-                    (pass.assemble)(&assembler, &particle, &mut triangles);
-                }
-                triangles
-            };
-            let jobs: Vec<_> = batch.par_chunks(job_len).map(set_up).collect();
-            target.draw(jobs.iter().flatten(), &shader);
+        let (material, each) = (&pass.material, pass.triangles_each());
+        let assembler = Assembler::new(item, material, *lens);
+        let sampler = material.texture.map(|texture| self.sampler(texture, Alpha::of(material.blend)));
+        let shader = Shader::new(material, sampler, lens, self.effect.color_space);
+        let mut draw_particles = |assemble: &(dyn Fn(&Particle, &mut Vec<Triangle>) + Sync)| {
+            draw_all(order, each, &shader, target, |&index, triangles| {
+                item.particle(index).iter().for_each(|particle| assemble(particle, triangles));
+            });
+        };
+        match &pass.kind {
+            Kind::Sprites => draw_particles(&|particle, triangles| assembler.sprite(particle, triangles)),
+            Kind::Trails { .. } => {
+                draw_particles(&|particle, triangles| assembler.trail(particle, triangles))
+            }
+            Kind::Models(piece) => {
+                draw_particles(&|particle, triangles| assembler.model(piece, particle, triangles))
+            }
+            Kind::Chain => {
+                let quads: Vec<_> = item.chain(&lens.camera, &mut Sorter::new()).collect();
+                draw_all(&quads, each, &shader, target, |quad, triangles| assembler.link(quad, triangles));
+            }
         }
+    }
+
+    fn sampler(&self, texture: usize, alpha: Alpha) -> &Sampler {
+        self.samplers[texture][alpha as usize].get_or_init(|| {
+            Sampler::new(
+                &self.effect.textures[texture],
+                &self.images[texture],
+                self.effect.color_space,
+                alpha,
+            )
+        })
     }
 }
 
-/// The triangles that it takes to draw `view`, before any are culled.
-pub fn triangle_count(view: View<'_>) -> usize {
-    let each = |item: &Item<'_>| passes(item).iter().map(|pass| pass.triangles_each).sum::<usize>();
-    view.items().map(|item| item.count() * each(&item)).sum()
-}
-
-/// An item's draw calls, in order.
-fn passes<'a>(item: &Item<'a>) -> Vec<Pass<'a>> {
-    let (draw, material) = (item.draw(), item.draw().material);
-    let mut passes = vec![match draw.geometry {
-        Geometry::Model(model) => {
-            let triangles_each = item.program().effect().meshes[model.mesh].triangles.len();
-            Pass { material, triangles_each, assemble: Assembler::model }
-        }
-        _ => Pass { material, triangles_each: 2, assemble: Assembler::sprite },
-    }];
-    if let Some(trail) = draw.trail {
-        let mut untextured = Material::default();
-        untextured.blend = trail.blend;
-        let triangles_each = 2 * (trail.points as usize - 1);
-        // A particle covers its trail. Solid ones go first and leave that to the depth test.
-        let place = usize::from(material.writes_depth);
-        passes.insert(place, Pass { material: untextured, triangles_each, assemble: Assembler::trail });
+/// Draws things in order, while several threads make their triangles.
+fn draw_all<T: Sync>(
+    things: &[T],
+    triangles_each: usize,
+    shader: &Shader<'_>,
+    target: &mut Target,
+    assemble: impl Fn(&T, &mut Vec<Triangle>) + Sync,
+) {
+    let job_len = TRIANGLES_IN_A_JOB.div_ceil(triangles_each.max(1));
+    for batch in things.chunks(job_len * JOBS_IN_A_BATCH) {
+        let set_up = |job: &[T]| {
+            let mut triangles = Vec::with_capacity(job.len() * triangles_each);
+            job.iter().for_each(|thing| assemble(thing, &mut triangles));
+            triangles
+        };
+        let jobs: Vec<_> = batch.par_chunks(job_len).map(set_up).collect();
+        target.draw(jobs.iter().flatten(), shader);
     }
-    passes
 }

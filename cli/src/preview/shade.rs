@@ -1,10 +1,10 @@
-//! The fragment stage: depth test, texture, softness and blending.
+//! The fragment stage: depth test, texture, cutoff, softness and blending.
 
-use emberlane::effect::{Blend, Material};
+use emberlane::effect::{Blend, ColorSpace, Material};
 use glam::{Vec4, Vec4Swizzles};
 
 use super::texture::{Detail, Sampler};
-use super::{Lens, triangle::Triangle};
+use super::{Lens, color::brightest, triangle::Triangle};
 
 /// Where w changes by less than this share along a span, one choice of mipmaps serves all of it.
 const LEVEL_ENOUGH: f32 = 1e-3;
@@ -13,18 +13,27 @@ const LEVEL_ENOUGH: f32 = 1e-3;
 pub struct Shader<'a> {
     sampler: Option<&'a Sampler>,
     blend: Blend,
+    alpha_cutoff: f32,
     writes_depth: bool,
+    /// Where the target saturates.
+    ceiling: Vec4,
     /// The gap in depth, in world units, under which a fragment fades into what is behind it.
     soft_gap: f32,
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(material: &Material, samplers: &'a [Sampler], lens: &Lens) -> Self {
+    pub fn new(material: &Material, sampler: Option<&'a Sampler>, lens: &Lens, space: ColorSpace) -> Self {
         Self {
-            sampler: material.texture.and_then(|index| samplers.get(index)),
+            sampler,
             blend: material.blend,
+            alpha_cutoff: material.alpha_cutoff,
             writes_depth: material.writes_depth,
-            soft_gap: material.soft_depth * (lens.far - lens.near),
+            ceiling: Vec4::splat(brightest(space)),
+            soft_gap: if material.blend == Blend::Opaque {
+                0.0
+            } else {
+                material.soft_depth * (lens.far - lens.near)
+            },
         }
     }
 
@@ -55,13 +64,17 @@ impl<'a> Shader<'a> {
                 source *=
                     sampler.sample(uv, span_detail.unwrap_or_else(|| detail(sampler, triangle, surface)));
             }
+            // Rounding can leave an alpha of 0 a little below that.
+            if source.w.max(0.0) < self.alpha_cutoff {
+                continue;
+            }
             if gap < self.soft_gap {
                 let share = gap / self.soft_gap;
                 source *= share * share * (3.0 - 2.0 * share);
             }
-            *target = blend(self.blend, source, *target);
+            *target = blend(self.blend, source, *target).min(self.ceiling);
             // What cannot be seen must not hide anything.
-            if self.writes_depth && source.w > 0.0 {
+            if self.writes_depth && (source.w > 0.0 || replaces(self.blend)) {
                 *scene_depth = depth;
             }
         }
@@ -75,13 +88,20 @@ fn detail(sampler: &Sampler, triangle: &Triangle, surface: Vec4) -> Detail {
     sampler.detail(steps.map(|step| (step.xy() - uv * step.w) / surface.w))
 }
 
-/// The formulas of [`Blend`], for a premultiplied `source`.
+/// Whether a mode leaves nothing of the target, even at an alpha of 0.
+pub fn replaces(mode: Blend) -> bool {
+    matches!(mode, Blend::Opaque | Blend::Replace)
+}
+
+/// The formulas of [`Blend`], for a `source` that is held as its mode needs.
 #[inline(always)]
 fn blend(mode: Blend, source: Vec4, target: Vec4) -> Vec4 {
     match mode {
         Blend::Additive => source + target,
         Blend::Multiply => target * (source + (1.0 - source.w)),
         Blend::Screen => source + target * (1.0 - source),
+        Blend::Subtract => (target - source).max(Vec4::ZERO),
+        Blend::Opaque | Blend::Replace => source,
         _ => source + target * (1.0 - source.w),
     }
 }

@@ -4,13 +4,12 @@ use emberlane::effect::{ColorSpace, Filter, Texture, Wrap};
 use emberlane_formats::Image;
 use glam::{UVec2, Vec2, Vec4};
 
-use super::color::decode;
+use super::color::{Alpha, decode};
 
 /// The stored value of a full channel.
 const FULL: f32 = u16::MAX as f32;
 
-/// A texture with its sampling rules. Its texels are premultiplied by alpha, so that the hidden
-/// colour of clear ones cannot be filtered into a dark rim.
+/// A texture with its sampling rules.
 pub struct Sampler {
     /// From the whole image down to one texel, or just the first.
     levels: Vec<Level>,
@@ -33,13 +32,13 @@ pub struct Detail {
 
 impl Sampler {
     /// Converts `image` to the space that its effect blends in.
-    pub fn new(texture: &Texture, image: &Image, blend_space: ColorSpace) -> Self {
+    pub fn new(texture: &Texture, image: &Image, blend_space: ColorSpace, alpha: Alpha) -> Self {
         let is_encoded = texture.color_space == ColorSpace::Srgb;
         let channel = |byte| if is_encoded { decode(byte, blend_space) } else { f32::from(byte) / 255.0 };
         let table: Vec<f32> = (0..=u8::MAX).map(channel).collect();
         let texels = image.pixels.as_chunks().0.iter().map(|&[r, g, b, a]| {
             let [r, g, b] = [r, g, b].map(|byte| table[usize::from(byte)]);
-            pack(Vec4::new(r, g, b, 1.0) * (f32::from(a) / 255.0))
+            pack(alpha.hold(Vec4::new(r, g, b, f32::from(a) / 255.0), blend_space))
         });
 
         let mut levels =
@@ -57,7 +56,7 @@ impl Sampler {
         Detail { level: level as usize, share_of_next: level.fract() }
     }
 
-    /// The premultiplied colour at `uv`.
+    /// The colour at `uv`.
     #[inline(always)]
     pub fn sample(&self, uv: Vec2, Detail { level, share_of_next }: Detail) -> Vec4 {
         let color = self.sample_level(level, uv);

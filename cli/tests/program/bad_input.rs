@@ -21,6 +21,12 @@ fn bad_flags_are_usage_errors() {
         "--emitter-velocity 1,2",
         "--emitter-velocity nan,0,0",
         "--space 4d",
+        "--gravity 1,2,3",
+        "--wind 1",
+        "--ambient 1,-1,1",
+        "--set rate",
+        "--set rate=inf",
+        "--bind target=1",
         "--memory 0",
         "--frames 0",
         "--frames -3",
@@ -53,7 +59,9 @@ fn bad_flags_are_usage_errors() {
     let lines = (dump.map(|flags| format!("dump FILE{flags}")).into_iter())
         .chain(shared.map(|flags| format!("profile FILE {flags}")))
         .chain(render.map(|flags| format!("render FILE -o {flags}")))
-        .chain(["check", "convert FILE -o a.ember", "explode"].map(String::from));
+        .chain(
+            ["check", "convert FILE -o a.ember", "convert FILE -o a.tparticles", "explode"].map(String::from),
+        );
     for line in lines {
         let outcome = folder.expect(2, &line);
         assert!(outcome.stderr.starts_with("error") && outcome.stdout.is_empty(), "`{line}`: {outcome:?}");

@@ -27,6 +27,11 @@ pub fn dot(changes: Value) -> String {
     format!("{effect:#}")
 }
 
+/// The pixels that are far brighter than the default background.
+pub fn lit_pixels(picture: &RgbImage) -> usize {
+    picture.pixels().filter(|pixel| pixel.0.iter().any(|&level| level > 60)).count()
+}
+
 pub struct Folder(TempDir);
 
 #[derive(Debug)]

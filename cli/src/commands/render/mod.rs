@@ -24,8 +24,8 @@ const PALETTE_FRAME_SIDE: u32 = 320;
 /// A shot, with all that it takes to draw it.
 struct Studio<'a> {
     shot: Shot,
-    preview: Preview,
-    program: Program,
+    preview: Preview<'a>,
+    program: &'a Program,
     shared: &'a Shared,
 }
 
@@ -38,7 +38,7 @@ impl Render {
         let studio = Studio {
             shot: self.plan(product, &input, &preview, shared)?,
             preview,
-            program: input.program,
+            program: &input.program,
             shared,
         };
 
@@ -84,7 +84,7 @@ impl Studio<'_> {
         let Shot { steps, lens, background, .. } = &self.shot;
         let mut schedule: Vec<_> = steps.iter().copied().zip(0..).collect();
         schedule.sort_unstable();
-        let mut simulation = Simulation::new(&self.program, self.shared)?;
+        let mut simulation = Simulation::new(self.program, &self.shot.staging, self.shared)?;
         let mut progress = Progress::new("drawing", schedule.len() as u64);
         for (step, index) in schedule {
             simulation.advance_to(step)?;

@@ -1,11 +1,16 @@
 //! All the decisions behind a picture, from the flags or else from the effect.
 
+use std::collections::BTreeSet;
+
 use emberlane::Program;
 
 use super::options::{Product, Render};
-use crate::film::{Moment, Timing, best_background, best_moment, overdraw, silhouettes, survey};
+use crate::film::{Framing, Moment, Subject, Timing};
+use crate::film::{best_background, best_moment, ever_emits, is_blank, is_faint, overdraw, survey};
 use crate::preview::{Lens, Preview};
-use crate::{args::Shared, diagnostics, failure::Failure, input::Input};
+use crate::{
+    args::Shared, diagnostics, failure::Failure, input::Input, simulation::Simulation, staging::Staging,
+};
 
 /// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
 const HEAVY_OVERDRAW: f32 = 16.0;
@@ -14,6 +19,7 @@ const MAX_SHADED_SAMPLES: f32 = 1e10;
 
 /// What to draw and how.
 pub struct Shot {
+    pub staging: Staging,
     /// The step of each picture, in the order in which they are shown.
     pub steps: Vec<u32>,
     /// Some of those steps, already simulated. A still has its one.
@@ -22,48 +28,96 @@ pub struct Shot {
     pub background: [u8; 3],
 }
 
+/// The camera for some moments, and what is behind them.
+struct Setting {
+    lens: Lens,
+    background: [u8; 3],
+    is_close_up: bool,
+}
+
 impl Render {
     pub(super) fn plan(
         &self,
         product: Product,
-        Input { program, images, .. }: &Input,
+        Input { program, images, staging, .. }: &Input,
         preview: &Preview,
         shared: &Shared,
     ) -> Result<Shot, Failure> {
-        let mut steps = self.steps(product, program, shared)?;
-        let mut rising = steps.clone();
-        rising.sort_unstable();
-        rising.dedup();
-        let mut moments = survey(program, shared, &rising)?;
-        if moments.iter().all(|moment| moment.frame.view().items().next().is_none()) {
-            diagnostics::print_warning("the effect has no live particles to show at that time");
-        }
-
-        let silhouettes = silhouettes(program.effect(), images);
-        let fit = |moments: &[Moment]| {
-            self.framing.fit(moments, &silhouettes, &program.effect().axes, self.size(product))
+        let (subject, mut staging) = (Subject::new(program.effect(), images), staging.clone());
+        staging.camera = Framing::first_place(&subject);
+        staging.improvise(program.effect(), |staging| ever_emits(program, staging, shared))?;
+        let survey_at = |steps: &[u32], staging: &Staging| {
+            let rising = Vec::from_iter(BTreeSet::from_iter(steps.iter().copied()));
+            survey(Simulation::new(program, staging, shared)?, &rising)
         };
-        let mut lens = fit(&moments);
-        // Before any thumbnail is drawn, since those could take too long as well.
-        let mut supersample = self.supersample_for(product, &moments, &lens)?;
-        let background = self.background.unwrap_or_else(|| best_background(preview, &moments, &lens));
+        let mut steps = self.steps(product, program, &staging, shared)?;
+        let mut moments = survey_at(&steps, &staging)?;
+
+        let mut setting = self.setting(product, &moments, &subject, preview, self.background)?;
         if product == Product::Still && steps.len() > 1 {
-            moments = vec![moments.swap_remove(best_moment(preview, &moments, &lens, background))];
-            (steps, lens) = (vec![moments[0].step], fit(&moments));
-            supersample = self.supersample_for(product, &moments, &lens)?;
+            moments =
+                vec![moments.swap_remove(best_moment(preview, &moments, &setting.lens, setting.background))];
+            steps = vec![moments[0].step];
+            setting = self.setting(product, &moments, &subject, preview, Some(setting.background))?;
         }
-        Ok(Shot { steps, moments, lens: Lens { supersample, ..lens }, background })
+        let Setting { lens, background, is_close_up } = setting;
+        if is_close_up {
+            diagnostics::print_note(
+                "showing a part, since the particles are specks in the whole; see --zoom",
+            );
+        }
+        if subject.follows_camera && staging.camera != lens.camera.position {
+            staging.camera = lens.camera.position;
+            moments = survey_at(&steps, &staging)?;
+        }
+        let supersample = self.supersample_for(product, &moments, &lens)?;
+        if moments.iter().all(|moment| moment.frame.view().items().next().is_none()) {
+            let when = if self.time.is_empty() { "" } else { " at that time" };
+            diagnostics::print_warning(&format!("the effect has no live particles to show{when}"));
+        } else if is_blank(preview, &moments, &lens, background) {
+            diagnostics::print_warning("the effect has live particles, but nothing of them shows");
+        }
+        Ok(Shot { staging, steps, moments, lens: Lens { supersample, ..lens }, background })
+    }
+
+    fn setting(
+        &self,
+        product: Product,
+        moments: &[Moment],
+        subject: &Subject,
+        preview: &Preview,
+        background: Option<[u8; 3]>,
+    ) -> Result<Setting, Failure> {
+        let with = |lens: Lens, is_close_up| {
+            // Before any thumbnail is drawn, since those could take too long as well.
+            self.supersample_for(product, moments, &lens)?;
+            let background = background.unwrap_or_else(|| best_background(preview, moments, &lens));
+            Ok(Setting { lens, background, is_close_up })
+        };
+        let whole = with(self.framing.fit(moments, subject, self.size(product)), false)?;
+        match self.framing.close_up(moments, subject, &whole.lens) {
+            Some(lens) if is_faint(preview, moments, &whole.lens, whole.background) => {
+                with(lens, true).or(Ok(whole))
+            }
+            _ => Ok(whole),
+        }
     }
 
     /// The step of each picture, or for a still those to choose from. There is at least one.
-    fn steps(&self, product: Product, program: &Program, shared: &Shared) -> Result<Vec<u32>, Failure> {
+    fn steps(
+        &self,
+        product: Product,
+        program: &Program,
+        staging: &Staging,
+        shared: &Shared,
+    ) -> Result<Vec<u32>, Failure> {
         if self.time.len() > 1 || (product == Product::Still && self.time.len() == 1) {
             return self.time.iter().map(|&time| shared.steps_in(time)).collect();
         }
         let (start, duration) = match (self.time.first(), self.duration) {
             (Some(&start), Some(duration)) => (start, duration),
             (start, duration) => {
-                let Timing { show, busy } = Timing::of(program, shared)?;
+                let Timing { show, busy } = Timing::of(program, staging, shared)?;
                 if product == Product::Still {
                     return Ok(if busy.is_empty() { vec![0] } else { busy });
                 }

@@ -4,12 +4,13 @@ use emberlane::effect::{
     Axes, Burst, Curve, Direction, Emitter, Geometry, Interval, Mesh, Model, Order, Pool, Trail,
 };
 use emberlane::{CompileOptions, Effect, Program, Spawn, World};
+use emberlane_formats::Image;
 
 use super::*;
 use crate::preview::Preview;
 
 /// One white particle of this size for each velocity, in unconverted colour.
-fn particles(size: f32, velocities: &[Vec3]) -> Effect {
+pub fn particles(size: f32, velocities: &[Vec3]) -> Effect {
     let mut effect = Effect::default();
     (effect.color_space, effect.looping) = (ColorSpace::Srgb, false);
     let mut pool = Pool::default();
@@ -26,13 +27,17 @@ fn particles(size: f32, velocities: &[Vec3]) -> Effect {
 }
 
 /// After a second, when each particle's position equals its velocity.
-fn drawn(effect: &Effect, lens: Lens) -> RgbImage {
+pub fn drawn(effect: &Effect, lens: Lens) -> RgbImage {
+    drawn_with(effect, &[], lens)
+}
+
+pub fn drawn_with(effect: &Effect, images: &[Image], lens: Lens) -> RgbImage {
     let mut options = CompileOptions::default();
     options.float_colors = true;
     let mut world = World::new();
     world.spawn(&Program::compile_with(effect, &options).unwrap(), Spawn::at(Vec3::ZERO)).unwrap();
     (0..60).for_each(|_| world.step(1.0 / 60.0));
-    Preview::new(effect, &[]).draw(world.view(), &lens, BLACK)
+    Preview::new(effect, images).draw(world.view(), &lens, BLACK)
 }
 
 #[test]

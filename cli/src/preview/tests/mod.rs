@@ -2,6 +2,7 @@
 
 mod coverage;
 mod effects;
+mod geometry;
 mod shading;
 
 use emberlane::draw::Camera;
@@ -10,7 +11,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use image::RgbImage;
 
 use super::clip::{Vertex, clip};
-use super::{Lens, Sampler, Shader, Target, Triangle, color};
+use super::{Alpha, Lens, Sampler, Shader, Target, Triangle, color};
 
 const SIDE: u32 = 16;
 const BLACK: [u8; 3] = [0; 3];
@@ -44,17 +45,17 @@ struct Canvas {
     lens: Lens,
     space: ColorSpace,
     target: Target,
-    samplers: Vec<Sampler>,
+    sampler: Option<Sampler>,
 }
 
 impl Canvas {
     fn new(lens: Lens, space: ColorSpace, background: [u8; 3]) -> Self {
         let target = Target::new(&lens, color::from_display(background, space));
-        Self { lens, space, target, samplers: Vec::new() }
+        Self { lens, space, target, sampler: None }
     }
 
     fn quad(&mut self, corners: [Vec3; 4], color: [f32; 4], material: Material) -> &mut Self {
-        let color = color::premultiply(Vec4::from(color), self.space);
+        let color = Alpha::of(material.blend).hold(Vec4::from(color), self.space);
         let uvs = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         let vertex = |at: usize| Vertex { clip: self.lens.project(corners[at]), uv: uvs[at], color };
         let mut triangles = Vec::new();
@@ -62,7 +63,8 @@ impl Canvas {
             let set_up = |piece| triangles.extend(Triangle::new(piece, self.lens.samples()));
             clip(half.map(vertex), self.lens.near, set_up);
         }
-        self.target.draw(triangles.iter(), &Shader::new(&material, &self.samplers, &self.lens));
+        self.target
+            .draw(triangles.iter(), &Shader::new(&material, self.sampler.as_ref(), &self.lens, self.space));
         self
     }
 

@@ -5,7 +5,7 @@ use emberlane_formats::Image;
 
 use super::*;
 
-const BLENDS: [Blend; 4] = [Blend::Alpha, Blend::Additive, Blend::Multiply, Blend::Screen];
+const BLENDS: [Blend; 5] = [Blend::Alpha, Blend::Additive, Blend::Multiply, Blend::Screen, Blend::Subtract];
 const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
 
@@ -14,10 +14,8 @@ fn blended(space: ColorSpace, background: [u8; 3], color: [f32; 4], blend: Blend
 }
 
 fn textured(mut canvas: Canvas, corners: [Vec3; 4], texture: &Texture, image: &Image) -> RgbImage {
-    canvas.samplers.push(Sampler::new(texture, image, canvas.space));
-    let mut material = material(Blend::Alpha);
-    material.texture = Some(0);
-    canvas.quad(corners, [1.0; 4], material).picture()
+    canvas.sampler = Some(Sampler::new(texture, image, canvas.space, Alpha::Premultiplied));
+    canvas.quad(corners, [1.0; 4], material(Blend::Alpha)).picture()
 }
 
 fn solid() -> Material {
@@ -34,7 +32,7 @@ fn two_texels() -> Image {
 #[test]
 fn each_blend_mode_follows_its_formula() {
     // d = (0.4, 0.8, 0.2), and c·a = (0.6, 0.3, 0).
-    let expected = [[194, 158, 20], [255, 255, 51], [102, 143, 20], [194, 219, 51]];
+    let expected = [[194, 158, 20], [255, 255, 51], [102, 143, 20], [194, 219, 51], [0, 128, 51]];
     for (blend, expected) in BLENDS.into_iter().zip(expected) {
         assert_eq!(
             blended(ColorSpace::Srgb, [102, 204, 51], [1.0, 0.5, 0.0, 0.6], blend),
@@ -45,7 +43,40 @@ fn each_blend_mode_follows_its_formula() {
 }
 
 #[test]
-fn alpha_zero_changes_nothing_in_any_mode() {
+fn opaque_and_replace_leave_nothing_of_the_target() {
+    let over_white = |alpha, blend| blended(ColorSpace::Srgb, WHITE, [1.0, 0.4, 0.0, alpha], blend);
+    assert_eq!([0.6, 0.0].map(|alpha| over_white(alpha, Blend::Opaque)), [[255, 102, 0]; 2]);
+    assert_eq!([0.6, 0.0].map(|alpha| over_white(alpha, Blend::Replace)), [[153, 61, 0], BLACK]);
+}
+
+#[test]
+fn an_srgb_target_saturates_at_both_ends() {
+    let mut canvas = Canvas::new(parallel(), ColorSpace::Srgb, [204, 51, 0]);
+    for (color, blend) in [
+        (RED, Blend::Additive),
+        ([0.4, 0.4, 0.0, 1.0], Blend::Subtract),
+        ([0.0, 0.2, 0.0, 1.0], Blend::Additive),
+    ] {
+        canvas.quad(square(4.0, 0.0), color, material(blend));
+    }
+    assert_eq!(canvas.middle(), [153, 51, 0]);
+}
+
+#[test]
+fn a_fragment_below_the_cutoff_leaves_neither_colour_nor_depth() {
+    // The four pixels' alphas are 0, 0.25, 0.75 and 1 from the texture, times 0.8.
+    let image = Image::from_fn(2, 1, |x, _| [255, 0, 0, 255 * x as u8]);
+    let mut canvas = Canvas::new(parallel(), ColorSpace::Srgb, BLACK);
+    canvas.sampler = Some(Sampler::new(&Texture::new(""), &image, canvas.space, Alpha::Straight));
+    let mut cut_out = solid();
+    (cut_out.blend, cut_out.alpha_cutoff) = (Blend::Opaque, 0.22);
+    canvas.quad(square(2.0, 0.0), [1.0, 1.0, 1.0, 0.8], cut_out).sampler = None;
+    canvas.quad(square(2.0, -1.0), [0.2, 0.0, 0.0, 1.0], solid());
+    assert_eq!(reds(&canvas.picture(), 8)[6..10], [51, 51, 255, 255]);
+}
+
+#[test]
+fn alpha_zero_changes_nothing_in_any_mode_that_blends() {
     for (blend, space) in
         BLENDS.into_iter().flat_map(|blend| [(blend, ColorSpace::Srgb), (blend, ColorSpace::Linear)])
     {

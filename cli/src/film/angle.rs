@@ -1,0 +1,81 @@
+//! Which way to look, where the usual way would show little.
+
+use emberlane::draw::Camera;
+use emberlane::effect::{Axes, Handedness};
+use glam::Vec3;
+
+use super::outline::Mark;
+
+/// A later angle is taken only if it shows this many times more.
+const HABIT: f64 = 2.0;
+
+/// In degrees.
+#[derive(Clone, Copy)]
+pub(super) struct Angle {
+    pub yaw: f64,
+    pub pitch: f64,
+}
+
+impl Angle {
+    /// In order of preference: from the front, from above for what lies flat, and from the side for
+    /// what points at the viewer.
+    pub const FROM_OUTSIDE: &[Self] = &[Self::new(0.0, 12.0), Self::new(0.0, 40.0), Self::new(60.0, 20.0)];
+    /// All around, and then up and down.
+    pub const FROM_WITHIN: &[Self] = &[
+        Self::new(0.0, 0.0),
+        Self::new(-90.0, 0.0),
+        Self::new(90.0, 0.0),
+        Self::new(180.0, 0.0),
+        Self::new(0.0, -70.0),
+        Self::new(0.0, 70.0),
+    ];
+
+    const fn new(yaw: f64, pitch: f64) -> Self {
+        Self { yaw, pitch }
+    }
+
+    /// The first of `angles` that shows nearly as much as any.
+    pub fn best(angles: &[Self], shows: impl Fn(Self) -> f64) -> Self {
+        let shown: Vec<_> = angles.iter().map(|&angle| shows(angle)).collect();
+        let most = shown.iter().copied().fold(0.0, f64::max);
+        angles[shown.iter().position(|&shown| shown * HABIT >= most).unwrap_or(0)]
+    }
+
+    /// A camera at the origin whose pixels are one unit high. A 2D effect is seen straight on.
+    pub fn camera(self, axes: &Axes) -> Camera {
+        let front = Vec3::X.cross(axes.up).normalize_or(Vec3::Z);
+        if axes.flat {
+            return Camera::orthographic(Vec3::ZERO, -front, axes.up, 1.0, 1);
+        }
+        let [(yaw_sin, yaw_cos), (pitch_sin, pitch_cos)] =
+            [self.yaw, self.pitch].map(|degrees| (degrees.to_radians() as f32).sin_cos());
+        let hand = if axes.handedness == Handedness::Left { -1.0 } else { 1.0 };
+        let outward = front * (hand * yaw_cos) + axes.up.cross(front) * yaw_sin;
+        let forward = -(outward * pitch_cos + axes.up * pitch_sin);
+        let mut camera =
+            Camera::orthographic(Vec3::ZERO, forward, axes.up * pitch_cos - outward * pitch_sin, 1.0, 1);
+        camera.right *= hand;
+        camera
+    }
+}
+
+/// The area that the marks spread over as the camera sees them: the root of their covariance's determinant.
+pub(super) fn spread_area(marks: &[Mark], camera: &Camera) -> f64 {
+    let total: f64 = marks.iter().map(|mark| f64::from(mark.weight)).sum();
+    let mean = |of: &dyn Fn([f64; 2]) -> f64| {
+        let seen = |at: Vec3| [camera.right, camera.up].map(|axis| f64::from(at.dot(axis)));
+        marks.iter().map(|mark| f64::from(mark.weight) * of(seen(mark.position))).sum::<f64>() / total
+    };
+    let middle = [0, 1].map(|axis| mean(&|at| at[axis]));
+    let covariance = |a: usize, b: usize| mean(&|at| (at[a] - middle[a]) * (at[b] - middle[b]));
+    (covariance(0, 0) * covariance(1, 1) - covariance(0, 1).powi(2)).max(0.0).sqrt()
+}
+
+/// The weight of the marks within a cone around the camera's line of sight.
+pub(super) fn weight_ahead(marks: &[Mark], camera: &Camera, half_tangent: f32) -> f64 {
+    let is_ahead = |mark: &&Mark| {
+        let aside = (mark.position - camera.position).reject_from_normalized(camera.forward);
+        aside.length() < camera.depth(mark.position) * half_tangent
+    };
+    marks.iter().filter(is_ahead).map(|mark| f64::from(mark.weight)).sum()
+}

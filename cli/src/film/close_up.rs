@@ -1,0 +1,35 @@
+//! A part of an effect whose particles are lost in a picture of the whole.
+
+use emberlane::draw::Camera;
+use glam::Vec3;
+
+use super::{outline::Mark, spread};
+use crate::statistics::trimmed_max;
+
+/// Particles count as specks if most are thinner than this many pixels.
+const SPECK_PIXELS: f32 = 2.0;
+/// A close-up makes them this thick.
+const CLOSE_PIXELS: f32 = 4.0;
+/// The share of the effect's weight that may be thicker.
+const THICK_SHARE: f64 = 0.3;
+/// Marks among which the most crowded place is sought.
+const CANDIDATES: usize = 400;
+
+/// The most crowded point and the height of a picture there, if `marks` are specks to `camera`.
+pub(super) fn close_up(marks: &[Mark], camera: &Camera, pixels_high: u32) -> Option<(Vec3, f32)> {
+    let most = |measure: &dyn Fn(&Mark) -> f32| {
+        trimmed_max(
+            &mut marks.iter().map(|mark| (measure(mark), mark.weight)).collect::<Vec<_>>(),
+            THICK_SHARE,
+        )
+    };
+    if most(&|mark| mark.thickness / camera.pixel_size_at(mark.position))? >= SPECK_PIXELS {
+        return None;
+    }
+    let height = Some(most(&|mark| mark.thickness)? / CLOSE_PIXELS * pixels_high as f32)
+        .filter(|it| it.is_normal())?;
+    let candidates: Vec<_> = spread(marks, CANDIDATES).map(|mark| mark.position).collect();
+    let around = |middle: Vec3| candidates.iter().filter(move |point| point.distance(middle) <= height / 2.0);
+    let crowded = *candidates.iter().max_by_key(|&&middle| around(middle).count())?;
+    Some((around(crowded).sum::<Vec3>() / around(crowded).count() as f32, height))
+}

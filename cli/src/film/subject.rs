@@ -1,0 +1,62 @@
+//! What a camera has to know about an effect.
+
+use emberlane::Effect;
+use emberlane::draw::Camera;
+use emberlane::effect::Axes;
+use emberlane_formats::Image;
+use glam::Vec3;
+
+use super::outline::{Mark, marks};
+use super::silhouette::{Silhouette, silhouettes};
+use super::{Moment, weather};
+
+/// Further than any particle's near distance.
+const FAR_AWAY: f32 = 1e12;
+
+pub struct Subject {
+    pub axes: Axes,
+    /// For each pool, unless it is left out of the framing.
+    silhouettes: Vec<Option<Silhouette>>,
+    /// All its particles are around the camera, so it can only be seen from within.
+    pub surrounds_camera: bool,
+    /// Where the camera is changes where some particles are.
+    pub follows_camera: bool,
+    /// Particles nearer the camera than this may be hidden.
+    pub near_distance: f32,
+    /// The shortest side of any box that particles wrap in, or infinity.
+    pub wrap: f32,
+}
+
+impl Subject {
+    pub fn new(effect: &Effect, images: &[Image]) -> Self {
+        let at_camera = weather::at_camera(effect);
+        let is_all_weather = at_camera.contains(&true) && !at_camera.contains(&false);
+        let framed = silhouettes(effect, images).into_iter().zip(&at_camera);
+        let sides = effect.pools.iter().flat_map(|pool| pool.wrap.to_array());
+        let wrap = sides.filter(|&side| side > 0.0).fold(f32::INFINITY, f32::min);
+        Self {
+            axes: effect.axes,
+            silhouettes: framed
+                .map(|(silhouette, &at_camera)| (is_all_weather || !at_camera).then_some(silhouette))
+                .collect(),
+            surrounds_camera: is_all_weather && !effect.axes.flat,
+            follows_camera: at_camera.contains(&true) || wrap.is_finite(),
+            near_distance: effect.pools.iter().map(|pool| pool.draw.near_distance).fold(0.0, f32::max),
+            wrap,
+        }
+    }
+
+    /// Its outline at all of `moments`, for any camera that is turned as this one is.
+    pub(super) fn marks<'a>(
+        &self,
+        moments: impl IntoIterator<Item = &'a Moment>,
+        turned: &Camera,
+    ) -> Vec<Mark> {
+        let mut distant = *turned;
+        (distant.position, distant.orthographic) = (Vec3::ZERO - turned.forward * FAR_AWAY, true);
+        moments
+            .into_iter()
+            .flat_map(|moment| marks(moment.frame.view(), &self.silhouettes, &distant))
+            .collect()
+    }
+}

@@ -75,7 +75,11 @@ pub(crate) fn items_of<'a>(
             anchor: instance.target.origin,
             rank: draw.rank + if draw.ranks_by_y { instance.pose_of(described.node).origin.y } else { 0.0 },
             from_nodes: match described.facing() {
-                Some(Facing::NodePlane(node)) => [0, 1].map(|axis| pose_of(node).axes[axis]),
+                Some(Facing::NodePlane(node)) => {
+                    // A sheared frame would stretch sprites past their bounds.
+                    let [x, y, _] = pose_of(node).axes;
+                    [x, x.normalize_or_zero().cross(y.normalize_or_zero()).cross(x.normalize_or_zero())]
+                }
                 Some(Facing::Chain { ends: Some(ends) }) => ends.map(|node| pose_of(node).origin),
                 _ => [Vec3::ZERO; 2],
             },

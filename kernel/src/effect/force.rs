@@ -93,7 +93,7 @@ impl Pull {
 pub struct Turbulence {
     /// The waves. Each costs about as much as an attractor.
     pub waves: Vec<PlaneWave>,
-    /// Multiplies their sum.
+    /// Multiplies their sum. It is read at the start of the sub-step.
     pub strength: Curve,
 }
 

@@ -77,7 +77,7 @@ pub enum Action {
         inherit_velocity: f32,
     },
     /// Takes a particle that has died into a pool of the same space, where it spends the rest of the
-    /// sub-step. It keeps its position (with any sway), its scale, its id with all that it drew from it, and the angle that
+    /// sub-step. It keeps its position (with any sway), its scale (if both pools take one), its id with all that it drew from it, and the angle that
     /// [`Look::turn_rate`](super::Look::turn_rate) has given it. The trigger cannot be birth.
     ///
     /// In a cycle of moves that takes no time, or too many hops, it waits for the next sub-step.

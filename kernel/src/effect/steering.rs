@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::{Curve, Value};
 
-/// Movement that is added to each sub-step and never enters the velocity. It is in the pool's space.
+/// Movement that is added to each sub-step and never enters the velocity. It is in the pool's space,
+/// and its curves are read at the end of the sub-step.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drift {

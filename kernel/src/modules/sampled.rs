@@ -81,7 +81,7 @@ impl<const N: usize> Sampled<N> {
             for i in block.registers() {
                 let clocks = Clocks { block, register: i, life_fraction: fractions.get(i), age: ages.get(i) };
                 for (result, value) in results.into_iter().zip(track.at(clocks)) {
-                    block.temp(result).set(i, value.snapped());
+                    block.temp(result).set(i, value);
                 }
             }
         });

@@ -43,7 +43,7 @@ enum Stage {
     Arc(Arcing),
     Bolt(Bolting),
     RepeatLife,
-    FreezeAge,
+    Freeze,
     Wrap {
         camera: [Temp; 3],
         size: Vec3,
@@ -91,7 +91,7 @@ impl Stages {
         }
         match pool.expiry {
             Expiry::Repeat => in_flight.push(Stage::RepeatLife),
-            Expiry::Freeze => in_flight.push(Stage::FreezeAge),
+            Expiry::Freeze => in_flight.push(Stage::Freeze),
             Expiry::Die | Expiry::Hold => {}
         }
         for (number, sway) in pool.sways.iter().enumerate() {
@@ -135,7 +135,7 @@ impl StageList {
                 Stage::Arc(ref arc) => arc.place(block),
                 Stage::Bolt(ref bolt) => bolt.place(block),
                 Stage::RepeatLife => repeat_life(block),
-                Stage::FreezeAge => freeze_age(block),
+                Stage::Freeze => freeze(block),
                 Stage::Wrap { camera, size } => wrap(block, camera, size),
                 Stage::Turn { turn, rate, ref curve, flight } => {
                     add_turn(block, turn, [rate, curve.sample_now(block)[0]], flight)
@@ -175,11 +175,13 @@ fn repeat_life<S: Simd>(block: &Block<'_, S>) {
     });
 }
 
-fn freeze_age<S: Simd>(block: &Block<'_, S>) {
+fn freeze<S: Simd>(block: &Block<'_, S>) {
     pass!(block.simd, move || {
         let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
         for i in block.registers() {
-            age.set(i, age.get(i).min(life.get(i)));
+            let frozen = !age.get(i).below(life.get(i));
+            age.set_where(i, frozen, life.get(i));
+            block.column3(Column::VELOCITY).set_where(i, frozen, block.simd.splat3(Vec3::ZERO));
         }
     });
 }

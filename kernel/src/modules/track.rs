@@ -64,6 +64,11 @@ impl<const N: usize> Track<N> {
         if let Some(period) = self.period {
             time = (time - (time / period).floor() * period).max(0.0);
         }
-        self.spline.at(time)
+        let mut values = self.spline.at(time);
+        for value in &mut values {
+            // The cube of a small time can be a denormal.
+            *value = value.snapped();
+        }
+        values
     }
 }

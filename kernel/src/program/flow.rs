@@ -8,6 +8,9 @@ use crate::animation::Score;
 use crate::effect::{Action, Cycle, Effect, Emitter, Expiry, Link, Pool, Trigger, Value};
 use crate::limits::MAX_CAPACITY;
 
+/// Seconds. A particle that is kept up is replaced at most twice in a sub-step, here at 240 a second.
+const QUICKEST_REPLACEMENT: f32 = 1.0 / 480.0;
+
 pub(super) struct Flow {
     pub capacities: Vec<u32>,
     /// For each link, the most live particles that it gives one parent.
@@ -92,6 +95,16 @@ impl Flow {
             .zip(&births)
             .map(|(pool, births)| births.within(estimator.stay(pool)))
             .collect();
+        for emitter in &effect.emitters {
+            // However fast they are replaced, no more than so many are alive.
+            if let Some(upkeep) = emitter.upkeep.filter(|_| {
+                wiring.emitters[emitter.pool].len() == 1 && wiring.feeders[emitter.pool].is_empty()
+            }) {
+                let others = estimator.scheduled(&Emitter { upkeep: None, ..emitter.clone() });
+                needs[emitter.pool] = libm::floor(estimator.most(upkeep.count).max(0.0))
+                    + others.within(estimator.stay(&effect.pools[emitter.pool]));
+            }
+        }
         for family in wiring.families.values() {
             // A particle that keeps its age is counted already in the pool that it came from.
             let keeps_age =
@@ -125,6 +138,17 @@ impl Estimator<'_> {
             Some(shared) if shared.min < 0.0 => f32::INFINITY,
             Some(shared) => shared.max,
             None => pool.life_limits().max,
+        }
+    }
+
+    fn shortest_life(&self, pool: &Pool) -> f32 {
+        let can_be_killed = !pool.colliders.is_empty() || !pool.surfaces.is_empty() || pool.sink.is_some();
+        match pool.shared_life.map(|life| self.score.range(life)) {
+            _ if can_be_killed && pool.family.is_none() => 0.0,
+            _ if pool.expiry != Expiry::Die => f32::INFINITY,
+            Some(shared) if shared.max < 0.0 => f32::INFINITY,
+            Some(shared) => shared.min,
+            None => pool.life_limits().min,
         }
     }
 
@@ -175,7 +199,7 @@ impl Estimator<'_> {
             births.add(Births { at_once, per_second, ever: ever(firings) }, largest);
         }
         if let Some(upkeep) = emitter.upkeep {
-            let per_second = 1.0 / f64::from(self.longest_life(pool).max(effect.max_substep));
+            let per_second = 1.0 / f64::from(self.shortest_life(pool).max(QUICKEST_REPLACEMENT));
             births.add(Births::endless(1.0, per_second), libm::floor(self.most(upkeep.count)));
         }
         if let Some(volley) = &emitter.volley {

@@ -7,16 +7,16 @@ use core::ops::Range;
 
 use glam::Vec3;
 
+use super::follow::tamed;
 use super::late::Late;
 use super::order::{Carried, Cause, Instants, Request};
 use super::schedule::{Rule, Schedule};
-use super::worker::Scene;
 use crate::effect::{Action, Expiry};
-use crate::limits::{MAX_STATE, MAX_SUBSTEPS};
+use crate::limits::MAX_SUBSTEPS;
 use crate::modules::Wake;
-use crate::program::{Compiled, snap};
+use crate::program::Compiled;
 use crate::random::IdSequence;
-use crate::storage::{Column, Page, SlabRef, Stride};
+use crate::storage::Stride;
 use crate::time::{TICKS_PER_SECOND, Ticks, to_precise_seconds, to_ticks};
 
 /// Births in a row on one carrier.
@@ -97,65 +97,6 @@ impl Late<'_, '_> {
                 self.slots[index].instance.count_dropped(count - kept);
                 self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept as u32));
             }
-        }
-    }
-
-    /// Moves the children that follow a carrier by as much as it has just moved.
-    pub(super) fn take_followers_along(&mut self, index: usize) {
-        let scene = Scene { slots: self.slots, surroundings: self.surroundings };
-        let (Some(program), instance) = (&scene.slots[index].program, &scene.slots[index].instance) else {
-            return;
-        };
-        let program = program.compiled();
-        for link in program.followed.iter().map(|&link| &program.effect.links[link]) {
-            let (carriers, Some(pool)) = (instance.slabs_of(link.pool), link.destination(&program.effect))
-            else {
-                continue;
-            };
-            for at in carriers {
-                strides(self.pages, *at).sort_unstable_by_key(|stride| stride.id);
-            }
-            for &at in instance.slabs_of(pool) {
-                follow(self.pages, at, carriers, program, pool);
-                if instance.drawn {
-                    self.worker.redraw(&mut self.pages[at.page as usize], at.slab.into(), scene);
-                }
-            }
-        }
-    }
-}
-
-fn tamed(vector: Vec3) -> Vec3 {
-    vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
-}
-
-fn strides(pages: &mut [Page], at: SlabRef) -> &mut [Stride] {
-    pages[at.page as usize].logs.strides.written(at.slab.into())
-}
-
-/// Moves one slab of followers, and their own strides. The strides of `carriers` are sorted by id.
-fn follow(pages: &mut [Page], at: SlabRef, carriers: &[SlabRef], program: &Compiled, pool: usize) {
-    let way_of = |pages: &mut [Page], id: u32| {
-        carriers.iter().find_map(|&at| {
-            let strides = strides(pages, at);
-            strides
-                .binary_search_by_key(&id, |stride| stride.id)
-                .ok()
-                .map(|found| strides[found].to - strides[found].from)
-        })
-    };
-    let (page, Some(carrier)) = (at.page as usize, program.pools[pool].layout.carrier) else { return };
-    for lane in pages[page].live_lanes(at.slab.into()) {
-        let id = pages[page].table().column(carrier)[lane];
-        if let Some(way) = way_of(pages, id) {
-            let mut table = pages[page].table();
-            table.set_vec3(Column::POSITION, lane, tamed(table.vec3(Column::POSITION, lane) + way));
-        }
-    }
-    for own in 0..strides(pages, at).len() {
-        let Stride { carrier, to, .. } = strides(pages, at)[own];
-        if let Some(way) = way_of(pages, carrier) {
-            strides(pages, at)[own].to = tamed(to + way);
         }
     }
 }

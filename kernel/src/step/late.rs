@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use super::follow::take_followers_along;
 use super::order::{Cause, Request};
 use super::plan::Plan;
 use super::worker::{Scene, Worker};
@@ -29,7 +30,9 @@ impl Late<'_, '_> {
         }
         for &index in &plan.late {
             self.count_room(index as usize);
-            self.take_followers_along(index as usize);
+            if let Slot { program: Some(program), instance, .. } = &self.slots[index as usize] {
+                take_followers_along(instance, program.compiled(), self.pages);
+            }
         }
         // A family's particles that are on their way from one pool to another have to arrive first.
         plan.waiting.retain(|&(index, request)| {

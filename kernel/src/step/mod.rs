@@ -7,6 +7,7 @@ mod brood;
 mod carry;
 mod director;
 mod executor;
+mod follow;
 mod late;
 mod links;
 mod nursery;

@@ -5,13 +5,15 @@ use emberlane_aurora::Aurora;
 use emberlane_common::{Context, Format, Imported, Limits, MemorySource, Severity};
 use fastrand::Rng;
 
-use super::stage::is_finite;
+use super::{stage::is_finite, text::pixel};
 use crate::fixture::{Model, Style};
 
-/// A random model's supermodel and chunk, which are random too.
+/// A random model's supermodel and chunk, which are random too. Its texture is seldom missing, as painting
+/// the stand-in would take most of the test's time.
 fn files(seed: u64) -> MemorySource {
     let [base, chunk] = [1, 2].map(|index| Model::random(seed + (index << 32)).to_binary());
-    MemorySource::default().with("base.mdl", base).with("sixteen_letters!.mdl", chunk)
+    let files = MemorySource::default().with("base.mdl", base).with("sixteen_letters!.mdl", chunk);
+    if seed.is_multiple_of(32) { files } else { files.with("spark.tga", pixel(255)) }
 }
 
 fn import(bytes: &[u8], files: &MemorySource) -> Option<Imported> {

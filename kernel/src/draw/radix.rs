@@ -54,41 +54,88 @@ impl Radix {
     }
 
     fn sort_by_digits(&mut self, entries: &mut [Entry]) {
-        let (lowest, highest) = (entries.iter().map(|&entry| key_of(entry)))
-            .fold((u32::MAX, 0), |(lowest, highest), key| (lowest.min(key), highest.max(key)));
-        if lowest == highest {
-            return;
-        }
-        let digit = |entry, place: u32| ((key_of(entry) - lowest) >> (place * DIGIT_BITS)) as usize % BUCKETS;
-
+        let digit = |entry, place: u32| (key_of(entry) >> (place * DIGIT_BITS)) as usize % BUCKETS;
         self.counts.clear();
         self.counts.resize(3, [0; BUCKETS]);
         let [low, middle, high] = &mut self.counts[..] else { return };
+        let (mut least, mut most) = (Entry::MAX, 0);
         for &entry in &*entries {
+            (least, most) = (least.min(entry), most.max(entry));
             low[digit(entry, 0)] += 1;
             middle[digit(entry, 1)] += 1;
         }
+        if key_of(least) == key_of(most) {
+            return;
+        }
+
         self.spare.resize(self.spare.len().max(entries.len()), 0);
         let spare = &mut self.spare[..entries.len()];
-        scatter(entries, spare, low, |entry| digit(entry, 0));
-        scatter(spare, entries, middle, |entry| digit(entry, 1));
-        if (highest - lowest) >> (2 * DIGIT_BITS) != 0 {
-            entries.iter().for_each(|&entry| high[digit(entry, 2)] += 1);
-            scatter(entries, spare, high, |entry| digit(entry, 2));
-            entries.copy_from_slice(spare);
+        scatter(entries, spare, low, 0, |entry| digit(entry, 0));
+        if (key_of(most) >> DIGIT_BITS) - (key_of(least) >> DIGIT_BITS) < BUCKETS as u32 {
+            // The middle digit wraps at most once, so starting at the least key's does the high one's work.
+            scatter(spare, entries, middle, digit(least, 1), |entry| digit(entry, 1));
+        } else {
+            scatter(spare, entries, middle, 0, |entry| digit(entry, 1));
+            for (copy, &entry) in spare.iter_mut().zip(&*entries) {
+                *copy = entry;
+                high[digit(entry, 2)] += 1;
+            }
+            scatter(spare, entries, high, 0, |entry| digit(entry, 2));
         }
     }
 }
 
-/// One stable pass of a counting sort.
-fn scatter(from: &[Entry], to: &mut [Entry], counts: &mut [u32; BUCKETS], digit: impl Fn(Entry) -> usize) {
-    let mut start = 0;
-    for count in counts.iter_mut() {
-        start += core::mem::replace(count, start);
-    }
+/// One stable pass of a counting sort. The buckets follow one another from `first`, wrapping round.
+fn scatter(
+    from: &[Entry],
+    to: &mut [Entry],
+    counts: &mut [u32; BUCKETS],
+    first: usize,
+    digit: impl Fn(Entry) -> usize,
+) {
+    let (mut start, (wrapped, leading)) = (0, counts.split_at_mut(first));
+    leading.iter_mut().chain(wrapped).for_each(|count| start += core::mem::replace(count, start));
     for &entry in from {
         let place = &mut counts[digit(entry)];
         to[*place as usize] = entry;
         *place += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_comparison_sort_for_any_spread_of_keys() {
+        let (mut random, mut radix) = (fastrand::Rng::with_seed(1), Radix::default());
+        // All equal, in large and small ties, across a wrap of the middle digit, either side of the
+        // widest spread that two passes can sort, and anywhere.
+        let spreads = [
+            (7, 0),
+            (0, 2),
+            (5, 900),
+            (0x00FF_F000, 0x2000),
+            (0x0180_0800, 0x00FF_F7FF),
+            (0x0180_0800, 0x00FF_FFFF),
+            (0, u32::MAX),
+        ];
+        for (lowest, spread) in spreads {
+            for len in [0, 1, FEWEST_FOR_RADIX - 1, FEWEST_FOR_RADIX, 30_000] {
+                let keys: Vec<_> = (0..len)
+                    .map(|_| [lowest + random.u32(..=spread), random.u32(..3), random.u32(..5000)])
+                    .collect();
+                let mut entries: Vec<_> =
+                    keys.iter().zip(0..).map(|(keys, index)| entry(keys[0], index)).collect();
+                radix.sort(
+                    &mut entries,
+                    &[&|index| keys[index as usize][1], &|index| keys[index as usize][2]],
+                );
+
+                let mut expected: Vec<_> = (0..len as u32).collect();
+                expected.sort_by_key(|&index| keys[index as usize]);
+                assert!(entries.into_iter().map(index_of).eq(expected), "{len} keys from {lowest:#x}");
+            }
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use emberlane::draw::{Camera, ParticleIndex, Sorter};
+use emberlane::draw::{Camera, Columns, Sorter};
 use emberlane::effect::{Blend, Curve, Direction, Emitter, Interval, Order, Pool};
 use emberlane::glam::Vec3;
 use emberlane::{Effect, Program, Spawn, World};
@@ -98,17 +98,18 @@ fn sorting(name: &str, world: &World, camera: &Camera) {
     for item in world.view().items() {
         let (mut sorter, mut keyed) = (Sorter::new(), Vec::new());
         let mut radix = || _ = black_box(sorter.sort(&item, camera));
-        let mut comparing = || {
-            keyed.clear();
-            for (columns, run) in item.runs().zip(0..) {
-                let [x, y, z] = columns.position();
-                keyed.extend(x.iter().zip(y).zip(z).enumerate().map(|(lane, ((&x, &y), &z))| {
-                    (camera.depth(Vec3::new(x, y, z)), ParticleIndex { run, lane: lane as u32 })
-                }));
-            }
-            keyed.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-            black_box(&keyed);
-        };
+        let mut comparing =
+            || {
+                keyed.clear();
+                for (columns, first) in item.runs().zip((0_u32..).step_by(Columns::MAX_LEN)) {
+                    let [x, y, z] = columns.position();
+                    keyed.extend(x.iter().zip(y).zip(z).enumerate().map(|(lane, ((&x, &y), &z))| {
+                        (camera.depth(Vec3::new(x, y, z)), first + lane as u32)
+                    }));
+                }
+                keyed.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+                black_box(&keyed);
+            };
         let [ours, rival] = race([&mut radix, &mut comparing], || ());
         let (count, ratio) = (item.count(), rival / ours);
         println!("sorting {count} {name}: {ours:.3} ms, sort_unstable_by {rival:.3} ms, ratio {ratio:.2}");

@@ -25,7 +25,8 @@ fn place(@builtin(instance_index) number: u32, @builtin(vertex_index) index: u32
     let face = index / 6u;
     let corner = array(0u, 1u, 2u, 2u, 1u, 3u)[index % 6u];
     let normal = vec3f(vec3(face / 2u) == vec3(0u, 1u, 2u)) * select(1.0, -1.0, face % 2u == 1u);
-    let on_cube = normal + normal.yzx * (f32(corner % 2u) * 2.0 - 1.0) + normal.zxy * (f32(corner / 2u) * 2.0 - 1.0);
+    let on_face = vec2f(vec2(corner % 2u, corner / 2u)) * 2.0 - 1.0;
+    let on_cube = normal + normal.yzx * on_face.x + normal.zxy * on_face.y;
     let position = box(number)[0] + box(number)[1] * on_cube;
     return Varyings(view_projection * vec4(position, 1.0), position, normal);
 }

@@ -54,10 +54,12 @@ fn particle_of(number: u32) -> Particle {
     if run.packed_color != NONE {
         color = unpack4x8unorm(words[run.packed_color + lane]);
     } else if run.float_color != NONE {
-        color = vec4(vector_at(run.float_color, lane, run.len), float_at(run.float_color + 3u * run.len, lane));
+        let alpha = float_at(run.float_color + 3u * run.len, lane);
+        color = vec4(vector_at(run.float_color, lane, run.len), alpha);
     }
     let size = vec2(width, float_or(run.height, lane, width));
-    return Particle(run, pools[run.pool], lane, position_of(number), size, float_or(run.angle, lane, 0.0), color);
+    let angle = float_or(run.angle, lane, 0.0);
+    return Particle(run, pools[run.pool], lane, position_of(number), size, angle, color);
 }
 
 // The frame that it shows.

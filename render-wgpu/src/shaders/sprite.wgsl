@@ -13,6 +13,10 @@ struct Quad {
     bottom_color: vec4f,
 }
 
+fn middle_of(quad: Quad) -> vec3f {
+    return 0.5 * (quad.top_left + quad.bottom_right);
+}
+
 @vertex
 fn sprite_vertex(@builtin(instance_index) group: u32, @builtin(vertex_index) index: u32) -> Varyings {
     var number: u32;
@@ -36,7 +40,7 @@ fn sprite_vertex(@builtin(instance_index) group: u32, @builtin(vertex_index) ind
     } else {
         quad = sprite(particle, cell);
     }
-    let taller = widening(distance(quad.top_left, quad.bottom_left), 0.5 * (quad.top_left + quad.bottom_right));
+    let taller = widening(distance(quad.top_left, quad.bottom_left), middle_of(quad));
     return quad_vertex(particle, cell, quad, taller, index % 4u);
 }
 
@@ -69,14 +73,16 @@ fn sprite_axes(particle: Particle) -> mat2x3f {
             top = select(1.0, -1.0, up.y < 0.0);
         }
         case NODE_PLANE: {
-            plane = mat2x3(normalize_or(run.first_node, vec3(0.0)), normalize_or(run.second_node, vec3(0.0))) * scale;
+            let x = normalize_or(run.first_node, vec3(0.0));
+            plane = mat2x3(x, normalize_or(run.second_node, vec3(0.0))) * scale;
             top = select(1.0, -1.0, up.y < 0.0);
         }
         case LEVEL: {
             plane = mat2x3(particle.pool.level, cross(up, particle.pool.level)) * scale;
         }
         case UPRIGHT: {
-            plane = mat2x3(normalize_or(view.right - up * dot(view.right, up), particle.pool.level), up) * scale;
+            let x = normalize_or(view.right - up * dot(view.right, up), particle.pool.level);
+            plane = mat2x3(x, up) * scale;
         }
         case ALONG_LAUNCH: {
             let axis = launch_axis(particle);
@@ -124,7 +130,7 @@ fn streak(particle: Particle, cell: Cell) -> Quad {
 fn quad_vertex(particle: Particle, cell: Cell, quad: Quad, taller: f32, corner: u32) -> Varyings {
     let top = quad.top_right - quad.top_left;
     let bottom = quad.bottom_right - quad.bottom_left;
-    let wider = widening(max(length(top), length(bottom)), 0.5 * (quad.top_left + quad.bottom_right));
+    let wider = widening(max(length(top), length(bottom)), middle_of(quad));
     if CAN_FADE && max(quad.top_color.a, quad.bottom_color.a) <= 0.0 {
         return hidden();
     }

@@ -9,7 +9,8 @@ const TAU = 6.2831853;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    @location(0) color: vec4f,
+    // With several samples, the middle of a pixel can lie outside the triangle, where alpha is below 0.
+    @location(0) @interpolate(perspective, centroid) color: vec4f,
     // The texture coordinates, then the depth in front of the camera.
     @location(1) uv_depth: vec3f,
     // The alpha cutoff, the soft depth, and 1 or -1 for whether the outside of a model is anticlockwise.
@@ -23,7 +24,8 @@ fn hidden() -> Varyings {
 
 fn vertex(pool: Pool, position: vec3f, uv: vec2f, color: vec4f) -> Varyings {
     let material = vec3(pool.alpha_cutoff, pool.soft_depth, 1.0);
-    return Varyings(view.view_projection * vec4(position, 1.0), color, vec3(uv, depth_of(position)), material);
+    let clip = view.view_projection * vec4(position, 1.0);
+    return Varyings(clip, color, vec3(uv, depth_of(position)), material);
 }
 
 // A straight-alpha colour, clamped and in the form in which it is interpolated.

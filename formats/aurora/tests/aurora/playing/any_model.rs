@@ -29,10 +29,13 @@ fn import(bytes: &[u8], files: &MemorySource) -> Option<Imported> {
 fn play(Imported { effect, images, .. }: &Imported, seed: u64) -> u64 {
     assert_eq!(images.len(), effect.textures.len());
     let program = Program::compile(effect).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-    let capacities: Vec<_> = program.capacities().map(|capacity| capacity.min(200)).collect();
-    let (mut world, mut spawn) = (World::new(), Spawn::at(Vec3::Z).seeded(seed));
-    spawn.capacities = &capacities;
-    let handle = world.spawn(&program, spawn).unwrap();
+    // Small pools keep the test quick.
+    let mut small = effect.clone();
+    for (pool, capacity) in small.pools.iter_mut().zip(program.capacities()) {
+        pool.capacity = Some(capacity.min(200));
+    }
+    let mut world = World::new();
+    let handle = world.spawn(&Program::compile(&small).unwrap(), Spawn::at(Vec3::Z).seeded(seed)).unwrap();
     let run = |world: &mut World| {
         for seconds in [0.02, 0.3, 0.02, 1.0] {
             world.step(seconds);

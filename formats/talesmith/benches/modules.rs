@@ -16,7 +16,8 @@ const FOUNTAIN: &str = r#"
     "initial": { "lifetime": [1.5, 2.5], "speed": [300, 500] },
     "forces": { "enabled": true },
     "colorOverLifetime": {
-        "enabled": true, "color": [{ "position": 0, "color": "FC8" }, { "position": 1, "color": "00FF2000" }]
+        "enabled": true,
+        "color": [{ "position": 0, "color": "FC8" }, { "position": 1, "color": "00FF2000" }]
     },
     "sizeOverLifetime": { "enabled": true, "size": [{ "time": 0, "value": 1 }, { "time": 1, "value": 0.2 }] }"#;
 const NOISE: &str = r#""noise": {

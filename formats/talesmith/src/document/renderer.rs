@@ -48,7 +48,9 @@ words! {
 
 words! {
     /// The order of one emitter's particles. Old and young go by life fraction.
-    SortMode { None = "none", OldestInFront = "oldestInFront", YoungestInFront = "youngestInFront", ByY = "byY" }
+    SortMode {
+        None = "none", OldestInFront = "oldestInFront", YoungestInFront = "youngestInFront", ByY = "byY"
+    }
 }
 
 words! {

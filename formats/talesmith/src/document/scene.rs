@@ -7,7 +7,7 @@ use crate::serial::object;
 
 object! {
     /// A scene or a prefab.
-    partial Scene {
+    partial Scene [] {
         /// What all entities share.
         "environment" environment: Environment = Environment::default(),
         /// In the file's order.
@@ -17,7 +17,7 @@ object! {
 
 object! {
     /// What all of a scene's entities share.
-    partial Environment {
+    partial Environment [] {
         /// Pixels a second squared.
         "gravity" gravity: Vector = Vector::new(0.0, 980.0),
     }
@@ -25,7 +25,7 @@ object! {
 
 object! {
     /// A thing in a scene.
-    partial Entity {
+    partial Entity ["id", "name"] {
         /// What its children call it.
         "id" id: Option<String> = None,
         /// A label for tools.
@@ -65,7 +65,7 @@ pub enum ComponentData {
 
 object! {
     /// An entity's place.
-    partial Transform {
+    partial Transform ["rotation", "scale"] {
         /// From its parent.
         "position" position: Vector = Vector::new(0.0, 0.0),
         /// Kept, but not applied.

@@ -77,5 +77,7 @@ words! {
 
 words! {
     /// Whether an emitter pauses out of view. With `automatic` it does if it loops.
-    Culling { Automatic = "automatic", AlwaysSimulate = "alwaysSimulate", PauseWhenOffscreen = "pauseWhenOffscreen" }
+    Culling {
+        Automatic = "automatic", AlwaysSimulate = "alwaysSimulate", PauseWhenOffscreen = "pauseWhenOffscreen"
+    }
 }

@@ -98,7 +98,7 @@ fn tempo(speed: Field<f32>, check: &mut Check<'_>) -> f64 {
     if tempo != *speed {
         let (least, most) = TEMPOS.into_inner();
         let message = format_args!(
-            "in a scene whose emitters differ in `simulationSpeed`, each is from {least} to {most}; using {tempo}"
+            "where emitters differ in `simulationSpeed`, each is from {least} to {most}; using {tempo}"
         );
         check.report.warn(Code::REPAIRED, speed.span, message);
     }

@@ -20,7 +20,7 @@ pub(super) fn curve(field: &Field<document::Curve>, check: &mut Check<'_>) -> Cu
         let segment = match (key.interpolation, keys.get(index + 1)) {
             (Interpolation::Constant, Some(_)) => Segment::Hold,
             (Interpolation::Smooth, Some(next)) => {
-                // A Hermite segment is the Bézier curve whose controls lie a third of the way along its tangents.
+                // As a Bézier curve, a Hermite one has its controls a third of the way along its tangents.
                 let third = (f64::from(next.time) - f64::from(key.time)) / 3.0;
                 let first = f64::from(key.value) + f64::from(key.out_tangent) * third;
                 let second = f64::from(next.value) - f64::from(next.in_tangent) * third;

@@ -29,7 +29,7 @@ pub(super) fn lower(shape: &document::Shape, emitter: &mut Emitter, check: &mut 
     let fixed = along(*shape.angle);
     let mut natural = fixed;
     if *shape.enabled {
-        let region = Builder { shape, rotation: f32::from(*shape.rotation) % TAU, check }.region();
+        let region = Builder { shape, rotation: *shape.rotation % TAU, check }.region();
         let offset = region.center + Vec2::new(shape.offset.x, shape.offset.y);
         let [x, y] = offset.to_array().map(|part| check.number(&shape.offset.with(part)).into());
         (emitter.shape, emitter.shape_offset, natural) = (region.shape, [x, y, Value::ZERO], region.natural);

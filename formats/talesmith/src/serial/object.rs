@@ -9,18 +9,18 @@ use super::Serial;
 
 /// Declares a struct from a table of keys, fields and defaults, which also reads and writes it.
 ///
-/// A `partial` one is an object of which we read only some keys, so the others get no warning, and
-/// what is `null` is not written.
+/// A `partial` one is an object of which we read only some keys, so the others get no warning. The
+/// keys in its brackets are left out while they are `null`.
 macro_rules! object {
-    ($(#[$doc:meta])* partial $name:ident $fields:tt) => {
-        object!(@declare $(#[$doc])* $name $fields finish_partial false);
+    ($(#[$doc:meta])* partial $name:ident $omitted:tt $fields:tt) => {
+        object!(@declare $(#[$doc])* $name $fields finish_partial $omitted);
     };
     ($(#[$doc:meta])* $name:ident $fields:tt) => {
-        object!(@declare $(#[$doc])* $name $fields finish true);
+        object!(@declare $(#[$doc])* $name $fields finish []);
     };
     (@declare $(#[$doc:meta])* $name:ident
      { $($(#[$field_doc:meta])* $key:literal $field:ident: $kind:ty = $default:expr,)* }
-     $finish:ident $writes_null:literal) => {
+     $finish:ident [$($omitted:literal),*]) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
@@ -43,12 +43,15 @@ macro_rules! object {
             impl Serial for $name {
                 fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
                     let mut object = Object::open(json, key, report)?;
-                    Some(Self { $($field: field(&mut object, $key, || $default),)* unknown: object.$finish() })
+                    $(let $field = field(&mut object, $key, || $default);)*
+                    Some(Self { $($field,)* unknown: object.$finish() })
                 }
 
                 fn write(&self) -> Json {
                     let known = [$(($key, self.$field.value.write())),*].into_iter();
-                    with_unknown(known.filter(|(_, json)| $writes_null || json.value != Value::Null), &self.unknown)
+                    let omitted: &[&str] = &[$($omitted),*];
+                    let is_kept = |key, json: &Json| json.value != Value::Null || !omitted.contains(&key);
+                    with_unknown(known.filter(|(key, json)| is_kept(*key, json)), &self.unknown)
                 }
             }
         };

@@ -53,6 +53,7 @@ fn a_scene_keeps_what_we_do_not_read() {
     let written: String = write(&parse(SCENE, scene).unwrap()).split_whitespace().collect();
     for kept in [
         r#""id":"s""#,
+        r#""parent":null"#,
         r#""fog":0.50"#,
         r#""editor":{"locked":true}"#,
         r#"{"data":{"radius":3.0},"type":"Light"}"#,

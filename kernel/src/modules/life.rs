@@ -29,7 +29,7 @@ pub(crate) fn begin_life<S: Simd>(
                 },
             );
         }
-        for column in [layout.heading, layout.turn] {
+        for column in [layout.heading, layout.turn, layout.moves] {
             let Some(column) = column else { continue };
             for i in block.registers() {
                 block.column(column).set(i, zero);

@@ -214,13 +214,19 @@ impl Estimator<'_> {
         births
     }
 
+    /// Those that it makes on one carrier, which takes a keyed rate as it is at each moment.
+    fn carried(&self, emitter: usize) -> Births {
+        let emitter = &self.effect.emitters[emitter];
+        self.scheduled(&Emitter { rate: self.score.range(emitter.rate).max.into(), ..emitter.clone() })
+    }
+
     fn children(&self, link: &Link) -> u32 {
         let Action::Carry { emitter, head_start, .. } = link.action else { return link.births() };
-        let emitter = &self.effect.emitters[emitter];
+        let (own, emitter) = (self.carried(emitter), &self.effect.emitters[emitter]);
         let seconds = self
             .stay(&self.effect.pools[emitter.pool])
             .min(self.stay(&self.effect.pools[link.pool]) + f64::from(head_start));
-        libm::ceil(self.scheduled(emitter).within(seconds)) as u32
+        libm::ceil(own.within(seconds)) as u32
     }
 
     /// The births that a link makes, given those of the pool that it watches.
@@ -235,7 +241,7 @@ impl Estimator<'_> {
             }
             Action::Move { keeps_age, .. } => births = if keeps_age { parents } else { deaths },
             Action::Carry { emitter, head_start, .. } => {
-                let own = self.scheduled(&self.effect.emitters[emitter]);
+                let own = self.carried(emitter);
                 let alive =
                     parents.within(self.stay(pool)).min(pool.capacity.map_or(f64::INFINITY, f64::from));
                 let at_start = own.within(head_start.into());

@@ -106,7 +106,13 @@ impl Program {
         let moves_turn = effect.links.iter().any(|link| {
             matches!(link.action, Action::Move { .. }) && effect.pools[link.pool].look.turn_rate != 0.0
         });
-        let setting = Setting { effect: &effect, wiring: &wiring, moves_turn, timeline, options };
+        let rolls_in_cycles = flow.parents_first.len() < effect.pools.len()
+            && effect
+                .links
+                .iter()
+                .any(|link| link.probability < 1.0 || matches!(link.action, Action::Emit { .. }));
+        let setting =
+            Setting { effect: &effect, wiring: &wiring, moves_turn, rolls_in_cycles, timeline, options };
         let pools =
             effect.pools.iter().zip(&flow.capacities).enumerate().map(|(index, (pool, &capacity))| {
                 let family = pool.family.and_then(|label| labels.binary_search(&label).ok());

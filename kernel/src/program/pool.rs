@@ -62,6 +62,8 @@ pub(super) struct Setting<'a> {
     pub wiring: &'a Wiring,
     /// Whether any link moves particles that turn.
     pub moves_turn: bool,
+    /// Whether links form a cycle, and any leaves something to chance.
+    pub rolls_in_cycles: bool,
     pub timeline: Timeline,
     pub options: &'a CompileOptions,
 }
@@ -73,7 +75,7 @@ impl CompiledPool {
         capacity: u32,
         family: Option<usize>,
     ) -> Result<Self, CompileError> {
-        let &Setting { effect, wiring, moves_turn, timeline, options } = setting;
+        let &Setting { effect, wiring, moves_turn, rolls_in_cycles, timeline, options } = setting;
         let (pool, row) = (&effect.pools[index], Row::of("pools", index));
         let emitters = || wiring.emitters[index].iter().map(|&emitter| (emitter, &effect.emitters[emitter]));
         let watchers = || wiring.watchers[index].iter().map(|&link| &effect.links[link]);
@@ -106,13 +108,15 @@ impl CompiledPool {
             ));
         }
 
+        let takes_moves = feeders().any(|link| matches!(link.action, Action::Move { .. }));
         let needs = Needs {
             packed_color: !options.float_colors && fits_rgba8(&pool.look, effect.color_space),
             replaced: replacer.is_some(),
             numbered: emitters()
                 .any(|(_, emitter)| matches!(emitter.shape, Shape::Points { in_turn: true, .. })),
             follows,
-            turned: moves_turn && feeders().any(|link| matches!(link.action, Action::Move { .. })),
+            turned: moves_turn && takes_moves,
+            revisited: rolls_in_cycles && takes_moves,
         };
         let layout = Layout::new(pool, needs);
         let is_carry = |action| matches!(action, Action::Carry { .. });

@@ -5,7 +5,6 @@ use super::order::{Cause, Request};
 use crate::effect::{Action, Link, Trigger};
 use crate::limits::{MAX_HITS, MAX_LINK_HOPS, MIN_SECONDS};
 use crate::program::Compiled;
-use crate::random::IdSequence;
 use crate::storage::{Hit, Log, Logs, Record};
 use crate::world::{Event, Handle};
 
@@ -106,5 +105,5 @@ fn fires(link: &Link, number: usize, record: &Record) -> bool {
         Trigger::TimeOut => !record.collided,
         Trigger::Collision => record.collided,
     };
-    applies && IdSequence::of_children(record.id, number).passes(link.probability)
+    applies && record.children(number).passes(link.probability)
 }

@@ -13,7 +13,7 @@ use super::worker::{Scene, Scratch};
 use crate::effect::Action;
 use crate::modules::{Extent, Flights, begin_life, stagger_ages, tame, unit_axis};
 use crate::program::{Compiled, CompiledPool, snap};
-use crate::random::{GOLDEN, IdSequence};
+use crate::random::GOLDEN;
 use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LANES, LaneSet, Logs, Page, Temp};
 use crate::world::Instance;
@@ -125,7 +125,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
                 times_left.fill(0.0);
             }
             Cause::Link { link, parent } => {
-                IdSequence::of_children(parent.id, link.into()).write(later.wrapping_neg(), ids);
+                parent.children(link.into()).write(later.wrapping_neg(), ids);
                 times_left.fill(parent.time_left);
             }
             Cause::Move { particle, .. } => {
@@ -215,6 +215,9 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
             table.column_mut(Column::AGE)[lane] = if keeps_age { particle.age } else { 0.0 };
             if let Some(turn) = layout.turn {
                 table.column_mut(turn)[lane] = particle.turn;
+            }
+            if let Some(moves) = layout.moves {
+                table.column_mut(moves)[lane] = particle.moves.wrapping_add(1);
             }
             if let Some(scale) = layout.scale {
                 table.column_mut(scale)[lane] = particle.scale;

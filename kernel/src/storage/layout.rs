@@ -71,6 +71,8 @@ pub(crate) struct Layout {
     pub number: Option<Column>,
     /// The id of the particle that it follows.
     pub carrier: Option<Column>,
+    /// How often links have moved it.
+    pub moves: Option<Column>,
     pub birthplace: Option<[Column; 3]>,
     /// The unit vector along which it was launched.
     pub axis: Option<[Column; 3]>,
@@ -104,6 +106,8 @@ pub(crate) struct Needs {
     pub follows: bool,
     /// A link moves particles here, with their angles.
     pub turned: bool,
+    /// A particle can come here again, and its links must then roll anew.
+    pub revisited: bool,
 }
 
 impl Layout {
@@ -121,6 +125,7 @@ impl Layout {
             || flipbook.is_some_and(|flipbook| flipbook.start == FirstFrame::InTurn);
         let number = (in_order || needs.numbered).then(|| next.column());
         let carrier = needs.follows.then(|| next.column());
+        let moves = needs.revisited.then(|| next.column());
         let birthplace = matches!(pool.guide, Some(Guide::Arc(_))).then(|| next.columns());
         let axis = matches!(facing, Some(Facing::AlongLaunch { .. })).then(|| next.columns());
         let tail = matches!(facing, Some(Facing::Streak { .. })).then(|| next.columns());
@@ -149,7 +154,7 @@ impl Layout {
         let columns = next.0;
         #[rustfmt::skip]
         let layout = Self {
-            heading, turn, scale, number, carrier, birthplace, axis, tail, state_end,
+            heading, turn, scale, number, carrier, moves, birthplace, axis, tail, state_end,
             size, height, angle, color, frame, trail, vacancies, vacant_number, columns,
         };
         layout

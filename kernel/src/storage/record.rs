@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::random::{GOLDEN, IdSequence};
+
 /// One particle at its birth or death.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Record {
@@ -15,7 +17,16 @@ pub(crate) struct Record {
     pub turn: f32,
     /// Its scale column, or 1.
     pub scale: f32,
+    /// Its count of moves, or 0.
+    pub moves: u32,
     pub collided: bool,
+}
+
+impl Record {
+    /// The ids of the children that a link gives it on this occasion.
+    pub fn children(&self, link: usize) -> IdSequence {
+        IdSequence::of_children(self.id.wrapping_add(self.moves.wrapping_mul(GOLDEN)), link)
+    }
 }
 
 /// One sub-step of a particle that carries an emitter.

@@ -31,25 +31,22 @@ impl World {
         Ok(player.clip.map(|clip| (clip, to_seconds(player.time))))
     }
 
-    /// Fires the volleys that listen for a signal, as of the start of the next step, unless the
-    /// instance is stopped. It sends no event. Pools grow as in [`World::emit`].
+    /// Fires the volleys that listen for a signal, as a cue at the start of the next step would, unless
+    /// the instance is stopped. The signal itself is not sent back. Pools grow as in [`World::emit`].
     pub fn signal(&mut self, handle: Handle, signal: usize) -> Result<(), WorldError> {
         let program = self.get(handle)?.0.clone();
         let (effect, listeners) = (program.effect(), &program.compiled().score.listeners);
-        let mut fired = false;
         for &index in &listeners[row(signal, listeners.len(), "signal")?] {
-            let (emitter, instance) =
-                (&effect.emitters[index], &self.state.slots[handle.index as usize].instance);
-            if let Some(volley) =
-                emitter.volley.as_ref().filter(|_| instance.emitting && instance.is_ready(emitter.waits_for))
-            {
+            let (emitter, instance) = (&effect.emitters[index], self.get_mut(handle)?);
+            let is_ready = instance.emitting && instance.is_ready(emitter.waits_for);
+            if let Some(volley) = emitter.volley.as_ref().filter(|_| is_ready) {
                 let count = volley.count.given(&instance.rig.values) as u32;
-                self.state.surroundings.set_off(handle, instance, effect, index);
+                // A firing with no births sets off the blast.
+                instance.rig.firings[index].signals = 1;
                 self.add_pending(handle, index, count)?;
-                fired = true;
             }
         }
-        if fired { self.make_room(handle, Occasion::Request) } else { Ok(()) }
+        self.make_room(handle, Occasion::Request)
     }
 
     /// Has an emitter make `count` particles at the start of the next step, even if the instance is

@@ -128,7 +128,7 @@ pub enum Event {
         /// Where the particle was, or for a cue the instance, in the world.
         position: Vec3,
     },
-    /// A cue has set off a blast.
+    /// A volley has set off a blast.
     #[non_exhaustive]
     Blast {
         /// Whose.

@@ -23,6 +23,7 @@ mod detect;
 mod error;
 mod load;
 mod normalize;
+mod observed;
 mod root;
 
 pub use detect::{format_of_file, format_of_name};
@@ -42,10 +43,15 @@ pub use emberlane_rocket_club as rocket_club;
 #[cfg(feature = "talesmith")]
 pub use emberlane_talesmith as talesmith;
 pub use error::LoadError;
-pub use load::{LoadOptions, Loaded, load, load_from};
+pub use load::{LoadOptions, Loaded, load, load_from, load_observed};
 pub use normalize::{Normalized, normalize};
 
 /// Compiles the README's example.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+/// And those of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/directing.md")]
+struct Directing;

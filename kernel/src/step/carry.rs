@@ -73,11 +73,13 @@ impl Late<'_, '_> {
                 Rule::Steady(rate) => at_rate(rate),
                 Rule::Rate { rate, scale } => at_rate(rate.now(values) * scale.given(values)),
                 Rule::Burst(repeats) => {
-                    let run = repeats.births(&window, ids).map(|(count, instants, firing)| Run {
-                        count,
-                        instants,
-                        last: firing.wrapping_mul(repeats.largest()).wrapping_add(count - 1),
-                    });
+                    let run = repeats.births(&window, ids, instance.controls.bursts).map(
+                        |(count, instants, firing)| Run {
+                            count,
+                            instants,
+                            last: firing.wrapping_mul(repeats.largest().max(count)).wrapping_add(count - 1),
+                        },
+                    );
                     [run, None]
                 }
                 Rule::Distance { .. } | Rule::Volley | Rule::Upkeep { .. } => continue,

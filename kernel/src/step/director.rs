@@ -146,7 +146,9 @@ impl Director<'_, '_> {
             _ if !is_ready => {}
             Rule::Burst(repeats) => {
                 let dice = instance.pools[usize::from(schedule.pool)].ids.branch(number as u32);
-                if let Some((count, instants, _)) = repeats.births(window, dice.branch(instance.replays)) {
+                if let Some((count, instants, _)) =
+                    repeats.births(window, dice.branch(instance.replays), instance.controls.bursts)
+                {
                     self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, count);
                 }
             }

@@ -58,8 +58,13 @@ impl Repeats {
             + firing % self.per_pass * self.interval
     }
 
-    /// The births in `window`, and the number of the first firing there. `dice` decides what is left to chance.
-    pub fn births(&self, window: &Range<Ticks>, dice: IdSequence) -> Option<(u64, Instants, u64)> {
+    /// The births in `window` times `scale`, and the number of the first firing there. `dice` decides what is left to chance.
+    pub fn births(
+        &self,
+        window: &Range<Ticks>,
+        dice: IdSequence,
+        scale: f32,
+    ) -> Option<(u64, Instants, u64)> {
         let firings = self.fired_before(window.start)..self.fired_before(window.end);
         if firings.is_empty() {
             return None;
@@ -80,6 +85,7 @@ impl Repeats {
                 (births, fired, span.start) = (scaled(births), scaled(fired), firings.start);
             }
         }
+        births = libm::rint(births as f64 * f64::from(scale)) as u64;
         let [first, last] = [span.start, span.end - 1].map(|firing| window.end - self.time_of(firing));
         (births > 0).then(|| (births, Instants::spread(first, last, fired, births), firings.start))
     }

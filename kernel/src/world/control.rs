@@ -38,10 +38,13 @@ impl World {
     pub fn set_controls(&mut self, handle: Handle, controls: Controls) -> Result<(), WorldError> {
         let [rate, speed, playback] =
             checked(Vec3::new(controls.rate, controls.speed, controls.playback), "control")?.into();
-        if rate < 0.0 || playback < 0.0 {
+        let bursts = checked(Vec3::splat(controls.bursts), "control")?.x;
+        if rate < 0.0 || bursts < 0.0 || playback < 0.0 {
             return Err(WorldError::OutOfRange("control"));
         }
-        self.with_program(handle, |instance, _| instance.controls = Controls { rate, speed, playback })
+        self.with_program(handle, |instance, _| {
+            instance.controls = Controls { rate, bursts, speed, playback }
+        })
     }
 
     /// Ends emission and lets the particles live out their lives. Their links still fire. An effect

@@ -82,6 +82,8 @@ impl Spawn<'_> {
 pub struct Controls {
     /// Multiplies every emitter's rate, but not its bursts. At least 0.
     pub rate: f32,
+    /// Multiplies the births of every burst, which are then rounded. At least 0.
+    pub bursts: f32,
     /// Multiplies the speed at which particles are launched, children too.
     pub speed: f32,
     /// Multiplies time. At least 0, which pauses the instance.
@@ -90,7 +92,7 @@ pub struct Controls {
 
 impl Default for Controls {
     fn default() -> Self {
-        Self { rate: 1.0, speed: 1.0, playback: 1.0 }
+        Self { rate: 1.0, bursts: 1.0, speed: 1.0, playback: 1.0 }
     }
 }
 

@@ -11,10 +11,14 @@ use std::arch::asm;
 use std::hint::black_box;
 
 use emberlane::SimdLevel;
+use emberlane::effect::{Curve, Key, Segment};
+use emberlane::glam::Vec3;
+use emberlane::limits::{MAX_MAGNITUDE, MIN_MAGNITUDE};
 
 use support::FRAME;
 use support::check::for_all;
 use support::digest::Digest;
+use support::effects::stream;
 use support::executors::{Threads, Wrapped};
 use support::host::{Host, game};
 use support::rig::{Rig, compile};
@@ -84,6 +88,15 @@ fn strong_drag_never_leads_into_the_denormals() {
             .map(|mut rig| [(); STEPS].map(|()| Digest::of(&rig.step(FRAME).world)))
             .collect::<Vec<_>>()
     };
+    assert_eq!(with_flushing(true, play), with_flushing(false, play));
+}
+
+#[test]
+fn the_start_of_a_very_flat_curve_is_no_denormal() {
+    let flat = Key::with_segment(0.0, Vec3::ZERO, Segment::Cubic(Vec3::ZERO, Vec3::ZERO));
+    let mut effect = stream(600.0, 1.0);
+    effect.pools[0].look.color = Curve::new(vec![flat, Key::new(MAX_MAGNITUDE, Vec3::Z * MIN_MAGNITUDE)]);
+    let play = || Digest::of(&Rig::new(&effect).step(1.0).world);
     assert_eq!(with_flushing(true, play), with_flushing(false, play));
 }
 

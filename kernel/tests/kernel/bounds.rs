@@ -131,3 +131,19 @@ fn an_empty_instance_has_no_bounds() {
     rig.world.clear(rig.handle).unwrap();
     assert!(!has_bounds(&rig), "after clearing");
 }
+
+#[test]
+fn bounds_hold_a_sprite_in_the_plane_of_a_sheared_node() {
+    let effect = with(burst(1, 9.0), |effect| {
+        let facing = Facing::NodePlane(add_node(effect, None, Vec3::ZERO));
+        effect.pools[0].draw.geometry = sprite(|sprite| sprite.facing = facing);
+    });
+    for y_axis in [Vec3::NEG_X, Vec3::new(1.0, 0.1, 0.0)] {
+        let mut rig = Rig::placed(
+            &effect,
+            Affine3A::from_cols(Vec3::X.into(), y_axis.into(), Vec3::Z.into(), Vec3::ZERO.into()),
+        );
+        assert_eq!(rig.step(FRAME).stats().live, 1);
+        assert_bounds_hold(rig.world.view(), &front_camera());
+    }
+}

@@ -11,7 +11,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::support::check::for_all;
-use crate::support::effects::{add_opening, add_parameter, add_pool, floor, keys, link, scatter};
+use crate::support::effects::{
+    add_carried, add_children, add_opening, add_parameter, add_pool, burst, floor, keys, link, scatter,
+    stream,
+};
 use crate::support::rig::Rig;
 use crate::support::with;
 
@@ -87,12 +90,15 @@ fn effects() -> impl Strategy<Value = Effect> {
     })
 }
 
-/// Other births have an upkeep replace its pool in every sub-step, however short, which nothing bounds.
+/// Other births, or a keyed count, can have an upkeep replace its pool in every sub-step, however short.
+/// Nothing bounds the children of those.
 fn disturbs_an_upkeep(effect: &Effect) -> bool {
     effect.emitters.iter().filter(|emitter| emitter.upkeep.is_some()).any(|emitter| {
         let is_fed = effect.pools[emitter.pool].family.is_some()
             || effect.links.iter().any(|link| link.pool + 1 == emitter.pool);
-        is_fed || emitter.rate != 0.0 || !emitter.bursts.is_empty() || emitter.volley.is_some()
+        let flickers = emitter.upkeep.is_some_and(|upkeep| upkeep.count == SMALL)
+            && effect.links.iter().any(|link| link.pool == emitter.pool);
+        is_fed || flickers || emitter.rate != 0.0 || !emitter.bursts.is_empty() || emitter.volley.is_some()
     })
 }
 
@@ -121,4 +127,33 @@ fn no_birth_is_dropped_at_any_step() {
         },
     );
     assert!(born.get() > 50_000, "only {born:?} births were checked");
+}
+
+#[track_caller]
+fn assert_room(effect: &Effect, dt: f32) {
+    let stats = Rig::new(effect).run(200, dt).stats();
+    assert!(stats.dropped == 0 && stats.born > 10, "{stats:?}");
+}
+
+#[test]
+fn there_is_room_for_the_children_of_an_upkeep_with_short_lives() {
+    let mut effect = stream(0.0, 1.0);
+    (effect.pools[0].life, effect.emitters[0].upkeep) =
+        (Some(Interval::new(0.001, 0.13)), Some(Upkeep::new(Value::ONE)));
+    add_children(&mut effect, 0, Trigger::Birth, 2, 0.3);
+    assert_room(&effect, 0.004);
+}
+
+#[test]
+fn there_is_room_for_a_head_start_at_the_peak_of_a_keyed_rate() {
+    let mut effect = burst(1, 0.3);
+    let emitter = add_carried(&mut effect, 0, 0.0, 0.3, false);
+    effect.links[0].action = Action::Carry { emitter, follow: false, limit: u32::MAX, head_start: 0.25 };
+    effect.emitters[emitter].rate = add_parameter(&mut effect, 0.0);
+    add_opening(
+        &mut effect,
+        0.12,
+        vec![Track::Parameter(0, keys([(0.0, 0.0), (0.04, 100.0), (0.12, -50.0)]))],
+    );
+    assert_room(&effect, 0.04);
 }

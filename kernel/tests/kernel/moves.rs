@@ -138,14 +138,25 @@ fn of_two_moves_on_one_death_the_first_takes_the_particle() {
 }
 
 #[test]
-fn a_particle_keeps_its_scale_and_turn_through_a_stage_that_uses_neither() {
+fn a_particle_keeps_its_scale_and_its_turn_through_several_stages() {
     let mut effect = burst(1, 0.5);
     let middle = add_stage(&mut effect, 0, Trigger::Death, 0.5);
     let last = add_stage(&mut effect, middle, Trigger::Death, 8.0);
-    (effect.pools[0].look.turn_rate, effect.pools[0].look.takes_scale, effect.pools[last].look.takes_scale) =
-        (2.0.into(), true, true);
+    effect.pools[0].look.turn_rate = 2.0.into();
+    effect.pools.iter_mut().for_each(|pool| pool.look.takes_scale = true);
     let mut rig = Rig::placed(&effect, Affine3A::from_scale(Vec3::splat(3.0)));
     let particle = rig.step(0.1).move_to(Vec3::ZERO).step(1.0).only_in(last);
     assert_near(particle.size, 3.0, 1e-5);
     assert_near(particle.angle, 1.0, 1e-4);
+}
+
+#[test]
+fn chance_is_rolled_anew_on_each_round_of_a_cycle() {
+    let mut effect = burst(1600, 0.1);
+    effect.links.push(with(moving(0, Trigger::Death, 0, Vec3::ONE, false), |link| link.probability = 0.5));
+    let mut rig = Rig::new(&with_room(effect, 1600));
+    rig.step(0.05);
+    for live in [800.0_f64, 400.0, 200.0, 100.0] {
+        assert_near(rig.step(0.1).stats().live as f64, live, 4.0 * live.sqrt());
+    }
 }

@@ -29,11 +29,16 @@ fn cells(draw: &Draw) -> Option<u32> {
     Some(if draw.cells.is_empty() { sprite.columns * sprite.rows } else { draw.cells.len() as u32 })
 }
 
-/// Whether the pool keeps particles at the end of their life, or may hold one that waits to move on.
+/// Whether the pool keeps particles at the end of their life, or may hold one that has had no time to
+/// leave: it waits to move on, or was born at the very end of the step with its life already over.
 fn may_outlive(item: &Item<'_>) -> bool {
     let effect = item.program().effect();
     let moves_here = |link: &Link| matches!(link.action, Action::Move { pool, .. } if pool == item.pool());
-    effect.pools[item.pool()].expiry != Expiry::Die || effect.links.iter().any(moves_here)
+    let pool = &effect.pools[item.pool()];
+    let is_kept =
+        effect.emitters.iter().any(|each| each.pool == item.pool() && (each.fill || each.upkeep.is_some()));
+    let is_born_spent = !pool.custom.is_empty() || (is_kept && pool.shared_life.is_some());
+    pool.expiry != Expiry::Die || is_born_spent || effect.links.iter().any(moves_here)
 }
 
 fn has_finite_numbers(event: &Event) -> bool {

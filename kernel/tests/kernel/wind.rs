@@ -127,3 +127,12 @@ fn a_prewarm_neither_sets_off_nor_feels_blasts() {
     assert_near(rig.only().position.x, 1.0 + 8.0 * (8.0 / 9.0) * 0.001, 1e-5);
     assert_eq!(rig.only().position, rig.step(1.0).only().position);
 }
+
+#[test]
+fn the_hosts_signal_sets_off_a_blast_in_the_next_step_and_reports_it() {
+    let mut rig = Rig::new(&bomb(Blast::new(2.0, 8.0, 1.0)));
+    let blasts =
+        |rig: &Rig| rig.world.events().iter().filter(|event| matches!(event, Event::Blast { .. })).count();
+    assert_eq!(blasts(rig.run(2, STEP).call(|world, handle| world.signal(handle, 0))), 0);
+    assert_eq!([(); 2].map(|()| blasts(rig.step(STEP))), [1, 0]);
+}

@@ -16,7 +16,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x8E54345ACE9F3846, drawn: 0x1938CED56714AC84, events: 0x6443C3DFEAB54AD1 },
+    pinned: Digest { state: 0x7AAF0E33388ABF23, drawn: 0xEE7A59513DDCD12A, events: 0x8E3B654E063F8353 },
 };
 
 const ARM: usize = 0;

@@ -150,7 +150,7 @@ pub struct Rebound {
     pub slide: f32,
     /// If this is positive, it dies in the collision when its new speed is less, or the restitution is not positive.
     pub least_speed: f32,
-    /// The share of its whole life that each hit adds to its age. At least 0.
+    /// The share of its whole life that each hit adds to its age, without spinning it. At least 0.
     pub wear: f32,
 }
 

@@ -61,7 +61,7 @@ pub struct Emitter {
     pub velocity: [Interval; 3],
     /// Whether the instance's scale acts on the velocity. If not, only its rotation does.
     pub scales_velocity: bool,
-    /// The share of the emitter's own velocity that particles take along. A local pool gets none.
+    /// The share of the emitter's own velocity that particles take along.
     pub inherit_velocity: f32,
 }
 

@@ -57,6 +57,8 @@ pub struct Effect {
     pub looping: bool,
     /// Seconds that an instance has already run when it first appears.
     pub prewarm: f32,
+    /// Seconds in one step of the prewarm, in place of the [host's](crate::Config::prewarm_step).
+    pub prewarm_step: Option<f32>,
     /// Longest sub-step, in seconds. A longer step is cut into equal parts.
     pub max_substep: f32,
     /// Multiplies time, but not the prewarm. At least 0.
@@ -105,6 +107,7 @@ impl Default for Effect {
             duration: 1.0,
             looping: true,
             prewarm: 0.0,
+            prewarm_step: None,
             max_substep: 0.05,
             speed: 1.0,
             seed: None,

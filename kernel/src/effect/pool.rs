@@ -48,6 +48,9 @@ pub struct Pool {
     pub gravity_takes_scale: bool,
     /// Velocity decays as e^(−`drag` × seconds). At least 0.
     pub drag: Value,
+    /// Whether a sub-step's whole acceleration is added before its drag, as some engines do. That
+    /// makes the terminal speed lower, and dependent on the step. If not, the two act together, exactly.
+    pub drags_last: bool,
     /// More accelerations.
     pub forces: Vec<Force>,
     /// Movement besides the velocity's.
@@ -96,6 +99,7 @@ impl Default for Pool {
             gravity_scale: Value::ONE,
             gravity_takes_scale: false,
             drag: Value::ZERO,
+            drags_last: false,
             forces: Vec::new(),
             drift: None,
             wind: 0.0,

@@ -28,6 +28,7 @@ pub(crate) struct Motion {
     forces: Forces,
     forces_vary: bool,
     drag: Scalar,
+    drags_last: bool,
     colliders: Option<Colliders>,
     /// Whether a particle stops moving at the end of its life: to freeze, or for links to find it there.
     stops_at_death: bool,
@@ -78,6 +79,7 @@ impl Motion {
             forces_vary: forces.vary(),
             forces,
             drag: inputs.scalar(pool.drag),
+            drags_last: pool.drags_last,
             colliders,
             stops_at_death,
             drag_varies: stops_at_death || matches!(pool.drag, Value::Parameter(_)),
@@ -195,7 +197,7 @@ impl Motion {
                 let seconds = flight.get(i);
                 let (kept, mean_kept) = decay(seconds * drag.at(block, i).max(0.0));
                 damping.set(i, kept);
-                gain.set(i, seconds * mean_kept);
+                gain.set(i, seconds * if self.drags_last { kept } else { mean_kept });
             }
         });
     }

@@ -53,16 +53,21 @@ impl Placing {
     /// Where the emitter was at each one's instant, with a share of its velocity.
     #[inline(always)]
     pub fn at_emitter<'a>(&'a self, instance: &'a Instance) -> Placement<'a> {
-        let path = (self.space != Space::Local).then(|| instance.path_of(self.emitter_node));
+        let (path, is_local) = (instance.path_of(self.emitter_node), self.space == Space::Local);
+        let inherited = path.velocity() * self.inherit_velocity;
         Placement {
             placing: self,
-            path,
+            path: (!is_local).then_some(path),
             origin: match self.space {
                 Space::Following => Origin::Beside(instance.path_of(self.pool_node)),
                 Space::World | Space::Local => Origin::Emitter,
             },
             speed_scale: instance.controls.speed,
-            inherited: path.map_or(Vec3::ZERO, |path| path.velocity() * self.inherit_velocity),
+            inherited: if is_local && inherited != Vec3::ZERO {
+                path.to.local_vector(inherited)
+            } else {
+                inherited
+            },
         }
     }
 

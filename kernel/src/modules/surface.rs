@@ -35,6 +35,8 @@ pub(super) struct Surfaces {
     flight: Temp,
     size: Interval,
     scale: Option<Column>,
+    spin: Interval,
+    turn: Option<Column>,
     dies_of_age: bool,
     pub reports: Option<HitColumns>,
 }
@@ -85,6 +87,8 @@ impl Surfaces {
             flight,
             size: pool.look.size,
             scale: layout.scale,
+            spin: pool.look.spin,
+            turn: layout.turn,
             dies_of_age: pool.expiry == Expiry::Die,
             reports: pool.surfaces.iter().any(|surface| surface.reports).then(|| HitColumns {
                 point: inputs.reserve(),
@@ -208,7 +212,15 @@ impl Surfaces {
             if rebound.wear > 0.0 {
                 let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE).get(i));
                 let worn = hit & !killed & life.below(f32::INFINITY);
-                age.set_where(i, worn, (age.get(i) + life * rebound.wear.min(1.0)).limited(MAX_STATE));
+                let added = life * rebound.wear.min(1.0);
+                age.set_where(i, worn, (age.get(i) + added).limited(MAX_STATE));
+                if let Some(turn) = self.turn {
+                    let (turn, spin) = (
+                        block.column(turn),
+                        within(self.spin, block.column(Column::ID).get_ints(i), Channel::Spin),
+                    );
+                    turn.set_where(i, worn, (turn.get(i) - spin * added).limited(MAX_STATE));
+                }
                 if self.dies_of_age {
                     path.flying = path.flying & !(worn & !age.get(i).below(life));
                 }

@@ -118,7 +118,10 @@ impl Layout {
 
         let heading = look.align_to_velocity.then(|| next.column());
         let turns = look.turn_rate != 0.0 || look.align_to_launch || (look.takes_angle && placed);
-        let turn = (turns || needs.turned).then(|| next.column());
+        // Wear makes the age jump, and the spin must not jump with it.
+        let wears =
+            pool.surfaces.iter().filter_map(|surface| surface.rebound).any(|rebound| rebound.wear > 0.0);
+        let turn = (turns || (wears && look.spin != Interval::ZERO) || needs.turned).then(|| next.column());
         let scale = (look.takes_scale && placed).then(|| next.column());
         let in_order = matches!(facing, Some(Facing::Chain { .. }))
             || matches!(pool.guide, Some(Guide::Bolt(_)))

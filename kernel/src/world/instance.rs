@@ -15,7 +15,7 @@ use crate::limits::{MAX_MAGNITUDE, MAX_STEP_SECONDS};
 use crate::program::Compiled;
 use crate::random::IdSequence;
 use crate::storage::{Page, SlabRef};
-use crate::time::{Substeps, Ticks, to_seconds, to_ticks};
+use crate::time::{Substeps, Ticks, step_ticks, to_seconds, to_ticks};
 
 /// A place for an instance. It keeps its lists' memory from one instance to the next.
 #[derive(Default)]
@@ -198,6 +198,7 @@ impl Instance {
 
     pub fn start_timeline(&mut self, program: &Compiled, prewarm_step: Ticks) {
         self.started_at = self.clock;
+        let prewarm_step = program.effect.prewarm_step.map_or(prewarm_step, step_ticks);
         self.prewarm = Substeps::of_prewarm(program.prewarm, prewarm_step, program.cadence);
         self.carries.fill(0.0);
         self.rig.restart(program);

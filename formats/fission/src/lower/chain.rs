@@ -47,7 +47,7 @@ pub(super) fn follow<'a>(first: &'a Document, context: &mut Context<'_>) -> Opti
         let last = &files[files.len() - 1];
         let Some(reference) = named(&last.document.content.nested) else { return Some(files) };
         let mut report = context.diagnostics.about(&last.document.origin.0);
-        let asset = match last.search.read(reference, &mut context.assets) {
+        let asset = match last.search.read_text(reference, &mut context.assets) {
             Ok(asset) => asset,
             Err(Failure { code, cause }) => {
                 let message = format_args!("skipping the particle file {}: {cause}", Quoted(reference));

@@ -8,7 +8,7 @@ mod pictures;
 
 use std::io;
 
-use emberlane_common::{Asset, AssetPath, Assets, Code, Image};
+use emberlane_common::{Asset, AssetPath, Assets, Code, Image, decode_text};
 
 pub(crate) use self::{cloud::cloud_points, pictures::Pictures};
 
@@ -35,6 +35,15 @@ impl Search {
 
     pub fn read(&self, reference: &str, assets: &mut Assets<'_>) -> Result<Asset, Failure> {
         assets.find(reference, &self.folders).map_err(Failure::missing)
+    }
+
+    /// Refuses an image or a sound, which would otherwise be parsed into a heap of errors.
+    pub fn read_text(&self, reference: &str, assets: &mut Assets<'_>) -> Result<Asset, Failure> {
+        let file = self.read(reference, assets)?;
+        if decode_text(&file.bytes).contains('\0') {
+            return Err(Failure::damaged(io::Error::other("it is not text")));
+        }
+        Ok(file)
     }
 }
 

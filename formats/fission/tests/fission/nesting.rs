@@ -162,6 +162,11 @@ fn a_missing_file_warns_and_a_broken_one_fails_at_its_own_line() {
 }
 
 #[test]
+fn an_image_in_place_of_a_particle_file_warns_where_it_is_named() {
+    assert_acts_as("particleFileName = bar.png;", Code::DAMAGED_ASSET, "bar.png", "");
+}
+
+#[test]
 fn a_cycle_names_the_chain() {
     let main = "particleFileName = a.txt;";
     let files = files()

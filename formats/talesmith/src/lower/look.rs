@@ -1,6 +1,6 @@
 //! Size, angle and colour.
 
-use emberlane::effect::{Look, Stretch};
+use emberlane::effect::{Look, Segment, Stretch};
 
 use super::{
     check::Check,
@@ -15,6 +15,7 @@ pub(super) fn lower(settings: &Settings, check: &mut Check<'_>) -> Look {
     look.takes_scale = true;
     if *size_over_lifetime.enabled {
         look.size_curve = curve(&size_over_lifetime.size, check);
+        check.derived(&initial.size, largest_size(&look));
     }
     look.tints = [initial.color.from, initial.color.to].map(rgba);
     if *color_over_lifetime.enabled {
@@ -25,6 +26,16 @@ pub(super) fn lower(settings: &Settings, check: &mut Check<'_>) -> Look {
         set_rotation(settings, &mut look, check);
     }
     look
+}
+
+/// A curve stays within its keys' values and control values.
+fn largest_size(look: &Look) -> f64 {
+    let factors = look.size_curve.keys.iter().flat_map(|key| match key.segment {
+        Segment::Cubic(first, second) => [key.value, first, second],
+        _ => [key.value; 3],
+    });
+    let factor = factors.map(f32::abs).fold(0.0, f32::max);
+    f64::from(look.size.min.abs().max(look.size.max.abs())) * f64::from(factor)
 }
 
 fn stretch(renderer: &Renderer, check: &mut Check<'_>) -> Option<Stretch> {

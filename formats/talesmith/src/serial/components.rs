@@ -38,8 +38,7 @@ impl Serial for CustomModule {
 
 impl Serial for Component {
     fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        let kind = json.get("type").and_then(Json::as_str);
-        let known = [TRANSFORM, PARTICLE_EMITTER].into_iter().find(|&known| kind == Some(known));
+        let known = json.get("type").and_then(|kind| known_type(kind, report));
         let mut object = Object::open(json, key, report)?;
         let Some(kind) = known else {
             // No key has been asked for, so none can look misspelt.
@@ -49,11 +48,11 @@ impl Serial for Component {
             });
         };
         let span = object.take("type")?.span;
-        let data = match kind {
-            TRANSFORM => ComponentData::Transform(data::<Transform>(&mut object)),
-            _ => ComponentData::ParticleEmitter(data::<ParticleEmitter>(&mut object)),
+        let (data, unknown) = match kind {
+            TRANSFORM => (ComponentData::Transform(data::<Transform>(&mut object)), object.finish_partial()),
+            _ => (ComponentData::ParticleEmitter(data::<ParticleEmitter>(&mut object)), object.finish()),
         };
-        Some(Self { data: Field::new(data, kind, span), unknown: object.finish_partial() })
+        Some(Self { data: Field::new(data, kind, span), unknown })
     }
 
     fn write(&self) -> Json {
@@ -64,6 +63,18 @@ impl Serial for Component {
         };
         with_unknown([("type", kind.into()), ("data", data)], &self.unknown)
     }
+}
+
+/// Other types are the game's own, so only one that differs from ours in letter case gets a warning.
+fn known_type(kind: &Json, report: &mut Report<'_>) -> Option<&'static str> {
+    let word = kind.as_str()?;
+    let known = [TRANSFORM, PARTICLE_EMITTER].into_iter().find(|known| known.eq_ignore_ascii_case(word))?;
+    if known != word {
+        let message = format_args!("`{word}` has the wrong letter case; ignoring this component");
+        report.warn(Code::UNKNOWN_VALUE, kind.span, message).help(format_args!("write `{known}`"));
+        return None;
+    }
+    Some(known)
 }
 
 fn data<T: Serial + Default>(component: &mut Object<'_, '_>) -> Box<T> {

@@ -63,6 +63,15 @@ fn a_number_that_is_not_finite_or_is_too_large_is_an_error() {
 }
 
 #[test]
+fn a_size_that_its_curve_makes_too_large_is_an_error() {
+    let steep = r#"[{ "time": 0, "value": 1, "outTangent": 1e9 }, { "time": 1, "value": 1 }]"#;
+    for curve in ["-1e9", steep] {
+        let module = format!(r#""sizeOverLifetime": {{ "enabled": true, "size": {curve} }}"#);
+        assert_refused(&format!(r#""initial": {{ "size": @ }}, {module}"#), "[-1e8, 1]", Code::OUT_OF_RANGE);
+    }
+}
+
+#[test]
 fn an_unknown_word_or_index_is_an_error() {
     for value in [r#""circel""#, "7", "-1"] {
         assert_refused(r#""shape": { "kind": @ }"#, value, Code::UNKNOWN_VALUE);

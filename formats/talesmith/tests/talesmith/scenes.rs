@@ -112,6 +112,19 @@ fn copies_of_a_preset_cannot_multiply_past_the_limits() {
 }
 
 #[test]
+fn what_is_ignored_of_an_emitters_component_warns() {
+    let plain = inline(&[""]);
+    for (from, to, code, marked, pools) in [
+        ("ParticleEmitter", "particleEmitter", Code::UNKNOWN_VALUE, r#""particleEmitter""#, 0),
+        ("Transform", "TRANSFORM", Code::UNKNOWN_VALUE, r#""TRANSFORM""#, 1),
+        (r#"Emitter","#, r#"Emitter", "enabled": false,"#, Code::UNKNOWN_KEY, r#""enabled""#, 1),
+    ] {
+        let imported = import(SCENE, plain.replace(from, to)).with_warnings(&[(code, marked)]);
+        assert_eq!(imported.effect.pools.len(), pools, "{to}");
+    }
+}
+
+#[test]
 fn faults_in_the_hierarchy_are_located() {
     let cycle = [
         entity(r#""id": "a", "parent": "b""#, "[0, 0]", "{}"),

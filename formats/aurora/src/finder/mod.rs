@@ -90,6 +90,9 @@ impl Finder {
         });
         let file = match found {
             Some(path) => assets.read(path).map_err(|cause| naming(path, &cause)),
+            None if extensions.iter().any(|extension| name.ends_with(extension)) => {
+                Err(io::Error::new(io::ErrorKind::NotFound, "write the name without its extension"))
+            }
             None => Err(self.not_found(extensions, assets.source())),
         };
         file.map_err(|cause| AssetError::new(Code::MISSING_ASSET, cause))

@@ -7,7 +7,7 @@ use emberlane::{
     effect::{Clip, Cue},
     limits::{MAX_ANIMATED, MAX_ROWS},
 };
-use emberlane_common::{Code, Quoted};
+use emberlane_common::{Code, Quoted, nearest};
 
 use super::{
     Builder, Place,
@@ -39,8 +39,14 @@ pub(super) fn add(animations: &Animations<'_>, builder: &mut Builder<'_, '_>) {
         }
         for event in &animation.events {
             let (name, place) = (event.name.as_str(), Place::new(source, event.name.span));
-            let signal =
-                *signal_of_name.entry(name).or_insert_with(|| add_signal(name.to_owned(), place, builder));
+            let signal = *signal_of_name.entry(name).or_insert_with(|| {
+                if nearest(name, &["detonate"]).is_some() {
+                    let message =
+                        format_args!("only the host hears {}; did you mean `detonate`?", Quoted(name));
+                    builder.warn(Code::UNKNOWN_VALUE, place, message);
+                }
+                add_signal(name.to_owned(), place, builder)
+            });
             add_cue(index, Cue::new(event.time, signal), place, builder);
         }
     }

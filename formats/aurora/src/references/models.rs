@@ -14,7 +14,9 @@ impl Library {
     /// The chain of supermodels above `model`, nearest first, as far as it can be followed.
     pub fn supermodels(&mut self, model: &Document, context: &mut Context<'_>) -> Vec<Document> {
         let mut chain = Vec::new();
-        let mut names = HashSet::from([model.name.value.clone()]);
+        // Supermodels are found by their files' names, which need not be those that they give themselves.
+        let own_name = model.file().path().file_stem().unwrap_or_default();
+        let mut names = HashSet::from([own_name.to_string_lossy().to_lowercase()]);
         loop {
             let heir = chain.last().unwrap_or(model);
             let Some(name) = &heir.supermodel else { return chain };

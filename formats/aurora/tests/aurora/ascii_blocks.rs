@@ -3,7 +3,7 @@
 use emberlane_aurora::document::{Classification, Controller, NodeKind};
 use emberlane_common::Code;
 
-use crate::support::{geometry, node, parents, parse, parse_lines};
+use crate::support::{animated, geometry, node, parents, parse, parse_lines};
 
 const PLAIN: &str = "newmodel m;beginmodelgeom m;node dummy é;endnode;endmodelgeom m;donemodel m";
 
@@ -112,4 +112,19 @@ fn spans_lead_back_to_lines() {
     let emitter = node.emitter().unwrap();
     let spans = [document.span(), node.span(), node.tracks[0].span, emitter.x_grid.span, emitter.y_grid.span];
     assert_eq!(spans.map(|span| line(span.start)), [1, 3, 5, 6, 3]);
+}
+
+#[test]
+fn a_misspelt_keyword_gets_the_nearest_real_one_in_any_block() {
+    for (outcome, meant) in [
+        (parse_lines(&PLAIN.replacen("m;", "m;setsupermodle m base;", 1)), "setsupermodel"),
+        (animated("lenght 1"), "length"),
+        (animated("node dummy d;positonkey;0 1 2 3;endnode"), "position"),
+        (geometry("node trimesh t;parnet NULL;period 1;shadow 0;specular 0 0 0;endnode"), "parent"),
+        (geometry("node reference r;refModle sword;endnode"), "refmodel"),
+    ] {
+        let help: Vec<_> = outcome.diagnostics.into_iter().map(|warning| warning.help).collect();
+        assert_eq!(help, [Some(format!("did you mean `{meant}`?"))]);
+    }
+    animated("node reference d;refModel sword;endnode").clean();
 }

@@ -69,15 +69,6 @@ pub(super) fn lower(
     draw
 }
 
-/// Whether `particleRot` shows.
-pub(super) fn can_spin(emitter: &Emitter, fields: &Fields<'_, '_, '_>) -> bool {
-    let has_angle = !matches!(
-        render(emitter, fields),
-        Render::Linked | Render::AlignedToParticleDir | Render::MotionBlur
-    );
-    has_angle || emitter.chunk.is_some()
-}
-
 fn facing(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>) -> Facing {
     match render(emitter, fields) {
         Render::Normal => Facing::Camera,

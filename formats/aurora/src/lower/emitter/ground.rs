@@ -4,14 +4,14 @@
 
 use emberlane::{
     effect::{
-        Action, Approach, Facing, Geometry, Link, Obstruction, Pool, Ramp, Ramps, Rebound, Surface, Trigger,
+        Action, Approach, Facing, Geometry, Link, Look, Obstruction, Pool, Ramp, Rebound, Surface, Trigger,
         Value,
     },
     glam::Vec3,
 };
 
 use crate::{
-    document::{Controller, Emitter},
+    document::{Controller, Emitter, Update},
     lower::{builder::label, fields::Fields},
 };
 
@@ -26,21 +26,25 @@ const CLEARANCE: f32 = 0.02;
 /// Makes `flying` collide, if it should. It must be the next pool to be added: the resting one goes
 /// before it, so as to be drawn under it.
 pub(super) fn add_resting_pool(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, flying: &mut Pool) {
-    if !(*emitter.bounce || *emitter.splat) || flying.guide.is_some() {
+    if !(*emitter.bounce || *emitter.splat) || *emitter.update == Update::Lightning {
         return;
     }
+    let mut resting = at_rest(flying);
+    if *emitter.splat {
+        hold_size(&mut flying.look, |ramp| ramp.first);
+        hold_size(&mut resting.look, |ramp| ramp.last);
+    }
+    // Nothing stops a particle on a Bezier path.
+    if flying.guide.is_some() {
+        return;
+    }
+
     let row = fields.builder.effect.pools.len();
     // A Single that lies on the ground is still its emitter's one particle.
-    flying.family = Some(row as u32);
-    let mut resting = at_rest(flying);
+    (flying.family, resting.family) = (Some(row as u32), Some(row as u32));
     let mut ground = Surface::new(Obstruction::Ground);
     (ground.approach, ground.clearance) = (Approach::Crossing, CLEARANCE);
-    if !*emitter.splat {
-        ground.rebound = Some(rebound(fields));
-    } else if let (Some(in_flight), Some(at_rest)) = (&mut flying.look.ramps, &mut resting.look.ramps) {
-        hold_size(at_rest, |ramp| ramp.last);
-        hold_size(in_flight, |ramp| ramp.first);
-    }
+    ground.rebound = (!*emitter.splat).then(|| rebound(fields));
     flying.surfaces.push(ground);
 
     let settle = Action::Move { pool: row, velocity_scale: Vec3::ZERO, keeps_age: true };
@@ -51,7 +55,7 @@ pub(super) fn add_resting_pool(emitter: &Emitter, fields: &mut Fields<'_, '_, '_
 fn at_rest(flying: &Pool) -> Pool {
     let mut pool = Pool::default();
     pool.name = label(&flying.name, "resting");
-    (pool.family, pool.space, pool.node) = (flying.family, flying.space, flying.node);
+    (pool.space, pool.node) = (flying.space, flying.node);
     (pool.life, pool.shared_life, pool.expiry) = (flying.life, flying.shared_life, flying.expiry);
     pool.ends_with_emission = flying.ends_with_emission;
     (pool.look, pool.draw) = (flying.look.clone(), flying.draw.clone());
@@ -70,7 +74,8 @@ fn rebound(fields: &mut Fields<'_, '_, '_>) -> Rebound {
 }
 
 /// Keeps the width and the height at one of their stops.
-fn hold_size(ramps: &mut Ramps, stop: fn(&Ramp) -> Value) {
+fn hold_size(look: &mut Look, stop: fn(&Ramp) -> Value) {
+    let Some(ramps) = &mut look.ramps else { return };
     let follows_width = ramps.height.first == 0.0 && ramps.height.last == 0.0;
     let (width, height) = (stop(&ramps.width), stop(&ramps.height));
     // Two zeros would make the height follow the width. A negative one is a real 0.

@@ -2,9 +2,8 @@
 
 use emberlane::effect::{FirstFrame, Flipbook, Look, Pace, Playback, Ramp, Ramps, Value};
 
-use super::draw::can_spin;
 use crate::{
-    document::{Controller, Controller::*, Emitter},
+    document::{Controller, Controller::*, Emitter, Render},
     lower::fields::{ANY_NUMBER, Fields},
 };
 
@@ -15,7 +14,8 @@ pub(super) fn lower(emitter: &Emitter, grid: [u32; 2], fields: &mut Fields<'_, '
     let mut look = Look::default();
     look.takes_scale = true;
     look.takes_ambient = *emitter.tinted;
-    if can_spin(emitter, fields) {
+    // A streak or a ribbon does not show its angle either, until the particle comes to rest.
+    if *emitter.render != Render::AlignedToParticleDir || emitter.chunk.is_some() {
         look.turn_rate = fields.value(ParticleRot);
     }
 
@@ -75,8 +75,9 @@ fn flipbook(
         return None;
     }
     let mut flipbook = Flipbook::new(cells, Playback::Loop);
-    // The kernel clamps these to the atlas.
-    (flipbook.first, flipbook.last) = (fields.value(FrameStart), fields.value(FrameEnd));
+    // The kernel would clamp these to a sprite's atlas, but an emitter without a texture has no sprite.
+    [flipbook.first, flipbook.last] =
+        [FrameStart, FrameEnd].map(|end| fields.converted(end, |frame| frame, 0.0..=(cells - 1) as f32));
     flipbook.pace = Pace::PerSecond(fields.non_negative(Fps));
     flipbook.start = if *emitter.random_frame { FirstFrame::Random } else { FirstFrame::Same };
     Some(flipbook)

@@ -2,7 +2,7 @@
 //!
 //! Editors write every field for every emitter, so these are no mistake. The host gets them as properties.
 
-use emberlane::effect::{Facing, Geometry, Pool, Space};
+use emberlane::effect::{Facing, Geometry, Pool};
 
 use crate::{
     document::{Emitter, Field, Spawn, Update},
@@ -22,9 +22,9 @@ pub(super) fn expose(emitter: &Emitter, pool: &Pool, fields: &mut Fields<'_, '_,
         ("deadspace", emitter.dead_space, matches!(facing, Some(Facing::AlongLaunch { .. }))),
         ("random", flag(emitter.random_frame), has_frames),
         ("bounce", flag(emitter.bounce), flies),
-        ("splat", flag(emitter.splat), flies),
+        ("splat", flag(emitter.splat), update != Update::Lightning),
         ("affectedbywind", flag(emitter.affected_by_wind), flies),
-        ("inheritvel", flag(emitter.inherit_velocity), flies && pool.space != Space::Local),
+        ("inheritvel", flag(emitter.inherit_velocity), flies),
     ];
     for (keyword, number, is_read) in numbers {
         if !is_read && *number != 0.0 {

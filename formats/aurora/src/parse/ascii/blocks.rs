@@ -13,6 +13,25 @@ use crate::{
     },
 };
 
+/// The statements outside a node, with which a misspelt one is compared.
+const KEYWORDS: [&str; 15] = [
+    "newmodel",
+    "setsupermodel",
+    "classification",
+    "setanimationscale",
+    "filedependancy",
+    "beginmodelgeom",
+    "node",
+    "endmodelgeom",
+    "newanim",
+    "length",
+    "transtime",
+    "animroot",
+    "event",
+    "doneanim",
+    "donemodel",
+];
+
 /// The block that nodes go into.
 enum Block {
     None,
@@ -104,7 +123,11 @@ impl Blocks {
                 animation.events.push(Event { time: *reader.float(), name: reader.name() });
             }
             _ => {
-                reader.warn(Code::UNKNOWN_KEY, "means nothing here; ignoring it");
+                let message = format_args!("{} means nothing here; ignoring it", Quoted(reader.keyword.text));
+                let warning = reader.checks.report.warn(Code::UNKNOWN_KEY, reader.keyword.span(), message);
+                if !KEYWORDS.contains(&keyword) {
+                    warning.suggest(keyword, &KEYWORDS);
+                }
                 reader.skip_statement(keyword);
             }
         }

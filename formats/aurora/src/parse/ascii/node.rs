@@ -1,6 +1,6 @@
 //! The statements between `node` and `endnode`.
 
-use emberlane_common::{Code, Quoted};
+use emberlane_common::{Code, Quoted, Report, nearest};
 
 use super::{controllers::split_key_suffix, emitter, lines::starts_with_number, mesh, values::Reader};
 use crate::{
@@ -73,6 +73,8 @@ impl OpenNode {
             let property = reader.property(keyword)?;
             if self.is_emitter {
                 emitter::warn_of_unused(&property, &mut reader.checks.report);
+            } else {
+                warn_if_misspelt(&property, &mut reader.checks.report);
             }
             self.properties.push(property);
         }
@@ -158,6 +160,20 @@ fn kind(node_type: Field<String>, name: &Field<String>, checks: &mut Checks<'_>)
         Owner::Light | Owner::Any => {}
     }
     Ok(kind)
+}
+
+/// Tools give other nodes many fields of their own, so only a near miss of one that places a node warns.
+fn warn_if_misspelt(property: &Property, report: &mut Report<'_>) {
+    const FIELDS: [&str; 6] = ["parent", "position", "orientation", "scale", "refmodel", "reattachable"];
+    let (field, _) = split_key_suffix(&property.name);
+    // Every mesh has a dozen such fields, and comparing them all in full would slow the parser.
+    let is_alike = |known: &&str| {
+        *known != field && known.len().abs_diff(field.len()) <= 1 && field.starts_with(&known[..1])
+    };
+    if FIELDS.into_iter().filter(is_alike).any(|known| nearest(field, &[known]).is_some()) {
+        let message = format_args!("a node has no field {}", Quoted(field));
+        report.warn(Code::UNKNOWN_KEY, property.name.span, message).suggest(field, &FIELDS);
+    }
 }
 
 fn last_of_each_name(mut properties: Vec<Property>) -> Vec<Property> {

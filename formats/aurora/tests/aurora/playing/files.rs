@@ -108,3 +108,20 @@ fn a_missing_or_damaged_texture_is_a_disc_in_each_cell_and_one_warning() {
         |quarter| sheet.pixels[4 * (sheet.height / 2 * sheet.width + quarter * sheet.width / 4) as usize + 3];
     assert!(alpha(1) > 240 && alpha(2) < 15 && alpha(3) > 240);
 }
+
+#[test]
+fn a_copy_that_kept_its_originals_name_can_have_it_as_its_supermodel() {
+    let files = emberlane_common::MemorySource::default().with("base.mdl", lender("walk", 1.0).named("base"));
+    let copy = nodes("node dummy e;endnode").header("setsupermodel base base").named("base");
+    let mut context = emberlane_common::Context::new(&files, Default::default());
+    let effect = Aurora.import("copy.mdl".as_ref(), copy.as_bytes(), &mut context).unwrap().effect;
+    assert_eq!((effect.clip("walk"), context.diagnostics.into_vec().len()), (Some(0), 0));
+}
+
+#[test]
+fn a_name_that_has_its_extension_is_told_so() {
+    for field in ["texture Dot.TGA", "chunkName rock.mdl"] {
+        let (_, diagnostics) = emitter(field).import_with(|_| {});
+        assert!(diagnostics[0].message.ends_with("write the name without its extension"), "{diagnostics:#?}");
+    }
+}

@@ -83,3 +83,17 @@ fn a_particle_that_reaches_its_target_does_not_come_to_rest_there() {
     let mut stage = model.node("reference r", "parent e;position 2 0 0").play();
     assert_eq!([0.5, 2.0].map(|time| stage.at(time).count()), [1, 0]);
 }
+
+#[test]
+fn a_streak_or_a_link_comes_to_rest_at_the_angle_that_it_has_reached() {
+    for (render, angle) in [("Motion_Blur", 2.0), ("Linked", 2.0), ("Aligned_to_Particle_Dir", 0.0)] {
+        let mut stage = thrown(&format!("splat 1;particleRot 2;render {render}"));
+        near(stage.at(2.0).only("e.resting").angle, angle, 0.04);
+    }
+}
+
+#[test]
+fn a_splat_on_a_bezier_path_never_lands_and_so_keeps_its_first_size() {
+    let model = single("p2p 1;p2p_sel 1;splat 1;lifeExp 2;sizeEnd 5").node("reference r", "parent e");
+    near(model.play().at(1.0).size("e"), [1.0, 1.0], 0.0);
+}

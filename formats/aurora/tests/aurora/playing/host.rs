@@ -1,3 +1,5 @@
+use emberlane_common::Code;
+
 use super::{
     stage::near,
     text::{emitter, nodes, single},
@@ -50,4 +52,11 @@ fn two_sidedness_is_passed_on() {
     let is_one_sided =
         |flag| emitter(&format!("twosidedtex {flag}")).effect().pools[0].draw.material.one_sided;
     assert_eq!([0, 1].map(is_one_sided), [true, false]);
+}
+
+#[test]
+fn a_misspelt_detonate_warns_and_still_reaches_the_host() {
+    let model = emitter("").animation("impact", "event 0 detonat;event 0 detonat;event 0 donefade");
+    let effect = model.warned(&[(Code::UNKNOWN_VALUE, "detonat")]).effect;
+    assert_eq!(effect.signals, ["detonate", "detonat", "donefade"]);
 }

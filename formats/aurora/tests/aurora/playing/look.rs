@@ -88,6 +88,7 @@ fn frames(fields: &str) -> [u32; 5] {
 fn frames_loop_over_an_inclusive_range_that_is_clamped_to_the_atlas() {
     assert_eq!(frames("frameStart 2;frameEnd 4"), [2, 3, 4, 2, 3]);
     assert_eq!(frames("frameStart 14;frameEnd 16"), [14, 15, 14, 15, 14]);
+    assert_eq!(frames("frameStart 14;frameEnd 16;texture NULL"), [14, 15, 14, 15, 14]);
     assert_eq!(frames("frameStart -3;frameEnd 1"), [0, 1, 0, 1, 0]);
     assert_eq!(frames("frameStart 5;frameEnd 2"), [5; 5]);
     assert_eq!(frames("frameStart 5;frameEnd 9;fps 0"), [5; 5]);

@@ -56,6 +56,16 @@ fn inheritvel_adds_the_motion_of_both_node_and_instance() {
 }
 
 #[test]
+fn inheritvel_adds_to_the_motion_of_particles_that_are_carried() {
+    for flag in ["inherit", "inherit_part", "inherit_local"] {
+        let model = emitter(&format!("birthrate 1;orientation 0 0 1 1;inheritvel 1;{flag} 1"));
+        let particle = model.play().moving(Vec3::X * 2.0).at(1.5).only("e");
+        near(particle.velocity, [2.0, 0.0, 0.0], 0.01);
+        near(particle.position, [4.0, 0.0, 0.0], 0.01);
+    }
+}
+
+#[test]
 fn a_nodes_scale_moves_its_children_and_nothing_else() {
     for flags in ["", "inherit 1"] {
         let model = single(&format!("parent arm;position 1 0 0;scale 5;velocity 1;{flags}"));

@@ -79,7 +79,7 @@ impl Text {
         self.file(&format!("models/{name}.mdl"), model.named(name))
     }
 
-    fn named(&self, name: &str) -> String {
+    pub fn named(&self, name: &str) -> String {
         let Self { header, nodes, animations, .. } = self;
         format!("newmodel {name};{header}beginmodelgeom m;{nodes};endmodelgeom m;{animations}donemodel m")
             .replace(';', "\n")

@@ -11,7 +11,7 @@ mod route;
 mod stage;
 
 use emberlane::Effect;
-use emberlane::effect::{ColorSpace, Texture};
+use emberlane::effect::{ColorSpace, Draw, Texture};
 use emberlane_common::{AssetPath, Context, Imported};
 
 use self::budget::Budget;
@@ -29,7 +29,8 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
         Document::System(system) => {
             let name = system.origin.0.path().file_stem().unwrap_or_default();
             lowering.effect.name = name.to_string_lossy().into();
-            lowering.add_system(system, "", &folder, context)?;
+            let draw = lowering.prepare(system, &folder, context)?;
+            lowering.add_emitters(system, "", &draw, context)?;
         }
         Document::Plan(plan) => lowering.add_plan(plan, &folder, context),
     }
@@ -50,19 +51,23 @@ struct Lowering {
 }
 
 impl Lowering {
-    /// Adds a system whose file lies in `folder`. The names of its parameters start with `prefix`.
-    fn add_system(
+    /// Checks a system whose file lies in `folder`, and gets its image: once, however often it plays.
+    fn prepare(&mut self, system: &System, folder: &AssetPath, context: &mut Context<'_>) -> Option<Draw> {
+        check::system(system, &mut context.diagnostics.about(&system.origin.0))?;
+        Some(stage::draw(&system.texture, self.textures.row(system, folder, context)?))
+    }
+
+    /// The names of their parameters start with `prefix`.
+    fn add_emitters(
         &mut self,
         system: &System,
         prefix: &str,
-        folder: &AssetPath,
+        draw: &Draw,
         context: &mut Context<'_>,
     ) -> Option<()> {
-        check::system(system, &mut context.diagnostics.about(&system.origin.0))?;
-        let draw = stage::draw(&system.texture, self.textures.row(system, folder, context)?);
         let report = &mut context.diagnostics.about(&system.origin.0);
         for (index, source) in system.emitters.iter().enumerate() {
-            emitter::add(system, index, prefix, &draw, &mut self.effect);
+            emitter::add(system, index, prefix, draw, &mut self.effect);
             self.budget.update(&self.effect, source.max_particles.span, report)?;
         }
         Some(())

@@ -16,10 +16,12 @@ impl Lowering {
         self.effect.name.clone_from(&plan.name);
         let mut systems = HashMap::new();
         for (index, name) in plan.systems.iter().enumerate() {
-            let found =
-                systems.entry(&name.value).or_insert_with(|| read_system(name, plan, folder, context));
-            if let Some((system, folder)) = found
-                && self.add_system(system, &format!("particle{index}."), folder, context).is_none()
+            let found = systems.entry(name.to_lowercase()).or_insert_with(|| {
+                let (system, folder) = read_system(name, plan, folder, context)?;
+                self.prepare(&system, &folder, context).map(|draw| (system, draw))
+            });
+            if let Some((system, draw)) = found
+                && self.add_emitters(system, &format!("particle{index}."), draw, context).is_none()
             {
                 return;
             }

@@ -4,16 +4,17 @@ use emberlane_common::{Code, Field, Origin, Quoted, Report};
 
 use super::keys::Keys;
 use super::sections::{Section, Sections, Series};
-use super::system::{EMITTERS, STAGES};
+use super::system::EMITTERS;
 use crate::{asset_name::particle_file, document::Plan};
 
 const SYSTEMS: Series = Series { word: "Particle", first: 0, count_key: "numParticles", counts: 0..=64 };
 
-/// A file with emitters or stages is a particle file, in which `numParticles` is a mistake.
+/// A PLAN's other sections may have any name, so both its marks settle it. One alone, in a file with
+/// emitters, is a mistake in a particle file.
 pub(super) fn is_plan(sections: &Sections<'_>) -> bool {
     let has = |series| sections.last_of(series).is_some();
-    has(&SYSTEMS) && !has(&EMITTERS)
-        || sections.has_key("General", SYSTEMS.count_key) && !(has(&EMITTERS) && has(&STAGES))
+    let (has_count, has_systems) = (sections.has_key("General", SYSTEMS.count_key), has(&SYSTEMS));
+    if has(&EMITTERS) { has_count && has_systems } else { has_count || has_systems }
 }
 
 pub(super) fn read(mut sections: Sections<'_>, origin: Origin, report: &mut Report<'_>) -> Plan {

@@ -8,7 +8,7 @@ use crate::document::{DEATH, Emitter, Node, ScaledRange, Stage, System, Texture}
 
 pub(super) const EMITTERS: Series =
     Series { word: "emitter", first: 0, count_key: "numEmitters", counts: 1..=16 };
-pub(super) const STAGES: Series = Series { word: "stage", first: 1, count_key: "numStages", counts: 1..=16 };
+const STAGES: Series = Series { word: "stage", first: 1, count_key: "numStages", counts: 1..=16 };
 
 pub(super) fn read(mut sections: Sections<'_>, origin: Origin, report: &mut Report<'_>) -> Option<System> {
     let all_series = [EMITTERS, STAGES];

@@ -102,3 +102,23 @@ fn a_plan_needs_each_declared_system_with_a_name() {
     let outcome = among("[General] numParticles=1 [Particle0] asetName=particle:a.ini", &no_files);
     assert_eq!(outcome.found(), [(Code::MISSING_KEY, "Particle0"), (Code::UNKNOWN_KEY, "asetName")]);
 }
+
+#[test]
+fn a_system_that_a_plan_plays_twice_warns_once() {
+    let system = ini("[texture] name=gone.png [emitter0] maxCell=3 [stage1]");
+    let files = MemorySource::default().with("game/fx/a.ini", system);
+    let outcome = among("[Particle0] assetName=particle:a.ini [Particle1] assetName=particle:A.INI", &files);
+    let imported = outcome.with_warnings(&[(Code::MISSING_ASSET, "gone.png"), (Code::REPAIRED, "3")]);
+    assert_eq!(imported.effect.emitters.len(), 2);
+}
+
+#[test]
+fn emitter_sections_make_a_particle_file_unless_it_has_both_marks_of_a_plan() {
+    let files = MemorySource::default().with("game/fx/a.ini", ini("[emitter0] spawnRate=7 [stage1]"));
+    let words = "[General] numParticles=1 [emitter0] spawnRate=2";
+    let plan = among(&format!("{words} [stage1] [Particle0] assetName=particle:a.ini"), &files);
+    assert_eq!(plan.with_warnings(&[]).effect.emitters[0].rate, 7.0);
+    let system = among(&format!("{words} [stage1]"), &files);
+    assert_eq!(system.with_warnings(&[(Code::UNKNOWN_KEY, "numParticles")]).effect.emitters[0].rate, 2.0);
+    assert!(among(words, &files).error().message.contains("no `[stage1]`"));
+}

@@ -160,3 +160,16 @@ fn the_children_of_one_carrier_draw_the_same_at_any_step() {
     });
     assert!(ids.iter().all(|each| each.len() == 66 + 27 && *each == ids[0]));
 }
+
+#[test]
+fn the_host_scales_carried_bursts_and_their_children_still_differ() {
+    let mut effect = comet(0.0, 8.0, false);
+    effect.emitters[1]
+        .bursts
+        .push(with(Burst::new(0.0, 3), |burst| (burst.firings, burst.interval) = (5, 0.1)));
+    effect.pools[1].capacity = Some(100);
+    let mut rig = Rig::new(&effect);
+    // The carrier is born first, so that there is only one.
+    rig.step(FRAME).control(|controls| controls.bursts = 3.0).run(60, FRAME);
+    assert_eq!(rig.pool(1).iter().map(|child| child.id).collect::<BTreeSet<_>>().len(), 3 + 4 * 9);
+}

@@ -151,6 +151,7 @@ fn a_number_or_a_count_must_be_in_range() {
         ("speed", |e| e.speed = -1.0),
         ("opening", |e| e.opening = vec![0; MAX_OPENING + 1]),
         ("signals", |e| e.signals.resize(MAX_ANIMATED + 1, String::new())),
+        ("prewarm_step", |e| e.prewarm_step = Some(0.0)),
         ("clips[0].duration", |e| e.clips[0].duration = -1.0),
         ("clips[0].cues.time", |e| e.clips[0].cues.push(Cue::new(1.01, 0))),
         ("clips[0].tracks", |e| e.clips[0].tracks.push(Track::Position(0, vec![]))),

@@ -142,3 +142,18 @@ fn distance_is_that_of_the_emitters_node_in_the_world() {
     });
     assert_eq!(Rig::placed(&effect, Affine3A::from_scale(Vec3::splat(3.0))).step(1.0).stats().born, 12);
 }
+
+#[test]
+fn the_host_scales_each_firing_of_a_burst_but_no_rate() {
+    let effect = with(bursting(cycled(0.0, 1.0 / 128.0, true), 0.0, 10, |_| ()), |effect| {
+        effect.emitters[0].rate = 8.0.into()
+    });
+    for (factor, size) in [(0.0, 0), (0.04, 0), (0.26, 3), (2.0, 20)] {
+        for steps in [1, 128] {
+            let mut rig = Rig::new(&effect);
+            let born =
+                rig.control(|controls| controls.bursts = factor).run(steps, 1.0 / steps as f32).stats().born;
+            assert_eq!(born, 128 * size + 8, "times {factor} in {steps} steps");
+        }
+    }
+}

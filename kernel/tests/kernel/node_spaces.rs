@@ -83,3 +83,14 @@ fn gravity_can_take_the_instances_scale() {
         assert_near(rig.step(1.0).only().velocity, Vec3::Y * speed, 1e-4);
     }
 }
+
+#[test]
+fn a_local_pool_inherits_the_emitters_velocity_in_its_own_frame() {
+    let effect = with(tied(Space::Local), |effect| effect.emitters[0].inherit_velocity = 0.5);
+    let mut rig = Rig::new(&effect);
+    assert_near(
+        rig.step(0.0).move_to(Vec3::X * 4.0).step(1.0).only().velocity,
+        Vec3::new(2.0, 1.0, 0.0),
+        1e-4,
+    );
+}

@@ -68,3 +68,11 @@ fn an_endless_prewarm_is_cut_short_and_ends_in_the_steady_state() {
     let stats = start(&stream(100.0, 1.0), MAX_MAGNITUDE, |_| ()).step(0.0).stats();
     assert!(stats.live.abs_diff(100) <= 1 && stats.born < 1000, "{stats:?}");
 }
+
+#[test]
+fn an_effects_own_prewarm_step_takes_the_place_of_the_hosts() {
+    let effect = with(fountain(200.0), |effect| effect.prewarm_step = Some(0.04));
+    let mut warmed = start(&effect, 0.4, |config| config.prewarm_step = 0.01);
+    let mut stepped = start(&effect, 0.0, |_| ());
+    assert_eq!(Digest::of(&warmed.step(0.0).world), Digest::of(&stepped.run(10, 0.04).world));
+}

@@ -321,7 +321,11 @@ fn bad_arguments_are_refused_by_name() {
             refused("control")
         );
     }
-    for negative in [|c: &mut Controls| c.rate = -1.0, |c: &mut Controls| c.playback = -1.0] {
+    for negative in [
+        |c: &mut Controls| c.rate = -1.0,
+        |c: &mut Controls| c.bursts = -1.0,
+        |c: &mut Controls| c.playback = -1.0,
+    ] {
         assert_eq!(world.set_controls(handle, with(Controls::default(), negative)), refused("control"));
     }
     assert_eq!(world.grow(handle, 1, 10), refused("pool"));

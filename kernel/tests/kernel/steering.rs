@@ -165,3 +165,16 @@ fn colliders_sweep_the_way_that_drift_and_wind_take() {
         assert_near(mark.age, FRAME - 0.004, 1e-5);
     }
 }
+
+#[test]
+fn drag_can_come_after_the_whole_acceleration() {
+    let effect = with(shot(Vec3::ZERO, Vec3::X), |effect| {
+        let pool = &mut effect.pools[0];
+        (pool.gravity, pool.drag, pool.drags_last) = (Vec3::Y * 40.0, 10.0.into(), true);
+    });
+    let (mut rig, mut expected) = (Rig::new(&effect), Vec3::X);
+    for dt in [0.05_f32, 0.01, 0.03] {
+        expected = (expected + Vec3::Y * 40.0 * dt) * (-10.0 * dt).exp();
+        assert_near(rig.step(dt).only().velocity, expected, 1e-5);
+    }
+}

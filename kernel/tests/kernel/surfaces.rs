@@ -230,3 +230,11 @@ fn a_plane_at_the_instance_is_where_that_is_in_each_substep() {
     let mut rig = Rig::new(&thrown(Vec3::Y * 5.2, Vec3::ZERO, |surface| surface.obstruction = plane));
     assert_near(rig.step(STEP).move_to(Vec3::Y * 10.0).step(1.0).only_in(1).age, 0.48, 0.05);
 }
+
+#[test]
+fn wear_does_not_spin_the_sprite() {
+    let effect = with(bouncing(|rebound| rebound.wear = 0.25), |effect| {
+        effect.pools[0].look.spin = Interval::constant(3.0)
+    });
+    assert_near(Rig::new(&effect).run(2, STEP).only().angle, 3.0 * 2.0 * STEP, 1e-5);
+}

@@ -188,7 +188,10 @@ impl Host {
             InstanceCall::Teleport(transform) => world.teleport(handle, transform),
             InstanceCall::Control(values) => world.set_controls(
                 handle,
-                with(Controls::default(), |c| (c.rate, c.speed, c.playback) = values.into()),
+                with(Controls::default(), |c| {
+                    (c.rate, c.speed, c.playback) = values.into();
+                    c.bursts = values.y.abs();
+                }),
             ),
             InstanceCall::Grow { pool, capacity } => world.grow(handle, pool, capacity),
             InstanceCall::Play(clip) => world.play(handle, clip),

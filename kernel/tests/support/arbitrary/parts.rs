@@ -49,6 +49,8 @@ pub const PARTS: &[(&str, Add)] = &[
         (e.pools[n].gravity_scale, e.pools[n].drag) = (d.value(), d.value_or(Dice::magnitude))
     }),
     ("scaled gravity", |e, n, _| e.pools[n].gravity_takes_scale = true),
+    ("drag last", |e, n, d| (e.pools[n].drags_last, e.pools[n].drag) = (true, d.value_or(Dice::magnitude))),
+    ("prewarm", |e, _, d| (e.prewarm, e.prewarm_step) = (d.seconds().min(1.0), Some(d.seconds().max(0.01)))),
     ("random force", |e, n, d| e.pools[n].forces.push(Force::Random(d.array(Dice::interval)))),
     ("pull", |e, n, d| e.pools[n].forces.push(Force::Pull(Pull::new(d.row(), d.value())))),
     ("turbulence", |e, n, d| e.pools[n].forces.push(turbulence(d))),

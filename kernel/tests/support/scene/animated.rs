@@ -16,7 +16,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x7AAF0E33388ABF23, drawn: 0xEE7A59513DDCD12A, events: 0x8E3B654E063F8353 },
+    pinned: Digest { state: 0xF19401EFE5466529, drawn: 0x8E85CE2A75826DAE, events: 0x5121EF0EFFBF8A37 },
 };
 
 const ARM: usize = 0;
@@ -213,8 +213,10 @@ fn steer(pool: &mut Pool, n: usize) {
         (rebound.slide, rebound.least_speed, rebound.wear) = (0.8, 0.3, 0.1)
     });
     let plane = Obstruction::Plane { node: Some(ARM), normal: Vec3::new(0.3, 1.0, 0.0), distance: 0.5 };
-    let wall =
-        surface([Obstruction::Ground, plane, Obstruction::Solids(3)][n % 3], (n % 2 == 0).then_some(worn));
+    let wall = surface(
+        [Obstruction::Ground, plane, Obstruction::Solids(3)][n % 3],
+        n.is_multiple_of(2).then_some(worn),
+    );
     pool.surfaces =
         vec![with(wall, |wall| wall.approach = [Approach::Crossing, Approach::Inward, Approach::Any][n / 4])];
     match n % 6 {
@@ -239,8 +241,9 @@ fn steer(pool: &mut Pool, n: usize) {
 fn dress(pool: &mut Pool, n: usize) {
     let (curves, look) = (curves(), &mut pool.look);
     (look.size, look.growth, look.takes_scale) =
-        (Interval::new(0.1, 0.4), Interval::new(-0.2, 0.5), n % 2 == 0);
-    look.height = (n % 3 == 0).then(|| with(Extension::default(), |height| height.curve = curves[5].clone()));
+        (Interval::new(0.1, 0.4), Interval::new(-0.2, 0.5), n.is_multiple_of(2));
+    look.height =
+        n.is_multiple_of(3).then(|| with(Extension::default(), |height| height.curve = curves[5].clone()));
     look.stretch = (n % 5 == 2).then_some(Stretch::new(1.0, 0.3));
     (look.turn_rate, look.turn_curve, look.angle_curve) = (SWELL, curves[n % 6].clone(), curves[1].clone());
     (look.takes_angle, look.align_to_launch, look.takes_ambient) = (n % 3 == 1, n % 4 == 1, n % 2 == 1);

@@ -58,7 +58,7 @@ impl Repeats {
             + firing % self.per_pass * self.interval
     }
 
-    /// The births in `window` times `scale`, and the number of the first firing there. `dice` decides what is left to chance.
+    /// The births in `window`, with each firing's times `scale`, and the number of the first firing there. `dice` decides what is left to chance.
     pub fn births(
         &self,
         window: &Range<Ticks>,
@@ -69,23 +69,24 @@ impl Repeats {
         if firings.is_empty() {
             return None;
         }
+        let scaled = |count: u64| libm::rint(count as f64 * f64::from(scale)) as u64;
         let all = firings.end - firings.start;
-        let (mut births, mut fired, mut span) = (all.saturating_mul(self.count.into()), all, firings.clone());
+        let (mut births, mut fired, mut span) =
+            (all.saturating_mul(scaled(self.count.into())), all, firings.clone());
         if self.extra != Interval::ZERO || self.probability < 1.0 {
             let rolled = all.min(MOST_ROLLED);
             let counts = (firings.end - rolled..firings.end)
-                .map(|firing| (firing, self.roll(dice.branch(firing as u32))));
+                .map(|firing| (firing, scaled(self.roll(dice.branch(firing as u32)))));
             (births, fired) = (0, 0);
             for (firing, count) in counts.filter(|&(_, count)| count > 0) {
                 span = if fired == 0 { firing } else { span.start }..firing + 1;
                 (births, fired) = (births + count, fired + 1);
             }
             if rolled < all {
-                let scaled = |part: u64| (part as f64 * (all as f64 / rolled as f64)) as u64;
-                (births, fired, span.start) = (scaled(births), scaled(fired), firings.start);
+                let in_all = |part: u64| (part as f64 * (all as f64 / rolled as f64)) as u64;
+                (births, fired, span.start) = (in_all(births), in_all(fired), firings.start);
             }
         }
-        births = libm::rint(births as f64 * f64::from(scale)) as u64;
         let [first, last] = [span.start, span.end - 1].map(|firing| window.end - self.time_of(firing));
         (births > 0).then(|| (births, Instants::spread(first, last, fired, births), firings.start))
     }

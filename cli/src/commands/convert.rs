@@ -35,10 +35,13 @@ impl Convert {
 
     /// Whether the output's name suits the input. A bad input passes, to be reported when it is read.
     fn keeps_format(&self) -> bool {
-        let Some(wanted) = format_of_name(&self.output) else {
-            let extensions = self.file.extension().zip(self.output.extension());
-            return extensions.is_some_and(|(from, to)| from.eq_ignore_ascii_case(to));
-        };
+        let extensions = self.file.extension().zip(self.output.extension());
+        let keeps_extension = extensions.is_some_and(|(from, to)| from.eq_ignore_ascii_case(to));
+        let Some(wanted) = format_of_name(&self.output) else { return keeps_extension };
+        // One format's extensions stand for different kinds of file, such as a preset and a scene.
+        if format_of_name(&self.file).is_some() && !keeps_extension {
+            return false;
+        }
         format_of_file(&self.file).ok().flatten().is_none_or(|format| format == wanted)
     }
 }

@@ -57,6 +57,7 @@ fn convert_writes_talesmith_back_and_refuses_what_it_only_reads() {
     let dump = |name: &str| folder.expect(0, &format!("dump {name}.tparticles --time 1")).stdout;
     assert!(dump("a") == dump("b") && folder.read("a.tparticles") != folder.read("b.tparticles"));
     folder.expect(2, "convert a.tparticles -o b.particle.json");
+    folder.expect(2, "convert a.tparticles -o b.tscene");
     folder.write("snow.ini", SNOW);
     assert!(folder.expect(1, "convert snow.ini -o out.ini").stderr.contains("read, but not written"));
 }

@@ -1,6 +1,6 @@
 //! The kinds of diagnostic.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// Names a kind of diagnostic. Messages may be reworded; codes stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +45,12 @@ impl Code {
     /// A code of one format's own, in lower case with hyphens.
     pub const fn new(name: &'static str) -> Self {
         Self(name)
+    }
+
+    /// This code for a file that cannot be used, or [`Code::OVER_LIMIT`] if a limit was the `cause`.
+    #[must_use]
+    pub fn or_over_limit(self, cause: &io::Error) -> Self {
+        if cause.kind() == io::ErrorKind::FileTooLarge { Self::OVER_LIMIT } else { self }
     }
 
     /// The name, such as `unknown-key`.

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod assets;
+mod checks;
 mod choices;
 mod code;
 mod diagnostic;

@@ -42,10 +42,8 @@ impl Textures {
                     return Some(row);
                 }
                 Err((code, cause)) => {
-                    let code =
-                        if cause.kind() == io::ErrorKind::FileTooLarge { Code::OVER_LIMIT } else { code };
                     report.warn(
-                        code,
+                        code.or_over_limit(&cause),
                         name.span,
                         format_args!("drawing dots for the image {}: {cause}", Quoted(name)),
                     );

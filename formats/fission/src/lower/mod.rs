@@ -77,6 +77,7 @@ fn add_row(
 
     if row == 0 {
         effect.prewarm = schedule.prerun as f32;
+        effect.prewarm_step = Some(STEP_SECONDS as f32);
         let in_turn = context.choices.cloud_in_order || or_zero(&document.emission.pulse);
         motion::open_to_host(cloud, in_turn, &mut emitter, effect);
     } else {

@@ -57,10 +57,7 @@ impl Failure {
     }
 
     fn new(code: Code, cause: io::Error) -> Self {
-        Self {
-            code: if cause.kind() == io::ErrorKind::FileTooLarge { Code::OVER_LIMIT } else { code },
-            cause,
-        }
+        Self { code: code.or_over_limit(&cause), cause }
     }
 }
 

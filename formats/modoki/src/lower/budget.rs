@@ -9,7 +9,7 @@ use emberlane_common::{Code, Limits, Report, Span};
 /// Generous estimates of the kernel's storage for one particle, in bytes.
 const PARTICLE_BYTES: u64 = 80;
 const TRAIL_POINT_BYTES: u64 = 12;
-const TRIGGER_BYTES: u64 = 80;
+const TRIGGER_BYTES: u64 = 104;
 
 /// Running totals over an effect's pools.
 #[derive(Default)]

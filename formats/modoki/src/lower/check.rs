@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use emberlane::{effect::Interval, glam::Vec3, limits::MAX_MAGNITUDE};
+use emberlane::{effect::Interval, glam::Vec3};
 use emberlane_common::{Code, Report};
 
 use crate::document::{Field, Range};
@@ -15,13 +15,7 @@ pub(super) struct Check<'a> {
 
 impl Check<'_> {
     pub fn number(&mut self, field: &Field<f64>) -> f32 {
-        if field.abs() <= f64::from(MAX_MAGNITUDE) {
-            return field.value as f32;
-        }
-        let (key, value) = (field.key, field.value);
-        let message = format_args!("`{key}` comes to {value:e}, and the limit is ±{MAX_MAGNITUDE:e}");
-        self.report.error(Code::OUT_OF_RANGE, field.span, message);
-        1.0
+        self.report.bounded(field, field.value)
     }
 
     pub fn number_or(&mut self, field: &Option<Field<f64>>, default: f32) -> f32 {
@@ -31,7 +25,7 @@ impl Check<'_> {
     /// A number that is raised to `least` if it is below.
     pub fn at_least(&mut self, field: &Field<f64>, least: f64) -> f32 {
         if **field < least {
-            self.repaired(field, format_args!("is below {least}; using {least}"));
+            self.report.repaired(field, format_args!("is below {least}; using {least}"));
             return least as f32;
         }
         self.number(field)
@@ -41,7 +35,7 @@ impl Check<'_> {
     pub fn whole(&mut self, field: &Field<f64>, least: f64) -> u32 {
         let floor = libm::floor(**field);
         if floor >= least && floor != **field {
-            self.repaired(field, format_args!("is not a whole number; using {floor}"));
+            self.report.repaired(field, format_args!("is not a whole number; using {floor}"));
         }
         self.at_least(&field.with(floor), least) as u32
     }
@@ -49,7 +43,7 @@ impl Check<'_> {
     /// A radius or a length, which loses its sign.
     pub fn length(&mut self, field: &Field<f64>) -> f32 {
         if **field < 0.0 {
-            self.repaired(field, "is negative; dropping the sign");
+            self.report.repaired(field, "is negative; dropping the sign");
         }
         self.number(field).abs()
     }
@@ -64,7 +58,7 @@ impl Check<'_> {
 
     pub fn half_extents(&mut self, field: &Field<[f64; 3]>) -> Vec3 {
         if field.iter().any(|&component| component < 0.0) {
-            self.repaired(field, "has a negative part; dropping the sign");
+            self.report.repaired(field, "has a negative part; dropping the sign");
         }
         self.vector(&field.with(field.map(f64::abs)))
     }
@@ -74,7 +68,7 @@ impl Check<'_> {
         let Some(field) = field else { return Vec3::Y };
         let largest = field.iter().fold(0.0, |largest, component| component.abs().max(largest));
         if largest == 0.0 {
-            self.repaired(field, "has no length; using +Y");
+            self.report.repaired(field, "has no length; using +Y");
             return Vec3::Y;
         }
         // Scaling first keeps the squares from overflowing or vanishing.
@@ -89,20 +83,6 @@ impl Check<'_> {
 
     pub fn radians(&mut self, degrees: &Field<f64>) -> f32 {
         self.number(&degrees.with(degrees.to_radians()))
-    }
-
-    /// Whether `count` of what `field` holds is within `limit`.
-    pub fn count<T>(&mut self, field: &Field<T>, count: usize, limit: usize, what: &str) -> bool {
-        if count > limit {
-            let message = format_args!("`{}` comes to {count} {what}, and the limit is {limit}", field.key);
-            self.report.error(Code::OVER_LIMIT, field.span, message);
-        }
-        count <= limit
-    }
-
-    /// Warns that a field is replaced. `fault` goes on from its key.
-    pub fn repaired<T>(&mut self, field: &Field<T>, fault: impl Display) {
-        self.report.warn(Code::REPAIRED, field.span, format_args!("`{}` {fault}", field.key));
     }
 
     /// Warns that a field is not read. `reason` goes on from "has no effect".

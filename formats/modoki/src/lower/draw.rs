@@ -79,7 +79,7 @@ fn layer(order: &Field<f64>, check: &mut Check<'_>) -> i32 {
     check.number(order);
     let whole = libm::round(**order);
     if whole != **order {
-        check.repaired(order, format_args!("is not a whole number; using {whole}"));
+        check.report.repaired(order, format_args!("is not a whole number; using {whole}"));
     }
     whole as i32
 }
@@ -94,7 +94,7 @@ fn trail(settings: &document::Trail, blend: Blend, check: &mut Check<'_>) -> Opt
     let mut points = 8;
     if let Some(segments) = &settings.segments {
         points = check.whole(segments, 2.0);
-        check.count(segments, points as usize, MAX_TRAIL_POINTS as usize, "points").then_some(())?;
+        check.report.fits(segments, points as usize, MAX_TRAIL_POINTS as usize, "points").then_some(())?;
     }
     let mut trail = Trail::new(points, (points as f32 - 1.0) / TRAIL_POINTS_PER_SECOND);
     trail.blend = if blend == Blend::Additive { Blend::Additive } else { Blend::Alpha };

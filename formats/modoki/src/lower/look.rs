@@ -97,7 +97,7 @@ fn simplified<T: Copy + PartialEq>(
     };
     let matters = |&index: &usize| !is_flat_after(index) || index > 0 && !is_flat_after(index - 1);
     let kept: Vec<_> = (0..keys.len()).filter(matters).map(|index| keys[index]).collect();
-    if kept.is_empty() || !check.count(&keys, kept.len(), MAX_KEYS, "keys") {
+    if kept.is_empty() || !check.report.fits(&keys, kept.len(), MAX_KEYS, "keys") {
         return Curve::constant(keys.first().map_or(otherwise, |key| key.value));
     }
     Curve::new(kept)

@@ -142,6 +142,7 @@ fn life(range: &Range, check: &mut Check<'_>) -> Interval {
     // If `max` is too short then so is `min`, and one warning is enough.
     if *range.min < SHORTEST_LIFE {
         check
+            .report
             .repaired(&range.min, format_args!("is below {SHORTEST_LIFE}; shorter lives are raised to that"));
     }
     Interval::new(check.number(&range.min), check.number(&range.max))

@@ -38,7 +38,7 @@ pub(super) fn lower(document: &Document, pool: &mut Pool, check: &mut Check<'_>)
         pool.forces.insert(0, Force::Constant(check.vector(&place.with(steady))));
     }
     pool.forces.extend(document.noise.as_ref().and_then(|noise| waves(noise, check)).map(Force::Waves));
-    check.count(&place, pool.forces.len(), MAX_MODULES, "separate forces");
+    check.report.fits(&place, pool.forces.len(), MAX_MODULES, "separate forces");
 }
 
 fn waves(noise: &Noise, check: &mut Check<'_>) -> Option<Waves> {

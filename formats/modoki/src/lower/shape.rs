@@ -16,7 +16,7 @@ pub(super) fn lower(shape: &Shape, check: &mut Check<'_>) -> (effect::Shape, Dir
         ShapeType::Point | ShapeType::Unknown(_) => (effect::Shape::Point, up),
         ShapeType::Cone => {
             if *shape.angle < 0.0 {
-                check.repaired(&shape.angle, "is negative; dropping the sign");
+                check.report.repaired(&shape.angle, "is negative; dropping the sign");
             }
             let (axis, angle) = (check.direction(&shape.axis), check.radians(&shape.angle).abs());
             let ring = effect::Shape::Cylinder { axis, radius: radii(shape, check), length: 0.0 };
@@ -68,7 +68,7 @@ fn solid_or_hollow_box(shape: &Shape, check: &mut Check<'_>) -> effect::Shape {
 
 fn polyline(shape: &Shape, check: &mut Check<'_>) -> effect::Shape {
     match &shape.points {
-        Some(points) if !points.is_empty() && check.count(points, points.len(), MAX_KEYS, "points") => {
+        Some(points) if !points.is_empty() && check.report.fits(points, points.len(), MAX_KEYS, "points") => {
             effect::Shape::Polyline(
                 points.iter().map(|&[x, y]| check.vector(&points.with([x, y, 0.0]))).collect(),
             )

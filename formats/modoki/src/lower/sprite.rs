@@ -19,7 +19,7 @@ pub(super) fn grid(render: &Field<Render>, check: &mut Check<'_>) -> Grid {
     let [columns, rows] = [render.tiles_x, render.tiles_y].map(|tiles| check.number_or(&tiles, 1.0) as u32);
     let place = if columns > rows { render.tiles_x } else { render.tiles_y }.unwrap_or(render.with(1.0));
     let cells = (columns as usize).saturating_mul(rows as usize);
-    if cells == 0 || !check.count(&place, cells, MAX_CELLS as usize, "cells") {
+    if cells == 0 || !check.report.fits(&place, cells, MAX_CELLS as usize, "cells") {
         return Grid { columns: 1, rows: 1 };
     }
     Grid { columns, rows }
@@ -35,7 +35,7 @@ pub(super) fn set_sprite(
 ) {
     let mut aspect = render.aspect.unwrap_or(render.with(1.0));
     if *aspect <= 0.0 {
-        check.repaired(&aspect, "is not positive; using 1");
+        check.report.repaired(&aspect, "is not positive; using 1");
         aspect.value = 1.0;
     }
     let offset = render.offset.unwrap_or(render.with([0.0; 2]));

@@ -45,7 +45,7 @@ impl Lowering<'_, '_> {
         mut budget: Budget,
     ) -> Option<()> {
         let Some(entries) = &parent.sub_emitters else { return Some(()) };
-        self.check(parent).count(entries, entries.len(), MAX_ROWS - 1, "entries").then_some(())?;
+        self.check(parent).report.fits(entries, entries.len(), MAX_ROWS - 1, "entries").then_some(())?;
         let mut children = Children {
             parent,
             lowered: vec![own],
@@ -114,7 +114,7 @@ fn link(entry: &SubEmitter, trigger: Trigger, emitter: usize, check: &mut Check<
     let mut link = Link::new(0, trigger, Action::Emit { emitter, count, inherit_velocity });
     if let Some(chance) = &entry.probability {
         if **chance > 1.0 {
-            check.repaired(chance, "is above 1; using 1");
+            check.report.repaired(chance, "is above 1; using 1");
         }
         link.probability = check.at_least(&chance.with(chance.min(1.0)), 0.0);
     }

@@ -38,7 +38,7 @@ fn births(emission: &Emission, loop_length: Option<f32>, emitter: &mut Emitter, 
     }
     emitter.rate = check.at_least(&emission.rate_over_time, 0.0).into();
     if let Some(bursts) = &emission.bursts
-        && check.count(bursts, bursts.len(), MAX_ROWS, "bursts")
+        && check.report.fits(bursts, bursts.len(), MAX_ROWS, "bursts")
     {
         emitter.bursts = bursts.iter().filter_map(|item| burst(item, loop_length, check)).collect();
     }

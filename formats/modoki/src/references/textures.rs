@@ -88,12 +88,7 @@ impl Textures {
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Result<usize, (Code, io::Error)> {
-        let with_code = |code: Code| {
-            move |cause: io::Error| match cause.kind() {
-                io::ErrorKind::FileTooLarge => (Code::OVER_LIMIT, cause),
-                _ => (code, cause),
-            }
-        };
+        let with_code = |code: Code| move |cause: io::Error| (code.or_over_limit(&cause), cause);
         let assets = &mut context.assets;
         let file =
             finder.read(Kind::Texture, reference, folder, assets).map_err(with_code(Code::MISSING_ASSET))?;

@@ -5,7 +5,7 @@ use emberlane::limits::{MAX_INSTANCE_BYTES, MAX_ROWS};
 use emberlane_common::{Code, Report, Span};
 
 /// A generous estimate of the kernel's storage for one particle, and for one link's record of it.
-const RECORD_BYTES: u64 = 80;
+const RECORD_BYTES: u64 = 104;
 
 /// A running total over an effect's pools and links.
 #[derive(Default)]

@@ -91,12 +91,7 @@ fn load(
     finder: &mut Finder,
     context: &mut Context<'_>,
 ) -> Result<(Texture, Image, Sidecar), Failure> {
-    let with_code = |code: Code| {
-        move |cause: io::Error| match cause.kind() {
-            io::ErrorKind::FileTooLarge => (Code::OVER_LIMIT, cause.to_string()),
-            _ => (code, cause.to_string()),
-        }
-    };
+    let with_code = |code: Code| move |cause: io::Error| (code.or_over_limit(&cause), cause.to_string());
     let assets = &mut context.assets;
     let file = finder.read(guid, assets).map_err(with_code(Code::MISSING_ASSET))?;
     let mut image = Image::decode(&file.bytes, assets).map_err(with_code(Code::DAMAGED_ASSET))?;

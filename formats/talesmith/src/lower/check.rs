@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use emberlane::{effect::Interval, glam::Vec2, limits::MAX_MAGNITUDE};
-use emberlane_common::{Code, Field, Report};
+use emberlane::{effect::Interval, glam::Vec2};
+use emberlane_common::{Field, Report};
 
 use crate::document::{Range, Vector};
 
@@ -23,28 +23,17 @@ impl<'a> Check<'a> {
         Self { report, tempo: 1.0 }
     }
 
-    /// A `value` that was worked out from `field`.
-    pub fn derived<T>(&mut self, field: &Field<T>, value: f64) -> f32 {
-        if value.abs() <= f64::from(MAX_MAGNITUDE) {
-            return value as f32;
-        }
-        let message =
-            format_args!("`{}` comes to {value:.3e}, and the limit is ±{MAX_MAGNITUDE:e}", field.key);
-        self.report.error(Code::OUT_OF_RANGE, field.span, message);
-        1.0
-    }
-
     /// A quantity with no time in its unit.
     pub fn number(&mut self, field: &Field<f32>) -> f32 {
-        self.derived(field, f64::from(**field))
+        self.report.bounded(field, f64::from(**field))
     }
 
     pub fn seconds(&mut self, field: &Field<f32>) -> f32 {
-        self.derived(field, f64::from(**field) / self.tempo)
+        self.report.bounded(field, f64::from(**field) / self.tempo)
     }
 
     pub fn per_second(&mut self, field: &Field<f32>) -> f32 {
-        self.derived(field, f64::from(**field) * self.tempo)
+        self.report.bounded(field, f64::from(**field) * self.tempo)
     }
 
     pub fn range(&mut self, field: &Field<Range>, unit: Unit<'a>) -> Interval {
@@ -60,7 +49,7 @@ impl<'a> Check<'a> {
     /// Raises a number to `least`, with a warning.
     pub fn at_least<T: Copy + PartialOrd + Display>(&mut self, field: &Field<T>, least: T) -> Field<T> {
         if **field < least {
-            self.repaired(field, format_args!("is below {least}; using {least}"));
+            self.report.repaired(field, format_args!("is below {least}; using {least}"));
             return field.with(least);
         }
         *field
@@ -70,20 +59,5 @@ impl<'a> Check<'a> {
     pub fn unsigned(&mut self, field: &Field<f32>, unit: Unit<'a>) -> f32 {
         let field = self.at_least(field, 0.0);
         unit(self, &field)
-    }
-
-    /// Whether `count` of what `field` holds is within `limit`.
-    pub fn count<T>(&mut self, field: &Field<T>, count: u64, limit: usize, what: &str) -> bool {
-        let fits = count <= limit as u64;
-        if !fits {
-            let message = format_args!("`{}` comes to {count} {what}, and the limit is {limit}", field.key);
-            self.report.error(Code::OVER_LIMIT, field.span, message);
-        }
-        fits
-    }
-
-    /// Warns that a field is replaced. `fault` goes on from its key.
-    pub fn repaired<T>(&mut self, field: &Field<T>, fault: impl Display) {
-        self.report.warn(Code::REPAIRED, field.span, format_args!("`{}` {fault}", field.key));
     }
 }

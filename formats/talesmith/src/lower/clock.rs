@@ -73,6 +73,7 @@ impl Clock {
         let fastest = self.timings.iter().map(|timing| timing.tempo).fold(1.0, f64::max);
         (effect.speed, effect.duration, effect.prewarm) = (self.speed, self.duration, self.prewarm);
         effect.max_substep = (LONGEST_STEP / fastest) as f32;
+        effect.prewarm_step = Some(effect.max_substep);
         effect.looping = cast.settings().any(|settings| *settings.looping);
         effect.pauses_unseen = cast.settings().all(pauses_unseen);
         let mut seeds = cast.settings().map(|settings| settings.seed.cast_unsigned());

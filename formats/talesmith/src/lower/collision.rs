@@ -30,7 +30,7 @@ pub(super) fn lower(collision: &Collision, check: &mut Check<'_>) -> Vec<Surface
 
 fn rebound(collision: &Collision, check: &mut Check<'_>) -> Rebound {
     let mut rebound = Rebound::new(check.number(&collision.bounce).into());
-    rebound.slide = check.derived(&collision.friction, 1.0 - f64::from(*collision.friction));
+    rebound.slide = check.report.bounded(&collision.friction, 1.0 - f64::from(*collision.friction));
     rebound.wear = check.unsigned(&collision.lifetime_loss, Check::number);
     rebound
 }

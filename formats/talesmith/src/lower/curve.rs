@@ -12,10 +12,10 @@ use crate::document::{self, Color, Gradient, Interpolation};
 
 pub(super) fn curve(field: &Field<document::Curve>, check: &mut Check<'_>) -> Curve {
     let keys = &field.keys;
-    if keys.is_empty() || !check.count(field, keys.len() as u64, MAX_KEYS, "keys") {
+    if keys.is_empty() || !check.report.fits(field, keys.len(), MAX_KEYS, "keys") {
         return Curve::constant(0.0);
     }
-    let mut number = |value: f64| check.derived(field, value);
+    let mut number = |value: f64| check.report.bounded(field, value);
     let lowered = keys.iter().enumerate().map(|(index, key)| {
         let segment = match (key.interpolation, keys.get(index + 1)) {
             (Interpolation::Constant, Some(_)) => Segment::Hold,
@@ -35,7 +35,7 @@ pub(super) fn curve(field: &Field<document::Curve>, check: &mut Check<'_>) -> Cu
 
 /// Its colour and its alpha.
 pub(super) fn gradient(field: &Field<Gradient>, check: &mut Check<'_>) -> (Curve<Vec3>, Curve) {
-    if field.stops.is_empty() || !check.count(field, field.stops.len() as u64, MAX_KEYS, "stops") {
+    if field.stops.is_empty() || !check.report.fits(field, field.stops.len(), MAX_KEYS, "stops") {
         return (Curve::constant(Vec3::ONE), Curve::constant(1.0));
     }
     let (colors, alphas): (Vec<_>, Vec<_>) = (field.stops.iter())

@@ -56,9 +56,9 @@ fn grid(sheet: &TextureSheet, check: &mut Check<'_>) -> [u32; 2] {
         return [1, 1];
     }
     let [columns, rows] = [&sheet.columns, &sheet.rows].map(|count| check.at_least(count, 1).cast_unsigned());
-    let cells = u64::from(columns) * u64::from(rows);
+    let cells = (columns as usize).saturating_mul(rows as usize);
     let larger = if columns >= rows { &sheet.columns } else { &sheet.rows };
-    if check.count(larger, cells, MAX_CELLS as usize, "cells") { [columns, rows] } else { [1, 1] }
+    if check.report.fits(larger, cells, MAX_CELLS as usize, "cells") { [columns, rows] } else { [1, 1] }
 }
 
 fn flipbook(sheet: &TextureSheet, frames: u32, check: &mut Check<'_>) -> Flipbook {

@@ -18,7 +18,7 @@ const ROUNDING: f64 = 3e-7;
 pub(super) fn lower(settings: &Settings, timing: Timing, emitter: &mut Emitter, check: &mut Check<'_>) {
     let mut cycle = Cycle::new(check.seconds(&timing.duration), *settings.looping);
     let delay = check.unsigned(&settings.start_delay, Check::seconds);
-    cycle.delay = check.derived(&settings.start_delay, f64::from(delay) + timing.wait);
+    cycle.delay = check.report.bounded(&settings.start_delay, f64::from(delay) + timing.wait);
     emitter.cycle = Some(cycle);
 
     let emission = &settings.emission;
@@ -26,7 +26,7 @@ pub(super) fn lower(settings: &Settings, timing: Timing, emitter: &mut Emitter, 
         emitter.rate = check.unsigned(&emission.rate_over_time, Check::per_second).into();
         emitter.rate_by_distance = check.unsigned(&emission.rate_over_distance, Check::number).into();
         emitter.bursts = emission.bursts.iter().flat_map(|it| bursts(it, *timing.duration, check)).collect();
-        check.count(&emission.bursts, emitter.bursts.len() as u64, MAX_ROWS, "bursts");
+        check.report.fits(&emission.bursts, emitter.bursts.len(), MAX_ROWS, "bursts");
     }
 }
 
@@ -39,7 +39,7 @@ fn bursts(
     let limit = match *burst.cycles {
         0 => f64::from(u32::MAX),
         ..0 => {
-            check.repaired(&burst.cycles, "is negative, so the burst never fires");
+            check.report.repaired(&burst.cycles, "is negative, so the burst never fires");
             0.0
         }
         cycles => f64::from(cycles),
@@ -51,7 +51,7 @@ fn bursts(
     let (first, step) = (f64::from(*burst.time), f64::from(*interval));
     let before = |moment: f64| libm::ceil((moment - first) / step).clamp(0.0, limit);
     let (early, all) = (before(0.0), before(f64::from(duration) * (1.0 - ROUNDING)));
-    check.count(&burst.time, early as u64, MOST_EARLY_FIRINGS, "firings before the cycle starts");
+    check.report.fits(&burst.time, early as usize, MOST_EARLY_FIRINGS, "firings before the cycle starts");
 
     let mut firing = Burst::new(0.0, 0);
     let count = check.range(&burst.count, Check::number);
@@ -65,7 +65,7 @@ fn bursts(
     let (mut at_start, mut within) = (firing, firing);
     (at_start.firings, at_start.interval) = (early as u32, MIN_SECONDS);
     if all > early {
-        within.time = check.derived(&burst.time, (first + early * step).max(0.0) / check.tempo);
+        within.time = check.report.bounded(&burst.time, (first + early * step).max(0.0) / check.tempo);
         within.interval = check.seconds(&interval);
     }
     within.firings = (all - early) as u32;

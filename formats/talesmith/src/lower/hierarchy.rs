@@ -64,7 +64,7 @@ impl<'a> Hierarchy<'a> {
         let id = field.as_deref().filter(|id| !id.is_empty() && Guid::parse(id) != Some(Guid(0)))?;
         let parent = self.index_of_id.get(&spelling(id)).copied();
         if parent.is_none() {
-            check.repaired(
+            check.report.repaired(
                 field,
                 format_args!("is {}, which no entity has as its `id`; using none", Quoted(id)),
             );

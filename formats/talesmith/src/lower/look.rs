@@ -15,7 +15,7 @@ pub(super) fn lower(settings: &Settings, check: &mut Check<'_>) -> Look {
     look.takes_scale = true;
     if *size_over_lifetime.enabled {
         look.size_curve = curve(&size_over_lifetime.size, check);
-        check.derived(&initial.size, largest_size(&look));
+        check.report.bounded(&initial.size, largest_size(&look));
     }
     look.tints = [initial.color.from, initial.color.to].map(rgba);
     if *color_over_lifetime.enabled {

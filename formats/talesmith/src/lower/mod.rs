@@ -93,7 +93,9 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
     shape::lower(&settings.shape, &mut emitter, check);
     emitter.speed = check.range(&initial.speed, Check::per_second);
     emitter.scales_velocity = false;
-    emitter.inherit_velocity = check.unsigned(&initial.inherit_velocity, Check::number);
+    if pool.space == Space::World {
+        emitter.inherit_velocity = check.unsigned(&initial.inherit_velocity, Check::number);
+    }
 
     motion::lower(settings, gravity, &mut pool, check);
     pool.forces.extend(noise::lower(&settings.noise, timing, check));

@@ -23,11 +23,12 @@ pub(super) fn lower(settings: &Settings, gravity: Vec2, pool: &mut Pool, check: 
     }
     if *drag.enabled {
         pool.drag = check.unsigned(&drag.drag, Check::per_second).into();
+        pool.drags_last = true;
     }
     if *velocity_over_lifetime.enabled {
         pool.drift = Some(drift(velocity_over_lifetime, check));
     }
-    if check.count(custom_modules, custom_modules.len() as u64, MAX_MODULES, "modules") {
+    if check.report.fits(custom_modules, custom_modules.len(), MAX_MODULES, "modules") {
         pool.custom = custom_modules.iter().map(|module| custom(module, check)).collect();
     }
 }
@@ -37,9 +38,10 @@ fn acceleration(forces: &Forces, gravity: Vec2, check: &mut Check<'_>) -> Vec3 {
     let squared = check.tempo * check.tempo;
     let [x, y] =
         [(forces.acceleration.x, gravity.x), (forces.acceleration.y, gravity.y)].map(|(own, gravity)| {
-            let pull =
-                check.derived(&forces.gravity_scale, f64::from(*forces.gravity_scale) * f64::from(gravity));
-            check.derived(&forces.acceleration, (f64::from(own) + f64::from(pull)) * squared)
+            let pull = check
+                .report
+                .bounded(&forces.gravity_scale, f64::from(*forces.gravity_scale) * f64::from(gravity));
+            check.report.bounded(&forces.acceleration, (f64::from(own) + f64::from(pull)) * squared)
         });
     Vec3::new(x, y, 0.0)
 }

@@ -71,8 +71,7 @@ impl Builder<'_, '_> {
             ShapeKind::Cone => self.cone(),
             ShapeKind::Tile => self.tile(),
             ShapeKind::Polygon => {
-                let fits =
-                    self.check.count(&shape.points, shape.points.len() as u64, MOST_CORNERS, "corners");
+                let fits = self.check.report.fits(&shape.points, shape.points.len(), MOST_CORNERS, "corners");
                 let corners = shape
                     .points
                     .iter()
@@ -157,7 +156,7 @@ impl Builder<'_, '_> {
         match Polygon::new(corners, SMALLEST_EXTENT * SMALLEST_EXTENT) {
             Some(polygon) => self.outline_or_area(&polygon, field),
             None => {
-                self.check.repaired(field, "gives the shape no area; it acts as `point`");
+                self.check.report.repaired(field, "gives the shape no area; it acts as `point`");
                 self.point(*self.shape.angle)
             }
         }

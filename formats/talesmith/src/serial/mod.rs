@@ -49,6 +49,12 @@ pub fn parse(
     let report = &mut diagnostics.about(&file);
     take_version(&mut json, report)?;
     let content = if is_scene(path.as_ref(), &json) {
+        if let (Some(settings), None) = (json.get("settings"), json.get("entities")) {
+            let message = "`settings` has no effect in a scene or a prefab";
+            report
+                .warn(Code::NO_EFFECT, settings.span, message)
+                .help("a preset's name ends in `.tparticles`");
+        }
         Content::Scene(Scene::read(json, "scene", report)?.into())
     } else {
         drop_odd_settings(&mut json, report);

@@ -113,3 +113,24 @@ fn a_custom_module_warns_and_runs_only_if_the_host_supplies_it() {
     let program = Program::compile_with(&effect, &options).unwrap();
     assert_at(Play::of(&program, Spawn::default()).one(1.0).velocity, [60.0, 25.0], 0.3);
 }
+
+#[test]
+fn drag_acts_on_the_steps_whole_acceleration() {
+    let mut play = Play::new(&format!(
+        r#"{ONE}, "initial": {{ "speed": 0, "lifetime": 9 }},
+        "forces": {{ "enabled": true }}, "drag": {{ "enabled": true, "drag": 12 }}"#
+    ));
+    // The fixed point of v = (v + a h) e^(-drag h), where a ÷ drag would be 81.7.
+    assert_near(play.one(2.0).velocity.y, 980.0 * STEP / (12.0 * STEP).exp_m1(), 0.01);
+}
+
+#[test]
+fn a_prewarm_has_thirty_steps_a_second() {
+    let mut play = Play::new(
+        r#""prewarm": true, "duration": 1, "emission": { "rateOverTime": 0, "bursts": [{ "count": 1 }] },
+        "initial": { "speed": 0, "lifetime": 9 }, "forces": { "enabled": true }"#,
+    );
+    play.world.step(0.0);
+    // After n steps, a fall is g h² n (n + 1) ÷ 2.
+    assert_near(play.one(0.0).position.y, 490.0 * 31.0 / 30.0, 0.01);
+}

@@ -113,6 +113,7 @@ fn every_number_and_flag_changes_the_effect_in_some_mode() {
         ("\"circle\"", "\"rectangle\""),
         ("\"circle\"", "\"tile\""),
         ("\"circle\"", "\"polygon\""),
+        ("\"local\"", "\"world\""),
         ("\"fixed\"", "\"shape\", \"kind\": \"cone\""),
         ("\"mode\": \"overLifetime\"", "\"mode\": \"framesPerSecond\""),
         ("\"alignment\": \"rotation\"", "\"alignment\": \"stretch\""),

@@ -1,7 +1,7 @@
 //! Emitters in scenes and prefabs.
 
 use emberlane::{
-    Effect,
+    Effect, Program,
     draw::Particle,
     glam::{Affine3A, Vec2, Vec3},
 };
@@ -125,6 +125,11 @@ fn what_is_ignored_of_an_emitters_component_warns() {
 }
 
 #[test]
+fn a_preset_with_a_scenes_name_warns() {
+    import(SCENE, r#"{ "settings": {} }"#).with_warnings(&[(Code::NO_EFFECT, "{}")]);
+}
+
+#[test]
 fn faults_in_the_hierarchy_are_located() {
     let cycle = [
         entity(r#""id": "a", "parent": "b""#, "[0, 0]", "{}"),
@@ -178,4 +183,18 @@ fn a_scene_has_one_seed_pauses_only_as_a_whole_and_names_the_emitters_that_wait(
     let properties =
         ["play_on_start", "play_on_start.0", "play_on_start.1"].map(|name| effect.property(name));
     assert_eq!(properties, [Some("true"), None, Some("false")]);
+}
+
+#[test]
+fn the_largest_scene_that_loads_also_compiles() {
+    let full = |capacity: u32| {
+        format!(
+            r#""maxParticles": {capacity}, "collision": {{ "enabled": true, "sendEvents": true }},
+        "initial": {{ "color": {{ "from": "000", "to": "FFF" }} }}, "textureSheet": {{ "enabled": true }},
+        "rotationOverLifetime": {{ "enabled": true }}, "velocityOverLifetime": {{ "enabled": true, "radial": 1 }}"#
+        )
+    };
+    let half = full(1 << 22);
+    assert_eq!(Program::compile(&effect(inline(&[&half, &half]))).err(), None);
+    assert_eq!(import(SCENE, inline(&[&half, &half, &full(1)])).error().code, Code::OVER_LIMIT);
 }

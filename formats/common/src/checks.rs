@@ -1,0 +1,35 @@
+//! What importers say about one field, in the same words.
+
+use std::fmt::Display;
+
+use emberlane::limits::MAX_MAGNITUDE;
+
+use crate::{Code, Field, Report};
+
+impl Report<'_> {
+    /// A `value` that comes from `field`, if the kernel accepts it. If not, this adds an error and
+    /// returns a stand-in, so that the caller can go on and find the others.
+    pub fn bounded<T>(&mut self, field: &Field<T>, value: f64) -> f32 {
+        if value.abs() <= f64::from(MAX_MAGNITUDE) {
+            return value as f32;
+        }
+        let message =
+            format_args!("`{}` comes to {value:.3e}, and the limit is ±{MAX_MAGNITUDE:e}", field.key);
+        self.error(Code::OUT_OF_RANGE, field.span, message);
+        1.0
+    }
+
+    /// Whether `count` of what `field` holds is within `limit`. If not, this adds an error.
+    pub fn fits<T>(&mut self, field: &Field<T>, count: usize, limit: usize, what: &str) -> bool {
+        if count > limit {
+            let message = format_args!("`{}` comes to {count} {what}, and the limit is {limit}", field.key);
+            self.error(Code::OVER_LIMIT, field.span, message);
+        }
+        count <= limit
+    }
+
+    /// Warns that a field is replaced. `fault` goes on from its key.
+    pub fn repaired<T>(&mut self, field: &Field<T>, fault: impl Display) {
+        self.warn(Code::REPAIRED, field.span, format_args!("`{}` {fault}", field.key));
+    }
+}

@@ -10,7 +10,7 @@ use emberlane_common::{
 };
 
 use crate::detect::{asset_paths, detect};
-use crate::{LoadError, chosen::WithChosen, root};
+use crate::{LoadError, chosen::WithChosen, observed::Observed, root};
 
 /// How to load. Start from [`LoadOptions::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
@@ -48,15 +48,27 @@ pub struct Loaded {
 /// is sought under the asset root, which by default is the nearest `assets` folder within four levels
 /// of the working folder, or else the working folder.
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, LoadError> {
+    load_observed(path, options, &|_| {})
+}
+
+/// Like [`load`], for a host that reloads when files change. `observe` is given each file just before
+/// it is read, and each folder before it is listed, whether or not that is there or the load succeeds.
+pub fn load_observed(
+    path: impl AsRef<Path>,
+    options: &LoadOptions,
+    observe: &dyn Fn(&Path),
+) -> Result<Loaded, LoadError> {
     let path = path.as_ref();
+    observe(path);
     if let Some(name) = path.to_str().filter(|name| !asset_paths(name).is_empty() && !path.exists()) {
-        return load_from(&root::open_here(options.asset_root.as_deref())?, name, options);
+        let source = root::open_here(options.asset_root.as_deref())?;
+        return load_from(&Observed { source, observe }, name, options);
     }
     let bytes = read_regular_file(path, options.limits.file_bytes)
         .map_err(|error| LoadError::unreadable(path, &error))?;
     let (source, location) = root::open(path, options.asset_root.as_deref())?;
     let mut options = options.clone();
-    let source = WithChosen::new(source, &mut options.choices);
+    let source = Observed { source: WithChosen::new(source, &mut options.choices), observe };
     import(path, &bytes, &source, location, options.asset_root.is_some(), &options)
 }
 

@@ -142,3 +142,24 @@ fn normalising_repairs_a_file_once_and_for_all() {
         Code::SYNTAX
     );
 }
+
+#[test]
+fn an_observer_hears_of_all_that_is_read_or_sought_even_if_the_load_fails() {
+    let root = tree(&[
+        ("assets/a.particle.json", &parent_of("b.particle.json")),
+        ("assets/b.particle.json", r#"{"render": {"texture": "absent.png"}}"#),
+        ("assets/broken.particle.json", "{"),
+    ]);
+    let assets = root.path().canonicalize().unwrap().join("assets");
+    let heard = |name: &str| {
+        let paths = std::cell::RefCell::new(Vec::new());
+        let observe = |path: &Path| paths.borrow_mut().push(path.to_owned());
+        _ = emberlane_formats::load_observed(assets.join(name), &LoadOptions::default(), &observe);
+        paths.into_inner()
+    };
+    let all = heard("a.particle.json");
+    for name in ["a.particle.json", "b.particle.json", "absent.png", ""] {
+        assert!(all.contains(&assets.join(name)), "{name}: {all:?}");
+    }
+    assert_eq!(heard("broken.particle.json"), [assets.join("broken.particle.json")]);
+}

@@ -36,6 +36,12 @@ pub fn print(diagnostics: &[Diagnostic]) {
     diagnostics.iter().map(group).for_each(print_group);
 }
 
+/// What [`print`] prints, without colours.
+#[cfg(feature = "viewer")]
+pub fn to_text(diagnostic: &Diagnostic) -> String {
+    Renderer::plain().render(&[group(diagnostic)])
+}
+
 fn print_group(group: Group<'_>) {
     // With stderr gone there is nobody left to tell.
     _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));

@@ -26,6 +26,15 @@ impl Failure {
         }
     }
 
+    /// The reason, for somewhere other than stderr.
+    #[cfg(feature = "viewer")]
+    pub fn into_message(self) -> String {
+        match self {
+            Self::Usage(message) | Self::Error(message) => message,
+            Self::Diagnosed | Self::ClosedPipe => "the work was cut short".into(),
+        }
+    }
+
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
         if let Self::Usage(message) | Self::Error(message) = &self {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use emberlane::{CompileOptions, Program};
-use emberlane_formats::{Code, Diagnostic, Image, Severity, SourceFile};
+use emberlane_formats::{Code, Diagnostic, Image, LoadError, Loaded, Severity, SourceFile};
 
 use crate::{args::Shared, diagnostics, failure::Failure, staging::Staging};
 
@@ -30,7 +30,17 @@ impl Input {
 
     /// Loads and compiles a file. There is an input unless one of the diagnostics is an error.
     pub fn load(path: &Path, shared: &Shared, options: &CompileOptions) -> (Option<Self>, Vec<Diagnostic>) {
-        let mut loaded = match emberlane_formats::load(path, &shared.load_options()) {
+        Self::compile(path, emberlane_formats::load(path, &shared.load_options()), shared, options)
+    }
+
+    /// The second half of [`load`](Self::load).
+    pub fn compile(
+        path: &Path,
+        loaded: Result<Loaded, LoadError>,
+        shared: &Shared,
+        options: &CompileOptions,
+    ) -> (Option<Self>, Vec<Diagnostic>) {
+        let mut loaded = match loaded {
             Ok(loaded) => loaded,
             Err(error) => return (None, error.diagnostics),
         };

@@ -7,8 +7,12 @@ mod diagnostics;
 mod encode;
 mod failure;
 mod film;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod input;
 mod output;
+#[cfg(feature = "viewer")]
+mod play;
 mod preview;
 mod progress;
 mod simulation;
@@ -22,7 +26,7 @@ use clap::Parser;
 use args::Shared;
 use commands::Command;
 
-/// Checks, dumps, profiles, converts and renders particle effects.
+/// Checks, dumps, profiles, converts, renders and plays particle effects.
 #[derive(Debug, Parser)]
 #[command(name = "emberlane", version)]
 #[command(after_help = "Exit status: 0 if all is well, 1 for a bad file, 2 for bad usage.")]

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::values;
 
 /// Each of these is for one format, and the others ignore it.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Options for one format")]
 pub struct ChoiceFlags {
     /// Modoki: plays the effect in 2D or 3D, whatever its file says

@@ -17,7 +17,7 @@ use choices::ChoiceFlags;
 const MAX_STEPS: u32 = 1_000_000;
 
 /// How to load and play an effect.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Shared {
     /// Equal seeds give equal particles [default: the effect's own, or 1]

@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod dump;
+mod play;
 mod profile;
 mod render;
 
@@ -12,6 +13,7 @@ use clap::Subcommand;
 use serde::Serialize;
 
 use crate::{args::Shared, failure::Failure};
+pub use play::Play;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -23,6 +25,8 @@ pub enum Command {
     Profile(profile::Profile),
     /// Draws a still, a contact sheet or an animation
     Render(render::Render),
+    /// Plays effects in a window, and reloads them when they change
+    Play(Play),
     /// Writes an effect back with its defaults filled in and its repairs made
     Convert(convert::Convert),
 }
@@ -35,6 +39,7 @@ impl Command {
             Self::Dump(dump) => dump.run(shared),
             Self::Profile(profile) => profile.run(shared),
             Self::Render(render) => render.run(shared),
+            Self::Play(play) => play.run(shared),
             Self::Convert(convert) => convert.run(shared),
         }
     }
@@ -50,6 +55,6 @@ fn print_json(report: &impl Serialize) -> Result<(), Failure> {
 }
 
 /// Such as "1 file" or "2 files".
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

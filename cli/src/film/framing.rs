@@ -23,7 +23,7 @@ const NEAR: f32 = 0.01;
 const FAR: f32 = 20.0;
 
 /// What the user can say about the camera. A 2D effect is always seen straight on.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Camera")]
 pub struct Framing {
     /// Degrees to walk around the effect, to the right [default: 0, unless that shows little]
@@ -86,6 +86,12 @@ impl Framing {
         let marks = subject.marks(moments, &whole.camera);
         let aim = self.around(close_up(&marks, &whole.camera, whole.size.y)?, subject, &whole.camera);
         Some(aim.lens(whole.camera, &marks, whole.size, whole.flat))
+    }
+
+    /// From the camera of a fitted lens to the point that it was aimed at.
+    #[cfg(feature = "viewer")]
+    pub fn focus_distance(lens: &Lens) -> f32 {
+        lens.near / if lens.camera.orthographic { -FAR } else { NEAR }
     }
 
     /// From outside, at a fitted middle and height unless the user says otherwise.

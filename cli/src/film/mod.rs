@@ -2,7 +2,8 @@
 //!
 //! [`timing`] finds the stretch of time that is worth showing, and [`survey`] keeps some moments of
 //! it. [`framing`] picks an [`angle`] and fits a camera around their [`outline`], or stands it among
-//! [`weather`]. [`thumbnails`] decide the background and the best moment.
+//! [`weather`]. [`thumbnails`] decide the background and the best moment. A [`setting`] is that
+//! camera and that background.
 
 mod angle;
 mod close_up;
@@ -10,6 +11,7 @@ mod course;
 mod enclose;
 mod framing;
 mod outline;
+mod setting;
 mod silhouette;
 mod subject;
 mod survey;
@@ -18,8 +20,8 @@ mod timing;
 mod weather;
 
 pub use framing::Framing;
-pub use outline::overdraw;
+pub use setting::{Setting, check_cost, most_layers};
 pub use subject::Subject;
 pub use survey::{Moment, spread, survey};
-pub use thumbnails::{best_background, best_moment, is_blank, is_faint};
+pub use thumbnails::{best_moment, is_blank};
 pub use timing::{Timing, ever_emits};

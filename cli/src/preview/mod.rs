@@ -26,6 +26,8 @@ use rayon::prelude::*;
 
 use assemble::Assembler;
 use color::Alpha;
+#[cfg(feature = "gpu")]
+pub use color::from_display;
 pub use lens::Lens;
 pub use pass::triangle_count;
 use pass::{Kind, Pass, passes};

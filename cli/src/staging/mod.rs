@@ -22,6 +22,8 @@ pub struct Staging {
     pub seed: u64,
     /// Plays alone, in place of the effect's opening.
     pub clip: Option<usize>,
+    /// Where the instance starts. Bound nodes do not go with it.
+    pub origin: Vec3,
     /// Of the instance, in units a second.
     pub velocity: Option<Vec3>,
     pub parameters: Vec<(usize, f32)>,
@@ -45,6 +47,7 @@ impl Staging {
         Ok(Self {
             seed: shared.seed.or(effect.seed).unwrap_or(DEFAULT_SEED),
             clip: shared.animation.as_ref().map(|name| clips.find(name).map(|found| found[0])).transpose()?,
+            origin: Vec3::ZERO,
             velocity: shared.emitter_velocity,
             parameters: parameters.assign(&shared.set)?,
             bindings: nodes.assign(&shared.bind)?,

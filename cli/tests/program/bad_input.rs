@@ -49,7 +49,7 @@ fn bad_flags_are_usage_errors() {
         "a.png --fov 180",
         "a.png --zoom 0",
         "a.png --yaw NaN",
-        "a.png --backend gpu",
+        "a.png --backend tpu",
         "a.gif --sheet",
         "a.gif --time 1,2",
         "a.gif --fps 0",

@@ -2,12 +2,19 @@
 
 mod bad_input;
 mod check;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod desktop;
 mod dump;
 mod fixtures;
 mod formats;
 mod framing;
+mod gpu;
 mod output;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod play;
 mod profile;
 mod render;
+#[cfg(feature = "gpu")]
+mod skip;
 mod staging;
 mod support;

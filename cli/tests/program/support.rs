@@ -80,14 +80,16 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_emberlane"));
         command.args(line.split(' ').map(|word| word.replace("FILE", EFFECT).replace("SAMPLES", SAMPLES)));
+        // Pixels that a test pins must not depend on the machine's GPU.
+        if line.starts_with("render ") && !line.contains("--backend") {
+            command.arg("--backend=cpu");
+        }
         command.current_dir(self.path("")).env_remove("CLICOLOR_FORCE");
         command
     }
 
     pub fn run(&self, line: &str) -> Outcome {
-        let output = self.command(line).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+        Outcome::of(&mut self.command(line))
     }
 
     /// Runs a command that must end with `status`.
@@ -100,6 +102,12 @@ impl Folder {
 }
 
 impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }

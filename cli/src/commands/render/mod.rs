@@ -1,6 +1,9 @@
 //! `emberlane render`
 
+#[cfg(all(test, feature = "gpu"))]
+mod agreement;
 mod options;
+mod painter;
 mod shot;
 
 use std::fmt::Display;
@@ -14,6 +17,7 @@ use crate::{args::Shared, diagnostics::plain, failure::Failure, film::spread, in
 use crate::{output::Output, preview::Preview, progress::Progress, simulation::Simulation};
 use options::Product;
 pub use options::Render;
+use painter::Painter;
 use shot::Shot;
 
 /// Frames that an animation's palette is learned from.
@@ -24,7 +28,7 @@ const PALETTE_FRAME_SIDE: u32 = 320;
 /// A shot, with all that it takes to draw it.
 struct Studio<'a> {
     shot: Shot,
-    preview: Preview<'a>,
+    painter: Painter<'a>,
     program: &'a Program,
     shared: &'a Shared,
 }
@@ -33,11 +37,13 @@ impl Render {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
         let product = self.product()?;
         let output = Output::check(&self.output)?;
+        let backend = self.backend.choose()?;
         let input = Input::open(&self.file, shared, &CompileOptions::default())?;
         let preview = Preview::new(input.program.effect(), &input.images);
-        let studio = Studio {
-            shot: self.plan(product, &input, &preview, shared)?,
-            preview,
+        let shot = self.plan(product, &input, &preview, shared)?;
+        let mut studio = Studio {
+            painter: backend.painter(&input, &preview, &shot.lens)?,
+            shot,
             program: &input.program,
             shared,
         };
@@ -47,17 +53,18 @@ impl Render {
             Product::Sheet { cells } => studio.sheet(self.sheet(cells))?,
             Product::Animation => studio.animation(self.fps, self.colors)?,
         })?;
-        print_line(&format!("{}: {}", plain(&self.output.to_string_lossy()), studio.summary(product)))
+        let (path, summary) = (self.output.to_string_lossy(), studio.summary(product));
+        print_line(&plain(&format!("{path}: {summary}, by {}", studio.painter.name())))
     }
 }
 
 impl Studio<'_> {
-    fn still(&self) -> Result<Vec<u8>, Failure> {
+    fn still(&mut self) -> Result<Vec<u8>, Failure> {
         let Shot { moments, lens, background, .. } = &self.shot;
-        encode::png(&self.preview.draw(moments[0].frame.view(), lens, *background)).map_err(cannot_encode)
+        encode::png(&self.painter.draw(moments[0].frame.view(), lens, *background)?).map_err(cannot_encode)
     }
 
-    fn sheet(&self, sheet: encode::Sheet) -> Result<Vec<u8>, Failure> {
+    fn sheet(&mut self, sheet: encode::Sheet) -> Result<Vec<u8>, Failure> {
         let mut page = sheet.blank();
         self.draw_each(|index, picture| {
             sheet.paste(&mut page, index, picture);
@@ -66,13 +73,14 @@ impl Studio<'_> {
         encode::png(&page).map_err(cannot_encode)
     }
 
-    fn animation(&self, fps: f64, colors: u8) -> Result<Vec<u8>, Failure> {
+    fn animation(&mut self, fps: f64, colors: u8) -> Result<Vec<u8>, Failure> {
         let Shot { moments, lens, background, .. } = &self.shot;
         let shrink = lens.size.max_element().div_ceil(PALETTE_FRAME_SIDE);
         let small = lens.resized(lens.size.map(|side| side.div_ceil(shrink)));
         let samples = spread(moments, PALETTE_FRAMES)
-            .map(|moment| self.preview.draw(moment.frame.view(), &small, *background));
-        let palette = Palette::new(samples, *background, colors);
+            .map(|moment| self.painter.draw(moment.frame.view(), &small, *background))
+            .collect::<Result<Vec<_>, _>>()?;
+        let palette = Palette::new(samples.into_iter(), *background, colors);
 
         let mut animation = Animation::new(lens.size, fps, palette).map_err(cannot_encode)?;
         self.draw_each(|_, picture| animation.push(picture).map_err(cannot_encode))?;
@@ -80,7 +88,10 @@ impl Studio<'_> {
     }
 
     /// Plays the effect, and gives `take` each picture with its index, in order of time.
-    fn draw_each(&self, mut take: impl FnMut(u32, &RgbImage) -> Result<(), Failure>) -> Result<(), Failure> {
+    fn draw_each(
+        &mut self,
+        mut take: impl FnMut(u32, &RgbImage) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let Shot { steps, lens, background, .. } = &self.shot;
         let mut schedule: Vec<_> = steps.iter().copied().zip(0..).collect();
         schedule.sort_unstable();
@@ -88,7 +99,7 @@ impl Studio<'_> {
         let mut progress = Progress::new("drawing", schedule.len() as u64);
         for (step, index) in schedule {
             simulation.advance_to(step)?;
-            take(index, &self.preview.draw(simulation.world().view(), lens, *background))?;
+            take(index, &self.painter.draw(simulation.world().view(), lens, *background)?)?;
             progress.tick();
         }
         Ok(())

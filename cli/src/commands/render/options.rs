@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 use glam::UVec2;
 
+use super::painter::Backend;
 use crate::{args::values, encode::Sheet, failure::Failure, film::Framing};
 
 const MAX_CELLS: u32 = 256;
@@ -56,16 +57,9 @@ pub struct Render {
     pub(super) colors: u8,
     /// What draws the pictures
     #[arg(long, default_value = "auto")]
-    backend: Backend,
+    pub(super) backend: Backend,
     #[command(flatten)]
     pub(super) framing: Framing,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-enum Backend {
-    Auto,
-    Gpu,
-    Cpu,
 }
 
 /// What is to be made.
@@ -80,9 +74,6 @@ impl Render {
     /// What the flags ask for, if they agree with each other.
     pub(super) fn product(&self) -> Result<Product, Failure> {
         let refuse = |message: &str| Err(Failure::Usage(message.into()));
-        if self.backend == Backend::Gpu {
-            return refuse("this program has no GPU renderer; use --backend cpu or auto");
-        }
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         let product = match (extension.to_str(), self.time.len(), self.sheet) {
             (Some("png"), 0 | 1, None) => Product::Still,

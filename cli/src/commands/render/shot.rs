@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use emberlane::Program;
 
 use super::options::{Product, Render};
-use crate::film::{Framing, Moment, Subject, Timing};
-use crate::film::{best_background, best_moment, ever_emits, is_blank, is_faint, overdraw, survey};
+use crate::film::{Framing, Moment, Setting, Subject, Timing};
+use crate::film::{best_moment, check_cost, ever_emits, is_blank, most_layers, survey};
 use crate::preview::{Lens, Preview};
 use crate::{
     args::Shared, diagnostics, failure::Failure, input::Input, simulation::Simulation, staging::Staging,
@@ -14,8 +14,6 @@ use crate::{
 
 /// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
 const HEAVY_OVERDRAW: f32 = 16.0;
-/// Most samples that one picture may shade, which take about a minute on one core.
-const MAX_SHADED_SAMPLES: f32 = 1e10;
 
 /// What to draw and how.
 pub struct Shot {
@@ -26,13 +24,6 @@ pub struct Shot {
     pub moments: Vec<Moment>,
     pub lens: Lens,
     pub background: [u8; 3],
-}
-
-/// The camera for some moments, and what is behind them.
-struct Setting {
-    lens: Lens,
-    background: [u8; 3],
-    is_close_up: bool,
 }
 
 impl Render {
@@ -53,12 +44,15 @@ impl Render {
         let mut steps = self.steps(product, program, &staging, shared)?;
         let mut moments = survey_at(&steps, &staging)?;
 
-        let mut setting = self.setting(product, &moments, &subject, preview, self.background)?;
+        let setting_for = |moments: &[Moment], background| {
+            Setting::new(&self.framing, moments, &subject, preview, self.size(product), background)
+        };
+        let mut setting = setting_for(&moments, self.background)?;
         if product == Product::Still && steps.len() > 1 {
             moments =
                 vec![moments.swap_remove(best_moment(preview, &moments, &setting.lens, setting.background))];
             steps = vec![moments[0].step];
-            setting = self.setting(product, &moments, &subject, preview, Some(setting.background))?;
+            setting = setting_for(&moments, Some(setting.background))?;
         }
         let Setting { lens, background, is_close_up } = setting;
         if is_close_up {
@@ -78,29 +72,6 @@ impl Render {
             diagnostics::print_warning("the effect has live particles, but nothing of them shows");
         }
         Ok(Shot { staging, steps, moments, lens: Lens { supersample, ..lens }, background })
-    }
-
-    fn setting(
-        &self,
-        product: Product,
-        moments: &[Moment],
-        subject: &Subject,
-        preview: &Preview,
-        background: Option<[u8; 3]>,
-    ) -> Result<Setting, Failure> {
-        let with = |lens: Lens, is_close_up| {
-            // Before any thumbnail is drawn, since those could take too long as well.
-            self.supersample_for(product, moments, &lens)?;
-            let background = background.unwrap_or_else(|| best_background(preview, moments, &lens));
-            Ok(Setting { lens, background, is_close_up })
-        };
-        let whole = with(self.framing.fit(moments, subject, self.size(product)), false)?;
-        match self.framing.close_up(moments, subject, &whole.lens) {
-            Some(lens) if is_faint(preview, moments, &whole.lens, whole.background) => {
-                with(lens, true).or(Ok(whole))
-            }
-            _ => Ok(whole),
-        }
     }
 
     /// The step of each picture, or for a still those to choose from. There is at least one.
@@ -138,14 +109,10 @@ impl Render {
 
     /// The samples along a pixel's side, unless drawing would take unreasonably long.
     fn supersample_for(&self, product: Product, moments: &[Moment], lens: &Lens) -> Result<u32, Failure> {
-        let layers = moments.iter().map(|moment| overdraw(moment.frame.view(), lens)).fold(0.0, f32::max);
+        let layers = most_layers(moments, lens);
         let is_cheap = layers < HEAVY_OVERDRAW && self.fits(product, 2);
         let supersample = self.supersample.unwrap_or(if is_cheap { 2 } else { 1 });
-        if layers * (lens.size * supersample).element_product() as f32 > MAX_SHADED_SAMPLES {
-            return Err(Failure::Error(format!(
-                "the particles cover the picture {layers:.0} times over, which is too much to draw; lower --size"
-            )));
-        }
+        check_cost(layers, &Lens { supersample, ..*lens })?;
         Ok(supersample)
     }
 }

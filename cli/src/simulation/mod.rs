@@ -1,10 +1,15 @@
 //! A world that plays copies of one effect in fixed steps.
 
+#[cfg(feature = "viewer")]
+mod steer;
+
 use emberlane::limits::MAX_MAGNITUDE;
 use emberlane::{Config, Event, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
 use glam::{Affine3A, Vec3};
 
 use crate::{args::Shared, failure::Failure, progress::Progress, staging::Staging};
+#[cfg(feature = "viewer")]
+pub use steer::Action;
 
 /// Copies stand in rows of this many on the ground.
 const COPIES_IN_A_ROW: u32 = 64;
@@ -65,7 +70,8 @@ impl Simulation {
         for index in 0..count {
             let (column, row) = (index % COPIES_IN_A_ROW, index / COPIES_IN_A_ROW);
             let place = (Vec3::X * column as f32 + Vec3::X.cross(program.effect().axes.up) * row as f32)
-                * COPY_SPACING;
+                * COPY_SPACING
+                + staging.origin;
             match world.spawn(program, Spawn::at(place).seeded(staging.seed.wrapping_add(index.into()))) {
                 Ok(handle) => copies.push((handle, place)),
                 Err(WorldError::OverBudget { .. }) => return Err(too_big()),
@@ -73,7 +79,7 @@ impl Simulation {
             }
         }
         for &(handle, place) in &copies {
-            set_up(&mut world, handle, place, staging).map_err(refused)?;
+            set_up(&mut world, handle, place - staging.origin, staging).map_err(refused)?;
         }
 
         let executor: &dyn Executor = if shared.threads() == 1 { &Serial } else { &Rayon };

@@ -1,0 +1,126 @@
+//! The two back ends are written apart, so each is a check on the other.
+
+use std::path::{Path, PathBuf};
+use std::{collections::HashMap, env, fs};
+
+use clap::Parser;
+use emberlane::CompileOptions;
+use emberlane_formats::format_of_file;
+use image::{Rgb, RgbImage};
+use walkdir::WalkDir;
+
+use crate::gpu::{GpuPreview, add_effect, testing};
+use crate::{Cli, Command, input::Input, preview::Preview, statistics::Sorted};
+
+/// The most that two pictures may differ, in 255ths.
+const TOLERANCE: f64 = 2.0;
+/// A still of the best moment, and moments from the start to the end.
+const SHOTS: [&str; 2] = ["--size=192", "--size=128 --sheet=3"];
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+#[test]
+fn on_the_sample_effects() {
+    compare_all(&Path::new(REPOSITORY).join("effects"), "effects");
+}
+
+#[test]
+#[ignore = "needs the corpus: set EMBERLANE_CORPUS"]
+fn on_the_corpus() {
+    let corpus = env::var_os("EMBERLANE_CORPUS").expect("EMBERLANE_CORPUS should name the corpus");
+    compare_all(Path::new(&corpus), "corpus");
+}
+
+#[test]
+fn the_difference_is_a_mean_over_what_either_picture_covers() {
+    let picture = |pixels: [[u8; 3]; 4]| RgbImage::from_fn(4, 1, |x, _| Rgb(pixels[x as usize]));
+    let (one, other) =
+        (picture([[9; 3], [9; 3], [18; 3], [50; 3]]), picture([[9; 3], [9, 0, 9], [9; 3], [50; 3]]));
+    assert_eq!(difference(&one, &other, [9; 3]), Some(4.0));
+    assert_eq!(difference(&picture([[9; 3]; 4]), &picture([[9; 3]; 4]), [9; 3]), None);
+}
+
+fn compare_all(folder: &Path, label: &str) {
+    let Some(gpu) = testing::gpu() else { return };
+    let mut on_gpu = GpuPreview::new(gpu).unwrap();
+    let entries =
+        WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let files: Vec<PathBuf> = entries.filter(|path| format_of_file(path).unwrap().is_some()).collect();
+    let mut allowed = exceptions();
+    allowed.retain(|name, _| name.starts_with(label));
+
+    let (mut differences, mut misses) = (Vec::new(), Vec::new());
+    for file in &files {
+        let name =
+            Path::new(label).join(file.strip_prefix(folder).unwrap()).to_string_lossy().replace('\\', "/");
+        let worst = compare(file, &name, &mut on_gpu);
+        println!("{name}: {}", worst.map_or("nothing shows".into(), |worst| format!("{worst:.3}")));
+        let limit = allowed.remove(&name).unwrap_or(TOLERANCE);
+        misses.extend(worst.filter(|&worst| worst >= limit).map(|worst| format!("{name}: {worst:.2}")));
+        differences.extend(worst);
+    }
+    let (shown, sorted) = (differences.len(), Sorted::new(differences));
+    let [median, worst] = [0.5, 1.0].map(|fraction| sorted.quantile(fraction));
+    println!("{label}: {shown} of {} files show; median {median:.3}, worst {worst:.3}", files.len());
+    assert!(misses.is_empty(), "the GPU's pictures differ from the CPU's: {misses:#?}");
+    assert!(shown * 10 > files.len() * 8, "too few files have a picture to compare");
+    assert!(allowed.is_empty(), "these exceptions name no file: {allowed:?}");
+}
+
+/// The greatest difference in any of a file's pictures. With `EMBERLANE_PICTURES` set, the pairs that
+/// miss are saved in that folder.
+fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
+    let parse = |flags: &str| {
+        let words = ["emberlane", "render", file.to_str().unwrap(), "-o", "unused.png"];
+        let Cli { command: Command::Render(render), shared } =
+            Cli::parse_from(words.into_iter().chain(flags.split(' ')))
+        else {
+            unreachable!()
+        };
+        (render, shared)
+    };
+    let shots = SHOTS.map(parse);
+    let (input, diagnostics) = Input::load(file, &shots[0].1, &CompileOptions::default());
+    let input = input.unwrap_or_else(|| panic!("{name}: {}", diagnostics[0]));
+    let (on_cpu, space) =
+        (Preview::new(input.program.effect(), &input.images), input.program.effect().color_space);
+    add_effect(&mut on_gpu.renderer, &input).unwrap();
+
+    let mut differences = Vec::new();
+    for (render, shared) in &shots {
+        let shot = render.plan(render.product().unwrap(), &input, &on_cpu, shared).unwrap();
+        for moment in &shot.moments {
+            let cpu = on_cpu.draw(moment.frame.view(), &shot.lens, shot.background);
+            let gpu = on_gpu.draw(moment.frame.view(), &shot.lens, space, shot.background).unwrap();
+            let difference = difference(&cpu, &gpu, shot.background);
+            if let Some(folder) = env::var_os("EMBERLANE_PICTURES").filter(|_| difference >= Some(TOLERANCE))
+            {
+                let path = |side| {
+                    Path::new(&folder).join(format!("{}-{}-{side}.png", name.replace('/', "-"), moment.step))
+                };
+                cpu.save(path("cpu")).and(gpu.save(path("gpu"))).unwrap();
+            }
+            differences.extend(difference);
+        }
+    }
+    on_gpu.renderer.remove_program(&input.program);
+    differences.into_iter().reduce(f64::max)
+}
+
+/// The mean difference of a channel over the pixels that either picture covers, if there are any.
+fn difference(one: &RgbImage, other: &RgbImage, background: [u8; 3]) -> Option<f64> {
+    let covered = one.pixels().zip(other.pixels()).filter(|(a, b)| a.0 != background || b.0 != background);
+    let channels = covered.flat_map(|(a, b)| a.0.into_iter().zip(b.0));
+    let (sum, count) =
+        channels.fold((0.0, 0.0), |(sum, count), (a, b)| (sum + f64::from(a.abs_diff(b)), count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+/// The files that are known to differ, and by less than how much.
+fn exceptions() -> HashMap<String, f64> {
+    let table = fs::read_to_string(Path::new(REPOSITORY).join(".ci/picture-exceptions.tsv")).unwrap();
+    let row = |line: &str| match Vec::from_iter(line.split('\t'))[..] {
+        [file, limit, cause] if !cause.is_empty() => (file.into(), limit.parse().unwrap()),
+        _ => panic!("an exception has a file, a limit and a cause: {line}"),
+    };
+    table.lines().filter(|line| !line.starts_with('#')).map(row).collect()
+}

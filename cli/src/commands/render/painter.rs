@@ -1,0 +1,157 @@
+//! What draws the final pictures. The small ones behind a shot's choices are always the CPU's, so
+//! that both back ends show the same moment in the same way.
+
+use clap::ValueEnum;
+use emberlane::draw::View;
+use image::RgbImage;
+
+#[cfg(feature = "gpu")]
+use crate::gpu::{self, Gpu, GpuPreview};
+use crate::preview::{Lens, Preview};
+use crate::{failure::Failure, input::Input};
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Backend {
+    /// A hardware GPU if there is one, or else the CPU
+    Auto,
+    /// Any wgpu adapter, even a software one
+    Gpu,
+    /// The preview rasteriser, which gives the same pixels on any threads
+    Cpu,
+}
+
+pub enum Painter<'a> {
+    Cpu(&'a Preview<'a>),
+    #[cfg(feature = "gpu")]
+    Gpu(Box<GpuPreview>, emberlane::effect::ColorSpace),
+}
+
+impl Backend {
+    /// Fails before the long work if a GPU is demanded and there is none.
+    #[cfg(feature = "gpu")]
+    pub fn choose(self) -> Result<Choice, Failure> {
+        let is_wanted = self == Self::Gpu || (self == Self::Auto && gpu::may_have_hardware());
+        let adapter = is_wanted.then(|| gpu::find_adapter(&gpu::instance(), None)).flatten();
+        if self == Self::Gpu && adapter.is_none() {
+            return Err(Failure::Error(
+                "there is no GPU, and no software one; use --backend cpu or auto".into(),
+            ));
+        }
+        Ok(Choice { adapter: adapter.filter(|it| self.takes(it.get_info().device_type)), backend: self })
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    pub fn choose(self) -> Result<Choice, Failure> {
+        let message = "this program was built without the feature `gpu`; use --backend cpu or auto";
+        if self == Self::Gpu { Err(Failure::Usage(message.into())) } else { Ok(Choice {}) }
+    }
+
+    /// A software adapter is a second CPU rasteriser, which starts more slowly than the preview.
+    #[cfg(feature = "gpu")]
+    fn takes(self, kind: wgpu::DeviceType) -> bool {
+        self == Self::Gpu || kind != wgpu::DeviceType::Cpu
+    }
+}
+
+/// An adapter to try, if there is one.
+pub struct Choice {
+    #[cfg(feature = "gpu")]
+    adapter: Option<wgpu::Adapter>,
+    #[cfg(feature = "gpu")]
+    backend: Backend,
+}
+
+impl Choice {
+    /// Under `auto`, the preview takes over from a GPU that cannot hold the effect or the picture.
+    #[cfg(feature = "gpu")]
+    pub fn painter<'a>(
+        self,
+        input: &Input,
+        preview: &'a Preview,
+        lens: &Lens,
+    ) -> Result<Painter<'a>, Failure> {
+        let space = input.program.effect().color_space;
+        let set_up = |adapter| {
+            let mut preview = GpuPreview::new(Gpu::open(adapter)?)?;
+            gpu::add_effect(&mut preview.renderer, input)?;
+            preview.draw(emberlane::draw::Frame::new().view(), lens, space, [0; 3])?;
+            Ok::<_, String>(preview)
+        };
+        match self.adapter.map(set_up) {
+            None => Ok(Painter::Cpu(preview)),
+            Some(Ok(preview)) => Ok(Painter::Gpu(Box::new(preview), space)),
+            Some(Err(why)) if self.backend == Backend::Gpu => Err(cannot_draw(why)),
+            Some(Err(why)) => {
+                crate::diagnostics::print_note(&format!("the GPU cannot draw this: {why}"));
+                Ok(Painter::Cpu(preview))
+            }
+        }
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    pub fn painter<'a>(self, _: &Input, preview: &'a Preview, _: &Lens) -> Result<Painter<'a>, Failure> {
+        Ok(Painter::Cpu(preview))
+    }
+}
+
+impl Painter<'_> {
+    /// The picture of `view` over an sRGB background.
+    pub fn draw(&mut self, view: View<'_>, lens: &Lens, background: [u8; 3]) -> Result<RgbImage, Failure> {
+        match self {
+            Self::Cpu(preview) => Ok(preview.draw(view, lens, background)),
+            #[cfg(feature = "gpu")]
+            Self::Gpu(preview, space) => preview.draw(view, lens, *space, background).map_err(cannot_draw),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Cpu(_) => "the CPU preview".into(),
+            #[cfg(feature = "gpu")]
+            Self::Gpu(preview, _) => format!("the GPU {}", preview.gpu.name()),
+        }
+    }
+}
+
+#[cfg(feature = "gpu")]
+fn cannot_draw(why: String) -> Failure {
+    Failure::Error(format!("the GPU cannot draw this: {why}; try --backend cpu"))
+}
+
+#[cfg(all(test, feature = "gpu"))]
+mod tests {
+    use clap::Parser;
+    use wgpu::DeviceType;
+
+    use super::*;
+    use crate::{Cli, film::Subject};
+
+    #[test]
+    fn auto_takes_any_adapter_but_a_software_one() {
+        let kinds =
+            [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Cpu];
+        assert_eq!(kinds.map(|kind| Backend::Auto.takes(kind)), [true, true, true, false]);
+        assert_eq!(kinds.map(|kind| Backend::Gpu.takes(kind)), [true; 4]);
+    }
+
+    #[test]
+    fn only_auto_falls_back_when_the_picture_is_too_large_for_the_gpu() {
+        let Some(gpu) = gpu::testing::gpu() else { return };
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../effects/sparks.particle.json");
+        let Cli { command: crate::Command::Play(play), shared } = Cli::parse_from(["", "play", file]) else {
+            panic!()
+        };
+        let input = Input::open(file.as_ref(), &shared, &Default::default()).unwrap();
+        let (effect, images) = (input.program.effect(), &input.images);
+        let preview = Preview::new(effect, images);
+        let name = |backend, width| {
+            let lens = play.framing.fit(&[], &Subject::new(effect, images), [width, 1].into());
+            let choice = Choice { adapter: Some(gpu.adapter.clone()), backend };
+            choice.painter(&input, &preview, &lens).ok().map(|painter| painter.name())
+        };
+        let most = gpu.device.limits().max_texture_dimension_2d;
+        assert_eq!(name(Backend::Auto, most), Some(format!("the GPU {}", gpu.name())));
+        assert_eq!(name(Backend::Auto, most + 1).as_deref(), Some("the CPU preview"));
+        assert_eq!(name(Backend::Gpu, most + 1), None);
+    }
+}

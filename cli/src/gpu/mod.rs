@@ -1,0 +1,17 @@
+//! Drawing with `emberlane-wgpu`, for `render` and for the viewer.
+//!
+//! A [`Gpu`] is an open device. A [`Canvas`] holds the textures that particles are blended in, and
+//! resolves them to a picture. [`GpuPreview`] reads that back, and so can stand in for the CPU's preview.
+
+mod canvas;
+mod cover;
+mod device;
+mod preview;
+#[cfg(test)]
+pub mod testing;
+
+pub use canvas::Canvas;
+pub use device::{Gpu, add_effect, find_adapter, instance, may_have_hardware};
+pub use preview::GpuPreview;
+#[cfg(feature = "viewer")]
+pub use {canvas::attachment, cover::Cover};

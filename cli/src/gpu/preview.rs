@@ -1,0 +1,76 @@
+//! Pictures that are drawn on a GPU and read back.
+
+use emberlane::{draw::View, effect::ColorSpace};
+use emberlane_wgpu::{DrawList, Renderer};
+use image::RgbImage;
+
+use super::{Canvas, Gpu};
+use crate::preview::Lens;
+
+/// Draws the pictures that [`Preview`](crate::preview::Preview) does.
+pub struct GpuPreview {
+    pub gpu: Gpu,
+    /// An effect has to be [added](super::add_effect) to it before it is drawn.
+    pub renderer: Renderer,
+    list: DrawList,
+    canvas: Canvas,
+}
+
+impl GpuPreview {
+    pub fn new(gpu: Gpu) -> Result<Self, String> {
+        let renderer = Renderer::new(&gpu.device, &gpu.queue).map_err(|error| error.to_string())?;
+        Ok(Self { renderer, list: DrawList::new(), canvas: Canvas::new(&gpu), gpu })
+    }
+
+    /// The picture of `view`, blended in `space` over an sRGB background.
+    pub fn draw(
+        &mut self,
+        view: View<'_>,
+        lens: &Lens,
+        space: ColorSpace,
+        background: [u8; 3],
+    ) -> Result<RgbImage, String> {
+        let viewpoint = self.canvas.fit(lens, space)?;
+        self.renderer
+            .prepare(view.items(), &mut [(&mut self.list, &viewpoint)])
+            .map_err(|error| error.to_string())?;
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.canvas.clear(&mut encoder, background);
+        self.list.draw(&mut self.canvas.particle_pass(&mut encoder, None));
+        self.canvas.resolve(&mut encoder, space);
+        read_back(&self.gpu, encoder, self.canvas.picture().texture())
+    }
+}
+
+/// Submits the encoder's work, and waits for the RGBA8 texture that it leaves.
+fn read_back(
+    gpu: &Gpu,
+    mut encoder: wgpu::CommandEncoder,
+    texture: &wgpu::Texture,
+) -> Result<RgbImage, String> {
+    let (width, height) = (texture.width(), texture.height());
+    let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("read back"),
+        size: u64::from(stride) * u64::from(height),
+        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+        mapped_at_creation: false,
+    });
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+    gpu.queue.submit([encoder.finish()]);
+    gpu.check()?;
+
+    let (sender, mapping) = std::sync::mpsc::channel();
+    buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
+    gpu.check()?;
+    mapping.recv().map_err(|error| error.to_string())?.map_err(|error| error.to_string())?;
+
+    let (bytes, mut picture) = (buffer.get_mapped_range(..), RgbImage::new(width, height));
+    for (pixels, row) in picture.rows_mut().zip(bytes.chunks(stride as usize)) {
+        pixels.zip(row.as_chunks().0).for_each(|(pixel, &[r, g, b, _])| pixel.0 = [r, g, b]);
+    }
+    Ok(picture)
+}

@@ -1,0 +1,88 @@
+//! The controls around the picture.
+
+mod files;
+mod inspector;
+mod keys;
+mod meters;
+mod picture;
+mod problems;
+mod transport;
+
+use egui::{CentralPanel, Color32, Frame, Panel, Ui};
+
+use super::{library::Library, session::Session};
+use meters::Meters;
+
+const ACCENT: Color32 = Color32::from_rgb(255, 160, 64);
+/// A window that is narrower than this, in points, has no side panels.
+const NARROW: f32 = 720.0;
+
+/// How the scene is drawn.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub grid: bool,
+    pub overdraw: bool,
+    /// In place of the one that suits the effect.
+    pub background: Option<[u8; 3]>,
+}
+
+pub struct Controls {
+    pub look: Look,
+    pub meters: Meters,
+    pub quits: bool,
+    /// Whether anything is shown besides the picture and errors.
+    has_panels: bool,
+    picture: egui::TextureId,
+    files: files::Files,
+}
+
+impl Controls {
+    pub fn new(context: &egui::Context, picture: egui::TextureId, adapter: String) -> Self {
+        context.set_theme(egui::Theme::Dark);
+        context.global_style_mut(|style| {
+            style.visuals.panel_fill = Color32::from_rgb(26, 27, 32);
+            style.visuals.selection.bg_fill = Color32::from_rgb(140, 74, 22);
+            style.visuals.selection.stroke.color = Color32::from_rgb(255, 235, 215);
+            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(175);
+            style.visuals.slider_trailing_fill = true;
+            style.interaction.selectable_labels = false;
+            style.spacing.scroll = egui::style::ScrollStyle::solid();
+            style.spacing.item_spacing.y = 5.0;
+        });
+        let look = Look { grid: true, overdraw: false, background: None };
+        Self {
+            look,
+            meters: Meters::new(adapter),
+            quits: false,
+            has_panels: true,
+            picture,
+            files: Default::default(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, library: &Library) {
+        keys::obey(ui, self, session, library);
+        if self.has_panels {
+            let frame = Frame::side_top_panel(ui.style()).inner_margin(8);
+            Panel::bottom("transport")
+                .frame(frame)
+                .resizable(false)
+                .show(ui, |ui| transport::show(ui, session));
+            if ui.available_width() >= NARROW {
+                let files = Panel::left("files").frame(frame).default_size(190.0).size_range(120.0..=360.0);
+                files.show(ui, |ui| self.files.show(ui, session, library));
+                let inspector = Panel::right("inspector").frame(frame).resizable(false).exact_size(236.0);
+                inspector.show(ui, |ui| inspector::show(ui, session, &mut self.look, &self.meters));
+            }
+        }
+        CentralPanel::no_frame().show(ui, |ui| {
+            let area = ui.max_rect();
+            picture::show(ui, session, self);
+            problems::show(ui, area, session, self.meters.fault());
+        });
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.label(egui::RichText::new(text).strong());
+}

@@ -13,8 +13,10 @@ impl Report<'_> {
         if value.abs() <= f64::from(MAX_MAGNITUDE) {
             return value as f32;
         }
-        let message =
-            format_args!("`{}` comes to {value:.3e}, and the limit is ±{MAX_MAGNITUDE:e}", field.key);
+        // As an `f32` it shows the digits that the file has, and not those that widening adds.
+        let shown =
+            if (value as f32).is_finite() { format!("{:e}", value as f32) } else { format!("{value:.3e}") };
+        let message = format_args!("`{}` comes to {shown}, and the limit is ±{MAX_MAGNITUDE:e}", field.key);
         self.error(Code::OUT_OF_RANGE, field.span, message);
         1.0
     }

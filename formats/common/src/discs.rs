@@ -9,6 +9,12 @@ const CELL_PIXELS: u32 = 64;
 /// A sheet of many cells has smaller ones, to stay near this many pixels each way.
 const SHEET_PIXELS: u32 = 1024;
 
+/// The alpha of a disc that fades out smoothly, at a distance from the middle of a cell whose side is 1.
+pub fn soft_disc(distance: f32) -> f32 {
+    let inside = (1.0 - 4.0 * distance * distance).max(0.0);
+    inside * inside
+}
+
 impl Image {
     /// A white sheet with a disc in every cell, so that a flipbook without its texture still shows
     /// whole discs. `alpha` is given the distance from the middle of a cell whose side is 1.

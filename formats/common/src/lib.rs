@@ -26,6 +26,7 @@ pub use assets::{
 pub use choices::{Choices, Cloud, Dimensions};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Severity};
+pub use discs::soft_disc;
 pub use field::{Field, Origin};
 pub use format::{Context, Format, Imported};
 pub use image::Image;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use emberlane_common::{AssetPath, Assets, Code, Context, Image, Quoted};
+use emberlane_common::{AssetPath, Assets, Code, Context, Image, Quoted, soft_disc};
 
 use crate::{asset_name, document::System};
 
@@ -52,7 +52,7 @@ impl Textures {
         }
         let (columns, rows) = (*texture.columns, *texture.rows);
         let (kind, peak) = if *texture.additive { ("glows", ADDITIVE_PEAK) } else { ("dots", 1.0) };
-        let dots = || Image::discs(columns, rows, assets, |distance| peak * dot(distance));
+        let dots = || Image::discs(columns, rows, assets, |distance| peak * soft_disc(distance));
         let row = self.row_named(&format!("builtin:{kind}-{columns}x{rows}"), dots);
         let failed = |cause| {
             _ = report.error(Code::OVER_LIMIT, name.span, format_args!("cannot make an image: {cause}"))
@@ -91,10 +91,4 @@ fn take_alpha_from_brightness(image: &mut Image) {
         // Rec. 709 luma, in 256ths.
         *alpha = ((54 * u32::from(*red) + 183 * u32::from(*green) + 19 * u32::from(*blue) + 128) >> 8) as u8;
     }
-}
-
-/// Alpha at a distance from the middle of a cell whose side is 1.
-fn dot(distance: f32) -> f32 {
-    let inside = (1.0 - 4.0 * distance * distance).max(0.0);
-    inside * inside
 }

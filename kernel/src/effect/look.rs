@@ -126,6 +126,8 @@ pub struct Ramps {
     pub width: Ramp,
     /// On the height, likewise. While its first and last values are both 0, `width` is used.
     pub height: Ramp,
+    /// The life fraction at which `width` and `height` are read, in place of the particle's own.
+    pub sized_at: Option<f32>,
     /// On red, green, blue and alpha. The results are clamped to 0 to 1.
     pub color: [Ramp; 4],
 }
@@ -134,7 +136,13 @@ impl Default for Ramps {
     /// No change.
     fn default() -> Self {
         let (zero, one) = (Ramp::new(Value::ZERO, Value::ZERO), Ramp::new(Value::ONE, Value::ONE));
-        Self { stops: [0.0, 0.5, 1.0].map(Value::Constant), width: one, height: zero, color: [one; 4] }
+        Self {
+            stops: [0.0, 0.5, 1.0].map(Value::Constant),
+            width: one,
+            height: zero,
+            sized_at: None,
+            color: [one; 4],
+        }
     }
 }
 

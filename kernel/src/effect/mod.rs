@@ -39,7 +39,7 @@ pub use node::Node;
 pub use parameter::{Parameter, Value};
 pub use pool::{Custom, Expiry, Pool, Space};
 pub use shape::{Direction, Shape};
-pub use steering::{Arc, Bolt, Drift, Guide, Sink, Sway};
+pub use steering::{Bezier, Bolt, Drift, Guide, Sink, Sway};
 
 /// A whole effect. Start from [`Effect::default`] and set what differs.
 #[derive(Clone, Debug, PartialEq)]

@@ -51,6 +51,8 @@ pub struct Pool {
     /// Whether a sub-step's whole acceleration is added before its drag, as some engines do. That
     /// makes the terminal speed lower, and dependent on the step. If not, the two act together, exactly.
     pub drags_last: bool,
+    /// Whether a particle feels no gravity, force or drag in the sub-step of its birth, as in some engines.
+    pub starts_unforced: bool,
     /// More accelerations.
     pub forces: Vec<Force>,
     /// Movement besides the velocity's.
@@ -100,6 +102,7 @@ impl Default for Pool {
             gravity_takes_scale: false,
             drag: Value::ZERO,
             drags_last: false,
+            starts_unforced: false,
             forces: Vec::new(),
             drift: None,
             wind: 0.0,

@@ -74,7 +74,7 @@ impl Sink {
 #[non_exhaustive]
 pub enum Guide {
     /// Each particle travels along a curve.
-    Arc(Arc),
+    Bezier(Bezier),
     /// The particles are the points of a jagged line.
     Bolt(Bolt),
 }
@@ -82,7 +82,7 @@ pub enum Guide {
 /// A cubic Bézier curve from a particle's birthplace to where a node is now. The velocity is along it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Arc {
+pub struct Bezier {
     /// The node along whose Z the curve leaves.
     pub from: usize,
     /// The node at which it ends.
@@ -95,7 +95,7 @@ pub struct Arc {
     pub seconds: Value,
 }
 
-impl Arc {
+impl Bezier {
     /// A straight way that takes a whole life.
     pub const fn new(from: usize, to: usize) -> Self {
         Self { from, to, departure: Value::ZERO, arrival: Value::ZERO, seconds: Value::ZERO }

@@ -7,6 +7,7 @@ use super::guide::AlongBolt;
 use super::input::Inputs;
 use super::ramp::Slopes;
 use super::sampled::{Dials, Sampled};
+use super::scalar::Scalar;
 use crate::effect::{Expiry, Guide, Interval, Pool, Stretch, Value};
 use crate::limits::MAX_STATE;
 use crate::random::{Channel, uniform, within};
@@ -120,7 +121,9 @@ impl Elaborate {
                     None => wide,
                 };
                 if let Some(slopes) = &self.slopes {
-                    let between = slopes.between(block, i, block.temp(self.dials.life_fraction).get(i));
+                    let fraction =
+                        slopes.sized_at.map_or(Scalar::Column(self.dials.life_fraction), Scalar::Constant);
+                    let between = slopes.between(block, i, fraction.at(block, i));
                     let across = slopes.width.at(block, i, between).max(0.0);
                     let down = slopes
                         .height

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::input::{Input, Input3, Inputs};
 use super::scalar::Scalar;
-use crate::effect::{Arc, Bolt};
+use crate::effect::{Bezier, Bolt};
 use crate::random::{Channel, GOLDEN, mix_lanes, uniform};
 use crate::simd::math::sin_cos;
 use crate::simd::{Floats, Simd, Vec3s, pass};
@@ -20,7 +20,7 @@ pub(super) struct Arcing {
 }
 
 impl Arcing {
-    pub fn new(arc: Arc, birthplace: [Column; 3], inputs: &mut Inputs) -> Self {
+    pub fn new(arc: Bezier, birthplace: [Column; 3], inputs: &mut Inputs) -> Self {
         Self {
             birthplace,
             departure: inputs.request3(Input3::AlongNode(arc.from, arc.departure)),

@@ -37,7 +37,7 @@ pub(crate) use input::Inputs;
 pub(crate) use launch::Launch;
 pub(crate) use life::{begin_life, stagger_ages};
 pub(crate) use look::Looks;
-pub(crate) use motion::Motion;
+pub(crate) use motion::{Motion, Steps};
 pub(crate) use obstacle::Obstacle;
 pub(crate) use place::{Placing, Wake, tame};
 pub(crate) use surface::HitColumns;

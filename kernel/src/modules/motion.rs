@@ -29,6 +29,7 @@ pub(crate) struct Motion {
     forces_vary: bool,
     drag: Scalar,
     drags_last: bool,
+    starts_unforced: bool,
     colliders: Option<Colliders>,
     /// Whether a particle stops moving at the end of its life: to freeze, or for links to find it there.
     stops_at_death: bool,
@@ -39,6 +40,16 @@ pub(crate) struct Motion {
     extras: Option<Box<Extras>>,
     /// Whether anything follows the move.
     has_more: bool,
+}
+
+/// What is known of the steps of a block's lanes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Steps {
+    /// They are all the same, which changes the speed and not the result.
+    Even,
+    Uneven,
+    /// They are what is left of the sub-step of birth.
+    First,
 }
 
 /// The parts of a sub-step that most pools do not have.
@@ -80,6 +91,7 @@ impl Motion {
             forces,
             drag: inputs.scalar(pool.drag),
             drags_last: pool.drags_last,
+            starts_unforced: pool.starts_unforced,
             colliders,
             stops_at_death,
             drag_varies: stops_at_death || matches!(pool.drag, Value::Parameter(_)),
@@ -107,14 +119,13 @@ impl Motion {
         }
     }
 
-    /// Steps the block, and returns those of the `live` lanes that died. `even` says that all lanes
-    /// have the same step; it changes the speed and not the result. Call it within a pass.
+    /// Steps the block, and returns those of the `live` lanes that died. Call it within a pass.
     #[inline(always)]
     pub fn advance<S: Simd>(
         &self,
         block: &Block<'_, S>,
         live: &LaneSet,
-        even: bool,
+        steps: Steps,
         surroundings: &Surroundings,
     ) -> LaneSet {
         if let Some(extras) = &self.extras {
@@ -123,14 +134,16 @@ impl Motion {
         if self.stops_at_death {
             cut_flights(block);
         }
-        if self.drag_varies {
+        if steps == Steps::First && self.starts_unforced {
+            unforce(block);
+        } else if self.drag_varies {
             self.weigh_drag(block);
         }
         if self.forces_vary {
             self.forces.sum(block);
         }
         self.mark_start(block);
-        let mut dead = if even && !self.forces_vary && !self.drag_varies {
+        let mut dead = if steps == Steps::Even && !self.forces_vary && !self.drag_varies {
             self.coast(block, live)
         } else {
             self.integrate(block, live)
@@ -276,6 +289,16 @@ impl<S: Simd> Acceleration<'_, S> {
             Self::Varying(columns) => columns.get(register),
         }
     }
+}
+
+/// Makes the velocity stay as it is.
+fn unforce<S: Simd>(block: &Block<'_, S>) {
+    pass!(block.simd, move || {
+        for i in block.registers() {
+            block.temp(Temp::DAMPING).set(i, block.simd.splat(1.0));
+            block.temp(Temp::GAIN).set(i, block.simd.splat(0.0));
+        }
+    });
 }
 
 /// Ends each flight with the particle's life.

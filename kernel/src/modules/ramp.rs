@@ -11,6 +11,7 @@ pub(super) struct Slopes {
     stops: [Scalar; 3],
     pub width: Slope,
     pub height: Slope,
+    pub sized_at: Option<f32>,
     pub color: [Slope; 4],
 }
 
@@ -37,7 +38,13 @@ impl Slopes {
             middle: ramp.middle.map(|middle| inputs.scalar(middle)),
             last: inputs.scalar(ramp.last),
         };
-        Self { stops, width: slope(ramps.width), height: slope(ramps.height), color: ramps.color.map(slope) }
+        Self {
+            stops,
+            width: slope(ramps.width),
+            height: slope(ramps.height),
+            sized_at: ramps.sized_at,
+            color: ramps.color.map(slope),
+        }
     }
 
     /// Stops that coincide or are out of order make a jump.

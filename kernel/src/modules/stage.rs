@@ -40,7 +40,7 @@ enum Stage {
     Sway(Swaying, f32),
     Drift(Drifting),
     Wind(Blowing),
-    Arc(Arcing),
+    Bezier(Arcing),
     Bolt(Bolting),
     RepeatLife,
     Freeze,
@@ -75,8 +75,8 @@ impl Stages {
         }
         at_birth.extend(layout.birthplace.map(Stage::CopyPosition));
         match (pool.guide, layout.birthplace, layout.number) {
-            (Some(Guide::Arc(arc)), Some(birthplace), _) => {
-                after.push(Stage::Arc(Arcing::new(arc, birthplace, inputs)))
+            (Some(Guide::Bezier(arc)), Some(birthplace), _) => {
+                after.push(Stage::Bezier(Arcing::new(arc, birthplace, inputs)))
             }
             (Some(Guide::Bolt(bolt)), _, Some(number)) => {
                 after.push(Stage::Bolt(Bolting::new(bolt, number, inputs)))
@@ -132,7 +132,7 @@ impl StageList {
                 Stage::Sway(ref sway, sign) => sway.add(block, sign),
                 Stage::Drift(ref drift) => drift.carry(block),
                 Stage::Wind(ref wind) => wind.blow(block, surroundings),
-                Stage::Arc(ref arc) => arc.place(block),
+                Stage::Bezier(ref arc) => arc.place(block),
                 Stage::Bolt(ref bolt) => bolt.place(block),
                 Stage::RepeatLife => repeat_life(block),
                 Stage::Freeze => freeze(block),

@@ -11,7 +11,7 @@ use super::observe::{Observer, death, record_of};
 use super::order::{Cause, Order};
 use super::worker::{Scene, Scratch};
 use crate::effect::Action;
-use crate::modules::{Extent, Flights, begin_life, stagger_ages, tame, unit_axis};
+use crate::modules::{Extent, Flights, Steps, begin_life, stagger_ages, tame, unit_axis};
 use crate::program::{Compiled, CompiledPool, snap};
 use crate::random::GOLDEN;
 use crate::simd::{Simd, pass};
@@ -77,8 +77,9 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         let mut dead = LaneSet::default();
         match kind {
             Kind::TopUp { .. } => pool.motion.hold(&self.block(brood)),
-            Kind::Launched { halvings } => dead = self.fly(brood, 1 << halvings),
-            Kind::Moved => dead = self.fly(brood, 1),
+            Kind::Launched { halvings: 0 } => dead = self.fly(brood, 1, Steps::First),
+            Kind::Launched { halvings } => dead = self.fly(brood, 1 << halvings, Steps::Uneven),
+            Kind::Moved => dead = self.fly(brood, 1, Steps::Uneven),
         }
         if self.page.draws {
             let block = self.block(brood);
@@ -230,7 +231,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     }
 
     /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
-    fn fly(&mut self, brood: Brood<'_>, parts: u32) -> LaneSet {
+    fn fly(&mut self, brood: Brood<'_>, parts: u32, steps: Steps) -> LaneSet {
         let (motion, surroundings) = (&self.pool.motion, self.scene.surroundings);
         let (mut born, mut dead) = (LaneSet::default(), LaneSet::default());
         born.add(0..brood.lanes);
@@ -241,7 +242,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
             dead = dead.with(pass!(block.simd, || motion.advance(
                 &block,
                 &born.without(dead),
-                false,
+                steps,
                 surroundings
             )));
         }

@@ -7,7 +7,7 @@ use super::observe::{Observer, death};
 use super::order::{Cause, Order};
 use super::span::Span;
 use super::worker::Scene;
-use crate::modules::{Extent, Flights, tame};
+use crate::modules::{Extent, Flights, Steps, tame};
 use crate::program::CompiledPool;
 use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LANES, LaneSet, Page, Table, Temp};
@@ -98,7 +98,7 @@ impl<S: Simd> Updater<'_, '_, S> {
             return;
         }
         pass!(self.simd, move || {
-            let even = self.fill_steps(span);
+            let steps = if self.fill_steps(span) { Steps::Even } else { Steps::Uneven };
             self.fill_inputs(span);
             let mut live = LaneSet::default();
             span.slabs.clone().for_each(|slab| live.add(span.lanes_of(self.page, slab)));
@@ -108,7 +108,7 @@ impl<S: Simd> Updater<'_, '_, S> {
             }
             let mut table = self.page.table();
             let block = Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
-            let dead = self.pool.motion.advance(&block, &live, even, self.scene.surroundings);
+            let dead = self.pool.motion.advance(&block, &live, steps, self.scene.surroundings);
             if self.pool.is_observed {
                 self.observe(span, true);
             }

@@ -129,7 +129,7 @@ impl Layout {
         let number = (in_order || needs.numbered).then(|| next.column());
         let carrier = needs.follows.then(|| next.column());
         let moves = needs.revisited.then(|| next.column());
-        let birthplace = matches!(pool.guide, Some(Guide::Arc(_))).then(|| next.columns());
+        let birthplace = matches!(pool.guide, Some(Guide::Bezier(_))).then(|| next.columns());
         let axis = matches!(facing, Some(Facing::AlongLaunch { .. })).then(|| next.columns());
         let tail = matches!(facing, Some(Facing::Streak { .. })).then(|| next.columns());
         let state_end = next.0;

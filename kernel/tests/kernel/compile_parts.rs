@@ -88,7 +88,7 @@ fn an_index_must_name_a_row() {
         ("pools[0].shared_life", |e| e.pools[0].shared_life = Some(UNKNOWN)),
         ("pools[0].forces.node", |e| e.pools[0].forces.push(Force::Pull(Pull::new(NOWHERE, Value::ONE)))),
         ("pools[0].sink.node", |e| e.pools[0].sink = Some(Sink::new(NOWHERE, Value::ONE))),
-        ("pools[0].guide", |e| e.pools[0].guide = Some(Guide::Arc(Arc::new(0, NOWHERE)))),
+        ("pools[0].guide", |e| e.pools[0].guide = Some(Guide::Bezier(Bezier::new(0, NOWHERE)))),
         ("pools[0].guide", |e| {
             e.pools[0].guide = Some(Guide::Bolt(with(Bolt::new(0, 0), |b| b.period = UNKNOWN)))
         }),

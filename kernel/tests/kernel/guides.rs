@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use emberlane::Effect;
 use emberlane::draw::{Particle, Sorter};
-use emberlane::effect::{Arc, Bolt, Curve, Guide, Response, Space, Upkeep};
+use emberlane::effect::{Bezier, Bolt, Curve, Guide, Response, Space, Upkeep};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 
 use crate::support::check::{assert_near, assert_uniform};
@@ -13,11 +13,11 @@ use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
 /// From (0, 1, 0) to (8, 0, 0), where the node's Z is along the world's Y. It lives for 8 seconds.
-fn arc(edit: impl FnOnce(&mut Arc)) -> Effect {
+fn arc(edit: impl FnOnce(&mut Bezier)) -> Effect {
     with(shot(Vec3::Y, Vec3::ONE), |effect| {
         let [from, to] = [Vec3::NEG_ONE, Vec3::X * 8.0].map(|position| add_node(effect, None, position));
         effect.nodes[to].rotation = Quat::from_rotation_x(-PI / 2.0);
-        effect.pools[0].guide = Some(Guide::Arc(with(Arc::new(from, to), edit)));
+        effect.pools[0].guide = Some(Guide::Bezier(with(Bezier::new(from, to), edit)));
     })
 }
 

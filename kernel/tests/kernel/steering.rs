@@ -178,3 +178,14 @@ fn drag_can_come_after_the_whole_acceleration() {
         assert_near(rig.step(dt).only().velocity, expected, 1e-5);
     }
 }
+
+#[test]
+fn a_newborn_can_go_unforced_until_its_second_sub_step() {
+    let effect = with(shot(Vec3::ZERO, Vec3::X), |effect| {
+        let pool = &mut effect.pools[0];
+        (pool.gravity, pool.drag, pool.starts_unforced) = (Vec3::Y * 40.0, 10.0.into(), true);
+    });
+    let mut rig = Rig::new(&effect);
+    assert_near(rig.step(0.05).only().position, Vec3::X * 0.05, 1e-7);
+    assert_near(rig.step(0.05).only().velocity.x, (-0.5_f32).exp(), 1e-6);
+}

@@ -6,14 +6,11 @@ use emberlane::{
     effect::{Mesh, Texture},
     glam::Vec3,
 };
-use emberlane_common::{Assets, Image};
+use emberlane_common::{Assets, Image, soft_disc};
 
 /// A soft white disc in every cell of a sheet.
 pub(super) fn discs([columns, rows]: [u32; 2], assets: &mut Assets<'_>) -> io::Result<(Texture, Image)> {
-    let image = Image::discs(columns, rows, assets, |distance| {
-        let inside = (1.0 - 4.0 * distance * distance).max(0.0);
-        inside * inside
-    })?;
+    let image = Image::discs(columns, rows, assets, soft_disc)?;
     Ok((Texture::new(format!("builtin:disc-{columns}x{rows}")), image))
 }
 

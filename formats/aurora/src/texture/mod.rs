@@ -40,10 +40,7 @@ pub struct AssetError {
 impl AssetError {
     /// An error with `code`, unless a limit was the cause.
     pub(crate) fn new(code: Code, cause: io::Error) -> Self {
-        Self {
-            code: if cause.kind() == io::ErrorKind::FileTooLarge { Code::OVER_LIMIT } else { code },
-            cause,
-        }
+        Self { code: code.or_over_limit(&cause), cause }
     }
 }
 

@@ -6,7 +6,7 @@ use emberlane::{
     effect::{Cell, Texture, Wrap},
     limits::MAX_CELLS,
 };
-use emberlane_common::{Code, Context, Field, Image, Origin, Quoted, Span};
+use emberlane_common::{Code, Context, Field, Image, Origin, Quoted, Span, soft_disc};
 
 use super::{Failure, Search, animation, atlas, decode};
 
@@ -125,10 +125,9 @@ impl Pictures {
 
 /// A soft white disc.
 fn placeholder() -> Image {
-    let from_middle = |pixel: u32| (2 * pixel + 1) as f32 / PLACEHOLDER_PIXELS as f32 - 1.0;
+    let from_middle = |pixel: u32| (pixel as f32 + 0.5) / PLACEHOLDER_PIXELS as f32 - 0.5;
     Image::from_fn(PLACEHOLDER_PIXELS, PLACEHOLDER_PIXELS, |x, y| {
         let (x, y) = (from_middle(x), from_middle(y));
-        let inside = (1.0 - x * x - y * y).max(0.0);
-        [255, 255, 255, (inside * inside * 255.0 + 0.5) as u8]
+        [255, 255, 255, (soft_disc((x * x + y * y).sqrt()) * 255.0 + 0.5) as u8]
     })
 }

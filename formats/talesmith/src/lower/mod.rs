@@ -99,6 +99,7 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
 
     motion::lower(settings, gravity, &mut pool, check);
     pool.forces.extend(noise::lower(&settings.noise, timing, check));
+    pool.starts_unforced = true;
     pool.surfaces = collision::lower(&settings.collision, check);
     pool.look = look::lower(settings, check);
     (pool, emitter)

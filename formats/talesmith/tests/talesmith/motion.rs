@@ -131,6 +131,6 @@ fn a_prewarm_has_thirty_steps_a_second() {
         "initial": { "speed": 0, "lifetime": 9 }, "forces": { "enabled": true }"#,
     );
     play.world.step(0.0);
-    // After n steps, a fall is g h² n (n + 1) ÷ 2.
-    assert_near(play.one(0.0).position.y, 490.0 * 31.0 / 30.0, 0.01);
+    // After n steps, the first of them straight, a fall is g h² n (n − 1) ÷ 2.
+    assert_near(play.one(0.0).position.y, 490.0 * 29.0 / 30.0, 0.01);
 }

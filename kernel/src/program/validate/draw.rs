@@ -28,6 +28,10 @@ impl Checker {
         self.numbers("look.tints", &mut look.tints)?;
         if let Some(ramps) = &mut look.ramps {
             self.values("look.ramps.stops", &mut ramps.stops)?;
+            ramps
+                .sized_at
+                .iter_mut()
+                .try_for_each(|fraction| self.numbers("look.ramps.sized_at", fraction))?;
             for ramp in [&mut ramps.width, &mut ramps.height].into_iter().chain(&mut ramps.color) {
                 self.values(
                     "look.ramps",

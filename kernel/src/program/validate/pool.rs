@@ -58,7 +58,7 @@ impl Checker {
             self.value_at_least("sink.radius", &mut sink.radius, 0.0)?;
         }
         let (ends, values) = match &mut pool.guide {
-            Some(Guide::Arc(arc)) => {
+            Some(Guide::Bezier(arc)) => {
                 ([arc.from, arc.to], [&mut arc.departure, &mut arc.arrival, &mut arc.seconds])
             }
             Some(Guide::Bolt(bolt)) => {

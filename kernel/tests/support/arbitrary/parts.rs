@@ -49,6 +49,7 @@ pub const PARTS: &[(&str, Add)] = &[
         (e.pools[n].gravity_scale, e.pools[n].drag) = (d.value(), d.value_or(Dice::magnitude))
     }),
     ("scaled gravity", |e, n, _| e.pools[n].gravity_takes_scale = true),
+    ("unforced start", |e, n, _| e.pools[n].starts_unforced = true),
     ("drag last", |e, n, d| (e.pools[n].drags_last, e.pools[n].drag) = (true, d.value_or(Dice::magnitude))),
     ("prewarm", |e, _, d| (e.prewarm, e.prewarm_step) = (d.seconds().min(1.0), Some(d.seconds().max(0.01)))),
     ("random force", |e, n, d| e.pools[n].forces.push(Force::Random(d.array(Dice::interval)))),
@@ -188,7 +189,7 @@ fn sway(d: &mut Dice) -> Sway {
 }
 
 fn arc(d: &mut Dice) -> Guide {
-    Guide::Arc(with(Arc::new(d.row(), d.row()), |arc| {
+    Guide::Bezier(with(Bezier::new(d.row(), d.row()), |arc| {
         [arc.departure, arc.arrival, arc.seconds] = d.array(Dice::value)
     }))
 }

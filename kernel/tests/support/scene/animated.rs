@@ -282,7 +282,7 @@ fn dress(pool: &mut Pool, n: usize) {
 fn spell() -> Effect {
     with(stream(80.0, 0.4), |effect| {
         scatter(&mut effect.emitters[0], 0.2, Interval::constant(0.0));
-        effect.pools[0].guide = Some(Guide::Arc(with(Arc::new(HAND, TARGET), |arc| {
+        effect.pools[0].guide = Some(Guide::Bezier(with(Bezier::new(HAND, TARGET), |arc| {
             (arc.departure, arc.arrival) = (SWELL, DIAL)
         })));
         effect.links.push(Link::new(0, Trigger::TimeOut, Action::Notify { signal: 1 }));

@@ -3,11 +3,9 @@
 //! A particle at rest neither moves nor looks like one in flight, so it changes pools.
 
 use emberlane::{
-    effect::{
-        Action, Approach, Facing, Geometry, Link, Look, Obstruction, Pool, Ramp, Rebound, Surface, Trigger,
-        Value,
-    },
+    effect::{Action, Approach, Facing, Geometry, Link, Obstruction, Pool, Rebound, Surface, Trigger, Value},
     glam::Vec3,
+    limits::MAX_MAGNITUDE,
 };
 
 use crate::{
@@ -31,8 +29,10 @@ pub(super) fn add_resting_pool(emitter: &Emitter, fields: &mut Fields<'_, '_, '_
     }
     let mut resting = at_rest(flying);
     if *emitter.splat {
-        hold_size(&mut flying.look, |ramp| ramp.first);
-        hold_size(&mut resting.look, |ramp| ramp.last);
+        // Before every stop, and after every one.
+        for (look, fraction) in [(&mut flying.look, -MAX_MAGNITUDE), (&mut resting.look, MAX_MAGNITUDE)] {
+            look.ramps.iter_mut().for_each(|ramps| ramps.sized_at = Some(fraction));
+        }
     }
     // Nothing stops a particle on a Bezier path.
     if flying.guide.is_some() {
@@ -71,14 +71,4 @@ fn rebound(fields: &mut Fields<'_, '_, '_>) -> Rebound {
     let mut rebound = Rebound::new(fields.converted(Controller::BounceCo, |share| KEPT_SPEED * share, range));
     (rebound.slide, rebound.least_speed) = (KEPT_SPEED, LEAST_SPEED);
     rebound
-}
-
-/// Keeps the width and the height at one of their stops.
-fn hold_size(look: &mut Look, stop: fn(&Ramp) -> Value) {
-    let Some(ramps) = &mut look.ramps else { return };
-    let follows_width = ramps.height.first == 0.0 && ramps.height.last == 0.0;
-    let (width, height) = (stop(&ramps.width), stop(&ramps.height));
-    // Two zeros would make the height follow the width. A negative one is a real 0.
-    let height = if height == 0.0 && !follows_width { Value::Constant(-1.0) } else { height };
-    (ramps.width, ramps.height) = (Ramp::new(width, width), Ramp::new(height, height));
 }

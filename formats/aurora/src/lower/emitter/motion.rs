@@ -1,7 +1,7 @@
 //! Where particles start, and what moves them.
 
 use emberlane::{
-    effect::{self, Arc, Bolt, Direction, Force, Guide, Interval, Pool, Pull, Shape, Sink, Space, Value},
+    effect::{self, Bezier, Bolt, Direction, Force, Guide, Interval, Pool, Pull, Shape, Sink, Space, Value},
     glam::Vec3,
 };
 
@@ -39,7 +39,7 @@ pub(super) fn lower(
     (pool.space, pool.node) = space(emitter, fields.row());
     rectangle(fields, source);
     match target {
-        Some(target) if !is_pulled(emitter) => pool.guide = Some(Guide::Arc(arc(target.node, fields))),
+        Some(target) if !is_pulled(emitter) => pool.guide = Some(Guide::Bezier(arc(target.node, fields))),
         _ => {
             launch(emitter, fields, source);
             fall(emitter, target, fields, pool);
@@ -95,8 +95,8 @@ fn fall(emitter: &Emitter, target: Option<Target>, fields: &mut Fields<'_, '_, '
     }
 }
 
-fn arc(target: usize, fields: &mut Fields<'_, '_, '_>) -> Arc {
-    let mut arc = Arc::new(fields.row(), target);
+fn arc(target: usize, fields: &mut Fields<'_, '_, '_>) -> Bezier {
+    let mut arc = Bezier::new(fields.row(), target);
     arc.departure = fields.value(Controller::P2pBezier2);
     arc.arrival = fields.value(Controller::P2pBezier3);
     arc.seconds = fields.value(Controller::CombineTime);

@@ -71,6 +71,14 @@ fn a_splat_sticks_at_its_first_hit_and_changes_size_there() {
 }
 
 #[test]
+fn a_splats_height_follows_its_width_only_while_both_keyed_heights_are_zero() {
+    let model = single("position 0 0 50;splat 1;sizeStart 2").keyed("sizeEnd_ykey;1 3;2 0");
+    let mut stage = model.play();
+    near(stage.at(0.5).size("e"), [2.0, 0.0], 0.0);
+    near(stage.at(2.5).size("e"), [2.0, 2.0], 0.0);
+}
+
+#[test]
 fn a_single_at_rest_is_not_replaced_and_goes_with_its_birthrate() {
     let mut stage = single("position 0 0 1;mass 1;splat 1").keyed("birthratekey;3 1;3 0").play();
     assert_eq!((stage.at(2.0).pool("e.resting").len(), stage.count()), (1, 1));

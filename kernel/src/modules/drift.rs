@@ -54,7 +54,7 @@ impl Drifting {
                 let mut drift =
                     block.simd.splat3(self.linear) * linear.get(i) + velocity.get(i) * (speed.get(i) - 1.0);
                 if let Some(center) = self.center {
-                    let out = at - block.temp3(center).get(i);
+                    let out = at - block.read3(center, i);
                     let distance = out.length();
                     drift = drift
                         + out * distance.above(CORE).select(block.simd.splat(self.radial) / distance, 0.0);
@@ -95,7 +95,7 @@ impl Blowing {
                     let distance = out.length();
                     let speed = (-(distance / blast.radius) + 1.0).max(0.0)
                         * blast.mean_speed
-                        * block.temp(self.warm).get(i);
+                        * block.read(self.warm, i);
                     wind = wind + out * (speed / distance.max(CORE));
                 }
                 let moved = self.frame.own_vector(block, i, wind.tamed()) * (flight.get(i) * self.share);

@@ -116,15 +116,15 @@ impl Field {
     #[inline(always)]
     fn at<S: Simd>(&self, block: &Block<'_, S>, i: usize, position: Vec3s<S>) -> Vec3s<S> {
         match *self {
-            Self::Uniform(vector) => block.temp3(vector).get(i),
+            Self::Uniform(vector) => block.read3(vector, i),
             Self::Attractor { center, strength } => {
-                pull(block.temp3(center).get(i) - position, block.simd.splat(strength))
+                pull(block.read3(center, i) - position, block.simd.splat(strength))
             }
             Self::Pull { center, strength } => {
-                pull(block.temp3(center).get(i) - position, block.temp(strength).get(i))
+                pull(block.read3(center, i) - position, block.read(strength, i))
             }
             Self::Waves { strength, turns_per_unit, sines, cosines } => {
-                let (sine, cosine) = (block.temp3(sines).get(i), block.temp3(cosines).get(i));
+                let (sine, cosine) = (block.read3(sines, i), block.read3(cosines, i));
                 let turns = position * turns_per_unit;
                 Vec3s::new(
                     rough_sin(turns.y + sine.x) + rough_sin(turns.z + cosine.x),
@@ -203,8 +203,7 @@ impl Turbulent {
             for i in block.registers() {
                 let (position, mut sum) = (position.get(i), simd.splat3(Vec3::ZERO));
                 for wave in &self.waves {
-                    let turns =
-                        position.dot(simd.splat3(wave.turns_per_unit)) + block.temp(wave.phase).get(i);
+                    let turns = position.dot(simd.splat3(wave.turns_per_unit)) + block.read(wave.phase, i);
                     sum = sum + simd.splat3(wave.amplitude) * rough_sin(turns.limited(1e9));
                 }
                 total.set(i, (total.get(i) + sum * strength.get(i)).tamed());

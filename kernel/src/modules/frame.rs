@@ -36,7 +36,7 @@ impl PoolFrame {
     #[inline(always)]
     pub fn world_point<S: Simd>(&self, block: &Block<'_, S>, i: usize, point: Vec3s<S>) -> Vec3s<S> {
         match self.origin {
-            Some(origin) => self.world_vector(block, i, point) + block.temp3(origin).get(i),
+            Some(origin) => self.world_vector(block, i, point) + block.read3(origin, i),
             None => point,
         }
     }
@@ -49,7 +49,7 @@ impl PoolFrame {
     #[inline(always)]
     pub fn own_point<S: Simd>(&self, block: &Block<'_, S>, i: usize, point: Vec3s<S>) -> Vec3s<S> {
         match self.origin {
-            Some(origin) => self.own_vector(block, i, point - block.temp3(origin).get(i)),
+            Some(origin) => self.own_vector(block, i, point - block.read3(origin, i)),
             None => point,
         }
     }
@@ -63,5 +63,5 @@ fn along<S: Simd>(
     vector: Vec3s<S>,
 ) -> Vec3s<S> {
     let Some([x, y, z]) = *axes else { return vector };
-    vector.along([block.temp3(x).get(i), block.temp3(y).get(i), block.temp3(z).get(i)]).tamed()
+    vector.along([block.read3(x, i), block.read3(y, i), block.read3(z, i)]).tamed()
 }

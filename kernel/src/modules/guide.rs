@@ -38,9 +38,9 @@ impl Arcing {
                 let given = self.seconds.at(block, i);
                 let seconds = given.above(0.0).select(given, life.get(i));
                 let t = (age.get(i) / seconds).saturated().snapped();
-                let (start, end) = (block.column3(self.birthplace).get(i), block.temp3(self.target).get(i));
+                let (start, end) = (block.column3(self.birthplace).get(i), block.read3(self.target, i));
                 let (second, third) =
-                    (start + block.temp3(self.departure).get(i), end + block.temp3(self.arrival).get(i));
+                    (start + block.read3(self.departure, i), end + block.read3(self.arrival, i));
                 // De Casteljau's construction, whose last line is also the tangent.
                 let middle = second.lerp(third, t);
                 let (from, to) = (start.lerp(second, t).lerp(middle, t), middle.lerp(third.lerp(end, t), t));
@@ -67,7 +67,7 @@ impl AlongBolt {
 
     #[inline(always)]
     fn segments<S: Simd>(self, block: &Block<'_, S>, i: usize) -> Floats<S> {
-        (block.temp(self.points).get(i) - 1.0).max(1.0)
+        (block.read(self.points, i) - 1.0).max(1.0)
     }
 
     #[inline(always)]
@@ -102,7 +102,7 @@ impl Bolting {
             let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
             let (simd, id) = (block.simd, block.column(Column::ID));
             for i in block.registers() {
-                let (from, to) = (block.temp3(self.ends[0]).get(i), block.temp3(self.ends[1]).get(i));
+                let (from, to) = (block.read3(self.ends[0], i), block.read3(self.ends[1], i));
                 let (span, t) = (to - from, self.along.fraction(block, i));
                 let axis = span.normalize_or(simd.splat3(Vec3::Z));
                 let off_axis =
@@ -110,8 +110,8 @@ impl Bolting {
                 let across = axis.cross(off_axis).normalize_or(off_axis);
 
                 let spacing = span.length() / self.along.segments(block, i);
-                let widest = block.temp(self.radius).get(i) + self.roughness.at(block, i) * spacing;
-                let draw = mix_lanes(id.get_ints(i) + block.temp(self.epoch).get(i).truncate() * GOLDEN);
+                let widest = block.read(self.radius, i) + self.roughness.at(block, i) * spacing;
+                let draw = mix_lanes(id.get_ints(i) + block.read(self.epoch, i).truncate() * GOLDEN);
                 // Measured from the nearer end, so that the sine is exactly 0 at both.
                 let (envelope, _) = sin_cos(t.min(-t + 1.0) * 0.5);
                 let distance = widest * envelope * uniform(draw, Channel::ShapeA).sqrt();

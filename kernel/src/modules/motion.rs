@@ -229,19 +229,40 @@ impl Motion {
 
     /// Moves and ages the block, and returns those of the `live` lanes whose time is up.
     fn integrate<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
-        pass!(block.simd, move || {
-            let (body, acceleration) = (Body::new(block), self.acceleration(block));
-            let (step, flight) = (block.temp(Temp::STEP), block.temp(self.flight()));
-            let (damping, gain) = (block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
-            live.except(
-                block.registers(),
+        // With the choice inside the loop, there are not enough registers for all the columns.
+        pass!(block.simd, move || match self.acceleration(block) {
+            Acceleration::Constant(value) => self.integrate_with(
+                block,
+                live,
                 #[inline(always)]
-                |i| {
-                    body.fly(i, damping.get(i), acceleration.get(i) * gain.get(i), flight.get(i));
-                    body.age(i, step.get(i))
-                },
-            )
+                |_| value
+            ),
+            Acceleration::Varying(columns) => self.integrate_with(
+                block,
+                live,
+                #[inline(always)]
+                |i| columns.get(i)
+            ),
         })
+    }
+
+    #[inline(always)]
+    fn integrate_with<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        live: &LaneSet,
+        acceleration: impl Fn(usize) -> Vec3s<S>,
+    ) -> LaneSet {
+        let (body, step, flight) = (Body::new(block), block.temp(Temp::STEP), block.temp(self.flight()));
+        let (damping, gain) = (block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
+        live.except(
+            block.registers(),
+            #[inline(always)]
+            |i| {
+                body.fly(i, damping.get(i), acceleration(i) * gain.get(i), flight.get(i));
+                body.age(i, step.get(i))
+            },
+        )
     }
 
     /// [`Motion::integrate`] for the usual block, whose lanes are all pushed alike.

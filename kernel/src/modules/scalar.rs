@@ -28,7 +28,10 @@ impl Scalar {
     /// For a loop that reads too many to keep them all at hand.
     #[inline(always)]
     pub fn at<S: Simd>(self, block: &Block<'_, S>, register: usize) -> Floats<S> {
-        self.of(block).get(register)
+        match self {
+            Self::Constant(value) => block.simd.splat(value),
+            Self::Column(temp) => block.read(temp, register),
+        }
     }
 }
 

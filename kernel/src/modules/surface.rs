@@ -228,7 +228,7 @@ impl Surfaces {
         }
         path.end = Vec3s::select(killed, reached + normal * surface.clearance, path.end);
         path.flying = path.flying & !killed;
-        end_lives(block, i, killed, (block.temp(self.flight).get(i) * fraction).snapped());
+        end_lives(block, i, killed, (block.read(self.flight, i) * fraction).snapped());
     }
 }
 
@@ -273,7 +273,7 @@ impl Place {
         let (normal, offset) = match self {
             Self::Ground { up } => (up, simd.splat(surroundings.environment.ground?.dot(up))),
             Self::Plane { node, normal, distance } => {
-                (normal, block.temp3(node).get(i).dot(simd.splat3(normal)) - distance)
+                (normal, block.read3(node, i).dot(simd.splat3(normal)) - distance)
             }
             Self::Solids { layers } => match surroundings.solids[part] {
                 (Obstacle::HalfSpace(plane), on) if on & layers != 0 => {

@@ -59,7 +59,7 @@ impl<const N: usize> Track<N> {
         let mut time = match self.clock {
             Clock::LifeFraction => clocks.life_fraction,
             Clock::Age => clocks.age,
-            Clock::Input(temp) => clocks.block.temp(temp).get(clocks.register),
+            Clock::Input(temp) => clocks.block.read(temp, clocks.register),
         };
         if let Some(period) = self.period {
             time = (time - (time / period).floor() * period).max(0.0);

@@ -93,6 +93,18 @@ impl<'a, S: Simd> Block<'a, S> {
         self.lanes(&self.scratch, temp.0)
     }
 
+    /// One register of a scratch column. In a loop that picks columns as it goes, this takes one bounds
+    /// check where [`Block::temp`] takes three.
+    #[inline(always)]
+    pub fn read(&self, temp: Temp, register: usize) -> Floats<S> {
+        Lanes { simd: self.simd, cells: self.scratch.cells }.get(temp.0 * self.scratch.stride + register)
+    }
+
+    #[inline(always)]
+    pub fn read3(&self, [x, y, z]: [Temp; 3], register: usize) -> Vec3s<S> {
+        Vec3s::new(self.read(x, register), self.read(y, register), self.read(z, register))
+    }
+
     #[inline(always)]
     pub fn column3(&self, [x, y, z]: [Column; 3]) -> Lanes3<'a, S> {
         Lanes3 { x: self.column(x), y: self.column(y), z: self.column(z) }

@@ -13,6 +13,7 @@ mod force;
 mod frame;
 mod guide;
 mod input;
+mod integrate;
 mod launch;
 mod life;
 mod look;

@@ -1,7 +1,4 @@
-//! One sub-step of a block: forces, drag, movement, ageing, collisions.
-//!
-//! The integrator is semi-implicit Euler with exact drag: the velocity follows v′ = a − drag·v for
-//! the whole sub-step, and the position then moves with the new velocity.
+//! One sub-step of a block: which of the passes that move it run, and in what order.
 
 use alloc::boxed::Box;
 
@@ -10,14 +7,15 @@ use glam::Vec3;
 use super::collide::Colliders;
 use super::force::Forces;
 use super::input::Inputs;
+use super::integrate::{Acceleration, coast, cut_flights, integrate, unforce, weigh_drag};
 use super::scalar::Scalar;
 use super::sink::Sinking;
 use super::stage::Stages;
 use super::surface::Surfaces;
 use crate::effect::{Expiry, Pool, Value};
-use crate::simd::math::{atan2, decay};
-use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
-use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Layout, Temp};
+use crate::simd::math::atan2;
+use crate::simd::{Simd, pass};
+use crate::storage::{Block, Column, LaneSet, Layout, Temp};
 use crate::world::Surroundings;
 
 /// Below this speed across the screen, in units a second, a particle keeps its heading.
@@ -108,7 +106,7 @@ impl Motion {
     /// Works out what follows from [`Temp::STEP`] alone. Call it whenever that column has changed.
     pub fn prepare<S: Simd>(&self, block: &Block<'_, S>) {
         if !self.drag_varies {
-            self.weigh_drag(block);
+            weigh_drag(block, self.drag, self.drags_last, self.flight());
         }
     }
 
@@ -137,16 +135,16 @@ impl Motion {
         if steps == Steps::First && self.starts_unforced {
             unforce(block);
         } else if self.drag_varies {
-            self.weigh_drag(block);
+            weigh_drag(block, self.drag, self.drags_last, self.flight());
         }
         if self.forces_vary {
             self.forces.sum(block);
         }
         self.mark_start(block);
         let mut dead = if steps == Steps::Even && !self.forces_vary && !self.drag_varies {
-            self.coast(block, live)
+            coast(block, live, self.forces.constant)
         } else {
-            self.integrate(block, live)
+            pass!(block.simd, move || integrate(block, live, self.flight(), self.acceleration(block)))
         };
         if self.has_more {
             dead = self.finish(block, *live, dead, surroundings);
@@ -201,20 +199,6 @@ impl Motion {
         }
     }
 
-    fn weigh_drag<S: Simd>(&self, block: &Block<'_, S>) {
-        let (drag, flight) = (self.drag, self.flight());
-        pass!(block.simd, move || {
-            let (flight, damping, gain) =
-                (block.temp(flight), block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
-            for i in block.registers() {
-                let seconds = flight.get(i);
-                let (kept, mean_kept) = decay(seconds * drag.at(block, i).max(0.0));
-                damping.set(i, kept);
-                gain.set(i, seconds * if self.drags_last { kept } else { mean_kept });
-            }
-        });
-    }
-
     #[inline(always)]
     fn mark_start<S: Simd>(&self, block: &Block<'_, S>) {
         if self.keeps_start {
@@ -225,60 +209,6 @@ impl Motion {
                 }
             });
         }
-    }
-
-    /// Moves and ages the block, and returns those of the `live` lanes whose time is up.
-    fn integrate<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
-        // With the choice inside the loop, there are not enough registers for all the columns.
-        pass!(block.simd, move || match self.acceleration(block) {
-            Acceleration::Constant(value) => self.integrate_with(
-                block,
-                live,
-                #[inline(always)]
-                |_| value
-            ),
-            Acceleration::Varying(columns) => self.integrate_with(
-                block,
-                live,
-                #[inline(always)]
-                |i| columns.get(i)
-            ),
-        })
-    }
-
-    #[inline(always)]
-    fn integrate_with<S: Simd>(
-        &self,
-        block: &Block<'_, S>,
-        live: &LaneSet,
-        acceleration: impl Fn(usize) -> Vec3s<S>,
-    ) -> LaneSet {
-        let (body, step, flight) = (Body::new(block), block.temp(Temp::STEP), block.temp(self.flight()));
-        let (damping, gain) = (block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
-        live.except(
-            block.registers(),
-            #[inline(always)]
-            |i| {
-                body.fly(i, damping.get(i), acceleration(i) * gain.get(i), flight.get(i));
-                body.age(i, step.get(i))
-            },
-        )
-    }
-
-    /// [`Motion::integrate`] for the usual block, whose lanes are all pushed alike.
-    #[inline(always)]
-    fn coast<S: Simd>(&self, block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
-        let (body, step, damping) =
-            (Body::new(block), block.temp(Temp::STEP).get(0), block.temp(Temp::DAMPING).get(0));
-        let gained = block.simd.splat3(self.forces.constant) * block.temp(Temp::GAIN).get(0);
-        live.except(
-            block.registers(),
-            #[inline(always)]
-            |i| {
-                body.fly(i, damping, gained, step);
-                body.age(i, step)
-            },
-        )
     }
 
     #[inline(always)]
@@ -292,77 +222,5 @@ impl Motion {
                 heading.set(i, moving.select(atan2(y, x).snapped(), heading.get(i)));
             }
         });
-    }
-}
-
-/// The sum of a block's accelerations.
-#[derive(Clone, Copy)]
-pub(super) enum Acceleration<'a, S: Simd> {
-    Constant(Vec3s<S>),
-    Varying(Lanes3<'a, S>),
-}
-
-impl<S: Simd> Acceleration<'_, S> {
-    #[inline(always)]
-    pub fn get(self, register: usize) -> Vec3s<S> {
-        match self {
-            Self::Constant(value) => value,
-            Self::Varying(columns) => columns.get(register),
-        }
-    }
-}
-
-/// Makes the velocity stay as it is.
-fn unforce<S: Simd>(block: &Block<'_, S>) {
-    pass!(block.simd, move || {
-        for i in block.registers() {
-            block.temp(Temp::DAMPING).set(i, block.simd.splat(1.0));
-            block.temp(Temp::GAIN).set(i, block.simd.splat(0.0));
-        }
-    });
-}
-
-/// Ends each flight with the particle's life.
-fn cut_flights<S: Simd>(block: &Block<'_, S>) {
-    pass!(block.simd, move || {
-        let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
-        let (step, flight) = (block.temp(Temp::STEP), block.temp(Temp::FLIGHT));
-        for i in block.registers() {
-            flight.set(i, (life.get(i) - age.get(i)).max(0.0).min(step.get(i)));
-        }
-    });
-}
-
-/// The columns that every step changes, and the life that ends it.
-struct Body<'a, S: Simd> {
-    position: Lanes3<'a, S>,
-    velocity: Lanes3<'a, S>,
-    age: Lanes<'a, S>,
-    life: Lanes<'a, S>,
-}
-
-impl<'a, S: Simd> Body<'a, S> {
-    #[inline(always)]
-    fn new(block: &Block<'a, S>) -> Self {
-        let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
-        Self { position, velocity, age: block.column(Column::AGE), life: block.column(Column::LIFE) }
-    }
-
-    #[inline(always)]
-    fn fly(&self, i: usize, damping: Floats<S>, gained: Vec3s<S>, seconds: Floats<S>) {
-        self.position.prefetch(i);
-        self.velocity.prefetch(i);
-        let velocity = (self.velocity.get(i) * damping + gained).snapped();
-        let position = self.position.get(i) + velocity * seconds;
-        self.velocity.set(i, velocity);
-        self.position.set(i, position);
-    }
-
-    /// Returns the lanes that live on.
-    #[inline(always)]
-    fn age(&self, i: usize, seconds: Floats<S>) -> Mask<S> {
-        let (age, life) = (self.age.get(i) + seconds, self.life.get(i));
-        self.age.set(i, age);
-        age.below(life)
     }
 }

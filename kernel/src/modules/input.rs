@@ -11,8 +11,7 @@ use glam::Vec3;
 
 use super::scalar::Scalar;
 use crate::effect::{Pool, Space, Value};
-use crate::limits::MAX_STATE;
-use crate::program::{in_range, snap};
+use crate::program::{in_range, snap, tamed};
 use crate::random::mix;
 use crate::storage::{Table, Temp};
 use crate::time::{Ticks, Timeline, step_ticks, to_precise_seconds, to_seconds};
@@ -146,9 +145,9 @@ impl Inputs {
         }
         for &(input, temps) in &self.vectors {
             for (temp, coordinate) in
-                temps.into_iter().zip(self.vector(input, instance, surroundings).to_array())
+                temps.into_iter().zip(tamed(self.vector(input, instance, surroundings)).to_array())
             {
-                scratch.column_mut(temp)[lanes.clone()].fill(snap(coordinate).clamp(-MAX_STATE, MAX_STATE));
+                scratch.column_mut(temp)[lanes.clone()].fill(coordinate);
             }
         }
     }

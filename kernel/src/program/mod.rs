@@ -9,13 +9,15 @@ mod wiring;
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
 
+use glam::Vec3;
+
 pub use error::{CompileError, Problem};
 pub(crate) use pool::CompiledPool;
 pub(crate) use validate::validated;
 
 use crate::animation::Score;
 use crate::effect::{Action, Cycle, Effect, Expiry, Link};
-use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_MAGNITUDE, MAX_SIGNALS, MIN_MAGNITUDE};
+use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_MAGNITUDE, MAX_SIGNALS, MAX_STATE, MIN_MAGNITUDE};
 use crate::modules::Modules;
 use crate::step::Schedule;
 use crate::time::{Cadence, Ticks, Timeline, step_ticks, to_ticks};
@@ -33,6 +35,11 @@ pub(crate) fn snap(number: f32) -> f32 {
 /// A product of inputs, brought back into their own range.
 pub(crate) fn in_range(number: f32) -> f32 {
     snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+}
+
+/// A position or a velocity, brought back into the range of the state.
+pub(crate) fn tamed(vector: Vec3) -> Vec3 {
+    vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
 }
 
 /// What the host adds to an effect when it compiles it.

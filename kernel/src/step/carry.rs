@@ -7,14 +7,13 @@ use core::ops::Range;
 
 use glam::Vec3;
 
-use super::follow::tamed;
 use super::late::Late;
 use super::order::{Carried, Cause, Instants, Request};
 use super::schedule::{Rule, Schedule};
 use crate::effect::{Action, Expiry};
 use crate::limits::MAX_SUBSTEPS;
 use crate::modules::Wake;
-use crate::program::Compiled;
+use crate::program::{Compiled, tamed};
 use crate::random::IdSequence;
 use crate::storage::Stride;
 use crate::time::{TICKS_PER_SECOND, Ticks, to_precise_seconds, to_ticks};
@@ -94,10 +93,8 @@ impl Late<'_, '_> {
                     last: last as u32,
                     halvings,
                 });
-                let kept =
-                    count.min(self.slots[index].instance.pools[usize::from(schedule.pool)].capacity.into());
-                self.slots[index].instance.count_dropped(count - kept);
-                self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept as u32));
+                let kept = self.slots[index].instance.cut_to_capacity(schedule.pool, count);
+                self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept));
             }
         }
     }

@@ -64,14 +64,8 @@ impl Director<'_, '_> {
 
     #[inline(always)]
     fn order(&mut self, cause: Cause, emitter: u16, pool: u16, count: u64) {
-        let state = &mut self.instance.pools[usize::from(pool)];
-        state.reopen();
-        // Of more than the whole pool can hold, the latest are kept: they are still alive.
-        let kept = count.min(state.capacity.into());
-        if kept < count {
-            self.instance.count_dropped(count - kept);
-        }
-        let mut request = Request::new(cause, emitter, pool, kept as u32);
+        self.instance.pools[usize::from(pool)].reopen();
+        let mut request = Request::new(cause, emitter, pool, self.instance.cut_to_capacity(pool, count));
         request.ration(self.program, self.instance, self.pages);
         while request.place_next(self.instance, self.pages).is_some() {}
         if request.wanted > 0 {

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use crate::limits::MAX_STATE;
-use crate::program::{Compiled, snap};
+use crate::program::{Compiled, tamed};
 use crate::storage::{Column, Page, Stride};
 use crate::world::Instance;
 
@@ -26,10 +25,6 @@ pub(super) fn take_followers_along(instance: &Instance, program: &Compiled, page
             }
         }
     }
-}
-
-pub(super) fn tamed(vector: Vec3) -> Vec3 {
-    vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
 }
 
 /// Moves one slab of followers, and the strides of those that are carriers in their turn.

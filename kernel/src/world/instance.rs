@@ -326,6 +326,17 @@ impl Instance {
         }
     }
 
+    /// Of more births than the whole pool can hold, the latest are kept: they are still alive. The
+    /// rest are counted as dropped.
+    #[inline]
+    pub fn cut_to_capacity(&mut self, pool: u16, births: u64) -> u32 {
+        let kept = births.min(self.pools[usize::from(pool)].capacity.into());
+        if kept < births {
+            self.count_dropped(births - kept);
+        }
+        kept as u32
+    }
+
     pub fn count_dropped(&mut self, births: u64) {
         self.dropped = self.dropped.saturating_add(births);
     }

@@ -1,6 +1,10 @@
 //! What an effect's coordinates mean.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
+
+use super::Effect;
+use crate::modules::unit_axis;
+use crate::program::snap;
 
 /// An effect's coordinate system. The simulation is the same in all of them; drawing reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +29,14 @@ impl Axes {
     /// 2D, X right and Y down, in pixels.
     pub const SCREEN: Self =
         Self { up: Vec3::NEG_Y, handedness: Handedness::Right, flat: true, units: Units::Pixels };
+
+    /// Right, up and toward the viewer. Right is as near to +X as it can be, or is +Y if X is up.
+    fn directions(&self) -> [Vec3; 3] {
+        let up = unit_axis(self.up);
+        let level = Vec3::X - up * up.x;
+        let right = if level.dot(level) > 1e-6 { unit_axis(level) } else { Vec3::Y };
+        [right, up, if self.handedness == Handedness::Right { right.cross(up) } else { up.cross(right) }]
+    }
 }
 
 /// The handedness of a coordinate system.
@@ -44,4 +56,49 @@ pub enum Units {
     Metres,
     /// Screen pixels at a zoom of 1.
     Pixels,
+}
+
+/// The axes that an effect's tables are written in, where they are not those of its world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Authored {
+    /// The coordinate system.
+    pub axes: Axes,
+    /// Units of the world in one of its units, from 10⁻⁴ to 10⁴.
+    pub scale: f32,
+}
+
+impl Authored {
+    /// Tables in `axes`, each unit of which is `scale` units of the world.
+    pub const fn new(axes: Axes, scale: f32) -> Self {
+        Self { axes, scale }
+    }
+}
+
+impl Effect {
+    /// Makes the effect fit a world with these `axes`, and `scale` times as large in numbers: 100 takes
+    /// metres to centimetres. Right stays right and up stays up.
+    ///
+    /// The tables do not change. They are simulated as written, and the world converts what it takes
+    /// and gives, so every particle follows the same path to within rounding.
+    pub fn convert(&mut self, axes: Axes, scale: f32) {
+        let before = self.authored.unwrap_or(Authored::new(self.axes, 1.0));
+        let authored = Authored::new(before.axes, before.scale * scale);
+        (self.axes, self.authored) = (axes, (authored != Authored::new(axes, 1.0)).then_some(authored));
+    }
+
+    /// The axes that the tables are written in.
+    pub fn authored_axes(&self) -> Axes {
+        self.authored.map_or(self.axes, |authored| authored.axes)
+    }
+
+    /// From the tables' coordinates to the world's: the identity, unless it has been [converted](Effect::convert).
+    pub fn basis(&self) -> Mat3 {
+        let Some(Authored { axes, scale }) = self.authored else { return Mat3::IDENTITY };
+        let (from, to) = (axes.directions(), self.axes.directions());
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            (to[0] * from[0][axis] + to[1] * from[1][axis] + to[2] * from[2][axis]).map(snap) * scale
+        });
+        Mat3::from_cols(x, y, z)
+    }
 }

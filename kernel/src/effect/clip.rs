@@ -55,7 +55,7 @@ pub enum Track {
 }
 
 /// Raises a signal at a moment of a clip. A signal fires the emitters whose [`Volley`](super::Volley)
-/// names it, and reaches the host as an [`Event`](crate::Event::Signal).
+/// names it, and reaches the host as an [`Event`](crate::Event).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cue {

@@ -90,7 +90,7 @@ pub struct Surface {
     pub rebound: Option<Rebound>,
     /// A particle that dies on it is first put this far off it.
     pub clearance: f32,
-    /// Whether the host gets an [`Event`](crate::Event::Hit) for each hit.
+    /// Whether the host gets an [`Event`](crate::Event) for each hit.
     pub reports: bool,
 }
 
@@ -112,7 +112,7 @@ impl Surface {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Obstruction {
-    /// The host's [ground](crate::Environment::ground).
+    /// The host's [ground](crate::Environment::ground), or its height fields if it has any.
     Ground,
     /// Everything behind a plane that moves with a node, but neither turns nor scales with it.
     Plane {
@@ -123,7 +123,7 @@ pub enum Obstruction {
         /// How far the node is in front of the plane.
         distance: f32,
     },
-    /// Those of the host's [solids](crate::World::set_solids) that are on any of these layers.
+    /// Those of the host's [solids](crate::World::set_solids), height fields and own geometry that are on any of these layers.
     Solids(u32),
 }
 

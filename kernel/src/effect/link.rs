@@ -32,7 +32,7 @@ impl Link {
         match self.action {
             Action::Emit { count, .. } => count,
             Action::Move { .. } => 1,
-            Action::Carry { .. } | Action::Notify { .. } => 0,
+            Action::Carry { .. } | Action::Notify { .. } | Action::Report => 0,
         }
     }
 
@@ -43,7 +43,7 @@ impl Link {
                 Some(effect.emitters[emitter].pool)
             }
             Action::Move { pool, .. } => Some(pool),
-            Action::Notify { .. } => None,
+            Action::Notify { .. } | Action::Report => None,
         }
     }
 }
@@ -104,10 +104,12 @@ pub enum Action {
         /// Seconds for which the emitter has already run, at the birthplace, when the particle is born.
         head_start: f32,
     },
-    /// Sends the host an [`Event`](crate::Event::Signal) with the particle's position, except in a
+    /// Sends the host a signal as an [`Event`](crate::Event) with the particle's position, except in a
     /// prewarm. It fires no volleys.
     Notify {
         /// Index into the effect's signals.
         signal: usize,
     },
+    /// Sends the host the birth or the death as an [`Event`](crate::Event), except in a prewarm.
+    Report,
 }

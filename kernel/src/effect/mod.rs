@@ -24,7 +24,7 @@ mod steering;
 
 use alloc::{string::String, vec::Vec};
 
-pub use axes::{Axes, Handedness, Units};
+pub use axes::{Authored, Axes, Handedness, Units};
 pub use clip::{Clip, Cue, Track};
 pub use collider::{Approach, Collider, Obstruction, Rebound, Response, Solid, Surface};
 pub use curve::{Curve, Domain, Interval, Key, Repeat, Segment};
@@ -47,8 +47,10 @@ pub use steering::{Bezier, Bolt, Drift, Guide, Sink, Sway};
 pub struct Effect {
     /// A label for tools.
     pub name: String,
-    /// What the effect's coordinates mean.
+    /// What the coordinates of its world mean.
     pub axes: Axes,
+    /// The axes of its tables, if those are others: see [`Effect::convert`].
+    pub authored: Option<Authored>,
     /// What its colours mean.
     pub color_space: ColorSpace,
     /// Length of the timeline, in seconds.
@@ -103,6 +105,7 @@ impl Default for Effect {
         Self {
             name: String::new(),
             axes: Axes::Y_UP,
+            authored: None,
             color_space: ColorSpace::Linear,
             duration: 1.0,
             looping: true,

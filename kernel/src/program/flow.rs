@@ -249,7 +249,7 @@ impl Estimator<'_> {
                 births.per_second = times(alive, own.per_second) + times(parents.per_second, at_start);
                 births.ever = times(parents.ever, own.within(self.stay(pool) + f64::from(head_start)));
             }
-            Action::Notify { .. } => {}
+            Action::Notify { .. } | Action::Report => {}
         }
         births
     }

@@ -148,6 +148,7 @@ impl Checker {
                 ("action.pool", *pool)
             }
             Action::Notify { signal } => return self.index("action.signal", *signal, self.counts.signals),
+            Action::Report => return Ok(()),
         };
         let (from, to) = (&pools[link.pool], &pools[destination]);
         self.require(

@@ -24,6 +24,10 @@ pub(super) fn validate(effect: &mut Effect) -> Checked {
     top.at_least("max_substep", &mut effect.max_substep, MIN_SECONDS)?;
     top.at_least("speed", &mut effect.speed, 0.0)?;
     top.numbers("axes.up", &mut effect.axes.up)?;
+    if let Some(authored) = &mut effect.authored {
+        top.numbers("authored.axes.up", &mut authored.axes.up)?;
+        top.within("authored.scale", &mut authored.scale, 1e-4, 1e4)?;
+    }
     for (table, rows, most) in [
         ("emitters", effect.emitters.len(), MAX_ROWS),
         ("pools", effect.pools.len(), MAX_ROWS),

@@ -10,6 +10,8 @@ use crate::LoadError;
 /// The enabled formats, in the order in which they are tried. Talesmith's test of content is
 /// narrower than Modoki's, with which it shares some keys.
 const FORMATS: &[&dyn Format] = &[
+    #[cfg(feature = "native")]
+    &emberlane_native::Native,
     #[cfg(feature = "talesmith")]
     &emberlane_talesmith::Talesmith,
     #[cfg(feature = "modoki")]

@@ -19,6 +19,7 @@
 #![forbid(unsafe_code)]
 
 mod chosen;
+mod conversion;
 mod detect;
 mod error;
 mod load;
@@ -26,6 +27,7 @@ mod normalize;
 mod observed;
 mod root;
 
+pub use conversion::Conversion;
 pub use detect::{format_of_file, format_of_name};
 #[cfg(feature = "aurora")]
 pub use emberlane_aurora as aurora;
@@ -38,6 +40,8 @@ pub use emberlane_common::{
 pub use emberlane_fission as fission;
 #[cfg(feature = "modoki")]
 pub use emberlane_modoki as modoki;
+#[cfg(feature = "native")]
+pub use emberlane_native as native;
 #[cfg(feature = "rocket-club")]
 pub use emberlane_rocket_club as rocket_club;
 #[cfg(feature = "talesmith")]

@@ -10,7 +10,7 @@ use emberlane_common::{
 };
 
 use crate::detect::{asset_paths, detect};
-use crate::{LoadError, chosen::WithChosen, observed::Observed, root};
+use crate::{Conversion, LoadError, chosen::WithChosen, observed::Observed, root};
 
 /// How to load. Start from [`LoadOptions::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct LoadOptions {
     pub asset_root: Option<PathBuf>,
     /// What the file leaves to the host.
     pub choices: Choices,
+    /// The host's axes and units.
+    pub conversion: Conversion,
     /// What the load may take.
     pub limits: Limits,
 }
@@ -105,7 +107,8 @@ fn import(
     let imported = format.import(path, bytes, &mut context);
     let diagnostics = context.diagnostics.into_vec();
     match imported {
-        Some(Imported { effect, images, .. }) => {
+        Some(Imported { mut effect, images, .. }) => {
+            options.conversion.apply(&mut effect);
             Ok(Loaded { format: format.name(), effect, images, diagnostics })
         }
         None => Err(LoadError { diagnostics }),

@@ -28,6 +28,7 @@
 //! | `std` | yes | Hardware square roots on targets without a vector unit. |
 //! | `dispatch` | yes | AVX2 and AVX-512 on x86-64, chosen at run time. Needs `std`. |
 //! | `rayon` | no | An [`Executor`] for `rayon`. Needs `std`. |
+//! | `serde` | no | `Serialize` and `Deserialize` for an [`Effect`], and its fingerprint. |
 #![no_std]
 
 extern crate alloc;

@@ -1,6 +1,8 @@
 //! What an effect's coordinates mean.
 
 use glam::{Mat3, Vec3};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::Effect;
 use crate::modules::unit_axis;
@@ -8,6 +10,7 @@ use crate::program::snap;
 
 /// An effect's coordinate system. The simulation is the same in all of them; drawing reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Axes {
     /// The unit vector that points up.
@@ -31,7 +34,7 @@ impl Axes {
         Self { up: Vec3::NEG_Y, handedness: Handedness::Right, flat: true, units: Units::Pixels };
 
     /// Right, up and toward the viewer. Right is as near to +X as it can be, or is +Y if X is up.
-    fn directions(&self) -> [Vec3; 3] {
+    pub(crate) fn directions(&self) -> [Vec3; 3] {
         let up = unit_axis(self.up);
         let level = Vec3::X - up * up.x;
         let right = if level.dot(level) > 1e-6 { unit_axis(level) } else { Vec3::Y };
@@ -41,6 +44,7 @@ impl Axes {
 
 /// The handedness of a coordinate system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum Handedness {
     /// With X right and Y up, Z points at the viewer.
     Right,
@@ -50,6 +54,7 @@ pub enum Handedness {
 
 /// A unit of length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Units {
     /// Metres, or a 3D engine's nameless world unit.
@@ -60,6 +65,7 @@ pub enum Units {
 
 /// The axes that an effect's tables are written in, where they are not those of its world.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Authored {
     /// The coordinate system.
@@ -90,6 +96,11 @@ impl Effect {
     /// The axes that the tables are written in.
     pub fn authored_axes(&self) -> Axes {
         self.authored.map_or(self.axes, |authored| authored.axes)
+    }
+
+    /// Units of the world in one unit of the tables.
+    pub fn authored_scale(&self) -> f32 {
+        self.authored.map_or(1.0, |authored| authored.scale)
     }
 
     /// From the tables' coordinates to the world's: the identity, unless it has been [converted](Effect::convert).

@@ -3,12 +3,15 @@
 use alloc::{string::String, vec::Vec};
 
 use glam::{Quat, Vec3};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::Key;
 
 /// Keys and cues on a timeline of their own. An instance plays one clip at a time. Whatever that clip
 /// has no keys for keeps its value.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Clip {
     /// The name by which the host finds it.
@@ -42,6 +45,7 @@ impl Clip {
 /// The index of a parameter or a node, and at least one key for it, in order of seconds into the clip.
 /// The first and last values hold before and after the keys.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Track {
     /// A parameter's value.
@@ -57,6 +61,7 @@ pub enum Track {
 /// Raises a signal at a moment of a clip. A signal fires the emitters whose [`Volley`](super::Volley)
 /// names it, and reaches the host as an [`Event`](crate::Event).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Cue {
     /// Seconds into the clip, from 0 to its duration, both included.

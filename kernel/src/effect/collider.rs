@@ -1,6 +1,8 @@
 //! What particles run into.
 
 use glam::Vec3;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::Value;
 
@@ -10,6 +12,7 @@ use super::Value;
 /// not a hit. One that is born in the solid, and is still in it after its first move, hits the
 /// face that is then nearest.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Collider {
     /// The shape.
@@ -29,6 +32,8 @@ impl Collider {
 
 /// A convex shape. A normal or axis need not have unit length; a zero one means +Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Solid {
     /// Everything behind a plane.
@@ -67,6 +72,7 @@ pub enum Solid {
 
 /// What a hit does to a particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Response {
     /// It dies at the point and instant of contact.
@@ -78,6 +84,7 @@ pub enum Response {
 
 /// Something in the world that a pool's particles run into, whatever space they live in.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Surface {
     /// What it is.
@@ -110,6 +117,8 @@ impl Surface {
 
 /// What a [`Surface`] bounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Obstruction {
     /// The host's [ground](crate::Environment::ground), or its height fields if it has any.
@@ -129,6 +138,7 @@ pub enum Obstruction {
 
 /// Which particles a [`Surface`] stops, of those whose move ends behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Approach {
     /// All.
@@ -142,6 +152,7 @@ pub enum Approach {
 /// How a particle leaves a [`Surface`]. It is put on the surface, and its velocity changes if it
 /// was moving inward.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Rebound {
     /// The share of its speed into the surface that it keeps, reversed.

@@ -2,8 +2,12 @@
 
 use alloc::{vec, vec::Vec};
 
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
+
 /// A value that each particle draws once, uniformly between two ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct Interval {
     /// One end.
     pub min: f32,
@@ -27,6 +31,7 @@ impl Interval {
 
 /// A function of time, given by keys. `T` is `f32`, or `Vec3` for colours.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Curve<T = f32> {
     /// At least one key, in order of time. Two keys at one time make a jump: from that time on,
@@ -65,6 +70,7 @@ impl<T: Copy + PartialEq> Curve<T> {
 
 /// One point of a [`Curve`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Key<T = f32> {
     /// Where it lies in the curve's [`Domain`].
@@ -100,6 +106,7 @@ impl<T> Key<T> {
 
 /// The shape of a [`Curve`] between two keys.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Segment<T = f32> {
     /// A straight line.
@@ -112,6 +119,7 @@ pub enum Segment<T = f32> {
 
 /// The clock of a [`Curve`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Domain {
     /// The particle's age divided by its life: 0 to 1, and always 0 if it never expires.
@@ -124,6 +132,7 @@ pub enum Domain {
 
 /// What a [`Curve`] does after its last key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Repeat {
     /// It keeps the last value.

@@ -3,11 +3,14 @@
 use alloc::vec::Vec;
 
 use glam::{Vec2, Vec3, Vec4};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::{Blend, Material, Value};
 
 /// Everything that a renderer needs besides the columns.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Draw {
     /// What stands at each particle.
@@ -20,7 +23,7 @@ pub struct Draw {
     pub layer: i32,
     /// Within a layer, pools of a higher rank draw later.
     pub rank: f32,
-    /// Adds the world Y of the pool's node to the rank.
+    /// Adds the world Y of the pool's node, in the authored axes and units, to the rank.
     pub ranks_by_y: bool,
     /// A sprite that is nearer the camera's position than this is not drawn.
     pub near_distance: f32,
@@ -32,6 +35,7 @@ pub struct Draw {
 
 /// What stands at each particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Geometry {
     /// A quad.
@@ -50,6 +54,7 @@ impl Default for Geometry {
 
 /// A textured quad.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Sprite {
     /// The plane that it lies in.
@@ -87,6 +92,7 @@ impl Default for Sprite {
 
 /// One frame of a sprite.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Cell {
     /// Its top left in the texture, which runs from (0, 0) at the top left to (1, 1).
@@ -106,12 +112,14 @@ impl Cell {
 
 /// The plane that a [`Sprite`] lies in.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Facing {
     /// Parallel to the screen. A positive angle turns it anticlockwise.
     Camera,
     /// The XY plane of the pool's space, with the image's right along +X and its top toward +Y, or
-    /// toward −Y if that is the effect's up. A positive angle turns +X toward +Y.
+    /// toward −Y if that is the authored up. A positive angle turns +X toward +Y.
     PlaneXy,
     /// Likewise in the XY plane of this node, as it is now.
     NodePlane(usize),
@@ -144,6 +152,7 @@ pub enum Facing {
 
 /// A mesh, scaled by the particle's size.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Model {
     /// Index into the effect's meshes.
@@ -163,6 +172,7 @@ impl Model {
 
 /// Indexed triangles, anticlockwise when seen from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Mesh {
     /// The vertices at a size of 1.
@@ -179,6 +189,7 @@ pub struct Mesh {
 
 /// Some triangles of a [`Mesh`] that look alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct MeshPart {
     /// How many.
@@ -198,6 +209,7 @@ impl MeshPart {
 
 /// The order in which a pool's particles are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Order {
     /// Any order: free, and right for additive, multiply and screen blending.
@@ -211,13 +223,14 @@ pub enum Order {
     MostSpentFirst,
     /// By life fraction, the lowest first.
     LeastSpentFirst,
-    /// By world Y, the lowest first.
+    /// By world Y in the [authored axes](super::Effect::authored_axes), the lowest first.
     LowestYFirst,
 }
 
 /// An untextured ribbon along a particle's recent path. It has the particle's present colour, and
 /// its alpha falls linearly from the particle's to 0 at the tail.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Trail {
     /// Number of points, at least 2, evenly spaced in time. The first is the particle itself.

@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 
 use glam::Vec3;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::{Direction, Interval, Shape, Value};
 
@@ -10,6 +12,7 @@ use super::{Direction, Interval, Shape, Value};
 ///
 /// Its shape, direction and speed are read at the instant of each birth.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Emitter {
     /// Index of the pool that its particles enter.
@@ -98,6 +101,7 @@ impl Emitter {
 
 /// Many births at one instant. On a looping timeline it fires again in each pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Burst {
     /// Seconds from the start, at least 0. It fires in the step that begins at or passes this time.
@@ -123,6 +127,7 @@ impl Burst {
 
 /// One emitter's timeline.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Cycle {
     /// Seconds before the first pass, prewarm included. Only births by distance go on meanwhile.
@@ -144,6 +149,7 @@ impl Cycle {
 /// When the pool has any other number, all are replaced at the start of the next sub-step,
 /// so nothing else should feed it. Default capacities do not allow for the children of such renewals.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Upkeep {
     /// The number, rounded down and cut to the pool's capacity.
@@ -163,6 +169,7 @@ impl Upkeep {
 
 /// What an emitter does at a signal from a cue or from the host, until the instance is stopped.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Volley {
     /// Indices into the effect's signals.
@@ -182,6 +189,7 @@ impl Volley {
 
 /// A wind that blows straight away from a point, on all instances, from the step after it is set off.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Blast {
     /// The distance at which it has fallen to nothing, in a straight line. At least 0.

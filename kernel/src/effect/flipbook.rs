@@ -1,9 +1,13 @@
 //! Which cell of a sheet a particle shows.
 
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
+
 use super::{Curve, Value};
 
 /// Plays a run of frames. Frames past the sprite's last cell count as that cell.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Flipbook {
     /// The first frame, rounded down, and at least 0.
@@ -28,6 +32,7 @@ impl Flipbook {
 
 /// The order of a [`Flipbook`]'s frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Playback {
     /// First to last, then the last is held.
@@ -40,6 +45,7 @@ pub enum Playback {
 
 /// The speed of a [`Flipbook`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Pace {
     /// Passes in one life, at least 0. It may be a fraction.
@@ -52,6 +58,7 @@ pub enum Pace {
 
 /// The frame at which a particle starts its [`Flipbook`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum FirstFrame {
     /// The first.

@@ -3,11 +3,14 @@
 use alloc::vec::Vec;
 
 use glam::Vec3;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::{Curve, Interval, Value};
 
 /// An acceleration in the pool's own space, in units a second squared.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Force {
     /// The same everywhere. In a local pool it turns with the instance, which gravity does not.
@@ -26,6 +29,7 @@ pub enum Force {
 
 /// A pull that is equally strong at any distance. It fades out within 0.0001 units of the point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Attractor {
     /// The point.
@@ -51,6 +55,7 @@ impl Attractor {
 /// z: sin(P.x + sine_rates.z T) + cos(P.y + cosine_rates.z T)
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Waves {
     /// The acceleration at the crest of one wave.
@@ -72,6 +77,7 @@ impl Waves {
 
 /// An [`Attractor`] at a node. It scales with the instance.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Pull {
     /// Index of the node.
@@ -89,6 +95,7 @@ impl Pull {
 
 /// The sum of some waves, times a curve.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Turbulence {
     /// The waves. Each costs about as much as an attractor.
@@ -107,6 +114,7 @@ impl Turbulence {
 /// `amplitude` × sin(`frequency` · position + `rate` × the instance's clock + `phase`). It is
 /// divergence-free if `amplitude` is square to `frequency`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct PlaneWave {
     /// The acceleration at its crest.

@@ -1,6 +1,8 @@
 //! What particles set off.
 
 use glam::Vec3;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::Effect;
 
@@ -9,6 +11,7 @@ use super::Effect;
 /// Links that fire on death may form a cycle. Links that fire on birth may not, since that cycle
 /// would never let time pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Link {
     /// Index of the pool whose particles are watched.
@@ -50,6 +53,7 @@ impl Link {
 
 /// A moment in a particle's life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Trigger {
     /// It is born, or moved into the pool.
@@ -64,6 +68,8 @@ pub enum Trigger {
 
 /// What a [`Link`] does.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Action {
     /// Fires an emitter at the particle's instant and position. It is turned and scaled as the

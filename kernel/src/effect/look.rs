@@ -1,11 +1,14 @@
 //! What each particle's draw columns hold. None of it feeds back into motion.
 
 use glam::{Vec3, Vec4};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::{Curve, Flipbook, Interval, Value};
 
 /// The size, angle, colour and flipbook frame of a pool's particles.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Look {
     /// Size at birth. The geometry says what a size of 1 is; a negative size mirrors it.
@@ -81,6 +84,7 @@ impl Default for Look {
 
 /// A length that differs between particles and over time: (`size` + `growth` × age) × `curve`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Extension {
     /// At birth.
@@ -101,6 +105,7 @@ impl Default for Extension {
 /// Points a particle along its velocity in the XY plane, in place of any other angle, and multiplies
 /// its width by `base` + `per_speed` × speed. Up to a speed of 0.0001 it is unturned and unstretched.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Stretch {
     /// The factor without speed.
@@ -118,6 +123,7 @@ impl Stretch {
 
 /// Factors over a particle's life that, unlike curves, parameters can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Ramps {
     /// The life fractions of the first, middle and last stops. The end values hold outside them.
@@ -148,6 +154,7 @@ impl Default for Ramps {
 
 /// The values at the stops of [`Ramps`], with straight lines between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Ramp {
     /// At the first stop.

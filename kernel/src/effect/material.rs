@@ -2,8 +2,12 @@
 
 use alloc::string::String;
 
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
+
 /// How geometry is shaded and blended. Depth is always tested.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Material {
     /// Index of the texture that multiplies colour and alpha. With none, that factor is 1.
@@ -25,6 +29,7 @@ pub struct Material {
 
 /// How a colour `c` with straight alpha `a` changes the target's colour `d`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Blend {
     /// `c·a + d·(1 − a)`
@@ -46,6 +51,7 @@ pub enum Blend {
 
 /// What colour values mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum ColorSpace {
     /// Proportional to light, with sRGB's primaries. An effect in this space decodes sRGB textures,
@@ -58,6 +64,7 @@ pub enum ColorSpace {
 
 /// An image that the host loads, and how to sample it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Texture {
     /// The name by which the host finds the pixels.
@@ -87,6 +94,7 @@ impl Texture {
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Wrap {
     /// The edge's texels.
@@ -99,6 +107,7 @@ pub enum Wrap {
 
 /// How a texture's texels are mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Filter {
     /// Bilinearly.

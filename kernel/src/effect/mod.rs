@@ -4,6 +4,10 @@
 //! how they move and look, and [`Link`]s say what particles set off. An effect that is animated
 //! also has [`Node`]s and [`Parameter`]s, which [`Clip`]s key. Rows name each other by index. Times
 //! are in seconds, angles in radians and lengths in the effect's own [`Axes`].
+//!
+//! With the `serde` feature, the names of fields and variants are those of stored files, and so never
+//! change. A field that is added later is marked `serde(default)`, and its default is `None`, `false`,
+//! zero or empty: old files then open whole, and old effects keep their fingerprints.
 
 mod axes;
 mod clip;
@@ -11,6 +15,8 @@ mod collider;
 mod curve;
 mod draw;
 mod emitter;
+#[cfg(feature = "serde")]
+mod fingerprint;
 mod flipbook;
 mod force;
 mod link;
@@ -23,6 +29,9 @@ mod shape;
 mod steering;
 
 use alloc::{string::String, vec::Vec};
+
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 pub use axes::{Authored, Axes, Handedness, Units};
 pub use clip::{Clip, Cue, Track};
@@ -43,6 +52,7 @@ pub use steering::{Bezier, Bolt, Drift, Guide, Sink, Sway};
 
 /// A whole effect. Start from [`Effect::default`] and set what differs.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Effect {
     /// A label for tools.

@@ -3,12 +3,15 @@
 use alloc::string::String;
 
 use glam::{Quat, Vec3};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 /// A frame that emitters stand in, pools move with and particles aim at. [Clips](super::Clip) key
 /// it, and the host can [bind](crate::World::bind_node) it to a place in the world.
 ///
 /// Wherever a node is optional, `None` is the instance's own frame.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Node {
     /// The name by which the host finds it. Several nodes may share one.

@@ -2,9 +2,13 @@
 
 use alloc::string::String;
 
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
+
 /// A named number of which each instance has its own copy. [Clips](super::Clip) key it, and the host
 /// can [set](crate::World::set_parameter) it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Parameter {
     /// The name by which the host finds it.
@@ -23,6 +27,7 @@ impl Parameter {
 /// A field that a [`Parameter`] may drive. A change acts at once, on live particles too, unless the
 /// field is read at birth. A parameter outside the field's range counts as the nearest value in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Value {
     /// Always this.

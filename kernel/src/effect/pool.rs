@@ -3,6 +3,8 @@
 use alloc::{string::String, vec::Vec};
 
 use glam::Vec3;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::{
     Collider, Draw, Drift, Facing, Force, Geometry, Guide, Interval, Look, Sink, Surface, Sway, Value,
@@ -14,6 +16,7 @@ use super::{
 /// at its old position, slowed by `drag`, moved with its new velocity, by `drift` and by the wind, and
 /// swept against `colliders`, `surfaces` and `sink`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Pool {
     /// A label for tools.
@@ -143,6 +146,7 @@ impl Pool {
 
 /// The frame that a pool is simulated in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Space {
     /// The emitter's frame acts once, at birth, on position and velocity.
@@ -155,6 +159,7 @@ pub enum Space {
 
 /// What happens when a particle's age reaches its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Expiry {
     /// It dies.
@@ -169,6 +174,7 @@ pub enum Expiry {
 
 /// Names a module that the host may [supply](crate::CompileOptions::modules). Without one it does nothing.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Custom {
     /// The module's type.

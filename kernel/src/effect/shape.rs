@@ -3,11 +3,15 @@
 use alloc::vec::Vec;
 
 use glam::Vec3;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::{Interval, Value};
 
 /// The region in which particles start. An axis need not have unit length; a zero axis means +Y.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Shape {
     /// The origin.
@@ -60,6 +64,8 @@ pub enum Shape {
 
 /// The direction in which particles leave. An axis need not have unit length; a zero axis means +Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Direction {
     /// All the same way.

@@ -1,12 +1,15 @@
 //! What moves particles other than their velocity.
 
 use glam::Vec3;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::{Curve, Value};
 
 /// Movement that is added to each sub-step and never enters the velocity. It is in the pool's space,
 /// and its curves are read at the end of the sub-step.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Drift {
     /// Units a second.
@@ -31,6 +34,7 @@ impl Default for Drift {
 
 /// An offset on a particle's position that forces and colliders do not see.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Sway {
     /// The offset where the curve is 1, in the pool's space.
@@ -52,6 +56,7 @@ impl Sway {
 
 /// A ball around a node. A particle whose move passes through it dies, as if of age.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Sink {
     /// Index of the node.
@@ -71,6 +76,7 @@ impl Sink {
 /// The pool's forces, wind, drift, colliders, surfaces and sink are not used. Those that top up a pool that is
 /// kept full are placed from their second sub-step on.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Guide {
     /// Each particle travels along a curve.
@@ -81,6 +87,7 @@ pub enum Guide {
 
 /// A cubic Bézier curve from a particle's birthplace to where a node is now. The velocity is along it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Bezier {
     /// The node along whose Z the curve leaves.
@@ -107,6 +114,7 @@ impl Bezier {
 /// The one at fraction t of the way is pushed sideways, uniformly within a disc of radius
 /// sin(πt) × (`radius` + `roughness` × the spacing). Its look takes t for its life fraction.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Bolt {
     /// The node at t = 0, where the newest particle is.

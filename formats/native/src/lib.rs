@@ -1,0 +1,39 @@
+//! emberlane's own effect files: `.ember` text for people, and the baked `.emberc` for games.
+//!
+//! Each holds exactly an [`Effect`](emberlane::Effect). A game needs only [`unbake`]:
+//!
+//! ```
+//! use emberlane::{Effect, Program};
+//!
+//! let mut effect = Effect::default();
+//! effect.name = "sparks".into();
+//! let file = emberlane_native::bake(&effect);
+//!
+//! let program = Program::compile(&emberlane_native::unbake(&file)?)?;
+//! assert_eq!(program.effect().name, "sparks");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The default feature `text` adds the text form, and an importer of both forms that finds their
+//! textures. Without it the crate is `no_std`, and links no parser and no image decoder.
+#![cfg_attr(not(feature = "text"), no_std)]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod baked;
+#[cfg(feature = "text")]
+mod format;
+#[cfg(feature = "text")]
+mod text;
+#[cfg(feature = "text")]
+mod textures;
+
+pub use baked::{UnbakeError, bake, unbake};
+#[cfg(feature = "text")]
+pub use format::Native;
+#[cfg(feature = "text")]
+pub use text::{parse, write};
+
+/// The version of both forms that this release writes. It reads all from 1 up to this one.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,82 @@
+//! What is wrong with a text, on its way to being a diagnostic.
+
+use std::fmt::{self, Display};
+
+use emberlane_common::{Code, Report, Span};
+
+use super::Item;
+
+/// Boxed, since every step of the reader returns a result with room for one.
+#[derive(Debug)]
+pub(super) struct Fault(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    code: Code,
+    span: Option<Span>,
+    message: String,
+    help: Option<String>,
+    /// A word from the file, and those that it should have been.
+    choices: Option<(String, Vec<String>)>,
+}
+
+impl Fault {
+    pub fn new(code: Code, message: impl Display) -> Self {
+        Self(Box::new(Details { code, span: None, message: message.to_string(), help: None, choices: None }))
+    }
+
+    pub fn wrong_type(key: &str, expected: impl Display, found: &Item) -> Self {
+        Self::new(Code::WRONG_TYPE, format_args!("`{key}` takes {expected}, not {}", found.describe()))
+            .at(found.span)
+    }
+
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// Gives it a place, unless it has one: the innermost is the most exact.
+    pub fn at(mut self, span: Option<Span>) -> Self {
+        self.0.span = self.0.span.or(span);
+        self
+    }
+
+    pub fn help(mut self, help: impl Display) -> Self {
+        self.0.help.get_or_insert_with(|| help.to_string());
+        self
+    }
+
+    pub fn suggest(mut self, word: &str, known: &[&str]) -> Self {
+        self.0.choices = Some((word.to_owned(), known.iter().map(|&known| known.to_owned()).collect()));
+        self
+    }
+
+    pub fn report(self, report: &mut Report<'_>) {
+        let Details { code, span, message, help, choices } = *self.0;
+        let added = report.error(code, span, message);
+        match (choices.filter(|(_, known)| !known.is_empty()), help) {
+            (Some((word, known)), _) => {
+                added.suggest(&word, &known.iter().map(String::as_str).collect::<Vec<_>>())
+            }
+            (None, Some(help)) => added.help(help),
+            (None, None) => {}
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl serde::de::Error for Fault {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(Code::WRONG_TYPE, message)
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::new(Code::MISSING_KEY, format_args!("`{field}` is missing, and has no default"))
+    }
+}

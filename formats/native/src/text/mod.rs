@@ -1,0 +1,75 @@
+//! The text form: TOML, with the model's own names for keys.
+//!
+//! ```text
+//! text ─ syntax ─▶ Item ─ read ─▶ Effect ─ build ─▶ Item ─ print ─▶ text
+//! ```
+//!
+//! `read` and `build` walk the kernel's `serde` derives and list no fields, so they cannot lose one.
+//! What makes the text short is in `defaults`, `shorthand` and `rows`, each of which serves both ways.
+
+mod build;
+mod defaults;
+mod fault;
+mod print;
+mod read;
+mod rows;
+mod shorthand;
+mod syntax;
+mod tree;
+
+use std::{path::Path, sync::Arc};
+
+use emberlane::Effect;
+use emberlane_common::{Code, Diagnostics, Limits, SourceFile, decode_text};
+
+use crate::VERSION;
+use fault::Fault;
+pub(crate) use tree::Item;
+use tree::{Entry, Kind};
+
+/// Reads the bytes of an `.ember` file. `None` comes with an error in `diagnostics`, which `path` labels.
+/// The effect is checked for sense when it is compiled.
+pub fn parse(path: &Path, bytes: &[u8], limits: &Limits, diagnostics: &mut Diagnostics) -> Option<Effect> {
+    parse_with_tree(path, bytes, limits, diagnostics).map(|(effect, ..)| effect)
+}
+
+/// An effect as the text of an `.ember` file, without the values that are defaults. [`parse`] gives it back
+/// bit for bit, but for the payload of a NaN.
+pub fn write(effect: &Effect) -> String {
+    let version = Entry::new("version", Item::number(VERSION));
+    print::document(&[&[version], build::tree(effect).entries()].concat())
+}
+
+/// Also returns what it takes to point into the file later.
+pub(crate) fn parse_with_tree(
+    path: &Path,
+    bytes: &[u8],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Effect, Arc<SourceFile>, Item)> {
+    limits.admit_file(path, bytes, diagnostics).then_some(())?;
+    let file = SourceFile::with_text(path, decode_text(bytes));
+    let mut report = diagnostics.about(&file);
+    let tree = syntax::parse(file.text()?, limits).and_then(|tree| check_version(&tree).map(|()| tree));
+    let tree = tree.map_err(|fault| fault.report(&mut report)).ok()?;
+    let effect = read::effect(&tree, &mut report)?;
+    Some((effect, file, tree))
+}
+
+fn check_version(tree: &Item) -> Result<(), Fault> {
+    let Some(version) = tree.get("version") else {
+        let fault = Fault::new(Code::MISSING_KEY, "the file states no `version`");
+        return Err(fault.help(format_args!("start it with `version = {VERSION}`")));
+    };
+    let Kind::Number(digits) = &version.kind else {
+        return Err(Fault::wrong_type("version", "a number", version));
+    };
+    if digits.parse().is_ok_and(|version| (1..=VERSION).contains(&version)) {
+        return Ok(());
+    }
+    let message = format_args!(
+        "the file is of version {}, and the newest that this release reads is {VERSION}",
+        version.describe()
+    );
+    Err(Fault::new(Code::UNKNOWN_VERSION, message).at(version.span))
+}

@@ -1,0 +1,292 @@
+//! From a tree to an effect: a `serde` deserializer that knows the short forms.
+
+use std::{cell::RefCell, str::FromStr};
+
+use emberlane::Effect;
+use emberlane_common::{Code, Quoted, Report};
+use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
+use serde::de::{self, Deserialize, DeserializeSeed, IntoDeserializer, Visitor};
+
+use super::rows::{Rows, table_of};
+use super::{Entry, Fault, Item, Kind, defaults::Record, shorthand};
+
+type Names = &'static [&'static str];
+
+static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
+
+/// Reports each unknown key, up to the first fault of another kind.
+pub(super) fn effect(tree: &Item, report: &mut Report<'_>) -> Option<Effect> {
+    let rows = Rows::of_file(tree).map_err(|fault| fault.report(report)).ok()?;
+    let report = RefCell::new(report);
+    let on_unknown = |entry: &Entry, known: Names| {
+        let message = format_args!("unknown key {}", Quoted(&entry.key));
+        report.borrow_mut().error(Code::UNKNOWN_KEY, entry.key_span, message).suggest(&entry.key, known);
+    };
+    let effect = Effect::deserialize(Reader { item: tree, key: "", rows: &rows, on_unknown: &on_unknown });
+    let report = report.into_inner();
+    effect.map_err(|fault| fault.report(report)).ok().filter(|_| !report.has_error())
+}
+
+/// One value, and the key or variant that the file has it under.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    item: &'a Item,
+    key: &'a str,
+    rows: &'a Rows<'a>,
+    on_unknown: &'a dyn Fn(&Entry, Names),
+}
+
+impl<'a> Reader<'a> {
+    fn wrong_type(self, expected: impl std::fmt::Display) -> Fault {
+        Fault::wrong_type(self.key, expected, self.item)
+    }
+
+    fn number<T: FromStr>(self, expected: &str) -> Result<T, Fault> {
+        let Kind::Number(digits) = &self.item.kind else { return Err(self.wrong_type(expected)) };
+        digits.parse().map_err(|_| self.wrong_type(expected))
+    }
+
+    fn float(self) -> Result<f32, Fault> {
+        self.item.as_text().and_then(shorthand::degrees).map_or_else(|| self.number("a number"), Ok)
+    }
+
+    /// An index, a count or a seed.
+    fn long(self) -> Result<u64, Fault> {
+        const WHOLE: &str = "a whole number from 0 to 2^64 - 1";
+        match (table_of(self.key), self.item.as_text()) {
+            (Some(table), Some(name)) => self
+                .rows
+                .index(table, name)
+                .map(|index| index as u64)
+                .map_err(|fault| fault.at(self.item.span)),
+            (Some(_), None) => self.number("a name or an index"),
+            // TOML's own integers stop at 2^63.
+            (None, Some(digits)) => digits.parse().map_err(|_| self.wrong_type(WHOLE)),
+            (None, None) => self.number(WHOLE),
+        }
+    }
+
+    fn elements(self, length: Option<usize>) -> Result<std::vec::IntoIter<Self>, Fault> {
+        match (&self.item.kind, length) {
+            (Kind::List(items), _) if length.is_none_or(|length| length == items.len()) => {
+                Ok(items.iter().map(|item| Self { item, ..self }).collect::<Vec<_>>().into_iter())
+            }
+            (_, Some(length)) => Err(self.wrong_type(format_args!("a list of {length}"))),
+            (_, None) => Err(self.wrong_type("a list")),
+        }
+    }
+
+    /// The fields that are given or have a default. `expanded` gets those that a short form stands for.
+    fn fields(
+        self,
+        record: Record,
+        names: Names,
+        expanded: &'a mut Vec<Entry>,
+    ) -> Result<Vec<(&'static str, Self)>, Fault> {
+        let is_table = self.item.is_table();
+        if !is_table {
+            *expanded =
+                shorthand::expand(record, self.key, self.item).map_err(|fault| fault.at(self.item.span))?;
+        }
+        let given = if is_table { self.item.entries() } else { &expanded[..] };
+        let is_known = |key| names.contains(&key) || record.extra_key() == Some(key);
+        given.iter().filter(|entry| !is_known(&entry.key)).for_each(|entry| (self.on_unknown)(entry, names));
+        let defaults = record.defaults().map_or(&[][..], Item::entries);
+        let field = |&name: &&'static str| {
+            let item = &given.iter().chain(defaults).find(|entry| entry.key == name)?.item;
+            Some((name, Self { item, key: if is_table { name } else { self.key }, ..self }))
+        };
+        Ok(names.iter().filter_map(field).collect())
+    }
+
+    fn record<'de, V: Visitor<'de>>(
+        self,
+        record: Record,
+        names: Names,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        let mut expanded = Vec::new();
+        let fields = self.fields(record, names, &mut expanded)?;
+        visitor
+            .visit_map(MapDeserializer::new(fields.into_iter()))
+            .map_err(|fault| self.explain(record, fault))
+    }
+
+    fn explain(self, record: Record, fault: Fault) -> Fault {
+        let is_short_curve = record.name == "Curve"
+            && !self.item.is_table()
+            && self.item.items().iter().all(|point| point.items().is_empty());
+        let fault = fault.at(self.item.span);
+        if is_short_curve {
+            fault.help(format_args!("a curve is {}", shorthand::forms(record)))
+        } else {
+            fault
+        }
+    }
+
+    fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Fault> {
+        let is_parameter = |name| self.rows.has("parameters", name) || shorthand::degrees(name).is_none();
+        let (word, span, content) = match (&self.item.kind, self.item.entries()) {
+            (Kind::Text(name), _) if of == "Value" && is_parameter(name) => {
+                ("parameter", None, Some(Self { key: "parameter", ..self }))
+            }
+            (Kind::Text(_) | Kind::Number(_), _) if of == "Value" => ("constant", None, Some(self)),
+            (Kind::Text(word), _) => (word.as_str(), self.item.span, None),
+            (_, [Entry { key, key_span, item }]) => {
+                (key.as_str(), *key_span, Some(Self { item, key, ..self }))
+            }
+            (_, [_, second, ..]) => {
+                let message =
+                    format_args!("`{}` is one of several kinds, so its table has one key", self.key);
+                return Err(Fault::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names));
+            }
+            _ if of == "Value" => return Err(self.wrong_type("a number or a parameter's name")),
+            _ => return Err(self.wrong_type("a word, or a table with one key").suggest("", names)),
+        };
+        let name = names.iter().find(|&&name| name == word);
+        let name = name.ok_or_else(|| shorthand::unknown_word(self.key, word, names).at(span))?;
+        Ok(Variant {
+            of,
+            name,
+            is_bare: content.is_none(),
+            content: content.unwrap_or(Self { item: &EMPTY, key: name, ..self }),
+        })
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Reader<'_> {
+    type Error = Fault;
+
+    serde::forward_to_deserialize_any! {
+        i8 i16 i64 u8 u16 f64 char bytes byte_buf unit unit_struct newtype_struct map identifier ignored_any
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Fault> {
+        Err(self.wrong_type("a type that text cannot hold"))
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let Kind::Flag(flag) = self.item.kind else { return Err(self.wrong_type("`true` or `false`")) };
+        visitor.visit_bool(flag)
+    }
+
+    fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_i32(self.number("a whole number within ±2^31")?)
+    }
+
+    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_u32(self.number("a whole number from 0 to 2^32 - 1")?)
+    }
+
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_u64(self.long()?)
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_f32(self.float()?)
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_str(self.item.as_text().ok_or_else(|| self.wrong_type("text in quotes"))?)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if self.item.kind == Kind::Flag(false) { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_seq(SeqDeserializer::new(self.elements(None)?))
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_seq(SeqDeserializer::new(self.elements(Some(length))?))
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        fields: Names,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.record(Record { name, variant: None }, fields, visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: Names,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        visitor.visit_enum(self.variant(name, variants)?).map_err(|fault| fault.at(self.item.span))
+    }
+}
+
+impl IntoDeserializer<'_, Fault> for Reader<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+/// A variant of the enum `of`. A bare word stands for one whose fields are all defaults.
+struct Variant<'a> {
+    of: &'static str,
+    name: &'static str,
+    is_bare: bool,
+    content: Reader<'a>,
+}
+
+impl Variant<'_> {
+    fn explain(&self, fault: Fault) -> Fault {
+        let message = format_args!("`{0}` needs a value, as in `{{ {0} = ... }}`", self.name);
+        if self.is_bare && fault.code() == Code::WRONG_TYPE {
+            Fault::new(Code::WRONG_TYPE, message)
+        } else {
+            fault
+        }
+    }
+}
+
+impl<'de> de::EnumAccess<'de> for Variant<'_> {
+    type Error = Fault;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
+        Ok((seed.deserialize(StrDeserializer::<Fault>::new(self.name))?, self))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for Variant<'_> {
+    type Error = Fault;
+
+    fn unit_variant(self) -> Result<(), Fault> {
+        if *self.content.item == EMPTY { Ok(()) } else { Err(self.content.wrong_type("no value")) }
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
+        seed.deserialize(self.content).map_err(|fault| self.explain(fault))
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+        de::Deserializer::deserialize_tuple(self.content, length, visitor)
+            .map_err(|fault| self.explain(fault))
+    }
+
+    fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, Fault> {
+        self.content.record(Record { name: self.of, variant: Some(self.name) }, fields, visitor)
+    }
+}

@@ -1,0 +1,97 @@
+//! Rows called by name, where the model has an index.
+
+use std::collections::HashMap;
+
+use emberlane::{Effect, limits::MAX_ROWS};
+use emberlane_common::{Code, Quoted};
+
+use super::{Fault, Item};
+
+/// The table that an index points into, if it stands under this key or variant.
+pub(super) fn table_of(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "pool" => "pools",
+        "emitter" => "emitters",
+        "node" | "parent" | "waits_for" | "from" | "to" | "ends" | "node_plane" => "nodes",
+        // The tracks of a clip.
+        "position" | "rotation" | "scale" => "nodes",
+        "parameter" => "parameters",
+        "signal" | "signals" => "signals",
+        "opening" | "closing" => "clips",
+        "texture" => "textures",
+        "mesh" => "meshes",
+        _ => return None,
+    })
+}
+
+/// The names of an effect's rows. A name calls a row only if no other in its table has it.
+#[derive(Default)]
+pub(super) struct Rows<'a> {
+    names: HashMap<&'a str, Vec<&'a str>>,
+    /// By table and name, with `None` for a name that is shared.
+    indices: HashMap<(&'a str, &'a str), Option<usize>>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn of_effect(effect: &'a Effect) -> Self {
+        let mut rows = Self::default();
+        rows.add("pools", effect.pools.iter().map(|pool| &*pool.name));
+        rows.add("nodes", effect.nodes.iter().map(|node| &*node.name));
+        rows.add("parameters", effect.parameters.iter().map(|parameter| &*parameter.name));
+        rows.add("signals", effect.signals.iter().map(String::as_str));
+        rows.add("clips", effect.clips.iter().map(|clip| &*clip.name));
+        rows.add("textures", effect.textures.iter().map(|texture| &*texture.name));
+        rows
+    }
+
+    pub fn of_file(tree: &'a Item) -> Result<Self, Fault> {
+        // Two bytes of text make a pool of a thousand, so this cannot wait for the compiler.
+        for table in ["pools", "emitters"] {
+            if let Some(excess) = tree.get(table).and_then(|rows| rows.items().get(MAX_ROWS)) {
+                let message = format_args!("an effect can have {MAX_ROWS} {table} at most");
+                return Err(Fault::new(Code::OVER_LIMIT, message).at(excess.span));
+            }
+        }
+        let mut rows = Self::default();
+        for table in tree.entries() {
+            let name = |row: &'a Item| row.get("name").unwrap_or(row).as_text().unwrap_or_default();
+            rows.add(&table.key, table.item.items().iter().map(name));
+        }
+        Ok(rows)
+    }
+
+    fn add(&mut self, table: &'a str, names: impl Iterator<Item = &'a str>) {
+        let names: Vec<_> = names.collect();
+        for (index, &name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            self.indices.entry((table, name)).and_modify(|shared| *shared = None).or_insert(Some(index));
+        }
+        self.names.insert(table, names);
+    }
+
+    /// The name that calls a row.
+    pub fn name(&self, table: &str, index: u64) -> Option<&'a str> {
+        let name = *self.names.get(table)?.get(usize::try_from(index).ok()?)?;
+        self.indices.get(&(table, name))?.map(|_| name)
+    }
+
+    pub fn has(&self, table: &str, name: &str) -> bool {
+        self.indices.contains_key(&(table, name))
+    }
+
+    pub fn index(&self, table: &str, name: &str) -> Result<usize, Fault> {
+        let fault = |count| {
+            Fault::new(Code::UNKNOWN_VALUE, format_args!("{count} of the `{table}` named {}", Quoted(name)))
+        };
+        match self.indices.get(&(table, name)) {
+            Some(&Some(index)) => Ok(index),
+            Some(None) => Err(fault("there are several").help("rename one, or give its index, from 0")),
+            None => Err(fault("there is none").suggest(name, &self.suggestions(table))),
+        }
+    }
+
+    /// Names that are quick to compare and safe to print.
+    fn suggestions(&self, table: &str) -> Vec<&'a str> {
+        let is_plain = |name: &&str| (1..=120).contains(&name.len()) && !name.contains(char::is_control);
+        self.names.get(table).into_iter().flatten().copied().filter(is_plain).take(MAX_ROWS).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! From TOML to a tree.
+
+use std::ops::Range;
+
+use emberlane_common::{Code, Limits, Span};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use toml_parser::{Source, lexer::TokenKind};
+
+use super::{Entry, Fault, Item, Kind};
+
+pub(super) fn parse(text: &str, limits: &Limits) -> Result<Item, Fault> {
+    screen(text, limits)?;
+    let root = DeTable::parse(text).map_err(|error| {
+        let is_duplicate = error.message().starts_with("duplicate key");
+        let code = if is_duplicate { Code::DUPLICATE_KEY } else { Code::SYNTAX };
+        let whole_characters =
+            |at: Range<usize>| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end);
+        Fault::new(code, error.message()).at(error.span().map(whole_characters).and_then(span))
+    })?;
+    Ok(Item::table(entries(root.into_inner())?))
+}
+
+/// Holds a text to the limits before the parser allocates for it.
+fn screen(text: &str, limits: &Limits) -> Result<(), Fault> {
+    /// Spaces and comments cost memory too. No value needs more tokens than this.
+    const TOKENS_A_VALUE: usize = 8;
+    /// What a table that a dotted key opens costs, in values.
+    const TABLE: usize = 3;
+    // Each part of a dotted key nests like a bracket. `outer` has the depth outside each open bracket.
+    let (mut values, mut depth, mut outer, mut dots, mut key_dots) = (0, 0, Vec::new(), 0, 0);
+    for (index, token) in Source::new(text).lex().enumerate() {
+        match token.kind() {
+            TokenKind::Dot => {
+                // The first may be a decimal point.
+                values += if dots > 0 { TABLE } else { 0 };
+                dots += 1;
+            }
+            TokenKind::Equals => (values, key_dots, dots) = (values + 1, dots, 0),
+            TokenKind::Comma => (values, key_dots, dots) = (values + 1, 0, 0),
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                outer.push(depth);
+                (values, depth, key_dots, dots) = (values + 1, depth + key_dots + 1, 0, 0);
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                (depth, dots) = (outer.pop().unwrap_or(0), 0);
+            }
+            TokenKind::Newline => (key_dots, dots) = (0, 0),
+            _ => {}
+        }
+        let message = if depth + dots > limits.nesting {
+            format!("values are nested more than {} deep", limits.nesting)
+        } else if values.max(index / TOKENS_A_VALUE) > limits.values {
+            format!("the file has more than {} values", limits.values)
+        } else {
+            continue;
+        };
+        return Err(Fault::new(Code::OVER_LIMIT, message).at(span(token.span().start()..token.span().end())));
+    }
+    Ok(())
+}
+
+fn entries(table: DeTable<'_>) -> Result<Vec<Entry>, Fault> {
+    let mut entries = Vec::with_capacity(table.len());
+    for (key, value) in table {
+        entries.push(Entry {
+            key_span: span(key.span()),
+            key: key.into_inner().into_owned(),
+            item: item(value)?,
+        });
+    }
+    entries.sort_by_key(|entry| entry.key_span.map(|span| span.start));
+    Ok(entries)
+}
+
+fn item(value: Spanned<DeValue<'_>>) -> Result<Item, Fault> {
+    let span = span(value.span());
+    let kind = match value.into_inner() {
+        DeValue::Boolean(flag) => Kind::Flag(flag),
+        DeValue::Float(float) => Kind::Number(float.as_str().to_owned()),
+        DeValue::Integer(integer) if integer.radix() == 10 => Kind::Number(integer.as_str().to_owned()),
+        DeValue::Integer(integer) => match u64::from_str_radix(integer.as_str(), integer.radix()) {
+            Ok(number) => Kind::Number(number.to_string()),
+            Err(_) => {
+                return Err(Fault::new(Code::OUT_OF_RANGE, "this is not a number of up to 64 bits").at(span));
+            }
+        },
+        DeValue::String(text) => Kind::Text(text.into_owned()),
+        DeValue::Array(items) => Kind::List(items.into_iter().map(item).collect::<Result<_, _>>()?),
+        DeValue::Table(table) => Kind::Table(entries(table)?),
+        DeValue::Datetime(_) => {
+            return Err(Fault::new(Code::WRONG_TYPE, "no key takes a date or a time").at(span));
+        }
+    };
+    Ok(Item { kind, span })
+}
+
+fn span(range: Range<usize>) -> Option<Span> {
+    Some(Span::new(range.start, range.end))
+}

@@ -1,0 +1,120 @@
+//! A file's values, with their places.
+
+use emberlane_common::{Quoted, Span};
+
+/// A value. Its place does not count when two are compared.
+#[derive(Clone, Debug)]
+pub(crate) struct Item {
+    pub kind: Kind,
+    /// `None` if it does not come from the file.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Flag(bool),
+    /// Decimal digits, so that it is rounded only once, to the type of its field.
+    Number(String),
+    Text(String),
+    List(Vec<Item>),
+    /// In the order of the file.
+    Table(Vec<Entry>),
+}
+
+/// A key of a table and its value.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub key: String,
+    pub key_span: Option<Span>,
+    pub item: Item,
+}
+
+impl Entry {
+    pub fn new(key: &str, item: Item) -> Self {
+        Self { key: key.to_owned(), key_span: None, item }
+    }
+}
+
+impl Item {
+    pub const fn new(kind: Kind) -> Self {
+        Self { kind, span: None }
+    }
+
+    pub fn number(number: impl ToString) -> Self {
+        Self::new(Kind::Number(number.to_string()))
+    }
+
+    pub fn text(text: impl ToString) -> Self {
+        Self::new(Kind::Text(text.to_string()))
+    }
+
+    pub fn list(items: impl Into<Vec<Self>>) -> Self {
+        Self::new(Kind::List(items.into()))
+    }
+
+    pub fn table(entries: impl Into<Vec<Entry>>) -> Self {
+        Self::new(Kind::Table(entries.into()))
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.kind, Kind::Table(_))
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// Empty unless it is a list.
+    pub fn items(&self) -> &[Self] {
+        if let Kind::List(items) = &self.kind { items } else { &[] }
+    }
+
+    /// Empty unless it is a table.
+    pub fn entries(&self) -> &[Entry] {
+        if let Kind::Table(entries) = &self.kind { entries } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.item)
+    }
+
+    /// What it is, for a message.
+    pub fn describe(&self) -> String {
+        match &self.kind {
+            Kind::Flag(flag) => format!("`{flag}`"),
+            Kind::Number(digits) => Quoted(digits).to_string(),
+            Kind::Text(text) => format!("the text {}", Quoted(text)),
+            Kind::List(items) => format!("a list of {}", items.len()),
+            Kind::Table(_) => "a table".to_owned(),
+        }
+    }
+
+    /// The place of a field as the kernel names it, such as `look.size` in row 2 of `pools`. If the file
+    /// leaves it to a default, this is the place of the nearest thing around it.
+    pub fn locate(&self, row: Option<(&str, usize)>, field: &str) -> Option<Span> {
+        let row = row.map_or(Some(self), |(table, index)| self.get(table)?.items().get(index))?;
+        field.split('.').fold(row, |item, key| item.only_descendant(key).unwrap_or(item)).span
+    }
+
+    /// The kernel's names skip variants and places in lists, so `key` may lie deeper. If several
+    /// values have it, none is blamed.
+    fn only_descendant(&self, key: &str) -> Option<&Self> {
+        self.get(key).or_else(|| {
+            let children = self.items().iter().chain(self.entries().iter().map(|entry| &entry.item));
+            let mut found = children.filter_map(|child| child.only_descendant(key));
+            found.next().filter(|_| found.next().is_none())
+        })
+    }
+}
+
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key && self.item == other.item
+    }
+}

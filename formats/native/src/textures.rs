@@ -1,0 +1,48 @@
+//! The pixels of an effect's textures.
+
+use std::{collections::HashMap, io, sync::Arc};
+
+use emberlane::{Effect, effect::Geometry};
+use emberlane_common::{AssetPath, Assets, Code, Context, Image, Quoted, SourceFile, soft_disc};
+
+use crate::text::Item;
+
+/// An image for each texture. Discs stand in for one that is missing or damaged. `None` comes with an
+/// error: not even those fit the limits.
+pub(crate) fn load(
+    effect: &Effect,
+    file: &Arc<SourceFile>,
+    tree: &Item,
+    context: &mut Context<'_>,
+) -> Option<Vec<Image>> {
+    let Context { assets, diagnostics, location, .. } = context;
+    let folders = [location.as_ref().map(AssetPath::parent).unwrap_or_default(), AssetPath::default()];
+    let (grids, mut report) = (grids(effect), diagnostics.about(file));
+    let mut images = Vec::new();
+    for (row, texture) in effect.textures.iter().enumerate() {
+        let image = read(&texture.name, &folders, assets).or_else(|(code, cause)| {
+            let message = format_args!("drawing a disc for the texture {}: {cause}", Quoted(&texture.name));
+            report.warn(code.or_over_limit(&cause), tree.locate(Some(("textures", row)), "name"), message);
+            let (columns, rows) = grids.get(&row).copied().unwrap_or((1, 1));
+            Image::discs(columns, rows, assets, soft_disc)
+        });
+        let refuse =
+            |cause| _ = report.error(Code::OVER_LIMIT, None, format_args!("cannot make a disc: {cause}"));
+        images.push(image.map_err(refuse).ok()?);
+    }
+    Some(images)
+}
+
+fn read(name: &str, folders: &[AssetPath], assets: &mut Assets<'_>) -> Result<Image, (Code, io::Error)> {
+    let file = assets.find(name, folders).map_err(|cause| (Code::MISSING_ASSET, cause))?;
+    Image::decode(&file.bytes, assets).map_err(|cause| (Code::DAMAGED_ASSET, cause))
+}
+
+/// The columns and rows into which sprites cut each texture.
+fn grids(effect: &Effect) -> HashMap<usize, (u32, u32)> {
+    let grids = effect.pools.iter().filter_map(|pool| match pool.draw.geometry {
+        Geometry::Sprite(sprite) => Some((pool.draw.material.texture?, (sprite.columns, sprite.rows))),
+        _ => None,
+    });
+    grids.collect()
+}

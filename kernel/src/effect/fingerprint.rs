@@ -1,0 +1,243 @@
+//! A hash of an effect's content that outlives platforms and releases.
+//!
+//! Each value hashes to one word, which is 0 for `None`, `false`, zero and what is empty. A struct is the
+//! sum over its other fields of name and word mixed. So fields can be reordered, and added with such a
+//! default, and no fingerprint changes. Variants count by name too.
+
+use core::fmt::Error;
+
+use serde::ser::{self, Impossible, Serialize};
+
+use super::Effect;
+
+impl Effect {
+    /// A hash of every bit of the effect, which is the same on every platform and in every later
+    /// release. It tells effects apart, but is no defence against forgery.
+    pub fn fingerprint(&self) -> u64 {
+        word_of(self)
+    }
+}
+
+fn word_of(value: &(impl Serialize + ?Sized)) -> u64 {
+    value.serialize(Hasher).expect("an effect holds no map and no 128-bit number")
+}
+
+/// Two rounds of SplitMix64's finaliser.
+fn mix(state: u64, word: u64) -> u64 {
+    let scramble = |mut bits: u64| {
+        bits = bits.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        bits ^ bits >> 31
+    };
+    scramble(scramble(state) ^ word)
+}
+
+fn word_of_bytes(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0, |state, &byte| mix(state, byte.into()))
+}
+
+fn named(name: &str, word: u64) -> u64 {
+    mix(word_of_bytes(name.as_bytes()), word)
+}
+
+struct Hasher;
+
+/// The word of a list or a struct so far, and the variant that holds it, if one does.
+struct Parts {
+    word: u64,
+    variant: Option<&'static str>,
+}
+
+impl Parts {
+    const PLAIN: Result<Self, Error> = Ok(Self { word: 0, variant: None });
+
+    fn add_element(&mut self, word: u64) {
+        self.word = mix(self.word, word);
+    }
+
+    fn add_field(&mut self, name: &str, word: u64) {
+        if word != 0 {
+            self.word = self.word.wrapping_add(named(name, word));
+        }
+    }
+
+    fn finish(self) -> Word {
+        Ok(self.variant.map_or(self.word, |variant| named(variant, self.word)))
+    }
+}
+
+type Word = Result<u64, Error>;
+type Name = &'static str;
+
+macro_rules! integers {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method(self, value: $type) -> Word {
+            Ok(value as u64)
+        }
+    )*};
+}
+
+impl ser::Serializer for Hasher {
+    type Ok = u64;
+    type Error = Error;
+    type SerializeSeq = Parts;
+    type SerializeTuple = Parts;
+    type SerializeTupleStruct = Parts;
+    type SerializeTupleVariant = Parts;
+    type SerializeMap = Impossible<u64, Error>;
+    type SerializeStruct = Parts;
+    type SerializeStructVariant = Parts;
+
+    integers!(serialize_bool: bool, serialize_char: char);
+    integers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64);
+    integers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
+
+    fn serialize_f32(self, value: f32) -> Word {
+        Ok(value.to_bits().into())
+    }
+
+    fn serialize_f64(self, value: f64) -> Word {
+        Ok(value.to_bits())
+    }
+
+    fn serialize_str(self, text: &str) -> Word {
+        self.serialize_bytes(text.as_bytes())
+    }
+
+    fn serialize_bytes(self, bytes: &[u8]) -> Word {
+        Ok(word_of_bytes(bytes))
+    }
+
+    fn serialize_none(self) -> Word {
+        Ok(0)
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Word {
+        Ok(mix(0, word_of(value)))
+    }
+
+    fn serialize_unit(self) -> Word {
+        Ok(0)
+    }
+
+    fn serialize_unit_struct(self, _: Name) -> Word {
+        Ok(0)
+    }
+
+    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Word {
+        Ok(named(variant, 0))
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Word {
+        Ok(word_of(value))
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: Name,
+        _: u32,
+        variant: Name,
+        value: &T,
+    ) -> Word {
+        Ok(named(variant, word_of(value)))
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Result<Parts, Error> {
+        Parts::PLAIN
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<Parts, Error> {
+        Parts::PLAIN
+    }
+
+    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Parts, Error> {
+        Parts::PLAIN
+    }
+
+    fn serialize_tuple_variant(self, _: Name, _: u32, variant: Name, _: usize) -> Result<Parts, Error> {
+        Ok(Parts { word: 0, variant: Some(variant) })
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Self::SerializeMap, Error> {
+        Err(Error)
+    }
+
+    fn serialize_struct(self, _: Name, _: usize) -> Result<Parts, Error> {
+        Parts::PLAIN
+    }
+
+    fn serialize_struct_variant(self, _: Name, _: u32, variant: Name, _: usize) -> Result<Parts, Error> {
+        Ok(Parts { word: 0, variant: Some(variant) })
+    }
+
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! parts {
+    ($($trait:ident::$method:ident($($name:ident)?) => $add:ident;)*) => {$(
+        impl ser::$trait for Parts {
+            type Ok = u64;
+            type Error = Error;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> Result<(), Error> {
+                self.$add($($name,)? word_of(value));
+                Ok(())
+            }
+
+            fn end(self) -> Word {
+                self.finish()
+            }
+        }
+    )*};
+}
+
+parts! {
+    SerializeSeq::serialize_element() => add_element;
+    SerializeTuple::serialize_element() => add_element;
+    SerializeTupleStruct::serialize_field() => add_element;
+    SerializeTupleVariant::serialize_field() => add_element;
+    SerializeStruct::serialize_field(name) => add_field;
+    SerializeStructVariant::serialize_field(name) => add_field;
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::{string::String, vec::Vec};
+
+    use super::word_of;
+
+    #[test]
+    fn empty_fields_and_the_order_of_fields_do_not_count() {
+        #[derive(serde::Serialize)]
+        struct Old {
+            rate: f32,
+            count: u32,
+        }
+        #[derive(Default, serde::Serialize)]
+        struct New {
+            node: Option<usize>,
+            count: u32,
+            flag: bool,
+            keys: Vec<f32>,
+            name: String,
+            offset: f32,
+            rate: f32,
+        }
+        let (old, new) =
+            (word_of(&Old { rate: 2.5, count: 3 }), || New { rate: 2.5, count: 3, ..New::default() });
+        assert_eq!(word_of(&new()), old);
+        for changed in [
+            New { node: Some(0), ..new() },
+            New { flag: true, ..new() },
+            New { keys: [0.0].into(), ..new() },
+            New { name: "\0".into(), ..new() },
+            New { offset: -0.0, ..new() },
+            New { offset: 2.5, rate: 0.0, ..new() },
+        ] {
+            assert_ne!(word_of(&changed), old);
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use bytemuck::{Pod, Zeroable};
 use emberlane::Effect;
 use emberlane::draw::{Columns, Item};
-use emberlane::effect::{Cell, ColorSpace, Draw, Facing, Geometry, Sprite};
+use emberlane::effect::{Cell, ColorSpace, Draw, Facing, Geometry, Handedness, Sprite};
 use emberlane::glam::Vec3;
 
 use crate::{OVERDRAW_STEP, Viewpoint};
@@ -107,7 +107,11 @@ impl PoolRecord {
                 .map(|&Cell { origin, size, extent, .. }| [origin, size, extent].map(Into::into)),
         );
         Self {
-            up: up.into(),
+            up: match sprite.facing {
+                Facing::PlaneXy | Facing::NodePlane(_) => effect.authored_axes().up.into(),
+                Facing::Level if effect.axes.handedness == Handedness::Left => (-up).into(),
+                _ => up.into(),
+            },
             facing: match sprite.facing {
                 Facing::PlaneXy => 1,
                 Facing::NodePlane(_) => 2,
@@ -118,16 +122,13 @@ impl PoolRecord {
                 Facing::Chain { ends: Some(_) } => 7,
                 _ => 0,
             },
-            level: match sprite.facing {
-                Facing::Upright => up.any_orthonormal_vector().into(),
-                _ => Vec3::X.reject_from_normalized(up).normalize_or(Vec3::Y).into(),
-            },
+            level: Vec3::X.reject_from_normalized(up).normalize_or(Vec3::Y).into(),
             dead_cosine: match sprite.facing {
                 Facing::AlongLaunch { dead_angle } if dead_angle > 0.0 => dead_angle.min(PI).cos(),
                 _ => f32::MAX,
             },
             shift: sprite.shift.into(),
-            near_distance: draw.near_distance,
+            near_distance: draw.near_distance * effect.authored_scale(),
             tumble: model.map_or(Vec3::ZERO, |model| model.tumble).into(),
             diameter: model.map_or(0.0, |model| diameters[model.mesh]),
             extent: sprite.extent.into(),

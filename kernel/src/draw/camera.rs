@@ -47,6 +47,13 @@ impl Camera {
         if self.orthographic { self.pixel_size } else { self.pixel_size * self.depth(point).abs() }
     }
 
+    /// The unit vector that is to the right on the screen of something at `point` whose top is toward
+    /// `top`, in a world of either handedness. There is none if that points at the camera or is zero.
+    pub(super) fn right_of(&self, point: Vec3, top: Vec3) -> Option<Vec3> {
+        let handedness = self.up.cross(self.right).dot(self.forward).signum();
+        (self.line_of_sight(point).cross(top) * handedness).try_normalize()
+    }
+
     /// The direction, of any length, in which the camera sees `point`.
     pub(super) fn line_of_sight(&self, point: Vec3) -> Vec3 {
         if self.orthographic { self.forward } else { point - self.position }

@@ -38,7 +38,7 @@ impl<'a> Item<'a> {
                         let along = (newer.position - point.position).normalize_or_zero()
                             + (point.position - older.position).normalize_or_zero();
                         // Where the chain stands still or points at the camera, it keeps its last direction.
-                        across = camera.line_of_sight(point.position).cross(along).normalize_or(across);
+                        across = camera.right_of(point.position, along).unwrap_or(across);
                         let half = across * (0.5 * item.drawn_size(&point).x);
                         if let Some((top, top_half)) = previous.replace((point, half)) {
                             return Some(Quad {

@@ -88,7 +88,7 @@ impl<'a> Item<'a> {
             let point = trail.next()?;
             let along = trail.peek().copied().unwrap_or(point) - core::mem::replace(&mut newer, point);
             // Where the trail stands still or points at the camera, it keeps its last direction.
-            across = along.cross(camera.line_of_sight(point)).normalize_or(across);
+            across = camera.right_of(point, -along).unwrap_or(across);
             let half = across * (0.5 * pixel_width * camera.pixel_size_at(point));
             let fade = 1.0 - number as f32 / (points - 1) as f32;
             Some(RibbonEdge { ends: [point - half, point + half], color: color.with_w(color.w * fade) })

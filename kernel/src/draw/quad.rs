@@ -26,7 +26,8 @@ impl Item<'_> {
     /// or if this camera is not to see the particle.
     pub fn quad(&self, particle: &Particle, camera: &Camera) -> Option<Quad> {
         let Geometry::Sprite(sprite) = self.draw().geometry else { return None };
-        if particle.position.distance(camera.position) < self.draw().near_distance {
+        let near_distance = self.draw().near_distance * self.program.effect().authored_scale();
+        if particle.position.distance(camera.position) < near_distance {
             return None;
         }
         if let Facing::Streak { .. } = sprite.facing {
@@ -49,10 +50,9 @@ impl Item<'_> {
 
     /// The directions of the image's right and top, each as long as one unit of size.
     fn sprite_axes(&self, facing: Facing, particle: &Particle, camera: &Camera) -> Option<(Vec3, Vec3)> {
-        let (transform, scale) = (self.transform(), self.mean_scale());
-        let up = self.program.effect().axes.up.normalize_or(Vec3::Y);
-        // In a plane, the top is toward −Y if that is up.
-        let top = if up.y < 0.0 { -1.0 } else { 1.0 };
+        let (effect, transform, scale) = (self.program.effect(), self.transform(), self.mean_scale());
+        // In a plane of the pool's or a node's, the top is toward −Y if that was up for the author.
+        let top = if effect.authored_axes().up.y < 0.0 { -1.0 } else { 1.0 };
         let (x, y, top) = match facing {
             Facing::Camera => (camera.right * scale, camera.up * scale, 1.0),
             Facing::PlaneXy => {
@@ -63,22 +63,22 @@ impl Item<'_> {
                 (x, y, top)
             }
             Facing::Level => {
-                let x = Vec3::X.reject_from_normalized(up).normalize_or(Vec3::Y);
-                (x * scale, up.cross(x) * scale, 1.0)
+                let [right, _, front] = effect.axes.directions();
+                (right * scale, -front * scale, 1.0)
             }
             Facing::Upright => {
-                let x = camera.right.reject_from_normalized(up).try_normalize();
-                (x.unwrap_or_else(|| up.any_orthonormal_vector()) * scale, up * scale, 1.0)
+                let [right, up, _] = effect.axes.directions();
+                (camera.right.reject_from_normalized(up).normalize_or(right) * scale, up * scale, 1.0)
             }
             Facing::AlongLaunch { dead_angle } => {
                 let axis = transform
                     .transform_vector3(self.stored(particle, |layout| layout.axis)?)
-                    .normalize_or(up);
+                    .normalize_or(effect.axes.up.normalize_or(Vec3::Y));
                 let sight = camera.line_of_sight(particle.position).normalize_or(camera.forward);
                 let is_end_on = dead_angle > 0.0
                     && axis.dot(sight).abs() > libm::cosf(dead_angle.min(core::f32::consts::PI));
-                return (!is_end_on)
-                    .then(|| (sight.cross(axis).normalize_or(camera.right) * scale, axis * scale));
+                let right = camera.right_of(particle.position, axis).unwrap_or(camera.right);
+                return (!is_end_on).then_some((right * scale, axis * scale));
             }
             Facing::Streak { .. } | Facing::Chain { .. } => return None,
         };
@@ -90,7 +90,7 @@ impl Item<'_> {
         let (head, size) = (particle.position, self.drawn_size(particle));
         let tail = self.transform().transform_point3(self.stored(particle, |layout| layout.tail)?);
         let along = (head - tail).normalize_or(camera.up);
-        let half = camera.line_of_sight(head).cross(along).normalize_or(camera.right) * (size.x * 0.5);
+        let half = camera.right_of(head, along).unwrap_or(camera.right) * (size.x * 0.5);
         let (front, back) = (head + along * (size.y * 0.25), tail - along * (size.y * 0.25));
 
         let (color, length) = (particle.color, front.distance(back));

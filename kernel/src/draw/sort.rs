@@ -94,7 +94,10 @@ impl Sorter {
                 Order::BackToFront => self.add_by_position(first, item, &run, |at| camera.depth(at)),
                 Order::MostSpentFirst => self.add(first, lives.map(spent)),
                 Order::LeastSpentFirst => self.add(first, lives.map(|life| -spent(life))),
-                Order::LowestYFirst => self.add_by_position(first, item, &run, |at| -at.y),
+                Order::LowestYFirst => {
+                    let authored_y = item.program().effect().basis().y_axis;
+                    self.add_by_position(first, item, &run, |at| -at.dot(authored_y));
+                }
             }
         }
         let by_age = key_from(item, |run, lane| descending(run.age()[lane]));

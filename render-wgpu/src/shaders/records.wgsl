@@ -39,6 +39,7 @@ const STREAK = 6u;
 const TIED_CHAIN = 7u;
 
 struct Pool {
+    // The world's up. For a plane it is the authored one, and for LEVEL in a left-handed world it is down.
     up: vec3f,
     facing: u32,
     // A unit vector at right angles to `up`.

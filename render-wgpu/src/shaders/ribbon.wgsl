@@ -32,7 +32,7 @@ fn chain_edge(entry: u32) -> mat2x3f {
         let newer = chain_point(select(at - 1u, at, order[at - 1u] == NONE));
         let older = chain_point(select(at + 1u, at, order[at + 1u] == NONE));
         let along = normalize_or(newer - point, vec3(0.0)) + normalize_or(point - older, vec3(0.0));
-        let normal = cross(line_of_sight(point), along);
+        let normal = cross(line_of_sight(point), along) * view.handedness;
         if has_direction(normal) {
             across = normalize(normal);
             break;
@@ -68,7 +68,7 @@ fn trail_vertex(@builtin(instance_index) entry: u32, @builtin(vertex_index) inde
     for (var back = 0u; back <= min(point, LOOK_BACK); back++) {
         let at = point - back;
         let along = trail_point(particle, min(at + 1u, last)) - trail_point(particle, max(at, 1u) - 1u);
-        let normal = cross(along, line_of_sight(trail_point(particle, at)));
+        let normal = cross(along, line_of_sight(trail_point(particle, at))) * view.handedness;
         if has_direction(normal) {
             across = normalize(normal);
             break;

@@ -86,7 +86,8 @@ fn sprite_axes(particle: Particle) -> mat2x3f {
         }
         case ALONG_LAUNCH: {
             let axis = launch_axis(particle);
-            return mat2x3(normalize_or(cross(unit_sight(particle), axis), view.right), axis) * scale;
+            let right = cross(unit_sight(particle), axis) * view.handedness;
+            return mat2x3(normalize_or(right, view.right), axis) * scale;
         }
         default: {}
     }
@@ -115,7 +116,7 @@ fn streak(particle: Particle, cell: Cell) -> Quad {
     let head = particle.position;
     let tail = to_world(particle.run, vector_at(particle.run.tail, particle.lane, particle.run.len));
     let along = normalize_or(head - tail, view.up);
-    let side = normalize_or(cross(line_of_sight(head), along), view.right) * (size.x * 0.5);
+    let side = normalize_or(cross(line_of_sight(head), along) * view.handedness, view.right) * (size.x * 0.5);
     let front = head + along * (size.y * 0.25);
     let back = tail - along * (size.y * 0.25);
 

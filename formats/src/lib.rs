@@ -25,6 +25,8 @@ mod error;
 mod load;
 mod normalize;
 mod observed;
+#[cfg(feature = "native")]
+mod relocate;
 mod root;
 
 pub use conversion::Conversion;
@@ -59,3 +61,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/directing.md")]
 struct Directing;
+
+#[cfg(all(doctest, feature = "native"))]
+#[doc = include_str!("../../docs/formats/native.md")]
+struct Native;

@@ -42,6 +42,8 @@ pub struct Loaded {
     pub images: Vec<Image>,
     /// Warnings, file by file and from the top of each.
     pub diagnostics: Vec<Diagnostic>,
+    #[cfg_attr(not(feature = "native"), expect(dead_code, reason = "only `relocate_textures` reads it"))]
+    pub(crate) unfound: Vec<usize>,
 }
 
 /// Loads an effect file from disk. Its format is found from its name, or else from its content.
@@ -107,9 +109,9 @@ fn import(
     let imported = format.import(path, bytes, &mut context);
     let diagnostics = context.diagnostics.into_vec();
     match imported {
-        Some(Imported { mut effect, images, .. }) => {
+        Some(Imported { mut effect, images, unfound, .. }) => {
             options.conversion.apply(&mut effect);
-            Ok(Loaded { format: format.name(), effect, images, diagnostics })
+            Ok(Loaded { format: format.name(), effect, images, diagnostics, unfound })
         }
         None => Err(LoadError { diagnostics }),
     }

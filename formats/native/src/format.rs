@@ -41,8 +41,7 @@ impl Format for Native {
             diagnostics.about(&file).error(compile_code(&error), tree.locate(error.row, error.field), error);
             return None;
         }
-        let images = textures::load(&effect, &file, &tree, context)?;
-        Some(Imported::new(effect, images))
+        textures::load(effect, &file, &tree, context)
     }
 }
 

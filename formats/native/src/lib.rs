@@ -34,6 +34,8 @@ pub use baked::{UnbakeError, bake, unbake};
 pub use format::Native;
 #[cfg(feature = "text")]
 pub use text::{parse, write};
+#[cfg(feature = "text")]
+pub use textures::find_texture;
 
 /// The version of both forms that this release writes. It reads all from 1 up to this one.
 pub const VERSION: u32 = 1;

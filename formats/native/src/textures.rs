@@ -3,26 +3,26 @@
 use std::{collections::HashMap, io, sync::Arc};
 
 use emberlane::{Effect, effect::Geometry};
-use emberlane_common::{AssetPath, Assets, Code, Context, Image, Quoted, SourceFile, soft_disc};
+use emberlane_common::{AssetPath, Assets, Code, Context, Image, Imported, Quoted, SourceFile, soft_disc};
 
 use crate::text::Item;
 
-/// An image for each texture. Discs stand in for one that is missing or damaged. `None` comes with an
+/// Adds an image for each texture. Discs stand in for one that is missing or damaged. `None` comes with an
 /// error: not even those fit the limits.
 pub(crate) fn load(
-    effect: &Effect,
+    effect: Effect,
     file: &Arc<SourceFile>,
     tree: &Item,
     context: &mut Context<'_>,
-) -> Option<Vec<Image>> {
+) -> Option<Imported> {
     let Context { assets, diagnostics, location, .. } = context;
-    let folders = [location.as_ref().map(AssetPath::parent).unwrap_or_default(), AssetPath::default()];
-    let (grids, mut report) = (grids(effect), diagnostics.about(file));
-    let mut images = Vec::new();
+    let (grids, mut report) = (grids(&effect), diagnostics.about(file));
+    let (mut images, mut unfound) = (Vec::new(), Vec::new());
     for (row, texture) in effect.textures.iter().enumerate() {
-        let image = read(&texture.name, &folders, assets).or_else(|(code, cause)| {
+        let image = read(&texture.name, location.as_ref(), assets).or_else(|(code, cause)| {
             let message = format_args!("drawing a disc for the texture {}: {cause}", Quoted(&texture.name));
             report.warn(code.or_over_limit(&cause), tree.locate(Some(("textures", row)), "name"), message);
+            unfound.push(row);
             let (columns, rows) = grids.get(&row).copied().unwrap_or((1, 1));
             Image::discs(columns, rows, assets, soft_disc)
         });
@@ -30,11 +30,24 @@ pub(crate) fn load(
             |cause| _ = report.error(Code::OVER_LIMIT, None, format_args!("cannot make a disc: {cause}"));
         images.push(image.map_err(refuse).ok()?);
     }
-    Some(images)
+    let mut imported = Imported::new(effect, images);
+    imported.unfound = unfound;
+    Some(imported)
 }
 
-fn read(name: &str, folders: &[AssetPath], assets: &mut Assets<'_>) -> Result<Image, (Code, io::Error)> {
-    let file = assets.find(name, folders).map_err(|cause| (Code::MISSING_ASSET, cause))?;
+/// The image that a native file at `location` means by a texture's name: a PNG, a JPEG or a WebP at that
+/// path from the file's folder, or else from the asset root.
+pub fn find_texture(name: &str, location: Option<&AssetPath>, assets: &mut Assets<'_>) -> io::Result<Image> {
+    read(name, location, assets).map_err(|(_, cause)| cause)
+}
+
+fn read(
+    name: &str,
+    location: Option<&AssetPath>,
+    assets: &mut Assets<'_>,
+) -> Result<Image, (Code, io::Error)> {
+    let folders = [location.map(AssetPath::parent).unwrap_or_default(), AssetPath::default()];
+    let file = assets.find(name, &folders).map_err(|cause| (Code::MISSING_ASSET, cause))?;
     Image::decode(&file.bytes, assets).map_err(|cause| (Code::DAMAGED_ASSET, cause))
 }
 

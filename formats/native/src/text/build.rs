@@ -12,8 +12,20 @@ type Built = Result<Item, Error>;
 type Name = &'static str;
 
 pub(super) fn tree(effect: &Effect) -> Item {
-    let builder = Builder { key: "", rows: &Rows::of_effect(effect) };
-    effect.serialize(builder).expect("an effect holds only types that text can")
+    let rows = &Rows::of_effect(effect);
+    let mut tree =
+        effect.serialize(Builder { key: "", rows }).expect("an effect holds only types that text can");
+    if let Kind::Table(tables) = &mut tree.kind
+        && let Some(table) = tables.iter_mut().find(|table| table.key == "emitters")
+        && let Kind::List(emitters) = &mut table.item.kind
+    {
+        for (index, emitter) in (0..).zip(emitters) {
+            if let (Some(name), Kind::Table(fields)) = (rows.name("emitters", index), &mut emitter.kind) {
+                fields.insert(0, Entry::new("name", Item::text(name)));
+            }
+        }
+    }
+    tree
 }
 
 /// Builds the value under a key or a variant.

@@ -16,6 +16,7 @@ mod rows;
 mod shorthand;
 mod syntax;
 mod tree;
+mod variant;
 
 use std::{path::Path, sync::Arc};
 

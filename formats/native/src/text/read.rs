@@ -4,15 +4,13 @@ use std::{cell::RefCell, str::FromStr};
 
 use emberlane::Effect;
 use emberlane_common::{Code, Quoted, Report};
-use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
-use serde::de::{self, Deserialize, DeserializeSeed, IntoDeserializer, Visitor};
+use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::{self, Deserialize, IntoDeserializer, Visitor};
 
 use super::rows::{Rows, table_of};
 use super::{Entry, Fault, Item, Kind, defaults::Record, shorthand};
 
-type Names = &'static [&'static str];
-
-static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
+pub(super) type Names = &'static [&'static str];
 
 /// Reports each unknown key, up to the first fault of another kind.
 pub(super) fn effect(tree: &Item, report: &mut Report<'_>) -> Option<Effect> {
@@ -29,15 +27,15 @@ pub(super) fn effect(tree: &Item, report: &mut Report<'_>) -> Option<Effect> {
 
 /// One value, and the key or variant that the file has it under.
 #[derive(Clone, Copy)]
-struct Reader<'a> {
-    item: &'a Item,
-    key: &'a str,
-    rows: &'a Rows<'a>,
-    on_unknown: &'a dyn Fn(&Entry, Names),
+pub(super) struct Reader<'a> {
+    pub item: &'a Item,
+    pub key: &'a str,
+    pub rows: &'a Rows<'a>,
+    pub on_unknown: &'a dyn Fn(&Entry, Names),
 }
 
 impl<'a> Reader<'a> {
-    fn wrong_type(self, expected: impl std::fmt::Display) -> Fault {
+    pub fn wrong_type(self, expected: impl std::fmt::Display) -> Fault {
         Fault::wrong_type(self.key, expected, self.item)
     }
 
@@ -99,7 +97,7 @@ impl<'a> Reader<'a> {
         Ok(names.iter().filter_map(field).collect())
     }
 
-    fn record<'de, V: Visitor<'de>>(
+    pub fn record<'de, V: Visitor<'de>>(
         self,
         record: Record,
         names: Names,
@@ -122,35 +120,6 @@ impl<'a> Reader<'a> {
         } else {
             fault
         }
-    }
-
-    fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Fault> {
-        let is_parameter = |name| self.rows.has("parameters", name) || shorthand::degrees(name).is_none();
-        let (word, span, content) = match (&self.item.kind, self.item.entries()) {
-            (Kind::Text(name), _) if of == "Value" && is_parameter(name) => {
-                ("parameter", None, Some(Self { key: "parameter", ..self }))
-            }
-            (Kind::Text(_) | Kind::Number(_), _) if of == "Value" => ("constant", None, Some(self)),
-            (Kind::Text(word), _) => (word.as_str(), self.item.span, None),
-            (_, [Entry { key, key_span, item }]) => {
-                (key.as_str(), *key_span, Some(Self { item, key, ..self }))
-            }
-            (_, [_, second, ..]) => {
-                let message =
-                    format_args!("`{}` is one of several kinds, so its table has one key", self.key);
-                return Err(Fault::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names));
-            }
-            _ if of == "Value" => return Err(self.wrong_type("a number or a parameter's name")),
-            _ => return Err(self.wrong_type("a word, or a table with one key").suggest("", names)),
-        };
-        let name = names.iter().find(|&&name| name == word);
-        let name = name.ok_or_else(|| shorthand::unknown_word(self.key, word, names).at(span))?;
-        Ok(Variant {
-            of,
-            name,
-            is_bare: content.is_none(),
-            content: content.unwrap_or(Self { item: &EMPTY, key: name, ..self }),
-        })
     }
 }
 
@@ -239,54 +208,5 @@ impl IntoDeserializer<'_, Fault> for Reader<'_> {
 
     fn into_deserializer(self) -> Self {
         self
-    }
-}
-
-/// A variant of the enum `of`. A bare word stands for one whose fields are all defaults.
-struct Variant<'a> {
-    of: &'static str,
-    name: &'static str,
-    is_bare: bool,
-    content: Reader<'a>,
-}
-
-impl Variant<'_> {
-    fn explain(&self, fault: Fault) -> Fault {
-        let message = format_args!("`{0}` needs a value, as in `{{ {0} = ... }}`", self.name);
-        if self.is_bare && fault.code() == Code::WRONG_TYPE {
-            Fault::new(Code::WRONG_TYPE, message)
-        } else {
-            fault
-        }
-    }
-}
-
-impl<'de> de::EnumAccess<'de> for Variant<'_> {
-    type Error = Fault;
-    type Variant = Self;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        Ok((seed.deserialize(StrDeserializer::<Fault>::new(self.name))?, self))
-    }
-}
-
-impl<'de> de::VariantAccess<'de> for Variant<'_> {
-    type Error = Fault;
-
-    fn unit_variant(self) -> Result<(), Fault> {
-        if *self.content.item == EMPTY { Ok(()) } else { Err(self.content.wrong_type("no value")) }
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
-        seed.deserialize(self.content).map_err(|fault| self.explain(fault))
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
-        de::Deserializer::deserialize_tuple(self.content, length, visitor)
-            .map_err(|fault| self.explain(fault))
-    }
-
-    fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, Fault> {
-        self.content.record(Record { name: self.of, variant: Some(self.name) }, fields, visitor)
     }
 }

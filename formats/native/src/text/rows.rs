@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use emberlane::{Effect, limits::MAX_ROWS};
+use emberlane::{Effect, effect::Action, limits::MAX_ROWS};
 use emberlane_common::{Code, Quoted};
 
 use super::{Fault, Item};
@@ -41,6 +41,17 @@ impl<'a> Rows<'a> {
         rows.add("signals", effect.signals.iter().map(String::as_str));
         rows.add("clips", effect.clips.iter().map(|clip| &*clip.name));
         rows.add("textures", effect.textures.iter().map(|texture| &*texture.name));
+        // The model has no names for emitters. One that a link fires borrows that of its pool.
+        let mut emitters = vec![""; effect.emitters.len()];
+        for link in &effect.links {
+            if let Action::Emit { emitter, .. } | Action::Carry { emitter, .. } = link.action
+                && let Some(pool) =
+                    effect.emitters.get(emitter).and_then(|fired| effect.pools.get(fired.pool))
+            {
+                emitters[emitter] = &pool.name;
+            }
+        }
+        rows.add("emitters", emitters.into_iter());
         rows
     }
 
@@ -80,12 +91,12 @@ impl<'a> Rows<'a> {
 
     pub fn index(&self, table: &str, name: &str) -> Result<usize, Fault> {
         let fault = |count| {
-            Fault::new(Code::UNKNOWN_VALUE, format_args!("{count} of the `{table}` named {}", Quoted(name)))
+            Fault::new(Code::UNKNOWN_VALUE, format_args!("`{table}` has {count} named {}", Quoted(name)))
         };
         match self.indices.get(&(table, name)) {
             Some(&Some(index)) => Ok(index),
-            Some(None) => Err(fault("there are several").help("rename one, or give its index, from 0")),
-            None => Err(fault("there is none").suggest(name, &self.suggestions(table))),
+            Some(None) => Err(fault("several rows").help("rename one, or give its index, from 0")),
+            None => Err(fault("no row").suggest(name, &self.suggestions(table))),
         }
     }
 

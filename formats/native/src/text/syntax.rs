@@ -25,22 +25,28 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<Item, Fault> {
 fn screen(text: &str, limits: &Limits) -> Result<(), Fault> {
     /// Spaces and comments cost memory too. No value needs more tokens than this.
     const TOKENS_A_VALUE: usize = 8;
-    /// What a table that a dotted key opens costs, in values.
+    /// What a table costs, in values. Each dot of a key opens one.
     const TABLE: usize = 3;
     // Each part of a dotted key nests like a bracket. `outer` has the depth outside each open bracket.
     let (mut values, mut depth, mut outer, mut dots, mut key_dots) = (0, 0, Vec::new(), 0, 0);
     for (index, token) in Source::new(text).lex().enumerate() {
         match token.kind() {
             TokenKind::Dot => {
-                // The first may be a decimal point.
+                // The first may be a decimal point, so it is counted at the `=`.
                 values += if dots > 0 { TABLE } else { 0 };
                 dots += 1;
             }
-            TokenKind::Equals => (values, key_dots, dots) = (values + 1, dots, 0),
+            TokenKind::Equals => (values, key_dots, dots) = (values + 1 + dots.min(1) * TABLE, dots, 0),
             TokenKind::Comma => (values, key_dots, dots) = (values + 1, 0, 0),
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                values += match token.kind() {
+                    TokenKind::LeftCurlyBracket => TABLE,
+                    // It may be a header, such as `[a.b]`.
+                    _ if outer.is_empty() => 2 * TABLE,
+                    _ => 1,
+                };
                 outer.push(depth);
-                (values, depth, key_dots, dots) = (values + 1, depth + key_dots + 1, 0, 0);
+                (depth, key_dots, dots) = (depth + key_dots + 1, 0, 0);
             }
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
                 (depth, dots) = (outer.pop().unwrap_or(0), 0);

@@ -1,0 +1,89 @@
+//! Which variant of an enum a value is.
+
+use emberlane_common::Code;
+use serde::de::{self, DeserializeSeed, Visitor, value::StrDeserializer};
+
+use super::read::{Names, Reader};
+use super::{Entry, Fault, Item, Kind, defaults::Record, shorthand};
+
+static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
+
+impl<'a> Reader<'a> {
+    pub fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Fault> {
+        let is_parameter = |name| self.rows.has("parameters", name) || shorthand::degrees(name).is_none();
+        let (word, span, content) = match (&self.item.kind, self.item.entries()) {
+            (Kind::Text(name), _) if of == "Value" && is_parameter(name) => {
+                ("parameter", None, Some(Self { key: "parameter", ..self }))
+            }
+            (Kind::Text(_) | Kind::Number(_), _) if of == "Value" => ("constant", None, Some(self)),
+            (Kind::Text(word), _) => (word.as_str(), self.item.span, None),
+            (_, [Entry { key, key_span, item }]) => {
+                (key.as_str(), *key_span, Some(Self { item, key, ..self }))
+            }
+            (_, [_, second, ..]) => {
+                let message =
+                    format_args!("`{}` is one of several kinds, so its table has one key", self.key);
+                return Err(Fault::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names));
+            }
+            _ if of == "Value" => return Err(self.wrong_type("a number or a parameter's name")),
+            _ => return Err(self.wrong_type("a word, or a table with one key").suggest("", names)),
+        };
+        let name = names.iter().find(|&&name| name == word);
+        let name = name.ok_or_else(|| shorthand::unknown_word(self.key, word, names).at(span))?;
+        Ok(Variant {
+            of,
+            name,
+            is_bare: content.is_none(),
+            content: content.unwrap_or(Self { item: &EMPTY, key: name, ..self }),
+        })
+    }
+}
+
+/// A variant of the enum `of`. A bare word stands for one whose fields are all defaults.
+pub(super) struct Variant<'a> {
+    of: &'static str,
+    name: &'static str,
+    is_bare: bool,
+    content: Reader<'a>,
+}
+
+impl Variant<'_> {
+    fn explain(&self, fault: Fault) -> Fault {
+        let message = format_args!("`{0}` needs a value, as in `{{ {0} = ... }}`", self.name);
+        if self.is_bare && fault.code() == Code::WRONG_TYPE {
+            Fault::new(Code::WRONG_TYPE, message)
+        } else {
+            fault
+        }
+    }
+}
+
+impl<'de> de::EnumAccess<'de> for Variant<'_> {
+    type Error = Fault;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
+        Ok((seed.deserialize(StrDeserializer::<Fault>::new(self.name))?, self))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for Variant<'_> {
+    type Error = Fault;
+
+    fn unit_variant(self) -> Result<(), Fault> {
+        if *self.content.item == EMPTY { Ok(()) } else { Err(self.content.wrong_type("no value")) }
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
+        seed.deserialize(self.content).map_err(|fault| self.explain(fault))
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+        de::Deserializer::deserialize_tuple(self.content, length, visitor)
+            .map_err(|fault| self.explain(fault))
+    }
+
+    fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, Fault> {
+        self.content.record(Record { name: self.of, variant: Some(self.name) }, fields, visitor)
+    }
+}

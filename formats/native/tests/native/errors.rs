@@ -1,0 +1,106 @@
+//! What an author is told about a bad text.
+
+use emberlane_common::{Code, Limits};
+
+use crate::support::{SAMPLE, import};
+
+/// Each diagnostic as `code line <snippet>: message (help)`.
+fn told(text: &str, limits: Limits) -> Vec<String> {
+    let (imported, diagnostics) = import("a.ember", text.as_bytes(), limits);
+    assert!(imported.is_none(), "{text}");
+    let told = diagnostics.iter().map(|fault| {
+        let place = fault.position().zip(fault.span).map_or(String::new(), |(position, span)| {
+            format!(" {} <{}>", position.line, &fault.file.text().unwrap()[span.range()])
+        });
+        let help = fault.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
+        format!("{}{place}: {}{help}", fault.code, fault.message)
+    });
+    told.collect()
+}
+
+/// Each line has the third line of a file, `=>`, and what is said about it.
+#[track_caller]
+fn expect(section: &str, cases: &str) {
+    let mut wrong = String::new();
+    for (line, expected) in cases.trim().lines().map(|case| case.trim().split_once(" => ").unwrap()) {
+        let text = format!(
+            "version = 1\n{section}\n{line}\n[[pools]]\nname = 'smoke'\n[[parameters]]\nname = 'heat'"
+        );
+        let told = told(&text, Limits::default()).join("; ");
+        if told != expected {
+            wrong += &format!("{line} => {told}\n");
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn a_fault_in_reading_has_its_place_and_cause() {
+    expect("[[emitters]]", include_str!("errors/emitter.txt"));
+    expect("[[pools]]", include_str!("errors/pool.txt"));
+}
+
+#[test]
+fn what_the_compiler_refuses_has_its_place_too() {
+    expect("[[pools]]", include_str!("errors/compiler.txt"));
+    let endless = "version = 1\n[[emitters]]\nrate = 1\n\n[[pools]]\nlife = false";
+    assert!(
+        told(endless, Limits::default())[0].starts_with("missing-key 5 <[[pools]]>: pools[0].capacity: ")
+    );
+}
+
+#[test]
+fn a_name_that_two_rows_share_calls_neither() {
+    let told = told("version = 1\nnodes = ['a', 'a']\npools = [{ node = 'a' }]", Limits::default());
+    assert!(told[0].starts_with("unknown-value 3 <'a'>: `nodes` has several rows named `a`"), "{told:?}");
+}
+
+#[test]
+fn the_version_is_checked_before_the_keys() {
+    let first = |text| told(text, Limits::default()).join("; ");
+    assert_eq!(first(""), "missing-key: the file states no `version` (start it with `version = 1`)");
+    assert_eq!(
+        first("version = 2\nribbons = []"),
+        "unknown-version 1 <2>: the file is of version `2`, and the newest that this release reads is 1"
+    );
+}
+
+#[test]
+fn size_and_nesting_are_limited() {
+    let mut limits = Limits::default();
+    limits.values = 20_000;
+    let nested_keys = format!("{{ {} = ", ["a"; 40].join(".")).repeat(40);
+    for value in [
+        "[".repeat(100_000),
+        "{a=".repeat(100_000),
+        nested_keys,
+        format!("1\n{} = 1", "a.".repeat(100_000)),
+        format!("[{}]", "1,".repeat(20_000)),
+        format!("[{}]", "{},".repeat(4097)),
+        "\n".repeat(200_000),
+    ] {
+        let told = told(&format!("version = 1\npools = {value}"), limits);
+        assert!(told[0].starts_with(Code::OVER_LIMIT.as_str()), "{}", told[0]);
+    }
+    limits.file_bytes = 10;
+    assert!(told("version = 1", limits)[0].starts_with(Code::OVER_LIMIT.as_str()));
+}
+
+#[test]
+fn a_damaged_text_loads_or_has_an_error_inside_it() {
+    const PIECES: [&str; 12] = ["", "[", "]", "{}", "\"", "é", ",", ".", "-", "\n", "false", "1e99"];
+    let (mut random, mut loads) = (fastrand::Rng::with_seed(4), 0);
+    for round in 0..1000 {
+        let start = SAMPLE.floor_char_boundary(random.usize(..SAMPLE.len()));
+        let end =
+            if round % 4 == 0 { SAMPLE.len() } else { SAMPLE.ceil_char_boundary(start + random.usize(..4)) };
+        let text = [&SAMPLE[..start], PIECES[random.usize(..PIECES.len())], &SAMPLE[end..]].concat();
+        let (imported, diagnostics) = import("a.ember", text.as_bytes(), Limits::default());
+        loads += usize::from(imported.is_some());
+        for fault in diagnostics {
+            let is_placed = fault.span.is_some_and(|span| text.get(span.range()).is_some());
+            assert!(is_placed || fault.message.contains("`version`"), "{fault}");
+        }
+    }
+    assert!((10..900).contains(&loads), "{loads}");
+}

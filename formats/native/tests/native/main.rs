@@ -1,0 +1,11 @@
+//! Both native forms, through the public API.
+
+mod arbitrary;
+mod baked;
+mod errors;
+mod fingerprint;
+mod guide;
+mod round_trip;
+mod samples;
+mod support;
+mod text;

@@ -1,5 +1,6 @@
 //! The flags that all commands share.
 
+mod axes;
 mod choices;
 pub mod values;
 
@@ -11,6 +12,7 @@ use emberlane_formats::LoadOptions;
 use glam::Vec3;
 
 use crate::failure::Failure;
+use axes::AxesFlags;
 use choices::ChoiceFlags;
 
 /// Most steps that one command takes to reach a time: over four hours at 60 Hz.
@@ -77,6 +79,9 @@ pub struct Shared {
     memory: u32,
 
     #[command(flatten)]
+    axes: AxesFlags,
+
+    #[command(flatten)]
     choices: ChoiceFlags,
 }
 
@@ -92,6 +97,7 @@ impl Shared {
     pub fn load_options(&self) -> LoadOptions {
         let mut options = LoadOptions::default();
         options.asset_root = self.assets.clone();
+        options.conversion = self.axes.to_conversion();
         options.choices = self.choices.to_choices();
         options
     }

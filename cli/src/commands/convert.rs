@@ -1,34 +1,108 @@
 //! `emberlane convert`
 
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use emberlane_formats::{format_of_file, format_of_name, normalize};
+use emberlane::{Effect, Program};
+use emberlane_formats::common::{Diagnostics, decode_text, read_regular_file};
+use emberlane_formats::{
+    Conversion, Image, Limits, LoadError, LoadOptions, Loaded, format_of_file, format_of_name, load, native,
+    normalize,
+};
+use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
+use super::counted;
 use crate::{args::Shared, diagnostics, failure::Failure, output::Output};
 
 #[derive(Debug, Args)]
 pub struct Convert {
     /// The effect
     file: PathBuf,
-    /// Where to write it, which may be the same file
+    /// Where to write it: an .ember, an .emberc, or a file of its own format, which may be the same file
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Renames no texture and writes no image, for a host that finds textures by their names
+    #[arg(long)]
+    keep_texture_names: bool,
 }
 
 impl Convert {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
+        let options = shared.load_options();
+        if format_of_name(&self.output) == Some("native") {
+            self.write_native(&options)
+        } else {
+            self.write_own_format(&options)
+        }
+    }
+
+    fn write_native(&self, options: &LoadOptions) -> Result<(), Failure> {
+        let (output, limits) = (Output::check(&self.output)?, &options.limits);
+        let mut loaded = load(&self.file, options).map_err(diagnosed)?;
+        diagnostics::print(&loaded.diagnostics);
+        Program::compile(&loaded.effect).map_err(|error| self.failure(error))?;
+        let unwritten = match self.keep_texture_names {
+            true => Vec::new(),
+            false => loaded.relocate_textures(&self.output, limits).map_err(diagnosed)?,
+        };
+        let bytes = self.encode(&loaded.effect, limits)?;
+        if is_text(&self.file) && is_text(&self.output) && self.has_comments(limits) {
+            diagnostics::print_warning("comments are not kept");
+        }
+        // The effect comes last, so that it is never without its images. Those replace no file.
+        self.write_images(&loaded, &unwritten)?;
+        output.write(&bytes)
+    }
+
+    /// Refuses what could not be loaded again.
+    fn encode(&self, effect: &Effect, limits: &Limits) -> Result<Vec<u8>, Failure> {
+        let mut faults = Diagnostics::new(limits);
+        let bytes =
+            if is_text(&self.output) { native::write(effect).into_bytes() } else { native::bake(effect) };
+        if limits.admit_file(&self.output, &bytes, &mut faults) && is_text(&self.output) {
+            native::parse(&self.output, &bytes, limits, &mut faults);
+        }
+        match faults.into_vec().first() {
+            Some(fault) => Err(self.failure(format_args!("the result would not load: {}", fault.message))),
+            None => Ok(bytes),
+        }
+    }
+
+    fn has_comments(&self, limits: &Limits) -> bool {
+        let text = decode_text(&read_regular_file(&self.file, limits.file_bytes).unwrap_or_default());
+        text.lines().any(|line| line.split('"').step_by(2).any(|unquoted| unquoted.contains('#')))
+    }
+
+    fn write_images(&self, loaded: &Loaded, rows: &[usize]) -> Result<(), Failure> {
+        let path_of = |row: usize| self.output.with_file_name(&loaded.effect.textures[row].name);
+        let Some(folder) = rows.first().and_then(|&row| path_of(row).parent().map(Path::to_owned)) else {
+            return Ok(());
+        };
+        fs::create_dir_all(&folder)
+            .map_err(|error| self.failure(format_args!("cannot make {}: {error}", folder.display())))?;
+        for &row in rows {
+            let (Image { width, height, pixels, .. }, mut png) = (&loaded.images[row], Vec::new());
+            let encoded =
+                PngEncoder::new(&mut png).write_image(pixels, *width, *height, ExtendedColorType::Rgba8);
+            encoded.map_err(|error| self.failure(error))?;
+            Output::check(&path_of(row))?.write(&png)?;
+        }
+        diagnostics::print_note(&format!("wrote {} to {}", counted(rows.len(), "image"), folder.display()));
+        Ok(())
+    }
+
+    fn write_own_format(&self, options: &LoadOptions) -> Result<(), Failure> {
+        let refuse = |why| Err(Failure::Usage(format!("cannot convert to {}: {why}", self.output.display())));
         if !self.keeps_format() {
-            return Err(Failure::Usage(format!(
-                "cannot convert to {}: an effect can only be written in its own format, so keep its extension",
-                self.output.display()
-            )));
+            return refuse("the extension has to be .ember, .emberc or the effect's own");
+        }
+        if options.conversion != Conversion::default() {
+            return refuse("only .ember and .emberc can hold other axes and units");
         }
         let output = Output::check(&self.output)?;
-        let normalized = normalize(&self.file, &shared.load_options()).map_err(|error| {
-            diagnostics::print(&error.diagnostics);
-            Failure::Diagnosed
-        })?;
+        let normalized = normalize(&self.file, options).map_err(diagnosed)?;
         diagnostics::print(&normalized.diagnostics);
         output.write(&normalized.bytes)
     }
@@ -44,4 +118,17 @@ impl Convert {
         }
         format_of_file(&self.file).ok().flatten().is_none_or(|format| format == wanted)
     }
+
+    fn failure(&self, cause: impl Display) -> Failure {
+        Failure::Error(format!("cannot convert {}: {cause}", self.file.display()))
+    }
+}
+
+fn is_text(path: &Path) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(".ember")
+}
+
+fn diagnosed(error: LoadError) -> Failure {
+    diagnostics::print(&error.diagnostics);
+    Failure::Diagnosed
 }

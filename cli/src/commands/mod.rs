@@ -27,7 +27,7 @@ pub enum Command {
     Render(render::Render),
     /// Plays effects in a window, and reloads them when they change
     Play(Play),
-    /// Writes an effect back with its defaults filled in and its repairs made
+    /// Writes an effect as native text (.ember), baked (.emberc), or back in its own format
     Convert(convert::Convert),
 }
 

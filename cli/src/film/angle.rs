@@ -43,12 +43,10 @@ impl Angle {
 
     /// A camera at the origin whose pixels are one unit high. A 2D effect is seen straight on.
     pub fn camera(self, axes: &Axes) -> Camera {
-        let front = Vec3::X.cross(axes.up).normalize_or(Vec3::Z);
-        if axes.flat {
-            return Camera::orthographic(Vec3::ZERO, -front, axes.up, 1.0, 1);
-        }
+        let front = Vec3::X.cross(axes.up).normalize_or(Vec3::Y.cross(axes.up));
+        let degrees = if axes.flat { [0.0; 2] } else { [self.yaw, self.pitch] };
         let [(yaw_sin, yaw_cos), (pitch_sin, pitch_cos)] =
-            [self.yaw, self.pitch].map(|degrees| (degrees.to_radians() as f32).sin_cos());
+            degrees.map(|degrees| (degrees.to_radians() as f32).sin_cos());
         let hand = if axes.handedness == Handedness::Left { -1.0 } else { 1.0 };
         let outward = front * (hand * yaw_cos) + axes.up.cross(front) * yaw_sin;
         let forward = -(outward * pitch_cos + axes.up * pitch_sin);

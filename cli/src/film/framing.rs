@@ -57,7 +57,7 @@ pub struct Framing {
 impl Framing {
     /// Where the camera stands until it has been fitted.
     pub fn first_place(subject: &Subject) -> Vec3 {
-        if subject.surrounds_camera { subject.axes.up * EYE_HEIGHT } else { Vec3::ZERO }
+        if subject.surrounds_camera { subject.axes.up * (EYE_HEIGHT * subject.scale) } else { Vec3::ZERO }
     }
 
     /// One still camera for all of `moments`, with one sample a pixel.
@@ -107,9 +107,10 @@ impl Framing {
 
     /// From within weather. It would follow a camera that moved in, so zooming narrows the view.
     fn among(&self, subject: &Subject, camera: &Camera) -> Aim {
-        let ahead = Self::first_place(subject) + camera.forward * WEATHER_DISTANCE;
-        let height = self.height_or(2.0 * WEATHER_DISTANCE * self.half_tangent(WIDE));
-        Aim { middle: self.look_at.unwrap_or(ahead), height, distance: WEATHER_DISTANCE }
+        let distance = WEATHER_DISTANCE * subject.scale;
+        let ahead = Self::first_place(subject) + camera.forward * distance;
+        let height = self.height_or(2.0 * distance * self.half_tangent(WIDE));
+        Aim { middle: self.look_at.unwrap_or(ahead), height, distance }
     }
 
     fn angle(&self, moments: &[Moment], subject: &Subject) -> Angle {

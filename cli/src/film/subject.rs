@@ -15,6 +15,8 @@ const FAR_AWAY: f32 = 1e12;
 
 pub struct Subject {
     pub axes: Axes,
+    /// Units of the world in one of the author's.
+    pub scale: f32,
     /// For each pool, unless it is left out of the framing.
     silhouettes: Vec<Option<Silhouette>>,
     /// All its particles are around the camera, so it can only be seen from within.
@@ -33,15 +35,17 @@ impl Subject {
         let is_all_weather = at_camera.contains(&true) && !at_camera.contains(&false);
         let framed = silhouettes(effect, images).into_iter().zip(&at_camera);
         let sides = effect.pools.iter().flat_map(|pool| pool.wrap.to_array());
-        let wrap = sides.filter(|&side| side > 0.0).fold(f32::INFINITY, f32::min);
+        let wrap = sides.filter(|&side| side > 0.0).fold(f32::INFINITY, f32::min) * effect.authored_scale();
+        let near_distance = effect.pools.iter().map(|pool| pool.draw.near_distance).fold(0.0, f32::max);
         Self {
             axes: effect.axes,
+            scale: effect.authored_scale(),
             silhouettes: framed
                 .map(|(silhouette, &at_camera)| (is_all_weather || !at_camera).then_some(silhouette))
                 .collect(),
             surrounds_camera: is_all_weather && !effect.axes.flat,
             follows_camera: at_camera.contains(&true) || wrap.is_finite(),
-            near_distance: effect.pools.iter().map(|pool| pool.draw.near_distance).fold(0.0, f32::max),
+            near_distance: near_distance * effect.authored_scale(),
             wrap,
         }
     }

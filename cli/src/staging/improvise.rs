@@ -39,7 +39,8 @@ impl Staging {
         emits: impl Fn(&Self) -> Result<bool, Failure>,
     ) -> Result<(), Failure> {
         self.emit_if_asked(effect);
-        let stride = if effect.axes.units == Units::Pixels { 200.0 } else { 3.0 };
+        let stride = if effect.authored_axes().units == Units::Pixels { 200.0 } else { 3.0 };
+        let stride = stride * effect.authored_scale();
         let awaited = self.awaited_nodes(effect);
         if !awaited.is_empty() {
             let (place, names) = (Vec3::X * stride, names_of(&awaited, effect));

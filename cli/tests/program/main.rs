@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod convert;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod desktop;
 mod dump;

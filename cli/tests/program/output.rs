@@ -4,10 +4,12 @@ use serde_json::json;
 
 use crate::support::{EFFECT, Folder, dot};
 
-const WRITERS: [(&str, &str); 3] = [
+const WRITERS: [(&str, &str); 5] = [
     ("render FILE --size 16 -o", "out.png"),
     ("render FILE --size 16 --fps 2 -o", "out.gif"),
     ("convert FILE -o", "out.particle.json"),
+    ("convert FILE --keep-texture-names -o", "out.ember"),
+    ("convert FILE --keep-texture-names -o", "out.emberc"),
 ];
 
 #[test]

@@ -28,7 +28,8 @@ impl Grid {
         background: [u8; 3],
     ) {
         let (effect, camera, cell) = (scene.effect(), &lens.camera, scene.orbit.grid_cell());
-        let normal = if effect.axes.flat { Vec3::Z } else { effect.axes.up };
+        let up = effect.axes.up;
+        let normal = if effect.axes.flat { Vec3::X.cross(up).normalize_or(Vec3::Z).abs() } else { up };
         let across = Vec3::X.reject_from_normalized(normal).normalize_or(Vec3::Z);
         let in_cells =
             |it: Vec3| Vec3::new(it.dot(across), it.dot(normal.cross(across)), it.dot(normal)) / cell;

@@ -1,0 +1,173 @@
+//! Converting to the native forms, and to other axes.
+
+use std::path::Path;
+use std::{env, fs};
+
+use emberlane::{Effect, Program, Spawn, World, glam::Vec3};
+use emberlane_formats::{LoadOptions, format_of_file, load};
+use image::{Rgba, RgbaImage};
+use serde_json::json;
+use walkdir::WalkDir;
+
+use crate::fixtures::png;
+use crate::support::{EFFECT, Folder, Outcome, SAMPLES, dot, lit_pixels};
+
+fn state_hashes(effect: &Effect) -> Vec<u64> {
+    let mut world = World::new();
+    world.spawn(&Program::compile(effect).unwrap(), Spawn::at(Vec3::ONE).seeded(7)).unwrap();
+    let step = |_| {
+        world.step(0.05);
+        world.state_hash()
+    };
+    (0..20).map(step).collect()
+}
+
+/// Converts each effect under `source` to text, and that to the baked form.
+fn convert_all(source: &Path) {
+    let (folder, mut count) = (Folder::with(""), 0);
+    let entries = WalkDir::new(source).into_iter().map(|entry| entry.unwrap().into_path());
+    for file in entries.filter(|path| format_of_file(path).unwrap().is_some()) {
+        let outcome = Outcome::of(folder.command("convert -o a.ember").arg(&file));
+        assert_eq!(outcome.status, 0, "{}: {}", file.display(), outcome.stderr);
+        assert_eq!(folder.expect(0, "convert a.ember -o a.emberc").stderr, "");
+        let original = load(&file, &LoadOptions::default()).unwrap();
+        let hashes = state_hashes(&original.effect);
+        for name in ["a.ember", "a.emberc"] {
+            let mut native = load(folder.path(name), &LoadOptions::default()).unwrap();
+            assert!(native.diagnostics.is_empty() && native.images == original.images, "{}", file.display());
+            assert_eq!(state_hashes(&native.effect), hashes, "{}", file.display());
+            for (texture, was) in native.effect.textures.iter_mut().zip(&original.effect.textures) {
+                texture.name.clone_from(&was.name);
+            }
+            assert_eq!(native.effect.fingerprint(), original.effect.fingerprint(), "{}", file.display());
+        }
+        count += 1;
+    }
+    println!("{count} effects");
+    assert!(count > 40);
+}
+
+#[test]
+fn each_of_our_effects_keeps_its_bits_and_its_pixels() {
+    convert_all(Path::new(SAMPLES));
+}
+
+#[test]
+#[ignore = "needs the corpus, at EMBERLANE_CORPUS"]
+fn each_effect_of_the_corpus_keeps_its_bits_and_its_pixels() {
+    convert_all(Path::new(&env::var_os("EMBERLANE_CORPUS").expect("EMBERLANE_CORPUS is set")));
+}
+
+fn textured() -> Folder {
+    let folder = Folder::with(&dot(json!({ "render": { "texture": "art/Dot.png" } })));
+    folder.write("art/Dot.png", png(&RgbaImage::from_pixel(2, 2, Rgba([255, 255, 255, 200]))));
+    folder
+}
+
+fn texture_name(folder: &Folder, file: &str) -> String {
+    load(folder.path(file), &LoadOptions::default()).unwrap().effect.textures.remove(0).name
+}
+
+#[test]
+fn a_texture_is_copied_only_if_its_name_would_lead_elsewhere() {
+    let folder = textured();
+    assert_eq!(folder.expect(0, "convert FILE -o a.ember").stderr, "");
+    assert_eq!(folder.names(), ["a.ember", "art", EFFECT]);
+
+    folder.write("other/art/Dot.png", png(&RgbaImage::new(1, 1)));
+    folder.expect(0, "convert FILE -o other/kept.ember --keep-texture-names");
+    assert_eq!(texture_name(&folder, "other/kept.ember"), "art/Dot.png");
+    assert!(folder.expect(0, "convert FILE -o other/a.ember").stderr.contains("wrote 1 image to other"));
+    let copy = texture_name(&folder, "other/a.ember");
+    assert!(copy.starts_with("textures/dot-"), "{copy}");
+    assert_eq!(folder.expect(0, "convert FILE -o other/b.emberc").stderr, "");
+    assert_eq!(texture_name(&folder, "other/b.emberc"), copy);
+
+    folder.write(&format!("other/{copy}"), "retouched");
+    folder.expect(0, "convert FILE -o other/a.ember");
+    folder.expect(0, "check --strict other/a.ember");
+    assert_eq!(folder.read(&format!("other/{copy}")), b"retouched");
+}
+
+#[test]
+fn an_image_that_cannot_be_written_leaves_the_old_output() {
+    let folder = Folder::with("{}");
+    folder.write("a.ember", "old");
+    folder.write("textures", "in the way");
+    assert!(folder.expect(1, "convert FILE -o a.ember").stderr.contains("cannot make textures"));
+    assert_eq!(folder.read("a.ember"), b"old");
+    fs::remove_file(folder.path("textures")).unwrap();
+    folder.expect(0, "convert FILE -o a.ember");
+    folder.expect(0, "check --strict a.ember");
+}
+
+#[test]
+fn a_native_file_keeps_the_names_of_missing_textures_and_is_told_of_lost_comments() {
+    let folder = Folder::with("");
+    folder.write("a.ember", "version = 1 # mine\ntextures = ['archive/spark']");
+    assert!(!folder.expect(0, "convert a.ember -o a.emberc").stderr.contains("comments"));
+    assert_eq!(texture_name(&folder, "a.emberc"), "archive/spark");
+    assert!(folder.expect(0, "convert a.ember -o b.ember").stderr.contains("comments are not kept"));
+    assert_eq!(folder.names(), ["a.ember", "a.emberc", "b.ember", EFFECT]);
+}
+
+#[test]
+fn other_axes_need_a_native_output_and_a_scale_that_compiles() {
+    let folder = textured();
+    folder.expect(2, "convert FILE -o b.particle.json --up z");
+    folder.expect(2, "convert FILE -o a.ember --scale 0");
+    folder.expect(0, "convert FILE -o a.ember --scale 10000");
+    assert!(folder.expect(1, "convert a.ember -o a.ember --scale 2").stderr.contains("authored.scale"));
+}
+
+/// Each file, the flags, and what they do to a vector of its.
+type Case = (&'static str, &'static str, fn(Vec3) -> Vec3);
+
+const CASES: [Case; 5] = [
+    ("sparks.particle.json", "--up z --handedness left --scale 100", |it| {
+        Vec3::new(it.x, it.z, it.y) * 100.0
+    }),
+    ("native/geyser.ember", "--handedness left", |it| Vec3::new(it.x, it.y, -it.z)),
+    ("aurora/chunks.mdl", "--up y --handedness left --scale 2", |it| Vec3::new(it.x, it.z, it.y) * 2.0),
+    ("talesmith/forge.tparticles", "--up y --scale 0.01 --units metres", |it| {
+        Vec3::new(it.x, -it.y, -it.z) * 0.01
+    }),
+    ("rocket-club/lava.ini", "--up -z --handedness left", |it| Vec3::new(it.x, it.z, it.y)),
+];
+
+#[test]
+fn the_dump_of_a_converted_effect_is_the_converted_dump() {
+    let folder = Folder::with("");
+    for (file, flags, convert) in CASES {
+        folder.expect(0, &format!("convert SAMPLES/{file} -o a.emberc {flags}"));
+        let dump = |file: &str, wind: Vec3| {
+            let wind = format!("{},{},{}", wind.x, wind.y, wind.z);
+            folder.expect(0, &format!("dump {file} --time 0.5,1.5 --wind {wind}")).rows()
+        };
+        let wind = Vec3::new(1.0, 2.0, 4.0);
+        let (original, converted) = (dump(&format!("SAMPLES/{file}"), wind), dump("a.emberc", convert(wind)));
+        assert!(original.len() == converted.len() && original.len() > 20, "{file}");
+        for (mut expected, row) in original.into_iter().zip(converted) {
+            for at in [2, 5] {
+                convert(Vec3::from_slice(&expected[at..])).write_to_slice(&mut expected[at..]);
+            }
+            expected[9..11].iter_mut().for_each(|size| *size *= convert(Vec3::X).x);
+            let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-5 * a.abs().max(1.0);
+            assert!(expected.iter().zip(&row).all(is_near), "{file}: {row:?} is not {expected:?}");
+        }
+    }
+}
+
+#[test]
+fn a_converted_effect_renders_the_same_picture() {
+    let folder = Folder::with("");
+    for (file, flags, _) in CASES {
+        let [original, converted] = ["--seed=1", flags].map(|flags| {
+            folder.expect(0, &format!("render SAMPLES/{file} -o a.png --size 64 --time 1 {flags}"));
+            folder.picture("a.png")
+        });
+        let differs = |(a, b): (&u8, &u8)| a.abs_diff(*b) > 8;
+        let differing = original.iter().zip(converted.iter()).filter(|&pair| differs(pair)).count();
+        assert!(differing * 20 < lit_pixels(&original), "{file}: {differing} of {}", lit_pixels(&original));
+    }
+}

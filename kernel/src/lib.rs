@@ -27,19 +27,28 @@
 //! |---|---|---|
 //! | `std` | yes | Hardware square roots on targets without a vector unit. |
 //! | `dispatch` | yes | AVX2 and AVX-512 on x86-64, chosen at run time. Needs `std`. |
+//! | `profiling` | no | The `profile` module, and scopes for the `profiling` crate. |
 //! | `rayon` | no | An [`Executor`] for `rayon`. Needs `std`. |
-//! | `serde` | no | `Serialize` and `Deserialize` for an [`Effect`], and its fingerprint. |
+//! | `serde` | no | `Serialize` and `Deserialize` for an [`Effect`], its fingerprint, and saves of a [`World`]. |
 #![no_std]
 
 extern crate alloc;
+#[cfg(all(feature = "std", feature = "profiling"))]
+extern crate std;
 
 mod animation;
 pub mod draw;
 pub mod effect;
 pub mod limits;
 mod modules;
+#[cfg(feature = "profiling")]
+pub mod profile;
+#[cfg(not(feature = "profiling"))]
+#[path = "profile/off.rs"]
+mod profile;
 mod program;
 mod random;
+mod scenery;
 mod simd;
 mod step;
 mod storage;
@@ -50,8 +59,14 @@ pub use effect::Effect;
 pub use glam;
 pub use modules::{Batch, Module, Modules};
 pub use program::{CompileError, CompileOptions, Problem, Program};
+pub use scenery::{Collision, HeightField, Sweeps};
 pub use simd::SimdLevel;
 #[cfg(feature = "rayon")]
 pub use step::Rayon;
 pub use step::{Executor, Serial, Step};
-pub use world::{Config, Controls, Environment, Event, Handle, Spawn, Stats, World, WorldError};
+#[cfg(feature = "serde")]
+pub use world::LoadError;
+pub use world::{
+    Budget, Checkpoint, Config, Controls, Environment, Event, EventKind, Handle, Lod, Priority, Spawn, Stats,
+    Which, World, WorldError,
+};

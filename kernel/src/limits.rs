@@ -40,3 +40,6 @@ pub const MAX_LINK_HOPS: u32 = 16;
 pub const MAX_HITS: u32 = 16;
 /// Most events in a step from one link of one instance, and from its cues.
 pub const MAX_SIGNALS: u32 = 256;
+
+/// Most samples along one side of a height field.
+pub const MAX_HEIGHT_FIELD_SIDE: u32 = 1 << 15;

@@ -55,6 +55,14 @@ pub(crate) fn mix(mut x: u32) -> u32 {
     x ^ (x >> 16)
 }
 
+/// Takes one more word into a 64-bit hash, with the finaliser of SplitMix64.
+pub(crate) fn fold(hash: u64, word: u64) -> u64 {
+    let mut x = (hash ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
+    x = (x ^ (x >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    x = (x ^ (x >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    x ^ (x >> 31)
+}
+
 /// [`mix`] in each lane.
 #[inline(always)]
 pub(crate) fn mix_lanes<S: Simd>(mut x: Ints<S>) -> Ints<S> {

@@ -9,6 +9,9 @@ pub(crate) type Ticks = u64;
 /// Divisible by every common frame rate, so that 60 steps of 1/60 s make exactly one second.
 pub(crate) const TICKS_PER_SECOND: f64 = 705_600_000.0;
 
+/// [`MAX_STEP_SECONDS`] in ticks.
+pub(crate) const LONGEST_STEP: Ticks = MAX_STEP_SECONDS as Ticks * TICKS_PER_SECOND as Ticks;
+
 /// Converts to ticks. An `f32` cannot hold 0.1 or 1/60, so if `seconds` is the nearest `f32` to a
 /// whole number of milliseconds or of 1/144000 s, that is what it is taken to mean.
 pub(crate) fn to_ticks(seconds: f32) -> Ticks {
@@ -72,9 +75,9 @@ pub(crate) struct Cadence {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Substeps {
     /// Comes first, whole.
-    leap: Ticks,
-    rest: Ticks,
-    length: Ticks,
+    pub leap: Ticks,
+    pub rest: Ticks,
+    pub length: Ticks,
 }
 
 impl Substeps {
@@ -89,6 +92,16 @@ impl Substeps {
     /// The sub-steps that ordinary steps of length `step` would make of `total`.
     pub fn of_prewarm(total: Ticks, step: Ticks, cadence: Cadence) -> Self {
         Self::bounded(total, Self::of_step(step, cadence).length, MAX_PREWARM_STEPS, cadence)
+    }
+
+    /// As few as will leave the effect looking as if it had run for `total`.
+    pub fn of_catch_up(total: Ticks, cadence: Cadence) -> Self {
+        let rest = total.min(cadence.memory);
+        Self {
+            leap: total - rest,
+            rest,
+            length: cadence.longest.max(rest.div_ceil(u64::from(MAX_SUBSTEPS) - 1)),
+        }
     }
 
     fn bounded(total: Ticks, length: Ticks, most: u32, cadence: Cadence) -> Self {

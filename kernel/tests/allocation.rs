@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use emberlane::draw::{Frame, Sorter};
-use emberlane::{Event, Handle, Program, SimdLevel, Spawn, World, WorldError};
+use emberlane::{EventKind, Handle, Program, SimdLevel, Spawn, World, WorldError};
 
 use support::check::for_all;
 use support::digest::Digest;
@@ -85,7 +85,7 @@ fn no_step_of_a_scene_allocates() {
         assert_eq!(allocations(|| world.begin_undrawn(0.2).finish()) + allocations(|| world.step(0.0)), 0);
         instances.iter().for_each(|&instance| world.stop(instance).unwrap());
         assert_eq!(allocations(|| world.step(1000.0)), 0);
-        let finished = world.events().iter().filter(|event| matches!(event, Event::Finished(_))).count();
+        let finished = world.events().iter().filter(|event| event.kind == EventKind::Finished).count();
         assert!(finished > finishing, "{finished}");
     }
 }
@@ -178,7 +178,7 @@ fn refusal(
 ) -> Option<WorldError> {
     let program = compile(&firework());
     let [mut world, mut untouched] = [budget, usize::MAX].map(|budget| {
-        with(world_with(|config| config.memory_budget = budget), |world| _ = spawn(world, &program))
+        with(world_with(|config| config.memory_limit = budget), |world| _ = spawn(world, &program))
     });
     let error = change(&mut world).err()?;
     assert!(world.bytes() <= budget);
@@ -196,9 +196,11 @@ fn the_budget_refuses_cleanly() {
     let storm = compile(&storm());
     for budget in (200_000..3_000_000).step_by(190_000) {
         let error = refusal(budget, |world| world.spawn(&storm, Spawn::default()));
-        assert!(matches!(error, Some(WorldError::OverBudget { needed, available }) if needed > available));
+        assert!(
+            matches!(error, Some(WorldError::OverMemoryLimit { needed, available }) if needed > available)
+        );
     }
-    let mut nothing = world_with(|config| config.memory_budget = 0);
+    let mut nothing = world_with(|config| config.memory_limit = 0);
     assert_eq!(allocations(|| assert!(nothing.spawn(&storm, Spawn::default()).is_err())), 0);
 }
 
@@ -217,7 +219,7 @@ fn any_failure_of_the_allocator_is_refused_cleanly() {
 #[test]
 fn a_refused_spawn_leaves_room_for_a_smaller_one() {
     let [large, small] = [1_000_000, 8000].map(|count| compile(&burst(count, 1.0)));
-    let mut world = world_with(|config| config.memory_budget = 1 << 20);
+    let mut world = world_with(|config| config.memory_limit = 1 << 20);
     assert!(world.spawn(&large, Spawn::default()).is_err());
     assert_eq!(world.spawn(&small, Spawn::default()).err(), None);
 }
@@ -226,7 +228,7 @@ fn a_refused_spawn_leaves_room_for_a_smaller_one() {
 fn small_instances_can_use_nearly_all_of_the_budget() {
     let program = compile(&burst(200, 1.0));
     for budget in (100_000..1_000_000).step_by(50_000) {
-        let mut world = world_with(|config| config.memory_budget = budget);
+        let mut world = world_with(|config| config.memory_limit = budget);
         while world.spawn(&program, Spawn::default()).is_ok() {}
         assert!((budget * 85 / 100..=budget).contains(&world.bytes()), "{} of {budget}", world.bytes());
     }

@@ -4,7 +4,7 @@
 mod steer;
 
 use emberlane::limits::MAX_MAGNITUDE;
-use emberlane::{Config, Event, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
+use emberlane::{Config, EventKind, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
 use glam::{Affine3A, Vec3};
 
 use crate::{args::Shared, failure::Failure, progress::Progress, staging::Staging};
@@ -45,7 +45,7 @@ impl Simulation {
     ) -> Result<Self, Failure> {
         let mut config = Config::default();
         config.simd = Some(shared.simd_level());
-        config.memory_budget = shared.memory_bytes();
+        config.memory_limit = shared.memory_bytes();
         config.prewarm_step = shared.dt as f32;
         let mut world = World::with_config(&config).map_err(|error| Failure::Usage(error.to_string()))?;
         let mut environment = world.environment();
@@ -55,7 +55,7 @@ impl Simulation {
         world.set_environment(environment).map_err(refused)?;
 
         let too_big = || {
-            let budget = format!("in {} MiB; see --memory", config.memory_budget >> 20);
+            let budget = format!("in {} MiB; see --memory", config.memory_limit >> 20);
             match count {
                 1 => Failure::Error(format!("the effect does not fit {budget}")),
                 _ => Failure::Usage(format!("{count} instances of the effect do not fit {budget}")),
@@ -63,7 +63,7 @@ impl Simulation {
         };
         // Refuses the hopeless before filling the whole budget to find out.
         let capacity = program.capacities().map(u64::from).sum::<u64>() * u64::from(count);
-        if capacity.saturating_mul(LEAST_PARTICLE_BYTES) > config.memory_budget as u64 {
+        if capacity.saturating_mul(LEAST_PARTICLE_BYTES) > config.memory_limit as u64 {
             return Err(too_big());
         }
         let mut copies = Vec::new();
@@ -74,7 +74,7 @@ impl Simulation {
                 + staging.origin;
             match world.spawn(program, Spawn::at(place).seeded(staging.seed.wrapping_add(index.into()))) {
                 Ok(handle) => copies.push((handle, place)),
-                Err(WorldError::OverBudget { .. }) => return Err(too_big()),
+                Err(WorldError::OverMemoryLimit { .. }) => return Err(too_big()),
                 Err(error) => return Err(refused(error)),
             }
         }
@@ -129,13 +129,13 @@ impl Simulation {
 
     /// Whether a copy came to its end in the last step, and will not be set off again.
     pub fn has_finished(&self) -> bool {
-        !self.staging.repeats() && self.world.events().iter().any(|event| matches!(event, Event::Finished(_)))
+        !self.staging.repeats() && self.world.events().iter().any(|event| event.kind == EventKind::Finished)
     }
 
     /// Plays again each copy that finished in the last step.
     pub fn restart_finished(&mut self) -> Result<(), Failure> {
         for event in self.world.events().to_vec() {
-            if let Event::Finished(handle) = event {
+            if let (EventKind::Finished, handle) = (event.kind, event.instance) {
                 self.world.restart(handle).map_err(refused)?;
                 if let Some(clip) = self.staging.clip {
                     self.world.play(handle, clip).map_err(refused)?;

@@ -6,11 +6,9 @@ use glam::{Quat, Vec3};
 
 use super::keys::sample;
 use super::player::{Firing, Player};
-use crate::WorldError;
 use crate::effect::{Clip, Effect, Node, Track, Value};
 use crate::program::{Compiled, in_range, snap};
-use crate::storage::Budget;
-use crate::world::{Path, Pose};
+use crate::world::{Path, Pose, copy_list};
 
 /// Its lists keep their memory from one instance to the next.
 #[derive(Default)]
@@ -32,15 +30,15 @@ pub(crate) struct Rig {
     /// Whether a node's own transform or binding has changed since they were posed.
     pub stale: bool,
     /// Whether any node's path is under way.
-    pub(super) moving: bool,
+    pub moving: bool,
 }
 
 /// One node.
 #[derive(Clone, Copy)]
 pub(crate) struct Joint {
-    position: Vec3,
-    rotation: Quat,
-    scale: f32,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: f32,
     /// The product of its scale and its ancestors'.
     total_scale: f32,
     /// Where the host wants it.
@@ -71,26 +69,39 @@ impl Joint {
 }
 
 impl Rig {
-    /// Makes an empty rig that of a new instance.
-    pub fn furnish(&mut self, program: &Compiled, budget: &mut Budget) -> Result<(), WorldError> {
+    /// Makes an empty rig that of a new instance. Its lists have the room.
+    pub fn furnish(&mut self, program: &Compiled) {
         let effect = &program.effect;
         for values in [&mut self.values, &mut self.earlier] {
-            budget.reserve_exact(values, effect.parameters.len())?;
             values.extend(effect.parameters.iter().map(|parameter| parameter.initial));
         }
-        budget.fill(&mut self.areas, effect.parameters.len(), 0.0)?;
-        budget.reserve_exact(&mut self.joints, effect.nodes.len())?;
+        self.areas.resize(effect.parameters.len(), 0.0);
         self.joints.extend(effect.nodes.iter().map(Joint::at_rest));
-        let has_volleys = effect.emitters.iter().any(|emitter| emitter.volley.is_some());
-        budget.fill(&mut self.firings, if has_volleys { effect.emitters.len() } else { 0 }, Firing::default())
+        self.firings.resize(program.room.firings, Firing::default());
     }
 
-    pub fn clear(&mut self) {
-        self.values.clear();
-        self.earlier.clear();
-        self.areas.clear();
-        self.joints.clear();
-        self.firings.clear();
+    /// Becomes the same as `other`, in its own memory.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        copy_list(&mut self.values, &other.values);
+        copy_list(&mut self.earlier, &other.earlier);
+        copy_list(&mut self.areas, &other.areas);
+        copy_list(&mut self.joints, &other.joints);
+        copy_list(&mut self.firings, &other.firings);
+        let Self {
+            player,
+            jumped,
+            rearranged,
+            stale,
+            moving,
+            values: _,
+            earlier: _,
+            areas: _,
+            joints: _,
+            firings: _,
+        } = *other;
+        (self.player, self.jumped, self.rearranged, self.stale, self.moving) =
+            (player, jumped, rearranged, stale, moving);
     }
 
     /// Undoes all that clips have done, and begins the opening. What the host has set or bound stays.

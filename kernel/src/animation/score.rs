@@ -7,7 +7,7 @@ use crate::effect::{Clip, Effect, Interval, Key, Track, Value};
 use crate::time::{Ticks, to_ticks};
 
 pub(crate) struct Score {
-    pub(super) clips: Vec<Timing>,
+    pub clips: Vec<Timing>,
     /// For each signal, the emitters that it fires.
     pub listeners: Vec<Vec<usize>>,
     /// The parameters that clips key and that are rates.
@@ -21,7 +21,7 @@ pub(crate) struct Score {
 }
 
 /// What playing a clip needs besides the clip.
-pub(super) struct Timing {
+pub(crate) struct Timing {
     pub duration: Ticks,
     pub repeats: bool,
     /// One for each cue.

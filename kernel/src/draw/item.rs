@@ -113,7 +113,8 @@ impl<'a> Item<'a> {
         self.program.effect().pools[self.header.pool].facing()
     }
 
-    /// From the space of the columns to the world. For a world-space pool it is the identity.
+    /// From the space of the columns to the world. For a world-space pool it is the identity,
+    /// unless the effect has been [converted](crate::Effect::convert).
     pub fn transform(&self) -> Affine3A {
         self.header.transform
     }

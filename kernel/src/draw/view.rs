@@ -40,7 +40,9 @@ impl<'a> View<'a> {
     /// One item for each pool of each instance that has live particles, by instance and then by
     /// pool. Draw them in order of [`Item::sort_key`].
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
-        let live = (0..self.slots.len()).flat_map(move |index| items_of(self.slots, index, self.pages));
+        let live = (0..self.slots.len())
+            .filter(move |&index| !self.slots[index].instance.asleep && self.slots[index].instance.owed == 0)
+            .flat_map(move |index| items_of(self.slots, index, self.pages));
         live.chain(self.frame.into_iter().flat_map(Frame::items)).map(move |mut item| {
             let lead = item.header.lead + self.lead * item.header.playback;
             item.header.lead = lead.clamp(-MAX_STEP_SECONDS, MAX_STEP_SECONDS);
@@ -65,14 +67,15 @@ pub(crate) fn items_of<'a>(
             len += usize::from(slab.live);
         }
         let described = program.effect().pools.get(pool).filter(|_| len > 0)?;
-        let (draw, pose_of) = (&described.draw, |node| instance.pose_of(Some(node)));
+        let basis = &program.compiled().basis;
+        let (draw, pose_of) = (&described.draw, |node| basis.frame_in_world(instance.pose_of(Some(node))));
         let header = Header {
             instance: Handle { index: index as u32, generation: *generation },
             pool,
             len,
             extent,
-            transform: instance.frame_of(described).to_affine(),
-            anchor: instance.target.origin,
+            transform: basis.frame_in_world(instance.frame_of(described)).to_affine(),
+            anchor: basis.in_world(instance.target.origin),
             rank: draw.rank + if draw.ranks_by_y { instance.pose_of(described.node).origin.y } else { 0.0 },
             from_nodes: match described.facing() {
                 Some(Facing::NodePlane(node)) => {

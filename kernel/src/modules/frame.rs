@@ -19,12 +19,14 @@ pub(super) struct PoolFrame {
 
 impl PoolFrame {
     pub fn new(inputs: &mut Inputs) -> Self {
-        let turns = inputs.space == Space::Local;
+        let basis = inputs.basis;
+        let turns = inputs.space == Space::Local || basis.converts();
         Self {
             origin: (inputs.space != Space::World).then(|| inputs.request3(Input3::NodeInWorld(inputs.node))),
             axes: turns.then(|| [0, 1, 2].map(|axis| inputs.request3(Input3::AxisInWorld(axis)))),
-            inverse: turns
-                .then(|| Vec3::AXES.map(|axis| inputs.request3(Input3::WorldVector(axis, Value::ONE)))),
+            inverse: turns.then(|| {
+                Vec3::AXES.map(|axis| inputs.request3(Input3::WorldVector(basis.own(axis), Value::ONE)))
+            }),
         }
     }
 
@@ -37,7 +39,7 @@ impl PoolFrame {
     pub fn world_point<S: Simd>(&self, block: &Block<'_, S>, i: usize, point: Vec3s<S>) -> Vec3s<S> {
         match self.origin {
             Some(origin) => self.world_vector(block, i, point) + block.read3(origin, i),
-            None => point,
+            None => self.world_vector(block, i, point),
         }
     }
 
@@ -50,7 +52,7 @@ impl PoolFrame {
     pub fn own_point<S: Simd>(&self, block: &Block<'_, S>, i: usize, point: Vec3s<S>) -> Vec3s<S> {
         match self.origin {
             Some(origin) => self.own_vector(block, i, point - block.read3(origin, i)),
-            None => point,
+            None => self.own_vector(block, i, point),
         }
     }
 }

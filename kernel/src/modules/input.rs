@@ -11,7 +11,7 @@ use glam::Vec3;
 
 use super::scalar::Scalar;
 use crate::effect::{Pool, Space, Value};
-use crate::program::{in_range, snap, tamed};
+use crate::program::{Basis, in_range, snap, tamed};
 use crate::random::mix;
 use crate::storage::{Table, Temp};
 use crate::time::{Ticks, Timeline, step_ticks, to_precise_seconds, to_seconds};
@@ -53,11 +53,11 @@ pub(super) enum Input3 {
     ScaledVector(Vec3, Value),
     /// A node's origin.
     Node(Option<usize>),
-    /// A node's origin, in the world.
+    /// A node's origin, in the host's world.
     NodeInWorld(Option<usize>),
     /// A multiple of a node's Z axis.
     AlongNode(usize, Value),
-    /// One of the pool's axes, in the world.
+    /// One of the pool's axes, in the host's world.
     AxisInWorld(usize),
     Camera,
 }
@@ -68,6 +68,7 @@ pub(crate) struct Inputs {
     pool: usize,
     pub(super) space: Space,
     pub(super) node: Option<usize>,
+    pub(super) basis: Basis,
     timeline: Timeline,
     scalars: Vec<(Input, Temp)>,
     vectors: Vec<(Input3, [Temp; 3])>,
@@ -76,10 +77,10 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    pub fn new(index: usize, pool: &Pool, timeline: Timeline) -> Self {
+    pub fn new(index: usize, pool: &Pool, timeline: Timeline, basis: Basis) -> Self {
         let (scalars, vectors, work) = (Vec::new(), Vec::new(), Vec::new());
         let (space, node, temps) = (pool.space, pool.node, Temp::FIRST_INPUT);
-        Self { pool: index, space, node, timeline, scalars, vectors, work, temps }
+        Self { pool: index, space, node, basis, timeline, scalars, vectors, work, temps }
     }
 
     /// The scratch column that will hold `input`.
@@ -197,12 +198,16 @@ impl Inputs {
                     .map(in_range),
             ),
             Input3::Node(node) => point(instance.pose_now(node).origin),
-            Input3::NodeInWorld(node) => instance.pose_now(node).origin,
+            Input3::NodeInWorld(node) => self.basis.in_world(instance.pose_now(node).origin),
             Input3::AlongNode(node, length) => {
                 vector(instance.pose_now(Some(node)).axes[2] * length.given(&instance.rig.values))
             }
-            Input3::AxisInWorld(axis) => frame().axes[axis],
-            Input3::Camera => point(surroundings.environment.camera),
+            Input3::AxisInWorld(axis) => self.basis.in_world(if self.space == Space::Local {
+                frame().axes[axis]
+            } else {
+                Vec3::AXES[axis]
+            }),
+            Input3::Camera => point(self.basis.own(surroundings.environment.camera)),
         }
     }
 

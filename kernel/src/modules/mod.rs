@@ -20,12 +20,14 @@ mod look;
 mod motion;
 mod obstacle;
 mod place;
+mod probe;
 mod ramp;
 mod region;
 mod sampled;
 mod scalar;
 mod sink;
 mod stage;
+mod style;
 mod surface;
 mod track;
 mod trail;
@@ -41,10 +43,23 @@ pub(crate) use look::Looks;
 pub(crate) use motion::{Motion, Steps};
 pub(crate) use obstacle::Obstacle;
 pub(crate) use place::{Placing, Wake, tame};
+pub(crate) use style::restyle;
 pub(crate) use surface::HitColumns;
 pub(crate) use trail::{Flights, TrailClock, TrailPhase};
 
 use glam::Vec3;
+
+use crate::profile::Stopwatch;
+use crate::scenery::Collision;
+use crate::world::Surroundings;
+
+/// What the passes of a step share, whatever pool they work on.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub surroundings: &'a Surroundings,
+    pub collision: Option<&'a dyn Collision>,
+    pub stopwatch: &'a Stopwatch,
+}
 
 /// `axis` at unit length, or +Y if it has no direction.
 pub(crate) fn unit_axis(axis: Vec3) -> Vec3 {

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 
 use glam::Vec3;
 
+use super::Context;
 use super::collide::Colliders;
 use super::force::Forces;
 use super::input::Inputs;
@@ -13,6 +14,7 @@ use super::sink::Sinking;
 use super::stage::Stages;
 use super::surface::Surfaces;
 use crate::effect::{Expiry, Pool, Value};
+use crate::profile::Pass;
 use crate::simd::math::atan2;
 use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LaneSet, Layout, Temp};
@@ -124,10 +126,11 @@ impl Motion {
         block: &Block<'_, S>,
         live: &LaneSet,
         steps: Steps,
-        surroundings: &Surroundings,
+        context: &Context<'_>,
     ) -> LaneSet {
         if let Some(extras) = &self.extras {
-            extras.stages.before.run(block, surroundings);
+            extras.stages.before.run(block, context.surroundings);
+            context.stopwatch.lap(Pass::Steering);
         }
         if self.stops_at_death {
             cut_flights(block);
@@ -139,6 +142,7 @@ impl Motion {
         }
         if self.forces_vary {
             self.forces.sum(block);
+            context.stopwatch.lap(Pass::Forces);
         }
         self.mark_start(block);
         let mut dead = if steps == Steps::Even && !self.forces_vary && !self.drag_varies {
@@ -146,8 +150,9 @@ impl Motion {
         } else {
             pass!(block.simd, move || integrate(block, live, self.flight(), self.acceleration(block)))
         };
+        context.stopwatch.lap(Pass::Integrate);
         if self.has_more {
-            dead = self.finish(block, *live, dead, surroundings);
+            dead = self.finish(block, *live, dead, context);
         }
         dead
     }
@@ -159,22 +164,28 @@ impl Motion {
         block: &Block<'_, S>,
         live: LaneSet,
         expired: LaneSet,
-        surroundings: &Surroundings,
+        context: &Context<'_>,
     ) -> LaneSet {
-        let extras = self.extras.as_deref();
+        let (extras, &Context { surroundings, stopwatch, .. }) = (self.extras.as_deref(), context);
         if let Some(extras) = extras {
             extras.stages.in_flight.run(block, surroundings);
+            stopwatch.lap(Pass::Steering);
         }
-        let mut killed =
-            self.colliders.as_ref().map_or(LaneSet::default(), |all| all.collide(block, self, live));
+        let mut killed = LaneSet::default();
+        if let Some(colliders) = &self.colliders {
+            killed = colliders.collide(block, self, live);
+            stopwatch.lap(Pass::Colliders);
+        }
         if let Some(extras) = extras {
             if let Some(surfaces) = &extras.surfaces {
-                killed = killed.with(surfaces.collide(block, live.without(killed), surroundings));
+                killed = killed.with(surfaces.collide(block, live.without(killed), context));
+                stopwatch.lap(Pass::Surfaces);
             }
             if let Some(sink) = &extras.sink {
                 killed = killed.with(sink.swallow(block, live.without(killed)));
             }
             extras.stages.after.run(block, surroundings);
+            stopwatch.lap(Pass::Steering);
         }
         self.turn(block);
         if extras.is_none_or(|extras| extras.dies_of_age) { killed.with(expired) } else { killed }

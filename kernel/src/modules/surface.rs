@@ -1,24 +1,28 @@
-//! Collisions with things in the world: the ground, planes at nodes, and the host's solids.
+//! Collisions with things in the world: the ground, planes at nodes, and the host's scenery.
 
 use alloc::vec::Vec;
 
 use glam::Vec3;
 
+use super::Context;
 use super::collide::end_lives;
 use super::frame::PoolFrame;
 use super::input::{Input3, Inputs};
 use super::obstacle::{Contact, Obstacle};
+use super::probe::{Probe, Sweep};
 use super::scalar::Scalar;
 use super::unit_axis;
-use crate::effect::{Approach, Expiry, Interval, Obstruction, Pool, Surface, Value};
+use crate::effect::{Approach, Expiry, Interval, Obstruction, Pool, Rebound, Surface, Value};
 use crate::limits::MAX_STATE;
 use crate::random::{Channel, within};
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, LaneSet, Layout, Temp};
-use crate::world::Surroundings;
+use crate::world::{Body, Surroundings};
 
 /// How far behind a surface rounding can leave a particle that lies on it, for each unit from the origin.
 const SLACK: f32 = 1e-4;
+/// How far off probed scenery a particle is left, likewise, so that its next sweep starts outside.
+const SKIN: f32 = 4e-6;
 
 /// The scratch columns of each lane's last hit. The normal is 0 in a lane without one.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +49,7 @@ pub(super) struct Surfaces {
 struct Wall {
     surface: Surface,
     place: Place,
+    probe: Option<Probe>,
     restitution: Scalar,
 }
 
@@ -68,14 +73,23 @@ struct Move<S: Simd> {
 
 impl Surfaces {
     pub fn new(pool: &Pool, layout: &Layout, up: Vec3, flight: Temp, inputs: &mut Inputs) -> Self {
-        let walls = pool.surfaces.iter().map(|&surface| Wall {
-            surface,
+        let basis = inputs.basis;
+        let walls = pool.surfaces.iter().enumerate().map(|(number, &surface)| Wall {
+            surface: Surface {
+                radius: surface.radius * basis.scale,
+                clearance: surface.clearance * basis.scale,
+                rebound: surface
+                    .rebound
+                    .map(|own| Rebound { least_speed: own.least_speed * basis.scale, ..own }),
+                ..surface
+            },
+            probe: Probe::new(surface.obstruction, number, inputs),
             place: match surface.obstruction {
                 Obstruction::Ground => Place::Ground { up: unit_axis(up) },
                 Obstruction::Plane { node, normal, distance } => Place::Plane {
                     node: inputs.request3(Input3::NodeInWorld(node)),
-                    normal: unit_axis(normal),
-                    distance,
+                    normal: basis.in_world(unit_axis(normal)) / basis.scale,
+                    distance: distance * basis.scale,
                 },
                 Obstruction::Solids(layers) => Place::Solids { layers },
             },
@@ -99,16 +113,82 @@ impl Surfaces {
     }
 
     /// Corrects the particles whose move ran into something, and returns those that die of it.
-    pub fn collide<S: Simd>(
+    pub fn collide<S: Simd>(&self, block: &Block<'_, S>, live: LaneSet, context: &Context<'_>) -> LaneSet {
+        let probes = Probe::is_needed(context);
+        let probed = || self.walls.iter().filter_map(|wall| Some((wall, wall.probe.filter(|_| probes)?)));
+        for (wall, probe) in probed() {
+            probe.cast(
+                block,
+                context,
+                #[inline(always)]
+                |i| Sweep {
+                    lanes: live.mask(block.simd, i),
+                    from: self.frame.world_point(block, i, block.read3(Temp::START, i)),
+                    to: self.frame.world_point(block, i, block.column3(Column::POSITION).get(i)),
+                    radius: wall.radius(self.size(block, i)),
+                },
+            );
+        }
+        let dead = self.respond(block, live, context.surroundings, probes);
+        for (wall, probe) in probed().filter(|(wall, _)| wall.surface.rebound.is_some()) {
+            self.end_slides(block, wall, probe, live.without(dead), context);
+        }
+        dead
+    }
+
+    /// A rebound slides along the plane of its contact, which may lead into the next face. This stops it there.
+    fn end_slides<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        wall: &Wall,
+        probe: Probe,
+        live: LaneSet,
+        context: &Context<'_>,
+    ) {
+        let (position, frame) = (block.column3(Column::POSITION), &self.frame);
+        probe.cast(
+            block,
+            context,
+            #[inline(always)]
+            |i| {
+                let (point, normal) = (block.read3(probe.point, i), block.read3(probe.normal, i));
+                let end = frame.world_point(block, i, position.get(i));
+                let is_on_plane = (end - point).dot(normal).abs().below(precision(end) * SLACK);
+                let lanes = live.mask(block.simd, i) & normal.has_direction() & is_on_plane;
+                let lift = normal * (precision(end) * SKIN);
+                position.set_where(i, lanes, frame.own_point(block, i, end + lift).tamed());
+                Sweep { lanes, from: point + lift, to: end + lift, radius: wall.radius(self.size(block, i)) }
+            },
+        );
+        pass!(block.simd, move || {
+            for i in block.registers() {
+                let (point, normal) = (block.read3(probe.point, i), block.read3(probe.normal, i));
+                let stop = frame.own_point(block, i, point + normal * (precision(point) * SKIN));
+                position.set_where(i, normal.has_direction(), stop.tamed());
+            }
+        });
+    }
+
+    /// The size at birth.
+    #[inline(always)]
+    fn size<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Floats<S> {
+        let size = within(self.size, block.column(Column::ID).get_ints(i), Channel::Size).abs();
+        match self.scale {
+            Some(scale) => size * block.column(scale).get(i),
+            None => size,
+        }
+    }
+
+    fn respond<S: Simd>(
         &self,
         block: &Block<'_, S>,
         live: LaneSet,
         surroundings: &Surroundings,
+        probes: bool,
     ) -> LaneSet {
         pass!(block.simd, move || {
-            let (simd, frame) = (block.simd, &self.frame);
+            let (simd, frame, start) = (block.simd, &self.frame, block.temp3(Temp::START));
             let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
-            let (id, start) = (block.column(Column::ID), block.temp3(Temp::START));
             let mut dead = LaneSet::default();
             for i in block.registers() {
                 let mut path = Move {
@@ -118,14 +198,10 @@ impl Surfaces {
                     flying: live.mask(simd, i),
                     touched: Mask::none(simd),
                 };
-                let mut size = within(self.size, id.get_ints(i), Channel::Size).abs();
-                if let Some(scale) = self.scale {
-                    size = size * block.column(scale).get(i);
-                }
                 if let Some(reports) = self.reports {
                     block.temp3(reports.normal).set(i, simd.splat3(Vec3::ZERO));
                 }
-                self.meet_all(block, i, &mut path, size, surroundings);
+                self.meet_all(block, i, &mut path, surroundings, probes);
                 if path.touched.bits() != 0 {
                     position.set_where(i, path.touched, frame.own_point(block, i, path.end).tamed());
                     velocity.set_where(i, path.touched, frame.own_vector(block, i, path.velocity).tamed());
@@ -143,19 +219,22 @@ impl Surfaces {
         block: &Block<'_, S>,
         i: usize,
         path: &mut Move<S>,
-        size: Floats<S>,
         surroundings: &Surroundings,
+        probes: bool,
     ) {
+        let size = self.size(block, i);
         let (mut soonest, mut first) = (block.simd.splat(f32::INFINITY), block.simd.splat(-1.0));
         for round in [Round::Find, Round::First, Round::Others] {
             let mut number = 0.0;
             for wall in &self.walls {
-                let radius = (size * wall.surface.radius).limited(MAX_STATE);
-                for part in 0..wall.place.parts(surroundings) {
-                    let Some(mut contact) = wall.place.contact(part, block, i, path, radius, surroundings)
-                    else {
-                        continue;
+                let (radius, parts) = (wall.radius(size), wall.place.parts(surroundings));
+                for part in 0..parts + usize::from(probes) {
+                    let contact = match wall.probe {
+                        _ if part < parts => wall.place.contact(part, block, i, path, radius, surroundings),
+                        Some(probe) => Some(probe.contact(block, i, path.start, path.end)),
+                        None => None,
                     };
+                    let Some(mut contact) = contact else { continue };
                     number += 1.0;
                     contact.hit = contact.hit & path.flying & admits(wall.surface.approach, path, contact);
                     if round == Round::Find {
@@ -232,6 +311,19 @@ impl Surfaces {
     }
 }
 
+impl Wall {
+    #[inline(always)]
+    fn radius<S: Simd>(&self, size: Floats<S>) -> Floats<S> {
+        (size * self.surface.radius).limited(MAX_STATE)
+    }
+}
+
+/// What the rounding error of a point grows with.
+#[inline(always)]
+fn precision<S: Simd>(point: Vec3s<S>) -> Floats<S> {
+    point.x.abs().max(point.y.abs()).max(point.z.abs()) + 1.0
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Round {
     Find,
@@ -271,15 +363,15 @@ impl Place {
     ) -> Option<Contact<S>> {
         let simd = block.simd;
         let (normal, offset) = match self {
-            Self::Ground { up } => (up, simd.splat(surroundings.environment.ground?.dot(up))),
+            Self::Ground { up } => (up, simd.splat(surroundings.level_ground()?.dot(up))),
             Self::Plane { node, normal, distance } => {
                 (normal, block.read3(node, i).dot(simd.splat3(normal)) - distance)
             }
             Self::Solids { layers } => match surroundings.solids[part] {
-                (Obstacle::HalfSpace(plane), on) if on & layers != 0 => {
+                Body { obstacle: Obstacle::HalfSpace(plane), layers: on, .. } if on & layers != 0 => {
                     (plane.normal, simd.splat(plane.offset + plane.normal.dot(surroundings.solids_origin)))
                 }
-                (Obstacle::Convex(ref solid), on) if on & layers != 0 => {
+                Body { obstacle: Obstacle::Convex(ref solid), layers: on, .. } if on & layers != 0 => {
                     let origin = simd.splat3(surroundings.solids_origin);
                     let contact =
                         solid.contact(path.start - origin, path.end - origin, path.velocity, radius);

@@ -1,5 +1,6 @@
 //! From an [`Effect`] to the immutable [`Program`] that its instances share.
 
+mod basis;
 mod error;
 mod flow;
 mod pool;
@@ -11,6 +12,7 @@ use core::fmt;
 
 use glam::Vec3;
 
+pub(crate) use basis::Basis;
 pub use error::{CompileError, Problem};
 pub(crate) use pool::CompiledPool;
 pub(crate) use validate::validated;
@@ -21,6 +23,7 @@ use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_MAGNITUDE, MAX_SIGNALS, MA
 use crate::modules::Modules;
 use crate::step::Schedule;
 use crate::time::{Cadence, Ticks, Timeline, step_ticks, to_ticks};
+use crate::world::Room;
 use error::Row;
 use flow::Flow;
 use pool::Setting;
@@ -61,6 +64,9 @@ pub struct Program(Arc<Compiled>);
 
 pub(crate) struct Compiled {
     pub effect: Effect,
+    pub basis: Basis,
+    /// What an instance's lists hold, at the default capacities.
+    pub room: Room,
     pub pools: Vec<CompiledPool>,
     /// Those of the instance.
     pub schedules: Vec<Schedule>,
@@ -79,6 +85,8 @@ pub(crate) struct Compiled {
     pub prewarm: Ticks,
     /// From this time on nothing is born except through links, clips and the host.
     pub emission_end: Ticks,
+    /// When all its timelines and its opening have been through one pass, after the prewarm.
+    pub first_pass_end: Ticks,
     /// Whether any pool can be left with gaps that have to be filled after the jobs.
     pub tops_up: bool,
     /// Whether there is work after the jobs in every sub-step.
@@ -150,6 +158,9 @@ impl Program {
         let is_animated =
             !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self(Arc::new(Compiled {
+            basis: Basis::of(&effect),
+            room: Room::of(&effect, &pools, schedules.len()),
+            first_pass_end: first_pass_end(&effect, &schedules),
             followed: followed.filter(|&link| follows(&effect.links[link])).collect(),
             children: flow.children,
             parents_first: flow.parents_first,
@@ -194,15 +205,33 @@ impl Program {
     }
 }
 
+fn first_pass_end(effect: &Effect, schedules: &[Schedule]) -> Ticks {
+    let cycles = effect.emitters.iter().filter_map(|emitter| emitter.cycle);
+    let passes = cycles.map(|cycle| step_ticks(cycle.delay) + step_ticks(cycle.duration));
+    let ends = schedules.iter().map(|schedule| schedule.end).filter(|&end| end < Ticks::MAX);
+    let opening = effect.opening.iter().map(|&clip| step_ticks(effect.clips[clip].duration)).sum();
+    step_ticks(effect.prewarm) + passes.chain(ends).fold(step_ticks(effect.duration).max(opening), Ticks::max)
+}
+
 fn event_room(effect: &Effect, pools: &[CompiledPool], blasts: usize) -> u32 {
     // A step can hold the end of one pass and the start of the next, and a lane two particles.
     let twice = |count: usize| (2 * count as u32).min(MAX_SIGNALS);
     let cues = twice(effect.clips.iter().map(|clip| clip.cues.len()).max().unwrap_or(0));
-    let notifying = effect.links.iter().filter(|link| matches!(link.action, Action::Notify { .. }));
+    let notifying =
+        effect.links.iter().filter(|link| matches!(link.action, Action::Notify { .. } | Action::Report));
     let notices: u32 = notifying.map(|link| twice(pools[link.pool].capacity as usize).max(MAX_HITS)).sum();
     let hits = pools.iter().filter(|pool| pool.logs.hits).count() as u32 * MAX_HITS;
     cues + notices + hits + 2 * blasts as u32
 }
+
+/// A program equals only itself and its clones.
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Program {}
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

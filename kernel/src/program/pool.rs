@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::wiring::Wiring;
-use super::{CompileError, CompileOptions, Problem, Row};
-use crate::effect::{Action, Effect, Emitter, Expiry, Interval, Look, Shape, Space, Trigger};
+use super::{Basis, CompileError, CompileOptions, Problem, Row};
+use crate::effect::{Action, Effect, Emitter, Expiry, Interval, Look, Pool, Shape, Space, Trigger, Value};
 use crate::limits::MAX_STATE;
 use crate::modules::{
     HitColumns, HostModules, Inputs, Launch, Looks, Motion, Placing, TrailClock, fits_rgba8,
@@ -31,6 +31,10 @@ pub(crate) struct CompiledPool {
     pub life: Option<Interval>,
     pub life_limits: Interval,
     pub expiry: Expiry,
+    /// Whether links move particles here, so that one can come more than once.
+    pub takes_moves: bool,
+    /// Whether nothing at all can end a particle's life.
+    pub is_immortal: bool,
     /// The default for an instance.
     pub capacity: u32,
     /// Whether its emitters make particles without being signalled.
@@ -127,14 +131,14 @@ impl CompiledPool {
             hits: pool.guide.is_none() && pool.surfaces.iter().any(|surface| surface.reports),
         };
 
-        let mut inputs = Inputs::new(index, pool, timeline);
+        let mut inputs = Inputs::new(index, pool, timeline, Basis::of(effect));
         let motion = Motion::new(pool, &layout, effect.axes.up, logs.deaths || logs.strides, &mut inputs);
         let looks = Looks::new(pool, &layout, MAX_STATE / reach.max(1.0), &mut inputs);
         let strides = logs.strides.then(|| StrideColumns::new(&mut inputs));
         let sources = emitters().map(|(index, emitter)| Source {
             emitter: index,
             launch: Launch::new(emitter, &pool.look, &layout, &mut inputs),
-            placing: Placing::new(emitter, pool, &layout, effect.axes.flat),
+            placing: Placing::new(emitter, pool, &layout, effect.authored_axes().flat),
         });
         let sources = sources.collect();
         let columns = inputs.temps() + layout.trail.start;
@@ -153,6 +157,7 @@ impl CompiledPool {
             life: pool.drawn_life(),
             life_limits: pool.life_limits(),
             expiry: pool.expiry,
+            is_immortal: is_immortal(pool),
             orders: emitters().map(|(_, emitter)| most_orders(emitter)).sum(),
             filler: keeper.filter(|&(_, fills)| fills).map(|(emitter, _)| emitter),
             layout,
@@ -160,6 +165,7 @@ impl CompiledPool {
             motion,
             looks,
             logs,
+            takes_moves,
             replacer,
             custom,
             strides,
@@ -175,11 +181,23 @@ impl CompiledPool {
         self.layout.columns * size_of::<f32>() + self.logs.bytes_per_lane()
     }
 
+    /// The size past which its geometry would reach too far.
+    pub fn largest_size(&self) -> f32 {
+        MAX_STATE / self.reach.max(1.0)
+    }
+
     /// The source of one of its emitters.
     #[inline]
     pub fn source(&self, emitter: usize) -> &Source {
         &self.sources[self.sources.partition_point(|source| source.emitter < emitter)]
     }
+}
+
+fn is_immortal(pool: &Pool) -> bool {
+    let is_driven = matches!(pool.shared_life, Some(Value::Parameter(_)));
+    let ages =
+        matches!(pool.expiry, Expiry::Die | Expiry::Freeze) && (pool.drawn_life().is_some() || is_driven);
+    !ages && pool.colliders.is_empty() && pool.surfaces.is_empty() && pool.sink.is_none()
 }
 
 /// In one sub-step: one for each of its schedules, one for its vacancies, and one for the host.

@@ -10,12 +10,13 @@ use crate::effect::{Expiry, Upkeep};
 use crate::program::Compiled;
 use crate::storage::Page;
 use crate::time::{Ticks, to_precise_seconds, to_seconds};
-use crate::world::{Event, Handle, Instance, Surroundings};
+use crate::world::{Event, EventKind, Handle, Instance, Origin, Quota, Surroundings};
 
 /// What an instance's sub-step can tell the host and the rest of the world.
 pub(crate) struct Outside<'a> {
     pub events: &'a mut Vec<Event>,
     pub surroundings: &'a mut Surroundings,
+    pub quota: &'a mut Quota,
 }
 
 pub(super) struct Director<'a, 'world> {
@@ -53,8 +54,7 @@ impl Director<'_, '_> {
 
     #[inline(always)]
     fn emit_at(&mut self, rate: f64, running: Range<Ticks>, number: usize, window: &Range<Ticks>) {
-        let (rate, schedule) =
-            (rate * f64::from(self.instance.controls.rate), &self.program.schedules[number]);
+        let (rate, schedule) = (rate * f64::from(self.instance.rate), &self.program.schedules[number]);
         if let Some((count, instants)) =
             births_at_rate(rate, running, window, &mut self.instance.carries[number])
         {
@@ -66,8 +66,10 @@ impl Director<'_, '_> {
     fn order(&mut self, cause: Cause, emitter: u16, pool: u16, count: u64) {
         self.instance.pools[usize::from(pool)].reopen();
         let mut request = Request::new(cause, emitter, pool, self.instance.cut_to_capacity(pool, count));
-        request.ration(self.program, self.instance, self.pages);
+        request.ration(self.program, self.instance, self.pages, self.outside.quota);
+        let wanted = request.wanted;
         while request.place_next(self.instance, self.pages).is_some() {}
+        self.outside.quota.taken += u64::from(wanted - request.wanted);
         if request.wanted > 0 {
             self.waiting.push((self.handle.index, request));
         }
@@ -76,20 +78,24 @@ impl Director<'_, '_> {
     /// Plays the clips and moves the nodes.
     #[inline(never)]
     fn direct(&mut self) {
-        let (program, handle) = (self.program, self.handle);
+        let (program, handle, mut number) = (self.program, self.handle, 0);
+        let sender = self.instance.sender(handle);
         let Instance { rig, path, outbox, step, substeps, emitting, busy, warms, .. } = &mut *self.instance;
         *emitting &= rig.player.running || !rig.player.closing;
 
-        let (events, position) = (&mut *self.outside.events, path.to.origin);
+        let (events, position) = (&mut *self.outside.events, program.basis.in_world(path.to.origin));
         let cued = Cued {
             step: *step,
             poses: [to_seconds(*step), 0.0].map(|seconds| path.before_end(seconds)),
             instance_moves: path.is_moving(),
-            camera: self.outside.surroundings.environment.camera,
+            camera: program.basis.own(self.outside.surroundings.environment.camera),
             share: (*step as f64 / (*step + substeps.remaining()) as f64) as f32,
             raise: &mut |signal, times| {
                 if !*warms {
-                    outbox.send(events, Event::Signal { instance: handle, signal, position }, times);
+                    outbox.send(events, times, || {
+                        number += 1;
+                        sender.event(Origin::Cue { signal, number }, position, EventKind::Signal { signal })
+                    });
                 }
             },
         };
@@ -143,6 +149,7 @@ impl Director<'_, '_> {
                 if let Some((count, instants, _)) =
                     repeats.births(window, dice.branch(instance.replays), instance.controls.bursts)
                 {
+                    let count = instance.thinned(count);
                     self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, count);
                 }
             }
@@ -177,13 +184,20 @@ impl Director<'_, '_> {
             return;
         }
         if !self.instance.warms
-            && let Some(event) =
-                self.outside.surroundings.set_off(self.handle, self.instance, &self.program.effect, emitter)
+            && let Some((center, blast)) =
+                self.outside.surroundings.set_off(self.handle, self.instance, self.program, emitter)
         {
-            self.instance.send(self.outside.events, event);
+            self.instance.send(
+                self.outside.events,
+                self.handle,
+                Origin::Blast { emitter },
+                center,
+                EventKind::Blast(blast),
+            );
         }
-        let instants = Instants::spread(firing.first, firing.last, firing.signals, firing.births);
-        self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, firing.births);
+        let births = self.instance.thinned(firing.births);
+        let instants = Instants::spread(firing.first, firing.last, firing.signals, births);
+        self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, births);
     }
 
     fn keep_up(&mut self, schedule: &Schedule, upkeep: Upkeep, is_running: bool, is_ready: bool) {

@@ -11,16 +11,19 @@ use super::plan::Plan;
 use super::worker::{Scene, Worker};
 use crate::Program;
 use crate::limits::MAX_LINK_HOPS;
+use crate::modules::Context;
+use crate::profile::Pass;
 use crate::storage::Page;
 use crate::time::to_seconds;
-use crate::world::{Event, Slot, Surroundings};
+use crate::world::{Event, Quota, Slot};
 
 pub(super) struct Late<'a, 'memory> {
     pub worker: &'a mut Worker<'memory>,
     pub pages: &'a mut [Page],
     pub slots: &'a mut [Slot],
     pub events: &'a mut Vec<Event>,
-    pub surroundings: &'a Surroundings,
+    pub context: &'a Context<'a>,
+    pub quota: &'a mut Quota,
 }
 
 impl Late<'_, '_> {
@@ -32,6 +35,7 @@ impl Late<'_, '_> {
             self.count_room(index as usize);
             if let Slot { program: Some(program), instance, .. } = &self.slots[index as usize] {
                 take_followers_along(instance, program.compiled(), self.pages);
+                self.context.stopwatch.charge(Pass::Links, instance, self.pages);
             }
         }
         // A family's particles that are on their way from one pool to another have to arrive first.
@@ -68,6 +72,11 @@ impl Late<'_, '_> {
             for &index in &plan.late {
                 if let Some(program) = self.next_hop(index as usize) {
                     self.follow_links(index as usize, program.compiled(), hop);
+                    self.context.stopwatch.charge(
+                        Pass::Links,
+                        &self.slots[index as usize].instance,
+                        self.pages,
+                    );
                     any = true;
                 }
             }
@@ -89,15 +98,16 @@ impl Late<'_, '_> {
 
     /// Returns the number that did not fit.
     fn place(&mut self, index: usize, mut request: Request) -> u32 {
-        if let Slot { program: Some(program), instance, .. } = &self.slots[index] {
-            request.ration(program.compiled(), instance, self.pages);
-        }
+        let Slot { program: Some(program), instance, .. } = &self.slots[index] else { return request.wanted };
+        request.ration(program.compiled(), instance, self.pages, self.quota);
+        let (wanted, adds) = (request.wanted, request.adds_particles(program.compiled()));
         while let Some(page) = request.place_next(&mut self.slots[index].instance, self.pages) {
             let page = &mut self.pages[page];
             if page.orders.len() == page.orders.capacity() {
-                self.worker.fill_orders(page, Scene { slots: self.slots, surroundings: self.surroundings });
+                self.worker.fill_orders(page, Scene { slots: self.slots, context: self.context });
             }
         }
+        self.quota.taken += u64::from(if adds { wanted - request.wanted } else { 0 });
         request.wanted
     }
 
@@ -107,7 +117,7 @@ impl Late<'_, '_> {
     }
 
     fn fill_orders(&mut self, plan: &Plan) {
-        let scene = Scene { slots: self.slots, surroundings: self.surroundings };
+        let scene = Scene { slots: self.slots, context: self.context };
         for &page in &plan.pages {
             self.worker.fill_orders(&mut self.pages[page as usize], scene);
         }
@@ -139,8 +149,14 @@ impl Late<'_, '_> {
             let instance = &self.slots[index].instance;
             let (emitter, wanted, staggered) = match (pool.filler, pool.replacer) {
                 (Some(emitter), _) if instance.is_ready(program.effect().emitters[emitter].waits_for) => {
+                    let full = instance.thinned(instance.pools[number].capacity.into()) as u32;
+                    let wanted = if instance.detail < 1.0 {
+                        full.saturating_sub(instance.live_in(&[number], self.pages))
+                    } else {
+                        u32::MAX
+                    };
                     // After a step that outlasts every life, equal ages would make the pool pulse.
-                    (emitter, u32::MAX, first_fill || step > pool.life_limits.max)
+                    (emitter, wanted, first_fill || step > pool.life_limits.max)
                 }
                 (None, Some(emitter)) if instance.replaces(number) => (
                     emitter,

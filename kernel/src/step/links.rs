@@ -4,9 +4,9 @@ use super::late::Late;
 use super::order::{Cause, Request};
 use crate::effect::{Action, Link, Trigger};
 use crate::limits::{MAX_HITS, MAX_LINK_HOPS, MIN_SECONDS};
-use crate::program::Compiled;
+use crate::program::{Compiled, tamed};
 use crate::storage::{Hit, Log, Logs, Record};
-use crate::world::{Event, Handle};
+use crate::world::{EventKind, Handle, Origin, Slot};
 
 impl Late<'_, '_> {
     pub(super) fn follow_links(&mut self, index: usize, program: &Compiled, hop: u32) {
@@ -34,7 +34,7 @@ impl Late<'_, '_> {
                 let missed = log_of(link, &self.pages[page].logs).missed(slab);
                 let instance = &mut self.slots[index].instance;
                 instance.count_dropped(u64::from(missed) * u64::from(link.births()));
-                if let Action::Notify { .. } = link.action {
+                if let Action::Notify { .. } | Action::Report = link.action {
                     instance.outbox.missed = instance.outbox.missed.saturating_add(missed.into());
                 }
             }
@@ -46,7 +46,6 @@ impl Late<'_, '_> {
 
     fn act(&mut self, index: usize, program: &Compiled, number: usize, mut record: Record, hop: u32) {
         let (effect, link) = (&program.effect, &program.effect.links[number]);
-        let handle = Handle { index: index as u32, generation: self.slots[index].generation };
         let instance = &mut self.slots[index].instance;
         let request = match link.action {
             Action::Emit { emitter, count, .. } if hop < MAX_LINK_HOPS => {
@@ -61,13 +60,26 @@ impl Late<'_, '_> {
                 instance.pools[pool].reopen();
                 Request::new(Cause::Move { link: number as u16, particle: record }, 0, pool as u16, 1)
             }
-            Action::Notify { signal } => {
-                let position = instance.frame_of(&effect.pools[link.pool]).world_point(record.position);
-                return instance.send(self.events, Event::Signal { instance: handle, signal, position });
-            }
+            Action::Notify { .. } | Action::Report => return self.report(index, program, number, record),
             _ => return instance.count_dropped(link.births().into()),
         };
         self.place_or_drop(index, request);
+    }
+
+    fn report(&mut self, index: usize, program: &Compiled, number: usize, record: Record) {
+        let (link, Slot { generation, instance, .. }) =
+            (&program.effect.links[number], &mut self.slots[index]);
+        let (pool, particle, collided) = (link.pool, record.id, record.collided);
+        let frame = program.basis.frame_in_world(instance.frame_of(&program.effect.pools[pool]));
+        let velocity = frame.world_vector(tamed(record.velocity));
+        let kind = match (link.action, link.trigger) {
+            (Action::Notify { signal }, _) => EventKind::Signal { signal },
+            (_, Trigger::Birth) => EventKind::Birth { pool, particle, velocity },
+            _ => EventKind::Death { pool, particle, velocity, collided },
+        };
+        let origin = Origin::Link { link: number, particle, recurs: program.pools[pool].takes_moves };
+        let handle = Handle { index: index as u32, generation: *generation };
+        instance.send(self.events, handle, origin, frame.world_point(record.position), kind);
     }
 
     fn report_hits(&mut self, index: usize, pool: usize) {
@@ -75,12 +87,13 @@ impl Late<'_, '_> {
         let instance = &mut self.slots[index].instance;
         for slab in instance.pools[pool].slabs.clone() {
             let at = instance.slabs[slab as usize];
-            for &Hit { point, normal, velocity } in self.pages[at.page as usize].logs.hits.hop(at.slab.into())
+            for &Hit { id: particle, point, normal, velocity } in
+                self.pages[at.page as usize].logs.hits.hop(at.slab.into())
             {
                 if instance.pools[pool].hits < MAX_HITS && !instance.warms {
                     instance.pools[pool].hits += 1;
-                    instance
-                        .send(self.events, Event::Hit { instance: handle, pool, point, normal, velocity });
+                    let kind = EventKind::Hit { pool, particle, velocity, normal };
+                    instance.send(self.events, handle, Origin::Hit { pool, particle }, point, kind);
                 }
             }
         }

@@ -20,6 +20,8 @@ mod span;
 mod update;
 mod worker;
 
+use core::mem::take;
+
 #[cfg(feature = "rayon")]
 pub use executor::Rayon;
 pub use executor::{Executor, Serial};
@@ -30,22 +32,28 @@ pub(crate) use schedule::Schedule;
 pub(crate) use worker::MAX_SCRATCH_COLUMNS;
 
 use crate::effect::Expiry;
+use crate::modules::Context;
+use crate::profile::{Pass, Phase, Stopwatch, scope};
 use crate::program::Compiled;
+use crate::random::fold;
+use crate::scenery::Collision;
 use crate::storage::{Claims, Column, Page};
-use crate::time::step_ticks;
-use crate::world::{Event, Handle, Instance, Slot, State};
+use crate::time::Ticks;
+use crate::world::{EventKind, Handle, Instance, Origin, Quota, Slot, State};
 use director::Outside;
 use late::Late;
 use worker::{Scene, Worker};
 
-/// A step that has begun, for a host that schedules the jobs itself.
+/// A step that has begun, for a host that schedules the jobs itself or has a [`Collision`] world.
 ///
 /// It is `Sync`: share it with any threads, call [`Step::run_job`] for each job, and then finish it.
-/// Dropping it finishes it on the calling thread. A job uses about 48 KiB of stack.
+/// Dropping it finishes it on the calling thread. A job uses about 48 KiB of stack, and 20 KiB more with
+/// height fields or a collision query.
 #[must_use = "the step runs on this thread when it is dropped"]
 pub struct Step<'world> {
     pages: Claims<'world, Page>,
     state: &'world mut State,
+    collision: Option<&'world dyn Collision>,
     draws: bool,
 }
 
@@ -53,40 +61,68 @@ impl<'world> Step<'world> {
     pub(crate) fn begin(
         mut pages: Claims<'world, Page>,
         state: &'world mut State,
-        dt: f32,
+        dt: Ticks,
         draws: bool,
     ) -> Self {
+        scope!("emberlane plan");
+        let items = pages.items();
+        state.recorder.begin_step(&state.slots, items);
+        let stopwatch = &state.recorder.stopwatch();
         state.events.clear();
-        let (ticks, items) = (step_ticks(dt), pages.items());
-        state.surroundings.begin_step(ticks);
-        for index in 0..state.slots.len() {
-            let Slot { program: Some(program), instance, generation } = &mut state.slots[index] else {
-                continue;
-            };
-            let (program, handle) =
-                (program.compiled(), Handle { index: index as u32, generation: *generation });
-            instance.begin_step(ticks, state.prewarm_steps_per_frame, program);
-            if instance.begin_substep(draws, program) {
-                let mut outside =
-                    Outside { events: &mut state.events, surroundings: &mut state.surroundings };
-                state.plan.add(handle, instance, program, items, &mut outside);
-                if instance.has_substep() {
-                    state.plan.continuing.push(index as u32);
+        state.surroundings.begin_step(dt);
+        (state.time, state.quota) = (state.time.wrapping_add(dt), Quota::new(&state.budget, items));
+
+        // Those that come first get what a tight budget leaves, so they take turns.
+        let first = if state.quota.is_limited() {
+            (fold(0, state.time) % state.used.max(1) as u64) as usize
+        } else {
+            0
+        };
+        for run in [first..state.used, 0..first] {
+            for index in run {
+                let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { continue };
+                if instance.sleeps_through(dt) {
+                    continue;
                 }
-                continue;
-            }
-            instance.place_nodes(program, state.surroundings.environment.camera);
-            if draws && (!instance.drawn || instance.restyled) && !instance.is_warming() {
-                (instance.drawn, instance.restyled) = (true, false);
-                Worker::with(state.backend, |worker| {
-                    for at in &state.slots[index].instance.slabs {
-                        worker.redraw(&mut items[at.page as usize], at.slab.into(), Scene::of(state));
-                    }
-                });
+                instance.begin_step(
+                    dt,
+                    state.prewarm_steps_per_frame,
+                    program.compiled(),
+                    state.surroundings.environment.camera,
+                );
+                match state.plan_substep(index, items, draws, stopwatch) {
+                    Some(true) => state.plan.continuing.push(index as u32),
+                    Some(false) => {}
+                    None => state.stand_still(index, items, draws, stopwatch),
+                }
             }
         }
         state.plan.open(&mut pages);
-        Self { pages, state, draws }
+        state.recorder.note_phase(Phase::Plan, stopwatch);
+        Self { pages, state, collision: None, draws }
+    }
+
+    /// Has one instance make up the time that it has slept through, between two steps.
+    pub(crate) fn catch_up(pages: Claims<'world, Page>, state: &'world mut State, index: usize) {
+        let (events, camera, recorder) =
+            (state.events.len(), state.surroundings.environment.camera, take(&mut state.recorder));
+        let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { return };
+        let (finished, missed) = (instance.finished, instance.outbox.missed);
+        instance.begin_step(0, u32::MAX, program.compiled(), camera);
+        state.plan.continuing.extend(instance.has_substep().then_some(index as u32));
+        let mut step = Step { pages, state: &mut *state, collision: None, draws: true };
+        step.plan_next_substep();
+        step.finish();
+        // If it has finished, the next step will say so.
+        state.events.truncate(events);
+        let instance = &mut state.slots[index].instance;
+        (instance.finished, instance.outbox.missed, state.recorder) = (finished, missed, recorder);
+    }
+
+    /// Lends the step the host's geometry, for its particles to run into. Call it before any job.
+    pub fn against(mut self, collision: &'world dyn Collision) -> Self {
+        self.collision = Some(collision);
+        self
     }
 
     /// The number of jobs. A small world has just one, which is best run on the calling thread.
@@ -109,8 +145,11 @@ impl<'world> Step<'world> {
     }
 
     fn run_pages(&self, pages: &[u32], worker: &mut Worker<'_>) {
+        scope!("emberlane job");
+        let (state, stopwatch) = (&*self.state, &self.state.recorder.stopwatch());
+        let context = &Context { surroundings: &state.surroundings, collision: self.collision, stopwatch };
         for page in pages.iter().filter_map(|&index| self.pages.claim(index as usize)) {
-            worker.step(page, Scene::of(self.state));
+            worker.step(page, Scene { slots: &state.slots, context });
         }
     }
 
@@ -123,55 +162,121 @@ impl<'world> Step<'world> {
                 self.run_pages(&self.state.plan.pages, worker);
                 self.end_substep(worker);
             });
-            self.plan_next_substep();
+            if !self.state.plan.is_empty() {
+                self.plan_next_substep();
+            }
         }
     }
 
     fn end_substep(&mut self, worker: &mut Worker<'_>) {
-        let (pages, State { slots, plan, events, surroundings, .. }) = (self.pages.items(), &mut *self.state);
-        Late { worker, pages, slots, events, surroundings }.run(plan);
+        scope!("emberlane links");
+        let pages = self.pages.items();
+        let State { slots, plan, events, surroundings, quota, recorder, has_spent, .. } = &mut *self.state;
+        recorder.note_jobs(plan, pages);
+        let stopwatch = &recorder.stopwatch();
+        let context = &Context { surroundings, collision: self.collision, stopwatch };
+        Late { worker, pages, slots, events, context, quota }.run(plan);
         for &index in &plan.late {
             let Slot { program: Some(program), instance, generation } = &mut slots[index as usize] else {
                 continue;
             };
-            if instance.may_finish(program.compiled()) && is_still(instance, program.compiled(), pages) {
-                instance.finished = true;
-                events.push(Event::Finished(Handle { index, generation: *generation }));
+            let program = program.compiled();
+            if instance.may_finish(program) && is_still(instance, program, pages) {
+                (instance.finished, *has_spent) = (true, *has_spent | instance.frees_itself);
+                let sender = instance.sender(Handle { index, generation: *generation });
+                events.push(sender.event(
+                    Origin::Finish,
+                    program.basis.in_world(instance.target.origin),
+                    EventKind::Finished,
+                ));
             }
         }
         plan.close(pages);
+        recorder.note_phase(Phase::Links, stopwatch);
     }
 
     fn plan_next_substep(&mut self) {
-        let (pages, State { slots, plan, events, surroundings, .. }) = (self.pages.items(), &mut *self.state);
-        let mut continuing = core::mem::take(&mut plan.continuing);
-        continuing.retain(|&index| {
-            let Slot { program: Some(program), instance, generation } = &mut slots[index as usize] else {
-                return false;
-            };
-            instance.begin_substep(self.draws, program.compiled());
-            let handle = Handle { index, generation: *generation };
-            plan.add(handle, instance, program.compiled(), pages, &mut Outside { events, surroundings });
-            instance.has_substep()
-        });
-        plan.continuing = continuing;
-        plan.open(&mut self.pages);
+        scope!("emberlane plan");
+        let (pages, state) = (self.pages.items(), &mut *self.state);
+        let (stopwatch, mut continuing) = (&state.recorder.stopwatch(), take(&mut state.plan.continuing));
+        state.quota = Quota::new(&state.budget, pages);
+        continuing
+            .retain(|&index| state.plan_substep(index as usize, pages, self.draws, stopwatch) == Some(true));
+        state.plan.continuing = continuing;
+        state.plan.open(&mut self.pages);
+        state.recorder.note_phase(Phase::Plan, stopwatch);
     }
 }
 
-/// Whether an instance has no particles but frozen ones.
+impl State {
+    /// Adds an instance's next sub-step to the plan, if it has one, and says whether another follows.
+    #[inline(always)]
+    fn plan_substep(
+        &mut self,
+        index: usize,
+        pages: &mut [Page],
+        draws: bool,
+        stopwatch: &Stopwatch,
+    ) -> Option<bool> {
+        let Self { slots, plan, events, surroundings, quota, .. } = self;
+        let Slot { program, instance, generation } = &mut slots[index];
+        let (program, handle) =
+            (program.as_ref()?.compiled(), Handle { index: index as u32, generation: *generation });
+        instance.begin_substep(draws, program).then_some(())?;
+        plan.add(handle, instance, program, pages, &mut Outside { events, surroundings, quota });
+        stopwatch.charge(Pass::Plan, instance, pages);
+        Some(instance.has_substep())
+    }
+
+    /// Brings the nodes and the draw columns of an instance up to date, in a step that does not advance it.
+    #[inline(never)]
+    pub(crate) fn stand_still(
+        &mut self,
+        index: usize,
+        pages: &mut [Page],
+        draws: bool,
+        stopwatch: &Stopwatch,
+    ) {
+        let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return };
+        instance.place_nodes(program.compiled(), self.surroundings.environment.camera);
+        if draws && (!instance.drawn || instance.restyled) && !instance.is_warming() {
+            (instance.drawn, instance.restyled) = (true, false);
+            self.redraw(index, pages, stopwatch);
+        }
+    }
+
+    /// Fills an instance's draw columns and bounds from its state.
+    pub(crate) fn redraw(&self, index: usize, pages: &mut [Page], stopwatch: &Stopwatch) {
+        let context = &Context { surroundings: &self.surroundings, collision: None, stopwatch };
+        Worker::with(self.backend, |worker| {
+            for at in &self.slots[index].instance.slabs {
+                worker.redraw(
+                    &mut pages[at.page as usize],
+                    at.slab.into(),
+                    Scene { slots: &self.slots, context },
+                );
+            }
+        });
+    }
+}
+
+/// Whether an instance has no particles but frozen ones, and immortal ones if it is to free itself.
 fn is_still(instance: &Instance, program: &Compiled, pages: &[Page]) -> bool {
     instance.slabs.iter().all(|at| {
         let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
         let column = |column: Column| bytemuck::cast_slice::<_, f32>(page.live_words(slab, column.0));
+        let pool = &program.pools[page.pool];
+        let is_frozen =
+            || column(Column::AGE).iter().zip(column(Column::LIFE)).all(|(age, life)| age >= life);
         page.slabs[slab].live == 0
-            || (program.pools[page.pool].expiry == Expiry::Freeze
-                && column(Column::AGE).iter().zip(column(Column::LIFE)).all(|(age, life)| age >= life))
+            || (pool.expiry == Expiry::Freeze && is_frozen())
+            || (pool.is_immortal && instance.frees_itself && !instance.emitting)
     })
 }
 
 impl Drop for Step<'_> {
     fn drop(&mut self) {
         self.complete(None);
+        self.state.recorder.end_step(&self.state.slots, self.pages.items());
     }
 }

@@ -11,7 +11,8 @@ use super::observe::{Observer, death, record_of};
 use super::order::{Cause, Order};
 use super::worker::{Scene, Scratch};
 use crate::effect::Action;
-use crate::modules::{Extent, Flights, Steps, begin_life, stagger_ages, tame, unit_axis};
+use crate::modules::{Extent, Flights, Steps, begin_life, restyle, stagger_ages, tame, unit_axis};
+use crate::profile::Pass;
 use crate::program::{Compiled, CompiledPool, snap};
 use crate::random::GOLDEN;
 use crate::simd::{Simd, pass};
@@ -47,7 +48,8 @@ struct Nursery<'a, 'scratch, S> {
 
 impl<'a, S: Simd> Nursery<'a, '_, S> {
     fn raise(&mut self, brood: Brood<'_>) {
-        let (pool, kind, surroundings) = (self.pool, Kind::of(&brood.orders[0]), self.scene.surroundings);
+        let (pool, kind, surroundings) =
+            (self.pool, Kind::of(&brood.orders[0]), self.scene.context.surroundings);
         pass!(self.simd, || {
             for litter in brood.litters() {
                 self.conceive(&litter);
@@ -84,12 +86,26 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         if self.page.draws {
             let block = self.block(brood);
             pass!(block.simd, || pool.looks.draw(&block, &pool.layout, surroundings));
+            if self.page.styled {
+                self.restyle(brood);
+            }
         }
         pass!(self.simd, || {
             for litter in brood.litters() {
                 self.move_in(&litter, &mut dead);
             }
         });
+        self.scene.context.stopwatch.lap(Pass::Births);
+    }
+
+    #[inline(never)]
+    fn restyle(&mut self, brood: Brood<'_>) {
+        for Litter { order, lanes, .. } in brood.litters() {
+            let (instance, pool) = (self.owner(order), self.pool);
+            if instance.styled {
+                restyle(&self.block(brood), pool, lanes, &instance.controls);
+            }
+        }
     }
 
     #[inline(always)]
@@ -106,7 +122,12 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     #[inline(always)]
     fn conceive(&mut self, &Litter { order, first, ref lanes }: &Litter<'_>) {
         let (instance, layout) = (self.owner(order), &self.pool.layout);
-        self.pool.inputs.fill(&mut self.scratch.temps, lanes.clone(), instance, self.scene.surroundings);
+        self.pool.inputs.fill(
+            &mut self.scratch.temps,
+            lanes.clone(),
+            instance,
+            self.scene.context.surroundings,
+        );
         let ids = &mut self.scratch.nursery.column_mut::<u32>(Column::ID)[lanes.clone()];
         let times_left = &mut self.scratch.temps.column_mut::<f32>(Temp::STEP)[lanes.clone()];
         let (later, serial) = (order.later - first as u32, order.serial.wrapping_add(first as u32));
@@ -232,19 +253,16 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
 
     /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
     fn fly(&mut self, brood: Brood<'_>, parts: u32, steps: Steps) -> LaneSet {
-        let (motion, surroundings) = (&self.pool.motion, self.scene.surroundings);
+        let (motion, context) = (&self.pool.motion, self.scene.context);
         let (mut born, mut dead) = (LaneSet::default(), LaneSet::default());
         born.add(0..brood.lanes);
         self.scale_steps(1.0 / parts as f32);
         let block = self.block(brood);
         motion.prepare(&block);
+        context.stopwatch.lap(Pass::Births);
         for _ in 0..parts {
-            dead = dead.with(pass!(block.simd, || motion.advance(
-                &block,
-                &born.without(dead),
-                steps,
-                surroundings
-            )));
+            dead =
+                dead.with(pass!(block.simd, || motion.advance(&block, &born.without(dead), steps, context)));
         }
         self.scale_steps(parts as f32);
         if self.pool.is_observed {

@@ -80,7 +80,8 @@ impl Observer<'_, '_, '_> {
             if normal != Vec3::ZERO {
                 let (point, velocity) =
                     (self.scratch.vec3(columns.point, lane), self.scratch.vec3(columns.velocity, lane));
-                logs.hits.push(slab, Hit { point, normal, velocity });
+                let id = self.stored.column(Column::ID)[self.first + lane];
+                logs.hits.push(slab, Hit { id, point, normal, velocity });
             }
         }
     }

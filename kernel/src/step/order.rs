@@ -5,7 +5,7 @@ use crate::program::{Compiled, snap};
 use crate::random::IdSequence;
 use crate::storage::{Page, Record};
 use crate::time::{Ticks, to_seconds};
-use crate::world::Instance;
+use crate::world::{Instance, Quota};
 
 /// Evenly spaced instants of birth, as seconds before the end of the sub-step. They count back from
 /// the last, since the latest births are the ones that a very long step has to get right.
@@ -104,14 +104,27 @@ impl Request {
         Self { cause, emitter, pool, wanted, allowed: u32::MAX }
     }
 
-    /// Cuts what may be placed to what the pool's family has left. Call it before each try.
+    /// Cuts what may be placed to what the budget and the pool's family have left. Call it before each try.
     #[inline]
-    pub fn ration(&mut self, program: &Compiled, instance: &Instance, pages: &[Page]) {
-        let Some(family) = program.pools[usize::from(self.pool)].family else { return };
-        if !matches!(self.cause, Cause::Move { .. }) {
-            let taken = instance.lanes_taken(&program.families[family], pages);
-            self.allowed = instance.pools[usize::from(self.pool)].capacity.saturating_sub(taken);
+    pub fn ration(&mut self, program: &Compiled, instance: &Instance, pages: &[Page], quota: &Quota) {
+        let family = program.pools[usize::from(self.pool)].family;
+        if family.is_none() && !quota.is_limited() {
+            return;
         }
+        self.allowed =
+            if self.adds_particles(program) { quota.left(instance.controls.priority) } else { u32::MAX };
+        if let Some(family) = family.filter(|_| !matches!(self.cause, Cause::Move { .. })) {
+            let taken = instance.lanes_taken(&program.families[family], pages);
+            self.allowed =
+                self.allowed.min(instance.pools[usize::from(self.pool)].capacity.saturating_sub(taken));
+        }
+    }
+
+    /// A move does not, unless the pool that it leaves replaces it.
+    #[inline]
+    pub fn adds_particles(&self, program: &Compiled) -> bool {
+        let Cause::Move { link, .. } = self.cause else { return true };
+        program.pools[program.effect.links[usize::from(link)].pool].replacer.is_some()
     }
 
     /// Promises as many as fit to the first slab with room, and returns the index of its page,

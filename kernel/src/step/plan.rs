@@ -7,7 +7,7 @@ use super::director::{Director, Outside};
 use super::order::Request;
 use crate::WorldError;
 use crate::program::Compiled;
-use crate::storage::{Budget, Claims, Page};
+use crate::storage::{Claims, Ledger, Page};
 use crate::time::{Ticks, to_seconds};
 use crate::world::{Handle, Instance};
 
@@ -37,20 +37,20 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub fn reserve_pages(&mut self, budget: &mut Budget, pages: usize) -> Result<(), WorldError> {
-        budget.reserve(&mut self.pages, pages)?;
-        budget.reserve(&mut self.job_ends, pages)
+    pub fn reserve_pages(&mut self, ledger: &mut Ledger, pages: usize) -> Result<(), WorldError> {
+        ledger.reserve(&mut self.pages, pages)?;
+        ledger.reserve(&mut self.job_ends, pages)
     }
 
     pub fn reserve_instances(
         &mut self,
-        budget: &mut Budget,
+        ledger: &mut Ledger,
         instances: usize,
         requests: usize,
     ) -> Result<(), WorldError> {
-        budget.reserve(&mut self.late, instances)?;
-        budget.reserve(&mut self.continuing, instances)?;
-        budget.reserve(&mut self.waiting, requests)
+        ledger.reserve(&mut self.late, instances)?;
+        ledger.reserve(&mut self.continuing, instances)?;
+        ledger.reserve(&mut self.waiting, requests)
     }
 
     /// Adds the sub-step that `instance` has just begun.
@@ -69,10 +69,11 @@ impl Plan {
             let (page, number) = (&mut pages[at.page as usize], usize::from(at.slab));
             if page.active.is_empty() {
                 self.pages.push(at.page);
-                (page.active, page.load, page.draws) = (number..number, PAGE_LOAD, false);
+                (page.active, page.load, page.draws, page.styled) = (number..number, PAGE_LOAD, false, false);
             }
             page.active = page.active.start.min(number)..page.active.end.max(number + 1);
             page.draws |= instance.drawn;
+            page.styled |= instance.styled;
             let slab = &mut page.slabs[number];
             (slab.step, slab.needs_taming, slab.room) = (step, needs_taming, slab.capacity - slab.live);
             page.load += usize::from(slab.live);

@@ -7,7 +7,8 @@ use super::observe::{Observer, death};
 use super::order::{Cause, Order};
 use super::span::Span;
 use super::worker::Scene;
-use crate::modules::{Extent, Flights, Steps, tame};
+use crate::modules::{Extent, Flights, Steps, restyle, tame};
+use crate::profile::Pass;
 use crate::program::CompiledPool;
 use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LANES, LaneSet, Page, Table, Temp};
@@ -81,7 +82,7 @@ pub(super) fn redraw_slab<S: Simd>(
     scene: Scene<'_>,
     temps: &mut Table<'_>,
 ) {
-    page.slabs[slab].extent = Extent::default();
+    (page.slabs[slab].extent, page.styled) = (Extent::default(), true);
     let spans = Span::of_slab(page, slab, temps.stride);
     let mut updater = Updater { simd, page, pool, scene, temps, uniform_step: None, uniform_inputs: None };
     for span in spans {
@@ -103,17 +104,20 @@ impl<S: Simd> Updater<'_, '_, S> {
             let mut live = LaneSet::default();
             span.slabs.clone().for_each(|slab| live.add(span.lanes_of(self.page, slab)));
 
+            let stopwatch = self.scene.context.stopwatch;
+            stopwatch.lap(Pass::Inputs);
             if self.pool.is_observed {
                 self.observe(span, false);
             }
             let mut table = self.page.table();
             let block = Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
-            let dead = self.pool.motion.advance(&block, &live, steps, self.scene.surroundings);
+            let dead = self.pool.motion.advance(&block, &live, steps, self.scene.context);
             if self.pool.is_observed {
                 self.observe(span, true);
             }
             self.record_trails(span);
             self.remove(span, dead);
+            stopwatch.lap(Pass::Deaths);
             if self.page.draws {
                 self.draw(span);
             }
@@ -135,6 +139,7 @@ impl<S: Simd> Updater<'_, '_, S> {
                 observer.remember(lanes);
             }
         }
+        self.scene.context.stopwatch.lap(Pass::Custom);
     }
 
     /// Nearly always every slab has the same step, and then this writes nothing after the first
@@ -181,7 +186,7 @@ impl<S: Simd> Updater<'_, '_, S> {
                     self.temps,
                     lanes.start..lanes.end.next_multiple_of(LANES),
                     instance,
-                    self.scene.surroundings,
+                    self.scene.context.surroundings,
                 );
             }
         });
@@ -199,6 +204,7 @@ impl<S: Simd> Updater<'_, '_, S> {
                 trail.record(instance.clock, Some(instance.step), flights, &mut self.page.table(), in_page);
             }
         });
+        self.scene.context.stopwatch.lap(Pass::Trails);
     }
 
     /// Fills each hole from its slab's tail. Going from the highest lane down makes the result the
@@ -249,8 +255,18 @@ impl<S: Simd> Updater<'_, '_, S> {
         let slab_lanes = page.slab_lanes();
         let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
         let block = &Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
-        self.pool.looks.draw(block, layout, self.scene.surroundings);
+        self.pool.looks.draw(block, layout, self.scene.context.surroundings);
 
+        if page.styled {
+            for (slab, state) in span.slabs.clone().zip(&page.slabs[span.slabs.clone()]) {
+                let instance = &self.scene.slots[state.owner as usize].instance;
+                if instance.styled {
+                    let lanes = span.clip(slab * slab_lanes..slab * slab_lanes + usize::from(state.live));
+                    restyle(block, self.pool, lanes, &instance.controls);
+                }
+            }
+        }
+        self.scene.context.stopwatch.lap(Pass::Look);
         let slabs = span.slabs.clone().zip(&mut page.slabs[span.slabs.clone()]);
         let sizes = block.column(layout.size);
         for (slab, state) in slabs {
@@ -260,5 +276,6 @@ impl<S: Simd> Updater<'_, '_, S> {
                 state.extent.include(Extent::of(block, block.column3(sample), sizes, lanes.clone()));
             }
         }
+        self.scene.context.stopwatch.lap(Pass::Bounds);
     }
 }

@@ -2,10 +2,12 @@
 
 use super::nursery::make_births;
 use super::update::{redraw_slab, update_page};
+use crate::modules::Context;
+use crate::profile::scope;
 use crate::program::CompiledPool;
 use crate::simd::{Backend, with_simd};
 use crate::storage::{MAX_BLOCK_VECTORS, Page, Table, Vector};
-use crate::world::{Instance, Slot, State, Surroundings};
+use crate::world::{Instance, Slot};
 
 /// 40 KiB. A pool with very many columns or inputs gets shorter blocks.
 const SCRATCH_VECTORS: usize = 640;
@@ -17,14 +19,10 @@ pub(crate) const MAX_SCRATCH_COLUMNS: usize = SCRATCH_VECTORS;
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'a> {
     pub slots: &'a [Slot],
-    pub surroundings: &'a Surroundings,
+    pub context: &'a Context<'a>,
 }
 
 impl<'a> Scene<'a> {
-    pub fn of(state: &'a State) -> Self {
-        Self { slots: &state.slots, surroundings: &state.surroundings }
-    }
-
     #[inline(always)]
     pub fn owner(self, page: &Page, slab: usize) -> &'a Instance {
         &self.slots[page.slabs[slab].owner as usize].instance
@@ -53,12 +51,15 @@ impl Worker<'_> {
     /// A page's whole job: its particles move, die and are drawn, and then its orders are filled.
     pub fn step(&mut self, page: &mut Page, scene: Scene<'_>) {
         let (backend, program) = (self.backend, page.program.clone());
+        scope!("emberlane effect", program.effect().name.as_str());
+        scene.context.stopwatch.begin_job(page);
         let pool = program.pool(page.pool);
         let mut scratch = self.scratch(pool);
         with_simd!(backend, simd => {
             update_page(simd, page, pool, scene, &mut scratch.temps);
             make_births(simd, page, program.compiled(), scene, &mut scratch);
         });
+        scene.context.stopwatch.end_job(page);
     }
 
     pub fn fill_orders(&mut self, page: &mut Page, scene: Scene<'_>) {
@@ -66,6 +67,7 @@ impl Worker<'_> {
             let (backend, program) = (self.backend, page.program.clone());
             let mut scratch = self.scratch(program.pool(page.pool));
             with_simd!(backend, simd => make_births(simd, page, program.compiled(), scene, &mut scratch));
+            scene.context.stopwatch.credit(page);
         }
     }
 
@@ -75,6 +77,7 @@ impl Worker<'_> {
         let pool = program.pool(page.pool);
         let mut scratch = self.scratch(pool);
         with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, scene, &mut scratch.temps));
+        scene.context.stopwatch.credit(page);
     }
 
     fn scratch(&mut self, pool: &CompiledPool) -> Scratch<'_> {

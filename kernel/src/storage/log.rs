@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Budget, Hit, Record, Stride};
+use super::{Hit, Ledger, Record, Stride};
 use crate::WorldError;
 use crate::limits::MAX_HITS;
 
@@ -44,20 +44,20 @@ impl Logs {
         kept: Kept,
         slabs: usize,
         slab_lanes: usize,
-        budget: &mut Budget,
+        ledger: &mut Ledger,
     ) -> Result<(), WorldError> {
         let (share, slabs_if) = (RECORDS_PER_LANE * slab_lanes, |kept| if kept { slabs } else { 0 });
-        self.births.allocate(slabs_if(kept.births), share, budget)?;
-        self.deaths.allocate(slabs_if(kept.deaths), share, budget)?;
-        self.strides.allocate(slabs_if(kept.strides), share, budget)?;
-        self.hits.allocate(slabs_if(kept.hits), MAX_HITS as usize, budget)
+        self.births.allocate(slabs_if(kept.births), share, ledger)?;
+        self.deaths.allocate(slabs_if(kept.deaths), share, ledger)?;
+        self.strides.allocate(slabs_if(kept.strides), share, ledger)?;
+        self.hits.allocate(slabs_if(kept.hits), MAX_HITS as usize, ledger)
     }
 
-    pub fn release(&mut self, budget: &mut Budget) {
-        self.births.release(budget);
-        self.deaths.release(budget);
-        self.strides.release(budget);
-        self.hits.release(budget);
+    pub fn release(&mut self, ledger: &mut Ledger) {
+        self.births.release(ledger);
+        self.deaths.release(ledger);
+        self.strides.release(ledger);
+        self.hits.release(ledger);
     }
 
     pub fn clear(&mut self, slab: usize) {
@@ -95,15 +95,15 @@ struct Cursor {
 }
 
 impl<T: Copy + Default> Log<T> {
-    fn allocate(&mut self, slabs: usize, share: usize, budget: &mut Budget) -> Result<(), WorldError> {
+    fn allocate(&mut self, slabs: usize, share: usize, ledger: &mut Ledger) -> Result<(), WorldError> {
         self.share = share;
-        budget.fill(&mut self.records, slabs * share, T::default())?;
-        budget.fill(&mut self.cursors, slabs, Cursor::default())
+        ledger.fill(&mut self.records, slabs * share, T::default())?;
+        ledger.fill(&mut self.cursors, slabs, Cursor::default())
     }
 
-    fn release(&mut self, budget: &mut Budget) {
-        budget.release(&mut self.records);
-        budget.release(&mut self.cursors);
+    fn release(&mut self, ledger: &mut Ledger) {
+        ledger.release(&mut self.records);
+        ledger.release(&mut self.cursors);
     }
 
     fn clear(&mut self, slab: usize) {

@@ -6,10 +6,10 @@
 //! whoever steps it needs no other page.
 
 mod block;
-mod budget;
 mod claim;
 mod lane_set;
 mod layout;
+mod ledger;
 mod log;
 mod page;
 mod record;
@@ -17,12 +17,12 @@ mod store;
 mod table;
 
 pub(crate) use block::{Block, Lanes, Lanes3, MAX_BLOCK_VECTORS};
-pub(crate) use budget::Budget;
 pub(crate) use claim::Claims;
 pub(crate) use lane_set::LaneSet;
 pub(crate) use layout::{ColorColumns, Column, Layout, Needs, Temp};
+pub(crate) use ledger::Ledger;
 pub(crate) use log::{Kept, Log, Logs};
 pub(crate) use page::{PAGE_LANES, Page, Slab, SlabRef};
 pub(crate) use record::{Hit, Record, Stride};
-pub(crate) use store::Store;
+pub(crate) use store::{Kind, Store};
 pub(crate) use table::{LANES, Table, Vector};

@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Budget, LANES, Logs, Table, Vector};
+use super::{LANES, Ledger, Logs, Table, Vector};
 use crate::modules::Extent;
+use crate::profile::PageTiming;
 use crate::step::Order;
 use crate::{Program, WorldError};
 
@@ -23,14 +24,14 @@ pub(crate) fn size_class(capacity: usize) -> usize {
 }
 
 /// Where one of an instance's slabs is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SlabRef {
     pub page: u32,
     pub slab: u16,
 }
 
 /// A run of whole vectors that belongs to one instance.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Slab {
     /// The instance's index.
     pub owner: u32,
@@ -61,6 +62,10 @@ pub(crate) struct Page {
     pub vectors: Vec<Vector>,
     pub slabs: Vec<Slab>,
     pub free_slabs: usize,
+    /// No slab before this one is free.
+    pub first_free: usize,
+    /// Whether the host has reserved instances of its program, so that it stays while it is empty.
+    pub reserved: bool,
     /// Births that are still to be made in this sub-step.
     pub orders: Vec<Order>,
     /// The slabs that take part in this sub-step all lie in this range.
@@ -69,7 +74,11 @@ pub(crate) struct Page {
     pub load: usize,
     /// Whether this sub-step fills the draw columns.
     pub draws: bool,
+    /// Whether the host may have given one of its instances a size or a tint.
+    pub styled: bool,
     pub logs: Logs,
+    #[cfg_attr(not(feature = "profiling"), expect(dead_code))]
+    pub timing: PageTiming,
 }
 
 impl Page {
@@ -83,35 +92,39 @@ impl Page {
             vectors: Vec::new(),
             slabs: Vec::new(),
             free_slabs: 0,
+            first_free: 0,
+            reserved: false,
             orders: Vec::new(),
             active: 0..0,
             load: 0,
             draws: false,
+            styled: false,
             logs: Logs::default(),
+            timing: PageTiming::default(),
         }
     }
 
     /// Takes memory for `slabs` slabs, or for as many as a page can hold.
-    pub fn allocate(&mut self, slabs: usize, budget: &mut Budget) -> Result<(), WorldError> {
+    pub fn allocate(&mut self, slabs: usize, ledger: &mut Ledger) -> Result<(), WorldError> {
         let slabs = slabs.clamp(1, PAGE_VECTORS / self.slab_vectors);
         let pool = self.program.pool(self.pool);
         let vectors = slabs * self.slab_vectors;
         // Columns a multiple of 4 KiB apart would all compete for the same cache sets.
         self.stride = if vectors.is_multiple_of(32) { vectors + 9 } else { vectors };
-        budget.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::ZERO)?;
-        budget.fill(&mut self.slabs, slabs, Slab::default())?;
-        budget.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.orders))?;
-        self.logs.allocate(pool.logs, slabs, self.slab_vectors * LANES, budget)?;
+        ledger.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::ZERO)?;
+        ledger.fill(&mut self.slabs, slabs, Slab::default())?;
+        ledger.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.orders))?;
+        self.logs.allocate(pool.logs, slabs, self.slab_vectors * LANES, ledger)?;
         self.free_slabs = slabs;
         Ok(())
     }
 
     /// Gives the page's memory back.
-    pub fn release(&mut self, budget: &mut Budget) {
-        budget.release(&mut self.vectors);
-        budget.release(&mut self.slabs);
-        budget.release(&mut self.orders);
-        self.logs.release(budget);
+    pub fn release(&mut self, ledger: &mut Ledger) {
+        ledger.release(&mut self.vectors);
+        ledger.release(&mut self.slabs);
+        ledger.release(&mut self.orders);
+        self.logs.release(ledger);
         self.free_slabs = 0;
     }
 

@@ -46,6 +46,7 @@ pub(crate) struct Stride {
 /// A collision that the host hears of, in world space.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Hit {
+    pub id: u32,
     pub point: Vec3,
     pub normal: Vec3,
     /// Before the hit.

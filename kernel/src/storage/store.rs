@@ -4,23 +4,95 @@ use alloc::vec::Vec;
 use core::sync::atomic::AtomicBool;
 
 use super::page::size_class;
-use super::{Budget, Claims, Page, Slab, SlabRef};
+use super::{Claims, LANES, Ledger, PAGE_LANES, Page, Slab, SlabRef};
 use crate::{Program, WorldError};
 
-/// All of a world's pages. A page keeps its index and its memory until [`Store::trim`].
+/// All of a world's pages. A page keeps its memory until [`Store::trim`], and its index until [`Store::compact`].
 #[derive(Default)]
 pub(crate) struct Store {
     pub pages: Vec<Page>,
     /// One for each page: clear only while the page waits for its job.
     claimed: Vec<AtomicBool>,
     /// The pages that have memory, sorted, so that finding a slab does not look at them all.
-    catalog: Vec<(Kind, usize)>,
+    catalog: Vec<(Key, usize)>,
+    /// The bytes of the slabs that are taken. Unlike the pages', they do not depend on what came before.
+    taken_bytes: u64,
 }
 
-/// What a page's slabs are good for: a program, one of its pools, and a size class.
-type Kind = (usize, usize, usize);
+/// What a page's slabs are good for.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind<'a> {
+    pub program: &'a Program,
+    pub pool: usize,
+    /// Vectors in a slab.
+    pub class: usize,
+}
+
+type Key = (usize, usize, usize);
+
+impl<'a> Kind<'a> {
+    /// For up to one page's worth of particles.
+    pub fn new(program: &'a Program, pool: usize, capacity: usize) -> Self {
+        Self { program, pool, class: size_class(capacity) }
+    }
+
+    /// The slabs of a pool with this capacity: so many whole pages, and so many for the rest.
+    pub fn of_pool(program: &'a Program, pool: usize, capacity: usize) -> [(Self, usize); 2] {
+        let rest = capacity % PAGE_LANES;
+        let (whole, last) = (Self::new(program, pool, PAGE_LANES), Self::new(program, pool, rest));
+        let (pages, others) = (capacity / PAGE_LANES, usize::from(rest > 0));
+        if last.class == whole.class {
+            [(whole, pages + others), (last, 0)]
+        } else {
+            [(whole, pages), (last, others)]
+        }
+    }
+
+    pub fn of_page(page: &'a Page) -> Self {
+        Self { program: &page.program, pool: page.pool, class: page.slab_vectors }
+    }
+
+    pub fn slab_bytes(self) -> u64 {
+        (self.class * LANES * self.program.pool(self.pool).particle_bytes()) as u64
+    }
+
+    pub fn key(self) -> Key {
+        (self.program.address(), self.pool, self.class)
+    }
+}
 
 impl Store {
+    pub fn taken_bytes(&self) -> u64 {
+        self.taken_bytes
+    }
+
+    fn pages_of(&self, kind: Kind<'_>) -> impl DoubleEndedIterator<Item = usize> {
+        let from = &self.catalog[self.catalog.partition_point(|&(known, _)| known < kind.key())..];
+        from[..from.partition_point(|&(known, _)| known == kind.key())].iter().map(|&(_, index)| index)
+    }
+
+    fn slabs_of(&self, kind: Kind<'_>) -> usize {
+        self.pages_of(kind).map(|index| self.pages[index].slabs.len()).sum()
+    }
+
+    /// Sees to it that there are so many `slabs` of a kind, taken or free.
+    pub fn provide(&mut self, kind: Kind<'_>, slabs: usize, ledger: &mut Ledger) -> Result<(), WorldError> {
+        let mut missing = slabs.saturating_sub(self.slabs_of(kind));
+        while missing > 0 {
+            let index = self.add_page(kind, missing, ledger)?;
+            missing = missing.saturating_sub(self.pages[index].slabs.len());
+        }
+        Ok(())
+    }
+
+    /// Says whether a program's pages are to outlast [`Store::trim`].
+    pub fn set_reserved(&mut self, program: &Program, reserved: bool) {
+        self.pages
+            .iter_mut()
+            .filter(|page| page.program == *program)
+            .for_each(|page| page.reserved = reserved);
+    }
+
     /// A slab for up to one page's worth of particles, from a new page if need be.
     pub fn take_slab(
         &mut self,
@@ -28,66 +100,86 @@ impl Store {
         pool: usize,
         owner: u32,
         capacity: usize,
-        budget: &mut Budget,
+        ledger: &mut Ledger,
     ) -> Result<SlabRef, WorldError> {
-        let class = size_class(capacity);
-        let kind = (program.address(), pool, class);
-        let first = self.catalog.partition_point(|&(known, _)| known < kind);
-        let suitable =
-            self.catalog[first..].iter().take_while(|&&(known, _)| known == kind).map(|&(_, index)| index);
-        let index = match suitable.clone().find(|&index| self.pages[index].free_slabs > 0) {
+        let kind = Kind::new(program, pool, capacity);
+        // The latest page is the likeliest to have room.
+        let open = self.pages_of(kind).rfind(|&index| self.pages[index].free_slabs > 0);
+        let index = match open {
             Some(index) => index,
-            None => {
-                // Each page doubles what there is, so one instance costs little and many share much.
-                // When memory is short, unused pages go and the new one holds only what is needed.
-                let so_far = suitable.map(|index| self.pages[index].slabs.len()).sum();
-                let vacant = || Page::vacant(program.clone(), pool, class);
-                let index = self.add_page(vacant(), so_far, budget).or_else(|_| {
-                    self.trim(budget);
-                    self.add_page(vacant(), 1, budget)
-                })?;
-                self.catalog
-                    .insert(self.catalog.partition_point(|&entry| entry < (kind, index)), (kind, index));
-                index
-            }
+            // Each page doubles what there is, so one instance costs little and many share much.
+            // When memory is short, unused pages go and the new one holds only what is needed.
+            None => self.add_page(kind, self.slabs_of(kind), ledger).or_else(|_| {
+                self.trim(ledger);
+                self.add_page(kind, 1, ledger)
+            })?,
         };
         let page = &mut self.pages[index];
-        let slab = page.slabs.iter().take_while(|slab| slab.capacity > 0).count();
+        let slab = page.first_free
+            + page.slabs[page.first_free..].iter().take_while(|slab| slab.capacity > 0).count();
         page.slabs[slab] = Slab { owner, capacity: capacity as u16, ..Slab::default() };
-        page.free_slabs -= 1;
+        (page.free_slabs, page.first_free) = (page.free_slabs - 1, slab + 1);
+        self.taken_bytes += kind.slab_bytes();
         Ok(SlabRef { page: index as u32, slab: slab as u16 })
     }
 
-    fn add_page(&mut self, mut page: Page, slabs: usize, budget: &mut Budget) -> Result<usize, WorldError> {
+    fn add_page(&mut self, kind: Kind<'_>, slabs: usize, ledger: &mut Ledger) -> Result<usize, WorldError> {
         let index = if self.catalog.len() == self.pages.len() {
             self.pages.len()
         } else {
             self.pages.iter().take_while(|page| !page.slabs.is_empty()).count()
         };
-        budget.reserve(&mut self.catalog, index + 1)?;
-        budget.reserve(&mut self.pages, index + 1)?;
-        budget.reserve(&mut self.claimed, index + 1)?;
-        page.allocate(slabs, budget).inspect_err(|_| page.release(budget))?;
+        ledger.reserve(&mut self.catalog, self.pages.len().max(index + 1))?;
+        ledger.reserve(&mut self.pages, index + 1)?;
+        ledger.reserve(&mut self.claimed, index + 1)?;
+        let mut page = Page::vacant(kind.program.clone(), kind.pool, kind.class);
+        page.allocate(slabs, ledger).inspect_err(|_| page.release(ledger))?;
         if let Some(vacant) = self.pages.get_mut(index) {
             *vacant = page;
         } else {
             self.pages.push(page);
             self.claimed.push(AtomicBool::new(true));
         }
+        let entry = (kind.key(), index);
+        self.catalog.insert(self.catalog.partition_point(|&known| known < entry), entry);
         Ok(index)
     }
 
-    pub fn give_back(&mut self, slab: SlabRef) {
-        *slab.get_mut(&mut self.pages) = Slab::default();
-        self.pages[slab.page as usize].free_slabs += 1;
+    pub fn give_back(&mut self, at: SlabRef) {
+        let (page, slab) = (&mut self.pages[at.page as usize], usize::from(at.slab));
+        page.slabs[slab] = Slab::default();
+        (page.free_slabs, page.first_free) = (page.free_slabs + 1, page.first_free.min(slab));
+        self.taken_bytes -= Kind::of_page(page).slab_bytes();
     }
 
-    /// Frees the memory of every page that no instance uses.
-    pub fn trim(&mut self, budget: &mut Budget) {
-        for page in self.pages.iter_mut().filter(|page| page.free_slabs == page.slabs.len()) {
-            page.release(budget);
+    /// Frees the memory of every page that is neither used nor reserved.
+    pub fn trim(&mut self, ledger: &mut Ledger) {
+        for page in self.pages.iter_mut().filter(|page| page.free_slabs == page.slabs.len() && !page.reserved)
+        {
+            page.release(ledger);
         }
         self.catalog.retain(|&(_, index)| !self.pages[index].slabs.is_empty());
+    }
+
+    /// Drops the pages that have no memory, and with them their hold on a program. `moved` hears the
+    /// owner of each slab whose page gets another index, its old place and its new one.
+    pub fn compact(&mut self, mut moved: impl FnMut(u32, SlabRef, SlabRef)) {
+        for index in (0..self.pages.len()).rev() {
+            if !self.pages[index].slabs.is_empty() {
+                continue;
+            }
+            self.pages.swap_remove(index);
+            self.claimed.pop();
+            let slabs = self.pages.get(index).into_iter().flat_map(|page| page.slabs.iter().zip(0..));
+            for (state, slab) in slabs.filter(|(state, _)| state.capacity > 0) {
+                let [from, to] = [self.pages.len(), index].map(|page| SlabRef { page: page as u32, slab });
+                moved(state.owner, from, to);
+            }
+        }
+        self.catalog.clear();
+        self.catalog
+            .extend(self.pages.iter().enumerate().map(|(index, page)| (Kind::of_page(page).key(), index)));
+        self.catalog.sort_unstable();
     }
 
     pub fn claims(&mut self) -> Claims<'_, Page> {

@@ -1,28 +1,50 @@
-//! What a host can do to an instance's clips, signals, parameters and nodes. Rows are named by their
-//! index in the effect, which [`Effect::clip`](crate::Effect::clip) and its siblings find by name.
+//! What a host can do to an instance's clips, signals, parameters and nodes.
 
 use glam::{Affine3A, Vec3};
 
-use super::path::{Pose, checked};
-use super::spawn::Occasion;
-use super::{Handle, Path, World, WorldError};
+use super::growth::Occasion;
+use super::path::checked;
+use super::{Handle, Path, Which, World, WorldError};
+use crate::Effect;
 use crate::animation::Player;
-use crate::time::to_seconds;
+use crate::time::{step_ticks, to_seconds};
 
-fn row(index: usize, rows: usize, name: &'static str) -> Result<usize, WorldError> {
-    if index < rows { Ok(index) } else { Err(WorldError::OutOfRange(name)) }
+/// One of an effect's lists.
+struct List {
+    what: &'static str,
+    len: fn(&Effect) -> usize,
+    find: fn(&Effect, &str) -> Option<usize>,
 }
 
+const CLIPS: List = List { what: "clip", len: |effect| effect.clips.len(), find: Effect::clip };
+const SIGNALS: List = List { what: "signal", len: |effect| effect.signals.len(), find: Effect::signal };
+const PARAMETERS: List =
+    List { what: "parameter", len: |effect| effect.parameters.len(), find: Effect::parameter };
+const NODES: List = List { what: "node", len: |effect| effect.nodes.len(), find: Effect::node };
+
 impl World {
+    fn index_in(&self, list: &List, handle: Handle, which: Which<'_>) -> Result<usize, WorldError> {
+        let effect = self.get(handle)?.0.effect();
+        match which {
+            Which::Name(name) => (list.find)(effect, name).ok_or(WorldError::UnknownName(list.what)),
+            Which::Index(index) if index < (list.len)(effect) => Ok(index),
+            Which::Index(_) => Err(WorldError::OutOfRange(list.what)),
+        }
+    }
+
     /// Plays a clip from its start, in place of what was playing or was to come. Live particles live
     /// on, and a stopped instance emits again. Pools grow as in [`World::restart`].
-    pub fn play(&mut self, handle: Handle, clip: usize) -> Result<(), WorldError> {
-        row(clip, self.get(handle)?.0.effect().clips.len(), "clip")?;
+    pub fn play<'a>(&mut self, handle: Handle, clip: impl Into<Which<'a>>) -> Result<(), WorldError> {
+        let clip = self.index_in(&CLIPS, handle, clip.into())?;
+        self.settle(handle)?;
         self.make_room(handle, Occasion::Replay)?;
-        let instance = self.get_mut(handle)?;
-        instance.rig.player = Player::alone(clip);
-        (instance.emitting, instance.finished) = (true, false);
-        Ok(())
+        self.with_program(handle, |instance, program| {
+            instance.rig.player = Player::alone(clip);
+            (instance.emitting, instance.finished) = (true, false);
+            instance.limit_to(
+                instance.prewarm.remaining() + step_ticks(program.effect.clips[clip].duration).max(1),
+            );
+        })
     }
 
     /// The clip that is playing or has played last, and the seconds into it.
@@ -33,11 +55,12 @@ impl World {
 
     /// Fires the volleys that listen for a signal, as a cue at the start of the next step would, unless
     /// the instance is stopped. The signal itself is not sent back. Pools grow as in [`World::emit`].
-    pub fn signal(&mut self, handle: Handle, signal: usize) -> Result<(), WorldError> {
-        let program = self.get(handle)?.0.clone();
-        let (effect, listeners) = (program.effect(), &program.compiled().score.listeners);
-        for &index in &listeners[row(signal, listeners.len(), "signal")?] {
-            let (emitter, instance) = (&effect.emitters[index], self.get_mut(handle)?);
+    pub fn signal<'a>(&mut self, handle: Handle, signal: impl Into<Which<'a>>) -> Result<(), WorldError> {
+        let (signal, program) =
+            (self.index_in(&SIGNALS, handle, signal.into())?, self.get(handle)?.0.clone());
+        self.settle(handle)?;
+        for &index in &program.compiled().score.listeners[signal] {
+            let (emitter, instance) = (&program.effect().emitters[index], self.get_mut(handle)?);
             let is_ready = instance.emitting && instance.is_ready(emitter.waits_for);
             if let Some(volley) = emitter.volley.as_ref().filter(|_| is_ready) {
                 let count = volley.count.given(&instance.rig.values) as u32;
@@ -49,49 +72,59 @@ impl World {
         self.make_room(handle, Occasion::Request)
     }
 
-    /// Has an emitter make `count` particles at the start of the next step, even if the instance is
-    /// stopped. A pool whose effect states no capacity grows to hold them.
+    /// Has the emitter with this index make `count` particles at the start of the next step, even if
+    /// the instance is stopped. A pool whose effect states no capacity grows to hold them.
     ///
     /// # Errors
     /// If there is not enough memory for that. Those that fit are still made.
     pub fn emit(&mut self, handle: Handle, emitter: usize, count: u32) -> Result<(), WorldError> {
+        if emitter >= self.get(handle)?.0.effect().emitters.len() {
+            return Err(WorldError::OutOfRange("emitter"));
+        }
+        self.settle(handle)?;
         self.add_pending(handle, emitter, count)?;
         self.make_room(handle, Occasion::Request)
     }
 
     fn add_pending(&mut self, handle: Handle, emitter: usize, count: u32) -> Result<(), WorldError> {
         let emitters = self.get(handle)?.0.effect().emitters.len();
-        let (emitter, instance) =
-            (row(emitter, emitters, "emitter")?, &mut self.state.slots[handle.index as usize].instance);
-        self.budget.fill(&mut instance.pending, emitters, 0)?;
+        let instance = self.get_mut(handle)?;
+        instance.pending.resize(emitters, 0);
         instance.pending[emitter] = instance.pending[emitter].saturating_add(count);
-        (instance.has_pending, instance.finished) = (true, false);
+        (instance.has_pending, instance.finished, instance.patience) = (true, false, 0);
         Ok(())
     }
 
     /// A parameter's present value.
-    pub fn parameter(&self, handle: Handle, parameter: usize) -> Result<f32, WorldError> {
-        self.get(handle)?.1.rig.values.get(parameter).copied().ok_or(WorldError::OutOfRange("parameter"))
+    pub fn parameter<'a>(&self, handle: Handle, parameter: impl Into<Which<'a>>) -> Result<f32, WorldError> {
+        Ok(self.get(handle)?.1.rig.values[self.index_in(&PARAMETERS, handle, parameter.into())?])
     }
 
     /// Sets a parameter. A clip that has keys for it overrides that while it runs.
-    pub fn set_parameter(&mut self, handle: Handle, parameter: usize, value: f32) -> Result<(), WorldError> {
-        let (value, instance) = (checked(Vec3::splat(value), "value")?.x, self.get_mut(handle)?);
-        *instance.rig.values.get_mut(parameter).ok_or(WorldError::OutOfRange("parameter"))? = value;
-        instance.restyled = true;
+    pub fn set_parameter<'a>(
+        &mut self,
+        handle: Handle,
+        parameter: impl Into<Which<'a>>,
+        value: f32,
+    ) -> Result<(), WorldError> {
+        let value = checked(Vec3::splat(value), "value")?.x;
+        let (parameter, instance) =
+            (self.index_in(&PARAMETERS, handle, parameter.into())?, self.get_mut(handle)?);
+        (instance.rig.values[parameter], instance.restyled) = (value, true);
         Ok(())
     }
 
-    /// Holds a node at a transform in the world, whatever its parent and keys do, or with `None` lets
-    /// it go. It jumps when it is taken or let go, and otherwise travels there during the next step.
-    pub fn bind_node(
+    /// Holds a node, such as a target, at a transform in the world, whatever its parent and keys do, or with
+    /// `None` lets it go. It jumps when it is taken or let go, and otherwise travels there during the next step.
+    pub fn bind_node<'a>(
         &mut self,
         handle: Handle,
-        node: usize,
+        node: impl Into<Which<'a>>,
         transform: Option<Affine3A>,
     ) -> Result<(), WorldError> {
-        let (binding, rig) = (transform.map(Pose::new).transpose()?, &mut self.get_mut(handle)?.rig);
-        let joint = rig.joints.get_mut(node).ok_or(WorldError::OutOfRange("node"))?;
+        let binding = transform.map(|transform| self.own_pose(handle, transform)).transpose()?;
+        let (node, rig) = (self.index_in(&NODES, handle, node.into())?, &mut self.get_mut(handle)?.rig);
+        let joint = &mut rig.joints[node];
         let was_bound = core::mem::replace(&mut joint.binding, binding).is_some();
         if let Some(pose) = binding.filter(|_| !was_bound) {
             joint.path = Path::still(pose);
@@ -102,8 +135,12 @@ impl World {
     }
 
     /// From a node's frame to the world, as of the last step or teleport.
-    pub fn node_transform(&self, handle: Handle, node: usize) -> Result<Affine3A, WorldError> {
-        let joint = self.get(handle)?.1.rig.joints.get(node).ok_or(WorldError::OutOfRange("node"))?;
-        Ok(joint.path.to.to_affine())
+    pub fn node_transform<'a>(
+        &self,
+        handle: Handle,
+        node: impl Into<Which<'a>>,
+    ) -> Result<Affine3A, WorldError> {
+        let (node, (program, instance)) = (self.index_in(&NODES, handle, node.into())?, self.get(handle)?);
+        Ok(program.compiled().basis.world_pose(instance.rig.joints[node].path.to).to_affine())
     }
 }

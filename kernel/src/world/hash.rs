@@ -15,6 +15,7 @@ impl World {
             [instance.clock, instance.started_at, instance.dropped, instance.emitting.into()]
                 .into_iter()
                 .for_each(&mut add);
+            core::iter::once(instance.owed).filter(|&owed| owed > 0).for_each(&mut add);
             instance.carries.iter().for_each(|carry| add(carry.to_bits()));
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));
             let (rig, player) = (&instance.rig, instance.rig.player);

@@ -1,24 +1,23 @@
 //! The state of one playing effect, apart from its particles.
 
 use alloc::vec::Vec;
+use core::mem::take;
+use core::num::NonZero;
 use core::ops::Range;
 
-use glam::Vec3;
-
-use super::outbox::Outbox;
+use super::event::Outbox;
 use super::path::{Path, Pose};
-use super::{Controls, Event};
+use super::{Controls, copy_list};
 use crate::Program;
 use crate::animation::Rig;
-use crate::effect::{Effect, Pool, Space};
-use crate::limits::{MAX_MAGNITUDE, MAX_STEP_SECONDS};
-use crate::program::Compiled;
+use crate::effect::{Pool, Space};
 use crate::random::IdSequence;
 use crate::storage::{Page, SlabRef};
-use crate::time::{Substeps, Ticks, step_ticks, to_seconds, to_ticks};
+use crate::time::{Substeps, Ticks};
 
 /// A place for an instance. It keeps its lists' memory from one instance to the next.
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Slot {
     /// Goes up when an instance is removed, which makes its handles stale.
     pub generation: u32,
@@ -31,6 +30,17 @@ pub(crate) struct Slot {
 #[derive(Default)]
 #[repr(C)]
 pub(crate) struct Instance {
+    /// Its seconds for each of the world's.
+    pub pace: f32,
+    pub asleep: bool,
+    /// Whether its level of detail follows the camera.
+    pub has_lod: bool,
+    /// Whether its size or its tint is not the authored one.
+    pub styled: bool,
+    /// Its own time that it has slept through.
+    pub owed: Ticks,
+    /// It sleeps on until it owes this much.
+    pub patience: Ticks,
     /// Time since it was spawned, at the end of the present sub-step.
     pub clock: Ticks,
     /// The clock when the timeline last started.
@@ -38,12 +48,16 @@ pub(crate) struct Instance {
     /// The length of the present sub-step.
     pub step: Ticks,
     pub substeps: Substeps,
+    /// Time that passes before it is seen again: a prewarm, a seek, or what it has slept through.
     pub prewarm: Substeps,
+    /// The time into its timeline at which it stops by itself.
+    pub stops_at: Option<NonZero<Ticks>>,
     /// Prewarm steps that this frame may still take.
     pub prewarm_allowance: u32,
-    pub controls: Controls,
-    /// Its seconds for each of the world's.
-    pub pace: f32,
+    /// The factor on its rates, from its controls and its level of detail.
+    pub rate: f32,
+    /// The share of its emission that its level of detail leaves.
+    pub detail: f32,
     /// Whether the host has said that nobody sees it.
     pub unseen: bool,
     /// Whether a clip is running, or has left an emitter on.
@@ -72,6 +86,7 @@ pub(crate) struct Instance {
     pub carries: Vec<f64>,
     pub pools: Vec<PoolState>,
     pub path: Path,
+    pub controls: Controls,
     /// The host's latest transform.
     pub target: Pose,
     /// Where the effect's world origin is, after the host's shifts.
@@ -81,10 +96,16 @@ pub(crate) struct Instance {
     pub pending: Vec<u32>,
     /// Restarts that have not set its random draws back.
     pub replays: u32,
+    pub seed: u64,
+    /// Whether it is removed once it has finished.
+    pub frees_itself: bool,
+    /// What becomes `prewarm` when that is over.
+    pub queued: Substeps,
     pub outbox: Outbox,
     pub rig: Rig,
 }
 
+#[derive(Clone)]
 pub(crate) struct PoolState {
     pub ids: IdSequence,
     /// The serial number of the next birth. It wraps.
@@ -99,7 +120,7 @@ pub(crate) struct PoolState {
     pub owed: u32,
     /// The number of particles that its upkeep wants.
     pub upkept: u32,
-    /// Whether the timeline of its upkeep is not running.
+    /// Whether its deaths are not replaced at once, as its upkeep's timeline is over or its fill is thinned.
     pub lapsed: bool,
     /// Those reported in this step.
     pub hits: u32,
@@ -118,6 +139,19 @@ impl PoolState {
 }
 
 impl Instance {
+    /// Becomes the same as `other`, in its own memory, but keeps its own list of slabs.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        copy_list(&mut self.carries, &other.carries);
+        copy_list(&mut self.pools, &other.pools);
+        copy_list(&mut self.pending, &other.pending);
+        self.rig.copy_from(&other.rig);
+        let Self { slabs, carries, pools, pending, rig, .. } = self;
+        let (slabs, carries, pools, pending, rig) =
+            (take(slabs), take(carries), take(pools), take(pending), take(rig));
+        *self = Self { slabs, carries, pools, pending, rig, ..*other };
+    }
+
     /// Time since the timeline started.
     #[inline]
     pub fn elapsed(&self) -> Ticks {
@@ -180,7 +214,7 @@ impl Instance {
     pub fn empty(&self, pools: &[usize], pages: &mut [Page]) {
         for at in self.slabs_of_all(pools) {
             let slab = at.get_mut(pages);
-            slab.room += core::mem::take(&mut slab.live);
+            slab.room += take(&mut slab.live);
         }
     }
 
@@ -193,136 +227,6 @@ impl Instance {
         self.pools[pool].slabs.end += 1;
         for later in &mut self.pools[pool + 1..] {
             later.slabs = later.slabs.start + 1..later.slabs.end + 1;
-        }
-    }
-
-    pub fn start_timeline(&mut self, program: &Compiled, prewarm_step: Ticks) {
-        self.started_at = self.clock;
-        let prewarm_step = program.effect.prewarm_step.map_or(prewarm_step, step_ticks);
-        self.prewarm = Substeps::of_prewarm(program.prewarm, prewarm_step, program.cadence);
-        self.carries.fill(0.0);
-        self.rig.restart(program);
-        if program.effect.seed.is_some() {
-            // Not where ids or numbers tie particles together, as the old ones live on.
-            for (state, pool) in self.pools.iter_mut().zip(&program.pools) {
-                if pool.layout.number.is_none() && !pool.logs.strides {
-                    state.serial = 0;
-                }
-            }
-        } else {
-            self.replays = self.replays.wrapping_add(1);
-        }
-        self.jump_to(self.target);
-        self.placed = false;
-        (self.emitting, self.finished, self.filled) = (true, false, false);
-    }
-
-    pub fn jump_to(&mut self, pose: Pose) {
-        (self.target, self.path, self.moved) = (pose, Path::still(pose), false);
-        self.rig.jumped = true;
-    }
-
-    /// Brings the nodes up to date after a jump that no sub-step follows.
-    pub fn place_nodes(&mut self, program: &Compiled, camera: Vec3) {
-        if program.is_directed && (self.rig.jumped || self.rig.rearranged) {
-            let has_jumped = self.rig.jumped;
-            self.rig.place(&program.effect, self.path.to, camera);
-            // The camera and the bindings may yet change before the next sub-step.
-            self.rig.jumped = has_jumped;
-        }
-    }
-
-    /// Call it when the controls or the visibility have changed.
-    pub fn update_pace(&mut self, effect: &Effect) {
-        let pace = (self.controls.playback * effect.speed).min(MAX_MAGNITUDE);
-        self.pace = if self.unseen && effect.pauses_unseen { 0.0 } else { pace };
-    }
-
-    /// Sets out the sub-steps and the path for a step of `dt`.
-    #[inline]
-    pub fn begin_step(&mut self, dt: Ticks, prewarm_allowance: u32, program: &Compiled) {
-        if program.event_room > 0 {
-            self.outbox.room = program.event_room;
-            self.pools.iter_mut().for_each(|pool| pool.hits = 0);
-        }
-        let playback = self.pace;
-        let own_dt = if playback == 1.0 {
-            dt
-        } else {
-            ((dt as f64 * f64::from(playback) + 0.5) as Ticks).min(to_ticks(MAX_STEP_SECONDS))
-        };
-        self.substeps = Substeps::of_step(own_dt, program.cadence);
-        (self.prewarm_allowance, self.placed, self.path.per_second) = (prewarm_allowance, true, 0.0);
-        if dt > 0 && own_dt == 0 {
-            // The camera and the bindings may move on meanwhile.
-            self.rig.jumped = true;
-        }
-        if self.moved {
-            if self.is_warming() || (dt > 0 && own_dt == 0) {
-                // A prewarm happens where the instance is now, and a paused one leaves no wake.
-                self.jump_to(self.target);
-            } else if own_dt > 0 {
-                (self.path, self.moved) = (self.path.toward(self.target, to_seconds(own_dt)), false);
-            }
-        }
-    }
-
-    #[inline]
-    pub fn is_warming(&self) -> bool {
-        self.prewarm.remaining() > 0
-    }
-
-    /// Whether this step has another sub-step. A prewarm that is spread out holds back the rest.
-    #[inline]
-    pub fn has_substep(&self) -> bool {
-        if self.is_warming() { self.prewarm_allowance > 0 } else { self.substeps.remaining() > 0 }
-    }
-
-    /// Advances the clock by the next sub-step, and says whether there was one.
-    #[inline]
-    pub fn begin_substep(&mut self, draws: bool, program: &Compiled) -> bool {
-        if !self.has_substep() {
-            return false;
-        }
-        // Nodes jump where a clip ends, so a sub-step that ran across that would have no one path.
-        let pause = if program.is_directed { self.rig.player.time_to_end(&program.score) } else { None };
-        self.warms = self.is_warming();
-        self.step = if self.warms {
-            self.prewarm_allowance -= 1;
-            self.prewarm.take(pause)
-        } else {
-            self.substeps.take(pause)
-        };
-        if self.clock.checked_add(self.step).is_none() {
-            // After 800 years the clock is full, and the instance starts counting again.
-            (self.clock, self.started_at) = (self.elapsed() / 2, 0);
-        }
-        self.clock += self.step;
-        if self.path.is_moving() {
-            self.path.ahead = to_seconds(self.substeps.remaining()) * self.path.per_second;
-        }
-        self.drawn = draws && self.is_in_last_substep();
-        true
-    }
-
-    #[inline]
-    fn is_in_last_substep(&self) -> bool {
-        !self.is_warming() && self.substeps.remaining() == 0
-    }
-
-    /// Whether only live particles stand between it and being reported as finished.
-    #[inline]
-    pub fn may_finish(&self, program: &Compiled) -> bool {
-        (!self.emitting || (self.elapsed() >= program.emission_end && !self.busy))
-            && !self.finished
-            && !self.has_pending
-            && self.is_in_last_substep()
-    }
-
-    /// Tells the host, except in a prewarm.
-    pub fn send(&mut self, events: &mut Vec<Event>, event: Event) {
-        if !self.warms {
-            self.outbox.send(events, event, 1);
         }
     }
 

@@ -1,11 +1,21 @@
 //! The [`World`]: instances behind handles, and the calls that step them.
 
+mod budget;
+mod checkpoint;
 mod control;
+mod controls;
 mod direct;
+mod event;
+mod growth;
 mod hash;
 mod instance;
-mod outbox;
+mod pacing;
 mod path;
+mod reload;
+mod room;
+mod roster;
+#[cfg(feature = "serde")]
+mod save;
 mod spawn;
 mod surroundings;
 mod types;
@@ -13,19 +23,29 @@ mod types;
 use alloc::vec::Vec;
 use core::fmt;
 
+pub(crate) use budget::Quota;
+pub use budget::{Budget, Priority};
+pub use checkpoint::Checkpoint;
+pub use controls::{Controls, Lod};
+pub(crate) use event::Origin;
+pub use event::{Event, EventKind};
 pub(crate) use instance::{Instance, Slot};
 pub(crate) use path::{Path, Pose};
+pub(crate) use room::{Room, copy_list};
+#[cfg(feature = "serde")]
+pub use save::LoadError;
 pub use surroundings::Environment;
-pub(crate) use surroundings::Surroundings;
-pub use types::{Config, Controls, Event, Handle, Spawn, Stats, WorldError};
+pub(crate) use surroundings::{Body, Surroundings};
+pub use types::{Config, Handle, Spawn, Stats, Which, WorldError};
 
 use crate::Program;
 use crate::draw::{Bounds, View};
 use crate::limits::MIN_SECONDS;
+use crate::profile::Recorder;
 use crate::simd::Backend;
 use crate::step::{Executor, Plan, Step};
-use crate::storage::{Budget, Store};
-use crate::time::{Ticks, step_ticks};
+use crate::storage::{Ledger, Store};
+use crate::time::{Ticks, step_ticks, to_precise_seconds};
 
 /// Any number of playing effects, and the memory that they live in.
 ///
@@ -33,10 +53,12 @@ use crate::time::{Ticks, step_ticks};
 /// never allocates and never fails.
 pub struct World {
     store: Store,
-    state: State,
-    budget: Budget,
+    pub(crate) state: State,
+    pub(crate) ledger: Ledger,
     free_slots: Vec<u32>,
-    demand: spawn::Demand,
+    pub(crate) roster: roster::Roster,
+    /// What every slot has room for, so that reserved instances can start in any.
+    room: Room,
     seeds: fastrand::Rng,
     prewarm_step: Ticks,
 }
@@ -45,6 +67,15 @@ pub struct World {
 pub(crate) struct State {
     pub backend: Backend,
     pub slots: Vec<Slot>,
+    /// The slots after so many have never had an instance.
+    pub used: usize,
+    /// Whether an instance that frees itself may have finished.
+    pub has_spent: bool,
+    /// The sum of all steps. It wraps after 800 years.
+    pub time: Ticks,
+    pub budget: Budget,
+    pub quota: Quota,
+    pub recorder: Recorder,
     pub plan: Plan,
     pub events: Vec<Event>,
     pub surroundings: Surroundings,
@@ -78,14 +109,21 @@ impl World {
             state: State {
                 backend,
                 slots: Vec::new(),
+                used: 0,
+                has_spent: false,
+                time: 0,
+                budget: Budget::UNLIMITED,
+                quota: Quota::default(),
+                recorder: Recorder::default(),
                 plan: Plan::default(),
                 events: Vec::new(),
                 surroundings: Surroundings::default(),
                 prewarm_steps_per_frame: config.prewarm_steps_per_frame,
             },
-            budget: Budget::new(config.memory_budget),
+            ledger: Ledger::new(config.memory_limit),
             free_slots: Vec::new(),
-            demand: spawn::Demand::default(),
+            roster: roster::Roster::default(),
+            room: Room::default(),
             seeds: fastrand::Rng::with_seed(config.seed),
             prewarm_step: step_ticks(config.prewarm_step),
         }
@@ -110,13 +148,38 @@ impl World {
 
     /// Begins a step whose jobs the host runs itself.
     pub fn begin(&mut self, dt: f32) -> Step<'_> {
-        Step::begin(self.store.claims(), &mut self.state, dt, true)
+        self.begin_step(dt, true)
     }
 
     /// Begins a step that skips the draw columns and bounds, for a tick that nobody will see. The
     /// instances that it advances are left out of the view until the next step that is drawn.
     pub fn begin_undrawn(&mut self, dt: f32) -> Step<'_> {
-        Step::begin(self.store.claims(), &mut self.state, dt, false)
+        self.begin_step(dt, false)
+    }
+
+    fn begin_step(&mut self, dt: f32, draws: bool) -> Step<'_> {
+        if core::mem::take(&mut self.state.has_spent) {
+            self.remove_where(|slot| slot.instance.finished && slot.instance.frees_itself);
+        }
+        Step::begin(self.store.claims(), &mut self.state, step_ticks(dt), draws)
+    }
+
+    /// The seconds in all its steps so far. A restore takes it back too.
+    pub fn time(&self) -> f64 {
+        to_precise_seconds(self.state.time)
+    }
+
+    /// Every instance, with its program.
+    pub fn instances(&self) -> impl Iterator<Item = (Handle, &Program)> {
+        let slots = self.state.slots.iter().zip(0..);
+        slots.filter_map(|(slot, index)| {
+            Some((Handle { index, generation: slot.generation }, slot.program.as_ref()?))
+        })
+    }
+
+    /// The program that an instance plays.
+    pub fn program(&self, handle: Handle) -> Result<&Program, WorldError> {
+        Ok(self.get(handle)?.0)
     }
 
     /// What happened in the last step, in an order that threads do not change.
@@ -126,10 +189,11 @@ impl World {
 
     /// What there is to draw.
     pub fn view(&self) -> View<'_> {
-        View::of_world(&self.state.slots, &self.store.pages)
+        View::of_world(&self.state.slots[..self.state.used], &self.store.pages)
     }
 
-    /// A box in world space around all that an instance draws. `None` if it draws nothing.
+    /// A box in world space around all that an instance draws. `None` if it draws nothing. For one that
+    /// sleeps, it is the box that it had when it fell asleep.
     pub fn bounds(&self, handle: Handle) -> Result<Option<Bounds>, WorldError> {
         self.get(handle)?;
         let items = crate::draw::items_of(&self.state.slots, handle.index as usize, &self.store.pages);
@@ -147,16 +211,6 @@ impl World {
             stats.born += slab.born;
         }
         Ok(stats)
-    }
-
-    /// The live particles of all instances.
-    pub fn live(&self) -> u64 {
-        self.store.pages.iter().flat_map(|page| &page.slabs).map(|slab| u64::from(slab.live)).sum()
-    }
-
-    /// The bytes that the world holds, which is what its budget limits. Programs are not counted.
-    pub fn bytes(&self) -> usize {
-        self.budget.used()
     }
 
     fn get(&self, handle: Handle) -> Result<(&Program, &Instance), WorldError> {

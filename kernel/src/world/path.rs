@@ -7,7 +7,7 @@ use crate::limits::{MAX_MAGNITUDE, MIN_MAGNITUDE};
 use crate::program::snap;
 
 /// A transform in plain `Vec3`s, whose arithmetic is the same on every platform.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pose {
     pub axes: [Vec3; 3],
     pub origin: Vec3,
@@ -78,12 +78,12 @@ impl Pose {
     }
 }
 
-fn length(vector: Vec3) -> f32 {
+pub(super) fn length(vector: Vec3) -> f32 {
     libm::sqrtf(vector.dot(vector))
 }
 
 /// `vector` with its negligible parts as zero, or an error that names it if it is out of range.
-pub(super) fn checked(vector: Vec3, name: &'static str) -> Result<Vec3, WorldError> {
+pub(crate) fn checked(vector: Vec3, name: &'static str) -> Result<Vec3, WorldError> {
     let in_range = vector.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all();
     if in_range { Ok(vector.map(snap)) } else { Err(WorldError::OutOfRange(name)) }
 }

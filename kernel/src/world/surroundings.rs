@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use super::path::checked;
-use super::{Event, Handle, Instance, World, WorldError};
-use crate::effect::{Blast, Effect, Solid};
+use super::{Handle, Instance, World, WorldError};
+use crate::effect::{Blast, Solid};
 use crate::limits::MIN_MAGNITUDE;
 use crate::modules::Obstacle;
-use crate::program::{snap, validated};
+use crate::program::{Compiled, in_range, snap, tamed, validated};
+use crate::scenery::HeightField;
 use crate::time::{Ticks, step_ticks};
 
 /// What the host tells a world about its scene. It is in world space, and only pools that ask for a
@@ -24,6 +25,7 @@ pub struct Environment {
     /// Where the viewer is: by default, at the origin.
     pub camera: Vec3,
     /// A point of the ground, which is level by each effect's own up. By default it is the origin.
+    /// Height fields take its place.
     pub ground: Option<Vec3>,
 }
 
@@ -38,20 +40,41 @@ pub(crate) struct Surroundings {
     pub environment: Environment,
     /// It has room for one from each emitter that sets off blasts.
     pub blasts: Vec<LiveBlast>,
-    /// Each with its layers.
-    pub solids: Vec<(Obstacle, u32)>,
+    pub height_fields: Vec<HeightField>,
+    pub solids: Vec<Body>,
     /// Where the host's shifts have taken their origin since they were set.
     pub solids_origin: Vec3,
 }
 
-/// A blast that is blowing.
+/// One of the host's solids.
 #[derive(Clone, Copy)]
+pub(crate) struct Body {
+    #[cfg(feature = "serde")]
+    pub solid: Solid,
+    pub obstacle: Obstacle,
+    pub layers: u32,
+}
+
+impl Body {
+    /// `None` if a number is out of range.
+    pub fn new(solid: Solid, layers: u32) -> Option<Self> {
+        validated(solid).map(|solid| Self {
+            #[cfg(feature = "serde")]
+            solid,
+            obstacle: Obstacle::new(solid),
+            layers,
+        })
+    }
+}
+
+/// A blast that is blowing.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct LiveBlast {
     /// The instance and the emitter that set it off.
-    source: Option<(Handle, usize)>,
+    pub source: Option<(Handle, usize)>,
     pub center: Vec3,
     pub radius: f32,
-    speed: f32,
+    pub speed: f32,
     /// Over the present step, in part of which it may be still.
     pub mean_speed: f32,
     /// From the end of the present step.
@@ -72,6 +95,20 @@ impl LiveBlast {
 }
 
 impl Surroundings {
+    /// Becomes the same as `other`, in its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { environment, blasts, height_fields, solids, solids_origin } = other;
+        (self.environment, self.solids_origin) = (*environment, *solids_origin);
+        self.blasts.clone_from(blasts);
+        self.height_fields.clone_from(height_fields);
+        self.solids.clone_from(solids);
+    }
+
+    #[inline(always)]
+    pub fn level_ground(&self) -> Option<Vec3> {
+        self.environment.ground.filter(|_| self.height_fields.is_empty())
+    }
+
     pub fn begin_step(&mut self, step: Ticks) {
         if step == 0 {
             return self.blasts.iter_mut().for_each(|blast| blast.mean_speed = 0.0);
@@ -84,30 +121,33 @@ impl Surroundings {
         });
     }
 
-    /// Sets off an emitter's blast, if it has one, and returns the event that says so.
+    /// Sets off an emitter's blast, if it has one, and returns it with its middle.
     pub fn set_off(
         &mut self,
         handle: Handle,
         instance: &Instance,
-        effect: &Effect,
+        program: &Compiled,
         emitter: usize,
-    ) -> Option<Event> {
+    ) -> Option<(Vec3, Blast)> {
+        let (effect, basis) = (&program.effect, &program.basis);
         let mut blast = effect.emitters[emitter].volley.as_ref()?.blast?;
         let pose = &instance.path_of(effect.emitters[emitter].node).to;
-        blast.radius *= pose.mean_scale(effect.axes.flat);
-        let live = LiveBlast::new(Some((handle, emitter)), pose.origin, blast);
+        blast.radius = in_range(blast.radius * pose.mean_scale(effect.authored_axes().flat) * basis.scale);
+        blast.speed = in_range(blast.speed * basis.scale);
+        let live = LiveBlast::new(Some((handle, emitter)), tamed(basis.in_world(pose.origin)), blast);
         match self.blasts.iter_mut().find(|earlier| earlier.source == live.source) {
             Some(earlier) => *earlier = LiveBlast { mean_speed: earlier.mean_speed, ..live },
             None => self.blasts.push(live),
         }
-        Some(Event::Blast { instance: handle, center: pose.origin, blast })
+        Some((live.center, blast))
     }
 
     pub fn shift(&mut self, offset: Vec3) {
         let Environment { camera, ground, .. } = &mut self.environment;
         let centers = self.blasts.iter_mut().map(|blast| &mut blast.center);
-        for point in centers.chain([camera, &mut self.solids_origin]).chain(ground) {
-            *point = (*point + offset).map(snap);
+        let fields = self.height_fields.iter_mut().map(|field| &mut field.pose.origin);
+        for point in centers.chain(fields).chain([camera, &mut self.solids_origin]).chain(ground) {
+            *point = tamed(*point + offset);
         }
     }
 }
@@ -124,33 +164,41 @@ impl World {
         if ambient.min_element() < 0.0 || ambient.max_element() > 1.0 {
             return Err(WorldError::OutOfRange("ambient colour"));
         }
-        if ambient != self.environment().ambient {
-            self.state.slots.iter_mut().for_each(|slot| slot.instance.restyled = true);
-        }
-        self.state.surroundings.environment = Environment {
+        let environment = Environment {
             wind: checked(environment.wind, "wind")?,
             ambient,
             camera: checked(environment.camera, "camera")?,
             ground: environment.ground.map(|point| checked(point, "ground")).transpose()?,
         };
+        if ambient != self.environment().ambient {
+            self.state.slots.iter_mut().for_each(|slot| slot.instance.restyled = true);
+        }
+        self.state.surroundings.environment = environment;
         Ok(())
     }
 
     /// Replaces the solids that [surfaces](crate::effect::Obstruction::Solids) run into. Each is in
     /// world space, and has a mask of the layers that it is on. Every such particle is tested
-    /// against all of them, so pass only those near the effects.
+    /// against all of them, so pass only those near the effects, or answer a [query](crate::Collision) instead.
     pub fn set_solids(&mut self, solids: &[(Solid, u32)]) -> Result<(), WorldError> {
-        let obstacles = solids
-            .iter()
-            .map(|&(solid, layers)| validated(solid).map(|solid| (Obstacle::new(solid), layers)));
-        if obstacles.clone().any(|obstacle| obstacle.is_none()) {
+        let bodies = solids.iter().map(|&(solid, layers)| Body::new(solid, layers));
+        if bodies.clone().any(|body| body.is_none()) {
             return Err(WorldError::OutOfRange("solid"));
         }
         let surroundings = &mut self.state.surroundings;
-        self.budget.reserve(&mut surroundings.solids, solids.len())?;
+        self.ledger.reserve(&mut surroundings.solids, solids.len())?;
         surroundings.solids.clear();
-        surroundings.solids.extend(obstacles.flatten());
+        surroundings.solids.extend(bodies.flatten());
         surroundings.solids_origin = Vec3::ZERO;
+        Ok(())
+    }
+
+    /// Replaces the height fields. While there are any, they are the ground, in place of the level one.
+    pub fn set_height_fields(&mut self, fields: &[HeightField]) -> Result<(), WorldError> {
+        let ours = &mut self.state.surroundings.height_fields;
+        self.ledger.reserve(ours, fields.len())?;
+        ours.clear();
+        ours.extend_from_slice(fields);
         Ok(())
     }
 
@@ -162,7 +210,7 @@ impl World {
         if radius < 0.0 || seconds < 0.0 {
             return Err(WorldError::OutOfRange("blast"));
         }
-        self.budget.reserve(blasts, blasts.len() + self.demand.blasts + 1)?;
+        self.ledger.reserve(blasts, blasts.len() + self.roster.demand().blasts + 1)?;
         blasts.push(LiveBlast::new(None, center, Blast::new(radius, speed, seconds)));
         Ok(())
     }

@@ -4,8 +4,8 @@ use core::fmt;
 
 use glam::{Affine3A, Vec3};
 
+use super::Controls;
 use crate::SimdLevel;
-use crate::effect::Blast;
 
 /// Names an instance in the [`World`](super::World) that spawned it. Once that instance has been
 /// removed the handle is stale for good, even when another takes its place.
@@ -15,17 +15,55 @@ pub struct Handle {
     pub(crate) generation: u32,
 }
 
+impl Handle {
+    /// As one number that is never 0, for a saved game or another language.
+    pub const fn to_bits(self) -> u64 {
+        ((self.generation as u64) << 32) | self.index.wrapping_add(1) as u64
+    }
+
+    /// The reverse of [`Handle::to_bits`]. A number that names no instance gives a stale handle.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { index: (bits as u32).wrapping_sub(1), generation: (bits >> 32) as u32 }
+    }
+}
+
+/// A clip, signal, parameter or node of an instance's effect: a `&str` or a `usize`.
+///
+/// A name is searched for in each call, but still holds after a [swap](super::World::swap_program).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Which<'a> {
+    /// The first that has this name.
+    Name(&'a str),
+    /// Its place in the effect's list.
+    Index(usize),
+}
+
+impl<'a> From<&'a str> for Which<'a> {
+    fn from(name: &'a str) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl From<usize> for Which<'_> {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
 /// The settings of a [`World`](super::World).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Config {
     /// The vector instructions to use. With `None`, the fastest that the CPU has.
     pub simd: Option<SimdLevel>,
-    /// The most bytes that the world may hold. By default there is no limit.
-    pub memory_budget: usize,
+    /// The most bytes that the world may take from the allocator. By default there is no limit.
+    ///
+    /// Where that is met depends on the platform and on what has played before, so it is a backstop.
+    /// For limits that are part of the simulation, set a [`Budget`](super::Budget).
+    pub memory_limit: usize,
     /// Starts the sequence of seeds for instances that are spawned without one.
     pub seed: u64,
-    /// Seconds in one step of a prewarm: 1/60 by default. Set it to the game's own step to get
+    /// Seconds in one step of a prewarm or a seek: 1/60 by default. Set it to the game's own step to get
     /// exactly the state that stepping would give.
     pub prewarm_step: f32,
     /// The most prewarm steps, at least 1, that an instance takes in one step of the world. Until it
@@ -37,7 +75,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             simd: None,
-            memory_budget: usize::MAX,
+            memory_limit: usize::MAX,
             seed: 0,
             prewarm_step: 1.0 / 60.0,
             prewarm_steps_per_frame: u32::MAX,
@@ -56,6 +94,11 @@ pub struct Spawn<'a> {
     pub seed: Option<u64>,
     /// Room for live particles in the first pools. The rest get the program's defaults.
     pub capacities: &'a [u32],
+    /// Its controls from the start.
+    pub controls: Controls,
+    /// Whether it is removed in the step after it has finished. One that would go on for ever is
+    /// stopped after one pass of its timeline.
+    pub fire_and_forget: bool,
 }
 
 impl Spawn<'_> {
@@ -74,25 +117,18 @@ impl Spawn<'_> {
     pub fn seeded(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
-}
 
-/// Factors that the host can change on a live instance. All are 1 at first.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Controls {
-    /// Multiplies every emitter's rate, but not its bursts. At least 0.
-    pub rate: f32,
-    /// Multiplies the births of every burst, which are then rounded. At least 0.
-    pub bursts: f32,
-    /// Multiplies the speed at which particles are launched, children too.
-    pub speed: f32,
-    /// Multiplies time. At least 0, which pauses the instance.
-    pub playback: f32,
-}
+    /// The same, [removing itself](Spawn#structfield.fire_and_forget) when it is over.
+    #[must_use]
+    pub fn fire_and_forget(self) -> Self {
+        Self { fire_and_forget: true, ..self }
+    }
 
-impl Default for Controls {
-    fn default() -> Self {
-        Self { rate: 1.0, bursts: 1.0, speed: 1.0, playback: 1.0 }
+    /// The same, with some of its controls changed.
+    #[must_use]
+    pub fn adjusted(mut self, change: impl FnOnce(&mut Controls)) -> Self {
+        change(&mut self.controls);
+        self
     }
 }
 
@@ -106,54 +142,11 @@ pub struct Stats {
     pub capacity: u64,
     /// Born since the instance was spawned.
     pub born: u64,
-    /// Births that were due but found their pool full, or were past the limit on linked births. A
+    /// Births that were due but found their pool full or the budget spent, or were past the limit on linked births. A
     /// step of many lifetimes adds those of its births that would not all have fitted at once.
     pub dropped: u64,
-    /// Signals and blasts that the host was not told of, as there were [too many](crate::limits::MAX_SIGNALS) in a step.
+    /// Events that the host was not told of, as there were [too many](crate::limits::MAX_SIGNALS) in a step.
     pub missed_events: u64,
-}
-
-/// Something that happened in a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Event {
-    /// The instance's last particle has died and its emitters are spent. It is reported once, until
-    /// the host sets it going again. The instance stays until it is removed.
-    Finished(Handle),
-    /// A cue or a link has raised a signal.
-    #[non_exhaustive]
-    Signal {
-        /// Whose.
-        instance: Handle,
-        /// Index into the effect's signals.
-        signal: usize,
-        /// Where the particle was, or for a cue the instance, in the world.
-        position: Vec3,
-    },
-    /// A volley has set off a blast.
-    #[non_exhaustive]
-    Blast {
-        /// Whose.
-        instance: Handle,
-        /// Its middle, in the world.
-        center: Vec3,
-        /// With the instance's scale in its radius.
-        blast: Blast,
-    },
-    /// A particle has hit a surface that reports. A pool reports [a few](crate::limits::MAX_HITS) in a step.
-    #[non_exhaustive]
-    Hit {
-        /// Whose.
-        instance: Handle,
-        /// Index of the particle's pool.
-        pool: usize,
-        /// On the surface, in the world.
-        point: Vec3,
-        /// The surface's, at unit length.
-        normal: Vec3,
-        /// The particle's before the hit, along the world's axes.
-        velocity: Vec3,
-    },
 }
 
 /// Why a call was refused. The world's particles and instances are as they were, but a call that
@@ -165,8 +158,17 @@ pub enum WorldError {
     StaleHandle,
     /// The named argument is NaN, infinite or past one of the [`limits`](crate::limits).
     OutOfRange(&'static str),
-    /// The memory budget is too small.
+    /// The effect has no clip, signal, parameter or node, as this says, of that name.
+    UnknownName(&'static str),
+    /// The [`Budget`](super::Budget) has too few bytes left at the instance's priority.
     OverBudget {
+        /// Bytes that were asked for.
+        needed: u64,
+        /// Bytes that were left.
+        available: u64,
+    },
+    /// The world has reached its [`memory_limit`](Config::memory_limit).
+    OverMemoryLimit {
         /// Bytes of the allocation that was refused.
         needed: usize,
         /// Bytes that were left.
@@ -183,8 +185,15 @@ impl fmt::Display for WorldError {
         match self {
             Self::StaleHandle => f.write_str("the instance has been removed"),
             Self::OutOfRange(name) => write!(f, "the {name} is not finite or is out of range"),
+            Self::UnknownName(what) => write!(f, "the effect has no {what} of that name"),
             Self::OverBudget { needed, available } => {
-                write!(f, "{needed} more bytes are needed, and the memory budget has {available} left")
+                write!(
+                    f,
+                    "{needed} more bytes are needed, and the budget has {available} left at that priority"
+                )
+            }
+            Self::OverMemoryLimit { needed, available } => {
+                write!(f, "{needed} more bytes are needed, and the memory limit leaves {available}")
             }
             Self::OutOfMemory => f.write_str("out of memory"),
             Self::SimdUnavailable(level) => write!(f, "this CPU or build does not support {level}"),

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::mem::discriminant;
 
 use emberlane::glam::Vec3;
-use emberlane::{Environment, Event, Executor, Handle, Program, Serial, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Environment, Executor, Handle, Program, Serial, SimdLevel, Spawn, World, WorldError};
 
 use crate::support::digest::{Digest, draw_hash};
 use crate::support::effects::fountain;
@@ -34,7 +34,7 @@ fn the_animated_scene_has_many_jobs_and_pages_and_every_event() {
     let mut drawn = BTreeSet::new();
     scene.play(|world, _, dt| {
         most_jobs = most_jobs.max(world.begin(dt).jobs());
-        events.extend(world.events().iter().map(discriminant::<Event>));
+        events.extend(world.events().iter().map(|event| discriminant(&event.kind)));
         drawn.extend(world.view().items().map(|item| (item.program().effect().pools.len(), item.pool())));
     });
     assert!(most_jobs >= 4, "{most_jobs} jobs");

@@ -3,7 +3,7 @@
 use emberlane::effect::{Burst, Interval, Response, Trigger};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::limits::{MAX_LINK_HOPS, MIN_SECONDS};
-use emberlane::{Config, Controls, Event, Spawn, WorldError};
+use emberlane::{Config, Controls, EventKind, Spawn, WorldError};
 
 use crate::support::check::assert_near;
 use crate::support::digest::Digest;
@@ -19,7 +19,7 @@ fn finishes(rig: &mut Rig, frames: u32) -> Vec<u32> {
     for frame in 1..=frames {
         rig.step(FRAME);
         for event in rig.world.events() {
-            assert_eq!((*event, rig.stats().live), (Event::Finished(rig.handle), 0));
+            assert_eq!((event.instance, event.kind, rig.stats().live), (rig.handle, EventKind::Finished, 0));
             reports.push(frame);
         }
     }
@@ -46,8 +46,7 @@ fn finished_waits_for_the_end_of_a_slow_rate() {
 fn finished_comes_once_from_a_long_step_or_a_prewarm() {
     for (prewarm, dt) in [(0.0, 2.0), (0.0, 1e6), (2.0, FRAME)] {
         let mut rig = Rig::new(&with(burst(5, 0.1), |effect| effect.prewarm = prewarm));
-        let handle = rig.handle;
-        assert_eq!(rig.step(dt).world.events(), [Event::Finished(handle)]);
+        assert!(rig.step(dt).has_finished() && rig.world.events().len() == 1);
         assert_eq!(rig.step(dt).world.events(), []);
     }
 }

@@ -9,7 +9,7 @@ use emberlane::effect::{
 };
 use emberlane::glam::{Affine3A, Vec2, Vec3};
 use emberlane::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_MODULES, MAX_TRAIL_POINTS};
-use emberlane::{Config, Controls, Event, Program, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Config, Controls, Event, EventKind, Program, SimdLevel, Spawn, World, WorldError};
 
 use crate::bounds::assert_bounds_hold;
 use crate::support::check::{assert_near, for_all};
@@ -42,12 +42,13 @@ fn may_outlive(item: &Item<'_>) -> bool {
 }
 
 fn has_finite_numbers(event: &Event) -> bool {
-    match *event {
-        Event::Signal { position, .. } => position.is_finite(),
-        Event::Blast { center, blast, .. } => center.is_finite() && blast.radius.is_finite(),
-        Event::Hit { point, normal, velocity, .. } => [point, normal, velocity].iter().all(|v| v.is_finite()),
+    let details = match event.kind {
+        EventKind::Blast(blast) => blast.radius.is_finite(),
+        EventKind::Hit { normal, velocity, .. } => normal.is_finite() && velocity.is_finite(),
+        EventKind::Birth { velocity, .. } | EventKind::Death { velocity, .. } => velocity.is_finite(),
         _ => true,
-    }
+    };
+    details && event.position.is_finite()
 }
 
 fn assert_finite(view: View<'_>) {
@@ -318,15 +319,17 @@ fn bad_arguments_are_refused_by_name() {
         assert_eq!(world.shift_origin(vector), refused("offset"));
         assert_eq!(
             world.set_controls(handle, with(Controls::default(), |c| c.speed = bad)),
-            refused("control")
+            refused("speed")
         );
     }
-    for negative in [
-        |c: &mut Controls| c.rate = -1.0,
-        |c: &mut Controls| c.bursts = -1.0,
-        |c: &mut Controls| c.playback = -1.0,
+    for (name, negative) in [
+        ("rate", (|c| c.rate = -1.0) as fn(&mut Controls)),
+        ("factor on bursts", |c| c.bursts = -1.0),
+        ("playback", |c| c.playback = -1.0),
+        ("size", |c| c.size = -1.0),
+        ("tint", |c| c.tint.y = -1.0),
     ] {
-        assert_eq!(world.set_controls(handle, with(Controls::default(), negative)), refused("control"));
+        assert_eq!(world.adjust(handle, negative), refused(name));
     }
     assert_eq!(world.grow(handle, 1, 10), refused("pool"));
     assert_eq!(world.grow(handle, 0, MAX_CAPACITY + 1), refused("capacity"));

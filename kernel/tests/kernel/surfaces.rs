@@ -3,7 +3,7 @@
 use emberlane::effect::{Approach, Axes, Interval, Obstruction, Rebound, Solid, Space, Surface, Trigger};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::limits::MAX_HITS;
-use emberlane::{Effect, Event};
+use emberlane::{Effect, Event, EventKind};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_children, add_node, shot};
@@ -38,9 +38,9 @@ fn counts(rig: &Rig) -> [usize; 3] {
 
 /// The point, normal and velocity of each.
 fn hits(rig: &Rig) -> Vec<[Vec3; 3]> {
-    let hit = |event: &Event| match *event {
-        Event::Hit { instance, pool: 0, point, normal, velocity, .. } if instance == rig.handle => {
-            Some([point, normal, velocity])
+    let hit = |event: &Event| match event.kind {
+        EventKind::Hit { pool: 0, normal, velocity, .. } if event.instance == rig.handle => {
+            Some([event.position, normal, velocity])
         }
         _ => None,
     };

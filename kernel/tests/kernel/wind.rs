@@ -2,7 +2,7 @@
 
 use emberlane::effect::{Blast, Cue, Solid, Space, Value, Volley};
 use emberlane::glam::{Affine3A, Vec3};
-use emberlane::{Effect, Event, Spawn, World, WorldError};
+use emberlane::{Effect, EventKind, Spawn, World, WorldError};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_node, add_opening, burst, shot};
@@ -60,8 +60,8 @@ fn a_cues_blast_is_reported_and_reaches_other_instances_from_the_next_step() {
     let doubled = Spawn::with_transform(Affine3A::from_scale(Vec3::splat(2.0)));
     let source = rig.world.spawn(&compile(&bomb(Blast::new(2.0, 8.0, 1.0))), doubled).unwrap();
     assert_eq!(rig.step(STEP).only().position.x, 3.0);
-    let blasts = rig.world.events().iter().filter_map(|event| match *event {
-        Event::Blast { instance, center, blast, .. } => Some((instance, center, blast)),
+    let blasts = rig.world.events().iter().filter_map(|event| match event.kind {
+        EventKind::Blast(blast) => Some((event.instance, event.position, blast)),
         _ => None,
     });
     assert_eq!(blasts.collect::<Vec<_>>(), [(source, Vec3::Y * 2.0, Blast::new(4.0, 8.0, 1.0))]);
@@ -131,8 +131,9 @@ fn a_prewarm_neither_sets_off_nor_feels_blasts() {
 #[test]
 fn the_hosts_signal_sets_off_a_blast_in_the_next_step_and_reports_it() {
     let mut rig = Rig::new(&bomb(Blast::new(2.0, 8.0, 1.0)));
-    let blasts =
-        |rig: &Rig| rig.world.events().iter().filter(|event| matches!(event, Event::Blast { .. })).count();
+    let blasts = |rig: &Rig| {
+        rig.world.events().iter().filter(|event| matches!(event.kind, EventKind::Blast(_))).count()
+    };
     assert_eq!(blasts(rig.run(2, STEP).call(|world, handle| world.signal(handle, 0))), 0);
     assert_eq!([(); 2].map(|()| blasts(rig.step(STEP))), [1, 0]);
 }

@@ -1,7 +1,7 @@
 //! Hashes of what a renderer would get, to the bit.
 
 use emberlane::draw::{Colors, Columns, Item};
-use emberlane::{Event, World};
+use emberlane::{Event, EventKind, World};
 
 /// FNV-1a over words. The standard hasher may change between releases, and these are pinned.
 struct Hasher(u64);
@@ -58,15 +58,21 @@ pub fn draw_hash<'a>(items: impl Iterator<Item = Item<'a>>) -> u64 {
 /// Covers their order and their numbers, but not the handles.
 pub fn event_hash(events: &[Event]) -> u64 {
     let mut hasher = Hasher::new();
-    for &event in events {
-        let (words, vectors) = match event {
-            Event::Finished(_) => ([0, 0], vec![]),
-            Event::Signal { signal, position, .. } => ([1, signal as u32], vec![position]),
-            Event::Blast { center, blast, .. } => {
-                ([2, 0], vec![center, [blast.radius, blast.speed, blast.seconds].into()])
+    for &Event { position, kind, .. } in events {
+        let (words, vectors) = match kind {
+            EventKind::Finished => ([0, 0], vec![]),
+            EventKind::Signal { signal, .. } => ([1, signal as u32], vec![position]),
+            EventKind::Blast(blast) => {
+                ([2, 0], vec![position, [blast.radius, blast.speed, blast.seconds].into()])
             }
-            Event::Hit { pool, point, normal, velocity, .. } => {
-                ([3, pool as u32], vec![point, normal, velocity])
+            EventKind::Hit { pool, normal, velocity, .. } => {
+                ([3, pool as u32], vec![position, normal, velocity])
+            }
+            EventKind::Birth { pool, particle, velocity, .. } => {
+                ([4 + 3 * pool as u32, particle], vec![position, velocity])
+            }
+            EventKind::Death { pool, particle, velocity, collided, .. } => {
+                ([5 + u32::from(collided) + 3 * pool as u32, particle], vec![position, velocity])
             }
             other => panic!("{other:?} is not covered"),
         };

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use emberlane::draw::{Camera, Item, Particle};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{
-    Config, Controls, Effect, Environment, Event, Handle, Program, SimdLevel, Spawn, Stats, World, WorldError,
+    Config, Controls, Effect, Environment, Event, EventKind, Handle, Program, SimdLevel, Spawn, Stats, World,
+    WorldError,
 };
 
 use super::{modules, with};
@@ -104,14 +105,17 @@ impl Rig {
 
     /// Whether the last step reported the end.
     pub fn has_finished(&self) -> bool {
-        self.world.events().contains(&Event::Finished(self.handle))
+        self.world
+            .events()
+            .iter()
+            .any(|event| (event.instance, event.kind) == (self.handle, EventKind::Finished))
     }
 
     /// The index and position of each signal of the last step.
     pub fn signals(&self) -> Vec<(usize, Vec3)> {
-        let signal = |event: &Event| match *event {
-            Event::Signal { instance, signal, position, .. } if instance == self.handle => {
-                Some((signal, position))
+        let signal = |event: &Event| match event.kind {
+            EventKind::Signal { signal, .. } if event.instance == self.handle => {
+                Some((signal, event.position))
             }
             _ => None,
         };

@@ -1,6 +1,6 @@
 //! Births, lives, the prerun and sounds.
 
-use emberlane::Event;
+use emberlane::EventKind;
 use emberlane_common::Code;
 
 use crate::support::*;
@@ -110,7 +110,10 @@ fn the_prerun_counts_toward_the_emitters_life() {
 fn each_emission_after_the_prerun_sounds_once() {
     let mut playing = play(r"maxParticles = 9; emitSpeed = 10; prerun = 640; sfxFileName = sfx\a pop.wav;");
     assert_eq!(playing.imported.effect.signals, ["sfx/a pop.wav"]);
-    let sounds =
-        playing.at(1.0).events.iter().filter(|event| matches!(event, Event::Signal { signal: 0, .. }));
+    let sounds = playing
+        .at(1.0)
+        .events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Signal { signal: 0, .. }));
     assert_eq!(sounds.count(), 3, "six are muted, and the rest find no slot");
 }

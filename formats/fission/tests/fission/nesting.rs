@@ -1,7 +1,7 @@
 //! `particleFileName`.
 
 use emberlane::{
-    Event,
+    EventKind,
     effect::{Geometry, Space},
     limits::MAX_INSTANCE_BYTES,
 };
@@ -136,8 +136,8 @@ fn a_nested_file_has_the_outer_ones_space_its_own_sound_and_no_collectables() {
     let outcome = nest(&format!("{ROCKET} linkToEmitter = 1; sfxFileName = a.wav;"), inner);
     let mut playing = Playing::new(outcome.with_warnings(&[(Code::NO_EFFECT, "7")]));
     let effect = playing.at(0.5).imported.effect.clone();
-    let sounds = playing.events.iter().filter_map(|event| match event {
-        Event::Signal { signal, .. } => Some(effect.signals[*signal].as_str()),
+    let sounds = playing.events.iter().filter_map(|event| match event.kind {
+        EventKind::Signal { signal, .. } => Some(effect.signals[signal].as_str()),
         _ => None,
     });
     assert_eq!(sounds.collect::<Vec<_>>(), ["a.wav", "b.wav", "b.wav", "b.wav"]);

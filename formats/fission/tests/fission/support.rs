@@ -1,7 +1,7 @@
 use std::io::Cursor;
 
 use emberlane::{
-    Effect, Event, Handle, Program, Spawn, World,
+    Effect, Event, EventKind, Handle, Program, Spawn, World,
     draw::{Camera, Item, Particle, Quad},
     glam::{Vec2, Vec3},
 };
@@ -204,7 +204,7 @@ impl Playing {
     }
 
     pub fn has_finished(&self) -> bool {
-        self.events.contains(&Event::Finished(self.handle))
+        self.events.iter().any(|event| event.kind == EventKind::Finished)
     }
 
     pub fn dropped(&self) -> u64 {

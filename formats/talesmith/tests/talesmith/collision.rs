@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use emberlane::{
-    Event,
+    EventKind,
     effect::Solid,
     glam::{Affine3A, Quat, Vec3},
 };
@@ -58,8 +58,8 @@ fn the_host_hears_of_hits_only_with_send_events() {
         let mut hits = Vec::new();
         for _ in 0..120 {
             play.run(STEP);
-            hits.extend(play.world.events().iter().filter_map(|event| match event {
-                Event::Hit { point, normal, velocity, .. } => Some([*point, *normal, *velocity]),
+            hits.extend(play.world.events().iter().filter_map(|event| match event.kind {
+                EventKind::Hit { normal, velocity, .. } => Some([event.position, normal, velocity]),
                 _ => None,
             }));
         }

@@ -1,4 +1,4 @@
-use emberlane::{Event, glam::Vec3};
+use emberlane::{Event, EventKind, glam::Vec3};
 use emberlane_common::Code;
 
 use super::{
@@ -152,7 +152,7 @@ fn stopping_plays_the_closing_clip_and_then_removes_what_would_never_die() {
         assert_eq!(stage.at(1.95).count(), 10 + 19 + 1 + 3);
         assert_eq!(stage.at(2.05).count(), stage.pool("e").len());
         near(stage.count(), 10.0, 1.0);
-        assert!(matches!(stage.at(3.1).events[..], [Event::Finished(_)]));
+        assert!(matches!(stage.at(3.1).events[..], [Event { kind: EventKind::Finished, .. }]));
     }
 }
 

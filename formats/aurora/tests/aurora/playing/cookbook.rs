@@ -3,7 +3,7 @@
 use std::{f32::consts::TAU, path::Path};
 
 use emberlane::{
-    Event,
+    Event, EventKind,
     effect::{Blend, Geometry},
     glam::Vec3,
 };
@@ -183,5 +183,5 @@ fn an_aura_has_flat_and_upright_quads_and_fades_in_and_out() {
 
     stage.stop();
     near(stage.at(3.25).only("circle").color.w, 0.5, 0.04);
-    assert!(matches!(stage.at(5.1).events[..], [Event::Finished(_)]));
+    assert!(matches!(stage.at(5.1).events[..], [Event { kind: EventKind::Finished, .. }]));
 }

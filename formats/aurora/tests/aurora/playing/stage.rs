@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use emberlane::{
-    Effect, Event, Handle, Program, Spawn, World,
+    Effect, Event, EventKind, Handle, Program, Spawn, World,
     draw::{Camera, Item, Particle, Quad, Sorter},
     glam::{Affine3A, Vec2, Vec3},
 };
@@ -165,15 +165,15 @@ impl Stage {
 
     /// The names of the signals so far.
     pub fn signals(&self) -> Vec<&str> {
-        let name = |event: &Event| match *event {
-            Event::Signal { signal, .. } => Some(self.effect.signals[signal].as_str()),
+        let name = |event: &Event| match event.kind {
+            EventKind::Signal { signal, .. } => Some(self.effect.signals[signal].as_str()),
             _ => None,
         };
         self.events.iter().filter_map(name).collect()
     }
 
     pub fn blasts(&self) -> usize {
-        self.events.iter().filter(|event| matches!(event, Event::Blast { .. })).count()
+        self.events.iter().filter(|event| matches!(event.kind, EventKind::Blast(_))).count()
     }
 
     #[track_caller]

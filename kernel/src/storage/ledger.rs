@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 use crate::WorldError;
 
 #[derive(Debug)]
-pub(crate) struct Budget {
+pub(crate) struct Ledger {
     limit: usize,
     used: usize,
 }
 
-impl Budget {
+impl Ledger {
     pub fn new(limit: usize) -> Self {
         Self { limit, used: 0 }
     }
@@ -20,12 +20,17 @@ impl Budget {
     }
 
     /// Gives `list` room for exactly `total` items, unless it has that already.
+    #[inline]
     pub fn reserve_exact<T>(&mut self, list: &mut Vec<T>, total: usize) -> Result<(), WorldError> {
+        if total <= list.capacity() { Ok(()) } else { self.grow(list, total) }
+    }
+
+    fn grow<T>(&mut self, list: &mut Vec<T>, total: usize) -> Result<(), WorldError> {
         let before = list.capacity();
         let needed = total.saturating_sub(before).saturating_mul(size_of::<T>());
         let available = self.limit.saturating_sub(self.used);
         if needed > available {
-            return Err(WorldError::OverBudget { needed, available });
+            return Err(WorldError::OverMemoryLimit { needed, available });
         }
         list.try_reserve_exact(total.saturating_sub(list.len())).map_err(|_| WorldError::OutOfMemory)?;
         self.used += (list.capacity() - before) * size_of::<T>();
@@ -33,12 +38,12 @@ impl Budget {
     }
 
     /// Gives `list` room for at least `total` items, with headroom for a list that keeps growing.
+    #[inline]
     pub fn reserve<T>(&mut self, list: &mut Vec<T>, total: usize) -> Result<(), WorldError> {
         if total <= list.capacity() {
             return Ok(());
         }
-        self.reserve_exact(list, total.max(list.capacity() * 3 / 2))
-            .or_else(|_| self.reserve_exact(list, total))
+        self.grow(list, total.max(list.capacity() * 3 / 2)).or_else(|_| self.grow(list, total))
     }
 
     /// Makes an empty `list` hold `len` copies of `item`.

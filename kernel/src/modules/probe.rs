@@ -1,0 +1,94 @@
+//! Takes a block's moves to the scenery that is not vector code, and brings the contacts back as columns.
+
+use glam::Vec3;
+
+use super::Context;
+use super::input::Inputs;
+use super::obstacle::Contact;
+use crate::effect::Obstruction;
+use crate::scenery::Rays;
+use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
+use crate::storage::{Block, Temp};
+
+/// The scratch columns of each lane's first contact. The normal is 0 in a lane without one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Probe {
+    obstruction: Obstruction,
+    /// Where the particle's centre is then.
+    pub point: [Temp; 3],
+    pub normal: [Temp; 3],
+}
+
+/// One register's balls on their way through the world.
+pub(super) struct Sweep<S: Simd> {
+    pub lanes: Mask<S>,
+    pub from: Vec3s<S>,
+    pub to: Vec3s<S>,
+    pub radius: Floats<S>,
+}
+
+impl Probe {
+    /// For the surface with this `number` in its pool, if the host can have a say in it.
+    pub fn new(obstruction: Obstruction, number: usize, inputs: &mut Inputs) -> Option<Self> {
+        matches!(obstruction, Obstruction::Ground | Obstruction::Solids(_)).then(|| Self {
+            obstruction,
+            point: inputs.work(6 * number),
+            normal: inputs.work(6 * number + 3),
+        })
+    }
+
+    /// Whether there is anything to find.
+    pub fn is_needed(context: &Context<'_>) -> bool {
+        context.collision.is_some() || !context.surroundings.height_fields.is_empty()
+    }
+
+    /// Fills the columns. `sweep` is called once for each register, before any of them is written.
+    #[inline(never)]
+    pub fn cast<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        context: &Context<'_>,
+        sweep: impl Fn(usize) -> Sweep<S>,
+    ) {
+        let rays = &mut Rays::EMPTY.clone();
+        pass!(block.simd, || {
+            for i in block.registers() {
+                let Sweep { lanes, from, to, radius } = sweep(i);
+                let (from, to) = (from.tamed(), to.tamed());
+                let from = [from.x.to_array(), from.y.to_array(), from.z.to_array()];
+                let to = [to.x.to_array(), to.y.to_array(), to.z.to_array()];
+                rays.add(i, lanes.bits(), &from, &to, &radius.to_array());
+            }
+        });
+        rays.trace(self.obstruction, &context.surroundings.height_fields, context.collision);
+        pass!(block.simd, || {
+            let (simd, mut contacts) = (block.simd, rays.contacts().peekable());
+            for i in block.registers() {
+                let mut columns = [[0.0; 16]; 6];
+                while let Some((_, lane, point, normal)) = contacts.next_if(|contact| contact.0 == i) {
+                    let values = [point, normal].map(|vector: Vec3| vector.to_array());
+                    columns
+                        .iter_mut()
+                        .zip(values.as_flattened())
+                        .for_each(|(column, &value)| column[lane] = value);
+                }
+                for (temp, column) in self.point.into_iter().chain(self.normal).zip(&columns) {
+                    block.temp(temp).set(i, simd.lanes(column));
+                }
+            }
+        });
+    }
+
+    /// The contact of a move with the plane that was found.
+    #[inline(always)]
+    pub fn contact<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        i: usize,
+        start: Vec3s<S>,
+        end: Vec3s<S>,
+    ) -> Contact<S> {
+        let normal = block.read3(self.normal, i);
+        Contact::with_plane(normal, block.read3(self.point, i).dot(normal), start, end)
+    }
+}

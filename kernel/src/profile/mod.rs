@@ -1,0 +1,223 @@
+//! Where a step's time and memory go. Needs the `profiling` feature, without which none of this is compiled.
+//!
+//! With the feature, phases and jobs are also scopes of the [`profiling`](https://docs.rs/profiling) crate:
+//! turn on one of its back ends to see them in Tracy, Puffin or Superluminal. Nothing below is
+//! measured until the world has a [`Profiler`], and measuring changes no particle and allocates nothing in a step.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use emberlane::World;
+//! use emberlane::profile::{Pass, Phase, Profiler, SystemClock};
+//!
+//! let mut world = World::new();
+//! world.set_profiler(Some(Profiler::new(Arc::new(SystemClock::default()))))?;
+//! world.step(1.0 / 60.0);
+//! let profile = world.profile();
+//! println!("{} particles, {} ns in jobs", profile.total.live, profile.time(Phase::Job));
+//! for effect in &profile.effects {
+//!     println!("{}: {} ns in forces", effect.program.effect().name, effect.time(Pass::Forces));
+//! }
+//! # Ok::<(), emberlane::WorldError>(())
+//! ```
+
+mod clock;
+mod parts;
+mod recorder;
+mod stopwatch;
+
+use alloc::{sync::Arc, vec::Vec};
+
+pub use clock::Clock;
+#[cfg(feature = "std")]
+pub use clock::SystemClock;
+pub use parts::{Pass, Phase};
+pub(crate) use profiling::scope;
+pub(crate) use recorder::Recorder;
+pub(crate) use stopwatch::{PageTiming, Stopwatch};
+
+use crate::{Program, World, WorldError};
+
+const PASSES: usize = Pass::ALL.len();
+
+/// What a world measures, and with which clock.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Profiler {
+    /// The source of all times.
+    pub clock: Arc<dyn Clock>,
+    /// Whether each [`Pass`] is timed, as it is by default. That reads the clock about six times for every
+    /// 400 particles. The cost of reading is taken off the passes, but not off the phases and jobs.
+    pub passes: bool,
+    /// The most [`Span`]s that are kept of one step: 1024 by default.
+    pub most_spans: usize,
+}
+
+impl Profiler {
+    /// One that times everything with `clock`.
+    pub fn new(clock: Arc<dyn Clock>) -> Self {
+        Self { clock, passes: true, most_spans: 1024 }
+    }
+}
+
+/// The last step. Times are in nanoseconds, added up over all threads and sub-steps.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Profile {
+    /// Of the whole world.
+    pub total: Counts,
+    /// One for each program that the world holds, in no set order.
+    pub effects: Vec<EffectProfile>,
+    /// Each phase and job, sub-step by sub-step.
+    pub spans: Vec<Span>,
+    phases: [u64; Phase::ALL.len()],
+}
+
+/// A stretch of work on one thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Span {
+    /// What it was.
+    pub phase: Phase,
+    /// By the profiler's clock.
+    pub start: u64,
+    /// Likewise.
+    pub end: u64,
+    /// As the clock numbers them.
+    pub thread: u32,
+    /// Those that a job left alive in its pages, and otherwise 0.
+    pub particles: u32,
+}
+
+/// Instances, particles and bytes at the end of the step. The peaks are since the profiler was set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// All that exist.
+    pub instances: u64,
+    /// Those of them that sleep.
+    pub asleep: u64,
+    /// Particles.
+    pub live: u64,
+    /// In this step.
+    pub born: u64,
+    /// In this step.
+    pub died: u64,
+    /// Births in this step that found no room.
+    pub dropped: u64,
+    /// The storage of the live particles.
+    pub bytes_used: u64,
+    /// All particle storage, spare slabs included.
+    pub bytes_reserved: u64,
+    /// The most instances.
+    pub peak_instances: u64,
+    /// The most live particles.
+    pub peak_live: u64,
+    /// The most bytes used.
+    pub peak_bytes_used: u64,
+    /// The most bytes reserved.
+    pub peak_bytes_reserved: u64,
+}
+
+/// All the instances of one program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EffectProfile {
+    /// Which.
+    pub program: Program,
+    /// Over its pools.
+    pub counts: Counts,
+    /// In the effect's order.
+    pub pools: Vec<PoolProfile>,
+}
+
+/// One pool of all the instances of a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolProfile {
+    /// Particles.
+    pub live: u64,
+    /// The most that its instances have room for.
+    pub capacity: u64,
+    /// The most that have been alive, since the profiler was set.
+    pub peak_live: u64,
+    /// Likewise in any one instance, which is the capacity that it has needed.
+    pub fullest: u64,
+    /// The storage of the live particles.
+    pub bytes_used: u64,
+    /// All its storage, spare slabs included.
+    pub bytes_reserved: u64,
+    /// The time that jobs spent on it, which is measured even if passes are not.
+    pub job_time: u64,
+    passes: [u64; PASSES],
+}
+
+impl Profile {
+    /// The time in a phase.
+    pub fn time(&self, phase: Phase) -> u64 {
+        self.phases[phase as usize]
+    }
+}
+
+impl EffectProfile {
+    /// The time in a pass, over its pools.
+    pub fn time(&self, pass: Pass) -> u64 {
+        self.pools.iter().map(|pool| pool.time(pass)).fold(0, u64::saturating_add)
+    }
+}
+
+impl PoolProfile {
+    /// The time in a pass.
+    pub fn time(&self, pass: Pass) -> u64 {
+        self.passes[pass as usize]
+    }
+}
+
+impl Counts {
+    /// All but the peaks.
+    fn reset(&mut self) {
+        let Self { peak_instances, peak_live, peak_bytes_used, peak_bytes_reserved, .. } = *self;
+        *self = Self { peak_instances, peak_live, peak_bytes_used, peak_bytes_reserved, ..Self::default() };
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.instances += other.instances;
+        self.asleep += other.asleep;
+        self.live += other.live;
+        self.born = self.born.wrapping_add(other.born);
+        self.died = self.died.wrapping_add(other.died);
+        self.dropped = self.dropped.saturating_add(other.dropped);
+        self.bytes_used += other.bytes_used;
+        self.bytes_reserved += other.bytes_reserved;
+    }
+
+    fn raise_peaks(&mut self) {
+        self.peak_instances = self.peak_instances.max(self.instances);
+        self.peak_live = self.peak_live.max(self.live);
+        self.peak_bytes_used = self.peak_bytes_used.max(self.bytes_used);
+        self.peak_bytes_reserved = self.peak_bytes_reserved.max(self.bytes_reserved);
+    }
+}
+
+impl World {
+    /// Starts measuring from the next step, with all peaks at 0, or with `None` stops.
+    ///
+    /// # Errors
+    /// If there is no memory for the profile. Nothing is then measured.
+    pub fn set_profiler(&mut self, profiler: Option<Profiler>) -> Result<(), WorldError> {
+        let mut recorder = core::mem::take(&mut self.state.recorder);
+        recorder.stop(&mut self.ledger);
+        let Some(profiler) = profiler else { return Ok(()) };
+        let (roster, ledger) = (&self.roster, &mut self.ledger);
+        let started = recorder
+            .start(profiler, ledger)
+            .and_then(|()| roster.programs().try_for_each(|program| recorder.enrol(program, ledger)));
+        started.inspect_err(|_| recorder.stop(ledger))?;
+        self.state.recorder = recorder;
+        Ok(())
+    }
+
+    /// The measurements of the last step. They are empty without a profiler.
+    pub fn profile(&self) -> &Profile {
+        &self.state.recorder.profile
+    }
+}

@@ -1,0 +1,248 @@
+//! Copies of a world in memory, for rollback.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::roster::Count;
+use super::{Budget, Room, Slot, Surroundings, World, WorldError, copy_list};
+use crate::Program;
+use crate::storage::{Kind, LANES, Page, Slab, SlabRef, Store, Vector};
+use crate::time::Ticks;
+
+/// A world's whole state at one moment: instances, particles, environment, scenery and budget.
+///
+/// It is a raw copy that holds on to its programs, and so is good for this process only. Keep a ring of
+/// them and write into them in turn: they reuse their memory. The default is that of an empty world.
+#[derive(Default)]
+pub struct Checkpoint {
+    pub(super) slots: Vec<Slot>,
+    pub(super) free_slots: Vec<u32>,
+    /// Those of each instance in turn. They name no pages, so a restore can put them anywhere.
+    pub(super) slabs: Vec<Slab>,
+    /// For each slab, each column's vectors that hold live particles. There may be more at the end.
+    pub(super) vectors: Vec<Vector>,
+    /// Each with its number of instances.
+    pub(super) programs: Vec<(Program, usize)>,
+    /// Programs, pools and size classes, each with a number of slabs. One may come several times.
+    pub(super) kinds: Vec<(Program, usize, usize, usize)>,
+    pub(super) surroundings: Surroundings,
+    pub(super) budget: Budget,
+    pub(super) time: Ticks,
+    pub(super) next_seed: u64,
+}
+
+impl Checkpoint {
+    /// That of an empty world.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(super) fn sort_kinds(&mut self) {
+        self.kinds.sort_unstable_by_key(|&(ref program, pool, class, _)| Kind { program, pool, class }.key());
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let live: u64 = self.slabs.iter().map(|slab| u64::from(slab.live)).sum();
+        f.debug_struct("Checkpoint").field("live", &live).finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// Replaces the contents of `checkpoint` with the world's present state.
+    pub fn checkpoint(&self, checkpoint: &mut Checkpoint) {
+        let (state, pages) = (&self.state, &self.store.pages);
+        checkpoint.slots.resize_with(state.used, Slot::default);
+        checkpoint.slabs.clear();
+        let mut written = 0;
+        for (copy, slot) in checkpoint.slots.iter_mut().zip(&state.slots) {
+            copy.copy_from(slot);
+            for at in &slot.instance.slabs {
+                let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
+                checkpoint.slabs.push(page.slabs[slab]);
+                let (columns, len) = shape(page, slab);
+                if checkpoint.vectors.len() < written + columns * len {
+                    checkpoint.vectors.resize(written + columns * len, Vector::ZERO);
+                }
+                let (from, into) =
+                    (&page.vectors[slab * page.slab_vectors..], &mut checkpoint.vectors[written..]);
+                copy_columns(into, len, from, page.stride, columns, len);
+                written += columns * len;
+            }
+        }
+        let playing = self.roster.entries().iter().filter(|entry| entry.count.live > 0);
+        checkpoint.programs.clear();
+        checkpoint.programs.extend(playing.map(|entry| (entry.program.clone(), entry.count.live)));
+        let used = pages.iter().filter(|page| page.free_slabs < page.slabs.len());
+        checkpoint.kinds.clear();
+        checkpoint.kinds.extend(used.map(|page| {
+            (page.program.clone(), page.pool, page.slab_vectors, page.slabs.len() - page.free_slabs)
+        }));
+        checkpoint.sort_kinds();
+        checkpoint.free_slots.clone_from(&self.free_slots);
+        checkpoint.surroundings.copy_from(&state.surroundings);
+        (checkpoint.budget, checkpoint.time, checkpoint.next_seed) =
+            (state.budget, state.time, self.seeds.get_seed());
+    }
+
+    /// Puts the world back as it was at `checkpoint`, ready to be drawn, with no events. From there the
+    /// same calls give the same bits, and the same handles.
+    ///
+    /// The handles of that time hold again. Forget those that came later, as they will be given out again.
+    /// It allocates nothing, unless the world is another one or has been trimmed since.
+    ///
+    /// # Errors
+    /// If it then needs memory that is not there. The world is left as it was.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), WorldError> {
+        self.prepare_restore(checkpoint).or_else(|_| {
+            self.trim();
+            self.prepare_restore(checkpoint).inspect_err(|_| self.trim())
+        })?;
+        let (state, store) = (&mut self.state, &mut self.store);
+
+        // Nearly all instances can stay where they are. The others leave before any moves in.
+        let mut slabs = &checkpoint.slabs[..];
+        for (index, slot) in state.slots[..state.used].iter_mut().enumerate() {
+            let copy = checkpoint.slots.get(index);
+            let wanted = slabs.split_off(..copy.map_or(0, Slot::slab_count)).unwrap_or_default();
+            if !copy.is_some_and(|copy| slot.fits(copy, wanted, &store.pages)) {
+                slot.instance.vacate(store);
+                (slot.generation, slot.program) = (0, None);
+            }
+        }
+        let (mut slabs, mut vectors) = (checkpoint.slabs.iter(), &checkpoint.vectors[..]);
+        for ((slot, copy), owner) in state.slots.iter_mut().zip(&checkpoint.slots).zip(0..) {
+            slot.copy_from(copy);
+            let Some(program) = &copy.program else { continue };
+            for (pool, number) in copy
+                .instance
+                .pools
+                .iter()
+                .enumerate()
+                .flat_map(|(pool, state)| state.slabs.clone().map(move |number| (pool, number)))
+            {
+                let Some(&slab) = slabs.next() else { break };
+                if number as usize == slot.instance.slabs.len() {
+                    slot.instance.slabs.push(store.take_slab(
+                        program,
+                        pool,
+                        owner,
+                        slab.capacity.into(),
+                        &mut self.ledger,
+                    )?);
+                }
+                vectors =
+                    store.fill_slab(slot.instance.slabs[number as usize], Slab { owner, ..slab }, vectors);
+            }
+        }
+
+        for entry in 0..self.roster.entries().len() {
+            self.roster.set(entry, Count { live: 0, ..self.roster.entries()[entry].count });
+        }
+        checkpoint.programs.iter().for_each(|(program, live)| self.roster.set_live(program, |_| *live));
+        copy_list(&mut self.free_slots, &checkpoint.free_slots);
+        state.surroundings.copy_from(&checkpoint.surroundings);
+        state.events.clear();
+        (state.used, state.budget, state.time, state.has_spent) =
+            (checkpoint.slots.len(), checkpoint.budget, checkpoint.time, true);
+        self.seeds = fastrand::Rng::with_seed(checkpoint.next_seed);
+        Ok(())
+    }
+
+    /// Takes all the memory that a restore needs, and changes nothing that can be seen.
+    fn prepare_restore(&mut self, checkpoint: &Checkpoint) -> Result<(), WorldError> {
+        let idle = |count: Count| Count { live: 0, ..count };
+        let entries = self.roster.entries().iter();
+        let mut demand = entries.fold(self.roster.demand(), |demand, entry| {
+            demand.changed(&entry.program, entry.count, idle(entry.count))
+        });
+        for (program, live) in &checkpoint.programs {
+            let entry = self.enrol(program)?;
+            let count = idle(self.roster.entries()[entry].count);
+            demand = demand.changed(program, count, Count { live: *live, ..count });
+        }
+        let (ours, theirs) = (&mut self.state.surroundings, &checkpoint.surroundings);
+        self.ledger.reserve(&mut ours.blasts, theirs.blasts.len().saturating_add(demand.blasts))?;
+        self.ledger.reserve(&mut ours.height_fields, theirs.height_fields.len())?;
+        self.ledger.reserve(&mut ours.solids, theirs.solids.len())?;
+        self.provide(super::roster::Demand { blasts: 0, ..demand }, checkpoint.slots.len())?;
+        for (slot, copy) in self.state.slots.iter_mut().zip(&checkpoint.slots) {
+            let Some(program) = &copy.program else { continue };
+            if slot.program != copy.program || slot.instance.slabs.capacity() < copy.slab_count() {
+                let mut room: Room = program.compiled().room;
+                room.slabs = copy.slab_count();
+                room.reserve_in(&mut slot.instance, &mut self.ledger)?;
+            }
+        }
+        for same in checkpoint.kinds.chunk_by(|a, b| (&a.0, a.1, a.2) == (&b.0, b.1, b.2)) {
+            let (program, pool, class, _) = &same[0];
+            self.provide_slabs(
+                Kind { program, pool: *pool, class: *class },
+                same.iter().map(|kind| kind.3).sum(),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Slot {
+    /// All but the list of slabs.
+    #[inline]
+    fn copy_from(&mut self, other: &Self) {
+        // Counting references takes atomic operations, which would be much of the cost.
+        if self.program != other.program {
+            self.program.clone_from(&other.program);
+        }
+        self.generation = other.generation;
+        self.instance.copy_from(&other.instance);
+    }
+
+    pub(super) fn slab_count(&self) -> usize {
+        self.instance.pools.last().map_or(0, |pool| pool.slabs.end as usize)
+    }
+
+    /// Whether its slabs will do for those of `copy`.
+    fn fits(&self, copy: &Self, slabs: &[Slab], pages: &[Page]) -> bool {
+        self.program == copy.program
+            && self
+                .instance
+                .pools
+                .iter()
+                .zip(&copy.instance.pools)
+                .all(|(ours, theirs)| ours.slabs == theirs.slabs)
+            && self.instance.slabs.iter().zip(slabs).all(|(at, slab)| at.get(pages).capacity == slab.capacity)
+    }
+}
+
+impl Store {
+    /// Returns the vectors that are left.
+    #[inline]
+    fn fill_slab<'a>(&mut self, at: SlabRef, state: Slab, vectors: &'a [Vector]) -> &'a [Vector] {
+        let (page, slab) = (&mut self.pages[at.page as usize], usize::from(at.slab));
+        page.slabs[slab] = state;
+        let (columns, len) = shape(page, slab);
+        copy_columns(&mut page.vectors[slab * page.slab_vectors..], page.stride, vectors, len, columns, len);
+        &vectors[columns * len..]
+    }
+}
+
+/// The columns that outlast a sub-step, and the vectors of each that hold a slab's particles.
+#[inline]
+fn shape(page: &Page, slab: usize) -> (usize, usize) {
+    (page.program.pool(page.pool).layout.trail.end, usize::from(page.slabs[slab].live).div_ceil(LANES))
+}
+
+#[inline]
+fn copy_columns(
+    into: &mut [Vector],
+    into_stride: usize,
+    from: &[Vector],
+    from_stride: usize,
+    columns: usize,
+    len: usize,
+) {
+    for column in 0..columns {
+        into[column * into_stride..][..len].copy_from_slice(&from[column * from_stride..][..len]);
+    }
+}

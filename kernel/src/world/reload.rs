@@ -1,0 +1,147 @@
+//! Changing and dropping programs under a running world.
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+
+use super::growth::slab_bytes;
+use super::path::Pose;
+use super::roster::Count;
+use super::{Instance, Path, Priority, Room, World, WorldError};
+use crate::Program;
+use crate::effect::Value;
+use crate::program::Compiled;
+use crate::storage::Kind;
+
+impl World {
+    /// Has every instance of `old` play `new` from its start, for a hot reload, and unloads `old`. It returns
+    /// their number.
+    ///
+    /// Handles, transforms, seeds, controls and the number reserved stay. So do, by name, bound nodes and
+    /// the parameters that the host has changed. The particles go. An instance that was stopped or had
+    /// finished does not start again.
+    ///
+    /// # Errors
+    /// If the budget or the memory is short, with both programs' instances held at once. Nothing has then changed.
+    pub fn swap_program(&mut self, old: &Program, new: &Program) -> Result<usize, WorldError> {
+        let Some(moving) = self.roster.find(old).map(|entry| self.roster.entries()[entry].count) else {
+            return Ok(0);
+        };
+        if old == new {
+            return Ok(moving.live);
+        }
+        let each: u64 = new
+            .capacities()
+            .enumerate()
+            .map(|(pool, capacity)| slab_bytes(new, pool, capacity as usize))
+            .sum();
+        let pages = self.store.pages.iter().filter(|page| page.program == *old);
+        let freed: u64 = pages
+            .map(|page| Kind::of_page(page).slab_bytes() * (page.slabs.len() - page.free_slabs) as u64)
+            .sum();
+        self.state.budget.admit(
+            (each * moving.live as u64).saturating_sub(freed),
+            self.store.taken_bytes(),
+            Priority::High,
+        )?;
+
+        let mut successors = Vec::new();
+        let prepared = self.prepare_swap(old, new, moving, &mut successors);
+        for (index, mut successor) in successors.drain(..) {
+            if prepared.is_ok() {
+                let slot = &mut self.state.slots[index];
+                successor.succeed(new.compiled(), &slot.instance, old.compiled(), self.prewarm_step);
+                successor.place_nodes(new.compiled(), self.state.surroundings.environment.camera);
+                core::mem::swap(&mut slot.instance, &mut successor);
+                slot.program = Some(new.clone());
+            }
+            successor.vacate(&mut self.store);
+            Room::release(successor, &mut self.ledger);
+        }
+        self.ledger.release(&mut successors);
+        prepared.inspect_err(|_| self.trim())?;
+        self.roster.set_live(old, |_| 0);
+        self.roster.set_live(new, |live| live + moving.live);
+        self.unload(old);
+        Ok(moving.live)
+    }
+
+    /// Takes all the memory that a swap needs.
+    fn prepare_swap(
+        &mut self,
+        old: &Program,
+        new: &Program,
+        moving: Count,
+        successors: &mut Vec<(usize, Instance)>,
+    ) -> Result<(), WorldError> {
+        let entry = self.enrol(new)?;
+        let Count { live, reserved } = self.roster.entries()[entry].count;
+        let count = Count { live: live + moving.live, reserved: reserved.max(moving.reserved) };
+        self.provide(self.roster.demand_with(entry, count), 0)?;
+        self.ledger.reserve_exact(successors, moving.live)?;
+        for index in 0..self.state.used {
+            if self.state.slots[index].program.as_ref() != Some(old) {
+                continue;
+            }
+            let (room, mut successor) = (
+                self.room.max(if count.reserved > 0 { new.compiled().room } else { Room::default() }),
+                Instance::default(),
+            );
+            let (mut supply, instance) = self.supply(new, index as u32);
+            let furnished = room
+                .reserve_in(&mut successor, supply.ledger)
+                .and_then(|()| supply.furnish(&mut successor, instance.seed, new.capacities()));
+            successors.push((index, successor));
+            furnished?;
+        }
+        if count.reserved > reserved { self.hold(new, count.reserved) } else { Ok(()) }
+    }
+
+    /// Removes every instance of `program`, frees their memory and any that is reserved, and drops the
+    /// world's hold on it. It also does what [`World::trim`] does.
+    pub fn unload(&mut self, program: &Program) {
+        self.remove_where(|slot| slot.program.as_ref() == Some(program));
+        if let Some(entry) = self.roster.find(program) {
+            self.roster.set(entry, Count::default());
+        }
+        self.store.set_reserved(program, false);
+        self.trim();
+    }
+}
+
+impl Instance {
+    /// Starts a furnished instance with all that the host has done to `old`.
+    fn succeed(&mut self, program: &Compiled, old: &Self, old_program: &Compiled, prewarm_step: u64) {
+        let (effect, before) = (&program.effect, &old_program.effect);
+        let same_axes = (effect.axes, effect.authored) == (before.axes, before.authored);
+        let carried = |pose: Pose| {
+            if same_axes { pose } else { program.basis.own_pose(old_program.basis.world_pose(pose)) }
+        };
+        let shift = Pose { origin: Vec3::from(old.origin.map(|part| part as f32)), ..Pose::default() };
+        self.origin = if same_axes { old.origin } else { carried(shift).origin.to_array().map(f64::from) };
+        (self.target, self.controls, self.unseen, self.frees_itself) =
+            (carried(old.target), old.controls, old.unseen, old.frees_itself);
+        self.start_timeline(program, prewarm_step);
+        if old.finished || !old.emitting || old.rig.player.closing {
+            (self.emitting, self.finished, self.stops_at) = (false, old.finished, None);
+            (self.prewarm, self.rig.player) = Default::default();
+        }
+        for (index, (parameter, &value)) in before.parameters.iter().zip(&old.rig.values).enumerate() {
+            let is_the_hosts = value != parameter.initial && !old_program.score.keys(Value::Parameter(index));
+            if let Some(same) = effect.parameter(&parameter.name).filter(|_| is_the_hosts) {
+                self.rig.values[same] = value;
+            }
+        }
+        for (index, (node, joint)) in before.nodes.iter().zip(&old.rig.joints).enumerate() {
+            let Some(binding) = joint.binding.map(carried) else { continue };
+            // Nodes may share a name, so the nth of them stands for the nth.
+            let nth = before.nodes[..index].iter().filter(|other| other.name == node.name).count();
+            let mut namesakes =
+                effect.nodes.iter().zip(&mut self.rig.joints).filter(|(other, _)| other.name == node.name);
+            if let Some((_, joint)) = namesakes.nth(nth) {
+                (joint.binding, joint.path) = (Some(binding), Path::still(binding));
+            }
+        }
+        self.refresh(program);
+    }
+}

@@ -1,0 +1,104 @@
+//! The programs that a world plays or has reserved for, and what they may ask of its lists.
+
+use alloc::vec::Vec;
+
+use crate::storage::Ledger;
+use crate::{Program, WorldError};
+
+#[derive(Default)]
+pub(crate) struct Roster {
+    /// In order of address.
+    entries: Vec<Entry>,
+    demand: Demand,
+}
+
+pub(crate) struct Entry {
+    pub program: Program,
+    pub count: Count,
+}
+
+/// Instances of one program.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Count {
+    pub live: usize,
+    pub reserved: usize,
+}
+
+/// What all the instances, live or reserved, may need in one sub-step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demand {
+    pub instances: usize,
+    pub requests: usize,
+    pub events: usize,
+    pub blasts: usize,
+}
+
+impl Demand {
+    /// With `after` instances of `program` in place of `before`. A sum that saturates cannot be reserved.
+    pub fn changed(self, program: &Program, before: Count, after: Count) -> Self {
+        let (program, [before, after]) =
+            (program.compiled(), [before, after].map(|count| count.live.max(count.reserved)));
+        let change =
+            |sum: usize, each: usize| (sum - before * each).saturating_add(after.saturating_mul(each));
+        Self {
+            instances: change(self.instances, 1),
+            requests: change(self.requests, program.schedules.len() + program.effect.emitters.len()),
+            events: change(self.events, program.event_room as usize + 1),
+            blasts: change(self.blasts, program.blasts),
+        }
+    }
+}
+
+impl Roster {
+    pub fn demand(&self) -> Demand {
+        self.demand
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    #[cfg(feature = "profiling")]
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.entries.iter().map(|entry| &entry.program)
+    }
+
+    fn search(&self, program: &Program) -> Result<usize, usize> {
+        self.entries.binary_search_by_key(&program.address(), |entry| entry.program.address())
+    }
+
+    pub fn find(&self, program: &Program) -> Option<usize> {
+        self.search(program).ok()
+    }
+
+    /// The index of a program's entry, which holds until the next is added.
+    pub fn enter(&mut self, program: &Program, ledger: &mut Ledger) -> Result<usize, WorldError> {
+        self.search(program).or_else(|index| {
+            let total = self.entries.len() + 1;
+            ledger.reserve(&mut self.entries, total)?;
+            self.entries.insert(index, Entry { program: program.clone(), count: Count::default() });
+            Ok(index)
+        })
+    }
+
+    /// What the demand would be if an entry had this count.
+    pub fn demand_with(&self, index: usize, count: Count) -> Demand {
+        self.demand.changed(&self.entries[index].program, self.entries[index].count, count)
+    }
+
+    pub fn set(&mut self, index: usize, count: Count) {
+        (self.demand, self.entries[index].count) = (self.demand_with(index, count), count);
+    }
+
+    pub fn set_live(&mut self, program: &Program, live: impl FnOnce(usize) -> usize) {
+        if let Some(index) = self.find(program) {
+            let count = self.entries[index].count;
+            self.set(index, Count { live: live(count.live), ..count });
+        }
+    }
+
+    /// Lets go of the programs that have no instances.
+    pub fn trim(&mut self) {
+        self.entries.retain(|entry| entry.count.live + entry.count.reserved > 0);
+    }
+}

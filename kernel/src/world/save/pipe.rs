@@ -1,0 +1,124 @@
+//! One description of a save's layout that serves both ways, so that writing and reading cannot part.
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+
+use super::LoadError;
+use crate::random::fold;
+use crate::world::Pose;
+
+pub(super) type Piped = Result<(), LoadError>;
+
+/// Each method writes a value, or overwrites it with one that it has read and checked. Numbers are little-endian.
+pub(super) enum Pipe<'a> {
+    Out(&'a mut Vec<u8>),
+    /// What is left to read.
+    In(&'a [u8]),
+}
+
+macro_rules! numbers {
+    ($($number:ident),*) => {$(
+        pub fn $number(&mut self, value: &mut $number) -> Piped {
+            let mut bytes = value.to_le_bytes();
+            self.bytes(&mut bytes).map(|()| *value = $number::from_le_bytes(bytes))
+        }
+    )*};
+}
+
+impl Pipe<'_> {
+    numbers!(u8, u16, u32, u64, f32, f64);
+
+    pub fn bytes(&mut self, bytes: &mut [u8]) -> Piped {
+        match self {
+            Self::Out(out) => out.extend_from_slice(bytes),
+            Self::In(left) => {
+                bytes.copy_from_slice(left.split_off(..bytes.len()).ok_or(LoadError::Invalid("length"))?)
+            }
+        }
+        Ok(())
+    }
+
+    pub fn words(&mut self, words: &mut [u32]) -> Piped {
+        let swap = |words: &mut [u32]| words.iter_mut().for_each(|word| *word = word.to_le());
+        swap(words);
+        self.bytes(bytemuck::cast_slice_mut(words)).map(|()| swap(words))
+    }
+
+    pub fn is_reading(&self) -> bool {
+        matches!(self, Self::In(_))
+    }
+
+    /// Refuses what has been read, unless it `holds`.
+    pub fn check(&self, what: &'static str, holds: bool) -> Piped {
+        if holds || !self.is_reading() { Ok(()) } else { Err(LoadError::Invalid(what)) }
+    }
+
+    /// Whether so many bytes are there to read. Ask before taking memory for them.
+    pub fn expect(&self, bytes: usize) -> Piped {
+        self.check("length", !matches!(self, Self::In(left) if left.len() < bytes))
+    }
+
+    /// The length of a list whose items take at least so many bytes each.
+    pub fn count(&mut self, len: usize, item_bytes: usize) -> Result<usize, LoadError> {
+        let mut len = len as u32;
+        self.u32(&mut len)?;
+        self.expect((len as usize).saturating_mul(item_bytes)).map(|()| len as usize)
+    }
+
+    pub fn flags<const N: usize>(&mut self, flags: [&mut bool; N]) -> Piped {
+        flags.into_iter().try_for_each(|flag| {
+            let mut byte = u8::from(*flag);
+            self.u8(&mut byte)?;
+            *flag = byte == 1;
+            self.check("flag", byte <= 1)
+        })
+    }
+
+    pub fn option<T>(
+        &mut self,
+        value: &mut Option<T>,
+        blank: T,
+        each: impl FnOnce(&mut Self, &mut T) -> Piped,
+    ) -> Piped {
+        let mut is_some = value.is_some();
+        self.flags([&mut is_some])?;
+        *value = is_some.then(|| value.take().unwrap_or(blank));
+        value.as_mut().map_or(Ok(()), |value| each(self, value))
+    }
+
+    pub fn index(&mut self, what: &'static str, index: &mut usize, rows: usize) -> Piped {
+        *index = self.count(*index, 0)?;
+        self.check(what, *index < rows)
+    }
+
+    /// Floats whose magnitude is at most `limit`.
+    pub fn floats<const N: usize>(&mut self, what: &'static str, values: [&mut f32; N], limit: f32) -> Piped {
+        values
+            .into_iter()
+            .try_for_each(|value| self.f32(value).and_then(|()| self.check(what, value.abs() <= limit)))
+    }
+
+    pub fn vector(&mut self, what: &'static str, Vec3 { x, y, z }: &mut Vec3, limit: f32) -> Piped {
+        self.floats(what, [x, y, z], limit)
+    }
+
+    pub fn pose(&mut self, Pose { axes, origin }: &mut Pose) -> Piped {
+        // An axis on its way from one direction to another can be as long as a diagonal of the limit.
+        axes.iter_mut()
+            .try_for_each(|axis| self.vector("transform", axis, 2.0 * crate::limits::MAX_MAGNITUDE))?;
+        self.vector("transform", origin, 2.0 * crate::limits::MAX_STATE)
+    }
+}
+
+/// Four lanes, as one chain of multiplications would take longer than all the rest of a save.
+pub(super) fn checksum(bytes: &[u8]) -> u64 {
+    let (blocks, rest) = bytes.as_chunks::<32>();
+    let mut lanes = [0, 1, 2, 3];
+    for block in blocks {
+        for (lane, &word) in lanes.iter_mut().zip(block.as_chunks().0) {
+            *lane = fold(*lane, u64::from_le_bytes(word));
+        }
+    }
+    lanes.into_iter().chain(rest.iter().map(|&byte| byte.into())).fold(bytes.len() as u64, fold)
+}

@@ -132,7 +132,7 @@ const CASES: [Case; 5] = [
     ("talesmith/forge.tparticles", "--up y --scale 0.01 --units metres", |it| {
         Vec3::new(it.x, -it.y, -it.z) * 0.01
     }),
-    ("rocket-club/lava.ini", "--up -z --handedness left", |it| Vec3::new(it.x, it.z, it.y)),
+    ("rocket-club/lava.ini", "--up -z --handedness left", |it| Vec3::new(it.x, -it.z, -it.y)),
 ];
 
 #[test]

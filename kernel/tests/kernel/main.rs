@@ -11,6 +11,7 @@ mod clips;
 mod collisions;
 mod compile;
 mod compile_parts;
+mod converted_drawing;
 mod custom;
 mod cycles;
 mod default_capacity;
@@ -30,6 +31,8 @@ mod nodes;
 mod notices;
 mod parameters;
 mod prewarm;
+#[cfg(feature = "profiling")]
+mod profiling;
 mod reference;
 mod robustness;
 mod shapes;

@@ -131,6 +131,28 @@ fn a_removed_instances_memory_serves_the_next() {
 }
 
 #[test]
+#[cfg(all(feature = "profiling", feature = "std"))]
+fn a_profiler_allocates_in_no_step_and_gives_its_memory_back() {
+    use emberlane::profile::{Profiler, SystemClock};
+
+    for (script, most_spans) in SCRIPTS.into_iter().zip([1024, 2]) {
+        let mut scene = Scene::new(script, SimdLevel::best());
+        let profiler = with(Profiler::new(std::sync::Arc::new(SystemClock::default())), |profiler| {
+            profiler.most_spans = most_spans;
+        });
+        let before = scene.world.bytes();
+        let taken = growth(|| scene.world.set_profiler(Some(profiler.clone())).unwrap());
+        assert_eq!(scene.world.bytes() - before, taken as usize);
+        assert_eq!(growth(|| scene.world.set_profiler(None).unwrap()), -taken);
+        assert_eq!(scene.world.bytes(), before);
+
+        scene.world.set_profiler(Some(profiler)).unwrap();
+        scene.play(|world, frame, dt| assert_eq!(allocations(|| world.step(dt)), 0, "frame {frame}"));
+        assert!(scene.world.profile().total.live > 0);
+    }
+}
+
+#[test]
 fn a_frame_and_a_sorter_reuse_their_memory() {
     let (mut world, mut frame, mut sorter) = (World::new(), Frame::new(), Sorter::new());
     spawn(&mut world, &compile(&burst(1000, 9.0)));

@@ -1,10 +1,14 @@
 //! Where a step's time and memory go. Needs the `profiling` feature, without which none of this is compiled.
 //!
 //! With the feature, phases and jobs are also scopes of the [`profiling`](https://docs.rs/profiling) crate:
-//! turn on one of its back ends to see them in Tracy, Puffin or Superluminal. Nothing below is
-//! measured until the world has a [`Profiler`], and measuring changes no particle and allocates nothing in a step.
+//! turn on one of its back ends to see them in Tracy, Puffin or Superluminal. Puffin's needs this crate's
+//! `std` feature, and Tracy's panics unless its client has been started.
+//!
+//! Nothing below is measured until the world has a [`Profiler`]. Measuring changes no particle, and
+//! allocates nothing in a step.
 //!
 //! ```
+//! # #[cfg(feature = "std")] {
 //! use std::sync::Arc;
 //! use emberlane::World;
 //! use emberlane::profile::{Pass, Phase, Profiler, SystemClock};
@@ -17,27 +21,34 @@
 //! for effect in &profile.effects {
 //!     println!("{}: {} ns in forces", effect.program.effect().name, effect.time(Pass::Forces));
 //! }
+//! # }
 //! # Ok::<(), emberlane::WorldError>(())
 //! ```
 
 mod clock;
 mod parts;
 mod recorder;
+mod scopes;
 mod stopwatch;
 
 use alloc::{sync::Arc, vec::Vec};
+use core::fmt;
 
 pub use clock::Clock;
 #[cfg(feature = "std")]
 pub use clock::SystemClock;
 pub use parts::{Pass, Phase};
-pub(crate) use profiling::scope;
 pub(crate) use recorder::Recorder;
+pub(crate) use scopes::{label, scope};
 pub(crate) use stopwatch::{PageTiming, Stopwatch};
 
 use crate::{Program, World, WorldError};
 
 const PASSES: usize = Pass::ALL.len();
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../../../docs/profiling.md")]
+struct Manual;
 
 /// What a world measures, and with which clock.
 #[derive(Clone)]
@@ -48,7 +59,7 @@ pub struct Profiler {
     /// Whether each [`Pass`] is timed, as it is by default. That reads the clock about six times for every
     /// 400 particles. The cost of reading is taken off the passes, but not off the phases and jobs.
     pub passes: bool,
-    /// The most [`Span`]s that are kept of one step: 1024 by default.
+    /// The most [`Span`]s that are kept of one step: 1024 by default. The rest still count in the times.
     pub most_spans: usize,
 }
 
@@ -59,7 +70,18 @@ impl Profiler {
     }
 }
 
+impl fmt::Debug for Profiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Profiler")
+            .field("passes", &self.passes)
+            .field("most_spans", &self.most_spans)
+            .finish_non_exhaustive()
+    }
+}
+
 /// The last step. Times are in nanoseconds, added up over all threads and sub-steps.
+///
+/// What the host does between steps, such as a seek or a clear, is in none of its times, births or deaths.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Profile {
@@ -80,7 +102,7 @@ pub struct Span {
     pub phase: Phase,
     /// By the profiler's clock.
     pub start: u64,
-    /// Likewise.
+    /// Likewise, and never before the start.
     pub end: u64,
     /// As the clock numbers them.
     pub thread: u32,
@@ -88,7 +110,8 @@ pub struct Span {
     pub particles: u32,
 }
 
-/// Instances, particles and bytes at the end of the step. The peaks are since the profiler was set.
+/// Instances, particles and bytes at the end of the step. The peaks are over the ends of all steps since
+/// the profiler was set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
@@ -140,7 +163,7 @@ pub struct PoolProfile {
     pub capacity: u64,
     /// The most that have been alive, since the profiler was set.
     pub peak_live: u64,
-    /// Likewise in any one instance, which is the capacity that it has needed.
+    /// Likewise in any one instance: a guide to the capacity that the pool needs.
     pub fullest: u64,
     /// The storage of the live particles.
     pub bytes_used: u64,
@@ -199,7 +222,8 @@ impl Counts {
 }
 
 impl World {
-    /// Starts measuring from the next step, with all peaks at 0, or with `None` stops.
+    /// Starts measuring from the next step, with all peaks at 0, or with `None` stops. The profile's own
+    /// memory counts in [`World::bytes`].
     ///
     /// # Errors
     /// If there is no memory for the profile. Nothing is then measured.

@@ -20,9 +20,9 @@ pub enum Pass {
     Plan,
     /// Spreading each instance's parameters, phases and places over its lanes.
     Inputs,
-    /// Shapes, launches, and copying newborns in. Their first flight counts with the others'.
+    /// All that is done to newborns, but for their first flight, which counts with the others'.
     Births,
-    /// The host's modules, and noting strides and hits.
+    /// The host's modules, and noting strides and hits for links.
     Custom,
     /// Attractors and noise.
     Forces,

@@ -102,9 +102,11 @@ impl Recorder {
         }
     }
 
-    fn note(&mut self, span: Span) {
+    fn note(&mut self, mut span: Span) {
+        // Cores' clocks can disagree, and two threads that are given one job share out its pages.
+        span.end = span.end.max(span.start);
         let sum = &mut self.profile.phases[span.phase as usize];
-        *sum = sum.saturating_add(span.end.saturating_sub(span.start));
+        *sum = sum.saturating_add(span.end - span.start);
         if self.profiler.as_ref().is_some_and(|profiler| self.profile.spans.len() < profiler.most_spans) {
             self.profile.spans.push(span);
         }

@@ -41,6 +41,7 @@ pub mod draw;
 pub mod effect;
 pub mod limits;
 mod modules;
+pub mod offload;
 #[cfg(feature = "profiling")]
 pub mod profile;
 #[cfg(not(feature = "profiling"))]

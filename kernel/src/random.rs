@@ -10,7 +10,7 @@ use crate::simd::{Floats, Ints, Simd, Vec3s};
 pub(crate) const GOLDEN: u32 = 0x9E37_79B9;
 
 /// The multipliers of Chris Wellons's `lowbias32`, a bijection on 32 bits.
-const MIX: [u32; 2] = [0x7FEB_352D, 0x846C_A68B];
+pub(crate) const MIX: [u32; 2] = [0x7FEB_352D, 0x846C_A68B];
 
 /// What a random value is for. The values of one particle are independent of each other.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub(crate) enum Channel {
 impl Channel {
     /// Channel n is step n of a congruential generator that starts at the id. The multiplier is
     /// from Steele and Vigna, "Computationally easy, spectrally good multipliers" (2021).
-    const fn multiplier(self) -> u32 {
+    pub const fn multiplier(self) -> u32 {
         0x915F_77F5_u32.wrapping_pow(self as u32)
     }
 }

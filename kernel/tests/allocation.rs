@@ -9,6 +9,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use emberlane::draw::{Frame, Sorter};
+use emberlane::offload::{Recipe, Runner, Substep};
 use emberlane::{EventKind, Handle, Program, SimdLevel, Spawn, World, WorldError};
 
 use support::check::for_all;
@@ -254,4 +255,20 @@ fn small_instances_can_use_nearly_all_of_the_budget() {
         while world.spawn(&program, Spawn::default()).is_ok() {}
         assert!((budget * 85 / 100..=budget).contains(&world.bytes()), "{} of {budget}", world.bytes());
     }
+}
+
+#[test]
+fn no_step_of_an_offloaded_pool_allocates() {
+    struct Counter(AtomicUsize);
+    impl Runner for Counter {
+        fn run(&self, _: &Substep<'_>) -> u64 {
+            self.0.fetch_add(1, Ordering::Relaxed) as u64
+        }
+    }
+    let (program, mut world) = (compile(&support::effects::filled(1000, 1.0)), World::new());
+    let handle = world.spawn(&program, with(Spawn::default(), |spawn| spawn.capacities = &[0])).unwrap();
+    let counter = std::sync::Arc::new(Counter(AtomicUsize::new(0)));
+    world.offload(handle, &Recipe::new(&program, 0).unwrap(), 1000, counter.clone()).unwrap();
+    assert_eq!(allocations(|| (0..10).for_each(|_| world.step(FRAME))), 0);
+    assert_eq!(counter.0.load(Ordering::Relaxed), 10);
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Item;
+use super::{Item, item::Runs};
 use crate::effect::{Draw, Geometry, Mesh};
 
 /// A box along the world's axes.
@@ -59,7 +59,9 @@ impl Item<'_> {
     pub fn bounds(&self) -> Bounds {
         let (mut low, mut high, size) = self.header.extent.corners_and_size();
         if self.lead() != 0.0 {
-            let (mut least, mut most) = (Vec3::ZERO, Vec3::ZERO);
+            let unseen = if let Runs::Offloaded(shown) = self.runs { shown.speed } else { 0.0 };
+            let mut most = Vec3::splat(unseen * self.lead().abs());
+            let mut least = Vec3::ZERO - most;
             for columns in self.runs() {
                 let [x, y, z] = columns.velocity().map(span_with_zero);
                 for moved in [0, 1].map(|end| Vec3::new(x[end], y[end], z[end]) * self.lead()) {

@@ -6,6 +6,7 @@ use core::ops::Range;
 use super::item::{Header, Runs};
 use super::{Item, View};
 use crate::Program;
+use crate::offload::Shown;
 use crate::storage::{Column, LANES, Vector};
 
 /// Owns a copy of what a [`View`] shows, so that one thread can draw while another steps.
@@ -13,10 +14,10 @@ use crate::storage::{Column, LANES, Vector};
 /// Keep a frame or two and copy into them in turn: they reuse their memory.
 #[derive(Default)]
 pub struct Frame {
-    /// With each item, its range of `runs`.
-    items: Vec<(Program, Header, Range<usize>)>,
-    runs: Vec<Range<usize>>,
-    vectors: Vec<Vector>,
+    /// With each item, its range of `runs`, and its runner if it is offloaded.
+    pub(super) items: Vec<(Program, Header, Range<usize>, Option<Shown>)>,
+    pub(super) runs: Vec<Range<usize>>,
+    pub(super) vectors: Vec<Vector>,
 }
 
 impl Frame {
@@ -27,21 +28,28 @@ impl Frame {
 
     /// Replaces the frame's contents with the live particles of `view`.
     pub fn copy_from(&mut self, view: View<'_>) {
+        self.clear();
+        view.items().for_each(|item| self.push(&item));
+    }
+
+    pub(super) fn clear(&mut self) {
         self.items.clear();
         self.runs.clear();
         self.vectors.clear();
-        for item in view.items() {
-            let first_run = self.runs.len();
-            for columns in item.runs() {
-                let start = self.vectors.len() * LANES;
-                self.runs.push(start..start + columns.len);
-                let padded = super::Columns { len: columns.len.next_multiple_of(LANES), ..columns };
-                for column in 0..columns.layout.trail.end {
-                    self.vectors.extend_from_slice(padded.get(Column(column)));
-                }
+    }
+
+    pub(super) fn push(&mut self, item: &Item<'_>) {
+        let first_run = self.runs.len();
+        for columns in item.runs() {
+            let start = self.vectors.len() * LANES;
+            self.runs.push(start..start + columns.len);
+            let padded = super::Columns { len: columns.len.next_multiple_of(LANES), ..columns };
+            for column in 0..columns.layout.trail.end {
+                self.vectors.extend_from_slice(padded.get(Column(column)));
             }
-            self.items.push((item.program.clone(), item.header, first_run..self.runs.len()));
         }
+        let shown = if let Runs::Offloaded(shown) = item.runs { Some(shown.clone()) } else { None };
+        self.items.push((item.program.clone(), item.header, first_run..self.runs.len(), shown));
     }
 
     /// What was copied.
@@ -50,10 +58,13 @@ impl Frame {
     }
 
     pub(super) fn items(&self) -> impl Iterator<Item = Item<'_>> {
-        self.items.iter().map(|(program, header, runs)| Item {
+        self.items.iter().map(|(program, header, runs, shown)| Item {
             program,
             header: *header,
-            runs: Runs::Copied { vectors: &self.vectors, runs: &self.runs[runs.clone()] },
+            runs: match shown {
+                Some(shown) => Runs::Offloaded(shown),
+                None => Runs::Copied { vectors: &self.vectors, runs: &self.runs[runs.clone()] },
+            },
         })
     }
 }

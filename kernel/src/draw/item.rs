@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec3, Vec4};
 use super::Columns;
 use crate::effect::{Draw, Facing};
 use crate::modules::{Extent, TrailPhase};
+use crate::offload::Shown;
 use crate::storage::{Column, LANES, Page, SlabRef, Vector};
 use crate::{Handle, Program};
 
@@ -49,6 +50,7 @@ pub(super) enum Runs<'a> {
         vectors: &'a [Vector],
         runs: &'a [Range<usize>],
     },
+    Offloaded(&'a Shown),
 }
 
 /// The place of a particle in one [`Item`]. It holds until the next step.
@@ -134,7 +136,7 @@ impl<'a> Item<'a> {
         self.header.lead
     }
 
-    /// The number of particles, which is at least 1.
+    /// The number of particles, which is at least 1. See also [`Item::offloaded`].
     pub fn count(&self) -> usize {
         self.header.len
     }
@@ -191,6 +193,7 @@ impl<'a> Item<'a> {
         match self.runs {
             Runs::Slabs { slabs, .. } => slabs.len(),
             Runs::Copied { runs, .. } => runs.len(),
+            Runs::Offloaded(_) => 0,
         }
     }
 
@@ -203,6 +206,7 @@ impl<'a> Item<'a> {
             Runs::Copied { vectors, runs } => {
                 (vectors, runs[run].clone(), runs[run].len().next_multiple_of(LANES))
             }
+            Runs::Offloaded(_) => (&[][..], 0..0, 0),
         };
         let words = &bytemuck::cast_slice(vectors)[lanes.start..];
         Columns { layout: &self.program.pool(self.header.pool).layout, words, stride, len: lanes.len() }

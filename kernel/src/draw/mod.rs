@@ -13,6 +13,7 @@ mod frame;
 mod frustum;
 mod geometry;
 mod item;
+mod offloaded;
 mod quad;
 mod radix;
 mod sort;

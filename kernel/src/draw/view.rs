@@ -66,6 +66,10 @@ pub(crate) fn items_of<'a>(
             extent.include(slab.extent);
             len += usize::from(slab.live);
         }
+        let mut runs = Runs::Slabs { pages, slabs };
+        if let Some(pool) = instance.live_offloaded(pool) {
+            (extent, len, runs) = (pool.shown.extent, pool.capacity as usize, Runs::Offloaded(&pool.shown));
+        }
         let described = program.effect().pools.get(pool).filter(|_| len > 0)?;
         let basis = &program.compiled().basis;
         let (draw, pose_of) = (&described.draw, |node| basis.frame_in_world(instance.pose_of(Some(node))));
@@ -93,6 +97,6 @@ pub(crate) fn items_of<'a>(
             playback: instance.pace,
             lead: 0.0,
         };
-        Some(Item { program, header, runs: Runs::Slabs { pages, slabs } })
+        Some(Item { program, header, runs })
     })
 }

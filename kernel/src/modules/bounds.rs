@@ -20,6 +20,11 @@ impl Default for Extent {
 }
 
 impl Extent {
+    /// The inverse of [`Extent::corners_and_size`].
+    pub fn around(low: Vec3, high: Vec3, size: f32) -> Self {
+        Self([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size])
+    }
+
     /// Around the particles in these lanes, whose draw columns are filled, but not around their trails.
     #[inline(always)]
     pub fn of_particles<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {

@@ -1,5 +1,8 @@
 //! What a hit does to a particle.
 
+#[path = "recipe/collide.rs"]
+mod recipe;
+
 use alloc::vec::Vec;
 
 use glam::Vec3;

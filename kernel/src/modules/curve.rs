@@ -4,6 +4,9 @@
 //! each start and keeps the last piece that it has reached, which needs no gather and makes jumps
 //! exact. A long list is searched lane by lane.
 
+#[path = "recipe/curve.rs"]
+mod recipe;
+
 use alloc::vec::Vec;
 
 use glam::Vec3;

@@ -1,5 +1,8 @@
 //! The size, angle and colour of a look that has more than the plain loop covers: one pass for each.
 
+#[path = "recipe/elaborate.rs"]
+mod recipe;
+
 use glam::{Vec3, Vec4};
 
 use super::color::{ColorLanes, channel_scale};

@@ -1,5 +1,8 @@
 //! The frame column.
 
+#[path = "recipe/flipbook.rs"]
+mod recipe;
+
 use super::input::Inputs;
 use super::sampled::{Sampled, life_fraction};
 use super::scalar::Scalar;

@@ -1,5 +1,8 @@
 //! Accelerations that vary from lane to lane.
 
+#[path = "recipe/force.rs"]
+mod recipe;
+
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
 

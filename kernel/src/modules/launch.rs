@@ -1,5 +1,8 @@
 //! A newborn's starting point and velocity, in its emitter's own frame.
 
+#[path = "recipe/launch.rs"]
+mod recipe;
+
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
 use core::ops::Range;

@@ -3,6 +3,9 @@
 //! They follow from a particle's state alone, so a step that is not drawn can skip them, and
 //! the values that a particle drew at birth need no columns of their own.
 
+#[path = "recipe/look.rs"]
+mod recipe;
+
 use alloc::boxed::Box;
 
 use super::color::{ColorLanes, channel_scale};

@@ -1,5 +1,8 @@
 //! One sub-step of a block: which of the passes that move it run, and in what order.
 
+#[path = "recipe/motion.rs"]
+mod recipe;
+
 use alloc::boxed::Box;
 
 use glam::Vec3;

@@ -4,6 +4,9 @@
 //! serves all shapes. The solid tests clip the path against each bound in turn, as in Ericson,
 //! *Real-Time Collision Detection*, section 5.3.
 
+#[path = "recipe/obstacle.rs"]
+mod recipe;
+
 use alloc::{vec, vec::Vec};
 
 use glam::Vec3;

@@ -1,5 +1,8 @@
 //! Takes newborns from their emitter's frame into their pool's space.
 
+#[path = "recipe/place.rs"]
+mod recipe;
+
 use core::ops::Range;
 
 use glam::Vec3;

@@ -1,5 +1,8 @@
 //! A number that a module reads without knowing whether it varies.
 
+#[path = "recipe/scalar.rs"]
+mod recipe;
+
 use crate::simd::{Floats, Simd};
 use crate::storage::{Block, Lanes, Temp};
 

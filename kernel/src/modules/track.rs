@@ -1,5 +1,8 @@
 //! A curve on a clock: a particle's life, its age, or its instance's timeline.
 
+#[path = "recipe/track.rs"]
+mod recipe;
+
 use super::curve::{Channels, Knee, Rescale, Spline};
 use super::input::{Input, Inputs};
 use crate::effect::{Curve, Domain, Repeat};

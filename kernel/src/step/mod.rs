@@ -241,6 +241,7 @@ impl State {
         instance.place_nodes(program.compiled(), self.surroundings.environment.camera);
         if draws && (!instance.drawn || instance.restyled) && !instance.is_warming() {
             (instance.drawn, instance.restyled) = (true, false);
+            instance.redraw_offloaded(&self.surroundings);
             self.redraw(index, pages, stopwatch);
         }
     }
@@ -262,6 +263,9 @@ impl State {
 
 /// Whether an instance has no particles but frozen ones, and immortal ones if it is to free itself.
 fn is_still(instance: &Instance, program: &Compiled, pages: &[Page]) -> bool {
+    if (0..instance.pools.len()).any(|pool| instance.live_offloaded(pool).is_some()) {
+        return false;
+    }
     instance.slabs.iter().all(|at| {
         let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
         let column = |column: Column| bytemuck::cast_slice::<_, f32>(page.live_words(slab, column.0));

@@ -83,6 +83,9 @@ impl Plan {
         Director { handle, instance, program, pages, waiting: &mut self.waiting, outside }.run();
         if program.has_late_work || self.waiting.len() > waiting_before || instance.may_finish(program) {
             self.late.push(handle.index);
+            if program.tops_up {
+                instance.step_offloaded(outside.surroundings);
+            }
         }
     }
 

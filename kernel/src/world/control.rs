@@ -88,6 +88,7 @@ impl World {
     pub fn clear(&mut self, handle: Handle) -> Result<(), WorldError> {
         self.settle(handle)?;
         self.get_mut(handle)?.filled = false;
+        self.get_mut(handle)?.clear_offloaded();
         for at in &self.state.slots[handle.index as usize].instance.slabs {
             at.get_mut(&mut self.store.pages).live = 0;
         }
@@ -205,6 +206,7 @@ impl World {
             for (origin, offset) in instance.origin.iter_mut().zip(offset.to_array()) {
                 *origin += f64::from(offset);
             }
+            instance.shift_offloaded(offset, &self.state.surroundings);
         }
         let in_world =
             |page: &&mut Page| !page.slabs.is_empty() && page.program.pool(page.pool).space == Space::World;

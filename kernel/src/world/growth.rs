@@ -110,6 +110,9 @@ impl World {
         if pool >= instance.pools.len() {
             return Err(WorldError::OutOfRange("pool"));
         }
+        if instance.pools[pool].offloaded.is_some() {
+            return Err(WorldError::OutOfRange("capacity of an offloaded pool"));
+        }
         if capacity > MAX_CAPACITY {
             return Err(WorldError::OutOfRange("capacity"));
         }
@@ -171,7 +174,7 @@ impl World {
                     if wanted > capacity { wanted.max(capacity + capacity / 2) } else { 0 }
                 }
             };
-            if effect.pools[pool].capacity.is_none() {
+            if effect.pools[pool].capacity.is_none() && instance.pools[pool].offloaded.is_none() {
                 self.grow(
                     handle,
                     pool,

@@ -1,6 +1,6 @@
 //! The state of one playing effect, apart from its particles.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::mem::take;
 use core::num::NonZero;
 use core::ops::Range;
@@ -11,6 +11,7 @@ use super::{Controls, copy_list};
 use crate::Program;
 use crate::animation::Rig;
 use crate::effect::{Pool, Space};
+use crate::offload::Offloaded;
 use crate::random::IdSequence;
 use crate::storage::{Page, SlabRef};
 use crate::time::{Substeps, Ticks};
@@ -124,13 +125,26 @@ pub(crate) struct PoolState {
     pub lapsed: bool,
     /// Those reported in this step.
     pub hits: u32,
+    /// Its particles are a host's, and it has no slabs.
+    pub offloaded: Option<Box<Offloaded>>,
 }
 
 impl PoolState {
     /// A pool with no slabs, whose first will have this index.
     pub fn new(ids: IdSequence, first_slab: u32) -> Self {
         let (slabs, first_open) = (first_slab..first_slab, first_slab);
-        Self { ids, serial: 0, capacity: 0, slabs, first_open, owed: 0, upkept: 0, lapsed: false, hits: 0 }
+        Self {
+            ids,
+            serial: 0,
+            capacity: 0,
+            slabs,
+            first_open,
+            owed: 0,
+            upkept: 0,
+            lapsed: false,
+            hits: 0,
+            offloaded: None,
+        }
     }
 
     pub fn reopen(&mut self) {

@@ -213,7 +213,7 @@ impl World {
         Ok(stats)
     }
 
-    fn get(&self, handle: Handle) -> Result<(&Program, &Instance), WorldError> {
+    pub(crate) fn get(&self, handle: Handle) -> Result<(&Program, &Instance), WorldError> {
         match self.state.slots.get(handle.index as usize) {
             Some(Slot { generation, program: Some(program), instance })
                 if *generation == handle.generation =>
@@ -224,7 +224,7 @@ impl World {
         }
     }
 
-    fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance, WorldError> {
+    pub(crate) fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance, WorldError> {
         self.get(handle)?;
         Ok(&mut self.state.slots[handle.index as usize].instance)
     }

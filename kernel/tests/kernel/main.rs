@@ -29,6 +29,7 @@ mod moves;
 mod node_spaces;
 mod nodes;
 mod notices;
+mod offload;
 mod parameters;
 mod prewarm;
 #[cfg(feature = "profiling")]

@@ -5,6 +5,7 @@
 //! made-up bytes cannot cause a panic or an endless step either.
 
 mod instance;
+mod offloaded;
 mod pipe;
 mod scene;
 
@@ -64,6 +65,7 @@ impl World {
     pub fn save(&self) -> Vec<u8> {
         let (mut checkpoint, mut bytes) = (Checkpoint::new(), [&MAGIC[..], &VERSION.to_le_bytes()].concat());
         self.checkpoint(&mut checkpoint);
+        checkpoint.recall();
         let written = Pipe::Out(&mut bytes).world(&mut checkpoint, &[]);
         debug_assert!(written.is_ok(), "only reading checks anything");
         bytes.extend(checksum(&bytes).to_le_bytes());

@@ -1,0 +1,63 @@
+//! Items whose particles are somewhere else.
+
+use alloc::vec::Vec;
+
+use super::item::{Header, Runs};
+use super::{Columns, Frame, Item, View};
+use crate::offload::Runner;
+use crate::storage::{Column, LANES, Vector};
+
+impl<'a> Item<'a> {
+    /// Who has the particles, if the pool is [offloaded](crate::offload), and what it returned for the
+    /// sub-step that this item shows. The item has no runs then, and its count is its capacity.
+    pub fn offloaded(&self) -> Option<(&'a dyn Runner, u64)> {
+        if let Runs::Offloaded(shown) = self.runs { Some((&*shown.runner, shown.mark)) } else { None }
+    }
+}
+
+impl Frame {
+    /// Like [`Frame::copy_from`], but each offloaded item gets the particles that `read` returns for it.
+    ///
+    /// Those are runs of [`Columns::MAX_LEN`] lanes, the last of which may be shorter. Each has the
+    /// [recipe's columns](crate::offload::Recipe::columns) end to end. A lane whose life is below 0 is free.
+    ///
+    /// # Errors
+    /// The first that `read` returns. The frame has the items before that one then.
+    pub fn copy_with<E>(
+        &mut self,
+        view: View<'_>,
+        mut read: impl FnMut(&Item<'_>) -> Result<Vec<u32>, E>,
+    ) -> Result<(), E> {
+        self.clear();
+        for item in view.items() {
+            match item.offloaded() {
+                Some(_) => self.push_read(&item, &read(&item)?),
+                None => self.push(&item),
+            }
+        }
+        Ok(())
+    }
+
+    fn push_read(&mut self, item: &Item<'_>, words: &[u32]) {
+        let (columns, first_run) = (item.program.pool(item.pool()).layout.trail.end, self.runs.len());
+        for run in words.chunks(columns * Columns::MAX_LEN) {
+            let column = |index: usize| &run[index * (run.len() / columns)..][..run.len() / columns];
+            let lives = column(Column::LIFE.0);
+            let live =
+                |index| column(index).iter().zip(lives).filter(|(_, life)| f32::from_bits(**life) >= 0.0);
+            let (start, len) = (self.vectors.len() * LANES, live(0).count());
+            self.runs.push(start..start + len);
+            for index in 0..columns {
+                let first = self.vectors.len();
+                self.vectors.resize(first + len.div_ceil(LANES), Vector::ZERO);
+                let lanes: &mut [u32] = bytemuck::cast_slice_mut(&mut self.vectors[first..]);
+                lanes.iter_mut().zip(live(index)).for_each(|(lane, (&word, _))| *lane = word);
+            }
+        }
+        let len = self.runs[first_run..].iter().map(ExactSizeIterator::len).sum();
+        if len > 0 {
+            let header = Header { len, ..item.header };
+            self.items.push((item.program.clone(), header, first_run..self.runs.len(), None));
+        }
+    }
+}

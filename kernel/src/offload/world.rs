@@ -1,0 +1,59 @@
+//! Handing a pool over, and taking it back.
+
+use alloc::{boxed::Box, sync::Arc};
+
+use super::{Offloaded, Recipe, Runner};
+use crate::limits::MAX_CAPACITY;
+use crate::{Handle, World, WorldError};
+
+impl World {
+    /// Has `runner` hold the recipe's pool of an instance, with `capacity` lanes, from the next step on. The
+    /// instance must have been [spawned](crate::Spawn::capacities) with a capacity of 0 for that pool.
+    ///
+    /// The world cannot see those particles, so no count, budget, hash or checkpoint has them:
+    ///
+    /// | Call | Does |
+    /// |---|---|
+    /// | [`stop`](World::stop) | It finishes when the longest life that the pool can draw has passed. |
+    /// | [`restore`](World::restore) | The pool fills anew in the next step. This and `checkpoint` allocate. |
+    /// | [`swap_program`](World::swap_program) | The new program's pools are all the world's. |
+    /// | `save` | A world that loads it has the pool as its own, and fills it anew. |
+    /// | [`grow`](World::grow) | Fails. |
+    /// | [`emit`](World::emit) | The births are dropped and counted. |
+    ///
+    /// # Errors
+    /// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range.
+    pub fn offload(
+        &mut self,
+        handle: Handle,
+        recipe: &Recipe,
+        capacity: u32,
+        runner: Arc<dyn Runner>,
+    ) -> Result<(), WorldError> {
+        if *self.get(handle)?.0 != recipe.0.program {
+            return Err(WorldError::OutOfRange("recipe's program"));
+        }
+        let pool = &mut self.get_mut(handle)?.pools[recipe.0.pool];
+        if pool.capacity > 0 || pool.offloaded.is_some() || !(1..=MAX_CAPACITY).contains(&capacity) {
+            return Err(WorldError::OutOfRange("capacity of the pool to offload"));
+        }
+        pool.offloaded = Some(Box::new(Offloaded::new(recipe, capacity, runner)));
+        Ok(())
+    }
+
+    /// Takes back an instance's offloaded pools, as when a device is lost. Their particles go, and they fill
+    /// anew in the next step.
+    ///
+    /// # Errors
+    /// Those of [`World::grow`]. The pool at fault is the world's then, with the room that it could get.
+    pub fn recall(&mut self, handle: Handle) -> Result<(), WorldError> {
+        for pool in 0..self.get(handle)?.1.pools.len() {
+            let instance = self.get_mut(handle)?;
+            if let Some(offloaded) = instance.pools[pool].offloaded.take() {
+                instance.filled = false;
+                self.grow(handle, pool, offloaded.capacity)?;
+            }
+        }
+        Ok(())
+    }
+}

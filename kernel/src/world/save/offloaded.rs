@@ -1,0 +1,27 @@
+//! A runner cannot be saved, so its pool is saved as one of the world's own.
+
+use core::mem::take;
+
+use super::Checkpoint;
+use crate::storage::{PAGE_LANES, Slab};
+
+impl Checkpoint {
+    /// Gives each offloaded pool empty slabs, as [`World::recall`](crate::World::recall) would.
+    pub(super) fn recall(&mut self) {
+        let mut old = take(&mut self.slabs).into_iter();
+        for instance in self.slots.iter_mut().map(|slot| &mut slot.instance) {
+            let first = self.slabs.len();
+            for pool in &mut instance.pools {
+                let start = self.slabs.len();
+                self.slabs.extend(old.by_ref().take(pool.slabs.len()));
+                if let Some(capacity) = pool.offloaded.take().map(|offloaded| offloaded.capacity as usize) {
+                    let shares =
+                        (0..capacity).step_by(PAGE_LANES).map(|before| PAGE_LANES.min(capacity - before));
+                    self.slabs.extend(shares.map(|share| Slab { capacity: share as u16, ..Slab::default() }));
+                    instance.filled = false;
+                }
+                pool.slabs = (start - first) as u32..(self.slabs.len() - first) as u32;
+            }
+        }
+    }
+}

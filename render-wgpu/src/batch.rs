@@ -31,6 +31,12 @@ impl Batch<'_> {
     }
 }
 
+/// Room in the order for a pool that the GPU will sort: where it starts, for each of the pool's passes.
+pub(crate) struct Gap<'a> {
+    pub visible: &'a Visible<'a>,
+    pub entries: Vec<usize>,
+}
+
 /// An entry for unsorted sprites names the first of a whole group of neighbours in the columns.
 fn entries_in_an_instance(kind: Kind) -> usize {
     if matches!(kind, Kind::SortedSprites | Kind::Chain) { QUADS_IN_A_GROUP } else { 1 }
@@ -44,26 +50,31 @@ struct Step<'a> {
     pass: &'a Pass,
 }
 
-pub(crate) struct Batcher<'a> {
+pub(crate) struct Batcher<'a, 'scratch> {
     runs: &'a [Run],
-    sorter: &'a mut Sorter,
-    order: &'a mut Vec<u32>,
+    sorter: &'scratch mut Sorter,
+    order: &'scratch mut Vec<u32>,
     batches: Vec<Batch<'a>>,
+    gaps: Vec<Gap<'a>>,
 }
 
-impl<'a> Batcher<'a> {
-    pub fn new(runs: &'a [Run], sorter: &'a mut Sorter, order: &'a mut Vec<u32>) -> Self {
+impl<'a, 'scratch> Batcher<'a, 'scratch> {
+    pub fn new(runs: &'a [Run], sorter: &'scratch mut Sorter, order: &'scratch mut Vec<u32>) -> Self {
         order.clear();
-        Self { runs, sorter, order, batches: Vec::new() }
+        Self { runs, sorter, order, batches: Vec::new(), gaps: Vec::new() }
     }
 
-    /// Fills the order, and returns the batches by section.
-    pub fn batch(mut self, visible: &'a [Visible<'a>], viewpoint: &Viewpoint<'_>) -> Vec<Batch<'a>> {
+    /// Fills the order but for some gaps, and returns the batches by section.
+    pub fn batch(
+        mut self,
+        visible: &'a [Visible<'a>],
+        viewpoint: &Viewpoint<'_>,
+    ) -> (Vec<Batch<'a>>, Vec<Gap<'a>>) {
         for step in steps(visible, viewpoint) {
             self.add(&step, &viewpoint.camera);
         }
         self.pad(QUADS_IN_A_GROUP);
-        self.batches
+        (self.batches, self.gaps)
     }
 
     fn add(&mut self, step: &Step<'a>, camera: &Camera) {
@@ -80,6 +91,13 @@ impl<'a> Batcher<'a> {
                 order.extend(ends.and_then(|mut points| points.next_back()));
                 order.push(NONE);
             });
+        } else if pool.is_sorted && item.offloaded().is_some() {
+            self.extend(step, runs.start, |order, _| order.resize(order.len() + item.count(), NONE));
+            let entry = self.order.len() - item.count();
+            match self.gaps.last_mut().filter(|gap| std::ptr::eq(gap.visible, step.visible)) {
+                Some(gap) => gap.entries.push(entry),
+                None => self.gaps.push(Gap { visible: step.visible, entries: vec![entry] }),
+            }
         } else if pool.is_sorted {
             self.extend(step, runs.start, |order, sorter| {
                 order.extend(sorter.sort(item, camera).map(number))

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use emberlane::draw::Item;
+
 /// Why something cannot be drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -59,6 +61,19 @@ pub enum Error {
         /// The name of its effect.
         name: String,
     },
+    /// An item is [offloaded](emberlane::offload), but not to a simulator of this device.
+    Offloaded {
+        /// The name of its effect.
+        name: String,
+    },
+    /// The device did not give particles back, since it is lost or out of memory.
+    ReadBack,
+}
+
+impl Error {
+    pub(crate) fn offloaded(item: &Item<'_>) -> Self {
+        Self::Offloaded { name: item.program().effect().name.clone() }
+    }
 }
 
 impl fmt::Display for Error {
@@ -83,6 +98,10 @@ impl fmt::Display for Error {
             Self::UnknownProgram { name } => {
                 write!(f, "effect `{name}` is drawn, but was not given to `Renderer::add_program`")
             }
+            Self::Offloaded { name } => {
+                write!(f, "effect `{name}` is simulated somewhere other than on this device")
+            }
+            Self::ReadBack => f.write_str("the particles could not be read back from the device"),
         }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
-    /// The most bytes in a storage buffer. The shaders count its words in 32 bits.
+    /// See [`storage_limit`].
     pub storage_limit: u64,
     /// For a scene depth with one sample, and for one with several.
     pub view_layouts: [BindGroupLayout; 2],
@@ -61,8 +61,7 @@ impl Gpu {
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
-            storage_limit: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31)
-                & !15,
+            storage_limit: storage_limit(&limits),
             limits,
             view_layouts: [false, true].map(view_layout),
             particles_layout: layout(device, &[storage; 4]),
@@ -73,8 +72,13 @@ impl Gpu {
     }
 }
 
+/// The most bytes in a storage buffer. The shaders count its words in 32 bits.
+pub(crate) fn storage_limit(limits: &wgpu::Limits) -> u64 {
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !15
+}
+
 /// The bindings are numbered from 0.
-fn layout(device: &wgpu::Device, bindings: &[(ShaderStages, BindingType)]) -> BindGroupLayout {
+pub(crate) fn layout(device: &wgpu::Device, bindings: &[(ShaderStages, BindingType)]) -> BindGroupLayout {
     let entries: Vec<_> = (bindings.iter().zip(0..))
         .map(|(&(visibility, ty), binding)| wgpu::BindGroupLayoutEntry {
             binding,

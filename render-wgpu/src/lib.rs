@@ -26,7 +26,8 @@
 //! }
 //! ```
 //!
-//! The crate turns on none of wgpu's backends: the host chooses those.
+//! The crate turns on none of wgpu's backends: the host chooses those. Its one feature, `simulate`, is off by
+//! default, and adds a `Simulator` that steps dense pools in compute shaders.
 
 mod batch;
 mod buffer;
@@ -36,10 +37,13 @@ mod library;
 mod list;
 mod mesh;
 mod mipmaps;
+mod offloaded;
 mod particles;
 mod pipeline;
 mod records;
 mod renderer;
+#[cfg(feature = "simulate")]
+mod simulation;
 mod target;
 mod texture;
 mod timer;
@@ -48,6 +52,8 @@ mod viewpoint;
 pub use error::Error;
 pub use list::DrawList;
 pub use renderer::{Renderer, Stats};
+#[cfg(feature = "simulate")]
+pub use simulation::{Ineligible, Simulator};
 pub use target::Target;
 pub use texture::Image;
 pub use timer::Timer;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use emberlane::draw::Item;
-use emberlane::effect::{Draw, Facing, Geometry, Material, Mesh, Order};
+use emberlane::effect::{Draw, Facing, Geometry, Material, Mesh, Order, Trail};
 use emberlane::{Effect, Program};
 
 use crate::buffer::GrowingBuffer;
@@ -27,7 +27,7 @@ pub(crate) struct Pool {
     pub record: u32,
     /// In the order of drawing.
     pub passes: Vec<Pass>,
-    /// Whether it asks for an order that can change the picture.
+    /// See [`is_sorted`].
     pub is_sorted: bool,
 }
 
@@ -52,6 +52,20 @@ pub(crate) struct Library {
 /// The same for a program and its clones.
 fn address(program: &Program) -> usize {
     std::ptr::from_ref(program.effect()).addr()
+}
+
+/// Whether a pool asks for an order that can change the picture.
+pub(crate) fn is_sorted(effect: &Effect, draw: &Draw) -> bool {
+    let own = Some(draw.material).filter(|_| !matches!(draw.geometry, Geometry::Hidden));
+    let materials = own.into_iter().chain(draw.trail.map(trail_material));
+    let mut styles = materials.map(|material| Style::new(Kind::Sprites, &material, effect.color_space));
+    draw.order != Order::Unsorted && styles.any(|style| !style.commutes_with(&style))
+}
+
+fn trail_material(trail: Trail) -> Material {
+    let mut untextured = Material::default();
+    untextured.blend = trail.blend;
+    untextured
 }
 
 impl Library {
@@ -159,15 +173,12 @@ impl Pool {
             _ => {}
         }
         if let Some(trail) = draw.trail {
-            let mut untextured = Material::default();
-            untextured.blend = trail.blend;
             // A particle covers its trail. Solid ones go first and leave that to the depth test.
             let place = if draw.material.writes_depth { passes.len() } else { 0 };
-            passes.insert(place, pass(Kind::Trails, &untextured, Shape::ribbon(trail.points)));
+            passes.insert(place, pass(Kind::Trails, &trail_material(trail), Shape::ribbon(trail.points)));
         }
 
-        let is_sorted =
-            draw.order != Order::Unsorted && passes.iter().any(|pass| !pass.style.commutes_with(&pass.style));
+        let is_sorted = is_sorted(effect, draw);
         for pass in passes.iter_mut().filter(|pass| is_sorted && pass.style.kind == Kind::Sprites) {
             pass.style.kind = Kind::SortedSprites;
         }

@@ -86,21 +86,23 @@ impl DrawList {
         self.draws.clear();
     }
 
+    /// Returns the buffer that has the order.
     pub(crate) fn upload(
         &mut self,
         gpu: &mut Gpu,
         viewpoint: &Viewpoint<'_>,
         order: &[u32],
-    ) -> Result<(), Error> {
+    ) -> Result<wgpu::Buffer, Error> {
         let buffers =
             [self.view.write(gpu, &[&[ViewRecord::new(viewpoint)]])?, self.order.write(gpu, &[order])?];
         let depth = viewpoint.scene_depth.unwrap_or(&gpu.no_depth).clone();
-        self.group.update(gpu, (buffers, depth), |gpu, ([view, order], depth)| {
+        self.group.update(gpu, (buffers.clone(), depth), |gpu, ([view, order], depth)| {
             let layout = &gpu.view_layouts[usize::from(viewpoint.has_multisampled_depth())];
             let depth = wgpu::BindingResource::TextureView(depth);
             bind_group(&gpu.device, layout, [view.as_entire_binding(), order.as_entire_binding(), depth])
         });
-        Ok(())
+        let [_, order] = buffers;
+        Ok(order)
     }
 
     pub(crate) fn set_draws(

@@ -1,7 +1,8 @@
 //! Copies the columns to the GPU, once for all views.
 //!
 //! The columns of each run lie end to end in a storage buffer, and a [`RunRecord`] says where. A world
-//! that does not fit in one binding takes several such buffers, called chunks.
+//! that does not fit in one binding takes several such buffers, called chunks. A pool that is simulated
+//! on the GPU brings chunks of its own.
 
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use crate::buffer::GrowingBuffer;
 use crate::error::{Error, check_fits};
 use crate::gpu::{CachedGroup, Gpu, bind_group};
 use crate::library::Pool;
+use crate::offloaded::Held;
 use crate::records::{Addresses, MAX_RUNS, NONE, RunRecord};
 
 /// An item that some view may see.
@@ -21,6 +23,8 @@ pub(crate) struct Visible<'a> {
     pub item: Item<'a>,
     pub pool: &'a Pool,
     pub bounds: Bounds,
+    /// Its own chunks, if it is simulated on the GPU.
+    pub held: Vec<Held>,
     /// Indices into [`Particles::runs`], once it has been uploaded.
     pub runs: Range<usize>,
 }
@@ -70,9 +74,11 @@ impl Particles {
             words: GrowingBuffer::storage("the particles"),
             group: CachedGroup::default(),
         });
+        // A bind group would keep the buffers of a pool that has ended.
+        self.chunks[contents.len()..].iter_mut().for_each(|chunk| chunk.group = CachedGroup::default());
         for (chunk, contents) in self.chunks.iter_mut().zip(contents) {
-            let buffers =
-                [pools.clone(), cells.clone(), table.clone(), chunk.words.write(gpu, &contents.slices)?];
+            let words = contents.held.map_or_else(|| chunk.words.write(gpu, &contents.slices), Ok)?;
+            let buffers = [pools.clone(), cells.clone(), table.clone(), words];
             chunk.group.update(gpu, buffers, |gpu, buffers| {
                 bind_group(
                     &gpu.device,
@@ -88,31 +94,38 @@ impl Particles {
     fn lay_out<'a>(&mut self, visible: &mut [Visible<'a>], limit: u64) -> Result<Vec<Contents<'a>>, Error> {
         self.runs.clear();
         self.records.clear();
-        let (mut full, mut open) = (Vec::new(), Contents::default());
-        for Visible { item, pool, runs, .. } in visible {
+        let (mut chunks, mut open) = (vec![Contents::default()], 0);
+        for Visible { item, pool, held, runs, .. } in visible {
             let first_run = self.runs.len();
+            for Held { words, runs } in held.drain(..) {
+                for (len, columns) in runs {
+                    self.runs.push(Run { chunk: chunks.len(), len });
+                    self.records.push(RunRecord::new(item, pool.record, len as usize, columns));
+                }
+                chunks.push(Contents { held: Some(words), ..Contents::default() });
+            }
             for (number, run) in item.runs().enumerate() {
                 // One draw reads one chunk, so the runs of a sorted pool have to stay together.
                 let (what, together) = match (pool.mixes_runs(), number) {
                     (true, 0) => ("a sorted pool", item.count()),
                     _ => ("one run of a pool", run.len()),
                 };
-                let before = open.slices.len();
-                let mut columns = open.add_run(item, run);
-                let bytes = 4 * ((open.slices.len() - before) * together) as u64;
+                let before = chunks[open].slices.len();
+                let mut columns = chunks[open].add_run(item, run);
+                let bytes = 4 * ((chunks[open].slices.len() - before) * together) as u64;
                 check_fits(what, bytes, limit)?;
                 if 4 * u64::from(columns.position) + bytes > limit {
-                    open.slices.truncate(before);
-                    full.push(std::mem::take(&mut open));
-                    columns = open.add_run(item, run);
+                    chunks[open].slices.truncate(before);
+                    open = chunks.len();
+                    chunks.push(Contents::default());
+                    columns = chunks[open].add_run(item, run);
                 }
-                self.runs.push(Run { chunk: full.len(), len: run.len() as u32 });
+                self.runs.push(Run { chunk: open, len: run.len() as u32 });
                 self.records.push(RunRecord::new(item, pool.record, run.len(), columns));
             }
             *runs = first_run..self.runs.len();
         }
-        full.push(open);
-        Ok(full)
+        Ok(chunks)
     }
 }
 
@@ -121,6 +134,8 @@ impl Particles {
 struct Contents<'a> {
     slices: Vec<&'a [u32]>,
     words: u32,
+    /// The buffer that has them already, if one does.
+    held: Option<wgpu::Buffer>,
 }
 
 impl<'a> Contents<'a> {

@@ -3,22 +3,23 @@
 use emberlane::Program;
 use emberlane::draw::{Frustum, Item, Sorter};
 
-use crate::batch::Batcher;
+use crate::batch::{Batcher, Gap};
 use crate::gpu::Gpu;
 use crate::library::Library;
 use crate::particles::{Particles, Visible};
 use crate::pipeline::Pipelines;
-use crate::{DrawList, Error, Image, Viewpoint};
+use crate::records::particle_number;
+use crate::{DrawList, Error, Image, Viewpoint, offloaded};
 
 /// What one [`Renderer::prepare`] did, for all its views together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Items that were uploaded.
+    /// Items that were uploaded, or are on the GPU already.
     pub items: usize,
     /// Items that were not, because they are outside every view.
     pub culled: usize,
-    /// Particles that were uploaded.
+    /// Their particles.
     pub particles: usize,
     /// Draw calls.
     pub draws: usize,
@@ -71,13 +72,13 @@ impl Renderer {
     }
 
     /// Uploads the `items` that any view may see, and fills each view's list. They may come from several
-    /// worlds or frames.
+    /// worlds or frames. The steps that pools on the GPU have yet to take are submitted here.
     ///
     /// The data goes through the queue, so submit the commands that draw these lists before the next call.
     ///
     /// # Errors
-    /// If an item's program was not added, the device cannot draw into a target, or something that cannot be
-    /// split is too large for it. The lists are empty then.
+    /// If an item's program was not added or it is simulated on another device, the device cannot draw into a
+    /// target, or something that cannot be split is too large for it. The lists are empty then.
     pub fn prepare<'a>(
         &mut self,
         items: impl IntoIterator<Item = Item<'a>>,
@@ -103,6 +104,7 @@ impl Renderer {
         let mut visible = Vec::with_capacity(particles.runs.len());
         for item in items {
             let pool = library.pool_of(&item)?;
+            let held = item.offloaded().map_or(Ok(Vec::new()), |_| offloaded::catch_up(gpu, &item))?;
             if pool.passes.is_empty() {
                 continue;
             }
@@ -110,7 +112,7 @@ impl Renderer {
             if views.iter().zip(&frustums).any(|((_, view), frustum)| view.may_see(frustum, &item, bounds)) {
                 gpu.stats.items += 1;
                 gpu.stats.particles += item.count();
-                visible.push(Visible { item, pool, bounds, runs: 0..0 });
+                visible.push(Visible { item, pool, bounds, held, runs: 0..0 });
             } else {
                 gpu.stats.culled += 1;
             }
@@ -118,9 +120,19 @@ impl Renderer {
         particles.upload(gpu, &mut visible, tables)?;
 
         for (list, viewpoint) in views {
-            let batches = Batcher::new(&particles.runs, sorter, order).batch(&visible, viewpoint);
+            let (batches, gaps) = Batcher::new(&particles.runs, sorter, order).batch(&visible, viewpoint);
             list.set_draws(gpu, viewpoint, &batches, pipelines, particles);
-            list.upload(gpu, viewpoint, order)?;
+            let order = list.upload(gpu, viewpoint, order)?;
+            for Gap { visible: Visible { item, runs, .. }, entries } in gaps {
+                offloaded::sort(
+                    gpu,
+                    item,
+                    &viewpoint.camera,
+                    particle_number(runs.start as u32, 0),
+                    &order,
+                    &entries,
+                );
+            }
         }
         Ok(())
     }

@@ -11,5 +11,7 @@ mod frames;
 mod geometry;
 mod limits;
 mod models;
+#[cfg(feature = "simulate")]
+mod simulation;
 mod support;
 mod textures;

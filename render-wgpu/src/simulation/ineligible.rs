@@ -1,0 +1,45 @@
+//! Why a pool stays on the CPU.
+
+use std::fmt;
+
+use emberlane::offload::Refusal;
+
+/// Why a [`Simulator`](super::Simulator) leaves a pool on the CPU. It displays as a clause, such as
+/// "it has a trail".
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ineligible {
+    /// No device could run it.
+    Pool(Refusal),
+    /// The device has no compute shaders, or smaller limits for them than WebGPU's least.
+    NoCompute,
+    /// Its capacity is 0, or past the kernel's limit.
+    Capacity(u32),
+    /// A part of it that cannot be split does not fit in one buffer.
+    TooLarge {
+        /// What it is.
+        what: &'static str,
+        /// The bytes that it takes.
+        bytes: u64,
+        /// The most that it may take.
+        limit: u64,
+    },
+    /// It needs this operation, which a later kernel has added.
+    UnknownOperation(&'static str),
+}
+
+impl fmt::Display for Ineligible {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pool(refusal) => refusal.fmt(f),
+            Self::NoCompute => f.write_str("the device has no compute shaders that will do"),
+            Self::Capacity(capacity) => write!(f, "its capacity is {capacity}"),
+            Self::TooLarge { what, bytes, limit } => {
+                write!(f, "{what} would take {bytes} bytes in one buffer, and the limit is {limit}")
+            }
+            Self::UnknownOperation(name) => write!(f, "this version has no shader for `{name}`"),
+        }
+    }
+}
+
+impl std::error::Error for Ineligible {}

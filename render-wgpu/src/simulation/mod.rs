@@ -1,0 +1,188 @@
+//! Simulates dense pools in compute shaders, in the very buffers that the renderer draws from.
+
+mod backlog;
+mod ineligible;
+mod plan;
+mod read_back;
+mod resident;
+mod sort;
+mod source;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+
+use emberlane::{Handle, Program, Spawn, World, WorldError};
+use wgpu::BufferBindingType::{Storage, Uniform};
+
+pub use ineligible::Ineligible;
+use plan::Plan;
+pub(crate) use resident::Resident;
+
+/// Invocations in a workgroup: the most that every device with compute shaders allows.
+const WORKGROUP_SIZE: u32 = 128;
+
+/// Takes pools off the CPU. A world steps them and a [`Renderer`](crate::Renderer) of the same device draws
+/// them through the usual calls. It can be shared between threads and worlds, and dropped before its pools.
+///
+/// ```
+/// # use {emberlane::{Handle, Program, Spawn, World, WorldError}, emberlane_wgpu::Simulator};
+/// fn start(simulator: &Simulator, world: &mut World, program: &Program) -> Result<Handle, WorldError> {
+///     if program.effect().prefers_gpu {
+///         simulator.spawn(world, program, Spawn::default())
+///     } else {
+///         world.spawn(program, Spawn::default())
+///     }
+/// }
+/// ```
+pub struct Simulator {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    /// By their source, which does not hold an effect's numbers.
+    pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    sorting: OnceLock<sort::Pipelines>,
+    residents: Mutex<Vec<Weak<Resident>>>,
+}
+
+impl Simulator {
+    /// Any device will do. On one without compute shaders, no pool is eligible.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let (device, queue) = (device.clone(), queue.clone());
+        Self {
+            device,
+            queue,
+            pipelines: Mutex::default(),
+            sorting: OnceLock::new(),
+            residents: Mutex::default(),
+        }
+    }
+
+    /// For each pool, whether [`Simulator::spawn`] would put it on the GPU, and if not, why.
+    pub fn check(&self, program: &Program, spawn: &Spawn<'_>) -> Vec<Result<(), Ineligible>> {
+        self.plans(program, spawn).map(|(_, plan)| plan.map(drop)).collect()
+    }
+
+    /// Like [`World::spawn`], but each eligible pool goes on the GPU. The rest stay on the CPU.
+    ///
+    /// The first pool with a new combination of modules compiles a shader.
+    ///
+    /// # Errors
+    /// Those of [`World::spawn`].
+    pub fn spawn(
+        &self,
+        world: &mut World,
+        program: &Program,
+        spawn: Spawn<'_>,
+    ) -> Result<Handle, WorldError> {
+        if spawn.capacities.len() > program.capacities().len() {
+            return world.spawn(program, spawn);
+        }
+        let plans: Vec<_> = self.plans(program, &spawn).collect();
+        let capacities: Vec<_> =
+            plans.iter().map(|(capacity, plan)| if plan.is_ok() { 0 } else { *capacity }).collect();
+        let mut spawn = spawn;
+        spawn.capacities = &capacities;
+        let handle = world.spawn(program, spawn)?;
+        for plan in plans.iter().flat_map(|(_, plan)| plan) {
+            let resident = Arc::new(Resident::new(self, plan));
+            let mut residents = lock(&self.residents);
+            residents.retain(|earlier| earlier.strong_count() > 0);
+            residents.push(Arc::downgrade(&resident));
+            world
+                .offload(handle, &plan.recipe, plan.capacity, resident)
+                .inspect_err(|_| _ = world.remove(handle))?;
+        }
+        Ok(handle)
+    }
+
+    /// Sends the GPU all sub-steps that are waiting. A host that draws need not call it, since
+    /// [`Renderer::prepare`](crate::Renderer::prepare) sends those of its items.
+    pub fn submit(&self) {
+        lock(&self.residents)
+            .iter()
+            .filter_map(Weak::upgrade)
+            .for_each(|resident| resident.catch_up(u64::MAX));
+    }
+
+    /// Each with the pool's capacity.
+    fn plans(
+        &self,
+        program: &Program,
+        spawn: &Spawn<'_>,
+    ) -> impl Iterator<Item = (u32, Result<Plan, Ineligible>)> {
+        let limits = self.device.limits();
+        program.capacities().enumerate().map(move |(pool, default)| {
+            let capacity = spawn.capacities.get(pool).copied().unwrap_or(default);
+            (capacity, Plan::new(program, pool, capacity, &limits))
+        })
+    }
+
+    fn pipeline(&self, source: String) -> wgpu::ComputePipeline {
+        let mut pipelines = lock(&self.pipelines);
+        let make = |source: &String| {
+            let (read, write) = (Storage { read_only: true }, Storage { read_only: false });
+            let [pipeline] =
+                compile(&self.device, source, &[Uniform, Uniform, read, write, write], ["advance"]);
+            pipeline
+        };
+        pipelines.entry(source).or_insert_with_key(make).clone()
+    }
+}
+
+/// Pipelines that share one bind group, whose first binding has a dynamic offset.
+fn compile<const N: usize>(
+    device: &wgpu::Device,
+    source: &str,
+    bindings: &[wgpu::BufferBindingType],
+    entry_points: [&str; N],
+) -> [wgpu::ComputePipeline; N] {
+    let label = Some("emberlane simulation");
+    let bindings = bindings.iter().enumerate().map(|(index, &ty)| {
+        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: index == 0, min_binding_size: None };
+        (wgpu::ShaderStages::COMPUTE, ty)
+    });
+    let bind_group_layouts = &[Some(&crate::gpu::layout(device, &Vec::from_iter(bindings)))];
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label,
+        bind_group_layouts,
+        immediate_size: 0,
+    });
+    let source = wgpu::ShaderSource::Wgsl(source.into());
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    entry_points.map(|entry_point| {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry_point),
+            layout: Some(&layout),
+            module: &module,
+            entry_point: Some(entry_point),
+            // The sort writes all of its block before it reads any.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        })
+    })
+}
+
+fn buffer(device: &wgpu::Device, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some(label),
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+/// The first `bytes` of a buffer, to be moved along it by a dynamic offset.
+fn window(buffer: &wgpu::Buffer, bytes: usize) -> wgpu::BindingResource<'_> {
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+        buffer,
+        offset: 0,
+        size: wgpu::BufferSize::new(bytes as u64),
+    })
+}
+
+/// A panic elsewhere leaves nothing here half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,44 @@
+//! Fetches particles from the GPU, for tools and tests.
+
+use std::sync::mpsc::channel;
+
+use emberlane::draw::{Frame, View};
+use wgpu::BufferUsages as Usage;
+
+use super::{Resident, Simulator, buffer};
+use crate::Error;
+
+impl Simulator {
+    /// Like [`Frame::copy_from`], but the pools on the GPU get their particles too.
+    ///
+    /// It waits for the device, so it is not for a game's frame, nor for a browser.
+    ///
+    /// # Errors
+    /// If a pool is simulated on another device, or this one is lost.
+    pub fn read_back(&self, view: View<'_>, frame: &mut Frame) -> Result<(), Error> {
+        frame.copy_with(view, |item| {
+            let (resident, mark) = Resident::of(item, &self.device).ok_or_else(|| Error::offloaded(item))?;
+            resident.catch_up(mark);
+            let mut words = Vec::new();
+            for chunk in &resident.chunks {
+                self.fetch(&chunk.words, &mut words).ok_or(Error::ReadBack)?;
+            }
+            Ok(words)
+        })
+    }
+
+    fn fetch(&self, source: &wgpu::Buffer, words: &mut Vec<u32>) -> Option<()> {
+        let readable =
+            buffer(&self.device, "emberlane read back", source.size(), Usage::MAP_READ | Usage::COPY_DST);
+        let (mut encoder, (sender, receiver)) =
+            (self.device.create_command_encoder(&Default::default()), channel());
+        encoder.copy_buffer_to_buffer(source, 0, &readable, 0, None);
+        encoder
+            .map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |mapped| _ = sender.send(mapped));
+        self.queue.submit([encoder.finish()]);
+        self.device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
+        receiver.recv().ok()?.ok()?;
+        words.extend_from_slice(bytemuck::cast_slice(&readable.get_mapped_range(..)));
+        Some(())
+    }
+}

@@ -1,0 +1,184 @@
+//! One pool of one instance, on the GPU.
+
+use std::any::Any;
+use std::sync::Mutex;
+
+use bytemuck::cast_slice;
+use emberlane::draw::{Camera, Item};
+use emberlane::effect::Geometry;
+use emberlane::offload::{Runner, Substep};
+use wgpu::BufferUsages as Usage;
+
+use super::backlog::{Backlog, LONGEST_BACKLOG};
+use super::plan::{Plan, RUN};
+use super::sort::Sorter;
+use super::{Simulator, WORKGROUP_SIZE, buffer, lock, source, window};
+use crate::gpu::bind_group;
+use crate::offloaded::Held;
+use crate::records::{Addresses, NONE};
+
+/// The world and any frames own it, so its buffers go when the instance does.
+pub(crate) struct Resident {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pipeline: wgpu::ComputePipeline,
+    pub(super) chunks: Vec<Chunk>,
+    /// Holds the records that are being sent.
+    substeps: wgpu::Buffer,
+    /// The shader's count of births.
+    numbered: wgpu::Buffer,
+    /// It is held while they are sent, which keeps them in order.
+    backlog: Mutex<Backlog>,
+    column_count: u32,
+    columns: Vec<(&'static str, u32)>,
+    sorter: Option<Sorter>,
+}
+
+/// As many whole runs as one binding and one dispatch allow.
+pub(super) struct Chunk {
+    pub words: wgpu::Buffer,
+    lanes: u32,
+    group: wgpu::BindGroup,
+}
+
+impl Resident {
+    pub(super) fn new(simulator: &Simulator, plan: &Plan) -> Self {
+        let (device, queue, recipe) = (&simulator.device, &simulator.queue, &plan.recipe);
+        let filled = |label, bytes: &[u8], usage| {
+            let made = buffer(device, label, bytes.len().max(16) as u64, usage | Usage::COPY_DST);
+            queue.write_buffer(&made, 0, bytes);
+            made
+        };
+        let (pipeline, backlog) =
+            (simulator.pipeline(source::shader(recipe)), Backlog::new(recipe, &device.limits()));
+        let backlog_bytes = (backlog.stride() * LONGEST_BACKLOG) as u64;
+        let substeps = buffer(device, "emberlane sub-steps", backlog_bytes, Usage::UNIFORM | Usage::COPY_DST);
+        let table = filled("emberlane curves", cast_slice(recipe.table()), Usage::STORAGE);
+        let numbered = filled("emberlane births", &[0; 4], Usage::STORAGE);
+
+        let column_count = recipe.column_count() as u32;
+        let chunks = (0..plan.capacity).step_by(plan.chunk_lanes as usize).map(|first| {
+            let lanes = plan.chunk_lanes.min(plan.capacity - first);
+            let bytes = 4 * u64::from(lanes) * u64::from(column_count);
+            let words = buffer(device, "emberlane particles", bytes, Usage::STORAGE | Usage::COPY_SRC);
+            let place = filled("emberlane chunk", cast_slice(&[first, lanes]), Usage::UNIFORM);
+            let [a, b, c, d] = [&place, &table, &numbered, &words].map(wgpu::Buffer::as_entire_binding);
+            let resources = [window(&substeps, backlog.record_bytes()), a, b, c, d];
+            Chunk { group: bind_group(device, &pipeline.get_bind_group_layout(0), resources), words, lanes }
+        });
+        let chunks: Vec<_> = chunks.collect();
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            sorter: plan.is_sorted.then(|| Sorter::new(simulator, plan, &chunks[0].words)),
+            pipeline,
+            chunks,
+            substeps,
+            numbered,
+            backlog: Mutex::new(backlog),
+            column_count,
+            columns: source::columns(recipe).collect(),
+        }
+    }
+
+    /// The one behind an item, if it is on `device`, with the sub-step that the item shows.
+    pub fn of<'a>(item: &Item<'a>, device: &wgpu::Device) -> Option<(&'a Self, u64)> {
+        let (runner, mark) = item.offloaded()?;
+        let resident = (runner as &dyn Any).downcast_ref::<Self>()?;
+        (resident.device == *device).then_some((resident, mark))
+    }
+
+    /// Sends the waiting sub-steps up to `mark`.
+    pub fn catch_up(&self, mark: u64) {
+        self.send(&mut lock(&self.backlog), mark);
+    }
+
+    fn send(&self, backlog: &mut Backlog, mark: u64) {
+        let stride = backlog.stride();
+        backlog.take(mark, |records| {
+            self.queue.write_buffer(&self.substeps, 0, records);
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&self.pipeline);
+            for offset in (0..records.len() as u32).step_by(stride) {
+                for Chunk { lanes, group, .. } in &self.chunks {
+                    pass.set_bind_group(0, group, &[offset]);
+                    pass.dispatch_workgroups(
+                        RUN.min(*lanes).div_ceil(WORKGROUP_SIZE),
+                        lanes.div_ceil(RUN),
+                        1,
+                    );
+                }
+            }
+            drop(pass);
+            self.queue.submit([encoder.finish()]);
+        });
+    }
+
+    /// Where the renderer finds `item`'s columns.
+    pub fn held(&self, item: &Item<'_>) -> Vec<Held> {
+        let index = |wanted| self.columns.iter().find(|(name, _)| *name == wanted).map_or(NONE, |it| it.1);
+        let has_random_axis = matches!(item.draw().geometry, Geometry::Model(model) if model.random_axis);
+        let columns = Addresses {
+            position: index("POSITION"),
+            velocity: if item.lead() == 0.0 { NONE } else { index("VELOCITY") },
+            size: index("SIZE"),
+            height: index("HEIGHT"),
+            angle: index("ANGLE"),
+            packed_color: index("PACKED_COLOR"),
+            float_color: index("FLOAT_COLOR"),
+            frame: index("FRAME"),
+            age: index("AGE"),
+            id: if has_random_axis { index("ID") } else { NONE },
+            axis: NONE,
+            tail: NONE,
+            trail: NONE,
+        };
+        let held = |chunk: &Chunk| {
+            let runs = (0..chunk.lanes).step_by(RUN as usize).map(|before| {
+                let (len, mut addresses) = (RUN.min(chunk.lanes - before), columns);
+                let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut addresses));
+                for column in words.iter_mut().filter(|column| **column != NONE) {
+                    *column = before * self.column_count + *column * len;
+                }
+                (len, addresses)
+            });
+            Held { words: chunk.words.clone(), runs: runs.collect() }
+        };
+        self.chunks.iter().map(held).collect()
+    }
+
+    /// Writes `item`'s particle numbers, from `first_number` up, into `order` at each of `entries`.
+    pub fn sort(
+        &self,
+        item: &Item<'_>,
+        camera: &Camera,
+        first_number: u32,
+        order: &wgpu::Buffer,
+        entries: &[usize],
+    ) {
+        // Another thread's sort must not come between the write of the rounds and their submission.
+        let _held = lock(&self.backlog);
+        if let Some(sorter) = &self.sorter {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            sorter.sort(&self.queue, &mut encoder, item, camera, first_number);
+            for &entry in entries {
+                encoder.copy_buffer_to_buffer(&sorter.numbers, 0, order, 4 * entry as u64, None);
+            }
+            self.queue.submit([encoder.finish()]);
+        }
+    }
+}
+
+impl Runner for Resident {
+    fn run(&self, substep: &Substep<'_>) -> u64 {
+        let backlog = &mut *lock(&self.backlog);
+        if substep.renumbers || backlog.len() == LONGEST_BACKLOG {
+            self.send(backlog, u64::MAX);
+        }
+        if substep.renumbers {
+            self.queue.write_buffer(&self.numbered, 0, &[0; 4]);
+        }
+        backlog.push(substep)
+    }
+}

@@ -1,0 +1,98 @@
+//! What is too large is split, and what cannot run on the GPU runs on the CPU.
+
+use emberlane::effect::{Blend, Interval, Order, Trail};
+use emberlane::offload::Refusal;
+use emberlane::{Effect, Spawn};
+use emberlane_wgpu::Ineligible;
+use wgpu::{Features, Limits};
+
+use super::field;
+use super::pictures::cloud;
+use super::twins::Twins;
+use crate::support::{Rig, front, with};
+
+fn limited(change: impl FnOnce(&mut Limits)) -> Option<Twins> {
+    Rig::with(with(Limits::default(), change), Features::empty()).map(Twins::on)
+}
+
+/// Returns the reason, having seen that the picture is the CPU's own.
+fn fall_back(twins: &mut Twins, effect: &Effect) -> Ineligible {
+    let [ours, theirs] = twins.start(effect).step(10).pictures(&front(), 0.0);
+    assert!(!twins.is_offloaded() && ours == theirs && ours.lit().count() > 300);
+    twins.simulator.check(twins.program.as_ref().unwrap(), &Spawn::default()).remove(0).unwrap_err()
+}
+
+#[test]
+fn a_device_without_compute_falls_back() {
+    let Some(mut twins) = limited(|limits| {
+        (limits.max_compute_invocations_per_workgroup, limits.max_compute_workgroups_per_dimension) = (0, 0);
+        (limits.max_compute_workgroup_size_x, limits.max_compute_workgroup_storage_size) = (0, 0);
+    }) else {
+        return;
+    };
+    assert_eq!(fall_back(&mut twins, &cloud(300, Blend::Additive, Order::Unsorted)), Ineligible::NoCompute);
+}
+
+#[test]
+fn the_least_limits_of_webgpu_will_do() {
+    let Some(mut twins) = limited(|limits| {
+        *limits = Limits { max_storage_buffers_per_shader_stage: 5, ..Limits::downlevel_defaults() };
+        (limits.max_compute_invocations_per_workgroup, limits.max_compute_workgroup_size_x) = (128, 128);
+    }) else {
+        return;
+    };
+    twins.start(&cloud(1500, Blend::Alpha, Order::BackToFront)).step(5).expect_alike("a small device");
+    let [ours, theirs] = twins.pictures(&front(), 0.0);
+    ours.expect_like(&theirs, "a small device");
+}
+
+#[test]
+fn an_ineligible_pool_falls_back_and_its_neighbour_does_not() {
+    let Some(mut twins) = Twins::new() else { return };
+    let plain = cloud(300, Blend::Additive, Order::Unsorted);
+    let mut effect = with(plain.clone(), |effect| {
+        effect.pools[0].draw.trail = Some(with(Trail::new(4, 0.1), |trail| trail.blend = Blend::Additive))
+    });
+    let reason = fall_back(&mut twins, &effect);
+    assert_eq!((reason.to_string().as_str(), reason), ("it has a trail", Ineligible::Pool(Refusal::Trail)));
+
+    effect.pools.extend(plain.pools);
+    effect.emitters.push(with(plain.emitters[0].clone(), |emitter| emitter.pool = 1));
+    let [ours, theirs] = twins.start(&effect).step(10).pictures(&front(), 0.0);
+    assert!(twins.is_offloaded() && twins.rig.world.live() == 300);
+    ours.expect_like(&theirs, "one pool of two");
+}
+
+#[test]
+fn a_pool_larger_than_a_binding_is_split_unless_it_is_sorted() {
+    let Some(mut twins) = limited(|limits| limits.max_storage_buffer_binding_size = 1_000_000) else {
+        return;
+    };
+    let fine = |blend, order| {
+        with(cloud(21_000, blend, order), |it| it.pools[0].look.size = Interval::constant(1.0))
+    };
+    twins.start(&fine(Blend::Additive, Order::Unsorted)).step(30).expect_alike("two buffers");
+    assert_eq!(twins.rig.prepare(&front()).unwrap().draws, 2);
+    let [ours, theirs] = twins.pictures(&front(), 0.0);
+    assert!(ours.sum().abs_diff_eq(theirs.sum(), 0.01 * theirs.sum().max_element()));
+
+    let reason = fall_back(&mut twins, &fine(Blend::Alpha, Order::BackToFront));
+    assert_eq!(reason, Ineligible::TooLarge { what: "a sorted pool", bytes: 1_260_000, limit: 1_000_000 });
+}
+
+#[test]
+fn a_binding_smaller_than_a_run_falls_back() {
+    let Some(mut twins) = limited(|limits| limits.max_storage_buffer_binding_size = 40_000) else { return };
+    let reason = fall_back(&mut twins, &cloud(1000, Blend::Additive, Order::Unsorted));
+    assert_eq!(
+        reason.to_string(),
+        "one run of it would take 60000 bytes in one buffer, and the limit is 40000"
+    );
+}
+
+#[test]
+fn a_pool_larger_than_a_dispatch_is_split() {
+    let Some(mut twins) = limited(|limits| limits.max_compute_workgroups_per_dimension = 64) else { return };
+    twins.start(&field(64 * 8192 + 100)).step(2).expect_alike("two dispatches");
+    assert_eq!(twins.rig.prepare(&front()).unwrap().draws, 2);
+}

@@ -11,7 +11,7 @@ use emberlane::SimdLevel;
 use emberlane_formats::LoadOptions;
 use glam::Vec3;
 
-use crate::failure::Failure;
+use crate::{failure::Failure, simulation::Simulate};
 use axes::AxesFlags;
 use choices::ChoiceFlags;
 
@@ -40,6 +40,10 @@ pub struct Shared {
     /// Vector instructions; all give the same results
     #[arg(long, global = true, value_name = "LEVEL", default_value = "auto")]
     simd: Simd,
+
+    /// What simulates pools that are kept full
+    #[arg(long, global = true, value_name = "ON", default_value = "auto")]
+    pub simulate: Simulate,
 
     /// The folder outside which no texture or effect is read [default: the nearest `assets` folder, or
     /// else the parent of the file's folder]

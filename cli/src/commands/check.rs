@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::{counted, print_json, print_line};
 use crate::diagnostics::{self, plain};
 use crate::input::{Input, error_about};
+use crate::simulation::{Accelerator, Placement};
 use crate::{args::Shared, failure::Failure, staging::listed};
 
 const NO_EFFECTS: Code = Code::new("no-effects");
@@ -44,6 +45,10 @@ struct FileReport {
     ok: bool,
     format: Option<&'static str>,
     animations: Vec<String>,
+    simulation: Vec<Placement>,
+    /// Whether the file or the user has asked for the GPU.
+    #[serde(skip)]
+    wants_gpu: bool,
     diagnostics: Vec<DiagnosticReport>,
 }
 
@@ -83,6 +88,10 @@ impl Check {
                     .flat_map(|input| &input.program.effect().clips)
                     .map(|clip| clip.name.clone())
                     .collect(),
+                simulation: input.as_ref().map_or(Vec::new(), |Input { program, .. }| {
+                    Accelerator::find(shared.simulate, program).placements(program)
+                }),
+                wants_gpu: input.as_ref().is_some_and(|input| shared.simulate.wants_gpu(&input.program)),
                 format: input.map(|input| input.format),
                 diagnostics: diagnostics.iter().map(DiagnosticReport::from).collect(),
             });
@@ -127,7 +136,13 @@ impl Report {
                 true => String::new(),
                 false => format!("{:6} animations: {}\n", "", plain(&listed(&file.animations))),
             };
-            format!("{:6} {}\n{animations}", if file.ok { "ok" } else { "FAILED" }, plain(&file.file))
+            let placements = file.simulation.iter().filter(|_| file.wants_gpu);
+            let placements = String::from_iter(placements.map(|placement| format!("{:6} {placement}\n", "")));
+            format!(
+                "{:6} {}\n{animations}{placements}",
+                if file.ok { "ok" } else { "FAILED" },
+                plain(&file.file)
+            )
         };
         let skipped = match self.skipped {
             0 => String::new(),

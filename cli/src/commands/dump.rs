@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use emberlane::CompileOptions;
-use emberlane::draw::{Item, ParticleIndex};
+use emberlane::draw::{Frame, Item, ParticleIndex};
 use rayon::prelude::*;
 
 use super::print_line;
 use crate::args::{Shared, values};
-use crate::{failure::Failure, input::Input, simulation::Simulation};
+use crate::simulation::{Accelerator, Simulate, Simulation};
+use crate::{failure::Failure, input::Input};
 
 const HEADER: &str = "time,pool,x,y,z,vx,vy,vz,age,width,height,angle,r,g,b,a,frame";
 /// Runs of columns that are turned into text side by side. It bounds the text held at once.
@@ -35,13 +36,19 @@ impl Dump {
 
         let mut options = CompileOptions::default();
         options.float_colors = true;
-        let input = Input::open(&self.file, shared, &options)?;
+        let mut input = Input::open(&self.file, shared, &options)?;
+        if shared.simulate == Simulate::Gpu {
+            input.staging.accelerator = Accelerator::find(shared.simulate, &input.program);
+            input.staging.accelerator.note_fallbacks(&input.program);
+        }
         input.staging.say_what_waits(input.program.effect());
         let mut simulation = Simulation::new(&input.program, &input.staging, shared)?;
         print_line(HEADER)?;
         for (time, steps) in times.into_iter().zip(steps) {
             simulation.advance_to(steps)?;
-            for item in simulation.world().view().items() {
+            let view = simulation.world().view();
+            let read_back = input.staging.accelerator.read_back(view)?;
+            for item in read_back.as_ref().map_or(view, Frame::view).items() {
                 print_rows(time, &item).map_err(Failure::of_stdout)?;
             }
         }

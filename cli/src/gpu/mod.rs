@@ -2,8 +2,10 @@
 //!
 //! A [`Gpu`] is an open device. A [`Canvas`] holds the textures that particles are blended in, and
 //! resolves them to a picture. [`GpuPreview`] reads that back, and so can stand in for the CPU's preview.
+//! A [`Compute`] simulates on it.
 
 mod canvas;
+mod compute;
 mod cover;
 mod device;
 mod preview;
@@ -11,6 +13,7 @@ mod preview;
 pub mod testing;
 
 pub use canvas::Canvas;
+pub use compute::Compute;
 pub use device::{Gpu, add_effect, find_adapter, instance, may_have_hardware};
 pub use preview::GpuPreview;
 #[cfg(feature = "viewer")]

@@ -10,7 +10,7 @@ use super::load::{CANNOT_PLAY, ClipChoice, Outcome, Request, Version};
 use super::worker::{Task, Worker, collect};
 use super::{Play, scene::Scene, watcher::Watcher};
 use crate::input::{Input, error_about};
-use crate::{args::Shared, failure::Failure};
+use crate::{args::Shared, failure::Failure, simulation::Accelerator};
 
 /// Takes an effect's textures, or says why it cannot.
 pub type Upload<'a> = &'a mut dyn FnMut(&Input) -> Result<(), String>;
@@ -28,6 +28,8 @@ pub struct Session {
     /// The pixels of the picture, which effects are framed for.
     pub size: UVec2,
     pub shared: Arc<Shared>,
+    /// For each version that is loaded from now on.
+    pub accelerator: Accelerator,
     options: Arc<Play>,
     file: PathBuf,
     clip: ClipChoice,
@@ -60,6 +62,7 @@ impl Session {
             repeats: true,
             size: options.size,
             shared: Arc::new(shared.clone()),
+            accelerator: Accelerator::none(),
             options: Arc::new(options.clone()),
             file: file.into(),
             clip: ClipChoice::AsFlagged,
@@ -171,7 +174,8 @@ impl Session {
         self.attempt(|scene| scene.advance(seconds, repeats, is_late));
     }
 
-    fn adopt(&mut self, version: Version, reason: Reason, upload: Upload<'_>) -> Result<(), Failure> {
+    fn adopt(&mut self, mut version: Version, reason: Reason, upload: Upload<'_>) -> Result<(), Failure> {
+        version.input.staging.accelerator = self.accelerator.clone();
         let before = self.scene.as_mut().filter(|_| reason != Reason::Opened);
         let scene = match before {
             // An editor's scratch file, or a save with no change, must not disturb the run.
@@ -188,6 +192,7 @@ impl Session {
             }
         };
         upload(&scene.version.input).map_err(Failure::Error)?;
+        self.accelerator.note_fallbacks(&scene.version.input.program);
         self.scene = Some(scene);
         Ok(())
     }

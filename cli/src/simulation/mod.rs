@@ -1,5 +1,6 @@
 //! A world that plays copies of one effect in fixed steps.
 
+mod accelerator;
 #[cfg(feature = "viewer")]
 mod steer;
 
@@ -8,6 +9,7 @@ use emberlane::{Config, EventKind, Executor, Handle, Program, Rayon, Serial, Spa
 use glam::{Affine3A, Vec3};
 
 use crate::{args::Shared, failure::Failure, progress::Progress, staging::Staging};
+pub use accelerator::{Accelerator, Placement, Simulate};
 #[cfg(feature = "viewer")]
 pub use steer::Action;
 
@@ -16,6 +18,9 @@ const COPIES_IN_A_ROW: u32 = 64;
 const COPY_SPACING: f32 = 4.0;
 /// Position, velocity, age and life: no particle takes less.
 const LEAST_PARTICLE_BYTES: u64 = 32;
+
+/// The most undrawn steps that the GPU may fall behind. Its queue would otherwise grow without limit.
+const GPU_LEAD: u32 = 64;
 
 /// The same flags and program always give the same particles after the same number of steps.
 pub struct Simulation {
@@ -72,7 +77,11 @@ impl Simulation {
             let place = (Vec3::X * column as f32 + Vec3::X.cross(program.effect().axes.up) * row as f32)
                 * COPY_SPACING
                 + staging.origin;
-            match world.spawn(program, Spawn::at(place).seeded(staging.seed.wrapping_add(index.into()))) {
+            match staging.accelerator.spawn(
+                &mut world,
+                program,
+                Spawn::at(place).seeded(staging.seed.wrapping_add(index.into())),
+            ) {
                 Ok(handle) => copies.push((handle, place)),
                 Err(WorldError::OverMemoryLimit { .. }) => return Err(too_big()),
                 Err(error) => return Err(refused(error)),
@@ -114,7 +123,7 @@ impl Simulation {
         let dt = self.dt as f32;
         let step = if drawn { self.world.begin(dt) } else { self.world.begin_undrawn(dt) };
         step.finish_on(self.executor);
-        Ok(())
+        if !drawn && self.steps.is_multiple_of(GPU_LEAD) { self.staging.accelerator.wait() } else { Ok(()) }
     }
 
     /// Steps on until `steps` have been taken in all, and draws only the last.

@@ -6,7 +6,7 @@ use emberlane::Effect;
 use emberlane_formats::{Code, common::Quoted};
 use glam::Vec3;
 
-use crate::args::Shared;
+use crate::{args::Shared, simulation::Accelerator};
 
 const UNKNOWN_ANIMATION: Code = Code::new("unknown-animation");
 const UNKNOWN_PARAMETER: Code = Code::new("unknown-parameter");
@@ -34,6 +34,8 @@ pub struct Staging {
     /// Raised in each loop.
     pub signals: Vec<usize>,
     pub camera: Vec3,
+    /// It starts as none, since only the CPU's particles can be looked at.
+    pub accelerator: Accelerator,
 }
 
 impl Staging {
@@ -54,6 +56,7 @@ impl Staging {
             emits: Vec::new(),
             signals: Vec::new(),
             camera: Vec3::ZERO,
+            accelerator: Accelerator::none(),
         })
     }
 

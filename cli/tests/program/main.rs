@@ -15,6 +15,7 @@ mod output;
 mod play;
 mod profile;
 mod render;
+mod simulate;
 #[cfg(feature = "gpu")]
 mod skip;
 mod staging;

@@ -37,16 +37,15 @@ impl Render {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
         let product = self.product()?;
         let output = Output::check(&self.output)?;
-        let backend = self.backend.choose()?;
+        let backend = self.backend.choose(shared.simulate)?;
         let input = Input::open(&self.file, shared, &CompileOptions::default())?;
         let preview = Preview::new(input.program.effect(), &input.images);
-        let shot = self.plan(product, &input, &preview, shared)?;
-        let mut studio = Studio {
-            painter: backend.painter(&input, &preview, &shot.lens)?,
-            shot,
-            program: &input.program,
-            shared,
-        };
+        let mut shot = self.plan(product, &input, &preview, shared)?;
+        let painter = backend.painter(&input, &preview, &shot.lens)?;
+        shot.staging.accelerator = painter.accelerator(shared.simulate);
+        shot.staging.accelerator.note_fallbacks(&input.program);
+        let work = if shot.staging.accelerator.takes(&input.program) { "simulated and drawn " } else { "" };
+        let mut studio = Studio { painter, shot, program: &input.program, shared };
 
         output.write(&match product {
             Product::Still => studio.still()?,
@@ -54,14 +53,21 @@ impl Render {
             Product::Animation => studio.animation(self.fps, self.colors)?,
         })?;
         let (path, summary) = (self.output.to_string_lossy(), studio.summary(product));
-        print_line(&plain(&format!("{path}: {summary}, by {}", studio.painter.name())))
+        print_line(&plain(&format!("{path}: {summary}, {work}by {}", studio.painter.name())))
     }
 }
 
 impl Studio<'_> {
     fn still(&mut self) -> Result<Vec<u8>, Failure> {
-        let Shot { moments, lens, background, .. } = &self.shot;
-        encode::png(&self.painter.draw(moments[0].frame.view(), lens, *background)?).map_err(cannot_encode)
+        let Shot { moments, lens, background, staging, .. } = &self.shot;
+        let picture = if staging.accelerator.takes(self.program) {
+            let mut simulation = Simulation::new(self.program, staging, self.shared)?;
+            simulation.advance_to(moments[0].step)?;
+            self.painter.draw(simulation.world().view(), lens, *background)
+        } else {
+            self.painter.draw(moments[0].frame.view(), lens, *background)
+        };
+        encode::png(&picture?).map_err(cannot_encode)
     }
 
     fn sheet(&mut self, sheet: encode::Sheet) -> Result<Vec<u8>, Failure> {

@@ -8,6 +8,7 @@ use image::RgbImage;
 #[cfg(feature = "gpu")]
 use crate::gpu::{self, Gpu, GpuPreview};
 use crate::preview::{Lens, Preview};
+use crate::simulation::{Accelerator, Simulate};
 use crate::{failure::Failure, input::Input};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -29,19 +30,21 @@ pub enum Painter<'a> {
 impl Backend {
     /// Fails before the long work if a GPU is demanded and there is none.
     #[cfg(feature = "gpu")]
-    pub fn choose(self) -> Result<Choice, Failure> {
-        let is_wanted = self == Self::Gpu || (self == Self::Auto && gpu::may_have_hardware());
+    pub fn choose(self, simulate: Simulate) -> Result<Choice, Failure> {
+        // Only a device can draw what it simulates.
+        let as_if = if (self, simulate) == (Self::Auto, Simulate::Gpu) { Self::Gpu } else { self };
+        let is_wanted = as_if == Self::Gpu || (self == Self::Auto && gpu::may_have_hardware());
         let adapter = is_wanted.then(|| gpu::find_adapter(&gpu::instance(), None)).flatten();
         if self == Self::Gpu && adapter.is_none() {
             return Err(Failure::Error(
                 "there is no GPU, and no software one; use --backend cpu or auto".into(),
             ));
         }
-        Ok(Choice { adapter: adapter.filter(|it| self.takes(it.get_info().device_type)), backend: self })
+        Ok(Choice { adapter: adapter.filter(|it| as_if.takes(it.get_info().device_type)), backend: self })
     }
 
     #[cfg(not(feature = "gpu"))]
-    pub fn choose(self) -> Result<Choice, Failure> {
+    pub fn choose(self, _: Simulate) -> Result<Choice, Failure> {
         let message = "this program was built without the feature `gpu`; use --backend cpu or auto";
         if self == Self::Gpu { Err(Failure::Usage(message.into())) } else { Ok(Choice {}) }
     }
@@ -101,6 +104,15 @@ impl Painter<'_> {
             Self::Cpu(preview) => Ok(preview.draw(view, lens, background)),
             #[cfg(feature = "gpu")]
             Self::Gpu(preview, space) => preview.draw(view, lens, *space, background).map_err(cannot_draw),
+        }
+    }
+
+    /// What may simulate the pools that it draws.
+    pub fn accelerator(&self, choice: Simulate) -> Accelerator {
+        match self {
+            Self::Cpu(_) => Accelerator::without(choice, "the CPU preview draws it"),
+            #[cfg(feature = "gpu")]
+            Self::Gpu(preview, _) => Accelerator::on(choice, &preview.gpu),
         }
     }
 

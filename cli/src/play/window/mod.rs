@@ -14,7 +14,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::{library::Library, session::Session};
-use crate::failure::Failure;
+use crate::{failure::Failure, simulation::Accelerator};
 pub use stage::Drawn;
 use viewer::Viewer;
 
@@ -64,7 +64,10 @@ impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.viewer.is_none() {
             match Viewer::open(events, self.size) {
-                Ok(viewer) => self.viewer = Some(viewer),
+                Ok(viewer) => {
+                    self.session.accelerator = Accelerator::on(self.session.shared.simulate, viewer.gpu());
+                    self.viewer = Some(viewer);
+                }
                 Err(why) => self.end(events, Err(unavailable(&why))),
             }
         }

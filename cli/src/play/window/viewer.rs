@@ -10,7 +10,7 @@ use super::{screen::Screen, stage::Stage};
 use crate::play::{library::Library, session::Session, ui::Controls};
 use crate::{
     diagnostics::{self, plain},
-    gpu::attachment,
+    gpu::{Gpu, attachment},
 };
 
 /// The most of a frame that is spent on simulating, beyond the step in hand.
@@ -48,6 +48,10 @@ impl Viewer {
         let largest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &screen.window, scale, None, largest);
         Ok(Self { stage, controls, input, painter, title: String::new(), last_frame: None, screen })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.screen.gpu
     }
 
     /// Hands an event to the controls, and says whether it calls for a frame.

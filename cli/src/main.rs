@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod breakdown;
 mod commands;
 mod diagnostics;
 mod encode;
@@ -18,6 +19,7 @@ mod progress;
 mod simulation;
 mod staging;
 mod statistics;
+mod units;
 
 use std::process::ExitCode;
 
@@ -29,7 +31,9 @@ use commands::Command;
 /// Checks, dumps, profiles, converts, renders and plays particle effects.
 #[derive(Debug, Parser)]
 #[command(name = "emberlane", version)]
-#[command(after_help = "Exit status: 0 if all is well, 1 for a bad file, 2 for bad usage.")]
+#[command(
+    after_help = "Exit status: 0 if all is well, 1 for a bad file or a missed budget, 2 for bad usage."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

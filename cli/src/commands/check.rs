@@ -106,7 +106,7 @@ impl Check {
 }
 
 /// `path` itself, or if it is a folder the effects under it, in order of name. Its other files are counted.
-fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagnostic>> {
+pub(super) fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagnostic>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }

@@ -21,7 +21,7 @@ pub enum Command {
     Check(check::Check),
     /// Prints the live particles as CSV
     Dump(dump::Dump),
-    /// Times the simulation
+    /// Shows what effects cost in time, memory and overdraw, and holds them to budgets
     Profile(profile::Profile),
     /// Draws a still, a contact sheet or an animation
     Render(render::Render),

@@ -16,7 +16,7 @@ const SHORTEST_SHOW: f64 = 2.0;
 const ENDLESS_LIFE: f64 = 4.0;
 
 /// In seconds.
-pub(super) enum Course {
+pub enum Course {
     /// It is worth watching from its first particle, for at most this long.
     Unfolds { seconds: f64 },
     /// It repeats: from its first loop at full strength to a later loop's end.

@@ -55,6 +55,16 @@ pub struct Framing {
 }
 
 impl Framing {
+    /// Those that were given, as they could be typed.
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        let Self { yaw, pitch, fov, orthographic, zoom, look_at, view_height } = *self;
+        [("yaw", yaw), ("pitch", pitch), ("fov", fov), ("zoom", zoom), ("view-height", view_height)]
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)))
+            .chain(look_at.map(|at| format!("--look-at {},{},{}", at.x, at.y, at.z)))
+            .chain(orthographic.then(|| "--orthographic".into()))
+    }
+
     /// Where the camera stands until it has been fitted.
     pub fn first_place(subject: &Subject) -> Vec3 {
         if subject.surrounds_camera { subject.axes.up * (EYE_HEIGHT * subject.scale) } else { Vec3::ZERO }

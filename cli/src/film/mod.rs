@@ -19,6 +19,7 @@ mod thumbnails;
 mod timing;
 mod weather;
 
+pub use course::Course;
 pub use framing::Framing;
 pub use setting::{Setting, check_cost, most_layers};
 pub use subject::Subject;

@@ -8,6 +8,7 @@ mod journal;
 mod library;
 mod load;
 mod orbit;
+mod sampler;
 mod scene;
 mod session;
 #[cfg(test)]

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use emberlane::{Program, draw::View};
 use glam::Vec3;
 
-use super::journal::Journal;
+use super::{journal::Journal, sampler::Sampler};
 use crate::simulation::{Action, Simulation};
-use crate::{args::Shared, failure::Failure, staging::Staging};
+use crate::{args::Shared, breakdown::Breakdown, failure::Failure, staging::Staging};
 
 /// Seconds between an effect's end and its repeat.
 const REST: f64 = 0.5;
@@ -23,6 +23,7 @@ pub struct Timeline {
     staging: Staging,
     journal: Journal,
     simulation: Simulation,
+    sampler: Sampler,
     /// The moment that is wanted, in steps.
     goal: u32,
     /// Whether the last step left something to draw.
@@ -45,6 +46,7 @@ impl Timeline {
     ) -> Result<Self, Failure> {
         Ok(Self {
             simulation: Simulation::new(program, &staging, shared)?,
+            sampler: Sampler::default(),
             program: program.clone(),
             shared: shared.clone(),
             staging,
@@ -60,6 +62,11 @@ impl Timeline {
 
     pub fn simulation(&self) -> &Simulation {
         &self.simulation
+    }
+
+    /// Where the time of recent steps went.
+    pub fn breakdown(&self) -> &Breakdown {
+        &self.sampler.breakdown
     }
 
     /// The moment that is shown or sought, in steps.
@@ -169,7 +176,7 @@ impl Timeline {
 
     fn step(&mut self, drawn: bool) -> Result<(), Failure> {
         self.journal.at(self.simulation.steps()).try_for_each(|action| self.simulation.act(action))?;
-        self.simulation.step(drawn)?;
+        self.sampler.step(&mut self.simulation, drawn)?;
         self.is_drawn = drawn;
         if self.simulation.has_finished() {
             self.finished_at = Some(self.simulation.steps());

@@ -7,6 +7,7 @@
 mod assemble;
 mod clip;
 mod color;
+mod coverage;
 mod lens;
 mod pass;
 mod shade;
@@ -28,6 +29,7 @@ use assemble::Assembler;
 use color::Alpha;
 #[cfg(feature = "gpu")]
 pub use color::from_display;
+pub use coverage::Coverage;
 pub use lens::Lens;
 pub use pass::triangle_count;
 use pass::{Kind, Pass, passes};

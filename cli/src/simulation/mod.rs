@@ -5,6 +5,7 @@ mod accelerator;
 mod steer;
 
 use emberlane::limits::MAX_MAGNITUDE;
+use emberlane::profile::Profiler;
 use emberlane::{Config, EventKind, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
 use glam::{Affine3A, Vec3};
 
@@ -154,10 +155,10 @@ impl Simulation {
         Ok(())
     }
 
-    /// The most particles that can be alive.
-    pub fn capacity(&self) -> u64 {
-        let stats = self.copies.iter().filter_map(|&(handle, _)| self.world.stats(handle).ok());
-        stats.map(|stats| stats.capacity).sum()
+    /// Measures the steps from now on, or with `None` stops.
+    pub fn set_profiler(&mut self, profiler: Option<Profiler>) -> Result<(), Failure> {
+        let full = |error| Failure::Error(format!("there is no room to profile: {error}; see --memory"));
+        self.world.set_profiler(profiler).map_err(full)
     }
 
     fn set_off(&mut self) -> Result<(), WorldError> {

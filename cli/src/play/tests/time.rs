@@ -154,3 +154,16 @@ fn a_step_that_the_kernel_refuses_pauses_with_an_error() {
     desk.play(5);
     assert_eq!(desk.now(), 5);
 }
+
+#[test]
+fn steps_are_broken_down_at_no_cost_in_memory() {
+    let mut desk = Desk::with(&spray(json!({ "prewarm": true, "noise": { "strength": 1 } })));
+    let bytes = desk.scene().timeline.simulation().world().bytes();
+    assert_eq!(desk.scene().timeline.breakdown().modules().total(), 0.0);
+    for _ in 0..60 {
+        desk.play(1);
+        assert_eq!(desk.scene().timeline.simulation().world().bytes(), bytes);
+    }
+    let modules = desk.scene().timeline.breakdown().modules();
+    assert!(modules.of("forces") > 0.0 && modules.of("colliders") == 0.0, "{modules:?}");
+}

@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{Align, CollapsingHeader, Label, Layout, Rect, RichText, Ui};
 use emberlane_wgpu::Stats;
 
-use super::heading;
+use super::{ACCENT, heading};
 use crate::play::{scene::Scene, window::Drawn};
+use crate::{breakdown::Costs, units};
 
 /// The share of a new reading in what is shown.
 const RESPONSE: f64 = 0.1;
 /// Most pools that are listed.
 const MOST_POOLS: usize = 64;
+const ROW_HEIGHT: f32 = 14.0;
 
 #[derive(Default)]
 pub struct Meters {
@@ -82,7 +84,33 @@ impl Meters {
         row(ui, "Draws", self.stats.draws.to_string());
         row(ui, "Uploaded", kibibytes(self.stats.bytes_uploaded));
         ui.add(Label::new(RichText::new(&self.adapter).weak().small()).truncate());
+        breakdown(ui, scene);
     }
+}
+
+/// What `profile` prints as its table of pools and modules.
+fn breakdown(ui: &mut Ui, scene: &Scene) {
+    let breakdown = scene.timeline.breakdown();
+    let all = breakdown.modules();
+    CollapsingHeader::new("Step by module").default_open(true).show(ui, |ui| bars(ui, &all, all.total()));
+    ui.collapsing("Step by pool", |ui| {
+        for pool in 0..scene.effect().pools.len().min(MOST_POOLS) {
+            let costs = breakdown.pool(pool);
+            bar(ui, &scene.pool_name(pool), costs.total(), all.total());
+            ui.indent(pool, |ui| bars(ui, &costs, all.total()));
+        }
+    });
+}
+
+fn bars(ui: &mut Ui, costs: &Costs, whole: f64) {
+    costs.ranked().into_iter().for_each(|(module, time)| bar(ui, module, time, whole));
+}
+
+/// A row with its share of the `whole` drawn behind it.
+fn bar(ui: &mut Ui, name: &str, time: f64, whole: f64) {
+    let size = egui::vec2(ui.available_width() * (time / whole.max(1.0)) as f32, ROW_HEIGHT + 2.0);
+    ui.painter().rect_filled(Rect::from_min_size(ui.cursor().min, size), 2.0, ACCENT.gamma_multiply(0.3));
+    row(ui, name, format!("{} {:>4}", units::duration(time), units::percent(time, whole)));
 }
 
 impl Smoothed {
@@ -95,7 +123,7 @@ impl Smoothed {
 
 fn row(ui: &mut Ui, name: &str, value: String) {
     ui.allocate_ui_with_layout(
-        egui::vec2(ui.available_width(), 14.0),
+        egui::vec2(ui.available_width(), ROW_HEIGHT),
         Layout::right_to_left(Align::Center),
         |ui| {
             ui.label(RichText::new(value).monospace().strong());

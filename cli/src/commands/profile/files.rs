@@ -1,0 +1,80 @@
+//! What is read and written. All of it is checked before anything is timed.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use emberlane::CompileOptions;
+use emberlane_formats::format_of_file;
+
+use super::Profile;
+use crate::commands::check::effects_at;
+use crate::diagnostics::{self, plain};
+use crate::{args::Shared, failure::Failure, input::Input, output::Output};
+
+/// An effect to profile.
+pub struct Source {
+    /// Its path, as plain text.
+    pub file: String,
+    pub input: Input,
+}
+
+pub struct Outputs {
+    pub trace: Option<Output>,
+    pub plot: Option<Output>,
+}
+
+impl Source {
+    /// Each effect once. If any is bad there are none, since a total without it would mislead.
+    pub fn open_all(paths: &[PathBuf], shared: &Shared) -> Result<Vec<Self>, Failure> {
+        let (mut seen, mut opened) = (HashSet::new(), Vec::new());
+        for found in paths.iter().flat_map(|path| effects_at(path, &mut 0)) {
+            match found {
+                Ok(path) if !seen.insert(identity(&path)) => {}
+                Ok(path) => {
+                    let input = Input::open(&path, shared, &CompileOptions::default());
+                    opened.push(input.map(|input| Self { file: plain(&path.to_string_lossy()), input }));
+                }
+                Err(error) => {
+                    diagnostics::print(&[error]);
+                    opened.push(Err(Failure::Diagnosed));
+                }
+            }
+        }
+        opened.into_iter().collect()
+    }
+
+    /// Does what the effect leaves to a game, or says that it waits.
+    pub fn stage(&mut self) {
+        let Input { program, staging, .. } = &mut self.input;
+        staging.emit_if_asked(program.effect());
+        staging.say_what_waits(program.effect());
+    }
+}
+
+impl Outputs {
+    pub fn check(profile: &Profile) -> Result<Self, Failure> {
+        let check = |flag: &str, path: &Option<PathBuf>, extension: &str| {
+            let Some(path) = path else { return Ok(None) };
+            let refuse = |why: &str| Err(Failure::Usage(format!("{flag} {}: {why}", path.display())));
+            // Whoever takes the flag for a switch gives it the first of the effects.
+            if path.exists() && matches!(format_of_file(path), Ok(Some(_))) {
+                refuse("that is an effect, and would be overwritten")
+            } else if profile.baseline.as_deref().map(identity) == Some(identity(path)) {
+                refuse("that is the baseline, and would be overwritten")
+            } else if !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
+                refuse(&format!("the name must end in .{extension}"))
+            } else {
+                Output::check(path).map(Some)
+            }
+        };
+        Ok(Self {
+            trace: check("--trace", &profile.trace, "json")?,
+            plot: check("--plot", &profile.plot, "svg")?,
+        })
+    }
+}
+
+/// The same for two names of one file.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}

@@ -1,0 +1,86 @@
+//! How often one copy of an effect paints the screen, when it is framed as `render` frames it.
+
+use glam::UVec2;
+use serde::{Deserialize, Serialize};
+
+use super::replay::Run;
+use crate::film::{Framing, Moment, Subject, most_layers, spread, survey};
+use crate::preview::{Coverage, Lens, triangle_count};
+use crate::{failure::Failure, input::Input, simulation::Simulation};
+
+const MOMENTS: usize = 24;
+/// The picture's side in pixels, and the least that it shrinks to in order to stay within [`MOST_ROWS`].
+const SIDE: u32 = 512;
+const LEAST_SIDE: u32 = 32;
+/// Rows of all triangles together: about a second's work.
+const MOST_ROWS: f64 = 4e7;
+
+/// A screen is as many fragments as the picture has pixels. All but the mean are of the worst moment.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Overdraw {
+    pub screens_mean: f64,
+    pub screens_peak: f64,
+    /// The share of the pixels that have any fragment.
+    pub covered: f64,
+    /// The fragments of the pixel that has the most.
+    pub deepest: u64,
+    pub pool_screens: Vec<f64>,
+}
+
+impl Overdraw {
+    /// Over moments from among the timed frames that have particles, if any do.
+    pub fn measure(run: &Run<'_>, framing: &Framing) -> Result<Option<Self>, Failure> {
+        let steps = moments_of(run);
+        if steps.is_empty() {
+            return Ok(None);
+        }
+        let Input { program, images, staging, .. } = &run.schedule.source.input;
+        let (subject, mut staging) = (Subject::new(program.effect(), images), staging.clone());
+        let mut survey_from = |camera| {
+            staging.camera = camera;
+            survey(Simulation::new(program, &staging, run.schedule.shared)?, &steps)
+        };
+        let mut moments = survey_from(Framing::first_place(&subject))?;
+        let lens = framing.fit(&moments, &subject, UVec2::splat(SIDE));
+        if subject.follows_camera {
+            moments = survey_from(lens.camera.position)?;
+        }
+        let lens = affordable(&moments, lens);
+        let pools = program.effect().pools.len();
+        let each =
+            Vec::from_iter(moments.iter().map(|it| Self::of(Coverage::of(it.frame.view(), &lens, pools))));
+        let screens_mean = each.iter().map(|moment| moment.screens_peak).sum::<f64>() / each.len() as f64;
+        let worst = each.into_iter().max_by(|a, b| a.screens_peak.total_cmp(&b.screens_peak));
+        Ok(worst.map(|worst| Self { screens_mean, ..worst }))
+    }
+
+    fn of(Coverage { layers, pools }: Coverage) -> Self {
+        let screens = |fragments: u64| fragments as f64 / layers.len() as f64;
+        let all = screens(pools.iter().sum());
+        Self {
+            screens_mean: all,
+            screens_peak: all,
+            covered: screens(layers.iter().filter(|&&layers| layers > 0).count() as u64),
+            deepest: layers.iter().copied().max().unwrap_or(0),
+            pool_screens: pools.into_iter().map(screens).collect(),
+        }
+    }
+}
+
+/// Steps in rising order. A survey does not start an effect again, so they are of its first time through.
+fn moments_of(run: &Run<'_>) -> Vec<u32> {
+    let (first, end) = (run.schedule.warm_up + 1, run.census.finished_at.unwrap_or(u32::MAX));
+    let busy = (first..end).zip(&run.census.frames).filter(|(_, frame)| frame.live > 0);
+    // It may have been through once in the warm-up.
+    let steps = if first < end { Vec::from_iter(busy.map(|(step, _)| step)) } else { Vec::from_iter(1..end) };
+    spread(&steps, MOMENTS).copied().filter(|_| run.census.counts.peak_live > 0).collect()
+}
+
+/// The same view with fewer pixels, if there are many large triangles. Shares of it stay the same.
+fn affordable(moments: &[Moment], lens: Lens) -> Lens {
+    let triangles: usize = moments.iter().map(|moment| triangle_count(moment.frame.view())).sum();
+    let screens = f64::from(most_layers(moments, &lens)) * moments.len() as f64;
+    // Triangles that are about as high as wide have the most rows between them when all are alike.
+    let heights = (2.0 * triangles as f64 * screens).sqrt();
+    lens.resized(UVec2::splat(((MOST_ROWS / heights.max(1.0)) as u32).clamp(LEAST_SIDE, SIDE)))
+}

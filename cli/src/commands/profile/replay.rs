@@ -1,0 +1,193 @@
+//! Measures an effect by playing the same frames several times.
+//!
+//! Every replay has the same particles, so each can measure one thing without disturbing it: frame times
+//! with no profiler at all, and modules with one. Other programs only ever add time, so the best counts.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use emberlane::profile::{Counts, PoolProfile, Profiler, SystemClock};
+
+use super::files::Source;
+use crate::{args::Shared, breakdown::Breakdown, failure::Failure, film::Course};
+use crate::{progress::Progress, simulation::Simulation};
+
+/// An endless effect plays at least this long before it is timed.
+const SHORTEST_WARM_UP: f64 = 3.0;
+/// The most steps that are chosen for a warm-up, and the range of those that are chosen to be timed.
+const LONGEST_WARM_UP: f64 = 300_000.0;
+const DEFAULT_FRAMES: [f64; 2] = [300.0, 2400.0];
+/// The last steps of a warm-up are drawn, to bring the draw columns into the caches.
+const DRAWN_WARM_UP: u32 = 8;
+/// Modules' times are kept for so many stretches of frames, which bounds their memory.
+const MOST_STRETCHES: u32 = 1024;
+
+/// What each replay plays.
+pub struct Schedule<'a> {
+    pub source: &'a Source,
+    pub shared: &'a Shared,
+    pub instances: u32,
+    /// In steps.
+    pub warm_up: u32,
+    pub frames: u32,
+    /// In which the effect does all that it ever does, if it does not end.
+    loop_steps: Option<u32>,
+}
+
+/// The particles of one timed frame.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    pub live: u64,
+    pub born: u64,
+    pub bytes_used: u64,
+    /// The pool that gained the most.
+    pub growing_pool: usize,
+}
+
+/// All that the replays have found. Counts and peaks include the warm-up.
+pub struct Run<'a> {
+    pub schedule: Schedule<'a>,
+    /// Each frame's best, in nanoseconds.
+    pub times: Vec<f64>,
+    /// What the world holds without a profiler.
+    pub bytes: u64,
+    pub census: Census,
+    pub breakdown: Breakdown,
+}
+
+/// What is the same in every replay.
+#[derive(Default)]
+pub struct Census {
+    pub frames: Vec<Frame>,
+    pub born: u64,
+    pub died: u64,
+    pub dropped: u64,
+    /// After the last frame, and so with all the peaks.
+    pub counts: Counts,
+    pub pools: Vec<PoolProfile>,
+    /// The pools after half of the frames.
+    pub pools_halfway: Vec<PoolProfile>,
+    /// The step in which a copy first came to its end.
+    pub finished_at: Option<u32>,
+}
+
+impl<'a> Schedule<'a> {
+    /// Enough to cover one loop, or all of an effect that ends.
+    pub fn frames_for(Source { input, .. }: &Source, shared: &Shared) -> u32 {
+        let seconds = match Course::of(input.program.effect(), &input.staging) {
+            Course::Unfolds { seconds } => seconds,
+            Course::Steady { loops } => loops.end - loops.start,
+        };
+        (seconds / shared.dt).round().clamp(DEFAULT_FRAMES[0], DEFAULT_FRAMES[1]) as u32
+    }
+
+    /// An effect that ends gets no warm-up unless that is asked for, since its start is its worst frame.
+    pub fn new(
+        source: &'a Source,
+        shared: &'a Shared,
+        instances: u32,
+        warm_up: Option<f64>,
+        frames: u32,
+    ) -> Result<Self, Failure> {
+        let steps = |seconds: f64| (seconds / shared.dt).round().min(LONGEST_WARM_UP) as u32;
+        let (settled, loop_steps) = match Course::of(source.input.program.effect(), &source.input.staging) {
+            Course::Unfolds { .. } => (0, None),
+            Course::Steady { loops } => (steps(loops.start.max(SHORTEST_WARM_UP)), Some(steps(loops.end))),
+        };
+        let warm_up = warm_up.map_or(Ok(settled), |seconds| shared.steps_in(seconds))?;
+        Ok(Self { source, shared, instances, warm_up, frames, loop_steps })
+    }
+
+    /// Plays once. After each step `observe` gets the frame's number, unless it is of the warm-up, and the
+    /// time at which the step began.
+    pub fn play(
+        &self,
+        profiler: Option<Profiler>,
+        mut observe: impl FnMut(&Simulation, Option<u32>, Instant),
+    ) -> Result<Simulation, Failure> {
+        let input = &self.source.input;
+        let mut simulation =
+            Simulation::with_copies(&input.program, &input.staging, self.shared, self.instances)?;
+        simulation.set_profiler(profiler)?;
+        let mut progress = Progress::new("profiling", (self.warm_up + self.frames).into());
+        for step in 0..self.warm_up + self.frames {
+            simulation.restart_finished()?;
+            let start = Instant::now();
+            simulation.step(step + DRAWN_WARM_UP >= self.warm_up)?;
+            observe(&simulation, step.checked_sub(self.warm_up), start);
+            progress.tick();
+        }
+        Ok(simulation)
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn measure(schedule: Schedule<'a>, replays: u32) -> Result<Self, Failure> {
+        let (frames, breakdown) = (schedule.frames, Breakdown::default());
+        let times = vec![f64::INFINITY; frames as usize];
+        let mut run = Self { schedule, times, bytes: 0, census: Census::default(), breakdown };
+        let mut best = vec![Breakdown::default(); frames.min(MOST_STRETCHES) as usize];
+        // The two kinds take turns, so that a busy spell of the machine does not hit all of one.
+        for _ in 0..replays {
+            run.time_again()?;
+            let stretches = run.break_down(best.len())?;
+            best.iter_mut().zip(&stretches).for_each(|(best, stretch)| best.keep_best(stretch));
+        }
+        best.iter().for_each(|stretch| run.breakdown.add(stretch, 1.0));
+        Ok(run)
+    }
+
+    /// One more replay for the frame times.
+    pub fn time_again(&mut self) -> Result<(), Failure> {
+        let simulation = self.schedule.play(None, |_, frame, start| {
+            let time = start.elapsed().as_nanos() as f64;
+            if let Some(best) = frame.map(|frame| &mut self.times[frame as usize]) {
+                *best = best.min(time);
+            }
+        })?;
+        self.bytes = simulation.world().bytes() as u64;
+        Ok(())
+    }
+
+    /// Whether the frames have shown all that the effect does by itself.
+    pub fn has_seen_all(&self) -> bool {
+        let Schedule { warm_up, frames, loop_steps, .. } = self.schedule;
+        self.census.finished_at.is_some() || loop_steps.is_some_and(|steps| warm_up + frames >= steps)
+    }
+
+    fn break_down(&mut self, stretches: usize) -> Result<Vec<Breakdown>, Failure> {
+        let mut profiler = Profiler::new(Arc::new(SystemClock::default()));
+        profiler.most_spans = 0;
+        let (frames, mut sums) = (self.times.len(), vec![Breakdown::default(); stretches]);
+        self.census = Census::default();
+        self.schedule.play(Some(profiler), |simulation, frame, _| {
+            self.census.note(simulation, frame.is_some());
+            let Some(frame) = frame.map(|frame| frame as usize) else { return };
+            sums[frame * stretches / frames].add(&Breakdown::of(simulation.world().profile()), 1.0);
+            if frame == frames / 2 {
+                self.census.pools_halfway.clone_from(&self.census.pools);
+            }
+        })?;
+        Ok(sums)
+    }
+}
+
+impl Census {
+    fn note(&mut self, simulation: &Simulation, is_timed: bool) {
+        let profile = simulation.world().profile();
+        let pools = profile.effects.first().map_or(&[][..], |effect| &effect.pools);
+        let Counts { live, born, died, dropped, bytes_used, .. } = profile.total;
+        if is_timed {
+            let gain =
+                |&pool: &usize| pools[pool].live.saturating_sub(self.pools.get(pool).map_or(0, |it| it.live));
+            let growing_pool = (0..pools.len()).max_by_key(gain).unwrap_or(0);
+            self.frames.push(Frame { live, born, bytes_used, growing_pool });
+        }
+        (self.born, self.died) = (self.born + born, self.died + died);
+        (self.dropped, self.counts) = (self.dropped.saturating_add(dropped), profile.total);
+        pools.clone_into(&mut self.pools);
+        if self.finished_at.is_none() && simulation.has_finished() {
+            self.finished_at = Some(simulation.steps());
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What `--json` prints, and the text is made from.
+
+use serde::Serialize;
+
+use super::advice::{Advice, advise};
+use super::replay::Run;
+use super::{
+    baseline::Comparison, budget::Verdict, conditions::Conditions, figures::Figures, overdraw::Overdraw,
+};
+use crate::{breakdown::Costs, diagnostics::plain};
+
+pub const FORMAT: &str = "emberlane-profile";
+/// It rises when a key goes or changes its meaning, and not when one is added.
+pub const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+pub struct Report {
+    format: &'static str,
+    version: u64,
+    #[serde(flatten)]
+    pub conditions: Conditions,
+    #[serde(flatten)]
+    pub total: Figures,
+    pub effects: Vec<EffectReport>,
+    pub budgets: Vec<Verdict>,
+    pub baseline: Option<Comparison>,
+}
+
+#[derive(Default, Serialize)]
+pub struct EffectReport {
+    pub file: String,
+    pub warm_up_frames: u32,
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// `None` if no frame had a particle.
+    pub overdraw: Option<Overdraw>,
+    pub pools: Vec<PoolReport>,
+    pub advice: Vec<Advice>,
+    #[serde(skip)]
+    pub instances: u32,
+    /// The births of the worst frame, and the pool that gained the most in it.
+    #[serde(skip)]
+    pub worst_births: (u64, usize),
+}
+
+#[derive(Default, Serialize)]
+pub struct PoolReport {
+    pub name: String,
+    pub live_peak: u64,
+    pub capacity: u64,
+    /// The peak of any one instance.
+    pub fullest: u64,
+    pub bytes_reserved: u64,
+    pub module_ns: Costs,
+    /// Whether a longer run would be unlikely to raise its peak.
+    #[serde(skip)]
+    pub has_peaked: bool,
+    /// Whether births can have found it full. One that is kept full drops none.
+    #[serde(skip)]
+    pub overflows: bool,
+}
+
+impl Report {
+    pub fn new(conditions: Conditions, runs: &[Run<'_>], effects: Vec<EffectReport>) -> Self {
+        let total = Figures::of(runs);
+        Self {
+            format: FORMAT,
+            version: VERSION,
+            conditions,
+            total,
+            effects,
+            budgets: Vec::new(),
+            baseline: None,
+        }
+    }
+}
+
+impl EffectReport {
+    pub fn new(run: &Run<'_>, overdraw: Option<Overdraw>) -> Self {
+        let figures = Figures::of(std::slice::from_ref(run));
+        let worst = run.census.frames[figures.worst_frame];
+        let mut report = Self {
+            file: run.schedule.source.file.clone(),
+            warm_up_frames: run.schedule.warm_up,
+            figures,
+            overdraw,
+            pools: (0..run.census.pools.len()).map(|pool| PoolReport::new(run, pool)).collect(),
+            advice: Vec::new(),
+            instances: run.schedule.instances,
+            worst_births: (worst.born, worst.growing_pool),
+        };
+        report.advice = advise(&report);
+        report
+    }
+}
+
+impl PoolReport {
+    fn new(run: &Run<'_>, index: usize) -> Self {
+        let (effect, census) = (run.schedule.source.input.program.effect(), &run.census);
+        let (pool, measured) = (&effect.pools[index], &census.pools[index]);
+        let shares_room = |other: usize| {
+            other == index || (pool.family.is_some() && effect.pools[other].family == pool.family)
+        };
+        let sharers = (0..effect.pools.len()).filter(|&other| shares_room(other));
+        let taken: u64 = sharers.map(|other| census.pools[other].fullest).sum();
+        let is_kept_full =
+            effect.emitters.iter().filter(|it| it.pool == index).map(|it| it.fill).min() == Some(true);
+        let still_grows = measured.fullest * 4 > census.pools_halfway[index].fullest * 5;
+        Self {
+            name: if pool.name.is_empty() { format!("pool {index}") } else { plain(&pool.name) },
+            live_peak: measured.peak_live,
+            capacity: measured.capacity,
+            fullest: measured.fullest,
+            bytes_reserved: measured.bytes_reserved,
+            module_ns: run.breakdown.pool(index),
+            has_peaked: run.has_seen_all() && (census.finished_at.is_some() || !still_grows),
+            overflows: !is_kept_full && taken * u64::from(run.schedule.instances) >= measured.capacity,
+        }
+    }
+}

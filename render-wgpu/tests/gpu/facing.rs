@@ -6,9 +6,10 @@ use std::ops::Range;
 use emberlane::Effect;
 use emberlane::effect::*;
 use emberlane::glam::{Quat, Vec2, Vec3};
+use emberlane_wgpu::Viewpoint;
 
 use crate::support::effects::*;
-use crate::support::{Picture, Rig, float_target, front, looking, with};
+use crate::support::{Picture, Rig, SIDE, float_target, front, looking, with};
 
 /// [`QUARTERS`], 16 wide and 8 high.
 fn card(facing: Facing) -> Effect {
@@ -187,5 +188,38 @@ fn a_sprite_nearer_than_its_near_distance_is_left_out() {
         let effect =
             with(square(WHITE, 1.0, Blend::Alpha), |effect| effect.pools[0].draw.near_distance = distance);
         rig.only(&effect, &[]).picture(&front()).expect_middle(color);
+    }
+}
+
+#[test]
+fn a_converted_effect_looks_the_same_to_the_converted_camera() {
+    let Some(mut rig) = Rig::new() else { return };
+    let left_handed = with(Axes::Z_UP, |axes| axes.handedness = Handedness::Left);
+    let launch = Facing::AlongLaunch { dead_angle: 0.0 };
+    let streak = Facing::Streak { lag: 1e6.into() };
+    let chain = Facing::Chain { ends: Some([0, 1]) };
+    let facings =
+        [Facing::PlaneXy, Facing::NodePlane(0), Facing::Level, Facing::Upright, launch, streak, chain];
+    for (facing, axes) in facings.into_iter().flat_map(|it| [(it, Axes::Y_UP), (it, Axes::SCREEN)]) {
+        let mut effect = card(facing);
+        (effect.axes, effect.pools[0].draw.near_distance) = (axes, 40.0);
+        effect.emitters[0].speed = Interval::constant(1.0);
+        effect.nodes = [-7.0, 7.0].map(|y| with(Node::new("", None), |node| node.position.y = y)).into();
+        let seen = looking(Vec3::new(0.2, -1.0, -1.1), axes.up, float_target());
+        let original = rig.only(&effect, &[QUARTERS]).picture(&seen);
+
+        effect.convert(left_handed, 0.5);
+        let (basis, mut camera) = (effect.basis(), seen.camera);
+        (camera.position, camera.pixel_size) = (basis * camera.position, 0.5);
+        [camera.right, camera.up, camera.forward] =
+            [camera.right, camera.up, camera.forward].map(|it| basis * it * 2.0);
+        let seen = Viewpoint::from_camera(camera, [SIDE; 2], 0.0..50.0, float_target());
+        let converted = rig.only(&effect, &[QUARTERS]).picture(&seen);
+        let differs = |at: &u32| {
+            !original.at(at % SIDE, at / SIDE).abs_diff_eq(converted.at(at % SIDE, at / SIDE), 0.01)
+        };
+        assert!(original.extent().is_some(), "{facing:?}");
+        // A pixel's middle may lie on an edge.
+        assert!((0..SIDE * SIDE).filter(differs).count() <= 2, "{facing:?} in {axes:?}");
     }
 }

@@ -65,6 +65,11 @@ impl<'a> Rows<'a> {
         }
         let mut rows = Self::default();
         for table in tree.entries() {
+            // Nothing else reads the name of an emitter or a mesh.
+            let mut names = table.item.items().iter().filter_map(|row| row.get("name"));
+            if let Some(name) = names.find(|name| name.as_text().is_none()) {
+                return Err(Fault::wrong_type("name", "text in quotes", name));
+            }
             let name = |row: &'a Item| row.get("name").unwrap_or(row).as_text().unwrap_or_default();
             rows.add(&table.key, table.item.items().iter().map(name));
         }

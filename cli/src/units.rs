@@ -13,7 +13,7 @@ pub fn bytes(count: f64) -> String {
 /// To three digits, and at most two after the point.
 pub fn number(value: f64) -> String {
     let decimals = [99.95, 9.995].iter().filter(|&&limit| value < limit).count();
-    format!("{value:.decimals$}")
+    if value > 0.0 && value < 0.005 { "<0.01".into() } else { format!("{value:.decimals$}") }
 }
 
 /// A share of a whole, which may be nothing.
@@ -39,6 +39,7 @@ mod tests {
     fn rounding_never_adds_a_digit() {
         let times = [0.0, 9.996, 99.96, 999.6, 12_340.0, 5e12].map(duration);
         assert_eq!(times, ["0.00 ns", "10.0 ns", "100 ns", "1.00 µs", "12.3 µs", "5000 s"]);
+        assert_eq!(number(0.001), "<0.01");
         assert_eq!([999.0, 1024.0, 3_145_728.0].map(bytes), ["999 B", "1.00 KiB", "3.00 MiB"]);
         assert_eq!([percent(0.0, 0.0), percent(1.0, 500.0), percent(1.0, 3.0)], ["0%", "<1%", "33%"]);
     }

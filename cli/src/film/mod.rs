@@ -25,4 +25,4 @@ pub use setting::{Setting, check_cost, most_layers};
 pub use subject::Subject;
 pub use survey::{Moment, spread, survey};
 pub use thumbnails::{best_moment, is_blank};
-pub use timing::{Timing, ever_emits};
+pub use timing::{LONGEST_SHOW, Timing, ever_emits};

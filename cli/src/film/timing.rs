@@ -8,7 +8,7 @@ use super::course::Course;
 use crate::{args::Shared, failure::Failure, progress::Progress, simulation::Simulation, staging::Staging};
 
 /// The longest stretch that is shown, in seconds.
-pub(super) const LONGEST_SHOW: f64 = 10.0;
+pub const LONGEST_SHOW: f64 = 10.0;
 /// The longest wait for a first particle.
 const LONGEST_SEARCH: f64 = 600.0;
 /// Bounds all waits under a very short step.

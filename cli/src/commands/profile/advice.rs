@@ -44,15 +44,26 @@ pub struct Advice {
     pub message: String,
 }
 
-/// What changes the picture comes first.
+/// What bears on the other figures comes first.
 pub fn advise(effect: &EffectReport) -> Vec<Advice> {
     let pools = 0..effect.pools.len();
-    (dropped_births(effect).into_iter())
+    (still_growing(effect).into_iter())
+        .chain(dropped_births(effect))
         .chain(heavy_overdraw(effect))
         .chain(spike(effect))
         .chain(costly_modules(effect))
         .chain(pools.filter_map(|pool| spare_capacity(effect, pool)))
         .collect()
+}
+
+fn still_growing(effect: &EffectReport) -> Option<Advice> {
+    let (index, pool) =
+        effect.pools.iter().enumerate().find(|(_, pool)| pool.still_grows && !pool.overflows)?;
+    let message = format!(
+        "`{}` was still growing at {} particles, so the figures may be low: raise --warm-up or --frames",
+        pool.name, pool.live_peak
+    );
+    Some(Advice { code: "still-growing", pools: vec![index], message })
 }
 
 fn dropped_births(effect: &EffectReport) -> Option<Advice> {
@@ -75,11 +86,11 @@ fn heavy_overdraw(effect: &EffectReport) -> Option<Advice> {
     let overdraw = effect.overdraw.as_ref().filter(|overdraw| overdraw.screens_peak >= HEAVY_OVERDRAW)?;
     let (pool, &screens) = overdraw.pool_screens.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
     let message = format!(
-        "`{}` paints the screen {} times over, of {} in all: use fewer or smaller particles that are more \
-         opaque, or crop their texture",
+        "`{}` paints the picture {} times over, which is {} of the overdraw: use fewer or smaller particles \
+         that are more opaque, or crop their texture",
         effect.pools[pool].name,
         number(screens),
-        number(overdraw.screens_peak),
+        percent(screens, overdraw.screens_peak),
     );
     Some(Advice { code: "heavy-overdraw", pools: vec![pool], message })
 }
@@ -123,30 +134,27 @@ fn costly_modules(effect: &EffectReport) -> impl Iterator<Item = Advice> {
 }
 
 fn spare_capacity(effect: &EffectReport, index: usize) -> Option<Advice> {
-    let pool @ PoolReport { name, fullest, .. } = &effect.pools[index];
+    let pool @ PoolReport { name, fullest, needs, .. } = &effect.pools[index];
     // A quarter more, for other seeds and steps, in whole vectors.
-    let (room, enough) = (room(effect, pool), (fullest + fullest / 4).next_multiple_of(16));
+    let (room, enough) = (room(effect, pool), (needs + needs / 4).next_multiple_of(16));
     let waste = pool.bytes_reserved as f64 * (1.0 - enough as f64 / room.max(1) as f64);
-    if !pool.has_peaked || pool.overflows || room < SPARE_FACTOR * fullest || waste < WASTE_WORTH_SAVING {
+    if !pool.has_peaked || pool.overflows || room < SPARE_FACTOR * needs || waste < WASTE_WORTH_SAVING {
         return None;
     }
     let waste = bytes(waste);
-    let (code, message) = match fullest {
-        0 => (
-            "unused-pool",
-            format!(
-                "`{name}` stayed empty, and holds {waste} for {room} particles: remove it, unless it waits \
-                 for an animation, a signal or movement"
-            ),
-        ),
-        _ => (
-            "spare-capacity",
-            format!(
-                "`{name}` has room for {room} and peaked at {fullest}: a capacity of {enough} saves about {waste}"
-            ),
-        ),
-    };
-    Some(Advice { code, pools: vec![index], message })
+    if *needs == 0 {
+        let message = format!(
+            "`{name}` stayed empty, and holds {waste} for {room} particles: remove it, unless it waits for an \
+             animation, a signal, movement or a long delay"
+        );
+        return Some(Advice { code: "unused-pool", pools: vec![index], message });
+    }
+    let family = if needs > fullest { format!(" ({needs} with its family)") } else { String::new() };
+    let message = format!(
+        "`{name}` has room for {room} and peaked at {fullest}{family}: a capacity of {enough} saves about \
+         {waste}, unless the game drives it harder"
+    );
+    Some(Advice { code: "spare-capacity", pools: vec![index], message })
 }
 
 /// The capacity of one instance.

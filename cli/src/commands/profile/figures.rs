@@ -16,6 +16,7 @@ const FRAMES_IN_A_RUN: usize = 12;
 pub struct Figures {
     pub frame_ns: FrameTimes,
     pub worst_frame: usize,
+    pub noise: f64,
     pub ns_per_particle: f64,
     pub live_mean: f64,
     pub live_peak: u64,
@@ -60,6 +61,8 @@ impl Figures {
         Self {
             frame_ns,
             worst_frame: times.iter().position(|&time| time == frame_ns.worst).unwrap_or(0),
+            noise: runs.iter().map(|run| mean(&run.replay_times)).sum::<f64>()
+                / times.iter().sum::<f64>().max(1.0),
             ns_per_particle: per_particle(&times, &live),
             live_mean: mean(&live),
             live_peak: peak(&live, |run| run.census.counts.peak_live),

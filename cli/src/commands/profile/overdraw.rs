@@ -1,4 +1,4 @@
-//! How often one copy of an effect paints the screen, when it is framed as `render` frames it.
+//! How often one copy of an effect paints the screen, when it is framed as `render` frames an animation.
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};

@@ -39,15 +39,9 @@ pub fn svg(report: &Report, runs: &[Run<'_>], budget: Option<f64>) -> String {
         _ => format!("{} effects together", runs.len()),
     };
     svg.text(LEFT, 28.0, "start", r#"font-size="16" font-weight="bold""#, &title);
-    let (times, peak) = (report.total.frame_ns, report.total.live_peak);
+    let times = report.total.frame_ns;
     let [median, p99, worst] = [times.median, times.p99, times.worst].map(duration);
-    svg.text(
-        LEFT,
-        48.0,
-        "start",
-        "",
-        &format!("{median} p50, {p99} p99, {worst} worst; a peak of {peak} alive"),
-    );
+    svg.text(LEFT, 48.0, "start", "", &format!("{median} p50, {p99} p99, {worst} worst"));
 
     if runs.len() > 1 {
         let mut ranked = Vec::from_iter(runs.iter().zip(&report.effects));

@@ -9,7 +9,8 @@ use std::time::Instant;
 use emberlane::profile::{Counts, PoolProfile, Profiler, SystemClock};
 
 use super::files::Source;
-use crate::{args::Shared, breakdown::Breakdown, failure::Failure, film::Course};
+use crate::film::{Course, LONGEST_SHOW};
+use crate::{args::Shared, breakdown::Breakdown, failure::Failure};
 use crate::{progress::Progress, simulation::Simulation};
 
 /// An endless effect plays at least this long before it is timed.
@@ -30,7 +31,7 @@ pub struct Schedule<'a> {
     /// In steps.
     pub warm_up: u32,
     pub frames: u32,
-    /// In which the effect does all that it ever does, if it does not end.
+    /// In which an endless effect does all that it ever does, if that is known.
     loop_steps: Option<u32>,
 }
 
@@ -49,6 +50,8 @@ pub struct Run<'a> {
     pub schedule: Schedule<'a>,
     /// Each frame's best, in nanoseconds.
     pub times: Vec<f64>,
+    /// The sum over all frames of each replay.
+    pub replay_times: Vec<f64>,
     /// What the world holds without a profiler.
     pub bytes: u64,
     pub census: Census,
@@ -92,7 +95,10 @@ impl<'a> Schedule<'a> {
         let steps = |seconds: f64| (seconds / shared.dt).round().min(LONGEST_WARM_UP) as u32;
         let (settled, loop_steps) = match Course::of(source.input.program.effect(), &source.input.staging) {
             Course::Unfolds { .. } => (0, None),
-            Course::Steady { loops } => (steps(loops.start.max(SHORTEST_WARM_UP)), Some(steps(loops.end))),
+            Course::Steady { loops } => {
+                let is_whole = loops.end < loops.start + LONGEST_SHOW;
+                (steps(loops.start.max(SHORTEST_WARM_UP)), is_whole.then(|| steps(loops.end)))
+            }
         };
         let warm_up = warm_up.map_or(Ok(settled), |seconds| shared.steps_in(seconds))?;
         Ok(Self { source, shared, instances, warm_up, frames, loop_steps })
@@ -123,9 +129,9 @@ impl<'a> Schedule<'a> {
 
 impl<'a> Run<'a> {
     pub fn measure(schedule: Schedule<'a>, replays: u32) -> Result<Self, Failure> {
-        let (frames, breakdown) = (schedule.frames, Breakdown::default());
+        let (frames, census, breakdown) = (schedule.frames, Census::default(), Breakdown::default());
         let times = vec![f64::INFINITY; frames as usize];
-        let mut run = Self { schedule, times, bytes: 0, census: Census::default(), breakdown };
+        let mut run = Self { schedule, times, replay_times: Vec::new(), bytes: 0, census, breakdown };
         let mut best = vec![Breakdown::default(); frames.min(MOST_STRETCHES) as usize];
         // The two kinds take turns, so that a busy spell of the machine does not hit all of one.
         for _ in 0..replays {
@@ -139,12 +145,14 @@ impl<'a> Run<'a> {
 
     /// One more replay for the frame times.
     pub fn time_again(&mut self) -> Result<(), Failure> {
+        let mut sum = 0.0;
         let simulation = self.schedule.play(None, |_, frame, start| {
             let time = start.elapsed().as_nanos() as f64;
             if let Some(best) = frame.map(|frame| &mut self.times[frame as usize]) {
-                *best = best.min(time);
+                (*best, sum) = (best.min(time), sum + time);
             }
         })?;
+        self.replay_times.push(sum);
         self.bytes = simulation.world().bytes() as u64;
         Ok(())
     }

@@ -52,6 +52,12 @@ pub struct PoolReport {
     pub fullest: u64,
     pub bytes_reserved: u64,
     pub module_ns: Costs,
+    /// The room that one instance has needed: `fullest`, with that of the pools that share the room.
+    #[serde(skip)]
+    pub needs: u64,
+    /// Whether the run ended at its peak, which had risen in the second half.
+    #[serde(skip)]
+    pub still_grows: bool,
     /// Whether a longer run would be unlikely to raise its peak.
     #[serde(skip)]
     pub has_peaked: bool,
@@ -102,10 +108,11 @@ impl PoolReport {
             other == index || (pool.family.is_some() && effect.pools[other].family == pool.family)
         };
         let sharers = (0..effect.pools.len()).filter(|&other| shares_room(other));
-        let taken: u64 = sharers.map(|other| census.pools[other].fullest).sum();
+        let needs: u64 = sharers.map(|other| census.pools[other].fullest).sum();
         let is_kept_full =
             effect.emitters.iter().filter(|it| it.pool == index).map(|it| it.fill).min() == Some(true);
-        let still_grows = measured.fullest * 4 > census.pools_halfway[index].fullest * 5;
+        let growth = measured.peak_live - census.pools_halfway[index].peak_live;
+        let has_risen = census.finished_at.is_none() && growth * 20 > measured.peak_live && growth >= 16;
         Self {
             name: if pool.name.is_empty() { format!("pool {index}") } else { plain(&pool.name) },
             live_peak: measured.peak_live,
@@ -113,8 +120,10 @@ impl PoolReport {
             fullest: measured.fullest,
             bytes_reserved: measured.bytes_reserved,
             module_ns: run.breakdown.pool(index),
-            has_peaked: run.has_seen_all() && (census.finished_at.is_some() || !still_grows),
-            overflows: !is_kept_full && taken * u64::from(run.schedule.instances) >= measured.capacity,
+            needs,
+            still_grows: has_risen && measured.live == measured.peak_live,
+            has_peaked: run.has_seen_all() && !has_risen,
+            overflows: !is_kept_full && needs * u64::from(run.schedule.instances) >= measured.capacity,
         }
     }
 }

@@ -10,10 +10,13 @@ use crate::{breakdown::Costs, commands::counted};
 
 /// Modules with a column of their own.
 const MOST_MODULES: usize = 7;
+/// Replays that take this many times their best frames were disturbed. The first is always a little slow.
+const HEAVY_NOISE: f64 = 2.0;
 
 pub fn of(report: &Report) -> String {
     let mut sections = vec![summary(report)];
     match &report.effects[..] {
+        [only] if only.pools.is_empty() => {}
         [only] => {
             let pools = only.pools.iter().map(|pool| (&pool.name, &pool.module_ns));
             sections.extend([pools_table(only), modules_table("pool", pools, &report.total.module_ns)]);
@@ -43,7 +46,7 @@ fn summary(Report { conditions, total, effects, .. }: &Report) -> String {
     let frames = counted(conditions.frames as usize, "frame");
     let subject = match &effects[..] {
         [only] if only.warm_up_frames == 0 => format!("{}: {instances}, {frames} from the start", only.file),
-        [only] => format!("{}: {instances}, {frames} after {}", only.file, only.warm_up_frames),
+        [only] => format!("{}: {instances}, {frames} after a warm-up of {}", only.file, only.warm_up_frames),
         several => format!("{} effects together: {instances} of each, {frames}", several.len()),
     };
     let threads = counted(conditions.threads, "thread");
@@ -69,11 +72,18 @@ fn summary(Report { conditions, total, effects, .. }: &Report) -> String {
     ];
     if let [EffectReport { overdraw: Some(overdraw), .. }] = &effects[..] {
         lines.push(format!(
-            "overdraw  {} screens mean, {} peak, which covers {} of the picture up to {} deep",
+            "overdraw  {} screens mean, {} peak, over {} of the picture and up to {} deep{}",
             number(overdraw.screens_mean),
             number(overdraw.screens_peak),
             percent(overdraw.covered, 1.0),
             overdraw.deepest,
+            if conditions.instances > 1 { ", for one copy" } else { "" },
+        ));
+    }
+    if total.noise >= HEAVY_NOISE {
+        let factor = number(total.noise);
+        lines.push(format!(
+            "noise     replays took {factor} times their best frames; raise --replays for p99 and worst"
         ));
     }
     lines.join("\n")

@@ -19,11 +19,7 @@ const HEAVY_OVERDRAW: f64 = 8.0;
 /// A module, the share of an effect's time at which it is costly, and what to do then. Every particle
 /// has to move and be bounded, so those are not here.
 const REMEDIES: [(&str, f64, &str); 11] = [
-    (
-        "forces",
-        0.33,
-        "use fewer attractors, or noise with fewer octaves; gravity and drag cost next to nothing",
-    ),
+    ("forces", 0.33, "use fewer attractors, or simpler noise; gravity and drag cost next to nothing"),
     ("colliders", 0.33, "use fewer colliders, or let particles die before they reach them"),
     ("surfaces", 0.33, "let fewer particles collide, or let them die at the first hit"),
     ("steering", 0.33, "drop the drift, wind, sways or guide that show least"),

@@ -70,7 +70,8 @@ fn stretch(base: f32, per_speed: f32) {
     let speed = sqrt(dot(p.velocity.xy, p.velocity.xy));
     p.angle = 0.0;
     if speed > 1e-4 {
-        p.size.x = clamp(p.size.x, -MAX_STATE, MAX_STATE) * min(speed * per_speed + base, MAX_STATE);
+        let factor = clamp(speed * per_speed + base, -MAX_STATE, MAX_STATE);
+        p.size.x = clamp(p.size.x, -MAX_STATE, MAX_STATE) * factor;
         p.angle = angle_of(p.velocity.xy);
     }
 }

@@ -1,14 +1,15 @@
 //! What is too large is split, and what cannot run on the GPU runs on the CPU.
 
-use emberlane::effect::{Blend, Interval, Order, Trail};
+use emberlane::effect::*;
+use emberlane::glam::{Affine3A, Vec3};
 use emberlane::offload::Refusal;
 use emberlane::{Effect, Spawn};
 use emberlane_wgpu::Ineligible;
 use wgpu::{Features, Limits};
 
-use super::field;
 use super::pictures::cloud;
 use super::twins::Twins;
+use super::{field, varied};
 use crate::support::{Rig, front, with};
 
 fn limited(change: impl FnOnce(&mut Limits)) -> Option<Twins> {
@@ -95,4 +96,30 @@ fn a_pool_larger_than_a_dispatch_is_split() {
     let Some(mut twins) = limited(|limits| limits.max_compute_workgroups_per_dimension = 64) else { return };
     twins.start(&field(64 * 8192 + 100)).step(2).expect_alike("two dispatches");
     assert_eq!(twins.rig.prepare(&front()).unwrap().draws, 2);
+}
+
+#[test]
+fn the_largest_numbers_give_finite_particles() {
+    let Some(mut twins) = Twins::new() else { return };
+    let (huge, any) = (Vec3::splat(1e9), Interval::new(-1e9, 1e9));
+    let effect = varied(|emitter, pool| {
+        (emitter.speed, emitter.speed_scale, emitter.shape_scale) = (any, 1e9.into(), [1e9.into(); 3]);
+        (pool.life, pool.gravity, pool.drag) = (Some(Interval::new(1e-6, 1e9)), huge, 0.0.into());
+        pool.forces =
+            vec![Force::Waves(Waves::new(1e9, 1e9)), Force::Attractor(Attractor::new(Vec3::ZERO, -1e9))];
+        let solid = Solid::Cylinder { center: Vec3::ZERO, axis: huge, radius: 1e9, half_height: 0.0 };
+        pool.colliders = vec![Collider::new(solid, Response::Bounce(1e9))];
+        (pool.look.growth, pool.look.spin, pool.look.stretch) = (any, any, Some(Stretch::new(-1e9, -1e9)));
+    });
+    twins.start(&effect);
+    for (scale, dt) in [(0.0, 0.1), (1e9, 1e-6), (-1e9, 1e30), (1e-9, 0.1)] {
+        twins.both(|world, handle| world.set_transform(handle, Affine3A::from_scale(Vec3::splat(scale))));
+        twins.step_by(2, dt);
+        let particles = twins.read_back(twins.rig.world.view());
+        assert!(twins.is_offloaded() && particles.len() == 3000);
+        for particle in particles {
+            let rest = Vec3::new(particle.size, particle.angle, particle.age);
+            assert!((particle.position + particle.velocity + rest).is_finite(), "{particle:?}");
+        }
+    }
 }

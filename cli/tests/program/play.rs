@@ -78,3 +78,24 @@ fn with_a_display_but_no_gpu_it_points_to_render() {
     assert_eq!(desktop.exit_status(), Some(1));
     assert!(desktop.log().contains("there is no GPU") && desktop.log().contains("emberlane render"));
 }
+
+#[test]
+fn a_pool_on_the_gpu_shows_and_reloads() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    let field = |channel| {
+        let mut effect: serde_json::Value = serde_json::from_str(&disc(channel)).unwrap();
+        (effect["maxParticles"], effect["emission"]) =
+            (json!(2), json!({ "rateOverTime": 0, "fillPool": true }));
+        effect.to_string()
+    };
+    let folder = Folder::with(&field(RED));
+    desktop.launch(&folder, "play FILE --size 800x500 --simulate gpu", &[]);
+    desktop.expect("the effect shows", shows(RED));
+    assert!(!desktop.log().contains("on the CPU"), "{}", desktop.log());
+
+    folder.write(EFFECT, disc(GREEN));
+    desktop.expect("an ineligible edit shows", shows(GREEN));
+    assert!(desktop.log().contains("on the CPU, because it is not simply kept full"), "{}", desktop.log());
+    desktop.press("q");
+    assert_eq!(desktop.exit_status(), Some(0), "{}", desktop.log());
+}

@@ -110,6 +110,23 @@ mod on_a_device {
         }
     }
 
+    #[test]
+    fn profile_says_what_runs_each_pool_and_counts_its_particles() {
+        if !has_adapter() {
+            return;
+        }
+        let (folder, line) =
+            (field(json!({})), "profile FILE --frames 3 --warm-up 0 --replays 1 --instances 2");
+        for choice in ["gpu", "cpu"] {
+            let report = folder.expect(0, &format!("{line} --json --simulate {choice}")).json();
+            assert_eq!(report["effects"][0]["simulation"][0]["runs_on"], choice);
+            assert_eq!((&report["live_peak"], &report["capacity"]), (&json!(4000), &json!(4000)));
+            assert!(report["effects"][0]["overdraw"]["screens_peak"].as_f64() > Some(0.0));
+        }
+        let text = folder.expect(0, &format!("{line} --simulate gpu")).stdout;
+        assert!(text.contains("pool 0 is simulated on the GPU"), "{text}");
+    }
+
     /// A statistic of one column of a dump.
     fn measure(kind: &str, column: usize, rows: &[Vec<f32>]) -> f64 {
         let mean_of = |value: &dyn Fn(f64) -> f64| {

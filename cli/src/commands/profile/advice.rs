@@ -113,6 +113,8 @@ fn costly_modules(effect: &EffectReport) -> impl Iterator<Item = Advice> {
     REMEDIES.into_iter().filter_map(move |(module, share, remedy)| {
         let is_worth_it = match module {
             "plan" => effect.instances >= INSTANCES_WORTH_TUNING,
+            // The modules of a pool on the GPU are not timed.
+            _ if effect.simulation.iter().any(|placement| placement.reason.is_none()) => false,
             _ => effect.figures.live_mean >= PARTICLES_WORTH_TUNING,
         };
         let time = Some(costs.of(module)).filter(|&time| is_worth_it && time > share * total)?;

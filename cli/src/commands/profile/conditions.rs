@@ -5,7 +5,7 @@ use std::env::consts::{ARCH, OS};
 use serde::{Deserialize, Serialize};
 
 use super::Profile;
-use crate::{args::Shared, diagnostics::plain};
+use crate::{args::Shared, diagnostics::plain, simulation::Simulate};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Conditions {
@@ -27,6 +27,12 @@ impl Conditions {
         let single = [
             ("warm-up", profile.warm_up.map(|seconds| seconds.to_string())),
             ("seed", shared.seed.map(|seed| seed.to_string())),
+            (
+                "simulate",
+                Some(shared.simulate)
+                    .filter(|&it| it != Simulate::Auto)
+                    .map(|it| format!("{it:?}").to_lowercase()),
+            ),
             ("animation", shared.animation.clone()),
             ("emitter-velocity", shared.emitter_velocity.map(vector)),
             ("wind", shared.wind.map(vector)),

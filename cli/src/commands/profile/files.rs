@@ -9,6 +9,7 @@ use emberlane_formats::format_of_file;
 use super::Profile;
 use crate::commands::check::effects_at;
 use crate::diagnostics::{self, plain};
+use crate::simulation::Accelerator;
 use crate::{args::Shared, failure::Failure, input::Input, output::Output};
 
 /// An effect to profile.
@@ -44,10 +45,11 @@ impl Source {
     }
 
     /// Does what the effect leaves to a game, or says that it waits.
-    pub fn stage(&mut self) {
+    pub fn stage(&mut self, shared: &Shared) {
         let Input { program, staging, .. } = &mut self.input;
         staging.emit_if_asked(program.effect());
         staging.say_what_waits(program.effect());
+        staging.accelerator = Accelerator::find(shared.simulate, program);
     }
 }
 

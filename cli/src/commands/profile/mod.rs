@@ -92,7 +92,7 @@ impl Profile {
                 // It says which effect the notes and errors that follow are about.
                 _ = writeln!(std::io::stderr(), "[{number}/{count}] {}", source.file);
             }
-            source.stage();
+            source.stage(shared);
             let schedule = Schedule::new(source, shared, self.instances, self.warm_up, frames)?;
             let run = Run::measure(schedule, self.replays)?;
             overdraws.push(Overdraw::measure(&run, &self.framing)?);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::replay::Run;
 use crate::film::{Framing, Moment, Subject, most_layers, spread, survey};
 use crate::preview::{Coverage, Lens, triangle_count};
+use crate::simulation::Accelerator;
 use crate::{failure::Failure, input::Input, simulation::Simulation};
 
 const MOMENTS: usize = 24;
@@ -36,6 +37,7 @@ impl Overdraw {
         }
         let Input { program, images, staging, .. } = &run.schedule.source.input;
         let (subject, mut staging) = (Subject::new(program.effect(), images), staging.clone());
+        staging.accelerator = Accelerator::none();
         let mut survey_from = |camera| {
             staging.camera = camera;
             survey(Simulation::new(program, &staging, run.schedule.shared)?, &steps)

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use emberlane::draw::View;
 use emberlane::profile::{Counts, PoolProfile, Profiler, SystemClock};
 
 use super::files::Source;
@@ -120,6 +121,7 @@ impl<'a> Schedule<'a> {
             simulation.restart_finished()?;
             let start = Instant::now();
             simulation.step(step + DRAWN_WARM_UP >= self.warm_up)?;
+            input.staging.accelerator.wait()?;
             observe(&simulation, step.checked_sub(self.warm_up), start);
             progress.tick();
         }
@@ -183,8 +185,10 @@ impl<'a> Run<'a> {
 impl Census {
     fn note(&mut self, simulation: &Simulation, is_timed: bool) {
         let profile = simulation.world().profile();
-        let pools = profile.effects.first().map_or(&[][..], |effect| &effect.pools);
-        let Counts { live, born, died, dropped, bytes_used, .. } = profile.total;
+        let mut pools = profile.effects.first().map_or(Vec::new(), |effect| effect.pools.clone());
+        let mut total = profile.total;
+        add_offloaded(simulation.world().view(), &mut pools, &mut total);
+        let Counts { live, born, died, dropped, bytes_used, .. } = total;
         if is_timed {
             let gain =
                 |&pool: &usize| pools[pool].live.saturating_sub(self.pools.get(pool).map_or(0, |it| it.live));
@@ -192,10 +196,23 @@ impl Census {
             self.frames.push(Frame { live, born, bytes_used, growing_pool });
         }
         (self.born, self.died) = (self.born + born, self.died + died);
-        (self.dropped, self.counts) = (self.dropped.saturating_add(dropped), profile.total);
-        pools.clone_into(&mut self.pools);
+        (self.dropped, self.counts) = (self.dropped.saturating_add(dropped), total);
+        self.pools = pools;
         if self.finished_at.is_none() && simulation.has_finished() {
             self.finished_at = Some(simulation.steps());
+        }
+    }
+}
+
+/// The world does not count the pools on the GPU, which are always full.
+fn add_offloaded(view: View<'_>, pools: &mut [PoolProfile], total: &mut Counts) {
+    for item in view.items().filter(|item| item.offloaded().is_some()) {
+        let (pool, count) = (&mut pools[item.pool()], item.count() as u64);
+        pool.fullest = count;
+        for sum in
+            [&mut pool.live, &mut pool.peak_live, &mut pool.capacity, &mut total.live, &mut total.peak_live]
+        {
+            *sum += count;
         }
     }
 }

@@ -7,7 +7,7 @@ use super::replay::Run;
 use super::{
     baseline::Comparison, budget::Verdict, conditions::Conditions, figures::Figures, overdraw::Overdraw,
 };
-use crate::{breakdown::Costs, diagnostics::plain};
+use crate::{breakdown::Costs, diagnostics::plain, simulation::Placement};
 
 pub const FORMAT: &str = "emberlane-profile";
 /// It rises when a key goes or changes its meaning, and not when one is added.
@@ -35,7 +35,11 @@ pub struct EffectReport {
     /// `None` if no frame had a particle.
     pub overdraw: Option<Overdraw>,
     pub pools: Vec<PoolReport>,
+    pub simulation: Vec<Placement>,
     pub advice: Vec<Advice>,
+    /// Whether the file or the user has asked for the GPU.
+    #[serde(skip)]
+    pub wants_gpu: bool,
     #[serde(skip)]
     pub instances: u32,
     /// The births of the worst frame, and the pool that gained the most in it.
@@ -85,12 +89,15 @@ impl EffectReport {
     pub fn new(run: &Run<'_>, overdraw: Option<Overdraw>) -> Self {
         let figures = Figures::of(std::slice::from_ref(run));
         let worst = run.census.frames[figures.worst_frame];
+        let input = &run.schedule.source.input;
         let mut report = Self {
             file: run.schedule.source.file.clone(),
             warm_up_frames: run.schedule.warm_up,
             figures,
             overdraw,
             pools: (0..run.census.pools.len()).map(|pool| PoolReport::new(run, pool)).collect(),
+            simulation: input.staging.accelerator.placements(&input.program),
+            wants_gpu: run.schedule.shared.simulate.wants_gpu(&input.program),
             advice: Vec::new(),
             instances: run.schedule.instances,
             worst_births: (worst.born, worst.growing_pool),

@@ -27,10 +27,17 @@ pub fn of(report: &Report) -> String {
                 .extend([effects_table(several), modules_table("effect", effects, &report.total.module_ns)]);
         }
     }
+    let file = |effect: &EffectReport| match report.effects.len() {
+        1 => String::new(),
+        _ => format!("{}: ", effect.file),
+    };
+    let placements = report.effects.iter().filter(|effect| effect.wants_gpu).flat_map(|effect| {
+        effect.simulation.iter().map(move |placement| format!("{}{placement}", file(effect)))
+    });
+    sections.push(Vec::from_iter(placements).join("\n"));
     sections.extend(report.baseline.iter().flat_map(comparison));
     let advice = report.effects.iter().flat_map(|effect| {
-        let file = if report.effects.len() > 1 { format!("{}: ", effect.file) } else { String::new() };
-        effect.advice.iter().map(move |advice| format!("advice: {file}{}", advice.message))
+        effect.advice.iter().map(move |advice| format!("advice: {}{}", file(effect), advice.message))
     });
     let verdicts = report.budgets.iter().map(|verdict| {
         format!("{} {}", if verdict.met { "within budget:" } else { "OVER BUDGET:  " }, verdict.message)

@@ -60,6 +60,10 @@ impl Meters {
         let counts = simulation.stats();
         heading(ui, "Particles");
         row(ui, "Live", format!("{} / {}", counts.live, counts.capacity));
+        let offloaded = simulation.world().view().items().filter(|item| item.offloaded().is_some());
+        if let Some(count) = offloaded.map(|item| item.count()).reduce(|sum, count| sum + count) {
+            row(ui, "On the GPU", count.to_string());
+        }
         row(ui, "Born", counts.born.to_string());
         row(ui, "Dropped", counts.dropped.to_string());
         row(ui, "Memory", kibibytes(simulation.world().bytes() as u64));

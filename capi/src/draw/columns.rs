@@ -1,0 +1,173 @@
+//! Items and their columns, for a renderer that uploads them as they are.
+
+use std::ptr::null;
+
+use emberlane::draw::{Colors, Columns, Item};
+
+use super::EmberView;
+use crate::boundary::{EmberStatus, Outcome, Sized};
+use crate::math::{EmberBounds, EmberTransform, EmberVec3};
+use crate::program::{EmberProgram, names::no_such};
+use crate::world::EmberInstance;
+
+/// The live particles of one pool of one instance.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberItem {
+    pub instance: EmberInstance,
+    /// With `pool`, this gives its look through `ember_program_pool`. The id is 0 if that handle has been destroyed.
+    pub program: EmberProgram,
+    pub pool: u32,
+    /// Particles, at least 1.
+    pub count: u32,
+    /// The runs of columns that they are in, some of which may be empty.
+    pub run_count: u32,
+    /// The first key of the order, for a host that mixes in draws of its own. Higher ones draw later.
+    pub layer: i32,
+    /// The second, likewise.
+    pub rank: f32,
+    /// The third: how far the instance is in front of the camera. Higher ones draw sooner.
+    pub depth: f32,
+    /// From the space of the columns to the world.
+    pub transform: EmberTransform,
+    /// The mean length of its axes, which scales whatever faces the camera.
+    pub mean_scale: f32,
+    /// Seconds of velocity to add to each position in the columns.
+    pub lead: f32,
+    /// Around every corner of every particle, in the world.
+    pub bounds: EmberBounds,
+    /// With `EMBER_FACING_NODE_PLANE`, the X and Y axes of that plane, in the world and of any length.
+    pub node_plane: [EmberVec3; 2],
+    /// With `has_chain_ends`, where a chain starts and ends in the world.
+    pub chain_ends: [EmberVec3; 2],
+    /// Point 0 of a trail is the particle, and point n lies this share of the way from sample n to sample n - 1.
+    pub trail_phase: f32,
+    pub has_chain_ends: bool,
+}
+
+/// Describes one of a view's items.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_view_item(
+    view: EmberView,
+    item: u32,
+    out: *mut EmberItem,
+    size: usize,
+) -> EmberStatus {
+    view.with_item(item, |item, camera| {
+        let key = item.sort_key(camera);
+        // SAFETY: the header's rule for sized outputs.
+        unsafe { Sized::new(out, size) }?.write(EmberItem {
+            instance: item.instance().into(),
+            program: EmberProgram::of(item.program()),
+            pool: item.pool() as u32,
+            count: item.count() as u32,
+            run_count: item.runs().len() as u32,
+            layer: key.layer(),
+            rank: key.rank(),
+            depth: key.depth(),
+            transform: item.transform().into(),
+            mean_scale: item.mean_scale(),
+            lead: item.lead(),
+            bounds: Some(item.bounds()).into(),
+            node_plane: item.node_plane().unwrap_or_default().map(Into::into),
+            chain_ends: item.chain_ends().unwrap_or_default().map(Into::into),
+            trail_phase: item.trail_phase(),
+            has_chain_ends: item.chain_ends().is_some(),
+        })
+    })
+}
+
+/// A dense run of particles in their pool's space. Each column starts on a 64-byte boundary. One that the pool does
+/// not have is null.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberColumns {
+    /// The length of each.
+    pub count: u32,
+    /// The samples that `ember_view_trail_sample` has.
+    pub trail_sample_count: u32,
+    /// X, Y and Z.
+    pub position: [*const f32; 3],
+    /// X, Y and Z, in units a second.
+    pub velocity: [*const f32; 3],
+    /// Seconds since birth.
+    pub age: *const f32,
+    /// The age at which its life ends, which is infinite if it never does.
+    pub life: *const f32,
+    /// A random number that stays with a particle while its place in the columns changes.
+    pub id: *const u32,
+    /// The factor on the pool's geometry.
+    pub size: *const f32,
+    /// That on a sprite's height. Null if it is the size.
+    pub height: *const f32,
+    /// Radians. Null if it is always 0.
+    pub angle: *const f32,
+    /// Straight-alpha colours, with red in the low byte. A pool has either this or `color`.
+    pub packed_color: *const u32,
+    /// Red, green, blue and alpha, not clamped.
+    pub color: [*const f32; 4],
+    /// The flipbook frame. Null if it is always 0.
+    pub frame: *const u32,
+    /// X, Y and Z of the launch direction, if the sprites lie along it.
+    pub axis: [*const f32; 3],
+    /// X, Y and Z of the far end, if the sprites are streaks.
+    pub tail: [*const f32; 3],
+}
+
+fn run_of<'a>(item: &Item<'a>, run: u32) -> Outcome<Columns<'a>> {
+    item.runs().nth(run as usize).ok_or_else(|| no_such("run", run, item.runs().len()))
+}
+
+fn starts<const N: usize>(columns: Option<[&[f32]; N]>) -> [*const f32; N] {
+    columns.map_or([null(); N], |columns| columns.map(<[f32]>::as_ptr))
+}
+
+/// Points to one of an item's runs, in the memory of the view's source.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_view_columns(
+    view: EmberView,
+    item: u32,
+    run: u32,
+    out: *mut EmberColumns,
+    size: usize,
+) -> EmberStatus {
+    view.with_item(item, |item, _| {
+        let run = run_of(&item, run)?;
+        // SAFETY: the header's rule for sized outputs.
+        unsafe { Sized::new(out, size) }?.write(EmberColumns {
+            count: run.len() as u32,
+            trail_sample_count: item.trail_samples(run).len() as u32,
+            position: starts(Some(run.position())),
+            velocity: starts(Some(run.velocity())),
+            age: run.age().as_ptr(),
+            life: run.life().as_ptr(),
+            id: run.id().as_ptr(),
+            size: run.size().as_ptr(),
+            height: run.height().map_or(null(), <[f32]>::as_ptr),
+            angle: run.angle().map_or(null(), <[f32]>::as_ptr),
+            packed_color: if let Colors::Rgba8(packed) = run.color() { packed.as_ptr() } else { null() },
+            color: starts(if let Colors::Float(channels) = run.color() { Some(channels) } else { None }),
+            frame: run.frame().map_or(null(), <[u32]>::as_ptr),
+            axis: starts(run.axis()),
+            tail: starts(run.tail()),
+        })
+    })
+}
+
+/// Writes three pointers to `xyz`: the columns of one of a run's past positions. Sample 0 is the newest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_view_trail_sample(
+    view: EmberView,
+    item: u32,
+    run: u32,
+    sample: u32,
+    xyz: *mut *const f32,
+) -> EmberStatus {
+    view.with_item(item, |item, _| {
+        let mut samples = item.trail_samples(run_of(&item, run)?);
+        let count = samples.len();
+        let columns = samples.nth(sample as usize).ok_or_else(|| no_such("sample", sample, count))?;
+        // SAFETY: the header's rule for arrays.
+        unsafe { Sized::new(xyz, size_of::<*const f32>()) }?.write_all(starts(Some(columns)))
+    })
+}

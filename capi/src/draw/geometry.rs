@@ -1,0 +1,190 @@
+//! Sort order and finished geometry, in buffers that the view lends. These structs never grow.
+
+use std::mem::MaybeUninit;
+
+use emberlane::draw::{Camera, Item, Quad, Sorter};
+
+use super::{EmberView, VIEWS};
+use crate::boundary::{EmberStatus, given, guard};
+use crate::math::{EmberColor, EmberTransform, EmberVec2, EmberVec3};
+
+/// The place of a particle in an item.
+#[repr(C)]
+pub struct EmberParticleIndex {
+    /// Which run of columns.
+    pub run: u32,
+    /// Where in those.
+    pub lane: u32,
+}
+
+/// A corner of a quad.
+#[repr(C)]
+pub struct EmberVertex {
+    /// In the world.
+    pub position: EmberVec3,
+    /// In the texture, where (0, 0) is the top left.
+    pub uv: EmberVec2,
+    pub color: EmberColor,
+}
+
+/// The image's top left, top right, bottom right and bottom left.
+#[repr(C)]
+pub struct EmberQuad {
+    pub corners: [EmberVertex; 4],
+}
+
+/// One particle that is drawn as a mesh.
+#[repr(C)]
+pub struct EmberModel {
+    /// From the mesh to the world.
+    pub transform: EmberTransform,
+    pub color: EmberColor,
+}
+
+#[derive(Default)]
+pub(super) struct Buffers {
+    sorter: Sorter,
+    order: Vec<EmberParticleIndex>,
+    quads: Vec<EmberQuad>,
+    trails: Vec<EmberQuad>,
+    models: Vec<EmberModel>,
+}
+
+impl From<Quad> for EmberQuad {
+    fn from(Quad { corners, uvs, colors, .. }: Quad) -> Self {
+        let vertex = |n: usize| EmberVertex {
+            position: corners[n].into(),
+            uv: uvs[n].into(),
+            color: colors[n].into(),
+        };
+        Self { corners: std::array::from_fn(vertex) }
+    }
+}
+
+impl EmberView {
+    /// Empties the buffer that `pick` chooses, has `fill` fill it, and lends it to the host.
+    fn lend<T>(
+        self,
+        item: u32,
+        (out, count): (Option<&mut MaybeUninit<*const T>>, Option<&mut MaybeUninit<u32>>),
+        pick: fn(&mut Buffers) -> (&mut Sorter, &mut Vec<T>),
+        fill: fn(&Item<'_>, &Camera, &mut Sorter, &mut Vec<T>),
+    ) -> EmberStatus {
+        guard(|| {
+            let (out, count) = (given(out, "out")?, given(count, "count")?);
+            VIEWS.write(self.id, |view| {
+                let (sorter, buffer) = pick(&mut view.buffers);
+                view.items.with(item, |item| {
+                    buffer.clear();
+                    fill(&item, &view.camera, sorter, buffer);
+                    out.write(buffer.as_ptr());
+                    count.write(buffer.len().try_into().unwrap_or(u32::MAX));
+                    Ok(())
+                })
+            })
+        })
+    }
+}
+
+/// An item's particles in drawing order, or a chain's from its newest to its oldest. Like the next three, it lends an
+/// array that lasts until the same function is called again on the view.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_view_order(
+    view: EmberView,
+    item: u32,
+    out: Option<&mut MaybeUninit<*const EmberParticleIndex>>,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    use emberlane::draw::ParticleIndex;
+    use emberlane::effect::{Facing, Geometry, Sprite};
+
+    view.lend(
+        item,
+        (out, count),
+        |buffers| (&mut buffers.sorter, &mut buffers.order),
+        |item, camera, sorter, order| {
+            let place = |ParticleIndex { run, lane }| EmberParticleIndex { run, lane };
+            match item.draw().geometry {
+                Geometry::Sprite(Sprite { facing: Facing::Chain { .. }, .. }) => {
+                    order.extend(sorter.newest_first(item).map(place))
+                }
+                _ => order.extend(sorter.sort(item, camera).map(place)),
+            }
+        },
+    )
+}
+
+/// An item's sprites, streaks or chain, in drawing order. This is the simple way to draw; columns are the fast one.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_view_quads(
+    view: EmberView,
+    item: u32,
+    out: Option<&mut MaybeUninit<*const EmberQuad>>,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    view.lend(
+        item,
+        (out, count),
+        |buffers| (&mut buffers.sorter, &mut buffers.quads),
+        |item, camera, sorter, quads| {
+            quads.extend(item.chain(camera, sorter).map(EmberQuad::from));
+            let particles = sorter.sort(item, camera).filter_map(|index| item.particle(index));
+            quads.extend(particles.filter_map(|particle| item.quad(&particle, camera)).map(EmberQuad::from));
+        },
+    )
+}
+
+/// Its trails, as untextured quads to draw with the pool's `trail_blend`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_view_trails(
+    view: EmberView,
+    item: u32,
+    out: Option<&mut MaybeUninit<*const EmberQuad>>,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    view.lend(
+        item,
+        (out, count),
+        |buffers| (&mut buffers.sorter, &mut buffers.trails),
+        |item, camera, sorter, quads| {
+            for particle in sorter.sort(item, camera).filter_map(|index| item.particle(index)) {
+                let mut edges = item.ribbon(&particle, camera);
+                let Some(mut last) = edges.next() else { continue };
+                for next in edges {
+                    let corners =
+                        [(last, 0), (last, 1), (next, 1), (next, 0)].map(|(edge, end)| EmberVertex {
+                            position: edge.ends[end].into(),
+                            uv: EmberVec2::default(),
+                            color: edge.color.into(),
+                        });
+                    quads.push(EmberQuad { corners });
+                    last = next;
+                }
+            }
+        },
+    )
+}
+
+/// Its models, in drawing order.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_view_models(
+    view: EmberView,
+    item: u32,
+    out: Option<&mut MaybeUninit<*const EmberModel>>,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    view.lend(
+        item,
+        (out, count),
+        |buffers| (&mut buffers.sorter, &mut buffers.models),
+        |item, camera, sorter, models| {
+            let particles = sorter.sort(item, camera).filter_map(|index| item.particle(index));
+            models.extend(particles.filter_map(|particle| {
+                Some(EmberModel {
+                    transform: item.model_transform(&particle)?.into(),
+                    color: particle.color.into(),
+                })
+            }));
+        },
+    )
+}

@@ -1,0 +1,193 @@
+//! What a host's renderer reads: frames, and views of them or of worlds.
+
+mod columns;
+mod geometry;
+mod items;
+
+use std::mem::MaybeUninit;
+
+use emberlane::draw::{Camera, Frame, Frustum, Item};
+use emberlane::glam::{Mat4, Vec3};
+
+use crate::boundary::{Def, EmberStatus, Outcome, Registry, fail, given, guard, pointers::init, read};
+use crate::math::EmberVec3;
+use crate::world::{EmberWorld, WORLDS};
+use geometry::Buffers;
+use items::{Items, Source};
+
+/// A copy of what a world has to draw, so that one thread can draw while another steps. Keep two or three and copy
+/// into them in turn: they reuse their memory.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct EmberFrame {
+    /// Never 0 for one that exists.
+    pub id: u64,
+}
+
+static FRAMES: Registry<Frame> = Registry::new("frame");
+
+/// Makes an empty frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_frame_create(out: Option<&mut MaybeUninit<EmberFrame>>) -> EmberStatus {
+    guard(|| given(out, "out").map(|out| _ = out.write(EmberFrame { id: FRAMES.add(Frame::new()) })))
+}
+
+/// Frees a frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_frame_destroy(frame: EmberFrame) -> EmberStatus {
+    guard(|| FRAMES.destroy(frame.id))
+}
+
+/// Replaces a frame's contents with the world's live particles.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_frame_copy(frame: EmberFrame, world: EmberWorld) -> EmberStatus {
+    guard(|| {
+        world.read(|world| {
+            FRAMES.write(frame.id, |frame| {
+                frame.copy_from(world.view());
+                Ok(())
+            })
+        })
+    })
+}
+
+/// What one camera sees of a world or a frame: a list of items in drawing order. It copies no particles, so it goes
+/// stale, and the column pointers from it end, at the next call that changes its source. It reuses its memory.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberView {
+    /// Never 0 for one that exists.
+    pub id: u64,
+}
+
+struct Viewer {
+    items: Items,
+    camera: Camera,
+    buffers: Buffers,
+}
+
+static VIEWS: Registry<Viewer> = Registry::new("view");
+
+impl EmberView {
+    fn with_item(self, index: u32, call: impl FnOnce(Item<'_>, &Camera) -> Outcome) -> EmberStatus {
+        guard(|| VIEWS.read(self.id, |view| view.items.with(index, |item| call(item, &view.camera))))
+    }
+}
+
+/// What to look at, and from where.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberViewDef {
+    /// Set by `ember_view_def_init`.
+    pub size: u32,
+    /// Moves each particle on along its velocity by so many seconds, for a game that draws between fixed ticks.
+    pub lead: f32,
+    /// The source: set this or `frame`.
+    pub world: EmberWorld,
+    pub frame: EmberFrame,
+    /// The eye, or any point on the middle line of an orthographic view.
+    pub position: EmberVec3,
+    /// The unit vector toward the right of the screen. By default +X.
+    pub right: EmberVec3,
+    /// That toward its top. By default +Y.
+    pub up: EmberVec3,
+    /// That into it. By default -Z.
+    pub forward: EmberVec3,
+    /// The height of a pixel in world units: at a depth of 1, or everywhere if orthographic. Trails need it.
+    pub pixel_size: f32,
+    pub orthographic: bool,
+    /// Null, or 16 numbers, column by column, that take the world to clip space with depth from 0 to 1. Items outside
+    /// that are left out.
+    pub view_projection: *const f32,
+}
+
+// SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
+unsafe impl Def for EmberViewDef {
+    fn defaults() -> Self {
+        Self {
+            size: 0,
+            lead: 0.0,
+            world: EmberWorld::default(),
+            frame: EmberFrame::default(),
+            position: Vec3::ZERO.into(),
+            right: Vec3::X.into(),
+            up: Vec3::Y.into(),
+            forward: Vec3::NEG_Z.into(),
+            pixel_size: 0.001,
+            orthographic: false,
+            view_projection: std::ptr::null(),
+        }
+    }
+}
+
+impl EmberViewDef {
+    fn camera(&self) -> Outcome<Camera> {
+        let mut camera = Camera::orthographic(self.position.into(), Vec3::NEG_Z, Vec3::Y, self.pixel_size, 1);
+        (camera.right, camera.up, camera.forward) = (self.right.into(), self.up.into(), self.forward.into());
+        camera.orthographic = self.orthographic;
+        let vectors =
+            [camera.position, camera.right, camera.up, camera.forward, Vec3::splat(camera.pixel_size)];
+        if !vectors.iter().all(|vector| vector.is_finite()) {
+            return Err(fail(EmberStatus::InvalidArgument, "the camera is not finite"));
+        }
+        Ok(camera)
+    }
+
+    fn source(&self) -> Outcome<Source> {
+        match (self.world.id, self.frame.id) {
+            (world, 0) => WORLDS.get(world).map(Source::World),
+            (0, frame) => FRAMES.get(frame).map(Source::Frame),
+            _ => Err(fail(EmberStatus::InvalidArgument, "a view is of a world or of a frame, not both")),
+        }
+    }
+}
+
+/// Sets the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_view_def_init(out: *mut EmberViewDef, size: usize) -> EmberStatus {
+    // SAFETY: the header's rule for sized outputs.
+    unsafe { init(out, size) }
+}
+
+/// Makes an empty view.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_view_create(out: Option<&mut MaybeUninit<EmberView>>) -> EmberStatus {
+    guard(|| {
+        let (out, camera) = (given(out, "out")?, EmberViewDef::defaults().camera()?);
+        out.write(EmberView {
+            id: VIEWS.add(Viewer { items: Items::default(), camera, buffers: Buffers::default() }),
+        });
+        Ok(())
+    })
+}
+
+/// Frees a view.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_view_destroy(view: EmberView) -> EmberStatus {
+    guard(|| VIEWS.destroy(view.id))
+}
+
+/// Lists the items, and gives their number: one for each pool of each instance that has live particles. They go by
+/// layer, then by rank, and then from the furthest instance to the nearest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_view_fill(
+    view: EmberView,
+    def: *const EmberViewDef,
+    items: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    guard(|| {
+        // SAFETY: the header's rules for defs and arrays.
+        let (def, matrix) = unsafe {
+            let def = read(def, EmberViewDef::defaults(), "def")?;
+            (def, def.view_projection.cast::<[f32; 16]>().as_ref())
+        };
+        let frustum = matrix.map(|matrix| Frustum::new(Mat4::from_cols_array(matrix)));
+        let is_seen = |item: &Item<'_>| frustum.is_none_or(|frustum| frustum.may_see(item.bounds()));
+        let (camera, source, items) = (def.camera()?, def.source()?, given(items, "items")?);
+        VIEWS.write(view.id, |view| {
+            items.write(view.items.fill(source, def.lead, &camera, is_seen)? as u32);
+            view.camera = camera;
+            Ok(())
+        })
+    })
+}

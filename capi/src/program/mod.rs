@@ -1,0 +1,127 @@
+//! Compiled effects: loading them, and what a host can ask of them.
+
+mod assets;
+mod def;
+#[cfg(feature = "import")]
+mod import;
+pub mod look;
+pub mod modules;
+pub mod names;
+
+use std::collections::BTreeMap;
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::{PoisonError, RwLock};
+
+use emberlane::{Effect, Program};
+
+pub use def::*;
+use names::Names;
+
+use crate::boundary::registry::remove_from;
+use crate::boundary::{EmberStatus, Outcome, Registry, given, guard, read_or, slice, text};
+
+/// A compiled effect. It never changes, and any number of worlds and threads may share it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct EmberProgram {
+    /// Never 0 for one that exists.
+    pub id: u64,
+}
+
+/// Width, height and RGBA8.
+type Pixels = (u32, u32, Vec<u8>);
+
+struct Loaded {
+    program: Program,
+    names: Names,
+    /// One for each texture, or none.
+    images: Vec<Pixels>,
+}
+
+static PROGRAMS: Registry<Loaded> = Registry::new("program");
+/// The id of each, by [`address`].
+static IDS: RwLock<BTreeMap<usize, u64>> = RwLock::new(BTreeMap::new());
+
+fn address(program: &Program) -> usize {
+    std::ptr::from_ref(program.effect()).addr()
+}
+
+impl EmberProgram {
+    pub fn get(self) -> Outcome<Program> {
+        PROGRAMS.read(self.id, |loaded| Ok(loaded.program.clone()))
+    }
+
+    /// The handle of a program that a world plays. It is 0 if the host has destroyed that.
+    pub fn of(program: &Program) -> Self {
+        let ids = IDS.read().unwrap_or_else(PoisonError::into_inner);
+        Self { id: ids.get(&address(program)).copied().unwrap_or(0) }
+    }
+
+    /// # Safety
+    /// The pointers in `def` are as the header says.
+    unsafe fn compile(mut effect: Effect, images: Vec<Pixels>, def: &EmberLoadDef) -> Outcome<Self> {
+        // SAFETY: the caller's promise.
+        let options = unsafe { def.prepare(&mut effect) }?;
+        let program = Program::compile_with(&effect, &options)?;
+        let (address, names) = (address(&program), Names::of(program.effect()));
+        let id = PROGRAMS.add(Loaded { program, names, images });
+        IDS.write().unwrap_or_else(PoisonError::into_inner).insert(address, id);
+        Ok(Self { id })
+    }
+}
+
+/// Loads and compiles an effect file in any format that the library was built with, and the files that it refers
+/// to. `def` may be null. If the file is wrong, `ember_last_error` gives its first error as `file:line:column: cause`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_program_load(
+    path: *const c_char,
+    def: *const EmberLoadDef,
+    out: Option<&mut MaybeUninit<EmberProgram>>,
+) -> EmberStatus {
+    // SAFETY: the header's rules for strings and defs.
+    guard(|| unsafe {
+        let (path, def, out) =
+            (given(text(path, "path")?, "path")?, read_or(def, "def")?, given(out, "out")?);
+        let (effect, images) = import(path, &def)?;
+        out.write(EmberProgram::compile(effect, images, &def)?);
+        Ok(())
+    })
+}
+
+#[cfg(feature = "import")]
+use import::import;
+
+#[cfg(not(feature = "import"))]
+unsafe fn import(_: &str, _: &EmberLoadDef) -> Outcome<(Effect, Vec<Pixels>)> {
+    Err(crate::boundary::fail(
+        EmberStatus::Unsupported,
+        "this build has no formats, and only loads baked effects",
+    ))
+}
+
+/// Compiles the bytes of an `.emberc` file. Every build has this. It reads no other file, so its textures have
+/// names but no pixels. `def` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_program_load_baked(
+    bytes: *const u8,
+    length: usize,
+    def: *const EmberLoadDef,
+    out: Option<&mut MaybeUninit<EmberProgram>>,
+) -> EmberStatus {
+    // SAFETY: the header's rules for arrays and defs.
+    guard(|| unsafe {
+        let (bytes, def, out) = (slice(bytes, length, "bytes")?, read_or(def, "def")?, given(out, "out")?);
+        out.write(EmberProgram::compile(emberlane_native::unbake(bytes)?, Vec::new(), &def)?);
+        Ok(())
+    })
+}
+
+/// Ends the handle, and all pointers into the program. Its instances play on, but their items then name no
+/// program, so call `ember_world_unload` first.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_program_destroy(program: EmberProgram) -> EmberStatus {
+    guard(|| {
+        PROGRAMS.remove(program.id, |_| Ok(())).map(|loaded| remove_from(&IDS, address(&loaded.program)))
+    })
+}

@@ -1,0 +1,92 @@
+//! A world's settings.
+
+use std::ffi::c_void;
+
+use emberlane::{Config, SimdLevel};
+
+use super::hooks::{EmberRunJobsFn, EmberSweepFn, Hooks};
+use crate::boundary::{Def, EmberStatus, Outcome, choose, pointers::init};
+
+/// A set of vector instructions. All give the same bits.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum EmberSimd {
+    /// The fastest that the CPU has.
+    Best = 0,
+    /// What the target always has: SSE2, NEON or wasm SIMD.
+    Portable = 1,
+    Avx2 = 2,
+    Avx512 = 3,
+}
+
+/// How to make a world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberWorldDef {
+    /// Set by `ember_world_def_init`.
+    pub size: u32,
+    /// An `EmberSimd`.
+    pub simd: u32,
+    /// The most bytes that it may take, by default with no limit. Where that is met depends on the platform, so it is
+    /// a backstop: for limits that are part of the simulation, set a budget.
+    pub memory_limit: usize,
+    /// Starts the sequence of seeds for instances that are spawned without one.
+    pub seed: u64,
+    /// Seconds in one step of a prewarm or a seek: 1/60 by default.
+    pub prewarm_step: f32,
+    /// The most of those that an instance takes in one step of the world, by default all. Until it has taken them
+    /// all it is not drawn.
+    pub prewarm_steps_per_frame: u32,
+    /// The host's job system. With null, steps run on the calling thread.
+    pub run_jobs: EmberRunJobsFn,
+    pub run_jobs_user: *mut c_void,
+    /// The host's collision world, or null.
+    pub sweep: EmberSweepFn,
+    pub sweep_user: *mut c_void,
+}
+
+// SAFETY: it starts with its size, and has only numbers and nullable pointers.
+unsafe impl Def for EmberWorldDef {
+    fn defaults() -> Self {
+        let Config { memory_limit, seed, prewarm_step, prewarm_steps_per_frame, .. } = Config::default();
+        Self {
+            size: 0,
+            simd: EmberSimd::Best as u32,
+            memory_limit,
+            seed,
+            prewarm_step,
+            prewarm_steps_per_frame,
+            run_jobs: None,
+            run_jobs_user: std::ptr::null_mut(),
+            sweep: None,
+            sweep_user: std::ptr::null_mut(),
+        }
+    }
+}
+
+/// Sets the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_world_def_init(out: *mut EmberWorldDef, size: usize) -> EmberStatus {
+    // SAFETY: the header's rule for sized outputs.
+    unsafe { init(out, size) }
+}
+
+impl EmberWorldDef {
+    /// # Safety
+    /// Its hooks are as the header says, for as long as the world lasts.
+    pub(super) unsafe fn split(self) -> Outcome<(Config, Hooks)> {
+        let levels = [
+            (EmberSimd::Best as u32, None),
+            (EmberSimd::Portable as u32, Some(SimdLevel::Portable)),
+            (EmberSimd::Avx2 as u32, Some(SimdLevel::Avx2)),
+            (EmberSimd::Avx512 as u32, Some(SimdLevel::Avx512)),
+        ];
+        let mut config = Config::default();
+        config.simd = choose(self.simd, levels, "simd")?;
+        (config.memory_limit, config.seed) = (self.memory_limit, self.seed);
+        (config.prewarm_step, config.prewarm_steps_per_frame) =
+            (self.prewarm_step, self.prewarm_steps_per_frame);
+        // SAFETY: the caller's promise.
+        Ok((config, unsafe { Hooks::new(self) }))
+    }
+}

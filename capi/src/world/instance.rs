@@ -1,0 +1,267 @@
+//! Starting, moving and ending instances.
+
+use std::mem::MaybeUninit;
+
+use emberlane::{Handle, Spawn, World};
+
+use super::EmberWorld;
+use super::controls::EmberControls;
+use crate::boundary::{Def, EmberStatus, Outcome, Sized, given, guard, pointers::init, put, read_or, slice};
+use crate::math::{EmberBounds, EmberTransform, ember_transform_at};
+use crate::program::EmberProgram;
+
+/// A playing effect, in the world that spawned it. The number holds across a restore and a save.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EmberInstance {
+    /// Never 0 for one that exists.
+    pub id: u64,
+}
+
+impl From<Handle> for EmberInstance {
+    fn from(handle: Handle) -> Self {
+        Self { id: handle.to_bits() }
+    }
+}
+
+impl From<EmberInstance> for Handle {
+    fn from(instance: EmberInstance) -> Self {
+        Self::from_bits(instance.id)
+    }
+}
+
+impl EmberInstance {
+    pub(super) fn change(
+        self,
+        world: EmberWorld,
+        call: impl FnOnce(&mut World, Handle) -> Outcome,
+    ) -> EmberStatus {
+        guard(|| world.write(|world| call(world, self.into())))
+    }
+
+    pub(super) fn ask(self, world: EmberWorld, call: impl FnOnce(&World, Handle) -> Outcome) -> EmberStatus {
+        guard(|| world.read(|world| call(world, self.into())))
+    }
+}
+
+/// How to start an instance.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberSpawnDef {
+    /// Set by `ember_spawn_def_init`.
+    pub size: u32,
+    /// From the effect's frame to the world.
+    pub transform: EmberTransform,
+    /// Whether it has `seed`. If not, it has the effect's, or the world picks one in a way that an upgrade may change.
+    pub seeded: bool,
+    /// Whether it is removed in the step after it has finished. One that would go on for ever is stopped after one pass.
+    pub fire_and_forget: bool,
+    /// Equal seeds give equal particles.
+    pub seed: u64,
+    /// Its controls from the start, or null.
+    pub controls: *const EmberControls,
+    /// Room for live particles in the first pools. The rest get the program's defaults.
+    pub capacities: *const u32,
+    /// Their number.
+    pub capacity_count: usize,
+}
+
+// SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
+unsafe impl Def for EmberSpawnDef {
+    fn defaults() -> Self {
+        Self {
+            size: 0,
+            transform: ember_transform_at(0.0, 0.0, 0.0),
+            seeded: false,
+            fire_and_forget: false,
+            seed: 0,
+            controls: std::ptr::null(),
+            capacities: std::ptr::null(),
+            capacity_count: 0,
+        }
+    }
+}
+
+/// Sets the defaults: at the origin.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_spawn_def_init(out: *mut EmberSpawnDef, size: usize) -> EmberStatus {
+    // SAFETY: the header's rule for sized outputs.
+    unsafe { init(out, size) }
+}
+
+/// Starts an instance. Its first particles, and its prewarm, come in the next step. `def` may be null, and so
+/// may `out` if it is to be forgotten.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_instance_spawn(
+    world: EmberWorld,
+    program: EmberProgram,
+    def: *const EmberSpawnDef,
+    out: Option<&mut MaybeUninit<EmberInstance>>,
+) -> EmberStatus {
+    guard(|| {
+        // SAFETY: the header's rules for defs and arrays.
+        let (def, controls, capacities) = unsafe {
+            let def = read_or(def, "def")?;
+            (
+                def,
+                read_or(def.controls, "controls")?,
+                slice(def.capacities, def.capacity_count, "capacities")?,
+            )
+        };
+        let mut spawn = Spawn::with_transform(def.transform.into());
+        (spawn.seed, spawn.fire_and_forget) = (def.seeded.then_some(def.seed), def.fire_and_forget);
+        (spawn.controls, spawn.capacities) = (controls.to_controls()?, capacities);
+        let out = if def.fire_and_forget { out } else { Some(given(out, "out")?) };
+        let handle = world.write(|world| Ok(world.spawn(&program.get()?, spawn)?))?;
+        out.map_or(Ok(()), |out| put(Some(out), handle.into()))
+    })
+}
+
+/// Ends an instance at once, with its particles. Its memory is kept for later ones.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_remove(world: EmberWorld, instance: EmberInstance) -> EmberStatus {
+    instance.change(world, |world, handle| Ok(world.remove(handle)?))
+}
+
+/// Ends emission and lets the particles live out their lives. An effect that has a closing clip plays that first.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_stop(world: EmberWorld, instance: EmberInstance) -> EmberStatus {
+    instance.change(world, |world, handle| Ok(world.stop(handle)?))
+}
+
+/// Stops it, and has it removed in the step after it has finished: for a trail whose owner is gone.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_release(world: EmberWorld, instance: EmberInstance) -> EmberStatus {
+    instance.change(world, |world, handle| Ok(world.release(handle)?))
+}
+
+/// Removes its particles without firing their links. Emission goes on.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_clear(world: EmberWorld, instance: EmberInstance) -> EmberStatus {
+    instance.change(world, |world, handle| Ok(world.clear(handle)?))
+}
+
+/// Plays it again from its start, and keeps the live particles.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_restart(world: EmberWorld, instance: EmberInstance) -> EmberStatus {
+    instance.change(world, |world, handle| Ok(world.restart(handle)?))
+}
+
+/// Makes it what it would be `seconds` after its spawn, had it always had its present place, controls and
+/// parameters. The time passes at the start of the next step, so a step of 0 shows the result.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_seek(
+    world: EmberWorld,
+    instance: EmberInstance,
+    seconds: f32,
+) -> EmberStatus {
+    instance.change(world, |world, handle| Ok(world.seek(handle, seconds)?))
+}
+
+/// Moves it. It travels there during the next step, and births are spread along the way.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_move(
+    world: EmberWorld,
+    instance: EmberInstance,
+    transform: Option<&EmberTransform>,
+) -> EmberStatus {
+    instance.change(world, |world, handle| {
+        Ok(world.set_transform(handle, (*given(transform, "transform")?).into())?)
+    })
+}
+
+/// Puts it somewhere at once: nothing is born on the way, or inherits speed from it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_teleport(
+    world: EmberWorld,
+    instance: EmberInstance,
+    transform: Option<&EmberTransform>,
+) -> EmberStatus {
+    instance
+        .change(world, |world, handle| Ok(world.teleport(handle, (*given(transform, "transform")?).into())?))
+}
+
+/// Says whether anyone sees it. While nobody does, it sleeps if its controls allow that.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_set_visible(
+    world: EmberWorld,
+    instance: EmberInstance,
+    visible: bool,
+) -> EmberStatus {
+    instance.change(world, |world, handle| Ok(world.set_visible(handle, visible)?))
+}
+
+/// An instance's state, and its counts over all its pools.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberInstanceInfo {
+    /// What it plays. The id is 0 if that handle has been destroyed.
+    pub program: EmberProgram,
+    /// Particles that are alive now.
+    pub live: u64,
+    /// The most that can be.
+    pub capacity: u64,
+    /// Births since it was spawned.
+    pub born: u64,
+    /// Births that found their pool full or the budget spent.
+    pub dropped: u64,
+    /// Events that the host was not told of, as there were too many in a step.
+    pub missed_events: u64,
+    /// Where the host has last put it.
+    pub transform: EmberTransform,
+    /// Around all that it draws, or drew when it fell asleep.
+    pub bounds: EmberBounds,
+    /// The clip that is playing or has played last, or `EMBER_NONE`.
+    pub clip: u32,
+    /// Seconds into that.
+    pub clip_time: f32,
+    /// Whether it has been reported as finished, and not set going again.
+    pub finished: bool,
+}
+
+/// Describes an instance.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_instance_info(
+    world: EmberWorld,
+    instance: EmberInstance,
+    out: *mut EmberInstanceInfo,
+    size: usize,
+) -> EmberStatus {
+    instance.ask(world, |world, handle| {
+        let (stats, clip) = (world.stats(handle)?, world.clip(handle)?);
+        // SAFETY: the header's rule for sized outputs.
+        unsafe { Sized::new(out, size) }?.write(EmberInstanceInfo {
+            program: EmberProgram::of(world.program(handle)?),
+            live: stats.live,
+            capacity: stats.capacity,
+            born: stats.born,
+            dropped: stats.dropped,
+            missed_events: stats.missed_events,
+            transform: world.transform(handle)?.into(),
+            bounds: world.bounds(handle)?.into(),
+            clip: crate::index_or_none(clip.map(|(clip, _)| clip)),
+            clip_time: clip.map_or(0.0, |(_, seconds)| seconds),
+            finished: world.is_finished(handle)?,
+        })
+    })
+}
+
+/// Writes up to `capacity` of the world's instances to `out`, and sets `total` to the number that there are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_world_instances(
+    world: EmberWorld,
+    out: *mut EmberInstance,
+    capacity: u32,
+    total: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    guard(|| {
+        // SAFETY: the header's rule for arrays.
+        let out =
+            (capacity > 0).then(|| unsafe { Sized::new(out, size_of::<EmberInstance>()) }).transpose()?;
+        world.read(|world| {
+            put(total, world.instances().count() as u32)?;
+            let instances = world.instances().take(capacity as usize).map(|(handle, _)| handle.into());
+            out.map_or(Ok(()), |out| out.write_all(instances))
+        })
+    })
+}

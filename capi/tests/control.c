@@ -1,0 +1,173 @@
+// The host's calls on instances, scenery, budgets and rollback each reach the simulation.
+#include "workshop.h"
+
+static void directing(void) {
+    Workshop shop = open_workshop(NULL, NULL);
+    float flow;
+    OK(ember_instance_set_parameter(shop.world, shop.instance, ember_named("flow"), 2));
+    OK(ember_instance_parameter(shop.world, shop.instance, ember_indexed(0), &flow));
+    EmberControls controls;
+    OK(ember_instance_controls(shop.world, shop.instance, &controls, sizeof controls));
+    controls.rate = 0.25f;
+    OK(ember_instance_set_controls(shop.world, shop.instance, &controls));
+    OK(ember_world_step(shop.world, 1, EMBER_STEP_UNDRAWN));
+    CHECK(flow == 2 && info_of(shop).live >= 49 && info_of(shop).live <= 51);
+
+    EmberTransform target = ember_transform_at(1, 2, 3), tip;
+    OK(ember_instance_bind_node(shop.world, shop.instance, ember_named("tip"), &target));
+    OK(ember_instance_play(shop.world, shop.instance, ember_named("fire")));
+    EmberEvent bang = await(shop, EMBER_EVENT_KIND_SIGNAL);
+    OK(ember_instance_node_transform(shop.world, shop.instance, ember_named("tip"), &tip));
+    CHECK(bang.signal == 0 && bang.instance.id == shop.instance.id && info_of(shop).clip == 0 && tip.origin.z == 3);
+
+    EmberProgram reloaded;
+    OK(ember_program_load(WORKSHOP, NULL, &reloaded));
+    OK(ember_world_swap(shop.world, shop.program, reloaded));
+    OK(ember_instance_seek(shop.world, shop.instance, 0.5f));
+    OK(ember_world_step(shop.world, 0, 0));
+    CHECK(info_of(shop).program.id == reloaded.id && info_of(shop).live >= 24 && info_of(shop).live <= 26);
+
+    OK(ember_instance_release(shop.world, shop.instance));
+    OK(ember_instance_clear(shop.world, shop.instance));
+    await(shop, EMBER_EVENT_KIND_FINISHED);
+    OK(ember_world_step(shop.world, 0.01f, 0));
+    REFUSED(ember_instance_restart(shop.world, shop.instance), STALE_HANDLE, "removed");
+    OK(ember_world_unload(shop.world, reloaded));
+    OK(ember_program_destroy(reloaded));
+    close_workshop(shop);
+}
+
+static void budgets(void) {
+    Workshop shop = open_workshop(NULL, NULL);
+    EmberBudget budget;
+    OK(ember_world_budget(shop.world, &budget, sizeof budget));
+    budget.particles = 10;
+    budget.bytes = 1;
+    OK(ember_world_set_budget(shop.world, &budget));
+    OK(ember_world_step(shop.world, 1, 0));
+    CHECK(info_of(shop).live == 9 && info_of(shop).dropped > 0);
+    REFUSED(ember_instance_spawn(shop.world, shop.program, NULL, &shop.instance), OVER_BUDGET, "budget");
+    close_workshop(shop);
+}
+
+static void scenery(void) {
+    Workshop shop = open_workshop(NULL, NULL);
+    EmberSolid solids[2];
+    for (int n = 0; n < 2; n++) OK(ember_solid_init(&solids[n], sizeof solids[n]));
+    solids[0].layers = 1;
+    solids[1].center.y = 0.25f;
+    solids[1].axis.y = -1;
+    OK(ember_world_set_solids(shop.world, solids, 2));
+    EmberEvent hit = await(shop, EMBER_EVENT_KIND_HIT);
+    CHECK(hit.pool == SPARKS && near(hit.position.y, 0.25f) && hit.normal.y == -1 && near(hit.velocity.y, 1));
+
+    const float heights[] = {-1, -1, -1, -1, -1, -1};
+    EmberTransform place = ember_transform_at(-1, 0, -0.5f);
+    EmberHeightField field;
+    OK(ember_height_field_create(heights, 3, 2, &place, 0, &field));
+    OK(ember_world_set_height_fields(shop.world, &field, 1));
+    OK(ember_height_field_destroy(field));
+    OK(ember_world_set_solids(shop.world, NULL, 0));
+    OK(ember_instance_emit(shop.world, shop.instance, 1, 1));
+    hit = await(shop, EMBER_EVENT_KIND_HIT);
+    CHECK(hit.pool == SHARDS && near(hit.position.y, -1));
+    close_workshop(shop);
+}
+
+// A wall at x = 0.5.
+static void sweep(void *user, const EmberSweeps *sweeps) {
+    REFUSED(ember_world_step(*(EmberWorld *)user, 1, 0), BUSY, "world");
+    CHECK(!sweeps->ground && sweeps->layers == 4);
+    for (uint32_t n = 0; n < sweeps->count; n++) {
+        float from = sweeps->from[0][n], to = sweeps->to[0][n];
+        if (from >= 0.5f || to < 0.5f) continue;
+        sweeps->fraction[n] = (0.5f - from) / (to - from);
+        sweeps->normal[0][n] = -1;
+        sweeps->normal[1][n] = sweeps->normal[2][n] = 0;
+    }
+}
+
+// LeakSanitizer sees to it that `destroy` is called.
+static bool create_push(void *user, const char *data, void **state) {
+    if (*(bool *)user) return false;
+    float *speed = *state = malloc(sizeof *speed);
+    *speed = strtof(data, NULL);
+    return true;
+}
+
+static void push(void *state, const EmberBatch *batch) {
+    for (uint32_t n = 0; n < batch->count; n++) batch->velocity[0][n] = *(float *)state;
+}
+
+static void hooks(void) {
+    bool refuses = false;
+    EmberModuleDef module;
+    OK(ember_module_def_init(&module, sizeof module));
+    module.kind = "push";
+    module.user = &refuses;
+    module.create = create_push;
+    module.step = push;
+    module.destroy = free;
+    EmberLoadDef load;
+    OK(ember_load_def_init(&load, sizeof load));
+    load.modules = &module;
+    load.module_count = 1;
+    Workshop shop;
+    EmberWorldDef world;
+    OK(ember_world_def_init(&world, sizeof world));
+    world.sweep = sweep;
+    world.sweep_user = &shop.world;
+
+    shop = open_workshop(&world, &load);
+    EmberEvent hit = await(shop, EMBER_EVENT_KIND_HIT);
+    CHECK(near(hit.position.x, 0.5f) && hit.normal.x == -1 && near(hit.velocity.x, 3));
+    close_workshop(shop);
+    refuses = true;
+    REFUSED(ember_program_load(WORKSHOP, &load, &shop.program), BAD_EFFECT, "custom");
+}
+
+typedef struct Bytes {
+    uint8_t *start;
+    size_t length;
+} Bytes;
+
+static void keep(void *user, const uint8_t *bytes, size_t length) {
+    *(Bytes *)user = (Bytes){memcpy(malloc(length), bytes, length), length};
+}
+
+static uint64_t hash_after_a_step(EmberWorld world) {
+    uint64_t hash;
+    OK(ember_world_step(world, 0.2f, 0));
+    OK(ember_world_hash(world, &hash));
+    return hash;
+}
+
+static void rollback(void) {
+    Workshop shop = open_workshop(NULL, NULL);
+    EmberCheckpoint checkpoint;
+    Bytes save;
+    uint64_t before = hash_after_a_step(shop.world);
+    OK(ember_checkpoint_create(&checkpoint));
+    OK(ember_world_checkpoint(shop.world, checkpoint));
+    OK(ember_world_save(shop.world, keep, &save));
+    uint64_t after = hash_after_a_step(shop.world);
+    OK(ember_world_restore(shop.world, checkpoint));
+    CHECK(after != before && hash_after_a_step(shop.world) == after);
+
+    REFUSED(ember_world_load(shop.world, save.start, save.length - 1, &shop.program, 1), BAD_SAVE, "cut short");
+    REFUSED(ember_world_load(shop.world, save.start, save.length, NULL, 0), MISSING_PROGRAM, "fingerprint");
+    OK(ember_world_load(shop.world, save.start, save.length, &shop.program, 1));
+    CHECK(hash_after_a_step(shop.world) == after);
+    free(save.start);
+    OK(ember_checkpoint_destroy(checkpoint));
+    close_workshop(shop);
+}
+
+int main(void) {
+    directing();
+    budgets();
+    scenery();
+    hooks();
+    rollback();
+    return 0;
+}

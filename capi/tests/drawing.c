@@ -1,0 +1,140 @@
+// A renderer gets all that it needs, from a world and from a frame.
+#include "workshop.h"
+
+static void looks(EmberProgram program) {
+    EmberProgramInfo info;
+    OK(ember_program_info(program, &info, sizeof info));
+    CHECK(!strcmp(info.name, "Workshop") && info.axes.up.y == 1 && info.looping && !info.srgb);
+    uint32_t index;
+    const char *text;
+    OK(ember_program_find(program, EMBER_LIST_POOLS, "shards", &index));
+    OK(ember_program_name(program, EMBER_LIST_CLIPS, 0, &text));
+    CHECK(index == SHARDS && !strcmp(text, "fire"));
+    OK(ember_program_property(program, 0, &text));
+    CHECK(!strcmp(text, "emberlane"));
+
+    EmberPool pool;
+    EmberCell cell;
+    EmberTexture texture;
+    OK(ember_program_pool(program, SPARKS, &pool, sizeof pool));
+    CHECK(pool.geometry == EMBER_GEOMETRY_SPRITE && pool.blend == EMBER_BLEND_ADDITIVE && pool.sorted);
+    CHECK(pool.trail_points == 4 && pool.mesh == EMBER_NONE && pool.cell_count == 1);
+    OK(ember_program_cell(program, SPARKS, 0, &cell, sizeof cell));
+    OK(ember_program_texture(program, pool.texture, &texture, sizeof texture));
+    CHECK(cell.span.x == 0.5f && texture.nearest && texture.wrap[1] == EMBER_WRAP_MIRROR);
+    // The file is missing, so this is the placeholder: a disc.
+    const uint8_t *middle = texture.pixels + 4 * (texture.height / 2 * texture.width + texture.width / 2);
+    CHECK(middle[3] > 200 && texture.pixels[4 * texture.width * texture.height - 1] == 0);
+
+    EmberMesh mesh;
+    EmberMeshPart part;
+    OK(ember_program_pool(program, SHARDS, &pool, sizeof pool));
+    OK(ember_program_mesh(program, pool.mesh, &mesh, sizeof mesh));
+    OK(ember_program_mesh_part(program, pool.mesh, 0, &part, sizeof part));
+    CHECK(pool.capacity == 16 && mesh.vertex_count == 3 && mesh.positions[mesh.indices[2]].y == 1 && !mesh.uvs);
+    CHECK(mesh.part_count == 1 && part.texture == 0 && part.color.g == 0.5f);
+}
+
+// The shards are on the lower layer, so they come first.
+static void items(EmberView view, Workshop shop) {
+    EmberItem item;
+    const EmberModel *models;
+    uint32_t count;
+    OK(ember_view_item(view, 0, &item, sizeof item));
+    OK(ember_view_models(view, 0, &models, &count));
+    CHECK(item.pool == SHARDS && item.count == 2 && count == 2 && models[1].transform.origin.x == 5);
+
+    EmberColumns columns;
+    const EmberParticleIndex *order;
+    const EmberQuad *quads, *trails;
+    const float *past[3];
+    OK(ember_view_item(view, 1, &item, sizeof item));
+    CHECK(item.program.id == shop.program.id && item.instance.id == shop.instance.id && item.layer == 1);
+    OK(ember_view_columns(view, 1, 0, &columns, sizeof columns));
+    CHECK(columns.count == item.count && item.count >= 10 && (uintptr_t)columns.size % 64 == 0);
+    CHECK(!columns.packed_color != !columns.color[0] && !columns.tail[0]);
+    OK(ember_view_trail_sample(view, 1, 0, columns.trail_sample_count - 1, past));
+    OK(ember_view_trails(view, 1, &trails, &count));
+    CHECK(count == 3 * item.count && trails[count - 1].corners[3].color.a == 0);
+    OK(ember_view_order(view, 1, &order, &count));
+    CHECK(count == item.count);
+    OK(ember_view_quads(view, 1, &quads, &count));
+    CHECK(count == item.count);
+    for (uint32_t n = 0; n < count; n++) {
+        uint32_t lane = order[n].lane;
+        const EmberVertex *corners = quads[n].corners;
+        float y = columns.position[1][lane];
+        CHECK(n == 0 || columns.age[lane] <= columns.age[order[n - 1].lane]);
+        CHECK(near(y, 3 + columns.age[lane]) && past[1][lane] <= y && y < item.bounds.max.y);
+        CHECK(near((corners[0].position.y + corners[2].position.y) / 2, y) && corners[2].uv.x == 0.5f);
+    }
+    REFUSED(ember_view_item(view, 2, &item, sizeof item), INVALID_ARGUMENT, "no item 2");
+    REFUSED(ember_view_columns(view, 1, item.run_count, &columns, sizeof columns), INVALID_ARGUMENT, "no run");
+}
+
+static void views(Workshop shop) {
+    EmberTransform place = ember_transform_at(5, 3, 0);
+    OK(ember_instance_teleport(shop.world, shop.instance, &place));
+    OK(ember_instance_emit(shop.world, shop.instance, 1, 2));
+    OK(ember_world_step(shop.world, 0.2f, 0));
+
+    EmberView view;
+    EmberViewDef def;
+    EmberItem item;
+    uint32_t count;
+    OK(ember_view_create(&view));
+    OK(ember_view_def_init(&def, sizeof def));
+    def.position.z = 10;
+    def.world = shop.world;
+    OK(ember_view_fill(view, &def, &count));
+    CHECK(count == 2);
+    items(view, shop);
+
+    OK(ember_frame_create(&def.frame));
+    OK(ember_frame_copy(def.frame, shop.world));
+    OK(ember_world_unload(shop.world, shop.program));
+    REFUSED(ember_view_item(view, 0, &item, sizeof item), STALE_HANDLE, "has changed");
+    REFUSED(ember_view_fill(view, &def, &count), INVALID_ARGUMENT, "not both");
+    def.world.id = 0;
+    const float around_the_origin[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    def.view_projection = around_the_origin;
+    OK(ember_view_fill(view, &def, &count));
+    CHECK(count == 0);
+    def.view_projection = NULL;
+    OK(ember_view_fill(view, &def, &count));
+    items(view, shop);
+
+    OK(ember_frame_destroy(def.frame));
+    REFUSED(ember_view_item(view, 0, &item, sizeof item), STALE_HANDLE, "frame");
+    OK(ember_view_destroy(view));
+}
+
+static void baked_and_converted(void) {
+    static uint8_t bytes[1 << 16];
+    FILE *file = fopen("formats/native/tests/samples/v1.emberc", "rb");
+    CHECK(file != NULL);
+    size_t length = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+
+    const EmberAxes x_up = {{1, 0, 0}, true, false, false};
+    EmberLoadDef def;
+    OK(ember_load_def_init(&def, sizeof def));
+    def.axes = &x_up;
+    EmberProgram program;
+    EmberProgramInfo info;
+    EmberTexture texture;
+    OK(ember_program_load_baked(bytes, length, &def, &program));
+    OK(ember_program_info(program, &info, sizeof info));
+    OK(ember_program_texture(program, 0, &texture, sizeof texture));
+    CHECK(info.axes.up.x == 1 && info.axes.left_handed && !strcmp(texture.name, "spark.png") && !texture.pixels);
+    OK(ember_program_destroy(program));
+}
+
+int main(void) {
+    Workshop shop = open_workshop(NULL, NULL);
+    looks(shop.program);
+    views(shop);
+    close_workshop(shop);
+    baked_and_converted();
+    return 0;
+}

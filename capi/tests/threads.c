@@ -1,0 +1,87 @@
+// threads FILE HASH: a C host with its own allocator, which runs each step's jobs on its own threads.
+#define _POSIX_C_SOURCE 200809L
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "check.h"
+
+enum { THREADS = 3 };
+
+static atomic_size_t bytes_held, allocations;
+
+static void *allocate(void *user, size_t size, size_t alignment) {
+    CHECK(user == &bytes_held);
+    EmberFrame frame;
+    REFUSED(ember_frame_create(&frame), BUSY, "allocator");
+    void *memory = NULL;
+    CHECK(posix_memalign(&memory, alignment < sizeof memory ? sizeof memory : alignment, size) == 0);
+    bytes_held += size;
+    allocations++;
+    return memory;
+}
+
+static void deallocate(void *user, void *memory, size_t size, size_t alignment) {
+    CHECK(user == &bytes_held && (uintptr_t)memory % alignment == 0);
+    bytes_held -= size;
+    free(memory);
+}
+
+typedef struct Share {
+    EmberWorld world;
+    uint32_t first, jobs;
+} Share;
+
+static void *run_share(void *argument) {
+    const Share *share = argument;
+    for (uint32_t job = share->first; job < share->jobs; job += THREADS) OK(ember_world_run_job(share->world, job));
+    return NULL;
+}
+
+static uint32_t most_jobs;
+
+static void step(EmberWorld world) {
+    size_t allocations_before = allocations;
+    uint32_t jobs;
+    OK(ember_world_begin(world, 1.0f / 60, 0, &jobs));
+    if (jobs > most_jobs) most_jobs = jobs;
+
+    pthread_t threads[THREADS];
+    Share shares[THREADS];
+    for (uint32_t n = 0; n < THREADS; n++) {
+        shares[n] = (Share){world, n, jobs};
+        CHECK(pthread_create(&threads[n], NULL, run_share, &shares[n]) == 0);
+    }
+    for (uint32_t n = 0; n < THREADS; n++) CHECK(pthread_join(threads[n], NULL) == 0);
+    OK(ember_world_finish(world));
+    CHECK(allocations == allocations_before);
+}
+
+int main(int argc, char **argv) {
+    CHECK(argc == 3);
+    OK(ember_set_allocator(allocate, deallocate, &bytes_held));
+    REFUSED(ember_set_allocator(allocate, deallocate, &bytes_held), OUT_OF_ORDER, "has been set");
+
+    EmberProgram program;
+    EmberWorld world;
+    OK(ember_program_load(argv[1], NULL, &program));
+    OK(ember_world_create(NULL, &world));
+    play_reference(world, program, step, argv[2]);
+    printf("up to %" PRIu32 " jobs in a step\n", most_jobs);
+    CHECK(most_jobs > THREADS);
+
+    EmberWorldInfo info;
+    OK(ember_world_info(world, &info, sizeof info));
+    CHECK(info.bytes > 0 && bytes_held >= info.bytes);
+
+    // With memory reserved, a spawn takes none.
+    EmberInstance instance;
+    OK(ember_world_reserve(world, program, 5));
+    size_t allocations_before = allocations;
+    OK(ember_instance_spawn(world, program, NULL, &instance));
+    CHECK(allocations == allocations_before);
+
+    OK(ember_world_destroy(world));
+    OK(ember_program_destroy(program));
+    CHECK(bytes_held == 0);
+    return 0;
+}

@@ -40,6 +40,8 @@ pub const MAX_LINK_HOPS: u32 = 16;
 pub const MAX_HITS: u32 = 16;
 /// Most events in a step from one link of one instance, and from its cues.
 pub const MAX_SIGNALS: u32 = 256;
-
+/// Seconds after which a stopped instance that frees itself ends, even if particles are left. An effect
+/// whose lives are all finite, and add up to more, gets that sum instead.
+pub const MAX_LINGER_SECONDS: f32 = 60.0;
 /// Most samples along one side of a height field.
 pub const MAX_HEIGHT_FIELD_SIDE: u32 = 1 << 15;

@@ -36,6 +36,11 @@ impl Player {
             .filter(|&left| left > 0)
     }
 
+    /// Whether it is in a clip that loops.
+    pub fn repeats(&self, score: &Score) -> bool {
+        self.running && self.clip.is_some_and(|clip| score.clips[clip].repeats)
+    }
+
     pub fn alone(clip: usize) -> Self {
         Self { clip: Some(clip), running: true, ..Self::default() }
     }

@@ -215,7 +215,9 @@ impl Director<'_, '_> {
         let alone = [pool];
         let family =
             self.program.pools[pool].family.map_or(&alone[..], |family| &self.program.families[family]);
-        if instance.live_in(family, self.pages) != count {
+        let live = instance.live_in(family, self.pages);
+        if live != count {
+            self.outside.quota.taken = self.outside.quota.taken.saturating_sub(live.into());
             instance.empty(family, self.pages);
             let cause = Cause::Upkeep { instants: Instants::at_start(instance.step), count };
             self.order(cause, schedule.emitter, schedule.pool, count.into());

@@ -77,7 +77,8 @@ impl Late<'_, '_> {
             (_, Trigger::Birth) => EventKind::Birth { pool, particle, velocity },
             _ => EventKind::Death { pool, particle, velocity, collided },
         };
-        let origin = Origin::Link { link: number, particle, recurs: program.pools[pool].takes_moves };
+        let time_left = program.pools[pool].takes_moves.then_some(record.time_left);
+        let origin = Origin::Link { link: number, particle, time_left };
         let handle = Handle { index: index as u32, generation: *generation };
         instance.send(self.events, handle, origin, frame.world_point(record.position), kind);
     }

@@ -35,7 +35,6 @@ use crate::effect::Expiry;
 use crate::modules::Context;
 use crate::profile::{Pass, Phase, Stopwatch, scope};
 use crate::program::Compiled;
-use crate::random::fold;
 use crate::scenery::Collision;
 use crate::storage::{Claims, Column, Page};
 use crate::time::Ticks;
@@ -72,12 +71,7 @@ impl<'world> Step<'world> {
         state.surroundings.begin_step(dt);
         (state.time, state.quota) = (state.time.wrapping_add(dt), Quota::new(&state.budget, items));
 
-        // Those that come first get what a tight budget leaves, so they take turns.
-        let first = if state.quota.is_limited() {
-            (fold(0, state.time) % state.used.max(1) as u64) as usize
-        } else {
-            0
-        };
+        let first = if state.quota.is_limited() { state.first_in_line() } else { 0 };
         for run in [first..state.used, 0..first] {
             for index in run {
                 let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { continue };
@@ -181,7 +175,9 @@ impl<'world> Step<'world> {
                 continue;
             };
             let program = program.compiled();
-            if instance.may_finish(program) && is_still(instance, program, pages) {
+            if instance.may_finish(program)
+                && (instance.is_overdue() && instance.is_stopping() || is_still(instance, program, pages))
+            {
                 (instance.finished, *has_spent) = (true, *has_spent | instance.frees_itself);
                 let sender = instance.sender(Handle { index, generation: *generation });
                 events.push(sender.event(

@@ -19,6 +19,13 @@ impl Ledger {
         self.used
     }
 
+    /// Refuses a total that would be past the limit even if nothing else were held.
+    pub fn allows(&self, total: u64) -> Result<(), WorldError> {
+        let (needed, available) =
+            (total.try_into().unwrap_or(usize::MAX), self.limit.saturating_sub(self.used));
+        if needed > self.limit { Err(WorldError::OverMemoryLimit { needed, available }) } else { Ok(()) }
+    }
+
     /// Gives `list` room for exactly `total` items, unless it has that already.
     #[inline]
     pub fn reserve_exact<T>(&mut self, list: &mut Vec<T>, total: usize) -> Result<(), WorldError> {

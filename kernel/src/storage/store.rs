@@ -85,12 +85,18 @@ impl Store {
         Ok(())
     }
 
-    /// Says whether a program's pages are to outlast [`Store::trim`].
-    pub fn set_reserved(&mut self, program: &Program, reserved: bool) {
-        self.pages
-            .iter_mut()
-            .filter(|page| page.program == *program)
-            .for_each(|page| page.reserved = reserved);
+    /// Has just enough of a program's pages for so many `instances` outlast [`Store::trim`].
+    pub fn set_reserved(&mut self, program: &Program, instances: usize) {
+        self.pages.iter_mut().filter(|page| page.program == *program).for_each(|page| page.reserved = false);
+        let kinds = program.capacities().enumerate();
+        for (kind, each) in kinds.flat_map(|(pool, capacity)| Kind::of_pool(program, pool, capacity as usize))
+        {
+            let mut missing = each.saturating_mul(instances);
+            for page in self.pages.iter_mut().filter(|page| Kind::of_page(page).key() == kind.key()) {
+                page.reserved |= missing > 0 && !page.slabs.is_empty();
+                missing = missing.saturating_sub(page.slabs.len());
+            }
+        }
     }
 
     /// A slab for up to one page's worth of particles, from a new page if need be.

@@ -1,6 +1,7 @@
 //! Limits on all of a world's instances together.
 
-use super::{World, WorldError};
+use super::{Slot, State, World, WorldError};
+use crate::random::fold;
 use crate::storage::Page;
 
 /// How much of a [`Budget`] an instance may help to use up.
@@ -91,6 +92,18 @@ impl Quota {
         let left =
             self.ceilings.map_or(u64::MAX, |ceilings| ceilings[priority as usize].saturating_sub(self.taken));
         left.try_into().unwrap_or(u32::MAX)
+    }
+}
+
+impl State {
+    /// The slot that is planned first. It gets what a tight budget leaves, so the running instances take turns.
+    pub fn first_in_line(&self) -> usize {
+        let mut running = (0..self.used).filter(|&index| {
+            let Slot { program, instance, .. } = &self.slots[index];
+            program.is_some() && instance.pace > 0.0 && !instance.asleep && !instance.finished
+        });
+        let turn = fold(0, self.time) % running.clone().count().max(1) as u64;
+        running.nth(turn as usize).unwrap_or(0)
     }
 }
 

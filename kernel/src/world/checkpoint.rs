@@ -26,6 +26,8 @@ pub struct Checkpoint {
     /// Programs, pools and size classes, each with a number of slabs. One may come several times.
     pub(super) kinds: Vec<(Program, usize, usize, usize)>,
     pub(super) surroundings: Surroundings,
+    /// Enough for the blasts that blow and all that its instances can set off.
+    pub(super) blast_room: usize,
     pub(super) budget: Budget,
     pub(super) time: Ticks,
     pub(super) next_seed: u64,
@@ -82,6 +84,7 @@ impl World {
         checkpoint.sort_kinds();
         checkpoint.free_slots.clone_from(&self.free_slots);
         checkpoint.surroundings.copy_from(&state.surroundings);
+        checkpoint.blast_room = state.surroundings.blasts.capacity();
         (checkpoint.budget, checkpoint.time, checkpoint.next_seed) =
             (state.budget, state.time, self.seeds.get_seed());
     }
@@ -90,7 +93,8 @@ impl World {
     /// same calls give the same bits, and the same handles.
     ///
     /// The handles of that time hold again. Forget those that came later, as they will be given out again.
-    /// It allocates nothing, unless the world is another one or has been trimmed since.
+    /// It allocates nothing, unless the world is another one, or has since been trimmed or had its programs
+    /// swapped, unloaded or reserved.
     ///
     /// # Errors
     /// If it then needs memory that is not there. The world is left as it was.
@@ -163,7 +167,7 @@ impl World {
             demand = demand.changed(program, count, Count { live: *live, ..count });
         }
         let (ours, theirs) = (&mut self.state.surroundings, &checkpoint.surroundings);
-        self.ledger.reserve(&mut ours.blasts, theirs.blasts.len().saturating_add(demand.blasts))?;
+        self.ledger.reserve_exact(&mut ours.blasts, checkpoint.blast_room)?;
         self.ledger.reserve(&mut ours.height_fields, theirs.height_fields.len())?;
         self.ledger.reserve(&mut ours.solids, theirs.solids.len())?;
         self.provide(super::roster::Demand { blasts: 0, ..demand }, checkpoint.slots.len())?;

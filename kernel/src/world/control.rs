@@ -9,7 +9,7 @@ use crate::effect::Space;
 use crate::program::{Compiled, tamed};
 use crate::step::Step;
 use crate::storage::{Column, Page};
-use crate::time::{Substeps, step_ticks};
+use crate::time::{LONGEST_STEP, Substeps, step_ticks};
 
 impl World {
     /// Moves an instance. It travels there during the next step, and births are spread along the
@@ -71,7 +71,7 @@ impl World {
     }
 
     /// Stops an instance, and has it removed in the step after it has finished. This is the call for a
-    /// trail whose owner is gone.
+    /// trail whose owner is gone. Particles that never die do not [keep it](crate::limits::MAX_LINGER_SECONDS).
     pub fn release(&mut self, handle: Handle) -> Result<(), WorldError> {
         let instance = self.get_mut(handle)?;
         instance.frees_itself = true;
@@ -110,7 +110,7 @@ impl World {
     }
 
     /// Makes an instance what it would be `seconds` after its spawn, had it always had its present place,
-    /// controls and parameters. The time passes at the start of the next step, as a prewarm does, so a
+    /// controls and parameters, but a `playback` of 1 and no pause. The time passes at the start of the next step, as a prewarm does, so a
     /// step of 0 shows the result.
     ///
     /// Up to [`MAX_PREWARM_STEPS`](crate::limits::MAX_PREWARM_STEPS) of [`Config::prewarm_step`](super::Config::prewarm_step),
@@ -121,9 +121,14 @@ impl World {
         }
         self.get_mut(handle)?.owed = 0;
         self.clear(handle)?;
+        for at in &self.state.slots[handle.index as usize].instance.slabs {
+            at.get_mut(&mut self.store.pages).born = 0;
+        }
         let prewarm_step = self.prewarm_step;
         self.with_program(handle, |instance, program| {
             (instance.clock, instance.replays, instance.has_pending) = (0, 0, false);
+            (instance.dropped, instance.outbox.missed, instance.takes) =
+                (0, 0, instance.takes.wrapping_add(1));
             instance.pending.clear();
             instance.rig.firings.fill(Default::default());
             instance
@@ -133,14 +138,17 @@ impl World {
             instance.start_timeline(program, prewarm_step);
             // As if it were playing, also while it is paused.
             instance.pace = program.effect.speed;
-            let [time, step] = [step_ticks(seconds), prewarm_step].map(|time| instance.own_time(time));
+            // Each whole step is rounded to its own time by itself, as in stepping.
+            let (steps, rest) = (step_ticks(seconds) / prewarm_step, step_ticks(seconds) % prewarm_step);
+            let step = instance.own_time(prewarm_step);
+            let time = step.saturating_mul(steps).saturating_add(instance.own_time(rest)).min(LONGEST_STEP);
             instance.queue(Substeps::of_prewarm(time, step.max(1), program.cadence));
         })
     }
 
     /// Says whether anyone sees an instance. While nobody does, one whose
     /// [controls](Controls::sleeps_unseen) allow it sleeps, and one whose [effect](crate::Effect::pauses_unseen)
-    /// asks for it stands still and does not catch up.
+    /// asks for it stands still and does not catch up, unless it is to free itself.
     pub fn set_visible(&mut self, handle: Handle, visible: bool) -> Result<(), WorldError> {
         self.with_program(handle, |instance, _| instance.unseen = !visible)
     }
@@ -162,7 +170,8 @@ impl World {
         Ok(false)
     }
 
-    /// Has a sleeper make up its time now, so that what the host does next happens in the present.
+    /// Has a sleeper make up its time now, so that what the host does next happens in the present. No
+    /// collision query is at hand for that.
     pub(super) fn settle(&mut self, handle: Handle) -> Result<(), WorldError> {
         if self.get(handle)?.1.owed > 0 {
             Step::catch_up(self.store.claims(), &mut self.state, handle.index as usize);

@@ -31,8 +31,8 @@ pub struct Controls {
     pub lod: Option<Lod>,
     /// Whether it sleeps while the host [reports](super::World::set_visible) it unseen.
     ///
-    /// Asleep, it costs almost nothing and is not in the view. When it is seen again, or when it is
-    /// due to have finished, it makes up the time in a bounded number of long sub-steps, where it
+    /// Asleep, it costs almost nothing and is not in the view. When it is seen again, and once a
+    /// second from the end of its emission until it has finished, it makes up the time in a bounded number of long sub-steps, where it
     /// then stands, and sends no events for them.
     pub sleeps_unseen: bool,
 }

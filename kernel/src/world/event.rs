@@ -12,7 +12,7 @@ use crate::random::fold;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// The same when a step is run again after a restore, and otherwise as good as unique. Keep the
+    /// The same when a step is run again after a restore or a load, and otherwise as good as unique. Keep the
     /// recent ones, so as not to play a sound twice.
     pub id: u64,
     /// Whose it is.
@@ -83,7 +83,8 @@ pub(crate) enum Origin {
     Link {
         link: usize,
         particle: u32,
-        recurs: bool,
+        /// If it can come by again: the seconds that were left of the sub-step.
+        time_left: Option<f32>,
     },
     Hit {
         pool: usize,
@@ -114,6 +115,7 @@ pub(crate) struct Outbox {
 pub(crate) struct Sender {
     handle: Handle,
     seed: u64,
+    takes: u32,
     started_at: u64,
     clock: u64,
 }
@@ -121,16 +123,19 @@ pub(crate) struct Sender {
 impl Sender {
     pub fn event(self, origin: Origin, position: Vec3, kind: EventKind) -> Event {
         let words = match origin {
-            Origin::Link { link, particle, recurs } => {
-                [0, link as u64, particle.into(), if recurs { self.clock } else { 0 }]
+            Origin::Link { link, particle, time_left } => {
+                let instant = time_left.map_or(0, |left| fold(self.clock, left.to_bits().into()));
+                [0, link as u64, particle.into(), instant]
             }
             Origin::Hit { pool, particle } => [1, pool as u64, particle.into(), self.clock],
             Origin::Cue { signal, number } => [2, signal as u64, number, self.clock],
             Origin::Blast { emitter } => [3, emitter as u64, 0, self.clock],
             Origin::Finish => [4, 0, 0, self.clock],
         };
-        let id =
-            [self.handle.to_bits(), self.started_at].into_iter().chain(words).fold(fold(0, self.seed), fold);
+        let id = [self.handle.to_bits(), self.takes.into(), self.started_at]
+            .into_iter()
+            .chain(words)
+            .fold(fold(0, self.seed), fold);
         Event { id, instance: self.handle, position, kind }
     }
 }
@@ -147,7 +152,7 @@ impl Outbox {
 
 impl Instance {
     pub fn sender(&self, handle: Handle) -> Sender {
-        Sender { handle, seed: self.seed, started_at: self.started_at, clock: self.clock }
+        Sender { handle, seed: self.seed, takes: self.takes, started_at: self.started_at, clock: self.clock }
     }
 
     /// Tells the host, except in a prewarm.

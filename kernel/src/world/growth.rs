@@ -33,6 +33,15 @@ pub(super) fn slab_bytes(program: &Program, pool: usize, capacity: usize) -> u64
     Kind::of_pool(program, pool, capacity).iter().map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64).sum()
 }
 
+/// Those of an instance at its default capacities.
+pub(super) fn default_bytes(program: &Program) -> u64 {
+    program
+        .capacities()
+        .enumerate()
+        .map(|(pool, capacity)| slab_bytes(program, pool, capacity as usize))
+        .sum()
+}
+
 impl Supply<'_> {
     /// Makes an empty instance one of the program. If that fails, it has no slabs.
     pub fn furnish(

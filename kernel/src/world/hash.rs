@@ -6,6 +6,9 @@ impl World {
     /// A hash of every instance's clock, emission state, nodes, parameters and particles, for finding where two runs
     /// part. It is the same on every platform, SIMD level and thread count, and does not depend on
     /// where particles lie in memory or on which steps were drawn.
+    ///
+    /// The host's inputs, such as transforms, controls and the environment, count once they have changed
+    /// a particle or a node. Those that only change how it is drawn never do.
     pub fn state_hash(&self) -> u64 {
         // FNV-1a, a word at a time, with a rotation so that high bits reach low ones.
         let mut hash = 0xCBF2_9CE4_8422_2325_u64;
@@ -15,7 +18,11 @@ impl World {
             [instance.clock, instance.started_at, instance.dropped, instance.emitting.into()]
                 .into_iter()
                 .for_each(&mut add);
-            core::iter::once(instance.owed).filter(|&owed| owed > 0).for_each(&mut add);
+            let ahead = [instance.owed, instance.prewarm.remaining(), instance.queued.remaining()];
+            let to_come = ahead.into_iter().chain(instance.pending.iter().map(|&births| births.into()));
+            for (amount, which) in to_come.zip(0..).filter(|&(amount, _)| amount > 0) {
+                [which, amount].into_iter().for_each(&mut add);
+            }
             instance.carries.iter().for_each(|carry| add(carry.to_bits()));
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));
             let (rig, player) = (&instance.rig, instance.rig.player);

@@ -51,7 +51,7 @@ pub(crate) struct Instance {
     pub substeps: Substeps,
     /// Time that passes before it is seen again: a prewarm, a seek, or what it has slept through.
     pub prewarm: Substeps,
-    /// The time into its timeline at which it stops by itself.
+    /// The time into its timeline at which it stops by itself, or ends if it has been stopped.
     pub stops_at: Option<NonZero<Ticks>>,
     /// Prewarm steps that this frame may still take.
     pub prewarm_allowance: u32,
@@ -97,6 +97,8 @@ pub(crate) struct Instance {
     pub pending: Vec<u32>,
     /// Restarts that have not set its random draws back.
     pub replays: u32,
+    /// The seeks and swaps that have set its clock back. It keeps their events' ids apart.
+    pub takes: u32,
     pub seed: u64,
     /// Whether it is removed once it has finished.
     pub frees_itself: bool,

@@ -8,12 +8,16 @@ use glam::{Vec3, Vec4};
 use super::Instance;
 use super::path::{Path, Pose, length};
 use crate::animation::Player;
-use crate::limits::MAX_MAGNITUDE;
+use crate::limits::{MAX_LINGER_SECONDS, MAX_MAGNITUDE};
 use crate::program::{Compiled, snap, tamed};
 use crate::time::{LONGEST_STEP, Substeps, TICKS_PER_SECOND, Ticks, step_ticks, to_seconds};
 
-/// How often a sleeper that should have finished by now is looked at again.
+/// How often a sleeper whose emission should have ended is looked at again.
 const LEAST_PATIENCE: Ticks = TICKS_PER_SECOND as Ticks;
+
+fn closing_time(program: &Compiled) -> Ticks {
+    program.effect.closing.map_or(0, |clip| program.score.clips[clip].duration)
+}
 
 impl Instance {
     pub fn start_timeline(&mut self, program: &Compiled, prewarm_step: Ticks) {
@@ -38,19 +42,32 @@ impl Instance {
         self.limit_to(program.first_pass_end);
     }
 
-    /// Has an instance that frees itself stop after so much more time.
+    /// Has an instance that frees itself stop after so much more time, or end if it is stopping.
     pub fn limit_to(&mut self, time: Ticks) {
         self.stops_at =
             NonZero::new(self.elapsed().saturating_add(time).max(1)).filter(|_| self.frees_itself);
     }
 
     pub fn stop(&mut self, program: &Compiled) {
-        self.stops_at = None;
+        if !self.is_stopping() || self.stops_at.is_none() {
+            // Particles can come to rest for good, or give birth in a cycle.
+            let lives = Some(program.cadence.memory).filter(|&memory| memory < Ticks::MAX).unwrap_or(0);
+            self.limit_to(closing_time(program).saturating_add(lives.max(step_ticks(MAX_LINGER_SECONDS))));
+        }
         match program.effect.closing {
             Some(_) if self.rig.player.closing => {}
             Some(clip) if self.emitting => self.rig.player = Player { closing: true, ..Player::alone(clip) },
             _ => self.emitting = false,
         }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        !self.emitting || self.rig.player.closing
+    }
+
+    /// Whether it has reached `stops_at`.
+    pub fn is_overdue(&self) -> bool {
+        self.stops_at.is_some_and(|end| self.elapsed() >= end.get())
     }
 
     pub fn jump_to(&mut self, pose: Pose) {
@@ -71,20 +88,29 @@ impl Instance {
     /// Works out all that follows from the controls and the visibility.
     pub fn refresh(&mut self, program: &Compiled) {
         let (effect, controls) = (&program.effect, self.controls);
-        let stands_still = controls.paused || (self.unseen && effect.pauses_unseen);
+        // One that frees itself would wait to be seen for ever.
+        let stands_still = controls.paused || (self.unseen && effect.pauses_unseen && !self.frees_itself);
         self.pace = if stands_still { 0.0 } else { (controls.playback * effect.speed).min(MAX_MAGNITUDE) };
         self.styled = controls.size != 1.0 || controls.tint != Vec4::ONE;
         (self.asleep, self.has_lod) = (self.unseen && controls.sleeps_unseen, controls.lod.is_some());
         self.set_detail(if self.has_lod { self.detail } else { 1.0 }, program);
         if self.asleep {
-            let closing = effect.closing.map_or(0, |clip| step_ticks(effect.clips[clip].duration));
-            let own_end = if self.emitting { program.emission_end.max(program.first_pass_end) } else { 0 };
-            let end = self.stops_at.map_or(own_end, |end| end.get().saturating_add(closing));
-            let wait = end.saturating_sub(self.elapsed()).saturating_add(program.cadence.memory);
-            // One that frees itself has to wake even if its particles could live for ever.
-            let wait = if self.frees_itself && program.cadence.memory == Ticks::MAX { 0 } else { wait };
-            self.patience = if self.has_pending { 0 } else { wait.clamp(LEAST_PATIENCE, LONGEST_STEP) };
+            self.patience = self.time_to_wake(program, 0);
         }
+    }
+
+    /// How long it can sleep, once the time `ahead` has passed, before it may have finished.
+    fn time_to_wake(&self, program: &Compiled, ahead: Ticks) -> Ticks {
+        let end = match self.stops_at {
+            _ if self.has_pending => return 0,
+            _ if self.finished => return LONGEST_STEP,
+            // It may have stopped long ago.
+            _ if self.is_stopping() => return LEAST_PATIENCE,
+            Some(end) => end.get(),
+            None if self.rig.player.repeats(&program.score) => return LONGEST_STEP,
+            None => program.emission_end.max(program.first_pass_end),
+        };
+        end.saturating_sub(self.elapsed().saturating_add(ahead)).clamp(LEAST_PATIENCE, LONGEST_STEP)
     }
 
     fn set_detail(&mut self, detail: f32, program: &Compiled) {
@@ -133,7 +159,7 @@ impl Instance {
 
     #[inline(never)]
     fn catch_up(&mut self, program: &Compiled) {
-        self.patience = LEAST_PATIENCE;
+        self.patience = self.time_to_wake(program, self.owed);
         if self.owed > 0 {
             let time = (take(&mut self.owed) + take(&mut self.queued).remaining()).min(LONGEST_STEP);
             self.queue(Substeps::of_catch_up(time, program.cadence));
@@ -213,10 +239,11 @@ impl Instance {
     /// The time to the next moment that a sub-step must not run across: the end of a clip, where nodes
     /// jump and there would be no one path, or that at which it stops by itself.
     fn next_break(&mut self, program: &Compiled) -> Option<Ticks> {
-        if self.stops_at.is_some_and(|end| self.elapsed() >= end.get()) {
+        if self.is_overdue() && !self.is_stopping() {
             self.stop(program);
         }
-        let to_stop = self.stops_at.map(|end| end.get() - self.elapsed());
+        let to_stop =
+            self.stops_at.filter(|_| !self.is_stopping()).map(|end| end.get().saturating_sub(self.elapsed()));
         self.rig.player.time_to_end(&program.score).into_iter().chain(to_stop).min()
     }
 

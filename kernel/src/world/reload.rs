@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::growth::slab_bytes;
+use super::growth::default_bytes;
 use super::path::Pose;
 use super::roster::Count;
 use super::{Instance, Path, Priority, Room, World, WorldError};
@@ -18,7 +18,7 @@ impl World {
     /// their number.
     ///
     /// Handles, transforms, seeds, controls and the number reserved stay. So do, by name, bound nodes and
-    /// the parameters that the host has changed. The particles go. An instance that was stopped or had
+    /// the parameters that the host has changed. The particles go, and the pools get `new`'s default capacities. An instance that was stopped or had
     /// finished does not start again.
     ///
     /// # Errors
@@ -30,17 +30,12 @@ impl World {
         if old == new {
             return Ok(moving.live);
         }
-        let each: u64 = new
-            .capacities()
-            .enumerate()
-            .map(|(pool, capacity)| slab_bytes(new, pool, capacity as usize))
-            .sum();
         let pages = self.store.pages.iter().filter(|page| page.program == *old);
         let freed: u64 = pages
             .map(|page| Kind::of_page(page).slab_bytes() * (page.slabs.len() - page.free_slabs) as u64)
             .sum();
         self.state.budget.admit(
-            (each * moving.live as u64).saturating_sub(freed),
+            (default_bytes(new) * moving.live as u64).saturating_sub(freed),
             self.store.taken_bytes(),
             Priority::High,
         )?;
@@ -104,7 +99,7 @@ impl World {
         if let Some(entry) = self.roster.find(program) {
             self.roster.set(entry, Count::default());
         }
-        self.store.set_reserved(program, false);
+        self.store.set_reserved(program, 0);
         self.trim();
     }
 }
@@ -121,10 +116,12 @@ impl Instance {
         self.origin = if same_axes { old.origin } else { carried(shift).origin.to_array().map(f64::from) };
         (self.target, self.controls, self.unseen, self.frees_itself) =
             (carried(old.target), old.controls, old.unseen, old.frees_itself);
+        self.takes = old.takes.wrapping_add(1);
         self.start_timeline(program, prewarm_step);
-        if old.finished || !old.emitting || old.rig.player.closing {
+        if old.finished || old.is_stopping() {
             (self.emitting, self.finished, self.stops_at) = (false, old.finished, None);
             (self.prewarm, self.rig.player) = Default::default();
+            self.stop(program);
         }
         for (index, (parameter, &value)) in before.parameters.iter().zip(&old.rig.values).enumerate() {
             let is_the_hosts = value != parameter.initial && !old_program.score.keys(Value::Parameter(index));

@@ -1,6 +1,6 @@
 //! Starting and removing instances, and the memory that is kept for them.
 
-use super::growth::slab_bytes;
+use super::growth::{default_bytes, slab_bytes};
 use super::path::Pose;
 use super::roster::{Count, Demand};
 use super::{Handle, Slot, Spawn, World, WorldError};
@@ -91,6 +91,9 @@ impl World {
     }
 
     pub(super) fn hold(&mut self, program: &Program, instances: usize) -> Result<(), WorldError> {
+        // The lists of slots never shrink, so do not grow them for a number that is plainly too large.
+        let each = default_bytes(program) + size_of::<Slot>() as u64;
+        self.ledger.allows(each.saturating_mul(instances as u64))?;
         let entry = self.enrol(program)?;
         let count = Count { reserved: instances, ..self.roster.entries()[entry].count };
         let demand = self.roster.demand_with(entry, count);
@@ -108,7 +111,7 @@ impl World {
             }
         }
         self.roster.set(entry, count);
-        self.store.set_reserved(program, instances > 0);
+        self.store.set_reserved(program, instances);
         Ok(())
     }
 

@@ -171,7 +171,7 @@ impl World {
             ground: environment.ground.map(|point| checked(point, "ground")).transpose()?,
         };
         if ambient != self.environment().ambient {
-            self.state.slots.iter_mut().for_each(|slot| slot.instance.restyled = true);
+            self.state.slots.iter_mut().for_each(|slot| slot.instance.restyled = slot.program.is_some());
         }
         self.state.surroundings.environment = environment;
         Ok(())

@@ -1,5 +1,6 @@
 //! What a host passes to a world and gets back.
 
+use alloc::string::String;
 use core::fmt;
 
 use glam::{Affine3A, Vec3};
@@ -40,6 +41,12 @@ pub enum Which<'a> {
 
 impl<'a> From<&'a str> for Which<'a> {
     fn from(name: &'a str) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a> From<&'a String> for Which<'a> {
+    fn from(name: &'a String) -> Self {
         Self::Name(name)
     }
 }
@@ -150,7 +157,7 @@ pub struct Stats {
 }
 
 /// Why a call was refused. The world's particles and instances are as they were, but a call that
-/// grows pools may have done part of its work when memory ran out.
+/// grows pools may have done part of its work when memory or the budget ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WorldError {

@@ -36,7 +36,7 @@ impl Pipe<'_> {
         // Every field is named, so that a new one cannot be forgotten.
         #[rustfmt::skip]
         let Instance {
-            seed, clock, started_at, owed, patience, dropped, replays, stops_at, prewarm, queued, controls, detail,
+            seed, clock, started_at, owed, patience, dropped, replays, takes, stops_at, prewarm, queued, controls, detail,
             unseen, has_pending, emitting, placed, moved, filled, finished, drawn, restyled, frees_itself, warms,
             target, path, origin, carries, pending, outbox, rig,
             // These follow from the others, come with the particles, or last for one step.
@@ -47,7 +47,7 @@ impl Pipe<'_> {
             .into_iter()
             .try_for_each(|word| self.u64(word))?;
         self.check("clock", started_at <= clock && (*owed).max(*patience) <= LONGEST_STEP)?;
-        self.u32(replays)?;
+        [replays, takes].into_iter().try_for_each(|word| self.u32(word))?;
         let mut end = stops_at.map_or(0, NonZero::get);
         self.u64(&mut end)?;
         *stops_at = NonZero::new(end);

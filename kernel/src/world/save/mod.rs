@@ -175,8 +175,10 @@ impl Checkpoint {
     /// Lists the programs and the kinds of slab of one that has been read.
     fn take_stock(&mut self) {
         let mut slabs = self.slabs.iter();
+        self.blast_room = self.surroundings.blasts.len();
         for Slot { program, instance, .. } in &self.slots {
             let Some(program) = program else { continue };
+            self.blast_room += program.compiled().blasts;
             match self.programs.iter_mut().find(|(known, _)| known == program) {
                 Some((_, live)) => *live += 1,
                 None => self.programs.push((program.clone(), 1)),

@@ -63,5 +63,9 @@ struct Readme;
 struct Directing;
 
 #[cfg(all(doctest, feature = "native"))]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Embedding;
+
+#[cfg(all(doctest, feature = "native"))]
 #[doc = include_str!("../../docs/formats/native.md")]
 struct Native;

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use emberlane::draw::{Frame, Sorter};
 use emberlane::offload::{Recipe, Runner, Substep};
-use emberlane::{EventKind, Handle, Program, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Checkpoint, EventKind, Handle, Program, SimdLevel, Spawn, World, WorldError};
 
 use support::check::for_all;
 use support::digest::Digest;
@@ -19,7 +19,7 @@ use support::executors::{Threads, Wrapped};
 use support::host::{Call, Host, game};
 use support::rig::{compile, front_camera, world_with};
 use support::scene::plain::{firework, storm};
-use support::scene::{SCRIPTS, Scene, animated, plain, whole_cast};
+use support::scene::{SCRIPTS, Scene, animated, hosted, plain, whole_cast};
 use support::{FRAME, with};
 
 // For each thread, so that tests which run side by side do not see each other.
@@ -74,7 +74,7 @@ fn spawn(world: &mut World, program: &Program) -> Handle {
 
 #[test]
 fn no_step_of_a_scene_allocates() {
-    let scripts = [(&plain::SCRIPT, 150), (&animated::SCRIPT, 20)];
+    let scripts = [(&plain::SCRIPT, 150), (&animated::SCRIPT, 20), (&hosted::SCRIPT, 5)];
     for (level, (script, finishing)) in
         SimdLevel::available().flat_map(|level| scripts.map(|each| (level, each)))
     {
@@ -151,6 +151,89 @@ fn a_profiler_allocates_in_no_step_and_gives_its_memory_back() {
         scene.play(|world, frame, dt| assert_eq!(allocations(|| world.step(dt)), 0, "frame {frame}"));
         assert!(scene.world.profile().total.live > 0);
     }
+}
+
+#[test]
+fn reserved_instances_start_play_and_end_without_allocating() {
+    let programs: Vec<_> = whole_cast().iter().map(|(effect, _)| compile(effect)).collect();
+    let mut world = World::new();
+    programs.iter().for_each(|program| world.reserve(program, 2).unwrap());
+    world.trim();
+    let mut round = |first: usize| {
+        // Each round gives the slots other programs.
+        for program in programs.iter().cycle().skip(first).take(2 * programs.len()) {
+            world.spawn(program, Spawn::default().fire_and_forget()).unwrap();
+        }
+        [FRAME, 1e3, 1e3, 0.0].into_iter().for_each(|dt| world.step(dt));
+        assert_eq!(world.instances().count(), 0);
+    };
+    assert_eq!(allocations(|| (0..3).for_each(&mut round)), 0);
+}
+
+#[test]
+fn a_smaller_reserve_lets_trim_free_the_rest() {
+    let (program, mut world) = (compile(&burst(8000, 1.0)), World::new());
+    let [many, few] = [20, 2].map(|instances| {
+        world.reserve(&program, instances).unwrap();
+        world.trim();
+        world.bytes()
+    });
+    assert!(few < many / 8, "{few} of {many}");
+    assert_eq!(allocations(|| (0..2).for_each(|_| _ = spawn(&mut world, &program))), 0);
+}
+
+#[test]
+fn a_refused_reserve_leaves_room_and_the_earlier_number() {
+    let (program, mut world) =
+        (compile(&burst(200, 1.0)), world_with(|config| config.memory_limit = 1 << 20));
+    world.reserve(&program, 5).unwrap();
+    let bytes = world.bytes();
+    for instances in [1000, usize::MAX] {
+        assert!(matches!(world.reserve(&program, instances), Err(WorldError::OverMemoryLimit { .. })));
+        assert_eq!(world.bytes(), bytes);
+    }
+    assert_eq!(allocations(|| (0..5).for_each(|_| _ = spawn(&mut world, &program))), 0);
+}
+
+#[test]
+fn restoring_any_game_allocates_nothing_and_nor_does_checkpointing_it_again() {
+    let frees =
+        |call: &Call| matches!(call, Call::Trim | Call::Swap(_) | Call::Unload(_) | Call::Reserve { .. });
+    for_all(100, game(), |(effects, calls)| {
+        let (mut host, mut checkpoint) = (Host::new(&effects, SimdLevel::best()), Checkpoint::new());
+        let (before, after) = calls.split_at(calls.len() / 2);
+        before.iter().for_each(|&call| _ = host.call(call));
+        host.world.checkpoint(&mut checkpoint);
+        after.iter().filter(|call| !frees(call)).for_each(|&call| _ = host.call(call));
+        assert_eq!(allocations(|| host.world.restore(&checkpoint).unwrap()), 0);
+        assert_eq!(allocations(|| host.world.checkpoint(&mut checkpoint)), 0);
+        assert_eq!(allocations(|| host.world.step(0.3)), 0);
+    });
+}
+
+#[test]
+fn any_failure_of_the_allocator_leaves_a_swap_or_a_restore_undone() {
+    let [old, new] = [firework(), fountain(100.0)].map(|effect| compile(&effect));
+    let playing = |program: &Program, copies: usize| {
+        with(World::new(), |world| {
+            (0..copies).for_each(|_| _ = spawn(world, program));
+            world.step(0.2);
+        })
+    };
+    let other = with(Checkpoint::new(), |checkpoint| playing(&new, 5).checkpoint(checkpoint));
+    let (mut refusals, untouched) = (0, with(playing(&old, 3), |world| world.step(0.2)));
+    for (request, swaps) in (1..40).flat_map(|request| [(request, true), (request, false)]) {
+        let mut world = playing(&old, 3);
+        DOOMED.set(REQUESTS.get() + request);
+        let outcome = if swaps { world.swap_program(&old, &new).map(drop) } else { world.restore(&other) };
+        DOOMED.set(0);
+        world.step(0.2);
+        assert_eq!(Digest::of(&world) == Digest::of(&untouched), outcome.is_err());
+        let held = world.bytes() as isize;
+        assert_eq!(growth(|| drop(world)), -held);
+        refusals += usize::from(outcome.is_err());
+    }
+    assert!(refusals >= 5, "{refusals}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::support::digest::{Digest, draw_hash};
 use crate::support::effects::fountain;
 use crate::support::executors::{InOrder, Threads};
 use crate::support::rig::{SEED, compile, config_for, items_of, world_with};
-use crate::support::scene::{FRAMES, SCRIPTS, Scene, animated, plain, pose, whole_cast};
+use crate::support::scene::{FRAMES, SCRIPTS, Scene, animated, hosted, plain, pose, whole_cast};
 use crate::support::{FRAME, with};
 
 /// Plays each scene with `step`, which gets the world, the frame's number and its length.
@@ -52,6 +52,19 @@ fn the_plain_scene_has_many_jobs_and_pages_and_overflows() {
     assert!(world.view().items().any(|item| item.runs().filter(|run| !run.is_empty()).count() >= 4));
     assert!(instances.iter().any(|&instance| world.stats(instance).unwrap().dropped > 0));
     assert_eq!(items_of(&world, instances[1]).count(), 16, "each pool of the gallery has survivors");
+}
+
+#[test]
+fn the_hosted_scene_has_many_jobs_and_meets_its_terrain_and_its_budget() {
+    let (mut scene, mut most_jobs, mut events) =
+        (Scene::new(&hosted::SCRIPT, SimdLevel::best()), 0, HashSet::new());
+    scene.play(|world, _, dt| {
+        most_jobs = most_jobs.max(world.begin(dt).jobs());
+        events.extend(world.events().iter().map(|event| discriminant(&event.kind)));
+    });
+    assert!(most_jobs >= 4, "{most_jobs} jobs");
+    assert_eq!(events.len(), 3, "hits, deaths and ends");
+    assert!(scene.instances.iter().flat_map(|&each| scene.world.stats(each)).any(|stats| stats.dropped > 0));
 }
 
 #[test]

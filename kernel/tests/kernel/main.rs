@@ -5,19 +5,23 @@
 mod support;
 
 mod bounds;
+mod budgets;
 mod capacity;
 mod carried;
 mod clips;
 mod collisions;
 mod compile;
 mod compile_parts;
+mod converted;
 mod converted_drawing;
 mod custom;
 mod cycles;
 mod default_capacity;
+mod detail;
 mod determinism;
 mod dressing;
 mod emission;
+mod events;
 mod expiry;
 mod facings;
 mod geometry;
@@ -34,14 +38,24 @@ mod parameters;
 mod prewarm;
 #[cfg(feature = "profiling")]
 mod profiling;
+mod query;
 mod reference;
+mod reload;
 mod robustness;
+mod rollback;
+#[cfg(feature = "serde")]
+mod saves;
+mod seeking;
 mod shapes;
+mod sleep;
 mod sorting;
 mod space;
 mod steering;
+mod style;
 mod surfaces;
+mod terrain;
 mod time;
+mod transient;
 mod upkeep;
 mod view;
 mod volleys;

@@ -41,7 +41,7 @@ fn may_outlive(item: &Item<'_>) -> bool {
     pool.expiry != Expiry::Die || is_born_spent || effect.links.iter().any(moves_here)
 }
 
-fn has_finite_numbers(event: &Event) -> bool {
+pub fn has_finite_numbers(event: &Event) -> bool {
     let details = match event.kind {
         EventKind::Blast(blast) => blast.radius.is_finite(),
         EventKind::Hit { normal, velocity, .. } => normal.is_finite() && velocity.is_finite(),
@@ -51,7 +51,7 @@ fn has_finite_numbers(event: &Event) -> bool {
     details && event.position.is_finite()
 }
 
-fn assert_finite(view: View<'_>) {
+pub fn assert_finite(view: View<'_>) {
     let camera = front_camera();
     for item in view.items() {
         let bounds = item.bounds();
@@ -82,8 +82,12 @@ fn any_game_stays_finite_and_within_its_bounds() {
         let mut host = Host::new(&effects, SimdLevel::best());
         for call in calls {
             let before = host.world.state_hash();
-            if let Err(error) = host.call(call) {
-                assert_eq!(host.world.state_hash(), before, "{call:?} changed the world despite: {error}");
+            match (host.call(call), call) {
+                // Pools may have grown part of the way.
+                (Ok(()), _) | (Err(WorldError::OverBudget { .. }), Call::On(..)) => {}
+                (Err(error), _) => {
+                    assert_eq!(host.world.state_hash(), before, "{call:?} changed the world despite: {error}")
+                }
             }
             assert_finite(host.world.view());
             assert!(host.world.events().iter().all(has_finite_numbers), "{:?}", host.world.events());
@@ -149,14 +153,14 @@ fn any_game_shows_the_same_particles_whether_or_not_earlier_steps_were_drawn() {
 #[test]
 fn the_first_instance_of_any_game_has_the_same_bits_without_the_others() {
     for_all(100, game(), |(mut effects, calls)| {
-        // Blasts are the one way in which instances meet.
+        // Blasts and budgets are the only ways in which instances meet.
         let volleys = effects
             .iter_mut()
             .flat_map(|effect| &mut effect.emitters)
             .flat_map(|emitter| &mut emitter.volley);
         volleys.for_each(|volley| volley.blast = None);
         let [mut crowded, mut alone] = [(); 2].map(|()| Host::new(&effects[..1], SimdLevel::best()));
-        for call in calls {
+        for call in calls.into_iter().filter(|call| !matches!(call, Call::Budget(_))) {
             let (others, outcome) = (crowded.spawned.len(), crowded.call(call));
             match call {
                 Call::Spawn { .. } if others > 0 => {}
@@ -176,7 +180,7 @@ fn the_first_instance_of_any_game_has_the_same_bits_without_the_others() {
 #[test]
 fn arbitrary_effects_have_every_part() {
     let names = RefCell::new(String::from("; "));
-    for_all(100, arbitrary::effect(), |effect| *names.borrow_mut() += &effect.name);
+    for_all(200, arbitrary::effect(), |effect| *names.borrow_mut() += &effect.name);
     for (part, _) in arbitrary::parts::PARTS {
         assert!(names.borrow().contains(&format!("; {part} 0")), "no effect with the part `{part}` compiled");
     }

@@ -7,6 +7,7 @@ pub mod effects;
 pub mod executors;
 pub mod host;
 pub mod modules;
+pub mod physics;
 pub mod rig;
 pub mod scene;
 

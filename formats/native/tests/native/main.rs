@@ -7,5 +7,6 @@ mod fingerprint;
 mod guide;
 mod round_trip;
 mod samples;
+mod saves;
 mod support;
 mod text;

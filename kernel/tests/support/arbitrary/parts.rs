@@ -78,6 +78,10 @@ pub const PARTS: &[(&str, Add)] = &[
     ("move at death", |e, n, d| link(e, n, Trigger::Death, moving(e.pools.len(), d), d)),
     ("carry", |e, n, d| link(e, n, Trigger::Birth, carry(d.below(e.pools.len()), d), d)),
     ("carry the next", |e, n, d| link(e, n, Trigger::Birth, carry(n + 1, d), d)),
+    ("report", |e, n, d| link(e, n, trigger(d), Action::Report, d)),
+    ("converted", |e, _, d| {
+        e.convert(d.pick([Axes::Z_UP, Axes::SCREEN]), d.pick([1e-4, 0.3, 1.0, 100.0, 1e4]))
+    }),
     ("notify", |e, n, d| link(e, n, trigger(d), Action::Notify { signal: d.row() }, d)),
 ];
 

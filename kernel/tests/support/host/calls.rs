@@ -1,16 +1,15 @@
-//! A careless game: it makes any call, with any argument, in any order.
+//! Every call that a game can make, with any argument.
 
-use emberlane::effect::{Blast, Solid};
+use emberlane::effect::Solid;
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::limits::MAX_STEP_SECONDS;
-use emberlane::{Controls, Effect, Handle, Program, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Budget, Effect, Lod, Priority};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::rig::{items_of, world_with};
-use super::{FRAME, arbitrary, modules, with};
+use crate::support::{FRAME, arbitrary, with};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Call {
@@ -21,7 +20,20 @@ pub enum Call {
     Spawn {
         program: usize,
         transform: Affine3A,
+        fire_and_forget: bool,
     },
+    Reserve {
+        program: usize,
+        instances: usize,
+    },
+    /// This program for the other.
+    Swap(usize),
+    Unload(usize),
+    Budget(Budget),
+    /// The rows of a height field and its transform, or no height field.
+    Terrain(Option<([Vec3; 3], Affine3A)>),
+    /// Whether later steps are lent a collision query.
+    Query(bool),
     ShiftOrigin(Vec3),
     Trim,
     Surround {
@@ -41,12 +53,35 @@ pub enum InstanceCall {
     Move(Affine3A),
     Teleport(Affine3A),
     Control(Vec3),
-    Grow { pool: usize, capacity: u32 },
+    Style {
+        size: f32,
+        tint: Vec3,
+    },
+    Pause(bool),
+    Rank(Priority),
+    Thin(Option<Lod>),
+    /// Lets it sleep and hides it, or shows it.
+    Sleep(bool),
+    Seek(f32),
+    Release,
+    Grow {
+        pool: usize,
+        capacity: u32,
+    },
     Play(usize),
     Signal(usize),
-    Emit { emitter: usize, count: u32 },
-    Set { parameter: usize, value: f32 },
-    Bind { node: usize, transform: Option<Affine3A> },
+    Emit {
+        emitter: usize,
+        count: u32,
+    },
+    Set {
+        parameter: usize,
+        value: f32,
+    },
+    Bind {
+        node: usize,
+        transform: Option<Affine3A>,
+    },
     Show(bool),
     RemoveParticle(usize),
     Stop,
@@ -70,7 +105,48 @@ fn transform() -> impl Strategy<Value = Affine3A> {
 }
 
 fn spawn() -> impl Strategy<Value = Call> {
-    (0_usize..2, transform()).prop_map(|(program, transform)| Call::Spawn { program, transform })
+    (0_usize..2, transform(), prop::bool::weighted(0.2))
+        .prop_map(|(program, transform, fire_and_forget)| Call::Spawn { program, transform, fire_and_forget })
+}
+
+fn controls() -> BoxedStrategy<InstanceCall> {
+    let factors = || prop_oneof![1 => vector(), 3 => vector().prop_map(Vec3::abs)];
+    let sound = factors().prop_map(|v| Lod::new(v.x.min(v.y), v.x.max(v.y), (v.z * 0.25).min(1.0)));
+    let lod = prop_oneof![5 => sound, 1 => vector().prop_map(|v| Lod::new(v.x, v.y, v.z))];
+    prop_oneof![
+        2 => (factors(), factors()).prop_map(|(size, tint)| InstanceCall::Style { size: size.y, tint }),
+        1 => any::<bool>().prop_map(InstanceCall::Pause),
+        1 => select(vec![Priority::Low, Priority::Normal, Priority::High]).prop_map(InstanceCall::Rank),
+        2 => option::weighted(0.9, lod).prop_map(InstanceCall::Thin),
+        3 => any::<bool>().prop_map(InstanceCall::Sleep),
+        1 => prop_oneof![20 => 0.0_f32..0.5, 1 => vector().prop_map(|v| v.y)].prop_map(InstanceCall::Seek),
+        1 => Just(InstanceCall::Release),
+    ]
+    .boxed()
+}
+
+fn housekeeping() -> BoxedStrategy<Call> {
+    let limit = |most: u64| prop_oneof![2 => 0..most, 1 => Just(u64::MAX)];
+    let share = prop_oneof![8 => 0.0_f32..=1.0, 1 => select(vec![0.0, 1e-40, -1.0, 2.0, f32::NAN])];
+    let budget = (limit(150), limit(200_000), share).prop_map(|(particles, bytes, share)| {
+        Call::Budget(with(Budget::new(particles, bytes), |budget| budget.low_share = share))
+    });
+    prop_oneof![
+        4 => budget,
+        2 => (0_usize..2, select(vec![0, 1, 3, usize::MAX]))
+            .prop_map(|(program, instances)| Call::Reserve { program, instances }),
+        3 => (0_usize..2).prop_map(Call::Swap),
+        1 => (0_usize..2).prop_map(Call::Unload),
+    ]
+    .boxed()
+}
+
+fn scenery() -> BoxedStrategy<Call> {
+    let underfoot =
+        Affine3A::from_cols_array_2d(&[[3.0, 0.0, 0.0], [0.0, 0.2, 0.0], [0.0, 0.0, 3.0], [-3.0, 0.0, -3.0]]);
+    let field = ([vector(), vector(), vector()], prop_oneof![Just(underfoot), transform()]);
+    prop_oneof![2 => option::weighted(0.9, field).prop_map(Call::Terrain), 1 => any::<bool>().prop_map(Call::Query)]
+        .boxed()
 }
 
 /// Some of the rows do not exist.
@@ -101,7 +177,7 @@ fn surroundings() -> BoxedStrategy<Call> {
     .boxed()
 }
 
-fn call() -> impl Strategy<Value = Call> {
+pub fn call() -> impl Strategy<Value = Call> {
     let odd = vec![0.0, -1.0, f32::NAN, f32::INFINITY, 1e-40, 2e-9, 1e-6, 100.0, MAX_STEP_SECONDS, f32::MAX];
     let dt = prop_oneof![3 => Just(FRAME), 2 => 0.0_f32..0.3, 1 => select(odd)];
     let capacity = prop_oneof![4 => 0_u32..150, 1 => Just(u32::MAX)];
@@ -113,10 +189,13 @@ fn call() -> impl Strategy<Value = Call> {
         3 => select(vec![InstanceCall::Stop, InstanceCall::Clear, InstanceCall::Restart, InstanceCall::Remove]),
     ];
     prop_oneof![
-        16 => (dt, prop::bool::weighted(0.85)).prop_map(|(dt, drawn)| Call::Step { dt, drawn }),
+        22 => (dt, prop::bool::weighted(0.85)).prop_map(|(dt, drawn)| Call::Step { dt, drawn }),
         8 => (0_usize..8, on_instance).prop_map(|(instance, call)| Call::On(instance, call)),
         6 => (0_usize..8, direction()).prop_map(|(instance, call)| Call::On(instance, call)),
+        6 => (0_usize..8, controls()).prop_map(|(instance, call)| Call::On(instance, call)),
         3 => surroundings(),
+        3 => scenery(),
+        2 => housekeeping(),
         3 => spawn(),
         1 => vector().prop_map(Call::ShiftOrigin),
         1 => Just(Call::Trim),
@@ -125,91 +204,6 @@ fn call() -> impl Strategy<Value = Call> {
 
 /// Some effects, and what a game does with them.
 pub fn game() -> impl Strategy<Value = (Vec<Effect>, Vec<Call>)> {
-    let calls = (spawn(), vec(call(), 1..50)).prop_map(|(first, rest)| [vec![first], rest].concat());
+    let calls = (spawn(), vec(call(), 1..60)).prop_map(|(first, rest)| [vec![first], rest].concat());
     (vec(arbitrary::effect(), 1..3), calls)
-}
-
-pub struct Host {
-    pub world: World,
-    pub spawned: Vec<Handle>,
-    removed: Vec<Handle>,
-    programs: Vec<Program>,
-}
-
-impl Host {
-    /// Effects that `compile` refuses are left out.
-    pub fn new(effects: &[Effect], level: SimdLevel) -> Self {
-        Self {
-            world: world_with(|config| config.simd = Some(level)),
-            spawned: Vec::new(),
-            removed: Vec::new(),
-            programs: effects
-                .iter()
-                .filter_map(|effect| Program::compile_with(effect, &modules::options()).ok())
-                .collect(),
-        }
-    }
-
-    pub fn call(&mut self, call: Call) -> Result<(), WorldError> {
-        match call {
-            Call::Step { dt, drawn: true } => self.world.step(dt),
-            Call::Step { dt, drawn: false } => self.world.begin_undrawn(dt).finish(),
-            Call::Spawn { program, transform } if !self.programs.is_empty() => {
-                let program = &self.programs[program % self.programs.len()];
-                self.spawned.push(self.world.spawn(program, Spawn::with_transform(transform))?);
-            }
-            Call::ShiftOrigin(offset) => self.world.shift_origin(offset)?,
-            Call::Trim => self.world.trim(),
-            Call::Surround { wind, camera, ground } => {
-                self.world.set_environment(with(self.world.environment(), |environment| {
-                    (environment.wind, environment.camera, environment.ground) = (wind, camera, ground);
-                    environment.ambient = wind.abs().min(Vec3::ONE);
-                }))?
-            }
-            Call::Solids([first, second]) => self.world.set_solids(&[(first, 1), (second, 2)])?,
-            Call::Blast(center, Vec3 { x, y, z }) => self.world.blast(center, Blast::new(x, y, z))?,
-            Call::On(instance, call) if !self.spawned.is_empty() => {
-                let handle = self.spawned[instance % self.spawned.len()];
-                let was_removed = self.removed.contains(&handle);
-                let outcome = self.call_on(handle, call);
-                assert!(outcome.is_err() || !was_removed, "{call:?} accepted a stale handle");
-                assert!(outcome != Err(WorldError::StaleHandle) || was_removed, "{call:?} lost an instance");
-                outcome?;
-            }
-            Call::Spawn { .. } | Call::On(..) => {}
-        }
-        Ok(())
-    }
-
-    fn call_on(&mut self, handle: Handle, call: InstanceCall) -> Result<(), WorldError> {
-        let world = &mut self.world;
-        match call {
-            InstanceCall::Move(transform) => world.set_transform(handle, transform),
-            InstanceCall::Teleport(transform) => world.teleport(handle, transform),
-            InstanceCall::Control(values) => world.set_controls(
-                handle,
-                with(Controls::default(), |c| {
-                    (c.rate, c.speed, c.playback) = values.into();
-                    c.bursts = values.y.abs();
-                }),
-            ),
-            InstanceCall::Grow { pool, capacity } => world.grow(handle, pool, capacity),
-            InstanceCall::Play(clip) => world.play(handle, clip),
-            InstanceCall::Signal(signal) => world.signal(handle, signal),
-            InstanceCall::Emit { emitter, count } => world.emit(handle, emitter, count),
-            InstanceCall::Set { parameter, value } => world.set_parameter(handle, parameter, value),
-            InstanceCall::Bind { node, transform } => world.bind_node(handle, node, transform),
-            InstanceCall::Show(visible) => world.set_visible(handle, visible),
-            InstanceCall::RemoveParticle(number) => {
-                let particles = items_of(world, handle)
-                    .flat_map(|item| item.particles().map(move |p| (item.pool(), p.id)));
-                let (pool, id) = particles.take(number + 1).last().unwrap_or((0, 0));
-                world.remove_particle(handle, pool, id).map(drop)
-            }
-            InstanceCall::Stop => world.stop(handle),
-            InstanceCall::Clear => world.clear(handle),
-            InstanceCall::Restart => world.restart(handle),
-            InstanceCall::Remove => world.remove(handle).map(|()| self.removed.push(handle)),
-        }
-    }
 }

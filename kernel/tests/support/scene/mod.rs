@@ -1,8 +1,9 @@
-//! Two scenes that use every feature between them, and the bits that they must end with.
+//! Three scenes that use every feature between them, and the bits that they must end with.
 //!
 //! Their inputs come from + − × ÷ alone, since a platform's `sin` would change them.
 
 pub mod animated;
+pub mod hosted;
 pub mod plain;
 
 use emberlane::glam::{Affine3A, Vec3A};
@@ -14,7 +15,7 @@ use super::rig::{compile, config_for};
 
 pub const FRAMES: u32 = 48;
 
-pub const SCRIPTS: [&Script; 2] = [&plain::SCRIPT, &animated::SCRIPT];
+pub const SCRIPTS: [&Script; 3] = [&plain::SCRIPT, &animated::SCRIPT, &hosted::SCRIPT];
 
 pub struct Script {
     /// Each effect, with its number of copies.
@@ -25,7 +26,7 @@ pub struct Script {
     pub pinned: Digest,
 }
 
-/// The effects of both scenes, with their numbers of copies.
+/// The effects of all the scenes, with their numbers of copies.
 pub fn whole_cast() -> Vec<(Effect, usize)> {
     SCRIPTS.iter().flat_map(|script| (script.cast)()).collect()
 }

@@ -80,7 +80,7 @@ impl Repeats {
             (births, fired) = (0, 0);
             for (firing, count) in counts.filter(|&(_, count)| count > 0) {
                 span = if fired == 0 { firing } else { span.start }..firing + 1;
-                (births, fired) = (births + count, fired + 1);
+                (births, fired) = (births.saturating_add(count), fired + 1);
             }
             if rolled < all {
                 let in_all = |part: u64| (part as f64 * (all as f64 / rolled as f64)) as u64;

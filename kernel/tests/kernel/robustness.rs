@@ -286,6 +286,17 @@ fn inherited_velocity_cannot_multiply_until_it_overflows() {
 }
 
 #[test]
+fn the_largest_random_bursts_add_up_without_overflowing() {
+    let effect = with(burst(u32::MAX, 9.0), |effect| {
+        let burst = &mut effect.emitters[0].bursts[0];
+        (burst.probability, burst.firings, burst.interval) = (0.9, 50, 1e-4);
+        effect.pools[0].capacity = Some(10);
+    });
+    let stats = Rig::new(&effect).control(|controls| controls.bursts = MAX_MAGNITUDE).step(FRAME).stats();
+    assert_eq!((stats.live, stats.dropped), (10, u64::MAX - 10));
+}
+
+#[test]
 fn a_pool_at_every_limit_on_modules_runs() {
     let effect = with(fountain(600.0), |effect| {
         let pool = &mut effect.pools[0];

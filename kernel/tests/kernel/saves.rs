@@ -126,8 +126,22 @@ fn a_save_that_does_not_fit_leaves_the_world_as_it_was() {
 
 /// Overwrites a few bytes with a number from the edge of some field's range.
 fn mutate(save: &mut [u8], rng: &mut fastrand::Rng) {
-    let floats =
-        [f32::NAN, f32::INFINITY, -1.0, 1e-40, 1e-12, 1.0, 1e9, -2e9, 1e15, 1e20, -1e24, 1e32, f32::MAX];
+    let floats = [
+        f32::NAN,
+        f32::INFINITY,
+        -1.0,
+        1e-40,
+        1e-12,
+        1.0,
+        1e9,
+        -2e9,
+        1e15,
+        1e20,
+        -1e24,
+        1e28,
+        1e32,
+        f32::MAX,
+    ];
     let bytes = match rng.u32(..4) {
         0 => vec![rng.u8(..3)],
         1 => vec![rng.u8(..)],

@@ -7,7 +7,7 @@ use glam::Quat;
 
 use super::pipe::{Pipe, Piped};
 use crate::animation::{Player, Rig};
-use crate::effect::{Expiry, Value};
+use crate::effect::{Expiry, Space, Value};
 use crate::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_OPENING, MAX_PREWARM_STEPS, MAX_STATE};
 use crate::program::Compiled;
 use crate::random::IdSequence;
@@ -21,6 +21,8 @@ const MAX_KEYED: f32 = 2.0 * MAX_MAGNITUDE;
 /// What a velocity and a position can reach between two clampings to [`MAX_STATE`].
 const MAX_SPEED: f32 = 1e24;
 const MAX_PLACE: f32 = 1e32;
+/// What either may come to in the world, under any transform, for its bounds to be finite.
+const MAX_IN_WORLD: f32 = 1e37;
 
 impl Pipe<'_> {
     /// To read one, pass a default instance.
@@ -213,8 +215,10 @@ fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a
     let can_outlive = described.expiry != Expiry::Die || is_driven || !described.custom.is_empty();
     let shortest = if is_driven { 0.0 } else { lives.min };
     let mut spans = column(Column::AGE).iter().zip(column(Column::LIFE));
-    places.flatten().all(|place| within(place, MAX_PLACE))
-        && Column::VELOCITY.into_iter().all(|part| within(part, MAX_SPEED))
+    let scale = program.basis.scale * if described.space == Space::Local { MAX_MAGNITUDE } else { 1.0 };
+    let furthest = MAX_IN_WORLD / scale.max(1.0);
+    places.flatten().all(|place| within(place, MAX_PLACE.min(furthest)))
+        && Column::VELOCITY.into_iter().all(|part| within(part, MAX_SPEED.min(furthest)))
         && layout.axis.into_iter().flatten().all(|part| within(part, 1.001))
         && [layout.heading, layout.turn, layout.scale]
             .into_iter()

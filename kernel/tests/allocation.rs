@@ -136,7 +136,7 @@ fn a_removed_instances_memory_serves_the_next() {
 fn a_profiler_allocates_in_no_step_and_gives_its_memory_back() {
     use emberlane::profile::{Profiler, SystemClock};
 
-    for (script, most_spans) in SCRIPTS.into_iter().zip([1024, 2]) {
+    for (script, most_spans) in SCRIPTS.into_iter().zip([1024, 2, 64]) {
         let mut scene = Scene::new(script, SimdLevel::best());
         let profiler = with(Profiler::new(std::sync::Arc::new(SystemClock::default())), |profiler| {
             profiler.most_spans = most_spans;

@@ -48,12 +48,11 @@ fn version_1_loads_and_plays_on_as_ever() {
     world.load(SAVE, &[program()]).unwrap();
     let (live, loaded) = (world.live(), world.state_hash());
     (0..30).for_each(|_| world.step(1.0 / 30.0));
-    assert_eq!((live, loaded, world.state_hash()), (0, 0, 0));
+    assert_eq!((live, loaded, world.state_hash()), (185, 0x46900D9391E70816, 0x598F9830A3C639A7));
 }
 
 /// When the layout has to change, raise the version and add a sample.
 #[test]
 fn version_1_is_what_a_world_writes() {
-    std::fs::write("/tmp/h-v1.embersave", played(&program()).unwrap().save()).unwrap();
     assert!(played(&program()).unwrap().save() == SAVE);
 }

@@ -67,7 +67,10 @@ fn so_are_those_of_any_game() {
         host.world.set_profiler(scripted(|reading| reading)).unwrap();
         for call in calls {
             match call {
-                Call::Step { dt, .. } => check_step(&mut host.world, |world| world.step(dt)),
+                Call::Step { dt, .. } => {
+                    host.expect_step();
+                    check_step(&mut host.world, |world| world.step(dt));
+                }
                 _ => _ = host.call(call),
             }
         }

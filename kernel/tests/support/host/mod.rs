@@ -107,10 +107,15 @@ impl Host {
         Ok(())
     }
 
-    fn step(&mut self, dt: f32, drawn: bool) {
+    /// For a test that then steps the world itself.
+    pub fn expect_step(&mut self) {
         self.expect_removal(|world, handle, fate| {
             fate == Fate::FreesItself && world.is_finished(handle) == Ok(true)
         });
+    }
+
+    fn step(&mut self, dt: f32, drawn: bool) {
+        self.expect_step();
         let step = if drawn { self.world.begin(dt) } else { self.world.begin_undrawn(dt) };
         if self.has_query { step.against(&Nonsense) } else { step }.finish();
     }

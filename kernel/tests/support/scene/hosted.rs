@@ -9,7 +9,11 @@ use crate::support::digest::Digest;
 use crate::support::effects::{burst, filled, fountain};
 use crate::support::with;
 
-pub const SCRIPT: Script = Script { cast, direct, pinned: Digest { state: 0, drawn: 0, events: 0 } };
+pub const SCRIPT: Script = Script {
+    cast,
+    direct,
+    pinned: Digest { state: 0x928D5C4985D7111B, drawn: 0xFC7FB8BDF214AA1B, events: 0xD1BC77180AC0AFDF },
+};
 
 /// Enough to make several jobs of the scene.
 const BALLAST: u32 = 24_000;

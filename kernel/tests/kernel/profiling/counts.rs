@@ -2,7 +2,7 @@
 
 use emberlane::effect::Trigger;
 use emberlane::profile::Counts;
-use emberlane::{Checkpoint, Program, SimdLevel, Spawn, World};
+use emberlane::{Checkpoint, Handle, Program, SimdLevel, Spawn, Stats, World};
 
 use super::{effect_of, profiled, scripted};
 use crate::support::check::for_all;
@@ -16,10 +16,14 @@ fn flow(counts: Counts) -> [u64; 4] {
     [counts.live, counts.born, counts.died, counts.dropped]
 }
 
-/// The instances of a program, and their live, born and dropped particles and their room.
-fn sums(world: &World, program: &Program) -> [u64; 5] {
-    let instances = world.instances().filter(|(_, playing)| *playing == program);
-    instances.map(|(handle, _)| world.stats(handle).unwrap()).fold([0; 5], |sum, stats| {
+fn census(world: &World) -> Vec<(Handle, Stats)> {
+    world.instances().map(|(handle, _)| (handle, world.stats(handle).unwrap())).collect()
+}
+
+/// Those of a program's instances that are still there, and their live, born and dropped particles and their room.
+fn sums(census: &[(Handle, Stats)], world: &World, program: &Program) -> [u64; 5] {
+    let instances = census.iter().filter(|&&(handle, _)| world.program(handle) == Ok(program));
+    instances.fold([0; 5], |sum, (_, stats)| {
         let parts = [1, stats.live, stats.born, stats.dropped, stats.capacity];
         std::array::from_fn(|index| sum[index].wrapping_add(parts[index]))
     })
@@ -27,11 +31,12 @@ fn sums(world: &World, program: &Program) -> [u64; 5] {
 
 fn check_step(world: &mut World, step: impl FnOnce(&mut World)) {
     let before = world.profile().clone();
-    let sums_before = Vec::from_iter(before.effects.iter().map(|effect| sums(world, &effect.program)));
+    let census_before = census(world);
     step(world);
-    for (earlier, [_, was_live, were_born, were_dropped, _]) in before.effects.iter().zip(sums_before) {
+    for earlier in &before.effects {
+        let [_, was_live, were_born, were_dropped, _] = sums(&census_before, world, &earlier.program);
         let effect = effect_of(world, &earlier.program);
-        let [instances, live, born, dropped, capacity] = sums(world, &effect.program);
+        let [instances, live, born, dropped, capacity] = sums(&census(world), world, &effect.program);
         let (born, counts) = (born - were_born, effect.counts);
         assert_eq!(flow(counts), [live, born, was_live + born - live, dropped.wrapping_sub(were_dropped)]);
         assert_eq!(

@@ -61,7 +61,12 @@ int main(int argc, char **argv) {
     OK(ember_set_allocator(allocate, deallocate, &bytes_held));
     REFUSED(ember_set_allocator(allocate, deallocate, &bytes_held), OUT_OF_ORDER, "has been set");
 
+    // The reader of native text keeps a table from its first use on.
     EmberProgram program;
+    OK(ember_program_load(argv[1], NULL, &program));
+    OK(ember_program_destroy(program));
+    size_t table_bytes = bytes_held;
+
     EmberWorld world;
     OK(ember_program_load(argv[1], NULL, &program));
     OK(ember_world_create(NULL, &world));
@@ -82,6 +87,6 @@ int main(int argc, char **argv) {
 
     OK(ember_world_destroy(world));
     OK(ember_program_destroy(program));
-    CHECK(bytes_held == 0);
+    CHECK(bytes_held == table_bytes);
     return 0;
 }

@@ -22,7 +22,8 @@ static inline void check(bool holds, const char *what, const char *file, int lin
 }
 
 // Plays the scene of examples/reference.rs through `step`, and checks that it ends at the hash which that printed.
-static inline void play_reference(EmberWorld world, EmberProgram program, void (*step)(EmberWorld), const char *expected) {
+static inline void play_reference(EmberWorld world, EmberProgram program, void (*step)(EmberWorld),
+                                  const char *expected) {
     EmberEnvironment environment;
     OK(ember_world_environment(world, &environment, sizeof environment));
     environment.wind.x = 2;

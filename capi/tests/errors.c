@@ -13,6 +13,7 @@ static void null_pointers(Workshop shop) {
     REFUSED(ember_world_events(shop.world, 0, NULL, sizeof(EmberEvent), 1, &count), NULL_POINTER, "`out`");
     REFUSED(ember_world_save(shop.world, NULL, NULL), NULL_POINTER, "`write`");
     REFUSED(ember_world_begin(shop.world, 1, 0, NULL), NULL_POINTER, "`jobs`");
+    OK(ember_world_events(shop.world, 0, NULL, sizeof(EmberEvent), 0, &count));
     OK(ember_world_instances(shop.world, NULL, 0, &count));
     CHECK(count == 1 && info_of(shop).born == 0);
 }

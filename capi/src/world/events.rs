@@ -122,11 +122,11 @@ pub unsafe extern "C" fn ember_world_events(
 ) -> EmberStatus {
     guard(|| {
         // SAFETY: the header's rules for sized outputs and arrays.
-        let out = unsafe { Sized::new(out, size) }?;
+        let out = (capacity > 0).then(|| unsafe { Sized::new(out, size) }).transpose()?;
         world.read(|world| {
             let events = world.events().iter().skip(first as usize).take(capacity as usize);
             put(count, events.len() as u32)?;
-            out.write_all(events.map(Into::into))
+            out.map_or(Ok(()), |out| out.write_all(events.map(Into::into)))
         })
     })
 }

@@ -11,6 +11,7 @@ mod rollback;
 mod scenery;
 mod solids;
 mod stepper;
+mod survey;
 
 use std::mem::MaybeUninit;
 

@@ -93,7 +93,8 @@ fn an_impact_keeps_its_id_when_another_input_moves_it_by_some_steps() {
 #[test]
 fn playing_again_gives_new_ids_even_with_the_same_particles() {
     let effect = with(bomb(0.1), |effect| effect.seed = Some(3));
-    let again: [&dyn Fn(&mut World, Handle); 3] = [
+    type Again<'a> = &'a dyn Fn(&mut World, Handle);
+    let again: [Again<'_>; 3] = [
         &|world, handle| world.restart(handle).unwrap(),
         &|world, handle| world.seek(handle, 0.0).unwrap(),
         &|world, handle| {

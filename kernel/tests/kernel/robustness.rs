@@ -51,7 +51,16 @@ pub fn has_finite_numbers(event: &Event) -> bool {
     details && event.position.is_finite()
 }
 
+/// Also checks that no particle has outlived its life.
 pub fn assert_finite(view: View<'_>) {
+    assert_numbers_finite(view);
+    for item in view.items().filter(|item| !may_outlive(item)) {
+        item.particles()
+            .for_each(|particle| assert!(particle.age < particle.life, "{particle:?} of {item:?}"));
+    }
+}
+
+pub fn assert_numbers_finite(view: View<'_>) {
     let camera = front_camera();
     for item in view.items() {
         let bounds = item.bounds();
@@ -64,7 +73,6 @@ pub fn assert_finite(view: View<'_>) {
             let vectors = [particle.position, particle.velocity, scalars];
             assert!(vectors.iter().all(|v| v.is_finite()) && particle.color.is_finite(), "{particle:?}");
             assert!(particle.age >= 0.0 && particle.height.is_finite(), "{particle:?}");
-            assert!(particle.age < particle.life || may_outlive(&item), "{particle:?} of {item:?}");
             assert!(cells(item.draw()).is_none_or(|cells| particle.frame < cells), "{particle:?}");
 
             assert!(item.quad(&particle, &camera).is_none_or(is_finite), "the quad of {particle:?}");

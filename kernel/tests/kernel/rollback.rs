@@ -116,7 +116,8 @@ fn old_handles_hold_again_and_later_ones_are_given_out_again() {
 
 #[test]
 fn the_state_hash_shows_each_call_that_changes_what_is_to_come() {
-    let calls: [fn(&mut World, Handle) -> Result<(), WorldError>; 9] = [
+    type Change = fn(&mut World, Handle) -> Result<(), WorldError>;
+    let calls: [Change; 9] = [
         |_, _| Ok(()),
         World::stop,
         World::clear,

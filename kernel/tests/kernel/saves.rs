@@ -8,7 +8,7 @@ use proptest::prelude::any;
 use proptest::sample::Index;
 
 use crate::bounds::assert_bounds_hold;
-use crate::robustness::{assert_finite, has_finite_numbers};
+use crate::robustness::{assert_numbers_finite, has_finite_numbers};
 use crate::rollback::{Standing, answer};
 use crate::support::check::for_all;
 use crate::support::effects::{burst, fountain};
@@ -171,7 +171,7 @@ fn a_made_up_save_is_refused_or_plays_on_finitely() {
             for dt in [0.0, FRAME, 0.2] {
                 world.step(dt);
                 assert!(world.events().iter().all(has_finite_numbers), "{:?}", world.events());
-                assert_finite(world.view());
+                assert_numbers_finite(world.view());
             }
             for handle in world.instances().map(|(handle, _)| handle).collect::<Vec<_>>() {
                 _ = if rng.bool() { world.release(handle) } else { world.restart(handle) };

@@ -1,86 +1,120 @@
-//! The kernel, playing the files in `workloads/`.
+//! The kernel, playing a workload.
 
 use emberlane::glam::Vec3;
-use emberlane::{Config, Effect, Program, Rayon, SimdLevel, Spawn, World};
-use emberlane_formats::{LoadOptions, load};
+use emberlane::{Config, EventKind, Handle, Program, Rayon, SimdLevel, Spawn, World};
 
-use crate::{Contender, DT, warmed_up};
-
-/// An effect file, and how many instances of it play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Workload {
-    /// Its name in reports.
-    pub name: &'static str,
-    file: &'static str,
-    instances: u32,
-}
-
-impl Workload {
-    /// A fountain with drag and curves, small enough for L2.
-    pub const FOUNTAIN_10K: Self = Self { name: "fountain 10k", file: "fountain-10k", instances: 1 };
-    /// The same, small enough for L3.
-    pub const FOUNTAIN_100K: Self = Self { name: "fountain 100k", file: "fountain-100k", instances: 1 };
-    /// The same, in main memory.
-    pub const FOUNTAIN_1M: Self = Self { name: "fountain 1M", file: "fountain-1m", instances: 1 };
-    /// 2000 fountains of 50 particles.
-    pub const SWARM: Self = Self { name: "swarm", file: "fountain-50", instances: 2000 };
-    /// The 100k fountain with noise, two forces and a floor.
-    pub const STORM: Self = Self { name: "storm", file: "storm-100k", instances: 1 };
-    /// The 100k fountain with a tenth of it replaced in each frame.
-    pub const CHURN: Self = Self { name: "churn", file: "churn-100k", instances: 1 };
-
-    /// The workloads that differ in size alone.
-    pub const FOUNTAINS: [Self; 3] = [Self::FOUNTAIN_10K, Self::FOUNTAIN_100K, Self::FOUNTAIN_1M];
-    /// The workloads that are compared with the 100k fountain.
-    pub const VARIATIONS: [Self; 3] = [Self::SWARM, Self::STORM, Self::CHURN];
-
-    /// Loads the file.
-    pub fn effect(&self) -> Effect {
-        let path = format!("{}/workloads/{}.particle.json", env!("CARGO_MANIFEST_DIR"), self.file);
-        load(path, &LoadOptions::default()).expect("the workload loads").effect
-    }
-}
+use crate::{Contender, DT, Workload, warmed_up};
 
 /// A world that plays one workload, on as many threads as the current `rayon` pool has.
 #[derive(Debug)]
 pub struct Kernel {
-    world: World,
-    capacity: u64,
+    /// Warmed up.
+    pub world: World,
+    /// Those that play again, so that the load stays level.
+    finished: Vec<Handle>,
     parallel: bool,
 }
 
 impl Kernel {
     /// Spawns the instances on a grid, each with its own seed, and warms them up.
     pub fn new(workload: Workload, simd: SimdLevel, parallel: bool) -> Self {
-        let program = Program::compile(&workload.effect()).expect("the workload compiles");
+        let compile = |effect| Program::compile(effect).expect("the workload compiles");
+        let groups = workload.effects();
+        let groups: Vec<Vec<_>> =
+            groups.iter().map(|effects| effects.iter().map(compile).collect()).collect();
         let mut config = Config::default();
         config.simd = Some(simd);
         let mut world = World::with_config(&config).expect("the level is available");
-        for number in 0..workload.instances {
-            let place = Vec3::new((number % 50) as f32, 0.0, (number / 50) as f32) * 4.0;
-            world.spawn(&program, Spawn::at(place).seeded(number.into())).expect("there is memory");
+        let instances = workload.instances as usize;
+        for number in 0..instances {
+            let (group, place) = (
+                &groups[number % groups.len()],
+                Vec3::new((number % 50) as f32, 0.0, (number / 50) as f32) * 4.0,
+            );
+            let program = &group[number / groups.len() % group.len()];
+            world.spawn(program, Spawn::at(place).seeded(number as u64)).expect("there is memory");
             // Instances that start together also give birth together, and the fastest frame would
-            // then be one without births. So they start in small groups, as they would in a game.
-            if number % 20 == 19 {
-                world.step(0.0004);
+            // then be one without births. So they start in a hundred groups, as they would in a game.
+            if instances >= 100 && (number + 1) % (instances / 100) == 0 {
+                world.step(if groups.len() > 1 { 0.03 } else { 0.0004 });
             }
         }
-        let capacity = program.capacities().map(u64::from).sum::<u64>() * u64::from(workload.instances);
-        warmed_up(Self { world, capacity, parallel })
+        warmed_up(Self { world, finished: Vec::new(), parallel })
+    }
+
+    /// The same with every instance asleep.
+    #[must_use]
+    pub fn asleep(mut self) -> Self {
+        for handle in self.handles() {
+            self.world.adjust(handle, |controls| controls.sleeps_unseen = true).expect("it is there");
+            self.world.set_visible(handle, false).expect("it is there");
+        }
+        self
     }
 
     /// All that the world holds, for each particle of capacity.
     pub fn bytes_per_particle(&self) -> f64 {
-        self.world.bytes() as f64 / self.capacity as f64
+        let capacities =
+            self.handles().into_iter().map(|handle| self.world.stats(handle).expect("it is there").capacity);
+        self.world.bytes() as f64 / capacities.sum::<u64>() as f64
+    }
+
+    fn handles(&self) -> Vec<Handle> {
+        self.world.instances().map(|(handle, _)| handle).collect()
     }
 }
 
 impl Contender for Kernel {
     fn frame(&mut self) {
-        if self.parallel { self.world.step_on(DT, &Rayon) } else { self.world.step(DT) }
+        if self.parallel {
+            self.world.step_on(DT, &Rayon)
+        } else {
+            self.world.step(DT)
+        }
+        let ends = self.world.events().iter().filter(|event| event.kind == EventKind::Finished);
+        self.finished.extend(ends.map(|event| event.instance));
+        for handle in self.finished.drain(..) {
+            self.world.restart(handle).expect("there is memory");
+        }
     }
 
     fn particles(&self) -> u64 {
         self.world.live()
+    }
+}
+
+/// Starts and ends reserved instances of the swarm's effect, among the swarm. It counts instances, not particles.
+pub struct Turnover {
+    world: World,
+    program: Program,
+    handles: Vec<Handle>,
+}
+
+impl Turnover {
+    const INSTANCES: usize = 200;
+
+    /// With the swarm warmed up.
+    pub fn new(simd: SimdLevel) -> Self {
+        let mut world = Kernel::new(Workload::SWARM, simd, false).world;
+        let program = world.instances().next().expect("the swarm has instances").1.clone();
+        world
+            .reserve(&program, Workload::SWARM.instances as usize + Self::INSTANCES)
+            .expect("there is memory");
+        Self { world, program, handles: Vec::new() }
+    }
+}
+
+impl Contender for Turnover {
+    fn frame(&mut self) {
+        for number in 0..Self::INSTANCES {
+            self.handles.push(
+                self.world.spawn(&self.program, Spawn::at(Vec3::X * number as f32)).expect("it is reserved"),
+            );
+        }
+        self.handles.drain(..).for_each(|handle| self.world.remove(handle).expect("it is there"));
+    }
+
+    fn particles(&self) -> u64 {
+        Self::INSTANCES as u64
     }
 }

@@ -1,12 +1,16 @@
-//! What is timed: the kernel's workloads, and the two baselines that they are measured against.
+//! What is timed: the kernel's workloads, and the baselines that they are measured against.
 
 mod kernel;
+mod rollback;
 mod scalar;
 mod sweep;
+mod workload;
 
-pub use kernel::{Kernel, Workload};
+pub use kernel::{Kernel, Turnover};
+pub use rollback::{Memcpy, Rollback};
 pub use scalar::{Curves, ScalarFountain};
 pub use sweep::Sweep;
+pub use workload::Workload;
 
 /// Seconds in a frame.
 pub const DT: f32 = 1.0 / 60.0;

@@ -1,0 +1,46 @@
+//! Prints each workload's time a particle, and its ratios to the baselines and the targets, as Markdown.
+
+mod chart;
+mod race;
+mod report;
+
+use std::process::ExitCode;
+
+use emberlane::SimdLevel;
+
+const TABLES: [&str; 5] = ["speed", "threads", "scale", "steadiness", "calls"];
+
+fn main() -> ExitCode {
+    let (mut simd, mut tables, mut chart) = (SimdLevel::best(), Vec::new(), None);
+    for argument in std::env::args().skip(1) {
+        if let Some(level) = SimdLevel::available().find(|level| level.to_string() == argument) {
+            simd = level;
+        } else if TABLES.contains(&argument.as_str()) {
+            tables.push(argument);
+        } else if argument.ends_with(".svg") {
+            chart = Some(argument);
+        } else {
+            let levels: Vec<_> = SimdLevel::available().map(|level| level.to_string()).collect();
+            eprintln!("usage: ratios [{}] [{}]... [CHART.svg]", levels.join("|"), TABLES.join("|"));
+            return ExitCode::from(2);
+        }
+    }
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build, so the figures mean nothing; add --release");
+    }
+    println!("SIMD level {simd}. Times are nanoseconds a live particle, on one thread unless stated.");
+    let is_wanted = |table: &str| tables.is_empty() || tables.iter().any(|wanted| wanted == table);
+    let headline = (is_wanted(TABLES[0]) || chart.is_some()).then(|| report::speed(simd));
+    let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can start");
+    let others = [report::threads, report::scale, report::steadiness, report::host_calls];
+    for (_, table) in TABLES[1..].iter().zip(others).filter(|(name, _)| is_wanted(name)) {
+        two_threads.install(|| table(simd));
+    }
+    if let Some((path, headline)) = chart.zip(headline)
+        && let Err(error) = std::fs::write(&path, chart::svg(&headline))
+    {
+        eprintln!("error: cannot write {path}: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

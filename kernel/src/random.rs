@@ -15,7 +15,7 @@ pub(crate) const MIX: [u32; 2] = [0x7FEB_352D, 0x846C_A68B];
 /// What a random value is for. The values of one particle are independent of each other.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Channel {
-    // The first costs no multiplication, so it goes to a value that is recomputed in every step.
+    // The first three are recomputed in every step.
     Size,
     Angle,
     Spin,
@@ -45,7 +45,12 @@ impl Channel {
     /// Channel n is step n of a congruential generator that starts at the id. The multiplier is
     /// from Steele and Vigna, "Computationally easy, spectrally good multipliers" (2021).
     pub const fn multiplier(self) -> u32 {
-        0x915F_77F5_u32.wrapping_pow(self as u32)
+        match self {
+            // These two take lower bits of the id than decide the size, which needs only a shift.
+            Self::Angle => 1 << 10,
+            Self::Spin => 1 << 20,
+            _ => 0x915F_77F5_u32.wrapping_pow(self as u32),
+        }
     }
 }
 
@@ -72,7 +77,7 @@ pub(crate) fn mix_lanes<S: Simd>(mut x: Ints<S>) -> Ints<S> {
 }
 
 /// Ids before mixing: `first`, `first + stride`, and so on. The stride is odd, so none repeats.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct IdSequence {
     first: u32,
     stride: u32,

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use glam::Vec3;
 
-use crate::simd::{Floats, Simd, Vec3s};
+use crate::simd::{Floats, Mask, Simd, Vec3s};
 use crate::storage::{Block, Column, Lanes, Lanes3, Layout};
 
 /// The largest x, y, z, −x, −y, −z and size, padded to eight. With nothing but maxima, one operation merges
@@ -47,8 +47,7 @@ impl Extent {
         lanes: Range<usize>,
     ) -> Self {
         let (simd, mut registers) = (block.simd, block.registers_of(&lanes));
-        let (mut low, mut high) = (simd.splat3(Vec3::INFINITY), simd.splat3(Vec3::NEG_INFINITY));
-        let mut size = high.x;
+        let mut extremes = Extremes::new(simd);
         // Only the registers at the two ends can hold lanes that are not ours.
         let ends = [
             registers.next_back(),
@@ -56,16 +55,35 @@ impl Extent {
         ];
         for i in ends {
             let Some(i) = i else { break };
-            let (ours, point) = (simd.lanes_in(i, &lanes), points.get(i));
-            low = Vec3s::select(ours, low.min(point), low);
-            high = Vec3s::select(ours, high.max(point), high);
-            size = ours.select(size.max(sizes.get(i).abs()), size);
+            extremes.take_where(simd.lanes_in(i, &lanes), points.get(i), sizes.get(i));
         }
         for i in registers {
-            let point = points.get(i);
-            (low, high, size) = (low.min(point), high.max(point), size.max(sizes.get(i).abs()));
+            extremes = extremes.with(points.get(i), sizes.get(i));
         }
-        Self(Floats::largest_of_each([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size]))
+        extremes.fold()
+    }
+
+    /// Around the particles of a small slab, which lie in `lanes` of these `registers`. The same work for any
+    /// number of them spares a swarm a mispredicted branch for each instance.
+    #[inline(always)]
+    pub fn of_small_slab<S: Simd>(
+        points: Lanes3<'_, S>,
+        sizes: Lanes<'_, S>,
+        registers: Range<usize>,
+        lanes: Range<usize>,
+        simd: S,
+    ) -> Self {
+        let mut extremes = Extremes::new(simd);
+        for i in registers {
+            extremes.take_where(simd.lanes_in(i, &lanes), points.get(i), sizes.get(i));
+        }
+        extremes.fold()
+    }
+
+    /// Around one particle, for which folding whole registers would be most of the cost of its birth.
+    #[inline(always)]
+    pub fn of_point(Vec3 { x, y, z }: Vec3, size: f32) -> Self {
+        Self([x, y, z, -x, -y, -z, size.abs(), size.abs()])
     }
 
     #[inline(always)]
@@ -85,5 +103,42 @@ impl Extent {
     /// The lowest corner, the highest, and the largest size. Adding 0 gives every zero one sign.
     pub fn corners_and_size(&self) -> (Vec3, Vec3, f32) {
         (Vec3::ZERO - Vec3::from_slice(&self.0[3..]), Vec3::from_slice(&self.0) + 0.0, self.0[6])
+    }
+}
+
+/// An [`Extent`] for each lane.
+#[derive(Clone, Copy)]
+struct Extremes<S: Simd> {
+    low: Vec3s<S>,
+    high: Vec3s<S>,
+    size: Floats<S>,
+}
+
+impl<S: Simd> Extremes<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let high = simd.splat3(Vec3::NEG_INFINITY);
+        Self { low: simd.splat3(Vec3::INFINITY), high, size: high.x }
+    }
+
+    #[inline(always)]
+    fn with(self, point: Vec3s<S>, size: Floats<S>) -> Self {
+        Self { low: self.low.min(point), high: self.high.max(point), size: self.size.max(size.abs()) }
+    }
+
+    #[inline(always)]
+    fn take_where(&mut self, ours: Mask<S>, point: Vec3s<S>, size: Floats<S>) {
+        let Self { low, high, size } = self.with(point, size);
+        *self = Self {
+            low: Vec3s::select(ours, low, self.low),
+            high: Vec3s::select(ours, high, self.high),
+            size: ours.select(size, self.size),
+        };
+    }
+
+    #[inline(always)]
+    fn fold(self) -> Extent {
+        let Self { low, high, size } = self;
+        Extent(Floats::largest_of_each([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size]))
     }
 }

@@ -114,6 +114,8 @@ impl Elaborate {
         pass!(block.simd, move || {
             let (ids, ages) = (block.column(Column::ID), block.column(Column::AGE));
             for i in block.registers() {
+                ids.prefetch(i);
+                block.column(layout.size).prefetch(i);
                 let (id, age) = (ids.get_ints(i), ages.get(i));
                 let mut wide =
                     self.width.at(id, age, [Channel::Size, Channel::Growth]) * width_curve.at(block, i);
@@ -135,6 +137,7 @@ impl Elaborate {
                     (wide, high) = (wide * across, high * down);
                 }
                 if let Some(scale) = layout.scale {
+                    block.column(scale).prefetch(i);
                     (wide, high) = (wide * block.column(scale).get(i), high * block.column(scale).get(i));
                 }
                 if let Some(stretch) = self.stretch {
@@ -143,6 +146,7 @@ impl Elaborate {
                 }
                 block.column(layout.size).set(i, wide.limited(self.largest));
                 if let Some(column) = layout.height {
+                    block.column(column).prefetch(i);
                     block.column(column).set(i, high.limited(self.largest));
                 }
             }
@@ -155,6 +159,7 @@ impl Elaborate {
             let (ids, ages, angles) =
                 (block.column(Column::ID), block.column(Column::AGE), block.column(column));
             for i in block.registers() {
+                angles.prefetch(i);
                 if self.stretch.is_some() {
                     let (velocity, (moving, _)) =
                         (block.column3(Column::VELOCITY).get(i), speed_across(block, i));
@@ -166,6 +171,7 @@ impl Elaborate {
                 let mut angle = within(self.angle, id, Channel::Angle) + spun + curve.at(block, i);
                 for kept in [layout.heading, layout.turn] {
                     let Some(kept) = kept else { continue };
+                    block.column(kept).prefetch(i);
                     angle = angle + block.column(kept).get(i);
                 }
                 angles.set(i, angle.limited(MAX_STATE));

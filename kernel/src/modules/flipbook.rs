@@ -70,6 +70,7 @@ impl Frames {
                 (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
             let (frame, pace) = (block.column(self.frame), pace.of(block));
             for i in block.registers() {
+                frame.prefetch(i);
                 let first = self.first.at(block, i).max(0.0).min(self.last_cell).floor();
                 let count = self.last.at(block, i).max(first).min(self.last_cell).floor() - first + 1.0;
                 let period = if self.playback == Playback::PingPong { count * 2.0 - 2.0 } else { count };

@@ -9,7 +9,7 @@ mod recipe;
 use alloc::boxed::Box;
 
 use super::color::{ColorLanes, channel_scale};
-use super::curve::Rescale;
+use super::curve::{Knee, Rescale};
 use super::elaborate::Elaborate;
 use super::flipbook::Frames;
 use super::input::Inputs;
@@ -17,7 +17,7 @@ use super::track::{Clocks, Track};
 use crate::effect::{Interval, Pool};
 use crate::random::{Channel, within};
 use crate::simd::{Floats, Simd, pass};
-use crate::storage::{Block, Column, Layout};
+use crate::storage::{Block, ColorColumns, Column, Layout};
 use crate::world::Surroundings;
 
 #[derive(Debug)]
@@ -42,6 +42,23 @@ struct Plain {
     size_curve: Track<1>,
     rgb: Track<3>,
     alpha: Track<1>,
+}
+
+/// The columns that it reads and writes, besides those that every pool has.
+#[derive(Clone, Copy)]
+struct Columns {
+    size: Column,
+    angle: Option<Column>,
+    heading: Option<Column>,
+    color: ColorColumns,
+}
+
+/// Its curves, where none has more than two straight parts.
+#[derive(Clone, Copy)]
+struct Knees {
+    size: Knee<1>,
+    rgb: Knee<3>,
+    alpha: Knee<1>,
 }
 
 /// The values of the size, colour and alpha curves.
@@ -82,23 +99,21 @@ impl Looks {
 impl Plain {
     #[inline(always)]
     fn draw<S: Simd>(&self, block: &Block<'_, S>, layout: &Layout) {
-        if let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee) {
-            // The usual case gets a loop of its own, in which the curves stay in registers.
-            self.fill(
+        let columns = Columns { size: layout.size, angle: layout.angle, heading: layout.heading, color: layout.color };
+        let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee) else {
+            return pass!(block.simd, move || self.fill(
                 block,
-                layout,
+                columns,
                 #[inline(always)]
-                |Clocks { life_fraction, .. }| {
-                    (size.at(life_fraction), rgb.at(life_fraction), alpha.at(life_fraction))
-                },
-            );
-        } else {
-            pass!(block.simd, move || self.fill(
-                block,
-                layout,
-                #[inline(always)]
-                |clocks| { (self.size_curve.at(clocks), self.rgb.at(clocks), self.alpha.at(clocks)) }
+                |clocks| (self.size_curve.at(clocks), self.rgb.at(clocks), self.alpha.at(clocks))
             ));
+        };
+        // Simple curves get a loop in which they stay in registers, and the usual columns one with no branch.
+        let knees = Knees { size, rgb, alpha };
+        if let Columns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), .. } = columns {
+            knees.fill(self, block, Columns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), ..columns });
+        } else {
+            pass!(block.simd, move || knees.fill(self, block, columns));
         }
     }
 
@@ -106,14 +121,14 @@ impl Plain {
     fn fill<S: Simd>(
         &self,
         block: &Block<'_, S>,
-        layout: &Layout,
+        columns: Columns,
         curves: impl Fn(Clocks<'_, S>) -> CurveValues<S>,
     ) {
         let (ids, ages, lives) =
             (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
-        let (sizes, colors) = (block.column(layout.size), ColorLanes::new(block, layout.color));
-        let angles = layout.angle.map(|column| block.column(column));
-        let headings = layout.heading.map(|column| block.column(column));
+        let (sizes, colors) = (block.column(columns.size), ColorLanes::new(block, columns.color));
+        let angles = columns.angle.map(|column| block.column(column));
+        let headings = columns.heading.map(|column| block.column(column));
         let (size_at_birth, angle_at_birth, spin) = (self.size, self.angle, self.spin);
         let velocity = block.column3(Column::VELOCITY);
         for i in block.registers() {
@@ -141,5 +156,17 @@ impl Plain {
             sizes.set(i, within(size_at_birth, id, Channel::Size) * growth);
             colors.set(i, rgb, alpha);
         }
+    }
+}
+
+impl Knees {
+    #[inline(always)]
+    fn fill<S: Simd>(self, look: &Plain, block: &Block<'_, S>, columns: Columns) {
+        look.fill(
+            block,
+            columns,
+            #[inline(always)]
+            |Clocks { life_fraction, .. }| (self.size.at(life_fraction), self.rgb.at(life_fraction), self.alpha.at(life_fraction)),
+        );
     }
 }

@@ -65,7 +65,7 @@ impl Placing {
                 Space::Following => Origin::Beside(instance.path_of(self.pool_node)),
                 Space::World | Space::Local => Origin::Emitter,
             },
-            speed_scale: instance.controls.speed,
+            speed_scale: instance.launch_speed,
             inherited: if is_local && inherited != Vec3::ZERO {
                 path.to.local_vector(inherited)
             } else {

@@ -32,6 +32,8 @@ impl Dials {
             let (ages, lives) = (block.column(Column::AGE), block.column(Column::LIFE));
             let (fraction_dial, age_dial) = (block.temp(self.life_fraction), block.temp(self.age));
             for i in block.registers() {
+                ages.prefetch(i);
+                lives.prefetch(i);
                 fraction_dial.set(i, life_fraction(ages.get(i), lives.get(i)));
                 age_dial.set(i, ages.get(i));
             }

@@ -214,6 +214,7 @@ fn close_tail<S: Simd>(block: &Block<'_, S>, tail: [Column; 3], lag: Scalar) {
         let (position, tail) = (block.column3(Column::POSITION), block.column3(tail));
         let (step, lag) = (block.temp(Temp::STEP), lag.of(block));
         for i in block.registers() {
+            tail.prefetch(i);
             let closed = (step.get(i) / lag.get(i).max(0.0)).min(1.0);
             tail.set(i, tail.get(i).lerp(position.get(i), closed).tamed());
         }

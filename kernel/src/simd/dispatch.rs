@@ -1,7 +1,5 @@
 //! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
 
-use core::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
 
@@ -45,24 +43,6 @@ macro_rules! back_end {
             #[inline(always)] fn either(self, a: $m, b: $m) -> $m { a | b }
             #[inline(always)] fn invert(self, a: $m) -> $m { !a }
             #[inline(always)] fn bits(self, flags: $m) -> u32 { flags.to_bitmask() as u32 }
-
-            #[inline(always)]
-            fn prefetch(self, address: *const i8) {
-                fearless_simd::kernel!(
-                    #[inline(always)]
-                    fn into_l2(_token: $token, address: *const i8) { _mm_prefetch::<_MM_HINT_T1>(address) }
-                );
-                into_l2(self, address);
-            }
-
-            #[inline(always)]
-            fn prefetch_near(self, address: *const i8) {
-                fearless_simd::kernel!(
-                    #[inline(always)]
-                    fn into_l1(_token: $token, address: *const i8) { _mm_prefetch::<_MM_HINT_T0>(address) }
-                );
-                into_l1(self, address);
-            }
 
             #[inline(always)] fn unzip(self, a: $f, b: $f) -> ($f, $f) { a.deinterleave(b) }
         }

@@ -10,6 +10,7 @@ mod lanes;
 mod level;
 pub(crate) mod math;
 mod portable;
+pub(crate) mod prefetch;
 mod vec3;
 
 use bytemuck::Pod;
@@ -81,14 +82,6 @@ pub(crate) trait Simd: Copy {
 
     /// The even lanes of `a` then `b`, and the odd lanes of `a` then `b`.
     fn unzip(self, a: Self::Register, b: Self::Register) -> (Self::Register, Self::Register);
-
-    /// Asks for the cache line at `address` to be brought into L2. Any address will do.
-    #[inline(always)]
-    fn prefetch(self, _address: *const i8) {}
-
-    /// The same, into L1.
-    #[inline(always)]
-    fn prefetch_near(self, _address: *const i8) {}
 
     /// `value` in every lane.
     #[inline(always)]

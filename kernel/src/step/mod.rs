@@ -74,6 +74,7 @@ impl<'world> Step<'world> {
         let first = if state.quota.is_limited() { state.first_in_line() } else { 0 };
         for run in [first..state.used, 0..first] {
             for index in run {
+                Slot::prefetch_after(&state.slots, index, false);
                 let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { continue };
                 if instance.sleeps_through(dt) {
                     continue;

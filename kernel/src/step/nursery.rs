@@ -131,7 +131,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         let ids = &mut self.scratch.nursery.column_mut::<u32>(Column::ID)[lanes.clone()];
         let times_left = &mut self.scratch.temps.column_mut::<f32>(Temp::STEP)[lanes.clone()];
         let (later, serial) = (order.later - first as u32, order.serial.wrapping_add(first as u32));
-        let (of_pool, mut number, mut carrier) = (instance.pools[self.page.pool].ids, serial, 0);
+        let (of_pool, mut number, mut carrier) = (order.ids, serial, 0);
         match order.cause {
             Cause::Schedule(instants) => {
                 of_pool.write(serial, ids);
@@ -325,7 +325,7 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     /// Copies survivors to their slab's tail.
     #[inline(always)]
     fn append(&mut self, order: &Order, lanes: Range<usize>) {
-        let (layout, slab, now) = (&self.pool.layout, usize::from(order.slab), self.owner(order).clock);
+        let (layout, slab, instance) = (&self.pool.layout, usize::from(order.slab), self.owner(order));
         let (tail, draws) = (self.page.live_lanes(slab).end, self.page.draws);
         let Scratch { nursery, temps } = &mut *self.scratch;
         let mut table = self.page.table();
@@ -337,12 +337,17 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         );
         if let Some(trail) = &self.pool.trail {
             let flights = Flights { scratch: temps, first_lane: lanes.start };
-            trail.record(now, None, flights, &mut table, tail..tail + lanes.len());
+            trail.record(instance.clock, None, flights, &mut table, tail..tail + lanes.len());
         }
 
         let state = &mut self.page.slabs[slab];
         state.live += lanes.len() as u16;
-        if draws {
+        if draws && lanes.len() == 1 && layout.is_plain() {
+            state.extent.include(Extent::of_point(
+                nursery.vec3(Column::POSITION, lanes.start),
+                nursery.column(layout.size)[lanes.start],
+            ));
+        } else if draws {
             let block = Block::new(self.simd, nursery, 0..lanes.end.div_ceil(LANES), temps);
             state.extent.include(Extent::of_particles(&block, layout, lanes.clone()));
             if self.pool.trail.is_some() {

@@ -86,6 +86,8 @@ pub(crate) struct Order {
     pub later: u32,
     /// The serial number of the first.
     pub serial: u32,
+    /// Its pool's, which saves the job a look at the instance.
+    pub ids: IdSequence,
 }
 
 /// Births that are wanted, and have no lanes yet.
@@ -150,6 +152,7 @@ impl Request {
                 count,
                 later: wanted - 1,
                 serial: pool.serial,
+                ids: pool.ids,
             });
             page.load += usize::from(count);
             pool.serial = pool.serial.wrapping_add(count.into());

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::storage::{LANES, Page};
+use crate::storage::{LANES, PREFETCH_VECTORS, Page};
 
 /// Empty vectors between two slabs that it is cheaper to step than to end the block for.
 const WIDEST_GAP: usize = 2;
@@ -35,6 +35,22 @@ impl Span {
             (self.vectors.start, self.slabs.start) = (first, slab);
         }
         fits
+    }
+
+    /// Vectors back to the live lanes that come about two blocks after these. Where slabs are far from
+    /// full, a fixed distance would fetch their empty parts and miss the rest.
+    #[inline(always)]
+    pub fn lead(&self, page: &Page) -> usize {
+        let (slab, first) = (self.slabs.start, self.slabs.start * page.slab_vectors);
+        if slab == 0
+            || self.slabs.len() > 1
+            || self.vectors.start + self.vectors.end >= 2 * (first + PREFETCH_VECTORS)
+        {
+            return PREFETCH_VECTORS;
+        }
+        let [ours, next] = [slab, slab - 1].map(|slab| usize::from(page.slabs[slab].live).div_ceil(LANES));
+        // Across the gap, and for slabs of under two blocks to the same place in the next one.
+        page.slab_vectors - next + ours.min(PREFETCH_VECTORS)
     }
 
     pub fn first_lane(&self) -> usize {

@@ -10,8 +10,12 @@ use super::worker::Scene;
 use crate::modules::{Extent, Flights, Steps, restyle, tame};
 use crate::profile::Pass;
 use crate::program::CompiledPool;
+use crate::random::IdSequence;
 use crate::simd::{Simd, pass};
 use crate::storage::{Block, Column, LANES, LaneSet, Page, Table, Temp};
+
+/// Past this, masking every register of a slab costs more than a branch that is mispredicted.
+const SMALL_SLAB_REGISTERS: usize = 6;
 
 struct Updater<'a, 'scratch, S> {
     simd: S,
@@ -69,6 +73,7 @@ pub(super) fn update_page<S: Simd>(
                 count,
                 later: u32::from(count) - 1,
                 serial: 0,
+                ids: IdSequence::default(),
             });
         }
     }
@@ -88,7 +93,7 @@ pub(super) fn redraw_slab<S: Simd>(
     for span in spans {
         pass!(simd, || {
             updater.fill_inputs(&span);
-            updater.draw(&span);
+            updater.draw(&span, span.lead(updater.page));
         });
     }
 }
@@ -109,8 +114,9 @@ impl<S: Simd> Updater<'_, '_, S> {
             if self.pool.is_observed {
                 self.observe(span, false);
             }
+            let lead = span.lead(self.page);
             let mut table = self.page.table();
-            let block = Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
+            let block = Block::new(self.simd, &mut table, span.vectors.clone(), self.temps).leading(lead);
             let dead = self.pool.motion.advance(&block, &live, steps, self.scene.context);
             if self.pool.is_observed {
                 self.observe(span, true);
@@ -119,7 +125,7 @@ impl<S: Simd> Updater<'_, '_, S> {
             self.remove(span, dead);
             stopwatch.lap(Pass::Deaths);
             if self.page.draws {
-                self.draw(span);
+                self.draw(span, lead);
             }
         });
     }
@@ -250,11 +256,11 @@ impl<S: Simd> Updater<'_, '_, S> {
     }
 
     #[inline(always)]
-    fn draw(&mut self, span: &Span) {
+    fn draw(&mut self, span: &Span, lead: usize) {
         let (layout, page) = (&self.pool.layout, &mut *self.page);
         let slab_lanes = page.slab_lanes();
         let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
-        let block = &Block::new(self.simd, &mut table, span.vectors.clone(), self.temps);
+        let block = &Block::new(self.simd, &mut table, span.vectors.clone(), self.temps).leading(lead);
         self.pool.looks.draw(block, layout, self.scene.context.surroundings);
 
         if page.styled {
@@ -268,9 +274,15 @@ impl<S: Simd> Updater<'_, '_, S> {
         }
         self.scene.context.stopwatch.lap(Pass::Look);
         let slabs = span.slabs.clone().zip(&mut page.slabs[span.slabs.clone()]);
-        let sizes = block.column(layout.size);
+        let (positions, sizes) = (block.column3(Column::POSITION), block.column(layout.size));
+        let is_small = slab_lanes <= SMALL_SLAB_REGISTERS * S::WIDTH && layout.is_plain();
         for (slab, state) in slabs {
             let lanes = span.clip(slab * slab_lanes..slab * slab_lanes + usize::from(state.live));
+            if is_small {
+                let registers = block.registers_of(&(lanes.start..lanes.start + slab_lanes));
+                state.extent.include(Extent::of_small_slab(positions, sizes, registers, lanes, self.simd));
+                continue;
+            }
             state.extent.include(Extent::of_particles(block, layout, lanes.clone()));
             for sample in layout.trail_samples() {
                 state.extent.include(Extent::of(block, block.column3(sample), sizes, lanes.clone()));

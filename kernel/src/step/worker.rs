@@ -5,7 +5,7 @@ use super::update::{redraw_slab, update_page};
 use crate::modules::Context;
 use crate::profile::scope;
 use crate::program::CompiledPool;
-use crate::simd::{Backend, with_simd};
+use crate::simd::{Backend, prefetch, with_simd};
 use crate::storage::{MAX_BLOCK_VECTORS, Page, Table, Vector};
 use crate::world::{Instance, Slot};
 
@@ -53,6 +53,9 @@ impl Worker<'_> {
         let (backend, program) = (self.backend, page.program.clone());
         scope!("emberlane effect", program.effect().name.as_str());
         scene.context.stopwatch.begin_job(page);
+        for order in &page.orders {
+            prefetch::lines(&scene.owner(page, order.slab.into()).launch_speed, 2);
+        }
         let pool = program.pool(page.pool);
         let mut scratch = self.scratch(pool);
         with_simd!(backend, simd => {

@@ -4,13 +4,13 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::{Column, LANES, Table, Temp, Vector};
-use crate::simd::{Floats, Ints, Mask, Simd, Vec3s};
+use crate::simd::{Floats, Ints, Mask, Simd, Vec3s, prefetch};
 
 /// A block's columns stay in L1 from the first module to the last.
 pub(crate) const MAX_BLOCK_VECTORS: usize = 24;
 
 /// Two blocks ahead: at one, the lines are still on their way when they are needed.
-const PREFETCH_BYTES: usize = 2 * MAX_BLOCK_VECTORS * size_of::<Vector>();
+pub(crate) const PREFETCH_VECTORS: usize = 2 * MAX_BLOCK_VECTORS;
 
 /// A range of a table's vectors, with scratch columns of the same length.
 ///
@@ -19,6 +19,8 @@ const PREFETCH_BYTES: usize = 2 * MAX_BLOCK_VECTORS * size_of::<Vector>();
 pub(crate) struct Block<'a, S: Simd> {
     pub simd: S,
     registers: usize,
+    /// Bytes back from a lane to the one that it prefetches.
+    lead: usize,
     stored: Cells<'a, S>,
     scratch: Cells<'a, S>,
 }
@@ -50,9 +52,16 @@ impl<'a, S: Simd> Block<'a, S> {
         Self {
             simd,
             registers: vectors.len() * (LANES / S::WIDTH),
+            lead: 0,
             stored: Cells::new(stored, vectors.start),
             scratch: Cells::new(scratch, 0),
         }
+    }
+
+    /// The same, prefetching the lanes so many `vectors` before its own.
+    #[inline(always)]
+    pub fn leading(self, vectors: usize) -> Self {
+        Self { lead: vectors * size_of::<Vector>(), ..self }
     }
 
     /// The indices to loop over. They run backward, as the blocks do, so that each column is one
@@ -80,7 +89,11 @@ impl<'a, S: Simd> Block<'a, S> {
     /// Cutting every column to one length lets the compiler drop the loops' bounds checks.
     #[inline(always)]
     fn lanes(&self, table: &Cells<'a, S>, index: usize) -> Lanes<'a, S> {
-        Lanes { simd: self.simd, cells: &table.cells[index * table.stride..][..self.registers] }
+        Lanes {
+            simd: self.simd,
+            lead: self.lead,
+            cells: &table.cells[index * table.stride..][..self.registers],
+        }
     }
 
     #[inline(always)]
@@ -97,7 +110,8 @@ impl<'a, S: Simd> Block<'a, S> {
     /// check where [`Block::temp`] takes three.
     #[inline(always)]
     pub fn read(&self, temp: Temp, register: usize) -> Floats<S> {
-        Lanes { simd: self.simd, cells: self.scratch.cells }.get(temp.0 * self.scratch.stride + register)
+        Lanes { simd: self.simd, lead: self.lead, cells: self.scratch.cells }
+            .get(temp.0 * self.scratch.stride + register)
     }
 
     #[inline(always)]
@@ -120,6 +134,7 @@ impl<'a, S: Simd> Block<'a, S> {
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<'a, S: Simd> {
     simd: S,
+    lead: usize,
     cells: &'a [Cell<S::Stored>],
 }
 
@@ -139,16 +154,21 @@ impl<S: Simd> Lanes<'_, S> {
     /// Each pass does this for a few columns, so memory stays busy while the passes compute.
     #[inline(always)]
     pub fn prefetch(self, register: usize) {
-        self.simd
-            .prefetch(self.cells.as_ptr().wrapping_add(register).cast::<i8>().wrapping_sub(PREFETCH_BYTES));
+        prefetch::far(self.cells.as_ptr().wrapping_add(register).wrapping_byte_sub(self.lead));
     }
 
     /// Brings the next block's lanes from L2 into L1, for a pass that leaves that path idle.
     #[inline(always)]
     pub fn prefetch_near(self, register: usize) {
-        self.simd.prefetch_near(
-            self.cells.as_ptr().wrapping_add(register).cast::<i8>().wrapping_sub(PREFETCH_BYTES / 2),
-        );
+        // Narrow registers make the arithmetic slow enough for L2, and would ask for each line twice.
+        if S::WIDTH == LANES {
+            prefetch::near(
+                self.cells
+                    .as_ptr()
+                    .wrapping_add(register)
+                    .wrapping_byte_sub(MAX_BLOCK_VECTORS * size_of::<Vector>()),
+            );
+        }
     }
 
     /// Leaves the other lanes as they are.

@@ -1,4 +1,4 @@
-//! Lends each item of a slice to one thread, once. This is the kernel's only `unsafe` code.
+//! Lends each item of a slice to one thread, once.
 //!
 //! `split_at_mut` cannot do this job: a host's job system calls back with nothing but an index,
 //! from any thread, and may be wrong about it.

@@ -9,6 +9,16 @@ const BYTES: usize = MAX_BLOCK_VECTORS * LANES / 8;
 /// Wide words mean few loops, and so few mispredicted branches, in going through the set.
 const WORD: usize = u128::BITS as usize;
 
+/// A word's bits from each on. Shifting 128 bits takes three times the instructions of looking it up.
+static FROM: [u128; WORD + 1] = {
+    let (mut masks, mut bit) = ([0; WORD + 1], 0);
+    while bit < WORD {
+        masks[bit] = u128::MAX << bit;
+        bit += 1;
+    }
+    masks
+};
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LaneSet([u128; BYTES * 8 / WORD]);
 
@@ -16,7 +26,7 @@ impl LaneSet {
     #[inline(always)]
     pub fn add(&mut self, lanes: Range<usize>) {
         for (index, word) in self.0.iter_mut().enumerate() {
-            let from = |lane: usize| u128::MAX.unbounded_shl(lane.saturating_sub(index * WORD) as u32);
+            let from = |lane: usize| FROM[lane.saturating_sub(index * WORD).min(WORD)];
             *word |= from(lanes.start) & !from(lanes.end);
         }
     }

@@ -163,6 +163,12 @@ impl Layout {
         layout
     }
 
+    /// Whether a position and a size are all that bounds a particle.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.height.is_none() && self.tail.is_none() && self.trail.is_empty()
+    }
+
     /// The columns of one slot of the trail.
     pub fn trail_sample(&self, slot: usize) -> [Column; 3] {
         [0, 1, 2].map(|axis| Column(self.trail.start + 3 * slot + axis))

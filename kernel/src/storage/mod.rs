@@ -16,7 +16,7 @@ mod record;
 mod store;
 mod table;
 
-pub(crate) use block::{Block, Lanes, Lanes3, MAX_BLOCK_VECTORS};
+pub(crate) use block::{Block, Lanes, Lanes3, MAX_BLOCK_VECTORS, PREFETCH_VECTORS};
 pub(crate) use claim::Claims;
 pub(crate) use lane_set::LaneSet;
 pub(crate) use layout::{ColorColumns, Column, Layout, Needs, Temp};

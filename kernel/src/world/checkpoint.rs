@@ -58,8 +58,11 @@ impl World {
         checkpoint.slots.resize_with(state.used, Slot::default);
         checkpoint.slabs.clear();
         let mut written = 0;
-        for (copy, slot) in checkpoint.slots.iter_mut().zip(&state.slots) {
-            copy.copy_from(slot);
+        for (index, slot) in state.slots[..state.used].iter().enumerate() {
+            [&state.slots, &checkpoint.slots]
+                .into_iter()
+                .for_each(|slots| Slot::prefetch_after(slots, index, true));
+            checkpoint.slots[index].copy_from(slot);
             for at in &slot.instance.slabs {
                 let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
                 checkpoint.slabs.push(page.slabs[slab]);

@@ -1,7 +1,7 @@
 //! The state of one playing effect, apart from its particles.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::mem::take;
+use core::mem::{offset_of, take};
 use core::num::NonZero;
 use core::ops::Range;
 
@@ -13,18 +13,38 @@ use crate::animation::Rig;
 use crate::effect::{Pool, Space};
 use crate::offload::Offloaded;
 use crate::random::IdSequence;
+use crate::simd::prefetch;
 use crate::storage::{Page, SlabRef};
 use crate::time::{Substeps, Ticks};
 
 /// A place for an instance. It keeps its lists' memory from one instance to the next.
 #[derive(Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Slot {
     /// Goes up when an instance is removed, which makes its handles stale.
     pub generation: u32,
     /// `None` while the slot is free.
     pub program: Option<Program>,
     pub instance: Instance,
+}
+
+impl Slot {
+    /// Starts to fetch the slots that a walk through them will soon come to, and then their lists. Between
+    /// two steps the particles have pushed all of that out of the near caches.
+    #[inline(always)]
+    pub fn prefetch_after(slots: &[Self], index: usize, whole: bool) {
+        prefetch::far(slots.as_ptr().wrapping_add(index + 12));
+        let is_wanted = |slot: &&Self| whole || !slot.instance.asleep;
+        if let Some(slot) = slots.get(index + 8).filter(is_wanted) {
+            let bytes = if whole { size_of::<Self>() } else { offset_of!(Self, instance.path) + 1 };
+            prefetch::lines(slot, bytes.div_ceil(64));
+        }
+        if let Some(Self { instance, .. }) = slots.get(index + 3).filter(is_wanted) {
+            prefetch::near(instance.slabs.as_ptr());
+            prefetch::near(instance.carries.as_ptr());
+            prefetch::near(instance.pools.as_ptr());
+        }
+    }
 }
 
 /// What every step reads comes first, so that it takes few cache lines.
@@ -86,6 +106,8 @@ pub(crate) struct Instance {
     /// One for each schedule.
     pub carries: Vec<f64>,
     pub pools: Vec<PoolState>,
+    /// That of its controls, beside the place where births also look.
+    pub launch_speed: f32,
     pub path: Path,
     pub controls: Controls,
     /// The host's latest transform.

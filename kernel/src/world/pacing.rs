@@ -91,6 +91,7 @@ impl Instance {
         // One that frees itself would wait to be seen for ever.
         let stands_still = controls.paused || (self.unseen && effect.pauses_unseen && !self.frees_itself);
         self.pace = if stands_still { 0.0 } else { (controls.playback * effect.speed).min(MAX_MAGNITUDE) };
+        self.launch_speed = controls.speed;
         self.styled = controls.size != 1.0 || controls.tint != Vec4::ONE;
         (self.asleep, self.has_lod) = (self.unseen && controls.sleeps_unseen, controls.lod.is_some());
         self.set_detail(if self.has_lod { self.detail } else { 1.0 }, program);

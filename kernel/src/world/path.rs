@@ -90,6 +90,7 @@ pub(crate) fn checked(vector: Vec3, name: &'static str) -> Result<Vec3, WorldErr
 
 /// The straight way from one pose to another, at an even pace.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct Path {
     /// The share of the way that a second covers. It is 0 for an instance that stands still.
     pub per_second: f32,

@@ -42,7 +42,7 @@ impl Pipe<'_> {
             unseen, has_pending, emitting, placed, moved, filled, finished, drawn, restyled, frees_itself, warms,
             target, path, origin, carries, pending, outbox, rig,
             // These follow from the others, come with the particles, or last for one step.
-            pace: _, asleep: _, has_lod: _, styled: _, rate: _, slabs: _, pools: _,
+            pace: _, asleep: _, has_lod: _, styled: _, rate: _, launch_speed: _, slabs: _, pools: _,
             step: _, substeps: _, prewarm_allowance: _, busy: _,
         } = instance;
         [seed, clock, started_at, owed, patience, dropped, &mut outbox.missed]

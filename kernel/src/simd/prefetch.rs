@@ -1,0 +1,32 @@
+//! Hints to fetch a cache line ahead of its use. They change nothing but the speed, and only on x86-64.
+#![cfg_attr(all(target_arch = "x86_64", target_feature = "sse"), expect(unsafe_code))]
+
+const INTO_L1: i32 = 3;
+const INTO_L2: i32 = 2;
+
+/// Into L1. Any address will do.
+#[inline(always)]
+pub(crate) fn near<T>(address: *const T) {
+    hint::<INTO_L1>(address.cast());
+}
+
+/// Into L2, which does not hold up the loads that are going on.
+#[inline(always)]
+pub(crate) fn far<T>(address: *const T) {
+    hint::<INTO_L2>(address.cast());
+}
+
+/// So many `lines` from `address` on, into L2.
+#[inline(always)]
+pub(crate) fn lines<T>(address: *const T, lines: usize) {
+    (0..lines).for_each(|line| far(address.wrapping_byte_add(64 * line)));
+}
+
+#[inline(always)]
+fn hint<const LEVEL: i32>(_address: *const i8) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: the target has SSE, and a prefetch neither reads nor faults.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<LEVEL>(_address)
+    }
+}

@@ -99,8 +99,10 @@ impl Looks {
 impl Plain {
     #[inline(always)]
     fn draw<S: Simd>(&self, block: &Block<'_, S>, layout: &Layout) {
-        let columns = Columns { size: layout.size, angle: layout.angle, heading: layout.heading, color: layout.color };
-        let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee) else {
+        let columns =
+            Columns { size: layout.size, angle: layout.angle, heading: layout.heading, color: layout.color };
+        let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee)
+        else {
             return pass!(block.simd, move || self.fill(
                 block,
                 columns,
@@ -110,8 +112,13 @@ impl Plain {
         };
         // Simple curves get a loop in which they stay in registers, and the usual columns one with no branch.
         let knees = Knees { size, rgb, alpha };
-        if let Columns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), .. } = columns {
-            knees.fill(self, block, Columns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), ..columns });
+        if let Columns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), .. } = columns
+        {
+            knees.fill(
+                self,
+                block,
+                Columns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), ..columns },
+            );
         } else {
             pass!(block.simd, move || knees.fill(self, block, columns));
         }
@@ -166,7 +173,9 @@ impl Knees {
             block,
             columns,
             #[inline(always)]
-            |Clocks { life_fraction, .. }| (self.size.at(life_fraction), self.rgb.at(life_fraction), self.alpha.at(life_fraction)),
+            |Clocks { life_fraction, .. }| {
+                (self.size.at(life_fraction), self.rgb.at(life_fraction), self.alpha.at(life_fraction))
+            },
         );
     }
 }

@@ -25,7 +25,8 @@ pub(crate) struct LaneSet([u128; BYTES * 8 / WORD]);
 impl LaneSet {
     #[inline(always)]
     pub fn add(&mut self, lanes: Range<usize>) {
-        for (index, word) in self.0.iter_mut().enumerate() {
+        let words = self.0.iter_mut().enumerate().take(lanes.end.div_ceil(WORD)).skip(lanes.start / WORD);
+        for (index, word) in words {
             let from = |lane: usize| FROM[lane.saturating_sub(index * WORD).min(WORD)];
             *word |= from(lanes.start) & !from(lanes.end);
         }

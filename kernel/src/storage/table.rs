@@ -49,23 +49,29 @@ impl Table<'_> {
     /// Copies `lanes` of `source`'s first `columns` to the same columns here, from lane `to` on.
     #[inline(always)]
     pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: usize) {
-        let (from, into): (&[u32], &mut [u32]) =
+        let (mut from, mut into): (&[u32], &mut [u32]) =
             (bytemuck::cast_slice(source.vectors), bytemuck::cast_slice_mut(self.vectors));
-        let starts = (0..columns)
-            .map(|column| (column * source.stride * LANES + lanes.start, column * self.stride * LANES + to));
+        let mut next =
+            || Some((from.split_off(..source.stride * LANES)?, into.split_off_mut(..self.stride * LANES)?));
+        let pairs = (0..columns).map_while(|_| next());
         match lanes.len() {
             // A swarm's usual case, in which calls to `memcpy` would be most of the cost.
-            1 => starts.for_each(|(start, end)| into[end] = from[start]),
-            len => starts.for_each(|(start, end)| into[end..][..len].copy_from_slice(&from[start..][..len])),
+            1 => pairs.for_each(|(from, into)| into[to] = from[lanes.start]),
+            len => pairs.for_each(|(from, into)| into[to..][..len].copy_from_slice(&from[lanes.clone()])),
         }
     }
 
     /// Copies one lane onto another in each of `columns`.
     #[inline(always)]
     pub fn copy_lane(&mut self, columns: Range<usize>, from: usize, to: usize) {
-        let words: &mut [u32] = bytemuck::cast_slice_mut(self.vectors);
-        for start in columns.map(|column| column * self.stride * LANES) {
-            words[start + to] = words[start + from];
+        if columns.is_empty() {
+            return;
+        }
+        // All columns are equally long, so the two lanes are checked against that only once.
+        let mut words: &mut [u32] =
+            bytemuck::cast_slice_mut(&mut self.vectors[columns.start * self.stride..]);
+        for column in columns.map_while(|_| words.split_off_mut(..self.stride * LANES)) {
+            column[to] = column[from];
         }
     }
 }

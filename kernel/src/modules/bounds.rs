@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use glam::Vec3;
 
-use crate::simd::{Floats, Mask, Simd, Vec3s};
+use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, Lanes, Lanes3, Layout};
 
 /// The largest x, y, z, −x, −y, −z and size, padded to eight. With nothing but maxima, one operation merges
@@ -55,7 +55,7 @@ impl Extent {
         ];
         for i in ends {
             let Some(i) = i else { break };
-            extremes.take_where(simd.lanes_in(i, &lanes), points.get(i), sizes.get(i));
+            extremes.take_where(simd.lanes_in(i, &lanes), extremes.with(points.get(i), sizes.get(i)));
         }
         for i in registers {
             extremes = extremes.with(points.get(i), sizes.get(i));
@@ -75,9 +75,27 @@ impl Extent {
     ) -> Self {
         let mut extremes = Extremes::new(simd);
         for i in registers {
-            extremes.take_where(simd.lanes_in(i, &lanes), points.get(i), sizes.get(i));
+            extremes.take_where(simd.lanes_in(i, &lanes), extremes.with(points.get(i), sizes.get(i)));
         }
         extremes.fold()
+    }
+
+    /// Around all the past positions of the particles in these lanes. It takes in no size.
+    #[inline(never)]
+    pub fn of_trails<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {
+        pass!(block.simd, move || {
+            let mut extremes = Extremes::new(block.simd);
+            for i in block.registers_of(&lanes) {
+                // Whole registers first, so that lanes are masked once and not for each sample.
+                let mut all = extremes;
+                for [x, y, z] in layout.trail_samples() {
+                    let point = Vec3s::new(block.load(x, i), block.load(y, i), block.load(z, i));
+                    (all.low, all.high) = (all.low.min(point), all.high.max(point));
+                }
+                extremes.take_where(block.simd.lanes_in(i, &lanes), all);
+            }
+            extremes.fold()
+        })
     }
 
     /// Around one particle, for which folding whole registers would be most of the cost of its birth.
@@ -127,8 +145,7 @@ impl<S: Simd> Extremes<S> {
     }
 
     #[inline(always)]
-    fn take_where(&mut self, ours: Mask<S>, point: Vec3s<S>, size: Floats<S>) {
-        let Self { low, high, size } = self.with(point, size);
+    fn take_where(&mut self, ours: Mask<S>, Self { low, high, size }: Self) {
         *self = Self {
             low: Vec3s::select(ours, low, self.low),
             high: Vec3s::select(ours, high, self.high),

@@ -284,8 +284,8 @@ impl<S: Simd> Updater<'_, '_, S> {
                 continue;
             }
             state.extent.include(Extent::of_particles(block, layout, lanes.clone()));
-            for sample in layout.trail_samples() {
-                state.extent.include(Extent::of(block, block.column3(sample), sizes, lanes.clone()));
+            if !layout.trail.is_empty() {
+                state.extent.include(Extent::of_trails(block, layout, lanes));
             }
         }
         self.scene.context.stopwatch.lap(Pass::Bounds);

@@ -20,7 +20,7 @@ pub(crate) struct Block<'a, S: Simd> {
     pub simd: S,
     registers: usize,
     /// Bytes back from a lane to the one that it prefetches.
-    lead: usize,
+    lead: i32,
     stored: Cells<'a, S>,
     scratch: Cells<'a, S>,
 }
@@ -61,7 +61,7 @@ impl<'a, S: Simd> Block<'a, S> {
     /// The same, prefetching the lanes so many `vectors` before its own.
     #[inline(always)]
     pub fn leading(self, vectors: usize) -> Self {
-        Self { lead: vectors * size_of::<Vector>(), ..self }
+        Self { lead: (vectors * size_of::<Vector>()) as i32, ..self }
     }
 
     /// The indices to loop over. They run backward, as the blocks do, so that each column is one
@@ -114,6 +114,13 @@ impl<'a, S: Simd> Block<'a, S> {
             .get(temp.0 * self.scratch.stride + register)
     }
 
+    /// The same for a stored column.
+    #[inline(always)]
+    pub fn load(&self, column: Column, register: usize) -> Floats<S> {
+        Lanes { simd: self.simd, lead: self.lead, cells: self.stored.cells }
+            .get(column.0 * self.stored.stride + register)
+    }
+
     #[inline(always)]
     pub fn read3(&self, [x, y, z]: [Temp; 3], register: usize) -> Vec3s<S> {
         Vec3s::new(self.read(x, register), self.read(y, register), self.read(z, register))
@@ -134,7 +141,7 @@ impl<'a, S: Simd> Block<'a, S> {
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<'a, S: Simd> {
     simd: S,
-    lead: usize,
+    lead: i32,
     cells: &'a [Cell<S::Stored>],
 }
 
@@ -154,7 +161,9 @@ impl<S: Simd> Lanes<'_, S> {
     /// Each pass does this for a few columns, so memory stays busy while the passes compute.
     #[inline(always)]
     pub fn prefetch(self, register: usize) {
-        prefetch::far(self.cells.as_ptr().wrapping_add(register).wrapping_byte_sub(self.lead));
+        // In 32 bits, so that LLVM works it out once for all columns and keeps no second pointer for each.
+        let offset = ((register * size_of::<S::Stored>()) as i32).wrapping_sub(self.lead);
+        prefetch::far(self.cells.as_ptr().wrapping_byte_offset(offset as isize));
     }
 
     /// Brings the next block's lanes from L2 into L1, for a pass that leaves that path idle.

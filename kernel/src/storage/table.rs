@@ -49,15 +49,19 @@ impl Table<'_> {
     /// Copies `lanes` of `source`'s first `columns` to the same columns here, from lane `to` on.
     #[inline(always)]
     pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: usize) {
-        let (mut from, mut into): (&[u32], &mut [u32]) =
+        let (from, into): (&[u32], &mut [u32]) =
             (bytemuck::cast_slice(source.vectors), bytemuck::cast_slice_mut(self.vectors));
-        let mut next =
-            || Some((from.split_off(..source.stride * LANES)?, into.split_off_mut(..self.stride * LANES)?));
-        let pairs = (0..columns).map_while(|_| next());
-        match lanes.len() {
+        let (from_stride, into_stride) = (source.stride * LANES, self.stride * LANES);
+        if lanes.len() == 1 {
             // A swarm's usual case, in which calls to `memcpy` would be most of the cost.
-            1 => pairs.for_each(|(from, into)| into[to] = from[lanes.start]),
-            len => pairs.for_each(|(from, into)| into[to..][..len].copy_from_slice(&from[lanes.clone()])),
+            for column in 0..columns {
+                into[column * into_stride + to] = from[column * from_stride + lanes.start];
+            }
+            return;
+        }
+        for column in 0..columns {
+            into[column * into_stride + to..][..lanes.len()]
+                .copy_from_slice(&from[column * from_stride..][lanes.clone()]);
         }
     }
 

@@ -71,7 +71,8 @@ impl Workload {
 
     /// Loads the files of each group.
     pub fn effects(&self) -> Vec<Vec<Effect>> {
-        let load = |file: &str| load(format!("{}/../{file}", env!("CARGO_MANIFEST_DIR")), &LoadOptions::default());
+        let load =
+            |file: &str| load(format!("{}/../{file}", env!("CARGO_MANIFEST_DIR")), &LoadOptions::default());
         let group = |files: &&[&str]| {
             files.iter().map(|file| load(file).expect("the workload loads").effect).collect()
         };

@@ -60,7 +60,8 @@ fn bad_flags_are_usage_errors() {
         .chain(shared.map(|flags| format!("profile FILE {flags}")))
         .chain(render.map(|flags| format!("render FILE -o {flags}")))
         .chain(
-            ["check", "convert FILE -o a.embers", "convert FILE -o a.tparticles", "explode"].map(String::from),
+            ["check", "convert FILE -o a.embers", "convert FILE -o a.tparticles", "explode"]
+                .map(String::from),
         );
     for line in lines {
         let outcome = folder.expect(2, &line);

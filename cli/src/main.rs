@@ -30,10 +30,7 @@ use commands::Command;
 
 /// Checks, dumps, profiles, converts, renders and plays particle effects.
 #[derive(Debug, Parser)]
-#[command(name = "emberlane", version)]
-#[command(
-    after_help = "Exit status: 0 if all is well, 1 for a bad file or a missed budget, 2 for bad usage."
-)]
+#[command(name = "emberlane", version, after_help = args::help::PROGRAM)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -2,6 +2,7 @@
 
 mod axes;
 mod choices;
+pub mod help;
 pub mod values;
 
 use std::{num::NonZero, path::PathBuf, thread};

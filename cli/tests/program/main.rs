@@ -19,4 +19,5 @@ mod simulate;
 #[cfg(feature = "gpu")]
 mod skip;
 mod staging;
+mod starting;
 mod support;

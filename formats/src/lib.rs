@@ -69,3 +69,7 @@ struct Embedding;
 #[cfg(all(doctest, feature = "native"))]
 #[doc = include_str!("../../docs/formats/native.md")]
 struct Native;
+
+#[cfg(all(doctest, feature = "aurora"))]
+#[doc = include_str!("../../docs/formats/aurora.md")]
+struct Aurora;

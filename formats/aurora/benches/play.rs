@@ -6,11 +6,12 @@ use criterion::{
     BenchmarkGroup, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main,
     measurement::WallTime,
 };
-use emberlane::{Effect, Program, Spawn, World, glam::Vec3};
+use emberlane::{Effect, Program, World};
 use emberlane_aurora::Aurora;
-use emberlane_common::{Context, Format, Limits, MemorySource};
-
-const STEP: f32 = 1.0 / 60.0;
+use emberlane_common::{
+    Limits, MemorySource,
+    testing::{self, STEP},
+};
 
 /// Fields are set apart by `;`.
 const COMMON: &str = "texture dot;blend Lighten;lifeExp 2;xsize 200;ysize 200;spread 1.5;velocity 3;randvel 1;\
@@ -47,15 +48,12 @@ fn model<'a>(kinds: impl Iterator<Item = &'a str>, birthrate: usize) -> Vec<u8> 
 
 fn import(bytes: &[u8]) -> Effect {
     let no_files = MemorySource::default();
-    Aurora.import("fx.mdl".as_ref(), bytes, &mut Context::new(&no_files, Limits::default())).unwrap().effect
+    testing::import(&Aurora, "fx.mdl", bytes, &no_files, Limits::default(), |_| {}).value.unwrap().effect
 }
 
 /// A world in which the model has filled out.
 fn warmed(bytes: &[u8]) -> World {
-    let mut world = World::new();
-    world.spawn(&Program::compile(&import(bytes)).unwrap(), Spawn::at(Vec3::ZERO).seeded(1)).unwrap();
-    (0..180).for_each(|_| world.step(STEP));
-    world
+    testing::played(&import(bytes), 3.0)
 }
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {

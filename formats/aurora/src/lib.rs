@@ -1,8 +1,8 @@
 //! Aurora's `.mdl` models, as Neverwinter Nights uses them for effects.
 //!
 //! [`parse()`] turns an ASCII or a binary model into a [`Document`], and [`lower()`] turns that into
-//! an effect, with the textures and other models that a [`Finder`] gets for it. To load a file in one
-//! call, use `emberlane-formats`.
+//! an effect, with the textures and other models that it names. To load a file in one call, use
+//! `emberlane-formats`.
 //!
 //! ```
 //! use emberlane_aurora::document::Controller;
@@ -29,7 +29,6 @@
 #![forbid(unsafe_code)]
 
 pub mod document;
-mod finder;
 mod format;
 mod lower;
 mod parse;
@@ -37,12 +36,6 @@ mod references;
 pub mod texture;
 
 pub use document::Document;
-pub use finder::{Finder, SearchOrder};
 pub use format::Aurora;
 pub use lower::lower;
 pub use parse::parse;
-
-/// Compiles the manual's example.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/formats/aurora.md")]
-struct Manual;

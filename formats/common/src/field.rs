@@ -10,7 +10,7 @@ use crate::{SourceFile, Span};
 pub struct Field<T> {
     /// The value.
     pub value: T,
-    /// Its key in the file.
+    /// Its key in the file, or empty for a value that has none, such as the name of a block.
     pub key: &'static str,
     /// Where the value is. For a default, that is the start of whatever lacks it.
     pub span: Span,
@@ -20,6 +20,22 @@ impl<T> Field<T> {
     /// A value under `key` at `span`.
     pub const fn new(value: T, key: &'static str, span: Span) -> Self {
         Self { value, key, span }
+    }
+
+    /// A value with no key at `span`.
+    pub const fn bare(value: T, span: Span) -> Self {
+        Self::new(value, "", span)
+    }
+
+    /// The same value and place under `key`.
+    #[must_use]
+    pub fn under(self, key: &'static str) -> Self {
+        Self { key, ..self }
+    }
+
+    /// A converted value with the same key and place.
+    pub fn map_value<U>(self, convert: impl FnOnce(T) -> U) -> Field<U> {
+        Field::new(convert(self.value), self.key, self.span)
     }
 
     /// Another value with the same key and place.

@@ -4,7 +4,9 @@
 //! [`Limits`], and says what is wrong through a [`Report`].
 #![forbid(unsafe_code)]
 
+mod asset_error;
 mod assets;
+mod budget;
 mod checks;
 mod choices;
 mod code;
@@ -15,14 +17,20 @@ mod format;
 mod image;
 pub mod json;
 mod limits;
+mod order;
 mod report;
 mod source;
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub mod testing;
 mod text;
 mod wording;
 
+pub use asset_error::AssetError;
 pub use assets::{
     Asset, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, read_regular_file,
 };
+pub use budget::Budget;
 pub use choices::{Choices, Cloud, Dimensions};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Severity};
@@ -31,6 +39,7 @@ pub use field::{Field, Origin};
 pub use format::{Context, Format, Imported};
 pub use image::Image;
 pub use limits::Limits;
+pub use order::sort_by_time;
 pub use report::{Added, Diagnostics, Report};
 pub use source::{Position, SourceFile, Span};
 pub use text::decode_text;

@@ -1,13 +1,15 @@
 //! One step of about 100,000 particles with each of the format's heaviest modules, against none.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use emberlane::{Program, Spawn, World};
-use emberlane_common::{Context, Format, Limits, MemorySource};
+use emberlane::World;
+use emberlane_common::{
+    Limits, MemorySource,
+    testing::{self, STEP},
+};
 use emberlane_fission::Fission;
 
-const STEP_SECONDS: f32 = 1.0 / 60.0;
-/// Enough steps for births and deaths to balance.
-const SETTLING_STEPS: u32 = 300;
+/// Long enough for births and deaths to balance.
+const SETTLING_SECONDS: f32 = 5.0;
 
 const MOTION: &str =
     "particleLifeMs = 2000; velocityXY = 0, -200 rndRangeXY = 80, 40; velocityDeltaXY = 0, 150;";
@@ -25,13 +27,9 @@ const OSCILLATION: &str = "
 
 fn settled_world(outer: &str, child: &str) -> World {
     let files = MemorySource::default().with("child.txt", format!("{MOTION} {CARRIED} {child}"));
-    let mut context = Context::new(&files, Limits::default());
     let text = format!("{MOTION} {outer}");
-    let imported = Fission.import("bench.txt".as_ref(), text.as_bytes(), &mut context).unwrap();
-    let mut world = World::new();
-    world.spawn(&Program::compile(&imported.effect).unwrap(), Spawn::default().seeded(1)).unwrap();
-    (0..SETTLING_STEPS).for_each(|_| world.step(STEP_SECONDS));
-    world
+    let outcome = testing::import(&Fission, "bench.txt", text, &files, Limits::default(), |_| {});
+    testing::played(&outcome.value.unwrap().effect, SETTLING_SECONDS)
 }
 
 fn step(criterion: &mut Criterion) {
@@ -45,7 +43,7 @@ fn step(criterion: &mut Criterion) {
     ] {
         let mut world = settled_world(outer, child);
         group.throughput(Throughput::Elements(world.live()));
-        group.bench_function(name, |bencher| bencher.iter(|| world.step(STEP_SECONDS)));
+        group.bench_function(name, |bencher| bencher.iter(|| world.step(STEP)));
     }
     group.finish();
 }

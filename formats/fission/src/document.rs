@@ -1,6 +1,9 @@
 //! A particle file as it is written: pixels with Y down, degrees and milliseconds.
 
-use emberlane_common::{Field, Origin};
+use std::sync::Arc;
+
+pub use emberlane_common::Field;
+use emberlane_common::{Origin, SourceFile};
 
 /// The value of a command, or `None` if the file does not have it.
 pub type Setting<T> = Option<Field<T>>;
@@ -9,8 +12,6 @@ pub type Setting<T> = Option<Field<T>>;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Document {
-    /// The file that the spans point into.
-    pub origin: Origin,
     /// What the particles show, carry and sound like.
     pub content: Content,
     /// When they are born, and how long they last.
@@ -23,6 +24,14 @@ pub struct Document {
     pub collectable: Setting<u32>,
     /// `collectableType`: a label for the host.
     pub collectable_type: Setting<String>,
+    pub(crate) origin: Origin,
+}
+
+impl Document {
+    /// The file that the spans point into.
+    pub fn file(&self) -> &Arc<SourceFile> {
+        &self.origin.0
+    }
 }
 
 /// The files that a particle file refers to. An empty path or list names none.

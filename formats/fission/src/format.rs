@@ -4,7 +4,7 @@ use std::path::Path;
 
 use emberlane_common::{Context, Format, Imported};
 
-use crate::{detect::is_particle_file, lower, parse};
+use crate::{lower, parse, parse::is_particle_file};
 
 /// The Fission [`Format`].
 #[derive(Clone, Copy, Debug)]

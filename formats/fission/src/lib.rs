@@ -27,7 +27,6 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod detect;
 pub mod document;
 mod format;
 mod host;
@@ -38,5 +37,5 @@ mod references;
 pub use document::Document;
 pub use format::Fission;
 pub use host::{Collectables, set_parent_bounds};
-pub use lower::{NESTING_CYCLE, lower};
+pub use lower::lower;
 pub use parse::parse;

@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use emberlane::{Program, Spawn, World, glam::Vec3};
-use emberlane_common::{Context, Format, Limits, MemorySource};
+use emberlane::World;
+use emberlane_common::{
+    Limits, MemorySource,
+    testing::{self, STEP},
+};
 use emberlane_rocket_club::RocketClub;
 
-const STEP: f32 = 1.0 / 60.0;
-const WARM_UP_STEPS: u32 = 360;
+/// Long enough for births and deaths to balance.
+const SETTLING_SECONDS: f32 = 6.0;
 
 /// It keeps about 100,000 particles alive.
 const EMITTER: &str = "[emitter0]\nspawnRate=50000\nmaxParticles=100000\nradiusScale=0.02\n\
@@ -35,14 +38,9 @@ const WORKLOADS: [(&str, &str); 4] = [
 ];
 
 fn filled_world(stages: &str) -> World {
-    let no_files = MemorySource::default();
-    let context = &mut Context::new(&no_files, Limits::default());
-    let imported = RocketClub.import("bench.ini".as_ref(), format!("{EMITTER}{stages}").as_bytes(), context);
-    let program = Program::compile(&imported.unwrap().effect).unwrap();
-    let mut world = World::new();
-    world.spawn(&program, Spawn::at(Vec3::ZERO).seeded(1)).unwrap();
-    (0..WARM_UP_STEPS).for_each(|_| world.step(STEP));
-    world
+    let (text, no_files) = (format!("{EMITTER}{stages}"), MemorySource::default());
+    let outcome = testing::import(&RocketClub, "bench.ini", text, &no_files, Limits::default(), |_| {});
+    testing::played(&outcome.clean().effect, SETTLING_SECONDS)
 }
 
 fn stages(criterion: &mut Criterion) {

@@ -2,7 +2,10 @@
 //!
 //! Lengths are in metres with Y up, and times in seconds.
 
-pub use emberlane_common::{Field, Origin, Span};
+use std::sync::Arc;
+
+pub use emberlane_common::Field;
+use emberlane_common::{Origin, SourceFile};
 
 /// The stage number that means death.
 pub const DEATH: u32 = 0;
@@ -10,7 +13,25 @@ pub const DEATH: u32 = 0;
 /// One INI file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Document {
+pub struct Document {
+    /// What it holds.
+    pub content: Content,
+}
+
+impl Document {
+    /// The file that the spans point into.
+    pub fn file(&self) -> &Arc<SourceFile> {
+        match &self.content {
+            Content::System(system) => &system.origin.0,
+            Content::Plan(plan) => &plan.origin.0,
+        }
+    }
+}
+
+/// The kinds of file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Content {
     /// A particle file.
     System(Box<System>),
     /// The description of an object, which names particle files.
@@ -21,14 +42,13 @@ pub enum Document {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct System {
-    /// The file.
-    pub origin: Origin,
     /// `[texture]`
     pub texture: Texture,
     /// From `[emitter0]` on. There are 1 to 16.
     pub emitters: Vec<Emitter>,
     /// From `[stage1]` on. There are 1 to 16, and no stage number in the system is past them.
     pub stages: Vec<Stage>,
+    pub(crate) origin: Origin,
 }
 
 /// The system's one image, and how all its particles are drawn.
@@ -129,10 +149,9 @@ pub struct Stage {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
-    /// The file.
-    pub origin: Origin,
     /// The object's name, or empty.
     pub name: Field<String>,
     /// The particle file of each system from `[Particle0]` on, without `particle:`.
     pub systems: Vec<Field<String>>,
+    pub(crate) origin: Origin,
 }

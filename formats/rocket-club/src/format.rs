@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use emberlane_common::{AssetPath, Context, Format, Imported, decode_text};
+use emberlane_common::{AssetPath, Context, Format, Imported};
 
-use crate::{asset_name, lower, parse, parse::is_about_particles};
+use crate::{lower, parse, parse::is_particle_file, references::asset_name};
 
 /// The Rocket Club [`Format`].
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +24,7 @@ impl Format for RocketClub {
     }
 
     fn matches_content(&self, bytes: &[u8]) -> bool {
-        const SAMPLE_BYTES: usize = 256 << 10;
-        is_about_particles(&decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]))
+        is_particle_file(bytes)
     }
 
     fn asset_paths(&self, name: &str) -> Vec<AssetPath> {

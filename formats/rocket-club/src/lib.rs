@@ -18,12 +18,11 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod asset_name;
 pub mod document;
 mod format;
 mod lower;
 mod parse;
-mod texture;
+mod references;
 
 pub use document::Document;
 pub use format::RocketClub;

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use emberlane::{Program, Spawn, World};
-use emberlane_common::{Context, Format, Limits, MemorySource};
+use emberlane::World;
+use emberlane_common::{
+    Limits, MemorySource,
+    testing::{self, STEP},
+};
 use emberlane_talesmith::Talesmith;
-
-const STEP: f32 = 1.0 / 60.0;
 
 /// About 100,000 particles that fall, fade and shrink.
 const FOUNTAIN: &str = r#"
@@ -32,14 +33,8 @@ const COLLISION: &str = r#""collision": { "enabled": true, "groundAngle": 0.1 }"
 fn fountain_with(modules: &[&str]) -> World {
     let text = format!(r#"{{ "settings": {{ {} }} }}"#, [&[FOUNTAIN], modules].concat().join(","));
     let no_files = MemorySource::default();
-    let mut context = Context::new(&no_files, Limits::default());
-    let effect =
-        Talesmith.import("fountain.tparticles".as_ref(), text.as_bytes(), &mut context).unwrap().effect;
-    assert!(context.diagnostics.into_vec().is_empty());
-    let mut world = World::new();
-    world.spawn(&Program::compile(&effect).unwrap(), Spawn::default().seeded(1)).unwrap();
-    world.step(STEP);
-    world
+    let outcome = testing::import(&Talesmith, "a.tparticles", text, &no_files, Limits::default(), |_| {});
+    testing::played(&outcome.clean().effect, STEP)
 }
 
 fn modules(criterion: &mut Criterion) {

@@ -18,10 +18,10 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod assets;
 pub mod document;
 mod format;
 mod lower;
+mod references;
 mod serial;
 
 pub use document::Document;

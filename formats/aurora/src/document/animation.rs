@@ -1,8 +1,8 @@
 //! Named animations.
 
-use emberlane_common::Span;
+use emberlane_common::{Span, sort_by_time};
 
-use super::{Field, Property, Tracks, track::sort_by_time};
+use super::{Field, Property, Tracks};
 
 /// Keys and events on one timeline.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +24,8 @@ pub struct Animation {
 
 impl Animation {
     pub(crate) fn new(name: Field<String>) -> Self {
-        let zero = Field::new(0.0, name.span);
-        Self { name, length: zero, transition_time: zero, root: None, events: Vec::new(), nodes: Vec::new() }
+        let [length, transition_time] = ["length", "transtime"].map(|key| Field::new(0.0, key, name.span));
+        Self { name, length, transition_time, root: None, events: Vec::new(), nodes: Vec::new() }
     }
 
     /// Where to report something about the animation.

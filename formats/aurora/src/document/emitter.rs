@@ -66,7 +66,7 @@ impl Emitter {
     /// All defaults, placed at the node's `span`.
     pub(crate) fn new(span: Span) -> Self {
         fn default<T: Default>(span: Span) -> Field<T> {
-            Field::new(T::default(), span)
+            Field::bare(T::default(), span)
         }
         Self {
             update: default(span),
@@ -95,6 +95,35 @@ impl Emitter {
             two_sided: default(span),
             looping: default(span),
         }
+    }
+
+    /// Gives each field its usual keyword, whichever encoding or alias it was read from.
+    pub(crate) fn name_fields(&mut self) {
+        self.update.key = "update";
+        self.spawn.key = "spawntype";
+        self.render.key = "render";
+        self.blend.key = "blend";
+        self.x_grid.key = "xgrid";
+        self.y_grid.key = "ygrid";
+        self.render_order.key = "renderorder";
+        self.dead_space.key = "deadspace";
+        self.blast_radius.key = "blastradius";
+        self.blast_length.key = "blastlength";
+        self.p2p.key = "p2p";
+        self.p2p_kind.key = "p2p_type";
+        self.affected_by_wind.key = "affectedbywind";
+        self.tinted.key = "m_istinted";
+        self.bounce.key = "bounce";
+        self.splat.key = "splat";
+        self.random_frame.key = "random";
+        self.inherit.key = "inherit";
+        self.inherit_velocity.key = "inheritvel";
+        self.inherit_local.key = "inherit_local";
+        self.inherit_part.key = "inherit_part";
+        self.two_sided.key = "twosidedtex";
+        self.looping.key = "loop";
+        self.texture.iter_mut().for_each(|name| name.key = "texture");
+        self.chunk.iter_mut().for_each(|name| name.key = "chunkname");
     }
 }
 

@@ -8,7 +8,6 @@ mod animation;
 mod binder;
 mod controller;
 mod emitter;
-mod field;
 mod mesh;
 mod node;
 mod track;
@@ -20,9 +19,9 @@ use emberlane_common::{Origin, SourceFile, Span};
 pub use animation::{AnimatedNode, Animation, Event};
 pub use binder::Binder;
 pub use controller::{Controller, Owner};
+pub use emberlane_common::Field;
 pub(crate) use emitter::Mode;
 pub use emitter::{Blend, Emitter, PointToPoint, Render, Spawn, Update};
-pub use field::Field;
 pub use mesh::{Face, Mesh, MeshKind};
 pub use node::{Node, NodeKind, Property, Reference};
 pub use track::{Interpolation, Key, Track, Tracks, Value};
@@ -49,7 +48,7 @@ pub struct Document {
 impl Document {
     pub(crate) fn new(name: Field<String>, file: &Arc<SourceFile>) -> Self {
         Self {
-            animation_scale: Field::new(1.0, name.span),
+            animation_scale: Field::bare(1.0, name.span),
             name,
             supermodel: None,
             classification: Classification::Other,

@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, slice};
 
-use emberlane_common::Span;
+use emberlane_common::{Span, sort_by_time};
 
 use super::Controller;
 
@@ -112,9 +112,4 @@ impl Deref for Tracks {
     fn deref(&self) -> &[Track] {
         &self.0
     }
-}
-
-/// A stable sort, in which -0 and 0 are the same time.
-pub(super) fn sort_by_time<T>(items: &mut [T], time: impl Fn(&T) -> f32) {
-    items.sort_by(|a, b| (time(a) + 0.0).total_cmp(&(time(b) + 0.0)));
 }

@@ -93,8 +93,8 @@ impl<'a, 'c> Builder<'a, 'c> {
     }
 
     /// A length, a time or a rate, which cannot be negative.
-    pub fn non_negative(&mut self, keyword: &str, field: Field<f32>, document: &Document) -> f32 {
-        let place = Place::new(document, field.span);
+    pub fn non_negative(&mut self, field: Field<f32>, document: &Document) -> f32 {
+        let (keyword, place) = (field.key, Place::new(document, field.span));
         if *field < 0.0 {
             self.warn(Code::REPAIRED, place, format_args!("`{keyword}` is negative; using 0"));
             return 0.0;

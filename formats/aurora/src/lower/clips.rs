@@ -30,9 +30,9 @@ pub(super) fn add(animations: &Animations<'_>, builder: &mut Builder<'_, '_>) {
     builder.effect.signals.push("detonate".to_owned());
     let mut signal_of_name = HashMap::from([("detonate", DETONATE)]);
     for (index, &Playable { animation, source, .. }) in animations.all.iter().enumerate() {
-        let mut clip = Clip::new(&*animation.name, builder.non_negative("length", animation.length, source));
+        let mut clip = Clip::new(&*animation.name, builder.non_negative(animation.length, source));
         clip.looping = clip.duration > 0.0 && !plays_once(&clip.name);
-        clip.transition = builder.non_negative("transtime", animation.transition_time, source);
+        clip.transition = builder.non_negative(animation.transition_time, source);
         builder.effect.clips.push(clip);
         if let Some(root) = &animation.root {
             builder.expose(&animation.name, "animroot", &root.value, Place::new(source, root.span));

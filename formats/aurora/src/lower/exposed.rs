@@ -1,7 +1,9 @@
 //! Lights and references, which only the host acts on.
 
+use std::iter;
+
 use super::{Builder, Model, Place, fields::Fields};
-use crate::document::{NodeKind, Owner};
+use crate::document::{NodeKind, Owner, Property};
 
 /// The `refModel` of a reference that only marks a place.
 const MARKER: &str = "fx_ref";
@@ -13,6 +15,10 @@ pub(super) fn add(model: &Model<'_>, builder: &mut Builder<'_, '_>) {
             NodeKind::Light => {
                 builder.expose(&node.name, "light", model.tree.rows[index], place);
                 Fields::new(model, index, builder).expose_unread(Owner::Light);
+                for Property { name, value, rows } in &node.properties {
+                    let lines: Vec<_> = iter::once(value).chain(rows).map(String::as_str).collect();
+                    builder.expose(&node.name, name, lines.join("\n"), place);
+                }
             }
             NodeKind::Reference(reference) => {
                 if let Some(name) = reference.model.as_ref().filter(|name| name.value != MARKER) {

@@ -1,6 +1,6 @@
 //! One node's controllers, each as a constant or a parameter.
 
-use std::{array, ops::RangeInclusive};
+use std::{array, fmt::Display, ops::RangeInclusive};
 
 use emberlane::{
     effect::{Parameter, Track, Value},
@@ -50,7 +50,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
     /// The rest value, at its line or else at the node's.
     pub fn rest(&self, controller: Controller) -> Field<f32> {
         let span = self.node.tracks.get(controller).map_or(self.node.span(), |track| track.span);
-        Field::new(self.node.rest(controller)[0], span)
+        Field::new(self.node.rest(controller)[0], controller.name(), span)
     }
 
     /// Whether the geometry or an animation gives it a value.
@@ -77,7 +77,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
             return self.value(controller);
         }
         self.read |= 1 << controller as u64;
-        self.builder.non_negative(controller.name(), self.rest(controller), self.model.document).into()
+        self.builder.non_negative(self.rest(controller), self.model.document).into()
     }
 
     /// Puts each key through `convert`, and clamps to `range` whatever lies between them.
@@ -93,6 +93,11 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
 
     pub fn color(&mut self, controller: Controller) -> [Value; 3] {
         self.parts(controller, [".r", ".g", ".b"], |number| number, ANY_NUMBER)
+    }
+
+    /// Hands the host a fixed field, as a property.
+    pub fn expose(&mut self, field: Field<impl Display>) {
+        self.builder.expose(&self.node.name, field.key, &field.value, self.place(field.span));
     }
 
     /// Hands the host each of `owner`'s controllers that has not been read: as a parameter if it changes,

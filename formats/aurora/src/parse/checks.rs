@@ -48,7 +48,7 @@ impl<'a> Checks<'a> {
             self.report.warn(Code::UNKNOWN_VALUE, span, message).suggest(word, T::NAMES);
             T::default()
         });
-        Field::new(mode, span)
+        Field::bare(mode, span)
     }
 
     pub fn spawn(&mut self, spawn_type: Field<i32>) -> Field<Spawn> {
@@ -56,6 +56,6 @@ impl<'a> Checks<'a> {
             let message = format_args!("`spawntype` is 0 or 1, not {}; using 0", *spawn_type);
             self.report.warn(Code::UNKNOWN_VALUE, spawn_type.span, message);
         }
-        spawn_type.map(|number| if number == 1 { Spawn::PerMetre } else { Spawn::PerSecond })
+        spawn_type.map_value(|number| if number == 1 { Spawn::PerMetre } else { Spawn::PerSecond })
     }
 }

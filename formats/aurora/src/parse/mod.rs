@@ -50,7 +50,7 @@ pub(crate) fn parse_sharing_memory(
 
 /// A name as the document holds it.
 fn name_field(name: &str, span: Span) -> Field<String> {
-    Field::new(name.to_lowercase(), span)
+    Field::bare(name.to_lowercase(), span)
 }
 
 /// A name that may be left empty or be `NULL`.

@@ -1,6 +1,7 @@
 //! The files that a model names. One that is missing or damaged is a warning, never an error.
 
 mod chunk;
+mod finder;
 mod mesh;
 mod models;
 mod placeholder;
@@ -11,7 +12,7 @@ use std::collections::HashMap;
 
 use emberlane_common::{Context, Image};
 
-use crate::{Finder, SearchOrder};
+use self::finder::Finder;
 
 /// Reads each name once, and keeps the row of the effect that it became.
 pub(crate) struct Library {
@@ -28,9 +29,8 @@ pub(crate) struct Library {
 
 impl Library {
     pub fn new(context: &Context<'_>) -> Self {
-        let order = if context.root_is_given { SearchOrder::RootFirst } else { SearchOrder::NeighborsFirst };
         Self {
-            finder: Finder::new(context, order),
+            finder: Finder::new(context),
             model_bytes: 0,
             texture_of_name: HashMap::new(),
             discs_of_grid: HashMap::new(),

@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, io};
 
-use emberlane_common::{Asset, Code, Context, Diagnostics, Quoted, Severity};
+use emberlane_common::{Asset, AssetError, Code, Context, Diagnostics, Quoted, Severity};
 
 use super::Library;
-use crate::{Document, parse::parse_sharing_memory, texture::AssetError};
+use crate::{Document, parse::parse_sharing_memory};
 
 /// The game's own chains have fewer than ten.
 const MOST_SUPERMODELS: usize = 32;

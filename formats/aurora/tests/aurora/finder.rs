@@ -2,14 +2,19 @@
 
 use std::{cell::Cell, io};
 
-use emberlane_aurora::{
-    Finder,
-    SearchOrder::{self, NeighborsFirst, RootFirst},
-    texture::{AssetError, Texture},
+use emberlane_aurora::Aurora;
+use emberlane_common::{
+    AssetPath, AssetSource, Code, Entry, Limits, MemorySource,
+    testing::{self, Outcome},
 };
-use emberlane_common::{AssetPath, AssetSource, Code, Context, Entry, Limits, MemorySource};
 
-use crate::textures::{bioware_dds, tga};
+use crate::{
+    playing::text::{emitter, triangle},
+    textures::{bioware_dds, tga},
+};
+
+const GIVEN: bool = true;
+const GUESSED: bool = false;
 
 /// A source in which each of `paths` holds a 2 x 2 image.
 fn source(paths: &[&str]) -> MemorySource {
@@ -19,23 +24,29 @@ fn source(paths: &[&str]) -> MemorySource {
     })
 }
 
-fn context(source: &dyn AssetSource, limits: Limits) -> Context<'_> {
-    let mut context = Context::new(source, limits);
-    context.location = AssetPath::new("mod/fx/main.mdl");
-    context
+/// Imports `mod/fx/main.mdl`, which has an emitter for each texture.
+pub fn import_textures(
+    names: &[String],
+    source: &dyn AssetSource,
+    root_is_given: bool,
+    limits: Limits,
+) -> Outcome {
+    let nodes: String =
+        names.iter().map(|name| format!("node emitter e\ntexture {name}\nendnode\n")).collect();
+    let text = format!("newmodel m\nbeginmodelgeom m\n{nodes}endmodelgeom m\ndonemodel m");
+    testing::import(&Aurora, "mod/fx/main.mdl", text, source, limits, |it| it.root_is_given = root_is_given)
 }
 
-fn spark(source: &MemorySource, order: SearchOrder, limits: Limits) -> Result<Texture, AssetError> {
-    let context = &mut context(source, limits);
-    Finder::new(context, order).texture("Spark", context)
+fn spark(source: &MemorySource, root_is_given: bool, limits: Limits) -> Outcome {
+    import_textures(&["Spark".into()], source, root_is_given, limits)
 }
 
 /// Checks that each of `paths` is found once those before it are gone.
 #[track_caller]
-fn assert_ranked(order: SearchOrder, paths: &[&str]) {
+fn assert_ranked(root_is_given: bool, paths: &[&str]) {
     for first in 0..paths.len() {
         assert_eq!(
-            spark(&source(&paths[first..]), order, Limits::default()).unwrap().path.as_str(),
+            spark(&source(&paths[first..]), root_is_given, Limits::default()).clean().effect.textures[0].name,
             paths[first]
         );
     }
@@ -44,7 +55,7 @@ fn assert_ranked(order: SearchOrder, paths: &[&str]) {
 #[test]
 fn a_chosen_root_is_searched_from_the_top_for_dds_and_then_for_tga() {
     assert_ranked(
-        RootFirst,
+        GIVEN,
         &["z/SPARK.DDS", "mod/fx/spark.dds", "spark.tga", "a/b/Spark.tga", "mod/fx/spark.tga"],
     );
 }
@@ -53,24 +64,25 @@ fn a_chosen_root_is_searched_from_the_top_for_dds_and_then_for_tga() {
 fn a_guessed_root_comes_after_the_models_folder_and_those_beside_it() {
     let paths =
         ["mod/fx/spark.dds", "mod/art/spark.DDS", "mod/fx/SPARK.tga", "mod/art/spark.tga", "spark.dds"];
-    assert_ranked(NeighborsFirst, &paths);
+    assert_ranked(GUESSED, &paths);
 }
 
 #[test]
 fn a_model_is_found_by_its_bare_name() {
-    let source = MemorySource::default().with("mod/chunks/Rock.MDL", "rock").with("mod/fx/rock.tga", "image");
-    let context = &mut context(&source, Limits::default());
-    let finder = Finder::new(context, NeighborsFirst);
+    let throwing = |name: &str| {
+        let model = emitter(&format!("chunkName {name}")).file("fx/rock.tga", "image");
+        model.file("chunks/Rock.MDL", triangle("").named("rock"))
+    };
     for name in ["rock", r"c:\art\ROCK", "../../../rock"] {
-        assert_eq!(finder.model(name, &mut context.assets).unwrap().bytes, b"rock");
+        assert_eq!(throwing(name).effect().meshes[0].triangles.len(), 1);
     }
-    assert_eq!(finder.model("roc", &mut context.assets).unwrap_err().code, Code::MISSING_ASSET);
+    throwing("roc").warned(&[(Code::MISSING_ASSET, "roc")]);
 }
 
 #[test]
 fn the_txi_beside_the_image_wins() {
     let far = source(&["mod/art/spark.tga"]).with("mod/fx/spark.txi", "mipmap 0");
-    let mipmaps = |source| spark(source, NeighborsFirst, Limits::default()).unwrap().sampling.mipmaps;
+    let mipmaps = |source| spark(source, GUESSED, Limits::default()).clean().effect.textures[0].mipmaps;
     assert!(!mipmaps(&far));
     assert!(mipmaps(&far.clone().with("mod/art/SPARK.txi", "mipmap 1")));
 }
@@ -80,10 +92,7 @@ fn a_txi_that_cannot_be_read_warns() {
     let source = source(&["spark.tga"]).with("spark.txi", [b' '; 200]);
     let mut limits = Limits::default();
     limits.file_bytes = 100;
-    let mut context = context(&source, limits);
-    assert!(Finder::new(&context, RootFirst).texture("spark", &mut context).is_ok());
-    let codes: Vec<_> = context.diagnostics.into_vec().iter().map(|warning| warning.code).collect();
-    assert_eq!(codes, [Code::OVER_LIMIT]);
+    spark(&source, GIVEN, limits).with_warnings(&[(Code::OVER_LIMIT, "")]);
 }
 
 #[test]
@@ -99,8 +108,9 @@ fn each_failure_has_its_code_and_its_cause() {
         (source(&["spark.dds"]), few_pixels, Code::OVER_LIMIT, "2 x 2"),
     ];
     for (source, limits, code, cause) in cases {
-        let error = spark(&source, RootFirst, limits).unwrap_err();
-        assert!(error.code == code && error.to_string().contains(cause), "{error:?}");
+        let outcome = spark(&source, GIVEN, limits);
+        let warning = &outcome.diagnostics[0];
+        assert!(warning.code == code && warning.message.contains(cause), "{warning:?}");
     }
 }
 
@@ -121,13 +131,11 @@ impl AssetSource for CountingSource {
 fn five_hundred_lookups_list_no_more_folders_than_the_first() {
     let paths: Vec<_> = (0..500).map(|index| format!("mod/art/Spark{index}.tga")).collect();
     let source = CountingSource(source(&paths.iter().map(String::as_str).collect::<Vec<_>>()), Cell::new(0));
-    let context = &mut context(&source, Limits::default());
-    let finder = Finder::new(context, NeighborsFirst);
-    let listings = (0..500).map(|index| {
-        assert!(finder.texture(&format!("spark{index}"), context).is_ok());
-        assert!(finder.texture(&format!("absent{index}"), context).is_err());
-        source.1.get()
-    });
-    let listings: Vec<_> = listings.collect();
-    assert_eq!(listings[0], listings[499]);
+    let listings = |count: usize| {
+        let names = (0..count).flat_map(|index| [format!("spark{index}"), format!("absent{index}")]);
+        let outcome = import_textures(&names.collect::<Vec<_>>(), &source, GUESSED, Limits::default());
+        assert_eq!(outcome.value.unwrap().images.len(), count + 1);
+        source.1.take()
+    };
+    assert_eq!(listings(1), listings(500));
 }

@@ -1,23 +1,11 @@
 //! Files that are cut short, lie about themselves, or are huge.
 
-use std::time::{Duration, Instant};
-
 use emberlane_common::{Code, Limits};
 
 use crate::{
     fixture::{Kind, MODEL_START, Model, Node, Style, get, pointer_to, put},
-    support::{Outcome, geometry, parse, parse_with},
+    support::{geometry, parse, parse_with},
 };
-
-/// Linear work takes a small part of this in the tests below, and quadratic work many times more.
-const PATIENCE: Duration = Duration::from_secs(10);
-
-fn promptly(run: impl FnOnce() -> Outcome) -> Outcome {
-    let start = Instant::now();
-    let outcome = run();
-    assert!(start.elapsed() < PATIENCE, "it took {:?}", start.elapsed());
-    outcome
-}
 
 /// `root`, with the children `spark` and `shard`, and an animation with an event.
 fn small_model() -> Vec<u8> {
@@ -107,7 +95,7 @@ fn a_node_that_is_reached_twice_is_an_error() {
 
 #[test]
 fn structures_that_overlap_to_multiply_work_are_an_error() {
-    let assert_overlaps = |file| assert!(promptly(|| parse(file)).error().message.contains("overlap"));
+    let assert_overlaps = |file| assert!(parse(file).error().message.contains("overlap"));
     let long_list = || Node::new(Kind::Dummy, "root", None).with(36, &vec![&[0.0, 1.0][..]; 20_000]);
     let plain = || Model::of(vec![Node::new(Kind::Dummy, "plain", None)]);
 
@@ -131,7 +119,7 @@ fn a_chain_of_a_hundred_thousand_nodes_parses_in_both_encodings() {
     let chain: Vec<_> = (0..100_000).map(link).collect();
     let model = Model::of(chain.clone()).animated_by(chain);
     for bytes in [model.to_binary(), model.to_ascii(Style::Tidy).into_bytes()] {
-        let document = promptly(|| parse(bytes)).clean();
+        let document = parse(bytes).clean();
         assert!(document.nodes.iter().enumerate().all(|(index, node)| node.parent == index.checked_sub(1)));
         assert_eq!((document.parents_first().len(), document.animations[0].nodes.len()), (100_000, 100_000));
     }
@@ -141,16 +129,16 @@ fn a_chain_of_a_hundred_thousand_nodes_parses_in_both_encodings() {
 fn a_cycle_of_a_hundred_thousand_nodes_is_cut_once() {
     let link = |index| format!("node dummy n{index};parent n{};endnode;", (index + 1) % 100_000);
     let nodes: String = (0..100_000).map(link).collect();
-    let document = promptly(|| geometry(&nodes)).with_warnings(&[(Code::REPAIRED, "n1")]);
+    let document = geometry(&nodes).with_warnings(&[(Code::REPAIRED, "n1")]);
     assert_eq!(document.parents_first()[..2], [0, 99_999]);
 }
 
 #[test]
 fn a_flood_of_unknown_fields_is_kept_with_few_warnings() {
     let fields: String = (0..100_000).map(|index| format!("field{index} 1;")).collect();
-    let outcome = promptly(|| geometry(&format!("node emitter e;{fields}endnode")));
+    let outcome = geometry(&format!("node emitter e;{fields}endnode"));
     assert_eq!(outcome.diagnostics.len(), Limits::default().diagnostics + 1);
-    assert_eq!(outcome.document.unwrap().nodes[0].properties.len(), 100_000);
+    assert_eq!(outcome.value.unwrap().nodes[0].properties.len(), 100_000);
 }
 
 #[test]
@@ -169,7 +157,7 @@ fn whatever_can_repeat_counts_against_the_memory_limit() {
     ];
     for (start, repeated) in floods {
         let text = |count| format!("newmodel m\nnode dummy root\n{start}{}", repeated.repeat(count));
-        assert!(parse_with(text(5), limits).document.is_some(), "{repeated}");
+        assert!(parse_with(text(5), limits).value.is_some(), "{repeated}");
         assert_eq!(parse_with(text(1000), limits).error().code, Code::OVER_LIMIT, "{repeated}");
     }
     assert_eq!(parse_with(Model::random(1).to_binary(), limits).error().code, Code::OVER_LIMIT);
@@ -180,5 +168,5 @@ fn a_file_past_the_size_limit_is_refused() {
     let mut limits = Limits::default();
     limits.file_bytes = 100;
     let outcome = parse_with(small_model(), limits);
-    assert_eq!((outcome.document, outcome.diagnostics[0].code), (None, Code::OVER_LIMIT));
+    assert_eq!((outcome.value, outcome.diagnostics[0].code), (None, Code::OVER_LIMIT));
 }

@@ -5,6 +5,7 @@ mod ascii_fields;
 mod ascii_keys;
 mod binary;
 mod corpus;
+mod fields;
 mod finder;
 mod fixture;
 mod hostile;

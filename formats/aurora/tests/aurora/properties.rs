@@ -105,11 +105,11 @@ fn is_sound_document(outcome: &Outcome, file_length: usize) -> bool {
             None => assert!(span.end <= file_length, "{diagnostic:?}"),
         }
     }
-    match &outcome.document {
+    match &outcome.value {
         Some(document) => assert_sound(document),
         None => _ = outcome.error(),
     }
-    outcome.document.is_some()
+    outcome.value.is_some()
 }
 
 fn assert_sound(document: &Document) {

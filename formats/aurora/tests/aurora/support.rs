@@ -2,52 +2,16 @@ use emberlane_aurora::{
     Document,
     document::{Controller, Node, Tracks},
 };
-use emberlane_common::{Code, Diagnostic, Diagnostics, Limits, Severity};
+use emberlane_common::{Code, Diagnostic, Limits, testing};
 
-pub struct Outcome {
-    pub document: Option<Document>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Outcome {
-    /// The document, which must have exactly these warnings: each a code and the text that it marks,
-    /// which is empty in a binary model.
-    #[track_caller]
-    pub fn with_warnings(self, expected: &[(Code, &str)]) -> Document {
-        assert_eq!(found(&self.diagnostics), expected, "{:#?}", self.diagnostics);
-        assert!(self.diagnostics.iter().all(|diagnostic| diagnostic.span.is_some()));
-        self.document.expect("warnings should not fail the parse")
-    }
-
-    #[track_caller]
-    pub fn clean(self) -> Document {
-        self.with_warnings(&[])
-    }
-
-    /// The error, which a failed parse must have, with a place.
-    #[track_caller]
-    pub fn error(&self) -> &Diagnostic {
-        assert!(self.document.is_none(), "the parse should fail");
-        let error =
-            self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error).unwrap();
-        assert!(error.span.is_some(), "{error:?}");
-        error
-    }
-}
-
-/// Each diagnostic's code, and the text that it marks.
-pub fn found(diagnostics: &[Diagnostic]) -> Vec<(Code, &str)> {
-    fn marked(diagnostic: &Diagnostic) -> Option<&str> {
-        diagnostic.file.text()?.get(diagnostic.span?.range())
-    }
-    diagnostics.iter().map(|diagnostic| (diagnostic.code, marked(diagnostic).unwrap_or_default())).collect()
-}
+pub type Outcome = testing::Outcome<Document>;
 
 pub fn parse_with(bytes: impl AsRef<[u8]>, limits: Limits) -> Outcome {
-    let mut diagnostics = Diagnostics::new(&limits);
-    let document = emberlane_aurora::parse("fx.mdl", bytes.as_ref(), &limits, &mut diagnostics);
-    assert_eq!(document.is_none(), diagnostics.has_error());
-    Outcome { document, diagnostics: diagnostics.into_vec() }
+    let is_too_large = bytes.as_ref().len() as u64 > limits.file_bytes;
+    let outcome = testing::parse(emberlane_aurora::parse, "fx.mdl", bytes, limits);
+    let has_place = |it: &Diagnostic| it.span.is_some() || it.code == Code::TOO_MANY_DIAGNOSTICS;
+    assert!(is_too_large || outcome.diagnostics.iter().all(has_place), "{:#?}", outcome.diagnostics);
+    outcome
 }
 
 pub fn parse(bytes: impl AsRef<[u8]>) -> Outcome {

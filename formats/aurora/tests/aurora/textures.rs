@@ -4,9 +4,7 @@ use std::io;
 
 use emberlane::effect::Filter;
 use emberlane_aurora::texture::{Sampling, decode_dds, decode_tga, parse_txi};
-use emberlane_common::{Assets, Code, Diagnostics, Image, Limits, MemorySource};
-
-use crate::support::found;
+use emberlane_common::{Assets, Code, Diagnostics, Image, Limits, MemorySource, testing::found};
 
 type Decoder = fn(&[u8], &mut Assets<'_>) -> io::Result<Image>;
 

@@ -1,19 +1,19 @@
 //! Room for nested particles, which multiply from file to file.
 
-use emberlane::limits::{MAX_CAPACITY, MAX_INSTANCE_BYTES};
-use emberlane_common::{Code, Report};
+use emberlane::effect::Pool;
+use emberlane_common::{Budget, Code, Report};
 
 use super::schedule::{Births, STEP_SECONDS, Schedule};
-use crate::document::Emission;
+use crate::document::{Document, named};
 
-/// A generous estimate of the kernel's storage for one particle, in bytes.
-const PARTICLE_BYTES: f64 = 128.0;
 /// Particles that never die, from carriers that keep coming, get room for this many seconds of carriers.
 const PILE_UP_SECONDS: f64 = 60.0;
 
 /// The pools so far, from the outermost.
-#[derive(Default)]
-pub(super) struct Capacities(Vec<Level>);
+pub(super) struct Capacities {
+    levels: Vec<Level>,
+    budget: Budget,
+}
 
 struct Level {
     schedule: Schedule,
@@ -21,8 +21,20 @@ struct Level {
 }
 
 impl Capacities {
-    /// The capacity of a pool whose emitters the last pool carries. `None` comes with an error.
-    pub fn add(&mut self, schedule: Schedule, emission: &Emission, report: &mut Report<'_>) -> Option<u32> {
+    pub fn new() -> Self {
+        let remedy = "lower `maxParticles`; in nested files, each outer particle has its own inner ones";
+        Self { levels: Vec::new(), budget: Budget::new(remedy) }
+    }
+
+    /// Sets the capacity of a pool whose emitters the last pool carries. `None` comes with an error.
+    pub fn set(
+        &mut self,
+        pool: &mut Pool,
+        schedule: Schedule,
+        document: &Document,
+        report: &mut Report<'_>,
+    ) -> Option<()> {
+        let Document { emission, content, .. } = document;
         let span = emission.max_particles.map(|field| field.span).unwrap_or_default();
         // A particle holds its lane to the end of the sub-step in which it dies.
         let mut capacity = self.needed(&schedule, schedule.life + STEP_SECONDS);
@@ -35,35 +47,22 @@ impl Capacities {
             report.warn(Code::OVER_LIMIT, span, message);
         }
 
-        let particles = capacity + self.0.iter().map(|level| level.capacity).sum::<f64>();
-        let most = libm::floor(MAX_INSTANCE_BYTES as f64 / PARTICLE_BYTES).min(MAX_CAPACITY.into());
-        if particles > most {
-            let mebibytes = MAX_INSTANCE_BYTES >> 20;
-            let message = format_args!(
-                "one instance would need room for {particles} particles, and the limit of {mebibytes} MiB holds {most}"
-            );
-            report.error(Code::OVER_LIMIT, span, message).help(match self.0.is_empty() {
-                true => "lower `maxParticles`",
-                false => {
-                    "each particle of the outer file carries an emitter; lower `maxParticles` here or there"
-                }
-            });
-            return None;
-        }
-        self.0.push(Level { schedule, capacity });
-        Some(capacity as u32)
+        pool.capacity = Some(capacity as u32);
+        self.levels.push(Level { schedule, capacity });
+        let has_birth_links = named(&content.nested).or(named(&content.sound)).is_some();
+        self.budget.add_particles(pool, has_birth_links.into(), span, report)
     }
 
     /// The most particles that are alive at once, if each lasts for `seconds`.
     fn needed(&self, schedule: &Schedule, seconds: f64) -> f64 {
         let slots = f64::from(schedule.slots);
-        if self.0.is_empty() {
+        if self.levels.is_empty() {
             return slots;
         }
-        let each = births_of_one(schedule, seconds, &self.0);
+        let each = births_of_one(schedule, seconds, &self.levels);
         // The kernel holds a carried rate to its slots. A pulse may overlap the last by a sub-step.
         let each = if matches!(schedule.births, Births::PerSecond(_)) { each.min(slots) } else { each };
-        times(each, emitters(schedule, seconds, &self.0))
+        times(each, emitters(schedule, seconds, &self.levels))
     }
 }
 

@@ -2,20 +2,15 @@
 
 use std::borrow::Cow;
 
-use emberlane_common::{AssetPath, Code, Context, Quoted};
+use emberlane_common::{AssetError, AssetPath, Code, Context, Quoted};
 
-use crate::{
-    Document,
-    document::named,
-    parse,
-    references::{Failure, Search},
-};
+use crate::{Document, document::named, parse, references::Search};
 
 /// The most files that may be nested below the first.
 const DEEPEST: usize = 8;
 
-/// The code of the error for particle files that nest one another without end.
-pub const NESTING_CYCLE: Code = Code::new("nesting-cycle");
+/// Particle files nest one another without end.
+const NESTING_CYCLE: Code = Code::new("nesting-cycle");
 
 /// A document and its place among the assets.
 pub(super) struct File<'a> {
@@ -49,7 +44,7 @@ pub(super) fn follow<'a>(first: &'a Document, context: &mut Context<'_>) -> Opti
         let mut report = context.diagnostics.about(&last.document.origin.0);
         let asset = match last.search.read_text(reference, &mut context.assets) {
             Ok(asset) => asset,
-            Err(Failure { code, cause }) => {
+            Err(AssetError { code, cause, .. }) => {
                 let message = format_args!("skipping the particle file {}: {cause}", Quoted(reference));
                 report.warn(code, reference.span, message);
                 return Some(files);

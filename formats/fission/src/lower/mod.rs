@@ -19,7 +19,6 @@ use emberlane::{
 };
 use emberlane_common::{Code, Context, Imported};
 
-pub use self::chain::NESTING_CYCLE;
 use self::{
     capacity::Capacities,
     chain::File,
@@ -44,7 +43,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     // A link cannot lead from one space to another.
     let space = if or_zero(&document.motion.linked) { Space::Local } else { Space::World };
 
-    let mut capacities = Capacities::default();
+    let mut capacities = Capacities::new();
     for file in &files {
         add_row(file, space, &mut capacities, &mut imported, context)?;
     }
@@ -71,7 +70,7 @@ fn add_row(
     let (effect, report) = (&mut imported.effect, &mut context.diagnostics.about(&document.origin.0));
     let schedule = Schedule::new(&document.emission, cloud.len(), row > 0, report);
     schedule.apply(&mut pool, &mut emitter);
-    pool.capacity = Some(capacities.add(schedule, &document.emission, report)?);
+    capacities.set(&mut pool, schedule, document, report)?;
     motion::lower(&document.motion, &mut pool, &mut emitter);
     unused::report(document, row > 0, report);
 

@@ -49,7 +49,7 @@ const COMMANDS: [(&str, Reader); 35] = [
 pub(super) const TEXT_COMMANDS: [&str; 5] =
     ["imageFileName", "animFileName", "particleFileName", "sfxFileName", "collectableType"];
 
-pub(crate) const COMMAND_NAMES: [&str; COMMANDS.len()] = {
+pub(super) const COMMAND_NAMES: [&str; COMMANDS.len()] = {
     let (mut names, mut index) = ([""; COMMANDS.len()], 0);
     while index < names.len() {
         names[index] = COMMANDS[index].0;

@@ -1,32 +1,37 @@
 //! Text to a [`Document`]: tokens, then statements, then each command's values.
 
 mod commands;
+mod detect;
 mod graph;
 mod scalars;
 mod statements;
 mod tokens;
 mod values;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use emberlane_common::{Code, Diagnostics, Limits, Origin, Quoted, Report, SourceFile, decode_text};
 
-pub(crate) use self::{commands::COMMAND_NAMES, tokens::is_comment, values::RANGE_NAMES};
-use self::{statements::Statement, tokens::Token, values::Values};
+pub(crate) use self::detect::is_particle_file;
+use self::{
+    commands::COMMAND_NAMES,
+    statements::Statement,
+    tokens::Token,
+    values::{RANGE_NAMES, Values},
+};
 use crate::Document;
 
 /// Parses a particle file. `path` only labels diagnostics, and no other file is read.
 ///
 /// Returns `None` if it has added an error to `diagnostics`. It goes on after one, to find the rest.
 pub fn parse(
-    path: impl Into<PathBuf>,
+    path: impl AsRef<Path>,
     bytes: &[u8],
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
-    let path = path.into();
-    limits.admit_file(&path, bytes, diagnostics).then_some(())?;
-    let file = SourceFile::with_text(path, decode_text(bytes));
+    limits.admit_file(path.as_ref(), bytes, diagnostics).then_some(())?;
+    let file = SourceFile::with_text(path.as_ref(), decode_text(bytes));
     let (text, report) = (file.text()?, &mut diagnostics.about(&file));
     let mut document = Document {
         origin: Origin(file.clone()),
@@ -59,7 +64,7 @@ fn apply(statement: Statement<'_>, text: &str, document: &mut Document, report: 
 }
 
 /// The one of `names` that `word` spells, in any letter case.
-pub(crate) fn find_name(word: &str, names: &[&'static str]) -> Option<&'static str> {
+fn find_name(word: &str, names: &[&'static str]) -> Option<&'static str> {
     names.iter().copied().find(|name| name.eq_ignore_ascii_case(word))
 }
 

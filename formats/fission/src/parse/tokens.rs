@@ -27,7 +27,7 @@ pub(super) fn span_of(tokens: &[Token<'_>]) -> Option<Span> {
     Some(Span::new(tokens.first()?.start, tokens.last()?.span().end))
 }
 
-pub(crate) fn is_comment(text: &str) -> bool {
+pub(super) fn is_comment(text: &str) -> bool {
     text.starts_with("//") || text.starts_with('#')
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::document::{Setting, Spread};
 
 /// The clauses that may end a command.
-pub(crate) const RANGE_NAMES: [&str; 3] = ["rndRange", "rndRangeXY", "rndRangeOT"];
+pub(super) const RANGE_NAMES: [&str; 3] = ["rndRange", "rndRangeXY", "rndRangeOT"];
 
 /// Reads one command. Whatever returns `None` has first reported an error.
 pub(super) struct Values<'a, 'r> {

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use emberlane_common::{AssetPath, AssetSource, Code, Context};
+use emberlane_common::{AssetError, AssetPath, AssetSource, Code, Context};
 
 use super::{
-    Failure, Search, decode,
+    Search, decode,
     frames::{self, Frame, MOST_FRAMES},
     stem,
 };
@@ -18,7 +18,7 @@ pub(super) fn load(
     reference: &str,
     search: &Search,
     context: &mut Context<'_>,
-) -> Result<Vec<Frame>, Failure> {
+) -> Result<Vec<Frame>, AssetError> {
     let (assets, stem) = (&mut context.assets, stem(reference));
     let mut still = None;
     for name in [reference.to_owned(), format!("{stem}.gif"), format!("{stem}.png")] {
@@ -26,7 +26,7 @@ pub(super) fn load(
             Err(failure) if failure.code == Code::MISSING_ASSET => continue,
             file => file?,
         };
-        if let Some(frames) = frames::decode(&file.bytes, assets).map_err(Failure::damaged)? {
+        if let Some(frames) = frames::decode(&file.bytes, assets).map_err(AssetError::damaged)? {
             return Ok(frames);
         }
         still = still.or(image::guess_format(&file.bytes).is_ok().then_some(file));
@@ -36,14 +36,15 @@ pub(super) fn load(
     let mut places = search.folders.iter().filter_map(|folder| folder.join(stem));
     let numbered = places.find_map(|stem| numbered_images(&stem, source, most_entries));
     let images = match (numbered, still) {
-        (Some(paths), _) if paths.len() > MOST_FRAMES => Err(Failure::damaged(frames::too_many_frames())),
-        (Some(paths), _) => {
-            paths.iter().map(|path| decode(&assets.read(path).map_err(Failure::missing)?, assets)).collect()
-        }
+        (Some(paths), _) if paths.len() > MOST_FRAMES => Err(AssetError::damaged(frames::too_many_frames())),
+        (Some(paths), _) => paths
+            .iter()
+            .map(|path| decode(&assets.read(path).map_err(AssetError::missing)?, assets))
+            .collect(),
         (None, Some(file)) => Ok(vec![decode(&file, assets)?]),
         (None, None) => {
             let cause = "no GIF, PNG or numbered images under the asset root have that name or stem";
-            Err(Failure::missing(io::Error::other(cause)))
+            Err(AssetError::missing(io::Error::other(cause)))
         }
     };
     Ok(images?.into_iter().map(|image| Frame { image, seconds: NUMBERED_FRAME_SECONDS }).collect())

@@ -6,9 +6,9 @@ use emberlane::{
     glam::{Vec2, Vec3},
     limits::{MAX_CAPACITY, MAX_MAGNITUDE},
 };
-use emberlane_common::{Asset, AssetPath, Cloud, Code, Context, Image, Origin, Quoted, Span};
+use emberlane_common::{Asset, AssetError, AssetPath, Cloud, Code, Context, Image, Origin, Quoted, Span};
 
-use super::{Failure, Search, decode, pixel, stem};
+use super::{Search, decode, pixel, stem};
 
 /// The least alpha of a pixel that is a point.
 const OPAQUE: u8 = 128;
@@ -23,10 +23,10 @@ pub(crate) fn cloud_points(
     context: &mut Context<'_>,
 ) -> Option<Vec<Vec3>> {
     let most = context.limits.values.min(MAX_CAPACITY as usize);
-    let of_image = |asset: Result<Asset, Failure>, context: &mut Context<'_>| {
+    let of_image = |asset: Result<Asset, AssetError>, context: &mut Context<'_>| {
         Ok(opaque_pixels(&decode(&asset?, &mut context.assets)?, most + 1))
     };
-    let (label, found): (_, Result<_, Failure>) = match context.choices.cloud.clone() {
+    let (label, found): (_, Result<_, AssetError>) = match context.choices.cloud.clone() {
         Some(Cloud::Points(points)) => (String::new(), Ok(points)),
         Some(Cloud::Image(path)) => {
             (format!(" {}", Quoted(&path)), of_image(search.read(&path, &mut context.assets), context))
@@ -54,7 +54,7 @@ pub(crate) fn cloud_points(
             return Some(Vec::new());
         }
         Ok(points) => return Some(points.iter().map(|point| point.extend(0.0)).collect()),
-        Err(Failure { code, cause }) => {
+        Err(AssetError { code, cause, .. }) => {
             report.warn(code, start, format_args!("playing without the spawn cloud{label}: {cause}"));
             return Some(Vec::new());
         }
@@ -69,7 +69,7 @@ fn entity_image(
     folders: &[String],
     search: &Search,
     context: &mut Context<'_>,
-) -> Result<Asset, Failure> {
+) -> Result<Asset, AssetError> {
     let mut folders: Vec<_> = folders.iter().filter_map(|folder| AssetPath::new(folder)).collect();
     folders.push(search.own_folder.clone());
     let own_name = context.location.as_ref().and_then(|path| path.names().last());
@@ -80,7 +80,7 @@ fn entity_image(
         }
         (found, _) => found,
     }
-    .map_err(Failure::missing)
+    .map_err(AssetError::missing)
 }
 
 /// The middles of up to `most` pixels, from the image's middle, in ascending order of RGB and then by row.

@@ -6,9 +6,9 @@ use emberlane::{
     effect::{Cell, Texture, Wrap},
     limits::MAX_CELLS,
 };
-use emberlane_common::{Code, Context, Field, Image, Origin, Quoted, Span, soft_disc};
+use emberlane_common::{AssetError, Code, Context, Field, Image, Origin, Quoted, Span, soft_disc};
 
-use super::{Failure, Search, animation, atlas, decode};
+use super::{Search, animation, atlas, decode};
 
 /// The side of the disc that stands in for a missing image, in pixels.
 const PLACEHOLDER_PIXELS: u32 = 32;
@@ -54,7 +54,7 @@ impl Pictures {
                     .and_then(|asset| Ok((decode(&asset, assets)?, asset.path)))
                 {
                     Ok((image, path)) => pictures.add(path.as_str(), image),
-                    Err(Failure { code, cause }) => {
+                    Err(AssetError { code, cause, .. }) => {
                         let message =
                             format_args!("drawing a disc for the image {}: {cause}", Quoted(reference));
                         context.diagnostics.about(file).warn(code, reference.span, message);
@@ -81,7 +81,7 @@ impl Pictures {
                 let name = format!("frames:{}", reference.value);
                 Self { order: (0..images.len()).collect(), images, name, durations }
             }
-            Err(Failure { code, cause }) => {
+            Err(AssetError { code, cause, .. }) => {
                 let message = format_args!("drawing a disc for the animation {}: {cause}", Quoted(reference));
                 context.diagnostics.about(file).warn(code, reference.span, message);
                 Self::placeholder()

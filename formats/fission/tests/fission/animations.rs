@@ -89,7 +89,7 @@ fn an_animation_beats_an_image_and_takes_no_blend_colour_or_pivot() {
     let text = format!("{RUN} imageFileName = dot.png; alphaMode = add; colour = 00000000; pivot = 1, 2;");
     let warnings = ["dot.png", "add", "00000000", "1, 2"].map(|marked| (Code::NO_EFFECT, marked));
     let imported = import_among(text, &files).with_warnings(&warnings);
-    assert_eq!(imported, import_among(RUN, &files).with_warnings(&[]));
+    assert_eq!(imported, import_among(RUN, &files).clean());
     assert_eq!(imported.effect.pools[0].draw.material.blend, Blend::Alpha);
 
     let mut faded = import_among(format!("{RUN} colourGraph = ffffffff, ffffff00, 1000;"), &files).play();
@@ -105,7 +105,7 @@ fn an_animation_that_is_missing_cut_short_or_too_big_warns_and_draws_the_placeho
     for whole in [gif(&frames), apng(&frames)] {
         for length in 0..whole.len() {
             let outcome = import_among(RUN, &MemorySource::default().with("art/run.anim", &whole[..length]));
-            assert_eq!(outcome.imported.unwrap() == placeholder, !outcome.diagnostics.is_empty(), "{length}");
+            assert_eq!(outcome.value.unwrap() == placeholder, !outcome.diagnostics.is_empty(), "{length}");
         }
     }
 

@@ -93,7 +93,7 @@ fn a_missing_or_empty_cloud_warns_and_is_left_out() {
     for (path, code) in [("gone.png", Code::MISSING_ASSET), ("clear.png", Code::NO_EFFECT)] {
         let imported =
             import_in(STREAM, &files, Cloud::Image(path.into()), false).with_warnings(&[(code, "")]);
-        assert_eq!(imported, import(STREAM).with_warnings(&[]));
+        assert_eq!(imported, import(STREAM).clean());
     }
 }
 

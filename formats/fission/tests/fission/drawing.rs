@@ -149,6 +149,6 @@ fn paths_are_tried_from_the_root_then_the_files_folder_and_upward() {
     for path in ["game/art/a.png", "game/fx/art/a.png", "art/a.png"] {
         files = files.with(path, png(1, 1, |_, _| RED));
         let outcome = import_among("imageFileName = art/a.png; pulse = 1; maxParticles = 1;", &files);
-        assert_eq!(outcome.with_warnings(&[]).effect.textures[0].name, path);
+        assert_eq!(outcome.clean().effect.textures[0].name, path);
     }
 }

@@ -7,6 +7,7 @@ mod collectables;
 mod detection;
 mod drawing;
 mod emission;
+mod fields;
 mod motion;
 mod nesting;
 mod properties;

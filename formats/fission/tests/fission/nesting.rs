@@ -6,7 +6,6 @@ use emberlane::{
     limits::MAX_INSTANCE_BYTES,
 };
 use emberlane_common::{Code, MemorySource};
-use emberlane_fission::NESTING_CYCLE;
 
 use crate::support::*;
 
@@ -117,7 +116,7 @@ fn particles_that_pile_up_for_ever_get_a_minutes_room_and_a_warning() {
         ("maxParticles = 5; emitSpeed = 2; particleLifeMs = 1000;", "pulse = 1; maxParticles = 3;");
     let endless = nest(outer, inner).with_warnings(&[(Code::OVER_LIMIT, "3")]);
     assert_eq!(endless.effect.pools[1].capacity, Some(3 * 2 * 61));
-    let ending = nest(&format!("{outer} emitterLifeMs = 100000;"), inner).with_warnings(&[]);
+    let ending = nest(&format!("{outer} emitterLifeMs = 100000;"), inner).clean();
     assert_eq!(ending.effect.pools[1].capacity, Some(3 * 2 * 100));
 }
 
@@ -149,8 +148,7 @@ fn a_nested_files_paths_start_from_its_own_folder() {
     let files = files()
         .with("parts/smoke.txt", "imageFileName = puff.png; pulse = 1; maxParticles = 1;")
         .with("parts/puff.png", png(1, 1, |_, _| RED));
-    let imported =
-        import_among(format!(r"{ROCKET} particleFileName = parts\smoke.txt;"), &files).with_warnings(&[]);
+    let imported = import_among(format!(r"{ROCKET} particleFileName = parts\smoke.txt;"), &files).clean();
     assert_eq!(imported.effect.textures[0].name, "parts/puff.png");
 }
 
@@ -174,7 +172,7 @@ fn a_cycle_names_the_chain() {
         .with("a.txt", "particleFileName = b.txt;")
         .with("b.txt", "\nparticleFileName = GAME\\fx\\..\\fx\\Main.txt;");
     let outcome = import_among(main, &files);
-    assert_eq!(outcome.error().code, NESTING_CYCLE);
+    assert_eq!(outcome.error().code, Code::new("nesting-cycle"));
     assert_eq!(
         outcome.error().to_string(),
         "b.txt:2:20: particle files form a cycle: `game/fx/main.txt` -> `a.txt` -> `b.txt` -> `game/fx/main.txt`"

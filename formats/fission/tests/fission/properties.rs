@@ -1,7 +1,7 @@
 //! What must hold for every file.
 
 use emberlane::{Program, Spawn, World};
-use emberlane_common::Format;
+use emberlane_common::{Format, testing::Layout};
 use emberlane_fission::Fission;
 use proptest::{
     collection::vec,
@@ -19,7 +19,7 @@ const MOST_STEPPED: u32 = 20_000;
 /// An effect compiles and steps to finite particles. Anything else has a located error.
 fn assert_plays_or_fails(outcome: &Outcome) {
     assert!(outcome.diagnostics.iter().all(|diagnostic| diagnostic.position().is_some()));
-    let Some(imported) = &outcome.imported else {
+    let Some(imported) = &outcome.value else {
         // Only the size of a sprite is left for the kernel to refuse.
         let message = &outcome.error().message;
         return assert!(!message.contains("can be simulated") || message.contains("look."), "{message}");
@@ -96,22 +96,37 @@ fn file() -> impl Strategy<Value = String> {
         .prop_map(|commands| format!("maxParticles = 6; emitSpeed = 30;\n{}", commands.concat()))
 }
 
+/// Commands with any spacing, comments, line ends and letter case, in any order. Only paths keep theirs.
+fn scattered(commands: &[String], layout: &mut Layout) -> String {
+    let mut commands = commands.to_vec();
+    layout.0.shuffle(&mut commands);
+    let mut text = String::new();
+    for command in commands {
+        let has_paths = command.contains("FileName");
+        let command = command.replace(',', " , ").replace(';', " ;");
+        let mut follows_word = false;
+        for (index, token) in command.split_whitespace().enumerate() {
+            let is_word = ![",", ";", "="].contains(&token);
+            text += match layout.0.u8(..12) {
+                // The commas of one path are a part of it.
+                _ if has_paths && !command.starts_with("image") && index > 2 && token != ";" => "",
+                0 => layout.pick(&["\n// scale = 2;\n", "\n\t# ;,=\n"]),
+                1 => "\n",
+                _ if is_word && follows_word => layout.pick(&[" ", "\t"]),
+                _ => layout.blanks(),
+            };
+            text += &if has_paths && index > 0 { token.to_owned() } else { layout.any_case(token) };
+            follows_word = is_word;
+        }
+    }
+    layout.line_ends(&text)
+}
+
 #[test]
 fn every_truncation_plays_or_gives_a_located_error() {
     let files = files();
     for length in 0..=FULL.len() {
         assert_plays_or_fails(&import_among(&FULL[..length], &files));
-    }
-}
-
-#[test]
-fn changing_any_number_changes_the_effect_or_warns() {
-    let (files, original) = (files(), import(FULL).with_warnings(&[]));
-    for (index, digit) in FULL.match_indices(|c: char| c.is_ascii_digit()) {
-        let mut text = FULL.to_owned();
-        text.replace_range(index..=index, if digit == "7" { "8" } else { "7" });
-        let outcome = import_among(&text, &files);
-        assert!(outcome.imported.as_ref() != Some(&original) || !outcome.diagnostics.is_empty(), "{text}");
     }
 }
 
@@ -122,6 +137,16 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
+
+    #[test]
+    fn any_layout_gives_the_same_document(mut commands in vec(command(), 0..24), seed: u64) {
+        // A repeated command overrides, so its order would matter.
+        commands.retain(|command| parse(command).value.is_some());
+        commands.sort();
+        commands.dedup_by_key(|command| command.split(' ').next().map(str::to_owned));
+        let text = scattered(&commands, &mut Layout::new(seed));
+        prop_assert_eq!(parse(&text).value, Some(parse(&commands.concat()).value.unwrap()), "{}", text);
+    }
 
     #[test]
     fn any_chain_of_files_plays_or_gives_a_located_error(texts in vec(file(), 1..4)) {

@@ -1,14 +1,11 @@
-use std::io::Cursor;
-
 use emberlane::{
     Effect, Event, EventKind, Handle, Program, Spawn, World,
     draw::{Camera, Item, Particle, Quad},
     glam::{Vec2, Vec3},
 };
-use emberlane_common::{
-    AssetPath, Choices, Code, Context, Diagnostic, Format, Image, Imported, Limits, MemorySource, Severity,
-};
-use emberlane_fission::Fission;
+pub use emberlane_common::testing::{Outcome, png};
+use emberlane_common::{Choices, Code, Image, Imported, Limits, MemorySource, testing};
+use emberlane_fission::{Document, Fission};
 
 pub const FULL: &str = include_str!("full.txt");
 /// Where the file under test lies among the assets.
@@ -22,13 +19,6 @@ pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const BLUE: [u8; 4] = [0, 0, 255, 255];
 pub const CLEAR: [u8; 4] = [0; 4];
 
-pub fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    let pixels = image::RgbaImage::from_fn(width, height, |x, y| pixel(x, y).into());
-    pixels.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
-}
-
 /// A red 8 × 8 `dot.png`, a blue 20 × 10 `bar.png`, and a `child.txt`.
 pub fn files() -> MemorySource {
     MemorySource::default()
@@ -37,43 +27,16 @@ pub fn files() -> MemorySource {
         .with("child.txt", "imageFileName = dot.png; maxParticles = 5; emitSpeed = 20; particleLifeMs = 200;")
 }
 
-pub struct Outcome {
-    pub imported: Option<Imported>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Outcome {
-    /// Each diagnostic's code, and the text that it points at.
-    pub fn found(&self) -> Vec<(Code, &str)> {
-        self.diagnostics.iter().map(|diagnostic| (diagnostic.code, marked_text(diagnostic))).collect()
-    }
-
-    /// The import, which must have succeeded with exactly these warnings.
-    #[track_caller]
-    pub fn with_warnings(self, expected: &[(Code, &str)]) -> Imported {
-        assert_eq!(self.found(), expected, "{:#?}", self.diagnostics);
-        self.imported.expect("warnings should not fail the import")
-    }
-
+pub trait Play {
     /// The import, which must have had no warnings, at time 0.
-    #[track_caller]
-    pub fn play(self) -> Playing {
-        Playing::new(self.with_warnings(&[]))
-    }
-
-    /// The first error, which a failed import must have, with a line.
-    #[track_caller]
-    pub fn error(&self) -> &Diagnostic {
-        assert!(self.imported.is_none(), "the import should fail");
-        let error =
-            self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error).unwrap();
-        assert!(error.position().is_some(), "{error:?}");
-        error
-    }
+    fn play(self) -> Playing;
 }
 
-pub fn marked_text(diagnostic: &Diagnostic) -> &str {
-    diagnostic.span.map_or("", |span| &diagnostic.file.text().unwrap()[span.range()])
+impl Play for Outcome {
+    #[track_caller]
+    fn play(self) -> Playing {
+        Playing::new(self.clean())
+    }
 }
 
 pub fn import_with(
@@ -82,10 +45,7 @@ pub fn import_with(
     choices: Choices,
     limits: Limits,
 ) -> Outcome {
-    let mut context = Context::new(files, limits);
-    (context.location, context.choices) = (AssetPath::new(LOCATION), choices);
-    let imported = Fission.import(LOCATION.as_ref(), bytes.as_ref(), &mut context);
-    Outcome { imported, diagnostics: context.diagnostics.into_vec() }
+    testing::import(&Fission, LOCATION, bytes, files, limits, |context| context.choices = choices)
 }
 
 pub fn import_among(bytes: impl AsRef<[u8]>, files: &MemorySource) -> Outcome {
@@ -94,6 +54,10 @@ pub fn import_among(bytes: impl AsRef<[u8]>, files: &MemorySource) -> Outcome {
 
 pub fn import(bytes: impl AsRef<[u8]>) -> Outcome {
     import_among(bytes, &files())
+}
+
+pub fn parse(text: &str) -> Outcome<Document> {
+    testing::parse(emberlane_fission::parse, LOCATION, text, Limits::default())
 }
 
 /// The effect of [`ONE`] and these commands, which must load with exactly these warnings.

@@ -50,10 +50,7 @@ fn a_repeated_command_or_its_alias_overrides() {
 fn paths_may_have_backslashes_spaces_and_marks() {
     let files = files().with("my art/spark #2 a=b.png", png(3, 5, |_, _| RED));
     let text = r"imageFileName = My Art\spark #2 a=b.png ; maxParticles = 1; pulse = 1;";
-    assert_eq!(
-        import_among(text, &files).with_warnings(&[]).effect.textures[0].name,
-        "my art/spark #2 a=b.png"
-    );
+    assert_eq!(import_among(text, &files).clean().effect.textures[0].name, "my art/spark #2 a=b.png");
 }
 
 #[test]
@@ -68,7 +65,7 @@ fn an_unknown_command_warns_with_its_line_and_the_nearest_real_one() {
         let outcome = import(format!("{ONE}\n\n{command}"));
         let [warning] = &outcome.diagnostics[..] else { panic!("{:#?}", outcome.diagnostics) };
         assert!(warning.to_string().starts_with("game/fx/main.txt:3:"), "{warning}");
-        assert_eq!((warning.help.as_deref(), outcome.imported.is_some()), (Some(help), true));
+        assert_eq!((warning.help.as_deref(), outcome.value.is_some()), (Some(help), true));
     }
 }
 
@@ -89,8 +86,8 @@ fn the_last_command_may_lack_its_semicolon() {
 fn an_image_list_without_its_last_comma_uses_every_name() {
     let list = |names: &str| import(format!("maxParticles = 1; pulse = 1; imageFileName = {names};"));
     let loose = list("dot.png, bar.png").with_warnings(&[(Code::LOOSE_SYNTAX, "bar.png")]);
-    assert_eq!(loose, list("dot.png, bar.png,").with_warnings(&[]));
-    assert_eq!(list("dot.png,").with_warnings(&[]), list("dot.png").with_warnings(&[]));
+    assert_eq!(loose, list("dot.png, bar.png,").clean());
+    assert_eq!(list("dot.png,").clean(), list("dot.png").clean());
 }
 
 #[test]
@@ -113,6 +110,6 @@ fn encodings_and_line_ends_do_not_matter() {
     let utf16: Vec<u8> = format!("\u{feff}{FULL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = format!("\u{feff}{}", FULL.replace('\n', "\r\n"));
     for bytes in [utf16, windows.into(), FULL.replace('\n', "\r").into()] {
-        assert_eq!(import(bytes).with_warnings(&[]), import(FULL).with_warnings(&[]));
+        assert_eq!(import(bytes).clean(), import(FULL).clean());
     }
 }

@@ -10,13 +10,14 @@ mod render;
 mod values;
 mod words;
 
+use std::sync::Arc;
+
 use emberlane_common::{
-    Dimensions,
+    Dimensions, Origin, SourceFile,
     json::{Json, Member},
 };
 
 pub use emberlane_common::Field;
-pub(crate) use emberlane_common::Origin;
 pub use emission::{Burst, Emission, Shape, SubEmitter};
 pub use motion::{Collision, Force, Noise};
 pub use render::{Render, Trail};
@@ -96,4 +97,11 @@ pub struct Document {
     /// The keys that Modoki does not have.
     pub unknown: Vec<Member>,
     pub(crate) origin: Origin,
+}
+
+impl Document {
+    /// The file that the spans point into.
+    pub fn file(&self) -> &Arc<SourceFile> {
+        &self.origin.0
+    }
 }

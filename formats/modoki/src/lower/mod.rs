@@ -3,7 +3,6 @@
 //! Row 0 of the pools and the emitters is the document itself, and each sub-emitter adds a row to
 //! both. Every number is checked against [`emberlane::limits`] here, where its line is still known.
 
-mod budget;
 mod check;
 mod collider;
 mod draw;
@@ -20,9 +19,9 @@ use emberlane::{
     Effect,
     effect::{Axes, ColorSpace, Emitter, Interval, Pool, Space},
 };
-use emberlane_common::{AssetPath, Context, Dimensions, Imported};
+use emberlane_common::{AssetPath, Budget, Context, Dimensions, Imported};
 
-use self::{budget::Budget, check::Check};
+use self::check::Check;
 use crate::{
     document::{Document, MeshPrimitive, Range},
     references::{Finder, Textures},
@@ -45,9 +44,10 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
 
     let mut check = Check { report: context.diagnostics.about(&document.origin.0) };
     timeline::lower(document, effect, &mut check);
-    let mut budget = Budget::default();
-    let triggers = sub_emitters::trigger_kinds(document);
-    budget.add(&own, triggers, &context.limits, document.max_particles.span, &mut check.report)?;
+    let mut budget = Budget::new("lower `maxParticles` or `trail.segments`");
+    let (triggers, span) = (sub_emitters::trigger_kinds(document), document.max_particles.span);
+    budget.add_particles(&own.0, triggers, span, &mut check.report)?;
+    budget.add_values(&own, &context.limits, span, &mut check.report)?;
     lowering.add_sub_emitters(document, own, budget)?;
     lowering.finish()
 }

@@ -6,11 +6,10 @@ use emberlane::{
     effect::{Action, Emitter, Link, Pool, Trigger},
     limits::MAX_ROWS,
 };
-use emberlane_common::{AssetPath, Code, Quoted};
+use emberlane_common::{AssetPath, Budget, Code, Quoted};
 
 use super::{
     Lowering,
-    budget::Budget,
     check::{Check, items},
 };
 use crate::{
@@ -30,10 +29,10 @@ struct Children<'a> {
 }
 
 /// How many kinds of trigger the document's sub-emitters use.
-pub(super) fn trigger_kinds(document: &Document) -> u64 {
+pub(super) fn trigger_kinds(document: &Document) -> usize {
     let is_used =
         |&kind: &Trigger| items(&document.sub_emitters).iter().any(|entry| trigger(entry) == Some(kind));
-    [Trigger::Birth, Trigger::Death].into_iter().filter(is_used).count() as u64
+    [Trigger::Birth, Trigger::Death].into_iter().filter(is_used).count()
 }
 
 impl Lowering<'_, '_> {
@@ -63,7 +62,8 @@ impl Lowering<'_, '_> {
             let (child, limits) = (&children.lowered[index], self.context.limits);
             let row = self.effect.pools.len();
             let mut check = self.check(parent);
-            budget.add(child, 0, &limits, entry.effect.span, &mut check.report)?;
+            budget.add_particles(&child.0, 0, entry.effect.span, &mut check.report)?;
+            budget.add_values(child, &limits, entry.effect.span, &mut check.report)?;
             let link = link(entry, trigger, row, &mut check);
 
             let (pool, mut emitter) = child.clone();

@@ -10,12 +10,12 @@ mod values;
 use std::path::Path;
 
 use emberlane_common::{
-    Code, Diagnostics, Dimensions, Limits, Report,
+    Code, Diagnostics, Dimensions, Limits, Origin, Report,
     json::{self, Json},
 };
 
 use self::object::{Object, ReadKeys};
-use crate::document::{Color, Document, Field, Origin, Simulation};
+use crate::document::{Color, Document, Field, Simulation};
 
 /// Parses an effect file. It does no I/O: `path` only labels diagnostics.
 ///

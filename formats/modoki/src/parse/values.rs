@@ -1,6 +1,6 @@
 //! Ranges, colours and curves.
 
-use emberlane_common::{Code, Report, json::Value};
+use emberlane_common::{Code, Report, json::Value, sort_by_time};
 
 use super::object::{FromObject, Object, ReadKeys};
 use crate::document::{AlphaStop, Color, ColorStop, Curve, CurvePoint, Field, Gradient, Range};
@@ -43,16 +43,14 @@ pub(super) fn curve(parent: &mut Object<'_, '_>, key: &'static str, starter: &[[
     parent.absent(key, Curve { points, scale: None, unknown: Vec::new() })
 }
 
-fn sort_by_time<T>(list: &mut Field<Vec<T>>, time: impl Fn(&T) -> f64, report: &mut Report<'_>) {
+fn put_in_order<T>(list: &mut Field<Vec<T>>, time: impl Fn(&T) -> f64, report: &mut Report<'_>) {
     if !list.is_sorted_by_key(&time) {
         report.warn(
             Code::REPAIRED,
             list.span,
             format_args!("`{}` are not in order of `t`; sorting them", list.key),
         );
-        // Stable, since the order of two keys at one time is the direction of their jump. Adding 0
-        // makes -0 and 0 one time.
-        list.value.sort_by(|a, b| (time(a) + 0.0).total_cmp(&(time(b) + 0.0)));
+        sort_by_time(&mut list.value, time);
     }
 }
 
@@ -66,7 +64,7 @@ impl FromObject for Color {
 impl FromObject for Curve {
     fn from_object(mut object: Object<'_, '_>) -> Self {
         let mut points = object.or("points", Vec::new());
-        sort_by_time(&mut points, |point: &CurvePoint| *point.t, object.report);
+        put_in_order(&mut points, |point: &CurvePoint| *point.t, object.report);
         Self { points, scale: object.optional("scale"), unknown: object.finish() }
     }
 }
@@ -81,8 +79,8 @@ impl FromObject for Gradient {
     fn from_object(mut object: Object<'_, '_>) -> Self {
         let mut color_stops = object.expected("colorStops", Vec::new(), "taking it as empty");
         let mut alpha_stops = object.expected("alphaStops", Vec::new(), "taking it as empty");
-        sort_by_time(&mut color_stops, |stop: &ColorStop| *stop.t, object.report);
-        sort_by_time(&mut alpha_stops, |stop: &AlphaStop| *stop.t, object.report);
+        put_in_order(&mut color_stops, |stop: &ColorStop| *stop.t, object.report);
+        put_in_order(&mut alpha_stops, |stop: &AlphaStop| *stop.t, object.report);
         Self { color_stops, alpha_stops, unknown: object.finish() }
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, io};
 
 use emberlane::effect::Texture;
-use emberlane_common::{AssetPath, Code, Context, Dimensions, Image, Quoted};
+use emberlane_common::{AssetError, AssetPath, Code, Context, Dimensions, Image, Quoted};
 
 use super::{Finder, Kind, disc, sidecar};
 use crate::Document;
@@ -60,7 +60,7 @@ impl Textures {
                         .map(|(pixels, cells)| f64::from(pixels) / f64::from(cells));
                     return Some(Sheet { texture, grid, cell_pixels });
                 }
-                Err((code, cause)) => {
+                Err(AssetError { code, cause, .. }) => {
                     let message =
                         format_args!("drawing a disc for the texture {}: {cause}", Quoted(reference));
                     context.diagnostics.about(&document.origin.0).warn(code, reference.span, message);
@@ -87,15 +87,13 @@ impl Textures {
         folder: &AssetPath,
         finder: &mut Finder,
         context: &mut Context<'_>,
-    ) -> Result<usize, (Code, io::Error)> {
-        let with_code = |code: Code| move |cause: io::Error| (code.or_over_limit(&cause), cause);
+    ) -> Result<usize, AssetError> {
         let assets = &mut context.assets;
-        let file =
-            finder.read(Kind::Texture, reference, folder, assets).map_err(with_code(Code::MISSING_ASSET))?;
+        let file = finder.read(Kind::Texture, reference, folder, assets).map_err(AssetError::missing)?;
         if let Some(&row) = self.row_of_file.get(&file.path) {
             return Ok(row);
         }
-        let image = Image::decode(&file.bytes, assets).map_err(with_code(Code::DAMAGED_ASSET))?;
+        let image = Image::decode(&file.bytes, assets).map_err(AssetError::damaged)?;
         self.rows.push((sidecar::texture(&file.path, context), image));
         self.row_of_file.insert(file.path, self.rows.len() - 1);
         Ok(self.rows.len() - 1)

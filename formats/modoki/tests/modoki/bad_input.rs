@@ -95,7 +95,7 @@ fn the_largest_effect_that_loads_also_compiles() {
     for segments in [20, 1024] {
         let sized = |capacity: u32| {
             let text = heavy.replace(r#""segments": 5"#, &format!(r#""segments": {segments}"#));
-            import(text.replace("250", &capacity.to_string())).imported
+            import(text.replace("250", &capacity.to_string())).value
         };
         let capacities: Vec<u32> = (1..=1_000_000).collect();
         let largest = capacities.partition_point(|&capacity| sized(capacity).is_some()) as u32;
@@ -114,7 +114,7 @@ fn a_file_past_the_size_limit_is_not_parsed() {
 #[test]
 fn a_flood_of_warnings_is_counted() {
     let outcome = import(format!("{{{}}}", list(|index| format!(r#""key{index}": 0"#), 50_000)));
-    assert!(outcome.imported.is_some());
+    assert!(outcome.value.is_some());
     assert_eq!(outcome.diagnostics.len(), 101);
     assert_eq!(outcome.diagnostics[100].message, "49900 more diagnostics are not shown");
 }

@@ -88,7 +88,7 @@ fn a_flipbook_needs_more_than_one_cell() {
 
 #[test]
 fn the_default_disc_is_solid_in_3d_and_fades_in_2d() {
-    let image = |text: &str| import(text).with_warnings(&[]).images.remove(0);
+    let image = |text: &str| import(text).clean().images.remove(0);
     // Along the middle row, at 0.01, 0.26, 0.45 and 0.49 from the middle.
     let alphas = |image: &Image, left: u32| {
         [32, 48, 60, 63].map(|x| image.pixels[((32 * image.width + left + x) * 4 + 3) as usize])

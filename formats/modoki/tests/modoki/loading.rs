@@ -153,20 +153,20 @@ fn harmless_variants_give_the_same_effect() {
         format!("{FULL}\0").into_bytes(),
         FULL.replace("250", "2.5E+2").replace("\"tilesX\": 4", "\"tilesX\": 4.0").into_bytes(),
     ];
-    let expected = import(FULL).with_warnings(&[]);
+    let expected = import(FULL).clean();
     for (index, variant) in variants.iter().enumerate() {
-        assert_eq!(import(variant).with_warnings(&[]), expected, "variant {index}");
+        assert_eq!(import(variant).clean(), expected, "variant {index}");
     }
     let loose = import(FULL.replace(": 0.", ": +.").replace("3\n  }", "3, // last\n  }"));
     assert!(loose.found().iter().all(|&(code, _)| code == Code::LOOSE_SYNTAX));
-    assert_eq!(loose.imported, Some(expected));
+    assert_eq!(loose.value, Some(expected));
 }
 
 #[test]
 fn writing_fills_in_defaults_and_makes_repairs() {
     let old = r#"{"gravity": 9.8, "maxParticles": 7.5, "space": "4d", "sizeOverLife": null,
         "collision": {"mode": "kill", "planeY": -1}}"#;
-    let text = write(&parse(old).unwrap());
+    let text = write(&parse(old).value.unwrap());
     for expected in [
         r#""gravity": [0, -9.8, 0]"#,
         r#""maxParticles": 7,"#,
@@ -176,7 +176,7 @@ fn writing_fills_in_defaults_and_makes_repairs() {
     ] {
         assert!(text.contains(expected), "{expected} is not in {text}");
     }
-    assert_eq!(Some(import(text).with_warnings(&[])), import(old).imported);
+    assert_eq!(Some(import(text).clean()), import(old).value);
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn writing_keeps_what_it_does_not_know_and_every_digit() {
         &parse(
             r#"{"drag": 0.30000000000000004, "shape": {"type": "helix", "turns": 1.50},
             "sizeOverLife": {"points": [{"t": 0, "v": 1, "editor": {"id": 123456789012345678901234567890}}]}}"#,
-        )
+        ).value
         .unwrap(),
     );
     for expected in
@@ -193,4 +193,13 @@ fn writing_keeps_what_it_does_not_know_and_every_digit() {
     {
         assert!(text.contains(expected), "{expected} is not in {text}");
     }
+}
+
+#[test]
+fn the_keys_that_talesmith_has_too_do_not_make_its_files_ours() {
+    use emberlane_common::Format;
+    let emission = r#"{ "emission": { "rateOverTime": 5 } }"#;
+    let is_ours = |text: &str| emberlane_modoki::Modoki.matches_content(text.as_bytes());
+    assert!(is_ours(emission) && is_ours(FULL));
+    assert!(!is_ours(&format!(r#"{{ "version": 1, "settings": {emission} }}"#)));
 }

@@ -123,7 +123,7 @@ proptest! {
             list(&opacity, "v"),
             list(&stops, "alpha"),
         );
-        let alpha = import(text).with_warnings(&[]).effect.pools.remove(0).look.alpha;
+        let alpha = import(text).clean().effect.pools.remove(0).look.alpha;
         let factor = |points: &[(f32, f32)], time| match points {
             [] => 1.0,
             _ => evaluate(&Curve::linear(points.iter().copied()), time),

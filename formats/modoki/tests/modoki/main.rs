@@ -3,6 +3,7 @@
 mod bad_input;
 mod drawing;
 mod emission;
+mod fields;
 mod generate;
 mod loading;
 mod look;

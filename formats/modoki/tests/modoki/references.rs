@@ -42,7 +42,7 @@ fn a_guid_finds_an_image_and_its_settings() {
         r#"{{"id": "{GUID}", "texture": {{"colorspace": "linear", "wrapS": "repeat", "wrapT": "mirror", "mipmaps": false}}}}"#
     );
     let assets = MemorySource::default().with("art/a.png", png()).with("art/a.png.meta.json", sidecar);
-    let imported = with_texture(&GUID.to_uppercase(), &assets).with_warnings(&[]);
+    let imported = with_texture(&GUID.to_uppercase(), &assets).clean();
 
     let mut expected = Texture::new("art/a.png");
     (expected.color_space, expected.wrap, expected.mipmaps) =
@@ -64,17 +64,14 @@ fn a_path_is_tried_from_the_folder_and_then_from_the_root() {
         ("../../a.png", "a.png"),
         (r"art\BÉ B.JPG", "Art/Bé b.jpg"),
     ] {
-        assert_eq!(
-            with_texture(reference, &assets).with_warnings(&[]).effect.textures,
-            [Texture::new(found)]
-        );
+        assert_eq!(with_texture(reference, &assets).clean().effect.textures, [Texture::new(found)]);
     }
 }
 
 #[test]
 fn a_texture_that_cannot_be_used_warns_and_becomes_the_disc() {
     let assets = MemorySource::default().with("cut.png", &png()[..60]).with("text.png", "no image");
-    let untextured = with_texture("", &assets).with_warnings(&[]);
+    let untextured = with_texture("", &assets).clean();
     for (reference, code, cause) in [
         (GUID, Code::MISSING_ASSET, "has that id"),
         ("gone.png", Code::MISSING_ASSET, "no such file"),
@@ -121,7 +118,7 @@ fn the_nearest_file_with_a_guid_wins() {
     for folder in ["a", "game/a", "game/fx/deep/er", "game/fx"] {
         assets = assets
             .with(&format!("{folder}/x.particle.json"), format!(r#"{{"id": "{GUID}", "name": "{folder}"}}"#));
-        assert_eq!(with_child(GUID, &assets).with_warnings(&[]).effect.pools[1].name, folder);
+        assert_eq!(with_child(GUID, &assets).clean().effect.pools[1].name, folder);
     }
 }
 
@@ -139,10 +136,10 @@ fn folders_are_listed_only_as_far_as_a_guid_needs() {
     }
     let files = MemorySource::default().with("game/fx/x.particle.json", format!(r#"{{"id": "{GUID}"}}"#));
     let assets = Counting(files.with("game/fx/more/a", ""), Cell::new(0));
-    import_with(FULL, &assets, Limits::default()).with_warnings(&[]);
-    with_child("x.particle.json", &assets).with_warnings(&[]);
+    import_with(FULL, &assets, Limits::default()).clean();
+    with_child("x.particle.json", &assets).clean();
     assert_eq!(assets.1.get(), 0);
-    with_child(GUID, &assets).with_warnings(&[]);
+    with_child(GUID, &assets).clean();
     assert_eq!(assets.1.get(), 1);
 }
 

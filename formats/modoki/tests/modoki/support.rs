@@ -2,10 +2,8 @@ use emberlane::{
     Effect,
     effect::{Geometry, Pool, Sprite},
 };
-use emberlane_common::{
-    AssetPath, AssetSource, Code, Context, Diagnostic, Diagnostics, Format, Imported, Limits, MemorySource,
-    Severity,
-};
+pub use emberlane_common::testing::{Outcome, marked_text};
+use emberlane_common::{AssetSource, Code, Limits, MemorySource, testing};
 use emberlane_modoki::{Document, Modoki};
 
 /// An effect that uses most fields, and loads without a warning.
@@ -13,45 +11,8 @@ pub const FULL: &str = include_str!("full.particle.json");
 /// Where the file under test lies among the assets.
 pub const LOCATION: &str = "game/fx/main.particle.json";
 
-pub struct Outcome {
-    pub imported: Option<Imported>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Outcome {
-    /// Each diagnostic's code, and the text that it points at.
-    pub fn found(&self) -> Vec<(Code, &str)> {
-        let marked = |diagnostic| marked_text(diagnostic).unwrap_or_default();
-        self.diagnostics.iter().map(|diagnostic| (diagnostic.code, marked(diagnostic))).collect()
-    }
-
-    /// The import, which must have succeeded with exactly these warnings.
-    #[track_caller]
-    pub fn with_warnings(self, expected: &[(Code, &str)]) -> Imported {
-        assert_eq!(self.found(), expected, "{:#?}", self.diagnostics);
-        self.imported.expect("warnings should not fail the import")
-    }
-
-    /// The first error, which a failed import must have, with a line.
-    #[track_caller]
-    pub fn error(&self) -> &Diagnostic {
-        assert!(self.imported.is_none(), "the import should fail");
-        let error =
-            self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error).unwrap();
-        assert!(error.position().is_some() && marked_text(error).is_some(), "{error:?}");
-        error
-    }
-}
-
-pub fn marked_text(diagnostic: &Diagnostic) -> Option<&str> {
-    diagnostic.file.text()?.get(diagnostic.span?.range())
-}
-
 pub fn import_with(bytes: impl AsRef<[u8]>, assets: &dyn AssetSource, limits: Limits) -> Outcome {
-    let mut context = Context::new(assets, limits);
-    context.location = AssetPath::new(LOCATION);
-    let imported = Modoki.import(LOCATION.as_ref(), bytes.as_ref(), &mut context);
-    Outcome { imported, diagnostics: context.diagnostics.into_vec() }
+    testing::import(&Modoki, LOCATION, bytes, assets, limits, |_| {})
 }
 
 pub fn import(bytes: impl AsRef<[u8]>) -> Outcome {
@@ -80,9 +41,8 @@ pub fn assert_acts_as(members: &str, code: Code, marked: &str, meant: &str) {
     assert_eq!(warned(members, &[(code, marked)]), clean(meant), "{members}");
 }
 
-pub fn parse(text: &str) -> Option<Document> {
-    let limits = Limits::default();
-    emberlane_modoki::parse(LOCATION, text.as_bytes(), &limits, &mut Diagnostics::new(&limits))
+pub fn parse(text: &str) -> Outcome<Document> {
+    testing::parse(emberlane_modoki::parse, LOCATION, text, Limits::default())
 }
 
 #[track_caller]

@@ -46,9 +46,15 @@ pub(super) fn system(system: &System, report: &mut Report<'_>) -> Option<()> {
     (!report.has_error()).then_some(())
 }
 
-fn emitter<'a>(emitter: &Emitter, stages: impl Iterator<Item = &'a Stage>, report: &mut Report<'_>) {
+fn emitter<'a>(emitter: &Emitter, stages: impl Iterator<Item = &'a Stage> + Clone, report: &mut Report<'_>) {
     if *emitter.stage == DEATH {
         report.warn(Code::NO_EFFECT, emitter.stage.span, "stage 0 is death, so this emitter makes nothing");
+    }
+    if *emitter.stage != DEATH && stages.clone().all(|stage| stage.cells.is_some()) {
+        for cell in emitter.cells.iter().filter(|cell| cell.value != 0) {
+            let message = format_args!("`{}` has no effect: each stage plays cells of its own", cell.key);
+            report.warn(Code::NO_EFFECT, cell.span, message);
+        }
     }
     if *emitter.max_particles > MAX_CAPACITY {
         let message = format_args!("`maxParticles` is past the limit of {MAX_CAPACITY}");

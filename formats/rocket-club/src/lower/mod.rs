@@ -3,36 +3,35 @@
 //! Each emitter gets a pool for every stage that its particles can reach, and links move particles
 //! between those. Every number is checked against [`emberlane::limits`] here, where its line is known.
 
-mod budget;
 mod check;
 mod emitter;
 mod plan;
 mod route;
 mod stage;
 
-use emberlane::Effect;
 use emberlane::effect::{ColorSpace, Draw, Texture};
-use emberlane_common::{AssetPath, Context, Imported};
+use emberlane::{Effect, limits::MAX_ROWS};
+use emberlane_common::{AssetPath, Budget, Code, Context, Imported};
 
-use self::budget::Budget;
-use crate::document::{Document, System};
-use crate::texture::Textures;
+use crate::document::{Content, Document, System};
+use crate::references::Textures;
 
 /// Lowers a document, with the images and particle files that it names among `context`'s assets.
 ///
 /// Returns `None` if there is an error in `context`'s diagnostics.
 pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported> {
     let folder = context.location.as_ref().map(AssetPath::parent).unwrap_or_default();
-    let mut lowering = Lowering::default();
+    let budget = Budget::new("lower `maxParticles`");
+    let mut lowering = Lowering { effect: Effect::default(), textures: Textures::default(), budget };
     lowering.effect.color_space = ColorSpace::Srgb;
-    match document {
-        Document::System(system) => {
+    match &document.content {
+        Content::System(system) => {
             let name = system.origin.0.path().file_stem().unwrap_or_default();
             lowering.effect.name = name.to_string_lossy().into();
             let draw = lowering.prepare(system, &folder, context)?;
             lowering.add_emitters(system, "", &draw, context)?;
         }
-        Document::Plan(plan) => lowering.add_plan(plan, &folder, context),
+        Content::Plan(plan) => lowering.add_plan(plan, &folder, context),
     }
 
     let Lowering { mut effect, textures, .. } = lowering;
@@ -43,7 +42,6 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
 }
 
 /// An effect under construction.
-#[derive(Default)]
 struct Lowering {
     effect: Effect,
     textures: Textures,
@@ -67,8 +65,20 @@ impl Lowering {
     ) -> Option<()> {
         let report = &mut context.diagnostics.about(&system.origin.0);
         for (index, source) in system.emitters.iter().enumerate() {
+            let (first_pool, first_link) = (self.effect.pools.len(), self.effect.links.len());
             emitter::add(system, index, prefix, draw, &mut self.effect);
-            self.budget.update(&self.effect, source.max_particles.span, report)?;
+            let Effect { pools, links, .. } = &self.effect;
+            let span = source.max_particles.span;
+            for (row, pool) in pools.iter().enumerate().skip(first_pool) {
+                let exits = links[first_link..].iter().filter(|link| link.pool == row).count();
+                self.budget.add_particles(pool, exits, span, report)?;
+            }
+            if pools.len().max(links.len()) > MAX_ROWS {
+                let message =
+                    format_args!("the emitters' stages, or their changes, are past the limit of {MAX_ROWS}");
+                report.error(Code::OVER_LIMIT, span, message);
+                return None;
+            }
         }
         Some(())
     }

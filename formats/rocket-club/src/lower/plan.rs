@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use emberlane_common::{AssetPath, Code, Context, Field, Quoted};
 
 use super::Lowering;
-use crate::document::{Document, Plan, System};
-use crate::{asset_name, parse};
+use crate::document::{Content, Plan, System};
+use crate::{parse, references::asset_name};
 
 /// A PLAN is named where a particle file belongs.
 const NESTED_PLAN: Code = Code::new("nested-plan");
@@ -45,9 +45,9 @@ fn read_system(
             return None;
         }
     };
-    match parse(assets.source().display_path(&file.path), &file.bytes, limits, diagnostics)? {
-        Document::System(system) => Some((system, file.path.parent())),
-        Document::Plan(_) => {
+    match parse(assets.source().display_path(&file.path), &file.bytes, limits, diagnostics)?.content {
+        Content::System(system) => Some((system, file.path.parent())),
+        Content::Plan(_) => {
             let outer = plan.origin.0.path().file_name().unwrap_or_default().to_string_lossy();
             let message = format_args!("a PLAN cannot play a PLAN: {} -> {}", Quoted(&outer), Quoted(name));
             diagnostics.about(&plan.origin.0).error(NESTED_PLAN, name.span, message);

@@ -1,19 +1,19 @@
 //! Bytes to a [`Document`].
 
+mod detect;
 mod keys;
 mod lines;
 mod plan;
 mod sections;
-mod sniff;
 mod system;
 
 use std::path::Path;
 
 use emberlane_common::{Diagnostics, Limits, Origin, SourceFile, decode_text};
 
+pub(crate) use self::detect::is_particle_file;
 use self::sections::Sections;
-pub(crate) use self::sniff::is_about_particles;
-use crate::Document;
+use crate::document::{Content, Document};
 
 /// Parses a particle file or a PLAN. `path` only labels diagnostics; no file is read.
 ///
@@ -31,9 +31,9 @@ pub fn parse(
     let report = &mut diagnostics.about(&file);
     let sections = Sections::of(file.text()?, limits, report)?;
     let origin = Origin(file.clone());
-    let document = match plan::is_plan(&sections) {
-        true => Document::Plan(plan::read(sections, origin, report)),
-        false => Document::System(Box::new(system::read(sections, origin, report)?)),
+    let content = match plan::is_plan(&sections) {
+        true => Content::Plan(plan::read(sections, origin, report)),
+        false => Content::System(Box::new(system::read(sections, origin, report)?)),
     };
-    (!report.has_error()).then_some(document)
+    (!report.has_error()).then_some(Document { content })
 }

@@ -5,7 +5,7 @@ use emberlane_common::{Code, Field, Origin, Quoted, Report};
 use super::keys::Keys;
 use super::sections::{Section, Sections, Series};
 use super::system::EMITTERS;
-use crate::{asset_name::particle_file, document::Plan};
+use crate::{document::Plan, references::asset_name::particle_file};
 
 const SYSTEMS: Series = Series { word: "Particle", first: 0, count_key: "numParticles", counts: 0..=64 };
 

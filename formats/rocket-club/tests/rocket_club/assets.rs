@@ -1,7 +1,4 @@
-use std::io::Cursor;
-
-use emberlane_common::{Code, MemorySource};
-use image::{ImageFormat, RgbaImage};
+use emberlane_common::{Code, MemorySource, testing};
 
 use crate::support::{LOCATION, Outcome, import_with, ini};
 
@@ -10,10 +7,7 @@ const PLAN: &str = "[General] name=Cart numParticles=2 wheels=4 ... [Body] mass=
     [Particle0] assetName=particle:00000007.a.ini [Particle1] assetName=PARTICLE:00000007.b.ini";
 
 fn png(pixels: &[[u8; 4]]) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    let image = RgbaImage::from_raw(pixels.len() as u32, 1, pixels.concat()).unwrap();
-    image.write_to(&mut bytes, ImageFormat::Png).unwrap();
-    bytes.into_inner()
+    testing::png(pixels.len() as u32, 1, |x, _| pixels[x as usize])
 }
 
 fn among(words: &str, files: &MemorySource) -> Outcome {
@@ -27,7 +21,7 @@ fn an_image_is_sought_in_its_authors_folder_and_then_near_the_file() {
     for folder in ["game/Textures", "game/fx", "00000007/Textures", "game/ASSETS/00000007/textures"] {
         let path = format!("{folder}/00000007.Puff.png");
         files = files.with(&path, png(&[[9; 4]]));
-        let imported = among(TEXTURED, &files).with_warnings(&[]);
+        let imported = among(TEXTURED, &files).clean();
         assert_eq!((&imported.effect.textures[0].name, &imported.images[0].pixels), (&path, &vec![9; 4]));
     }
 }
@@ -48,7 +42,7 @@ fn brightness_becomes_alpha_on_request_and_only_where_there_is_none() {
         let files = MemorySource::default().with("game/fx/00000007.puff.png", png(pixels));
         let outcome =
             import_with(ini(TEXTURED), &files, |context| context.choices.brightness_as_alpha = true);
-        let image = outcome.with_warnings(&[]).images.remove(0);
+        let image = outcome.clean().images.remove(0);
         image.pixels.chunks(4).map(|pixel| pixel[3]).collect::<Vec<_>>()
     };
     assert_eq!(alphas(&[[0, 0, 0, 255], [255; 4], [90, 90, 90, 255], [255, 0, 0, 255]]), [0, 255, 90, 54]);
@@ -72,7 +66,7 @@ fn a_plan_plays_all_its_systems_and_says_nothing_of_its_other_sections() {
             ini(&format!("{TEXTURED} stageOnTimeOut=2 [stage2]")),
         )
         .with("game/assets/00000007/Textures/00000007.puff.png", png(&[[9; 4]]));
-    let effect = among(PLAN, &files).with_warnings(&[]).effect;
+    let effect = among(PLAN, &files).clean().effect;
     let families: Vec<_> = effect.pools.iter().map(|pool| pool.family.unwrap()).collect();
     assert_eq!((effect.name.as_str(), families, effect.textures.len()), ("Cart", vec![0, 1, 1], 1));
     assert_eq!((effect.links[0].pool, effect.emitters[1].pool), (1, 1));
@@ -117,7 +111,7 @@ fn emitter_sections_make_a_particle_file_unless_it_has_both_marks_of_a_plan() {
     let files = MemorySource::default().with("game/fx/a.ini", ini("[emitter0] spawnRate=7 [stage1]"));
     let words = "[General] numParticles=1 [emitter0] spawnRate=2";
     let plan = among(&format!("{words} [stage1] [Particle0] assetName=particle:a.ini"), &files);
-    assert_eq!(plan.with_warnings(&[]).effect.emitters[0].rate, 7.0);
+    assert_eq!(plan.clean().effect.emitters[0].rate, 7.0);
     let system = among(&format!("{words} [stage1]"), &files);
     assert_eq!(system.with_warnings(&[(Code::UNKNOWN_KEY, "numParticles")]).effect.emitters[0].rate, 2.0);
     assert!(among(words, &files).error().message.contains("no `[stage1]`"));

@@ -3,6 +3,7 @@
 mod assets;
 mod bad_input;
 mod emitters;
+mod fields;
 mod properties;
 mod stages;
 mod support;

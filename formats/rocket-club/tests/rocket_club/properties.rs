@@ -1,8 +1,11 @@
-//! Any text plays, or gets an error with a place.
+//! What must hold for every file.
 
+use std::collections::BTreeMap;
+
+use emberlane_common::testing::Layout;
 use fastrand::Rng;
 
-use crate::support::{LAVA, Play, import, marked_text};
+use crate::support::{FULL, Play, import, marked_text, parse};
 
 const EMITTER_KEYS: &str = "node movementMode spawnRate startRate posScale minPosX maxPosY minPosY velScale minVelY \
     maxVelY maxVelZ radiusScale minRadius maxRadius minCell maxCell name";
@@ -15,7 +18,7 @@ const VALUES: &str = "0 1 -1 2 3 0.5 -0.8 0.01 7 40 200 -30 1e-7 -1e-30 1e4 1e9 
 fn plays_or_is_refused(bytes: &[u8]) -> bool {
     let outcome = import(bytes);
     assert!(outcome.diagnostics.iter().all(|found| found.span.is_none() || marked_text(found).is_some()));
-    let Some(imported) = outcome.imported else {
+    let Some(imported) = outcome.value else {
         outcome.error();
         return false;
     };
@@ -48,6 +51,46 @@ fn system(random: &mut Rng) -> String {
     text
 }
 
+/// The same file with any spacing, comments, line ends and letter case, and its sections and keys in any order.
+fn scattered(text: &str, layout: &mut Layout) -> String {
+    let mut sections: Vec<_> = text.split('[').skip(1).collect();
+    layout.0.shuffle(&mut sections);
+    let mut lines = Vec::new();
+    for (name, body) in sections.iter().filter_map(|section| section.split_once(']')) {
+        lines.push(format!("[{}{}{}]", layout.blanks(), layout.any_case(name), layout.blanks()));
+        // Of a repeated key, the last counts.
+        let entries: BTreeMap<_, _> = body.lines().filter_map(|line| line.split_once('=')).collect();
+        let mut entries = Vec::from_iter(entries);
+        layout.0.shuffle(&mut entries);
+        for (key, value) in entries {
+            let (key, quote) = (layout.any_case(key), layout.pick(&["", "", "\"", "'"]));
+            lines.push(format!("{key}{}={}{quote}{value}{quote}", layout.blanks(), layout.blanks()));
+        }
+    }
+    let dress = |line| {
+        let before = layout.pick(&["", "", "\n", "; [stage9]\n", "# gravity = 5\n", "// a\n"]);
+        let after = layout.pick(&["", "", ";stage=9", " # [x]", "\t// a = b"]);
+        format!("{before}{}{line}{}{after}\n", layout.blanks(), layout.blanks())
+    };
+    let text: String = lines.into_iter().map(dress).collect();
+    layout.line_ends(&text)
+}
+
+#[test]
+fn any_layout_gives_the_same_document() {
+    let (mut random, mut compared) = (Rng::with_seed(3), 0);
+    let plan = "[General]\nname=Camp fire\nnumParticles=2\n[Mesh]\nsize=3\n\
+        [Particle0]\nassetName=particle:a.ini\n[Particle1]\nassetName=particle:B b.ini\n";
+    for seed in 0..300 {
+        let text = if seed % 8 == 0 { plan.to_owned() } else { system(&mut random) };
+        let Some(document) = parse(&text).value else { continue };
+        let scattered = scattered(&text, &mut Layout::new(seed));
+        assert_eq!(parse(&scattered).value, Some(document), "{scattered}");
+        compared += 1;
+    }
+    assert!(compared > 200, "{compared}");
+}
+
 #[test]
 fn random_systems_play_or_are_refused() {
     let mut random = Rng::with_seed(1);
@@ -72,6 +115,6 @@ fn damaged_files_play_or_are_refused() {
 
 #[test]
 fn every_truncation_plays_or_is_refused() {
-    let played = (0..=LAVA.len()).filter(|&length| plays_or_is_refused(&LAVA.as_bytes()[..length])).count();
-    assert!((1..LAVA.len() / 2).contains(&played), "{played}");
+    let played = (0..=FULL.len()).filter(|&length| plays_or_is_refused(&FULL.as_bytes()[..length])).count();
+    assert!((1..FULL.len() / 2).contains(&played), "{played}");
 }

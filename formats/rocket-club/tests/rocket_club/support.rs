@@ -1,14 +1,13 @@
 use emberlane::draw::Particle;
 use emberlane::{CompileOptions, Effect, Handle, Program, Spawn, World, glam::Vec3};
-use emberlane_common::{
-    AssetPath, Code, Context, Diagnostic, Format, Imported, Limits, MemorySource, Severity,
-};
-use emberlane_rocket_club::RocketClub;
+pub use emberlane_common::testing::{Outcome, marked_text};
+use emberlane_common::{Context, Limits, MemorySource, testing};
+use emberlane_rocket_club::{Document, RocketClub};
 
 /// Where the file under test lies among the assets.
 pub const LOCATION: &str = "game/fx/main.ini";
 /// A sample that uses most keys, and names one image.
-pub const LAVA: &str = include_str!("../../../../effects/rocket-club/lava.ini");
+pub const FULL: &str = include_str!("full.ini");
 /// An emitter whose only particle is born after one second.
 pub const ONE: &str = "[emitter0] spawnRate=1 maxParticles=1";
 const STEP: f32 = 0.01;
@@ -18,54 +17,22 @@ pub fn ini(words: &str) -> String {
     words.split_whitespace().flat_map(|word| [word, "\n"]).collect()
 }
 
-pub struct Outcome {
-    pub imported: Option<Imported>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Outcome {
-    /// Each diagnostic's code, and the text that it points at.
-    pub fn found(&self) -> Vec<(Code, &str)> {
-        self.diagnostics.iter().map(|found| (found.code, marked_text(found).unwrap_or_default())).collect()
-    }
-
-    /// The import, which must have succeeded with exactly these warnings.
-    #[track_caller]
-    pub fn with_warnings(self, expected: &[(Code, &str)]) -> Imported {
-        assert_eq!(self.found(), expected, "{:#?}", self.diagnostics);
-        self.imported.expect("warnings should not fail the import")
-    }
-
-    /// The first error, which a failed import must have, with a line.
-    #[track_caller]
-    pub fn error(&self) -> &Diagnostic {
-        assert!(self.imported.is_none(), "the import should fail");
-        let error = self.diagnostics.iter().find(|found| found.severity == Severity::Error).unwrap();
-        assert!(error.position().is_some() && marked_text(error).is_some(), "{error:?}");
-        error
-    }
-}
-
-pub fn marked_text(diagnostic: &Diagnostic) -> Option<&str> {
-    diagnostic.file.text()?.get(diagnostic.span?.range())
-}
-
 pub fn import_with(bytes: impl AsRef<[u8]>, assets: &MemorySource, set_up: fn(&mut Context<'_>)) -> Outcome {
-    let mut context = Context::new(assets, Limits::default());
-    context.location = AssetPath::new(LOCATION);
-    set_up(&mut context);
-    let imported = RocketClub.import(LOCATION.as_ref(), bytes.as_ref(), &mut context);
-    Outcome { imported, diagnostics: context.diagnostics.into_vec() }
+    testing::import(&RocketClub, LOCATION, bytes, assets, Limits::default(), set_up)
 }
 
 pub fn import(bytes: impl AsRef<[u8]>) -> Outcome {
     import_with(bytes, &MemorySource::default(), |_| {})
 }
 
+pub fn parse(text: &str) -> Outcome<Document> {
+    testing::parse(emberlane_rocket_club::parse, LOCATION, text, Limits::default())
+}
+
 /// The effect of these words, which must load without a warning.
 #[track_caller]
 pub fn clean(words: &str) -> Effect {
-    import(ini(words)).with_warnings(&[]).effect
+    import(ini(words)).clean().effect
 }
 
 /// One instance at the origin.

@@ -1,7 +1,7 @@
 use emberlane_common::{Code, Format};
 use emberlane_rocket_club::RocketClub;
 
-use crate::support::{LAVA, clean, import, ini};
+use crate::support::{FULL, clean, import, ini};
 
 #[test]
 fn absent_keys_and_counts_have_their_defaults() {
@@ -27,10 +27,10 @@ fn harmless_ways_of_writing_a_file_give_the_same_effect() {
         PLAIN.replace('=', " \t= ").replace('[', "  [ "),
         "[stage1]\ngravity=+.5f\n[emitter0]\nspawnRate=\"2.5e1\"\n[texture]\nsort=False".into(),
     ];
-    let expected = import(PLAIN).with_warnings(&[]);
+    let expected = import(PLAIN).clean();
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         assert!(RocketClub.matches_content(&bytes));
-        assert_eq!(import(bytes).with_warnings(&[]), expected);
+        assert_eq!(import(bytes).clean(), expected);
     }
 }
 
@@ -77,7 +77,7 @@ fn a_misspelt_key_or_section_gets_its_line_and_the_nearest_real_one() {
             (7, meant("emitter1"))
         ]
     );
-    assert!(outcome.imported.is_some());
+    assert!(outcome.value.is_some());
 }
 
 #[test]
@@ -100,5 +100,5 @@ fn particle_files_are_told_from_other_ini_files_even_with_mistakes() {
     ] {
         assert!(!RocketClub.matches_content(ini(words).as_bytes()), "{words}");
     }
-    assert!(RocketClub.matches_content(LAVA.as_bytes()));
+    assert!(RocketClub.matches_content(FULL.as_bytes()));
 }

@@ -12,9 +12,12 @@ mod scene;
 mod settings;
 mod values;
 
+use std::sync::Arc;
+
+use emberlane_common::{Origin, SourceFile};
+
 pub use birth::{Burst, Direction, Emission, EmitFrom, Initial, Shape, ShapeKind, Tile};
 pub use emberlane_common::Field;
-use emberlane_common::Origin;
 pub use guid::Guid;
 pub use modules::{
     Collision, ColorOverLifetime, CustomModule, Drag, Forces, Noise, RotationOverLifetime, SizeOverLifetime,
@@ -32,6 +35,13 @@ pub struct Document {
     /// What it holds.
     pub content: Content,
     pub(crate) origin: Origin,
+}
+
+impl Document {
+    /// The file that the spans point into.
+    pub fn file(&self) -> &Arc<SourceFile> {
+        &self.origin.0
+    }
 }
 
 /// The kinds of file.

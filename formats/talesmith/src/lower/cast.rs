@@ -7,12 +7,12 @@ use emberlane_common::{Code, Context, Field, Origin, Quoted, Report, Span};
 
 use super::{check::Check, hierarchy::Hierarchy};
 use crate::{
-    assets::Finder,
     document::{
         ComponentData, Content, Document, Entity, Environment, Guid, ParticleEmitter, Scene, Settings,
     },
     format::PRESET_SUFFIX,
     parse,
+    references::Finder,
 };
 
 /// Most characters of a name that label a pool. An entity's may be copied thousands of times.
@@ -93,6 +93,7 @@ impl<'a> Cast<'a> {
         let mut part_of_preset = HashMap::new();
         let emitters = active_emitters(scene, &mut context.diagnostics.about(&origin.0))?;
         for (index, emitter) in emitters {
+            warn_of_overridden_settings(&emitter, &mut context.diagnostics.about(&origin.0));
             let part = match (*emitter.preset, &*emitter.settings) {
                 (Some(guid), _) => *part_of_preset
                     .entry(guid)
@@ -170,6 +171,13 @@ fn active_emitters<'a>(
         return None;
     }
     Some(emitters)
+}
+
+fn warn_of_overridden_settings(emitter: &ParticleEmitter, report: &mut Report<'_>) {
+    let ParticleEmitter { preset, settings, .. } = emitter;
+    if preset.is_some() && settings.as_ref().is_some_and(|settings| *settings != Settings::default()) {
+        report.warn(Code::NO_EFFECT, settings.span, "`settings` has no effect beside `preset`");
+    }
 }
 
 fn label(name: &str) -> String {

@@ -8,8 +8,8 @@ use emberlane::{
 
 use super::check::Check;
 use crate::{
-    assets::Picture,
     document::{self, Settings, SheetMode, SortMode, TextureSheet},
+    references::Picture,
 };
 
 /// The fewest passes through a sheet in one life.

@@ -11,6 +11,9 @@ use emberlane_common::{
 use super::check::Check;
 use crate::document::{ComponentData, Entity, Guid};
 
+/// An entity is its own ancestor.
+const PARENT_CYCLE: Code = Code::new("parent-cycle");
+
 #[derive(Clone, Copy)]
 enum Place {
     Unknown,
@@ -46,7 +49,7 @@ impl<'a> Hierarchy<'a> {
                 }
                 Place::Pending => {
                     let span = self.entities[index].parent.span;
-                    check.report.error(Code::new("parent-cycle"), span, "this entity is its own ancestor");
+                    check.report.error(PARENT_CYCLE, span, "this entity is its own ancestor");
                     return None;
                 }
                 Place::At(known) => (position, next) = (known, None),

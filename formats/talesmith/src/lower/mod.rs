@@ -3,7 +3,6 @@
 //! Each emitter that plays becomes one row of the pools and of the emitters, and in a scene one of the
 //! nodes. Every number is checked against [`emberlane::limits`] here, where its line is still known.
 
-mod budget;
 mod cast;
 mod check;
 mod clock;
@@ -17,27 +16,29 @@ mod motion;
 mod noise;
 mod polygon;
 mod shape;
+mod unused;
 
 use emberlane::{
     Effect,
     effect::{Axes, ColorSpace, Emitter, Node, Obstruction, Pool, Space},
     glam::Vec2,
 };
-use emberlane_common::{Context, Imported};
+use emberlane_common::{Budget, Code, Context, Field, Imported};
 
 use self::{
-    budget::Budget,
     cast::{Cast, Part},
     check::Check,
     clock::{Clock, Timing},
 };
 use crate::{
-    assets::{Finder, Textures},
     document::{Document, Settings, SimulationSpace},
+    references::{Finder, Textures},
 };
 
 /// The shortest life that Talesmith gives a particle, in seconds.
 const SHORTEST_LIFE: f32 = 0.001;
+/// Talesmith takes any number, and some authors write the largest for "no limit".
+const MOST_PARTICLES: i32 = 1 << 22;
 
 /// Lowers a document, with the presets and textures that it refers to among `context`'s assets.
 ///
@@ -51,7 +52,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     let mut textures = Textures::default();
     let mut lowered = Vec::new();
     let mut effect = Effect::default();
-    let mut budget = Budget::default();
+    let mut budget = Budget::new("lower `maxParticles`");
     for role in &cast.roles {
         // Parts are numbered in the order of their first roles. Lowering each once warns once.
         if role.part == lowered.len() {
@@ -63,9 +64,13 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
             let (mut pool, emitter) = particles(settings, timing, gravity, check);
             draw::lower(settings, picture, &mut pool, check);
             lowered.push((pool, emitter));
+            let suffix = role.position.map(|_| format!(".{}", effect.emitters.len())).unwrap_or_default();
+            let unused = unused::values(settings).into_iter();
+            effect.properties.extend(unused.map(|(path, value)| (format!("{path}{suffix}"), value)));
         }
         let report = &mut context.diagnostics.about(&document.origin.0);
-        budget.add(&lowered[role.part], &context.limits, role.span, report)?;
+        budget.add_particles(&lowered[role.part].0, 0, role.span, report)?;
+        budget.add_values(&lowered[role.part], &context.limits, role.span, report)?;
         add_rows(&mut effect, lowered[role.part].clone(), &role.name, role.position);
     }
 
@@ -81,7 +86,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
 fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Check<'_>) -> (Pool, Emitter) {
     let (mut pool, mut emitter) = (Pool::default(), Emitter::new(0));
     let initial = &settings.initial;
-    pool.capacity = Some(budget::capacity(&settings.max_particles, check));
+    pool.capacity = Some(capacity(&settings.max_particles, check));
     pool.space = match *settings.simulation_space {
         SimulationSpace::World => Space::World,
         SimulationSpace::Local => Space::Local,
@@ -103,6 +108,14 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
     pool.surfaces = collision::lower(&settings.collision, check);
     pool.look = look::lower(settings, check);
     (pool, emitter)
+}
+
+fn capacity(max_particles: &Field<i32>, check: &mut Check<'_>) -> u32 {
+    if **max_particles > MOST_PARTICLES {
+        let message = format_args!("`maxParticles` is above our limit; using {MOST_PARTICLES}");
+        check.report.warn(Code::OVER_LIMIT, max_particles.span, message);
+    }
+    check.at_least(max_particles, 0).min(MOST_PARTICLES).cast_unsigned()
 }
 
 /// With a position, the emitter stands at a node of its own.

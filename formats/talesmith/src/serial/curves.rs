@@ -3,6 +3,7 @@
 use emberlane_common::{
     Code, Report,
     json::{Json, Member, Object, Value},
+    sort_by_time,
 };
 
 use super::{Serial, Word, field, object::required, with_unknown};
@@ -56,9 +57,7 @@ fn read_list<T: Serial>(
     } else {
         (Vec::read(json, key, report)?, Vec::new())
     };
-    // Stable, since the order of two keys at one time is the direction of their jump. Adding 0 makes
-    // -0 and 0 one time.
-    list.sort_by(|a, b| (time(a) + 0.0).total_cmp(&(time(b) + 0.0)));
+    sort_by_time(&mut list, time);
     Some((list, unknown))
 }
 

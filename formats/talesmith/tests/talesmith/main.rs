@@ -4,6 +4,7 @@ mod bad_input;
 mod collision;
 mod drawing;
 mod emission;
+mod fields;
 mod generate;
 mod motion;
 mod noise;

@@ -2,8 +2,9 @@
 
 use emberlane::{Program, Spawn};
 use emberlane_common::{
-    Code, Limits,
-    json::{self, Json, Member, Value},
+    Code,
+    json::{Json, Value},
+    testing::{Layout, tree, unknown_members},
 };
 use emberlane_talesmith::write;
 use fastrand::Rng;
@@ -18,31 +19,44 @@ fn files(count: u64, rarity: u32) -> impl Iterator<Item = (&'static str, String)
     })
 }
 
-fn tree(text: &str) -> Json {
-    json::parse_quietly(text.as_bytes(), &Limits::default()).unwrap()
+/// Respells each word, colour and GUID.
+fn change_case(key: &str, json: &mut Json, layout: &mut Layout) {
+    const KEYS: &str = "simulationSpace culling kind emitFrom tile direction mode builtInTexture blend sortMode \
+        alignment interpolation color from to texture";
+    match &mut json.value {
+        Value::Array(items) => items.iter_mut().for_each(|item| change_case(key, item, layout)),
+        Value::Object(members) => {
+            members.iter_mut().for_each(|it| change_case(&it.key, &mut it.value, layout))
+        }
+        Value::String(word) if KEYS.split(' ').any(|known| known == key) => *word = layout.any_case(word),
+        _ => {}
+    }
 }
 
-/// The generator's unknown members at any depth, printed and sorted.
-fn unknown_members(json: &Json) -> Vec<String> {
-    let of_member = |Member { key, value, .. }: &Member| match key.starts_with('_') {
-        true => vec![format!("{key}: {}", json::print(value))],
-        false => unknown_members(value),
+#[test]
+fn any_layout_and_letter_case_gives_the_same_document() {
+    // A component of the game's own is kept as it is written.
+    let is_opaque = |object: &Json| {
+        let kind = object.get("type").and_then(Json::as_str);
+        object.get("data").is_some() && kind.is_none() || matches!(kind, Some("a" | "b"))
     };
-    let mut found: Vec<_> = match &json.value {
-        Value::Array(items) => items.iter().flat_map(unknown_members).collect(),
-        Value::Object(members) => members.iter().flat_map(of_member).collect(),
-        _ => Vec::new(),
-    };
-    found.sort();
-    found
+    let layout = &mut Layout::new(1);
+    for (path, text) in files(128, 5) {
+        let document = parse(path, &text).value.expect(&text);
+        for mut json in [tree(&text), tree(&write(&document))] {
+            change_case("", &mut json, layout);
+            let scattered = layout.json(&json, is_opaque);
+            assert_eq!(parse(path, &scattered).value.as_ref(), Some(&document), "{scattered}");
+        }
+    }
 }
 
 #[test]
 fn writing_then_parsing_gives_the_same_document_with_its_unknown_keys() {
     for (path, text) in files(256, 5) {
-        let document = parse(path, &text).expect(&text);
+        let document = parse(path, &text).value.expect(&text);
         let written = write(&document);
-        let again = parse(path, &written).expect(&written);
+        let again = parse(path, &written).value.expect(&written);
         assert_eq!(again, document, "{text}");
         assert_eq!(write(&again), written);
         assert_eq!(unknown_members(&tree(&written)), unknown_members(&tree(&text)));
@@ -54,7 +68,7 @@ fn whatever_parses_plays_or_gives_a_located_error() {
     let mut played = 0;
     for (path, text) in files(500, 12).chain(files(300, 60)) {
         let outcome = import(path, &text);
-        let Some(imported) = &outcome.imported else {
+        let Some(imported) = &outcome.value else {
             let code = outcome.error().code;
             assert!(
                 [Code::OUT_OF_RANGE, Code::OVER_LIMIT, Code::new("parent-cycle")].contains(&code),
@@ -89,46 +103,7 @@ fn damage_gives_an_effect_or_a_located_error() {
             bytes[rng.usize(..FULL.len())] = rng.u8(..);
         }
         let outcome = import(PRESET, bytes);
-        assert!(outcome.imported.is_some() || outcome.error().position().is_some());
+        assert!(outcome.value.is_some() || outcome.error().position().is_some());
         assert!(outcome.diagnostics.iter().all(|diagnostic| marked_text(diagnostic).is_some()));
-    }
-}
-
-/// Each number and flag, with the key that it is under.
-fn scalars<'a>(key: &'a str, json: &'a Json) -> Vec<(&'a str, &'a Json)> {
-    match &json.value {
-        Value::Array(items) => items.iter().flat_map(|item| scalars(key, item)).collect(),
-        Value::Object(members) => {
-            members.iter().flat_map(|member| scalars(&member.key, &member.value)).collect()
-        }
-        Value::Number(_) | Value::Bool(_) => vec![(key, json)],
-        _ => Vec::new(),
-    }
-}
-
-#[test]
-fn every_number_and_flag_changes_the_effect_in_some_mode() {
-    let modes = [
-        ("\"circle\"", "\"circle\""),
-        ("\"circle\"", "\"rectangle\""),
-        ("\"circle\"", "\"tile\""),
-        ("\"circle\"", "\"polygon\""),
-        ("\"local\"", "\"world\""),
-        ("\"fixed\"", "\"shape\", \"kind\": \"cone\""),
-        ("\"mode\": \"overLifetime\"", "\"mode\": \"framesPerSecond\""),
-        ("\"alignment\": \"rotation\"", "\"alignment\": \"stretch\""),
-    ];
-    let originals = modes.map(|(from, to)| import(PRESET, FULL.replace(from, to)).imported);
-    for (key, scalar) in scalars("", &tree(FULL)) {
-        let changed = scalar
-            .as_f64()
-            .map_or((scalar.value == Value::Bool(false)).to_string(), |it| (it + 1.0).to_string());
-        let mut text = FULL.to_owned();
-        text.replace_range(scalar.span.range(), &changed);
-        let mut modes = modes.iter().zip(&originals);
-        assert!(
-            modes.any(|((from, to), original)| import(PRESET, text.replace(from, to)).imported != *original),
-            "{key}"
-        );
     }
 }

@@ -5,14 +5,13 @@ use emberlane::{
     glam::{Vec3, Vec4},
 };
 use emberlane_common::{Code, Format};
-use emberlane_modoki::Modoki;
 use emberlane_talesmith::Talesmith;
 
 use crate::support::*;
 
 #[test]
 fn an_empty_object_is_ten_white_particles_a_second() {
-    let effect = import(PRESET, "{}").with_warnings(&[]).effect;
+    let effect = import(PRESET, "{}").clean().effect;
     assert_eq!(
         (effect.name.as_str(), effect.axes, effect.color_space),
         ("Particles", Axes::SCREEN, ColorSpace::Srgb)
@@ -77,7 +76,7 @@ fn old_and_short_forms_mean_the_current_one() {
         ),
     ];
     for (template, values) in forms {
-        let document = |value: &str| parse(PRESET, &preset(&template.replace('@', value))).unwrap();
+        let document = |value: &str| parse(PRESET, &preset(&template.replace('@', value))).value.unwrap();
         for value in &values[1..] {
             assert_eq!(document(value), document(values[0]), "{value}");
             clean(&template.replace('@', value));
@@ -94,16 +93,13 @@ fn a_colour_has_its_alpha_first() {
 #[test]
 fn a_missing_null_or_older_version_is_1() {
     for version in ["1", "0", "-3", "null"] {
-        assert_eq!(
-            import(PRESET, format!(r#"{{ "version": {version} }}"#)).with_warnings(&[]).effect,
-            clean("")
-        );
+        assert_eq!(import(PRESET, format!(r#"{{ "version": {version} }}"#)).clean().effect, clean(""));
     }
 }
 
 #[test]
 fn settings_that_are_not_an_object_are_the_defaults() {
-    assert_eq!(import(PRESET, r#"{ "settings": null }"#).with_warnings(&[]).effect, clean(""));
+    assert_eq!(import(PRESET, r#"{ "settings": null }"#).clean().effect, clean(""));
     assert_eq!(
         import(PRESET, r#"{ "settings": [1] }"#).with_warnings(&[(Code::REPAIRED, "[1]")]).effect,
         clean("")
@@ -140,7 +136,7 @@ fn encodings_and_line_ends_do_not_matter() {
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [windows.into_bytes(), utf16] {
         assert!(Talesmith.matches_content(&bytes));
-        assert_eq!(import(PRESET, bytes).with_warnings(&[]), import(PRESET, FULL).with_warnings(&[]));
+        assert_eq!(import(PRESET, bytes).clean(), import(PRESET, FULL).clean());
     }
 }
 
@@ -150,12 +146,9 @@ fn detection_takes_presets_and_scenes_and_no_other_json() {
     assert!(!Talesmith.matches_name("a.tparticles.meta"));
     let scene = r#"{ "entities": [{ "components": [{ "type": "ParticleEmitter" }] }] }"#;
     for text in [FULL, &preset(ONE), scene] {
-        assert!(
-            Talesmith.matches_content(text.as_bytes()) && !Modoki.matches_content(text.as_bytes()),
-            "{text}"
-        );
+        assert!(Talesmith.matches_content(text.as_bytes()), "{text}");
     }
-    assert_eq!(import("unnamed", scene).with_warnings(&[]).effect.nodes.len(), 1);
+    assert_eq!(import("unnamed", scene).clean().effect.nodes.len(), 1);
     for text in [
         r#"{ "maxParticles": 9, "emission": { "rateOverTime": 5, "bursts": [] }, "startLifetime": {} }"#,
         r#"{ "guid": "0", "settings": { "filter": "nearest" } }"#,

@@ -38,7 +38,7 @@ fn inline(settings: &[&str]) -> String {
 }
 
 fn effect(text: String) -> Effect {
-    import(SCENE, text).with_warnings(&[]).effect
+    import(SCENE, text).clean().effect
 }
 
 fn by_guid(copies: usize, name: &str, content: &str) -> Outcome {
@@ -78,7 +78,7 @@ fn gravity_is_the_scenes_unless_the_host_chooses() {
     );
     let chosen =
         import_with(SCENE, &text, &MemorySource::default(), |it| it.choices.gravity = Some(Vec2::ONE));
-    assert_eq!(chosen.with_warnings(&[]).effect.pools[0].gravity, Vec3::new(1.0, 1.0, 0.0));
+    assert_eq!(chosen.clean().effect.pools[0].gravity, Vec3::new(1.0, 1.0, 0.0));
     assert_eq!(effect(text).pools[0].gravity, Vec3::new(5.0, 6.0, 0.0));
 }
 

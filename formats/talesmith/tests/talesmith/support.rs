@@ -3,10 +3,8 @@ use emberlane::{
     draw::Particle,
     glam::{Affine3A, Vec2},
 };
-use emberlane_common::{
-    AssetPath, AssetSource, Code, Context, Diagnostic, Diagnostics, Format, Imported, Limits, MemorySource,
-    Severity,
-};
+pub use emberlane_common::testing::{Outcome, STEP, marked_text};
+use emberlane_common::{AssetSource, Code, Context, Limits, MemorySource, testing};
 use emberlane_talesmith::{Document, Talesmith};
 
 /// A preset in the current form that switches everything on, and loads without a warning.
@@ -14,41 +12,8 @@ pub const FULL: &str = include_str!("full.tparticles");
 /// Where the files under test lie among the assets.
 pub const PRESET: &str = "game/fx/main.tparticles";
 pub const SCENE: &str = "game/scenes/main.tscene";
-pub const STEP: f32 = 1.0 / 60.0;
 /// Members of `settings` for a single birth at the start.
 pub const ONE: &str = r#""emission": { "rateOverTime": 0, "bursts": [{ "count": 1 }] }, "looping": false"#;
-
-pub struct Outcome {
-    pub imported: Option<Imported>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Outcome {
-    /// Each diagnostic's code, and the text that it points at.
-    pub fn found(&self) -> Vec<(Code, &str)> {
-        self.diagnostics.iter().map(|it| (it.code, marked_text(it).unwrap_or_default())).collect()
-    }
-
-    /// The import, which must have succeeded with exactly these warnings.
-    #[track_caller]
-    pub fn with_warnings(self, expected: &[(Code, &str)]) -> Imported {
-        assert_eq!(self.found(), expected, "{:#?}", self.diagnostics);
-        self.imported.expect("warnings should not fail the import")
-    }
-
-    /// The first error, which a failed import must have, with a line.
-    #[track_caller]
-    pub fn error(&self) -> &Diagnostic {
-        assert!(self.imported.is_none(), "the import should fail");
-        let error = self.diagnostics.iter().find(|it| it.severity == Severity::Error).unwrap();
-        assert!(error.position().is_some() && marked_text(error).is_some(), "{error:?}");
-        error
-    }
-}
-
-pub fn marked_text(diagnostic: &Diagnostic) -> Option<&str> {
-    diagnostic.file.text()?.get(diagnostic.span?.range())
-}
 
 pub fn import_with(
     path: &str,
@@ -56,11 +21,7 @@ pub fn import_with(
     assets: &dyn AssetSource,
     adjust: impl FnOnce(&mut Context<'_>),
 ) -> Outcome {
-    let mut context = Context::new(assets, Limits::default());
-    context.location = AssetPath::new(path);
-    adjust(&mut context);
-    let imported = Talesmith.import(path.as_ref(), bytes.as_ref(), &mut context);
-    Outcome { imported, diagnostics: context.diagnostics.into_vec() }
+    testing::import(&Talesmith, path, bytes, assets, Limits::default(), adjust)
 }
 
 pub fn import(path: &str, bytes: impl AsRef<[u8]>) -> Outcome {
@@ -88,9 +49,8 @@ pub fn assert_acts_as(members: &str, code: Code, marked: &str, meant: &str) {
     assert_eq!(warned(members, &[(code, marked)]), clean(meant), "{members}");
 }
 
-pub fn parse(path: &str, text: &str) -> Option<Document> {
-    let limits = Limits::default();
-    emberlane_talesmith::parse(path, text.as_bytes(), &limits, &mut Diagnostics::new(&limits))
+pub fn parse(path: &'static str, text: &str) -> Outcome<Document> {
+    testing::parse(emberlane_talesmith::parse, path, text, Limits::default())
 }
 
 /// One instance in a world of its own.

@@ -48,7 +48,7 @@ fn cells(imported: &Imported) -> Vec<[f32; 4]> {
 
 fn built_in(name: &str) -> Image {
     load(&format!(r#""renderer": {{ "builtInTexture": "{name}" }}"#), &MemorySource::default())
-        .with_warnings(&[])
+        .clean()
         .images
         .remove(0)
 }
@@ -95,7 +95,7 @@ fn a_guid_in_any_form_finds_a_png_a_jpeg_or_a_webp() {
     ] {
         let assets =
             MemorySource::default().with(name, picture(format)).with(&format!("{name}.meta"), sidecar(""));
-        let imported = load(&format!(r#""renderer": {{ "texture": "{guid}" }}"#), &assets).with_warnings(&[]);
+        let imported = load(&format!(r#""renderer": {{ "texture": "{guid}" }}"#), &assets).clean();
         assert_eq!((imported.effect.textures[0].name.as_str(), imported.images[0].width), (name, 40));
     }
     for none in ["null", r#""""#, r#""00000000-0000-0000-0000-000000000000""#] {
@@ -135,13 +135,12 @@ fn a_guessed_root_is_searched_only_if_it_is_named_assets() {
 
 #[test]
 fn the_sidecar_sets_the_filter_and_says_if_alpha_is_premultiplied() {
-    let plain = load(&textured("null"), &assets("")).with_warnings(&[]);
+    let plain = load(&textured("null"), &assets("")).clean();
     assert_eq!(
         (plain.effect.textures[0].filter, &plain.images[0].pixels[..4]),
         (Filter::Linear, &[64, 32, 0, 128][..])
     );
-    let set = load(&textured("null"), &assets(r#""Filter": "Nearest", "premultipliedAlpha": true"#))
-        .with_warnings(&[]);
+    let set = load(&textured("null"), &assets(r#""Filter": "Nearest", "premultipliedAlpha": true"#)).clean();
     assert_eq!(
         (set.effect.textures[0].filter, &set.images[0].pixels[..4]),
         (Filter::Nearest, &[128, 64, 0, 128][..])
@@ -156,8 +155,7 @@ const SPRITES: &str = r#""spriteMode": "multiple", "slices": [{ "name": "puff_1"
 
 #[test]
 fn a_sprite_is_a_slice_or_else_a_cell_of_the_grid() {
-    let sprite =
-        |name: &str, settings: &str| cells(&load(&textured(name), &assets(settings)).with_warnings(&[]));
+    let sprite = |name: &str, settings: &str| cells(&load(&textured(name), &assets(settings)).clean());
     assert_eq!(sprite(r#""puff_1""#, SPRITES), [[4.0, 2.0, 20.0, 10.0]]);
     assert_eq!(sprite(r#""puff_5""#, SPRITES), [[25.0, 11.0, 10.0, 8.0]]);
     let named = r#""spriteMode": "Multiple", "grid": { "cellWidth": 5, "cellHeight": 5, "columns": 2, "namePrefix": "c" }"#;
@@ -170,7 +168,7 @@ fn a_sheet_cuts_up_the_sprite() {
         r#"{}, "textureSheet": {{ "enabled": true, "columns": 2, "rows": 2, "frameCount": 3 }}"#,
         textured(r#""puff_1""#)
     );
-    let imported = load(&members, &assets(SPRITES)).with_warnings(&[]);
+    let imported = load(&members, &assets(SPRITES)).clean();
     assert_eq!(cells(&imported), [[4.0, 2.0, 10.0, 5.0], [14.0, 2.0, 10.0, 5.0], [4.0, 7.0, 10.0, 5.0]]);
 }
 

@@ -18,7 +18,7 @@ fn old_forms_become_current_and_every_field_is_written() {
     let members = r#""culling": "AlwaysSimulate", "shape": { "offset": { "x": 0.1, "Y": "2" } },
         "initial": { "color": "f84" }, "renderer": { "texture": "{0123ABCD-0000-0000-0000-00000000000F}" },
         "sizeOverLifetime": { "size": { "keys": [{ "time": 1, "value": 0, "interpolation": "Smooth" }] } }"#;
-    let written = write(&parse(PRESET, &preset(members)).unwrap());
+    let written = write(&parse(PRESET, &preset(members)).value.unwrap());
     for expected in [
         r#""culling": "alwaysSimulate""#,
         r#""offset": [0.1, 2]"#,
@@ -39,7 +39,7 @@ fn old_forms_become_current_and_every_field_is_written() {
 fn custom_modules_keep_their_place_order_and_digits() {
     let members = r#""customModules": [
         { "type": "b.Wind", "data": { "z": 1.50, "a": 9007199254740993 } }, { "type": "a", "data": 3 }]"#;
-    let written: String = write(&parse(PRESET, &preset(members)).unwrap()).split_whitespace().collect();
+    let written: String = write(&parse(PRESET, &preset(members)).value.unwrap()).split_whitespace().collect();
     assert!(
         written
             .contains(r#"[{"type":"b.Wind","data":{"z":1.50,"a":9007199254740993}},{"type":"a","data":{}}]"#)
@@ -50,7 +50,7 @@ fn custom_modules_keep_their_place_order_and_digits() {
 fn a_scene_keeps_what_we_do_not_read() {
     let scene = r#"{ "id": "s", "environment": { "fog": 0.50 }, "entities": [{ "editor": { "locked": true },
         "components": [{ "data": { "radius": 3.0 }, "type": "Light" }, { "type": "Transform", "data": { "rotation": 1.0 } }] }] }"#;
-    let written: String = write(&parse(SCENE, scene).unwrap()).split_whitespace().collect();
+    let written: String = write(&parse(SCENE, scene).value.unwrap()).split_whitespace().collect();
     for kept in [
         r#""id":"s""#,
         r#""parent":null"#,

@@ -55,8 +55,8 @@ fn volley(emitter: &Emitter, count: Value, fields: &mut Fields<'_, '_, '_>) -> V
     let mut volley = Volley::new([clips::DETONATE].into_iter().chain(own_signal).collect(), count);
 
     let document = fields.model.document;
-    let radius = fields.builder.non_negative("blastradius", emitter.blast_radius, document);
-    let seconds = fields.builder.non_negative("blastlength", emitter.blast_length, document);
+    let radius = fields.builder.non_negative(emitter.blast_radius, document);
+    let seconds = fields.builder.non_negative(emitter.blast_length, document);
     volley.blast = (radius > 0.0).then_some(Blast::new(radius, BLAST_SPEED, seconds));
     volley
 }

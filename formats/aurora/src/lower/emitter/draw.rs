@@ -17,13 +17,14 @@ const CUTOFF: f32 = 0.5;
 
 /// The atlas's columns and rows.
 pub(super) fn grid(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>) -> [u32; 2] {
-    let sides = [("xgrid", emitter.x_grid), ("ygrid", emitter.y_grid)];
-    let cells: u64 = sides.iter().map(|(_, side)| side.value.max(1) as u64).product();
+    let sides = [emitter.x_grid, emitter.y_grid];
+    let cells: u64 = sides.iter().map(|side| side.value.max(1) as u64).product();
     let longest = if cells > u64::from(MAX_CELLS) { MAX_CELLS.isqrt() } else { MAX_CELLS };
-    sides.map(|(keyword, side)| {
+    sides.map(|side| {
         let usable = (side.value.max(1) as u32).min(longest);
         if *side != 0 && *side != usable as i32 {
-            let message = format_args!("an atlas has 1 to {MAX_CELLS} cells; using {usable} for `{keyword}`");
+            let message =
+                format_args!("an atlas has 1 to {MAX_CELLS} cells; using {usable} for `{}`", side.key);
             fields.builder.warn(Code::REPAIRED, fields.place(side.span), message);
         }
         usable
@@ -76,7 +77,7 @@ fn facing(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>) -> Facing {
         Render::BillboardToWorldZ => Facing::Level,
         Render::AlignedToWorldZ => Facing::Upright,
         Render::AlignedToParticleDir => Facing::AlongLaunch {
-            dead_angle: fields.builder.non_negative("deadspace", emitter.dead_space, fields.model.document),
+            dead_angle: fields.builder.non_negative(emitter.dead_space, fields.model.document),
         },
         Render::MotionBlur => Facing::Streak { lag: fields.value(Controller::BlurLength) },
         Render::Linked => {

@@ -12,6 +12,7 @@ use emberlane::{
     effect::{self, Pool},
     limits::MAX_ROWS,
 };
+use emberlane_common::sort_by_time;
 
 use self::room::Wish;
 use super::{Builder, Model, fields::Fields};
@@ -38,7 +39,7 @@ pub(super) fn add_all(model: &Model<'_>, library: &mut Library, builder: &mut Bu
     room::grant(&wishes, model.document, builder);
     // `detonatekey` rows have come after the events.
     for clip in &mut builder.effect.clips {
-        clip.cues.sort_by(|a, b| (a.time + 0.0).total_cmp(&(b.time + 0.0)));
+        sort_by_time(&mut clip.cues, |cue| cue.time);
     }
     Some(())
 }

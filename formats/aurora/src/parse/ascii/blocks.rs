@@ -37,7 +37,7 @@ enum Block {
     None,
     /// With the place where it starts.
     Geometry(Span),
-    Animation(Animation),
+    Animation(Box<Animation>),
 }
 
 /// A document in the making, and the blocks that are open.
@@ -76,7 +76,7 @@ impl Blocks {
             ("newanim", _) => {
                 self.force_end_of_block(&mut reader.checks)?;
                 reader.checks.reserve::<Animation>(1, reader.keyword.span())?;
-                self.block = Block::Animation(Animation::new(reader.name()));
+                self.block = Block::Animation(Animation::new(reader.name()).into());
             }
             ("endmodelgeom" | "doneanim", _) => {
                 self.force_end_of_node(&mut reader.checks)?;
@@ -115,8 +115,10 @@ impl Blocks {
             ("setanimationscale", _) => self.document.animation_scale = reader.float(),
             // The editor's own scene file.
             ("filedependancy" | "filedependency", _) => {}
-            ("length", Block::Animation(animation)) => animation.length = reader.float(),
-            ("transtime", Block::Animation(animation)) => animation.transition_time = reader.float(),
+            ("length", Block::Animation(animation)) => animation.length = reader.float().under("length"),
+            ("transtime", Block::Animation(animation)) => {
+                animation.transition_time = reader.float().under("transtime")
+            }
             ("animroot", Block::Animation(animation)) => animation.root = reader.optional_name(),
             ("event", Block::Animation(animation)) => {
                 reader.checks.reserve::<Event>(1, reader.keyword.span())?;
@@ -174,7 +176,7 @@ impl Blocks {
             animation.sort_events();
             animation.events.shrink_to_fit();
             animation.nodes.shrink_to_fit();
-            self.document.animations.push(animation);
+            self.document.animations.push(*animation);
         }
     }
 
@@ -193,7 +195,8 @@ impl Blocks {
             Block::Geometry(start) => {
                 checks.report.warn(Code::LOOSE_SYNTAX, *start, "the geometry has no `endmodelgeom`");
             }
-            Block::Animation(Animation { name, .. }) => {
+            Block::Animation(animation) => {
+                let name = &animation.name;
                 let message = format_args!("the animation {} has no `doneanim`", Quoted(name));
                 checks.report.warn(Code::LOOSE_SYNTAX, name.span, message);
             }

@@ -93,7 +93,7 @@ fn p2p_selection(reader: &mut Reader<'_>) -> Field<PointToPoint> {
         let message = format_args!("`p2p_sel` is 0, 1 or 2, not {}; using gravity", *selection);
         reader.checks.report.warn(Code::UNKNOWN_VALUE, selection.span, message);
     }
-    selection.map(|number| if number == 1 { PointToPoint::Bezier } else { PointToPoint::Gravity })
+    selection.map_value(|number| if number == 1 { PointToPoint::Bezier } else { PointToPoint::Gravity })
 }
 
 /// Warns that a field of an emitter is ignored, unless nothing is lost.

@@ -27,7 +27,7 @@ impl Reader<'_> {
     }
 
     pub fn count(&mut self) -> Option<Field<i64>> {
-        self.lines.word().map(|word| Field::new(self.parse_integer(word), word.span()))
+        self.lines.word().map(|word| Field::bare(self.parse_integer(word), word.span()))
     }
 
     /// Reads lines for as long as they start with a number. The count is not trusted, even as a hint.
@@ -73,7 +73,7 @@ impl Reader<'_> {
         }
         self.skip_endlist();
         self.check_count(count, rows.len());
-        Ok(Property { name: Field::new(name.to_owned(), span), value, rows })
+        Ok(Property { name: Field::bare(name.to_owned(), span), value, rows })
     }
 
     fn count_of_names(&mut self, list: &str) -> Option<Field<i64>> {

@@ -119,7 +119,10 @@ impl OpenNode {
         checks: &mut Checks<'_>,
     ) -> Parsed<(Node, Option<Field<String>>)> {
         match &mut self.kind {
-            NodeKind::Emitter(emitter) => emitter.p2p_kind = self.p2p_type.unwrap_or(emitter.p2p_kind),
+            NodeKind::Emitter(emitter) => {
+                emitter.p2p_kind = self.p2p_type.unwrap_or(emitter.p2p_kind);
+                emitter.name_fields();
+            }
             NodeKind::Mesh(mesh) => faces::repair(mesh, self.name.span, &mut checks.report),
             _ => {}
         }

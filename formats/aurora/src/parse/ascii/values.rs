@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
     pub fn name(&mut self) -> Field<String> {
         match self.required_word("a name") {
             Some(word) => name_field(word.text, word.span()),
-            None => Field::new(String::new(), self.keyword.span()),
+            None => Field::bare(String::new(), self.keyword.span()),
         }
     }
 
@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
     pub fn mode<T: Mode>(&mut self, key: &str) -> Field<T> {
         match self.required_word("a mode") {
             Some(word) => self.checks.mode(key, word.text, word.span()),
-            None => Field::new(T::default(), self.keyword.span()),
+            None => Field::bare(T::default(), self.keyword.span()),
         }
     }
 
@@ -62,7 +62,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn integer(&mut self) -> Field<i32> {
-        self.number(Self::parse_integer).map(|number| number.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+        self.number(Self::parse_integer)
+            .map_value(|number| number.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
     }
 
     pub fn flag(&mut self) -> Field<bool> {
@@ -125,8 +126,8 @@ impl<'a> Reader<'a> {
 
     fn number<T: Default>(&mut self, parse: impl FnOnce(&mut Self, Word<'a>) -> T) -> Field<T> {
         match self.required_word("a number") {
-            Some(word) => Field::new(parse(self, word), word.span()),
-            None => Field::new(T::default(), self.keyword.span()),
+            Some(word) => Field::bare(parse(self, word), word.span()),
+            None => Field::bare(T::default(), self.keyword.span()),
         }
     }
 

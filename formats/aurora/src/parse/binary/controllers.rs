@@ -77,7 +77,7 @@ fn keys(
     floats: Record<'_>,
     reader: &mut Reader<'_>,
 ) -> Parsed<Vec<Key>> {
-    let rows = record.u16(4).map(u16::cast_signed);
+    let rows = record.u16(4).map_value(u16::cast_signed);
     let Ok(row_count) = usize::try_from(*rows) else {
         let message = format_args!("`{}` has {} rows", controller.name(), *rows);
         return Err(reader.checks.fail(Code::SYNTAX, rows.span, message));

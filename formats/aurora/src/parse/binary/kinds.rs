@@ -56,8 +56,8 @@ pub(super) fn read(header: &NodeHeader<'_>, reader: &mut Reader<'_>) -> Parsed<N
 fn emitter(header: &NodeHeader<'_>, reader: &mut Reader<'_>) -> Parsed<Emitter> {
     let record = reader.record(header.pointer, EMITTER_SIZE, "an emitter node")?;
     reader.checks.reserve::<Emitter>(1, header.name.span)?;
-    let flag = |bit: u32| record.u32(324).map(|flags| flags & bit != 0);
-    Ok(Emitter {
+    let flag = |bit: u32| record.u32(324).map_value(|flags| flags & bit != 0);
+    let mut emitter = Emitter {
         dead_space: reader.float(record, 112),
         blast_radius: reader.float(record, 116),
         blast_length: reader.float(record, 120),
@@ -69,11 +69,12 @@ fn emitter(header: &NodeHeader<'_>, reader: &mut Reader<'_>) -> Parsed<Emitter> 
         blend: mode("blend", record, 200, reader),
         texture: record.optional_name(232, 64),
         chunk: record.optional_name(296, 16),
-        two_sided: record.u32(312).map(|number| number != 0),
-        looping: record.u32(316).map(|number| number != 0),
-        render_order: record.u16(320).map(i32::from),
+        two_sided: record.u32(312).map_value(|number| number != 0),
+        looping: record.u32(316).map_value(|number| number != 0),
+        render_order: record.u16(320).map_value(i32::from),
         p2p: flag(0x1),
-        p2p_kind: flag(0x2).map(|is_set| if is_set { PointToPoint::Bezier } else { PointToPoint::Gravity }),
+        p2p_kind: flag(0x2)
+            .map_value(|is_set| if is_set { PointToPoint::Bezier } else { PointToPoint::Gravity }),
         affected_by_wind: flag(0x4),
         tinted: flag(0x8),
         bounce: flag(0x10),
@@ -83,13 +84,15 @@ fn emitter(header: &NodeHeader<'_>, reader: &mut Reader<'_>) -> Parsed<Emitter> 
         inherit_local: flag(0x100),
         splat: flag(0x200),
         inherit_part: flag(0x400),
-    })
+    };
+    emitter.name_fields();
+    Ok(emitter)
 }
 
 /// A compiler leaves the text empty if its source had no such field.
 fn mode<T: Mode>(key: &str, record: Record<'_>, offset: usize, reader: &mut Reader<'_>) -> Field<T> {
     let word = record.text(offset, 32);
-    if word.is_empty() { word.map(|_| T::default()) } else { reader.checks.mode(key, &word, word.span) }
+    if word.is_empty() { word.map_value(|_| T::default()) } else { reader.checks.mode(key, &word, word.span) }
 }
 
 fn mesh(header: &NodeHeader<'_>, bits: u32, reader: &mut Reader<'_>) -> Parsed<Mesh> {

@@ -33,7 +33,7 @@ pub(super) fn parse<'a>(bytes: &'a [u8], file: &Arc<SourceFile>, checks: Checks<
     let reader = &mut Reader::new(bytes, checks)?;
     let tracks = &mut TrackSet::new();
     // No pointer leads to the model, so the size of the model data takes the blame if it does not fit.
-    let model = reader.record(Field::new(0, Span::new(4, 8)), MODEL_SIZE, "the model's header")?;
+    let model = reader.record(Field::bare(0, Span::new(4, 8)), MODEL_SIZE, "the model's header")?;
     let mut document = Document::new(model.name(8, 64), file);
     document.classification = classification(model.bytes[114]);
     document.animation_scale = reader.float(model, 164);
@@ -68,8 +68,8 @@ fn animation(
     let record = reader.record(pointer, ANIMATION_SIZE, "an animation")?;
     reader.checks.reserve::<Animation>(1, pointer.span)?;
     let mut animation = Animation::new(record.name(8, 64));
-    animation.length = reader.float(record, 112);
-    animation.transition_time = reader.float(record, 116);
+    animation.length = reader.float(record, 112).under("length");
+    animation.transition_time = reader.float(record, 116).under("transtime");
     animation.root = record.optional_name(120, 64);
 
     let events = reader.array(record, 184, EVENT_SIZE, "an animation's events")?.items(EVENT_SIZE);

@@ -85,13 +85,13 @@ impl<'a> Reader<'a> {
 
     /// The number at `offset`, or 0 with a warning if it is not finite.
     pub fn float(&mut self, record: Record<'_>, offset: usize) -> Field<f32> {
-        let number = record.u32(offset).map(f32::from_bits);
+        let number = record.u32(offset).map_value(f32::from_bits);
         if number.is_finite() {
             return number;
         }
         let message = format_args!("{} is not a finite number; using 0", *number);
         self.checks.report.warn(Code::REPAIRED, number.span, message);
-        Field::new(0.0, number.span)
+        Field::bare(0.0, number.span)
     }
 
     pub fn floats<const N: usize>(&mut self, record: Record<'_>, offset: usize) -> [f32; N] {

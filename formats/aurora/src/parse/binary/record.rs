@@ -36,22 +36,22 @@ impl<'a> Record<'a> {
     }
 
     pub fn u16(self, offset: usize) -> Field<u16> {
-        self.array(offset).map(u16::from_le_bytes)
+        self.array(offset).map_value(u16::from_le_bytes)
     }
 
     pub fn u32(self, offset: usize) -> Field<u32> {
-        self.array(offset).map(u32::from_le_bytes)
+        self.array(offset).map_value(u32::from_le_bytes)
     }
 
     pub fn i32(self, offset: usize) -> Field<i32> {
-        self.array(offset).map(i32::from_le_bytes)
+        self.array(offset).map_value(i32::from_le_bytes)
     }
 
     /// The text before the first NUL, or all `size` bytes if there is none.
     pub fn text(self, offset: usize, size: usize) -> Field<String> {
         let field = self.part(offset, size);
         let length = field.bytes.iter().position(|&byte| byte == 0).unwrap_or(size);
-        Field::new(decode_text(&field.bytes[..length]), field.span())
+        Field::bare(decode_text(&field.bytes[..length]), field.span())
     }
 
     pub fn name(self, offset: usize, size: usize) -> Field<String> {
@@ -66,6 +66,6 @@ impl<'a> Record<'a> {
 
     fn array<const N: usize>(self, offset: usize) -> Field<[u8; N]> {
         let field = self.part(offset, N);
-        Field::new(std::array::from_fn(|index| field.bytes[index]), field.span())
+        Field::bare(std::array::from_fn(|index| field.bytes[index]), field.span())
     }
 }

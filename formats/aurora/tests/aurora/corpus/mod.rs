@@ -8,14 +8,17 @@ mod pose;
 use std::{collections::BTreeMap, env, fs, path::PathBuf};
 
 use emberlane_aurora::{
-    Document, Finder, SearchOrder,
+    Document,
     document::{NodeKind, Tracks},
     texture::{decode_dds, decode_tga},
 };
-use emberlane_common::{AssetPath, Assets, Context, FileSystem, Image, Limits, MemorySource};
+use emberlane_common::{Assets, FileSystem, Image, Limits, MemorySource};
 
 use self::columns::Cell;
-use crate::support::{assert_near, parse};
+use crate::{
+    finder::import_textures,
+    support::{assert_near, parse},
+};
 
 type Row = BTreeMap<String, String>;
 
@@ -26,7 +29,7 @@ fn corpus() -> PathBuf {
 
 fn model(file: &str) -> Document {
     let outcome = parse(fs::read(corpus().join(file)).unwrap());
-    outcome.document.unwrap_or_else(|| panic!("{file}: {:#?}", outcome.diagnostics))
+    outcome.value.unwrap_or_else(|| panic!("{file}: {:#?}", outcome.diagnostics))
 }
 
 fn table(name: &str) -> Vec<Row> {
@@ -122,17 +125,11 @@ fn the_ascii_and_the_binary_torch_have_the_same_emitters_and_keys() {
 #[ignore = "needs the corpus: set EMBERLANE_CORPUS"]
 fn every_texture_is_found_from_a_model_and_decodes() {
     let source = FileSystem::new(corpus()).unwrap();
-    let mut context = Context::new(&source, Limits::default());
-    context.location = AssetPath::new("made/aura.mdl");
-    let finder = Finder::new(&context, SearchOrder::NeighborsFirst);
-    let paths: Vec<_> =
-        fs::read_dir(corpus().join("textures")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!paths.is_empty());
-    for path in paths {
-        let name = path.file_stem().unwrap().to_str().unwrap().to_uppercase();
-        finder.texture(&name, &mut context).unwrap_or_else(|error| panic!("{name}: {error}"));
-    }
-    assert!(context.diagnostics.into_vec().is_empty());
+    let paths = fs::read_dir(corpus().join("textures")).unwrap().map(|entry| entry.unwrap().path());
+    let names: Vec<_> =
+        paths.map(|path| path.file_stem().unwrap().to_str().unwrap().to_uppercase()).collect();
+    assert!(!names.is_empty());
+    import_textures(&names, &source, false, Limits::default()).clean();
 }
 
 #[test]

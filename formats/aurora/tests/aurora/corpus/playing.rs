@@ -6,12 +6,20 @@ use emberlane::{
     effect::{Blend, Geometry},
     glam::Vec3,
 };
+use emberlane_aurora::Aurora;
+use emberlane_common::{Context, Diagnostic, FileSystem, Limits, testing};
 
 use super::{corpus, table};
-use crate::playing::stage::{Stage, is_finite, load, mean, near, range};
+use crate::playing::stage::{Stage, is_finite, mean, near, range};
+
+fn load(file: &str, prepare: impl FnOnce(&mut Context<'_>)) -> (Effect, Vec<Diagnostic>) {
+    let (source, bytes) = (FileSystem::new(corpus()).unwrap(), std::fs::read(corpus().join(file)).unwrap());
+    let outcome = testing::import(&Aurora, file, bytes, &source, Limits::default(), prepare);
+    (outcome.value.expect(file).effect, outcome.diagnostics)
+}
 
 fn effect(name: &str) -> Effect {
-    load(&corpus(), &format!("{name}.mdl"), |_| {}).0
+    load(&format!("{name}.mdl"), |_| {}).0
 }
 
 fn play(name: &str) -> Stage {
@@ -69,7 +77,7 @@ fn emission_matches_the_worked_examples() {
     );
     assert_eq!(chunks.at(4.5).count(), 0);
 
-    let (effect, warnings) = load(&corpus(), "made/grammar.mdl", |_| {});
+    let (effect, warnings) = load("made/grammar.mdl", |_| {});
     let (mut grammar, pool) = (Stage::new(&effect), &effect.pools[0]);
     assert!(!warnings.is_empty() && pool.look.takes_ambient && pool.draw.material.blend == Blend::Opaque);
     let width = pool.look.ramps.unwrap().width;
@@ -120,7 +128,7 @@ fn motion_matches_the_worked_examples() {
 fn targets_match_the_worked_examples() {
     for (is_unmirrored, hole, rise) in [(false, -0.63, -0.06), (true, 0.63, 0.29)] {
         let (effect, _) =
-            load(&corpus(), "made/vortex.mdl", |context| context.choices.unmirrored_targets = is_unmirrored);
+            load("made/vortex.mdl", |context| context.choices.unmirrored_targets = is_unmirrored);
         let rocks = Stage::new(&effect).at(5.0).pool("rocks");
         near(rocks.len(), 84.0, 15.0);
         near(mean(&rocks, |rock| rock.velocity.z), rise, 0.05);

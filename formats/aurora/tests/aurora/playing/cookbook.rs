@@ -1,20 +1,24 @@
-//! The patterns that the game's effects are made of, each on its sample model.
+//! The patterns that the game's effects are made of, each on a model of its own.
 
-use std::{f32::consts::TAU, path::Path};
+use std::f32::consts::TAU;
 
 use emberlane::{
     Event, EventKind,
     effect::{Blend, Geometry},
     glam::Vec3,
 };
+use emberlane_aurora::Aurora;
+use emberlane_common::{Limits, MemorySource, testing};
 
-use super::stage::{Stage, camera, load, mean, near, range};
+use super::{
+    stage::{Stage, camera, mean, near, range},
+    text::{pixel, triangle},
+};
 
-fn sample(name: &str) -> Stage {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../effects/aurora");
-    let (effect, diagnostics) = load(&root, &format!("{name}.mdl"), |_| {});
-    assert!(diagnostics.is_empty(), "{diagnostics:#?}");
-    Stage::new(&effect)
+fn sample(text: &str) -> Stage {
+    let files =
+        MemorySource::default().with("dot.tga", pixel(255)).with("rock.mdl", triangle("").named("rock"));
+    Stage::new(&testing::import(&Aurora, "m.mdl", text, &files, Limits::default(), |_| {}).clean().effect)
 }
 
 fn blend(stage: &Stage, pool: &str) -> Blend {
@@ -23,7 +27,7 @@ fn blend(stage: &Stage, pool: &str) -> Blend {
 
 #[test]
 fn a_puff_flashes_shrinks_and_fades_in_a_second() {
-    let mut stage = sample("puff");
+    let mut stage = sample(include_str!("cookbook/puff.mdl"));
     let flash = stage.at(0.5).pool("flash");
     assert_eq!((flash.len(), blend(&stage, "flash")), (70, Blend::Additive));
     near(flash[0].color, [0.6, 0.75, 1.0, 0.5], 0.01);
@@ -34,7 +38,10 @@ fn a_puff_flashes_shrinks_and_fades_in_a_second() {
 
 #[test]
 fn flames_rise_from_their_base_through_the_atlas_and_follow_the_model() {
-    let (mut still, mut carried) = (sample("flame"), sample("flame").moving(Vec3::X * 5.0));
+    let (mut still, mut carried) = (
+        sample(include_str!("cookbook/flame.mdl")),
+        sample(include_str!("cookbook/flame.mdl")).moving(Vec3::X * 5.0),
+    );
     let fire = still.at(2.0).pool("fire");
     near(fire.len(), 40.0, 1.0);
     near(range(&fire, |flame| flame.position.x), [-0.3, 0.3], 0.08);
@@ -48,7 +55,7 @@ fn flames_rise_from_their_base_through_the_atlas_and_follow_the_model() {
 
 #[test]
 fn chunks_fly_every_way_tumble_and_settle() {
-    let mut stage = sample("chunks");
+    let mut stage = sample(include_str!("cookbook/chunks.mdl"));
     let rocks = stage.at(0.2).pool("rocks");
     let launch = |rock: &emberlane::draw::Particle| rock.velocity + Vec3::Z * 0.8 * 9.81 * rock.age;
     near(range(&rocks, |rock| launch(rock).length()), [2.0, 3.0], 0.15);
@@ -68,7 +75,7 @@ fn chunks_fly_every_way_tumble_and_settle() {
 
 #[test]
 fn smoke_rises_spreads_and_fades_with_mixed_frames() {
-    let mut stage = sample("smoke");
+    let mut stage = sample(include_str!("cookbook/smoke.mdl"));
     let puffs = stage.at(3.0).pool("puffs");
     for puff in &puffs {
         near(
@@ -84,7 +91,7 @@ fn smoke_rises_spreads_and_fades_with_mixed_frames() {
 
 #[test]
 fn a_ripple_spins_in_its_emitters_plane_and_stays_a_disc() {
-    let mut stage = sample("ripple").moving(Vec3::X);
+    let mut stage = sample(include_str!("cookbook/ripple.mdl")).moving(Vec3::X);
     let swirls = stage.at(3.25).pool("swirl");
     assert_eq!(swirls.len(), 4);
     for swirl in &swirls {
@@ -97,7 +104,7 @@ fn a_ripple_spins_in_its_emitters_plane_and_stays_a_disc() {
 
 #[test]
 fn each_detonation_fires_all_explosions_whose_birthrate_is_not_zero() {
-    let mut stage = sample("burst");
+    let mut stage = sample(include_str!("cookbook/burst.mdl"));
     let counts = [0.1, 0.5, 0.9].map(|time| {
         let sparks = stage.at(time).pool("sparks").len() + stage.pool("sparks.resting").len();
         [sparks, stage.pool("flash").len(), stage.pool("wave").len()]
@@ -108,7 +115,7 @@ fn each_detonation_fires_all_explosions_whose_birthrate_is_not_zero() {
 
 #[test]
 fn lightning_joins_its_nodes_and_changes_shape_at_each_delay() {
-    let mut stage = sample("lightning");
+    let mut stage = sample(include_str!("cookbook/lightning.mdl"));
     let (from, to) = (Vec3::new(-1.5, 0.0, 2.0), Vec3::new(1.5, 0.0, 0.5));
     let [first, same, next] = [0.52, 0.57, 0.62].map(|time| stage.at(time).ribbon("bolt"));
     assert!(first.len() == 13 && first == same && first != next);
@@ -124,7 +131,7 @@ fn lightning_joins_its_nodes_and_changes_shape_at_each_delay() {
 
 #[test]
 fn a_vortex_draws_chunks_to_the_mirrored_reference_and_swallows_them() {
-    let mut stage = sample("vortex");
+    let mut stage = sample(include_str!("cookbook/vortex.mdl"));
     let (eye, rocks) = (Vec3::Z * 1.5, stage.at(5.0).pool("rocks"));
     near(stage.position_of("rock_pit"), eye, 1e-6);
     assert!((15..55).contains(&rocks.len()), "of 70 born, {} are left", rocks.len());
@@ -136,7 +143,7 @@ fn a_vortex_draws_chunks_to_the_mirrored_reference_and_swallows_them() {
 
 #[test]
 fn a_curtains_ribbon_spans_its_full_height_through_kinks_that_converge() {
-    let mut stage = sample("curtain");
+    let mut stage = sample(include_str!("cookbook/curtain.mdl"));
     let ribbon = stage.at(1.05).ribbon("middle");
     assert_eq!(ribbon.len(), 4);
     near(ribbon[0], Vec3::ZERO, 1e-5);
@@ -150,7 +157,7 @@ fn a_curtains_ribbon_spans_its_full_height_through_kinks_that_converge() {
 
 #[test]
 fn mist_is_low_level_cards_and_no_ribbon() {
-    let mut stage = sample("mist");
+    let mut stage = sample(include_str!("cookbook/mist.mdl"));
     let cards = stage.at(6.0).pool("bank");
     near(stage.normal("bank"), Vec3::Z, 1e-5);
     near(range(&cards, |card| card.position.x), [-2.0, 2.0], 0.5);
@@ -160,7 +167,7 @@ fn mist_is_low_level_cards_and_no_ribbon() {
 
 #[test]
 fn a_gust_is_unseen_and_blows_only_what_wind_affects() {
-    let mut stage = sample("gust");
+    let mut stage = sample(include_str!("cookbook/gust.mdl"));
     let spread = |stage: &mut Stage, time| {
         mean(&stage.at(time).pool("motes"), |mote| mote.position.distance(Vec3::Z * 0.8))
     };
@@ -172,7 +179,7 @@ fn a_gust_is_unseen_and_blows_only_what_wind_affects() {
 
 #[test]
 fn an_aura_has_flat_and_upright_quads_and_fades_in_and_out() {
-    let mut stage = sample("aura");
+    let mut stage = sample(include_str!("cookbook/aura.mdl"));
     near(stage.at(0.25).only("circle").color.w, 0.5, 0.04);
     near(stage.at(3.0).normal("pool"), Vec3::Z, 1e-5);
     near(range(&stage.pool("pool"), |glow| glow.velocity.length()), [0.1, 0.1], 1e-4);

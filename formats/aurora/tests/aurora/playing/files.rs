@@ -67,7 +67,7 @@ fn a_supermodel_that_is_missing_damaged_or_in_a_cycle_warns() {
 fn a_supermodels_warnings_name_its_own_file() {
     let model =
         emitter("").header("setsupermodel m a").model("a", &nodes("node emitter x;birthrat 1;endnode"));
-    let (_, diagnostics) = model.import_with(|_| {});
+    let diagnostics = model.import_with(|_| {}).diagnostics;
     let [warning] = &diagnostics[..] else { panic!("{diagnostics:#?}") };
     assert!(warning.to_string().starts_with("models/a.mdl:4:1:"), "{warning}");
     assert_eq!(warning.help.as_deref(), Some("did you mean `birthrate`?"));
@@ -89,9 +89,8 @@ fn emitters_share_a_texture_with_its_txi_settings() {
 #[test]
 fn a_root_that_the_host_gave_is_searched_before_the_models_folder() {
     let model = emitter("texture spot").file("spot.tga", pixel(1)).file("fx/spot.tga", pixel(2));
-    let grey = |is_given| {
-        model.import_with(|context| context.root_is_given = is_given).0.unwrap().images[0].pixels[0]
-    };
+    let grey =
+        |is_given| model.import_with(|context| context.root_is_given = is_given).clean().images[0].pixels[0];
     assert_eq!([true, false].map(grey), [1, 2]);
 }
 
@@ -121,7 +120,7 @@ fn a_copy_that_kept_its_originals_name_can_have_it_as_its_supermodel() {
 #[test]
 fn a_name_that_has_its_extension_is_told_so() {
     for field in ["texture Dot.TGA", "chunkName rock.mdl"] {
-        let (_, diagnostics) = emitter(field).import_with(|_| {});
+        let diagnostics = emitter(field).import_with(|_| {}).diagnostics;
         assert!(diagnostics[0].message.ends_with("write the name without its extension"), "{diagnostics:#?}");
     }
 }

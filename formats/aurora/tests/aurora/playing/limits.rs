@@ -3,6 +3,7 @@ use emberlane::{
     limits::{MAX_ANIMATED, MAX_KEYS, MAX_ROWS},
 };
 use emberlane_common::Code;
+use emberlane_common::testing::Outcome;
 
 use super::{
     stage::{Stage, is_finite},
@@ -100,7 +101,7 @@ fn a_chain_of_supermodels_is_cut_by_length_and_by_memory() {
     assert_eq!(model.warned(&[(Code::OVER_LIMIT, "s33")]).effect.clips.len(), 33);
 
     model.limits.model_bytes = 40_000;
-    let (imported, diagnostics) = model.import_with(|_| {});
-    assert!((3..20).contains(&imported.unwrap().effect.clips.len()));
+    let Outcome { value, diagnostics } = model.import_with(|_| {});
+    assert!((3..20).contains(&value.unwrap().effect.clips.len()));
     assert_eq!(diagnostics.iter().map(|warning| warning.code).collect::<Vec<_>>(), [Code::OVER_LIMIT]);
 }

@@ -14,4 +14,4 @@ mod look;
 mod motion;
 pub mod stage;
 mod targets;
-mod text;
+pub mod text;

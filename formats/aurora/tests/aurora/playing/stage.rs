@@ -1,16 +1,11 @@
 //! One instance in a world of its own, stepped 60 times a second.
 
-use std::path::Path;
-
 use emberlane::{
     Effect, Event, EventKind, Handle, Program, Spawn, World,
     draw::{Camera, Item, Particle, Quad, Sorter},
     glam::{Affine3A, Vec2, Vec3},
 };
-use emberlane_aurora::Aurora;
-use emberlane_common::{Context, Diagnostic, FileSystem, Format, Limits};
-
-const STEP: f32 = 1.0 / 60.0;
+use emberlane_common::testing::STEP;
 
 pub struct Stage {
     pub effect: Effect,
@@ -21,16 +16,6 @@ pub struct Stage {
     /// The instance moves steadily from the origin at this.
     pub velocity: Vec3,
     steps: u32,
-}
-
-/// Imports a file under `root`.
-pub fn load(root: &Path, file: &str, prepare: impl FnOnce(&mut Context<'_>)) -> (Effect, Vec<Diagnostic>) {
-    let source = FileSystem::new(root).unwrap();
-    let mut context = Context::new(&source, Limits::default());
-    prepare(&mut context);
-    let imported = Aurora.import(file.as_ref(), &std::fs::read(root.join(file)).unwrap(), &mut context);
-    let diagnostics = context.diagnostics.into_vec();
-    (imported.unwrap_or_else(|| panic!("{diagnostics:#?}")).effect, diagnostics)
 }
 
 /// Looks north and a little down, from far away.

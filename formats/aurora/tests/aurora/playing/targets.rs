@@ -24,8 +24,8 @@ fn gravity_pulls_evenly_toward_the_reference_mirrored_through_the_emitter() {
 #[test]
 fn a_load_option_turns_the_mirror_off() {
     let model = aimed(single("p2p 1;grav 2"));
-    let (imported, _) = model.import_with(|context| context.choices.unmirrored_targets = true);
-    near(Stage::new(&imported.unwrap().effect).at(1.0).only("e").velocity, [2.0, 0.0, 0.0], 1e-3);
+    let imported = model.import_with(|context| context.choices.unmirrored_targets = true).clean();
+    near(Stage::new(&imported.effect).at(1.0).only("e").velocity, [2.0, 0.0, 0.0], 1e-3);
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 use emberlane::Effect;
 use emberlane_aurora::Aurora;
-use emberlane_common::{AssetPath, Code, Context, Diagnostic, Format, Imported, Limits, MemorySource};
+use emberlane_common::{
+    Code, Context, Imported, Limits, MemorySource,
+    testing::{self, Outcome},
+};
 
 use super::stage::Stage;
-use crate::support::found;
 
 /// A TGA file of one grey pixel.
 pub fn pixel(grey: u8) -> [u8; 19] {
@@ -48,6 +50,11 @@ pub fn cloud(fields: &str) -> Text {
     emitter(&format!("update Explosion;birthrate 2000;{fields}")).animation("impact", "event 0 detonate")
 }
 
+/// A model of one triangle, with these fields besides.
+pub fn triangle(fields: &str) -> Text {
+    nodes(&format!("node trimesh t;verts;0 0 0;1 0 0;0 1 0;faces;0 1 2 0 0 0 0 0;{fields};endnode"))
+}
+
 impl Text {
     pub fn header(mut self, lines: &str) -> Self {
         self.header += &format!("{lines};");
@@ -85,29 +92,22 @@ impl Text {
             .replace(';', "\n")
     }
 
-    pub fn import_with(&self, prepare: impl FnOnce(&mut Context<'_>)) -> (Option<Imported>, Vec<Diagnostic>) {
-        let mut context = Context::new(&self.files, self.limits);
-        context.location = AssetPath::new("fx/m.mdl");
-        prepare(&mut context);
-        let imported = Aurora.import("fx/m.mdl".as_ref(), self.named("m").as_bytes(), &mut context);
-        assert_eq!(imported.is_none(), context.diagnostics.has_error());
-        (imported, context.diagnostics.into_vec())
+    pub fn import_with(&self, prepare: impl FnOnce(&mut Context<'_>)) -> Outcome {
+        testing::import(&Aurora, "fx/m.mdl", self.named("m"), &self.files, self.limits, prepare)
     }
 
     /// The import, which must have exactly these warnings: each a code and the text that it marks.
     #[track_caller]
     pub fn warned(&self, expected: &[(Code, &str)]) -> Imported {
-        let (imported, diagnostics) = self.import_with(|_| {});
-        assert_eq!(found(&diagnostics), expected, "{diagnostics:#?}");
-        imported.expect("warnings should not fail the import")
+        self.import_with(|_| {}).with_warnings(expected)
     }
 
     /// Checks that the import fails for being over a limit, and says so at `marked`.
     #[track_caller]
     pub fn assert_over_limit(&self, marked: &str) {
-        let (imported, diagnostics) = self.import_with(|_| {});
-        assert!(imported.is_none());
-        assert_eq!(found(&diagnostics), [(Code::OVER_LIMIT, marked)]);
+        let outcome = self.import_with(|_| {});
+        assert!(outcome.value.is_none());
+        assert_eq!(outcome.found(), [(Code::OVER_LIMIT, marked)]);
     }
 
     #[track_caller]

@@ -5,7 +5,7 @@
 
 use emberlane_common::{decode_text, nearest};
 
-use crate::parse::{COMMAND_NAMES, RANGE_NAMES, find_name, is_comment};
+use super::{COMMAND_NAMES, RANGE_NAMES, find_name, tokens::is_comment};
 
 const SAMPLE_BYTES: usize = 64 << 10;
 /// How many commands it takes to outweigh a line of prose that comes before the first of them.

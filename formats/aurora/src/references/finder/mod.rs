@@ -4,28 +4,29 @@ mod index;
 
 use std::{cell::OnceCell, io};
 
-use emberlane_common::{Asset, AssetPath, AssetSource, Assets, Code, Context, Limits, Quoted, SourceFile};
+use emberlane_common::{
+    Asset, AssetError, AssetPath, AssetSource, Assets, Context, Image, Limits, Quoted, SourceFile,
+};
 
 use self::index::Index;
-use crate::texture::{AssetError, Sampling, Texture, decode_dds, decode_tga, parse_txi};
+use crate::texture::{Sampling, decode_dds, decode_tga, parse_txi};
 
-/// Which of two places a [`Finder`] tries first. One is the asset root with all its subfolders. The
-/// other is the model's neighbourhood: its folder, then the folders beside that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SearchOrder {
-    /// For a root that the user chose, whose files override those that came with the model.
-    RootFirst,
-    /// For a root that was only guessed from the model's path.
-    NeighborsFirst,
+/// A texture that has been found and decoded.
+pub(super) struct Texture {
+    pub path: AssetPath,
+    pub image: Image,
+    /// What its TXI file asks for, or else the defaults.
+    pub sampling: Sampling,
 }
 
-/// Finds files by name, in any letter case. Each place is listed once, when it is first needed.
+/// Finds files by name, in any letter case, in two places: the asset root with all its subfolders, and
+/// the model's folder with those beside it. Each place is listed once, when it is first needed.
 ///
 /// It keeps no file's content: each call reads again and spends from the load's budget, so call it
 /// once for each name.
-#[derive(Debug)]
-pub struct Finder {
-    order: SearchOrder,
+pub(super) struct Finder {
+    /// A root that the user chose overrides the files that came with the model. A guessed one does not.
+    root_first: bool,
     limits: Limits,
     model_folder: Option<AssetPath>,
     root: OnceCell<Index>,
@@ -34,9 +35,9 @@ pub struct Finder {
 
 impl Finder {
     /// A search on behalf of the model at [`Context::location`].
-    pub fn new(context: &Context<'_>, order: SearchOrder) -> Self {
+    pub fn new(context: &Context<'_>) -> Self {
         Self {
-            order,
+            root_first: context.root_is_given,
             limits: context.limits,
             model_folder: context.location.as_ref().map(AssetPath::parent),
             root: OnceCell::new(),
@@ -44,7 +45,7 @@ impl Finder {
         }
     }
 
-    /// Reads `NAME.mdl`, for a supermodel, a chunk or a reference.
+    /// Reads `NAME.mdl`, for a supermodel or a chunk.
     pub fn model(&self, name: &str, assets: &mut Assets<'_>) -> Result<Asset, AssetError> {
         self.read(name, &[".mdl"], assets)
     }
@@ -55,7 +56,7 @@ impl Finder {
         let Asset { path, bytes, .. } = self.read(name, &[".dds", ".tga"], &mut context.assets)?;
         let decode = if path.as_str().to_lowercase().ends_with(".dds") { decode_dds } else { decode_tga };
         let image = decode(&bytes, &mut context.assets)
-            .map_err(|cause| AssetError::new(Code::DAMAGED_ASSET, naming(&path, &cause)))?;
+            .map_err(|cause| AssetError::damaged(naming(&path, &cause)))?;
         let sampling = self.sampling(name, &path, context);
         Ok(Texture { path, image, sampling })
     }
@@ -66,9 +67,7 @@ impl Finder {
         let is_absent = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         let beside = image.parent().join(&format!("{}.txi", bare(name)));
         let file = match beside.map(|path| context.assets.read(&path)) {
-            Some(read) if !read.as_ref().is_err_and(is_absent) => {
-                read.map_err(|cause| AssetError::new(Code::MISSING_ASSET, cause))
-            }
+            Some(read) if !read.as_ref().is_err_and(is_absent) => read.map_err(AssetError::missing),
             _ => self.read(name, &[".txi"], &mut context.assets),
         };
         match file {
@@ -95,12 +94,11 @@ impl Finder {
             }
             None => Err(self.not_found(extensions, assets.source())),
         };
-        file.map_err(|cause| AssetError::new(Code::MISSING_ASSET, cause))
+        file.map_err(AssetError::missing)
     }
 
     fn places<'a>(&'a self, source: &dyn AssetSource) -> impl Iterator<Item = &'a Index> {
-        let root_first = self.order == SearchOrder::RootFirst;
-        [root_first, !root_first].into_iter().filter_map(move |is_root| match is_root {
+        [self.root_first, !self.root_first].into_iter().filter_map(move |is_root| match is_root {
             true => Some(self.root.get_or_init(|| Index::of_root(source, self.limits))),
             false => {
                 let folder = self.model_folder.as_ref()?;

@@ -2,9 +2,10 @@
 
 use std::io;
 
-use emberlane_common::{AssetPath, Assets, Code, Context, Image, Quoted, soft_disc};
+use emberlane_common::{AssetError, AssetPath, Assets, Code, Context, Image, Quoted, soft_disc};
 
-use crate::{asset_name, document::System};
+use super::asset_name;
+use crate::document::System;
 
 /// The image is opaque, and would draw as squares.
 const NO_ALPHA: Code = Code::new("no-alpha");
@@ -41,9 +42,9 @@ impl Textures {
                     }
                     return Some(row);
                 }
-                Err((code, cause)) => {
+                Err(AssetError { code, cause, .. }) => {
                     report.warn(
-                        code.or_over_limit(&cause),
+                        code,
                         name.span,
                         format_args!("drawing dots for the image {}: {cause}", Quoted(name)),
                     );
@@ -60,16 +61,10 @@ impl Textures {
         row.map_err(failed).ok()
     }
 
-    fn file(
-        &mut self,
-        name: &str,
-        folder: &AssetPath,
-        assets: &mut Assets<'_>,
-    ) -> Result<usize, (Code, io::Error)> {
-        let file = asset_name::read(name, asset_name::TEXTURES, folder, assets)
-            .map_err(|cause| (Code::MISSING_ASSET, cause))?;
-        self.row_named(file.path.as_str(), || Image::decode(&file.bytes, assets))
-            .map_err(|cause| (Code::DAMAGED_ASSET, cause))
+    fn file(&mut self, name: &str, folder: &AssetPath, assets: &mut Assets<'_>) -> Result<usize, AssetError> {
+        let file =
+            asset_name::read(name, asset_name::TEXTURES, folder, assets).map_err(AssetError::missing)?;
+        self.row_named(file.path.as_str(), || Image::decode(&file.bytes, assets)).map_err(AssetError::damaged)
     }
 
     fn row_named(&mut self, name: &str, make: impl FnOnce() -> io::Result<Image>) -> io::Result<usize> {

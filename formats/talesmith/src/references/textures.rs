@@ -7,7 +7,7 @@ use emberlane::{
     glam::Vec2,
 };
 use emberlane_common::{
-    AssetPath, Code, Context, Field, Image, Origin, Quoted, Report, SourceFile, decode_text, json,
+    AssetError, AssetPath, Code, Context, Field, Image, Origin, Quoted, Report, SourceFile, decode_text, json,
 };
 
 use super::{
@@ -25,14 +25,11 @@ pub(crate) struct Picture {
     pub sprite: Option<Cell>,
 }
 
-/// Why a file cannot be shown.
-type Failure = (Code, String);
-
 /// Textures with their pixels. Emitters that name the same image share a row.
 #[derive(Default)]
 pub(crate) struct Textures {
     rows: Vec<(Texture, Image)>,
-    files: HashMap<Guid, Result<(usize, Sidecar), Failure>>,
+    files: HashMap<Guid, Result<(usize, Sidecar), AssetError>>,
     row_of_built_in: HashMap<BuiltInTexture, usize>,
 }
 
@@ -66,7 +63,7 @@ impl Textures {
                 let sprite = name.and_then(|name| sprite(name, sidecar, &rows[*texture].1, report));
                 return Picture { texture: *texture, sprite };
             }
-            (Some((guid, Err((code, cause)))), _) => {
+            (Some((guid, Err(AssetError { code, cause, .. }))), _) => {
                 let message = format_args!("drawing `builtInTexture` for the texture `{guid}`: {cause}");
                 report.warn(*code, renderer.texture.span, message);
             }
@@ -90,12 +87,11 @@ fn load(
     guid: Guid,
     finder: &mut Finder,
     context: &mut Context<'_>,
-) -> Result<(Texture, Image, Sidecar), Failure> {
-    let with_code = |code: Code| move |cause: io::Error| (code.or_over_limit(&cause), cause.to_string());
+) -> Result<(Texture, Image, Sidecar), AssetError> {
     let assets = &mut context.assets;
-    let file = finder.read(guid, assets).map_err(with_code(Code::MISSING_ASSET))?;
-    let mut image = Image::decode(&file.bytes, assets).map_err(with_code(Code::DAMAGED_ASSET))?;
-    let sidecar = read_sidecar(guid, &file.path, finder, context).map_err(with_code(Code::MISSING_ASSET))?;
+    let file = finder.read(guid, assets).map_err(AssetError::missing)?;
+    let mut image = Image::decode(&file.bytes, assets).map_err(AssetError::damaged)?;
+    let sidecar = read_sidecar(guid, &file.path, finder, context).map_err(AssetError::missing)?;
     if sidecar.premultiplied {
         straighten(&mut image);
     }

@@ -1,8 +1,11 @@
 //! Tells particle files and PLANs from all other INI files.
 
-use super::lines::{Line, Text, lines};
-use crate::asset_name::particle_file;
+use emberlane_common::decode_text;
 
+use super::lines::{Line, Text, lines};
+use crate::references::asset_name::particle_file;
+
+const SAMPLE_BYTES: usize = 256 << 10;
 /// Lines of prose that may come before the first section.
 const LONGEST_TITLE: usize = 3;
 
@@ -14,10 +17,11 @@ const STAGE_KEYS: [&str; 5] =
     ["stageOnTimeOut", "stageOnCollision", "startOpacity", "endOpacity", "endRadius"];
 
 /// One telling key is enough, as is having both emitters and stages, so mistakes do not hide a file.
-pub(crate) fn is_about_particles(text: &str) -> bool {
+pub(crate) fn is_particle_file(bytes: &[u8]) -> bool {
+    let text = decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
     let (mut section, mut title_lines) = (None, 0);
     let (mut has_emitter, mut has_stage) = (false, false);
-    for line in lines(text) {
+    for line in lines(&text) {
         match (line, section) {
             (Line::Heading { name, .. }, _) => {
                 section = Some(name);

@@ -1,0 +1,131 @@
+//! Proof that no field of a format is dropped silently.
+//!
+//! A row of a table is a piece of a file, in which `<a|b|c>` marks a value to change. Each mark takes
+//! its choices in turn while the row's other marks keep their first.
+
+use std::{collections::BTreeSet, fmt::Debug};
+
+use emberlane::{Effect, Program};
+
+use super::{
+    Outcome,
+    members::{Members, members},
+};
+use crate::Image;
+
+/// What the choices of a mark must do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expect {
+    /// Each compiles to an effect of its own. Parameters, properties and images are part of that.
+    Acts,
+    /// Each after the first adds a diagnostic that has a line.
+    Warns,
+    /// Each after the first does one or the other.
+    ActsOrWarns,
+    /// All give one effect and no diagnostic, as the format's page has to say.
+    Nothing,
+}
+
+/// What came of one choice.
+#[derive(Debug)]
+pub struct Trial {
+    members: Members,
+    compiled: Option<(Effect, Vec<Image>)>,
+    /// Those diagnostics that have a line, without it.
+    messages: BTreeSet<String>,
+}
+
+impl Trial {
+    /// `document` is the parsed form of the file that the row went into.
+    #[track_caller]
+    pub fn new(document: Outcome<impl Debug>, import: Outcome) -> Self {
+        let shown = document.value.map(|document| format!("{document:#?}")).unwrap_or_default();
+        Self { members: members(&shown), ..Self::of_import(import) }
+    }
+
+    /// For a row that went into a file that has no document, such as a sidecar.
+    #[track_caller]
+    pub fn of_import(Outcome { value, diagnostics }: Outcome) -> Self {
+        let located = diagnostics.into_iter().filter(|diagnostic| diagnostic.position().is_some());
+        Self {
+            members: Members::new(),
+            compiled: value.map(|it| (Program::compile(&it.effect).unwrap().effect().clone(), it.images)),
+            messages: located.map(|diagnostic| diagnostic.message).collect(),
+        }
+    }
+}
+
+/// Runs a format's tables, and notes which members of its document they have changed.
+#[derive(Debug, Default)]
+#[must_use = "nothing fails before `finish`"]
+pub struct Fields {
+    seen: BTreeSet<String>,
+    changed: BTreeSet<String>,
+    faults: Vec<String>,
+}
+
+impl Fields {
+    /// Tries each mark of each line of `rows`. `load` makes a file of a row, and loads it.
+    #[track_caller]
+    pub fn check(&mut self, expect: Expect, load: impl Fn(&str) -> Trial, rows: &str) {
+        for row in rows.lines().map(str::trim).filter(|row| !row.is_empty()) {
+            // The marks are the odd pieces.
+            let pieces: Vec<_> = row.split(['<', '>']).collect();
+            assert!(pieces.len() >= 3 && row.contains('|'), "this row changes nothing: {row}");
+            for mark in (1..pieces.len()).step_by(2) {
+                let texts: Vec<_> =
+                    pieces[mark].split('|').map(|choice| spell(&pieces, mark, choice)).collect();
+                let trials: Vec<_> = texts.iter().map(|text| load(text)).collect();
+                for (index, trial) in trials.iter().enumerate().skip(1) {
+                    self.note_changes(&trials[0].members, &trial.members);
+                    if !holds(expect, &trials[..index], trial) {
+                        let (before, after, messages) = (&texts[0], &texts[index], &trial.messages);
+                        self.faults.push(format!("not {expect:?}: {before}\n  to {after}\n  {messages:?}"));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Fails if a row did, or if the document has a member that no row changed: so a new field of the
+    /// parser needs a row. `elsewhere` names the members that no text can set.
+    #[track_caller]
+    pub fn finish(self, elsewhere: &[&str]) {
+        assert!(self.faults.is_empty(), "{}", self.faults.join("\n"));
+        let unchanged: Vec<_> = self.seen.difference(&self.changed).collect();
+        assert_eq!(unchanged, elsewhere, "each member of the document needs a row");
+    }
+
+    /// A member that only came or went with its owner has not been tried by itself.
+    fn note_changes(&mut self, before: &Members, after: &Members) {
+        self.seen.extend(before.keys().chain(after.keys()).cloned());
+        let changed = before.iter().filter(|&(name, values)| {
+            after.get(name).is_some_and(|others| others.len() == values.len() && others != values)
+        });
+        self.changed.extend(changed.map(|(name, _)| name.clone()));
+    }
+}
+
+/// The row with `choice` for one mark, and the first choice of each other.
+fn spell(pieces: &[&str], mark: usize, choice: &str) -> String {
+    let piece = |index: usize| match index % 2 {
+        0 => pieces[index],
+        _ if index == mark => choice,
+        _ => pieces[index].split('|').next().unwrap_or_default(),
+    };
+    (0..pieces.len()).map(piece).collect()
+}
+
+fn holds(expect: Expect, earlier: &[Trial], trial: &Trial) -> bool {
+    let first = &earlier[0];
+    let acts = trial.compiled.is_some() && earlier.iter().all(|other| other.compiled != trial.compiled);
+    let warns = !trial.messages.is_subset(&first.messages);
+    first.compiled.is_some()
+        && match expect {
+            Expect::Acts => acts,
+            Expect::Warns => warns,
+            // An error here would more likely be a slip in the table.
+            Expect::ActsOrWarns => acts || warns && trial.compiled.is_some(),
+            Expect::Nothing => trial.compiled == first.compiled && trial.messages.is_empty(),
+        }
+}

@@ -3,7 +3,7 @@
 #
 #     [EMBERLANE=PROGRAM] docs/images/rebuild.sh [banner] [gallery] [profile] [viewer]
 #
-# It needs ImageMagick and img2webp, and for the viewer Xvfb, xdotool and a Vulkan driver.
+# It needs ImageMagick and img2webp, and for the viewer Xvfb, xdotool, pngquant and a Vulkan driver.
 set -euo pipefail
 
 pictures=("$@")
@@ -86,13 +86,14 @@ profile() {
 
 # On an X server of its own. The timings in its panel take some seconds to settle.
 viewer() {
-    # shellcheck disable=SC2016 # The inner shell expands it.
+    # shellcheck disable=SC2016 # The inner shell expands these.
     WINIT_X11_SCALE_FACTOR=1 xvfb-run --auto-servernum --server-args '-screen 0 1040x720x24' bash -ec '
-        "$0" play effects/native/rift.ember --size 1040x720 --yaw 25 --threads 1 &
+        "$0" play effects/native/rift.ember --size 1040x720 --yaw 25 --zoom 0.9 --threads 1 &
         trap "kill $!" EXIT
         timeout 60 xdotool search --sync --name emberlane >/dev/null
         xdotool mousemove 1039 719 sleep 12
-        import -silent -window root -strip PNG24:docs/images/viewer.png' "$emberlane"
+        import -silent -window root -strip "PNG24:$1"' "$emberlane" "$work/viewer.png"
+    pngquant --force --speed 1 --output docs/images/viewer.png "$work/viewer.png"
 }
 
 for picture in "${pictures[@]}"; do

@@ -5,24 +5,7 @@ use std::{fs::File, path::Path};
 
 use emberlane_common::{AssetPath, Code, Format};
 
-use crate::LoadError;
-
-/// The enabled formats, in the order in which they are tried. Talesmith's test of content is
-/// narrower than Modoki's, with which it shares some keys.
-const FORMATS: &[&dyn Format] = &[
-    #[cfg(feature = "native")]
-    &emberlane_native::Native,
-    #[cfg(feature = "talesmith")]
-    &emberlane_talesmith::Talesmith,
-    #[cfg(feature = "modoki")]
-    &emberlane_modoki::Modoki,
-    #[cfg(feature = "aurora")]
-    &emberlane_aurora::Aurora,
-    #[cfg(feature = "rocket-club")]
-    &emberlane_rocket_club::RocketClub,
-    #[cfg(feature = "fission")]
-    &emberlane_fission::Fission,
-];
+use crate::{LoadError, list::FORMATS};
 
 /// How much of a file [`format_of_file`] reads.
 const SAMPLE_BYTES: u64 = 256 << 10;

@@ -13,21 +13,27 @@ pub struct LoadError {
 }
 
 impl LoadError {
+    pub(crate) fn first_error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
     pub(crate) fn about_file(code: Code, path: &Path, message: String) -> Self {
         let file = SourceFile::without_text(path);
         Self { diagnostics: vec![Diagnostic::new(Severity::Error, code, file, None, message)] }
     }
 
     pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
-        let code =
-            if error.kind() == io::ErrorKind::FileTooLarge { Code::OVER_LIMIT } else { Code::UNREADABLE };
-        Self::about_file(code, path, format!("cannot read the file: {error}"))
+        Self::about_file(
+            Code::UNREADABLE.or_over_limit(error),
+            path,
+            format!("cannot read the file: {error}"),
+        )
     }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        match self.first_error() {
             Some(error) => error.fmt(f),
             None => f.write_str("the effect did not load"),
         }

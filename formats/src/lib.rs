@@ -22,6 +22,7 @@ mod chosen;
 mod conversion;
 mod detect;
 mod error;
+mod list;
 mod load;
 mod normalize;
 mod observed;
@@ -31,24 +32,14 @@ mod root;
 
 pub use conversion::Conversion;
 pub use detect::{format_of_file, format_of_name};
-#[cfg(feature = "aurora")]
-pub use emberlane_aurora as aurora;
 pub use emberlane_common as common;
 pub use emberlane_common::{
     AssetPath, AssetSource, Choices, Cloud, Code, Diagnostic, Dimensions, Entry, FileSystem, Image, Limits,
     MemorySource, Position, Severity, SourceFile, Span,
 };
-#[cfg(feature = "fission")]
-pub use emberlane_fission as fission;
-#[cfg(feature = "modoki")]
-pub use emberlane_modoki as modoki;
-#[cfg(feature = "native")]
-pub use emberlane_native as native;
-#[cfg(feature = "rocket-club")]
-pub use emberlane_rocket_club as rocket_club;
-#[cfg(feature = "talesmith")]
-pub use emberlane_talesmith as talesmith;
 pub use error::LoadError;
+#[allow(unused_imports, reason = "no format may be enabled")]
+pub use list::crates::*;
 pub use load::{LoadOptions, Loaded, load, load_from, load_observed};
 pub use normalize::{Normalized, normalize};
 
@@ -73,3 +64,11 @@ struct Native;
 #[cfg(all(doctest, feature = "aurora"))]
 #[doc = include_str!("../../docs/formats/aurora.md")]
 struct Aurora;
+
+#[cfg(all(doctest, feature = "fission"))]
+#[doc = include_str!("../../docs/formats/fission.md")]
+struct Fission;
+
+#[cfg(all(doctest, feature = "talesmith"))]
+#[doc = include_str!("../../docs/formats/talesmith.md")]
+struct Talesmith;

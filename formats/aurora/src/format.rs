@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use emberlane_common::{Context, Format, Imported, decode_text};
+use emberlane_common::{Context, Format, Imported, decode_start};
 
 use crate::{lower, parse, parse::is_binary};
 
@@ -24,7 +24,7 @@ impl Format for Aurora {
         if is_binary(bytes) {
             return sizes_add_up(bytes);
         }
-        let text = decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+        let text = decode_start(bytes, SAMPLE_BYTES);
         let mut keywords = text.lines().filter_map(|line| line.split_whitespace().next());
         keywords.any(|keyword| keyword.eq_ignore_ascii_case("newmodel"))
     }

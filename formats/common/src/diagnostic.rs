@@ -2,10 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::{Code, Position, SourceFile, Span};
+use crate::{Code, Position, SourceFile, Span, plain};
 
 /// Whether a diagnostic stops a load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Severity {
     /// The effect loads, but perhaps not as its author meant.
     Warning,
@@ -22,7 +23,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A problem and its place. It displays as `file:line:column: message`.
+/// A problem and its place. It displays as `file:line:column: message`, in [`plain`] text.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -50,7 +51,7 @@ impl Diagnostic {
         span: Option<Span>,
         message: impl Into<String>,
     ) -> Self {
-        Self { severity, code, message: message.into(), help: None, file, span }
+        Self { severity, code, message: plain(&message.into()), help: None, file, span }
     }
 
     /// The line and column at which the span starts, if there is one and the file is text.
@@ -61,7 +62,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.file.path().display())?;
+        write!(f, "{}", plain(&self.file.path().to_string_lossy()))?;
         match (self.position(), self.span) {
             (Some(Position { line, column }), _) => write!(f, ":{line}:{column}")?,
             (None, Some(span)) => write!(f, ": at byte {}", span.start)?,

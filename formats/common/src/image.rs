@@ -1,11 +1,12 @@
 //! Decoded pixels.
 
 use std::{
+    borrow::Cow,
     fmt,
     io::{self, Cursor},
 };
 
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::Assets;
 
@@ -44,23 +45,61 @@ impl Image {
 
     /// Decodes a PNG, a JPEG or a WebP, if the size in its header fits what `assets` has left.
     pub fn decode(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Self> {
-        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        let mut reader = ImageReader::new(Cursor::new(without_color_profile(bytes))).with_guessed_format()?;
         if !reader.format().is_some_and(|format| format.reading_enabled()) {
             return Err(io::Error::other("it is neither a PNG, a JPEG nor a WebP"));
         }
+        let is_png = reader.format() == Some(ImageFormat::Png);
         let mut limits = image::Limits::default();
         limits.max_alloc = Some(DECODER_BYTES);
         reader.limits(limits);
         let decoder = reader.into_decoder().map_err(io::Error::other)?;
         let (width, height) = decoder.dimensions();
-        assets.reserve_image(width, height)?;
+        // Any other pixels are converted from a copy, and a JPEG or a WebP is held once more to decode.
+        let copies = u64::from(decoder.color_type() != ColorType::Rgba8) + u64::from(!is_png);
+        let scratch_bytes = decoder.total_bytes().saturating_mul(copies).saturating_add(bytes.len() as u64);
+        assets.reserve_decoding(width, height, scratch_bytes)?;
         let pixels = DynamicImage::from_decoder(decoder).map_err(io::Error::other)?.into_rgba8().into_raw();
         Ok(Self { width, height, pixels })
     }
 }
 
+/// The PNG decoder inflates a colour profile, up to a thousandfold, though nothing here uses one.
+fn without_color_profile(file: &[u8]) -> Cow<'_, [u8]> {
+    /// A chunk's length, type and checksum.
+    const FRAME_BYTES: usize = 12;
+    let Some(mut rest) = file.strip_prefix(b"\x89PNG\r\n\x1a\n") else { return file.into() };
+    let mut kept = Vec::with_capacity(file.len());
+    kept.extend_from_slice(&file[..file.len() - rest.len()]);
+    while let Some(&length) = rest.first_chunk()
+        && let Some(chunk) = rest.split_off(..FRAME_BYTES.saturating_add(u32::from_be_bytes(length) as usize))
+    {
+        if &chunk[4..8] != b"iCCP" {
+            kept.extend_from_slice(chunk);
+        }
+    }
+    kept.extend_from_slice(rest);
+    kept.into()
+}
+
 impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({} x {})", self.width, self.height)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_color_profile;
+
+    #[test]
+    fn only_profiles_are_left_out() {
+        let (start, cut_short) =
+            (&b"\x89PNG\r\n\x1a\n\0\0\0\x04IHDRiCCPsum."[..], &b"\xff\xff\xff\xffIDAT"[..]);
+        let profile = b"\0\0\0\x02iCCPabsum.";
+        assert_eq!(
+            without_color_profile(&[start, profile, profile, cut_short].concat()),
+            [start, cut_short].concat()
+        );
     }
 }

@@ -28,7 +28,8 @@ mod wording;
 
 pub use asset_error::AssetError;
 pub use assets::{
-    Asset, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, read_regular_file,
+    Asset, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, fold_name,
+    read_regular_file,
 };
 pub use budget::Budget;
 pub use choices::{Choices, Cloud, Dimensions};
@@ -42,5 +43,5 @@ pub use limits::Limits;
 pub use order::sort_by_time;
 pub use report::{Added, Diagnostics, Report};
 pub use source::{Position, SourceFile, Span};
-pub use text::decode_text;
-pub use wording::{Quoted, nearest};
+pub use text::{decode_start, decode_text};
+pub use wording::{BACKSLASH_HELP, DECIMAL_COMMA_HELP, Quoted, nearest, plain, steers};

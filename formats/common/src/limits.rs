@@ -1,8 +1,8 @@
 //! Bounds on the time and memory that a file can cost.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
-use crate::{Code, Diagnostics, SourceFile};
+use crate::{Code, Diagnostics, SourceFile, decode_text};
 
 /// What one load may take. Each is checked before the memory is allocated, and each default is far
 /// above real files. The kernel's own limits on an effect are in [`emberlane::limits`].
@@ -11,7 +11,10 @@ use crate::{Code, Diagnostics, SourceFile};
 pub struct Limits {
     /// Bytes in one file. Default: 64 MiB.
     pub file_bytes: u64,
-    /// Bytes in all the files that an effect refers to and in their decoded images. Default: 384 MiB.
+    /// Bytes in one text, as stored and as UTF-8. The texts that an effect refers to share as many
+    /// again. Default: 32 MiB.
+    pub text_bytes: u64,
+    /// Bytes in all the files that an effect refers to and in their decoded images. Default: 256 MiB.
     pub asset_bytes: u64,
     /// Levels of brackets in a file. Default: 64.
     pub nesting: usize,
@@ -33,7 +36,8 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             file_bytes: 64 << 20,
-            asset_bytes: 384 << 20,
+            text_bytes: 32 << 20,
+            asset_bytes: 256 << 20,
             nesting: 64,
             values: 500_000,
             model_bytes: 128 << 20,
@@ -46,14 +50,31 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Whether a file is small enough to parse. If it is not, an error is added to `diagnostics`.
+    /// Whether a binary file is small enough to parse. If it is not, an error is added to `diagnostics`.
     pub fn admit_file(&self, path: &Path, bytes: &[u8], diagnostics: &mut Diagnostics) -> bool {
-        let fits = bytes.len() as u64 <= self.file_bytes;
-        if !fits {
-            let message =
-                format_args!("the file has {} bytes, and the limit is {}", bytes.len(), self.file_bytes);
-            diagnostics.about(&SourceFile::without_text(path)).error(Code::OVER_LIMIT, None, message);
-        }
-        fits
+        fits("file", bytes.len(), self.file_bytes, path, diagnostics)
     }
+
+    /// [Decodes](decode_text) a text file. `None` comes with an error: it is too large to parse.
+    pub fn admit_text(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Arc<SourceFile>> {
+        self.admit_file(path, bytes, diagnostics).then_some(())?;
+        fits("text", bytes.len(), self.text_bytes, path, diagnostics).then_some(())?;
+        let text = decode_text(bytes);
+        fits("text", text.len(), self.text_bytes, path, diagnostics)
+            .then(|| SourceFile::with_text(path, text))
+    }
+}
+
+fn fits(what: &str, bytes: usize, limit: u64, path: &Path, diagnostics: &mut Diagnostics) -> bool {
+    let fits = bytes as u64 <= limit;
+    if !fits {
+        let message = format_args!("the {what} has {bytes} bytes, and the limit is {limit}");
+        diagnostics.about(&SourceFile::without_text(path)).error(Code::OVER_LIMIT, None, message);
+    }
+    fits
 }

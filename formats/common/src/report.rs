@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt::Display, path::PathBuf, sync::Arc};
 
-use crate::{Code, Diagnostic, Limits, Severity, SourceFile, Span, nearest};
+use crate::{Code, Diagnostic, Limits, Severity, SourceFile, Span, nearest, plain};
 
 /// The diagnostics of one load, capped for each file.
 #[derive(Debug)]
@@ -114,7 +114,7 @@ impl Added<'_> {
     /// Says what to do about it.
     pub fn help(self, help: impl Display) {
         if let Some(diagnostic) = self.0 {
-            diagnostic.help = Some(help.to_string());
+            diagnostic.help = Some(plain(&help.to_string()));
         }
     }
 
@@ -122,11 +122,13 @@ impl Added<'_> {
     pub fn suggest(self, word: &str, known: &[&str]) {
         const LONGEST_LIST: usize = 8;
         if let Some(diagnostic) = self.0 {
-            diagnostic.help = match nearest(word, known) {
+            let help = match nearest(word, known) {
                 Some(meant) => Some(format!("did you mean `{meant}`?")),
                 None if known.len() <= LONGEST_LIST => Some(format!("expected `{}`", known.join("`, `"))),
                 None => None,
             };
+            // The known words may be names from a file.
+            diagnostic.help = help.as_deref().map(plain);
         }
     }
 }

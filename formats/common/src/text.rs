@@ -1,5 +1,7 @@
 //! Text as editors really save it.
 
+use std::mem;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
@@ -12,9 +14,24 @@ pub fn decode_text(bytes: &[u8]) -> String {
     if (encoding == UTF_16LE || encoding == UTF_16BE) && bytes.len() % 2 == 1 {
         bytes = bytes.strip_suffix(&[0]).unwrap_or(bytes);
     }
-    let (text, _) = encoding.decode_without_bom_handling(bytes);
-    let text = text.trim_end_matches(['\0', '\x1a']);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
+    let mut text = encoding.decode_without_bom_handling(bytes).0.into_owned();
+    text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+    // In place, since the text may be three times as long as the file.
+    let (mut bytes, mut previous) = (text.into_bytes(), 0);
+    if bytes.contains(&b'\r') {
+        bytes.retain_mut(|byte| {
+            let ends_pair = (mem::replace(&mut previous, *byte), *byte) == (b'\r', b'\n');
+            *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            !ends_pair
+        });
+    }
+    bytes.shrink_to_fit();
+    String::from_utf8(bytes).expect("only ASCII has changed")
+}
+
+/// Decodes up to `most_bytes` from the start of a file, to tell its format by.
+pub fn decode_start(bytes: &[u8], most_bytes: usize) -> String {
+    decode_text(&bytes[..bytes.len().min(most_bytes)])
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

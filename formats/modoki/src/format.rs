@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use emberlane_common::{Context, Diagnostics, Format, Imported, Limits, decode_text};
+use emberlane_common::{Context, Diagnostics, Format, Imported, Limits, decode_start};
 
 use crate::{lower, parse, write};
 
@@ -28,7 +28,7 @@ impl Format for Modoki {
             ["\"startLifetime\"", "\"rateOverTime\"", "\"fillPool\"", "\"worldSpace\"", "\"sizeOverLife\""];
         /// Talesmith has a `rateOverTime` too, always under this key.
         const FOREIGN_KEY: &str = "\"settings\"";
-        let text = decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+        let text = decode_start(bytes, SAMPLE_BYTES);
         let head = text.split_once(FOREIGN_KEY).map_or(&*text, |(head, _)| head);
         head.trim_start().starts_with('{') && TELLING_KEYS.iter().any(|key| head.contains(key))
     }

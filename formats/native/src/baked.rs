@@ -39,7 +39,8 @@ pub fn bake(effect: &Effect) -> Vec<u8> {
 
 /// The effect that was baked, bit for bit. It is checked for sense when it is compiled.
 ///
-/// Any bytes are safe: time and memory are in proportion to their length.
+/// Any bytes are safe: time and memory are in proportion to their length. A byte can stand for an empty
+/// `String`, though, so refuse a stranger's file that is larger than you expect.
 pub fn unbake(bytes: &[u8]) -> Result<Effect, UnbakeError> {
     let body = body_of(bytes)?;
     let mut reader = minicbor_serde::Deserializer::new(body);
@@ -50,7 +51,7 @@ pub fn unbake(bytes: &[u8]) -> Result<Effect, UnbakeError> {
     Ok(effect)
 }
 
-fn body_of(bytes: &[u8]) -> Result<&[u8], UnbakeError> {
+pub(crate) fn body_of(bytes: &[u8]) -> Result<&[u8], UnbakeError> {
     if bytes.iter().zip(MAGIC).any(|(&byte, expected)| byte != expected) {
         return Err(UnbakeError::NotBaked);
     }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use emberlane::{CompileError, Problem, Program};
-use emberlane_common::{Code, Context, Format, Imported, SourceFile};
+use emberlane::{CompileError, Effect, Problem, Program};
+use emberlane_common::{Code, Context, Format, Imported, Limits, Report, SourceFile};
 
 use crate::text::{self, Item};
-use crate::{UnbakeError, baked::MAGIC, textures, unbake};
+use crate::{UnbakeError, baked::MAGIC, census::list_items, textures, unbake};
 
 /// The native [`Format`], in either form. What it imports is known to compile.
 #[derive(Clone, Copy, Debug)]
@@ -22,17 +22,16 @@ impl Format for Native {
     }
 
     fn matches_content(&self, bytes: &[u8]) -> bool {
-        bytes.starts_with(&MAGIC)
+        bytes.starts_with(&MAGIC) || text::starts_like_text(bytes)
     }
 
     fn import(&self, path: &Path, bytes: &[u8], context: &mut Context<'_>) -> Option<Imported> {
         let Context { limits, diagnostics, .. } = context;
         let is_named_baked = path.extension().is_some_and(|name| name.eq_ignore_ascii_case("emberc"));
-        let (effect, file, tree) = if is_named_baked || self.matches_content(bytes) {
+        let (effect, file, tree) = if is_named_baked || bytes.starts_with(&MAGIC) {
             let file = SourceFile::without_text(path);
-            let effect = limits.admit_file(path, bytes, diagnostics).then(|| unbake(bytes))?;
-            let mut report = diagnostics.about(&file);
-            let effect = effect.map_err(|error| _ = report.error(unbake_code(&error), None, error)).ok()?;
+            limits.admit_file(path, bytes, diagnostics).then_some(())?;
+            let effect = unbake_within(bytes, limits, &mut diagnostics.about(&file))?;
             (effect, file, Item::table([]))
         } else {
             text::parse_with_tree(path, bytes, limits, diagnostics)?
@@ -45,8 +44,24 @@ impl Format for Native {
     }
 }
 
-fn unbake_code(error: &UnbakeError) -> Code {
-    if matches!(error, UnbakeError::UnknownVersion(_)) { Code::UNKNOWN_VERSION } else { Code::SYNTAX }
+/// `None` comes with an error.
+fn unbake_within(bytes: &[u8], limits: &Limits, report: &mut Report<'_>) -> Option<Effect> {
+    /// A point or a key, with the numbers of its vector.
+    const ITEMS_A_VALUE: usize = 5;
+    let most = limits.values.saturating_mul(ITEMS_A_VALUE);
+    if list_items(bytes) > most {
+        report.error(
+            Code::OVER_LIMIT,
+            None,
+            format_args!("its lists have more than the limit of {most} items"),
+        );
+        return None;
+    }
+    let code = |error: &UnbakeError| match error {
+        UnbakeError::UnknownVersion(_) => Code::UNKNOWN_VERSION,
+        _ => Code::SYNTAX,
+    };
+    unbake(bytes).map_err(|error| _ = report.error(code(&error), None, error)).ok()
 }
 
 fn compile_code(error: &CompileError) -> Code {

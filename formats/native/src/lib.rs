@@ -23,6 +23,8 @@ extern crate alloc;
 
 mod baked;
 #[cfg(feature = "text")]
+mod census;
+#[cfg(feature = "text")]
 mod format;
 #[cfg(feature = "text")]
 mod text;

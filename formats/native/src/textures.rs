@@ -2,13 +2,15 @@
 
 use std::{collections::HashMap, io, sync::Arc};
 
-use emberlane::{Effect, effect::Geometry};
-use emberlane_common::{AssetPath, Assets, Code, Context, Image, Imported, Quoted, SourceFile, soft_disc};
+use emberlane::{Effect, effect::Geometry, limits::MAX_ROWS};
+use emberlane_common::{
+    AssetError, AssetPath, Assets, Code, Context, Image, Imported, Quoted, SourceFile, soft_disc,
+};
 
 use crate::text::Item;
 
 /// Adds an image for each texture. Discs stand in for one that is missing or damaged. `None` comes with an
-/// error: not even those fit the limits.
+/// error: there are too many, or not even those fit the limits.
 pub(crate) fn load(
     effect: Effect,
     file: &Arc<SourceFile>,
@@ -17,15 +19,22 @@ pub(crate) fn load(
 ) -> Option<Imported> {
     let Context { assets, diagnostics, location, .. } = context;
     let (grids, mut report) = (grids(&effect), diagnostics.about(file));
+    if effect.textures.len() > MAX_ROWS {
+        let message = format_args!("the effect has more than the limit of {MAX_ROWS} textures");
+        report.error(Code::OVER_LIMIT, tree.locate(Some(("textures", MAX_ROWS)), "name"), message);
+        return None;
+    }
     let (mut images, mut unfound) = (Vec::new(), Vec::new());
     for (row, texture) in effect.textures.iter().enumerate() {
-        let image = read(&texture.name, location.as_ref(), assets).or_else(|(code, cause)| {
-            let message = format_args!("drawing a disc for the texture {}: {cause}", Quoted(&texture.name));
-            report.warn(code.or_over_limit(&cause), tree.locate(Some(("textures", row)), "name"), message);
-            unfound.push(row);
-            let (columns, rows) = grids.get(&row).copied().unwrap_or((1, 1));
-            Image::discs(columns, rows, assets, soft_disc)
-        });
+        let image =
+            read(&texture.name, location.as_ref(), assets).or_else(|AssetError { code, cause, .. }| {
+                let message =
+                    format_args!("drawing a disc for the texture {}: {cause}", Quoted(&texture.name));
+                report.warn(code, tree.locate(Some(("textures", row)), "name"), message);
+                unfound.push(row);
+                let (columns, rows) = grids.get(&row).copied().unwrap_or((1, 1));
+                Image::discs(columns, rows, assets, soft_disc)
+            });
         let refuse =
             |cause| _ = report.error(Code::OVER_LIMIT, None, format_args!("cannot make a disc: {cause}"));
         images.push(image.map_err(refuse).ok()?);
@@ -38,17 +47,13 @@ pub(crate) fn load(
 /// The image that a native file at `location` means by a texture's name: a PNG, a JPEG or a WebP at that
 /// path from the file's folder, or else from the asset root.
 pub fn find_texture(name: &str, location: Option<&AssetPath>, assets: &mut Assets<'_>) -> io::Result<Image> {
-    read(name, location, assets).map_err(|(_, cause)| cause)
+    read(name, location, assets).map_err(|error| error.cause)
 }
 
-fn read(
-    name: &str,
-    location: Option<&AssetPath>,
-    assets: &mut Assets<'_>,
-) -> Result<Image, (Code, io::Error)> {
+fn read(name: &str, location: Option<&AssetPath>, assets: &mut Assets<'_>) -> Result<Image, AssetError> {
     let folders = [location.map(AssetPath::parent).unwrap_or_default(), AssetPath::default()];
-    let file = assets.find(name, &folders).map_err(|cause| (Code::MISSING_ASSET, cause))?;
-    Image::decode(&file.bytes, assets).map_err(|cause| (Code::DAMAGED_ASSET, cause))
+    let file = assets.find(name, &folders).map_err(AssetError::missing)?;
+    Image::decode(&file.bytes, assets).map_err(AssetError::damaged)
 }
 
 /// The columns and rows into which sprites cut each texture.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use emberlane_common::{Context, Diagnostics, Format, Imported, Limits, decode_text};
+use emberlane_common::{Context, Diagnostics, Format, Imported, Limits, decode_start};
 
 use crate::{lower, parse, write};
 
@@ -40,7 +40,7 @@ impl Format for Talesmith {
             &["settings", "customModules"],
             &["entities", "components", "ParticleEmitter"],
         ];
-        let text = decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+        let text = decode_start(bytes, SAMPLE_BYTES);
         let has = |words: &[&str]| {
             words
                 .iter()

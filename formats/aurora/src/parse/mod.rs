@@ -9,7 +9,7 @@ mod track_set;
 
 use std::path::Path;
 
-use emberlane_common::{Diagnostics, Limits, SourceFile, Span, decode_text};
+use emberlane_common::{Diagnostics, Limits, SourceFile, Span};
 
 pub(crate) use self::binary::is_binary;
 use self::checks::Checks;
@@ -18,7 +18,7 @@ use crate::document::{Document, Field};
 /// Parses an ASCII or a binary model. It does no I/O: `path` only labels diagnostics.
 ///
 /// Returns `None` if it added an error to `diagnostics`. Time and memory are linear in the size of
-/// the file, and bounded by [`Limits::file_bytes`] and [`Limits::model_bytes`].
+/// the file, and bounded by `limits`.
 pub fn parse(
     path: impl AsRef<Path>,
     bytes: &[u8],
@@ -36,14 +36,12 @@ pub(crate) fn parse_sharing_memory(
     memory_used: &mut u64,
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
-    if !limits.admit_file(path, bytes, diagnostics) {
-        return None;
-    }
     if is_binary(bytes) {
+        limits.admit_file(path, bytes, diagnostics).then_some(())?;
         let file = SourceFile::without_text(path);
         binary::parse(bytes, &file, Checks::new(diagnostics.about(&file), limits, memory_used)).ok()
     } else {
-        let file = SourceFile::with_text(path, decode_text(bytes));
+        let file = limits.admit_text(path, bytes, diagnostics)?;
         ascii::parse(file.text()?, &file, Checks::new(diagnostics.about(&file), limits, memory_used)).ok()
     }
 }

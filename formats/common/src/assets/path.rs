@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A path under an asset root: plain names joined by `/`. The default is the root itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetPath(String);
@@ -53,4 +55,10 @@ impl fmt::Display for AssetPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+/// What all spellings of a file's name have in common. Windows and macOS ignore letter case, and macOS
+/// may store `é` as an `e` and an accent.
+pub fn fold_name(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
 }

@@ -1,10 +1,7 @@
 //! Values that have to be of some kind. Each `None` comes with an error about `key`.
 
 use super::{Json, Value};
-use crate::{Code, Report};
-
-/// What to say about a list of numbers that is too long.
-pub const DECIMAL_COMMA_HELP: &str = "if one of the commas is a decimal comma, write a point: `1.5`";
+use crate::{Code, DECIMAL_COMMA_HELP, Report};
 
 impl Json {
     /// Reports that `key` needs something else, such as "a number".
@@ -19,6 +16,23 @@ impl Json {
         match self.value {
             Value::String(text) => Some(text),
             _ => self.wrong_type(key, "a string", report),
+        }
+    }
+
+    /// `true` or `false`, or with a warning 1 or 0. A string stays an error: to JavaScript, "false" is true.
+    pub fn into_flag(self, key: &str, report: &mut Report<'_>) -> Option<bool> {
+        match (&self.value, self.as_f64()) {
+            (Value::Bool(flag), _) => Some(*flag),
+            (_, Some(number @ (0.0 | 1.0))) => {
+                let flag = number == 1.0;
+                report.warn(
+                    Code::REPAIRED,
+                    self.span,
+                    format_args!("`{key}` is a number; reading it as {flag}"),
+                );
+                Some(flag)
+            }
+            _ => self.wrong_type(key, "true or false", report),
         }
     }
 

@@ -7,7 +7,6 @@ mod parse;
 mod print;
 mod screen;
 
-pub use expect::DECIMAL_COMMA_HELP;
 pub use index::IdIndex;
 pub use object::Object;
 pub use parse::{parse, parse_file, parse_quietly};

@@ -8,14 +8,16 @@ use std::{
 };
 
 use jsonc_parser::{
-    CollectOptions, ParseOptions, ast,
+    CollectOptions, ParseOptions,
+    ParseStringErrorKind::UnterminatedStringLiteral,
+    ast,
     common::Ranged,
     errors::{ParseError, ParseErrorKind},
     parse_to_ast,
 };
 
 use super::{Json, Member, Value, screen::screen};
-use crate::{Code, Diagnostics, Limits, Quoted, Report, SourceFile, Span, decode_text};
+use crate::{BACKSLASH_HELP, Code, Diagnostics, Limits, Quoted, Report, SourceFile, Span};
 
 /// Forgives only what has a single possible meaning.
 const GRAMMAR: ParseOptions = ParseOptions {
@@ -51,10 +53,7 @@ pub fn parse_file(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Arc<SourceFile>, Json)> {
-    if !limits.admit_file(path, bytes, diagnostics) {
-        return None;
-    }
-    let file = SourceFile::with_text(path, decode_text(bytes));
+    let file = limits.admit_text(path, bytes, diagnostics)?;
     let report = &mut diagnostics.about(&file);
     let json = parse(file.text()?, limits, report)?;
     if !matches!(json.value, Value::Object(_)) {
@@ -68,9 +67,9 @@ pub fn parse_file(
     Some((file, json))
 }
 
-/// Decodes and parses a file whose faults must not fail the load.
+/// Likewise for a file whose faults must not fail the load.
 pub fn parse_quietly(bytes: &[u8], limits: &Limits) -> Option<Json> {
-    parse(&decode_text(bytes), limits, &mut Diagnostics::new(limits).about(&SourceFile::without_text("")))
+    parse_file(Path::new(""), bytes, limits, &mut Diagnostics::new(limits)).map(|(_, json)| json)
 }
 
 fn explain(text: &str, error: &ParseError, report: &mut Report<'_>) {
@@ -94,7 +93,10 @@ fn explain(text: &str, error: &ParseError, report: &mut Report<'_>) {
         report.error(Code::SYNTAX, span, format_args!("invalid JSON: {word} is not a value"));
         return;
     }
-    report.error(Code::SYNTAX, span, format_args!("invalid JSON: {}", error.kind()));
+    let added = report.error(Code::SYNTAX, span, format_args!("invalid JSON: {}", error.kind()));
+    if matches!(error.kind(), ParseErrorKind::String(kind) if *kind != UnterminatedStringLiteral) {
+        added.help(BACKSLASH_HELP);
+    }
 }
 
 fn span_of(node: &impl Ranged) -> Span {

@@ -43,6 +43,15 @@ fn files_and_images_share_one_budget() {
 }
 
 #[test]
+fn a_decoders_copy_has_to_fit_but_is_given_back() {
+    let (mut limits, source) = (Limits::default(), MemorySource::default());
+    limits.asset_bytes = 40;
+    let mut assets = Assets::new(&source, limits);
+    assert!(assets.reserve_decoding(2, 2, 25).is_err());
+    assert!(assets.reserve_decoding(2, 2, 24).is_ok() && assets.reserve_decoding(2, 2, 8).is_ok());
+}
+
+#[test]
 fn a_memory_source_lists_one_level() {
     let source = ["a/b/1", "a/b/2", "a/c", "a.txt", "ab/d"]
         .iter()

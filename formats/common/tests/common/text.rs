@@ -28,6 +28,11 @@ fn every_encoding_gives_the_same_text() {
 }
 
 #[test]
+fn each_carriage_return_is_one_line_end() {
+    assert_eq!(decode_text(b"\r\r\n\n\r"), "\n\n\n\n");
+}
+
+#[test]
 fn line_ends_become_line_feeds() {
     assert_eq!(decode_text(b"a\r\nb\rc\n\r\nd\x1a"), "a\nb\nc\n\nd");
 }

@@ -3,7 +3,7 @@
 //! A file with mistakes has to pass, so that they get reported, and a manual that quotes a few
 //! commands must not. So this weighs the evidence, and does not parse.
 
-use emberlane_common::{decode_text, nearest};
+use emberlane_common::{decode_start, nearest};
 
 use super::{COMMAND_NAMES, RANGE_NAMES, find_name, tokens::is_comment};
 
@@ -26,7 +26,7 @@ enum Piece {
 }
 
 pub(crate) fn is_particle_file(bytes: &[u8]) -> bool {
-    let text = decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+    let text = decode_start(bytes, SAMPLE_BYTES);
     let pieces = text
         .lines()
         .flat_map(|line| line.split_inclusive(';').map(str::trim).take_while(|piece| !is_comment(piece)));

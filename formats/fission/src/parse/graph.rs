@@ -35,7 +35,7 @@ impl<'a> Values<'a, '_> {
         if let [odd] = tail {
             self.report
                 .error(Code::SYNTAX, odd.span(), format_args!("the last value of `{key}` has no duration"))
-                .help("a graph is a first value, then pairs of a value and a duration");
+                .help("a graph is a first value, then pairs of a value and a duration; a fraction takes a point, not a comma");
             return None;
         }
         if pairs.len() >= MAX_KEYS {

@@ -10,7 +10,7 @@ mod values;
 
 use std::path::Path;
 
-use emberlane_common::{Code, Diagnostics, Limits, Origin, Quoted, Report, SourceFile, decode_text};
+use emberlane_common::{Code, Diagnostics, Limits, Origin, Quoted, Report};
 
 pub(crate) use self::detect::is_particle_file;
 use self::{
@@ -30,8 +30,7 @@ pub fn parse(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
-    limits.admit_file(path.as_ref(), bytes, diagnostics).then_some(())?;
-    let file = SourceFile::with_text(path.as_ref(), decode_text(bytes));
+    let file = limits.admit_text(path.as_ref(), bytes, diagnostics)?;
     let (text, report) = (file.text()?, &mut diagnostics.about(&file));
     let mut document = Document {
         origin: Origin(file.clone()),

@@ -105,7 +105,7 @@ impl<'a, 'r> Values<'a, 'r> {
         let (wanted, found) = (if N == 1 { "1 value" } else { "2 values" }, words.len());
         let message = format_args!("`{owner}` takes {wanted}, and has {found}");
         let error = self.report.error(Code::SYNTAX, span_of(&words).unwrap_or(self.span), message);
-        if found > N && words.iter().all(|word| word.text.parse::<i64>().is_ok()) {
+        if found > N && words.iter().all(|word| word.text.parse::<f64>().is_ok()) {
             error.help("a comma separates values; write a fraction with a point, as in `0.5`");
         }
         None
@@ -152,8 +152,15 @@ impl<'a, 'r> Values<'a, 'r> {
         taken
     }
 
-    fn text_of(&self, tokens: &[Token<'_>]) -> Option<Field<String>> {
-        span_of(tokens).map(|span| Field::new(self.file_text[span.range()].to_owned(), self.key, span))
+    fn text_of(&mut self, tokens: &[Token<'_>]) -> Option<Field<String>> {
+        let span = span_of(tokens)?;
+        let text = &self.file_text[span.range()];
+        // Windows puts quotes around a path that it copies.
+        let unquoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+        if unquoted.is_some() {
+            self.report.warn(Code::LOOSE_SYNTAX, span, "Fission has no quotes; reading what is inside them");
+        }
+        Some(Field::new(unquoted.unwrap_or(text).to_owned(), self.key, span))
     }
 }
 

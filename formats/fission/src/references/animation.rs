@@ -2,7 +2,7 @@
 
 use std::io;
 
-use emberlane_common::{AssetError, AssetPath, AssetSource, Code, Context};
+use emberlane_common::{AssetError, AssetPath, Assets, Code, Context, fold_name};
 
 use super::{
     Search, decode,
@@ -32,9 +32,9 @@ pub(super) fn load(
         still = still.or(image::guess_format(&file.bytes).is_ok().then_some(file));
     }
 
-    let (source, most_entries) = (assets.source(), context.limits.walk_entries);
+    let most_entries = context.limits.walk_entries;
     let mut places = search.folders.iter().filter_map(|folder| folder.join(stem));
-    let numbered = places.find_map(|stem| numbered_images(&stem, source, most_entries));
+    let numbered = places.find_map(|stem| numbered_images(&stem, assets, most_entries));
     let images = match (numbered, still) {
         (Some(paths), _) if paths.len() > MOST_FRAMES => Err(AssetError::damaged(frames::too_many_frames())),
         (Some(paths), _) => paths
@@ -51,22 +51,13 @@ pub(super) fn load(
 }
 
 /// The images whose paths are `stem` and a number, in order of that, if there are any.
-fn numbered_images(
-    stem: &AssetPath,
-    source: &dyn AssetSource,
-    most_entries: usize,
-) -> Option<Vec<AssetPath>> {
-    let list = |folder: &AssetPath| source.list(folder, most_entries).ok();
-    let folder = stem.parent().names().try_fold(AssetPath::default(), |folder, name| {
-        let real_names = list(&folder)?.into_iter().map(|entry| entry.name);
-        let alike = real_names.filter(|real| real.to_lowercase() == name.to_lowercase());
-        folder.join(&alike.min_by_key(|real| (real != name, real.clone()))?)
-    })?;
-    let prefix = stem.names().last()?.to_lowercase();
-    let mut numbered: Vec<_> = list(&folder)?
+fn numbered_images(stem: &AssetPath, assets: &mut Assets<'_>, most_entries: usize) -> Option<Vec<AssetPath>> {
+    let (folder, prefix) = (assets.respell(&stem.parent())?, fold_name(stem.names().last()?));
+    let entries = assets.source().list(&folder, most_entries).ok()?;
+    let mut numbered: Vec<_> = entries
         .into_iter()
         .filter_map(|entry| {
-            Some((frame_number(&entry.name.to_lowercase(), &prefix)?, folder.join(&entry.name)?))
+            Some((frame_number(&fold_name(&entry.name), &prefix)?, folder.join(&entry.name)?))
         })
         .collect();
     numbered.sort_unstable();

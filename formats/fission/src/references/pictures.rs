@@ -105,7 +105,9 @@ impl Pictures {
         }
         match atlas::pack(&self.images, scrolls, &mut context.assets) {
             Ok((image, cells)) => {
-                let texture = Texture::new(format!("packed:{}", file.path().display()));
+                // With its folders, the effect would depend on how the host has spelt the path.
+                let texture =
+                    Texture::new(format!("packed:{}", file.path().file_name().unwrap_or_default().display()));
                 Some((texture, image, self.order.iter().map(|&index| cells[index]).collect()))
             }
             Err(cause) => {

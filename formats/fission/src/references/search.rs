@@ -26,6 +26,7 @@ impl Search {
     /// Refuses an image or a sound, which would otherwise be parsed into a heap of errors.
     pub fn read_text(&self, reference: &str, assets: &mut Assets<'_>) -> Result<Asset, AssetError> {
         let file = self.read(reference, assets)?;
+        let file = assets.admit_text(file).map_err(AssetError::missing)?;
         if decode_text(&file.bytes).contains('\0') {
             return Err(AssetError::damaged(io::Error::other("it is not text")));
         }

@@ -81,11 +81,17 @@ impl Lowering<'_, '_> {
             return Some(index);
         }
         let folder = self.own_folder();
-        let file = match self.finder.read(Kind::Effect, reference, &folder, &mut self.context.assets) {
+        let assets = &mut self.context.assets;
+        let file = self.finder.read(Kind::Effect, reference, &folder, assets);
+        let file = match file.and_then(|file| assets.admit_text(file)) {
             Ok(file) => file,
             Err(cause) => {
                 let message = format_args!("skipping the effect {}: {cause}", Quoted(reference));
-                self.check(children.parent).report.warn(Code::MISSING_ASSET, reference.span, message);
+                self.check(children.parent).report.warn(
+                    Code::MISSING_ASSET.or_over_limit(&cause),
+                    reference.span,
+                    message,
+                );
                 return None;
             }
         };

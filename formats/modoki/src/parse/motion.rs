@@ -1,8 +1,8 @@
 //! `gravity`, `forces`, `noise` and `collision`.
 
 use emberlane_common::{
-    Code,
-    json::{DECIMAL_COMMA_HELP, Json, Value},
+    Code, DECIMAL_COMMA_HELP,
+    json::{Json, Value},
 };
 
 use super::object::{FromObject, Object, ReadKeys};

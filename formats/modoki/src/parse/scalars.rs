@@ -1,9 +1,6 @@
 //! Numbers, flags, strings, words and lists.
 
-use emberlane_common::{
-    Code, Quoted, Report,
-    json::{Json, Value},
-};
+use emberlane_common::{Code, Quoted, Report, json::Json};
 
 use super::object::FromJson;
 use crate::document::{
@@ -29,20 +26,7 @@ impl FromJson for f64 {
 
 impl FromJson for bool {
     fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        // A string stays an error: to Modoki, "false" is true.
-        match (&json.value, json.as_f64()) {
-            (Value::Bool(flag), _) => Some(*flag),
-            (_, Some(number @ (0.0 | 1.0))) => {
-                let flag = number == 1.0;
-                report.warn(
-                    Code::REPAIRED,
-                    json.span,
-                    format_args!("`{key}` is a number; reading it as {flag}"),
-                );
-                Some(flag)
-            }
-            _ => json.wrong_type(key, "true or false", report),
-        }
+        json.into_flag(key, report)
     }
 }
 

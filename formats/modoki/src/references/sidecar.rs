@@ -16,13 +16,13 @@ pub(super) fn texture(path: &AssetPath, context: &mut Context<'_>) -> Texture {
     let mut texture = Texture::new(path.as_str());
     let Some(sidecar) = AssetPath::new(&format!("{path}{SIDECAR_SUFFIX}")) else { return texture };
     let shown = context.assets.source().display_path(&sidecar);
-    let bytes = match context.assets.read(&sidecar) {
+    let bytes = match context.assets.read(&sidecar).and_then(|file| context.assets.admit_text(file)) {
         Ok(file) => file.bytes,
         Err(error) if error.kind() == io::ErrorKind::NotFound => return texture,
         Err(error) => {
             let message = format_args!("skipping this sidecar: {error}");
             context.diagnostics.about(&SourceFile::without_text(shown)).warn(
-                Code::MISSING_ASSET,
+                Code::MISSING_ASSET.or_over_limit(&error),
                 None,
                 message,
             );

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use emberlane_common::{Code, Report, Span};
+use emberlane_common::{Code, DECIMAL_COMMA_HELP, Report, Span};
 
-use super::Item;
+use super::{Item, Kind};
 
 /// Boxed, since every step of the reader returns a result with room for one.
 #[derive(Debug)]
@@ -43,6 +43,12 @@ impl Fault {
     pub fn help(mut self, help: impl Display) -> Self {
         self.0.help.get_or_insert_with(|| help.to_string());
         self
+    }
+
+    /// Names the likely cause if `found` is a list of more than `most` numbers.
+    pub fn past(self, most: usize, found: &Item) -> Self {
+        let numbers = found.items().iter().filter(|item| matches!(item.kind, Kind::Number(_)));
+        if numbers.count() > most { self.help(DECIMAL_COMMA_HELP) } else { self }
     }
 
     pub fn suggest(mut self, word: &str, known: &[&str]) -> Self {

@@ -14,6 +14,7 @@ mod print;
 mod read;
 mod rows;
 mod shorthand;
+mod slips;
 mod syntax;
 mod tree;
 mod variant;
@@ -21,7 +22,7 @@ mod variant;
 use std::{path::Path, sync::Arc};
 
 use emberlane::Effect;
-use emberlane_common::{Code, Diagnostics, Limits, SourceFile, decode_text};
+use emberlane_common::{Code, Diagnostics, Limits, SourceFile, decode_start};
 
 use crate::VERSION;
 use fault::Fault;
@@ -48,8 +49,7 @@ pub(crate) fn parse_with_tree(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Effect, Arc<SourceFile>, Item)> {
-    limits.admit_file(path, bytes, diagnostics).then_some(())?;
-    let file = SourceFile::with_text(path, decode_text(bytes));
+    let file = limits.admit_text(path, bytes, diagnostics)?;
     let mut report = diagnostics.about(&file);
     let tree = syntax::parse(file.text()?, limits).and_then(|tree| check_version(&tree).map(|()| tree));
     let tree = tree.map_err(|fault| fault.report(&mut report)).ok()?;
@@ -57,15 +57,21 @@ pub(crate) fn parse_with_tree(
     Some((effect, file, tree))
 }
 
+/// Whether a file under another name, such as the `.ember.txt` that Notepad makes, starts like a text.
+pub(crate) fn starts_like_text(bytes: &[u8]) -> bool {
+    const SAMPLE_BYTES: usize = 64 << 10;
+    let text = decode_start(bytes, SAMPLE_BYTES);
+    let has = |start| text.lines().any(|line| line.trim_start().starts_with(start));
+    has("version") && (has("[[pools]]") || has("[[emitters]]"))
+}
+
 fn check_version(tree: &Item) -> Result<(), Fault> {
     let Some(version) = tree.get("version") else {
         let fault = Fault::new(Code::MISSING_KEY, "the file states no `version`");
         return Err(fault.help(format_args!("start it with `version = {VERSION}`")));
     };
-    let Kind::Number(digits) = &version.kind else {
-        return Err(Fault::wrong_type("version", "a number", version));
-    };
-    if digits.parse().is_ok_and(|version| (1..=VERSION).contains(&version)) {
+    let number = version.as_whole().ok_or_else(|| Fault::wrong_type("version", "a whole number", version))?;
+    if (1..=VERSION).contains(&number) {
         return Ok(());
     }
     let message = format_args!(

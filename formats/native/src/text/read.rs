@@ -1,6 +1,6 @@
 //! From a tree to an effect: a `serde` deserializer that knows the short forms.
 
-use std::{cell::RefCell, str::FromStr};
+use std::cell::RefCell;
 
 use emberlane::Effect;
 use emberlane_common::{Code, Quoted, Report};
@@ -39,13 +39,16 @@ impl<'a> Reader<'a> {
         Fault::wrong_type(self.key, expected, self.item)
     }
 
-    fn number<T: FromStr>(self, expected: &str) -> Result<T, Fault> {
-        let Kind::Number(digits) = &self.item.kind else { return Err(self.wrong_type(expected)) };
-        digits.parse().map_err(|_| self.wrong_type(expected))
+    fn whole<T: TryFrom<i128>>(self, expected: &str) -> Result<T, Fault> {
+        self.item.as_whole().ok_or_else(|| self.wrong_type(expected))
     }
 
     fn float(self) -> Result<f32, Fault> {
-        self.item.as_text().and_then(shorthand::degrees).map_or_else(|| self.number("a number"), Ok)
+        let float = match &self.item.kind {
+            Kind::Number(digits) => digits.parse().ok(),
+            _ => self.item.as_text().and_then(shorthand::degrees),
+        };
+        float.ok_or_else(|| self.wrong_type("a number"))
     }
 
     /// An index, a count or a seed.
@@ -57,10 +60,10 @@ impl<'a> Reader<'a> {
                 .index(table, name)
                 .map(|index| index as u64)
                 .map_err(|fault| fault.at(self.item.span)),
-            (Some(_), None) => self.number("a name or an index"),
+            (Some(_), None) => self.whole("a name or an index"),
             // TOML's own integers stop at 2^63.
             (None, Some(digits)) => digits.parse().map_err(|_| self.wrong_type(WHOLE)),
-            (None, None) => self.number(WHOLE),
+            (None, None) => self.whole(WHOLE),
         }
     }
 
@@ -69,7 +72,9 @@ impl<'a> Reader<'a> {
             (Kind::List(items), _) if length.is_none_or(|length| length == items.len()) => {
                 Ok(items.iter().map(|item| Self { item, ..self }).collect::<Vec<_>>().into_iter())
             }
-            (_, Some(length)) => Err(self.wrong_type(format_args!("a list of {length}"))),
+            (_, Some(length)) => {
+                Err(self.wrong_type(format_args!("a list of {length}")).past(length, self.item))
+            }
             (_, None) => Err(self.wrong_type("a list")),
         }
     }
@@ -135,16 +140,19 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let Kind::Flag(flag) = self.item.kind else { return Err(self.wrong_type("`true` or `false`")) };
-        visitor.visit_bool(flag)
+        match (&self.item.kind, self.item.as_whole::<u8>()) {
+            (&Kind::Flag(flag), _) => visitor.visit_bool(flag),
+            (_, Some(number @ (0 | 1))) => visitor.visit_bool(number == 1),
+            _ => Err(self.wrong_type("`true` or `false`")),
+        }
     }
 
     fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_i32(self.number("a whole number within ±2^31")?)
+        visitor.visit_i32(self.whole("a whole number within ±2^31")?)
     }
 
     fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_u32(self.number("a whole number from 0 to 2^32 - 1")?)
+        visitor.visit_u32(self.whole("a whole number from 0 to 2^32 - 1")?)
     }
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {

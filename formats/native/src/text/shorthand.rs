@@ -88,7 +88,10 @@ pub(super) fn expand(record: Record, key: &str, item: &Item) -> Result<Vec<Entry
                 unknown_word(key, word, &known)
             })
         }
-        _ => Err(Fault::wrong_type(key, forms(record), item)),
+        _ => {
+            let longest = positional(record).last().map_or(usize::MAX, |form| form.len());
+            Err(Fault::wrong_type(key, forms(record), item).past(longest, item))
+        }
     }
 }
 

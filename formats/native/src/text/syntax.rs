@@ -7,16 +7,18 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::{Source, lexer::TokenKind};
 
-use super::{Entry, Fault, Item, Kind};
+use super::{Entry, Fault, Item, Kind, slips};
 
 pub(super) fn parse(text: &str, limits: &Limits) -> Result<Item, Fault> {
     screen(text, limits)?;
     let root = DeTable::parse(text).map_err(|error| {
-        let is_duplicate = error.message().starts_with("duplicate key");
-        let code = if is_duplicate { Code::DUPLICATE_KEY } else { Code::SYNTAX };
-        let whole_characters =
-            |at: Range<usize>| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end);
-        Fault::new(code, error.message()).at(error.span().map(whole_characters).and_then(span))
+        let at = error.span().map(|at| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end));
+        let fault = match error.message() {
+            message if message.starts_with("duplicate key") => Fault::new(Code::DUPLICATE_KEY, message),
+            message => (at.clone().and_then(|at| slips::explain(text, at)))
+                .unwrap_or_else(|| Fault::new(Code::SYNTAX, message)),
+        };
+        fault.at(at.and_then(span))
     })?;
     Ok(Item::table(entries(root.into_inner())?))
 }

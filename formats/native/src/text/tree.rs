@@ -64,6 +64,15 @@ impl Item {
         if let Kind::Text(text) = &self.kind { Some(text) } else { None }
     }
 
+    /// A whole number that fits `T`, however it is spelt: `1000`, `1000.0` or `1e3`.
+    pub fn as_whole<T: TryFrom<i128>>(&self) -> Option<T> {
+        /// Past this, reading the digits as a float may have rounded them.
+        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        let Kind::Number(digits) = &self.kind else { return None };
+        let exact = |float: f64| (float.fract() == 0.0 && float.abs() < EXACT).then_some(float as i128);
+        digits.parse().ok().or_else(|| exact(digits.parse().ok()?))?.try_into().ok()
+    }
+
     /// Empty unless it is a list.
     pub fn items(&self) -> &[Self] {
         if let Kind::List(items) = &self.kind { items } else { &[] }

@@ -58,6 +58,19 @@ fn a_good_checksum_does_not_make_nonsense_pass() {
 }
 
 #[test]
+fn lists_are_counted_before_they_are_read() {
+    let mut limits = Limits::default();
+    limits.values = 60;
+    let code = |head: &[u8], count| {
+        let body = [b"\xA1\x67signals", head, &vec![0x60; count]].concat();
+        import("a.emberc", &sealed(1, &body), limits).1[0].code
+    };
+    // Within the limit, the other fields are missed.
+    assert_eq!([code(b"\x99\x01\x2C", 300), code(b"\x9F", 300)], [Code::SYNTAX; 2]);
+    assert_eq!([code(b"\x99\x01\x2D", 301), code(b"\x9F", 301)], [Code::OVER_LIMIT; 2]);
+}
+
+#[test]
 fn sealed_damage_gives_an_effect_that_compiles_or_an_error() {
     let (mut random, mut loads) = (fastrand::Rng::with_seed(3), 0);
     for _ in 0..1000 {

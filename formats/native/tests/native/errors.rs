@@ -82,6 +82,8 @@ fn size_and_nesting_are_limited() {
         let told = told(&format!("version = 1\npools = {value}"), limits);
         assert!(told[0].starts_with(Code::OVER_LIMIT.as_str()), "{}", told[0]);
     }
+    let textures = format!("version = 1\ntextures = [{}]", "'a',".repeat(4097));
+    assert!(told(&textures, limits)[0].starts_with("over-limit 2 <'a'>"));
     limits.file_bytes = 10;
     assert!(told("version = 1", limits)[0].starts_with(Code::OVER_LIMIT.as_str()));
 }

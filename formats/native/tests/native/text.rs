@@ -94,6 +94,16 @@ fn any_editors_encoding_and_line_ends_will_do() {
 }
 
 #[test]
+fn a_whole_number_is_read_in_any_spelling_unless_that_may_be_rounded() {
+    let seed = |digits| {
+        let text = format!("version = 1.0\nseed = {digits}");
+        import("a.ember", text.as_bytes(), Limits::default()).0.and_then(|imported| imported.effect.seed)
+    };
+    assert_eq!(["+1000", "1000.0", "1e3", "1_000"].map(seed), [Some(1000); 4]);
+    assert_eq!(["0.5", "-1.0", "9007199254740993.0", "inf", "nan"].map(seed), [None; 5]);
+}
+
+#[test]
 fn a_missing_texture_is_a_warning_and_a_disc_in_each_cell() {
     let text = "version = 1\ntextures = ['a.png']\n[[pools]]\n\
         draw = { material.texture = 'a.png', geometry.sprite = { columns = 3, rows = 2 } }";

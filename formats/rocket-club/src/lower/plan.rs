@@ -37,11 +37,16 @@ fn read_system(
     context: &mut Context<'_>,
 ) -> Option<(Box<System>, AssetPath)> {
     let Context { assets, diagnostics, limits, .. } = context;
-    let file = match asset_name::read(name, asset_name::PARTICLES, folder, assets) {
+    let file = asset_name::read(name, asset_name::PARTICLES, folder, assets);
+    let file = match file.and_then(|file| assets.admit_text(file)) {
         Ok(file) => file,
         Err(cause) => {
             let message = format_args!("leaving out the system {}: {cause}", Quoted(name));
-            diagnostics.about(&plan.origin.0).warn(Code::MISSING_ASSET, name.span, message);
+            diagnostics.about(&plan.origin.0).warn(
+                Code::MISSING_ASSET.or_over_limit(&cause),
+                name.span,
+                message,
+            );
             return None;
         }
     };

@@ -1,6 +1,6 @@
 //! Tells particle files and PLANs from all other INI files.
 
-use emberlane_common::decode_text;
+use emberlane_common::decode_start;
 
 use super::lines::{Line, Text, lines};
 use crate::references::asset_name::particle_file;
@@ -18,7 +18,7 @@ const STAGE_KEYS: [&str; 5] =
 
 /// One telling key is enough, as is having both emitters and stages, so mistakes do not hide a file.
 pub(crate) fn is_particle_file(bytes: &[u8]) -> bool {
-    let text = decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+    let text = decode_start(bytes, SAMPLE_BYTES);
     let (mut section, mut title_lines) = (None, 0);
     let (mut has_emitter, mut has_stage) = (false, false);
     for line in lines(&text) {

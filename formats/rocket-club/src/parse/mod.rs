@@ -9,7 +9,7 @@ mod system;
 
 use std::path::Path;
 
-use emberlane_common::{Diagnostics, Limits, Origin, SourceFile, decode_text};
+use emberlane_common::{Diagnostics, Limits, Origin};
 
 pub(crate) use self::detect::is_particle_file;
 use self::sections::Sections;
@@ -24,10 +24,7 @@ pub fn parse(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
-    if !limits.admit_file(path.as_ref(), bytes, diagnostics) {
-        return None;
-    }
-    let file = SourceFile::with_text(path.as_ref(), decode_text(bytes));
+    let file = limits.admit_text(path.as_ref(), bytes, diagnostics)?;
     let report = &mut diagnostics.about(&file);
     let sections = Sections::of(file.text()?, limits, report)?;
     let origin = Origin(file.clone());

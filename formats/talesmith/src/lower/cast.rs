@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap};
 
-use emberlane::{glam::Vec2, limits::MAX_ROWS};
+use emberlane::glam::Vec2;
 use emberlane_common::{Code, Context, Field, Origin, Quoted, Report, Span};
 
 use super::{check::Check, hierarchy::Hierarchy};
@@ -91,7 +91,7 @@ impl<'a> Cast<'a> {
     ) -> Option<()> {
         let mut hierarchy = Hierarchy::new(&scene.entities);
         let mut part_of_preset = HashMap::new();
-        let emitters = active_emitters(scene, &mut context.diagnostics.about(&origin.0))?;
+        let emitters = active_emitters(scene, &mut context.diagnostics.about(&origin.0));
         for (index, emitter) in emitters {
             warn_of_overridden_settings(&emitter, &mut context.diagnostics.about(&origin.0));
             let part = match (*emitter.preset, &*emitter.settings) {
@@ -122,7 +122,8 @@ impl<'a> Cast<'a> {
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<usize> {
-        let cause = match finder.read(*guid, &mut context.assets) {
+        let file = finder.read(*guid, &mut context.assets);
+        let cause = match file.and_then(|file| context.assets.admit_text(file)) {
             Ok(file) if file.path.as_str().to_lowercase().ends_with(PRESET_SUFFIX) => {
                 self.preset_bytes += file.bytes.len();
                 let limit = context.limits.values.saturating_mul(BYTES_PER_VALUE);
@@ -151,7 +152,7 @@ impl<'a> Cast<'a> {
 fn active_emitters<'a>(
     scene: &'a Scene,
     report: &mut Report<'_>,
-) -> Option<Vec<(usize, Field<&'a ParticleEmitter>)>> {
+) -> Vec<(usize, Field<&'a ParticleEmitter>)> {
     let mut emitters = Vec::new();
     for (index, Entity { prefab, components, .. }) in
         scene.entities.iter().enumerate().filter(|(_, entity)| *entity.active)
@@ -165,12 +166,7 @@ fn active_emitters<'a>(
             _ => None,
         }));
     }
-    if let Some((_, extra)) = emitters.get(MAX_ROWS) {
-        let message = format_args!("the scene has {} emitters, and the limit is {MAX_ROWS}", emitters.len());
-        report.error(Code::OVER_LIMIT, extra.span, message);
-        return None;
-    }
-    Some(emitters)
+    emitters
 }
 
 fn warn_of_overridden_settings(emitter: &ParticleEmitter, report: &mut Report<'_>) {

@@ -1,5 +1,6 @@
 //! The objects of `type` and `data`: custom modules, and the components of entities.
 
+use emberlane::limits::MAX_ROWS;
 use emberlane_common::{
     Code, Field, Report,
     json::{Json, Object, Value},
@@ -63,6 +64,24 @@ impl Serial for Component {
         };
         with_unknown([("type", kind.into()), ("data", data)], &self.unknown)
     }
+}
+
+/// Refuses a scene with too many emitters, active or not, before each has become kilobytes of settings.
+pub(super) fn count_emitters(scene: &Json, report: &mut Report<'_>) -> Option<()> {
+    fn items<'a>(json: &'a Json, key: &str) -> &'a [Json] {
+        if let Some(Json { value: Value::Array(items), .. }) = json.get(key) { items } else { &[] }
+    }
+    let components = items(scene, "entities").iter().flat_map(|entity| items(entity, "components"));
+    let kinds = components.filter_map(|component| component.get("type"));
+    let Some(extra) = kinds.filter(|kind| kind.as_str() == Some(PARTICLE_EMITTER)).nth(MAX_ROWS) else {
+        return Some(());
+    };
+    report.error(
+        Code::OVER_LIMIT,
+        extra.span,
+        format_args!("the scene has more than the limit of {MAX_ROWS} emitters"),
+    );
+    None
 }
 
 /// Other types are the game's own, so only one that differs from ours in letter case gets a warning.

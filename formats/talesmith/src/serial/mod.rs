@@ -55,6 +55,7 @@ pub fn parse(
                 .warn(Code::NO_EFFECT, settings.span, message)
                 .help("a preset's name ends in `.tparticles`");
         }
+        components::count_emitters(&json, report)?;
         Content::Scene(Scene::read(json, "scene", report)?.into())
     } else {
         drop_odd_settings(&mut json, report);

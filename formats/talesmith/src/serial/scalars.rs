@@ -73,8 +73,7 @@ impl Serial for i32 {
 
 impl Serial for bool {
     fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        let Value::Bool(flag) = json.value else { return json.wrong_type(key, "true or false", report) };
-        Some(flag)
+        json.into_flag(key, report)
     }
 
     fn write(&self) -> Json {

@@ -24,7 +24,7 @@ fn a_wrong_type_is_an_error() {
     assert_eq!(import(PRESET, "[]").error().code, Code::WRONG_TYPE);
     for (template, value) in [
         (r#""duration": @"#, r#""2""#),
-        (r#""looping": @"#, "1"),
+        (r#""looping": @"#, "2"),
         (r#""maxParticles": @"#, "1.5"),
         (r#""culling": @"#, "true"),
         (r#""shape": { "offset": @ }"#, "[1,5,2]"),

@@ -12,7 +12,7 @@ pub(super) fn read_field(keyword: &str, mesh: &mut Mesh, reader: &mut Reader<'_>
         "verts" => mesh.positions = reader.list(Reader::floats)?,
         "tverts" => mesh.uvs = reader.list(Reader::floats)?,
         "faces" => mesh.faces = reader.list(face)?,
-        "bitmap" | "texture0" => mesh.bitmap = reader.optional_name(),
+        "bitmap" | "texture0" => mesh.bitmap = reader.file_name(),
         "diffuse" => mesh.diffuse = reader.floats(),
         "render" => mesh.render = *reader.flag(),
         _ => return Ok(false),

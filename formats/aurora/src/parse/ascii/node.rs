@@ -105,7 +105,7 @@ impl OpenNode {
                 return Ok(emitter::read_field(keyword, fields, &mut self.p2p_type, reader));
             }
             (NodeKind::Mesh(fields), _) => return mesh::read_field(keyword, fields, reader),
-            (NodeKind::Reference(reference), "refmodel") => reference.model = reader.optional_name(),
+            (NodeKind::Reference(reference), "refmodel") => reference.model = reader.file_name(),
             (NodeKind::Reference(reference), "reattachable") => reference.reattachable = *reader.flag(),
             _ => return Ok(false),
         }

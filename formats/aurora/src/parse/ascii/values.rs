@@ -1,4 +1,4 @@
-//! The values that follow a keyword. One that is missing or broken warns and reads as 0.
+//! The values that follow a keyword. One that is missing or broken warns, and mostly reads as 0.
 
 use emberlane_common::{Code, Quoted, Span};
 
@@ -32,6 +32,16 @@ impl<'a> Reader<'a> {
 
     pub fn optional_name(&mut self) -> Option<Field<String>> {
         self.lines.word().and_then(|word| optional_name(word.text, word.span()))
+    }
+
+    /// The name of a file, which ends its line.
+    pub fn file_name(&mut self) -> Option<Field<String>> {
+        let name = self.optional_name()?;
+        if let Some(rest) = self.lines.word() {
+            let message = format_args!("a space ends a name, so this one is {}", Quoted(&name));
+            self.checks.report.warn(Code::NO_EFFECT, rest.span(), message);
+        }
+        Some(name)
     }
 
     pub fn mode<T: Mode>(&mut self, key: &str) -> Field<T> {
@@ -104,15 +114,20 @@ impl<'a> Reader<'a> {
     fn parse_float(&mut self, word: Word<'_>) -> f32 {
         match word.text.parse::<f32>() {
             Ok(number) if number.is_finite() => number,
-            parsed => {
-                self.warn_of_bad_number(word, parsed.is_ok());
-                0.0
-            }
+            parsed => self.repair_number(word, parsed.is_ok()),
         }
     }
 
     #[cold]
-    fn warn_of_bad_number(&mut self, word: Word<'_>, is_number: bool) {
+    fn repair_number(&mut self, word: Word<'_>, is_number: bool) -> f32 {
+        // Only blanks set numbers apart, so one comma is an exporter's decimal mark.
+        if let Some(number) =
+            word.text.replacen(',', ".", 1).parse().ok().filter(|number: &f32| number.is_finite())
+        {
+            let message = format_args!("{} has a decimal comma; using {number}", Quoted(word.text));
+            self.checks.report.warn(Code::REPAIRED, word.span(), message);
+            return number;
+        }
         // Microsoft's C library has printed these as `1.#QNAN`, `-1.#IND` and `-nan(ind)`.
         let (code, problem) = if is_number || word.text.contains(".#") || word.text.ends_with("(ind)") {
             (Code::REPAIRED, "is not a finite number")
@@ -122,6 +137,7 @@ impl<'a> Reader<'a> {
             (Code::WRONG_TYPE, "is not a number")
         };
         self.checks.report.warn(code, word.span(), format_args!("{} {problem}; using 0", Quoted(word.text)));
+        0.0
     }
 
     fn number<T: Default>(&mut self, parse: impl FnOnce(&mut Self, Word<'a>) -> T) -> Field<T> {

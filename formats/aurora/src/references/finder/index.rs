@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use emberlane_common::{AssetPath, AssetSource, Entry, Limits, Walk};
+use emberlane_common::{AssetPath, AssetSource, Entry, Limits, Walk, fold_name};
 
 /// The kinds of file that a model can name.
 const EXTENSIONS: [&str; 4] = [".dds", ".tga", ".txi", ".mdl"];
 
-/// Paths by their lower-case file name. Of two files with one name, the first that was seen wins.
+/// Paths by their folded file name. Of two files with one name, the first that was seen wins.
 #[derive(Debug, Default)]
 pub(super) struct Index {
     path_of_name: HashMap<String, AssetPath>,
@@ -44,7 +44,7 @@ impl Index {
         index
     }
 
-    /// `file_name` is in lower case.
+    /// `file_name` is [folded](fold_name).
     pub fn get(&self, file_name: &str) -> Option<&AssetPath> {
         self.path_of_name.get(file_name)
     }
@@ -69,7 +69,7 @@ impl Index {
     }
 
     fn add(&mut self, path: AssetPath) {
-        let name = path.names().last().unwrap_or_default().to_lowercase();
+        let name = fold_name(path.names().last().unwrap_or_default());
         if EXTENSIONS.iter().any(|extension| name.ends_with(extension)) {
             self.path_of_name.entry(name).or_insert(path);
         }

@@ -5,10 +5,11 @@ mod index;
 use std::{cell::OnceCell, io};
 
 use emberlane_common::{
-    Asset, AssetError, AssetPath, AssetSource, Assets, Context, Image, Limits, Quoted, SourceFile,
+    Asset, AssetError, AssetPath, AssetSource, Assets, Context, Image, Limits, Quoted, SourceFile, fold_name,
 };
 
 use self::index::Index;
+use crate::parse::is_binary;
 use crate::texture::{Sampling, decode_dds, decode_tga, parse_txi};
 
 /// A texture that has been found and decoded.
@@ -47,7 +48,8 @@ impl Finder {
 
     /// Reads `NAME.mdl`, for a supermodel or a chunk.
     pub fn model(&self, name: &str, assets: &mut Assets<'_>) -> Result<Asset, AssetError> {
-        self.read(name, &[".mdl"], assets)
+        let file = self.read(name, &[".mdl"], assets)?;
+        if is_binary(&file.bytes) { Ok(file) } else { assets.admit_text(file).map_err(AssetError::missing) }
     }
 
     /// Decodes `NAME.dds` or else `NAME.tga`, from the first place that has either, with the settings
@@ -70,7 +72,7 @@ impl Finder {
             Some(read) if !read.as_ref().is_err_and(is_absent) => read.map_err(AssetError::missing),
             _ => self.read(name, &[".txi"], &mut context.assets),
         };
-        match file {
+        match file.and_then(|file| context.assets.admit_text(file).map_err(AssetError::missing)) {
             Ok(file) => parse_txi(source.display_path(&file.path), &file.bytes, &mut context.diagnostics),
             Err(error) if is_absent(&error.cause) => Sampling::default(),
             Err(error) => {
@@ -83,7 +85,7 @@ impl Finder {
     }
 
     fn read(&self, name: &str, extensions: &[&str], assets: &mut Assets<'_>) -> Result<Asset, AssetError> {
-        let name = bare(name).to_lowercase();
+        let name = fold_name(bare(name));
         let found = self.places(assets.source()).find_map(|index| {
             extensions.iter().find_map(|extension| index.get(&format!("{name}{extension}")))
         });

@@ -1,12 +1,12 @@
 //! Loading from disk and from memory.
-#![cfg(feature = "modoki")]
 
 use std::{env, fs, path::Path};
 
 use emberlane_formats::{
     Code, Dimensions, LoadOptions, MemorySource, format_of_name, load, load_from, normalize,
 };
-use tempfile::TempDir;
+
+use crate::support::tree;
 
 const GUID: &str = "12345678-9abc-4def-8123-456789abcdef";
 
@@ -16,16 +16,6 @@ fn parent_of(reference: &str) -> String {
 
 fn child() -> String {
     format!(r#"{{"id": "{GUID}"}}"#)
-}
-
-fn tree(files: &[(&str, &str)]) -> TempDir {
-    let root = tempfile::tempdir().unwrap();
-    for (path, text) in files {
-        let path = root.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    root
 }
 
 /// Whether the file's one sub-emitter was found.
@@ -46,7 +36,7 @@ fn the_default_root_is_a_near_assets_folder_or_else_the_folders_parent() {
     ] {
         let parent = format!("{parent_folder}/a.particle.json");
         let root =
-            tree(&[(&parent, &parent_of(GUID)), (&format!("{child_folder}/b.particle.json"), &child())]);
+            tree(&[(&parent, &*parent_of(GUID)), (&format!("{child_folder}/b.particle.json"), &child())]);
         assert_eq!(finds_child(root.path().join(&parent), &LoadOptions::default()), is_found, "{parent}");
     }
 }
@@ -54,7 +44,7 @@ fn the_default_root_is_a_near_assets_folder_or_else_the_folders_parent() {
 #[test]
 fn a_given_root_bounds_all_reads_but_the_file_itself() {
     let root = tree(&[
-        ("fx/by-guid.particle.json", &parent_of(GUID)),
+        ("fx/by-guid.particle.json", &*parent_of(GUID)),
         ("fx/by-path.particle.json", &parent_of("../kids/b.particle.json")),
         ("kids/b.particle.json", &child()),
     ]);
@@ -72,7 +62,7 @@ fn a_given_root_bounds_all_reads_but_the_file_itself() {
 // The other tests use absolute paths, so changing the process's folder does not disturb them.
 #[test]
 fn a_bare_file_name_loads_from_the_working_folder() {
-    let root = tree(&[("fx/a.particle.json", &parent_of(GUID)), ("kids/b.particle.json", &child())]);
+    let root = tree(&[("fx/a.particle.json", &*parent_of(GUID)), ("kids/b.particle.json", &child())]);
     let before = env::current_dir().unwrap();
     env::set_current_dir(root.path().join("fx")).unwrap();
     let found = ["a.particle.json", "./a.particle.json", "../fx/a.particle.json"]
@@ -146,7 +136,7 @@ fn normalising_repairs_a_file_once_and_for_all() {
 #[test]
 fn an_observer_hears_of_all_that_is_read_or_sought_even_if_the_load_fails() {
     let root = tree(&[
-        ("assets/a.particle.json", &parent_of("b.particle.json")),
+        ("assets/a.particle.json", &*parent_of("b.particle.json")),
         ("assets/b.particle.json", r#"{"render": {"texture": "absent.png"}}"#),
         ("assets/broken.particle.json", "{"),
     ]);

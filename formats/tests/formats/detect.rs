@@ -1,18 +1,11 @@
 //! Telling the formats from each other, and from other files.
-#![cfg(all(
-    feature = "aurora",
-    feature = "fission",
-    feature = "modoki",
-    feature = "rocket-club",
-    feature = "talesmith"
-))]
 
 use std::fs;
 
 use emberlane_formats::{Code, LoadOptions, MemorySource, format_of_file, load, load_from};
 
 /// Each format, an effect in it, and its usual file name.
-const EFFECTS: [(&str, &str, &str); 5] = [
+const EFFECTS: [(&str, &str, &str); 6] = [
     ("modoki", r#"{ "emission": { "rateOverTime": 5 } }"#, "a.particle.json"),
     ("talesmith", r#"{ "version": 1, "settings": { "emission": { "rateOverTime": 5 } } }"#, "a.tparticles"),
     (
@@ -22,6 +15,7 @@ const EFFECTS: [(&str, &str, &str); 5] = [
     ),
     ("rocket-club", "[emitter0]\nmaxParticles = 5;\n[stage1]\n", "a.ini"),
     ("fission", "maxParticles = 5;\nemitSpeed = 2;\nparticleLifeMs = 900;\n", "a.txt"),
+    ("native", "version = 1\n[[pools]]\n", "a.ember"),
 ];
 
 #[test]

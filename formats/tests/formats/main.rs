@@ -1,0 +1,17 @@
+//! Loads files as a host would, and holds every format to the same promises.
+#![cfg(all(
+    feature = "aurora",
+    feature = "fission",
+    feature = "modoki",
+    feature = "native",
+    feature = "rocket-club",
+    feature = "talesmith"
+))]
+
+mod damage;
+mod detect;
+mod limits;
+mod load;
+mod references;
+mod support;
+mod variants;

@@ -1,0 +1,65 @@
+//! No format reads outside the asset root, and none lets a file's names reach a terminal.
+
+use emberlane_formats::{Code, LoadOptions, MemorySource, load, load_from};
+
+use crate::support::*;
+
+/// Whether the example, in the root `in`, gets the pixels of the image that it calls `stem`.
+fn finds_image(example: Example, outer: &std::path::Path, stem: &str) -> bool {
+    let (mut options, file) = (LoadOptions::default(), outer.join("in").join(example.file));
+    options.asset_root = Some(outer.join("in"));
+    std::fs::write(&file, example.naming(stem)).unwrap();
+    let result = load(file, &options);
+    let is_found = result.as_ref().unwrap().images[0].pixels[..4] == PIXEL;
+    assert_ne!(is_found, has(&result, Code::MISSING_ASSET), "{}: {stem}", example.file);
+    is_found
+}
+
+#[test]
+fn no_path_leads_out_of_the_root() {
+    let outer = tree(&[image_files("out"), vec![("in/empty".into(), Vec::new())]].concat());
+    let absolute = outer.path().join("out").to_str().unwrap().replace('\\', "/");
+    for example in EXAMPLES {
+        for stem in ["../out", "..\\\\out", "empty/../../out", "/../out", &absolute] {
+            assert!(!finds_image(example, outer.path(), stem), "{}: {stem}", example.file);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_only_within_the_root_and_a_pipe_is_not_opened() {
+    use std::{os::unix::fs::symlink, process::Command};
+
+    for (target, is_found) in [(Some("real"), true), (Some("../out"), false), (None, false)] {
+        let mut files = [image_files("out"), image_files("in/real"), image_files("in/glow")].concat();
+        files.retain(|(path, _)| path.ends_with(".meta") == path.contains("glow"));
+        let outer = tree(&files);
+        for extension in ["png", "tga"] {
+            let name = outer.path().join(format!("in/glow.{extension}"));
+            match target {
+                Some(target) => symlink(format!("{target}.{extension}"), name).unwrap(),
+                None => assert!(Command::new("mkfifo").arg(name).status().unwrap().success()),
+            }
+        }
+        for example in EXAMPLES {
+            assert_eq!(finds_image(example, outer.path(), "glow"), is_found, "{}: {target:?}", example.file);
+        }
+    }
+}
+
+#[test]
+fn a_diagnostic_is_plain_text_whatever_the_files_are_called() {
+    let folder = "\u{1b}[2J\u{9b}\u{202e}";
+    let files = MemorySource::default()
+        .with("a.mdl", "newmodel a\nsetsupermodel a b\nbeginmodelgeom a\nnode dummy a\nendnode\nendmodelgeom a\ndonemodel a\n")
+        .with(&format!("{folder}/b.mdl"), [0; 5])
+        .with(&format!("{folder}/c.ember"), "version = 1\nnodes = ['ab\u{202e}']\npools = [{ node = 'ab' }]");
+    for path in ["a.mdl".into(), format!("{folder}/c.ember")] {
+        let result = load_from(&files, &path, &LoadOptions::default());
+        let said = String::from_iter(
+            diagnostics(&result).iter().map(|said| format!("{said}{}", said.help.as_deref().unwrap_or(""))),
+        );
+        assert!(said.contains("[2J") && !said.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{said:?}");
+    }
+}

@@ -3,18 +3,14 @@
 use std::{io::Write, ops::Range};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use emberlane_formats::{Diagnostic, Severity, Span};
+use emberlane_formats::{Code, Diagnostic, Severity, Span};
+
+use crate::wording::plain;
 
 /// Most characters shown of a span, and after it. A minified file is one long line.
 const EXCERPT_REACH: usize = 100;
 /// A span with more bytes than this before it on its line gets no snippet, which would cost too much.
 const LONGEST_LEAD: usize = 1 << 16;
-
-/// `text` with nothing in it that could steer a terminal or reorder a line. Columns are kept.
-pub fn plain(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace('\t', " ").replace(steers, "\u{fffd}")
-}
 
 /// Prints an error that has no place in a file.
 pub fn print_error(message: &str) {
@@ -62,7 +58,12 @@ fn group(diagnostic: &Diagnostic) -> Group<'static> {
         (None, Some(span)) => title.element(Origin::path(format!("{path}, at byte {}", span.start))),
         (_, None) => title.element(Origin::path(path)),
     };
-    group.elements(diagnostic.help.as_deref().map(|help| Level::HELP.message(plain(help))))
+    let is_past_limit = diagnostic.code == Code::OVER_LIMIT;
+    let help = diagnostic
+        .help
+        .as_deref()
+        .or(is_past_limit.then_some("`emberlane help` lists the limits that --limit can raise"));
+    group.elements(help.map(|help| Level::HELP.message(plain(help))))
 }
 
 /// A span's first line and its place in that, unless it is too far along the line.

@@ -16,10 +16,12 @@ mod output;
 mod play;
 mod preview;
 mod progress;
+mod search;
 mod simulation;
 mod staging;
 mod statistics;
 mod units;
+mod wording;
 
 use std::process::ExitCode;
 

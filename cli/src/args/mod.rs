@@ -3,6 +3,7 @@
 mod axes;
 mod choices;
 pub mod help;
+mod limits;
 pub mod values;
 
 use std::{num::NonZero, path::PathBuf, thread};
@@ -15,6 +16,7 @@ use glam::Vec3;
 use crate::{failure::Failure, simulation::Simulate};
 use axes::AxesFlags;
 use choices::ChoiceFlags;
+use limits::LimitFlags;
 
 /// Most steps that one command takes to reach a time: over four hours at 60 Hz.
 const MAX_STEPS: u32 = 1_000_000;
@@ -84,6 +86,9 @@ pub struct Shared {
     memory: u32,
 
     #[command(flatten)]
+    limits: LimitFlags,
+
+    #[command(flatten)]
     axes: AxesFlags,
 
     #[command(flatten)]
@@ -104,6 +109,7 @@ impl Shared {
         options.asset_root = self.assets.clone();
         options.conversion = self.axes.to_conversion();
         options.choices = self.choices.to_choices();
+        options.limits = self.limits.to_limits();
         options
     }
 

@@ -91,3 +91,38 @@ pub fn color(text: &str) -> Result<[u8; 3], String> {
         _ => Err("expected black, white, or a hex colour such as #1a2b3c".into()),
     }
 }
+
+/// A number of bytes, with or without a unit.
+pub fn bytes(text: &str) -> Result<u64, String> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = match text[digits.len()..].to_lowercase().as_str() {
+        "" | "b" => 1.0,
+        "kb" => 1e3,
+        "mb" => 1e6,
+        "gb" => 1e9,
+        "k" | "kib" => 1024.0,
+        "m" | "mib" => 1024.0 * 1024.0,
+        "g" | "gib" => 1024.0 * 1024.0 * 1024.0,
+        _ => f64::NAN,
+    };
+    let bytes = digits.trim().parse::<f64>().ok().map(|number| number * unit);
+    let bytes = bytes.filter(|bytes| bytes.is_finite() && *bytes >= 0.0);
+    bytes
+        .map(|bytes| bytes.round() as u64)
+        .ok_or_else(|| "expected a size such as 65536, 500KiB or 1.5MB".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::bytes;
+
+    #[test]
+    fn sizes_take_binary_and_decimal_units() {
+        assert_eq!(["7", "2 KiB", "1.5mb", "1G"].map(bytes), [7, 2048, 1_500_000, 1 << 30].map(Ok));
+        assert!(
+            ["", "MiB", "-1", "inf", "NaN", "3 pints", "1,5MB", "1e999"]
+                .iter()
+                .all(|text| bytes(text).is_err())
+        );
+    }
+}

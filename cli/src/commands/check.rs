@@ -1,20 +1,16 @@
 //! `emberlane check`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use emberlane::CompileOptions;
-use emberlane_formats::{Code, Diagnostic, Severity, format_of_file};
+use emberlane_formats::{Diagnostic, Severity};
 use serde::Serialize;
-use walkdir::WalkDir;
 
-use super::{counted, print_json, print_line};
-use crate::diagnostics::{self, plain};
-use crate::input::{Input, error_about};
+use super::{print_json, print_line};
 use crate::simulation::{Accelerator, Placement};
-use crate::{args::Shared, failure::Failure, staging::listed};
-
-const NO_EFFECTS: Code = Code::new("no-effects");
+use crate::wording::{counted, listed, plain};
+use crate::{args::Shared, diagnostics, failure::Failure, input::Input, search::effects_at};
 
 #[derive(Debug, Args)]
 pub struct Check {
@@ -105,36 +101,12 @@ impl Check {
     }
 }
 
-/// `path` itself, or if it is a folder the effects under it, in order of name. Its other files are counted.
-pub(super) fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagnostic>> {
-    if !path.is_dir() {
-        return vec![Ok(path.into())];
-    }
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_map(|entry| match entry {
-        Ok(entry) if entry.file_type().is_dir() => None,
-        // A file that cannot be read may be an effect, so it is left to the loader to report.
-        Ok(entry) if matches!(format_of_file(entry.path()), Ok(None)) => {
-            *skipped += 1;
-            None
-        }
-        Ok(entry) => Some(Ok(entry.into_path())),
-        Err(error) => {
-            Some(Err(error_about(error.path().unwrap_or(path), Code::UNREADABLE, error.to_string())))
-        }
-    });
-    let mut found: Vec<_> = entries.collect();
-    if found.is_empty() {
-        found.push(Err(error_about(path, NO_EFFECTS, "there are no effect files in this folder".into())));
-    }
-    found
-}
-
 impl Report {
     fn summary(&self) -> String {
         let verdict = |file: &FileReport| {
             let animations = match file.animations.is_empty() {
                 true => String::new(),
-                false => format!("{:6} animations: {}\n", "", plain(&listed(&file.animations))),
+                false => format!("{:6} animations: {}\n", "", listed(&file.animations)),
             };
             let placements = file.simulation.iter().filter(|_| file.wants_gpu);
             let placements = String::from_iter(placements.map(|placement| format!("{:6} {placement}\n", "")));

@@ -13,8 +13,7 @@ use emberlane_formats::{
 };
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
-use super::counted;
-use crate::{args::Shared, diagnostics, failure::Failure, output::Output};
+use crate::{args::Shared, diagnostics, failure::Failure, output::Output, wording::counted};
 
 #[derive(Debug, Args)]
 pub struct Convert {

@@ -12,6 +12,7 @@ mod render;
 use std::io::{self, Write};
 
 use clap::Subcommand;
+use emberlane_formats::common::steers;
 use serde::Serialize;
 
 use crate::args::{Shared, help};
@@ -67,11 +68,15 @@ fn print_line(line: &str) -> Result<(), Failure> {
     writeln!(io::stdout(), "{line}").map_err(Failure::of_stdout)
 }
 
+/// JSON lets a string hold some characters that steer a terminal. Escaping those too loses nothing.
 fn print_json(report: &impl Serialize) -> Result<(), Failure> {
-    print_line(&serde_json::to_string_pretty(report).map_err(|error| Failure::Error(error.to_string()))?)
-}
-
-/// Such as "1 file" or "2 files".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let json = serde_json::to_string_pretty(report).map_err(|error| Failure::Error(error.to_string()))?;
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character != '\n' && steers(character) {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
+        }
+    }
+    print_line(&escaped)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::print_line;
-use crate::{diagnostics::plain, failure::Failure};
+use crate::{failure::Failure, wording::plain};
 
 /// The gallery's `native/confetti.ember`. A packaged crate has nothing from outside its folder, hence the copy.
 const STARTER: &str = include_str!("starter.ember");

@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::watcher::Watcher;
 use super::worker::{Task, Worker, collect};
-use crate::failure::Failure;
+use crate::{failure::Failure, search::leads_out};
 
 pub struct Library {
     pub folder: PathBuf,
@@ -78,7 +78,7 @@ fn search(folder: &Path, depth: usize) -> (Vec<PathBuf>, Watcher) {
     for entry in entries.into_iter().filter_entry(is_shown).flatten() {
         if entry.file_type().is_dir() {
             watcher.add(entry.path());
-        } else if matches!(format_of_file(entry.path()), Ok(Some(_))) {
+        } else if !leads_out(&entry, folder) && matches!(format_of_file(entry.path()), Ok(Some(_))) {
             effects.push(tidy(entry.path()));
         }
     }

@@ -6,7 +6,7 @@ use emberlane::{Effect, limits::MAX_MAGNITUDE};
 use glam::Vec3;
 
 use super::{load::Version, orbit::Orbit, timeline::Timeline};
-use crate::{args::Shared, diagnostics::plain, failure::Failure, input::Input, simulation::Action};
+use crate::{args::Shared, failure::Failure, input::Input, simulation::Action, wording::plain};
 
 pub struct Scene {
     pub version: Version,

@@ -7,7 +7,8 @@ use emberlane::effect::{Action, Emitter, Units};
 use emberlane_formats::common::Quoted;
 use glam::Vec3;
 
-use super::{Staging, listed};
+use super::Staging;
+use crate::wording::listed;
 use crate::{diagnostics::print_note, failure::Failure};
 
 /// The property by which an importer says how many particles a game would ask for at a time.

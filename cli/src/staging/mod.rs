@@ -6,15 +6,13 @@ use emberlane::Effect;
 use emberlane_formats::{Code, common::Quoted};
 use glam::Vec3;
 
-use crate::{args::Shared, simulation::Accelerator};
+use crate::{args::Shared, simulation::Accelerator, wording::listed};
 
 const UNKNOWN_ANIMATION: Code = Code::new("unknown-animation");
 const UNKNOWN_PARAMETER: Code = Code::new("unknown-parameter");
 const UNKNOWN_NODE: Code = Code::new("unknown-node");
 
 const DEFAULT_SEED: u64 = 1;
-/// Most names that a message lists.
-const LONGEST_LIST: usize = 200;
 
 /// How to play one effect.
 #[derive(Clone)]
@@ -109,15 +107,5 @@ impl<'a> Names<'a> {
             assigned.extend(self.find(name)?.into_iter().map(|row| (row, *value)));
         }
         Ok(assigned)
-    }
-}
-
-/// Names from a file, quoted and with commas between.
-pub fn listed(names: &[impl AsRef<str>]) -> String {
-    let shown: Vec<_> =
-        names.iter().take(LONGEST_LIST).map(|name| Quoted(name.as_ref()).to_string()).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
     }
 }

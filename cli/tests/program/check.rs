@@ -75,3 +75,43 @@ fn assets_come_from_the_given_root_only() {
     folder.expect(0, "check --strict inner");
     assert!(folder.expect(1, "check --strict inner --assets inner").stderr.contains("missing-asset"));
 }
+
+#[test]
+fn json_keeps_a_name_whole_and_escapes_what_could_steer_a_terminal() {
+    let folder = Folder::with("{}");
+    folder.write(
+        "a.ember",
+        "version = 1\nclips = [{ name = \"\\u001b\\u007f\\u009b\\u202e\\\"\", duration = 1 }]",
+    );
+    let report = folder.expect(0, "check --json a.ember");
+    assert_eq!(report.json()["files"][0]["animations"][0], "\u{1b}\u{7f}\u{9b}\u{202e}\"");
+    assert!(report.stdout.bytes().all(|byte| byte == b'\n' || (b' '..=b'~').contains(&byte)), "{report:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_search_follows_no_link_out_of_its_folder() {
+    let folder = Folder::with("{}");
+    folder.write("secret", "maxParticles = password;");
+    folder.write("mod/real.particle.json", "{}");
+    for (target, name) in
+        [("real.particle.json", "in.particle.json"), ("../secret", "out.ember"), ("../secret", "out.txt")]
+    {
+        std::os::unix::fs::symlink(target, folder.path("mod").join(name)).unwrap();
+    }
+    for line in ["check mod", "profile mod"] {
+        let stderr = folder.expect(1, line).stderr;
+        assert!(stderr.contains("a link leads out") && !stderr.contains("password"), "{stderr}");
+    }
+    assert!(folder.run("check mod").stdout.contains("3 files, 1 error, 0 warnings; skipped 1 file"));
+    assert!(folder.run("check mod/out.txt").stderr.contains("password"));
+}
+
+#[test]
+fn a_limit_can_be_lowered_and_raised() {
+    let folder = Folder::with(&format!("{{ \"editor\": {}{} }}", "[".repeat(70), "]".repeat(70)));
+    assert!(folder.expect(1, "check FILE").stderr.contains("--limit"));
+    folder.expect(0, "check FILE --limit nesting=71 --limit text_bytes=1KiB");
+    assert!(folder.expect(1, "check FILE --limit nesting=71 --limit text_bytes=99").stderr.contains("is 99"));
+    assert!(folder.expect(2, "check FILE --limit depth=1").stderr.contains("nesting"));
+}

@@ -67,3 +67,52 @@ fn converting_in_place_repairs_a_file_and_keeps_its_particles() {
     folder.expect(0, "check --strict FILE");
     assert_eq!(folder.expect(0, "dump FILE --time 1").stdout, before);
 }
+
+/// A limit on the size of files stands in for a full disk. By default it kills the program as it writes.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_fails_or_is_killed_keeps_the_old_output() {
+    let run = |folder: &Folder, prelude: &str, line: &str| {
+        let script = format!("{prelude} ulimit -c 0; ulimit -f 0; exec \"$0\" \"$@\"");
+        let (program, mut shell) = (folder.command(line), std::process::Command::new("sh"));
+        shell.args(["-c", &script]).arg(program.get_program()).args(program.get_args());
+        shell.current_dir(folder.path("")).output().unwrap()
+    };
+    for (command, name) in WRITERS.into_iter().chain([("convert FILE -o", EFFECT)]) {
+        let (folder, line) = (Folder::with(&dot(json!({}))), format!("{command} {name}"));
+        folder.write(name, dot(json!({})));
+        let before = (folder.names(), folder.read(name));
+
+        let refused = run(&folder, "trap '' XFSZ;", &line);
+        assert!(
+            refused.status.code() == Some(1) && refused.stderr.starts_with(b"error: cannot write"),
+            "{refused:?}"
+        );
+        assert_eq!((folder.names(), folder.read(name)), before);
+
+        assert!(!run(&folder, "", &line).status.success());
+        assert_eq!(folder.read(name), before.1);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_pipe_is_a_quiet_exit_and_a_full_stdout_an_error() {
+    use crate::support::Outcome;
+
+    let folder = Folder::with(&dot(json!({})));
+    for line in [
+        "check FILE",
+        "check FILE --json",
+        "dump FILE --time 1",
+        "profile FILE --frames 1",
+        "render FILE -o a.png --size 16",
+        "completions bash",
+    ] {
+        let (_, writer) = std::io::pipe().unwrap();
+        let closed = Outcome::of(folder.command(line).stdout(writer));
+        assert_eq!((closed.status, &*closed.stderr), (0, ""), "{line}");
+        let full = Outcome::of(folder.command(line).stdout(std::fs::File::create("/dev/full").unwrap()));
+        assert!(full.status == 1 && full.stderr.contains("cannot write to stdout"), "{line}: {full:?}");
+    }
+}

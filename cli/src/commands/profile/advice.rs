@@ -22,7 +22,7 @@ const REMEDIES: [(&str, f64, &str); 11] = [
     ("forces", 0.33, "use fewer attractors, or simpler noise; gravity and drag cost next to nothing"),
     ("colliders", 0.33, "use fewer colliders, or let particles die before they reach them"),
     ("surfaces", 0.33, "let fewer particles collide, or let them die at the first hit"),
-    ("steering", 0.33, "drop the drift, wind, sways or guide that show least"),
+    ("steering", 0.33, "drop the drift, wind, sways, guide, wrapping, sink or streaks that show least"),
     ("trails", 0.33, "give its trails fewer points"),
     ("custom", 0.33, "let fewer of its particles carry emitters or report hits"),
     ("links", 0.33, "let fewer particles set off others, and each of them more"),

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::report::{FORMAT, Report, VERSION};
 use super::{conditions::Conditions, figures::Figures, overdraw::Overdraw};
-use crate::{diagnostics::plain, failure::Failure, staging::listed};
+use crate::failure::Failure;
+use crate::wording::{listed, plain};
 
 /// As much of a stored [`Report`] as is compared.
 #[derive(Deserialize)]

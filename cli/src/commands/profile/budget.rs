@@ -17,7 +17,7 @@ pub struct Budgets {
     #[arg(value_parser = values::within(0.0, 1e6))]
     budget_ms: Option<f64>,
     /// The most memory, such as 65536, 500KiB or 1.5MB
-    #[arg(long, value_name = "BYTES", group = "budget", allow_hyphen_values = true, value_parser = size)]
+    #[arg(long, value_name = "BYTES", group = "budget", allow_hyphen_values = true, value_parser = values::bytes)]
     budget_bytes: Option<u64>,
     /// The most particles that are alive at once
     #[arg(long, value_name = "N", group = "budget", allow_negative_numbers = true)]
@@ -104,40 +104,5 @@ impl Budgets {
             }
         }
         verdicts
-    }
-}
-
-/// A number of bytes, with or without a unit.
-fn size(text: &str) -> Result<u64, String> {
-    let digits = text.trim_end_matches(char::is_alphabetic);
-    let unit = match text[digits.len()..].to_lowercase().as_str() {
-        "" | "b" => 1.0,
-        "kb" => 1e3,
-        "mb" => 1e6,
-        "gb" => 1e9,
-        "k" | "kib" => 1024.0,
-        "m" | "mib" => 1024.0 * 1024.0,
-        "g" | "gib" => 1024.0 * 1024.0 * 1024.0,
-        _ => f64::NAN,
-    };
-    let bytes = digits.trim().parse::<f64>().ok().map(|number| number * unit);
-    let bytes = bytes.filter(|bytes| bytes.is_finite() && *bytes >= 0.0);
-    bytes
-        .map(|bytes| bytes.round() as u64)
-        .ok_or_else(|| "expected a size such as 65536, 500KiB or 1.5MB".into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::size;
-
-    #[test]
-    fn sizes_take_binary_and_decimal_units() {
-        assert_eq!(["7", "2 KiB", "1.5mb", "1G"].map(size), [7, 2048, 1_500_000, 1 << 30].map(Ok));
-        assert!(
-            ["", "MiB", "-1", "inf", "NaN", "3 pints", "1,5MB", "1e999"]
-                .iter()
-                .all(|text| size(text).is_err())
-        );
     }
 }

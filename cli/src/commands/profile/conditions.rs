@@ -5,7 +5,7 @@ use std::env::consts::{ARCH, OS};
 use serde::{Deserialize, Serialize};
 
 use super::Profile;
-use crate::{args::Shared, diagnostics::plain, simulation::Simulate};
+use crate::{args::Shared, simulation::Simulate, wording::plain};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Conditions {

@@ -7,10 +7,10 @@ use emberlane::CompileOptions;
 use emberlane_formats::format_of_file;
 
 use super::Profile;
-use crate::commands::check::effects_at;
-use crate::diagnostics::{self, plain};
+use crate::search::effects_at;
 use crate::simulation::Accelerator;
 use crate::{args::Shared, failure::Failure, input::Input, output::Output};
+use crate::{diagnostics, wording::plain};
 
 /// An effect to profile.
 pub struct Source {

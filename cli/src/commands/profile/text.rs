@@ -6,7 +6,7 @@ use super::baseline::{Change, Comparison};
 use super::report::{EffectReport, Report};
 use super::{figures::Figures, table::table};
 use crate::units::{bytes, duration, number, percent};
-use crate::{breakdown::Costs, commands::counted};
+use crate::{breakdown::Costs, wording::counted};
 
 /// Modules with a column of their own.
 const MOST_MODULES: usize = 7;

@@ -11,9 +11,10 @@ use std::fmt::Display;
 use emberlane::{CompileOptions, Program};
 use image::RgbImage;
 
-use super::{counted, print_line};
+use super::print_line;
 use crate::encode::{self, Animation, Palette};
-use crate::{args::Shared, diagnostics::plain, failure::Failure, film::spread, input::Input};
+use crate::wording::{counted, plain};
+use crate::{args::Shared, failure::Failure, film::spread, input::Input};
 use crate::{output::Output, preview::Preview, progress::Progress, simulation::Simulation};
 use options::Product;
 pub use options::Render;

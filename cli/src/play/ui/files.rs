@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use egui::{Button, ScrollArea, TextEdit, Ui};
 
 use super::heading;
-use crate::diagnostics::plain;
 use crate::play::{library::Library, session::Session};
+use crate::wording::plain;
 
 /// A shorter list has no filter.
 const LONG_LIST: usize = 16;

@@ -3,9 +3,9 @@
 use egui::{CollapsingHeader, ComboBox, DragValue, Label, ScrollArea, Ui};
 
 use super::{Look, Meters, heading, keys};
-use crate::diagnostics::plain;
 use crate::play::{load::ClipChoice, scene::Scene, session::Session};
 use crate::simulation::Action;
+use crate::wording::plain;
 
 /// Most rows of one of the effect's tables that get a control.
 const MOST_ROWS: usize = 256;

@@ -3,9 +3,9 @@
 use egui::{CollapsingHeader, Color32, Frame, Label, Rect, RichText, ScrollArea, Ui, UiBuilder};
 use emberlane_formats::Severity;
 
-use crate::commands::counted;
 use crate::diagnostics::to_text;
 use crate::play::session::Session;
+use crate::wording::counted;
 
 const ERROR: Color32 = Color32::from_rgb(255, 120, 110);
 const WARNING: Color32 = Color32::from_rgb(240, 200, 90);

@@ -595,6 +595,26 @@ typedef struct EmberLoadDef {
     const struct EmberVec2 *cloud_points;
     // Their number.
     size_t cloud_point_count;
+    // Bytes in any one file. This and the limits below have their defaults with 0: see docs/limits.md.
+    uint64_t max_file_bytes;
+    // Bytes in one text, and in all the texts that an effect refers to.
+    uint64_t max_text_bytes;
+    // Bytes in all the files that an effect refers to and in their decoded images.
+    uint64_t max_asset_bytes;
+    // Bytes in a parsed Aurora model.
+    uint64_t max_model_bytes;
+    // Pixels in one image.
+    uint64_t max_image_pixels;
+    // Bytes that one stage of a search reads.
+    uint64_t max_walk_bytes;
+    // Folder entries that one stage of a search lists.
+    size_t max_walk_entries;
+    // Values in one file.
+    size_t max_values;
+    // Levels of brackets.
+    size_t max_nesting;
+    // Diagnostics for one file.
+    size_t max_diagnostics;
 } EmberLoadDef;
 
 // One frame of a sprite whose frames are not a grid.

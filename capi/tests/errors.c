@@ -102,6 +102,9 @@ static void bad_files(void) {
     def.on_diagnostic = expect_typo;
     REFUSED(ember_program_load("typo.ember", &def, &program), BAD_FILE, "typo.ember:3:1: ");
     CHECK(diagnostics == 1);
+    def.on_diagnostic = NULL;
+    def.max_text_bytes = 5;
+    REFUSED(ember_program_load("typo.ember", &def, &program), BAD_FILE, "the limit is 5");
     REFUSED(ember_program_load_baked((const uint8_t *)"text", 4, NULL, &program), BAD_FILE, "");
 
     OK(ember_load_def_init(&def, sizeof def));

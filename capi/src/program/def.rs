@@ -142,6 +142,26 @@ pub struct EmberLoadDef {
     pub cloud_points: *const EmberVec2,
     /// Their number.
     pub cloud_point_count: usize,
+    /// Bytes in any one file. This and the limits below have their defaults with 0: see docs/limits.md.
+    pub max_file_bytes: u64,
+    /// Bytes in one text, and in all the texts that an effect refers to.
+    pub max_text_bytes: u64,
+    /// Bytes in all the files that an effect refers to and in their decoded images.
+    pub max_asset_bytes: u64,
+    /// Bytes in a parsed Aurora model.
+    pub max_model_bytes: u64,
+    /// Pixels in one image.
+    pub max_image_pixels: u64,
+    /// Bytes that one stage of a search reads.
+    pub max_walk_bytes: u64,
+    /// Folder entries that one stage of a search lists.
+    pub max_walk_entries: usize,
+    /// Values in one file.
+    pub max_values: usize,
+    /// Levels of brackets.
+    pub max_nesting: usize,
+    /// Diagnostics for one file.
+    pub max_diagnostics: usize,
 }
 
 // SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
@@ -168,6 +188,16 @@ unsafe impl Def for EmberLoadDef {
             cloud_image: null(),
             cloud_points: null(),
             cloud_point_count: 0,
+            max_file_bytes: 0,
+            max_text_bytes: 0,
+            max_asset_bytes: 0,
+            max_model_bytes: 0,
+            max_image_pixels: 0,
+            max_walk_bytes: 0,
+            max_walk_entries: 0,
+            max_values: 0,
+            max_nesting: 0,
+            max_diagnostics: 0,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 
 use emberlane::Effect;
 use emberlane_formats::{
-    AssetPath, AssetSource, Cloud, Diagnostic, Dimensions, Entry, LoadOptions, Severity,
+    AssetPath, AssetSource, Cloud, Diagnostic, Dimensions, Entry, Limits, LoadOptions, Severity,
 };
 
 use super::{EmberDiagnostic, EmberLoadDef, Pixels};
@@ -44,6 +44,7 @@ unsafe fn options(def: &EmberLoadDef) -> Outcome<LoadOptions> {
     };
     let mut options = LoadOptions::default();
     options.asset_root = root.map(Into::into);
+    options.limits = limits(def);
     let choices = &mut options.choices;
     choices.dimensions = match def.dimensions {
         0 => None,
@@ -64,6 +65,26 @@ unsafe fn options(def: &EmberLoadDef) -> Outcome<LoadOptions> {
         (!points.is_empty()).then(|| Cloud::Points(points.iter().map(|&point| point.into()).collect()));
     choices.cloud = image.map(|path| Cloud::Image(path.into())).or(points);
     Ok(options)
+}
+
+fn limits(def: &EmberLoadDef) -> Limits {
+    fn set<T: Default + PartialEq>(limit: &mut T, given: T) {
+        if given != T::default() {
+            *limit = given;
+        }
+    }
+    let mut limits = Limits::default();
+    set(&mut limits.file_bytes, def.max_file_bytes);
+    set(&mut limits.text_bytes, def.max_text_bytes);
+    set(&mut limits.asset_bytes, def.max_asset_bytes);
+    set(&mut limits.model_bytes, def.max_model_bytes);
+    set(&mut limits.image_pixels, def.max_image_pixels);
+    set(&mut limits.walk_bytes, def.max_walk_bytes);
+    set(&mut limits.walk_entries, def.max_walk_entries);
+    set(&mut limits.values, def.max_values);
+    set(&mut limits.nesting, def.max_nesting);
+    set(&mut limits.diagnostics, def.max_diagnostics);
+    limits
 }
 
 /// Only [`import`] makes one, whose caller vouches for them.

@@ -68,6 +68,7 @@ const LEFTOVERS: &str = "
 const GEOMETRY: &str = "
     node <dummy|emitter|light> <a|b>;endnode
     node dummy a;endnode;node dummy b;parent <NULL|a>;endnode
+    node emitter e;<mass|velocity> 1;endnode
     node reference r;refModel <fx_ref|sword|axe>;reattachable <0|1>;endnode
     node light l;<lightpriority|ambientonly> <1|2>;texturenames 1;<flare|glare>;endnode";
 
@@ -168,6 +169,7 @@ fn each_field_acts_is_exposed_or_warns() {
         )
     };
     fields.check(Expect::Acts, named, "<a|b>");
+    // Only a binary model has them.
     fields.finish(&["Mesh.normals"]);
 }
 

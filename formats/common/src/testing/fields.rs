@@ -29,7 +29,7 @@ pub enum Expect {
 /// What came of one choice.
 #[derive(Debug)]
 pub struct Trial {
-    members: Members,
+    document: Option<Box<dyn Debug>>,
     compiled: Option<(Effect, Vec<Image>)>,
     /// Those diagnostics that have a line, without it.
     messages: BTreeSet<String>,
@@ -38,9 +38,8 @@ pub struct Trial {
 impl Trial {
     /// `document` is the parsed form of the file that the row went into.
     #[track_caller]
-    pub fn new(document: Outcome<impl Debug>, import: Outcome) -> Self {
-        let shown = document.value.map(|document| format!("{document:#?}")).unwrap_or_default();
-        Self { members: members(&shown), ..Self::of_import(import) }
+    pub fn new(document: Outcome<impl Debug + 'static>, import: Outcome) -> Self {
+        Self { document: document.value.map(|document| Box::new(document) as _), ..Self::of_import(import) }
     }
 
     /// For a row that went into a file that has no document, such as a sidecar.
@@ -48,10 +47,14 @@ impl Trial {
     pub fn of_import(Outcome { value, diagnostics }: Outcome) -> Self {
         let located = diagnostics.into_iter().filter(|diagnostic| diagnostic.position().is_some());
         Self {
-            members: Members::new(),
+            document: None,
             compiled: value.map(|it| (Program::compile(&it.effect).unwrap().effect().clone(), it.images)),
             messages: located.map(|diagnostic| diagnostic.message).collect(),
         }
+    }
+
+    fn members(&self) -> Members {
+        self.document.as_ref().map(|document| members(&format!("{document:#?}"))).unwrap_or_default()
     }
 }
 
@@ -59,6 +62,7 @@ impl Trial {
 #[derive(Debug, Default)]
 #[must_use = "nothing fails before `finish`"]
 pub struct Fields {
+    rows: BTreeSet<String>,
     seen: BTreeSet<String>,
     changed: BTreeSet<String>,
     faults: Vec<String>,
@@ -72,12 +76,16 @@ impl Fields {
             // The marks are the odd pieces.
             let pieces: Vec<_> = row.split(['<', '>']).collect();
             assert!(pieces.len() >= 3 && row.contains('|'), "this row changes nothing: {row}");
+            // Listing members is slow, and a row changes the same ones in every mode.
+            let is_new = self.rows.insert(row.to_owned());
             for mark in (1..pieces.len()).step_by(2) {
                 let texts: Vec<_> =
                     pieces[mark].split('|').map(|choice| spell(&pieces, mark, choice)).collect();
                 let trials: Vec<_> = texts.iter().map(|text| load(text)).collect();
                 for (index, trial) in trials.iter().enumerate().skip(1) {
-                    self.note_changes(&trials[0].members, &trial.members);
+                    if is_new {
+                        self.note_changes(&trials[0].members(), &trial.members());
+                    }
                     if !holds(expect, &trials[..index], trial) {
                         let (before, after, messages) = (&texts[0], &texts[index], &trial.messages);
                         self.faults.push(format!("not {expect:?}: {before}\n  to {after}\n  {messages:?}"));
@@ -88,12 +96,12 @@ impl Fields {
     }
 
     /// Fails if a row did, or if the document has a member that no row changed: so a new field of the
-    /// parser needs a row. `elsewhere` names the members that no text can set.
+    /// parser needs a row. `excused` names the members that no row can tell apart.
     #[track_caller]
-    pub fn finish(self, elsewhere: &[&str]) {
+    pub fn finish(self, excused: &[&str]) {
         assert!(self.faults.is_empty(), "{}", self.faults.join("\n"));
         let unchanged: Vec<_> = self.seen.difference(&self.changed).collect();
-        assert_eq!(unchanged, elsewhere, "each member of the document needs a row");
+        assert_eq!(unchanged, excused, "each member of the document needs a row");
     }
 
     /// A member that only came or went with its owner has not been tried by itself.

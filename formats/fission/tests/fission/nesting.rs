@@ -195,5 +195,5 @@ fn nested_files_cannot_multiply_past_the_memory_limit() {
     let fitting = import_among(&main, &chain(1, commands)).play();
     assert!((fitting.world.bytes() as u64) < MAX_INSTANCE_BYTES / 50);
     let error = import_among(&main, &chain(8, commands)).error().to_string();
-    assert!(error.starts_with("2.txt:2:16: one instance would need room for 27090300 particles"), "{error}");
+    assert!(error.starts_with("2.txt:2:16: one instance would need about 5994 MiB"), "{error}");
 }

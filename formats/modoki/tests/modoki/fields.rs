@@ -138,7 +138,8 @@ fn each_key_acts_or_warns() {
             |row: &str| load(&format!(r#""space": "{space}", "render": {{ "mode": "{mode}", {row} }}"#));
         fields.check(Expect::ActsOrWarns, load, IN_ANY_RENDER_MODE);
     }
-    fields.finish(&[]);
+    // Whatever it holds, it gets the one warning.
+    fields.finish(&["`rotationOverLife`"]);
 }
 
 /// A file has one emitter and no curve on its rate, so this adds a child and ramps their sizes.

@@ -5,6 +5,7 @@ mod baked;
 mod errors;
 mod fingerprint;
 mod guide;
+mod layout;
 mod round_trip;
 mod samples;
 mod saves;

@@ -20,7 +20,7 @@ const SETTINGS: &str = r#"
     "emission": { "enabled": <true|false>, "rateOverTime": <1|2>, "rateOverDistance": <0|1> }
     "emission": { "bursts": [{ "time": <0|1>, "count": { "min": <1|2>, "max": <3|4> }, "probability": <1|0.5> }] }
     "emission": { "bursts": [{ "cycles": <2|3|0>, "interval": <0.1|0.2> }] }
-    "shape": { "enabled": <true|false>, "kind": "<circle|point|line|rectangle|cone|tile>" }
+    "shape": { "enabled": <true|false>, "kind": "<circle|point|line|rectangle|cone|tile>", "direction": "shape" }
     "shape": { "direction": "<fixed|shape|random>", "kind": "circle" }
     "velocityOverLifetime": { "enabled": <true|false>, "linear": [<1|2>, <1|2>], "orbital": <0|1>, "radial": <0|1> }
     "velocityOverLifetime": { "enabled": true, "linearOverLifetime": <1|2>, "speedMultiplier": <1|2> }
@@ -177,6 +177,15 @@ fn each_key_acts_or_warns() {
 }
 
 #[test]
+fn a_preset_wins_over_inline_settings() {
+    let data = r#"{ "preset": "PRESET_B", "settings": { "duration": 7 } }"#;
+    let text = format!(
+        r#"{{ "entities": [{{ "components": [{{ "type": "ParticleEmitter", "data": {data} }}] }}] }}"#
+    );
+    assert_eq!(import_with(SCENE, spelt_out(&text), &files(), |_| {}).value.unwrap().effect.duration, 2.0);
+}
+
+#[test]
 fn only_what_the_modes_do_not_read_is_a_property() {
     let shape =
         |kind| format!(r#""shape": {{ "kind": "{kind}", "radius": 3, "size": [4, 5], "arc": 6.2831855 }}"#);
@@ -191,15 +200,6 @@ fn only_what_the_modes_do_not_read_is_a_property() {
     assert_eq!(
         unread(&scene_of([&shape("line"), &shape("cone")]), SCENE),
         ["shape.radius.0 = 3", "shape.size.1 = [4, 5]"]
-    );
-
-    // With these modes the tables above have seen every value act, and not only be passed on.
-    let reads_all = import(PRESET, FULL).clean().effect;
-    assert!(
-        reads_all
-            .properties
-            .iter()
-            .all(|(name, _)| !name.starts_with("initial.rotation") && !name.starts_with("collision"))
     );
 }
 

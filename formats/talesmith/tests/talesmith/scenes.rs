@@ -42,7 +42,7 @@ fn effect(text: String) -> Effect {
 }
 
 fn by_guid(copies: usize, name: &str, content: &str) -> Outcome {
-    let data = format!(r#"{{ "preset": "{GUID}", "settings": {{ "maxParticles": 1 }} }}"#);
+    let data = format!(r#"{{ "preset": "{GUID}", "settings": {{}} }}"#);
     let assets = MemorySource::default()
         .with(name, content)
         .with(&format!("{name}.meta"), format!(r#"{{ "guid": "{GUID}" }}"#));
@@ -83,7 +83,7 @@ fn gravity_is_the_scenes_unless_the_host_chooses() {
 }
 
 #[test]
-fn a_preset_wins_over_inline_settings_and_is_read_once() {
+fn a_preset_is_read_once_for_all_its_emitters() {
     let outcome = by_guid(2, "fx/a.tparticles", &preset(r#""maxParticles": 77, "duration": -1, "odd": 1"#));
     assert!(outcome.diagnostics.iter().all(|it| it.file.path().ends_with("a.tparticles")));
     let effect = outcome.with_warnings(&[(Code::REPAIRED, "-1"), (Code::UNKNOWN_KEY, r#""odd""#)]).effect;

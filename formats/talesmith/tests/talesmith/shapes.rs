@@ -146,16 +146,12 @@ fn a_polygon_or_a_tile_with_no_area_is_a_point_and_warns() {
     let shape = |members: &str| {
         format!(r#""shape": {{ "direction": "shape", "angle": 1, "rotation": 1, {members} }}"#)
     };
-    let point = shape(r#""kind": "point""#);
+    let point = clean(&shape(r#""kind": "point""#)).emitters;
+    let emitters = |members: &str, marked| warned(&shape(members), &[(Code::REPAIRED, marked)]).emitters;
     for points in ["[]", "[[1, 2], [3, 4]]", "[[0, 0], [1, 1], [5, 5]]"] {
-        assert_acts_as(
-            &shape(&format!(r#""kind": "polygon", "points": {points}"#)),
-            Code::REPAIRED,
-            points,
-            &point,
-        );
+        assert_eq!(emitters(&format!(r#""kind": "polygon", "points": {points}"#), points), point);
     }
-    assert_acts_as(&shape(r#""kind": "tile", "cellSize": [-9, -9]"#), Code::REPAIRED, "[-9, -9]", &point);
+    assert_eq!(emitters(r#""kind": "tile", "cellSize": [-9, -9]"#, "[-9, -9]"), point);
 }
 
 #[test]

@@ -1107,11 +1107,6 @@ EmberStatus ember_instance_info(struct EmberWorld world,
                                 struct EmberInstanceInfo *out,
                                 size_t size);
 
-// Moves it. It travels there during the next step, and births are spread along the way.
-EmberStatus ember_instance_move(struct EmberWorld world,
-                                struct EmberInstance instance,
-                                const struct EmberTransform *transform);
-
 // From a node's frame to the world, as of the last step or teleport.
 EmberStatus ember_instance_node_transform(struct EmberWorld world,
                                           struct EmberInstance instance,
@@ -1157,6 +1152,11 @@ EmberStatus ember_instance_set_parameter(struct EmberWorld world,
                                          struct EmberInstance instance,
                                          struct EmberWhich parameter,
                                          float value);
+
+// Moves it. It travels there during the next step, and births are spread along the way.
+EmberStatus ember_instance_set_transform(struct EmberWorld world,
+                                         struct EmberInstance instance,
+                                         const struct EmberTransform *transform);
 
 // Says whether anyone sees it. While nobody does, it sleeps if its controls allow that.
 EmberStatus ember_instance_set_visible(struct EmberWorld world, struct EmberInstance instance, bool visible);
@@ -1345,10 +1345,6 @@ EmberStatus ember_world_events(struct EmberWorld world,
 // prewarm, through the world's `run_jobs` if it has one. It is refused while a job is still running.
 EmberStatus ember_world_finish(struct EmberWorld world);
 
-// A hash of the whole simulated state, for finding where two runs part. It is the same on every platform, SIMD
-// level and thread count, and the same as Rust's `World::state_hash`.
-EmberStatus ember_world_hash(struct EmberWorld world, uint64_t *out);
-
 // Counts what is in a world.
 EmberStatus ember_world_info(struct EmberWorld world, struct EmberWorldInfo *out, size_t size);
 
@@ -1399,13 +1395,17 @@ EmberStatus ember_world_set_solids(struct EmberWorld world, const struct EmberSo
 // Adds `offset` to every position in the world, to keep the action near the origin, where floats are precise.
 EmberStatus ember_world_shift_origin(struct EmberWorld world, struct EmberVec3 offset);
 
+// A hash of the whole simulated state, for finding where two runs part. It is the same on every platform, SIMD
+// level and thread count, and the same as Rust's `World::state_hash`.
+EmberStatus ember_world_state_hash(struct EmberWorld world, uint64_t *out);
+
 // Advances every instance by `dt` seconds, through the world's `run_jobs` if it has one. It allocates nothing.
 // A `dt` that is 0, negative or not finite moves nothing. `flags` is 0 or `EMBER_STEP_UNDRAWN`.
 EmberStatus ember_world_step(struct EmberWorld world, float dt, uint32_t flags);
 
 // Has every instance of `from` play `to` from its start, for a hot reload, and unloads `from`. Handles, transforms,
 // seeds and controls stay, and so do bound nodes and changed parameters, by name.
-EmberStatus ember_world_swap(struct EmberWorld world, struct EmberProgram from, struct EmberProgram to);
+EmberStatus ember_world_swap_program(struct EmberWorld world, struct EmberProgram from, struct EmberProgram to);
 
 // Frees the particle storage that is neither used nor reserved.
 EmberStatus ember_world_trim(struct EmberWorld world);

@@ -41,11 +41,11 @@ static inline void play_reference(EmberWorld world, EmberProgram program, void (
     }
     for (int tick = 0; tick < 60; tick++) {
         EmberTransform place = ember_transform_at(0, 0, 0.25f * (float)tick);
-        OK(ember_instance_move(world, instances[0], &place));
+        OK(ember_instance_set_transform(world, instances[0], &place));
         step(world);
     }
     uint64_t hash;
-    OK(ember_world_hash(world, &hash));
+    OK(ember_world_state_hash(world, &hash));
     printf("hash %016" PRIx64 ", and Rust's is %s\n", hash, expected);
     CHECK(hash == strtoull(expected, NULL, 16));
 }

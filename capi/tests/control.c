@@ -22,7 +22,7 @@ static void directing(void) {
 
     EmberProgram reloaded;
     OK(ember_program_load(WORKSHOP, NULL, &reloaded));
-    OK(ember_world_swap(shop.world, shop.program, reloaded));
+    OK(ember_world_swap_program(shop.world, shop.program, reloaded));
     OK(ember_instance_seek(shop.world, shop.instance, 0.5f));
     OK(ember_world_step(shop.world, 0, 0));
     CHECK(info_of(shop).program.id == reloaded.id && info_of(shop).live >= 24 && info_of(shop).live <= 26);
@@ -138,7 +138,7 @@ static void keep(void *user, const uint8_t *bytes, size_t length) {
 static uint64_t hash_after_a_step(EmberWorld world) {
     uint64_t hash;
     OK(ember_world_step(world, 0.2f, 0));
-    OK(ember_world_hash(world, &hash));
+    OK(ember_world_state_hash(world, &hash));
     return hash;
 }
 

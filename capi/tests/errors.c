@@ -7,7 +7,7 @@ static void null_pointers(Workshop shop) {
     REFUSED(ember_program_load(NULL, NULL, &shop.program), NULL_POINTER, "`path`");
     REFUSED(ember_program_load_baked(NULL, 9, NULL, &shop.program), NULL_POINTER, "`bytes`");
     REFUSED(ember_instance_spawn(shop.world, shop.program, NULL, NULL), NULL_POINTER, "`out`");
-    REFUSED(ember_instance_move(shop.world, shop.instance, NULL), NULL_POINTER, "`transform`");
+    REFUSED(ember_instance_set_transform(shop.world, shop.instance, NULL), NULL_POINTER, "`transform`");
     REFUSED(ember_instance_set_controls(shop.world, shop.instance, NULL), NULL_POINTER, "`controls`");
     REFUSED(ember_world_set_solids(shop.world, NULL, 2), NULL_POINTER, "`solids`");
     REFUSED(ember_world_events(shop.world, 0, NULL, sizeof(EmberEvent), 1, &count), NULL_POINTER, "`out`");
@@ -47,7 +47,7 @@ static void calls_in_a_step(Workshop shop) {
     REFUSED(ember_world_run_job(shop.world, 0), OUT_OF_ORDER, "no step");
     OK(ember_world_begin(shop.world, 0.1f, 0, &jobs));
     REFUSED(ember_world_begin(shop.world, 0.1f, 0, &jobs), BUSY, "in a step");
-    REFUSED(ember_world_hash(shop.world, &hash), BUSY, "in a step");
+    REFUSED(ember_world_state_hash(shop.world, &hash), BUSY, "in a step");
     REFUSED(ember_instance_remove(shop.world, shop.instance), BUSY, "in a step");
     REFUSED(ember_world_destroy(shop.world), BUSY, "in a step");
     REFUSED(ember_world_run_job(shop.world, jobs), INVALID_ARGUMENT, "no job");

@@ -31,6 +31,7 @@
 //! | `rayon` | no | An [`Executor`] for `rayon`. Needs `std`. |
 //! | `serde` | no | `Serialize` and `Deserialize` for an [`Effect`], its fingerprint, and saves of a [`World`]. |
 #![no_std]
+#![warn(missing_debug_implementations)]
 
 extern crate alloc;
 #[cfg(all(feature = "std", feature = "profiling"))]
@@ -41,6 +42,7 @@ pub mod draw;
 pub mod effect;
 pub mod limits;
 mod modules;
+mod numbers;
 pub mod offload;
 #[cfg(feature = "profiling")]
 pub mod profile;
@@ -66,7 +68,7 @@ pub use simd::SimdLevel;
 pub use step::Rayon;
 pub use step::{Executor, Serial, Step};
 #[cfg(feature = "serde")]
-pub use world::LoadError;
+pub use world::SaveError;
 pub use world::{
     Budget, Checkpoint, Config, Controls, Environment, Event, EventKind, Handle, Lod, Priority, Spawn, Stats,
     Which, World, WorldError,

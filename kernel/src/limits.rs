@@ -2,7 +2,7 @@
 
 /// Largest magnitude of any number in an effect, a transform or a control.
 pub const MAX_MAGNITUDE: f32 = 1e9;
-/// Numbers of a smaller magnitude count as zero, which keeps denormals out of the simulation.
+/// Numbers of a smaller magnitude count as 0, which keeps denormals out of the simulation.
 pub const MIN_MAGNITUDE: f32 = 1e-9;
 /// Shortest life, loop and sub-step, in seconds.
 pub const MIN_SECONDS: f32 = 1e-6;
@@ -39,7 +39,7 @@ pub const MAX_LINK_HOPS: u32 = 16;
 /// Most hits that one pool of one instance reports in a step.
 pub const MAX_HITS: u32 = 16;
 /// Most events in a step from one link of one instance, and from its cues.
-pub const MAX_SIGNALS: u32 = 256;
+pub const MAX_EVENTS: u32 = 256;
 /// Seconds after which a stopped instance that frees itself ends, even if particles are left. An effect
 /// whose lives are all finite, and add up to more, gets that sum instead.
 pub const MAX_LINGER_SECONDS: f32 = 60.0;

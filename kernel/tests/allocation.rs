@@ -303,7 +303,7 @@ fn the_budget_refuses_cleanly() {
     for budget in (200_000..3_000_000).step_by(190_000) {
         let error = refusal(budget, |world| world.spawn(&storm, Spawn::default()));
         assert!(
-            matches!(error, Some(WorldError::OverMemoryLimit { needed, available }) if needed > available)
+            matches!(error, Some(WorldError::OverMemoryLimit { needed, available, .. }) if needed > available)
         );
     }
     let mut nothing = world_with(|config| config.memory_limit = 0);
@@ -351,7 +351,8 @@ fn no_step_of_an_offloaded_pool_allocates() {
     let (program, mut world) = (compile(&support::effects::filled(1000, 1.0)), World::new());
     let handle = world.spawn(&program, with(Spawn::default(), |spawn| spawn.capacities = &[0])).unwrap();
     let counter = std::sync::Arc::new(Counter(AtomicUsize::new(0)));
-    world.offload(handle, &Recipe::new(&program, 0).unwrap(), 1000, counter.clone()).unwrap();
+    emberlane::offload::attach(&mut world, handle, &Recipe::new(&program, 0).unwrap(), 1000, counter.clone())
+        .unwrap();
     assert_eq!(allocations(|| (0..10).for_each(|_| world.step(FRAME))), 0);
     assert_eq!(counter.0.load(Ordering::Relaxed), 10);
 }

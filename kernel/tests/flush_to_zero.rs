@@ -78,7 +78,7 @@ fn each_scene_has_the_pinned_bits_whichever_threads_flush() {
 fn strong_drag_never_leads_into_the_denormals() {
     const STEPS: usize = 60;
     let effect = syrup();
-    let kept = (-effect.pools[0].drag.constant().unwrap() * FRAME).exp();
+    let kept = (-effect.pools[0].drag.as_constant().unwrap() * FRAME).exp();
     let mut unguarded = std::iter::successors(Some(1.0_f32), |speed| Some(speed * kept)).take(STEPS);
     assert!(unguarded.any(f32::is_subnormal), "the drag is too weak to prove anything");
 

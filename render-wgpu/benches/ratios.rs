@@ -55,7 +55,7 @@ fn main() -> Outcome {
 fn fountains(copies: u64, particles: u32, blend: Blend, order: Order) -> Outcome<(World, Program)> {
     let (mut effect, mut emitter, mut pool) = (Effect::default(), Emitter::new(0), Pool::default());
     (emitter.rate, emitter.speed) = ((particles as f32 / 1.5).into(), Interval::new(6.0, 10.0));
-    emitter.direction = Direction::ConeByAngle { axis: Vec3::Y, angle: 0.4.into() };
+    emitter.direction = Direction::cone_by_angle(Vec3::Y, 0.4.into());
     (pool.life, pool.gravity) = (Some(Interval::new(1.0, 2.0)), Vec3::NEG_Y * 9.8);
     (pool.look.size, pool.look.alpha) = (Interval::new(0.02, 0.04), Curve::linear([(0.0, 1.0), (1.0, 0.0)]));
     pool.look.spin = Interval::new(-1.0, 1.0);

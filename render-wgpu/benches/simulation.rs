@@ -55,7 +55,7 @@ fn main() -> Outcome {
 fn field(particles: u32, is_storm: bool) -> Effect {
     let (mut effect, mut emitter, mut pool) = (Effect::default(), Emitter::new(0), Pool::default());
     (emitter.fill, emitter.speed) = (true, Interval::new(6.0, 10.0));
-    emitter.direction = Direction::ConeByAngle { axis: Vec3::Y, angle: 0.4.into() };
+    emitter.direction = Direction::cone_by_angle(Vec3::Y, 0.4.into());
     (pool.capacity, pool.life) = (Some(particles), Some(Interval::new(1.0, 2.0)));
     (pool.gravity, pool.drag) = (Vec3::NEG_Y * 9.8, 0.3.into());
     (pool.look.size, pool.look.spin) = (Interval::new(0.02, 0.04), Interval::new(-1.0, 1.0));

@@ -91,7 +91,7 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
                 order.extend(ends.and_then(|mut points| points.next_back()));
                 order.push(NONE);
             });
-        } else if pool.is_sorted && item.offloaded().is_some() {
+        } else if pool.is_sorted && item.is_offloaded() {
             self.extend(step, runs.start, |order, _| order.resize(order.len() + item.count(), NONE));
             let entry = self.order.len() - item.count();
             match self.gaps.last_mut().filter(|gap| std::ptr::eq(gap.visible, step.visible)) {

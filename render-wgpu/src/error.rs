@@ -9,6 +9,7 @@ use emberlane::draw::Item;
 #[non_exhaustive]
 pub enum Error {
     /// The device has too few storage buffers, as under WebGL.
+    #[non_exhaustive]
     UnsupportedDevice {
         /// Storage buffers that a vertex shader reads.
         needed: u32,
@@ -16,6 +17,7 @@ pub enum Error {
         limit: u32,
     },
     /// The device cannot draw into this [`Target`](crate::Target), or read this scene depth.
+    #[non_exhaustive]
     UnsupportedTarget {
         /// The format at fault.
         format: wgpu::TextureFormat,
@@ -23,6 +25,7 @@ pub enum Error {
         reason: &'static str,
     },
     /// There is not one image for each of the effect's textures.
+    #[non_exhaustive]
     ImageCount {
         /// The effect's textures.
         expected: usize,
@@ -30,6 +33,7 @@ pub enum Error {
         given: usize,
     },
     /// An image is empty, or does not have four bytes for each pixel.
+    #[non_exhaustive]
     ImageSize {
         /// The texture's name.
         name: String,
@@ -39,6 +43,7 @@ pub enum Error {
         bytes: usize,
     },
     /// An image has a side that is longer than the device allows.
+    #[non_exhaustive]
     TextureTooLarge {
         /// The texture's name.
         name: String,
@@ -48,6 +53,7 @@ pub enum Error {
         limit: u32,
     },
     /// Something that cannot be split does not fit in one buffer.
+    #[non_exhaustive]
     TooLarge {
         /// What it is.
         what: &'static str,
@@ -57,11 +63,13 @@ pub enum Error {
         limit: u64,
     },
     /// An item's program has not been [added](crate::Renderer::add_program).
+    #[non_exhaustive]
     UnknownProgram {
         /// The name of its effect.
         name: String,
     },
     /// An item is [offloaded](emberlane::offload), but not to a simulator of this device.
+    #[non_exhaustive]
     Offloaded {
         /// The name of its effect.
         name: String,

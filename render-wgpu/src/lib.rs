@@ -8,7 +8,7 @@
 //! use emberlane_wgpu::{DrawList, Error, Image, Renderer, Target, Viewpoint};
 //!
 //! fn load(renderer: &mut Renderer, program: &Program, rgba: &[u8]) -> Result<(), Error> {
-//!     renderer.add_program(program, &[Image { width: 64, height: 64, pixels: rgba }])
+//!     renderer.add_program(program, &[Image::new(64, 64, rgba)])
 //! }
 //!
 //! fn draw(
@@ -28,6 +28,8 @@
 //!
 //! The crate turns on none of wgpu's backends: the host chooses those. Its one feature, `simulate`, is off by
 //! default, and adds a `Simulator` that steps dense pools in compute shaders.
+
+#![warn(missing_debug_implementations)]
 
 mod batch;
 mod buffer;

@@ -32,7 +32,7 @@ pub(crate) struct Pool {
 }
 
 struct Entry {
-    /// Holding it keeps its address from being used again.
+    /// Holding it keeps its id from being used again.
     program: Program,
     pools: Vec<Pool>,
     /// Of each mesh, at a size of 1.
@@ -40,18 +40,13 @@ struct Entry {
 }
 
 pub(crate) struct Library {
-    by_address: BTreeMap<usize, Entry>,
+    by_id: BTreeMap<usize, Entry>,
     textures: Textures,
     quads: Shape,
     pools: GrowingBuffer,
     cells: GrowingBuffer,
     /// Those two buffers, unless a program has come or gone since they were written.
     tables: Option<[wgpu::Buffer; 2]>,
-}
-
-/// The same for a program and its clones.
-fn address(program: &Program) -> usize {
-    std::ptr::from_ref(program.effect()).addr()
 }
 
 /// Whether a pool asks for an order that can change the picture.
@@ -71,7 +66,7 @@ fn trail_material(trail: Trail) -> Material {
 impl Library {
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
         Ok(Self {
-            by_address: BTreeMap::new(),
+            by_id: BTreeMap::new(),
             textures: Textures::default(),
             quads: Shape::quads(gpu)?,
             pools: GrowingBuffer::storage("the table of pools"),
@@ -107,14 +102,14 @@ impl Library {
             .map(|pool| Pool::new(effect, &pool.draw, &self.quads, &meshes, &mut texture_of));
         let diameter = |mesh: &Mesh| 2.0 * mesh.positions.iter().map(|at| at.length()).fold(0.0, f32::max);
         let diameters = effect.meshes.iter().map(diameter).collect();
-        self.by_address
-            .insert(address(program), Entry { program: program.clone(), pools: pools.collect(), diameters });
+        self.by_id
+            .insert(program.id(), Entry { program: program.clone(), pools: pools.collect(), diameters });
         self.tidy();
         Ok(())
     }
 
     pub fn remove(&mut self, program: &Program) {
-        self.by_address.remove(&address(program));
+        self.by_id.remove(&program.id());
         self.tidy();
     }
 
@@ -129,7 +124,7 @@ impl Library {
             return Ok(tables.clone());
         }
         let (mut records, mut cells) = (Vec::new(), Vec::new());
-        for Entry { program, pools, diameters } in self.by_address.values_mut() {
+        for Entry { program, pools, diameters } in self.by_id.values_mut() {
             for (pool, described) in pools.iter_mut().zip(&program.effect().pools) {
                 pool.record = records.len() as u32;
                 records.push(PoolRecord::new(program.effect(), &described.draw, diameters, &mut cells));
@@ -141,7 +136,7 @@ impl Library {
 
     pub fn pool_of(&self, item: &Item<'_>) -> Result<&Pool, Error> {
         let unknown = || Error::UnknownProgram { name: item.program().effect().name.clone() };
-        Ok(&self.by_address.get(&address(item.program())).ok_or_else(unknown)?.pools[item.pool()])
+        Ok(&self.by_id.get(&item.program().id()).ok_or_else(unknown)?.pools[item.pool()])
     }
 }
 

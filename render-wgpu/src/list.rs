@@ -1,5 +1,6 @@
 //! The draw calls of one view.
 
+use std::fmt;
 use std::ops::Range;
 
 use crate::batch::Batch;
@@ -123,5 +124,11 @@ impl DrawList {
             instances: batch.instances(),
         }));
         gpu.stats.draws += self.draws.len();
+    }
+}
+
+impl fmt::Debug for DrawList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DrawList").field("draws", &self.draws.len()).finish_non_exhaustive()
     }
 }

@@ -1,5 +1,7 @@
 //! The steps of a frame.
 
+use std::fmt;
+
 use emberlane::Program;
 use emberlane::draw::{Frustum, Item, Sorter};
 
@@ -104,7 +106,7 @@ impl Renderer {
         let mut visible = Vec::with_capacity(particles.runs.len());
         for item in items {
             let pool = library.pool_of(&item)?;
-            let held = item.offloaded().map_or(Ok(Vec::new()), |_| offloaded::catch_up(gpu, &item))?;
+            let held = if item.is_offloaded() { offloaded::catch_up(gpu, &item)? } else { Vec::new() };
             if pool.passes.is_empty() {
                 continue;
             }
@@ -135,5 +137,11 @@ impl Renderer {
             }
         }
         Ok(())
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
     }
 }

@@ -13,6 +13,7 @@ use crate::mipmaps::{Conversion, Level};
 
 /// The pixels of a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Image<'a> {
     /// Pixels across, at least 1.
     pub width: u32,
@@ -22,7 +23,12 @@ pub struct Image<'a> {
     pub pixels: &'a [u8],
 }
 
-impl Image<'_> {
+impl<'a> Image<'a> {
+    /// An image of four bytes a pixel.
+    pub const fn new(width: u32, height: u32, pixels: &'a [u8]) -> Self {
+        Self { width, height, pixels }
+    }
+
     pub(crate) fn check(&self, texture: &Texture, limit: u32) -> Result<(), Error> {
         let (name, size, bytes) = (texture.name.clone(), [self.width, self.height], self.pixels.len());
         if self.width.max(self.height) > limit {

@@ -8,6 +8,7 @@ use wgpu::{BufferAsyncError, BufferUsages};
 const BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
 
 /// Times one render pass in each frame, without ever waiting for the GPU.
+#[derive(Debug)]
 pub struct Timer {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,

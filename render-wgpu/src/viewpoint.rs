@@ -48,6 +48,7 @@ pub struct Viewpoint<'a> {
 
 /// A distant light. A lit vertex's colour is multiplied by `ambient` + `color` × the cosine of the angle to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Light {
     /// The unit vector toward it, in the world.
     pub toward: Vec3,
@@ -55,6 +56,13 @@ pub struct Light {
     pub color: Vec3,
     /// What reaches every side.
     pub ambient: Vec3,
+}
+
+impl Light {
+    /// A light with these fields.
+    pub const fn new(toward: Vec3, color: Vec3, ambient: Vec3) -> Self {
+        Self { toward, color, ambient }
+    }
 }
 
 impl Viewpoint<'_> {

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use emberlane::{CompileError, LoadError, WorldError};
+use emberlane::{CompileError, SaveError, WorldError};
 use emberlane_native::UnbakeError;
 
 /// What a call returns. After anything but `EMBER_STATUS_OK`, `ember_last_error` says more, and the call's
@@ -103,11 +103,11 @@ impl From<WorldError> for Failed {
     }
 }
 
-impl From<LoadError> for Failed {
-    fn from(error: LoadError) -> Self {
+impl From<SaveError> for Failed {
+    fn from(error: SaveError) -> Self {
         let status = match error {
-            LoadError::MissingProgram(_) => EmberStatus::MissingProgram,
-            LoadError::Memory(_) => EmberStatus::OutOfMemory,
+            SaveError::MissingProgram(_) => EmberStatus::MissingProgram,
+            SaveError::Memory(_) => EmberStatus::OutOfMemory,
             _ => EmberStatus::BadSave,
         };
         fail(status, error)

@@ -140,7 +140,7 @@ impl EmberPool {
             Facing::NodePlane(_) => (EmberFacing::NodePlane, 0.0),
             Facing::Level => (EmberFacing::Level, 0.0),
             Facing::Upright => (EmberFacing::Upright, 0.0),
-            Facing::AlongLaunch { dead_angle } => (EmberFacing::AlongLaunch, dead_angle),
+            Facing::AlongLaunch { dead_angle, .. } => (EmberFacing::AlongLaunch, dead_angle),
             Facing::Streak { .. } => (EmberFacing::Streak, 0.0),
             Facing::Chain { .. } => (EmberFacing::Chain, 0.0),
             _ => (EmberFacing::Camera, 0.0),

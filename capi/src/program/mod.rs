@@ -40,12 +40,8 @@ struct Loaded {
 }
 
 static PROGRAMS: Registry<Loaded> = Registry::new("program");
-/// The id of each, by [`address`].
+/// The handle of each, by [`Program::id`].
 static IDS: RwLock<BTreeMap<usize, u64>> = RwLock::new(BTreeMap::new());
-
-fn address(program: &Program) -> usize {
-    std::ptr::from_ref(program.effect()).addr()
-}
 
 impl EmberProgram {
     pub fn get(self) -> Outcome<Program> {
@@ -55,7 +51,7 @@ impl EmberProgram {
     /// The handle of a program that a world plays. It is 0 if the host has destroyed that.
     pub fn of(program: &Program) -> Self {
         let ids = IDS.read().unwrap_or_else(PoisonError::into_inner);
-        Self { id: ids.get(&address(program)).copied().unwrap_or(0) }
+        Self { id: ids.get(&program.id()).copied().unwrap_or(0) }
     }
 
     /// # Safety
@@ -64,9 +60,9 @@ impl EmberProgram {
         // SAFETY: the caller's promise.
         let options = unsafe { def.prepare(&mut effect) }?;
         let program = Program::compile_with(&effect, &options)?;
-        let (address, names) = (address(&program), Names::of(program.effect()));
+        let (key, names) = (program.id(), Names::of(program.effect()));
         let id = PROGRAMS.add(Loaded { program, names, images });
-        IDS.write().unwrap_or_else(PoisonError::into_inner).insert(address, id);
+        IDS.write().unwrap_or_else(PoisonError::into_inner).insert(key, id);
         Ok(Self { id })
     }
 }
@@ -121,7 +117,5 @@ pub unsafe extern "C" fn ember_program_load_baked(
 /// program, so call `ember_world_unload` first.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_program_destroy(program: EmberProgram) -> EmberStatus {
-    guard(|| {
-        PROGRAMS.remove(program.id, |_| Ok(())).map(|loaded| remove_from(&IDS, address(&loaded.program)))
-    })
+    guard(|| PROGRAMS.remove(program.id, |_| Ok(())).map(|loaded| remove_from(&IDS, loaded.program.id())))
 }

@@ -63,8 +63,8 @@ impl From<Controls> for EmberControls {
         let lod = controls.lod.unwrap_or(Lod::new(0.0, 0.0, 1.0));
         let priority = match controls.priority {
             Priority::Low => EmberPriority::Low,
-            Priority::Normal => EmberPriority::Normal,
             Priority::High => EmberPriority::High,
+            _ => EmberPriority::Normal,
         };
         Self {
             size: 0,

@@ -160,7 +160,7 @@ pub extern "C" fn ember_instance_seek(
 
 /// Moves it. It travels there during the next step, and births are spread along the way.
 #[unsafe(no_mangle)]
-pub extern "C" fn ember_instance_move(
+pub extern "C" fn ember_instance_set_transform(
     world: EmberWorld,
     instance: EmberInstance,
     transform: Option<&EmberTransform>,

@@ -89,7 +89,11 @@ pub extern "C" fn ember_world_trim(world: EmberWorld) -> EmberStatus {
 /// Has every instance of `from` play `to` from its start, for a hot reload, and unloads `from`. Handles, transforms,
 /// seeds and controls stay, and so do bound nodes and changed parameters, by name.
 #[unsafe(no_mangle)]
-pub extern "C" fn ember_world_swap(world: EmberWorld, from: EmberProgram, to: EmberProgram) -> EmberStatus {
+pub extern "C" fn ember_world_swap_program(
+    world: EmberWorld,
+    from: EmberProgram,
+    to: EmberProgram,
+) -> EmberStatus {
     guard(|| world.write(|world| Ok(world.swap_program(&from.get()?, &to.get()?).map(drop)?)))
 }
 

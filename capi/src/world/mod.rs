@@ -116,7 +116,10 @@ pub extern "C" fn ember_world_finish(world: EmberWorld) -> EmberStatus {
 /// A hash of the whole simulated state, for finding where two runs part. It is the same on every platform, SIMD
 /// level and thread count, and the same as Rust's `World::state_hash`.
 #[unsafe(no_mangle)]
-pub extern "C" fn ember_world_hash(world: EmberWorld, out: Option<&mut MaybeUninit<u64>>) -> EmberStatus {
+pub extern "C" fn ember_world_state_hash(
+    world: EmberWorld,
+    out: Option<&mut MaybeUninit<u64>>,
+) -> EmberStatus {
     guard(|| world.read(|world| put(out, world.state_hash())))
 }
 

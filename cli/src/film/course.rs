@@ -67,7 +67,7 @@ fn period(effect: &Effect, staging: &Staging) -> Option<f64> {
 fn longest_life(pool: &Pool, effect: &Effect) -> f64 {
     let life = match pool.shared_life {
         Some(Value::Parameter(row)) => Some(effect.parameters[row].initial),
-        Some(life) => life.constant(),
+        Some(life) => life.as_constant(),
         None => pool.life.map(|life| life.min.max(life.max).max(0.0)),
     };
     match life.filter(|&life| life >= 0.0).map(f64::from) {

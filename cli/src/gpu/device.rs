@@ -49,11 +49,8 @@ pub fn find_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_
 
 /// Uploads an effect's textures and meshes.
 pub fn add_effect(renderer: &mut Renderer, input: &Input) -> Result<(), String> {
-    let images = input.images.iter().map(|image| emberlane_wgpu::Image {
-        width: image.width,
-        height: image.height,
-        pixels: &image.pixels,
-    });
+    let images =
+        input.images.iter().map(|image| emberlane_wgpu::Image::new(image.width, image.height, &image.pixels));
     renderer.add_program(&input.program, &Vec::from_iter(images)).map_err(|error| error.to_string())
 }
 

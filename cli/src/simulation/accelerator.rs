@@ -125,8 +125,7 @@ impl Accelerator {
 
     /// A copy of `view` that has the GPU's particles too, if it has any.
     pub fn read_back(&self, view: View<'_>) -> Result<Option<Frame>, Failure> {
-        let compute =
-            self.compute.as_ref().ok().filter(|_| view.items().any(|item| item.offloaded().is_some()));
+        let compute = self.compute.as_ref().ok().filter(|_| view.items().any(|item| item.is_offloaded()));
         compute.map(|compute| compute.read_back(view)).transpose().map_err(cannot_simulate)
     }
 }

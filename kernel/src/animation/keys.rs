@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use crate::effect::{Key, Segment};
 use crate::limits::MIN_MAGNITUDE;
-use crate::program::snap;
+use crate::numbers::snap;
 
 /// Straight lines that stand in for one cubic segment in an area.
 const CUBIC_PARTS: u32 = 8;

@@ -50,6 +50,8 @@ impl Player {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Firing {
     pub signals: u64,
+    /// Whether the host has raised one. Its births are pending, so this only sets off the blast.
+    pub by_host: bool,
     pub births: u64,
     /// From the first and the last that made births to the end of the sub-step.
     pub first: Ticks,

@@ -7,7 +7,8 @@ use glam::{Quat, Vec3};
 use super::keys::sample;
 use super::player::{Firing, Player};
 use crate::effect::{Clip, Effect, Node, Track, Value};
-use crate::program::{Compiled, in_range, snap};
+use crate::numbers::{in_range, snap};
+use crate::program::Compiled;
 use crate::world::{Path, Pose, copy_list};
 
 /// Its lists keep their memory from one instance to the next.

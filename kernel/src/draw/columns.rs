@@ -1,5 +1,7 @@
 //! Live particles as plain slices.
 
+use core::fmt;
+
 use bytemuck::Pod;
 use glam::{Vec3, Vec4};
 
@@ -124,5 +126,11 @@ impl<'a> Columns<'a> {
 
     pub(super) fn vec3(&self, columns: [Column; 3], lane: usize) -> Vec3 {
         columns.map(|column| self.get::<f32>(column)[lane]).into()
+    }
+}
+
+impl fmt::Debug for Columns<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Columns").field("len", &self.len).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,7 @@
 //! A copy of a view, for a render thread.
 
 use alloc::vec::Vec;
+use core::fmt;
 use core::ops::Range;
 
 use super::item::{Header, Runs};
@@ -66,5 +67,11 @@ impl Frame {
                 None => Runs::Copied { vectors: &self.vectors, runs: &self.runs[runs.clone()] },
             },
         })
+    }
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame").field("items", &self.items.len()).finish_non_exhaustive()
     }
 }

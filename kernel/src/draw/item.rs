@@ -136,7 +136,7 @@ impl<'a> Item<'a> {
         self.header.lead
     }
 
-    /// The number of particles, which is at least 1. See also [`Item::offloaded`].
+    /// The number of particles, which is at least 1. See also [`Item::is_offloaded`].
     pub fn count(&self) -> usize {
         self.header.len
     }

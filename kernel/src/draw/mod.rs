@@ -13,7 +13,7 @@ mod frame;
 mod frustum;
 mod geometry;
 mod item;
-mod offloaded;
+pub(crate) mod offloaded;
 mod quad;
 mod radix;
 mod sort;

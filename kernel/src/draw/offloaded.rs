@@ -7,37 +7,38 @@ use super::{Columns, Frame, Item, View};
 use crate::offload::Runner;
 use crate::storage::{Column, LANES, Vector};
 
-impl<'a> Item<'a> {
-    /// Who has the particles, if the pool is [offloaded](crate::offload), and what it returned for the
-    /// sub-step that this item shows. The item has no runs then, and its count is its capacity.
-    pub fn offloaded(&self) -> Option<(&'a dyn Runner, u64)> {
-        if let Runs::Offloaded(shown) = self.runs { Some((&*shown.runner, shown.mark)) } else { None }
+impl Item<'_> {
+    /// Whether its pool is [offloaded](crate::offload). It has no runs then, and its count is its capacity.
+    pub fn is_offloaded(&self) -> bool {
+        matches!(self.runs, Runs::Offloaded(_))
     }
 }
 
-impl Frame {
-    /// Like [`Frame::copy_from`], but each offloaded item gets the particles that `read` returns for it.
-    ///
-    /// Those are runs of [`Columns::MAX_LEN`] lanes, the last of which may be shorter. Each has the
-    /// [recipe's columns](crate::offload::Recipe::columns) end to end. A lane whose life is below 0 is free.
-    ///
-    /// # Errors
-    /// The first that `read` returns. The frame has the items before that one then.
-    pub fn copy_with<E>(
-        &mut self,
-        view: View<'_>,
-        mut read: impl FnMut(&Item<'_>) -> Result<Vec<u32>, E>,
-    ) -> Result<(), E> {
-        self.clear();
-        for item in view.items() {
-            match item.offloaded() {
-                Some(_) => self.push_read(&item, &read(&item)?),
-                None => self.push(&item),
-            }
-        }
-        Ok(())
-    }
+/// Who has the particles of an offloaded item, and what it returned for the sub-step that the item shows.
+pub fn runner_of<'a>(item: &Item<'a>) -> Option<(&'a dyn Runner, u64)> {
+    if let Runs::Offloaded(shown) = item.runs { Some((&*shown.runner, shown.mark)) } else { None }
+}
 
+/// Like [`Frame::copy_from`], but each offloaded item gets the particles that `read` returns for it.
+///
+/// Those are runs of [`Columns::MAX_LEN`] lanes, the last of which may be shorter. Each has the
+/// [recipe's columns](crate::offload::Recipe::columns) end to end. A lane whose life is below 0 is free.
+///
+/// # Errors
+/// The first that `read` returns. The frame has the items before that one then.
+pub fn copy_view<E>(
+    view: View<'_>,
+    frame: &mut Frame,
+    mut read: impl FnMut(&Item<'_>) -> Result<Vec<u32>, E>,
+) -> Result<(), E> {
+    frame.clear();
+    for item in view.items() {
+        if item.is_offloaded() { frame.push_read(&item, &read(&item)?) } else { frame.push(&item) }
+    }
+    Ok(())
+}
+
+impl Frame {
     fn push_read(&mut self, item: &Item<'_>, words: &[u32]) {
         let (columns, first_run) = (item.program.pool(item.pool()).layout.trail.end, self.runs.len());
         for run in words.chunks(columns * Columns::MAX_LEN) {

@@ -1,5 +1,7 @@
 //! The list of things to draw.
 
+use core::fmt;
+
 use glam::Vec3;
 
 use super::item::{Header, Runs};
@@ -99,4 +101,10 @@ pub(crate) fn items_of<'a>(
         };
         Some(Item { program, header, runs })
     })
+}
+
+impl fmt::Debug for View<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View").field("items", &self.items().count()).finish_non_exhaustive()
+    }
 }

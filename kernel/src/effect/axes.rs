@@ -1,12 +1,11 @@
 //! What an effect's coordinates mean.
 
 use glam::{Mat3, Vec3};
-#[cfg(feature = "serde")]
-use serde::{Deserialize, Serialize};
 
 use super::Effect;
-use crate::modules::unit_axis;
-use crate::program::snap;
+use crate::numbers::{snap, unit_axis};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 /// An effect's coordinate system. The simulation is the same in all of them; drawing reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -95,7 +95,7 @@ pub struct Surface {
     pub radius: f32,
     /// How a particle leaves it. With `None` it dies at the point and instant of contact.
     pub rebound: Option<Rebound>,
-    /// A particle that dies on it is first put this far off it.
+    /// A particle that dies on it is first put this many units off it.
     pub clearance: f32,
     /// Whether the host gets an [`Event`](crate::Event) for each hit.
     pub reports: bool,
@@ -124,6 +124,7 @@ pub enum Obstruction {
     /// The host's [ground](crate::Environment::ground), or its height fields if it has any.
     Ground,
     /// Everything behind a plane that moves with a node, but neither turns nor scales with it.
+    #[non_exhaustive]
     Plane {
         /// The node.
         node: Option<usize>,
@@ -134,6 +135,13 @@ pub enum Obstruction {
     },
     /// Those of the host's [solids](crate::World::set_solids), height fields and own geometry that are on any of these layers.
     Solids(u32),
+}
+
+impl Obstruction {
+    /// An [`Obstruction::Plane`].
+    pub const fn plane(node: Option<usize>, normal: Vec3, distance: f32) -> Self {
+        Self::Plane { node, normal, distance }
+    }
 }
 
 /// Which particles a [`Surface`] stops, of those whose move ends behind it.
@@ -159,7 +167,8 @@ pub struct Rebound {
     pub restitution: Value,
     /// The share of its speed along the surface that it keeps.
     pub slide: f32,
-    /// If this is positive, it dies in the collision when its new speed is less, or the restitution is not positive.
+    /// Units a second. If this is positive, it dies in the collision when its new speed is less, or the
+    /// restitution is not positive.
     pub least_speed: f32,
     /// The share of its whole life that each hit adds to its age, without spinning it. At least 0.
     pub wear: f32,

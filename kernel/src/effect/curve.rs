@@ -27,6 +27,11 @@ impl Interval {
     pub const fn constant(value: f32) -> Self {
         Self::new(value, value)
     }
+
+    /// The greatest magnitude of its values.
+    pub(crate) fn magnitude(self) -> f32 {
+        self.min.abs().max(self.max.abs())
+    }
 }
 
 /// A function of time, given by keys. `T` is `f32`, or `Vec3` for colours.

@@ -25,7 +25,7 @@ pub struct Draw {
     pub rank: f32,
     /// Adds the world Y of the pool's node, in the authored axes and units, to the rank.
     pub ranks_by_y: bool,
-    /// A sprite that is nearer the camera's position than this is not drawn.
+    /// A sprite that is nearer the camera's position than this many units is not drawn.
     pub near_distance: f32,
     /// If there are any, a sprite's frames are these, and not the cells of its grid.
     pub cells: Vec<Cell>,
@@ -130,6 +130,7 @@ pub enum Facing {
     Upright,
     /// Its height lies along the direction in which it was launched, about which it turns to face the
     /// camera. It has no angle.
+    #[non_exhaustive]
     AlongLaunch {
         /// It is hidden while that axis is within this many radians of the line of sight.
         dead_angle: f32,
@@ -138,16 +139,35 @@ pub enum Facing {
     ///
     /// Each end sticks out by a quarter of the height, and the tail's alpha is multiplied by
     /// min(1, width ÷ length). It has no angle, pivot or shift.
+    #[non_exhaustive]
     Streak {
-        /// The tail starts at the birthplace, and each sub-step closes min(1, its seconds ÷ this) of the gap.
+        /// Seconds. The tail starts at the birthplace, and each sub-step closes min(1, its seconds ÷ this) of the gap.
         lag: Value,
     },
     /// One ribbon that faces the camera, through the particles from the newest to the oldest and as
     /// wide as each. Each segment shows one frame, from top to bottom. It has no angle, pivot or shift.
+    #[non_exhaustive]
     Chain {
         /// Nodes at which the ribbon starts and ends, with the look of the nearest particle.
         ends: Option<[usize; 2]>,
     },
+}
+
+impl Facing {
+    /// A [`Facing::AlongLaunch`].
+    pub const fn along_launch(dead_angle: f32) -> Self {
+        Self::AlongLaunch { dead_angle }
+    }
+
+    /// A [`Facing::Streak`].
+    pub const fn streak(lag: Value) -> Self {
+        Self::Streak { lag }
+    }
+
+    /// A [`Facing::Chain`].
+    pub const fn chain(ends: Option<[usize; 2]>) -> Self {
+        Self::Chain { ends }
+    }
 }
 
 /// A mesh, scaled by the particle's size.

@@ -196,7 +196,7 @@ pub struct Blast {
     pub radius: f32,
     /// Its speed at the middle, in units a second.
     pub speed: f32,
-    /// How long it blows, at least 0.
+    /// Seconds for which it blows, at least 0.
     pub seconds: f32,
 }
 

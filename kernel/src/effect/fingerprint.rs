@@ -1,7 +1,7 @@
 //! A hash of an effect's content that outlives platforms and releases.
 //!
-//! Each value hashes to one word, which is 0 for `None`, `false`, zero and what is empty. A struct is the
-//! sum over its other fields of name and word mixed. So fields can be reordered, and added with such a
+//! Each value hashes to one word, which is 0 for `None`, `false`, the number 0 and what is empty. A struct
+//! is the sum over its other fields of name and word mixed. So fields can be reordered, and added with such a
 //! default, and no fingerprint changes. Variants count by name too.
 
 use core::fmt::Error;
@@ -9,6 +9,7 @@ use core::fmt::Error;
 use serde::ser::{self, Impossible, Serialize};
 
 use super::Effect;
+use crate::random::fold;
 
 impl Effect {
     /// A hash of every bit of the effect, which is the same on every platform and in every later
@@ -22,15 +23,8 @@ fn word_of(value: &(impl Serialize + ?Sized)) -> u64 {
     value.serialize(Hasher).expect("an effect holds no map and no 128-bit number")
 }
 
-/// Two rounds of SplitMix64's finaliser.
 fn mix(state: u64, word: u64) -> u64 {
-    let scramble = |mut bits: u64| {
-        bits = bits.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        bits ^ bits >> 31
-    };
-    scramble(scramble(state) ^ word)
+    fold(fold(0, state), word)
 }
 
 fn word_of_bytes(bytes: &[u8]) -> u64 {

@@ -74,6 +74,7 @@ pub enum Trigger {
 pub enum Action {
     /// Fires an emitter at the particle's instant and position. It is turned and scaled as the
     /// instance is, not by the particle's heading. Its pool must be in the same space as the particle's.
+    #[non_exhaustive]
     Emit {
         /// Index of the emitter.
         emitter: usize,
@@ -88,6 +89,7 @@ pub enum Action {
     ///
     /// In a cycle of moves that takes no time, or too many hops, it waits for the next sub-step.
     /// If several such links fire on one death, the first takes it.
+    #[non_exhaustive]
     Move {
         /// Index of the pool.
         pool: usize,
@@ -99,6 +101,7 @@ pub enum Action {
     /// The particle carries an emitter for as long as it lives. That emitter's rate and bursts run on
     /// the particle's age, and not for the instance. The trigger must be birth, and the emitter's pool
     /// must be in the same space as the particle's.
+    #[non_exhaustive]
     Carry {
         /// Index of the emitter.
         emitter: usize,
@@ -112,10 +115,33 @@ pub enum Action {
     },
     /// Sends the host a signal as an [`Event`](crate::Event) with the particle's position, except in a
     /// prewarm. It fires no volleys.
+    #[non_exhaustive]
     Notify {
         /// Index into the effect's signals.
         signal: usize,
     },
     /// Sends the host the birth or the death as an [`Event`](crate::Event), except in a prewarm.
     Report,
+}
+
+impl Action {
+    /// An [`Action::Emit`].
+    pub const fn emit(emitter: usize, count: u32, inherit_velocity: f32) -> Self {
+        Self::Emit { emitter, count, inherit_velocity }
+    }
+
+    /// An [`Action::Move`].
+    pub const fn move_to(pool: usize, velocity_scale: Vec3, keeps_age: bool) -> Self {
+        Self::Move { pool, velocity_scale, keeps_age }
+    }
+
+    /// An [`Action::Carry`].
+    pub const fn carry(emitter: usize, follow: bool, limit: u32, head_start: f32) -> Self {
+        Self::Carry { emitter, follow, limit, head_start }
+    }
+
+    /// An [`Action::Notify`].
+    pub const fn notify(signal: usize) -> Self {
+        Self::Notify { signal }
+    }
 }

@@ -5,9 +5,13 @@
 //! also has [`Node`]s and [`Parameter`]s, which [`Clip`]s key. Rows name each other by index. Times
 //! are in seconds, angles in radians and lengths in the effect's own [`Axes`].
 //!
+//! Most types here may gain fields, so make one with its constructor or `default`, and then set what differs.
+//! A [`Shape`] or a [`Solid`] is written out in full: their variants are geometric figures, and never grow.
+//!
 //! With the `serde` feature, the names of fields and variants are those of stored files, and so never
 //! change. A field that is added later is marked `serde(default)`, and its default is `None`, `false`,
-//! zero or empty: old files then open whole, and old effects keep their fingerprints.
+//! the number 0 or empty: old files then open whole, and old effects keep their fingerprints. A [`Value`]
+//! of 0 is none of those, so a later field of that type has to be an `Option`.
 
 mod axes;
 mod clip;
@@ -18,7 +22,7 @@ mod emitter;
 #[cfg(feature = "serde")]
 mod fingerprint;
 mod flipbook;
-mod force;
+
 mod link;
 mod look;
 mod material;
@@ -40,7 +44,7 @@ pub use curve::{Curve, Domain, Interval, Key, Repeat, Segment};
 pub use draw::{Cell, Draw, Facing, Geometry, Mesh, MeshPart, Model, Order, Sprite, Trail};
 pub use emitter::{Blast, Burst, Cycle, Emitter, Upkeep, Volley};
 pub use flipbook::{FirstFrame, Flipbook, Pace, Playback};
-pub use force::{Attractor, Force, PlaneWave, Pull, Turbulence, Waves};
+
 pub use link::{Action, Link, Trigger};
 pub use look::{Extension, Look, Ramp, Ramps, Stretch};
 pub use material::{Blend, ColorSpace, Filter, Material, Texture, Wrap};
@@ -49,6 +53,8 @@ pub use parameter::{Parameter, Value};
 pub use pool::{Custom, Expiry, Pool, Space};
 pub use shape::{Direction, Shape};
 pub use steering::{Bezier, Bolt, Drift, Guide, Sink, Sway};
+
+pub use crate::modules::force::*;
 
 /// A whole effect. Start from [`Effect::default`] and set what differs.
 #[derive(Clone, Debug, PartialEq)]

@@ -43,7 +43,7 @@ impl Value {
     pub const ONE: Self = Self::Constant(1.0);
 
     /// The number, unless a parameter drives it.
-    pub const fn constant(self) -> Option<f32> {
+    pub const fn as_constant(self) -> Option<f32> {
         match self {
             Self::Constant(number) => Some(number),
             Self::Parameter(_) => None,
@@ -68,6 +68,6 @@ impl From<f32> for Value {
 
 impl PartialEq<f32> for Value {
     fn eq(&self, number: &f32) -> bool {
-        self.constant() == Some(*number)
+        self.as_constant() == Some(*number)
     }
 }

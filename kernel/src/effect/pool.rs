@@ -12,9 +12,21 @@ use super::{
 
 /// A kind of particle. Each pool is one set of columns.
 ///
-/// In each step a particle goes through the `custom` modules, is accelerated by gravity and `forces`
-/// at its old position, slowed by `drag`, moved with its new velocity, by `drift` and by the wind, and
-/// swept against `colliders`, `surfaces` and `sink`.
+/// # A sub-step
+///
+/// A particle goes through the `custom` modules, is accelerated by gravity and `forces` at its old position,
+/// slowed by `drag`, and moved: with its new velocity, by `drift` and by the `wind`. That move is swept against
+/// `colliders`, `surfaces` and `sink`. Then `sways` and `wrap` act on its position.
+///
+/// # Fields that go together
+///
+/// | Subject | Rule |
+/// |---|---|
+/// | Room | `capacity` stands as it is. Without it, `compile` works one out, the host's requests may grow it, and `capacity_limit` caps both. A `family` shares the room. |
+/// | Life | `shared_life` takes the place of `life` and `shortest_life`. `expiry` matters only where a life ends. Unless it is [`Expiry::Die`], nothing dies of age, so a steady stream needs a capacity. |
+/// | Place | `space` ties the pool to `node`, and the emitters of a local pool must stand in that node. In world space, `node` is only the middle of a `drift`, the origin that `custom` modules see, and what [`Draw::ranks_by_y`] reads. |
+/// | Guides | A `guide` sets the position outright, so `compile` refuses it beside `gravity`, `drag`, `forces`, `drift`, `wind`, `colliders`, `surfaces` or `sink`. A [`Guide::Bolt`] needs an emitter with an [`Upkeep`](super::Upkeep). |
+/// | Links | One that feeds a pool must come from the same space and, outside world space, the same node. |
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -23,7 +35,7 @@ pub struct Pool {
     pub name: String,
     /// Most live particles in one instance. With `None`, `compile` works it out from the emitters.
     pub capacity: Option<u32>,
-    /// A capacity that `compile` works out is cut to this, even if nothing else limits it.
+    /// Without a `capacity`, the one that `compile` works out is cut to this, even if nothing else limits it.
     pub capacity_limit: Option<u32>,
     /// Pools of one family share their room: none takes a birth while they have as many particles
     /// between them as its capacity. A particle that a link moves is always taken if it fits.
@@ -127,8 +139,13 @@ impl Pool {
     pub(crate) fn drawn_life(&self) -> Option<Interval> {
         match self.shared_life {
             None => self.life,
-            Some(shared) => shared.constant().filter(|&life| life >= 0.0).map(Interval::constant),
+            Some(shared) => shared.as_constant().filter(|&life| life >= 0.0).map(Interval::constant),
         }
+    }
+
+    /// Whether a parameter is the life of all its particles.
+    pub(crate) fn has_driven_life(&self) -> bool {
+        matches!(self.shared_life, Some(Value::Parameter(_)))
     }
 
     /// The shortest and the longest life that a particle can draw. Both are infinite if it draws none.

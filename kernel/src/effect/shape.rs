@@ -71,6 +71,7 @@ pub enum Direction {
     /// All the same way.
     Along(Vec3),
     /// Tilted from an axis by an angle that is uniform from 0 to `angle`, so denser in the middle.
+    #[non_exhaustive]
     ConeByAngle {
         /// The middle of the cone.
         axis: Vec3,
@@ -85,4 +86,11 @@ pub enum Direction {
     /// Square to a polyline in the XY plane: a part that runs along +X gives −Y, and one along +Y
     /// gives +X. With another shape it is [`Direction::Outward`].
     Across,
+}
+
+impl Direction {
+    /// A [`Direction::ConeByAngle`].
+    pub const fn cone_by_angle(axis: Vec3, angle: Value) -> Self {
+        Self::ConeByAngle { axis, angle }
+    }
 }

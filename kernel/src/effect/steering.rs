@@ -73,8 +73,8 @@ impl Sink {
 }
 
 /// Sets a particle's position outright, between two nodes. Its lengths scale with the instance.
-/// The pool's forces, wind, drift, colliders, surfaces and sink are not used. Those that top up a pool that is
-/// kept full are placed from their second sub-step on.
+/// The pool can have [no other motion](super::Pool#fields-that-go-together). Particles that top up a pool that
+/// is kept full are placed from their second sub-step on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -98,7 +98,7 @@ pub struct Bezier {
     pub departure: Value,
     /// From the end to the third, along the Z of `to`.
     pub arrival: Value,
-    /// The time that the way takes. If it is not positive, that is the particle's life.
+    /// Seconds that the way takes. If it is not positive, that is the particle's life.
     pub seconds: Value,
 }
 

@@ -19,8 +19,8 @@ pub(crate) fn fits_rgba8(look: &Look, space: ColorSpace) -> bool {
         space == ColorSpace::Srgb || (!dimmed && look.color.keys.iter().all(|key| bright(key.value)));
 
     let ramp = look.ramps.unwrap_or_default().color[3];
-    let ramped =
-        [ramp.first, ramp.middle.unwrap_or(ramp.last), ramp.last].map(|stop| stop.constant().unwrap_or(1.0));
+    let ramped = [ramp.first, ramp.middle.unwrap_or(ramp.last), ramp.last]
+        .map(|stop| stop.as_constant().unwrap_or(1.0));
     let share = ramped.into_iter().fold(0.0, f32::max).min(1.0) * look.tints[0].w.max(look.tints[1].w);
     let alpha_is_fine = look.alpha.keys.iter().any(|key| key.value * share >= DIMMEST_PACKED);
 

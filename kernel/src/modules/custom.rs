@@ -1,13 +1,14 @@
 //! Modules that the host writes.
 
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
-use core::{fmt, ops::Range};
+use core::fmt;
+use core::ops::Range;
 
 use glam::Vec3;
 
 use crate::effect::Custom;
 use crate::limits::MAX_STATE;
-use crate::program::snap;
+use crate::numbers::snap;
 use crate::storage::{Column, Table};
 
 /// A host's own pass over a pool's columns. It is called on runs of up to a few hundred particles of

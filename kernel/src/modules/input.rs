@@ -11,7 +11,8 @@ use glam::Vec3;
 
 use super::scalar::Scalar;
 use crate::effect::{Pool, Space, Value};
-use crate::program::{Basis, in_range, snap, tamed};
+use crate::numbers::{in_range, snap, tamed};
+use crate::program::Basis;
 use crate::random::mix;
 use crate::storage::{Table, Temp};
 use crate::time::{Ticks, Timeline, step_ticks, to_precise_seconds, to_seconds};

@@ -1,5 +1,8 @@
-//! The start of a particle's life.
+//! How long a particle lives, and what happens then if it does not die.
 
+use glam::Vec3;
+
+use super::scalar::Scalar;
 use crate::effect::Interval;
 use crate::random::{Channel, mix_lanes, uniform, within};
 use crate::simd::{Simd, pass};
@@ -45,6 +48,40 @@ pub(crate) fn stagger_ages<S: Simd>(block: &Block<'_, S>) {
             (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
         for i in block.registers() {
             age.set(i, life.get(i) * uniform(id.get_ints(i), Channel::Stagger));
+        }
+    });
+}
+
+/// Gives every particle one life, which is endless while it is negative.
+pub(super) fn share_life<S: Simd>(block: &Block<'_, S>, shared: Scalar) {
+    pass!(block.simd, move || {
+        let (life, shared) = (block.column(Column::LIFE), shared.of(block));
+        for i in block.registers() {
+            life.set(i, shared.get(i).below(0.0).select(f32::INFINITY, shared.get(i)));
+        }
+    });
+}
+
+/// Takes each age that has reached its life round to the start.
+pub(super) fn repeat_life<S: Simd>(block: &Block<'_, S>) {
+    pass!(block.simd, move || {
+        let (ages, lives) = (block.column(Column::AGE), block.column(Column::LIFE));
+        for i in block.registers() {
+            let (age, life) = (ages.get(i), lives.get(i));
+            let into_next = (age - (age / life).floor() * life).max(0.0).snapped();
+            ages.set_where(i, life.above(0.0) & !age.below(life), into_next);
+        }
+    });
+}
+
+/// Holds the particles whose life is over where they are.
+pub(super) fn freeze<S: Simd>(block: &Block<'_, S>) {
+    pass!(block.simd, move || {
+        let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
+        for i in block.registers() {
+            let frozen = !age.get(i).below(life.get(i));
+            age.set_where(i, frozen, life.get(i));
+            block.column3(Column::VELOCITY).set_where(i, frozen, block.simd.splat3(Vec3::ZERO));
         }
     });
 }

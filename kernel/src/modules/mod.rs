@@ -1,5 +1,8 @@
 //! The vector code. A module is a few constants, which `compile` makes from one part of an effect,
 //! and a pass: one tight loop over a [`Block`](crate::storage::Block).
+//!
+//! `recipe/` has each module's other half, which writes it out for [`offload`](crate::offload). Those files are
+//! children of the modules that they describe, so as to read their private constants.
 
 mod bounds;
 mod collide;
@@ -9,7 +12,7 @@ mod custom;
 mod drift;
 mod elaborate;
 mod flipbook;
-mod force;
+pub(crate) mod force;
 mod frame;
 mod guide;
 mod input;
@@ -19,6 +22,7 @@ mod life;
 mod look;
 mod motion;
 mod obstacle;
+mod past;
 mod place;
 mod probe;
 mod ramp;
@@ -31,6 +35,8 @@ mod style;
 mod surface;
 mod track;
 mod trail;
+mod turn;
+mod wrap;
 
 pub(crate) use bounds::Extent;
 pub(crate) use color::fits_rgba8;
@@ -47,8 +53,6 @@ pub(crate) use style::restyle;
 pub(crate) use surface::HitColumns;
 pub(crate) use trail::{Flights, TrailClock, TrailPhase};
 
-use glam::Vec3;
-
 use crate::profile::Stopwatch;
 use crate::scenery::Collision;
 use crate::world::Surroundings;
@@ -59,10 +63,4 @@ pub(crate) struct Context<'a> {
     pub surroundings: &'a Surroundings,
     pub collision: Option<&'a dyn Collision>,
     pub stopwatch: &'a Stopwatch,
-}
-
-/// `axis` at unit length, or +Y if it has no direction.
-pub(crate) fn unit_axis(axis: Vec3) -> Vec3 {
-    let length = libm::sqrtf(axis.dot(axis));
-    if length > 0.0 { (axis / length).map(crate::program::snap) } else { Vec3::Y }
 }

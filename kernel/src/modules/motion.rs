@@ -67,26 +67,20 @@ struct Extras {
 impl Motion {
     /// `up` is the effect's, and `watched` says that links want to know where particles die.
     pub fn new(pool: &Pool, layout: &Layout, up: Vec3, watched: bool, inputs: &mut Inputs) -> Self {
-        let free = pool.guide.is_none();
-        let forces = if free { Forces::new(pool, inputs) } else { Forces::default() };
+        let forces = Forces::new(pool, inputs);
         let dies_of_age = pool.expiry == Expiry::Die;
         let stops_at_death = (watched && dies_of_age) || pool.expiry == Expiry::Freeze;
         let flight = if stops_at_death { Temp::FLIGHT } else { Temp::STEP };
         let extras = Extras {
             stages: Stages::new(pool, layout, flight, inputs),
-            surfaces: (free && !pool.surfaces.is_empty())
-                .then(|| Surfaces::new(pool, layout, up, flight, inputs)),
-            sink: pool
-                .sink
-                .filter(|sink| free && sink.radius != 0.0)
-                .map(|sink| Sinking::new(sink, flight, inputs)),
+            surfaces: (!pool.surfaces.is_empty()).then(|| Surfaces::new(pool, layout, up, flight, inputs)),
+            sink: pool.sink.filter(|sink| sink.radius != 0.0).map(|sink| Sinking::new(sink, flight, inputs)),
             dies_of_age,
         };
         let sweeps = extras.surfaces.is_some() || extras.sink.is_some();
         let drifts = pool.drift.is_some() || pool.wind != 0.0;
         let extras = (sweeps || !dies_of_age || !extras.stages.is_empty()).then(|| Box::new(extras));
-        let colliders =
-            (free && !pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, drifts, inputs));
+        let colliders = (!pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, drifts, inputs));
         Self {
             has_more: extras.is_some() || colliders.is_some() || layout.heading.is_some(),
             keeps_start: sweeps || (drifts && colliders.is_some()) || !layout.trail.is_empty(),

@@ -6,9 +6,8 @@ use core::f32::consts::TAU;
 use glam::Vec3;
 
 use super::curve::{Rescale, Spline};
-use super::unit_axis;
 use crate::effect::{Interval, Key, Shape};
-use crate::program::snap;
+use crate::numbers::{snap, unit_axis};
 use crate::random::{Channel, uniform, within, within_box};
 use crate::simd::math::{cbrt, sin_cos};
 use crate::simd::{Floats, Ints, Simd, Vec3s};

@@ -1,23 +1,22 @@
 //! The optional passes of a sub-step, as lists that `compile` puts together.
 
 use alloc::vec::Vec;
-use core::f32::consts::TAU;
 
 use glam::Vec3;
 
 use super::drift::{Blowing, Drifting, Swaying};
 use super::guide::{Arcing, Bolting};
 use super::input::{Input3, Inputs};
+use super::life::{freeze, repeat_life, share_life};
+use super::past::{close_tail, copy_position};
 use super::sampled::Sampled;
 use super::scalar::Scalar;
+use super::turn::add_turn;
+use super::wrap::wrap;
 use crate::effect::{Expiry, Facing, Guide, Pool, Value};
-use crate::limits::MAX_STATE;
-use crate::simd::{Simd, pass};
+use crate::simd::Simd;
 use crate::storage::{Block, Column, Layout, Temp};
 use crate::world::Surroundings;
-
-/// An angle that adds up is kept within half of this, where a float still holds a step's share.
-const TURN_PERIOD: f32 = 512.0 * TAU;
 
 #[derive(Debug, Default)]
 pub(super) struct Stages {
@@ -144,79 +143,4 @@ impl StageList {
             }
         }
     }
-}
-
-fn share_life<S: Simd>(block: &Block<'_, S>, shared: Scalar) {
-    pass!(block.simd, move || {
-        let (life, shared) = (block.column(Column::LIFE), shared.of(block));
-        for i in block.registers() {
-            life.set(i, shared.get(i).below(0.0).select(f32::INFINITY, shared.get(i)));
-        }
-    });
-}
-
-fn copy_position<S: Simd>(block: &Block<'_, S>, to: [Column; 3]) {
-    pass!(block.simd, move || {
-        let (position, to) = (block.column3(Column::POSITION), block.column3(to));
-        for i in block.registers() {
-            to.set(i, position.get(i));
-        }
-    });
-}
-
-fn repeat_life<S: Simd>(block: &Block<'_, S>) {
-    pass!(block.simd, move || {
-        let (ages, lives) = (block.column(Column::AGE), block.column(Column::LIFE));
-        for i in block.registers() {
-            let (age, life) = (ages.get(i), lives.get(i));
-            let into_next = (age - (age / life).floor() * life).max(0.0).snapped();
-            ages.set_where(i, life.above(0.0) & !age.below(life), into_next);
-        }
-    });
-}
-
-fn freeze<S: Simd>(block: &Block<'_, S>) {
-    pass!(block.simd, move || {
-        let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
-        for i in block.registers() {
-            let frozen = !age.get(i).below(life.get(i));
-            age.set_where(i, frozen, life.get(i));
-            block.column3(Column::VELOCITY).set_where(i, frozen, block.simd.splat3(Vec3::ZERO));
-        }
-    });
-}
-
-fn wrap<S: Simd>(block: &Block<'_, S>, camera: [Temp; 3], size: Vec3) {
-    pass!(block.simd, move || {
-        for axis in (0..3).filter(|&axis| size[axis] > 0.0) {
-            let (position, camera) = (block.column(Column::POSITION[axis]), block.temp(camera[axis]));
-            for i in block.registers() {
-                let boxes_out = ((position.get(i) - camera.get(i)) / size[axis]).round();
-                position.set(i, (position.get(i) - boxes_out * size[axis]).limited(MAX_STATE));
-            }
-        }
-    });
-}
-
-fn add_turn<S: Simd>(block: &Block<'_, S>, turn: Column, [rate, factor]: [Scalar; 2], flight: Temp) {
-    pass!(block.simd, move || {
-        let (turn, flight) = (block.column(turn), block.temp(flight));
-        let (rate, factor) = (rate.of(block), factor.of(block));
-        for i in block.registers() {
-            let angle = turn.get(i) + rate.get(i) * factor.get(i) * flight.get(i);
-            turn.set(i, (angle - (angle / TURN_PERIOD).round() * TURN_PERIOD).limited(TURN_PERIOD));
-        }
-    });
-}
-
-fn close_tail<S: Simd>(block: &Block<'_, S>, tail: [Column; 3], lag: Scalar) {
-    pass!(block.simd, move || {
-        let (position, tail) = (block.column3(Column::POSITION), block.column3(tail));
-        let (step, lag) = (block.temp(Temp::STEP), lag.of(block));
-        for i in block.registers() {
-            tail.prefetch(i);
-            let closed = (step.get(i) / lag.get(i).max(0.0)).min(1.0);
-            tail.set(i, tail.get(i).lerp(position.get(i), closed).tamed());
-        }
-    });
 }

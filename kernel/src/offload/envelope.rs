@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::effect::{Collider, Pool, Response, Solid};
 use crate::limits::MAX_STATE;
-use crate::modules::unit_axis;
+use crate::numbers::unit_axis;
 
 /// The most that some sub-steps can have done to a particle. The default is that of none.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl Envelope {
         }
         self.shift(origin);
 
-        let (drag, step) = (pool.drag.constant().unwrap_or(0.0), self.longest_step.min(age));
+        let (drag, step) = (pool.drag.as_constant().unwrap_or(0.0), self.longest_step.min(age));
         // The seconds for which a push keeps its effect.
         let memory = if drag * age > 1.0 { 1.0 / drag } else { age };
         let coasted = self.speed * (memory + if pool.starts_unforced { step } else { 0.0 });

@@ -1,5 +1,7 @@
 //! Lets a host simulate a pool somewhere else, such as on a GPU.
 //!
+//! This module is for those who write such a simulator. To use that of `emberlane-wgpu`, you need none of it.
+//!
 //! The world goes on running the instance's clock, sub-steps, path, nodes, parameters, controls and
 //! life cycle, but holds no particles for that pool. It gives the host's [`Runner`] each
 //! [`Substep`], and the pool's [`Recipe`] says what to do with it. The view still has an item for
@@ -24,13 +26,16 @@ use glam::Vec3;
 pub use recipe::{Operation, Recipe};
 pub use refusal::Refusal;
 pub(crate) use state::{Offloaded, Shown};
+pub use world::attach;
 pub(crate) use writer::{Live, Writer};
+
+pub use crate::draw::offloaded::{copy_view, runner_of};
 
 /// Holds the particles of one pool of one instance, and steps them.
 pub trait Runner: Any + Send + Sync {
     /// Does a sub-step, now or later, in the order of the calls. They come on the world's thread.
     ///
-    /// Returns any number that stands for the state after it. The [item](crate::draw::Item::offloaded)
+    /// Returns any number that stands for the state after it. [`runner_of`]
     /// hands that back, so that a render thread knows how far to catch up.
     fn run(&self, substep: &Substep<'_>) -> u64;
 }

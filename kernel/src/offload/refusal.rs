@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::Program;
-use crate::effect::{Expiry, Value};
+use crate::effect::Expiry;
 
 /// Why a pool has to stay in the world. It displays as a clause, such as "it has a trail".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +53,7 @@ pub(super) fn check(program: &Program, index: usize) -> Result<(), Refusal> {
         (compiled.filler.is_none() || compiled.sources.len() > 1 || is_scheduled, NotKeptFull),
         (!pool.surfaces.is_empty(), Surfaces),
         (!compiled.custom.is_empty(), Unsupported("a custom module")),
-        (
-            matches!(pool.shared_life, Some(Value::Parameter(_))),
-            Unsupported("a life that a parameter drives"),
-        ),
+        (pool.has_driven_life(), Unsupported("a life that a parameter drives")),
         (!is_mortal, Unsupported("particles that do not die of age")),
         (pool.guide.is_some(), Unsupported("a guide")),
         (pool.sink.is_some(), Unsupported("a sink")),

@@ -6,41 +6,44 @@ use super::{Offloaded, Recipe, Runner};
 use crate::limits::MAX_CAPACITY;
 use crate::{Handle, World, WorldError};
 
-impl World {
-    /// Has `runner` hold the recipe's pool of an instance, with `capacity` lanes, from the next step on. The
-    /// instance must have been [spawned](crate::Spawn::capacities) with a capacity of 0 for that pool.
-    ///
-    /// The world cannot see those particles, so no count, budget, hash or checkpoint has them:
-    ///
-    /// | Call | Does |
-    /// |---|---|
-    /// | [`stop`](World::stop) | It finishes when the longest life that the pool can draw has passed. |
-    /// | [`restore`](World::restore) | The pool fills anew in the next step. This and `checkpoint` allocate. |
-    /// | [`swap_program`](World::swap_program) | The new program's pools are all the world's. |
-    /// | `save` | A world that loads it has the pool as its own, and fills it anew. |
-    /// | [`grow`](World::grow) | Fails. |
-    /// | [`emit`](World::emit) | The births are dropped and counted. |
-    ///
-    /// # Errors
-    /// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range.
-    pub fn offload(
-        &mut self,
-        handle: Handle,
-        recipe: &Recipe,
-        capacity: u32,
-        runner: Arc<dyn Runner>,
-    ) -> Result<(), WorldError> {
-        if *self.get(handle)?.0 != recipe.0.program {
-            return Err(WorldError::OutOfRange("recipe's program"));
-        }
-        let pool = &mut self.get_mut(handle)?.pools[recipe.0.pool];
-        if pool.capacity > 0 || pool.offloaded.is_some() || !(1..=MAX_CAPACITY).contains(&capacity) {
-            return Err(WorldError::OutOfRange("capacity of the pool to offload"));
-        }
-        pool.offloaded = Some(Box::new(Offloaded::new(recipe, capacity, runner)));
-        Ok(())
+/// Has `runner` hold the recipe's pool of an instance, with `capacity` lanes, from the next step on. The
+/// instance must have been [spawned](crate::Spawn::capacities) with a capacity of 0 for that pool.
+///
+/// The world cannot see those particles, so no count, budget, hash or checkpoint has them:
+///
+/// | Call | Does |
+/// |---|---|
+/// | [`stop`](World::stop) | It finishes when the longest life that the pool can draw has passed. |
+/// | [`restore`](World::restore) | The pool fills anew in the next step. This and `checkpoint` allocate. |
+/// | [`swap_program`](World::swap_program) | The new program's pools are all the world's. |
+/// | `save` | A world that loads it has the pool as its own, and fills it anew. |
+/// | [`grow`](World::grow) | Fails. |
+/// | [`emit`](World::emit) | The births are dropped and counted. |
+///
+/// # Errors
+/// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range.
+pub fn attach(
+    world: &mut World,
+    handle: Handle,
+    recipe: &Recipe,
+    capacity: u32,
+    runner: Arc<dyn Runner>,
+) -> Result<(), WorldError> {
+    if *world.get(handle)?.0 != recipe.0.program {
+        return Err(WorldError::Conflict("the recipe is another program's"));
     }
+    let pool = &mut world.get_mut(handle)?.pools[recipe.0.pool];
+    if pool.capacity > 0 || pool.offloaded.is_some() {
+        return Err(WorldError::Conflict("the pool has room or a runner already"));
+    }
+    if !(1..=MAX_CAPACITY).contains(&capacity) {
+        return Err(WorldError::OutOfRange("capacity"));
+    }
+    pool.offloaded = Some(Box::new(Offloaded::new(recipe, capacity, runner)));
+    Ok(())
+}
 
+impl World {
     /// Takes back an instance's offloaded pools, as when a device is lost. Their particles go, and they fill
     /// anew in the next step.
     ///

@@ -35,7 +35,7 @@ impl Recorder {
     }
 
     fn search(&self, program: &Program) -> Result<usize, usize> {
-        self.profile.effects.binary_search_by_key(&program.address(), |effect| effect.program.address())
+        self.profile.effects.binary_search_by_key(&program.id(), |effect| effect.program.id())
     }
 
     fn effect(&mut self, program: &Program) -> Option<&mut EffectProfile> {

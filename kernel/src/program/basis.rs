@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::in_range;
 use crate::effect::Effect;
+use crate::numbers::in_range;
 use crate::world::Pose;
 
 /// All of an instance's state is in its effect's own axes. For an effect that has not been converted,

@@ -23,6 +23,7 @@ pub enum Problem {
     /// The number is NaN, or beyond [`MAX_MAGNITUDE`].
     NotFinite(f32),
     /// The number or count lies outside these limits.
+    #[non_exhaustive]
     OutOfRange {
         /// What it is.
         value: f64,

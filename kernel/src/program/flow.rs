@@ -173,7 +173,8 @@ impl Estimator<'_> {
         let mut births = Births::default();
 
         // The host may raise a scale that starts low, so there is room for a scale of 1.
-        let scale = emitter.rate_scale.constant().map_or(self.most(emitter.rate_scale).max(1.0), f64::from);
+        let scale =
+            emitter.rate_scale.as_constant().map_or(self.most(emitter.rate_scale).max(1.0), f64::from);
         let (peak, keyed) = (self.most(emitter.rate), self.score.yield_of_rate(effect, emitter.rate));
         if peak > 0.0 && scale > 0.0 {
             let by_peak =

@@ -10,16 +10,14 @@ mod wiring;
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
 
-use glam::Vec3;
-
 pub(crate) use basis::Basis;
 pub use error::{CompileError, Problem};
 pub(crate) use pool::CompiledPool;
-pub(crate) use validate::validated;
+pub(crate) use validate::{Checked, Checker, validated};
 
 use crate::animation::Score;
 use crate::effect::{Action, Cycle, Effect, Expiry, Link};
-use crate::limits::{MAX_HITS, MAX_INSTANCE_BYTES, MAX_MAGNITUDE, MAX_SIGNALS, MAX_STATE, MIN_MAGNITUDE};
+use crate::limits::{MAX_EVENTS, MAX_HITS, MAX_INSTANCE_BYTES};
 use crate::modules::Modules;
 use crate::step::Schedule;
 use crate::time::{Cadence, Ticks, Timeline, step_ticks, to_ticks};
@@ -29,21 +27,6 @@ use flow::Flow;
 use pool::Setting;
 use validate::validate;
 use wiring::Wiring;
-
-/// Zero for a negligible number, so that no product of inputs is a denormal.
-pub(crate) fn snap(number: f32) -> f32 {
-    if number.abs() < MIN_MAGNITUDE { 0.0 } else { number }
-}
-
-/// A product of inputs, brought back into their own range.
-pub(crate) fn in_range(number: f32) -> f32 {
-    snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
-}
-
-/// A position or a velocity, brought back into the range of the state.
-pub(crate) fn tamed(vector: Vec3) -> Vec3 {
-    vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
-}
 
 /// What the host adds to an effect when it compiles it.
 #[derive(Clone, Debug, Default)]
@@ -181,7 +164,7 @@ impl Program {
         })))
     }
 
-    /// The effect that was compiled, with negligible numbers as zero.
+    /// The effect that was compiled, with negligible numbers as 0.
     pub fn effect(&self) -> &Effect {
         &self.0.effect
     }
@@ -191,17 +174,18 @@ impl Program {
         self.0.pools.iter().map(|pool| pool.capacity)
     }
 
+    /// A key for what a host keeps for each program, such as textures. A program and its clones have the same one,
+    /// which no other has while any of them exists. It differs from run to run.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(crate) fn compiled(&self) -> &Compiled {
         &self.0
     }
 
     pub(crate) fn pool(&self, index: usize) -> &CompiledPool {
         &self.0.pools[index]
-    }
-
-    /// The same for a program and its clones.
-    pub(crate) fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
     }
 }
 
@@ -215,7 +199,7 @@ fn first_pass_end(effect: &Effect, schedules: &[Schedule]) -> Ticks {
 
 fn event_room(effect: &Effect, pools: &[CompiledPool], blasts: usize) -> u32 {
     // A step can hold the end of one pass and the start of the next, and a lane two particles.
-    let twice = |count: usize| (2 * count as u32).min(MAX_SIGNALS);
+    let twice = |count: usize| (2 * count as u32).min(MAX_EVENTS);
     let cues = twice(effect.clips.iter().map(|clip| clip.cues.len()).max().unwrap_or(0));
     let notifying =
         effect.links.iter().filter(|link| matches!(link.action, Action::Notify { .. } | Action::Report));

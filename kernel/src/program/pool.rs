@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::wiring::Wiring;
 use super::{Basis, CompileError, CompileOptions, Problem, Row};
-use crate::effect::{Action, Effect, Emitter, Expiry, Interval, Look, Pool, Shape, Space, Trigger, Value};
+use crate::effect::{Action, Effect, Emitter, Expiry, Guide, Interval, Look, Pool, Shape, Space, Trigger};
 use crate::limits::MAX_STATE;
 use crate::modules::{
     HitColumns, HostModules, Inputs, Launch, Looks, Motion, Placing, TrailClock, fits_rgba8,
@@ -95,6 +95,9 @@ impl CompiledPool {
         if let Some((second, _)) = keepers.next() {
             return Err(Row::of("emitters", second).error("fill", Problem::FilledTwice));
         }
+        if matches!(pool.guide, Some(Guide::Bolt(_))) && keeper.is_none_or(|(_, fills)| fills) {
+            return Err(row.error("guide", Problem::Conflict("a bolt needs an emitter with an upkeep")));
+        }
         // A death in a family may be a move, which leaves no gap to fill.
         let replacer = keeper.filter(|_| family.is_none()).map(|(emitter, _)| emitter);
         let follows = feeders().any(|link| matches!(link.action, Action::Carry { follow: true, .. }));
@@ -128,7 +131,7 @@ impl CompiledPool {
             births: watchers().any(|link| link.trigger == Trigger::Birth && !is_carry(link.action)),
             deaths: watchers().any(|link| link.trigger != Trigger::Birth),
             strides: watchers().any(|link| is_carry(link.action)),
-            hits: pool.guide.is_none() && pool.surfaces.iter().any(|surface| surface.reports),
+            hits: pool.surfaces.iter().any(|surface| surface.reports),
         };
 
         let mut inputs = Inputs::new(index, pool, timeline, Basis::of(effect));
@@ -194,9 +197,8 @@ impl CompiledPool {
 }
 
 fn is_immortal(pool: &Pool) -> bool {
-    let is_driven = matches!(pool.shared_life, Some(Value::Parameter(_)));
-    let ages =
-        matches!(pool.expiry, Expiry::Die | Expiry::Freeze) && (pool.drawn_life().is_some() || is_driven);
+    let ages = matches!(pool.expiry, Expiry::Die | Expiry::Freeze)
+        && (pool.drawn_life().is_some() || pool.has_driven_life());
     !ages && pool.colliders.is_empty() && pool.surfaces.is_empty() && pool.sink.is_none()
 }
 
@@ -210,5 +212,5 @@ fn most_orders(emitter: &Emitter) -> usize {
 fn largest_size(look: &Look) -> f64 {
     let growth =
         look.size_curve.keys.iter().flat_map(|key| key.hull()).fold(0.0, |most, value| value.abs().max(most));
-    f64::from(look.size.min.abs().max(look.size.max.abs())) * f64::from(growth)
+    f64::from(look.size.magnitude()) * f64::from(growth)
 }

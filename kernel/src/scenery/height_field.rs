@@ -9,8 +9,7 @@ use super::query::Touch;
 use crate::WorldError;
 use crate::effect::Obstruction;
 use crate::limits::{MAX_HEIGHT_FIELD_SIDE, MAX_MAGNITUDE};
-use crate::modules::unit_axis;
-use crate::program::{snap, tamed};
+use crate::numbers::{length, snap, tamed, unit_axis};
 use crate::world::Pose;
 
 /// How far under the surface rounding can leave a point that lies on it, for each unit from the origin.
@@ -66,10 +65,7 @@ impl HeightField {
             return Err(WorldError::OutOfRange("transform"));
         }
         let top = heights.iter().fold(-MAX_MAGNITUDE, |top, &height| top.max(snap(height)));
-        let (rise, limits) = (
-            libm::sqrtf(gradients[1].dot(gradients[1])),
-            Vec3::new((columns - 1) as f32, top, (rows - 1) as f32),
-        );
+        let (rise, limits) = (length(gradients[1]), Vec3::new((columns - 1) as f32, top, (rows - 1) as f32));
         Ok(Self { heights, columns, pose, layers: u32::MAX, gradients, rise, limits })
     }
 

@@ -5,8 +5,7 @@ use glam::Vec3;
 use super::HeightField;
 use crate::effect::Obstruction;
 use crate::limits::MAX_MAGNITUDE;
-use crate::modules::unit_axis;
-use crate::program::{snap, tamed};
+use crate::numbers::{snap, tamed, unit_axis};
 use crate::storage::{LANES, MAX_BLOCK_VECTORS};
 
 /// The host's collision world. Lend it to a step with [`Step::against`](crate::Step::against).

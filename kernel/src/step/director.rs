@@ -122,6 +122,10 @@ impl Director<'_, '_> {
     #[cold]
     fn serve_host(&mut self) {
         self.instance.has_pending = false;
+        if !self.instance.emitting {
+            // No volley will fire, and a signal that stayed would set off its blast after a restart.
+            self.instance.rig.firings.fill(Firing::default());
+        }
         let cause = Cause::Schedule(Instants::at_start(self.instance.step));
         for emitter in 0..self.instance.pending.len() {
             let count = core::mem::take(&mut self.instance.pending[emitter]);
@@ -180,7 +184,9 @@ impl Director<'_, '_> {
     fn fire(&mut self, schedule: &Schedule, is_ready: bool) {
         let emitter = usize::from(schedule.emitter);
         let firing = core::mem::take(&mut self.instance.rig.firings[emitter]);
-        if firing.signals == 0 || !is_ready {
+        // Like its births, the host's signal waits until the prewarm is over.
+        self.instance.rig.firings[emitter].by_host = firing.by_host && self.instance.warms;
+        if (firing.signals == 0 && !firing.by_host) || !is_ready {
             return;
         }
         if !self.instance.warms

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::program::{Compiled, tamed};
+use crate::numbers::tamed;
+use crate::program::Compiled;
 use crate::storage::{Column, Page, Stride};
 use crate::world::Instance;
 

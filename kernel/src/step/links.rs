@@ -4,7 +4,8 @@ use super::late::Late;
 use super::order::{Cause, Request};
 use crate::effect::{Action, Link, Trigger};
 use crate::limits::{MAX_HITS, MAX_LINK_HOPS, MIN_SECONDS};
-use crate::program::{Compiled, tamed};
+use crate::numbers::tamed;
+use crate::program::Compiled;
 use crate::storage::{Hit, Log, Logs, Record};
 use crate::world::{EventKind, Handle, Origin, Slot};
 

@@ -8,6 +8,7 @@ mod carry;
 mod director;
 mod executor;
 mod follow;
+mod instance;
 mod late;
 mod links;
 mod nursery;
@@ -20,7 +21,9 @@ mod span;
 mod update;
 mod worker;
 
+use core::fmt;
 use core::mem::take;
+use core::sync::atomic::{AtomicUsize, Ordering};
 
 #[cfg(feature = "rayon")]
 pub use executor::Rayon;
@@ -31,15 +34,14 @@ pub(crate) use plan::Plan;
 pub(crate) use schedule::Schedule;
 pub(crate) use worker::MAX_SCRATCH_COLUMNS;
 
-use crate::effect::Expiry;
 use crate::modules::Context;
-use crate::profile::{Pass, Phase, Stopwatch, scope};
-use crate::program::Compiled;
+use crate::profile::{Phase, scope};
+
 use crate::scenery::Collision;
-use crate::storage::{Claims, Column, Page};
+use crate::storage::{Claims, Page};
 use crate::time::Ticks;
-use crate::world::{EventKind, Handle, Instance, Origin, Quota, Slot, State};
-use director::Outside;
+use crate::world::{EventKind, Handle, Origin, Quota, Slot, State};
+use instance::is_still;
 use late::Late;
 use worker::{Scene, Worker};
 
@@ -48,15 +50,24 @@ use worker::{Scene, Worker};
 /// It is `Sync`: share it with any threads, call [`Step::run_job`] for each job, and then finish it.
 /// Dropping it finishes it on the calling thread. A job uses about 48 KiB of stack, and 20 KiB more with
 /// height fields or a collision query.
+///
+/// If a [`Module`](crate::Module) or a [`Collision`] panics, that reaches the caller. The step is left half done, so
+/// drop the world.
 #[must_use = "the step runs on this thread when it is dropped"]
 pub struct Step<'world> {
     pages: Claims<'world, Page>,
     state: &'world mut State,
     collision: Option<&'world dyn Collision>,
     draws: bool,
+    /// Calls that have begun its work and not returned. If any is left at the end, it has panicked.
+    unreturned: AtomicUsize,
 }
 
 impl<'world> Step<'world> {
+    fn new(pages: Claims<'world, Page>, state: &'world mut State, draws: bool) -> Self {
+        Self { pages, state, collision: None, draws, unreturned: AtomicUsize::new(0) }
+    }
+
     pub(crate) fn begin(
         mut pages: Claims<'world, Page>,
         state: &'world mut State,
@@ -94,7 +105,7 @@ impl<'world> Step<'world> {
         }
         state.plan.open(&mut pages);
         state.recorder.note_phase(Phase::Plan, stopwatch);
-        Self { pages, state, collision: None, draws }
+        Self::new(pages, state, draws)
     }
 
     /// Has one instance make up the time that it has slept through, between two steps.
@@ -105,7 +116,7 @@ impl<'world> Step<'world> {
         let (finished, missed) = (instance.finished, instance.outbox.missed);
         instance.begin_step(0, u32::MAX, program.compiled(), camera);
         state.plan.continuing.extend(instance.has_substep().then_some(index as u32));
-        let mut step = Step { pages, state: &mut *state, collision: None, draws: true };
+        let mut step = Step::new(pages, state, true);
         step.plan_next_substep();
         step.finish();
         // If it has finished, the next step will say so.
@@ -127,7 +138,9 @@ impl<'world> Step<'world> {
 
     /// Runs the job with this index. It does nothing if there is no such job or it has run already.
     pub fn run_job(&self, index: usize) {
+        self.unreturned.fetch_add(1, Ordering::Relaxed);
         Worker::with(self.state.backend, |worker| self.run_pages(self.state.plan.pages_of(index), worker));
+        self.unreturned.fetch_sub(1, Ordering::Relaxed);
     }
 
     /// Runs what is left of the step on the calling thread: any jobs that have not run, the links,
@@ -136,7 +149,9 @@ impl<'world> Step<'world> {
 
     /// Like [`Step::finish`], but gives the jobs to `executor`, unless there is only one.
     pub fn finish_on(mut self, executor: &dyn Executor) {
+        *self.unreturned.get_mut() += 1;
         self.complete(Some(executor));
+        *self.unreturned.get_mut() -= 1;
     }
 
     fn run_pages(&self, pages: &[u32], worker: &mut Worker<'_>) {
@@ -205,79 +220,19 @@ impl<'world> Step<'world> {
     }
 }
 
-impl State {
-    /// Adds an instance's next sub-step to the plan, if it has one, and says whether another follows.
-    #[inline(always)]
-    fn plan_substep(
-        &mut self,
-        index: usize,
-        pages: &mut [Page],
-        draws: bool,
-        stopwatch: &Stopwatch,
-    ) -> Option<bool> {
-        let Self { slots, plan, events, surroundings, quota, .. } = self;
-        let Slot { program, instance, generation } = &mut slots[index];
-        let (program, handle) =
-            (program.as_ref()?.compiled(), Handle { index: index as u32, generation: *generation });
-        instance.begin_substep(draws, program).then_some(())?;
-        plan.add(handle, instance, program, pages, &mut Outside { events, surroundings, quota });
-        stopwatch.charge(Pass::Plan, instance, pages);
-        Some(instance.has_substep())
-    }
-
-    /// Brings the nodes and the draw columns of an instance up to date, in a step that does not advance it.
-    #[inline(never)]
-    pub(crate) fn stand_still(
-        &mut self,
-        index: usize,
-        pages: &mut [Page],
-        draws: bool,
-        stopwatch: &Stopwatch,
-    ) {
-        let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return };
-        instance.place_nodes(program.compiled(), self.surroundings.environment.camera);
-        if draws && (!instance.drawn || instance.restyled) && !instance.is_warming() {
-            (instance.drawn, instance.restyled) = (true, false);
-            instance.redraw_offloaded(&self.surroundings);
-            self.redraw(index, pages, stopwatch);
-        }
-    }
-
-    /// Fills an instance's draw columns and bounds from its state.
-    pub(crate) fn redraw(&self, index: usize, pages: &mut [Page], stopwatch: &Stopwatch) {
-        let context = &Context { surroundings: &self.surroundings, collision: None, stopwatch };
-        Worker::with(self.backend, |worker| {
-            for at in &self.slots[index].instance.slabs {
-                worker.redraw(
-                    &mut pages[at.page as usize],
-                    at.slab.into(),
-                    Scene { slots: &self.slots, context },
-                );
-            }
-        });
-    }
-}
-
-/// Whether an instance has no particles but frozen ones, and immortal ones if it is to free itself.
-fn is_still(instance: &Instance, program: &Compiled, pages: &[Page]) -> bool {
-    if (0..instance.pools.len()).any(|pool| instance.live_offloaded(pool).is_some()) {
-        return false;
-    }
-    instance.slabs.iter().all(|at| {
-        let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
-        let column = |column: Column| bytemuck::cast_slice::<_, f32>(page.live_words(slab, column.0));
-        let pool = &program.pools[page.pool];
-        let is_frozen =
-            || column(Column::AGE).iter().zip(column(Column::LIFE)).all(|(age, life)| age >= life);
-        page.slabs[slab].live == 0
-            || (pool.expiry == Expiry::Freeze && is_frozen())
-            || (pool.is_immortal && instance.frees_itself && !instance.emitting)
-    })
-}
-
 impl Drop for Step<'_> {
     fn drop(&mut self) {
+        // Going on would panic again, which while unwinding ends the process.
+        if *self.unreturned.get_mut() > 0 {
+            return;
+        }
         self.complete(None);
         self.state.recorder.end_step(&self.state.slots, self.pages.items());
+    }
+}
+
+impl fmt::Debug for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Step").field("jobs", &self.jobs()).finish_non_exhaustive()
     }
 }

@@ -6,7 +6,8 @@ use glam::Vec3;
 
 use crate::effect::Expiry;
 use crate::modules::{Inputs, Moment};
-use crate::program::{CompiledPool, snap};
+use crate::numbers::snap;
+use crate::program::CompiledPool;
 use crate::storage::{Column, Hit, Layout, Logs, Record, Stride, Table, Temp};
 use crate::time::to_precise_seconds;
 use crate::world::Instance;

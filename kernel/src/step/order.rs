@@ -1,7 +1,8 @@
 //! Requests for births, and the sharing out of an instance's free lanes among them.
 
 use crate::modules::Wake;
-use crate::program::{Compiled, snap};
+use crate::numbers::snap;
+use crate::program::Compiled;
 use crate::random::IdSequence;
 use crate::storage::{Page, Record};
 use crate::time::{Ticks, to_seconds};

@@ -57,7 +57,7 @@ impl<'a> Kind<'a> {
     }
 
     pub fn key(self) -> Key {
-        (self.program.address(), self.pool, self.class)
+        (self.program.id(), self.pool, self.class)
     }
 }
 

@@ -6,6 +6,7 @@ use crate::storage::Page;
 
 /// How much of a [`Budget`] an instance may help to use up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Priority {
     /// Ambience, which gives way first.
     Low,

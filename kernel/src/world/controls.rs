@@ -1,11 +1,13 @@
 //! The dials of a live instance.
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
-use super::path::checked;
-use super::{Priority, WorldError};
+use super::{Handle, Instance, Lod, Priority, World, WorldError};
+use crate::limits::MAX_MAGNITUDE;
+use crate::numbers::{checked_amount, checked_number};
+use crate::program::Compiled;
 
-/// What the host can change on a live instance, with [`World::adjust`](super::World::adjust). By default
+/// What the host can change on a live instance, with [`World::adjust`]. By default
 /// it plays as authored. All the factors but `speed` are at least 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -29,42 +31,12 @@ pub struct Controls {
     pub priority: Priority,
     /// Thins its emission with distance.
     pub lod: Option<Lod>,
-    /// Whether it sleeps while the host [reports](super::World::set_visible) it unseen.
+    /// Whether it sleeps while the host [reports](World::set_visible) it unseen.
     ///
     /// Asleep, it costs almost nothing and is not in the view. When it is seen again, and once a
     /// second from the end of its emission until it has finished, it makes up the time in a bounded number of long sub-steps, where it
     /// then stands, and sends no events for them.
     pub sleeps_unseen: bool,
-}
-
-/// Less emission further from the [camera](super::Environment::camera). It scales rates, bursts, volleys
-/// and pools that are kept full, but not upkeeps, links or what the host asks for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Lod {
-    /// Up to this distance, in the world's units, it emits in full.
-    pub near: f32,
-    /// From this one on, it emits its least. In between the share falls in a straight line.
-    pub far: f32,
-    /// That share, from 0 to 1. Above 0, a burst keeps at least one birth.
-    pub least: f32,
-}
-
-impl Lod {
-    /// Full emission up to `near`, falling to a share of `least` at `far`.
-    pub const fn new(near: f32, far: f32, least: f32) -> Self {
-        Self { near, far, least }
-    }
-
-    pub(super) fn share_at(self, distance: f32) -> f32 {
-        if distance <= self.near {
-            1.0
-        } else if distance >= self.far {
-            self.least
-        } else {
-            self.least + (1.0 - self.least) * ((self.far - distance) / (self.far - self.near))
-        }
-    }
 }
 
 impl Default for Controls {
@@ -85,29 +57,65 @@ impl Default for Controls {
 }
 
 impl Controls {
-    /// With negligible numbers as zero, or an error that names the first which is out of range.
+    /// With negligible numbers as 0, or an error that names the first which is out of range.
     pub(super) fn checked(self) -> Result<Self, WorldError> {
-        let number = |value: f32, name| checked(Vec3::splat(value), name).map(|vector| vector.x);
-        let factor = |value: f32, name| {
-            number(value, name)
-                .and_then(|value| if value < 0.0 { Err(WorldError::OutOfRange(name)) } else { Ok(value) })
-        };
-        let [r, g, b, a] = self.tint.to_array().map(|channel| factor(channel, "tint"));
+        let [r, g, b, a] = self.tint.to_array().map(|channel| checked_amount(channel, "tint"));
         let lod = self.lod.map(|Lod { near, far, least }| {
-            match [near, far, least].map(|value| factor(value, "level of detail")) {
+            match [near, far, least].map(|value| checked_amount(value, "level of detail")) {
                 [Ok(near), Ok(far), Ok(least)] if near <= far && least <= 1.0 => Ok(Lod { near, far, least }),
                 _ => Err(WorldError::OutOfRange("level of detail")),
             }
         });
         Ok(Self {
-            rate: factor(self.rate, "rate")?,
-            bursts: factor(self.bursts, "factor on bursts")?,
-            speed: number(self.speed, "speed")?,
-            playback: factor(self.playback, "playback")?,
-            size: factor(self.size, "size")?,
+            rate: checked_amount(self.rate, "rate")?,
+            bursts: checked_amount(self.bursts, "factor on bursts")?,
+            speed: checked_number(self.speed, "speed")?,
+            playback: checked_amount(self.playback, "playback")?,
+            size: checked_amount(self.size, "size")?,
             tint: Vec4::new(r?, g?, b?, a?),
             lod: lod.transpose()?,
             ..self
         })
+    }
+}
+
+impl World {
+    /// An instance's present controls.
+    pub fn controls(&self, handle: Handle) -> Result<Controls, WorldError> {
+        Ok(self.get(handle)?.1.controls)
+    }
+
+    /// Replaces an instance's controls. Live particles keep their age, place and velocity.
+    pub fn set_controls(&mut self, handle: Handle, controls: Controls) -> Result<(), WorldError> {
+        let controls = controls.checked()?;
+        self.with_program(handle, |instance, _| {
+            instance.restyled |=
+                (controls.size, controls.tint) != (instance.controls.size, instance.controls.tint);
+            instance.controls = controls;
+        })
+    }
+
+    /// Changes some of them, as in `world.adjust(fire, |controls| controls.paused = true)`.
+    pub fn adjust(&mut self, handle: Handle, change: impl FnOnce(&mut Controls)) -> Result<(), WorldError> {
+        let mut controls = self.controls(handle)?;
+        change(&mut controls);
+        self.set_controls(handle, controls)
+    }
+}
+
+impl Instance {
+    /// Works out all that follows from the controls and the visibility.
+    pub fn refresh(&mut self, program: &Compiled) {
+        let (effect, controls) = (&program.effect, self.controls);
+        // One that frees itself would wait to be seen for ever.
+        let stands_still = controls.paused || (self.unseen && effect.pauses_unseen && !self.frees_itself);
+        self.pace = if stands_still { 0.0 } else { (controls.playback * effect.speed).min(MAX_MAGNITUDE) };
+        self.launch_speed = controls.speed;
+        self.styled = controls.size != 1.0 || controls.tint != Vec4::ONE;
+        (self.asleep, self.has_lod) = (self.unseen && controls.sleeps_unseen, controls.lod.is_some());
+        self.set_detail(if self.has_lod { self.detail } else { 1.0 }, program);
+        if self.asleep {
+            self.patience = self.time_to_wake(program, 0);
+        }
     }
 }

@@ -1,13 +1,46 @@
-//! What a host can do to an instance's clips, signals, parameters and nodes.
+//! What a host can do to an instance's clips, signals, parameters, nodes and single particles.
 
-use glam::{Affine3A, Vec3};
+use alloc::string::String;
+
+use glam::Affine3A;
 
 use super::growth::Occasion;
-use super::path::checked;
-use super::{Handle, Path, Which, World, WorldError};
+use super::{Handle, Path, World, WorldError};
 use crate::Effect;
 use crate::animation::Player;
+use crate::numbers::checked_number;
+use crate::storage::Column;
 use crate::time::{step_ticks, to_seconds};
+
+/// A clip, signal, parameter or node of an instance's effect: a `&str` or a `usize`.
+///
+/// A name is searched for in each call, but still holds after a [swap](World::swap_program).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Which<'a> {
+    /// The first that has this name.
+    Name(&'a str),
+    /// Its place in the effect's list.
+    Index(usize),
+}
+
+impl<'a> From<&'a str> for Which<'a> {
+    fn from(name: &'a str) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a> From<&'a String> for Which<'a> {
+    fn from(name: &'a String) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl From<usize> for Which<'_> {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
 
 /// One of an effect's lists.
 struct List {
@@ -64,8 +97,7 @@ impl World {
             let is_ready = instance.emitting && instance.is_ready(emitter.waits_for);
             if let Some(volley) = emitter.volley.as_ref().filter(|_| is_ready) {
                 let count = volley.count.given(&instance.rig.values) as u32;
-                // A firing with no births sets off the blast.
-                instance.rig.firings[index].signals = 1;
+                instance.rig.firings[index].by_host = true;
                 self.add_pending(handle, index, count)?;
             }
         }
@@ -107,7 +139,7 @@ impl World {
         parameter: impl Into<Which<'a>>,
         value: f32,
     ) -> Result<(), WorldError> {
-        let value = checked(Vec3::splat(value), "value")?.x;
+        let value = checked_number(value, "value")?;
         let (parameter, instance) =
             (self.index_in(&PARAMETERS, handle, parameter.into())?, self.get_mut(handle)?);
         (instance.rig.values[parameter], instance.restyled) = (value, true);
@@ -142,5 +174,22 @@ impl World {
     ) -> Result<Affine3A, WorldError> {
         let (node, (program, instance)) = (self.index_in(&NODES, handle, node.into())?, self.get(handle)?);
         Ok(program.compiled().basis.world_pose(instance.rig.joints[node].path.to).to_affine())
+    }
+
+    /// Removes the particle of a pool that has this [id](crate::draw::Columns::id), without firing its
+    /// links, and says whether there was one.
+    pub fn remove_particle(&mut self, handle: Handle, pool: usize, id: u32) -> Result<bool, WorldError> {
+        let program = self.get(handle)?.0.clone();
+        let layout = &program.compiled().pools.get(pool).ok_or(WorldError::OutOfRange("pool"))?.layout;
+        for at in self.state.slots[handle.index as usize].instance.slabs_of(pool) {
+            let (page, slab) = (&mut self.store.pages[at.page as usize], usize::from(at.slab));
+            if let Some(found) = page.live_words(slab, Column::ID.0).iter().position(|&known| known == id) {
+                let lanes = page.live_lanes(slab);
+                page.table().copy_lane(0..layout.trail.end, lanes.end - 1, lanes.start + found);
+                page.slabs[slab].live -= 1;
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

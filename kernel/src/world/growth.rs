@@ -120,7 +120,7 @@ impl World {
             return Err(WorldError::OutOfRange("pool"));
         }
         if instance.pools[pool].offloaded.is_some() {
-            return Err(WorldError::OutOfRange("capacity of an offloaded pool"));
+            return Err(WorldError::Conflict("an offloaded pool cannot grow"));
         }
         if capacity > MAX_CAPACITY {
             return Err(WorldError::OutOfRange("capacity"));

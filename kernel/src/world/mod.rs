@@ -2,23 +2,30 @@
 
 mod budget;
 mod checkpoint;
-mod control;
+mod config;
 mod controls;
+mod detail;
 mod direct;
+mod error;
 mod event;
 mod growth;
+mod handle;
 mod hash;
 mod instance;
+mod life_cycle;
+mod memory;
 mod pacing;
 mod path;
+mod placement;
 mod reload;
 mod room;
 mod roster;
 #[cfg(feature = "serde")]
 mod save;
+mod sleep;
 mod spawn;
+mod stats;
 mod surroundings;
-mod types;
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -26,22 +33,29 @@ use core::fmt;
 pub(crate) use budget::Quota;
 pub use budget::{Budget, Priority};
 pub use checkpoint::Checkpoint;
-pub use controls::{Controls, Lod};
+pub use config::Config;
+pub use controls::Controls;
+pub use detail::Lod;
+pub use direct::Which;
+pub use error::WorldError;
 pub(crate) use event::Origin;
 pub use event::{Event, EventKind};
+pub use handle::Handle;
 pub(crate) use instance::{Instance, Slot};
 pub(crate) use path::{Path, Pose};
 pub(crate) use room::{Room, copy_list};
 #[cfg(feature = "serde")]
-pub use save::LoadError;
+pub use save::SaveError;
+pub use spawn::Spawn;
+pub use stats::Stats;
 pub use surroundings::Environment;
 pub(crate) use surroundings::{Body, Surroundings};
-pub use types::{Config, Handle, Spawn, Stats, Which, WorldError};
 
 use crate::Program;
 use crate::draw::{Bounds, View};
 use crate::limits::MIN_SECONDS;
 use crate::profile::Recorder;
+use crate::program::Compiled;
 use crate::simd::Backend;
 use crate::step::{Executor, Plan, Step};
 use crate::storage::{Ledger, Store};
@@ -51,6 +65,9 @@ use crate::time::{Ticks, step_ticks, to_precise_seconds};
 ///
 /// Memory is taken when an instance is spawned or grown, and reused after it is removed. Stepping
 /// never allocates and never fails.
+///
+/// A call that takes a [`Handle`] fails if that is stale, and one that takes a number, an index or a name fails if
+/// that is out of range or unknown. Only the other causes are listed with each call.
 pub struct World {
     store: Store,
     pub(crate) state: State,
@@ -200,19 +217,6 @@ impl World {
         Ok(items.map(|item| item.bounds()).reduce(Bounds::union))
     }
 
-    /// An instance's counts of particles.
-    pub fn stats(&self, handle: Handle) -> Result<Stats, WorldError> {
-        let (_, instance) = self.get(handle)?;
-        let mut stats =
-            Stats { dropped: instance.dropped, missed_events: instance.outbox.missed, ..Stats::default() };
-        for slab in instance.slabs.iter().map(|at| at.get(&self.store.pages)) {
-            stats.live += u64::from(slab.live);
-            stats.capacity += u64::from(slab.capacity);
-            stats.born += slab.born;
-        }
-        Ok(stats)
-    }
-
     pub(crate) fn get(&self, handle: Handle) -> Result<(&Program, &Instance), WorldError> {
         match self.state.slots.get(handle.index as usize) {
             Some(Slot { generation, program: Some(program), instance })
@@ -227,6 +231,21 @@ impl World {
     pub(crate) fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance, WorldError> {
         self.get(handle)?;
         Ok(&mut self.state.slots[handle.index as usize].instance)
+    }
+
+    /// Changes an instance, and then what follows from its controls and its place.
+    fn with_program(
+        &mut self,
+        handle: Handle,
+        change: impl FnOnce(&mut Instance, &Compiled),
+    ) -> Result<(), WorldError> {
+        self.get(handle)?;
+        if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[handle.index as usize] {
+            change(instance, program.compiled());
+            instance.refresh(program.compiled());
+            instance.place_nodes(program.compiled(), self.state.surroundings.environment.camera);
+        }
+        Ok(())
     }
 }
 

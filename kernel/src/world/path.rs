@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::WorldError;
 use crate::limits::{MAX_MAGNITUDE, MIN_MAGNITUDE};
-use crate::program::snap;
+use crate::numbers::{checked, length, snap};
 
 /// A transform in plain `Vec3`s, whose arithmetic is the same on every platform.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,16 +76,6 @@ impl Pose {
         let [x, y, z] = self.axes.map(Into::into);
         Affine3A::from_cols(x, y, z, self.origin.into())
     }
-}
-
-pub(super) fn length(vector: Vec3) -> f32 {
-    libm::sqrtf(vector.dot(vector))
-}
-
-/// `vector` with its negligible parts as zero, or an error that names it if it is out of range.
-pub(crate) fn checked(vector: Vec3, name: &'static str) -> Result<Vec3, WorldError> {
-    let in_range = vector.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all();
-    if in_range { Ok(vector.map(snap)) } else { Err(WorldError::OutOfRange(name)) }
 }
 
 /// The straight way from one pose to another, at an even pace.

@@ -7,7 +7,7 @@ use crate::{Program, WorldError};
 
 #[derive(Default)]
 pub(crate) struct Roster {
-    /// In order of address.
+    /// In order of id.
     entries: Vec<Entry>,
     demand: Demand,
 }
@@ -64,7 +64,7 @@ impl Roster {
     }
 
     fn search(&self, program: &Program) -> Result<usize, usize> {
-        self.entries.binary_search_by_key(&program.address(), |entry| entry.program.address())
+        self.entries.binary_search_by_key(&program.id(), |entry| entry.program.id())
     }
 
     pub fn find(&self, program: &Program) -> Option<usize> {

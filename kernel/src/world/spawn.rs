@@ -1,12 +1,62 @@
-//! Starting and removing instances, and the memory that is kept for them.
+//! Starting and removing instances.
 
-use super::growth::{default_bytes, slab_bytes};
+use glam::{Affine3A, Vec3};
+
+use super::growth::slab_bytes;
 use super::path::Pose;
-use super::roster::{Count, Demand};
-use super::{Handle, Slot, Spawn, World, WorldError};
+use super::roster::Count;
+use super::{Controls, Handle, Slot, World, WorldError};
 use crate::Program;
 use crate::limits::MAX_CAPACITY;
-use crate::storage::Kind;
+
+/// How to start an instance.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Spawn<'a> {
+    /// From the effect's frame to the world.
+    pub transform: Affine3A,
+    /// Equal seeds give equal particles. With `None` it is the effect's, or the world picks one; those that it picks can
+    /// change with the version of the `fastrand` crate, so set seeds for anything that you store.
+    pub seed: Option<u64>,
+    /// Room for live particles in the first pools. The rest get the program's defaults.
+    pub capacities: &'a [u32],
+    /// Its controls from the start.
+    pub controls: Controls,
+    /// Whether it is removed in the step after it has finished. One that would go on for ever is
+    /// stopped after one pass of its timeline.
+    pub fire_and_forget: bool,
+}
+
+impl Spawn<'_> {
+    /// Unturned and unscaled, at `position`.
+    pub fn at(position: Vec3) -> Self {
+        Self::with_transform(Affine3A::from_translation(position))
+    }
+
+    /// With any transform, mirrored and flattened ones included.
+    pub fn with_transform(transform: Affine3A) -> Self {
+        Self { transform, ..Self::default() }
+    }
+
+    /// The same, with a seed.
+    #[must_use]
+    pub fn seeded(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// The same, [removing itself](Spawn#structfield.fire_and_forget) when it is over.
+    #[must_use]
+    pub fn fire_and_forget(self) -> Self {
+        Self { fire_and_forget: true, ..self }
+    }
+
+    /// The same, with some of its controls changed.
+    #[must_use]
+    pub fn adjusted(mut self, change: impl FnOnce(&mut Controls)) -> Self {
+        change(&mut self.controls);
+        self
+    }
+}
 
 impl World {
     /// Starts an instance of `program`. Its first particles, and its prewarm, come in the next step.
@@ -79,83 +129,5 @@ impl World {
             *generation = next;
             self.free_slots.push(index as u32);
         }
-    }
-
-    /// Takes the memory for so many `instances` of `program` at once, at its default capacities, in place
-    /// of any earlier number. Spawning those allocates nothing, and [`World::trim`] leaves it alone.
-    ///
-    /// # Errors
-    /// If there is not enough memory. The earlier number then stands.
-    pub fn reserve(&mut self, program: &Program, instances: usize) -> Result<(), WorldError> {
-        self.hold(program, instances).inspect_err(|_| self.trim())
-    }
-
-    pub(super) fn hold(&mut self, program: &Program, instances: usize) -> Result<(), WorldError> {
-        // The lists of slots never shrink, so do not grow them for a number that is plainly too large.
-        let each = default_bytes(program) + size_of::<Slot>() as u64;
-        self.ledger.allows(each.saturating_mul(instances as u64))?;
-        let entry = self.enrol(program)?;
-        let count = Count { reserved: instances, ..self.roster.entries()[entry].count };
-        let demand = self.roster.demand_with(entry, count);
-        // A blast can outlast the instance that set it off.
-        self.provide(Demand { blasts: demand.blasts.saturating_mul(2), ..demand }, 0)?;
-        // Any slot may be the next to be free.
-        self.room = self.room.max(program.compiled().room);
-        self.state
-            .slots
-            .iter_mut()
-            .try_for_each(|slot| self.room.reserve_in(&mut slot.instance, &mut self.ledger))?;
-        for (pool, capacity) in program.capacities().enumerate() {
-            for (kind, slabs) in Kind::of_pool(program, pool, capacity as usize) {
-                self.provide_slabs(kind, slabs.saturating_mul(instances))?;
-            }
-        }
-        self.roster.set(entry, count);
-        self.store.set_reserved(program, instances);
-        Ok(())
-    }
-
-    /// Frees the particle storage that is neither used nor reserved, such as that of a level that has
-    /// ended, and lets go of the programs that have none left.
-    pub fn trim(&mut self) {
-        self.store.trim(&mut self.ledger);
-        self.store.compact(|owner, from, to| {
-            let slabs = self.state.slots[owner as usize].instance.slabs.iter_mut();
-            slabs.filter(|at| **at == from).for_each(|at| *at = to);
-        });
-        self.roster.trim();
-        self.state.recorder.retain(|program| self.roster.find(program).is_some(), &mut self.ledger);
-    }
-
-    /// The index of a program in the roster.
-    pub(super) fn enrol(&mut self, program: &Program) -> Result<usize, WorldError> {
-        self.state.recorder.enrol(program, &mut self.ledger)?;
-        self.roster.enter(program, &mut self.ledger)
-    }
-
-    /// Makes the world's lists long enough for `demand`, with at least so many `slots`.
-    pub(super) fn provide(&mut self, demand: Demand, slots: usize) -> Result<(), WorldError> {
-        let (state, ledger) = (&mut self.state, &mut self.ledger);
-        let (slots, blasts) =
-            (slots.max(demand.instances), state.surroundings.blasts.len().saturating_add(demand.blasts));
-        if slots >= u32::MAX as usize {
-            return Err(WorldError::OutOfRange("number of instances"));
-        }
-        ledger.reserve(&mut state.events, demand.events)?;
-        ledger.reserve(&mut state.surroundings.blasts, blasts)?;
-        ledger.reserve(&mut self.free_slots, slots)?;
-        ledger.reserve(&mut state.slots, slots)?;
-        state.plan.reserve_instances(ledger, slots, demand.requests)?;
-        while state.slots.len() < slots {
-            state.slots.push(Slot::default());
-            let slot = state.slots.len() - 1;
-            self.room.reserve_in(&mut state.slots[slot].instance, ledger)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn provide_slabs(&mut self, kind: Kind<'_>, slabs: usize) -> Result<(), WorldError> {
-        let provided = self.store.provide(kind, slabs, &mut self.ledger);
-        provided.and(self.state.plan.reserve_pages(&mut self.ledger, self.store.pages.len()))
     }
 }

@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::path::checked;
 use super::{Handle, Instance, World, WorldError};
 use crate::effect::{Blast, Solid};
 use crate::limits::MIN_MAGNITUDE;
 use crate::modules::Obstacle;
-use crate::program::{Compiled, in_range, snap, tamed, validated};
+use crate::numbers::{checked, checked_amount, checked_number, in_range, snap, tamed};
+use crate::program::{Compiled, validated};
 use crate::scenery::HeightField;
 use crate::time::{Ticks, step_ticks};
 
@@ -204,12 +204,10 @@ impl World {
 
     /// Sets off a blast of the host's own at `center`.
     pub fn blast(&mut self, center: Vec3, blast: Blast) -> Result<(), WorldError> {
-        let [radius, speed, seconds] =
-            checked(Vec3::new(blast.radius, blast.speed, blast.seconds), "blast")?.into();
-        let (center, blasts) = (checked(center, "center")?, &mut self.state.surroundings.blasts);
-        if radius < 0.0 || seconds < 0.0 {
-            return Err(WorldError::OutOfRange("blast"));
-        }
+        let (radius, seconds) =
+            (checked_amount(blast.radius, "blast")?, checked_amount(blast.seconds, "blast")?);
+        let (speed, center) = (checked_number(blast.speed, "blast")?, checked(center, "center")?);
+        let blasts = &mut self.state.surroundings.blasts;
         self.ledger.reserve(blasts, blasts.len() + self.roster.demand().blasts + 1)?;
         blasts.push(LiveBlast::new(None, center, Blast::new(radius, speed, seconds)));
         Ok(())

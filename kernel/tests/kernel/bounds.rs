@@ -55,9 +55,9 @@ fn bounds_hold_every_corner_from_any_side() {
         Facing::NodePlane(0),
         Facing::Level,
         Facing::Upright,
-        Facing::AlongLaunch { dead_angle: 0.0 },
-        Facing::Streak { lag: 0.5.into() },
-        Facing::Chain { ends: Some(ends) },
+        Facing::along_launch(0.0),
+        Facing::streak(0.5.into()),
+        Facing::chain(Some(ends)),
     ];
     let geometries = [&facings.map(lopsided)[..], &[add_model(&mut effect, Vec3::ONE)]].concat();
     effect.pools[0].look.height =

@@ -89,9 +89,11 @@ fn bytes_are_refused_by_priority_until_an_instance_ends() {
     for (priority, more) in [(Priority::Low, 5), (Priority::Normal, 3), (Priority::High, 1)] {
         assert_eq!(std::iter::from_fn(|| spawn(&mut world, &program, priority).ok()).take(20).count(), more);
     }
-    let refusal = Err(WorldError::OverBudget { needed: each, available: 0 });
-    assert_eq!(spawn(&mut world, &program, Priority::High).map(drop), refusal);
-    assert_eq!(world.grow(first, 0, 128), refusal);
+    for refused in [spawn(&mut world, &program, Priority::High).map(drop), world.grow(first, 0, 128)] {
+        assert!(
+            matches!(refused, Err(WorldError::OverBudget { needed, available: 0, .. }) if needed == each)
+        );
+    }
     world.remove(first).unwrap();
     assert!(spawn(&mut world, &program, Priority::Normal).is_err());
     assert!(spawn(&mut world, &program, Priority::High).is_ok());

@@ -22,7 +22,7 @@ fn comet(rate: f32, life: f32, follow: bool) -> Effect {
 }
 
 fn carrying(mut effect: Effect, limit: u32, head_start: f32) -> Effect {
-    effect.links[0].action = Action::Carry { emitter: 1, follow: false, limit, head_start };
+    effect.links[0].action = Action::carry(1, false, limit, head_start);
     effect
 }
 

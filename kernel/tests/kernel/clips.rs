@@ -2,7 +2,7 @@
 
 use emberlane::effect::{Cue, Key, Segment, Track, Value, Volley};
 use emberlane::glam::Vec3;
-use emberlane::limits::MAX_SIGNALS;
+use emberlane::limits::MAX_EVENTS;
 use emberlane::{Effect, World};
 
 use crate::support::check::assert_near;
@@ -137,7 +137,7 @@ fn each_pass_fires_its_volleys_however_many_a_step_holds() {
 fn signals_past_the_limit_are_counted() {
     let mut rig = Rig::new(&cued(1.0, false, &[(0.0, 1); 300]));
     let (told, missed) = (raised(rig.step(FRAME)).len(), rig.stats().missed_events);
-    assert_eq!((told, missed), (MAX_SIGNALS as usize, 300 - u64::from(MAX_SIGNALS)));
+    assert_eq!((told, missed), (MAX_EVENTS as usize, 300 - u64::from(MAX_EVENTS)));
 }
 
 #[test]

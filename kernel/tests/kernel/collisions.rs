@@ -26,8 +26,7 @@ fn rain(speed: Interval, tilt: f32, collider: Collider) -> Effect {
     with(burst(200, f32::INFINITY), |effect| {
         let emitter = &mut effect.emitters[0];
         emitter.shape = Shape::Box { half_extents: Vec3::ONE };
-        (emitter.direction, emitter.speed) =
-            (Direction::ConeByAngle { axis: Vec3::NEG_Y, angle: tilt.into() }, speed);
+        (emitter.direction, emitter.speed) = (Direction::cone_by_angle(Vec3::NEG_Y, tilt.into()), speed);
         (effect.pools[0].gravity.y, effect.pools[0].colliders) = (-9.8, vec![collider]);
     })
 }

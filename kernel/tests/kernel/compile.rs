@@ -98,7 +98,7 @@ fn a_value_that_is_out_of_range_is_located() {
         let error = refusal(edit);
         assert_eq!(place(error), expected_place);
         assert!(
-            matches!(error.problem, Problem::OutOfRange { value, min, max } if value < min || value > max)
+            matches!(error.problem, Problem::OutOfRange { value, min, max, .. } if value < min || value > max)
         );
     }
 }

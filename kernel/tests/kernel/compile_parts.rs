@@ -59,11 +59,11 @@ fn mesh(effect: &mut Effect) -> &mut Mesh {
 }
 
 fn carry(emitter: usize, head_start: f32) -> Action {
-    Action::Carry { emitter, follow: false, limit: 1, head_start }
+    Action::carry(emitter, false, 1, head_start)
 }
 
 fn move_to(pool: usize, velocity_scale: Vec3) -> Action {
-    Action::Move { pool, velocity_scale, keeps_age: false }
+    Action::move_to(pool, velocity_scale, false)
 }
 
 #[test]
@@ -93,25 +93,21 @@ fn an_index_must_name_a_row() {
             e.pools[0].guide = Some(Guide::Bolt(with(Bolt::new(0, 0), |b| b.period = UNKNOWN)))
         }),
         ("pools[0].surfaces.node", |e| {
-            surface(e, |s| {
-                s.obstruction = Obstruction::Plane { node: Some(NOWHERE), normal: Vec3::Y, distance: 0.0 }
-            })
+            surface(e, |s| s.obstruction = Obstruction::plane(Some(NOWHERE), Vec3::Y, 0.0))
         }),
         ("pools[0].surfaces.restitution", |e| surface(e, |s| s.rebound = Some(Rebound::new(UNKNOWN)))),
         ("pools[0].look.ramps", |e| {
             e.pools[0].look.ramps = Some(with(Ramps::default(), |r| r.color[3].middle = Some(UNKNOWN)))
         }),
         ("pools[0].draw.geometry.facing", |e| face(e, Facing::NodePlane(NOWHERE))),
-        ("pools[0].draw.geometry.facing", |e| face(e, Facing::Chain { ends: Some([0, NOWHERE]) })),
-        ("pools[0].draw.geometry.facing", |e| face(e, Facing::Streak { lag: UNKNOWN })),
+        ("pools[0].draw.geometry.facing", |e| face(e, Facing::chain(Some([0, NOWHERE])))),
+        ("pools[0].draw.geometry.facing", |e| face(e, Facing::streak(UNKNOWN))),
         ("meshes[0].parts.texture", |e| {
             mesh(e).parts.push(with(MeshPart::new(1), |p| p.texture = Some(NOWHERE)))
         }),
         ("links[0].action.pool", |e| e.links.push(Link::new(0, Trigger::Death, move_to(NOWHERE, Vec3::ONE)))),
         ("links[0].action.emitter", |e| e.links.push(Link::new(0, Trigger::Birth, carry(NOWHERE, 0.0)))),
-        ("links[0].action.signal", |e| {
-            e.links.push(Link::new(0, Trigger::Birth, Action::Notify { signal: NOWHERE }))
-        }),
+        ("links[0].action.signal", |e| e.links.push(Link::new(0, Trigger::Birth, Action::notify(NOWHERE)))),
     ];
     assert_refused(cases, |problem| problem == Problem::NoSuchRow(NOWHERE));
 }
@@ -177,7 +173,7 @@ fn a_number_or_a_count_must_be_in_range() {
     ];
     assert_refused(
         cases,
-        |problem| matches!(problem, Problem::OutOfRange { value, min, max } if value < min || value > max),
+        |problem| matches!(problem, Problem::OutOfRange { value, min, max, .. } if value < min || value > max),
     );
 }
 

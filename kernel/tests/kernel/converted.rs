@@ -18,8 +18,7 @@ fn original(space: Space) -> Effect {
     with(fountain(150.0), |effect| {
         let target = add_node(effect, None, Vec3::X);
         add_node(effect, None, Vec3::new(1.0, 2.0, 3.0));
-        let wall =
-            Obstruction::Plane { node: Some(target), normal: Vec3::new(-1.0, 0.2, 0.3), distance: 0.5 };
+        let wall = Obstruction::plane(Some(target), Vec3::new(-1.0, 0.2, 0.3), 0.5);
         let rebound = with(Rebound::new(0.5.into()), |rebound| rebound.least_speed = 1.5);
         let pool = &mut effect.pools[0];
         (pool.space, pool.wind, pool.look.size) = (space, 0.8, Interval::new(0.1, 0.3));

@@ -16,9 +16,9 @@ const FACINGS: [Facing; 8] = [
     Facing::NodePlane(0),
     Facing::Level,
     Facing::Upright,
-    Facing::AlongLaunch { dead_angle: 0.5 },
-    Facing::Streak { lag: emberlane::effect::Value::ONE },
-    Facing::Chain { ends: Some([0, 1]) },
+    Facing::along_launch(0.5),
+    Facing::streak(emberlane::effect::Value::ONE),
+    Facing::chain(Some([0, 1])),
 ];
 
 /// The authored axes, the host's, and the scale.

@@ -1,10 +1,11 @@
 //! Modules that the host supplies.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
 
 use emberlane::effect::{Custom, Space};
 use emberlane::glam::{Affine3A, Vec3};
-use emberlane::{Batch, CompileOptions, Config, Effect, Module, Problem, Program, Spawn};
+use emberlane::{Batch, CompileOptions, Config, Effect, Module, Problem, Program, Serial, Spawn, World};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_gravestones, burst, shot, stream};
@@ -101,4 +102,19 @@ fn a_module_can_refuse_its_data_and_a_later_one_takes_its_name() {
             .iter()
             .all(|options| Program::compile_with(&effect, options).is_ok())
     );
+}
+
+#[test]
+fn a_panic_in_a_module_reaches_the_caller_and_does_not_end_the_process() {
+    let ways: [fn(&mut World); 3] = [
+        |world| world.step(0.01),
+        |world| world.step_on(0.01, &Serial),
+        |world| world.begin(0.01).run_job(0),
+    ];
+    for step in ways {
+        // Enough for several jobs.
+        let mut rig = start(burst(40_000, 1.0), |_| resume_unwind(Box::new("the host's")));
+        let panic = catch_unwind(AssertUnwindSafe(|| step(&mut rig.world))).unwrap_err();
+        assert_eq!(panic.downcast_ref(), Some(&"the host's"));
+    }
 }

@@ -56,20 +56,12 @@ const PARTS: &[(&str, Part)] = &[
         e.links.push(link(n, if a < 0.5 { Trigger::Birth } else { Trigger::Death }, n + 1, 2, 0.0))
     }),
     ("move", |e, n, [a, ..]| {
-        e.links.push(Link::new(
-            n,
-            Trigger::Death,
-            Action::Move { pool: n + 1, velocity_scale: Vec3::ONE, keeps_age: a < 0.5 },
-        ))
+        e.links.push(Link::new(n, Trigger::Death, Action::move_to(n + 1, Vec3::ONE, a < 0.5)))
     }),
     ("carry", |e, n, [a, b, ..]| {
         e.emitters[n + 1].rate = (b * 20.0).into();
         let head_start = (a - 0.5).max(0.0);
-        e.links.push(Link::new(
-            n,
-            Trigger::Birth,
-            Action::Carry { emitter: n + 1, follow: false, limit: u32::MAX, head_start },
-        ))
+        e.links.push(Link::new(n, Trigger::Birth, Action::carry(n + 1, false, u32::MAX, head_start)))
     }),
 ];
 
@@ -148,7 +140,7 @@ fn there_is_room_for_the_children_of_an_upkeep_with_short_lives() {
 fn there_is_room_for_a_head_start_at_the_peak_of_a_keyed_rate() {
     let mut effect = burst(1, 0.3);
     let emitter = add_carried(&mut effect, 0, 0.0, 0.3, false);
-    effect.links[0].action = Action::Carry { emitter, follow: false, limit: u32::MAX, head_start: 0.25 };
+    effect.links[0].action = Action::carry(emitter, false, u32::MAX, 0.25);
     effect.emitters[emitter].rate = add_parameter(&mut effect, 0.0);
     add_opening(
         &mut effect,

@@ -71,7 +71,7 @@ fn all_the_events_of_the_scenes_have_ids_of_their_own() {
 fn so_do_those_of_a_particle_that_comes_by_twice_in_a_step() {
     let effect = with(reporting(burst(1, 0.003)), |effect| {
         let stage = add_stage(effect, 0, Trigger::Death, 0.003);
-        let back = Action::Move { pool: 0, velocity_scale: Vec3::ONE, keeps_age: false };
+        let back = Action::move_to(0, Vec3::ONE, false);
         effect.links.push(Link::new(stage, Trigger::Death, back));
         effect.pools.iter_mut().for_each(|pool| pool.capacity = Some(16));
     });

@@ -85,7 +85,7 @@ fn an_upright_sprite_does_not_lean_toward_a_camera_above_it() {
 
 #[test]
 fn a_sprite_along_its_launch_keeps_that_axis_and_hides_when_seen_end_on() {
-    let effect = with(card(Facing::AlongLaunch { dead_angle: 0.3 }, Vec3::Y), |effect| {
+    let effect = with(card(Facing::along_launch(0.3), Vec3::Y), |effect| {
         (effect.pools[0].gravity, effect.pools[0].look.angle) = (Vec3::Y * 50.0, Interval::constant(1.0));
     });
     let mut rig = Rig::placed(&effect, Affine3A::from_rotation_z(-FRAC_PI_2));
@@ -99,7 +99,7 @@ fn a_sprite_along_its_launch_keeps_that_axis_and_hides_when_seen_end_on() {
 #[test]
 fn a_streak_reaches_back_to_a_tail_that_closes_a_share_of_the_gap() {
     // After each step the head is 8 further on, and the tail has closed a quarter of the gap.
-    let mut rig = Rig::new(&card(Facing::Streak { lag: 0.125.into() }, Vec3::Y * 256.0));
+    let mut rig = Rig::new(&card(Facing::streak(0.125.into()), Vec3::Y * 256.0));
     for (head, tail) in [(8.0, 2.0), (16.0, 5.5), (24.0, 10.125)] {
         let (streak, length) = (quad(rig.step(1.0 / 32.0), &looking(Vec3::NEG_Z)), head - tail + 2.0);
         assert_spans(streak, Vec3::Y * (head + tail) / 2.0, Vec3::X, Vec3::Y * length / 2.0);
@@ -116,7 +116,7 @@ fn chain(ends: Option<[usize; 2]>) -> Rig {
         aim(&mut effect.emitters[0], Vec3::Y * 10.0);
         [-1.0, 9.0].into_iter().for_each(|y| _ = add_node(effect, None, Vec3::Y * y));
         effect.pools[0].look.size_curve = Curve::linear([(0.0, 0.0), (1.0, 10.0)]);
-        effect.pools[0].draw.geometry = sprite(|sprite| sprite.facing = Facing::Chain { ends });
+        effect.pools[0].draw.geometry = sprite(|sprite| sprite.facing = Facing::chain(ends));
     });
     with(Rig::new(&effect), |rig| _ = rig.step(0.35))
 }

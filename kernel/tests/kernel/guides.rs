@@ -2,10 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use emberlane::Effect;
 use emberlane::draw::{Particle, Sorter};
-use emberlane::effect::{Bezier, Bolt, Curve, Guide, Response, Space, Upkeep};
+use emberlane::effect::{
+    Bezier, Bolt, Curve, Drift, Force, Guide, Obstruction, Pool, Response, Sink, Space, Surface, Upkeep,
+};
 use emberlane::glam::{Affine3A, Quat, Vec3};
+use emberlane::{Effect, Program};
 
 use crate::support::check::{assert_near, assert_uniform};
 use crate::support::effects::{add_node, floor, shot, stream};
@@ -55,10 +57,8 @@ fn an_arc_is_a_bezier_curve_that_scales_with_the_instance() {
 }
 
 #[test]
-fn an_arc_takes_a_life_ends_where_its_node_is_now_and_ignores_forces_and_colliders() {
-    let mut effect = arc(|_| ());
-    (effect.pools[0].gravity, effect.pools[0].colliders) = (Vec3::NEG_Y, vec![floor(5.0, Response::Kill)]);
-    let mut rig = Rig::new(&effect);
+fn an_arc_takes_a_life_and_ends_where_its_node_is_now() {
+    let mut rig = Rig::new(&arc(|_| ()));
     assert_near(
         rig.step(3.0).bind(1, Vec3::Z * 6.0).step(1.0).only().position,
         Vec3::new(0.0, 0.5, 3.0),
@@ -100,5 +100,40 @@ fn a_bolt_keeps_one_shape_for_its_period() {
         let mut middles: Vec<_> = (0..60).map(|_| newest_first(rig.step(FRAME))[1].position).collect();
         middles.dedup();
         assert_eq!(middles.len(), shapes, "with a period of {period}");
+    }
+}
+
+#[test]
+fn motion_that_a_guide_would_override_is_refused() {
+    type Edit = fn(&mut Pool);
+    let edits: [(&str, Edit); 8] = [
+        ("gravity", |pool| pool.gravity = Vec3::NEG_Y),
+        ("drag", |pool| pool.drag = 1.0.into()),
+        ("forces", |pool| pool.forces.push(Force::Constant(Vec3::X))),
+        ("drift", |pool| pool.drift = Some(Drift::default())),
+        ("wind", |pool| pool.wind = 1.0),
+        ("colliders", |pool| pool.colliders.push(floor(5.0, Response::Kill))),
+        ("surfaces", |pool| pool.surfaces.push(Surface::new(Obstruction::Ground))),
+        ("sink", |pool| pool.sink = Some(Sink::new(0, 1.0.into()))),
+    ];
+    for (field, edit) in edits {
+        for guided in [arc(|_| ()), bolt(5, |_| ())] {
+            let error = Program::compile(&with(guided, |effect| edit(&mut effect.pools[0]))).unwrap_err();
+            assert_eq!(
+                error.to_string(),
+                format!("pools[0].{field}: it cannot act on particles that a guide places")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bolt_without_an_upkeep_is_refused() {
+    for fill in [false, true] {
+        let mut effect = bolt(5, |_| ());
+        (effect.emitters[0].upkeep, effect.emitters[0].fill, effect.pools[0].capacity) =
+            (None, fill, Some(5));
+        let error = Program::compile(&effect).unwrap_err();
+        assert_eq!(error.to_string(), "pools[0].guide: a bolt needs an emitter with an upkeep");
     }
 }

@@ -10,7 +10,7 @@ use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
 fn moving(from: usize, trigger: Trigger, pool: usize, velocity_scale: Vec3, keeps_age: bool) -> Link {
-    Link::new(from, trigger, Action::Move { pool, velocity_scale, keeps_age })
+    Link::new(from, trigger, Action::move_to(pool, velocity_scale, keeps_age))
 }
 
 fn with_room(effect: Effect, capacity: u32) -> Effect {

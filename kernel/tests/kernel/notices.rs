@@ -3,7 +3,7 @@
 use emberlane::Effect;
 use emberlane::effect::{Action, Interval, Link, Space, Trigger, Value, Volley};
 use emberlane::glam::{Affine3A, Vec3};
-use emberlane::limits::MAX_SIGNALS;
+use emberlane::limits::MAX_EVENTS;
 
 use crate::support::check::assert_near;
 use crate::support::effects::{burst, shot, stream};
@@ -14,7 +14,7 @@ use crate::support::{FRAME, with};
 fn telling(mut effect: Effect) -> Effect {
     for (signal, trigger) in [Trigger::Birth, Trigger::Death].into_iter().enumerate() {
         effect.signals.push(String::new());
-        effect.links.push(Link::new(0, trigger, Action::Notify { signal }));
+        effect.links.push(Link::new(0, trigger, Action::notify(signal)));
     }
     effect
 }
@@ -49,5 +49,5 @@ fn each_birth_and_death_is_told_once_but_none_of_a_prewarm() {
 fn notices_past_the_limit_are_counted() {
     let mut rig = Rig::new(&with(telling(burst(1000, 8.0)), |effect| effect.links.truncate(1)));
     let told = rig.step(FRAME).signals().len() as u64;
-    assert_eq!((told, told + rig.stats().missed_events), (MAX_SIGNALS.into(), 1000));
+    assert_eq!((told, told + rig.stats().missed_events), (MAX_EVENTS.into(), 1000));
 }

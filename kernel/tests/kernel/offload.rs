@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use emberlane::effect::*;
 use emberlane::glam::{Affine3A, Quat, Vec3};
-use emberlane::offload::{Recipe, Refusal, Runner, Substep};
+use emberlane::offload::{Recipe, Refusal, Runner, Substep, attach, runner_of};
 use emberlane::{Effect, Handle, Program, Spawn, World, WorldError};
 
 use crate::support::check::for_all;
@@ -30,7 +30,7 @@ fn offloaded(program: &Program, capacity: u32) -> (World, Handle, Arc<Log>) {
     let (mut world, log) = (World::new(), Arc::new(Log::default()));
     let handle =
         world.spawn(program, with(Spawn::default().seeded(1), |spawn| spawn.capacities = &[0])).unwrap();
-    world.offload(handle, &Recipe::new(program, 0).unwrap(), capacity, log.clone()).unwrap();
+    attach(&mut world, handle, &Recipe::new(program, 0).unwrap(), capacity, log.clone()).unwrap();
     (world, handle, log)
 }
 
@@ -60,7 +60,7 @@ fn the_world_holds_no_particles_but_lists_an_item_and_lets_go_of_the_runner() {
     assert_eq!(world.view().items().count(), 0);
     world.step(0.2);
     let item = world.view().items().next().unwrap();
-    assert_eq!((item.count(), item.runs().len(), item.offloaded().unwrap().1), (5_000_000, 0, 2));
+    assert_eq!((item.count(), item.runs().len(), runner_of(&item).unwrap().1), (5_000_000, 0, 2));
     assert!(*log.0.lock().unwrap() == [0.1; 2] && world.live() == 0 && world.bytes() < 10_000);
 
     world.emit(handle, 0, 7).unwrap();
@@ -79,10 +79,13 @@ fn misuse_is_an_error() {
     for (handle, program, capacity) in
         [(taken, &program, 9), (roomy, &program, 9), (bare, &other, 9), (bare, &program, 0)]
     {
-        let refused = world.offload(handle, &Recipe::new(program, 0).unwrap(), capacity, log.clone());
-        assert!(matches!(refused, Err(WorldError::OutOfRange(_))));
+        let refused = attach(&mut world, handle, &Recipe::new(program, 0).unwrap(), capacity, log.clone());
+        match capacity {
+            0 => assert_eq!(refused, Err(WorldError::OutOfRange("capacity"))),
+            _ => assert!(matches!(refused, Err(WorldError::Conflict(_))), "{refused:?}"),
+        }
     }
-    assert_eq!(world.grow(taken, 0, 99), Err(WorldError::OutOfRange("capacity of an offloaded pool")));
+    assert_eq!(world.grow(taken, 0, 99), Err(WorldError::Conflict("an offloaded pool cannot grow")));
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn a_parameter_opens_a_cone() {
     let effect = with(stream(6000.0, 8.0), |effect| {
         let angle = add_parameter(effect, 0.0);
         (effect.emitters[0].direction, effect.emitters[0].speed) =
-            (Direction::ConeByAngle { axis: Vec3::Z, angle }, Interval::constant(1.0));
+            (Direction::cone_by_angle(Vec3::Z, angle), Interval::constant(1.0));
     });
     let mut rig = Rig::new(&effect);
     for angle in [0.2, 1.5] {

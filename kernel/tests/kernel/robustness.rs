@@ -206,11 +206,7 @@ fn zero_vectors_radii_and_distances_lose_no_particles() {
         Shape::Polyline(vec![]),
         Shape::Polyline(vec![zero; 3]),
     ];
-    let directions = [
-        Direction::Along(zero),
-        Direction::ConeByAngle { axis: zero, angle: 0.0.into() },
-        Direction::Outward,
-    ];
+    let directions = [Direction::Along(zero), Direction::cone_by_angle(zero, 0.0.into()), Direction::Outward];
     let solids = [
         Solid::Plane { point: zero, normal: zero },
         Solid::Sphere { center: zero, radius: 0.0 },
@@ -237,9 +233,7 @@ fn zero_vectors_radii_and_distances_lose_no_particles() {
 
 #[test]
 fn a_zero_direction_means_up() {
-    for direction in
-        [Direction::Along(Vec3::ZERO), Direction::ConeByAngle { axis: Vec3::ZERO, angle: 0.0.into() }]
-    {
+    for direction in [Direction::Along(Vec3::ZERO), Direction::cone_by_angle(Vec3::ZERO, 0.0.into())] {
         let mut effect = burst(1, 9.0);
         (effect.emitters[0].direction, effect.emitters[0].speed) = (direction, Interval::constant(2.0));
         assert_near(Rig::new(&effect).step(FRAME).only().velocity, Vec3::Y * 2.0, 1e-5);

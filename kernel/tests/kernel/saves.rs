@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use emberlane::draw::Particle;
-use emberlane::{LoadError, Program, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Program, SaveError, SimdLevel, Spawn, World, WorldError};
 use proptest::prelude::any;
 use proptest::sample::Index;
 
@@ -91,7 +91,7 @@ fn each_kind_of_bad_save_is_refused_by_name_and_leaves_the_world_as_it_was() {
     let programs = [compile(&fountain(20.0))];
     let (save, mut world) = (playing(&programs[0], 0.5).save(), playing(&programs[0], 0.2));
     let before = world.save();
-    let expected = |at: usize| Err(if at < 8 { LoadError::NotASave } else { LoadError::Damaged });
+    let expected = |at: usize| Err(if at < 8 { SaveError::NotASave } else { SaveError::Damaged });
     for len in 0..save.len() {
         assert_eq!(world.load(&save[..len], &programs), expected(len));
     }
@@ -105,11 +105,11 @@ fn each_kind_of_bad_save_is_refused_by_name_and_leaves_the_world_as_it_was() {
     for len in (20..save.len()).chain([save.len() + 1]) {
         assert_eq!(
             world.load(&forged(&|save| save.resize(len, 0)), &programs),
-            Err(LoadError::Invalid("length"))
+            Err(SaveError::Invalid("length"))
         );
     }
-    assert_eq!(world.load(&forged(&|save| save[8] = 2), &programs), Err(LoadError::TooNew(2)));
-    let missing = Err(LoadError::MissingProgram(programs[0].effect().fingerprint()));
+    assert_eq!(world.load(&forged(&|save| save[8] = 2), &programs), Err(SaveError::TooNew(2)));
+    let missing = Err(SaveError::MissingProgram(programs[0].effect().fingerprint()));
     assert_eq!(world.load(&save, &[compile(&fountain(21.0))]), missing);
     assert!(world.save() == before);
 }
@@ -120,7 +120,7 @@ fn a_save_that_does_not_fit_leaves_the_world_as_it_was() {
     let mut world = world_with(|config| config.memory_limit = 1 << 20);
     world.load(&playing(&programs[1], FRAME).save(), &programs).unwrap();
     let (before, outcome) = (world.save(), world.load(&playing(&programs[0], 0.0).save(), &programs));
-    assert!(matches!(outcome, Err(LoadError::Memory(WorldError::OverMemoryLimit { .. }))), "{outcome:?}");
+    assert!(matches!(outcome, Err(SaveError::Memory(WorldError::OverMemoryLimit { .. }))), "{outcome:?}");
     assert!(world.save() == before);
 }
 
@@ -165,7 +165,7 @@ fn a_made_up_save_is_refused_or_plays_on_finitely() {
             let outcome = world.load(&with(forged, |save| reseal(save)), &host.programs);
             counts[usize::from(outcome.is_ok())].update(|count| count + 1);
             if outcome.is_err() {
-                assert!(outcome != Err(LoadError::Damaged) && world.save() == before, "{outcome:?}");
+                assert!(outcome != Err(SaveError::Damaged) && world.save() == before, "{outcome:?}");
                 continue;
             }
             for dt in [0.0, FRAME, 0.2] {

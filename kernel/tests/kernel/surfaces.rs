@@ -78,7 +78,7 @@ fn the_ground_is_the_hosts_and_level_by_the_effects_up() {
 
 #[test]
 fn a_plane_moves_with_its_node_but_neither_turns_nor_scales() {
-    let plane = Obstruction::Plane { node: Some(0), normal: Vec3::NEG_X * 3.0, distance: 1.0 };
+    let plane = Obstruction::plane(Some(0), Vec3::NEG_X * 3.0, 1.0);
     let effect = with(thrown(Vec3::ZERO, Vec3::X * 100.0, |surface| surface.obstruction = plane), |effect| {
         add_node(effect, None, Vec3::X);
         effect.nodes[0].rotation = Quat::from_rotation_z(1.0);
@@ -226,7 +226,7 @@ fn a_pool_reports_only_a_few_hits_in_a_step_and_none_in_a_prewarm() {
 
 #[test]
 fn a_plane_at_the_instance_is_where_that_is_in_each_substep() {
-    let plane = Obstruction::Plane { node: None, normal: Vec3::Y, distance: 0.0 };
+    let plane = Obstruction::plane(None, Vec3::Y, 0.0);
     let mut rig = Rig::new(&thrown(Vec3::Y * 5.2, Vec3::ZERO, |surface| surface.obstruction = plane));
     assert_near(rig.step(STEP).move_to(Vec3::Y * 10.0).step(1.0).only_in(1).age, 0.48, 0.05);
 }

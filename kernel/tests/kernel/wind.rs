@@ -131,9 +131,32 @@ fn a_prewarm_neither_sets_off_nor_feels_blasts() {
 #[test]
 fn the_hosts_signal_sets_off_a_blast_in_the_next_step_and_reports_it() {
     let mut rig = Rig::new(&bomb(Blast::new(2.0, 8.0, 1.0)));
-    let blasts = |rig: &Rig| {
-        rig.world.events().iter().filter(|event| matches!(event.kind, EventKind::Blast(_))).count()
-    };
+
     assert_eq!(blasts(rig.run(2, STEP).call(|world, handle| world.signal(handle, 0))), 0);
     assert_eq!([(); 2].map(|()| blasts(rig.step(STEP))), [1, 0]);
+}
+
+/// A bomb that only the host sets off.
+fn mine() -> Effect {
+    with(bomb(Blast::new(2.0, 8.0, 1.0)), |effect| {
+        (effect.clips, effect.opening, effect.nodes, effect.emitters[0].node) = Default::default();
+    })
+}
+
+fn blasts(rig: &Rig) -> usize {
+    rig.world.events().iter().filter(|event| matches!(event.kind, EventKind::Blast(_))).count()
+}
+
+#[test]
+fn the_blast_of_the_hosts_signal_waits_for_the_prewarm() {
+    let mut rig = Rig::new(&with(mine(), |effect| effect.prewarm = 0.5));
+    rig.call(|world, handle| world.signal(handle, 0));
+    assert_eq!([(); 2].map(|()| blasts(rig.step(STEP))), [1, 0]);
+}
+
+#[test]
+fn a_signal_that_a_stop_has_overtaken_sets_off_nothing_after_a_restart() {
+    let mut rig = Rig::new(&mine());
+    assert_eq!(blasts(rig.call(|world, handle| world.signal(handle, 0)).stop().step(STEP)), 0);
+    assert_eq!(blasts(rig.restart().step(STEP)), 0);
 }

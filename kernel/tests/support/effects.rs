@@ -71,7 +71,7 @@ pub fn aim(emitter: &mut Emitter, velocity: Vec3) {
 }
 
 pub fn link(pool: usize, trigger: Trigger, emitter: usize, count: u32, inherit_velocity: f32) -> Link {
-    Link::new(pool, trigger, Action::Emit { emitter, count, inherit_velocity })
+    Link::new(pool, trigger, Action::emit(emitter, count, inherit_velocity))
 }
 
 /// Adds a pool that gets `count` children from each particle of `parent`, and returns its index.
@@ -90,8 +90,7 @@ pub fn add_gravestones(effect: &mut Effect, pool: usize) -> usize {
 /// Adds a pool into which those of `parent` move, at their full speed and with a new life.
 pub fn add_stage(effect: &mut Effect, parent: usize, trigger: Trigger, life: f32) -> usize {
     let pool = add_children(effect, parent, trigger, 1, life);
-    effect.links.last_mut().unwrap().action =
-        Action::Move { pool, velocity_scale: Vec3::ONE, keeps_age: false };
+    effect.links.last_mut().unwrap().action = Action::move_to(pool, Vec3::ONE, false);
     pool
 }
 
@@ -99,8 +98,7 @@ pub fn add_stage(effect: &mut Effect, parent: usize, trigger: Trigger, life: f32
 pub fn add_carried(effect: &mut Effect, parent: usize, rate: f32, life: f32, follow: bool) -> usize {
     let emitter = add_children(effect, parent, Trigger::Birth, 1, life);
     effect.emitters[emitter].rate = rate.into();
-    effect.links.last_mut().unwrap().action =
-        Action::Carry { emitter, follow, limit: u32::MAX, head_start: 0.0 };
+    effect.links.last_mut().unwrap().action = Action::carry(emitter, follow, u32::MAX, 0.0);
     emitter
 }
 

@@ -51,7 +51,7 @@ fn add_plume(effect: &mut Effect, rate: f32, speed: Interval, life: Interval) ->
     let mut emitter = Emitter::new(index);
     (emitter.rate, emitter.speed) = (rate.into(), speed);
     emitter.shape = Shape::Cylinder { axis: Vec3::Y, radius: Interval::new(0.0, 0.35), length: 0.1 };
-    emitter.direction = Direction::ConeByAngle { axis: Vec3::Y, angle: 0.35.into() };
+    emitter.direction = Direction::cone_by_angle(Vec3::Y, 0.35.into());
     effect.emitters.push(emitter);
 
     let mut pool = Pool::default();

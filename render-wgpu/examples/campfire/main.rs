@@ -61,7 +61,7 @@ impl Game {
         let program = Program::compile(&effect::campfire())?;
         let mut renderer = Renderer::new(&device, &queue)?;
         let (side, pixels) = (effect::PUFF_SIDE, effect::puff());
-        renderer.add_program(&program, &[Image { width: side, height: side, pixels: &pixels }])?;
+        renderer.add_program(&program, &[Image::new(side, side, &pixels)])?;
         let mut world = World::new();
         world.spawn(&program, Spawn::at(Vec3::ZERO))?;
 

@@ -16,6 +16,7 @@ pub enum Ineligible {
     /// Its capacity is 0, or past the kernel's limit.
     Capacity(u32),
     /// A part of it that cannot be split does not fit in one buffer.
+    #[non_exhaustive]
     TooLarge {
         /// What it is.
         what: &'static str,

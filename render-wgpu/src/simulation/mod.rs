@@ -9,9 +9,10 @@ mod sort;
 mod source;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
-use emberlane::{Handle, Program, Spawn, World, WorldError};
+use emberlane::{Handle, Program, Spawn, World, WorldError, offload};
 use wgpu::BufferBindingType::{Storage, Uniform};
 
 pub use ineligible::Ineligible;
@@ -87,8 +88,7 @@ impl Simulator {
             let mut residents = lock(&self.residents);
             residents.retain(|earlier| earlier.strong_count() > 0);
             residents.push(Arc::downgrade(&resident));
-            world
-                .offload(handle, &plan.recipe, plan.capacity, resident)
+            offload::attach(world, handle, &plan.recipe, plan.capacity, resident)
                 .inspect_err(|_| _ = world.remove(handle))?;
         }
         Ok(handle)
@@ -185,4 +185,10 @@ fn window(buffer: &wgpu::Buffer, bytes: usize) -> wgpu::BindingResource<'_> {
 /// A panic elsewhere leaves nothing here half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl fmt::Debug for Simulator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulator").finish_non_exhaustive()
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::mpsc::channel;
 
 use emberlane::draw::{Frame, View};
+use emberlane::offload::copy_view;
 use wgpu::BufferUsages as Usage;
 
 use super::{Resident, Simulator, buffer};
@@ -16,7 +17,7 @@ impl Simulator {
     /// # Errors
     /// If a pool is simulated on another device, or this one is lost.
     pub fn read_back(&self, view: View<'_>, frame: &mut Frame) -> Result<(), Error> {
-        frame.copy_with(view, |item| {
+        copy_view(view, frame, |item| {
             let (resident, mark) = Resident::of(item, &self.device).ok_or_else(|| Error::offloaded(item))?;
             resident.catch_up(mark);
             let mut words = Vec::new();

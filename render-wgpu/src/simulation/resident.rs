@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use bytemuck::cast_slice;
 use emberlane::draw::{Camera, Item};
 use emberlane::effect::Geometry;
-use emberlane::offload::{Runner, Substep};
+use emberlane::offload::{Runner, Substep, runner_of};
 use wgpu::BufferUsages as Usage;
 
 use super::backlog::{Backlog, LONGEST_BACKLOG};
@@ -83,7 +83,7 @@ impl Resident {
 
     /// The one behind an item, if it is on `device`, with the sub-step that the item shows.
     pub fn of<'a>(item: &Item<'a>, device: &wgpu::Device) -> Option<(&'a Self, u64)> {
-        let (runner, mark) = item.offloaded()?;
+        let (runner, mark) = runner_of(item)?;
         let resident = (runner as &dyn Any).downcast_ref::<Self>()?;
         (resident.device == *device).then_some((resident, mark))
     }

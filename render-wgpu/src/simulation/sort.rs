@@ -96,7 +96,7 @@ impl Sorter {
     ) {
         let (in_world, per_age, per_life_fraction) = match item.draw().order {
             Order::BackToFront => (camera.forward, 0.0, 0.0),
-            Order::LowestYFirst => (Vec3::NEG_Y, 0.0, 0.0),
+            Order::LowestYFirst => (-item.program().effect().basis().y_axis, 0.0, 0.0),
             Order::MostSpentFirst => (Vec3::ZERO, 0.0, 1.0),
             Order::LeastSpentFirst => (Vec3::ZERO, 0.0, -1.0),
             _ => (Vec3::ZERO, 1.0, 0.0),

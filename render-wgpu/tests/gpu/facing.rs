@@ -109,7 +109,7 @@ fn a_level_sprite_is_seen_from_above_and_an_upright_one_from_the_side() {
 #[test]
 fn a_sprite_along_its_launch_hides_when_seen_end_on() {
     let Some(mut rig) = Rig::new() else { return };
-    let mut effect = card(Facing::AlongLaunch { dead_angle: 0.6 });
+    let mut effect = card(Facing::along_launch(0.6));
     (effect.emitters[0].direction, effect.emitters[0].speed) =
         (Direction::Along(Vec3::NEG_X), Interval::constant(0.01));
     expect(&rig.only(&effect, &[QUARTERS]).picture(&front()), TALL, TURNED_LEFT);
@@ -129,7 +129,7 @@ fn risen(rig: &mut Rig, change: impl FnOnce(&mut Effect)) -> Picture {
 #[test]
 fn a_streak_reaches_back_to_its_tail_and_fades() {
     let Some(mut rig) = Rig::new() else { return };
-    let picture = risen(&mut rig, |effect| sprite(effect).facing = Facing::Streak { lag: 1e6.into() });
+    let picture = risen(&mut rig, |effect| sprite(effect).facing = Facing::streak(1e6.into()));
     // It runs from −1 to 13, and its alpha from 4/14 to 1.
     assert_eq!(picture.extent(), Some([14..18, 3..17]));
     picture.expect(16, 3, [1.0 - 10.0 / 14.0 * 0.5 / 14.0; 3]);
@@ -151,7 +151,7 @@ fn a_trail_is_as_wide_as_its_pixels_and_fades_to_its_tail() {
 #[test]
 fn a_beam_runs_from_node_to_node_through_its_particle() {
     let Some(mut rig) = Rig::new() else { return };
-    let mut effect = card(Facing::Chain { ends: Some([0, 1]) });
+    let mut effect = card(Facing::chain(Some([0, 1])));
     effect.nodes.extend([10.0, -6.0].map(|y| with(Node::new("end", None), |node| node.position.y = y)));
     let picture = rig.only(&effect, &[QUARTERS]).picture(&front());
     expect(&picture, [8..24, 6..22], AS_DRAWN);
@@ -169,8 +169,7 @@ fn a_bent_chain_has_no_cracks_and_does_not_join_its_neighbour() {
         Vec3::new(-1.2, 5.0, 0.0),
         Vec3::Y * 12.0,
     ]);
-    (sprite(&mut effect).facing, effect.pools[0].look.size) =
-        (Facing::Chain { ends: None }, Interval::constant(4.0));
+    (sprite(&mut effect).facing, effect.pools[0].look.size) = (Facing::chain(None), Interval::constant(4.0));
     let picture = rig.add(&effect, &[], Vec3::X * -9.0).add(&effect, &[], Vec3::X * 8.0).picture(&front());
     assert_eq!(rig.stats.draws, 1);
     assert!(picture.lit().all(|(x, y)| picture.at(x, y) == picture.at(11, 19)), "something is covered twice");
@@ -195,9 +194,9 @@ fn a_sprite_nearer_than_its_near_distance_is_left_out() {
 fn a_converted_effect_looks_the_same_to_the_converted_camera() {
     let Some(mut rig) = Rig::new() else { return };
     let left_handed = with(Axes::Z_UP, |axes| axes.handedness = Handedness::Left);
-    let launch = Facing::AlongLaunch { dead_angle: 0.0 };
-    let streak = Facing::Streak { lag: 1e6.into() };
-    let chain = Facing::Chain { ends: Some([0, 1]) };
+    let launch = Facing::along_launch(0.0);
+    let streak = Facing::streak(1e6.into());
+    let chain = Facing::chain(Some([0, 1]));
     let facings =
         [Facing::PlaneXy, Facing::NodePlane(0), Facing::Level, Facing::Upright, launch, streak, chain];
     for (facing, axes) in facings.into_iter().flat_map(|it| [(it, Axes::Y_UP), (it, Axes::SCREEN)]) {

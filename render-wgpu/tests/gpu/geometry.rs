@@ -96,10 +96,10 @@ fn every_facing() {
         Facing::NodePlane(1),
         Facing::Level,
         Facing::Upright,
-        Facing::AlongLaunch { dead_angle: 0.7 },
-        Facing::Streak { lag: 0.2.into() },
-        Facing::Chain { ends: None },
-        Facing::Chain { ends: Some([0, 1]) },
+        Facing::along_launch(0.7),
+        Facing::streak(0.2.into()),
+        Facing::chain(None),
+        Facing::chain(Some([0, 1])),
     ] {
         for axes in [Axes::Z_UP, Axes::SCREEN] {
             let mut effect = with(with_nodes(spray()), |effect| effect.axes = axes);
@@ -169,8 +169,7 @@ fn a_chain_keeps_its_direction_where_it_stands_still() {
     let points = [Vec3::X * -3.0, Vec3::Y, Vec3::Y, Vec3::Y, Vec3::Y, Vec3::new(3.0, -2.0, 1.0)].to_vec();
     (effect.emitters[0].bursts[0].count, effect.emitters[0].shape) =
         (6, Shape::Points { points, in_turn: true });
-    (sprite(&mut effect).facing, effect.pools[0].look.size) =
-        (Facing::Chain { ends: None }, Interval::constant(2.0));
+    (sprite(&mut effect).facing, effect.pools[0].look.size) = (Facing::chain(None), Interval::constant(2.0));
     compare(&mut rig, &effect, "a chain");
 }
 

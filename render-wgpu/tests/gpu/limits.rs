@@ -52,11 +52,14 @@ fn what_cannot_be_split_is_refused_and_the_next_frame_is_drawn() {
         (effect.pools[0].draw.material.blend, effect.pools[0].draw.order) =
             (Blend::Alpha, Order::BackToFront);
     });
-    let chain = with(field(10_000), |effect| sprite(effect).facing = Facing::Chain { ends: None });
+    let chain = with(field(10_000), |effect| sprite(effect).facing = Facing::chain(None));
     for effect in [sorted, chain] {
         rig.only(&square(RED, 1.0, Blend::Alpha), &[]).picture(&front()).expect_middle(RED);
         let error = rig.only(&effect, &[]).prepare(&front()).unwrap_err();
-        assert_eq!(error, Error::TooLarge { what: "a sorted pool", bytes: 320_000, limit: 300_000 });
+        assert!(
+            matches!(error, Error::TooLarge { what: "a sorted pool", bytes: 320_000, limit: 300_000, .. }),
+            "{error}"
+        );
         assert_eq!(rig.paint(front().target, |pass| rig.list.draw(pass)).extent(), None);
     }
 }
@@ -73,7 +76,10 @@ fn too_many_items_and_too_large_a_mesh_are_refused() {
 
     let effect = with(cubes(field(1)), |effect| effect.meshes[0].triangles = vec![[0, 1, 2]; 40_000]);
     let error = rig.renderer.add_program(&Program::compile(&effect).unwrap(), &[]).unwrap_err();
-    assert_eq!(error, Error::TooLarge { what: "a mesh", bytes: 480_000, limit: 400_000 });
+    assert!(
+        matches!(error, Error::TooLarge { what: "a mesh", bytes: 480_000, limit: 400_000, .. }),
+        "{error}"
+    );
 }
 
 #[test]
@@ -90,7 +96,7 @@ fn bad_images_are_refused_and_the_old_ones_stay() {
         "texture `image` is 1 x 65, and the device allows 64 a side"
     );
     assert_eq!(
-        refusal(&[Image { height: 3, ..QUARTERS }]),
+        refusal(&[Image::new(2, 3, QUARTERS.pixels)]),
         "texture `image`: 16 bytes are not an RGBA image of 2 x 3"
     );
     assert_eq!(refusal(&[image(1, &[])]), "texture `image`: 0 bytes are not an RGBA image of 1 x 0");
@@ -106,7 +112,7 @@ fn a_removed_program_is_unknown_and_the_others_still_draw() {
     let handle = rig.place(&program, Affine3A::IDENTITY);
     rig.add(&dots(vec![Vec3::ZERO]), &[], Vec3::ZERO).prepare(&front()).unwrap();
     rig.renderer.remove_program(&program);
-    assert_eq!(rig.prepare(&front()), Err(Error::UnknownProgram { name: "gone".into() }));
+    assert!(matches!(rig.prepare(&front()), Err(Error::UnknownProgram { name, .. }) if name == "gone"));
     rig.world.remove(handle).unwrap();
     assert_eq!(rig.picture(&front()).extent(), Some([15..17, 15..17]));
 }
@@ -135,5 +141,6 @@ fn a_device_without_storage_buffers_is_refused() {
     let Some((device, queue)) = Rig::device(Limits::downlevel_webgl2_defaults(), Features::empty()) else {
         return;
     };
-    assert_eq!(Renderer::new(&device, &queue).err(), Some(Error::UnsupportedDevice { needed: 5, limit: 0 }));
+    let error = Renderer::new(&device, &queue).unwrap_err();
+    assert!(matches!(error, Error::UnsupportedDevice { needed: 5, limit: 0, .. }), "{error}");
 }

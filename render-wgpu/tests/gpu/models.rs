@@ -17,10 +17,7 @@ fn a_lit_face_follows_lamberts_law_even_when_mirrored() {
     (effect.pools[0].draw.material.lit, effect.pools[0].space) = (true, Space::Local);
     rig.only(&effect, &[]).picture(&front()).expect_middle([0.15 + 0.85 * 0.6; 3]);
 
-    let (program, light) = (
-        rig.load(&effect, &[]),
-        Light { toward: Vec3::new(0.6, 0.0, 0.8), color: Vec3::X, ambient: Vec3::Y },
-    );
+    let (program, light) = (rig.load(&effect, &[]), Light::new(Vec3::new(0.6, 0.0, 0.8), Vec3::X, Vec3::Y));
     rig.place(
         &program,
         Affine3A::from_translation(Vec3::X * 10.0) * Affine3A::from_scale(Vec3::new(1.0, 2.0, -1.0)),

@@ -206,7 +206,7 @@ impl Census {
 
 /// The world does not count the pools on the GPU, which are always full.
 fn add_offloaded(view: View<'_>, pools: &mut [PoolProfile], total: &mut Counts) {
-    for item in view.items().filter(|item| item.offloaded().is_some()) {
+    for item in view.items().filter(|item| item.is_offloaded()) {
         let (pool, count) = (&mut pools[item.pool()], item.count() as u64);
         pool.fullest = count;
         for sum in

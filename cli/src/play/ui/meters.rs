@@ -60,7 +60,7 @@ impl Meters {
         let counts = simulation.stats();
         heading(ui, "Particles");
         row(ui, "Live", format!("{} / {}", counts.live, counts.capacity));
-        let offloaded = simulation.world().view().items().filter(|item| item.offloaded().is_some());
+        let offloaded = simulation.world().view().items().filter(|item| item.is_offloaded());
         if let Some(count) = offloaded.map(|item| item.count()).reduce(|sum, count| sum + count) {
             row(ui, "On the GPU", count.to_string());
         }

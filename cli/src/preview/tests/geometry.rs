@@ -38,7 +38,7 @@ fn hidden_and_too_near_particles_are_not_drawn() {
 fn a_streak_fades_from_its_head_to_its_tail() {
     // From the origin to (4, 0), and half a unit more at each end.
     let mut effect = particles(2.0, &[Vec3::X * 4.0]);
-    effect.pools[0].draw.geometry = facing(Facing::Streak { lag: 1e9.into() });
+    effect.pools[0].draw.geometry = facing(Facing::streak(1e9.into()));
     // The tail's alpha is 2 ÷ 5, and rises to 1 over the five units. Pixel 8 is one unit along.
     assert_eq!(reds(&drawn(&effect, parallel()), 8)[8..12], [133, 163, 194, 224]);
 }
@@ -50,7 +50,7 @@ fn a_chain_joins_its_particles_without_gaps_or_overlaps() {
         emitter.bursts[0].time = time;
     }
     let pool = &mut effect.pools[0];
-    (pool.draw.geometry, pool.draw.material.blend) = (facing(Facing::Chain { ends: None }), Blend::Additive);
+    (pool.draw.geometry, pool.draw.material.blend) = (facing(Facing::chain(None)), Blend::Additive);
     pool.look.alpha = Curve::constant(0.2);
     // They stand at -6, 0.3, 1 and 4.8, so one segment is shorter than a pixel.
     let picture = drawn(&effect, parallel());

@@ -81,7 +81,7 @@ fn add_row(
         motion::open_to_host(cloud, in_turn, &mut emitter, effect);
     } else {
         let (follow, head_start) = (or_zero(&document.motion.linked), schedule.prerun as f32);
-        let carry = Action::Carry { emitter: row, follow, limit: schedule.slots, head_start };
+        let carry = Action::carry(row, follow, schedule.slots, head_start);
         effect.links.push(Link::new(row - 1, Trigger::Birth, carry));
     }
     if let Some(sound) = named(&document.content.sound) {
@@ -90,7 +90,7 @@ fn add_row(
             effect.signals.push(path);
             effect.signals.len() - 1
         });
-        effect.links.push(Link::new(row, Trigger::Birth, Action::Notify { signal }));
+        effect.links.push(Link::new(row, Trigger::Birth, Action::notify(signal)));
     }
     effect.pools.push(pool);
     effect.emitters.push(emitter);

@@ -45,7 +45,7 @@ pub(super) fn open_to_host(cloud: Vec<Vec3>, in_turn: bool, emitter: &mut Emitte
     }
     let values = emitter.shape_offset[..2].iter_mut().chain(&mut emitter.shape_scale[..2]);
     for (name, value) in AREA_PARAMETERS.into_iter().zip(values) {
-        effect.parameters.push(Parameter::new(name, value.constant().unwrap_or_default()));
+        effect.parameters.push(Parameter::new(name, value.as_constant().unwrap_or_default()));
         *value = Value::Parameter(effect.parameters.len() - 1);
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn lower(shape: &Shape, check: &mut Check<'_>) -> (effect::Shape, Dir
             }
             let (axis, angle) = (check.direction(&shape.axis), check.radians(&shape.angle).abs());
             let ring = effect::Shape::Cylinder { axis, radius: radii(shape, check), length: 0.0 };
-            (ring, Direction::ConeByAngle { axis, angle: angle.into() })
+            (ring, Direction::cone_by_angle(axis, angle.into()))
         }
         ShapeType::Sphere => (effect::Shape::Sphere { radius: radii(shape, check) }, Direction::Outward),
         ShapeType::Circle => {

@@ -117,7 +117,7 @@ fn trigger(entry: &SubEmitter) -> Option<Trigger> {
 fn link(entry: &SubEmitter, trigger: Trigger, emitter: usize, check: &mut Check<'_>) -> Link {
     let count = entry.count.map_or(8, |count| check.whole(&count, 1.0));
     let inherit_velocity = check.number_or(&entry.inherit_velocity, 0.0);
-    let mut link = Link::new(0, trigger, Action::Emit { emitter, count, inherit_velocity });
+    let mut link = Link::new(0, trigger, Action::emit(emitter, count, inherit_velocity));
     if let Some(chance) = &entry.probability {
         if **chance > 1.0 {
             check.report.repaired(chance, "is above 1; using 1");

@@ -93,7 +93,7 @@ fn round_shapes_lie_across_their_axis() {
         shape(r#""type": "cone", "axis": [3, 0, -4], "angle": 180"#),
         (
             Shape::Cylinder { axis, radius, length: 0.0 },
-            Direction::ConeByAngle { axis, angle: std::f32::consts::PI.into() }
+            Direction::cone_by_angle(axis, std::f32::consts::PI.into())
         )
     );
     assert_eq!(

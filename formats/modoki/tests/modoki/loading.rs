@@ -27,10 +27,7 @@ fn an_empty_object_is_the_starter_effect() {
         emitter.shape,
         Shape::Cylinder { axis: Vec3::Y, radius: Interval::new(0.0, 0.3), length: 0.0 }
     );
-    assert_eq!(
-        emitter.direction,
-        Direction::ConeByAngle { axis: Vec3::Y, angle: (20_f64.to_radians() as f32).into() }
-    );
+    assert_eq!(emitter.direction, Direction::cone_by_angle(Vec3::Y, (20_f64.to_radians() as f32).into()));
     assert_eq!(
         (pool.capacity, pool.space, pool.life),
         (Some(1000), Space::Local, Some(Interval::new(1.5, 2.5)))

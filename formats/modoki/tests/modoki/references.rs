@@ -155,9 +155,8 @@ fn each_entry_gets_an_idle_copy_of_the_child_in_the_parents_space() {
     assert_eq!(outcome.diagnostics[0].file.path().to_str(), Some("kids/c.particle.json"));
     let effect = outcome.with_warnings(&[(Code::UNKNOWN_KEY, r#""typo""#)]).effect;
 
-    let on_birth = Link::new(0, Trigger::Birth, Action::Emit { emitter: 1, count: 8, inherit_velocity: 0.0 });
-    let mut on_death =
-        Link::new(0, Trigger::Death, Action::Emit { emitter: 2, count: 2, inherit_velocity: -1.0 });
+    let on_birth = Link::new(0, Trigger::Birth, Action::emit(1, 8, 0.0));
+    let mut on_death = Link::new(0, Trigger::Death, Action::emit(2, 2, -1.0));
     on_death.probability = 0.5;
     assert_eq!(effect.links, [on_birth, on_death]);
     assert_eq!((effect.pools.len(), effect.textures.len()), (3, 1));
@@ -175,7 +174,7 @@ fn a_fractional_count_and_a_probability_above_one_are_repaired() {
     let parent = r#"{"subEmitters": [{"trigger": "death", "effect": "/c.particle.json", "count": 2.9, "probability": 3}]}"#;
     let outcome = import_with(parent, &assets, Limits::default());
     let effect = outcome.with_warnings(&[(Code::REPAIRED, "2.9"), (Code::REPAIRED, "3")]).effect;
-    let action = Action::Emit { emitter: 1, count: 2, inherit_velocity: 0.0 };
+    let action = Action::emit(1, 2, 0.0);
     assert_eq!(effect.links, [Link::new(0, Trigger::Death, action)]);
 }
 

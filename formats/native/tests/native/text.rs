@@ -19,10 +19,7 @@ fn short_forms_mean_what_the_guide_says() {
         emitter.velocity,
         [Interval::new(-1.0, 1.0), Interval::constant(0.0), Interval::constant(0.5)]
     );
-    assert_eq!(
-        emitter.direction,
-        Direction::ConeByAngle { axis: Vec3::new(0.0, 1.0, 1.0), angle: FRAC_PI_6.into() }
-    );
+    assert_eq!(emitter.direction, Direction::cone_by_angle(Vec3::new(0.0, 1.0, 1.0), FRAC_PI_6.into()));
     assert_eq!(effect.emitters[2].direction, Direction::Fan(Interval::new(0.0, FRAC_PI_2)));
     assert_eq!(smoke.turn_curve, Curve::linear([(0.0, 1.0), (1.0, 0.0)]));
     assert_eq!(
@@ -42,7 +39,7 @@ fn rows_are_called_by_name() {
     assert_eq!(effect.meshes[0].parts[0].texture, Some(1));
     assert!(matches!(effect.clips[0].tracks[1], Track::Position(1, _)));
     assert!(matches!(effect.links[1].action, Action::Carry { emitter: 2, .. }));
-    assert_eq!(effect.links[3].action, Action::Notify { signal: 1 });
+    assert_eq!(effect.links[3].action, Action::notify(1));
 }
 
 #[test]

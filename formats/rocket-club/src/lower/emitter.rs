@@ -34,11 +34,11 @@ pub(super) fn add(system: &System, index: usize, prefix: &str, draw: &Draw, effe
         effect.pools.push(pool);
 
         for (trigger, next) in route::exits(stage) {
-            let action = Action::Move {
-                pool: first_pool + stages.iter().take_while(|&&reached| reached != next).count(),
-                velocity_scale: system.stages[next].velocity_factors.map(|factor| *factor).into(),
-                keeps_age: false,
-            };
+            let action = Action::move_to(
+                first_pool + stages.iter().take_while(|&&reached| reached != next).count(),
+                system.stages[next].velocity_factors.map(|factor| *factor).into(),
+                false,
+            );
             effect.links.push(Link::new(pool_index, trigger, action));
         }
     }

@@ -15,7 +15,7 @@ pub(super) fn lower(collision: &Collision, check: &mut Check<'_>) -> Vec<Surface
     let ground = collision.ground_plane.then(|| {
         let (sin, cos) = libm::sincosf(*collision.ground_angle);
         let distance = check.number(&collision.ground_offset);
-        Obstruction::Plane { node: None, normal: Vec3::new(sin, -cos, 0.0), distance }
+        Obstruction::plane(None, Vec3::new(sin, -cos, 0.0), distance)
     });
     let solids = collision.world_colliders.then(|| Obstruction::Solids(collision.layer_mask.cast_unsigned()));
     let radius = check.unsigned(&collision.radius_scale, Check::number);

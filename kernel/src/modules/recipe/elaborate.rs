@@ -1,6 +1,6 @@
 //! An [`Elaborate`] look as operations.
 
-use super::{Elaborate, Interval, Side};
+use super::{Elaborate, Side};
 use crate::offload::{Live, Refusal, Writer};
 
 impl Elaborate {
@@ -48,7 +48,6 @@ impl Side {
     }
 
     fn largest(&self, age: f32) -> f32 {
-        let most = |interval: Interval| interval.min.abs().max(interval.max.abs());
-        (most(self.size) + most(self.growth) * age) * self.curve.largest()
+        (self.size.magnitude() + self.growth.magnitude() * age) * self.curve.largest()
     }
 }

@@ -41,7 +41,7 @@ impl Launch {
 
     /// The furthest from the origin that a particle starts in this sub-step, and the fastest.
     pub fn reach(&self, inputs: &Table<'_>) -> (f32, f32) {
-        let (radius, speed) = (radius_of(&self.region), largest(self.speed));
+        let (radius, speed) = (radius_of(&self.region), self.speed.magnitude());
         let Some(details) = &self.details else { return (radius, speed) };
         let most = |scalar| match scalar {
             Scalar::Constant(number) => number.abs(),
@@ -52,7 +52,7 @@ impl Launch {
         };
         let [scale, offset] =
             [details.shape_scale, details.shape_offset].map(|parts| Vec3::from(parts.map(most)));
-        let added = Vec3::from(details.velocity.map(largest)).length();
+        let added = Vec3::from(details.velocity.map(Interval::magnitude)).length();
         (
             radius * scale.max_element() + offset.length() + details.scatter.abs(),
             speed * most(details.speed_scale) + most(details.speed_offset) + added,
@@ -98,19 +98,15 @@ fn radius_of(region: &Region) -> f32 {
         Region::Point => 0.0,
         Region::Sphere { radius, .. } => radius.abs(),
         Region::Cylinder { radius_squared, along, .. } => {
-            libm::sqrtf(largest(radius_squared) + along.max * along.max)
+            libm::sqrtf(radius_squared.magnitude() + along.max * along.max)
         }
         Region::Box { half_extents } => half_extents.length(),
         Region::BoxFaces { inner, outer } => inner.length().max(outer.length()),
         Region::Polyline(ref chain) => chain.largest(),
-        Region::Sector { radius_squared, .. } => libm::sqrtf(largest(radius_squared)),
+        Region::Sector { radius_squared, .. } => libm::sqrtf(radius_squared.magnitude()),
         Region::Triangles(ref triangles) => {
             triangles.iter().flat_map(|(_, corners)| corners).fold(0.0, furthest)
         }
         Region::Points { ref points, .. } => points.iter().fold(0.0, furthest),
     }
-}
-
-fn largest(interval: Interval) -> f32 {
-    interval.min.abs().max(interval.max.abs())
 }

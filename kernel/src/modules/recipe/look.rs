@@ -27,9 +27,7 @@ impl Looks {
     /// The greatest size of a particle that is no older and no faster than this.
     pub fn largest(&self, age: f32, speed: f32) -> f32 {
         match &self.style {
-            Style::Plain(plain) => {
-                plain.size.min.abs().max(plain.size.max.abs()) * plain.size_curve.largest()
-            }
+            Style::Plain(plain) => plain.size.magnitude() * plain.size_curve.largest(),
             Style::Elaborate(elaborate) => elaborate.largest(age, speed),
         }
     }

@@ -11,7 +11,7 @@ impl Motion {
         if self.extras.is_some() || self.stops_at_death {
             return Err(Refusal::Unsupported("more motion than forces, drag and colliders"));
         }
-        self.forces.write(out);
+        self.forces.write(out)?;
         Scalar::write([self.drag], Live::NOW, out.op("integrate"))
             .flag(self.drags_last)
             .flag(self.starts_unforced);

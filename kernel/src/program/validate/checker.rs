@@ -5,10 +5,11 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use super::Checked;
 use crate::effect::{Curve, Effect, Interval, Key, Segment, Value};
 use crate::limits::{MAX_KEYS, MAX_MAGNITUDE};
-use crate::program::{Problem, Row, snap};
+use crate::numbers::snap;
+use crate::program::{Problem, Row};
 
 /// Something that is made of floats.
-pub(super) trait Numbers {
+pub(crate) trait Numbers {
     fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked;
 }
 
@@ -66,9 +67,9 @@ impl Counts {
 
 /// Checks the fields of one row.
 #[derive(Clone, Copy)]
-pub(super) struct Checker {
-    pub row: Row,
-    pub counts: Counts,
+pub(crate) struct Checker {
+    pub(super) row: Row,
+    pub(super) counts: Counts,
 }
 
 impl Checker {

@@ -9,11 +9,12 @@ mod pool;
 use super::{CompileError, Row};
 use crate::effect::{Effect, Solid};
 use crate::limits::{MAX_ANIMATED, MAX_OPENING, MAX_ROWS, MIN_SECONDS};
-use checker::{Checker, Counts};
+pub(crate) use checker::Checker;
+use checker::Counts;
 
-type Checked = Result<(), CompileError>;
+pub(crate) type Checked = Result<(), CompileError>;
 
-/// Also replaces each negligible number with zero.
+/// Also replaces each negligible number with 0.
 pub(super) fn validate(effect: &mut Effect) -> Checked {
     let counts = Counts::of(effect);
     let (top, of) =

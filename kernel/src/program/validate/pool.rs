@@ -1,5 +1,7 @@
 //! The checks on how a pool's particles live and move.
 
+use glam::Vec3;
+
 use super::{Checked, Checker};
 use crate::effect::{Collider, Domain, Force, Guide, Obstruction, Pool, Response, Solid, Surface};
 use crate::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_MODULES, MIN_SECONDS};
@@ -18,7 +20,7 @@ impl Checker {
         self.value("gravity_scale", &mut pool.gravity_scale)?;
         self.value_at_least("drag", &mut pool.drag, 0.0)?;
         self.count("forces", pool.forces.len(), 0, MAX_MODULES)?;
-        pool.forces.iter_mut().try_for_each(|force| self.force(force))?;
+        pool.forces.iter_mut().try_for_each(|force| force.check(self))?;
         self.count("colliders", pool.colliders.len(), 0, MAX_MODULES)?;
         pool.colliders.iter_mut().try_for_each(|collider| self.collider(collider))?;
         let waves = pool
@@ -30,6 +32,7 @@ impl Checker {
         pool.surfaces.iter_mut().try_for_each(|surface| self.surface(surface))?;
         self.count("custom", pool.custom.len(), 0, MAX_MODULES)?;
         self.steering(pool)?;
+        self.guide(pool)?;
         self.look(&mut pool.look)?;
         self.draw(&mut pool.draw)
     }
@@ -57,6 +60,10 @@ impl Checker {
             self.nodes("sink.node", [sink.node])?;
             self.value_at_least("sink.radius", &mut sink.radius, 0.0)?;
         }
+        Ok(())
+    }
+
+    fn guide(self, pool: &mut Pool) -> Checked {
         let (ends, values) = match &mut pool.guide {
             Some(Guide::Bezier(arc)) => {
                 ([arc.from, arc.to], [&mut arc.departure, &mut arc.arrival, &mut arc.seconds])
@@ -66,7 +73,19 @@ impl Checker {
             }
             None => return Ok(()),
         };
-        self.nodes("guide", ends).and(self.values("guide", values))
+        self.nodes("guide", ends).and(self.values("guide", values))?;
+        let motions = [
+            ("gravity", pool.gravity != Vec3::ZERO && pool.gravity_scale != 0.0),
+            ("drag", pool.drag != 0.0),
+            ("forces", !pool.forces.is_empty()),
+            ("drift", pool.drift.is_some()),
+            ("wind", pool.wind != 0.0),
+            ("colliders", !pool.colliders.is_empty()),
+            ("surfaces", !pool.surfaces.is_empty()),
+            ("sink", pool.sink.is_some()),
+        ];
+        let unused = Problem::Conflict("it cannot act on particles that a guide places");
+        motions.into_iter().try_for_each(|(field, is_set)| self.require(!is_set, field, unused))
     }
 
     fn surface(self, surface: &mut Surface) -> Checked {
@@ -82,36 +101,6 @@ impl Checker {
         self.numbers("surfaces.slide", &mut rebound.slide)?;
         self.numbers("surfaces.least_speed", &mut rebound.least_speed)?;
         self.at_least("surfaces.wear", &mut rebound.wear, 0.0)
-    }
-
-    fn force(self, force: &mut Force) -> Checked {
-        match force {
-            Force::Constant(acceleration) => self.numbers("forces", acceleration),
-            Force::Attractor(attractor) => {
-                self.numbers("forces.center", &mut attractor.center)?;
-                self.numbers("forces.strength", &mut attractor.strength)
-            }
-            Force::Waves(waves) => {
-                self.numbers("forces.strength", &mut waves.strength)?;
-                self.numbers("forces.frequency", &mut waves.frequency)?;
-                self.numbers("forces.sine_rates", &mut waves.sine_rates)?;
-                self.numbers("forces.cosine_rates", &mut waves.cosine_rates)
-            }
-            Force::Random(range) => self.numbers("forces", range),
-            Force::Pull(pull) => {
-                self.nodes("forces.node", [pull.node])?;
-                self.value("forces.strength", &mut pull.strength)
-            }
-            Force::Turbulence(turbulence) => {
-                for wave in &mut turbulence.waves {
-                    self.numbers("forces.waves.amplitude", &mut wave.amplitude)?;
-                    self.numbers("forces.waves.frequency", &mut wave.frequency)?;
-                    self.numbers("forces.waves.rate", &mut wave.rate)?;
-                    self.numbers("forces.waves.phase", &mut wave.phase)?;
-                }
-                self.curve("forces.strength", &mut turbulence.strength)
-            }
-        }
     }
 
     fn collider(self, collider: &mut Collider) -> Checked {

@@ -7,7 +7,7 @@ use glam::Quat;
 
 use super::pipe::{Pipe, Piped};
 use crate::animation::{Player, Rig};
-use crate::effect::{Expiry, Space, Value};
+use crate::effect::{Expiry, Space};
 use crate::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_OPENING, MAX_PREWARM_STEPS, MAX_STATE};
 use crate::program::Compiled;
 use crate::random::IdSequence;
@@ -128,9 +128,7 @@ impl Pipe<'_> {
             self.path(&mut joint.path)?;
         }
         for firing in firings {
-            let mut is_signalled = firing.signals > 0;
-            self.flags([&mut is_signalled])?;
-            firing.signals = is_signalled.into();
+            self.flags([&mut firing.by_host])?;
         }
         let Player { clip, time, running, next, closing } = player;
         let clips = &program.score.clips;
@@ -171,7 +169,7 @@ impl Pipe<'_> {
         program: &Compiled,
         pool: usize,
         store: &mut Particles<'_>,
-    ) -> Result<u16, super::LoadError> {
+    ) -> Result<u16, super::SaveError> {
         if self.is_reading() {
             store.slabs.push(Slab::default());
         }
@@ -211,7 +209,7 @@ fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a
     let (layout, lives) = (&compiled.layout, compiled.life_limits);
     let within = |which: Column, limit: f32| column(which).iter().all(|value| value.abs() <= limit);
     let places = layout.trail_samples().chain([Column::POSITION]).chain(layout.tail).chain(layout.birthplace);
-    let is_driven = matches!(described.shared_life, Some(Value::Parameter(_)));
+    let is_driven = described.has_driven_life();
     let can_outlive = described.expiry != Expiry::Die || is_driven || !described.custom.is_empty();
     let shortest = if is_driven { 0.0 } else { lives.min };
     let mut spans = column(Column::AGE).iter().zip(column(Column::LIFE));

@@ -25,7 +25,7 @@ const VERSION: u32 = 1;
 /// Why a save was refused. The world is as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum LoadError {
+pub enum SaveError {
     /// The bytes are something else.
     NotASave,
     /// A later release wrote it, in this version of the format.
@@ -40,7 +40,7 @@ pub enum LoadError {
     Memory(WorldError),
 }
 
-impl fmt::Display for LoadError {
+impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotASave => f.write_str("the bytes are not a saved world"),
@@ -57,7 +57,7 @@ impl fmt::Display for LoadError {
     }
 }
 
-impl core::error::Error for LoadError {}
+impl core::error::Error for SaveError {}
 
 impl World {
     /// All that a [`Checkpoint`] holds, as bytes that are the same on every platform and that later releases
@@ -78,24 +78,24 @@ impl World {
     /// # Errors
     /// If the bytes are not a whole save, a program is missing, or memory is short. A few bytes can ask for
     /// large pools, so give a world that loads strangers' saves a [`memory_limit`](super::Config::memory_limit).
-    pub fn load(&mut self, bytes: &[u8], programs: &[Program]) -> Result<(), LoadError> {
+    pub fn load(&mut self, bytes: &[u8], programs: &[Program]) -> Result<(), SaveError> {
         let (&version, rest) = match bytes.strip_prefix(MAGIC) {
-            Some(rest) => rest.split_first_chunk().ok_or(LoadError::Damaged)?,
-            None => return Err(LoadError::NotASave),
+            Some(rest) => rest.split_first_chunk().ok_or(SaveError::Damaged)?,
+            None => return Err(SaveError::NotASave),
         };
-        let (body, &sum) = rest.split_last_chunk().ok_or(LoadError::Damaged)?;
+        let (body, &sum) = rest.split_last_chunk().ok_or(SaveError::Damaged)?;
         if checksum(&bytes[..bytes.len() - sum.len()]) != u64::from_le_bytes(sum) {
-            return Err(LoadError::Damaged);
+            return Err(SaveError::Damaged);
         }
         match u32::from_le_bytes(version) {
             VERSION => {}
-            0 => return Err(LoadError::Invalid("version")),
-            later => return Err(LoadError::TooNew(later)),
+            0 => return Err(SaveError::Invalid("version")),
+            later => return Err(SaveError::TooNew(later)),
         }
         let (mut checkpoint, mut pipe) = (Checkpoint::new(), Pipe::In(body));
         pipe.world(&mut checkpoint, programs)?;
         pipe.check("length", matches!(pipe, Pipe::In([])))?;
-        self.restore(&checkpoint).map_err(LoadError::Memory)?;
+        self.restore(&checkpoint).map_err(SaveError::Memory)?;
         let stopwatch = self.state.recorder.stopwatch();
         for index in (0..self.state.used).filter(|&index| self.state.slots[index].instance.drawn) {
             self.state.redraw(index, &mut self.store.pages, &stopwatch);
@@ -150,7 +150,7 @@ impl Pipe<'_> {
     }
 
     /// Their fingerprints, in the order in which the slots first play them.
-    fn programs(&mut self, slots: &[Slot], known: &[Program]) -> Result<Vec<Program>, LoadError> {
+    fn programs(&mut self, slots: &[Slot], known: &[Program]) -> Result<Vec<Program>, SaveError> {
         let mut programs = vec![];
         for program in slots.iter().filter_map(|slot| slot.program.as_ref()) {
             programs.extend((!programs.contains(program)).then(|| program.clone()));
@@ -163,7 +163,7 @@ impl Pipe<'_> {
                 let found = prints
                     .iter()
                     .position(|&other| other == print)
-                    .ok_or(LoadError::MissingProgram(print))?;
+                    .ok_or(SaveError::MissingProgram(print))?;
                 programs.push(known[found].clone());
             }
         }

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::LoadError;
+use super::SaveError;
 use crate::random::fold;
 use crate::world::Pose;
 
-pub(super) type Piped = Result<(), LoadError>;
+pub(super) type Piped = Result<(), SaveError>;
 
 /// Each method writes a value, or overwrites it with one that it has read and checked. Numbers are little-endian.
 pub(super) enum Pipe<'a> {
@@ -33,7 +33,7 @@ impl Pipe<'_> {
         match self {
             Self::Out(out) => out.extend_from_slice(bytes),
             Self::In(left) => {
-                bytes.copy_from_slice(left.split_off(..bytes.len()).ok_or(LoadError::Invalid("length"))?)
+                bytes.copy_from_slice(left.split_off(..bytes.len()).ok_or(SaveError::Invalid("length"))?)
             }
         }
         Ok(())
@@ -51,7 +51,7 @@ impl Pipe<'_> {
 
     /// Refuses what has been read, unless it `holds`.
     pub fn check(&self, what: &'static str, holds: bool) -> Piped {
-        if holds || !self.is_reading() { Ok(()) } else { Err(LoadError::Invalid(what)) }
+        if holds || !self.is_reading() { Ok(()) } else { Err(SaveError::Invalid(what)) }
     }
 
     /// Whether so many bytes are there to read. Ask before taking memory for them.
@@ -60,7 +60,7 @@ impl Pipe<'_> {
     }
 
     /// The length of a list whose items take at least so many bytes each.
-    pub fn count(&mut self, len: usize, item_bytes: usize) -> Result<usize, LoadError> {
+    pub fn count(&mut self, len: usize, item_bytes: usize) -> Result<usize, SaveError> {
         let mut len = len as u32;
         self.u32(&mut len)?;
         self.expect((len as usize).saturating_mul(item_bytes)).map(|()| len as usize)

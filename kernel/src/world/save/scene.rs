@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::LoadError;
+use super::SaveError;
 use super::pipe::{Pipe, Piped};
 use crate::effect::Solid;
 use crate::limits::{MAX_MAGNITUDE, MAX_ROWS, MAX_STATE, MIN_MAGNITUDE};
@@ -58,7 +58,7 @@ impl Pipe<'_> {
     }
 
     /// Every kind of solid is a tag, two vectors and two lengths.
-    fn body(&mut self, body: Option<&Body>) -> Result<Body, LoadError> {
+    fn body(&mut self, body: Option<&Body>) -> Result<Body, SaveError> {
         let (mut tag, mut center, mut vector, mut radius, mut half_height) = match body.map(|body| body.solid)
         {
             None => Default::default(),
@@ -82,10 +82,10 @@ impl Pipe<'_> {
             2 => Solid::Box { center, half_extents: vector },
             _ => Solid::Cylinder { center, axis: vector, radius, half_height },
         };
-        Body::new(solid, layers).ok_or(LoadError::Invalid("solid"))
+        Body::new(solid, layers).ok_or(SaveError::Invalid("solid"))
     }
 
-    fn height_field(&mut self, field: Option<&HeightField>) -> Result<HeightField, LoadError> {
+    fn height_field(&mut self, field: Option<&HeightField>) -> Result<HeightField, SaveError> {
         let (mut heights, mut columns, mut layers, mut pose) = match field {
             Some(field) => (field.heights.to_vec(), field.columns, field.layers, field.pose),
             None => (Default::default(), 0, 0, Pose::default()),
@@ -95,7 +95,7 @@ impl Pipe<'_> {
         heights.resize(self.count(heights.len(), 4)?, 0.0);
         self.words(bytemuck::cast_slice_mut(&mut heights))?;
         let field =
-            HeightField::at(heights.into(), columns, pose).map_err(|_| LoadError::Invalid("height field"))?;
+            HeightField::at(heights.into(), columns, pose).map_err(|_| SaveError::Invalid("height field"))?;
         Ok(field.on_layers(layers))
     }
 }

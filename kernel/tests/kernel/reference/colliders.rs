@@ -188,7 +188,7 @@ fn compare(collider: Collider, gravity: Vec3, steps: &[f32]) -> usize {
     let emitter = &mut effect.emitters[0];
     emitter.shape = Shape::Box { half_extents: Vec3::splat(1.5) };
     (emitter.direction, emitter.speed) =
-        (Direction::ConeByAngle { axis: Vec3::X, angle: 3.0.into() }, Interval::new(-5.0, 25.0));
+        (Direction::cone_by_angle(Vec3::X, 3.0.into()), Interval::new(-5.0, 25.0));
     let marks = add_gravestones(&mut effect, 0);
     effect.pools[0].gravity = gravity;
     // The same seed with no time and no collider shows where each particle is born.

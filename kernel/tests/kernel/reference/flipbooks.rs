@@ -15,7 +15,7 @@ use crate::support::with;
 
 /// The frames that `flipbook` has, and the first of them.
 fn run_of(flipbook: &Flipbook) -> (u32, u32) {
-    let [first, last] = [flipbook.first, flipbook.last].map(|end| end.constant().unwrap() as u32);
+    let [first, last] = [flipbook.first, flipbook.last].map(|end| end.as_constant().unwrap() as u32);
     (last - first + 1, first)
 }
 
@@ -28,7 +28,7 @@ fn frame(flipbook: &Flipbook, age: f64, life: f64) -> u32 {
     }
     let played = match &flipbook.pace {
         Pace::PerLife(passes) => age / life * f64::from(*passes) * pass.len() as f64,
-        Pace::PerSecond(rate) => age * f64::from(rate.constant().unwrap()),
+        Pace::PerSecond(rate) => age * f64::from(rate.as_constant().unwrap()),
         Pace::Keyed(line) => age / life * f64::from(line.keys[1].value),
         other => unimplemented!("{other:?}"),
     } as usize;

@@ -153,7 +153,7 @@ fn a_polyline_without_length_is_its_first_point() {
 fn a_cone_is_even_in_tilt_and_azimuth_wherever_a_particle_starts() {
     for_all(10, (axes(), 0.2_f32..3.0), |(axis, angle)| {
         let ring = Shape::Cylinder { axis, radius: Interval::constant(1.0), length: 0.0 };
-        for particles in launch(FEW, ring, Direction::ConeByAngle { axis, angle: angle.into() }) {
+        for particles in launch(FEW, ring, Direction::cone_by_angle(axis, angle.into())) {
             assert_uniform(particles.iter().map(|&Particle { position, velocity, .. }| {
                 assert_near(velocity.length(), 1.0, 1e-5);
                 let tilt = velocity.cross(axis).length().atan2(velocity.dot(axis));

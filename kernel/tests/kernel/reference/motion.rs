@@ -46,7 +46,7 @@ fn acceleration(force: &Force, position: Vector, clock: f64) -> Vector {
 }
 
 fn drag_of(pool: &Pool) -> f64 {
-    pool.drag.constant().unwrap().into()
+    pool.drag.as_constant().unwrap().into()
 }
 
 /// A free flight of `seconds` that ends when the instance's clock shows `clock`.

@@ -22,11 +22,10 @@ fn a_plane_turns_back_the_particles_that_its_approach_names() {
         60,
         (approach, space, axes(), numbers, steps(8)),
         |(approach, space, normal, [distance, radius, restitution, slide], steps)| {
-            let surface =
-                with(Surface::new(Obstruction::Plane { node: None, normal, distance }), |surface| {
-                    let rebound = with(Rebound::new(restitution.into()), |rebound| rebound.slide = slide);
-                    (surface.approach, surface.radius, surface.rebound) = (approach, radius, Some(rebound));
-                });
+            let surface = with(Surface::new(Obstruction::plane(None, normal, distance)), |surface| {
+                let rebound = with(Rebound::new(restitution.into()), |rebound| rebound.slide = slide);
+                (surface.approach, surface.radius, surface.rebound) = (approach, radius, Some(rebound));
+            });
             let effect = with(stream(600.0, 8.0), |effect| {
                 scatter(&mut effect.emitters[0], 1.0, Interval::new(-20.0, 5.0));
                 let pool = &mut effect.pools[0];

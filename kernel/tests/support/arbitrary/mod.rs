@@ -100,7 +100,7 @@ fn shape() -> impl Strategy<Value = Shape> {
 fn emitter() -> impl Strategy<Value = Emitter> {
     let direction = prop_oneof![
         vector().prop_map(Direction::Along),
-        (vector(), number()).prop_map(|(axis, angle)| Direction::ConeByAngle { axis, angle: angle.into() }),
+        (vector(), number()).prop_map(|(axis, angle)| Direction::cone_by_angle(axis, angle.into())),
         Just(Direction::Outward),
     ];
     let burst =

@@ -59,8 +59,11 @@ pub const PARTS: &[(&str, Add)] = &[
     ("wind", |e, n, d| e.pools[n].wind = d.number()),
     ("sway", |e, n, d| e.pools[n].sways.push(sway(d))),
     ("wrap", |e, n, d| e.pools[n].wrap = d.vector().abs()),
-    ("arc", |e, n, d| e.pools[n].guide = Some(arc(d))),
-    ("bolt", |e, n, d| (e.pools[n].guide, e.emitters[n].upkeep) = (Some(bolt(d)), d.maybe(upkeep))),
+    ("arc", |e, n, d| guide(&mut e.pools[n], arc(d))),
+    ("bolt", |e, n, d| {
+        guide(&mut e.pools[n], bolt(d));
+        (e.emitters[n].fill, e.emitters[n].upkeep) = (false, Some(upkeep(d)));
+    }),
     ("custom", |e, n, d| e.pools[n].custom.push(d.pick([Custom::new(LIFT, "3"), Custom::new(VANDAL, "")]))),
     ("surface", |e, n, d| e.pools[n].surfaces.push(surface(d))),
     ("ground", |e, n, d| e.pools[n].surfaces.push(with(surface(d), |s| s.obstruction = Obstruction::Ground))),
@@ -82,7 +85,7 @@ pub const PARTS: &[(&str, Add)] = &[
     ("converted", |e, _, d| {
         e.convert(d.pick([Axes::Z_UP, Axes::SCREEN]), d.pick([1e-4, 0.3, 1.0, 100.0, 1e4]))
     }),
-    ("notify", |e, n, d| link(e, n, trigger(d), Action::Notify { signal: d.row() }, d)),
+    ("notify", |e, n, d| link(e, n, trigger(d), Action::notify(d.row()), d)),
 ];
 
 /// Adds each `(part, seed)` with which the effect still compiles.
@@ -158,7 +161,7 @@ fn shape(emitter: &mut Emitter, d: &mut Dice) {
         2 => Shape::Points { points: d.several(5, Dice::vector), in_turn: d.flag() },
         _ => Shape::Polyline(d.several(4, Dice::vector)),
     };
-    let cone = Direction::ConeByAngle { axis: d.vector(), angle: d.value() };
+    let cone = Direction::cone_by_angle(d.vector(), d.value());
     let fan = Direction::Fan(d.interval());
     emitter.direction = d.pick([cone, fan, Direction::Across, Direction::Outward]);
 }
@@ -192,6 +195,13 @@ fn sway(d: &mut Dice) -> Sway {
     })
 }
 
+/// Takes away the motion that does not go with a guide.
+fn guide(pool: &mut Pool, guide: Guide) {
+    (pool.gravity, pool.forces, pool.drift, pool.wind, pool.colliders, pool.surfaces, pool.sink) =
+        Default::default();
+    (pool.drag, pool.guide) = (Value::ZERO, Some(guide));
+}
+
 fn arc(d: &mut Dice) -> Guide {
     Guide::Bezier(with(Bezier::new(d.row(), d.row()), |arc| {
         [arc.departure, arc.arrival, arc.seconds] = d.array(Dice::value)
@@ -205,7 +215,7 @@ fn bolt(d: &mut Dice) -> Guide {
 }
 
 fn surface(d: &mut Dice) -> Surface {
-    let plane = Obstruction::Plane { node: d.maybe(Dice::row), normal: d.vector(), distance: d.number() };
+    let plane = Obstruction::plane(d.maybe(Dice::row), d.vector(), d.number());
     with(Surface::new(d.pick([plane, Obstruction::Solids(1), Obstruction::Solids(3)])), |surface| {
         surface.approach = d.pick([Approach::Any, Approach::Inward, Approach::Crossing]);
         (surface.radius, surface.clearance, surface.reports) = (d.magnitude() * 0.1, d.number(), d.flag());
@@ -272,9 +282,9 @@ fn facing(draw: &mut Draw, d: &mut Dice) {
         Facing::NodePlane(d.row()),
         Facing::Level,
         Facing::Upright,
-        Facing::AlongLaunch { dead_angle: d.number() * 0.1 },
-        Facing::Streak { lag: d.value() },
-        Facing::Chain { ends: d.maybe(|d| d.array(Dice::row)) },
+        Facing::along_launch(d.number() * 0.1),
+        Facing::streak(d.value()),
+        Facing::chain(d.maybe(|d| d.array(Dice::row))),
     ];
     if let Geometry::Sprite(sprite) = &mut draw.geometry {
         sprite.facing = d.pick(facings);
@@ -297,20 +307,15 @@ fn trigger(d: &mut Dice) -> Trigger {
 }
 
 fn emit(pools: usize, d: &mut Dice) -> Action {
-    Action::Emit { emitter: d.below(pools), count: d.count(), inherit_velocity: d.number() }
+    Action::emit(d.below(pools), d.count(), d.number())
 }
 
 fn moving(pools: usize, d: &mut Dice) -> Action {
-    Action::Move { pool: d.below(pools), velocity_scale: d.vector(), keeps_age: d.flag() }
+    Action::move_to(d.below(pools), d.vector(), d.flag())
 }
 
 fn carry(emitter: usize, d: &mut Dice) -> Action {
-    Action::Carry {
-        emitter,
-        follow: d.flag(),
-        limit: d.count(),
-        head_start: d.maybe(Dice::magnitude).unwrap_or(0.0),
-    }
+    Action::carry(emitter, d.flag(), d.count(), d.maybe(Dice::magnitude).unwrap_or(0.0))
 }
 
 fn link(effect: &mut Effect, pool: usize, trigger: Trigger, action: Action, d: &mut Dice) {

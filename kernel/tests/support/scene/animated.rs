@@ -178,7 +178,7 @@ fn launch(emitter: &mut Emitter, n: usize) {
         Shape::Points { points: corners.into(), in_turn: n % 8 == 2 },
         Shape::Polyline(corners.into()),
     ];
-    let cone = Direction::ConeByAngle { axis: Vec3::Z, angle: SWELL };
+    let cone = Direction::cone_by_angle(Vec3::Z, SWELL);
     emitter.shape = shapes[n % 4].clone();
     emitter.direction = [cone, Direction::Fan(Interval::new(-1.0, 2.5)), Direction::Across][n % 3];
     (emitter.shape_scale[0], emitter.shape_offset[1], emitter.scatter, emitter.spread) =
@@ -212,7 +212,7 @@ fn steer(pool: &mut Pool, n: usize) {
     let worn = with(Rebound::new(DIAL), |rebound| {
         (rebound.slide, rebound.least_speed, rebound.wear) = (0.8, 0.3, 0.1)
     });
-    let plane = Obstruction::Plane { node: Some(ARM), normal: Vec3::new(0.3, 1.0, 0.0), distance: 0.5 };
+    let plane = Obstruction::plane(Some(ARM), Vec3::new(0.3, 1.0, 0.0), 0.5);
     let wall = surface(
         [Obstruction::Ground, plane, Obstruction::Solids(3)][n % 3],
         n.is_multiple_of(2).then_some(worn),
@@ -267,9 +267,9 @@ fn dress(pool: &mut Pool, n: usize) {
         Facing::NodePlane(HAND),
         Facing::Level,
         Facing::Upright,
-        Facing::AlongLaunch { dead_angle: 0.2 },
-        Facing::Streak { lag: DIAL },
-        Facing::Chain { ends: Some([HAND, TARGET]) },
+        Facing::along_launch(0.2),
+        Facing::streak(DIAL),
+        Facing::chain(Some([HAND, TARGET])),
         Facing::Camera,
     ];
     pool.draw.geometry = sprite(|sprite| {
@@ -285,7 +285,7 @@ fn spell() -> Effect {
         effect.pools[0].guide = Some(Guide::Bezier(with(Bezier::new(HAND, TARGET), |arc| {
             (arc.departure, arc.arrival) = (SWELL, DIAL)
         })));
-        effect.links.push(Link::new(0, Trigger::TimeOut, Action::Notify { signal: 1 }));
+        effect.links.push(Link::new(0, Trigger::TimeOut, Action::notify(1)));
 
         let [bolt, sparks, shock] = [0.3, 0.2, 0.3].map(|life| add_pool(effect, life));
         effect.emitters[bolt].upkeep =
@@ -306,7 +306,7 @@ fn rocket() -> Effect {
     with(fountain(20.0), |effect| {
         (effect.pools[0].life, effect.pools[0].look.turn_rate) = (Some(Interval::new(0.1, 0.3)), SWELL);
         let smoke = add_carried(effect, 0, 60.0, 0.2, false);
-        effect.links[0].action = Action::Carry { emitter: smoke, follow: false, limit: 8, head_start: 0.05 };
+        effect.links[0].action = Action::carry(smoke, false, 8, 0.05);
         effect.emitters[smoke].inherit_velocity = 0.3;
         let sparks = add_carried(effect, smoke, 20.0, 0.1, true);
         effect.emitters[sparks].bursts.push(Burst::new(0.03, 2));
@@ -314,7 +314,7 @@ fn rocket() -> Effect {
 
         let rising = add_stage(effect, 0, Trigger::Death, 0.07);
         let falling = add_stage(effect, rising, Trigger::TimeOut, 0.03);
-        let back = Action::Move { pool: rising, velocity_scale: Vec3::new(0.5, -1.0, 1.0), keeps_age: false };
+        let back = Action::move_to(rising, Vec3::new(0.5, -1.0, 1.0), false);
         effect.links.push(with(Link::new(falling, Trigger::Death, back), |link| link.probability = 0.8));
         add_children(effect, falling, Trigger::Birth, 2, 0.1);
         effect.pools.iter_mut().for_each(|pool| pool.capacity_limit = Some(400));

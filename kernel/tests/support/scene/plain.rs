@@ -95,8 +95,7 @@ fn gallery(space: Space) -> Effect {
         Shape::Polyline(vec![Vec3::NEG_X, Vec3::Y, Vec3::new(2.0, 0.0, 1.0)]),
         Shape::Polyline((0..40).map(|n| Vec3::new(n as f32 * 0.1 - 2.0, (n % 3) as f32, 0.0)).collect()),
     ];
-    let directions =
-        [Direction::Along(axis), Direction::ConeByAngle { axis, angle: 2.0.into() }, Direction::Outward];
+    let directions = [Direction::Along(axis), Direction::cone_by_angle(axis, 2.0.into()), Direction::Outward];
     let playbacks = [Playback::Once, Playback::Loop, Playback::PingPong];
     let curves = curves();
 

@@ -35,7 +35,7 @@ fn live_parameters_and_nodes() {
     let mut effect = varied(|emitter, pool| {
         (pool.drag, pool.gravity_scale, pool.forces) = (live, live, vec![Force::Pull(Pull::new(0, live))]);
         (emitter.speed_scale, emitter.shape_scale[1], emitter.shape_offset[0]) = (live, live, live);
-        emitter.direction = Direction::ConeByAngle { axis: Vec3::Y, angle: live };
+        emitter.direction = Direction::cone_by_angle(Vec3::Y, live);
     });
     (effect.parameters, effect.nodes) = (vec![Parameter::new("dial", 1.0)], vec![Node::new("target", None)]);
     twins.start(&effect).steer(|world, handle, time| {

@@ -78,7 +78,13 @@ fn a_pool_larger_than_a_binding_is_split_unless_it_is_sorted() {
     assert!(ours.sum().abs_diff_eq(theirs.sum(), 0.01 * theirs.sum().max_element()));
 
     let reason = fall_back(&mut twins, &fine(Blend::Alpha, Order::BackToFront));
-    assert_eq!(reason, Ineligible::TooLarge { what: "a sorted pool", bytes: 1_260_000, limit: 1_000_000 });
+    assert!(
+        matches!(
+            reason,
+            Ineligible::TooLarge { what: "a sorted pool", bytes: 1_260_000, limit: 1_000_000, .. }
+        ),
+        "{reason}"
+    );
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn shapes_and_directions() {
     let cases = [
         (Shape::Point, Direction::Outward),
         (Shape::Sphere { radius }, Direction::Outward),
-        (Shape::Cylinder { axis, radius, length: 2.0 }, Direction::ConeByAngle { axis, angle: 0.6.into() }),
+        (Shape::Cylinder { axis, radius, length: 2.0 }, Direction::cone_by_angle(axis, 0.6.into())),
         (Shape::Box { half_extents: vec3(1.0, 0.5, 2.0) }, Direction::Along(axis)),
         (Shape::BoxFaces { inner: Vec3::splat(0.5), outer: vec3(1.0, 2.0, 3.0) }, Direction::Along(Vec3::Y)),
         (Shape::Polyline(points.clone()), Direction::Across),

@@ -71,6 +71,18 @@ fn each_order_is_sorted_on_the_gpu() {
 }
 
 #[test]
+fn a_converted_pool_is_sorted_by_its_authored_y() {
+    let Some(mut twins) = Twins::new() else { return };
+    let effect = with(cloud(3000, Blend::Alpha, Order::LowestYFirst), |effect| {
+        effect.axes = Axes::SCREEN;
+        effect.convert(Axes::Y_UP, 1.0);
+    });
+    let [ours, theirs] = twins.start(&effect).step(5).pictures(&front(), 0.0);
+    assert!(twins.is_offloaded());
+    ours.expect_like(&theirs, "Y turned over");
+}
+
+#[test]
 fn each_view_gets_its_own_order_among_pools_on_the_cpu() {
     let Some(mut twins) = Twins::new() else { return };
     let effect =
@@ -110,5 +122,5 @@ fn another_device_refuses_to_draw_it() {
     let mut renderer = Renderer::new(&other.device, &other.queue).unwrap();
     renderer.add_program(&program, &[]).unwrap();
     let refused = renderer.prepare(twins.rig.world.view().items(), &mut [(&mut list, &front())]);
-    assert_eq!(refused, Err(Error::Offloaded { name: String::new() }));
+    assert!(matches!(refused, Err(Error::Offloaded { .. })), "{refused:?}");
 }

@@ -75,7 +75,7 @@ impl Twins {
     }
 
     pub fn is_offloaded(&self) -> bool {
-        self.rig.world.view().items().any(|item| item.offloaded().is_some())
+        self.rig.world.view().items().any(|item| item.is_offloaded())
     }
 
     pub fn read_back(&self, view: View<'_>) -> Vec<Particle> {

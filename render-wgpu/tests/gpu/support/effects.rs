@@ -21,7 +21,7 @@ pub const GRADIENT: Image<'_> =
     image(2, &[[0, 0, 255, 255], [255, 0, 255, 255], [0, 255, 255, 255], [255; 4]]);
 
 pub const fn image(width: u32, pixels: &[[u8; 4]]) -> Image<'_> {
-    Image { width, height: pixels.len() as u32 / width, pixels: pixels.as_flattened() }
+    Image::new(width, pixels.len() as u32 / width, pixels.as_flattened())
 }
 
 /// One still sprite, 8 units a side.

@@ -22,7 +22,7 @@ pub(super) fn lower(
     source.node = Some(fields.row());
     // Keys dive below 0 to stop an emitter early. The kernel clamps them once they are interpolated.
     let birthrate = fields.value(Controller::Birthrate);
-    let birthrate = birthrate.constant().map_or(birthrate, |rate| rate.max(0.0).into());
+    let birthrate = birthrate.as_constant().map_or(birthrate, |rate| rate.max(0.0).into());
     match (*emitter.update, *emitter.spawn) {
         (Update::Fountain, Spawn::PerSecond) => source.rate = birthrate,
         (Update::Fountain, Spawn::PerMetre) => source.rate_by_distance = birthrate,

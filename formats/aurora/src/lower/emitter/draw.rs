@@ -76,15 +76,15 @@ fn facing(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>) -> Facing {
         Render::BillboardToLocalZ => Facing::NodePlane(fields.row()),
         Render::BillboardToWorldZ => Facing::Level,
         Render::AlignedToWorldZ => Facing::Upright,
-        Render::AlignedToParticleDir => Facing::AlongLaunch {
-            dead_angle: fields.builder.non_negative(emitter.dead_space, fields.model.document),
-        },
-        Render::MotionBlur => Facing::Streak { lag: fields.value(Controller::BlurLength) },
+        Render::AlignedToParticleDir => {
+            Facing::along_launch(fields.builder.non_negative(emitter.dead_space, fields.model.document))
+        }
+        Render::MotionBlur => Facing::streak(fields.value(Controller::BlurLength)),
         Render::Linked => {
             // A bolt has particles at its ends already.
             let target =
                 fields.model.tree.targets[fields.index].filter(|_| *emitter.update != Update::Lightning);
-            Facing::Chain { ends: target.map(|target| [fields.row(), target.node]) }
+            Facing::chain(target.map(|target| [fields.row(), target.node]))
         }
     }
 }

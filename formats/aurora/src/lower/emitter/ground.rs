@@ -47,7 +47,7 @@ pub(super) fn add_resting_pool(emitter: &Emitter, fields: &mut Fields<'_, '_, '_
     ground.rebound = (!*emitter.splat).then(|| rebound(fields));
     flying.surfaces.push(ground);
 
-    let settle = Action::Move { pool: row, velocity_scale: Vec3::ZERO, keeps_age: true };
+    let settle = Action::move_to(row, Vec3::ZERO, true);
     fields.builder.effect.pools.push(resting);
     fields.builder.effect.links.push(Link::new(row + 1, Trigger::Collision, settle));
 }

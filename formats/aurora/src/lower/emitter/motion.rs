@@ -70,11 +70,8 @@ fn rectangle(fields: &mut Fields<'_, '_, '_>, source: &mut effect::Emitter) {
 fn launch(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, source: &mut effect::Emitter) {
     let half_angle = |spread: f32| 0.5 * if spread > WIDEST_SPREAD { spread.to_radians() } else { spread };
     let angle = fields.converted(Controller::Spread, half_angle, ANY_NUMBER);
-    source.direction = if angle == 0.0 {
-        Direction::Along(Vec3::Z)
-    } else {
-        Direction::ConeByAngle { axis: Vec3::Z, angle }
-    };
+    source.direction =
+        if angle == 0.0 { Direction::Along(Vec3::Z) } else { Direction::cone_by_angle(Vec3::Z, angle) };
     source.speed = Interval::new(-1.0, 1.0);
     source.speed_scale = fields.value(Controller::RandVel);
     source.speed_offset = fields.value(Controller::Velocity);

@@ -9,8 +9,9 @@ use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, w
 use super::{screen::Screen, stage::Stage};
 use crate::play::{library::Library, session::Session, ui::Controls};
 use crate::{
-    diagnostics::{self, plain},
+    diagnostics,
     gpu::{Gpu, attachment},
+    wording::plain,
 };
 
 /// The most of a frame that is spent on simulating, beyond the step in hand.

@@ -4,7 +4,6 @@ use emberlane::{
     effect::{Burst, Cycle, Emitter},
     limits::{MAX_ROWS, MIN_SECONDS},
 };
-use emberlane_common::Code;
 
 use super::{check::Check, clock::Timing};
 use crate::document::{self, Settings};
@@ -53,10 +52,6 @@ fn bursts(
     let before = |moment: f64| libm::ceil((moment - first) / step).clamp(0.0, limit);
     let (early, all) = (before(0.0), before(f64::from(duration) * (1.0 - ROUNDING)));
     check.report.fits(&burst.time, early as usize, MOST_EARLY_FIRINGS, "firings before the cycle starts");
-    if limit > 0.0 && all == 0.0 {
-        let message = format_args!("this burst never fires: a cycle ends after {duration} s");
-        check.report.warn(Code::NO_EFFECT, burst.time.span, message);
-    }
 
     let mut firing = Burst::new(0.0, 0);
     let count = check.range(&burst.count, Check::number);

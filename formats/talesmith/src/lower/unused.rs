@@ -27,7 +27,7 @@ pub(super) fn values(settings: &Settings) -> Vec<(&'static str, String)> {
 
 /// Each value that only some modes read, and whether these do.
 fn is_read(settings: &Settings) -> Vec<(&'static str, bool)> {
-    let Settings { shape, texture_sheet: sheet, collision, renderer, .. } = settings;
+    let Settings { emission, shape, texture_sheet: sheet, collision, renderer, .. } = settings;
     let turns = *renderer.alignment == Alignment::Rotation;
     let mut all = vec![
         ("prewarm", *settings.looping),
@@ -36,6 +36,9 @@ fn is_read(settings: &Settings) -> Vec<(&'static str, bool)> {
         ("initial.angularVelocity", turns),
         ("initial.alignToDirection", turns),
     ];
+    if *emission.enabled {
+        all.push(("emission.bursts", emission.bursts.iter().all(|burst| *burst.time < *settings.duration)));
+    }
     if *shape.enabled {
         all.extend(of_shape(shape));
     }

@@ -4,7 +4,6 @@ use emberlane::{
     Controls, Program, Spawn,
     glam::{Affine3A, Vec3},
 };
-use emberlane_common::Code;
 
 use crate::support::*;
 
@@ -46,14 +45,7 @@ fn a_burst_fires_for_its_cycles_within_each_loop() {
     assert_eq!(births(with_burst(r#"{ "count": 2, "cycles": 3, "interval": 0.2 }"#), 1.9), 12);
     assert_eq!(births(with_burst(r#"{ "count": 1, "cycles": 0, "interval": 0.25, "time": 0.3 }"#), 2.0), 6);
     assert_eq!(births(with_burst(r#"{ "count": 1, "cycles": 0, "interval": 0.01 }"#), 1.0 + STEP), 102);
-}
-
-#[test]
-fn a_burst_at_or_past_the_end_of_the_cycle_warns_and_never_fires() {
-    for time in ["1.0", "7"] {
-        let members = format!(r#""duration": 1, "emission": {{ "bursts": [{{ "time": {time} }}] }}"#);
-        assert_acts_as(&members, Code::NO_EFFECT, time, r#""duration": 1"#);
-    }
+    assert_eq!(births(with_burst(r#"{ "time": 1 }"#), 3.0), 0);
 }
 
 #[test]

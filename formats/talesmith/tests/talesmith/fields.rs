@@ -19,6 +19,7 @@ const SETTINGS: &str = r#"
     "customModules": [{ "type": "<a|b>", "data": { "strength": <1|2> } }]
     "emission": { "enabled": <true|false>, "rateOverTime": <1|2>, "rateOverDistance": <0|1> }
     "emission": { "bursts": [{ "time": <0|1>, "count": { "min": <1|2>, "max": <3|4> }, "probability": <1|0.5> }] }
+    "duration": 2, "emission": { "bursts": [{ "time": <1|2|3> }] }
     "emission": { "bursts": [{ "cycles": <2|3|0>, "interval": <0.1|0.2> }] }
     "shape": { "enabled": <true|false>, "kind": "<circle|point|line|rectangle|cone|tile>", "direction": "shape" }
     "shape": { "direction": "<fixed|shape|random>", "kind": "circle" }
@@ -60,9 +61,7 @@ const COLLISION: &str = r#"
 
 const STRETCH: &str = r#""stretchSpeedScale": <1|2>, "stretchLengthScale": <1|2>"#;
 
-const WARNED: &str = r#"
-    "duration": 2, "emission": { "bursts": [{ "time": <1|2|3> }] }
-    "renderer": { "sprite": <null|"a"> }"#;
+const WARNED: &str = r#""renderer": { "sprite": <null|"a"> }"#;
 
 const SWITCHED_OFF: &str = r#"
     "drag": { "drag": <1|2> }, "shape": { "enabled": false, "radius": <1|2> }

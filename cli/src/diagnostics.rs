@@ -62,7 +62,7 @@ fn group(diagnostic: &Diagnostic) -> Group<'static> {
     let help = diagnostic
         .help
         .as_deref()
-        .or(is_past_limit.then_some("`emberlane help` lists the limits that --limit can raise"));
+        .or(is_past_limit.then_some("some limits can be raised: see --limit in `emberlane help`"));
     group.elements(help.map(|help| Level::HELP.message(plain(help))))
 }
 

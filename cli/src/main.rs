@@ -20,6 +20,7 @@ mod search;
 mod simulation;
 mod staging;
 mod statistics;
+mod stdout;
 mod units;
 mod wording;
 

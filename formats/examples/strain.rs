@@ -1,4 +1,4 @@
-//! Writes the files behind the figures in `docs/limits.md`, about 1.5 GB of them, into a folder.
+//! Writes the files behind the figures in `docs/limits.md`, about 1 GB of them, into a folder.
 //!
 //! A name starts with `large` for an ordinary effect of some size, `past` for one that is just past a
 //! default limit, and `worst` for one that costs all that we know how to make it.
@@ -50,8 +50,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let scene = ["{\"entities\":[", "{\"components\":[{\"type\":\"ParticleEmitter\"}]},", "{}]}"];
     folder.repeat("past-emitters", ("tscene", scene), limits.values / 4 - 9)?;
-    let points = |count| baked(|effect| effect.opening = vec![0; count]);
-    folder.write("past-values.emberc", points(file_bytes - 999))?;
+    folder.write("past-values.emberc", baked(|effect| effect.opening = vec![0; file_bytes - 999]))?;
     for bytes in [80_000, 800_000] {
         folder.write(
             &format!("large-{bytes}.emberc"),
@@ -134,7 +133,7 @@ fn worst(folder: &Folder, limits: &Limits) -> Result<(), Box<dyn Error>> {
     }
     Ok(folder.write(
         "worst.mdl",
-        model + "node trimesh a\n" + &"a\n".repeat(2_700_000) + "endnode\nendmodelgeom a\ndonemodel a\n",
+        model + "node trimesh a\n" + &"a\n".repeat(1_400_000) + "endnode\nendmodelgeom a\ndonemodel a\n",
     )?)
 }
 

@@ -13,7 +13,8 @@ pub struct LoadError {
 }
 
 impl LoadError {
-    pub(crate) fn first_error(&self) -> Option<&Diagnostic> {
+    /// The one that it displays.
+    pub fn first_error(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
     }
 

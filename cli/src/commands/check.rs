@@ -7,8 +7,8 @@ use emberlane::CompileOptions;
 use emberlane_formats::{Diagnostic, Severity};
 use serde::Serialize;
 
-use super::{print_json, print_line};
 use crate::simulation::{Accelerator, Placement};
+use crate::stdout::{print_json, print_line};
 use crate::wording::{counted, listed, plain};
 use crate::{args::Shared, diagnostics, failure::Failure, input::Input, search::effects_at};
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use emberlane::{Effect, Program};
-use emberlane_formats::common::{Diagnostics, decode_text, read_regular_file};
+use emberlane_formats::common::{decode_text, read_regular_file};
 use emberlane_formats::{
-    Conversion, Image, Limits, LoadError, LoadOptions, Loaded, format_of_file, format_of_name, load, native,
-    normalize,
+    Conversion, Image, Limits, LoadError, LoadOptions, Loaded, MemorySource, format_of_file, format_of_name,
+    load, load_from, native, normalize,
 };
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
@@ -57,13 +57,14 @@ impl Convert {
 
     /// Refuses what could not be loaded again.
     fn encode(&self, effect: &Effect, limits: &Limits) -> Result<Vec<u8>, Failure> {
-        let mut faults = Diagnostics::new(limits);
-        let bytes =
-            if is_text(&self.output) { native::write(effect).into_bytes() } else { native::bake(effect) };
-        if limits.admit_file(&self.output, &bytes, &mut faults) && is_text(&self.output) {
-            native::parse(&self.output, &bytes, limits, &mut faults);
-        }
-        match faults.into_vec().first() {
+        let (name, bytes) = match is_text(&self.output) {
+            true => ("result.ember", native::write(effect).into_bytes()),
+            false => ("result.emberc", native::bake(effect)),
+        };
+        let mut options = LoadOptions::default();
+        options.limits = *limits;
+        let loaded = load_from(&MemorySource::default().with(name, &*bytes), name, &options);
+        match loaded.as_ref().err().and_then(LoadError::first_error) {
             Some(fault) => Err(self.failure(format_args!("the result would not load: {}", fault.message))),
             None => Ok(bytes),
         }

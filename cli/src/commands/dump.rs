@@ -8,9 +8,9 @@ use emberlane::CompileOptions;
 use emberlane::draw::{Frame, Item, ParticleIndex};
 use rayon::prelude::*;
 
-use super::print_line;
 use crate::args::{Shared, values};
 use crate::simulation::{Accelerator, Simulate, Simulation};
+use crate::stdout::print_line;
 use crate::{failure::Failure, input::Input};
 
 const HEADER: &str = "time,pool,x,y,z,vx,vy,vz,age,width,height,angle,r,g,b,a,frame";

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::print_line;
+use crate::stdout::print_line;
 use crate::{failure::Failure, wording::plain};
 
 /// The gallery's `native/confetti.ember`. A packaged crate has nothing from outside its folder, hence the copy.

@@ -171,3 +171,13 @@ fn a_converted_effect_renders_the_same_picture() {
         assert!(differing * 20 < lit_pixels(&original), "{file}: {differing} of {}", lit_pixels(&original));
     }
 }
+
+#[test]
+fn a_result_that_would_be_past_the_limits_is_not_written() {
+    let folder = Folder::with("{}");
+    for output in ["a.ember", "a.emberc", "FILE"] {
+        let stderr = folder.expect(1, &format!("convert FILE -o {output} --limit file_bytes=50")).stderr;
+        assert!(stderr.contains("the result") && stderr.contains("the limit is 50"), "{stderr}");
+    }
+    assert_eq!((folder.names().len(), folder.read(crate::support::EFFECT)), (1, b"{}".into()));
+}

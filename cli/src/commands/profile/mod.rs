@@ -23,9 +23,9 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::{print_json, print_line};
 use crate::args::{Shared, values};
 use crate::diagnostics::{print_error, print_warning};
+use crate::stdout::{print_json, print_line};
 use crate::{failure::Failure, film::Framing};
 use baseline::Baseline;
 use budget::Budgets;

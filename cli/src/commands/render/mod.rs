@@ -11,8 +11,8 @@ use std::fmt::Display;
 use emberlane::{CompileOptions, Program};
 use image::RgbImage;
 
-use super::print_line;
 use crate::encode::{self, Animation, Palette};
+use crate::stdout::print_line;
 use crate::wording::{counted, plain};
 use crate::{args::Shared, failure::Failure, film::spread, input::Input};
 use crate::{output::Output, preview::Preview, progress::Progress, simulation::Simulation};

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use emberlane_common::{Assets, Image};
-use image::{DynamicImage, ImageDecoder, codecs::tga::TgaDecoder};
+use image::{ColorType, DynamicImage, ImageDecoder, codecs::tga::TgaDecoder};
 
 use super::{check_length, cut_short_in_header, damaged};
 
@@ -25,7 +25,8 @@ pub fn decode_tga(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Image> {
     let is_compressed = header[IMAGE_TYPE] & RUN_LENGTH_FLAG != 0;
     let least_stored = if is_compressed { pixels.div_ceil(LONGEST_RUN) } else { pixels };
     check_length(data, least_stored * u64::from(header[PIXEL_BITS].div_ceil(8)), width, height)?;
-    assets.reserve_image(width, height)?;
+    let copy_bytes = if decoder.color_type() == ColorType::Rgba8 { 0 } else { decoder.total_bytes() };
+    assets.reserve_decoding(width, height, copy_bytes)?;
     let pixels = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw();
     Ok(Image::from_pixels(width, height, pixels))
 }

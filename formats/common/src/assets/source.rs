@@ -6,7 +6,7 @@ use super::AssetPath;
 
 /// A tree of files: a folder, an archive, an engine's virtual file system.
 ///
-/// Names are matched exactly. The loader makes up for wrong letter case by listing folders.
+/// Names are matched exactly. The loader makes up for wrong letter case and split accents by listing folders.
 pub trait AssetSource {
     /// Reads a whole file. A missing one is [`io::ErrorKind::NotFound`], and one of more than
     /// `max_bytes` is [`io::ErrorKind::FileTooLarge`] and should not be read.

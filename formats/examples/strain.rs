@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         folder.repeat("past-nesting", (extension, [start, "[", ""]), text_bytes - 9)?;
     }
     let scene = ["{\"entities\":[", "{\"components\":[{\"type\":\"ParticleEmitter\"}]},", "{}]}"];
-    folder.repeat("past-emitters", ("tscene", scene), limits.values / 4 - 9)?;
+    folder.repeat("past-emitters", ("tscene", scene), limits.values / 8 - 9)?;
     folder.write("past-values.emberc", baked(|effect| effect.opening = vec![0; file_bytes - 999]))?;
     for bytes in [80_000, 800_000] {
         folder.write(
@@ -79,8 +79,7 @@ fn worst(folder: &Folder, limits: &Limits) -> Result<(), Box<dyn Error>> {
         }),
     )?;
 
-    let unknown =
-        format!("\"name\":\"{padding}\",\"a\":[{}0]", "{\"a\":{\"a\":{\"a\":0}}},".repeat(values / 4));
+    let unknown = format!("\"name\":\"{padding}\",\"a\":[{}0]", "{\"a\":[[0]]},".repeat(values / 4));
     let mut entries = Vec::new();
     for (index, image) in images.iter().enumerate() {
         let rest = if index == 2 { &unknown } else { "\"a\":0" };
@@ -92,18 +91,18 @@ fn worst(folder: &Folder, limits: &Limits) -> Result<(), Box<dyn Error>> {
         folder.write(&format!("{image}.meta"), format!("{{\"guid\":\"{:032}\"}}", index + 1))?;
     }
     folder.write("worst.particle.json", format!("{{\"subEmitters\":[{}],{unknown}}}", entries.join(",")))?;
-    let emitter = |guid| {
-        format!(
-            "{{\"type\":\"ParticleEmitter\",\"data\":{{\"settings\":{{\"renderer\":{{\"texture\":\"{guid:032}\"}}}}}}}}"
-        )
+    // The last emitter's bursts are filled in with their defaults while the images are held.
+    let emitter = |(guid, bursts)| {
+        let bursts = vec!["{}"; bursts].join(",");
+        let settings = format!(
+            r#""renderer":{{"texture":"{guid:032}"}},"emission":{{"enabled":false,"bursts":[{bursts}]}}"#
+        );
+        format!(r#"{{"type":"ParticleEmitter","data":{{"settings":{{{settings}}}}}}}"#)
     };
-    let components = [1, 2, 3].map(emitter).join(",");
+    let components = [(1, 0), (2, 0), (3, values / 4)].map(emitter).join(",");
     folder.write(
         "worst.tscene",
-        format!(
-            "{{\"entities\":[{}{{\"components\":[{components}],\"name\":\"{padding}\"}}]}}",
-            "{},".repeat(values)
-        ),
+        format!(r#"{{"entities":[{{"components":[{components}],"name":"{padding}"}}]}}"#),
     )?;
     folder.write(
         "worst.txt",
@@ -133,7 +132,7 @@ fn worst(folder: &Folder, limits: &Limits) -> Result<(), Box<dyn Error>> {
     }
     Ok(folder.write(
         "worst.mdl",
-        model + "node trimesh a\n" + &"a\n".repeat(1_400_000) + "endnode\nendmodelgeom a\ndonemodel a\n",
+        model + "node trimesh a\n" + &"a\n".repeat(900_000) + "endnode\nendmodelgeom a\ndonemodel a\n",
     )?)
 }
 

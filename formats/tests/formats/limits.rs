@@ -48,6 +48,16 @@ fn values_nesting_and_models_are_bounded() {
 }
 
 #[test]
+fn empty_objects_are_counted_with_their_defaults() {
+    let load = |count| {
+        let bursts = vec!["{}"; count].join(",");
+        let text = format!(r#"{{ "settings": {{ "emission": {{ "bursts": [{bursts}] }} }} }}"#);
+        TALESMITH.load(text, &options(|limits| limits.values = 400))
+    };
+    assert!(load(97).is_ok() && has(&load(98), Code::OVER_LIMIT));
+}
+
+#[test]
 fn no_limit_on_nesting_is_high_enough_to_overflow_the_stack() {
     let (options, brackets) = (options(|limits| limits.nesting = usize::MAX), "[".repeat(20_000));
     assert!(MODOKI.load(format!("{{\"a\": {brackets}"), &options).is_err());

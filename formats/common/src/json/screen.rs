@@ -9,14 +9,18 @@ use crate::{Code, Limits, Report, Span};
 /// a huge file that holds no values.
 const TOKENS_PER_VALUE: usize = 6;
 
+/// The fewest values that an object stands for. Even `{}` gets a default for each of its keys.
+const VALUES_PER_OBJECT: usize = 4;
+
 /// Checks nesting and size, and warns of what strict JSON forbids. Syntax errors are the parser's.
 pub(super) fn screen(text: &str, limits: &Limits, report: &mut Report<'_>) -> Option<()> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let (mut depth, mut values, mut tokens) = (0_usize, 0_usize, 0_usize);
+    let (mut depth, mut values, mut tokens, mut objects) = (0_usize, 0_usize, 0_usize, 0_usize);
     let mut open_comma = None;
     while let Ok(Some(token)) = scanner.scan() {
         let span = Span::new(scanner.token_start(), scanner.token_end());
         tokens += 1;
+        objects += usize::from(matches!(token, Token::OpenBrace));
         match token {
             Token::CommentLine(_) | Token::CommentBlock(_) => {
                 report.warn(Code::LOOSE_SYNTAX, span, "JSON has no comments; this one is skipped");
@@ -48,7 +52,7 @@ pub(super) fn screen(text: &str, limits: &Limits, report: &mut Report<'_>) -> Op
             report.error(Code::OVER_LIMIT, span, message);
             return None;
         }
-        if values.max(tokens / TOKENS_PER_VALUE) > limits.values {
+        if values.max(tokens / TOKENS_PER_VALUE).max(objects * VALUES_PER_OBJECT) > limits.values {
             let message = format_args!("the file has more than the limit of {} values", limits.values);
             report.error(Code::OVER_LIMIT, span, message);
             return None;

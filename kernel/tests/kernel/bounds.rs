@@ -1,37 +1,15 @@
 //! Bounds hold all that is drawn, and not much more.
 
 use emberlane::SimdLevel;
-use emberlane::draw::{Bounds, Camera, Item, Particle, Sorter, View};
-use emberlane::effect::{Extension, Facing, Geometry, Interval, Space, Trail};
+use emberlane::draw::{Bounds, Camera};
+use emberlane::effect::{Extension, Facing, Interval, Space, Trail};
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::support::effects::{add_model, add_node, add_pool, aim, burst, fountain, sprite};
+use crate::support::invariants::assert_bounds_hold;
 use crate::support::rig::{Rig, front_camera};
 use crate::support::scene::{SCRIPTS, Scene};
 use crate::support::{FRAME, with};
-
-/// Every corner of a particle's geometry, and the points of its trail.
-fn drawn_points(item: &Item<'_>, particle: &Particle, camera: &Camera) -> Vec<Vec3> {
-    let mut points: Vec<Vec3> = item.trail(particle).collect();
-    points.extend(item.quad(particle, camera).iter().flat_map(|quad| quad.corners));
-    if let (Geometry::Model(model), Some(transform)) = (item.draw().geometry, item.model_transform(particle))
-    {
-        let vertices = &item.program().effect().meshes[model.mesh].positions;
-        points.extend(vertices.iter().map(|&vertex| transform.transform_point3(vertex)));
-    }
-    points
-}
-
-pub fn assert_bounds_hold(view: View<'_>, camera: &Camera) {
-    for item in view.items() {
-        let bounds = item.bounds();
-        let chain: Vec<_> = item.chain(camera, &mut Sorter::new()).flat_map(|quad| quad.corners).collect();
-        for point in item.particles().flat_map(|particle| drawn_points(&item, &particle, camera)).chain(chain)
-        {
-            assert!(bounds.contains(point), "{point} of {item:?} is outside {bounds:?}");
-        }
-    }
-}
 
 #[test]
 fn bounds_hold_every_corner_from_any_side() {

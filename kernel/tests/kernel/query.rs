@@ -6,9 +6,9 @@ use emberlane::effect::{Interval, Obstruction, Rebound, Space, Surface};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::{Collision, Effect, HeightField, Sweeps};
 
-use crate::robustness::{assert_finite, has_finite_numbers};
 use crate::support::check::assert_near;
 use crate::support::effects::{add_gravestones, burst, fountain, scatter, shot};
+use crate::support::invariants::{assert_finite, has_finite_numbers};
 use crate::support::physics::{Floor, Nonsense};
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};

@@ -2,86 +2,21 @@
 
 use std::cell::{Cell, RefCell};
 
-use emberlane::draw::{Item, Quad, Sorter, View};
 use emberlane::effect::{
-    Action, Attractor, Collider, Curve, Direction, Draw, Expiry, Force, Geometry, Interval, Link, Response,
-    Shape, Solid, Space, Trail, Trigger, Waves,
+    Attractor, Collider, Curve, Direction, Force, Interval, Response, Shape, Solid, Space, Trail, Trigger,
+    Waves,
 };
 use emberlane::glam::{Affine3A, Vec2, Vec3};
 use emberlane::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_MODULES, MAX_TRAIL_POINTS};
-use emberlane::{Config, Controls, Event, EventKind, Program, SimdLevel, Spawn, World, WorldError};
+use emberlane::{Config, Controls, Program, SimdLevel, Spawn, World, WorldError};
 
-use crate::bounds::assert_bounds_hold;
 use crate::support::check::{assert_near, for_all};
 use crate::support::digest::{Digest, draw_hash};
 use crate::support::effects::{add_children, aim, burst, container, fountain, link, sprite};
 use crate::support::host::{Call, Host, InstanceCall, game};
-use crate::support::rig::{Rig, compile, front_camera, items_of};
+use crate::support::invariants::assert_finite;
+use crate::support::rig::{Rig, compile, items_of};
 use crate::support::{FRAME, arbitrary, with};
-
-fn is_finite(quad: Quad) -> bool {
-    (0..4).all(|n| quad.corners[n].is_finite() && quad.uvs[n].is_finite() && quad.colors[n].is_finite())
-}
-
-/// The frames that a sprite has.
-fn cells(draw: &Draw) -> Option<u32> {
-    let Geometry::Sprite(sprite) = draw.geometry else { return None };
-    Some(if draw.cells.is_empty() { sprite.columns * sprite.rows } else { draw.cells.len() as u32 })
-}
-
-/// Whether the pool keeps particles at the end of their life, or may hold one that has had no time to
-/// leave: it waits to move on, or was born at the very end of the step with its life already over.
-fn may_outlive(item: &Item<'_>) -> bool {
-    let effect = item.program().effect();
-    let moves_here = |link: &Link| matches!(link.action, Action::Move { pool, .. } if pool == item.pool());
-    let pool = &effect.pools[item.pool()];
-    let is_kept =
-        effect.emitters.iter().any(|each| each.pool == item.pool() && (each.fill || each.upkeep.is_some()));
-    let is_born_spent = !pool.custom.is_empty() || (is_kept && pool.shared_life.is_some());
-    pool.expiry != Expiry::Die || is_born_spent || effect.links.iter().any(moves_here)
-}
-
-pub fn has_finite_numbers(event: &Event) -> bool {
-    let details = match event.kind {
-        EventKind::Blast(blast) => blast.radius.is_finite(),
-        EventKind::Hit { normal, velocity, .. } => normal.is_finite() && velocity.is_finite(),
-        EventKind::Birth { velocity, .. } | EventKind::Death { velocity, .. } => velocity.is_finite(),
-        _ => true,
-    };
-    details && event.position.is_finite()
-}
-
-/// Also checks that no particle has outlived its life.
-pub fn assert_finite(view: View<'_>) {
-    assert_numbers_finite(view);
-    for item in view.items().filter(|item| !may_outlive(item)) {
-        item.particles()
-            .for_each(|particle| assert!(particle.age < particle.life, "{particle:?} of {item:?}"));
-    }
-}
-
-pub fn assert_numbers_finite(view: View<'_>) {
-    let camera = front_camera();
-    for item in view.items() {
-        let bounds = item.bounds();
-        assert!(bounds.min.is_finite() && bounds.max.is_finite(), "{bounds:?}");
-        assert_eq!(Sorter::new().sort(&item, &camera).len(), item.count());
-        assert!(item.chain(&camera, &mut Sorter::new()).all(is_finite), "the chain of {item:?}");
-        assert!(item.sort_key(&camera).rank().is_finite());
-        for particle in item.particles() {
-            let scalars = Vec3::new(particle.age, particle.size, particle.angle);
-            let vectors = [particle.position, particle.velocity, scalars];
-            assert!(vectors.iter().all(|v| v.is_finite()) && particle.color.is_finite(), "{particle:?}");
-            assert!(particle.age >= 0.0 && particle.height.is_finite(), "{particle:?}");
-            assert!(cells(item.draw()).is_none_or(|cells| particle.frame < cells), "{particle:?}");
-
-            assert!(item.quad(&particle, &camera).is_none_or(is_finite), "the quad of {particle:?}");
-            let mut ribbon = item.ribbon(&particle, &camera).flat_map(|edge| edge.ends);
-            assert!(ribbon.all(Vec3::is_finite), "the ribbon of {particle:?}");
-            assert!(item.model_transform(&particle).is_none_or(|transform| transform.is_finite()));
-        }
-    }
-}
 
 #[test]
 fn any_game_stays_finite_and_within_its_bounds() {
@@ -89,20 +24,7 @@ fn any_game_stays_finite_and_within_its_bounds() {
     for_all(300, game(), |(effects, calls)| {
         let mut host = Host::new(&effects, SimdLevel::best());
         for call in calls {
-            let before = host.world.state_hash();
-            match (host.call(call), call) {
-                // Pools may have grown part of the way.
-                (Ok(()), _) | (Err(WorldError::OverBudget { .. }), Call::On(..)) => {}
-                (Err(error), _) => {
-                    assert_eq!(host.world.state_hash(), before, "{call:?} changed the world despite: {error}")
-                }
-            }
-            assert_finite(host.world.view());
-            assert!(host.world.events().iter().all(has_finite_numbers), "{:?}", host.world.events());
-            assert_bounds_hold(host.world.view(), &front_camera());
-            for stats in host.spawned.iter().filter_map(|&instance| host.world.stats(instance).ok()) {
-                assert!(stats.live <= stats.capacity && stats.live <= stats.born, "{stats:?}");
-            }
+            _ = host.call_and_check(call);
             particles_seen.set(particles_seen.get() + host.world.live());
         }
     });

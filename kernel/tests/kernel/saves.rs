@@ -7,12 +7,12 @@ use emberlane::{Program, SaveError, SimdLevel, Spawn, World, WorldError};
 use proptest::prelude::any;
 use proptest::sample::Index;
 
-use crate::bounds::assert_bounds_hold;
-use crate::robustness::{assert_numbers_finite, has_finite_numbers};
 use crate::rollback::{Standing, answer};
 use crate::support::check::for_all;
 use crate::support::effects::{burst, fountain};
+use crate::support::forgery::reseal;
 use crate::support::host::{Call, Host, game};
+use crate::support::invariants::{assert_bounds_hold, assert_numbers_finite, has_finite_numbers};
 use crate::support::rig::{compile, front_camera, world_with};
 use crate::support::{FRAME, with};
 
@@ -69,21 +69,6 @@ fn a_loaded_world_is_ready_to_be_drawn() {
     let (saved, mut world) = (playing(&program, 0.5), World::new());
     world.load(&saved.save(), &[program]).unwrap();
     assert_eq!((particles(&world).len(), particles(&world)), (50, particles(&saved)));
-}
-
-/// Replaces the checksum, as the format has it: SplitMix64 over four lanes of words, and then the rest.
-fn reseal(save: &mut [u8]) {
-    let fold = |hash: u64, word: u64| {
-        let x = (hash ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let x = (x ^ (x >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let x = (x ^ (x >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        x ^ (x >> 31)
-    };
-    let (bytes, sum) = save.split_last_chunk_mut().unwrap();
-    let (blocks, rest) = bytes.split_at(bytes.len() / 32 * 32);
-    let words = blocks.as_chunks().0.iter().copied().map(u64::from_le_bytes);
-    let lanes = (0..4).map(|lane| words.clone().skip(lane).step_by(4).fold(lane as u64, fold));
-    *sum = lanes.chain(rest.iter().map(|&byte| byte.into())).fold(bytes.len() as u64, fold).to_le_bytes();
 }
 
 #[test]

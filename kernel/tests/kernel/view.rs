@@ -5,10 +5,10 @@ use emberlane::draw::{Frame, ParticleIndex, View};
 use emberlane::effect::Space;
 use emberlane::glam::{Affine3A, Vec3};
 
-use crate::bounds::assert_bounds_hold;
 use crate::support::check::assert_near;
 use crate::support::digest::{all_columns, draw_hash};
 use crate::support::effects::{aim, burst, fountain};
+use crate::support::invariants::assert_bounds_hold;
 use crate::support::rig::{Rig, front_camera};
 use crate::support::scene::{Scene, animated, plain, whole_cast};
 use crate::support::{FRAME, with};

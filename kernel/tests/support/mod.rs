@@ -1,11 +1,13 @@
-//! What the test binaries share.
+//! What the test binaries and the fuzz targets share.
 
 pub mod arbitrary;
 pub mod check;
 pub mod digest;
 pub mod effects;
 pub mod executors;
+pub mod forgery;
 pub mod host;
+pub mod invariants;
 pub mod modules;
 pub mod physics;
 pub mod rig;

@@ -251,9 +251,13 @@ fn tame_effect() -> Effect {
     })
 }
 
+/// An effect to add [`parts`] to.
+pub fn base_effect() -> impl Strategy<Value = Effect> {
+    prop_oneof![Just(tame_effect()), plain_effect()]
+}
+
 pub fn effect() -> impl Strategy<Value = Effect> {
     let part = (0..parts::PARTS.len(), any::<u32>()).no_shrink();
-    let base = prop_oneof![Just(tame_effect()), plain_effect()];
     let parts = prop_oneof![1 => Just(Vec::new()), 4 => vec(part, 0..40)];
-    (base, parts).prop_map(|(effect, parts)| parts::add_parts(effect, &parts))
+    (base_effect(), parts).prop_map(|(effect, parts)| parts::add_parts(effect, &parts))
 }

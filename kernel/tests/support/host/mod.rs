@@ -8,6 +8,7 @@ use emberlane::{Effect, Handle, HeightField, Program, SimdLevel, Spawn, World, W
 
 pub use calls::*;
 
+use super::invariants::assert_sound;
 use super::physics::Nonsense;
 use super::rig::{items_of, world_with};
 use super::{modules, with};
@@ -105,6 +106,20 @@ impl Host {
             }
         }
         Ok(())
+    }
+
+    /// Also checks that the world is sound afterward, and unchanged if the call was refused.
+    pub fn call_and_check(&mut self, call: Call) -> Result<(), WorldError> {
+        let (before, outcome) = (self.world.state_hash(), self.call(call));
+        match (outcome, call) {
+            // Pools may have grown part of the way.
+            (Ok(()), _) | (Err(WorldError::OverBudget { .. }), Call::On(..)) => {}
+            (Err(error), _) => {
+                assert_eq!(self.world.state_hash(), before, "{call:?} changed the world despite: {error}")
+            }
+        }
+        assert_sound(&self.world);
+        outcome
     }
 
     /// For a test that then steps the world itself.

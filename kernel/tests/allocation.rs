@@ -4,6 +4,9 @@
 #[allow(dead_code, reason = "the other test binaries use the rest")]
 mod support;
 
+#[path = "allocation/soak.rs"]
+mod soak;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -13,13 +13,18 @@ fn last_error() -> String {
     unsafe { CStr::from_ptr(ember_last_error()) }.to_str().unwrap().to_owned()
 }
 
-fn new_world() -> EmberWorld {
-    let mut world = MaybeUninit::uninit();
-    // SAFETY: a null def is allowed, and a call that succeeds has written its output.
-    unsafe {
-        assert_eq!(ember_world_create(null(), Some(&mut world)), EmberStatus::Ok);
-        world.assume_init()
-    }
+/// The output of a call that must succeed.
+#[track_caller]
+pub fn output<T>(call: impl FnOnce(Option<&mut MaybeUninit<T>>) -> EmberStatus) -> T {
+    let mut out = MaybeUninit::uninit();
+    assert_eq!(call(Some(&mut out)), EmberStatus::Ok, "{}", last_error());
+    // SAFETY: a call that succeeds has written its output.
+    unsafe { out.assume_init() }
+}
+
+pub fn new_world() -> EmberWorld {
+    // SAFETY: a null def is allowed.
+    output(|out| unsafe { ember_world_create(null(), out) })
 }
 
 #[test]

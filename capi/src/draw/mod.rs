@@ -3,6 +3,8 @@
 mod columns;
 mod geometry;
 mod items;
+#[cfg(test)]
+mod tests;
 
 use std::mem::MaybeUninit;
 

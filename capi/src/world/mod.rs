@@ -12,6 +12,8 @@ mod scenery;
 mod solids;
 mod stepper;
 mod survey;
+#[cfg(test)]
+pub mod tests;
 
 use std::mem::MaybeUninit;
 

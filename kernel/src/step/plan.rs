@@ -11,8 +11,9 @@ use crate::storage::{Claims, Ledger, Page};
 use crate::time::{Ticks, to_seconds};
 use crate::world::{Handle, Instance};
 
-/// Particles that make a job worth its overhead: about ten microseconds of work.
-const JOB_LOAD: usize = 8000;
+/// Particles that make a job worth its overhead: about ten microseconds of work. Miri can only afford
+/// a few particles, and has to see several jobs.
+const JOB_LOAD: usize = if cfg!(miri) { 1 } else { 8000 };
 /// With fewer jobs than this, waking a thread costs more than it saves.
 const FEWEST_PARALLEL_JOBS: usize = 4;
 /// What a page costs however empty it is, in particles.

@@ -8,6 +8,7 @@ mod bounds;
 mod budgets;
 mod capacity;
 mod carried;
+mod claims;
 mod clips;
 mod collisions;
 mod compile;

@@ -1,0 +1,4 @@
+//! The `baked` target.
+#![no_main]
+
+emberlane_fuzz::libfuzzer_target!(BAKED);

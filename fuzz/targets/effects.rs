@@ -1,0 +1,4 @@
+//! The `effects` target.
+#![no_main]
+
+emberlane_fuzz::libfuzzer_target!(EFFECTS);

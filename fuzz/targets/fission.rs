@@ -1,0 +1,4 @@
+//! The `fission` target.
+#![no_main]
+
+emberlane_fuzz::libfuzzer_target!(FISSION);

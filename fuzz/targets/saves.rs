@@ -1,0 +1,4 @@
+//! The `saves` target.
+#![no_main]
+
+emberlane_fuzz::libfuzzer_target!(SAVES);

@@ -1,10 +1,27 @@
-//! What importers say about one field, in the same words.
+//! What importers say about their fields, in the same words.
 
-use std::fmt::Display;
+use std::{fmt::Display, sync::Arc};
 
-use emberlane::limits::MAX_MAGNITUDE;
+use emberlane::{Effect, Program, limits::MAX_MAGNITUDE};
 
-use crate::{Code, Field, Report};
+use crate::{Code, Diagnostics, Field, Report, SourceFile, Span};
+
+impl Diagnostics {
+    /// Whether `effect` compiles. Numbers that pass one by one can be too much together, as a huge size on
+    /// a huge pivot is. If so this adds an error, at the `place` of a pool's row and the kernel's field.
+    pub fn compiles<'f>(
+        &mut self,
+        effect: &Effect,
+        place: impl FnOnce(usize, &str) -> (&'f Arc<SourceFile>, Span),
+    ) -> bool {
+        let Err(error) = Program::compile(effect) else { return true };
+        let row = error.row.filter(|(table, _)| ["pools", "emitters"].contains(table));
+        let (file, span) = place(row.map_or(0, |(_, row)| row), error.field);
+        let message = format_args!("the effect is past what can be simulated: {error}");
+        self.about(file).error(Code::OUT_OF_RANGE, span, message);
+        false
+    }
+}
 
 impl Report<'_> {
     /// A `value` that comes from `field`, if the kernel accepts it. If not, this adds an error and

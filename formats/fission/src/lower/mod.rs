@@ -14,10 +14,10 @@ mod schedule;
 mod unused;
 
 use emberlane::{
-    Effect, Program,
+    Effect,
     effect::{Action, Axes, ColorSpace, Emitter, Link, Pool, Space, Trigger},
 };
-use emberlane_common::{Code, Context, Imported};
+use emberlane_common::{Context, Imported};
 
 use self::{
     capacity::Capacities,
@@ -51,7 +51,12 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     if context.diagnostics.has_error() {
         return None;
     }
-    compiles(&imported.effect, &files, context).then_some(imported)
+    let place = |row: usize, field: &str| {
+        let document = &files[row].document;
+        let span = look::scale_span(&document.appearance).filter(|_| field.starts_with("look"));
+        (document.file(), span.unwrap_or_default())
+    };
+    context.diagnostics.compiles(&imported.effect, place).then_some(imported)
 }
 
 fn add_row(
@@ -95,20 +100,4 @@ fn add_row(
     effect.pools.push(pool);
     effect.emitters.push(emitter);
     Some(())
-}
-
-/// Numbers that pass one by one can be too much together, as a huge scale on a huge pivot is. The
-/// kernel is the judge of that, and this gives its verdict a place.
-fn compiles(effect: &Effect, files: &[File<'_>], context: &mut Context<'_>) -> bool {
-    let Err(error) = Program::compile(effect) else { return true };
-    let row = error.row.filter(|(table, _)| ["pools", "emitters"].contains(table)).map_or(0, |(_, row)| row);
-    let document = &files[row].document;
-    let span = look::scale_span(&document.appearance).filter(|_| error.field.starts_with("look"));
-    let message = format_args!("the effect is past what can be simulated: {error}");
-    context.diagnostics.about(&document.origin.0).error(
-        Code::OUT_OF_RANGE,
-        span.unwrap_or_default(),
-        message,
-    );
-    false
 }

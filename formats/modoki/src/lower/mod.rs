@@ -19,7 +19,7 @@ use emberlane::{
     Effect,
     effect::{Axes, ColorSpace, Emitter, Interval, Pool, Space},
 };
-use emberlane_common::{AssetPath, Budget, Context, Dimensions, Imported};
+use emberlane_common::{AssetPath, Budget, Context, Dimensions, Imported, Span};
 
 use self::check::Check;
 use crate::{
@@ -49,7 +49,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     budget.add_particles(&own.0, triggers, span, &mut check.report)?;
     budget.add_values(&own, &context.limits, span, &mut check.report)?;
     lowering.add_sub_emitters(document, own, budget)?;
-    lowering.finish()
+    lowering.finish(document)
 }
 
 /// An effect under construction.
@@ -62,6 +62,8 @@ struct Lowering<'a, 'c> {
     textures: Textures,
     /// What each of the effect's meshes is.
     primitives: Vec<MeshPrimitive>,
+    /// For each pool, where the outermost document is blamed if its particles are too large.
+    places: Vec<Span>,
 }
 
 impl<'a, 'c> Lowering<'a, 'c> {
@@ -78,15 +80,19 @@ impl<'a, 'c> Lowering<'a, 'c> {
             finder: Finder::new(context.location.as_ref(), context.limits),
             textures: Textures::new(dimensions),
             primitives: Vec::new(),
+            places: vec![document.start_size.span],
             context,
         }
     }
 
-    fn finish(mut self) -> Option<Imported> {
+    fn finish(mut self, document: &Document) -> Option<Imported> {
         self.effect.meshes = self.primitives.iter().map(mesh::generate).collect();
         let images;
         (self.effect.textures, images) = self.textures.into_tables();
-        (!self.context.diagnostics.has_error()).then(|| Imported::new(self.effect, images))
+        let place = |row: usize, _: &str| (document.file(), self.places[row]);
+        let diagnostics = &mut self.context.diagnostics;
+        (!diagnostics.has_error() && diagnostics.compiles(&self.effect, place))
+            .then(|| Imported::new(self.effect, images))
     }
 
     /// The folder of the outermost document, or the root if it lies outside.

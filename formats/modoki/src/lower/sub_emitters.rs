@@ -71,6 +71,7 @@ impl Lowering<'_, '_> {
             self.effect.pools.push(pool);
             self.effect.emitters.push(emitter);
             self.effect.links.push(link);
+            self.places.push(entry.effect.span);
         }
         Some(())
     }

@@ -30,6 +30,11 @@ fn a_bad_value_is_an_error_at_that_value() {
         (r#""drag": 1e999"#, Code::OUT_OF_RANGE, "1e999"),
         (r#""startLifetime": {"min": 1, "max": 1e10}"#, Code::OUT_OF_RANGE, "1e10"),
         (r#""render": {"aspect": 1e-20, "offset": [1, 0]}"#, Code::OUT_OF_RANGE, "[1, 0]"),
+        (
+            r#""startSize": {"min": 1, "max": 1e9}, "render": {"offset": [1e9, 0]}"#,
+            Code::OUT_OF_RANGE,
+            r#"{"min": 1, "max": 1e9}"#,
+        ),
         (r#""noise": {"strength": 1, "scrollSpeed": 1e9}"#, Code::OUT_OF_RANGE, "1e9"),
         (r#""trail": {"enabled": true, "segments": 1e6}"#, Code::OVER_LIMIT, "1e6"),
         (r#""trail": {"enabled": true, "segments": 1000}, "maxParticles": 1e6"#, Code::OVER_LIMIT, "1e6"),

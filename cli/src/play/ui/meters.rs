@@ -22,6 +22,7 @@ pub struct Meters {
     step: Smoothed,
     preparing: Smoothed,
     on_gpu: Smoothed,
+    has_drawn: bool,
     stats: Stats,
     fault: Option<String>,
 }
@@ -44,7 +45,8 @@ impl Meters {
     pub fn drawn(&mut self, drawn: Result<Drawn, String>) {
         if let Ok(drawn) = &drawn {
             self.stats = drawn.stats;
-            self.preparing.add(Some(drawn.preparing));
+            // The first picture also builds the pipelines, and would mislead for many frames.
+            self.preparing.add(std::mem::replace(&mut self.has_drawn, true).then_some(drawn.preparing));
             self.on_gpu.add(drawn.on_gpu);
         }
         self.fault = drawn.err();

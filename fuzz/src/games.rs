@@ -17,6 +17,8 @@ use crate::support::host::{Call, Host, InstanceCall, call};
 
 const RECORD_BYTES: usize = 5;
 const MOST_RECORDS: usize = 64;
+/// Seconds. Each step of it can have 64 sub-steps, and each of those 64 parts of a head start.
+const LONGEST_PREWARM: f32 = 0.1;
 const SPAWN: Call = Call::Spawn { program: 0, transform: Affine3A::IDENTITY, fire_and_forget: false };
 
 thread_local! {
@@ -105,7 +107,9 @@ fn records(input: &[u8]) -> Vec<Record> {
 fn effect_of(records: &[Record]) -> Effect {
     let base = BASES.with(|bases| sample(bases, records.first().map_or(0, |&(_, seed)| seed)));
     let parts = records.iter().skip(1).map(|&(kind, seed)| (usize::from(kind) % PARTS.len(), seed));
-    add_parts(base, &parts.collect::<Vec<_>>())
+    let mut effect = add_parts(base, &parts.collect::<Vec<_>>());
+    effect.prewarm = effect.prewarm.min(LONGEST_PREWARM);
+    effect
 }
 
 fn sample<S: Strategy>(strategy: &S, seed: u32) -> S::Value {

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use emberlane::Effect;
-use emberlane::effect::{Action, Burst, Cycle, Interval};
+use emberlane::effect::{Action, Burst, Collider, Cycle, Expiry, Interval, Link, Response, Solid, Trigger};
 use emberlane::glam::Vec3;
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_carried, aim, burst, scatter, shot};
-use crate::support::rig::Rig;
+use crate::support::rig::{Rig, compile};
 use crate::support::{FRAME, with};
 
 const STEPS: [u32; 4] = [1, 7, 60, 250];
@@ -172,4 +172,23 @@ fn the_host_scales_carried_bursts_and_their_children_still_differ() {
     // The carrier is born first, so that there is only one.
     rig.step(FRAME).control(|controls| controls.bursts = 3.0).run(60, FRAME);
     assert_eq!(rig.pool(1).iter().map(|child| child.id).collect::<BTreeSet<_>>().len(), 3 + 4 * 9);
+}
+
+#[test]
+fn a_child_that_is_killed_during_its_head_start_dies_where_it_hit() {
+    for expiry in [Expiry::Die, Expiry::Hold, Expiry::Repeat] {
+        let effect = with(carrying(comet(40.0, 8.0, false), u32::MAX, 0.5), |effect| {
+            aim(&mut effect.emitters[1], Vec3::NEG_Y);
+            let floor = Solid::Plane { point: Vec3::NEG_Y * 0.11, normal: Vec3::Y };
+            let pool = &mut effect.pools[1];
+            (pool.expiry, pool.wind, pool.colliders) =
+                (expiry, 1.0, vec![Collider::new(floor, Response::Kill)]);
+            effect.links.push(Link::new(1, Trigger::Collision, Action::Report));
+        });
+        for mut rig in Rig::on_every_level(&compile(&effect)) {
+            let events = rig.surround(|environment| environment.wind = Vec3::Z).step(FRAME).world.events();
+            assert_eq!(events.len(), 16, "{expiry:?}");
+            events.iter().for_each(|death| assert_near(death.position, Vec3::new(0.0, -0.11, 0.11), 1e-4));
+        }
+    }
 }

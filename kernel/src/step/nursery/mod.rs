@@ -5,6 +5,7 @@
 //! as any particle; the survivors are then copied to the tails of their slabs.
 
 mod delivery;
+mod head_start;
 mod start;
 
 use super::brood::{Brood, Kind, Litter};
@@ -119,18 +120,14 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
 
     /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
     fn fly(&mut self, brood: Brood<'_>, parts: u32, steps: Steps) -> LaneSet {
-        let (motion, context) = (&self.pool.motion, self.scene.context);
-        let (mut born, mut dead) = (LaneSet::default(), LaneSet::default());
+        let mut born = LaneSet::default();
         born.add(0..brood.lanes);
-        self.scale_steps(1.0 / parts as f32);
-        let block = self.block(brood);
-        motion.prepare(&block);
-        context.stopwatch.lap(Pass::Births);
-        for _ in 0..parts {
-            dead =
-                dead.with(pass!(block.simd, || motion.advance(&block, &born.without(dead), steps, context)));
-        }
-        self.scale_steps(parts as f32);
+        let dead = if parts == 1 {
+            self.prepare_flight(brood);
+            self.advance(brood, born, steps)
+        } else {
+            self.fly_in_parts(brood, born, parts, steps)
+        };
         if self.pool.is_observed {
             self.observe(brood, |observer, Litter { order, lanes, .. }, _, logs| {
                 observer.log_strides(lanes.clone(), order.slab.into(), logs);
@@ -140,10 +137,15 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
         dead
     }
 
-    fn scale_steps(&mut self, factor: f32) {
-        if factor != 1.0 {
-            self.scratch.temps.column_mut::<f32>(Temp::STEP).iter_mut().for_each(|step| *step *= factor);
-        }
+    fn prepare_flight(&mut self, brood: Brood<'_>) {
+        self.pool.motion.prepare(&self.block(brood));
+        self.scene.context.stopwatch.lap(Pass::Births);
+    }
+
+    /// Returns those of the `live` lanes that died.
+    fn advance(&mut self, brood: Brood<'_>, live: LaneSet, steps: Steps) -> LaneSet {
+        let (motion, context, block) = (&self.pool.motion, self.scene.context, self.block(brood));
+        pass!(block.simd, || motion.advance(&block, &live, steps, context))
     }
 
     fn observe(

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [run, packages]
+        script: [run, packages, unsafe thread, unsafe address, unsafe miri]
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
@@ -26,4 +26,6 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: .ci/install
+      - if: matrix.script == 'unsafe miri'
+        run: rustup toolchain install nightly --profile minimal --component miri,rust-src
       - run: .ci/${{ matrix.script }}

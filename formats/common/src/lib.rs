@@ -10,6 +10,7 @@ mod budget;
 mod checks;
 mod choices;
 mod code;
+mod commas;
 mod diagnostic;
 mod discs;
 mod field;
@@ -34,6 +35,7 @@ pub use assets::{
 pub use budget::Budget;
 pub use choices::{Choices, Cloud, Dimensions};
 pub use code::Code;
+pub use commas::{find_decimal_comma, warn_of_decimal_comma};
 pub use diagnostic::{Diagnostic, Severity};
 pub use discs::soft_disc;
 pub use field::{Field, Origin};

@@ -34,8 +34,8 @@ pub use conversion::Conversion;
 pub use detect::{format_of_file, format_of_name};
 pub use emberlane_common as common;
 pub use emberlane_common::{
-    AssetPath, AssetSource, Choices, Cloud, Code, Diagnostic, Dimensions, Entry, FileSystem, Image, Limits,
-    MemorySource, Position, Severity, SourceFile, Span,
+    AssetIndex, AssetPath, AssetSource, Choices, Cloud, Code, Diagnostic, Dimensions, Entry, FileSystem,
+    Image, Limits, MemorySource, Position, Severity, SourceFile, Span,
 };
 pub use error::LoadError;
 #[allow(unused_imports, reason = "no format may be enabled")]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use emberlane::Effect;
 use emberlane_common::{
-    Asset, AssetPath, AssetSource, Assets, Choices, Context, Diagnostic, Image, Imported, Limits, Quoted,
-    read_regular_file,
+    Asset, AssetIndex, AssetPath, AssetSource, Assets, Choices, Context, Diagnostic, Image, Imported, Limits,
+    Quoted, read_regular_file,
 };
 
 use crate::detect::{asset_paths, detect};
@@ -27,6 +27,9 @@ pub struct LoadOptions {
     pub conversion: Conversion,
     /// What the load may take.
     pub limits: Limits,
+    /// Set it for a batch of loads, so that they search each folder once between them. With `None`, each
+    /// load searches afresh, and so sees files that are new.
+    pub index: Option<AssetIndex>,
 }
 
 /// An effect that is ready to compile and draw.
@@ -78,8 +81,9 @@ pub fn load_observed(
 
 /// Loads the effect file with this path or asset name under the root of `source`.
 pub fn load_from(source: &dyn AssetSource, path: &str, options: &LoadOptions) -> Result<Loaded, LoadError> {
-    let file = find(path, &mut Assets::new(source, options.limits))
-        .map_err(|error| LoadError::unreadable(Path::new(path), &error))?;
+    let mut assets = Assets::new(source, options.limits);
+    assets.share(options.index.clone().unwrap_or_default(), None);
+    let file = find(path, &mut assets).map_err(|error| LoadError::unreadable(Path::new(path), &error))?;
     import(&source.display_path(&file.path), &file.bytes, source, Some(file.path), true, options)
 }
 
@@ -103,6 +107,12 @@ fn import(
 ) -> Result<Loaded, LoadError> {
     let format = detect(path, bytes)?;
     let mut context = Context::new(source, options.limits);
+    if let Some(index) = &options.index {
+        // Of a guessed root, a file may be shown only the part that is near it.
+        let is_whole = root_is_given || context.assets.is_in_assets_folder();
+        context.assets.share(index.clone(), location.as_ref().filter(|_| !is_whole).map(AssetPath::parent));
+    }
+    context.assets.count_own_file(bytes);
     context.location = location;
     context.root_is_given = root_is_given;
     context.choices = options.choices.clone();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use emberlane::CompileOptions;
-use emberlane_formats::{Diagnostic, Severity};
+use emberlane_formats::{AssetIndex, Diagnostic, Severity, load};
 use serde::Serialize;
 
 use crate::simulation::{Accelerator, Placement};
@@ -65,9 +65,14 @@ impl Check {
         let mut report = Report::default();
         let found: Vec<_> =
             self.paths.iter().flat_map(|path| effects_at(path, &mut report.skipped)).collect();
+        let mut options = shared.load_options();
+        options.index = Some(AssetIndex::default());
         for found in found {
             let (path, (input, diagnostics)) = match &found {
-                Ok(path) => (path.as_path(), Input::load(path, shared, &CompileOptions::default())),
+                Ok(path) => (
+                    path.as_path(),
+                    Input::compile(path, load(path, &options), shared, &CompileOptions::default()),
+                ),
                 Err(error) => (error.file.path(), (None, vec![error.clone()])),
             };
             if !self.json {

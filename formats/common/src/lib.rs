@@ -29,7 +29,7 @@ mod wording;
 
 pub use asset_error::AssetError;
 pub use assets::{
-    Asset, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, fold_name,
+    Asset, AssetIndex, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, fold_name,
     read_regular_file,
 };
 pub use budget::Budget;

@@ -2,6 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
+use crate::text::{UNMARKED_UTF16, is_unmarked_utf16};
 use crate::{Code, Diagnostics, SourceFile, decode_text};
 
 /// What one load may take. Each is checked before the memory is allocated, and each default is far
@@ -14,7 +15,8 @@ pub struct Limits {
     /// Bytes in one text, as stored and as UTF-8. The texts that an effect refers to share as many
     /// again. Default: 32 MiB.
     pub text_bytes: u64,
-    /// Bytes in all the files that an effect refers to and in their decoded images. Default: 256 MiB.
+    /// Bytes in all the files that an effect refers to and in their decoded images. The memory for
+    /// parsing counts too, beyond four times `text_bytes`. Default: 256 MiB.
     pub asset_bytes: u64,
     /// Levels of brackets in a file. Default: 64.
     pub nesting: usize,
@@ -24,9 +26,9 @@ pub struct Limits {
     pub model_bytes: u64,
     /// Pixels in one image. Default: 8192 × 4096.
     pub image_pixels: u64,
-    /// Folder entries that one stage of a search looks at. Default: 50,000.
+    /// Folder entries that one stage of a search looks at. Default: 1,000,000.
     pub walk_entries: usize,
-    /// Bytes that one stage of a search reads to learn files' ids. Default: 16 MiB.
+    /// Bytes that one stage of a search reads to learn files' ids. Default: 256 MiB.
     pub walk_bytes: u64,
     /// Diagnostics kept for one file. The rest are counted. Default: 100.
     pub diagnostics: usize,
@@ -42,8 +44,8 @@ impl Default for Limits {
             values: 500_000,
             model_bytes: 128 << 20,
             image_pixels: 8192 * 4096,
-            walk_entries: 50_000,
-            walk_bytes: 16 << 20,
+            walk_entries: 1_000_000,
+            walk_bytes: 256 << 20,
             diagnostics: 100,
         }
     }
@@ -55,7 +57,7 @@ impl Limits {
         fits("file", bytes.len(), self.file_bytes, path, diagnostics)
     }
 
-    /// [Decodes](decode_text) a text file. `None` comes with an error: it is too large to parse.
+    /// [Decodes](decode_text) a text file. `None` comes with an error: it is too large, or cannot be decoded.
     pub fn admit_text(
         &self,
         path: &Path,
@@ -65,6 +67,10 @@ impl Limits {
         self.admit_file(path, bytes, diagnostics).then_some(())?;
         fits("text", bytes.len(), self.text_bytes, path, diagnostics).then_some(())?;
         let text = decode_text(bytes);
+        if is_unmarked_utf16(&text) {
+            diagnostics.about(&SourceFile::without_text(path)).error(Code::UNREADABLE, None, UNMARKED_UTF16);
+            return None;
+        }
         fits("text", text.len(), self.text_bytes, path, diagnostics)
             .then(|| SourceFile::with_text(path, text))
     }

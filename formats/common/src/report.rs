@@ -83,6 +83,11 @@ impl Report<'_> {
         self.add(Severity::Error, code, span.into(), &message)
     }
 
+    /// The file that it is about.
+    pub fn file(&self) -> &Arc<SourceFile> {
+        self.file
+    }
+
     /// Whether this file has an error.
     pub fn has_error(&self) -> bool {
         self.list.has_error

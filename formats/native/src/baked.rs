@@ -8,10 +8,16 @@ use core::fmt;
 
 use emberlane::Effect;
 
-use crate::VERSION;
+use crate::{VERSION, census::list_items};
 
 /// The first byte is not text, and the last shows a transfer that has changed line ends.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89EMBERC\n";
+
+/// The defaults of the loader's `file_bytes` and `values`.
+const FILE_BYTES: u64 = 64 << 20;
+const VALUES: usize = 500_000;
+/// A point or a key, with the numbers of its vector.
+const ITEMS_A_VALUE: usize = 5;
 
 /// Why some bytes are not a baked effect.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +33,10 @@ pub enum UnbakeError {
     Damaged,
     /// They are intact, but hold no effect, for this reason.
     Malformed(String),
+    /// There are more of them than this limit.
+    TooLong(u64),
+    /// Their lists have more items than this limit.
+    TooManyItems(usize),
 }
 
 /// An effect as the bytes of an `.emberc` file. Equal effects give equal bytes on every platform.
@@ -39,10 +49,21 @@ pub fn bake(effect: &Effect) -> Vec<u8> {
 
 /// The effect that was baked, bit for bit. It is checked for sense when it is compiled.
 ///
-/// Any bytes are safe: time and memory are in proportion to their length. A byte can stand for an empty
-/// `String`, though, so refuse a stranger's file that is larger than you expect.
+/// Any bytes are safe. As in a load with the default limits, there may be 64 MiB of them, with 2,500,000
+/// items in their lists.
 pub fn unbake(bytes: &[u8]) -> Result<Effect, UnbakeError> {
-    let body = body_of(bytes)?;
+    unbake_within(bytes, FILE_BYTES, VALUES)
+}
+
+/// Like [`unbake`], for a file of at most `file_bytes`, whose lists have at most five items for each of `values`.
+pub fn unbake_within(bytes: &[u8], file_bytes: u64, values: usize) -> Result<Effect, UnbakeError> {
+    if bytes.len() as u64 > file_bytes {
+        return Err(UnbakeError::TooLong(file_bytes));
+    }
+    let (body, most_items) = (body_of(bytes)?, values.saturating_mul(ITEMS_A_VALUE));
+    if list_items(body) > most_items {
+        return Err(UnbakeError::TooManyItems(most_items));
+    }
     let mut reader = minicbor_serde::Deserializer::new(body);
     let effect = serde::Deserialize::deserialize(&mut reader).map_err(UnbakeError::malformed)?;
     if reader.decoder().position() != body.len() {
@@ -51,7 +72,15 @@ pub fn unbake(bytes: &[u8]) -> Result<Effect, UnbakeError> {
     Ok(effect)
 }
 
-pub(crate) fn body_of(bytes: &[u8]) -> Result<&[u8], UnbakeError> {
+/// The most memory that an effect from these bytes and its program hold in lists, in bytes.
+#[cfg(feature = "text")]
+pub(crate) fn list_bytes(bytes: &[u8]) -> u64 {
+    /// Two copies of a short text.
+    const ITEM_BYTES: u64 = 80;
+    (list_items(body_of(bytes).unwrap_or_default()) as u64).saturating_mul(ITEM_BYTES)
+}
+
+fn body_of(bytes: &[u8]) -> Result<&[u8], UnbakeError> {
     if bytes.iter().zip(MAGIC).any(|(&byte, expected)| byte != expected) {
         return Err(UnbakeError::NotBaked);
     }
@@ -97,6 +126,8 @@ impl fmt::Display for UnbakeError {
                 f.write_str("the baked effect is damaged: it does not match its length or checksum")
             }
             Self::Malformed(cause) => write!(f, "the baked effect is malformed: {cause}"),
+            Self::TooLong(most) => write!(f, "the baked effect has more than the limit of {most} bytes"),
+            Self::TooManyItems(most) => write!(f, "its lists have more than the limit of {most} items"),
         }
     }
 }

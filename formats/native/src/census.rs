@@ -1,16 +1,14 @@
 //! Counting what a baked file holds, before anything is allocated for it.
 
-use crate::baked::body_of;
-
 /// CBOR's major types, from RFC 8949, section 3.1.
 const BYTES: u8 = 2;
 const TEXT: u8 = 3;
 const ARRAY: u8 = 4;
 
-/// The items in all the lists of a baked file, each of which may take one byte there and dozens in memory.
+/// The items in all the lists of a baked file's body, each of which may take one byte there and dozens in memory.
 /// It stops at any damage, which is for `unbake` to report.
-pub(crate) fn list_items(file: &[u8]) -> usize {
-    let (mut rest, mut items) = (body_of(file).unwrap_or_default(), 0_usize);
+pub(crate) fn list_items(body: &[u8]) -> usize {
+    let (mut rest, mut items) = (body, 0_usize);
     while let Some((kind, length)) = take_head(&mut rest) {
         match (kind, length) {
             // Each item takes a byte at least, which also bounds a list that does not state its length.

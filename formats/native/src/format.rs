@@ -6,7 +6,11 @@ use emberlane::{CompileError, Effect, Problem, Program};
 use emberlane_common::{Code, Context, Format, Imported, Limits, Report, SourceFile};
 
 use crate::text::{self, Item};
-use crate::{UnbakeError, baked::MAGIC, census::list_items, textures, unbake};
+use crate::{
+    UnbakeError,
+    baked::{MAGIC, list_bytes},
+    lint, textures, unbake_within,
+};
 
 /// The native [`Format`], in either form. What it imports is known to compile.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +35,8 @@ impl Format for Native {
         let (effect, file, tree) = if is_named_baked || bytes.starts_with(&MAGIC) {
             let file = SourceFile::without_text(path);
             limits.admit_file(path, bytes, diagnostics).then_some(())?;
-            let effect = unbake_within(bytes, limits, &mut diagnostics.about(&file))?;
+            let effect = unbake(bytes, limits, &mut diagnostics.about(&file))?;
+            context.assets.count_own_memory(list_bytes(bytes));
             (effect, file, Item::table([]))
         } else {
             text::parse_with_tree(path, bytes, limits, diagnostics)?
@@ -40,28 +45,21 @@ impl Format for Native {
             diagnostics.about(&file).error(compile_code(&error), tree.locate(error.row, error.field), error);
             return None;
         }
+        lint::check(&effect, &tree, &mut diagnostics.about(&file));
         textures::load(effect, &file, &tree, context)
     }
 }
 
 /// `None` comes with an error.
-fn unbake_within(bytes: &[u8], limits: &Limits, report: &mut Report<'_>) -> Option<Effect> {
-    /// A point or a key, with the numbers of its vector.
-    const ITEMS_A_VALUE: usize = 5;
-    let most = limits.values.saturating_mul(ITEMS_A_VALUE);
-    if list_items(bytes) > most {
-        report.error(
-            Code::OVER_LIMIT,
-            None,
-            format_args!("its lists have more than the limit of {most} items"),
-        );
-        return None;
-    }
+fn unbake(bytes: &[u8], limits: &Limits, report: &mut Report<'_>) -> Option<Effect> {
     let code = |error: &UnbakeError| match error {
         UnbakeError::UnknownVersion(_) => Code::UNKNOWN_VERSION,
+        UnbakeError::TooLong(_) | UnbakeError::TooManyItems(_) => Code::OVER_LIMIT,
         _ => Code::SYNTAX,
     };
-    unbake(bytes).map_err(|error| _ = report.error(code(&error), None, error)).ok()
+    unbake_within(bytes, limits.file_bytes, limits.values)
+        .map_err(|error| _ = report.error(code(&error), None, error))
+        .ok()
 }
 
 fn compile_code(error: &CompileError) -> Code {

@@ -22,16 +22,17 @@
 extern crate alloc;
 
 mod baked;
-#[cfg(feature = "text")]
 mod census;
 #[cfg(feature = "text")]
 mod format;
+#[cfg(feature = "text")]
+mod lint;
 #[cfg(feature = "text")]
 mod text;
 #[cfg(feature = "text")]
 mod textures;
 
-pub use baked::{UnbakeError, bake, unbake};
+pub use baked::{UnbakeError, bake, unbake, unbake_within};
 #[cfg(feature = "text")]
 pub use format::Native;
 #[cfg(feature = "text")]

@@ -1,6 +1,10 @@
 //! Each format keeps to the host's limits.
 
-use emberlane_formats::{Code, Limits, LoadOptions, load_from, normalize};
+use emberlane_formats::{
+    Code, Limits, LoadOptions, MemorySource, load_from,
+    native::{self, UnbakeError},
+    normalize,
+};
 
 use crate::support::*;
 
@@ -123,5 +127,32 @@ fn the_manual_states_each_default() {
             |word: &str| word.replace(',', "").parse().unwrap_or(if word == "MiB" { 1 << 20 } else { 1 });
         let stated: u64 = row.split_once(" |").unwrap().0.split(' ').map(figure).product();
         assert_eq!(stated.to_string(), default, "{field}");
+    }
+}
+
+#[test]
+fn unbaking_keeps_to_the_default_limits_by_itself() {
+    let limits = Limits::default();
+    let baked = |items: usize| {
+        let mut effect = emberlane::Effect::default();
+        effect.opening = vec![0; items];
+        native::bake(&effect)
+    };
+    let most = 5 * limits.values;
+    assert_eq!(native::unbake(&baked(most + 1)), Err(UnbakeError::TooManyItems(most)));
+    let long = vec![0; limits.file_bytes as usize + 1];
+    assert_eq!(native::unbake(&long), Err(UnbakeError::TooLong(limits.file_bytes)));
+    assert_eq!(native::unbake_within(&baked(90), 9999, 20).unwrap().opening.len(), 90);
+    assert_eq!(native::unbake_within(&baked(101), 9999, 20), Err(UnbakeError::TooManyItems(100)));
+}
+
+#[test]
+fn a_text_that_is_costly_to_parse_leaves_less_for_pixels() {
+    let options = options(|limits| (limits.text_bytes, limits.asset_bytes) = (10_000, 100_000));
+    let parent = r#"{ "subEmitters": [{ "trigger": "death", "effect": "b.particle.json" }] }"#;
+    for (values, fits) in [(10, true), (600, false)] {
+        let child = format!(r#"{{ "a": [{}0] }}"#, "0,".repeat(values));
+        let files = MemorySource::default().with("a.particle.json", parent).with("b.particle.json", child);
+        assert_ne!(has(&load_from(&files, "a.particle.json", &options), Code::OVER_LIMIT), fits);
     }
 }

@@ -13,5 +13,6 @@ mod detect;
 mod limits;
 mod load;
 mod references;
+mod searches;
 mod support;
 mod variants;

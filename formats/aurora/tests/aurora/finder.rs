@@ -13,9 +13,6 @@ use crate::{
     textures::{bioware_dds, tga},
 };
 
-const GIVEN: bool = true;
-const GUESSED: bool = false;
-
 /// A source in which each of `paths` holds a 2 x 2 image.
 fn source(paths: &[&str]) -> MemorySource {
     paths.iter().fold(MemorySource::default(), |source, path| match path.to_lowercase().ends_with(".dds") {
@@ -25,46 +22,42 @@ fn source(paths: &[&str]) -> MemorySource {
 }
 
 /// Imports `mod/fx/main.mdl`, which has an emitter for each texture.
-pub fn import_textures(
-    names: &[String],
-    source: &dyn AssetSource,
-    root_is_given: bool,
-    limits: Limits,
-) -> Outcome {
+pub fn import_textures(names: &[String], source: &dyn AssetSource, limits: Limits) -> Outcome {
     let nodes: String =
         names.iter().map(|name| format!("node emitter e\ntexture {name}\nendnode\n")).collect();
     let text = format!("newmodel m\nbeginmodelgeom m\n{nodes}endmodelgeom m\ndonemodel m");
-    testing::import(&Aurora, "mod/fx/main.mdl", text, source, limits, |it| it.root_is_given = root_is_given)
+    testing::import(&Aurora, "mod/fx/main.mdl", text, source, limits, |_| {})
 }
 
-fn spark(source: &MemorySource, root_is_given: bool, limits: Limits) -> Outcome {
-    import_textures(&["Spark".into()], source, root_is_given, limits)
+fn spark(source: &MemorySource, limits: Limits) -> Outcome {
+    import_textures(&["Spark".into()], source, limits)
 }
 
 /// Checks that each of `paths` is found once those before it are gone.
 #[track_caller]
-fn assert_ranked(root_is_given: bool, paths: &[&str]) {
+fn assert_ranked(paths: &[&str]) {
     for first in 0..paths.len() {
         assert_eq!(
-            spark(&source(&paths[first..]), root_is_given, Limits::default()).clean().effect.textures[0].name,
+            spark(&source(&paths[first..]), Limits::default()).clean().effect.textures[0].name,
             paths[first]
         );
     }
 }
 
 #[test]
-fn a_chosen_root_is_searched_from_the_top_for_dds_and_then_for_tga() {
-    assert_ranked(
-        GIVEN,
-        &["z/SPARK.DDS", "mod/fx/spark.dds", "spark.tga", "a/b/Spark.tga", "mod/fx/spark.tga"],
-    );
+fn the_root_is_searched_from_the_top_for_dds_and_then_for_tga() {
+    assert_ranked(&["z/SPARK.DDS", "a/b/spark.dds", "spark.tga", "a/b/Spark.tga"]);
 }
 
 #[test]
-fn a_guessed_root_comes_after_the_models_folder_and_those_beside_it() {
-    let paths =
-        ["mod/fx/spark.dds", "mod/art/spark.DDS", "mod/fx/SPARK.tga", "mod/art/spark.tga", "spark.dds"];
-    assert_ranked(GUESSED, &paths);
+fn the_root_comes_after_the_models_folder_and_those_beside_it() {
+    assert_ranked(&[
+        "mod/fx/spark.dds",
+        "mod/art/spark.DDS",
+        "mod/fx/SPARK.tga",
+        "mod/art/spark.tga",
+        "spark.dds",
+    ]);
 }
 
 #[test]
@@ -82,7 +75,7 @@ fn a_model_is_found_by_its_bare_name() {
 #[test]
 fn the_txi_beside_the_image_wins() {
     let far = source(&["mod/art/spark.tga"]).with("mod/fx/spark.txi", "mipmap 0");
-    let mipmaps = |source| spark(source, GUESSED, Limits::default()).clean().effect.textures[0].mipmaps;
+    let mipmaps = |source| spark(source, Limits::default()).clean().effect.textures[0].mipmaps;
     assert!(!mipmaps(&far));
     assert!(mipmaps(&far.clone().with("mod/art/SPARK.txi", "mipmap 1")));
 }
@@ -92,7 +85,7 @@ fn a_txi_that_cannot_be_read_warns() {
     let source = source(&["spark.tga"]).with("spark.txi", [b' '; 200]);
     let mut limits = Limits::default();
     limits.file_bytes = 100;
-    spark(&source, GIVEN, limits).with_warnings(&[(Code::OVER_LIMIT, "")]);
+    spark(&source, limits).with_warnings(&[(Code::OVER_LIMIT, "")]);
 }
 
 #[test]
@@ -108,7 +101,7 @@ fn each_failure_has_its_code_and_its_cause() {
         (source(&["spark.dds"]), few_pixels, Code::OVER_LIMIT, "2 x 2"),
     ];
     for (source, limits, code, cause) in cases {
-        let outcome = spark(&source, GIVEN, limits);
+        let outcome = spark(&source, limits);
         let warning = &outcome.diagnostics[0];
         assert!(warning.code == code && warning.message.contains(cause), "{warning:?}");
     }
@@ -133,7 +126,7 @@ fn five_hundred_lookups_list_no_more_folders_than_the_first() {
     let source = CountingSource(source(&paths.iter().map(String::as_str).collect::<Vec<_>>()), Cell::new(0));
     let listings = |count: usize| {
         let names = (0..count).flat_map(|index| [format!("spark{index}"), format!("absent{index}")]);
-        let outcome = import_textures(&names.collect::<Vec<_>>(), &source, GUESSED, Limits::default());
+        let outcome = import_textures(&names.collect::<Vec<_>>(), &source, Limits::default());
         assert_eq!(outcome.value.unwrap().images.len(), count + 1);
         source.1.take()
     };

@@ -1,12 +1,23 @@
 //! From a name in a file to what it names, within a load's limits.
 
-use std::{collections::HashMap, fmt, io};
+use std::{
+    any::{Any, TypeId},
+    fmt, io, path,
+    sync::Arc,
+};
 
-use super::{AssetPath, AssetSource, fold_name};
-use crate::{Limits, decode_text};
+use super::{AssetIndex, AssetPath, AssetSource, fold_name, index::Key, listing::Listing};
+use crate::text::{UNMARKED_UTF16, is_unmarked_utf16};
+use crate::{Limits, decode_start, decode_text};
 
 /// No file system takes a longer path, in bytes.
 const LONGEST_REFERENCE: usize = 4096;
+/// A parsed file is held as its bytes, its text, a document's strings and an effect's.
+const COPIES_OF_A_TEXT: u64 = 4;
+/// The most memory that a value of JSON or TOML takes while it is parsed, in bytes.
+const VALUE_BYTES: u64 = 256;
+/// What an effect's own file always leaves to its assets, in bytes.
+const LEAST_ASSET_BYTES: u64 = 16 << 20;
 
 /// A file that was found and read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,20 +35,55 @@ pub struct Assets<'a> {
     limits: Limits,
     bytes_left: u64,
     text_bytes_left: u64,
-    /// For each folder listed so far, the real spellings of each folded name, sorted.
-    spellings: HashMap<AssetPath, HashMap<String, Vec<String>>>,
+    /// The memory that parsing may still take before it eats into `bytes_left`.
+    parsing_bytes_left: u64,
+    index: AssetIndex,
+    viewpoint: Option<AssetPath>,
 }
 
 impl<'a> Assets<'a> {
     /// A view with the whole of [`Limits::asset_bytes`] and [`Limits::text_bytes`] left.
     pub fn new(source: &'a dyn AssetSource, limits: Limits) -> Self {
         let (bytes_left, text_bytes_left) = (limits.asset_bytes, limits.text_bytes);
-        Self { source, limits, bytes_left, text_bytes_left, spellings: HashMap::new() }
+        let parsing_bytes_left = limits.text_bytes.saturating_mul(COPIES_OF_A_TEXT);
+        let (index, viewpoint) = (AssetIndex::default(), None);
+        Self { source, limits, bytes_left, text_bytes_left, parsing_bytes_left, index, viewpoint }
+    }
+
+    /// Shares its searches with other loads. `viewpoint` is the folder from which the source is seen, if
+    /// another would get another listing of the root.
+    pub fn share(&mut self, index: AssetIndex, viewpoint: Option<AssetPath>) {
+        (self.index, self.viewpoint) = (index, viewpoint);
+    }
+
+    /// What `search` finds from `folder`. It runs once for each type and `subject` among the loads that
+    /// [share](Self::share) an index.
+    pub fn searched<T: Any + Send + Sync>(
+        &self,
+        folder: &AssetPath,
+        subject: &'static str,
+        search: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        let key = Key {
+            root: self.source.display_path(&AssetPath::default()),
+            viewpoint: self.viewpoint.clone().filter(|_| folder.as_str().is_empty()),
+            folder: folder.clone(),
+            subject: (TypeId::of::<T>(), subject),
+            bounds: (self.limits.walk_entries, self.limits.walk_bytes),
+        };
+        self.index.get_or(key, search)
     }
 
     /// The source itself.
     pub fn source(&self) -> &'a dyn AssetSource {
         self.source
+    }
+
+    /// Whether the root is a folder named `assets`, as a game's usually is.
+    pub fn is_in_assets_folder(&self) -> bool {
+        // The path is empty when the root is the working folder.
+        let root = path::absolute(self.source.display_path(&AssetPath::default()).join("."));
+        root.is_ok_and(|root| root.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets")))
     }
 
     /// Reads the file that `reference` names, trying it from each of `folders` in turn.
@@ -75,14 +121,33 @@ impl<'a> Assets<'a> {
 
     /// The path as the source spells it, if it has one that [folds](fold_name) to the same.
     pub fn respell(&mut self, path: &AssetPath) -> Option<AssetPath> {
-        path.names().try_fold(AssetPath::default(), |folder, name| {
-            let spellings = self.spellings_in(&folder).get(&fold_name(name))?;
-            folder.join(spellings.iter().find(|&real| real == name).or(spellings.first())?)
-        })
+        path.names()
+            .try_fold(AssetPath::default(), |folder, name| folder.join(self.listing(&folder).spelling(name)?))
+    }
+
+    /// What `folder` holds under a name that starts with `prefix`, however either is spelt.
+    pub fn starting_with(&self, folder: &AssetPath, prefix: &str) -> Vec<AssetPath> {
+        let listing = self.listing(folder);
+        listing.starting_with(&fold_name(prefix)).filter_map(|(_, name)| folder.join(name)).collect()
+    }
+
+    /// Counts the memory that parsing the effect's own file takes, which leaves less to the assets if it is much.
+    pub fn count_own_file(&mut self, bytes: &[u8]) {
+        self.count_own_memory(self.parsing_bytes(bytes));
+    }
+
+    /// Likewise for more memory that the effect itself takes.
+    pub fn count_own_memory(&mut self, bytes: u64) {
+        let excess = bytes.saturating_sub(self.parsing_bytes_left);
+        self.parsing_bytes_left -= bytes - excess;
+        self.bytes_left = self.bytes_left.saturating_sub(excess).max(self.bytes_left.min(LEAST_ASSET_BYTES));
     }
 
     /// Counts a file that is about to be parsed as text, which costs far more than its bytes.
     pub fn admit_text(&mut self, file: Asset) -> io::Result<Asset> {
+        if is_unmarked_utf16(&decode_start(&file.bytes, 64)) {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, UNMARKED_UTF16));
+        }
         let stored = file.bytes.len() as u64;
         let decoded =
             if stored > self.text_bytes_left { stored } else { decode_text(&file.bytes).len() as u64 };
@@ -90,6 +155,10 @@ impl<'a> Assets<'a> {
             let limit = self.limits.text_bytes;
             too_large(format!("the texts that the effect refers to exceed the limit of {limit} bytes"))
         })?;
+        let bytes = self.parsing_bytes(&file.bytes) + decoded.saturating_sub(stored) * COPIES_OF_A_TEXT;
+        let excess = bytes.saturating_sub(self.parsing_bytes_left);
+        self.bytes_left = self.bytes_left.checked_sub(excess).ok_or_else(|| self.over_budget())?;
+        self.parsing_bytes_left -= bytes - excess;
         Ok(file)
     }
 
@@ -125,16 +194,15 @@ impl<'a> Assets<'a> {
         Ok(Asset { path, bytes })
     }
 
-    fn spellings_in(&mut self, folder: &AssetPath) -> &HashMap<String, Vec<String>> {
-        self.spellings.entry(folder.clone()).or_insert_with(|| {
-            let mut entries = self.source.list(folder, self.limits.walk_entries).unwrap_or_default();
-            entries.sort_unstable();
-            let mut spellings = HashMap::<_, Vec<_>>::new();
-            for entry in entries {
-                spellings.entry(fold_name(&entry.name)).or_default().push(entry.name);
-            }
-            spellings
-        })
+    fn listing(&self, folder: &AssetPath) -> Arc<Listing> {
+        let list = || self.source.list(folder, self.limits.walk_entries).unwrap_or_default();
+        self.searched(folder, "", || Listing::new(list()))
+    }
+
+    /// An estimate from above. Each value of JSON or TOML follows one of these marks.
+    fn parsing_bytes(&self, file: &[u8]) -> u64 {
+        let values = file.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{' | b'=')).count();
+        file.len() as u64 * COPIES_OF_A_TEXT + values.min(self.limits.values) as u64 * VALUE_BYTES
     }
 }
 

@@ -1,6 +1,8 @@
 //! Reading the files that an effect refers to.
 
 mod file_system;
+mod index;
+mod listing;
 mod lookup;
 mod memory;
 mod path;
@@ -8,6 +10,7 @@ mod source;
 mod walk;
 
 pub use file_system::{FileSystem, read_regular_file};
+pub use index::AssetIndex;
 pub use lookup::{Asset, Assets};
 pub use memory::MemorySource;
 pub use path::{AssetPath, fold_name};

@@ -1,6 +1,6 @@
 //! Searching a tree of unknown size.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use super::{AssetPath, AssetSource};
 use crate::Limits;
@@ -10,14 +10,11 @@ const FOLDER_COST: usize = 16;
 
 /// A search that goes only as far as it is asked to, and can go on later.
 ///
-/// It has a stage for each starting folder. A stage goes breadth first in order of name, skips what
-/// earlier stages covered, and has a budget of its own, so a huge outer folder cannot hide what is
-/// near. Hidden folders and `node_modules` are passed over.
+/// It goes breadth first in order of name. Hidden folders and `node_modules` are passed over.
 #[derive(Debug)]
 pub struct Walk {
-    limits: Limits,
-    later_stages: VecDeque<AssetPath>,
-    seen: HashSet<AssetPath>,
+    /// The most that it reads of one file. This is outside the load's budget, so it is less than a text may have.
+    file_bytes: u64,
     folders: VecDeque<AssetPath>,
     files: VecDeque<AssetPath>,
     entries_left: usize,
@@ -26,16 +23,14 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// A search under each of these folders in turn. Nothing is listed yet.
-    pub fn new(stages: impl IntoIterator<Item = AssetPath>, limits: Limits) -> Self {
+    /// A search under `folder`. Nothing is listed yet.
+    pub fn new(folder: AssetPath, limits: Limits) -> Self {
         Self {
-            limits,
-            later_stages: stages.into_iter().collect(),
-            seen: HashSet::new(),
-            folders: VecDeque::new(),
+            file_bytes: limits.file_bytes.min(limits.text_bytes / 2),
+            folders: [folder].into(),
             files: VecDeque::new(),
-            entries_left: 0,
-            bytes_left: 0,
+            entries_left: limits.walk_entries,
+            bytes_left: limits.walk_bytes,
             cut_short: false,
         }
     }
@@ -44,7 +39,7 @@ impl Walk {
     pub fn read_next(&mut self, source: &dyn AssetSource, suffix: &str) -> Option<(AssetPath, Vec<u8>)> {
         loop {
             let file = self.next_path(source, &[suffix])?;
-            match source.read(&file, self.bytes_left.min(self.limits.file_bytes)) {
+            match source.read(&file, self.bytes_left.min(self.file_bytes)) {
                 Ok(bytes) => {
                     self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
                     return Some((file, bytes));
@@ -59,13 +54,9 @@ impl Walk {
         loop {
             if let Some(file) = self.files.pop_front() {
                 return Some(file);
-            } else if let Some(folder) = self.folders.pop_front() {
-                self.enter(source, folder, suffixes);
-            } else {
-                self.folders.push_back(self.later_stages.pop_front()?);
-                self.entries_left = self.limits.walk_entries;
-                self.bytes_left = self.limits.walk_bytes;
             }
+            let folder = self.folders.pop_front()?;
+            self.enter(source, folder, suffixes);
         }
     }
 
@@ -78,9 +69,6 @@ impl Walk {
         if self.entries_left == 0 {
             self.cut_short = true;
             return self.folders.clear();
-        }
-        if !self.seen.insert(folder.clone()) {
-            return;
         }
         let mut entries = source.list(&folder, self.entries_left).unwrap_or_default();
         self.cut_short |= entries.len() >= self.entries_left;

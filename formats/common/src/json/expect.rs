@@ -1,7 +1,7 @@
 //! Values that have to be of some kind. Each `None` comes with an error about `key`.
 
 use super::{Json, Value};
-use crate::{Code, DECIMAL_COMMA_HELP, Report};
+use crate::{Code, DECIMAL_COMMA_HELP, Report, Span, warn_of_decimal_comma};
 
 impl Json {
     /// Reports that `key` needs something else, such as "a number".
@@ -49,6 +49,12 @@ impl Json {
         (list.len() == count).then_some(list)
     }
 
+    /// Warns if the array of numbers at `span` seems to have a decimal comma.
+    pub fn check_commas(span: Span, report: &mut Report<'_>) {
+        let file = report.file().clone();
+        warn_of_decimal_comma(file.text().unwrap_or_default(), span, report);
+    }
+
     /// An array of exactly `N` numbers.
     pub fn into_numbers<T, const N: usize>(
         self,
@@ -59,7 +65,9 @@ impl Json {
         let span = self.span;
         let numbers = self.into_list(key, report, read)?;
         let count = numbers.len();
-        if count != N {
+        if count == N {
+            Self::check_commas(span, report);
+        } else {
             let error =
                 report.error(Code::WRONG_TYPE, span, format_args!("`{key}` needs {N} numbers, not {count}"));
             if count > N {

@@ -9,7 +9,7 @@ mod screen;
 
 pub use index::IdIndex;
 pub use object::Object;
-pub use parse::{parse, parse_file, parse_quietly};
+pub use parse::{parse, parse_commented_file, parse_file, parse_quietly};
 pub use print::print;
 
 use crate::{Code, Quoted, Report, Span};

@@ -37,7 +37,11 @@ const GRAMMAR: ParseOptions = ParseOptions {
 ///
 /// Comments, trailing commas, numbers such as `+1` and `.5`, and repeated keys get a warning.
 pub fn parse(text: &str, limits: &Limits, report: &mut Report<'_>) -> Option<Json> {
-    screen(text, limits, report)?;
+    parse_text(text, false, limits, report)
+}
+
+fn parse_text(text: &str, has_comments: bool, limits: &Limits, report: &mut Report<'_>) -> Option<Json> {
+    screen(text, has_comments, limits, report)?;
     match parse_to_ast(text, &CollectOptions::default(), &GRAMMAR).map(|parsed| parsed.value) {
         Ok(Some(root)) => return Some(convert(root, report)),
         Ok(None) => _ = report.error(Code::SYNTAX, Span::new(0, 0), "the file is empty"),
@@ -53,9 +57,29 @@ pub fn parse_file(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Arc<SourceFile>, Json)> {
+    parse_object(path, bytes, false, limits, diagnostics)
+}
+
+/// Likewise for a format that allows comments and trailing commas.
+pub fn parse_commented_file(
+    path: &Path,
+    bytes: &[u8],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Arc<SourceFile>, Json)> {
+    parse_object(path, bytes, true, limits, diagnostics)
+}
+
+fn parse_object(
+    path: &Path,
+    bytes: &[u8],
+    has_comments: bool,
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Arc<SourceFile>, Json)> {
     let file = limits.admit_text(path, bytes, diagnostics)?;
     let report = &mut diagnostics.about(&file);
-    let json = parse(file.text()?, limits, report)?;
+    let json = parse_text(file.text()?, has_comments, limits, report)?;
     if !matches!(json.value, Value::Object(_)) {
         report.error(
             Code::WRONG_TYPE,
@@ -67,7 +91,7 @@ pub fn parse_file(
     Some((file, json))
 }
 
-/// Likewise for a file whose faults must not fail the load.
+/// Parses a file whose faults must not fail the load.
 pub fn parse_quietly(bytes: &[u8], limits: &Limits) -> Option<Json> {
     parse_file(Path::new(""), bytes, limits, &mut Diagnostics::new(limits)).map(|(_, json)| json)
 }
@@ -111,7 +135,10 @@ fn convert(node: ast::Value<'_>, report: &mut Report<'_>) -> Json {
         ast::Value::NumberLit(number) => Value::Number(strict_spelling(number.value).into_owned()),
         ast::Value::StringLit(string) => Value::String(string.value.into_owned()),
         ast::Value::Array(array) => {
-            Value::Array(array.elements.into_iter().map(|item| convert(item, report)).collect())
+            // Collecting would keep the parser's allocation, which has room for four items at least.
+            let mut items = Vec::with_capacity(array.elements.len());
+            items.extend(array.elements.into_iter().map(|item| convert(item, report)));
+            Value::Array(items)
         }
         ast::Value::Object(object) => Value::Object(convert_members(object.properties, report)),
     };

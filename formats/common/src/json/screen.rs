@@ -13,7 +13,8 @@ const TOKENS_PER_VALUE: usize = 6;
 const VALUES_PER_OBJECT: usize = 4;
 
 /// Checks nesting and size, and warns of what strict JSON forbids. Syntax errors are the parser's.
-pub(super) fn screen(text: &str, limits: &Limits, report: &mut Report<'_>) -> Option<()> {
+/// `has_comments` says that the format allows those, and trailing commas.
+pub(super) fn screen(text: &str, has_comments: bool, limits: &Limits, report: &mut Report<'_>) -> Option<()> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let (mut depth, mut values, mut tokens, mut objects) = (0_usize, 0_usize, 0_usize, 0_usize);
     let mut open_comma = None;
@@ -22,13 +23,14 @@ pub(super) fn screen(text: &str, limits: &Limits, report: &mut Report<'_>) -> Op
         tokens += 1;
         objects += usize::from(matches!(token, Token::OpenBrace));
         match token {
+            Token::CommentLine(_) | Token::CommentBlock(_) if has_comments => {}
             Token::CommentLine(_) | Token::CommentBlock(_) => {
                 report.warn(Code::LOOSE_SYNTAX, span, "JSON has no comments; this one is skipped");
             }
             Token::OpenBrace | Token::OpenBracket => (depth, values) = (depth + 1, values + 1),
             Token::CloseBrace | Token::CloseBracket => {
                 depth = depth.saturating_sub(1);
-                if let Some(comma) = open_comma {
+                if let Some(comma) = open_comma.filter(|_| !has_comments) {
                     report.warn(Code::LOOSE_SYNTAX, comma, "JSON has no comma after the last item");
                 }
             }

@@ -61,27 +61,27 @@ fn a_memory_source_lists_one_level() {
 }
 
 #[test]
-fn a_walk_goes_from_near_to_far_and_sees_each_file_once() {
+fn a_walk_goes_from_near_to_far() {
     let names = ["0.x", "p/1.x", "p/q/2.X", "p/q/a/3.x", "p/q/skip.y", "p/.git/4.x", "node_modules/5.x"];
     let source = names.iter().fold(MemorySource::default(), |all, name| all.with(name, ""));
-    let mut walk = Walk::new([path("p/q"), path("p"), path("")], Limits::default());
-    assert_eq!(walk_all(&mut walk, &source), ["p/q/2.X", "p/q/a/3.x", "p/1.x", "0.x"]);
+    let mut walk = Walk::new(path(""), Limits::default());
+    assert_eq!(walk_all(&mut walk, &source), ["0.x", "p/1.x", "p/q/2.X", "p/q/a/3.x"]);
     assert!(!walk.was_cut_short());
 }
 
 #[test]
-fn each_stage_of_a_walk_has_its_own_bound() {
+fn a_walk_is_bounded() {
     let source = (0..500)
         .fold(MemorySource::default().with("top.x", ""), |all, n| all.with(&format!("big/{n}/a.x"), ""));
     let mut limits = Limits::default();
     limits.walk_entries = 100;
-    let mut walk = Walk::new([path("big"), path("")], limits);
+    let mut walk = Walk::new(path(""), limits);
     assert_eq!(walk_all(&mut walk, &source), ["top.x"]);
     assert!(walk.was_cut_short());
 
     (limits.walk_entries, limits.walk_bytes) = (100, 5);
     let source = MemorySource::default().with("a.x", "123").with("b.x", "123").with("c.x", "1");
-    assert_eq!(walk_all(&mut Walk::new([path("")], limits), &source), ["a.x", "c.x"]);
+    assert_eq!(walk_all(&mut Walk::new(path(""), limits), &source), ["a.x", "c.x"]);
 }
 
 #[test]
@@ -119,5 +119,16 @@ fn links_stay_inside_and_pipes_are_not_opened() {
     }
     assert!(source.list(&path("up"), 99).is_err());
     assert_eq!(source.read(&path("pipe.x"), 99).unwrap_err().kind(), ErrorKind::InvalidInput);
-    assert_eq!(walk_all(&mut Walk::new([path("")], Limits::default()), &source), ["alias.x", "real.x"]);
+    assert_eq!(walk_all(&mut Walk::new(path(""), Limits::default()), &source), ["alias.x", "real.x"]);
+}
+
+#[test]
+fn a_large_file_of_the_effects_own_leaves_less_to_its_assets_but_never_nothing() {
+    let (limits, source) = (Limits::default(), MemorySource::default());
+    for (own_mebibytes, mebibytes_left) in [(128, 256), (228, 156), (9999, 16)] {
+        let mut assets = Assets::new(&source, limits);
+        assets.count_own_memory(own_mebibytes << 20);
+        assert!((0..mebibytes_left).all(|_| assets.reserve_image(512, 512).is_ok()));
+        assert!(assets.reserve_image(1, 1).is_err());
+    }
 }

@@ -32,9 +32,8 @@ pub(super) fn load(
         still = still.or(image::guess_format(&file.bytes).is_ok().then_some(file));
     }
 
-    let most_entries = context.limits.walk_entries;
     let mut places = search.folders.iter().filter_map(|folder| folder.join(stem));
-    let numbered = places.find_map(|stem| numbered_images(&stem, assets, most_entries));
+    let numbered = places.find_map(|stem| numbered_images(&stem, assets));
     let images = match (numbered, still) {
         (Some(paths), _) if paths.len() > MOST_FRAMES => Err(AssetError::damaged(frames::too_many_frames())),
         (Some(paths), _) => paths
@@ -51,14 +50,12 @@ pub(super) fn load(
 }
 
 /// The images whose paths are `stem` and a number, in order of that, if there are any.
-fn numbered_images(stem: &AssetPath, assets: &mut Assets<'_>, most_entries: usize) -> Option<Vec<AssetPath>> {
+fn numbered_images(stem: &AssetPath, assets: &mut Assets<'_>) -> Option<Vec<AssetPath>> {
     let (folder, prefix) = (assets.respell(&stem.parent())?, fold_name(stem.names().last()?));
-    let entries = assets.source().list(&folder, most_entries).ok()?;
-    let mut numbered: Vec<_> = entries
+    let paths = assets.starting_with(&folder, &prefix);
+    let mut numbered: Vec<_> = paths
         .into_iter()
-        .filter_map(|entry| {
-            Some((frame_number(&fold_name(&entry.name), &prefix)?, folder.join(&entry.name)?))
-        })
+        .filter_map(|path| Some((frame_number(&fold_name(path.names().last()?), &prefix)?, path)))
         .collect();
     numbered.sort_unstable();
     (!numbered.is_empty()).then(|| numbered.into_iter().map(|(_, path)| path).collect())

@@ -51,6 +51,7 @@ fn polyline_points(shape: &mut Object<'_, '_>) -> Option<Field<Vec<[f64; 2]>>> {
         let point = finite_pair(item);
         if point.is_none() {
             shape.report.warn(Code::REPAIRED, item.span, "this point is not a pair of numbers; dropping it");
+            Json::check_commas(item.span, shape.report);
         }
         point
     });

@@ -34,6 +34,9 @@ pub(super) fn gravity(effect: &mut Object<'_, '_>) -> Field<[f64; 3]> {
         // Subtracting from 0 keeps a gravity of 0 from being written as -0.
         _ => [0.0, 0.0 - component(Some(&json), "its strength"), 0.0],
     };
+    if matches!(&json.value, Value::Array(items) if items.len() <= 3) {
+        Json::check_commas(json.span, effect.report);
+    }
     Field::new(vector, KEY, json.span)
 }
 

@@ -2,10 +2,7 @@
 
 use std::io;
 
-use emberlane_common::{
-    Asset, AssetPath, Assets, Limits,
-    json::{IdIndex, Json},
-};
+use emberlane_common::{Asset, AssetPath, Assets, Limits, json::IdIndex};
 
 use super::sidecar::SIDECAR_SUFFIX;
 use crate::format::EFFECT_SUFFIX;
@@ -24,13 +21,18 @@ pub(crate) struct Finder {
 }
 
 impl Finder {
-    /// GUIDs are sought under the folder of the file at `location`, then its parent, then the root.
+    /// GUIDs are sought under the folder of the file at `location`, then the `textures` folder beside that
+    /// (for an image), its parent and the root.
     pub fn new(location: Option<&AssetPath>, limits: Limits) -> Self {
         let folder = location.map(AssetPath::parent).unwrap_or_default();
-        let index = |suffix| {
-            IdIndex::new([folder.clone(), folder.parent(), AssetPath::default()], suffix, guid_of, limits)
+        let index = |suffix, beside| {
+            let folders = [Some(folder.clone()), beside, Some(folder.parent()), Some(AssetPath::default())];
+            IdIndex::new(folders.into_iter().flatten(), suffix, guid_of, limits)
         };
-        Self { effects: index(EFFECT_SUFFIX), sidecars: index(SIDECAR_SUFFIX) }
+        Self {
+            effects: index(EFFECT_SUFFIX, None),
+            sidecars: index(SIDECAR_SUFFIX, folder.parent().join("textures")),
+        }
     }
 
     /// Reads what a file in `folder` means by `reference`.
@@ -52,9 +54,10 @@ impl Finder {
         }
         let guid = reference.to_ascii_lowercase();
         match kind {
-            Kind::Effect => assets.read(self.effects.find(&guid, assets.source())?),
+            Kind::Effect => assets.read(&self.effects.find(&guid, assets)?),
             Kind::Texture => {
-                let sidecar = self.sidecars.find(&guid, assets.source())?.as_str();
+                let sidecar = self.sidecars.find(&guid, assets)?;
+                let sidecar = sidecar.as_str();
                 let image = sidecar.get(..sidecar.len() - SIDECAR_SUFFIX.len()).unwrap_or(sidecar);
                 assets.find(image, &[AssetPath::default()])
             }
@@ -62,8 +65,8 @@ impl Finder {
     }
 }
 
-fn guid_of(file: &Json) -> Option<String> {
-    Some(file.get("id")?.as_str()?.to_ascii_lowercase())
+fn guid_of(key: &str, text: &str) -> Option<String> {
+    (key == "id" && is_guid(text)).then(|| text.to_ascii_lowercase())
 }
 
 fn is_guid(reference: &str) -> bool {

@@ -1,13 +1,10 @@
 //! From a GUID to a file.
 
-use std::{io, path};
+use std::io;
 
-use emberlane_common::{
-    Asset, AssetPath, Assets, Context,
-    json::{IdIndex, Json},
-};
+use emberlane_common::{Asset, AssetPath, Assets, Context, json::IdIndex};
 
-use super::sidecar::{SIDECAR_SUFFIX, get};
+use super::sidecar::SIDECAR_SUFFIX;
 use crate::document::Guid;
 
 /// Finds files by the GUIDs in their sidecars. It lists no folder until it is asked for one.
@@ -18,13 +15,13 @@ impl Finder {
     /// that, or if it is a Talesmith project's `assets` folder.
     pub fn new(context: &Context<'_>) -> Self {
         let folder = context.location.as_ref().map(AssetPath::parent).unwrap_or_default();
-        let root = (context.root_is_given || is_named_assets(context)).then(AssetPath::default);
+        let root = (context.root_is_given || context.assets.is_in_assets_folder()).then(AssetPath::default);
         Self(IdIndex::new([folder].into_iter().chain(root), SIDECAR_SUFFIX, guid_of, context.limits))
     }
 
     /// The path of the sidecar that holds `guid`.
     pub fn sidecar(&mut self, guid: Guid, assets: &Assets<'_>) -> io::Result<AssetPath> {
-        self.0.find(&guid.to_string(), assets.source()).cloned()
+        self.0.find(&guid.to_string(), assets)
     }
 
     /// Reads the file that `guid` names.
@@ -36,12 +33,6 @@ impl Finder {
     }
 }
 
-fn guid_of(sidecar: &Json) -> Option<String> {
-    Some(Guid::parse(get(sidecar, "guid")?.as_str()?)?.to_string())
-}
-
-fn is_named_assets(context: &Context<'_>) -> bool {
-    // The path is empty when the root is the working folder.
-    let root = path::absolute(context.assets.source().display_path(&AssetPath::default()).join("."));
-    root.is_ok_and(|root| root.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets")))
+fn guid_of(key: &str, text: &str) -> Option<String> {
+    key.eq_ignore_ascii_case("guid").then(|| Some(Guid::parse(text)?.to_string()))?
 }

@@ -10,7 +10,7 @@ use emberlane_common::{
 pub(super) const SIDECAR_SUFFIX: &str = ".meta";
 
 /// A sidecar's keys are in any letter case, and `null` is as good as missing.
-pub(super) fn get<'a>(object: &'a Json, key: &str) -> Option<&'a Json> {
+fn get<'a>(object: &'a Json, key: &str) -> Option<&'a Json> {
     let Value::Object(members) = &object.value else { return None };
     let member = members.iter().rfind(|member| member.key.eq_ignore_ascii_case(key))?;
     Some(&member.value).filter(|json| json.value != Value::Null)
@@ -89,6 +89,7 @@ fn slices(list: &Json, report: &mut Report<'_>) -> Vec<(String, Rectangle)> {
     let items = if let Value::Array(items) = &list.value { items } else { std::slice::from_ref(list) };
     let read = items.iter().filter_map(|item| {
         let found = slice(item);
+        get(item, "rect").into_iter().for_each(|rectangle| Json::check_commas(rectangle.span, report));
         if found.is_none() {
             let message = "a slice needs a `name`, and a `rect` of four numbers; skipping this one";
             report.warn(Code::REPAIRED, item.span, message);

@@ -109,8 +109,9 @@ fn read_sidecar(
     context: &mut Context<'_>,
 ) -> io::Result<Sidecar> {
     let path = finder.sidecar(guid, &context.assets)?;
-    let bytes = context.assets.read(&path)?.bytes;
-    let json = json::parse_quietly(&bytes, &context.limits).ok_or(io::ErrorKind::InvalidData)?;
+    let bytes = context.assets.read(&path).and_then(|file| context.assets.admit_text(file))?.bytes;
+    let json = json::parse_quietly(&bytes, &context.limits)
+        .ok_or_else(|| io::Error::other("its sidecar is not valid JSON"))?;
     let file = SourceFile::with_text(context.assets.source().display_path(&path), decode_text(&bytes));
     let name = image.names().last().unwrap_or_default();
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);

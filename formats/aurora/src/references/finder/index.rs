@@ -1,8 +1,8 @@
 //! The files of one place, by name.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use emberlane_common::{AssetPath, AssetSource, Entry, Limits, Walk, fold_name};
+use emberlane_common::{AssetPath, AssetSource, Assets, Entry, Limits, Walk, fold_name};
 
 /// The kinds of file that a model can name.
 const EXTENSIONS: [&str; 4] = [".dds", ".tga", ".txi", ".mdl"];
@@ -11,6 +11,8 @@ const EXTENSIONS: [&str; 4] = [".dds", ".tga", ".txi", ".mdl"];
 #[derive(Debug, Default)]
 pub(super) struct Index {
     path_of_name: HashMap<String, AssetPath>,
+    /// Where the search goes on.
+    further: Option<Arc<Self>>,
     /// Whether a limit has kept some files out.
     pub is_partial: bool,
 }
@@ -19,7 +21,7 @@ impl Index {
     /// The whole asset root, shallowest files first.
     pub fn of_root(source: &dyn AssetSource, limits: Limits) -> Self {
         let mut index = Self::default();
-        let mut walk = Walk::new([AssetPath::default()], limits);
+        let mut walk = Walk::new(AssetPath::default(), limits);
         while let Some(path) = walk.next_path(source, &EXTENSIONS) {
             index.add(path);
         }
@@ -28,17 +30,21 @@ impl Index {
     }
 
     /// `folder`, then the folders beside it in order of name, without what is nested in them.
-    pub fn around(folder: &AssetPath, source: &dyn AssetSource, limits: Limits) -> Self {
-        let mut index = Self::default();
-        // The folder has a budget of its own, so that it cannot use up its neighbours'.
+    pub fn around(folder: &AssetPath, assets: &Assets<'_>, limits: Limits) -> Self {
+        let (source, parent) = (assets.source(), folder.parent());
+        let beside = assets.searched(&parent, "folders", || Self::of_folders_in(&parent, source, limits));
+        let mut index = Self { is_partial: beside.is_partial, further: Some(beside), ..Self::default() };
+        // The folder has a budget of its own, so that its neighbours cannot use it up.
         index.add_folder(folder, source, &mut { limits.walk_entries });
-        let parent = folder.parent();
-        let entries_left = &mut { limits.walk_entries };
-        for entry in index.list(&parent, source, entries_left) {
+        index
+    }
+
+    fn of_folders_in(parent: &AssetPath, source: &dyn AssetSource, limits: Limits) -> Self {
+        let (mut index, entries_left) = (Self::default(), &mut { limits.walk_entries });
+        for entry in index.list(parent, source, entries_left) {
             let is_searched = entry.is_folder && !entry.name.starts_with('.');
-            if let Some(sibling) = parent.join(&entry.name).filter(|sibling| is_searched && sibling != folder)
-            {
-                index.add_folder(&sibling, source, entries_left);
+            if let Some(folder) = parent.join(&entry.name).filter(|_| is_searched) {
+                index.add_folder(&folder, source, entries_left);
             }
         }
         index
@@ -46,7 +52,7 @@ impl Index {
 
     /// `file_name` is [folded](fold_name).
     pub fn get(&self, file_name: &str) -> Option<&AssetPath> {
-        self.path_of_name.get(file_name)
+        self.path_of_name.get(file_name).or_else(|| self.further.as_ref()?.get(file_name))
     }
 
     fn add_folder(&mut self, folder: &AssetPath, source: &dyn AssetSource, entries_left: &mut usize) {

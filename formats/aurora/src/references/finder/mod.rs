@@ -2,10 +2,10 @@
 
 mod index;
 
-use std::{cell::OnceCell, io};
+use std::{cell::OnceCell, io, iter, sync::Arc};
 
 use emberlane_common::{
-    Asset, AssetError, AssetPath, AssetSource, Assets, Context, Image, Limits, Quoted, SourceFile, fold_name,
+    Asset, AssetError, AssetPath, Assets, Context, Image, Limits, Quoted, SourceFile, fold_name,
 };
 
 use self::index::Index;
@@ -20,25 +20,22 @@ pub(super) struct Texture {
     pub sampling: Sampling,
 }
 
-/// Finds files by name, in any letter case, in two places: the asset root with all its subfolders, and
-/// the model's folder with those beside it. Each place is listed once, when it is first needed.
+/// Finds files by name, in any letter case, in two places: the model's folder with those beside it, and
+/// then the asset root with all its subfolders. Each place is listed once, when it is first needed.
 ///
 /// It keeps no file's content: each call reads again and spends from the load's budget, so call it
 /// once for each name.
 pub(super) struct Finder {
-    /// A root that the user chose overrides the files that came with the model. A guessed one does not.
-    root_first: bool,
     limits: Limits,
     model_folder: Option<AssetPath>,
-    root: OnceCell<Index>,
-    neighbors: OnceCell<Index>,
+    root: OnceCell<Arc<Index>>,
+    neighbors: OnceCell<Arc<Index>>,
 }
 
 impl Finder {
     /// A search on behalf of the model at [`Context::location`].
     pub fn new(context: &Context<'_>) -> Self {
         Self {
-            root_first: context.root_is_given,
             limits: context.limits,
             model_folder: context.location.as_ref().map(AssetPath::parent),
             root: OnceCell::new(),
@@ -86,7 +83,7 @@ impl Finder {
 
     fn read(&self, name: &str, extensions: &[&str], assets: &mut Assets<'_>) -> Result<Asset, AssetError> {
         let name = fold_name(bare(name));
-        let found = self.places(assets.source()).find_map(|index| {
+        let found = self.places(assets).find_map(|index| {
             extensions.iter().find_map(|extension| index.get(&format!("{name}{extension}")))
         });
         let file = match found {
@@ -94,23 +91,23 @@ impl Finder {
             None if extensions.iter().any(|extension| name.ends_with(extension)) => {
                 Err(io::Error::new(io::ErrorKind::NotFound, "write the name without its extension"))
             }
-            None => Err(self.not_found(extensions, assets.source())),
+            None => Err(self.not_found(extensions, assets)),
         };
         file.map_err(AssetError::missing)
     }
 
-    fn places<'a>(&'a self, source: &dyn AssetSource) -> impl Iterator<Item = &'a Index> {
-        [self.root_first, !self.root_first].into_iter().filter_map(move |is_root| match is_root {
-            true => Some(self.root.get_or_init(|| Index::of_root(source, self.limits))),
-            false => {
-                let folder = self.model_folder.as_ref()?;
-                Some(self.neighbors.get_or_init(|| Index::around(folder, source, self.limits)))
-            }
-        })
+    fn places<'a>(&'a self, assets: &Assets<'_>) -> impl Iterator<Item = &'a Arc<Index>> {
+        let neighbors = self.model_folder.as_ref().map(|folder| {
+            let search = || Index::around(folder, assets, self.limits);
+            self.neighbors.get_or_init(|| assets.searched(folder, "around", search))
+        });
+        let search = || Index::of_root(assets.source(), self.limits);
+        let root = move || self.root.get_or_init(|| assets.searched(&AssetPath::default(), "tree", search));
+        neighbors.into_iter().chain(iter::once_with(root))
     }
 
-    fn not_found(&self, extensions: &[&str], source: &dyn AssetSource) -> io::Error {
-        let place = match self.places(source).any(|index| index.is_partial) {
+    fn not_found(&self, extensions: &[&str], assets: &Assets<'_>) -> io::Error {
+        let place = match self.places(assets).any(|index| index.is_partial) {
             true => "in the part of the asset root that the limits let us search",
             false => "under the asset root",
         };

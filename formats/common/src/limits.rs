@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use crate::text::{UNMARKED_UTF16, is_unmarked_utf16};
-use crate::{Code, Diagnostics, SourceFile, decode_text};
+use crate::{Code, Diagnostics, SourceFile, Span, decode_text};
 
 /// What one load may take. Each is checked before the memory is allocated, and each default is far
 /// above real files. The kernel's own limits on an effect are in [`emberlane::limits`].
@@ -68,7 +68,8 @@ impl Limits {
         fits("text", bytes.len(), self.text_bytes, path, diagnostics).then_some(())?;
         let text = decode_text(bytes);
         if is_unmarked_utf16(&text) {
-            diagnostics.about(&SourceFile::without_text(path)).error(Code::UNREADABLE, None, UNMARKED_UTF16);
+            let start = SourceFile::with_text(path, text.chars().take(16).collect());
+            diagnostics.about(&start).error(Code::UNREADABLE, Span::default(), UNMARKED_UTF16);
             return None;
         }
         fits("text", text.len(), self.text_bytes, path, diagnostics)

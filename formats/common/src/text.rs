@@ -2,20 +2,25 @@
 
 use std::mem;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
+/// What to say about a text that [`is_unmarked_utf16`].
+pub(crate) const UNMARKED_UTF16: &str =
+    "the text has NULs between its letters, as UTF-16 without a byte-order mark has; save it as UTF-8";
+
+/// Decodes by the byte-order mark, or else as a web browser in Western Europe would a local file: as UTF-8 or
+/// Windows-1252, unless the text is clearly in another script.
 ///
-/// CRLF and CR become LF, and the NULs and Ctrl-Z that old tools leave at the end are dropped.
-/// Bytes that break the encoding named by a byte-order mark become U+FFFD.
+/// CRLF and CR become LF, and the NULs, Ctrl-Z and broken characters that old tools leave at the end are dropped.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let mut bytes = &bytes[mark_length..];
-    if (encoding == UTF_16LE || encoding == UTF_16BE) && bytes.len() % 2 == 1 {
-        bytes = bytes.strip_suffix(&[0]).unwrap_or(bytes);
-    }
-    let mut text = encoding.decode_without_bom_handling(bytes).0.into_owned();
-    text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+    /// The detector is slow, so it reads only this much from about the first byte that is not ASCII.
+    const SAMPLE_BYTES: usize = 16 << 10;
+    let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(2)..];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&rest[..rest.len().min(SAMPLE_BYTES)], rest.len() <= SAMPLE_BYTES);
+    let mut text = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes).0.into_owned();
+    text.truncate(text.trim_end_matches(['\0', '\x1a', char::REPLACEMENT_CHARACTER]).len());
     // In place, since the text may be three times as long as the file.
     let (mut bytes, mut previous) = (text.into_bytes(), 0);
     if bytes.contains(&b'\r') {
@@ -34,12 +39,7 @@ pub fn decode_start(bytes: &[u8], most_bytes: usize) -> String {
     decode_text(&bytes[..bytes.len().min(most_bytes)])
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // Every format starts with ASCII, which in UTF-16 has a zero in every other byte.
-    match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
+/// Whether a decoded text is UTF-16 or UTF-32 that was read as something narrower, and so cannot be parsed.
+pub(crate) fn is_unmarked_utf16(text: &str) -> bool {
+    text.chars().take(4).filter(|&character| character == '\0').count() >= 2
 }

@@ -30,7 +30,7 @@ fn a_file_loads_at_its_size_and_not_a_byte_below() {
 fn a_text_is_measured_again_when_it_has_been_decoded() {
     for example in EXAMPLES {
         // One byte of Windows-1252 is three of UTF-8.
-        let bytes = [example.naming("glow").as_bytes(), &[0x80; 200]].concat();
+        let bytes = [example.naming("glow").as_bytes(), &b"\x80 ".repeat(130)].concat();
         let error = example.load(&bytes, &options(|limits| limits.text_bytes = 600)).unwrap_err();
         assert_eq!(error.diagnostics[0].code, Code::OVER_LIMIT, "{}", example.file);
     }

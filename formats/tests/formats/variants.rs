@@ -67,7 +67,7 @@ fn encodings_and_line_ends_change_nothing() {
         ("Notepad's UTF-16", |_, text| {
             utf_16(&format!("\u{feff}{text}").replace('\n', "\r\n"), u16::to_le_bytes)
         }),
-        ("bare UTF-16", |_, text| utf_16(text, u16::to_be_bytes)),
+        ("big-endian UTF-16", |_, text| utf_16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
         ("CR and a trailing NUL", |_, text| (text.replace('\n', "\r") + "\0").into()),
         ("tabs and no final newline", |_, text| {
             text.trim_end().replace(" = ", "\t=\t").replace("  ", "\t").replace('\n', "\t\n").into()
@@ -114,13 +114,23 @@ fn a_name_with_spaces_and_accents_is_found_in_any_encoding() {
         let text = example.naming(&format!("lueur{gap}d'ÉTÉ"));
         // The second is how macOS may store it.
         for stored in ["Lueur d'été", "Lueur d'e\u{301}te\u{301}"] {
-            for bytes in
-                [text.clone().into(), WINDOWS_1252.encode(&text).0.into(), utf_16(&text, u16::to_le_bytes)]
-            {
+            let wide = utf_16(&format!("\u{feff}{text}"), u16::to_le_bytes);
+            for bytes in [text.clone().into(), WINDOWS_1252.encode(&text).0.into(), wide] {
                 let source = source(&image_files(&stored.replace(' ', gap))).with(example.file, bytes);
                 let (_, images, codes) = outcome(&source, example.file);
                 assert_eq!((&images[0].pixels[..4], codes), (&PIXEL[..], vec![]), "{}", example.file);
             }
+        }
+    }
+}
+
+#[test]
+fn utf_16_without_a_mark_is_named() {
+    for example in EXAMPLES {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let source = MemorySource::default().with(example.file, utf_16(example.text, to_bytes));
+            let error = load_from(&source, example.file, &LoadOptions::default()).unwrap_err().to_string();
+            assert!(error.contains("UTF-16"), "{}: {error}", example.file);
         }
     }
 }

@@ -29,7 +29,7 @@ fn particle_files_match_with_or_without_mistakes() {
     ] {
         assert!(Fission.matches_content(text.as_bytes()), "{text}");
     }
-    let utf16: Vec<u8> = FULL.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{FULL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(Fission.matches_content(&utf16));
 }
 

@@ -581,7 +581,7 @@ typedef struct EmberLoadDef {
     const char *asset_root;
     // Modoki: 2 or 3 plays the effect in 2D or 3D. With 0 the file decides.
     uint32_t dimensions;
-    // Aurora: point-to-point gravity pulls toward the reference node, not toward its mirror image.
+    // Aurora: gravity pulls toward the reference node itself, as by default, whatever `mirrored_targets` says.
     bool unmirrored_targets;
     // Rocket Club: an image's brightness becomes its alpha.
     bool brightness_as_alpha;
@@ -615,6 +615,8 @@ typedef struct EmberLoadDef {
     size_t max_nesting;
     // Diagnostics for one file.
     size_t max_diagnostics;
+    // Aurora: point-to-point gravity pulls toward the reference node's mirror image through the emitter.
+    bool mirrored_targets;
 } EmberLoadDef;
 
 // One frame of a sprite whose frames are not a grid.

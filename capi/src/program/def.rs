@@ -128,7 +128,7 @@ pub struct EmberLoadDef {
     pub asset_root: *const c_char,
     /// Modoki: 2 or 3 plays the effect in 2D or 3D. With 0 the file decides.
     pub dimensions: u32,
-    /// Aurora: point-to-point gravity pulls toward the reference node, not toward its mirror image.
+    /// Aurora: gravity pulls toward the reference node itself, as by default, whatever `mirrored_targets` says.
     pub unmirrored_targets: bool,
     /// Rocket Club: an image's brightness becomes its alpha.
     pub brightness_as_alpha: bool,
@@ -162,6 +162,8 @@ pub struct EmberLoadDef {
     pub max_nesting: usize,
     /// Diagnostics for one file.
     pub max_diagnostics: usize,
+    /// Aurora: point-to-point gravity pulls toward the reference node's mirror image through the emitter.
+    pub mirrored_targets: bool,
 }
 
 // SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
@@ -198,6 +200,7 @@ unsafe impl Def for EmberLoadDef {
             max_values: 0,
             max_nesting: 0,
             max_diagnostics: 0,
+            mirrored_targets: false,
         }
     }
 }

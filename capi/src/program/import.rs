@@ -57,6 +57,7 @@ unsafe fn options(def: &EmberLoadDef) -> Outcome<LoadOptions> {
             ));
         }
     };
+    choices.mirrored_targets = def.mirrored_targets;
     choices.unmirrored_targets = def.unmirrored_targets;
     choices.brightness_as_alpha = def.brightness_as_alpha;
     choices.cloud_in_order = def.cloud_in_order;

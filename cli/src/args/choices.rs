@@ -14,8 +14,12 @@ pub struct ChoiceFlags {
     #[arg(long, global = true)]
     space: Option<Space>,
 
-    /// Aurora: gravity pulls toward a target itself, and not toward its mirror image
+    /// Aurora: gravity pulls toward a target's mirror image through the emitter
     #[arg(long, global = true)]
+    mirrored_targets: bool,
+
+    /// Aurora: gravity pulls toward a target itself, as by default
+    #[arg(long, global = true, conflicts_with = "mirrored_targets")]
     unmirrored_targets: bool,
 
     /// Talesmith: gravity in pixels a second squared, with Y down [default: the scene's, or 0,980]
@@ -51,6 +55,7 @@ impl ChoiceFlags {
             Space::Two => Dimensions::Two,
             Space::Three => Dimensions::Three,
         });
+        choices.mirrored_targets = self.mirrored_targets;
         choices.unmirrored_targets = self.unmirrored_targets;
         choices.gravity = self.gravity;
         choices.brightness_as_alpha = self.brightness_as_alpha;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use emberlane::Effect;
-use emberlane::effect::{Action, Emitter, Units};
+use emberlane::effect::{Action, Clip, Emitter, Track, Units};
 use emberlane_formats::common::Quoted;
 use glam::Vec3;
 
@@ -13,8 +13,6 @@ use crate::{diagnostics::print_note, failure::Failure};
 
 /// The property by which an importer says how many particles a game would ask for at a time.
 const PREVIEW_EMIT: &str = "preview_emit";
-/// Most other animations that are tried for one with particles.
-const MOST_CLIPS_TRIED: usize = 16;
 
 impl Staging {
     /// Asks for particles in each loop, if the effect leaves its births to the host.
@@ -89,9 +87,8 @@ impl Staging {
                 format!("this effect emits by distance; moving it as --emitter-velocity {stride},0,0 would");
             all.push((Self { velocity: Some(Vec3::X * stride), ..self.clone() }, note));
         }
-        for (row, clip) in
-            effect.clips.iter().enumerate().take(MOST_CLIPS_TRIED).filter(|_| self.clip.is_none())
-        {
+        let clips = effect.clips.iter().enumerate().filter(|_| self.clip.is_none());
+        for (row, clip) in clips.filter(|(_, clip)| may_cause_births(clip, effect)) {
             let note =
                 format!("this effect emits nothing by default; playing --animation {}", Quoted(&clip.name));
             all.push((Self { clip: Some(row), ..self.clone() }, note));
@@ -105,6 +102,19 @@ impl Staging {
         }
         all
     }
+}
+
+/// A trial takes many steps, and most of a creature's animations only move its limbs.
+fn may_cause_births(clip: &Clip, effect: &Effect) -> bool {
+    let emits_by_distance = effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0);
+    let keys_parameter = clip.tracks.iter().any(|track| matches!(track, Track::Parameter(..)));
+    // Any clip takes the place of an opening that holds the emitters back.
+    let frees_parameter = || {
+        let mut opening = effect.opening.iter().flat_map(|&row| &effect.clips[row].tracks);
+        opening
+            .any(|track| matches!(track, Track::Parameter(row, _) if effect.parameters[*row].initial != 0.0))
+    };
+    emits_by_distance || keys_parameter || !clip.cues.is_empty() || frees_parameter()
 }
 
 fn names_of(nodes: &BTreeSet<usize>, effect: &Effect) -> String {

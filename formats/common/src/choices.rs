@@ -8,7 +8,9 @@ use emberlane::glam::Vec2;
 pub struct Choices {
     /// Modoki: plays the effect in 2D or in 3D whatever the file says.
     pub dimensions: Option<Dimensions>,
-    /// Aurora: point-to-point gravity pulls toward the reference node, not toward its mirror image.
+    /// Aurora: point-to-point gravity pulls toward the reference node's mirror image through the emitter.
+    pub mirrored_targets: bool,
+    /// Aurora: it pulls toward the node itself, as by default, whatever `mirrored_targets` says.
     pub unmirrored_targets: bool,
     /// Talesmith: gravity in pixels a second squared, with Y down. By default it is the scene's, or (0, 980).
     pub gravity: Option<Vec2>,

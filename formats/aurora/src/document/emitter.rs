@@ -6,7 +6,7 @@ use super::Field;
 
 /// An emitter's fixed fields. The others are its node's [`Controller`](super::Controller)s.
 ///
-/// A missing number is 0, a missing flag is off, and a missing mode is its type's first.
+/// A missing number is 0, a missing flag is off, and a missing mode is its type's default.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {
@@ -30,6 +30,8 @@ pub struct Emitter {
     pub render_order: Field<i32>,
     /// Radians from the line of sight within which an aligned particle is hidden.
     pub dead_space: Field<f32>,
+    /// Multiplies a streak's alpha. 0 means 1. Only an ASCII model has it.
+    pub opacity: Field<f32>,
     /// Metres that a detonation's wind reaches.
     pub blast_radius: Field<f32>,
     /// Seconds that it blows.
@@ -79,6 +81,7 @@ impl Emitter {
             y_grid: default(span),
             render_order: default(span),
             dead_space: default(span),
+            opacity: default(span),
             blast_radius: default(span),
             blast_length: default(span),
             p2p: default(span),
@@ -107,6 +110,7 @@ impl Emitter {
         self.y_grid.key = "ygrid";
         self.render_order.key = "renderorder";
         self.dead_space.key = "deadspace";
+        self.opacity.key = "opacity";
         self.blast_radius.key = "blastradius";
         self.blast_length.key = "blastlength";
         self.p2p.key = "p2p";
@@ -134,14 +138,23 @@ pub enum Spawn {
     /// Time: `spawntype 0`.
     #[default]
     PerSecond,
-    /// The distance that the emitter moves: `spawntype 1`.
+    /// The distance that the emitter moves: any other `spawntype`.
     PerMetre,
+}
+
+impl Spawn {
+    pub(crate) fn of_type(spawn_type: i32) -> Self {
+        if spawn_type == 0 { Self::PerSecond } else { Self::PerMetre }
+    }
 }
 
 /// A choice that files spell as a word.
 pub(crate) trait Mode: Copy + Default {
-    /// The usual spellings, the default's first.
+    /// The usual spellings.
     const NAMES: &[&str];
+
+    /// This choice's.
+    fn spelling(self) -> &'static str;
 
     /// The choice that `word` spells in any letter case.
     fn from_word(word: &str) -> Option<Self>;
@@ -169,6 +182,10 @@ macro_rules! modes {
 
         impl Mode for $type {
             const NAMES: &[&str] = &[$($name),*];
+
+            fn spelling(self) -> &'static str {
+                self.name()
+            }
 
             fn from_word(word: &str) -> Option<Self> {
                 let spellings = [$(($name, Self::$variant), $(($alias, Self::$variant),)*)*];
@@ -214,11 +231,11 @@ modes! {
     /// How a particle is mixed into the picture.
     Blend {
         /// By its alpha.
-        #[default]
         Normal = "Normal",
         /// Opaquely, where its alpha is at least a half.
         PunchThrough = "Punch-Through" | "PunchThrough",
         /// By adding.
+        #[default]
         Lighten = "Lighten",
     }
 

@@ -48,6 +48,11 @@ impl<'a, 'c> Builder<'a, 'c> {
         self.context.diagnostics.about(place.file).warn(code, place.span, message);
     }
 
+    /// Warns, and says what to do about it.
+    pub fn advise(&mut self, code: Code, place: Place<'_>, message: impl Display, help: &str) {
+        self.context.diagnostics.about(place.file).warn(code, place.span, message).help(help);
+    }
+
     /// Whether `count` of `what` is within `limit`, and all before it was. The first excess is an error.
     pub fn admit(&mut self, count: usize, limit: usize, what: &str, place: Place<'_>) -> bool {
         if count > limit && !self.has_failed {

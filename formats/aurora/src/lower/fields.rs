@@ -1,6 +1,6 @@
 //! One node's controllers, each as a constant or a parameter.
 
-use std::{array, fmt::Display, ops::RangeInclusive};
+use std::{array, convert::identity, fmt::Display, ops::RangeInclusive};
 
 use emberlane::{
     effect::{Parameter, Track, Value},
@@ -87,12 +87,19 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         convert: impl Fn(f32) -> f32,
         range: RangeInclusive<f32>,
     ) -> Value {
-        let [value] = self.parts(controller, [""], convert, range);
+        let [value] = self.parts(controller, [""], convert, &[*range.start(), *range.end()], identity);
+        value
+    }
+
+    /// Clamps to the ends of the rising `levels` whatever lies between the keys, and puts that through `bend`,
+    /// which is taken to be straight from one level to the next.
+    pub fn bent(&mut self, controller: Controller, levels: &[f32], bend: fn(f32) -> f32) -> Value {
+        let [value] = self.parts(controller, [""], identity, levels, bend);
         value
     }
 
     pub fn color(&mut self, controller: Controller) -> [Value; 3] {
-        self.parts(controller, [".r", ".g", ".b"], |number| number, ANY_NUMBER)
+        self.parts(controller, [".r", ".g", ".b"], identity, &[-MAX_MAGNITUDE, MAX_MAGNITUDE], identity)
     }
 
     /// Hands the host a fixed field, as a property.
@@ -126,14 +133,16 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         controller: Controller,
         suffixes: [&str; N],
         convert: impl Fn(f32) -> f32,
-        range: RangeInclusive<f32>,
+        levels: &[f32],
+        bend: fn(f32) -> f32,
     ) -> [Value; N] {
         self.read |= 1 << controller as u64;
         let (rest, all) = (self.node.rest(controller), self.keyed(controller));
         if let Some(track) = self.node.tracks.get(controller) {
             keys::check_range(track, 1.0, self.place(track.span), self.builder);
         }
-        let initial = rest.map(|number| convert(clamp(number)).clamp(*range.start(), *range.end()));
+        let initial =
+            rest.map(|number| bend(convert(clamp(number)).clamp(levels[0], levels[levels.len() - 1])));
         if !keys::leave(rest, all) {
             return array::from_fn(|part| Value::Constant(initial[part]));
         }
@@ -145,7 +154,8 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
             self.builder.effect.parameters.push(Parameter::new(name, initial[part]));
             self.builder.admit(row + 1, MAX_ANIMATED, "animated values", all[0].place);
             all.iter().try_for_each(|keyed| {
-                let keys = keys::confine(&keys::convert(keyed.track, |value| convert(value[part])), &range);
+                let keys =
+                    keys::confine(&keys::convert(keyed.track, |value| convert(value[part])), levels, bend);
                 let count = keys.len();
                 keyed.add_track(Track::Parameter(row, keys), count, self.builder)
             });

@@ -1,6 +1,6 @@
 //! A model's keys as the kernel's.
 
-use std::{iter, ops::RangeInclusive};
+use std::iter;
 
 use emberlane::effect::{Key, Segment};
 
@@ -38,11 +38,11 @@ pub(super) fn convert<T>(track: &Track, map: impl Fn(Value) -> T) -> Vec<Key<T>>
     track.keys().iter().zip(following).map(key).collect()
 }
 
-/// Keys whose value is that of `keys`, clamped to `range` after it is interpolated. A straight segment
-/// gets a key wherever it crosses a bound. A cubic has its control points clamped, which is only close.
-pub(super) fn confine(keys: &[Key], range: &RangeInclusive<f32>) -> Vec<Key> {
-    let (least, most) = (*range.start(), *range.end());
-    let inside = |number: f32| number.clamp(least, most);
+/// Keys whose value is that of `keys`, clamped between the first and the last of the rising `levels` and put
+/// through `bend` after it is interpolated. A straight segment gets a key wherever it crosses a level. A cubic
+/// has its control points changed instead, which is only close.
+pub(super) fn confine(keys: &[Key], levels: &[f32], bend: fn(f32) -> f32) -> Vec<Key> {
+    let inside = |number: f32| bend(number.clamp(levels[0], levels[levels.len() - 1]));
     let mut confined = Vec::with_capacity(keys.len());
     for (index, key) in keys.iter().enumerate() {
         if let Segment::Cubic(first, second) = key.segment {
@@ -52,10 +52,12 @@ pub(super) fn confine(keys: &[Key], range: &RangeInclusive<f32>) -> Vec<Key> {
         }
         confined.push(Key::new(key.time, inside(key.value)));
         let Some(next) = keys.get(index + 1) else { break };
-        for bound in if key.value < next.value { [least, most] } else { [most, least] } {
-            if key.value.min(next.value) < bound && bound < key.value.max(next.value) {
-                let fraction = (bound - key.value) / (next.value - key.value);
-                confined.push(Key::new((key.time + fraction * (next.time - key.time)).min(next.time), bound));
+        for passed in 0..levels.len() {
+            let level = levels[if key.value < next.value { passed } else { levels.len() - 1 - passed }];
+            if key.value.min(next.value) < level && level < key.value.max(next.value) {
+                let fraction = (level - key.value) / (next.value - key.value);
+                let time = (key.time + fraction * (next.time - key.time)).min(next.time);
+                confined.push(Key::new(time, bend(level)));
             }
         }
     }

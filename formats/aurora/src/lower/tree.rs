@@ -1,7 +1,7 @@
 //! The effect's nodes: the model's own, and those that emitters aim at.
 
 use super::{Builder, animations::Animations, nodes::Nodes};
-use crate::document::{Document, Emitter, NodeKind, PointToPoint, Update};
+use crate::document::{Controller, Document, Emitter, NodeKind, PointToPoint, Update};
 
 /// Where an emitter's particles go.
 #[derive(Clone, Copy)]
@@ -10,6 +10,8 @@ pub(super) struct Target {
     pub node: usize,
     /// Whether only the host can say where that is.
     pub is_missing: bool,
+    /// The most metres from the emitter that the model puts it. Infinite if it is missing.
+    pub reach: f32,
 }
 
 /// Each list has an entry for each of the document's nodes.
@@ -29,13 +31,16 @@ impl Tree {
         let order = document.parents_first();
         let is_animated = worth_animating(document, &order);
         let references = first_references(document);
-        let mirrors = !builder.context.choices.unmirrored_targets;
+        let mirrors = builder.context.choices.mirrored_targets && !builder.context.choices.unmirrored_targets;
         let mut nodes = Nodes { document, animations, builder };
         let mut rows = vec![0; order.len()];
+        let mut scales = vec![1.0; order.len()];
         let mut made_targets = vec![None; order.len()];
         for index in order {
             let node = &document.nodes[index];
             rows[index] = nodes.add(index, node.parent.map(|parent| rows[parent]), is_animated[index])?;
+            scales[index] =
+                node.parent.map_or(1.0, |parent| scales[parent]) * nodes.largest(index, Controller::Scale);
             nodes.check_range(index, is_animated[index]);
             let Some(emitter) = node.emitter().filter(|emitter| needs_target(emitter)) else { continue };
             made_targets[index] = match references[index] {
@@ -50,7 +55,10 @@ impl Tree {
         let target = |(index, made): (usize, Option<usize>)| {
             document.nodes[index].emitter().filter(|emitter| needs_target(emitter))?;
             let reference = references[index].map(|reference| rows[reference]);
-            Some(Target { node: made.or(reference)?, is_missing: reference.is_none() })
+            let reach = references[index].map_or(f32::INFINITY, |reference| {
+                scales[index] * nodes.largest(reference, Controller::Position)
+            });
+            Some(Target { node: made.or(reference)?, is_missing: reference.is_none(), reach })
         };
         let targets = made_targets.into_iter().enumerate().map(target).collect();
         Some(Self { rows, targets })

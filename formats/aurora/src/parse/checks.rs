@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use emberlane_common::{Code, Limits, Quoted, Report, Span};
 
-use crate::document::{Field, Mode, Spawn};
+use crate::document::{Field, Mode};
 
 /// The parse cannot go on. The reason has been reported.
 #[derive(Debug)]
@@ -44,18 +44,11 @@ impl<'a> Checks<'a> {
     /// The mode that `word` names, or else the default.
     pub fn mode<T: Mode>(&mut self, key: &str, word: &str, span: Span) -> Field<T> {
         let mode = T::from_word(word).unwrap_or_else(|| {
-            let message = format_args!("`{key}` has no mode {}; using `{}`", Quoted(word), T::NAMES[0]);
+            let message =
+                format_args!("`{key}` has no mode {}; using `{}`", Quoted(word), T::default().spelling());
             self.report.warn(Code::UNKNOWN_VALUE, span, message).suggest(word, T::NAMES);
             T::default()
         });
         Field::bare(mode, span)
-    }
-
-    pub fn spawn(&mut self, spawn_type: Field<i32>) -> Field<Spawn> {
-        if !matches!(*spawn_type, 0 | 1) {
-            let message = format_args!("`spawntype` is 0 or 1, not {}; using 0", *spawn_type);
-            self.report.warn(Code::UNKNOWN_VALUE, spawn_type.span, message);
-        }
-        spawn_type.map_value(|number| if number == 1 { Spawn::PerMetre } else { Spawn::PerSecond })
     }
 }

@@ -21,13 +21,17 @@ enum Compression {
     Dxt1,
     Dxt3,
     Dxt5,
+    /// Grey.
+    Bc4,
+    /// Red and green.
+    Bc5,
 }
 
 impl Compression {
     fn block_size(self) -> usize {
         match self {
-            Self::OpaqueDxt1 | Self::Dxt1 => 8,
-            Self::Dxt3 | Self::Dxt5 => 16,
+            Self::OpaqueDxt1 | Self::Dxt1 | Self::Bc4 => 8,
+            Self::Dxt3 | Self::Dxt5 | Self::Bc5 => 16,
         }
     }
 
@@ -37,6 +41,16 @@ impl Compression {
             Self::OpaqueDxt1 | Self::Dxt1 => bcdec_rs::bc1(block, &mut pixels, BLOCK_PITCH),
             Self::Dxt3 => bcdec_rs::bc2(block, &mut pixels, BLOCK_PITCH),
             Self::Dxt5 => bcdec_rs::bc3(block, &mut pixels, BLOCK_PITCH),
+            Self::Bc4 => {
+                let mut levels = [0; BLOCK_SIDE * BLOCK_SIDE];
+                bcdec_rs::bc4(block, &mut levels, BLOCK_SIDE, false);
+                pixels.copy_from_slice(levels.map(|grey| [grey, grey, grey, u8::MAX]).as_flattened());
+            }
+            Self::Bc5 => {
+                let mut levels = [[0; 2]; BLOCK_SIDE * BLOCK_SIDE];
+                bcdec_rs::bc5(block, levels.as_flattened_mut(), 2 * BLOCK_SIDE, false);
+                pixels.copy_from_slice(levels.map(|[red, green]| [red, green, 0, u8::MAX]).as_flattened());
+            }
         }
         if let Self::OpaqueDxt1 = self {
             pixels.chunks_exact_mut(PIXEL_SIZE).for_each(|pixel| pixel[3] = u8::MAX);
@@ -80,15 +94,18 @@ pub fn decode_dds(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Image> {
 }
 
 fn standard(bytes: &[u8]) -> io::Result<Surface<'_>> {
+    const KINDS: &str = "only DXT1, DXT3, DXT5, BC4 and BC5 are read";
     let (header, data) = bytes.split_at_checked(STANDARD_HEADER_SIZE).ok_or_else(cut_short_in_header)?;
     let compression = match &header[84..88] {
         b"DXT1" => Compression::Dxt1,
         b"DXT3" => Compression::Dxt3,
         b"DXT5" => Compression::Dxt5,
-        [0, 0, 0, 0] => return Err(damaged("it is not compressed, and only DXT1, DXT3 and DXT5 are read")),
+        b"ATI1" | b"BC4U" => Compression::Bc4,
+        b"ATI2" | b"BC5U" => Compression::Bc5,
+        [0, 0, 0, 0] => return Err(damaged(format!("it is not compressed, and {KINDS}"))),
         other => {
             let name = String::from_utf8_lossy(other);
-            return Err(damaged(format!("it is {}, and only DXT1, DXT3 and DXT5 are read", Quoted(&name))));
+            return Err(damaged(format!("it is {}, and {KINDS}", Quoted(&name))));
         }
     };
     Ok(Surface { width: u32_at(header, 16), height: u32_at(header, 12), compression, data })

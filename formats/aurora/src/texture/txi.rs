@@ -5,6 +5,9 @@ use std::path::Path;
 use emberlane::effect::Filter;
 use emberlane_common::{Code, Diagnostics, Quoted, SourceFile, Span, decode_text};
 
+/// The settings that get no warning of their own.
+const KEYS: [&str; 4] = ["filter", "mipmap", "downsamplemax", "downsamplemin"];
+
 /// How a texture is sampled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -33,7 +36,13 @@ pub fn parse_txi(path: impl AsRef<Path>, bytes: &[u8], diagnostics: &mut Diagnos
         let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
         let Some(key) = words.next() else { continue };
         let span = Span::new(start, start + key.len());
-        match (key.to_ascii_lowercase().as_str(), words.next().and_then(flag)) {
+        let (name, value) = (key.to_ascii_lowercase(), words.next().and_then(flag));
+        if let Some(extra) = words.next().filter(|_| KEYS.contains(&name.as_str())) {
+            let message =
+                format_args!("{} takes one value; ignoring the line from {} on", Quoted(key), Quoted(extra));
+            report.warn(Code::NO_EFFECT, span, message).help("put each setting on a line of its own");
+        }
+        match (name.as_str(), value) {
             ("filter", Some(is_on)) => sampling.filter = if is_on { Filter::Linear } else { Filter::Nearest },
             ("mipmap", Some(is_on)) => sampling.mipmaps = is_on,
             ("filter" | "mipmap", None) => {

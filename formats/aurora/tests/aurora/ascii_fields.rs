@@ -21,8 +21,7 @@ fn mass(value: &str, warnings: &[(Code, &str)]) -> f32 {
 
 #[test]
 fn numbers_take_every_usual_spelling_and_the_last_repeat_wins() {
-    for (text, value) in
-        [(".5", 0.5), ("+2.", 2.0), ("-8.5e-007", -8.5e-7), ("-800 1 x", -800.0), ("3 #4", 3.0)]
+    for (text, value) in [(".5", 0.5), ("+2.", 2.0), ("-8.5e-007", -8.5e-7), ("-800", -800.0), ("3 #4", 3.0)]
     {
         assert_eq!(mass(text, &[]), value);
     }
@@ -62,7 +61,7 @@ fn missing_fields_have_defaults_and_stay_distinguishable() {
     let fields = bare.emitter().unwrap();
     assert_eq!(
         (*fields.update, *fields.render, *fields.blend),
-        (Update::Fountain, Render::Normal, Blend::Normal)
+        (Update::Fountain, Render::Normal, Blend::Lighten)
     );
     assert_eq!(bare.rest(Controller::ColorEnd), [1.0, 1.0, 1.0, 0.0]);
     let scalars = [Controller::AlphaEnd, Controller::Scale, Controller::PercentMid, Controller::LifeExp];
@@ -112,9 +111,16 @@ fn modes_and_fixed_numbers_are_read() {
 
 #[test]
 fn an_unknown_mode_warns_and_takes_the_default() {
-    let warnings = ["Explode", "Flat", "Add", "-1", "7", "Arc"].map(|text| (Code::UNKNOWN_VALUE, text));
-    let fields = "update Single;update Explode;render Flat;blend Add;spawntype -1;p2p_sel 7;p2p_type Arc";
+    let warnings = ["Explode", "Flat", "Add", "7", "Arc"].map(|text| (Code::UNKNOWN_VALUE, text));
+    let fields = "update Single;update Explode;render Flat;blend Add;p2p_sel 7;p2p_type Arc";
     assert_eq!(emitter(fields, &warnings), emitter("", &[]));
+}
+
+#[test]
+fn any_spawntype_but_zero_counts_by_the_metre() {
+    for number in [-1, 1, 2] {
+        assert_eq!(*emitter(&format!("spawntype {number}"), &[]).spawn, Spawn::PerMetre);
+    }
 }
 
 #[test]
@@ -146,7 +152,7 @@ fn aliases_mean_the_same() {
 
 #[test]
 fn editor_leftovers_are_kept_without_a_warning() {
-    let leftovers = "wirecolor iconSize update_sel render_sel blend_sel spawntype_sel opacity chunky \
+    let leftovers = "wirecolor iconSize update_sel render_sel blend_sel spawntype_sel chunky \
         lockAxes gizmo center Dummy Cone_Angle_Manipulator detonate";
     for keyword in leftovers.split(' ') {
         let kept = node("emitter", &format!("{keyword} 0;{keyword} A \t b;{keyword}key;0 1;endlist"), &[]);

@@ -27,7 +27,7 @@ fn an_animation_has_a_header_and_sorted_events() {
 fn every_style_of_list_gives_the_same_sorted_keys() {
     let expected = [(0.0, 30.0), (0.5, -800.0), (0.5, 1.0)];
     for (count, end) in [("3", ""), ("", "endlist"), ("3.0", "ENDLIST"), ("", "")] {
-        let found = tracks(&format!("birthratekey {count};.5 -800;;# gap;0 30 9;+.5 1;{end};mass 2"), &[]);
+        let found = tracks(&format!("birthratekey {count};.5 -800;;# gap;0 30;+.5 1;{end};mass 2"), &[]);
         assert_eq!(keys(&found, Controller::Birthrate), expected);
         assert_eq!(keys(&found, Controller::Mass), [(0.0, 2.0)], "a plain field is one key");
     }
@@ -98,7 +98,7 @@ fn detonations_are_times_and_a_counted_list_without_rows_fires_at_zero() {
 fn keys_on_fixed_and_unknown_fields_of_an_emitter_warn() {
     let warnings =
         [(Code::NO_EFFECT, "bouncekey"), (Code::NO_EFFECT, "xgrid"), (Code::UNKNOWN_KEY, "glowkey")];
-    assert!(tracks("bouncekey;0 1;endlist;xgrid 2;glowkey;0 1;opacitykey;0 1", &warnings).is_empty());
+    assert!(tracks("bouncekey;0 1;endlist;xgrid 2;glowkey;0 1;iconsizekey;0 1", &warnings).is_empty());
 
     let other = animated("node trimesh d;glowkey;0 1;animverts 1;0 0 0;endnode").clean();
     assert_eq!(other.animations[0].nodes[0].properties.len(), 1);

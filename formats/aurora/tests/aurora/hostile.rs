@@ -35,9 +35,21 @@ fn assert_refused(pointer: usize, value: usize, blamed: usize, cause: &str) {
 #[test]
 fn every_truncation_of_a_binary_model_is_an_error() {
     let file = Model::random(1).to_binary();
+    let raw_start = MODEL_START + u32::from_le_bytes(file[4..8].try_into().unwrap()) as usize;
     for length in 1..file.len() {
         let outcome = parse(&file[..length]);
-        assert!(outcome.error().message.contains("cut short") && outcome.error().span.unwrap().end <= length);
+        // Without any of its raw data, it has the very shape of a KotOR model.
+        let cause = if length == raw_start { "KotOR" } else { "cut short" };
+        assert!(outcome.error().message.contains(cause) && outcome.error().span.unwrap().end <= length);
+    }
+}
+
+#[test]
+fn a_kotor_model_is_named_as_another_format() {
+    for [mdx_size, address] in [[96, 0], [0, 0x0041_3670]] {
+        let header = [0, 276, mdx_size, address].map(u32::to_le_bytes);
+        let outcome = parse([header.as_flattened(), &[0; 272]].concat());
+        assert!(outcome.error().code == Code::UNKNOWN_FORMAT && outcome.error().message.contains("KotOR"));
     }
 }
 

@@ -9,6 +9,7 @@ mod fields;
 mod finder;
 mod fixture;
 mod hostile;
+mod leftovers;
 mod playing;
 mod properties;
 mod support;

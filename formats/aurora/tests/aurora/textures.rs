@@ -92,6 +92,18 @@ fn each_compression_has_its_own_alpha() {
 }
 
 #[test]
+fn bc4_is_grey_and_bc5_is_red_and_green() {
+    let [first, second] = [0x42, 0x99].map(|level| [level, 0, 0, 0, 0, 0, 0, 0]);
+    for kind in [b"ATI1", b"BC4U"] {
+        assert_eq!(pixels(decode_dds, &standard_dds([4, 4], kind, &first)), [[0x42, 0x42, 0x42, 255]; 16]);
+    }
+    for kind in [b"ATI2", b"BC5U"] {
+        let file = standard_dds([4, 4], kind, &[first, second].concat());
+        assert_eq!(pixels(decode_dds, &file), [[0x42, 0x99, 0, 255]; 16]);
+    }
+}
+
+#[test]
 fn every_truncation_of_an_image_is_an_error() {
     let files: [(Decoder, _); 4] = [
         (decode_tga, tga(2, [2, 2], 24, 0, &[0; 12])),
@@ -114,7 +126,7 @@ fn a_bad_header_is_an_error_that_names_the_cause() {
         (decode_dds, bioware_dds([u32::MAX; 2], 4, &[0; 16]), "cut short"),
         (decode_dds, bioware_dds([0, 4], 4, &[0; 16]), "0 x 4"),
         (decode_dds, bioware_dds([4, 4], 7, &[0; 16]), "not 7"),
-        (decode_dds, standard_dds([4, 4], b"ATI2", &[0; 16]), "`ATI2`"),
+        (decode_dds, standard_dds([4, 4], b"DX10", &[0; 16]), "`DX10`"),
     ];
     for (decoder, file, cause) in cases {
         let message = decode(decoder, &file).unwrap_err().to_string();
@@ -125,15 +137,18 @@ fn a_bad_header_is_an_error_that_names_the_cause() {
 #[test]
 fn a_txi_sets_the_sampling_and_warns_of_the_rest() {
     let mut diagnostics = Diagnostics::new(&Limits::default());
-    let text =
-        "FILTER 0\r\n# note\ndownsamplemax 0\n  blending additive\nchannelscale 2\n0.5\n1\nmipmap\nmipmap 0";
+    let text = "FILTER 0\r\n# note\ndownsamplemax 0\n  blending additive\nchannelscale 2\n0.5\n1\nmipmap\nmipmap 0 filter 1";
     let sampling = parse_txi("a.txi", text.as_bytes(), &mut diagnostics);
     assert_eq!((sampling.filter, sampling.mipmaps), (Filter::Nearest, false));
     assert_eq!(
         parse_txi("b.txi", b"filter 1\nmipmap true\ndownsamplemin 1", &mut diagnostics),
         Sampling::default()
     );
-    let expected =
-        [(Code::NO_EFFECT, "blending"), (Code::NO_EFFECT, "channelscale"), (Code::WRONG_TYPE, "mipmap")];
+    let expected = [
+        (Code::NO_EFFECT, "blending"),
+        (Code::NO_EFFECT, "channelscale"),
+        (Code::WRONG_TYPE, "mipmap"),
+        (Code::NO_EFFECT, "mipmap"),
+    ];
     assert_eq!(found(&diagnostics.into_vec()), expected);
 }

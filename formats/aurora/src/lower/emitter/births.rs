@@ -61,14 +61,18 @@ fn volley(emitter: &Emitter, count: Value, fields: &mut Fields<'_, '_, '_>) -> V
     volley
 }
 
+/// The field that sets the number of a bolt's points, and the most that it asks for.
+pub(super) fn most_bolt_points(fields: &Fields<'_, '_, '_>) -> (Controller, f32) {
+    match *fields.span_of(Controller::LightningSubDiv).end() {
+        segments @ 1.0.. => (Controller::LightningSubDiv, segments + 1.0),
+        _ => (Controller::Birthrate, *fields.span_of(Controller::Birthrate).end()),
+    }
+}
+
 /// One more than `lightningSubDiv`, or else `birthrate`.
 fn bolt_points(birthrate: Value, fields: &mut Fields<'_, '_, '_>) -> Value {
-    let most_segments = *fields.span_of(Controller::LightningSubDiv).end();
     let peak_birthrate = *fields.span_of(Controller::Birthrate).end();
-    let (cause, most_points) = match most_segments >= 1.0 {
-        true => (Controller::LightningSubDiv, most_segments + 1.0),
-        false => (Controller::Birthrate, peak_birthrate),
-    };
+    let (cause, most_points) = most_bolt_points(fields);
     if most_points as u32 > BOLT_POINTS {
         let message = format_args!("a bolt has at most {} segments; using that many", BOLT_POINTS - 1);
         fields.builder.warn(Code::REPAIRED, fields.place(fields.rest(cause).span), message);

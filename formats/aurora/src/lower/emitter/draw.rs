@@ -39,7 +39,6 @@ pub(super) fn lower(
 ) -> Draw {
     let mut draw = Draw::default();
     draw.layer = *emitter.render_order;
-    draw.material.one_sided = !*emitter.two_sided;
     // Adding gives the same picture in any order, and sorting is not free.
     (draw.material.blend, draw.order) = match *emitter.blend {
         Blend::Normal => (effect::Blend::Alpha, Order::OldestFirst),
@@ -65,6 +64,7 @@ pub(super) fn lower(
         sprite.facing = facing(emitter, fields);
         [sprite.columns, sprite.rows] = grid;
         draw.geometry = Geometry::Sprite(sprite);
+        draw.material.one_sided = !*emitter.two_sided;
         draw.material.texture = library.sheet(name, grid, fields.place(name.span), fields.builder);
     }
     draw

@@ -1,9 +1,9 @@
 //! Size, colour, angle and frame over a particle's life.
 
-use emberlane::effect::{FirstFrame, Flipbook, Look, Pace, Playback, Ramp, Ramps, Value};
+use emberlane::effect::{Curve, FirstFrame, Flipbook, Look, Pace, Playback, Ramp, Ramps, Value};
 
 use crate::{
-    document::{Controller, Controller::*, Emitter, Render},
+    document::{Controller, Controller::*, Emitter, Render, Update},
     lower::fields::{ANY_NUMBER, Fields},
 };
 
@@ -17,6 +17,11 @@ pub(super) fn lower(emitter: &Emitter, grid: [u32; 2], fields: &mut Fields<'_, '
     // A streak or a ribbon does not show its angle either, until the particle comes to rest.
     if *emitter.render != Render::AlignedToParticleDir || emitter.chunk.is_some() {
         look.turn_rate = fields.value(ParticleRot);
+    }
+
+    if shows_opacity(emitter) {
+        let opacity = fields.builder.non_negative(emitter.opacity, fields.model.document);
+        look.alpha = Curve::constant(if opacity == 0.0 { 1.0 } else { opacity });
     }
 
     let has_stops = *fields.rest(PercentStart) != NO_STOPS;
@@ -34,6 +39,11 @@ pub(super) fn lower(emitter: &Emitter, grid: [u32; 2], fields: &mut Fields<'_, '
     }
     look.ramps = Some(ramps);
     look
+}
+
+/// Whether it is drawn as a streak, the only mode that reads `opacity`.
+pub(super) fn shows_opacity(emitter: &Emitter) -> bool {
+    *emitter.render == Render::MotionBlur && emitter.chunk.is_none() && *emitter.update != Update::Lightning
 }
 
 /// As fractions of a life.

@@ -36,11 +36,14 @@ pub(super) fn add_all(model: &Model<'_>, library: &mut Library, builder: &mut Bu
             .then_some(())?;
         wishes.push(Wish::new(emitter, fields, pools));
     }
-    room::grant(&wishes, model.document, builder);
     // `detonatekey` rows have come after the events.
     for clip in &mut builder.effect.clips {
         sort_by_time(&mut clip.cues, |cue| cue.time);
     }
+    if builder.context.diagnostics.has_error() {
+        return None;
+    }
+    room::grant(&wishes, model.document, builder);
     Some(())
 }
 

@@ -4,10 +4,13 @@ use emberlane::{
     effect::{self, Bezier, Bolt, Direction, Force, Guide, Interval, Pool, Pull, Shape, Sink, Space, Value},
     glam::Vec3,
 };
+use emberlane_common::Code;
 
+use super::births;
 use crate::{
     document::{Controller, Emitter, Update},
     lower::{
+        builder::clamp,
         fields::{ANY_NUMBER, Fields},
         tree::{Target, is_pulled},
     },
@@ -19,6 +22,14 @@ const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.81);
 const HALF_CENTIMETRE: Vec3 = Vec3::new(0.005, 0.005, 0.0);
 /// A `spread` above this cannot be in radians.
 const WIDEST_SPREAD: f32 = 6.3;
+/// The rate of decay, a second, that gives the engine's speed under a `drag` of 0: `grav` ÷ 30.
+const CREEP_RATE: f32 = 30.0;
+/// Multiplies that rate and the forces alike, so that the speed is the same but is reached at once.
+const STIFFNESS: f32 = 128.0;
+/// Values of `drag` between which its logarithm is nearly straight.
+const DRAG_LEVELS: [f32; 13] = [0.0, 0.0005, 0.002, 0.007, 0.02, 0.05, 0.1, 0.18, 0.3, 0.45, 0.6, 0.8, 1.0];
+/// The length in metres past which a bolt's segments stray no further.
+const LONGEST_SEGMENT: f32 = 1.0;
 
 pub(super) fn lower(
     emitter: &Emitter,
@@ -27,12 +38,12 @@ pub(super) fn lower(
     pool: &mut Pool,
 ) {
     let target = fields.model.tree.targets[fields.index];
-    if let Some(Target { node, is_missing }) = target {
+    if let Some(Target { node, is_missing, .. }) = target {
         source.waits_for = is_missing.then_some(node);
         fields.builder.expose(&fields.node.name, "target", node, fields.place(fields.node.span()));
     }
     if let Some(target) = target.filter(|_| *emitter.update == Update::Lightning) {
-        pool.guide = Some(Guide::Bolt(bolt(target.node, fields)));
+        pool.guide = Some(Guide::Bolt(bolt(target, fields)));
         return;
     }
 
@@ -85,11 +96,28 @@ fn fall(emitter: &Emitter, target: Option<Target>, fields: &mut Fields<'_, '_, '
     }
     pool.wind = emitter.affected_by_wind.value.into();
     if let Some(Target { node, .. }) = target {
-        pool.forces.push(Force::Pull(Pull::new(node, fields.value(Controller::Grav))));
-        pool.drag = fields.non_negative(Controller::Drag);
+        let mut strength = fields.value(Controller::Grav);
+        pool.drag = drag(fields);
+        if let Some(grav) = strength.as_constant().filter(|_| pool.drag == CREEP_RATE) {
+            (strength, pool.drag) = (clamp(grav * STIFFNESS).into(), (CREEP_RATE * STIFFNESS).into());
+            pool.gravity *= STIFFNESS;
+        }
+        pool.forces.push(Force::Pull(Pull::new(node, strength)));
         let radius = fields.non_negative(Controller::Threshold);
         pool.sink = (radius != 0.0).then_some(Sink::new(node, radius));
     }
+}
+
+/// The rate of decay that keeps the share `drag` of a velocity after a second.
+fn drag(fields: &mut Fields<'_, '_, '_>) -> Value {
+    let rest = fields.rest(Controller::Drag);
+    if !(0.0..=1.0).contains(&*rest) {
+        let usable = rest.clamp(0.0, 1.0);
+        let message =
+            format_args!("`drag` is the share of the speed that is kept, from 0 to 1; using {usable}");
+        fields.builder.warn(Code::REPAIRED, fields.place(rest.span), message);
+    }
+    fields.bent(Controller::Drag, &DRAG_LEVELS, |kept| libm::logf(kept).abs().min(CREEP_RATE))
 }
 
 fn arc(target: usize, fields: &mut Fields<'_, '_, '_>) -> Bezier {
@@ -100,10 +128,19 @@ fn arc(target: usize, fields: &mut Fields<'_, '_, '_>) -> Bezier {
     arc
 }
 
-fn bolt(target: usize, fields: &mut Fields<'_, '_, '_>) -> Bolt {
-    let mut bolt = Bolt::new(fields.row(), target);
-    bolt.radius = fields.value(Controller::LightningRadius);
-    bolt.roughness = fields.value(Controller::LightningScale);
+fn bolt(target: Target, fields: &mut Fields<'_, '_, '_>) -> Bolt {
+    let mut bolt = Bolt::new(fields.row(), target.node);
+    let segments = (births::most_bolt_points(fields).1.min(births::BOLT_POINTS as f32) as u32).max(2) - 1;
+    let segment = target.reach / segments as f32;
+    let (least, most) = fields.span_of(Controller::LightningScale).into_inner();
+    // The kernel's roughness grows with a segment of any length, so for long ones it is a radius instead.
+    let (extra_radius, share) = match segment > LONGEST_SEGMENT {
+        false => (0.0, 1.0),
+        true if least == most => (most * LONGEST_SEGMENT, 0.0),
+        true => (0.0, LONGEST_SEGMENT / segment),
+    };
+    bolt.radius = fields.converted(Controller::LightningRadius, |radius| radius + extra_radius, ANY_NUMBER);
+    bolt.roughness = fields.converted(Controller::LightningScale, |scale| scale * share, ANY_NUMBER);
     bolt.period = fields.value(Controller::LightningDelay);
     bolt
 }

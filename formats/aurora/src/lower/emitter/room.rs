@@ -1,10 +1,11 @@
-//! Limits on the pools' capacities.
+//! Room for the pools that the kernel cannot size.
 //!
-//! The kernel sizes each pool from its keys. Some emitters have no such bound, and together they must
-//! fit in one instance.
+//! It sizes a pool from its keys, and grows it at the host's requests. So a pool gets a limit only if its births
+//! have no bound, or if the model's pools do not fit in one instance together.
 
-use std::ops::Range;
+use std::{iter, ops::Range};
 
+use emberlane::{Effect, Program};
 use emberlane_common::{Code, Span};
 
 use super::births::BOLT_POINTS;
@@ -15,64 +16,103 @@ use crate::{
 
 /// Particles in all of a model's pools.
 const MODEL_PARTICLES: u32 = 1 << 21;
-/// Particles in one pool.
-const POOL_PARTICLES: u32 = 1 << 18;
-/// A limit that is only a guess is at least this, so that the host can raise a birthrate.
-const LEAST_GUESS: f32 = 64.0;
+/// The least and the most room for births that have no bound.
+const LEAST_GUESS: u32 = 64;
+const LARGEST_GUESS: u32 = 1 << 18;
 /// The births that an emitter of immortal particles has room for: seconds of them, or detonations.
-const IMMORTAL_SECONDS: f32 = 120.0;
-const IMMORTAL_DETONATIONS: f32 = 64.0;
+const IMMORTAL_SECONDS: f32 = 600.0;
+const IMMORTAL_DETONATIONS: f32 = 256.0;
 /// The speed that a per-metre emitter has room for, in metres a second.
-const TOP_SPEED: f32 = 50.0;
+const TOP_SPEED: f32 = 250.0;
 
-/// The room that one emitter would like in each of its pools.
+/// What one emitter asks of each of its pools.
 pub(super) struct Wish {
     pools: Range<usize>,
-    most: u32,
-    /// The particles that it is sure to have at once.
-    needed: f32,
-    birthrate: Span,
+    births: Births,
+    /// The room that it would like, should its births have no bound.
+    guess: u32,
+    /// The field to change if it cannot have its particles.
+    cause: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Births {
+    /// A Single or a bolt, which never has more than the guess.
+    Kept,
+    Mortal,
+    Immortal,
+    PerMetre,
 }
 
 impl Wish {
     pub fn new(emitter: &Emitter, fields: &Fields<'_, '_, '_>, pools: Range<usize>) -> Self {
-        let (least_rate, rate) = fields.span_of(Controller::Birthrate).into_inner();
+        let rate = *fields.span_of(Controller::Birthrate).end();
         let (shortest, longest) = fields.span_of(Controller::LifeExp).into_inner();
-        let is_immortal = shortest < 0.0;
-        let seconds = if is_immortal { longest.max(IMMORTAL_SECONDS) } else { longest };
-        let guess = |particles: f32| (particles.max(LEAST_GUESS) as u32).min(POOL_PARTICLES);
-        let steady = least_rate.max(0.0) * shortest.max(0.0);
-        let (most, needed) = match (*emitter.update, *emitter.spawn) {
-            (Update::Single, _) => (1, 0.0),
-            (Update::Lightning, _) => (BOLT_POINTS, 0.0),
-            (Update::Explosion, _) if is_immortal => (guess(rate * IMMORTAL_DETONATIONS), rate),
-            (Update::Explosion, _) => (POOL_PARTICLES, rate),
-            (Update::Fountain, Spawn::PerMetre) => (guess(rate * TOP_SPEED * seconds), 0.0),
-            (Update::Fountain, Spawn::PerSecond) if is_immortal => (guess(rate * seconds), 0.0),
-            (Update::Fountain, Spawn::PerSecond) => (guess(2.0 * rate * (seconds + 1.0)), steady),
+        let guess = |particles: f32| (particles as u32).max(LEAST_GUESS);
+        let (births, guess) = match (*emitter.update, *emitter.spawn) {
+            (Update::Single, _) => (Births::Kept, 1),
+            (Update::Lightning, _) => (Births::Kept, BOLT_POINTS),
+            (Update::Explosion, _) if shortest < 0.0 => {
+                (Births::Immortal, guess(rate * IMMORTAL_DETONATIONS))
+            }
+            (Update::Fountain, _) if shortest < 0.0 => {
+                (Births::Immortal, guess(rate * longest.max(IMMORTAL_SECONDS)))
+            }
+            (Update::Fountain, Spawn::PerMetre) => (Births::PerMetre, guess(rate * TOP_SPEED * longest)),
+            (Update::Fountain | Update::Explosion, _) => (Births::Mortal, u32::MAX),
         };
-        Self { pools, most, needed, birthrate: fields.rest(Controller::Birthrate).span }
+        let cause = if births == Births::Immortal { Controller::LifeExp } else { Controller::Birthrate };
+        Self { pools, births, guess, cause: fields.rest(cause).span }
+    }
+
+    /// The room to ask for, given what the kernel has found that it needs.
+    fn wanted(&self, need: Option<u32>) -> u32 {
+        need.unwrap_or(if self.births == Births::Mortal { u32::MAX } else { self.guess.min(LARGEST_GUESS) })
     }
 }
 
 /// Grants the smallest wishes first, so that the largest share what is left.
 pub(super) fn grant(wishes: &[Wish], document: &Document, builder: &mut Builder<'_, '_>) {
-    let mut wishes: Vec<_> = wishes.iter().collect();
-    wishes.sort_by_key(|wish| wish.most);
-    let (mut particles_left, mut pools_left) = (MODEL_PARTICLES, builder.effect.pools.len() as u32);
-    for wish in wishes {
-        let (limit, pools) = (wish.most.min(particles_left / pools_left), wish.pools.len() as u32);
-        particles_left -= limit * pools;
+    let needs = needs(&mut builder.effect);
+    let need_of = |wish: &Wish| match wish.births {
+        Births::Kept => Some(wish.guess),
+        _ => needs[wish.pools.clone()].iter().try_fold(0, |most, need| Some(most.max((*need)?))),
+    };
+    let mut wishes: Vec<_> = wishes.iter().map(|wish| (wish, need_of(wish))).collect();
+    wishes.sort_by_key(|&(wish, need)| wish.wanted(need));
+    let (mut particles_left, mut pools_left) = (MODEL_PARTICLES, needs.len() as u32);
+    for (wish, need) in wishes {
+        let (room, pools) = (wish.wanted(need).min(particles_left / pools_left), wish.pools.len() as u32);
+        particles_left -= room * pools;
         pools_left -= pools;
-        builder.effect.pools[wish.pools.clone()]
-            .iter_mut()
-            .for_each(|pool| pool.capacity_limit = Some(limit));
-        if wish.needed > limit as f32 {
-            let message = format_args!(
-                "the emitter would have {} particles, and has room for {limit}",
-                wish.needed as u64
-            );
-            builder.warn(Code::OVER_LIMIT, Place::new(document, wish.birthrate), message);
-        }
+        let is_whole = need == Some(room);
+        let limit = (!is_whole || wish.births == Births::Kept).then_some(room);
+        builder.effect.pools[wish.pools.clone()].iter_mut().for_each(|pool| pool.capacity_limit = limit);
+
+        let (problem, cure) = match wish.births {
+            _ if is_whole => continue,
+            Births::PerMetre if room == wish.guess => continue,
+            Births::Immortal if need.is_none() => (
+                "these particles never die, and more keep coming",
+                "give `lifeExp` a positive value, or end the births with keys on `birthrate`",
+            ),
+            _ => (
+                "the emitter can have more particles than there is room for",
+                "lower `birthrate` or `lifeExp`",
+            ),
+        };
+        let message = format_args!("{problem}; births past {room} are dropped");
+        builder.advise(Code::OVER_LIMIT, Place::new(document, wish.cause), message, cure);
     }
+}
+
+/// The capacity that the kernel works out for each pool, or `None` where that is more than can be had.
+fn needs(effect: &mut Effect) -> Vec<Option<u32>> {
+    let mut limits = iter::successors(Some(MODEL_PARTICLES), |limit| (*limit >= 8).then_some(limit / 8));
+    let found = limits.find_map(|limit| {
+        effect.pools.iter_mut().for_each(|pool| pool.capacity_limit = Some(limit));
+        let program = Program::compile(effect).ok()?;
+        Some(program.capacities().map(|need| (need < limit).then_some(need)).collect())
+    });
+    found.unwrap_or_else(|| vec![None; effect.pools.len()])
 }

@@ -4,6 +4,7 @@
 
 use emberlane::effect::{Facing, Geometry, Pool};
 
+use super::look::shows_opacity;
 use crate::{
     document::{Emitter, Field, PointToPoint, Render, Spawn, Update},
     lower::fields::Fields,
@@ -23,6 +24,8 @@ pub(super) fn expose(emitter: &Emitter, pool: &Pool, fields: &mut Fields<'_, '_,
         (emitter.blast_radius, update == Update::Explosion),
         (emitter.blast_length, update == Update::Explosion && *emitter.blast_radius > 0.0),
         (emitter.dead_space, matches!(facing, Some(Facing::AlongLaunch { .. }))),
+        (emitter.opacity, shows_opacity(emitter)),
+        (flag(emitter.two_sided), facing.is_some()),
         (side(emitter.x_grid), facing.is_some()),
         (side(emitter.y_grid), facing.is_some()),
         (flag(emitter.random_frame), has_frames),

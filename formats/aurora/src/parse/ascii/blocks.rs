@@ -72,13 +72,16 @@ impl Blocks {
             ("beginmodelgeom", _) => {
                 self.force_end_of_block(&mut reader.checks)?;
                 self.block = Block::Geometry(reader.keyword.span());
+                reader.skip_words(1);
             }
             ("newanim", _) => {
                 self.force_end_of_block(&mut reader.checks)?;
                 reader.checks.reserve::<Animation>(1, reader.keyword.span())?;
                 self.block = Block::Animation(Animation::new(reader.name()).into());
+                reader.skip_words(1);
             }
             ("endmodelgeom" | "doneanim", _) => {
+                reader.skip_words(if keyword == "doneanim" { 2 } else { 1 });
                 self.force_end_of_node(&mut reader.checks)?;
                 match (keyword, &self.block) {
                     ("endmodelgeom", Block::Geometry(_)) | ("doneanim", Block::Animation(_)) => {
@@ -114,7 +117,7 @@ impl Blocks {
             ("classification", _) => self.document.classification = classification(&reader.name()),
             ("setanimationscale", _) => self.document.animation_scale = reader.float(),
             // The editor's own scene file.
-            ("filedependancy" | "filedependency", _) => {}
+            ("filedependancy" | "filedependency", _) => _ = reader.lines.peek_line(),
             ("length", Block::Animation(animation)) => animation.length = reader.float().under("length"),
             ("transtime", Block::Animation(animation)) => {
                 animation.transition_time = reader.float().under("transtime")

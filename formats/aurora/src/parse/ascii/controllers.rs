@@ -43,6 +43,8 @@ impl Reader<'_> {
                 self.floats_into(parts.into_iter().flat_map(|part| &mut part[..width]));
             }
         }
+        // Some exporters give a detonation a value.
+        self.skip_words((controller == Controller::Detonate).into());
         Key { value: converted(controller, key.value), ..key }
     }
 }

@@ -4,18 +4,17 @@ use std::sync::LazyLock;
 
 use emberlane_common::{Code, Quoted, Report};
 
-use super::{controllers::split_key_suffix, values::Reader};
-use crate::document::{Controller, Emitter, Field, Owner, PointToPoint, Property};
+use super::{controllers::split_key_suffix, node::warn_of_swallowed, values::Reader};
+use crate::document::{Controller, Emitter, Field, Owner, PointToPoint, Property, Spawn};
 
 /// What editors write for their own use.
-const LEFTOVERS: [&str; 14] = [
+const LEFTOVERS: [&str; 13] = [
     "wirecolor",
     "iconsize",
     "update_sel",
     "render_sel",
     "blend_sel",
     "spawntype_sel",
-    "opacity",
     "chunky",
     "lockaxes",
     "gizmo",
@@ -57,10 +56,7 @@ macro_rules! fixed_fields {
 fixed_fields! {
     emitter, p2p_type, reader;
     "update" => emitter.update = reader.mode("update"),
-    "spawntype" => {
-        let spawn_type = reader.integer();
-        emitter.spawn = reader.checks.spawn(spawn_type);
-    },
+    "spawntype" => emitter.spawn = reader.integer().map_value(Spawn::of_type),
     "render" => emitter.render = reader.mode("render"),
     "blend" => emitter.blend = reader.mode("blend"),
     "texture" => emitter.texture = reader.file_name(),
@@ -69,6 +65,7 @@ fixed_fields! {
     "ygrid" => emitter.y_grid = reader.integer(),
     "renderorder" => emitter.render_order = reader.integer(),
     "deadspace" => emitter.dead_space = reader.float(),
+    "opacity" => emitter.opacity = reader.float(),
     "blastradius" => emitter.blast_radius = reader.float(),
     "blastlength" => emitter.blast_length = reader.float(),
     "p2p" => emitter.p2p = reader.flag(),
@@ -100,6 +97,7 @@ fn p2p_selection(reader: &mut Reader<'_>) -> Field<PointToPoint> {
 pub(super) fn warn_of_unused(property: &Property, report: &mut Report<'_>) {
     let (field, keys) = split_key_suffix(&property.name);
     if LEFTOVERS.contains(&field) {
+        warn_of_swallowed(property, &ALL_FIELDS, report);
         return;
     }
     let span = property.name.span;

@@ -60,6 +60,12 @@ impl<'a> Lines<'a> {
         Some(Word { text: &self.text[start..self.position], start })
     }
 
+    /// Takes the next word of the line that is being read. There is none once the next has been looked at.
+    #[inline]
+    pub fn leftover(&mut self) -> Option<Word<'a>> {
+        if self.at_first_word { None } else { self.word() }
+    }
+
     /// The empty span at the cursor.
     pub fn here(&self) -> Span {
         Span::new(self.position, self.position)

@@ -33,9 +33,11 @@ impl Reader<'_> {
     /// Reads lines for as long as they start with a number. The count is not trusted, even as a hint.
     pub fn rows<T>(&mut self, mut read_row: impl FnMut(&mut Self) -> T) -> Parsed<Vec<T>> {
         let mut rows = Vec::new();
+        self.end_line();
         while starts_with_number(self.lines.peek_line()) {
             self.checks.reserve::<T>(1, self.lines.here())?;
             rows.push(read_row(self));
+            self.end_line();
         }
         self.skip_endlist();
         Ok(rows)

@@ -33,6 +33,7 @@ pub(super) fn parse<'a>(text: &'a str, file: &Arc<SourceFile>, mut checks: Check
     };
     let mut reader = Reader { lines, checks, keyword };
     let mut blocks = Blocks::new(Document::new(reader.name(), file));
+    reader.end_line();
 
     let mut keyword = String::new();
     while let Some(word) = reader.lines.next_line() {
@@ -44,6 +45,7 @@ pub(super) fn parse<'a>(text: &'a str, file: &Arc<SourceFile>, mut checks: Check
             return blocks.finish(&mut reader);
         }
         blocks.read_statement(&keyword, &mut reader)?;
+        reader.end_line();
     }
     let last_line = reader.keyword.span();
     reader.checks.report.warn(Code::LOOSE_SYNTAX, last_line, "the file ends without `donemodel`");

@@ -62,8 +62,7 @@ impl OpenNode {
             return Ok(());
         }
         if keyword == "parent" {
-            // An animation's tree is not used: its nodes bind by name.
-            self.parent = (self.section == Section::Geometry).then(|| reader.optional_name()).flatten();
+            self.parent = reader.optional_name();
         } else if keyword == "endlist" || starts_with_number(keyword.as_bytes()) {
             reader.warn(Code::LOOSE_SYNTAX, "is in no list; ignoring it");
             reader.skip_statement(keyword);
@@ -168,6 +167,7 @@ fn kind(node_type: Field<String>, name: &Field<String>, checks: &mut Checks<'_>)
 /// Tools give other nodes many fields of their own, so only a near miss of one that places a node warns.
 fn warn_if_misspelt(property: &Property, report: &mut Report<'_>) {
     const FIELDS: [&str; 6] = ["parent", "position", "orientation", "scale", "refmodel", "reattachable"];
+    warn_of_swallowed(property, &FIELDS, report);
     let (field, _) = split_key_suffix(&property.name);
     // Every mesh has a dozen such fields, and comparing them all in full would slow the parser.
     let is_alike = |known: &&str| {
@@ -176,6 +176,15 @@ fn warn_if_misspelt(property: &Property, report: &mut Report<'_>) {
     if FIELDS.into_iter().filter(is_alike).any(|known| nearest(field, &[known]).is_some()) {
         let message = format_args!("a node has no field {}", Quoted(field));
         report.warn(Code::UNKNOWN_KEY, property.name.span, message).suggest(field, &FIELDS);
+    }
+}
+
+/// Warns if one of `fields` shares a line with a property, whose value is the whole rest of that line.
+pub(super) fn warn_of_swallowed(property: &Property, fields: &[&str], report: &mut Report<'_>) {
+    let is_field = |word: &&str| fields.iter().any(|field| field.eq_ignore_ascii_case(word));
+    if let Some(field) = property.value.split(' ').skip(1).find(is_field) {
+        let message = format_args!("{} is ignored, since it is on this field's line", Quoted(field));
+        report.warn(Code::NO_EFFECT, property.name.span, message).help("put each field on a line of its own");
     }
 }
 

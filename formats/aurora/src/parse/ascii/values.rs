@@ -2,7 +2,7 @@
 
 use emberlane_common::{Code, Quoted, Span};
 
-use super::lines::{Lines, Word};
+use super::lines::{Lines, Word, starts_with_number};
 use crate::{
     document::{Field, Mode},
     parse::{checks::Checks, name_field, optional_name},
@@ -23,6 +23,31 @@ impl<'a> Reader<'a> {
         self.checks.report.warn(code, self.keyword.span(), message);
     }
 
+    /// Warns if the line has words that nothing has read.
+    #[inline]
+    pub fn end_line(&mut self) {
+        if let Some(word) = self.lines.leftover() {
+            self.warn_of_leftover(word);
+        }
+    }
+
+    #[cold]
+    fn warn_of_leftover(&mut self, word: Word<'_>) {
+        let help = match starts_with_number(word.text.as_bytes()) {
+            true => "remove it, or write the number without a space",
+            false => "put each field on a line of its own, and start a comment with `#`",
+        };
+        let (keyword, text) = (Quoted(self.keyword.text), Quoted(word.text));
+        let message = format_args!("{keyword} takes no more here; ignoring the line from {text} on");
+        self.checks.report.warn(Code::NO_EFFECT, word.span(), message).help(help);
+        self.lines.peek_line();
+    }
+
+    /// Passes over up to `count` words that exporters write and that mean nothing here.
+    pub fn skip_words(&mut self, count: usize) {
+        (0..count).for_each(|_| _ = self.lines.leftover());
+    }
+
     pub fn name(&mut self) -> Field<String> {
         match self.required_word("a name") {
             Some(word) => name_field(word.text, word.span()),
@@ -40,6 +65,7 @@ impl<'a> Reader<'a> {
         if let Some(rest) = self.lines.word() {
             let message = format_args!("a space ends a name, so this one is {}", Quoted(&name));
             self.checks.report.warn(Code::NO_EFFECT, rest.span(), message);
+            self.lines.peek_line();
         }
         Some(name)
     }

@@ -4,7 +4,7 @@ use emberlane_common::Code;
 
 use super::{reader::Reader, record::Record, tree::NodeHeader};
 use crate::{
-    document::{Emitter, Face, Field, Mesh, MeshKind, Mode, NodeKind, Owner, PointToPoint, Reference},
+    document::{Emitter, Face, Field, Mesh, MeshKind, Mode, NodeKind, Owner, PointToPoint, Reference, Spawn},
     parse::{checks::Parsed, faces},
 };
 
@@ -59,11 +59,12 @@ fn emitter(header: &NodeHeader<'_>, reader: &mut Reader<'_>) -> Parsed<Emitter> 
     let flag = |bit: u32| record.u32(324).map_value(|flags| flags & bit != 0);
     let mut emitter = Emitter {
         dead_space: reader.float(record, 112),
+        opacity: Field::bare(0.0, header.name.span),
         blast_radius: reader.float(record, 116),
         blast_length: reader.float(record, 120),
         x_grid: record.i32(124),
         y_grid: record.i32(128),
-        spawn: reader.checks.spawn(record.i32(132)),
+        spawn: record.i32(132).map_value(Spawn::of_type),
         update: mode("update", record, 136, reader),
         render: mode("render", record, 168, reader),
         blend: mode("blend", record, 200, reader),

@@ -30,6 +30,10 @@ impl<'a> Reader<'a> {
             let message = format_args!("the file is cut short: it ends at byte {length}, inside its header");
             return Err(checks.fail(Code::SYNTAX, file.span(), message));
         };
+        if is_kotor(file) {
+            let message = "this is a KotOR model, which is another format: only Neverwinter Nights' are read";
+            return Err(checks.fail(Code::UNKNOWN_FORMAT, header.span(), message));
+        }
         let mut block = |start: usize, size: Field<u32>, what| {
             file.try_part(start, *size as usize).ok_or_else(|| {
                 let end = start as u64 + u64::from(*size);
@@ -129,4 +133,14 @@ impl<'a> Reader<'a> {
             self.checks.fail(Code::SYNTAX, pointer.span, message)
         })
     }
+}
+
+/// Knights of the Old Republic has the same file header, but keeps the raw data in a separate `.mdx` file.
+fn is_kotor(file: Record<'_>) -> bool {
+    /// The code address that starts the model data in each of the two games. It tells when there is no raw data.
+    const ADDRESSES: [u32; 2] = [0x0041_3670, 0x0041_6310];
+    file.try_part(0, FILE_HEADER_SIZE + 4).is_some_and(|start| {
+        *start.u32(4) as usize == file.bytes.len() - FILE_HEADER_SIZE
+            && (*start.u32(8) > 0 || ADDRESSES.contains(&start.u32(FILE_HEADER_SIZE)))
+    })
 }

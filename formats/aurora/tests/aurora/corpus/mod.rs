@@ -129,7 +129,7 @@ fn every_texture_is_found_from_a_model_and_decodes() {
     let names: Vec<_> =
         paths.map(|path| path.file_stem().unwrap().to_str().unwrap().to_uppercase()).collect();
     assert!(!names.is_empty());
-    import_textures(&names, &source, false, Limits::default()).clean();
+    import_textures(&names, &source, Limits::default()).clean();
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn assert_wound_outward(mesh: &Mesh) {
 
 #[test]
 fn a_chunk_is_lit_at_its_own_size_with_alpha_and_no_colour() {
-    let fields = "render Linked;sizeStart 0.01;colorStart 1 0 0;alphaStart 0.5";
+    let fields = "blend Normal;render Linked;sizeStart 0.01;colorStart 1 0 0;alphaStart 0.5";
     let mut stage = throwing(&triangle(""), fields).play();
     near(stage.at(0.1).only("e").color, [1.0, 1.0, 1.0, 0.5], 0.005);
     near(stage.size("e"), [1.0, 1.0], 0.0);

@@ -130,7 +130,7 @@ fn lightning_joins_its_nodes_and_changes_shape_at_each_delay() {
 }
 
 #[test]
-fn a_vortex_draws_chunks_to_the_mirrored_reference_and_swallows_them() {
+fn a_vortex_draws_chunks_to_the_reference_and_swallows_them() {
     let mut stage = sample(include_str!("cookbook/vortex.mdl"));
     let (eye, rocks) = (Vec3::Z * 1.5, stage.at(5.0).pool("rocks"));
     near(stage.position_of("rock_pit"), eye, 1e-6);

@@ -79,12 +79,13 @@ fn a_linked_ribbon_runs_from_the_newest_particle_to_the_oldest() {
 
 #[test]
 fn a_ribbon_ends_where_gravity_pulls() {
-    let model = single("render Linked;p2p 1;velocity 1").node("reference r", "parent e;position 4 0 0");
+    let model =
+        single("render Linked;p2p 1;drag 1;velocity 1").node("reference r", "parent e;position 4 0 0");
     let ribbon = model.play().at(1.0).ribbon("e");
     assert_eq!(ribbon.len(), 3);
     ribbon
         .into_iter()
-        .zip([Vec3::ZERO, Vec3::Z, Vec3::X * -4.0])
+        .zip([Vec3::ZERO, Vec3::Z, Vec3::X * 4.0])
         .for_each(|(found, point)| near(found, point, 1e-3));
 }
 
@@ -115,6 +116,7 @@ fn only_punch_through_discards_and_writes_depth() {
     };
     assert_eq!(material("Normal"), (Blend::Alpha, 0.0, false, false));
     assert_eq!(material("Lighten"), (Blend::Additive, 0.0, false, false));
+    assert_eq!(emitter("").effect().pools[0].draw.material.blend, Blend::Additive);
     assert_eq!(material("Punch-Through"), (Blend::Opaque, 0.5, true, false));
 }
 
@@ -128,8 +130,8 @@ fn an_emitter_without_texture_or_chunk_is_simulated_unseen() {
 #[test]
 fn emitters_draw_by_renderorder_then_in_file_order_and_oldest_first() {
     let other = "update Single;birthrate 1;texture dot";
-    let model =
-        emitter("birthrate 40;lifeExp 0.3;renderorder 1").node("emitter b", &format!("{other};parent c"));
+    let model = emitter("birthrate 40;lifeExp 0.3;renderorder 1;blend Normal")
+        .node("emitter b", &format!("{other};parent c"));
     let mut stage = model.node("emitter c", other).play();
     let mut items: Vec<_> = stage.at(1.0).world.view().items().collect();
     items.sort_by_key(|item| item.sort_key(&camera()));

@@ -87,11 +87,11 @@ fn emitters_share_a_texture_with_its_txi_settings() {
 }
 
 #[test]
-fn a_root_that_the_host_gave_is_searched_before_the_models_folder() {
+fn the_models_folder_is_searched_before_any_root() {
     let model = emitter("texture spot").file("spot.tga", pixel(1)).file("fx/spot.tga", pixel(2));
     let grey =
         |is_given| model.import_with(|context| context.root_is_given = is_given).clean().images[0].pixels[0];
-    assert_eq!([true, false].map(grey), [1, 2]);
+    assert_eq!([true, false].map(grey), [2, 2]);
 }
 
 #[test]

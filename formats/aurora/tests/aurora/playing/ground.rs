@@ -87,7 +87,7 @@ fn a_single_at_rest_is_not_replaced_and_goes_with_its_birthrate() {
 
 #[test]
 fn a_particle_that_reaches_its_target_does_not_come_to_rest_there() {
-    let model = cloud("birthrate 1;position 0 0 5;splat 1;p2p 1;grav 4;threshold 0.5");
+    let model = cloud("birthrate 1;position 0 0 5;splat 1;p2p 1;drag 1;grav 4;threshold 0.5");
     let mut stage = model.node("reference r", "parent e;position 2 0 0").play();
     assert_eq!([0.5, 2.0].map(|time| stage.at(time).count()), [1, 0]);
 }

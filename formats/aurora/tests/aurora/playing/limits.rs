@@ -1,13 +1,14 @@
 use emberlane::{
-    Program,
+    Program, Spawn, World,
+    glam::Vec3,
     limits::{MAX_ANIMATED, MAX_KEYS, MAX_ROWS},
 };
 use emberlane_common::Code;
 use emberlane_common::testing::Outcome;
 
 use super::{
-    stage::{Stage, is_finite},
-    text::{Text, emitter, nodes, single},
+    stage::{Stage, is_finite, near},
+    text::{Text, cloud, emitter, nodes, single},
 };
 
 fn many(count: usize, kind: &str, fields: &str) -> Text {
@@ -37,22 +38,69 @@ fn pools_are_sized_from_the_keys() {
 }
 
 #[test]
-fn emitters_without_a_natural_bound_get_a_stated_one() {
-    assert_eq!(capacities(&emitter("birthrate 10")), [1200]);
-    assert_eq!(capacities(&emitter("birthrate 10;spawntype 1;lifeExp 2")), [1000]);
+fn immortal_particles_that_keep_coming_get_ten_minutes_of_room_and_a_warning() {
+    let looped = emitter("update Explosion;birthrate 3").animation("duration", "length 1;event 0 detonate");
+    for model in [emitter("birthrate 10"), emitter("birthrate 10;spawntype 1"), looped] {
+        let outcome = model.import_whole(|_| {});
+        assert_eq!(outcome.found(), [(Code::OVER_LIMIT, "lifeExp")]);
+        assert!(outcome.diagnostics[0].help.is_some());
+    }
+    let mut stage = emitter("birthrate 10").play();
+    (0..300).for_each(|_| stage.world.step(1.0));
+    assert_eq!(stage.count(), 3000);
+}
+
+#[test]
+fn a_pool_that_the_kernel_can_size_has_no_limit_and_no_warning() {
+    let models = [
+        emitter("birthrate 15;lifeExp 2;bounce 1"),
+        emitter("birthrate 1000;lifeExp 512"),
+        emitter("birthrate 0").keyed("birthratekey;0 100;2 0"),
+        cloud(""),
+    ];
+    for model in models {
+        let pools = model.import_whole(|_| {}).clean().effect.pools;
+        assert!(pools.iter().all(|pool| (pool.capacity, pool.capacity_limit) == (None, None)));
+    }
+    let mut stage = emitter("update Explosion;birthrate 5").play();
+    for _ in 0..100 {
+        stage.detonate();
+        stage.world.step(0.01);
+    }
+    assert_eq!(stage.count(), 500);
+}
+
+#[test]
+fn births_by_the_metre_have_room_for_a_fast_missile() {
+    let mut stage = emitter("birthrate 10;spawntype 1;lifeExp 2").play().moving(Vec3::X * 240.0);
+    near(stage.at(3.0).count(), 4800.0, 2.0);
 }
 
 #[test]
 fn an_emitter_that_cannot_have_its_particles_warns() {
-    let effect = emitter("birthrate 1e8;lifeExp 9").warned(&[(Code::OVER_LIMIT, "birthrate")]).effect;
-    assert_eq!(Program::compile(&effect).unwrap().capacities().next(), Some(1 << 18));
+    for (fields, room) in [("birthrate 1e8", 1 << 21), ("birthrate 1e4;spawntype 1", 1 << 18)] {
+        let model = emitter(&format!("{fields};lifeExp 9"));
+        let effect = model.warned(&[(Code::OVER_LIMIT, "birthrate")]).effect;
+        assert_eq!(Program::compile(&effect).unwrap().capacities().next(), Some(room));
+    }
+}
+
+#[test]
+fn a_forgotten_effect_is_freed_after_its_animation() {
+    let effect = emitter("birthrate 10;lifeExp 1").animation("duration", "length 2").effect();
+    let mut world = World::new();
+    let handle =
+        world.spawn(&Program::compile(&effect).unwrap(), Spawn::default().fire_and_forget()).unwrap();
+    (0..35).for_each(|_| world.step(0.1));
+    assert!(world.stats(handle).is_err());
 }
 
 #[test]
 fn five_hundred_endless_emitters_fit_in_an_instance_and_leave_a_small_one_whole() {
     let endless = "birthrate 5000;lifeExp -1;bounce 1;render Motion_Blur;texture dot;particleRot 1";
-    let capacities =
-        capacities(&many(500, "emitter", endless).node("emitter small", "birthrate 5;lifeExp -1"));
+    let mut model = many(500, "emitter", endless).node("emitter small", "birthrate 1;lifeExp -1");
+    model.limits.diagnostics = 501;
+    let capacities = capacities(&model);
     assert!(capacities.iter().sum::<u32>() <= 1 << 21);
     assert!(capacities[..1000].iter().all(|&capacity| capacity > 2000) && capacities[1000] == 600);
 }

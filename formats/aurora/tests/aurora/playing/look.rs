@@ -117,3 +117,10 @@ fn an_impossible_atlas_is_repaired() {
         near(Stage::new(&effect).at(0.1).quad("e").uvs[2], cell, 0.0);
     }
 }
+
+#[test]
+fn opacity_multiplies_the_alpha_of_a_streak_alone() {
+    let alpha = |fields: &str| single(&format!("alphaStart 0.8;{fields}")).play().at(0.1).only("e").color.w;
+    let cases = ["render Motion_Blur;opacity 0.5", "render Motion_Blur;opacity 0", "opacity 0.5"];
+    near(cases.map(alpha), [0.4, 0.8, 0.8], 0.005);
+}

@@ -13,24 +13,35 @@ fn aimed(model: Text) -> Text {
     model.node("reference r", "parent e;position 4 0 0;refModel fx_ref")
 }
 
+fn mirrored(model: &Text) -> Stage {
+    Stage::new(&model.import_with(|context| context.choices.mirrored_targets = true).clean().effect)
+}
+
 #[test]
-fn gravity_pulls_evenly_toward_the_reference_mirrored_through_the_emitter() {
+fn gravity_pulls_evenly_toward_the_reference() {
     for selection in ["p2p_sel 0", "p2p_sel 2", "p2p_sel 1;p2p_type Gravity"] {
-        let mut stage = aimed(single(&format!("position 0 0 1;p2p 1;grav 2;{selection}"))).play();
-        near(stage.at(1.0).only("e").velocity, [-2.0, 0.0, 0.0], 1e-3);
+        let model = aimed(single(&format!("position 0 0 1;p2p 1;grav 1;drag 1;{selection}")));
+        let particle = model.play().at(1.0).only("e");
+        near(particle.velocity, [1.0, 0.0, 0.0], 1e-3);
+        near(particle.position, [0.5, 0.0, 1.0], 0.01);
     }
 }
 
 #[test]
-fn a_load_option_turns_the_mirror_off() {
-    let model = aimed(single("p2p 1;grav 2"));
-    let imported = model.import_with(|context| context.choices.unmirrored_targets = true).clean();
-    near(Stage::new(&imported.effect).at(1.0).only("e").velocity, [2.0, 0.0, 0.0], 1e-3);
+fn a_load_option_mirrors_the_reference_through_the_emitter_for_gravity_alone() {
+    let model = aimed(single("p2p 1;grav 2;drag 1"));
+    near(mirrored(&model).at(1.0).only("e").velocity, [-2.0, 0.0, 0.0], 1e-3);
+    let overruled = model.import_with(|context| {
+        (context.choices.mirrored_targets, context.choices.unmirrored_targets) = (true, true);
+    });
+    assert_eq!(overruled.clean().effect, model.effect());
+    let arc = aimed(single("p2p 1;p2p_sel 1;combinetime 1"));
+    near(mirrored(&arc).at(1.5).only("e").position.x, 4.0, 1e-5);
 }
 
 #[test]
 fn the_hosts_point_is_never_mirrored() {
-    let mut stage = aimed(single("p2p 1;grav 2")).play();
+    let mut stage = mirrored(&aimed(single("p2p 1;grav 2;drag 1")));
     assert_eq!(
         stage.effect.property("e.target"),
         stage.effect.node("r").map(|row| row.to_string()).as_deref()
@@ -41,23 +52,56 @@ fn the_hosts_point_is_never_mirrored() {
 
 #[test]
 fn the_target_is_the_first_reference_child_as_animated() {
-    let model = aimed(single("p2p 1;grav 2").node("dummy d", "parent e;position 0 7 0"))
+    let model = aimed(single("p2p 1;grav 2;drag 1").node("dummy d", "parent e;position 0 7 0"))
         .node("reference s", "parent e");
     let mut stage = model.animation("impact", "length 1;node dummy r;position 0 0 -9;endnode").play();
-    near(stage.at(1.0).only("e").velocity, [0.0, 0.0, 2.0], 1e-3);
+    near(stage.at(1.0).only("e").velocity, [0.0, 0.0, -2.0], 1e-3);
+}
+
+#[test]
+fn drag_is_the_share_of_the_velocity_that_is_kept_after_a_second() {
+    let shot = |drag| aimed(single(&format!("p2p 1;velocity 1;drag {drag}")));
+    let free = shot(1.0).play().at(2.0).only("e");
+    near([free.position.z, free.velocity.z], [2.0, 1.0], 1e-4);
+    near(shot(0.4).play().at(2.0).only("e").velocity.z, 0.16, 1e-4);
+    near(shot(0.0).play().at(2.0).only("e").position.z, 0.0, 1e-3);
+    for (drag, usable) in [(3.0, 1.0), (-1.0, 0.0)] {
+        assert_eq!(shot(drag).warned(&[(Code::REPAIRED, "drag")]).effect, shot(usable).effect());
+    }
+}
+
+#[test]
+fn keys_on_drag_are_interpolated_as_shares() {
+    // The logarithm of a share that falls evenly from 1 to 0 has a mean of −1.
+    let mut stage = aimed(single("p2p 1;velocity 1;drag 1")).keyed("dragkey;0 1;4 0").play();
+    near(stage.at(2.0).only("e").velocity.z, (2.0 * 2.0_f32.ln() - 2.0).exp(), 0.01);
+}
+
+#[test]
+fn without_drag_a_particle_creeps_at_a_thirtieth_of_grav_at_any_frame_rate() {
+    let effect = aimed(single("p2p 1;grav 60;velocity 5")).effect();
+    for rate in [30, 60, 240] {
+        let mut stage = Stage::new(&effect);
+        (0..rate).for_each(|_| stage.world.step(1.0 / rate as f32));
+        near(stage.only("e").velocity, [2.0, 0.0, 0.0], 0.01);
+        near(stage.only("e").position, [2.0, 0.0, 0.0], 0.02);
+    }
+    let mut keyed = aimed(single("p2p 1")).keyed("gravkey;0 60").play();
+    near(keyed.at(1.0).only("e").velocity, [2.0, 0.0, 0.0], 0.01);
 }
 
 #[test]
 fn drag_and_mass_join_the_pull() {
-    let model = single("p2p 1;grav 3;drag 2;mass 0.5").node("reference r", "parent e;position -1e6 0 0");
+    let fields = format!("p2p 1;grav 3;drag {};mass 0.5", (-2.0_f32).exp());
+    let model = single(&fields).node("reference r", "parent e;position 1e6 0 0");
     near(model.play().at(6.0).only("e").velocity, [1.5, 0.0, -2.45], 0.05);
 }
 
 #[test]
 fn a_step_that_passes_within_the_threshold_kills() {
     let shot = |threshold| {
-        let model = cloud(&format!("birthrate 1;velocity 600;p2p 1;threshold {threshold}"));
-        model.node("reference r", "parent e;position 0.3 0 -15").play().at(0.1).count()
+        let model = cloud(&format!("birthrate 1;velocity 600;p2p 1;drag 1;threshold {threshold}"));
+        model.node("reference r", "parent e;position 0.3 0 15").play().at(0.1).count()
     };
     assert_eq!([0.0, 0.25, 0.35].map(shot), [1, 1, 0]);
 }
@@ -142,4 +186,21 @@ fn a_bolt_strays_within_a_spindle_and_has_its_look_along_its_length() {
 fn a_bolt_with_no_delay_has_a_new_shape_in_each_step() {
     let mut stage = aimed(emitter("update Lightning;birthrate 3;lightningRadius 1")).play();
     assert_ne!(stage.at(0.1).ribbon("e"), stage.at(0.1 + 1.0 / 60.0).ribbon("e"));
+}
+
+#[test]
+fn a_segment_of_over_a_metre_strays_as_one_of_a_metre() {
+    let bolt = || emitter("update Lightning;birthrate 3;lightningScale 0.5;lightningRadius 0.25");
+    let reaching = |metres| bolt().node("reference r", &format!("parent e;position {metres} 0 0"));
+    let widest = |mut stage: Stage| {
+        let stray = |step| stage.at(step as f32 / 60.0).ribbon("e")[1].with_x(0.0).length();
+        (1..200).map(stray).fold(0.0, f32::max)
+    };
+    near(widest(reaching(1).play()), 0.5, 0.02);
+    near(widest(reaching(16).play()), 0.75, 0.02);
+    near(widest(reaching(16).keyed("lightningScalekey;0 1").play()), 1.25, 0.03);
+    near(widest(reaching(1).keyed("scalekey;0 16").play()), 0.75, 0.02);
+    let mut unaimed = Stage::new(&bolt().warned(&[(Code::MISSING_KEY, "e")]).effect);
+    unaimed.bind("e.target", Vec3::X * 40.0);
+    near(widest(unaimed), 0.75, 0.02);
 }

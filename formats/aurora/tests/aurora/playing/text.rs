@@ -92,7 +92,14 @@ impl Text {
             .replace(';', "\n")
     }
 
+    /// The import, without the warning that immortal particles pile up, which most tests' do.
     pub fn import_with(&self, prepare: impl FnOnce(&mut Context<'_>)) -> Outcome {
+        let mut outcome = self.import_whole(prepare);
+        outcome.diagnostics.retain(|warning| !warning.message.starts_with("these particles never die"));
+        outcome
+    }
+
+    pub fn import_whole(&self, prepare: impl FnOnce(&mut Context<'_>)) -> Outcome {
         testing::import(&Aurora, "fx/m.mdl", self.named("m"), &self.files, self.limits, prepare)
     }
 

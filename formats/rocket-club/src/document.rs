@@ -89,6 +89,8 @@ pub struct Emitter {
     pub start_rate: Field<f32>,
     /// Most live particles, over all stages.
     pub max_particles: Field<u32>,
+    /// Whether the file gives that number, and it is not the default.
+    pub states_max_particles: bool,
     /// Where particles start, along X, Y and Z.
     pub position: [ScaledRange; 3],
     /// Their velocity, likewise.

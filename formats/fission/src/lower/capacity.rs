@@ -8,10 +8,14 @@ use crate::document::{Document, named};
 
 /// Particles that never die, from carriers that keep coming, get room for this many seconds of carriers.
 const PILE_UP_SECONDS: f64 = 60.0;
+/// The most room that a nested pool may grow to, unless it needs more by itself.
+const LARGEST_GROWTH: f64 = (1 << 20) as f64;
 
 /// The pools so far, from the outermost.
 pub(super) struct Capacities {
     levels: Vec<Level>,
+    /// The same under a host that raises the rates until only `maxParticles` holds them back.
+    rushed: Vec<Level>,
     budget: Budget,
 }
 
@@ -23,10 +27,10 @@ struct Level {
 impl Capacities {
     pub fn new() -> Self {
         let remedy = "lower `maxParticles`; in nested files, each outer particle has its own inner ones";
-        Self { levels: Vec::new(), budget: Budget::new(remedy) }
+        Self { levels: Vec::new(), rushed: Vec::new(), budget: Budget::new(remedy) }
     }
 
-    /// Sets the capacity of a pool whose emitters the last pool carries. `None` comes with an error.
+    /// Gives room to a pool whose emitters the last pool carries. `None` comes with an error.
     pub fn set(
         &mut self,
         pool: &mut Pool,
@@ -36,34 +40,48 @@ impl Capacities {
     ) -> Option<()> {
         let Document { emission, content, .. } = document;
         let span = emission.max_particles.map(|field| field.span).unwrap_or_default();
+        let mut rushed = schedule;
+        if let Births::PerSecond(rate) = &mut rushed.births {
+            *rate = f64::INFINITY;
+        }
         // A particle holds its lane to the end of the sub-step in which it dies.
-        let mut capacity = self.needed(&schedule, schedule.life + STEP_SECONDS);
+        let stay = schedule.life + STEP_SECONDS;
+        let mut capacity = needed(&schedule, stay, &self.levels);
+        let mut most = needed(&rushed, stay, &self.rushed).min(LARGEST_GROWTH).max(capacity);
         if capacity.is_infinite() {
-            capacity = self.needed(&schedule, PILE_UP_SECONDS);
+            capacity = needed(&schedule, PILE_UP_SECONDS, &self.levels);
+            most = capacity;
             let message = format_args!(
                 "these particles never die, and their carriers keep coming; births past {capacity} are dropped"
             );
             let span = emission.particle_life_ms.map_or(span, |field| field.span);
-            report.warn(Code::OVER_LIMIT, span, message);
+            let help = "give this file a `particleLifeMs`, or the outermost one an `emitterLifeMs`";
+            report.warn(Code::OVER_LIMIT, span, message).help(help);
         }
 
         pool.capacity = Some(capacity as u32);
-        self.levels.push(Level { schedule, capacity });
         let has_birth_links = named(&content.nested).or(named(&content.sound)).is_some();
-        self.budget.add_particles(pool, has_birth_links.into(), span, report)
-    }
-
-    /// The most particles that are alive at once, if each lasts for `seconds`.
-    fn needed(&self, schedule: &Schedule, seconds: f64) -> f64 {
-        let slots = f64::from(schedule.slots);
-        if self.levels.is_empty() {
-            return slots;
+        self.budget.add_particles(pool, has_birth_links.into(), span, report)?;
+        // Only the outermost file states the room of a whole pool. The kernel sizes the others, and grows them.
+        if !self.levels.is_empty() {
+            (pool.capacity, pool.capacity_limit) = (None, Some(most as u32));
         }
-        let each = births_of_one(schedule, seconds, &self.levels);
-        // The kernel holds a carried rate to its slots. A pulse may overlap the last by a sub-step.
-        let each = if matches!(schedule.births, Births::PerSecond(_)) { each.min(slots) } else { each };
-        times(each, emitters(schedule, seconds, &self.levels))
+        self.levels.push(Level { schedule, capacity });
+        self.rushed.push(Level { schedule: rushed, capacity: most });
+        Some(())
     }
+}
+
+/// The most particles that are alive at once, if each lasts for `seconds`.
+fn needed(schedule: &Schedule, seconds: f64, outer: &[Level]) -> f64 {
+    let slots = f64::from(schedule.slots);
+    if outer.is_empty() {
+        return slots;
+    }
+    let each = births_of_one(schedule, seconds, outer);
+    // The kernel holds a carried rate to its slots. A pulse may overlap the last by a sub-step.
+    let each = if matches!(schedule.births, Births::PerSecond(_)) { each.min(slots) } else { each };
+    times(each, emitters(schedule, seconds, outer))
 }
 
 /// The most emitters that run in any stretch of `seconds`: the instance's, or one for each carrier.

@@ -79,12 +79,15 @@ fn add_row(
     motion::lower(&document.motion, &mut pool, &mut emitter);
     unused::report(document, row > 0, report);
 
+    let cycle = schedule.cycle();
     if row == 0 {
+        (effect.duration, effect.looping) = (cycle.duration, cycle.looping);
         effect.prewarm = schedule.prerun as f32;
         effect.prewarm_step = Some(STEP_SECONDS as f32);
         let in_turn = context.choices.cloud_in_order || or_zero(&document.emission.pulse);
         motion::open_to_host(cloud, in_turn, &mut emitter, effect);
     } else {
+        emitter.cycle = Some(cycle);
         let (follow, head_start) = (or_zero(&document.motion.linked), schedule.prerun as f32);
         let carry = Action::carry(row, follow, schedule.slots, head_start);
         effect.links.push(Link::new(row - 1, Trigger::Birth, carry));

@@ -11,6 +11,8 @@ use crate::document::{Emission, Setting, or_zero};
 const STEP_MILLISECONDS: u32 = 32;
 /// One step of a prerun.
 pub(super) const STEP_SECONDS: f64 = STEP_MILLISECONDS as f64 / 1000.0;
+/// The length of a timeline that the file gives none.
+const PASS_SECONDS: f32 = 1.0;
 
 /// Times are in seconds, and infinite for "never".
 #[derive(Clone, Copy)]
@@ -82,20 +84,29 @@ impl Schedule {
         Self { slots, births, duration, life, freeze, prerun }
     }
 
+    /// Its timeline. One that never ends is a loop, so that an instance has a first pass to be freed after.
+    pub fn cycle(&self) -> Cycle {
+        match self.births {
+            _ if self.duration.is_finite() => Cycle::new(within_limits(self.duration), false),
+            Births::Pulses(interval) if interval.is_finite() => Cycle::new(within_limits(interval), true),
+            Births::Pulses(_) | Births::Never => Cycle::new(PASS_SECONDS, false),
+            Births::PerSecond(_) | Births::Refills => Cycle::new(PASS_SECONDS, true),
+        }
+    }
+
     pub fn apply(&self, pool: &mut Pool, emitter: &mut Emitter) {
         let lasts = self.life.min(self.freeze);
         pool.life = lasts.is_finite().then_some(Interval::constant(lasts as f32));
         if self.freeze.is_finite() {
             pool.expiry = Expiry::Freeze;
         }
-        emitter.cycle = Some(Cycle::new(within_limits(self.duration), false));
         match self.births {
             Births::Never => {}
             Births::PerSecond(rate) => emitter.rate = Value::Constant(rate as f32),
             Births::Refills => emitter.upkeep = Some(Upkeep::new(Value::ONE)),
             Births::Pulses(interval) => {
                 let mut burst = Burst::new(0.0, self.slots);
-                if interval < self.duration {
+                if interval < self.duration && self.duration.is_finite() {
                     (burst.firings, burst.interval) = (u32::MAX, within_limits(interval));
                 }
                 emitter.bursts.push(burst);

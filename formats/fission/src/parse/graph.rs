@@ -43,6 +43,7 @@ impl<'a> Values<'a, '_> {
             self.report.error(Code::OVER_LIMIT, initial.span(), message);
             return None;
         }
+        self.check_commas(&words);
         let initial = value(self, initial)?;
         let legs = pairs.iter().map(|&[to, duration]| Some((value(self, to)?, self.duration(duration)?)));
         let legs: Vec<_> = legs.collect::<Option<_>>()?;

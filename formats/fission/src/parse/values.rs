@@ -1,6 +1,6 @@
 //! The values of one command: lists, ranges and text.
 
-use emberlane_common::{Code, Field, Quoted, Report, Span};
+use emberlane_common::{Code, Field, Quoted, Report, Span, warn_of_decimal_comma};
 
 use super::{
     recognize,
@@ -126,6 +126,13 @@ impl<'a, 'r> Values<'a, 'r> {
             }
         }
         Some(tokens.iter().copied().step_by(2).collect())
+    }
+
+    /// Warns if a list of numbers that has a valid length seems to have got it from a decimal comma.
+    pub fn check_commas(&mut self, words: &[Token<'_>]) {
+        if let Some(list) = span_of(words) {
+            warn_of_decimal_comma(self.file_text, list, self.report);
+        }
     }
 
     /// Goes on to the values of the clause `wanted`, and returns its name. Any other gets a warning.

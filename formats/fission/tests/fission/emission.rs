@@ -1,6 +1,6 @@
 //! Births, lives, the prerun and sounds.
 
-use emberlane::EventKind;
+use emberlane::{EventKind, Program, Spawn, World};
 use emberlane_common::Code;
 
 use crate::support::*;
@@ -116,4 +116,27 @@ fn each_emission_after_the_prerun_sounds_once() {
         .iter()
         .filter(|event| matches!(event.kind, EventKind::Signal { signal: 0, .. }));
     assert_eq!(sounds.count(), 3, "six are muted, and the rest find no slot");
+}
+
+#[test]
+fn a_forgotten_emitter_without_an_end_is_freed_after_one_pass() {
+    let emissions = [
+        "maxParticles = 30; emitSpeed = 17;",
+        "maxParticles = 1; emitSpeed = 1;",
+        "maxParticles = 3; pulse = 1; emitSpeed = 2;",
+    ];
+    for (emission, nested) in
+        emissions.iter().flat_map(|own| [(own, ""), (own, "particleFileName = inner.txt;")])
+    {
+        let inner = format!("imageFileName = dot.png; {emission} particleLifeMs = 600;");
+        let text = format!("{inner} {nested}");
+        let effect = import_among(text, &files().with("inner.txt", inner)).clean().effect;
+        assert!(effect.looping && effect.duration <= 1.0);
+        let (mut world, program) = (World::new(), Program::compile(&effect).unwrap());
+        let handle = world.spawn(&program, Spawn::default().fire_and_forget()).unwrap();
+        world.step(0.25);
+        assert!(world.live() > 0);
+        (0..25).for_each(|_| world.step(0.1));
+        assert!(world.stats(handle).is_err(), "{emission} {nested}");
+    }
 }

@@ -1,7 +1,7 @@
 //! `particleFileName`.
 
 use emberlane::{
-    EventKind,
+    Effect, EventKind, Program,
     effect::{Geometry, Space},
     limits::MAX_INSTANCE_BYTES,
 };
@@ -15,6 +15,11 @@ const ROCKET: &str = "pulse = 1; maxParticles = 1; particleLifeMs = 1000; veloci
 fn nest(outer: &str, inner: &str) -> Outcome {
     let files = files().with("game/fx/inner.txt", format!("imageFileName = dot.png; {inner}"));
     import_among(format!("particleFileName = inner.txt; {outer}"), &files)
+}
+
+/// That of the nested pool in a new instance.
+fn room(effect: &Effect) -> u32 {
+    Program::compile(effect).unwrap().capacities().nth(1).unwrap()
 }
 
 fn xs(playing: &Playing) -> Vec<f32> {
@@ -104,7 +109,7 @@ fn nested_pools_have_room_for_every_birth() {
             let mut playing =
                 nest(&format!("maxParticles = 4; {outer}"), &format!("maxParticles = 50; {inner}")).play();
             let most = (1..400).map(|step| playing.at(step as f32 * STEP).pool(1).len()).max().unwrap();
-            let room = playing.imported.effect.pools[1].capacity.unwrap() as usize;
+            let room = room(&playing.imported.effect) as usize;
             assert!(playing.dropped() == 0 && room <= 5 * most, "{most} in {room}: {outer} {inner}");
         }
     }
@@ -115,9 +120,17 @@ fn particles_that_pile_up_for_ever_get_a_minutes_room_and_a_warning() {
     let (outer, inner) =
         ("maxParticles = 5; emitSpeed = 2; particleLifeMs = 1000;", "pulse = 1; maxParticles = 3;");
     let endless = nest(outer, inner).with_warnings(&[(Code::OVER_LIMIT, "3")]);
-    assert_eq!(endless.effect.pools[1].capacity, Some(3 * 2 * 61));
+    assert_eq!(room(&endless.effect), 3 * 2 * 61);
     let ending = nest(&format!("{outer} emitterLifeMs = 100000;"), inner).clean();
-    assert_eq!(ending.effect.pools[1].capacity, Some(3 * 2 * 100));
+    assert!((3 * 2 * 100..3 * 2 * 110).contains(&room(&ending.effect)));
+}
+
+#[test]
+fn a_nested_pool_may_grow_until_the_stated_slots_are_full() {
+    let outer = "maxParticles = 40; emitSpeed = 2; particleLifeMs = 1000;";
+    let effect = nest(outer, "maxParticles = 10; emitSpeed = 5; particleLifeMs = 500;").clean().effect;
+    assert_eq!([effect.pools[0].capacity, effect.pools[1].capacity], [Some(40), None]);
+    assert!(room(&effect) < 40 && effect.pools[1].capacity_limit >= Some(40 * 10));
 }
 
 #[test]

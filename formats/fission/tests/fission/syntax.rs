@@ -113,3 +113,12 @@ fn encodings_and_line_ends_do_not_matter() {
         assert_eq!(import(bytes).clean(), import(FULL).clean());
     }
 }
+
+#[test]
+fn a_decimal_comma_that_leaves_a_graph_whole_warns() {
+    for (command, marked) in [("scaleParam = 0,5, 1,5, 1000;", "0,5"), ("oscillationX = 0, 2,5, 7,5;", "2,5")]
+    {
+        parse(command).with_warnings(&[(Code::LOOSE_SYNTAX, marked)]);
+    }
+    parse("scaleParam = 0,5,1,5,1000; velocityXY = 1,5 rndRangeXY = 2, 3;").clean();
+}

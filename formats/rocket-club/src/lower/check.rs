@@ -3,7 +3,7 @@
 use emberlane::limits::{MAX_CAPACITY, MAX_CELLS, MAX_MAGNITUDE, MIN_SECONDS};
 use emberlane_common::{Code, Field, Report};
 
-use super::route::{exits, is_timed, stages_of};
+use super::route::{exits, is_timed, life_of, stages_of};
 use crate::document::{DEATH, Emitter, Stage, System};
 
 /// Warns about values that are changed or not used. `None` comes with an error.
@@ -30,6 +30,7 @@ pub(super) fn system(system: &System, report: &mut Report<'_>) -> Option<()> {
     for source in &system.emitters {
         let stages = stages_of(source, system);
         emitter(source, stages.iter().map(|&index| &system.stages[index]), report);
+        default_room(source, system, report);
         reached.extend(stages);
     }
     let entered: Vec<_> = reached.iter().flat_map(|&index| exits(&system.stages[index])).collect();
@@ -66,6 +67,16 @@ fn emitter<'a>(emitter: &Emitter, stages: impl Iterator<Item = &'a Stage> + Clon
     let growth = stages.flat_map(|stage| stage.radius).fold(1.0, |most, factor| factor.abs().max(most));
     emitter.radius.ends.iter().for_each(|end| product(end, 2.0 * *emitter.radius.scale * growth, report));
     product(&emitter.spawn_rate, *emitter.start_rate, report);
+}
+
+/// Only a cap that the file states may drop births without a word.
+fn default_room(emitter: &Emitter, system: &System, report: &mut Report<'_>) {
+    let (room, rate) = (emitter.max_particles, *emitter.spawn_rate * emitter.start_rate.max(1.0));
+    if !emitter.states_max_particles && rate * life_of(emitter, system) > *room as f32 {
+        let message =
+            format_args!("this emitter can have over {} particles; births past that are dropped", *room);
+        report.warn(Code::OVER_LIMIT, room.span, message).help("set `maxParticles`");
+    }
 }
 
 fn stage(stage: &Stage, is_changed_into: bool, report: &mut Report<'_>) {

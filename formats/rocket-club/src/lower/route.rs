@@ -1,5 +1,7 @@
 //! The ways that particles take through a system's stages.
 
+use std::iter;
+
 use emberlane::effect::Trigger;
 
 use crate::document::{DEATH, Emitter, Stage, System};
@@ -29,6 +31,16 @@ pub(super) fn stages_of(emitter: &Emitter, system: &System) -> Vec<usize> {
         visited += 1;
     }
     reached
+}
+
+/// Seconds for which an emitter's particles live, if none reaches the ground. It may be infinite.
+pub(super) fn life_of(emitter: &Emitter, system: &System) -> f32 {
+    let stage = |number: u32| index_of(number).map(|index| &system.stages[index]);
+    let mut route = iter::successors(stage(*emitter.stage), |last| stage(*last.on_time_out));
+    let seconds = |stage: &Stage| if is_timed(stage) { *stage.life_time } else { f32::INFINITY };
+    let life = route.by_ref().take(system.stages.len()).map(seconds).sum();
+    // A route that is longer than that is a cycle.
+    if route.next().is_some() { f32::INFINITY } else { life }
 }
 
 fn index_of(stage_number: u32) -> Option<usize> {

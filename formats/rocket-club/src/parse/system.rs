@@ -62,6 +62,7 @@ fn emitter(mut keys: Keys<'_, '_, '_>, last_stage: u32) -> Emitter {
     let position = ranges(&mut keys, POSITION, 0.0, "posScale");
     let velocity = ranges(&mut keys, VELOCITY, 0.0, "velScale");
     let [radius] = ranges(&mut keys, [["minRadius", "maxRadius"]], 1.0, "radiusScale");
+    let max_particles = keys.find_whole("maxParticles", 0);
     let emitter = Emitter {
         name: keys.text("name"),
         node: node(keys.text("node")),
@@ -69,7 +70,8 @@ fn emitter(mut keys: Keys<'_, '_, '_>, last_stage: u32) -> Emitter {
         stage: stage_number(&mut keys, "stage", last_stage).unwrap_or(keys.default("stage", 1)),
         spawn_rate: keys.not_negative("spawnRate", 0.0),
         start_rate: keys.not_negative("startRate", 1.0),
-        max_particles: keys.whole("maxParticles", 0, 100),
+        max_particles: max_particles.unwrap_or(keys.default("maxParticles", 100)),
+        states_max_particles: max_particles.is_some(),
         position,
         velocity,
         radius,

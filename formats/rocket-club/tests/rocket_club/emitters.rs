@@ -3,8 +3,9 @@ use std::f32::consts::FRAC_PI_2;
 use emberlane::draw::Camera;
 use emberlane::effect::{Blend, Order};
 use emberlane::glam::{Affine3A, Quat, Vec3};
+use emberlane_common::Code;
 
-use crate::support::{ONE, Play, assert_near, clean};
+use crate::support::{ONE, Play, assert_near, clean, import, ini};
 
 fn turned_at(x: f32) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_z(FRAC_PI_2), Vec3::X * x)
@@ -27,7 +28,7 @@ fn position_velocity_and_radius_fill_their_ranges_times_their_scales() {
 #[test]
 fn each_emitter_has_one_cap_over_all_its_stages() {
     let mut play = Play::new(
-        "[emitter0] name=jet spawnRate=100 maxParticles=30 [emitter1] spawnRate=100 stage=2 \
+        "[emitter0] name=jet spawnRate=100 maxParticles=30 [emitter1] spawnRate=100 maxParticles=100 stage=2 \
          [stage1] name=hot lifeTime=0.1 stageOnTimeOut=2 [stage2] lifeTime=0",
     );
     let names: Vec<_> = play.effect.pools.iter().map(|pool| pool.name.as_str()).collect();
@@ -41,7 +42,8 @@ fn each_emitter_has_one_cap_over_all_its_stages() {
 #[test]
 fn the_host_drives_each_emitters_multiplier_from_its_start_rate() {
     let mut play = Play::new(
-        "[emitter0] spawnRate=40 startRate=0.5 [emitter1] spawnRate=10 startRate=0 [stage1] lifeTime=0",
+        "[emitter0] spawnRate=40 startRate=0.5 maxParticles=100 \
+         [emitter1] spawnRate=10 startRate=0 maxParticles=100 [stage1] lifeTime=0",
     );
     assert_eq!(play.at(1.02).len(), 20);
     let second = play.effect.parameter("emitter1.rate").unwrap();
@@ -112,4 +114,17 @@ fn blend_mode_and_sort_choose_how_every_stage_is_drawn() {
             effect.pools.iter().map(|pool| (pool.draw.material.blend, pool.draw.order)).collect();
         assert_eq!(drawn, [expected; 2]);
     }
+}
+
+#[test]
+fn a_default_cap_that_would_drop_births_warns() {
+    let warnings = |text: &str| {
+        let outcome = import(ini(text));
+        outcome.diagnostics.iter().map(|warning| warning.code).collect::<Vec<_>>()
+    };
+    for stages in ["lifeTime=3", "lifeTime=0", "stageOnTimeOut=1", "stageOnTimeOut=2 [stage2] lifeTime=2"] {
+        assert_eq!(warnings(&format!("[emitter0] spawnRate=40 [stage1] {stages}")), [Code::OVER_LIMIT]);
+        assert_eq!(warnings(&format!("[emitter0] spawnRate=40 maxParticles=100 [stage1] {stages}")), []);
+    }
+    assert_eq!(warnings("[emitter0] spawnRate=40 [stage1] lifeTime=2"), []);
 }

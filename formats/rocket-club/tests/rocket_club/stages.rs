@@ -91,7 +91,7 @@ fn a_stage_that_bounces_into_itself_comes_to_rest_alive() {
 #[test]
 fn radius_and_cell_are_kept_across_stages() {
     let mut play = Play::new(
-        "[texture] rows=2 columns=4 [emitter0] spawnRate=1000 maxRadius=3 minCell=2 maxCell=5 \
+        "[texture] rows=2 columns=4 [emitter0] spawnRate=1000 maxParticles=100 maxRadius=3 minCell=2 maxCell=5 \
          [stage1] stageOnTimeOut=2 [stage2] lifeTime=0",
     );
     let mut looks_at = |time, stage| -> HashMap<_, _> {

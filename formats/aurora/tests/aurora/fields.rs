@@ -15,31 +15,38 @@ use crate::{
 };
 
 /// Between them, these read every field of an emitter.
-const MODES: [&str; 14] = [
+const MODES: [&str; 16] = [
     "update Fountain",
     "update Explosion;blastRadius 1",
     "update Single",
-    "update Lightning;lightningSubDiv 4",
-    "p2p 1",
+    "update Lightning;lightningSubDiv 4;lightningRadius 1",
+    "p2p 1;drag 0.5;grav 2",
     "p2p 1;p2p_sel 1",
     "render Motion_Blur",
     "render Aligned_to_Particle_Dir",
-    "xgrid 4;ygrid 4",
-    "bounce 1",
-    "splat 1",
+    "xgrid 4;ygrid 4;frameEnd 9;fps 5",
+    "sizeStart_y 1;sizeMid 2;alphaEnd 0",
+    "scale 2;p2p 1;p2p_sel 1;orientation 1 0 0 1",
+    "bounce 1;mass 1;lifeExp 3;velocity 5",
+    "splat 1;mass 1",
     "inherit 1",
     "chunkName rock",
     "texture NULL",
 ];
+
+/// Detonates, and moves the emitter within the model.
+const MOVING: &str = "length 4;event 0 detonate;node dummy arm;positionkey;0 0 0 0;4 1 0 0;endnode";
 
 const FIXED: &str = "
     update <Fountain|Single|Explosion|Lightning>
     spawntype <0|1>;loop <0|1>;blastRadius <1|2>;blastLength <1|2>
     render <Normal|Linked|Billboard_to_Local_Z|Billboard_to_World_Z|Aligned_to_World_Z|Aligned_to_Particle_Dir|Motion_Blur>
     blend <Normal|Punch-Through|Lighten>;renderorder <0|1>;twosidedtex <0|1>;m_isTinted <0|1>;deadspace <0|1>
+    opacity <0|0.5>
     texture <dot|spot>
     chunkName <rock|stone>
-    xgrid <1|2>;ygrid <1|2>;random <0|1>
+    xgrid <1|2>;ygrid <1|2>
+    random <0|1>
     p2p <0|1>
     p2p_sel <0|1>
     p2p_type <Gravity|Bezier>
@@ -57,18 +64,22 @@ const KEYED: &str = "birthrate lifeExp xsize ysize spread velocity randvel mass 
     sizeEnd_y percentStart percentMid percentEnd frameStart frameEnd fps blurlength position orientation scale";
 const KEYED_ON_A_LIGHT: &str = "color radius multiplier shadowradius verticaldisplacement";
 
-const ALIASES: &str =
-    "chunk <rock|stone>;twosidedtext <0|1>;m_istnited <0|1>;subdivision <1|2>;blend <Normal|PunchThrough>";
+const ALIASES: &str = "
+    chunk <rock|stone>
+    twosidedtext <0|1>;m_istnited <0|1>;blend <Normal|PunchThrough>
+    update Lightning;subdivision <1|2>";
 
 const LEFTOVERS: &str = "
     wirecolor <0|1> 0 0;iconSize <0|1>;update_sel <0|1>;render_sel <0|1>;blend_sel <0|1>;spawntype_sel <0|1>
-    opacity <0|1>;chunky <0|1>;lockAxes <0|1>;gizmo <0|1>;center <0|1> 0 0;Dummy <0|1>;Cone_Angle_Manipulator <0|1>
-    <|detonate 1|opacitykey;0 1>";
+    chunky <0|1>;lockAxes <0|1>;gizmo <0|1>;center <0|1> 0 0;Dummy <0|1>;Cone_Angle_Manipulator <0|1>
+    <|detonate 1|iconSizekey;0 1>";
 
 const GEOMETRY: &str = "
-    node <dummy|emitter|light> <a|b>;endnode
-    node dummy a;endnode;node dummy b;parent <NULL|a>;endnode
-    node emitter e;<mass|velocity> 1;endnode
+    node <emitter|dummy> e;birthrate 5;lifeExp 1;<mass|velocity> 1;endnode
+    node dummy a;position 1 0 0;endnode;node emitter e;parent <NULL|a>;birthrate 5;lifeExp 1;endnode";
+
+const EXPOSED_GEOMETRY: &str = "
+    node <dummy|light> <a|b>;endnode
     node reference r;refModel <fx_ref|sword|axe>;reattachable <0|1>;endnode
     node light l;<lightpriority|ambientonly> <1|2>;texturenames 1;<flare|glare>;endnode";
 
@@ -77,11 +88,11 @@ const HEADER: &str = "
     setsupermodel m base;setanimationscale <1|2>";
 
 const ANIMATION: &str = "
-    length <1|2>;transtime <0|1>;animroot <e|r>;event <0|1> <detonate|hit>
-    node emitter <e|r>;position 1 0 0;endnode
-    length 1;node emitter e;detonatekey;<0|1>;endnode
-    node emitter e;mass<key|bezierkey>;0 1 2 3;1 4 5 6;endnode
-    node emitter e;massbezierkey;0 1 0 <0|1>;1 4 <0|1> 0;endnode";
+    length <1|2>;event <0|0.5> <detonate|hit>
+    event 0 detonate;node emitter <e|r>;position 1 0 0;endnode
+    length 1;node emitter e;detonatekey;<0|0.5>;endnode
+    length 1;event 0 detonate;node emitter e;mass<key;0 1;1 4|bezierkey;0 1 2 3;1 4 5 6>;endnode
+    length 1;event 0 detonate;node emitter e;massbezierkey;0 1 0 <0|1>;1 4 <0|1> 0;endnode";
 
 const UNKEYABLE: &str = "
     node emitter e;<|xgridkey;0 2|bouncekey;0 1|renderorder 2|deadspacekey;0 1|blastRadiuskey;0 1>;endnode
@@ -90,9 +101,13 @@ const UNKEYABLE: &str = "
 const CHUNK: &str = "
     verts;<0|2> <0|2> <0|2>;1 0 0;0 1 0;0 0 1;faces;<0|3> 1 2 <0|1> 0 0 0 0;1 0 3 1 0 0 0 0
     tverts;<0|1> <0|1> 0;0.5 0.5 0;faces;0 1 2 0 <0|1> 0 0 0
-    bitmap <dot|spot>;diffuse <1|0> <1|0> <1|0>;alpha <1|0.5>;render <1|0>;selfillumcolor <0|1> <0|1> <0|1>
-    texture0 <dot|spot>;setfillumcolor <0|1> 0 0
+    bitmap <dot|spot>;diffuse <1|0> <1|0> <1|0>;alpha <1|0.5>;render <1|0>
+    texture0 <dot|spot>
     position <0|1> 0 0;orientation 0 0 1 <0|1>;scale <1|2>";
+
+const EXPOSED_CHUNK: &str = "
+    selfillumcolor <0|1> <0|1> <0|1>
+    setfillumcolor <0|1> 0 0";
 
 fn load(model: Text) -> Trial {
     let model = model
@@ -101,14 +116,15 @@ fn load(model: Text) -> Trial {
         .model("stone", &triangle("alpha 0.5"))
         .model(
             "base",
-            &nodes("node dummy e;endnode").animation("walk", "node dummy e;position 1 0 0;endnode"),
+            &nodes("node dummy e;endnode").animation("default", "node dummy e;position 1 0 0;endnode"),
         );
     Trial::new(parse(model.named("m")), model.import_with(|_| {}))
 }
 
 /// The emitter `e`, which has a target.
 fn aimed(fields: &str) -> Text {
-    emitter(&format!("birthrate 5;lifeExp 1;{fields}")).node("reference r", "parent e;position 0 0 1")
+    let model = emitter(&format!("parent arm;birthrate 5;lifeExp 1;velocity 1;sizeEnd 2;{fields}"));
+    model.node("dummy arm", "").node("reference r", "parent e;position 0 0 1")
 }
 
 fn controller(keyword: &str) -> Controller {
@@ -117,29 +133,33 @@ fn controller(keyword: &str) -> Controller {
 
 /// A value with a mark on each of its numbers.
 fn marks(keyword: &str) -> String {
-    let mark =
-        if keyword.starts_with("frame") || keyword == "lightningSubDiv" { "<1|2>" } else { "<0.25|0.75>" };
+    let is_count = ["frameStart", "frameEnd", "fps", "birthrate", "lightningSubDiv"].contains(&keyword);
+    let mark = if is_count { "<2|3>" } else { "<0.25|0.75>" };
     vec![mark; controller(keyword).width()].join(" ")
+}
+
+fn zeros(keyword: &str) -> String {
+    vec!["0"; controller(keyword).width()].join(" ")
 }
 
 #[test]
 fn each_field_acts_is_exposed_or_warns() {
     let mut fields = Fields::default();
     for mode in MODES {
-        let at_rest = |row: &str| load(aimed(&format!("{mode};{row}")));
-        fields.check(Expect::Acts, at_rest, FIXED);
+        let at_rest = |row: &str| load(aimed(&format!("{mode};{row}")).animation("impact", MOVING));
+        fields.check(Expect::ActsInSomeMode, at_rest, FIXED);
         for keyword in KEYED.split(' ') {
-            fields.check(Expect::Acts, at_rest, &format!("{keyword} {}", marks(keyword)));
-            let keys = format!("{keyword}key;<0|1> {}", marks(keyword));
-            fields.check(Expect::Acts, |row| load(aimed(mode).keyed(row)), &keys);
+            fields.check(Expect::ActsInSomeMode, at_rest, &format!("{keyword} {}", marks(keyword)));
+            let keys = format!("{keyword}key;0 {};<1|2> {}", zeros(keyword), marks(keyword));
+            fields.check(Expect::ActsInSomeMode, |row| load(aimed(mode).keyed(row)), &keys);
         }
     }
     for keyword in KEYED_ON_A_LIGHT.split(' ') {
         let rest = format!("{keyword} {}", marks(keyword));
-        fields.check(Expect::Acts, |row| load(nodes(&format!("node light e;{row};endnode"))), &rest);
-        fields.check(Expect::Acts, |row| load(nodes("node light e;endnode").keyed(row)), &rest);
+        fields.check(Expect::IsExposed, |row| load(nodes(&format!("node light e;{row};endnode"))), &rest);
+        fields.check(Expect::IsExposed, |row| load(nodes("node light e;endnode").keyed(row)), &rest);
     }
-    let animated = |row: &str| load(aimed("update Explosion").animation("impact", row));
+    let animated = |row: &str| load(aimed("update Explosion").animation("duration", row));
     let chunk = |row: &str| {
         let import =
             aimed("chunkName c").model("c", &triangle(row)).file("spot.tga", pixel(9)).import_with(|_| {});
@@ -149,7 +169,14 @@ fn each_field_acts_is_exposed_or_warns() {
     fields.check(Expect::Acts, |row| load(aimed(row)), ALIASES);
     fields.check(Expect::Acts, |row| load(nodes(row)), GEOMETRY);
     fields.check(Expect::Acts, |row| load(aimed("").header(row)), HEADER);
-    fields.check(Expect::Acts, |name| load(aimed("").animation(name, "")), "<impact|duration>");
+    fields.check(
+        Expect::Acts,
+        |name| load(aimed("update Explosion").animation(name, MOVING)),
+        "<impact|duration>",
+    );
+    fields.check(Expect::IsExposed, |row| load(nodes(row)), EXPOSED_GEOMETRY);
+    fields.check(Expect::IsExposed, animated, "transtime <0|1>;animroot <e|r>");
+    fields.check(Expect::IsExposed, chunk, EXPOSED_CHUNK);
     fields.check(Expect::Acts, animated, ANIMATION);
     fields.check(Expect::Acts, chunk, CHUNK);
     fields.check(Expect::Acts, txi, "filter <1|0>;mipmap <1|0>");
@@ -168,7 +195,7 @@ fn each_field_acts_is_exposed_or_warns() {
             testing::import(&Aurora, "m.mdl", text, &MemorySource::default(), Limits::default(), |_| {}),
         )
     };
-    fields.check(Expect::Acts, named, "<a|b>");
+    fields.check(Expect::IsExposed, named, "<a|b>");
     // Only a binary model has them.
     fields.finish(&["Mesh.normals"]);
 }
@@ -177,7 +204,8 @@ fn each_field_acts_is_exposed_or_warns() {
 fn each_controller_is_in_a_table() {
     let listed: Vec<_> = KEYED.split(' ').chain(KEYED_ON_A_LIGHT.split(' ')).map(controller).collect();
     for known in Controller::ALL.iter().filter(|known| !listed.contains(known)) {
-        let table = if known.owner() == Owner::Mesh { CHUNK } else { ANIMATION };
+        let table =
+            if known.owner() == Owner::Mesh { [CHUNK, EXPOSED_CHUNK].concat() } else { ANIMATION.into() };
         assert!(table.contains(known.name()), "{known:?}");
     }
 }

@@ -3,24 +3,34 @@
 //! A row of a table is a piece of a file, in which `<a|b|c>` marks a value to change. Each mark takes
 //! its choices in turn while the row's other marks keep their first.
 
-use std::{collections::BTreeSet, fmt::Debug};
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, BTreeSet},
+    fmt::Debug,
+};
 
-use emberlane::{Effect, Program};
+use emberlane::Program;
 
 use super::{
     Outcome,
     members::{Members, members},
+    playthrough::Playthrough,
 };
 use crate::Image;
 
 /// What the choices of a mark must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expect {
-    /// Each compiles to an effect of its own. Parameters, properties and images are part of that.
+    /// Each plays in its own way: with other particles, quads, meshes, materials, pixels or events.
     Acts,
+    /// For a row that is tried in several modes. Each is kept in the effect in all of them, if only as a
+    /// property, and acts in at least one.
+    ActsInSomeMode,
+    /// All play alike, but the host reads something of its own from each, such as a name or a property.
+    IsExposed,
     /// Each after the first adds a diagnostic that has a line.
     Warns,
-    /// Each after the first does one or the other.
+    /// Each after the first acts, is exposed or warns.
     ActsOrWarns,
     /// All give one effect and no diagnostic, as the format's page has to say.
     Nothing,
@@ -30,7 +40,8 @@ pub enum Expect {
 #[derive(Debug)]
 pub struct Trial {
     document: Option<Box<dyn Debug>>,
-    compiled: Option<(Effect, Vec<Image>)>,
+    compiled: Option<(Program, Vec<Image>)>,
+    playthrough: OnceCell<Option<Playthrough>>,
     /// Those diagnostics that have a line, without it.
     messages: BTreeSet<String>,
 }
@@ -48,9 +59,24 @@ impl Trial {
         let located = diagnostics.into_iter().filter(|diagnostic| diagnostic.position().is_some());
         Self {
             document: None,
-            compiled: value.map(|it| (Program::compile(&it.effect).unwrap().effect().clone(), it.images)),
+            compiled: value.map(|it| (Program::compile(&it.effect).unwrap(), it.images)),
+            playthrough: OnceCell::new(),
             messages: located.map(|diagnostic| diagnostic.message).collect(),
         }
+    }
+
+    fn played(&self) -> Option<Playthrough> {
+        let play = || self.compiled.as_ref().map(|(program, images)| Playthrough::of(program, images));
+        *self.playthrough.get_or_init(play)
+    }
+
+    fn plays_like(&self, other: &Self) -> bool {
+        self.played().map(|played| played.shown) == other.played().map(|played| played.shown)
+    }
+
+    fn has_effect_of(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|it| it.compiled.as_ref().map(|it| (it.0.effect(), &it.1)));
+        own == other
     }
 
     fn members(&self) -> Members {
@@ -65,6 +91,8 @@ pub struct Fields {
     rows: BTreeSet<String>,
     seen: BTreeSet<String>,
     changed: BTreeSet<String>,
+    /// For each choice that has to act in some mode, whether it has.
+    has_acted: BTreeMap<String, bool>,
     faults: Vec<String>,
 }
 
@@ -86,6 +114,11 @@ impl Fields {
                     if is_new {
                         self.note_changes(&trials[0].members(), &trial.members());
                     }
+                    if expect == Expect::ActsInSomeMode {
+                        let has_acted = self.has_acted.entry(format!("{}\n  to {}", texts[0], texts[index]));
+                        let has_acted = has_acted.or_default();
+                        *has_acted = *has_acted || holds(Expect::Acts, &trials[..index], trial);
+                    }
                     if !holds(expect, &trials[..index], trial) {
                         let (before, after, messages) = (&texts[0], &texts[index], &trial.messages);
                         self.faults.push(format!("not {expect:?}: {before}\n  to {after}\n  {messages:?}"));
@@ -98,7 +131,9 @@ impl Fields {
     /// Fails if a row did, or if the document has a member that no row changed: so a new field of the
     /// parser needs a row. `excused` names the members that no row can tell apart.
     #[track_caller]
-    pub fn finish(self, excused: &[&str]) {
+    pub fn finish(mut self, excused: &[&str]) {
+        let idle = self.has_acted.iter().filter(|(_, has_acted)| !**has_acted);
+        self.faults.extend(idle.map(|(change, _)| format!("acts in no mode: {change}")));
         assert!(self.faults.is_empty(), "{}", self.faults.join("\n"));
         let unchanged: Vec<_> = self.seen.difference(&self.changed).collect();
         assert_eq!(unchanged, excused, "each member of the document needs a row");
@@ -126,14 +161,19 @@ fn spell(pieces: &[&str], mark: usize, choice: &str) -> String {
 
 fn holds(expect: Expect, earlier: &[Trial], trial: &Trial) -> bool {
     let first = &earlier[0];
-    let acts = trial.compiled.is_some() && earlier.iter().all(|other| other.compiled != trial.compiled);
+    let differs = |is_like: fn(&Trial, &Trial) -> bool| {
+        trial.compiled.is_some() && earlier.iter().all(|other| !is_like(trial, other))
+    };
+    let is_noticed = || differs(|trial, other| trial.played() == other.played());
     let warns = !trial.messages.is_subset(&first.messages);
     first.compiled.is_some()
         && match expect {
-            Expect::Acts => acts,
+            Expect::Acts => differs(Trial::plays_like),
+            Expect::ActsInSomeMode => differs(Trial::has_effect_of),
+            Expect::IsExposed => trial.plays_like(first) && is_noticed(),
             Expect::Warns => warns,
             // An error here would more likely be a slip in the table.
-            Expect::ActsOrWarns => acts || warns && trial.compiled.is_some(),
-            Expect::Nothing => trial.compiled == first.compiled && trial.messages.is_empty(),
+            Expect::ActsOrWarns => warns && trial.compiled.is_some() || is_noticed(),
+            Expect::Nothing => trial.has_effect_of(first) && trial.messages.is_empty(),
         }
 }

@@ -4,6 +4,7 @@ mod fields;
 mod layout;
 mod members;
 mod outcome;
+mod playthrough;
 mod trees;
 
 use std::io::Cursor;

@@ -13,8 +13,8 @@ const COMMANDS: &str = "
     colour = <ffffffff|80ffffff|ff80ffff|ffff80ff|ffffff80>;
     colourGraph = <ffffffff|80ffffff|ffffff80>, <00000000|80000000|00000080>, <100|200>, 10203040, <300|400>;
     pulse = <false|true>; maxParticles = <5|6>; emitSpeed = <7|8>; prerun = <0|64>;
-    particleLifeMs = <0|100|200|-100>; emitterLifeMs = <0|300|400>;
-    collectable = <0|1|2>; collectableType = <coin|gem>; linkToEmitter = <false|true>;
+    particleLifeMs = <0|100|200|-100>; emitterLifeMs = <0|300|500>;
+    linkToEmitter = <false|true>;
     emitPosXY = <1|2>, <3|4> rndRangeXY = <5|6>, <7|8>;
     velocityXY = <1|2>, <3|4> rndRangeXY = <5|6>, <7|8>;
     velocityDeltaXY = <1|2>, <3|4> rndRangeXY = <0|6>, <0|8>;
@@ -45,20 +45,21 @@ const WITH_ANY_CONTENT: &str = "
     <|imageFileName = bar.png;|sfxFileName = a.wav;|collectable = 1;|collectableType = gem;|linkToEmitter = 1;>
     prerun = <0|64>; emitterLifeMs = <0|300>; particleLifeMs = <100|200>; emitPosXY = <0|1>, 0;";
 
-const EMITS: &str = "maxParticles = 5; emitSpeed = 7; particleLifeMs = 100;";
+const EMITS: &str = "maxParticles = 5; emitSpeed = 7; particleLifeMs = 900;";
 
 #[test]
 fn each_command_acts_or_warns() {
     let files = files().with("other.txt", format!("{EMITS} imageFileName = bar.png;"));
     let outermost = |text: String| Trial::new(parse(&text), import_among(&text, &files));
     let nested = |text: String| {
-        let outer = format!("{EMITS} particleFileName = inner.txt;");
+        let outer = format!("{EMITS} velocityXY = 9, 0; particleFileName = inner.txt;");
         Trial::new(parse(&text), import_among(outer, &files.clone().with("inner.txt", text)))
     };
     let plain = |row: &str| outermost(format!("{EMITS} imageFileName = dot.png; {row}"));
 
     let mut fields = Fields::default();
     fields.check(Expect::Acts, plain, COMMANDS);
+    fields.check(Expect::IsExposed, plain, "collectable = <0|1|2>; collectableType = <coin|gem>;");
     fields.check(Expect::Warns, plain, OVERRIDDEN);
     for content in ["imageFileName = dot.png", "animFileName = dot.png", "particleFileName = child.txt"] {
         let text = |row: &str| format!("{EMITS} {content}; {row}");

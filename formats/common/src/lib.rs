@@ -20,6 +20,7 @@ pub mod json;
 mod limits;
 mod order;
 mod report;
+mod resample;
 mod source;
 #[cfg(feature = "testing")]
 #[doc(hidden)]

@@ -21,9 +21,9 @@ use emberlane::{
 };
 use emberlane_common::{AssetPath, Budget, Context, Dimensions, Imported, Span};
 
-use self::check::Check;
+use self::check::{Check, items};
 use crate::{
-    document::{Document, MeshPrimitive, Range},
+    document::{Document, ForceType, MeshPrimitive, Range},
     references::{Finder, Textures},
 };
 
@@ -118,6 +118,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
         pool.life = Some(life(&document.start_lifetime, check));
         pool.shortest_life = SHORTEST_LIFE as f32;
         motion::lower(document, &mut pool, check);
+        warn_of_idle_forces(document, check);
         pool.colliders
             .extend(document.collision.as_ref().and_then(|collision| collider::lower(collision, check)));
         pool.look = look::lower(document, check);
@@ -141,6 +142,19 @@ impl<'a, 'c> Lowering<'a, 'c> {
             self.primitives.push(primitive);
             self.primitives.len() - 1
         })
+    }
+}
+
+fn warn_of_idle_forces(document: &Document, check: &mut Check<'_>) {
+    for force in items(&document.forces).iter().filter(|force| *force.kind == ForceType::Directional) {
+        if [force.x, force.y, force.z].iter().all(|part| **part == 0.0) && *force.strength != 0.0 {
+            check.no_effect(&force.strength, "without a direction; set `x`, `y` or `z`");
+        }
+    }
+    if let Some(noise) =
+        document.noise.as_ref().filter(|it| it.strength.or(it.frequency).or(it.scroll_speed).is_none())
+    {
+        check.no_effect(noise, "without `strength`");
     }
 }
 

@@ -23,6 +23,9 @@ pub(super) fn lower(document: &Document, effect: &mut Effect, check: &mut Check<
     effect.looping = *document.looping;
     effect.prewarm = if *document.prewarm { effect.duration } else { 0.0 };
     effect.prefers_gpu = prefers_gpu(document, effect.axes.flat, check);
+    if is_set(&document.emission.fill_pool) {
+        check.unread(&document.looping, true, "with `fillPool`, which never ends; use a burst to play once");
+    }
     let loop_length = effect.looping.then_some(effect.duration);
     births(&document.emission, loop_length, &mut effect.emitters[0], check);
 }

@@ -5,7 +5,10 @@ use std::{collections::HashMap, io};
 use emberlane::effect::Texture;
 use emberlane_common::{AssetError, AssetPath, Code, Context, Dimensions, Image, Quoted};
 
-use super::{Finder, Kind, disc, sidecar};
+use super::{
+    Finder, Kind, disc,
+    sidecar::{self, Picture},
+};
 use crate::Document;
 
 /// How an image is cut into cells. Both counts are at least 1.
@@ -29,7 +32,8 @@ pub(crate) struct Sheet {
 pub(crate) struct Textures {
     dimensions: Dimensions,
     rows: Vec<(Texture, Image)>,
-    row_of_file: HashMap<AssetPath, usize>,
+    /// With the width and height that each counts as.
+    row_of_file: HashMap<AssetPath, (usize, [f64; 2])>,
     row_of_discs: HashMap<Grid, usize>,
 }
 
@@ -54,10 +58,9 @@ impl Textures {
     ) -> Option<Sheet> {
         if let Some(reference) = document.render.texture.as_ref().filter(|reference| !reference.is_empty()) {
             match self.file(reference, folder, finder, context) {
-                Ok(texture) => {
-                    let Image { width, height, .. } = self.rows[texture].1;
+                Ok((texture, [width, height])) => {
                     let cell_pixels = [(width, grid.columns), (height, grid.rows)]
-                        .map(|(pixels, cells)| f64::from(pixels) / f64::from(cells));
+                        .map(|(pixels, cells)| pixels / f64::from(cells));
                     return Some(Sheet { texture, grid, cell_pixels });
                 }
                 Err(AssetError { code, cause, .. }) => {
@@ -87,16 +90,17 @@ impl Textures {
         folder: &AssetPath,
         finder: &mut Finder,
         context: &mut Context<'_>,
-    ) -> Result<usize, AssetError> {
+    ) -> Result<(usize, [f64; 2]), AssetError> {
         let assets = &mut context.assets;
         let file = finder.read(Kind::Texture, reference, folder, assets).map_err(AssetError::missing)?;
         if let Some(&row) = self.row_of_file.get(&file.path) {
             return Ok(row);
         }
         let image = Image::decode(&file.bytes, assets).map_err(AssetError::damaged)?;
-        self.rows.push((sidecar::texture(&file.path, context), image));
-        self.row_of_file.insert(file.path, self.rows.len() - 1);
-        Ok(self.rows.len() - 1)
+        let Picture { texture, image, pixels } = sidecar::import(&file.path, image, context);
+        self.row_of_file.insert(file.path, (self.rows.len(), pixels));
+        self.rows.push((texture, image));
+        Ok((self.rows.len() - 1, pixels))
     }
 
     fn discs(&mut self, grid: Grid, context: &mut Context<'_>) -> io::Result<usize> {

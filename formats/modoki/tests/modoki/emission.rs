@@ -146,3 +146,20 @@ fn a_field_that_the_shape_does_not_read_warns_unless_it_is_a_default() {
         r#""shape": {"radius": 2}"#,
     );
 }
+
+#[test]
+fn an_effect_that_is_fired_and_forgotten_goes_after_one_pass_and_one_life() {
+    for emission in [r#"{ "rateOverTime": 9 }"#, r#"{ "fillPool": true }"#] {
+        let members = format!(
+            r#""duration": 1, "startLifetime": {{ "min": 0.5, "max": 0.5 }}, "emission": {emission}"#
+        );
+        let program = emberlane::Program::compile(&crate::support::clean(&members)).unwrap();
+        let mut world = emberlane::World::new();
+        let handle = world.spawn(&program, emberlane::Spawn::default().fire_and_forget()).unwrap();
+        let steps = (1..999).find(|_| {
+            world.step(0.05);
+            world.stats(handle).is_err()
+        });
+        assert!(steps.is_some_and(|steps| (21..=32).contains(&steps)), "{emission}: {steps:?}");
+    }
+}

@@ -10,9 +10,9 @@ use crate::support::{import_with, parse};
 const CHILD: &str = "00000000-0000-0000-0000-00000000000c";
 
 const EFFECT: &str = r#"
-    "name": "<a|b>", "space": "<3d|2d>", "worldSpace": <false|true>, "maxParticles": <5|6>
-    "duration": <1|2>, "looping": <true|false>, "prewarm": <false|true>
-    "simulation": "<cpu|gpu>", "emission": { "fillPool": true }
+    "space": "<3d|2d>", "worldSpace": <false|true>, "maxParticles": <5|6>
+    "duration": 2, "looping": <true|false>, "prewarm": <false|true>
+    "duration": <1|2>, "looping": false
     "emission": { "rateOverTime": <1|2>, "bursts": [{ "time": <0|1>, "count": <3|4> }], "fillPool": <false|true> }
     "startLifetime": { "min": <1|2>, "max": <3|4> }, "startSpeed": { "min": <1|2>, "max": <3|4> }
     "startSize": { "min": <1|2>, "max": <3|4> }, "startRotation": { "min": <1|2>, "max": <3|4> }
@@ -31,6 +31,13 @@ const EFFECT: &str = r#"
     "subEmitters": [{ "trigger": "<birth|death>", "effect": "<CHILD|main.particle.json>", "count": <1|2> }]
     "subEmitters": [{ "trigger": "death", "effect": "CHILD", "probability": <1|0.5>, "inheritVelocity": <0|1> }]
     "id": "<other|CHILD>", "subEmitters": [{ "trigger": "death", "effect": "CHILD" }]"#;
+
+const EXPOSED: &str = r#"
+    "name": "<a|b>"
+    "simulation": "<cpu|gpu>", "emission": { "fillPool": true }"#;
+
+/// Particles that start all around a collider, and fly every way.
+const SWARM: &str = r#""shape": { "type": "sphere", "radius": 3 }, "emission": { "rateOverTime": 80 }"#;
 
 const SHAPES: &str = r#"
     "type": "<cone|point|sphere|circle|cylinder|box>"
@@ -54,17 +61,17 @@ const COLLISIONS: &str = r#"
     "mode": "kill", "planeY": <0|1>
     "mode": "kill", "shape": "sphere", "center": [<1|2>, <1|2>, <1|2>], "radius": <1|2>
     "mode": "kill", "shape": "box", "width": <1|2>, "height": <1|2>, "depth": <1|2>
-    "mode": "kill", "shape": "cylinder", "axis": [<1|2>, <1|2>, <1|2>], "radius": <1|2>, "height": <1|2>"#;
+    "mode": "kill", "shape": "cylinder", "axis": [<1|2>, <1|2>, <1|2>], "radius": <2|3>, "height": <2|3>"#;
 
 const ON_ANY_COLLIDER: &str = r#"
     "bounce": <0|1>, "invert": <false|true>, "planeNormal": [<0|1>, 1, 0], "planeY": <0|1>, "center": [<0|1>, 0, 0]
-    "planePoint": [<0|1>, 0, 0], "planeY": <0|1>, "axis": [<0|1>, 1, 0]
+    "planePoint": [0, <0|1>, 0], "planeY": <0|1>, "axis": [<0|1>, 1, 0]
     "radius": <1|2>, "width": <1|2>, "height": <1|2>, "depth": <1|2>"#;
 
 const RENDERS: &str = r#"
     "blend": "<additive|normal>", "mode": "<billboard|mesh>", "texture": "<a.png|b.png>", "renderOrder": <0|1>
     "aspect": <1|2>, "anchor": "<center|bottom>", "offset": [<0|1>, <0|1>], "alignToVelocity": <false|true>
-    "tilesX": <2|3>, "tilesY": <2|3>, "spriteMode": "<loop|once|pingpong>", "spriteCycles": <1|2>
+    "tilesX": <2|3>, "tilesY": <2|3>, "spriteMode": "<loop|once|pingpong>", "spriteCycles": <2|3>
     "tilesX": 2, "spriteRandomStart": <false|true>, "softParticles": <false|true>
     "mode": "mesh", "meshPrimitive": "<box|sphere|cone|tetra|torus>", "meshLit": <false|true>"#;
 
@@ -76,7 +83,7 @@ const IN_ANY_RENDER_MODE: &str = r#"
     "meshPrimitive": "<box|torus>", "meshLit": <false|true>"#;
 
 const SIDECAR: &str = r#"
-    "colorspace": "<srgb|linear>", "mipmaps": <true|false>
+    "colorspace": "<srgb|linear>", "mipmaps": <true|false>, "flipY": <false|true>, "maxSize": <2048|4>
     "wrapS": "<clamp|repeat|mirror>", "wrapT": "<clamp|repeat|mirror>""#;
 
 const WARNED: &str = r#"
@@ -97,7 +104,7 @@ fn files() -> MemorySource {
     let child = r#""maxParticles": 99, "startSize": { "min": 3, "max": 3 },
         "sizeOverLife": { "points": [{ "t": 0, "v": 0 }, { "t": 0.5, "v": 1 }, { "t": 1, "v": 0 }] }"#;
     MemorySource::default()
-        .with("game/fx/a.png", png(2, 2, |_, _| [9; 4]))
+        .with("game/fx/a.png", png(8, 8, |_, y| [9, y as u8, 9, 9]))
         .with("game/fx/b.png", png(4, 4, |_, _| [9; 4]))
         .with("game/fx/main.particle.json", "{}")
         .with("game/fx/child.particle.json", format!(r#"{{ "id": "{CHILD}", {child} }}"#))
@@ -111,6 +118,7 @@ fn each_key_acts_or_warns() {
         Trial::new(parse(&text), import_with(&text, &files, Limits::default()))
     };
     let under = |key: &str, members: &str| load(&format!(r#""{key}": {{ {members} }}"#));
+    let colliding = |members: &str| load(&format!(r#"{SWARM}, "collision": {{ {members} }}"#));
     let sidecar = |row: &str| {
         let files = files.clone().with("game/fx/a.png.meta.json", format!(r#"{{ "texture": {{ {row} }} }}"#));
         Trial::of_import(import_with(r#"{ "render": { "texture": "a.png" } }"#, &files, Limits::default()))
@@ -119,10 +127,11 @@ fn each_key_acts_or_warns() {
     let mut fields = Fields::default();
     fields.check(Expect::Acts, load, EFFECT);
     fields.check(Expect::Acts, |row| under("shape", row), SHAPES);
-    fields.check(Expect::Acts, |row| under("collision", row), COLLISIONS);
+    fields.check(Expect::Acts, colliding, COLLISIONS);
     fields.check(Expect::Acts, |row| under("render", row), RENDERS);
     fields.check(Expect::Acts, load, r#""space": "2d", "render": { "blend": "<normal|multiply|screen>" }"#);
     fields.check(Expect::Acts, sidecar, SIDECAR);
+    fields.check(Expect::IsExposed, load, EXPOSED);
     fields.check(Expect::Warns, load, WARNED);
     fields.check(Expect::Nothing, load, SWITCHED_OFF);
     for kind in ["cone", "point", "sphere", "circle", "cylinder", "box", "polyline"] {
@@ -130,7 +139,7 @@ fn each_key_acts_or_warns() {
         fields.check(Expect::ActsOrWarns, load, ON_ANY_SHAPE);
     }
     for shape in ["plane", "sphere", "box", "cylinder"] {
-        let load = |row: &str| under("collision", &format!(r#""mode": "kill", "shape": "{shape}", {row}"#));
+        let load = |row: &str| colliding(&format!(r#""mode": "kill", "shape": "{shape}", {row}"#));
         fields.check(Expect::ActsOrWarns, load, ON_ANY_COLLIDER);
     }
     for (space, mode) in [("3d", "billboard"), ("3d", "mesh"), ("2d", "billboard")] {

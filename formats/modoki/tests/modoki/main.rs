@@ -10,4 +10,5 @@ mod look;
 mod motion;
 mod properties;
 mod references;
+mod slips;
 mod support;

@@ -6,7 +6,7 @@ use emberlane::{
     effect::{Action, ColorSpace, Facing, Link, Space, Texture, Trigger, Wrap},
     glam::Vec2,
 };
-use emberlane_common::{AssetPath, AssetSource, Code, Entry, Limits, MemorySource};
+use emberlane_common::{AssetPath, AssetSource, Code, Entry, Imported, Limits, MemorySource, testing};
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 
 use crate::support::{FULL, LOCATION, Outcome, clean, import_with, sprite};
@@ -48,8 +48,53 @@ fn a_guid_finds_an_image_and_its_settings() {
     (expected.color_space, expected.wrap, expected.mipmaps) =
         (ColorSpace::Linear, [Wrap::Repeat, Wrap::Mirror], false);
     assert_eq!(imported.effect.textures, [expected]);
-    assert_eq!(sprite(&imported.effect.pools[0]).extent, Vec2::new(2.0, 3.0));
+    assert_eq!(sprite(&imported.effect.pools[0]).extent, Vec2::new(2.0, 4.0));
     assert_eq!(imported.images[0].pixels[..8], [0, 0, 200, 100, 1, 0, 200, 100]);
+}
+
+/// A 2D effect with an image of this size whose pixels are `pixel(x, y)`, and this sidecar.
+fn with_sidecar([width, height]: [u32; 2], pixel: fn(u32, u32) -> [u8; 4], sidecar: &str) -> Imported {
+    let assets = MemorySource::default()
+        .with("a.png", testing::png(width, height, pixel))
+        .with("a.png.meta.json", sidecar);
+    import_with(r#"{"space": "2d", "render": {"texture": "a.png"}}"#, &assets, Limits::default()).clean()
+}
+
+#[test]
+fn a_sidecars_type_sets_the_defaults_of_wrapping_and_mipmaps() {
+    for (sidecar, wrap, mipmaps) in [
+        ("{}", Wrap::Repeat, true),
+        (r#"{"type": "3d", "texture": {}}"#, Wrap::Repeat, true),
+        (r#"{"type": "2d"}"#, Wrap::Clamp, false),
+        (r#"{"type": "ui", "texture": {"wrapS": null}}"#, Wrap::Clamp, false),
+    ] {
+        let texture = &with_sidecar([4, 4], |_, _| [0; 4], sidecar).effect.textures[0];
+        assert_eq!((texture.wrap, texture.mipmaps), ([wrap; 2], mipmaps), "{sidecar}");
+    }
+}
+
+#[test]
+fn an_image_is_shrunk_to_fit_and_counts_as_a_multiple_of_four() {
+    for (size, settings, extent, kept) in [
+        ([64, 30], r#""maxSize": 16"#, [16.0, 8.0], [16, 8]),
+        ([13, 1], "", [12.0, 4.0], [13, 1]),
+        ([2, 4096], "", [4.0, 2048.0], [2, 2048]),
+    ] {
+        let Imported { effect, images, .. } =
+            with_sidecar(size, |_, _| [9; 4], &format!(r#"{{"texture": {{{settings}}}}}"#));
+        assert_eq!(
+            (sprite(&effect.pools[0]).extent, [images[0].width, images[0].height]),
+            (extent.into(), kept)
+        );
+        assert_eq!(images[0].pixels, vec![9; (4 * kept[0] * kept[1]) as usize]);
+    }
+}
+
+#[test]
+fn shrinking_hides_the_colours_of_clear_pixels_and_flipping_swaps_the_rows() {
+    let pixel = |x, y| if x % 2 == 0 { [y as u8 * 10, 0, 0, 255] } else { [0, 255, 0, 0] };
+    let imported = with_sidecar([8, 8], pixel, r#"{"texture": {"maxSize": 4, "flipY": true}}"#);
+    assert_eq!(imported.images[0].pixels, [65, 45, 25, 5].map(|red| [red, 0, 0, 128].repeat(4)).concat());
 }
 
 #[test]
@@ -101,8 +146,13 @@ fn an_image_past_the_limit_is_not_decoded() {
 fn a_bad_sidecar_only_warns() {
     for (sidecar, warning) in [
         ("{", (Code::DAMAGED_ASSET, "")),
-        (r#"{"texture": {"wrapS": "round"}}"#, (Code::UNKNOWN_VALUE, r#""round""#)),
-        (r#"{"texture": {"mipmaps": "no"}}"#, (Code::REPAIRED, r#""no""#)),
+        (
+            r#"{"type": "ui", "texture": {"mipmaps": true, "wrapS": "round"}}"#,
+            (Code::UNKNOWN_VALUE, r#""round""#),
+        ),
+        (r#"{"type": "ui", "texture": {"mipmaps": true, "flipY": "no"}}"#, (Code::REPAIRED, r#""no""#)),
+        (r#"{"type": "ui", "texture": {"mipmaps": true, "maxSize": 0}}"#, (Code::REPAIRED, "0")),
+        (r#"{"type": "ui", "texture": {"mipmaps": true, "flipy": true}}"#, (Code::UNKNOWN_KEY, r#""flipy""#)),
     ] {
         let assets = MemorySource::default().with("a.png", png()).with("a.png.meta.json", sidecar);
         assert_eq!(

@@ -24,7 +24,10 @@ pub use modules::{
     VelocityOverLifetime,
 };
 pub use renderer::{Alignment, Blend, BuiltInTexture, Renderer, SheetMode, SortMode, TextureSheet};
-pub use scene::{Component, ComponentData, Entity, Environment, ParticleEmitter, Scene, Transform};
+pub use scene::{
+    Component, ComponentData, Entity, Environment, Override, ParticleEmitter, PrefabInstance, Scene,
+    Transform,
+};
 pub use settings::{Culling, Preset, Settings, SimulationSpace};
 pub use values::{Color, ColorRange, Curve, CurveKey, Gradient, Interpolation, Range, Stop, Vector};
 

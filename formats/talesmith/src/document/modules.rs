@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use emberlane_common::json::Member;
+use emberlane_common::json::{Member, Value};
 
 use super::{Color, Curve, Field, Gradient, Vector};
 use crate::serial::object;
@@ -135,4 +135,11 @@ pub struct CustomModule {
     pub data: Vec<Member>,
     /// The keys that we do not read.
     pub unknown: Vec<Member>,
+}
+
+impl CustomModule {
+    /// Whether it runs, which it does unless its data has `"enabled": false`.
+    pub fn is_enabled(&self) -> bool {
+        !self.data.iter().any(|member| member.key == "enabled" && member.value.value == Value::Bool(false))
+    }
 }

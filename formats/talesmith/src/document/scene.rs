@@ -34,10 +34,36 @@ object! {
         "parent" parent: Option<String> = None,
         /// Whether its emitters play.
         "active" active: bool = true,
-        /// The prefab that it is an instance of. It is not followed.
-        "prefab" prefab: Option<Json> = None,
-        /// What it is made of.
+        /// The prefab that it is a copy of.
+        "prefab" prefab: Option<PrefabInstance> = None,
+        /// What it is made of. In a copy of a prefab, these replace the root's of the same type.
         "components" components: Vec<Component> = Vec::new(),
+    }
+}
+
+object! {
+    /// A copy of a prefab, and how it differs.
+    partial PrefabInstance [] {
+        /// The prefab.
+        "asset" asset: Option<Guid> = None,
+        /// The values that differ, in the order in which they are set.
+        "overrides" overrides: Vec<Override> = Vec::new(),
+        /// The components that it lacks: each `{entity, component}`, or a type of the root's.
+        "removedComponents" removed_components: Vec<Json> = Vec::new(),
+    }
+}
+
+object! {
+    /// One value in a copy of a prefab.
+    partial Override ["entity", "component", "path"] {
+        /// The `id` of an entity in the prefab. `None` is its root.
+        "entity" entity: Option<String> = None,
+        /// The `type` of one of its components.
+        "component" component: Option<String> = None,
+        /// Keys and indices within that component's `data`, joined by dots.
+        "path" path: Option<String> = None,
+        /// What stands there.
+        "value" value: Json = emberlane_common::json::Value::Null.into(),
     }
 }
 
@@ -65,13 +91,13 @@ pub enum ComponentData {
 
 object! {
     /// An entity's place.
-    partial Transform ["rotation", "scale"] {
+    partial Transform [] {
         /// From its parent.
         "position" position: Vector = Vector::new(0.0, 0.0),
-        /// Kept, but not applied.
-        "rotation" rotation: Option<Json> = None,
-        /// Kept, but not applied.
-        "scale" scale: Option<Json> = None,
+        /// Is added to its parent's.
+        "rotation" rotation: f32 = 0.0,
+        /// Multiplies its parent's.
+        "scale" scale: Vector = Vector::new(1.0, 1.0),
     }
 }
 
@@ -81,7 +107,7 @@ object! {
 pub struct ParticleEmitter {
     /// The preset.
     pub preset: Field<Option<Guid>>,
-    /// What it plays without one. `None` means the defaults.
+    /// What it plays without one, or if that is missing. `None` means the defaults.
     pub settings: Field<Option<Settings>>,
     /// The keys that we do not read.
     pub unknown: Vec<Member>,

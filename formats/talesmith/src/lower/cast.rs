@@ -2,23 +2,20 @@
 
 use std::{borrow::Cow, collections::HashMap};
 
-use emberlane::glam::Vec2;
-use emberlane_common::{Code, Context, Field, Origin, Quoted, Report, Span};
+use emberlane::{glam::Vec2, limits::MAX_ROWS};
+use emberlane_common::{Code, Context, Field, Origin, Span};
 
-use super::{check::Check, hierarchy::Hierarchy};
+use super::{
+    check::Check,
+    scene::{Hierarchy, Placement, Sourced, Stage},
+};
 use crate::{
-    document::{
-        ComponentData, Content, Document, Entity, Environment, Guid, ParticleEmitter, Scene, Settings,
-    },
-    format::PRESET_SUFFIX,
-    parse,
-    references::Finder,
+    document::{ComponentData, Content, Document, Environment, Guid, ParticleEmitter, Settings},
+    references::{Allowance, Finder, Kind, read_document},
 };
 
 /// Most characters of a name that label a pool. An entity's may be copied thousands of times.
 const LONGEST_NAME: usize = 256;
-/// Turns the limit on values into one on the text of a scene's presets, which are all held at once.
-const BYTES_PER_VALUE: usize = 16;
 
 /// A file's emitters.
 pub(super) struct Cast<'a> {
@@ -27,7 +24,8 @@ pub(super) struct Cast<'a> {
     pub gravity: Vec2,
     pub parts: Vec<Part<'a>>,
     pub roles: Vec<Role>,
-    preset_bytes: usize,
+    /// `None` for one that is missing.
+    part_of_preset: HashMap<Guid, Option<usize>>,
 }
 
 /// Settings that one or more emitters play, and the file that they are in.
@@ -42,14 +40,20 @@ pub(super) struct Role {
     pub part: usize,
     pub name: String,
     /// Its place in a scene.
-    pub position: Option<Vec2>,
+    pub placement: Option<Placement>,
     /// Where the outermost file asks for it.
     pub span: Span,
 }
 
 impl<'a> Cast<'a> {
     /// `None` comes with an error.
-    pub fn of(document: &'a Document, finder: &mut Finder, context: &mut Context<'_>) -> Option<Self> {
+    pub fn of(
+        document: &'a Document,
+        stage: &'a Stage<'a>,
+        allowance: &mut Allowance,
+        finder: &mut Finder,
+        context: &mut Context<'_>,
+    ) -> Option<Self> {
         let origin = &document.origin;
         let (name, environment) = match &document.content {
             Content::Preset(preset) => (preset.name.value.clone(), &Environment::default()),
@@ -60,14 +64,15 @@ impl<'a> Cast<'a> {
         };
         let gravity =
             Check::new(context.diagnostics.about(&origin.0)).vector(&environment.gravity, Check::number);
-        let mut cast = Self { name, gravity, parts: Vec::new(), roles: Vec::new(), preset_bytes: 0 };
+        let mut cast =
+            Self { name, gravity, parts: Vec::new(), roles: Vec::new(), part_of_preset: HashMap::new() };
         match &document.content {
             Content::Preset(preset) => {
                 let part = cast.add_part(Cow::Borrowed(&preset.settings), origin);
                 let span = preset.settings.max_particles.span;
-                cast.roles.push(Role { part, name: label(&preset.name), position: None, span });
+                cast.roles.push(Role { part, name: label(&preset.name), placement: None, span });
             }
-            Content::Scene(scene) => cast.add_scene(scene, origin, finder, context)?,
+            Content::Scene(_) => cast.add_scene(stage, origin, allowance, finder, context)?,
         }
         (!context.diagnostics.has_error()).then_some(cast)
     }
@@ -84,95 +89,87 @@ impl<'a> Cast<'a> {
 
     fn add_scene(
         &mut self,
-        scene: &'a Scene,
-        origin: &Origin,
+        stage: &'a Stage<'a>,
+        scene: &Origin,
+        allowance: &mut Allowance,
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<()> {
-        let mut hierarchy = Hierarchy::new(&scene.entities);
-        let mut part_of_preset = HashMap::new();
-        let emitters = active_emitters(scene, &mut context.diagnostics.about(&origin.0));
-        for (index, emitter) in emitters {
-            warn_of_overridden_settings(&emitter, &mut context.diagnostics.about(&origin.0));
-            let part = match (*emitter.preset, &*emitter.settings) {
-                (Some(guid), _) => *part_of_preset
-                    .entry(guid)
-                    .or_insert_with(|| self.add_preset(emitter.preset.with(guid), origin, finder, context)),
-                (None, Some(settings)) => Some(self.add_part(Cow::Borrowed(settings), origin)),
-                (None, None) => Some(self.add_part(Cow::Owned(Settings::default()), origin)),
-            };
-            let position =
-                hierarchy.position(index, &mut Check::new(context.diagnostics.about(&origin.0)))?;
-            let name = label(scene.entities[index].name.as_deref().unwrap_or_default());
-            self.roles.extend(part.map(|part| Role {
-                part,
-                name,
-                position: Some(position),
-                span: emitter.span,
-            }));
+        let (mut hierarchy, mut part_of_component) =
+            (Hierarchy::new(stage), vec![None; stage.components.len()]);
+        for (index, actor) in stage.actors.iter().enumerate().filter(|(_, actor)| actor.is_active) {
+            for &row in &actor.components {
+                let Sourced { component, origin } = &stage.components[row];
+                let ComponentData::ParticleEmitter(emitter) = &*component.data else { continue };
+                let placement = hierarchy.placement(index, &mut context.diagnostics)?;
+                if !placement.is_active {
+                    continue;
+                }
+                let span = actor.copied_at.unwrap_or(component.data.span);
+                if self.roles.len() == MAX_ROWS {
+                    let message = format_args!("the scene has more than the limit of {MAX_ROWS} emitters");
+                    context.diagnostics.about(&scene.0).error(Code::OVER_LIMIT, span, message);
+                    return None;
+                }
+                let part = match part_of_component[row] {
+                    Some(part) => part,
+                    None => self.add_emitter(emitter, origin, allowance, finder, context)?,
+                };
+                part_of_component[row] = Some(part);
+                self.roles.push(Role { part, name: label(actor.name), placement: Some(placement), span });
+            }
         }
         Some(())
     }
 
-    /// A preset that is not found is a warning, and one that does not parse is an error.
-    fn add_preset(
+    /// The part that it plays: its preset, or else its own settings.
+    fn add_emitter(
         &mut self,
-        guid: Field<Guid>,
-        scene: &Origin,
+        ParticleEmitter { preset, settings, .. }: &'a ParticleEmitter,
+        origin: &Origin,
+        allowance: &mut Allowance,
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<usize> {
-        let file = finder.read(*guid, &mut context.assets);
-        let cause = match file.and_then(|file| context.assets.admit_text(file)) {
-            Ok(file) if file.path.as_str().to_lowercase().ends_with(PRESET_SUFFIX) => {
-                self.preset_bytes += file.bytes.len();
-                let limit = context.limits.values.saturating_mul(BYTES_PER_VALUE);
-                if self.preset_bytes > limit {
-                    let message =
-                        format_args!("the scene's presets have more than the limit of {limit} bytes");
-                    context.diagnostics.about(&scene.0).error(Code::OVER_LIMIT, guid.span, message);
-                    return None;
-                }
-                let path = context.assets.source().display_path(&file.path);
-                let Document { content, origin } =
-                    parse(path, &file.bytes, &context.limits, &mut context.diagnostics)?;
-                let Content::Preset(preset) = content else { return None };
-                return Some(self.add_part(Cow::Owned(preset.settings.value), &origin));
+        if let Some(guid) = **preset
+            && let Some(part) = self.add_preset((preset.with(guid), origin), allowance, finder, context)?
+        {
+            if settings.as_ref().is_some_and(|settings| *settings != Settings::default()) {
+                let report = &mut context.diagnostics.about(&origin.0);
+                let warning =
+                    report.warn(Code::NO_EFFECT, settings.span, "`settings` has no effect beside `preset`");
+                warning.help("change the preset, or remove `preset` to play these");
             }
-            Ok(file) => format!("{} is not a preset", Quoted(file.path.as_str())),
-            Err(cause) => cause.to_string(),
-        };
-        let message = format_args!("skipping the emitters that play the preset `{}`: {cause}", *guid);
-        context.diagnostics.about(&scene.0).warn(Code::MISSING_ASSET, guid.span, message);
-        None
-    }
-}
-
-/// Each with the index of its entity. `None` comes with an error.
-fn active_emitters<'a>(
-    scene: &'a Scene,
-    report: &mut Report<'_>,
-) -> Vec<(usize, Field<&'a ParticleEmitter>)> {
-    let mut emitters = Vec::new();
-    for (index, Entity { prefab, components, .. }) in
-        scene.entities.iter().enumerate().filter(|(_, entity)| *entity.active)
-    {
-        if prefab.is_some() {
-            let message = "`prefab` has no effect: only the components that are listed in this file play";
-            report.warn(Code::NO_EFFECT, prefab.span, message);
+            return Some(part);
         }
-        emitters.extend(components.iter().filter_map(|component| match &*component.data {
-            ComponentData::ParticleEmitter(emitter) => Some((index, component.data.with(&**emitter))),
-            _ => None,
-        }));
+        Some(self.add_part(settings.as_ref().map_or_else(Cow::default, Cow::Borrowed), origin))
     }
-    emitters
-}
 
-fn warn_of_overridden_settings(emitter: &ParticleEmitter, report: &mut Report<'_>) {
-    let ParticleEmitter { preset, settings, .. } = emitter;
-    if preset.is_some() && settings.as_ref().is_some_and(|settings| *settings != Settings::default()) {
-        report.warn(Code::NO_EFFECT, settings.span, "`settings` has no effect beside `preset`");
+    /// The outer `None` comes with an error, and the inner with a warning that the preset is missing.
+    fn add_preset(
+        &mut self,
+        (guid, owner): (Field<Guid>, &Origin),
+        allowance: &mut Allowance,
+        finder: &mut Finder,
+        context: &mut Context<'_>,
+    ) -> Option<Option<usize>> {
+        if let Some(&part) = self.part_of_preset.get(&guid) {
+            return Some(part);
+        }
+        let part = match read_document(Kind::Preset, (guid, owner), allowance, finder, context)? {
+            Ok(Document { content: Content::Preset(preset), origin }) => {
+                Some(self.add_part(Cow::Owned(preset.settings.value), &origin))
+            }
+            Ok(_) => None,
+            Err(cause) => {
+                let message = format_args!("playing the inline settings for the preset `{}`: {cause}", *guid);
+                let code = Code::MISSING_ASSET.or_over_limit(&cause);
+                context.diagnostics.about(&owner.0).warn(code, guid.span, message);
+                None
+            }
+        };
+        self.part_of_preset.insert(*guid, part);
+        Some(part)
     }
 }
 

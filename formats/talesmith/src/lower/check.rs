@@ -3,9 +3,12 @@
 use std::fmt::Display;
 
 use emberlane::{effect::Interval, glam::Vec2};
-use emberlane_common::{Field, Report};
+use emberlane_common::{Code, Field, Report};
 
 use crate::document::{Range, Vector};
+
+/// An angle looks as if it were in degrees.
+const DEGREES: Code = Code::new("degrees");
 
 /// Converts one emitter's values. After an error it returns a stand-in, so that lowering goes on and
 /// finds the others.
@@ -34,6 +37,18 @@ impl<'a> Check<'a> {
 
     pub fn per_second(&mut self, field: &Field<f32>) -> f32 {
         self.report.bounded(field, f64::from(**field) * self.tempo)
+    }
+
+    /// Warns of an angle that is past a whole turn and is a round number, as degrees are.
+    pub fn radians(&mut self, field: &Field<f32>) {
+        /// Authors round a whole turn up as far as this.
+        const TURN: f32 = 7.0;
+        if field.abs() > TURN && **field % 0.5 == 0.0 {
+            let message =
+                format_args!("`{}` is in radians, so {} is more than a whole turn", field.key, **field);
+            let help = format_args!("for that many degrees, write {:.4}", field.to_radians());
+            self.report.warn(DEGREES, field.span, message).help(help);
+        }
     }
 
     pub fn range(&mut self, field: &Field<Range>, unit: Unit<'a>) -> Interval {

@@ -10,42 +10,48 @@ mod collision;
 mod curve;
 mod draw;
 mod emission;
-mod hierarchy;
 mod look;
 mod motion;
 mod noise;
+mod placing;
 mod polygon;
+mod scene;
 mod shape;
 mod unused;
 
 use emberlane::{
     Effect,
-    effect::{Axes, ColorSpace, Emitter, Node, Obstruction, Pool, Space},
+    effect::{Axes, ColorSpace, Emitter, Obstruction, Pool, Shape, Space},
     glam::Vec2,
 };
-use emberlane_common::{Budget, Code, Context, Field, Imported};
+use emberlane_common::{Budget, Code, Context, Field, Imported, Report};
 
 use self::{
-    cast::{Cast, Part},
+    cast::{Cast, Part, Role},
     check::Check,
     clock::{Clock, Timing},
+    scene::Prefabs,
 };
 use crate::{
-    document::{Document, Settings, SimulationSpace},
-    references::{Finder, Textures},
+    document::{Document, Range, Settings, SimulationSpace},
+    references::{Allowance, Finder, Textures},
 };
 
+/// The kernel cannot do exactly what the file asks.
+const APPROXIMATED: Code = Code::new("approximated");
 /// The shortest life that Talesmith gives a particle, in seconds.
 const SHORTEST_LIFE: f32 = 0.001;
 /// Talesmith takes any number, and some authors write the largest for "no limit".
 const MOST_PARTICLES: i32 = 1 << 22;
 
-/// Lowers a document, with the presets and textures that it refers to among `context`'s assets.
+/// Lowers a document, with the prefabs, presets and textures that it refers to among `context`'s assets.
 ///
 /// Returns `None` if there is an error in `context`'s diagnostics.
 pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported> {
-    let mut finder = Finder::new(context);
-    let cast = Cast::of(document, &mut finder, context)?;
+    let (mut finder, mut allowance) = (Finder::new(context), Allowance::new(&context.limits));
+    let prefabs = Prefabs::of(document, &mut allowance, &mut finder, context)?;
+    let stage = scene::expand(document, &prefabs, &mut allowance, context)?;
+    let cast = Cast::of(document, &stage, &mut allowance, &mut finder, context)?;
     let clock = Clock::of(&cast.parts, &mut context.diagnostics)?;
     let gravity = context.choices.gravity.unwrap_or(cast.gravity);
 
@@ -63,15 +69,15 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
             let check = &mut Check { report: context.diagnostics.about(&origin.0), tempo: timing.tempo };
             let (mut pool, emitter) = particles(settings, timing, gravity, check);
             draw::lower(settings, picture, &mut pool, check);
+            let unused = unused::values(settings, emitter.shape == Shape::Point, check).into_iter();
             lowered.push((pool, emitter));
-            let suffix = role.position.map(|_| format!(".{}", effect.emitters.len())).unwrap_or_default();
-            let unused = unused::values(settings).into_iter();
+            let suffix = role.placement.map(|_| format!(".{}", effect.emitters.len())).unwrap_or_default();
             effect.properties.extend(unused.map(|(path, value)| (format!("{path}{suffix}"), value)));
         }
         let report = &mut context.diagnostics.about(&document.origin.0);
         budget.add_particles(&lowered[role.part].0, 0, role.span, report)?;
         budget.add_values(&lowered[role.part], &context.limits, role.span, report)?;
-        add_rows(&mut effect, lowered[role.part].clone(), &role.name, role.position);
+        add_rows(&mut effect, lowered[role.part].clone(), role, report);
     }
 
     (effect.axes, effect.color_space) = (Axes::SCREEN, ColorSpace::Srgb);
@@ -79,7 +85,13 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     effect.name = cast.name;
     let images;
     (effect.textures, images) = textures.into_tables();
-    (!context.diagnostics.has_error()).then(|| Imported::new(effect, images))
+    // A scale multiplies numbers that have been checked one by one.
+    let is_scaled =
+        cast.roles.iter().filter_map(|role| role.placement).any(|placement| placement.scale != Vec2::ONE);
+    let place = |row: usize, _: &str| (document.file(), cast.roles[row].span);
+    let diagnostics = &mut context.diagnostics;
+    (!diagnostics.has_error() && (!is_scaled || diagnostics.compiles(&effect, place)))
+        .then(|| Imported::new(effect, images))
 }
 
 /// All that settings mean, but for drawing.
@@ -94,6 +106,7 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
     pool.life = Some(check.range(&initial.lifetime, Check::seconds));
     pool.shortest_life = (f64::from(SHORTEST_LIFE) / timing.tempo) as f32;
 
+    check_angles(settings, check);
     emission::lower(settings, timing, &mut emitter, check);
     shape::lower(&settings.shape, &mut emitter, check);
     emitter.speed = check.range(&initial.speed, Check::per_second);
@@ -110,6 +123,22 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
     (pool, emitter)
 }
 
+fn check_angles(Settings { shape, initial, collision, .. }: &Settings, check: &mut Check<'_>) {
+    let Range { min, max, .. } = *initial.rotation;
+    let rotation = initial.rotation.with(if min.abs() > max.abs() { min } else { max });
+    for angle in [
+        shape.arc,
+        shape.cone_angle,
+        shape.rotation,
+        shape.angle,
+        shape.spread,
+        rotation,
+        collision.ground_angle,
+    ] {
+        check.radians(&angle);
+    }
+}
+
 fn capacity(max_particles: &Field<i32>, check: &mut Check<'_>) -> u32 {
     if **max_particles > MOST_PARTICLES {
         let message = format_args!("`maxParticles` is above our limit; using {MOST_PARTICLES}");
@@ -118,17 +147,21 @@ fn capacity(max_particles: &Field<i32>, check: &mut Check<'_>) -> u32 {
     check.at_least(max_particles, 0).min(MOST_PARTICLES).cast_unsigned()
 }
 
-/// With a position, the emitter stands at a node of its own.
+/// In a scene, the emitter stands at a node of its own.
 fn add_rows(
     effect: &mut Effect,
     (mut pool, mut emitter): (Pool, Emitter),
-    name: &str,
-    position: Option<Vec2>,
+    role: &Role,
+    report: &mut Report<'_>,
 ) {
-    let own_node = position.map(|position| {
-        let mut node = Node::new(name, None);
-        node.position = position.extend(0.0);
-        effect.nodes.push(node);
+    let own_node = role.placement.map(|placement| {
+        if placement.scale != Vec2::ONE && !placing::scale(placement.scale, &mut pool, &mut emitter) {
+            let (x, y) = placement.scale.into();
+            let message =
+                format_args!("a part of this emitter takes its `scale` of [{x}, {y}] as the mean of the two");
+            report.warn(APPROXIMATED, role.span, message).help("scale both axes alike");
+        }
+        effect.nodes.push(placing::node(&role.name, &placement, pool.space));
         effect.nodes.len() - 1
     });
     for surface in &mut pool.surfaces {
@@ -136,7 +169,7 @@ fn add_rows(
             *node = own_node;
         }
     }
-    (pool.name, pool.node) = (name.to_owned(), own_node);
+    (pool.name, pool.node) = (role.name.clone(), own_node);
     (emitter.pool, emitter.node) = (effect.pools.len(), own_node);
     effect.pools.push(pool);
     effect.emitters.push(emitter);

@@ -29,7 +29,8 @@ pub(super) fn lower(settings: &Settings, gravity: Vec2, pool: &mut Pool, check: 
         pool.drift = Some(drift(velocity_over_lifetime, check));
     }
     if check.report.fits(custom_modules, custom_modules.len(), MAX_MODULES, "modules") {
-        pool.custom = custom_modules.iter().map(|module| custom(module, check)).collect();
+        pool.custom =
+            custom_modules.iter().filter(|it| it.is_enabled()).map(|module| custom(module, check)).collect();
     }
 }
 

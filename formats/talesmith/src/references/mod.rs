@@ -1,9 +1,11 @@
 //! The files that a preset or a scene refers to, and the images that need none.
 
 mod built_in;
+mod documents;
 mod finder;
 mod sidecar;
 mod textures;
 
+pub(crate) use documents::{Allowance, Kind, read_document, weight};
 pub(crate) use finder::Finder;
 pub(crate) use textures::{Picture, Textures};

@@ -9,8 +9,8 @@ use emberlane_common::{
 use super::{Serial, drop_odd_settings, field, object::required, with_unknown};
 use crate::document::{Component, ComponentData, CustomModule, ParticleEmitter, Transform};
 
-const TRANSFORM: &str = "Transform";
-const PARTICLE_EMITTER: &str = "ParticleEmitter";
+pub(crate) const TRANSFORM: &str = "Transform";
+pub(crate) const PARTICLE_EMITTER: &str = "ParticleEmitter";
 
 impl Serial for CustomModule {
     fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
@@ -85,7 +85,7 @@ pub(super) fn count_emitters(scene: &Json, report: &mut Report<'_>) -> Option<()
 }
 
 /// Other types are the game's own, so only one that differs from ours in letter case gets a warning.
-fn known_type(kind: &Json, report: &mut Report<'_>) -> Option<&'static str> {
+pub(crate) fn known_type(kind: &Json, report: &mut Report<'_>) -> Option<&'static str> {
     let word = kind.as_str()?;
     let known = [TRANSFORM, PARTICLE_EMITTER].into_iter().find(|known| known.eq_ignore_ascii_case(word))?;
     if known != word {

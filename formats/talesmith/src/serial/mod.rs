@@ -7,14 +7,15 @@ mod scalars;
 mod values;
 mod word;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use emberlane_common::{
-    Code, Diagnostics, Limits, Origin, Quoted, Report,
+    Code, Diagnostics, Limits, Origin, Quoted, Report, SourceFile,
     json::{self, Json, Member, Value},
 };
 
 pub(crate) use self::{
+    components::{PARTICLE_EMITTER, TRANSFORM, known_type},
     object::{field, object, with_unknown},
     word::{Word, words},
 };
@@ -45,10 +46,30 @@ pub fn parse(
     limits: &Limits,
     diagnostics: &mut Diagnostics,
 ) -> Option<Document> {
-    let (file, mut json) = json::parse_file(path.as_ref(), bytes, limits, diagnostics)?;
+    let (file, json) = parse_json(path.as_ref(), bytes, limits, diagnostics)?;
+    read_document(file, json, diagnostics)
+}
+
+/// The first half of [`parse`]. Scenes and prefabs may have comments, and presets may not.
+pub(crate) fn parse_json(
+    path: &Path,
+    bytes: &[u8],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Arc<SourceFile>, Json)> {
+    let parse = if has_suffix(path, &SCENE_SUFFIXES) { json::parse_commented_file } else { json::parse_file };
+    parse(path, bytes, limits, diagnostics)
+}
+
+/// The second half.
+pub(crate) fn read_document(
+    file: Arc<SourceFile>,
+    mut json: Json,
+    diagnostics: &mut Diagnostics,
+) -> Option<Document> {
     let report = &mut diagnostics.about(&file);
     take_version(&mut json, report)?;
-    let content = if is_scene(path.as_ref(), &json) {
+    let content = if is_scene(file.path(), &json) {
         if let (Some(settings), None) = (json.get("settings"), json.get("entities")) {
             let message = "`settings` has no effect in a scene or a prefab";
             report
@@ -80,9 +101,13 @@ pub fn write(document: &Document) -> String {
 }
 
 fn is_scene(path: &Path, file: &Json) -> bool {
+    has_suffix(path, &SCENE_SUFFIXES) || !has_suffix(path, &[PRESET_SUFFIX]) && file.get("entities").is_some()
+}
+
+/// `suffixes` are in lower case.
+pub(crate) fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
     let name = path.to_string_lossy().to_lowercase();
-    SCENE_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
-        || !name.ends_with(PRESET_SUFFIX) && file.get("entities").is_some()
+    suffixes.iter().any(|suffix| name.ends_with(suffix))
 }
 
 /// Nothing else in a newer file is looked at, since any of it may have changed its meaning.

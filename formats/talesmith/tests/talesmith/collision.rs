@@ -80,7 +80,7 @@ fn the_hosts_solids_count_by_layer_and_its_ground_does_not() {
         (r#""worldColliders": true, "layerMask": 3"#, false),
         (r#""worldColliders": false"#, false),
     ] {
-        let mut play = Play::new(&drop(&format!(r#""groundPlane": false, {collision}"#)));
+        let mut play = Play::saved(&drop(&format!(r#""groundPlane": false, {collision}"#)));
         play.world.set_solids(&[(Solid::Plane { point: Vec3::Y * 30.0, normal: Vec3::NEG_Y }, 4)]).unwrap();
         assert_eq!(play.one(2.0).velocity.y < 0.0, bounces, "{collision}");
     }

@@ -10,7 +10,7 @@ use crate::support::*;
 
 /// One particle of size 10 that flies at 100 pixels a second and an angle of 1, and lives for a second.
 fn shot(initial: &str, members: &str) -> Play {
-    Play::new(&format!(
+    Play::saved(&format!(
         r#"{ONE}, "shape": {{ "angle": 1 }}, "initial": {{ "lifetime": 1, "size": 10, {initial} }}, {members}"#
     ))
 }

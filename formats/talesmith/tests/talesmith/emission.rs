@@ -11,7 +11,7 @@ const LONG_LIVED: &str = r#""initial": { "lifetime": 100, "speed": 0 }"#;
 
 /// A cycle of one second with this burst, and no rate.
 fn with_burst(burst: &str) -> Play {
-    Play::new(&format!(
+    Play::saved(&format!(
         r#""duration": 1, {LONG_LIVED}, "emission": {{ "rateOverTime": 0, "bursts": [{burst}] }}"#
     ))
 }
@@ -37,7 +37,7 @@ fn speed_scales_every_time_but_the_prewarm() {
     let particles = Play::new(&members).run(0.5);
     assert_eq!(particles.len(), 17);
     assert_near(particles.iter().map(|it| it.age).fold(0.0, f32::max), 1.65, 1e-3);
-    assert_eq!(clean(r#""prewarm": true, "looping": false"#).prewarm, 0.0);
+    assert_eq!(saved(r#""prewarm": true, "looping": false"#).prewarm, 0.0);
 }
 
 #[test]

@@ -6,25 +6,28 @@ use emberlane_common::{
     testing::{Expect, Fields, Trial, png},
 };
 
+use emberlane_talesmith::write;
+
 use crate::support::*;
 
-/// The GUIDs of `a.png`, `b.png`, `a.tparticles` and `b.tparticles`.
-const GUIDS: [(&str, u8); 4] = [("IMAGE_A", 1), ("IMAGE_B", 2), ("PRESET_A", 3), ("PRESET_B", 4)];
+/// The GUIDs of `a.png`, `b.png`, `a.tparticles`, `b.tparticles` and `a.tprefab`.
+const GUIDS: [(&str, u8); 5] =
+    [("IMAGE_A", 1), ("IMAGE_B", 2), ("PRESET_A", 3), ("PRESET_B", 4), ("PREFAB_A", 5)];
 
 const SETTINGS: &str = r#"
-    "duration": <1|2>, "looping": <true|false>, "prewarm": <false|true>, "playOnStart": <true|false>
+    "duration": 2, "looping": <true|false>, "prewarm": <false|true>
+    "duration": <1|2>, "looping": false
     "startDelay": <0|1>, "simulationSpeed": <1|2>, "simulationSpace": "<world|local>"
     "maxParticles": <5|6>, "seed": <0|1|2>, "culling": "<automatic|alwaysSimulate>"
-    "looping": false, "culling": "<automatic|pauseWhenOffscreen>", "prewarm": <false|true>
-    "customModules": [{ "type": "<a|b>", "data": { "strength": <1|2> } }]
+    "looping": false, "culling": "<automatic|pauseWhenOffscreen>"
     "emission": { "enabled": <true|false>, "rateOverTime": <1|2>, "rateOverDistance": <0|1> }
-    "emission": { "bursts": [{ "time": <0|1>, "count": { "min": <1|2>, "max": <3|4> }, "probability": <1|0.5> }] }
-    "duration": 2, "emission": { "bursts": [{ "time": <1|2|3> }] }
+    "emission": { "bursts": [{ "time": <0|1>, "count": { "min": <1|20>, "max": <30|60> }, "probability": <1|0.1> }] }
+    "duration": 2, "emission": { "bursts": [{ "time": <1|2> }] }
     "emission": { "bursts": [{ "cycles": <2|3|0>, "interval": <0.1|0.2> }] }
     "shape": { "enabled": <true|false>, "kind": "<circle|point|line|rectangle|cone|tile>", "direction": "shape" }
     "shape": { "direction": "<fixed|shape|random>", "kind": "circle" }
     "velocityOverLifetime": { "enabled": <true|false>, "linear": [<1|2>, <1|2>], "orbital": <0|1>, "radial": <0|1> }
-    "velocityOverLifetime": { "enabled": true, "linearOverLifetime": <1|2>, "speedMultiplier": <1|2> }
+    "velocityOverLifetime": { "enabled": true, "linear": [5, 0], "linearOverLifetime": <1|2>, "speedMultiplier": <1|2> }
     "forces": { "enabled": <true|false>, "acceleration": [<0|1>, <0|1>], "gravityScale": <1|2> }
     "drag": { "enabled": <true|false>, "drag": <1|2> }
     "noise": { "enabled": <true|false>, "strength": <1|2>, "scale": <8|9>, "scrollSpeed": <1|2>, "strengthOverLifetime": <1|2> }
@@ -32,19 +35,25 @@ const SETTINGS: &str = r#"
     "sizeOverLifetime": { "enabled": <true|false>, "size": [{ "time": <0|0.5>, "value": <1|2>, "outTangent": <0|1> }, { "time": 1, "value": 3, "inTangent": <0|1> }] }
     "sizeOverLifetime": { "enabled": true, "size": [{ "time": 0, "value": 1, "interpolation": "<smooth|linear|constant>" }, { "time": 1, "value": 3 }] }
     "textureSheet": { "enabled": <true|false>, "mode": "<overLifetime|framesPerSecond>" }
-    "collision": { "enabled": <true|false>, "groundPlane": <true|false>, "worldColliders": <false|true>, "killOnCollision": <false|true> }
+    "forces": { "enabled": true }, "collision": { "enabled": <true|false>, "groundOffset": 1, "groundPlane": <true|false>, "worldColliders": <false|true>, "killOnCollision": <false|true> }
     "renderer": { "enabled": <true|false>, "builtInTexture": "<softCircle|glow|disc|smoke|sparkle|streak|square>" }
-    "renderer": { "texture": "<IMAGE_A|IMAGE_B>", "sprite": <null|"a_0"|"a_1">, "builtInTexture": "<softCircle|square>" }
+    "renderer": { "texture": "<IMAGE_A|IMAGE_B>", "sprite": <null|"a_0"|"a_1"> }
     "renderer": { "blend": "<alpha|additive|multiply|opaque>", "alignment": "<rotation|velocity|stretch>" }
     "renderer": { "layer": <1|2>, "sortOrder": <0|1>, "sortByEmitterY": <false|true> }
     "renderer": { "sortMode": "<none|oldestInFront|youngestInFront|byY>" }"#;
+
+const EXPOSED: &str = r#"
+    "playOnStart": <true|false>
+    "customModules": [{ "type": "<a|b>", "data": { "strength": <1|2> } }]
+    "renderer": { "texture": "IMAGE_A", "builtInTexture": "<softCircle|square>" }
+    "shape": { "kind": "circle", "emitFrom": "edge", "innerRadius": <0|1> }"#;
 
 // What the modes do not read is a property, so each of these tables holds in every mode.
 const SHAPE: &str = r#"
     "emitFrom": "<volume|edge>", "radius": <16|9>, "innerRadius": <0|1>, "arc": <1|2>, "size": [<1|2>, 3]
     "coneAngle": <1|2>, "tile": "<hexPointyTop|hexFlatTop|square>", "cellSize": [<1|2>, <3|4>]
     "offset": [<0|1>, <0|1>], "rotation": <0|1>, "angle": <0|1>, "spread": <0|1>, "randomizePosition": <0|1>
-    "emitFrom": "edge", "innerRadius": <0|1>, "points": [[<0|1>, <0|1>], [9, 0], [0, 9]]"#;
+    "emitFrom": "edge", "points": [[<0|1>, <0|1>], [9, 0], [0, 9]]"#;
 
 const MODULES: &str = r#"
     "initial": { "lifetime": [<1|2>, <3|4>], "speed": [<1|2>, <3|4>], "size": [<1|2>, <3|4>] }
@@ -61,7 +70,10 @@ const COLLISION: &str = r#"
 
 const STRETCH: &str = r#""stretchSpeedScale": <1|2>, "stretchLengthScale": <1|2>"#;
 
-const WARNED: &str = r#""renderer": { "sprite": <null|"a"> }"#;
+const WARNED: &str = r#"
+    "renderer": { "sprite": <null|"a"> }
+    "looping": false, "prewarm": <false|true>
+    "duration": 2, "emission": { "bursts": [{ "time": <1|3> }] }"#;
 
 const SWITCHED_OFF: &str = r#"
     "drag": { "drag": <1|2> }, "shape": { "enabled": false, "radius": <1|2> }
@@ -69,16 +81,21 @@ const SWITCHED_OFF: &str = r#"
 
 const SCENES: &str = r#"
     "environment": { "gravity": [<0|1>, <0|1>] }, "entities": [{ "components": [FALLING] }]
-    "entities": [{ "name": "<a|b>", "active": <true|false>, "components": [FALLING] }]
+    "entities": [{ "active": <true|false>, "components": [FALLING] }]
     "entities": [{ "id": "<a|b>", "components": [MOVED] }, { "parent": <"a"|null>, "components": [FALLING] }]
     "entities": [{ "components": [FALLING, { "type": "Transform", "data": { "position": [<0|1>, <0|1>] } }] }]
+    "entities": [{ "components": [FALLING, { "type": "Transform", "data": { "rotation": <0|1>, "scale": [<1|2>, <1|2>] } }] }]
+    "entities": [{ "prefab": { "asset": "<PREFAB_A|PRESET_A>", "removedComponents": [{ "entity": "<a|b>", "component": "Transform" }] } }]
+    "entities": [{ "prefab": { "asset": "PREFAB_A", "overrides": [{ "entity": "<a|b>", "component": "<Transform|Sprite>", "path": "<rotation|position.x>", "value": <1|2> }] } }]
     "entities": [{ "components": [{ "type": "ParticleEmitter", "data": { "preset": "<PRESET_A|PRESET_B>" } }] }]
-    "entities": [{ "components": [{ "type": "ParticleEmitter", "data": { "settings": { "duration": <1|2> } } }] }]"#;
+    "entities": [{ "components": [{ "type": "ParticleEmitter", "data": { "settings": { "startDelay": <1|2> } } }] }]"#;
 
 const WARNED_SCENES: &str = r#"
-    "entities": [{ "prefab": <null|"a">, "components": [FALLING] }]
-    "entities": [{ "components": [FALLING, { "type": "Transform", "data": { "rotation": <0|1>, "scale": [<1|2>, 1] } }] }]
+    "entities": [{ "prefab": <null|{}>, "components": [FALLING] }]
     "entities": [{ "components": [{ "type": "ParticleEmitter", "data": { "preset": "PRESET_A", "settings": <null|{ "duration": 1 }> } }] }]"#;
+
+const PREFAB: &str = r#"{ "entities": [{ "id": "a", "components": [MOVED, FALLING] },
+    { "id": "b", "parent": "a", "components": [MOVED, FALLING] }] }"#;
 
 const SIDECAR: &str = r#"
     "filter": "<linear|nearest>", "premultipliedAlpha": <false|true>, "spriteMode": "<multiple|single>", "slices": [{ "name": "<s3|b>", "rect": [<0|1>, <0|1>, <2|3>, <2|3>] }]
@@ -107,8 +124,10 @@ fn files() -> MemorySource {
         .with("b.png.meta", meta("IMAGE_B", ""))
         .with("a.tparticles", preset(r#""duration": 1"#))
         .with("a.tparticles.meta", meta("PRESET_A", ""))
-        .with("b.tparticles", preset(r#""duration": 2"#))
+        .with("b.tparticles", preset(r#""duration": 2, "startDelay": 1"#))
         .with("b.tparticles.meta", meta("PRESET_B", ""))
+        .with("a.tprefab", spelt_out(PREFAB))
+        .with("a.tprefab.meta", meta("PREFAB_A", ""))
 }
 
 #[test]
@@ -130,9 +149,11 @@ fn each_key_acts_or_warns() {
     };
 
     let mut fields = Fields::default();
-    fields.check(Expect::Acts, |row| file(PRESET, row), r#""name": "<a|b>""#);
+    fields.check(Expect::IsExposed, |row| file(PRESET, row), r#""name": "<a|b>""#);
     fields.check(Expect::Warns, |row| file(PRESET, row), r#""version": <1|2>"#);
     fields.check(Expect::Acts, settings, SETTINGS);
+    fields.check(Expect::IsExposed, settings, EXPOSED);
+    fields.check(Expect::IsExposed, |row| file(SCENE, row), r#""entities": [{ "name": "<a|b>", "components": [FALLING] }]"#);
     fields.check(Expect::Warns, settings, WARNED);
     fields.check(Expect::Nothing, settings, SWITCHED_OFF);
     fields.check(Expect::Acts, |row| file(SCENE, row), SCENES);
@@ -141,7 +162,7 @@ fn each_key_acts_or_warns() {
 
     let mut check_module = |module: &str, mode: &str, rows| {
         let load = |row: &str| settings(&format!(r#""{module}": {{ "enabled": true, {mode}, {row} }}"#));
-        fields.check(Expect::Acts, load, rows);
+        fields.check(Expect::ActsInSomeMode, load, rows);
     };
     for kind in ["point", "line", "rectangle", "circle", "cone", "tile", "polygon"] {
         for direction in ["shape", "fixed", "random"] {
@@ -159,6 +180,7 @@ fn each_key_acts_or_warns() {
     }
     for mode in [
         r#""killOnCollision": false"#,
+        r#""groundPlane": false, "worldColliders": true"#,
         r#""killOnCollision": true, "groundPlane": false, "worldColliders": true"#,
     ] {
         check_module("collision", mode, COLLISION);
@@ -170,7 +192,7 @@ fn each_key_acts_or_warns() {
         r#""simulationSpace": "world""#,
         r#""simulationSpace": "local", "renderer": { "alignment": "stretch" }"#,
     ] {
-        fields.check(Expect::Acts, |row| settings(&format!("{mode}, {row}")), MODULES);
+        fields.check(Expect::ActsInSomeMode, |row| settings(&format!("{mode}, {row}")), MODULES);
     }
     fields.finish(&[]);
 }
@@ -189,7 +211,8 @@ fn only_what_the_modes_do_not_read_is_a_property() {
     let shape =
         |kind| format!(r#""shape": {{ "kind": "{kind}", "radius": 3, "size": [4, 5], "arc": 6.2831855 }}"#);
     let unread = |text: &str, path| {
-        let properties = import(path, text).clean().effect.properties.into_iter();
+        let properties =
+            import(path, write(&parse(path, text).value.unwrap())).clean().effect.properties.into_iter();
         properties
             .map(|(name, value)| format!("{name} = {value}"))
             .filter(|it| it.starts_with("shape"))

@@ -19,7 +19,7 @@ const OBJECTS: [(&str, &str); 23] = [
     ("scene", "environment:environment entities!:[entity"),
     ("environment", "gravity:v"),
     ("entity", "id:a|b|c parent:a|b|x|y|z name:a|b active:b components!:components"),
-    ("transform", "position:v rotation:n"),
+    ("transform", "position:v rotation:n scale:v"),
     ("emitter", "settings!:settings"),
     ("settings", SETTINGS),
     ("emission", "enabled:b rateOverTime:n rateOverDistance:n bursts:[burst"),

@@ -39,14 +39,14 @@ fn in_world_space_the_place_and_size_take_the_scale_but_the_speed_does_not() {
 fn in_local_space_forces_keep_to_the_worlds_axes() {
     let members = r#""simulationSpace": "local", "forces": { "enabled": true, "acceleration": [40, 0], "gravityScale": 0 }"#;
     let turn = Affine3A::from_rotation_z(FRAC_PI_2);
-    let mut play = Play::at(&clean(&shot(members)), turn);
+    let mut play = Play::at(&saved(&shot(members)), turn);
     assert_at(play.one(1.0).velocity, [40.0, 60.0], 1.0);
 }
 
 #[test]
 fn only_world_space_inherits_the_emitters_velocity() {
     for (space, inherited) in [("world", 30.0), ("local", 0.0)] {
-        let mut play = Play::new(&shot(&format!(r#""simulationSpace": "{space}", "startDelay": 0.025"#)));
+        let mut play = Play::saved(&shot(&format!(r#""simulationSpace": "{space}", "startDelay": 0.025"#)));
         play.run(STEP);
         play.world.set_transform(play.handle, Affine3A::from_translation(Vec3::Y)).unwrap();
         assert_at(play.one(STEP).velocity, [60.0, inherited], 1e-2);

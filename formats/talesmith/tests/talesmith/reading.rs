@@ -29,7 +29,7 @@ fn an_empty_object_is_ten_white_particles_a_second() {
 
 #[test]
 fn a_module_without_enabled_stays_off_and_one_with_only_that_has_its_defaults() {
-    assert_eq!(clean(r#""drag": { "drag": 2 }"#), clean(""));
+    assert_acts_as(r#""drag": { "drag": 2 }"#, Code::NO_EFFECT, "{", "");
     assert_eq!(clean(r#""forces": { "enabled": true }"#).pools[0].gravity, Vec3::new(0.0, 980.0, 0.0));
 }
 

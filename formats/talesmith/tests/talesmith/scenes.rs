@@ -92,10 +92,13 @@ fn a_preset_is_read_once_for_all_its_emitters() {
 }
 
 #[test]
-fn a_preset_that_is_not_found_is_skipped_and_a_broken_one_fails() {
-    let imported =
-        by_guid(1, "a.tprefab", "{}").with_warnings(&[(Code::MISSING_ASSET, &format!("\"{GUID}\""))]);
-    assert!(imported.effect.pools.is_empty());
+fn inline_settings_stand_in_for_a_preset_that_is_not_found_and_a_broken_one_fails() {
+    let quoted = format!("\"{GUID}\"");
+    let missing = [(Code::MISSING_ASSET, quoted.as_str())];
+    assert_eq!(by_guid(1, "a.tprefab", "{}").with_warnings(&missing).effect, effect(inline(&[""])));
+    let data = format!(r#"{{ "preset": "{GUID}", "settings": {{ {ONE} }} }}"#);
+    let imported = import(SCENE, scene(&[entity(r#""name": "a""#, "[3, 0]", &data)])).with_warnings(&missing);
+    assert_near(Play::at(&imported.effect, Affine3A::IDENTITY).one(0.5).position.x, 3.0, 1e-3);
     assert!(by_guid(1, "a.tparticles", "{").error().file.path().ends_with("a.tparticles"));
 }
 
@@ -137,15 +140,15 @@ fn faults_in_the_hierarchy_are_located() {
     ];
     assert_eq!(import(SCENE, scene(&cycle)).error().code, Code::new("parent-cycle"));
     let odd = entity(
-        r#""parent": "gone", "prefab": "p", "activ": false"#,
-        r#"[0, 0], "rotation": 2, "scale": [1, 1]"#,
+        r#""parent": "gone", "prefab": {}, "activ": false"#,
+        r#"[0, 0], "rotation": 90, "scale": [1, 1]"#,
         "{}",
     );
     import(SCENE, scene(&[odd])).with_warnings(&[
         (Code::REPAIRED, r#""gone""#),
-        (Code::NO_EFFECT, r#""p""#),
+        (Code::NO_EFFECT, "{"),
         (Code::UNKNOWN_KEY, r#""activ""#),
-        (Code::NO_EFFECT, "2"),
+        (Code::new("degrees"), "90"),
     ]);
 }
 
@@ -158,7 +161,9 @@ fn an_emitter_plays_the_same_beside_one_of_another_speed_and_prewarm() {
         "noise": { "enabled": true, "strength": 150, "scrollSpeed": 1 }, "rotationOverLifetime": { "enabled": true },
         "velocityOverLifetime": { "enabled": true, "linear": [20, 0], "radial": 9, "orbital": 0.5 },
         "textureSheet": { "enabled": true, "mode": "framesPerSecond", "framesPerSecond": 3 }"#;
-    let stretched = format!(r#"{busy}, "renderer": {{ "alignment": "stretch" }}"#);
+    let stretched = format!(r#"{busy}, "renderer": {{ "alignment": "stretch" }}"#)
+        .replace(r#", "angularVelocity": 1"#, "")
+        .replace(r#""rotationOverLifetime": { "enabled": true },"#, "");
     let other = r#""duration": 1.5, "prewarm": true, "emission": { "enabled": false }"#;
     for members in [busy, &stretched] {
         let [alone, beside] = [inline(&[members]), inline(&[members, other])].map(|text| {
@@ -197,4 +202,39 @@ fn the_largest_scene_that_loads_also_compiles() {
     let half = full(1 << 22);
     assert_eq!(Program::compile(&effect(inline(&[&half, &half]))).err(), None);
     assert_eq!(import(SCENE, inline(&[&half, &half, &full(1)])).error().code, Code::OVER_LIMIT);
+}
+
+#[test]
+fn an_inactive_ancestor_stops_an_emitter() {
+    for (active, pools) in [(true, 1), (false, 0)] {
+        let top = entity(&format!(r#""id": "a", "active": {active}"#), "[0, 0]", "");
+        let [middle, leaf] = [(r#""id": "b", "parent": "a""#, ""), (r#""parent": "b""#, "{}")]
+            .map(|(members, emitter)| entity(members, "[0, 0]", emitter));
+        assert_eq!(effect(scene(&[leaf, middle, top])).pools.len(), pools);
+    }
+}
+
+#[test]
+fn scenes_and_prefabs_may_have_comments_and_trailing_commas_but_presets_may_not() {
+    let text = "{ // a note\n \"version\": 1, /* more */ }";
+    for path in [SCENE, "a.TPrefab"] {
+        import(path, text).clean();
+    }
+    assert_eq!(import(PRESET, text).diagnostics.len(), 3);
+}
+
+#[test]
+fn a_scene_that_is_fired_and_forgotten_goes_after_one_pass() {
+    let once = r#""duration": 1, "initial": { "lifetime": 0.5 }, "emission": { "rateOverTime": 0, "bursts": [{ "count": 5000 }] }, "maxParticles": 5000"#;
+    for (members, seconds) in [
+        (once.to_owned(), 1.0),
+        (format!(r#"{once}, "startDelay": 2"#), 3.0),
+        (format!(r#"{once}, "simulationSpeed": 0.5"#), 2.0),
+    ] {
+        let program = Program::compile(&effect(inline(&[&members]))).unwrap();
+        let mut play = Play::of(&program, emberlane::Spawn::default().fire_and_forget());
+        play.run(seconds - 0.1);
+        assert_eq!(play.born(), 5000, "{members}");
+        assert!(play.run(0.2).is_empty() && play.world.stats(play.handle).is_err(), "{members}");
+    }
 }

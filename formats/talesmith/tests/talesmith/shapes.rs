@@ -12,7 +12,7 @@ const NEAR: f32 = 2e-3;
 
 /// The start and the unit direction of many particles from a shape with these members.
 fn births(shape: &str) -> Vec<(Vec2, Vec2)> {
-    let particles = Play::new(&format!(
+    let particles = Play::saved(&format!(
         r#""maxParticles": {COUNT}, "emission": {{ "rateOverTime": 0, "bursts": [{{ "count": {COUNT} }}] }},
         "initial": {{ "speed": 1 }}, "shape": {{ {shape} }}"#
     ))

@@ -5,7 +5,7 @@ use emberlane::{
 };
 pub use emberlane_common::testing::{Outcome, STEP, marked_text};
 use emberlane_common::{AssetSource, Code, Context, Limits, MemorySource, testing};
-use emberlane_talesmith::{Document, Talesmith};
+use emberlane_talesmith::{Document, Talesmith, write};
 
 /// A preset in the current form that switches everything on, and loads without a warning.
 pub const FULL: &str = include_str!("full.tparticles");
@@ -43,6 +43,12 @@ pub fn clean(members: &str) -> Effect {
     warned(members, &[])
 }
 
+/// For settings with values that their modes do not read, which are no mistake once the editor has saved them.
+#[track_caller]
+pub fn saved(members: &str) -> Effect {
+    import(PRESET, write(&parse(PRESET, &preset(members)).value.unwrap())).clean().effect
+}
+
 /// Checks that `members` gives one warning at `marked`, and the same effect as `meant`.
 #[track_caller]
 pub fn assert_acts_as(members: &str, code: Code, marked: &str, meant: &str) {
@@ -73,6 +79,11 @@ impl Play {
     #[track_caller]
     pub fn new(members: &str) -> Self {
         Self::at(&clean(members), Affine3A::IDENTITY)
+    }
+
+    #[track_caller]
+    pub fn saved(members: &str) -> Self {
+        Self::at(&saved(members), Affine3A::IDENTITY)
     }
 
     /// The particles after this much more time.

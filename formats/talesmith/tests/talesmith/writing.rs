@@ -57,7 +57,7 @@ fn a_scene_keeps_what_we_do_not_read() {
         r#""fog":0.50"#,
         r#""editor":{"locked":true}"#,
         r#"{"data":{"radius":3.0},"type":"Light"}"#,
-        r#""rotation":1.0"#,
+        r#""rotation":1,"#,
     ] {
         assert!(written.contains(kept), "{kept} is not in {written}");
     }

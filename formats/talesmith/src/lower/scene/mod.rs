@@ -1,0 +1,45 @@
+//! A scene's entities, with its prefabs copied in.
+
+mod expand;
+mod hierarchy;
+mod overrides;
+mod prefabs;
+
+use std::borrow::Cow;
+
+use emberlane_common::{Field, Origin, Span};
+
+pub(super) use self::{
+    expand::expand,
+    hierarchy::{Hierarchy, Placement},
+    prefabs::Prefabs,
+};
+use crate::document::Component;
+
+/// Entities, and the components that bear on particles. Copies of a prefab share those that they leave alone.
+#[derive(Default)]
+pub(super) struct Stage<'a> {
+    pub actors: Vec<Actor<'a>>,
+    pub components: Vec<Sourced<'a>>,
+}
+
+/// An entity.
+#[derive(Clone)]
+pub(super) struct Actor<'a> {
+    pub name: &'a str,
+    pub is_active: bool,
+    /// Index into the actors.
+    pub parent: Option<usize>,
+    /// Its `parent` as it is written, and the file that has it.
+    pub stated_parent: (&'a Field<Option<String>>, &'a Origin),
+    /// Indices into the components.
+    pub components: Vec<usize>,
+    /// If it comes from a prefab, where the outermost file asks for that.
+    pub copied_at: Option<Span>,
+}
+
+/// A component, and the file that its spans point into.
+pub(super) struct Sourced<'a> {
+    pub component: Cow<'a, Component>,
+    pub origin: &'a Origin,
+}

@@ -45,8 +45,12 @@ impl Format for Native {
             diagnostics.about(&file).error(compile_code(&error), tree.locate(error.row, error.field), error);
             return None;
         }
-        lint::check(&effect, &tree, &mut diagnostics.about(&file));
-        textures::load(effect, &file, &tree, context)
+        let imported = textures::load(effect, &file, &tree, context)?;
+        // A baked file has no lines to point at, and nobody writes one by hand.
+        if let Some(text) = file.text() {
+            lint::check(&imported.effect, text, &tree, &mut context.diagnostics.about(&file));
+        }
+        Some(imported)
     }
 }
 

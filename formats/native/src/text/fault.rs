@@ -60,10 +60,10 @@ impl Fault {
         let Details { code, span, message, help, choices } = *self.0;
         let added = report.error(code, span, message);
         match (choices.filter(|(_, known)| !known.is_empty()), help) {
-            (Some((word, known)), _) => {
+            (_, Some(help)) => added.help(help),
+            (Some((word, known)), None) => {
                 added.suggest(&word, &known.iter().map(String::as_str).collect::<Vec<_>>())
             }
-            (None, Some(help)) => added.help(help),
             (None, None) => {}
         }
     }

@@ -10,6 +10,7 @@
 mod build;
 mod defaults;
 mod fault;
+mod misplaced;
 mod print;
 mod read;
 mod rows;

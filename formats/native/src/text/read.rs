@@ -8,7 +8,7 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, Deserialize, IntoDeserializer, Visitor};
 
 use super::rows::{Rows, table_of};
-use super::{Entry, Fault, Item, Kind, defaults::Record, shorthand};
+use super::{Entry, Fault, Item, Kind, defaults::Record, misplaced, shorthand};
 
 pub(super) type Names = &'static [&'static str];
 
@@ -18,7 +18,12 @@ pub(super) fn effect(tree: &Item, report: &mut Report<'_>) -> Option<Effect> {
     let report = RefCell::new(report);
     let on_unknown = |entry: &Entry, known: Names| {
         let message = format_args!("unknown key {}", Quoted(&entry.key));
-        report.borrow_mut().error(Code::UNKNOWN_KEY, entry.key_span, message).suggest(&entry.key, known);
+        let mut report = report.borrow_mut();
+        let error = report.error(Code::UNKNOWN_KEY, entry.key_span, message);
+        match misplaced::help(&entry.key, known) {
+            Some(help) => error.help(help),
+            None => error.suggest(&entry.key, known),
+        }
     };
     let effect = Effect::deserialize(Reader { item: tree, key: "", rows: &rows, on_unknown: &on_unknown });
     let report = report.into_inner();
@@ -44,10 +49,7 @@ impl<'a> Reader<'a> {
     }
 
     fn float(self) -> Result<f32, Fault> {
-        let float = match &self.item.kind {
-            Kind::Number(digits) => digits.parse().ok(),
-            _ => self.item.as_text().and_then(shorthand::degrees),
-        };
+        let float = self.item.as_float().or_else(|| self.item.as_text().and_then(shorthand::degrees));
         float.ok_or_else(|| self.wrong_type("a number"))
     }
 

@@ -73,6 +73,21 @@ impl Item {
         digits.parse().ok().or_else(|| exact(digits.parse().ok()?))?.try_into().ok()
     }
 
+    /// A number that is written as one, and not as degrees.
+    pub fn as_float(&self) -> Option<f32> {
+        if let Kind::Number(digits) = &self.kind { digits.parse().ok() } else { None }
+    }
+
+    /// The values of a list or a table.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.items().iter().chain(self.entries().iter().map(|entry| &entry.item))
+    }
+
+    /// The first value that `is_wanted`, of this one and all within it.
+    pub fn find(&self, is_wanted: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        if is_wanted(self) { Some(self) } else { self.children().find_map(|child| child.find(is_wanted)) }
+    }
+
     /// Empty unless it is a list.
     pub fn items(&self) -> &[Self] {
         if let Kind::List(items) = &self.kind { items } else { &[] }
@@ -109,8 +124,7 @@ impl Item {
     /// values have it, none is blamed.
     fn only_descendant(&self, key: &str) -> Option<&Self> {
         self.get(key).or_else(|| {
-            let children = self.items().iter().chain(self.entries().iter().map(|entry| &entry.item));
-            let mut found = children.filter_map(|child| child.only_descendant(key));
+            let mut found = self.children().filter_map(|child| child.only_descendant(key));
             found.next().filter(|_| found.next().is_none())
         })
     }

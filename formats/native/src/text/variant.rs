@@ -4,7 +4,7 @@ use emberlane_common::Code;
 use serde::de::{self, DeserializeSeed, Visitor, value::StrDeserializer};
 
 use super::read::{Names, Reader};
-use super::{Entry, Fault, Item, Kind, defaults::Record, shorthand};
+use super::{Entry, Fault, Item, Kind, defaults::Record, misplaced, shorthand};
 
 static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
 
@@ -23,13 +23,23 @@ impl<'a> Reader<'a> {
             (_, [_, second, ..]) => {
                 let message =
                     format_args!("`{}` is one of several kinds, so its table has one key", self.key);
-                return Err(Fault::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names));
+                let fault = Fault::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names);
+                return Err(misplaced::help(&second.key, names).into_iter().fold(fault, Fault::help));
             }
             _ if of == "Value" => return Err(self.wrong_type("a number or a parameter's name")),
             _ => return Err(self.wrong_type("a word, or a table with one key").suggest("", names)),
         };
         let name = names.iter().find(|&&name| name == word);
-        let name = name.ok_or_else(|| shorthand::unknown_word(self.key, word, names).at(span))?;
+        let name = name.ok_or_else(|| {
+            let fault = shorthand::unknown_word(self.key, word, names).at(span);
+            // A bare word is no key, so it has no other home.
+            let help = if content.is_some() {
+                misplaced::help(word, names)
+            } else {
+                misplaced::synonym(word, names)
+            };
+            help.into_iter().fold(fault, Fault::help)
+        })?;
         Ok(Variant {
             of,
             name,

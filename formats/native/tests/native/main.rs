@@ -11,3 +11,4 @@ mod samples;
 mod saves;
 mod support;
 mod text;
+mod warnings;

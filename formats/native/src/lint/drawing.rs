@@ -1,0 +1,120 @@
+//! Settings of a pool's look and drawing that do nothing.
+
+use emberlane::effect::{Blend, Facing, Geometry, Model, Pool, Sprite};
+use emberlane::glam::Vec3;
+use emberlane_common::Code;
+
+use super::{Row, changed, motion::clock};
+
+/// `hands_on` is whether a link moves its particles, with their turn, to another pool.
+pub(super) fn check(pool: &Pool, hands_on: bool, row: &mut Row<'_, '_>) {
+    let (plain, look, material) = (Pool::default(), &pool.look, &pool.draw.material);
+    if let Some((reason, cure)) = why_unturned(pool) {
+        let turns = changed!(pool, plain; look.angle, look.spin, look.turn_rate, look.angle_curve, look.takes_angle,
+            look.align_to_launch, look.align_to_velocity);
+        row.ignores(turns.filter(|&key| !(hands_on && key == "look.turn_rate")), reason, cure);
+    }
+    if look.turn_rate == 0.0 {
+        row.needs(changed!(pool, plain; look.turn_curve), "look.turn_rate");
+    }
+    clock(&look.size_curve, "look.size_curve", pool, row);
+    clock(&look.turn_curve, "look.turn_curve", pool, row);
+    clock(&look.angle_curve, "look.angle_curve", pool, row);
+    clock(&look.color, "look.color", pool, row);
+    clock(&look.alpha, "look.alpha", pool, row);
+    look.height.iter().for_each(|height| clock(&height.curve, "look.height.curve", pool, row));
+    if material.blend == Blend::Opaque {
+        row.ignores(
+            changed!(pool, plain; draw.material.soft_depth),
+            "on what is opaque",
+            "choose another `blend`",
+        );
+        if material.alpha_cutoff <= 0.0 && pool.draw.trail.is_none() {
+            let cure = "choose another `blend`, set an `alpha_cutoff`";
+            row.ignores(changed!(pool, plain; look.alpha), "on what is opaque", cure);
+        }
+    }
+    if pool.draw.trail.is_some_and(|trail| trail.pixel_width == 0.0) {
+        row.needs(["draw.trail"], "pixel_width");
+    }
+    match &pool.draw.geometry {
+        Geometry::Sprite(sprite) => of_sprite(sprite, pool, row),
+        Geometry::Model(model) => of_model(model, pool, row),
+        _ => {}
+    }
+}
+
+/// Why the angle of a pool's particles does not show, and the cure.
+fn why_unturned(pool: &Pool) -> Option<(&'static str, &'static str)> {
+    match pool.draw.geometry {
+        Geometry::Sprite(Sprite {
+            facing: Facing::AlongLaunch { .. } | Facing::Streak { .. } | Facing::Chain { .. },
+            ..
+        }) => Some(("with a `facing` that has no angle", "choose one such as `camera`")),
+        Geometry::Model(model) if model.tumble == Vec3::ZERO && !model.random_axis => {
+            Some(("on a model whose `tumble` is 0", "give that an axis"))
+        }
+        _ => pool
+            .look
+            .stretch
+            .map(|_| ("beside `look.stretch`, which sets the angle", "remove `look.stretch`")),
+    }
+}
+
+fn of_sprite(sprite: &Sprite, pool: &Pool, row: &mut Row<'_, '_>) {
+    let (plain, plain_sprite, draw) = (Pool::default(), Sprite::default(), &pool.draw);
+    let inside = |key| format!("draw.geometry.sprite.{key}");
+    row.ignores(changed!(pool, plain; draw.material.lit), "on a sprite", "draw a `model`");
+    if matches!(sprite.facing, Facing::Streak { .. } | Facing::Chain { .. }) {
+        let offsets = changed!(sprite, plain_sprite; pivot, shift).map(inside);
+        row.ignores(offsets, "on a streak or a chain", "choose another `facing`");
+    }
+    if matches!(sprite.facing, Facing::Chain { .. }) {
+        let unused = changed!(pool, plain; look.height, draw.near_distance);
+        row.ignores(unused, "on a chain", "choose another `facing`");
+    }
+    if !draw.cells.is_empty() {
+        let grid = changed!(sprite, plain_sprite; columns, rows).map(inside);
+        row.ignores(grid, "beside `draw.cells`", "remove `draw.cells`");
+    }
+    if draw.material.texture.is_none() {
+        row.needs(changed!(sprite, plain_sprite; columns, rows, scroll).map(inside), "draw.material.texture");
+    }
+    let Some(flipbook) = &pool.look.flipbook else { return };
+    let cells =
+        if draw.cells.is_empty() { (sprite.columns * sprite.rows) as usize } else { draw.cells.len() };
+    if cells == 1 {
+        let cure = "set `draw.geometry.sprite.columns` and `rows`";
+        row.ignores(["look.flipbook"], "on a sprite with one cell", cure);
+    } else if flipbook.last.as_constant().is_some_and(|last| last >= cells as f32) {
+        let message = format_args!("the sprite has {cells} cells, so its last frame is {}", cells - 1);
+        row.warn(Code::NO_EFFECT, "look.flipbook.last", message, "lower `last`; frames count from 0");
+    } else if flipbook
+        .first
+        .as_constant()
+        .zip(flipbook.last.as_constant())
+        .is_some_and(|(first, last)| last < first)
+    {
+        let cure = "to play backward, give `pace.keyed` a falling curve";
+        row.warn(
+            Code::NO_EFFECT,
+            "look.flipbook.last",
+            "`last` is before `first`, so only that is shown",
+            cure,
+        );
+    }
+}
+
+fn of_model(model: &Model, pool: &Pool, row: &mut Row<'_, '_>) {
+    let plain = Pool::default();
+    let one_sided = changed!(pool, plain; draw.material.one_sided);
+    row.ignores(one_sided, "on a model, whose backs are never drawn", "draw a `sprite`");
+    let flat = changed!(pool, plain; look.height, look.flipbook, draw.cells, draw.near_distance);
+    row.ignores(flat, "on a model", "draw a `sprite`");
+    if model.random_axis && model.tumble != Model::new(0).tumble {
+        row.ignores(["draw.geometry.model.tumble"], "beside `random_axis`", "remove `random_axis`");
+    }
+    if row.effect.meshes[model.mesh].uvs.is_empty() {
+        row.ignores(changed!(pool, plain; draw.material.texture), "on a mesh with no `uvs`", "give it some");
+    }
+}

@@ -1,0 +1,156 @@
+//! Warnings about a text that compiles, but cannot mean what its author meant.
+
+mod angles;
+mod drawing;
+mod emission;
+mod motion;
+
+use std::{collections::HashSet, fmt::Display};
+
+use emberlane::Effect;
+use emberlane::effect::{Action, Geometry};
+use emberlane_common::{Code, Report, Span, warn_of_decimal_comma};
+
+use crate::text::Item;
+
+/// Of these fields of `$row`, the paths of those that differ from `$plain`'s.
+macro_rules! changed {
+    ($row:expr, $plain:expr; $($($field:ident).+),+) => {
+        [$(($row.$($field).+ != $plain.$($field).+).then_some(stringify!($($field).+))),+].into_iter().flatten()
+    };
+}
+use changed;
+
+/// `effect` compiles, and was read from `tree`, which is that of `text`.
+pub(crate) fn check(effect: &Effect, text: &str, tree: &Item, report: &mut Report<'_>) {
+    commas(text, tree, report);
+    let rows = |table| tree.get(table).map_or(&[][..], Item::items);
+    let uses = Uses::of(effect);
+    for (index, (pool, item)) in effect.pools.iter().zip(rows("pools")).enumerate() {
+        let row = &mut Row { item, tree, effect, report };
+        if !uses.pools.contains(&index) {
+            row.warn(Code::NO_EFFECT, "", "nothing feeds this pool", "name it as the `pool` of an emitter");
+        }
+        motion::check(pool, row);
+        drawing::check(pool, uses.moved_from.contains(&index), row);
+        angles::of_pool(pool, row);
+    }
+    for (emitter, item) in effect.emitters.iter().zip(rows("emitters")) {
+        let row = &mut Row { item, tree, effect, report };
+        emission::of_emitter(emitter, row);
+        angles::of_emitter(emitter, row);
+    }
+    for (link, item) in effect.links.iter().zip(rows("links")) {
+        emission::of_link(link, &mut Row { item, tree, effect, report });
+    }
+    for (node, item) in effect.nodes.iter().zip(rows("nodes")) {
+        angles::of_node(node, &mut Row { item, tree, effect, report });
+    }
+    for (table, used, noun, cure) in [
+        ("textures", &uses.textures, "texture", "name it as a pool's `draw.material.texture`, or remove it"),
+        ("meshes", &uses.meshes, "mesh", "name it as a pool's `draw.geometry.model.mesh`, or remove it"),
+    ] {
+        for (_, item) in rows(table).iter().enumerate().filter(|(index, _)| !used.contains(index)) {
+            report.warn(Code::NO_EFFECT, item.span, format_args!("no pool shows this {noun}")).help(cure);
+        }
+    }
+    let row = &mut Row { item: tree, tree, effect, report };
+    if effect
+        .opening
+        .iter()
+        .rev()
+        .skip(1)
+        .any(|&clip| effect.clips[clip].looping && effect.clips[clip].duration > 0.0)
+    {
+        let message = "the clips of `opening` that follow a looping one never play";
+        row.warn(Code::NO_EFFECT, "opening", message, "put the looping clip last");
+    }
+}
+
+/// Warns of each list of numbers in `item` that has its length only by a decimal comma, as `[0, -9,8]` has.
+fn commas(text: &str, item: &Item, report: &mut Report<'_>) {
+    match item.span {
+        Some(span) if item.items().len() > 2 && item.items().iter().all(|item| item.as_float().is_some()) => {
+            warn_of_decimal_comma(text, span, report);
+        }
+        _ => item.children().for_each(|child| commas(text, child, report)),
+    }
+}
+
+/// The rows that others refer to.
+#[derive(Default)]
+struct Uses {
+    /// Those that are fed.
+    pools: HashSet<usize>,
+    /// The pools whose particles a link moves.
+    moved_from: HashSet<usize>,
+    textures: HashSet<usize>,
+    meshes: HashSet<usize>,
+}
+
+impl Uses {
+    fn of(effect: &Effect) -> Self {
+        let mut uses = Self::default();
+        uses.pools.extend(effect.emitters.iter().map(|emitter| emitter.pool));
+        for link in &effect.links {
+            if let Action::Move { pool, .. } = link.action {
+                uses.pools.insert(pool);
+                uses.moved_from.insert(link.pool);
+            }
+        }
+        for pool in &effect.pools {
+            uses.textures.extend(pool.draw.material.texture);
+            if let Geometry::Model(model) = pool.draw.geometry {
+                uses.meshes.insert(model.mesh);
+            }
+        }
+        uses.textures
+            .extend(effect.meshes.iter().flat_map(|mesh| &mesh.parts).filter_map(|part| part.texture));
+        uses
+    }
+}
+
+/// One row of a table, to warn about. A path leads from it by keys and indices, with dots between.
+struct Row<'a, 'r> {
+    item: &'a Item,
+    /// The whole file.
+    tree: &'a Item,
+    effect: &'a Effect,
+    report: &'a mut Report<'r>,
+}
+
+impl Row<'_, '_> {
+    fn warn(&mut self, code: Code, path: &str, message: impl Display, cure: impl Display) {
+        self.report.warn(code, follow(self.item, path).1, message).help(cure);
+    }
+
+    /// The keys at `paths` do nothing, for a `reason`.
+    fn ignores(&mut self, paths: impl IntoIterator<Item = impl AsRef<str>>, reason: &str, cure: &str) {
+        for path in paths {
+            let path = path.as_ref();
+            let keys = Vec::from_iter(path.split('.').filter(|key| key.parse::<usize>().is_err()));
+            let message = format_args!("`{}` has no effect {reason}", keys.join("."));
+            self.warn(Code::NO_EFFECT, path, message, format_args!("{cure}, or remove it"));
+        }
+    }
+
+    /// The keys at `paths` do nothing without the key `other`.
+    fn needs(&mut self, paths: impl IntoIterator<Item = impl AsRef<str>>, other: &str) {
+        self.ignores(paths, &format!("without `{other}`"), &format!("set `{other}`"));
+    }
+}
+
+/// The value at `path` and the place of its key, or those of the nearest thing around it that the file has.
+fn follow<'a>(mut item: &'a Item, path: &str) -> (&'a Item, Option<Span>) {
+    let mut span = item.span;
+    for key in path.split('.') {
+        if let Some(entry) = item.entries().iter().find(|entry| entry.key == key) {
+            (item, span) = (&entry.item, entry.key_span);
+        } else if let Some(element) = key.parse().ok().and_then(|index: usize| item.items().get(index)) {
+            (item, span) = (element, element.span);
+        } else {
+            break;
+        }
+    }
+    (item, span)
+}

@@ -158,7 +158,10 @@ impl Pool {
             Geometry::Sprite(sprite) => {
                 let kind =
                     if matches!(sprite.facing, Facing::Chain { .. }) { Kind::Chain } else { Kind::Sprites };
-                passes.push(pass(kind, &draw.material, quads.clone()));
+                let mut sprites = pass(kind, &draw.material, quads.clone());
+                let has_cells = sprite.columns > 1 || sprite.rows > 1 || !draw.cells.is_empty();
+                sprites.style.shows_cells = has_cells && draw.material.texture.is_some();
+                passes.push(sprites);
             }
             Geometry::Model(model) => passes.extend(meshes[model.mesh].iter().map(|(shape, texture)| {
                 let mut material = draw.material;

@@ -18,6 +18,7 @@ const SOURCE: &str = concat!(
     include_str!("shaders/sprite.wgsl"),
     include_str!("shaders/ribbon.wgsl"),
     include_str!("shaders/model.wgsl"),
+    include_str!("shaders/cell.wgsl"),
     include_str!("shaders/fragment.wgsl"),
 );
 
@@ -36,6 +37,8 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Style {
     pub kind: Kind,
+    /// Whether its sprites show parts of their texture.
+    pub shows_cells: bool,
     blend: BlendState,
     /// Whether draws with this blend give one picture in any order.
     commutes: bool,
@@ -52,6 +55,7 @@ impl Style {
     pub fn new(kind: Kind, material: &Material, space: ColorSpace) -> Self {
         Self {
             kind,
+            shows_cells: false,
             blend: blend_state(material.blend),
             commutes: matches!(
                 material.blend,
@@ -121,11 +125,12 @@ impl Key {
     }
 
     /// The values of the shaders' `override`s.
-    fn constants(&self) -> [(&'static str, f64); 10] {
+    fn constants(&self) -> [(&'static str, f64); 11] {
         let style = self.style;
         [
             ("IS_SORTED", style.kind == Kind::SortedSprites),
             ("IS_MODEL", style.kind == Kind::Models),
+            ("SHOWS_CELLS", style.shows_cells),
             ("PREMULTIPLIES", style.premultiplies),
             ("CAN_FADE", !style.replaces && !style.has_cutoff),
             ("HAS_CUTOFF", style.has_cutoff),

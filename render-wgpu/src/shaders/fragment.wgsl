@@ -1,6 +1,7 @@
 // Texture, cutoff, softness and colour space. A pipeline keeps only the steps that it needs.
 
 override IS_MODEL: bool;
+override SHOWS_CELLS: bool;
 override HAS_CUTOFF: bool;
 // What cannot be seen must not write depth.
 override DISCARDS_CLEAR: bool;
@@ -12,7 +13,12 @@ override SHOWS_OVERDRAW: bool;
 
 @fragment
 fn shade(in: Varyings, @builtin(front_facing) is_anticlockwise: bool) -> @location(0) vec4f {
-    var color = in.color * textureSample(image, image_sampler, in.uv_depth.xy);
+    var color = in.color;
+    if SHOWS_CELLS {
+        color *= sample_within(in.cell, in.uv_depth.xy);
+    } else {
+        color *= textureSample(image, image_sampler, in.uv_depth.xy);
+    }
     // One draw can hold mirrored models and plain ones, so the pipeline cannot cull their backs.
     if IS_MODEL && is_anticlockwise != (in.material.z > 0.0) {
         discard;

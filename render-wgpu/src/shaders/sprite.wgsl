@@ -150,5 +150,7 @@ fn quad_vertex(particle: Particle, cell: Cell, quad: Quad, taller: f32, corner: 
 
     let slid = fract(particle.pool.scroll * float_or(particle.run.age, particle.lane, 0.0));
     let color = held(particle.pool, select(quad.top_color, quad.bottom_color, is_bottom)) / (wider * taller);
-    return vertex(particle.pool, position + margin, cell.origin + (in_cell + slid) * cell.size, color);
+    var out = vertex(particle.pool, position + margin, cell.origin + (in_cell + slid) * cell.size, color);
+    out.cell = cell.origin.xyxy + vec4(slid, slid + 1.0) * cell.size.xyxy;
+    return out;
 }

@@ -15,17 +15,19 @@ struct Varyings {
     @location(1) uv_depth: vec3f,
     // The alpha cutoff, the soft depth, and 1 or -1 for whether the outside of a model is anticlockwise.
     @location(2) @interpolate(flat, either) material: vec3f,
+    // Opposite corners of the part of the texture that a sprite may read.
+    @location(3) @interpolate(flat, either) cell: vec4f,
 }
 
 // Triangles of these have no area.
 fn hidden() -> Varyings {
-    return Varyings(vec4(0.0, 0.0, 0.0, 1.0), vec4(0.0), vec3(0.0), vec3(0.0));
+    return Varyings(vec4(0.0, 0.0, 0.0, 1.0), vec4(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
 }
 
 fn vertex(pool: Pool, position: vec3f, uv: vec2f, color: vec4f) -> Varyings {
     let material = vec3(pool.alpha_cutoff, pool.soft_depth, 1.0);
     let clip = view.view_projection * vec4(position, 1.0);
-    return Varyings(clip, color, vec3(uv, depth_of(position)), material);
+    return Varyings(clip, color, vec3(uv, depth_of(position)), material, vec4(0.0, 0.0, 1.0, 1.0));
 }
 
 // A straight-alpha colour, clamped and in the form in which it is interpolated.

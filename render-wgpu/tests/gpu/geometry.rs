@@ -11,6 +11,13 @@ use crate::support::host::{Corner, Triangles, split};
 use crate::support::{Rig, float_target, with};
 
 const SIDE: u32 = 128;
+const FINE_SIDE: u32 = 600;
+
+/// [`GRADIENT`] as it is filtered, for a sheet, whose cells do not mix each other's texels.
+fn fine_gradient() -> Vec<[u8; 4]> {
+    let level = |texel: u32| ((2.0 * (texel as f32 + 0.5) / FINE_SIDE as f32 - 0.5) * 255.0).round() as u8;
+    (0..FINE_SIDE * FINE_SIDE).map(|at| [level(at % FINE_SIDE), level(at / FINE_SIDE), 255, 255]).collect()
+}
 
 fn corners_of(item: &Item<'_>, camera: &Camera) -> Vec<Corner> {
     let quad =
@@ -50,7 +57,11 @@ fn corners_of(item: &Item<'_>, camera: &Camera) -> Vec<Corner> {
 #[track_caller]
 fn compare(rig: &mut Rig, effect: &Effect, what: &str) {
     (rig.side, rig.world) = (SIDE, World::new());
-    let program = rig.load(&with(effect.clone(), |effect| effect.pools[0].space = Space::Local), &[GRADIENT]);
+    let mut effect = with(effect.clone(), |effect| effect.pools[0].space = Space::Local);
+    effect.textures[0].color_space = ColorSpace::Linear;
+    let is_sheet = effect.pools[0].look.flipbook.is_some();
+    let pixels = if is_sheet { fine_gradient() } else { Vec::new() };
+    let program = rig.load(&effect, &[if is_sheet { image(FINE_SIDE, &pixels) } else { GRADIENT }]);
     let turn = Quat::from_axis_angle(Vec3::new(0.6, 0.0, 0.8), 1.0);
     rig.place(&program, Affine3A::IDENTITY);
     rig.place(&program, Affine3A::from_scale_rotation_translation(Vec3::new(-1.5, 0.7, 1.1), turn, Vec3::X));

@@ -1,0 +1,43 @@
+// Keeps a sprite's samples within its cell of a sheet. The preview's `cell.rs` has the same rules.
+
+// An edge that is within this many texels of a texel's edge lies on it.
+const CELL_SLACK = 0.01;
+// A sample of a mipmap draws on the image for up to this many times the mipmap's scale, each way.
+const MIPMAP_REACH = 2.5;
+
+// The colour at `uv`, with nothing in it from outside the cell that has these opposite corners.
+fn sample_within(corners: vec4f, uv: vec2f) -> vec4f {
+    let size = textureDimensions(image);
+    let whole = vec2f(size);
+    let start = min(corners.xy, corners.zw) * whole;
+    let end = max(corners.xy, corners.zw) * whole;
+    // Along any other axis, the texture's own wrapping rules.
+    let is_part = (start >= vec2(-CELL_SLACK)) & (end <= whole + CELL_SLACK) & (end - start < whole - CELL_SLACK);
+    // The texel in its middle counts, even if it is not whole.
+    let middle = clamp(floor(0.5 * (start + end)), vec2(0.0), whole - 1.0);
+    let low = min(ceil(start - CELL_SLACK), middle);
+    let high = max(floor(end + CELL_SLACK), middle + 1.0);
+
+    // A mipmap serves if the cell's edges are those of its texels, or else far enough from them.
+    let aligned = countTrailingZeros(vec2u(low) | vec2u(high) | size);
+    let texel = uv * whole;
+    let distant = firstLeadingBit(vec2u(max(min(texel - low, high - texel) / MIPMAP_REACH, vec2(1.0))));
+    let last = select(vec2(32u), max(aligned, distant), is_part);
+    let across = dpdx(texel);
+    let down = dpdy(texel);
+    let wanted = 0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0));
+    let level = min(wanted, f32(min(min(last.x, last.y), textureNumLevels(image) - 1u)));
+
+    let cell = vec4(low, high) / whole.xyxy;
+    var color = sample_level(cell, is_part, uv, u32(level));
+    if fract(level) > 0.0 {
+        color = mix(color, sample_level(cell, is_part, uv, u32(level) + 1u), fract(level));
+    }
+    return color;
+}
+
+fn sample_level(cell: vec4f, is_part: vec2<bool>, uv: vec2f, level: u32) -> vec4f {
+    let half_texel = 0.5 / vec2f(max(textureDimensions(image) >> vec2(level), vec2(1u)));
+    let inside = min(max(uv, cell.xy + half_texel), cell.zw - half_texel);
+    return textureSampleLevel(image, image_sampler, select(uv, inside, is_part), f32(level));
+}

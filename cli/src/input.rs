@@ -1,9 +1,12 @@
 //! From a path to a program.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 
 use emberlane::{CompileOptions, Program};
-use emberlane_formats::{Code, Diagnostic, Image, LoadError, Loaded, Severity, SourceFile};
+use emberlane_formats::{
+    Code, Diagnostic, Image, LoadError, LoadOptions, Loaded, Severity, SourceFile, load_observed,
+};
 
 use crate::{args::Shared, diagnostics, failure::Failure, staging::Staging};
 
@@ -18,22 +21,20 @@ pub struct Input {
     /// The pixels of each of the effect's textures.
     pub images: Vec<Image>,
     pub staging: Staging,
+    /// The files that [`open`](Self::open) has read or looked for.
+    pub read: Vec<PathBuf>,
 }
 
 impl Input {
     /// Loads and compiles a file, and prints its diagnostics.
     pub fn open(path: &Path, shared: &Shared, options: &CompileOptions) -> Result<Self, Failure> {
-        let (input, diagnostics) = Self::load(path, shared, options);
+        let (loaded, read) = load_noting(path, &shared.load_options());
+        let (input, diagnostics) = Self::compile(path, loaded, shared, options);
         diagnostics::print(&diagnostics);
-        input.ok_or(Failure::Diagnosed)
+        input.map(|input| Self { read, ..input }).ok_or(Failure::Diagnosed)
     }
 
-    /// Loads and compiles a file. There is an input unless one of the diagnostics is an error.
-    pub fn load(path: &Path, shared: &Shared, options: &CompileOptions) -> (Option<Self>, Vec<Diagnostic>) {
-        Self::compile(path, emberlane_formats::load(path, &shared.load_options()), shared, options)
-    }
-
-    /// The second half of [`load`](Self::load).
+    /// Compiles what was loaded from `path`. There is an input unless one of the diagnostics is an error.
     pub fn compile(
         path: &Path,
         loaded: Result<Loaded, LoadError>,
@@ -49,13 +50,19 @@ impl Input {
         let (code, message) = match (compiled, Staging::new(&loaded.effect, shared)) {
             (Err(error), _) | (_, Err(error)) => error,
             (Ok(program), Ok(staging)) => {
-                let input = Self { format: loaded.format, program, images: loaded.images, staging };
-                return (Some(input), loaded.diagnostics);
+                let Loaded { format, images, diagnostics, .. } = loaded;
+                return (Some(Self { format, program, images, staging, read: Vec::new() }), diagnostics);
             }
         };
         loaded.diagnostics.push(error_about(path, code, message));
         (None, loaded.diagnostics)
     }
+}
+
+/// A load, and the paths of all that it has read or looked for.
+pub fn load_noting(path: &Path, options: &LoadOptions) -> (Result<Loaded, LoadError>, Vec<PathBuf>) {
+    let read = RefCell::new(Vec::new());
+    (load_observed(path, options, &|path| read.borrow_mut().push(path.into())), read.into_inner())
 }
 
 /// An error about a whole file or folder.

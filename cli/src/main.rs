@@ -5,6 +5,7 @@ mod args;
 mod breakdown;
 mod commands;
 mod diagnostics;
+mod drops;
 mod encode;
 mod failure;
 mod film;

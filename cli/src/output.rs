@@ -4,6 +4,7 @@ use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::is_same_file;
 use tempfile::{Builder, NamedTempFile};
 
 use crate::failure::Failure;
@@ -21,6 +22,21 @@ impl Output {
     /// work has nothing to clean up.
     pub fn check(path: &Path) -> Result<Self, Failure> {
         Self::probe(path).map_err(|error| cannot_write(path, &error))
+    }
+
+    /// Whether it is the file at `path`, by whatever link or spelling.
+    pub fn is(&self, path: &Path) -> bool {
+        // Comparing opens both, which a pipe would block.
+        self.permissions.is_some() && path.is_file() && is_same_file(&self.path, path).unwrap_or(false)
+    }
+
+    /// Fails if it is one of the files that a load has `read`.
+    pub fn spare(&self, read: &[PathBuf]) -> Result<(), Failure> {
+        let Some(file) = read.iter().find(|file| self.is(file)) else { return Ok(()) };
+        Err(Failure::Usage(format!(
+            "{} is read to load the effect, and would be overwritten; choose another output",
+            file.display()
+        )))
     }
 
     /// Writes a temporary file beside the output, and renames that.

@@ -80,10 +80,10 @@ pub struct Shared {
     #[arg(long, global = true, value_name = "NAME=X,Y,Z", value_parser = values::named(values::vector))]
     pub bind: Vec<(String, Vec3)>,
 
-    /// The most memory that the particles may take
-    #[arg(long, global = true, value_name = "MIB", default_value_t = 2048, allow_negative_numbers = true)]
+    /// The most memory that the particles may take [default: a world's own limit, up to 2048]
+    #[arg(long, global = true, value_name = "MIB", allow_negative_numbers = true)]
     #[arg(value_parser = value_parser!(u32).range(1..=1 << 20))]
-    memory: u32,
+    memory: Option<u32>,
 
     #[command(flatten)]
     limits: LimitFlags,
@@ -122,8 +122,8 @@ impl Shared {
         }
     }
 
-    pub fn memory_bytes(&self) -> usize {
-        (self.memory as usize).saturating_mul(1 << 20)
+    pub fn memory_bytes(&self) -> Option<usize> {
+        self.memory.map(|mebibytes| (mebibytes as usize).saturating_mul(1 << 20))
     }
 
     pub fn threads(&self) -> usize {

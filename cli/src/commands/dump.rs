@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::args::{Shared, values};
 use crate::simulation::{Accelerator, Simulate, Simulation};
 use crate::stdout::print_line;
-use crate::{failure::Failure, input::Input};
+use crate::{drops, failure::Failure, input::Input};
 
 const HEADER: &str = "time,pool,x,y,z,vx,vy,vz,age,width,height,angle,r,g,b,a,frame";
 /// Runs of columns that are turned into text side by side. It bounds the text held at once.
@@ -52,6 +52,7 @@ impl Dump {
                 print_rows(time, &item).map_err(Failure::of_stdout)?;
             }
         }
+        drops::report(&input, simulation.stats(), simulation.world().view());
         Ok(())
     }
 }

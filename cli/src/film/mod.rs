@@ -21,7 +21,7 @@ mod weather;
 
 pub use course::Course;
 pub use framing::Framing;
-pub use setting::{Setting, check_cost, most_layers};
+pub use setting::{Setting, affordable, most_layers, work_of};
 pub use subject::Subject;
 pub use survey::{Moment, spread, survey};
 pub use thumbnails::{best_moment, is_blank};

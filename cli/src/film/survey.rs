@@ -1,6 +1,6 @@
 //! A few moments of an effect, kept so that they can be studied without playing it again.
 
-use emberlane::draw::Frame;
+use emberlane::{Stats, draw::Frame};
 
 use crate::{failure::Failure, preview::triangle_count, simulation::Simulation};
 
@@ -13,6 +13,7 @@ const TRIANGLE_BUDGET: usize = 3_000_000;
 pub struct Moment {
     pub step: u32,
     pub frame: Frame,
+    pub stats: Stats,
 }
 
 /// Evenly spread moments from among `steps`, which rise. There is one unless `steps` is empty.
@@ -25,7 +26,7 @@ pub fn survey(mut simulation: Simulation, steps: &[u32]) -> Result<Vec<Moment>, 
         simulation.advance_to(step)?;
         let mut frame = Frame::new();
         frame.copy_from(simulation.world().view());
-        moments.push(Moment { step, frame });
+        moments.push(Moment { step, frame, stats: simulation.stats() });
 
         let triangles: usize = moments.iter().map(|moment| triangle_count(moment.frame.view())).sum();
         if triangles > TRIANGLE_BUDGET && moments.len() >= 2 * FEWEST_MOMENTS {
@@ -38,7 +39,7 @@ pub fn survey(mut simulation: Simulation, steps: &[u32]) -> Result<Vec<Moment>, 
 }
 
 /// The middles of `most` equal parts of `all`, or all of it if it is no longer than that.
-pub fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> {
+pub fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {
     let count = all.len().min(most);
     (0..count).map(move |part| &all[(2 * part + 1) * all.len() / (2 * count)])
 }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::RgbImage;
 
-use super::{Moment, spread};
+use super::{Moment, affordable, spread};
 use crate::preview::{Lens, Preview};
 
 const DARK: [u8; 3] = [10, 12, 20];
@@ -21,10 +21,9 @@ const SIDE: u32 = 80;
 
 /// A dark sRGB colour, or a light one for an effect that would be lost on that.
 pub fn best_background(preview: &Preview, moments: &[Moment], lens: &Lens) -> [u8; 3] {
+    let tried = spread(moments, moments.len().div_ceil(MOMENTS_FOR_A_TRIAL));
     let shown_on = |background| -> u32 {
-        let thumbnails = spread(moments, moments.len().div_ceil(MOMENTS_FOR_A_TRIAL))
-            .map(|moment| thumbnail(preview, moment, lens, background));
-        thumbnails
+        thumbnails(preview, tried.clone(), lens, background)
             .map(|picture| picture.pixels().map(|pixel| contrast(pixel.0, background)).sum::<u32>())
             .sum()
     };
@@ -34,7 +33,7 @@ pub fn best_background(preview: &Preview, moments: &[Moment], lens: &Lens) -> [u
 /// The index of the moment with the most detail. Brightness would pick the flash of an explosion
 /// and not what flies out of it.
 pub fn best_moment(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> usize {
-    let details = moments.iter().map(|moment| detail(&thumbnail(preview, moment, lens, background)));
+    let details = thumbnails(preview, moments.iter(), lens, background).map(|picture| detail(&picture));
     details.enumerate().max_by_key(|&(_, detail)| detail).map_or(0, |(index, _)| index)
 }
 
@@ -42,22 +41,37 @@ pub fn best_moment(preview: &Preview, moments: &[Moment], lens: &Lens, backgroun
 pub fn is_blank(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> bool {
     let is_blank = |picture: RgbImage| picture.pixels().all(|pixel| pixel.0 == background);
     // Faint specks can round away in a thumbnail.
-    moments.iter().all(|moment| is_blank(thumbnail(preview, moment, lens, background)))
-        && spread(moments, 1).all(|moment| is_blank(preview.draw(moment.frame.view(), lens, background)))
+    thumbnails(preview, moments.iter(), lens, background).all(is_blank)
+        && pictures(preview, spread(moments, 1), *lens, background).all(is_blank)
 }
 
 /// Whether hardly a pixel stands out, at full size.
 pub fn is_faint(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> bool {
-    spread(moments, MOMENTS_FOR_FAINTNESS).all(|moment| {
-        let picture = preview.draw(moment.frame.view(), lens, background);
+    pictures(preview, spread(moments, MOMENTS_FOR_FAINTNESS), *lens, background).all(|picture| {
         let clear = picture.pixels().filter(|pixel| contrast(pixel.0, background) >= CLEAR_CONTRAST).count();
-        clear < lens.size.max_element() as usize / PIXELS_FOR_A_CLEAR_ONE
+        clear < picture.width().max(picture.height()) as usize / PIXELS_FOR_A_CLEAR_ONE
     })
 }
 
-fn thumbnail(preview: &Preview, moment: &Moment, lens: &Lens, background: [u8; 3]) -> RgbImage {
+fn thumbnails<'a>(
+    preview: &Preview,
+    moments: impl Iterator<Item = &'a Moment> + Clone,
+    lens: &Lens,
+    background: [u8; 3],
+) -> impl Iterator<Item = RgbImage> {
     let size = (lens.size * SIDE / lens.size.max_element()).clamp(UVec2::ONE, lens.size);
-    preview.draw(moment.frame.view(), &lens.resized(size), background)
+    pictures(preview, moments, lens.resized(size), background)
+}
+
+/// One of each moment, all of one size, which is smaller under heavy overdraw.
+fn pictures<'a>(
+    preview: &Preview,
+    moments: impl Iterator<Item = &'a Moment> + Clone,
+    lens: Lens,
+    background: [u8; 3],
+) -> impl Iterator<Item = RgbImage> {
+    let lens = affordable(preview, moments.clone(), lens);
+    moments.map(move |moment| preview.draw(moment.frame.view(), &lens, background))
 }
 
 /// The total variation: the contrast between all neighbouring pixels.

@@ -8,13 +8,16 @@ use emberlane_formats::{Code, Diagnostic, load_observed};
 use glam::UVec2;
 
 use super::{Play, watcher::Watcher};
-use crate::film::{Framing, Setting, Subject, Timing, ever_emits, survey};
+use crate::film::{Framing, Setting, Subject, Timing, ever_emits, most_layers, survey};
 use crate::input::{Input, error_about};
 use crate::preview::{Lens, Preview};
 use crate::{args::Shared, failure::Failure, simulation::Simulation};
 
 /// The file is good, but the effect is too much for this machine or these flags.
 pub const CANNOT_PLAY: Code = Code::new("cannot-play");
+
+/// A frame with more than this could stall the device.
+const MOST_FRAGMENTS: f32 = 1e10;
 
 /// Which of an effect's animations to play.
 #[derive(Clone, PartialEq)]
@@ -107,7 +110,13 @@ impl Request {
         let (Play { framing, background, .. }, preview) =
             (&*self.options, Preview::new(program.effect(), images));
         let Setting { lens, background, .. } =
-            Setting::new(framing, &moments, subject, &preview, self.size, *background)?;
+            Setting::new(framing, &moments, subject, &preview, self.size, *background);
+        let layers = most_layers(&moments, &lens);
+        if layers * lens.size.element_product() as f32 > MOST_FRAGMENTS {
+            return Err(Failure::Error(format!(
+                "the particles cover the picture {layers:.0} times over, which is too much to draw; lower --size"
+            )));
+        }
         Ok(Overview { lens, axes: subject.axes, background, length: show.end, is_guess: busy.is_empty() })
     }
 }

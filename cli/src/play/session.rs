@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use emberlane_formats::{Diagnostic, Severity};
+use emberlane_formats::{Code, Diagnostic, Severity, SourceFile};
 use glam::UVec2;
 
 use super::load::{CANNOT_PLAY, ClipChoice, Outcome, Request, Version};
 use super::worker::{Task, Worker, collect};
 use super::{Play, scene::Scene, watcher::Watcher};
 use crate::input::{Input, error_about};
-use crate::{args::Shared, failure::Failure, simulation::Accelerator};
+use crate::{args::Shared, drops, failure::Failure, simulation::Accelerator};
+
+const BIRTHS_DROPPED: Code = Code::new("births-dropped");
 
 /// Takes an effect's textures, or says why it cannot.
 pub type Upload<'a> = &'a mut dyn FnMut(&Input) -> Result<(), String>;
@@ -172,6 +174,22 @@ impl Session {
     pub fn advance(&mut self, seconds: f64, is_late: impl FnMut() -> bool) {
         let (seconds, repeats) = ((!self.is_paused).then_some(seconds * self.speed), self.repeats);
         self.attempt(|scene| scene.advance(seconds, repeats, is_late));
+        self.warn_of_drops();
+    }
+
+    /// Once for each load.
+    fn warn_of_drops(&mut self) {
+        let Some(scene) = &self.scene else { return };
+        let simulation = scene.timeline.simulation();
+        if !self.has_errors()
+            && !self.diagnostics.iter().any(|earlier| earlier.code == BIRTHS_DROPPED)
+            && let Some(message) =
+                drops::of_instance(&scene.version.input, simulation.stats(), simulation.world().view())
+        {
+            let file = SourceFile::without_text(&self.file);
+            self.diagnostics.push(Diagnostic::new(Severity::Warning, BIRTHS_DROPPED, file, None, message));
+            self.has_news = true;
+        }
     }
 
     fn adopt(&mut self, mut version: Version, reason: Reason, upload: Upload<'_>) -> Result<(), Failure> {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use emberlane::draw::{Item, Particle, Quad};
-use emberlane::effect::{ColorSpace, Material, Mesh};
+use emberlane::effect::{Blend, ColorSpace, Material, Mesh};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::clip::{Vertex, clip};
-use super::{Lens, color::Alpha, shade::replaces, triangle::Triangle};
+use super::{Lens, color::Alpha, pass::Kind, shade::replaces, triangle::Triangle};
 
 /// Anything thinner than this many samples is widened to it and faded to match. It then gives the
 /// same light, but cannot slip between samples and twinkle or vanish.
@@ -37,12 +37,23 @@ pub struct Assembler<'a> {
     alpha: Alpha,
     /// Whether less alpha means less of an effect on the picture, in proportion.
     can_fade: bool,
+    /// The alpha from which a triangle hides what is under it, if any does.
+    hiding_alpha: Option<f32>,
 }
 
 impl<'a> Assembler<'a> {
     pub fn new(item: Item<'a>, material: &Material, lens: Lens) -> Self {
         let can_fade = !replaces(material.blend) && material.alpha_cutoff <= 0.0;
+        // Where nothing writes depth, the last fragment is never hidden by an earlier one.
+        let is_always_drawn = material.alpha_cutoff <= 0.0
+            && material.soft_depth == 0.0
+            && !item.program().effect().pools.iter().any(|pool| pool.draw.material.writes_depth);
+        let hiding_alpha = match material.blend {
+            Blend::Alpha if material.texture.is_none() => Some(1.0),
+            blend => replaces(blend).then_some(0.0),
+        };
         Self {
+            hiding_alpha: hiding_alpha.filter(|_| is_always_drawn),
             item,
             lens,
             color_space: item.program().effect().color_space,
@@ -51,7 +62,17 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    pub fn sprite(&self, particle: &Particle, triangles: &mut Vec<Triangle>) {
+    /// What a pass of this `kind` draws for one particle. A chain is drawn by its [links](Self::link).
+    pub fn particle(&self, kind: &Kind<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
+        match kind {
+            Kind::Sprites => self.sprite(particle, triangles),
+            Kind::Trails { .. } => self.trail(particle, triangles),
+            Kind::Models(piece) => self.model(piece, particle, triangles),
+            Kind::Chain => {}
+        }
+    }
+
+    fn sprite(&self, particle: &Particle, triangles: &mut Vec<Triangle>) {
         let Some(quad) = self.item.quad(particle, &self.lens.camera) else { return };
         let [top_left, _, bottom_right, bottom_left] = quad.corners;
         let taller = self.widening(top_left.distance(bottom_left), top_left.midpoint(bottom_right));
@@ -63,7 +84,7 @@ impl<'a> Assembler<'a> {
         self.widened_quad(quad, 1.0, triangles);
     }
 
-    pub fn trail(&self, particle: &Particle, triangles: &mut Vec<Triangle>) {
+    fn trail(&self, particle: &Particle, triangles: &mut Vec<Triangle>) {
         let mut newer = None;
         for edge in self.item.ribbon(particle, &self.lens.camera) {
             let [left, right] = edge.ends;
@@ -78,7 +99,7 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    pub fn model(&self, piece: &Piece<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
+    fn model(&self, piece: &Piece<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
         let Some(transform) = self.item.model_transform(particle) else { return };
         let wider = self.widening(piece.diameter * self.item.drawn_size(particle).x.abs(), particle.position);
         let color = self.color(particle.color * piece.color) / (wider * wider);
@@ -115,7 +136,9 @@ impl<'a> Assembler<'a> {
             let down = (bottom_left - top_left) * (0.5 * (taller - 1.0));
             let margins = [-top - down, top - down, bottom + down, down - bottom];
             let vertex = |at: usize| self.vertex(quad.corners[at] + margins[at], quad.uvs[at], colors[at]);
+            let first = triangles.len();
             self.quad([0, 1, 2, 3].map(vertex), triangles);
+            triangles[first..].iter_mut().for_each(|triangle| triangle.cell = [quad.uvs[0], quad.uvs[2]]);
         }
     }
 
@@ -153,6 +176,14 @@ impl<'a> Assembler<'a> {
     }
 
     fn triangle(&self, vertices: [Vertex; 3], triangles: &mut Vec<Triangle>) {
-        clip(vertices, self.lens.near, |piece| triangles.extend(Triangle::new(piece, self.lens.samples())));
+        let hides = self.hiding_alpha.is_some_and(|alpha| {
+            vertices.iter().all(|vertex| vertex.color.w >= alpha && vertex.clip.z < self.lens.far)
+        });
+        clip(vertices, self.lens.near, |piece| {
+            if let Some(mut triangle) = Triangle::new(piece, self.lens.samples()) {
+                triangle.hides = hides;
+                triangles.push(triangle);
+            }
+        });
     }
 }

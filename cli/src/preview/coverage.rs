@@ -45,11 +45,7 @@ impl Coverage {
                     continue;
                 }
                 for particle in item.particles() {
-                    match &pass.kind {
-                        Kind::Trails { .. } => assembler.trail(&particle, &mut triangles),
-                        Kind::Models(piece) => assembler.model(piece, &particle, &mut triangles),
-                        _ => assembler.sprite(&particle, &mut triangles),
-                    }
+                    assembler.particle(&pass.kind, &particle, &mut triangles);
                     count(&mut triangles);
                 }
             }

@@ -5,10 +5,12 @@
 //! [`triangle`] finds the samples that they cover, and [`shade`] blends them into the [`target`].
 
 mod assemble;
+mod cell;
 mod clip;
 mod color;
 mod coverage;
 mod lens;
+mod occlusion;
 mod pass;
 mod shade;
 mod target;
@@ -16,11 +18,12 @@ mod target;
 mod tests;
 mod texture;
 mod triangle;
+mod work;
 
 use std::sync::OnceLock;
 
 use emberlane::Effect;
-use emberlane::draw::{Item, Particle, ParticleIndex, Sorter, View};
+use emberlane::draw::{Item, ParticleIndex, Sorter, View};
 use emberlane_formats::Image;
 use image::RgbImage;
 use rayon::prelude::*;
@@ -84,23 +87,13 @@ impl<'a> Preview<'a> {
         let assembler = Assembler::new(item, material, *lens);
         let sampler = material.texture.map(|texture| self.sampler(texture, Alpha::of(material.blend)));
         let shader = Shader::new(material, sampler, lens, self.effect.color_space);
-        let mut draw_particles = |assemble: &(dyn Fn(&Particle, &mut Vec<Triangle>) + Sync)| {
+        if let Kind::Chain = pass.kind {
+            let quads: Vec<_> = item.chain(&lens.camera, &mut Sorter::new()).collect();
+            draw_all(&quads, each, &shader, target, |quad, triangles| assembler.link(quad, triangles));
+        } else {
             draw_all(order, each, &shader, target, |&index, triangles| {
-                item.particle(index).iter().for_each(|particle| assemble(particle, triangles));
+                item.particle(index).inspect(|particle| assembler.particle(&pass.kind, particle, triangles));
             });
-        };
-        match &pass.kind {
-            Kind::Sprites => draw_particles(&|particle, triangles| assembler.sprite(particle, triangles)),
-            Kind::Trails { .. } => {
-                draw_particles(&|particle, triangles| assembler.trail(particle, triangles))
-            }
-            Kind::Models(piece) => {
-                draw_particles(&|particle, triangles| assembler.model(piece, particle, triangles))
-            }
-            Kind::Chain => {
-                let quads: Vec<_> = item.chain(&lens.camera, &mut Sorter::new()).collect();
-                draw_all(&quads, each, &shader, target, |quad, triangles| assembler.link(quad, triangles));
-            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! The fragment stage: depth test, texture, cutoff, softness and blending.
 
+use std::ops::Range;
+
 use emberlane::effect::{Blend, ColorSpace, Material};
 use glam::{Vec4, Vec4Swizzles};
 
@@ -37,9 +39,15 @@ impl<'a> Shader<'a> {
         }
     }
 
-    /// Draws the part of `triangle` that lies in one row of samples.
-    pub fn fill_row(&self, triangle: &Triangle, row: u32, colors: &mut [Vec4], depths: &mut [f32]) {
-        let span = triangle.span(row);
+    /// Draws a `span` of the samples that `triangle` covers in one row.
+    pub fn fill_span(
+        &self,
+        triangle: &Triangle,
+        row: u32,
+        span: Range<u32>,
+        colors: &mut [Vec4],
+        depths: &mut [f32],
+    ) {
         if span.is_empty() {
             return;
         }
@@ -47,6 +55,7 @@ impl<'a> Shader<'a> {
         let (color_step, step) = (triangle.color.per_column, triangle.surface.per_column);
         let is_level = (step.w * span.len() as f32).abs() < LEVEL_ENOUGH * first.w;
         let span_detail = self.sampler.filter(|_| is_level).map(|sampler| detail(sampler, triangle, first));
+        let cell = self.sampler.and_then(|sampler| sampler.cell(triangle.cell));
 
         let span = span.start as usize..span.end as usize;
         let mut column = -1.0;
@@ -61,8 +70,11 @@ impl<'a> Shader<'a> {
             }
             let mut source = (first_color + color_step * column) * w;
             if let Some(sampler) = self.sampler {
-                source *=
-                    sampler.sample(uv, span_detail.unwrap_or_else(|| detail(sampler, triangle, surface)));
+                let detail = span_detail.unwrap_or_else(|| detail(sampler, triangle, surface));
+                source *= match &cell {
+                    Some(cell) => sampler.sample_within(cell, uv, detail),
+                    None => sampler.sample(uv, detail),
+                };
             }
             // Rounding can leave an alpha of 0 a little below that.
             if source.w.max(0.0) < self.alpha_cutoff {
@@ -82,7 +94,7 @@ impl<'a> Shader<'a> {
 }
 
 /// The mipmaps for one sample. UV is a quotient of two planes, hence the quotient rule.
-fn detail(sampler: &Sampler, triangle: &Triangle, surface: Vec4) -> Detail {
+pub fn detail(sampler: &Sampler, triangle: &Triangle, surface: Vec4) -> Detail {
     let uv = surface.xy() / surface.w;
     let steps = [triangle.surface.per_column, triangle.surface.per_row];
     sampler.detail(steps.map(|step| (step.xy() - uv * step.w) / surface.w))

@@ -5,7 +5,7 @@ use glam::Vec4;
 use image::RgbImage;
 use rayon::prelude::*;
 
-use super::{Lens, color::encode, shade::Shader, triangle::Triangle};
+use super::{Lens, color::encode, occlusion::visible, shade::Shader, triangle::Triangle};
 
 /// Rows that one thread fills at a time. So few stay in cache under any overdraw.
 const BAND_ROWS: u32 = 8;
@@ -38,10 +38,19 @@ impl Target {
         let bands = self.colors.par_chunks_mut(band_len).zip(self.depths.par_chunks_mut(band_len));
         bands.zip(bins).enumerate().with_max_len(1).for_each(|(band, ((colors, depths), bin))| {
             let top = band as u32 * BAND_ROWS;
+            let mut fill = |triangle, row: u32, span| {
+                let start = (row - top) as usize * width;
+                shader.fill_span(triangle, row, span, &mut colors[start..], &mut depths[start..]);
+            };
+            if bin.iter().any(|triangle| triangle.hides) {
+                for row in top..top + BAND_ROWS {
+                    visible(&bin, row).for_each(|(triangle, span)| fill(triangle, row, span));
+                }
+                return;
+            }
             for triangle in bin {
                 for row in triangle.rows.start.max(top)..triangle.rows.end.min(top + BAND_ROWS) {
-                    let start = (row - top) as usize * width;
-                    shader.fill_row(triangle, row, &mut colors[start..], &mut depths[start..]);
+                    fill(triangle, row, triangle.span(row));
                 }
             }
         });

@@ -4,6 +4,7 @@ use emberlane::effect::{ColorSpace, Filter, Texture, Wrap};
 use emberlane_formats::Image;
 use glam::{UVec2, Vec2, Vec4};
 
+use super::cell::Cell;
 use super::color::{Alpha, decode};
 
 /// The stored value of a full channel.
@@ -28,6 +29,13 @@ struct Level {
 pub struct Detail {
     level: usize,
     share_of_next: f32,
+}
+
+impl Detail {
+    /// How many a sample reads.
+    pub fn mipmaps(self) -> u8 {
+        1 + u8::from(self.share_of_next > 0.0)
+    }
 }
 
 impl Sampler {
@@ -61,6 +69,20 @@ impl Sampler {
     pub fn sample(&self, uv: Vec2, Detail { level, share_of_next }: Detail) -> Vec4 {
         let color = self.sample_level(level, uv);
         if share_of_next > 0.0 { mix(color, self.sample_level(level + 1, uv), share_of_next) } else { color }
+    }
+
+    /// The part of the texture between two corners, unless nothing needs to be kept out of it.
+    pub fn cell(&self, corners: [Vec2; 2]) -> Option<Cell> {
+        Cell::new(corners, self.levels[0].size)
+    }
+
+    /// The colour at `uv`, with nothing in it from outside `cell`.
+    #[inline(always)]
+    pub fn sample_within(&self, cell: &Cell, uv: Vec2, Detail { level, share_of_next }: Detail) -> Vec4 {
+        let last = cell.last_level(uv);
+        let sample = |level: usize| self.sample_level(level, cell.clamp(uv, self.levels[level].size));
+        let color = sample(level.min(last));
+        if share_of_next > 0.0 && level < last { mix(color, sample(level + 1), share_of_next) } else { color }
     }
 
     #[inline(always)]

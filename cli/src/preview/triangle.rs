@@ -22,6 +22,10 @@ pub struct Triangle {
     pub color: Plane,
     /// (u, v, depth, 1) ÷ w.
     pub surface: Plane,
+    /// Opposite corners of the part of the texture that it may read.
+    pub cell: [Vec2; 2],
+    /// Whether it is sure to leave nothing of what was drawn under it.
+    pub hides: bool,
 }
 
 /// Four values that are linear across the screen.
@@ -80,6 +84,8 @@ impl Triangle {
             columns: start.x..end.x,
             color: plane(|vertex| vertex.color),
             surface: plane(|vertex| Vec4::new(vertex.uv.x, vertex.uv.y, vertex.clip.z, 1.0)),
+            cell: [Vec2::ZERO, Vec2::ONE],
+            hides: false,
         })
     }
 

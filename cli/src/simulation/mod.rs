@@ -6,7 +6,9 @@ mod steer;
 
 use emberlane::limits::MAX_MAGNITUDE;
 use emberlane::profile::Profiler;
-use emberlane::{Config, EventKind, Executor, Handle, Program, Rayon, Serial, Spawn, World, WorldError};
+use emberlane::{
+    Config, EventKind, Executor, Handle, Program, Rayon, Serial, Spawn, Stats, World, WorldError,
+};
 use glam::{Affine3A, Vec3};
 
 use crate::{args::Shared, failure::Failure, progress::Progress, staging::Staging};
@@ -17,6 +19,8 @@ pub use steer::Action;
 /// Copies stand in rows of this many on the ground.
 const COPIES_IN_A_ROW: u32 = 64;
 const COPY_SPACING: f32 = 4.0;
+/// Without `--memory`, a world has its default limit, up to this.
+const MOST_DEFAULT_BYTES: usize = 2 << 30;
 /// Position, velocity, age and life: no particle takes less.
 const LEAST_PARTICLE_BYTES: u64 = 32;
 
@@ -51,7 +55,7 @@ impl Simulation {
     ) -> Result<Self, Failure> {
         let mut config = Config::default();
         config.simd = Some(shared.simd_level());
-        config.memory_limit = shared.memory_bytes();
+        config.memory_limit = shared.memory_bytes().unwrap_or(config.memory_limit.min(MOST_DEFAULT_BYTES));
         config.prewarm_step = shared.dt as f32;
         let mut world = World::with_config(&config).map_err(|error| Failure::Usage(error.to_string()))?;
         let mut environment = world.environment();
@@ -100,6 +104,11 @@ impl Simulation {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The counts of the first copy.
+    pub fn stats(&self) -> Stats {
+        self.world.stats(self.copies[0].0).unwrap_or_default()
     }
 
     /// The steps taken so far.

@@ -1,6 +1,5 @@
 //! What the viewer's user can do to a simulation of one copy while it runs.
 
-use emberlane::Stats;
 use glam::{Affine3A, Vec3};
 
 use super::{Simulation, refused};
@@ -45,9 +44,5 @@ impl Simulation {
 
     pub fn parameter(&self, row: usize) -> f32 {
         self.world.parameter(self.copies[0].0, row).unwrap_or_default()
-    }
-
-    pub fn stats(&self) -> Stats {
-        self.world.stats(self.copies[0].0).unwrap_or_default()
     }
 }

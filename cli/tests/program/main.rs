@@ -5,19 +5,23 @@ mod check;
 mod convert;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod desktop;
+mod drops;
 mod dump;
 mod fixtures;
 mod formats;
 mod framing;
 mod gpu;
 mod output;
+mod overdraw;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod play;
 mod profile;
 mod render;
+mod sheets;
 mod simulate;
 #[cfg(feature = "gpu")]
 mod skip;
+mod spared;
 mod staging;
 mod starting;
 mod support;

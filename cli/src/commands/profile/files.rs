@@ -61,7 +61,9 @@ impl Outputs {
             // Whoever takes the flag for a switch gives it the first of the effects.
             if path.exists() && matches!(format_of_file(path), Ok(Some(_))) {
                 refuse("that is an effect, and would be overwritten")
-            } else if profile.baseline.as_deref().map(identity) == Some(identity(path)) {
+            } else if let Some(baseline) = &profile.baseline
+                && Output::check(path)?.is(baseline)
+            {
                 refuse("that is the baseline, and would be overwritten")
             } else if !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
                 refuse(&format!("the name must end in .{extension}"))
@@ -73,6 +75,12 @@ impl Outputs {
             trace: check("--trace", &profile.trace, "json")?,
             plot: check("--plot", &profile.plot, "svg")?,
         })
+    }
+
+    /// Fails if one of them is a file that any of the effects needs.
+    pub fn spare(&self, sources: &[Source]) -> Result<(), Failure> {
+        let spare = |output: &Output| sources.iter().try_for_each(|source| output.spare(&source.input.read));
+        self.trace.iter().chain(&self.plot).try_for_each(spare)
     }
 }
 

@@ -26,13 +26,13 @@ use clap::{Args, value_parser};
 use crate::args::{Shared, values};
 use crate::diagnostics::{print_error, print_warning};
 use crate::stdout::{print_json, print_line};
-use crate::{failure::Failure, film::Framing};
+use crate::{drops, failure::Failure, film::Framing};
 use baseline::Baseline;
 use budget::Budgets;
 use conditions::Conditions;
 use files::{Outputs, Source};
 use overdraw::Overdraw;
-use replay::{Run, Schedule};
+use replay::{Census, Run, Schedule};
 use report::{EffectReport, Report};
 use trace::Trace;
 
@@ -82,6 +82,7 @@ impl Profile {
         let outputs = Outputs::check(self)?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         let mut sources = Source::open_all(&self.paths, shared)?;
+        outputs.spare(&sources)?;
         let frames = self.frames.unwrap_or_else(|| {
             sources.iter().map(|source| Schedule::frames_for(source, shared)).max().unwrap_or(1)
         });
@@ -95,6 +96,10 @@ impl Profile {
             source.stage(shared);
             let schedule = Schedule::new(source, shared, self.instances, self.warm_up, frames)?;
             let run = Run::measure(schedule, self.replays)?;
+            let Census { born, dropped, pools, .. } = &run.census;
+            let is_full = |pool: usize| pools.get(pool).is_some_and(|pool| pool.peak_live >= pool.capacity);
+            drops::warning(&run.schedule.source.input, *born, *dropped, is_full)
+                .inspect(|warning| print_warning(warning));
             overdraws.push(Overdraw::measure(&run, &self.framing)?);
             if outputs.trace.is_some() {
                 trace.record(&run.schedule)?;

@@ -79,7 +79,8 @@ fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
         (render, shared)
     };
     let shots = SHOTS.map(parse);
-    let (input, diagnostics) = Input::load(file, &shots[0].1, &CompileOptions::default());
+    let loaded = emberlane_formats::load(file, &shots[0].1.load_options());
+    let (input, diagnostics) = Input::compile(file, loaded, &shots[0].1, &CompileOptions::default());
     let input = input.unwrap_or_else(|| panic!("{name}: {}", diagnostics[0]));
     let (on_cpu, space) =
         (Preview::new(input.program.effect(), &input.images), input.program.effect().color_space);

@@ -2,19 +2,26 @@
 
 #[cfg(all(test, feature = "gpu"))]
 mod agreement;
+mod budget;
 mod options;
 mod painter;
 mod shot;
 
 use std::fmt::Display;
 
-use emberlane::{CompileOptions, Program};
+use emberlane::CompileOptions;
 use image::RgbImage;
 
 use crate::encode::{self, Animation, Palette};
 use crate::stdout::print_line;
 use crate::wording::{counted, plain};
-use crate::{args::Shared, failure::Failure, film::spread, input::Input};
+use crate::{
+    args::Shared,
+    drops,
+    failure::Failure,
+    film::{affordable, spread},
+    input::Input,
+};
 use crate::{output::Output, preview::Preview, progress::Progress, simulation::Simulation};
 use options::Product;
 pub use options::Render;
@@ -30,7 +37,8 @@ const PALETTE_FRAME_SIDE: u32 = 320;
 struct Studio<'a> {
     shot: Shot,
     painter: Painter<'a>,
-    program: &'a Program,
+    preview: &'a Preview<'a>,
+    input: &'a Input,
     shared: &'a Shared,
 }
 
@@ -40,13 +48,14 @@ impl Render {
         let output = Output::check(&self.output)?;
         let backend = self.backend.choose(shared.simulate)?;
         let input = Input::open(&self.file, shared, &CompileOptions::default())?;
+        output.spare(&input.read)?;
         let preview = Preview::new(input.program.effect(), &input.images);
         let mut shot = self.plan(product, &input, &preview, shared)?;
         let painter = backend.painter(&input, &preview, &shot.lens)?;
         shot.staging.accelerator = painter.accelerator(shared.simulate);
         shot.staging.accelerator.note_fallbacks(&input.program);
         let work = if shot.staging.accelerator.takes(&input.program) { "simulated and drawn " } else { "" };
-        let mut studio = Studio { painter, shot, program: &input.program, shared };
+        let mut studio = Studio { painter, preview: &preview, shot, input: &input, shared };
 
         output.write(&match product {
             Product::Still => studio.still()?,
@@ -61,13 +70,14 @@ impl Render {
 impl Studio<'_> {
     fn still(&mut self) -> Result<Vec<u8>, Failure> {
         let Shot { moments, lens, background, staging, .. } = &self.shot;
-        let picture = if staging.accelerator.takes(self.program) {
-            let mut simulation = Simulation::new(self.program, staging, self.shared)?;
+        let picture = if staging.accelerator.takes(&self.input.program) {
+            let mut simulation = Simulation::new(&self.input.program, staging, self.shared)?;
             simulation.advance_to(moments[0].step)?;
             self.painter.draw(simulation.world().view(), lens, *background)
         } else {
             self.painter.draw(moments[0].frame.view(), lens, *background)
         };
+        drops::report(self.input, moments[0].stats, moments[0].frame.view());
         encode::png(&picture?).map_err(cannot_encode)
     }
 
@@ -84,6 +94,7 @@ impl Studio<'_> {
         let Shot { moments, lens, background, .. } = &self.shot;
         let shrink = lens.size.max_element().div_ceil(PALETTE_FRAME_SIDE);
         let small = lens.resized(lens.size.map(|side| side.div_ceil(shrink)));
+        let small = affordable(self.preview, spread(moments, PALETTE_FRAMES), small);
         let samples = spread(moments, PALETTE_FRAMES)
             .map(|moment| self.painter.draw(moment.frame.view(), &small, *background))
             .collect::<Result<Vec<_>, _>>()?;
@@ -102,13 +113,15 @@ impl Studio<'_> {
         let Shot { steps, lens, background, .. } = &self.shot;
         let mut schedule: Vec<_> = steps.iter().copied().zip(0..).collect();
         schedule.sort_unstable();
-        let mut simulation = Simulation::new(self.program, &self.shot.staging, self.shared)?;
+        let mut simulation = Simulation::new(&self.input.program, &self.shot.staging, self.shared)?;
         let mut progress = Progress::new("drawing", schedule.len() as u64);
         for (step, index) in schedule {
             simulation.advance_to(step)?;
             take(index, &self.painter.draw(simulation.world().view(), lens, *background)?)?;
             progress.tick();
         }
+        drop(progress);
+        drops::report(self.input, simulation.stats(), simulation.world().view());
         Ok(())
     }
 

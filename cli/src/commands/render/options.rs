@@ -44,7 +44,7 @@ pub struct Render {
     pub(super) fps: f64,
     /// Pixels in a picture, or in one cell of a sheet [default: 512, or 256 in a sheet]
     #[arg(long, value_name = "W[xH]", allow_hyphen_values = true, value_parser = values::size)]
-    size: Option<UVec2>,
+    pub(super) size: Option<UVec2>,
     /// black, white, or a hex colour [default: dark, or light if the effect needs it]
     #[arg(long, value_name = "COLOR", value_parser = values::color)]
     pub(super) background: Option<[u8; 3]>,
@@ -55,6 +55,9 @@ pub struct Render {
     #[arg(long, value_name = "N", default_value_t = 255, allow_negative_numbers = true)]
     #[arg(value_parser = value_parser!(u8).range(32..))]
     pub(super) colors: u8,
+    /// Draws the pictures in full, however long that takes
+    #[arg(long)]
+    pub(super) no_work_limit: bool,
     /// What draws the pictures
     #[arg(long, default_value = "auto")]
     pub(super) backend: Backend,

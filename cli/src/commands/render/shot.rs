@@ -6,14 +6,11 @@ use emberlane::Program;
 
 use super::options::{Product, Render};
 use crate::film::{Framing, Moment, Setting, Subject, Timing};
-use crate::film::{best_moment, check_cost, ever_emits, is_blank, most_layers, survey};
+use crate::film::{best_moment, ever_emits, is_blank, survey};
 use crate::preview::{Lens, Preview};
 use crate::{
     args::Shared, diagnostics, failure::Failure, input::Input, simulation::Simulation, staging::Staging,
 };
-
-/// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
-const HEAVY_OVERDRAW: f32 = 16.0;
 
 /// What to draw and how.
 pub struct Shot {
@@ -47,12 +44,12 @@ impl Render {
         let setting_for = |moments: &[Moment], background| {
             Setting::new(&self.framing, moments, &subject, preview, self.size(product), background)
         };
-        let mut setting = setting_for(&moments, self.background)?;
+        let mut setting = setting_for(&moments, self.background);
         if product == Product::Still && steps.len() > 1 {
             moments =
                 vec![moments.swap_remove(best_moment(preview, &moments, &setting.lens, setting.background))];
             steps = vec![moments[0].step];
-            setting = setting_for(&moments, Some(setting.background))?;
+            setting = setting_for(&moments, Some(setting.background));
         }
         let Setting { lens, background, is_close_up } = setting;
         if is_close_up {
@@ -64,14 +61,14 @@ impl Render {
             staging.camera = lens.camera.position;
             moments = survey_at(&steps, &staging)?;
         }
-        let supersample = self.supersample_for(product, &moments, &lens)?;
+        let final_lens = self.within_budget(product, steps.len(), &moments, preview, lens)?;
         if moments.iter().all(|moment| moment.frame.view().items().next().is_none()) {
             let when = if self.time.is_empty() { "" } else { " at that time" };
             diagnostics::print_warning(&format!("the effect has no live particles to show{when}"));
         } else if is_blank(preview, &moments, &lens, background) {
             diagnostics::print_warning("the effect has live particles, but nothing of them shows");
         }
-        Ok(Shot { staging, steps, moments, lens: Lens { supersample, ..lens }, background })
+        Ok(Shot { staging, steps, moments, lens: final_lens, background })
     }
 
     /// The step of each picture, or for a still those to choose from. There is at least one.
@@ -105,14 +102,5 @@ impl Render {
             _ => (self.frames_in(duration)?, 1.0 / self.fps, 0.0),
         };
         (0..count).map(|index| shared.steps_in(start + (f64::from(index) + first) * interval)).collect()
-    }
-
-    /// The samples along a pixel's side, unless drawing would take unreasonably long.
-    fn supersample_for(&self, product: Product, moments: &[Moment], lens: &Lens) -> Result<u32, Failure> {
-        let layers = most_layers(moments, lens);
-        let is_cheap = layers < HEAVY_OVERDRAW && self.fits(product, 2);
-        let supersample = self.supersample.unwrap_or(if is_cheap { 2 } else { 1 });
-        check_cost(layers, &Lens { supersample, ..*lens })?;
-        Ok(supersample)
     }
 }

@@ -167,3 +167,14 @@ fn steps_are_broken_down_at_no_cost_in_memory() {
     let modules = desk.scene().timeline.breakdown().modules();
     assert!(modules.of("forces") > 0.0 && modules.of("colliders") == 0.0, "{modules:?}");
 }
+
+#[test]
+fn dropped_births_are_news_once() {
+    let mut desk = Desk::with(&spray(json!({ "maxParticles": 3 })));
+    let mut news = Vec::new();
+    for _ in 0..30 {
+        desk.session.advance(DT, || false);
+        news.extend(desk.session.take_news().iter().map(|found| found.message.clone()));
+    }
+    assert!(matches!(&news[..], [only] if only.contains("raise the `maxParticles`")), "{news:?}");
+}

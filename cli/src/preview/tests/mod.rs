@@ -4,6 +4,7 @@ mod coverage;
 mod effects;
 mod geometry;
 mod shading;
+mod work;
 
 use emberlane::draw::Camera;
 use emberlane::effect::{Blend, ColorSpace, Material};

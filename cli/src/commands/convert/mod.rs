@@ -1,18 +1,21 @@
 //! `emberlane convert`
 
+mod loss;
+
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use emberlane::{Effect, Program};
-use emberlane_formats::common::{decode_text, read_regular_file};
+use emberlane_formats::common::{Diagnostics, decode_text, read_regular_file};
 use emberlane_formats::{
     Conversion, Image, Limits, LoadError, LoadOptions, Loaded, MemorySource, format_of_file, format_of_name,
-    load, load_from, native, normalize,
+    load_from, native, normalize,
 };
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
+use crate::input::load_noting;
 use crate::{args::Shared, diagnostics, failure::Failure, output::Output, wording::counted};
 
 #[derive(Debug, Args)]
@@ -20,6 +23,7 @@ pub struct Convert {
     /// The effect
     file: PathBuf,
     /// Where to write it: an .ember, an .emberc, or a file of its own format, which may be the same file
+    /// if that loses nothing
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Renames no texture and writes no image, for a host that finds textures by their names
@@ -39,9 +43,14 @@ impl Convert {
 
     fn write_native(&self, options: &LoadOptions) -> Result<(), Failure> {
         let (output, limits) = (Output::check(&self.output)?, &options.limits);
-        let mut loaded = load(&self.file, options).map_err(diagnosed)?;
+        let (loaded, read) = load_noting(&self.file, options);
+        let mut loaded = loaded.map_err(diagnosed)?;
         diagnostics::print(&loaded.diagnostics);
         Program::compile(&loaded.effect).map_err(|error| self.failure(error))?;
+        if output.is(&self.file) {
+            return self.rewrite_native(&loaded.effect, &output, options);
+        }
+        output.spare(&read)?;
         let unwritten = match self.keep_texture_names {
             true => Vec::new(),
             false => loaded.relocate_textures(&self.output, limits).map_err(diagnosed)?,
@@ -53,6 +62,25 @@ impl Convert {
         // The effect comes last, so that it is never without its images. Those replace no file.
         self.write_images(&loaded, &unwritten)?;
         output.write(&bytes)
+    }
+
+    /// The file stays where it is, so its textures keep their names.
+    fn rewrite_native(&self, effect: &Effect, output: &Output, options: &LoadOptions) -> Result<(), Failure> {
+        let (limits, original) = (&options.limits, self.original(&options.limits)?);
+        let stored = match is_text(&self.output) {
+            true => native::parse(&self.file, &original, limits, &mut Diagnostics::new(limits)),
+            false => native::unbake(&original).ok(),
+        };
+        match stored {
+            Some(stored) if stored == *effect => {
+                diagnostics::print_note("there is nothing to convert, so the file is left as it is");
+                Ok(())
+            }
+            Some(stored) if !is_text(&self.output) || native::write(&stored).as_bytes() == original => {
+                output.write(&self.encode(effect, limits)?)
+            }
+            _ => Err(self.would_lose("its comments, names and layout")),
+        }
     }
 
     /// Refuses what could not be loaded again.
@@ -71,7 +99,7 @@ impl Convert {
     }
 
     fn has_comments(&self, limits: &Limits) -> bool {
-        let text = decode_text(&read_regular_file(&self.file, limits.file_bytes).unwrap_or_default());
+        let text = decode_text(&self.original(limits).unwrap_or_default());
         text.lines().any(|line| line.split('"').step_by(2).any(|unquoted| unquoted.contains('#')))
     }
 
@@ -104,7 +132,21 @@ impl Convert {
         let output = Output::check(&self.output)?;
         let normalized = normalize(&self.file, options).map_err(diagnosed)?;
         diagnostics::print(&normalized.diagnostics);
+        if !output.is(&self.file) {
+            // Only a whole load finds the sub-effects and sidecars that the output could replace.
+            output.spare(&load_noting(&self.file, options).1)?;
+        } else if let Some(lost) = loss::in_json(&self.original(&options.limits)?, &normalized) {
+            return Err(self.would_lose(&lost));
+        }
         output.write(&normalized.bytes)
+    }
+
+    fn original(&self, limits: &Limits) -> Result<Vec<u8>, Failure> {
+        read_regular_file(&self.file, limits.file_bytes).map_err(|error| self.failure(error))
+    }
+
+    fn would_lose(&self, what: &str) -> Failure {
+        self.failure(format_args!("writing over it would lose {what}; choose another output"))
     }
 
     /// Whether the output's name suits the input. A bad input passes, to be reported when it is read.

@@ -1,0 +1,90 @@
+//! Holding a command's pictures to a bounded amount of work.
+
+use super::options::{Product, Render};
+use crate::film::{Moment, most_layers, work_of};
+use crate::preview::{Lens, Preview};
+use crate::{diagnostics, failure::Failure};
+
+/// The [work](Preview::work) that all the pictures may take, in seconds.
+const MOST_WORK: f64 = 10.0;
+/// And what each of their pixels adds to that, so that an ordinary effect can be drawn large and long.
+const WORK_FOR_A_PIXEL: f64 = 60e-9;
+/// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
+const HEAVY_OVERDRAW: f32 = 16.0;
+/// The eighths of the default size that are tried, in turn.
+const EIGHTHS: [u32; 5] = [6, 5, 4, 3, 2];
+
+impl Render {
+    /// The lens for so many `pictures`, which `moments` stand for. What the flags leave open is lowered to fit
+    /// the budget, and a picture that still does not is refused.
+    pub(super) fn within_budget(
+        &self,
+        product: Product,
+        pictures: usize,
+        moments: &[Moment],
+        preview: &Preview,
+        lens: Lens,
+    ) -> Result<Lens, Failure> {
+        let pixels = f64::from(lens.size.element_product()) * pictures as f64;
+        let excess = |lens: &Lens| {
+            let work = work_of(preview, moments.iter(), lens) / moments.len() as f64 * pictures as f64;
+            work / (MOST_WORK + WORK_FOR_A_PIXEL * pixels)
+        };
+        let layers = most_layers(moments, &lens);
+        let is_cheap = layers < HEAVY_OVERDRAW && self.fits(product, 2);
+        let best = Lens { supersample: self.supersample.unwrap_or(if is_cheap { 2 } else { 1 }), ..lens };
+        if self.no_work_limit || excess(&best) <= 1.0 {
+            return Ok(best);
+        }
+        let plain = Lens { supersample: self.supersample.unwrap_or(1), ..lens };
+        let times_over = excess(&plain);
+        if times_over <= 1.0 {
+            return Ok(plain);
+        }
+        let mut smaller = EIGHTHS.iter().map(|eighths| plain.resized(plain.size * *eighths / 8));
+        if self.size.is_none()
+            && let Some(lens) = smaller.find(|lens| excess(lens) <= 1.0)
+        {
+            diagnostics::print_note(&format!(
+                "drawing at --size {}, since the particles cover the picture {layers:.0} times over; \
+                 see --no-work-limit",
+                lens.size.x
+            ));
+            return Ok(lens);
+        }
+        let size = if plain.supersample > 1 { "--size, --supersample" } else { "--size" };
+        let count = match product {
+            Product::Still => "",
+            Product::Sheet { .. } => ", the cells of the --sheet",
+            Product::Animation => ", --duration, --fps",
+        };
+        Err(Failure::Error(format!(
+            "that is too much to draw, at {times_over:.1} times the limit on work; lower {size}{count} or the \
+             particles' number or size, or pass --no-work-limit"
+        )))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::{Cli, Command, input::Input};
+
+    #[test]
+    fn the_default_size_is_lowered_to_fit_unless_the_limit_is_lifted() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.ember");
+        let rows = "emitters = [{ rate = 2000, speed = 0.1 }]\npools = [{ look.alpha = 0.5 }]";
+        std::fs::write(&file, format!("version = 1\n{rows}")).unwrap();
+        for (flag, side) in [("--seed=1", 128), ("--no-work-limit", 512)] {
+            let words = ["", "render", file.to_str().unwrap(), "-oa.gif", "--background=black", flag];
+            let Cli { command: Command::Render(render), shared } = Cli::parse_from(words) else { panic!() };
+            let input = Input::open(&file, &shared, &Default::default()).unwrap();
+            let preview = Preview::new(input.program.effect(), &input.images);
+            let shot = render.plan(Product::Animation, &input, &preview, &shared).unwrap();
+            assert_eq!((shot.steps.len(), shot.lens.samples().x), (60, side));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! How long a picture would take to draw, from a count of its triangles, rows and samples.
+
+use emberlane::draw::{Sorter, View};
+
+use super::assemble::Assembler;
+use super::pass::{Kind, passes};
+use super::shade::detail;
+use super::{
+    JOBS_IN_A_BATCH, Lens, Preview, TRIANGLES_IN_A_JOB, color::Alpha, texture::Sampler, triangle::Triangle,
+};
+
+/// Seconds on one core of a virtual AMD EPYC, from a release build.
+const TRIANGLE: f64 = 300e-9;
+const ROW: f64 = 25e-9;
+const PLAIN_SAMPLE: f64 = 4e-9;
+/// What each mipmap that a sample reads adds to it.
+const MIPMAP: f64 = 14e-9;
+
+/// So many triangles of a draw call, and so many rows of each, stand for all.
+const PROBED_TRIANGLES: usize = 256;
+const PROBED_ROWS: usize = 4;
+
+impl Preview<'_> {
+    /// The seconds that one reference core takes to draw `view`. Nothing is timed, so all machines agree.
+    pub fn work(&self, view: View<'_>, lens: &Lens) -> f64 {
+        let (mut seconds, mut triangles) = (0.0, Vec::new());
+        for item in view.items() {
+            for pass in passes(&item) {
+                let all = item.count() * pass.triangles_each();
+                let stride = all.div_ceil(PROBED_TRIANGLES).clamp(1, item.count().max(1));
+                let assembler = Assembler::new(item, &pass.material, *lens);
+                if let Kind::Chain = pass.kind {
+                    for quad in item.chain(&lens.camera, &mut Sorter::new()).step_by(stride) {
+                        assembler.link(&quad, &mut triangles);
+                    }
+                } else {
+                    for particle in item.particles().step_by(stride) {
+                        assembler.particle(&pass.kind, &particle, &mut triangles);
+                    }
+                }
+                let sampler = pass
+                    .material
+                    .texture
+                    .map(|texture| self.sampler(texture, Alpha::of(pass.material.blend)));
+                let sum = |of: &dyn Fn(&Triangle) -> f64| {
+                    let scale = item.count() as f64 / item.count().div_ceil(stride).max(1) as f64;
+                    triangles.iter().map(of).sum::<f64>() * scale
+                };
+                let shading = |hides| sum(&|it| if it.hides == hides { shading(it, sampler) } else { 0.0 });
+                // In one batch, no two triangles that hide shade the same sample.
+                let batches = all.div_ceil(TRIANGLES_IN_A_JOB * JOBS_IN_A_BATCH) as f64;
+                let screens = batches * f64::from(lens.samples().element_product()) * sample(2);
+                seconds += all as f64 * TRIANGLE + sum(&|triangle| triangle.rows.len() as f64) * ROW;
+                seconds += shading(false) + shading(true).min(screens);
+                triangles.clear();
+            }
+        }
+        seconds
+    }
+}
+
+fn shading(triangle: &Triangle, sampler: Option<&Sampler>) -> f64 {
+    let (top, rows) = (triangle.rows.start, triangle.rows.len());
+    let of_row = |part: usize| {
+        let row = top + ((2 * part + 1) * rows / (2 * PROBED_ROWS)) as u32;
+        let span = triangle.span(row);
+        let surface = triangle.surface.at(span.start, row);
+        let mipmaps = sampler.map_or(0, |sampler| detail(sampler, triangle, surface).mipmaps());
+        span.len() as f64 * sample(mipmaps)
+    };
+    (0..PROBED_ROWS).map(of_row).sum::<f64>() * rows as f64 / PROBED_ROWS as f64
+}
+
+fn sample(mipmaps: u8) -> f64 {
+    PLAIN_SAMPLE + f64::from(mipmaps) * MIPMAP
+}

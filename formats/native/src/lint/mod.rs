@@ -46,13 +46,9 @@ pub(crate) fn check(effect: &Effect, text: &str, tree: &Item, report: &mut Repor
     for (node, item) in effect.nodes.iter().zip(rows("nodes")) {
         angles::of_node(node, &mut Row { item, tree, effect, report });
     }
-    for (table, used, noun, cure) in [
-        ("textures", &uses.textures, "texture", "name it as a pool's `draw.material.texture`, or remove it"),
-        ("meshes", &uses.meshes, "mesh", "name it as a pool's `draw.geometry.model.mesh`, or remove it"),
-    ] {
-        for (_, item) in rows(table).iter().enumerate().filter(|(index, _)| !used.contains(index)) {
-            report.warn(Code::NO_EFFECT, item.span, format_args!("no pool shows this {noun}")).help(cure);
-        }
+    for (_, item) in rows("meshes").iter().enumerate().filter(|(index, _)| !uses.meshes.contains(index)) {
+        let cure = "name it as a pool's `draw.geometry.model.mesh`, or remove it";
+        report.warn(Code::NO_EFFECT, item.span, "no pool shows this mesh").help(cure);
     }
     let row = &mut Row { item: tree, tree, effect, report };
     if effect
@@ -84,7 +80,6 @@ struct Uses {
     pools: HashSet<usize>,
     /// The pools whose particles a link moves.
     moved_from: HashSet<usize>,
-    textures: HashSet<usize>,
     meshes: HashSet<usize>,
 }
 
@@ -99,13 +94,10 @@ impl Uses {
             }
         }
         for pool in &effect.pools {
-            uses.textures.extend(pool.draw.material.texture);
             if let Geometry::Model(model) = pool.draw.geometry {
                 uses.meshes.insert(model.mesh);
             }
         }
-        uses.textures
-            .extend(effect.meshes.iter().flat_map(|mesh| &mesh.parts).filter_map(|part| part.texture));
         uses
     }
 }

@@ -8,11 +8,15 @@ use crate::document::{Graph, Oscillation, Rgba};
 
 impl<'a> Values<'a, '_> {
     pub fn number_graph(&mut self) -> Option<Graph<f64>> {
-        self.graph(Self::number)
+        let words = self.list()?;
+        let graph = self.graph(&words, Self::number)?;
+        self.check_commas(&words);
+        Some(graph)
     }
 
     pub fn color_graph(&mut self) -> Option<Graph<Rgba>> {
-        self.graph(Self::rgba)
+        let words = self.list()?;
+        self.graph(&words, Self::rgba)
     }
 
     pub fn oscillation(&mut self) -> Option<Oscillation> {
@@ -25,8 +29,12 @@ impl<'a> Values<'a, '_> {
         Some(Oscillation { graph: Graph { initial: 0.0, ..graph }, amplitude_range, tempo_range })
     }
 
-    fn graph<T>(&mut self, value: fn(&mut Self, Token<'a>) -> Option<T>) -> Option<Graph<T>> {
-        let (words, key) = (self.list()?, self.key);
+    fn graph<T>(
+        &mut self,
+        words: &[Token<'a>],
+        value: fn(&mut Self, Token<'a>) -> Option<T>,
+    ) -> Option<Graph<T>> {
+        let key = self.key;
         let Some((&initial, rest)) = words.split_first() else {
             self.report.error(Code::SYNTAX, self.span, format_args!("`{key}` has no values"));
             return None;
@@ -43,7 +51,6 @@ impl<'a> Values<'a, '_> {
             self.report.error(Code::OVER_LIMIT, initial.span(), message);
             return None;
         }
-        self.check_commas(&words);
         let initial = value(self, initial)?;
         let legs = pairs.iter().map(|&[to, duration]| Some((value(self, to)?, self.duration(duration)?)));
         let legs: Vec<_> = legs.collect::<Option<_>>()?;

@@ -121,4 +121,5 @@ fn a_decimal_comma_that_leaves_a_graph_whole_warns() {
         parse(command).with_warnings(&[(Code::LOOSE_SYNTAX, marked)]);
     }
     parse("scaleParam = 0,5,1,5,1000; velocityXY = 1,5 rndRangeXY = 2, 3;").clean();
+    parse("colourGraph = ffffffff, 00000000,500;").clean();
 }

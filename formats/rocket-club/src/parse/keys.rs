@@ -28,6 +28,12 @@ impl<'a, 'r, 'd> Keys<'a, 'r, 'd> {
     /// Empty if it is missing.
     pub fn text(&mut self, key: &'static str) -> Field<String> {
         let found = self.take(key).unwrap_or(self.default(key, ""));
+        if found.contains('=') {
+            let message = format_args!("all of {} is read as the `{key}`", Quoted(&found));
+            self.report
+                .warn(Code::LOOSE_SYNTAX, found.span, message)
+                .help("put each key on a line of its own");
+        }
         found.with(found.value.to_owned())
     }
 
@@ -116,7 +122,9 @@ impl<'a, 'r, 'd> Keys<'a, 'r, 'd> {
         let Some(number) = parse_number(&text) else {
             let message = format_args!("`{key}` is {}, which is not a number", Quoted(&text));
             let error = self.report.error(Code::WRONG_TYPE, text.span, message);
-            if text.contains(',') {
+            if text.contains('=') {
+                error.help("put each key on a line of its own");
+            } else if text.contains(',') {
                 error.help("write a number with a decimal point and no commas, such as 1200.5");
             } else if text.contains(['#', '/']) {
                 error.help("a comment after a value starts with `;`");

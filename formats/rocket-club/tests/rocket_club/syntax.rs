@@ -1,7 +1,7 @@
 use emberlane_common::{Code, Format};
 use emberlane_rocket_club::RocketClub;
 
-use crate::support::{FULL, clean, import, ini};
+use crate::support::{FULL, clean, import, ini, parse};
 
 #[test]
 fn absent_keys_and_counts_have_their_defaults() {
@@ -101,4 +101,12 @@ fn particle_files_are_told_from_other_ini_files_even_with_mistakes() {
         assert!(!RocketClub.matches_content(ini(words).as_bytes()), "{words}");
     }
     assert!(RocketClub.matches_content(FULL.as_bytes()));
+}
+
+#[test]
+fn a_second_key_on_the_line_of_a_name_warns() {
+    for key in ["name", "node"] {
+        let outcome = parse(&format!("[emitter0]\n{key} = jet spawnRate = 5\n[stage1]"));
+        outcome.with_warnings(&[(Code::LOOSE_SYNTAX, "jet spawnRate = 5")]);
+    }
 }

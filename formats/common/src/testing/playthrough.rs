@@ -35,7 +35,7 @@ impl Playthrough {
         let (effect, mut world) = (program.effect(), scene(program.effect()));
         let spawn = Spawn::with_transform(placement(0));
         let handle =
-            world.spawn(program, if effect.seed.is_some() { spawn } else { spawn.seeded(1) }).unwrap();
+            world.spawn(program, if effect.seed.is_some() { spawn } else { spawn.seeded(77) }).unwrap();
         if let Some(node) = effect.node(BOUND_NODE) {
             world.bind_node(handle, node, Some(Affine3A::from_translation(Vec3::ONE))).unwrap();
         }

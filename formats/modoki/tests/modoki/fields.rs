@@ -37,7 +37,7 @@ const EXPOSED: &str = r#"
     "simulation": "<cpu|gpu>", "emission": { "fillPool": true }"#;
 
 /// Particles that start all around a collider, and fly every way.
-const SWARM: &str = r#""shape": { "type": "sphere", "radius": 3 }, "emission": { "rateOverTime": 80 }"#;
+const SWARM: &str = r#""shape": { "type": "sphere", "radius": 2 }, "emission": { "rateOverTime": 200 }"#;
 
 const SHAPES: &str = r#"
     "type": "<cone|point|sphere|circle|cylinder|box>"

@@ -21,7 +21,7 @@ const SETTINGS: &str = r#"
     "maxParticles": <5|6>, "seed": <0|1|2>, "culling": "<automatic|alwaysSimulate>"
     "looping": false, "culling": "<automatic|pauseWhenOffscreen>"
     "emission": { "enabled": <true|false>, "rateOverTime": <1|2>, "rateOverDistance": <0|1> }
-    "emission": { "bursts": [{ "time": <0|1>, "count": { "min": <1|20>, "max": <30|60> }, "probability": <1|0.1> }] }
+    "emission": { "bursts": [{ "time": <0|1>, "cycles": 0, "interval": 0.1, "count": { "min": <1|2>, "max": <3|4> }, "probability": <1|0.5> }] }
     "duration": 2, "emission": { "bursts": [{ "time": <1|2> }] }
     "emission": { "bursts": [{ "cycles": <2|3|0>, "interval": <0.1|0.2> }] }
     "shape": { "enabled": <true|false>, "kind": "<circle|point|line|rectangle|cone|tile>", "direction": "shape" }
@@ -35,7 +35,8 @@ const SETTINGS: &str = r#"
     "sizeOverLifetime": { "enabled": <true|false>, "size": [{ "time": <0|0.5>, "value": <1|2>, "outTangent": <0|1> }, { "time": 1, "value": 3, "inTangent": <0|1> }] }
     "sizeOverLifetime": { "enabled": true, "size": [{ "time": 0, "value": 1, "interpolation": "<smooth|linear|constant>" }, { "time": 1, "value": 3 }] }
     "textureSheet": { "enabled": <true|false>, "mode": "<overLifetime|framesPerSecond>" }
-    "forces": { "enabled": true }, "collision": { "enabled": <true|false>, "groundOffset": 1, "groundPlane": <true|false>, "worldColliders": <false|true>, "killOnCollision": <false|true> }
+    "forces": { "enabled": true }, "collision": { "enabled": <true|false>, "groundOffset": 1, "groundPlane": <true|false>, "killOnCollision": <false|true> }
+    "collision": { "enabled": true, "worldColliders": <false|true> }
     "renderer": { "enabled": <true|false>, "builtInTexture": "<softCircle|glow|disc|smoke|sparkle|streak|square>" }
     "renderer": { "texture": "<IMAGE_A|IMAGE_B>", "sprite": <null|"a_0"|"a_1"> }
     "renderer": { "blend": "<alpha|additive|multiply|opaque>", "alignment": "<rotation|velocity|stretch>" }
@@ -76,7 +77,7 @@ const WARNED: &str = r#"
     "duration": 2, "emission": { "bursts": [{ "time": <1|3> }] }"#;
 
 const SWITCHED_OFF: &str = r#"
-    "drag": { "drag": <1|2> }, "shape": { "enabled": false, "radius": <1|2> }
+    "drag": { "enabled": false, "drag": <1|2> }, "shape": { "enabled": false, "radius": <1|2> }
     "renderer": { "enabled": false, "blend": "<alpha|additive>" }"#;
 
 const SCENES: &str = r#"
@@ -153,7 +154,11 @@ fn each_key_acts_or_warns() {
     fields.check(Expect::Warns, |row| file(PRESET, row), r#""version": <1|2>"#);
     fields.check(Expect::Acts, settings, SETTINGS);
     fields.check(Expect::IsExposed, settings, EXPOSED);
-    fields.check(Expect::IsExposed, |row| file(SCENE, row), r#""entities": [{ "name": "<a|b>", "components": [FALLING] }]"#);
+    fields.check(
+        Expect::IsExposed,
+        |row| file(SCENE, row),
+        r#""entities": [{ "name": "<a|b>", "components": [FALLING] }]"#,
+    );
     fields.check(Expect::Warns, settings, WARNED);
     fields.check(Expect::Nothing, settings, SWITCHED_OFF);
     fields.check(Expect::Acts, |row| file(SCENE, row), SCENES);

@@ -1,4 +1,4 @@
-//! Writes the files behind the figures in `docs/limits.md`, about 1 GB of them, into a folder.
+//! Writes the files behind the figures in `docs/limits.md`, about 1.5 GB of them, into a folder.
 //!
 //! A name starts with `large` for an ordinary effect of some size, `past` for one that is just past a
 //! default limit, and `worst` for one that costs all that we know how to make it.
@@ -59,79 +59,100 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     folder.write("huge.png", png(8192, 4097)?)?;
     folder.write("past-image.ember", "version = 1\ntextures = ['huge.png']")?;
-    worst(&folder, &limits)
+    for image in images() {
+        folder.write(&image, png(8192, 672)?)?;
+    }
+    worst(&folder, &limits, "long", text_bytes - (6 << 20))?;
+    worst(&folder, &limits, "middling", text_bytes / 4)?;
+    worst(&folder, &limits, "short", 0)
 }
 
-/// Each fills its own text with what is dearest to parse or to keep, and then all that is left with pixels.
-fn worst(folder: &Folder, limits: &Limits) -> Result<(), Box<dyn Error>> {
-    let (values, padding) = (limits.values - 999, "a".repeat(limits.text_bytes as usize - (6 << 20)));
-    let images = ["0.png", "1.png", "2.png"];
-    for image in images {
-        folder.write(image, png(8192, 2700)?)?;
-    }
+/// Together they just fit the limit on assets.
+fn images() -> Vec<String> {
+    (0..12).map(|index| format!("{index}.png")).collect()
+}
+
+/// Each has this many bytes of padding, fills its text with what is dearest to parse or to keep, and fills all
+/// that is left with pixels.
+fn worst(folder: &Folder, limits: &Limits, kind: &str, padding_bytes: usize) -> Result<(), Box<dyn Error>> {
+    let (values, padding, images) = (limits.values - 999, "a".repeat(padding_bytes), images());
+    let write = |extension: &str, text: String| folder.write(&format!("worst-{kind}.{extension}"), text);
     let ember = format!("version = 1\ntextures = {images:?}\nname = '{padding}'\nproperties = [");
-    folder.write("worst.ember", ember + &"['a' , 'a' ] , # a\n".repeat(values / 3) + "]")?;
+    write("ember", ember + &"['a' , 'a' ] , # a\n".repeat(values / 3) + "]")?;
+    let text = "a".repeat(1 + padding_bytes / 760_000);
     folder.write(
-        "worst.emberc",
+        &format!("worst-{kind}.emberc"),
         baked(|effect| {
-            effect.textures = images.map(emberlane::effect::Texture::new).into();
-            effect.properties = vec![("a".repeat(36), "a".repeat(36)); values * 5 / 3];
+            effect.textures = images.iter().map(emberlane::effect::Texture::new).collect();
+            effect.properties = vec![(text.clone(), text); values * 5 / 3];
         }),
     )?;
 
+    // The last child is parsed while the other images are held.
     let unknown = format!("\"name\":\"{padding}\",\"a\":[{}0]", "{\"a\":[[0]]},".repeat(values / 4));
     let mut entries = Vec::new();
     for (index, image) in images.iter().enumerate() {
-        let rest = if index == 2 { &unknown } else { "\"a\":0" };
-        folder.write(
-            &format!("{index}.particle.json"),
-            format!("{{\"render\":{{\"texture\":\"{image}\"}},{rest}}}"),
-        )?;
-        entries.push(format!("{{\"trigger\":\"death\",\"effect\":\"{index}.particle.json\"}}"));
+        let (child, rest) =
+            (format!("{kind}{index}.particle.json"), if index == 11 { &unknown } else { "\"a\":0" });
+        folder.write(&child, format!("{{\"render\":{{\"texture\":\"{image}\"}},{rest}}}"))?;
+        entries.push(format!("{{\"trigger\":\"death\",\"effect\":\"{child}\"}}"));
         folder.write(&format!("{image}.meta"), format!("{{\"guid\":\"{:032}\"}}", index + 1))?;
     }
-    folder.write("worst.particle.json", format!("{{\"subEmitters\":[{}],{unknown}}}", entries.join(",")))?;
-    // The last emitter's bursts are filled in with their defaults while the images are held.
-    let emitter = |(guid, bursts)| {
+    write("particle.json", format!("{{\"subEmitters\":[{}],{unknown}}}", entries.join(",")))?;
+
+    // Each burst is held with all its defaults, in the scene and in a prefab.
+    let emitter = |guid, bursts| {
         let bursts = vec!["{}"; bursts].join(",");
         let settings = format!(
             r#""renderer":{{"texture":"{guid:032}"}},"emission":{{"enabled":false,"bursts":[{bursts}]}}"#
         );
         format!(r#"{{"type":"ParticleEmitter","data":{{"settings":{{{settings}}}}}}}"#)
     };
-    let components = [(1, 0), (2, 0), (3, values / 4)].map(emitter).join(",");
-    folder.write(
-        "worst.tscene",
-        format!(r#"{{"entities":[{{"components":[{components}],"name":"{padding}"}}]}}"#),
+    let (guid, heavy) =
+        (format!("{:032}", 99 + padding_bytes), vec![emitter(12, 4096); values / 4 / 4200].join(","));
+    let entity = format!(r#"{{"components":[{heavy}],"name":"{padding}"}}"#);
+    folder.write(&format!("{kind}.tprefab"), format!(r#"{{"entities":[{entity}]}}"#))?;
+    folder.write(&format!("{kind}.tprefab.meta"), format!(r#"{{"guid":"{guid}"}}"#))?;
+    let light = Vec::from_iter((1..=12).map(|guid| emitter(guid, 0))).join(",");
+    write(
+        "tscene",
+        format!(r#"{{"entities":[{{"components":[{light}]}},{entity},{{"prefab":{{"asset":"{guid}"}}}}]}}"#),
     )?;
-    folder.write(
-        "worst.txt",
-        format!("maxParticles = 9;\nimageFileName = 0.png, 1.png, 2.png,;\nsfxFileName = {padding};"),
+
+    let crowd = format!(
+        r#"{{"entities":[{}{{"components":[{light}],"name":"{padding}"}}]}}"#,
+        "{},".repeat(values / 4)
+    );
+    folder.write(&format!("worst-{kind}-crowd.tscene"), crowd)?;
+
+    write(
+        "txt",
+        format!("maxParticles = 9;\nimageFileName = {},;\nsfxFileName = a{padding};", images.join(", ")),
     )?;
-    let mut plan = format!("[General]\nname = {padding}\nnumParticles = 3\n");
+    let mut plan = format!("[General]\nname = a{padding}\nnumParticles = 12\n");
     for (index, image) in images.iter().enumerate() {
-        let sections = "[a]\na=1\n".repeat(values / 2);
+        let sections = "[a]\na=1\n".repeat(if index == 11 { values / 2 } else { 0 });
         folder.write(
             &format!("{index}.ini"),
             format!("[texture]\nname = {image}\n[emitter0]\n[stage1]\n{sections}"),
         )?;
         plan += &format!("[Particle{index}]\nassetName = particle:{index}.ini\n");
     }
-    folder.write("worst.ini", plan)?;
+    write("ini", plan)?;
 
     // Runs of 128 black pixels.
     let tga = [
-        &[0, 0, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 32, 0, 10, 32, 8][..],
-        &[255, 0, 0, 0, 0].repeat(64 * 2560),
+        &[0, 0, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 32, 128, 2, 32, 8][..],
+        &[255, 0, 0, 0, 0].repeat(64 * 640),
     ]
     .concat();
     let mut model = format!("newmodel a\nbeginmodelgeom a\n# {padding}\n");
-    for index in 0..3 {
+    for index in 0..12 {
         folder.write(&format!("{index}.tga"), &tga)?;
         model += &format!("node emitter e{index}\nlifeExp 1\nbirthrate 1\ntexture {index}\nendnode\n");
     }
-    Ok(folder.write(
-        "worst.mdl",
+    Ok(write(
+        "mdl",
         model + "node trimesh a\n" + &"a\n".repeat(900_000) + "endnode\nendmodelgeom a\ndonemodel a\n",
     )?)
 }

@@ -16,7 +16,7 @@ pub struct Limits {
     /// again. Default: 32 MiB.
     pub text_bytes: u64,
     /// Bytes in all the files that an effect refers to and in their decoded images. The memory for
-    /// parsing counts too, beyond four times `text_bytes`. Default: 256 MiB.
+    /// parsing counts too, beyond twice `text_bytes`. Default: 256 MiB.
     pub asset_bytes: u64,
     /// Levels of brackets in a file. Default: 64.
     pub nesting: usize,

@@ -45,7 +45,7 @@ impl<'a> Assets<'a> {
     /// A view with the whole of [`Limits::asset_bytes`] and [`Limits::text_bytes`] left.
     pub fn new(source: &'a dyn AssetSource, limits: Limits) -> Self {
         let (bytes_left, text_bytes_left) = (limits.asset_bytes, limits.text_bytes);
-        let parsing_bytes_left = limits.text_bytes.saturating_mul(COPIES_OF_A_TEXT);
+        let parsing_bytes_left = limits.text_bytes.saturating_mul(2);
         let (index, viewpoint) = (AssetIndex::default(), None);
         Self { source, limits, bytes_left, text_bytes_left, parsing_bytes_left, index, viewpoint }
     }

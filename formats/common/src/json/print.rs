@@ -4,6 +4,8 @@ use super::{Json, Value};
 
 /// Most scalars that share a line: enough for a vector, a range or a colour.
 const MOST_INLINE: usize = 4;
+/// No real file is deeper, and indenting further would multiply the size of one that is.
+const DEEPEST_INDENT: usize = 16;
 
 /// Prints strict JSON, indented by two spaces and ending in a newline.
 pub fn print(json: &Json) -> String {
@@ -39,7 +41,7 @@ fn push_items<'a>(
     let push_gap = |text: &mut String, depth: usize, is_at_bracket: bool| {
         if !is_inline {
             text.push('\n');
-            text.extend(std::iter::repeat_n("  ", depth));
+            text.extend(std::iter::repeat_n("  ", depth.min(DEEPEST_INDENT)));
         } else if pads_brackets || !is_at_bracket {
             text.push(' ');
         }

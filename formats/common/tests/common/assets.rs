@@ -125,7 +125,7 @@ fn links_stay_inside_and_pipes_are_not_opened() {
 #[test]
 fn a_large_file_of_the_effects_own_leaves_less_to_its_assets_but_never_nothing() {
     let (limits, source) = (Limits::default(), MemorySource::default());
-    for (own_mebibytes, mebibytes_left) in [(128, 256), (228, 156), (9999, 16)] {
+    for (own_mebibytes, mebibytes_left) in [(64, 256), (164, 156), (9999, 16)] {
         let mut assets = Assets::new(&source, limits);
         assets.count_own_memory(own_mebibytes << 20);
         assert!((0..mebibytes_left).all(|_| assets.reserve_image(512, 512).is_ok()));

@@ -1,7 +1,8 @@
 //! Numbers, flags, strings, GUIDs and lists.
 
+use emberlane::limits::MAX_ROWS;
 use emberlane_common::{
-    Code, Quoted, Report, Span,
+    Code, Field, Quoted, Report, Span,
     json::{Json, Value},
 };
 
@@ -132,6 +133,10 @@ impl Serial for Option<Guid> {
 
 impl<T: Serial> Serial for Vec<T> {
     fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        // Even `{}` is a whole burst, and many times that when it is written.
+        if let ("bursts", Value::Array(items)) = (key, &json.value) {
+            report.fits(&Field::new((), key, json.span), items.len(), MAX_ROWS, "bursts").then_some(())?;
+        }
         json.into_list(key, report, T::read)
     }
 

@@ -65,7 +65,7 @@ enum EmberStatus
     EMBER_STATUS_BAD_EFFECT = 10,
     // The bytes are not a whole save that this release reads.
     EMBER_STATUS_BAD_SAVE = 11,
-    // A save plays an effect that is not among those given.
+    // A save of version 1 plays an effect that is not among those given, or that several of them could be.
     EMBER_STATUS_MISSING_PROGRAM = 12,
     // This CPU or this build of the library does not have that, or the library is older than the header.
     EMBER_STATUS_UNSUPPORTED = 13,
@@ -202,6 +202,29 @@ enum EmberEventKind
 typedef enum EmberEventKind EmberEventKind;
 #else
 typedef uint32_t EmberEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What has become of an instance that a load could not bring back as it was.
+enum EmberLoadOutcome
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // None of the others.
+    EMBER_LOAD_OUTCOME_OTHER = 0,
+    // Its effect has no pool left for some of its particles, so it starts afresh.
+    EMBER_LOAD_OUTCOME_RESTARTED = 1,
+    // Its program was not among those given, so it is gone.
+    EMBER_LOAD_OUTCOME_MISSING = 2,
+    // Several programs could have been its own, so it is gone.
+    EMBER_LOAD_OUTCOME_AMBIGUOUS = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum EmberLoadOutcome EmberLoadOutcome;
+#else
+typedef uint32_t EmberLoadOutcome;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -552,7 +575,7 @@ typedef struct EmberVec2 {
     float y;
 } EmberVec2;
 
-// How to load an effect. A baked one uses only the fields up to `module_count`.
+// How to load an effect. A baked one uses only the fields up to `module_count`, and `key`.
 typedef struct EmberLoadDef {
     // Set by `ember_load_def_init`.
     uint32_t size;
@@ -617,6 +640,8 @@ typedef struct EmberLoadDef {
     size_t max_diagnostics;
     // Aurora: point-to-point gravity pulls toward the reference node's mirror image through the emitter.
     bool mirrored_targets;
+    // What saves know the program by, whatever is edited in it, such as its asset path. With null it is the effect's name.
+    const char *key;
 } EmberLoadDef;
 
 // One frame of a sprite whose frames are not a grid.
@@ -631,7 +656,7 @@ typedef struct EmberCell {
 
 // What holds for a whole effect.
 typedef struct EmberProgramInfo {
-    // The hash by which saves name it.
+    // A hash of its whole content.
     uint64_t fingerprint;
     // A label for tools.
     const char *name;
@@ -1032,6 +1057,17 @@ typedef struct EmberWorldInfo {
     uint64_t bytes;
 } EmberWorldInfo;
 
+// An instance that a load could not bring back as it was.
+typedef struct EmberLoadNotice {
+    // As it was in the saved world.
+    struct EmberInstance instance;
+    EmberLoadOutcome outcome;
+    // The key of the program that it played, with no NUL at its end. It lasts until the world's next load.
+    const char *key;
+    // Its bytes.
+    size_t key_length;
+} EmberLoadNotice;
+
 // Takes a whole save, whose bytes last for the call.
 typedef void (*EmberWriteFn)(void *user, const uint8_t *bytes, size_t length);
 
@@ -1356,13 +1392,22 @@ EmberStatus ember_world_instances(struct EmberWorld world,
                                   uint32_t capacity,
                                   uint32_t *total);
 
-// Restores the world from a save. `programs` must have each effect that was playing, unchanged, in any order. A save
-// that is refused leaves the world as it was. Give a world that loads strangers' saves a `memory_limit`.
+// Restores the world from a save. `programs` has the effects that were playing, in any order. They may have been
+// edited: `ember_world_load_notices` lists what did not carry over. A save that is refused leaves the world as it was.
 EmberStatus ember_world_load(struct EmberWorld world,
                              const uint8_t *bytes,
                              size_t length,
                              const struct EmberProgram *programs,
                              uint32_t program_count);
+
+// Writes up to `capacity` of the last successful load's notices to `out`, from number `first` on, and sets `count`
+// to the number written. `size` is that of one notice. If there are none, the save opened whole.
+EmberStatus ember_world_load_notices(struct EmberWorld world,
+                                     uint32_t first,
+                                     struct EmberLoadNotice *out,
+                                     size_t size,
+                                     uint32_t capacity,
+                                     uint32_t *count);
 
 // Takes the memory for so many instances of a program at once, in place of any earlier number. Spawning those
 // allocates nothing.

@@ -155,8 +155,14 @@ static void rollback(void) {
     CHECK(after != before && hash_after_a_step(shop.world) == after);
 
     REFUSED(ember_world_load(shop.world, save.start, save.length - 1, &shop.program, 1), BAD_SAVE, "cut short");
-    REFUSED(ember_world_load(shop.world, save.start, save.length, NULL, 0), MISSING_PROGRAM, "fingerprint");
+    EmberLoadNotice notice;
+    uint32_t notices;
+    OK(ember_world_load(shop.world, save.start, save.length, NULL, 0));
+    OK(ember_world_load_notices(shop.world, 0, &notice, sizeof notice, 1, &notices));
+    CHECK(notices == 1 && notice.outcome == EMBER_LOAD_OUTCOME_MISSING && notice.instance.id == shop.instance.id);
     OK(ember_world_load(shop.world, save.start, save.length, &shop.program, 1));
+    OK(ember_world_load_notices(shop.world, 0, &notice, sizeof notice, 1, &notices));
+    CHECK(notices == 0);
     CHECK(hash_after_a_step(shop.world) == after);
     free(save.start);
     OK(ember_checkpoint_destroy(checkpoint));

@@ -67,9 +67,9 @@ pub use simd::SimdLevel;
 #[cfg(feature = "rayon")]
 pub use step::Rayon;
 pub use step::{Executor, Serial, Step};
-#[cfg(feature = "serde")]
-pub use world::SaveError;
 pub use world::{
     Budget, Checkpoint, Config, Controls, Environment, Event, EventKind, Handle, Lod, Priority, Spawn, Stats,
     Which, World, WorldError,
 };
+#[cfg(feature = "serde")]
+pub use world::{LoadNotice, LoadOutcome, SaveError};

@@ -38,7 +38,7 @@ pub enum EmberStatus {
     BadEffect = 10,
     /// The bytes are not a whole save that this release reads.
     BadSave = 11,
-    /// A save plays an effect that is not among those given.
+    /// A save of version 1 plays an effect that is not among those given, or that several of them could be.
     MissingProgram = 12,
     /// This CPU or this build of the library does not have that, or the library is older than the header.
     Unsupported = 13,
@@ -106,7 +106,7 @@ impl From<WorldError> for Failed {
 impl From<SaveError> for Failed {
     fn from(error: SaveError) -> Self {
         let status = match error {
-            SaveError::MissingProgram(_) => EmberStatus::MissingProgram,
+            SaveError::MissingProgram(_) | SaveError::AmbiguousProgram(_) => EmberStatus::MissingProgram,
             SaveError::Memory(_) => EmberStatus::OutOfMemory,
             _ => EmberStatus::BadSave,
         };

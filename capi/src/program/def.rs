@@ -7,7 +7,7 @@ use emberlane::effect::{Axes, Handedness, Units};
 use emberlane::{CompileOptions, Effect};
 
 use super::modules::{EmberModuleDef, register};
-use crate::boundary::{Def, EmberStatus, Outcome, pointers::init, read_all};
+use crate::boundary::{Def, EmberStatus, Outcome, pointers::init, read_all, text};
 use crate::math::{EmberVec2, EmberVec3};
 
 /// A coordinate system. It never grows.
@@ -97,7 +97,7 @@ pub type EmberListFolderFn = Option<
     ),
 >;
 
-/// How to load an effect. A baked one uses only the fields up to `module_count`.
+/// How to load an effect. A baked one uses only the fields up to `module_count`, and `key`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EmberLoadDef {
@@ -164,6 +164,8 @@ pub struct EmberLoadDef {
     pub max_diagnostics: usize,
     /// Aurora: point-to-point gravity pulls toward the reference node's mirror image through the emitter.
     pub mirrored_targets: bool,
+    /// What saves know the program by, whatever is edited in it, such as its asset path. With null it is the effect's name.
+    pub key: *const c_char,
 }
 
 // SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
@@ -201,6 +203,7 @@ unsafe impl Def for EmberLoadDef {
             max_nesting: 0,
             max_diagnostics: 0,
             mirrored_targets: false,
+            key: null(),
         }
     }
 }
@@ -226,6 +229,8 @@ impl EmberLoadDef {
         }
         let mut options = CompileOptions::default();
         options.float_colors = self.float_colors;
+        // SAFETY: likewise.
+        options.key = unsafe { text(self.key, "key") }?.map(Into::into);
         // SAFETY: likewise.
         modules.into_iter().try_for_each(|module| unsafe { register(&mut options.modules, module) })?;
         Ok(options)

@@ -85,7 +85,7 @@ pub fn no_such(noun: &str, index: u32, count: usize) -> crate::boundary::status:
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EmberProgramInfo {
-    /// The hash by which saves name it.
+    /// A hash of its whole content.
     pub fingerprint: u64,
     /// A label for tools.
     pub name: *const c_char,

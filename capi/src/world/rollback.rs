@@ -1,12 +1,12 @@
 //! Checkpoints in memory, and saves as bytes.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use emberlane::Checkpoint;
+use emberlane::{Checkpoint, LoadNotice, LoadOutcome};
 
-use super::EmberWorld;
-use crate::boundary::{EmberStatus, Outcome, Registry, given, guard, slice};
+use super::{EmberInstance, EmberWorld};
+use crate::boundary::{EmberStatus, Outcome, Registry, Sized, given, guard, put, slice};
 use crate::program::EmberProgram;
 
 /// A world's whole state at one moment, for this process only. Keep a ring of them and write into them in turn:
@@ -74,8 +74,8 @@ pub unsafe extern "C" fn ember_world_save(
     })
 }
 
-/// Restores the world from a save. `programs` must have each effect that was playing, unchanged, in any order. A save
-/// that is refused leaves the world as it was. Give a world that loads strangers' saves a `memory_limit`.
+/// Restores the world from a save. `programs` has the effects that were playing, in any order. They may have been
+/// edited: `ember_world_load_notices` lists what did not carry over. A save that is refused leaves the world as it was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_world_load(
     world: EmberWorld,
@@ -90,5 +90,66 @@ pub unsafe extern "C" fn ember_world_load(
             unsafe { (slice(bytes, length, "bytes")?, slice(programs, program_count as usize, "programs")?) };
         let programs = programs.iter().map(|program| program.get()).collect::<Outcome<Vec<_>>>()?;
         world.write(|world| Ok(world.load(bytes, &programs)?))
+    })
+}
+
+/// What has become of an instance that a load could not bring back as it was.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum EmberLoadOutcome {
+    /// None of the others.
+    Other = 0,
+    /// Its effect has no pool left for some of its particles, so it starts afresh.
+    Restarted = 1,
+    /// Its program was not among those given, so it is gone.
+    Missing = 2,
+    /// Several programs could have been its own, so it is gone.
+    Ambiguous = 3,
+}
+
+/// An instance that a load could not bring back as it was.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EmberLoadNotice {
+    /// As it was in the saved world.
+    pub instance: EmberInstance,
+    pub outcome: EmberLoadOutcome,
+    /// The key of the program that it played, with no NUL at its end. It lasts until the world's next load.
+    pub key: *const c_char,
+    /// Its bytes.
+    pub key_length: usize,
+}
+
+impl From<&LoadNotice> for EmberLoadNotice {
+    fn from(LoadNotice { instance, key, outcome, .. }: &LoadNotice) -> Self {
+        let outcome = match outcome {
+            LoadOutcome::Restarted => EmberLoadOutcome::Restarted,
+            LoadOutcome::Missing => EmberLoadOutcome::Missing,
+            LoadOutcome::Ambiguous => EmberLoadOutcome::Ambiguous,
+            _ => EmberLoadOutcome::Other,
+        };
+        Self { instance: (*instance).into(), outcome, key: key.as_ptr().cast(), key_length: key.len() }
+    }
+}
+
+/// Writes up to `capacity` of the last successful load's notices to `out`, from number `first` on, and sets `count`
+/// to the number written. `size` is that of one notice. If there are none, the save opened whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_world_load_notices(
+    world: EmberWorld,
+    first: u32,
+    out: *mut EmberLoadNotice,
+    size: usize,
+    capacity: u32,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    guard(|| {
+        // SAFETY: the header's rules for sized outputs and arrays.
+        let out = (capacity > 0).then(|| unsafe { Sized::new(out, size) }).transpose()?;
+        world.read(|world| {
+            let notices = world.load_notices().iter().skip(first as usize).take(capacity as usize);
+            put(count, notices.len() as u32)?;
+            out.map_or(Ok(()), |out| out.write_all(notices.map(Into::into)))
+        })
     })
 }

@@ -13,6 +13,7 @@ mod detect;
 mod limits;
 mod load;
 mod references;
+mod saves;
 mod searches;
 mod support;
 mod variants;

@@ -120,7 +120,7 @@ impl Rig {
     }
 
     /// Gives all that `clip` keys its value at `time`.
-    pub(super) fn apply(&mut self, clip: &Clip, time: f32) {
+    pub fn apply(&mut self, clip: &Clip, time: f32) {
         for track in &clip.tracks {
             match *track {
                 Track::Parameter(index, ref keys) => self.values[index] = sample(keys, time),

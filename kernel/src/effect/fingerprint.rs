@@ -19,7 +19,7 @@ impl Effect {
     }
 }
 
-fn word_of(value: &(impl Serialize + ?Sized)) -> u64 {
+pub(crate) fn word_of(value: &(impl Serialize + ?Sized)) -> u64 {
     value.serialize(Hasher).expect("an effect holds no map and no 128-bit number")
 }
 

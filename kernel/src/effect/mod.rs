@@ -20,7 +20,7 @@ mod curve;
 mod draw;
 mod emitter;
 #[cfg(feature = "serde")]
-mod fingerprint;
+pub(crate) mod fingerprint;
 mod flipbook;
 
 mod link;

@@ -7,7 +7,7 @@ mod pool;
 mod validate;
 mod wiring;
 
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{string::String, sync::Arc, vec, vec::Vec};
 use core::fmt;
 
 pub(crate) use basis::Basis;
@@ -37,6 +37,9 @@ pub struct CompileOptions {
     pub float_colors: bool,
     /// The modules that pools may [name](crate::effect::Custom).
     pub modules: Modules,
+    /// The [key](Program::key) that saves know the program by, such as its asset path. With `None` it is the
+    /// effect's name.
+    pub key: Option<String>,
 }
 
 /// A validated effect with its constants folded and its unused modules and columns dropped.
@@ -47,6 +50,7 @@ pub struct Program(Arc<Compiled>);
 
 pub(crate) struct Compiled {
     pub effect: Effect,
+    key: Option<String>,
     pub basis: Basis,
     /// What an instance's lists hold, at the default capacities.
     pub room: Room,
@@ -141,6 +145,7 @@ impl Program {
         let is_animated =
             !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self(Arc::new(Compiled {
+            key: options.key.clone(),
             basis: Basis::of(&effect),
             room: Room::of(&effect, &pools, schedules.len()),
             first_pass_end: first_pass_end(&effect, &schedules),
@@ -167,6 +172,11 @@ impl Program {
     /// The effect that was compiled, with negligible numbers as 0.
     pub fn effect(&self) -> &Effect {
         &self.0.effect
+    }
+
+    /// What saves know it by, whatever is edited in its effect: [`CompileOptions::key`], or else the effect's name.
+    pub fn key(&self) -> &str {
+        self.0.key.as_deref().unwrap_or(&self.0.effect.name)
     }
 
     /// For each pool, the live particles that an instance has room for by default.

@@ -109,6 +109,35 @@ impl Schedule {
     }
 }
 
+#[cfg(feature = "serde")]
+impl Schedule {
+    /// The tag that saves know its kind by.
+    pub fn tag(&self) -> &'static str {
+        match self.rule {
+            Rule::Steady(_) | Rule::Rate { .. } => "rate",
+            Rule::Distance { .. } => "distance",
+            Rule::Burst(_) => "burst",
+            Rule::Volley => "volley",
+            Rule::Upkeep { .. } => "upkeep",
+        }
+    }
+
+    /// Its births in the first `elapsed` of the timeline, if only `dice` and the time decide them.
+    pub fn births_by(&self, elapsed: Ticks, dice: crate::random::IdSequence) -> Option<u64> {
+        let window = &(0..elapsed);
+        match self.rule {
+            Rule::Steady(rate) => {
+                let births = births_at_rate(rate.into(), self.timeline.delay..self.end, window, &mut 0.0);
+                Some(births.map_or(0, |(count, _)| count))
+            }
+            Rule::Burst(repeats) if self.waits_for.is_none() => {
+                Some(repeats.births(window, dice, 1.0).map_or(0, |(count, ..)| count))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// The births that `rate` a second makes in the part of `window` that lies in `running`.
 ///
 /// `carry` is the progress toward the next birth, in births × ticks a second. In those units a

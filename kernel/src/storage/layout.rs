@@ -163,6 +163,34 @@ impl Layout {
         layout
     }
 
+    /// The columns that outlast a step, by the tags that saves know them by. A tag never changes its meaning.
+    /// A save that lacks one has it filled with zeros, unless `save/particles.rs` has a better default.
+    #[cfg(feature = "serde")]
+    pub fn tagged(&self) -> impl Iterator<Item = (&'static str, Range<usize>)> + use<> {
+        let one = |column: Option<Column>| column.map_or(0..0, |column| column.0..column.0 + 1);
+        let three = |columns: Option<[Column; 3]>| columns.map_or(0..0, |[x, _, z]| x.0..z.0 + 1);
+        let all = [
+            ("position", three(Some(Column::POSITION))),
+            ("velocity", three(Some(Column::VELOCITY))),
+            ("age", one(Some(Column::AGE))),
+            ("life", one(Some(Column::LIFE))),
+            ("id", one(Some(Column::ID))),
+            ("heading", one(self.heading)),
+            ("turn", one(self.turn)),
+            ("scale", one(self.scale)),
+            ("number", one(self.number)),
+            ("carrier", one(self.carrier)),
+            ("moves", one(self.moves)),
+            ("birthplace", three(self.birthplace)),
+            ("axis", three(self.axis)),
+            ("tail", three(self.tail)),
+            ("trail", self.trail.clone()),
+        ];
+        let count: usize = all.iter().map(|(_, columns)| columns.len()).sum();
+        debug_assert_eq!(count, self.state_end + self.trail.len(), "a column of state has no tag");
+        all.into_iter().filter(|(_, columns)| !columns.is_empty())
+    }
+
     /// Whether a position and a size are all that bounds a particle.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {

@@ -19,10 +19,13 @@ impl Ledger {
         self.used
     }
 
+    pub fn available(&self) -> usize {
+        self.limit.saturating_sub(self.used)
+    }
+
     /// Refuses a total that would be past the limit even if nothing else were held.
     pub fn allows(&self, total: u64) -> Result<(), WorldError> {
-        let (needed, available) =
-            (total.try_into().unwrap_or(usize::MAX), self.limit.saturating_sub(self.used));
+        let (needed, available) = (total.try_into().unwrap_or(usize::MAX), self.available());
         if needed > self.limit { Err(WorldError::OverMemoryLimit { needed, available }) } else { Ok(()) }
     }
 
@@ -35,7 +38,7 @@ impl Ledger {
     fn grow<T>(&mut self, list: &mut Vec<T>, total: usize) -> Result<(), WorldError> {
         let before = list.capacity();
         let needed = total.saturating_sub(before).saturating_mul(size_of::<T>());
-        let available = self.limit.saturating_sub(self.used);
+        let available = self.available();
         if needed > available {
             return Err(WorldError::OverMemoryLimit { needed, available });
         }

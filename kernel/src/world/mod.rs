@@ -45,7 +45,7 @@ pub(crate) use instance::{Instance, Slot};
 pub(crate) use path::{Path, Pose};
 pub(crate) use room::{Room, copy_list};
 #[cfg(feature = "serde")]
-pub use save::SaveError;
+pub use save::{LoadNotice, LoadOutcome, SaveError};
 pub use spawn::Spawn;
 pub use stats::Stats;
 pub use surroundings::Environment;
@@ -78,6 +78,8 @@ pub struct World {
     room: Room,
     seeds: fastrand::Rng,
     prewarm_step: Ticks,
+    #[cfg(feature = "serde")]
+    load_notices: Vec<LoadNotice>,
 }
 
 /// What a step works on besides the pages.
@@ -143,6 +145,8 @@ impl World {
             room: Room::default(),
             seeds: fastrand::Rng::with_seed(config.seed),
             prewarm_step: step_ticks(config.prewarm_step),
+            #[cfg(feature = "serde")]
+            load_notices: Vec::new(),
         }
     }
 

@@ -105,6 +105,18 @@ impl World {
 }
 
 impl Instance {
+    /// Starts a furnished instance in place of `old`, with its controls, unless that was stopped or had finished.
+    pub(super) fn start_after(&mut self, old: &Self, program: &Compiled, prewarm_step: u64) {
+        (self.controls, self.unseen, self.frees_itself) = (old.controls, old.unseen, old.frees_itself);
+        self.takes = old.takes.wrapping_add(1);
+        self.start_timeline(program, prewarm_step);
+        if old.finished || old.is_stopping() {
+            (self.emitting, self.finished, self.stops_at) = (false, old.finished, None);
+            (self.prewarm, self.rig.player) = Default::default();
+            self.stop(program);
+        }
+    }
+
     /// Starts a furnished instance with all that the host has done to `old`.
     fn succeed(&mut self, program: &Compiled, old: &Self, old_program: &Compiled, prewarm_step: u64) {
         let (effect, before) = (&program.effect, &old_program.effect);
@@ -114,15 +126,8 @@ impl Instance {
         };
         let shift = Pose { origin: Vec3::from(old.origin.map(|part| part as f32)), ..Pose::default() };
         self.origin = if same_axes { old.origin } else { carried(shift).origin.to_array().map(f64::from) };
-        (self.target, self.controls, self.unseen, self.frees_itself) =
-            (carried(old.target), old.controls, old.unseen, old.frees_itself);
-        self.takes = old.takes.wrapping_add(1);
-        self.start_timeline(program, prewarm_step);
-        if old.finished || old.is_stopping() {
-            (self.emitting, self.finished, self.stops_at) = (false, old.finished, None);
-            (self.prewarm, self.rig.player) = Default::default();
-            self.stop(program);
-        }
+        self.target = carried(old.target);
+        self.start_after(old, program, prewarm_step);
         for (index, (parameter, &value)) in before.parameters.iter().zip(&old.rig.values).enumerate() {
             let is_the_hosts = value != parameter.initial && !old_program.score.keys(Value::Parameter(index));
             if let Some(same) = effect.parameter(&parameter.name).filter(|_| is_the_hosts) {

@@ -46,6 +46,13 @@ impl Room {
         }
     }
 
+    /// About the bytes of an instance with lists of these lengths.
+    #[cfg(feature = "serde")]
+    pub fn bytes(&self) -> u64 {
+        let small = self.slabs + self.schedules + self.emitters + 2 * self.parameters;
+        (size_of::<Instance>() + 8 * small + 32 * (self.pools + self.firings) + 128 * self.nodes) as u64
+    }
+
     #[inline]
     pub fn reserve_in(&self, instance: &mut Instance, ledger: &mut Ledger) -> Result<(), WorldError> {
         let rig = &mut instance.rig;

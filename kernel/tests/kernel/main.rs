@@ -46,6 +46,8 @@ mod robustness;
 mod rollback;
 #[cfg(feature = "serde")]
 mod saves;
+#[cfg(feature = "serde")]
+mod saves_edited;
 mod seeking;
 mod shapes;
 mod sleep;

@@ -93,9 +93,7 @@ fn each_kind_of_bad_save_is_refused_by_name_and_leaves_the_world_as_it_was() {
             Err(SaveError::Invalid("length"))
         );
     }
-    assert_eq!(world.load(&forged(&|save| save[8] = 2), &programs), Err(SaveError::TooNew(2)));
-    let missing = Err(SaveError::MissingProgram(programs[0].effect().fingerprint()));
-    assert_eq!(world.load(&save, &[compile(&fountain(21.0))]), missing);
+    assert_eq!(world.load(&forged(&|save| save[8] = 3), &programs), Err(SaveError::TooNew(3)));
     assert!(world.save() == before);
 }
 
@@ -133,8 +131,8 @@ fn mutate(save: &mut [u8], rng: &mut fastrand::Rng) {
         2 => floats[rng.usize(..floats.len())].to_le_bytes().into(),
         _ => (u64::MAX >> [0, 1, 13, 32, 63][rng.usize(..5)]).to_le_bytes().into(),
     };
-    // The header and the first instance hold most of the kinds of field.
-    let end = if rng.bool() { save.len() - 16 } else { 900.min(save.len() - 16) };
+    // The header, the outlines and the first instance hold most of the kinds of field.
+    let end = if rng.bool() { save.len() - 16 } else { 2500.min(save.len() - 16) };
     save[rng.usize(12..end)..][..bytes.len()].copy_from_slice(&bytes);
 }
 

@@ -1,26 +1,34 @@
 //! Worlds as bytes, for saved games and for joining one that is under way.
 //!
-//! A save is [`MAGIC`], a `u32` version, a [`Checkpoint`] as [`Pipe::world`] lays it out, and a `u64`
+//! A save is [`MAGIC`], a `u32` version, a [`Checkpoint`] as that version lays it out, and a `u64`
 //! checksum of all before it. The checksum catches damage. Each value is checked as well, so that
 //! made-up bytes cannot cause a panic or an endless step either.
+//!
+//! Each version's reader finds the program of each instance, and which of its rows are which saved ones.
+//! [`adopt`] makes a checkpoint of that.
 
+mod adopt;
+mod choice;
 mod instance;
 mod offloaded;
+mod outline;
+mod particles;
 mod pipe;
 mod scene;
+mod v1;
+mod v2;
 
-use alloc::{vec, vec::Vec};
+use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use super::{Checkpoint, Slot, World, WorldError};
+use super::{Checkpoint, Handle, World, WorldError};
 use crate::Program;
-use crate::storage::Kind;
-use instance::Particles;
-use pipe::{Pipe, Piped, checksum};
+use adopt::Loader;
+use pipe::{Pipe, checksum};
 
 const MAGIC: &[u8; 8] = b"EMBRSAVE";
-/// A later layout takes the next number, and [`Pipe`] goes on reading this one.
-const VERSION: u32 = 1;
+/// A later layout takes the next number, and the readers of the earlier ones stay.
+const VERSION: u32 = 2;
 
 /// Why a save was refused. The world is as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,10 +42,14 @@ pub enum SaveError {
     Damaged,
     /// It is whole, but this part of it is not one that a world could have.
     Invalid(&'static str),
-    /// It plays an effect with this [fingerprint](crate::Effect::fingerprint), and no program has that.
+    /// It is of version 1 and plays an effect with this [fingerprint](crate::Effect::fingerprint), and no
+    /// program is recognisably that effect.
     MissingProgram(u64),
     /// There is not enough memory for it.
     Memory(WorldError),
+    /// Likewise of version 1, and nothing in it tells which of several programs is the effect with this
+    /// fingerprint. To say which, give that one the fingerprint's 16 hexadecimal digits as its [key](Program::key).
+    AmbiguousProgram(u64),
 }
 
 impl fmt::Display for SaveError {
@@ -53,31 +65,64 @@ impl fmt::Display for SaveError {
                 write!(f, "the save plays an effect that was not given: fingerprint {print:016x}")
             }
             Self::Memory(error) => write!(f, "the save does not fit: {error}"),
+            Self::AmbiguousProgram(print) => write!(
+                f,
+                "the save plays an effect that has changed, and cannot tell which program that is: \
+                 give the right one the key `{print:016x}`"
+            ),
         }
     }
 }
 
 impl core::error::Error for SaveError {}
 
+/// An instance that a [load](World::load) could not bring back as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadNotice {
+    /// Its handle in the saved world.
+    pub instance: Handle,
+    /// The [key](Program::key) of the program that it played.
+    pub key: String,
+    /// What has become of it.
+    pub outcome: LoadOutcome,
+}
+
+/// What a [`LoadNotice`] tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadOutcome {
+    /// Its effect has no pool left for some of its particles, so it starts afresh, as after a
+    /// [swap](World::swap_program). Its handle holds.
+    Restarted,
+    /// Its program was not among those given. It is gone, and its handle is stale.
+    Missing,
+    /// Several programs could have been its own. It is gone, and its handle is stale.
+    Ambiguous,
+}
+
 impl World {
     /// All that a [`Checkpoint`] holds, as bytes that are the same on every platform and that later releases
-    /// read. It names each program by its effect's [fingerprint](crate::Effect::fingerprint). Needs the `serde` feature.
+    /// read. It names each program by its [key](Program::key). Needs the `serde` feature.
     pub fn save(&self) -> Vec<u8> {
         let (mut checkpoint, mut bytes) = (Checkpoint::new(), [&MAGIC[..], &VERSION.to_le_bytes()].concat());
         self.checkpoint(&mut checkpoint);
         checkpoint.recall();
-        let written = Pipe::Out(&mut bytes).world(&mut checkpoint, &[]);
+        let written = v2::write(&mut Pipe::Out(&mut bytes), &mut checkpoint);
         debug_assert!(written.is_ok(), "only reading checks anything");
         bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
     }
 
-    /// [Restores](World::restore) the world from a save. `programs` must have each effect that was playing, unchanged,
-    /// in any order. The [`Config`](super::Config) is this world's own.
+    /// [Restores](World::restore) the world from a save. `programs` has the effects that were playing, in any
+    /// order, and may have others. The [`Config`](super::Config) is this world's own.
+    ///
+    /// An effect may have been edited since: its particles carry over where its pools still match.
+    /// [`World::load_notices`] lists the instances that had to start afresh, or whose program is not there.
     ///
     /// # Errors
-    /// If the bytes are not a whole save, a program is missing, or memory is short. A few bytes can ask for
-    /// large pools, so give a world that loads strangers' saves a [`memory_limit`](super::Config::memory_limit).
+    /// If the bytes are not a whole save, or memory is short. A save of version 1 has no keys, so it also
+    /// fails if one of its effects cannot be recognised.
     pub fn load(&mut self, bytes: &[u8], programs: &[Program]) -> Result<(), SaveError> {
         let (&version, rest) = match bytes.strip_prefix(MAGIC) {
             Some(rest) => rest.split_first_chunk().ok_or(SaveError::Damaged)?,
@@ -87,110 +132,29 @@ impl World {
         if checksum(&bytes[..bytes.len() - sum.len()]) != u64::from_le_bytes(sum) {
             return Err(SaveError::Damaged);
         }
-        match u32::from_le_bytes(version) {
-            VERSION => {}
+        let read = match u32::from_le_bytes(version) {
             0 => return Err(SaveError::Invalid("version")),
+            1 => v1::read,
+            2 => v2::read,
             later => return Err(SaveError::TooNew(later)),
-        }
-        let (mut checkpoint, mut pipe) = (Checkpoint::new(), Pipe::In(body));
-        pipe.world(&mut checkpoint, programs)?;
-        pipe.check("length", matches!(pipe, Pipe::In([])))?;
+        };
+        let (mut loader, mut pipe) = (Loader::new(self), Pipe::In(body));
+        pipe.scene(&mut loader.checkpoint)?;
+        read(&mut pipe, programs, &mut loader)?;
+        let (checkpoint, notices) = loader.finish(&mut pipe)?;
+
         self.restore(&checkpoint).map_err(SaveError::Memory)?;
+        self.load_notices = notices;
         let stopwatch = self.state.recorder.stopwatch();
         for index in (0..self.state.used).filter(|&index| self.state.slots[index].instance.drawn) {
             self.state.redraw(index, &mut self.store.pages, &stopwatch);
         }
         Ok(())
     }
-}
 
-impl Pipe<'_> {
-    /// To read one, pass an empty checkpoint and the programs that are `known`.
-    fn world(&mut self, checkpoint: &mut Checkpoint, known: &[Program]) -> Piped {
-        self.u64(&mut checkpoint.time)?;
-        self.u64(&mut checkpoint.next_seed)?;
-        self.budget(&mut checkpoint.budget)?;
-        self.surroundings(&mut checkpoint.surroundings)?;
-        let programs = self.programs(&checkpoint.slots, known)?;
-
-        let Checkpoint { slots, slabs, vectors, .. } = checkpoint;
-        let mut particles = Particles { slabs, vectors, next_slab: 0, next_vector: 0 };
-        for index in 0..self.count(slots.len(), 5)? {
-            slots.extend(self.is_reading().then(Slot::default));
-            let Slot { generation, program, instance } = &mut slots[index];
-            let mut number =
-                program.as_ref().and_then(|program| programs.iter().position(|other| other == program));
-            self.u32(generation)?;
-            self.option(&mut number, 0, |pipe, number| pipe.index("program", number, programs.len()))?;
-            let Some(program) = number.map(|number| program.insert(programs[number].clone()).compiled())
-            else {
-                continue;
-            };
-            self.instance(instance, program)?;
-            (0..program.pools.len())
-                .try_for_each(|pool| self.pool(instance, program, pool, &mut particles))?;
-            let patience = instance.patience;
-            instance.refresh(program);
-            instance.patience = patience;
-        }
-
-        let free = self.count(checkpoint.free_slots.len(), 4)?;
-        checkpoint.free_slots.resize(free, 0);
-        self.words(&mut checkpoint.free_slots)?;
-        let mut is_free: Vec<_> = checkpoint.slots.iter().map(|slot| slot.program.is_none()).collect();
-        let mut listed = checkpoint.free_slots.iter();
-        self.check(
-            "list of free slots",
-            listed.all(|&index| is_free.get_mut(index as usize).is_some_and(core::mem::take)),
-        )?;
-        if self.is_reading() {
-            checkpoint.take_stock();
-        }
-        Ok(())
-    }
-
-    /// Their fingerprints, in the order in which the slots first play them.
-    fn programs(&mut self, slots: &[Slot], known: &[Program]) -> Result<Vec<Program>, SaveError> {
-        let mut programs = vec![];
-        for program in slots.iter().filter_map(|slot| slot.program.as_ref()) {
-            programs.extend((!programs.contains(program)).then(|| program.clone()));
-        }
-        let prints: Vec<_> = known.iter().map(|program| program.effect().fingerprint()).collect();
-        for index in 0..self.count(programs.len(), 8)? {
-            let mut print = programs.get(index).map_or(0, |program| program.effect().fingerprint());
-            self.u64(&mut print)?;
-            if self.is_reading() {
-                let found = prints
-                    .iter()
-                    .position(|&other| other == print)
-                    .ok_or(SaveError::MissingProgram(print))?;
-                programs.push(known[found].clone());
-            }
-        }
-        Ok(programs)
-    }
-}
-
-impl Checkpoint {
-    /// Lists the programs and the kinds of slab of one that has been read.
-    fn take_stock(&mut self) {
-        let mut slabs = self.slabs.iter();
-        self.blast_room = self.surroundings.blasts.len();
-        for Slot { program, instance, .. } in &self.slots {
-            let Some(program) = program else { continue };
-            self.blast_room += program.compiled().blasts;
-            match self.programs.iter_mut().find(|(known, _)| known == program) {
-                Some((_, live)) => *live += 1,
-                None => self.programs.push((program.clone(), 1)),
-            }
-            for (pool, state) in instance.pools.iter().enumerate() {
-                let classes = slabs
-                    .by_ref()
-                    .take(state.slabs.len())
-                    .map(|slab| Kind::new(program, pool, slab.capacity.into()).class);
-                self.kinds.extend(classes.map(|class| (program.clone(), pool, class, 1)));
-            }
-        }
-        self.sort_kinds();
+    /// The instances that the last successful [`World::load`] could not bring back as they were. If there are
+    /// none, the save opened whole.
+    pub fn load_notices(&self) -> &[LoadNotice] {
+        &self.load_notices
     }
 }

@@ -3,7 +3,7 @@
 use core::mem::take;
 
 use super::Checkpoint;
-use crate::storage::{PAGE_LANES, Slab};
+use super::adopt::resize;
 
 impl Checkpoint {
     /// Gives each offloaded pool empty slabs, as [`World::recall`](crate::World::recall) would.
@@ -14,10 +14,8 @@ impl Checkpoint {
             for pool in &mut instance.pools {
                 let start = self.slabs.len();
                 self.slabs.extend(old.by_ref().take(pool.slabs.len()));
-                if let Some(capacity) = pool.offloaded.take().map(|offloaded| offloaded.capacity as usize) {
-                    let shares =
-                        (0..capacity).step_by(PAGE_LANES).map(|before| PAGE_LANES.min(capacity - before));
-                    self.slabs.extend(shares.map(|share| Slab { capacity: share as u16, ..Slab::default() }));
+                if let Some(offloaded) = pool.offloaded.take() {
+                    resize(&mut self.slabs, start, offloaded.capacity);
                     instance.filled = false;
                 }
                 pool.slabs = (start - first) as u32..(self.slabs.len() - first) as u32;

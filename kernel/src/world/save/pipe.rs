@@ -1,6 +1,6 @@
 //! One description of a save's layout that serves both ways, so that writing and reading cannot part.
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
 use glam::Vec3;
 
@@ -26,7 +26,7 @@ macro_rules! numbers {
     )*};
 }
 
-impl Pipe<'_> {
+impl<'a> Pipe<'a> {
     numbers!(u8, u16, u32, u64, f32, f64);
 
     pub fn bytes(&mut self, bytes: &mut [u8]) -> Piped {
@@ -43,6 +43,48 @@ impl Pipe<'_> {
         let swap = |words: &mut [u32]| words.iter_mut().for_each(|word| *word = word.to_le());
         swap(words);
         self.bytes(bytemuck::cast_slice_mut(words)).map(|()| swap(words))
+    }
+
+    /// What is left to read.
+    pub fn left(&self) -> &'a [u8] {
+        if let Self::In(left) = self { left } else { &[] }
+    }
+
+    /// Reads so many bytes without copying them.
+    pub fn borrow(&mut self, len: usize) -> Result<&'a [u8], SaveError> {
+        let (bytes, left) = self.left().split_at_checked(len).ok_or(SaveError::Invalid("length"))?;
+        *self = Self::In(left);
+        Ok(bytes)
+    }
+
+    pub fn text(&mut self, text: &mut String) -> Piped {
+        let mut bytes = core::mem::take(text).into_bytes();
+        self.list(&mut bytes, 1, Self::u8)?;
+        String::from_utf8(bytes).map(|read| *text = read).map_err(|_| SaveError::Invalid("key"))
+    }
+
+    /// A list and its length. Its items take at least so many bytes each.
+    pub fn list<T: Default>(
+        &mut self,
+        list: &mut Vec<T>,
+        item_bytes: usize,
+        each: impl FnMut(&mut Self, &mut T) -> Piped,
+    ) -> Piped {
+        let len = self.count(list.len(), item_bytes)?;
+        self.items(list, len, each)
+    }
+
+    /// A list whose length is known.
+    pub fn items<T: Default>(
+        &mut self,
+        list: &mut Vec<T>,
+        len: usize,
+        mut each: impl FnMut(&mut Self, &mut T) -> Piped,
+    ) -> Piped {
+        (0..len).try_for_each(|index| {
+            list.extend((index == list.len()).then(T::default));
+            each(self, &mut list[index])
+        })
     }
 
     pub fn is_reading(&self) -> bool {

@@ -9,17 +9,25 @@ use crate::limits::{MAX_MAGNITUDE, MAX_ROWS, MAX_STATE, MIN_MAGNITUDE};
 use crate::scenery::HeightField;
 use crate::time::LONGEST_STEP;
 use crate::world::surroundings::LiveBlast;
-use crate::world::{Body, Budget, Environment, Handle, Pose, Surroundings};
+use crate::world::{Body, Budget, Checkpoint, Environment, Handle, Pose, Surroundings};
 
 impl Pipe<'_> {
-    pub fn budget(&mut self, budget: &mut Budget) -> Piped {
+    /// What every version starts with.
+    pub fn scene(&mut self, checkpoint: &mut Checkpoint) -> Piped {
+        self.u64(&mut checkpoint.time)?;
+        self.u64(&mut checkpoint.next_seed)?;
+        self.budget(&mut checkpoint.budget)?;
+        self.surroundings(&mut checkpoint.surroundings)
+    }
+
+    fn budget(&mut self, budget: &mut Budget) -> Piped {
         let Budget { particles, bytes, low_share, normal_share } = budget;
         [particles, bytes].into_iter().try_for_each(|limit| self.u64(limit))?;
         self.floats("budget", [low_share, normal_share], 1.0)?;
         self.check("budget", budget.is_valid())
     }
 
-    pub fn surroundings(&mut self, surroundings: &mut Surroundings) -> Piped {
+    fn surroundings(&mut self, surroundings: &mut Surroundings) -> Piped {
         let Surroundings { environment, blasts, height_fields, solids, solids_origin } = surroundings;
         let Environment { wind, ambient, camera, ground } = environment;
         self.vector("wind", wind, MAX_MAGNITUDE)?;

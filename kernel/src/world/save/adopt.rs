@@ -1,0 +1,311 @@
+//! From saved instances to those of today's programs, in a checkpoint.
+
+use alloc::{string::String, vec, vec::Vec};
+
+use super::instance::{Rows, Saved};
+use super::particles::{SavedPool, Tagged};
+use super::pipe::{Pipe, Piped};
+use super::{LoadNotice, LoadOutcome, SaveError};
+use crate::animation::{Player, Rig};
+use crate::effect::Track;
+use crate::program::Compiled;
+use crate::random::IdSequence;
+use crate::storage::{Kind, LANES, PAGE_LANES, Slab, Vector};
+use crate::time::to_seconds;
+use crate::world::growth::slab_bytes;
+use crate::world::instance::PoolState;
+use crate::world::{Checkpoint, Handle, Instance, Path, Slot, World};
+use crate::{Program, WorldError};
+
+/// For each row of a table of today's effect, the saved row that it is.
+pub(super) type Pairs = Vec<Option<usize>>;
+
+/// How a saved instance fits a program.
+#[derive(Clone, Default)]
+pub(super) struct Fit {
+    /// Whether the effect is not the very one that was saved.
+    pub changed: bool,
+    pub schedules: Pairs,
+    pub emitters: Pairs,
+    pub parameters: Pairs,
+    pub nodes: Pairs,
+    pub clips: Pairs,
+    pub pools: Pairs,
+    /// For each saved pool, its columns.
+    pub columns: Vec<Vec<Tagged>>,
+    /// For each saved pool, its effect's default capacity, or none if that is not known.
+    pub capacities: Vec<u32>,
+}
+
+impl Fit {
+    /// Whether each saved particle has a pool.
+    pub fn holds(&self, saved: &Saved<'_>) -> bool {
+        let live = |pool: &SavedPool<'_>| u64::from(pool.live());
+        let kept: u64 = self.pools.iter().flatten().map(|&pool| live(&saved.pools[pool])).sum();
+        kept == saved.pools.iter().map(live).sum()
+    }
+
+    /// The saved player, on today's clips. If its clip is gone the opening starts again.
+    pub fn player(&self, saved: Player, program: &Compiled) -> Player {
+        let Some(old) = saved.clip else { return Player { time: 0, ..saved } };
+        match self.clips.iter().position(|&clip| clip == Some(old)) {
+            Some(clip) => {
+                Player { clip: Some(clip), time: saved.time.min(program.score.clips[clip].duration), ..saved }
+            }
+            None if saved.closing => Player { closing: true, ..Player::default() },
+            None => Player::opening(&program.effect),
+        }
+    }
+}
+
+/// The nodes and parameters that the opening and the `player`'s clip give an instance by themselves.
+pub(super) fn rig_at(player: Player, program: &Compiled) -> Rig {
+    let (effect, mut rig) = (&program.effect, Rig { player, ..Rig::default() });
+    rig.furnish(program);
+    if let Some(present) = player.clip {
+        let earlier =
+            effect.opening.iter().take(player.next.map_or(usize::MAX, |next| next.saturating_sub(1)));
+        earlier.map(|&clip| &effect.clips[clip]).for_each(|clip| rig.apply(clip, clip.duration));
+        rig.apply(&effect.clips[present], to_seconds(player.time));
+    }
+    rig
+}
+
+/// Takes a save's slots in their order.
+pub(super) struct Loader<'world> {
+    pub checkpoint: Checkpoint,
+    world: &'world World,
+    notices: Vec<LoadNotice>,
+    /// The slots whose instances are gone.
+    lost: Vec<u32>,
+    /// The least that the instances so far will take of the world's memory.
+    bytes: u64,
+}
+
+impl<'world> Loader<'world> {
+    pub fn new(world: &'world World) -> Self {
+        Self { checkpoint: Checkpoint::new(), world, notices: Vec::new(), lost: Vec::new(), bytes: 0 }
+    }
+
+    pub fn memory_left(&self) -> usize {
+        self.world.ledger.available()
+    }
+
+    pub fn add_free(&mut self, generation: u32) {
+        self.checkpoint.slots.push(Slot { generation, ..Slot::default() });
+    }
+
+    /// The slot of an instance that has no program.
+    pub fn add_lost(&mut self, generation: u32, key: &str, outcome: LoadOutcome) -> Piped {
+        self.notify(generation, key, outcome)?;
+        self.lost.push(self.checkpoint.slots.len() as u32);
+        self.add_free(generation);
+        Ok(())
+    }
+
+    fn notify(&mut self, generation: u32, key: &str, outcome: LoadOutcome) -> Piped {
+        self.admit(key.len() as u64)?;
+        let instance = Handle { index: self.checkpoint.slots.len() as u32, generation };
+        self.notices.push(LoadNotice { instance, key: String::from(key), outcome });
+        Ok(())
+    }
+
+    /// A few bytes can ask for much, so ask before taking it.
+    fn admit(&mut self, bytes: u64) -> Piped {
+        self.bytes = self.bytes.saturating_add(bytes);
+        self.world.ledger.allows(self.bytes).map_err(SaveError::Memory)
+    }
+
+    pub fn add(&mut self, generation: u32, program: &Program, saved: &Saved<'_>, fit: &Fit) -> Piped {
+        let (compiled, mut instance) = (program.compiled(), Instance::default());
+        self.admit(compiled.room.bytes())?;
+        instance.copy_from(&saved.head);
+        instance.take_rows(&saved.rows, fit, compiled);
+
+        let before = (self.checkpoint.slabs.len(), self.checkpoint.vectors.len());
+        if !(fit.holds(saved) && self.add_pools(&mut instance, program, &saved.pools, fit)?) {
+            if !fit.changed {
+                return Err(SaveError::Invalid("particle"));
+            }
+            self.checkpoint.slabs.truncate(before.0);
+            self.checkpoint.vectors.truncate(before.1);
+            self.notify(generation, program.key(), LoadOutcome::Restarted)?;
+            instance = self.afresh(instance, program)?;
+        }
+        let patience = instance.patience;
+        instance.refresh(compiled);
+        instance.patience = if fit.changed { 0 } else { patience };
+        self.checkpoint.slots.push(Slot { generation, program: Some(program.clone()), instance });
+        Ok(())
+    }
+
+    /// One that has only what the host has done to `old`.
+    fn afresh(&mut self, old: Instance, program: &Program) -> Result<Instance, SaveError> {
+        let (&Instance { seed, target, origin, .. }, compiled) = (&old, program.compiled());
+        let mut instance = Instance { seed, target, origin, detail: 1.0, ..Instance::default() };
+        instance.carries.resize(compiled.schedules.len(), 0.0);
+        instance.rig.copy_from(&old.rig);
+        instance.rig.firings.fill(Default::default());
+        let nothing = Fit { pools: vec![None; compiled.pools.len()], ..Fit::default() };
+        self.add_pools(&mut instance, program, &[], &nothing)?;
+        instance.start_after(&old, compiled, self.world.prewarm_step);
+        Ok(instance)
+    }
+
+    /// Returns whether the particles suit their pools.
+    fn add_pools(
+        &mut self,
+        instance: &mut Instance,
+        program: &Program,
+        saved: &[SavedPool<'_>],
+        fit: &Fit,
+    ) -> Result<bool, SaveError> {
+        let (first, empty) = (self.checkpoint.slabs.len(), SavedPool::default());
+        for (pool, (compiled, &old)) in program.compiled().pools.iter().zip(&fit.pools).enumerate() {
+            let (start, from) = (self.checkpoint.slabs.len(), old.map_or(&empty, |old| &saved[old]));
+            let capacity = match old {
+                Some(_) if !fit.changed => from.capacity(),
+                Some(old) if fit.capacities.get(old) != Some(&from.capacity()) => {
+                    from.capacity().max(compiled.capacity)
+                }
+                _ => compiled.capacity,
+            };
+            self.admit(slab_bytes(program, pool, from.capacity().max(capacity) as usize))?;
+            for saved in from.slabs.iter() {
+                let (vectors, columns) =
+                    (&mut self.checkpoint.vectors, old.map_or(&[][..], |old| &fit.columns[old]));
+                let (before, len) =
+                    (vectors.len(), usize::from(saved.slab.live).div_ceil(LANES) * compiled.layout.trail.end);
+                self.world
+                    .ledger
+                    .allows(((before + len) * size_of::<Vector>()) as u64)
+                    .map_err(SaveError::Memory)?;
+                vectors.try_reserve(len).map_err(|_| SaveError::Memory(WorldError::OutOfMemory))?;
+                vectors.resize(before + len, Vector::ZERO);
+                if !saved.unpack(columns, (program.compiled(), pool), fit.changed, &mut vectors[before..]) {
+                    return Ok(false);
+                }
+                self.checkpoint.slabs.push(saved.slab);
+            }
+            let (wanted, capacity) = (capacity, resize(&mut self.checkpoint.slabs, start, capacity));
+            // It would stay too full for ever.
+            if capacity > wanted && compiled.filler.is_some() {
+                return Ok(false);
+            }
+            instance.pools.push(PoolState {
+                serial: from.serial,
+                upkept: from.upkept.min(capacity),
+                lapsed: from.lapsed,
+                capacity,
+                slabs: (start - first) as u32..(self.checkpoint.slabs.len() - first) as u32,
+                ..PoolState::new(IdSequence::of_pool(instance.seed, pool), (start - first) as u32)
+            });
+        }
+        Ok(true)
+    }
+
+    /// Reads what every version ends with: the free slots, in the reverse of the order in which they are reused.
+    pub fn finish(self, pipe: &mut Pipe<'_>) -> Result<(Checkpoint, Vec<LoadNotice>), SaveError> {
+        let Self { mut checkpoint, notices, lost, .. } = self;
+        pipe.list(&mut checkpoint.free_slots, 4, Pipe::u32)?;
+        pipe.check("length", pipe.left().is_empty())?;
+        for index in lost {
+            let generation = &mut checkpoint.slots[index as usize].generation;
+            if let Some(next) = generation.checked_add(1) {
+                *generation = next;
+                checkpoint.free_slots.push(index);
+            }
+        }
+        let mut is_free: Vec<_> = checkpoint.slots.iter().map(|slot| slot.program.is_none()).collect();
+        let mut listed = checkpoint.free_slots.iter();
+        pipe.check(
+            "list of free slots",
+            listed.all(|&index| is_free.get_mut(index as usize).is_some_and(core::mem::take)),
+        )?;
+        checkpoint.take_stock();
+        Ok((checkpoint, notices))
+    }
+}
+
+/// Gives the slabs from `start` on this `capacity` between them, or as near as their particles allow. Returns
+/// the one that they then have.
+pub(super) fn resize(slabs: &mut Vec<Slab>, start: usize, capacity: u32) -> u32 {
+    let mut total: u32 = slabs[start..].iter().map(|slab| u32::from(slab.capacity)).sum();
+    for slab in slabs[start..].iter_mut().rev() {
+        let cut = total.saturating_sub(capacity).min((slab.capacity - slab.live.max(1)).into());
+        (slab.capacity, total) = (slab.capacity - cut as u16, total - cut);
+    }
+    while total < capacity {
+        let share = (capacity - total).min(PAGE_LANES as u32);
+        slabs.push(Slab { capacity: share as u16, ..Slab::default() });
+        total += share;
+    }
+    total
+}
+
+impl Instance {
+    /// A row that was not saved gets what the effect gives it.
+    fn take_rows(&mut self, saved: &Rows, fit: &Fit, program: &Compiled) {
+        fn pick<T: Copy>(saved: &[T], pairs: &Pairs, ours: impl Iterator<Item = impl FnOnce(T)>) {
+            for (take, old) in ours.zip(pairs) {
+                old.and_then(|old| saved.get(old).copied()).map(take);
+            }
+        }
+        self.carries.resize(program.schedules.len(), 0.0);
+        self.pending.resize(if saved.pending.is_empty() { 0 } else { program.effect.emitters.len() }, 0);
+        self.rig = rig_at(fit.player(saved.player, program), program);
+        let Self { carries, pending, rig, .. } = self;
+        pick(&saved.carries, &fit.schedules, carries.iter_mut().map(|carry| |saved| *carry = saved));
+        pick(&saved.pending, &fit.emitters, pending.iter_mut().map(|count| |saved| *count = saved));
+        pick(&saved.values, &fit.parameters, rig.values.iter_mut().map(|value| |saved| *value = saved));
+        pick(
+            &saved.signalled,
+            &fit.emitters,
+            rig.firings.iter_mut().map(|firing| |saved| firing.by_host = saved),
+        );
+        rig.earlier.copy_from_slice(&rig.values);
+        [rig.jumped, rig.rearranged, rig.stale, rig.moving] = saved.flags;
+
+        // Only clips move a node from where the effect has it, and that may be what was edited.
+        let mut is_kept = vec![!fit.changed; rig.joints.len()];
+        for track in program.effect.clips.iter().filter(|_| fit.changed).flat_map(|clip| &clip.tracks) {
+            if let Track::Position(node, _) | Track::Rotation(node, _) | Track::Scale(node, _) = *track {
+                is_kept[node] = true;
+            }
+        }
+        for ((joint, old), is_kept) in rig.joints.iter_mut().zip(&fit.nodes).zip(is_kept) {
+            let saved = old.and_then(|old| saved.joints.get(old));
+            if let Some(saved) = saved.filter(|_| is_kept) {
+                (joint.rotation, joint.position, joint.scale) = saved.local;
+            }
+            joint.binding = saved.and_then(|saved| saved.binding);
+            joint.path = Path::still(saved.map_or(self.path.to, |saved| saved.pose));
+            rig.rearranged |=
+                saved.is_none_or(|saved| saved.local != (joint.rotation, joint.position, joint.scale));
+        }
+    }
+}
+
+impl Checkpoint {
+    /// Lists the programs and the kinds of slab of one that has been read.
+    fn take_stock(&mut self) {
+        let mut slabs = self.slabs.iter();
+        self.blast_room = self.surroundings.blasts.len();
+        for Slot { program, instance, .. } in &self.slots {
+            let Some(program) = program else { continue };
+            self.blast_room += program.compiled().blasts;
+            match self.programs.iter_mut().find(|(known, _)| known == program) {
+                Some((_, live)) => *live += 1,
+                None => self.programs.push((program.clone(), 1)),
+            }
+            for (pool, state) in instance.pools.iter().enumerate() {
+                let classes = slabs
+                    .by_ref()
+                    .take(state.slabs.len())
+                    .map(|slab| Kind::new(program, pool, slab.capacity.into()).class);
+                self.kinds.extend(classes.map(|class| (program.clone(), pool, class, 1)));
+            }
+        }
+        self.sort_kinds();
+    }
+}

@@ -1,0 +1,286 @@
+//! How well a saved instance agrees with a program, and which of its rows are which.
+//!
+//! The bytes hold more than the lengths of tables: a life follows from a particle's id, a pool's births from the
+//! clock, and its room from the effect.
+
+use alloc::{vec, vec::Vec};
+
+use super::super::adopt::{Fit, Pairs, rig_at};
+use super::super::instance::SavedJoint;
+use super::super::particles::SavedPool;
+use super::columns;
+use super::search::Reading;
+use crate::animation::Rig;
+use crate::effect::Value;
+use crate::program::Compiled;
+use crate::random::{Channel, IdSequence};
+use crate::storage::Column;
+
+/// The particles of a pool whose lives are looked at.
+const SAMPLE: usize = 16;
+
+/// What an instance is compared in.
+#[derive(Clone, Copy)]
+enum Mark {
+    /// The lengths of the tables, and the numbers of columns.
+    Shape,
+    Lives,
+    /// Lives that are not exactly the effect's. Drawn ones that are, are seldom so by chance.
+    ExactLives,
+    Births,
+    Capacity,
+    /// The nodes, the parameters, the clip and the seed.
+    Rows,
+}
+
+/// What speaks for and against a program.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Doubt {
+    against: [u32; Mark::Rows as usize + 1],
+    support: u32,
+    /// The [errors](super::replay::errors) of a replay, if there has been one.
+    pub motion: Option<[f32; 2]>,
+}
+
+impl Doubt {
+    /// `None` if it cannot be the program.
+    pub fn of(reading: &Reading<'_>, program: &Compiled) -> Option<Self> {
+        let (fit, effect, mut doubt) = (reading.fit(program, true), &program.effect, Self::default());
+        let (head, rows) = (&reading.saved.head, &reading.saved.rows);
+        fit.holds(&reading.saved).then_some(())?;
+        if reading.saved.pools.is_empty() && !program.pools.is_empty() {
+            // An importer that once found nothing to play has left no clue. Only what the others leave can be it.
+            return Some(Self { against: [1 << 16; _], support: 1 << 20, motion: None });
+        }
+        let differences = [
+            rows.carries.len().abs_diff(program.schedules.len()),
+            (rows.signalled.len() != program.room.firings).into(),
+            // An importer adds a parameter or a node to each emitter alike, so their number says little.
+            (rows.values.len() != effect.parameters.len()).into(),
+            (rows.joints.len() != effect.nodes.len()).into(),
+            2 * reading.saved.pools.len().abs_diff(program.pools.len()),
+        ];
+        for (pool, old) in fit.pools.iter().enumerate().filter_map(|(pool, old)| Some((pool, (*old)?))) {
+            doubt.add(&reading.compare_pool(old, program, pool));
+            doubt.support += u32::from(differences == [0; 5]);
+        }
+        // Among other pools, some may well be near the saved ones.
+        (differences[4] == 0 || doubt.against[Mark::ExactLives as usize] == 0).then_some(())?;
+        doubt.against[Mark::Shape as usize] += differences.iter().sum::<usize>() as u32;
+
+        let player = fit.player(rows.player, program);
+        let rig = rig_at(player, program);
+        let mut nodes =
+            fit.nodes.iter().enumerate().filter_map(|(node, old)| Some((node, &rows.joints[(*old)?])));
+        for agrees in [
+            (player.clip, player.time) == (rows.player.clip, rows.player.time),
+            rows.joints.len() != rig.joints.len()
+                || nodes.all(|(node, saved)| is_placed_alike(saved, &rig, node)),
+            rows.values.len() != rig.values.len() || are_permuted(&rows.values, &rig.values),
+            effect.seed.is_none_or(|seed| seed == head.seed),
+        ] {
+            doubt.suspect(Mark::Rows, 1, agrees);
+        }
+        Some(doubt)
+    }
+
+    fn weigh(&mut self, mark: Mark, weight: u32, agrees: bool) {
+        *if agrees { &mut self.support } else { &mut self.against[mark as usize] } += weight;
+    }
+
+    /// For what unrelated effects often agree in.
+    fn suspect(&mut self, mark: Mark, weight: u32, agrees: bool) {
+        self.against[mark as usize] += if agrees { 0 } else { weight };
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.against.iter_mut().zip(other.against).for_each(|(ours, theirs)| *ours += theirs);
+        self.support += other.support;
+    }
+
+    pub fn total(&self) -> u32 {
+        self.against.iter().sum()
+    }
+
+    /// Whether an edit or a correction explains it. One that changes both the tables and the lives does not.
+    pub fn is_tolerable(&self) -> bool {
+        let is_foreign = self.against[Mark::Shape as usize] > 0 && self.against[Mark::Lives as usize] > 0;
+        self.total() == 0
+            || (2 * self.support > self.total() && !(is_foreign && self.support <= self.total()))
+    }
+
+    /// Whether it is clearly the smaller. What speaks against both, such as room that the host has added, does not count.
+    pub fn beats(&self, other: &Self) -> bool {
+        let excess = |one: &Self, other: &Self| -> u32 {
+            one.against.iter().zip(other.against).map(|(ours, theirs)| ours.saturating_sub(theirs)).sum()
+        };
+        let (ours, theirs) = (excess(self, other), excess(other, self));
+        let is_closer =
+            |one: [f32; 2], other: [f32; 2]| (0..2).any(|part| 3.0 * one[part] + 1e-3 < other[part]);
+        let moves_alike = self
+            .motion
+            .zip(other.motion)
+            .is_some_and(|(one, other)| is_closer(one, other) && !is_closer(other, one));
+        theirs > 2 * ours || (ours <= 2 * theirs && moves_alike)
+    }
+}
+
+impl Reading<'_> {
+    /// `changed` says whether the program is not the very effect that was saved.
+    pub fn fit(&self, program: &Compiled, changed: bool) -> Fit {
+        let (effect, rows, pools) = (&program.effect, &self.saved.rows, &self.saved.pools);
+        let in_place = |len: usize| (0..len).map(Some).collect::<Pairs>();
+        let is_same = rows.carries.len() == program.schedules.len();
+        let mut fit = Fit {
+            changed,
+            schedules: in_place(if is_same { rows.carries.len() } else { 0 }),
+            emitters: in_place(effect.emitters.len()),
+            parameters: in_place(effect.parameters.len()),
+            clips: in_place(effect.clips.len()),
+            pools: align(pools.len(), program.pools.len(), |old, new| {
+                let doubt = self.compare_pool(old, program, new);
+                i64::from(doubt.support) - i64::from(doubt.total()) + 16 * i64::from(pools[old].live() > 0)
+            }),
+            columns: vec![Vec::new(); pools.len()],
+            ..Fit::default()
+        };
+        for (pool, old) in
+            program.pools.iter().zip(&fit.pools).filter_map(|(pool, old)| Some((pool, (*old)?)))
+        {
+            fit.columns[old] = columns::identify(&pools[old], self.widths[old], &pool.layout);
+        }
+        let rig = rig_at(fit.player(rows.player, program), program);
+        fit.nodes = align(rows.joints.len(), rig.joints.len(), |old, new| {
+            is_placed_alike(&rows.joints[old], &rig, new).into()
+        });
+        if changed {
+            fit.parameters = pair_parameters(&rows.values, &rig.values, program);
+        }
+        fit
+    }
+
+    fn compare_pool(&self, old: usize, program: &Compiled, pool: usize) -> Doubt {
+        let (saved, compiled, mut doubt) = (&self.saved.pools[old], &program.pools[pool], Doubt::default());
+        doubt.weigh(Mark::Capacity, 1, saved.capacity() == compiled.capacity);
+        doubt.suspect(
+            Mark::Shape,
+            1,
+            saved.live() == 0 || self.widths[old] == columns::width(&compiled.layout),
+        );
+        if let Some(error) = error_in_lives(saved, program, pool) {
+            doubt.weigh(Mark::Lives, 2, error < 0.1);
+            doubt.suspect(Mark::ExactLives, 1, error < 1e-4);
+            doubt.support += u32::from(error < 1e-4 && compiled.life_limits.min < compiled.life_limits.max);
+        }
+        if let Some(births) = self.births(program, pool).filter(|&births| births > 0 || saved.serial > 0) {
+            doubt.weigh(Mark::Births, 2, births.abs_diff(saved.serial.into()) <= 1);
+        }
+        doubt
+    }
+
+    /// Those that a pool of the program would have had by now, if only the clock decides them.
+    fn births(&self, program: &Compiled, pool: usize) -> Option<u64> {
+        let (head, effect) = (&self.saved.head, &program.effect);
+        let is_untouched = (head.started_at, head.dropped, head.controls.rate, head.controls.bursts)
+            == (0, 0, 1.0, 1.0)
+            && head.emitting
+            && head.controls.lod.is_none();
+        let is_fed = program.pools[pool].filler.is_some()
+            || effect.links.iter().any(|link| link.destination(effect) == Some(pool));
+        let dice = |number| IdSequence::of_pool(head.seed, pool).branch(number).branch(head.replays);
+        let mut schedules =
+            program.schedules.iter().zip(0..).filter(|(schedule, _)| usize::from(schedule.pool) == pool);
+        (is_untouched && !is_fed && head.clock < 1 << 52).then_some(())?;
+        schedules.try_fold(0, |sum: u64, (schedule, number)| {
+            Some(sum.saturating_add(schedule.births_by(head.clock, dice(number))?))
+        })
+    }
+}
+
+/// The largest share by which a saved life differs from the one that the pool gives that particle.
+fn error_in_lives(saved: &SavedPool<'_>, program: &Compiled, pool: usize) -> Option<f32> {
+    let compiled = &program.pools[pool];
+    let keyed = match program.effect.pools[pool].shared_life {
+        Some(life @ Value::Parameter(_)) => {
+            Some(program.score.keys(life).then(|| program.score.range(life))?)
+        }
+        _ => None,
+    };
+    let particles =
+        saved.slabs.iter().flat_map(|slab| slab.words(Column::ID.0).zip(slab.words(Column::LIFE.0)));
+    let errors = particles.take(SAMPLE).map(|(id, life)| {
+        let life = f32::from_bits(life);
+        let expected = match (keyed, compiled.life) {
+            (Some(range), _) if range.min < 0.0 && life == f32::INFINITY => life,
+            (Some(range), _) => life.max(range.min).min(range.max),
+            (None, Some(span)) => {
+                let draw = id.wrapping_mul(Channel::Life.multiplier()) as i32 as f32 / 4_294_967_296.0;
+                ((span.min + span.max) / 2.0 + draw * (span.max - span.min)).max(compiled.life_limits.min)
+            }
+            (None, None) => f32::INFINITY,
+        };
+        if life == expected { 0.0 } else { ((life - expected).abs() / life.max(expected)).min(1.0) }
+    });
+    errors.reduce(f32::max)
+}
+
+fn is_near(one: f32, other: f32) -> bool {
+    (one - other).abs() <= 1e-4 * (1.0 + other.abs())
+}
+
+fn is_placed_alike(saved: &SavedJoint, rig: &Rig, node: usize) -> bool {
+    let ((rotation, position, scale), joint) = (saved.local, &rig.joints[node]);
+    let theirs = rotation.to_array().into_iter().chain(position.to_array()).chain([scale]);
+    let ours = joint.rotation.to_array().into_iter().chain(joint.position.to_array()).chain([joint.scale]);
+    theirs.zip(ours).all(|(theirs, ours)| is_near(theirs, ours))
+}
+
+fn are_permuted(one: &[f32], other: &[f32]) -> bool {
+    let [one, other] = [one, other].map(|values| {
+        let mut sorted = values.to_vec();
+        sorted.sort_unstable_by(f32::total_cmp);
+        sorted
+    });
+    one.len() == other.len() && one.into_iter().zip(other).all(|(one, other)| is_near(one, other))
+}
+
+/// A parameter keeps the value at its place if the host may have set it, or if an earlier clip may have left it.
+/// The others get what is `expected` of the effect, as importers add, reorder and convert them.
+fn pair_parameters(saved: &[f32], expected: &[f32], program: &Compiled) -> Pairs {
+    let is_reordered = are_permuted(saved, expected);
+    let mut pairs = align(saved.len(), expected.len(), |old, new| is_near(saved[old], expected[new]).into());
+    for (new, old) in pairs.iter_mut().enumerate() {
+        let (range, is_keyed) =
+            (program.score.range(Value::Parameter(new)), program.score.keys(Value::Parameter(new)));
+        old.take_if(|&mut old| {
+            let is_left = saved.len() == expected.len() && (range.min..=range.max).contains(&saved[old]);
+            !is_near(saved[old], expected[new]) && (is_reordered || (is_keyed && !is_left))
+        });
+    }
+    pairs
+}
+
+/// Pairs each row of the shorter of two lists with one of the longer, in order, for the greatest sum of `likeness`.
+fn align(saved: usize, today: usize, likeness: impl Fn(usize, usize) -> i64) -> Pairs {
+    if saved == today {
+        return (0..today).map(Some).collect();
+    }
+    let (rows, skips) = (saved.min(today), saved.abs_diff(today) + 1);
+    let pair = |row: usize, skip: usize| if saved < today { (row, row + skip) } else { (row + skip, row) };
+    // The best sum from each row on, if at least so many of the longer list have been skipped before it.
+    let mut best = vec![vec![0; skips]; rows + 1];
+    for row in (0..rows).rev() {
+        for skip in (0..skips).rev() {
+            let here = likeness(pair(row, skip).0, pair(row, skip).1) + best[row + 1][skip];
+            best[row][skip] = best[row].get(skip + 1).map_or(here, |&later| later.max(here));
+        }
+    }
+    let (mut pairs, mut skip) = (vec![None; today], 0);
+    for row in 0..rows {
+        while likeness(pair(row, skip).0, pair(row, skip).1) + best[row + 1][skip] < best[row][skip] {
+            skip += 1;
+        }
+        pairs[pair(row, skip).1] = Some(pair(row, skip).0);
+    }
+    pairs
+}

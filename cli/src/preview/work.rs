@@ -14,7 +14,7 @@ const TRIANGLE: f64 = 300e-9;
 const ROW: f64 = 25e-9;
 const PLAIN_SAMPLE: f64 = 4e-9;
 /// What each mipmap that a sample reads adds to it.
-const MIPMAP: f64 = 14e-9;
+const MIPMAP: f64 = 11e-9;
 
 /// So many triangles of a draw call, and so many rows of each, stand for all.
 const PROBED_TRIANGLES: usize = 256;

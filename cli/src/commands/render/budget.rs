@@ -6,7 +6,7 @@ use crate::preview::{Lens, Preview};
 use crate::{diagnostics, failure::Failure};
 
 /// The [work](Preview::work) that all the pictures may take, in seconds.
-const MOST_WORK: f64 = 10.0;
+const MOST_WORK: f64 = 13.0;
 /// And what each of their pixels adds to that, so that an ordinary effect can be drawn large and long.
 const WORK_FOR_A_PIXEL: f64 = 60e-9;
 /// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
@@ -78,7 +78,7 @@ mod tests {
         let file = folder.path().join("a.ember");
         let rows = "emitters = [{ rate = 2000, speed = 0.1 }]\npools = [{ look.alpha = 0.5 }]";
         std::fs::write(&file, format!("version = 1\n{rows}")).unwrap();
-        for (flag, side) in [("--seed=1", 128), ("--no-work-limit", 512)] {
+        for (flag, side) in [("--seed=1", 192), ("--no-work-limit", 512)] {
             let words = ["", "render", file.to_str().unwrap(), "-oa.gif", "--background=black", flag];
             let Cli { command: Command::Render(render), shared } = Cli::parse_from(words) else { panic!() };
             let input = Input::open(&file, &shared, &Default::default()).unwrap();

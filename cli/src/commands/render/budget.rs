@@ -6,13 +6,13 @@ use crate::preview::{Lens, Preview};
 use crate::{diagnostics, failure::Failure};
 
 /// The [work](Preview::work) that all the pictures may take, in seconds.
-const MOST_WORK: f64 = 13.0;
+const MOST_WORK: f64 = 12.0;
 /// And what each of their pixels adds to that, so that an ordinary effect can be drawn large and long.
 const WORK_FOR_A_PIXEL: f64 = 60e-9;
 /// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
 const HEAVY_OVERDRAW: f32 = 16.0;
-/// The eighths of the default size that are tried, in turn.
-const EIGHTHS: [u32; 5] = [6, 5, 4, 3, 2];
+/// The sixteenths of the default size that are tried, in turn.
+const SIXTEENTHS: [u32; 7] = [14, 12, 10, 8, 6, 5, 4];
 
 impl Render {
     /// The lens for so many `pictures`, which `moments` stand for. What the flags leave open is lowered to fit
@@ -41,7 +41,7 @@ impl Render {
         if times_over <= 1.0 {
             return Ok(plain);
         }
-        let mut smaller = EIGHTHS.iter().map(|eighths| plain.resized(plain.size * *eighths / 8));
+        let mut smaller = SIXTEENTHS.iter().map(|&share| plain.resized(plain.size * share / 16));
         if self.size.is_none()
             && let Some(lens) = smaller.find(|lens| excess(lens) <= 1.0)
         {
@@ -78,7 +78,7 @@ mod tests {
         let file = folder.path().join("a.ember");
         let rows = "emitters = [{ rate = 2000, speed = 0.1 }]\npools = [{ look.alpha = 0.5 }]";
         std::fs::write(&file, format!("version = 1\n{rows}")).unwrap();
-        for (flag, side) in [("--seed=1", 192), ("--no-work-limit", 512)] {
+        for (flag, side) in [("--seed=1", 160), ("--no-work-limit", 512)] {
             let words = ["", "render", file.to_str().unwrap(), "-oa.gif", "--background=black", flag];
             let Cli { command: Command::Render(render), shared } = Cli::parse_from(words) else { panic!() };
             let input = Input::open(&file, &shared, &Default::default()).unwrap();

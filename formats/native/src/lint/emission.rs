@@ -89,7 +89,7 @@ pub(super) fn of_link(link: &Link, row: &mut Row<'_, '_>) {
             "no particle of its pool dies in a collision",
             "give the pool a collider with `response = \"kill\"`, or a surface with no `rebound`",
         ),
-        Trigger::TimeOut | Trigger::Death if !times_out && !(collides && link.trigger == Trigger::Death) => {
+        Trigger::TimeOut | Trigger::Death if !(times_out || (collides && link.trigger == Trigger::Death)) => {
             ("no particle of its pool dies of age", "give the pool a `life`, with `expiry = \"die\"`")
         }
         _ => return,

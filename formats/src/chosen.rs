@@ -3,20 +3,22 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use emberlane_common::{AssetPath, AssetSource, Choices, Cloud, Entry, FileSystem, read_regular_file};
+use emberlane_common::{AssetPath, AssetSource, Choices, Cloud, Entry, read_regular_file};
+
+use crate::root::Root;
 
 /// Where it appears under the root.
 const FOLDER: &str = ".chosen";
 
 /// The files under an asset root, and the image of a spawn cloud.
 pub(crate) struct WithChosen {
-    root: FileSystem,
+    root: Root,
     chosen: Option<(AssetPath, PathBuf)>,
 }
 
 impl WithChosen {
     /// If the cloud's image is the path of a file on disk, `choices` gets its name in this source.
-    pub fn new(root: FileSystem, choices: &mut Choices) -> Self {
+    pub fn new(root: Root, choices: &mut Choices) -> Self {
         let mut chosen = None;
         if let Some(Cloud::Image(name)) = &mut choices.cloud
             && let Some(file_name) = Path::new(name).file_name().filter(|_| Path::new(name).is_file())

@@ -18,8 +18,8 @@ use crate::{Conversion, LoadError, chosen::WithChosen, observed::Observed, root}
 pub struct LoadOptions {
     /// The folder outside which [`load`] reads nothing but the file itself, and the image of a
     /// [`Cloud`](crate::Cloud) if that is the path of a file on disk. By default it is the
-    /// nearest folder named `assets` within four levels above the file, or else the parent of the
-    /// file's folder. [`load_from`] does not use it: its source is the root.
+    /// nearest folder named `assets` above the file, or else the file's own folder and a `textures`
+    /// folder beside that. [`load_from`] does not use it: its source is the root.
     pub asset_root: Option<PathBuf>,
     /// What the file leaves to the host.
     pub choices: Choices,
@@ -52,8 +52,8 @@ pub struct Loaded {
 /// Loads an effect file from disk. Its format is found from its name, or else from its content.
 ///
 /// `path` may also be an engine's asset name, such as Rocket Club's `particle:00000001.snow.ini`. That
-/// is sought under the asset root, which by default is the nearest `assets` folder within four levels
-/// of the working folder, or else the working folder.
+/// is sought under the asset root, which by default is the nearest `assets` folder above
+/// the working folder, or else the working folder.
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, LoadError> {
     load_observed(path, options, &|_| {})
 }
@@ -117,7 +117,10 @@ fn import(
     context.root_is_given = root_is_given;
     context.choices = options.choices.clone();
     let imported = format.import(path, bytes, &mut context);
-    let diagnostics = context.diagnostics.into_vec();
+    let mut diagnostics = context.diagnostics.into_vec();
+    if !root_is_given {
+        root::suggest_wider(&mut diagnostics);
+    }
     match imported {
         Some(Imported { mut effect, images, unfound, .. }) => {
             options.conversion.apply(&mut effect);

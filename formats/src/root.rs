@@ -1,38 +1,114 @@
 //! The asset root of a file on disk.
 
-use std::{env, path::Path};
+use std::path::{Path, PathBuf};
+use std::{env, io};
 
-use emberlane_common::{AssetPath, Code, FileSystem};
+use emberlane_common::{AssetPath, AssetSource, Code, Diagnostic, Entry, FileSystem};
 
 use crate::LoadError;
 
-/// Folders above a file, its own included, that may be the `assets` folder.
-const LEVELS: usize = 4;
+/// The spellings of the folder beside a file's own that it may read.
+const TEXTURES: [&str; 3] = ["textures", "Textures", "TEXTURES"];
+
+/// The files that a load may read.
+pub(crate) struct Root {
+    files: FileSystem,
+    /// If there are any, it has only these of its folders, which are absolute and free of links.
+    parts: Vec<PathBuf>,
+}
 
 /// Opens the given or the default root, and says where `file` lies under it, if it does.
-pub(crate) fn open(file: &Path, root: Option<&Path>) -> Result<(FileSystem, Option<AssetPath>), LoadError> {
+pub(crate) fn open(file: &Path, root: Option<&Path>) -> Result<(Root, Option<AssetPath>), LoadError> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let folder = folder.canonicalize().map_err(|error| LoadError::unreadable(file, &error))?;
-    let source = open_root(root.or_else(|| assets_folder(&folder)).or(folder.parent()).unwrap_or(&folder))?;
+    let root = match root.or_else(|| assets_folder(&folder)) {
+        Some(root) => Root::whole(root)?,
+        None => Root::around(&folder).map_or_else(|| Root::whole(&folder), Ok)?,
+    };
     let location =
-        source.locate(&folder).and_then(|folder| folder.join(&file.file_name()?.to_string_lossy()));
-    Ok((source, location))
+        root.files.locate(&folder).and_then(|folder| folder.join(&file.file_name()?.to_string_lossy()));
+    Ok((root, location))
 }
 
 /// Opens the given root, or else that of the working folder.
-pub(crate) fn open_here(root: Option<&Path>) -> Result<FileSystem, LoadError> {
+pub(crate) fn open_here(root: Option<&Path>) -> Result<Root, LoadError> {
     let here = env::current_dir().unwrap_or_else(|_| ".".into());
-    open_root(root.or_else(|| assets_folder(&here)).unwrap_or(&here))
+    Root::whole(root.or_else(|| assets_folder(&here)).unwrap_or(&here))
 }
 
-fn open_root(root: &Path) -> Result<FileSystem, LoadError> {
-    FileSystem::new(root).map_err(|error| {
-        LoadError::about_file(Code::UNREADABLE, root, format!("cannot open the asset root: {error}"))
-    })
+/// Says how to reach the files that a load with the default root has missed.
+pub(crate) fn suggest_wider(diagnostics: &mut [Diagnostic]) {
+    const HELP: &str =
+        "if it lies elsewhere, name a folder that holds it with --assets or `LoadOptions::asset_root`";
+    for missing in diagnostics.iter_mut().filter(|diagnostic| diagnostic.code == Code::MISSING_ASSET) {
+        missing.help.get_or_insert_with(|| HELP.into());
+    }
 }
 
 fn assets_folder(folder: &Path) -> Option<&Path> {
-    let is_assets =
-        |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets"));
-    folder.ancestors().take(LEVELS).find(is_assets)
+    folder
+        .ancestors()
+        .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets")))
+}
+
+impl Root {
+    fn whole(folder: &Path) -> Result<Self, LoadError> {
+        let files = FileSystem::new(folder).map_err(|error| {
+            LoadError::about_file(Code::UNREADABLE, folder, format!("cannot open the asset root: {error}"))
+        })?;
+        Ok(Self { files, parts: Vec::new() })
+    }
+
+    /// `folder` and the textures beside it, as their parent holds them. `None` if no path can name it there.
+    fn around(folder: &Path) -> Option<Self> {
+        let files = FileSystem::new(folder.parent()?).ok()?;
+        files.locate(folder).filter(|path| path.names().count() == 1)?;
+        // A link of that name could lead anywhere.
+        let is_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.is_dir());
+        let beside = TEXTURES.into_iter().map(|name| folder.with_file_name(name)).filter(is_folder);
+        let mut parts =
+            Vec::from_iter(beside.filter_map(|path| path.canonicalize().ok()).chain([folder.into()]));
+        parts.sort_unstable();
+        parts.dedup();
+        Some(Self { files, parts })
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|part| part.file_name()?.to_str())
+    }
+
+    /// Fails unless `path` starts in one of the parts, and ends in one when its links are followed.
+    fn admit(&self, path: &AssetPath) -> io::Result<()> {
+        let Some(parent) = self.parts.first().and_then(|part| part.parent()) else { return Ok(()) };
+        if !self.names().any(|name| path.names().next() == Some(name)) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        let target = path.names().fold(parent.to_owned(), |folder, name| folder.join(name)).canonicalize()?;
+        if !self.parts.iter().any(|part| target.starts_with(part)) {
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "a link leads out of the asset root",
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl AssetSource for Root {
+    fn read(&self, path: &AssetPath, max_bytes: u64) -> io::Result<Vec<u8>> {
+        self.admit(path)?;
+        self.files.read(path, max_bytes)
+    }
+
+    fn list(&self, folder: &AssetPath, max_entries: usize) -> io::Result<Vec<Entry>> {
+        if folder.as_str().is_empty() && !self.parts.is_empty() {
+            return Ok(self.names().map(|name| Entry::new(name, true)).take(max_entries).collect());
+        }
+        self.admit(folder)?;
+        self.files.list(folder, max_entries)
+    }
+
+    fn display_path(&self, path: &AssetPath) -> PathBuf {
+        self.files.display_path(path)
+    }
 }

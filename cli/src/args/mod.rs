@@ -49,7 +49,7 @@ pub struct Shared {
     pub simulate: Simulate,
 
     /// The folder outside which no texture or effect is read [default: the nearest `assets` folder, or
-    /// else the parent of the file's folder]
+    /// else the file's folder and a `textures` folder beside it]
     #[arg(long, global = true, value_name = "DIR")]
     assets: Option<PathBuf>,
 

@@ -26,12 +26,16 @@ fn finds_child(path: impl AsRef<Path>, options: &LoadOptions) -> bool {
 }
 
 #[test]
-fn the_default_root_is_a_near_assets_folder_or_else_the_folders_parent() {
+fn the_default_root_is_the_nearest_assets_folder_or_else_the_files_own_and_its_textures() {
     for (parent_folder, child_folder, is_found) in [
-        ("p/fx", "p/other", true),
-        ("p/q/fx", "p/other", false),
+        ("p/fx", "p/other", false),
+        ("p/fx", "p", false),
+        ("p/fx", "p/fx/kids", true),
+        ("p/fx", "p/textures", true),
+        ("p/fx", "p/Textures/kids", true),
+        ("p/q/fx", "p/textures", false),
         ("assets/a/b/c", "assets/other", true),
-        ("assets/a/b/c/d", "assets/other", false),
+        ("assets/a/b/c/d", "assets/other", true),
         ("p/assets", "p/other", false),
     ] {
         let parent = format!("{parent_folder}/a.particle.json");
@@ -62,7 +66,7 @@ fn a_given_root_bounds_all_reads_but_the_file_itself() {
 // The other tests use absolute paths, so changing the process's folder does not disturb them.
 #[test]
 fn a_bare_file_name_loads_from_the_working_folder() {
-    let root = tree(&[("fx/a.particle.json", &*parent_of(GUID)), ("kids/b.particle.json", &child())]);
+    let root = tree(&[("fx/a.particle.json", &*parent_of(GUID)), ("fx/kids/b.particle.json", &child())]);
     let before = env::current_dir().unwrap();
     env::set_current_dir(root.path().join("fx")).unwrap();
     let found = ["a.particle.json", "./a.particle.json", "../fx/a.particle.json"]

@@ -26,6 +26,52 @@ fn no_path_leads_out_of_the_root() {
     }
 }
 
+/// Whether the example, in the folder `in` and with no root named, gets the image. If not, it is told how.
+fn finds_by_default(example: Example, outer: &std::path::Path, stem: &str) -> bool {
+    let file = outer.join("in").join(example.file);
+    std::fs::write(&file, example.naming(stem)).unwrap();
+    let loaded = load(file, &LoadOptions::default()).unwrap();
+    let is_found = loaded.images[0].pixels[..4] == PIXEL;
+    let mut helps = loaded.diagnostics.iter().filter_map(|warning| warning.help.as_ref());
+    assert_ne!(is_found, helps.any(|help| help.contains("--assets")), "{}: {stem}", example.file);
+    is_found
+}
+
+#[test]
+fn by_default_no_other_folder_is_read_but_the_textures_beside() {
+    for (place, is_found) in [("Pictures/glow", false), ("glow", false), ("textures/glow", true)] {
+        let outer = tree(&[image_files(place), vec![("in/empty".into(), Vec::new())]].concat());
+        // A GUID of Talesmith's is sought only in the file's own folder.
+        for example in EXAMPLES.into_iter().filter(|example| !is_found || example.file != TALESMITH.file) {
+            for stem in [format!("../{place}"), format!("/{place}")] {
+                assert_eq!(
+                    finds_by_default(example, outer.path(), &stem),
+                    is_found,
+                    "{}: {stem}",
+                    example.file
+                );
+            }
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn by_default_no_link_leads_to_another_folder() {
+    for (link, target, stem) in [
+        ("textures", "Pictures", "../textures/glow"),
+        ("in/art", "../Pictures", "art/glow"),
+        ("in/glow.png", "../Pictures/glow.png", "glow"),
+        ("in/glow.tga", "../Pictures/glow.tga", "glow"),
+    ] {
+        let outer = tree(&[image_files("Pictures/glow"), vec![("in/empty".into(), Vec::new())]].concat());
+        std::os::unix::fs::symlink(target, outer.path().join(link)).unwrap();
+        for example in EXAMPLES {
+            assert!(!finds_by_default(example, outer.path(), stem), "{}: {link}", example.file);
+        }
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_is_followed_only_within_the_root_and_a_pipe_is_not_opened() {

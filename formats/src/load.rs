@@ -41,12 +41,10 @@ pub struct Loaded {
     /// The effect, with the effects that it refers to merged in.
     pub effect: Effect,
     /// The pixels of each of `effect.textures`, in the same order. A texture that is missing or
-    /// damaged has a placeholder here, and a warning.
+    /// damaged keeps its name, and has a [stand-in](Image::is_stand_in) here and a warning.
     pub images: Vec<Image>,
     /// Warnings, file by file and from the top of each.
     pub diagnostics: Vec<Diagnostic>,
-    #[cfg_attr(not(feature = "native"), expect(dead_code, reason = "only `relocate_textures` reads it"))]
-    pub(crate) unfound: Vec<usize>,
 }
 
 /// Loads an effect file from disk. Its format is found from its name, or else from its content.
@@ -122,9 +120,9 @@ fn import(
         root::suggest_wider(&mut diagnostics);
     }
     match imported {
-        Some(Imported { mut effect, images, unfound, .. }) => {
+        Some(Imported { mut effect, images, .. }) => {
             options.conversion.apply(&mut effect);
-            Ok(Loaded { format: format.name(), effect, images, diagnostics, unfound })
+            Ok(Loaded { format: format.name(), effect, images, diagnostics })
         }
         None => Err(LoadError { diagnostics }),
     }

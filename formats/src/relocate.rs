@@ -16,7 +16,7 @@ impl Loaded {
     /// that an importer has made. The new name is `textures/NAME-HASH.png`, so effects can share the folder.
     ///
     /// Returns the rows whose images the caller has to write under their names, as PNGs, from the folder
-    /// of `path`. No file has those names yet. A native file's missing textures keep their names.
+    /// of `path`. No file has those names yet. Missing textures keep their names.
     ///
     /// # Errors
     /// If the folder of `path` cannot be opened.
@@ -29,7 +29,7 @@ impl Loaded {
         let mut unwritten = HashMap::<String, usize>::new();
         for (row, (texture, image)) in self.effect.textures.iter_mut().zip(&self.images).enumerate() {
             // The host may well have a texture that we did not find, and would need its name.
-            if self.unfound.binary_search(&row).is_ok() || finds(&texture.name, image) {
+            if image.is_stand_in || finds(&texture.name, image) {
                 continue;
             }
             let (stem, mut hash) = (stem_of(&texture.name), crc32fast::hash(&image.pixels));

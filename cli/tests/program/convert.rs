@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use emberlane::{Effect, Program, Spawn, World, glam::Vec3};
-use emberlane_formats::{Code, LoadOptions, format_of_file, load};
+use emberlane_formats::{Code, Image, LoadOptions, format_of_file, load};
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 use walkdir::WalkDir;
@@ -31,11 +31,14 @@ fn convert_all(source: &Path, allowed: &[Code]) {
         assert_eq!(outcome.status, 0, "{}: {}", file.display(), outcome.stderr);
         assert!(!folder.expect(0, "convert a.ember -o a.emberc").stderr.contains("note:"));
         let original = load(&file, &LoadOptions::default()).unwrap();
+        let missing = original.images.iter().filter(|image| image.is_stand_in).count();
         let hashes = state_hashes(&original.effect);
         for name in ["a.ember", "a.emberc"] {
             let mut native = load(folder.path(name), &LoadOptions::default()).unwrap();
             native.diagnostics.retain(|warning| !allowed.contains(&warning.code));
-            assert!(native.diagnostics.is_empty() && native.images == original.images, "{}", file.display());
+            let is_same = |(a, b): (&Image, &Image)| a == b || (a.is_stand_in && b.is_stand_in);
+            assert!(native.images.iter().zip(&original.images).all(is_same), "{}", file.display());
+            assert_eq!(native.diagnostics.len(), missing, "{}: {:?}", file.display(), native.diagnostics);
             assert_eq!(state_hashes(&native.effect), hashes, "{}", file.display());
             for (texture, was) in native.effect.textures.iter_mut().zip(&original.effect.textures) {
                 texture.name.clone_from(&was.name);
@@ -114,6 +117,42 @@ fn a_native_file_keeps_the_names_of_missing_textures_and_is_told_of_lost_comment
     assert_eq!(texture_name(&folder, "a.emberc"), "archive/spark");
     assert!(folder.expect(0, "convert a.ember -o b.ember").stderr.contains("comments are not kept"));
     assert_eq!(folder.names(), ["a.ember", "a.emberc", "b.ember", EFFECT]);
+}
+
+#[test]
+fn a_missing_texture_keeps_its_name_and_its_warning_from_every_format() {
+    let guid = "ab0000000000000000000000000000cd";
+    let emitter = "node emitter e\nparent m\ntexture spark\nendnode";
+    let model = format!(
+        "newmodel m\nbeginmodelgeom m\nnode dummy m\nendnode\n{emitter}\nendmodelgeom m\ndonemodel m"
+    );
+    let fission =
+        |line: &str| format!("{line};\nmaxParticles = 60;\nemitSpeed = 10;\nparticleLifeMs = 1000;");
+    for (file, text, names) in [
+        ("a.mdl", model, &["spark"][..]),
+        ("a.txt", fission("imageFileName = art/spark.png"), &["art/spark.png"]),
+        ("a.txt", fission("imageFileName = a.png, art/Dot.png, b.png"), &["a.png", "b.png"]),
+        ("a.txt", fission("animFileName = art/run"), &["art/run"]),
+        ("a.particle.json", dot(json!({ "render": { "texture": "art/spark.png" } })), &["art/spark.png"]),
+        (
+            "a.ini",
+            "[texture]\nname = snow.png\n[emitter0]\nspawnRate = 20\n[stage1]\nlifeTime = 1".into(),
+            &["snow.png"],
+        ),
+        ("a.tparticles", json!({ "settings": { "renderer": { "texture": guid } } }).to_string(), &[guid]),
+    ] {
+        let folder = textured();
+        folder.write(file, text);
+        for output in ["k.ember", "k.emberc", "k.ember --keep-texture-names"] {
+            folder.expect(0, &format!("convert {file} -o {output}"));
+            let stderr =
+                folder.expect(1, &format!("check --strict {}", output.split(' ').next().unwrap())).stderr;
+            assert!(
+                names.iter().all(|name| stderr.contains(&format!("the texture `{name}`"))),
+                "{file}: {stderr}"
+            );
+        }
+    }
 }
 
 #[test]

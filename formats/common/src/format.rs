@@ -87,13 +87,11 @@ pub struct Imported {
     pub effect: Effect,
     /// One image for each of the effect's textures, in the same order.
     pub images: Vec<Image>,
-    /// The textures, in rising order, that were not found, and whose stand-ins a native file would get too.
-    pub unfound: Vec<usize>,
 }
 
 impl Imported {
     /// An effect and an image for each of its textures.
     pub fn new(effect: Effect, images: Vec<Image>) -> Self {
-        Self { effect, images, unfound: Vec::new() }
+        Self { effect, images }
     }
 }

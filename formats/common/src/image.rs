@@ -23,6 +23,8 @@ pub struct Image {
     pub height: u32,
     /// Four bytes for each pixel, row by row from the top left.
     pub pixels: Vec<u8>,
+    /// Whether it stands in for a file that is missing or damaged, whose name its texture keeps.
+    pub is_stand_in: bool,
 }
 
 impl Image {
@@ -30,7 +32,7 @@ impl Image {
     pub fn from_fn(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
         let pixel = &pixel;
         let pixels = (0..height).flat_map(|y| (0..width).flat_map(move |x| pixel(x, y))).collect();
-        Self { width, height, pixels }
+        Self { width, height, pixels, is_stand_in: false }
     }
 
     /// An image that another decoder has produced.
@@ -40,7 +42,18 @@ impl Image {
     /// If `pixels` does not hold four bytes for each pixel.
     pub fn from_pixels(width: u32, height: u32, pixels: Vec<u8>) -> Self {
         assert_eq!(pixels.len() as u128, u128::from(width) * u128::from(height) * 4);
-        Self { width, height, pixels }
+        Self { width, height, pixels, is_stand_in: false }
+    }
+
+    /// The same pixels as a [stand-in](Self::is_stand_in).
+    #[must_use]
+    pub fn into_stand_in(self) -> Self {
+        Self { is_stand_in: true, ..self }
+    }
+
+    /// A stand-in that leaves colours as they are.
+    pub fn plain_stand_in() -> Self {
+        Self::from_pixels(1, 1, vec![u8::MAX; 4]).into_stand_in()
     }
 
     /// Decodes a PNG, a JPEG or a WebP, if the size in its header fits what `assets` has left.
@@ -60,7 +73,7 @@ impl Image {
         let scratch_bytes = decoder.total_bytes().saturating_mul(copies).saturating_add(bytes.len() as u64);
         assets.reserve_decoding(width, height, scratch_bytes)?;
         let pixels = DynamicImage::from_decoder(decoder).map_err(io::Error::other)?.into_rgba8().into_raw();
-        Ok(Self { width, height, pixels })
+        Ok(Self { width, height, pixels, is_stand_in: false })
     }
 }
 

@@ -1,6 +1,10 @@
 //! The pixels of an effect's textures.
 
-use std::{collections::HashMap, io, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    io,
+    sync::Arc,
+};
 
 use emberlane::{Effect, effect::Geometry, limits::MAX_ROWS};
 use emberlane_common::{
@@ -9,8 +13,8 @@ use emberlane_common::{
 
 use crate::text::Item;
 
-/// Adds an image for each texture. Discs stand in for one that is missing or damaged. `None` comes with an
-/// error: there are too many, or not even those fit the limits.
+/// Adds an image for each texture. Discs stand in for one that is missing or damaged, but on a mesh.
+/// `None` comes with an error: there are too many, or not even those fit the limits.
 pub(crate) fn load(
     effect: Effect,
     file: &Arc<SourceFile>,
@@ -24,24 +28,23 @@ pub(crate) fn load(
         report.error(Code::OVER_LIMIT, tree.locate(Some(("textures", MAX_ROWS)), "name"), message);
         return None;
     }
-    let (mut images, mut unfound) = (Vec::new(), Vec::new());
+    let (mut images, on_meshes) = (Vec::new(), on_meshes(&effect));
     for (row, texture) in effect.textures.iter().enumerate() {
         let image =
             read(&texture.name, location.as_ref(), assets).or_else(|AssetError { code, cause, .. }| {
-                let message =
-                    format_args!("drawing a disc for the texture {}: {cause}", Quoted(&texture.name));
+                let grid = grids.get(&row).copied().or((!on_meshes.contains(&row)).then_some((1, 1)));
+                let remedy = if grid.is_some() { "drawing a disc for" } else { "drawing the mesh without" };
+                let message = format_args!("{remedy} the texture {}: {cause}", Quoted(&texture.name));
                 report.warn(code, tree.locate(Some(("textures", row)), "name"), message);
-                unfound.push(row);
-                let (columns, rows) = grids.get(&row).copied().unwrap_or((1, 1));
-                Image::discs(columns, rows, assets, soft_disc)
+                let Some((columns, rows)) = grid else { return Ok(Image::plain_stand_in()) };
+                Image::discs(columns, rows, assets, soft_disc).map(Image::into_stand_in)
             });
-        let refuse =
-            |cause| _ = report.error(Code::OVER_LIMIT, None, format_args!("cannot make a disc: {cause}"));
+        let refuse = |cause: io::Error| {
+            _ = report.error(Code::OVER_LIMIT, None, format_args!("cannot make a disc: {cause}"))
+        };
         images.push(image.map_err(refuse).ok()?);
     }
-    let mut imported = Imported::new(effect, images);
-    imported.unfound = unfound;
-    Some(imported)
+    Some(Imported::new(effect, images))
 }
 
 /// The image that a native file at `location` means by a texture's name: a PNG, a JPEG or a WebP at that
@@ -63,4 +66,11 @@ fn grids(effect: &Effect) -> HashMap<usize, (u32, u32)> {
         _ => None,
     });
     grids.collect()
+}
+
+/// The textures that models show.
+fn on_meshes(effect: &Effect) -> HashSet<usize> {
+    let models = effect.pools.iter().filter(|pool| matches!(pool.draw.geometry, Geometry::Model(_)));
+    let parts = effect.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.texture);
+    models.map(|pool| pool.draw.material.texture).chain(parts).flatten().collect()
 }

@@ -21,7 +21,7 @@ pub(crate) struct Library {
     model_bytes: u64,
     /// By name, and by whether the texture repeats.
     texture_of_name: HashMap<(String, bool), Option<usize>>,
-    discs_of_grid: HashMap<[u32; 2], Option<usize>>,
+    stand_ins: HashMap<(String, Option<[u32; 2]>), Option<usize>>,
     mesh_of_name: HashMap<String, Option<usize>>,
     /// The pixels of each of the effect's textures.
     pub images: Vec<Image>,
@@ -33,7 +33,7 @@ impl Library {
             finder: Finder::new(context),
             model_bytes: 0,
             texture_of_name: HashMap::new(),
-            discs_of_grid: HashMap::new(),
+            stand_ins: HashMap::new(),
             mesh_of_name: HashMap::new(),
             images: Vec::new(),
         }

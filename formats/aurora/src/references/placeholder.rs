@@ -1,18 +1,6 @@
-//! What is drawn for a file that cannot be used.
+//! What is drawn for a model that cannot be used.
 
-use std::io;
-
-use emberlane::{
-    effect::{Mesh, Texture},
-    glam::Vec3,
-};
-use emberlane_common::{Assets, Image, soft_disc};
-
-/// A soft white disc in every cell of a sheet.
-pub(super) fn discs([columns, rows]: [u32; 2], assets: &mut Assets<'_>) -> io::Result<(Texture, Image)> {
-    let image = Image::discs(columns, rows, assets, soft_disc)?;
-    Ok((Texture::new(format!("builtin:disc-{columns}x{rows}")), image))
-}
+use emberlane::{effect::Mesh, glam::Vec3};
 
 /// An octahedron about as big as the game's debris.
 pub(super) fn chunk() -> Mesh {

@@ -1,9 +1,9 @@
 //! An effect's table of textures.
 
 use emberlane::effect::{Texture, Wrap};
-use emberlane_common::{Image, Quoted};
+use emberlane_common::{Assets, Image, Quoted, soft_disc};
 
-use super::{Library, placeholder};
+use super::Library;
 use crate::lower::{Builder, Place};
 
 impl Library {
@@ -15,8 +15,9 @@ impl Library {
         place: Place<'_>,
         builder: &mut Builder<'_, '_>,
     ) -> Option<usize> {
+        let discs = |assets: &mut Assets<'_>| Image::discs(grid[0], grid[1], assets, soft_disc).ok();
         self.texture(name, Wrap::Clamp, "drawing a disc for", place, builder)
-            .or_else(|| self.discs(grid, builder))
+            .or_else(|| self.stand_in(name, Some(grid), builder, discs))
     }
 
     /// The texture of a mesh.
@@ -27,6 +28,7 @@ impl Library {
         builder: &mut Builder<'_, '_>,
     ) -> Option<usize> {
         self.texture(name, Wrap::Repeat, "drawing the mesh without", place, builder)
+            .or_else(|| self.stand_in(name, None, builder, |_| Some(Image::plain_stand_in())))
     }
 
     fn texture(
@@ -61,14 +63,23 @@ impl Library {
         row
     }
 
-    /// `None` if not even these fit the limits. The sprite is then a plain quad.
-    fn discs(&mut self, grid: [u32; 2], builder: &mut Builder<'_, '_>) -> Option<usize> {
-        if let Some(&row) = self.discs_of_grid.get(&grid) {
+    /// For a sprite with this `grid`, or else a mesh. `None` if not even the image fits the limits.
+    fn stand_in(
+        &mut self,
+        name: &str,
+        grid: Option<[u32; 2]>,
+        builder: &mut Builder<'_, '_>,
+        make: impl FnOnce(&mut Assets<'_>) -> Option<Image>,
+    ) -> Option<usize> {
+        let key = (name.to_owned(), grid);
+        if let Some(&row) = self.stand_ins.get(&key) {
             return row;
         }
-        let discs = placeholder::discs(grid, &mut builder.context.assets).ok();
-        let row = discs.map(|(texture, image)| self.add_texture(texture, image, builder));
-        self.discs_of_grid.insert(grid, row);
+        let mut texture = Texture::new(name);
+        texture.wrap = [if grid.is_some() { Wrap::Clamp } else { Wrap::Repeat }; 2];
+        let image = make(&mut builder.context.assets);
+        let row = image.map(|image| self.add_texture(texture, image.into_stand_in(), builder));
+        self.stand_ins.insert(key, row);
         row
     }
 

@@ -127,7 +127,7 @@ fn five_hundred_lookups_list_no_more_folders_than_the_first() {
     let listings = |count: usize| {
         let names = (0..count).flat_map(|index| [format!("spark{index}"), format!("absent{index}")]);
         let outcome = import_textures(&names.collect::<Vec<_>>(), &source, Limits::default());
-        assert_eq!(outcome.value.unwrap().images.len(), count + 1);
+        assert_eq!(outcome.value.unwrap().images.len(), 2 * count);
         source.1.take()
     };
     assert_eq!(listings(1), listings(500));

@@ -3,11 +3,11 @@
 use emberlane::{
     effect::{
         Blend, Facing, FirstFrame, Flipbook, Geometry, Key, Order, Pace, Playback, Pool, Segment, Sprite,
-        Value,
+        Texture, Value,
     },
     glam::Vec2,
 };
-use emberlane_common::{Code, Context, Field, Imported, Span};
+use emberlane_common::{Code, Context, Field, Image, Imported, Span};
 
 use super::{chain::File, curves::repeating, look};
 use crate::{
@@ -73,6 +73,7 @@ pub(super) fn lower(
     }
 
     let (pace, start) = pace(&pictures.durations);
+    let mut missing = pictures.missing.clone();
     let (texture, image, cells) =
         pictures.into_texture(sprite.scroll != Vec2::ZERO, origin, span, context)?;
     if cells.is_empty() {
@@ -87,8 +88,14 @@ pub(super) fn lower(
 
     (pool.draw.geometry, pool.draw.cells) = (Geometry::Sprite(sprite), cells);
     pool.draw.material.texture = Some(imported.images.len());
+    missing.retain(|name| *name != texture.name);
     imported.effect.textures.push(texture);
     imported.images.push(image);
+    // A list's one texture cannot have the names of all its missing images, so those get rows of their own.
+    for name in missing.into_iter().take(context.limits.diagnostics) {
+        imported.effect.textures.push(Texture::new(name));
+        imported.images.push(Image::plain_stand_in());
+    }
     Some(())
 }
 

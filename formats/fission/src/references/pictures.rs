@@ -24,12 +24,18 @@ pub(crate) struct Pictures {
     order: Vec<usize>,
     /// For an animation, the seconds that each lasts.
     pub durations: Vec<f64>,
+    /// The names of the missing images of a list.
+    pub missing: Vec<String>,
 }
 
 impl Pictures {
     pub fn placeholder() -> Self {
+        Self::single(PLACEHOLDER_NAME, placeholder())
+    }
+
+    fn single(name: &str, image: Image) -> Self {
         let mut pictures = Self::default();
-        let only = pictures.add(PLACEHOLDER_NAME, placeholder());
+        let only = pictures.add(name, image);
         Self { order: vec![only], ..pictures }
     }
 
@@ -58,7 +64,9 @@ impl Pictures {
                         let message =
                             format_args!("drawing a disc for the image {}: {cause}", Quoted(reference));
                         context.diagnostics.about(file).warn(code, reference.span, message);
-                        *stand_in.get_or_insert_with(|| pictures.add(PLACEHOLDER_NAME, placeholder()))
+                        pictures.missing.push(reference.to_string());
+                        *stand_in
+                            .get_or_insert_with(|| pictures.add(reference, placeholder().into_stand_in()))
                     }
                 }
             });
@@ -79,12 +87,12 @@ impl Pictures {
                 let (images, durations): (Vec<_>, _) =
                     frames.into_iter().map(|frame| (frame.image, frame.seconds)).unzip();
                 let name = format!("frames:{}", reference.value);
-                Self { order: (0..images.len()).collect(), images, name, durations }
+                Self { order: (0..images.len()).collect(), images, name, durations, missing: Vec::new() }
             }
             Err(AssetError { code, cause, .. }) => {
                 let message = format_args!("drawing a disc for the animation {}: {cause}", Quoted(reference));
                 context.diagnostics.about(file).warn(code, reference.span, message);
-                Self::placeholder()
+                Self::single(reference, placeholder().into_stand_in())
             }
         }
     }

@@ -34,7 +34,8 @@ pub(crate) struct Textures {
     rows: Vec<(Texture, Image)>,
     /// With the width and height that each counts as.
     row_of_file: HashMap<AssetPath, (usize, [f64; 2])>,
-    row_of_discs: HashMap<Grid, usize>,
+    /// By the name of the missing texture, if there is one.
+    row_of_discs: HashMap<(Option<String>, Grid), usize>,
 }
 
 impl Textures {
@@ -56,7 +57,8 @@ impl Textures {
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<Sheet> {
-        if let Some(reference) = document.render.texture.as_ref().filter(|reference| !reference.is_empty()) {
+        let reference = document.render.texture.as_ref().filter(|reference| !reference.is_empty());
+        if let Some(reference) = reference {
             match self.file(reference, folder, finder, context) {
                 Ok((texture, [width, height])) => {
                     let cell_pixels = [(width, grid.columns), (height, grid.rows)]
@@ -70,7 +72,7 @@ impl Textures {
                 }
             }
         }
-        match self.discs(grid, context) {
+        match self.discs(reference.map(|name| name.to_string()), grid, context) {
             Ok(texture) => Some(Sheet { texture, grid, cell_pixels: [f64::from(disc::DISC_PIXELS); 2] }),
             Err(cause) => {
                 let message = format_args!("cannot make the default texture: {cause}");
@@ -103,12 +105,17 @@ impl Textures {
         Ok((self.rows.len() - 1, pixels))
     }
 
-    fn discs(&mut self, grid: Grid, context: &mut Context<'_>) -> io::Result<usize> {
-        if let Some(&row) = self.row_of_discs.get(&grid) {
+    fn discs(&mut self, missing: Option<String>, grid: Grid, context: &mut Context<'_>) -> io::Result<usize> {
+        let key = (missing, grid);
+        if let Some(&row) = self.row_of_discs.get(&key) {
             return Ok(row);
         }
-        self.rows.push(disc::sheet(self.dimensions, grid, &mut context.assets)?);
-        self.row_of_discs.insert(grid, self.rows.len() - 1);
+        let (texture, image) = disc::sheet(self.dimensions, grid, &mut context.assets)?;
+        self.rows.push(match &key.0 {
+            Some(name) => (Texture::new(name), image.into_stand_in()),
+            None => (texture, image),
+        });
+        self.row_of_discs.insert(key, self.rows.len() - 1);
         Ok(self.rows.len() - 1)
     }
 }

@@ -116,7 +116,7 @@ fn a_path_is_tried_from_the_folder_and_then_from_the_root() {
 #[test]
 fn a_texture_that_cannot_be_used_warns_and_becomes_the_disc() {
     let assets = MemorySource::default().with("cut.png", &png()[..60]).with("text.png", "no image");
-    let untextured = with_texture("", &assets).clean();
+    let mut expected = with_texture("", &assets).clean();
     for (reference, code, cause) in [
         (GUID, Code::MISSING_ASSET, "has that id"),
         ("gone.png", Code::MISSING_ASSET, "no such file"),
@@ -127,7 +127,8 @@ fn a_texture_that_cannot_be_used_warns_and_becomes_the_disc() {
     ] {
         let outcome = with_texture(reference, &assets);
         assert!(outcome.diagnostics[0].message.contains(cause), "{}", outcome.diagnostics[0]);
-        assert_eq!(outcome.with_warnings(&[(code, &format!("{reference:?}"))]), untextured);
+        (expected.effect.textures[0].name, expected.images[0].is_stand_in) = (reference.into(), true);
+        assert_eq!(outcome.with_warnings(&[(code, &format!("{reference:?}"))]), expected);
     }
 }
 

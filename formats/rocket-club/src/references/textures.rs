@@ -53,8 +53,11 @@ impl Textures {
         }
         let (columns, rows) = (*texture.columns, *texture.rows);
         let (kind, peak) = if *texture.additive { ("glows", ADDITIVE_PEAK) } else { ("dots", 1.0) };
-        let dots = || Image::discs(columns, rows, assets, |distance| peak * soft_disc(distance));
-        let row = self.row_named(&format!("builtin:{kind}-{columns}x{rows}"), dots);
+        let mut dots = || Image::discs(columns, rows, assets, |distance| peak * soft_disc(distance));
+        let row = match name.is_empty() {
+            true => self.row_named(&format!("builtin:{kind}-{columns}x{rows}"), dots),
+            false => dots().map(|image| self.row_of((name.to_string(), image.into_stand_in()))),
+        };
         let failed = |cause| {
             _ = report.error(Code::OVER_LIMIT, name.span, format_args!("cannot make an image: {cause}"))
         };
@@ -67,8 +70,16 @@ impl Textures {
         self.row_named(file.path.as_str(), || Image::decode(&file.bytes, assets)).map_err(AssetError::damaged)
     }
 
+    /// Systems that miss the same image may cut it up differently, so only equal stand-ins share a row.
+    fn row_of(&mut self, stand_in: (String, Image)) -> usize {
+        self.0.iter().position(|known| *known == stand_in).unwrap_or_else(|| {
+            self.0.push(stand_in);
+            self.0.len() - 1
+        })
+    }
+
     fn row_named(&mut self, name: &str, make: impl FnOnce() -> io::Result<Image>) -> io::Result<usize> {
-        if let Some(row) = self.0.iter().position(|(known, _)| known == name) {
+        if let Some(row) = self.0.iter().position(|(known, image)| known == name && !image.is_stand_in) {
             return Ok(row);
         }
         self.0.push((name.to_owned(), make()?));

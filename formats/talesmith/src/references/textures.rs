@@ -30,7 +30,8 @@ pub(crate) struct Picture {
 pub(crate) struct Textures {
     rows: Vec<(Texture, Image)>,
     files: HashMap<Guid, Result<(usize, Sidecar), AssetError>>,
-    row_of_built_in: HashMap<BuiltInTexture, usize>,
+    /// By the texture that is missing, if there is one.
+    row_of_built_in: HashMap<(Option<Guid>, BuiltInTexture), usize>,
 }
 
 impl Textures {
@@ -72,12 +73,16 @@ impl Textures {
             }
             (None, None) => {}
         }
-        Picture { texture: self.built_in(*renderer.built_in_texture), sprite: None }
+        Picture { texture: self.built_in(*renderer.texture, *renderer.built_in_texture), sprite: None }
     }
 
-    fn built_in(&mut self, kind: BuiltInTexture) -> usize {
-        *self.row_of_built_in.entry(kind).or_insert_with(|| {
-            self.rows.push(built_in::draw(kind));
+    fn built_in(&mut self, missing: Option<Guid>, kind: BuiltInTexture) -> usize {
+        *self.row_of_built_in.entry((missing, kind)).or_insert_with(|| {
+            let (mut texture, mut image) = built_in::draw(kind);
+            if let Some(guid) = missing {
+                (texture.name, image.is_stand_in) = (guid.to_string(), true);
+            }
+            self.rows.push((texture, image));
             self.rows.len() - 1
         })
     }

@@ -108,7 +108,15 @@ fn a_missing_or_damaged_texture_warns_and_is_the_built_in_one() {
     let damaged = assets("").with("art/puff.png", "not a picture");
     for (assets, code) in [(MemorySource::default(), Code::MISSING_ASSET), (damaged, Code::DAMAGED_ASSET)] {
         let imported = load(&textured(r#""any""#), &assets).with_warnings(&[(code, &format!("\"{GUID}\""))]);
-        assert_eq!(imported.effect.textures[0].name, "builtin:disc");
+        assert_eq!(imported.effect.textures[0].name, GUID);
+        assert_eq!(
+            imported.images,
+            [load(r#""renderer": { "builtInTexture": "disc" }"#, &assets)
+                .clean()
+                .images
+                .remove(0)
+                .into_stand_in()]
+        );
     }
 }
 

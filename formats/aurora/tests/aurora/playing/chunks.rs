@@ -92,10 +92,12 @@ fn each_visible_mesh_is_a_part_with_its_own_texture_and_colour() {
         .node("trimesh hidden", &format!("{TRIANGLE};render 0"))
         .node("aabb floor", TRIANGLE)
         .node("danglymesh bare", &format!("{TRIANGLE};bitmap gone;selfillumcolor 1 0 0"));
-    let effect = throwing(&chunk, "").warned(&[(Code::MISSING_ASSET, "gone")]).effect;
+    let imported = throwing(&chunk, "").warned(&[(Code::MISSING_ASSET, "gone")]);
+    let effect = imported.effect;
     let parts: Vec<_> =
         effect.meshes[0].parts.iter().map(|part| (part.texture, part.color.to_array())).collect();
-    assert_eq!(parts, [(Some(0), [1.0, 0.5, 0.0, 0.25]), (None, [1.0; 4])]);
+    assert_eq!(parts, [(Some(0), [1.0, 0.5, 0.0, 0.25]), (Some(1), [1.0; 4])]);
+    assert_eq!((&*effect.textures[1].name, &imported.images[1].pixels[..]), ("gone", &[255; 4][..]));
     assert_eq!(effect.textures[0].wrap, [Wrap::Repeat; 2]);
     assert_eq!(effect.property("bit.bare.selfillumcolor"), Some("1 0 0"));
 }

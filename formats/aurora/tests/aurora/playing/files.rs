@@ -101,7 +101,7 @@ fn a_missing_or_damaged_texture_is_a_disc_in_each_cell_and_one_warning() {
     let imported =
         model.file("bad.tga", "?").warned(&[(Code::MISSING_ASSET, "gone"), (Code::DAMAGED_ASSET, "bad")]);
     let textures: Vec<_> = imported.effect.pools.iter().map(|pool| pool.draw.material.texture).collect();
-    assert_eq!(textures, [Some(0), Some(1), Some(1)]);
+    assert_eq!(textures, [Some(0), Some(1), Some(2)]);
     let sheet = &imported.images[0];
     let alpha =
         |quarter| sheet.pixels[4 * (sheet.height / 2 * sheet.width + quarter * sheet.width / 4) as usize + 3];

@@ -22,6 +22,7 @@ mod chosen;
 mod conversion;
 mod detect;
 mod error;
+mod library;
 mod list;
 mod load;
 mod normalize;

@@ -1,11 +1,12 @@
 //! The asset root of a file on disk.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use emberlane_common::{AssetPath, AssetSource, Code, Diagnostic, Entry, FileSystem};
 
-use crate::LoadError;
+use crate::{LoadError, format_of_name, library::Library};
 
 /// The spellings of the folder beside a file's own that it may read.
 const TEXTURES: [&str; 3] = ["textures", "Textures", "TEXTURES"];
@@ -15,6 +16,8 @@ pub(crate) struct Root {
     files: FileSystem,
     /// If there are any, it has only these of its folders, which are absolute and free of links.
     parts: Vec<PathBuf>,
+    /// And these images.
+    library: Option<Library>,
 }
 
 /// Opens the given or the default root, and says where `file` lies under it, if it does.
@@ -23,7 +26,8 @@ pub(crate) fn open(file: &Path, root: Option<&Path>) -> Result<(Root, Option<Ass
     let folder = folder.canonicalize().map_err(|error| LoadError::unreadable(file, &error))?;
     let root = match root.or_else(|| assets_folder(&folder)) {
         Some(root) => Root::whole(root)?,
-        None => Root::around(&folder).map_or_else(|| Root::whole(&folder), Ok)?,
+        None => Root::around(&folder, format_of_name(file) == Some("modoki"))
+            .map_or_else(|| Root::whole(&folder), Ok)?,
     };
     let location =
         root.files.locate(&folder).and_then(|folder| folder.join(&file.file_name()?.to_string_lossy()));
@@ -56,11 +60,11 @@ impl Root {
         let files = FileSystem::new(folder).map_err(|error| {
             LoadError::about_file(Code::UNREADABLE, folder, format!("cannot open the asset root: {error}"))
         })?;
-        Ok(Self { files, parts: Vec::new() })
+        Ok(Self { files, parts: Vec::new(), library: None })
     }
 
     /// `folder` and the textures beside it, as their parent holds them. `None` if no path can name it there.
-    fn around(folder: &Path) -> Option<Self> {
+    fn around(folder: &Path, has_library: bool) -> Option<Self> {
         let files = FileSystem::new(folder.parent()?).ok()?;
         files.locate(folder).filter(|path| path.names().count() == 1)?;
         // A link of that name could lead anywhere.
@@ -70,7 +74,7 @@ impl Root {
             Vec::from_iter(beside.filter_map(|path| path.canonicalize().ok()).chain([folder.into()]));
         parts.sort_unstable();
         parts.dedup();
-        Some(Self { files, parts })
+        Some(Self { files, parts, library: folder.parent().filter(|_| has_library).map(Library::new) })
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -96,16 +100,22 @@ impl Root {
 
 impl AssetSource for Root {
     fn read(&self, path: &AssetPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.admit(path)?;
+        self.admit(path)
+            .or_else(|error| self.library.as_ref().filter(|it| it.has(path)).map(drop).ok_or(error))?;
         self.files.read(path, max_bytes)
     }
 
     fn list(&self, folder: &AssetPath, max_entries: usize) -> io::Result<Vec<Entry>> {
         if folder.as_str().is_empty() && !self.parts.is_empty() {
-            return Ok(self.names().map(|name| Entry::new(name, true)).take(max_entries).collect());
+            let owners = self.library.iter().flat_map(Library::owners).map(String::as_str);
+            let names = BTreeSet::from_iter(self.names().chain(owners));
+            return Ok(names.into_iter().map(|name| Entry::new(name, true)).take(max_entries).collect());
         }
-        self.admit(folder)?;
-        self.files.list(folder, max_entries)
+        let all = || self.files.list(folder, max_entries);
+        match self.admit(folder) {
+            Ok(()) => all(),
+            Err(error) => self.library.as_ref().and_then(|library| library.list(folder, all)).ok_or(error),
+        }
     }
 
     fn display_path(&self, path: &AssetPath) -> PathBuf {

@@ -109,3 +109,21 @@ fn a_diagnostic_is_plain_text_whatever_the_files_are_called() {
         assert!(said.contains("[2J") && !said.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{said:?}");
     }
 }
+
+#[test]
+fn by_default_only_modoki_shares_a_neighbours_textures_and_only_those_with_sidecars() {
+    const GUID: &str = "303b25b7-3b9c-41e3-9605-2a9a599d5a97";
+    for (place, has_sidecar, is_found) in
+        [("demo/textures/glow", true, true), ("demo/textures/glow", false, false), ("demo/glow", true, false)]
+    {
+        let mut files = [image_files(place), vec![("in/empty".into(), Vec::new())]].concat();
+        files.extend(
+            has_sidecar.then(|| (format!("{place}.png.meta.json"), format!(r#"{{"id":"{GUID}"}}"#).into())),
+        );
+        let outer = tree(&files);
+        let by_guid = Example { text: MODOKI.text.replace("IMAGE", GUID).leak(), ..MODOKI };
+        for (example, is_found) in [(by_guid, is_found), (MODOKI, is_found), (NATIVE, false)] {
+            assert_eq!(finds_by_default(example, outer.path(), &format!("../{place}")), is_found, "{place}");
+        }
+    }
+}

@@ -450,6 +450,8 @@ typedef struct EmberInstanceInfo {
     float clip_time;
     // Whether it has been reported as finished, and not set going again.
     bool finished;
+    // Whether it is not drawn because it has some of a prewarm, a seek or a sleep still to make up.
+    bool warming;
 } EmberInstanceInfo;
 
 // How to start an instance.
@@ -466,7 +468,8 @@ typedef struct EmberSpawnDef {
     uint64_t seed;
     // Its controls from the start, or null.
     const struct EmberControls *controls;
-    // Room for live particles in the first pools. The rest get the program's defaults.
+    // Room for live particles in the first pools. The rest get the program's defaults. A pool that has its default
+    // grows with its controls, parameters and moves.
     const uint32_t *capacities;
     // Their number.
     size_t capacity_count;
@@ -982,14 +985,14 @@ typedef struct EmberWorldDef {
     uint32_t size;
     // An `EmberSimd`.
     uint32_t simd;
-    // The most bytes that it may take, by default with no limit. Where that is met depends on the platform, so it is
+    // The most bytes that it may take, by default 4 GiB, or 1 GiB on a 32-bit target. Where that is met depends on the platform, so it is
     // a backstop: for limits that are part of the simulation, set a budget.
     size_t memory_limit;
     // Starts the sequence of seeds for instances that are spawned without one.
     uint64_t seed;
     // Seconds in one step of a prewarm or a seek: 1/60 by default.
     float prewarm_step;
-    // The most of those that an instance takes in one step of the world, by default all. Until it has taken them
+    // The most of those that an instance takes in one step of the world, by default all that `work_per_step` allows. Until it has taken them
     // all it is not drawn.
     uint32_t prewarm_steps_per_frame;
     // The host's job system. With null, steps run on the calling thread.
@@ -998,6 +1001,9 @@ typedef struct EmberWorldDef {
     // The host's collision world, or null.
     EmberSweepFn sweep;
     void *sweep_user;
+    // The most work that one step spends on prewarms, seeks and sleepers, in moves of a plain particle; the rest
+    // waits. The further sub-steps of a long step may take as much again. By default 2^28.
+    uint64_t work_per_step;
 } EmberWorldDef;
 
 // What the host tells a world about its scene. Like transforms, it is an input on which equal bits depend.
@@ -1451,10 +1457,10 @@ EmberStatus ember_world_state_hash(struct EmberWorld world, uint64_t *out);
 EmberStatus ember_world_step(struct EmberWorld world, float dt, uint32_t flags);
 
 // Has every instance of `from` play `to` from its start, for a hot reload, and unloads `from`. Handles, transforms,
-// seeds and controls stay, and so do bound nodes and changed parameters, by name.
+// seeds and controls stay, and so do bound nodes, changed parameters and the room given to pools, by name.
 EmberStatus ember_world_swap_program(struct EmberWorld world, struct EmberProgram from, struct EmberProgram to);
 
-// Frees the particle storage that is neither used nor reserved.
+// Frees the memory that is neither used nor reserved.
 EmberStatus ember_world_trim(struct EmberWorld world);
 
 // Removes every instance of a program, and frees their memory and any that is reserved.

@@ -37,6 +37,27 @@ static void directing(void) {
     close_workshop(shop);
 }
 
+static void room(void) {
+    Workshop shop = open_workshop(NULL, NULL);
+    EmberControls controls;
+    OK(ember_instance_controls(shop.world, shop.instance, &controls, sizeof controls));
+    controls.rate = 4;
+    OK(ember_instance_set_controls(shop.world, shop.instance, &controls));
+    OK(ember_instance_set_parameter(shop.world, shop.instance, ember_named("flow"), 3));
+    for (int tick = 0; tick < 120; tick++) OK(ember_world_step(shop.world, 1.0f / 60, 0));
+    CHECK(info_of(shop).born >= 2399 && info_of(shop).dropped == 0);
+    close_workshop(shop);
+
+    EmberWorldDef def;
+    OK(ember_world_def_init(&def, sizeof def));
+    def.work_per_step = 1;
+    shop = open_workshop(&def, NULL);
+    OK(ember_instance_seek(shop.world, shop.instance, 1));
+    OK(ember_world_step(shop.world, 0, 0));
+    CHECK(info_of(shop).warming);
+    close_workshop(shop);
+}
+
 static void budgets(void) {
     Workshop shop = open_workshop(NULL, NULL);
     EmberBudget budget;
@@ -171,6 +192,7 @@ static void rollback(void) {
 
 int main(void) {
     directing();
+    room();
     budgets();
     scenery();
     hooks();

@@ -38,8 +38,10 @@ pub const MAX_PREWARM_STEPS: u32 = 2048;
 pub const MAX_LINK_HOPS: u32 = 16;
 /// Most hits that one pool of one instance reports in a step.
 pub const MAX_HITS: u32 = 16;
-/// Most events in a step from one link of one instance, and from its cues.
-pub const MAX_EVENTS: u32 = 256;
+/// Most events in a step from one instance. Short of that, it has room for all that [`EVENT_SECONDS`] can bring.
+pub const MAX_EVENTS: u32 = 1 << 22;
+/// The longest step, in an instance's own seconds, whose events are sure to have room.
+pub const EVENT_SECONDS: f32 = 2.0;
 /// Seconds after which a stopped instance that frees itself ends, even if particles are left. An effect
 /// whose lives are all finite, and add up to more, gets that sum instead.
 pub const MAX_LINGER_SECONDS: f32 = 60.0;

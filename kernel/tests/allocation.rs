@@ -7,6 +7,9 @@ mod support;
 #[path = "allocation/soak.rs"]
 mod soak;
 
+#[path = "allocation/giving_back.rs"]
+mod giving_back;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};

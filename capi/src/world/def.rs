@@ -27,14 +27,14 @@ pub struct EmberWorldDef {
     pub size: u32,
     /// An `EmberSimd`.
     pub simd: u32,
-    /// The most bytes that it may take, by default with no limit. Where that is met depends on the platform, so it is
+    /// The most bytes that it may take, by default 4 GiB, or 1 GiB on a 32-bit target. Where that is met depends on the platform, so it is
     /// a backstop: for limits that are part of the simulation, set a budget.
     pub memory_limit: usize,
     /// Starts the sequence of seeds for instances that are spawned without one.
     pub seed: u64,
     /// Seconds in one step of a prewarm or a seek: 1/60 by default.
     pub prewarm_step: f32,
-    /// The most of those that an instance takes in one step of the world, by default all. Until it has taken them
+    /// The most of those that an instance takes in one step of the world, by default all that `work_per_step` allows. Until it has taken them
     /// all it is not drawn.
     pub prewarm_steps_per_frame: u32,
     /// The host's job system. With null, steps run on the calling thread.
@@ -43,12 +43,16 @@ pub struct EmberWorldDef {
     /// The host's collision world, or null.
     pub sweep: EmberSweepFn,
     pub sweep_user: *mut c_void,
+    /// The most work that one step spends on prewarms, seeks and sleepers, in moves of a plain particle; the rest
+    /// waits. The further sub-steps of a long step may take as much again. By default 2^28.
+    pub work_per_step: u64,
 }
 
 // SAFETY: it starts with its size, and has only numbers and nullable pointers.
 unsafe impl Def for EmberWorldDef {
     fn defaults() -> Self {
-        let Config { memory_limit, seed, prewarm_step, prewarm_steps_per_frame, .. } = Config::default();
+        let Config { memory_limit, seed, prewarm_step, prewarm_steps_per_frame, work_per_step, .. } =
+            Config::default();
         Self {
             size: 0,
             simd: EmberSimd::Best as u32,
@@ -60,6 +64,7 @@ unsafe impl Def for EmberWorldDef {
             run_jobs_user: std::ptr::null_mut(),
             sweep: None,
             sweep_user: std::ptr::null_mut(),
+            work_per_step,
         }
     }
 }
@@ -83,7 +88,8 @@ impl EmberWorldDef {
         ];
         let mut config = Config::default();
         config.simd = choose(self.simd, levels, "simd")?;
-        (config.memory_limit, config.seed) = (self.memory_limit, self.seed);
+        (config.memory_limit, config.seed, config.work_per_step) =
+            (self.memory_limit, self.seed, self.work_per_step);
         (config.prewarm_step, config.prewarm_steps_per_frame) =
             (self.prewarm_step, self.prewarm_steps_per_frame);
         // SAFETY: the caller's promise.

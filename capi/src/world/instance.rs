@@ -60,7 +60,8 @@ pub struct EmberSpawnDef {
     pub seed: u64,
     /// Its controls from the start, or null.
     pub controls: *const EmberControls,
-    /// Room for live particles in the first pools. The rest get the program's defaults.
+    /// Room for live particles in the first pools. The rest get the program's defaults. A pool that has its default
+    /// grows with its controls, parameters and moves.
     pub capacities: *const u32,
     /// Their number.
     pub capacity_count: usize,

@@ -75,7 +75,7 @@ pub extern "C" fn ember_world_reserve(
     guard(|| world.write(|world| Ok(world.reserve(&program.get()?, instances as usize)?)))
 }
 
-/// Frees the particle storage that is neither used nor reserved.
+/// Frees the memory that is neither used nor reserved.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_trim(world: EmberWorld) -> EmberStatus {
     guard(|| {
@@ -87,7 +87,7 @@ pub extern "C" fn ember_world_trim(world: EmberWorld) -> EmberStatus {
 }
 
 /// Has every instance of `from` play `to` from its start, for a hot reload, and unloads `from`. Handles, transforms,
-/// seeds and controls stay, and so do bound nodes and changed parameters, by name.
+/// seeds and controls stay, and so do bound nodes, changed parameters and the room given to pools, by name.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_swap_program(
     world: EmberWorld,

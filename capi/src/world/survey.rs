@@ -33,6 +33,8 @@ pub struct EmberInstanceInfo {
     pub clip_time: f32,
     /// Whether it has been reported as finished, and not set going again.
     pub finished: bool,
+    /// Whether it is not drawn because it has some of a prewarm, a seek or a sleep still to make up.
+    pub warming: bool,
 }
 
 /// Describes an instance.
@@ -58,6 +60,7 @@ pub unsafe extern "C" fn ember_instance_info(
             clip: crate::index_or_none(clip.map(|(clip, _)| clip)),
             clip_time: clip.map_or(0.0, |(_, seconds)| seconds),
             finished: world.is_finished(handle)?,
+            warming: world.is_warming(handle)?,
         })
     })
 }

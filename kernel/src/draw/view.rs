@@ -10,7 +10,7 @@ use crate::effect::Facing;
 use crate::limits::MAX_STEP_SECONDS;
 use crate::modules::{Extent, TrailPhase};
 use crate::storage::Page;
-use crate::world::{Handle, Slot};
+use crate::world::Slot;
 
 /// Everything that there is to draw after a step, borrowed from a [`World`](crate::World) or from
 /// a [`Frame`]. It is the same for every camera.
@@ -59,7 +59,7 @@ pub(crate) fn items_of<'a>(
     index: usize,
     pages: &'a [Page],
 ) -> impl Iterator<Item = Item<'a>> {
-    let Slot { generation, program, instance } = &slots[index];
+    let Slot { program, instance, .. } = &slots[index];
     let pools = if instance.drawn && !instance.is_warming() { instance.pools.len() } else { 0 };
     (0..pools).filter_map(move |pool| {
         let (program, slabs) = (program.as_ref()?, instance.slabs_of(pool));
@@ -76,7 +76,7 @@ pub(crate) fn items_of<'a>(
         let basis = &program.compiled().basis;
         let (draw, pose_of) = (&described.draw, |node| basis.frame_in_world(instance.pose_of(Some(node))));
         let header = Header {
-            instance: Handle { index: index as u32, generation: *generation },
+            instance: slots[index].handle(),
             pool,
             len,
             extent,

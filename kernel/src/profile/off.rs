@@ -35,6 +35,7 @@ pub(crate) struct Recorder {}
 #[rustfmt::skip]
 impl Recorder {
     #[inline(always)] pub fn enrol(&mut self, _: &Program, _: &mut Ledger) -> Result<(), WorldError> { Ok(()) }
+    #[inline(always)] pub fn holders(&self, _: &Program) -> usize { 0 }
     #[inline(always)] pub fn retain(&mut self, _: impl Fn(&Program) -> bool, _: &mut Ledger) {}
     #[inline(always)] pub fn stopwatch(&self) -> Stopwatch { Stopwatch }
     #[inline(always)] pub fn begin_step(&mut self, _: &[Slot], _: &mut [Page]) {}

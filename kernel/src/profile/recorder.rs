@@ -52,6 +52,11 @@ impl Recorder {
         Ok(())
     }
 
+    /// The number of its rows that hold on to a program.
+    pub fn holders(&self, program: &Program) -> usize {
+        self.search(program).is_ok().into()
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&Program) -> bool, ledger: &mut Ledger) {
         for mut effect in self.profile.effects.extract_if(.., |effect| !keep(&effect.program)) {
             ledger.release(&mut effect.pools);

@@ -1,18 +1,44 @@
-//! Follows births through the links, to find each pool's default capacity and the effect's memory.
+//! Follows births through the links, to find the room that each pool needs and the effect's memory.
 
 use alloc::{vec, vec::Vec};
 
+use super::travel::top_speeds;
 use super::wiring::Wiring;
 use super::{CompileError, Problem, Row};
 use crate::animation::Score;
-use crate::effect::{Action, Cycle, Effect, Emitter, Expiry, Link, Pool, Trigger, Value};
-use crate::limits::MAX_CAPACITY;
+use crate::effect::{Action, Cycle, Effect, Emitter, Expiry, Interval, Link, Pool, Trigger, Value};
+use crate::limits::{EVENT_SECONDS, MAX_CAPACITY};
 
 /// Seconds. A particle that is kept up is replaced at most twice in a sub-step, here at 240 a second.
 const QUICKEST_REPLACEMENT: f32 = 1.0 / 480.0;
 
+/// The seconds of births that a pool gets room for when the host makes its particles immortal.
+const LASTING: f32 = 600.0;
+/// Bounds the events that are reserved for one lane of a pool whose lives are very short.
+const MOST_TURNOVER: f64 = 64.0;
+
+/// What the host has done that adds births, or has particles live longer.
+#[derive(Clone, Copy)]
+pub(crate) struct Drive<'a> {
+    /// The highest [`Controls::rate`](crate::Controls::rate).
+    pub rate: f32,
+    /// The highest [`Controls::bursts`](crate::Controls::bursts).
+    pub bursts: f32,
+    /// For each parameter, the values that it has been given. It may be empty.
+    pub parameters: &'a [Interval],
+}
+
+impl Drive<'_> {
+    pub const NONE: Self = Self { rate: 1.0, bursts: 1.0, parameters: &[] };
+}
+
 pub(super) struct Flow {
-    pub capacities: Vec<u32>,
+    /// For each pool, the most live particles, up to its limit. It may be infinite.
+    pub needs: Vec<f64>,
+    /// For each pool, the most that enter or leave it in [`EVENT_SECONDS`]. It may be infinite.
+    traffic: Vec<f64>,
+    /// For each pool, its shortest life.
+    lives: Vec<f32>,
     /// For each link, the most live particles that it gives one parent.
     pub children: Vec<u32>,
     /// The pools, each after all that feed it. Those on or after a cycle are left out.
@@ -55,20 +81,22 @@ impl Births {
 struct Estimator<'a> {
     effect: &'a Effect,
     score: &'a Score,
+    drive: Drive<'a>,
+    /// For each node and then for the instance, the speed that emitters by distance have room for.
+    speeds: Vec<f64>,
     /// For each signal, how often it is raised.
     signals: Vec<Births>,
 }
 
 impl Flow {
-    pub fn of(effect: &Effect, wiring: &Wiring, score: &Score) -> Result<Self, CompileError> {
-        if wiring.parents_first(effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
-            return Err(Row(None).error("links", Problem::BirthCycle));
-        }
+    /// Links on birth must form no cycle.
+    pub fn of(effect: &Effect, wiring: &Wiring, score: &Score, drive: Drive<'_>) -> Self {
         let signals = score
             .yields_of_signals(effect)
             .into_iter()
             .map(|cues| Births::endless(cues.at_once, cues.per_second));
-        let estimator = Estimator { effect, score, signals: signals.collect() };
+        let estimator =
+            Estimator { effect, score, drive, speeds: top_speeds(effect), signals: signals.collect() };
 
         let mut incoming = vec![Births::default(); effect.pools.len()];
         for (emitter, _) in effect.emitters.iter().zip(&wiring.carried).filter(|(_, carried)| !**carried) {
@@ -115,27 +143,78 @@ impl Flow {
             let shared = family.iter().map(|&pool| needs[pool]).fold(sum, f64::max);
             family.iter().for_each(|&pool| needs[pool] = shared);
         }
-        let capacity = |(index, pool): (usize, &Pool)| {
-            let most = libm::ceil(needs[index]).min(pool.capacity_limit.map_or(f64::INFINITY, f64::from));
-            let derived = (most <= f64::from(MAX_CAPACITY)).then_some(most as u32);
-            pool.capacity.or(derived).ok_or(Row::of("pools", index).error("capacity", Problem::NeedsCapacity))
-        };
-        let capacities = effect.pools.iter().enumerate().map(capacity).collect::<Result<_, _>>()?;
-        let children = effect.links.iter().map(|link| estimator.children(link)).collect();
-        Ok(Self {
-            capacities,
-            children,
+        for (need, pool) in needs.iter_mut().zip(&effect.pools) {
+            *need = libm::ceil(*need).min(pool.capacity_limit.map_or(f64::INFINITY, f64::from));
+        }
+        let traffic =
+            |(pool, births): (_, &Births)| births.within(estimator.stay(pool) + f64::from(EVENT_SECONDS));
+        Self {
+            needs,
+            traffic: effect.pools.iter().zip(&births).map(traffic).collect(),
+            lives: effect.pools.iter().map(|pool| estimator.shortest_life(pool)).collect(),
+            children: effect.links.iter().map(|link| estimator.children(link)).collect(),
             parents_first: order,
             memory: memories.into_iter().fold(0.0, f32::max),
-        })
+        }
+    }
+
+    /// The one that each pool states, or else needs.
+    pub fn capacities(&self, effect: &Effect) -> Result<Vec<u32>, CompileError> {
+        let capacity = |(index, (pool, &need)): (usize, (&Pool, &f64))| {
+            let derived = (need <= f64::from(MAX_CAPACITY)).then_some(need as u32);
+            pool.capacity.or(derived).ok_or(Row::of("pools", index).error("capacity", Problem::NeedsCapacity))
+        };
+        effect.pools.iter().zip(&self.needs).enumerate().map(capacity).collect()
+    }
+
+    /// The particles that one lane of a pool with this `capacity` can have in [`EVENT_SECONDS`]. It is at least 2.
+    pub fn turnover(&self, pool: usize, capacity: u32) -> u32 {
+        let by_life = 1.0 + f64::from(EVENT_SECONDS) / f64::from(self.lives[pool]);
+        let by_births = self.traffic[pool] / f64::from(capacity.max(1));
+        libm::ceil(by_life.min(by_births)).clamp(2.0, MOST_TURNOVER) as u32
     }
 }
 
+/// For each parameter, the values that the host can give it without needing more than the default room.
+pub(super) fn covered_values(effect: &Effect) -> Vec<Interval> {
+    let mut covered = vec![Interval::new(f32::MIN, f32::MAX); effect.parameters.len()];
+    let has_upkeep = effect.emitters.iter().any(|emitter| emitter.upkeep.is_some());
+    let amounts = effect.emitters.iter().flat_map(|emitter| {
+        let counts =
+            [emitter.upkeep.map(|upkeep| upkeep.count), emitter.volley.as_ref().map(|volley| volley.count)];
+        [emitter.rate, emitter.rate_scale, emitter.rate_by_distance]
+            .into_iter()
+            .chain(counts.into_iter().flatten())
+    });
+    let lives = effect.pools.iter().filter_map(|pool| pool.shared_life).map(|life| (life, true));
+    for (value, is_life) in amounts.map(|amount| (amount, false)).chain(lives) {
+        let Value::Parameter(index) = value else { continue };
+        let initial = effect.parameters[index].initial;
+        covered[index].max = initial;
+        if is_life {
+            // A shorter life has an upkeep's particles replaced more often, and a negative one never ends.
+            covered[index].min = if has_upkeep { initial } else { initial.min(0.0) };
+        }
+    }
+    covered
+}
+
 impl Estimator<'_> {
+    /// The values that the host has given, if it has given any.
+    fn given(&self, value: Value) -> Option<Interval> {
+        if let Value::Parameter(index) = value { self.drive.parameters.get(index).copied() } else { None }
+    }
+
+    fn range(&self, value: Value) -> Interval {
+        let own = self.score.range(value);
+        self.given(value).map_or(own, |given| Interval::new(own.min.min(given.min), own.max.max(given.max)))
+    }
+
     fn longest_life(&self, pool: &Pool) -> f32 {
-        match pool.shared_life.map(|life| self.score.range(life)) {
+        match pool.shared_life.map(|life| self.range(life)) {
             _ if pool.expiry != Expiry::Die => f32::INFINITY,
-            Some(shared) if shared.min < 0.0 => f32::INFINITY,
+            _ if pool.shared_life.is_some_and(|life| self.score.range(life).min < 0.0) => f32::INFINITY,
+            Some(shared) if shared.min < 0.0 => shared.max.max(LASTING),
             Some(shared) => shared.max,
             None => pool.life_limits().max,
         }
@@ -143,11 +222,11 @@ impl Estimator<'_> {
 
     fn shortest_life(&self, pool: &Pool) -> f32 {
         let can_be_killed = !pool.colliders.is_empty() || !pool.surfaces.is_empty() || pool.sink.is_some();
-        match pool.shared_life.map(|life| self.score.range(life)) {
+        match pool.shared_life.map(|life| self.range(life)) {
             _ if can_be_killed && pool.family.is_none() => 0.0,
             _ if pool.expiry != Expiry::Die => f32::INFINITY,
             Some(shared) if shared.max < 0.0 => f32::INFINITY,
-            Some(shared) => shared.min,
+            Some(shared) => shared.min.max(0.0),
             None => pool.life_limits().min,
         }
     }
@@ -158,12 +237,12 @@ impl Estimator<'_> {
     }
 
     fn most(&self, value: Value) -> f64 {
-        self.score.range(value).max.into()
+        self.range(value).max.into()
     }
 
     /// The births that an emitter makes by itself.
     fn scheduled(&self, emitter: &Emitter) -> Births {
-        if emitter.fill || self.most(emitter.rate_by_distance) > 0.0 {
+        if emitter.fill {
             return Births::UNBOUNDED;
         }
         let (effect, pool) = (self.effect, &self.effect.pools[emitter.pool]);
@@ -175,7 +254,10 @@ impl Estimator<'_> {
         // The host may raise a scale that starts low, so there is room for a scale of 1.
         let scale =
             emitter.rate_scale.as_constant().map_or(self.most(emitter.rate_scale).max(1.0), f64::from);
-        let (peak, keyed) = (self.most(emitter.rate), self.score.yield_of_rate(effect, emitter.rate));
+        let scale = scale * f64::from(self.drive.rate);
+        let (peak, mut keyed) = (self.most(emitter.rate), self.score.yield_of_rate(effect, emitter.rate));
+        keyed.per_second +=
+            self.given(emitter.rate).map_or(0.0, |given| (f64::from(given.max) - keyed.per_second).max(0.0));
         if peak > 0.0 && scale > 0.0 {
             let by_peak =
                 Births { at_once: 1.0, per_second: peak * scale, ever: ever(peak * scale * duration + 1.0) };
@@ -187,6 +269,12 @@ impl Estimator<'_> {
             let stay = self.stay(pool);
             births.add(if by_keys.within(stay) < by_peak.within(stay) { by_keys } else { by_peak }, 1.0);
         }
+        if self.most(emitter.rate_by_distance) > 0.0 {
+            let speed = self.speeds[emitter.node.unwrap_or(effect.nodes.len())];
+            let per_second = self.most(emitter.rate_by_distance) * f64::from(self.drive.rate) * speed;
+            let ever = ever(1.0 + per_second * (duration + f64::from(cycle.delay)));
+            births.add(Births { at_once: 1.0, per_second, ever }, 1.0);
+        }
         for burst in &emitter.bursts {
             let fit =
                 if burst.firings > 1 { libm::ceil(duration / f64::from(burst.interval)) + 1.0 } else { 1.0 };
@@ -197,7 +285,10 @@ impl Estimator<'_> {
             let at_once = if cycle.looping { firings.min(2.0) } else { firings.min(1.0) };
             let largest =
                 libm::ceil(f64::from(burst.count) + f64::from(burst.extra.min.max(burst.extra.max)));
-            births.add(Births { at_once, per_second, ever: ever(firings) }, largest);
+            births.add(
+                Births { at_once, per_second, ever: ever(firings) },
+                libm::ceil(largest * f64::from(self.drive.bursts)),
+            );
         }
         if let Some(upkeep) = emitter.upkeep {
             let per_second = 1.0 / f64::from(self.shortest_life(pool).max(QUICKEST_REPLACEMENT));
@@ -218,7 +309,7 @@ impl Estimator<'_> {
     /// Those that it makes on one carrier, which takes a keyed rate as it is at each moment.
     fn carried(&self, emitter: usize) -> Births {
         let emitter = &self.effect.emitters[emitter];
-        self.scheduled(&Emitter { rate: self.score.range(emitter.rate).max.into(), ..emitter.clone() })
+        self.scheduled(&Emitter { rate: self.range(emitter.rate).max.into(), ..emitter.clone() })
     }
 
     fn children(&self, link: &Link) -> u32 {

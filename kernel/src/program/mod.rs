@@ -4,20 +4,24 @@ mod basis;
 mod error;
 mod flow;
 mod pool;
+mod travel;
 mod validate;
 mod wiring;
+mod work;
 
 use alloc::{string::String, sync::Arc, vec, vec::Vec};
 use core::fmt;
 
 pub(crate) use basis::Basis;
 pub use error::{CompileError, Problem};
+pub(crate) use flow::Drive;
 pub(crate) use pool::CompiledPool;
 pub(crate) use validate::{Checked, Checker, validated};
+pub(crate) use work::BIRTH_WORK;
 
 use crate::animation::Score;
-use crate::effect::{Action, Cycle, Effect, Expiry, Link};
-use crate::limits::{MAX_EVENTS, MAX_HITS, MAX_INSTANCE_BYTES};
+use crate::effect::{Action, Cycle, Effect, Expiry, Interval, Link, Trigger};
+use crate::limits::{EVENT_SECONDS, MAX_CAPACITY, MAX_EVENTS, MAX_HITS, MAX_INSTANCE_BYTES};
 use crate::modules::Modules;
 use crate::step::Schedule;
 use crate::time::{Cadence, Ticks, Timeline, step_ticks, to_ticks};
@@ -80,8 +84,19 @@ pub(crate) struct Compiled {
     pub has_late_work: bool,
     /// Whether it has anything that has to be played or watched before births are planned.
     pub is_directed: bool,
-    /// The most events, other than finishing, that an instance sends in a step.
+    /// The most events, other than finishing, that an instance sends in a step at its default capacities.
     pub event_room: u32,
+    /// For each pool, what one more lane adds to that.
+    pub lane_events: Vec<u32>,
+    /// Whether any pool leaves its capacity to the kernel.
+    pub can_grow: bool,
+    /// Whether it can, and has an emitter by distance.
+    pub grows_with_travel: bool,
+    /// For each parameter, the values that the default capacities allow for.
+    pub covered: Vec<Interval>,
+    /// The [work](crate::Config::work_per_step) of a sub-step: for the instance, and for a particle of each pool.
+    pub instance_work: u64,
+    pub particle_work: Vec<u64>,
     /// The emitters that set off blasts.
     pub blasts: usize,
 }
@@ -101,7 +116,11 @@ impl Program {
         let mut effect = effect.clone();
         validate(&mut effect)?;
         let (score, wiring) = (Score::new(&mut effect), Wiring::of(&effect));
-        let flow = Flow::of(&effect, &wiring, &score)?;
+        if wiring.parents_first(&effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
+            return Err(Row(None).error("links", Problem::BirthCycle));
+        }
+        let flow = Flow::of(&effect, &wiring, &score, Drive::NONE);
+        let capacities = flow.capacities(&effect)?;
         let timeline = Timeline::new(Cycle::new(effect.duration, effect.looping));
 
         let (labels, families): (Vec<u32>, Vec<_>) = wiring.families.clone().into_iter().unzip();
@@ -115,11 +134,10 @@ impl Program {
                 .any(|link| link.probability < 1.0 || matches!(link.action, Action::Emit { .. }));
         let setting =
             Setting { effect: &effect, wiring: &wiring, moves_turn, rolls_in_cycles, timeline, options };
-        let pools =
-            effect.pools.iter().zip(&flow.capacities).enumerate().map(|(index, (pool, &capacity))| {
-                let family = pool.family.and_then(|label| labels.binary_search(&label).ok());
-                CompiledPool::new(&setting, index, capacity, family)
-            });
+        let pools = effect.pools.iter().zip(&capacities).enumerate().map(|(index, (pool, &capacity))| {
+            let family = pool.family.and_then(|label| labels.binary_search(&label).ok());
+            CompiledPool::new(&setting, index, capacity, family)
+        });
         let pools = pools.collect::<Result<Vec<_>, _>>()?;
         let bytes = pools.iter().map(|pool| u64::from(pool.capacity) * pool.particle_bytes() as u64).sum();
         if bytes > MAX_INSTANCE_BYTES {
@@ -141,7 +159,9 @@ impl Program {
         let last_scheduled = schedules.iter().map(|schedule| schedule.end).max().unwrap_or(0);
         let memory = if flow.memory.is_finite() { to_ticks(flow.memory) } else { Ticks::MAX };
         let blasts = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref()?.blast).count();
-        let event_room = event_room(&effect, &pools, blasts);
+        let lane_events = lane_events(&effect, &pools, &flow);
+        let event_room = event_room(&effect, &pools, &lane_events, blasts);
+        let can_grow = effect.pools.iter().any(|pool| pool.capacity.is_none());
         let is_animated =
             !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self(Arc::new(Compiled {
@@ -150,6 +170,11 @@ impl Program {
             room: Room::of(&effect, &pools, schedules.len()),
             first_pass_end: first_pass_end(&effect, &schedules),
             followed: followed.filter(|&link| follows(&effect.links[link])).collect(),
+            grows_with_travel: can_grow
+                && effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0),
+            covered: flow::covered_values(&effect),
+            instance_work: work::of_instance(&effect, schedules.len()),
+            particle_work: work::of_particles(&effect, &pools),
             children: flow.children,
             parents_first: flow.parents_first,
             cadence: Cadence { longest: to_ticks(effect.max_substep), memory },
@@ -165,6 +190,8 @@ impl Program {
             families,
             tops_up,
             event_room,
+            lane_events,
+            can_grow,
             blasts,
         })))
     }
@@ -190,6 +217,11 @@ impl Program {
         Arc::as_ptr(&self.0).addr()
     }
 
+    /// The number of its clones, with itself.
+    pub(crate) fn holders(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+
     pub(crate) fn compiled(&self) -> &Compiled {
         &self.0
     }
@@ -207,15 +239,43 @@ fn first_pass_end(effect: &Effect, schedules: &[Schedule]) -> Ticks {
     step_ticks(effect.prewarm) + passes.chain(ends).fold(step_ticks(effect.duration).max(opening), Ticks::max)
 }
 
-fn event_room(effect: &Effect, pools: &[CompiledPool], blasts: usize) -> u32 {
-    // A step can hold the end of one pass and the start of the next, and a lane two particles.
-    let twice = |count: usize| (2 * count as u32).min(MAX_EVENTS);
-    let cues = twice(effect.clips.iter().map(|clip| clip.cues.len()).max().unwrap_or(0));
-    let notifying =
-        effect.links.iter().filter(|link| matches!(link.action, Action::Notify { .. } | Action::Report));
-    let notices: u32 = notifying.map(|link| twice(pools[link.pool].capacity as usize).max(MAX_HITS)).sum();
-    let hits = pools.iter().filter(|pool| pool.logs.hits).count() as u32 * MAX_HITS;
-    cues + notices + hits + 2 * blasts as u32
+impl Compiled {
+    /// Under `drive`: each pool's most live particles, and then the most that each link gives one parent.
+    pub fn needs(&self, drive: Drive<'_>) -> impl Iterator<Item = u32> + use<> {
+        let flow = Flow::of(&self.effect, &Wiring::of(&self.effect), &self.score, drive);
+        flow.needs.into_iter().map(|need| need.min(MAX_CAPACITY.into()) as u32).chain(flow.children)
+    }
+}
+
+fn lane_events(effect: &Effect, pools: &[CompiledPool], flow: &Flow) -> Vec<u32> {
+    let tells = |link: &&usize| matches!(effect.links[**link].action, Action::Notify { .. } | Action::Report);
+    let each = |(index, pool): (usize, &CompiledPool)| {
+        pool.watchers.iter().filter(tells).count() as u32 * flow.turnover(index, pool.capacity)
+    };
+    pools.iter().enumerate().map(each).collect()
+}
+
+fn event_room(effect: &Effect, pools: &[CompiledPool], lane_events: &[u32], blasts: usize) -> u32 {
+    // A step can hold the end of one pass and the start of the next, and the whole opening.
+    let cues_of = |clip: usize| effect.clips[clip].cues.len() as f32;
+    let in_a_loop = effect.clips.iter().enumerate().map(|(index, clip)| {
+        cues_of(index)
+            * (2.0
+                + if clip.looping && clip.duration > 0.0 {
+                    libm::floorf(EVENT_SECONDS / clip.duration)
+                } else {
+                    0.0
+                })
+    });
+    let in_turn: f32 = effect.opening.iter().chain(&effect.closing).map(|&clip| cues_of(clip)).sum();
+    let cues = (in_a_loop.fold(0.0, f32::max) + in_turn).min(MAX_EVENTS as f32) as u64;
+    let of_pool = |(pool, &events): (&CompiledPool, &u32)| {
+        u64::from(events) * u64::from(pool.capacity)
+            + u64::from(pool.logs.hits || events > 0) * u64::from(MAX_HITS)
+    };
+    // An emitter sets off one blast in a sub-step.
+    let blasts = blasts as u64 * (2 + cues.min(crate::limits::MAX_SUBSTEPS.into()));
+    (cues + blasts + pools.iter().zip(lane_events).map(of_pool).sum::<u64>()).min(MAX_EVENTS.into()) as u32
 }
 
 /// A program equals only itself and its clones.

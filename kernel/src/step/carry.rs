@@ -94,7 +94,7 @@ impl Late<'_, '_> {
                     last: last as u32,
                     halvings,
                 });
-                let kept = self.slots[index].instance.cut_to_capacity(schedule.pool, count);
+                let kept = self.slots[index].instance.cut_to_capacity(schedule.pool, count, program);
                 self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept));
             }
         }

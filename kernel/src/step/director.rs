@@ -20,6 +20,8 @@ pub(crate) struct Outside<'a> {
 }
 
 pub(super) struct Director<'a, 'world> {
+    /// Of its slot.
+    pub index: u32,
     pub handle: Handle,
     pub instance: &'a mut Instance,
     pub program: &'a Compiled,
@@ -65,13 +67,14 @@ impl Director<'_, '_> {
     #[inline(always)]
     fn order(&mut self, cause: Cause, emitter: u16, pool: u16, count: u64) {
         self.instance.pools[usize::from(pool)].reopen();
-        let mut request = Request::new(cause, emitter, pool, self.instance.cut_to_capacity(pool, count));
+        let mut request =
+            Request::new(cause, emitter, pool, self.instance.cut_to_capacity(pool, count, self.program));
         request.ration(self.program, self.instance, self.pages, self.outside.quota);
         let wanted = request.wanted;
         while request.place_next(self.instance, self.pages).is_some() {}
         self.outside.quota.taken += u64::from(wanted - request.wanted);
         if request.wanted > 0 {
-            self.waiting.push((self.handle.index, request));
+            self.waiting.push((self.index, request));
         }
     }
 

@@ -7,7 +7,7 @@ use crate::modules::Context;
 use crate::profile::{Pass, Stopwatch};
 use crate::program::Compiled;
 use crate::storage::{Column, Page};
-use crate::world::{Handle, Instance, Slot, State};
+use crate::world::{Instance, Slot, State};
 
 impl State {
     /// Adds an instance's next sub-step to the plan, if it has one, and says whether another follows.
@@ -19,14 +19,23 @@ impl State {
         draws: bool,
         stopwatch: &Stopwatch,
     ) -> Option<bool> {
+        if self.slots[index].instance.has_calls {
+            self.answer_calls(index, pages);
+        }
         let Self { slots, plan, events, surroundings, quota, .. } = self;
-        let Slot { program, instance, generation } = &mut slots[index];
-        let (program, handle) =
-            (program.as_ref()?.compiled(), Handle { index: index as u32, generation: *generation });
+        let handle = slots[index].handle();
+        let Slot { program, instance, .. } = &mut slots[index];
+        let program = program.as_ref()?.compiled();
         instance.begin_substep(draws, program).then_some(())?;
-        plan.add(handle, instance, program, pages, &mut Outside { events, surroundings, quota });
+        plan.add(
+            (index as u32, handle),
+            instance,
+            program,
+            pages,
+            &mut Outside { events, surroundings, quota },
+        );
         stopwatch.charge(Pass::Plan, instance, pages);
-        Some(instance.has_substep())
+        Some((instance.has_substep() || instance.has_calls) && self.work.spend(instance, program, pages))
     }
 
     /// Brings the nodes and the draw columns of an instance up to date, in a step that does not advance it.

@@ -13,6 +13,7 @@ use crate::Program;
 use crate::limits::MAX_LINK_HOPS;
 use crate::modules::Context;
 use crate::profile::Pass;
+use crate::program::BIRTH_WORK;
 use crate::storage::Page;
 use crate::time::to_seconds;
 use crate::world::{Event, Quota, Slot};
@@ -101,19 +102,25 @@ impl Late<'_, '_> {
         let Slot { program: Some(program), instance, .. } = &self.slots[index] else { return request.wanted };
         request.ration(program.compiled(), instance, self.pages, self.quota);
         let (wanted, adds) = (request.wanted, request.adds_particles(program.compiled()));
+        let halvings = if let Cause::Carried(carried) = request.cause { carried.halvings } else { 0 };
+        let work = BIRTH_WORK + (program.compiled().particle_work[usize::from(request.pool)] << halvings);
         while let Some(page) = request.place_next(&mut self.slots[index].instance, self.pages) {
             let page = &mut self.pages[page];
             if page.orders.len() == page.orders.capacity() {
                 self.worker.fill_orders(page, Scene { slots: self.slots, context: self.context });
             }
         }
+        let spent = &mut self.slots[index].instance.late_work;
+        *spent = spent.saturating_add(BIRTH_WORK + work * u64::from(wanted - request.wanted));
         self.quota.taken += u64::from(if adds { wanted - request.wanted } else { 0 });
         request.wanted
     }
 
     pub(super) fn place_or_drop(&mut self, index: usize, request: Request) {
         let dropped = self.place(index, request);
-        self.slots[index].instance.count_dropped(dropped.into());
+        if let (1.., Slot { program: Some(program), instance, .. }) = (dropped, &mut self.slots[index]) {
+            instance.leave_out(request.pool, dropped.into(), false, program.compiled());
+        }
     }
 
     fn fill_orders(&mut self, plan: &Plan) {

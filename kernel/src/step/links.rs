@@ -7,7 +7,7 @@ use crate::limits::{MAX_HITS, MAX_LINK_HOPS, MIN_SECONDS};
 use crate::numbers::tamed;
 use crate::program::Compiled;
 use crate::storage::{Hit, Log, Logs, Record};
-use crate::world::{EventKind, Handle, Origin, Slot};
+use crate::world::{EventKind, Origin};
 
 impl Late<'_, '_> {
     pub(super) fn follow_links(&mut self, index: usize, program: &Compiled, hop: u32) {
@@ -68,8 +68,8 @@ impl Late<'_, '_> {
     }
 
     fn report(&mut self, index: usize, program: &Compiled, number: usize, record: Record) {
-        let (link, Slot { generation, instance, .. }) =
-            (&program.effect.links[number], &mut self.slots[index]);
+        let (link, handle) = (&program.effect.links[number], self.slots[index].handle());
+        let instance = &mut self.slots[index].instance;
         let (pool, particle, collided) = (link.pool, record.id, record.collided);
         let frame = program.basis.frame_in_world(instance.frame_of(&program.effect.pools[pool]));
         let velocity = frame.world_vector(tamed(record.velocity));
@@ -80,12 +80,11 @@ impl Late<'_, '_> {
         };
         let time_left = program.pools[pool].takes_moves.then_some(record.time_left);
         let origin = Origin::Link { link: number, particle, time_left };
-        let handle = Handle { index: index as u32, generation: *generation };
         instance.send(self.events, handle, origin, frame.world_point(record.position), kind);
     }
 
     fn report_hits(&mut self, index: usize, pool: usize) {
-        let handle = Handle { index: index as u32, generation: self.slots[index].generation };
+        let handle = self.slots[index].handle();
         let instance = &mut self.slots[index].instance;
         for slab in instance.pools[pool].slabs.clone() {
             let at = instance.slabs[slab as usize];

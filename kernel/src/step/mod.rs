@@ -19,6 +19,7 @@ mod repeats;
 mod schedule;
 mod span;
 mod update;
+mod work;
 mod worker;
 
 use core::fmt;
@@ -32,6 +33,7 @@ pub(crate) use observe::StrideColumns;
 pub(crate) use order::Order;
 pub(crate) use plan::Plan;
 pub(crate) use schedule::Schedule;
+pub(crate) use work::Work;
 pub(crate) use worker::MAX_SCRATCH_COLUMNS;
 
 use crate::modules::Context;
@@ -40,7 +42,7 @@ use crate::profile::{Phase, scope};
 use crate::scenery::Collision;
 use crate::storage::{Claims, Page};
 use crate::time::Ticks;
-use crate::world::{EventKind, Handle, Origin, Quota, Slot, State};
+use crate::world::{EventKind, Origin, Quota, Slot, State};
 use instance::is_still;
 use late::Late;
 use worker::{Scene, Worker};
@@ -64,10 +66,6 @@ pub struct Step<'world> {
 }
 
 impl<'world> Step<'world> {
-    fn new(pages: Claims<'world, Page>, state: &'world mut State, draws: bool) -> Self {
-        Self { pages, state, collision: None, draws, unreturned: AtomicUsize::new(0) }
-    }
-
     pub(crate) fn begin(
         mut pages: Claims<'world, Page>,
         state: &'world mut State,
@@ -79,6 +77,7 @@ impl<'world> Step<'world> {
         state.recorder.begin_step(&state.slots, items);
         let stopwatch = &state.recorder.stopwatch();
         state.events.clear();
+        state.work = Work::new(state.work_per_step);
         state.surroundings.begin_step(dt);
         (state.time, state.quota) = (state.time.wrapping_add(dt), Quota::new(&state.budget, items));
 
@@ -105,24 +104,7 @@ impl<'world> Step<'world> {
         }
         state.plan.open(&mut pages);
         state.recorder.note_phase(Phase::Plan, stopwatch);
-        Self::new(pages, state, draws)
-    }
-
-    /// Has one instance make up the time that it has slept through, between two steps.
-    pub(crate) fn catch_up(pages: Claims<'world, Page>, state: &'world mut State, index: usize) {
-        let (events, camera, recorder) =
-            (state.events.len(), state.surroundings.environment.camera, take(&mut state.recorder));
-        let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { return };
-        let (finished, missed) = (instance.finished, instance.outbox.missed);
-        instance.begin_step(0, u32::MAX, program.compiled(), camera);
-        state.plan.continuing.extend(instance.has_substep().then_some(index as u32));
-        let mut step = Step::new(pages, state, true);
-        step.plan_next_substep();
-        step.finish();
-        // If it has finished, the next step will say so.
-        state.events.truncate(events);
-        let instance = &mut state.slots[index].instance;
-        (instance.finished, instance.outbox.missed, state.recorder) = (finished, missed, recorder);
+        Self { pages, state, collision: None, draws, unreturned: AtomicUsize::new(0) }
     }
 
     /// Lends the step the host's geometry, for its particles to run into. Call it before any job.
@@ -187,7 +169,8 @@ impl<'world> Step<'world> {
         let context = &Context { surroundings, collision: self.collision, stopwatch };
         Late { worker, pages, slots, events, context, quota }.run(plan);
         for &index in &plan.late {
-            let Slot { program: Some(program), instance, generation } = &mut slots[index as usize] else {
+            let handle = slots[index as usize].handle();
+            let Slot { program: Some(program), instance, .. } = &mut slots[index as usize] else {
                 continue;
             };
             let program = program.compiled();
@@ -195,7 +178,7 @@ impl<'world> Step<'world> {
                 && (instance.is_overdue() && instance.is_stopping() || is_still(instance, program, pages))
             {
                 (instance.finished, *has_spent) = (true, *has_spent | instance.frees_itself);
-                let sender = instance.sender(Handle { index, generation: *generation });
+                let sender = instance.sender(handle);
                 events.push(sender.event(
                     Origin::Finish,
                     program.basis.in_world(instance.target.origin),

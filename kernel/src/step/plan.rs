@@ -54,11 +54,18 @@ impl Plan {
         ledger.reserve(&mut self.waiting, requests)
     }
 
-    /// Adds the sub-step that `instance` has just begun.
+    /// Gives back what its lists have beyond that.
+    pub fn shrink(&mut self, ledger: &mut Ledger, pages: usize, instances: usize, requests: usize) {
+        [&mut self.pages, &mut self.job_ends].into_iter().for_each(|list| ledger.shrink(list, pages));
+        [&mut self.late, &mut self.continuing].into_iter().for_each(|list| ledger.shrink(list, instances));
+        ledger.shrink(&mut self.waiting, requests);
+    }
+
+    /// Adds the sub-step that `instance`, in the slot with this `index`, has just begun.
     #[inline]
     pub fn add(
         &mut self,
-        handle: Handle,
+        (index, handle): (u32, Handle),
         instance: &mut Instance,
         program: &Compiled,
         pages: &mut [Page],
@@ -81,9 +88,9 @@ impl Plan {
         }
 
         let waiting_before = self.waiting.len();
-        Director { handle, instance, program, pages, waiting: &mut self.waiting, outside }.run();
+        Director { index, handle, instance, program, pages, waiting: &mut self.waiting, outside }.run();
         if program.has_late_work || self.waiting.len() > waiting_before || instance.may_finish(program) {
-            self.late.push(handle.index);
+            self.late.push(index);
             if program.tops_up {
                 instance.step_offloaded(outside.surroundings);
             }

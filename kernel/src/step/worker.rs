@@ -53,6 +53,9 @@ impl Worker<'_> {
         let (backend, program) = (self.backend, page.program.clone());
         scope!("emberlane effect", program.effect().name.as_str());
         scene.context.stopwatch.begin_job(page);
+        if page.stride == 0 && !page.orders.is_empty() {
+            page.touch();
+        }
         for order in &page.orders {
             prefetch::lines(&scene.owner(page, order.slab.into()).launch_speed, 2);
         }
@@ -67,6 +70,7 @@ impl Worker<'_> {
 
     pub fn fill_orders(&mut self, page: &mut Page, scene: Scene<'_>) {
         if !page.orders.is_empty() {
+            page.touch();
             let (backend, program) = (self.backend, page.program.clone());
             let mut scratch = self.scratch(program.pool(page.pool));
             with_simd!(backend, simd => make_births(simd, page, program.compiled(), scene, &mut scratch));

@@ -4,6 +4,9 @@ use alloc::vec::Vec;
 
 use crate::WorldError;
 
+/// Spare items that are not worth moving a list for.
+const SPARE: usize = 64;
+
 #[derive(Debug)]
 pub(crate) struct Ledger {
     limit: usize,
@@ -25,8 +28,8 @@ impl Ledger {
 
     /// Refuses a total that would be past the limit even if nothing else were held.
     pub fn allows(&self, total: u64) -> Result<(), WorldError> {
-        let (needed, available) = (total.try_into().unwrap_or(usize::MAX), self.available());
-        if needed > self.limit { Err(WorldError::OverMemoryLimit { needed, available }) } else { Ok(()) }
+        let (needed, available) = (total.try_into().unwrap_or(usize::MAX), self.limit);
+        if needed > available { Err(WorldError::OverMemoryLimit { needed, available }) } else { Ok(()) }
     }
 
     /// Gives `list` room for exactly `total` items, unless it has that already.
@@ -59,6 +62,17 @@ impl Ledger {
     /// Makes an empty `list` hold `len` copies of `item`.
     pub fn fill<T: Clone>(&mut self, list: &mut Vec<T>, len: usize, item: T) -> Result<(), WorldError> {
         self.reserve_exact(list, len).map(|()| list.resize(len, item))
+    }
+
+    /// Leaves `list` room for only its items or `total`, if it has far more and the allocator obliges.
+    pub fn shrink<T>(&mut self, list: &mut Vec<T>, total: usize) {
+        let (total, mut smaller) = (total.max(list.len()), Vec::new());
+        if list.capacity() > 2 * total + SPARE && smaller.try_reserve_exact(total).is_ok() {
+            self.used += smaller.capacity() * size_of::<T>();
+            smaller.append(list);
+            self.release(list);
+            *list = smaller;
+        }
     }
 
     /// Frees `list`.

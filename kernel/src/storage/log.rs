@@ -53,6 +53,14 @@ impl Logs {
         self.hits.allocate(slabs_if(kept.hits), MAX_HITS as usize, ledger)
     }
 
+    /// Writes to the memory that it has taken.
+    pub fn touch(&mut self) {
+        self.births.touch();
+        self.deaths.touch();
+        self.strides.touch();
+        self.hits.touch();
+    }
+
     pub fn release(&mut self, ledger: &mut Ledger) {
         self.births.release(ledger);
         self.deaths.release(ledger);
@@ -97,8 +105,12 @@ struct Cursor {
 impl<T: Copy + Default> Log<T> {
     fn allocate(&mut self, slabs: usize, share: usize, ledger: &mut Ledger) -> Result<(), WorldError> {
         self.share = share;
-        ledger.fill(&mut self.records, slabs * share, T::default())?;
+        ledger.reserve_exact(&mut self.records, slabs * share)?;
         ledger.fill(&mut self.cursors, slabs, Cursor::default())
+    }
+
+    fn touch(&mut self) {
+        self.records.resize(self.cursors.len() * self.share, T::default());
     }
 
     fn release(&mut self, ledger: &mut Ledger) {

@@ -23,6 +23,11 @@ pub(crate) fn size_class(capacity: usize) -> usize {
     vectors.next_multiple_of(1 << vectors.ilog2().saturating_sub(2))
 }
 
+/// Columns a multiple of 4 KiB apart would all compete for the same cache sets.
+fn stride_of(vectors: usize) -> usize {
+    if vectors.is_multiple_of(32) { vectors + 9 } else { vectors }
+}
+
 /// Where one of an instance's slabs is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SlabRef {
@@ -58,6 +63,7 @@ pub(crate) struct Page {
     pub program: Program,
     pub pool: usize,
     pub slab_vectors: usize,
+    /// It is 0, and there are no vectors, until the page is [touched](Page::touch).
     pub stride: usize,
     pub vectors: Vec<Vector>,
     pub slabs: Vec<Slab>,
@@ -108,15 +114,32 @@ impl Page {
     pub fn allocate(&mut self, slabs: usize, ledger: &mut Ledger) -> Result<(), WorldError> {
         let slabs = slabs.clamp(1, PAGE_VECTORS / self.slab_vectors);
         let pool = self.program.pool(self.pool);
-        let vectors = slabs * self.slab_vectors;
-        // Columns a multiple of 4 KiB apart would all compete for the same cache sets.
-        self.stride = if vectors.is_multiple_of(32) { vectors + 9 } else { vectors };
-        ledger.fill(&mut self.vectors, self.stride * pool.layout.columns, Vector::ZERO)?;
+        ledger
+            .reserve_exact(&mut self.vectors, stride_of(slabs * self.slab_vectors) * pool.layout.columns)?;
         ledger.fill(&mut self.slabs, slabs, Slab::default())?;
         ledger.reserve_exact(&mut self.orders, MIN_ORDERS.max(slabs * pool.orders))?;
         self.logs.allocate(pool.logs, slabs, self.slab_vectors * LANES, ledger)?;
         self.free_slabs = slabs;
+        if slabs > 1 {
+            self.touch();
+        }
         Ok(())
+    }
+
+    /// Writes to its memory, unless that has been done. A page of one slab waits with that for its first particle,
+    /// so that room which is never used is never resident. All its columns are empty slices until then.
+    #[inline]
+    pub fn touch(&mut self) {
+        if self.stride == 0 {
+            self.fill();
+        }
+    }
+
+    #[cold]
+    fn fill(&mut self) {
+        self.stride = stride_of(self.slabs.len() * self.slab_vectors);
+        self.vectors.resize(self.stride * self.program.pool(self.pool).layout.columns, Vector::ZERO);
+        self.logs.touch();
     }
 
     /// Gives the page's memory back.

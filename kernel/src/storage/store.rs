@@ -95,6 +95,9 @@ impl Store {
             for page in self.pages.iter_mut().filter(|page| Kind::of_page(page).key() == kind.key()) {
                 page.reserved |= missing > 0 && !page.slabs.is_empty();
                 missing = missing.saturating_sub(page.slabs.len());
+                if page.reserved {
+                    page.touch();
+                }
             }
         }
     }
@@ -165,6 +168,29 @@ impl Store {
             page.release(ledger);
         }
         self.catalog.retain(|&(_, index)| !self.pages[index].slabs.is_empty());
+    }
+
+    /// The part of the catalog that has a program's pages.
+    fn catalog_of(&self, program: &Program) -> core::ops::Range<usize> {
+        let before = |id: usize| self.catalog.partition_point(|&((known, ..), _)| known < id);
+        before(program.id())..before(program.id() + 1)
+    }
+
+    /// The number of pages that hold on to a program.
+    pub fn holders(&self, program: &Program) -> usize {
+        self.catalog_of(program).len()
+    }
+
+    /// Frees the pages of a program that has no instances. [`Store::compact`] has to follow.
+    pub fn release(&mut self, program: &Program, ledger: &mut Ledger) {
+        self.catalog_of(program).for_each(|entry| self.pages[self.catalog[entry].1].release(ledger));
+    }
+
+    /// Gives back what its own lists have to spare.
+    pub fn shrink(&mut self, ledger: &mut Ledger) {
+        ledger.shrink(&mut self.pages, 0);
+        ledger.shrink(&mut self.claimed, 0);
+        ledger.shrink(&mut self.catalog, 0);
     }
 
     /// Drops the pages that have no memory, and with them their hold on a program. `moved` hears the

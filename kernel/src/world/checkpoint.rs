@@ -17,6 +17,9 @@ use crate::time::Ticks;
 pub struct Checkpoint {
     pub(super) slots: Vec<Slot>,
     pub(super) free_slots: Vec<u32>,
+    pub(super) parked: Vec<super::parking::Run>,
+    /// The sum of its instances' extra room for events.
+    pub(super) extra_events: usize,
     /// Those of each instance in turn. They name no pages, so a restore can put them anywhere.
     pub(super) slabs: Vec<Slab>,
     /// For each slab, each column's vectors that hold live particles. There may be more at the end.
@@ -86,6 +89,8 @@ impl World {
         }));
         checkpoint.sort_kinds();
         checkpoint.free_slots.clone_from(&self.free_slots);
+        checkpoint.parked.clone_from(&self.parked);
+        checkpoint.extra_events = self.roster.extra_events();
         checkpoint.surroundings.copy_from(&state.surroundings);
         checkpoint.blast_room = state.surroundings.blasts.capacity();
         (checkpoint.budget, checkpoint.time, checkpoint.next_seed) =
@@ -149,6 +154,8 @@ impl World {
         }
         checkpoint.programs.iter().for_each(|(program, live)| self.roster.set_live(program, |_| *live));
         copy_list(&mut self.free_slots, &checkpoint.free_slots);
+        copy_list(&mut self.parked, &checkpoint.parked);
+        self.roster.change_extra_events(self.roster.extra_events(), checkpoint.extra_events);
         state.surroundings.copy_from(&checkpoint.surroundings);
         state.events.clear();
         (state.used, state.budget, state.time, state.has_spent) =
@@ -169,6 +176,8 @@ impl World {
             let count = idle(self.roster.entries()[entry].count);
             demand = demand.changed(program, count, Count { live: *live, ..count });
         }
+        demand.events = (demand.events - self.roster.extra_events()).saturating_add(checkpoint.extra_events);
+        self.ledger.reserve(&mut self.parked, checkpoint.parked.len())?;
         let (ours, theirs) = (&mut self.state.surroundings, &checkpoint.surroundings);
         self.ledger.reserve_exact(&mut ours.blasts, checkpoint.blast_room)?;
         self.ledger.reserve(&mut ours.height_fields, theirs.height_fields.len())?;
@@ -181,6 +190,9 @@ impl World {
                 room.slabs = copy.slab_count();
                 room.reserve_in(&mut slot.instance, &mut self.ledger)?;
             }
+            let (ours, theirs) = (&mut slot.instance.driven, &copy.instance.driven);
+            self.ledger.reserve_exact(&mut ours.reach, theirs.reach.len())?;
+            self.ledger.reserve_exact(&mut ours.needs, theirs.needs.len())?;
         }
         for same in checkpoint.kinds.chunk_by(|a, b| (&a.0, a.1, a.2) == (&b.0, b.1, b.2)) {
             let (program, pool, class, _) = &same[0];
@@ -201,7 +213,7 @@ impl Slot {
         if self.program != other.program {
             self.program.clone_from(&other.program);
         }
-        self.generation = other.generation;
+        (self.index, self.generation) = (other.index, other.generation);
         self.instance.copy_from(&other.instance);
     }
 
@@ -228,6 +240,9 @@ impl Store {
     fn fill_slab<'a>(&mut self, at: SlabRef, state: Slab, vectors: &'a [Vector]) -> &'a [Vector] {
         let (page, slab) = (&mut self.pages[at.page as usize], usize::from(at.slab));
         page.slabs[slab] = state;
+        if state.live > 0 {
+            page.touch();
+        }
         let (columns, len) = shape(page, slab);
         copy_columns(&mut page.vectors[slab * page.slab_vectors..], page.stride, vectors, len, columns, len);
         &vectors[columns * len..]

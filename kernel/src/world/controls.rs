@@ -85,14 +85,17 @@ impl World {
         Ok(self.get(handle)?.1.controls)
     }
 
-    /// Replaces an instance's controls. Live particles keep their age, place and velocity.
+    /// Replaces an instance's controls. Live particles keep their age, place and velocity. A pool whose capacity
+    /// nobody has stated grows for a higher `rate` or `bursts`, as far as the budget and the memory allow.
     pub fn set_controls(&mut self, handle: Handle, controls: Controls) -> Result<(), WorldError> {
         let controls = controls.checked()?;
         self.with_program(handle, |instance, _| {
             instance.restyled |=
                 (controls.size, controls.tint) != (instance.controls.size, instance.controls.tint);
             instance.controls = controls;
-        })
+        })?;
+        self.follow_drive(handle, 0..0);
+        Ok(())
     }
 
     /// Changes some of them, as in `world.adjust(fire, |controls| controls.paused = true)`.

@@ -7,10 +7,9 @@ use glam::Affine3A;
 use super::growth::Occasion;
 use super::{Handle, Path, World, WorldError};
 use crate::Effect;
-use crate::animation::Player;
 use crate::numbers::checked_number;
 use crate::storage::Column;
-use crate::time::{step_ticks, to_seconds};
+use crate::time::to_seconds;
 
 /// A clip, signal, parameter or node of an instance's effect: a `&str` or a `usize`.
 ///
@@ -69,15 +68,8 @@ impl World {
     /// on, and a stopped instance emits again. Pools grow as in [`World::restart`].
     pub fn play<'a>(&mut self, handle: Handle, clip: impl Into<Which<'a>>) -> Result<(), WorldError> {
         let clip = self.index_in(&CLIPS, handle, clip.into())?;
-        self.settle(handle)?;
         self.make_room(handle, Occasion::Replay)?;
-        self.with_program(handle, |instance, program| {
-            instance.rig.player = Player::alone(clip);
-            (instance.emitting, instance.finished) = (true, false);
-            instance.limit_to(
-                instance.prewarm.remaining() + step_ticks(program.effect.clips[clip].duration).max(1),
-            );
-        })
+        self.call(handle, |calls| (calls.clip, calls.stops) = (Some(clip), false))
     }
 
     /// The clip that is playing or has played last, and the seconds into it.
@@ -91,12 +83,15 @@ impl World {
     pub fn signal<'a>(&mut self, handle: Handle, signal: impl Into<Which<'a>>) -> Result<(), WorldError> {
         let (signal, program) =
             (self.index_in(&SIGNALS, handle, signal.into())?, self.get(handle)?.0.clone());
-        self.settle(handle)?;
-        for &index in &program.compiled().score.listeners[signal] {
+        let (compiled, instance) = (program.compiled(), self.get(handle)?.1);
+        let is_behind = instance.owed > 0 || instance.has_calls;
+        let present = is_behind.then(|| instance.in_the_present(compiled, self.state.prewarm_step));
+        for &index in &compiled.score.listeners[signal] {
             let (emitter, instance) = (&program.effect().emitters[index], self.get_mut(handle)?);
-            let is_ready = instance.emitting && instance.is_ready(emitter.waits_for);
+            let present = present.as_ref().unwrap_or(instance);
+            let is_ready = present.emitting && present.is_ready(emitter.waits_for);
             if let Some(volley) = emitter.volley.as_ref().filter(|_| is_ready) {
-                let count = volley.count.given(&instance.rig.values) as u32;
+                let count = volley.count.given(&present.rig.values) as u32;
                 instance.rig.firings[index].by_host = true;
                 self.add_pending(handle, index, count)?;
             }
@@ -113,7 +108,6 @@ impl World {
         if emitter >= self.get(handle)?.0.effect().emitters.len() {
             return Err(WorldError::OutOfRange("emitter"));
         }
-        self.settle(handle)?;
         self.add_pending(handle, emitter, count)?;
         self.make_room(handle, Occasion::Request)
     }
@@ -132,7 +126,8 @@ impl World {
         Ok(self.get(handle)?.1.rig.values[self.index_in(&PARAMETERS, handle, parameter.into())?])
     }
 
-    /// Sets a parameter. A clip that has keys for it overrides that while it runs.
+    /// Sets a parameter. A clip that has keys for it overrides that while it runs. A pool whose capacity
+    /// nobody has stated grows to hold what follows, as far as the budget and the memory allow.
     pub fn set_parameter<'a>(
         &mut self,
         handle: Handle,
@@ -143,6 +138,7 @@ impl World {
         let (parameter, instance) =
             (self.index_in(&PARAMETERS, handle, parameter.into())?, self.get_mut(handle)?);
         (instance.rig.values[parameter], instance.restyled) = (value, true);
+        self.follow_drive(handle, parameter..parameter + 1);
         Ok(())
     }
 
@@ -163,6 +159,7 @@ impl World {
         }
         rig.stale = true;
         rig.rearranged |= was_bound != binding.is_some();
+        self.follow_travel(handle);
         Ok(())
     }
 
@@ -181,7 +178,7 @@ impl World {
     pub fn remove_particle(&mut self, handle: Handle, pool: usize, id: u32) -> Result<bool, WorldError> {
         let program = self.get(handle)?.0.clone();
         let layout = &program.compiled().pools.get(pool).ok_or(WorldError::OutOfRange("pool"))?.layout;
-        for at in self.state.slots[handle.index as usize].instance.slabs_of(pool) {
+        for at in self.state.slots[self.index_of(handle)?].instance.slabs_of(pool) {
             let (page, slab) = (&mut self.store.pages[at.page as usize], usize::from(at.slab));
             if let Some(found) = page.live_words(slab, Column::ID.0).iter().position(|&known| known == id) {
                 let lanes = page.live_lanes(slab);

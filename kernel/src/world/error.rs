@@ -30,7 +30,7 @@ pub enum WorldError {
     OverMemoryLimit {
         /// Bytes of the allocation that was refused.
         needed: usize,
-        /// Bytes that were left.
+        /// Bytes that were left, or the whole limit if even that is too little.
         available: usize,
     },
     /// The allocator refused.

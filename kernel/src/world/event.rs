@@ -106,6 +106,8 @@ pub(crate) enum Origin {
 pub(crate) struct Outbox {
     /// Events that it may still send in this step.
     pub room: u32,
+    /// What it has room for in a step beyond its program's default, as its pools have grown.
+    pub extra: u32,
     /// Events that found no room.
     pub missed: u64,
 }

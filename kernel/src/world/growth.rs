@@ -1,10 +1,11 @@
 //! Giving an instance's pools their slabs.
 
-use super::instance::PoolState;
-use super::{Handle, Instance, World, WorldError};
+use super::instance::{Asked, PoolState};
+use super::{Handle, Instance, Slot, World, WorldError};
 use crate::Program;
 use crate::effect::{Action, Trigger};
-use crate::limits::MAX_CAPACITY;
+use crate::limits::{MAX_CAPACITY, MAX_EVENTS};
+use crate::program::Compiled;
 use crate::random::IdSequence;
 use crate::step::Plan;
 use crate::storage::{Kind, Ledger, PAGE_LANES, Store};
@@ -16,6 +17,8 @@ pub(super) enum Occasion {
     Replay,
     /// The host has asked for particles.
     Request,
+    /// The host has moved emitters by distance.
+    Travel,
 }
 
 /// Where the slabs of one instance come from.
@@ -33,13 +36,17 @@ pub(super) fn slab_bytes(program: &Program, pool: usize, capacity: usize) -> u64
     Kind::of_pool(program, pool, capacity).iter().map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64).sum()
 }
 
-/// Those of an instance at its default capacities.
-pub(super) fn default_bytes(program: &Program) -> u64 {
-    program
-        .capacities()
-        .enumerate()
-        .map(|(pool, capacity)| slab_bytes(program, pool, capacity as usize))
-        .sum()
+/// Those of an instance whose host has `asked` for this in each pool.
+pub(super) fn instance_bytes(program: &Program, asked: impl Iterator<Item = Asked>) -> u64 {
+    let capacities = asked.zip(program.capacities()).map(|(asked, default)| asked.or(default));
+    capacities.enumerate().map(|(pool, capacity)| slab_bytes(program, pool, capacity as usize)).sum()
+}
+
+/// The events of a step that pools of these `capacities` add to those of the default ones.
+pub(super) fn extra_events(program: &Compiled, capacities: impl Iterator<Item = u32>) -> u32 {
+    let lanes = capacities.zip(&program.pools).map(|(capacity, pool)| capacity.saturating_sub(pool.capacity));
+    let events = lanes.zip(&program.lane_events).map(|(lanes, &each)| u64::from(lanes) * u64::from(each));
+    events.sum::<u64>().min((MAX_EVENTS - program.event_room).into()) as u32
 }
 
 impl Supply<'_> {
@@ -48,17 +55,20 @@ impl Supply<'_> {
         &mut self,
         instance: &mut Instance,
         seed: u64,
-        capacities: impl Iterator<Item = u32>,
+        asked: impl Iterator<Item = Asked>,
     ) -> Result<(), WorldError> {
         let program = self.program.compiled();
         program.room.reserve_in(instance, self.ledger)?;
         instance.carries.resize(program.schedules.len(), 0.0);
         instance.rig.furnish(program);
         (instance.seed, instance.detail) = (seed, 1.0);
-        for (pool, capacity) in capacities.enumerate() {
-            instance.pools.push(PoolState::new(IdSequence::of_pool(seed, pool), instance.slabs.len() as u32));
-            self.add_slabs(instance, pool, capacity as usize).inspect_err(|_| instance.vacate(self.store))?;
+        for (pool, (asked, compiled)) in asked.zip(&program.pools).enumerate() {
+            let state = PoolState::new(IdSequence::of_pool(seed, pool), instance.slabs.len() as u32);
+            instance.pools.push(PoolState { asked, ..state });
+            self.add_slabs(instance, pool, asked.or(compiled.capacity) as usize)
+                .inspect_err(|_| instance.vacate(self.store))?;
         }
+        instance.outbox.extra = extra_events(program, instance.pools.iter().map(|pool| pool.capacity));
         Ok(())
     }
 
@@ -108,14 +118,14 @@ impl World {
         (supply, &mut self.state.slots[owner as usize].instance)
     }
 
-    /// Gives a pool of an instance room for at least `capacity` live particles. None of them moves.
-    /// In a family, grow each pool.
+    /// Gives a pool of an instance room for at least `capacity` live particles. None of them moves, and the
+    /// room outlasts a [swap](World::swap_program). In a family, grow each pool.
     ///
     /// # Errors
     /// If there is no such pool, the capacity is past the limit, or the budget or the memory is short. In
     /// the last case the pool may have grown part of the way.
     pub fn grow(&mut self, handle: Handle, pool: usize, capacity: u32) -> Result<(), WorldError> {
-        let (program, instance) = self.get(handle)?;
+        let instance = self.get(handle)?.1;
         if pool >= instance.pools.len() {
             return Err(WorldError::OutOfRange("pool"));
         }
@@ -125,71 +135,104 @@ impl World {
         if capacity > MAX_CAPACITY {
             return Err(WorldError::OutOfRange("capacity"));
         }
-        let (pages, last) = (&self.store.pages, instance.slabs_of(pool).last().copied());
+        self.grow_to(self.index_of(handle)?, pool, capacity)?;
+        let asked = &mut self.get_mut(handle)?.pools[pool].asked;
+        asked.capacity = asked.capacity.max(capacity);
+        Ok(())
+    }
+
+    /// For the instance in the slot with this `index`.
+    fn grow_to(&mut self, index: usize, pool: usize, capacity: u32) -> Result<(), WorldError> {
+        let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
         let missing = capacity.saturating_sub(instance.pools[pool].capacity) as usize;
+        if missing == 0 {
+            return Ok(());
+        }
+        let (pages, last) = (&self.store.pages, instance.slabs_of(pool).last().copied());
         let spare = last
             .map_or(0, |at| pages[at.page as usize].slab_lanes() - usize::from(at.get(pages).capacity))
             .min(missing);
-        let (program, priority) = (program.clone(), instance.controls.priority);
-        self.state.budget.admit(
-            slab_bytes(&program, pool, missing - spare),
-            self.store.taken_bytes(),
-            priority,
-        )?;
+        let (program, bytes) = (program.clone(), slab_bytes(program, pool, missing - spare));
+        self.state.budget.admit(bytes, self.store.taken_bytes(), instance.controls.priority)?;
+        self.ledger.allows(bytes.saturating_add(self.store.taken_bytes()))?;
+        let capacities = instance
+            .pools
+            .iter()
+            .enumerate()
+            .map(|(other, state)| if other == pool { capacity } else { state.capacity });
+        let (before, most) = (instance.outbox.extra, extra_events(program.compiled(), capacities));
+        self.ledger
+            .reserve(&mut self.state.events, self.roster.demand().events + (most - before) as usize)?;
 
-        let (mut supply, instance) = self.supply(&program, handle.index);
+        let (mut supply, instance) = self.supply(&program, index as u32);
         if let Some(last) = last {
             last.get_mut(&mut supply.store.pages).capacity += spare as u16;
             instance.pools[pool].capacity += spare as u32;
         }
-        supply.add_slabs(instance, pool, missing - spare)
+        let grown = supply.add_slabs(instance, pool, missing - spare);
+        let after = extra_events(program.compiled(), instance.pools.iter().map(|pool| pool.capacity));
+        instance.outbox.extra = after;
+        self.roster.change_extra_events(before as usize, after as usize);
+        grown
+    }
+
+    /// Grows a pool whose effect states no capacity, up to its limit. For what `recurs` it grows by half where it can,
+    /// so that many small requests do not make many small slabs.
+    pub(super) fn grow_for(
+        &mut self,
+        index: usize,
+        pool: usize,
+        wanted: u32,
+        recurs: bool,
+    ) -> Result<(), WorldError> {
+        let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
+        let (described, state) = (&program.effect().pools[pool], &instance.pools[pool]);
+        if described.capacity.is_some() || state.offloaded.is_some() || wanted <= state.capacity {
+            return Ok(());
+        }
+        let limit = described.capacity_limit.unwrap_or(MAX_CAPACITY).min(MAX_CAPACITY);
+        let ample = wanted.max(if recurs { state.capacity + state.capacity / 2 } else { 0 });
+        self.grow_to(index, pool, ample.min(limit)).or_else(|_| self.grow_to(index, pool, wanted.min(limit)))
     }
 
     /// Grows each pool whose effect states no capacity, to hold its live particles and all that they
     /// and the host have yet to make.
     pub(super) fn make_room(&mut self, handle: Handle, occasion: Occasion) -> Result<(), WorldError> {
-        let program = self.get(handle)?.0.clone();
-        let (effect, Instance { pools, pending, .. }) = (program.effect(), self.get_mut(handle)?);
-        pools.iter_mut().for_each(|pool| pool.owed = 0);
-        for (emitter, &count) in effect.emitters.iter().zip(&*pending) {
-            pools[emitter.pool].owed = pools[emitter.pool].owed.saturating_add(count);
+        let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
+        let (effect, compiled, instance) =
+            (program.effect(), program.compiled(), &mut self.state.slots[index].instance);
+        instance.pools.iter_mut().for_each(|pool| pool.owed = 0);
+        for (number, emitter) in effect.emitters.iter().enumerate() {
+            let pending = instance.pending.get(number).copied().unwrap_or(0);
+            let births = pending.saturating_add(instance.births_on_the_way(emitter, compiled));
+            instance.pools[emitter.pool].owed = instance.pools[emitter.pool].owed.saturating_add(births);
         }
-        for &pool in &program.compiled().parents_first {
-            let instance = &mut self.state.slots[handle.index as usize].instance;
-            let (compiled, alone) = (program.pool(pool), [pool]);
-            let (live, owed) = (instance.live_in(&alone, &self.store.pages), instance.pools[pool].owed);
-            for &number in &compiled.watchers {
+        for &pool in &compiled.parents_first {
+            let instance = &mut self.state.slots[index].instance;
+            let (need, owed, alone) =
+                (instance.driven.need(pool, compiled), instance.pools[pool].owed, [pool]);
+            // A sleeper may have any number by the time that it has caught up.
+            let least = if instance.owed > 0 { need.min(instance.pools[pool].capacity) } else { 0 };
+            let live = instance.live_in(&alone, &self.store.pages).max(least);
+            for &number in &compiled.pools[pool].watchers {
                 let link = &effect.links[number];
                 let Some(child) = link.destination(effect) else { continue };
                 let is_spent = link.trigger == Trigger::Birth
                     && !(owed > 0 && matches!(link.action, Action::Carry { .. }));
                 let parents = owed.saturating_add(if is_spent { 0 } else { live });
-                let child = &mut instance.pools[child].owed;
-                *child = child.saturating_add(parents.saturating_mul(program.compiled().children[number]));
+                let children = parents.saturating_mul(instance.driven.children(number, compiled));
+                instance.pools[child].owed = instance.pools[child].owed.saturating_add(children);
             }
 
-            let family = compiled.family.map_or(&alone[..], |family| &program.compiled().families[family]);
-            let (kept, capacity) = (
-                owed.saturating_add(instance.live_in(family, &self.store.pages)),
-                instance.pools[pool].capacity,
-            );
+            let family = compiled.pools[pool].family.map_or(&alone[..], |family| &compiled.families[family]);
+            let kept = owed.saturating_add(instance.live_in(family, &self.store.pages).max(least));
             let wanted = match occasion {
-                Occasion::Replay => kept.saturating_add(compiled.capacity),
-                Occasion::Request if owed == 0 => 0,
-                Occasion::Request => {
-                    let wanted =
-                        kept.saturating_add(if compiled.runs_by_itself { compiled.capacity } else { 0 });
-                    // Growing by half keeps many small requests from making many small slabs.
-                    if wanted > capacity { wanted.max(capacity + capacity / 2) } else { 0 }
-                }
+                Occasion::Replay => kept.saturating_add(need),
+                Occasion::Travel if instance.pools[pool].asked.is_exact => 0,
+                _ if owed == 0 => 0,
+                _ => kept.saturating_add(if compiled.pools[pool].runs_by_itself { need } else { 0 }),
             };
-            if effect.pools[pool].capacity.is_none() && instance.pools[pool].offloaded.is_none() {
-                self.grow(
-                    handle,
-                    pool,
-                    wanted.min(effect.pools[pool].capacity_limit.unwrap_or(MAX_CAPACITY)),
-                )?;
-            }
+            self.grow_for(index, pool, wanted, !matches!(occasion, Occasion::Replay))?;
         }
         Ok(())
     }

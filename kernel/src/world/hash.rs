@@ -1,6 +1,7 @@
 //! One number that stands for a world's whole simulated state.
 
 use super::World;
+use super::calls::Calls;
 
 impl World {
     /// A hash of every instance's clock, emission state, nodes, parameters and particles, for finding where two runs
@@ -22,6 +23,11 @@ impl World {
             let to_come = ahead.into_iter().chain(instance.pending.iter().map(|&births| births.into()));
             for (amount, which) in to_come.zip(0..).filter(|&(amount, _)| amount > 0) {
                 [which, amount].into_iter().for_each(&mut add);
+            }
+            if instance.has_calls {
+                let Calls { clears, restarts, clip, stops } = instance.calls;
+                let clip = clip.map_or(0, |clip| clip as u64 + 1);
+                [clears.into(), restarts.into(), clip, stops.into()].into_iter().for_each(&mut add);
             }
             instance.carries.iter().for_each(|carry| add(carry.to_bits()));
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));

@@ -5,13 +5,16 @@ use core::mem::{offset_of, take};
 use core::num::NonZero;
 use core::ops::Range;
 
+use super::calls::Calls;
+use super::drive::Driven;
 use super::event::Outbox;
 use super::path::{Path, Pose};
-use super::{Controls, copy_list};
+use super::{Controls, Handle, copy_list};
 use crate::Program;
 use crate::animation::Rig;
 use crate::effect::{Pool, Space};
 use crate::offload::Offloaded;
+use crate::program::Compiled;
 use crate::random::IdSequence;
 use crate::simd::prefetch;
 use crate::storage::{Page, SlabRef};
@@ -21,6 +24,8 @@ use crate::time::{Substeps, Ticks};
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(crate) struct Slot {
+    /// That of its handles. Slots are in order of it, and it is their place until some are [parked](super::parking).
+    pub index: u32,
     /// Goes up when an instance is removed, which makes its handles stale.
     pub generation: u32,
     /// `None` while the slot is free.
@@ -29,6 +34,11 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
+    #[inline]
+    pub fn handle(&self) -> Handle {
+        Handle { index: self.index, generation: self.generation }
+    }
+
     /// Starts to fetch the slots that a walk through them will soon come to, and then their lists. Between
     /// two steps the particles have pushed all of that out of the near caches.
     #[inline(always)]
@@ -87,6 +97,8 @@ pub(crate) struct Instance {
     pub warms: bool,
     /// Whether any of `pending` may be above 0.
     pub has_pending: bool,
+    /// Whether any of `calls` waits.
+    pub has_calls: bool,
     /// False once the host has stopped it.
     pub emitting: bool,
     /// Whether it has been through a step. Until then it has no place to move from.
@@ -127,7 +139,25 @@ pub(crate) struct Instance {
     /// What becomes `prewarm` when that is over.
     pub queued: Substeps,
     pub outbox: Outbox,
+    /// The work of the linked births since the last sub-step that was paid for.
+    pub late_work: u64,
+    pub calls: Calls,
     pub rig: Rig,
+    pub driven: Driven,
+}
+
+/// The room that the host has asked for in one pool.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Asked {
+    pub capacity: u32,
+    /// Whether it gave that at the spawn, in place of the default. If not, it is only the least.
+    pub is_exact: bool,
+}
+
+impl Asked {
+    pub fn or(self, default: u32) -> u32 {
+        if self.is_exact { self.capacity } else { self.capacity.max(default) }
+    }
 }
 
 #[derive(Clone)]
@@ -137,6 +167,7 @@ pub(crate) struct PoolState {
     pub serial: u32,
     /// The sum of its slabs'.
     pub capacity: u32,
+    pub asked: Asked,
     /// Indices into the instance's slabs.
     pub slabs: Range<u32>,
     /// The slabs before this one have no room.
@@ -161,6 +192,7 @@ impl PoolState {
             ids,
             serial: 0,
             capacity: 0,
+            asked: Asked::default(),
             slabs,
             first_open,
             owed: 0,
@@ -184,10 +216,11 @@ impl Instance {
         copy_list(&mut self.pools, &other.pools);
         copy_list(&mut self.pending, &other.pending);
         self.rig.copy_from(&other.rig);
-        let Self { slabs, carries, pools, pending, rig, .. } = self;
-        let (slabs, carries, pools, pending, rig) =
-            (take(slabs), take(carries), take(pools), take(pending), take(rig));
-        *self = Self { slabs, carries, pools, pending, rig, ..*other };
+        self.driven.copy_from(&other.driven);
+        let Self { slabs, carries, pools, pending, rig, driven, .. } = self;
+        let (slabs, carries, pools, pending, rig, driven) =
+            (take(slabs), take(carries), take(pools), take(pending), take(rig), take(driven));
+        *self = Self { slabs, carries, pools, pending, rig, driven, ..*other };
     }
 
     /// Time since the timeline started.
@@ -268,15 +301,27 @@ impl Instance {
         }
     }
 
-    /// Of more births than the whole pool can hold, the latest are kept: they are still alive. The
-    /// rest are counted as dropped.
+    /// Of more births than the whole pool can hold, the latest are kept: they are still alive.
     #[inline]
-    pub fn cut_to_capacity(&mut self, pool: u16, births: u64) -> u32 {
+    pub fn cut_to_capacity(&mut self, pool: u16, births: u64, program: &Compiled) -> u32 {
         let kept = births.min(self.pools[usize::from(pool)].capacity.into());
         if kept < births {
-            self.count_dropped(births - kept);
+            self.leave_out(pool, births - kept, true, program);
         }
         kept as u32
+    }
+
+    /// Counts births as dropped, unless a long sub-step only skips them in a pool that the kernel has sized. That loses
+    /// nothing if they are `surplus` to the whole pool, and so dead by its end, or if it is a leap.
+    #[cold]
+    pub fn leave_out(&mut self, pool: u16, births: u64, surplus: bool, program: &Compiled) {
+        let (described, asked) =
+            (&program.effect.pools[usize::from(pool)], self.pools[usize::from(pool)].asked);
+        let is_limited = described.capacity.or(described.capacity_limit).is_some() || asked.is_exact;
+        let is_forgotten = self.prewarm.remaining() + self.substeps.remaining() >= program.cadence.memory;
+        if is_limited || self.step <= program.cadence.longest || !(surplus || is_forgotten) {
+            self.count_dropped(births);
+        }
     }
 
     pub fn count_dropped(&mut self, births: u64) {

@@ -2,6 +2,7 @@
 
 use core::num::NonZero;
 
+use super::calls::Calls;
 use super::growth::Occasion;
 use super::{Handle, Instance, World, WorldError};
 use crate::animation::Player;
@@ -14,8 +15,7 @@ impl World {
     /// Ends emission and lets the particles live out their lives. Their links still fire. An effect
     /// that has a closing clip plays that first.
     pub fn stop(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.settle(handle)?;
-        self.with_program(handle, Instance::stop)
+        self.call(handle, |calls| calls.stops = true)
     }
 
     /// Stops an instance, and has it removed in the step after it has finished. This is the call for a
@@ -32,15 +32,16 @@ impl World {
         Ok(self.get(handle)?.1.finished)
     }
 
+    /// Whether an instance is out of the view because it has some of a prewarm, a seek or a sleep still to make up.
+    pub fn is_warming(&self, handle: Handle) -> Result<bool, WorldError> {
+        Ok(self.get(handle)?.1.is_warming())
+    }
+
     /// Removes an instance's particles without firing their links. Emission goes on.
     pub fn clear(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.settle(handle)?;
-        self.get_mut(handle)?.filled = false;
-        self.get_mut(handle)?.clear_offloaded();
-        for at in &self.state.slots[handle.index as usize].instance.slabs {
-            at.get_mut(&mut self.store.pages).live = 0;
-        }
-        Ok(())
+        let index = self.index_of(handle)?;
+        self.state.slots[index].instance.clear(&mut self.store.pages);
+        self.call(handle, |calls| calls.clears = true)
     }
 
     /// Plays the timeline and the opening again from their start, prewarm included, and keeps the live particles. As
@@ -51,26 +52,23 @@ impl World {
     /// # Errors
     /// If there is not enough memory for that.
     pub fn restart(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.settle(handle)?;
         self.make_room(handle, Occasion::Replay)?;
-        let prewarm_step = self.prewarm_step;
-        self.with_program(handle, |instance, program| instance.start_timeline(program, prewarm_step))
+        self.call(handle, |calls| *calls = Calls { clears: calls.clears, restarts: true, ..Calls::default() })
     }
 
     /// Makes an instance what it would be `seconds` after its spawn, had it always had its present place,
     /// controls and parameters, but a `playback` of 1 and no pause. The time passes at the start of the next step, as a prewarm does, so a
-    /// step of 0 shows the result.
+    /// step of 0 shows the result, unless that is [too much work](super::Config::work_per_step) for one.
     ///
     /// Up to [`MAX_PREWARM_STEPS`](crate::limits::MAX_PREWARM_STEPS) of [`Config::prewarm_step`](super::Config::prewarm_step),
     /// the particles are those that stepping gives. Past that, the steps get longer.
     pub fn seek(&mut self, handle: Handle, seconds: f32) -> Result<(), WorldError> {
         checked_amount(seconds, "time")?;
-        self.get_mut(handle)?.owed = 0;
-        self.clear(handle)?;
-        for at in &self.state.slots[handle.index as usize].instance.slabs {
-            at.get_mut(&mut self.store.pages).born = 0;
-        }
-        let prewarm_step = self.prewarm_step;
+        let (index, prewarm_step) = (self.index_of(handle)?, self.state.prewarm_step);
+        let instance = &mut self.state.slots[index].instance;
+        (instance.owed, instance.calls, instance.has_calls) = (0, Calls::default(), false);
+        instance.clear(&mut self.store.pages);
+        instance.slabs.iter().for_each(|at| at.get_mut(&mut self.store.pages).born = 0);
         self.with_program(handle, |instance, program| {
             (instance.clock, instance.replays, instance.has_pending) = (0, 0, false);
             (instance.dropped, instance.outbox.missed, instance.takes) =
@@ -150,6 +148,7 @@ impl Instance {
         (!self.emitting || (self.elapsed() >= program.emission_end && !self.busy))
             && !self.finished
             && !self.has_pending
+            && !self.has_calls
             && self.is_in_last_substep()
     }
 }

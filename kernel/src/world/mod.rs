@@ -1,11 +1,13 @@
 //! The [`World`]: instances behind handles, and the calls that step them.
 
 mod budget;
+mod calls;
 mod checkpoint;
 mod config;
 mod controls;
 mod detail;
 mod direct;
+mod drive;
 mod error;
 mod event;
 mod growth;
@@ -15,6 +17,7 @@ mod instance;
 mod life_cycle;
 mod memory;
 mod pacing;
+mod parking;
 mod path;
 mod placement;
 mod reload;
@@ -57,14 +60,14 @@ use crate::limits::MIN_SECONDS;
 use crate::profile::Recorder;
 use crate::program::Compiled;
 use crate::simd::Backend;
-use crate::step::{Executor, Plan, Step};
+use crate::step::{Executor, Plan, Step, Work};
 use crate::storage::{Ledger, Store};
 use crate::time::{Ticks, step_ticks, to_precise_seconds};
 
 /// Any number of playing effects, and the memory that they live in.
 ///
-/// Memory is taken when an instance is spawned or grown, and reused after it is removed. Stepping
-/// never allocates and never fails.
+/// Memory is taken by the calls that add instances or births, and reused after they are gone. That of a program is
+/// freed once it has no instances and the host has dropped it. Stepping never allocates and never fails.
 ///
 /// A call that takes a [`Handle`] fails if that is stale, and one that takes a number, an index or a name fails if
 /// that is out of range or unknown. Only the other causes are listed with each call.
@@ -72,12 +75,15 @@ pub struct World {
     store: Store,
     pub(crate) state: State,
     pub(crate) ledger: Ledger,
+    /// Places in the list of slots. The last is reused first, and the parked ones after all of them.
     free_slots: Vec<u32>,
+    parked: Vec<parking::Run>,
+    /// The entry of the roster that was last looked at for a program that has been dropped.
+    last_glanced: usize,
     pub(crate) roster: roster::Roster,
     /// What every slot has room for, so that reserved instances can start in any.
     room: Room,
     seeds: fastrand::Rng,
-    prewarm_step: Ticks,
     #[cfg(feature = "serde")]
     load_notices: Vec<LoadNotice>,
 }
@@ -86,7 +92,7 @@ pub struct World {
 pub(crate) struct State {
     pub backend: Backend,
     pub slots: Vec<Slot>,
-    /// The slots after so many have never had an instance.
+    /// The slots after so many are spare, and have no index.
     pub used: usize,
     /// Whether an instance that frees itself may have finished.
     pub has_spent: bool,
@@ -98,7 +104,10 @@ pub(crate) struct State {
     pub plan: Plan,
     pub events: Vec<Event>,
     pub surroundings: Surroundings,
+    pub prewarm_step: Ticks,
     pub prewarm_steps_per_frame: u32,
+    pub work_per_step: u64,
+    pub work: Work,
 }
 
 impl World {
@@ -138,13 +147,17 @@ impl World {
                 events: Vec::new(),
                 surroundings: Surroundings::default(),
                 prewarm_steps_per_frame: config.prewarm_steps_per_frame,
+                prewarm_step: step_ticks(config.prewarm_step),
+                work_per_step: config.work_per_step,
+                work: Work::default(),
             },
             ledger: Ledger::new(config.memory_limit),
             free_slots: Vec::new(),
+            parked: Vec::new(),
+            last_glanced: 0,
             roster: roster::Roster::default(),
             room: Room::default(),
             seeds: fastrand::Rng::with_seed(config.seed),
-            prewarm_step: step_ticks(config.prewarm_step),
             #[cfg(feature = "serde")]
             load_notices: Vec::new(),
         }
@@ -179,8 +192,12 @@ impl World {
     }
 
     fn begin_step(&mut self, dt: f32, draws: bool) -> Step<'_> {
-        if core::mem::take(&mut self.state.has_spent) {
+        let has_spent = core::mem::take(&mut self.state.has_spent);
+        if has_spent {
             self.remove_where(|slot| slot.instance.finished && slot.instance.frees_itself);
+        }
+        if self.roster.has_idle() {
+            self.free_dropped_programs(if has_spent { usize::MAX } else { memory::GLANCE });
         }
         Step::begin(self.store.claims(), &mut self.state, step_ticks(dt), draws)
     }
@@ -192,10 +209,7 @@ impl World {
 
     /// Every instance, with its program.
     pub fn instances(&self) -> impl Iterator<Item = (Handle, &Program)> {
-        let slots = self.state.slots.iter().zip(0..);
-        slots.filter_map(|(slot, index)| {
-            Some((Handle { index, generation: slot.generation }, slot.program.as_ref()?))
-        })
+        self.state.slots.iter().filter_map(|slot| Some((slot.handle(), slot.program.as_ref()?)))
     }
 
     /// The program that an instance plays.
@@ -216,25 +230,17 @@ impl World {
     /// A box in world space around all that an instance draws. `None` if it draws nothing. For one that
     /// sleeps, it is the box that it had when it fell asleep.
     pub fn bounds(&self, handle: Handle) -> Result<Option<Bounds>, WorldError> {
-        self.get(handle)?;
-        let items = crate::draw::items_of(&self.state.slots, handle.index as usize, &self.store.pages);
+        let items = crate::draw::items_of(&self.state.slots, self.index_of(handle)?, &self.store.pages);
         Ok(items.map(|item| item.bounds()).reduce(Bounds::union))
     }
 
     pub(crate) fn get(&self, handle: Handle) -> Result<(&Program, &Instance), WorldError> {
-        match self.state.slots.get(handle.index as usize) {
-            Some(Slot { generation, program: Some(program), instance })
-                if *generation == handle.generation =>
-            {
-                Ok((program, instance))
-            }
-            _ => Err(WorldError::StaleHandle),
-        }
+        let Slot { program, instance, .. } = &self.state.slots[self.index_of(handle)?];
+        Ok((program.as_ref().ok_or(WorldError::StaleHandle)?, instance))
     }
 
     pub(crate) fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance, WorldError> {
-        self.get(handle)?;
-        Ok(&mut self.state.slots[handle.index as usize].instance)
+        self.index_of(handle).map(|index| &mut self.state.slots[index].instance)
     }
 
     /// Changes an instance, and then what follows from its controls and its place.
@@ -243,8 +249,8 @@ impl World {
         handle: Handle,
         change: impl FnOnce(&mut Instance, &Compiled),
     ) -> Result<(), WorldError> {
-        self.get(handle)?;
-        if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[handle.index as usize] {
+        let index = self.index_of(handle)?;
+        if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[index] {
             change(instance, program.compiled());
             instance.refresh(program.compiled());
             instance.place_nodes(program.compiled(), self.state.surroundings.environment.camera);

@@ -28,7 +28,7 @@ impl Instance {
     #[inline]
     pub fn begin_step(&mut self, dt: Ticks, prewarm_allowance: u32, program: &Compiled, camera: Vec3) {
         if program.event_room > 0 {
-            self.outbox.room = program.event_room;
+            self.outbox.room = program.event_room + self.outbox.extra;
             self.pools.iter_mut().for_each(|pool| pool.hits = 0);
         }
         if self.asleep || self.owed > 0 {
@@ -38,6 +38,7 @@ impl Instance {
             self.follow_camera(program, camera);
         }
         let own_dt = self.own_time(dt);
+        self.late_work = 0;
         self.substeps = Substeps::of_step(own_dt, program.cadence);
         (self.prewarm_allowance, self.placed, self.path.per_second) = (prewarm_allowance, true, 0.0);
         if dt > 0 && own_dt == 0 {

@@ -16,6 +16,7 @@ impl World {
         let (pose, instance) = (self.own_pose(handle, transform)?, self.get_mut(handle)?);
         if instance.placed {
             (instance.target, instance.moved) = (pose, true);
+            self.follow_travel(handle);
         } else {
             instance.jump_to(pose);
         }

@@ -4,22 +4,23 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::growth::default_bytes;
+use super::growth::instance_bytes;
+use super::instance::Asked;
 use super::path::Pose;
 use super::roster::Count;
 use super::{Instance, Path, Priority, Room, World, WorldError};
-use crate::Program;
 use crate::effect::Value;
 use crate::program::Compiled;
 use crate::storage::Kind;
+use crate::{Effect, Program};
 
 impl World {
     /// Has every instance of `old` play `new` from its start, for a hot reload, and unloads `old`. It returns
     /// their number.
     ///
-    /// Handles, transforms, seeds, controls and the number reserved stay. So do, by name, bound nodes and
-    /// the parameters that the host has changed. The particles go, and the pools get `new`'s default capacities. An instance that was stopped or had
-    /// finished does not start again.
+    /// Handles, transforms, seeds, controls and the number reserved stay. So do, by name, bound nodes, the parameters
+    /// that the host has changed and the room that it has given pools. The particles go. An instance that was stopped
+    /// or had finished does not start again.
     ///
     /// # Errors
     /// If the budget or the memory is short, with both programs' instances held at once. Nothing has then changed.
@@ -34,19 +35,22 @@ impl World {
         let freed: u64 = pages
             .map(|page| Kind::of_page(page).slab_bytes() * (page.slabs.len() - page.free_slabs) as u64)
             .sum();
-        self.state.budget.admit(
-            (default_bytes(new) * moving.live as u64).saturating_sub(freed),
-            self.store.taken_bytes(),
-            Priority::High,
-        )?;
+        let playing = self.state.slots.iter().filter(|slot| slot.program.as_ref() == Some(old));
+        let needed: u64 =
+            playing.map(|slot| instance_bytes(new, slot.instance.asked(old.effect(), new.effect()))).sum();
+        self.state.budget.admit(needed.saturating_sub(freed), self.store.taken_bytes(), Priority::High)?;
 
         let mut successors = Vec::new();
         let prepared = self.prepare_swap(old, new, moving, &mut successors);
         for (index, mut successor) in successors.drain(..) {
             if prepared.is_ok() {
                 let slot = &mut self.state.slots[index];
-                successor.succeed(new.compiled(), &slot.instance, old.compiled(), self.prewarm_step);
+                successor.succeed(new.compiled(), &slot.instance, old.compiled(), self.state.prewarm_step);
                 successor.place_nodes(new.compiled(), self.state.surroundings.environment.camera);
+                self.roster.change_extra_events(
+                    slot.instance.outbox.extra as usize,
+                    successor.outbox.extra as usize,
+                );
                 core::mem::swap(&mut slot.instance, &mut successor);
                 slot.program = Some(new.clone());
             }
@@ -58,6 +62,11 @@ impl World {
         self.roster.set_live(old, |_| 0);
         self.roster.set_live(new, |live| live + moving.live);
         self.unload(old);
+        for index in 0..self.state.used {
+            if self.state.slots[index].program.as_ref() == Some(new) {
+                self.follow_whole_drive(self.state.slots[index].handle());
+            }
+        }
         Ok(moving.live)
     }
 
@@ -83,12 +92,15 @@ impl World {
                 Instance::default(),
             );
             let (mut supply, instance) = self.supply(new, index as u32);
-            let furnished = room
-                .reserve_in(&mut successor, supply.ledger)
-                .and_then(|()| supply.furnish(&mut successor, instance.seed, new.capacities()));
+            let furnished = room.reserve_in(&mut successor, supply.ledger).and_then(|()| {
+                supply.furnish(&mut successor, instance.seed, instance.asked(old.effect(), new.effect()))
+            });
             successors.push((index, successor));
             furnished?;
         }
+        let extra: usize = successors.iter().map(|(_, successor)| successor.outbox.extra as usize).sum();
+        let events = self.roster.demand_with(entry, count).events.saturating_add(extra);
+        self.ledger.reserve(&mut self.state.events, events)?;
         if count.reserved > reserved { self.hold(new, count.reserved) } else { Ok(()) }
     }
 
@@ -104,13 +116,29 @@ impl World {
     }
 }
 
+/// The pool of `old` that has the name of one of `new`'s. Pools may share one, so the nth of them stands for the nth.
+fn namesake(old: &Effect, new: &Effect, pool: usize) -> Option<usize> {
+    let name = &new.pools[pool].name;
+    let nth = new.pools[..pool].iter().filter(|other| other.name == *name).count();
+    (0..old.pools.len()).filter(|&other| old.pools[other].name == *name).nth(nth)
+}
+
 impl Instance {
+    /// The room that the host has asked for in each pool of `new`, unless it holds those particles itself.
+    fn asked(&self, old: &Effect, new: &Effect) -> impl Iterator<Item = Asked> {
+        let has_asked = self.pools.iter().any(|pool| pool.asked.capacity > 0 || pool.asked.is_exact);
+        (0..new.pools.len()).map(move |pool| {
+            let ours = has_asked.then(|| namesake(old, new, pool)).flatten().map(|pool| &self.pools[pool]);
+            ours.filter(|pool| pool.offloaded.is_none()).map_or(Asked::default(), |pool| pool.asked)
+        })
+    }
+
     /// Starts a furnished instance in place of `old`, with its controls, unless that was stopped or had finished.
     pub(super) fn start_after(&mut self, old: &Self, program: &Compiled, prewarm_step: u64) {
         (self.controls, self.unseen, self.frees_itself) = (old.controls, old.unseen, old.frees_itself);
         self.takes = old.takes.wrapping_add(1);
         self.start_timeline(program, prewarm_step);
-        if old.finished || old.is_stopping() {
+        if old.finished || old.is_to_stop() {
             (self.emitting, self.finished, self.stops_at) = (false, old.finished, None);
             (self.prewarm, self.rig.player) = Default::default();
             self.stop(program);

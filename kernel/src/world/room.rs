@@ -69,7 +69,7 @@ impl Room {
 
     /// Frees all the lists of an instance that is in no slot.
     pub fn release(
-        Instance { mut slabs, mut carries, mut pools, mut pending, mut rig, .. }: Instance,
+        Instance { mut slabs, mut carries, mut pools, mut pending, mut rig, mut driven, .. }: Instance,
         ledger: &mut Ledger,
     ) {
         ledger.release(&mut slabs);
@@ -81,6 +81,8 @@ impl Room {
         ledger.release(&mut rig.areas);
         ledger.release(&mut rig.joints);
         ledger.release(&mut rig.firings);
+        ledger.release(&mut driven.reach);
+        ledger.release(&mut driven.needs);
     }
 }
 

@@ -10,6 +10,10 @@ pub(crate) struct Roster {
     /// In order of id.
     entries: Vec<Entry>,
     demand: Demand,
+    /// The part of its events that is for pools which have more than their default capacity.
+    extra_events: usize,
+    /// The number of entries that have instances, live or reserved.
+    busy: usize,
 }
 
 pub(crate) struct Entry {
@@ -22,6 +26,12 @@ pub(crate) struct Entry {
 pub(crate) struct Count {
     pub live: usize,
     pub reserved: usize,
+}
+
+impl Count {
+    pub fn is_idle(self) -> bool {
+        self.live == 0 && self.reserved == 0
+    }
 }
 
 /// What all the instances, live or reserved, may need in one sub-step.
@@ -87,6 +97,8 @@ impl Roster {
     }
 
     pub fn set(&mut self, index: usize, count: Count) {
+        self.busy =
+            self.busy + usize::from(!count.is_idle()) - usize::from(!self.entries[index].count.is_idle());
         (self.demand, self.entries[index].count) = (self.demand_with(index, count), count);
     }
 
@@ -97,8 +109,25 @@ impl Roster {
         }
     }
 
-    /// Lets go of the programs that have no instances.
-    pub fn trim(&mut self) {
-        self.entries.retain(|entry| entry.count.live + entry.count.reserved > 0);
+    pub fn extra_events(&self) -> usize {
+        self.extra_events
+    }
+
+    pub fn change_extra_events(&mut self, before: usize, after: usize) {
+        self.extra_events = self.extra_events - before + after;
+        self.demand.events = self.demand.events - before + after;
+    }
+
+    pub fn has_idle(&self) -> bool {
+        self.busy < self.entries.len()
+    }
+
+    /// Lets go of the programs that have no instances and are `unwanted`.
+    pub fn trim(&mut self, unwanted: impl Fn(&Program) -> bool) {
+        self.entries.retain(|entry| !(entry.count.is_idle() && unwanted(&entry.program)));
+    }
+
+    pub fn shrink(&mut self, ledger: &mut Ledger) {
+        ledger.shrink(&mut self.entries, 0);
     }
 }

@@ -4,7 +4,6 @@ use core::mem::take;
 
 use super::{Handle, Instance, World, WorldError};
 use crate::program::Compiled;
-use crate::step::Step;
 use crate::time::{LONGEST_STEP, Substeps, TICKS_PER_SECOND, Ticks};
 
 /// How often a sleeper whose emission should have ended is looked at again.
@@ -17,22 +16,13 @@ impl World {
     pub fn set_visible(&mut self, handle: Handle, visible: bool) -> Result<(), WorldError> {
         self.with_program(handle, |instance, _| instance.unseen = !visible)
     }
-
-    /// Has a sleeper make up its time now, so that what the host does next happens in the present. No
-    /// collision query is at hand for that.
-    pub(super) fn settle(&mut self, handle: Handle) -> Result<(), WorldError> {
-        if self.get(handle)?.1.owed > 0 {
-            Step::catch_up(self.store.claims(), &mut self.state, handle.index as usize);
-        }
-        Ok(())
-    }
 }
 
 impl Instance {
     /// How long it can sleep, once the time `ahead` has passed, before it may have finished.
     pub(super) fn time_to_wake(&self, program: &Compiled, ahead: Ticks) -> Ticks {
         let end = match self.stops_at {
-            _ if self.has_pending => return 0,
+            _ if self.has_pending || self.has_calls => return 0,
             _ if self.finished => return LONGEST_STEP,
             // It may have stopped long ago.
             _ if self.is_stopping() => return LEAST_PATIENCE,

@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::growth::slab_bytes;
+use super::growth::{extra_events, instance_bytes};
+use super::instance::Asked;
 use super::path::Pose;
 use super::roster::Count;
 use super::{Controls, Handle, Slot, World, WorldError};
@@ -18,7 +19,8 @@ pub struct Spawn<'a> {
     /// Equal seeds give equal particles. With `None` it is the effect's, or the world picks one; those that it picks can
     /// change with the version of the `fastrand` crate, so set seeds for anything that you store.
     pub seed: Option<u64>,
-    /// Room for live particles in the first pools. The rest get the program's defaults.
+    /// Room for live particles in the first pools. The rest get the program's defaults. A pool that has its default
+    /// grows with its controls, parameters and moves.
     pub capacities: &'a [u32],
     /// Its controls from the start.
     pub controls: Controls,
@@ -72,42 +74,51 @@ impl World {
         if spawn.capacities.iter().any(|&capacity| capacity > MAX_CAPACITY) {
             return Err(WorldError::OutOfRange("capacity"));
         }
-        let capacities =
-            || spawn.capacities.iter().copied().chain(program.capacities().skip(spawn.capacities.len()));
+        // To state a later pool's, a host has to repeat the defaults before it.
+        let stated = spawn.capacities.iter().zip(&compiled.pools).map(|(&capacity, pool)| {
+            if capacity == pool.capacity { Asked::default() } else { Asked { capacity, is_exact: true } }
+        });
+        let asked = stated.chain(core::iter::repeat(Asked::default()));
         if self.state.budget.bytes < u64::MAX {
-            let bytes =
-                capacities().enumerate().map(|(pool, capacity)| slab_bytes(program, pool, capacity as usize));
-            self.state.budget.admit(bytes.sum(), self.store.taken_bytes(), controls.priority)?;
+            self.state.budget.admit(
+                instance_bytes(program, asked.clone()),
+                self.store.taken_bytes(),
+                controls.priority,
+            )?;
         }
 
         let entry = self.enrol(program)?;
         let count = self.roster.entries()[entry].count;
         let count = Count { live: count.live + 1, ..count };
-        let index = self.free_slots.last().map_or(self.state.used, |&index| index as usize);
-        self.provide(self.roster.demand_with(entry, count), index + 1)?;
+        let (mut demand, extra) =
+            (self.roster.demand_with(entry, count), extra_events(compiled, spawn.capacities.iter().copied()));
+        demand.events += extra as usize;
+        self.provide(demand, self.slots_for_one_more())?;
+        let index = self.next_slot();
         let mut seeds = self.seeds.clone();
         let seed = spawn.seed.or(program.effect().seed).unwrap_or_else(|| seeds.u64(..));
         let (mut supply, instance) = self.supply(program, index as u32);
-        supply.furnish(instance, seed, capacities()).inspect_err(|_| self.trim())?;
+        supply.furnish(instance, seed, asked).inspect_err(|_| self.trim())?;
 
         self.roster.set(entry, count);
+        self.roster.change_extra_events(0, extra as usize);
         self.free_slots.pop();
         (self.seeds, self.state.used) = (seeds, self.state.used.max(index + 1));
-        let Slot { generation, program: playing, instance } = &mut self.state.slots[index];
+        let handle = self.state.slots[index].handle();
+        let Slot { program: playing, instance, .. } = &mut self.state.slots[index];
         (*playing, instance.controls, instance.frees_itself) =
             (Some(program.clone()), controls, spawn.fire_and_forget);
         instance.target = compiled.basis.own_pose(pose);
-        instance.start_timeline(compiled, self.prewarm_step);
+        instance.start_timeline(compiled, self.state.prewarm_step);
         instance.refresh(compiled);
         instance.place_nodes(compiled, self.state.surroundings.environment.camera);
-        Ok(Handle { index: index as u32, generation: *generation })
+        self.follow_drive(handle, 0..0);
+        Ok(handle)
     }
 
     /// Ends an instance at once, with its particles. Its memory is kept for later instances.
     pub fn remove(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.get(handle)?;
-        self.free_slot(handle.index as usize);
-        Ok(())
+        self.index_of(handle).map(|index| self.free_slot(index))
     }
 
     /// Removes the instances for which `doomed` holds.
@@ -120,9 +131,10 @@ impl World {
     }
 
     fn free_slot(&mut self, index: usize) {
-        let Slot { generation, program, instance } = &mut self.state.slots[index];
+        let Slot { generation, program, instance, .. } = &mut self.state.slots[index];
         let Some(program) = program.take() else { return };
         self.roster.set_live(&program, |live| live - 1);
+        self.roster.change_extra_events(instance.outbox.extra as usize, 0);
         instance.vacate(&mut self.store);
         // A slot that has run out of generations is retired, so that no old handle comes back to life.
         if let Some(next) = generation.checked_add(1) {

@@ -12,8 +12,7 @@ pub struct Stats {
     pub capacity: u64,
     /// Born since the instance was spawned.
     pub born: u64,
-    /// Births that were due but found their pool full or the budget spent, or were past the limit on linked births. A
-    /// step of many lifetimes adds those of its births that would not all have fitted at once.
+    /// Births that were due but found their pool full or the budget spent, or were past the limit on linked births.
     pub dropped: u64,
     /// Events that the host was not told of, as there were [too many](crate::limits::MAX_EVENTS) in a step.
     pub missed_events: u64,

@@ -2,7 +2,6 @@
 
 use emberlane::effect::{Cue, Key, Segment, Track, Value, Volley};
 use emberlane::glam::Vec3;
-use emberlane::limits::MAX_EVENTS;
 use emberlane::{Effect, World};
 
 use crate::support::check::assert_near;
@@ -134,10 +133,13 @@ fn each_pass_fires_its_volleys_however_many_a_step_holds() {
 }
 
 #[test]
-fn signals_past_the_limit_are_counted() {
-    let mut rig = Rig::new(&cued(1.0, false, &[(0.0, 1); 300]));
-    let (told, missed) = (raised(rig.step(FRAME)).len(), rig.stats().missed_events);
-    assert_eq!((told, missed), (MAX_EVENTS as usize, 300 - u64::from(MAX_EVENTS)));
+fn every_cue_of_a_step_is_told() {
+    for (effect, dt) in
+        [(cued(1.0, false, &[(0.0, 1); 1000]), FRAME), (cued(0.001, true, &[(0.0005, 1)]), 1.0)]
+    {
+        let mut rig = Rig::new(&effect);
+        assert_eq!((raised(rig.step(dt)).len(), rig.stats().missed_events), (1000, 0));
+    }
 }
 
 #[test]

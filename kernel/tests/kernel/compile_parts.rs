@@ -237,7 +237,6 @@ fn a_pool_that_nothing_limits_needs_a_capacity() {
     let cases: &[(&str, Edit)] = &[
         ("pools[0].capacity", |e| e.pools[0].expiry = Expiry::Hold),
         ("pools[0].capacity", |e| e.pools[0].shared_life = Some((-1.0).into())),
-        ("pools[0].capacity", |e| e.emitters[0].rate_by_distance = Value::ONE),
         ("pools[0].capacity", |e| e.links.push(Link::new(0, Trigger::Death, move_to(0, Vec3::ONE)))),
     ];
     assert_refused(cases, |problem| problem == Problem::NeedsCapacity);

@@ -44,6 +44,7 @@ mod reference;
 mod reload;
 mod robustness;
 mod rollback;
+mod room;
 #[cfg(feature = "serde")]
 mod saves;
 #[cfg(feature = "serde")]

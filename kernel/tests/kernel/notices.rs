@@ -3,7 +3,6 @@
 use emberlane::Effect;
 use emberlane::effect::{Action, Interval, Link, Space, Trigger, Value, Volley};
 use emberlane::glam::{Affine3A, Vec3};
-use emberlane::limits::MAX_EVENTS;
 
 use crate::support::check::assert_near;
 use crate::support::effects::{burst, shot, stream};
@@ -46,8 +45,36 @@ fn each_birth_and_death_is_told_once_but_none_of_a_prewarm() {
 }
 
 #[test]
-fn notices_past_the_limit_are_counted() {
-    let mut rig = Rig::new(&with(telling(burst(1000, 8.0)), |effect| effect.links.truncate(1)));
-    let told = rig.step(FRAME).signals().len() as u64;
-    assert_eq!((told, told + rig.stats().missed_events), (MAX_EVENTS.into(), 1000));
+fn a_thousand_births_and_deaths_in_one_step_are_all_told() {
+    let reporting = |effect| {
+        with(telling(effect), |effect| effect.links.iter_mut().for_each(|link| link.action = Action::Report))
+    };
+    for tell in [telling, reporting] {
+        let mut rig = Rig::new(&tell(burst(1000, 0.02)));
+        assert_eq!([FRAME; 2].map(|dt| rig.step(dt).world.events().len()), [1000, 1000 + 1], "and the end");
+
+        let mut rig = Rig::new(&tell(stream(1000.0, 0.1)));
+        assert!(rig.step(0.5).step(1.0).world.events().len().abs_diff(2000) <= 1);
+        assert!(
+            rig.control(|controls| controls.rate = 5.0)
+                .step(0.5)
+                .step(1.0)
+                .world
+                .events()
+                .len()
+                .abs_diff(10_000)
+                <= 2
+        );
+
+        let mut rig = Rig::new(&tell(stream(0.0, 0.01)));
+        rig.call(|world, handle| world.emit(handle, 0, 1000)).step(FRAME);
+        assert_eq!((rig.world.events().len(), rig.stats().missed_events), (2000 + 1, 0));
+    }
+}
+
+#[test]
+fn the_notices_of_a_very_long_step_that_find_no_room_are_counted() {
+    let mut rig = Rig::new(&with(telling(stream(1000.0, 0.1)), |effect| effect.links.truncate(1)));
+    let told = rig.step(3.0).signals().len() as u64;
+    assert!(told > 2000 && told + rig.stats().missed_events == 3000, "{told}");
 }

@@ -1,11 +1,15 @@
 //! Effects that have already run when they appear.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use emberlane::effect::{Obstruction, Surface};
 use emberlane::glam::Vec3;
 use emberlane::limits::MAX_MAGNITUDE;
-use emberlane::{Config, Effect, Spawn};
+use emberlane::{Collision, Config, Effect, Spawn, Sweeps, World};
 
+use crate::support::check::assert_near;
 use crate::support::digest::Digest;
-use crate::support::effects::{fountain, stream};
+use crate::support::effects::{burst, filled, fountain, stream};
 use crate::support::rig::{Rig, SEED, compile};
 use crate::support::scene::{pose, whole_cast};
 use crate::support::{FRAME, with};
@@ -75,4 +79,55 @@ fn an_effects_own_prewarm_step_takes_the_place_of_the_hosts() {
     let mut warmed = start(&effect, 0.4, |config| config.prewarm_step = 0.01);
     let mut stepped = start(&effect, 0.0, |_| ());
     assert_eq!(Digest::of(&warmed.step(0.0).world), Digest::of(&stepped.run(10, 0.04).world));
+}
+
+#[test]
+fn a_prewarm_or_a_seek_past_the_bound_on_work_spreads_over_frames_to_the_same_bits() {
+    for (prewarm, seek) in [(2.0, 0.0), (0.0, 2.0)] {
+        let [(at_once, 1), (spread, frames)] = [Config::default().work_per_step, 20_000].map(|work| {
+            let mut rig = start(&fountain(2000.0), prewarm, |config| config.work_per_step = work);
+            rig.call(|world, handle| world.seek(handle, seek));
+            let handle = rig.handle;
+            let frames = (1..).find(|_| rig.step(0.0).world.is_warming(handle) == Ok(false)).unwrap();
+            (Digest::of(&rig.world), frames)
+        }) else {
+            panic!("an ordinary prewarm has been spread");
+        };
+        assert!(spread == at_once && (5..20).contains(&frames), "{frames}");
+    }
+}
+
+#[test]
+fn the_default_bound_holds_for_all_instances_together() {
+    let program = compile(&with(filled(100_000, 1.0), |effect| effect.prewarm = 30.0));
+    let mut world = World::new();
+    let handles = [(); 4].map(|()| world.spawn(&program, Spawn::default()).unwrap());
+    world.step(FRAME);
+    for handle in handles {
+        // Each is born again once a second, and would have 30 of those.
+        assert!(world.is_warming(handle) == Ok(true) && world.stats(handle).unwrap().born < 1_500_000);
+    }
+}
+
+#[test]
+fn a_long_step_past_the_bound_is_coarser_and_loses_no_time() {
+    let [fine, coarse] = [u64::MAX, 1].map(|work| {
+        let moves = Counter(AtomicU32::new(0));
+        let effect =
+            with(burst(1, 9.0), |effect| effect.pools[0].surfaces.push(Surface::new(Obstruction::Solids(1))));
+        let mut rig = start(&effect, 0.0, |config| config.work_per_step = work);
+        rig.world.begin(3.0).against(&moves).finish();
+        assert_near(rig.only().age, 3.0, 1e-4);
+        moves.0.into_inner()
+    });
+    assert!(fine >= 60 && coarse == 2, "{fine} and {coarse}");
+}
+
+/// Counts the sub-steps that ask it.
+struct Counter(AtomicU32);
+
+impl Collision for Counter {
+    fn sweep(&self, _: Sweeps<'_>) {
+        self.0.fetch_add(1, Ordering::Relaxed);
+    }
 }

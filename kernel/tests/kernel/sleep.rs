@@ -1,11 +1,12 @@
 //! Instances that sleep while nobody sees them.
 
-use emberlane::effect::{Action, Link, Trigger};
+use emberlane::effect::{Action, Link, Obstruction, Rebound, Surface, Track, Trigger, Volley};
 use emberlane::glam::Vec3;
-use emberlane::{Effect, World};
+use emberlane::{Effect, Handle, World, WorldError};
 
 use crate::support::check::assert_near;
-use crate::support::effects::{aim, burst, stream};
+use crate::support::effects::{add_opening, add_parameter, aim, burst, keys, stream};
+use crate::support::physics::Floor;
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
@@ -74,5 +75,44 @@ fn a_sleeper_finishes_at_most_a_second_late() {
         }
         let ends: Vec<_> = (1..600).filter(|_| rig.step(FRAME).has_finished()).collect();
         assert!(ends.len() == 1 && (due..=due + 60).contains(&ends[0]), "{ends:?}");
+    }
+}
+
+#[test]
+fn no_call_on_a_sleeper_takes_its_particles_through_the_hosts_floor() {
+    let effect = with(stream(100.0, 3.0), |effect| {
+        effect.pools[0].gravity = Vec3::Y * -9.8;
+        let ground =
+            with(Surface::new(Obstruction::Ground), |ground| ground.rebound = Some(Rebound::new(0.3.into())));
+        effect.pools[0].surfaces.push(ground);
+        effect.signals.push(String::new());
+        effect.emitters[0].volley = Some(Volley::new(vec![0], add_parameter(effect, 0.0)));
+        add_opening(effect, 4.0, vec![Track::Parameter(0, keys([(0.0, 0.0), (4.0, 40.0)]))]);
+    });
+    type Call = fn(&mut World, Handle) -> Result<(), WorldError>;
+    let calls: [Call; 8] = [
+        World::stop,
+        World::release,
+        World::restart,
+        World::clear,
+        |world, handle| world.emit(handle, 0, 9),
+        |world, handle| world.signal(handle, 0),
+        |world, handle| world.play(handle, 0),
+        |world, handle| world.stop(handle).and(world.signal(handle, 0)).and(world.play(handle, 0)),
+    ];
+    for (number, call) in calls.into_iter().enumerate() {
+        let [slept, awake] = [false, true].map(|is_seen| {
+            let mut rig = Rig::new(&effect);
+            let run = |rig: &mut Rig, steps| {
+                (0..steps).for_each(|_| rig.world.begin(FRAME).against(&Floor(-1.0)).finish())
+            };
+            run(show(rig.surround(|environment| environment.ground = None), is_seen), 300);
+            run(rig.call(call), 30);
+            run(show(&mut rig, true), 1);
+            assert!(rig.particles().iter().all(|particle| particle.position.y > -1.001), "call {number}");
+            assert_eq!(rig.stats().dropped, 0, "call {number}");
+            rig.stats().live
+        });
+        assert!(slept.abs_diff(awake) <= 1 && slept > 40, "call {number}: {slept} and {awake}");
     }
 }

@@ -7,12 +7,14 @@ use super::particles::{SavedPool, Tagged};
 use super::pipe::{Pipe, Piped};
 use super::{LoadNotice, LoadOutcome, SaveError};
 use crate::animation::{Player, Rig};
-use crate::effect::Track;
+use crate::effect::{Interval, Track};
 use crate::program::Compiled;
 use crate::random::IdSequence;
 use crate::storage::{Kind, LANES, PAGE_LANES, Slab, Vector};
 use crate::time::to_seconds;
-use crate::world::growth::slab_bytes;
+use crate::world::calls::Calls;
+use crate::world::drive::{Driven, FACTORS};
+use crate::world::growth::{extra_events, slab_bytes};
 use crate::world::instance::PoolState;
 use crate::world::{Checkpoint, Handle, Instance, Path, Slot, World};
 use crate::{Program, WorldError};
@@ -76,6 +78,8 @@ pub(super) struct Loader<'world> {
     pub checkpoint: Checkpoint,
     world: &'world World,
     notices: Vec<LoadNotice>,
+    /// The instances whose room may not allow for their controls and parameters.
+    pub unchecked: Vec<Handle>,
     /// The slots whose instances are gone.
     lost: Vec<u32>,
     /// The least that the instances so far will take of the world's memory.
@@ -84,23 +88,33 @@ pub(super) struct Loader<'world> {
 
 impl<'world> Loader<'world> {
     pub fn new(world: &'world World) -> Self {
-        Self { checkpoint: Checkpoint::new(), world, notices: Vec::new(), lost: Vec::new(), bytes: 0 }
+        Self {
+            checkpoint: Checkpoint::new(),
+            world,
+            notices: Vec::new(),
+            unchecked: Vec::new(),
+            lost: Vec::new(),
+            bytes: 0,
+        }
     }
 
     pub fn memory_left(&self) -> usize {
         self.world.ledger.available()
     }
 
-    pub fn add_free(&mut self, generation: u32) {
-        self.checkpoint.slots.push(Slot { generation, ..Slot::default() });
+    pub fn add_free(&mut self, generation: u32) -> Piped {
+        self.admit(size_of::<Slot>() as u64).map(|()| self.push(Slot { generation, ..Slot::default() }))
+    }
+
+    fn push(&mut self, slot: Slot) {
+        self.checkpoint.slots.push(Slot { index: self.checkpoint.slots.len() as u32, ..slot });
     }
 
     /// The slot of an instance that has no program.
     pub fn add_lost(&mut self, generation: u32, key: &str, outcome: LoadOutcome) -> Piped {
         self.notify(generation, key, outcome)?;
         self.lost.push(self.checkpoint.slots.len() as u32);
-        self.add_free(generation);
-        Ok(())
+        self.add_free(generation)
     }
 
     fn notify(&mut self, generation: u32, key: &str, outcome: LoadOutcome) -> Piped {
@@ -130,25 +144,36 @@ impl<'world> Loader<'world> {
             self.checkpoint.slabs.truncate(before.0);
             self.checkpoint.vectors.truncate(before.1);
             self.notify(generation, program.key(), LoadOutcome::Restarted)?;
-            instance = self.afresh(instance, program)?;
+            instance = self.afresh(instance, program, saved, fit)?;
         }
         let patience = instance.patience;
         instance.refresh(compiled);
         instance.patience = if fit.changed { 0 } else { patience };
-        self.checkpoint.slots.push(Slot { generation, program: Some(program.clone()), instance });
+        instance.outbox.extra = extra_events(compiled, instance.pools.iter().map(|pool| pool.capacity));
+        self.checkpoint.extra_events += instance.outbox.extra as usize;
+        if fit.changed || fit.capacities.is_empty() {
+            self.unchecked.push(Handle { index: self.checkpoint.slots.len() as u32, generation });
+        }
+        self.push(Slot { index: 0, generation, program: Some(program.clone()), instance });
         Ok(())
     }
 
     /// One that has only what the host has done to `old`.
-    fn afresh(&mut self, old: Instance, program: &Program) -> Result<Instance, SaveError> {
+    fn afresh(
+        &mut self,
+        old: Instance,
+        program: &Program,
+        saved: &Saved<'_>,
+        fit: &Fit,
+    ) -> Result<Instance, SaveError> {
         let (&Instance { seed, target, origin, .. }, compiled) = (&old, program.compiled());
         let mut instance = Instance { seed, target, origin, detail: 1.0, ..Instance::default() };
         instance.carries.resize(compiled.schedules.len(), 0.0);
         instance.rig.copy_from(&old.rig);
         instance.rig.firings.fill(Default::default());
-        let nothing = Fit { pools: vec![None; compiled.pools.len()], ..Fit::default() };
-        self.add_pools(&mut instance, program, &[], &nothing)?;
-        instance.start_after(&old, compiled, self.world.prewarm_step);
+        let empty = saved.pools.iter().map(|pool| SavedPool { asked: pool.asked, ..SavedPool::default() });
+        self.add_pools(&mut instance, program, &empty.collect::<Vec<_>>(), fit)?;
+        instance.start_after(&old, compiled, self.world.state.prewarm_step);
         Ok(instance)
     }
 
@@ -165,10 +190,16 @@ impl<'world> Loader<'world> {
             let (start, from) = (self.checkpoint.slabs.len(), old.map_or(&empty, |old| &saved[old]));
             let capacity = match old {
                 Some(_) if !fit.changed => from.capacity(),
-                Some(old) if fit.capacities.get(old) != Some(&from.capacity()) => {
-                    from.capacity().max(compiled.capacity)
+                // It has grown, or that is not known.
+                Some(old)
+                    if fit
+                        .capacities
+                        .get(old)
+                        .is_none_or(|&default| from.asked.or(default) < from.capacity()) =>
+                {
+                    from.capacity().max(from.asked.or(compiled.capacity))
                 }
-                _ => compiled.capacity,
+                _ => from.asked.or(compiled.capacity),
             };
             self.admit(slab_bytes(program, pool, from.capacity().max(capacity) as usize))?;
             for saved in from.slabs.iter() {
@@ -196,6 +227,7 @@ impl<'world> Loader<'world> {
                 serial: from.serial,
                 upkept: from.upkept.min(capacity),
                 lapsed: from.lapsed,
+                asked: from.asked,
                 capacity,
                 slabs: (start - first) as u32..(self.checkpoint.slabs.len() - first) as u32,
                 ..PoolState::new(IdSequence::of_pool(instance.seed, pool), (start - first) as u32)
@@ -254,6 +286,13 @@ impl Instance {
         self.carries.resize(program.schedules.len(), 0.0);
         self.pending.resize(if saved.pending.is_empty() { 0 } else { program.effect.emitters.len() }, 0);
         self.rig = rig_at(fit.player(saved.player, program), program);
+        let clip = saved.calls.clip.and_then(|old| fit.clips.iter().position(|&clip| clip == Some(old)));
+        self.calls = Calls { clip, ..saved.calls };
+        self.has_calls = self.calls != Calls::default();
+        if !fit.changed && saved.reach.len() == FACTORS + program.effect.parameters.len() {
+            self.driven =
+                Driven::new(saved.reach.iter().map(|&[min, max]| Interval::new(min, max)).collect(), program);
+        }
         let Self { carries, pending, rig, .. } = self;
         pick(&saved.carries, &fit.schedules, carries.iter_mut().map(|carry| |saved| *carry = saved));
         pick(&saved.pending, &fit.emitters, pending.iter_mut().map(|count| |saved| *count = saved));

@@ -10,6 +10,7 @@ use super::pipe::{Pipe, Piped};
 use crate::animation::{Player, Rig};
 use crate::limits::{MAX_MAGNITUDE, MAX_OPENING, MAX_PREWARM_STEPS, MAX_ROWS};
 use crate::time::{LONGEST_STEP, Substeps, TICKS_PER_SECOND};
+use crate::world::calls::Calls;
 use crate::world::{Controls, Instance, Lod, Path, Pose, Priority};
 
 /// A cubic key can overshoot by rounding.
@@ -36,6 +37,9 @@ pub(super) struct Rows {
     /// For each emitter, whether the host has signalled it. Empty without volleys.
     pub signalled: Vec<bool>,
     pub player: Player,
+    /// Version 1 has neither of these.
+    pub calls: Calls,
+    pub reach: Vec<[f32; 2]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,7 +50,7 @@ pub(super) struct SavedJoint {
 }
 
 impl Rows {
-    pub fn of(Instance { carries, pending, rig, .. }: &Instance) -> Self {
+    pub fn of(Instance { carries, pending, rig, calls, driven, .. }: &Instance) -> Self {
         let Rig { values, joints, firings, player, jumped, rearranged, stale, moving, earlier: _, areas: _ } =
             rig;
         let joints = joints.iter().map(|joint| SavedJoint {
@@ -62,6 +66,8 @@ impl Rows {
             joints: joints.collect(),
             signalled: firings.iter().map(|firing| firing.by_host).collect(),
             player: *player,
+            calls: *calls,
+            reach: driven.reach.iter().map(|values| [values.min, values.max]).collect(),
         }
     }
 }
@@ -78,6 +84,7 @@ impl Pipe<'_> {
             // These follow from the others, come with the rows or the particles, or last for one step.
             pace: _, asleep: _, has_lod: _, styled: _, rate: _, launch_speed: _, slabs: _, pools: _,
             step: _, substeps: _, prewarm_allowance: _, busy: _, carries: _, pending: _, rig: _,
+            late_work: _, calls: _, has_calls: _, driven: _,
         } = instance;
         [seed, clock, started_at, owed, patience, dropped, &mut outbox.missed]
             .into_iter()
@@ -138,7 +145,7 @@ impl Pipe<'_> {
 
     pub fn rows(
         &mut self,
-        Rows { carries, pending, flags, values, joints, signalled, player }: &mut Rows,
+        Rows { carries, pending, flags, values, joints, signalled, player, calls, reach }: &mut Rows,
     ) -> Piped {
         self.list(carries, 8, Self::carry)?;
         self.list(pending, 4, Self::u32)?;
@@ -146,7 +153,11 @@ impl Pipe<'_> {
         self.list(values, 4, Self::value)?;
         self.list(joints, 81, Self::joint)?;
         self.list(signalled, 1, Self::flag)?;
-        self.player(player)
+        self.player(player)?;
+        let Calls { clears, restarts, clip, stops } = calls;
+        self.flags([clears, restarts, stops])?;
+        self.option(clip, 0, |pipe, clip| pipe.index("clip", clip, MAX_ROWS))?;
+        self.list(reach, 8, |pipe, values| pipe.floats("parameter", values.each_mut(), f32::MAX))
     }
 
     pub fn flag(&mut self, flag: &mut bool) -> Piped {

@@ -141,10 +141,12 @@ impl World {
         let (mut loader, mut pipe) = (Loader::new(self), Pipe::In(body));
         pipe.scene(&mut loader.checkpoint)?;
         read(&mut pipe, programs, &mut loader)?;
+        let unchecked = core::mem::take(&mut loader.unchecked);
         let (checkpoint, notices) = loader.finish(&mut pipe)?;
 
         self.restore(&checkpoint).map_err(SaveError::Memory)?;
         self.load_notices = notices;
+        unchecked.into_iter().for_each(|handle| self.follow_whole_drive(handle));
         let stopwatch = self.state.recorder.stopwatch();
         for index in (0..self.state.used).filter(|&index| self.state.slots[index].instance.drawn) {
             self.state.redraw(index, &mut self.store.pages, &stopwatch);

@@ -16,6 +16,7 @@ impl Checkpoint {
                 self.slabs.extend(old.by_ref().take(pool.slabs.len()));
                 if let Some(offloaded) = pool.offloaded.take() {
                     resize(&mut self.slabs, start, offloaded.capacity);
+                    pool.asked.capacity = offloaded.capacity;
                     instance.filled = false;
                 }
                 pool.slabs = (start - first) as u32..(self.slabs.len() - first) as u32;

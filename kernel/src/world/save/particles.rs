@@ -13,7 +13,7 @@ use crate::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_STATE};
 use crate::numbers::{snap, tamed, unit_axis};
 use crate::program::Compiled;
 use crate::storage::{Column, LANES, Layout, PAGE_LANES, Slab, Vector};
-use crate::world::instance::PoolState;
+use crate::world::instance::{Asked, PoolState};
 
 /// What a velocity and a position can reach between two clampings to [`MAX_STATE`].
 const MAX_SPEED: f32 = 1e24;
@@ -43,6 +43,7 @@ pub(super) struct SavedPool<'a> {
     pub serial: u32,
     pub upkept: u32,
     pub lapsed: bool,
+    pub asked: Asked,
     pub slabs: Vec<SavedSlab<'a>>,
 }
 
@@ -162,6 +163,12 @@ impl<'a> Pipe<'a> {
             pool.slabs.push(SavedSlab { slab, bytes });
         }
         self.check("upkeep", pool.upkept <= capacity).map(|()| pool)
+    }
+
+    pub fn asked(&mut self, Asked { capacity, is_exact }: &mut Asked) -> Piped {
+        self.u32(capacity)?;
+        self.flag(is_exact)?;
+        self.check("capacity", *capacity <= MAX_CAPACITY)
     }
 
     /// Returns the number of slabs.

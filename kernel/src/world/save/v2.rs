@@ -16,7 +16,7 @@ const MOST_COMPARISONS: usize = 1 << 20;
 
 pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
     pipe.scene(checkpoint)?;
-    let Checkpoint { slots, slabs, vectors, free_slots, .. } = checkpoint;
+    let Checkpoint { slots, slabs, vectors, free_slots, parked, .. } = checkpoint;
     // In the order in which the slots first play them. An effect that was compiled twice comes once.
     let (mut outlines, mut numbers, mut known) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     for program in slots.iter().filter_map(|slot| slot.program.as_ref()) {
@@ -31,8 +31,17 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
     pipe.list(&mut outlines, 0, Pipe::outline)?;
 
     let (mut slabs, mut vectors) = (&mut slabs[..], &mut vectors[..]);
-    pipe.count(slots.len(), 0)?;
-    for Slot { generation, program, instance } in slots {
+    let mut parked: Vec<_> = parked.iter().flat_map(|run| run.handles()).collect();
+    let free = free_slots.iter().map(|&place| slots[place as usize].index);
+    let mut free: Vec<_> = parked.iter().map(|handle| handle.index).chain(free).collect();
+    parked.sort_unstable_by_key(|handle| core::cmp::Reverse(handle.index));
+    let mut slots = slots.iter_mut();
+    for index in 0..pipe.count(slots.len() + parked.len(), 0)? {
+        if let Some(mut handle) = parked.pop_if(|handle| handle.index as usize == index) {
+            pipe.slot(&mut handle.generation, &mut None, 0)?;
+            continue;
+        }
+        let Some(Slot { generation, program, instance, .. }) = slots.next() else { break };
         pipe.slot(generation, &mut program.as_ref().map(|program| numbers[&program.id()]), 0)?;
         let Some(program) = program else { continue };
         pipe.head(instance)?;
@@ -40,9 +49,10 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
         for (state, pool) in instance.pools.iter_mut().zip(&program.compiled().pools) {
             let slabs = slabs.split_off_mut(..state.slabs.len()).unwrap_or_default();
             vectors = pipe.write_pool(state, &pool.layout, slabs, vectors)?;
+            pipe.asked(&mut state.asked)?;
         }
     }
-    pipe.list(free_slots, 0, Pipe::u32)
+    pipe.list(&mut free, 0, Pipe::u32)
 }
 
 pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loader<'_>) -> Piped {
@@ -56,14 +66,16 @@ pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loade
         let (mut generation, mut number, mut saved) = (0, None, Saved::default());
         pipe.slot(&mut generation, &mut number, outlines.len())?;
         let Some(number) = number else {
-            loader.add_free(generation);
+            loader.add_free(generation)?;
             continue;
         };
         let outline = &outlines[number];
         pipe.head(&mut saved.head)?;
         pipe.rows(&mut saved.rows)?;
         for pool in &outline.pools {
-            saved.pools.push(pipe.read_pool(pool.columns.last().map_or(0, |(_, columns)| columns.end))?);
+            let mut pool = pipe.read_pool(pool.columns.last().map_or(0, |(_, columns)| columns.end))?;
+            pipe.asked(&mut pool.asked)?;
+            saved.pools.push(pool);
         }
         match choices[number] {
             Choice::Missing => loader.add_lost(generation, &outline.key, LoadOutcome::Missing)?,

@@ -44,7 +44,7 @@ pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loade
         let (mut generation, mut number) = (0, None);
         pipe.slot(&mut generation, &mut number, prints.len())?;
         let Some(print) = number.map(|number| prints[number]) else {
-            loader.add_free(generation);
+            loader.add_free(generation)?;
             continue;
         };
         let (index, following) =

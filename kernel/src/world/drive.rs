@@ -1,0 +1,145 @@
+//! Room for the births that the host causes with controls, parameters and moves.
+//!
+//! These calls never fail for lack of room. What the budget or the memory does not allow is dropped and counted.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use glam::Vec3;
+
+use super::growth::Occasion;
+use super::{Handle, Instance, Pose, World, WorldError, copy_list};
+use crate::effect::{Emitter, Interval};
+use crate::numbers::{length, tamed};
+use crate::program::{Compiled, Drive};
+
+/// The places in [`Driven::reach`] before those of the parameters: the factors on rates and on bursts.
+pub(super) const FACTORS: usize = 2;
+
+/// Both lists are empty until the host goes beyond what the default capacities allow for.
+#[derive(Default)]
+pub(crate) struct Driven {
+    /// The values that the pools have room for. Only a value outside them costs any work.
+    pub reach: Vec<Interval>,
+    /// The [needs](Compiled::needs) that follow from them.
+    pub needs: Vec<u32>,
+}
+
+impl Driven {
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        copy_list(&mut self.reach, &other.reach);
+        copy_list(&mut self.needs, &other.needs);
+    }
+
+    /// From a `reach` that has a place for each factor and parameter.
+    pub fn new(reach: Vec<Interval>, program: &Compiled) -> Self {
+        let drive = Drive { rate: reach[0].max, bursts: reach[1].max, parameters: &reach[FACTORS..] };
+        Self { needs: program.needs(drive).collect(), reach }
+    }
+
+    fn reach_at(&self, place: usize, program: &Compiled) -> Interval {
+        let default =
+            || place.checked_sub(FACTORS).map_or(Interval::new(0.0, 1.0), |index| program.covered[index]);
+        self.reach.get(place).copied().unwrap_or_else(default)
+    }
+
+    /// The most live particles that the instance gives a pool by itself.
+    pub fn need(&self, pool: usize, program: &Compiled) -> u32 {
+        let stated = program.effect.pools[pool].capacity;
+        stated.or(self.needs.get(pool).copied()).unwrap_or(program.pools[pool].capacity)
+    }
+
+    /// The most live particles that a link gives one parent.
+    pub fn children(&self, link: usize, program: &Compiled) -> u32 {
+        self.needs.get(program.pools.len() + link).copied().unwrap_or(program.children[link])
+    }
+}
+
+impl World {
+    /// Makes room for an instance's controls and for the present values of these `parameters`.
+    pub(super) fn follow_drive(&mut self, handle: Handle, parameters: Range<usize>) {
+        let Ok((program, instance)) = self.get(handle) else { return };
+        let (compiled, Instance { controls, rig, driven, .. }) = (program.compiled(), instance);
+        let parameters = parameters.map(|index| (FACTORS + index, rig.values[index]));
+        let values = [(0, controls.rate), (1, controls.bursts)].into_iter().chain(parameters);
+        let is_covered = |(place, value): (usize, f32)| {
+            let Interval { min, max } = driven.reach_at(place, compiled);
+            (min..=max).contains(&value)
+        };
+        if !compiled.can_grow || values.clone().all(is_covered) {
+            return;
+        }
+        let mut reach: Vec<_> =
+            (0..FACTORS + rig.values.len()).map(|place| driven.reach_at(place, compiled)).collect();
+        for (place, value) in values {
+            reach[place] = Interval::new(reach[place].min.min(value), reach[place].max.max(value));
+        }
+        // If it fails the reach stays, so that the next call tries again.
+        _ = self.drive(handle, &Driven::new(reach, compiled));
+    }
+
+    /// Likewise for all of its parameters that no clip keys.
+    pub(super) fn follow_whole_drive(&mut self, handle: Handle) {
+        let Ok(program) = self.program(handle).cloned() else { return };
+        let is_keyed = |index: usize| program.compiled().score.keys(crate::effect::Value::Parameter(index));
+        let parameters = program.effect().parameters.len();
+        let runs = (0..parameters).filter(|&index| !is_keyed(index)).map(|index| index..index + 1);
+        runs.chain(core::iter::once(0..0)).for_each(|run| self.follow_drive(handle, run));
+    }
+
+    fn drive(&mut self, handle: Handle, driven: &Driven) -> Result<(), WorldError> {
+        let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
+        let ours = &mut self.state.slots[index].instance.driven;
+        self.ledger.reserve_exact(&mut ours.reach, driven.reach.len())?;
+        self.ledger.reserve_exact(&mut ours.needs, driven.needs.len())?;
+        let mut outcome = Ok(());
+        for pool in 0..program.effect().pools.len() {
+            let instance = &self.state.slots[index].instance;
+            let [before, after] =
+                [&instance.driven, driven].map(|driven| driven.need(pool, program.compiled()));
+            if after > before && !instance.pools[pool].asked.is_exact {
+                // Those that the host has asked for by name come on top.
+                let emitters = program.effect().emitters.iter().zip(&instance.pending);
+                let pending = emitters.filter(|(emitter, _)| emitter.pool == pool).map(|(_, &count)| count);
+                let taken = pending.fold(instance.live_in(&[pool], &self.store.pages), u32::saturating_add);
+                outcome = outcome.and(self.grow_for(
+                    index,
+                    pool,
+                    after.saturating_add(taken.saturating_sub(before)),
+                    true,
+                ));
+            }
+        }
+        outcome.map(|()| self.state.slots[index].instance.driven.copy_from(driven))
+    }
+
+    /// Makes room for the births along the way that an instance or its nodes will take in the next step.
+    #[inline]
+    pub(super) fn follow_travel(&mut self, handle: Handle) {
+        if self.program(handle).is_ok_and(|program| program.compiled().grows_with_travel) {
+            _ = self.make_room(handle, Occasion::Travel);
+        }
+    }
+}
+
+impl Instance {
+    /// Those that an emitter by distance owes for the host's moves since the last step.
+    pub(super) fn births_on_the_way(&self, emitter: &Emitter, program: &Compiled) -> u32 {
+        let rate = emitter.rate_by_distance;
+        let rate = rate.given(&self.rig.values).max(program.score.range(rate).max) * self.controls.rate;
+        // A sleeper and a paused instance leave no wake.
+        if rate <= 0.0 || !self.emitting || self.asleep || self.pace == 0.0 {
+            return 0;
+        }
+        let mut ancestry = core::iter::successors(emitter.node, |&node| program.effect.nodes[node].parent);
+        let bound =
+            ancestry.find_map(|node| Some((self.rig.joints[node].path.to, self.rig.joints[node].binding?)));
+        let (from, to): (Pose, Pose) = bound.unwrap_or((self.path.to, self.target));
+        let arm = from.local_vector(self.path_of(emitter.node).to.origin - from.origin);
+        let swing: Vec3 = to.world_vector(arm) - from.world_vector(arm);
+        // A turn's arc is up to π/2 times its chord.
+        let way = length(tamed(to.origin - from.origin)) + 1.6 * length(tamed(swing));
+        libm::ceilf(rate * way * 1.001) as u32
+    }
+}

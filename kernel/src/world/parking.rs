@@ -1,0 +1,134 @@
+//! Free slots that have given their memory back.
+//!
+//! A handle's index names a slot for good, and its generation must outlast the instance. So [`World::trim`] keeps
+//! only those two numbers of each free slot, in runs, and moves the other slots together. Their order and that in
+//! which free ones are reused stay the same, so nothing can tell.
+
+use alloc::vec::Vec;
+
+use super::{Handle, State, World, WorldError};
+use crate::storage::Ledger;
+
+/// Free slots that are not worth parking.
+pub(super) const FEW: usize = 64;
+
+/// Slots of one generation whose indices rise or fall by one.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    generation: u32,
+    first: u32,
+    last: u32,
+}
+
+impl Run {
+    /// In the reverse of the order in which they are reused.
+    #[cfg(feature = "serde")]
+    pub fn handles(self) -> impl Iterator<Item = Handle> {
+        let Self { generation, first, last } = self;
+        (0..=first.abs_diff(last))
+            .map(move |n| Handle { index: if first < last { first + n } else { first - n }, generation })
+    }
+}
+
+fn push(
+    runs: &mut Vec<Run>,
+    Handle { index, generation }: Handle,
+    ledger: &mut Ledger,
+) -> Result<(), WorldError> {
+    match runs.last_mut() {
+        // It cannot turn back, as no slot comes twice.
+        Some(run) if run.generation == generation && run.last.abs_diff(index) == 1 => run.last = index,
+        _ => {
+            ledger.reserve(runs, runs.len() + 1)?;
+            runs.push(Run { generation, first: index, last: index });
+        }
+    }
+    Ok(())
+}
+
+fn pop(runs: &mut Vec<Run>) -> Option<Handle> {
+    let run @ Run { generation, first, last } = runs.pop()?;
+    runs.extend((first != last).then(|| Run { last: if first < last { last - 1 } else { last + 1 }, ..run }));
+    Some(Handle { index: last, generation })
+}
+
+impl World {
+    /// The place of an instance's slot.
+    #[inline]
+    pub(crate) fn index_of(&self, handle: Handle) -> Result<usize, WorldError> {
+        let (slots, usual) = (&self.state.slots[..self.state.used], handle.index as usize);
+        let index = match slots.get(usual) {
+            Some(slot) if slot.index == handle.index => Some(usual),
+            _ => slots.binary_search_by_key(&handle.index, |slot| slot.index).ok(),
+        };
+        let is_its =
+            |&index: &usize| slots[index].generation == handle.generation && slots[index].program.is_some();
+        index.filter(is_its).ok_or(WorldError::StaleHandle)
+    }
+
+    /// Makes spare slots of the free ones, if most are free.
+    pub(super) fn park(&mut self) {
+        let (slots, used) = (&mut self.state.slots, self.state.used);
+        if 2 * self.free_slots.len() <= used + FEW {
+            return;
+        }
+        // Those that are reused last go first, so it can stop anywhere.
+        let mut parked = 0;
+        for &index in &self.free_slots {
+            if push(&mut self.parked, slots[index as usize].handle(), &mut self.ledger).is_err() {
+                break;
+            }
+            (slots[index as usize].index, slots[index as usize].generation) = (u32::MAX, 0);
+            parked += 1;
+        }
+        self.free_slots.drain(..parked);
+        self.free_slots.iter_mut().for_each(|index| *index = slots[*index as usize].index);
+        self.sort_slots(used, used - parked);
+    }
+
+    /// The slots that there have to be for one more instance. When parked ones come back, many do at once.
+    pub(super) fn slots_for_one_more(&self) -> usize {
+        let State { slots, used, .. } = &self.state;
+        match (self.free_slots.is_empty(), self.parked.is_empty()) {
+            (false, _) => *used,
+            (true, false) if slots.len() == *used => used + used / 2 + 1,
+            (true, _) => used + 1,
+        }
+    }
+
+    /// The place of the next instance. There must be enough slots.
+    pub(super) fn next_slot(&mut self) -> usize {
+        let mut used = self.state.used;
+        if self.free_slots.is_empty() && !self.parked.is_empty() {
+            for (slot, handle) in
+                self.state.slots[used..].iter_mut().zip(core::iter::from_fn(|| pop(&mut self.parked)))
+            {
+                (slot.index, slot.generation, used) = (handle.index, handle.generation, used + 1);
+                self.free_slots.push(handle.index);
+            }
+            self.free_slots.reverse();
+            self.sort_slots(used, used);
+        }
+        self.free_slots.last().map_or_else(
+            || {
+                self.state.slots[used].index = used as u32;
+                used
+            },
+            |&index| index as usize,
+        )
+    }
+
+    /// Puts the first so many `slots` in order, of which `used` stay in use. The list of free ones goes from their
+    /// indices to their places.
+    fn sort_slots(&mut self, slots: usize, used: usize) {
+        self.state.slots[..slots].sort_unstable_by_key(|slot| slot.index);
+        self.state.used = used;
+        let slots = &self.state.slots[..used];
+        for (slot, owner) in slots.iter().zip(0..) {
+            slot.instance.slabs.iter().for_each(|at| at.get_mut(&mut self.store.pages).owner = owner);
+        }
+        self.free_slots
+            .iter_mut()
+            .for_each(|index| *index = slots.partition_point(|slot| slot.index < *index) as u32);
+    }
+}

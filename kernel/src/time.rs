@@ -9,6 +9,13 @@ pub(crate) type Ticks = u64;
 /// Divisible by every common frame rate, so that 60 steps of 1/60 s make exactly one second.
 pub(crate) const TICKS_PER_SECOND: f64 = 705_600_000.0;
 
+/// The default [beat](crate::effect::Pool#beats).
+pub(crate) const BEAT: Ticks = TICKS_PER_SECOND as Ticks / 60;
+
+/// No bend cuts a sub-step shorter than this, or into more than [`MOST_CUTS`] parts.
+const SHORTEST_CUT: Ticks = BEAT / 4;
+const MOST_CUTS: Ticks = 12;
+
 /// [`MAX_STEP_SECONDS`] in ticks.
 pub(crate) const LONGEST_STEP: Ticks = MAX_STEP_SECONDS as Ticks * TICKS_PER_SECOND as Ticks;
 
@@ -118,16 +125,31 @@ impl Substeps {
 
     /// Takes the next one, which is 0 when none is left.
     ///
-    /// It is cut in two at `pause`, unless it is a leap or is itself the rest of one that was cut.
-    pub fn take(&mut self, pause: Option<Ticks>) -> Ticks {
-        if self.leap > 0 {
-            return core::mem::take(&mut self.leap);
-        }
-        let next = self.length.min(self.rest);
-        self.rest -= next;
-        self.leap = pause.map_or(0, |pause| next.saturating_sub(pause));
-        next - self.leap
+    /// Unless it is a leap, it ends at the `cut`, and the rest of it comes next.
+    #[inline]
+    pub fn take(&mut self, cut: Option<Cut>) -> Ticks {
+        let is_fresh = self.leap == 0;
+        let whole = if is_fresh { self.length.min(self.rest) } else { core::mem::take(&mut self.leap) };
+        self.rest -= if is_fresh { whole } else { 0 };
+        let Some(Cut { pause, bend }) = cut.filter(|_| whole <= self.length) else { return whole };
+
+        let shortest = SHORTEST_CUT.max(self.length / MOST_CUTS);
+        let end = if is_fresh || pause >= shortest { whole.min(pause) } else { whole };
+        let bend = bend.max(shortest);
+        // A bend just before the end would leave a sliver.
+        let next = if bend.saturating_add(shortest) <= end { bend } else { end };
+        self.leap = whole - next;
+        next
     }
+}
+
+/// How soon a sub-step should end.
+#[derive(Clone, Copy)]
+pub(crate) struct Cut {
+    /// Exactly then, if it is its first cut or not very soon.
+    pub pause: Ticks,
+    /// About then, to follow a curve.
+    pub bend: Ticks,
 }
 
 #[cfg(test)]

@@ -82,14 +82,15 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
         let number = |at: ParticleIndex| particle_number(runs.start as u32 + at.run, at.lane);
         if kind == Kind::Chain {
             self.extend(step, runs.start, |order, sorter| {
-                // A gap parts it from its neighbours. Each end is a second entry for the nearest particle.
-                let points = sorter.newest_first(item).map(number);
-                let ends = item.chain_ends().map(|_| points.clone());
+                // A gap parts each from its neighbours. Each end is a second entry for the nearest particle.
                 order.push(NONE);
-                order.extend(ends.clone().and_then(|mut points| points.next()));
-                order.extend(points);
-                order.extend(ends.and_then(|mut points| points.next_back()));
-                order.push(NONE);
+                for points in sorter.chains(item).map(|chain| chain.map(number)) {
+                    let ends = item.chain_ends().map(|_| points.clone());
+                    order.extend(ends.clone().and_then(|mut points| points.next()));
+                    order.extend(points);
+                    order.extend(ends.and_then(|mut points| points.next_back()));
+                    order.push(NONE);
+                }
             });
         } else if pool.is_sorted && item.is_offloaded() {
             self.extend(step, runs.start, |order, _| order.resize(order.len() + item.count(), NONE));

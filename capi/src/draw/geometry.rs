@@ -106,7 +106,7 @@ pub extern "C" fn ember_view_order(
             let place = |ParticleIndex { run, lane }| EmberParticleIndex { run, lane };
             match item.draw().geometry {
                 Geometry::Sprite(Sprite { facing: Facing::Chain { .. }, .. }) => {
-                    order.extend(sorter.newest_first(item).map(place))
+                    order.extend(sorter.chains(item).flatten().map(place))
                 }
                 _ => order.extend(sorter.sort(item, camera).map(place)),
             }

@@ -41,4 +41,4 @@ pub use text::{parse, write};
 pub use textures::find_texture;
 
 /// The version of both forms that this release writes. It reads all from 1 up to this one.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

@@ -2,6 +2,7 @@
 //!
 //! What comes of it reaches the vector code as inputs, and as the paths along which emitters move.
 
+mod bends;
 mod keys;
 mod player;
 mod rig;

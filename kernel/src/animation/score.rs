@@ -2,12 +2,14 @@
 
 use alloc::{vec, vec::Vec};
 
+use super::bends::Bends;
 use super::keys::{normalized, positive_area, sample};
 use crate::effect::{Clip, Effect, Interval, Key, Track, Value};
 use crate::time::{Ticks, to_ticks};
 
 pub(crate) struct Score {
     pub clips: Vec<Timing>,
+    pub bends: Bends,
     /// For each signal, the emitters that it fires.
     pub listeners: Vec<Vec<usize>>,
     /// The parameters that clips key and that are rates.
@@ -101,6 +103,7 @@ impl Score {
         rates.dedup();
         Self {
             clips,
+            bends: Bends::new(effect),
             listeners,
             rates,
             ranges,

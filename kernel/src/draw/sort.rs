@@ -8,6 +8,7 @@ use super::radix::{Entry, Radix, entry, index_of};
 use super::{Camera, Columns, Item, ParticleIndex};
 use crate::Handle;
 use crate::effect::Order;
+use crate::storage::Column;
 
 /// An integer that is smaller for a larger float.
 fn descending(value: f32) -> u32 {
@@ -110,19 +111,45 @@ impl Sorter {
         self.entries.iter().map(|&entry| place_of(index_of(entry)))
     }
 
-    /// The particles of a chain, in its order.
-    pub fn newest_first(
+    /// The ribbons of a pool that is drawn as [chains](crate::effect::Facing::Chain), each from its newest
+    /// particle to its oldest. A ribbon also ends where a pool that wraps has taken it across its box.
+    pub fn chains<'a>(
         &mut self,
-        item: &Item<'_>,
-    ) -> impl DoubleEndedIterator<Item = ParticleIndex> + Clone + use<'_> {
+        item: &Item<'a>,
+    ) -> impl Iterator<Item = impl DoubleEndedIterator<Item = ParticleIndex> + Clone + use<'_>> + use<'_, 'a>
+    {
+        let (item, strands) = (*item, item.program.pool(item.pool()).layout.strand);
         self.entries.clear();
         for (run, first) in item.runs().zip((0..).step_by(Columns::MAX_LEN)) {
-            self.add(first, run.age().iter().map(|age| -age));
+            match strands {
+                Some(strands) => {
+                    self.entries.extend(run.get(strands).iter().zip(first..).map(|(&it, at)| entry(it, at)))
+                }
+                None => self.add(first, run.age().iter().map(|age| -age)),
+            }
         }
+        let by_age = key_from(&item, |run, lane| descending(-run.age()[lane]));
         let by_number =
-            key_from(item, |run, lane| !run.layout.number.map_or(0, |number| run.get::<u32>(number)[lane]));
-        self.radix.sort(&mut self.entries, &[&by_number, &key_from(item, |run, lane| run.id()[lane])]);
-        self.entries.iter().map(|&entry| place_of(index_of(entry)))
+            key_from(&item, |run, lane| !run.layout.number.map_or(0, |number| run.get::<u32>(number)[lane]));
+        let by_id = key_from(&item, |run, lane| run.id()[lane]);
+        let keys: [&dyn Fn(u32) -> u32; 3] = [&by_age, &by_number, &by_id];
+        self.radix.sort(&mut self.entries, &keys[usize::from(strands.is_none())..]);
+
+        let strand = move |entry: Entry| {
+            let ParticleIndex { run, lane } = place_of(index_of(entry));
+            strands.map_or(0, |strands| item.run(run as usize).get::<u32>(strands)[lane as usize])
+        };
+        let size = item.program.effect().pools[item.pool()].wrap;
+        let position = move |entry: Entry| {
+            let ParticleIndex { run, lane } = place_of(index_of(entry));
+            item.run(run as usize).vec3(Column::POSITION, lane as usize)
+        };
+        let is_across = move |a, b| {
+            size != Vec3::ZERO
+                && (size.cmpgt(Vec3::ZERO) & (position(a) - position(b)).abs().cmpgt(size / 2.0)).any()
+        };
+        let chains = self.entries.chunk_by(move |&a, &b| strand(a) == strand(b) && !is_across(a, b));
+        chains.map(|chain| chain.iter().map(|&entry| place_of(index_of(entry))))
     }
 
     /// Adds a run whose first index is `first`. The highest of `values` will come first.

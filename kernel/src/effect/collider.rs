@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Value;
 
-/// A solid in the pool's own space, and what it does to particles.
+/// A solid of the effect's own, and what it does to particles.
 ///
 /// A particle's centre is swept along its path, so it cannot pass through. Touching the surface is
-/// not a hit. One that is born in the solid, and is still in it after its first move, hits the
-/// face that is then nearest.
+/// not a hit. One that is born in the solid hits the nearest face at once. A solid that moves
+/// pushes particles along, and gives them none of its speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -77,8 +77,8 @@ pub enum Solid {
 pub enum Response {
     /// It dies at the point and instant of contact.
     Kill,
-    /// It slides along the surface for the rest of the step, and keeps this share of its speed
-    /// into the surface, reversed. A hop too small to outlast a step ends in rest.
+    /// It keeps this share of its speed into the surface, reversed. In place of a hop of less than two
+    /// [beats](super::Pool#beats), it stays on the surface.
     Bounce(f32),
 }
 
@@ -97,7 +97,7 @@ pub struct Surface {
     pub rebound: Option<Rebound>,
     /// A particle that dies on it is first put this many units off it.
     pub clearance: f32,
-    /// Whether the host gets an [`Event`](crate::Event) for each hit.
+    /// Whether the host gets an [`Event`](crate::Event) for each particle that arrives at it or dies on it.
     pub reports: bool,
 }
 
@@ -144,7 +144,7 @@ impl Obstruction {
     }
 }
 
-/// Which particles a [`Surface`] stops, of those whose move ends behind it.
+/// Which particles a [`Surface`] stops, of those that are behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -157,15 +157,15 @@ pub enum Approach {
     Crossing,
 }
 
-/// How a particle leaves a [`Surface`]. It is put on the surface, and its velocity changes if it
-/// was moving inward.
+/// How a particle leaves a [`Surface`]. In place of a hop of less than two [beats](super::Pool#beats) it
+/// stays on the surface, which counts as a hit at each beat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Rebound {
     /// The share of its speed into the surface that it keeps, reversed.
     pub restitution: Value,
-    /// The share of its speed along the surface that it keeps.
+    /// The share of its speed along the surface that it keeps in each hit.
     pub slide: f32,
     /// Units a second. If this is positive, it dies in the collision when its new speed is less, or the
     /// restitution is not positive.

@@ -141,11 +141,13 @@ pub enum Facing {
     /// min(1, width ÷ length). It has no angle, pivot or shift.
     #[non_exhaustive]
     Streak {
-        /// Seconds. The tail starts at the birthplace, and each sub-step closes min(1, its seconds ÷ this) of the gap.
+        /// Seconds. The tail starts at the birthplace and follows at the gap ÷ this, so in steady flight it is this far behind.
         lag: Value,
     },
     /// One ribbon that faces the camera, through the particles from the newest to the oldest and as
     /// wide as each. Each segment shows one frame, from top to bottom. It has no angle, pivot or shift.
+    ///
+    /// Each emitter has a ribbon of its own, and so has each parent that carries one or emits several children.
     #[non_exhaustive]
     Chain {
         /// Nodes at which the ribbon starts and ends, with the look of the nearest particle.

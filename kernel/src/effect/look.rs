@@ -35,10 +35,10 @@ pub struct Look {
     pub takes_angle: bool,
     /// Adds the angle of the launch direction in the emitter's XY plane, whatever the speed.
     pub align_to_launch: bool,
-    /// Adds the heading, atan2(vy, vx), to the angle. A particle at rest keeps its last heading,
-    /// and one that has never moved has a heading of 0.
+    /// Adds the heading, atan2(vy, vx) with drift and wind, to the angle. A particle at rest keeps its
+    /// last heading, and one that has never moved has a heading of 0.
     pub align_to_velocity: bool,
-    /// Lengthens it along its velocity.
+    /// Lengthens it along its velocity, with drift and wind.
     pub stretch: Option<Stretch>,
     /// Red, green and blue in the effect's colour space. 1 is full, and more is allowed.
     pub color: Curve<Vec3>,

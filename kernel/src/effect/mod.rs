@@ -79,6 +79,15 @@ pub struct Effect {
     pub prewarm_step: Option<f32>,
     /// Longest sub-step, in seconds. A longer step is cut into equal parts.
     pub max_substep: f32,
+    /// Seconds in the step of the engine that the effect was made for, if that moves particles with the velocity
+    /// from the end of each step. They then take that engine's paths at any frame rate, in place of the exact
+    /// ones. It is also the effect's [beat](Pool#beats).
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub engine_step: Option<f32>,
+    /// Whether the colliders, attractors and noise of its pools in world space are at the world's
+    /// coordinates. If not, they are placed with the instance.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub pinned: bool,
     /// Multiplies time, but not the prewarm. At least 0.
     pub speed: f32,
     /// The seed of instances that the host spawns without one. With `None` the world picks. With
@@ -128,6 +137,8 @@ impl Default for Effect {
             prewarm: 0.0,
             prewarm_step: None,
             max_substep: 0.05,
+            engine_step: None,
+            pinned: false,
             speed: 1.0,
             seed: None,
             pauses_unseen: false,

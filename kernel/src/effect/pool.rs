@@ -14,9 +14,14 @@ use super::{
 ///
 /// # A sub-step
 ///
-/// A particle goes through the `custom` modules, is accelerated by gravity and `forces` at its old position,
-/// slowed by `drag`, and moved: with its new velocity, by `drift` and by the `wind`. That move is swept against
-/// `colliders`, `surfaces` and `sink`. Then `sways` and `wrap` act on its position.
+/// A particle goes through the `custom` modules, is accelerated by gravity and `forces`, slowed by `drag`, and
+/// moved: by its velocity, by `drift` and by the `wind`. That move is swept against `colliders`, `surfaces` and
+/// `sink`. Then `sways` and `wrap` act on its position.
+///
+/// # Beats
+///
+/// What an engine with a fixed step would do in each step happens here at each beat of the instance's clock,
+/// whatever the frame rate. A beat is 1/60 s, or the effect's [`engine_step`](super::Effect::engine_step).
 ///
 /// # Fields that go together
 ///
@@ -40,12 +45,12 @@ pub struct Pool {
     /// Pools of one family share their room: none takes a birth while they have as many particles
     /// between them as its capacity. A particle that a link moves is always taken if it fits.
     pub family: Option<u32>,
-    /// The frame that the particles, `forces` and `colliders` live in.
+    /// The frame that the particles live in. In world space, `colliders` and attractors are in the instance's
+    /// frame and noise is placed where it started, unless the effect is [`pinned`](super::Effect::pinned).
     pub space: Space,
     /// The node that the space is tied to.
     pub node: Option<usize>,
-    /// Seconds from birth to death. With `None`, particles never die of age; their age is an
-    /// `f32`, which at 60 steps a second stops growing after about six days.
+    /// Seconds from birth to death. With `None`, particles never die of age.
     pub life: Option<Interval>,
     /// A drawn life that is shorter than this many seconds is raised to it.
     pub shortest_life: f32,
@@ -63,10 +68,10 @@ pub struct Pool {
     pub gravity_takes_scale: bool,
     /// Velocity decays as e^(−`drag` × seconds). At least 0.
     pub drag: Value,
-    /// Whether a sub-step's whole acceleration is added before its drag, as some engines do. That
-    /// makes the terminal speed lower, and dependent on the step. If not, the two act together, exactly.
+    /// Whether the terminal speed is that of an engine which adds a [beat](#beats)'s whole acceleration
+    /// before its drag, and so a little lower. If not, the two act together, exactly.
     pub drags_last: bool,
-    /// Whether a particle feels no gravity, force or drag in the sub-step of its birth, as in some engines.
+    /// Whether a particle feels no gravity, force or drag until the first [beat](#beats) after its birth, as in some engines.
     pub starts_unforced: bool,
     /// More accelerations.
     pub forces: Vec<Force>,
@@ -84,10 +89,9 @@ pub struct Pool {
     pub guide: Option<Guide>,
     /// The host's own modules, in order.
     pub custom: Vec<Custom>,
-    /// What particles run into, tested once each in this order. So in a wedge sharper than a
-    /// right angle, a later collider can push a particle a little way into an earlier one.
+    /// What particles run into, in the order in which they reach them.
     pub colliders: Vec<Collider>,
-    /// What they run into in the world, after that: first the one that their move reaches first.
+    /// What they run into in the world, after that.
     pub surfaces: Vec<Surface>,
     /// Where they vanish.
     pub sink: Option<Sink>,

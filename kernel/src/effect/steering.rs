@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Curve, Value};
 
-/// Movement that is added to each sub-step and never enters the velocity. It is in the pool's space,
-/// and its curves are read at the end of the sub-step.
+/// Movement that never enters the velocity. It is in the pool's space.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -22,13 +21,23 @@ pub struct Drift {
     pub radial: f32,
     /// Radians a second about the Z axis through the pool's node, from +X toward +Y.
     pub orbital: f32,
+    /// Whether sprites that are aligned or stretched go by the velocity alone, and ignore this movement.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub keeps_heading: bool,
 }
 
 impl Default for Drift {
     /// No movement.
     fn default() -> Self {
         let one = Curve::constant(1.0);
-        Self { linear: Vec3::ZERO, linear_curve: one.clone(), speed_curve: one, radial: 0.0, orbital: 0.0 }
+        Self {
+            linear: Vec3::ZERO,
+            linear_curve: one.clone(),
+            speed_curve: one,
+            radial: 0.0,
+            orbital: 0.0,
+            keeps_heading: false,
+        }
     }
 }
 
@@ -54,7 +63,7 @@ impl Sway {
     }
 }
 
-/// A ball around a node. A particle whose move passes through it dies, as if of age.
+/// A ball around a node. A particle dies where it enters it, as if of age.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -125,7 +134,7 @@ pub struct Bolt {
     pub radius: Value,
     /// In spacings.
     pub roughness: Value,
-    /// Seconds for which it keeps one shape. If this is not positive, each sub-step has a new one.
+    /// Seconds for which it keeps one shape. If this is not positive, each [beat](super::Pool#beats) has a new one.
     pub period: Value,
 }
 

@@ -4,13 +4,14 @@ use core::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::frame::PoolFrame;
+use super::frame::Frame;
 use super::input::{Input, Input3, Inputs};
-use super::sampled::{Sampled, life_fraction};
+use super::sampled::{Midway, Sampled, life_fraction};
 use crate::effect::{Drift, Interval, Sway};
+use crate::limits::MAX_STATE;
 use crate::random::{Channel, GOLDEN, mix_lanes, within};
 use crate::simd::math::sin_cos;
-use crate::simd::{Simd, pass};
+use crate::simd::{Floats, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, Temp};
 use crate::world::Surroundings;
 
@@ -26,58 +27,131 @@ pub(super) struct Drifting {
     /// Only for a drift that is radial or orbital.
     center: Option<[Temp; 3]>,
     radial: f32,
-    turns_per_second: f32,
-    flight: Temp,
+    orbital: f32,
+    midway: Midway,
+    start: [Temp; 3],
+    seen: Option<[Column; 2]>,
 }
 
 impl Drifting {
-    pub fn new(drift: &Drift, flight: Temp, inputs: &mut Inputs) -> Self {
-        Self {
+    /// `seen` are the columns to which its velocity is added, and `start` those of the position before the move.
+    pub fn new(
+        drift: &Drift,
+        flight: Temp,
+        start: [Temp; 3],
+        seen: Option<[Column; 2]>,
+        inputs: &mut Inputs,
+    ) -> Self {
+        inputs.midway(|inputs| Self {
             linear: drift.linear,
             linear_curve: Sampled::new(&drift.linear_curve, 0, inputs),
             speed_curve: Sampled::new(&drift.speed_curve, 1, inputs),
             center: (drift.radial != 0.0 || drift.orbital != 0.0)
                 .then(|| inputs.request3(Input3::Node(inputs.node))),
             radial: drift.radial,
-            turns_per_second: drift.orbital / TAU,
-            flight,
-        }
+            orbital: drift.orbital,
+            midway: Midway::after_move(flight, inputs),
+            start,
+            seen: seen.filter(|_| !drift.keeps_heading),
+        })
     }
 
     pub fn carry<S: Simd>(&self, block: &Block<'_, S>) {
-        let ([linear], [speed]) = (self.linear_curve.sample_now(block), self.speed_curve.sample_now(block));
+        let [linear] = self.linear_curve.sample_midway(block, self.midway);
+        let [speed] = self.speed_curve.sample_midway(block, self.midway);
         pass!(block.simd, move || {
-            let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
-            let (linear, speed, flight) = (linear.of(block), speed.of(block), block.temp(self.flight));
+            let (simd, position, flight) =
+                (block.simd, block.column3(Column::POSITION), block.temp(self.midway.flight));
+            let (linear, speed) = (linear.of(block), speed.of(block));
+            // An engine turns all of a step's own way, and none of its linear drift.
+            let (sin, cos) = sin_cos(simd.splat(self.orbital / TAU * self.midway.shift));
             for i in block.registers() {
-                let (mut at, seconds) = (position.get(i), flight.get(i));
-                let mut drift =
-                    block.simd.splat3(self.linear) * linear.get(i) + velocity.get(i) * (speed.get(i) - 1.0);
+                let (start, end, seconds) = (block.read3(self.start, i), position.get(i), flight.get(i));
+                let (own, linear) = (end - start, simd.splat3(self.linear) * linear.get(i));
+                let mut velocity = linear + block.column3(Column::VELOCITY).get(i) * (speed.get(i) - 1.0);
+                let mut way = own * (speed.get(i) - 1.0) + linear * seconds;
                 if let Some(center) = self.center {
-                    let out = at - block.read3(center, i);
-                    let distance = out.length();
-                    drift = drift
-                        + out * distance.above(CORE).select(block.simd.splat(self.radial) / distance, 0.0);
-                    at = at + (out.turned(sin_cos(seconds * self.turns_per_second)) - out);
+                    let straight =
+                        (own * speed.get(i)).turned((sin, cos)) + (linear * seconds).turned((-sin, cos));
+                    let from = start - block.read3(center, i);
+                    let to = self.around(from, straight.tamed(), seconds);
+                    let outward = to.length().above(CORE).select(simd.splat(self.radial) / to.length(), 0.0);
+                    velocity = velocity + to * outward + simd.splat3(Vec3::Z * self.orbital).cross(to);
+                    way = (to - from) - own;
                 }
-                position.set(i, (at + drift * seconds).tamed());
+                position.set(i, (end + way).tamed());
+                add_velocity(block, i, self.seen, velocity);
             }
         });
+    }
+
+    /// Takes a point half of its way round the middle, then `straight` on and outward, and then the other half.
+    #[inline(always)]
+    fn around<S: Simd>(&self, from: Vec3s<S>, straight: Vec3s<S>, seconds: Floats<S>) -> Vec3s<S> {
+        let turns = seconds * (self.orbital / TAU);
+        let (sin, cos) = sin_cos((turns - turns.round()) * 0.25);
+        let shears = [sin / cos, sin * cos * 2.0];
+        let from = shear(from, shears);
+        let middle = from + straight * 0.5;
+        let distance = middle.length();
+        let outward = distance.above(CORE).select((seconds * self.radial).max(-distance) / distance, 0.0);
+        shear(from + straight + middle * outward, shears).tamed()
+    }
+}
+
+/// Turns about Z by three shears. Unlike a sine and a cosine, whose rounding always errs the same way, they
+/// keep an orbit's radius for ever. They are the tangent of half the angle, and its sine.
+#[inline(always)]
+fn shear<S: Simd>(point: Vec3s<S>, [tangent, sine]: [Floats<S>; 2]) -> Vec3s<S> {
+    let x = point.x - point.y * tangent;
+    let y = point.y + x * sine;
+    Vec3s::new(x - y * tangent, y, point.z)
+}
+
+pub(super) fn forget_velocity<S: Simd>(block: &Block<'_, S>, seen: [Column; 2]) {
+    pass!(block.simd, move || {
+        for i in block.registers() {
+            block.column(seen[0]).set(i, block.simd.splat(0.0));
+            block.column(seen[1]).set(i, block.simd.splat(0.0));
+        }
+    });
+}
+
+#[inline(always)]
+fn add_velocity<S: Simd>(block: &Block<'_, S>, i: usize, seen: Option<[Column; 2]>, velocity: Vec3s<S>) {
+    let Some([x, y]) = seen else { return };
+    block.column(x).set(i, (block.load(x, i) + velocity.x).limited(MAX_STATE));
+    block.column(y).set(i, (block.load(y, i) + velocity.y).limited(MAX_STATE));
+}
+
+/// The X and Y of the velocity that a sprite is aligned to.
+#[inline(always)]
+pub(super) fn seen_velocity<S: Simd>(
+    block: &Block<'_, S>,
+    i: usize,
+    seen: Option<[Column; 2]>,
+) -> [Floats<S>; 2] {
+    let (x, y) = (block.load(Column::VELOCITY[0], i), block.load(Column::VELOCITY[1], i));
+    match seen {
+        Some(drift) => [x + block.load(drift[0], i), y + block.load(drift[1], i)],
+        None => [x, y],
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Blowing {
     share: f32,
-    frame: PoolFrame,
+    frame: Frame,
     /// Blasts belong to the present, so a prewarm feels none.
     warm: Temp,
-    flight: Temp,
+    midway: Midway,
+    seen: Option<[Column; 2]>,
 }
 
 impl Blowing {
-    pub fn new(share: f32, flight: Temp, inputs: &mut Inputs) -> Self {
-        Self { share, frame: PoolFrame::new(inputs), warm: inputs.request(Input::Warm), flight }
+    pub fn new(share: f32, flight: Temp, seen: Option<[Column; 2]>, inputs: &mut Inputs) -> Self {
+        let (frame, midway) = (Frame::of_pool(false, inputs), Midway::after_move(flight, inputs));
+        Self { share, frame, warm: inputs.request(Input::Warm), midway, seen }
     }
 
     pub fn blow<S: Simd>(&self, block: &Block<'_, S>, surroundings: &Surroundings) {
@@ -87,19 +161,26 @@ impl Blowing {
         }
         pass!(block.simd, move || {
             let (simd, position, flight) =
-                (block.simd, block.column3(Column::POSITION), block.temp(self.flight));
+                (block.simd, block.column3(Column::POSITION), block.temp(self.midway.flight));
             for i in block.registers() {
-                let (at, mut wind) = (self.frame.world_point(block, i, position.get(i)), simd.splat3(steady));
-                for blast in blasts {
-                    let out = at - simd.splat3(blast.center);
-                    let distance = out.length();
-                    let speed = (-(distance / blast.radius) + 1.0).max(0.0)
-                        * blast.mean_speed
-                        * block.read(self.warm, i);
-                    wind = wind + out * (speed / distance.max(CORE));
+                let unblown = self.frame.outer_point(block, i, self.midway.position(block, i).tamed());
+                let (mut at, mut wind) = (unblown, simd.splat3(steady));
+                // The first round finds where the wind has taken a particle by the middle of its move.
+                for _ in 0..2 * usize::from(!blasts.is_empty()) {
+                    wind = simd.splat3(steady);
+                    for blast in blasts {
+                        let out = at - simd.splat3(blast.center);
+                        let distance = out.length();
+                        let speed = (-(distance / blast.radius) + 1.0).max(0.0)
+                            * blast.mean_speed
+                            * block.read(self.warm, i);
+                        wind = wind + out * (speed / distance.max(CORE));
+                    }
+                    at = (unblown + wind * (flight.get(i) * (0.5 * self.share))).tamed();
                 }
-                let moved = self.frame.own_vector(block, i, wind.tamed()) * (flight.get(i) * self.share);
-                position.set(i, (position.get(i) + moved).tamed());
+                let velocity = self.frame.inner_vector(block, i, wind.tamed()) * self.share;
+                position.set(i, (position.get(i) + velocity * flight.get(i)).tamed());
+                add_velocity(block, i, self.seen, velocity);
             }
         });
     }

@@ -6,6 +6,7 @@ mod recipe;
 use glam::{Vec3, Vec4};
 
 use super::color::{ColorLanes, channel_scale};
+use super::drift::seen_velocity;
 use super::guide::AlongBolt;
 use super::input::Inputs;
 use super::ramp::Slopes;
@@ -141,7 +142,7 @@ impl Elaborate {
                     (wide, high) = (wide * block.column(scale).get(i), high * block.column(scale).get(i));
                 }
                 if let Some(stretch) = self.stretch {
-                    let (moving, speed) = speed_across(block, i);
+                    let (moving, speed) = speed_of(seen_velocity(block, i, layout.drift));
                     wide = moving.select(wide * (speed * stretch.per_speed + stretch.base), wide);
                 }
                 block.column(layout.size).set(i, wide.limited(self.largest));
@@ -161,9 +162,9 @@ impl Elaborate {
             for i in block.registers() {
                 angles.prefetch(i);
                 if self.stretch.is_some() {
-                    let (velocity, (moving, _)) =
-                        (block.column3(Column::VELOCITY).get(i), speed_across(block, i));
-                    angles.set(i, moving.select(atan2(velocity.y, velocity.x).snapped(), 0.0));
+                    let [x, y] = seen_velocity(block, i, layout.drift);
+                    let (x, y) = (x.limited(MAX_STATE), y.limited(MAX_STATE));
+                    angles.set(i, speed_of([x, y]).0.select(atan2(y, x).snapped(), 0.0));
                     continue;
                 }
                 let id = ids.get_ints(i);
@@ -216,8 +217,8 @@ impl Side {
 
 /// The speed in the XY plane, and the lanes in which it counts as moving.
 #[inline(always)]
-fn speed_across<S: Simd>(block: &Block<'_, S>, i: usize) -> (Mask<S>, Floats<S>) {
-    let velocity = block.column3(Column::VELOCITY).get(i).tamed();
-    let speed = (velocity.x * velocity.x + velocity.y * velocity.y).sqrt();
+fn speed_of<S: Simd>([x, y]: [Floats<S>; 2]) -> (Mask<S>, Floats<S>) {
+    let (x, y) = (x.limited(MAX_STATE), y.limited(MAX_STATE));
+    let speed = (x * x + y * y).sqrt();
     (speed.above(RESTING_SPEED), speed)
 }

@@ -10,17 +10,17 @@ use core::ops::Range;
 use glam::Vec3;
 
 use super::scalar::Scalar;
-use crate::effect::{Pool, Space, Value};
+use crate::effect::{Effect, Space, Value};
 use crate::numbers::{in_range, snap, tamed};
 use crate::program::Basis;
 use crate::random::mix;
 use crate::storage::{Table, Temp};
-use crate::time::{Ticks, Timeline, step_ticks, to_precise_seconds, to_seconds};
-use crate::world::{Instance, Surroundings};
+use crate::time::{BEAT, Ticks, Timeline, step_ticks, to_precise_seconds, to_seconds, to_ticks};
+use crate::world::{Instance, Pose, Surroundings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {
-    /// Seconds along the timeline at the end of the sub-step, modulo `period`.
+    /// Seconds along the timeline, modulo `period`.
     Timeline {
         period: Ticks,
     },
@@ -41,12 +41,18 @@ pub(super) enum Input {
     Epoch {
         period: Value,
     },
+    /// Seconds since the last beat.
+    SinceBeat,
+    /// The world's seconds in one of the instance's, while it sees the host's scenery travel. Otherwise 0.
+    WorldPace,
+    /// Likewise, the world's seconds from the end of the sub-step to that of the step.
+    WorldAhead,
 }
 
 /// An input of three columns. It is in the pool's space unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input3 {
-    /// A fixed point, which shifts with the world's origin.
+    /// A point of the effect's own.
     Point(Vec3),
     /// A multiple of a vector along the world's axes.
     WorldVector(Vec3, Value),
@@ -60,7 +66,20 @@ pub(super) enum Input3 {
     AlongNode(usize, Value),
     /// One of the pool's axes, in the host's world.
     AxisInWorld(usize),
+    /// One of the instance's axes.
+    InstanceAxis(usize),
+    /// One of the pool's axes, in the instance's frame.
+    AxisInInstance(usize),
     Camera,
+}
+
+/// The instant of a sub-step at which an input is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum When {
+    End,
+    Midway,
+    /// At both ends, for its change in a second.
+    Rate,
 }
 
 /// All the inputs of one pool.
@@ -70,22 +89,38 @@ pub(crate) struct Inputs {
     pub(super) space: Space,
     pub(super) node: Option<usize>,
     pub(super) basis: Basis,
+    pub(super) is_pinned: bool,
     timeline: Timeline,
-    scalars: Vec<(Input, Temp)>,
-    vectors: Vec<(Input3, [Temp; 3])>,
+    engine_step: Option<Ticks>,
+    /// That of the requests which are being made.
+    when: When,
+    scalars: Vec<((Input, When), Temp)>,
+    vectors: Vec<((Input3, When), [Temp; 3])>,
     work: Vec<Temp>,
     temps: usize,
 }
 
 impl Inputs {
-    pub fn new(index: usize, pool: &Pool, timeline: Timeline, basis: Basis) -> Self {
-        let (scalars, vectors, work) = (Vec::new(), Vec::new(), Vec::new());
-        let (space, node, temps) = (pool.space, pool.node, Temp::FIRST_INPUT);
-        Self { pool: index, space, node, basis, timeline, scalars, vectors, work, temps }
+    pub fn new(effect: &Effect, pool: usize, timeline: Timeline) -> Self {
+        Self {
+            pool,
+            space: effect.pools[pool].space,
+            node: effect.pools[pool].node,
+            basis: Basis::of(effect),
+            is_pinned: effect.pinned,
+            timeline,
+            engine_step: effect.engine_step.map(to_ticks),
+            when: When::End,
+            scalars: Vec::new(),
+            vectors: Vec::new(),
+            work: Vec::new(),
+            temps: Temp::FIRST_INPUT,
+        }
     }
 
     /// The scratch column that will hold `input`.
     pub(super) fn request(&mut self, input: Input) -> Temp {
+        let input = (input, self.when);
         self.scalars.iter().find(|(known, _)| *known == input).map(|&(_, temp)| temp).unwrap_or_else(|| {
             let [temp] = self.reserve();
             self.scalars.push((input, temp));
@@ -94,11 +129,39 @@ impl Inputs {
     }
 
     pub(super) fn request3(&mut self, input: Input3) -> [Temp; 3] {
+        let input = (input, self.when);
         self.vectors.iter().find(|(known, _)| *known == input).map(|&(_, temps)| temps).unwrap_or_else(|| {
             let temps = self.reserve();
             self.vectors.push((input, temps));
             temps
         })
+    }
+
+    /// The columns that will hold what a second adds to `input`.
+    pub(super) fn rate_of(&mut self, input: Input3) -> [Temp; 3] {
+        self.at(When::Rate, |inputs| inputs.request3(input))
+    }
+
+    /// All that `request` asks for is read in the middle of the sub-step, and not at its end.
+    pub(super) fn midway<T>(&mut self, request: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(When::Midway, request)
+    }
+
+    fn at<T>(&mut self, when: When, request: impl FnOnce(&mut Self) -> T) -> T {
+        let before = core::mem::replace(&mut self.when, when);
+        let requested = request(self);
+        self.when = before;
+        requested
+    }
+
+    /// Seconds in one of the effect's [beats](crate::effect::Pool#beats).
+    pub fn beat(&self) -> f32 {
+        to_seconds(self.engine_step.unwrap_or(BEAT))
+    }
+
+    /// Seconds by which the velocity that moves a particle is ahead of its own: half of an engine's step.
+    pub(super) fn lead(&self) -> f32 {
+        to_seconds(self.engine_step.unwrap_or(0) / 2)
     }
 
     /// A constant costs no column.
@@ -142,72 +205,88 @@ impl Inputs {
         instance: &Instance,
         surroundings: &Surroundings,
     ) {
-        for &(input, temp) in &self.scalars {
-            scratch.column_mut(temp)[lanes.clone()].fill(snap(self.value(input, instance)));
+        let midway = (instance.step as i64 - self.engine_step.unwrap_or(0) as i64) / 2;
+        for &((input, when), temp) in &self.scalars {
+            let moment = Moment { instance, ago: if when == When::Midway { midway } else { 0 } };
+            scratch.column_mut(temp)[lanes.clone()].fill(snap(self.value(input, moment)));
         }
-        for &(input, temps) in &self.vectors {
-            for (temp, coordinate) in
-                temps.into_iter().zip(tamed(self.vector(input, instance, surroundings)).to_array())
-            {
+        let moves = instance.step > 0 && (instance.path.is_moving() || instance.rig.moving);
+        for &((input, when), temps) in &self.vectors {
+            let at = |ago| self.vector(input, Moment { instance, ago }, surroundings);
+            let vector = match when {
+                When::Rate if moves => (at(0) - at(instance.step as i64)) / to_seconds(instance.step),
+                When::Rate => Vec3::ZERO,
+                _ => at(if when == When::Midway { midway } else { 0 }),
+            };
+            for (temp, coordinate) in temps.into_iter().zip(tamed(vector).to_array()) {
                 scratch.column_mut(temp)[lanes.clone()].fill(coordinate);
             }
         }
     }
 
-    fn value(&self, input: Input, instance: &Instance) -> f32 {
-        let given = |value: Value| value.given(&instance.rig.values);
+    fn value(&self, input: Input, moment: Moment<'_>) -> f32 {
+        let (Moment { instance, ago }, beat) = (moment, self.engine_step.unwrap_or(BEAT));
+        let given = |value: Value| moment.given(value);
+        let world_pace =
+            || if instance.sees_scenery_travel && !instance.warms { 1.0 / instance.pace } else { 0.0 };
         match input {
-            Input::Timeline { period } => to_seconds(self.timeline.position(instance.elapsed()) % period),
+            Input::Timeline { period } => {
+                to_seconds(self.timeline.position(instance.elapsed().saturating_add_signed(-ago)) % period)
+            }
             Input::Phase { turns_per_unit, radians_per_second, turns } => {
-                let by_time =
-                    to_precise_seconds(instance.clock) * f64::from(radians_per_second) * (1.0 / TAU);
+                let by_time = to_precise_seconds(instance.clock.saturating_add_signed(-ago))
+                    * f64::from(radians_per_second)
+                    * (1.0 / TAU);
                 let origin = self.origin(instance);
                 let [x, y, z] = [0, 1, 2].map(|axis| origin[axis] * f64::from(turns_per_unit[axis]));
                 let turns = by_time - (x + y + z) + f64::from(turns);
                 (turns - libm::floor(turns)) as f32
             }
-            Input::Parameter(index) => instance.rig.values[index],
+            Input::Parameter(index) => given(Value::Parameter(index)),
             Input::Length(length) if self.space == Space::Local => given(length),
             Input::Length(length) => in_range(given(length) * instance.path.to.mean_scale(false)),
             Input::Upkept => instance.pools[self.pool].upkept as f32,
             Input::Warm => f32::from(!instance.warms),
             Input::Epoch { period } => {
-                let ticks = step_ticks(given(period)).max(1);
+                let ticks = Some(step_ticks(given(period))).filter(|&ticks| ticks > 0).unwrap_or(beat);
                 // The last tick of the sub-step, so that each shape lasts for equally many.
                 let epoch = instance.clock.saturating_sub(1) / ticks;
                 (mix(epoch as u32 ^ (epoch >> 32) as u32) >> 8) as f32
             }
+            Input::SinceBeat => to_seconds(instance.elapsed() % beat),
+            Input::WorldPace => in_range(world_pace()),
+            Input::WorldAhead => in_range(in_range(world_pace()) * to_seconds(instance.substeps.remaining())),
         }
     }
 
-    fn vector(&self, input: Input3, instance: &Instance, surroundings: &Surroundings) -> Vec3 {
-        let frame = || instance.pose_now(self.node);
+    fn vector(&self, input: Input3, moment: Moment<'_>, surroundings: &Surroundings) -> Vec3 {
+        let (instance, frame) = (moment.instance, || moment.pose(self.node));
         let vector =
             |world: Vec3| if self.space == Space::Local { frame().local_vector(world) } else { world };
         let point =
             |world: Vec3| if self.space == Space::World { world } else { vector(world - frame().origin) };
         match input {
+            Input3::Point(own) if self.space == Space::World && !self.is_pinned => {
+                moment.pose(None).world_point(own)
+            }
             Input3::Point(fixed) => {
                 let origin = self.origin(instance);
                 [0, 1, 2].map(|axis| (f64::from(fixed[axis]) + origin[axis]) as f32).into()
             }
-            Input3::WorldVector(world, factor) => {
-                vector((world * factor.given(&instance.rig.values)).map(in_range))
+            Input3::WorldVector(world, factor) => vector((world * moment.given(factor)).map(in_range)),
+            Input3::ScaledVector(world, factor) => {
+                vector((world * moment.given(factor) * instance.path.to.mean_scale(false)).map(in_range))
             }
-            Input3::ScaledVector(world, factor) => vector(
-                (world * factor.given(&instance.rig.values) * instance.path.to.mean_scale(false))
-                    .map(in_range),
-            ),
-            Input3::Node(node) => point(instance.pose_now(node).origin),
-            Input3::NodeInWorld(node) => self.basis.in_world(instance.pose_now(node).origin),
-            Input3::AlongNode(node, length) => {
-                vector(instance.pose_now(Some(node)).axes[2] * length.given(&instance.rig.values))
-            }
+            Input3::Node(node) => point(moment.pose(node).origin),
+            Input3::NodeInWorld(node) => self.basis.in_world(moment.pose(node).origin),
+            Input3::AlongNode(node, length) => vector(moment.pose(Some(node)).axes[2] * moment.given(length)),
             Input3::AxisInWorld(axis) => self.basis.in_world(if self.space == Space::Local {
                 frame().axes[axis]
             } else {
                 Vec3::AXES[axis]
             }),
+            Input3::InstanceAxis(axis) => moment.pose(None).axes[axis],
+            Input3::AxisInInstance(axis) => moment.pose(None).local_vector(Vec3::AXES[axis]),
             Input3::Camera => point(self.basis.own(surroundings.environment.camera)),
         }
     }
@@ -217,8 +296,33 @@ impl Inputs {
         if self.space == Space::World { instance.pose_now(self.node).origin } else { Vec3::ZERO }
     }
 
-    /// Where the host's shifts have taken the origin of the pool's space.
+    /// Where the origin of the effect's noise is in the pool's space, and of all else that it pins.
     fn origin(&self, instance: &Instance) -> [f64; 3] {
         if self.space == Space::World { instance.origin } else { [0.0; 3] }
+    }
+}
+
+/// An instance, some ticks before the end of its sub-step. Only its clock is known beyond that end.
+#[derive(Clone, Copy)]
+struct Moment<'a> {
+    instance: &'a Instance,
+    ago: i64,
+}
+
+impl Moment<'_> {
+    fn given(self, value: Value) -> f32 {
+        let Self { instance: Instance { rig, step, .. }, ago } = self;
+        match value {
+            Value::Parameter(index) if ago > 0 => {
+                rig.values[index] + (rig.earlier[index] - rig.values[index]) * (ago as f32 / *step as f32)
+            }
+            _ => value.given(&rig.values),
+        }
+    }
+
+    #[inline]
+    fn pose(self, node: Option<usize>) -> Pose {
+        let path = self.instance.path_of(node);
+        if path.is_moving() { path.before_end(to_seconds(self.ago.max(0) as Ticks)) } else { path.to }
     }
 }

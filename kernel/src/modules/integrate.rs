@@ -1,21 +1,26 @@
 //! Moves and ages a block.
 //!
-//! The integrator is semi-implicit Euler with exact drag: the velocity follows v′ = a − drag·v for
-//! the whole sub-step, and the position then moves with the new velocity.
+//! Velocity and position follow v′ = a − drag·v exactly, with `a` as it is in the middle of the
+//! sub-step. Both are then weighted sums of the old velocity and `a`, and the weights depend only on
+//! the sub-step's length and the drag.
 
 use glam::Vec3;
 
+use super::input::{Input, Inputs};
 use super::scalar::Scalar;
+use crate::effect::Pool;
 use crate::simd::math::decay;
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Temp};
 
-/// Returns those of the `live` lanes whose time is up. They move for the seconds in `flight`.
+/// Two instants that are closer than this share of a beat are the same.
+pub(super) const BEAT_ROUNDING: f32 = 1e-3;
+
+/// Returns those of the `live` lanes whose time is up.
 #[inline(always)]
 pub(super) fn integrate<S: Simd>(
     block: &Block<'_, S>,
     live: &LaneSet,
-    flight: Temp,
     acceleration: Acceleration<'_, S>,
 ) -> LaneSet {
     // With the choice inside the loop, there are not enough registers for all the columns.
@@ -23,14 +28,12 @@ pub(super) fn integrate<S: Simd>(
         Acceleration::Constant(value) => integrate_with(
             block,
             live,
-            flight,
             #[inline(always)]
             |_| value,
         ),
         Acceleration::Varying(columns) => integrate_with(
             block,
             live,
-            flight,
             #[inline(always)]
             |i| columns.get(i),
         ),
@@ -41,16 +44,14 @@ pub(super) fn integrate<S: Simd>(
 fn integrate_with<S: Simd>(
     block: &Block<'_, S>,
     live: &LaneSet,
-    flight: Temp,
     acceleration: impl Fn(usize) -> Vec3s<S>,
 ) -> LaneSet {
-    let (body, step, flight) = (Body::new(block), block.temp(Temp::STEP), block.temp(flight));
-    let (damping, gain) = (block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
+    let (body, step) = (Body::new(block), block.temp(Temp::STEP));
     live.except(
         block.registers(),
         #[inline(always)]
         |i| {
-            body.fly(i, damping.get(i), acceleration(i) * gain.get(i), flight.get(i));
+            body.fly(i, Push::new(block, i, acceleration(i)));
             body.age(i, step.get(i))
         },
     )
@@ -59,30 +60,135 @@ fn integrate_with<S: Simd>(
 /// [`integrate`] for the usual block, whose lanes are all pushed alike.
 #[inline(always)]
 pub(super) fn coast<S: Simd>(block: &Block<'_, S>, live: &LaneSet, acceleration: Vec3) -> LaneSet {
-    let (body, step, damping) =
-        (Body::new(block), block.temp(Temp::STEP).get(0), block.temp(Temp::DAMPING).get(0));
-    let gained = block.simd.splat3(acceleration) * block.temp(Temp::GAIN).get(0);
+    let (body, step) = (Body::new(block), block.temp(Temp::STEP).get(0));
+    let push = Push::new(block, 0, block.simd.splat3(acceleration));
     live.except(
         block.registers(),
         #[inline(always)]
         |i| {
-            body.fly(i, damping, gained, step);
+            body.fly(i, push);
             body.age(i, step)
         },
     )
 }
 
-/// Fills the damping and gain columns.
-pub(super) fn weigh_drag<S: Simd>(block: &Block<'_, S>, drag: Scalar, drags_last: bool, flight: Temp) {
+/// [`integrate`] for particles that live so long that a float would round their steps away. What the
+/// position and the age lose is kept in the `residuals`, as in Kahan's summation.
+#[inline(never)]
+pub(super) fn integrate_finely<S: Simd>(
+    block: &Block<'_, S>,
+    live: &LaneSet,
+    acceleration: Acceleration<'_, S>,
+    [x, y, z, age]: [Column; 4],
+) -> LaneSet {
     pass!(block.simd, move || {
-        let (flight, damping, gain) = (block.temp(flight), block.temp(Temp::DAMPING), block.temp(Temp::GAIN));
-        for i in block.registers() {
-            let seconds = flight.get(i);
-            let (kept, mean_kept) = decay(seconds * drag.at(block, i).max(0.0));
-            damping.set(i, kept);
-            gain.set(i, seconds * if drags_last { kept } else { mean_kept });
+        let (body, step) = (Body::new(block), block.temp(Temp::STEP));
+        let (residuals, age_residual) = (block.column3([x, y, z]), block.column(age));
+        live.except(
+            block.registers(),
+            #[inline(always)]
+            |i| {
+                let (push, velocity) = (Push::new(block, i, acceleration.get(i)), body.velocity.get(i));
+                let (from, way) = (body.position.get(i), push.way(velocity) + residuals.get(i));
+                body.velocity.set(i, push.velocity(velocity));
+                body.position.set(i, from + way);
+                residuals.set(i, (way - ((from + way) - from)).snapped());
+
+                let (from, seconds) = (body.age.get(i), (step.get(i) + age_residual.get(i)));
+                let added = seconds.max(0.0);
+                age_residual.set(i, (seconds - ((from + added) - from)).snapped());
+                body.age(i, added)
+            },
+        )
+    })
+}
+
+/// All that the integrator's weights follow from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Weights {
+    pub drag: Scalar,
+    pub flight: Temp,
+    /// Seconds in the step of the engine that the next three imitate.
+    pub beat: f32,
+    /// Whether that moves a particle with the velocity from the end of its step.
+    pub leads: bool,
+    pub drags_last: bool,
+    /// For a pool that starts unforced, the seconds since the last beat.
+    pub since_beat: Option<Temp>,
+}
+
+impl Weights {
+    pub fn new(pool: &Pool, flight: Temp, inputs: &mut Inputs) -> Self {
+        Self {
+            drag: inputs.midway(|inputs| inputs.scalar(pool.drag)),
+            flight,
+            beat: inputs.beat(),
+            leads: inputs.lead() > 0.0,
+            drags_last: pool.drags_last,
+            since_beat: pool.starts_unforced.then(|| inputs.request(Input::SinceBeat)),
         }
-    });
+    }
+
+    /// Fills the columns of [`Temp::WEIGHTS`]. With `since_beat`, newborns coast up to their first beat.
+    pub fn fill<S: Simd>(&self, block: &Block<'_, S>, since_beat: Option<Temp>) {
+        pass!(block.simd, move || {
+            let (flight, mut engine) = (block.temp(self.flight), None);
+            for i in block.registers() {
+                let drag = self.drag.at(block, i).max(0.0);
+                let [reach_share, gain_share, lead] = match (engine, self.drag) {
+                    (Some(known), Scalar::Constant(_)) => known,
+                    _ => *engine.insert(self.of_engine(drag)),
+                };
+                let unforced = match since_beat {
+                    Some(since_beat) => self.unforced(block, i, since_beat).min(flight.get(i)),
+                    None => block.simd.splat(0.0),
+                };
+                let seconds = flight.get(i) - unforced;
+                let [kept, mean, moment] = decay(seconds * drag);
+                let gain = seconds * mean;
+                let fall = seconds * seconds * moment + lead * gain;
+                let weights = [kept, gain * gain_share, gain * reach_share + unforced, fall * gain_share];
+                for (temp, weight) in Temp::WEIGHTS.into_iter().zip(weights) {
+                    block.temp(temp).set(i, weight.snapped());
+                }
+            }
+        });
+    }
+
+    /// Whether any lane has yet to reach the first beat of its life.
+    pub fn has_unforced<S: Simd>(&self, block: &Block<'_, S>, since_beat: Temp) -> bool {
+        pass!(block.simd, move || {
+            let mut any = Mask::none(block.simd);
+            for i in block.registers() {
+                any = any | self.unforced(block, i, since_beat).above(0.0);
+            }
+            any.bits() != 0
+        })
+    }
+
+    /// Seconds from the start of each lane's sub-step to the first beat of its life, or 0 if that is past.
+    #[inline(always)]
+    fn unforced<S: Simd>(&self, block: &Block<'_, S>, i: usize, since_beat: Temp) -> Floats<S> {
+        let since = block.read(since_beat, i) - block.read(Temp::STEP, i);
+        let since = since - (since * (1.0 / self.beat) + BEAT_ROUNDING).floor() * self.beat;
+        let is_newborn = block.load(Column::AGE, i).below(since + BEAT_ROUNDING * self.beat);
+        is_newborn.select(-since + self.beat, 0.0)
+    }
+
+    /// What makes steps of any length add up to the engine's own: the shares of the old velocity's way and
+    /// of the acceleration that it keeps, and the seconds of each change of velocity that it adds to the way.
+    #[inline(always)]
+    fn of_engine<S: Simd>(&self, drag: Floats<S>) -> [Floats<S>; 3] {
+        let (one, zero) = (drag.simd.splat(1.0), drag.simd.splat(0.0));
+        if !self.leads && !self.drags_last {
+            return [one, one, zero];
+        }
+        let [kept, mean, moment] = decay(drag * self.beat);
+        // Any less would multiply small velocities into denormals.
+        let share = (kept / mean).max(1e-6);
+        let (reach, lead) = if self.leads { (share, (one - moment / mean) * self.beat) } else { (one, zero) };
+        [reach, if self.drags_last { share } else { one }, lead]
+    }
 }
 
 /// The sum of a block's accelerations.
@@ -102,16 +208,6 @@ impl<S: Simd> Acceleration<'_, S> {
     }
 }
 
-/// Makes the velocity stay as it is.
-pub(super) fn unforce<S: Simd>(block: &Block<'_, S>) {
-    pass!(block.simd, move || {
-        for i in block.registers() {
-            block.temp(Temp::DAMPING).set(i, block.simd.splat(1.0));
-            block.temp(Temp::GAIN).set(i, block.simd.splat(0.0));
-        }
-    });
-}
-
 /// Ends each flight with the particle's life.
 pub(super) fn cut_flights<S: Simd>(block: &Block<'_, S>) {
     pass!(block.simd, move || {
@@ -121,6 +217,38 @@ pub(super) fn cut_flights<S: Simd>(block: &Block<'_, S>) {
             flight.set(i, (life.get(i) - age.get(i)).max(0.0).min(step.get(i)));
         }
     });
+}
+
+/// What one sub-step does to a register.
+#[derive(Clone, Copy)]
+struct Push<S: Simd> {
+    damping: Floats<S>,
+    gained: Vec3s<S>,
+    reach: Floats<S>,
+    fallen: Vec3s<S>,
+}
+
+impl<S: Simd> Push<S> {
+    #[inline(always)]
+    fn new(block: &Block<'_, S>, i: usize, acceleration: Vec3s<S>) -> Self {
+        let [damping, gain, reach, fall] = Temp::WEIGHTS;
+        Self {
+            damping: block.temp(damping).get(i),
+            gained: acceleration * block.temp(gain).get(i),
+            reach: block.temp(reach).get(i),
+            fallen: (acceleration * block.temp(fall).get(i)).snapped(),
+        }
+    }
+
+    #[inline(always)]
+    fn velocity(self, old_velocity: Vec3s<S>) -> Vec3s<S> {
+        (old_velocity * self.damping + self.gained).snapped()
+    }
+
+    #[inline(always)]
+    fn way(self, old_velocity: Vec3s<S>) -> Vec3s<S> {
+        old_velocity * self.reach + self.fallen
+    }
 }
 
 /// The columns that every step changes, and the life that ends it.
@@ -139,12 +267,12 @@ impl<'a, S: Simd> Body<'a, S> {
     }
 
     #[inline(always)]
-    fn fly(&self, i: usize, damping: Floats<S>, gained: Vec3s<S>, seconds: Floats<S>) {
+    fn fly(&self, i: usize, push: Push<S>) {
         self.position.prefetch(i);
         self.velocity.prefetch(i);
-        let velocity = (self.velocity.get(i) * damping + gained).snapped();
-        let position = self.position.get(i) + velocity * seconds;
-        self.velocity.set(i, velocity);
+        let velocity = self.velocity.get(i);
+        let position = self.position.get(i) + push.way(velocity);
+        self.velocity.set(i, push.velocity(velocity));
         self.position.set(i, position);
     }
 

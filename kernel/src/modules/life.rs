@@ -32,8 +32,7 @@ pub(crate) fn begin_life<S: Simd>(
                 },
             );
         }
-        for column in [layout.heading, layout.turn, layout.moves] {
-            let Some(column) = column else { continue };
+        for &column in &layout.blank {
             for i in block.registers() {
                 block.column(column).set(i, zero);
             }

@@ -11,6 +11,7 @@ mod curve;
 mod custom;
 mod drift;
 mod elaborate;
+mod flight;
 mod flipbook;
 pub(crate) mod force;
 mod frame;

@@ -9,10 +9,12 @@ use glam::Vec3;
 
 use super::Context;
 use super::collide::Colliders;
+use super::drift::seen_velocity;
+use super::flight::Moves;
 use super::force::Forces;
 use super::input::Inputs;
-use super::integrate::{Acceleration, coast, cut_flights, integrate, unforce, weigh_drag};
-use super::scalar::Scalar;
+use super::integrate::{Acceleration, Weights, coast, cut_flights, integrate, integrate_finely};
+use super::past::remember;
 use super::sink::Sinking;
 use super::stage::Stages;
 use super::surface::Surfaces;
@@ -30,16 +32,18 @@ const RESTING_SPEED: f32 = 1e-6;
 pub(crate) struct Motion {
     forces: Forces,
     forces_vary: bool,
-    drag: Scalar,
-    drags_last: bool,
-    starts_unforced: bool,
+    weights: Weights,
+    residuals: Option<[Column; 4]>,
     colliders: Option<Colliders>,
     /// Whether a particle stops moving at the end of its life: to freeze, or for links to find it there.
     stops_at_death: bool,
     /// Whether drag has to be worked out for each block.
     drag_varies: bool,
-    keeps_start: bool,
+    /// The scratch columns for the position and the velocity before the move, if anything reads them.
+    start: Option<[Temp; 3]>,
+    start_velocity: Option<[Temp; 3]>,
     heading: Option<Column>,
+    drift: Option<[Column; 2]>,
     extras: Option<Box<Extras>>,
     /// Whether anything follows the move.
     has_more: bool,
@@ -51,8 +55,6 @@ pub(crate) enum Steps {
     /// They are all the same, which changes the speed and not the result.
     Even,
     Uneven,
-    /// They are what is left of the sub-step of birth.
-    First,
 }
 
 /// The parts of a sub-step that most pools do not have.
@@ -67,32 +69,50 @@ struct Extras {
 impl Motion {
     /// `up` is the effect's, and `watched` says that links want to know where particles die.
     pub fn new(pool: &Pool, layout: &Layout, up: Vec3, watched: bool, inputs: &mut Inputs) -> Self {
-        let forces = Forces::new(pool, inputs);
         let dies_of_age = pool.expiry == Expiry::Die;
         let stops_at_death = (watched && dies_of_age) || pool.expiry == Expiry::Freeze;
         let flight = if stops_at_death { Temp::FLIGHT } else { Temp::STEP };
+        let forces = inputs.midway(|inputs| Forces::new(pool, flight, inputs));
+        let weights = Weights::new(pool, flight, inputs);
+
+        let sink = pool.sink.filter(|sink| sink.radius != 0.0);
+        let sweeps = !pool.colliders.is_empty() || !pool.surfaces.is_empty() || sink.is_some();
+        // Trails and tails go from where a particle was drawn, and all else from there without its sway.
+        let start = if layout.has_past() && !pool.sways.is_empty() { inputs.reserve() } else { Temp::START };
+        let moves = sweeps.then(|| Moves {
+            start,
+            start_velocity: inputs.reserve(),
+            seconds: flight,
+            drag: weights.drag,
+            beat: inputs.beat(),
+            lead: inputs.lead(),
+        });
+        let with = |is_there: bool| moves.filter(|_| is_there);
         let extras = Extras {
-            stages: Stages::new(pool, layout, flight, inputs),
-            surfaces: (!pool.surfaces.is_empty()).then(|| Surfaces::new(pool, layout, up, flight, inputs)),
-            sink: pool.sink.filter(|sink| sink.radius != 0.0).map(|sink| Sinking::new(sink, flight, inputs)),
+            stages: Stages::new(pool, layout, flight, start, inputs),
+            surfaces: with(!pool.surfaces.is_empty())
+                .map(|moves| Surfaces::new(pool, layout, up, moves, inputs)),
+            sink: sink.zip(moves).map(|(sink, moves)| Sinking::new(sink, moves, inputs)),
             dies_of_age,
         };
-        let sweeps = extras.surfaces.is_some() || extras.sink.is_some();
-        let drifts = pool.drift.is_some() || pool.wind != 0.0;
-        let extras = (sweeps || !dies_of_age || !extras.stages.is_empty()).then(|| Box::new(extras));
-        let colliders = (!pool.colliders.is_empty()).then(|| Colliders::new(&pool.colliders, drifts, inputs));
+        let is_needed =
+            extras.surfaces.is_some() || sink.is_some() || !dies_of_age || !extras.stages.is_empty();
+        let extras = is_needed.then(|| Box::new(extras));
+        let colliders =
+            with(!pool.colliders.is_empty()).map(|moves| Colliders::new(&pool.colliders, moves, inputs));
         Self {
             has_more: extras.is_some() || colliders.is_some() || layout.heading.is_some(),
-            keeps_start: sweeps || (drifts && colliders.is_some()) || !layout.trail.is_empty(),
+            start: (sweeps || pool.drift.is_some() || layout.has_past()).then_some(start),
+            start_velocity: moves.map(|moves| moves.start_velocity),
             forces_vary: forces.vary(),
             forces,
-            drag: inputs.scalar(pool.drag),
-            drags_last: pool.drags_last,
-            starts_unforced: pool.starts_unforced,
+            weights,
+            residuals: layout.residuals,
             colliders,
             stops_at_death,
             drag_varies: stops_at_death || matches!(pool.drag, Value::Parameter(_)),
             heading: layout.heading,
+            drift: layout.drift,
             extras,
         }
     }
@@ -102,10 +122,15 @@ impl Motion {
         self.extras.as_ref()?.surfaces.as_ref()?.reports
     }
 
+    /// The scratch columns that say how far each particle with a trail has jumped.
+    pub fn jumps(&self) -> Option<[Temp; 3]> {
+        self.extras.as_ref()?.stages.jumps
+    }
+
     /// Works out what follows from [`Temp::STEP`] alone. Call it whenever that column has changed.
     pub fn prepare<S: Simd>(&self, block: &Block<'_, S>) {
         if !self.drag_varies {
-            weigh_drag(block, self.drag, self.drags_last, self.flight());
+            self.weights.fill(block, None);
         }
     }
 
@@ -132,21 +157,31 @@ impl Motion {
         if self.stops_at_death {
             cut_flights(block);
         }
-        if steps == Steps::First && self.starts_unforced {
-            unforce(block);
-        } else if self.drag_varies {
-            weigh_drag(block, self.drag, self.drags_last, self.flight());
+        let unforced =
+            self.weights.since_beat.filter(|&since_beat| self.weights.has_unforced(block, since_beat));
+        let weighs = self.drag_varies || unforced.is_some();
+        if weighs {
+            self.weights.fill(block, unforced);
         }
         if self.forces_vary {
             self.forces.sum(block);
             context.stopwatch.lap(Pass::Forces);
         }
-        self.mark_start(block);
-        let mut dead = if steps == Steps::Even && !self.forces_vary && !self.drag_varies {
-            coast(block, live, self.forces.constant)
-        } else {
-            pass!(block.simd, move || integrate(block, live, self.flight(), self.acceleration(block)))
+        if let Some(start) = self.start {
+            remember(block, Column::POSITION, start);
+            self.start_velocity.into_iter().for_each(|start| remember(block, Column::VELOCITY, start));
+        }
+        let mut dead = match self.residuals {
+            Some(residuals) => integrate_finely(block, live, self.acceleration(block), residuals),
+            None if steps == Steps::Even && !self.forces_vary && !weighs => {
+                coast(block, live, self.forces.constant)
+            }
+            None => pass!(block.simd, move || integrate(block, live, self.acceleration(block))),
         };
+        if steps == Steps::Even && unforced.is_some() {
+            // The next block counts on the weights that all steps of this length have.
+            self.prepare(block);
+        }
         context.stopwatch.lap(Pass::Integrate);
         if self.has_more {
             dead = self.finish(block, *live, dead, context);
@@ -170,12 +205,17 @@ impl Motion {
         }
         let mut killed = LaneSet::default();
         if let Some(colliders) = &self.colliders {
-            killed = colliders.collide(block, self, live);
+            killed = colliders.collide(block, self.acceleration(block), live);
             stopwatch.lap(Pass::Colliders);
         }
         if let Some(extras) = extras {
             if let Some(surfaces) = &extras.surfaces {
-                killed = killed.with(surfaces.collide(block, live.without(killed), context));
+                killed = killed.with(surfaces.collide(
+                    block,
+                    self.acceleration(block),
+                    live.without(killed),
+                    context,
+                ));
                 stopwatch.lap(Pass::Surfaces);
             }
             if let Some(sink) = &extras.sink {
@@ -189,17 +229,19 @@ impl Motion {
     }
 
     /// Sets what [`Motion::advance`] would, for newborns that do not move in their first sub-step.
-    pub fn hold<S: Simd>(&self, block: &Block<'_, S>) {
-        self.mark_start(block);
+    pub fn hold<S: Simd>(&self, block: &Block<'_, S>, surroundings: &Surroundings) {
+        if let Some(start) = self.start {
+            [start, Temp::START].into_iter().for_each(|to| remember(block, Column::POSITION, to));
+        }
+        if let (Some(extras), Some(_)) = (&self.extras, self.drift) {
+            cut_flights(block);
+            extras.stages.in_flight.run(block, surroundings);
+        }
         self.turn(block);
     }
 
-    pub(super) fn flight(&self) -> Temp {
-        if self.stops_at_death { Temp::FLIGHT } else { Temp::STEP }
-    }
-
     #[inline(always)]
-    pub(super) fn acceleration<'a, S: Simd>(&self, block: &Block<'a, S>) -> Acceleration<'a, S> {
+    fn acceleration<'a, S: Simd>(&self, block: &Block<'a, S>) -> Acceleration<'a, S> {
         if self.forces_vary {
             Acceleration::Varying(block.temp3(Temp::ACCELERATION))
         } else {
@@ -208,24 +250,12 @@ impl Motion {
     }
 
     #[inline(always)]
-    fn mark_start<S: Simd>(&self, block: &Block<'_, S>) {
-        if self.keeps_start {
-            pass!(block.simd, move || {
-                let (position, start) = (block.column3(Column::POSITION), block.temp3(Temp::START));
-                for i in block.registers() {
-                    start.set(i, position.get(i));
-                }
-            });
-        }
-    }
-
-    #[inline(always)]
     fn turn<S: Simd>(&self, block: &Block<'_, S>) {
         let Some(heading) = self.heading else { return };
         pass!(block.simd, move || {
-            let (velocity, heading) = (block.column3(Column::VELOCITY), block.column(heading));
+            let heading = block.column(heading);
             for i in block.registers() {
-                let (x, y) = (velocity.x.get(i), velocity.y.get(i));
+                let [x, y] = seen_velocity(block, i, self.drift);
                 let moving = (x.abs() + y.abs()).above(RESTING_SPEED);
                 heading.set(i, moving.select(atan2(y, x).snapped(), heading.get(i)));
             }

@@ -3,12 +3,16 @@
 use glam::Vec3;
 
 use super::Context;
+use super::flight::{Flight, precision};
 use super::input::Inputs;
-use super::obstacle::Contact;
+use super::obstacle::{Contact, Slack};
 use crate::effect::Obstruction;
 use crate::scenery::Rays;
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Temp};
+
+/// How far off the scenery a particle is left, for each unit from the origin, so that its next sweep starts outside.
+pub(super) const SKIN: f32 = 4e-6;
 
 /// The scratch columns of each lane's first contact. The normal is 0 in a lane without one.
 #[derive(Clone, Copy, Debug)]
@@ -28,12 +32,15 @@ pub(super) struct Sweep<S: Simd> {
 }
 
 impl Probe {
+    /// The work columns that each surface takes.
+    pub const COLUMNS: usize = 6;
+
     /// For the surface with this `number` in its pool, if the host can have a say in it.
     pub fn new(obstruction: Obstruction, number: usize, inputs: &mut Inputs) -> Option<Self> {
         matches!(obstruction, Obstruction::Ground | Obstruction::Solids(_)).then(|| Self {
             obstruction,
-            point: inputs.work(6 * number),
-            normal: inputs.work(6 * number + 3),
+            point: inputs.work(Self::COLUMNS * number),
+            normal: inputs.work(Self::COLUMNS * number + 3),
         })
     }
 
@@ -85,10 +92,11 @@ impl Probe {
         &self,
         block: &Block<'_, S>,
         i: usize,
-        start: Vec3s<S>,
-        end: Vec3s<S>,
+        flight: &Flight<S>,
+        slack: Slack<S>,
     ) -> Contact<S> {
-        let normal = block.read3(self.normal, i);
-        Contact::with_plane(normal, block.read3(self.point, i).dot(normal), start, end)
+        let (point, normal) = (block.read3(self.point, i), block.read3(self.normal, i));
+        let offset = point.dot(normal) + normal.has_direction().select(precision(point) * SKIN, 0.0);
+        Contact::with_plane(normal, [offset, block.simd.splat(0.0)], [flight.start, flight.end], slack)
     }
 }

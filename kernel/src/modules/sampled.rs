@@ -7,7 +7,7 @@ use super::input::Inputs;
 use super::scalar::Scalar;
 use super::track::{Clocks, Track};
 use crate::effect::Curve;
-use crate::simd::{Floats, Simd, pass};
+use crate::simd::{Floats, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, Temp};
 
 /// The work columns that hold the life fraction and the age which curves are to read.
@@ -15,6 +15,38 @@ use crate::storage::{Block, Column, Temp};
 pub(super) struct Dials {
     pub life_fraction: Temp,
     pub age: Temp,
+}
+
+/// The middle of each lane's move. What changes is read there, which leaves an error of the second order.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Midway {
+    pub flight: Temp,
+    /// Seconds later still, for an engine that reads at one end of its step.
+    pub shift: f32,
+    has_aged: bool,
+}
+
+impl Midway {
+    pub fn before_move(flight: Temp, inputs: &Inputs) -> Self {
+        Self { flight, shift: -inputs.lead(), has_aged: false }
+    }
+
+    pub fn after_move(flight: Temp, inputs: &Inputs) -> Self {
+        Self { flight, shift: inputs.lead(), has_aged: true }
+    }
+
+    /// Seconds from the particles as they are.
+    #[inline(always)]
+    fn ahead<S: Simd>(self, block: &Block<'_, S>, i: usize) -> Floats<S> {
+        let from_start = block.read(self.flight, i) * 0.5 + self.shift;
+        if self.has_aged { from_start - block.read(Temp::STEP, i) } else { from_start }
+    }
+
+    /// Where their velocity takes them by then.
+    #[inline(always)]
+    pub fn position<S: Simd>(self, block: &Block<'_, S>, i: usize) -> Vec3s<S> {
+        block.column3(Column::POSITION).get(i) + block.column3(Column::VELOCITY).get(i) * self.ahead(block, i)
+    }
 }
 
 impl Dials {
@@ -94,6 +126,21 @@ impl<const N: usize> Sampled<N> {
     pub fn sample_now<S: Simd>(&self, block: &Block<'_, S>) -> [Scalar; N] {
         if let Some(dials) = self.dials() {
             dials.set(block);
+        }
+        self.sample(block)
+    }
+
+    /// Its values for the particles as they are in the middle of their move.
+    pub fn sample_midway<S: Simd>(&self, block: &Block<'_, S>, midway: Midway) -> [Scalar; N] {
+        if let Some(dials) = self.dials() {
+            pass!(block.simd, move || {
+                let (ages, lives) = (block.column(Column::AGE), block.column(Column::LIFE));
+                for i in block.registers() {
+                    let age = (ages.get(i) + midway.ahead(block, i)).max(0.0).snapped();
+                    block.temp(dials.life_fraction).set(i, life_fraction(age, lives.get(i)));
+                    block.temp(dials.age).set(i, age);
+                }
+            });
         }
         self.sample(block)
     }

@@ -1,6 +1,6 @@
 //! The ball in which particles vanish.
 
-use super::collide::age_at;
+use super::flight::{Moves, age_at};
 use super::input::{Input, Input3, Inputs};
 use crate::effect::Sink;
 use crate::simd::{Simd, pass};
@@ -9,35 +9,45 @@ use crate::storage::{Block, Column, LaneSet, Temp};
 #[derive(Debug)]
 pub(super) struct Sinking {
     center: [Temp; 3],
+    velocity: [Temp; 3],
     radius: Temp,
-    flight: Temp,
+    moves: Moves,
 }
 
 impl Sinking {
-    pub fn new(sink: Sink, flight: Temp, inputs: &mut Inputs) -> Self {
+    pub fn new(sink: Sink, moves: Moves, inputs: &mut Inputs) -> Self {
+        let center = Input3::Node(Some(sink.node));
         Self {
-            center: inputs.request3(Input3::Node(Some(sink.node))),
+            center: inputs.request3(center),
+            velocity: inputs.rate_of(center),
             radius: inputs.request(Input::Length(sink.radius)),
-            flight,
+            moves,
         }
     }
 
-    /// Kills the particles whose move passed through the ball, where they were nearest its middle.
+    /// Kills the particles whose move passed through the ball, where they entered it.
     pub fn swallow<S: Simd>(&self, block: &Block<'_, S>, live: LaneSet) -> LaneSet {
         pass!(block.simd, move || {
-            let (position, start) = (block.column3(Column::POSITION), block.temp3(Temp::START));
-            let (center, radius) = (block.temp3(self.center), block.temp(self.radius));
+            let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
             let mut dead = LaneSet::default();
             for i in block.registers() {
-                let (start, center) = (start.get(i), center.get(i));
-                let travel = position.get(i) - start;
-                let fraction =
-                    ((center - start).dot(travel) / travel.dot(travel).max(1e-24)).saturated().snapped();
-                let nearest = start + travel * fraction;
-                let inside = (nearest - center).length().below(radius.get(i)) & live.mask(block.simd, i);
+                let (start, end) = (block.read3(self.moves.start, i), position.get(i));
+                let (seconds, radius) = (block.read(self.moves.seconds, i), block.read(self.radius, i));
+                // As the ball sees the move.
+                let to = end - block.read3(self.center, i);
+                let travel = (end - start - block.read3(self.velocity, i) * seconds).tamed();
+                let (from, squared) = (to - travel, travel.dot(travel).max(1e-24));
+                let nearest = -from.dot(travel) / squared;
+                let passes = (from + travel * nearest.saturated().snapped()).length().below(radius);
+                let inside = passes & live.mask(block.simd, i);
                 if inside.bits() != 0 {
-                    position.set_where(i, inside, nearest.tamed());
-                    let age = age_at(block, i, (block.temp(self.flight).get(i) * fraction).snapped());
+                    let miss = (from + travel * nearest).length();
+                    let half_chord = ((radius * radius - miss * miss).max(1e-24) / squared).sqrt();
+                    let share = (nearest - half_chord).saturated().snapped();
+                    let then = block.read3(self.moves.start_velocity, i).lerp(velocity.get(i), share);
+                    position.set_where(i, inside, start.lerp(end, share).tamed());
+                    velocity.set_where(i, inside, then.tamed());
+                    let age = age_at(block, i, (seconds * share).snapped());
                     block.column(Column::LIFE).set_where(i, inside, age);
                     dead.insert_among(&live, i, inside);
                 }

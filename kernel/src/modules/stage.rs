@@ -4,15 +4,14 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::drift::{Blowing, Drifting, Swaying};
+use super::drift::{Blowing, Drifting, Swaying, forget_velocity};
 use super::guide::{Arcing, Bolting};
-use super::input::{Input3, Inputs};
+use super::input::Inputs;
 use super::life::{freeze, repeat_life, share_life};
-use super::past::{close_tail, copy_position};
-use super::sampled::Sampled;
+use super::past::{close_tail, copy_position, remember};
 use super::scalar::Scalar;
-use super::turn::add_turn;
-use super::wrap::wrap;
+use super::turn::Turning;
+use super::wrap::Wrapping;
 use crate::effect::{Expiry, Facing, Guide, Pool, Value};
 use crate::simd::Simd;
 use crate::storage::{Block, Column, Layout, Temp};
@@ -26,6 +25,8 @@ pub(super) struct Stages {
     /// Between the move and the collisions.
     pub in_flight: StageList,
     pub after: StageList,
+    /// See [`Wrapping::jump`].
+    pub jumps: Option<[Temp; 3]>,
 }
 
 #[derive(Debug, Default)]
@@ -35,24 +36,19 @@ pub(super) struct StageList(Vec<Stage>);
 enum Stage {
     ShareLife(Scalar),
     CopyPosition([Column; 3]),
+    /// Notes where a particle was drawn, before its sway is taken away.
+    MarkStart,
     /// With a sign of −1 it takes the offset away.
     Sway(Swaying, f32),
+    ForgetDrift([Column; 2]),
     Drift(Drifting),
     Wind(Blowing),
     Bezier(Arcing),
     Bolt(Bolting),
     RepeatLife,
     Freeze,
-    Wrap {
-        camera: [Temp; 3],
-        size: Vec3,
-    },
-    Turn {
-        turn: Column,
-        rate: Scalar,
-        curve: Sampled<1>,
-        flight: Temp,
-    },
+    Wrap(Wrapping),
+    Turn(Turning),
     Tail {
         tail: [Column; 3],
         lag: Scalar,
@@ -60,13 +56,15 @@ enum Stage {
 }
 
 impl Stages {
-    pub fn new(pool: &Pool, layout: &Layout, flight: Temp, inputs: &mut Inputs) -> Self {
+    /// `start` will hold the position before the move.
+    pub fn new(pool: &Pool, layout: &Layout, flight: Temp, start: [Temp; 3], inputs: &mut Inputs) -> Self {
         let mut stages = Self::default();
         let Self {
             at_birth: StageList(at_birth),
             before: StageList(before),
             in_flight: StageList(in_flight),
             after: StageList(after),
+            jumps,
         } = &mut stages;
 
         if let Some(life @ Value::Parameter(_)) = pool.shared_life {
@@ -81,17 +79,22 @@ impl Stages {
                 after.push(Stage::Bolt(Bolting::new(bolt, number, inputs)))
             }
             _ => {
-                in_flight.extend(
-                    pool.drift.as_ref().map(|drift| Stage::Drift(Drifting::new(drift, flight, inputs))),
-                );
-                in_flight
-                    .extend((pool.wind != 0.0).then(|| Stage::Wind(Blowing::new(pool.wind, flight, inputs))));
+                in_flight.extend(layout.drift.map(Stage::ForgetDrift));
+                if let Some(drift) = &pool.drift {
+                    in_flight.push(Stage::Drift(Drifting::new(drift, flight, start, layout.drift, inputs)));
+                }
+                if pool.wind != 0.0 {
+                    in_flight.push(Stage::Wind(Blowing::new(pool.wind, flight, layout.drift, inputs)));
+                }
             }
         }
         match pool.expiry {
             Expiry::Repeat => in_flight.push(Stage::RepeatLife),
             Expiry::Freeze => in_flight.push(Stage::Freeze),
             Expiry::Die | Expiry::Hold => {}
+        }
+        if !pool.sways.is_empty() && layout.has_past() {
+            before.push(Stage::MarkStart);
         }
         for (number, sway) in pool.sways.iter().enumerate() {
             for (list, sign) in [(&mut *at_birth, 1.0), (before, -1.0), (after, 1.0)] {
@@ -101,17 +104,17 @@ impl Stages {
         if let Some(life @ Value::Parameter(_)) = pool.shared_life {
             before.push(Stage::ShareLife(inputs.scalar(life)));
         }
-        if pool.wrap != Vec3::ZERO {
-            after.push(Stage::Wrap { camera: inputs.request3(Input3::Camera), size: pool.wrap });
-        }
         if let Some(turn) = layout.turn.filter(|_| pool.look.turn_rate != 0.0) {
-            let (rate, curve) =
-                (inputs.scalar(pool.look.turn_rate), Sampled::new(&pool.look.turn_curve, 0, inputs));
-            after.push(Stage::Turn { turn, rate, curve, flight });
+            after.push(Stage::Turn(Turning::new(&pool.look, turn, layout.turn_residual, flight, inputs)));
         }
         if let (Some(Facing::Streak { lag }), Some(tail)) = (pool.facing(), layout.tail) {
             at_birth.push(Stage::CopyPosition(tail));
-            after.push(Stage::Tail { tail, lag: inputs.scalar(lag) });
+            after.push(Stage::Tail { tail, lag: inputs.midway(|inputs| inputs.scalar(lag)) });
+        }
+        if pool.wrap != Vec3::ZERO {
+            let wrapping = Wrapping::new(pool.wrap, layout, inputs);
+            after.push(Stage::Wrap(wrapping));
+            *jumps = wrapping.jump;
         }
         stages
     }
@@ -129,16 +132,16 @@ impl StageList {
                 Stage::ShareLife(life) => share_life(block, life),
                 Stage::CopyPosition(to) => copy_position(block, to),
                 Stage::Sway(ref sway, sign) => sway.add(block, sign),
+                Stage::MarkStart => remember(block, Column::POSITION, Temp::START),
+                Stage::ForgetDrift(seen) => forget_velocity(block, seen),
                 Stage::Drift(ref drift) => drift.carry(block),
                 Stage::Wind(ref wind) => wind.blow(block, surroundings),
                 Stage::Bezier(ref arc) => arc.place(block),
                 Stage::Bolt(ref bolt) => bolt.place(block),
                 Stage::RepeatLife => repeat_life(block),
                 Stage::Freeze => freeze(block),
-                Stage::Wrap { camera, size } => wrap(block, camera, size),
-                Stage::Turn { turn, rate, ref curve, flight } => {
-                    add_turn(block, turn, [rate, curve.sample_now(block)[0]], flight)
-                }
+                Stage::Wrap(ref wrapping) => wrapping.wrap(block),
+                Stage::Turn(ref turning) => turning.add(block),
                 Stage::Tail { tail, lag } => close_tail(block, tail, lag),
             }
         }

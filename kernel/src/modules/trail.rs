@@ -5,7 +5,10 @@
 
 use core::ops::Range;
 
+use glam::Vec3;
+
 use crate::effect::Trail;
+use crate::limits::MAX_STATE;
 use crate::storage::{Column, Layout, Table, Temp};
 use crate::time::{Ticks, to_seconds, to_ticks};
 
@@ -14,6 +17,8 @@ pub(crate) struct TrailClock {
     period: Ticks,
     slots: u64,
     first_column: usize,
+    /// For each axis that wraps, the scratch column that says how far each particle has jumped.
+    jumps: [Option<Temp>; 3],
 }
 
 /// Where an instance's clock stands in the ring.
@@ -32,9 +37,15 @@ pub(crate) struct Flights<'a, 'scratch> {
 }
 
 impl TrailClock {
-    pub fn new(trail: Trail, layout: &Layout) -> Self {
+    pub fn new(trail: Trail, layout: &Layout, wrap: Vec3, jumps: Option<[Temp; 3]>) -> Self {
         let slots = u64::from(trail.points);
-        Self { period: (to_ticks(trail.span) / (slots - 1)).max(1), slots, first_column: layout.trail.start }
+        let jumps = [0, 1, 2].map(|axis| jumps.filter(|_| wrap[axis] > 0.0).map(|jumps| jumps[axis]));
+        Self {
+            period: (to_ticks(trail.span) / (slots - 1)).max(1),
+            slots,
+            first_column: layout.trail.start,
+            jumps,
+        }
     }
 
     pub fn phase(&self, now: Ticks) -> TrailPhase {
@@ -60,6 +71,15 @@ impl TrailClock {
         let steps = &scratch.column::<f32>(Temp::STEP)[scratch_lane..];
         let (state, trail) = stored.vectors.split_at_mut(self.first_column * stored.stride);
         let (state, mut trail) = (Table { vectors: state, ..*stored }, Table { vectors: trail, ..*stored });
+        for (axis, jumps) in self.jumps.into_iter().enumerate().filter(|_| count < self.slots) {
+            let Some(jumps) = jumps else { continue };
+            for (lane, &jump) in lanes.clone().zip(&scratch.column::<f32>(jumps)[scratch_lane..]) {
+                for slot in (0..self.slots as usize).take_while(|_| jump != 0.0) {
+                    let sample = &mut trail.column_mut::<f32>(3 * slot + axis)[lane];
+                    *sample = (*sample + jump).clamp(-MAX_STATE, MAX_STATE);
+                }
+            }
+        }
         for back in 0..count {
             let slot = ((newest + self.slots - back) % self.slots) as usize;
             let ago = to_seconds((now % self.period).saturating_add(back * self.period));

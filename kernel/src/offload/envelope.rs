@@ -16,6 +16,8 @@ pub(super) struct Envelope {
     pub speed: f32,
     pub acceleration: f32,
     pub longest_step: f32,
+    /// Whether the colliders have moved, or are turned or scaled.
+    pub is_pushed: bool,
 }
 
 impl Default for Envelope {
@@ -26,6 +28,7 @@ impl Default for Envelope {
             speed: 0.0,
             acceleration: 0.0,
             longest_step: 0.0,
+            is_pushed: false,
         }
     }
 }
@@ -38,6 +41,7 @@ impl Envelope {
             speed: self.speed.max(other.speed),
             acceleration: self.acceleration.max(other.acceleration),
             longest_step: self.longest_step.max(other.longest_step),
+            is_pushed: self.is_pushed || other.is_pushed,
         }
     }
 
@@ -47,19 +51,19 @@ impl Envelope {
 
     /// The corners of a box around particles that are up to `age` old, and their greatest speed. The
     /// pool's colliders have their origin at `origin`.
-    pub fn reach(mut self, pool: &Pool, age: f32, origin: Vec3) -> (Vec3, Vec3, f32) {
+    pub fn reach(mut self, pool: &Pool, age: f32, origin: Vec3, beat: f32) -> (Vec3, Vec3, f32) {
         let everywhere = (Vec3::splat(-MAX_STATE), Vec3::splat(MAX_STATE), MAX_STATE);
         let gains =
             |collider: &Collider| matches!(collider.response, Response::Bounce(share) if share.abs() > 1.0);
         self.shift(-origin);
         let cuts_births = pool.colliders.iter().any(|collider| self.allow_for(collider));
         // Colliders that hand a particle on from one to the next can take it any distance.
-        if pool.colliders.iter().any(gains) || (cuts_births && pool.colliders.len() > 1) {
+        if self.is_pushed || pool.colliders.iter().any(gains) || (cuts_births && pool.colliders.len() > 1) {
             return everywhere;
         }
         self.shift(origin);
 
-        let (drag, step) = (pool.drag.as_constant().unwrap_or(0.0), self.longest_step.min(age));
+        let (drag, step) = (pool.drag.as_constant().unwrap_or(0.0), self.longest_step.max(beat));
         // The seconds for which a push keeps its effect.
         let memory = if drag * age > 1.0 { 1.0 / drag } else { age };
         let coasted = self.speed * (memory + if pool.starts_unforced { step } else { 0.0 });

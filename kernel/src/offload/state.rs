@@ -25,6 +25,8 @@ pub(crate) struct Offloaded {
     stretch: f32,
     /// Whether it has had no particles yet, whatever its instance has had.
     is_new: bool,
+    /// Where the colliders were in the last sub-step.
+    collider_origin: Option<Vec3>,
 }
 
 /// What an item has in place of columns.
@@ -71,6 +73,7 @@ impl Offloaded {
             envelopes,
             stretch: 0.0,
             is_new: true,
+            collider_origin: None,
         }
     }
 
@@ -84,7 +87,7 @@ impl Offloaded {
     }
 
     fn clear(&mut self) {
-        (self.time_left, self.envelopes) = (None, Default::default());
+        (self.time_left, self.envelopes, self.collider_origin) = (None, Default::default(), None);
     }
 
     #[inline(never)]
@@ -145,14 +148,26 @@ impl Offloaded {
         }
         self.shown.mark = self.shown.runner.run(&Substep { values, ..substep });
 
+        let (origin, is_still) = compiled.motion.origin(inputs);
+        let is_still = is_still
+            && (substep.shift != Vec3::ZERO || self.collider_origin.is_none_or(|last| last == origin));
+        self.collider_origin = Some(origin);
+        self.envelopes[0].is_pushed |= !is_still;
         if substep.seconds > 0.0 {
             let (low, high, speed) = source.placing.reach(instance, source.launch.reach(inputs));
             let (acceleration, longest_step) = (compiled.motion.strongest(inputs), substep.seconds);
-            self.envelopes[0] =
-                self.envelopes[0].with(Envelope { low, high, speed, acceleration, longest_step });
+            self.envelopes[0] = self.envelopes[0].with(Envelope {
+                low,
+                high,
+                speed,
+                acceleration,
+                longest_step,
+                is_pushed: false,
+            });
         }
-        let (age, origin) = (compiled.life_limits.max, compiled.motion.origin(inputs));
-        let (low, high, speed) = self.envelopes[0].with(self.envelopes[1]).reach(pool, age, origin);
+        let age = compiled.life_limits.max;
+        let (low, high, speed) =
+            self.envelopes[0].with(self.envelopes[1]).reach(pool, age, origin, compiled.inputs.beat());
         let size =
             (compiled.looks.largest(age, speed) * instance.controls.size.abs()).min(compiled.largest_size());
         (self.shown.extent, self.shown.speed) = (Extent::around(low, high, size * 1.01), speed);

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::wiring::Wiring;
-use super::{Basis, CompileError, CompileOptions, Problem, Row};
+use super::{CompileError, CompileOptions, Problem, Row};
 use crate::effect::{Action, Effect, Emitter, Expiry, Guide, Interval, Look, Pool, Shape, Space, Trigger};
 use crate::limits::MAX_STATE;
 use crate::modules::{
@@ -124,6 +124,7 @@ impl CompiledPool {
             follows,
             turned: moves_turn && takes_moves,
             revisited: rolls_in_cycles && takes_moves,
+            has_several_sources: emitters().count() > 1 || feeders().next().is_some(),
         };
         let layout = Layout::new(pool, needs);
         let is_carry = |action| matches!(action, Action::Carry { .. });
@@ -134,7 +135,7 @@ impl CompiledPool {
             hits: pool.surfaces.iter().any(|surface| surface.reports),
         };
 
-        let mut inputs = Inputs::new(index, pool, timeline, Basis::of(effect));
+        let mut inputs = Inputs::new(effect, index, timeline);
         let motion = Motion::new(pool, &layout, effect.axes.up, logs.deaths || logs.strides, &mut inputs);
         let looks = Looks::new(pool, &layout, MAX_STATE / reach.max(1.0), &mut inputs);
         let strides = logs.strides.then(|| StrideColumns::new(&mut inputs));
@@ -151,7 +152,7 @@ impl CompiledPool {
         let custom = options.modules.build(&pool.custom).ok_or(row.error("custom", Problem::Refused))?;
 
         Ok(Self {
-            trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &layout)),
+            trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &layout, pool.wrap, motion.jumps())),
             is_observed: logs.strides || logs.hits || !custom.is_empty(),
             hits: motion.reports(),
             watchers: wiring.watchers[index].clone(),

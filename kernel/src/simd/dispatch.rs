@@ -1,10 +1,38 @@
 //! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
 
+use core::arch::x86_64::{__m256, __m512, _mm256_max_ps, _mm256_min_ps, _mm512_max_ps, _mm512_min_ps};
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
 
+// The crate's own `min` and `max` may give either operand for NaN and for zeros. The instructions are ours exactly.
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn min_256(avx2: Avx2, a: __m256, b: __m256) -> __m256 {
+        _mm256_min_ps(a, b)
+    }
+);
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn max_256(avx2: Avx2, a: __m256, b: __m256) -> __m256 {
+        _mm256_max_ps(a, b)
+    }
+);
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn min_512(avx512: Avx512, a: __m512, b: __m512) -> __m512 {
+        _mm512_min_ps(a, b)
+    }
+);
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn max_512(avx512: Avx512, a: __m512, b: __m512) -> __m512 {
+        _mm512_max_ps(a, b)
+    }
+);
+
 macro_rules! back_end {
-    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty) => {
+    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty, $min:ident, $max:ident) => {
         #[rustfmt::skip]
         impl super::Simd for $token {
             const WIDTH: usize = $width;
@@ -23,8 +51,8 @@ macro_rules! back_end {
             #[inline(always)] fn mul(self, a: $f, b: $f) -> $f { a * b }
             #[inline(always)] fn div(self, a: $f, b: $f) -> $f { a / b }
             #[inline(always)] fn sqrt(self, a: $f) -> $f { a.sqrt() }
-            #[inline(always)] fn min(self, a: $f, b: $f) -> $f { a.min(b) }
-            #[inline(always)] fn max(self, a: $f, b: $f) -> $f { a.max(b) }
+            #[inline(always)] fn min(self, a: $f, b: $f) -> $f { $min(self, a.into(), b.into()).simd_into(self) }
+            #[inline(always)] fn max(self, a: $f, b: $f) -> $f { $max(self, a.into(), b.into()).simd_into(self) }
             #[inline(always)] fn round(self, a: $f) -> $f { a.round_ties_even() }
 
             #[inline(always)] fn and(self, a: $f, b: $f) -> $f { (a.bitcast::<$u>() & b.bitcast::<$u>()).bitcast() }
@@ -49,5 +77,5 @@ macro_rules! back_end {
     };
 }
 
-back_end!(Avx2, 8, f32x8<Avx2>, u32x8<Avx2>, i32x8<Avx2>, mask32x8<Avx2>);
-back_end!(Avx512, 16, f32x16<Avx512>, u32x16<Avx512>, i32x16<Avx512>, mask32x16<Avx512>);
+back_end!(Avx2, 8, f32x8<Avx2>, u32x8<Avx2>, i32x8<Avx2>, mask32x8<Avx2>, min_256, max_256);
+back_end!(Avx512, 16, f32x16<Avx512>, u32x16<Avx512>, i32x16<Avx512>, mask32x16<Avx512>, min_512, max_512);

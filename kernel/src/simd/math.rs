@@ -62,21 +62,26 @@ pub fn atan2<S: Simd>(y: Floats<S>, x: Floats<S>) -> Floats<S> {
     y.below(0.0).select(-half, half)
 }
 
-/// e^−x, and its mean from 0 to x, which is (1 − e^−x) ÷ x. For x of at least 0.
+/// e^−x; its mean from 0 to x, which is (1 − e^−x) ÷ x; and (1 − that mean) ÷ x. For x of at least 0.
+///
+/// Under drag, the last two times t and t² are how far a velocity and an acceleration of 1 go in t seconds.
 #[inline(always)]
-pub fn decay<S: Simd>(x: Floats<S>) -> (Floats<S>, Floats<S>) {
+pub fn decay<S: Simd>(x: Floats<S>) -> [Floats<S>; 3] {
     /// Beyond this the result would multiply small velocities into denormals.
     const SETTLED: f32 = 40.0;
-    /// The Taylor series of the mean.
-    const MEAN: [f32; 7] = [1.0, -1.0 / 2.0, 1.0 / 6.0, -1.0 / 24.0, 1.0 / 120.0, -1.0 / 720.0, 1.0 / 5040.0];
+    /// The Taylor series of the last.
+    const MOMENT: [f32; 6] = [1.0 / 2.0, -1.0 / 6.0, 1.0 / 24.0, -1.0 / 120.0, 1.0 / 720.0, -1.0 / 5040.0];
     let one = x.simd.splat(1.0);
     let halvings = (x.min(SETTLED) * LOG2_E).round();
     let rest = x.min(SETTLED) - halvings * LN_2;
-    let mean_of_rest = polynomial(rest, MEAN);
+    let moment_of_rest = polynomial(rest, MOMENT);
+    let mean_of_rest = one - rest * moment_of_rest;
     let scale = Floats::from_bits((-halvings + 127.0).truncate() << 23);
     let value = (one - rest * mean_of_rest) * scale;
     // For small x the subtraction would cancel, but there the series is the answer already.
-    (value, halvings.below(0.5).select(mean_of_rest, (one - value) / x))
+    let (is_small, inverse) = (halvings.below(0.5), one / x);
+    let mean = is_small.select(mean_of_rest, (one - value) * inverse);
+    [value, mean, is_small.select(moment_of_rest, (one - mean) * inverse)]
 }
 
 /// The cube root of a value from 0 to 1, within 1e-6.
@@ -130,11 +135,11 @@ mod tests {
     #[test]
     fn decay_is_accurate_for_short_and_long_steps() {
         for range in [(1e-9, 1e-3), (1e-3, 2.0), (2.0, 1e3)] {
-            assert!(worst_error(range, |x| decay(x).0, |x| libm::exp(-x)) < 2e-7);
-            assert!(worst_error(range, |x| decay(x).1, |x| -libm::expm1(-x) / x) < 5e-7);
+            assert!(worst_error(range, |x| decay(x)[0], |x| libm::exp(-x)) < 2e-7);
+            assert!(worst_error(range, |x| decay(x)[1], |x| -libm::expm1(-x) / x) < 5e-7);
+            assert!(worst_error(range, |x| decay(x)[2], |x| (1.0 + libm::expm1(-x) / x) / x) < 2e-6);
         }
-        let (value, mean) = decay(Portable.splat(0.0));
-        assert_eq!((value.to_array()[0], mean.to_array()[0]), (1.0, 1.0));
+        assert_eq!(decay(Portable.splat(0.0)).map(|value| value.to_array()[0]), [1.0, 1.0, 0.5]);
     }
 
     #[test]

@@ -9,8 +9,17 @@ use super::Simd;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
-/// Only x86 has instructions that match our definition of `min` and `max`.
-const NATIVE_MIN_MAX: bool = cfg!(target_feature = "sse2");
+/// `if a < b { a } else { b }` or its reverse, lane by lane. The `min` and `max` of `wide` promise nothing for
+/// NaN and zeros. On x86 the compiler turns this into one instruction.
+#[inline(always)]
+fn pick<const LESS: bool>(a: f32x8, b: f32x8) -> f32x8 {
+    if !cfg!(target_feature = "sse2") || cfg!(debug_assertions) {
+        return if LESS { a.simd_lt(b) } else { a.simd_gt(b) }.select(a, b);
+    }
+    let (a, b) = (a.to_array(), b.to_array());
+    let first = |a: f32, b: f32| if LESS { a < b } else { a > b };
+    core::array::from_fn(|lane| if first(a[lane], b[lane]) { a[lane] } else { b[lane] }).into()
+}
 
 #[inline(always)]
 fn ints(a: f32x8) -> u32x8 {
@@ -37,16 +46,8 @@ impl Simd for Portable {
     #[inline(always)] fn div(self, a: f32x8, b: f32x8) -> f32x8 { a / b }
     #[inline(always)] fn sqrt(self, a: f32x8) -> f32x8 { a.sqrt() }
     #[inline(always)] fn round(self, a: f32x8) -> f32x8 { a.round_ties_even() }
-
-    #[inline(always)]
-    fn min(self, a: f32x8, b: f32x8) -> f32x8 {
-        if NATIVE_MIN_MAX { a.fast_min(b) } else { a.simd_lt(b).select(a, b) }
-    }
-
-    #[inline(always)]
-    fn max(self, a: f32x8, b: f32x8) -> f32x8 {
-        if NATIVE_MIN_MAX { a.fast_max(b) } else { a.simd_gt(b).select(a, b) }
-    }
+    #[inline(always)] fn min(self, a: f32x8, b: f32x8) -> f32x8 { pick::<true>(a, b) }
+    #[inline(always)] fn max(self, a: f32x8, b: f32x8) -> f32x8 { pick::<false>(a, b) }
 
     #[inline(always)] fn and(self, a: f32x8, b: f32x8) -> f32x8 { a & b }
     #[inline(always)] fn xor(self, a: f32x8, b: f32x8) -> f32x8 { a ^ b }

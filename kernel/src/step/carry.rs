@@ -42,8 +42,10 @@ impl Late<'_, '_> {
         }
 
         let seconds = stride.to_age - stride.from_age;
-        let velocity =
-            if follow || seconds <= 0.0 { Vec3::ZERO } else { tamed((stride.to - stride.from) / seconds) };
+        // A jump to the other side of a box is no part of its way.
+        let (way, sizes) = (stride.to - stride.from, program.effect.pools[link.pool].wrap);
+        let way = Vec3::select(sizes.cmpgt(Vec3::ZERO), way - (way / sizes).map(libm::roundf) * sizes, way);
+        let velocity = if follow || seconds <= 0.0 { Vec3::ZERO } else { tamed(way / seconds) };
         let wake = Wake {
             end: stride.to + velocity * stride.time_left,
             velocity,

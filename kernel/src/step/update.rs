@@ -169,7 +169,7 @@ impl<S: Simd> Updater<'_, '_, S> {
         let (mut unused, vectors) =
             (Table { vectors: &mut [], stride: 0 }, if shared.is_some() { 1 } else { span.vectors.len() });
         self.pool.motion.prepare(&Block::new(self.simd, &mut unused, 0..vectors, self.temps));
-        for temp in [Temp::DAMPING, Temp::GAIN].into_iter().filter(|_| shared.is_some()) {
+        for temp in Temp::WEIGHTS.into_iter().filter(|_| shared.is_some()) {
             let column = self.temps.column_mut::<f32>(temp);
             column.fill(column[0]);
         }

@@ -60,10 +60,9 @@ impl Worker<'_> {
             prefetch::lines(&scene.owner(page, order.slab.into()).launch_speed, 2);
         }
         let pool = program.pool(page.pool);
-        let mut scratch = self.scratch(pool);
         with_simd!(backend, simd => {
-            update_page(simd, page, pool, scene, &mut scratch.temps);
-            make_births(simd, page, program.compiled(), scene, &mut scratch);
+            update_page(simd, page, pool, scene, &mut self.temps(pool));
+            make_births(simd, page, program.compiled(), scene, &mut self.scratch(pool));
         });
         scene.context.stopwatch.end_job(page);
     }
@@ -82,9 +81,13 @@ impl Worker<'_> {
     pub fn redraw(&mut self, page: &mut Page, slab: usize, scene: Scene<'_>) {
         let (backend, program) = (self.backend, page.program.clone());
         let pool = program.pool(page.pool);
-        let mut scratch = self.scratch(pool);
-        with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, scene, &mut scratch.temps));
+        with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, scene, &mut self.temps(pool)));
         scene.context.stopwatch.credit(page);
+    }
+
+    /// Without newborns to hold, blocks can be longer.
+    fn temps(&mut self, pool: &CompiledPool) -> Table<'_> {
+        Table { vectors: self.memory, stride: MAX_BLOCK_VECTORS.min(SCRATCH_VECTORS / pool.inputs.temps()) }
     }
 
     fn scratch(&mut self, pool: &CompiledPool) -> Scratch<'_> {

@@ -1,8 +1,12 @@
 //! Which columns a pool has.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::effect::{Facing, FirstFrame, Guide, Interval, Pool, Space};
+use crate::effect::{Expiry, Facing, FirstFrame, Guide, Interval, Pool, Space};
+
+/// Seconds. Up to this age a float adds up steps of 1/240 s to within 0.1%.
+const LONG_LIFE: f32 = 64.0;
 
 /// The index of a stored column: 32 bits for each particle.
 #[derive(Clone, Copy, Debug)]
@@ -29,16 +33,14 @@ impl Temp {
     pub const STEP: Self = Self(0);
     /// Seconds that it moves for: fewer still if it dies and something wants to know where.
     pub const FLIGHT: Self = Self(1);
-    /// The share of its velocity that drag leaves.
-    pub const DAMPING: Self = Self(2);
-    /// The velocity that it gains from an acceleration of 1.
-    pub const GAIN: Self = Self(3);
     /// The sum of the forces that vary.
-    pub const ACCELERATION: [Self; 3] = [Self(4), Self(5), Self(6)];
+    pub const ACCELERATION: [Self; 3] = [Self(2), Self(3), Self(4)];
     /// Its position before it moved.
-    pub const START: [Self; 3] = [Self(7), Self(8), Self(9)];
+    pub const START: [Self; 3] = [Self(5), Self(6), Self(7)];
+    /// What a velocity of 1 and an acceleration of 1 make of its new velocity, and then of its way.
+    pub const WEIGHTS: [Self; 4] = [Self(8), Self(9), Self(10), Self(11)];
     /// The columns from here on hold the pool's inputs.
-    pub const FIRST_INPUT: usize = 10;
+    pub const FIRST_INPUT: usize = 12;
 }
 
 impl From<Column> for usize {
@@ -78,6 +80,16 @@ pub(crate) struct Layout {
     pub axis: Option<[Column; 3]>,
     /// The far end of its streak.
     pub tail: Option<[Column; 3]>,
+    /// The same for all the particles of one ribbon, in a pool that can have several chains.
+    pub strand: Option<Column>,
+    /// What drift and wind add to the X and Y of the velocity that it is aligned to.
+    pub drift: Option<[Column; 2]>,
+    /// What rounding has taken from the position and the age of a particle that lives long.
+    pub residuals: Option<[Column; 4]>,
+    /// And from its turn.
+    pub turn_residual: Option<Column>,
+    /// The columns besides the age that are 0 at birth.
+    pub blank: Vec<Column>,
     /// Columns before this one are state.
     pub state_end: usize,
     pub size: Column,
@@ -108,6 +120,8 @@ pub(crate) struct Needs {
     pub turned: bool,
     /// A particle can come here again, and its links must then roll anew.
     pub revisited: bool,
+    /// Its particles come from several emitters or parents.
+    pub has_several_sources: bool,
 }
 
 impl Layout {
@@ -132,6 +146,16 @@ impl Layout {
         let birthplace = matches!(pool.guide, Some(Guide::Bezier(_))).then(|| next.columns());
         let axis = matches!(facing, Some(Facing::AlongLaunch { .. })).then(|| next.columns());
         let tail = matches!(facing, Some(Facing::Streak { .. })).then(|| next.columns());
+        let is_chain = matches!(facing, Some(Facing::Chain { .. }));
+        let strand = (is_chain && needs.has_several_sources).then(|| next.column());
+        let drifts = pool.wind != 0.0 || pool.drift.as_ref().is_some_and(|drift| !drift.keeps_heading);
+        let drift = (drifts && (look.align_to_velocity || look.stretch.is_some())).then(|| next.columns());
+        let lives_long =
+            pool.life_limits().max > LONG_LIFE || matches!(pool.expiry, Expiry::Hold | Expiry::Repeat);
+        let residuals = lives_long.then(|| next.columns());
+        let turn_residual = (lives_long && look.turn_rate != 0.0).then(|| next.column());
+        let blank = [heading, turn, moves, turn_residual].into_iter().flatten();
+        let blank = blank.chain(drift.into_iter().flatten()).chain(residuals.into_iter().flatten()).collect();
         let state_end = next.0;
 
         let size = next.column();
@@ -157,7 +181,8 @@ impl Layout {
         let columns = next.0;
         #[rustfmt::skip]
         let layout = Self {
-            heading, turn, scale, number, carrier, moves, birthplace, axis, tail, state_end,
+            heading, turn, scale, number, carrier, moves, birthplace, axis, tail,
+            strand, drift, residuals, turn_residual, blank, state_end,
             size, height, angle, color, frame, trail, vacancies, vacant_number, columns,
         };
         layout
@@ -194,7 +219,13 @@ impl Layout {
     /// Whether a position and a size are all that bounds a particle.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
-        self.height.is_none() && self.tail.is_none() && self.trail.is_empty()
+        self.height.is_none() && !self.has_past()
+    }
+
+    /// Whether a particle is drawn where it has been too.
+    #[inline(always)]
+    pub fn has_past(&self) -> bool {
+        self.tail.is_some() || !self.trail.is_empty()
     }
 
     /// The columns of one slot of the trail.

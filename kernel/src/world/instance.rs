@@ -103,6 +103,8 @@ pub(crate) struct Instance {
     pub emitting: bool,
     /// Whether it has been through a step. Until then it has no place to move from.
     pub placed: bool,
+    /// Whether it was there when the host's scenery set out on its way through this step.
+    pub sees_scenery_travel: bool,
     /// Whether `target` has been set since the last step.
     pub moved: bool,
     /// Whether its pools that are kept full have had their first fill.
@@ -124,7 +126,7 @@ pub(crate) struct Instance {
     pub controls: Controls,
     /// The host's latest transform.
     pub target: Pose,
-    /// Where the effect's world origin is, after the host's shifts.
+    /// Where the world's origin is if its effect is pinned, and otherwise where it started, after the host's shifts.
     pub origin: [f64; 3],
     pub dropped: u64,
     /// For each emitter, the births that the host has asked for. Empty until it first does.

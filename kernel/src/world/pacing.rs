@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Instance;
 use crate::program::Compiled;
-use crate::time::{LONGEST_STEP, Substeps, Ticks, to_seconds};
+use crate::time::{Cut, LONGEST_STEP, Substeps, Ticks, to_seconds};
 
 impl Instance {
     /// Its own time in the world's `dt`.
@@ -40,6 +40,10 @@ impl Instance {
         let own_dt = self.own_time(dt);
         self.late_work = 0;
         self.substeps = Substeps::of_step(own_dt, program.cadence);
+        if !self.placed && !program.effect.pinned {
+            self.origin = self.target.origin.to_array().map(f64::from);
+        }
+        self.sees_scenery_travel = self.placed;
         (self.prewarm_allowance, self.placed, self.path.per_second) = (prewarm_allowance, true, 0.0);
         if dt > 0 && own_dt == 0 {
             // The camera and the bindings may move on meanwhile.
@@ -72,10 +76,9 @@ impl Instance {
         if !self.has_substep() {
             return false;
         }
-        let pause =
-            if program.is_directed || self.stops_at.is_some() { self.next_break(program) } else { None };
+        let cut = (program.is_directed || self.stops_at.is_some()).then(|| self.next_cut(program));
         self.warms = self.is_warming();
-        self.step = if self.warms { self.take_warm_step(pause) } else { self.substeps.take(pause) };
+        self.step = if self.warms { self.take_warm_step(cut) } else { self.substeps.take(cut) };
         if self.clock.checked_add(self.step).is_none() {
             // After 800 years the clock is full, and the instance starts counting again.
             (self.clock, self.started_at) = (self.elapsed() / 2, 0);
@@ -88,20 +91,29 @@ impl Instance {
         true
     }
 
-    /// The time to the next moment that a sub-step must not run across: the end of a clip, where nodes
-    /// jump and there would be no one path, or that at which it stops by itself.
-    fn next_break(&mut self, program: &Compiled) -> Option<Ticks> {
+    /// A sub-step must not run across the end of a clip, where nodes jump and there would be no one path,
+    /// or the moment at which it stops by itself. Nor should it take a node straight across a bend.
+    fn next_cut(&mut self, program: &Compiled) -> Cut {
         if self.is_overdue() && !self.is_stopping() {
             self.stop(program);
         }
         let to_stop =
             self.stops_at.filter(|_| !self.is_stopping()).map(|end| end.get().saturating_sub(self.elapsed()));
-        self.rig.player.time_to_end(&program.score).into_iter().chain(to_stop).min()
+        let (player, path, bends) = (self.rig.player, &self.path, &program.score.bends);
+        let in_clip =
+            player.clip.filter(|_| player.running).and_then(|clip| bends.in_clip(clip, player.time));
+        let turns = path.is_moving() && path.turns;
+        let in_turn = turns.then(|| bends.in_turn(path.from.axes, path.to.axes, path.per_second)).flatten();
+        let soonest = |times: [Option<Ticks>; 2]| times.into_iter().flatten().min().unwrap_or(Ticks::MAX);
+        Cut {
+            pause: soonest([player.time_to_end(&program.score), to_stop]),
+            bend: soonest([in_clip, in_turn]),
+        }
     }
 
-    fn take_warm_step(&mut self, pause: Option<Ticks>) -> Ticks {
+    fn take_warm_step(&mut self, cut: Option<Cut>) -> Ticks {
         self.prewarm_allowance -= 1;
-        let step = self.prewarm.take(pause);
+        let step = self.prewarm.take(cut);
         if !self.is_warming() {
             self.prewarm = take(&mut self.queued);
         }

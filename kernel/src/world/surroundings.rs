@@ -8,10 +8,10 @@ use super::{Handle, Instance, World, WorldError};
 use crate::effect::{Blast, Solid};
 use crate::limits::MIN_MAGNITUDE;
 use crate::modules::Obstacle;
-use crate::numbers::{checked, checked_amount, checked_number, in_range, snap, tamed};
+use crate::numbers::{checked, checked_amount, checked_number, in_range, length, snap, tamed};
 use crate::program::{Compiled, validated};
 use crate::scenery::HeightField;
-use crate::time::{Ticks, step_ticks};
+use crate::time::{Ticks, step_ticks, to_seconds};
 
 /// What the host tells a world about its scene. It is in world space, and only pools that ask for a
 /// part of it are affected.
@@ -25,7 +25,7 @@ pub struct Environment {
     /// Where the viewer is: by default, at the origin.
     pub camera: Vec3,
     /// A point of the ground, which is level by each effect's own up. By default it is the origin.
-    /// Height fields take its place.
+    /// Height fields take its place. When it is changed, it travels there during the next step.
     pub ground: Option<Vec3>,
 }
 
@@ -38,6 +38,7 @@ impl Default for Environment {
 #[derive(Default)]
 pub(crate) struct Surroundings {
     pub environment: Environment,
+    pub ground: Travel,
     /// It has room for one from each emitter that sets off blasts.
     pub blasts: Vec<LiveBlast>,
     pub height_fields: Vec<HeightField>,
@@ -49,22 +50,58 @@ pub(crate) struct Surroundings {
 /// One of the host's solids.
 #[derive(Clone, Copy)]
 pub(crate) struct Body {
-    #[cfg(feature = "serde")]
     pub solid: Solid,
     pub obstacle: Obstacle,
     pub layers: u32,
+    pub travel: Travel,
+}
+
+/// What the host moves between two steps travels there during the second.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Travel {
+    /// How far it has been moved since the last step.
+    pub pending: Vec3,
+    /// Units a second, in the present step.
+    pub velocity: Vec3,
+}
+
+impl Travel {
+    fn begin(&mut self, step: Ticks) {
+        if self.pending != Vec3::ZERO || self.velocity != Vec3::ZERO {
+            self.velocity = tamed(core::mem::take(&mut self.pending) / to_seconds(step));
+        }
+    }
 }
 
 impl Body {
     /// `None` if a number is out of range.
     pub fn new(solid: Solid, layers: u32) -> Option<Self> {
         validated(solid).map(|solid| Self {
-            #[cfg(feature = "serde")]
             solid,
             obstacle: Obstacle::new(solid),
             layers,
+            travel: Travel::default(),
         })
     }
+
+    /// How far it is from `earlier`, if it is the same solid. A bounded one has to be near, or it is more likely
+    /// another of the same size.
+    fn way_from(&self, earlier: &Self, earlier_origin: Vec3) -> Option<Vec3> {
+        let ((place, shape, reach), (old_place, old_shape, _)) = (parts(self.solid), parts(earlier.solid));
+        let way = place - (old_place + earlier_origin);
+        (shape == old_shape && self.layers == earlier.layers && length(way) <= reach).then_some(way)
+    }
+}
+
+/// A solid's place, the same solid at the origin, and how far that reaches.
+fn parts(mut solid: Solid) -> (Vec3, Solid, f32) {
+    let (place, reach) = match &mut solid {
+        Solid::Plane { point, .. } => (point, f32::INFINITY),
+        Solid::Sphere { center, radius } => (center, *radius),
+        Solid::Box { center, half_extents } => (center, length(*half_extents)),
+        Solid::Cylinder { center, radius, half_height, .. } => (center, radius.max(*half_height)),
+    };
+    (core::mem::take(place), solid, reach)
 }
 
 /// A blast that is blowing.
@@ -97,8 +134,8 @@ impl LiveBlast {
 impl Surroundings {
     /// Becomes the same as `other`, in its own memory.
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { environment, blasts, height_fields, solids, solids_origin } = other;
-        (self.environment, self.solids_origin) = (*environment, *solids_origin);
+        let Self { environment, ground, blasts, height_fields, solids, solids_origin } = other;
+        (self.environment, self.ground, self.solids_origin) = (*environment, *ground, *solids_origin);
         self.blasts.clone_from(blasts);
         self.height_fields.clone_from(height_fields);
         self.solids.clone_from(solids);
@@ -113,6 +150,8 @@ impl Surroundings {
         if step == 0 {
             return self.blasts.iter_mut().for_each(|blast| blast.mean_speed = 0.0);
         }
+        self.ground.begin(step);
+        self.solids.iter_mut().for_each(|body| body.travel.begin(step));
         self.blasts.retain_mut(|blast| {
             let blowing = blast.remaining.min(step);
             blast.remaining -= blowing;
@@ -173,13 +212,18 @@ impl World {
         if ambient != self.environment().ambient {
             self.state.slots.iter_mut().for_each(|slot| slot.instance.restyled = slot.program.is_some());
         }
-        self.state.surroundings.environment = environment;
+        let Surroundings { environment: old, ground, .. } = &mut self.state.surroundings;
+        let way = old.ground.zip(environment.ground).map(|(from, to)| tamed(ground.pending + (to - from)));
+        (ground.pending, *old) = (way.unwrap_or_default(), environment);
         Ok(())
     }
 
     /// Replaces the solids that [surfaces](crate::effect::Obstruction::Solids) run into. Each is in
     /// world space, and has a mask of the layers that it is on. Every such particle is tested
     /// against all of them, so pass only those near the effects, or answer a [query](crate::Collision) instead.
+    ///
+    /// A solid that differs from the one before it at its index only in its place travels there during the next
+    /// step, if it is a plane or has moved by less than its radius.
     pub fn set_solids(&mut self, solids: &[(Solid, u32)]) -> Result<(), WorldError> {
         let bodies = solids.iter().map(|&(solid, layers)| Body::new(solid, layers));
         if bodies.clone().any(|body| body.is_none()) {
@@ -187,8 +231,16 @@ impl World {
         }
         let surroundings = &mut self.state.surroundings;
         self.ledger.reserve(&mut surroundings.solids, solids.len())?;
-        surroundings.solids.clear();
-        surroundings.solids.extend(bodies.flatten());
+        surroundings.solids.truncate(solids.len());
+        for (index, mut body) in bodies.flatten().enumerate() {
+            let Some(earlier) = surroundings.solids.get_mut(index) else {
+                surroundings.solids.push(body);
+                continue;
+            };
+            let way = body.way_from(earlier, surroundings.solids_origin);
+            body.travel.pending = way.map_or(Vec3::ZERO, |way| tamed(earlier.travel.pending + way));
+            *earlier = body;
+        }
         surroundings.solids_origin = Vec3::ZERO;
         Ok(())
     }

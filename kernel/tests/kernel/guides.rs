@@ -34,7 +34,7 @@ fn bolt(points: u16, edit: impl FnOnce(&mut Bolt)) -> Effect {
 }
 
 fn newest_first(rig: &Rig) -> Vec<Particle> {
-    Sorter::new().newest_first(&rig.item()).map(|index| rig.item().particle(index).unwrap()).collect()
+    Sorter::new().chains(&rig.item()).flatten().map(|index| rig.item().particle(index).unwrap()).collect()
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A recipe's shader.
 //!
-//! The operations are functions in `shaders/`, and a recipe becomes straight calls to them. Its numbers
+//! The operations are functions in `shaders/`, and a recipe becomes calls to them. Its numbers
 //! stay in a uniform buffer, so the driver drops all that a pool does not use, and still effects that
 //! differ only in their numbers share one pipeline.
 
@@ -19,6 +19,7 @@ const OPERATIONS: &str = concat!(
     include_str!("shaders/birth.wgsl"),
     include_str!("shaders/flight.wgsl"),
     include_str!("shaders/collide.wgsl"),
+    include_str!("shaders/rebound.wgsl"),
     include_str!("shaders/look.wgsl"),
 );
 
@@ -57,7 +58,12 @@ fn lists(recipe: &Recipe) -> [(&'static str, &[Operation]); 3] {
 
 fn call(operation: &Operation) -> String {
     let operands: Vec<_> = operation.operands.iter().map(operand).collect();
-    format!("    {}({});\n", operation.name, operands.join(", "))
+    let call = format!("{}({})", operation.name, operands.join(", "));
+    match operation.name {
+        "while_in_contact" => format!("    while {call} {{\n"),
+        "end_while" => format!("    {call};\n    }}\n"),
+        _ => format!("    {call};\n"),
+    }
 }
 
 fn operand(values: &Range<usize>) -> String {

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
+use crate::modules::sampled::Midway;
 use crate::offload::{Live, Writer};
 use crate::simd::math::{ROUGH_SIN_SCALE, rough_sin};
 use crate::simd::{Floats, Simd, Vec3s, pass};
-use crate::storage::{Block, Column, Table, Temp};
+use crate::storage::{Block, Table, Temp};
 
 /// Within this distance an attractor's pull fades to nothing, since its direction is undefined.
 const ATTRACTOR_CORE: f32 = 1e-4;
@@ -86,11 +87,11 @@ fn pull<S: Simd>(toward: Vec3s<S>, strength: Floats<S>) -> Vec3s<S> {
 ///
 /// The fields share one loop, so that one's slow square root overlaps another's arithmetic. The
 /// choice between them is the same for every register, so it is always predicted.
-pub(super) fn sum_fields<S: Simd>(block: &Block<'_, S>, constant: Vec3, fields: &[Field]) {
+pub(super) fn sum_fields<S: Simd>(block: &Block<'_, S>, constant: Vec3, fields: &[Field], midway: Midway) {
     pass!(block.simd, move || {
-        let (position, total) = (block.column3(Column::POSITION), block.temp3(Temp::ACCELERATION));
+        let total = block.temp3(Temp::ACCELERATION);
         for i in block.registers() {
-            let (position, mut sum) = (position.get(i), block.simd.splat3(constant));
+            let (position, mut sum) = (midway.position(block, i), block.simd.splat3(constant));
             for field in fields {
                 sum = sum + field.at(block, i, position);
             }

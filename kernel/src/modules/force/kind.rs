@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::field::Field;
 use crate::modules::input::Inputs;
+use crate::modules::sampled::Midway;
 use crate::offload::{Refusal, Writer};
 use crate::program::{Checked, Checker};
 use crate::simd::Simd;
@@ -27,6 +28,8 @@ pub(super) trait Kind {
 pub(super) struct Setup<'a> {
     /// Gives the values that differ between instances, such as parameters and the places of nodes.
     pub inputs: &'a mut Inputs,
+    /// Where and at what age a force that varies is to be read.
+    pub midway: Midway,
     /// Differs for each of the pool's forces. Mix it into an id before drawing from that.
     pub salt: u32,
     /// The sum of the forces that never vary, which cost no pass.

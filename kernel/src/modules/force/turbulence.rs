@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::kind::{Kind, OwnPass, Setup};
 use crate::effect::Curve;
 use crate::modules::input::Input;
-use crate::modules::sampled::Sampled;
+use crate::modules::sampled::{Midway, Sampled};
 use crate::offload::{Refusal, Writer};
 use crate::program::{Checked, Checker};
 use crate::simd::math::{ROUGH_SIN_SCALE, rough_sin};
 use crate::simd::{Simd, pass};
-use crate::storage::{Block, Column, Temp};
+use crate::storage::{Block, Temp};
 
 /// The sum of some waves, times a curve.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,7 @@ use crate::storage::{Block, Column, Temp};
 pub struct Turbulence {
     /// The waves. Each costs about as much as an attractor.
     pub waves: Vec<PlaneWave>,
-    /// Multiplies their sum. It is read at the start of the sub-step.
+    /// Multiplies their sum.
     pub strength: Curve,
 }
 
@@ -71,13 +71,17 @@ impl Kind for Turbulence {
         checker.curve("forces.strength", &mut self.strength)
     }
 
-    fn compile(&self, Setup { inputs, .. }: &mut Setup<'_>) -> Option<Turbulent> {
+    fn compile(&self, Setup { inputs, midway, .. }: &mut Setup<'_>) -> Option<Turbulent> {
         let waves = self.waves.iter().map(|wave| {
             let (turns_per_unit, turns) = (wave.frequency / TAU, wave.phase / TAU);
             let phase = inputs.request(Input::Phase { turns_per_unit, radians_per_second: wave.rate, turns });
             Wave { amplitude: wave.amplitude * ROUGH_SIN_SCALE, turns_per_unit, phase }
         });
-        Some(Turbulent { waves: waves.collect(), strength: Sampled::new(&self.strength, 0, inputs) })
+        Some(Turbulent {
+            waves: waves.collect(),
+            strength: Sampled::new(&self.strength, 0, inputs),
+            midway: *midway,
+        })
     }
 }
 
@@ -85,6 +89,7 @@ impl Kind for Turbulence {
 pub(super) struct Turbulent {
     waves: Vec<Wave>,
     strength: Sampled<1>,
+    midway: Midway,
 }
 
 #[derive(Debug)]
@@ -96,12 +101,11 @@ struct Wave {
 
 impl OwnPass for Turbulent {
     fn add<S: Simd>(&self, block: &Block<'_, S>) {
-        let [strength] = self.strength.sample_now(block);
+        let [strength] = self.strength.sample_midway(block, self.midway);
         pass!(block.simd, move || {
-            let (position, total) = (block.column3(Column::POSITION), block.temp3(Temp::ACCELERATION));
-            let (simd, strength) = (block.simd, strength.of(block));
+            let (simd, strength, total) = (block.simd, strength.of(block), block.temp3(Temp::ACCELERATION));
             for i in block.registers() {
-                let (position, mut sum) = (position.get(i), simd.splat3(Vec3::ZERO));
+                let (position, mut sum) = (self.midway.position(block, i), simd.splat3(Vec3::ZERO));
                 for wave in &self.waves {
                     let turns = position.dot(simd.splat3(wave.turns_per_unit)) + block.read(wave.phase, i);
                     sum = sum + simd.splat3(wave.amplitude) * rough_sin(turns.limited(1e9));

@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::round::Round;
-use super::{CRAWL, Contact, Span, THINNEST};
+use super::{CRAWL, Contact, Slack, Span};
 use crate::simd::{Floats, Mask, Simd, Vec3s};
 
 /// Seconds: enough to break a tie between faces.
@@ -48,20 +48,16 @@ impl<S: Simd> Choice<S> {
 }
 
 impl Convex {
-    /// Whether `point` is further inside than rounding could put a particle that lies on the surface.
+    /// Whether `point` is in the solid whose faces all lie `margin` further out.
     #[inline(always)]
     fn buries<S: Simd>(&self, point: Vec3s<S>, margin: Floats<S>) -> Mask<S> {
-        let core = |size: f32, place: f32| size - 0.25 * THINNEST * (1.0 + size + place);
         let mut buried = !Mask::none(point.x.simd);
         if let Some(round) = &self.round {
-            buried = round
-                .radial(point)
-                .length()
-                .below(margin + core(round.radius, round.center.abs().max_element()));
+            buried = round.radial(point).length().below(margin + round.radius);
         }
         for band in self.bands.iter().flatten() {
             let from_middle = point.dot(point.x.simd.splat3(band.axis)) - band.middle;
-            buried = buried & from_middle.abs().below(margin + core(band.half_width, band.middle.abs()));
+            buried = buried & from_middle.abs().below(margin + band.half_width);
         }
         buried
     }
@@ -72,15 +68,14 @@ impl Convex {
         &self,
         start: Vec3s<S>,
         end: Vec3s<S>,
-        velocity: Vec3s<S>,
+        start_velocity: Vec3s<S>,
         margin: Floats<S>,
+        slack: Slack<S>,
     ) -> Contact<S> {
-        // A path from within enters nowhere, so only its end counts, or for a newborn that has not
-        // moved yet, where it is about to be. Going by the start would send all that an emitter at
-        // the centre makes out through the same face.
-        let ahead = Vec3s::select((end - start).has_direction(), end, end + velocity * LOOK_AHEAD);
-        let buried = self.buries(start, margin);
-        let (simd, start) = (start.x.simd, Vec3s::select(buried, ahead, start));
+        // A path from within leaves by the face that is nearest to where it is about to be. Going by
+        // the start would send all that an emitter at the centre makes out through the same face.
+        let (origin, buried) = (start, self.buries(start, margin - slack.buried));
+        let (simd, start) = (start.x.simd, Vec3s::select(buried, start + start_velocity * LOOK_AHEAD, start));
         let travel = Vec3s::select(buried, simd.splat3(Vec3::ZERO), end - start);
         let endless = simd.splat(f32::INFINITY);
         let mut choice = Choice { rank: -endless, normal: start, offset: endless, exit: endless };
@@ -115,7 +110,10 @@ impl Convex {
         let Choice { rank, normal, offset, exit } = choice;
         let fraction = rank.max(0.0);
         // Far from a thin solid, entry and exit can round to one value, and it still stops the path.
-        let hit = !exit.below(fraction) & end.dot(normal).below(offset);
-        Contact { hit, normal, offset, fraction: fraction.min(1.0) }
+        let enters = !exit.below(fraction) & (offset - end.dot(normal)).above(slack.skin);
+        let height = origin.dot(normal) - offset;
+        let (height, fraction) =
+            (buried.select(height, height.max(0.0)), buried.select(0.0, fraction.min(1.0)));
+        Contact { hit: buried | enters, normal, offset, rise: simd.splat(0.0), height, fraction }
     }
 }

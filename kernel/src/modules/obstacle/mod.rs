@@ -12,6 +12,7 @@ use alloc::{vec, vec::Vec};
 
 use glam::Vec3;
 
+use super::flight::Flight;
 use crate::effect::{Collider, Solid};
 use crate::numbers::unit_axis;
 use crate::simd::{Floats, Mask, Simd, Vec3s};
@@ -19,7 +20,7 @@ use convex::{Band, Convex};
 use round::Round;
 
 /// Stands in for a speed of zero, so that a path along a face divides to a huge number, not NaN.
-const CRAWL: f32 = 1e-20;
+pub(super) const CRAWL: f32 = 1e-20;
 
 /// About a hundred times the rounding error of a coordinate near 1.
 const THINNEST: f32 = 1e-5;
@@ -29,11 +30,26 @@ const THINNEST: f32 = 1e-5;
 pub(super) struct Contact<S: Simd> {
     /// The other fields mean nothing in the lanes outside this.
     pub hit: Mask<S>,
-    /// The solid lies where `point · normal < offset`.
+    /// At the end of the path, the solid lies where `point · normal < offset`.
     pub normal: Vec3s<S>,
     pub offset: Floats<S>,
+    /// What the solid's own motion has added to the offset since the start.
+    pub rise: Floats<S>,
+    /// Of the start, over the plane. It is negative only if the path starts in the solid.
+    pub height: Floats<S>,
     /// How far along the path, from 0 to 1. It is 0 if the path starts in the solid.
     pub fraction: Floats<S>,
+}
+
+/// Distances that keep rounding from making a contact.
+#[derive(Clone, Copy)]
+pub(super) struct Slack<S: Simd> {
+    /// A path starts in a solid if it starts further in than this.
+    pub buried: Floats<S>,
+    /// A path ends in a solid if it ends further in than this.
+    pub skin: Floats<S>,
+    /// Colliders are this much larger, so that a thin one still has two sides.
+    pub margin: Floats<S>,
 }
 
 /// The space behind a plane: `point · normal < offset`.
@@ -83,6 +99,19 @@ impl Obstacle {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn contact<S: Simd>(&self, flight: &Flight<S>, slack: Slack<S>) -> Contact<S> {
+        let (Flight { start, end, .. }, simd) = (*flight, slack.skin.simd);
+        match self {
+            Self::HalfSpace(HalfSpace { normal, offset }) => {
+                let place = [simd.splat(*offset), simd.splat(0.0)];
+                Contact::with_plane(simd.splat3(*normal), place, [start, end], slack)
+            }
+            Self::Hollow(round) => round.contact_from_inside(start, end, slack),
+            Self::Convex(solid) => solid.contact(start, end, flight.start_velocity, slack.margin, slack),
+        }
+    }
+
     fn exactly(solid: Solid) -> Self {
         let band =
             |center: Vec3, axis: Vec3, half_width| Some(Band { axis, middle: center.dot(axis), half_width });
@@ -109,16 +138,39 @@ impl Obstacle {
 }
 
 impl<S: Simd> Contact<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        let (zero, normal) = (simd.splat(0.0), simd.splat3(Vec3::ZERO));
+        Self { hit: Mask::none(simd), normal, offset: zero, rise: zero, height: zero, fraction: zero }
+    }
+
     /// With the space behind a plane.
     #[inline(always)]
-    pub fn with_plane(normal: Vec3s<S>, offset: Floats<S>, start: Vec3s<S>, end: Vec3s<S>) -> Self {
-        let (height, depth) = ((start.dot(normal) - offset).max(0.0), offset - end.dot(normal));
-        Self {
-            hit: end.dot(normal).below(offset),
-            normal,
-            offset,
-            fraction: height / (height + depth).max(CRAWL),
-        }
+    pub fn with_plane(
+        normal: Vec3s<S>,
+        [offset, rise]: [Floats<S>; 2],
+        [start, end]: [Vec3s<S>; 2],
+        slack: Slack<S>,
+    ) -> Self {
+        let (height, depth) = (start.dot(normal) - (offset - rise), offset - end.dot(normal));
+        let (is_buried, clear) = (height.below(-slack.buried), height.max(0.0));
+        let (height, fraction) = (is_buried.select(height, clear), clear / (clear + depth).max(CRAWL));
+        Self { hit: is_buried | depth.above(slack.skin), normal, offset, rise, height, fraction }
+    }
+
+    /// Takes those of `other`'s hits in `lanes` that come before its own, and returns them.
+    #[inline(always)]
+    pub fn take_sooner(&mut self, other: Self, lanes: Mask<S>) -> Mask<S> {
+        let sooner = lanes & other.hit & (!self.hit | other.fraction.below(self.fraction));
+        *self = Self {
+            hit: self.hit | sooner,
+            normal: Vec3s::select(sooner, other.normal, self.normal),
+            offset: sooner.select(other.offset, self.offset),
+            rise: sooner.select(other.rise, self.rise),
+            height: sooner.select(other.height, self.height),
+            fraction: sooner.select(other.fraction, self.fraction),
+        };
+        sooner
     }
 }
 
@@ -126,12 +178,6 @@ impl HalfSpace {
     #[inline(always)]
     pub fn contains<S: Simd>(&self, point: Vec3s<S>) -> Mask<S> {
         point.dot(point.x.simd.splat3(self.normal)).below(self.offset)
-    }
-
-    #[inline(always)]
-    pub(super) fn contact<S: Simd>(&self, start: Vec3s<S>, end: Vec3s<S>) -> Contact<S> {
-        let simd = start.x.simd;
-        Contact::with_plane(simd.splat3(self.normal), simd.splat(self.offset), start, end)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Contact, Span};
+use super::{Contact, Slack, Span};
+use crate::modules::flight::Flight;
 use crate::simd::{Floats, Mask, Simd, Vec3s};
 
 /// An endless cylinder along `axis`, or a sphere if that is zero.
@@ -59,20 +60,29 @@ impl Round {
         &self,
         start: Vec3s<S>,
         end: Vec3s<S>,
+        slack: Slack<S>,
     ) -> Contact<S> {
         let (radial, travel) = (self.radial(start), self.across(end - start));
         let span = self.span(radial, travel, start.x.simd.splat(self.radius));
         let leaves = span.entry.below(span.exit) & span.entry.below(1.0);
-        let fraction = leaves.select(span.exit.max(0.0).min(1.0), 0.0);
+        let buried = radial.length().above(slack.buried + self.radius);
+        let fraction = (leaves & !buried).select(span.exit.max(0.0).min(1.0), 0.0);
         let (normal, offset) = self.tangent(radial + travel * fraction);
-        Contact { hit: self.excludes(end), normal: normal * -1.0, offset: -offset, fraction }
+        let hit = buried | self.radial(end).length().above(slack.skin + self.radius);
+        let height = offset - start.dot(normal);
+        let (height, rise) = (buried.select(height, height.max(0.0)), start.x.simd.splat(0.0));
+        Contact { hit, normal: normal * -1.0, offset: -offset, rise, height, fraction }
     }
 
-    /// The nearest point that is not outside.
+    /// Bends flights that have slid along a tangent back onto the wall, with all their energy.
     #[inline(always)]
-    pub fn confine<S: Simd>(&self, point: Vec3s<S>) -> Vec3s<S> {
-        let radial = self.radial(point);
-        let excess = (-(point.x.simd.splat(self.radius) / radial.length()) + 1.0).max(0.0);
-        point - radial * excess
+    pub(in crate::modules) fn hold_in<S: Simd>(&self, flight: &mut Flight<S>, lanes: Mask<S>) {
+        let (radial, velocity) = (self.radial(flight.end), flight.velocity);
+        let (distance, normal) = (radial.length(), self.tangent(radial).0);
+        let way = normal * (-distance + self.radius);
+        let along = velocity - normal * velocity.dot(normal).max(0.0);
+        let speed = (velocity.dot(velocity) + flight.acceleration.dot(way) * 2.0).max(1e-24).sqrt();
+        let velocity = (along * (speed / along.length()).min(2.0)).tamed();
+        flight.stop(lanes & distance.above(self.radius), (flight.end + way).tamed(), velocity);
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Motion, Scalar};
+use super::{Motion, Weights};
+use crate::modules::scalar::Scalar;
 use crate::offload::{Live, Refusal, Writer};
 use crate::storage::Table;
 
@@ -12,9 +13,11 @@ impl Motion {
             return Err(Refusal::Unsupported("more motion than forces, drag and colliders"));
         }
         self.forces.write(out)?;
-        Scalar::write([self.drag], Live::NOW, out.op("integrate"))
-            .flag(self.drags_last)
-            .flag(self.starts_unforced);
+        let Weights { drag, beat, leads, drags_last, since_beat, flight: _ } = self.weights;
+        if let Some(since_beat) = since_beat {
+            out.op("start_unforced").inputs([since_beat]).number(beat);
+        }
+        Scalar::write([drag], Live::NOW, out.op("fly")).number(beat).flag(leads).flag(drags_last);
         if let Some(colliders) = &self.colliders {
             colliders.write(out);
         }
@@ -29,8 +32,8 @@ impl Motion {
         self.forces.strongest(inputs)
     }
 
-    /// That of the colliders.
-    pub fn origin(&self, inputs: &Table<'_>) -> Vec3 {
-        self.colliders.as_ref().map_or(Vec3::ZERO, |colliders| colliders.origin(inputs))
+    /// That of the colliders, and whether they stand still there with the pool's own axes.
+    pub fn origin(&self, inputs: &Table<'_>) -> (Vec3, bool) {
+        self.colliders.as_ref().map_or((Vec3::ZERO, true), |colliders| colliders.origin(inputs))
     }
 }

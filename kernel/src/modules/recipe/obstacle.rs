@@ -1,6 +1,6 @@
 //! An [`Obstacle`] as the operations that find a contact with it.
 
-use super::{Band, Convex, HalfSpace, Obstacle, Round, THINNEST};
+use super::{Band, Convex, HalfSpace, Obstacle, Round};
 use crate::offload::Writer;
 
 impl Obstacle {
@@ -17,13 +17,13 @@ impl Obstacle {
 
 impl Convex {
     fn write(&self, out: &mut Writer) {
-        let (Self { round, bands }, skin) = (self, 0.25 * THINNEST);
+        let Self { round, bands } = self;
         out.op("begin_solid");
         if let Some(round) = round {
-            round.write(out.op("bury_in_round")).number(skin);
+            round.write(out.op("start_in_round"));
         }
         for band in bands.iter().flatten() {
-            band.write(out.op("bury_in_band")).number(skin);
+            band.write(out.op("start_in_band"));
         }
         if let Some(round) = round {
             round.write(out.op("clip_to_round")).flag(bands[0].is_some());

@@ -8,22 +8,22 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use super::Context;
-use super::frame::PoolFrame;
-use super::input::{Input3, Inputs};
-use super::probe::{Probe, Sweep};
+use super::flight::{Flight, Moves, precision};
+use super::frame::Frame;
+use super::input::{Input, Input3, Inputs};
+use super::integrate::Acceleration;
+use super::probe::{Probe, SKIN, Sweep};
 use super::scalar::Scalar;
 use crate::effect::{Expiry, Interval, Obstruction, Pool, Rebound, Surface, Value};
 use crate::limits::MAX_STATE;
 use crate::numbers::unit_axis;
 use crate::random::{Channel, within};
-use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
+use crate::simd::{Floats, Simd};
 use crate::storage::{Block, Column, LaneSet, Layout, Temp};
-use place::Place;
+use place::{Place, WorldClock};
 
-/// How far behind a surface rounding can leave a particle that lies on it, for each unit from the origin.
-const SLACK: f32 = 1e-4;
-/// How far off probed scenery a particle is left, likewise, so that its next sweep starts outside.
-const SKIN: f32 = 4e-6;
+/// The times that probed scenery is asked about a particle in one sub-step. It stays where the last finds anything.
+const LEGS: usize = 3;
 
 /// The scratch columns of each lane's last hit. The normal is 0 in a lane without one.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +36,12 @@ pub(crate) struct HitColumns {
 #[derive(Debug)]
 pub(super) struct Surfaces {
     walls: Vec<Wall>,
-    frame: PoolFrame,
-    flight: Temp,
+    frame: Frame,
+    moves: Moves,
+    /// Only if a particle can go on after a contact with probed scenery.
+    rest: Option<Rest>,
+    /// Only if lying on a surface slows or wears particles.
+    since_beat: Option<Temp>,
     size: Interval,
     scale: Option<Column>,
     spin: Interval,
@@ -54,19 +58,33 @@ struct Wall {
     restitution: Scalar,
 }
 
-/// One register's move, in the world.
-#[derive(Clone, Copy)]
-struct Move<S: Simd> {
-    start: Vec3s<S>,
-    end: Vec3s<S>,
-    velocity: Vec3s<S>,
-    /// The live lanes that nothing has killed yet.
-    flying: Mask<S>,
-    touched: Mask<S>,
+/// The work columns that hold what is left of a flight between two legs, in the world.
+#[derive(Clone, Copy, Debug)]
+struct Rest {
+    start: [Temp; 3],
+    start_velocity: [Temp; 3],
+    support: [Temp; 3],
+    seconds: Temp,
+}
+
+impl Rest {
+    fn new(first: usize, inputs: &mut Inputs) -> Self {
+        let [start, start_velocity, support] = [0, 3, 6].map(|offset| inputs.work(first + offset));
+        let [seconds] = inputs.work(first + 9);
+        Self { start, start_velocity, support, seconds }
+    }
+
+    #[inline(always)]
+    fn keep<S: Simd>(self, block: &Block<'_, S>, i: usize, flight: &Flight<S>) {
+        block.temp3(self.start).set(i, flight.start);
+        block.temp3(self.start_velocity).set(i, flight.start_velocity);
+        block.temp3(self.support).set(i, flight.support);
+        block.temp(self.seconds).set(i, flight.seconds);
+    }
 }
 
 impl Surfaces {
-    pub fn new(pool: &Pool, layout: &Layout, up: Vec3, flight: Temp, inputs: &mut Inputs) -> Self {
+    pub fn new(pool: &Pool, layout: &Layout, up: Vec3, moves: Moves, inputs: &mut Inputs) -> Self {
         let basis = inputs.basis;
         let walls = pool.surfaces.iter().enumerate().map(|(number, &surface)| Wall {
             surface: Surface {
@@ -79,20 +97,27 @@ impl Surfaces {
             },
             probe: Probe::new(surface.obstruction, number, inputs),
             place: match surface.obstruction {
-                Obstruction::Ground => Place::Ground { up: unit_axis(up) },
+                Obstruction::Ground => Place::Ground { up: unit_axis(up), clock: WorldClock::new(inputs) },
                 Obstruction::Plane { node, normal, distance } => Place::Plane {
                     node: inputs.request3(Input3::NodeInWorld(node)),
+                    velocity: inputs.rate_of(Input3::NodeInWorld(node)),
                     normal: basis.in_world(unit_axis(normal)) / basis.scale,
                     distance: distance * basis.scale,
                 },
-                Obstruction::Solids(layers) => Place::Solids { layers },
+                Obstruction::Solids(layers) => Place::Solids { layers, clock: WorldClock::new(inputs) },
             },
             restitution: inputs.scalar(surface.rebound.map_or(Value::ZERO, |rebound| rebound.restitution)),
         });
+        let walls: Vec<_> = walls.collect();
+        let mut rebounds = pool.surfaces.iter().filter_map(|surface| surface.rebound);
+        let goes_on = rebounds.clone().next().is_some() && walls.iter().any(|wall| wall.probe.is_some());
+        let counts_hits = rebounds.any(|rebound| rebound.slide != 1.0 || rebound.wear > 0.0);
         Self {
-            walls: walls.collect(),
-            frame: PoolFrame::new(inputs),
-            flight,
+            rest: goes_on.then(|| Rest::new(Probe::COLUMNS * walls.len(), inputs)),
+            since_beat: counts_hits.then(|| inputs.request(Input::SinceBeat)),
+            walls,
+            frame: Frame::of_pool(true, inputs),
+            moves,
             size: pool.look.size,
             scale: layout.scale,
             spin: pool.look.spin,
@@ -107,60 +132,59 @@ impl Surfaces {
     }
 
     /// Corrects the particles whose move ran into something, and returns those that die of it.
-    pub fn collide<S: Simd>(&self, block: &Block<'_, S>, live: LaneSet, context: &Context<'_>) -> LaneSet {
-        let probes = Probe::is_needed(context);
-        let probed = || self.walls.iter().filter_map(|wall| Some((wall, wall.probe.filter(|_| probes)?)));
-        for (wall, probe) in probed() {
-            probe.cast(
-                block,
-                context,
-                #[inline(always)]
-                |i| Sweep {
-                    lanes: live.mask(block.simd, i),
-                    from: self.frame.world_point(block, i, block.read3(Temp::START, i)),
-                    to: self.frame.world_point(block, i, block.column3(Column::POSITION).get(i)),
-                    radius: wall.radius(self.size(block, i)),
-                },
-            );
+    pub fn collide<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        acceleration: Acceleration<'_, S>,
+        live: LaneSet,
+        context: &Context<'_>,
+    ) -> LaneSet {
+        if !Probe::is_needed(context) || self.walls.iter().all(|wall| wall.probe.is_none()) {
+            return self.respond(block, acceleration, live, None, context.surroundings).0;
         }
-        let dead = self.respond(block, live, context.surroundings, probes);
-        for (wall, probe) in probed().filter(|(wall, _)| wall.surface.rebound.is_some()) {
-            self.end_slides(block, wall, probe, live.without(dead), context);
+        let (mut dead, mut lanes) = (LaneSet::default(), live);
+        for leg in 0..LEGS {
+            for (wall, probe) in self.walls.iter().filter_map(|wall| Some((wall, wall.probe?))) {
+                // A particle that lies on the scenery is a little off it, and a short step would not get there.
+                let reach = if leg == 0 && wall.surface.rebound.is_some() { 4.0 * SKIN } else { 0.0 };
+                probe.cast(
+                    block,
+                    context,
+                    #[inline(always)]
+                    |i| {
+                        let Flight { start, end, acceleration: pull, .. } =
+                            self.flight(block, i, acceleration, Some(leg));
+                        let to = end + pull * (precision(end) * reach / pull.length());
+                        let radius = wall.radius(self.size(block, i));
+                        Sweep { lanes: lanes.mask(block.simd, i), from: start, to, radius }
+                    },
+                );
+            }
+            let (died, touched) = self.respond(block, acceleration, lanes, Some(leg), context.surroundings);
+            (dead, lanes) = (dead.with(died), touched);
+            if lanes.is_empty() {
+                break;
+            }
         }
         dead
     }
 
-    /// A rebound slides along the plane of its contact, which may lead into the next face. This stops it there.
-    fn end_slides<S: Simd>(
+    /// In the world, from the start of this `leg`.
+    #[inline(always)]
+    fn flight<S: Simd>(
         &self,
         block: &Block<'_, S>,
-        wall: &Wall,
-        probe: Probe,
-        live: LaneSet,
-        context: &Context<'_>,
-    ) {
-        let (position, frame) = (block.column3(Column::POSITION), &self.frame);
-        probe.cast(
-            block,
-            context,
-            #[inline(always)]
-            |i| {
-                let (point, normal) = (block.read3(probe.point, i), block.read3(probe.normal, i));
-                let end = frame.world_point(block, i, position.get(i));
-                let is_on_plane = (end - point).dot(normal).abs().below(precision(end) * SLACK);
-                let lanes = live.mask(block.simd, i) & normal.has_direction() & is_on_plane;
-                let lift = normal * (precision(end) * SKIN);
-                position.set_where(i, lanes, frame.own_point(block, i, end + lift).tamed());
-                Sweep { lanes, from: point + lift, to: end + lift, radius: wall.radius(self.size(block, i)) }
-            },
-        );
-        pass!(block.simd, move || {
-            for i in block.registers() {
-                let (point, normal) = (block.read3(probe.point, i), block.read3(probe.normal, i));
-                let stop = frame.own_point(block, i, point + normal * (precision(point) * SKIN));
-                position.set_where(i, normal.has_direction(), stop.tamed());
-            }
-        });
+        i: usize,
+        acceleration: Acceleration<'_, S>,
+        leg: Option<usize>,
+    ) -> Flight<S> {
+        let mut flight = self.frame.outer_flight(block, i, self.moves.flight(block, i, acceleration));
+        if let (Some(rest), Some(1..)) = (self.rest, leg) {
+            (flight.start, flight.seconds) = (block.read3(rest.start, i), block.read(rest.seconds, i));
+            flight.start_velocity = block.read3(rest.start_velocity, i);
+            flight.support = block.read3(rest.support, i);
+        }
+        flight
     }
 
     /// The size at birth.
@@ -179,10 +203,4 @@ impl Wall {
     fn radius<S: Simd>(&self, size: Floats<S>) -> Floats<S> {
         (size * self.surface.radius).limited(MAX_STATE)
     }
-}
-
-/// What the rounding error of a point grows with.
-#[inline(always)]
-fn precision<S: Simd>(point: Vec3s<S>) -> Floats<S> {
-    point.x.abs().max(point.y.abs()).max(point.z.abs()) + 1.0
 }

@@ -2,17 +2,44 @@
 
 use glam::Vec3;
 
-use super::Move;
-use crate::modules::obstacle::{Contact, Obstacle};
-use crate::simd::{Floats, Simd};
+use crate::modules::flight::Flight;
+use crate::modules::input::{Input, Inputs};
+use crate::modules::obstacle::{Contact, Obstacle, Slack};
+use crate::simd::{Floats, Simd, Vec3s};
 use crate::storage::{Block, Temp};
-use crate::world::{Body, Surroundings};
+use crate::world::Surroundings;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Place {
-    Ground { up: Vec3 },
-    Plane { node: [Temp; 3], normal: Vec3, distance: f32 },
-    Solids { layers: u32 },
+    Ground { up: Vec3, clock: WorldClock },
+    Plane { node: [Temp; 3], velocity: [Temp; 3], normal: Vec3, distance: f32 },
+    Solids { layers: u32, clock: WorldClock },
+}
+
+/// Where an instance's sub-step lies in the step over which the host's scenery travels.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WorldClock {
+    pace: Temp,
+    ahead: Temp,
+}
+
+impl WorldClock {
+    pub fn new(inputs: &mut Inputs) -> Self {
+        Self { pace: inputs.request(Input::WorldPace), ahead: inputs.request(Input::WorldAhead) }
+    }
+
+    /// How far something with this `velocity` goes during a flight, and how far it then has yet to go.
+    #[inline(always)]
+    fn ways<S: Simd>(
+        self,
+        block: &Block<'_, S>,
+        i: usize,
+        velocity: Vec3,
+        flight: &Flight<S>,
+    ) -> [Vec3s<S>; 2] {
+        let velocity = block.simd.splat3(velocity);
+        [velocity * (block.read(self.pace, i) * flight.seconds), velocity * block.read(self.ahead, i)]
+    }
 }
 
 impl Place {
@@ -21,36 +48,48 @@ impl Place {
         if let Self::Solids { .. } = self { surroundings.solids.len() } else { 1 }
     }
 
-    /// The contact of a ball of `radius` with one part, or `None` if that part is not there.
+    /// The contact of a ball with one part, or `None` if that part is not there.
     #[inline(always)]
     pub fn contact<S: Simd>(
         self,
         part: usize,
-        block: &Block<'_, S>,
-        i: usize,
-        path: &Move<S>,
-        radius: Floats<S>,
+        (block, i): (&Block<'_, S>, usize),
+        (flight, radius): (&Flight<S>, Floats<S>),
+        slack: Slack<S>,
         surroundings: &Surroundings,
     ) -> Option<Contact<S>> {
         let simd = block.simd;
-        let (normal, offset) = match self {
-            Self::Ground { up } => (up, simd.splat(surroundings.level_ground()?.dot(up))),
-            Self::Plane { node, normal, distance } => {
-                (normal, block.read3(node, i).dot(simd.splat3(normal)) - distance)
+        let (normal, offset, [way, ahead]) = match self {
+            Self::Ground { up, clock } => {
+                let height = simd.splat(surroundings.level_ground()?.dot(up));
+                (up, height, clock.ways(block, i, surroundings.ground.velocity, flight))
             }
-            Self::Solids { layers } => match surroundings.solids[part] {
-                Body { obstacle: Obstacle::HalfSpace(plane), layers: on, .. } if on & layers != 0 => {
-                    (plane.normal, simd.splat(plane.offset + plane.normal.dot(surroundings.solids_origin)))
+            Self::Plane { node, velocity, normal, distance } => {
+                let offset = block.read3(node, i).dot(simd.splat3(normal)) - distance;
+                (normal, offset, [block.read3(velocity, i) * flight.seconds, simd.splat3(Vec3::ZERO)])
+            }
+            Self::Solids { layers, clock } => {
+                let body = Some(&surroundings.solids[part]).filter(|body| body.layers & layers != 0)?;
+                let [way, ahead] = clock.ways(block, i, body.travel.velocity, flight);
+                match &body.obstacle {
+                    Obstacle::HalfSpace(plane) => {
+                        let offset = plane.offset + plane.normal.dot(surroundings.solids_origin);
+                        (plane.normal, simd.splat(offset), [way, ahead])
+                    }
+                    Obstacle::Convex(solid) => {
+                        let origin = simd.splat3(surroundings.solids_origin) - ahead;
+                        let (start, end) = (flight.start + way - origin, flight.end - origin);
+                        let contact = solid.contact(start, end, flight.start_velocity, radius, slack);
+                        let (offset, rise) =
+                            (contact.offset + contact.normal.dot(origin), contact.normal.dot(way));
+                        return Some(Contact { offset, rise, ..contact });
+                    }
+                    Obstacle::Hollow(_) => return None,
                 }
-                Body { obstacle: Obstacle::Convex(ref solid), layers: on, .. } if on & layers != 0 => {
-                    let origin = simd.splat3(surroundings.solids_origin);
-                    let contact =
-                        solid.contact(path.start - origin, path.end - origin, path.velocity, radius);
-                    return Some(Contact { offset: contact.offset + contact.normal.dot(origin), ..contact });
-                }
-                _ => return None,
-            },
+            }
         };
-        Some(Contact::with_plane(simd.splat3(normal), offset + radius, path.start, path.end))
+        let normal = simd.splat3(normal);
+        let (offset, rise) = (offset - ahead.dot(normal) + radius, way.dot(normal));
+        Some(Contact::with_plane(normal, [offset, rise], [flight.start, flight.end], slack))
     }
 }

@@ -2,89 +2,120 @@
 
 use glam::Vec3;
 
-use super::{Move, SLACK, Surfaces, Wall};
-use crate::effect::Approach;
+use super::{LEGS, Surfaces, Wall};
+use crate::effect::{Approach, Rebound};
 use crate::limits::MAX_STATE;
-use crate::modules::collide::end_lives;
-use crate::modules::obstacle::Contact;
+use crate::modules::flight::{BURIED, Flight, GRAZING, Impact, MAX_CONTACTS, ROUNDING, precision};
+use crate::modules::integrate::Acceleration;
+use crate::modules::obstacle::{CRAWL, Contact, Slack};
 use crate::random::{Channel, within};
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
-use crate::storage::{Block, Column, LaneSet, Temp};
+use crate::storage::{Block, Column, LaneSet};
 use crate::world::Surroundings;
 
+/// How far behind a surface a move may start and still cross it, for each unit from the origin.
+const CROSSING_SLACK: f32 = 1e-4;
+
+/// One register's flight through the world.
+struct Sweep<S: Simd> {
+    flight: Flight<S>,
+    touched: Mask<S>,
+    dead: Mask<S>,
+    /// For a lane that a surface has killed, the seconds that were left of its move.
+    unlived: Floats<S>,
+}
+
 impl Surfaces {
+    /// Sweeps the `lanes`, in the `leg` of their move with this number if there are probes. Returns those
+    /// that died, and the others that touched something.
     pub(super) fn respond<S: Simd>(
         &self,
         block: &Block<'_, S>,
-        live: LaneSet,
+        acceleration: Acceleration<'_, S>,
+        lanes: LaneSet,
+        leg: Option<usize>,
         surroundings: &Surroundings,
-        probes: bool,
-    ) -> LaneSet {
+    ) -> (LaneSet, LaneSet) {
         pass!(block.simd, move || {
-            let (simd, frame, start) = (block.simd, &self.frame, block.temp3(Temp::START));
+            let (simd, frame) = (block.simd, &self.frame);
             let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
-            let mut dead = LaneSet::default();
+            let (mut dead, mut touched) = (LaneSet::default(), LaneSet::default());
             for i in block.registers() {
-                let mut path = Move {
-                    start: frame.world_point(block, i, start.get(i)),
-                    end: frame.world_point(block, i, position.get(i)),
-                    velocity: frame.world_vector(block, i, velocity.get(i)),
-                    flying: live.mask(simd, i),
-                    touched: Mask::none(simd),
-                };
-                if let Some(reports) = self.reports {
+                if let Some(reports) = self.reports.filter(|_| leg.is_none_or(|leg| leg == 0)) {
                     block.temp3(reports.normal).set(i, simd.splat3(Vec3::ZERO));
                 }
-                self.meet_all(block, i, &mut path, surroundings, probes);
-                if path.touched.bits() != 0 {
-                    position.set_where(i, path.touched, frame.own_point(block, i, path.end).tamed());
-                    velocity.set_where(i, path.touched, frame.own_vector(block, i, path.velocity).tamed());
-                    dead.insert_among(&live, i, !path.flying);
+                let (flight, none) = (self.flight(block, i, acceleration, leg), Mask::none(simd));
+                let mut sweep = Sweep { flight, touched: none, dead: none, unlived: simd.splat(0.0) };
+                self.meet_all((block, i), &mut sweep, lanes.mask(simd, i), leg, surroundings);
+                if sweep.touched.bits() == 0 {
+                    continue;
+                }
+                let (flight, end) = (&sweep.flight, frame.inner_point(block, i, sweep.flight.end));
+                // The frame has moved on since a death, and taken the place along.
+                let since = frame.inner_vector(block, i, frame.velocity_at(block, i, end) * sweep.unlived);
+                position.set_where(i, sweep.touched, (end + since).tamed());
+                velocity.set_where(i, sweep.touched, frame.inner_vector(block, i, flight.velocity).tamed());
+                dead.insert_among(&lanes, i, sweep.dead);
+                touched.insert_among(&lanes, i, sweep.touched & !sweep.dead);
+                if let Some(rest) = self.rest.filter(|_| leg.is_some()) {
+                    rest.keep(block, i, flight);
                 }
             }
-            dead
+            (dead, touched)
         })
     }
 
-    /// Each lane meets the part that it reaches first, and then the others in their order.
+    /// Each lane meets the parts in the order in which it reaches them.
     #[inline(always)]
     fn meet_all<S: Simd>(
         &self,
-        block: &Block<'_, S>,
-        i: usize,
-        path: &mut Move<S>,
+        (block, i): (&Block<'_, S>, usize),
+        sweep: &mut Sweep<S>,
+        mut lanes: Mask<S>,
+        leg: Option<usize>,
         surroundings: &Surroundings,
-        probes: bool,
     ) {
-        let size = self.size(block, i);
-        let (mut soonest, mut first) = (block.simd.splat(f32::INFINITY), block.simd.splat(-1.0));
-        for round in [Round::Find, Round::First, Round::Others] {
-            let mut number = 0.0;
-            for wall in &self.walls {
+        let (size, far, zero) = (self.size(block, i), precision(sweep.flight.end), block.simd.splat(0.0));
+        for round in 1..=MAX_CONTACTS {
+            let is_first = round == 1 && leg.is_none_or(|leg| leg == 0);
+            let slack = Slack {
+                buried: far * BURIED,
+                skin: if is_first { zero } else { far * ROUNDING },
+                margin: zero,
+            };
+            let (mut first, mut wall_number, mut parts_met) = (Contact::none(block.simd), zero, 0);
+            for (number, wall) in self.walls.iter().enumerate() {
                 let (radius, parts) = (wall.radius(size), wall.place.parts(surroundings));
-                for part in 0..parts + usize::from(probes) {
-                    let contact = match wall.probe {
-                        _ if part < parts => wall.place.contact(part, block, i, path, radius, surroundings),
-                        Some(probe) => Some(probe.contact(block, i, path.start, path.end)),
-                        None => None,
+                // A probe has only seen the flight as it was before any contact.
+                let probe = wall.probe.filter(|_| leg.is_some() && round == 1);
+                for part in 0..parts + usize::from(probe.is_some()) {
+                    let contact = match probe {
+                        Some(probe) if part == parts => Some(probe.contact(block, i, &sweep.flight, slack)),
+                        _ => {
+                            wall.place.contact(part, (block, i), (&sweep.flight, radius), slack, surroundings)
+                        }
                     };
-                    let Some(mut contact) = contact else { continue };
-                    number += 1.0;
-                    contact.hit = contact.hit & path.flying & admits(wall.surface.approach, path, contact);
-                    if round == Round::Find {
-                        let is_sooner = contact.hit & contact.fraction.below(soonest);
-                        soonest = is_sooner.select(contact.fraction, soonest);
-                        first = is_sooner.select(number, first);
-                        continue;
-                    }
-                    let is_first = (first - number).abs().below(0.5);
-                    contact.hit = contact.hit & if round == Round::First { is_first } else { !is_first };
-                    if contact.hit.bits() != 0 {
-                        self.meet(wall, block, i, path, contact, radius);
+                    let Some(contact) = contact else { continue };
+                    parts_met += 1;
+                    if (contact.hit & lanes).bits() != 0 {
+                        let admitted = lanes & admits(wall.surface.approach, &sweep.flight, contact);
+                        wall_number = first.take_sooner(contact, admitted).select(number as f32, wall_number);
                     }
                 }
             }
-            if first.above(0.0).bits() == 0 {
+            if first.hit.bits() == 0 {
+                return;
+            }
+            let (mut impact, is_last) =
+                (sweep.flight.impact(first), round == MAX_CONTACTS || leg == Some(LEGS - 1));
+            for (number, wall) in self.walls.iter().enumerate() {
+                impact.contact.hit = first.hit & (wall_number - number as f32).abs().below(0.5);
+                if impact.contact.hit.bits() != 0 {
+                    self.meet(wall, (block, i), sweep, impact, wall.radius(size), is_last);
+                }
+            }
+            (sweep.touched, lanes) = (sweep.touched | first.hit, first.hit & !sweep.dead);
+            if parts_met == 1 {
                 return;
             }
         }
@@ -94,73 +125,78 @@ impl Surfaces {
     fn meet<S: Simd>(
         &self,
         wall: &Wall,
-        block: &Block<'_, S>,
-        i: usize,
-        path: &mut Move<S>,
-        contact: Contact<S>,
+        (block, i): (&Block<'_, S>, usize),
+        sweep: &mut Sweep<S>,
+        mut impact: Impact<S>,
         radius: Floats<S>,
+        is_last: bool,
     ) {
-        let (Contact { hit, normal, offset, fraction }, surface) = (contact, &wall.surface);
-        let outward = path.velocity.dot(normal);
-        path.touched = path.touched | hit;
-        let reached = path.start.lerp(path.end, fraction);
-        let reached = reached + normal * (offset - reached.dot(normal));
-        if let Some(reports) = self.reports.filter(|_| surface.reports) {
-            block.temp3(reports.point).set_where(i, hit, (reached - normal * radius).tamed());
-            block.temp3(reports.normal).set_where(i, hit, normal.snapped());
-            block.temp3(reports.velocity).set_where(i, hit, path.velocity);
-        }
-
-        let mut killed = hit;
-        if let Some(rebound) = surface.rebound {
-            let restitution = wall.restitution.at(block, i);
-            let leaving =
-                (path.velocity - normal * outward) * rebound.slide - normal * (outward * restitution);
-            path.velocity = Vec3s::select(hit & outward.below(0.0), leaving.tamed(), path.velocity);
-            path.end = Vec3s::select(hit, path.end + normal * (offset - path.end.dot(normal)), path.end);
+        let (Contact { hit, normal, .. }, surface) = (impact.contact, &wall.surface);
+        let (mut killed, mut reported, mut last_velocity) = (hit, hit, impact.velocity);
+        if let Some(Rebound { slide, least_speed, wear, .. }) = surface.rebound {
+            let (restitution, outward) = (wall.restitution.at(block, i), impact.velocity.dot(normal));
             killed = Mask::none(block.simd);
-            if rebound.least_speed > 0.0 {
-                killed = hit & (path.velocity.length().below(rebound.least_speed) | !restitution.above(0.0));
+            if least_speed > 0.0 {
+                let leaving = (impact.velocity - normal * outward) * slide - normal * (outward * restitution);
+                last_velocity = Vec3s::select(outward.above(0.0), impact.velocity, leaving.tamed());
+                killed = hit & (last_velocity.length().below(least_speed) | !restitution.above(0.0));
             }
-            if rebound.wear > 0.0 {
-                let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE).get(i));
-                let worn = hit & !killed & life.below(f32::INFINITY);
-                let added = life * rebound.wear.min(1.0);
-                age.set_where(i, worn, (age.get(i) + added).limited(MAX_STATE));
-                if let Some(turn) = self.turn {
-                    let (turn, spin) = (
-                        block.column(turn),
-                        within(self.spin, block.column(Column::ID).get_ints(i), Channel::Spin),
-                    );
-                    turn.set_where(i, worn, (turn.get(i) - spin * added).limited(MAX_STATE));
+            impact.contact.hit = hit & !killed;
+            let shares = [restitution, block.simd.splat(slide), block.simd.splat(GRAZING)];
+            let outcome = sweep.flight.rebound(&impact, shares, is_last);
+            reported = killed | outcome.arrived;
+            if let Some(since_beat) = self.since_beat {
+                let since_beat = block.read(since_beat, i);
+                if slide != 1.0 {
+                    sweep.flight.rub(outcome.settled, slide, since_beat);
                 }
-                if self.dies_of_age {
-                    path.flying = path.flying & !(worn & !age.get(i).below(life));
+                if wear > 0.0 {
+                    let hits = outcome
+                        .settled
+                        .select(sweep.flight.beats(since_beat), outcome.hopped.select(1.0, 0.0));
+                    sweep.dead = sweep.dead | self.wear(block, i, (hits * wear).min(1.0));
                 }
             }
         }
-        path.end = Vec3s::select(killed, reached + normal * surface.clearance, path.end);
-        path.flying = path.flying & !killed;
-        end_lives(block, i, killed, (block.read(self.flight, i) * fraction).snapped());
+        if let Some(reports) = self.reports.filter(|_| surface.reports) {
+            block.temp3(reports.point).set_where(i, reported, (impact.point - normal * radius).tamed());
+            block.temp3(reports.normal).set_where(i, reported, normal.snapped());
+            block.temp3(reports.velocity).set_where(i, reported, impact.velocity);
+        }
+        sweep.flight.stop(killed, impact.point + normal * surface.clearance, last_velocity);
+        (sweep.dead, sweep.unlived) = (sweep.dead | killed, killed.select(impact.left, sweep.unlived));
+        self.moves.end_lives(block, i, killed, impact.left);
+    }
+
+    /// Adds a `share` of each life to its age, and returns the lanes that die of that.
+    #[inline(always)]
+    fn wear<S: Simd>(&self, block: &Block<'_, S>, i: usize, share: Floats<S>) -> Mask<S> {
+        let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE).get(i));
+        let (worn, added) = (share.above(0.0) & life.below(f32::INFINITY), life * share);
+        age.set_where(i, worn, (age.get(i) + added).limited(MAX_STATE));
+        if let Some(turn) = self.turn {
+            let (turn, id) = (block.column(turn), block.column(Column::ID).get_ints(i));
+            turn.set_where(
+                i,
+                worn,
+                (turn.get(i) - within(self.spin, id, Channel::Spin) * added).limited(MAX_STATE),
+            );
+        }
+        if self.dies_of_age { worn & !age.get(i).below(life) } else { Mask::none(block.simd) }
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Round {
-    Find,
-    First,
-    Others,
-}
-
 #[inline(always)]
-fn admits<S: Simd>(
-    approach: Approach,
-    path: &Move<S>,
-    Contact { hit, normal, offset, .. }: Contact<S>,
-) -> Mask<S> {
+fn admits<S: Simd>(approach: Approach, flight: &Flight<S>, contact: Contact<S>) -> Mask<S> {
+    let Contact { hit, normal, offset, rise, height, .. } = contact;
+    let ends_behind = flight.end.dot(normal).below(offset);
+    let closing = rise.max(0.0) / flight.seconds.max(CRAWL);
     match approach {
         Approach::Any => hit,
-        Approach::Inward => path.velocity.dot(normal).below(0.0),
-        Approach::Crossing => path.start.dot(normal).above(offset - (offset.abs() + 1.0) * SLACK),
+        Approach::Inward => {
+            (ends_behind & flight.velocity.dot(normal).below(closing))
+                | (height.below(0.0) & flight.start_velocity.dot(normal).below(closing))
+        }
+        Approach::Crossing => ends_behind & height.above((offset.abs() + 1.0) * -CROSSING_SLACK),
     }
 }

@@ -23,6 +23,7 @@ pub(super) fn validate(effect: &mut Effect) -> Checked {
     top.at_least("prewarm", &mut effect.prewarm, 0.0)?;
     effect.prewarm_step.iter_mut().try_for_each(|step| top.at_least("prewarm_step", step, MIN_SECONDS))?;
     top.at_least("max_substep", &mut effect.max_substep, MIN_SECONDS)?;
+    effect.engine_step.iter_mut().try_for_each(|step| top.within("engine_step", step, MIN_SECONDS, 1.0))?;
     top.at_least("speed", &mut effect.speed, 0.0)?;
     top.numbers("axes.up", &mut effect.axes.up)?;
     if let Some(authored) = &mut effect.authored {

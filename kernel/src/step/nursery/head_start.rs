@@ -1,7 +1,6 @@
 //! Flies the newborns whose head start is longer than a sub-step.
 
 use super::Nursery;
-use crate::modules::Steps;
 use crate::simd::Simd;
 use crate::step::brood::Brood;
 use crate::storage::{Column, LANES, LaneSet, MAX_BLOCK_VECTORS, Temp};
@@ -9,13 +8,7 @@ use crate::storage::{Column, LANES, LaneSet, MAX_BLOCK_VECTORS, Temp};
 impl<S: Simd> Nursery<'_, '_, S> {
     /// Returns the lanes that died, each as it then was but for its age, which tells the time since.
     #[inline(never)]
-    pub(super) fn fly_in_parts(
-        &mut self,
-        brood: Brood<'_>,
-        born: LaneSet,
-        parts: u32,
-        steps: Steps,
-    ) -> LaneSet {
+    pub(super) fn fly_in_parts(&mut self, brood: Brood<'_>, born: LaneSet, parts: u32) -> LaneSet {
         self.scale_steps(1.0 / parts as f32);
         self.prepare_flight(brood);
 
@@ -25,7 +18,7 @@ impl<S: Simd> Nursery<'_, '_, S> {
         let mut at_death = [columns.map(|_| 0_u32); MAX_BLOCK_VECTORS * LANES];
         let mut dead = LaneSet::default();
         for _ in 0..parts {
-            let died = self.advance(brood, born.without(dead), steps);
+            let died = self.advance(brood, born.without(dead));
             let table = &self.scratch.nursery;
             died.for_each_descending(|lane| {
                 at_death[lane] = columns.map(|column| table.column(column)[lane])

@@ -78,10 +78,9 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
 
         let mut dead = LaneSet::default();
         match kind {
-            Kind::TopUp { .. } => pool.motion.hold(&self.block(brood)),
-            Kind::Launched { halvings: 0 } => dead = self.fly(brood, 1, Steps::First),
-            Kind::Launched { halvings } => dead = self.fly(brood, 1 << halvings, Steps::Uneven),
-            Kind::Moved => dead = self.fly(brood, 1, Steps::Uneven),
+            Kind::TopUp { .. } => pool.motion.hold(&self.block(brood), surroundings),
+            Kind::Launched { halvings } => dead = self.fly(brood, 1 << halvings),
+            Kind::Moved => dead = self.fly(brood, 1),
         }
         if self.page.draws {
             let block = self.block(brood);
@@ -119,14 +118,14 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     }
 
     /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
-    fn fly(&mut self, brood: Brood<'_>, parts: u32, steps: Steps) -> LaneSet {
+    fn fly(&mut self, brood: Brood<'_>, parts: u32) -> LaneSet {
         let mut born = LaneSet::default();
         born.add(0..brood.lanes);
         let dead = if parts == 1 {
             self.prepare_flight(brood);
-            self.advance(brood, born, steps)
+            self.advance(brood, born)
         } else {
-            self.fly_in_parts(brood, born, parts, steps)
+            self.fly_in_parts(brood, born, parts)
         };
         if self.pool.is_observed {
             self.observe(brood, |observer, Litter { order, lanes, .. }, _, logs| {
@@ -143,9 +142,9 @@ impl<'a, S: Simd> Nursery<'a, '_, S> {
     }
 
     /// Returns those of the `live` lanes that died.
-    fn advance(&mut self, brood: Brood<'_>, live: LaneSet, steps: Steps) -> LaneSet {
+    fn advance(&mut self, brood: Brood<'_>, live: LaneSet) -> LaneSet {
         let (motion, context, block) = (&self.pool.motion, self.scene.context, self.block(brood));
-        pass!(block.simd, || motion.advance(&block, &live, steps, context))
+        pass!(block.simd, || motion.advance(&block, &live, Steps::Uneven, context))
     }
 
     fn observe(

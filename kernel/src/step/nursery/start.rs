@@ -7,7 +7,7 @@ use crate::numbers::{snap, unit_axis};
 use crate::random::GOLDEN;
 use crate::simd::{Simd, pass};
 use crate::step::brood::{Brood, Litter};
-use crate::step::order::Cause;
+use crate::step::order::{Cause, Order};
 use crate::storage::{Block, Column, Temp};
 
 impl<S: Simd> Nursery<'_, '_, S> {
@@ -78,9 +78,26 @@ impl<S: Simd> Nursery<'_, '_, S> {
                 *lane = number.wrapping_add(n);
             }
         }
+        if let Some(column) = layout.strand {
+            let strand = self.strand(order);
+            self.scratch.nursery.column_mut(column)[lanes.clone()].fill(strand);
+        }
         if let Some(column) = layout.carrier {
             self.scratch.nursery.column_mut(column)[lanes.clone()].fill(carrier);
         }
+    }
+
+    /// What the births of one chain share. Single children make no chain by themselves, so they join their emitter's.
+    fn strand(&self, order: &Order) -> u32 {
+        let (link, parent) = match order.cause {
+            Cause::Carried(carried) => (0, carried.carrier),
+            Cause::Link { link, parent } if self.program.effect.links[usize::from(link)].births() > 1 => {
+                (link, parent.id)
+            }
+            Cause::Move { link, .. } => (link + 1, 0),
+            _ => (0, 0),
+        };
+        parent ^ (u32::from(link) << 16 | u32::from(order.emitter))
     }
 
     /// Gives each lane its position and velocity at the instant of its birth.

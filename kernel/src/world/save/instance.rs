@@ -29,6 +29,8 @@ pub(super) struct Saved<'a> {
 #[derive(Default)]
 pub(super) struct Rows {
     pub carries: Vec<f64>,
+    /// For each schedule. Version 1 lacks them.
+    pub births: Vec<u32>,
     pub pending: Vec<u32>,
     /// The rig's `jumped`, `rearranged`, `stale` and `moving`.
     pub flags: [bool; 4],
@@ -59,7 +61,8 @@ impl Rows {
             pose: joint.path.to,
         });
         Self {
-            carries: carries.clone(),
+            carries: carries.iter().map(|progress| progress.carry).collect(),
+            births: carries.iter().map(|progress| progress.births).collect(),
             pending: pending.clone(),
             flags: [*jumped, *rearranged, *stale, *moving],
             values: values.clone(),
@@ -84,7 +87,7 @@ impl Pipe<'_> {
             // These follow from the others, come with the rows or the particles, or last for one step.
             pace: _, asleep: _, has_lod: _, styled: _, rate: _, launch_speed: _, slabs: _, pools: _,
             step: _, substeps: _, prewarm_allowance: _, busy: _, carries: _, pending: _, rig: _,
-            late_work: _, calls: _, has_calls: _, driven: _,
+            sees_scenery_travel: _, late_work: _, calls: _, has_calls: _, driven: _,
         } = instance;
         [seed, clock, started_at, owed, patience, dropped, &mut outbox.missed]
             .into_iter()
@@ -145,9 +148,10 @@ impl Pipe<'_> {
 
     pub fn rows(
         &mut self,
-        Rows { carries, pending, flags, values, joints, signalled, player, calls, reach }: &mut Rows,
+        Rows { carries, births, pending, flags, values, joints, signalled, player, calls, reach }: &mut Rows,
     ) -> Piped {
         self.list(carries, 8, Self::carry)?;
+        self.list(births, 4, Self::u32)?;
         self.list(pending, 4, Self::u32)?;
         self.flags(flags.each_mut())?;
         self.list(values, 4, Self::value)?;

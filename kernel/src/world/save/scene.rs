@@ -28,7 +28,7 @@ impl Pipe<'_> {
     }
 
     fn surroundings(&mut self, surroundings: &mut Surroundings) -> Piped {
-        let Surroundings { environment, blasts, height_fields, solids, solids_origin } = surroundings;
+        let Surroundings { environment, blasts, height_fields, solids, solids_origin, ground: _ } = surroundings;
         let Environment { wind, ambient, camera, ground } = environment;
         self.vector("wind", wind, MAX_MAGNITUDE)?;
         self.vector("ambient colour", ambient, 1.0)?;

@@ -1,17 +1,16 @@
-// The operations that sweep a move against colliders. A `meet_` finds the contact, and `kill` or
-// `bounce` answers it. The kernel's `obstacle.rs` and `collide.rs` explain the formulas.
+// The operations that find a move's contact with a collider. Each `meet_` leaves one in `contact`. The kernel's
+// `obstacle` module explains the formulas.
 
 // Stands in for a speed of zero.
 const CRAWL = 1e-20;
 // Seconds: enough to break a tie between faces.
 const LOOK_AHEAD = 1e-4;
 
-// The move, as seen from the colliders' origin.
-struct Sweep {
-    start: vec3f,
-    end: vec3f,
-    seconds: f32,
-    is_touched: bool,
+// Distances that keep rounding from making a contact.
+struct Slack {
+    buried: f32,
+    skin: f32,
+    margin: f32,
 }
 
 // A plane that touches a solid, which lies where `dot(point, normal) < offset`.
@@ -19,6 +18,8 @@ struct Contact {
     is_hit: bool,
     normal: vec3f,
     offset: f32,
+    // Of the start, over the plane. It is negative only if the move starts in the solid.
+    height: f32,
     fraction: f32,
 }
 
@@ -30,92 +31,52 @@ struct Solid {
     exit: f32,
 }
 
-var<private> sweep: Sweep;
+var<private> slack: Slack;
 var<private> contact: Contact;
 var<private> solid: Solid;
 
-fn begin_sweep(origin: vec3f) {
-    let end = p.position - origin;
-    sweep = Sweep(end - p.velocity * p.seconds, end, p.seconds, false);
-}
-
-fn end_sweep(origin: vec3f) {
-    p.position = select(p.position, tamed(sweep.end + origin), sweep.is_touched);
-    p.velocity = tamed(p.velocity);
-    if p.is_killed {
-        p.life = max(min(p.age - (p.seconds - sweep.seconds), p.life), 0.0);
-    }
-}
-
-fn kill() {
-    if contact.is_hit {
-        let reached = between(sweep.start, sweep.end, contact.fraction);
-        let rounding = select(0.0, contact.offset - dot(reached, contact.normal), contact.fraction > 0.0);
-        sweep.end = reached + contact.normal * rounding;
-        sweep.seconds *= contact.fraction;
-        sweep.is_touched = true;
-        p.is_killed = true;
-    }
-}
-
-fn bounce(restitution: f32) {
-    contact.is_hit = contact.is_hit && !p.is_killed;
-    if contact.is_hit {
-        let normal = contact.normal;
-        let approach = max(-dot(p.velocity, normal), 0.0);
-        // One that was lying on the surface gets nothing back, or it would shiver for ever.
-        let arrives = approach > dot(gained, normal) * -2.0;
-        sweep.end += normal * max(contact.offset - dot(sweep.end, normal), 0.0);
-        sweep.is_touched = true;
-        p.velocity += normal * (approach * select(1.0, 1.0 + restitution, arrives));
-    }
-}
-
-// Sliding along the tangent of a curved wall leads back into it.
-fn confine(center: vec3f, axis: vec3f, radius: f32) {
-    if contact.is_hit {
-        let radial = across(sweep.end - center, axis);
-        sweep.end -= radial * max(1.0 - radius / length_of(radial), 0.0);
-    }
-}
-
 fn meet_plane(normal: vec3f, offset: f32) {
-    let height = max(dot(sweep.start, normal) - offset, 0.0);
-    let depth = offset - dot(sweep.end, normal);
-    contact = Contact(depth > 0.0, normal, offset, height / max(height + depth, CRAWL));
+    let height = dot(way.start, normal) - offset;
+    let depth = offset - dot(way.end, normal);
+    let is_buried = height < -slack.buried;
+    let clear = max(height, 0.0);
+    let fraction = clear / max(clear + depth, CRAWL);
+    contact = Contact(is_buried || depth > slack.skin, normal, offset, select(clear, height, is_buried), fraction);
 }
 
 // A round is an endless cylinder, or a sphere if its axis is zero. This one is solid on the outside.
 fn meet_hollow(center: vec3f, axis: vec3f, radius: f32) {
-    let at_end = across(sweep.end - center, axis);
-    contact.is_hit = dot(at_end, at_end) > radius * radius;
+    let radial = across(way.start - center, axis);
+    let is_buried = length_of(radial) > radius + slack.buried;
+    contact.is_hit = is_buried || length_of(across(way.end - center, axis)) > radius + slack.skin;
     if contact.is_hit {
-        let radial = across(sweep.start - center, axis);
-        let travel = across(sweep.end - sweep.start, axis);
+        let travel = across(way.end - way.start, axis);
         let span = round_span(radial, travel, radius);
-        let fraction = select(0.0, saturate(span.y), span.x < span.y && span.x < 1.0);
+        let fraction = select(0.0, saturate(span.y), span.x < span.y && span.x < 1.0 && !is_buried);
         let normal = normalize_or(radial + travel * fraction, UP);
-        contact = Contact(true, -normal, -(dot(normal, center) + radius), fraction);
+        let offset = dot(normal, center) + radius;
+        let height = offset - dot(way.start, normal);
+        contact = Contact(true, -normal, -offset, select(max(height, 0.0), height, is_buried), fraction);
     }
 }
 
-// A convex solid is the space inside some bounds. Each is given to a `bury_`, and then each to a `clip_`.
+// A convex solid is the space inside some bounds. Each is given to a `start_in_`, and then each to a `clip_`.
 fn begin_solid() {
     solid = Solid(true, -ENDLESS, ENDLESS);
 }
 
-fn bury_in_round(center: vec3f, axis: vec3f, radius: f32, skin: f32) {
-    let place = max(max(abs(center.x), abs(center.y)), abs(center.z));
-    let is_deep = length_of(across(sweep.start - center, axis)) < radius - skin * (1.0 + radius + place);
+fn start_in_round(center: vec3f, axis: vec3f, radius: f32) {
+    let is_deep = length_of(across(way.start - center, axis)) < slack.margin - slack.buried + radius;
     solid.buries_start = solid.buries_start && is_deep;
 }
 
-fn bury_in_band(axis: vec3f, middle: f32, half_width: f32, skin: f32) {
-    let is_deep = abs(dot(sweep.start, axis) - middle) < half_width - skin * (1.0 + half_width + abs(middle));
+fn start_in_band(axis: vec3f, middle: f32, half_width: f32) {
+    let is_deep = abs(dot(way.start, axis) - middle) < slack.margin - slack.buried + half_width;
     solid.buries_start = solid.buries_start && is_deep;
 }
 
-fn clip_to_round(center: vec3f, axis: vec3f, radius: f32, has_caps: f32) {
+fn clip_to_round(center: vec3f, axis: vec3f, own_radius: f32, has_caps: f32) {
+    let radius = own_radius + slack.margin;
     let radial = across(clipped_start() - center, axis);
     let travel = across(clipped_travel(), axis);
     var span = round_span(radial, travel, radius);
@@ -126,7 +87,8 @@ fn clip_to_round(center: vec3f, axis: vec3f, radius: f32, has_caps: f32) {
     consider(span, depth, normal, dot(normal, center) + radius);
 }
 
-fn clip_to_band(axis: vec3f, middle: f32, half_width: f32) {
+fn clip_to_band(axis: vec3f, middle: f32, own_half_width: f32) {
+    let half_width = own_half_width + slack.margin;
     let from_middle = dot(clipped_start(), axis) - middle;
     let along = dot(clipped_travel(), axis);
     let to_middle = select(-from_middle, from_middle, along < 0.0);
@@ -137,18 +99,20 @@ fn clip_to_band(axis: vec3f, middle: f32, half_width: f32) {
 
 fn meet_solid() {
     let fraction = max(solid.rank, 0.0);
-    contact.is_hit = solid.exit >= fraction && dot(sweep.end, contact.normal) < contact.offset;
-    contact.fraction = min(fraction, 1.0);
+    let enters = solid.exit >= fraction && contact.offset - dot(way.end, contact.normal) > slack.skin;
+    let height = dot(way.start, contact.normal) - contact.offset;
+    contact.is_hit = solid.buries_start || enters;
+    contact.height = select(max(height, 0.0), height, solid.buries_start);
+    contact.fraction = select(min(fraction, 1.0), 0.0, solid.buries_start);
 }
 
-// A move from within enters nowhere, so only its end counts, or where a newborn is about to be.
+// A move from within leaves by the face that is nearest to where it is about to be.
 fn clipped_start() -> vec3f {
-    let ahead = sweep.end + p.velocity * select(LOOK_AHEAD, 0.0, has_direction(sweep.end - sweep.start));
-    return select(sweep.start, ahead, solid.buries_start);
+    return way.start + way.start_velocity * select(0.0, LOOK_AHEAD, solid.buries_start);
 }
 
 fn clipped_travel() -> vec3f {
-    return select(sweep.end - sweep.start, vec3(0.0), solid.buries_start);
+    return select(way.end - way.start, vec3(0.0), solid.buries_start);
 }
 
 fn consider(span: vec2f, depth: f32, normal: vec3f, offset: f32) {

@@ -2,22 +2,46 @@
 
 // Within this distance a pull fades to nothing.
 const ATTRACTOR_CORE = 1e-4;
+// Two instants that are closer than this share of a beat are the same.
+const BEAT_ROUNDING = 1e-3;
+
+// A particle's move, from its last contact to the end of the sub-step.
+struct Flight {
+    start: vec3f,
+    end: vec3f,
+    start_velocity: vec3f,
+    velocity: vec3f,
+    seconds: f32,
+    // The normal of the surface that it lies on, or 0.
+    support: vec3f,
+    drag: f32,
+}
 
 var<private> acceleration: vec3f;
-// The part of the velocity that this flight's acceleration gave.
-var<private> gained: vec3f;
+// Where forces are read.
+var<private> midpoint: vec3f;
+// The seconds of this sub-step in which it feels none.
+var<private> unforced: f32;
+var<private> way: Flight;
+
+fn go_midway(shift: f32) {
+    curve_lead = p.seconds * 0.5 + shift;
+    midpoint = p.position + p.velocity * curve_lead;
+    acceleration = vec3(0.0);
+    unforced = 0.0;
+}
 
 fn push(vector: vec3f) {
     acceleration += vector;
 }
 
 fn pull(center: vec3f, strength: f32) {
-    let toward = center - p.position;
+    let toward = center - midpoint;
     acceleration += toward * (strength / sqrt(max(dot(toward, toward), ATTRACTOR_CORE * ATTRACTOR_CORE)));
 }
 
 fn swirl(strength: f32, turns_per_unit: f32, sines: vec3f, cosines: vec3f) {
-    let turns = p.position * turns_per_unit;
+    let turns = midpoint * turns_per_unit;
     acceleration += (rough_sin(turns.yzx + sines) + rough_sin(turns.zxy + cosines)) * strength;
 }
 
@@ -29,18 +53,34 @@ fn push_at_random(low: vec3f, high: vec3f, salt: vec2f) {
 
 // Its strength has just been sampled.
 fn push_by_wave(amplitude: vec3f, turns_per_unit: vec3f, phase: f32) {
-    let turns = clamp(dot(p.position, turns_per_unit) + phase, -1e9, 1e9);
+    let turns = clamp(dot(midpoint, turns_per_unit) + phase, -1e9, 1e9);
     acceleration = tamed(acceleration + amplitude * rough_sin(vec3(turns)) * sampled.x);
 }
 
-// Semi-implicit Euler, with exact drag.
-fn integrate(drag: f32, drags_last: f32, starts_unforced: f32) {
-    let seconds = select(p.seconds, 0.0, p.is_newborn && starts_unforced != 0.0);
-    let kept = decay(seconds * max(drag, 0.0));
-    gained = acceleration * (seconds * select(kept.y, kept.x, drags_last != 0.0));
-    p.velocity = tamed(p.velocity * kept.x + gained);
-    p.position = tamed(p.position + p.velocity * p.seconds);
+fn start_unforced(since_beat: f32, beat: f32) {
+    var since = since_beat - p.seconds;
+    since -= floor(since / beat + BEAT_ROUNDING) * beat;
+    unforced = min(select(0.0, beat - since, p.age < since + BEAT_ROUNDING * beat), p.seconds);
+}
+
+// The kernel's `integrate.rs` explains the weights.
+fn fly(given_drag: f32, beat: f32, leads: f32, drags_last: f32) {
+    let drag = max(given_drag, 0.0);
+    let engine = decay(drag * beat);
+    let share = max(engine.x / engine.y, 1e-6);
+    let lead = select(0.0, (1.0 - engine.z / engine.y) * beat, leads != 0.0);
+    let seconds = p.seconds - unforced;
+    let kept = decay(seconds * drag);
+    let gain = seconds * kept.y;
+    let reach = gain * select(1.0, share, leads != 0.0) + unforced;
+    let pushed = acceleration * select(1.0, share, drags_last != 0.0);
+    let end = p.position + (p.velocity * reach + pushed * (seconds * seconds * kept.z + lead * gain));
+    let velocity = p.velocity * kept.x + pushed * gain;
+    way = Flight(p.position, tamed(end), p.velocity, tamed(velocity), p.seconds, vec3(0.0), drag);
+    p.position = way.end;
+    p.velocity = way.velocity;
     p.age += p.seconds;
+    curve_lead = 0.0;
 }
 
 fn keep_heading() {

@@ -97,7 +97,6 @@ fn live_through(lane: u32) -> bool {
             hold();
             return true;
         }
-        acceleration = vec3(0.0);
         flight();
         is_alive = !p.is_killed && p.age < p.life;
         flies = !is_alive && !p.is_newborn && has(REPLACES);

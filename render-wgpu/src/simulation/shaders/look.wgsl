@@ -3,6 +3,8 @@
 // A `read_` sets the time, a `sample_` the value, and the operation after that uses it.
 var<private> curve_time: f32;
 var<private> sampled: vec3f;
+// Seconds that are added to the age, for the curves of forces.
+var<private> curve_lead: f32;
 
 struct Flipbook {
     first: f32,
@@ -15,7 +17,7 @@ struct Flipbook {
 var<private> flipbook: Flipbook;
 
 fn life_fraction() -> f32 {
-    return min(p.age / max(p.life, NEGLIGIBLE), 1.0);
+    return min(max(p.age + curve_lead, 0.0) / max(p.life, NEGLIGIBLE), 1.0);
 }
 
 fn read_life() {
@@ -23,7 +25,7 @@ fn read_life() {
 }
 
 fn read_age() {
-    curve_time = p.age;
+    curve_time = max(p.age + curve_lead, 0.0);
 }
 
 fn read_timeline(seconds: f32) {

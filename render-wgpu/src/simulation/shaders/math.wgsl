@@ -82,14 +82,16 @@ fn angle_of(vector: vec2f) -> f32 {
     return select(upper, -upper, vector.y < 0.0);
 }
 
-// e^-x, and its mean from 0 to x.
-fn decay(x: f32) -> vec2f {
+// e^-x, its mean from 0 to x, and (1 - that) / x.
+fn decay(x: f32) -> vec3f {
     let halvings = round(min(x, 40.0) * 1.442695);
     let r = min(x, 40.0) - halvings * 0.6931472;
-    let high_terms = ((r * (1.0 / 5040.0) - 1.0 / 720.0) * r + 1.0 / 120.0) * r - 1.0 / 24.0;
-    let mean_of_rest = ((high_terms * r + 1.0 / 6.0) * r - 0.5) * r + 1.0;
+    let high_terms = (r * (-1.0 / 5040.0) + 1.0 / 720.0) * r - 1.0 / 120.0;
+    let moment_of_rest = ((high_terms * r + 1.0 / 24.0) * r - 1.0 / 6.0) * r + 0.5;
+    let mean_of_rest = 1.0 - r * moment_of_rest;
     let value = (1.0 - r * mean_of_rest) * bitcast<f32>(u32(127.0 - halvings) << 23u);
-    return vec2(value, select((1.0 - value) / max(x, 0.25), mean_of_rest, halvings < 0.5));
+    let mean = (1.0 - value) / max(x, 0.25);
+    return vec3(value, select(vec2(mean, (1.0 - mean) / max(x, 0.25)), vec2(mean_of_rest, moment_of_rest), halvings < 0.5));
 }
 
 fn cube_root(share: f32) -> f32 {

@@ -172,14 +172,14 @@ impl<S: Simd> Flight<S> {
         let hopped = arrived & !leaving.below(least);
         let leaving = hopped.select(leaving, 0.0);
         let rubbed = (velocity + normal * approach) * hopped.select(slide - 1.0, 0.0);
-        let change = (normal * (approach.max(0.0) + leaving) + rubbed).tamed();
+        // In a groove, the way out of this surface has to keep to the one that it lies on.
+        let out = normal - self.support * normal.dot(self.support).min(0.0);
+        let out = out * (normal.x.simd.splat(1.0) / out.dot(normal).max(1e-3));
+        let change = (Vec3s::select(hopped, normal, out) * (approach.max(0.0) + leaving) + rubbed).tamed();
 
         let [kept, mean, _] = decay(self.drag * left);
         let end = self.end + change * (mean * left) - normal * height.min(0.0);
         let end_velocity = self.velocity + change * kept;
-        // In a groove, the way out of this surface has to keep to the one that it lies on.
-        let out = normal - self.support * normal.dot(self.support).min(0.0);
-        let out = out * (normal.x.simd.splat(1.0) / out.dot(normal).max(1e-3));
         let depth = offset - end.dot(normal);
         let touches = depth.above(precision(end) * -ROUNDING);
         let sinking = touches.select((-end_velocity.dot(normal) - leaving).max(0.0), 0.0);

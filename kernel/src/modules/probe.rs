@@ -6,21 +6,23 @@ use super::Context;
 use super::flight::{Flight, precision};
 use super::input::Inputs;
 use super::obstacle::{Contact, Slack};
-use crate::effect::Obstruction;
+use crate::effect::{Obstruction, Surface};
 use crate::scenery::Rays;
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Temp};
 
 /// How far off the scenery a particle is left, for each unit from the origin, so that its next sweep starts outside.
-pub(super) const SKIN: f32 = 4e-6;
+const SKIN: f32 = 4e-6;
 
 /// The scratch columns of each lane's first contact. The normal is 0 in a lane without one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Probe {
     obstruction: Obstruction,
+    /// [`SKIN`] if the particle can go on, and otherwise 0.
+    pub skin: f32,
     /// Where the particle's centre is then.
-    pub point: [Temp; 3],
-    pub normal: [Temp; 3],
+    point: [Temp; 3],
+    normal: [Temp; 3],
 }
 
 /// One register's balls on their way through the world.
@@ -36,9 +38,11 @@ impl Probe {
     pub const COLUMNS: usize = 6;
 
     /// For the surface with this `number` in its pool, if the host can have a say in it.
-    pub fn new(obstruction: Obstruction, number: usize, inputs: &mut Inputs) -> Option<Self> {
+    pub fn new(surface: &Surface, number: usize, inputs: &mut Inputs) -> Option<Self> {
+        let obstruction = surface.obstruction;
         matches!(obstruction, Obstruction::Ground | Obstruction::Solids(_)).then(|| Self {
             obstruction,
+            skin: if surface.rebound.is_some() { SKIN } else { 0.0 },
             point: inputs.work(Self::COLUMNS * number),
             normal: inputs.work(Self::COLUMNS * number + 3),
         })
@@ -86,6 +90,13 @@ impl Probe {
         });
     }
 
+    /// Where a particle that has a contact is left.
+    #[inline(always)]
+    pub fn point<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Vec3s<S> {
+        let point = block.read3(self.point, i);
+        point + block.read3(self.normal, i) * (precision(point) * self.skin)
+    }
+
     /// The contact of a move with the plane that was found.
     #[inline(always)]
     pub fn contact<S: Simd>(
@@ -95,8 +106,8 @@ impl Probe {
         flight: &Flight<S>,
         slack: Slack<S>,
     ) -> Contact<S> {
-        let (point, normal) = (block.read3(self.point, i), block.read3(self.normal, i));
-        let offset = point.dot(normal) + normal.has_direction().select(precision(point) * SKIN, 0.0);
+        let normal = block.read3(self.normal, i);
+        let offset = self.point(block, i).dot(normal);
         Contact::with_plane(normal, [offset, block.simd.splat(0.0)], [flight.start, flight.end], slack)
     }
 }

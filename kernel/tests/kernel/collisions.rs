@@ -78,7 +78,7 @@ fn a_fast_particle_cannot_jump_over_a_small_ball() {
     let ball = Solid::Sphere { center: Vec3::X * 50.0, radius: 0.01 };
     effect.pools[0].colliders.push(Collider::new(ball, Response::Bounce(0.5)));
     let particle = Rig::new(&effect).step(FRAME).only();
-    assert_near(particle.position, Vec3::X * 49.99, 1e-3);
+    assert_near(particle.position, Vec3::X * (49.99 - 50.01 / 2.0), 1e-3);
     assert_near(particle.velocity, Vec3::X * -3000.0, 0.1);
 }
 

@@ -97,17 +97,18 @@ fn a_sprite_along_its_launch_keeps_that_axis_and_hides_when_seen_end_on() {
 }
 
 #[test]
-fn a_streak_reaches_back_to_a_tail_that_closes_a_share_of_the_gap() {
-    // After each step the head is 8 further on, and the tail has closed a quarter of the gap.
+fn a_streak_reaches_back_to_a_tail_that_lags() {
+    // The head goes 8 in a step, and 32 in the lag.
+    let tail_of = |head: f32| head - 32.0 * (1.0 - (-head / 32.0).exp());
     let mut rig = Rig::new(&card(Facing::streak(0.125.into()), Vec3::Y * 256.0));
-    for (head, tail) in [(8.0, 2.0), (16.0, 5.5), (24.0, 10.125)] {
+    for (head, tail) in [8.0, 16.0, 24.0].map(|head| (head, tail_of(head))) {
         let (streak, length) = (quad(rig.step(1.0 / 32.0), &looking(Vec3::NEG_Z)), head - tail + 2.0);
         assert_spans(streak, Vec3::Y * (head + tail) / 2.0, Vec3::X, Vec3::Y * length / 2.0);
         let alphas = streak.unwrap().colors.map(|color| color.w);
         assert_near(Vec4::from(alphas), Vec4::new(1.0, 1.0, 2.0 / length, 2.0 / length), 1e-5);
     }
     rig.call(|world, _| world.shift_origin(Vec3::NEG_Y * 24.0));
-    assert_near(quad(&rig, &looking(Vec3::NEG_Z)).unwrap().corners[2].y, -14.875, 1e-4);
+    assert_near(quad(&rig, &looking(Vec3::NEG_Z)).unwrap().corners[2].y, tail_of(24.0) - 25.0, 1e-4);
 }
 
 /// After 0.35 seconds, particles at y = 0.5, 1.5 and 2.5, which are as wide as they are high up.

@@ -25,6 +25,7 @@ mod emission;
 mod events;
 mod expiry;
 mod facings;
+mod frame_rate;
 mod geometry;
 mod guides;
 mod life_cycle;
@@ -36,6 +37,7 @@ mod nodes;
 mod notices;
 mod offload;
 mod parameters;
+mod placement;
 mod prewarm;
 #[cfg(feature = "profiling")]
 mod profiling;

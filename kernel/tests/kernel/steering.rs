@@ -34,7 +34,8 @@ fn a_pull_follows_its_node_and_scales_with_the_instance() {
         let mut rig = Rig::placed(&effect, doubled_at(Vec3::Y));
         let first = rig.step(0.5).only();
         assert_near(first.velocity, Vec3::new(3.0, 0.0, 4.0), 1e-4);
-        let second = rig.set(0, -1.0).bind(0, first.position + Vec3::Y * 9.0).step(0.05).only();
+        rig.set(0, 0.0).bind(0, Vec3::Y * 1e6).step(0.05);
+        let second = rig.set(0, -1.0).step(0.05).only();
         assert_near(second.velocity, Vec3::new(3.0, -0.1, 4.0), 1e-4);
     }
 }
@@ -55,7 +56,7 @@ fn a_sink_takes_whatever_passes_through_it_as_if_of_age() {
         let mut rig = Rig::placed(&effect, doubled_at(Vec3::Z));
         rig.step(FRAME);
         assert_eq!([0, 1, 2].map(|pool| rig.pool(pool).len()), [1 - taken, taken, 0], "{space:?}, {aside}");
-        rig.pool(1).iter().for_each(|child| assert_near(child.position, Vec3::new(10.0, 0.0, 1.0), 1.0));
+        rig.pool(1).iter().for_each(|child| assert_near(child.position, Vec3::new(9.4, 0.8, 1.0), 1e-4));
     }
 }
 
@@ -173,19 +174,19 @@ fn drag_can_come_after_the_whole_acceleration() {
         (pool.gravity, pool.drag, pool.drags_last) = (Vec3::Y * 40.0, 10.0.into(), true);
     });
     let (mut rig, mut expected) = (Rig::new(&effect), Vec3::X);
-    for dt in [0.05_f32, 0.01, 0.03] {
-        expected = (expected + Vec3::Y * 40.0 * dt) * (-10.0 * dt).exp();
-        assert_near(rig.step(dt).only().velocity, expected, 1e-5);
+    for beats in [3, 1, 2] {
+        (0..beats).for_each(|_| expected = (expected + Vec3::Y * 40.0 * FRAME) * (-10.0 * FRAME).exp());
+        assert_near(rig.step(beats as f32 * FRAME).only().velocity, expected, 1e-5);
     }
 }
 
 #[test]
-fn a_newborn_can_go_unforced_until_its_second_sub_step() {
+fn a_newborn_can_go_unforced_until_its_first_beat() {
     let effect = with(shot(Vec3::ZERO, Vec3::X), |effect| {
         let pool = &mut effect.pools[0];
         (pool.gravity, pool.drag, pool.starts_unforced) = (Vec3::Y * 40.0, 10.0.into(), true);
     });
     let mut rig = Rig::new(&effect);
-    assert_near(rig.step(0.05).only().position, Vec3::X * 0.05, 1e-7);
+    assert_near(rig.run(4, FRAME / 4.0).only().position, Vec3::X * FRAME, 1e-7);
     assert_near(rig.step(0.05).only().velocity.x, (-0.5_f32).exp(), 1e-6);
 }

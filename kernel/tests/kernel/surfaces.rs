@@ -139,7 +139,7 @@ fn the_approach_says_which_particles_are_stopped() {
     // Crossing, starting on it, sinking behind it, rising behind it, and rising out of it.
     let moves = [(1.0, -40.0), (0.0, -1.0), (-1.0, -1.0), (-1.0, 1.0), (-1.0, 40.0)];
     for (approach, stopped) in [
-        (Approach::Any, [1, 1, 1, 1, 0]),
+        (Approach::Any, [1, 1, 1, 1, 1]),
         (Approach::Inward, [1, 1, 1, 0, 0]),
         (Approach::Crossing, [1, 1, 0, 0, 0]),
     ] {
@@ -168,7 +168,7 @@ fn a_rebound_keeps_shares_of_the_speed_in_any_space() {
         effect.pools.iter_mut().for_each(|pool| pool.space = space);
         let mut rig = Rig::placed(&effect, turned);
         let particle = rig.step(STEP).only();
-        assert_near(particle.position.y, 0.0, 1e-4);
+        assert_near(particle.position, Vec3::new(3.0, 20.0, 0.0) * 0.04, 1e-4);
         assert_near(particle.velocity, Vec3::new(3.0, 20.0, 0.0), 1e-3);
         assert_hit(&rig, [Vec3::ZERO, Vec3::Y, velocity]);
         assert!(hits(rig.step(STEP)).is_empty());

@@ -47,7 +47,8 @@ fn a_blast_falls_off_with_distance_and_blows_for_its_time() {
         let (center, outward) = (Vec3::X * 2.0, Vec3::new(0.0, 0.6, 0.8));
         let mut rig = Rig::new(&leaf(center + outward * distance, 0.5));
         rig.call(|world, _| world.blast(center, Blast::new(4.0, 8.0, STEP / 4.0)));
-        let moved = distance + 0.5 * speed * STEP / 4.0;
+        // The wind weakens by 2 for each unit that it carries the leaf.
+        let moved = distance + speed / 2.0 * (1.0 - (-STEP / 4.0).exp());
         [STEP, 1.0]
             .into_iter()
             .for_each(|dt| assert_near(rig.step(dt).only().position, center + outward * moved, 1e-5));
@@ -65,7 +66,7 @@ fn a_cues_blast_is_reported_and_reaches_other_instances_from_the_next_step() {
         _ => None,
     });
     assert_eq!(blasts.collect::<Vec<_>>(), [(source, Vec3::Y * 2.0, Blast::new(4.0, 8.0, 1.0))]);
-    assert_near(rig.step(STEP).only().position.x, 3.0 + 2.0 * STEP, 1e-5);
+    assert_near(rig.step(STEP).only().position.x, 4.0 - (-2.0 * STEP).exp(), 1e-4);
 }
 
 #[test]
@@ -83,11 +84,11 @@ fn an_emitters_blast_replaces_its_last_and_the_hosts_add_up() {
 #[test]
 fn a_shift_of_the_origin_moves_blasts_the_camera_and_the_ground() {
     let mut rig = Rig::new(&leaf(Vec3::X, 1.0));
-    rig.step(STEP).call(|world, _| world.blast(Vec3::ZERO, Blast::new(2.0, 32.0, 1.0)));
+    rig.step(STEP).call(|world, _| world.blast(Vec3::ZERO, Blast::new(2.0, 1.0, 1.0)));
     let offset = Vec3::new(16.0, 4.0, 0.0);
     assert_near(
         rig.call(|world, _| world.shift_origin(offset)).step(STEP).only().position,
-        offset + Vec3::X * 1.5,
+        offset + Vec3::X * (2.0 - (-STEP / 2.0).exp()),
         1e-5,
     );
     assert_eq!((rig.world.environment().camera, rig.world.environment().ground), (offset, Some(offset)));

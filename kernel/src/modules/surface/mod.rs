@@ -12,7 +12,7 @@ use super::flight::{Flight, Moves, precision};
 use super::frame::Frame;
 use super::input::{Input, Input3, Inputs};
 use super::integrate::Acceleration;
-use super::probe::{Probe, SKIN, Sweep};
+use super::probe::{Probe, Sweep};
 use super::scalar::Scalar;
 use crate::effect::{Expiry, Interval, Obstruction, Pool, Rebound, Surface, Value};
 use crate::limits::MAX_STATE;
@@ -95,7 +95,7 @@ impl Surfaces {
                     .map(|own| Rebound { least_speed: own.least_speed * basis.scale, ..own }),
                 ..surface
             },
-            probe: Probe::new(surface.obstruction, number, inputs),
+            probe: Probe::new(&surface, number, inputs),
             place: match surface.obstruction {
                 Obstruction::Ground => Place::Ground { up: unit_axis(up), clock: WorldClock::new(inputs) },
                 Obstruction::Plane { node, normal, distance } => Place::Plane {
@@ -146,7 +146,7 @@ impl Surfaces {
         for leg in 0..LEGS {
             for (wall, probe) in self.walls.iter().filter_map(|wall| Some((wall, wall.probe?))) {
                 // A particle that lies on the scenery is a little off it, and a short step would not get there.
-                let reach = if leg == 0 && wall.surface.rebound.is_some() { 4.0 * SKIN } else { 0.0 };
+                let reach = if leg == 0 { 4.0 * probe.skin } else { 0.0 };
                 probe.cast(
                     block,
                     context,

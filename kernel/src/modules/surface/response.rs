@@ -84,6 +84,7 @@ impl Surfaces {
                 margin: zero,
             };
             let (mut first, mut wall_number, mut parts_met) = (Contact::none(block.simd), zero, 0);
+            let mut is_probed = first.hit;
             for (number, wall) in self.walls.iter().enumerate() {
                 let (radius, parts) = (wall.radius(size), wall.place.parts(surroundings));
                 // A probe has only seen the flight as it was before any contact.
@@ -99,7 +100,9 @@ impl Surfaces {
                     parts_met += 1;
                     if (contact.hit & lanes).bits() != 0 {
                         let admitted = lanes & admits(wall.surface.approach, &sweep.flight, contact);
-                        wall_number = first.take_sooner(contact, admitted).select(number as f32, wall_number);
+                        let sooner = first.take_sooner(contact, admitted);
+                        wall_number = sooner.select(number as f32, wall_number);
+                        is_probed = if part == parts { is_probed | sooner } else { is_probed & !sooner };
                     }
                 }
             }
@@ -111,6 +114,11 @@ impl Surfaces {
             for (number, wall) in self.walls.iter().enumerate() {
                 impact.contact.hit = first.hit & (wall_number - number as f32).abs().below(0.5);
                 if impact.contact.hit.bits() != 0 {
+                    if let Some(probe) = wall.probe.filter(|_| leg.is_some()) {
+                        // Anywhere else on the plane might be in the scenery.
+                        let lanes = impact.contact.hit & is_probed;
+                        impact.point = Vec3s::select(lanes, probe.point(block, i), impact.point);
+                    }
                     self.meet(wall, (block, i), sweep, impact, wall.radius(size), is_last);
                 }
             }

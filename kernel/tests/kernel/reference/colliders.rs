@@ -13,7 +13,7 @@ use super::{axes, steps, vectors};
 use crate::support::check::{Measure, assert_near, for_all};
 use crate::support::effects::{add_gravestones, burst};
 use crate::support::rig::{Rig, compile};
-use crate::support::with;
+use crate::support::{FRAME, with};
 
 /// One surface of a convex shape.
 #[derive(Clone, Copy)]
@@ -91,15 +91,16 @@ fn crossing(height: impl Fn(f64) -> f64, mut below: f64, mut above: f64) -> f64 
 /// A share of a path, and the plane that touches the solid there, with its normal toward free space.
 struct Contact {
     fraction: f64,
+    is_buried: bool,
     point: Vector,
     normal: Vector,
 }
 
 /// Where a path enters the space inside all `faces`. One that starts there meets the face
-/// that is nearest to its end, if that is inside too.
-fn entry(faces: &[Face], start: Vector, end: Vector) -> Option<Contact> {
-    let buried = faces.iter().all(|face| face.measure(start).0 < 0.0);
-    let start = if buried { end } else { start };
+/// that is nearest to where it is about to be.
+fn entry(faces: &[Face], Body { position: start, velocity }: Body, end: Vector) -> Option<Contact> {
+    let is_buried = faces.iter().all(|face| face.measure(start).0 < 0.0);
+    let start = if is_buried { start + velocity * 1e-4 } else { start };
     let measure = |fraction| {
         faces
             .iter()
@@ -108,24 +109,31 @@ fn entry(faces: &[Face], start: Vector, end: Vector) -> Option<Contact> {
             .unwrap()
     };
     let height = |fraction| measure(fraction).0;
-    let fraction = if height(0.0) < 0.0 {
+    let fraction = if is_buried {
         0.0
     } else {
         crossing(height, Some(lowest(height)).filter(|&at| height(at) < 0.0)?, 0.0)
     };
     let (height, normal) = measure(fraction);
     let point = start.lerp(end, fraction) - normal * height;
-    ((end - point).dot(normal) < 0.0).then_some(Contact { fraction, point, normal })
+    (is_buried || (end - point).dot(normal) < 0.0).then_some(Contact { fraction, is_buried, point, normal })
 }
 
-/// Where a path that ends outside a container's wall went through it.
+/// Where a path that starts or ends outside a container's wall went through it.
 fn exit(wall: Face, start: Vector, end: Vector) -> Option<Contact> {
     let height = |fraction| wall.measure(start.lerp(end, fraction)).0;
-    (height(1.0) > 0.0).then(|| {
+    let is_buried = height(0.0) > 0.0;
+    (is_buried || height(1.0) > 0.0).then(|| {
         let innermost = lowest(height);
-        let fraction = if height(innermost) < 0.0 { crossing(height, innermost, 1.0) } else { 0.0 };
+        let fraction =
+            if !is_buried && height(innermost) < 0.0 { crossing(height, innermost, 1.0) } else { 0.0 };
         let (height, outward) = wall.measure(start.lerp(end, fraction));
-        Contact { fraction, point: start.lerp(end, fraction) - outward * height, normal: outward * -1.0 }
+        Contact {
+            fraction,
+            is_buried,
+            point: start.lerp(end, fraction) - outward * height,
+            normal: outward * -1.0,
+        }
     })
 }
 
@@ -137,32 +145,55 @@ struct Outcome {
     killed_after: Option<f64>,
 }
 
-/// One step in a pool with one collider and no force but gravity.
-fn step(pool: &Pool, before: Body, seconds: f64, margin: f64) -> Outcome {
+/// One step in a pool with one collider and no force but gravity. `None` for a particle that meets more than two
+/// faces, lands again from a hop, or slides along a hollow wall or into a second one.
+fn step(pool: &Pool, mut body: Body, seconds: f64, margin: f64) -> Option<Outcome> {
     let Collider { solid, inverted, response, .. } = pool.colliders[0];
-    let (start, faces) = (before.position, faces(solid, margin));
-    let mut outcome = Outcome { body: fly(pool, before, seconds, 0.0), touched: false, killed_after: None };
-    // Each wall of a container acts by itself, and a solid as a whole.
-    for part in faces.chunks(if inverted { 1 } else { faces.len() }) {
-        let Body { position, velocity } = &mut outcome.body;
-        let contact = if inverted { exit(part[0], start, *position) } else { entry(part, start, *position) };
-        let Some(Contact { fraction, point, normal }) = contact else { continue };
-        outcome.touched = true;
-        let Response::Bounce(restitution) = response else {
-            *position = start.lerp(*position, fraction);
-            outcome.killed_after = Some(outcome.killed_after.unwrap_or(seconds) * fraction);
-            continue;
+    let (faces, mut left) = (faces(solid, margin), seconds);
+    let first_contact = |body: Body, end: Vector| {
+        // Each wall of a container acts by itself, and a solid as a whole.
+        let parts = faces.chunks(if inverted { 1 } else { faces.len() });
+        let contacts = parts.filter_map(|part| {
+            Some((
+                part[0],
+                if inverted { exit(part[0], body.position, end) } else { entry(part, body, end) }?,
+            ))
+        });
+        contacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
+    };
+    for contacts in 0..3 {
+        let after = |body: Body, seconds: f64| fly(pool, body, seconds, 0.0);
+        let Some((face, Contact { is_buried, point, normal, .. })) =
+            first_contact(body, after(body, left).position)
+        else {
+            return Some(Outcome { body: after(body, left), touched: contacts > 0, killed_after: None });
         };
-        *position = *position + normal * (point - *position).dot(normal).max(0.0);
-        if inverted {
-            let (excess, outward) = part[0].measure(*position);
-            *position = *position - outward * excess.max(0.0);
+        let height = |body: Body| (body.position - point).dot(normal);
+        let height_at = |share: f64| height(after(body, left * share));
+        let flown =
+            if is_buried { 0.0 } else { left * crossing(height_at, 1.0, lowest(|share| -height_at(share))) };
+        (body, left) = (after(body, flown), left - flown);
+        let Response::Bounce(restitution) = response else {
+            return Some(Outcome { body, touched: true, killed_after: Some(flown) });
+        };
+
+        let is_hollow = inverted && matches!(face, Face::Round { .. });
+        let approach = (-body.velocity.dot(normal)).max(0.0);
+        let least = (-normal.dot(pool.gravity.into())).max(0.0) * f64::from(FRAME) + margin * 10.0;
+        let grazing = body.velocity.length() * if is_hollow { 0.05 } else { 1e-5 };
+        let hops = approach > least + grazing && approach * f64::from(restitution) >= least;
+        body.position = body.position + normal * (1e-9 - height(body));
+        body.velocity =
+            body.velocity + normal * (approach * if hops { 1.0 + f64::from(restitution) } else { 1.0 });
+        let mut end = after(body, left);
+        if height(end) < 0.0 || (is_hollow && !hops) {
+            end.position = end.position + normal * (1e-9 - height(end));
+            end.velocity = end.velocity - normal * end.velocity.dot(normal);
+            let is_simple = !hops && !is_hollow && first_contact(body, end.position).is_none();
+            return is_simple.then_some(Outcome { body: end, touched: true, killed_after: None });
         }
-        let approach = (-velocity.dot(normal)).max(0.0);
-        let rests = approach <= -2.0 * seconds * normal.dot(pool.gravity.into()) + margin * 10.0;
-        *velocity = *velocity + normal * (approach * if rests { 1.0 } else { 1.0 + f64::from(restitution) });
     }
-    outcome
+    None
 }
 
 const TOLERANCE: f64 = 2e-3;
@@ -170,7 +201,7 @@ const TOLERANCE: f64 = 2e-3;
 /// `None` for a path that grazes a surface or an edge, where rounding rightly decides.
 fn clear_outcome(pool: &Pool, before: &Particle, seconds: f32) -> Option<Outcome> {
     let with_margin = |margin| step(pool, before.into(), seconds.into(), margin);
-    let exact = with_margin(0.0);
+    let exact = with_margin(0.0)?;
     let agrees = |other: Outcome| {
         let gap = exact.body.position.gap(other.body.position) + exact.body.velocity.gap(other.body.velocity);
         let same_death = match (exact.killed_after, other.killed_after) {
@@ -179,7 +210,11 @@ fn clear_outcome(pool: &Pool, before: &Particle, seconds: f32) -> Option<Outcome
         };
         gap < TOLERANCE / 2.0 && same_death
     };
-    [-2e-5, -1e-6, 1e-6, 2e-5].into_iter().map(with_margin).all(agrees).then_some(exact)
+    [-2e-5, -1e-6, 1e-6, 2e-5]
+        .into_iter()
+        .map(with_margin)
+        .all(|other| other.is_some_and(agrees))
+        .then_some(exact)
 }
 
 /// Returns the number of hits that were compared.

@@ -49,18 +49,21 @@ fn drag_of(pool: &Pool) -> f64 {
     pool.drag.as_constant().unwrap().into()
 }
 
-/// A free flight of `seconds` that ends when the instance's clock shows `clock`.
+/// A free flight of `seconds`, in a sub-step in whose middle the instance's clock shows `clock`.
 pub fn fly(pool: &Pool, Body { position, velocity }: Body, seconds: f64, clock: f64) -> Body {
-    let forces = pool.forces.iter().map(|force| acceleration(force, position, clock));
+    let midpoint = position + velocity * (seconds / 2.0);
+    let forces = pool.forces.iter().map(|force| acceleration(force, midpoint, clock));
     let pull = forces.fold(pool.gravity.into(), |sum: Vector, force| sum + force);
     let drag = drag_of(pool);
-    let velocity = if drag == 0.0 {
-        velocity + pull * seconds
-    } else {
-        let terminal = pull * (1.0 / drag);
-        terminal + (velocity - terminal) * (-drag * seconds).exp()
-    };
-    Body { position: position + velocity * seconds, velocity }
+    if drag == 0.0 {
+        return Body {
+            position: midpoint + (velocity + pull * seconds) * (seconds / 2.0),
+            velocity: velocity + pull * seconds,
+        };
+    }
+    let (terminal, kept) = (pull * (1.0 / drag), (-drag * seconds).exp());
+    let way = terminal * seconds + (velocity - terminal) * ((1.0 - kept) / drag);
+    Body { position: position + way, velocity: terminal + (velocity - terminal) * kept }
 }
 
 fn pools() -> impl Strategy<Value = Pool> {
@@ -105,7 +108,12 @@ fn particles_move_age_and_die_by_the_rules() {
                     };
                     assert_near(new.age, old.age + dt, 1e-6);
                     assert!(new.life == old.life && new.age < new.life, "{new:?}");
-                    assert_matches(&pool, new, fly(&pool, old.into(), dt.into(), clock), dt.into());
+                    assert_matches(
+                        &pool,
+                        new,
+                        fly(&pool, old.into(), dt.into(), clock - f64::from(dt) / 2.0),
+                        dt.into(),
+                    );
                 }
             }
         }
@@ -122,7 +130,7 @@ fn a_newborn_flies_for_the_rest_of_its_step() {
             assert!(rig.step(dt).stats().live >= 10);
             for (particle, number) in rig.particles().iter().zip(1..) {
                 let seconds = f64::from(dt) - f64::from(number) / 1000.0;
-                assert_matches(&pool, particle, fly(&pool, launched, seconds, dt.into()), seconds);
+                assert_matches(&pool, particle, fly(&pool, launched, seconds, f64::from(dt) / 2.0), seconds);
             }
         }
     });

@@ -51,16 +51,16 @@ fn turbulence_and_pulls_accelerate_by_the_rules() {
                     (vec![Force::Turbulence(turbulence), Force::Pull(pull)], Vec3::ZERO);
             });
             follow(&effect, Vec3::ZERO, &steps, |old, new, seconds, clock| {
-                let position = Vector::from(old.position);
+                let position = Vector::from(old.position) + Vector::from(old.velocity) * (seconds / 2.0);
                 let noise = waves.iter().fold(Vector::default(), |sum, wave| {
                     let phase = position.dot(wave.frequency.into())
-                        + f64::from(wave.rate) * clock
+                        + f64::from(wave.rate) * (clock - seconds / 2.0)
                         + f64::from(wave.phase);
                     sum + Vector::from(wave.amplitude) * phase.sin()
                 });
                 let toward = (Vector::from(target) - position).unit() * pull.into();
                 let expected = Vector::from(old.velocity)
-                    + (noise * (1.0 + f64::from(slope * old.age)) + toward) * seconds;
+                    + (noise * (1.0 + f64::from(slope * old.age.midpoint(new.age))) + toward) * seconds;
                 // The cheap sine is within 3e-4.
                 let crests: f32 = waves.iter().map(|wave| wave.amplitude.length()).sum();
                 assert_near(new.velocity.into(), expected, 1e-5 + f64::from(crests) * 6e-4 * seconds);
@@ -88,16 +88,24 @@ fn drift_and_wind_move_a_particle_by_the_rules_and_leave_its_velocity() {
                 }));
             });
             follow(&effect, wind, &steps, |old, new, seconds, _| {
-                let (velocity, factor) =
-                    (Vector::from(old.velocity), |slope: f32| 1.0 + f64::from(slope * new.age));
-                let out = Vector::from(old.position) + velocity * seconds - center.into();
-                let (Vector([x, y, z]), (sin, cos)) = (out, (f64::from(orbital) * seconds).sin_cos());
-                let orbited = Vector::from(center) + Vector([x * cos - y * sin, x * sin + y * cos, z]);
-                let carried = Vector::from(linear) * factor(linear_slope)
-                    + velocity * (factor(speed_slope) - 1.0)
-                    + out.unit() * radial.into()
-                    + Vector::from(wind) * 0.5;
-                assert_near(new.position.into(), orbited + carried * seconds, 2e-5);
+                let velocity_at = |position: Vector, time: f64| {
+                    let factor = |slope: f32| 1.0 + f64::from(slope) * (f64::from(old.age) + time);
+                    let out @ Vector([x, y, _]) = position - center.into();
+                    Vector::from(linear) * factor(linear_slope)
+                        + Vector::from(old.velocity) * factor(speed_slope)
+                        + out.unit() * radial.into()
+                        + Vector([-y, x, 0.0]) * orbital.into()
+                };
+                let part = seconds / 20.0;
+                let drifted =
+                    (0..20).map(|n| f64::from(n) * part).fold(old.position.into(), |at: Vector, time| {
+                        at + velocity_at(at + velocity_at(at, time) * (part / 2.0), time + part / 2.0) * part
+                    });
+                // The error is of the third order, and grows as the way outward turns faster.
+                let nearness = 1.0
+                    / f64::from(old.position.distance(center).min(new.position.distance(center))).min(1.0);
+                let tolerance = 2e-5 + 30.0 * seconds.powi(3) * nearness.powi(2);
+                assert_near(new.position.into(), drifted + Vector::from(wind) * (0.5 * seconds), tolerance);
                 assert_eq!(new.velocity, old.velocity);
             });
         },

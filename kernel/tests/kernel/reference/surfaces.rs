@@ -55,12 +55,15 @@ fn a_plane_turns_back_the_particles_that_its_approach_names() {
                             Approach::Crossing => height(start) > 0.0,
                             _ => true,
                         };
-                        if applies && height(end) < 0.0 {
-                            end = end - normal * height(end);
+                        let is_buried = height(start) < 0.0;
+                        if applies && (is_buried || height(end) < 0.0) {
+                            let flown = if is_buried { 0.0 } else { height(start) / -outward };
+                            let contact = start + velocity * flown - normal * height(start).min(0.0);
                             if outward < 0.0 {
                                 velocity = (velocity - normal * outward) * slide.into()
                                     - normal * (outward * f64::from(restitution));
                             }
+                            end = contact + velocity * (f64::from(dt) - flown);
                             hits.set(hits.get() + 1);
                         }
                         assert_near(after[&old.id].position.into(), end, 1e-4);

@@ -125,13 +125,13 @@ fn rebound(point: vec3f, velocity: vec3f) {
     let hop = sweep.restitution * (approach + press * sweep.lead);
     sweep.hopped = approach > least + length_of(velocity) * sweep.grazing && hop >= least;
     let leaving = select(0.0, hop, sweep.hopped);
-    let change = tamed(normal * (max(approach, 0.0) + leaving));
+    var out = normal - way.support * min(dot(normal, way.support), 0.0);
+    out /= max(dot(out, normal), 1e-3);
+    let change = tamed(select(out, normal, sweep.hopped) * (max(approach, 0.0) + leaving));
 
     let kept = decay(way.drag * way.seconds);
     let end = way.end + change * (kept.y * way.seconds) - normal * min(sweep.first.height, 0.0);
     let end_velocity = way.velocity + change * kept.x;
-    var out = normal - way.support * min(dot(normal, way.support), 0.0);
-    out /= max(dot(out, normal), 1e-3);
     let depth = sweep.first.offset - dot(end, normal);
     let touches = depth > rounding_scale(end) * -ROUNDING;
     let sinking = select(0.0, max(-dot(end_velocity, normal) - leaving, 0.0), touches);

@@ -71,6 +71,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
         let dimensions = context.choices.dimensions.unwrap_or(*document.space);
         let mut effect = Effect::default();
         effect.name.clone_from(&document.name);
+        // Modoki's paths depend on its step, and are taken as they are at 60 Hz.
+        (effect.engine_step, effect.pinned) = (Some(1.0 / 60.0), *document.world_space);
         if dimensions == Dimensions::Two {
             (effect.axes, effect.color_space) = (Axes::SCREEN, ColorSpace::Srgb);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use emberlane::Effect;
+use emberlane::{Effect, limits::MIN_SECONDS};
 use emberlane_common::{Code, Diagnostics, Field};
 
 use super::{
@@ -74,6 +74,11 @@ impl Clock {
         (effect.speed, effect.duration, effect.prewarm) = (self.speed, self.duration, self.prewarm);
         effect.max_substep = (LONGEST_STEP / fastest) as f32;
         effect.prewarm_step = Some(effect.max_substep);
+        // Talesmith's paths depend on its step, and are taken as they are at 60 Hz.
+        let frame = (self.speed / 60.0).max(MIN_SECONDS);
+        effect.engine_step = Some((frame / (frame / effect.max_substep - 1e-3).ceil().max(1.0)).min(1.0));
+        // Its noise is one field for all emitters.
+        effect.pinned = true;
         effect.looping = cast.settings().any(|settings| *settings.looping);
         effect.pauses_unseen = cast.settings().all(pauses_unseen);
         let mut seeds = cast.settings().map(|settings| settings.seed.cast_unsigned());

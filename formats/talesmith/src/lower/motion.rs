@@ -54,6 +54,7 @@ fn drift(module: &VelocityOverLifetime, check: &mut Check<'_>) -> Drift {
     drift.speed_curve = curve(&module.speed_multiplier, check);
     drift.radial = check.per_second(&module.radial);
     drift.orbital = check.per_second(&module.orbital);
+    drift.keeps_heading = true;
     drift
 }
 

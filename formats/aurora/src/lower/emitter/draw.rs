@@ -8,7 +8,7 @@ use emberlane_common::Code;
 
 use crate::{
     document::{Blend, Controller, Emitter, Render, Spawn, Update},
-    lower::fields::Fields,
+    lower::fields::{ANY_NUMBER, Fields},
     references::Library,
 };
 
@@ -79,7 +79,14 @@ fn facing(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>) -> Facing {
         Render::AlignedToParticleDir => {
             Facing::along_launch(fields.builder.non_negative(emitter.dead_space, fields.model.document))
         }
-        Render::MotionBlur => Facing::streak(fields.value(Controller::BlurLength)),
+        Render::MotionBlur => {
+            // The engine closes the gap after each move, which at 60 Hz keeps the tail one step nearer.
+            Facing::streak(fields.converted(
+                Controller::BlurLength,
+                |seconds| seconds - 1.0 / 60.0,
+                ANY_NUMBER,
+            ))
+        }
         Render::Linked => {
             // A bolt has particles at its ends already.
             let target =

@@ -134,6 +134,9 @@ pub struct Bolt {
     pub radius: Value,
     /// In spacings.
     pub roughness: Value,
+    /// For `roughness`, a spacing counts as no longer than this.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub longest_spacing: Option<f32>,
     /// Seconds for which it keeps one shape. If this is not positive, each [beat](super::Pool#beats) has a new one.
     pub period: Value,
 }
@@ -141,6 +144,13 @@ pub struct Bolt {
 impl Bolt {
     /// A straight line.
     pub const fn new(from: usize, to: usize) -> Self {
-        Self { from, to, radius: Value::ZERO, roughness: Value::ZERO, period: Value::ZERO }
+        Self {
+            from,
+            to,
+            radius: Value::ZERO,
+            roughness: Value::ZERO,
+            longest_spacing: None,
+            period: Value::ZERO,
+        }
     }
 }

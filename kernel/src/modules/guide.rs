@@ -83,6 +83,7 @@ pub(super) struct Bolting {
     ends: [[Temp; 3]; 2],
     radius: Temp,
     roughness: Scalar,
+    longest_spacing: Option<Temp>,
     epoch: Temp,
 }
 
@@ -93,6 +94,7 @@ impl Bolting {
             ends: [bolt.from, bolt.to].map(|node| inputs.request3(Input3::Node(Some(node)))),
             radius: inputs.request(Input::Length(bolt.radius)),
             roughness: inputs.scalar(bolt.roughness),
+            longest_spacing: bolt.longest_spacing.map(|length| inputs.request(Input::Length(length.into()))),
             epoch: inputs.request(Input::Epoch { period: bolt.period }),
         }
     }
@@ -109,7 +111,10 @@ impl Bolting {
                     Vec3s::select(axis.z.abs().below(0.9), simd.splat3(Vec3::Z), simd.splat3(Vec3::X));
                 let across = axis.cross(off_axis).normalize_or(off_axis);
 
-                let spacing = span.length() / self.along.segments(block, i);
+                let mut spacing = span.length() / self.along.segments(block, i);
+                if let Some(longest) = self.longest_spacing {
+                    spacing = spacing.min(block.read(longest, i));
+                }
                 let widest = block.read(self.radius, i) + self.roughness.at(block, i) * spacing;
                 let draw = mix_lanes(id.get_ints(i) + block.read(self.epoch, i).truncate() * GOLDEN);
                 // Measured from the nearer end, so that the sine is exactly 0 at both.

@@ -14,7 +14,7 @@ use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Temp};
 
 /// Two instants that are closer than this share of a beat are the same.
-pub(super) const BEAT_ROUNDING: f32 = 1e-3;
+pub(crate) const BEAT_ROUNDING: f32 = 1e-5;
 
 /// Returns those of the `live` lanes whose time is up.
 #[inline(always)]

@@ -44,6 +44,7 @@ pub(crate) use color::fits_rgba8;
 pub use custom::{Batch, Module, Modules};
 pub(crate) use custom::{HostModules, Moment};
 pub(crate) use input::Inputs;
+pub(crate) use integrate::BEAT_ROUNDING;
 pub(crate) use launch::Launch;
 pub(crate) use life::{begin_life, stagger_ages};
 pub(crate) use look::Looks;

@@ -116,6 +116,7 @@ impl Recipe {
             ("LIFE", Some(Column::LIFE)),
             ("ID", Some(Column::ID)),
             ("HEADING", layout.heading),
+            ("RESIDUALS", layout.residuals.map(|[x, ..]| x)),
             ("SIZE", Some(layout.size)),
             ("HEIGHT", layout.height),
             ("ANGLE", layout.angle),

@@ -55,7 +55,6 @@ pub(super) fn check(program: &Program, index: usize) -> Result<(), Refusal> {
         (!compiled.custom.is_empty(), Unsupported("a custom module")),
         (pool.has_driven_life(), Unsupported("a life that a parameter drives")),
         (!is_mortal, Unsupported("particles that do not die of age")),
-        (layout.residuals.is_some(), Unsupported("lives of over a minute")),
         (pool.guide.is_some(), Unsupported("a guide")),
         (pool.sink.is_some(), Unsupported("a sink")),
         (

@@ -7,7 +7,7 @@ use super::{CompileError, CompileOptions, Problem, Row};
 use crate::effect::{Action, Effect, Emitter, Expiry, Guide, Interval, Look, Pool, Shape, Space, Trigger};
 use crate::limits::MAX_STATE;
 use crate::modules::{
-    HitColumns, HostModules, Inputs, Launch, Looks, Motion, Placing, TrailClock, fits_rgba8,
+    BEAT_ROUNDING, HitColumns, HostModules, Inputs, Launch, Looks, Motion, Placing, TrailClock, fits_rgba8,
 };
 use crate::step::{MAX_SCRATCH_COLUMNS, StrideColumns};
 use crate::storage::{Kept, Layout, Needs};
@@ -31,6 +31,11 @@ pub(crate) struct CompiledPool {
     pub life: Option<Interval>,
     pub life_limits: Interval,
     pub expiry: Expiry,
+    /// Whether anything feeds it besides one schedule and the host. The order in which the sources are served
+    /// then depends on where the steps fall, so each schedule numbers its own births.
+    pub has_several_sources: bool,
+    /// Seconds by which the births of a rate come early. One that is due on a beat then does not coast to the next.
+    pub earliness: f32,
     /// Whether links move particles here, so that one can come more than once.
     pub takes_moves: bool,
     /// Whether nothing at all can end a particle's life.
@@ -124,7 +129,7 @@ impl CompiledPool {
             follows,
             turned: moves_turn && takes_moves,
             revisited: rolls_in_cycles && takes_moves,
-            has_several_sources: emitters().count() > 1 || feeders().next().is_some(),
+            has_strands: emitters().count() > 1 || feeders().next().is_some(),
         };
         let layout = Layout::new(pool, needs);
         let is_carry = |action| matches!(action, Action::Carry { .. });
@@ -155,6 +160,10 @@ impl CompiledPool {
             trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &layout, pool.wrap, motion.jumps())),
             is_observed: logs.strides || logs.hits || !custom.is_empty(),
             hits: motion.reports(),
+            has_several_sources: emitters().map(|(_, emitter)| sources_in(emitter)).sum::<usize>()
+                + feeders().count()
+                > 1,
+            earliness: if pool.starts_unforced { 2.0 * BEAT_ROUNDING * inputs.beat() } else { 0.0 },
             watchers: wiring.watchers[index].clone(),
             runs_by_itself: emitters().any(|(_, emitter)| emitter.rate != 0.0 || !emitter.bursts.is_empty()),
             space: pool.space,
@@ -162,7 +171,7 @@ impl CompiledPool {
             life_limits: pool.life_limits(),
             expiry: pool.expiry,
             is_immortal: is_immortal(pool),
-            orders: emitters().map(|(_, emitter)| most_orders(emitter)).sum(),
+            orders: emitters().map(|(_, emitter)| sources_in(emitter) + 1).sum(),
             filler: keeper.filter(|&(_, fills)| fills).map(|(emitter, _)| emitter),
             layout,
             inputs,
@@ -203,10 +212,10 @@ fn is_immortal(pool: &Pool) -> bool {
     !ages && pool.colliders.is_empty() && pool.surfaces.is_empty() && pool.sink.is_none()
 }
 
-/// In one sub-step: one for each of its schedules, one for its vacancies, and one for the host.
-fn most_orders(emitter: &Emitter) -> usize {
+/// Its schedules, and its vacancies. Each makes at most one order in a sub-step, as does the host.
+fn sources_in(emitter: &Emitter) -> usize {
     let (rates, keeps) = ([emitter.rate, emitter.rate_by_distance], emitter.fill || emitter.upkeep.is_some());
-    let others = [emitter.volley.is_some(), emitter.upkeep.is_some(), keeps, true];
+    let others = [emitter.volley.is_some(), emitter.upkeep.is_some(), keeps];
     emitter.bursts.len() + rates.map(|rate| rate != 0.0).into_iter().chain(others).filter(|&has| has).count()
 }
 

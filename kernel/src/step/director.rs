@@ -57,11 +57,26 @@ impl Director<'_, '_> {
     #[inline(always)]
     fn emit_at(&mut self, rate: f64, running: Range<Ticks>, number: usize, window: &Range<Ticks>) {
         let (rate, schedule) = (rate * f64::from(self.instance.rate), &self.program.schedules[number]);
-        if let Some((count, instants)) =
-            births_at_rate(rate, running, window, &mut self.instance.carries[number])
+        if let Some((count, mut instants)) =
+            births_at_rate(rate, running, window, &mut self.instance.carries[number].carry)
         {
-            self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, count);
+            instants.last += self.program.pools[usize::from(schedule.pool)].earliness;
+            self.order_for(number, instants, count);
         }
+    }
+
+    /// Orders births for the schedule with this `number`.
+    #[inline(always)]
+    fn order_for(&mut self, number: usize, instants: Instants, count: u64) {
+        let Schedule { emitter, pool, .. } = self.program.schedules[number];
+        let mut cause = Cause::Schedule(instants);
+        if self.program.pools[usize::from(pool)].has_several_sources {
+            let births = &mut self.instance.carries[number].births;
+            *births = births.wrapping_add(count as u32);
+            let ids = self.instance.pools[usize::from(pool)].ids.branch(!(number as u32));
+            cause = Cause::Numbered { instants, ids, last: *births };
+        }
+        self.order(cause, emitter, pool, count);
     }
 
     #[inline(always)]
@@ -148,7 +163,7 @@ impl Director<'_, '_> {
         let is_ready = instance.is_ready(schedule.waits_for);
         let is_running = window.end > timeline.delay && window.start < timeline.end();
         match schedule.rule {
-            Rule::Volley => self.fire(schedule, is_ready),
+            Rule::Volley => self.fire(schedule, number, is_ready),
             Rule::Upkeep { upkeep, .. } => self.keep_up(schedule, upkeep, is_running, is_ready),
             _ if !is_ready => {}
             Rule::Burst(repeats) => {
@@ -157,7 +172,7 @@ impl Director<'_, '_> {
                     repeats.births(window, dice.branch(instance.replays), instance.controls.bursts)
                 {
                     let count = instance.thinned(count);
-                    self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, count);
+                    self.order_for(number, instants, count);
                 }
             }
             Rule::Rate { rate, scale } => {
@@ -184,7 +199,7 @@ impl Director<'_, '_> {
         ((rig.areas[parameter] / to_precise_seconds(*step)) as f32).into()
     }
 
-    fn fire(&mut self, schedule: &Schedule, is_ready: bool) {
+    fn fire(&mut self, schedule: &Schedule, number: usize, is_ready: bool) {
         let emitter = usize::from(schedule.emitter);
         let firing = core::mem::take(&mut self.instance.rig.firings[emitter]);
         // Like its births, the host's signal waits until the prewarm is over.
@@ -206,7 +221,7 @@ impl Director<'_, '_> {
         }
         let births = self.instance.thinned(firing.births);
         let instants = Instants::spread(firing.first, firing.last, firing.signals, births);
-        self.order(Cause::Schedule(instants), schedule.emitter, schedule.pool, births);
+        self.order_for(number, instants, births);
     }
 
     fn keep_up(&mut self, schedule: &Schedule, upkeep: Upkeep, is_running: bool, is_ready: bool) {

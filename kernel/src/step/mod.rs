@@ -32,7 +32,7 @@ pub use executor::{Executor, Serial};
 pub(crate) use observe::StrideColumns;
 pub(crate) use order::Order;
 pub(crate) use plan::Plan;
-pub(crate) use schedule::Schedule;
+pub(crate) use schedule::{Progress, Schedule};
 pub(crate) use work::Work;
 pub(crate) use worker::MAX_SCRATCH_COLUMNS;
 

@@ -50,6 +50,8 @@ impl Instants {
 pub(crate) enum Cause {
     /// A rate, a burst, a volley or the host.
     Schedule(Instants),
+    /// A schedule that numbers its own births, of which this request's `last` is the last.
+    Numbered { instants: Instants, ids: IdSequence, last: u32 },
     /// All the particles of an upkeep, which number `count`.
     Upkeep { instants: Instants, count: u32 },
     /// The link with this index, which emits.

@@ -19,6 +19,15 @@ pub(crate) struct Schedule {
     pub(super) waits_for: Option<usize>,
 }
 
+/// How far one instance has got with a schedule.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    /// Toward the next birth of a rate: see [`births_at_rate`].
+    pub carry: f64,
+    /// Those that it has asked for, if its pool [has several sources](crate::program::CompiledPool). It wraps.
+    pub births: u32,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rule {
     /// A constant rate that waits for nothing: the usual case.

@@ -121,7 +121,7 @@ pub(crate) struct Needs {
     /// A particle can come here again, and its links must then roll anew.
     pub revisited: bool,
     /// Its particles come from several emitters or parents.
-    pub has_several_sources: bool,
+    pub has_strands: bool,
 }
 
 impl Layout {
@@ -147,7 +147,7 @@ impl Layout {
         let axis = matches!(facing, Some(Facing::AlongLaunch { .. })).then(|| next.columns());
         let tail = matches!(facing, Some(Facing::Streak { .. })).then(|| next.columns());
         let is_chain = matches!(facing, Some(Facing::Chain { .. }));
-        let strand = (is_chain && needs.has_several_sources).then(|| next.column());
+        let strand = (is_chain && needs.has_strands).then(|| next.column());
         let drifts = pool.wind != 0.0 || pool.drift.as_ref().is_some_and(|drift| !drift.keeps_heading);
         let drift = (drifts && (look.align_to_velocity || look.stretch.is_some())).then(|| next.columns());
         let lives_long =
@@ -209,6 +209,10 @@ impl Layout {
             ("birthplace", three(self.birthplace)),
             ("axis", three(self.axis)),
             ("tail", three(self.tail)),
+            ("strand", one(self.strand)),
+            ("drift", self.drift.map_or(0..0, |[x, y]| x.0..y.0 + 1)),
+            ("residuals", self.residuals.map_or(0..0, |[x, .., age]| x.0..age.0 + 1)),
+            ("turn residual", one(self.turn_residual)),
             ("trail", self.trail.clone()),
         ];
         let count: usize = all.iter().map(|(_, columns)| columns.len()).sum();

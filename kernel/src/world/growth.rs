@@ -59,7 +59,7 @@ impl Supply<'_> {
     ) -> Result<(), WorldError> {
         let program = self.program.compiled();
         program.room.reserve_in(instance, self.ledger)?;
-        instance.carries.resize(program.schedules.len(), 0.0);
+        instance.carries.resize(program.schedules.len(), Default::default());
         instance.rig.furnish(program);
         (instance.seed, instance.detail) = (seed, 1.0);
         for (pool, (asked, compiled)) in asked.zip(&program.pools).enumerate() {

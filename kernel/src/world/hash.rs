@@ -29,7 +29,7 @@ impl World {
                 let clip = clip.map_or(0, |clip| clip as u64 + 1);
                 [clears.into(), restarts.into(), clip, stops.into()].into_iter().for_each(&mut add);
             }
-            instance.carries.iter().for_each(|carry| add(carry.to_bits()));
+            instance.carries.iter().for_each(|it| add(it.carry.to_bits() ^ u64::from(it.births)));
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));
             let (rig, player) = (&instance.rig, instance.rig.player);
             player.clip.iter().for_each(|&clip| [clip as u64, player.time].into_iter().for_each(&mut add));

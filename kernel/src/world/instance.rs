@@ -17,6 +17,7 @@ use crate::offload::Offloaded;
 use crate::program::Compiled;
 use crate::random::IdSequence;
 use crate::simd::prefetch;
+use crate::step::Progress;
 use crate::storage::{Page, SlabRef};
 use crate::time::{Substeps, Ticks};
 
@@ -118,7 +119,7 @@ pub(crate) struct Instance {
     /// In order of pool.
     pub slabs: Vec<SlabRef>,
     /// One for each schedule.
-    pub carries: Vec<f64>,
+    pub carries: Vec<Progress>,
     pub pools: Vec<PoolState>,
     /// That of its controls, beside the place where births also look.
     pub launch_speed: f32,

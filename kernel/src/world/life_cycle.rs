@@ -74,6 +74,7 @@ impl World {
             (instance.dropped, instance.outbox.missed, instance.takes) =
                 (0, 0, instance.takes.wrapping_add(1));
             instance.pending.clear();
+            instance.carries.fill(Default::default());
             instance.rig.firings.fill(Default::default());
             instance
                 .pools
@@ -97,13 +98,18 @@ impl Instance {
         let prewarm_step = program.effect.prewarm_step.map_or(prewarm_step, step_ticks);
         (self.prewarm, self.queued) =
             (Substeps::of_prewarm(program.prewarm, prewarm_step, program.cadence), Substeps::default());
-        self.carries.fill(0.0);
+        self.carries.iter_mut().for_each(|progress| progress.carry = 0.0);
         self.rig.restart(program);
         if program.effect.seed.is_some() {
             // Not where ids or numbers tie particles together, as the old ones live on.
             for (state, pool) in self.pools.iter_mut().zip(&program.pools) {
                 if pool.layout.number.is_none() && !pool.logs.strides {
                     state.serial = 0;
+                }
+            }
+            for (progress, schedule) in self.carries.iter_mut().zip(&program.schedules) {
+                if self.pools[usize::from(schedule.pool)].serial == 0 {
+                    progress.births = 0;
                 }
             }
         } else {

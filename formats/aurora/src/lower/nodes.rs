@@ -64,14 +64,6 @@ impl Nodes<'_, '_, '_> {
         if applies { *self.document.animation_scale } else { 1.0 }
     }
 
-    /// The greatest length of a node's position or scale, at rest or in any animation.
-    pub fn largest(&self, index: usize, controller: Controller) -> f32 {
-        let keyed = self.animations.of(index, controller).iter().flat_map(|keyed| {
-            keys::hull(keyed.track).map(|value| vector(value).length() * self.position_scale(keyed).abs())
-        });
-        clamp(keyed.fold(vector(self.document.nodes[index].rest(controller)).length(), f32::max))
-    }
-
     pub fn check_range(&mut self, index: usize, is_animated: bool) {
         for controller in TRANSFORM {
             if let Some(rest) = self.document.nodes[index].tracks.get(controller) {

@@ -10,8 +10,6 @@ pub(super) struct Target {
     pub node: usize,
     /// Whether only the host can say where that is.
     pub is_missing: bool,
-    /// The most metres from the emitter that the model puts it. Infinite if it is missing.
-    pub reach: f32,
 }
 
 /// Each list has an entry for each of the document's nodes.
@@ -34,13 +32,10 @@ impl Tree {
         let mirrors = builder.context.choices.mirrored_targets && !builder.context.choices.unmirrored_targets;
         let mut nodes = Nodes { document, animations, builder };
         let mut rows = vec![0; order.len()];
-        let mut scales = vec![1.0; order.len()];
         let mut made_targets = vec![None; order.len()];
         for index in order {
             let node = &document.nodes[index];
             rows[index] = nodes.add(index, node.parent.map(|parent| rows[parent]), is_animated[index])?;
-            scales[index] =
-                node.parent.map_or(1.0, |parent| scales[parent]) * nodes.largest(index, Controller::Scale);
             nodes.check_range(index, is_animated[index]);
             let Some(emitter) = node.emitter().filter(|emitter| needs_target(emitter)) else { continue };
             made_targets[index] = match references[index] {
@@ -55,10 +50,7 @@ impl Tree {
         let target = |(index, made): (usize, Option<usize>)| {
             document.nodes[index].emitter().filter(|emitter| needs_target(emitter))?;
             let reference = references[index].map(|reference| rows[reference]);
-            let reach = references[index].map_or(f32::INFINITY, |reference| {
-                scales[index] * nodes.largest(reference, Controller::Position)
-            });
-            Some(Target { node: made.or(reference)?, is_missing: reference.is_none(), reach })
+            Some(Target { node: made.or(reference)?, is_missing: reference.is_none() })
         };
         let targets = made_targets.into_iter().enumerate().map(target).collect();
         Some(Self { rows, targets })

@@ -94,10 +94,9 @@ fn the_prerun_is_whole_steps_of_32_ms() {
         playing.world.step(0.0);
         assert_near([playing.oldest().age, 0.0], [age, 0.0], 1e-5);
     }
-    // After n steps, a fall is a h² n (n + 1) ÷ 2.
     let mut falling = play_one("prerun = 320; velocityDeltaXY = 0, 1000;");
     falling.world.step(0.0);
-    assert_near(falling.position(), [0.0, 1.024 * 55.0], 0.01);
+    assert_near(falling.position(), [0.0, 500.0 * 0.32 * 0.32], 0.01);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn the_axes_are_the_screens() {
 
 #[test]
 fn ranges_are_half_widths_for_position_velocity_and_acceleration() {
-    for (command, factor) in [("emitPosXY", 1.0), ("velocityXY", 1.0), ("velocityDeltaXY", 0.505)] {
+    for (command, factor) in [("emitPosXY", 1.0), ("velocityXY", 1.0), ("velocityDeltaXY", 0.5)] {
         let [x, y] = ranges(play(&format!("{MANY} {command} = 10, -20 rndRangeXY = 4, 8;")).at(1.0));
         assert_near(x, [6.0 * factor, 14.0 * factor], 0.1);
         assert_near(y, [-28.0 * factor, -12.0 * factor], 0.1);

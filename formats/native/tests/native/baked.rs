@@ -40,7 +40,7 @@ fn a_newer_version_is_named() {
     assert_eq!(error.code, Code::UNKNOWN_VERSION);
     assert_eq!(
         error.to_string(),
-        "a.emberc: the file is of version 2, and the newest that this release reads is 1"
+        "a.emberc: the file is of version 3, and the newest that this release reads is 2"
     );
 }
 

@@ -58,10 +58,10 @@ fn a_name_that_two_rows_share_calls_neither() {
 #[test]
 fn the_version_is_checked_before_the_keys() {
     let first = |text| told(text, Limits::default()).join("; ");
-    assert_eq!(first(""), "missing-key: the file states no `version` (start it with `version = 1`)");
+    assert_eq!(first(""), "missing-key: the file states no `version` (start it with `version = 2`)");
     assert_eq!(
-        first("version = 2\nribbons = []"),
-        "unknown-version 1 <2>: the file is of version `2`, and the newest that this release reads is 1"
+        first("version = 3\nribbons = []"),
+        "unknown-version 1 <3>: the file is of version `3`, and the newest that this release reads is 2"
     );
 }
 

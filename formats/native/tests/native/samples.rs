@@ -15,6 +15,16 @@ fn both_forms_of_version_1_hold_the_same_effect_as_ever() {
 }
 
 #[test]
+fn both_forms_of_version_2_hold_what_it_added() {
+    let effect = parsed(include_str!("../samples/v2.ember"));
+    assert_same(&unbake(include_bytes!("../samples/v2.emberc")).unwrap(), &effect);
+    assert_eq!((effect.engine_step, effect.pinned), (Some(0.02), true));
+    assert!(effect.pools[0].drift.as_ref().unwrap().keeps_heading);
+    assert!(matches!(effect.pools[1].guide, Some(Guide::Bolt(Bolt { longest_spacing: Some(0.5), .. }))));
+    Program::compile(&effect).unwrap();
+}
+
+#[test]
 fn the_defaults_of_version_1_stay_and_are_never_written() {
     let effect = parsed(BARE_SAMPLE);
     assert_eq!(effect.fingerprint(), 0xFB8579A61FCFB7EC);
@@ -32,7 +42,7 @@ fn the_defaults_are_those_of_the_kernels_constructors() {
     effect.nodes.push(Node::new("", None));
     effect.textures.push(Texture::new("a.png"));
     let text =
-        "version = 1\ntextures = [\"a.png\"]\n\n[[emitters]]\nbursts = [{}]\n\n[[pools]]\n\n[[nodes]]\n";
+        "version = 2\ntextures = [\"a.png\"]\n\n[[emitters]]\nbursts = [{}]\n\n[[pools]]\n\n[[nodes]]\n";
     assert_eq!(write(&effect), text);
     assert_same(&parsed(text), &effect);
 }

@@ -44,7 +44,7 @@ fn rows_are_called_by_name() {
 
 #[test]
 fn the_writer_is_as_brief_as_an_author() {
-    let text = r#"version = 1
+    let text = r#"version = 2
 axes = "screen"
 parameters = [{ name = "heat", initial = 30 }]
 textures = ["smoke.png"]

@@ -22,7 +22,8 @@ fn drop(collision: &str) -> String {
 fn a_particle_bounces_a_radius_of_its_start_size_above_the_ground() {
     let mut play =
         Play::new(&drop(r#""groundOffset": 39.5, "radiusScale": 0.5, "bounce": 0.5, "friction": 0.25"#));
-    assert_at(play.one(0.5).position, [30.0, 29.5], 0.05);
+    // It lands 1/120 s before this.
+    assert_at(play.one(0.5).position, [29.5 + 45.0 / 120.0, 29.5 - 30.0 / 120.0], 0.05);
     assert_at(play.one(0.1).velocity, [45.0, -30.0], 0.01);
 }
 

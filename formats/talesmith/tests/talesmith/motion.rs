@@ -125,12 +125,12 @@ fn drag_acts_on_the_steps_whole_acceleration() {
 }
 
 #[test]
-fn a_prewarm_has_thirty_steps_a_second() {
+fn a_prewarm_takes_the_path_of_sixty_steps_a_second() {
     let mut play = Play::new(
         r#""prewarm": true, "duration": 1, "emission": { "rateOverTime": 0, "bursts": [{ "count": 1 }] },
         "initial": { "speed": 0, "lifetime": 9 }, "forces": { "enabled": true }"#,
     );
     play.world.step(0.0);
     // After n steps, the first of them straight, a fall is g h² n (n − 1) ÷ 2.
-    assert_near(play.one(0.0).position.y, 490.0 * 29.0 / 30.0, 0.01);
+    assert_near(play.one(0.0).position.y, 490.0 * 59.0 / 60.0, 0.01);
 }

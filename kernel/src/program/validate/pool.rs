@@ -69,6 +69,9 @@ impl Checker {
                 ([arc.from, arc.to], [&mut arc.departure, &mut arc.arrival, &mut arc.seconds])
             }
             Some(Guide::Bolt(bolt)) => {
+                bolt.longest_spacing
+                    .iter_mut()
+                    .try_for_each(|it| self.at_least("guide.longest_spacing", it, 0.0))?;
                 ([bolt.from, bolt.to], [&mut bolt.radius, &mut bolt.roughness, &mut bolt.period])
             }
             None => return Ok(()),

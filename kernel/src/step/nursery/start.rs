@@ -30,6 +30,10 @@ impl<S: Simd> Nursery<'_, '_, S> {
                 of_pool.write(serial, ids);
                 instants.write(later, times_left);
             }
+            Cause::Numbered { instants, ids: own, last } => {
+                own.write(last.wrapping_sub(later), ids);
+                instants.write(later, times_left);
+            }
             Cause::Upkeep { instants, count } => {
                 number = count - 1 - later;
                 of_pool.write(serial, ids);

@@ -168,7 +168,7 @@ impl<'world> Loader<'world> {
     ) -> Result<Instance, SaveError> {
         let (&Instance { seed, target, origin, .. }, compiled) = (&old, program.compiled());
         let mut instance = Instance { seed, target, origin, detail: 1.0, ..Instance::default() };
-        instance.carries.resize(compiled.schedules.len(), 0.0);
+        instance.carries.resize(compiled.schedules.len(), Default::default());
         instance.rig.copy_from(&old.rig);
         instance.rig.firings.fill(Default::default());
         let empty = saved.pools.iter().map(|pool| SavedPool { asked: pool.asked, ..SavedPool::default() });
@@ -283,7 +283,7 @@ impl Instance {
                 old.and_then(|old| saved.get(old).copied()).map(take);
             }
         }
-        self.carries.resize(program.schedules.len(), 0.0);
+        self.carries.resize(program.schedules.len(), Default::default());
         self.pending.resize(if saved.pending.is_empty() { 0 } else { program.effect.emitters.len() }, 0);
         self.rig = rig_at(fit.player(saved.player, program), program);
         let clip = saved.calls.clip.and_then(|old| fit.clips.iter().position(|&clip| clip == Some(old)));
@@ -294,7 +294,8 @@ impl Instance {
                 Driven::new(saved.reach.iter().map(|&[min, max]| Interval::new(min, max)).collect(), program);
         }
         let Self { carries, pending, rig, .. } = self;
-        pick(&saved.carries, &fit.schedules, carries.iter_mut().map(|carry| |saved| *carry = saved));
+        pick(&saved.carries, &fit.schedules, carries.iter_mut().map(|it| |saved| it.carry = saved));
+        pick(&saved.births, &fit.schedules, carries.iter_mut().map(|it| |saved| it.births = saved));
         pick(&saved.pending, &fit.emitters, pending.iter_mut().map(|count| |saved| *count = saved));
         pick(&saved.values, &fit.parameters, rig.values.iter_mut().map(|value| |saved| *value = saved));
         pick(

@@ -209,10 +209,15 @@ fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a
     places.flatten().all(|place| within(place, MAX_PLACE.min(furthest)))
         && Column::VELOCITY.into_iter().all(|part| within(part, MAX_SPEED.min(furthest)))
         && layout.axis.into_iter().flatten().all(|part| within(part, 1.001))
-        && [layout.heading, layout.turn, layout.scale]
+        && [layout.heading, layout.turn, layout.scale, layout.turn_residual]
             .into_iter()
             .flatten()
+            .chain(layout.drift.into_iter().flatten())
             .all(|factor| within(factor, 2.0 * MAX_STATE))
+        && layout.residuals.is_none_or(|[x, y, z, age]| {
+            [x, y, z].into_iter().all(|part| within(part, MAX_PLACE.min(furthest) * f32::EPSILON))
+                && within(age, MAX_STATE * f32::EPSILON)
+        })
         && spans.all(|(&age, &life)| {
             (0.0..=2.0 * MAX_STATE).contains(&age) && life >= shortest && (can_outlive || age <= life)
         })

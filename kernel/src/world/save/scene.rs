@@ -20,6 +20,12 @@ impl Pipe<'_> {
         self.surroundings(&mut checkpoint.surroundings)
     }
 
+    /// How far the host has moved the ground and each solid since the last step. Version 1 lacks it.
+    pub fn travels(&mut self, Surroundings { ground, solids, .. }: &mut Surroundings) -> Piped {
+        let mut travels = solids.iter_mut().map(|body| &mut body.travel).chain([ground]);
+        travels.try_for_each(|travel| self.vector("travel", &mut travel.pending, MAX_STATE))
+    }
+
     fn budget(&mut self, budget: &mut Budget) -> Piped {
         let Budget { particles, bytes, low_share, normal_share } = budget;
         [particles, bytes].into_iter().try_for_each(|limit| self.u64(limit))?;
@@ -28,7 +34,8 @@ impl Pipe<'_> {
     }
 
     fn surroundings(&mut self, surroundings: &mut Surroundings) -> Piped {
-        let Surroundings { environment, blasts, height_fields, solids, solids_origin, ground: _ } = surroundings;
+        let Surroundings { environment, blasts, height_fields, solids, solids_origin, ground: _ } =
+            surroundings;
         let Environment { wind, ambient, camera, ground } = environment;
         self.vector("wind", wind, MAX_MAGNITUDE)?;
         self.vector("ambient colour", ambient, 1.0)?;

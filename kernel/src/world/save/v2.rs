@@ -16,6 +16,7 @@ const MOST_COMPARISONS: usize = 1 << 20;
 
 pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
     pipe.scene(checkpoint)?;
+    pipe.travels(&mut checkpoint.surroundings)?;
     let Checkpoint { slots, slabs, vectors, free_slots, parked, .. } = checkpoint;
     // In the order in which the slots first play them. An effect that was compiled twice comes once.
     let (mut outlines, mut numbers, mut known) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
@@ -56,6 +57,7 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
 }
 
 pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loader<'_>) -> Piped {
+    pipe.travels(&mut loader.checkpoint.surroundings)?;
     let mut outlines = Vec::new();
     pipe.list(&mut outlines, 40, Pipe::outline)?;
     let mut given = Given::new(programs);

@@ -51,6 +51,8 @@ pub const PARTS: &[(&str, Add)] = &[
     ("scaled gravity", |e, n, _| e.pools[n].gravity_takes_scale = true),
     ("unforced start", |e, n, _| e.pools[n].starts_unforced = true),
     ("drag last", |e, n, d| (e.pools[n].drags_last, e.pools[n].drag) = (true, d.value_or(Dice::magnitude))),
+    ("engine step", |e, _, d| e.engine_step = Some(d.seconds().min(1.0))),
+    ("pinned", |e, _, _| e.pinned = true),
     ("prewarm", |e, _, d| (e.prewarm, e.prewarm_step) = (d.seconds().min(1.0), Some(d.seconds().max(0.01)))),
     ("random force", |e, n, d| e.pools[n].forces.push(Force::Random(d.array(Dice::interval)))),
     ("pull", |e, n, d| e.pools[n].forces.push(Force::Pull(Pull::new(d.row(), d.value())))),
@@ -185,7 +187,7 @@ fn turbulence(d: &mut Dice) -> Force {
 fn drift(d: &mut Dice) -> Drift {
     with(Drift::default(), |drift| {
         (drift.linear, drift.linear_curve, drift.speed_curve) = (d.vector(), d.curve(), d.curve());
-        (drift.radial, drift.orbital) = (d.number(), d.number());
+        (drift.radial, drift.orbital, drift.keeps_heading) = (d.number(), d.number(), d.flag());
     })
 }
 
@@ -210,7 +212,8 @@ fn arc(d: &mut Dice) -> Guide {
 
 fn bolt(d: &mut Dice) -> Guide {
     Guide::Bolt(with(Bolt::new(d.row(), d.row()), |bolt| {
-        [bolt.radius, bolt.roughness, bolt.period] = d.array(Dice::value)
+        [bolt.radius, bolt.roughness, bolt.period] = d.array(Dice::value);
+        bolt.longest_spacing = d.maybe(Dice::magnitude);
     }))
 }
 

@@ -3,7 +3,7 @@
 // Within this distance a pull fades to nothing.
 const ATTRACTOR_CORE = 1e-4;
 // Two instants that are closer than this share of a beat are the same.
-const BEAT_ROUNDING = 1e-3;
+const BEAT_ROUNDING = 1e-5;
 
 // A particle's move, from its last contact to the end of the sub-step.
 struct Flight {
@@ -74,13 +74,30 @@ fn fly(given_drag: f32, beat: f32, leads: f32, drags_last: f32) {
     let gain = seconds * kept.y;
     let reach = gain * select(1.0, share, leads != 0.0) + unforced;
     let pushed = acceleration * select(1.0, share, drags_last != 0.0);
-    let end = p.position + (p.velocity * reach + pushed * (seconds * seconds * kept.z + lead * gain));
+    let moved = p.velocity * reach + pushed * (seconds * seconds * kept.z + lead * gain);
+    let end = add_finely(vec4(p.position, p.age), vec4(moved, p.seconds));
     let velocity = p.velocity * kept.x + pushed * gain;
-    way = Flight(p.position, tamed(end), p.velocity, tamed(velocity), p.seconds, vec3(0.0), drag);
+    way = Flight(p.position, tamed(end.xyz), p.velocity, tamed(velocity), p.seconds, vec3(0.0), drag);
     p.position = way.end;
     p.velocity = way.velocity;
-    p.age += p.seconds;
+    p.age = end.w;
     curve_lead = 0.0;
+}
+
+// Kahan's summation, in a pool whose particles live long.
+fn add_finely(old: vec4f, change: vec4f) -> vec4f {
+    if RESIDUALS == NONE {
+        return old + change;
+    }
+    let wanted = change + p.residuals;
+    let sum = opaque(old + vec4(wanted.xyz, max(wanted.w, 0.0)));
+    p.residuals = wanted - opaque(sum - old);
+    return sum;
+}
+
+// The same numbers, which a compiler cannot know, and so cannot cancel. No flag is that high.
+fn opaque(numbers: vec4f) -> vec4f {
+    return bitcast<vec4f>(bitcast<vec4u>(numbers) ^ vec4(substep.flags & 0x80000000u));
 }
 
 fn keep_heading() {

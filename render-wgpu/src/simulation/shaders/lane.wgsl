@@ -28,6 +28,8 @@ struct Particle {
     life: f32,
     id: u32,
     heading: f32,
+    // What rounding has taken from the position and the age.
+    residuals: vec4f,
 
     // The part of this sub-step that it lives through.
     seconds: f32,
@@ -121,6 +123,7 @@ fn be_born() {
     p.id = hash(p.id);
     p.age = 0.0;
     p.heading = 0.0;
+    p.residuals = vec4(0.0);
     p.is_newborn = true;
     p.is_killed = false;
     birth();
@@ -147,6 +150,9 @@ fn read_state() {
     if HEADING != NONE {
         p.heading = read_float(HEADING);
     }
+    if RESIDUALS != NONE {
+        p.residuals = read_four(RESIDUALS);
+    }
 }
 
 fn write_state(is_alive: bool) {
@@ -154,6 +160,7 @@ fn write_state(is_alive: bool) {
     write_vector(VELOCITY, p.velocity);
     write_float(AGE, p.age);
     write_float(HEADING, p.heading);
+    write_four(RESIDUALS, p.residuals);
     if p.is_newborn || !is_alive {
         write_float(LIFE, select(-1.0, p.life, is_alive));
         write_word(ID, p.id);
@@ -165,7 +172,7 @@ fn write_look() {
     write_float(HEIGHT, p.size.y);
     write_float(ANGLE, p.angle);
     write_word(PACKED_COLOR, pack4x8unorm(p.color));
-    write_color(FLOAT_COLOR, p.color);
+    write_four(FLOAT_COLOR, p.color);
     write_word(FRAME, p.frame);
 }
 
@@ -179,6 +186,10 @@ fn read_float(column: u32) -> f32 {
 
 fn read_vector(column: u32) -> vec3f {
     return vec3(read_float(column), read_float(column + 1u), read_float(column + 2u));
+}
+
+fn read_four(column: u32) -> vec4f {
+    return vec4(read_vector(column), read_float(column + 3u));
 }
 
 fn write_word(column: u32, value: u32) {
@@ -197,9 +208,9 @@ fn write_vector(column: u32, vector: vec3f) {
     write_float(column + 2u, vector.z);
 }
 
-fn write_color(column: u32, color: vec4f) {
+fn write_four(column: u32, values: vec4f) {
     if column != NONE {
-        write_vector(column, color.rgb);
-        write_float(column + 3u, color.a);
+        write_vector(column, values.xyz);
+        write_float(column + 3u, values.w);
     }
 }

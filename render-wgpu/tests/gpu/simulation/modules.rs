@@ -2,7 +2,7 @@
 
 use emberlane::Effect;
 use emberlane::effect::*;
-use emberlane::glam::{Vec3, Vec4, vec3};
+use emberlane::glam::{Affine3A, Quat, Vec3, Vec4, vec3};
 
 use super::twins::Twins;
 use super::varied;
@@ -111,6 +111,42 @@ fn colliders_that_bounce() {
 #[test]
 fn colliders_that_kill() {
     expect_twins_against(Response::Kill);
+}
+
+#[test]
+fn an_engines_step() {
+    let effect = varied(|_, pool| {
+        (pool.drag, pool.drags_last, pool.starts_unforced) = (8.0.into(), true, true);
+        pool.forces.push(Force::Waves(with(Waves::new(3.0, 1.0), |waves| waves.sine_rates = Vec3::ONE)));
+        let floor = Solid::Plane { point: Vec3::NEG_Y * 0.2, normal: Vec3::Y };
+        pool.colliders.push(Collider::new(floor, Response::Bounce(0.6)));
+    });
+    expect_twins([("engine".into(), with(effect, |effect| effect.engine_step = Some(0.025)))]);
+}
+
+#[test]
+fn colliders_that_move_with_the_instance_or_are_pinned() {
+    let Some(mut twins) = Twins::new() else { return };
+    for pinned in [false, true] {
+        let tray = Solid::Box { center: Vec3::NEG_Y, half_extents: vec3(2.0, 0.5, 2.0) };
+        let effect = varied(|_, pool| pool.colliders.push(Collider::new(tray, Response::Bounce(0.5))));
+        let pose =
+            |time: f32| Affine3A::from_rotation_translation(Quat::from_rotation_z(time), Vec3::ONE * time);
+        twins.start(&with(effect, |effect| effect.pinned = pinned));
+        twins.steer(|world, handle, time| world.set_transform(handle, pose(time))).expect_alike("tray");
+    }
+}
+
+#[test]
+fn old_particles_go_on_ageing() {
+    let Some(mut twins) = Twins::new() else { return };
+    let effect = varied(|_, pool| (pool.life, pool.gravity) = (Some(Interval::constant(1e7)), Vec3::ZERO));
+    let ages =
+        |twins: &Twins| Vec::from_iter(twins.read_back(twins.rig.world.view()).iter().map(|it| it.age));
+    let before = ages(twins.start(&effect).step(1));
+    let after = ages(twins.step_by(60, 0.05));
+    let on_time = before.iter().zip(&after).filter(|&(before, after)| (after - before - 3.0).abs() <= 1.0);
+    assert!(on_time.count() * 100 > before.len() * 99 && before.iter().any(|&age| age > 9e6));
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn volley(emitter: &Emitter, count: Value, fields: &mut Fields<'_, '_, '_>) -> V
 }
 
 /// The field that sets the number of a bolt's points, and the most that it asks for.
-pub(super) fn most_bolt_points(fields: &Fields<'_, '_, '_>) -> (Controller, f32) {
+fn most_bolt_points(fields: &Fields<'_, '_, '_>) -> (Controller, f32) {
     match *fields.span_of(Controller::LightningSubDiv).end() {
         segments @ 1.0.. => (Controller::LightningSubDiv, segments + 1.0),
         _ => (Controller::Birthrate, *fields.span_of(Controller::Birthrate).end()),

@@ -130,17 +130,9 @@ fn arc(target: usize, fields: &mut Fields<'_, '_, '_>) -> Bezier {
 
 fn bolt(target: Target, fields: &mut Fields<'_, '_, '_>) -> Bolt {
     let mut bolt = Bolt::new(fields.row(), target.node);
-    let segments = (births::most_bolt_points(fields).1.min(births::BOLT_POINTS as f32) as u32).max(2) - 1;
-    let segment = target.reach / segments as f32;
-    let (least, most) = fields.span_of(Controller::LightningScale).into_inner();
-    // The kernel's roughness grows with a segment of any length, so for long ones it is a radius instead.
-    let (extra_radius, share) = match segment > LONGEST_SEGMENT {
-        false => (0.0, 1.0),
-        true if least == most => (most * LONGEST_SEGMENT, 0.0),
-        true => (0.0, LONGEST_SEGMENT / segment),
-    };
-    bolt.radius = fields.converted(Controller::LightningRadius, |radius| radius + extra_radius, ANY_NUMBER);
-    bolt.roughness = fields.converted(Controller::LightningScale, |scale| scale * share, ANY_NUMBER);
+    bolt.radius = fields.value(Controller::LightningRadius);
+    (bolt.roughness, bolt.longest_spacing) =
+        (fields.value(Controller::LightningScale), Some(LONGEST_SEGMENT));
     bolt.period = fields.value(Controller::LightningDelay);
     bolt
 }

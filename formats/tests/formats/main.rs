@@ -10,6 +10,7 @@
 
 mod damage;
 mod detect;
+mod gallery;
 mod limits;
 mod load;
 mod references;

@@ -1,18 +1,18 @@
-//! Sweeps moves against the effect's own solids.
+//! Contacts with the effect's own solids.
 
 #[path = "recipe/collide.rs"]
 mod recipe;
 
 use alloc::vec::Vec;
 
-use super::flight::{BURIED, Flight, GRAZING, MAX_CONTACTS, Moves, ROUNDING, precision};
+use super::flight::{Flight, GRAZING, Moves, Round, precision};
 use super::frame::Frame;
 use super::input::Inputs;
 use super::integrate::Acceleration;
 use super::obstacle::{Contact, Obstacle, Slack};
 use crate::effect::{Collider, Response};
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
-use crate::storage::{Block, Column, LaneSet};
+use crate::storage::{Block, LaneSet};
 
 /// A particle that meets a hollow wall at less than this many radians follows its curve, and does not hop.
 const GRAZING_IN_HOLLOW: f32 = 0.05;
@@ -34,48 +34,14 @@ impl Colliders {
         Self { obstacles: obstacles.collect(), frame: Frame::of_colliders(inputs), moves }
     }
 
-    /// Corrects the particles whose move in this sub-step ran into something, and returns those that
-    /// it kills. They have been aged already.
-    #[inline(never)]
-    pub fn collide<S: Simd>(
-        &self,
-        block: &Block<'_, S>,
-        acceleration: Acceleration<'_, S>,
-        live: LaneSet,
-    ) -> LaneSet {
-        let suspects = self.suspects(block, acceleration, live);
-        pass!(block.simd, move || {
-            let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
-            let (frame, mut dead) = (&self.frame, LaneSet::default());
-            suspects.for_each_register::<S>(
-                #[inline(always)]
-                |i| {
-                    let free = frame.inner_flight(block, i, self.moves.flight(block, i, acceleration));
-                    let (mut flight, slack) = (free, self.slack(block, i, free.end));
-                    let (touched, killed) = self.sweep(&mut flight, suspects.mask(block.simd, i), slack);
-                    let (mut end, mut end_velocity) = (flight.end, flight.velocity);
-                    if frame.axes.is_some() {
-                        // Only the changes come back, so that a flattened instance flattens no particle.
-                        let since = frame.velocity_at(block, i, end) * killed.select(flight.seconds, 0.0);
-                        end = position.get(i) + frame.outer_vector(block, i, end - free.end) - since;
-                        end_velocity =
-                            velocity.get(i) + frame.outer_vector(block, i, end_velocity - free.velocity);
-                    } else {
-                        end = frame.outer_point(block, i, end);
-                    }
-                    position.set_where(i, touched, end.tamed());
-                    velocity.set_where(i, touched, end_velocity.tamed());
-                    self.moves.end_lives(block, i, killed, flight.seconds);
-                    dead.insert_among(&live, i, killed);
-                },
-            );
-            dead
-        })
+    /// The number of things that a move can meet in turn. It can meet a hollow wall again.
+    pub fn parts(&self) -> usize {
+        self.obstacles.len() + usize::from(matches!(self.obstacles[..], [(Obstacle::Hollow(_), _)]))
     }
 
     /// The lanes that may have hit something. Most registers have none, and which do is random, so
     /// finding them all first keeps that branch out of the loop that every register goes through.
-    fn suspects<S: Simd>(
+    pub fn suspects<S: Simd>(
         &self,
         block: &Block<'_, S>,
         acceleration: Acceleration<'_, S>,
@@ -94,7 +60,11 @@ impl Colliders {
                             Obstacle::HalfSpace(solid) => solid.contains(start) | solid.contains(end),
                             Obstacle::Hollow(round) => round.excludes(start) | round.excludes(end),
                             Obstacle::Convex(solid) => {
-                                let slack = self.slack(block, i, end);
+                                let slack = self.slack(
+                                    (block, i),
+                                    end,
+                                    Round { is_first: true, is_last: false, probes: false },
+                                );
                                 solid.contact(start, end, flight.start_velocity, slack.margin, slack).hit
                             }
                         };
@@ -105,95 +75,95 @@ impl Colliders {
     }
 
     #[inline(always)]
-    fn slack<S: Simd>(&self, block: &Block<'_, S>, i: usize, point: Vec3s<S>) -> Slack<S> {
+    fn slack<S: Simd>(&self, (block, i): (&Block<'_, S>, usize), point: Vec3s<S>, round: Round) -> Slack<S> {
         let far = match self.frame.origin {
             Some(origin) => precision(self.frame.inner_vector(block, i, block.read3(origin, i))) - 1.0,
             None => block.simd.splat(0.0),
         };
-        let buried = (precision(point) + far) * BURIED;
-        Slack { buried, skin: block.simd.splat(0.0), margin: (far * FRAME_ROUNDING).snapped() }
+        round.slack(precision(point) + far, (far * FRAME_ROUNDING).snapped())
     }
 
-    /// Answers each lane's contacts in the order in which it reaches them. Returns the lanes that have
-    /// touched anything, and those that were killed, whose flights are left at their time of death.
+    /// The contact that each of `lanes` reaches first.
     #[inline(always)]
-    fn sweep<S: Simd>(
+    pub fn find<S: Simd>(
         &self,
-        flight: &mut Flight<S>,
-        mut lanes: Mask<S>,
-        mut slack: Slack<S>,
-    ) -> (Mask<S>, Mask<S>) {
-        let simd = slack.skin.simd;
-        let (mut touched, mut killed) = (Mask::none(simd), Mask::none(simd));
-        for round in 1..=MAX_CONTACTS {
-            let mut first = First::none(simd);
-            for (number, (obstacle, response)) in self.obstacles.iter().enumerate() {
-                first.consider(number, obstacle, *response, obstacle.contact(flight, slack), lanes);
+        at @ (block, i): (&Block<'_, S>, usize),
+        flight: &Flight<S>,
+        lanes: Mask<S>,
+        round: Round,
+    ) -> Found<S> {
+        let (flight, contact) = (self.frame.inner_flight(block, i, *flight), Contact::none(block.simd));
+        let (slack, zero) = (self.slack(at, flight.end, round), contact.offset);
+        let mut found =
+            Found { flight, contact, number: zero, kills: contact.hit, restitution: zero, grazing: zero };
+        for (number, (obstacle, response)) in self.obstacles.iter().enumerate() {
+            let sooner = found.contact.take_sooner(obstacle.contact(&flight, slack), lanes);
+            found.number = sooner.select(number as f32, found.number);
+            found.grazing = sooner.select(grazing(obstacle), found.grazing);
+            match *response {
+                Response::Kill => found.kills = found.kills | sooner,
+                Response::Bounce(restitution) => {
+                    found.kills = found.kills & !sooner;
+                    found.restitution = sooner.select(restitution, found.restitution);
+                }
             }
-            if first.contact.hit.bits() == 0 {
-                break;
-            }
-            let mut impact = flight.impact(first.contact);
-            // One that starts in a solid dies there.
-            let grave = Vec3s::select(first.contact.height.below(0.0), flight.start, impact.point);
-            flight.stop(first.kills, grave, impact.velocity);
-            flight.seconds = first.kills.select(impact.left, flight.seconds);
-            (touched, killed) = (touched | first.contact.hit, killed | first.kills);
-
-            lanes = first.contact.hit & !first.kills;
-            impact.contact.hit = lanes;
-            let shares = [first.restitution, simd.splat(1.0), first.grazing];
-            let hopped = flight.rebound(&impact, shares, round == MAX_CONTACTS).hopped;
-            let mut may_return = self.obstacles.len() > 1;
-            for (number, (obstacle, _)) in self.obstacles.iter().enumerate() {
-                let Obstacle::Hollow(round) = obstacle else { continue };
-                round.hold_in(flight, lanes & !hopped & (first.number - number as f32).abs().below(0.5));
-                may_return = true;
-            }
-            if !may_return {
-                break;
-            }
-            slack.skin = slack.buried * (ROUNDING / BURIED);
         }
-        (touched, killed)
+        found
+    }
+
+    /// Returns the lanes that it kills.
+    #[inline(always)]
+    pub fn answer<S: Simd>(
+        &self,
+        (block, i): (&Block<'_, S>, usize),
+        outer: &mut Flight<S>,
+        found: Found<S>,
+        round: Round,
+    ) -> Mask<S> {
+        let (Found { mut flight, contact, number, restitution, grazing, .. }, frame) = (found, &self.frame);
+        let (mut impact, killed) = (flight.impact(contact), contact.hit & found.kills);
+        impact.contact.hit = contact.hit & !killed;
+        if impact.contact.hit.bits() != 0 {
+            let shares = [restitution, block.simd.splat(1.0), grazing];
+            let lying = impact.contact.hit & !flight.rebound(&impact, shares, round.is_last).hopped;
+            for (index, (obstacle, _)) in self.obstacles.iter().enumerate() {
+                if let Obstacle::Hollow(round) = obstacle {
+                    round.hold_in(&mut flight, lying & (number - index as f32).abs().below(0.5));
+                }
+            }
+        }
+        if killed.bits() != 0 {
+            // One that starts in a solid dies there.
+            let grave = Vec3s::select(contact.height.below(0.0), flight.start, impact.point);
+            flight.stop(killed, grave, impact.velocity);
+            flight.seconds = killed.select(impact.left, flight.seconds);
+            self.moves.end_lives(block, i, killed, impact.left);
+        }
+
+        let mut answered = frame.outer_flight(block, i, flight);
+        if frame.axes.is_some() {
+            // Only the changes come back, so that a flattened instance flattens no particle.
+            let since = frame.velocity_at(block, i, flight.end) * killed.select(flight.seconds, 0.0);
+            answered.end = outer.end + frame.outer_vector(block, i, flight.end - found.flight.end) - since;
+            answered.velocity =
+                outer.velocity + frame.outer_vector(block, i, flight.velocity - found.flight.velocity);
+        }
+        outer.take(contact.hit, &answered);
+        killed
     }
 }
 
-/// The contact that each lane reaches first, among those seen so far, with its obstacle's settings.
-struct First<S: Simd> {
-    contact: Contact<S>,
+fn grazing(obstacle: &Obstacle) -> f32 {
+    if matches!(obstacle, Obstacle::Hollow(_)) { GRAZING_IN_HOLLOW } else { GRAZING }
+}
+
+/// The contact that each lane reaches first, with its obstacle's settings, in the colliders' frame.
+#[derive(Clone, Copy)]
+pub(super) struct Found<S: Simd> {
+    flight: Flight<S>,
+    pub contact: Contact<S>,
     number: Floats<S>,
     kills: Mask<S>,
     restitution: Floats<S>,
     grazing: Floats<S>,
-}
-
-impl<S: Simd> First<S> {
-    #[inline(always)]
-    fn none(simd: S) -> Self {
-        let (zero, contact) = (simd.splat(0.0), Contact::none(simd));
-        Self { contact, number: zero, kills: contact.hit, restitution: zero, grazing: zero }
-    }
-
-    #[inline(always)]
-    fn consider(
-        &mut self,
-        number: usize,
-        obstacle: &Obstacle,
-        response: Response,
-        contact: Contact<S>,
-        lanes: Mask<S>,
-    ) {
-        let sooner = self.contact.take_sooner(contact, lanes);
-        let grazing = if matches!(obstacle, Obstacle::Hollow(_)) { GRAZING_IN_HOLLOW } else { GRAZING };
-        self.number = sooner.select(number as f32, self.number);
-        self.grazing = sooner.select(grazing, self.grazing);
-        match response {
-            Response::Kill => self.kills = self.kills | sooner,
-            Response::Bounce(restitution) => {
-                self.kills = self.kills & !sooner;
-                self.restitution = sooner.select(restitution, self.restitution);
-            }
-        }
-    }
 }

@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::frame::Frame;
 use super::input::{Input, Input3, Inputs};
 use super::sampled::{Midway, Sampled, life_fraction};
+use super::scalar::Scalar;
 use crate::effect::{Drift, Interval, Sway};
 use crate::limits::MAX_STATE;
 use crate::random::{Channel, GOLDEN, mix_lanes, within};
@@ -24,6 +25,8 @@ pub(super) struct Drifting {
     linear: Vec3,
     linear_curve: Sampled<1>,
     speed_curve: Sampled<1>,
+    /// The value of that, which is kept for the sweeps.
+    pub pace: Scalar,
     /// Only for a drift that is radial or orbital.
     center: Option<[Temp; 3]>,
     radial: f32,
@@ -46,6 +49,10 @@ impl Drifting {
             linear: drift.linear,
             linear_curve: Sampled::new(&drift.linear_curve, 0, inputs),
             speed_curve: Sampled::new(&drift.speed_curve, 1, inputs),
+            pace: drift
+                .speed_curve
+                .as_constant()
+                .map_or_else(|| Scalar::Column(inputs.reserve::<1>()[0]), Scalar::Constant),
             center: (drift.radial != 0.0 || drift.orbital != 0.0)
                 .then(|| inputs.request3(Input3::Node(inputs.node))),
             radial: drift.radial,
@@ -80,6 +87,9 @@ impl Drifting {
                     way = (to - from) - own;
                 }
                 position.set(i, (end + way).tamed());
+                if let Scalar::Column(pace) = self.pace {
+                    block.temp(pace).set(i, speed.get(i));
+                }
                 add_velocity(block, i, self.seen, velocity);
             }
         });
@@ -194,10 +204,12 @@ pub(super) struct Swaying {
     tempo: Interval,
     /// Makes its draws differ from those of the pool's other sways.
     salt: u32,
+    /// Whether it ends with the particle's life, so that links find the dead where they died.
+    stops: bool,
 }
 
 impl Swaying {
-    pub fn new(sway: &Sway, number: usize, inputs: &mut Inputs) -> Self {
+    pub fn new(sway: &Sway, number: usize, stops: bool, inputs: &mut Inputs) -> Self {
         let around_one = |range: f32| Interval::new(1.0 - range, 1.0 + range);
         Self {
             axis: sway.axis,
@@ -205,6 +217,7 @@ impl Swaying {
             amplitude: around_one(sway.amplitude_range),
             tempo: around_one(sway.tempo_range),
             salt: GOLDEN.wrapping_mul(number as u32 + 1),
+            stops,
         }
     }
 
@@ -216,7 +229,8 @@ impl Swaying {
                 let (ages, lives) = (block.column(Column::AGE), block.column(Column::LIFE));
                 for i in block.registers() {
                     let tempo = within(self.tempo, mix_lanes(ids.get_ints(i) + self.salt), Channel::Life);
-                    let age = ages.get(i) * tempo.max(SLOWEST_TEMPO);
+                    let age = if self.stops { ages.get(i).min(lives.get(i).abs()) } else { ages.get(i) };
+                    let age = age * tempo.max(SLOWEST_TEMPO);
                     block.temp(dials.age).set(i, age);
                     block.temp(dials.life_fraction).set(i, life_fraction(age, lives.get(i)));
                 }

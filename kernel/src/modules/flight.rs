@@ -9,7 +9,7 @@
 use glam::Vec3;
 
 use super::integrate::{Acceleration, BEAT_ROUNDING};
-use super::obstacle::{CRAWL, Contact};
+use super::obstacle::{CRAWL, Contact, Slack};
 use super::scalar::Scalar;
 use crate::simd::math::decay;
 use crate::simd::{Floats, Mask, Simd, Vec3s};
@@ -17,12 +17,12 @@ use crate::storage::{Block, Column, Temp};
 
 /// The contacts that a particle answers in one sub-step. It stays where the last of them is.
 pub(super) const MAX_CONTACTS: usize = 4;
-/// The beats of one sub-step at which friction acts.
-const MAX_BEATS: usize = 64;
+/// The beats of one sub-step that count as hits.
+pub(super) const MAX_BEATS: usize = 64;
 /// How far behind a surface rounding can leave a particle that lies on it, for each unit from the origin.
-pub(super) const ROUNDING: f32 = 1e-6;
+const ROUNDING: f32 = 1e-6;
 /// Likewise, how far behind one a move has to start to count as starting in the solid.
-pub(super) const BURIED: f32 = 1e-5;
+const BURIED: f32 = 1e-5;
 /// An approach that is less than this share of the speed comes of rounding.
 pub(super) const GRAZING: f32 = 1e-5;
 
@@ -32,6 +32,24 @@ pub(super) fn precision<S: Simd>(point: Vec3s<S>) -> Floats<S> {
     point.x.abs().max(point.y.abs()).max(point.z.abs()) + 1.0
 }
 
+/// One turn at finding and answering each lane's next contact.
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    /// Only then does the least depth count. Later it may come of an earlier answer's rounding.
+    pub is_first: bool,
+    pub is_last: bool,
+    /// Whether the probes have contacts for the flights.
+    pub probes: bool,
+}
+
+impl Round {
+    /// For points whose [`precision`] is `far`.
+    #[inline(always)]
+    pub fn slack<S: Simd>(self, far: Floats<S>, margin: Floats<S>) -> Slack<S> {
+        Slack { buried: far * BURIED, skin: far * if self.is_first { 0.0 } else { ROUNDING }, margin }
+    }
+}
+
 /// Where a pool's sweeps find the move that has just been made.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Moves {
@@ -39,6 +57,8 @@ pub(super) struct Moves {
     pub start_velocity: [Temp; 3],
     pub seconds: Temp,
     pub drag: Scalar,
+    /// The factor of a drift on the way that the velocity takes a particle.
+    pub pace: Scalar,
     /// See [`Inputs::beat`](super::Inputs::beat) and [`Inputs::lead`](super::Inputs::lead).
     pub beat: f32,
     pub lead: f32,
@@ -62,6 +82,7 @@ impl Moves {
             support: block.simd.splat3(Vec3::ZERO),
             acceleration: acceleration.get(i),
             drag: self.drag.at(block, i).max(0.0),
+            pace: self.pace.at(block, i),
             beat: self.beat,
             lead: self.lead,
         }
@@ -72,6 +93,21 @@ impl Moves {
     pub fn end_lives<S: Simd>(&self, block: &Block<'_, S>, i: usize, killed: Mask<S>, left: Floats<S>) {
         let seconds = (block.read(self.seconds, i) - left).max(0.0).snapped();
         block.column(Column::LIFE).set_where(i, killed, -age_at(block, i, seconds));
+    }
+
+    /// Takes the seconds that were `left` off the moves of the `dead`, if links will look at them.
+    #[inline(always)]
+    pub fn cut_short<S: Simd>(&self, block: &Block<'_, S>, i: usize, dead: Mask<S>, left: Floats<S>) {
+        if self.seconds.0 == Temp::FLIGHT.0 {
+            let flight = block.temp(Temp::FLIGHT);
+            flight.set_where(i, dead, (flight.get(i) - left).max(0.0).snapped());
+        }
+    }
+
+    /// Seconds from the end of each move to that of the sub-step.
+    #[inline(always)]
+    pub fn unflown<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Floats<S> {
+        block.read(Temp::STEP, i) - block.read(self.seconds, i)
     }
 }
 
@@ -97,6 +133,7 @@ pub(super) struct Flight<S: Simd> {
     pub support: Vec3s<S>,
     pub acceleration: Vec3s<S>,
     drag: Floats<S>,
+    pace: Floats<S>,
     beat: f32,
     lead: f32,
 }
@@ -129,7 +166,7 @@ impl<S: Simd> Flight<S> {
         let Contact { normal, offset, rise, height, .. } = contact;
         let (change, decay) = (self.velocity - self.start_velocity, self.drag * self.seconds);
         // Strong drag is done with its change early in the flight, and so bends it less.
-        let bend = (change * (self.seconds * 2.0 / (decay + 4.0))).tamed();
+        let bend = (change * (self.seconds * self.pace * 2.0 / (decay + 4.0))).tamed();
         let (depth, curve) = (offset - self.end.dot(normal), bend.dot(normal));
         let slope = -(height + depth + curve);
         let root = (slope * slope - curve * height * 4.0).max(1e-24).sqrt();
@@ -146,6 +183,16 @@ impl<S: Simd> Flight<S> {
             velocity: (self.start_velocity + change * (share + bulge * decay.min(2.0) * 0.5)).tamed(),
             left: (self.seconds * rest).snapped(),
         }
+    }
+
+    /// Becomes `other` in some `lanes`.
+    #[inline(always)]
+    pub fn take(&mut self, lanes: Mask<S>, other: &Self) {
+        self.stop(lanes, other.end, other.velocity);
+        self.start = Vec3s::select(lanes, other.start, self.start);
+        self.start_velocity = Vec3s::select(lanes, other.start_velocity, self.start_velocity);
+        self.seconds = lanes.select(other.seconds, self.seconds);
+        self.support = Vec3s::select(lanes, other.support, self.support);
     }
 
     /// Ends the flight of some `lanes` at `point`.
@@ -178,7 +225,7 @@ impl<S: Simd> Flight<S> {
         let change = (Vec3s::select(hopped, normal, out) * (approach.max(0.0) + leaving) + rubbed).tamed();
 
         let [kept, mean, _] = decay(self.drag * left);
-        let end = self.end + change * (mean * left) - normal * height.min(0.0);
+        let end = self.end + change * (mean * left * self.pace) - normal * height.min(0.0);
         let end_velocity = self.velocity + change * kept;
         let depth = offset - end.dot(normal);
         let touches = depth.above(precision(end) * -ROUNDING);
@@ -198,31 +245,35 @@ impl<S: Simd> Flight<S> {
         Outcome { arrived, hopped, settled }
     }
 
-    /// The beats in the flight, which ends `since_beat` seconds after one.
+    /// For a flight that ends `since_beat` seconds after any beat, the number of beats in it, and the seconds
+    /// since the last.
     #[inline(always)]
-    pub fn beats(&self, since_beat: Floats<S>) -> Floats<S> {
-        -((since_beat - self.seconds) * (1.0 / self.beat) + BEAT_ROUNDING).floor().min(0.0)
+    pub fn beats(&self, since_beat: Floats<S>) -> [Floats<S>; 2] {
+        let since = since_beat - (since_beat * (1.0 / self.beat) + BEAT_ROUNDING).floor() * self.beat;
+        let beats = -((since - self.seconds) * (1.0 / self.beat) + BEAT_ROUNDING).floor().min(0.0);
+        [beats, since.max(0.0).snapped()]
     }
 
-    /// Has those of `lanes` that are pressed onto their support keep `slide` of their speed at each beat.
+    /// Has those of `lanes` that are pressed onto their support keep `slide` of their speed, `ago` seconds
+    /// before the end.
     #[inline(always)]
-    pub fn rub(&mut self, lanes: Mask<S>, slide: f32, since_beat: Floats<S>) {
-        let normal = self.support;
+    pub fn rub(&mut self, lanes: Mask<S>, slide: f32, ago: Floats<S>) {
+        let (normal, slowing) = (self.support, self.drag * ago * 0.5);
         let is_still = self.velocity.dot(normal).below(self.velocity.length() * GRAZING + CRAWL);
+        let then = self.velocity - self.acceleration * (ago / (slowing + 1.0));
+        let lost = ((then - normal * then.dot(normal)) * (1.0 - slide)).tamed();
+        let end = self.end - lost * (ago * self.pace * (slowing.min(1.0) + 1.0));
         let lanes = lanes & is_still & self.acceleration.dot(normal).below(0.0);
-        let mut beats = lanes.select(self.beats(since_beat), 0.0);
-        for _ in 0..MAX_BEATS {
-            let lanes = beats.above(0.5);
-            if lanes.bits() == 0 {
-                return;
-            }
-            beats = beats - 1.0;
-            let ago = since_beat + beats * self.beat;
-            let slowing = self.drag * ago * 0.5;
-            let then = self.velocity - self.acceleration * (ago / (slowing + 1.0));
-            let lost = ((then - normal * then.dot(normal)) * (1.0 - slide)).tamed();
-            let end = self.end - lost * (ago * (slowing.min(1.0) + 1.0));
-            self.stop(lanes, end.tamed(), (self.velocity - lost).tamed());
-        }
+        self.stop(lanes, end.tamed(), (self.velocity - lost).tamed());
+    }
+
+    /// Takes the end of some `lanes` back by so many `seconds`, at which they die.
+    #[inline(always)]
+    pub fn rewind(&mut self, lanes: Mask<S>, seconds: Floats<S>) {
+        let share = (seconds / self.seconds.max(CRAWL)).saturated().snapped();
+        let then = self.velocity.lerp(self.start_velocity, share);
+        let end = self.end - (self.velocity + then) * (seconds * self.pace * 0.5);
+        self.stop(lanes, Vec3s::select(share.below(1.0), end, self.start).tamed(), then.tamed());
+        self.seconds = lanes.select(seconds, self.seconds);
     }
 }

@@ -104,10 +104,7 @@ impl Frame {
     #[inline(always)]
     pub fn inner_flight<S: Simd>(&self, block: &Block<'_, S>, i: usize, mut flight: Flight<S>) -> Flight<S> {
         [flight.start, flight.end] = self.inner_ends(block, i, &flight);
-        for vector in [&mut flight.start_velocity, &mut flight.velocity, &mut flight.acceleration] {
-            *vector = self.inner_vector(block, i, *vector);
-        }
-        flight
+        turn(&self.inverse, block, i, flight)
     }
 
     /// The reverse of [`Frame::inner_flight`].
@@ -116,11 +113,24 @@ impl Frame {
         let carried = (self.velocity_at(block, i, flight.start) * flight.seconds).tamed();
         flight.start = self.outer_point(block, i, flight.start) - carried;
         flight.end = self.outer_point(block, i, flight.end);
-        for vector in [&mut flight.start_velocity, &mut flight.velocity, &mut flight.acceleration] {
-            *vector = self.outer_vector(block, i, *vector);
-        }
-        flight
+        turn(&self.axes, block, i, flight)
     }
+}
+
+#[inline(always)]
+fn turn<S: Simd>(
+    axes: &Option<[[Temp; 3]; 3]>,
+    block: &Block<'_, S>,
+    i: usize,
+    mut flight: Flight<S>,
+) -> Flight<S> {
+    if axes.is_some() {
+        for vector in [&mut flight.start_velocity, &mut flight.velocity, &mut flight.acceleration] {
+            *vector = along(axes, block, i, *vector);
+        }
+        flight.support = along(axes, block, i, flight.support).normalize_or(block.simd.splat3(Vec3::ZERO));
+    }
+    flight
 }
 
 #[inline(always)]

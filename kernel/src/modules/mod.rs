@@ -34,6 +34,7 @@ mod sink;
 mod stage;
 mod style;
 mod surface;
+mod sweep;
 mod track;
 mod trail;
 mod turn;

@@ -8,16 +8,16 @@ use alloc::boxed::Box;
 use glam::Vec3;
 
 use super::Context;
-use super::collide::Colliders;
 use super::drift::seen_velocity;
 use super::flight::Moves;
 use super::force::Forces;
 use super::input::Inputs;
 use super::integrate::{Acceleration, Weights, coast, cut_flights, integrate, integrate_finely};
 use super::past::remember;
+use super::scalar::Scalar;
 use super::sink::Sinking;
 use super::stage::Stages;
-use super::surface::Surfaces;
+use super::sweep::Sweeper;
 use crate::effect::{Expiry, Pool, Value};
 use crate::profile::Pass;
 use crate::simd::math::atan2;
@@ -34,7 +34,7 @@ pub(crate) struct Motion {
     forces_vary: bool,
     weights: Weights,
     residuals: Option<[Column; 4]>,
-    colliders: Option<Colliders>,
+    sweeper: Option<Box<Sweeper>>,
     /// Whether a particle stops moving at the end of its life: to freeze, or for links to find it there.
     stops_at_death: bool,
     /// Whether drag has to be worked out for each block.
@@ -61,7 +61,6 @@ pub(crate) enum Steps {
 #[derive(Debug)]
 struct Extras {
     stages: Stages,
-    surfaces: Option<Surfaces>,
     sink: Option<Sinking>,
     dies_of_age: bool,
 }
@@ -79,36 +78,29 @@ impl Motion {
         let sweeps = !pool.colliders.is_empty() || !pool.surfaces.is_empty() || sink.is_some();
         // Trails and tails go from where a particle was drawn, and all else from there without its sway.
         let start = if layout.has_past() && !pool.sways.is_empty() { inputs.reserve() } else { Temp::START };
+        let stages = Stages::new(pool, layout, flight, start, inputs);
         let moves = sweeps.then(|| Moves {
             start,
             start_velocity: inputs.reserve(),
             seconds: flight,
             drag: weights.drag,
+            pace: stages.pace.unwrap_or(Scalar::Constant(1.0)),
             beat: inputs.beat(),
             lead: inputs.lead(),
         });
-        let with = |is_there: bool| moves.filter(|_| is_there);
-        let extras = Extras {
-            stages: Stages::new(pool, layout, flight, start, inputs),
-            surfaces: with(!pool.surfaces.is_empty())
-                .map(|moves| Surfaces::new(pool, layout, up, moves, inputs)),
-            sink: sink.zip(moves).map(|(sink, moves)| Sinking::new(sink, moves, inputs)),
-            dies_of_age,
-        };
-        let is_needed =
-            extras.surfaces.is_some() || sink.is_some() || !dies_of_age || !extras.stages.is_empty();
-        let extras = is_needed.then(|| Box::new(extras));
-        let colliders =
-            with(!pool.colliders.is_empty()).map(|moves| Colliders::new(&pool.colliders, moves, inputs));
+        let sweeper = moves.and_then(|moves| Sweeper::new(pool, layout, up, moves, inputs)).map(Box::new);
+        let sink = sink.zip(moves).map(|(sink, moves)| Sinking::new(sink, moves, inputs));
+        let extras = (sink.is_some() || !dies_of_age || !stages.is_empty())
+            .then(|| Box::new(Extras { stages, sink, dies_of_age }));
         Self {
-            has_more: extras.is_some() || colliders.is_some() || layout.heading.is_some(),
+            has_more: extras.is_some() || sweeper.is_some() || layout.heading.is_some(),
             start: (sweeps || pool.drift.is_some() || layout.has_past()).then_some(start),
             start_velocity: moves.map(|moves| moves.start_velocity),
             forces_vary: forces.vary(),
             forces,
             weights,
             residuals: layout.residuals,
-            colliders,
+            sweeper,
             stops_at_death,
             drag_varies: stops_at_death || matches!(pool.drag, Value::Parameter(_)),
             heading: layout.heading,
@@ -119,7 +111,7 @@ impl Motion {
 
     /// The scratch columns in which surfaces report their hits.
     pub fn reports(&self) -> Option<super::HitColumns> {
-        self.extras.as_ref()?.surfaces.as_ref()?.reports
+        self.sweeper.as_ref()?.reports()
     }
 
     /// The scratch columns that say how far each particle with a trail has jumped.
@@ -204,20 +196,10 @@ impl Motion {
             stopwatch.lap(Pass::Steering);
         }
         let mut killed = LaneSet::default();
-        if let Some(colliders) = &self.colliders {
-            killed = colliders.collide(block, self.acceleration(block), live);
-            stopwatch.lap(Pass::Colliders);
+        if let Some(sweeper) = &self.sweeper {
+            killed = sweeper.collide(block, self.acceleration(block), live, context);
         }
         if let Some(extras) = extras {
-            if let Some(surfaces) = &extras.surfaces {
-                killed = killed.with(surfaces.collide(
-                    block,
-                    self.acceleration(block),
-                    live.without(killed),
-                    context,
-                ));
-                stopwatch.lap(Pass::Surfaces);
-            }
             if let Some(sink) = &extras.sink {
                 killed = killed.with(sink.swallow(block, live.without(killed)));
             }

@@ -49,6 +49,7 @@ impl Sinking {
                     velocity.set_where(i, inside, then.tamed());
                     let age = age_at(block, i, (seconds * share).snapped());
                     block.column(Column::LIFE).set_where(i, inside, age);
+                    self.moves.cut_short(block, i, inside, seconds - seconds * share);
                     dead.insert_among(&live, i, inside);
                 }
             }

@@ -27,6 +27,8 @@ pub(super) struct Stages {
     pub after: StageList,
     /// See [`Wrapping::jump`].
     pub jumps: Option<[Temp; 3]>,
+    /// See [`Drifting::pace`].
+    pub pace: Option<Scalar>,
 }
 
 #[derive(Debug, Default)]
@@ -65,6 +67,7 @@ impl Stages {
             in_flight: StageList(in_flight),
             after: StageList(after),
             jumps,
+            pace,
         } = &mut stages;
 
         if let Some(life @ Value::Parameter(_)) = pool.shared_life {
@@ -81,7 +84,9 @@ impl Stages {
             _ => {
                 in_flight.extend(layout.drift.map(Stage::ForgetDrift));
                 if let Some(drift) = &pool.drift {
-                    in_flight.push(Stage::Drift(Drifting::new(drift, flight, start, layout.drift, inputs)));
+                    let drifting = Drifting::new(drift, flight, start, layout.drift, inputs);
+                    *pace = Some(drifting.pace);
+                    in_flight.push(Stage::Drift(drifting));
                 }
                 if pool.wind != 0.0 {
                     in_flight.push(Stage::Wind(Blowing::new(pool.wind, flight, layout.drift, inputs)));
@@ -98,7 +103,7 @@ impl Stages {
         }
         for (number, sway) in pool.sways.iter().enumerate() {
             for (list, sign) in [(&mut *at_birth, 1.0), (before, -1.0), (after, 1.0)] {
-                list.push(Stage::Sway(Swaying::new(sway, number, inputs), sign));
+                list.push(Stage::Sway(Swaying::new(sway, number, pool.expiry == Expiry::Die, inputs), sign));
             }
         }
         if let Some(life @ Value::Parameter(_)) = pool.shared_life {

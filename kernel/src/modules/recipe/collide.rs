@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Colliders, GRAZING, GRAZING_IN_HOLLOW, MAX_CONTACTS, Obstacle, Response};
+use super::{Colliders, Obstacle, Response, grazing};
+use crate::modules::flight::MAX_CONTACTS;
 use crate::modules::frame::Frame;
 use crate::offload::{Live, Writer};
 use crate::storage::Table;
@@ -30,11 +31,10 @@ impl Colliders {
         out.op("while_in_contact").number(MAX_CONTACTS as f32);
         for (number, (obstacle, response)) in self.obstacles.iter().enumerate() {
             obstacle.write(out);
-            let grazing = if matches!(obstacle, Obstacle::Hollow(_)) { GRAZING_IN_HOLLOW } else { GRAZING };
             match *response {
                 Response::Kill => out.op("may_kill"),
                 Response::Bounce(share) => {
-                    out.op("may_bounce").number(number as f32).number(share).number(grazing)
+                    out.op("may_bounce").number(number as f32).number(share).number(grazing(obstacle))
                 }
             };
         }

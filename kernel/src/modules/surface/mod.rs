@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use super::Context;
-use super::flight::{Flight, Moves, precision};
+use super::flight::{Flight, Moves, Round, precision};
 use super::frame::Frame;
 use super::input::{Input, Input3, Inputs};
 use super::integrate::Acceleration;
@@ -18,12 +18,10 @@ use crate::effect::{Expiry, Interval, Obstruction, Pool, Rebound, Surface, Value
 use crate::limits::MAX_STATE;
 use crate::numbers::unit_axis;
 use crate::random::{Channel, within};
-use crate::simd::{Floats, Simd};
+use crate::simd::{Floats, Mask, Simd, pass};
 use crate::storage::{Block, Column, LaneSet, Layout, Temp};
+use crate::world::Surroundings;
 use place::{Place, WorldClock};
-
-/// The times that probed scenery is asked about a particle in one sub-step. It stays where the last finds anything.
-const LEGS: usize = 3;
 
 /// The scratch columns of each lane's last hit. The normal is 0 in a lane without one.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +36,6 @@ pub(super) struct Surfaces {
     walls: Vec<Wall>,
     frame: Frame,
     moves: Moves,
-    /// Only if a particle can go on after a contact with probed scenery.
-    rest: Option<Rest>,
     /// Only if lying on a surface slows or wears particles.
     since_beat: Option<Temp>,
     size: Interval,
@@ -56,31 +52,6 @@ struct Wall {
     place: Place,
     probe: Option<Probe>,
     restitution: Scalar,
-}
-
-/// The work columns that hold what is left of a flight between two legs, in the world.
-#[derive(Clone, Copy, Debug)]
-struct Rest {
-    start: [Temp; 3],
-    start_velocity: [Temp; 3],
-    support: [Temp; 3],
-    seconds: Temp,
-}
-
-impl Rest {
-    fn new(first: usize, inputs: &mut Inputs) -> Self {
-        let [start, start_velocity, support] = [0, 3, 6].map(|offset| inputs.work(first + offset));
-        let [seconds] = inputs.work(first + 9);
-        Self { start, start_velocity, support, seconds }
-    }
-
-    #[inline(always)]
-    fn keep<S: Simd>(self, block: &Block<'_, S>, i: usize, flight: &Flight<S>) {
-        block.temp3(self.start).set(i, flight.start);
-        block.temp3(self.start_velocity).set(i, flight.start_velocity);
-        block.temp3(self.support).set(i, flight.support);
-        block.temp(self.seconds).set(i, flight.seconds);
-    }
 }
 
 impl Surfaces {
@@ -110,10 +81,8 @@ impl Surfaces {
         });
         let walls: Vec<_> = walls.collect();
         let mut rebounds = pool.surfaces.iter().filter_map(|surface| surface.rebound);
-        let goes_on = rebounds.clone().next().is_some() && walls.iter().any(|wall| wall.probe.is_some());
         let counts_hits = rebounds.any(|rebound| rebound.slide != 1.0 || rebound.wear > 0.0);
         Self {
-            rest: goes_on.then(|| Rest::new(Probe::COLUMNS * walls.len(), inputs)),
             since_beat: counts_hits.then(|| inputs.request(Input::SinceBeat)),
             walls,
             frame: Frame::of_pool(true, inputs),
@@ -131,60 +100,77 @@ impl Surfaces {
         }
     }
 
-    /// Corrects the particles whose move ran into something, and returns those that die of it.
-    pub fn collide<S: Simd>(
+    /// The number of work columns that its probes take, if it has any.
+    pub fn probe_columns(&self) -> Option<usize> {
+        self.walls.iter().any(|wall| wall.probe.is_some()).then_some(Probe::COLUMNS * self.walls.len())
+    }
+
+    /// Whether they have anything to find.
+    pub fn probes(&self, context: &Context<'_>) -> bool {
+        Probe::is_needed(context) && self.probe_columns().is_some()
+    }
+
+    /// The number of things that a move can meet in turn, besides what probes find.
+    pub fn parts(&self, surroundings: &Surroundings) -> usize {
+        self.walls.iter().map(|wall| wall.place.parts(surroundings)).sum()
+    }
+
+    pub fn forget_hits<S: Simd>(&self, block: &Block<'_, S>) {
+        let Some(reports) = self.reports else { return };
+        pass!(block.simd, move || {
+            for i in block.registers() {
+                block.temp3(reports.normal).set(i, block.simd.splat3(Vec3::ZERO));
+            }
+        });
+    }
+
+    /// The lanes that have hit something, but for probed scenery.
+    pub fn suspects<S: Simd>(
         &self,
         block: &Block<'_, S>,
         acceleration: Acceleration<'_, S>,
         live: LaneSet,
-        context: &Context<'_>,
+        surroundings: &Surroundings,
     ) -> LaneSet {
-        if !Probe::is_needed(context) || self.walls.iter().all(|wall| wall.probe.is_none()) {
-            return self.respond(block, acceleration, live, None, context.surroundings).0;
-        }
-        let (mut dead, mut lanes) = (LaneSet::default(), live);
-        for leg in 0..LEGS {
-            for (wall, probe) in self.walls.iter().filter_map(|wall| Some((wall, wall.probe?))) {
-                // A particle that lies on the scenery is a little off it, and a short step would not get there.
-                let reach = if leg == 0 { 4.0 * probe.skin } else { 0.0 };
-                probe.cast(
-                    block,
-                    context,
-                    #[inline(always)]
-                    |i| {
-                        let Flight { start, end, acceleration: pull, .. } =
-                            self.flight(block, i, acceleration, Some(leg));
-                        let to = end + pull * (precision(end) * reach / pull.length());
-                        let radius = wall.radius(self.size(block, i));
-                        Sweep { lanes: lanes.mask(block.simd, i), from: start, to, radius }
-                    },
-                );
-            }
-            let (died, touched) = self.respond(block, acceleration, lanes, Some(leg), context.surroundings);
-            (dead, lanes) = (dead.with(died), touched);
-            if lanes.is_empty() {
-                break;
-            }
-        }
-        dead
+        let round = Round { is_first: true, is_last: false, probes: false };
+        pass!(block.simd, move || live.without(live.except(
+            block.registers(),
+            #[inline(always)]
+            |i| {
+                let flight = self.moves.flight(block, i, acceleration);
+                self.find((block, i), &flight, !Mask::none(block.simd), round, surroundings).contact.hit
+            },
+        )))
     }
 
-    /// In the world, from the start of this `leg`.
-    #[inline(always)]
-    fn flight<S: Simd>(
+    /// Has the probes find the contacts of some `lanes`, which are on the `first` leg of their flights or not.
+    pub fn cast<S: Simd>(
         &self,
         block: &Block<'_, S>,
-        i: usize,
-        acceleration: Acceleration<'_, S>,
-        leg: Option<usize>,
-    ) -> Flight<S> {
-        let mut flight = self.frame.outer_flight(block, i, self.moves.flight(block, i, acceleration));
-        if let (Some(rest), Some(1..)) = (self.rest, leg) {
-            (flight.start, flight.seconds) = (block.read3(rest.start, i), block.read(rest.seconds, i));
-            flight.start_velocity = block.read3(rest.start_velocity, i);
-            flight.support = block.read3(rest.support, i);
+        (lanes, is_first): (LaneSet, bool),
+        context: &Context<'_>,
+        flight: impl Fn(usize) -> Flight<S>,
+    ) {
+        for (wall, probe) in self.walls.iter().filter_map(|wall| Some((wall, wall.probe?))) {
+            // A particle that lies on the scenery is a little off it, and a short step would not get there.
+            let reach = if is_first { 4.0 * probe.skin } else { 0.0 };
+            probe.cast(
+                block,
+                context,
+                #[inline(always)]
+                |i| {
+                    let Flight { start, end, acceleration: pull, .. } =
+                        self.frame.outer_flight(block, i, flight(i));
+                    let to = end + pull * (precision(end) * reach / pull.length());
+                    Sweep {
+                        lanes: lanes.mask(block.simd, i),
+                        from: start,
+                        to,
+                        radius: wall.radius(self.size(block, i)),
+                    }
+                },
+            );
         }
-        flight
     }
 
     /// The size at birth.

@@ -1,7 +1,7 @@
 //! The effect's nodes: the model's own, and those that emitters aim at.
 
 use super::{Builder, animations::Animations, nodes::Nodes};
-use crate::document::{Controller, Document, Emitter, NodeKind, PointToPoint, Update};
+use crate::document::{Document, Emitter, NodeKind, PointToPoint, Update};
 
 /// Where an emitter's particles go.
 #[derive(Clone, Copy)]

@@ -6,7 +6,6 @@ use emberlane::{
 };
 use emberlane_common::Code;
 
-use super::births;
 use crate::{
     document::{Controller, Emitter, Update},
     lower::{

@@ -203,4 +203,7 @@ fn a_segment_of_over_a_metre_strays_as_one_of_a_metre() {
     let mut unaimed = Stage::new(&bolt().warned(&[(Code::MISSING_KEY, "e")]).effect);
     unaimed.bind("e.target", Vec3::X * 40.0);
     near(widest(unaimed), 0.75, 0.02);
+    let mut stretched = reaching(1).play();
+    stretched.bind("r", Vec3::X * 40.0);
+    near(widest(stretched), 0.75, 0.02);
 }

@@ -45,7 +45,10 @@ pub enum Command {
 
 impl Command {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
-        shared.start_threads()?;
+        // Each thread reserves memory, which a large load may need.
+        if !matches!(self, Self::Check(_) | Self::Convert(_)) {
+            shared.start_threads()?;
+        }
         match self {
             Self::New(new) => new.run(),
             Self::Check(check) => check.run(shared),

@@ -41,8 +41,9 @@ fn that_differ(runs: [(Vec3, u32); 2]) -> Vec<String> {
     let differs = |(path, program): (String, Program)| {
         let [one, other] = runs.map(|(place, rate)| played(&program, place, rate));
         let reach = one.values().map(|at| at.length()).fold(0.0, f32::max);
-        let has_twin =
-            |(key, at): &(&(usize, u32), &Vec3)| other.get(key).is_some_and(|twin| twin.distance(**at) <= 0.03 * reach);
+        let has_twin = |(key, at): &(&(usize, u32), &Vec3)| {
+            other.get(key).is_some_and(|twin| twin.distance(**at) <= 0.03 * reach)
+        };
         let (twins, all) = (one.iter().filter(has_twin).count(), one.len().max(other.len()));
         (all - twins > 1 + all / 20).then(|| format!("{path}: {twins} of {all}"))
     };

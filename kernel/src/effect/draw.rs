@@ -147,7 +147,8 @@ pub enum Facing {
     /// One ribbon that faces the camera, through the particles from the newest to the oldest and as
     /// wide as each. Each segment shows one frame, from top to bottom. It has no angle, pivot or shift.
     ///
-    /// Each emitter has a ribbon of its own, and so has each parent that carries one or emits several children.
+    /// Each emitter of several particles has a ribbon of its own, and so has each parent that carries an emitter
+    /// or emits several children. Single particles share one.
     #[non_exhaustive]
     Chain {
         /// Nodes at which the ribbon starts and ends, with the look of the nearest particle.

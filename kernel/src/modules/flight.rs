@@ -20,7 +20,7 @@ pub(super) const MAX_CONTACTS: usize = 4;
 /// The beats of one sub-step that count as hits.
 pub(super) const MAX_BEATS: usize = 64;
 /// How far behind a surface rounding can leave a particle that lies on it, for each unit from the origin.
-const ROUNDING: f32 = 1e-6;
+const ROUNDING: f32 = 4e-6;
 /// Likewise, how far behind one a move has to start to count as starting in the solid.
 const BURIED: f32 = 1e-5;
 /// An approach that is less than this share of the speed comes of rounding.

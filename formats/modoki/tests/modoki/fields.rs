@@ -61,7 +61,7 @@ const COLLISIONS: &str = r#"
     "mode": "kill", "planeY": <0|1>
     "mode": "kill", "shape": "sphere", "center": [<1|2>, <1|2>, <1|2>], "radius": <1|2>
     "mode": "kill", "shape": "box", "width": <1|2>, "height": <1|2>, "depth": <1|2>
-    "mode": "kill", "shape": "cylinder", "axis": [<1|2>, <1|2>, <1|2>], "radius": <2|3>, "height": <2|3>"#;
+    "mode": "kill", "shape": "cylinder", "center": [0, 4, 0], "axis": [<1|2>, <1|2>, <1|2>], "radius": <2|3>, "height": <2|3>"#;
 
 const ON_ANY_COLLIDER: &str = r#"
     "bounce": <0|1>, "invert": <false|true>, "planeNormal": [<0|1>, 1, 0], "planeY": <0|1>, "center": [<0|1>, 0, 0]

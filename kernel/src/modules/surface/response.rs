@@ -34,7 +34,11 @@ impl Surfaces {
         surroundings: &Surroundings,
     ) -> Found<S> {
         let (flight, contact) = (self.frame.outer_flight(block, i, *flight), Contact::none(block.simd));
-        let (size, slack) = (self.size(block, i), round.slack(precision(flight.end), contact.offset));
+        let mut far = precision(flight.end);
+        if let Some(origin) = self.frame.origin {
+            far = far.max(precision(block.read3(origin, i)));
+        }
+        let (size, slack) = (self.size(block, i), round.slack(far, contact.offset));
         let mut found = Found { flight, contact, wall: contact.offset, is_probed: contact.hit };
         for (number, wall) in self.walls.iter().enumerate() {
             let (radius, parts) = (wall.radius(size), wall.place.parts(surroundings));

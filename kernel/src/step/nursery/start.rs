@@ -1,7 +1,7 @@
 //! The state that each newborn starts with.
 
 use super::Nursery;
-use crate::effect::Action;
+use crate::effect::{Action, Burst, Emitter};
 use crate::modules::tame;
 use crate::numbers::{snap, unit_axis};
 use crate::random::GOLDEN;
@@ -91,7 +91,7 @@ impl<S: Simd> Nursery<'_, '_, S> {
         }
     }
 
-    /// What the births of one chain share. Single children make no chain by themselves, so they join their emitter's.
+    /// What the births of one chain share. A single particle makes no chain by itself, so it joins the other single ones.
     fn strand(&self, order: &Order) -> u32 {
         let (link, parent) = match order.cause {
             Cause::Carried(carried) => (0, carried.carrier),
@@ -99,6 +99,7 @@ impl<S: Simd> Nursery<'_, '_, S> {
                 (link, parent.id)
             }
             Cause::Move { link, .. } => (link + 1, 0),
+            _ if is_single(&self.program.effect.emitters[usize::from(order.emitter)]) => return u32::MAX,
             _ => (0, 0),
         };
         parent ^ (u32::from(link) << 16 | u32::from(order.emitter))
@@ -164,4 +165,11 @@ impl<S: Simd> Nursery<'_, '_, S> {
         }
         tame(&self.block(brood));
     }
+}
+
+/// Whether it makes at most one particle in a pass of its timeline.
+fn is_single(emitter: &Emitter) -> bool {
+    let streams = emitter.rate != 0.0 || emitter.rate_by_distance != 0.0;
+    let keeps = emitter.fill || emitter.upkeep.is_some() || emitter.volley.is_some();
+    !streams && !keeps && matches!(emitter.bursts[..], [] | [Burst { count: 1, firings: 1, .. }])
 }

@@ -1,7 +1,7 @@
 // The operations that answer a move's contacts in the order in which it reaches them. Those from `while_in_contact`
-// to `end_while` repeat for as long as the first returns true. The kernel's `flight.rs` and `collide.rs` explain them.
+// to `end_while` repeat for as long as the first returns true. The kernel's `flight.rs` and `sweep.rs` explain them.
 
-const ROUNDING = 1e-6;
+const ROUNDING = 4e-6;
 const BURIED = 1e-5;
 const FRAME_ROUNDING = 2.3841858e-7;
 

@@ -1301,6 +1301,9 @@ EmberStatus ember_spawn_def_init(struct EmberSpawnDef *out, size_t size);
 // Unturned and unscaled, at a place.
 struct EmberTransform ember_transform_at(float x, float y, float z);
 
+// How many particles of `ember_view_order` are in each chain. An item that is not drawn as chains has none.
+EmberStatus ember_view_chain_lengths(struct EmberView view, uint32_t item, const uint32_t **out, uint32_t *count);
+
 // Points to one of an item's runs, in the memory of the view's source.
 EmberStatus ember_view_columns(struct EmberView view,
                                uint32_t item,
@@ -1327,14 +1330,14 @@ EmberStatus ember_view_item(struct EmberView view, uint32_t item, struct EmberIt
 // Its models, in drawing order.
 EmberStatus ember_view_models(struct EmberView view, uint32_t item, const struct EmberModel **out, uint32_t *count);
 
-// An item's particles in drawing order, or a chain's from its newest to its oldest. Like the next three, it lends an
-// array that lasts until the same function is called again on the view.
+// An item's particles in drawing order, or each chain's in turn from its newest to its oldest. Like the next four, it
+// lends an array that lasts until the same function is called again on the view.
 EmberStatus ember_view_order(struct EmberView view,
                              uint32_t item,
                              const struct EmberParticleIndex **out,
                              uint32_t *count);
 
-// An item's sprites, streaks or chain, in drawing order. This is the simple way to draw; columns are the fast one.
+// An item's sprites, streaks or chains, in drawing order. This is the simple way to draw; columns are the fast one.
 EmberStatus ember_view_quads(struct EmberView view, uint32_t item, const struct EmberQuad **out, uint32_t *count);
 
 // Writes three pointers to `xyz`: the columns of one of a run's past positions. Sample 0 is the newest.

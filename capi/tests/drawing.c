@@ -109,6 +109,30 @@ static void views(Workshop shop) {
     OK(ember_view_destroy(view));
 }
 
+static void chains(void) {
+    Workshop shop;
+    OK(ember_world_create(NULL, &shop.world));
+    OK(ember_program_load("capi/tests/chains.ember", NULL, &shop.program));
+    OK(ember_instance_spawn(shop.world, shop.program, NULL, &shop.instance));
+    OK(ember_world_step(shop.world, 0.27f, 0));
+
+    EmberView view;
+    EmberViewDef def;
+    const uint32_t *lengths;
+    const EmberQuad *quads;
+    uint32_t count;
+    OK(ember_view_create(&view));
+    OK(ember_view_def_init(&def, sizeof def));
+    def.world = shop.world;
+    OK(ember_view_fill(view, &def, &count));
+    OK(ember_view_chain_lengths(view, 0, &lengths, &count));
+    CHECK(count == 2 && lengths[0] == 5 && lengths[1] == 5);
+    OK(ember_view_quads(view, 0, &quads, &count));
+    CHECK(count == 2 * 4);
+    OK(ember_view_destroy(view));
+    close_workshop(shop);
+}
+
 static void baked_and_converted(void) {
     static uint8_t bytes[1 << 16];
     FILE *file = fopen("formats/native/tests/samples/v1.emberc", "rb");
@@ -135,6 +159,7 @@ int main(void) {
     looks(shop.program);
     views(shop);
     close_workshop(shop);
+    chains();
     baked_and_converted();
     return 0;
 }

@@ -45,6 +45,7 @@ pub struct EmberModel {
 pub(super) struct Buffers {
     sorter: Sorter,
     order: Vec<EmberParticleIndex>,
+    chains: Vec<u32>,
     quads: Vec<EmberQuad>,
     trails: Vec<EmberQuad>,
     models: Vec<EmberModel>,
@@ -86,8 +87,8 @@ impl EmberView {
     }
 }
 
-/// An item's particles in drawing order, or a chain's from its newest to its oldest. Like the next three, it lends an
-/// array that lasts until the same function is called again on the view.
+/// An item's particles in drawing order, or each chain's in turn from its newest to its oldest. Like the next four, it
+/// lends an array that lasts until the same function is called again on the view.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_order(
     view: EmberView,
@@ -96,7 +97,6 @@ pub extern "C" fn ember_view_order(
     count: Option<&mut MaybeUninit<u32>>,
 ) -> EmberStatus {
     use emberlane::draw::ParticleIndex;
-    use emberlane::effect::{Facing, Geometry, Sprite};
 
     view.lend(
         item,
@@ -104,17 +104,42 @@ pub extern "C" fn ember_view_order(
         |buffers| (&mut buffers.sorter, &mut buffers.order),
         |item, camera, sorter, order| {
             let place = |ParticleIndex { run, lane }| EmberParticleIndex { run, lane };
-            match item.draw().geometry {
-                Geometry::Sprite(Sprite { facing: Facing::Chain { .. }, .. }) => {
-                    order.extend(sorter.chains(item).flatten().map(place))
-                }
-                _ => order.extend(sorter.sort(item, camera).map(place)),
+            if is_chained(item) {
+                order.extend(sorter.chains(item).flatten().map(place));
+            } else {
+                order.extend(sorter.sort(item, camera).map(place));
             }
         },
     )
 }
 
-/// An item's sprites, streaks or chain, in drawing order. This is the simple way to draw; columns are the fast one.
+/// How many particles of `ember_view_order` are in each chain. An item that is not drawn as chains has none.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_view_chain_lengths(
+    view: EmberView,
+    item: u32,
+    out: Option<&mut MaybeUninit<*const u32>>,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> EmberStatus {
+    view.lend(
+        item,
+        (out, count),
+        |buffers| (&mut buffers.sorter, &mut buffers.chains),
+        |item, _, sorter, lengths| {
+            if is_chained(item) {
+                lengths.extend(sorter.chains(item).map(|chain| chain.count() as u32));
+            }
+        },
+    )
+}
+
+fn is_chained(item: &Item<'_>) -> bool {
+    use emberlane::effect::{Facing, Geometry, Sprite};
+
+    matches!(item.draw().geometry, Geometry::Sprite(Sprite { facing: Facing::Chain { .. }, .. }))
+}
+
+/// An item's sprites, streaks or chains, in drawing order. This is the simple way to draw; columns are the fast one.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_quads(
     view: EmberView,

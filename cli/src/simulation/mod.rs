@@ -19,8 +19,8 @@ pub use steer::Action;
 /// Copies stand in rows of this many on the ground.
 const COPIES_IN_A_ROW: u32 = 64;
 const COPY_SPACING: f32 = 4.0;
-/// Without `--memory`, a world has its default limit, up to this.
-const MOST_DEFAULT_BYTES: usize = 2 << 30;
+/// For each copy, the steps that a prewarm may spread over. Each takes some tenths of a second.
+const MOST_WARMING_STEPS: u32 = 64;
 /// Position, velocity, age and life: no particle takes less.
 const LEAST_PARTICLE_BYTES: u64 = 32;
 
@@ -55,7 +55,7 @@ impl Simulation {
     ) -> Result<Self, Failure> {
         let mut config = Config::default();
         config.simd = Some(shared.simd_level());
-        config.memory_limit = shared.memory_bytes().unwrap_or(config.memory_limit.min(MOST_DEFAULT_BYTES));
+        config.memory_limit = shared.memory_bytes().unwrap_or(config.memory_limit);
         config.prewarm_step = shared.dt as f32;
         let mut world = World::with_config(&config).map_err(|error| Failure::Usage(error.to_string()))?;
         let mut environment = world.environment();
@@ -97,7 +97,13 @@ impl Simulation {
         }
 
         let executor: &dyn Executor = if shared.threads() == 1 { &Serial } else { &Rayon };
-        world.step_on(0.0, executor);
+        let is_warm = (0..MOST_WARMING_STEPS.saturating_mul(count)).any(|_| {
+            world.step_on(0.0, executor);
+            copies.iter().all(|&(handle, _)| world.is_warming(handle) == Ok(false))
+        });
+        if !is_warm {
+            return Err(Failure::Error("the prewarm is too much work; shorten it, or emit less".into()));
+        }
         let period = ((f64::from(program.effect().duration) / shared.dt).round() as u32).max(1);
         Ok(Self { world, copies, executor, dt: shared.dt, staging: staging.clone(), period, steps: 0 })
     }

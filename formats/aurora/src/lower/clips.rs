@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use emberlane::{
     Effect,
     effect::{Clip, Cue},
-    limits::{MAX_ANIMATED, MAX_ROWS},
+    limits::{MAX_ANIMATED, MAX_MAGNITUDE, MAX_ROWS},
 };
 use emberlane_common::{Code, Quoted, nearest};
 
@@ -52,6 +52,8 @@ pub(super) fn add(animations: &Animations<'_>, builder: &mut Builder<'_, '_>) {
     }
     let effect = &mut builder.effect;
     effect.opening = opening(animations, effect);
+    let one_pass: f32 = effect.opening.iter().map(|&clip| effect.clips[clip].duration).sum();
+    effect.duration = one_pass.clamp(effect.duration, MAX_MAGNITUDE);
     effect.closing = CLOSING_NAMES.iter().find_map(|name| effect.clip(name));
 }
 

@@ -10,7 +10,7 @@ use emberlane_common::{Code, Span};
 
 use super::births::BOLT_POINTS;
 use crate::{
-    document::{Controller, Document, Emitter, Spawn, Update},
+    document::{Controller, Document, Emitter, Update},
     lower::{Builder, Place, fields::Fields},
 };
 
@@ -22,8 +22,6 @@ const LARGEST_GUESS: u32 = 1 << 18;
 /// The births that an emitter of immortal particles has room for: seconds of them, or detonations.
 const IMMORTAL_SECONDS: f32 = 600.0;
 const IMMORTAL_DETONATIONS: f32 = 256.0;
-/// The speed that a per-metre emitter has room for, in metres a second.
-const TOP_SPEED: f32 = 250.0;
 
 /// What one emitter asks of each of its pools.
 pub(super) struct Wish {
@@ -41,7 +39,6 @@ enum Births {
     Kept,
     Mortal,
     Immortal,
-    PerMetre,
 }
 
 impl Wish {
@@ -49,17 +46,14 @@ impl Wish {
         let rate = *fields.span_of(Controller::Birthrate).end();
         let (shortest, longest) = fields.span_of(Controller::LifeExp).into_inner();
         let guess = |particles: f32| (particles as u32).max(LEAST_GUESS);
-        let (births, guess) = match (*emitter.update, *emitter.spawn) {
-            (Update::Single, _) => (Births::Kept, 1),
-            (Update::Lightning, _) => (Births::Kept, BOLT_POINTS),
-            (Update::Explosion, _) if shortest < 0.0 => {
-                (Births::Immortal, guess(rate * IMMORTAL_DETONATIONS))
-            }
-            (Update::Fountain, _) if shortest < 0.0 => {
+        let (births, guess) = match *emitter.update {
+            Update::Single => (Births::Kept, 1),
+            Update::Lightning => (Births::Kept, BOLT_POINTS),
+            Update::Explosion if shortest < 0.0 => (Births::Immortal, guess(rate * IMMORTAL_DETONATIONS)),
+            Update::Fountain if shortest < 0.0 => {
                 (Births::Immortal, guess(rate * longest.max(IMMORTAL_SECONDS)))
             }
-            (Update::Fountain, Spawn::PerMetre) => (Births::PerMetre, guess(rate * TOP_SPEED * longest)),
-            (Update::Fountain | Update::Explosion, _) => (Births::Mortal, u32::MAX),
+            Update::Fountain | Update::Explosion => (Births::Mortal, u32::MAX),
         };
         let cause = if births == Births::Immortal { Controller::LifeExp } else { Controller::Birthrate };
         Self { pools, births, guess, cause: fields.rest(cause).span }
@@ -91,7 +85,6 @@ pub(super) fn grant(wishes: &[Wish], document: &Document, builder: &mut Builder<
 
         let (problem, cure) = match wish.births {
             _ if is_whole => continue,
-            Births::PerMetre if room == wish.guess => continue,
             Births::Immortal if need.is_none() => (
                 "these particles never die, and more keep coming",
                 "give `lifeExp` a positive value, or end the births with keys on `birthrate`",

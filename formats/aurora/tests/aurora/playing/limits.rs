@@ -78,16 +78,17 @@ fn births_by_the_metre_have_room_for_a_fast_missile() {
 
 #[test]
 fn an_emitter_that_cannot_have_its_particles_warns() {
-    for (fields, room) in [("birthrate 1e8", 1 << 21), ("birthrate 1e4;spawntype 1", 1 << 18)] {
+    for fields in ["birthrate 1e8", "birthrate 1e4;spawntype 1"] {
         let model = emitter(&format!("{fields};lifeExp 9"));
         let effect = model.warned(&[(Code::OVER_LIMIT, "birthrate")]).effect;
-        assert_eq!(Program::compile(&effect).unwrap().capacities().next(), Some(room));
+        assert_eq!(Program::compile(&effect).unwrap().capacities().next(), Some(1 << 21));
     }
 }
 
 #[test]
 fn a_forgotten_effect_is_freed_after_its_animation() {
     let effect = emitter("birthrate 10;lifeExp 1").animation("duration", "length 2").effect();
+    assert_eq!(effect.duration, 2.0);
     let mut world = World::new();
     let handle =
         world.spawn(&Program::compile(&effect).unwrap(), Spawn::default().fire_and_forget()).unwrap();

@@ -36,8 +36,6 @@ pub const MAX_SUBSTEPS: u32 = 64;
 pub const MAX_PREWARM_STEPS: u32 = 2048;
 /// Most generations of linked births that one event causes within its sub-step. Later ones are dropped and counted.
 pub const MAX_LINK_HOPS: u32 = 16;
-/// Most hits that one pool of one instance reports in a step.
-pub const MAX_HITS: u32 = 16;
 /// Most events in a step from one instance. Short of that, it has room for all that [`EVENT_SECONDS`] can bring.
 pub const MAX_EVENTS: u32 = 1 << 22;
 /// The longest step, in an instance's own seconds, whose events are sure to have room.

@@ -40,6 +40,8 @@ impl Budget {
         report: &mut Report<'_>,
     ) -> Option<()> {
         let trail_points = pool.draw.trail.map_or(0, |trail| u64::from(trail.points));
+        // Hits are recorded like a trigger.
+        let triggers = triggers + usize::from(pool.surfaces.iter().any(|surface| surface.reports));
         let each = PARTICLE_BYTES + trail_points * TRAIL_POINT_BYTES + triggers as u64 * TRIGGER_BYTES;
         let bytes = u64::from(pool.capacity.unwrap_or(0)).saturating_mul(each);
         self.instance_bytes = self.instance_bytes.saturating_add(bytes);

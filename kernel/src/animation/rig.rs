@@ -49,6 +49,11 @@ pub(crate) struct Joint {
 }
 
 impl Joint {
+    /// Where the host or the camera holds it, if one does.
+    pub fn held(&self, node: &Node, camera: Vec3) -> Option<Pose> {
+        self.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }))
+    }
+
     fn at_rest(node: &Node) -> Self {
         let Node { position, rotation, scale, .. } = *node;
         Self { position, rotation, scale, total_scale: scale, binding: None, path: Path::default() }
@@ -164,7 +169,7 @@ impl Rig {
                 None => (root, 1.0),
             };
             let joint = &mut self.joints[index];
-            let held = joint.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }));
+            let held = joint.held(node, camera);
             let pose =
                 held.map_or_else(|| joint.under(&parent, scale), |held| joint.path.to.toward(held, share));
             joint.total_scale = in_range(scale * joint.scale);

@@ -19,7 +19,7 @@ pub(crate) struct Score {
     /// For each parameter, the clips that key it.
     keyed_in: Vec<Vec<usize>>,
     /// Whether any node stands at the camera.
-    pub(super) sees_camera: bool,
+    pub sees_camera: bool,
 }
 
 /// What playing a clip needs besides the clip.

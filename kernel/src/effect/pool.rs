@@ -91,8 +91,10 @@ pub struct Pool {
     pub custom: Vec<Custom>,
     /// What particles run into, in the order in which they reach them.
     pub colliders: Vec<Collider>,
-    /// What they run into in the world, after that.
+    /// What they run into in the world.
     pub surfaces: Vec<Surface>,
+    /// The most hits that those [report](Surface::reports) for each [beat](#beats). With `None` they report all.
+    pub hits_per_beat: Option<u32>,
     /// Where they vanish.
     pub sink: Option<Sink>,
     /// Size, angle, colour and flipbook frame.
@@ -131,6 +133,7 @@ impl Default for Pool {
             custom: Vec::new(),
             colliders: Vec::new(),
             surfaces: Vec::new(),
+            hits_per_beat: None,
             sink: None,
             look: Look::default(),
             draw: Draw::default(),

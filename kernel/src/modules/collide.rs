@@ -8,11 +8,10 @@ use alloc::vec::Vec;
 use super::flight::{Flight, GRAZING, Moves, Round, precision};
 use super::frame::Frame;
 use super::input::Inputs;
-use super::integrate::Acceleration;
 use super::obstacle::{Contact, Obstacle, Slack};
 use crate::effect::{Collider, Response};
 use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
-use crate::storage::{Block, LaneSet};
+use crate::storage::{Block, Column, LaneSet};
 
 /// A particle that meets a hollow wall at less than this many radians follows its curve, and does not hop.
 const GRAZING_IN_HOLLOW: f32 = 0.05;
@@ -41,37 +40,79 @@ impl Colliders {
 
     /// The lanes that may have hit something. Most registers have none, and which do is random, so
     /// finding them all first keeps that branch out of the loop that every register goes through.
-    pub fn suspects<S: Simd>(
+    pub fn suspects<S: Simd>(&self, block: &Block<'_, S>, live: LaneSet) -> LaneSet {
+        let position = block.column3(Column::POSITION);
+        match self.frame {
+            Frame { axes: Some(_), .. } => pass!(block.simd, move || self.suspects_among(
+                block,
+                live,
+                #[inline(always)]
+                |i| {
+                    let ends = [block.read3(self.moves.start, i), position.get(i)];
+                    self.frame.inner_ends(block, i, ends, block.read(self.moves.seconds, i))
+                },
+            )),
+            _ => pass!(block.simd, move || {
+                let (start, origin) =
+                    (block.temp3(self.moves.start), self.frame.origin.map(|it| block.temp3(it)));
+                let position = block.column3(Column::POSITION);
+                self.suspects_among(
+                    block,
+                    live,
+                    #[inline(always)]
+                    |i| match origin {
+                        Some(origin) => [start.get(i) - origin.get(i), position.get(i) - origin.get(i)],
+                        None => [start.get(i), position.get(i)],
+                    },
+                )
+            }),
+        }
+    }
+
+    /// `ends` gives those of a register's move in the colliders' frame.
+    #[inline(always)]
+    fn suspects_among<S: Simd>(
         &self,
         block: &Block<'_, S>,
-        acceleration: Acceleration<'_, S>,
         live: LaneSet,
+        ends: impl Fn(usize) -> [Vec3s<S>; 2],
     ) -> LaneSet {
-        pass!(block.simd, move || live.without(live.except(
-            block.registers(),
-            #[inline(always)]
-            |i| {
-                let mut flight = self.moves.flight(block, i, acceleration);
-                [flight.start, flight.end] = self.frame.inner_ends(block, i, &flight);
-                let (Flight { start, end, .. }, mut any) = (flight, Mask::none(block.simd));
-                for (obstacle, _) in &self.obstacles {
-                    any = any
-                        | match obstacle {
-                            Obstacle::HalfSpace(solid) => solid.contains(start) | solid.contains(end),
-                            Obstacle::Hollow(round) => round.excludes(start) | round.excludes(end),
-                            Obstacle::Convex(solid) => {
-                                let slack = self.slack(
-                                    (block, i),
-                                    end,
-                                    Round { is_first: true, is_last: false, probes: false },
-                                );
-                                solid.contact(start, end, flight.start_velocity, slack.margin, slack).hit
-                            }
-                        };
-                }
-                any
-            },
-        )))
+        let mut clear = live;
+        for (obstacle, _) in &self.obstacles {
+            clear = match *obstacle {
+                Obstacle::HalfSpace(solid) => clear.except(
+                    block.registers(),
+                    #[inline(always)]
+                    |i| {
+                        let [start, end] = ends(i);
+                        solid.contains(start) | solid.contains(end)
+                    },
+                ),
+                Obstacle::Hollow(round) => clear.except(
+                    block.registers(),
+                    #[inline(always)]
+                    |i| {
+                        let [start, end] = ends(i);
+                        round.excludes(start) | round.excludes(end)
+                    },
+                ),
+                Obstacle::Convex(ref solid) => clear.except(
+                    block.registers(),
+                    #[inline(always)]
+                    |i| {
+                        let [start, end] = ends(i);
+                        let slack = self.slack(
+                            (block, i),
+                            end,
+                            Round { is_first: true, is_last: false, probes: false },
+                        );
+                        // The velocity only picks a face.
+                        solid.contact(start, end, end - start, slack.margin, slack).hit
+                    },
+                ),
+            };
+        }
+        live.without(clear)
     }
 
     #[inline(always)]

@@ -173,7 +173,7 @@ impl Blowing {
             let (simd, position, flight) =
                 (block.simd, block.column3(Column::POSITION), block.temp(self.midway.flight));
             for i in block.registers() {
-                let unblown = self.frame.outer_point(block, i, self.midway.position(block, i).tamed());
+                let unblown = self.frame.outer_point(block, i, self.midway.positions(block)(i).tamed());
                 let (mut at, mut wind) = (unblown, simd.splat3(steady));
                 // The first round finds where the wind has taken a particle by the middle of its move.
                 for _ in 0..2 * usize::from(!blasts.is_empty()) {

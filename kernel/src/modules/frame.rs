@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::flight::Flight;
 use super::input::{Input3, Inputs};
 use crate::effect::{Space, Value};
-use crate::simd::{Simd, Vec3s};
+use crate::simd::{Floats, Simd, Vec3s};
 use crate::storage::{Block, Temp};
 
 /// At the end of the sub-step. A part that is `None` changes nothing.
@@ -90,29 +90,46 @@ impl Frame {
         }
     }
 
-    /// The ends of an outer flight, as the frame saw each in its time.
+    /// The ends of an outer move of so many `seconds`, as the frame saw each in its time.
     #[inline(always)]
-    pub fn inner_ends<S: Simd>(&self, block: &Block<'_, S>, i: usize, flight: &Flight<S>) -> [Vec3s<S>; 2] {
-        let mut start = self.inner_point(block, i, flight.start);
+    pub fn inner_ends<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        i: usize,
+        [start, end]: [Vec3s<S>; 2],
+        seconds: Floats<S>,
+    ) -> [Vec3s<S>; 2] {
+        let mut start = self.inner_point(block, i, start);
         if self.velocity.is_some() {
-            start = start + self.inner_vector(block, i, self.velocity_at(block, i, start) * flight.seconds);
+            start = start + self.inner_vector(block, i, self.velocity_at(block, i, start) * seconds);
         }
-        [start, self.inner_point(block, i, flight.end)]
+        [start, self.inner_point(block, i, end)]
+    }
+
+    /// The reverse of [`Frame::inner_ends`].
+    #[inline(always)]
+    pub fn outer_ends<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        i: usize,
+        [start, end]: [Vec3s<S>; 2],
+        seconds: Floats<S>,
+    ) -> [Vec3s<S>; 2] {
+        let carried = (self.velocity_at(block, i, start) * seconds).tamed();
+        [self.outer_point(block, i, start) - carried, self.outer_point(block, i, end)]
     }
 
     /// The velocities are only turned: a surface that moves pushes particles along, and gives them no speed.
     #[inline(always)]
     pub fn inner_flight<S: Simd>(&self, block: &Block<'_, S>, i: usize, mut flight: Flight<S>) -> Flight<S> {
-        [flight.start, flight.end] = self.inner_ends(block, i, &flight);
+        [flight.start, flight.end] = self.inner_ends(block, i, [flight.start, flight.end], flight.seconds);
         turn(&self.inverse, block, i, flight)
     }
 
     /// The reverse of [`Frame::inner_flight`].
     #[inline(always)]
     pub fn outer_flight<S: Simd>(&self, block: &Block<'_, S>, i: usize, mut flight: Flight<S>) -> Flight<S> {
-        let carried = (self.velocity_at(block, i, flight.start) * flight.seconds).tamed();
-        flight.start = self.outer_point(block, i, flight.start) - carried;
-        flight.end = self.outer_point(block, i, flight.end);
+        [flight.start, flight.end] = self.outer_ends(block, i, [flight.start, flight.end], flight.seconds);
         turn(&self.axes, block, i, flight)
     }
 }

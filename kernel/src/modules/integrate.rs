@@ -10,7 +10,7 @@ use super::input::{Input, Inputs};
 use super::scalar::Scalar;
 use crate::effect::Pool;
 use crate::simd::math::decay;
-use crate::simd::{Floats, Mask, Simd, Vec3s, pass};
+use crate::simd::{Floats, Mask, Portable, Simd, Vec3s, pass};
 use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Temp};
 
 /// Two instants that are closer than this share of a beat are the same.
@@ -23,53 +23,56 @@ pub(super) fn integrate<S: Simd>(
     live: &LaneSet,
     acceleration: Acceleration<'_, S>,
 ) -> LaneSet {
+    let (body, step) = (Body::new(block), block.temp(Temp::STEP));
     // With the choice inside the loop, there are not enough registers for all the columns.
     match acceleration {
-        Acceleration::Constant(value) => integrate_with(
-            block,
-            live,
+        Acceleration::Constant(value) => live.except(
+            block.registers(),
             #[inline(always)]
-            |_| value,
+            |i| body.advance(i, Push::new(weights(block, i), value), step.get(i)),
         ),
-        Acceleration::Varying(columns) => integrate_with(
-            block,
-            live,
+        Acceleration::Varying(columns) => live.except(
+            block.registers(),
             #[inline(always)]
-            |i| columns.get(i),
+            |i| body.advance(i, Push::new(weights(block, i), columns.get(i)), step.get(i)),
         ),
     }
 }
 
+/// [`integrate`] for a block whose lanes all have the same step and drag, and that has summed its forces.
 #[inline(always)]
-fn integrate_with<S: Simd>(
-    block: &Block<'_, S>,
-    live: &LaneSet,
-    acceleration: impl Fn(usize) -> Vec3s<S>,
-) -> LaneSet {
-    let (body, step) = (Body::new(block), block.temp(Temp::STEP));
+pub(super) fn integrate_evenly<S: Simd>(block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
+    let (body, step, weights) = (Body::new(block), block.read(Temp::STEP, 0), shared_weights(block));
+    let acceleration = block.temp3(Temp::ACCELERATION);
     live.except(
         block.registers(),
         #[inline(always)]
-        |i| {
-            body.fly(i, Push::new(block, i, acceleration(i)));
-            body.age(i, step.get(i))
-        },
+        |i| body.advance(i, Push::new(weights, acceleration.get(i)), step),
     )
 }
 
 /// [`integrate`] for the usual block, whose lanes are all pushed alike.
 #[inline(always)]
 pub(super) fn coast<S: Simd>(block: &Block<'_, S>, live: &LaneSet, acceleration: Vec3) -> LaneSet {
-    let (body, step) = (Body::new(block), block.temp(Temp::STEP).get(0));
-    let push = Push::new(block, 0, block.simd.splat3(acceleration));
+    let (body, step) = (Body::new(block), block.read(Temp::STEP, 0));
+    let push = Push::new(shared_weights(block), block.simd.splat3(acceleration));
     live.except(
         block.registers(),
         #[inline(always)]
-        |i| {
-            body.fly(i, push);
-            body.age(i, step)
-        },
+        |i| body.advance(i, push, step),
     )
+}
+
+#[inline(always)]
+fn weights<S: Simd>(block: &Block<'_, S>, i: usize) -> [Floats<S>; 4] {
+    let [damping, gain, reach, fall] = Temp::WEIGHTS;
+    [block.temp(damping).get(i), block.temp(gain).get(i), block.temp(reach).get(i), block.temp(fall).get(i)]
+}
+
+#[inline(always)]
+fn shared_weights<S: Simd>(block: &Block<'_, S>) -> [Floats<S>; 4] {
+    let [damping, gain, reach, fall] = Temp::WEIGHTS;
+    [block.read(damping, 0), block.read(gain, 0), block.read(reach, 0), block.read(fall, 0)]
 }
 
 /// [`integrate`] for particles that live so long that a float would round their steps away. What the
@@ -88,7 +91,8 @@ pub(super) fn integrate_finely<S: Simd>(
             block.registers(),
             #[inline(always)]
             |i| {
-                let (push, velocity) = (Push::new(block, i, acceleration.get(i)), body.velocity.get(i));
+                let (push, velocity) =
+                    (Push::new(weights(block, i), acceleration.get(i)), body.velocity.get(i));
                 let (from, way) = (body.position.get(i), push.way(velocity) + residuals.get(i));
                 body.velocity.set(i, push.velocity(velocity));
                 body.position.set(i, from + way);
@@ -115,41 +119,54 @@ pub(super) struct Weights {
     pub drags_last: bool,
     /// For a pool that starts unforced, the seconds since the last beat.
     pub since_beat: Option<Temp>,
+    /// What [`Weights::of_engine`] gives, if the drag is constant.
+    pub steady: Option<[f32; 3]>,
 }
 
 impl Weights {
     pub fn new(pool: &Pool, flight: Temp, inputs: &mut Inputs) -> Self {
-        Self {
+        let mut weights = Self {
             drag: inputs.midway(|inputs| inputs.scalar(pool.drag)),
             flight,
             beat: inputs.beat(),
             leads: inputs.lead() > 0.0,
             drags_last: pool.drags_last,
             since_beat: pool.starts_unforced.then(|| inputs.request(Input::SinceBeat)),
+            steady: None,
+        };
+        if let Scalar::Constant(drag) = weights.drag {
+            weights.steady =
+                Some(weights.of_engine(Portable.splat(drag).max(0.0)).map(|it| it.to_array()[0]));
         }
+        weights
     }
 
     /// Fills the columns of [`Temp::WEIGHTS`]. With `since_beat`, newborns coast up to their first beat.
     pub fn fill<S: Simd>(&self, block: &Block<'_, S>, since_beat: Option<Temp>) {
         pass!(block.simd, move || {
-            let (flight, mut engine) = (block.temp(self.flight), None);
+            let (simd, flight) = (block.simd, block.temp(self.flight));
+            let [damping, gain, reach, fall] = Temp::WEIGHTS;
+            let columns = [block.temp(damping), block.temp(gain), block.temp(reach), block.temp(fall)];
             for i in block.registers() {
                 let drag = self.drag.at(block, i).max(0.0);
-                let [reach_share, gain_share, lead] = match (engine, self.drag) {
-                    (Some(known), Scalar::Constant(_)) => known,
-                    _ => *engine.insert(self.of_engine(drag)),
+                let [reach_share, gain_share, lead] = match self.steady {
+                    Some([reach, gain, lead]) => [simd.splat(reach), simd.splat(gain), simd.splat(lead)],
+                    None => self.of_engine(drag),
                 };
                 let unforced = match since_beat {
                     Some(since_beat) => self.unforced(block, i, since_beat).min(flight.get(i)),
                     None => block.simd.splat(0.0),
                 };
                 let seconds = flight.get(i) - unforced;
-                let [kept, mean, moment] = decay(seconds * drag);
+                let [kept, mean, moment] = match self.drag {
+                    Scalar::Constant(0.0) => [simd.splat(1.0), simd.splat(1.0), simd.splat(0.5)],
+                    _ => decay(seconds * drag),
+                };
                 let gain = seconds * mean;
                 let fall = seconds * seconds * moment + lead * gain;
                 let weights = [kept, gain * gain_share, gain * reach_share + unforced, fall * gain_share];
-                for (temp, weight) in Temp::WEIGHTS.into_iter().zip(weights) {
-                    block.temp(temp).set(i, weight.snapped());
+                for (column, weight) in columns.iter().zip(weights) {
+                    column.set(i, weight.snapped());
                 }
             }
         });
@@ -230,14 +247,8 @@ struct Push<S: Simd> {
 
 impl<S: Simd> Push<S> {
     #[inline(always)]
-    fn new(block: &Block<'_, S>, i: usize, acceleration: Vec3s<S>) -> Self {
-        let [damping, gain, reach, fall] = Temp::WEIGHTS;
-        Self {
-            damping: block.temp(damping).get(i),
-            gained: acceleration * block.temp(gain).get(i),
-            reach: block.temp(reach).get(i),
-            fallen: (acceleration * block.temp(fall).get(i)).snapped(),
-        }
+    fn new([damping, gain, reach, fall]: [Floats<S>; 4], acceleration: Vec3s<S>) -> Self {
+        Self { damping, gained: acceleration * gain, reach, fallen: (acceleration * fall).snapped() }
     }
 
     #[inline(always)]
@@ -266,14 +277,15 @@ impl<'a, S: Simd> Body<'a, S> {
         Self { position, velocity, age: block.column(Column::AGE), life: block.column(Column::LIFE) }
     }
 
+    /// Returns the lanes that live on.
     #[inline(always)]
-    fn fly(&self, i: usize, push: Push<S>) {
+    fn advance(&self, i: usize, push: Push<S>, seconds: Floats<S>) -> Mask<S> {
         self.position.prefetch(i);
         self.velocity.prefetch(i);
         let velocity = self.velocity.get(i);
-        let position = self.position.get(i) + push.way(velocity);
+        self.position.set(i, self.position.get(i) + push.way(velocity));
         self.velocity.set(i, push.velocity(velocity));
-        self.position.set(i, position);
+        self.age(i, seconds)
     }
 
     /// Returns the lanes that live on.

@@ -12,7 +12,9 @@ use super::drift::seen_velocity;
 use super::flight::Moves;
 use super::force::Forces;
 use super::input::Inputs;
-use super::integrate::{Acceleration, Weights, coast, cut_flights, integrate, integrate_finely};
+use super::integrate::{
+    Acceleration, Weights, coast, cut_flights, integrate, integrate_evenly, integrate_finely,
+};
 use super::past::remember;
 use super::scalar::Scalar;
 use super::sink::Sinking;
@@ -163,11 +165,11 @@ impl Motion {
             remember(block, Column::POSITION, start);
             self.start_velocity.into_iter().for_each(|start| remember(block, Column::VELOCITY, start));
         }
+        let is_even = steps == Steps::Even && !weighs;
         let mut dead = match self.residuals {
             Some(residuals) => integrate_finely(block, live, self.acceleration(block), residuals),
-            None if steps == Steps::Even && !self.forces_vary && !weighs => {
-                coast(block, live, self.forces.constant)
-            }
+            None if is_even && !self.forces_vary => coast(block, live, self.forces.constant),
+            None if is_even => pass!(block.simd, move || integrate_evenly(block, live)),
             None => pass!(block.simd, move || integrate(block, live, self.acceleration(block))),
         };
         if steps == Steps::Even && unforced.is_some() {

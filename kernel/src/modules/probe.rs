@@ -90,6 +90,11 @@ impl Probe {
         });
     }
 
+    #[inline(always)]
+    pub fn has_contact<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Mask<S> {
+        block.read3(self.normal, i).has_direction()
+    }
+
     /// Where a particle that has a contact is left.
     #[inline(always)]
     pub fn point<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Vec3s<S> {
@@ -108,6 +113,8 @@ impl Probe {
     ) -> Contact<S> {
         let normal = block.read3(self.normal, i);
         let offset = self.point(block, i).dot(normal);
-        Contact::with_plane(normal, [offset, block.simd.splat(0.0)], [flight.start, flight.end], slack)
+        // The probe has touched something, so no depth is too small.
+        let zero = block.simd.splat(0.0);
+        Contact::with_plane(normal, [offset, zero], [flight.start, flight.end], Slack { skin: zero, ..slack })
     }
 }

@@ -35,17 +35,24 @@ impl Midway {
         Self { flight, shift: inputs.lead(), has_aged: true }
     }
 
-    /// Seconds from the particles as they are.
+    /// For each register, the seconds from its particles as they are.
     #[inline(always)]
-    fn ahead<S: Simd>(self, block: &Block<'_, S>, i: usize) -> Floats<S> {
-        let from_start = block.read(self.flight, i) * 0.5 + self.shift;
-        if self.has_aged { from_start - block.read(Temp::STEP, i) } else { from_start }
+    fn ahead<S: Simd>(self, block: &Block<'_, S>) -> impl Fn(usize) -> Floats<S> {
+        let (flight, step) = (block.temp(self.flight), block.temp(Temp::STEP));
+        #[inline(always)]
+        move |i| {
+            let from_start = flight.get(i) * 0.5 + self.shift;
+            if self.has_aged { from_start - step.get(i) } else { from_start }
+        }
     }
 
-    /// Where their velocity takes them by then.
+    /// For each register, where its velocity takes it by then.
     #[inline(always)]
-    pub fn position<S: Simd>(self, block: &Block<'_, S>, i: usize) -> Vec3s<S> {
-        block.column3(Column::POSITION).get(i) + block.column3(Column::VELOCITY).get(i) * self.ahead(block, i)
+    pub fn positions<S: Simd>(self, block: &Block<'_, S>) -> impl Fn(usize) -> Vec3s<S> {
+        let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
+        let ahead = self.ahead(block);
+        #[inline(always)]
+        move |i| position.get(i) + velocity.get(i) * ahead(i)
     }
 }
 
@@ -135,8 +142,9 @@ impl<const N: usize> Sampled<N> {
         if let Some(dials) = self.dials() {
             pass!(block.simd, move || {
                 let (ages, lives) = (block.column(Column::AGE), block.column(Column::LIFE));
+                let ahead = midway.ahead(block);
                 for i in block.registers() {
-                    let age = (ages.get(i) + midway.ahead(block, i)).max(0.0).snapped();
+                    let age = (ages.get(i) + ahead(i)).max(0.0).snapped();
                     block.temp(dials.life_fraction).set(i, life_fraction(age, lives.get(i)));
                     block.temp(dials.age).set(i, age);
                 }

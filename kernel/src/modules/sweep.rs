@@ -66,7 +66,7 @@ impl Sweeper {
     ) -> LaneSet {
         let mut lanes = LaneSet::default();
         if let Some(colliders) = &self.colliders {
-            lanes = colliders.suspects(block, acceleration, live);
+            lanes = colliders.suspects(block, live);
         }
         let Some(surfaces) = &self.surfaces else {
             let (dead, _) = self.respond(block, acceleration, lanes, None, context.surroundings);
@@ -96,7 +96,7 @@ impl Sweeper {
                 }
             }
         } else {
-            lanes = lanes.with(surfaces.suspects(block, acceleration, live, context.surroundings));
+            lanes = lanes.with(surfaces.suspects(block, live, context.surroundings));
             (dead, _) = self.respond(block, acceleration, lanes, None, context.surroundings);
         }
         context.stopwatch.lap(Pass::Surfaces);
@@ -122,7 +122,7 @@ impl Sweeper {
     }
 
     /// Sweeps the `lanes`, in the `leg` of their move with this number if there are probes. Returns those
-    /// that died, and the others that touched something.
+    /// that died, and the others that need another leg.
     #[inline(never)]
     fn respond<S: Simd>(
         &self,
@@ -139,16 +139,21 @@ impl Sweeper {
                 #[inline(always)]
                 |i| {
                     let mut flight = self.flight(block, i, acceleration, leg);
-                    let (touched, died) =
-                        self.sweep((block, i), &mut flight, lanes.mask(block.simd, i), leg, surroundings);
-                    if touched.bits() == 0 {
+                    let own = lanes.mask(block.simd, i);
+                    let (touched, died) = self.sweep((block, i), &mut flight, own, leg, surroundings);
+                    let mut going = touched;
+                    if let (Some(surfaces), Some(0), Some(_)) = (&self.surfaces, leg, self.rest) {
+                        // The first probes reach past the move, and what they find there may hide what it hits.
+                        going = going | (own & surfaces.probed(block, i));
+                    }
+                    if going.bits() == 0 {
                         return;
                     }
                     position.set_where(i, touched, flight.end.tamed());
                     velocity.set_where(i, touched, flight.velocity.tamed());
                     self.moves.cut_short(block, i, died, flight.seconds);
                     dead.insert_among(&lanes, i, died);
-                    going_on.insert_among(&lanes, i, touched & !died);
+                    going_on.insert_among(&lanes, i, going & !died);
                     if let Some(rest) = self.rest.filter(|_| leg.is_some()) {
                         block.temp3(rest.start).set(i, flight.start);
                         block.temp3(rest.start_velocity).set(i, flight.start_velocity);

@@ -21,7 +21,7 @@ pub(crate) use work::BIRTH_WORK;
 
 use crate::animation::Score;
 use crate::effect::{Action, Cycle, Effect, Expiry, Interval, Link, Trigger};
-use crate::limits::{EVENT_SECONDS, MAX_CAPACITY, MAX_EVENTS, MAX_HITS, MAX_INSTANCE_BYTES};
+use crate::limits::{EVENT_SECONDS, MAX_CAPACITY, MAX_EVENTS, MAX_INSTANCE_BYTES};
 use crate::modules::Modules;
 use crate::step::Schedule;
 use crate::time::{Cadence, Ticks, Timeline, step_ticks, to_ticks};
@@ -250,12 +250,16 @@ impl Compiled {
 fn lane_events(effect: &Effect, pools: &[CompiledPool], flow: &Flow) -> Vec<u32> {
     let tells = |link: &&usize| matches!(effect.links[**link].action, Action::Notify { .. } | Action::Report);
     let each = |(index, pool): (usize, &CompiledPool)| {
-        pool.watchers.iter().filter(tells).count() as u32 * flow.turnover(index, pool.capacity)
+        // A particle may land again after a hop.
+        let hits = 2 * u32::from(pool.logs.hits);
+        (pool.watchers.iter().filter(tells).count() as u32 + hits) * flow.turnover(index, pool.capacity)
     };
     pools.iter().enumerate().map(each).collect()
 }
 
 fn event_room(effect: &Effect, pools: &[CompiledPool], lane_events: &[u32], blasts: usize) -> u32 {
+    /// For each pool that sends any, as an average is no bound on a few particles.
+    const SPARE_EVENTS: u64 = 16;
     // A step can hold the end of one pass and the start of the next, and the whole opening.
     let cues_of = |clip: usize| effect.clips[clip].cues.len() as f32;
     let in_a_loop = effect.clips.iter().enumerate().map(|(index, clip)| {
@@ -270,8 +274,7 @@ fn event_room(effect: &Effect, pools: &[CompiledPool], lane_events: &[u32], blas
     let in_turn: f32 = effect.opening.iter().chain(&effect.closing).map(|&clip| cues_of(clip)).sum();
     let cues = (in_a_loop.fold(0.0, f32::max) + in_turn).min(MAX_EVENTS as f32) as u64;
     let of_pool = |(pool, &events): (&CompiledPool, &u32)| {
-        u64::from(events) * u64::from(pool.capacity)
-            + u64::from(pool.logs.hits || events > 0) * u64::from(MAX_HITS)
+        u64::from(events) * u64::from(pool.capacity) + u64::from(events > 0) * SPARE_EVENTS
     };
     // An emitter sets off one blast in a sub-step.
     let blasts = blasts as u64 * (2 + cues.min(crate::limits::MAX_SUBSTEPS.into()));

@@ -109,7 +109,7 @@ impl HeightField {
             let ahead = edges[nearest].next.clamp(behind, 1.0);
             let face = self.face_at(along((behind + ahead) * 0.5));
             let (before, after) = (face.clearance(along(behind)), face.clearance(along(ahead)));
-            if after < 0.0 && before > -slack {
+            if after < before.min(0.0) && before > -slack {
                 let share = behind + (ahead - behind) * (before.max(0.0) / (before.max(0.0) - after));
                 return Some(self.touch(&face, along(share), lowest, enters + (leaves - enters) * share));
             } else if ahead >= 1.0 {

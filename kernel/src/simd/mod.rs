@@ -18,6 +18,7 @@ use bytemuck::Pod;
 pub(crate) use lanes::{Floats, Ints, Mask};
 pub use level::SimdLevel;
 pub(crate) use level::{Backend, with_simd};
+pub(crate) use portable::Portable;
 pub(crate) use vec3::Vec3s;
 
 /// Calls a closure that is compiled for `$simd`'s instruction set. Only code that is inlined into

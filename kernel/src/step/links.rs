@@ -3,10 +3,11 @@
 use super::late::Late;
 use super::order::{Cause, Request};
 use crate::effect::{Action, Link, Trigger};
-use crate::limits::{MAX_HITS, MAX_LINK_HOPS, MIN_SECONDS};
+use crate::limits::{MAX_LINK_HOPS, MIN_SECONDS};
 use crate::numbers::tamed;
 use crate::program::Compiled;
 use crate::storage::{Hit, Log, Logs, Record};
+use crate::time::{BEAT, step_ticks};
 use crate::world::{EventKind, Origin};
 
 impl Late<'_, '_> {
@@ -41,7 +42,7 @@ impl Late<'_, '_> {
             }
         }
         for (pool, _) in program.pools.iter().enumerate().filter(|(_, pool)| pool.logs.hits) {
-            self.report_hits(index, pool);
+            self.report_hits(index, program, pool);
         }
     }
 
@@ -83,20 +84,30 @@ impl Late<'_, '_> {
         instance.send(self.events, handle, origin, frame.world_point(record.position), kind);
     }
 
-    fn report_hits(&mut self, index: usize, pool: usize) {
+    fn report_hits(&mut self, index: usize, program: &Compiled, pool: usize) {
         let handle = self.slots[index].handle();
         let instance = &mut self.slots[index].instance;
+        let mut allowed = u64::MAX;
+        if let Some(limit) = program.effect.pools[pool].hits_per_beat.map(u64::from) {
+            // To the nearest beat, so that rounding cannot give a step of one beat two or none.
+            let beat = program.effect.engine_step.map_or(BEAT, step_ticks);
+            let [from, to] =
+                [instance.clock - instance.step, instance.clock].map(|at| at.saturating_add(beat / 2) / beat);
+            allowed = limit.saturating_mul(to + 1);
+            let used = &mut instance.pools[pool].hits;
+            *used = (*used).clamp(limit.saturating_mul(to.min(from + 1)), allowed);
+        }
         for slab in instance.pools[pool].slabs.clone() {
             let at = instance.slabs[slab as usize];
-            for &Hit { id: particle, point, normal, velocity } in
-                self.pages[at.page as usize].logs.hits.hop(at.slab.into())
-            {
-                if instance.pools[pool].hits < MAX_HITS && !instance.warms {
+            let log = &self.pages[at.page as usize].logs.hits;
+            for &Hit { id: particle, point, normal, velocity } in log.hop(at.slab.into()) {
+                if instance.pools[pool].hits < allowed {
                     instance.pools[pool].hits += 1;
                     let kind = EventKind::Hit { pool, particle, velocity, normal };
                     instance.send(self.events, handle, Origin::Hit { pool, particle }, point, kind);
                 }
             }
+            instance.outbox.missed = instance.outbox.missed.saturating_add(log.missed(at.slab.into()).into());
         }
     }
 }

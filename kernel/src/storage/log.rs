@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use super::{Hit, Ledger, Record, Stride};
 use crate::WorldError;
-use crate::limits::MAX_HITS;
 
 /// One for the hop that links are reading and one for the next. What does not fit is counted.
 const RECORDS_PER_LANE: usize = 2;
@@ -25,7 +24,9 @@ impl Kept {
 
     pub fn bytes_per_lane(self) -> usize {
         let records = (usize::from(self.births) + usize::from(self.deaths)) * size_of::<Record>();
-        RECORDS_PER_LANE * (records + usize::from(self.strides) * size_of::<Stride>())
+        let others =
+            usize::from(self.strides) * size_of::<Stride>() + usize::from(self.hits) * size_of::<Hit>();
+        RECORDS_PER_LANE * (records + others)
     }
 }
 
@@ -50,7 +51,7 @@ impl Logs {
         self.births.allocate(slabs_if(kept.births), share, ledger)?;
         self.deaths.allocate(slabs_if(kept.deaths), share, ledger)?;
         self.strides.allocate(slabs_if(kept.strides), share, ledger)?;
-        self.hits.allocate(slabs_if(kept.hits), MAX_HITS as usize, ledger)
+        self.hits.allocate(slabs_if(kept.hits), share, ledger)
     }
 
     /// Writes to the memory that it has taken.

@@ -9,6 +9,7 @@ use glam::Vec3;
 
 use super::growth::Occasion;
 use super::{Handle, Instance, Pose, World, WorldError, copy_list};
+use crate::Program;
 use crate::effect::{Emitter, Interval};
 use crate::numbers::{length, tamed};
 use crate::program::{Compiled, Drive};
@@ -121,11 +122,24 @@ impl World {
             _ = self.make_room(handle, Occasion::Travel);
         }
     }
+
+    /// Likewise for the nodes that the camera takes along.
+    pub(super) fn follow_camera_travel(&mut self) {
+        let follows =
+            |program: &Program| program.compiled().grows_with_travel && program.compiled().score.sees_camera;
+        if self.roster.entries().iter().any(|entry| follows(&entry.program)) {
+            for index in 0..self.state.slots.len() {
+                if self.state.slots[index].program.as_ref().is_some_and(follows) {
+                    self.follow_travel(self.state.slots[index].handle());
+                }
+            }
+        }
+    }
 }
 
 impl Instance {
     /// Those that an emitter by distance owes for the host's moves since the last step.
-    pub(super) fn births_on_the_way(&self, emitter: &Emitter, program: &Compiled) -> u32 {
+    pub(super) fn births_on_the_way(&self, emitter: &Emitter, program: &Compiled, camera: Vec3) -> u32 {
         let rate = emitter.rate_by_distance;
         let rate = rate.given(&self.rig.values).max(program.score.range(rate).max) * self.controls.rate;
         // A sleeper and a paused instance leave no wake.
@@ -133,8 +147,10 @@ impl Instance {
             return 0;
         }
         let mut ancestry = core::iter::successors(emitter.node, |&node| program.effect.nodes[node].parent);
-        let bound =
-            ancestry.find_map(|node| Some((self.rig.joints[node].path.to, self.rig.joints[node].binding?)));
+        let bound = ancestry.find_map(|node| {
+            let joint = &self.rig.joints[node];
+            Some((joint.path.to, joint.held(&program.effect.nodes[node], camera)?))
+        });
         let (from, to): (Pose, Pose) = bound.unwrap_or((self.path.to, self.target));
         let arm = from.local_vector(self.path_of(emitter.node).to.origin - from.origin);
         let swing: Vec3 = to.world_vector(arm) - from.world_vector(arm);

@@ -39,7 +39,7 @@ pub enum EventKind {
     },
     /// A volley has set off a blast, which has the instance's scale in its radius.
     Blast(Blast),
-    /// A particle has hit a surface that reports. A pool reports [a few](crate::limits::MAX_HITS) in a step.
+    /// A particle has hit a surface that reports.
     #[non_exhaustive]
     Hit {
         /// Index of its pool.

@@ -199,12 +199,13 @@ impl World {
     /// and the host have yet to make.
     pub(super) fn make_room(&mut self, handle: Handle, occasion: Occasion) -> Result<(), WorldError> {
         let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
+        let camera = self.state.surroundings.environment.camera;
         let (effect, compiled, instance) =
             (program.effect(), program.compiled(), &mut self.state.slots[index].instance);
         instance.pools.iter_mut().for_each(|pool| pool.owed = 0);
         for (number, emitter) in effect.emitters.iter().enumerate() {
             let pending = instance.pending.get(number).copied().unwrap_or(0);
-            let births = pending.saturating_add(instance.births_on_the_way(emitter, compiled));
+            let births = pending.saturating_add(instance.births_on_the_way(emitter, compiled, camera));
             instance.pools[emitter.pool].owed = instance.pools[emitter.pool].owed.saturating_add(births);
         }
         for &pool in &compiled.parents_first {

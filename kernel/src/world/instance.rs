@@ -181,8 +181,8 @@ pub(crate) struct PoolState {
     pub upkept: u32,
     /// Whether its deaths are not replaced at once, as its upkeep's timeline is over or its fill is thinned.
     pub lapsed: bool,
-    /// Those reported in this step.
-    pub hits: u32,
+    /// How many of the reports that all beats so far allow have been made or have lapsed.
+    pub hits: u64,
     /// Its particles are a host's, and it has no slabs.
     pub offloaded: Option<Box<Offloaded>>,
 }

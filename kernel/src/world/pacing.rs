@@ -29,7 +29,6 @@ impl Instance {
     pub fn begin_step(&mut self, dt: Ticks, prewarm_allowance: u32, program: &Compiled, camera: Vec3) {
         if program.event_room > 0 {
             self.outbox.room = program.event_room + self.outbox.extra;
-            self.pools.iter_mut().for_each(|pool| pool.hits = 0);
         }
         if self.asleep || self.owed > 0 {
             self.catch_up(program);

@@ -214,7 +214,11 @@ impl World {
         }
         let Surroundings { environment: old, ground, .. } = &mut self.state.surroundings;
         let way = old.ground.zip(environment.ground).map(|(from, to)| tamed(ground.pending + (to - from)));
+        let camera_moves = old.camera != environment.camera;
         (ground.pending, *old) = (way.unwrap_or_default(), environment);
+        if camera_moves {
+            self.follow_camera_travel();
+        }
         Ok(())
     }
 

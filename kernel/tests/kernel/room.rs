@@ -142,7 +142,12 @@ fn an_emitter_by_distance_has_room_however_fast_it_is_moved() {
     let on_an_arm =
         |effect: &mut Effect| effect.emitters[0].node = Some(add_node(effect, None, Vec3::X * 200.0));
     type Go = fn(&mut Rig, f32);
-    let moves: [(Rig, Go); 3] = [
+    let at_the_camera = |effect: &mut Effect| {
+        on_an_arm(effect);
+        effect.nodes[0].at_camera = true;
+    };
+    let moves: [(Rig, Go); 4] = [
+        (by_distance(at_the_camera), |rig, frame| _ = rig.surround(|it| it.camera = Vec3::X * 20.0 * frame)),
         (by_distance(|_| {}), |rig, frame| _ = rig.move_to(Vec3::X * 20.0 * frame)),
         (by_distance(on_an_arm), |rig, frame| _ = rig.bind(0, Vec3::X * 20.0 * frame)),
         (by_distance(on_an_arm), |rig, frame| {

@@ -2,7 +2,6 @@
 
 use emberlane::effect::{Approach, Axes, Interval, Obstruction, Rebound, Solid, Space, Surface, Trigger};
 use emberlane::glam::{Affine3A, Quat, Vec3};
-use emberlane::limits::MAX_HITS;
 use emberlane::{Effect, Event, EventKind};
 
 use crate::support::check::assert_near;
@@ -214,14 +213,26 @@ fn a_particle_that_only_a_crossing_stops_comes_to_rest_and_never_falls_through()
 }
 
 #[test]
-fn a_pool_reports_only_a_few_hits_in_a_step_and_none_in_a_prewarm() {
+fn every_hit_is_reported_but_none_in_a_prewarm() {
     let mut effect = dropped(|_| ());
-    (effect.emitters[0].rate, effect.emitters[0].bursts[0].count, effect.looping) =
-        (1000.0.into(), 10_000, true);
-    let mut rig = Rig::new(&effect);
-    assert_eq!([STEP, 0.5].map(|dt| hits(rig.step(dt)).len()), [MAX_HITS as usize; 2]);
-    assert!((2..=4).contains(&hits(rig.step(0.003)).len()));
+    effect.emitters[0].bursts[0].count = 10_000;
+    for dt in [0.011, STEP, 0.5] {
+        assert_eq!(hits(Rig::new(&effect).step(dt)).len(), 10_000);
+    }
     assert!(hits(Rig::new(&with(effect, |effect| effect.prewarm = 0.5)).step(0.0)).is_empty());
+}
+
+#[test]
+fn a_limit_on_reports_holds_for_each_beat_at_any_frame_rate() {
+    let mut effect = dropped(|_| ());
+    (effect.emitters[0].rate, effect.pools[0].hits_per_beat) = (10_000.0.into(), Some(16));
+    for hertz in [30, 60, 144, 240] {
+        let mut rig = Rig::new(&effect);
+        rig.run(hertz / 6, 1.0 / hertz as f32);
+        let counts = Vec::from_iter((0..hertz / 2).map(|_| hits(rig.step(1.0 / hertz as f32)).len()));
+        assert_eq!(counts.iter().sum::<usize>(), 16 * 30, "at {hertz} Hz");
+        assert!(hertz < 60 || counts.iter().all(|&count| count <= 16), "{counts:?}");
+    }
 }
 
 #[test]

@@ -20,6 +20,10 @@ pub(super) fn check(pool: &Pool, row: &mut Row<'_, '_>) {
     if pool.gravity == Vec3::ZERO {
         row.needs(changed!(pool, plain; gravity_scale, gravity_takes_scale), "gravity");
     }
+    if !pool.surfaces.iter().any(|surface| surface.reports) {
+        let cure = "give a surface `reports = true`, or remove it";
+        row.ignores(changed!(pool, plain; hits_per_beat), "while no surface reports", cure);
+    }
     if pool.drag == 0.0 {
         row.needs(changed!(pool, plain; drags_last), "drag");
     }

@@ -19,6 +19,7 @@ fn both_forms_of_version_2_hold_what_it_added() {
     let effect = parsed(include_str!("../samples/v2.ember"));
     assert_same(&unbake(include_bytes!("../samples/v2.emberc")).unwrap(), &effect);
     assert_eq!((effect.engine_step, effect.pinned), (Some(0.02), true));
+    assert_eq!(effect.pools[0].hits_per_beat, Some(4));
     assert!(effect.pools[0].drift.as_ref().unwrap().keeps_heading);
     assert!(matches!(effect.pools[1].guide, Some(Guide::Bolt(Bolt { longest_spacing: Some(0.5), .. }))));
     Program::compile(&effect).unwrap();

@@ -119,6 +119,8 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
     pool.forces.extend(noise::lower(&settings.noise, timing, check));
     pool.starts_unforced = true;
     pool.surfaces = collision::lower(&settings.collision, check);
+    pool.hits_per_beat =
+        pool.surfaces.iter().any(|surface| surface.reports).then_some(collision::HITS_A_FRAME);
     pool.look = look::lower(settings, check);
     (pool, emitter)
 }

@@ -53,6 +53,16 @@ fn one_that_is_born_below_the_ground_is_put_on_it() {
 }
 
 #[test]
+fn an_emitter_reports_16_hits_in_a_frame() {
+    let mut play = Play::new(
+        r#""emission": { "rateOverTime": 6000 },
+        "collision": { "enabled": true, "groundOffset": -100, "killOnCollision": true, "sendEvents": true }"#,
+    );
+    play.run(10.0 * STEP);
+    assert_eq!(play.world.events().iter().filter(|it| matches!(it.kind, EventKind::Hit { .. })).count(), 16);
+}
+
+#[test]
 fn the_host_hears_of_hits_only_with_send_events() {
     for sends in [false, true] {
         let mut play = Play::new(&drop(&format!(r#""sendEvents": {sends}"#)));

@@ -199,9 +199,9 @@ fn the_largest_scene_that_loads_also_compiles() {
         "rotationOverLifetime": {{ "enabled": true }}, "velocityOverLifetime": {{ "enabled": true, "radial": 1 }}"#
         )
     };
-    let half = full(1 << 22);
+    let half = full((1 << 29) / 232);
     assert_eq!(Program::compile(&effect(inline(&[&half, &half]))).err(), None);
-    assert_eq!(import(SCENE, inline(&[&half, &half, &full(1)])).error().code, Code::OVER_LIMIT);
+    assert_eq!(import(SCENE, inline(&[&half, &half, &full(2)])).error().code, Code::OVER_LIMIT);
 }
 
 #[test]

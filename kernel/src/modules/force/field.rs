@@ -89,9 +89,9 @@ fn pull<S: Simd>(toward: Vec3s<S>, strength: Floats<S>) -> Vec3s<S> {
 /// choice between them is the same for every register, so it is always predicted.
 pub(super) fn sum_fields<S: Simd>(block: &Block<'_, S>, constant: Vec3, fields: &[Field], midway: Midway) {
     pass!(block.simd, move || {
-        let total = block.temp3(Temp::ACCELERATION);
+        let (total, positions) = (block.temp3(Temp::ACCELERATION), midway.positions(block));
         for i in block.registers() {
-            let (position, mut sum) = (midway.position(block, i), block.simd.splat3(constant));
+            let (position, mut sum) = (positions(i), block.simd.splat3(constant));
             for field in fields {
                 sum = sum + field.at(block, i, position);
             }

@@ -104,8 +104,9 @@ impl OwnPass for Turbulent {
         let [strength] = self.strength.sample_midway(block, self.midway);
         pass!(block.simd, move || {
             let (simd, strength, total) = (block.simd, strength.of(block), block.temp3(Temp::ACCELERATION));
+            let positions = self.midway.positions(block);
             for i in block.registers() {
-                let (position, mut sum) = (self.midway.position(block, i), simd.splat3(Vec3::ZERO));
+                let (position, mut sum) = (positions(i), simd.splat3(Vec3::ZERO));
                 for wave in &self.waves {
                     let turns = position.dot(simd.splat3(wave.turns_per_unit)) + block.read(wave.phase, i);
                     sum = sum + simd.splat3(wave.amplitude) * rough_sin(turns.limited(1e9));

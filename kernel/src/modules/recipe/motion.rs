@@ -17,7 +17,7 @@ impl Motion {
             return Err(Refusal::Unsupported("more motion than forces, drag and colliders"));
         }
         self.forces.write(out)?;
-        let Weights { drag, beat, leads, drags_last, since_beat, flight: _ } = self.weights;
+        let Weights { drag, beat, leads, drags_last, since_beat, flight: _, steady: _ } = self.weights;
         if let Some(since_beat) = since_beat {
             out.op("start_unforced").inputs([since_beat]).number(beat);
         }

@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use super::Context;
-use super::flight::{Flight, Moves, Round, precision};
+use super::flight::{Flight, Moves, precision};
 use super::frame::Frame;
 use super::input::{Input, Input3, Inputs};
-use super::integrate::Acceleration;
+use super::obstacle::Slack;
 use super::probe::{Probe, Sweep};
 use super::scalar::Scalar;
 use crate::effect::{Expiry, Interval, Obstruction, Pool, Rebound, Surface, Value};
@@ -21,7 +21,7 @@ use crate::random::{Channel, within};
 use crate::simd::{Floats, Mask, Simd, pass};
 use crate::storage::{Block, Column, LaneSet, Layout, Temp};
 use crate::world::Surroundings;
-use place::{Place, WorldClock};
+use place::{Path, Place, WorldClock};
 
 /// The scratch columns of each lane's last hit. The normal is 0 in a lane without one.
 #[derive(Clone, Copy, Debug)]
@@ -124,23 +124,42 @@ impl Surfaces {
         });
     }
 
-    /// The lanes that have hit something, but for probed scenery.
+    /// The lanes that may have hit something, but for probed scenery.
     pub fn suspects<S: Simd>(
         &self,
         block: &Block<'_, S>,
-        acceleration: Acceleration<'_, S>,
         live: LaneSet,
         surroundings: &Surroundings,
     ) -> LaneSet {
-        let round = Round { is_first: true, is_last: false, probes: false };
-        pass!(block.simd, move || live.without(live.except(
-            block.registers(),
-            #[inline(always)]
-            |i| {
-                let flight = self.moves.flight(block, i, acceleration);
-                self.find((block, i), &flight, !Mask::none(block.simd), round, surroundings).contact.hit
-            },
-        )))
+        pass!(block.simd, move || {
+            let (starts, ends) = (block.temp3(self.moves.start), block.column3(Column::POSITION));
+            let (zero, flights) = (block.simd.splat(0.0), block.temp(self.moves.seconds));
+            let slack = Slack { buried: zero, skin: zero, margin: zero, catches_leavers: true };
+            let has_radius = self.walls.iter().any(|wall| wall.surface.radius != 0.0);
+            live.without(live.except(
+                block.registers(),
+                #[inline(always)]
+                |i| {
+                    let (seconds, size) =
+                        (flights.get(i), if has_radius { self.size(block, i) } else { zero });
+                    let [start, end] = self.frame.outer_ends(block, i, [starts.get(i), ends.get(i)], seconds);
+                    // The velocity only picks a face.
+                    let (path, mut any) =
+                        (Path { start, end, start_velocity: end - start, seconds }, Mask::none(block.simd));
+                    for wall in &self.walls {
+                        let radius = wall.radius(size);
+                        for part in 0..wall.place.parts(surroundings) {
+                            if let Some(contact) =
+                                wall.place.contact(part, (block, i), (path, radius), slack, surroundings)
+                            {
+                                any = any | contact.hit;
+                            }
+                        }
+                    }
+                    any
+                },
+            ))
+        })
     }
 
     /// Has the probes find the contacts of some `lanes`, which are on the `first` leg of their flights or not.
@@ -171,6 +190,16 @@ impl Surfaces {
                 },
             );
         }
+    }
+
+    /// The lanes for which a probe has found anything.
+    #[inline(always)]
+    pub fn probed<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Mask<S> {
+        let mut any = Mask::none(block.simd);
+        for probe in self.walls.iter().filter_map(|wall| wall.probe) {
+            any = any | probe.has_contact(block, i);
+        }
+        any
     }
 
     /// The size at birth.

@@ -1,6 +1,6 @@
 //! Which surfaces a move meets, and what each does to it.
 
-use super::{Surfaces, Wall};
+use super::{Path, Surfaces, Wall};
 use crate::effect::{Approach, Rebound};
 use crate::limits::MAX_STATE;
 use crate::modules::flight::{Flight, GRAZING, Impact, MAX_BEATS, Outcome, Round, precision};
@@ -40,13 +40,15 @@ impl Surfaces {
         }
         let (size, slack) = (self.size(block, i), round.slack(far, contact.offset));
         let mut found = Found { flight, contact, wall: contact.offset, is_probed: contact.hit };
+        let Flight { start, end, start_velocity, seconds, .. } = flight;
+        let path = Path { start, end, start_velocity, seconds };
         for (number, wall) in self.walls.iter().enumerate() {
             let (radius, parts) = (wall.radius(size), wall.place.parts(surroundings));
             let probe = wall.probe.filter(|_| round.probes);
             for part in 0..parts + usize::from(probe.is_some()) {
                 let contact = match probe {
                     Some(probe) if part == parts => Some(probe.contact(block, i, &flight, slack)),
-                    _ => wall.place.contact(part, at, (&flight, radius), slack, surroundings),
+                    _ => wall.place.contact(part, at, (path, radius), slack, surroundings),
                 };
                 let Some(contact) = contact else { continue };
                 let sooner = found

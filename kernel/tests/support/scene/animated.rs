@@ -16,7 +16,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0xF19401EFE5466529, drawn: 0x8E85CE2A75826DAE, events: 0x5121EF0EFFBF8A37 },
+    pinned: Digest { state: 0x8FB294EA3A57C6AD, drawn: 0xDCA58DB340CE7AE5, events: 0x4F7054783CCF05E7 },
 };
 
 const ARM: usize = 0;

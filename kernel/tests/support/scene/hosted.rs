@@ -12,7 +12,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0xACA7DB65F3C9A4FF, drawn: 0xFC7FB8BDF214AA1B, events: 0xD1BC77180AC0AFDF },
+    pinned: Digest { state: 0xFFF60C51F39AAE6A, drawn: 0x3F3E738247394182, events: 0x7913AA93F5877D39 },
 };
 
 /// Enough to make several jobs of the scene.

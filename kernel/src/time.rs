@@ -101,6 +101,12 @@ impl Substeps {
         Self::bounded(total, Self::of_step(step, cadence).length, MAX_PREWARM_STEPS, cadence)
     }
 
+    /// The same stretch, but with a leap over all that the effect will have forgotten by its end.
+    pub fn leaping(self, cadence: Cadence) -> Self {
+        let rest = self.rest.min(cadence.memory.max(self.length));
+        Self { leap: self.remaining() - rest, rest, ..self }
+    }
+
     /// As few as will leave the effect looking as if it had run for `total`.
     pub fn of_catch_up(total: Ticks, cadence: Cadence) -> Self {
         let rest = total.min(cadence.memory);

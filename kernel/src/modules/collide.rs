@@ -134,7 +134,11 @@ impl Colliders {
         round: Round,
     ) -> Found<S> {
         let (flight, contact) = (self.frame.inner_flight(block, i, *flight), Contact::none(block.simd));
-        let (slack, zero) = (self.slack(at, flight.end, round), contact.offset);
+        let (mut slack, zero) = (self.slack(at, flight.end, round), contact.offset);
+        if !round.is_first && self.frame.turning.is_some() {
+            let error = self.frame.round_trip_error(block, i, &flight);
+            slack.buried = slack.buried + self.frame.inner_vector(block, i, error).length();
+        }
         let mut found =
             Found { flight, contact, number: zero, kills: contact.hit, restitution: zero, grazing: zero };
         for (number, (obstacle, response)) in self.obstacles.iter().enumerate() {

@@ -35,7 +35,7 @@ pub(super) fn precision<S: Simd>(point: Vec3s<S>) -> Floats<S> {
 /// One turn at finding and answering each lane's next contact.
 #[derive(Clone, Copy)]
 pub(super) struct Round {
-    /// Only then do the least depth and a start in a solid count. Later they may come of an earlier answer.
+    /// Only then does the least depth count. Later it may come of an earlier answer's rounding.
     pub is_first: bool,
     pub is_last: bool,
     /// Whether the probes have contacts for the flights.
@@ -47,7 +47,7 @@ impl Round {
     #[inline(always)]
     pub fn slack<S: Simd>(self, far: Floats<S>, margin: Floats<S>) -> Slack<S> {
         let skin = far * if self.is_first { 0.0 } else { ROUNDING };
-        Slack { buried: far * BURIED, skin, margin, catches_leavers: self.is_first }
+        Slack { buried: far * BURIED, skin, margin }
     }
 }
 

@@ -90,6 +90,13 @@ impl Frame {
         }
     }
 
+    /// In the outer space, a bound on how far a way there and back shifts the start of an `inner` flight. It is
+    /// of the second order in the frame's turn, which a sub-step keeps small.
+    #[inline(always)]
+    pub fn round_trip_error<S: Simd>(&self, block: &Block<'_, S>, i: usize, inner: &Flight<S>) -> Vec3s<S> {
+        (self.velocity_at(block, i, inner.start) * (inner.seconds * 0.25)).tamed()
+    }
+
     /// The ends of an outer move of so many `seconds`, as the frame saw each in its time.
     #[inline(always)]
     pub fn inner_ends<S: Simd>(

@@ -1,11 +1,28 @@
 //! What a sub-step costs, in moves of a plain particle. It is an estimate that no platform changes.
 
-use super::CompiledPool;
+use super::{Compiled, CompiledPool};
 use crate::effect::{Action, Effect};
 use crate::storage::Temp;
+use crate::time::{Substeps, Ticks};
 
 /// What a birth costs besides its first move, in moves.
 pub(crate) const BIRTH_WORK: u64 = 8;
+
+/// A prewarm that costs more, which is about a second, is not worth playing from its start.
+const MOST_PREWARM_WORK: u64 = 1 << 30;
+
+impl Compiled {
+    pub fn prewarm_in_steps_of(&self, step: Ticks) -> Substeps {
+        let whole = Substeps::of_prewarm(self.prewarm, step, self.cadence);
+        if whole.rest == 0 {
+            return whole;
+        }
+        let pools = self.pools.iter().zip(&self.particle_work);
+        let each: u64 = pools.map(|(pool, work)| u64::from(pool.capacity) * work).sum();
+        let work = each.saturating_mul(whole.rest / whole.length);
+        if work > MOST_PREWARM_WORK { whole.leaping(self.cadence) } else { whole }
+    }
+}
 
 /// For each of an effect's pools, the cost of one particle.
 pub(super) fn of_particles(effect: &Effect, pools: &[CompiledPool]) -> alloc::vec::Vec<u64> {

@@ -96,8 +96,7 @@ impl Instance {
     pub fn start_timeline(&mut self, program: &Compiled, prewarm_step: Ticks) {
         self.started_at = self.clock;
         let prewarm_step = program.effect.prewarm_step.map_or(prewarm_step, step_ticks);
-        (self.prewarm, self.queued) =
-            (Substeps::of_prewarm(program.prewarm, prewarm_step, program.cadence), Substeps::default());
+        (self.prewarm, self.queued) = (program.prewarm_in_steps_of(prewarm_step), Substeps::default());
         self.carries.iter_mut().for_each(|progress| progress.carry = 0.0);
         self.rig.restart(program);
         if program.effect.seed.is_some() {

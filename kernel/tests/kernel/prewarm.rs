@@ -98,6 +98,16 @@ fn a_prewarm_or_a_seek_past_the_bound_on_work_spreads_over_frames_to_the_same_bi
 }
 
 #[test]
+fn a_very_costly_prewarm_plays_only_what_can_still_be_seen() {
+    let mut rig = start(&filled(1_000_000, 0.5), 30.0, |_| ());
+    let handle = rig.handle;
+    assert_eq!(rig.step(0.0).world.is_warming(handle), Ok(false));
+    let particles = rig.particles();
+    let young = particles.iter().filter(|particle| particle.age < 0.25).count();
+    assert!(particles.len() == 1_000_000 && young.abs_diff(500_000) < 20_000, "{young}");
+}
+
+#[test]
 fn the_default_bound_holds_for_all_instances_together() {
     let program = compile(&with(filled(100_000, 1.0), |effect| effect.prewarm = 30.0));
     let mut world = World::new();

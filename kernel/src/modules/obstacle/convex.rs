@@ -114,6 +114,6 @@ impl Convex {
         let height = origin.dot(normal) - offset;
         let (height, fraction) =
             (buried.select(height, height.max(0.0)), buried.select(0.0, fraction.min(1.0)));
-        Contact { hit: slack.hit(buried, enters), normal, offset, rise: simd.splat(0.0), height, fraction }
+        Contact { hit: buried | enters, normal, offset, rise: simd.splat(0.0), height, fraction }
     }
 }

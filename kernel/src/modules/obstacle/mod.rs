@@ -50,15 +50,6 @@ pub(super) struct Slack<S: Simd> {
     pub skin: Floats<S>,
     /// Colliders are this much larger, so that a thin one still has two sides.
     pub margin: Floats<S>,
-    /// Whether a path that starts in a solid hits it, even if it ends outside.
-    pub catches_leavers: bool,
-}
-
-impl<S: Simd> Slack<S> {
-    #[inline(always)]
-    fn hit(self, starts_in: Mask<S>, ends_in: Mask<S>) -> Mask<S> {
-        if self.catches_leavers { starts_in | ends_in } else { ends_in }
-    }
 }
 
 /// The space behind a plane: `point · normal < offset`.
@@ -164,7 +155,7 @@ impl<S: Simd> Contact<S> {
         let (height, depth) = (start.dot(normal) - (offset - rise), offset - end.dot(normal));
         let (is_buried, clear) = (height.below(-slack.buried), height.max(0.0));
         let (height, fraction) = (is_buried.select(height, clear), clear / (clear + depth).max(CRAWL));
-        Self { hit: slack.hit(is_buried, depth.above(slack.skin)), normal, offset, rise, height, fraction }
+        Self { hit: is_buried | depth.above(slack.skin), normal, offset, rise, height, fraction }
     }
 
     /// Takes those of `other`'s hits in `lanes` that come before its own, and returns them.

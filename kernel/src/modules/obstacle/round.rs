@@ -68,7 +68,7 @@ impl Round {
         let buried = radial.length().above(slack.buried + self.radius);
         let fraction = (leaves & !buried).select(span.exit.max(0.0).min(1.0), 0.0);
         let (normal, offset) = self.tangent(radial + travel * fraction);
-        let hit = slack.hit(buried, self.radial(end).length().above(slack.skin + self.radius));
+        let hit = buried | self.radial(end).length().above(slack.skin + self.radius);
         let height = offset - start.dot(normal);
         let (height, rise) = (buried.select(height, height.max(0.0)), start.x.simd.splat(0.0));
         Contact { hit, normal: normal * -1.0, offset: -offset, rise, height, fraction }

@@ -134,7 +134,7 @@ impl Surfaces {
         pass!(block.simd, move || {
             let (starts, ends) = (block.temp3(self.moves.start), block.column3(Column::POSITION));
             let (zero, flights) = (block.simd.splat(0.0), block.temp(self.moves.seconds));
-            let slack = Slack { buried: zero, skin: zero, margin: zero, catches_leavers: true };
+            let slack = Slack { buried: zero, skin: zero, margin: zero };
             let has_radius = self.walls.iter().any(|wall| wall.surface.radius != 0.0);
             live.without(live.except(
                 block.registers(),

@@ -28,17 +28,20 @@ impl Surfaces {
     pub(in crate::modules) fn find<S: Simd>(
         &self,
         at @ (block, i): (&Block<'_, S>, usize),
-        flight: &Flight<S>,
+        inner: &Flight<S>,
         lanes: Mask<S>,
         round: Round,
         surroundings: &Surroundings,
     ) -> Found<S> {
-        let (flight, contact) = (self.frame.outer_flight(block, i, *flight), Contact::none(block.simd));
+        let (flight, contact) = (self.frame.outer_flight(block, i, *inner), Contact::none(block.simd));
         let mut far = precision(flight.end);
         if let Some(origin) = self.frame.origin {
             far = far.max(precision(block.read3(origin, i)));
         }
-        let (size, slack) = (self.size(block, i), round.slack(far, contact.offset));
+        let (size, mut slack) = (self.size(block, i), round.slack(far, contact.offset));
+        if !round.is_first && self.frame.turning.is_some() {
+            slack.buried = slack.buried + self.frame.round_trip_error(block, i, inner).length();
+        }
         let mut found = Found { flight, contact, wall: contact.offset, is_probed: contact.hit };
         let Flight { start, end, start_velocity, seconds, .. } = flight;
         let path = Path { start, end, start_velocity, seconds };

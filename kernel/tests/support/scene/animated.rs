@@ -16,7 +16,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x8FB294EA3A57C6AD, drawn: 0xDCA58DB340CE7AE5, events: 0x4F7054783CCF05E7 },
+    pinned: Digest { state: 0xC1CC7B1DE0592CC0, drawn: 0x75FE568CA22029E2, events: 0xC3E7CAF15BCB7534 },
 };
 
 const ARM: usize = 0;

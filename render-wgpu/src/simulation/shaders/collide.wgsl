@@ -11,7 +11,6 @@ struct Slack {
     buried: f32,
     skin: f32,
     margin: f32,
-    catches_leavers: bool,
 }
 
 // A plane that touches a solid, which lies where `dot(point, normal) < offset`.
@@ -42,14 +41,14 @@ fn meet_plane(normal: vec3f, offset: f32) {
     let is_buried = height < -slack.buried;
     let clear = max(height, 0.0);
     let fraction = clear / max(clear + depth, CRAWL);
-    contact = Contact((is_buried && slack.catches_leavers) || depth > slack.skin, normal, offset, select(clear, height, is_buried), fraction);
+    contact = Contact(is_buried || depth > slack.skin, normal, offset, select(clear, height, is_buried), fraction);
 }
 
 // A round is an endless cylinder, or a sphere if its axis is zero. This one is solid on the outside.
 fn meet_hollow(center: vec3f, axis: vec3f, radius: f32) {
     let radial = across(way.start - center, axis);
     let is_buried = length_of(radial) > radius + slack.buried;
-    contact.is_hit = (is_buried && slack.catches_leavers) || length_of(across(way.end - center, axis)) > radius + slack.skin;
+    contact.is_hit = is_buried || length_of(across(way.end - center, axis)) > radius + slack.skin;
     if contact.is_hit {
         let travel = across(way.end - way.start, axis);
         let span = round_span(radial, travel, radius);
@@ -102,7 +101,7 @@ fn meet_solid() {
     let fraction = max(solid.rank, 0.0);
     let enters = solid.exit >= fraction && contact.offset - dot(way.end, contact.normal) > slack.skin;
     let height = dot(way.start, contact.normal) - contact.offset;
-    contact.is_hit = (solid.buries_start && slack.catches_leavers) || enters;
+    contact.is_hit = solid.buries_start || enters;
     contact.height = select(max(height, 0.0), height, solid.buries_start);
     contact.fraction = select(min(fraction, 1.0), 0.0, solid.buries_start);
 }

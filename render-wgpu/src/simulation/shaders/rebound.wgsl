@@ -57,7 +57,7 @@ fn begin_contacts(beat: f32, lead: f32) {
     way.velocity = inner(way.velocity);
     acceleration = inner(acceleration);
     let far = rounding_scale(inner(frame.origin)) - 1.0;
-    slack = Slack((rounding_scale(way.end) + far) * BURIED, 0.0, far * FRAME_ROUNDING, true);
+    slack = Slack((rounding_scale(way.end) + far) * BURIED, 0.0, far * FRAME_ROUNDING);
     sweep = Sweep();
     sweep.free = way;
     sweep.beat = beat;
@@ -159,7 +159,6 @@ fn hold_in(center: vec3f, axis: vec3f, radius: f32, collider: f32) {
 
 fn end_while() {
     slack.skin = slack.buried * (ROUNDING / BURIED);
-    slack.catches_leavers = false;
 }
 
 fn end_contacts() {

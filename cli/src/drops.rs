@@ -35,7 +35,9 @@ pub fn warning(input: &Input, born: u64, dropped: u64, is_full: impl Fn(usize) -
     };
     let names = listed(&Vec::from_iter(capped.iter().map(name)));
     let cure = match input.format {
-        _ if capped.is_empty() => "raise --memory, emit less, or shorten the chains of links".into(),
+        _ if capped.is_empty() => {
+            "state a `capacity`, raise --memory, emit less, or shorten the chains of links".into()
+        }
         "native" if capped.iter().all(|&row| pools[row].capacity.is_none()) => {
             format!("raise the `capacity_limit` of {names}, or emit less")
         }

@@ -14,6 +14,14 @@ pub(super) fn check(pool: &Pool, hands_on: bool, row: &mut Row<'_, '_>) {
             look.align_to_launch, look.align_to_velocity);
         row.ignores(turns.filter(|&key| !(hands_on && key == "look.turn_rate")), reason, cure);
     }
+    row.share("draw.material.alpha_cutoff", material.alpha_cutoff);
+    // An alpha of a little over 1 holds a fade back.
+    look.alpha
+        .keys
+        .iter()
+        .find(|key| key.value >= 20.0)
+        .into_iter()
+        .for_each(|key| row.share("look.alpha", key.value));
     if look.turn_rate == 0.0 {
         row.needs(changed!(pool, plain; look.turn_curve), "look.turn_rate");
     }

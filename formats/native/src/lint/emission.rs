@@ -57,6 +57,11 @@ pub(super) fn of_emitter(emitter: &Emitter, row: &mut Row<'_, '_>) {
 }
 
 fn of_burst(burst: &Burst, path: &str, duration: f32, row: &mut Row<'_, '_>) {
+    row.share(&format!("{path}.probability"), burst.probability);
+    if burst.time > duration {
+        let message = format_args!("this burst comes after the timeline's {duration} s");
+        row.warn(Code::NO_EFFECT, &format!("{path}.time"), message, "lower `time`, or raise `duration`");
+    }
     if (burst.count == 0 && burst.extra == NONE) || burst.firings == 0 || burst.probability <= 0.0 {
         let cure = "raise its `count`, `firings` or `probability` above 0, or remove it";
         row.warn(Code::NO_EFFECT, path, "this burst makes nothing", cure);
@@ -75,6 +80,7 @@ fn shows_launch(pool: &Pool) -> bool {
 }
 
 pub(super) fn of_link(link: &Link, row: &mut Row<'_, '_>) {
+    row.share("probability", link.probability);
     let pool = &row.effect.pools[link.pool];
     let kills = |surface: &Surface| surface.rebound.is_none_or(|rebound| rebound.least_speed > 0.0);
     let collides = pool.colliders.iter().any(|collider| collider.response == Response::Kill)

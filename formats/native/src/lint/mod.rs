@@ -126,6 +126,15 @@ impl Row<'_, '_> {
         }
     }
 
+    /// Warns of a share that was probably written as a percentage or a byte.
+    fn share(&mut self, path: &str, value: f32) {
+        if value > 1.0 {
+            let message =
+                format_args!("`{}` is a share from 0 to 1", path.rsplit('.').next().unwrap_or(path));
+            self.warn(Code::NO_EFFECT, path, message, "divide a percentage by 100, or a byte by 255");
+        }
+    }
+
     /// The keys at `paths` do nothing without the key `other`.
     fn needs(&mut self, paths: impl IntoIterator<Item = impl AsRef<str>>, other: &str) {
         self.ignores(paths, &format!("without `{other}`"), &format!("set `{other}`"));

@@ -1,6 +1,6 @@
 //! Settings of a pool's room, life and motion that do nothing.
 
-use emberlane::effect::{Curve, Domain, Drift, Force, Obstruction, Pool, Repeat};
+use emberlane::effect::{Curve, Domain, Drift, Expiry, Force, Obstruction, Pool, Repeat};
 use emberlane::glam::Vec3;
 use emberlane_common::Code;
 
@@ -16,6 +16,19 @@ pub(super) fn check(pool: &Pool, row: &mut Row<'_, '_>) {
         row.ignores(lives, "beside `shared_life`", "remove `shared_life`");
     } else if pool.life.is_none() {
         row.needs(changed!(pool, plain; shortest_life), "life");
+        // Holding is what a particle without a life does anyway.
+        row.needs(changed!(pool, plain; expiry).filter(|_| pool.expiry != Expiry::Hold), "life");
+        let wears =
+            pool.surfaces.iter().enumerate().filter(|(_, it)| it.rebound.is_some_and(|it| it.wear > 0.0));
+        row.needs(wears.map(|(index, _)| format!("surfaces.{index}.rebound.wear")), "life");
+    }
+    if pool.capacity == Some(0) {
+        row.warn(
+            Code::NO_EFFECT,
+            "capacity",
+            "this pool has room for nothing",
+            "raise `capacity`, or remove it",
+        );
     }
     if pool.gravity == Vec3::ZERO {
         row.needs(changed!(pool, plain; gravity_scale, gravity_takes_scale), "gravity");

@@ -71,6 +71,8 @@ impl Timeline {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cadence {
     pub longest: Ticks,
+    /// The longest while there are sub-steps to spare.
+    pub usual: Ticks,
     /// Nothing that happened longer ago than this can still be seen.
     pub memory: Ticks,
 }
@@ -90,10 +92,11 @@ pub(crate) struct Substeps {
 impl Substeps {
     /// Equal parts of one step.
     pub fn of_step(step: Ticks, cadence: Cadence) -> Self {
-        if step <= cadence.longest {
+        if step <= cadence.usual {
             return Self { leap: 0, rest: step, length: step };
         }
-        Self::bounded(step, step.div_ceil(step.div_ceil(cadence.longest)), MAX_SUBSTEPS, cadence)
+        let parts = step.div_ceil(cadence.usual).min(MAX_SUBSTEPS.into()).max(step.div_ceil(cadence.longest));
+        Self::bounded(step, step.div_ceil(parts), MAX_SUBSTEPS, cadence)
     }
 
     /// The sub-steps that ordinary steps of length `step` would make of `total`.
@@ -175,7 +178,10 @@ mod tests {
         for memory in [1, to_ticks(2.5), Ticks::MAX] {
             for seconds in [0.01, 0.1, 3.2, 3.3, 1e3, 1e30] {
                 let total = step_ticks(seconds);
-                let mut substeps = Substeps::of_step(total, Cadence { longest: to_ticks(0.05), memory });
+                let mut substeps = Substeps::of_step(
+                    total,
+                    Cadence { longest: to_ticks(0.05), usual: to_ticks(0.02), memory },
+                );
                 assert_eq!((0..MAX_SUBSTEPS).map(|_| substeps.take(None)).sum::<Ticks>(), total);
             }
         }

@@ -147,7 +147,7 @@ impl Cycle {
 
 /// A set number of particles while the timeline runs. One that dies is replaced at that instant.
 /// When the pool has any other number, all are replaced at the start of the next sub-step,
-/// so nothing else should feed it. Default capacities do not allow for the children of such renewals.
+/// so nothing else should feed it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]

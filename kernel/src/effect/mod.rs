@@ -77,7 +77,8 @@ pub struct Effect {
     pub prewarm: f32,
     /// Seconds in one step of the prewarm, in place of the [host's](crate::Config::prewarm_step).
     pub prewarm_step: Option<f32>,
-    /// Longest sub-step, in seconds. A longer step is cut into equal parts.
+    /// Longest sub-step, in seconds. A longer step is cut into equal parts. Motion that cannot be solved exactly, such
+    /// as that with contacts or varying forces, takes parts of up to 0.02 s, or of 0.4 of this if that is more.
     pub max_substep: f32,
     /// Seconds in the step of the engine that the effect was made for, if that moves particles with the velocity
     /// from the end of each step. They then take that engine's paths at any frame rate, in place of the exact

@@ -13,7 +13,7 @@ use crate::limits::MAX_STATE;
 use crate::random::{Channel, GOLDEN, mix_lanes, within};
 use crate::simd::math::sin_cos;
 use crate::simd::{Floats, Simd, Vec3s, pass};
-use crate::storage::{Block, Column, Temp};
+use crate::storage::{Block, Column, Layout, Temp};
 use crate::world::Surroundings;
 
 /// Within this distance of the middle, no way is outward.
@@ -34,17 +34,12 @@ pub(super) struct Drifting {
     midway: Midway,
     start: [Temp; 3],
     seen: Option<[Column; 2]>,
+    residuals: Option<[Column; 4]>,
 }
 
 impl Drifting {
-    /// `seen` are the columns to which its velocity is added, and `start` those of the position before the move.
-    pub fn new(
-        drift: &Drift,
-        flight: Temp,
-        start: [Temp; 3],
-        seen: Option<[Column; 2]>,
-        inputs: &mut Inputs,
-    ) -> Self {
+    /// `start` are the columns of the position before the move.
+    pub fn new(drift: &Drift, flight: Temp, start: [Temp; 3], layout: &Layout, inputs: &mut Inputs) -> Self {
         inputs.midway(|inputs| Self {
             linear: drift.linear,
             linear_curve: Sampled::new(&drift.linear_curve, 0, inputs),
@@ -59,7 +54,8 @@ impl Drifting {
             orbital: drift.orbital,
             midway: Midway::after_move(flight, inputs),
             start,
-            seen: seen.filter(|_| !drift.keeps_heading),
+            seen: layout.drift.filter(|_| !drift.keeps_heading),
+            residuals: layout.residuals,
         })
     }
 
@@ -86,7 +82,7 @@ impl Drifting {
                     velocity = velocity + to * outward + simd.splat3(Vec3::Z * self.orbital).cross(to);
                     way = (to - from) - own;
                 }
-                position.set(i, (end + way).tamed());
+                shift(block, i, self.residuals, way);
                 if let Scalar::Column(pace) = self.pace {
                     block.temp(pace).set(i, speed.get(i));
                 }
@@ -116,6 +112,18 @@ fn shear<S: Simd>(point: Vec3s<S>, [tangent, sine]: [Floats<S>; 2]) -> Vec3s<S> 
     let x = point.x - point.y * tangent;
     let y = point.y + x * sine;
     Vec3s::new(x - y * tangent, y, point.z)
+}
+
+/// Moves a register by `way`. What rounding takes goes to any `residuals`, for the next move to make up.
+#[inline(always)]
+fn shift<S: Simd>(block: &Block<'_, S>, i: usize, residuals: Option<[Column; 4]>, way: Vec3s<S>) {
+    let position = block.column3(Column::POSITION);
+    let from = position.get(i);
+    position.set(i, (from + way).tamed());
+    if let Some([x, y, z, _]) = residuals {
+        let (residuals, way) = (block.column3([x, y, z]), way.tamed());
+        residuals.set(i, (residuals.get(i) + (way - ((from + way) - from))).snapped());
+    }
 }
 
 pub(super) fn forget_velocity<S: Simd>(block: &Block<'_, S>, seen: [Column; 2]) {
@@ -156,12 +164,20 @@ pub(super) struct Blowing {
     warm: Temp,
     midway: Midway,
     seen: Option<[Column; 2]>,
+    residuals: Option<[Column; 4]>,
 }
 
 impl Blowing {
-    pub fn new(share: f32, flight: Temp, seen: Option<[Column; 2]>, inputs: &mut Inputs) -> Self {
+    pub fn new(share: f32, flight: Temp, layout: &Layout, inputs: &mut Inputs) -> Self {
         let (frame, midway) = (Frame::of_pool(false, inputs), Midway::after_move(flight, inputs));
-        Self { share, frame, warm: inputs.request(Input::Warm), midway, seen }
+        Self {
+            share,
+            frame,
+            warm: inputs.request(Input::Warm),
+            midway,
+            seen: layout.drift,
+            residuals: layout.residuals,
+        }
     }
 
     pub fn blow<S: Simd>(&self, block: &Block<'_, S>, surroundings: &Surroundings) {
@@ -170,8 +186,7 @@ impl Blowing {
             return;
         }
         pass!(block.simd, move || {
-            let (simd, position, flight) =
-                (block.simd, block.column3(Column::POSITION), block.temp(self.midway.flight));
+            let (simd, flight) = (block.simd, block.temp(self.midway.flight));
             for i in block.registers() {
                 let unblown = self.frame.outer_point(block, i, self.midway.positions(block)(i).tamed());
                 let (mut at, mut wind) = (unblown, simd.splat3(steady));
@@ -189,7 +204,7 @@ impl Blowing {
                     at = (unblown + wind * (flight.get(i) * (0.5 * self.share))).tamed();
                 }
                 let velocity = self.frame.inner_vector(block, i, wind.tamed()) * self.share;
-                position.set(i, (position.get(i) + velocity * flight.get(i)).tamed());
+                shift(block, i, self.residuals, velocity * flight.get(i));
                 add_velocity(block, i, self.seen, velocity);
             }
         });

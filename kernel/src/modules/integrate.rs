@@ -15,6 +15,8 @@ use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Temp};
 
 /// Two instants that are closer than this share of a beat are the same.
 pub(crate) const BEAT_ROUNDING: f32 = 1e-5;
+/// A sum of steps can fall short by this share of one. A life of a whole number of them must not then last one more.
+const AGE_ROUNDING: f32 = 1.0 / 256.0;
 
 /// Returns those of the `live` lanes whose time is up.
 #[inline(always)]
@@ -93,8 +95,9 @@ pub(super) fn integrate_finely<S: Simd>(
             |i| {
                 let (push, velocity) =
                     (Push::new(weights(block, i), acceleration.get(i)), body.velocity.get(i));
-                let (from, way) = (body.position.get(i), push.way(velocity) + residuals.get(i));
-                body.velocity.set(i, push.velocity(velocity));
+                let (from, way) =
+                    (body.position.get(i), velocity * push.reach + push.fallen + residuals.get(i));
+                body.velocity.set(i, (velocity * push.damping + push.gained).snapped());
                 body.position.set(i, from + way);
                 residuals.set(i, (way - ((from + way) - from)).snapped());
 
@@ -250,16 +253,6 @@ impl<S: Simd> Push<S> {
     fn new([damping, gain, reach, fall]: [Floats<S>; 4], acceleration: Vec3s<S>) -> Self {
         Self { damping, gained: acceleration * gain, reach, fallen: (acceleration * fall).snapped() }
     }
-
-    #[inline(always)]
-    fn velocity(self, old_velocity: Vec3s<S>) -> Vec3s<S> {
-        (old_velocity * self.damping + self.gained).snapped()
-    }
-
-    #[inline(always)]
-    fn way(self, old_velocity: Vec3s<S>) -> Vec3s<S> {
-        old_velocity * self.reach + self.fallen
-    }
 }
 
 /// The columns that every step changes, and the life that ends it.
@@ -282,9 +275,16 @@ impl<'a, S: Simd> Body<'a, S> {
     fn advance(&self, i: usize, push: Push<S>, seconds: Floats<S>) -> Mask<S> {
         self.position.prefetch(i);
         self.velocity.prefetch(i);
-        let velocity = self.velocity.get(i);
-        self.position.set(i, self.position.get(i) + push.way(velocity));
-        self.velocity.set(i, push.velocity(velocity));
+        // One axis after another needs the fewest registers.
+        let (Lanes3 { x, y, z }, Lanes3 { x: vx, y: vy, z: vz }) = (self.position, self.velocity);
+        let Push { damping, gained, reach, fallen } = push;
+        for (position, velocity, gained, fallen) in
+            [(x, vx, gained.x, fallen.x), (y, vy, gained.y, fallen.y), (z, vz, gained.z, fallen.z)]
+        {
+            let old = velocity.get(i);
+            position.set(i, position.get(i) + (old * reach + fallen));
+            velocity.set(i, (old * damping + gained).snapped());
+        }
         self.age(i, seconds)
     }
 
@@ -293,6 +293,6 @@ impl<'a, S: Simd> Body<'a, S> {
     fn age(&self, i: usize, seconds: Floats<S>) -> Mask<S> {
         let (age, life) = (self.age.get(i) + seconds, self.life.get(i));
         self.age.set(i, age);
-        age.below(life)
+        (age + seconds * AGE_ROUNDING).below(life)
     }
 }

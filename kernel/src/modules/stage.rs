@@ -84,12 +84,12 @@ impl Stages {
             _ => {
                 in_flight.extend(layout.drift.map(Stage::ForgetDrift));
                 if let Some(drift) = &pool.drift {
-                    let drifting = Drifting::new(drift, flight, start, layout.drift, inputs);
+                    let drifting = Drifting::new(drift, flight, start, layout, inputs);
                     *pace = Some(drifting.pace);
                     in_flight.push(Stage::Drift(drifting));
                 }
                 if pool.wind != 0.0 {
-                    in_flight.push(Stage::Wind(Blowing::new(pool.wind, flight, layout.drift, inputs)));
+                    in_flight.push(Stage::Wind(Blowing::new(pool.wind, flight, layout, inputs)));
                 }
             }
         }

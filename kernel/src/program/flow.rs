@@ -6,7 +6,9 @@ use super::travel::top_speeds;
 use super::wiring::Wiring;
 use super::{CompileError, Problem, Row};
 use crate::animation::Score;
-use crate::effect::{Action, Cycle, Effect, Emitter, Expiry, Interval, Link, Pool, Trigger, Value};
+use crate::effect::{
+    Action, Cycle, Effect, Emitter, Expiry, Interval, Link, Pool, Track, Trigger, Upkeep, Value,
+};
 use crate::limits::{EVENT_SECONDS, MAX_CAPACITY};
 
 /// Seconds. A particle that is kept up is replaced at most twice in a sub-step, here at 240 a second.
@@ -292,7 +294,9 @@ impl Estimator<'_> {
         }
         if let Some(upkeep) = emitter.upkeep {
             let per_second = 1.0 / f64::from(self.shortest_life(pool).max(QUICKEST_REPLACEMENT));
-            births.add(Births::endless(1.0, per_second), libm::floor(self.most(upkeep.count)));
+            let mut rounds = Births::endless(1.0, per_second);
+            rounds.add(self.renewals(upkeep), 1.0);
+            births.add(rounds, libm::floor(self.most(upkeep.count)));
         }
         if let Some(volley) = &emitter.volley {
             for &signal in &volley.signals {
@@ -304,6 +308,33 @@ impl Estimator<'_> {
             }
         }
         births
+    }
+
+    /// The times that clips change an upkeep's number, which replaces all its particles.
+    fn renewals(&self, upkeep: Upkeep) -> Births {
+        let mut most = Births::endless(0.0, 0.0);
+        if !self.score.keys(upkeep.count) && !self.score.keys(upkeep.gate) {
+            return most;
+        }
+        for clip in &self.effect.clips {
+            let changes = clip.tracks.iter().map(|track| match track {
+                Track::Parameter(index, keys) if upkeep.count == Value::Parameter(*index) => {
+                    1.0 + keys
+                        .windows(2)
+                        .map(|pair| libm::ceilf((pair[1].value - pair[0].value).abs()))
+                        .sum::<f32>()
+                }
+                Track::Parameter(index, keys) if upkeep.gate == Value::Parameter(*index) => keys.len() as f32,
+                _ => 0.0,
+            });
+            // There is at most one in a sub-step.
+            let changes =
+                f64::from(changes.sum::<f32>().min(1.0 + clip.duration * 0.5 / QUICKEST_REPLACEMENT));
+            let passes =
+                if clip.looping && clip.duration > 0.0 { 1.0 / f64::from(clip.duration) } else { 0.0 };
+            most = Births::endless(most.at_once.max(changes), most.per_second.max(changes * passes));
+        }
+        most
     }
 
     /// Those that it makes on one carrier, which takes a keyed rate as it is at each moment.

@@ -4,6 +4,7 @@ mod basis;
 mod error;
 mod flow;
 mod pool;
+mod substep;
 mod travel;
 mod validate;
 mod wiring;
@@ -132,8 +133,16 @@ impl Program {
                 .links
                 .iter()
                 .any(|link| link.probability < 1.0 || matches!(link.action, Action::Emit { .. }));
-        let setting =
-            Setting { effect: &effect, wiring: &wiring, moves_turn, rolls_in_cycles, timeline, options };
+        let ends_in_chain = &wiring.ends_in_chain(&effect);
+        let setting = Setting {
+            effect: &effect,
+            wiring: &wiring,
+            moves_turn,
+            rolls_in_cycles,
+            ends_in_chain,
+            timeline,
+            options,
+        };
         let pools = effect.pools.iter().zip(&capacities).enumerate().map(|(index, (pool, &capacity))| {
             let family = pool.family.and_then(|label| labels.binary_search(&label).ok());
             CompiledPool::new(&setting, index, capacity, family)
@@ -177,7 +186,11 @@ impl Program {
             particle_work: work::of_particles(&effect, &pools),
             children: flow.children,
             parents_first: flow.parents_first,
-            cadence: Cadence { longest: to_ticks(effect.max_substep), memory },
+            cadence: Cadence {
+                longest: to_ticks(effect.max_substep),
+                usual: substep::usual(&effect, &score),
+                memory,
+            },
             prewarm: step_ticks(effect.prewarm),
             emission_end: if has_fillers { Ticks::MAX } else { last_scheduled },
             has_late_work: tops_up || pools.iter().any(|pool| pool.logs.any()),

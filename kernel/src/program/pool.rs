@@ -73,6 +73,8 @@ pub(super) struct Setting<'a> {
     pub moves_turn: bool,
     /// Whether links form a cycle, and any leaves something to chance.
     pub rolls_in_cycles: bool,
+    /// See [`Wiring::ends_in_chain`].
+    pub ends_in_chain: &'a [bool],
     pub timeline: Timeline,
     pub options: &'a CompileOptions,
 }
@@ -84,7 +86,8 @@ impl CompiledPool {
         capacity: u32,
         family: Option<usize>,
     ) -> Result<Self, CompileError> {
-        let &Setting { effect, wiring, moves_turn, rolls_in_cycles, timeline, options } = setting;
+        let &Setting { effect, wiring, moves_turn, rolls_in_cycles, ends_in_chain, timeline, options } =
+            setting;
         let (pool, row) = (&effect.pools[index], Row::of("pools", index));
         let emitters = || wiring.emitters[index].iter().map(|&emitter| (emitter, &effect.emitters[emitter]));
         let watchers = || wiring.watchers[index].iter().map(|&link| &effect.links[link]);
@@ -129,7 +132,7 @@ impl CompiledPool {
             follows,
             turned: moves_turn && takes_moves,
             revisited: rolls_in_cycles && takes_moves,
-            has_strands: emitters().count() > 1 || feeders().next().is_some(),
+            has_strands: ends_in_chain[index] && (emitters().count() > 1 || feeders().next().is_some()),
         };
         let layout = Layout::new(pool, needs);
         let is_carry = |action| matches!(action, Action::Carry { .. });

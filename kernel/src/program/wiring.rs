@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
-use crate::effect::{Action, Effect, Link};
+use crate::effect::{Action, Effect, Facing, Link};
 
 pub(super) struct Wiring {
     /// For each pool, its emitters.
@@ -46,6 +46,23 @@ impl Wiring {
             }
         }
         wiring
+    }
+
+    /// For each pool, whether it is drawn as chains or links move its particles to one that is.
+    pub fn ends_in_chain(&self, effect: &Effect) -> Vec<bool> {
+        let mut ends: Vec<_> =
+            effect.pools.iter().map(|pool| matches!(pool.facing(), Some(Facing::Chain { .. }))).collect();
+        let mut open: Vec<_> = (0..ends.len()).filter(|&pool| ends[pool]).collect();
+        while let Some(pool) = open.pop() {
+            for link in self.feeders[pool].iter().map(|&link| &effect.links[link]) {
+                if matches!(link.action, Action::Move { .. })
+                    && !core::mem::replace(&mut ends[link.pool], true)
+                {
+                    open.push(link.pool);
+                }
+            }
+        }
+        ends
     }
 
     /// The pools, each after all that feed it through a counted link (Kahn's algorithm). Those on or

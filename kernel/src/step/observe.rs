@@ -111,6 +111,7 @@ pub(super) fn record_of(table: &Table<'_>, layout: &Layout, lane: usize, time_le
         turn: layout.turn.map_or(0.0, |turn| table.column(turn)[lane]),
         scale: layout.scale.map_or(1.0, |scale| table.column(scale)[lane]),
         moves: layout.moves.map_or(0, |moves| table.column(moves)[lane]),
+        strand: layout.strand.map_or(0, |strand| table.column(strand)[lane]),
         collided: false,
     }
 }

@@ -25,6 +25,10 @@ pub(crate) struct LaneSet([u128; BYTES * 8 / WORD]);
 impl LaneSet {
     #[inline(always)]
     pub fn add(&mut self, lanes: Range<usize>) {
+        // Most blocks of a large pool are full.
+        if lanes == (0..BYTES * 8) {
+            return self.0.fill(u128::MAX);
+        }
         let words = self.0.iter_mut().enumerate().take(lanes.end.div_ceil(WORD)).skip(lanes.start / WORD);
         for (index, word) in words {
             let from = |lane: usize| FROM[lane.saturating_sub(index * WORD).min(WORD)];
@@ -63,10 +67,11 @@ impl LaneSet {
     ) -> Self {
         // Each mask goes to a place that is known early. A list of only the interesting ones would
         // make each store's address, and with it every later load, wait for the comparison.
-        let mut kept = [0_u8; BYTES.next_power_of_two()];
+        // There is room for any index that fits in a byte, so none has to be checked.
+        let mut kept = [0_u8; 256 * LANES / 8];
         for register in registers {
             let bytes = S::WIDTH / 8;
-            kept[register * bytes % BYTES.next_power_of_two()..][..bytes]
+            kept[usize::from(register as u8) * bytes..][..bytes]
                 .copy_from_slice(&keep(register).bits().to_le_bytes()[..bytes]);
         }
         self.without(Self(core::array::from_fn(|word| u128::from_le_bytes(kept.as_chunks().0[word]))))

@@ -120,7 +120,7 @@ pub(crate) struct Needs {
     pub turned: bool,
     /// A particle can come here again, and its links must then roll anew.
     pub revisited: bool,
-    /// Its particles come from several emitters or parents.
+    /// Its particles come from several emitters or parents, and are or will be drawn as chains.
     pub has_strands: bool,
 }
 
@@ -146,8 +146,7 @@ impl Layout {
         let birthplace = matches!(pool.guide, Some(Guide::Bezier(_))).then(|| next.columns());
         let axis = matches!(facing, Some(Facing::AlongLaunch { .. })).then(|| next.columns());
         let tail = matches!(facing, Some(Facing::Streak { .. })).then(|| next.columns());
-        let is_chain = matches!(facing, Some(Facing::Chain { .. }));
-        let strand = (is_chain && needs.has_strands).then(|| next.column());
+        let strand = needs.has_strands.then(|| next.column());
         let drifts = pool.wind != 0.0 || pool.drift.as_ref().is_some_and(|drift| !drift.keeps_heading);
         let drift = (drifts && (look.align_to_velocity || look.stretch.is_some())).then(|| next.columns());
         let lives_long =

@@ -19,6 +19,8 @@ pub(crate) struct Record {
     pub scale: f32,
     /// Its count of moves, or 0.
     pub moves: u32,
+    /// Its strand column, or 0.
+    pub strand: u32,
     pub collided: bool,
 }
 

@@ -50,6 +50,13 @@ fn any_effect_takes_the_same_paths_at_30_60_and_240_hz() {
 }
 
 #[test]
+fn a_life_of_a_whole_number_of_steps_ends_with_the_last() {
+    for life in [0.5, 1.0, 1.5, 2.0, 3.0] {
+        assert_eq!(played(&burst(10, life), life).map(|rig| rig.stats().live), [0; 4], "{life} s");
+    }
+}
+
+#[test]
 fn a_throw_is_a_parabola() {
     for rig in played(&falling(Vec3::ZERO, Vec3::Y * 3.0, |_| ()), 0.3) {
         assert_near(rig.only().position.y, 0.459, 1e-5);
@@ -210,6 +217,36 @@ fn a_particle_a_month_old_is_as_old_and_as_far_as_it_should_be() {
 }
 
 #[test]
+fn drift_and_wind_lose_nothing_to_rounding() {
+    let effect = with(shot(Vec3::splat(3000.0), Vec3::ZERO), |effect| {
+        let pool = &mut effect.pools[0];
+        (pool.life, pool.wind) = (None, 1.0);
+        pool.drift = Some(with(Drift::default(), |drift| drift.linear = Vec3::X * 0.1));
+    });
+    let mut rig = Rig::new(&effect);
+    rig.surround(|environment| environment.wind = Vec3::Y * 0.1);
+    assert_near(rig.run(2400, 1.0 / 240.0).only().position - 3000.0, Vec3::new(1.0, 1.0, 0.0), 1e-3);
+}
+
+#[test]
+fn a_long_step_follows_a_dome_and_a_narrow_gap() {
+    let ball = Collider::new(Solid::Sphere { center: Vec3::ZERO, radius: 1.0 }, Response::Bounce(0.0));
+    let dome = falling(Vec3::new(0.05, 1.0, 0.0), Vec3::ZERO, |pool| pool.colliders.push(ball));
+    let gap = falling(Vec3::Y * 0.01, Vec3::new(4.0, 10.0, 0.0), |pool| {
+        let wall = |normal, distance| {
+            with(ground(1.0, |it| it.slide = 0.99), |it| {
+                it.obstruction = Obstruction::plane(None, normal, distance)
+            })
+        };
+        (pool.gravity, pool.surfaces) = (Vec3::ZERO, vec![wall(Vec3::Y, 0.0), wall(Vec3::NEG_Y, 0.05)]);
+    });
+    for effect in [dome, gap] {
+        let places = played(&effect, 1.5).map(|rig| rig.only().position);
+        places.iter().for_each(|&place| assert_near(place, places[3], 0.06));
+    }
+}
+
+#[test]
 fn an_old_particles_turn_and_orbit_do_not_creep() {
     let effect = with(shot(Vec3::X, Vec3::ZERO), |effect| {
         let pool = &mut effect.pools[0];
@@ -359,7 +396,12 @@ fn each_parent_and_each_emitter_has_a_chain_of_its_own() {
         add_pool(effect, 1.0);
         effect.emitters = vec![with(Emitter::new(1), |emitter| emitter.rate = 10.0.into()); 3];
     });
-    for mut effect in [carried, emitted, three] {
+    let moved = with(three.clone(), |effect| {
+        effect.emitters.iter_mut().for_each(|emitter| emitter.pool = 0);
+        effect.pools[0].life = Some(Interval::constant(0.02));
+        effect.links.push(Link::new(0, Trigger::Death, Action::move_to(1, Vec3::ONE, false)));
+    });
+    for mut effect in [carried, emitted, three, moved] {
         effect.pools[1].draw.geometry = chain;
         let (rig, mut sorter) = (with(Rig::new(&effect), |rig| _ = rig.run(33, FRAME)), Sorter::new());
         let item = rig.world.view().items().find(|item| item.pool() == 1).unwrap();

@@ -84,7 +84,7 @@ fn a_flipbook_that_plays_once_holds_its_last_frame_to_the_very_end() {
     assert_eq!(frames_shown(fast), [(0, 5), (1, 5), (2, 5), (3, 5), (4, 5), (5, 35)]);
 
     for playback in [Playback::Once, Playback::Loop] {
-        let mut effect = with(burst(1, 0.05_f32.next_up()), |effect| effect.max_substep = 1.0);
+        let mut effect = with(burst(1, 0.0502), |effect| effect.max_substep = 1.0);
         add_flipbook(&mut effect.pools[0], Flipbook::new(6, playback));
         assert_eq!(Rig::new(&effect).step(0.05).only().frame, 5);
     }

@@ -183,3 +183,14 @@ fn a_steady_stream_of_immortals_is_refused_unless_it_states_its_capacity() {
     let error = Program::compile(&stream(10.0, f32::INFINITY)).unwrap_err();
     assert_eq!((error.field, error.problem), ("capacity", Problem::NeedsCapacity));
 }
+
+#[test]
+fn the_children_of_an_upkeep_have_room_however_often_its_keys_renew_it() {
+    let effect = with(stream(0.0, 1.0), |effect| {
+        effect.emitters[0].upkeep = Some(Upkeep::new(add_parameter(effect, 10.0)));
+        add_opening(effect, 1.0, vec![Track::Parameter(0, keys([(0.0, 10.0), (1.0, 100.0)]))]);
+        add_children(effect, 0, Trigger::Birth, 3, 1.0);
+    });
+    let stats = Rig::new(&effect).run(240, 1.0 / 240.0).stats();
+    assert!(stats.dropped == 0 && stats.live > 10_000, "{stats:?}");
+}

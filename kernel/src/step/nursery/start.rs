@@ -98,7 +98,7 @@ impl<S: Simd> Nursery<'_, '_, S> {
             Cause::Link { link, parent } if self.program.effect.links[usize::from(link)].births() > 1 => {
                 (link, parent.id)
             }
-            Cause::Move { link, .. } => (link + 1, 0),
+            Cause::Move { link, particle } => (link + 1, particle.strand.rotate_left(7)),
             _ if is_single(&self.program.effect.emitters[usize::from(order.emitter)]) => return u32::MAX,
             _ => (0, 0),
         };

@@ -9,10 +9,10 @@ use proptest::prelude::*;
 
 use super::motion::{Body, fly};
 use super::vector::Vector;
-use super::{axes, steps, vectors};
+use super::{axes, steps, uncut_rigs, vectors};
 use crate::support::check::{Measure, assert_near, for_all};
 use crate::support::effects::{add_gravestones, burst};
-use crate::support::rig::{Rig, compile};
+use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
 /// One surface of a convex shape.
@@ -231,7 +231,7 @@ fn compare(collider: Collider, gravity: Vec3, steps: &[f32]) -> usize {
     effect.pools[0].colliders.push(collider);
 
     let mut hits = 0;
-    for mut rig in Rig::on_every_level(&compile(&effect)) {
+    for mut rig in uncut_rigs(&effect) {
         let mut before = newborns.clone();
         for &dt in steps {
             let (after, marks) = (rig.step(dt).by_id(), rig.pool(marks));

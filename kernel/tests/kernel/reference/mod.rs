@@ -18,9 +18,13 @@ mod vector;
 
 use std::ops::Range;
 
+use emberlane::Effect;
 use emberlane::effect::Interval;
 use emberlane::glam::Vec3;
 use proptest::prelude::*;
+
+use crate::support::rig::{Rig, compile};
+use crate::support::with;
 
 fn vectors(range: Range<f32>) -> BoxedStrategy<Vec3> {
     [range.clone(), range.clone(), range].prop_map(Vec3::from).boxed()
@@ -42,6 +46,11 @@ fn intervals(lower_end: Range<f32>) -> impl Strategy<Value = Interval> {
 /// How far `value` is from one end of `interval` to the other.
 fn share_of(interval: Interval, value: f32) -> f32 {
     (value - interval.min) / (interval.max - interval.min)
+}
+
+/// One on each level, with sub-steps so long that none of [`steps`] is cut.
+fn uncut_rigs(effect: &Effect) -> Vec<Rig> {
+    Rig::on_every_level(&compile(&with(effect.clone(), |effect| effect.max_substep = 0.13))).collect()
 }
 
 /// Steps that are too short to be cut into sub-steps.

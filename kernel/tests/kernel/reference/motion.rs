@@ -6,10 +6,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::vector::Vector;
-use super::{steps, vectors};
+use super::{steps, uncut_rigs, vectors};
 use crate::support::check::{assert_near, for_all};
 use crate::support::effects::{aim, fountain, stream};
-use crate::support::rig::{Rig, compile};
+
 use crate::support::{arbitrary, with};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,14 +96,14 @@ fn assert_matches(pool: &Pool, particle: &Particle, expected: Body, seconds: f64
 fn particles_move_age_and_die_by_the_rules() {
     for_all(60, (pools(), steps(20)), |(pool, steps)| {
         let effect = with(fountain(300.0), |effect| effect.pools[0] = pool.clone());
-        for mut rig in Rig::on_every_level(&compile(&effect)) {
+        for mut rig in uncut_rigs(&effect) {
             let mut clock = 0.0;
             for &dt in &steps {
                 let (before, after) = (rig.particles(), rig.step(dt).by_id());
                 clock += f64::from(dt);
                 for old in &before {
                     let Some(new) = after.get(&old.id) else {
-                        assert!(old.age + dt > old.life - 1e-6, "{old:?} died early");
+                        assert!(old.age + dt > old.life - dt / 250.0, "{old:?} died early");
                         continue;
                     };
                     assert_near(new.age, old.age + dt, 1e-6);
@@ -126,7 +126,7 @@ fn a_newborn_flies_for_the_rest_of_its_step() {
         let mut effect = with(stream(1000.0, 1.0), |effect| effect.pools[0] = pool.clone());
         aim(&mut effect.emitters[0], velocity);
         let launched = Body { velocity: velocity.into(), ..Body::default() };
-        for mut rig in Rig::on_every_level(&compile(&effect)) {
+        for mut rig in uncut_rigs(&effect) {
             assert!(rig.step(dt).stats().live >= 10);
             for (particle, number) in rig.particles().iter().zip(1..) {
                 let seconds = f64::from(dt) - f64::from(number) / 1000.0;

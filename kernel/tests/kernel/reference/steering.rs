@@ -8,10 +8,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::vector::Vector;
-use super::{steps, vectors};
+use super::{steps, uncut_rigs, vectors};
 use crate::support::check::{assert_near, for_all};
 use crate::support::effects::{add_node, fountain};
-use crate::support::rig::{Rig, compile};
+
 use crate::support::with;
 
 /// From 1 at birth, up by `slope` each second.
@@ -21,7 +21,7 @@ fn rising(slope: f32) -> Curve {
 
 /// Checks each particle before and after each step, given the step's length and the clock at its end.
 fn follow(effect: &Effect, wind: Vec3, steps: &[f32], check: impl Fn(&Particle, &Particle, f64, f64)) {
-    for mut rig in Rig::on_every_level(&compile(effect)) {
+    for mut rig in uncut_rigs(effect) {
         let mut clock = 0.0;
         rig.surround(|environment| environment.wind = wind);
         for &dt in steps {

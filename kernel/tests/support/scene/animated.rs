@@ -16,7 +16,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0xC1CC7B1DE0592CC0, drawn: 0x75FE568CA22029E2, events: 0xC3E7CAF15BCB7534 },
+    pinned: Digest { state: 0x1AC5E4066D37C7D9, drawn: 0xD272BE6379491461, events: 0x5C698DAE74F5BD43 },
 };
 
 const ARM: usize = 0;

@@ -12,7 +12,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0xFFF60C51F39AAE6A, drawn: 0x3F3E738247394182, events: 0x7913AA93F5877D39 },
+    pinned: Digest { state: 0x8470DE9897FA30BA, drawn: 0x294D491C075519F8, events: 0x0ED649947784933E },
 };
 
 /// Enough to make several jobs of the scene.

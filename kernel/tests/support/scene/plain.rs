@@ -17,7 +17,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x4B7BB284E1E2D498, drawn: 0x2E1ED21BABE3FBAC, events: 0xCA9AAFFA77D29DDA },
+    pinned: Digest { state: 0x72FE70C954F4DA63, drawn: 0xDDA96CFA43D6BED2, events: 0xCA9AAFFA77D29DDA },
 };
 
 fn cast() -> Vec<(Effect, usize)> {

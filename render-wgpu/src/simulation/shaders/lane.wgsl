@@ -3,6 +3,9 @@
 // The files from here to `look.wgsl` make one module. To it `source.rs` adds the constants, and the
 // functions `birth`, `flight` and `look`, which call a recipe's operations. Those all work on `p`.
 
+// A sum of steps can fall short by this share of one.
+const AGE_ROUNDING = 1.0 / 256.0;
+
 // `backlog.rs` writes it.
 struct Substep {
     shift: vec3f,
@@ -100,7 +103,7 @@ fn live_through(lane: u32) -> bool {
             return true;
         }
         flight();
-        is_alive = !p.is_killed && p.age < p.life;
+        is_alive = !p.is_killed && p.age + p.seconds * AGE_ROUNDING < p.life;
         flies = !is_alive && !p.is_newborn && has(REPLACES);
         if flies {
             p.id += GOLDEN;

@@ -125,9 +125,12 @@ static void chains(void) {
     OK(ember_view_def_init(&def, sizeof def));
     def.world = shop.world;
     OK(ember_view_fill(view, &def, &count));
+    CHECK(count == 2);
     OK(ember_view_chain_lengths(view, 0, &lengths, &count));
+    CHECK(count == 0);
+    OK(ember_view_chain_lengths(view, 1, &lengths, &count));
     CHECK(count == 2 && lengths[0] == 5 && lengths[1] == 5);
-    OK(ember_view_quads(view, 0, &quads, &count));
+    OK(ember_view_quads(view, 1, &quads, &count));
     CHECK(count == 2 * 4);
     OK(ember_view_destroy(view));
     close_workshop(shop);

@@ -52,7 +52,7 @@ pub use save::{LoadNotice, LoadOutcome, SaveError};
 pub use spawn::Spawn;
 pub use stats::Stats;
 pub use surroundings::Environment;
-pub(crate) use surroundings::{Body, Surroundings};
+pub(crate) use surroundings::Surroundings;
 
 use crate::Program;
 use crate::draw::{Bounds, View};

@@ -8,8 +8,8 @@ use crate::effect::Solid;
 use crate::limits::{MAX_MAGNITUDE, MAX_ROWS, MAX_STATE, MIN_MAGNITUDE};
 use crate::scenery::HeightField;
 use crate::time::LONGEST_STEP;
-use crate::world::surroundings::LiveBlast;
-use crate::world::{Body, Budget, Checkpoint, Environment, Handle, Pose, Surroundings};
+use crate::world::surroundings::{Body, LiveBlast};
+use crate::world::{Budget, Checkpoint, Environment, Handle, Pose, Surroundings};
 
 impl Pipe<'_> {
     /// What every version starts with.

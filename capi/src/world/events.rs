@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use emberlane::{Event, EventKind};
+use emberlane::{Event, EventKind, World};
 
 use super::{EmberInstance, EmberWorld};
 use crate::EMBER_NONE;
@@ -120,13 +120,32 @@ pub unsafe extern "C" fn ember_world_events(
     capacity: u32,
     count: Option<&mut MaybeUninit<u32>>,
 ) -> EmberStatus {
-    guard(|| {
-        // SAFETY: the header's rules for sized outputs and arrays.
-        let out = (capacity > 0).then(|| unsafe { Sized::new(out, size) }).transpose()?;
-        world.read(|world| {
-            let events = world.events().iter().skip(first as usize).take(capacity as usize);
-            put(count, events.len() as u32)?;
-            out.map_or(Ok(()), |out| out.write_all(events.map(Into::into)))
+    // SAFETY: the header's rules for sized outputs and arrays.
+    unsafe { world.write_list(World::events, first, out, size, capacity, count) }
+}
+
+impl EmberWorld {
+    /// Writes up to `capacity` items of a `list`, from number `first` on, and sets `count` to the number written.
+    ///
+    /// # Safety
+    /// `out` is null, or has `size` bytes for each of `capacity` items.
+    pub(super) unsafe fn write_list<Item, T: Copy + for<'a> From<&'a Item>>(
+        self,
+        list: fn(&World) -> &[Item],
+        first: u32,
+        out: *mut T,
+        size: usize,
+        capacity: u32,
+        count: Option<&mut MaybeUninit<u32>>,
+    ) -> EmberStatus {
+        guard(|| {
+            // SAFETY: the caller's promise.
+            let out = (capacity > 0).then(|| unsafe { Sized::new(out, size) }).transpose()?;
+            self.read(|world| {
+                let items = list(world).iter().skip(first as usize).take(capacity as usize);
+                put(count, items.len() as u32)?;
+                out.map_or(Ok(()), |out| out.write_all(items.map(T::from)))
+            })
         })
-    })
+    }
 }

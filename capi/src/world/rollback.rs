@@ -3,10 +3,10 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use emberlane::{Checkpoint, LoadNotice, LoadOutcome};
+use emberlane::{Checkpoint, LoadNotice, LoadOutcome, World};
 
 use super::{EmberInstance, EmberWorld};
-use crate::boundary::{EmberStatus, Outcome, Registry, Sized, given, guard, put, slice};
+use crate::boundary::{EmberStatus, Outcome, Registry, given, guard, slice};
 use crate::program::EmberProgram;
 
 /// A world's whole state at one moment, for this process only. Keep a ring of them and write into them in turn:
@@ -143,13 +143,6 @@ pub unsafe extern "C" fn ember_world_load_notices(
     capacity: u32,
     count: Option<&mut MaybeUninit<u32>>,
 ) -> EmberStatus {
-    guard(|| {
-        // SAFETY: the header's rules for sized outputs and arrays.
-        let out = (capacity > 0).then(|| unsafe { Sized::new(out, size) }).transpose()?;
-        world.read(|world| {
-            let notices = world.load_notices().iter().skip(first as usize).take(capacity as usize);
-            put(count, notices.len() as u32)?;
-            out.map_or(Ok(()), |out| out.write_all(notices.map(Into::into)))
-        })
-    })
+    // SAFETY: the header's rules for sized outputs and arrays.
+    unsafe { world.write_list(World::load_notices, first, out, size, capacity, count) }
 }

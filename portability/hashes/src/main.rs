@@ -10,6 +10,8 @@
 #![cfg_attr(target_family = "wasm", no_main)]
 
 mod bundle;
+#[path = "../../../kernel/tests/support/digest.rs"]
+mod digest;
 #[cfg(not(target_family = "wasm"))]
 mod flush;
 mod report;

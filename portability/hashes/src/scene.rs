@@ -7,6 +7,7 @@ use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Environment, Handle, HeightField, Program, Spawn, World};
 
 use crate::Result;
+use crate::digest::Digest;
 
 /// Three seconds, which is long enough for rockets to burst and drops to land.
 pub const TICKS: u32 = 90;
@@ -51,7 +52,7 @@ impl<'a> Scene<'a> {
         affine([Vec3::new(cos, sin, 0.0), Vec3::new(-sin, cos, 0.0), Vec3::Z, place])
     }
 
-    /// Returns a digest of the state hash and the events after each of the ticks.
+    /// Returns a digest of the state, the draw columns and the events after each of the ticks.
     pub fn play(&self, world: &mut World, instance: Handle, ticks: Range<u32>) -> Result<u32> {
         let (effect, mut digest) = (self.program.effect(), crc32fast::Hasher::new());
         for tick in ticks {
@@ -71,11 +72,8 @@ impl<'a> Scene<'a> {
                 _ => {}
             }
             world.step(DT);
-            digest.update(&world.state_hash().to_le_bytes());
-            for event in world.events() {
-                digest.update(&event.id.to_le_bytes());
-                event.position.to_array().iter().for_each(|part| digest.update(&part.to_le_bytes()));
-            }
+            let Digest { state, drawn, events } = Digest::of(world);
+            [state, drawn, events].iter().for_each(|hash| digest.update(&hash.to_le_bytes()));
         }
         Ok(digest.finalize())
     }

@@ -1,48 +1,40 @@
 //! The `emberlane` program. `docs/cli.md` is its manual.
+//!
+//! Its modules are layers, and each uses only those listed before it. A test holds them to this table.
+//!
+//! | Layer | Job |
+//! |---|---|
+//! | `statistics` | Quantiles |
+//! | `console` | Results, diagnostics, progress bars and the exit status |
+//! | `args` | The flags that all commands share |
+//! | `output` | Encoding pictures, and writing files whole or not at all |
+//! | `preview` | The CPU rasteriser |
+//! | `gpu` | Drawing and simulating with wgpu |
+//! | `simulation` | Playing an effect in fixed steps, in a game's place |
+//! | `input` | Finding, loading and compiling effect files |
+//! | `film` | Choosing the time range, camera and background that show an effect |
+//! | `viewer` | The window of `emberlane play` |
+//! | `commands` | The parser, and one module for each command |
 #![forbid(unsafe_code)]
 
 mod args;
-mod breakdown;
 mod commands;
-mod diagnostics;
-mod drops;
-mod encode;
-mod failure;
+mod console;
 mod film;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod input;
 mod output;
-#[cfg(feature = "viewer")]
-mod play;
 mod preview;
-mod progress;
-mod search;
 mod simulation;
-mod staging;
 mod statistics;
-mod stdout;
-mod units;
-mod wording;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use args::Shared;
-use commands::Command;
-
-/// Checks, dumps, profiles, converts, renders and plays particle effects.
-#[derive(Debug, Parser)]
-#[command(name = "emberlane", version, after_help = args::help::PROGRAM)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    shared: Shared,
-}
-
 fn main() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
-    command.run(&shared).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    commands::Cli::parse().run().map_or_else(console::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -2,18 +2,17 @@
 
 mod axes;
 mod choices;
-pub mod help;
 mod limits;
 pub mod values;
 
 use std::{num::NonZero, path::PathBuf, thread};
 
 use clap::{Args, ValueEnum, value_parser};
-use emberlane::SimdLevel;
+use emberlane::{Program, SimdLevel};
 use emberlane_formats::LoadOptions;
 use glam::Vec3;
 
-use crate::{failure::Failure, simulation::Simulate};
+use crate::console::Failure;
 use axes::AxesFlags;
 use choices::ChoiceFlags;
 use limits::LimitFlags;
@@ -101,6 +100,22 @@ enum Simd {
     Portable,
     Avx2,
     Avx512,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Simulate {
+    /// On the GPU if the effect asks for that and there is one; `dump` stays on the CPU
+    Auto,
+    /// All pools on the CPU
+    Cpu,
+    /// Each pool that can on the GPU, even on a software one
+    Gpu,
+}
+
+impl Simulate {
+    pub fn wants_gpu(self, program: &Program) -> bool {
+        self == Self::Gpu || (self == Self::Auto && program.effect().prefers_gpu)
+    }
 }
 
 impl Shared {

@@ -7,10 +7,10 @@ use emberlane::CompileOptions;
 use emberlane_formats::{AssetIndex, Diagnostic, Severity, load};
 use serde::Serialize;
 
+use crate::args::Shared;
+use crate::console::{Failure, counted, diagnostics, listed, plain, print_json, print_line};
+use crate::input::{Input, search::effects_at};
 use crate::simulation::{Accelerator, Placement};
-use crate::stdout::{print_json, print_line};
-use crate::wording::{counted, listed, plain};
-use crate::{args::Shared, diagnostics, failure::Failure, input::Input, search::effects_at};
 
 #[derive(Debug, Args)]
 pub struct Check {

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use crate::{Cli, failure::Failure};
+use super::Cli;
+use crate::console::Failure;
 
 #[derive(Debug, Args)]
 pub struct Completions {

@@ -8,10 +8,10 @@ use emberlane::CompileOptions;
 use emberlane::draw::{Frame, Item, ParticleIndex};
 use rayon::prelude::*;
 
-use crate::args::{Shared, values};
-use crate::simulation::{Accelerator, Simulate, Simulation};
-use crate::stdout::print_line;
-use crate::{drops, failure::Failure, input::Input};
+use crate::args::{Shared, Simulate, values};
+use crate::console::{Failure, print_line};
+use crate::input::{Input, drops};
+use crate::simulation::{Accelerator, Simulation};
 
 const HEADER: &str = "time,pool,x,y,z,vx,vy,vz,age,width,height,angle,r,g,b,a,frame";
 /// Runs of columns that are turned into text side by side. It bounds the text held at once.

@@ -1,22 +1,31 @@
-//! One module for each command.
+//! The command line's parser, and one module for each command.
 
 mod check;
 mod completions;
 mod convert;
 mod dump;
+mod help;
 mod new;
 mod play;
 mod profile;
 mod render;
 
-use clap::Subcommand;
+use clap::{Parser, Subcommand};
 
-use crate::args::{Shared, help};
-use crate::failure::Failure;
-pub use play::Play;
+use crate::{args::Shared, console::Failure};
+
+/// Checks, dumps, profiles, converts, renders and plays particle effects.
+#[derive(Debug, Parser)]
+#[command(name = "emberlane", version, after_help = help::PROGRAM)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
 
 #[derive(Debug, Subcommand)]
-pub enum Command {
+enum Command {
     /// Writes a commented effect to start from
     #[command(after_help = help::NEW, help_template = help::WITHOUT_OPTIONS)]
     New(new::New),
@@ -34,7 +43,7 @@ pub enum Command {
     Render(render::Render),
     /// Plays effects in a window, and reloads them when they change
     #[command(after_help = help::PLAY)]
-    Play(Play),
+    Play(play::Play),
     /// Writes an effect as native text (.ember), baked (.emberc), or back in its own format
     #[command(after_help = help::CONVERT)]
     Convert(convert::Convert),
@@ -43,21 +52,22 @@ pub enum Command {
     Completions(completions::Completions),
 }
 
-impl Command {
-    pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
+impl Cli {
+    pub fn run(&self) -> Result<(), Failure> {
+        let Self { command, shared } = self;
         // Each thread reserves memory, which a large load may need.
-        if !matches!(self, Self::Check(_) | Self::Convert(_)) {
+        if !matches!(command, Command::Check(_) | Command::Convert(_)) {
             shared.start_threads()?;
         }
-        match self {
-            Self::New(new) => new.run(),
-            Self::Check(check) => check.run(shared),
-            Self::Dump(dump) => dump.run(shared),
-            Self::Profile(profile) => profile.run(shared),
-            Self::Render(render) => render.run(shared),
-            Self::Play(play) => play.run(shared),
-            Self::Convert(convert) => convert.run(shared),
-            Self::Completions(completions) => completions.run(),
+        match command {
+            Command::New(new) => new.run(),
+            Command::Check(check) => check.run(shared),
+            Command::Dump(dump) => dump.run(shared),
+            Command::Profile(profile) => profile.run(shared),
+            Command::Render(render) => render.run(shared),
+            Command::Play(play) => play.run(shared),
+            Command::Convert(convert) => convert.run(shared),
+            Command::Completions(completions) => completions.run(),
         }
     }
 }

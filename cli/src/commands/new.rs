@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::stdout::print_line;
-use crate::{failure::Failure, wording::plain};
+use crate::console::{Failure, plain, print_line};
 
 /// The gallery's `native/confetti.ember`. A packaged crate has nothing from outside its folder, hence the copy.
 const STARTER: &str = include_str!("starter.ember");

@@ -6,23 +6,23 @@ use clap::Args;
 use glam::UVec2;
 
 use crate::args::{Shared, values};
-use crate::{failure::Failure, film::Framing};
+use crate::{console::Failure, film::Framing};
 
 #[derive(Clone, Debug, Args)]
 pub struct Play {
     /// An effect, or a folder of them
     #[arg(value_name = "FILE|FOLDER")]
-    pub path: PathBuf,
+    path: PathBuf,
     /// Starts paused at this moment
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = values::time)]
-    pub time: Option<f64>,
+    time: Option<f64>,
     /// The window's size
     #[arg(long, value_name = "W[xH]", default_value = "1200x720", allow_hyphen_values = true)]
     #[arg(value_parser = values::size)]
-    pub size: UVec2,
+    size: UVec2,
     /// black, white, or a hex colour [default: dark, or light if the effect needs it]
     #[arg(long, value_name = "COLOR", value_parser = values::color)]
-    pub background: Option<[u8; 3]>,
+    background: Option<[u8; 3]>,
     #[command(flatten)]
     pub framing: Framing,
 }
@@ -30,7 +30,8 @@ pub struct Play {
 impl Play {
     #[cfg(feature = "viewer")]
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
-        crate::play::run(self, shared)
+        let Self { path, time, size, background, framing } = self.clone();
+        crate::viewer::run(&path, &crate::viewer::Options { time, size, background, framing }, shared)
     }
 
     #[cfg(not(feature = "viewer"))]

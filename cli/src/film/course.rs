@@ -6,7 +6,7 @@ use emberlane::Effect;
 use emberlane::effect::{Emitter, Expiry, Pool, Value};
 
 use super::timing::LONGEST_SHOW;
-use crate::staging::Staging;
+use crate::simulation::Staging;
 
 /// The longest wait for an endless effect to fill out, in seconds.
 const LONGEST_SETTLING: f64 = 12.0;

@@ -2,7 +2,7 @@
 
 use emberlane::{Stats, draw::Frame};
 
-use crate::{failure::Failure, preview::triangle_count, simulation::Simulation};
+use crate::{console::Failure, preview::triangle_count, simulation::Simulation};
 
 const MOST_MOMENTS: usize = 48;
 /// A large effect gets fewer moments, down to this many, to stay within [`TRIANGLE_BUDGET`].

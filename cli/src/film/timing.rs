@@ -5,7 +5,9 @@ use std::ops::Range;
 use emberlane::Program;
 
 use super::course::Course;
-use crate::{args::Shared, failure::Failure, progress::Progress, simulation::Simulation, staging::Staging};
+use crate::args::Shared;
+use crate::console::{Failure, Progress};
+use crate::simulation::{Simulation, Staging};
 
 /// The longest stretch that is shown, in seconds.
 pub const LONGEST_SHOW: f64 = 10.0;

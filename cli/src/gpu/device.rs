@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use emberlane::effect::ColorSpace;
+use emberlane::{Program, effect::ColorSpace};
+use emberlane_formats::Image;
 use emberlane_wgpu::Renderer;
 use wgpu::{Features, TextureFormat};
-
-use crate::input::Input;
 
 /// Each is asked for if the adapter has it.
 const WANTED: Features = Features::FLOAT32_BLENDABLE
@@ -48,10 +47,10 @@ pub fn find_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_
 }
 
 /// Uploads an effect's textures and meshes.
-pub fn add_effect(renderer: &mut Renderer, input: &Input) -> Result<(), String> {
+pub fn add_effect(renderer: &mut Renderer, program: &Program, images: &[Image]) -> Result<(), String> {
     let images =
-        input.images.iter().map(|image| emberlane_wgpu::Image::new(image.width, image.height, &image.pixels));
-    renderer.add_program(&input.program, &Vec::from_iter(images)).map_err(|error| error.to_string())
+        images.iter().map(|image| emberlane_wgpu::Image::new(image.width, image.height, &image.pixels));
+    renderer.add_program(program, &Vec::from_iter(images)).map_err(|error| error.to_string())
 }
 
 impl Gpu {

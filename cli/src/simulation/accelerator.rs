@@ -2,25 +2,15 @@
 
 use std::fmt;
 
-use clap::ValueEnum;
 use emberlane::draw::{Frame, View};
 use emberlane::offload::Recipe;
 use emberlane::{Handle, Program, Spawn, World, WorldError};
 use serde::Serialize;
 
+use crate::args::Simulate;
+use crate::console::{Failure, diagnostics};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Compute, Gpu};
-use crate::{diagnostics, failure::Failure};
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Simulate {
-    /// On the GPU if the effect asks for that and there is one; `dump` stays on the CPU
-    Auto,
-    /// All pools on the CPU
-    Cpu,
-    /// Each pool that can on the GPU, even on a software one
-    Gpu,
-}
 
 /// A choice, and the device for it or else the reason that there is none.
 #[derive(Clone)]
@@ -37,12 +27,6 @@ pub struct Placement {
     pub runs_on: &'static str,
     /// Why it is on the CPU.
     pub reason: Option<String>,
-}
-
-impl Simulate {
-    pub fn wants_gpu(self, program: &Program) -> bool {
-        self == Self::Gpu || (self == Self::Auto && program.effect().prefers_gpu)
-    }
 }
 
 impl Accelerator {

@@ -1,6 +1,9 @@
 //! A world that plays copies of one effect in fixed steps.
 
 mod accelerator;
+mod breakdown;
+mod improvise;
+mod staging;
 #[cfg(feature = "viewer")]
 mod steer;
 
@@ -11,8 +14,11 @@ use emberlane::{
 };
 use glam::{Affine3A, Vec3};
 
-use crate::{args::Shared, failure::Failure, progress::Progress, staging::Staging};
-pub use accelerator::{Accelerator, Placement, Simulate};
+use crate::args::Shared;
+use crate::console::{Failure, Progress};
+pub use accelerator::{Accelerator, Placement};
+pub use breakdown::{Breakdown, Costs};
+pub use staging::Staging;
 #[cfg(feature = "viewer")]
 pub use steer::Action;
 

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::{Simulation, refused};
-use crate::failure::Failure;
+use crate::console::Failure;
 
 /// Each takes effect in the next step.
 #[derive(Clone, Copy, Debug, PartialEq)]

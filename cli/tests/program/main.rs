@@ -11,6 +11,7 @@ mod fixtures;
 mod formats;
 mod framing;
 mod gpu;
+mod layers;
 mod output;
 mod overdraw;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -15,8 +15,8 @@ use emberlane_formats::{
 };
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
-use crate::input::load_noting;
-use crate::{args::Shared, diagnostics, failure::Failure, output::Output, wording::counted};
+use crate::console::{Failure, counted, diagnostics};
+use crate::{args::Shared, input::load_noting, output::Output};
 
 #[derive(Debug, Args)]
 pub struct Convert {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::report::{EffectReport, PoolReport};
-use crate::units::{bytes, duration, number, percent};
+use crate::console::units::{bytes, duration, number, percent};
 
 /// A capacity is far above its peak at this many times that, if it also wastes this many bytes.
 const SPARE_FACTOR: u64 = 4;
@@ -164,7 +164,7 @@ fn room(effect: &EffectReport, pool: &PoolReport) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::breakdown::Costs;
+    use crate::simulation::Costs;
 
     /// Two pools, of which the second has `extra` nanoseconds in `module`.
     fn effect(live: f64, module: &str, extra: f64) -> EffectReport {

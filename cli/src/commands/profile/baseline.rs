@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report::{FORMAT, Report, VERSION};
 use super::{conditions::Conditions, figures::Figures, overdraw::Overdraw};
-use crate::failure::Failure;
-use crate::wording::{listed, plain};
+use crate::console::{Failure, listed, plain};
 
 /// As much of a stored [`Report`] as is compared.
 #[derive(Deserialize)]
@@ -139,7 +138,7 @@ fn changes(before: &Figures, now: &Figures) -> Vec<Change> {
         change("dropped", &|figures| figures.dropped as f64),
         change("bytes", &|figures| figures.bytes as f64),
     ];
-    let modules: crate::breakdown::Costs = [before, now].into_iter().map(|it| it.module_ns.clone()).sum();
+    let modules: crate::simulation::Costs = [before, now].into_iter().map(|it| it.module_ns.clone()).sum();
     for (module, _) in modules.ranked() {
         all.push(change(&format!("module_ns.{module}"), &|figures| figures.module_ns.of(module)));
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::figures::{Figures, series};
 use super::{replay::Run, report::Report};
-use crate::{args::values, units};
+use crate::{args::values, console::units};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Budgets (exit status 1 on a miss)")]

@@ -5,7 +5,8 @@ use std::env::consts::{ARCH, OS};
 use serde::{Deserialize, Serialize};
 
 use super::Profile;
-use crate::{args::Shared, simulation::Simulate, wording::plain};
+use crate::args::{Shared, Simulate};
+use crate::console::plain;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Conditions {

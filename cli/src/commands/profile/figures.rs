@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::replay::{Frame, Run};
-use crate::{breakdown::Costs, statistics::Sorted};
+use crate::{simulation::Costs, statistics::Sorted};
 
 /// Which of the frames' times a particle is reported. Other programs only ever slow a frame down,
 /// so a low quantile repeats better than the mean, and unlike the minimum it is not one lucky frame.

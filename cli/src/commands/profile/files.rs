@@ -7,10 +7,9 @@ use emberlane::CompileOptions;
 use emberlane_formats::format_of_file;
 
 use super::Profile;
-use crate::search::effects_at;
-use crate::simulation::Accelerator;
-use crate::{args::Shared, failure::Failure, input::Input, output::Output};
-use crate::{diagnostics, wording::plain};
+use crate::console::{Failure, diagnostics, plain};
+use crate::input::{Input, search::effects_at};
+use crate::{args::Shared, output::Output, simulation::Accelerator};
 
 /// An effect to profile.
 pub struct Source {

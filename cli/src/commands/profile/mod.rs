@@ -24,9 +24,8 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use crate::args::{Shared, values};
-use crate::diagnostics::{print_error, print_warning};
-use crate::stdout::{print_json, print_line};
-use crate::{drops, failure::Failure, film::Framing};
+use crate::console::{Failure, diagnostics::print_error, diagnostics::print_warning, print_json, print_line};
+use crate::{film::Framing, input::drops};
 use baseline::Baseline;
 use budget::Budgets;
 use conditions::Conditions;

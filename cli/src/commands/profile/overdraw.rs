@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::replay::Run;
 use crate::film::{Framing, Moment, Subject, most_layers, spread, survey};
 use crate::preview::{Coverage, Lens, triangle_count};
-use crate::simulation::Accelerator;
-use crate::{failure::Failure, input::Input, simulation::Simulation};
+use crate::simulation::{Accelerator, Simulation};
+use crate::{console::Failure, input::Input};
 
 const MOMENTS: usize = 24;
 /// The picture's side in pixels, and the least that it shrinks to in order to stay within [`MOST_ROWS`].

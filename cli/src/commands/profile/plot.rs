@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use super::figures::series;
 use super::replay::{Frame, Run};
 use super::{report::Report, table::shortened};
-use crate::units::duration;
+use crate::console::units::duration;
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 590.0;

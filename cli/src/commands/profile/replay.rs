@@ -10,9 +10,10 @@ use emberlane::draw::View;
 use emberlane::profile::{Counts, PoolProfile, Profiler, SystemClock};
 
 use super::files::Source;
+use crate::args::Shared;
+use crate::console::{Failure, Progress};
 use crate::film::{Course, LONGEST_SHOW};
-use crate::{args::Shared, breakdown::Breakdown, failure::Failure};
-use crate::{progress::Progress, simulation::Simulation};
+use crate::simulation::{Breakdown, Simulation};
 
 /// An endless effect plays at least this long before it is timed.
 const SHORTEST_WARM_UP: f64 = 3.0;

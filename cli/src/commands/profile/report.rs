@@ -7,7 +7,8 @@ use super::replay::Run;
 use super::{
     baseline::Comparison, budget::Verdict, conditions::Conditions, figures::Figures, overdraw::Overdraw,
 };
-use crate::{breakdown::Costs, simulation::Placement, wording::plain};
+use crate::console::plain;
+use crate::simulation::{Costs, Placement};
 
 pub const FORMAT: &str = "emberlane-profile";
 /// It rises when a key goes or changes its meaning, and not when one is added.

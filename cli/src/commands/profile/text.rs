@@ -5,8 +5,8 @@ use std::iter::once;
 use super::baseline::{Change, Comparison};
 use super::report::{EffectReport, Report};
 use super::{figures::Figures, table::table};
-use crate::units::{bytes, duration, number, percent};
-use crate::{breakdown::Costs, wording::counted};
+use crate::console::{counted, units::bytes, units::duration, units::number, units::percent};
+use crate::simulation::Costs;
 
 /// Modules with a column of their own.
 const MOST_MODULES: usize = 7;

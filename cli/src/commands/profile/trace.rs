@@ -8,7 +8,7 @@ use emberlane::profile::{Clock, Phase, Profiler, SystemClock};
 use serde_json::{Value, json};
 
 use super::replay::Schedule;
-use crate::{diagnostics::print_warning, failure::Failure};
+use crate::console::{Failure, diagnostics::print_warning};
 
 /// The viewers give up at a few hundred megabytes.
 const MOST_BYTES: usize = 128 << 20;

@@ -10,7 +10,7 @@ use image::{Rgb, RgbImage};
 use walkdir::WalkDir;
 
 use crate::gpu::{GpuPreview, add_effect, testing};
-use crate::{Cli, Command, input::Input, preview::Preview, statistics::Sorted};
+use crate::{commands::Cli, commands::Command, input::Input, preview::Preview, statistics::Sorted};
 
 /// The most that two pictures may differ, in 255ths.
 const TOLERANCE: f64 = 2.0;
@@ -84,7 +84,7 @@ fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
     let input = input.unwrap_or_else(|| panic!("{name}: {}", diagnostics[0]));
     let (on_cpu, space) =
         (Preview::new(input.program.effect(), &input.images), input.program.effect().color_space);
-    add_effect(&mut on_gpu.renderer, &input).unwrap();
+    add_effect(&mut on_gpu.renderer, &input.program, &input.images).unwrap();
 
     let mut differences = Vec::new();
     for (render, shared) in &shots {

@@ -1,9 +1,9 @@
 //! Holding a command's pictures to a bounded amount of work.
 
 use super::options::{Product, Render};
+use crate::console::{Failure, diagnostics};
 use crate::film::{Moment, most_layers, work_of};
 use crate::preview::{Lens, Preview};
-use crate::{diagnostics, failure::Failure};
 
 /// The [work](Preview::work) that all the pictures may take, in seconds.
 const MOST_WORK: f64 = 12.0;
@@ -70,7 +70,7 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::{Cli, Command, input::Input};
+    use crate::{commands::Cli, commands::Command, input::Input};
 
     #[test]
     fn the_default_size_is_lowered_to_fit_unless_the_limit_is_lifted() {

@@ -12,17 +12,11 @@ use std::fmt::Display;
 use emberlane::CompileOptions;
 use image::RgbImage;
 
-use crate::encode::{self, Animation, Palette};
-use crate::stdout::print_line;
-use crate::wording::{counted, plain};
-use crate::{
-    args::Shared,
-    drops,
-    failure::Failure,
-    film::{affordable, spread},
-    input::Input,
-};
-use crate::{output::Output, preview::Preview, progress::Progress, simulation::Simulation};
+use crate::console::{Failure, Progress, counted, plain, print_line};
+use crate::film::{affordable, spread};
+use crate::input::{Input, drops};
+use crate::output::{Animation, Output, Palette, Sheet, encode_png};
+use crate::{args::Shared, preview::Preview, simulation::Simulation};
 use options::Product;
 pub use options::Render;
 use painter::Painter;
@@ -78,16 +72,16 @@ impl Studio<'_> {
             self.painter.draw(moments[0].frame.view(), lens, *background)
         };
         drops::report(self.input, moments[0].stats, moments[0].frame.view());
-        encode::png(&picture?).map_err(cannot_encode)
+        encode_png(&picture?).map_err(cannot_encode)
     }
 
-    fn sheet(&mut self, sheet: encode::Sheet) -> Result<Vec<u8>, Failure> {
+    fn sheet(&mut self, sheet: Sheet) -> Result<Vec<u8>, Failure> {
         let mut page = sheet.blank();
         self.draw_each(|index, picture| {
             sheet.paste(&mut page, index, picture);
             Ok(())
         })?;
-        encode::png(&page).map_err(cannot_encode)
+        encode_png(&page).map_err(cannot_encode)
     }
 
     fn animation(&mut self, fps: f64, colors: u8) -> Result<Vec<u8>, Failure> {

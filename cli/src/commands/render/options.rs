@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use glam::UVec2;
 
 use super::painter::Backend;
-use crate::{args::values, encode::Sheet, failure::Failure, film::Framing};
+use crate::{args::values, console::Failure, film::Framing, output::Sheet};
 
 const MAX_CELLS: u32 = 256;
 const MAX_FRAMES: f64 = 3000.0;

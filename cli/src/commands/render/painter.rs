@@ -8,8 +8,7 @@ use image::RgbImage;
 #[cfg(feature = "gpu")]
 use crate::gpu::{self, Gpu, GpuPreview};
 use crate::preview::{Lens, Preview};
-use crate::simulation::{Accelerator, Simulate};
-use crate::{failure::Failure, input::Input};
+use crate::{args::Simulate, console::Failure, input::Input, simulation::Accelerator};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Backend {
@@ -76,7 +75,7 @@ impl Choice {
         let space = input.program.effect().color_space;
         let set_up = |adapter| {
             let mut preview = GpuPreview::new(Gpu::open(adapter)?)?;
-            gpu::add_effect(&mut preview.renderer, input)?;
+            gpu::add_effect(&mut preview.renderer, &input.program, &input.images)?;
             preview.draw(emberlane::draw::Frame::new().view(), lens, space, [0; 3])?;
             Ok::<_, String>(preview)
         };
@@ -85,7 +84,7 @@ impl Choice {
             Some(Ok(preview)) => Ok(Painter::Gpu(Box::new(preview), space)),
             Some(Err(why)) if self.backend == Backend::Gpu => Err(cannot_draw(why)),
             Some(Err(why)) => {
-                crate::diagnostics::print_note(&format!("the GPU cannot draw this: {why}"));
+                crate::console::diagnostics::print_note(&format!("the GPU cannot draw this: {why}"));
                 Ok(Painter::Cpu(preview))
             }
         }
@@ -136,7 +135,8 @@ mod tests {
     use wgpu::DeviceType;
 
     use super::*;
-    use crate::{Cli, film::Subject};
+    use crate::commands::{Cli, Command};
+    use crate::film::Subject;
 
     #[test]
     fn auto_takes_any_adapter_but_a_software_one() {
@@ -150,7 +150,7 @@ mod tests {
     fn only_auto_falls_back_when_the_picture_is_too_large_for_the_gpu() {
         let Some(gpu) = gpu::testing::gpu() else { return };
         let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../effects/sparks.particle.json");
-        let Cli { command: crate::Command::Play(play), shared } = Cli::parse_from(["", "play", file]) else {
+        let Cli { command: Command::Play(play), shared } = Cli::parse_from(["", "play", file]) else {
             panic!()
         };
         let input = Input::open(file.as_ref(), &shared, &Default::default()).unwrap();

@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use emberlane::Program;
 
 use super::options::{Product, Render};
-use crate::film::{Framing, Moment, Setting, Subject, Timing};
-use crate::film::{best_moment, ever_emits, is_blank, survey};
+use crate::console::{Failure, diagnostics};
+use crate::film::{Framing, Moment, Setting, Subject, Timing, best_moment, ever_emits, is_blank, survey};
 use crate::preview::{Lens, Preview};
-use crate::{
-    args::Shared, diagnostics, failure::Failure, input::Input, simulation::Simulation, staging::Staging,
-};
+use crate::simulation::{Simulation, Staging};
+use crate::{args::Shared, input::Input};
 
 /// What to draw and how.
 pub struct Shot {

@@ -1,0 +1,53 @@
+//! Telling the user that births were dropped, and what to do about it.
+
+use emberlane::{Stats, draw::View};
+
+use super::Input;
+use crate::console::{diagnostics::print_warning, listed};
+
+/// Prints the [`warning`] for one instance, if there is one.
+pub fn report(input: &Input, stats: Stats, view: View<'_>) {
+    of_instance(input, stats, view).inspect(|warning| print_warning(warning));
+}
+
+/// The [`warning`] for an instance that has these `stats` and looks like `view`.
+pub fn of_instance(input: &Input, stats: Stats, view: View<'_>) -> Option<String> {
+    let is_full = |pool: usize| {
+        let live: usize = view.items().filter(|item| item.pool() == pool).map(|item| item.count()).sum();
+        input.program.capacities().nth(pool).is_some_and(|capacity| live >= capacity as usize)
+    };
+    warning(input, stats.born, stats.dropped, is_full)
+}
+
+/// `None` unless some were `dropped`. Of the pools that state a capacity, it blames the full ones if it can.
+pub fn warning(input: &Input, born: u64, dropped: u64, is_full: impl Fn(usize) -> bool) -> Option<String> {
+    if dropped == 0 {
+        return None;
+    }
+    let pools = &input.program.effect().pools;
+    let mut capped = Vec::from_iter(
+        (0..pools.len()).filter(|&row| pools[row].capacity.or(pools[row].capacity_limit).is_some()),
+    );
+    if capped.iter().any(|&row| is_full(row)) {
+        capped.retain(|&row| is_full(row));
+    }
+    let name = |&row: &usize| {
+        if pools[row].name.is_empty() { format!("pool {row}") } else { pools[row].name.clone() }
+    };
+    let names = listed(&Vec::from_iter(capped.iter().map(name)));
+    let cure = match input.format {
+        _ if capped.is_empty() => {
+            "state a `capacity`, raise --memory, emit less, or shorten the chains of links".into()
+        }
+        "native" if capped.iter().all(|&row| pools[row].capacity.is_none()) => {
+            format!("raise the `capacity_limit` of {names}, or emit less")
+        }
+        "native" => format!("raise the `capacity` of {names}, or emit less"),
+        "aurora" => format!("lower the `birthrate` or `lifeExp` of {names}"),
+        _ => format!("raise the `maxParticles` of {names}, or emit less"),
+    };
+    Some(format!(
+        "{dropped} of {} births were dropped for want of room; {cure}",
+        born.saturating_add(dropped)
+    ))
+}

@@ -1,0 +1,121 @@
+//! Some effects do nothing until a game moves, aims or fires them. This does that, and says so.
+
+use std::collections::{BTreeSet, HashSet};
+
+use emberlane::Effect;
+use emberlane::effect::{Action, Clip, Emitter, Track, Units};
+use emberlane_formats::common::Quoted;
+use glam::Vec3;
+
+use super::Staging;
+use crate::console::{Failure, diagnostics::print_note, listed};
+
+/// The property by which an importer says how many particles a game would ask for at a time.
+const PREVIEW_EMIT: &str = "preview_emit";
+
+impl Staging {
+    /// Asks for particles in each loop, if the effect leaves its births to the host.
+    pub fn emit_if_asked(&mut self, effect: &Effect) {
+        let Some(count) = effect.property(PREVIEW_EMIT).and_then(|count| count.parse().ok()) else { return };
+        let fired_by_link = effect.links.iter().filter_map(|link| match link.action {
+            Action::Emit { emitter, .. } | Action::Carry { emitter, .. } => Some(emitter),
+            _ => None,
+        });
+        let linked: HashSet<_> = fired_by_link.collect();
+        self.emits =
+            (0..effect.emitters.len()).filter(|row| !linked.contains(row)).map(|row| (row, count)).collect();
+        print_note(&format!(
+            "this effect emits only when its host asks; asking for {count} every {} s",
+            effect.duration
+        ));
+    }
+
+    /// Does what it takes to get a picture. `emits` says whether a staging ever gives a particle.
+    pub fn improvise(
+        &mut self,
+        effect: &Effect,
+        emits: impl Fn(&Self) -> Result<bool, Failure>,
+    ) -> Result<(), Failure> {
+        self.emit_if_asked(effect);
+        let stride = if effect.authored_axes().units == Units::Pixels { 200.0 } else { 3.0 };
+        let stride = stride * effect.authored_scale();
+        let awaited = self.awaited_nodes(effect);
+        if !awaited.is_empty() {
+            let (place, names) = (Vec3::X * stride, names_of(&awaited, effect));
+            print_note(&format!("putting the target {names} at {stride},0,0; see --bind"));
+            self.bindings.extend(awaited.into_iter().map(|node| (node, place)));
+        }
+        if !emits(self)? {
+            for (staging, note) in self.alternatives(effect, stride) {
+                if emits(&staging)? {
+                    print_note(&note);
+                    *self = staging;
+                    break;
+                }
+            }
+        }
+        self.say_what_waits(effect);
+        Ok(())
+    }
+
+    /// Names the flags without which some emitters stay idle.
+    pub fn say_what_waits(&self, effect: &Effect) {
+        let needs_motion = |emitter: &Emitter| emitter.rate_by_distance != 0.0 && emitter.rate == 0.0;
+        if self.velocity.is_none() && effect.emitters.iter().any(needs_motion) {
+            print_note("an emitter here emits by distance, so it may need --emitter-velocity");
+        }
+        let awaited = self.awaited_nodes(effect);
+        if !awaited.is_empty() {
+            print_note(&format!(
+                "an emitter waits for the target {}, so it needs --bind",
+                names_of(&awaited, effect)
+            ));
+        }
+    }
+
+    fn awaited_nodes(&self, effect: &Effect) -> BTreeSet<usize> {
+        let awaited = effect.emitters.iter().filter_map(|emitter| emitter.waits_for);
+        awaited.filter(|&node| self.bindings.iter().all(|&(bound, _)| bound != node)).collect()
+    }
+
+    /// Other ways to play an effect that shows nothing, each with its note. None overrules a flag.
+    fn alternatives(&self, effect: &Effect, stride: f32) -> Vec<(Self, String)> {
+        let mut all = Vec::new();
+        if self.velocity.is_none() && effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0) {
+            let note =
+                format!("this effect emits by distance; moving it as --emitter-velocity {stride},0,0 would");
+            all.push((Self { velocity: Some(Vec3::X * stride), ..self.clone() }, note));
+        }
+        let clips = effect.clips.iter().enumerate().filter(|_| self.clip.is_none());
+        for (row, clip) in clips.filter(|(_, clip)| may_cause_births(clip, effect)) {
+            let note =
+                format!("this effect emits nothing by default; playing --animation {}", Quoted(&clip.name));
+            all.push((Self { clip: Some(row), ..self.clone() }, note));
+        }
+        let volleys = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref());
+        let signals: BTreeSet<_> = volleys.filter_map(|volley| volley.signals.first().copied()).collect();
+        if !signals.is_empty() && self.clip.is_none() {
+            let names = listed(&Vec::from_iter(signals.iter().map(|&signal| &effect.signals[signal])));
+            let note = format!("this effect waits for a signal; raising {names} every {} s", effect.duration);
+            all.push((Self { signals: signals.into_iter().collect(), ..self.clone() }, note));
+        }
+        all
+    }
+}
+
+/// A trial takes many steps, and most of a creature's animations only move its limbs.
+fn may_cause_births(clip: &Clip, effect: &Effect) -> bool {
+    let emits_by_distance = effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0);
+    let keys_parameter = clip.tracks.iter().any(|track| matches!(track, Track::Parameter(..)));
+    // Any clip takes the place of an opening that holds the emitters back.
+    let frees_parameter = || {
+        let mut opening = effect.opening.iter().flat_map(|&row| &effect.clips[row].tracks);
+        opening
+            .any(|track| matches!(track, Track::Parameter(row, _) if effect.parameters[*row].initial != 0.0))
+    };
+    emits_by_distance || keys_parameter || !clip.cues.is_empty() || frees_parameter()
+}
+
+fn names_of(nodes: &BTreeSet<usize>, effect: &Effect) -> String {
+    listed(&Vec::from_iter(nodes.iter().map(|&node| &effect.nodes[node].name).collect::<BTreeSet<_>>()))
+}

@@ -1,0 +1,60 @@
+//! What the user has done to an effect, and when, so that it can be played again.
+
+use glam::Vec3;
+
+use crate::simulation::{Action, Staging};
+
+/// Actions in order of time. Each comes after a number of steps, and before the next step.
+#[derive(Default)]
+pub struct Journal(Vec<(u32, Action)>);
+
+impl Journal {
+    /// What was done later belongs to a future that will not come now, and is forgotten.
+    pub fn record(&mut self, steps: u32, action: Action) {
+        self.0.truncate(self.until(steps).len());
+        self.0.pop_if(|(when, earlier)| *when == steps && overrules(action, *earlier));
+        self.0.push((steps, action));
+    }
+
+    /// What is to be done after this many steps.
+    pub fn at(&self, steps: u32) -> impl Iterator<Item = Action> {
+        let until = self.until(steps);
+        until[until.partition_point(|&(when, _)| when < steps)..].iter().map(|&(_, action)| action)
+    }
+
+    /// Where the effect was last put.
+    pub fn place(&self, steps: u32) -> Option<Vec3> {
+        self.until(steps).iter().rev().find_map(|(_, action)| match *action {
+            Action::Move(place) => Some(place),
+            _ => None,
+        })
+    }
+
+    /// Empties it into `staging`, so that a new run starts as things stood after `steps`.
+    pub fn settle_into(&mut self, staging: &mut Staging, steps: u32) {
+        for &(_, action) in self.until(steps) {
+            match action {
+                Action::Move(place) => staging.origin = place,
+                Action::MoveCamera(place) => staging.camera = place,
+                Action::Set { parameter, value } => {
+                    staging.parameters.retain(|&(other, _)| other != parameter);
+                    staging.parameters.push((parameter, value));
+                }
+                Action::Signal(_) | Action::Emit { .. } => {}
+            }
+        }
+        self.0.clear();
+    }
+
+    fn until(&self, steps: u32) -> &[(u32, Action)] {
+        &self.0[..self.0.partition_point(|&(when, _)| when <= steps)]
+    }
+}
+
+/// A drag in a pause would otherwise fill the journal.
+fn overrules(later: Action, earlier: Action) -> bool {
+    match (later, earlier) {
+        (Action::Set { parameter, .. }, Action::Set { parameter: other, .. }) => parameter == other,
+        _ => matches!((later, earlier), (Action::Move(_), Action::Move(_))),
+    }
+}

@@ -1,0 +1,122 @@
+//! All that is done off the window's thread to get a file ready to play.
+
+use std::cell::RefCell;
+use std::{path::PathBuf, sync::Arc};
+
+use emberlane::{CompileOptions, effect::Axes};
+use emberlane_formats::{Code, Diagnostic, load_observed};
+use glam::UVec2;
+
+use super::{Options, watcher::Watcher};
+use crate::film::{Framing, Setting, Subject, Timing, ever_emits, most_layers, survey};
+use crate::input::{Input, error_about};
+use crate::preview::{Lens, Preview};
+use crate::{args::Shared, console::Failure, simulation::Simulation};
+
+/// The file is good, but the effect is too much for this machine or these flags.
+pub const CANNOT_PLAY: Code = Code::new("cannot-play");
+
+/// A frame with more than this could stall the device.
+const MOST_FRAGMENTS: f32 = 1e10;
+
+/// Which of an effect's animations to play.
+#[derive(Clone, PartialEq)]
+pub enum ClipChoice {
+    AsFlagged,
+    Opening,
+    /// If an edit takes it away, the opening plays.
+    Named(String),
+}
+
+pub struct Request {
+    pub file: PathBuf,
+    pub clip: ClipChoice,
+    /// The picture to frame the effect for.
+    pub size: UVec2,
+    /// That of the version before. Keeping it makes a reload quick, and holds the camera still.
+    pub overview: Option<Overview>,
+    pub options: Arc<Options>,
+    pub shared: Arc<Shared>,
+}
+
+/// What `render` would choose for an animation of the effect.
+#[derive(Clone, Copy)]
+pub struct Overview {
+    pub lens: Lens,
+    pub axes: Axes,
+    pub background: [u8; 3],
+    /// In steps.
+    pub length: u32,
+    /// There were no particles to go by.
+    pub is_guess: bool,
+}
+
+/// A version of an effect that loaded.
+pub struct Version {
+    pub input: Input,
+    pub overview: Overview,
+    /// Whether the overview is a new one.
+    pub is_reframed: bool,
+    /// Whether the effect has to be told where the camera is.
+    pub follows_camera: bool,
+}
+
+pub struct Outcome {
+    /// There is one unless a diagnostic is an error.
+    pub version: Option<Version>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Has all that the load read or looked for.
+    pub watcher: Watcher,
+}
+
+impl Request {
+    pub fn run(self) -> Outcome {
+        let watcher = RefCell::new(Watcher::default());
+        let loaded =
+            load_observed(&self.file, &self.shared.load_options(), &|path| watcher.borrow_mut().add(path));
+        let (input, mut diagnostics) =
+            Input::compile(&self.file, loaded, &self.shared, &CompileOptions::default());
+        let version = input.map(|input| self.stage(input)).transpose().unwrap_or_else(|failure| {
+            diagnostics.push(error_about(&self.file, CANNOT_PLAY, failure.into_message()));
+            None
+        });
+        Outcome { version, diagnostics, watcher: watcher.into_inner() }
+    }
+
+    fn stage(&self, mut input: Input) -> Result<Version, Failure> {
+        let Input { program, images, staging, .. } = &mut input;
+        let effect = program.effect();
+        staging.clip = match &self.clip {
+            ClipChoice::AsFlagged => staging.clip,
+            ClipChoice::Opening => None,
+            ClipChoice::Named(name) => effect.clips.iter().position(|clip| clip.name == *name),
+        };
+        let subject = Subject::new(effect, images);
+        staging.camera = Framing::first_place(&subject);
+        staging.improvise(effect, |staging| ever_emits(program, staging, &self.shared))?;
+
+        let kept = self.overview.filter(|old| old.axes == effect.axes && !old.is_guess);
+        let overview = kept.map_or_else(|| self.survey(&input, &subject), Ok)?;
+        Ok(Version { input, overview, is_reframed: kept.is_none(), follows_camera: subject.follows_camera })
+    }
+
+    fn survey(
+        &self,
+        Input { program, images, staging, .. }: &Input,
+        subject: &Subject,
+    ) -> Result<Overview, Failure> {
+        let Timing { show, busy } = Timing::of(program, staging, &self.shared)?;
+        let moments = survey(Simulation::new(program, staging, &self.shared)?, &busy)?;
+        let (Options { framing, background, .. }, preview) =
+            (&*self.options, Preview::new(program.effect(), images));
+        let Setting { lens, background, .. } =
+            Setting::new(framing, &moments, subject, &preview, self.size, *background);
+        let layers = most_layers(&moments, &lens);
+        if layers * lens.size.element_product() as f32 > MOST_FRAGMENTS {
+            return Err(Failure::Error(format!(
+                "the particles cover the picture {layers:.0} times over, which is too much to draw; lower --size"
+            )));
+        }
+        Ok(Overview { lens, axes: subject.axes, background, length: show.end, is_guess: busy.is_empty() })
+    }
+}

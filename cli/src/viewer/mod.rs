@@ -1,0 +1,55 @@
+//! The viewer behind `emberlane play`. `docs/viewer.md` is its manual.
+//!
+//! A [`session`] has a [`worker`] [`load`] a file, and again whenever its [`watcher`] sees a change.
+//! The last good version is the [`scene`]: a [`timeline`] with a [`journal`] of what the user did, and
+//! an [`orbit`] camera. None of that needs a display. The [`window`] draws it, and the [`ui`] steers it.
+
+mod journal;
+mod library;
+mod load;
+mod orbit;
+mod sampler;
+mod scene;
+mod session;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod ui;
+mod watcher;
+mod window;
+mod worker;
+
+use std::path::Path;
+
+use emberlane::CompileOptions;
+
+use crate::{args::Shared, console::Failure, film::Framing, input::Input};
+use library::{Library, tidy};
+use session::Session;
+
+/// How the viewer starts, as the flags of `emberlane play` say.
+#[derive(Clone)]
+pub struct Options {
+    pub time: Option<f64>,
+    pub size: glam::UVec2,
+    pub background: Option<[u8; 3]>,
+    pub framing: Framing,
+}
+
+/// Plays the effect or the folder at `path`, until the user closes the window.
+pub fn run(path: &Path, options: &Options, shared: &Shared) -> Result<(), Failure> {
+    shared.steps_in(options.time.unwrap_or(0.0))?;
+    let (library, file) = if path.is_dir() {
+        let library = Library::under(path)?;
+        let none = || Failure::Error(format!("there are no effect files in {}", path.display()));
+        let first = library.effects.first().ok_or_else(none)?.clone();
+        (library, first)
+    } else {
+        // A broken file can be mended while the window is open, but a mistyped name cannot.
+        if !path.is_file() {
+            Input::open(path, shared, &CompileOptions::default())?;
+        }
+        (Library::beside(path)?, tidy(path))
+    };
+    window::run(Session::new(&file, options, shared)?, library, options.size)
+}

@@ -1,0 +1,106 @@
+//! A version of an effect as it plays, and the camera on it.
+
+use std::sync::Arc;
+
+use emberlane::{Effect, limits::MAX_MAGNITUDE};
+use glam::Vec3;
+
+use super::{load::Version, orbit::Orbit, timeline::Timeline};
+use crate::console::{Failure, plain};
+use crate::{args::Shared, input::Input, simulation::Action};
+
+pub struct Scene {
+    pub version: Version,
+    pub timeline: Timeline,
+    pub orbit: Orbit,
+}
+
+impl Scene {
+    pub fn new(version: Version, shared: &Arc<Shared>) -> Result<Self, Failure> {
+        let orbit = Orbit::new(version.overview.lens, version.overview.axes);
+        Ok(Self { timeline: start(&version, &orbit, Vec3::ZERO, shared)?, orbit, version })
+    }
+
+    /// The next version, with this one's camera, place and moment.
+    pub fn followed_by(
+        &self,
+        version: Version,
+        shared: &Arc<Shared>,
+        is_paused: bool,
+    ) -> Result<Self, Failure> {
+        let (orbit, place) = match version.is_reframed {
+            true => (Orbit::new(version.overview.lens, version.overview.axes), Vec3::ZERO),
+            false => (self.orbit, self.timeline.place()),
+        };
+        let mut timeline = start(&version, &orbit, place, shared)?;
+        // An endless effect may have run for an hour, and looks the same after its first loops.
+        let latest = if is_paused { u32::MAX } else { version.overview.length };
+        timeline.seek(self.timeline.now().min(latest));
+        Ok(Self { version, timeline, orbit })
+    }
+
+    pub fn effect(&self) -> &Effect {
+        self.version.input.program.effect()
+    }
+
+    /// A pool's label, or its index if it has none.
+    pub fn pool_name(&self, pool: usize) -> String {
+        let name = &self.effect().pools[pool].name;
+        if name.is_empty() { format!("pool {pool}") } else { plain(name) }
+    }
+
+    /// Whether `input` is the very effect that is playing.
+    pub fn plays(&self, input: &Input) -> bool {
+        self.effect() == input.program.effect() && self.version.input.images == input.images
+    }
+
+    /// Takes the overview of another load of the same effect, if that made a new one.
+    pub fn take_framing(&mut self, other: &Version) {
+        if other.is_reframed {
+            self.version.overview = other.overview;
+            let mut lens = other.overview.lens;
+            lens.camera.position += self.timeline.place();
+            self.orbit = Orbit::new(lens, other.overview.axes);
+        }
+    }
+
+    pub fn reset(&mut self, shared: &Arc<Shared>) -> Result<(), Failure> {
+        self.timeline = start(&self.version, &self.orbit, Vec3::ZERO, shared)?;
+        Ok(())
+    }
+
+    pub fn move_by(&mut self, offset: Vec3) {
+        self.timeline.act(Action::Move(within_reach(self.timeline.place() + offset)));
+    }
+
+    /// Goes on with a seek, or else plays for `seconds`.
+    pub fn advance(
+        &mut self,
+        seconds: Option<f64>,
+        repeats: bool,
+        is_late: impl FnMut() -> bool,
+    ) -> Result<(), Failure> {
+        let Some(seconds) = seconds.filter(|_| !self.timeline.is_seeking()) else {
+            return self.timeline.catch_up(is_late);
+        };
+        let camera = within_reach(self.orbit.position());
+        if self.version.follows_camera && camera != self.timeline.simulation().world().environment().camera {
+            self.timeline.act(Action::MoveCamera(camera));
+        }
+        self.timeline.play(seconds, is_late)?;
+        if repeats && self.timeline.is_over() { self.timeline.restart() } else { Ok(()) }
+    }
+}
+
+fn start(version: &Version, orbit: &Orbit, place: Vec3, shared: &Arc<Shared>) -> Result<Timeline, Failure> {
+    let mut staging = version.input.staging.clone();
+    staging.origin = place;
+    if version.follows_camera {
+        staging.camera = orbit.position();
+    }
+    Timeline::new(&version.input.program, staging, shared, version.overview.length)
+}
+
+fn within_reach(point: Vec3) -> Vec3 {
+    point.clamp(Vec3::splat(-MAX_MAGNITUDE), Vec3::splat(MAX_MAGNITUDE))
+}

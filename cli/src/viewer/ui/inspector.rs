@@ -1,0 +1,145 @@
+//! The panel for what a game would do to the effect, and for how it is shown.
+
+use egui::{CollapsingHeader, ComboBox, DragValue, Label, ScrollArea, Ui};
+
+use super::{Look, Meters, heading, keys};
+use crate::viewer::{load::ClipChoice, scene::Scene, session::Session};
+use crate::{console::plain, simulation::Action};
+
+/// Most rows of one of the effect's tables that get a control.
+const MOST_ROWS: usize = 256;
+/// The births that a click asks for, unless the effect says.
+const DEFAULT_EMIT: u32 = 20;
+
+pub fn show(ui: &mut Ui, session: &mut Session, look: &mut Look, meters: &Meters) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        view(ui, session, look);
+        if let Some(scene) = &session.scene {
+            ui.separator();
+            meters.show(ui, scene);
+            ui.separator();
+            effect(ui, session);
+        }
+        ui.separator();
+        CollapsingHeader::new("Mouse and keys").show_unindented(ui, |ui| {
+            egui::Grid::new("keys").show(ui, |ui| {
+                for (input, effect) in keys::HELP {
+                    ui.weak(*input);
+                    ui.label(*effect);
+                    ui.end_row();
+                }
+            })
+        });
+    });
+}
+
+fn view(ui: &mut Ui, session: &mut Session, look: &mut Look) {
+    heading(ui, "View");
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut look.grid, "Grid");
+        ui.checkbox(&mut look.overdraw, "Overdraw");
+        if ui.button("Frame").on_hover_text("Fit the camera to the effect (F)").clicked() {
+            session.reframe();
+        }
+    });
+    let Some(scene) = &session.scene else { return };
+    ui.horizontal(|ui| {
+        let mut color = look.background.unwrap_or(scene.version.overview.background);
+        if ui.color_edit_button_srgb(&mut color).changed() {
+            look.background = Some(color);
+        }
+        ui.label("Background");
+        if look.background.is_some() && ui.button("Auto").clicked() {
+            look.background = None;
+        }
+    });
+}
+
+fn effect(ui: &mut Ui, session: &mut Session) {
+    heading(ui, "Effect");
+    if let Some(choice) = session.scene.as_ref().and_then(|scene| clips(ui, scene)) {
+        session.choose_clip(choice);
+    }
+    if let Some(scene) = &mut session.scene
+        && let Some(action) =
+            [signals(ui, scene), parameters(ui, scene), emitters(ui, scene)].into_iter().flatten().next()
+    {
+        scene.timeline.act(action);
+        session.is_paused &= matches!(action, Action::Set { .. });
+    }
+    if ui.button("Reset").on_hover_text("Restart at the origin, with the file's own parameters").clicked() {
+        session.reset();
+    }
+}
+
+fn clips(ui: &mut Ui, scene: &Scene) -> Option<ClipChoice> {
+    const OPENING: &str = "(default)";
+    let (clips, playing) = (&scene.effect().clips, scene.version.input.staging.clip);
+    if clips.is_empty() {
+        return None;
+    }
+    let name = playing.map_or(OPENING.into(), |row| plain(&clips[row].name));
+    let menu = ComboBox::from_label("Animation").width(120.0).truncate().selected_text(name);
+    let choice = menu.show_ui(ui, |ui| {
+        let mut choice =
+            ui.selectable_label(playing.is_none(), OPENING).clicked().then_some(ClipChoice::Opening);
+        for (row, clip) in clips.iter().enumerate().take(MOST_ROWS) {
+            if ui.selectable_label(playing == Some(row), plain(&clip.name)).clicked() {
+                choice = Some(ClipChoice::Named(clip.name.clone()));
+            }
+        }
+        choice
+    });
+    choice.inner.flatten()
+}
+
+fn signals(ui: &mut Ui, scene: &Scene) -> Option<Action> {
+    let effect = scene.effect();
+    table(ui, "Signals", true, effect.signals.len(), |ui, row| {
+        let button = egui::Button::new(plain(&effect.signals[row])).truncate();
+        ui.add(button).clicked().then_some(Action::Signal(row))
+    })
+}
+
+fn parameters(ui: &mut Ui, scene: &Scene) -> Option<Action> {
+    let parameters = &scene.effect().parameters;
+    table(ui, "Parameters", false, parameters.len(), |ui, parameter| {
+        let mut value = scene.timeline.parameter(parameter);
+        let most = emberlane::limits::MAX_MAGNITUDE;
+        let speed = 0.01 * value.abs().max(1.0);
+        let field =
+            DragValue::new(&mut value).speed(speed).range(-most..=most).clamp_existing_to_range(false);
+        let is_changed = ui.add(field.max_decimals(3)).changed();
+        ui.add(Label::new(plain(&parameters[parameter].name)).truncate());
+        (is_changed && value.is_finite()).then_some(Action::Set { parameter, value })
+    })
+}
+
+fn emitters(ui: &mut Ui, scene: &Scene) -> Option<Action> {
+    let (effect, staged) = (scene.effect(), &scene.version.input.staging.emits);
+    let count = staged.first().map_or(DEFAULT_EMIT, |&(_, count)| count);
+    table(ui, "Emitters", !staged.is_empty(), effect.emitters.len(), |ui, emitter| {
+        let is_clicked = ui.button(format!("Emit {count}")).clicked();
+        ui.add(Label::new(scene.pool_name(effect.emitters[emitter].pool)).truncate());
+        is_clicked.then_some(Action::Emit { emitter, count })
+    })
+}
+
+/// A section that folds, with a line for each row. It is left out if there are none.
+fn table(
+    ui: &mut Ui,
+    title: &str,
+    is_open: bool,
+    rows: usize,
+    mut line: impl FnMut(&mut Ui, usize) -> Option<Action>,
+) -> Option<Action> {
+    let lines = |ui: &mut Ui| {
+        let action = (0..rows.min(MOST_ROWS))
+            .fold(None, |action, row| ui.horizontal(|ui| line(ui, row)).inner.or(action));
+        if rows > MOST_ROWS {
+            ui.weak(format!("and {} more", rows - MOST_ROWS));
+        }
+        action
+    };
+    (rows > 0).then(|| CollapsingHeader::new(title).default_open(is_open).show(ui, lines))?.body_returned?
+}

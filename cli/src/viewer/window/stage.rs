@@ -1,0 +1,109 @@
+//! The picture of the scene, which the controls show as an image.
+
+use std::time::{Duration, Instant};
+
+use emberlane::{Program, draw::View, effect::ColorSpace};
+use emberlane_wgpu::{DrawList, Renderer, Stats, Timer};
+use wgpu::{CommandEncoder, FilterMode};
+
+use super::grid::Grid;
+use crate::gpu::{Canvas, Gpu, add_effect};
+use crate::viewer::{scene::Scene, session::Session, ui::Look};
+use crate::{input::Input, preview::Lens};
+
+pub struct Stage {
+    gpu: Gpu,
+    renderer: Renderer,
+    list: DrawList,
+    canvas: Canvas,
+    grid: Grid,
+    timer: Option<Timer>,
+    /// The one that the renderer has.
+    program: Option<Program>,
+    picture: egui::TextureId,
+}
+
+/// What one picture took.
+pub struct Drawn {
+    pub stats: Stats,
+    /// Culling, sorting and uploading.
+    pub preparing: Duration,
+    /// Of a recent particle pass, if the device can tell.
+    pub on_gpu: Option<Duration>,
+}
+
+impl Stage {
+    pub fn new(gpu: &Gpu, painter: &mut egui_wgpu::Renderer) -> Result<Self, String> {
+        let canvas = Canvas::new(gpu);
+        Ok(Self {
+            gpu: gpu.clone(),
+            renderer: Renderer::new(&gpu.device, &gpu.queue).map_err(|error| error.to_string())?,
+            list: DrawList::new(),
+            grid: Grid::default(),
+            timer: Timer::new(&gpu.device, &gpu.queue),
+            program: None,
+            picture: painter.register_native_texture(&gpu.device, canvas.picture(), FilterMode::Nearest),
+            canvas,
+        })
+    }
+
+    pub fn picture(&self) -> egui::TextureId {
+        self.picture
+    }
+
+    /// Replaces the effect that it can draw. If that fails, the old one stays.
+    pub fn upload(&mut self, input: &Input) -> Result<(), String> {
+        add_effect(&mut self.renderer, &input.program, &input.images)?;
+        if let Some(old) = self.program.replace(input.program.clone()) {
+            self.renderer.remove_program(&old);
+        }
+        Ok(())
+    }
+
+    /// Makes a new picture, unless there is no scene or it is seeking. The old one then stays.
+    pub fn draw(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        painter: &mut egui_wgpu::Renderer,
+        session: &Session,
+        look: Look,
+    ) -> Option<Result<Drawn, String>> {
+        let scene = session.scene.as_ref()?;
+        let drawn =
+            self.draw_view(encoder, scene, scene.timeline.view()?, &scene.orbit.lens(session.size), look);
+        let (device, picture) = (&self.gpu.device, self.canvas.picture());
+        painter.update_egui_texture_from_wgpu_texture(device, picture, FilterMode::Nearest, self.picture);
+        Some(drawn)
+    }
+
+    fn draw_view(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        scene: &Scene,
+        view: View<'_>,
+        lens: &Lens,
+        look: Look,
+    ) -> Result<Drawn, String> {
+        let space = scene.effect().color_space;
+        let mut viewpoint = self.canvas.fit(lens, space)?;
+        viewpoint.overdraw = look.overdraw;
+        let began = Instant::now();
+        let stats = self.renderer.prepare(view.items(), &mut [(&mut self.list, &viewpoint)]);
+        let preparing = began.elapsed();
+
+        let background = look.background.unwrap_or(scene.version.overview.background);
+        let mut backdrop = self.canvas.clear(encoder, if look.overdraw { [0; 3] } else { background });
+        if look.grid && !look.overdraw {
+            self.grid.draw(&self.gpu, &mut backdrop, viewpoint.target.color, scene, lens, background);
+        }
+        drop(backdrop);
+        self.list.draw(&mut self.canvas.particle_pass(encoder, self.timer.as_ref().map(Timer::pass_writes)));
+        let on_gpu = self.timer.as_mut().and_then(|timer| {
+            timer.resolve(encoder);
+            timer.latest()
+        });
+        // The heat map's steps are even if they are shown as they are.
+        self.canvas.resolve(encoder, if look.overdraw { ColorSpace::Srgb } else { space });
+        Ok(Drawn { stats: stats.map_err(|error| error.to_string())?, preparing, on_gpu })
+    }
+}

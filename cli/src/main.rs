@@ -12,15 +12,15 @@
 //! | `gpu` | Drawing and simulating with wgpu |
 //! | `simulation` | Playing an effect in fixed steps, in a game's place |
 //! | `input` | Finding, loading and compiling effect files |
-//! | `film` | Choosing the time range, camera and background that show an effect |
+//! | `auto_framing` | Choosing the time range, camera and background that show an effect |
 //! | `viewer` | The window of `emberlane play` |
 //! | `commands` | The parser, and one module for each command |
 #![forbid(unsafe_code)]
 
 mod args;
+mod auto_framing;
 mod commands;
 mod console;
-mod film;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod input;

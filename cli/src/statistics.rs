@@ -38,7 +38,7 @@ mod tests {
     }
 
     #[test]
-    fn only_light_strays_are_trimmed() {
+    fn only_light_outliers_are_trimmed() {
         assert_eq!(trimmed_max(&mut [(1.0, 50.0), (900.0, 1.0), (2.0, 49.0)], 0.02), Some(2.0));
         assert_eq!(trimmed_max(&mut [(1.0, 50.0), (900.0, 3.0), (2.0, 47.0)], 0.02), Some(900.0));
         assert_eq!(trimmed_max(&mut [], 0.02), None);

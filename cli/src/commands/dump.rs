@@ -38,16 +38,16 @@ impl Dump {
         options.float_colors = true;
         let mut input = Input::open(&self.file, shared, &options)?;
         if shared.simulate == Simulate::Gpu {
-            input.staging.accelerator = Accelerator::find(shared.simulate, &input.program);
-            input.staging.accelerator.note_fallbacks(&input.program);
+            input.playback.accelerator = Accelerator::find(shared.simulate, &input.program);
+            input.playback.accelerator.note_fallbacks(&input.program);
         }
-        input.staging.say_what_waits(input.program.effect());
-        let mut simulation = Simulation::new(&input.program, &input.staging, shared)?;
+        input.playback.note_idle_emitters(input.program.effect());
+        let mut simulation = Simulation::new(&input.program, &input.playback, shared)?;
         print_line(HEADER)?;
         for (time, steps) in times.into_iter().zip(steps) {
             simulation.advance_to(steps)?;
             let view = simulation.world().view();
-            let read_back = input.staging.accelerator.read_back(view)?;
+            let read_back = input.playback.accelerator.read_back(view)?;
             for item in read_back.as_ref().map_or(view, Frame::view).items() {
                 print_rows(time, &item).map_err(Failure::of_stdout)?;
             }

@@ -6,7 +6,7 @@ use clap::Args;
 use glam::UVec2;
 
 use crate::args::{Shared, values};
-use crate::{console::Failure, film::Framing};
+use crate::{auto_framing::Framing, console::Failure};
 
 #[derive(Clone, Debug, Args)]
 pub struct Play {

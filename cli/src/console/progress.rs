@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 /// Work that ends sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(400);
+const SHOW_DELAY: Duration = Duration::from_millis(400);
 
 /// Draws on stderr, if that is a terminal, and clears itself when it is dropped.
 pub struct Progress {
@@ -24,7 +24,7 @@ impl Progress {
             .with_style(style)
             .with_message(activity)
             .with_finish(ProgressFinish::AndClear);
-        Self { bar, reveal_at: Some(Instant::now() + PATIENCE) }
+        Self { bar, reveal_at: Some(Instant::now() + SHOW_DELAY) }
     }
 
     /// Counts one unit as done.

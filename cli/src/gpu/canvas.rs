@@ -5,7 +5,7 @@ use emberlane_wgpu::{Target, Viewpoint};
 use glam::{UVec2, Vec4};
 use wgpu::{CommandEncoder, LoadOp, RenderPass, TextureFormat, TextureUsages, TextureView};
 
-use super::{Gpu, cover::Cover};
+use super::{Gpu, fullscreen::FullscreenPass};
 use crate::preview::{Lens, from_display};
 
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -16,7 +16,7 @@ const PICTURE: TextureFormat = TextureFormat::Rgba8Unorm;
 /// [`resolve`](Self::resolve).
 pub struct Canvas {
     gpu: Gpu,
-    resolver: Cover,
+    resolver: FullscreenPass,
     space: ColorSpace,
     colors: TextureView,
     depths: TextureView,
@@ -27,7 +27,7 @@ impl Canvas {
     pub fn new(gpu: &Gpu) -> Self {
         let [colors, depths, picture] =
             [PICTURE, DEPTH, PICTURE].map(|format| texture(gpu, UVec2::ONE, format));
-        let resolver = Cover::new(gpu, include_str!("resolve.wgsl"), PICTURE.into());
+        let resolver = FullscreenPass::new(gpu, include_str!("resolve.wgsl"), PICTURE.into());
         Self { gpu: gpu.clone(), resolver, space: ColorSpace::Srgb, colors, depths, picture }
     }
 

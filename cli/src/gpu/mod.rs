@@ -6,8 +6,8 @@
 
 mod canvas;
 mod compute;
-mod cover;
 mod device;
+mod fullscreen;
 mod preview;
 #[cfg(test)]
 pub mod testing;
@@ -17,4 +17,4 @@ pub use compute::Compute;
 pub use device::{Gpu, add_effect, find_adapter, instance, may_have_hardware};
 pub use preview::GpuPreview;
 #[cfg(feature = "viewer")]
-pub use {canvas::attachment, cover::Cover};
+pub use {canvas::attachment, fullscreen::FullscreenPass};

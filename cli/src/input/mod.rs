@@ -12,7 +12,7 @@ use emberlane_formats::{
 };
 
 use crate::console::{Failure, diagnostics};
-use crate::{args::Shared, simulation::Staging};
+use crate::{args::Shared, simulation::PlaybackOptions};
 
 /// The file loads, but the kernel refuses the effect.
 const DOES_NOT_COMPILE: Code = Code::new("does-not-compile");
@@ -24,7 +24,7 @@ pub struct Input {
     pub program: Program,
     /// The pixels of each of the effect's textures.
     pub images: Vec<Image>,
-    pub staging: Staging,
+    pub playback: PlaybackOptions,
     /// The files that [`open`](Self::open) has read or looked for.
     pub read: Vec<PathBuf>,
 }
@@ -32,7 +32,7 @@ pub struct Input {
 impl Input {
     /// Loads and compiles a file, and prints its diagnostics.
     pub fn open(path: &Path, shared: &Shared, options: &CompileOptions) -> Result<Self, Failure> {
-        let (loaded, read) = load_noting(path, &shared.load_options());
+        let (loaded, read) = load_listing_reads(path, &shared.load_options());
         let (input, diagnostics) = Self::compile(path, loaded, shared, options);
         diagnostics::print(&diagnostics);
         input.map(|input| Self { read, ..input }).ok_or(Failure::Diagnosed)
@@ -51,11 +51,11 @@ impl Input {
         };
         let compiled = Program::compile_with(&loaded.effect, options)
             .map_err(|error| (DOES_NOT_COMPILE, error.to_string()));
-        let (code, message) = match (compiled, Staging::new(&loaded.effect, shared)) {
+        let (code, message) = match (compiled, PlaybackOptions::new(&loaded.effect, shared)) {
             (Err(error), _) | (_, Err(error)) => error,
-            (Ok(program), Ok(staging)) => {
+            (Ok(program), Ok(playback)) => {
                 let Loaded { format, images, diagnostics, .. } = loaded;
-                return (Some(Self { format, program, images, staging, read: Vec::new() }), diagnostics);
+                return (Some(Self { format, program, images, playback, read: Vec::new() }), diagnostics);
             }
         };
         loaded.diagnostics.push(error_about(path, code, message));
@@ -64,7 +64,7 @@ impl Input {
 }
 
 /// A load, and the paths of all that it has read or looked for.
-pub fn load_noting(path: &Path, options: &LoadOptions) -> (Result<Loaded, LoadError>, Vec<PathBuf>) {
+pub fn load_listing_reads(path: &Path, options: &LoadOptions) -> (Result<Loaded, LoadError>, Vec<PathBuf>) {
     let read = RefCell::new(Vec::new());
     (load_observed(path, options, &|path| read.borrow_mut().push(path.into())), read.into_inner())
 }

@@ -31,7 +31,7 @@ impl Output {
     }
 
     /// Fails if it is one of the files that a load has `read`.
-    pub fn spare(&self, read: &[PathBuf]) -> Result<(), Failure> {
+    pub fn refuse_overwrite(&self, read: &[PathBuf]) -> Result<(), Failure> {
         let Some(file) = read.iter().find(|file| self.is(file)) else { return Ok(()) };
         Err(Failure::Usage(format!(
             "{} is read to load the effect, and would be overwritten; choose another output",

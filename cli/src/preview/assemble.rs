@@ -19,7 +19,7 @@ const KEY_STRENGTH: f32 = 0.85;
 const AMBIENT_STRENGTH: f32 = 0.15;
 
 /// Some triangles of a mesh that look alike.
-pub struct Piece<'a> {
+pub struct Submesh<'a> {
     pub mesh: &'a Mesh,
     /// Of the whole mesh, at a size of 1.
     pub diameter: f32,
@@ -67,7 +67,7 @@ impl<'a> Assembler<'a> {
         match kind {
             Kind::Sprites => self.sprite(particle, triangles),
             Kind::Trails { .. } => self.trail(particle, triangles),
-            Kind::Models(piece) => self.model(piece, particle, triangles),
+            Kind::Models(submesh) => self.model(submesh, particle, triangles),
             Kind::Chain => {}
         }
     }
@@ -99,17 +99,18 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    fn model(&self, piece: &Piece<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
+    fn model(&self, submesh: &Submesh<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
         let Some(transform) = self.item.model_transform(particle) else { return };
-        let wider = self.widening(piece.diameter * self.item.drawn_size(particle).x.abs(), particle.position);
-        let color = self.color(particle.color * piece.color) / (wider * wider);
+        let wider =
+            self.widening(submesh.diameter * self.item.drawn_size(particle).x.abs(), particle.position);
+        let color = self.color(particle.color * submesh.color) / (wider * wider);
         if color.w <= 0.0 && self.can_fade {
             return;
         }
         let to_world_normal = transform.matrix3.inverse().transpose();
         let winding = transform.matrix3.determinant().signum();
-        let Mesh { positions, normals, uvs, .. } = piece.mesh;
-        let vertices: Vec<_> = (piece.vertices.clone())
+        let Mesh { positions, normals, uvs, .. } = submesh.mesh;
+        let vertices: Vec<_> = (submesh.vertices.clone())
             .map(|index| {
                 let position = transform.transform_point3(positions[index] * wider);
                 let light = self.light((to_world_normal * normals[index]).normalize_or_zero());
@@ -117,8 +118,8 @@ impl<'a> Assembler<'a> {
                 (position, self.vertex(position, uv, color * Vec3::splat(light).extend(1.0)))
             })
             .collect();
-        for indices in piece.triangles {
-            let corners = indices.map(|index| &vertices[index as usize - piece.vertices.start]);
+        for indices in submesh.triangles {
+            let corners = indices.map(|index| &vertices[index as usize - submesh.vertices.start]);
             let [a, b, c] = corners.map(|corner| corner.0);
             if self.faces_camera(a, (b - a).cross(c - a) * winding) {
                 self.triangle(corners.map(|corner| corner.1), triangles);

@@ -3,7 +3,7 @@
 use emberlane::draw::{Item, View};
 use emberlane::effect::{Facing, Geometry, Material, Mesh, MeshPart};
 
-use super::assemble::Piece;
+use super::assemble::Submesh;
 
 /// One draw call.
 pub struct Pass<'a> {
@@ -16,7 +16,7 @@ pub enum Kind<'a> {
     Sprites,
     Chain,
     Trails { points: usize },
-    Models(Piece<'a>),
+    Models(Submesh<'a>),
 }
 
 impl Pass<'_> {
@@ -25,7 +25,7 @@ impl Pass<'_> {
         match &self.kind {
             Kind::Sprites | Kind::Chain => 2,
             Kind::Trails { points } => 2 * (points - 1),
-            Kind::Models(piece) => piece.triangles.len(),
+            Kind::Models(submesh) => submesh.triangles.len(),
         }
     }
 }
@@ -73,7 +73,7 @@ fn mesh_passes(mesh: &Mesh, material: Material) -> Vec<Pass<'_>> {
         let vertices = indices.clone().min()?..indices.max()? + 1;
         Some(Pass {
             material,
-            kind: Kind::Models(Piece { mesh, diameter, triangles, vertices, color: part.color }),
+            kind: Kind::Models(Submesh { mesh, diameter, triangles, vertices, color: part.color }),
         })
     };
     if mesh.parts.is_empty() { &whole[..] } else { &mesh.parts }.iter().filter_map(pass).collect()

@@ -1,11 +1,11 @@
 //! A world that plays copies of one effect in fixed steps.
 
 mod accelerator;
-mod breakdown;
-mod improvise;
-mod staging;
 #[cfg(feature = "viewer")]
-mod steer;
+mod action;
+mod auto_trigger;
+mod breakdown;
+mod playback;
 
 use emberlane::limits::MAX_MAGNITUDE;
 use emberlane::profile::Profiler;
@@ -17,10 +17,10 @@ use glam::{Affine3A, Vec3};
 use crate::args::Shared;
 use crate::console::{Failure, Progress};
 pub use accelerator::{Accelerator, Placement};
-pub use breakdown::{Breakdown, Costs};
-pub use staging::Staging;
 #[cfg(feature = "viewer")]
-pub use steer::Action;
+pub use action::Action;
+pub use breakdown::{Breakdown, Costs};
+pub use playback::PlaybackOptions;
 
 /// Copies stand in rows of this many on the ground.
 const COPIES_IN_A_ROW: u32 = 64;
@@ -40,7 +40,7 @@ pub struct Simulation {
     copies: Vec<(Handle, Vec3)>,
     executor: &'static dyn Executor,
     dt: f64,
-    staging: Staging,
+    playback: PlaybackOptions,
     /// Steps from one of the staging's emits and signals to the next.
     period: u32,
     steps: u32,
@@ -48,14 +48,14 @@ pub struct Simulation {
 
 impl Simulation {
     /// One copy at the origin, prewarmed and ready to draw.
-    pub fn new(program: &Program, staging: &Staging, shared: &Shared) -> Result<Self, Failure> {
-        Self::with_copies(program, staging, shared, 1)
+    pub fn new(program: &Program, playback: &PlaybackOptions, shared: &Shared) -> Result<Self, Failure> {
+        Self::with_copies(program, playback, shared, 1)
     }
 
     /// `count` copies, each with a seed and a place of its own.
     pub fn with_copies(
         program: &Program,
-        staging: &Staging,
+        playback: &PlaybackOptions,
         shared: &Shared,
         count: u32,
     ) -> Result<Self, Failure> {
@@ -65,7 +65,8 @@ impl Simulation {
         config.prewarm_step = shared.dt as f32;
         let mut world = World::with_config(&config).map_err(|error| Failure::Usage(error.to_string()))?;
         let mut environment = world.environment();
-        environment.camera = staging.camera.map(|coordinate| coordinate.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
+        environment.camera =
+            playback.camera.map(|coordinate| coordinate.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
         environment.wind = shared.wind.unwrap_or(environment.wind);
         environment.ambient = shared.ambient.unwrap_or(environment.ambient);
         world.set_environment(environment).map_err(refused)?;
@@ -87,11 +88,11 @@ impl Simulation {
             let (column, row) = (index % COPIES_IN_A_ROW, index / COPIES_IN_A_ROW);
             let place = (Vec3::X * column as f32 + Vec3::X.cross(program.effect().axes.up) * row as f32)
                 * COPY_SPACING
-                + staging.origin;
-            match staging.accelerator.spawn(
+                + playback.origin;
+            match playback.accelerator.spawn(
                 &mut world,
                 program,
-                Spawn::at(place).seeded(staging.seed.wrapping_add(index.into())),
+                Spawn::at(place).seeded(playback.seed.wrapping_add(index.into())),
             ) {
                 Ok(handle) => copies.push((handle, place)),
                 Err(WorldError::OverMemoryLimit { .. }) => return Err(too_big()),
@@ -99,7 +100,7 @@ impl Simulation {
             }
         }
         for &(handle, place) in &copies {
-            set_up(&mut world, handle, place - staging.origin, staging).map_err(refused)?;
+            set_up(&mut world, handle, place - playback.origin, playback).map_err(refused)?;
         }
 
         let executor: &dyn Executor = if shared.threads() == 1 { &Serial } else { &Rayon };
@@ -111,7 +112,7 @@ impl Simulation {
             return Err(Failure::Error("the prewarm is too much work; shorten it, or emit less".into()));
         }
         let period = ((f64::from(program.effect().duration) / shared.dt).round() as u32).max(1);
-        Ok(Self { world, copies, executor, dt: shared.dt, staging: staging.clone(), period, steps: 0 })
+        Ok(Self { world, copies, executor, dt: shared.dt, playback: playback.clone(), period, steps: 0 })
     }
 
     pub fn world(&self) -> &World {
@@ -131,10 +132,10 @@ impl Simulation {
     /// Takes one step, and fills the draw columns if it is `drawn`.
     pub fn step(&mut self, drawn: bool) -> Result<(), Failure> {
         if self.steps.is_multiple_of(self.period) {
-            self.set_off().map_err(refused)?;
+            self.trigger().map_err(refused)?;
         }
         self.steps += 1;
-        if let Some(velocity) = self.staging.velocity {
+        if let Some(velocity) = self.playback.velocity {
             let travelled = velocity * (f64::from(self.steps) * self.dt) as f32;
             for &(handle, start) in &self.copies {
                 self.world.set_transform(handle, Affine3A::from_translation(start + travelled)).map_err(
@@ -145,7 +146,7 @@ impl Simulation {
         let dt = self.dt as f32;
         let step = if drawn { self.world.begin(dt) } else { self.world.begin_undrawn(dt) };
         step.finish_on(self.executor);
-        if !drawn && self.steps.is_multiple_of(GPU_LEAD) { self.staging.accelerator.wait() } else { Ok(()) }
+        if !drawn && self.steps.is_multiple_of(GPU_LEAD) { self.playback.accelerator.wait() } else { Ok(()) }
     }
 
     /// Steps on until `steps` have been taken in all, and draws only the last.
@@ -160,7 +161,7 @@ impl Simulation {
 
     /// Whether a copy came to its end in the last step, and will not be set off again.
     pub fn has_finished(&self) -> bool {
-        !self.staging.repeats() && self.world.events().iter().any(|event| event.kind == EventKind::Finished)
+        !self.playback.repeats() && self.world.events().iter().any(|event| event.kind == EventKind::Finished)
     }
 
     /// Plays again each copy that finished in the last step.
@@ -168,7 +169,7 @@ impl Simulation {
         for event in self.world.events().to_vec() {
             if let (EventKind::Finished, handle) = (event.kind, event.instance) {
                 self.world.restart(handle).map_err(refused)?;
-                if let Some(clip) = self.staging.clip {
+                if let Some(clip) = self.playback.clip {
                     self.world.play(handle, clip).map_err(refused)?;
                 }
             }
@@ -182,26 +183,31 @@ impl Simulation {
         self.world.set_profiler(profiler).map_err(full)
     }
 
-    fn set_off(&mut self) -> Result<(), WorldError> {
-        for &(handle, _) in self.copies.iter().filter(|_| self.staging.repeats()) {
-            self.staging
+    fn trigger(&mut self) -> Result<(), WorldError> {
+        for &(handle, _) in self.copies.iter().filter(|_| self.playback.repeats()) {
+            self.playback
                 .emits
                 .iter()
                 .try_for_each(|&(emitter, count)| self.world.emit(handle, emitter, count))?;
-            self.staging.signals.iter().try_for_each(|&signal| self.world.signal(handle, signal))?;
+            self.playback.signals.iter().try_for_each(|&signal| self.world.signal(handle, signal))?;
         }
         Ok(())
     }
 }
 
-fn set_up(world: &mut World, handle: Handle, place: Vec3, staging: &Staging) -> Result<(), WorldError> {
-    if let Some(clip) = staging.clip {
+fn set_up(
+    world: &mut World,
+    handle: Handle,
+    place: Vec3,
+    playback: &PlaybackOptions,
+) -> Result<(), WorldError> {
+    if let Some(clip) = playback.clip {
         world.play(handle, clip)?;
     }
-    for &(node, offset) in &staging.bindings {
+    for &(node, offset) in &playback.bindings {
         world.bind_node(handle, node, Some(Affine3A::from_translation(place + offset)))?;
     }
-    staging
+    playback
         .parameters
         .iter()
         .try_for_each(|&(parameter, value)| world.set_parameter(handle, parameter, value))

@@ -8,7 +8,9 @@ use emberlane_formats::{Code, Diagnostic, load_observed};
 use glam::UVec2;
 
 use super::{Options, watcher::Watcher};
-use crate::film::{Framing, Setting, Subject, Timing, ever_emits, most_layers, survey};
+use crate::auto_framing::{
+    Framing, FramingHints, Timing, ViewSetup, ever_emits, most_layers, take_snapshots,
+};
 use crate::input::{Input, error_about};
 use crate::preview::{Lens, Preview};
 use crate::{args::Shared, console::Failure, simulation::Simulation};
@@ -76,47 +78,47 @@ impl Request {
             load_observed(&self.file, &self.shared.load_options(), &|path| watcher.borrow_mut().add(path));
         let (input, mut diagnostics) =
             Input::compile(&self.file, loaded, &self.shared, &CompileOptions::default());
-        let version = input.map(|input| self.stage(input)).transpose().unwrap_or_else(|failure| {
+        let version = input.map(|input| self.prepare(input)).transpose().unwrap_or_else(|failure| {
             diagnostics.push(error_about(&self.file, CANNOT_PLAY, failure.into_message()));
             None
         });
         Outcome { version, diagnostics, watcher: watcher.into_inner() }
     }
 
-    fn stage(&self, mut input: Input) -> Result<Version, Failure> {
-        let Input { program, images, staging, .. } = &mut input;
+    fn prepare(&self, mut input: Input) -> Result<Version, Failure> {
+        let Input { program, images, playback, .. } = &mut input;
         let effect = program.effect();
-        staging.clip = match &self.clip {
-            ClipChoice::AsFlagged => staging.clip,
+        playback.clip = match &self.clip {
+            ClipChoice::AsFlagged => playback.clip,
             ClipChoice::Opening => None,
             ClipChoice::Named(name) => effect.clips.iter().position(|clip| clip.name == *name),
         };
-        let subject = Subject::new(effect, images);
-        staging.camera = Framing::first_place(&subject);
-        staging.improvise(effect, |staging| ever_emits(program, staging, &self.shared))?;
+        let hints = FramingHints::new(effect, images);
+        playback.camera = Framing::initial_position(&hints);
+        playback.auto_trigger(effect, |playback| ever_emits(program, playback, &self.shared))?;
 
         let kept = self.overview.filter(|old| old.axes == effect.axes && !old.is_guess);
-        let overview = kept.map_or_else(|| self.survey(&input, &subject), Ok)?;
-        Ok(Version { input, overview, is_reframed: kept.is_none(), follows_camera: subject.follows_camera })
+        let overview = kept.map_or_else(|| self.overview_of(&input, &hints), Ok)?;
+        Ok(Version { input, overview, is_reframed: kept.is_none(), follows_camera: hints.follows_camera })
     }
 
-    fn survey(
+    fn overview_of(
         &self,
-        Input { program, images, staging, .. }: &Input,
-        subject: &Subject,
+        Input { program, images, playback, .. }: &Input,
+        hints: &FramingHints,
     ) -> Result<Overview, Failure> {
-        let Timing { show, busy } = Timing::of(program, staging, &self.shared)?;
-        let moments = survey(Simulation::new(program, staging, &self.shared)?, &busy)?;
+        let Timing { range, active } = Timing::of(program, playback, &self.shared)?;
+        let snapshots = take_snapshots(Simulation::new(program, playback, &self.shared)?, &active)?;
         let (Options { framing, background, .. }, preview) =
             (&*self.options, Preview::new(program.effect(), images));
-        let Setting { lens, background, .. } =
-            Setting::new(framing, &moments, subject, &preview, self.size, *background);
-        let layers = most_layers(&moments, &lens);
+        let ViewSetup { lens, background, .. } =
+            ViewSetup::new(framing, &snapshots, hints, &preview, self.size, *background);
+        let layers = most_layers(&snapshots, &lens);
         if layers * lens.size.element_product() as f32 > MOST_FRAGMENTS {
             return Err(Failure::Error(format!(
                 "the particles cover the picture {layers:.0} times over, which is too much to draw; lower --size"
             )));
         }
-        Ok(Overview { lens, axes: subject.axes, background, length: show.end, is_guess: busy.is_empty() })
+        Ok(Overview { lens, axes: hints.axes, background, length: range.end, is_guess: active.is_empty() })
     }
 }

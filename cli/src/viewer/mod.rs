@@ -1,16 +1,16 @@
 //! The viewer behind `emberlane play`. `docs/viewer.md` is its manual.
 //!
 //! A [`session`] has a [`worker`] [`load`] a file, and again whenever its [`watcher`] sees a change.
-//! The last good version is the [`scene`]: a [`timeline`] with a [`journal`] of what the user did, and
+//! The last good version is the [`scene`]: a [`timeline`] with a [`actions`] of what the user did, and
 //! an [`orbit`] camera. None of that needs a display. The [`window`] draws it, and the [`ui`] steers it.
 
-mod journal;
+mod action_log;
 mod library;
 mod load;
 mod orbit;
-mod sampler;
 mod scene;
 mod session;
+mod step_profiler;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -23,7 +23,7 @@ use std::path::Path;
 
 use emberlane::CompileOptions;
 
-use crate::{args::Shared, console::Failure, film::Framing, input::Input};
+use crate::{args::Shared, auto_framing::Framing, console::Failure, input::Input};
 use library::{Library, tidy};
 use session::Session;
 

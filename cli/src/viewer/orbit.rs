@@ -4,7 +4,7 @@ use emberlane::draw::Camera;
 use emberlane::effect::Axes;
 use glam::{Quat, UVec2, Vec2, Vec3};
 
-use crate::{film::Framing, preview::Lens};
+use crate::{auto_framing::Framing, preview::Lens};
 
 /// Radians turned by a drag as long as the picture is high.
 const TURN_RATE: f32 = 4.0;

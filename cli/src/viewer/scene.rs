@@ -93,12 +93,12 @@ impl Scene {
 }
 
 fn start(version: &Version, orbit: &Orbit, place: Vec3, shared: &Arc<Shared>) -> Result<Timeline, Failure> {
-    let mut staging = version.input.staging.clone();
-    staging.origin = place;
+    let mut playback = version.input.playback.clone();
+    playback.origin = place;
     if version.follows_camera {
-        staging.camera = orbit.position();
+        playback.camera = orbit.position();
     }
-    Timeline::new(&version.input.program, staging, shared, version.overview.length)
+    Timeline::new(&version.input.program, playback, shared, version.overview.length)
 }
 
 fn within_reach(point: Vec3) -> Vec3 {

@@ -36,7 +36,7 @@ pub struct Session {
     file: PathBuf,
     clip: ClipChoice,
     /// Whether the diagnostics have changed since they were last taken as news.
-    has_news: bool,
+    has_new_diagnostics: bool,
     watcher: Watcher,
     worker: Worker,
     /// A load that the next update starts, when the picture's size is known.
@@ -68,7 +68,7 @@ impl Session {
             options: Arc::new(options.clone()),
             file: file.into(),
             clip: ClipChoice::AsFlagged,
-            has_news: false,
+            has_new_diagnostics: false,
             watcher: Watcher::default(),
             worker: Worker::new()?,
             wanted: Some(Reason::Opened),
@@ -95,8 +95,8 @@ impl Session {
     }
 
     /// The diagnostics, if they have changed since the last call.
-    pub fn take_news(&mut self) -> &[Diagnostic] {
-        if std::mem::take(&mut self.has_news) { &self.diagnostics } else { &[] }
+    pub fn take_new_diagnostics(&mut self) -> &[Diagnostic] {
+        if std::mem::take(&mut self.has_new_diagnostics) { &self.diagnostics } else { &[] }
     }
 
     pub fn open(&mut self, file: &Path) {
@@ -166,7 +166,7 @@ impl Session {
             diagnostics.push(error_about(&self.file, CANNOT_PLAY, failure.into_message()));
         }
         let texts = |all: &[Diagnostic]| Vec::from_iter(all.iter().map(Diagnostic::to_string));
-        self.has_news |= texts(&diagnostics) != texts(&self.diagnostics);
+        self.has_new_diagnostics |= texts(&diagnostics) != texts(&self.diagnostics);
         (self.diagnostics, self.watcher) = (diagnostics, watcher);
     }
 
@@ -188,12 +188,12 @@ impl Session {
         {
             let file = SourceFile::without_text(&self.file);
             self.diagnostics.push(Diagnostic::new(Severity::Warning, BIRTHS_DROPPED, file, None, message));
-            self.has_news = true;
+            self.has_new_diagnostics = true;
         }
     }
 
     fn adopt(&mut self, mut version: Version, reason: Reason, upload: Upload<'_>) -> Result<(), Failure> {
-        version.input.staging.accelerator = self.accelerator.clone();
+        version.input.playback.accelerator = self.accelerator.clone();
         let before = self.scene.as_mut().filter(|_| reason != Reason::Opened);
         let scene = match before {
             // An editor's scratch file, or a save with no change, must not disturb the run.
@@ -224,7 +224,7 @@ impl Session {
             }
             self.is_paused = true;
             let error = error_about(&self.file, CANNOT_PLAY, failure.into_message());
-            self.has_news = true;
+            self.has_new_diagnostics = true;
             self.diagnostics.retain(|earlier| earlier.code != CANNOT_PLAY);
             self.diagnostics.push(error);
         }

@@ -8,22 +8,22 @@ use std::sync::Arc;
 use emberlane::{Program, draw::View};
 use glam::Vec3;
 
-use super::{journal::Journal, sampler::Sampler};
-use crate::simulation::{Action, Breakdown, Simulation, Staging};
+use super::{action_log::ActionLog, step_profiler::StepProfiler};
+use crate::simulation::{Action, Breakdown, PlaybackOptions, Simulation};
 use crate::{args::Shared, console::Failure};
 
 /// Seconds between an effect's end and its repeat.
-const REST: f64 = 0.5;
+const REPEAT_DELAY: f64 = 0.5;
 /// A run that gets this long starts again, well before its count could overflow.
 const MOST_STEPS: u32 = 1 << 30;
 
 pub struct Timeline {
     program: Program,
     shared: Arc<Shared>,
-    staging: Staging,
-    journal: Journal,
+    playback: PlaybackOptions,
+    actions: ActionLog,
     simulation: Simulation,
-    sampler: Sampler,
+    profiler: StepProfiler,
     /// The moment that is wanted, in steps.
     goal: u32,
     /// Whether the last step left something to draw.
@@ -40,17 +40,17 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(
         program: &Program,
-        staging: Staging,
+        playback: PlaybackOptions,
         shared: &Arc<Shared>,
         length: u32,
     ) -> Result<Self, Failure> {
         Ok(Self {
-            simulation: Simulation::new(program, &staging, shared)?,
-            sampler: Sampler::default(),
+            simulation: Simulation::new(program, &playback, shared)?,
+            profiler: StepProfiler::default(),
             program: program.clone(),
             shared: shared.clone(),
-            staging,
-            journal: Journal::default(),
+            playback,
+            actions: ActionLog::default(),
             goal: 0,
             is_drawn: true,
             spare_time: 0.0,
@@ -66,7 +66,7 @@ impl Timeline {
 
     /// Where the time of recent steps went.
     pub fn breakdown(&self) -> &Breakdown {
-        &self.sampler.breakdown
+        &self.profiler.breakdown
     }
 
     /// The moment that is shown or sought, in steps.
@@ -76,7 +76,7 @@ impl Timeline {
 
     /// How far the user can scrub, in steps. It doubles whenever the effect plays past it.
     pub fn extent(&self) -> u32 {
-        let length = self.length + self.rest();
+        let length = self.length + self.repeat_delay();
         length.saturating_mul(self.furthest.div_ceil(length).next_power_of_two()).min(MOST_STEPS)
     }
 
@@ -91,18 +91,18 @@ impl Timeline {
 
     /// Where the effect has been put, before any steady motion.
     pub fn place(&self) -> Vec3 {
-        self.journal.place(self.goal).unwrap_or(self.staging.origin)
+        self.actions.place(self.goal).unwrap_or(self.playback.origin)
     }
 
     /// Where it is now.
     pub fn position(&self) -> Vec3 {
         self.place()
-            + self.staging.velocity.unwrap_or_default() * (f64::from(self.goal) * self.shared.dt) as f32
+            + self.playback.velocity.unwrap_or_default() * (f64::from(self.goal) * self.shared.dt) as f32
     }
 
     /// A parameter's value, or what the next step will set it to.
     pub fn parameter(&self, row: usize) -> f32 {
-        let pending = self.journal.at(self.goal).filter_map(|action| match action {
+        let pending = self.actions.at(self.goal).filter_map(|action| match action {
             Action::Set { parameter, value } if parameter == row => Some(value),
             _ => None,
         });
@@ -111,7 +111,7 @@ impl Timeline {
 
     /// Does something at the present moment, and again whenever that is played.
     pub fn act(&mut self, action: Action) {
-        self.journal.record(self.goal, action);
+        self.actions.record(self.goal, action);
     }
 
     /// Asks for a moment. [`catch_up`](Self::catch_up) gets there.
@@ -122,7 +122,7 @@ impl Timeline {
 
     /// Begins a new run, with the place and the parameters that this one has now.
     pub fn restart(&mut self) -> Result<(), Failure> {
-        self.journal.settle_into(&mut self.staging, self.goal);
+        self.actions.drain_into(&mut self.playback, self.goal);
         self.furthest = 0;
         self.seek(0);
         self.rewind()
@@ -160,23 +160,23 @@ impl Timeline {
 
     /// Whether it has ended and rested, or has travelled out of the picture that was framed for it.
     pub fn is_over(&self) -> bool {
-        let end = self.finished_at.map(|steps| steps + self.rest());
-        end.or(self.staging.velocity.map(|_| self.length)).is_some_and(|end| self.goal >= end)
+        let end = self.finished_at.map(|steps| steps + self.repeat_delay());
+        end.or(self.playback.velocity.map(|_| self.length)).is_some_and(|end| self.goal >= end)
     }
 
-    fn rest(&self) -> u32 {
-        (REST / self.shared.dt).round() as u32
+    fn repeat_delay(&self) -> u32 {
+        (REPEAT_DELAY / self.shared.dt).round() as u32
     }
 
     fn rewind(&mut self) -> Result<(), Failure> {
-        self.simulation = Simulation::new(&self.program, &self.staging, &self.shared)?;
+        self.simulation = Simulation::new(&self.program, &self.playback, &self.shared)?;
         (self.is_drawn, self.finished_at) = (true, None);
         Ok(())
     }
 
     fn step(&mut self, drawn: bool) -> Result<(), Failure> {
-        self.journal.at(self.simulation.steps()).try_for_each(|action| self.simulation.act(action))?;
-        self.sampler.step(&mut self.simulation, drawn)?;
+        self.actions.at(self.simulation.steps()).try_for_each(|action| self.simulation.act(action))?;
+        self.profiler.step(&mut self.simulation, drawn)?;
         self.is_drawn = drawn;
         if self.simulation.has_finished() {
             self.finished_at = Some(self.simulation.steps());

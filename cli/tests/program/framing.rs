@@ -32,7 +32,7 @@ fn z_is_up_in_a_model_and_a_decal_is_seen_from_above() {
 }
 
 #[test]
-fn weather_fills_the_picture_wherever_the_camera_goes() {
+fn a_camera_attached_effect_fills_the_picture_wherever_the_camera_goes() {
     let folder = folder("snow.ini", SNOW);
     for flags in ["", " --look-at 500,3,-900", " --yaw 100"] {
         folder.expect(0, &format!("render snow.ini -o out.png --size 64{flags}"));

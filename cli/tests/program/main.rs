@@ -14,15 +14,15 @@ mod gpu;
 mod layers;
 mod output;
 mod overdraw;
+mod overwrite;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod play;
+mod playback;
 mod profile;
 mod render;
 mod sheets;
 mod simulate;
 #[cfg(feature = "gpu")]
 mod skip;
-mod spared;
-mod staging;
 mod starting;
 mod support;

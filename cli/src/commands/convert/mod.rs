@@ -16,7 +16,7 @@ use emberlane_formats::{
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
 use crate::console::{Failure, counted, diagnostics};
-use crate::{args::Shared, input::load_noting, output::Output};
+use crate::{args::Shared, input::load_listing_reads, output::Output};
 
 #[derive(Debug, Args)]
 pub struct Convert {
@@ -43,14 +43,14 @@ impl Convert {
 
     fn write_native(&self, options: &LoadOptions) -> Result<(), Failure> {
         let (output, limits) = (Output::check(&self.output)?, &options.limits);
-        let (loaded, read) = load_noting(&self.file, options);
+        let (loaded, read) = load_listing_reads(&self.file, options);
         let mut loaded = loaded.map_err(diagnosed)?;
         diagnostics::print(&loaded.diagnostics);
         Program::compile(&loaded.effect).map_err(|error| self.failure(error))?;
         if output.is(&self.file) {
             return self.rewrite_native(&loaded.effect, &output, options);
         }
-        output.spare(&read)?;
+        output.refuse_overwrite(&read)?;
         let unwritten = match self.keep_texture_names {
             true => Vec::new(),
             false => loaded.relocate_textures(&self.output, limits).map_err(diagnosed)?,
@@ -134,7 +134,7 @@ impl Convert {
         diagnostics::print(&normalized.diagnostics);
         if !output.is(&self.file) {
             // Only a whole load finds the sub-effects and sidecars that the output could replace.
-            output.spare(&load_noting(&self.file, options).1)?;
+            output.refuse_overwrite(&load_listing_reads(&self.file, options).1)?;
         } else if let Some(lost) = loss::in_json(&self.original(&options.limits)?, &normalized) {
             return Err(self.would_lose(&lost));
         }

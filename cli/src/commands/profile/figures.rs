@@ -43,7 +43,7 @@ pub struct FrameTimes {
 
 /// Frame by frame, the sum over `runs` of something about a run's frame.
 pub fn series(runs: &[Run<'_>], of: impl Fn(f64, &Frame) -> f64) -> Vec<f64> {
-    let sum = |frame: usize| runs.iter().map(|run| of(run.times[frame], &run.census.frames[frame])).sum();
+    let sum = |frame: usize| runs.iter().map(|run| of(run.times[frame], &run.stats.frames[frame])).sum();
     (0..runs.first().map_or(0, |run| run.times.len())).map(sum).collect()
 }
 
@@ -65,15 +65,15 @@ impl Figures {
                 / times.iter().sum::<f64>().max(1.0),
             ns_per_particle: per_particle(&times, &live),
             live_mean: mean(&live),
-            live_peak: peak(&live, |run| run.census.counts.peak_live),
-            capacity: sum(|run| run.census.pools.iter().map(|pool| pool.capacity).sum()),
-            born: sum(|run| run.census.born),
-            died: sum(|run| run.census.died),
-            dropped: sum(|run| run.census.dropped),
+            live_peak: peak(&live, |run| run.stats.counts.peak_live),
+            capacity: sum(|run| run.stats.pools.iter().map(|pool| pool.capacity).sum()),
+            born: sum(|run| run.stats.born),
+            died: sum(|run| run.stats.died),
+            dropped: sum(|run| run.stats.dropped),
             bytes: sum(|run| run.bytes),
-            bytes_reserved: sum(|run| run.census.counts.peak_bytes_reserved),
+            bytes_reserved: sum(|run| run.stats.counts.peak_bytes_reserved),
             bytes_used_mean: mean(&used),
-            bytes_used_peak: peak(&used, |run| run.census.counts.peak_bytes_used),
+            bytes_used_peak: peak(&used, |run| run.stats.counts.peak_bytes_used),
             phase_ns: runs.iter().map(|run| run.breakdown.phases()).sum(),
             module_ns: runs.iter().map(|run| run.breakdown.modules()).sum(),
         }

@@ -44,11 +44,11 @@ impl Source {
     }
 
     /// Does what the effect leaves to a game, or says that it waits.
-    pub fn stage(&mut self, shared: &Shared) {
-        let Input { program, staging, .. } = &mut self.input;
-        staging.emit_if_asked(program.effect());
-        staging.say_what_waits(program.effect());
-        staging.accelerator = Accelerator::find(shared.simulate, program);
+    pub fn prepare(&mut self, shared: &Shared) {
+        let Input { program, playback, .. } = &mut self.input;
+        playback.request_preview_emits(program.effect());
+        playback.note_idle_emitters(program.effect());
+        playback.accelerator = Accelerator::find(shared.simulate, program);
     }
 }
 
@@ -77,9 +77,11 @@ impl Outputs {
     }
 
     /// Fails if one of them is a file that any of the effects needs.
-    pub fn spare(&self, sources: &[Source]) -> Result<(), Failure> {
-        let spare = |output: &Output| sources.iter().try_for_each(|source| output.spare(&source.input.read));
-        self.trace.iter().chain(&self.plot).try_for_each(spare)
+    pub fn refuse_overwrite(&self, sources: &[Source]) -> Result<(), Failure> {
+        let check = |output: &Output| {
+            sources.iter().try_for_each(|source| output.refuse_overwrite(&source.input.read))
+        };
+        self.trace.iter().chain(&self.plot).try_for_each(check)
     }
 }
 

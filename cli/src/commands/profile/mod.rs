@@ -25,13 +25,13 @@ use clap::{Args, value_parser};
 
 use crate::args::{Shared, values};
 use crate::console::{Failure, diagnostics::print_error, diagnostics::print_warning, print_json, print_line};
-use crate::{film::Framing, input::drops};
+use crate::{auto_framing::Framing, input::drops};
 use baseline::Baseline;
 use budget::Budgets;
 use conditions::Conditions;
 use files::{Outputs, Source};
 use overdraw::Overdraw;
-use replay::{Census, Run, Schedule};
+use replay::{ParticleStats, Run, Schedule};
 use report::{EffectReport, Report};
 use trace::Trace;
 
@@ -81,7 +81,7 @@ impl Profile {
         let outputs = Outputs::check(self)?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         let mut sources = Source::open_all(&self.paths, shared)?;
-        outputs.spare(&sources)?;
+        outputs.refuse_overwrite(&sources)?;
         let frames = self.frames.unwrap_or_else(|| {
             sources.iter().map(|source| Schedule::frames_for(source, shared)).max().unwrap_or(1)
         });
@@ -92,10 +92,10 @@ impl Profile {
                 // It says which effect the notes and errors that follow are about.
                 _ = writeln!(std::io::stderr(), "[{number}/{count}] {}", source.file);
             }
-            source.stage(shared);
+            source.prepare(shared);
             let schedule = Schedule::new(source, shared, self.instances, self.warm_up, frames)?;
             let run = Run::measure(schedule, self.replays)?;
-            let Census { born, dropped, pools, .. } = &run.census;
+            let ParticleStats { born, dropped, pools, .. } = &run.stats;
             let is_full = |pool: usize| pools.get(pool).is_some_and(|pool| pool.peak_live >= pool.capacity);
             drops::warning(&run.schedule.source.input, *born, *dropped, is_full)
                 .inspect(|warning| print_warning(warning));

@@ -4,12 +4,12 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use super::replay::Run;
-use crate::film::{Framing, Moment, Subject, most_layers, spread, survey};
+use crate::auto_framing::{Framing, FramingHints, Snapshot, evenly_spaced, most_layers, take_snapshots};
 use crate::preview::{Coverage, Lens, triangle_count};
 use crate::simulation::{Accelerator, Simulation};
 use crate::{console::Failure, input::Input};
 
-const MOMENTS: usize = 24;
+const SNAPSHOTS: usize = 24;
 /// The picture's side in pixels, and the least that it shrinks to in order to stay within [`MOST_ROWS`].
 const SIDE: u32 = 512;
 const LEAST_SIDE: u32 = 32;
@@ -31,27 +31,27 @@ pub struct Overdraw {
 impl Overdraw {
     /// Over moments from among the timed frames that have particles, if any do.
     pub fn measure(run: &Run<'_>, framing: &Framing) -> Result<Option<Self>, Failure> {
-        let steps = moments_of(run);
+        let steps = snapshot_steps(run);
         if steps.is_empty() {
             return Ok(None);
         }
-        let Input { program, images, staging, .. } = &run.schedule.source.input;
-        let (subject, mut staging) = (Subject::new(program.effect(), images), staging.clone());
-        staging.accelerator = Accelerator::none();
-        let mut survey_from = |camera| {
-            staging.camera = camera;
-            survey(Simulation::new(program, &staging, run.schedule.shared)?, &steps)
+        let Input { program, images, playback, .. } = &run.schedule.source.input;
+        let (hints, mut playback) = (FramingHints::new(program.effect(), images), playback.clone());
+        playback.accelerator = Accelerator::none();
+        let mut snapshots_from = |camera| {
+            playback.camera = camera;
+            take_snapshots(Simulation::new(program, &playback, run.schedule.shared)?, &steps)
         };
-        let mut moments = survey_from(Framing::first_place(&subject))?;
-        let lens = framing.fit(&moments, &subject, UVec2::splat(SIDE));
-        if subject.follows_camera {
-            moments = survey_from(lens.camera.position)?;
+        let mut snapshots = snapshots_from(Framing::initial_position(&hints))?;
+        let lens = framing.fit(&snapshots, &hints, UVec2::splat(SIDE));
+        if hints.follows_camera {
+            snapshots = snapshots_from(lens.camera.position)?;
         }
-        let lens = affordable(&moments, lens);
+        let lens = downscaled(&snapshots, lens);
         let pools = program.effect().pools.len();
         let each =
-            Vec::from_iter(moments.iter().map(|it| Self::of(Coverage::of(it.frame.view(), &lens, pools))));
-        let screens_mean = each.iter().map(|moment| moment.screens_peak).sum::<f64>() / each.len() as f64;
+            Vec::from_iter(snapshots.iter().map(|it| Self::of(Coverage::of(it.frame.view(), &lens, pools))));
+        let screens_mean = each.iter().map(|snapshot| snapshot.screens_peak).sum::<f64>() / each.len() as f64;
         let worst = each.into_iter().max_by(|a, b| a.screens_peak.total_cmp(&b.screens_peak));
         Ok(worst.map(|worst| Self { screens_mean, ..worst }))
     }
@@ -70,18 +70,19 @@ impl Overdraw {
 }
 
 /// Steps in rising order. A survey does not start an effect again, so they are of its first time through.
-fn moments_of(run: &Run<'_>) -> Vec<u32> {
-    let (first, end) = (run.schedule.warm_up + 1, run.census.finished_at.unwrap_or(u32::MAX));
-    let busy = (first..end).zip(&run.census.frames).filter(|(_, frame)| frame.live > 0);
+fn snapshot_steps(run: &Run<'_>) -> Vec<u32> {
+    let (first, end) = (run.schedule.warm_up + 1, run.stats.finished_at.unwrap_or(u32::MAX));
+    let active = (first..end).zip(&run.stats.frames).filter(|(_, frame)| frame.live > 0);
     // It may have been through once in the warm-up.
-    let steps = if first < end { Vec::from_iter(busy.map(|(step, _)| step)) } else { Vec::from_iter(1..end) };
-    spread(&steps, MOMENTS).copied().filter(|_| run.census.counts.peak_live > 0).collect()
+    let steps =
+        if first < end { Vec::from_iter(active.map(|(step, _)| step)) } else { Vec::from_iter(1..end) };
+    evenly_spaced(&steps, SNAPSHOTS).copied().filter(|_| run.stats.counts.peak_live > 0).collect()
 }
 
 /// The same view with fewer pixels, if there are many large triangles. Shares of it stay the same.
-fn affordable(moments: &[Moment], lens: Lens) -> Lens {
-    let triangles: usize = moments.iter().map(|moment| triangle_count(moment.frame.view())).sum();
-    let screens = f64::from(most_layers(moments, &lens)) * moments.len() as f64;
+fn downscaled(snapshots: &[Snapshot], lens: Lens) -> Lens {
+    let triangles: usize = snapshots.iter().map(|snapshot| triangle_count(snapshot.frame.view())).sum();
+    let screens = f64::from(most_layers(snapshots, &lens)) * snapshots.len() as f64;
     // Triangles that are about as high as wide have the most rows between them when all are alike.
     let heights = (2.0 * triangles as f64 * screens).sqrt();
     lens.resized(UVec2::splat(((MOST_ROWS / heights.max(1.0)) as u32).clamp(LEAST_SIDE, SIDE)))

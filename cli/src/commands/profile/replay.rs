@@ -11,8 +11,8 @@ use emberlane::profile::{Counts, PoolProfile, Profiler, SystemClock};
 
 use super::files::Source;
 use crate::args::Shared;
+use crate::auto_framing::{LONGEST_RANGE, Lifecycle};
 use crate::console::{Failure, Progress};
-use crate::film::{Course, LONGEST_SHOW};
 use crate::simulation::{Breakdown, Simulation};
 
 /// An endless effect plays at least this long before it is timed.
@@ -56,13 +56,13 @@ pub struct Run<'a> {
     pub replay_times: Vec<f64>,
     /// What the world holds without a profiler.
     pub bytes: u64,
-    pub census: Census,
+    pub stats: ParticleStats,
     pub breakdown: Breakdown,
 }
 
 /// What is the same in every replay.
 #[derive(Default)]
-pub struct Census {
+pub struct ParticleStats {
     pub frames: Vec<Frame>,
     pub born: u64,
     pub died: u64,
@@ -79,9 +79,9 @@ pub struct Census {
 impl<'a> Schedule<'a> {
     /// Enough to cover one loop, or all of an effect that ends.
     pub fn frames_for(Source { input, .. }: &Source, shared: &Shared) -> u32 {
-        let seconds = match Course::of(input.program.effect(), &input.staging) {
-            Course::Unfolds { seconds } => seconds,
-            Course::Steady { loops } => loops.end - loops.start,
+        let seconds = match Lifecycle::of(input.program.effect(), &input.playback) {
+            Lifecycle::OneShot { seconds } => seconds,
+            Lifecycle::Looping { loops } => loops.end - loops.start,
         };
         (seconds / shared.dt).round().clamp(DEFAULT_FRAMES[0], DEFAULT_FRAMES[1]) as u32
     }
@@ -95,10 +95,11 @@ impl<'a> Schedule<'a> {
         frames: u32,
     ) -> Result<Self, Failure> {
         let steps = |seconds: f64| (seconds / shared.dt).round().min(LONGEST_WARM_UP) as u32;
-        let (settled, loop_steps) = match Course::of(source.input.program.effect(), &source.input.staging) {
-            Course::Unfolds { .. } => (0, None),
-            Course::Steady { loops } => {
-                let is_whole = loops.end < loops.start + LONGEST_SHOW;
+        let (settled, loop_steps) = match Lifecycle::of(source.input.program.effect(), &source.input.playback)
+        {
+            Lifecycle::OneShot { .. } => (0, None),
+            Lifecycle::Looping { loops } => {
+                let is_whole = loops.end < loops.start + LONGEST_RANGE;
                 (steps(loops.start.max(SHORTEST_WARM_UP)), is_whole.then(|| steps(loops.end)))
             }
         };
@@ -115,14 +116,14 @@ impl<'a> Schedule<'a> {
     ) -> Result<Simulation, Failure> {
         let input = &self.source.input;
         let mut simulation =
-            Simulation::with_copies(&input.program, &input.staging, self.shared, self.instances)?;
+            Simulation::with_copies(&input.program, &input.playback, self.shared, self.instances)?;
         simulation.set_profiler(profiler)?;
         let mut progress = Progress::new("profiling", (self.warm_up + self.frames).into());
         for step in 0..self.warm_up + self.frames {
             simulation.restart_finished()?;
             let start = Instant::now();
             simulation.step(step + DRAWN_WARM_UP >= self.warm_up)?;
-            input.staging.accelerator.wait()?;
+            input.playback.accelerator.wait()?;
             observe(&simulation, step.checked_sub(self.warm_up), start);
             progress.tick();
         }
@@ -132,9 +133,9 @@ impl<'a> Schedule<'a> {
 
 impl<'a> Run<'a> {
     pub fn measure(schedule: Schedule<'a>, replays: u32) -> Result<Self, Failure> {
-        let (frames, census, breakdown) = (schedule.frames, Census::default(), Breakdown::default());
+        let (frames, stats, breakdown) = (schedule.frames, ParticleStats::default(), Breakdown::default());
         let times = vec![f64::INFINITY; frames as usize];
-        let mut run = Self { schedule, times, replay_times: Vec::new(), bytes: 0, census, breakdown };
+        let mut run = Self { schedule, times, replay_times: Vec::new(), bytes: 0, stats, breakdown };
         let mut best = vec![Breakdown::default(); frames.min(MOST_STRETCHES) as usize];
         // The two kinds take turns, so that a busy spell of the machine does not hit all of one.
         for _ in 0..replays {
@@ -163,27 +164,27 @@ impl<'a> Run<'a> {
     /// Whether the frames have shown all that the effect does by itself.
     pub fn has_seen_all(&self) -> bool {
         let Schedule { warm_up, frames, loop_steps, .. } = self.schedule;
-        self.census.finished_at.is_some() || loop_steps.is_some_and(|steps| warm_up + frames >= steps)
+        self.stats.finished_at.is_some() || loop_steps.is_some_and(|steps| warm_up + frames >= steps)
     }
 
     fn break_down(&mut self, stretches: usize) -> Result<Vec<Breakdown>, Failure> {
         let mut profiler = Profiler::new(Arc::new(SystemClock::default()));
         profiler.most_spans = 0;
         let (frames, mut sums) = (self.times.len(), vec![Breakdown::default(); stretches]);
-        self.census = Census::default();
+        self.stats = ParticleStats::default();
         self.schedule.play(Some(profiler), |simulation, frame, _| {
-            self.census.note(simulation, frame.is_some());
+            self.stats.note(simulation, frame.is_some());
             let Some(frame) = frame.map(|frame| frame as usize) else { return };
             sums[frame * stretches / frames].add(&Breakdown::of(simulation.world().profile()), 1.0);
             if frame == frames / 2 {
-                self.census.pools_halfway.clone_from(&self.census.pools);
+                self.stats.pools_halfway.clone_from(&self.stats.pools);
             }
         })?;
         Ok(sums)
     }
 }
 
-impl Census {
+impl ParticleStats {
     fn note(&mut self, simulation: &Simulation, is_timed: bool) {
         let profile = simulation.world().profile();
         let mut pools = profile.effects.first().map_or(Vec::new(), |effect| effect.pools.clone());

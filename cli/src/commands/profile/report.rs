@@ -89,15 +89,15 @@ impl Report {
 impl EffectReport {
     pub fn new(run: &Run<'_>, overdraw: Option<Overdraw>) -> Self {
         let figures = Figures::of(std::slice::from_ref(run));
-        let worst = run.census.frames[figures.worst_frame];
+        let worst = run.stats.frames[figures.worst_frame];
         let input = &run.schedule.source.input;
         let mut report = Self {
             file: run.schedule.source.file.clone(),
             warm_up_frames: run.schedule.warm_up,
             figures,
             overdraw,
-            pools: (0..run.census.pools.len()).map(|pool| PoolReport::new(run, pool)).collect(),
-            simulation: input.staging.accelerator.placements(&input.program),
+            pools: (0..run.stats.pools.len()).map(|pool| PoolReport::new(run, pool)).collect(),
+            simulation: input.playback.accelerator.placements(&input.program),
             wants_gpu: run.schedule.shared.simulate.wants_gpu(&input.program),
             advice: Vec::new(),
             instances: run.schedule.instances,
@@ -110,17 +110,17 @@ impl EffectReport {
 
 impl PoolReport {
     fn new(run: &Run<'_>, index: usize) -> Self {
-        let (effect, census) = (run.schedule.source.input.program.effect(), &run.census);
-        let (pool, measured) = (&effect.pools[index], &census.pools[index]);
+        let (effect, stats) = (run.schedule.source.input.program.effect(), &run.stats);
+        let (pool, measured) = (&effect.pools[index], &stats.pools[index]);
         let shares_room = |other: usize| {
             other == index || (pool.family.is_some() && effect.pools[other].family == pool.family)
         };
         let sharers = (0..effect.pools.len()).filter(|&other| shares_room(other));
-        let needs: u64 = sharers.map(|other| census.pools[other].fullest).sum();
+        let needs: u64 = sharers.map(|other| stats.pools[other].fullest).sum();
         let is_kept_full =
             effect.emitters.iter().filter(|it| it.pool == index).map(|it| it.fill).min() == Some(true);
-        let growth = measured.peak_live - census.pools_halfway[index].peak_live;
-        let has_risen = census.finished_at.is_none() && growth * 20 > measured.peak_live && growth >= 16;
+        let growth = measured.peak_live - stats.pools_halfway[index].peak_live;
+        let has_risen = stats.finished_at.is_none() && growth * 20 > measured.peak_live && growth >= 16;
         Self {
             name: if pool.name.is_empty() { format!("pool {index}") } else { plain(&pool.name) },
             live_peak: measured.peak_live,

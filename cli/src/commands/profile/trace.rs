@@ -23,9 +23,9 @@ pub struct Trace {
 }
 
 /// Counts from a moment that is known, so that a frame and its spans are on one scale.
-struct Since(Instant, SystemClock);
+struct EpochClock(Instant, SystemClock);
 
-impl Clock for Since {
+impl Clock for EpochClock {
     fn now(&self) -> u64 {
         self.0.elapsed().as_nanos() as u64
     }
@@ -38,7 +38,7 @@ impl Clock for Since {
 impl Trace {
     /// Plays a replay of its own, in which passes are not timed and so do not stretch the jobs.
     pub fn record(&mut self, schedule: &Schedule<'_>) -> Result<(), Failure> {
-        let clock = Arc::new(Since(Instant::now(), SystemClock::default()));
+        let clock = Arc::new(EpochClock(Instant::now(), SystemClock::default()));
         let mut profiler = Profiler::new(clock.clone());
         (profiler.passes, profiler.most_spans) = (false, MOST_SPANS_IN_A_STEP);
         self.effects += 1;

@@ -1,8 +1,8 @@
 //! Holding a command's pictures to a bounded amount of work.
 
-use super::options::{Product, Render};
+use super::options::{OutputKind, Render};
+use crate::auto_framing::{Snapshot, most_layers, work_of};
 use crate::console::{Failure, diagnostics};
-use crate::film::{Moment, most_layers, work_of};
 use crate::preview::{Lens, Preview};
 
 /// The [work](Preview::work) that all the pictures may take, in seconds.
@@ -15,23 +15,23 @@ const HEAVY_OVERDRAW: f32 = 16.0;
 const SIXTEENTHS: [u32; 7] = [14, 12, 10, 8, 6, 5, 4];
 
 impl Render {
-    /// The lens for so many `pictures`, which `moments` stand for. What the flags leave open is lowered to fit
+    /// The lens for so many `pictures`, which `snapshots` stand for. What the flags leave open is lowered to fit
     /// the budget, and a picture that still does not is refused.
     pub(super) fn within_budget(
         &self,
-        product: Product,
+        kind: OutputKind,
         pictures: usize,
-        moments: &[Moment],
+        snapshots: &[Snapshot],
         preview: &Preview,
         lens: Lens,
     ) -> Result<Lens, Failure> {
         let pixels = f64::from(lens.size.element_product()) * pictures as f64;
         let excess = |lens: &Lens| {
-            let work = work_of(preview, moments.iter(), lens) / moments.len() as f64 * pictures as f64;
+            let work = work_of(preview, snapshots.iter(), lens) / snapshots.len() as f64 * pictures as f64;
             work / (MOST_WORK + WORK_FOR_A_PIXEL * pixels)
         };
-        let layers = most_layers(moments, &lens);
-        let is_cheap = layers < HEAVY_OVERDRAW && self.fits(product, 2);
+        let layers = most_layers(snapshots, &lens);
+        let is_cheap = layers < HEAVY_OVERDRAW && self.fits(kind, 2);
         let best = Lens { supersample: self.supersample.unwrap_or(if is_cheap { 2 } else { 1 }), ..lens };
         if self.no_work_limit || excess(&best) <= 1.0 {
             return Ok(best);
@@ -53,10 +53,10 @@ impl Render {
             return Ok(lens);
         }
         let size = if plain.supersample > 1 { "--size, --supersample" } else { "--size" };
-        let count = match product {
-            Product::Still => "",
-            Product::Sheet { .. } => ", the cells of the --sheet",
-            Product::Animation => ", --duration, --fps",
+        let count = match kind {
+            OutputKind::Still => "",
+            OutputKind::Sheet { .. } => ", the cells of the --sheet",
+            OutputKind::Animation => ", --duration, --fps",
         };
         Err(Failure::Error(format!(
             "that is too much to draw, at {times_over:.1} times the limit on work; lower {size}{count} or the \
@@ -83,8 +83,8 @@ mod tests {
             let Cli { command: Command::Render(render), shared } = Cli::parse_from(words) else { panic!() };
             let input = Input::open(&file, &shared, &Default::default()).unwrap();
             let preview = Preview::new(input.program.effect(), &input.images);
-            let shot = render.plan(Product::Animation, &input, &preview, &shared).unwrap();
-            assert_eq!((shot.steps.len(), shot.lens.samples().x), (60, side));
+            let plan = render.plan(OutputKind::Animation, &input, &preview, &shared).unwrap();
+            assert_eq!((plan.steps.len(), plan.lens.samples().x), (60, side));
         }
     }
 }

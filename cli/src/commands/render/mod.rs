@@ -1,26 +1,26 @@
 //! `emberlane render`
 
-#[cfg(all(test, feature = "gpu"))]
-mod agreement;
+mod backend;
 mod budget;
 mod options;
-mod painter;
-mod shot;
+#[cfg(all(test, feature = "gpu"))]
+mod parity;
+mod plan;
 
 use std::fmt::Display;
 
 use emberlane::CompileOptions;
 use image::RgbImage;
 
+use crate::auto_framing::{downscaled, evenly_spaced};
 use crate::console::{Failure, Progress, counted, plain, print_line};
-use crate::film::{affordable, spread};
 use crate::input::{Input, drops};
 use crate::output::{Animation, Output, Palette, Sheet, encode_png};
 use crate::{args::Shared, preview::Preview, simulation::Simulation};
-use options::Product;
+use backend::Renderer;
+use options::OutputKind;
 pub use options::Render;
-use painter::Painter;
-use shot::Shot;
+use plan::RenderPlan;
 
 /// Frames that an animation's palette is learned from.
 const PALETTE_FRAMES: usize = 16;
@@ -28,9 +28,9 @@ const PALETTE_FRAMES: usize = 16;
 const PALETTE_FRAME_SIDE: u32 = 320;
 
 /// A shot, with all that it takes to draw it.
-struct Studio<'a> {
-    shot: Shot,
-    painter: Painter<'a>,
+struct RenderJob<'a> {
+    plan: RenderPlan,
+    renderer: Renderer<'a>,
     preview: &'a Preview<'a>,
     input: &'a Input,
     shared: &'a Shared,
@@ -38,40 +38,40 @@ struct Studio<'a> {
 
 impl Render {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
-        let product = self.product()?;
+        let kind = self.output_kind()?;
         let output = Output::check(&self.output)?;
         let backend = self.backend.choose(shared.simulate)?;
         let input = Input::open(&self.file, shared, &CompileOptions::default())?;
-        output.spare(&input.read)?;
+        output.refuse_overwrite(&input.read)?;
         let preview = Preview::new(input.program.effect(), &input.images);
-        let mut shot = self.plan(product, &input, &preview, shared)?;
-        let painter = backend.painter(&input, &preview, &shot.lens)?;
-        shot.staging.accelerator = painter.accelerator(shared.simulate);
-        shot.staging.accelerator.note_fallbacks(&input.program);
-        let work = if shot.staging.accelerator.takes(&input.program) { "simulated and drawn " } else { "" };
-        let mut studio = Studio { painter, preview: &preview, shot, input: &input, shared };
+        let mut plan = self.plan(kind, &input, &preview, shared)?;
+        let renderer = backend.renderer(&input, &preview, &plan.lens)?;
+        plan.playback.accelerator = renderer.accelerator(shared.simulate);
+        plan.playback.accelerator.note_fallbacks(&input.program);
+        let work = if plan.playback.accelerator.takes(&input.program) { "simulated and drawn " } else { "" };
+        let mut job = RenderJob { renderer, preview: &preview, plan, input: &input, shared };
 
-        output.write(&match product {
-            Product::Still => studio.still()?,
-            Product::Sheet { cells } => studio.sheet(self.sheet(cells))?,
-            Product::Animation => studio.animation(self.fps, self.colors)?,
+        output.write(&match kind {
+            OutputKind::Still => job.still()?,
+            OutputKind::Sheet { cells } => job.sheet(self.sheet(cells))?,
+            OutputKind::Animation => job.animation(self.fps, self.colors)?,
         })?;
-        let (path, summary) = (self.output.to_string_lossy(), studio.summary(product));
-        print_line(&plain(&format!("{path}: {summary}, {work}by {}", studio.painter.name())))
+        let (path, summary) = (self.output.to_string_lossy(), job.summary(kind));
+        print_line(&plain(&format!("{path}: {summary}, {work}by {}", job.renderer.name())))
     }
 }
 
-impl Studio<'_> {
+impl RenderJob<'_> {
     fn still(&mut self) -> Result<Vec<u8>, Failure> {
-        let Shot { moments, lens, background, staging, .. } = &self.shot;
-        let picture = if staging.accelerator.takes(&self.input.program) {
-            let mut simulation = Simulation::new(&self.input.program, staging, self.shared)?;
-            simulation.advance_to(moments[0].step)?;
-            self.painter.draw(simulation.world().view(), lens, *background)
+        let RenderPlan { snapshots, lens, background, playback, .. } = &self.plan;
+        let picture = if playback.accelerator.takes(&self.input.program) {
+            let mut simulation = Simulation::new(&self.input.program, playback, self.shared)?;
+            simulation.advance_to(snapshots[0].step)?;
+            self.renderer.draw(simulation.world().view(), lens, *background)
         } else {
-            self.painter.draw(moments[0].frame.view(), lens, *background)
+            self.renderer.draw(snapshots[0].frame.view(), lens, *background)
         };
-        drops::report(self.input, moments[0].stats, moments[0].frame.view());
+        drops::report(self.input, snapshots[0].stats, snapshots[0].frame.view());
         encode_png(&picture?).map_err(cannot_encode)
     }
 
@@ -85,12 +85,12 @@ impl Studio<'_> {
     }
 
     fn animation(&mut self, fps: f64, colors: u8) -> Result<Vec<u8>, Failure> {
-        let Shot { moments, lens, background, .. } = &self.shot;
+        let RenderPlan { snapshots, lens, background, .. } = &self.plan;
         let shrink = lens.size.max_element().div_ceil(PALETTE_FRAME_SIDE);
         let small = lens.resized(lens.size.map(|side| side.div_ceil(shrink)));
-        let small = affordable(self.preview, spread(moments, PALETTE_FRAMES), small);
-        let samples = spread(moments, PALETTE_FRAMES)
-            .map(|moment| self.painter.draw(moment.frame.view(), &small, *background))
+        let small = downscaled(self.preview, evenly_spaced(snapshots, PALETTE_FRAMES), small);
+        let samples = evenly_spaced(snapshots, PALETTE_FRAMES)
+            .map(|snapshot| self.renderer.draw(snapshot.frame.view(), &small, *background))
             .collect::<Result<Vec<_>, _>>()?;
         let palette = Palette::new(samples.into_iter(), *background, colors);
 
@@ -104,14 +104,14 @@ impl Studio<'_> {
         &mut self,
         mut take: impl FnMut(u32, &RgbImage) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let Shot { steps, lens, background, .. } = &self.shot;
+        let RenderPlan { steps, lens, background, .. } = &self.plan;
         let mut schedule: Vec<_> = steps.iter().copied().zip(0..).collect();
         schedule.sort_unstable();
-        let mut simulation = Simulation::new(&self.input.program, &self.shot.staging, self.shared)?;
+        let mut simulation = Simulation::new(&self.input.program, &self.plan.playback, self.shared)?;
         let mut progress = Progress::new("drawing", schedule.len() as u64);
         for (step, index) in schedule {
             simulation.advance_to(step)?;
-            take(index, &self.painter.draw(simulation.world().view(), lens, *background)?)?;
+            take(index, &self.renderer.draw(simulation.world().view(), lens, *background)?)?;
             progress.tick();
         }
         drop(progress);
@@ -120,17 +120,19 @@ impl Studio<'_> {
     }
 
     /// What was drawn, with the times that were chosen.
-    fn summary(&self, product: Product) -> String {
-        let Shot { steps, lens, .. } = &self.shot;
+    fn summary(&self, kind: OutputKind) -> String {
+        let RenderPlan { steps, lens, .. } = &self.plan;
         let size = format!("{}x{}", lens.size.x, lens.size.y);
         let times: Vec<_> =
             steps.iter().map(|&step| format!("{:.3}", f64::from(step) * self.shared.dt)).collect();
-        match product {
-            Product::Still => format!("{size} at {} s", times[0]),
-            Product::Sheet { .. } => {
+        match kind {
+            OutputKind::Still => format!("{size} at {} s", times[0]),
+            OutputKind::Sheet { .. } => {
                 format!("{} of {size} at {} s", counted(times.len(), "cell"), times.join(", "))
             }
-            Product::Animation => format!("{} of {size} from {} s", counted(times.len(), "frame"), times[0]),
+            OutputKind::Animation => {
+                format!("{} of {size} from {} s", counted(times.len(), "frame"), times[0])
+            }
         }
     }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use glam::UVec2;
 
-use super::painter::Backend;
-use crate::{args::values, console::Failure, film::Framing, output::Sheet};
+use super::backend::Backend;
+use crate::{args::values, auto_framing::Framing, console::Failure, output::Sheet};
 
 const MAX_CELLS: u32 = 256;
 const MAX_FRAMES: f64 = 3000.0;
@@ -67,7 +67,7 @@ pub struct Render {
 
 /// What is to be made.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Product {
+pub enum OutputKind {
     Still,
     Sheet { cells: u32 },
     Animation,
@@ -75,42 +75,44 @@ pub enum Product {
 
 impl Render {
     /// What the flags ask for, if they agree with each other.
-    pub(super) fn product(&self) -> Result<Product, Failure> {
+    pub(super) fn output_kind(&self) -> Result<OutputKind, Failure> {
         let refuse = |message: &str| Err(Failure::Usage(message.into()));
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        let product = match (extension.to_str(), self.time.len(), self.sheet) {
-            (Some("png"), 0 | 1, None) => Product::Still,
-            (Some("png"), 0 | 1, Some(cells)) => Product::Sheet { cells },
-            (Some("png"), times, _) if times <= MAX_CELLS as usize => Product::Sheet { cells: times as u32 },
+        let kind = match (extension.to_str(), self.time.len(), self.sheet) {
+            (Some("png"), 0 | 1, None) => OutputKind::Still,
+            (Some("png"), 0 | 1, Some(cells)) => OutputKind::Sheet { cells },
+            (Some("png"), times, _) if times <= MAX_CELLS as usize => {
+                OutputKind::Sheet { cells: times as u32 }
+            }
             (Some("png"), ..) => return refuse(&format!("a sheet has at most {MAX_CELLS} cells")),
-            (Some("gif"), 0 | 1, None) => Product::Animation,
+            (Some("gif"), 0 | 1, None) => OutputKind::Animation,
             (Some("gif"), ..) => {
                 return refuse("a contact sheet must be a .png; a .gif takes one --time, its start");
             }
             _ => return refuse(&format!("{} must end in .png or .gif", self.output.display())),
         };
-        if self.duration.is_some() && (product == Product::Still || self.time.len() > 1) {
+        if self.duration.is_some() && (kind == OutputKind::Still || self.time.len() > 1) {
             return refuse("--duration needs a .gif, or --sheet with at most one --time");
         }
-        if !self.fits(product, self.supersample.unwrap_or(1)) {
+        if !self.fits(kind, self.supersample.unwrap_or(1)) {
             return refuse(&format!("the picture would have more than {MAX_SAMPLES} samples; lower --size"));
         }
-        Ok(product)
+        Ok(kind)
     }
 
     /// The pixels of one picture.
-    pub(super) fn size(&self, product: Product) -> UVec2 {
-        self.size.unwrap_or(UVec2::splat(if matches!(product, Product::Sheet { .. }) { 256 } else { 512 }))
+    pub(super) fn size(&self, kind: OutputKind) -> UVec2 {
+        self.size.unwrap_or(UVec2::splat(if matches!(kind, OutputKind::Sheet { .. }) { 256 } else { 512 }))
     }
 
     pub(super) fn sheet(&self, cells: u32) -> Sheet {
-        Sheet::new(self.size(Product::Sheet { cells }), cells, self.columns)
+        Sheet::new(self.size(OutputKind::Sheet { cells }), cells, self.columns)
     }
 
     /// Whether the pictures stay within the limit on memory.
-    pub(super) fn fits(&self, product: Product, supersample: u32) -> bool {
-        let page = if let Product::Sheet { cells } = product { self.sheet(cells).size() } else { UVec2::ONE };
-        [self.size(product) * supersample, page]
+    pub(super) fn fits(&self, kind: OutputKind, supersample: u32) -> bool {
+        let page = if let OutputKind::Sheet { cells } = kind { self.sheet(cells).size() } else { UVec2::ONE };
+        [self.size(kind) * supersample, page]
             .iter()
             .all(|size| size.as_u64vec2().element_product() <= MAX_SAMPLES)
     }
@@ -118,7 +120,7 @@ impl Render {
     /// The frames in an animation of this many seconds.
     pub(super) fn frames_in(&self, seconds: f64) -> Result<u32, Failure> {
         let frames = (seconds * self.fps).round().max(1.0);
-        let pixels = f64::from(self.size(Product::Animation).element_product());
+        let pixels = f64::from(self.size(OutputKind::Animation).element_product());
         let most = MAX_FRAMES.min((MAX_ANIMATION_PIXELS / pixels).floor());
         if frames > most {
             return Err(Failure::Usage(format!(

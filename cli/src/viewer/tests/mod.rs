@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{Options, scene::Scene, session::Session};
-use crate::{args::Shared, film::Framing};
+use crate::{args::Shared, auto_framing::Framing};
 
 const EFFECT: &str = "effect.particle.json";
 const DT: f64 = 1.0 / 60.0;
@@ -37,7 +37,7 @@ fn spray(changes: Value) -> String {
 }
 
 /// A session on a file in a scratch folder.
-struct Desk {
+struct Fixture {
     folder: TempDir,
     session: Session,
     /// What the next upload answers.
@@ -45,7 +45,7 @@ struct Desk {
     uploads: usize,
 }
 
-impl Desk {
+impl Fixture {
     fn with(effect: &str) -> Self {
         Self::with_file(EFFECT, effect, &[])
     }
@@ -58,14 +58,14 @@ impl Desk {
         fs::write(&file, text).unwrap();
         let Flags { time, shared, framing } = Flags::parse_from(["", "--threads=1"].iter().chain(flags));
         let options = Options { time, size: [1200, 720].into(), background: None, framing };
-        let mut desk = Self {
+        let mut fixture = Self {
             session: Session::new(&file, &options, &shared).unwrap(),
             folder,
             upload: Ok(()),
             uploads: 0,
         };
-        desk.settle();
-        desk
+        fixture.settle();
+        fixture
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -4,7 +4,7 @@ use emberlane::effect::{Axes, Handedness};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::Flags;
-use crate::{film::Subject, preview::Lens, viewer::orbit::Orbit};
+use crate::{auto_framing::FramingHints, preview::Lens, viewer::orbit::Orbit};
 
 const SIZE: UVec2 = UVec2::new(300, 200);
 const FOCUS: Vec3 = Vec3::new(1.0, 2.0, 3.0);
@@ -13,7 +13,7 @@ fn framed(axes: Axes, flags: &str) -> Lens {
     let words = format!("emberlane --look-at=1,2,3 --view-height=8 {flags}");
     let mut effect = Effect::default();
     effect.axes = axes;
-    Flags::parse_from(words.split_whitespace()).framing.fit(&[], &Subject::new(&effect, &[]), SIZE)
+    Flags::parse_from(words.split_whitespace()).framing.fit(&[], &FramingHints::new(&effect, &[]), SIZE)
 }
 
 fn solid_axes() -> [Axes; 3] {

@@ -2,7 +2,7 @@
 
 use egui::{CollapsingHeader, ComboBox, DragValue, Label, ScrollArea, Ui};
 
-use super::{Look, Meters, heading, keys};
+use super::{DisplayOptions, Meters, heading, keys};
 use crate::viewer::{load::ClipChoice, scene::Scene, session::Session};
 use crate::{console::plain, simulation::Action};
 
@@ -11,9 +11,9 @@ const MOST_ROWS: usize = 256;
 /// The births that a click asks for, unless the effect says.
 const DEFAULT_EMIT: u32 = 20;
 
-pub fn show(ui: &mut Ui, session: &mut Session, look: &mut Look, meters: &Meters) {
+pub fn show(ui: &mut Ui, session: &mut Session, display: &mut DisplayOptions, meters: &Meters) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        view(ui, session, look);
+        view(ui, session, display);
         if let Some(scene) = &session.scene {
             ui.separator();
             meters.show(ui, scene);
@@ -33,24 +33,24 @@ pub fn show(ui: &mut Ui, session: &mut Session, look: &mut Look, meters: &Meters
     });
 }
 
-fn view(ui: &mut Ui, session: &mut Session, look: &mut Look) {
+fn view(ui: &mut Ui, session: &mut Session, display: &mut DisplayOptions) {
     heading(ui, "View");
     ui.horizontal(|ui| {
-        ui.checkbox(&mut look.grid, "Grid");
-        ui.checkbox(&mut look.overdraw, "Overdraw");
+        ui.checkbox(&mut display.grid, "Grid");
+        ui.checkbox(&mut display.overdraw, "Overdraw");
         if ui.button("Frame").on_hover_text("Fit the camera to the effect (F)").clicked() {
             session.reframe();
         }
     });
     let Some(scene) = &session.scene else { return };
     ui.horizontal(|ui| {
-        let mut color = look.background.unwrap_or(scene.version.overview.background);
+        let mut color = display.background.unwrap_or(scene.version.overview.background);
         if ui.color_edit_button_srgb(&mut color).changed() {
-            look.background = Some(color);
+            display.background = Some(color);
         }
         ui.label("Background");
-        if look.background.is_some() && ui.button("Auto").clicked() {
-            look.background = None;
+        if display.background.is_some() && ui.button("Auto").clicked() {
+            display.background = None;
         }
     });
 }
@@ -74,7 +74,7 @@ fn effect(ui: &mut Ui, session: &mut Session) {
 
 fn clips(ui: &mut Ui, scene: &Scene) -> Option<ClipChoice> {
     const OPENING: &str = "(default)";
-    let (clips, playing) = (&scene.effect().clips, scene.version.input.staging.clip);
+    let (clips, playing) = (&scene.effect().clips, scene.version.input.playback.clip);
     if clips.is_empty() {
         return None;
     }
@@ -116,9 +116,9 @@ fn parameters(ui: &mut Ui, scene: &Scene) -> Option<Action> {
 }
 
 fn emitters(ui: &mut Ui, scene: &Scene) -> Option<Action> {
-    let (effect, staged) = (scene.effect(), &scene.version.input.staging.emits);
-    let count = staged.first().map_or(DEFAULT_EMIT, |&(_, count)| count);
-    table(ui, "Emitters", !staged.is_empty(), effect.emitters.len(), |ui, emitter| {
+    let (effect, requested) = (scene.effect(), &scene.version.input.playback.emits);
+    let count = requested.first().map_or(DEFAULT_EMIT, |&(_, count)| count);
+    table(ui, "Emitters", !requested.is_empty(), effect.emitters.len(), |ui, emitter| {
         let is_clicked = ui.button(format!("Emit {count}")).clicked();
         ui.add(Label::new(scene.pool_name(effect.emitters[emitter].pool)).truncate());
         is_clicked.then_some(Action::Emit { emitter, count })

@@ -23,15 +23,15 @@ pub const HELP: &[(&str, &str)] = &[
     ("Q", "Quit"),
 ];
 
-pub fn obey(ui: &Ui, controls: &mut Controls, session: &mut Session, library: &Library) {
+pub fn handle(ui: &Ui, controls: &mut Controls, session: &mut Session, library: &Library) {
     if ui.ctx().egui_wants_keyboard_input() {
         return;
     }
     let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
     let toggles = |key| presses(key) % 2 == 1;
     session.is_paused ^= toggles(Key::Space);
-    controls.look.grid ^= toggles(Key::G);
-    controls.look.overdraw ^= toggles(Key::O);
+    controls.display.grid ^= toggles(Key::G);
+    controls.display.overdraw ^= toggles(Key::O);
     controls.has_panels ^= toggles(Key::H);
     controls.quits |= presses(Key::Q) > 0;
     if presses(Key::R) > 0 {

@@ -6,7 +6,7 @@ use egui::{Align, CollapsingHeader, Label, Layout, Rect, RichText, Ui};
 use emberlane_wgpu::Stats;
 
 use super::{ACCENT, heading};
-use crate::viewer::{scene::Scene, window::Drawn};
+use crate::viewer::{scene::Scene, window::DrawStats};
 use crate::{console::units, simulation::Costs};
 
 /// The share of a new reading in what is shown.
@@ -42,7 +42,7 @@ impl Meters {
         self.step.add(step);
     }
 
-    pub fn drawn(&mut self, drawn: Result<Drawn, String>) {
+    pub fn drawn(&mut self, drawn: Result<DrawStats, String>) {
         if let Ok(drawn) = &drawn {
             self.stats = drawn.stats;
             // The first picture also builds the pipelines, and would mislead for many frames.

@@ -19,7 +19,7 @@ const NARROW: f32 = 720.0;
 
 /// How the scene is drawn.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct DisplayOptions {
     pub grid: bool,
     pub overdraw: bool,
     /// In place of the one that suits the effect.
@@ -27,7 +27,7 @@ pub struct Look {
 }
 
 pub struct Controls {
-    pub look: Look,
+    pub display: DisplayOptions,
     pub meters: Meters,
     pub quits: bool,
     /// Whether anything is shown besides the picture and errors.
@@ -49,9 +49,9 @@ impl Controls {
             style.spacing.scroll = egui::style::ScrollStyle::solid();
             style.spacing.item_spacing.y = 5.0;
         });
-        let look = Look { grid: true, overdraw: false, background: None };
+        let display = DisplayOptions { grid: true, overdraw: false, background: None };
         Self {
-            look,
+            display,
             meters: Meters::new(adapter),
             quits: false,
             has_panels: true,
@@ -61,7 +61,7 @@ impl Controls {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, library: &Library) {
-        keys::obey(ui, self, session, library);
+        keys::handle(ui, self, session, library);
         if self.has_panels {
             let frame = Frame::side_top_panel(ui.style()).inner_margin(8);
             Panel::bottom("transport")
@@ -72,7 +72,7 @@ impl Controls {
                 let files = Panel::left("files").frame(frame).default_size(190.0).size_range(120.0..=360.0);
                 files.show(ui, |ui| self.files.show(ui, session, library));
                 let inspector = Panel::right("inspector").frame(frame).resizable(false).exact_size(236.0);
-                inspector.show(ui, |ui| inspector::show(ui, session, &mut self.look, &self.meters));
+                inspector.show(ui, |ui| inspector::show(ui, session, &mut self.display, &self.meters));
             }
         }
         CentralPanel::no_frame().show(ui, |ui| {

@@ -31,14 +31,14 @@ pub fn show(ui: &mut Ui, session: &mut Session, controls: &Controls) {
         Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
         Color32::WHITE,
     );
-    steer(ui, &ui.interact(area, ui.id().with("picture"), Sense::DRAG), scene);
+    move_camera(ui, &ui.interact(area, ui.id().with("picture"), Sense::DRAG), scene);
     if !controls.has_panels {
         return;
     }
     ring(ui, area, scene);
-    if controls.look.overdraw {
+    if controls.display.overdraw {
         caption(ui, area, Align2::LEFT_BOTTOM, "Layers: red 8, yellow 32, white 128");
-    } else if controls.look.grid {
+    } else if controls.display.grid {
         let unit = if scene.effect().axes.units == Units::Pixels { "px" } else { "m" };
         caption(ui, area, Align2::LEFT_BOTTOM, &format!("Grid: {} {unit}", scene.orbit.grid_cell()));
     }
@@ -49,13 +49,13 @@ pub fn show(ui: &mut Ui, session: &mut Session, controls: &Controls) {
     }
 }
 
-fn steer(ui: &Ui, picture: &Response, scene: &mut Scene) {
+fn move_camera(ui: &Ui, picture: &Response, scene: &mut Scene) {
     let area = picture.rect;
     let drag = in_heights(picture.drag_delta(), area);
     if !picture.dragged_by(PointerButton::Primary) {
         scene.orbit.slide(drag);
     } else if ui.input(|input| input.modifiers.command) {
-        carry(ui, drag, scene);
+        drag_effect(ui, drag, scene);
     } else if drag != Vec2::ZERO {
         scene.orbit.turn(drag);
     }
@@ -75,7 +75,7 @@ fn ring(ui: &Ui, area: Rect, scene: &mut Scene) {
     let Some(at) = on_screen(scene) else { return };
     let reach = Rect::from_center_size(at, egui::Vec2::splat(3.0 * RING_RADIUS));
     let handle = ui.interact(reach, ui.id().with("ring"), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
-    carry(ui, in_heights(handle.drag_delta(), area), scene);
+    drag_effect(ui, in_heights(handle.drag_delta(), area), scene);
 
     let (at, painter) = (on_screen(scene).unwrap_or(at), ui.painter_at(area));
     let strength = if handle.hovered() || handle.dragged() { 1.0 } else { 0.7 };
@@ -87,7 +87,7 @@ fn ring(ui: &Ui, area: Rect, scene: &mut Scene) {
     painter.circle_stroke(at, RING_RADIUS, Stroke::new(1.5, ACCENT.gamma_multiply(strength)));
 }
 
-fn carry(ui: &Ui, drag: Vec2, scene: &mut Scene) {
+fn drag_effect(ui: &Ui, drag: Vec2, scene: &mut Scene) {
     if drag != Vec2::ZERO {
         let (orbit, from) = (scene.orbit, scene.timeline.position());
         let is_level = ui.input(|input| input.modifiers.shift);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
 
-use crate::gpu::{Cover, Gpu};
+use crate::gpu::{FullscreenPass, Gpu};
 use crate::preview::{Lens, from_display};
 use crate::viewer::scene::Scene;
 
@@ -15,7 +15,7 @@ const REACH: f32 = 3.0;
 
 /// With a pipeline for each format that it has been drawn in.
 #[derive(Default)]
-pub struct Grid(HashMap<wgpu::TextureFormat, Cover>);
+pub struct Grid(HashMap<wgpu::TextureFormat, FullscreenPass>);
 
 impl Grid {
     pub fn draw(
@@ -47,8 +47,10 @@ impl Grid {
 
         let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
         let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR };
-        let cover =
-            self.0.entry(format).or_insert_with(|| Cover::new(gpu, include_str!("grid.wgsl"), target));
-        cover.draw(pass, &uniform, None);
+        let shader = self
+            .0
+            .entry(format)
+            .or_insert_with(|| FullscreenPass::new(gpu, include_str!("grid.wgsl"), target));
+        shader.draw(pass, &uniform, None);
     }
 }

@@ -2,8 +2,8 @@
 
 mod grid;
 mod screen;
-mod stage;
 mod viewer;
+mod viewport;
 
 use std::time::{Duration, Instant};
 
@@ -15,8 +15,8 @@ use winit::window::WindowId;
 
 use super::{library::Library, session::Session};
 use crate::{console::Failure, simulation::Accelerator};
-pub use stage::Drawn;
 use viewer::Viewer;
+pub use viewport::DrawStats;
 
 /// Between looks at the files.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);

@@ -6,7 +6,7 @@ use egui::ViewportId;
 use glam::UVec2;
 use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
 
-use super::{screen::Screen, stage::Stage};
+use super::{screen::Screen, viewport::Viewport};
 use crate::console::{diagnostics, plain};
 use crate::gpu::{Gpu, attachment};
 use crate::viewer::{library::Library, session::Session, ui::Controls};
@@ -19,7 +19,7 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 const RETRY: Duration = Duration::from_millis(50);
 
 pub struct Viewer {
-    stage: Stage,
+    viewport: Viewport,
     controls: Controls,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
@@ -40,12 +40,12 @@ impl Viewer {
         let (gpu, context) = (&screen.gpu, egui::Context::default());
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, screen.format(), options);
-        let stage = Stage::new(gpu, &mut painter)?;
-        let controls = Controls::new(&context, stage.picture(), gpu.name());
+        let viewport = Viewport::new(gpu, &mut painter)?;
+        let controls = Controls::new(&context, viewport.picture(), gpu.name());
         let scale = Some(screen.window.scale_factor() as f32);
         let largest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &screen.window, scale, None, largest);
-        Ok(Self { stage, controls, input, painter, title: String::new(), last_frame: None, screen })
+        Ok(Self { viewport, controls, input, painter, title: String::new(), last_frame: None, screen })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -75,14 +75,16 @@ impl Viewer {
 
         // The controls show what this changes one frame later.
         let was_busy = session.is_busy();
-        session.load(&mut |input| self.stage.upload(input));
+        session.load(&mut |input| self.viewport.upload(input));
         self.simulate(session);
-        diagnostics::print(session.take_news());
+        diagnostics::print(session.take_new_diagnostics());
         self.set_title(session);
         let wait = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
 
         let mut encoder = self.screen.gpu.device.create_command_encoder(&Default::default());
-        if let Some(drawn) = self.stage.draw(&mut encoder, &mut self.painter, session, self.controls.look) {
+        if let Some(drawn) =
+            self.viewport.draw(&mut encoder, &mut self.painter, session, self.controls.display)
+        {
             self.controls.meters.drawn(drawn);
         }
         self.paint(encoder, &context, output, &target.texture);

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::thumbnails::{best_background, is_faint};
-use super::{Framing, Moment, Subject, outline::overdraw};
+use super::{Framing, FramingHints, Snapshot, outline::overdraw};
 use crate::preview::{Lens, Preview};
 
 /// The [work](Preview::work) that the pictures behind one choice may take, in seconds.
@@ -12,52 +12,52 @@ const WORK_OF_A_TRIAL: f64 = 0.5;
 const MOST_CLOSE_LAYERS: f32 = 1000.0;
 
 /// The camera for some moments, and what is behind them.
-pub struct Setting {
+pub struct ViewSetup {
     pub lens: Lens,
     pub background: [u8; 3],
     pub is_close_up: bool,
 }
 
-impl Setting {
+impl ViewSetup {
     /// For a picture of `size` pixels. The background is chosen unless it is given.
     pub fn new(
         framing: &Framing,
-        moments: &[Moment],
-        subject: &Subject,
+        snapshots: &[Snapshot],
+        hints: &FramingHints,
         preview: &Preview,
         size: UVec2,
         background: Option<[u8; 3]>,
     ) -> Self {
         let with = |lens: Lens, is_close_up| {
-            let background = background.unwrap_or_else(|| best_background(preview, moments, &lens));
+            let background = background.unwrap_or_else(|| best_background(preview, snapshots, &lens));
             Self { lens, background, is_close_up }
         };
-        let whole = with(framing.fit(moments, subject, size), false);
-        let close_up = framing.close_up(moments, subject, &whole.lens);
-        match close_up.filter(|lens| most_layers(moments, lens) <= MOST_CLOSE_LAYERS) {
-            Some(lens) if is_faint(preview, moments, &whole.lens, whole.background) => with(lens, true),
+        let whole = with(framing.fit(snapshots, hints, size), false);
+        let close_up = framing.close_up(snapshots, hints, &whole.lens);
+        match close_up.filter(|lens| most_layers(snapshots, lens) <= MOST_CLOSE_LAYERS) {
+            Some(lens) if is_faint(preview, snapshots, &whole.lens, whole.background) => with(lens, true),
             _ => whole,
         }
     }
 }
 
-/// How many times over the fullest of `moments` covers the picture.
-pub fn most_layers(moments: &[Moment], lens: &Lens) -> f32 {
-    moments.iter().map(|moment| overdraw(moment.frame.view(), lens)).fold(0.0, f32::max)
+/// How many times over the fullest of `snapshots` covers the picture.
+pub fn most_layers(snapshots: &[Snapshot], lens: &Lens) -> f32 {
+    snapshots.iter().map(|snapshot| overdraw(snapshot.frame.view(), lens)).fold(0.0, f32::max)
 }
 
-/// The [work](Preview::work) of drawing each of `moments` once, in seconds.
-pub fn work_of<'a>(preview: &Preview, moments: impl Iterator<Item = &'a Moment>, lens: &Lens) -> f64 {
-    moments.map(|moment| preview.work(moment.frame.view(), lens)).sum()
+/// The [work](Preview::work) of drawing each of `snapshots` once, in seconds.
+pub fn work_of<'a>(preview: &Preview, snapshots: impl Iterator<Item = &'a Snapshot>, lens: &Lens) -> f64 {
+    snapshots.map(|snapshot| preview.work(snapshot.frame.view(), lens)).sum()
 }
 
-/// The same view, with fewer pixels if drawing `moments` is more work than a choice is worth.
-pub fn affordable<'a>(
+/// The same view, with fewer pixels if drawing `snapshots` is more work than a choice is worth.
+pub fn downscaled<'a>(
     preview: &Preview,
-    moments: impl Iterator<Item = &'a Moment> + Clone,
+    snapshots: impl Iterator<Item = &'a Snapshot> + Clone,
     lens: Lens,
 ) -> Lens {
-    let work = |lens: &Lens| work_of(preview, moments.clone(), lens);
+    let work = |lens: &Lens| work_of(preview, snapshots.clone(), lens);
     let all = work(&lens);
     if all <= WORK_OF_A_TRIAL {
         return lens;

@@ -3,13 +3,13 @@
 use emberlane::draw::Camera;
 use glam::{Vec2, Vec3};
 
-use super::outline::Mark;
+use super::outline::OutlinePoint;
 use crate::statistics::trimmed_max;
 
 /// The share of the effect's weight that may lie beyond each edge of the picture.
-const STRAY_SHARE: f64 = 0.008;
+const OUTLIER_SHARE: f64 = 0.008;
 /// Strays that are no further out than this share of the effect's extent are shown after all.
-const STRAY_REACH: f32 = 0.1;
+const OUTLIER_REACH: f32 = 0.1;
 /// The share of the picture's width or height that the effect takes.
 const FILL: f32 = 0.92;
 
@@ -18,14 +18,14 @@ const FILL: f32 = 0.92;
 /// Each side of the frustum is pushed in until it touches the marks. Opposite sides then meet in
 /// a line, and the eye goes on the further of the two lines.
 pub(super) fn enclose(
-    marks: &[Mark],
+    outline: &[OutlinePoint],
     camera: &Camera,
     aspect: f32,
     half_tangent: f32,
 ) -> Option<(Vec3, f32)> {
     let reach = |direction: Vec3, share: f64| {
         let mut along: Vec<_> =
-            marks.iter().map(|mark| (mark.position.dot(direction), mark.weight)).collect();
+            outline.iter().map(|point| (point.position.dot(direction), point.weight)).collect();
         trimmed_max(&mut along, share)
     };
     let depth = reach(camera.forward, 0.5)?;
@@ -36,8 +36,8 @@ pub(super) fn enclose(
             let [low, high] = [-axis, axis].map(|side| reach(side - camera.forward * slope, share));
             Some(Vec2::new(low?, high?) + slope * depth)
         };
-        let (bulk, all) = (sides(STRAY_SHARE)?, sides(0.0)?);
-        let shown = all.min(bulk + STRAY_REACH * bulk.element_sum());
+        let (bulk, all) = (sides(OUTLIER_SHARE)?, sides(0.0)?);
+        let shown = all.min(bulk + OUTLIER_REACH * bulk.element_sum());
         Some((-shown.x, shown.y))
     };
     let (left, right) = ends(camera.right, half_tangent * aspect)?;
@@ -54,10 +54,12 @@ mod tests {
     use super::*;
 
     /// A grid from (10, 0) to (14, 2), in the plane z = 0.
-    fn slab() -> Vec<Mark> {
+    fn slab() -> Vec<OutlinePoint> {
         let place =
             |index: u32| Vec3::new(10.0 + (index % 41) as f32 / 10.0, (index / 41) as f32 / 10.0, 0.0);
-        (0..41 * 21).map(|index| Mark { position: place(index), weight: 1.0, thickness: 0.1 }).collect()
+        (0..41 * 21)
+            .map(|index| OutlinePoint { position: place(index), weight: 1.0, thickness: 0.1 })
+            .collect()
     }
 
     fn facing_the_slab() -> Camera {
@@ -74,21 +76,26 @@ mod tests {
     }
 
     #[test]
-    fn a_few_strays_hardly_move_the_camera() {
-        let mut marks = slab();
-        marks.extend([Mark { position: Vec3::new(5000.0, -900.0, 700.0), weight: 1.0, thickness: 0.1 }; 4]);
-        let (middle, height) = enclose(&marks, &facing_the_slab(), 1.0, 0.5).unwrap();
+    fn a_few_outliers_hardly_move_the_camera() {
+        let mut outline = slab();
+        outline.extend(
+            [OutlinePoint { position: Vec3::new(5000.0, -900.0, 700.0), weight: 1.0, thickness: 0.1 }; 4],
+        );
+        let (middle, height) = enclose(&outline, &facing_the_slab(), 1.0, 0.5).unwrap();
         assert!(middle.abs_diff_eq(Vec3::new(12.0, 1.0, 0.0), 0.3), "{middle}");
         assert!(height < 5.5, "{height}");
     }
 
     #[test]
     fn what_is_near_the_eye_pushes_it_back() {
-        let mut marks = slab();
-        marks.extend(
-            slab().iter().step_by(2).map(|mark| Mark { position: mark.position + Vec3::Z * 3.0, ..*mark }),
+        let mut outline = slab();
+        outline.extend(
+            slab()
+                .iter()
+                .step_by(2)
+                .map(|point| OutlinePoint { position: point.position + Vec3::Z * 3.0, ..*point }),
         );
-        let (middle, height) = enclose(&marks, &facing_the_slab(), 1.0, 0.5).unwrap();
+        let (middle, height) = enclose(&outline, &facing_the_slab(), 1.0, 0.5).unwrap();
         // With a half tangent of 0.5, the distance equals the height.
         assert!((middle.z + height - (3.0 + 4.0 / FILL)).abs() < 1e-3, "{middle} {height}");
     }

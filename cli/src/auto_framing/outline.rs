@@ -14,7 +14,7 @@ const TRAIL_BULK: f32 = 0.02;
 
 /// A point on the edge of something that is drawn.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark {
+pub struct OutlinePoint {
     pub position: Vec3,
     /// How much it would be missed. It goes by length and not area, so that sparks count beside smoke.
     pub weight: f32,
@@ -23,7 +23,7 @@ pub struct Mark {
 }
 
 /// One of an item's quads.
-struct Patch {
+struct SampledQuad {
     corners: [Vec3; 4],
     alpha: f32,
     /// The number that it was picked from.
@@ -31,17 +31,17 @@ struct Patch {
 }
 
 /// The rims and trails of what can be seen in `view`, in the pools that have a silhouette.
-pub fn marks(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Camera) -> Vec<Mark> {
-    let mut marks = Vec::new();
+pub fn outline(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Camera) -> Vec<OutlinePoint> {
+    let mut outline = Vec::new();
     let mut add = |points: &[Vec3], weight: f32, thickness: f32| {
         let weight = weight / points.len() as f32;
         let visible = points.iter().filter(|point| weight > 0.0 && point.is_finite());
-        marks.extend(visible.map(|&position| Mark { position, weight, thickness }));
+        outline.extend(visible.map(|&position| OutlinePoint { position, weight, thickness }));
     };
     for item in view.items() {
         let Some(silhouette) = silhouettes[item.pool()] else { continue };
-        for Patch { corners: [top_left, top_right, bottom_right, bottom_left], alpha, stands_for } in
-            patches(&item, camera)
+        for SampledQuad { corners: [top_left, top_right, bottom_right, bottom_left], alpha, stands_for } in
+            sampled_quads(&item, camera)
         {
             let rim = silhouette.map(|at| {
                 let Vec2 { x, y } = (at + 1.0) / 2.0;
@@ -57,23 +57,23 @@ pub fn marks(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Camera
             add(&[particle.position, middle], stands_for * particle.color.w.min(1.0) * bulk, f32::INFINITY);
         }
     }
-    marks
+    outline
 }
 
 /// Roughly how many times over the picture is painted.
 pub fn overdraw(view: View<'_>, lens: &Lens) -> f32 {
     let half = lens.samples().as_vec2() / 2.0;
-    let covered = |patch: Patch| {
-        let projected = patch.corners.map(|corner| lens.project(corner));
+    let covered = |sampled: SampledQuad| {
+        let projected = sampled.corners.map(|corner| lens.project(corner));
         let in_front = projected.iter().filter(|corner| corner.z >= lens.near);
         let (low, high) = in_front
             .map(|corner| corner.xy() / corner.w)
             .fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), corner| {
                 (low.min(corner), high.max(corner))
             });
-        patch.stands_for * (high.min(half) - low.max(-half)).max(Vec2::ZERO).element_product()
+        sampled.stands_for * (high.min(half) - low.max(-half)).max(Vec2::ZERO).element_product()
     };
-    let area: f32 = view.items().flat_map(|item| patches(&item, &lens.camera)).map(covered).sum();
+    let area: f32 = view.items().flat_map(|item| sampled_quads(&item, &lens.camera)).map(covered).sum();
     area / (4.0 * half.element_product())
 }
 
@@ -84,9 +84,9 @@ fn sample<'a>(item: &Item<'a>) -> impl Iterator<Item = (Particle, f32)> + use<'a
 }
 
 /// A sample of what an item draws. A square that faces the camera stands for a model.
-fn patches(item: &Item<'_>, camera: &Camera) -> Vec<Patch> {
+fn sampled_quads(item: &Item<'_>, camera: &Camera) -> Vec<SampledQuad> {
     let ignores_alpha = matches!(item.draw().material.blend, Blend::Opaque | Blend::Replace);
-    let patch = |corners, alpha: f32, stands_for| Patch {
+    let sampled = |corners, alpha: f32, stands_for| SampledQuad {
         corners,
         alpha: if ignores_alpha { 1.0 } else { alpha.min(1.0) },
         stands_for,
@@ -99,7 +99,7 @@ fn patches(item: &Item<'_>, camera: &Camera) -> Vec<Patch> {
             let reach = radius * item.drawn_size(&particle).x;
             let corners = [up - right, up + right, right - up, -up - right]
                 .map(|toward| particle.position + toward * reach);
-            patch(corners, particle.color.w, stands_for)
+            sampled(corners, particle.color.w, stands_for)
         };
         return sample(item).map(around).collect();
     }
@@ -109,5 +109,5 @@ fn patches(item: &Item<'_>, camera: &Camera) -> Vec<Patch> {
     let mut sorter = Sorter::new();
     let links = item.chain(camera, &mut sorter).step_by(stride).map(|quad| (quad, stride as f32));
     let alpha = |quad: &Quad| quad.colors.iter().map(|color| color.w).fold(0.0, f32::max);
-    sprites.chain(links).map(|(quad, stands_for)| patch(quad.corners, alpha(&quad), stands_for)).collect()
+    sprites.chain(links).map(|(quad, stands_for)| sampled(quad.corners, alpha(&quad), stands_for)).collect()
 }

@@ -18,7 +18,7 @@ fn an_animation_is_picked_in_any_letter_case_and_the_names_are_listed() {
 }
 
 #[test]
-fn render_sets_off_what_would_show_nothing_and_dump_does_not() {
+fn render_auto_triggers_what_would_show_nothing_and_dump_does_not() {
     let idle_by_default = (0..40).map(|index| animation(&format!("idle{index}"), 0)).collect::<String>()
         + &animation("gush", 30);
     for (name, content, note) in [

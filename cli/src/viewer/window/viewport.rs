@@ -8,10 +8,10 @@ use wgpu::{CommandEncoder, FilterMode};
 
 use super::grid::Grid;
 use crate::gpu::{Canvas, Gpu, add_effect};
-use crate::viewer::{scene::Scene, session::Session, ui::Look};
+use crate::viewer::{scene::Scene, session::Session, ui::DisplayOptions};
 use crate::{input::Input, preview::Lens};
 
-pub struct Stage {
+pub struct Viewport {
     gpu: Gpu,
     renderer: Renderer,
     list: DrawList,
@@ -24,7 +24,7 @@ pub struct Stage {
 }
 
 /// What one picture took.
-pub struct Drawn {
+pub struct DrawStats {
     pub stats: Stats,
     /// Culling, sorting and uploading.
     pub preparing: Duration,
@@ -32,7 +32,7 @@ pub struct Drawn {
     pub on_gpu: Option<Duration>,
 }
 
-impl Stage {
+impl Viewport {
     pub fn new(gpu: &Gpu, painter: &mut egui_wgpu::Renderer) -> Result<Self, String> {
         let canvas = Canvas::new(gpu);
         Ok(Self {
@@ -66,11 +66,11 @@ impl Stage {
         encoder: &mut CommandEncoder,
         painter: &mut egui_wgpu::Renderer,
         session: &Session,
-        look: Look,
-    ) -> Option<Result<Drawn, String>> {
+        display: DisplayOptions,
+    ) -> Option<Result<DrawStats, String>> {
         let scene = session.scene.as_ref()?;
         let drawn =
-            self.draw_view(encoder, scene, scene.timeline.view()?, &scene.orbit.lens(session.size), look);
+            self.draw_view(encoder, scene, scene.timeline.view()?, &scene.orbit.lens(session.size), display);
         let (device, picture) = (&self.gpu.device, self.canvas.picture());
         painter.update_egui_texture_from_wgpu_texture(device, picture, FilterMode::Nearest, self.picture);
         Some(drawn)
@@ -82,18 +82,18 @@ impl Stage {
         scene: &Scene,
         view: View<'_>,
         lens: &Lens,
-        look: Look,
-    ) -> Result<Drawn, String> {
+        display: DisplayOptions,
+    ) -> Result<DrawStats, String> {
         let space = scene.effect().color_space;
         let mut viewpoint = self.canvas.fit(lens, space)?;
-        viewpoint.overdraw = look.overdraw;
+        viewpoint.overdraw = display.overdraw;
         let began = Instant::now();
         let stats = self.renderer.prepare(view.items(), &mut [(&mut self.list, &viewpoint)]);
         let preparing = began.elapsed();
 
-        let background = look.background.unwrap_or(scene.version.overview.background);
-        let mut backdrop = self.canvas.clear(encoder, if look.overdraw { [0; 3] } else { background });
-        if look.grid && !look.overdraw {
+        let background = display.background.unwrap_or(scene.version.overview.background);
+        let mut backdrop = self.canvas.clear(encoder, if display.overdraw { [0; 3] } else { background });
+        if display.grid && !display.overdraw {
             self.grid.draw(&self.gpu, &mut backdrop, viewpoint.target.color, scene, lens, background);
         }
         drop(backdrop);
@@ -103,7 +103,7 @@ impl Stage {
             timer.latest()
         });
         // The heat map's steps are even if they are shown as they are.
-        self.canvas.resolve(encoder, if look.overdraw { ColorSpace::Srgb } else { space });
-        Ok(Drawn { stats: stats.map_err(|error| error.to_string())?, preparing, on_gpu })
+        self.canvas.resolve(encoder, if display.overdraw { ColorSpace::Srgb } else { space });
+        Ok(DrawStats { stats: stats.map_err(|error| error.to_string())?, preparing, on_gpu })
     }
 }

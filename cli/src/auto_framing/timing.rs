@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use emberlane::Program;
 
-use super::course::Course;
+use super::lifecycle::Lifecycle;
 use crate::args::Shared;
 use crate::console::{Failure, Progress};
-use crate::simulation::{Simulation, Staging};
+use crate::simulation::{PlaybackOptions, Simulation};
 
 /// The longest stretch that is shown, in seconds.
-pub const LONGEST_SHOW: f64 = 10.0;
+pub const LONGEST_RANGE: f64 = 10.0;
 /// The longest wait for a first particle.
 const LONGEST_SEARCH: f64 = 600.0;
 /// Bounds all waits under a very short step.
@@ -19,26 +19,26 @@ const MOST_STEPS: u32 = 200_000;
 /// When an effect has something to show, in steps.
 pub struct Timing {
     /// Whole loops of an endless effect that has filled out, or all of one that ends.
-    pub show: Range<u32>,
-    /// The steps of `show` that have live particles. A brief flash is not lost among empty ones.
-    pub busy: Vec<u32>,
+    pub range: Range<u32>,
+    /// The steps of `range` that have live particles. A brief flash is not lost among empty ones.
+    pub active: Vec<u32>,
 }
 
 impl Timing {
     /// Plays the effect, without drawing, to find out.
-    pub fn of(program: &Program, staging: &Staging, shared: &Shared) -> Result<Self, Failure> {
+    pub fn of(program: &Program, playback: &PlaybackOptions, shared: &Shared) -> Result<Self, Failure> {
         let watch = |loops, most_steps| {
-            Self::watch(Simulation::new(program, staging, shared)?, loops, most_steps, shared)
+            Self::watch(Simulation::new(program, playback, shared)?, loops, most_steps, shared)
         };
-        match Course::of(program.effect(), staging) {
-            Course::Unfolds { seconds } => watch(None, steps_in(seconds, shared)),
-            Course::Steady { loops } => {
+        match Lifecycle::of(program.effect(), playback) {
+            Lifecycle::OneShot { seconds } => watch(None, steps_in(seconds, shared)),
+            Lifecycle::Looping { loops } => {
                 let start = if loops.start > 0.0 { steps_in(loops.start, shared) } else { 0 };
-                let most_steps = steps_in(LONGEST_SHOW, shared);
+                let most_steps = steps_in(LONGEST_RANGE, shared);
                 let timing =
                     watch(Some(start..start + steps_in(loops.end - loops.start, shared)), most_steps)?;
                 // It looked endless, but may have been over by then.
-                if timing.busy.is_empty() && start > 0 { watch(None, most_steps) } else { Ok(timing) }
+                if timing.active.is_empty() && start > 0 { watch(None, most_steps) } else { Ok(timing) }
             }
         }
     }
@@ -51,30 +51,30 @@ impl Timing {
         shared: &Shared,
     ) -> Result<Self, Failure> {
         simulation.advance_to(loops.as_ref().map_or(0, |loops| loops.start))?;
-        let Some(first) = first_busy_step(&mut simulation, shared)? else {
-            return Ok(Self { show: 0..1, busy: Vec::new() });
+        let Some(first) = first_active_step(&mut simulation, shared)? else {
+            return Ok(Self { range: 0..1, active: Vec::new() });
         };
         let loops = loops.filter(|loops| loops.contains(&first));
         let end = loops.as_ref().map_or(first + most_steps, |loops| loops.end);
-        let (mut busy, mut progress) = (vec![first], Progress::new("surveying", (end - first).into()));
+        let (mut active, mut progress) = (vec![first], Progress::new("surveying", (end - first).into()));
         for step in first + 1..end {
             simulation.step(false)?;
             if simulation.has_finished() {
                 break;
             }
-            busy.extend((simulation.world().live() > 0).then_some(step));
+            active.extend((simulation.world().live() > 0).then_some(step));
             progress.tick();
         }
-        Ok(Self { show: loops.unwrap_or(first..busy[busy.len() - 1] + 1), busy })
+        Ok(Self { range: loops.unwrap_or(first..active[active.len() - 1] + 1), active })
     }
 }
 
 /// Whether the effect, played this way, ever has a particle.
-pub fn ever_emits(program: &Program, staging: &Staging, shared: &Shared) -> Result<bool, Failure> {
-    Ok(first_busy_step(&mut Simulation::new(program, staging, shared)?, shared)?.is_some())
+pub fn ever_emits(program: &Program, playback: &PlaybackOptions, shared: &Shared) -> Result<bool, Failure> {
+    Ok(first_active_step(&mut Simulation::new(program, playback, shared)?, shared)?.is_some())
 }
 
-fn first_busy_step(simulation: &mut Simulation, shared: &Shared) -> Result<Option<u32>, Failure> {
+fn first_active_step(simulation: &mut Simulation, shared: &Shared) -> Result<Option<u32>, Failure> {
     for _ in 0..steps_in(LONGEST_SEARCH, shared) {
         if simulation.world().live() > 0 {
             return Ok(Some(simulation.steps()));

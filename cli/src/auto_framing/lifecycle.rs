@@ -5,61 +5,61 @@ use std::ops::Range;
 use emberlane::Effect;
 use emberlane::effect::{Emitter, Expiry, Pool, Value};
 
-use super::timing::LONGEST_SHOW;
-use crate::simulation::Staging;
+use super::timing::LONGEST_RANGE;
+use crate::simulation::PlaybackOptions;
 
 /// The longest wait for an endless effect to fill out, in seconds.
 const LONGEST_SETTLING: f64 = 12.0;
 /// A short loop is shown several times, to last at least this long.
-const SHORTEST_SHOW: f64 = 2.0;
+const SHORTEST_RANGE: f64 = 2.0;
 /// What the life of a particle that never dies counts as.
 const ENDLESS_LIFE: f64 = 4.0;
 
 /// In seconds.
-pub enum Course {
+pub enum Lifecycle {
     /// It is worth watching from its first particle, for at most this long.
-    Unfolds { seconds: f64 },
+    OneShot { seconds: f64 },
     /// It repeats: from its first loop at full strength to a later loop's end.
-    Steady { loops: Range<f64> },
+    Looping { loops: Range<f64> },
 }
 
-impl Course {
-    pub fn of(effect: &Effect, staging: &Staging) -> Self {
+impl Lifecycle {
+    pub fn of(effect: &Effect, playback: &PlaybackOptions) -> Self {
         let lives = effect.pools.iter().map(|pool| longest_life(pool, effect));
         // With links, there is also the wait for the children of the oldest parents.
         let generations = if effect.links.is_empty() { 1.0 } else { 2.0 };
-        let memory = generations * lives.fold(0.0, f64::max);
+        let tail = generations * lives.fold(0.0, f64::max);
         let real = |seconds: f64| seconds / f64::from(effect.speed).max(f64::from(f32::MIN_POSITIVE));
 
-        let playing = staging.clip.as_ref().map_or(&effect.opening[..], std::slice::from_ref);
+        let playing = playback.clip.as_ref().map_or(&effect.opening[..], std::slice::from_ref);
         let clips: Vec<_> =
             playing.iter().map(|&row| &effect.clips[row]).filter(|clip| clip.duration > 0.0).collect();
         let period = match clips[..] {
-            [] => period(effect, staging),
+            [] => period(effect, playback),
             [clip] if clip.looping => Some(clip.duration.into()),
             _ => {
                 // Its emitters may run on for ever, but nothing new happens.
-                let seconds = clips.iter().map(|clip| f64::from(clip.duration)).sum::<f64>() + memory;
-                return Self::Unfolds { seconds: real(seconds).clamp(SHORTEST_SHOW, LONGEST_SHOW) };
+                let seconds = clips.iter().map(|clip| f64::from(clip.duration)).sum::<f64>() + tail;
+                return Self::OneShot { seconds: real(seconds).clamp(SHORTEST_RANGE, LONGEST_RANGE) };
             }
         };
-        let Some(period) = period.map(real) else { return Self::Unfolds { seconds: LONGEST_SHOW } };
+        let Some(period) = period.map(real) else { return Self::OneShot { seconds: LONGEST_RANGE } };
 
         let delays = effect.emitters.iter().filter_map(|emitter| Some(f64::from(emitter.cycle?.delay)));
-        let settling = real(delays.fold(0.0, f64::max) + memory - f64::from(effect.prewarm));
+        let settling = real(delays.fold(0.0, f64::max) + tail - f64::from(effect.prewarm));
         let whole_loops = |seconds: f64| (seconds / period).ceil() * period;
         let start =
             if period <= LONGEST_SETTLING { whole_loops(settling.clamp(0.0, LONGEST_SETTLING)) } else { 0.0 };
-        Self::Steady { loops: start..start + whole_loops(SHORTEST_SHOW).min(LONGEST_SHOW) }
+        Self::Looping { loops: start..start + whole_loops(SHORTEST_RANGE).min(LONGEST_RANGE) }
     }
 }
 
 /// The longest loop of any emitter that never stops.
-fn period(effect: &Effect, staging: &Staging) -> Option<f64> {
+fn period(effect: &Effect, playback: &PlaybackOptions) -> Option<f64> {
     let of_emitter = |emitter: &Emitter| {
         let (duration, looping) =
             emitter.cycle.map_or((effect.duration, effect.looping), |it| (it.duration, it.looping));
-        (looping || emitter.fill || staging.repeats()).then_some(f64::from(duration))
+        (looping || emitter.fill || playback.repeats()).then_some(f64::from(duration))
     };
     effect.emitters.iter().filter_map(of_emitter).reduce(f64::max)
 }

@@ -5,7 +5,9 @@ use emberlane::draw::Camera;
 use glam::{UVec2, Vec3};
 
 use super::angle::{Angle, spread_area, weight_ahead};
-use super::{Moment, Subject, close_up::close_up, enclose::enclose, outline::Mark, spread};
+use super::{
+    FramingHints, Snapshot, close_up::close_up, enclose::enclose, evenly_spaced, outline::OutlinePoint,
+};
 use crate::{args::values, preview::Lens};
 
 /// The default fields of view, in degrees: of an effect from outside, and of one around the camera.
@@ -13,11 +15,11 @@ const NARROW: f64 = 35.0;
 const WIDE: f64 = 60.0;
 /// Among weather the camera stands this high, and counts what is this far ahead as its subject.
 const EYE_HEIGHT: f32 = 1.7;
-const WEATHER_DISTANCE: f32 = 8.0;
+const INSIDE_FOCUS_DISTANCE: f32 = 8.0;
 /// The camera keeps within this share of a wrapping box from the effect, which would else jump.
 const WRAP_REACH: f32 = 0.3;
 /// Moments from which the angle is chosen.
-const MOMENTS_FOR_ANGLE: usize = 8;
+const SNAPSHOTS_FOR_ANGLE: usize = 8;
 /// The near and far planes, as multiples of the distance to the effect.
 const NEAR: f32 = 0.01;
 const FAR: f32 = 20.0;
@@ -66,36 +68,37 @@ impl Framing {
     }
 
     /// Where the camera stands until it has been fitted.
-    pub fn first_place(subject: &Subject) -> Vec3 {
-        if subject.surrounds_camera { subject.axes.up * (EYE_HEIGHT * subject.scale) } else { Vec3::ZERO }
+    pub fn initial_position(hints: &FramingHints) -> Vec3 {
+        if hints.surrounds_camera { hints.axes.up * (EYE_HEIGHT * hints.scale) } else { Vec3::ZERO }
     }
 
-    /// One still camera for all of `moments`, with one sample a pixel.
-    pub fn fit(&self, moments: &[Moment], subject: &Subject, size: UVec2) -> Lens {
-        let mut camera = self.angle(moments, subject).camera(&subject.axes);
-        camera.orthographic = self.orthographic || subject.axes.flat;
-        let marks = subject.marks(moments, &camera);
-        let aim = if subject.surrounds_camera {
-            self.among(subject, &camera)
+    /// One still camera for all of `snapshots`, with one sample a pixel.
+    pub fn fit(&self, snapshots: &[Snapshot], hints: &FramingHints, size: UVec2) -> Lens {
+        let mut camera = self.angle(snapshots, hints).camera(&hints.axes);
+        camera.orthographic = self.orthographic || hints.axes.flat;
+        let outline = hints.outline(snapshots, &camera);
+        let aim = if hints.surrounds_camera {
+            self.aim_from_inside(hints, &camera)
         } else {
-            let fitted = enclose(&marks, &camera, size.x as f32 / size.y as f32, self.half_tangent(NARROW));
-            self.around(fitted.unwrap_or((Vec3::ZERO, 1.0)), subject, &camera)
+            let fitted = enclose(&outline, &camera, size.x as f32 / size.y as f32, self.half_tangent(NARROW));
+            self.aim_from_outside(fitted.unwrap_or((Vec3::ZERO, 1.0)), hints, &camera)
         };
-        aim.lens(camera, &marks, size, subject.axes.flat)
+        aim.lens(camera, &outline, size, hints.axes.flat)
     }
 
     /// A view of the most crowded part, if `whole` shows specks and the user has left the framing open.
-    pub fn close_up(&self, moments: &[Moment], subject: &Subject, whole: &Lens) -> Option<Lens> {
+    pub fn close_up(&self, snapshots: &[Snapshot], hints: &FramingHints, whole: &Lens) -> Option<Lens> {
         if self.zoom.is_some()
             || self.look_at.is_some()
             || self.view_height.is_some()
-            || subject.surrounds_camera
+            || hints.surrounds_camera
         {
             return None;
         }
-        let marks = subject.marks(moments, &whole.camera);
-        let aim = self.around(close_up(&marks, &whole.camera, whole.size.y)?, subject, &whole.camera);
-        Some(aim.lens(whole.camera, &marks, whole.size, whole.flat))
+        let outline = hints.outline(snapshots, &whole.camera);
+        let aim =
+            self.aim_from_outside(close_up(&outline, &whole.camera, whole.size.y)?, hints, &whole.camera);
+        Some(aim.lens(whole.camera, &outline, whole.size, whole.flat))
     }
 
     /// From the camera of a fitted lens to the point that it was aimed at.
@@ -105,39 +108,39 @@ impl Framing {
     }
 
     /// From outside, at a fitted middle and height unless the user says otherwise.
-    fn around(&self, (middle, height): (Vec3, f32), subject: &Subject, camera: &Camera) -> Aim {
+    fn aim_from_outside(&self, (middle, height): (Vec3, f32), hints: &FramingHints, camera: &Camera) -> Aim {
         let half_tangent = self.half_tangent(NARROW);
         let height = self.height_or(height);
-        let clear_of_near = if subject.near_distance > 0.0 { subject.near_distance + height } else { 0.0 };
-        let distance = (height / (2.0 * half_tangent)).max(clear_of_near).min(WRAP_REACH * subject.wrap);
+        let clear_of_near = if hints.near_distance > 0.0 { hints.near_distance + height } else { 0.0 };
+        let distance = (height / (2.0 * half_tangent)).max(clear_of_near).min(WRAP_REACH * hints.wrap);
         // Moving in widens the view, but only so far.
         let widest = if camera.orthographic { height } else { 2.0 * distance * half_tangent.max(1.0) };
         Aim { middle: self.look_at.unwrap_or(middle), height: height.min(widest), distance }
     }
 
     /// From within weather. It would follow a camera that moved in, so zooming narrows the view.
-    fn among(&self, subject: &Subject, camera: &Camera) -> Aim {
-        let distance = WEATHER_DISTANCE * subject.scale;
-        let ahead = Self::first_place(subject) + camera.forward * distance;
+    fn aim_from_inside(&self, hints: &FramingHints, camera: &Camera) -> Aim {
+        let distance = INSIDE_FOCUS_DISTANCE * hints.scale;
+        let ahead = Self::initial_position(hints) + camera.forward * distance;
         let height = self.height_or(2.0 * distance * self.half_tangent(WIDE));
         Aim { middle: self.look_at.unwrap_or(ahead), height, distance }
     }
 
-    fn angle(&self, moments: &[Moment], subject: &Subject) -> Angle {
-        let angles = if subject.surrounds_camera { Angle::FROM_WITHIN } else { Angle::FROM_OUTSIDE };
-        if self.yaw.is_some() || self.pitch.is_some() || subject.axes.flat {
+    fn angle(&self, snapshots: &[Snapshot], hints: &FramingHints) -> Angle {
+        let angles = if hints.surrounds_camera { Angle::FROM_WITHIN } else { Angle::FROM_OUTSIDE };
+        if self.yaw.is_some() || self.pitch.is_some() || hints.axes.flat {
             return Angle {
                 yaw: self.yaw.unwrap_or(angles[0].yaw),
                 pitch: self.pitch.unwrap_or(angles[0].pitch),
             };
         }
         Angle::best(angles, |angle| {
-            let mut camera = angle.camera(&subject.axes);
-            camera.position = Self::first_place(subject);
-            let marks = subject.marks(spread(moments, MOMENTS_FOR_ANGLE), &camera);
-            match subject.surrounds_camera {
-                true => weight_ahead(&marks, &camera, self.half_tangent(WIDE)),
-                false => spread_area(&marks, &camera),
+            let mut camera = angle.camera(&hints.axes);
+            camera.position = Self::initial_position(hints);
+            let outline = hints.outline(evenly_spaced(snapshots, SNAPSHOTS_FOR_ANGLE), &camera);
+            match hints.surrounds_camera {
+                true => weight_ahead(&outline, &camera, self.half_tangent(WIDE)),
+                false => spread_area(&outline, &camera),
             }
         })
     }
@@ -161,13 +164,13 @@ struct Aim {
 
 impl Aim {
     /// Puts a camera that is already turned the right way in its place.
-    fn lens(self, mut camera: Camera, marks: &[Mark], size: UVec2, flat: bool) -> Lens {
+    fn lens(self, mut camera: Camera, outline: &[OutlinePoint], size: UVec2, flat: bool) -> Lens {
         let Self { middle, height, distance } = self;
         camera.position = middle - camera.forward * distance;
         camera.pixel_size = height / size.y as f32 / if camera.orthographic { 1.0 } else { distance };
         let near = if camera.orthographic { -FAR * distance } else { NEAR * distance };
         // Zooming in must not pull the far plane into the effect.
-        let deepest = marks.iter().map(|mark| camera.depth(mark.position)).fold(0.0, f32::max);
+        let deepest = outline.iter().map(|point| camera.depth(point.position)).fold(0.0, f32::max);
         let far = (FAR * distance).max(2.0 * deepest);
         Lens { camera, size, supersample: 1, near, far, flat }
     }

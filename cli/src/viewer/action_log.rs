@@ -2,17 +2,17 @@
 
 use glam::Vec3;
 
-use crate::simulation::{Action, Staging};
+use crate::simulation::{Action, PlaybackOptions};
 
 /// Actions in order of time. Each comes after a number of steps, and before the next step.
 #[derive(Default)]
-pub struct Journal(Vec<(u32, Action)>);
+pub struct ActionLog(Vec<(u32, Action)>);
 
-impl Journal {
+impl ActionLog {
     /// What was done later belongs to a future that will not come now, and is forgotten.
     pub fn record(&mut self, steps: u32, action: Action) {
         self.0.truncate(self.until(steps).len());
-        self.0.pop_if(|(when, earlier)| *when == steps && overrules(action, *earlier));
+        self.0.pop_if(|(when, earlier)| *when == steps && supersedes(action, *earlier));
         self.0.push((steps, action));
     }
 
@@ -30,15 +30,15 @@ impl Journal {
         })
     }
 
-    /// Empties it into `staging`, so that a new run starts as things stood after `steps`.
-    pub fn settle_into(&mut self, staging: &mut Staging, steps: u32) {
+    /// Empties it into `playback`, so that a new run starts as things stood after `steps`.
+    pub fn drain_into(&mut self, playback: &mut PlaybackOptions, steps: u32) {
         for &(_, action) in self.until(steps) {
             match action {
-                Action::Move(place) => staging.origin = place,
-                Action::MoveCamera(place) => staging.camera = place,
+                Action::Move(place) => playback.origin = place,
+                Action::MoveCamera(place) => playback.camera = place,
                 Action::Set { parameter, value } => {
-                    staging.parameters.retain(|&(other, _)| other != parameter);
-                    staging.parameters.push((parameter, value));
+                    playback.parameters.retain(|&(other, _)| other != parameter);
+                    playback.parameters.push((parameter, value));
                 }
                 Action::Signal(_) | Action::Emit { .. } => {}
             }
@@ -52,7 +52,7 @@ impl Journal {
 }
 
 /// A drag in a pause would otherwise fill the journal.
-fn overrules(later: Action, earlier: Action) -> bool {
+fn supersedes(later: Action, earlier: Action) -> bool {
     match (later, earlier) {
         (Action::Set { parameter, .. }, Action::Set { parameter: other, .. }) => parameter == other,
         _ => matches!((later, earlier), (Action::Move(_), Action::Move(_))),

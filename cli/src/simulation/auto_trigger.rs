@@ -7,15 +7,15 @@ use emberlane::effect::{Action, Clip, Emitter, Track, Units};
 use emberlane_formats::common::Quoted;
 use glam::Vec3;
 
-use super::Staging;
+use super::PlaybackOptions;
 use crate::console::{Failure, diagnostics::print_note, listed};
 
 /// The property by which an importer says how many particles a game would ask for at a time.
 const PREVIEW_EMIT: &str = "preview_emit";
 
-impl Staging {
+impl PlaybackOptions {
     /// Asks for particles in each loop, if the effect leaves its births to the host.
-    pub fn emit_if_asked(&mut self, effect: &Effect) {
+    pub fn request_preview_emits(&mut self, effect: &Effect) {
         let Some(count) = effect.property(PREVIEW_EMIT).and_then(|count| count.parse().ok()) else { return };
         let fired_by_link = effect.links.iter().filter_map(|link| match link.action {
             Action::Emit { emitter, .. } | Action::Carry { emitter, .. } => Some(emitter),
@@ -31,35 +31,35 @@ impl Staging {
     }
 
     /// Does what it takes to get a picture. `emits` says whether a staging ever gives a particle.
-    pub fn improvise(
+    pub fn auto_trigger(
         &mut self,
         effect: &Effect,
         emits: impl Fn(&Self) -> Result<bool, Failure>,
     ) -> Result<(), Failure> {
-        self.emit_if_asked(effect);
-        let stride = if effect.authored_axes().units == Units::Pixels { 200.0 } else { 3.0 };
-        let stride = stride * effect.authored_scale();
+        self.request_preview_emits(effect);
+        let distance = if effect.authored_axes().units == Units::Pixels { 200.0 } else { 3.0 };
+        let distance = distance * effect.authored_scale();
         let awaited = self.awaited_nodes(effect);
         if !awaited.is_empty() {
-            let (place, names) = (Vec3::X * stride, names_of(&awaited, effect));
-            print_note(&format!("putting the target {names} at {stride},0,0; see --bind"));
+            let (place, names) = (Vec3::X * distance, names_of(&awaited, effect));
+            print_note(&format!("putting the target {names} at {distance},0,0; see --bind"));
             self.bindings.extend(awaited.into_iter().map(|node| (node, place)));
         }
         if !emits(self)? {
-            for (staging, note) in self.alternatives(effect, stride) {
-                if emits(&staging)? {
+            for (playback, note) in self.alternatives(effect, distance) {
+                if emits(&playback)? {
                     print_note(&note);
-                    *self = staging;
+                    *self = playback;
                     break;
                 }
             }
         }
-        self.say_what_waits(effect);
+        self.note_idle_emitters(effect);
         Ok(())
     }
 
     /// Names the flags without which some emitters stay idle.
-    pub fn say_what_waits(&self, effect: &Effect) {
+    pub fn note_idle_emitters(&self, effect: &Effect) {
         let needs_motion = |emitter: &Emitter| emitter.rate_by_distance != 0.0 && emitter.rate == 0.0;
         if self.velocity.is_none() && effect.emitters.iter().any(needs_motion) {
             print_note("an emitter here emits by distance, so it may need --emitter-velocity");
@@ -79,12 +79,13 @@ impl Staging {
     }
 
     /// Other ways to play an effect that shows nothing, each with its note. None overrules a flag.
-    fn alternatives(&self, effect: &Effect, stride: f32) -> Vec<(Self, String)> {
+    fn alternatives(&self, effect: &Effect, distance: f32) -> Vec<(Self, String)> {
         let mut all = Vec::new();
         if self.velocity.is_none() && effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0) {
-            let note =
-                format!("this effect emits by distance; moving it as --emitter-velocity {stride},0,0 would");
-            all.push((Self { velocity: Some(Vec3::X * stride), ..self.clone() }, note));
+            let note = format!(
+                "this effect emits by distance; moving it as --emitter-velocity {distance},0,0 would"
+            );
+            all.push((Self { velocity: Some(Vec3::X * distance), ..self.clone() }, note));
         }
         let clips = effect.clips.iter().enumerate().filter(|_| self.clip.is_none());
         for (row, clip) in clips.filter(|(_, clip)| may_cause_births(clip, effect)) {

@@ -20,7 +20,7 @@ pub enum Backend {
     Cpu,
 }
 
-pub enum Painter<'a> {
+pub enum Renderer<'a> {
     Cpu(&'a Preview<'a>),
     #[cfg(feature = "gpu")]
     Gpu(Box<GpuPreview>, emberlane::effect::ColorSpace),
@@ -29,7 +29,7 @@ pub enum Painter<'a> {
 impl Backend {
     /// Fails before the long work if a GPU is demanded and there is none.
     #[cfg(feature = "gpu")]
-    pub fn choose(self, simulate: Simulate) -> Result<Choice, Failure> {
+    pub fn choose(self, simulate: Simulate) -> Result<AdapterChoice, Failure> {
         // Only a device can draw what it simulates.
         let as_if = if (self, simulate) == (Self::Auto, Simulate::Gpu) { Self::Gpu } else { self };
         let is_wanted = as_if == Self::Gpu || (self == Self::Auto && gpu::may_have_hardware());
@@ -39,13 +39,16 @@ impl Backend {
                 "there is no GPU, and no software one; use --backend cpu or auto".into(),
             ));
         }
-        Ok(Choice { adapter: adapter.filter(|it| as_if.takes(it.get_info().device_type)), backend: self })
+        Ok(AdapterChoice {
+            adapter: adapter.filter(|it| as_if.takes(it.get_info().device_type)),
+            backend: self,
+        })
     }
 
     #[cfg(not(feature = "gpu"))]
-    pub fn choose(self, _: Simulate) -> Result<Choice, Failure> {
+    pub fn choose(self, _: Simulate) -> Result<AdapterChoice, Failure> {
         let message = "this program was built without the feature `gpu`; use --backend cpu or auto";
-        if self == Self::Gpu { Err(Failure::Usage(message.into())) } else { Ok(Choice {}) }
+        if self == Self::Gpu { Err(Failure::Usage(message.into())) } else { Ok(AdapterChoice {}) }
     }
 
     /// A software adapter is a second CPU rasteriser, which starts more slowly than the preview.
@@ -56,22 +59,22 @@ impl Backend {
 }
 
 /// An adapter to try, if there is one.
-pub struct Choice {
+pub struct AdapterChoice {
     #[cfg(feature = "gpu")]
     adapter: Option<wgpu::Adapter>,
     #[cfg(feature = "gpu")]
     backend: Backend,
 }
 
-impl Choice {
+impl AdapterChoice {
     /// Under `auto`, the preview takes over from a GPU that cannot hold the effect or the picture.
     #[cfg(feature = "gpu")]
-    pub fn painter<'a>(
+    pub fn renderer<'a>(
         self,
         input: &Input,
         preview: &'a Preview,
         lens: &Lens,
-    ) -> Result<Painter<'a>, Failure> {
+    ) -> Result<Renderer<'a>, Failure> {
         let space = input.program.effect().color_space;
         let set_up = |adapter| {
             let mut preview = GpuPreview::new(Gpu::open(adapter)?)?;
@@ -80,23 +83,23 @@ impl Choice {
             Ok::<_, String>(preview)
         };
         match self.adapter.map(set_up) {
-            None => Ok(Painter::Cpu(preview)),
-            Some(Ok(preview)) => Ok(Painter::Gpu(Box::new(preview), space)),
+            None => Ok(Renderer::Cpu(preview)),
+            Some(Ok(preview)) => Ok(Renderer::Gpu(Box::new(preview), space)),
             Some(Err(why)) if self.backend == Backend::Gpu => Err(cannot_draw(why)),
             Some(Err(why)) => {
                 crate::console::diagnostics::print_note(&format!("the GPU cannot draw this: {why}"));
-                Ok(Painter::Cpu(preview))
+                Ok(Renderer::Cpu(preview))
             }
         }
     }
 
     #[cfg(not(feature = "gpu"))]
-    pub fn painter<'a>(self, _: &Input, preview: &'a Preview, _: &Lens) -> Result<Painter<'a>, Failure> {
-        Ok(Painter::Cpu(preview))
+    pub fn renderer<'a>(self, _: &Input, preview: &'a Preview, _: &Lens) -> Result<Renderer<'a>, Failure> {
+        Ok(Renderer::Cpu(preview))
     }
 }
 
-impl Painter<'_> {
+impl Renderer<'_> {
     /// The picture of `view` over an sRGB background.
     pub fn draw(&mut self, view: View<'_>, lens: &Lens, background: [u8; 3]) -> Result<RgbImage, Failure> {
         match self {
@@ -135,8 +138,8 @@ mod tests {
     use wgpu::DeviceType;
 
     use super::*;
+    use crate::auto_framing::FramingHints;
     use crate::commands::{Cli, Command};
-    use crate::film::Subject;
 
     #[test]
     fn auto_takes_any_adapter_but_a_software_one() {
@@ -157,9 +160,9 @@ mod tests {
         let (effect, images) = (input.program.effect(), &input.images);
         let preview = Preview::new(effect, images);
         let name = |backend, width| {
-            let lens = play.framing.fit(&[], &Subject::new(effect, images), [width, 1].into());
-            let choice = Choice { adapter: Some(gpu.adapter.clone()), backend };
-            choice.painter(&input, &preview, &lens).ok().map(|painter| painter.name())
+            let lens = play.framing.fit(&[], &FramingHints::new(effect, images), [width, 1].into());
+            let choice = AdapterChoice { adapter: Some(gpu.adapter.clone()), backend };
+            choice.renderer(&input, &preview, &lens).ok().map(|renderer| renderer.name())
         };
         let most = gpu.device.limits().max_texture_dimension_2d;
         assert_eq!(name(Backend::Auto, most), Some(format!("the GPU {}", gpu.name())));

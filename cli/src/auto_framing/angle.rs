@@ -4,10 +4,10 @@ use emberlane::draw::Camera;
 use emberlane::effect::{Axes, Handedness};
 use glam::Vec3;
 
-use super::outline::Mark;
+use super::outline::OutlinePoint;
 
 /// A later angle is taken only if it shows this many times more.
-const HABIT: f64 = 2.0;
+const SWITCH_FACTOR: f64 = 2.0;
 
 /// In degrees.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ impl Angle {
     pub fn best(angles: &[Self], shows: impl Fn(Self) -> f64) -> Self {
         let shown: Vec<_> = angles.iter().map(|&angle| shows(angle)).collect();
         let most = shown.iter().copied().fold(0.0, f64::max);
-        angles[shown.iter().position(|&shown| shown * HABIT >= most).unwrap_or(0)]
+        angles[shown.iter().position(|&shown| shown * SWITCH_FACTOR >= most).unwrap_or(0)]
     }
 
     /// A camera at the origin whose pixels are one unit high. A 2D effect is seen straight on.
@@ -58,11 +58,11 @@ impl Angle {
 }
 
 /// The area that the marks spread over as the camera sees them: the root of their covariance's determinant.
-pub(super) fn spread_area(marks: &[Mark], camera: &Camera) -> f64 {
-    let total: f64 = marks.iter().map(|mark| f64::from(mark.weight)).sum();
+pub(super) fn spread_area(outline: &[OutlinePoint], camera: &Camera) -> f64 {
+    let total: f64 = outline.iter().map(|point| f64::from(point.weight)).sum();
     let mean = |of: &dyn Fn([f64; 2]) -> f64| {
         let seen = |at: Vec3| [camera.right, camera.up].map(|axis| f64::from(at.dot(axis)));
-        marks.iter().map(|mark| f64::from(mark.weight) * of(seen(mark.position))).sum::<f64>() / total
+        outline.iter().map(|point| f64::from(point.weight) * of(seen(point.position))).sum::<f64>() / total
     };
     let middle = [0, 1].map(|axis| mean(&|at| at[axis]));
     let covariance = |a: usize, b: usize| mean(&|at| (at[a] - middle[a]) * (at[b] - middle[b]));
@@ -70,10 +70,10 @@ pub(super) fn spread_area(marks: &[Mark], camera: &Camera) -> f64 {
 }
 
 /// The weight of the marks within a cone around the camera's line of sight.
-pub(super) fn weight_ahead(marks: &[Mark], camera: &Camera, half_tangent: f32) -> f64 {
-    let is_ahead = |mark: &&Mark| {
-        let aside = (mark.position - camera.position).reject_from_normalized(camera.forward);
-        aside.length() < camera.depth(mark.position) * half_tangent
+pub(super) fn weight_ahead(outline: &[OutlinePoint], camera: &Camera, half_tangent: f32) -> f64 {
+    let is_ahead = |point: &&OutlinePoint| {
+        let aside = (point.position - camera.position).reject_from_normalized(camera.forward);
+        aside.length() < camera.depth(point.position) * half_tangent
     };
-    marks.iter().filter(is_ahead).map(|mark| f64::from(mark.weight)).sum()
+    outline.iter().filter(is_ahead).map(|point| f64::from(point.weight)).sum()
 }

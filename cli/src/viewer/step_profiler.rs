@@ -13,14 +13,14 @@ const PERIOD: u32 = 7;
 const KEPT: f64 = 0.9;
 
 #[derive(Default)]
-pub struct Sampler {
+pub struct StepProfiler {
     /// A running mean.
     pub breakdown: Breakdown,
     /// Drawn steps until the next sample.
     wait: u32,
 }
 
-impl Sampler {
+impl StepProfiler {
     /// Takes a step. The world has no profiler afterward, so its memory is what a game's would be.
     pub fn step(&mut self, simulation: &mut Simulation, drawn: bool) -> Result<(), Failure> {
         if !drawn || self.wait > 0 {

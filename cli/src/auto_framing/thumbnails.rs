@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::RgbImage;
 
-use super::{Moment, affordable, spread};
+use super::{Snapshot, downscaled, evenly_spaced};
 use crate::preview::{Lens, Preview};
 
 const DARK: [u8; 3] = [10, 12, 20];
@@ -11,17 +11,17 @@ const LIGHT: [u8; 3] = [226, 228, 232];
 /// Most effects are made for the dark, so the light has to show this many times more.
 const DARK_PREFERENCE: u32 = 2;
 /// Backgrounds are tried on one moment in this many.
-const MOMENTS_FOR_A_TRIAL: usize = 12;
+const SNAPSHOTS_FOR_A_TRIAL: usize = 12;
 /// A picture is faint unless, for each few pixels along its side, one has this much contrast.
 const CLEAR_CONTRAST: u32 = 64;
 const PIXELS_FOR_A_CLEAR_ONE: usize = 16;
-const MOMENTS_FOR_FAINTNESS: usize = 3;
+const SNAPSHOTS_FOR_FAINTNESS: usize = 3;
 /// The longer side of a thumbnail, in pixels.
 const SIDE: u32 = 80;
 
 /// A dark sRGB colour, or a light one for an effect that would be lost on that.
-pub fn best_background(preview: &Preview, moments: &[Moment], lens: &Lens) -> [u8; 3] {
-    let tried = spread(moments, moments.len().div_ceil(MOMENTS_FOR_A_TRIAL));
+pub fn best_background(preview: &Preview, snapshots: &[Snapshot], lens: &Lens) -> [u8; 3] {
+    let tried = evenly_spaced(snapshots, snapshots.len().div_ceil(SNAPSHOTS_FOR_A_TRIAL));
     let shown_on = |background| -> u32 {
         thumbnails(preview, tried.clone(), lens, background)
             .map(|picture| picture.pixels().map(|pixel| contrast(pixel.0, background)).sum::<u32>())
@@ -32,22 +32,22 @@ pub fn best_background(preview: &Preview, moments: &[Moment], lens: &Lens) -> [u
 
 /// The index of the moment with the most detail. Brightness would pick the flash of an explosion
 /// and not what flies out of it.
-pub fn best_moment(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> usize {
-    let details = thumbnails(preview, moments.iter(), lens, background).map(|picture| detail(&picture));
+pub fn best_snapshot(preview: &Preview, snapshots: &[Snapshot], lens: &Lens, background: [u8; 3]) -> usize {
+    let details = thumbnails(preview, snapshots.iter(), lens, background).map(|picture| detail(&picture));
     details.enumerate().max_by_key(|&(_, detail)| detail).map_or(0, |(index, _)| index)
 }
 
 /// Whether nothing shows in any of the moments.
-pub fn is_blank(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> bool {
+pub fn is_blank(preview: &Preview, snapshots: &[Snapshot], lens: &Lens, background: [u8; 3]) -> bool {
     let is_blank = |picture: RgbImage| picture.pixels().all(|pixel| pixel.0 == background);
     // Faint specks can round away in a thumbnail.
-    thumbnails(preview, moments.iter(), lens, background).all(is_blank)
-        && pictures(preview, spread(moments, 1), *lens, background).all(is_blank)
+    thumbnails(preview, snapshots.iter(), lens, background).all(is_blank)
+        && pictures(preview, evenly_spaced(snapshots, 1), *lens, background).all(is_blank)
 }
 
 /// Whether hardly a pixel stands out, at full size.
-pub fn is_faint(preview: &Preview, moments: &[Moment], lens: &Lens, background: [u8; 3]) -> bool {
-    pictures(preview, spread(moments, MOMENTS_FOR_FAINTNESS), *lens, background).all(|picture| {
+pub fn is_faint(preview: &Preview, snapshots: &[Snapshot], lens: &Lens, background: [u8; 3]) -> bool {
+    pictures(preview, evenly_spaced(snapshots, SNAPSHOTS_FOR_FAINTNESS), *lens, background).all(|picture| {
         let clear = picture.pixels().filter(|pixel| contrast(pixel.0, background) >= CLEAR_CONTRAST).count();
         clear < picture.width().max(picture.height()) as usize / PIXELS_FOR_A_CLEAR_ONE
     })
@@ -55,23 +55,23 @@ pub fn is_faint(preview: &Preview, moments: &[Moment], lens: &Lens, background: 
 
 fn thumbnails<'a>(
     preview: &Preview,
-    moments: impl Iterator<Item = &'a Moment> + Clone,
+    snapshots: impl Iterator<Item = &'a Snapshot> + Clone,
     lens: &Lens,
     background: [u8; 3],
 ) -> impl Iterator<Item = RgbImage> {
     let size = (lens.size * SIDE / lens.size.max_element()).clamp(UVec2::ONE, lens.size);
-    pictures(preview, moments, lens.resized(size), background)
+    pictures(preview, snapshots, lens.resized(size), background)
 }
 
 /// One of each moment, all of one size, which is smaller under heavy overdraw.
 fn pictures<'a>(
     preview: &Preview,
-    moments: impl Iterator<Item = &'a Moment> + Clone,
+    snapshots: impl Iterator<Item = &'a Snapshot> + Clone,
     lens: Lens,
     background: [u8; 3],
 ) -> impl Iterator<Item = RgbImage> {
-    let lens = affordable(preview, moments.clone(), lens);
-    moments.map(move |moment| preview.draw(moment.frame.view(), &lens, background))
+    let lens = downscaled(preview, snapshots.clone(), lens);
+    snapshots.map(move |snapshot| preview.draw(snapshot.frame.view(), &lens, background))
 }
 
 /// The total variation: the contrast between all neighbouring pixels.

@@ -7,7 +7,7 @@ use crate::fixtures::png;
 use crate::support::{EFFECT, Folder, dot};
 
 /// An effect with a texture, its sidecar and a sub-effect.
-fn family() -> Folder {
+fn effect_with_assets() -> Folder {
     let sub_emitters = json!([{ "trigger": "death", "effect": "child.particle.json" }]);
     let folder =
         Folder::with(&dot(json!({ "render": { "texture": "dot.png" }, "subEmitters": sub_emitters })));
@@ -28,7 +28,7 @@ fn assert_refused(folder: &Folder, status: i32, line: &str, file: &str, cause: &
 
 #[test]
 fn an_output_may_not_be_a_texture_a_sidecar_or_a_sub_effect() {
-    let folder = family();
+    let folder = effect_with_assets();
     for (line, file) in [
         ("render FILE -o dot.png", "dot.png"),
         ("render FILE --sheet -o ../assets/./dot.png", "dot.png"),
@@ -50,10 +50,10 @@ fn an_output_may_not_be_a_texture_a_sidecar_or_a_sub_effect() {
 
 #[cfg(unix)]
 #[test]
-fn nor_may_it_be_a_link_to_one() {
+fn an_output_may_not_be_a_link_to_a_file_that_the_load_reads() {
     use std::{fs, os::unix::fs::symlink};
 
-    let folder = family();
+    let folder = effect_with_assets();
     folder.write("before.json", folder.expect(0, "profile FILE --frames 1 --json").stdout);
     for link in [symlink, fs::hard_link] {
         for (command, name, file) in [

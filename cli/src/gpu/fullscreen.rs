@@ -14,12 +14,12 @@ struct Fragment { @builtin(position) pixel: vec4f, @location(0) place: vec2f }
     return Fragment(vec4f(place, 0.0, 1.0), place);
 }";
 
-pub struct Cover {
+pub struct FullscreenPass {
     device: wgpu::Device,
     pipeline: wgpu::RenderPipeline,
 }
 
-impl Cover {
+impl FullscreenPass {
     /// `source` has a fragment stage that takes a `Fragment`, a uniform at binding 0, and perhaps a
     /// texture at binding 1.
     pub fn new(gpu: &Gpu, source: &str, target: wgpu::ColorTargetState) -> Self {

@@ -15,7 +15,7 @@ const DEFAULT_SEED: u64 = 1;
 
 /// How to play one effect.
 #[derive(Clone)]
-pub struct Staging {
+pub struct PlaybackOptions {
     pub seed: u64,
     /// Plays alone, in place of the effect's opening.
     pub clip: Option<usize>,
@@ -35,7 +35,7 @@ pub struct Staging {
     pub accelerator: Accelerator,
 }
 
-impl Staging {
+impl PlaybackOptions {
     /// Fails with a message if a flag names something that the effect does not have.
     pub fn new(effect: &Effect, shared: &Shared) -> Result<Self, (Code, String)> {
         let clips =

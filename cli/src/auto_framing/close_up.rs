@@ -3,7 +3,7 @@
 use emberlane::draw::Camera;
 use glam::Vec3;
 
-use super::{outline::Mark, spread};
+use super::{evenly_spaced, outline::OutlinePoint};
 use crate::statistics::trimmed_max;
 
 /// Particles count as specks if most are thinner than this many pixels.
@@ -15,20 +15,20 @@ const THICK_SHARE: f64 = 0.3;
 /// Marks among which the most crowded place is sought.
 const CANDIDATES: usize = 400;
 
-/// The most crowded point and the height of a picture there, if `marks` are specks to `camera`.
-pub(super) fn close_up(marks: &[Mark], camera: &Camera, pixels_high: u32) -> Option<(Vec3, f32)> {
-    let most = |measure: &dyn Fn(&Mark) -> f32| {
+/// The most crowded point and the height of a picture there, if `outline` are specks to `camera`.
+pub(super) fn close_up(outline: &[OutlinePoint], camera: &Camera, pixels_high: u32) -> Option<(Vec3, f32)> {
+    let most = |measure: &dyn Fn(&OutlinePoint) -> f32| {
         trimmed_max(
-            &mut marks.iter().map(|mark| (measure(mark), mark.weight)).collect::<Vec<_>>(),
+            &mut outline.iter().map(|point| (measure(point), point.weight)).collect::<Vec<_>>(),
             THICK_SHARE,
         )
     };
-    if most(&|mark| mark.thickness / camera.pixel_size_at(mark.position))? >= SPECK_PIXELS {
+    if most(&|point| point.thickness / camera.pixel_size_at(point.position))? >= SPECK_PIXELS {
         return None;
     }
-    let height = Some(most(&|mark| mark.thickness)? / CLOSE_PIXELS * pixels_high as f32)
+    let height = Some(most(&|point| point.thickness)? / CLOSE_PIXELS * pixels_high as f32)
         .filter(|it| it.is_normal())?;
-    let candidates: Vec<_> = spread(marks, CANDIDATES).map(|mark| mark.position).collect();
+    let candidates: Vec<_> = evenly_spaced(outline, CANDIDATES).map(|point| point.position).collect();
     let around = |middle: Vec3| candidates.iter().filter(move |point| point.distance(middle) <= height / 2.0);
     let crowded = *candidates.iter().max_by_key(|&&middle| around(middle).count())?;
     Some((around(crowded).sum::<Vec3>() / around(crowded).count() as f32, height))

@@ -15,7 +15,7 @@ use crate::{commands::Cli, commands::Command, input::Input, preview::Preview, st
 /// The most that two pictures may differ, in 255ths.
 const TOLERANCE: f64 = 2.0;
 /// A still of the best moment, and moments from the start to the end.
-const SHOTS: [&str; 2] = ["--size=192", "--size=128 --sheet=3"];
+const FLAGS: [&str; 2] = ["--size=192", "--size=128 --sheet=3"];
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 #[test]
@@ -78,25 +78,29 @@ fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
         };
         (render, shared)
     };
-    let shots = SHOTS.map(parse);
-    let loaded = emberlane_formats::load(file, &shots[0].1.load_options());
-    let (input, diagnostics) = Input::compile(file, loaded, &shots[0].1, &CompileOptions::default());
+    let renders = FLAGS.map(parse);
+    let loaded = emberlane_formats::load(file, &renders[0].1.load_options());
+    let (input, diagnostics) = Input::compile(file, loaded, &renders[0].1, &CompileOptions::default());
     let input = input.unwrap_or_else(|| panic!("{name}: {}", diagnostics[0]));
     let (on_cpu, space) =
         (Preview::new(input.program.effect(), &input.images), input.program.effect().color_space);
     add_effect(&mut on_gpu.renderer, &input.program, &input.images).unwrap();
 
     let mut differences = Vec::new();
-    for (render, shared) in &shots {
-        let shot = render.plan(render.product().unwrap(), &input, &on_cpu, shared).unwrap();
-        for moment in &shot.moments {
-            let cpu = on_cpu.draw(moment.frame.view(), &shot.lens, shot.background);
-            let gpu = on_gpu.draw(moment.frame.view(), &shot.lens, space, shot.background).unwrap();
-            let difference = difference(&cpu, &gpu, shot.background);
+    for (render, shared) in &renders {
+        let plan = render.plan(render.output_kind().unwrap(), &input, &on_cpu, shared).unwrap();
+        for snapshot in &plan.snapshots {
+            let cpu = on_cpu.draw(snapshot.frame.view(), &plan.lens, plan.background);
+            let gpu = on_gpu.draw(snapshot.frame.view(), &plan.lens, space, plan.background).unwrap();
+            let difference = difference(&cpu, &gpu, plan.background);
             if let Some(folder) = env::var_os("EMBERLANE_PICTURES").filter(|_| difference >= Some(TOLERANCE))
             {
                 let path = |side| {
-                    Path::new(&folder).join(format!("{}-{}-{side}.png", name.replace('/', "-"), moment.step))
+                    Path::new(&folder).join(format!(
+                        "{}-{}-{side}.png",
+                        name.replace('/', "-"),
+                        snapshot.step
+                    ))
                 };
                 cpu.save(path("cpu")).and(gpu.save(path("gpu"))).unwrap();
             }

@@ -38,17 +38,17 @@ pub fn number(text: &str) -> Result<f32, String> {
     within(-MAX_COORDINATE, MAX_COORDINATE)(text).map(|number| number as f32)
 }
 
-/// `X,Y,Z`.
+/// Parses `X,Y,Z`.
 pub fn vector(text: &str) -> Result<Vec3, String> {
     numbers(text, "three numbers, as in 1,0,-2.5").map(Vec3::from_array)
 }
 
-/// `X,Y`.
+/// Parses `X,Y`.
 pub fn flat_vector(text: &str) -> Result<Vec2, String> {
     numbers(text, "two numbers, as in 0,-9.5").map(Vec2::from_array)
 }
 
-/// `R,G,B`, each from 0 to 1.
+/// Parses `R,G,B`, each from 0 to 1.
 pub fn light(text: &str) -> Result<Vec3, String> {
     let light = Vec3::from_array(numbers(text, "three numbers, as in 1,0.8,0.5")?);
     if light == light.saturate() { Ok(light) } else { Err("expected numbers from 0 to 1".into()) }
@@ -69,7 +69,7 @@ fn numbers<const N: usize>(text: &str, expected: &str) -> Result<[f32; N], Strin
     numbers.try_into().map_err(|_| format!("expected {expected}"))
 }
 
-/// `WIDTHxHEIGHT`, or one number for a square.
+/// Parses `WIDTHxHEIGHT`, or one number for a square.
 pub fn size(text: &str) -> Result<UVec2, String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
     let side = |part: &str| part.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));

@@ -6,10 +6,10 @@ use glam::Vec3;
 
 use super::outline::OutlinePoint;
 
-/// A later angle is taken only if it shows this many times more.
+/// A less preferred angle is taken only if it shows this many times more.
 const SWITCH_FACTOR: f64 = 2.0;
 
-/// In degrees.
+/// A viewing direction, in degrees.
 #[derive(Clone, Copy)]
 pub(super) struct Angle {
     pub yaw: f64,
@@ -17,10 +17,10 @@ pub(super) struct Angle {
 }
 
 impl Angle {
-    /// In order of preference: from the front, from above for what lies flat, and from the side for
+    /// Angles to try on an effect, best first: the front, above for what lies flat, and the side for
     /// what points at the viewer.
     pub const FROM_OUTSIDE: &[Self] = &[Self::new(0.0, 12.0), Self::new(0.0, 40.0), Self::new(60.0, 20.0)];
-    /// All around, and then up and down.
+    /// Angles to try from inside an effect, best first: all around, and then up and down.
     pub const FROM_WITHIN: &[Self] = &[
         Self::new(0.0, 0.0),
         Self::new(-90.0, 0.0),
@@ -57,7 +57,7 @@ impl Angle {
     }
 }
 
-/// The area that the marks spread over as the camera sees them: the root of their covariance's determinant.
+/// The area that the outline spreads over as the camera sees it: the root of its covariance's determinant.
 pub(super) fn spread_area(outline: &[OutlinePoint], camera: &Camera) -> f64 {
     let total: f64 = outline.iter().map(|point| f64::from(point.weight)).sum();
     let mean = |of: &dyn Fn([f64; 2]) -> f64| {
@@ -69,7 +69,7 @@ pub(super) fn spread_area(outline: &[OutlinePoint], camera: &Camera) -> f64 {
     (covariance(0, 0) * covariance(1, 1) - covariance(0, 1).powi(2)).max(0.0).sqrt()
 }
 
-/// The weight of the marks within a cone around the camera's line of sight.
+/// The weight of the outline's points within a cone around the camera's line of sight.
 pub(super) fn weight_ahead(outline: &[OutlinePoint], camera: &Camera, half_tangent: f32) -> f64 {
     let is_ahead = |point: &&OutlinePoint| {
         let aside = (point.position - camera.position).reject_from_normalized(camera.forward);

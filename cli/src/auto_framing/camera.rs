@@ -10,18 +10,21 @@ use super::{
 };
 use crate::{args::values, preview::Lens};
 
-/// The default fields of view, in degrees: of an effect from outside, and of one around the camera.
+/// The default field of view from outside an effect, in degrees.
 const NARROW: f64 = 35.0;
+/// The default field of view from inside an effect that surrounds the camera, in degrees.
 const WIDE: f64 = 60.0;
-/// Among weather the camera stands this high, and counts what is this far ahead as its subject.
+/// The camera's height inside an effect that surrounds it, in the author's units.
 const EYE_HEIGHT: f32 = 1.7;
+/// How far ahead the camera aims inside an effect that surrounds it, in the author's units.
 const INSIDE_FOCUS_DISTANCE: f32 = 8.0;
 /// The camera keeps within this share of a wrapping box from the effect, which would else jump.
 const WRAP_REACH: f32 = 0.3;
-/// Moments from which the angle is chosen.
+/// The most snapshots from which the angle is chosen.
 const SNAPSHOTS_FOR_ANGLE: usize = 8;
-/// The near and far planes, as multiples of the distance to the effect.
+/// The near plane, as a multiple of the distance to the effect.
 const NEAR: f32 = 0.01;
+/// The far plane, as a multiple of the distance to the effect.
 const FAR: f32 = 20.0;
 
 /// What the user can say about the camera. A 2D effect is always seen straight on.
@@ -57,7 +60,7 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// Those that were given, as they could be typed.
+    /// The camera flags that were given, as they could be typed.
     pub fn flags(&self) -> impl Iterator<Item = String> {
         let Self { yaw, pitch, fov, orthographic, zoom, look_at, view_height } = *self;
         [("yaw", yaw), ("pitch", pitch), ("fov", fov), ("zoom", zoom), ("view-height", view_height)]
@@ -101,13 +104,13 @@ impl Framing {
         Some(aim.lens(whole.camera, &outline, whole.size, whole.flat))
     }
 
-    /// From the camera of a fitted lens to the point that it was aimed at.
+    /// The distance from the camera of a fitted lens to the point that it was aimed at.
     #[cfg(feature = "viewer")]
     pub fn focus_distance(lens: &Lens) -> f32 {
         lens.near / if lens.camera.orthographic { -FAR } else { NEAR }
     }
 
-    /// From outside, at a fitted middle and height unless the user says otherwise.
+    /// Aims at a fitted middle and height, unless the flags say otherwise.
     fn aim_from_outside(&self, (middle, height): (Vec3, f32), hints: &FramingHints, camera: &Camera) -> Aim {
         let half_tangent = self.half_tangent(NARROW);
         let height = self.height_or(height);
@@ -118,7 +121,7 @@ impl Framing {
         Aim { middle: self.look_at.unwrap_or(middle), height: height.min(widest), distance }
     }
 
-    /// From within weather. It would follow a camera that moved in, so zooming narrows the view.
+    /// Aims from inside an effect that follows the camera. Moving in is futile, so zoom narrows the view.
     fn aim_from_inside(&self, hints: &FramingHints, camera: &Camera) -> Aim {
         let distance = INSIDE_FOCUS_DISTANCE * hints.scale;
         let ahead = Self::initial_position(hints) + camera.forward * distance;
@@ -157,7 +160,7 @@ impl Framing {
 /// What a camera looks at.
 struct Aim {
     middle: Vec3,
-    /// Of the picture there, in the effect's units.
+    /// The picture's height at `middle`, in the effect's units.
     height: f32,
     distance: f32,
 }

@@ -8,14 +8,14 @@ use crate::statistics::trimmed_max;
 
 /// Particles count as specks if most are thinner than this many pixels.
 const SPECK_PIXELS: f32 = 2.0;
-/// A close-up makes them this thick.
+/// A close-up makes particles this many pixels thick.
 const CLOSE_PIXELS: f32 = 4.0;
-/// The share of the effect's weight that may be thicker.
+/// The share of the outline's weight that is ignored as too thick, when particles are measured.
 const THICK_SHARE: f64 = 0.3;
-/// Marks among which the most crowded place is sought.
+/// The most outline points among which the most crowded place is sought.
 const CANDIDATES: usize = 400;
 
-/// The most crowded point and the height of a picture there, if `outline` are specks to `camera`.
+/// The most crowded point and the height of a picture there, if `camera` sees only specks.
 pub(super) fn close_up(outline: &[OutlinePoint], camera: &Camera, pixels_high: u32) -> Option<(Vec3, f32)> {
     let most = |measure: &dyn Fn(&OutlinePoint) -> f32| {
         trimmed_max(

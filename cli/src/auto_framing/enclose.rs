@@ -8,14 +8,14 @@ use crate::statistics::trimmed_max;
 
 /// The share of the effect's weight that may lie beyond each edge of the picture.
 const OUTLIER_SHARE: f64 = 0.008;
-/// Strays that are no further out than this share of the effect's extent are shown after all.
+/// Outliers are still shown if they are no further out than this share of the effect's extent.
 const OUTLIER_REACH: f32 = 0.1;
 /// The share of the picture's width or height that the effect takes.
 const FILL: f32 = 0.92;
 
 /// The point to look at, and the picture's height there. `None` if nothing has any extent.
 ///
-/// Each side of the frustum is pushed in until it touches the marks. Opposite sides then meet in
+/// Each side of the frustum is pushed in until it touches the outline. Opposite sides then meet in
 /// a line, and the eye goes on the further of the two lines.
 pub(super) fn enclose(
     outline: &[OutlinePoint],

@@ -17,11 +17,11 @@ pub struct FramingHints {
     pub axes: Axes,
     /// Units of the world in one of the author's.
     pub scale: f32,
-    /// For each pool, unless it is left out of the framing.
+    /// Each pool's silhouette, or `None` if the pool is left out of the framing.
     silhouettes: Vec<Option<Silhouette>>,
-    /// All its particles are around the camera, so it can only be seen from within.
+    /// Whether all particles are born around the camera, so that the effect is only seen from inside.
     pub surrounds_camera: bool,
-    /// Where the camera is changes where some particles are.
+    /// Whether the camera's position changes where some particles are.
     pub follows_camera: bool,
     /// Particles nearer the camera than this may be hidden.
     pub near_distance: f32,
@@ -50,7 +50,7 @@ impl FramingHints {
         }
     }
 
-    /// Its outline at all of `snapshots`, for any camera that is turned as this one is.
+    /// The effect's outline in all of `snapshots`, for any camera that faces as `turned` does.
     pub(super) fn outline<'a>(
         &self,
         snapshots: impl IntoIterator<Item = &'a Snapshot>,

@@ -1,4 +1,4 @@
-//! How an effect will go on, as far as its tables tell.
+//! Whether an effect ends or loops, and how long it takes, estimated from its tables.
 
 use std::ops::Range;
 
@@ -12,14 +12,14 @@ use crate::simulation::PlaybackOptions;
 const LONGEST_SETTLING: f64 = 12.0;
 /// A short loop is shown several times, to last at least this long.
 const SHORTEST_RANGE: f64 = 2.0;
-/// What the life of a particle that never dies counts as.
+/// The seconds that count as the life of a particle that never dies.
 const ENDLESS_LIFE: f64 = 4.0;
 
-/// In seconds.
+/// Whether an effect ends or loops, with its times in seconds.
 pub enum Lifecycle {
-    /// It is worth watching from its first particle, for at most this long.
+    /// The effect plays once, and is shown from its first particle for at most this long.
     OneShot { seconds: f64 },
-    /// It repeats: from its first loop at full strength to a later loop's end.
+    /// The effect repeats. `loops` runs from its first loop at full strength to a later loop's end.
     Looping { loops: Range<f64> },
 }
 

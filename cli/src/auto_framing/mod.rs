@@ -1,9 +1,8 @@
-//! What `render` works out by itself: when to look, from where, and against what.
+//! What `render`, `play` and `profile` choose by themselves: when to look, from where, and against what.
 //!
-//! [`timing`] finds the stretch of time that is worth showing, and [`take_snapshots`] keeps some moments of
-//! it. [`framing`] picks an [`angle`] and fits a camera around their [`outline`], or stands it among
-//! [`weather`]. [`thumbnails`] decide the background and the best moment. A [`setup`] is that
-//! camera and that background.
+//! [`timing`] finds the range of time that is worth showing, and [`snapshot`] copies some frames of it.
+//! [`camera`] picks an [`angle`] and fits the view around their [`outline`], or stands inside an effect
+//! that follows the camera. [`thumbnails`] decide the background and the best snapshot.
 
 mod angle;
 mod camera;

@@ -16,9 +16,9 @@ const TRAIL_BULK: f32 = 0.02;
 #[derive(Clone, Copy, Debug)]
 pub struct OutlinePoint {
     pub position: Vec3,
-    /// How much it would be missed. It goes by length and not area, so that sparks count beside smoke.
+    /// The point's importance in framing. It goes by length and not area, so that sparks count beside smoke.
     pub weight: f32,
-    /// The shorter side of what shows of it. A trail, being as wide at any distance, has no limit.
+    /// The shorter visible side of the point's quad. Infinite for a trail, which is as wide at any distance.
     pub thickness: f32,
 }
 
@@ -26,7 +26,7 @@ pub struct OutlinePoint {
 struct SampledQuad {
     corners: [Vec3; 4],
     alpha: f32,
-    /// The number that it was picked from.
+    /// The number of quads that this sample represents.
     stands_for: f32,
 }
 

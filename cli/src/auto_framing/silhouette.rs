@@ -22,7 +22,7 @@ const SQUARE: Silhouette = {
     [Vec2::X, falling, Vec2::Y, Vec2::new(-1.0, 1.0), Vec2::NEG_X, Vec2::NEG_ONE, Vec2::NEG_Y, rising]
 };
 
-/// One for each of the effect's pools.
+/// The silhouette of each of the effect's pools.
 pub fn silhouettes(effect: &Effect, images: &[Image]) -> Vec<Silhouette> {
     let of_pool = |Pool { draw, .. }: &Pool| match (draw.geometry, draw.material.texture) {
         (Geometry::Sprite(sprite), Some(texture)) if sprite.scroll == Vec2::ZERO => {

@@ -1,11 +1,11 @@
-//! A few moments of an effect, kept so that they can be studied without playing it again.
+//! Copies of a few frames of an effect, which can be studied without playing it again.
 
 use emberlane::{Stats, draw::Frame};
 
 use crate::{console::Failure, preview::triangle_count, simulation::Simulation};
 
 const MOST_SNAPSHOTS: usize = 48;
-/// A large effect gets fewer moments, down to this many, to stay within [`TRIANGLE_BUDGET`].
+/// A large effect gets fewer snapshots, down to this many, to stay within [`TRIANGLE_BUDGET`].
 const FEWEST_SNAPSHOTS: usize = 2;
 const TRIANGLE_BUDGET: usize = 3_000_000;
 
@@ -16,7 +16,7 @@ pub struct Snapshot {
     pub stats: Stats,
 }
 
-/// Evenly spread moments from among `steps`, which rise. There is one unless `steps` is empty.
+/// Snapshots at evenly spaced ones of `steps`, which rise. There is at least one unless `steps` is empty.
 pub fn take_snapshots(mut simulation: Simulation, steps: &[u32]) -> Result<Vec<Snapshot>, Failure> {
     let (mut snapshots, mut stride) = (Vec::new(), 1);
     for (number, &step) in (1..).zip(evenly_spaced(steps, MOST_SNAPSHOTS)) {

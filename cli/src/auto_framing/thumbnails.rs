@@ -10,10 +10,11 @@ const DARK: [u8; 3] = [10, 12, 20];
 const LIGHT: [u8; 3] = [226, 228, 232];
 /// Most effects are made for the dark, so the light has to show this many times more.
 const DARK_PREFERENCE: u32 = 2;
-/// Backgrounds are tried on one moment in this many.
+/// Backgrounds are tried on one snapshot in this many.
 const SNAPSHOTS_FOR_A_TRIAL: usize = 12;
-/// A picture is faint unless, for each few pixels along its side, one has this much contrast.
+/// A pixel stands out if a channel differs from the background by this much.
 const CLEAR_CONTRAST: u32 = 64;
+/// A picture is faint unless one pixel stands out for every so many along its longer side.
 const PIXELS_FOR_A_CLEAR_ONE: usize = 16;
 const SNAPSHOTS_FOR_FAINTNESS: usize = 3;
 /// The longer side of a thumbnail, in pixels.
@@ -30,14 +31,14 @@ pub fn best_background(preview: &Preview, snapshots: &[Snapshot], lens: &Lens) -
     if shown_on(LIGHT) > DARK_PREFERENCE * shown_on(DARK) { LIGHT } else { DARK }
 }
 
-/// The index of the moment with the most detail. Brightness would pick the flash of an explosion
+/// The index of the snapshot with the most detail. Brightness would pick the flash of an explosion
 /// and not what flies out of it.
 pub fn best_snapshot(preview: &Preview, snapshots: &[Snapshot], lens: &Lens, background: [u8; 3]) -> usize {
     let details = thumbnails(preview, snapshots.iter(), lens, background).map(|picture| detail(&picture));
     details.enumerate().max_by_key(|&(_, detail)| detail).map_or(0, |(index, _)| index)
 }
 
-/// Whether nothing shows in any of the moments.
+/// Whether nothing shows in any of the snapshots.
 pub fn is_blank(preview: &Preview, snapshots: &[Snapshot], lens: &Lens, background: [u8; 3]) -> bool {
     let is_blank = |picture: RgbImage| picture.pixels().all(|pixel| pixel.0 == background);
     // Faint specks can round away in a thumbnail.
@@ -63,7 +64,7 @@ fn thumbnails<'a>(
     pictures(preview, snapshots, lens.resized(size), background)
 }
 
-/// One of each moment, all of one size, which is smaller under heavy overdraw.
+/// A picture of each snapshot, all of one size, which is smaller under heavy overdraw.
 fn pictures<'a>(
     preview: &Preview,
     snapshots: impl Iterator<Item = &'a Snapshot> + Clone,

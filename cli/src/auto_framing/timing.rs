@@ -1,4 +1,4 @@
-//! The stretch of time that shows an effect.
+//! The range of time that shows an effect.
 
 use std::ops::Range;
 
@@ -9,11 +9,11 @@ use crate::args::Shared;
 use crate::console::{Failure, Progress};
 use crate::simulation::{PlaybackOptions, Simulation};
 
-/// The longest stretch that is shown, in seconds.
+/// The longest range of time that is shown by default, in seconds.
 pub const LONGEST_RANGE: f64 = 10.0;
-/// The longest wait for a first particle.
+/// The longest wait for a first particle, in seconds.
 const LONGEST_SEARCH: f64 = 600.0;
-/// Bounds all waits under a very short step.
+/// The most steps in any wait, which matters under a very short `--dt`.
 const MOST_STEPS: u32 = 200_000;
 
 /// When an effect has something to show, in steps.
@@ -25,7 +25,7 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// Plays the effect, without drawing, to find out.
+    /// Finds the timing by playing the effect without drawing.
     pub fn of(program: &Program, playback: &PlaybackOptions, shared: &Shared) -> Result<Self, Failure> {
         let watch = |loops, most_steps| {
             Self::watch(Simulation::new(program, playback, shared)?, loops, most_steps, shared)

@@ -11,7 +11,7 @@ const WORK_OF_A_TRIAL: f64 = 0.5;
 /// A close-up that covers the picture more times over than this shows nothing more.
 const MOST_CLOSE_LAYERS: f32 = 1000.0;
 
-/// The camera for some moments, and what is behind them.
+/// The camera and the background for some snapshots.
 pub struct ViewSetup {
     pub lens: Lens,
     pub background: [u8; 3],
@@ -19,7 +19,7 @@ pub struct ViewSetup {
 }
 
 impl ViewSetup {
-    /// For a picture of `size` pixels. The background is chosen unless it is given.
+    /// Fits the camera for a picture of `size` pixels, and chooses a background unless one is given.
     pub fn new(
         framing: &Framing,
         snapshots: &[Snapshot],

@@ -39,7 +39,7 @@ impl New {
     }
 }
 
-/// Never replaces a file, not even one that appears meanwhile, and leaves no part of one behind.
+/// Writes a new file whole or not at all. It replaces none, not even one that appears meanwhile.
 fn create(path: &Path, text: &str) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(text.as_bytes());
     written.inspect_err(|_| _ = fs::remove_file(path))

@@ -10,12 +10,12 @@ const SHOW_DELAY: Duration = Duration::from_millis(400);
 /// Draws on stderr, if that is a terminal, and clears itself when it is dropped.
 pub struct Progress {
     bar: ProgressBar,
-    /// `None` once the bar has been revealed.
+    /// When the bar is to appear, or `None` once it has.
     reveal_at: Option<Instant>,
 }
 
 impl Progress {
-    /// For `total` units of `activity`.
+    /// A hidden bar for `total` units of `activity`.
     pub fn new(activity: &'static str, total: u64) -> Self {
         let style = ProgressStyle::with_template("{msg} [{bar:32}] {pos}/{len}, {eta} left")
             .expect("the template is well formed")

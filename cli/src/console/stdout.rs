@@ -12,7 +12,7 @@ pub fn print_line(line: &str) -> Result<(), Failure> {
     writeln!(io::stdout(), "{line}").map_err(Failure::of_stdout)
 }
 
-/// JSON lets a string hold some characters that steer a terminal. Escaping those too loses nothing.
+/// Prints a report as JSON, and also escapes the terminal control characters that JSON allows.
 pub fn print_json(report: &impl Serialize) -> Result<(), Failure> {
     let json = serde_json::to_string_pretty(report).map_err(|error| Failure::Error(error.to_string()))?;
     let mut escaped = String::with_capacity(json.len());

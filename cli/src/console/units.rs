@@ -1,16 +1,16 @@
 //! Figures as people read them.
 
-/// To three digits, in a unit that suits it.
+/// A time to three digits, in a unit that suits it.
 pub fn duration(nanoseconds: f64) -> String {
     scaled(nanoseconds, 1e3, &["ns", "µs", "ms", "s"])
 }
 
-/// Likewise, but whole bytes are exact.
+/// A size to three digits, in a binary unit that suits it. Below 1000 bytes it is exact.
 pub fn bytes(count: f64) -> String {
     if count < 1000.0 { format!("{count:.0} B") } else { scaled(count, 1024.0, &["B", "KiB", "MiB", "GiB"]) }
 }
 
-/// To three digits, and at most two after the point.
+/// A number to three digits, with at most two after the point.
 pub fn number(value: f64) -> String {
     let decimals = [99.95, 9.995].iter().filter(|&&limit| value < limit).count();
     if value > 0.0 && value < 0.005 { "<0.01".into() } else { format!("{value:.decimals$}") }

@@ -6,7 +6,7 @@ pub use emberlane_formats::common::plain;
 /// Most names that a message lists.
 const LONGEST_LIST: usize = 200;
 
-/// Such as "1 file" or "2 files".
+/// A count with its noun, such as "1 file" or "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

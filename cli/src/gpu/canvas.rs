@@ -60,7 +60,7 @@ impl Canvas {
         Ok(if lens.flat { viewpoint.flattened() } else { viewpoint })
     }
 
-    /// Fills it with an sRGB colour. The pass has no depth, and can take a backdrop.
+    /// Fills the canvas with an sRGB colour. The pass has no depth, and can take a backdrop.
     pub fn clear<'a>(&self, encoder: &'a mut CommandEncoder, background: [u8; 3]) -> RenderPass<'a> {
         let [r, g, b, a] = from_display(background, self.space).to_array().map(f64::from);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -98,7 +98,7 @@ impl Canvas {
         self.resolver.draw(&mut pass, &[settings], Some(&self.colors));
     }
 
-    /// RGBA8, opaque and sRGB-encoded.
+    /// The resolved picture: RGBA8, opaque and sRGB-encoded.
     pub fn picture(&self) -> &TextureView {
         &self.picture
     }

@@ -8,7 +8,7 @@ use emberlane_wgpu::Simulator;
 
 use super::{Gpu, find_adapter, instance, may_have_hardware};
 
-/// Clones share the device and its pipelines.
+/// A GPU simulator and its device. Clones share the device and its pipelines.
 #[derive(Clone)]
 pub struct Compute {
     gpu: Gpu,

@@ -8,7 +8,7 @@ use emberlane_formats::Image;
 use emberlane_wgpu::Renderer;
 use wgpu::{Features, TextureFormat};
 
-/// Each is asked for if the adapter has it.
+/// The optional features that are requested if the adapter has them.
 const WANTED: Features = Features::FLOAT32_BLENDABLE
     .union(Features::TEXTURE_FORMAT_16BIT_NORM)
     .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
@@ -31,7 +31,7 @@ pub fn may_have_hardware() -> bool {
     !cfg!(target_os = "linux") || files.iter().any(|file| Path::new("/dev").join(file).exists())
 }
 
-/// It obeys wgpu's environment variables, such as `WGPU_BACKEND`.
+/// A wgpu instance that obeys wgpu's environment variables, such as `WGPU_BACKEND`.
 pub fn instance() -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }

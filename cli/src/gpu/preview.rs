@@ -10,7 +10,7 @@ use crate::preview::Lens;
 /// Draws the pictures that [`Preview`](crate::preview::Preview) does.
 pub struct GpuPreview {
     pub gpu: Gpu,
-    /// An effect has to be [added](super::add_effect) to it before it is drawn.
+    /// The renderer, to which an effect has to be [added](super::add_effect) before it is drawn.
     pub renderer: Renderer,
     list: DrawList,
     canvas: Canvas,

@@ -19,7 +19,7 @@ pub fn of_instance(input: &Input, stats: Stats, view: View<'_>) -> Option<String
     warning(input, stats.born, stats.dropped, is_full)
 }
 
-/// `None` unless some were `dropped`. Of the pools that state a capacity, it blames the full ones if it can.
+/// The warning if any births were `dropped`. Of the pools with a capacity, it blames the full ones.
 pub fn warning(input: &Input, born: u64, dropped: u64, is_full: impl Fn(usize) -> bool) -> Option<String> {
     if dropped == 0 {
         return None;

@@ -42,7 +42,7 @@ impl Animation {
             frame
         };
 
-        // Changes alone are smaller when little moves, but sparks on a plain ground then cost twice.
+        // A frame of changes is smaller when little moves, but twice the size for sparks on a plain ground.
         let changes =
             indices.iter().zip(&self.shown).map(|(&new, &old)| if new == old { UNCHANGED } else { new });
         let (whole, partial) = rayon::join(

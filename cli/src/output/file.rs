@@ -11,9 +11,9 @@ use crate::console::Failure;
 
 /// A path that could be written when it was checked.
 pub struct Output {
-    /// With links resolved, so that a link's target is replaced and the link stays.
+    /// The path with links resolved, so that a link's target is replaced and the link stays.
     path: PathBuf,
-    /// Those of the file that is there now.
+    /// The permissions of the file that will be replaced, if there is one.
     permissions: Option<Permissions>,
 }
 
@@ -24,13 +24,13 @@ impl Output {
         Self::probe(path).map_err(|error| cannot_write(path, &error))
     }
 
-    /// Whether it is the file at `path`, by whatever link or spelling.
+    /// Whether the output is the file at `path`, by whatever link or spelling.
     pub fn is(&self, path: &Path) -> bool {
         // Comparing opens both, which a pipe would block.
         self.permissions.is_some() && path.is_file() && is_same_file(&self.path, path).unwrap_or(false)
     }
 
-    /// Fails if it is one of the files that a load has `read`.
+    /// Fails if the output is one of the files that a load has `read`.
     pub fn refuse_overwrite(&self, read: &[PathBuf]) -> Result<(), Failure> {
         let Some(file) = read.iter().find(|file| self.is(file)) else { return Ok(()) };
         Err(Failure::Usage(format!(

@@ -5,7 +5,7 @@ use image::{Rgb, RgbImage, imageops};
 
 /// Pixels between two cells.
 const GUTTER: u32 = 2;
-/// It stands apart from both dark and light backgrounds.
+/// The colour between cells, which stands apart from both dark and light backgrounds.
 const GUTTER_COLOR: Rgb<u8> = Rgb([72, 74, 82]);
 
 /// Equal cells, row by row from the top left.

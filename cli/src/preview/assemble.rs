@@ -21,10 +21,10 @@ const AMBIENT_STRENGTH: f32 = 0.15;
 /// Some triangles of a mesh that look alike.
 pub struct Submesh<'a> {
     pub mesh: &'a Mesh,
-    /// Of the whole mesh, at a size of 1.
+    /// The diameter of the whole mesh, at a size of 1.
     pub diameter: f32,
     pub triangles: &'a [[u32; 3]],
-    /// Holds all the vertices that those use.
+    /// The range of the mesh's vertices that `triangles` use.
     pub vertices: Range<usize>,
     pub color: Vec4,
 }

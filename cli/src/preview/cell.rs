@@ -9,10 +9,10 @@ const REACH: f32 = 2.5;
 
 /// The whole texels of a cell. It is endless along an axis on which the texture's own wrapping rules.
 pub struct Cell {
-    /// In UV.
+    /// The cell's lowest corner, in UV.
     low: Vec2,
     high: Vec2,
-    /// Of the whole texture.
+    /// The size of the whole texture, in texels.
     size: Vec2,
     /// Along each axis, the last mipmap in which the cell's edges are those of texels.
     aligned: UVec2,

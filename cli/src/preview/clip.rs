@@ -10,10 +10,10 @@ pub const GUARD_BAND: f32 = 16384.0;
 /// A corner of a triangle.
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
-    /// From [`Lens::project`](super::Lens::project).
+    /// The position, as [`Lens::project`](super::Lens::project) gives it.
     pub clip: Vec4,
     pub uv: Vec2,
-    /// As [`Alpha::hold`](super::Alpha::hold) gives it.
+    /// The colour, as [`Alpha::hold`](super::Alpha::hold) gives it.
     pub color: Vec4,
 }
 

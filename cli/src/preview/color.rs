@@ -36,9 +36,9 @@ pub fn brightest(space: ColorSpace) -> f32 {
 /// How colours are held while they are interpolated and filtered.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Alpha {
-    /// So that the hidden colour of clear texels cannot be filtered into a dark rim.
+    /// Multiplied by alpha, so that the hidden colour of clear texels cannot be filtered into a dark rim.
     Premultiplied,
-    /// For the one blend mode that shows that colour.
+    /// Not multiplied by alpha, for opaque blending, which shows the colour of clear texels.
     Straight,
 }
 

@@ -7,16 +7,16 @@ use super::assemble::Assembler;
 use super::pass::{Kind, passes};
 use super::{Lens, triangle::Triangle};
 
-/// Clear fragments count, and so do hidden ones: there is no texture and no depth test.
+/// Fragment counts for one picture. Clear and hidden ones count: there is no texture and no depth test.
 pub struct Coverage {
-    /// For each sample, row by row.
+    /// The fragments of each sample, row by row.
     pub layers: Vec<u64>,
     /// The fragments of each of the effect's pools.
     pub pools: Vec<u64>,
 }
 
 impl Coverage {
-    /// Of a view of one effect, which has so many `pools`. The work goes by triangles' heights, not their areas.
+    /// Counts a view of one effect with so many `pools`. The work goes by triangles' heights, not areas.
     pub fn of(view: View<'_>, lens: &Lens, pools: usize) -> Self {
         let (width, mut pools) = (lens.samples().x as usize, vec![0; pools]);
         // What each sample has more than its left neighbour.

@@ -13,7 +13,7 @@ pub struct Lens {
     pub supersample: u32,
     /// The least depth that is drawn. In perspective it is positive.
     pub near: f32,
-    /// The greatest.
+    /// The greatest depth that is drawn.
     pub far: f32,
     /// Puts everything at one depth, as a 2D effect needs.
     pub flat: bool,

@@ -20,7 +20,7 @@ pub enum Kind<'a> {
 }
 
 impl Pass<'_> {
-    /// For each particle.
+    /// The triangles that the pass draws for each particle.
     pub fn triangles_each(&self) -> usize {
         match &self.kind {
             Kind::Sprites | Kind::Chain => 2,
@@ -61,7 +61,7 @@ pub fn triangle_count(view: View<'_>) -> usize {
         .sum()
 }
 
-/// One for each part.
+/// One draw call for each part of a mesh.
 fn mesh_passes(mesh: &Mesh, material: Material) -> Vec<Pass<'_>> {
     let whole = [MeshPart::new(mesh.triangles.len())];
     let diameter = 2.0 * mesh.positions.iter().map(|at| at.length()).fold(0.0, f32::max);

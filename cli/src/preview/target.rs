@@ -14,7 +14,7 @@ const BAND_ROWS: u32 = 8;
 pub struct Target {
     lens: Lens,
     colors: Vec<Vec4>,
-    /// Linear, in world units.
+    /// Each sample's depth, linear and in world units.
     depths: Vec<f32>,
 }
 

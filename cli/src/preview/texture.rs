@@ -12,7 +12,7 @@ const FULL: f32 = u16::MAX as f32;
 
 /// A texture with its sampling rules.
 pub struct Sampler {
-    /// From the whole image down to one texel, or just the first.
+    /// The mipmaps from the whole image down to one texel, or only the whole image.
     levels: Vec<Level>,
     wrap: [Wrap; 2],
     filter: Filter,
@@ -20,7 +20,7 @@ pub struct Sampler {
 
 struct Level {
     size: UVec2,
-    /// Sixteen bits hold dark linear colours at half the memory of floats.
+    /// RGBA texels. Sixteen bits hold dark linear colours at half the memory of floats.
     texels: Vec<[u16; 4]>,
 }
 
@@ -32,7 +32,7 @@ pub struct Detail {
 }
 
 impl Detail {
-    /// How many a sample reads.
+    /// The number of mipmaps that a sample reads.
     pub fn mipmaps(self) -> u8 {
         1 + u8::from(self.share_of_next > 0.0)
     }

@@ -14,7 +14,7 @@ const SUBSAMPLES: i64 = 256;
 
 /// A triangle that is ready to fill. Coordinates count from the middle of the top-left sample.
 pub struct Triangle {
-    /// In subsamples, clockwise on the screen.
+    /// The corners in subsamples, clockwise on the screen.
     corners: [I64Vec2; 3],
     pub rows: Range<u32>,
     columns: Range<u32>,

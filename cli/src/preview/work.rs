@@ -9,15 +9,18 @@ use super::{
     JOBS_IN_A_BATCH, Lens, Preview, TRIANGLES_IN_A_JOB, color::Alpha, texture::Sampler, triangle::Triangle,
 };
 
-/// Seconds on one core of a virtual AMD EPYC, from a release build.
+/// Seconds to set up a triangle, in a release build on the reference core: one of a virtual AMD EPYC.
 const TRIANGLE: f64 = 300e-9;
+/// Seconds to scan one row of a triangle, on the reference core.
 const ROW: f64 = 25e-9;
+/// Seconds to shade one untextured sample, on the reference core.
 const PLAIN_SAMPLE: f64 = 4e-9;
-/// What each mipmap that a sample reads adds to it.
+/// Seconds that each mipmap read adds to a sample, on the reference core.
 const MIPMAP: f64 = 11e-9;
 
-/// So many triangles of a draw call, and so many rows of each, stand for all.
+/// The triangles of a draw call that are measured to estimate all.
 const PROBED_TRIANGLES: usize = 256;
+/// The rows of a triangle that are measured to estimate all.
 const PROBED_ROWS: usize = 4;
 
 impl Preview<'_> {

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::{Simulation, refused};
 use crate::console::Failure;
 
-/// Each takes effect in the next step.
+/// A change to a running simulation, which takes effect in the next step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     /// Takes the effect to a place, from which any steady motion then counts.

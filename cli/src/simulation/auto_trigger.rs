@@ -30,7 +30,7 @@ impl PlaybackOptions {
         ));
     }
 
-    /// Does what it takes to get a picture. `emits` says whether a staging ever gives a particle.
+    /// Binds, moves, animates or signals an idle effect. `emits` says whether options ever give a particle.
     pub fn auto_trigger(
         &mut self,
         effect: &Effect,
@@ -104,7 +104,7 @@ impl PlaybackOptions {
     }
 }
 
-/// A trial takes many steps, and most of a creature's animations only move its limbs.
+/// Whether a clip is worth a trial, which takes many steps. Most of a creature's only move its limbs.
 fn may_cause_births(clip: &Clip, effect: &Effect) -> bool {
     let emits_by_distance = effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0);
     let keys_parameter = clip.tracks.iter().any(|track| matches!(track, Track::Parameter(..)));

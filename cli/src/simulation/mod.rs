@@ -27,13 +27,13 @@ const COPIES_IN_A_ROW: u32 = 64;
 const COPY_SPACING: f32 = 4.0;
 /// For each copy, the steps that a prewarm may spread over. Each takes some tenths of a second.
 const MOST_WARMING_STEPS: u32 = 64;
-/// Position, velocity, age and life: no particle takes less.
+/// The bytes of position, velocity, age and life: no particle takes less.
 const LEAST_PARTICLE_BYTES: u64 = 32;
 
 /// The most undrawn steps that the GPU may fall behind. Its queue would otherwise grow without limit.
 const GPU_LEAD: u32 = 64;
 
-/// The same flags and program always give the same particles after the same number of steps.
+/// A world that plays one effect. The same flags and program always give the same particles at each step.
 pub struct Simulation {
     world: World,
     /// Each copy, and where it started.
@@ -41,7 +41,7 @@ pub struct Simulation {
     executor: &'static dyn Executor,
     dt: f64,
     playback: PlaybackOptions,
-    /// Steps from one of the staging's emits and signals to the next.
+    /// Steps from one automatic trigger of emits and signals to the next.
     period: u32,
     steps: u32,
 }
@@ -159,7 +159,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Whether a copy came to its end in the last step, and will not be set off again.
+    /// Whether a copy came to its end in the last step, and will not be triggered again.
     pub fn has_finished(&self) -> bool {
         !self.playback.repeats() && self.world.events().iter().any(|event| event.kind == EventKind::Finished)
     }

@@ -17,26 +17,26 @@ const DEFAULT_SEED: u64 = 1;
 #[derive(Clone)]
 pub struct PlaybackOptions {
     pub seed: u64,
-    /// Plays alone, in place of the effect's opening.
+    /// The animation that plays alone, in place of the effect's opening.
     pub clip: Option<usize>,
     /// Where the instance starts. Bound nodes do not go with it.
     pub origin: Vec3,
-    /// Of the instance, in units a second.
+    /// The instance's steady velocity, in units a second.
     pub velocity: Option<Vec3>,
     pub parameters: Vec<(usize, f32)>,
     /// Nodes, and where each stands from the instance's starting place.
     pub bindings: Vec<(usize, Vec3)>,
     /// Emitters, and the births that each is asked for in each loop of the effect.
     pub emits: Vec<(usize, u32)>,
-    /// Raised in each loop.
+    /// The signals that are raised in each loop of the effect.
     pub signals: Vec<usize>,
     pub camera: Vec3,
-    /// It starts as none, since only the CPU's particles can be looked at.
+    /// What simulates pools on the GPU. It starts as none, since auto-framing reads the CPU's particles.
     pub accelerator: Accelerator,
 }
 
 impl PlaybackOptions {
-    /// Fails with a message if a flag names something that the effect does not have.
+    /// The options that the flags give. Fails if a flag names something that the effect does not have.
     pub fn new(effect: &Effect, shared: &Shared) -> Result<Self, (Code, String)> {
         let clips =
             Names::new("animations", "play", UNKNOWN_ANIMATION, effect.clips.iter().map(|clip| &clip.name));
@@ -57,7 +57,7 @@ impl PlaybackOptions {
         })
     }
 
-    /// Whether it sets the effect off again and again, so that being finished is not the end.
+    /// Whether the effect is triggered again in each loop, so that being finished is not the end.
     pub fn repeats(&self) -> bool {
         !self.emits.is_empty() || !self.signals.is_empty()
     }

@@ -9,7 +9,7 @@ use crate::simulation::{Action, PlaybackOptions};
 pub struct ActionLog(Vec<(u32, Action)>);
 
 impl ActionLog {
-    /// What was done later belongs to a future that will not come now, and is forgotten.
+    /// Adds an action after this many steps, and forgets all that were recorded for later steps.
     pub fn record(&mut self, steps: u32, action: Action) {
         self.0.truncate(self.until(steps).len());
         self.0.pop_if(|(when, earlier)| *when == steps && supersedes(action, *earlier));
@@ -30,7 +30,7 @@ impl ActionLog {
         })
     }
 
-    /// Empties it into `playback`, so that a new run starts as things stood after `steps`.
+    /// Empties the log into `playback`, so that a new run starts as things stood after `steps`.
     pub fn drain_into(&mut self, playback: &mut PlaybackOptions, steps: u32) {
         for &(_, action) in self.until(steps) {
             match action {
@@ -51,7 +51,7 @@ impl ActionLog {
     }
 }
 
-/// A drag in a pause would otherwise fill the journal.
+/// Whether `later` makes `earlier` pointless in one step. A drag in a pause would otherwise fill the log.
 fn supersedes(later: Action, earlier: Action) -> bool {
     match (later, earlier) {
         (Action::Set { parameter, .. }, Action::Set { parameter: other, .. }) => parameter == other,

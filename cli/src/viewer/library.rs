@@ -11,7 +11,7 @@ use crate::{console::Failure, input::search::leads_out};
 
 pub struct Library {
     pub folder: PathBuf,
-    /// Folder by folder, each one's own before those under it.
+    /// The effect files, with each folder's own before those of its subfolders.
     pub effects: Vec<PathBuf>,
     depth: usize,
     watcher: Watcher,
@@ -20,7 +20,7 @@ pub struct Library {
 }
 
 impl Library {
-    /// All that is under `folder`. It waits for the search.
+    /// Lists all effects under `folder`, and waits for the search.
     pub fn under(folder: &Path) -> Result<Self, Failure> {
         let (effects, watcher) = search(folder, usize::MAX);
         Ok(Self {
@@ -33,7 +33,7 @@ impl Library {
         })
     }
 
-    /// What is in the same folder as `file`. It is empty until a later [`update`](Self::update).
+    /// Lists the effects in the folder of `file`. The list is empty until a later [`update`](Self::update).
     pub fn beside(file: &Path) -> Result<Self, Failure> {
         let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let (effects, watcher) = Default::default();
@@ -85,7 +85,7 @@ fn search(folder: &Path, depth: usize) -> (Vec<PathBuf>, Watcher) {
     (effects, watcher)
 }
 
-/// Without a leading `./`, so that a file has one name.
+/// `path` without a leading `./`, so that a file has one name.
 pub fn tidy(path: &Path) -> PathBuf {
     path.strip_prefix(".").unwrap_or(path).into()
 }

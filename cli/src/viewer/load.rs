@@ -18,7 +18,7 @@ use crate::{args::Shared, console::Failure, simulation::Simulation};
 /// The file is good, but the effect is too much for this machine or these flags.
 pub const CANNOT_PLAY: Code = Code::new("cannot-play");
 
-/// A frame with more than this could stall the device.
+/// The most fragments in a frame, beyond which the device could stall.
 const MOST_FRAGMENTS: f32 = 1e10;
 
 /// Which of an effect's animations to play.
@@ -26,16 +26,16 @@ const MOST_FRAGMENTS: f32 = 1e10;
 pub enum ClipChoice {
     AsFlagged,
     Opening,
-    /// If an edit takes it away, the opening plays.
+    /// The animation of this name, or the opening if an edit removes it.
     Named(String),
 }
 
 pub struct Request {
     pub file: PathBuf,
     pub clip: ClipChoice,
-    /// The picture to frame the effect for.
+    /// The size of the picture to frame the effect for, in pixels.
     pub size: UVec2,
-    /// That of the version before. Keeping it makes a reload quick, and holds the camera still.
+    /// The previous version's overview. Keeping it makes a reload quick, and holds the camera still.
     pub overview: Option<Overview>,
     pub options: Arc<Options>,
     pub shared: Arc<Shared>,
@@ -47,9 +47,9 @@ pub struct Overview {
     pub lens: Lens,
     pub axes: Axes,
     pub background: [u8; 3],
-    /// In steps.
+    /// The step at which the framed range of time ends.
     pub length: u32,
-    /// There were no particles to go by.
+    /// Whether the effect had no particles to frame.
     pub is_guess: bool,
 }
 
@@ -64,10 +64,10 @@ pub struct Version {
 }
 
 pub struct Outcome {
-    /// There is one unless a diagnostic is an error.
+    /// The loaded effect, unless a diagnostic is an error.
     pub version: Option<Version>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Has all that the load read or looked for.
+    /// Watches every path that the load read or looked for.
     pub watcher: Watcher,
 }
 

@@ -1,7 +1,7 @@
 //! The viewer behind `emberlane play`. `docs/viewer.md` is its manual.
 //!
 //! A [`session`] has a [`worker`] [`load`] a file, and again whenever its [`watcher`] sees a change.
-//! The last good version is the [`scene`]: a [`timeline`] with a [`actions`] of what the user did, and
+//! The last good version is the [`scene`]: a [`timeline`] with an [`action_log`] of what the user did, and
 //! an [`orbit`] camera. None of that needs a display. The [`window`] draws it, and the [`ui`] steers it.
 
 mod action_log;

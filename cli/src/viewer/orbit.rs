@@ -8,28 +8,28 @@ use crate::{auto_framing::Framing, preview::Lens};
 
 /// Radians turned by a drag as long as the picture is high.
 const TURN_RATE: f32 = 4.0;
-/// How far it zooms in or out from where it began.
+/// The greatest factor by which the camera zooms in or out from its framing.
 const MOST_ZOOM: f32 = 1000.0;
 
-/// Places and drags on the screen are in picture heights, right of and below the middle.
+/// An orbit camera. Its screen places and drags are in picture heights, right of and below the middle.
 #[derive(Clone, Copy)]
 pub struct Orbit {
-    /// As it was framed, but turned as it is now.
+    /// The lens as it was framed, but turned as the camera is now.
     framed: Lens,
     axes: Axes,
     focus: Vec3,
-    /// All lengths, as a multiple of what they were when it was framed.
+    /// The distance to the focus, as a multiple of the framed one.
     scale: f32,
 }
 
 impl Orbit {
-    /// It starts with the view of a lens from [`Framing::fit`].
+    /// Starts with the view of a lens from [`Framing::fit`].
     pub fn new(framed: Lens, axes: Axes) -> Self {
         let focus = framed.camera.position + framed.camera.forward * Framing::focus_distance(&framed);
         Self { framed, axes, focus, scale: 1.0 }
     }
 
-    /// For a picture of any size. A wider one shows more at the sides.
+    /// The lens for a picture of `size` pixels. A wider one shows more at the sides.
     pub fn lens(&self, size: UVec2) -> Lens {
         let mut lens = self.framed.resized(size);
         lens.camera.position = self.position();
@@ -46,17 +46,17 @@ impl Orbit {
         self.focus - self.framed.camera.forward * self.distance()
     }
 
-    /// From the camera to the point that it turns around.
+    /// The distance from the camera to the point that it turns around.
     pub fn distance(&self) -> f32 {
         Framing::focus_distance(&self.framed) * self.scale
     }
 
-    /// The world's length that fills the picture's height at that point.
+    /// The length in the world that fills the picture's height at the focus.
     pub fn height(&self) -> f32 {
         self.unit_camera().pixel_size_at(self.focus)
     }
 
-    /// The power of ten of which about 3 to 30 fit in that height.
+    /// The side of a grid cell: the power of ten of which about 3 to 30 fit in the picture's height.
     pub fn grid_cell(&self) -> f32 {
         10f32.powf((self.height() / 3.0).log10().floor())
     }
@@ -99,7 +99,7 @@ impl Orbit {
         (camera.right * drag.x - camera.up * drag.y) * camera.pixel_size_at(point)
     }
 
-    /// A move as long, but level: up the screen is away from the camera. In 2D it is the same move.
+    /// The level move for a drag, where up the screen is away from the camera. In 2D it follows the pointer.
     pub fn along_ground(&self, drag: Vec2, point: Vec3) -> Vec3 {
         let camera = self.unit_camera();
         let level = |direction: Vec3| direction.reject_from_normalized(self.axes.up).try_normalize();
@@ -114,7 +114,7 @@ impl Orbit {
         (seen.z >= lens.near).then(|| Vec2::new(seen.x, seen.y) / seen.w)
     }
 
-    /// Its one pixel is the picture's height.
+    /// The camera for a picture that is one pixel high.
     fn unit_camera(&self) -> Camera {
         self.lens(UVec2::ONE).camera
     }

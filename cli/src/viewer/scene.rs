@@ -21,7 +21,7 @@ impl Scene {
         Ok(Self { timeline: start(&version, &orbit, Vec3::ZERO, shared)?, orbit, version })
     }
 
-    /// The next version, with this one's camera, place and moment.
+    /// The scene for a reloaded `version`, with this scene's camera, place and moment.
     pub fn followed_by(
         &self,
         version: Version,

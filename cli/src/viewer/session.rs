@@ -20,7 +20,7 @@ pub type Upload<'a> = &'a mut dyn FnMut(&Input) -> Result<(), String>;
 pub struct Session {
     /// The last version of the file that loaded.
     pub scene: Option<Scene>,
-    /// From the last load, good or bad.
+    /// The diagnostics of the last load, good or bad.
     pub diagnostics: Vec<Diagnostic>,
     pub is_paused: bool,
     /// Seconds of the effect in a real second.
@@ -30,12 +30,12 @@ pub struct Session {
     /// The pixels of the picture, which effects are framed for.
     pub size: UVec2,
     pub shared: Arc<Shared>,
-    /// For each version that is loaded from now on.
+    /// The accelerator for each version that is loaded from now on.
     pub accelerator: Accelerator,
     options: Arc<Options>,
     file: PathBuf,
     clip: ClipChoice,
-    /// Whether the diagnostics have changed since they were last taken as news.
+    /// Whether the diagnostics have changed since they were last taken.
     has_new_diagnostics: bool,
     watcher: Watcher,
     worker: Worker,
@@ -47,10 +47,10 @@ pub struct Session {
 /// Why a file is loaded.
 #[derive(Clone, Copy, PartialEq)]
 enum Reason {
-    /// To play it from the start.
+    /// The user chose a file or an animation, which plays from the start.
     Opened,
     Changed,
-    /// To frame it anew.
+    /// The user asked for the camera to be fitted again.
     Reframed,
 }
 
@@ -104,7 +104,7 @@ impl Session {
         self.choose_clip(ClipChoice::AsFlagged);
     }
 
-    /// Plays it from the start, framed anew.
+    /// Plays an animation from the start, framed anew.
     pub fn choose_clip(&mut self, clip: ClipChoice) {
         (self.clip, self.is_paused) = (clip, false);
         (self.wanted, self.loading) = (Some(Reason::Opened), None);
@@ -177,7 +177,7 @@ impl Session {
         self.warn_of_drops();
     }
 
-    /// Once for each load.
+    /// Adds a warning if births were dropped, once for each load.
     fn warn_of_drops(&mut self) {
         let Some(scene) = &self.scene else { return };
         let simulation = scene.timeline.simulation();
@@ -215,7 +215,7 @@ impl Session {
         Ok(())
     }
 
-    /// If the kernel refuses, the run is paused at its start and the user is told why.
+    /// Changes the scene. If the kernel refuses, the run is paused at its start and the user is told why.
     fn attempt(&mut self, change: impl FnOnce(&mut Scene) -> Result<(), Failure>) {
         let Some(scene) = &mut self.scene else { return };
         if let Err(failure) = change(scene) {

@@ -14,7 +14,7 @@ const KEPT: f64 = 0.9;
 
 #[derive(Default)]
 pub struct StepProfiler {
-    /// A running mean.
+    /// The running mean of the sampled steps.
     pub breakdown: Breakdown,
     /// Drawn steps until the next sample.
     wait: u32,

@@ -1,6 +1,6 @@
 //! One run of an effect, in which any moment can be visited.
 //!
-//! A moment depends only on the staging, the journal and the number of steps. To go back is to play
+//! A moment depends only on the playback options, the action log and the step. To go back is to play
 //! again from the start, a slice in each frame, so that the window never waits.
 
 use std::sync::Arc;
@@ -94,7 +94,7 @@ impl Timeline {
         self.actions.place(self.goal).unwrap_or(self.playback.origin)
     }
 
-    /// Where it is now.
+    /// Where the effect is now, with any steady motion.
     pub fn position(&self) -> Vec3 {
         self.place()
             + self.playback.velocity.unwrap_or_default() * (f64::from(self.goal) * self.shared.dt) as f32
@@ -158,7 +158,7 @@ impl Timeline {
         if self.goal == MOST_STEPS { self.restart() } else { Ok(()) }
     }
 
-    /// Whether it has ended and rested, or has travelled out of the picture that was framed for it.
+    /// Whether the effect is due to repeat: it ended a while ago, or has left the picture framed for it.
     pub fn is_over(&self) -> bool {
         let end = self.finished_at.map(|steps| steps + self.repeat_delay());
         end.or(self.playback.velocity.map(|_| self.length)).is_some_and(|end| self.goal >= end)

@@ -11,7 +11,7 @@ const PATHS_IN_A_POLL: usize = 256;
 /// Files and folders as they were. A folder changes when a name in it comes or goes.
 #[derive(Default)]
 pub struct Watcher {
-    /// With `None` for what was not there.
+    /// Each path and its stamp when it was added, or `None` if it did not exist.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     known: HashSet<PathBuf>,
     /// Where the next poll starts.
@@ -24,13 +24,13 @@ pub struct Watcher {
 struct Stamp {
     modified: Option<SystemTime>,
     bytes: u64,
-    /// Tells a replacement that has kept the size and the time, as `cp -p` can.
+    /// The inode and its change time, which reveal a replacement of equal size and time, as by `cp -p`.
     #[cfg(unix)]
     inode: (u64, i64, i64),
 }
 
 impl Watcher {
-    /// Call it before reading the path, so that a save in between is not missed.
+    /// Starts watching `path`. Call it before reading the path, so that a save in between is not missed.
     pub fn add(&mut self, path: &Path) {
         if self.known.insert(path.into()) {
             self.stamps.push((path.into(), Stamp::of(path)));

@@ -13,7 +13,7 @@ use crate::{gpu::has_adapter, skip, support::Folder};
 const MOST_LOOKS: u32 = 1200;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
-/// Is ended when it is dropped.
+/// A child process that is ended when it is dropped.
 struct Process(Child);
 
 impl Drop for Process {
@@ -32,12 +32,12 @@ pub struct Desktop {
     viewer: Option<Process>,
     _server: Process,
     display: String,
-    /// Has the server's screen and the viewer's stderr.
+    /// A scratch folder that holds the server's screen and the viewer's stderr.
     scratch: TempDir,
 }
 
 impl Desktop {
-    /// `None`, and a loud word, if this machine cannot run the viewer.
+    /// Starts the X server, or reports the test as skipped if this machine cannot run the viewer.
     pub fn start() -> Option<Self> {
         has_adapter().then_some(())?;
         Command::new("xdotool").arg("version").output().ok().or_else(|| skip::for_lack_of("xdotool"))?;

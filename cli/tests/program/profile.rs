@@ -15,7 +15,7 @@ fn puff(count: u32, room: u32) -> String {
     dot(json!({ "maxParticles": room, "emission": emission, "startSpeed": { "min": 0, "max": 0 } }))
 }
 
-/// With a puff of 30 and, further down, one of 12.
+/// A folder with a puff of 30 particles and, in a subfolder, one of 12.
 fn two_effects() -> Folder {
     let folder = Folder::with(&puff(30, 30));
     folder.write("more/small.particle.json", puff(12, 12));

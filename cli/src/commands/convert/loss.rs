@@ -41,7 +41,7 @@ fn lost_key<'a>(key: &'a str, old: &'a Value, new: &Value) -> Option<&'a str> {
     }
 }
 
-/// `1.0` is `1`.
+/// Whether two values are equal, where `1.0` counts as `1`.
 fn is_same(old: &Value, new: &Value) -> bool {
     old == new || (old.is_f64() != new.is_f64() && old.as_f64() == new.as_f64())
 }

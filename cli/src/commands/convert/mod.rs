@@ -64,7 +64,7 @@ impl Convert {
         output.write(&bytes)
     }
 
-    /// The file stays where it is, so its textures keep their names.
+    /// Converts a native file in place. Its textures keep their names, since it does not move.
     fn rewrite_native(&self, effect: &Effect, output: &Output, options: &LoadOptions) -> Result<(), Failure> {
         let (limits, original) = (&options.limits, self.original(&options.limits)?);
         let stored = match is_text(&self.output) {
@@ -83,7 +83,7 @@ impl Convert {
         }
     }
 
-    /// Refuses what could not be loaded again.
+    /// The bytes of the native file, or an error if they could not be loaded again.
     fn encode(&self, effect: &Effect, limits: &Limits) -> Result<Vec<u8>, Failure> {
         let (name, bytes) = match is_text(&self.output) {
             true => ("result.ember", native::write(effect).into_bytes()),

@@ -5,15 +5,17 @@ use serde::Serialize;
 use super::report::{EffectReport, PoolReport};
 use crate::console::units::{bytes, duration, number, percent};
 
-/// A capacity is far above its peak at this many times that, if it also wastes this many bytes.
+/// A smaller capacity is advised only if the present one is this many times the peak.
 const SPARE_FACTOR: u64 = 4;
+/// A smaller capacity is advised only if it saves this many bytes.
 const WASTE_WORTH_SAVING: f64 = 16_384.0;
-/// With fewer particles, or for the plan fewer instances, no share of the time is worth saving.
+/// With fewer live particles than this, no module is reported as costly.
 const PARTICLES_WORTH_TUNING: f64 = 2000.0;
+/// With fewer instances than this, the plan is not reported as costly.
 const INSTANCES_WORTH_TUNING: u32 = 100;
 /// A spike takes this many times the median frame.
 const SPIKE_FACTOR: f64 = 4.0;
-/// Screens of fragments. The viewer's overdraw is red at so many layers.
+/// Overdraw is heavy from this many screens of fragments, where the viewer's heat map turns red.
 const HEAVY_OVERDRAW: f64 = 8.0;
 
 /// A module, the share of an effect's time at which it is costly, and what to do then. Every particle
@@ -35,12 +37,12 @@ const REMEDIES: [(&str, f64, &str); 11] = [
 #[derive(Debug, Serialize)]
 pub struct Advice {
     pub code: &'static str,
-    /// Indices of the pools that it is about.
+    /// Indices of the pools that the advice is about.
     pub pools: Vec<usize>,
     pub message: String,
 }
 
-/// What bears on the other figures comes first.
+/// All the advice for an effect. What casts doubt on the other figures comes first.
 pub fn advise(effect: &EffectReport) -> Vec<Advice> {
     let pools = 0..effect.pools.len();
     (still_growing(effect).into_iter())
@@ -160,7 +162,7 @@ fn room(effect: &EffectReport, pool: &PoolReport) -> u64 {
     pool.capacity / u64::from(effect.instances)
 }
 
-/// Of the advice that goes by times. The rest is tested on real effects, with the program.
+/// Tests of the advice that depends on timings. The program's tests cover the rest, on real effects.
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -33,11 +33,11 @@ struct Earlier {
 #[derive(Serialize)]
 pub struct Comparison {
     pub file: String,
-    /// Why the two may not be comparable.
+    /// Why the report and the baseline may not be comparable.
     pub warnings: Vec<String>,
-    /// Empty unless both have the same effects.
+    /// The changes in the totals. Empty unless the report and the baseline have the same effects.
     pub total: Vec<Change>,
-    /// Those that are in both.
+    /// The changes in each effect that is in both the report and the baseline.
     pub effects: Vec<EffectChanges>,
 }
 
@@ -49,7 +49,7 @@ pub struct EffectChanges {
 
 #[derive(Serialize)]
 pub struct Change {
-    /// Its keys in a report, with dots between.
+    /// The figure's path in a JSON report, such as `frame_ns.median`.
     pub figure: String,
     pub before: f64,
     pub now: f64,
@@ -77,7 +77,7 @@ impl Baseline {
         Ok(Self { file, ..baseline })
     }
 
-    /// Effects are matched by path, but one is compared with one whatever their names.
+    /// The changes in `report`. Effects are matched by path, unless each side has only one.
     pub fn compare(self, report: &Report) -> Comparison {
         let is_pair = self.effects.len() == 1 && report.effects.len() == 1;
         let is_same = |before: &str, now: &str| is_pair || parts(before).eq(parts(now));
@@ -118,7 +118,7 @@ impl Baseline {
     }
 }
 
-/// The same however a system or a shell writes the path.
+/// A path's components, which are the same however a system or a shell writes it.
 fn parts(path: &str) -> impl Iterator<Item = &str> {
     path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
 }

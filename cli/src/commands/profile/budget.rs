@@ -30,9 +30,9 @@ pub struct Budgets {
 /// How one budget stands.
 #[derive(Serialize)]
 pub struct Verdict {
-    /// The flag, less `--budget-`. The two numbers are in this unit.
+    /// The flag without `--budget-`, which is also the unit of `limit` and `actual`.
     pub budget: &'static str,
-    /// `None` for the total of several.
+    /// The effect that was judged, or `None` for the total of several.
     pub file: Option<String>,
     pub limit: f64,
     pub actual: f64,
@@ -40,7 +40,7 @@ pub struct Verdict {
     pub message: String,
 }
 
-/// A budget's name, its figure, and that in words.
+/// A budget's name, the figure that it limits, and how to word that figure.
 type Kind = (&'static str, fn(&Figures) -> f64, fn(&Figures) -> String);
 
 const KINDS: [Kind; 3] = [

@@ -16,7 +16,7 @@ pub struct Conditions {
     pub dt: f64,
     pub simd: String,
     pub threads: usize,
-    /// The other flags that change what is played or seen.
+    /// The flags that change what is played or seen, and have no field of their own.
     pub options: Vec<String>,
     pub machine: String,
     pub build: String,
@@ -55,7 +55,7 @@ impl Conditions {
         }
     }
 
-    /// Each that is not as it was.
+    /// One message for each condition that differs from `before`.
     pub fn changes_since(&self, before: &Self) -> Vec<String> {
         let pairs = self.described().into_iter().zip(before.described());
         let changed = pairs.filter(|(now, before)| now != before);
@@ -82,7 +82,7 @@ impl Conditions {
     }
 }
 
-/// With the processor's name, where the system tells it so simply.
+/// The architecture and system, with the processor's name where that is easy to read.
 fn machine() -> String {
     let listed = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|text| {
         Some(text.lines().find(|line| line.starts_with("model name"))?.split_once(':')?.1.trim().to_owned())

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::replay::{Frame, Run};
 use crate::{simulation::Costs, statistics::Sorted};
 
-/// Which of the frames' times a particle is reported. Other programs only ever slow a frame down,
+/// The quantile of the time a particle that is reported. Other programs only ever slow a frame down,
 /// so a low quantile repeats better than the mean, and unlike the minimum it is not one lucky frame.
 const QUIET_QUANTILE: f64 = 0.1;
-/// Frames are judged in runs. Copies give birth in step, so the quietest single frames have no births.
+/// Frames averaged for one sample of the time a particle. The quietest single frames have no births.
 const FRAMES_IN_A_RUN: usize = 12;
 
-/// `docs/profiling.md` says what each one is.
+/// The measurements in a report. `docs/profiling.md` defines each field.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Figures {
     pub frame_ns: FrameTimes,
@@ -88,7 +88,7 @@ impl FrameTimes {
     }
 }
 
-/// 0 if no frame had a live particle.
+/// Nanoseconds a particle in a quiet run of frames, or 0 if no frame had a live particle.
 fn per_particle(times: &[f64], live: &[f64]) -> f64 {
     let runs = times.chunks(FRAMES_IN_A_RUN).zip(live.chunks(FRAMES_IN_A_RUN));
     let busy = runs.filter(|(_, live)| mean(live) > 0.0);

@@ -13,7 +13,7 @@ use crate::{args::Shared, output::Output, simulation::Accelerator};
 
 /// An effect to profile.
 pub struct Source {
-    /// Its path, as plain text.
+    /// The effect's path, as plain text.
     pub file: String,
     pub input: Input,
 }
@@ -24,7 +24,7 @@ pub struct Outputs {
 }
 
 impl Source {
-    /// Each effect once. If any is bad there are none, since a total without it would mislead.
+    /// Opens each effect at `paths` once. One bad file fails all, since a total without it would mislead.
     pub fn open_all(paths: &[PathBuf], shared: &Shared) -> Result<Vec<Self>, Failure> {
         let (mut seen, mut opened) = (HashSet::new(), Vec::new());
         for found in paths.iter().flat_map(|path| effects_at(path, &mut 0)) {
@@ -43,7 +43,7 @@ impl Source {
         opened.into_iter().collect()
     }
 
-    /// Does what the effect leaves to a game, or says that it waits.
+    /// Requests preview emits, notes the emitters that stay idle, and finds a GPU if one is wanted.
     pub fn prepare(&mut self, shared: &Shared) {
         let Input { program, playback, .. } = &mut self.input;
         playback.request_preview_emits(program.effect());
@@ -76,7 +76,7 @@ impl Outputs {
         })
     }
 
-    /// Fails if one of them is a file that any of the effects needs.
+    /// Fails if the trace or the plot would replace a file that any of the effects needs.
     pub fn refuse_overwrite(&self, sources: &[Source]) -> Result<(), Failure> {
         let check = |output: &Output| {
             sources.iter().try_for_each(|source| output.refuse_overwrite(&source.input.read))
@@ -85,7 +85,7 @@ impl Outputs {
     }
 }
 
-/// The same for two names of one file.
+/// A path that is the same for all names of one file.
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }

@@ -126,7 +126,7 @@ impl Profile {
     }
 }
 
-/// A reader that leaves early must not turn a missed budget into a pass.
+/// Prints warnings, failed outputs and missed budgets. A closed pipe must not turn a miss into a pass.
 fn conclude(report: &Report, outcomes: [Result<(), Failure>; 3]) -> Result<(), Failure> {
     report.baseline.iter().flat_map(|comparison| &comparison.warnings).for_each(|line| print_warning(line));
     let faults = outcomes.into_iter().filter_map(|outcome| match outcome {

@@ -10,13 +10,14 @@ use crate::simulation::{Accelerator, Simulation};
 use crate::{console::Failure, input::Input};
 
 const SNAPSHOTS: usize = 24;
-/// The picture's side in pixels, and the least that it shrinks to in order to stay within [`MOST_ROWS`].
+/// The side of the picture in which overdraw is counted, in pixels.
 const SIDE: u32 = 512;
+/// The smallest side that the picture shrinks to in order to stay within [`MOST_ROWS`].
 const LEAST_SIDE: u32 = 32;
-/// Rows of all triangles together: about a second's work.
+/// The most pixel rows to scan, over all triangles: about a second's work.
 const MOST_ROWS: f64 = 4e7;
 
-/// A screen is as many fragments as the picture has pixels. All but the mean are of the worst moment.
+/// Overdraw in screens, each as many fragments as there are pixels. All but the mean are of the worst step.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Overdraw {
     pub screens_mean: f64,
@@ -29,7 +30,7 @@ pub struct Overdraw {
 }
 
 impl Overdraw {
-    /// Over moments from among the timed frames that have particles, if any do.
+    /// Counts overdraw in a sample of the timed frames that have particles. `None` if none has any.
     pub fn measure(run: &Run<'_>, framing: &Framing) -> Result<Option<Self>, Failure> {
         let steps = snapshot_steps(run);
         if steps.is_empty() {
@@ -69,7 +70,7 @@ impl Overdraw {
     }
 }
 
-/// Steps in rising order. A survey does not start an effect again, so they are of its first time through.
+/// The steps to sample, rising. Snapshots never restart an effect, so all are from its first pass.
 fn snapshot_steps(run: &Run<'_>) -> Vec<u32> {
     let (first, end) = (run.schedule.warm_up + 1, run.stats.finished_at.unwrap_or(u32::MAX));
     let active = (first..end).zip(&run.stats.frames).filter(|(_, frame)| frame.live > 0);

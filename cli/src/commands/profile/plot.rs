@@ -12,7 +12,7 @@ const HEIGHT: f64 = 590.0;
 const LEFT: f64 = 72.0;
 const RIGHT: f64 = WIDTH - 28.0;
 const PANEL_HEIGHT: f64 = 190.0;
-/// The first is for the total, and the others for the costliest of several effects.
+/// Line colours: the first for the total, and the others for the costliest of several effects.
 const COLORS: [&str; 5] = ["#d9480f", "#1c7ed6", "#2f9e44", "#9c36b5", "#868e96"];
 /// A longer run is drawn as the lowest and highest value in each of so many columns, so no spike is lost.
 const MOST_COLUMNS: usize = 860;
@@ -24,13 +24,13 @@ struct Panel {
     title: &'static str,
     top: f64,
     value: fn(f64, &Frame) -> f64,
-    /// Its units, each a thousand times the last.
+    /// The vertical axis's units, each a thousand times the last.
     units: &'static [&'static str],
     /// A level to mark, and its label.
     mark: Option<(f64, String)>,
 }
 
-/// `budget` is in nanoseconds.
+/// The chart of `runs`, with a line at the `budget` for a frame, in nanoseconds.
 pub fn svg(report: &Report, runs: &[Run<'_>], budget: Option<f64>) -> String {
     let mut lines = vec![("all".to_owned(), runs)];
     let mut svg = Svg(String::new());
@@ -88,7 +88,7 @@ pub fn svg(report: &Report, runs: &[Run<'_>], budget: Option<f64>) -> String {
 }
 
 impl Panel {
-    /// The first of `lines` is the highest.
+    /// Draws the axes and `lines`, of which the first must be the highest.
     fn draw(&self, svg: &mut Svg, lines: &[Vec<f64>]) {
         let highest =
             lines[0].iter().copied().chain(self.mark.as_ref().map(|mark| mark.0)).fold(1.0, f64::max);
@@ -134,7 +134,7 @@ impl Svg {
         self.0 += &format!("<line x1=\"{x1:.1}\" y1=\"{y1:.1}\" x2=\"{x2:.1}\" y2=\"{y2:.1}\" {style}/>\n");
     }
 
-    /// `text` has no control characters. XML cannot hold those, nor the two that are replaced here.
+    /// Adds a label. `text` must have no control characters, which XML cannot hold.
     fn text(&mut self, x: f64, y: f64, anchor: &str, style: &str, text: &str) {
         let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");

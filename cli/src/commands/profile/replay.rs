@@ -17,8 +17,9 @@ use crate::simulation::{Breakdown, Simulation};
 
 /// An endless effect plays at least this long before it is timed.
 const SHORTEST_WARM_UP: f64 = 3.0;
-/// The most steps that are chosen for a warm-up, and the range of those that are chosen to be timed.
+/// The most steps in a default warm-up.
 const LONGEST_WARM_UP: f64 = 300_000.0;
+/// The least and the most steps that are timed by default.
 const DEFAULT_FRAMES: [f64; 2] = [300.0, 2400.0];
 /// The last steps of a warm-up are drawn, to bring the draw columns into the caches.
 const DRAWN_WARM_UP: u32 = 8;
@@ -30,10 +31,10 @@ pub struct Schedule<'a> {
     pub source: &'a Source,
     pub shared: &'a Shared,
     pub instances: u32,
-    /// In steps.
+    /// Steps that are played before the timed frames.
     pub warm_up: u32,
     pub frames: u32,
-    /// In which an endless effect does all that it ever does, if that is known.
+    /// The steps in which an endless effect does all that it ever does, if that is known.
     loop_steps: Option<u32>,
 }
 
@@ -43,31 +44,31 @@ pub struct Frame {
     pub live: u64,
     pub born: u64,
     pub bytes_used: u64,
-    /// The pool that gained the most.
+    /// The pool that gained the most particles in this frame.
     pub growing_pool: usize,
 }
 
 /// All that the replays have found. Counts and peaks include the warm-up.
 pub struct Run<'a> {
     pub schedule: Schedule<'a>,
-    /// Each frame's best, in nanoseconds.
+    /// Each frame's best time over the replays, in nanoseconds.
     pub times: Vec<f64>,
-    /// The sum over all frames of each replay.
+    /// Each replay's time over all frames, in nanoseconds.
     pub replay_times: Vec<f64>,
-    /// What the world holds without a profiler.
+    /// The memory that the world holds without a profiler.
     pub bytes: u64,
     pub stats: ParticleStats,
     pub breakdown: Breakdown,
 }
 
-/// What is the same in every replay.
+/// Particle counts, which are the same in every replay.
 #[derive(Default)]
 pub struct ParticleStats {
     pub frames: Vec<Frame>,
     pub born: u64,
     pub died: u64,
     pub dropped: u64,
-    /// After the last frame, and so with all the peaks.
+    /// The world's counts after the last frame, which include all the peaks.
     pub counts: Counts,
     pub pools: Vec<PoolProfile>,
     /// The pools after half of the frames.
@@ -77,7 +78,7 @@ pub struct ParticleStats {
 }
 
 impl<'a> Schedule<'a> {
-    /// Enough to cover one loop, or all of an effect that ends.
+    /// The default number of timed frames: enough to cover one loop, or all of an effect that ends.
     pub fn frames_for(Source { input, .. }: &Source, shared: &Shared) -> u32 {
         let seconds = match Lifecycle::of(input.program.effect(), &input.playback) {
             Lifecycle::OneShot { seconds } => seconds,
@@ -147,7 +148,7 @@ impl<'a> Run<'a> {
         Ok(run)
     }
 
-    /// One more replay for the frame times.
+    /// Plays one more replay, and keeps each frame's time if it is the best so far.
     pub fn time_again(&mut self) -> Result<(), Failure> {
         let mut sum = 0.0;
         let simulation = self.schedule.play(None, |_, frame, start| {
@@ -206,7 +207,7 @@ impl ParticleStats {
     }
 }
 
-/// The world does not count the pools on the GPU, which are always full.
+/// Adds the pools on the GPU, which are always full and which the world does not count.
 fn add_offloaded(view: View<'_>, pools: &mut [PoolProfile], total: &mut Counts) {
     for item in view.items().filter(|item| item.is_offloaded()) {
         let (pool, count) = (&mut pools[item.pool()], item.count() as u64);

@@ -11,7 +11,7 @@ use crate::console::plain;
 use crate::simulation::{Costs, Placement};
 
 pub const FORMAT: &str = "emberlane-profile";
-/// It rises when a key goes or changes its meaning, and not when one is added.
+/// The report's version. It rises when a key goes or changes its meaning, and not when one is added.
 pub const VERSION: u64 = 1;
 
 #[derive(Serialize)]
@@ -33,7 +33,7 @@ pub struct EffectReport {
     pub warm_up_frames: u32,
     #[serde(flatten)]
     pub figures: Figures,
-    /// `None` if no frame had a particle.
+    /// The overdraw of one copy, or `None` if no frame had a particle.
     pub overdraw: Option<Overdraw>,
     pub pools: Vec<PoolReport>,
     pub simulation: Vec<Placement>,
@@ -53,20 +53,20 @@ pub struct PoolReport {
     pub name: String,
     pub live_peak: u64,
     pub capacity: u64,
-    /// The peak of any one instance.
+    /// The most live particles that the pool had in any one instance.
     pub fullest: u64,
     pub bytes_reserved: u64,
     pub module_ns: Costs,
     /// The room that one instance has needed: `fullest`, with that of the pools that share the room.
     #[serde(skip)]
     pub needs: u64,
-    /// Whether the run ended at its peak, which had risen in the second half.
+    /// Whether the pool ended the run at its peak, which had risen in the second half.
     #[serde(skip)]
     pub still_grows: bool,
-    /// Whether a longer run would be unlikely to raise its peak.
+    /// Whether a longer run would be unlikely to raise the pool's peak.
     #[serde(skip)]
     pub has_peaked: bool,
-    /// Whether births can have found it full. One that is kept full drops none.
+    /// Whether births can have found the pool full. A pool that is kept full drops none.
     #[serde(skip)]
     pub overflows: bool,
 }

@@ -3,7 +3,7 @@
 /// The most characters of a name.
 const LONGEST_NAME: usize = 40;
 
-/// Each row starts with a name. The cells after it are set to the right.
+/// Lays out rows as aligned text: a name on the left, and then right-aligned cells.
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut rows = Vec::from_iter(rows);
     rows.iter_mut().for_each(|row| row[0] = shortened(&row[0], LONGEST_NAME));
@@ -16,7 +16,7 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     Vec::from_iter(rows.iter().map(line)).join("\n")
 }
 
-/// At most so many characters. It keeps the end, where paths differ.
+/// `name` cut to `most` characters. It keeps the end, where paths differ.
 pub fn shortened(name: &str, most: usize) -> String {
     match name.chars().count().saturating_sub(most) {
         0 => name.into(),

@@ -8,7 +8,7 @@ use super::{figures::Figures, table::table};
 use crate::console::{counted, units::bytes, units::duration, units::number, units::percent};
 use crate::simulation::Costs;
 
-/// Modules with a column of their own.
+/// The most columns of modules in a table.
 const MOST_MODULES: usize = 7;
 /// Replays that take this many times their best frames were disturbed. The first is always a little slow.
 const HEAVY_NOISE: f64 = 2.0;

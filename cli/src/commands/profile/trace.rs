@@ -10,19 +10,19 @@ use serde_json::{Value, json};
 use super::replay::Schedule;
 use crate::console::{Failure, diagnostics::print_warning};
 
-/// The viewers give up at a few hundred megabytes.
+/// The size at which a trace is cut, since trace viewers give up at a few hundred megabytes.
 const MOST_BYTES: usize = 128 << 20;
 const MOST_SPANS_IN_A_STEP: usize = 1 << 14;
 
 #[derive(Default)]
 pub struct Trace {
-    /// With commas between.
+    /// The events so far, as JSON objects with commas between.
     events: String,
     effects: u32,
     is_cut: bool,
 }
 
-/// Counts from a moment that is known, so that a frame and its spans are on one scale.
+/// A clock that counts from a known instant, so that a frame and its spans are on one scale.
 struct EpochClock(Instant, SystemClock);
 
 impl Clock for EpochClock {
@@ -78,7 +78,7 @@ impl Trace {
         Ok(())
     }
 
-    /// The whole file.
+    /// The bytes of the trace file. It warns if events were left out.
     pub fn finish(self) -> Vec<u8> {
         if self.is_cut {
             print_warning("the trace would be too large, so some of it is left out; lower --frames");

@@ -1,4 +1,4 @@
-//! What draws the final pictures. The small ones behind a shot's choices are always the CPU's, so
+//! What draws the final pictures. The thumbnails behind a plan's choices are always the CPU's, so
 //! that both back ends show the same moment in the same way.
 
 use clap::ValueEnum;
@@ -27,7 +27,7 @@ pub enum Renderer<'a> {
 }
 
 impl Backend {
-    /// Fails before the long work if a GPU is demanded and there is none.
+    /// Looks for an adapter, and fails before the long work if a GPU is demanded and there is none.
     #[cfg(feature = "gpu")]
     pub fn choose(self, simulate: Simulate) -> Result<AdapterChoice, Failure> {
         // Only a device can draw what it simulates.
@@ -51,7 +51,7 @@ impl Backend {
         if self == Self::Gpu { Err(Failure::Usage(message.into())) } else { Ok(AdapterChoice {}) }
     }
 
-    /// A software adapter is a second CPU rasteriser, which starts more slowly than the preview.
+    /// Whether this kind of adapter will do. `auto` skips a software one, which starts slowly.
     #[cfg(feature = "gpu")]
     fn takes(self, kind: wgpu::DeviceType) -> bool {
         self == Self::Gpu || kind != wgpu::DeviceType::Cpu
@@ -67,7 +67,7 @@ pub struct AdapterChoice {
 }
 
 impl AdapterChoice {
-    /// Under `auto`, the preview takes over from a GPU that cannot hold the effect or the picture.
+    /// Sets up drawing. Under `auto`, the CPU takes over if the GPU cannot hold the effect or the picture.
     #[cfg(feature = "gpu")]
     pub fn renderer<'a>(
         self,
@@ -109,7 +109,7 @@ impl Renderer<'_> {
         }
     }
 
-    /// What may simulate the pools that it draws.
+    /// The accelerator for pools that this renderer draws, which has to be on the same device.
     pub fn accelerator(&self, choice: Simulate) -> Accelerator {
         match self {
             Self::Cpu(_) => Accelerator::without(choice, "the CPU preview draws it"),

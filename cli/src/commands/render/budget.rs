@@ -7,7 +7,7 @@ use crate::preview::{Lens, Preview};
 
 /// The [work](Preview::work) that all the pictures may take, in seconds.
 const MOST_WORK: f64 = 12.0;
-/// And what each of their pixels adds to that, so that an ordinary effect can be drawn large and long.
+/// Seconds that each pixel adds to [`MOST_WORK`], so that an ordinary effect can be drawn large and long.
 const WORK_FOR_A_PIXEL: f64 = 60e-9;
 /// Above this much overdraw an effect is large soft sprites, which gain nothing from supersampling.
 const HEAVY_OVERDRAW: f32 = 16.0;

@@ -24,10 +24,10 @@ use plan::RenderPlan;
 
 /// Frames that an animation's palette is learned from.
 const PALETTE_FRAMES: usize = 16;
-/// They are drawn no larger than this many pixels on a side.
+/// The longest side, in pixels, of the frames that a palette is learned from.
 const PALETTE_FRAME_SIDE: u32 = 320;
 
-/// A shot, with all that it takes to draw it.
+/// A plan, with all that it takes to draw it.
 struct RenderJob<'a> {
     plan: RenderPlan,
     renderer: Renderer<'a>,

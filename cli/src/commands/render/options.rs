@@ -65,7 +65,7 @@ pub struct Render {
     pub(super) framing: Framing,
 }
 
-/// What is to be made.
+/// The kind of file that `render` writes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
     Still,

@@ -1,4 +1,4 @@
-//! The two back ends are written apart, so each is a check on the other.
+//! Tests that the CPU and the GPU draw the same pictures. Each is a check on the other.
 
 use std::path::{Path, PathBuf};
 use std::{collections::HashMap, env, fs};

@@ -18,7 +18,7 @@ pub struct RenderPlan {
     pub playback: PlaybackOptions,
     /// The step of each picture, in the order in which they are shown.
     pub steps: Vec<u32>,
-    /// Some of those steps, already simulated. A still has its one.
+    /// Snapshots at some of `steps`. A still has exactly one.
     pub snapshots: Vec<Snapshot>,
     pub lens: Lens,
     pub background: [u8; 3],

@@ -93,7 +93,7 @@ impl Fixture {
         self.session.advance(0.0, || false);
     }
 
-    /// A frame for each step.
+    /// Plays one frame for each step.
     fn play(&mut self, steps: u32) {
         self.session.is_paused = false;
         (0..steps).for_each(|_| self.session.advance(DT * 1.000_001, || false));

@@ -8,7 +8,7 @@ use super::heading;
 use crate::console::plain;
 use crate::viewer::{library::Library, session::Session};
 
-/// A shorter list has no filter.
+/// A list of this many effects gets a filter box.
 const LONG_LIST: usize = 16;
 
 #[derive(Default)]

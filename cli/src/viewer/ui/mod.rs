@@ -22,7 +22,7 @@ const NARROW: f32 = 720.0;
 pub struct DisplayOptions {
     pub grid: bool,
     pub overdraw: bool,
-    /// In place of the one that suits the effect.
+    /// The user's background, in place of the automatic one.
     pub background: Option<[u8; 3]>,
 }
 

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2};
 use super::{ACCENT, Controls};
 use crate::viewer::{scene::Scene, session::Session};
 
-/// Of the ring at the effect's origin, in points.
+/// The radius of the ring at the effect's origin, in points.
 const RING_RADIUS: f32 = 7.0;
 /// Points of scrolling that double the size of things.
 const SCROLL_TO_DOUBLE: f32 = 200.0;

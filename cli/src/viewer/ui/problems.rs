@@ -8,10 +8,10 @@ use crate::viewer::session::Session;
 
 const ERROR: Color32 = Color32::from_rgb(255, 120, 110);
 const WARNING: Color32 = Color32::from_rgb(240, 200, 90);
-/// The rest are on stderr.
+/// The most diagnostics that are shown in the window. All are on stderr.
 const MOST_SHOWN: usize = 20;
 
-/// `fault` is why the last picture could not be drawn.
+/// Shows the session's diagnostics, and the `fault` that kept the last picture from being drawn.
 pub fn show(ui: &mut Ui, area: Rect, session: &Session, fault: Option<&str>) {
     let of = |severity| Vec::from_iter(session.diagnostics.iter().filter(|found| found.severity == severity));
     let (errors, warnings) = (of(Severity::Error), of(Severity::Warning));

@@ -13,7 +13,7 @@ const CONTRAST: u8 = 46;
 /// The grid fades away over this many picture heights.
 const REACH: f32 = 3.0;
 
-/// With a pipeline for each format that it has been drawn in.
+/// The grid's pipeline for each texture format that it has been drawn in.
 #[derive(Default)]
 pub struct Grid(HashMap<wgpu::TextureFormat, FullscreenPass>);
 

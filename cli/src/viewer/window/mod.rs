@@ -18,7 +18,7 @@ use crate::{console::Failure, simulation::Accelerator};
 use viewer::Viewer;
 pub use viewport::DrawStats;
 
-/// Between looks at the files.
+/// The time between polls of the watched files.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// The least time between frames, where no display's refresh sets the pace.
 const FRAME_INTERVAL: Duration = Duration::from_millis(4);
@@ -26,7 +26,7 @@ const FRAME_INTERVAL: Duration = Duration::from_millis(4);
 struct App {
     session: Session,
     library: Library,
-    /// Of the window, in logical pixels.
+    /// The window's first size, in logical pixels.
     size: UVec2,
     viewer: Option<Viewer>,
     next_watch: Instant,

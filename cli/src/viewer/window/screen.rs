@@ -11,7 +11,7 @@ pub struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
     instance: wgpu::Instance,
-    /// `None` once it has been lost.
+    /// The window's surface, or `None` once it has been lost.
     surface: Option<wgpu::Surface<'static>>,
     config: SurfaceConfiguration,
     is_configured: bool,
@@ -73,7 +73,7 @@ enum Health {
     Good,
     /// The surface has to be configured again.
     Outdated,
-    /// It has to be made again.
+    /// The surface has to be created again.
     Lost,
 }
 

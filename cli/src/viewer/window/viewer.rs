@@ -1,4 +1,4 @@
-//! One frame: the controls, then the simulation, then the stage, and the controls over that.
+//! One frame: input, then the simulation, then the viewport, and the controls over that.
 
 use std::time::{Duration, Instant};
 

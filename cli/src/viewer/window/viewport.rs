@@ -18,7 +18,7 @@ pub struct Viewport {
     canvas: Canvas,
     grid: Grid,
     timer: Option<Timer>,
-    /// The one that the renderer has.
+    /// The program whose textures and meshes the renderer holds.
     program: Option<Program>,
     picture: egui::TextureId,
 }
@@ -26,9 +26,9 @@ pub struct Viewport {
 /// What one picture took.
 pub struct DrawStats {
     pub stats: Stats,
-    /// Culling, sorting and uploading.
+    /// The time spent culling, sorting and uploading.
     pub preparing: Duration,
-    /// Of a recent particle pass, if the device can tell.
+    /// The GPU time of a recent particle pass, if the device can tell.
     pub on_gpu: Option<Duration>,
 }
 
@@ -51,7 +51,7 @@ impl Viewport {
         self.picture
     }
 
-    /// Replaces the effect that it can draw. If that fails, the old one stays.
+    /// Replaces the effect that the renderer holds. If that fails, the old one stays.
     pub fn upload(&mut self, input: &Input) -> Result<(), String> {
         add_effect(&mut self.renderer, &input.program, &input.images)?;
         if let Some(old) = self.program.replace(input.program.clone()) {

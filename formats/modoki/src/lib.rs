@@ -21,12 +21,11 @@
 pub mod document;
 mod format;
 mod lower;
-mod parse;
+mod read;
 mod references;
-mod write;
+mod text;
 
 pub use document::Document;
 pub use format::Modoki;
 pub use lower::lower;
-pub use parse::parse;
-pub use write::write;
+pub use text::{parse, write};

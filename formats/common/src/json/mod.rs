@@ -1,18 +1,23 @@
 //! JSON that remembers where each value came from, and how its numbers were spelt.
 
-mod expect;
+mod bind;
+mod declare;
 mod index;
 mod object;
 mod parse;
 mod print;
 mod screen;
 
+pub use bind::{FromJson, Reader, ToJson};
+pub use declare::{ToMember, Word};
 pub use index::IdIndex;
 pub use object::Object;
 pub use parse::{parse, parse_commented_file, parse_file, parse_quietly};
 pub use print::print;
 
 use crate::{Code, Quoted, Report, Span};
+#[doc(inline)]
+pub use crate::{json_object as object, json_words as words};
 
 /// A value and its place. Equality ignores the place.
 #[derive(Clone, Debug)]
@@ -67,6 +72,16 @@ impl Json {
     pub fn as_f64(&self) -> Option<f64> {
         let Value::Number(digits) = &self.value else { return None };
         digits.parse().ok()
+    }
+
+    /// Whether it is `null`.
+    pub fn is_null(&self) -> bool {
+        self.value == Value::Null
+    }
+
+    /// The items of an array, or none for another kind of value.
+    pub fn items(&self) -> &[Self] {
+        if let Value::Array(items) = &self.value { items } else { &[] }
     }
 
     /// The text of a string.

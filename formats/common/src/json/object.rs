@@ -1,6 +1,6 @@
 //! Taking an object apart key by key.
 
-use super::{Json, Member, Value};
+use super::{FromJson, Json, Member, Value};
 use crate::{Code, Field, Quoted, Report, Span, nearest};
 
 /// An object that is being read. It remembers which keys were asked for, so that it can tell a
@@ -11,8 +11,10 @@ pub struct Object<'a, 'r> {
     pub key: &'static str,
     /// The opening brace, which stands for whatever is missing.
     pub brace: Span,
-    /// Where its faults go.
+    /// Where its diagnostics go.
     pub report: &'a mut Report<'r>,
+    /// Whether the format has more keys than are read. If so, only likely misspellings get a warning.
+    pub is_partial: bool,
     unread: Vec<Member>,
     /// The keys asked for so far: in the end, all that this object may have.
     known: Vec<&'static str>,
@@ -23,12 +25,7 @@ impl<'a, 'r> Object<'a, 'r> {
     pub fn open(json: Json, key: &'static str, report: &'a mut Report<'r>) -> Option<Self> {
         let Value::Object(unread) = json.value else { return json.wrong_type(key, "an object", report) };
         let brace = Span::new(json.span.start, json.span.start + 1);
-        Some(Self { key, brace, report, unread, known: Vec::new() })
-    }
-
-    /// An empty object that stands in for a missing `key` of this one.
-    pub fn stand_in(&mut self, key: &'static str) -> Object<'_, 'r> {
-        Object { key, brace: self.brace, report: self.report, unread: Vec::new(), known: Vec::new() }
+        Some(Self { key, brace, report, is_partial: false, unread, known: Vec::new() })
     }
 
     /// Whether `key` is there and has not been taken.
@@ -36,14 +33,14 @@ impl<'a, 'r> Object<'a, 'r> {
         self.unread.iter().any(|member| member.key == key)
     }
 
-    /// The value as it stands, even if it is `null`.
+    /// Removes and returns the value of `key`, even if it is `null`.
     pub fn take(&mut self, key: &'static str) -> Option<Json> {
         self.known.push(key);
         let index = self.unread.iter().position(|member| member.key == key)?;
         Some(self.unread.remove(index).value)
     }
 
-    /// Likewise, but a missing key is an error.
+    /// Removes and returns the value of `key`. A missing key is an error.
     pub fn require(&mut self, key: &'static str) -> Option<Json> {
         if !self.has(key) {
             self.report.error(
@@ -53,6 +50,30 @@ impl<'a, 'r> Object<'a, 'r> {
             );
         }
         self.take(key)
+    }
+
+    /// Converts `json`, which was taken from `key`. `None` comes with an error.
+    pub fn read<T: FromJson>(&mut self, json: Json, key: &'static str) -> Option<Field<T>> {
+        let span = json.span;
+        Some(Field::new(T::from_json(json, key, self.report)?, key, span))
+    }
+
+    /// Reads a key that has no default. `None` comes with an error.
+    pub fn required<T: FromJson>(&mut self, key: &'static str) -> Option<Field<T>> {
+        let json = self.require(key)?;
+        self.read(json, key)
+    }
+
+    /// Reads a key that may be missing or `null`. A bad value is an error, and also gives `None`.
+    pub fn optional<T: FromJson>(&mut self, key: &'static str) -> Option<Field<T>> {
+        let json = self.take(key).filter(|json| !json.is_null())?;
+        self.read(json, key)
+    }
+
+    /// Reads a key that has a default, which also replaces a bad value so that one pass finds all errors.
+    pub fn or_else<T: FromJson>(&mut self, key: &'static str, default: impl FnOnce() -> T) -> Field<T> {
+        let field = self.take(key).and_then(|json| self.read(json, key));
+        field.unwrap_or_else(|| self.absent(key, default()))
     }
 
     /// Lets the file spell `key` in any letter case. Of several spellings, the last counts.
@@ -70,21 +91,12 @@ impl<'a, 'r> Object<'a, 'r> {
 
     /// Warns of the keys that were never asked for, and returns them.
     pub fn finish(self) -> Vec<Member> {
-        self.unread.iter().for_each(|member| warn_unknown(member, &self.known, self.report));
-        self.unread
-    }
-
-    /// Likewise for an object of which we read only a part: it warns only of likely misspellings.
-    pub fn finish_partial(self) -> Vec<Member> {
-        for member in self.unread.iter().filter(|member| nearest(&member.key, &self.known).is_some()) {
-            warn_unknown(member, &self.known, self.report);
+        for Member { key, key_span, .. } in &self.unread {
+            if !self.is_partial || nearest(key, &self.known).is_some() {
+                let message = format_args!("unknown key {}", Quoted(key));
+                self.report.warn(Code::UNKNOWN_KEY, *key_span, message).suggest(key, &self.known);
+            }
         }
         self.unread
     }
-}
-
-fn warn_unknown(Member { key, key_span, .. }: &Member, known: &[&str], report: &mut Report<'_>) {
-    report
-        .warn(Code::UNKNOWN_KEY, *key_span, format_args!("unknown key {}", Quoted(key)))
-        .suggest(key, known);
 }

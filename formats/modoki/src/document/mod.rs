@@ -13,90 +13,88 @@ mod words;
 use std::sync::Arc;
 
 use emberlane_common::{
-    Dimensions, Origin, SourceFile,
-    json::{Json, Member},
+    Dimensions, SourceFile,
+    json::{Json, Object, object},
 };
+
+use crate::read;
 
 pub use emberlane_common::Field;
 pub use emission::{Burst, Emission, Shape, SubEmitter};
 pub use motion::{Collision, Force, Noise};
 pub use render::{Render, Trail};
 pub use values::{AlphaStop, Color, ColorStop, Curve, CurvePoint, Gradient, Range};
-pub(crate) use words::Word;
 pub use words::{
     Anchor, Blend, ColliderShape, CollisionMode, ForceType, MeshPrimitive, RenderMode, ShapeType, Simulation,
     SpriteMode, Trigger,
 };
 
-/// One effect file. Parsing `{}` gives the editor's starter effect.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Document {
-    /// The GUID by which other files refer to this one.
-    pub id: Option<Field<String>>,
-    /// Any value: Modoki writes 1 and does not read it.
-    pub version: Field<Json>,
-    /// A label for tools.
-    pub name: Field<String>,
-    /// Whether it was made for 2D or 3D.
-    pub space: Field<Dimensions>,
-    /// Where the author would like it simulated.
-    pub simulation: Field<Simulation>,
-    /// Seconds in one loop, above 0.
-    pub duration: Field<f64>,
-    /// Whether emission repeats.
-    pub looping: Field<bool>,
-    /// Whether it starts one `duration` in.
-    pub prewarm: Field<bool>,
-    /// Most live particles, from 1 to 1,000,000.
-    pub max_particles: Field<u32>,
-    /// Whether particles stay behind when the emitter moves.
-    pub world_space: Field<bool>,
-    /// When particles are born.
-    pub emission: Field<Emission>,
-    /// Where they start, and which way they leave.
-    pub shape: Field<Shape>,
-    /// Seconds from birth to death.
-    pub start_lifetime: Field<Range>,
-    /// Units a second.
-    pub start_speed: Field<Range>,
-    /// Height in 3D, or a scale of the texture's cell in 2D.
-    pub start_size: Field<Range>,
-    /// Degrees.
-    pub start_rotation: Field<Range>,
-    /// Degrees a second.
-    pub rotation_speed: Field<Range>,
-    /// Multiplies the gradient's colour.
-    pub start_color: Field<Color>,
-    /// Multiplies alpha.
-    pub start_opacity: Field<f64>,
-    /// Units a second squared.
-    pub gravity: Field<[f64; 3]>,
-    /// Rate at which velocity decays, a second (0).
-    pub drag: Option<Field<f64>>,
-    /// More accelerations.
-    pub forces: Option<Field<Vec<Force>>>,
-    /// A swirling acceleration.
-    pub noise: Option<Field<Noise>>,
-    /// The one collider.
-    pub collision: Option<Field<Collision>>,
-    /// Multiplies size.
-    pub size_over_life: Field<Curve>,
-    /// Multiplies alpha.
-    pub opacity_over_life: Field<Curve>,
-    /// Multiplies colour and alpha.
-    pub color_over_life: Option<Field<Gradient>>,
-    /// Kept, but nothing applies it.
-    pub rotation_over_life: Option<Field<Curve>>,
-    /// A line behind each particle.
-    pub trail: Option<Field<Trail>>,
-    /// Other effects that particles set off.
-    pub sub_emitters: Option<Field<Vec<SubEmitter>>>,
-    /// How particles are drawn.
-    pub render: Field<Render>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
-    pub(crate) origin: Origin,
+object! {
+    /// One effect file. Parsing `{}` gives the editor's starter effect.
+    Document {
+        /// The GUID by which other files refer to this one.
+        "id" id: Option<Field<String>> = Object::optional(),
+        /// Any value: Modoki writes 1 and does not read it.
+        "version" version: Field<Json> = read::version(),
+        /// A label for tools.
+        "name" name: Field<String> = read::or("New Effect".to_owned()),
+        /// Whether it was made for 2D or 3D.
+        "space" space: Field<Dimensions> = read::space(),
+        /// Where the author would like it simulated.
+        "simulation" simulation: Field<Simulation> = read::or(Simulation::Cpu),
+        /// Seconds in one loop, above 0.
+        "duration" duration: Field<f64> = read::duration(),
+        /// Whether emission repeats.
+        "looping" looping: Field<bool> = read::or(true),
+        /// Whether it starts one `duration` in.
+        "prewarm" prewarm: Field<bool> = read::or(false),
+        /// Most live particles, from 1 to 1,000,000.
+        "maxParticles" max_particles: Field<u32> = read::max_particles(),
+        /// Whether particles stay behind when the emitter moves.
+        "worldSpace" world_space: Field<bool> = read::or(false),
+        /// When particles are born.
+        "emission" emission: Field<Emission> = read::merged(),
+        /// Where they start, and which way they leave.
+        "shape" shape: Field<Shape> = read::merged(),
+        /// Seconds from birth to death.
+        "startLifetime" start_lifetime: Field<Range> = read::range([1.5, 2.5]),
+        /// Units a second.
+        "startSpeed" start_speed: Field<Range> = read::range([3.0, 5.0]),
+        /// Height in 3D, or a scale of the texture's cell in 2D.
+        "startSize" start_size: Field<Range> = read::range([0.3, 0.6]),
+        /// Degrees.
+        "startRotation" start_rotation: Field<Range> = read::range([0.0, 0.0]),
+        /// Degrees a second.
+        "rotationSpeed" rotation_speed: Field<Range> = read::range([0.0, 0.0]),
+        /// Multiplies the gradient's colour.
+        "startColor" start_color: Field<Color> = read::color([1.0, 0.6, 0.2]),
+        /// Multiplies alpha.
+        "startOpacity" start_opacity: Field<f64> = read::or(1.0),
+        /// Units a second squared.
+        "gravity" gravity: Field<[f64; 3]> = read::gravity([0.0, -2.0, 0.0]),
+        /// Rate at which velocity decays, a second (0).
+        "drag" drag: Option<Field<f64>> = Object::optional(),
+        /// More accelerations.
+        "forces" forces: Option<Field<Vec<Force>>> = Object::optional(),
+        /// A swirling acceleration.
+        "noise" noise: Option<Field<Noise>> = Object::optional(),
+        /// The one collider.
+        "collision" collision: Option<Field<Collision>> = Object::optional(),
+        /// Multiplies size.
+        "sizeOverLife" size_over_life: Field<Curve> = read::curve(&[[0.0, 1.0], [1.0, 0.0]]),
+        /// Multiplies alpha.
+        "opacityOverLife" opacity_over_life: Field<Curve> = read::curve(&[[0.0, 1.0], [0.8, 1.0], [1.0, 0.0]]),
+        /// Multiplies colour and alpha.
+        "colorOverLife" color_over_life: Option<Field<Gradient>> = Object::optional(),
+        /// Kept, but nothing applies it.
+        "rotationOverLife" rotation_over_life: Option<Field<Curve>> = Object::optional(),
+        /// A line behind each particle.
+        "trail" trail: Option<Field<Trail>> = Object::optional(),
+        /// Other effects that particles set off.
+        "subEmitters" sub_emitters: Option<Field<Vec<SubEmitter>>> = Object::optional(),
+        /// How particles are drawn.
+        "render" render: Field<Render> = read::merged(),
+    } source origin
 }
 
 impl Document {

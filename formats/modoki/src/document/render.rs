@@ -1,57 +1,55 @@
 //! How particles are drawn.
 
-use emberlane_common::json::Member;
+use emberlane_common::json::{Object, object};
 
 use super::{Anchor, Blend, Field, MeshPrimitive, RenderMode, SpriteMode};
+use crate::read;
 
-/// How particles are drawn.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Render {
-    /// How they meet what is behind them.
-    pub blend: Field<Blend>,
-    /// What stands at each one (a billboard).
-    pub mode: Option<Field<RenderMode>>,
-    /// The image's GUID or path.
-    pub texture: Option<Field<String>>,
-    /// Multiplies a billboard's width (1).
-    pub aspect: Option<Field<f64>>,
-    /// The point of a billboard that sits on the particle (its centre).
-    pub anchor: Option<Field<Anchor>>,
-    /// Shifts a billboard, in sizes (0, 0).
-    pub offset: Option<Field<[f64; 2]>>,
-    /// Adds the heading in XY to the angle (false).
-    pub align_to_velocity: Option<Field<bool>>,
-    /// Cells across the texture, a whole number of at least 1 (1).
-    pub tiles_x: Option<Field<f64>>,
-    /// Cells down the texture, a whole number of at least 1 (1).
-    pub tiles_y: Option<Field<f64>>,
-    /// The order in which cells play (once).
-    pub sprite_mode: Option<Field<SpriteMode>>,
-    /// Passes in one life, if they repeat (1).
-    pub sprite_cycles: Option<Field<f64>>,
-    /// Starts each particle on a random cell (false).
-    pub sprite_random_start: Option<Field<bool>>,
-    /// Fades billboards near the scene's surfaces (false).
-    pub soft_particles: Option<Field<bool>>,
-    /// Higher draws later (0).
-    pub render_order: Option<Field<f64>>,
-    /// The mesh (a box).
-    pub mesh_primitive: Option<Field<MeshPrimitive>>,
-    /// Whether the scene's lights shade the mesh (false).
-    pub mesh_lit: Option<Field<bool>>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+object! {
+    /// How particles are drawn.
+    Render {
+        /// How they meet what is behind them.
+        "blend" blend: Field<Blend> = read::or(Blend::Additive),
+        /// What stands at each one (a billboard).
+        "mode" mode: Option<Field<RenderMode>> = Object::optional(),
+        /// The image's GUID or path.
+        "texture" texture: Option<Field<String>> = Object::optional(),
+        /// Multiplies a billboard's width (1).
+        "aspect" aspect: Option<Field<f64>> = Object::optional(),
+        /// The point of a billboard that sits on the particle (its centre).
+        "anchor" anchor: Option<Field<Anchor>> = Object::optional(),
+        /// Shifts a billboard, in sizes (0, 0).
+        "offset" offset: Option<Field<[f64; 2]>> = Object::optional(),
+        /// Adds the heading in XY to the angle (false).
+        "alignToVelocity" align_to_velocity: Option<Field<bool>> = Object::optional(),
+        /// Cells across the texture, a whole number of at least 1 (1).
+        "tilesX" tiles_x: Option<Field<f64>> = read::tile_count(),
+        /// Cells down the texture, a whole number of at least 1 (1).
+        "tilesY" tiles_y: Option<Field<f64>> = read::tile_count(),
+        /// The order in which cells play (once).
+        "spriteMode" sprite_mode: Option<Field<SpriteMode>> = Object::optional(),
+        /// Passes in one life, if they repeat (1).
+        "spriteCycles" sprite_cycles: Option<Field<f64>> = Object::optional(),
+        /// Starts each particle on a random cell (false).
+        "spriteRandomStart" sprite_random_start: Option<Field<bool>> = Object::optional(),
+        /// Fades billboards near the scene's surfaces (false).
+        "softParticles" soft_particles: Option<Field<bool>> = Object::optional(),
+        /// Higher draws later (0).
+        "renderOrder" render_order: Option<Field<f64>> = Object::optional(),
+        /// The mesh (a box).
+        "meshPrimitive" mesh_primitive: Option<Field<MeshPrimitive>> = Object::optional(),
+        /// Whether the scene's lights shade the mesh (false).
+        "meshLit" mesh_lit: Option<Field<bool>> = Object::optional(),
+    }
 }
 
-/// A line behind each particle.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Trail {
-    /// Whether it is drawn (false).
-    pub enabled: Option<Field<bool>>,
-    /// Points on it, a sixtieth of a second apart (8).
-    pub segments: Option<Field<f64>>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+object! {
+    /// A line behind each particle.
+    #[derive(Default)]
+    Trail {
+        /// Whether it is drawn (false).
+        "enabled" enabled: Option<Field<bool>> = Object::optional(),
+        /// Points on it, a sixtieth of a second apart (8).
+        "segments" segments: Option<Field<f64>> = Object::optional(),
+    }
 }

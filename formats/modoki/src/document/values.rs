@@ -1,8 +1,9 @@
 //! Ranges, colours and curves.
 
-use emberlane_common::json::Member;
+use emberlane_common::json::{Json, Member, Object, ToJson, object};
 
 use super::Field;
+use crate::read;
 
 /// A value that each particle draws at birth.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,80 +13,80 @@ pub struct Range {
     pub min: Field<f64>,
     /// The upper end.
     pub max: Field<f64>,
-    /// The keys that Modoki does not have.
+    /// The members whose keys are not read, kept for writing.
     pub unknown: Vec<Member>,
 }
 
-/// A colour. 1 is full, and more is allowed.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Color {
-    /// Red.
-    pub r: Field<f64>,
-    /// Green.
-    pub g: Field<f64>,
-    /// Blue.
-    pub b: Field<f64>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+impl ToJson for Range {
+    fn to_json(&self) -> Json {
+        Json::object([("min", self.min.to_json()), ("max", self.max.to_json())], &self.unknown)
+    }
 }
 
-/// A factor over a particle's life. With no points it is 1.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Curve {
-    /// In order of time.
-    pub points: Field<Vec<CurvePoint>>,
-    /// Multiplies the points' values (1).
-    pub scale: Option<Field<f64>>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+object! {
+    /// A colour. 1 is full, and more is allowed.
+    #[derive(Default)]
+    Color {
+        /// Red.
+        "r" r: Field<f64> = read::required(),
+        /// Green.
+        "g" g: Field<f64> = read::required(),
+        /// Blue.
+        "b" b: Field<f64> = read::required(),
+    }
 }
 
-/// A corner of a [`Curve`].
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct CurvePoint {
-    /// Age divided by life.
-    pub t: Field<f64>,
-    /// The value there.
-    pub v: Field<f64>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+object! {
+    /// A factor over a particle's life. With no points it is 1.
+    #[derive(Default)]
+    Curve {
+        /// In order of time.
+        "points" points: Field<Vec<CurvePoint>> = read::curve_points(),
+        /// Multiplies the points' values (1).
+        "scale" scale: Option<Field<f64>> = Object::optional(),
+    }
 }
 
-/// Colour and alpha over a particle's life. An empty list is a factor of 1.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Gradient {
-    /// In order of time.
-    pub color_stops: Field<Vec<ColorStop>>,
-    /// In order of time.
-    pub alpha_stops: Field<Vec<AlphaStop>>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+object! {
+    /// A corner of a [`Curve`].
+    #[derive(Default)]
+    CurvePoint {
+        /// Age divided by life.
+        "t" t: Field<f64> = read::required(),
+        /// The value there.
+        "v" v: Field<f64> = read::required(),
+    }
 }
 
-/// A colour in a [`Gradient`].
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ColorStop {
-    /// Age divided by life.
-    pub t: Field<f64>,
-    /// The colour there.
-    pub color: Field<Color>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+object! {
+    /// Colour and alpha over a particle's life. An empty list is a factor of 1.
+    #[derive(Default)]
+    Gradient {
+        /// In order of time.
+        "colorStops" color_stops: Field<Vec<ColorStop>> = read::stops(|stop: &ColorStop| *stop.t),
+        /// In order of time.
+        "alphaStops" alpha_stops: Field<Vec<AlphaStop>> = read::stops(|stop: &AlphaStop| *stop.t),
+    }
 }
 
-/// An alpha in a [`Gradient`].
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct AlphaStop {
-    /// Age divided by life.
-    pub t: Field<f64>,
-    /// The alpha there.
-    pub alpha: Field<f64>,
-    /// The keys that Modoki does not have.
-    pub unknown: Vec<Member>,
+object! {
+    /// A colour in a [`Gradient`].
+    #[derive(Default)]
+    ColorStop {
+        /// Age divided by life.
+        "t" t: Field<f64> = read::required(),
+        /// The colour there.
+        "color" color: Field<Color> = read::required(),
+    }
+}
+
+object! {
+    /// An alpha in a [`Gradient`].
+    #[derive(Default)]
+    AlphaStop {
+        /// Age divided by life.
+        "t" t: Field<f64> = read::required(),
+        /// The alpha there.
+        "alpha" alpha: Field<f64> = read::required(),
+    }
 }

@@ -1,50 +1,23 @@
 //! The keys that take one of a few words.
 
-/// An enum that a file spells as a word.
-pub(crate) trait Word: Sized {
-    /// The words that Modoki knows.
-    const KNOWN: &[&str];
-    /// What an unknown word does, to end a warning with.
-    const OTHERWISE: &str;
+use emberlane_common::json::{self, Word};
 
-    fn from_word(word: String) -> Self;
-    fn word(&self) -> &str;
-}
+use crate::read;
 
-/// Declares a [`Word`] enum. Its first variant is its default.
+/// Declares an enum whose first variant is its default. `otherwise` says what an unknown word does.
 macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $first:ident = $first_word:literal $(, $variant:ident = $word:literal)* }
-     otherwise $otherwise:literal) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, Eq)]
-        #[non_exhaustive]
-        pub enum $name {
-            #[doc = concat!("`", $first_word, "`")]
-            #[default]
-            $first,
-            $(#[doc = concat!("`", $word, "`")] $variant,)*
+    ($(#[$doc:meta])* $name:ident $variants:tt otherwise $otherwise:literal) => {
+        json::words! {
+            $(#[$doc])* $name $variants
+            else
             #[doc = concat!("Any other word: ", $otherwise, ". It is kept, as a newer Modoki may know it.")]
-            Unknown(String),
+            Unknown,
+            read |json, key, report| read::word(json, key, report, Self::Unknown, $otherwise)
         }
 
-        impl Word for $name {
-            const KNOWN: &[&str] = &[$first_word $(, $word)*];
-            const OTHERWISE: &str = $otherwise;
-
-            fn from_word(word: String) -> Self {
-                match word.as_str() {
-                    $first_word => Self::$first,
-                    $($word => Self::$variant,)*
-                    _ => Self::Unknown(word),
-                }
-            }
-
-            fn word(&self) -> &str {
-                match self {
-                    Self::$first => $first_word,
-                    $(Self::$variant => $word,)*
-                    Self::Unknown(word) => word,
-                }
+        impl Default for $name {
+            fn default() -> Self {
+                Self::ALL[0].clone()
             }
         }
     };

@@ -4,10 +4,10 @@ use emberlane::{
     effect::{Collider, Response, Solid},
     glam::Vec3,
 };
-use emberlane_common::Code;
+use emberlane_common::{Code, json::Word};
 
 use super::check::{Check, is_set};
-use crate::document::{ColliderShape, Collision, CollisionMode, Word};
+use crate::document::{ColliderShape, Collision, CollisionMode};
 
 pub(super) fn lower(collision: &Collision, check: &mut Check<'_>) -> Option<Collider> {
     let response = match (&*collision.mode, &collision.bounce) {

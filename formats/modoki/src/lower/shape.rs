@@ -5,9 +5,10 @@ use emberlane::{
     glam::Vec3,
     limits::MAX_KEYS,
 };
+use emberlane_common::json::Word;
 
 use super::check::{Check, is_set};
-use crate::document::{Shape, ShapeType, Word};
+use crate::document::{Shape, ShapeType};
 
 pub(super) fn lower(shape: &Shape, check: &mut Check<'_>) -> (effect::Shape, Direction) {
     warn_of_unread_fields(shape, check);

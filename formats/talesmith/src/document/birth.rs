@@ -33,6 +33,8 @@ object! {
         /// The chance of each.
         "probability" probability: f32 = 1.0,
     }
+    // Even `{}` is a whole burst, and many times its size when it is written.
+    max_items emberlane::limits::MAX_ROWS;
 }
 
 object! {

@@ -1,9 +1,9 @@
 //! The parts of a scene or a prefab that bear on particles. The rest is kept as it was read.
 
-use emberlane_common::json::{Json, Member};
+use emberlane_common::json::{self, Json, Member, Object};
 
 use super::{Field, Guid, Settings, Vector};
-use crate::serial::object;
+use crate::serial::{inline_settings, object};
 
 object! {
     /// A scene or a prefab.
@@ -63,7 +63,7 @@ object! {
         /// Keys and indices within that component's `data`, joined by dots.
         "path" path: Option<String> = None,
         /// What stands there.
-        "value" value: Json = emberlane_common::json::Value::Null.into(),
+        "value" value: Json = json::Value::Null.into(),
     }
 }
 
@@ -101,14 +101,13 @@ object! {
     }
 }
 
-/// A component that plays a preset, or settings of its own.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ParticleEmitter {
-    /// The preset.
-    pub preset: Field<Option<Guid>>,
-    /// What it plays without one, or if that is missing. `None` means the defaults.
-    pub settings: Field<Option<Settings>>,
-    /// The keys that we do not read.
-    pub unknown: Vec<Member>,
+json::object! {
+    /// A component that plays a preset, or settings of its own.
+    #[derive(Default)]
+    ParticleEmitter {
+        /// The preset that it plays.
+        "preset" preset: Field<Option<Guid>> = Object::or_else(|| None),
+        /// What it plays if it has no preset, or that file is missing. `None` means the defaults.
+        "settings" settings: Field<Option<Settings>> = inline_settings(),
+    } omit_null ["preset", "settings"]
 }

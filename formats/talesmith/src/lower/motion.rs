@@ -8,10 +8,7 @@ use emberlane::{
 use emberlane_common::{Code, Quoted, json};
 
 use super::{check::Check, curve::curve};
-use crate::{
-    document::{CustomModule, Forces, Settings, VelocityOverLifetime},
-    serial::with_unknown,
-};
+use crate::document::{CustomModule, Forces, Settings, VelocityOverLifetime};
 
 /// The file names a module that only the host can supply.
 const CUSTOM_MODULE: Code = Code::new("custom-module");
@@ -61,5 +58,5 @@ fn drift(module: &VelocityOverLifetime, check: &mut Check<'_>) -> Drift {
 fn custom(CustomModule { kind, data, .. }: &CustomModule, check: &mut Check<'_>) -> Custom {
     let message = format_args!("the custom module {} runs only if the host supplies it", Quoted(kind));
     check.report.warn(CUSTOM_MODULE, kind.span, message);
-    Custom::new(kind.as_str(), json::print(&with_unknown([], data)).trim_end())
+    Custom::new(kind.as_str(), json::print(&json::Json::object([], data)).trim_end())
 }

@@ -8,18 +8,15 @@ use std::sync::LazyLock;
 
 use emberlane_common::{
     Code, Field, Span,
-    json::{self, Json},
+    json::{self, Json, ToJson},
 };
 
 use super::check::Check;
-use crate::{
-    document::{
-        Alignment, Burst, Direction, EmitFrom, Settings, Shape, ShapeKind, SheetMode, SimulationSpace,
-    },
-    serial::Serial,
+use crate::document::{
+    Alignment, Burst, Direction, EmitFrom, Settings, Shape, ShapeKind, SheetMode, SimulationSpace,
 };
 
-static DEFAULTS: LazyLock<Json> = LazyLock::new(|| Settings::default().write());
+static DEFAULTS: LazyLock<Json> = LazyLock::new(|| Settings::default().to_json());
 
 /// A value that only some modes read: its path and place, whether these do, and what it needs.
 type Row = (&'static str, Span, bool, &'static str);
@@ -30,7 +27,7 @@ pub(super) fn values(
     is_point: bool,
     check: &mut Check<'_>,
 ) -> Vec<(&'static str, String)> {
-    let (written, warns) = (settings.write(), is_handwritten(settings));
+    let (written, warns) = (settings.to_json(), is_handwritten(settings));
     let changed = |path: &str| {
         let [own, default] = [&written, &DEFAULTS].map(|all| path.split('.').try_fold(all, Json::get));
         own.filter(|_| own != default)

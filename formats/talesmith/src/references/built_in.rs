@@ -1,10 +1,10 @@
 //! The seven white images that need no file.
 
 use emberlane::effect::Texture;
-use emberlane_common::Image;
+use emberlane_common::{Image, json::Word};
 use libm::{atan2, exp, floor, pow, sin, sqrt};
 
-use crate::{document::BuiltInTexture, serial::Word};
+use crate::document::BuiltInTexture;
 
 /// Alpha at a point, with both axes from −1 to 1.
 type Alpha = fn(f64, f64) -> f64;

@@ -3,19 +3,19 @@
 use emberlane::limits::MAX_ROWS;
 use emberlane_common::{
     Code, Field, Report,
-    json::{Json, Object, Value},
+    json::{FromJson, Json, Object, ToJson, Value},
 };
 
-use super::{Serial, drop_odd_settings, field, object::required, with_unknown};
-use crate::document::{Component, ComponentData, CustomModule, ParticleEmitter, Transform};
+use super::are_settings;
+use crate::document::{Component, ComponentData, CustomModule, Settings};
 
 pub(crate) const TRANSFORM: &str = "Transform";
 pub(crate) const PARTICLE_EMITTER: &str = "ParticleEmitter";
 
-impl Serial for CustomModule {
-    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+impl FromJson for CustomModule {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
         let mut object = Object::open(json, key, report)?;
-        let kind = required(&mut object, "type");
+        let kind = object.required("type");
         let data = match object.take("data") {
             Some(Json { value: Value::Object(members), .. }) => members,
             Some(Json { value: Value::Null, .. }) | None => Vec::new(),
@@ -28,50 +28,53 @@ impl Serial for CustomModule {
         let unknown = object.finish();
         Some(Self { kind: kind?, data, unknown })
     }
+}
 
-    fn write(&self) -> Json {
-        with_unknown(
-            [("type", self.kind.value.write()), ("data", with_unknown([], &self.data))],
+impl ToJson for CustomModule {
+    fn to_json(&self) -> Json {
+        Json::object(
+            [("type", self.kind.value.to_json()), ("data", Json::object([], &self.data))],
             &self.unknown,
         )
     }
 }
 
-impl Serial for Component {
-    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+impl FromJson for Component {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
         let known = json.get("type").and_then(|kind| known_type(kind, report));
         let mut object = Object::open(json, key, report)?;
+        object.is_partial = known != Some(PARTICLE_EMITTER);
         let Some(kind) = known else {
             // No key has been asked for, so none can look misspelt.
             return Some(Self {
                 data: object.absent("data", ComponentData::Other),
-                unknown: object.finish_partial(),
+                unknown: object.finish(),
             });
         };
         let span = object.take("type")?.span;
-        let (data, unknown) = match kind {
-            TRANSFORM => (ComponentData::Transform(data::<Transform>(&mut object)), object.finish_partial()),
-            _ => (ComponentData::ParticleEmitter(data::<ParticleEmitter>(&mut object)), object.finish()),
+        let data = match kind {
+            TRANSFORM => ComponentData::Transform(data(&mut object)),
+            _ => ComponentData::ParticleEmitter(data(&mut object)),
         };
-        Some(Self { data: Field::new(data, kind, span), unknown })
+        Some(Self { data: Field::new(data, kind, span), unknown: object.finish() })
     }
+}
 
-    fn write(&self) -> Json {
+impl ToJson for Component {
+    fn to_json(&self) -> Json {
         let (kind, data) = match &*self.data {
-            ComponentData::Transform(transform) => (TRANSFORM, transform.write()),
-            ComponentData::ParticleEmitter(emitter) => (PARTICLE_EMITTER, emitter.write()),
-            ComponentData::Other => return with_unknown([], &self.unknown),
+            ComponentData::Transform(transform) => (TRANSFORM, transform.to_json()),
+            ComponentData::ParticleEmitter(emitter) => (PARTICLE_EMITTER, emitter.to_json()),
+            ComponentData::Other => return Json::object([], &self.unknown),
         };
-        with_unknown([("type", kind.into()), ("data", data)], &self.unknown)
+        Json::object([("type", kind.into()), ("data", data)], &self.unknown)
     }
 }
 
 /// Refuses a scene with too many emitters, active or not, before each has become kilobytes of settings.
 pub(super) fn count_emitters(scene: &Json, report: &mut Report<'_>) -> Option<()> {
-    fn items<'a>(json: &'a Json, key: &str) -> &'a [Json] {
-        if let Some(Json { value: Value::Array(items), .. }) = json.get(key) { items } else { &[] }
-    }
-    let components = items(scene, "entities").iter().flat_map(|entity| items(entity, "components"));
+    let entities = scene.get("entities").into_iter().flat_map(Json::items);
+    let components = entities.filter_map(|entity| entity.get("components")).flat_map(Json::items);
     let kinds = components.filter_map(|component| component.get("type"));
     let Some(extra) = kinds.filter(|kind| kind.as_str() == Some(PARTICLE_EMITTER)).nth(MAX_ROWS) else {
         return Some(());
@@ -96,20 +99,12 @@ pub(crate) fn known_type(kind: &Json, report: &mut Report<'_>) -> Option<&'stati
     Some(known)
 }
 
-fn data<T: Serial + Default>(component: &mut Object<'_, '_>) -> Box<T> {
-    Box::new(field(component, "data", || None::<T>).value.unwrap_or_default())
+fn data<T: FromJson + Default>(component: &mut Object<'_, '_>) -> Box<T> {
+    Box::new(component.or_else("data", || None::<T>).value.unwrap_or_default())
 }
 
-impl Serial for ParticleEmitter {
-    fn read(mut json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        drop_odd_settings(&mut json, report);
-        let mut object = Object::open(json, key, report)?;
-        let preset = field(&mut object, "preset", || None);
-        Some(Self { preset, settings: field(&mut object, "settings", || None), unknown: object.finish() })
-    }
-
-    fn write(&self) -> Json {
-        let known = [("preset", self.preset.value.write()), ("settings", self.settings.value.write())];
-        with_unknown(known.into_iter().filter(|(_, json)| json.value != Value::Null), &self.unknown)
-    }
+/// Reads an emitter's inline settings. To Talesmith, those that are not an object are the defaults.
+pub(crate) fn inline_settings(emitter: &mut Object<'_, '_>, key: &'static str) -> Field<Option<Settings>> {
+    let json = emitter.take(key).filter(|json| are_settings(json, emitter.report));
+    json.and_then(|json| emitter.read(json, key)).unwrap_or(emitter.absent(key, None))
 }

@@ -2,22 +2,19 @@
 
 mod components;
 mod curves;
-mod object;
-mod scalars;
+mod declare;
 mod values;
-mod word;
 
 use std::{path::Path, sync::Arc};
 
 use emberlane_common::{
     Code, Diagnostics, Limits, Origin, Quoted, Report, SourceFile,
-    json::{self, Json, Member, Value},
+    json::{self, FromJson, Json, Member, ToJson, Value},
 };
 
 pub(crate) use self::{
-    components::{PARTICLE_EMITTER, TRANSFORM, known_type},
-    object::{field, object, with_unknown},
-    word::{Word, words},
+    components::{PARTICLE_EMITTER, TRANSFORM, inline_settings, known_type},
+    declare::{object, read_word, words},
 };
 use crate::{
     document::{Content, Document, Preset, Scene},
@@ -26,15 +23,6 @@ use crate::{
 
 /// The newest version that we read, and the one that we write.
 const VERSION: f64 = 1.0;
-
-/// A type that is stored as the value of a key.
-pub(crate) trait Serial: Sized {
-    /// Reads any of its forms. `None` comes with an error in the report.
-    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self>;
-
-    /// Its current form.
-    fn write(&self) -> Json;
-}
 
 /// Parses a preset, a scene or a prefab. It does no I/O: `path` labels diagnostics, and its extension
 /// tells the kind of file. With another extension, a file that has `entities` is a scene.
@@ -50,7 +38,7 @@ pub fn parse(
     read_document(file, json, diagnostics)
 }
 
-/// The first half of [`parse`]. Scenes and prefabs may have comments, and presets may not.
+/// Parses a file as far as JSON. Scenes and prefabs may have comments, and presets may not.
 pub(crate) fn parse_json(
     path: &Path,
     bytes: &[u8],
@@ -61,7 +49,7 @@ pub(crate) fn parse_json(
     parse(path, bytes, limits, diagnostics)
 }
 
-/// The second half.
+/// Reads a document from the JSON of `file`. `None` comes with an error.
 pub(crate) fn read_document(
     file: Arc<SourceFile>,
     mut json: Json,
@@ -77,10 +65,12 @@ pub(crate) fn read_document(
                 .help("a preset's name ends in `.tparticles`");
         }
         components::count_emitters(&json, report)?;
-        Content::Scene(Scene::read(json, "scene", report)?.into())
+        Content::Scene(Scene::from_json(json, "scene", report)?.into())
     } else {
-        drop_odd_settings(&mut json, report);
-        Content::Preset(Preset::read(json, "preset", report)?.into())
+        if json.get("settings").is_some_and(|settings| !are_settings(settings, report)) {
+            remove(&mut json, "settings");
+        }
+        Content::Preset(Preset::from_json(json, "preset", report)?.into())
     };
     (!report.has_error()).then(|| Document { content, origin: Origin(file.clone()) })
 }
@@ -91,8 +81,8 @@ pub(crate) fn read_document(
 /// module's data, numbers keep their digits.
 pub fn write(document: &Document) -> String {
     let mut json = match &document.content {
-        Content::Preset(preset) => preset.write(),
-        Content::Scene(scene) => scene.write(),
+        Content::Preset(preset) => preset.to_json(),
+        Content::Scene(scene) => scene.to_json(),
     };
     if let Value::Object(members) = &mut json.value {
         members.insert(0, Member::new("version", Json::number(VERSION)));
@@ -123,22 +113,16 @@ fn take_version(file: &mut Json, report: &mut Report<'_>) -> Option<()> {
         report.error(Code::UNKNOWN_VERSION, version.span, message);
         return None;
     }
-    Option::<i32>::read(version, "version", report).map(drop)
+    Option::<i32>::from_json(version, "version", report).map(drop)
 }
 
-/// To Talesmith, `settings` that are not an object are the defaults.
-fn drop_odd_settings(owner: &mut Json, report: &mut Report<'_>) {
-    let Some(settings) = owner.get("settings") else { return };
-    match settings.value {
-        Value::Object(_) => return,
-        Value::Null => {}
-        _ => {
-            let message =
-                format_args!("`settings` is {}, not an object; using the defaults", settings.kind());
-            report.warn(Code::REPAIRED, settings.span, message);
-        }
+/// Whether `settings` is an object. Any other value stands for the defaults, with a warning unless `null`.
+fn are_settings(settings: &Json, report: &mut Report<'_>) -> bool {
+    if !matches!(settings.value, Value::Object(_) | Value::Null) {
+        let message = format_args!("`settings` is {}, not an object; using the defaults", settings.kind());
+        report.warn(Code::REPAIRED, settings.span, message);
     }
-    remove(owner, "settings");
+    matches!(settings.value, Value::Object(_))
 }
 
 fn remove(object: &mut Json, key: &str) -> Option<Json> {

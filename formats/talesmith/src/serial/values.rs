@@ -1,15 +1,27 @@
-//! Vectors, ranges and colours.
+//! Vectors, ranges, colours and GUIDs.
 
 use emberlane_common::{
     Code, Quoted, Report,
-    json::{Json, Object, Value},
+    json::{FromJson, Json, Object, Reader, ToJson, Value},
 };
 
-use super::{Serial, scalars::quotable, with_unknown};
-use crate::document::{Color, ColorRange, Range, Vector};
+use crate::document::{Color, ColorRange, Guid, Range, Vector};
 
-impl Serial for Vector {
-    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+/// Reads a number that may be in quotes, as in a vector or a range.
+fn quotable(mut json: Json, key: &'static str, report: &mut Report<'_>) -> Option<f32> {
+    if let Some(digits) = json.as_str().map(str::trim) {
+        if digits.parse::<f32>().is_err() {
+            let message = format_args!("`{key}` needs a number, not {}", Quoted(digits));
+            report.error(Code::WRONG_TYPE, json.span, message);
+            return None;
+        }
+        json.value = Value::Number(digits.to_owned());
+    }
+    f32::from_json(json, key, report)
+}
+
+impl FromJson for Vector {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
         match json.value {
             Value::Array(_) => json.into_numbers(key, report, quotable).map(|[x, y]| Self::new(x, y)),
             Value::Object(_) => {
@@ -24,17 +36,19 @@ impl Serial for Vector {
             _ => json.wrong_type(key, "`[x, y]`", report),
         }
     }
+}
 
-    fn write(&self) -> Json {
+impl ToJson for Vector {
+    fn to_json(&self) -> Json {
         match self.unknown.is_empty() {
-            true => vec![self.x, self.y].write(),
-            false => with_unknown([("x", self.x.write()), ("y", self.y.write())], &self.unknown),
+            true => [self.x, self.y].to_json(),
+            false => Json::object([("x", self.x.to_json()), ("y", self.y.to_json())], &self.unknown),
         }
     }
 }
 
-impl Serial for Range {
-    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+impl FromJson for Range {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
         let constant = |number| Self::new(number, number);
         match &json.value {
             Value::Number(_) | Value::String(_) => quotable(json, key, report).map(constant),
@@ -48,24 +62,28 @@ impl Serial for Range {
             _ => json.wrong_type(key, "a number or a range", report),
         }
     }
+}
 
-    fn write(&self) -> Json {
-        with_unknown([("min", self.min.write()), ("max", self.max.write())], &self.unknown)
+impl ToJson for Range {
+    fn to_json(&self) -> Json {
+        Json::object([("min", self.min.to_json()), ("max", self.max.to_json())], &self.unknown)
     }
 }
 
-impl Serial for ColorRange {
-    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+impl FromJson for ColorRange {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
         if !matches!(json.value, Value::Object(_)) {
-            return Color::read(json, key, report).map(Self::constant);
+            return Color::from_json(json, key, report).map(Self::constant);
         }
         let mut object = Object::open(json, key, report)?;
-        let [from, to] = ends(&mut object, ["from", "to"], Color::WHITE, Color::read);
+        let [from, to] = ends(&mut object, ["from", "to"], Color::WHITE, Color::from_json);
         Some(Self { from, to, unknown: object.finish() })
     }
+}
 
-    fn write(&self) -> Json {
-        with_unknown([("from", self.from.write()), ("to", self.to.write())], &self.unknown)
+impl ToJson for ColorRange {
+    fn to_json(&self) -> Json {
+        Json::object([("from", self.from.to_json()), ("to", self.to.to_json())], &self.unknown)
     }
 }
 
@@ -74,14 +92,14 @@ fn ends<T: Copy>(
     object: &mut Object<'_, '_>,
     keys: [&'static str; 2],
     neither: T,
-    read: fn(Json, &'static str, &mut Report<'_>) -> Option<T>,
+    read: Reader<T>,
 ) -> [T; 2] {
     let [first, second] = keys.map(|key| read(object.take(key)?, object.key, object.report));
     [first.or(second), second.or(first)].map(|end| end.unwrap_or(neither))
 }
 
-impl Serial for Color {
-    fn read(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+impl FromJson for Color {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
         let Some(text) = json.as_str() else { return json.wrong_type(key, "a colour in hex", report) };
         let color = from_hex(text.trim());
         if color.is_none() {
@@ -95,11 +113,13 @@ impl Serial for Color {
         }
         color
     }
+}
 
-    fn write(&self) -> Json {
+impl ToJson for Color {
+    fn to_json(&self) -> Json {
         match self.0 {
-            [r, g, b, 255] => format!("#{r:02X}{g:02X}{b:02X}").write(),
-            [r, g, b, a] => format!("#{a:02X}{r:02X}{g:02X}{b:02X}").write(),
+            [r, g, b, 255] => format!("#{r:02X}{g:02X}{b:02X}").to_json(),
+            [r, g, b, a] => format!("#{a:02X}{r:02X}{g:02X}{b:02X}").to_json(),
         }
     }
 }
@@ -115,4 +135,33 @@ fn from_hex(text: &str) -> Option<Color> {
         [_, _, _, _, _, _, _, _] => [byte(2), byte(4), byte(6), byte(0)],
         _ => return None,
     }))
+}
+
+impl FromJson for Guid {
+    fn from_json(json: Json, key: &'static str, report: &mut Report<'_>) -> Option<Self> {
+        let Some(text) = json.as_str() else { return json.wrong_type(key, "a string", report) };
+        let guid = Self::parse(text);
+        if guid.is_none() {
+            report
+                .error(
+                    Code::WRONG_TYPE,
+                    json.span,
+                    format_args!("`{key}` needs a GUID, not {}", Quoted(text)),
+                )
+                .help("it is the 32 hex digits under `guid` in the file's `.meta`");
+        }
+        guid
+    }
+
+    /// `null`, an empty string and all zeros are no GUID.
+    fn is_none(json: &Json) -> bool {
+        let is_empty = |text: &str| text.trim().is_empty() || Self::parse(text) == Some(Self(0));
+        json.is_null() || json.as_str().is_some_and(is_empty)
+    }
+}
+
+impl ToJson for Guid {
+    fn to_json(&self) -> Json {
+        self.to_string().to_json()
+    }
 }

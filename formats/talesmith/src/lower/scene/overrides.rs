@@ -2,13 +2,10 @@
 
 use emberlane_common::{
     Code, Field, Quoted, Report, Span,
-    json::{Json, Member, Value},
+    json::{FromJson, Json, Member, ToJson, Value},
 };
 
-use crate::{
-    document::{Component, ComponentData, Override},
-    serial::Serial,
-};
+use crate::document::{Component, ComponentData, Override};
 
 /// The type of the component that `change` is about. `None` comes with a warning.
 pub(super) fn target<'c>(change: &'c Override, report: &mut Report<'_>) -> Option<Field<&'c str>> {
@@ -30,7 +27,7 @@ pub(super) fn written<'c>(component: &Component, mut changes: impl Iterator<Item
     {
         emitter.settings.value.get_or_insert_default();
     }
-    component.write()
+    component.to_json()
 }
 
 /// Reads a written `component` again after `changes`, whose paths have at most `deepest` keys. All its
@@ -58,7 +55,7 @@ pub(super) fn overridden<'c>(
             }
         }
     }
-    Component::read(component, "overrides", report).filter(|_| !report.has_error())
+    Component::from_json(component, "overrides", report).filter(|_| !report.has_error())
 }
 
 /// The value under `key`. An object gains a key that it lacks, which reading then warns of if it is unknown.

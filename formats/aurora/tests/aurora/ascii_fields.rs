@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use emberlane_aurora::document::{
     Blend, Controller, Emitter, MeshKind, NodeKind, PointToPoint, Render, Spawn, Update,
 };
-use emberlane_common::Code;
+use emberlane_common::{Code, testing::assert_near};
 
-use crate::support::{assert_near, geometry, node};
+use crate::support::{geometry, node};
 
 #[track_caller]
 fn emitter(fields: &str, warnings: &[(Code, &str)]) -> Emitter {

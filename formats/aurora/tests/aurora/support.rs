@@ -54,10 +54,3 @@ pub fn keys(tracks: &Tracks, controller: Controller) -> Vec<(f32, f32)> {
 pub fn parents(document: &Document) -> Vec<Option<usize>> {
     document.nodes.iter().map(|node| node.parent).collect()
 }
-
-#[track_caller]
-pub fn assert_near(found: &[f32], expected: &[f32], tolerance: f32) {
-    let is_near =
-        found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
-    assert!(is_near, "{found:?} should be {expected:?}");
-}

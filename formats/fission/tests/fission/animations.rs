@@ -23,7 +23,7 @@ fn gif(frames: &[([u8; 4], u16)]) -> Vec<u8> {
     bytes
 }
 
-/// Likewise.
+/// An animated PNG of plain 6 × 4 frames, each with its milliseconds.
 fn apng(frames: &[([u8; 4], u16)]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 6, 4);
@@ -39,10 +39,10 @@ fn apng(frames: &[([u8; 4], u16)]) -> Vec<u8> {
 }
 
 fn colors<const N: usize>(files: &MemorySource, times: [f32; N]) -> [[u8; 4]; N] {
-    let mut playing = import_among(RUN, files).play();
+    let mut player = start(import_among(RUN, files).clean());
     times.map(|time| {
-        let particle = playing.at(time).oldest();
-        playing.texel(&particle, [0.5; 2])
+        let particle = player.at(time).oldest(0);
+        player.texel(&particle, [0.5; 2])
     })
 }
 
@@ -71,9 +71,7 @@ fn numbered_images_play_in_order_of_number_at_30_a_second() {
         files = files.with(&format!("game/Art/{name}.png"), png(level.into(), 3, |_, _| grey(level)));
     }
     assert_eq!(colors(&files, [0.03, 0.04, 0.07, 0.11]), [1, 2, 10, 1].map(grey));
-    let mut playing = import_among(RUN, &files).play();
-    let particle = playing.at(0.07).oldest();
-    assert_near(playing.size_of(&particle), [10.0, 3.0], 0.0);
+    assert_near(start(import_among(RUN, &files).clean()).at(0.07).size(0), [10.0, 3.0], 0.0);
 }
 
 #[test]
@@ -92,8 +90,9 @@ fn an_animation_beats_an_image_and_takes_no_blend_colour_or_pivot() {
     assert_eq!(imported, import_among(RUN, &files).clean());
     assert_eq!(imported.effect.pools[0].draw.material.blend, Blend::Alpha);
 
-    let mut faded = import_among(format!("{RUN} colourGraph = ffffffff, ffffff00, 1000;"), &files).play();
-    assert!((faded.at(0.5).oldest().color.w - 0.5).abs() < 0.01);
+    let mut faded =
+        start(import_among(format!("{RUN} colourGraph = ffffffff, ffffff00, 1000;"), &files).clean());
+    assert!((faded.at(0.5).oldest(0).color.w - 0.5).abs() < 0.01);
 }
 
 #[test]

@@ -25,25 +25,32 @@ fn import_in(text: &str, files: &MemorySource, cloud: Cloud, in_order: bool) -> 
     import_with(text, files, choices, Limits::default())
 }
 
-fn play_in_image(text: &str, in_order: bool) -> Playing {
-    import_in(text, &files().with("cloud.png", cloud_image()), Cloud::Image("cloud.png".into()), in_order)
-        .play()
+fn play_in_image(text: &str, in_order: bool) -> Player {
+    start(
+        import_in(
+            text,
+            &files().with("cloud.png", cloud_image()),
+            Cloud::Image("cloud.png".into()),
+            in_order,
+        )
+        .clean(),
+    )
 }
 
-fn places(playing: &Playing) -> Vec<[f32; 2]> {
-    playing.pool(0).iter().map(|particle| particle.position.truncate().to_array()).collect()
+fn places(player: &Player) -> Vec<[f32; 2]> {
+    player.pool(0).iter().map(|particle| particle.position.truncate().to_array()).collect()
 }
 
-fn tally(playing: &Playing) -> [usize; 3] {
-    POINTS.map(|point| places(playing).iter().filter(|&&place| place == point).count())
+fn tally(player: &Player) -> [usize; 3] {
+    POINTS.map(|point| places(player).iter().filter(|&&place| place == point).count())
 }
 
 #[test]
 fn an_ordinary_cloud_picks_opaque_pixels_at_random() {
-    let mut playing = play_in_image(STREAM, false);
-    let counts = tally(playing.at(4.0));
+    let mut player = play_in_image(STREAM, false);
+    let counts = tally(player.at(4.0));
     assert!(counts.iter().sum::<usize>() == 300 && counts.iter().all(|&count| count > 70), "{counts:?}");
-    assert!(places(&playing).windows(2).any(|pair| pair[0] == pair[1]));
+    assert!(places(&player).windows(2).any(|pair| pair[0] == pair[1]));
 }
 
 #[test]
@@ -56,20 +63,18 @@ fn a_pulse_has_one_slot_for_each_point_and_uses_each_once() {
     for slots in ["", "maxParticles = 1;", "maxParticles = 50;"] {
         let text =
             format!("imageFileName = dot.png; pulse = 1; emitSpeed = 1; particleLifeMs = 1500; {slots}");
-        let mut playing = play_in_image(&text, false);
-        assert_eq!(
-            [0.1, 1.2, 1.7, 2.1].map(|time| tally(playing.at(time))),
-            [[1; 3], [1; 3], [0; 3], [1; 3]]
-        );
+        let mut player = play_in_image(&text, false);
+        assert_eq!([0.1, 1.2, 1.7, 2.1].map(|time| tally(player.at(time))), [[1; 3], [1; 3], [0; 3], [1; 3]]);
     }
 }
 
 #[test]
 fn the_hosts_points_win_over_the_parents_bounds() {
-    let mut playing = import_in(STREAM, &files(), Cloud::Points(vec![Vec2::new(3.0, 4.0)]), false).play();
-    let Playing { world, handle, imported, .. } = &mut playing;
-    set_parent_bounds(world, *handle, &imported.effect, Some([Vec2::ZERO, Vec2::splat(99.0)])).unwrap();
-    assert_near(playing.at(0.1).position(), [3.0, 4.0], 0.0);
+    let mut player =
+        start(import_in(STREAM, &files(), Cloud::Points(vec![Vec2::new(3.0, 4.0)]), false).clean());
+    let Player { world, handle, effect, .. } = &mut player;
+    set_parent_bounds(world, *handle, effect, Some([Vec2::ZERO, Vec2::splat(99.0)])).unwrap();
+    assert_near(player.at(0.1).oldest(0).position.truncate(), [3.0, 4.0], 0.0);
 }
 
 #[test]
@@ -81,9 +86,9 @@ fn an_entitys_cloud_is_sought_in_the_localized_layers_then_the_others_then_besid
         ["game/fx/main.png", "game/fx/PRC_logo.png", "level/PRC_logo.png", "level/de/PRC_logo.png"];
     for (path, width) in best_last.into_iter().zip(1..) {
         files = files.with(path, png(width, 1, |_, _| RED));
-        let mut playing =
-            import_in("imageFileName = dot.png; pulse = 1;", &files, cloud.clone(), false).play();
-        assert_eq!(playing.at(0.1).count(), width as usize, "{path}");
+        let mut player =
+            start(import_in("imageFileName = dot.png; pulse = 1;", &files, cloud.clone(), false).clean());
+        assert_eq!(player.at(0.1).count(), width as usize, "{path}");
     }
 }
 

@@ -9,18 +9,18 @@ use emberlane_fission::Collectables;
 use crate::support::*;
 
 /// Plays a 20 × 10 image whose right half is clear.
-fn play_flags(commands: &str) -> Playing {
+fn play_flags(commands: &str) -> Player {
     let files = files().with("flag.png", png(20, 10, |x, _| if x < 10 { [9, 9, 9, 40] } else { CLEAR }));
-    import_among(format!("collectable = 2; collectableType = red flag; {commands}"), &files).play()
+    start(import_among(format!("collectable = 2; collectableType = red flag; {commands}"), &files).clean())
 }
 
-fn hit(Playing { imported, world, handle, .. }: &Playing, x: f32, y: f32) -> Option<u32> {
-    Collectables::of(&imported.effect, &imported.images).unwrap().hit_test(world, *handle, Vec2::new(x, y))
+fn hit(Player { effect, images, world, handle, .. }: &Player, x: f32, y: f32) -> Option<u32> {
+    Collectables::of(effect, images).unwrap().hit_test(world, *handle, Vec2::new(x, y))
 }
 
 /// What was collected, and how many are left.
-fn collect(Playing { imported, world, handle, .. }: &mut Playing, id: u32) -> (Option<&str>, u32) {
-    let flags = Collectables::of(&imported.effect, &imported.images).unwrap();
+fn collect(Player { effect, images, world, handle, .. }: &mut Player, id: u32) -> (Option<&str>, u32) {
+    let flags = Collectables::of(effect, images).unwrap();
     (flags.collect(world, *handle, id).unwrap(), flags.remaining(world, *handle).unwrap())
 }
 
@@ -33,10 +33,10 @@ fn only_an_effect_with_a_count_has_collectables() {
 #[test]
 fn a_hit_needs_the_quad_and_the_images_alpha() {
     for images in ["flag.png", "flag.png, bar.png,"] {
-        let mut playing = play_flags(&format!("imageFileName = {images}; pulse = 1; maxParticles = 1;"));
-        let id = playing.at(0.1).oldest().id;
+        let mut player = play_flags(&format!("imageFileName = {images}; pulse = 1; maxParticles = 1;"));
+        let id = player.at(0.1).oldest(0).id;
         let hits = [(-9.5, 4.5), (-0.5, -4.5), (0.5, 0.0), (-10.5, 0.0), (-5.0, 5.5), (f32::NAN, 0.0)];
-        assert_eq!(hits.map(|(x, y)| hit(&playing, x, y)), [Some(id), Some(id), None, None, None, None]);
+        assert_eq!(hits.map(|(x, y)| hit(&player, x, y)), [Some(id), Some(id), None, None, None, None]);
     }
 }
 
@@ -47,16 +47,12 @@ fn a_hit_follows_scale_angle_scroll_and_the_instance() {
         ("angle = 90;", (100.0, 8.0), (100.0, -8.0)),
         ("velocityUV = 0.005, 0;", (105.0, 0.0), (95.0, 0.0)),
     ] {
-        let mut playing = play_flags(&format!(
+        let mut player = play_flags(&format!(
             "imageFileName = flag.png; pulse = 1; maxParticles = 1; linkToEmitter = 1; {commands}"
         ));
-        playing.world.set_transform(playing.handle, Affine3A::from_translation(Vec3::X * 100.0)).unwrap();
-        playing.at(0.1);
-        assert_eq!(
-            [inside, outside].map(|(x, y)| hit(&playing, x, y).is_some()),
-            [true, false],
-            "{commands}"
-        );
+        player.world.set_transform(player.handle, Affine3A::from_translation(Vec3::X * 100.0)).unwrap();
+        player.at(0.1);
+        assert_eq!([inside, outside].map(|(x, y)| hit(&player, x, y).is_some()), [true, false], "{commands}");
     }
     let mut flat = play_flags("imageFileName = dot.png; pulse = 1; maxParticles = 1; scale = 0;");
     assert_eq!(hit(flat.at(0.1), 0.0, 0.0), None);
@@ -64,40 +60,40 @@ fn a_hit_follows_scale_angle_scroll_and_the_instance() {
 
 #[test]
 fn collecting_takes_the_topmost_and_stops_emission_at_zero() {
-    let mut playing =
+    let mut player =
         play_flags("imageFileName = flag.png; alphaMode = add; maxParticles = 9; emitSpeed = 10;");
-    let ids: Vec<_> = playing.at(0.35).pool(0).iter().map(|particle| particle.id).collect();
-    assert_eq!(hit(&playing, -5.0, 0.0), Some(ids[2]));
-    assert_eq!(collect(&mut playing, ids[2]), (Some("red flag"), 1));
-    assert_eq!(collect(&mut playing, ids[2]), (None, 1));
-    assert_eq!(hit(&playing, -5.0, 0.0), Some(ids[1]));
-    assert_eq!(playing.at(0.45).count(), 3);
+    let ids: Vec<_> = player.at(0.35).pool(0).iter().map(|particle| particle.id).collect();
+    assert_eq!(hit(&player, -5.0, 0.0), Some(ids[2]));
+    assert_eq!(collect(&mut player, ids[2]), (Some("red flag"), 1));
+    assert_eq!(collect(&mut player, ids[2]), (None, 1));
+    assert_eq!(hit(&player, -5.0, 0.0), Some(ids[1]));
+    assert_eq!(player.at(0.45).count(), 3);
 
-    assert_eq!(collect(&mut playing, ids[1]), (Some("red flag"), 0));
-    assert_eq!(collect(&mut playing, ids[0]), (None, 0));
-    assert_eq!(playing.at(2.0).count(), 2);
+    assert_eq!(collect(&mut player, ids[1]), (Some("red flag"), 0));
+    assert_eq!(collect(&mut player, ids[0]), (None, 0));
+    assert_eq!(player.at(2.0).count(), 2);
 }
 
 #[test]
 fn a_single_collectable_comes_back_until_the_count_is_spent() {
-    let mut playing = play_flags("imageFileName = flag.png; maxParticles = 1; emitSpeed = 1;");
+    let mut player = play_flags("imageFileName = flag.png; maxParticles = 1; emitSpeed = 1;");
     for (time, left) in [(0.1, 1), (0.11, 0)] {
-        let id = playing.at(time).oldest().id;
-        assert_eq!(collect(&mut playing, id).1, left);
+        let id = player.at(time).oldest(0).id;
+        assert_eq!(collect(&mut player, id).1, left);
     }
-    assert_eq!((playing.at(0.2).count(), playing.has_finished()), (0, true));
+    assert_eq!((player.at(0.2).count(), player.has_finished()), (0, true));
 }
 
 #[test]
 fn each_instance_has_its_own_particles_and_count() {
-    let mut playing = play_flags("imageFileName = flag.png; pulse = 1; maxParticles = 1;");
-    let program = Program::compile(&playing.imported.effect).unwrap();
-    let other = playing.world.spawn(&program, Spawn::at(Vec3::X * 100.0)).unwrap();
-    let id = playing.at(0.1).oldest().id;
-    assert_eq!((hit(&playing, 95.0, 0.0), collect(&mut playing, id).1), (None, 1));
+    let mut player = play_flags("imageFileName = flag.png; pulse = 1; maxParticles = 1;");
+    let program = Program::compile(&player.effect).unwrap();
+    let other = player.world.spawn(&program, Spawn::at(Vec3::X * 100.0)).unwrap();
+    let id = player.at(0.1).oldest(0).id;
+    assert_eq!((hit(&player, 95.0, 0.0), collect(&mut player, id).1), (None, 1));
 
-    let Playing { imported, world, .. } = &mut playing;
-    let flags = Collectables::of(&imported.effect, &imported.images).unwrap();
+    let Player { effect, images, world, .. } = &mut player;
+    let flags = Collectables::of(effect, images).unwrap();
     assert_eq!(flags.remaining(world, other), Ok(2));
     world.remove(other).unwrap();
     assert_eq!(flags.collect(world, other, id), Err(WorldError::StaleHandle));

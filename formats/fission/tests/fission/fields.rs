@@ -75,11 +75,11 @@ fn two_emitters_keep_their_own_values_and_ramps_from_zero() {
     let outer = format!("{ONE} particleFileName = inner.txt; scaleParam = 0, 2, 2000;");
     let inner =
         "imageFileName = bar.png; maxParticles = 50; emitSpeed = 10; scaleParam = 0, 1, 500, 4, 1000;";
-    let mut playing = import_among(outer, &files().with("inner.txt", inner)).play();
-    playing.at(1.05);
-    assert_eq!([playing.pool(0).len(), playing.pool(1).len()], [1, 10]);
-    assert!((playing.oldest().size - 1.05).abs() < 1e-3);
-    for child in playing.pool(1) {
+    let mut player = start(import_among(outer, &files().with("inner.txt", inner)).clean());
+    player.at(1.05);
+    assert_eq!([player.pool(0).len(), player.pool(1).len()], [1, 10]);
+    assert!((player.oldest(0).size - 1.05).abs() < 1e-3);
+    for child in player.pool(1) {
         let scale = if child.age < 0.5 { 2.0 * child.age } else { 1.0 + 3.0 * (child.age - 0.5) };
         assert!((child.size - scale).abs() < 1e-3, "{child:?}");
     }

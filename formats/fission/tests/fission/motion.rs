@@ -12,14 +12,18 @@ use crate::support::*;
 
 const MANY: &str = "pulse = true; maxParticles = 2000;";
 
-fn ranges(playing: &Playing) -> [[f32; 2]; 2] {
-    [0, 1].map(|axis| ends(playing.pool(0).iter().map(|particle| particle.position[axis])))
+fn ranges(player: &Player) -> [[f32; 2]; 2] {
+    [0, 1].map(|axis| range(&player.pool(0), |particle| particle.position[axis]))
 }
 
 #[test]
 fn the_axes_are_the_screens() {
     assert_eq!(warned("", &[]).axes, Axes::SCREEN);
-    assert_near(play_one("emitPosXY = 5, 7; velocityXY = 10, -20;").at(1.0).position(), [15.0, -13.0], 0.01);
+    assert_near(
+        play_one("emitPosXY = 5, 7; velocityXY = 10, -20;").at(1.0).oldest(0).position.truncate(),
+        [15.0, -13.0],
+        0.01,
+    );
 }
 
 #[test]
@@ -30,7 +34,7 @@ fn ranges_are_half_widths_for_position_velocity_and_acceleration() {
         assert_near(y, [-28.0 * factor, -12.0 * factor], 0.1);
     }
     assert_near(
-        play_one("velocityDeltaXY = 10, -20;").at(1.0).oldest().velocity.truncate(),
+        play_one("velocityDeltaXY = 10, -20;").at(1.0).oldest(0).velocity.truncate(),
         [10.0, -20.0],
         0.01,
     );
@@ -38,11 +42,11 @@ fn ranges_are_half_widths_for_position_velocity_and_acceleration() {
 
 #[test]
 fn oscillation_repeats_and_never_feeds_back() {
-    let mut playing =
+    let mut player =
         play_one("velocityXY = 10, 0; oscillationX = 0, 30, 100, 0, 300; oscillationY = 0, -8, 200;");
-    assert_near(playing.at(0.1).position(), [31.0, -4.0], 0.01);
-    assert_near(playing.at(4.25).position(), [42.5 + 15.0, -2.0], 0.05);
-    assert_eq!(playing.oldest().velocity, Vec3::X * 10.0);
+    assert_near(player.at(0.1).oldest(0).position.truncate(), [31.0, -4.0], 0.01);
+    assert_near(player.at(4.25).oldest(0).position.truncate(), [42.5 + 15.0, -2.0], 0.05);
+    assert_eq!(player.oldest(0).velocity, Vec3::X * 10.0);
 }
 
 #[test]
@@ -55,11 +59,10 @@ fn oscillation_varies_in_amplitude_and_tempo_by_particle_and_axis() {
     // At a tempo of 1, the offset is 10 pixels for each second of age.
     let swaying = |range: &str| {
         let graph = format!("0, 100, 10000, rndRangeOT = {range}");
-        let mut playing = play(&format!("{MANY} oscillationX = {graph}; oscillationY = {graph};"));
-        let alike =
-            playing.at(1.0).pool(0).into_iter().filter(|one| one.position.x == one.position.y).count();
+        let mut player = play(&format!("{MANY} oscillationX = {graph}; oscillationY = {graph};"));
+        let alike = player.at(1.0).pool(0).into_iter().filter(|one| one.position.x == one.position.y).count();
         assert!(alike < 200, "the axes should draw for themselves");
-        ranges(&playing)[0]
+        ranges(&player)[0]
     };
     assert_near(swaying("0.5, 0"), [5.0, 15.0], 0.1);
     assert_near(swaying("0, 0.2"), [8.0, 12.0], 0.1);
@@ -69,26 +72,26 @@ fn oscillation_varies_in_amplitude_and_tempo_by_particle_and_axis() {
 #[test]
 fn only_linked_particles_move_with_their_emitter() {
     for (linked, x) in [(true, 50.0), (false, 0.0)] {
-        let mut playing = play_one(&format!("linkToEmitter = {linked};"));
-        playing.at(0.1);
-        playing.world.set_transform(playing.handle, Affine3A::from_translation(Vec3::X * 50.0)).unwrap();
-        assert_near(playing.at(0.2).position(), [x, 0.0], 1e-3);
+        let mut player = play_one(&format!("linkToEmitter = {linked};"));
+        player.at(0.1);
+        player.world.set_transform(player.handle, Affine3A::from_translation(Vec3::X * 50.0)).unwrap();
+        assert_near(player.at(0.2).oldest(0).position.truncate(), [x, 0.0], 1e-3);
     }
 }
 
 #[test]
 fn the_parents_bounds_take_the_place_of_the_position_until_they_are_taken_away() {
-    let mut playing = play(&format!("{MANY} emitSpeed = 1; particleLifeMs = 500; emitPosXY = 7, 9;"));
-    let set = |Playing { world, handle, imported, .. }: &mut Playing, corners| {
-        set_parent_bounds(world, *handle, &imported.effect, corners)
+    let mut player = play(&format!("{MANY} emitSpeed = 1; particleLifeMs = 500; emitPosXY = 7, 9;"));
+    let set = |Player { world, handle, effect, .. }: &mut Player, corners| {
+        set_parent_bounds(world, *handle, effect, corners)
     };
-    set(&mut playing, Some([Vec2::new(100.0, 10.0), Vec2::new(60.0, 30.0)])).unwrap();
-    let refused = set(&mut playing, Some([Vec2::ZERO, Vec2::new(0.0, f32::NAN)]));
+    set(&mut player, Some([Vec2::new(100.0, 10.0), Vec2::new(60.0, 30.0)])).unwrap();
+    let refused = set(&mut player, Some([Vec2::ZERO, Vec2::new(0.0, f32::NAN)]));
     assert_eq!(refused, Err(WorldError::OutOfRange("rectangle")));
-    let [x, y] = ranges(playing.at(0.1));
+    let [x, y] = ranges(player.at(0.1));
     assert_near(x, [60.0, 100.0], 0.2);
     assert_near(y, [10.0, 30.0], 0.2);
 
-    set(&mut playing, None).unwrap();
-    assert_eq!(ranges(playing.at(1.1)), [[7.0; 2], [9.0; 2]]);
+    set(&mut player, None).unwrap();
+    assert_eq!(ranges(player.at(1.1)), [[7.0; 2], [9.0; 2]]);
 }

@@ -1,7 +1,7 @@
 //! `particleFileName`.
 
 use emberlane::{
-    Effect, EventKind, Program,
+    Effect, Program,
     effect::{Geometry, Space},
     limits::MAX_INSTANCE_BYTES,
 };
@@ -22,8 +22,8 @@ fn room(effect: &Effect) -> u32 {
     Program::compile(effect).unwrap().capacities().nth(1).unwrap()
 }
 
-fn xs(playing: &Playing) -> Vec<f32> {
-    playing.pool(1).iter().map(|particle| particle.position.x.round()).collect()
+fn xs(player: &Player) -> Vec<f32> {
+    player.pool(1).iter().map(|particle| particle.position.x.round()).collect()
 }
 
 /// `1.txt` nests `2.txt`, and so on to the last, each with these commands.
@@ -37,16 +37,17 @@ fn chain(length: usize, commands: &str) -> MemorySource {
 #[test]
 fn each_particle_carries_an_emitter_from_its_birth() {
     let outer = "maxParticles = 2; emitSpeed = 2; velocityXY = 100, 0;";
-    let mut playing = nest(outer, "maxParticles = 9; emitSpeed = 5; emitterLifeMs = 700;").play();
-    assert_eq!(xs(playing.at(1.25)), [20.0, 40.0, 60.0, 20.0]);
-    assert_eq!(playing.at(3.0).pool(1).len(), 6);
+    let mut player = start(nest(outer, "maxParticles = 9; emitSpeed = 5; emitterLifeMs = 700;").clean());
+    assert_eq!(xs(player.at(1.25)), [20.0, 40.0, 60.0, 20.0]);
+    assert_eq!(player.at(3.0).pool(1).len(), 6);
 }
 
 #[test]
 fn the_emitter_follows_the_drawn_position() {
-    let mut playing =
-        nest(&format!("{ROCKET} oscillationX = 0, 50, 1000;"), "maxParticles = 9; emitSpeed = 2.5;").play();
-    assert_eq!(xs(playing.at(0.9)), [60.0, 120.0]);
+    let mut player = start(
+        nest(&format!("{ROCKET} oscillationX = 0, 50, 1000;"), "maxParticles = 9; emitSpeed = 2.5;").clean(),
+    );
+    assert_eq!(xs(player.at(0.9)), [60.0, 120.0]);
 }
 
 #[test]
@@ -54,25 +55,27 @@ fn children_outlive_their_carrier_and_linked_ones_stay_where_it_died() {
     for (linked, moving, after) in [(false, [40.0, 80.0], [40.0, 80.0]), (true, [90.0; 2], [100.0; 2])] {
         let inner =
             format!("maxParticles = 9; emitSpeed = 2.5; particleLifeMs = 2000; linkToEmitter = {linked};");
-        let mut playing = nest(ROCKET, &inner).play();
-        assert_eq!(xs(playing.at(0.9)), moving);
-        assert_eq!(xs(playing.at(2.0)), after);
-        assert!(!playing.at(2.75).has_finished() && playing.at(2.85).has_finished());
+        let mut player = start(nest(ROCKET, &inner).clean());
+        assert_eq!(xs(player.at(0.9)), moving);
+        assert_eq!(xs(player.at(2.0)), after);
+        assert!(!player.at(2.75).has_finished() && player.at(2.85).has_finished());
     }
 }
 
 #[test]
 fn a_carrier_that_freezes_stops_emitting() {
-    let mut playing = nest(&ROCKET.replace("1000", "-1000"), "maxParticles = 9; emitSpeed = 2.5;").play();
-    assert_eq!((xs(playing.at(3.0)), playing.count()), (vec![40.0, 80.0], 1));
+    let mut player =
+        start(nest(&ROCKET.replace("1000", "-1000"), "maxParticles = 9; emitSpeed = 2.5;").clean());
+    assert_eq!((xs(player.at(3.0)), player.pool(0).len()), (vec![40.0, 80.0], 1));
 }
 
 #[test]
 fn max_particles_counts_for_each_carrier() {
-    let mut playing =
+    let mut player = start(
         nest("pulse = 1; maxParticles = 3;", "maxParticles = 4; emitSpeed = 50; particleLifeMs = 500;")
-            .play();
-    assert_eq!((1..200).map(|step| playing.at(step as f32 * STEP).pool(1).len()).max(), Some(12));
+            .clean(),
+    );
+    assert_eq!((1..200).map(|step| player.at(step as f32 * STEP).pool(1).len()).max(), Some(12));
 }
 
 #[test]
@@ -88,7 +91,8 @@ fn a_nested_file_emits_as_it_would_alone() {
         "maxParticles = 3; emitSpeed = 10; particleLifeMs = 750;",
         "maxParticles = 50; emitSpeed = 10; particleLifeMs = 750; prerun = 640; emitterLifeMs = 1550;",
     ] {
-        let (mut alone, mut nested) = (play(commands), nest("pulse = 1; maxParticles = 1;", commands).play());
+        let (mut alone, mut nested) =
+            (play(commands), start(nest("pulse = 1; maxParticles = 1;", commands).clean()));
         for time in [0.03, 0.43, 0.67, 0.83, 1.13, 1.43, 1.93] {
             let [alone, nested] = [alone.at(time).pool(0), nested.at(time).pool(1)]
                 .map(|pool| pool.iter().map(|particle| (particle.age / STEP).round()).collect::<Vec<_>>());
@@ -106,11 +110,15 @@ fn nested_pools_have_room_for_every_birth() {
             "pulse = 1; emitSpeed = 20; particleLifeMs = 50;",
             "pulse = 1; particleLifeMs = 1500;",
         ] {
-            let mut playing =
-                nest(&format!("maxParticles = 4; {outer}"), &format!("maxParticles = 50; {inner}")).play();
-            let most = (1..400).map(|step| playing.at(step as f32 * STEP).pool(1).len()).max().unwrap();
-            let room = room(&playing.imported.effect) as usize;
-            assert!(playing.dropped() == 0 && room <= 5 * most, "{most} in {room}: {outer} {inner}");
+            let mut player = start(
+                nest(&format!("maxParticles = 4; {outer}"), &format!("maxParticles = 50; {inner}")).clean(),
+            );
+            let most = (1..400).map(|step| player.at(step as f32 * STEP).pool(1).len()).max().unwrap();
+            let room = room(&player.effect) as usize;
+            assert!(
+                player.world.stats(player.handle).unwrap().dropped == 0 && room <= 5 * most,
+                "{most} in {room}: {outer} {inner}"
+            );
         }
     }
 }
@@ -138,22 +146,17 @@ fn a_carrier_is_drawn_only_if_it_has_an_image() {
     let inner = "pulse = 1; maxParticles = 1;";
     let hidden = nest(&format!("{ROCKET} scale = 3;"), inner).with_warnings(&[(Code::NO_EFFECT, "3")]);
     assert_eq!(hidden.effect.pools[0].draw.geometry, Geometry::Hidden);
-    let mut shown = nest(&format!("{ROCKET} imageFileName = bar.png;"), inner).play();
-    assert_near(shown.at(0.5).corners()[0], [40.0, -5.0], 0.01);
+    let mut shown = start(nest(&format!("{ROCKET} imageFileName = bar.png;"), inner).clean());
+    assert_near(shown.at(0.5).quad(0).corners[0].truncate(), [40.0, -5.0], 0.01);
 }
 
 #[test]
 fn a_nested_file_has_the_outer_ones_space_its_own_sound_and_no_collectables() {
     let inner = "pulse = 1; maxParticles = 3; sfxFileName = b.wav; collectable = 7;";
     let outcome = nest(&format!("{ROCKET} linkToEmitter = 1; sfxFileName = a.wav;"), inner);
-    let mut playing = Playing::new(outcome.with_warnings(&[(Code::NO_EFFECT, "7")]));
-    let effect = playing.at(0.5).imported.effect.clone();
-    let sounds = playing.events.iter().filter_map(|event| match event.kind {
-        EventKind::Signal { signal, .. } => Some(effect.signals[signal].as_str()),
-        _ => None,
-    });
-    assert_eq!(sounds.collect::<Vec<_>>(), ["a.wav", "b.wav", "b.wav", "b.wav"]);
-    assert_eq!((effect.pools[1].space, effect.parameter("collectable")), (Space::Local, None));
+    let mut player = start(outcome.with_warnings(&[(Code::NO_EFFECT, "7")]));
+    assert_eq!(player.at(0.5).signals(), ["a.wav", "b.wav", "b.wav", "b.wav"]);
+    assert_eq!((player.effect.pools[1].space, player.effect.parameter("collectable")), (Space::Local, None));
 }
 
 #[test]
@@ -196,7 +199,7 @@ fn a_cycle_names_the_chain() {
 fn files_nest_eight_deep_and_no_deeper() {
     let commands = "pulse = 1; maxParticles = 2; particleLifeMs = 500;";
     let main = format!("particleFileName = 1.txt; {commands}");
-    assert_eq!(import_among(&main, &chain(8, commands)).play().at(0.1).pool(8).len(), 512);
+    assert_eq!(start(import_among(&main, &chain(8, commands)).clean()).at(0.1).pool(8).len(), 512);
     let too_deep = import_among(&main, &chain(9, commands));
     assert_eq!(too_deep.found(), [(Code::OVER_LIMIT, "9.txt")]);
 }
@@ -205,7 +208,7 @@ fn files_nest_eight_deep_and_no_deeper() {
 fn nested_files_cannot_multiply_past_the_memory_limit() {
     let commands = "pulse = 1;\nmaxParticles = 300;";
     let main = format!("particleFileName = 1.txt; {commands}");
-    let fitting = import_among(&main, &chain(1, commands)).play();
+    let fitting = start(import_among(&main, &chain(1, commands)).clean());
     assert!((fitting.world.bytes() as u64) < MAX_INSTANCE_BYTES / 50);
     let error = import_among(&main, &chain(8, commands)).error().to_string();
     assert!(error.starts_with("2.txt:2:16: one instance would need about 5994 MiB"), "{error}");

@@ -1,10 +1,6 @@
-use emberlane::{
-    Effect, Event, EventKind, Handle, Program, Spawn, World,
-    draw::{Camera, Item, Particle, Quad},
-    glam::{Vec2, Vec3},
-};
-pub use emberlane_common::testing::{Outcome, png};
-use emberlane_common::{Choices, Code, Image, Imported, Limits, MemorySource, testing};
+use emberlane::{Effect, draw::Camera, glam::Vec3};
+pub use emberlane_common::testing::{Outcome, Player, assert_near, png, range};
+use emberlane_common::{Choices, Code, Imported, Limits, MemorySource, testing};
 use emberlane_fission::{Document, Fission};
 
 pub const FULL: &str = include_str!("full.txt");
@@ -27,16 +23,12 @@ pub fn files() -> MemorySource {
         .with("child.txt", "imageFileName = dot.png; maxParticles = 5; emitSpeed = 20; particleLifeMs = 200;")
 }
 
-pub trait Play {
-    /// The import, which must have had no warnings, at time 0.
-    fn play(self) -> Playing;
-}
-
-impl Play for Outcome {
-    #[track_caller]
-    fn play(self) -> Playing {
-        Playing::new(self.clean())
-    }
+/// Spawns an import, to be stepped by [`STEP`] and seen as on a screen.
+#[track_caller]
+pub fn start(imported: Imported) -> Player {
+    let mut player = Player::of_import(imported).with_step(STEP);
+    player.camera = Camera::orthographic(Vec3::ZERO, Vec3::Z, Vec3::NEG_Y, 100.0, 100);
+    player
 }
 
 pub fn import_with(
@@ -74,108 +66,12 @@ pub fn assert_acts_as(commands: &str, code: Code, marked: &str, meant: &str) {
 
 /// Plays these commands on `dot.png`.
 #[track_caller]
-pub fn play(commands: &str) -> Playing {
-    import(format!("imageFileName = dot.png; {commands}")).play()
+pub fn play(commands: &str) -> Player {
+    start(import(format!("imageFileName = dot.png; {commands}")).clean())
 }
 
 /// Plays [`ONE`] with these commands.
 #[track_caller]
-pub fn play_one(commands: &str) -> Playing {
-    import(format!("{ONE} {commands}")).play()
-}
-
-#[track_caller]
-pub fn assert_near(found: impl Into<Vec2>, expected: [f32; 2], tolerance: f32) {
-    let found = found.into();
-    assert!(found.abs_diff_eq(expected.into(), tolerance), "{found} is not near {expected:?}");
-}
-
-/// The least and the greatest.
-pub fn ends(values: impl IntoIterator<Item = f32>) -> [f32; 2] {
-    values.into_iter().fold([f32::MAX, f32::MIN], |[least, most], value| [least.min(value), most.max(value)])
-}
-
-/// One instance in a world of its own.
-pub struct Playing {
-    pub imported: Imported,
-    pub world: World,
-    pub handle: Handle,
-    /// All so far.
-    pub events: Vec<Event>,
-    steps: u32,
-}
-
-impl Playing {
-    pub fn new(imported: Imported) -> Self {
-        let (mut world, program) = (World::new(), Program::compile(&imported.effect).unwrap());
-        let handle = world.spawn(&program, Spawn::default().seeded(1)).unwrap();
-        Self { imported, world, handle, events: Vec::new(), steps: 0 }
-    }
-
-    /// Steps on to this many seconds from the start.
-    pub fn at(&mut self, seconds: f32) -> &mut Self {
-        while self.steps < (seconds / STEP).round() as u32 {
-            self.world.step(STEP);
-            self.events.extend(self.world.events());
-            self.steps += 1;
-        }
-        self
-    }
-
-    /// A pool's particles, the oldest first.
-    pub fn pool(&self, pool: usize) -> Vec<Particle> {
-        let items = self.world.view().items().filter(|item| item.pool() == pool);
-        let mut particles: Vec<_> = items.flat_map(|item| item.particles()).collect();
-        particles.sort_by(|a, b| b.age.total_cmp(&a.age));
-        particles
-    }
-
-    pub fn count(&self) -> usize {
-        self.pool(0).len()
-    }
-
-    #[track_caller]
-    pub fn oldest(&self) -> Particle {
-        self.pool(0)[0]
-    }
-
-    #[track_caller]
-    pub fn position(&self) -> Vec2 {
-        self.oldest().position.truncate()
-    }
-
-    pub fn size_of(&self, particle: &Particle) -> Vec2 {
-        self.item().drawn_size(particle)
-    }
-
-    pub fn quad_of(&self, particle: &Particle) -> Quad {
-        let camera = Camera::orthographic(Vec3::ZERO, Vec3::Z, Vec3::NEG_Y, 100.0, 100);
-        self.item().quad(particle, &camera).unwrap()
-    }
-
-    /// The oldest particle's image's top left, top right, bottom right and bottom left.
-    pub fn corners(&self) -> [Vec2; 4] {
-        self.quad_of(&self.oldest()).corners.map(Vec3::truncate)
-    }
-
-    /// The texel at a share of the way across and down a particle's quad, with a wrapping sampler.
-    pub fn texel(&self, particle: &Particle, share: [f32; 2]) -> [u8; 4] {
-        let ([from, _, to, _], Image { width, height, pixels, .. }) =
-            (self.quad_of(particle).uvs, &self.imported.images[0]);
-        let place =
-            (from + (to - from) * Vec2::from(share)).fract_gl() * Vec2::new(*width as f32, *height as f32);
-        pixels.as_chunks().0[place.y as usize * *width as usize + place.x as usize]
-    }
-
-    pub fn has_finished(&self) -> bool {
-        self.events.iter().any(|event| event.kind == EventKind::Finished)
-    }
-
-    pub fn dropped(&self) -> u64 {
-        self.world.stats(self.handle).unwrap().dropped
-    }
-
-    fn item(&self) -> Item<'_> {
-        self.world.view().items().next().unwrap()
-    }
+pub fn play_one(commands: &str) -> Player {
+    start(import(format!("{ONE} {commands}")).clean())
 }

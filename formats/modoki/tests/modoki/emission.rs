@@ -4,7 +4,7 @@ use emberlane::{
     effect::{Burst, Direction, Interval, Shape},
     glam::Vec3,
 };
-use emberlane_common::Code;
+use emberlane_common::{Code, testing::Player};
 
 use crate::support::{assert_acts_as, clean, warned};
 
@@ -154,11 +154,11 @@ fn an_effect_that_is_fired_and_forgotten_goes_after_one_pass_and_one_life() {
             r#""duration": 1, "startLifetime": {{ "min": 0.5, "max": 0.5 }}, "emission": {emission}"#
         );
         let program = emberlane::Program::compile(&crate::support::clean(&members)).unwrap();
-        let mut world = emberlane::World::new();
-        let handle = world.spawn(&program, emberlane::Spawn::default().fire_and_forget()).unwrap();
+        let mut player =
+            Player::spawned(&program, emberlane::Spawn::default().fire_and_forget()).with_step(0.05);
         let steps = (1..999).find(|_| {
-            world.step(0.05);
-            world.stats(handle).is_err()
+            player.after(0.05);
+            player.world.stats(player.handle).is_err()
         });
         assert!(steps.is_some_and(|steps| (21..=32).contains(&steps)), "{emission}: {steps:?}");
     }

@@ -2,7 +2,7 @@
 
 use emberlane_common::{
     Limits, MemorySource,
-    testing::{Expect, Fields, Trial, played, png},
+    testing::{Expect, Fields, Player, Trial, png},
 };
 
 use crate::support::{import_with, parse};
@@ -160,15 +160,8 @@ fn two_emitters_keep_their_own_values_and_ramps_from_zero() {
         "startLifetime": {{ "min": 4, "max": 4 }},
         "subEmitters": [{{ "trigger": "birth", "effect": "{CHILD}", "count": 3 }}] }}"#
     );
-    let world = played(&import_with(text, &files(), Limits::default()).clean().effect, 0.9);
-    let [parents, children] = [0, 1].map(|pool| {
-        world
-            .view()
-            .items()
-            .filter(|item| item.pool() == pool)
-            .flat_map(|item| item.particles())
-            .collect::<Vec<_>>()
-    });
+    let mut player = Player::new(&import_with(text, &files(), Limits::default()).clean().effect);
+    let [parents, children] = [0, 1].map(|pool| player.at(0.9).pool(pool));
     assert_eq!([parents.len(), children.len()], [3, 9]);
     assert!(parents.iter().all(|it| (it.size - 2.0 * it.age / 4.0).abs() < 1e-3), "{parents:?}");
     // A child lives for 1.5 to 2.5 s, and has its full size of 3 half way.

@@ -5,7 +5,7 @@ use emberlane_common::{
     testing::{Expect, Fields, Trial, png},
 };
 
-use crate::support::{Play, import_with, ini, parse};
+use crate::support::{import_with, ini, parse, play};
 
 const SYSTEMS: &str = "
     [texture] name=<a.png|b.png> rows=<1|2> columns=<1|2> blendMode=<0|1> sort=<1|0> [emitter0] [stage1]
@@ -69,20 +69,19 @@ fn each_key_acts_or_warns() {
 /// The format has no keys over time, so the host ramps the rate.
 #[test]
 fn two_emitters_keep_their_own_values_and_ramps_from_zero() {
-    let mut play = Play::new(
+    let mut player = play(
         "[emitter0] spawnRate=10 [emitter1] spawnRate=40 startRate=0 stage=2 \
          [stage1] lifeTime=9 [stage2] lifeTime=2 startOpacity=0",
     );
-    let count = |all: &[(usize, _)], pool| all.iter().filter(|(own, _)| *own == pool).count();
-    let before = play.at(1.05);
-    assert_eq!([count(&before, 0), count(&before, 1)], [10, 0]);
+    assert_eq!([0, 1].map(|pool| player.at(1.05).pool(pool).len()), [10, 0]);
 
-    let rate = play.effect.parameter("emitter1.rate").unwrap();
-    play.world.set_parameter(play.handle, rate, 0.5).unwrap();
-    let after = play.at(2.08);
-    assert_eq!([count(&after, 0), count(&after, 1)], [20, 20]);
-    for (pool, particle) in after {
-        let opacity = if pool == 0 { 1.0 } else { particle.age / 2.0 };
+    let rate = player.effect.parameter("emitter1.rate").unwrap();
+    player.world.set_parameter(player.handle, rate, 0.5).unwrap();
+    let [steady, fading] = [0, 1].map(|pool| player.at(2.08).pool(pool));
+    assert_eq!([steady.len(), fading.len()], [20, 20]);
+    for (particle, opacity) in
+        steady.iter().map(|it| (it, 1.0)).chain(fading.iter().map(|it| (it, it.age / 2.0)))
+    {
         assert!((particle.color.w - opacity).abs() < 1e-3, "{particle:?}");
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use emberlane_common::testing::Layout;
 use fastrand::Rng;
 
-use crate::support::{FULL, Play, import, marked_text, parse};
+use crate::support::{FULL, import, marked_text, parse, start};
 
 const EMITTER_KEYS: &str = "node movementMode spawnRate startRate posScale minPosX maxPosY minPosY velScale minVelY \
     maxVelY maxVelZ radiusScale minRadius maxRadius minCell maxCell name";
@@ -22,7 +22,7 @@ fn plays_or_is_refused(bytes: &[u8]) -> bool {
         outcome.error();
         return false;
     };
-    for (_, it) in Play::of(imported.effect).at(0.2) {
+    for it in start(&imported.effect).at(0.2).particles() {
         let is_finite = it.position.is_finite() && it.velocity.is_finite() && it.color.is_finite();
         assert!(is_finite && it.size.is_finite(), "{it:?} from {}", String::from_utf8_lossy(bytes));
     }

@@ -1,6 +1,5 @@
-use emberlane::draw::Particle;
-use emberlane::{CompileOptions, Effect, Handle, Program, Spawn, World, glam::Vec3};
-pub use emberlane_common::testing::{Outcome, marked_text};
+use emberlane::{CompileOptions, Effect, Program, Spawn};
+pub use emberlane_common::testing::{Outcome, Player, assert_near, marked_text};
 use emberlane_common::{Context, Limits, MemorySource, testing};
 use emberlane_rocket_club::{Document, RocketClub};
 
@@ -35,54 +34,17 @@ pub fn clean(words: &str) -> Effect {
     import(ini(words)).clean().effect
 }
 
-/// One instance at the origin.
-pub struct Play {
-    pub effect: Effect,
-    pub world: World,
-    pub handle: Handle,
-    steps: u32,
-}
-
-impl Play {
-    #[track_caller]
-    pub fn new(words: &str) -> Self {
-        Self::of(clean(words))
-    }
-
-    pub fn of(effect: Effect) -> Self {
-        let (mut world, mut options) = (World::new(), CompileOptions::default());
-        options.float_colors = true;
-        let program = Program::compile_with(&effect, &options).unwrap();
-        let handle = world.spawn(&program, Spawn::at(Vec3::ZERO).seeded(1)).unwrap();
-        Self { effect, world, handle, steps: 0 }
-    }
-
-    /// Steps on to this many seconds from the start, and gives each particle with its pool.
-    pub fn at(&mut self, seconds: f32) -> Vec<(usize, Particle)> {
-        while self.steps < (seconds / STEP).round() as u32 {
-            self.world.step(STEP);
-            self.steps += 1;
-        }
-        let items = self.world.view().items();
-        items.flat_map(|item| item.particles().map(move |particle| (item.pool(), particle))).collect()
-    }
-
-    #[track_caller]
-    pub fn only_at(&mut self, seconds: f32) -> (usize, Particle) {
-        let particles = self.at(seconds);
-        assert_eq!(particles.len(), 1, "at {seconds} s");
-        particles[0]
-    }
-
-    pub fn move_camera(&mut self, position: Vec3) {
-        let mut environment = self.world.environment();
-        environment.camera = position;
-        self.world.set_environment(environment).unwrap();
-    }
-}
-
+/// Spawns an effect at the origin, with exact colours.
 #[track_caller]
-pub fn assert_near(found: impl Into<Vec3>, expected: [f32; 3], tolerance: f32) {
-    let found = found.into();
-    assert!(found.abs_diff_eq(expected.into(), tolerance), "{found} is not {expected:?}");
+pub fn start(effect: &Effect) -> Player {
+    let mut options = CompileOptions::default();
+    options.float_colors = true;
+    let program = Program::compile_with(effect, &options).unwrap();
+    Player::spawned(&program, Spawn::default().seeded(1)).with_step(STEP)
+}
+
+/// Plays the effect of these words, which must load without a warning.
+#[track_caller]
+pub fn play(words: &str) -> Player {
+    start(&clean(words))
 }

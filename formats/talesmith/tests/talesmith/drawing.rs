@@ -9,10 +9,10 @@ use emberlane_common::Code;
 use crate::support::*;
 
 /// One particle of size 10 that flies at 100 pixels a second and an angle of 1, and lives for a second.
-fn shot(initial: &str, members: &str) -> Play {
-    Play::saved(&format!(
+fn shot(initial: &str, members: &str) -> Player {
+    Player::new(&saved(&format!(
         r#"{ONE}, "shape": {{ "angle": 1 }}, "initial": {{ "lifetime": 1, "size": 10, {initial} }}, {members}"#
-    ))
+    )))
 }
 
 const FAST: &str = r#""speed": 100, "rotation": 0.25"#;
@@ -32,12 +32,12 @@ fn a_segment_has_the_shape_that_its_left_key_gives() {
         let keys = format!(
             r#"{{ "time": 0.6, "value": 2, "inTangent": {right} }}, {{ "time": 0.2, "value": 1, {left} }}"#
         );
-        let mut play = shot(FAST, &size_curve(&keys));
+        let mut player = shot(FAST, &size_curve(&keys));
         for (wait, value) in [(0.1, 1.0), (0.2, at_a_quarter), (0.5, 2.0)] {
-            assert_near(play.one(wait).size, 10.0 * value, 0.01);
+            assert_near(player.after(wait).single().size, 10.0 * value, 0.01);
         }
     }
-    assert_eq!(shot(FAST, &size_curve("")).one(0.5).size, 0.0);
+    assert_eq!(shot(FAST, &size_curve("")).after(0.5).single().size, 0.0);
 }
 
 #[test]
@@ -54,15 +54,17 @@ fn an_unknown_interpolation_is_smooth_and_warns() {
 fn the_gradient_is_sorted_stably_and_multiplies_the_start_colour() {
     let gradient = |stops: &str| format!(r#""colorOverLifetime": {{ "enabled": true, "color": [{stops}] }}"#);
     let stops = r#"{ "position": 1, "color": "00FFFFFF" }, { "position": 0.5, "color": "F00" }, { "position": 0.5, "color": "00F" }"#;
-    let mut play = shot(r#""color": "FFFF80""#, &gradient(stops));
-    assert!(play.one(0.25).color.abs_diff_eq(Vec4::new(1.0, 0.0, 0.0, 1.0), 0.01));
-    assert!(play.one(0.5).color.abs_diff_eq(Vec4::splat(0.5), 0.01));
+    let mut player = shot(r#""color": "FFFF80""#, &gradient(stops));
+    assert!(player.after(0.25).single().color.abs_diff_eq(Vec4::new(1.0, 0.0, 0.0, 1.0), 0.01));
+    assert!(player.after(0.5).single().color.abs_diff_eq(Vec4::splat(0.5), 0.01));
     assert_eq!(clean(&gradient("")), clean(""));
 }
 
 #[test]
 fn one_draw_mixes_all_four_channels() {
-    let particles = Play::new(r#""initial": { "color": { "from": "00000000", "to": "FFF" } }"#).run(1.0);
+    let particles = Player::new(&clean(r#""initial": { "color": { "from": "00000000", "to": "FFF" } }"#))
+        .after(1.0)
+        .particles();
     assert!(particles.iter().all(|it| it.color == Vec4::splat(it.color.x)));
     assert!(particles.iter().any(|it| it.color != particles[0].color));
 }
@@ -72,7 +74,7 @@ fn the_angle_sums_start_direction_spin_and_rotation_over_lifetime() {
     let initial = r#""speed": -5, "rotation": 0.25, "angularVelocity": 1, "alignToDirection": true"#;
     let module = r#""rotationOverLifetime": { "enabled": true, "angularVelocity": 4,
         "overLifetime": [{ "time": 0, "value": 0, "interpolation": "linear" }, { "time": 1, "value": 1 }] }"#;
-    assert_near(shot(initial, module).one(0.5).angle, 0.25 + 1.0 + 0.5 + 0.5, 0.03);
+    assert_near(shot(initial, module).after(0.5).single().angle, 0.25 + 1.0 + 0.5 + 0.5, 0.03);
 }
 
 #[test]
@@ -83,17 +85,13 @@ fn velocity_and_stretch_point_along_the_motion_unless_there_is_none() {
         ("stretch", FAST, 1.0, 70.0),
         ("stretch", r#""speed": 0, "rotation": 0.25"#, 0.0, 10.0),
     ] {
-        let mut play = shot(
+        let mut player = shot(
             initial,
             &format!(r#""renderer": {{ "alignment": "{alignment}", "stretchLengthScale": 2 }}"#),
         );
-        let particle = play.one(0.5);
+        let particle = player.after(0.5).single();
         assert_near(particle.angle, angle, 1e-3);
-        assert_at(
-            play.world.view().items().next().unwrap().drawn_size(&particle).extend(0.0),
-            [width, 10.0],
-            1e-2,
-        );
+        assert_at(player.item(0).drawn_size(&particle).extend(0.0), [width, 10.0], 1e-2);
     }
 }
 
@@ -104,14 +102,18 @@ fn a_sheet_loops_over_its_frames_by_life_or_by_age() {
         (r#""frameCount": 4, "cycles": 2"#, [0, 2, 0, 1, 3]),
         (r#""mode": "framesPerSecond", "framesPerSecond": 10"#, [1, 3, 5, 1, 3]),
     ] {
-        let mut play = shot(
+        let mut player = shot(
             FAST,
             &format!(r#""textureSheet": {{ "enabled": true, "columns": 3, "rows": 2, {sheet} }}"#),
         );
-        assert_eq!([0.117, 0.2, 0.2, 0.2, 0.2].map(|wait| play.one(wait).frame), frames, "{sheet}");
+        assert_eq!(
+            [0.117, 0.2, 0.2, 0.2, 0.2].map(|wait| player.after(wait).single().frame),
+            frames,
+            "{sheet}"
+        );
     }
     let random = r#""textureSheet": { "enabled": true, "cycles": 0.01, "randomStartFrame": true }"#;
-    assert!(Play::new(random).run(1.0).iter().any(|it| it.frame > 4));
+    assert!(Player::new(&clean(random)).after(1.0).particles().iter().any(|it| it.frame > 4));
 }
 
 #[test]
@@ -132,5 +134,5 @@ fn blend_and_order_reach_the_renderer() {
 fn with_the_renderer_off_particles_are_in_the_view_but_hidden() {
     let members = r#""renderer": { "enabled": false }"#;
     assert_eq!(clean(members).pools[0].draw.geometry, Geometry::Hidden);
-    assert_eq!(Play::new(members).run(0.55).len(), 5);
+    assert_eq!(Player::new(&clean(members)).after(0.55).count(), 5);
 }

@@ -10,31 +10,31 @@ use crate::support::*;
 const LONG_LIVED: &str = r#""initial": { "lifetime": 100, "speed": 0 }"#;
 
 /// A cycle of one second with this burst, and no rate.
-fn with_burst(burst: &str) -> Play {
-    Play::saved(&format!(
+fn with_burst(burst: &str) -> Player {
+    Player::new(&saved(&format!(
         r#""duration": 1, {LONG_LIVED}, "emission": {{ "rateOverTime": 0, "bursts": [{burst}] }}"#
-    ))
+    )))
 }
 
-fn births(mut play: Play, seconds: f32) -> usize {
-    play.run(seconds).len()
+fn births(mut player: Player, seconds: f32) -> usize {
+    player.after(seconds).count()
 }
 
 #[test]
 fn the_delay_comes_once_and_the_rate_carries_across_loops() {
-    let mut play = Play::new(&format!(
+    let mut player = Player::new(&clean(&format!(
         r#""duration": 0.3, "startDelay": 0.5, {LONG_LIVED}, "emission": {{ "rateOverTime": 2 }}"#
-    ));
-    assert_eq!(play.run(0.95).len(), 0);
-    assert_near(play.one(0.15).age, 0.1, 1e-4);
-    assert_eq!(play.run(2.0).len(), 5);
+    )));
+    assert_eq!(player.after(0.95).count(), 0);
+    assert_near(player.after(0.15).single().age, 0.1, 1e-4);
+    assert_eq!(player.after(2.0).count(), 5);
 }
 
 #[test]
 fn speed_scales_every_time_but_the_prewarm() {
     let members =
         format!(r#""duration": 1, "prewarm": true, "simulationSpeed": 2, "startDelay": 0.25, {LONG_LIVED}"#);
-    let particles = Play::new(&members).run(0.5);
+    let particles = Player::new(&clean(&members)).after(0.5).particles();
     assert_eq!(particles.len(), 17);
     assert_near(particles.iter().map(|it| it.age).fold(0.0, f32::max), 1.65, 1e-3);
     assert_eq!(saved(r#""prewarm": true, "looping": false"#).prewarm, 0.0);
@@ -50,9 +50,9 @@ fn a_burst_fires_for_its_cycles_within_each_loop() {
 
 #[test]
 fn firings_before_the_cycle_happen_at_its_start() {
-    let mut play = with_burst(r#"{ "count": 1, "time": -0.5, "cycles": 4, "interval": 0.2 }"#);
-    assert_eq!(play.run(STEP).len(), 3);
-    assert_eq!(play.run(0.9).len(), 4);
+    let mut player = with_burst(r#"{ "count": 1, "time": -0.5, "cycles": 4, "interval": 0.2 }"#);
+    assert_eq!(player.after(STEP).count(), 3);
+    assert_eq!(player.after(0.9).count(), 4);
 }
 
 #[test]
@@ -74,20 +74,20 @@ fn each_firing_rolls_its_chance_and_rounds_its_count_to_even() {
 fn births_that_do_not_fit_are_not_saved_up() {
     let members = r#""maxParticles": 5, "duration": 0.5, "looping": false, "initial": { "lifetime": 1 },
         "emission": { "rateOverTime": 100 }"#;
-    let mut play = Play::new(members);
-    assert_eq!(play.run(0.9).len(), 5);
-    assert_eq!((play.run(1.0).len(), play.born()), (0, 5));
+    let mut player = Player::new(&clean(members));
+    assert_eq!(player.after(0.9).count(), 5);
+    assert_eq!((player.after(1.0).count(), player.world.stats(player.handle).unwrap().born), (0, 5));
 }
 
 #[test]
 fn distance_gives_births_in_either_space_and_during_the_delay() {
     for space in ["world", "local"] {
-        let mut play = Play::new(&format!(
+        let mut player = Player::new(&clean(&format!(
             r#""simulationSpace": "{space}", "startDelay": 9, "emission": {{ "rateOverDistance": 0.1 }}"#
-        ));
-        play.run(STEP);
-        play.world.set_transform(play.handle, Affine3A::from_translation(Vec3::X * 75.0)).unwrap();
-        assert_eq!(play.run(STEP).len(), 7);
+        )));
+        player.after(STEP);
+        player.world.set_transform(player.handle, Affine3A::from_translation(Vec3::X * 75.0)).unwrap();
+        assert_eq!(player.after(STEP).count(), 7);
     }
 }
 
@@ -95,9 +95,9 @@ fn distance_gives_births_in_either_space_and_during_the_delay() {
 fn the_seed_is_a_default_that_the_host_overrides() {
     let program = Program::compile(&clean(r#""seed": -7"#)).unwrap();
     let sizes = |spawns: [Spawn<'_>; 2]| {
-        let mut play = Play::of(&program, spawns[0]);
-        play.world.spawn(&program, spawns[1]).unwrap();
-        let particles = play.run(0.15);
+        let mut player = Player::spawned(&program, spawns[0]);
+        player.world.spawn(&program, spawns[1]).unwrap();
+        let particles = player.after(0.15).particles();
         [particles[0].size, particles[1].size]
     };
     let [first, second] = sizes([Spawn::default(); 2]);
@@ -110,7 +110,7 @@ fn the_seed_is_a_default_that_the_host_overrides() {
 fn play_on_start_is_left_to_the_host() {
     assert_eq!(clean("").property("play_on_start"), Some("true"));
     assert_eq!(clean(r#""playOnStart": false"#).property("play_on_start"), Some("false"));
-    assert_eq!(births(Play::new(r#""playOnStart": false"#), 0.55), 5);
+    assert_eq!(births(Player::new(&clean(r#""playOnStart": false"#)), 0.55), 5);
 }
 
 #[test]
@@ -121,21 +121,21 @@ fn an_effect_with_no_births_of_its_own_emits_on_request_even_when_stopped() {
         [r#""emission": { "rateOverTime": 0 }"#, r#""emission": { "enabled": false, "bursts": [{}] }"#]
     {
         assert_eq!(clean(emission).property("preview_emit"), Some("48"));
-        let mut play = Play::new(emission);
-        assert_eq!(play.run(1.0).len(), 0);
-        play.world.stop(play.handle).unwrap();
-        play.world.emit(play.handle, 0, 48).unwrap();
-        assert_eq!(play.run(STEP).len(), 48);
+        let mut player = Player::new(&clean(emission));
+        assert_eq!(player.after(1.0).count(), 0);
+        player.stop();
+        player.world.emit(player.handle, 0, 48).unwrap();
+        assert_eq!(player.after(STEP).count(), 48);
     }
 }
 
 #[test]
 fn quality_is_the_hosts_factor() {
-    let mut play = Play::new(LONG_LIVED);
+    let mut player = Player::new(&clean(LONG_LIVED));
     let mut controls = Controls::default();
     controls.rate = 0.5;
-    play.world.set_controls(play.handle, controls).unwrap();
-    assert_eq!(births(play, 2.1), 10);
+    player.world.set_controls(player.handle, controls).unwrap();
+    assert_eq!(births(player, 2.1), 10);
 }
 
 #[test]
@@ -146,10 +146,10 @@ fn culling_freezes_an_emitter_that_the_host_reports_unseen() {
         (r#""culling": "alwaysSimulate""#, false),
         (r#""looping": false, "culling": "pauseWhenOffscreen""#, true),
     ] {
-        let mut play = Play::new(members);
-        play.world.set_visible(play.handle, false).unwrap();
-        play.run(0.5);
-        play.world.set_visible(play.handle, true).unwrap();
-        assert_eq!(births(play, 0.25), if pauses { 2 } else { 7 }, "{members}");
+        let mut player = Player::new(&clean(members));
+        player.world.set_visible(player.handle, false).unwrap();
+        player.after(0.5);
+        player.world.set_visible(player.handle, true).unwrap();
+        assert_eq!(births(player, 0.25), if pauses { 2 } else { 7 }, "{members}");
     }
 }

@@ -1,6 +1,5 @@
 //! No key is dropped silently.
 
-use emberlane::glam::Affine3A;
 use emberlane_common::{
     MemorySource,
     testing::{Expect, Fields, Trial, png},
@@ -248,9 +247,9 @@ fn two_emitters_keep_their_own_values_and_ramps_from_zero() {
         )
     };
     let effect = import(SCENE, scene_of([&emitter(3, 10), &emitter(7, 40)])).clean().effect;
-    let mut play = Play::at(&effect, Affine3A::IDENTITY);
-    play.run(1.1);
-    let pools: Vec<Vec<_>> = play.world.view().items().map(|item| item.particles().collect()).collect();
+    let mut player = Player::new(&effect);
+    player.after(1.1);
+    let pools: Vec<Vec<_>> = player.world.view().items().map(|item| item.particles().collect()).collect();
     assert_eq!(pools.iter().map(Vec::len).collect::<Vec<_>>(), [3, 7]);
     for (particles, size) in pools.iter().zip([10.0, 40.0]) {
         particles.iter().for_each(|it| assert_near(it.size, size * it.age / 2.0, 0.01));

@@ -29,7 +29,8 @@ fn turned() -> Affine3A {
 
 #[test]
 fn in_world_space_the_place_and_size_take_the_scale_but_the_speed_does_not() {
-    let particle = Play::at(&clean(&shot(r#""simulationSpace": "world""#)), turned()).one(0.5);
+    let particle =
+        Player::placed(&clean(&shot(r#""simulationSpace": "world""#)), turned()).after(0.5).single();
     assert_at(particle.position, [100.0, 50.0], 1e-2);
     assert_near(particle.size, 24.0, 1e-3);
     assert_near(particle.angle, FRAC_PI_2, 1e-3);
@@ -39,17 +40,18 @@ fn in_world_space_the_place_and_size_take_the_scale_but_the_speed_does_not() {
 fn in_local_space_forces_keep_to_the_worlds_axes() {
     let members = r#""simulationSpace": "local", "forces": { "enabled": true, "acceleration": [40, 0], "gravityScale": 0 }"#;
     let turn = Affine3A::from_rotation_z(FRAC_PI_2);
-    let mut play = Play::at(&saved(&shot(members)), turn);
-    assert_at(play.one(1.0).velocity, [40.0, 60.0], 1.0);
+    let mut player = Player::placed(&saved(&shot(members)), turn);
+    assert_at(player.after(1.0).single().velocity, [40.0, 60.0], 1.0);
 }
 
 #[test]
 fn only_world_space_inherits_the_emitters_velocity() {
     for (space, inherited) in [("world", 30.0), ("local", 0.0)] {
-        let mut play = Play::saved(&shot(&format!(r#""simulationSpace": "{space}", "startDelay": 0.025"#)));
-        play.run(STEP);
-        play.world.set_transform(play.handle, Affine3A::from_translation(Vec3::Y)).unwrap();
-        assert_at(play.one(STEP).velocity, [60.0, inherited], 1e-2);
+        let mut player =
+            Player::new(&saved(&shot(&format!(r#""simulationSpace": "{space}", "startDelay": 0.025"#))));
+        player.after(STEP);
+        player.world.set_transform(player.handle, Affine3A::from_translation(Vec3::Y)).unwrap();
+        assert_at(player.after(STEP).single().velocity, [60.0, inherited], 1e-2);
     }
 }
 
@@ -65,7 +67,8 @@ fn gravity_is_the_hosts() {
 
 #[test]
 fn drag_is_a_rate() {
-    let particle = Play::new(&shot(r#""drag": { "enabled": true, "drag": 2 }"#)).one(1.0);
+    let particle =
+        Player::new(&clean(&shot(r#""drag": { "enabled": true, "drag": 2 }"#))).after(1.0).single();
     assert_near(particle.velocity.x, 60.0 * (-2.0_f32).exp(), 0.3);
 }
 
@@ -78,8 +81,11 @@ fn velocity_over_lifetime_moves_a_particle_and_leaves_its_velocity() {
         (r#""radial": -20"#.to_owned(), [50.0, 0.0]),
         (format!(r#""speedMultiplier": 0, "radial": 30, "orbital": {FRAC_PI_2}"#), [0.0, 40.0]),
     ] {
-        let particle =
-            Play::new(&shot(&format!(r#""velocityOverLifetime": {{ "enabled": true, {module} }}"#))).one(1.0);
+        let particle = Player::new(&clean(&shot(&format!(
+            r#""velocityOverLifetime": {{ "enabled": true, {module} }}"#
+        ))))
+        .after(1.0)
+        .single();
         assert_at(particle.position, position, 1.5);
         assert_at(particle.velocity, [60.0, 0.0], 1e-3);
     }
@@ -106,31 +112,31 @@ fn a_custom_module_warns_and_runs_only_if_the_host_supplies_it() {
     let effect = warned(&shot(members), &[(code, r#""my.sink""#), (code, r#""My.Sink""#)]);
     let data: Vec<_> = effect.pools[0].custom.iter().map(|module| module.data.as_str()).collect();
     assert_eq!(data, [r#"{ "speed": 12.50 }"#, "{}"]);
-    assert_at(Play::at(&effect, Affine3A::IDENTITY).one(1.0).velocity, [60.0, 0.0], 1e-3);
+    assert_at(Player::new(&effect).after(1.0).single().velocity, [60.0, 0.0], 1e-3);
 
     let mut options = CompileOptions::default();
     options.modules.register("my.sink", |data| data.split(' ').find_map(|word| word.parse().ok()).map(Sink));
     let program = Program::compile_with(&effect, &options).unwrap();
-    assert_at(Play::of(&program, Spawn::default()).one(1.0).velocity, [60.0, 25.0], 0.3);
+    assert_at(Player::spawned(&program, Spawn::default()).after(1.0).single().velocity, [60.0, 25.0], 0.3);
 }
 
 #[test]
 fn drag_acts_on_the_steps_whole_acceleration() {
-    let mut play = Play::new(&format!(
+    let mut player = Player::new(&clean(&format!(
         r#"{ONE}, "initial": {{ "speed": 0, "lifetime": 9 }},
         "forces": {{ "enabled": true }}, "drag": {{ "enabled": true, "drag": 12 }}"#
-    ));
+    )));
     // The fixed point of v = (v + a h) e^(-drag h), where a ÷ drag would be 81.7.
-    assert_near(play.one(2.0).velocity.y, 980.0 * STEP / (12.0 * STEP).exp_m1(), 0.01);
+    assert_near(player.after(2.0).single().velocity.y, 980.0 * STEP / (12.0 * STEP).exp_m1(), 0.01);
 }
 
 #[test]
 fn a_prewarm_takes_the_path_of_sixty_steps_a_second() {
-    let mut play = Play::new(
+    let mut player = Player::new(&clean(
         r#""prewarm": true, "duration": 1, "emission": { "rateOverTime": 0, "bursts": [{ "count": 1 }] },
         "initial": { "speed": 0, "lifetime": 9 }, "forces": { "enabled": true }"#,
-    );
-    play.world.step(0.0);
+    ));
+    player.world.step(0.0);
     // After n steps, the first of them straight, a fall is g h² n (n − 1) ÷ 2.
-    assert_near(play.one(0.0).position.y, 490.0 * 59.0 / 60.0, 0.01);
+    assert_near(player.single().position.y, 490.0 * 59.0 / 60.0, 0.01);
 }

@@ -116,12 +116,12 @@ fn the_flow_has_no_divergence() {
 
 #[test]
 fn particles_are_pushed_with_an_rms_of_a_third_of_the_strength_on_each_axis() {
-    let mut play = Play::new(&format!(
+    let mut player = Player::new(&clean(&format!(
         r#"{}, "maxParticles": {SAMPLES}, "emission": {{ "rateOverTime": 0, "bursts": [{{ "count": {SAMPLES} }}] }},
         "shape": {{ "kind": "rectangle", "size": [4000, 4000] }}, "initial": {{ "speed": 0 }}"#,
         noise(200.0)
-    ));
-    let (before, after) = (play.run(STEP), play.run(STEP));
+    )));
+    let (before, after) = (player.after(STEP).particles(), player.after(STEP).particles());
     let pushes = before
         .iter()
         .zip(&after)

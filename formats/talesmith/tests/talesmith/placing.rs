@@ -19,11 +19,10 @@ fn scene(transform: &str, members: &str) -> String {
 
 /// The corners of each particle's quad.
 fn corners(effect: &Effect, frame: Affine3A) -> Vec<Vec3> {
-    let mut play = Play::at(effect, frame);
+    let mut player = Player::placed(effect, frame);
     let (particles, camera) =
-        (play.run(0.7), Camera::orthographic(Vec3::NEG_Z, Vec3::Z, Vec3::NEG_Y, 99.0, 99));
-    let view = play.world.view();
-    let item = view.items().next().unwrap();
+        (player.after(0.7).particles(), Camera::orthographic(Vec3::NEG_Z, Vec3::Z, Vec3::NEG_Y, 99.0, 99));
+    let item = player.item(0);
     particles.iter().flat_map(|particle| item.quad(particle, &camera).unwrap().corners).collect()
 }
 
@@ -45,7 +44,7 @@ fn a_child_takes_its_parents_rotation_and_scale() {
             {{ "parent": "a", "components": [{{ "type": "Transform", "data": {{ "position": [10, 0]{child} }} }},
             {{ "type": "ParticleEmitter", "data": {settings} }}] }}] }}"#
         );
-        let particle = Play::at(&import(SCENE, text).clean().effect, Affine3A::IDENTITY).one(0.5);
+        let particle = Player::new(&import(SCENE, text).clean().effect).after(0.5).single();
         assert_at(particle.position, position, 1e-2);
         assert_near(particle.size, size, 1e-3);
     }
@@ -90,7 +89,7 @@ fn a_mirror_in_the_world_moves_the_start_and_leaves_the_direction() {
     let members =
         format!(r#"{ONE}, "initial": {{ "speed": 100 }}, "shape": {{ "offset": [5, 0], "angle": 0 }}"#);
     let effect = import(SCENE, scene(r#""scale": [-2, 1]"#, &members)).clean().effect;
-    assert_at(Play::at(&effect, Affine3A::IDENTITY).one(0.5).position, [40.0, 0.0], 1e-2);
+    assert_at(Player::new(&effect).after(0.5).single().position, [40.0, 0.0], 1e-2);
 }
 
 #[test]

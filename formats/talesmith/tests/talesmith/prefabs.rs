@@ -1,6 +1,6 @@
 //! Copies of prefabs.
 
-use emberlane::{Effect, glam::Affine3A};
+use emberlane::Effect;
 use emberlane_common::{Code, MemorySource};
 
 use crate::support::*;
@@ -43,7 +43,7 @@ fn with_prefabs(entities: &str, prefabs: &[String]) -> Outcome {
 
 /// Each particle's x and size, in order.
 fn puffs(effect: &Effect) -> Vec<(i32, i32)> {
-    let particles = Play::at(effect, Affine3A::IDENTITY).run(0.1);
+    let particles = Player::new(effect).after(0.1).particles();
     let mut puffs =
         Vec::from_iter(particles.iter().map(|it| (it.position.x.round() as i32, it.size.round() as i32)));
     puffs.sort_unstable();

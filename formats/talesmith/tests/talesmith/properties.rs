@@ -81,13 +81,13 @@ fn whatever_parses_plays_or_gives_a_located_error() {
         let capacities = vec![32; imported.effect.pools.len()];
         let mut spawn = Spawn::default();
         spawn.capacities = &capacities;
-        let mut play = Play::of(&program, spawn);
+        let mut player = Player::spawned(&program, spawn);
         for _ in 0..4 {
-            play.world.step(0.3);
+            player.world.step(0.3);
             let is_sound = |it: &emberlane::draw::Particle| {
                 it.position.is_finite() && it.position.z == 0.0 && it.size.is_finite()
             };
-            assert!(play.run(0.0).iter().all(is_sound), "{text}");
+            assert!(player.particles().iter().all(is_sound), "{text}");
         }
         played += 1;
     }

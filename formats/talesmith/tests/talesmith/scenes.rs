@@ -3,7 +3,7 @@
 use emberlane::{
     Effect, Program,
     draw::Particle,
-    glam::{Affine3A, Vec2, Vec3},
+    glam::{Vec2, Vec3},
 };
 use emberlane_common::{Code, MemorySource};
 
@@ -64,7 +64,7 @@ fn each_active_emitter_plays_at_the_sum_of_its_parents_positions() {
         entity(r#""active": false"#, "[0, 0]", "{}"),
     ]));
     assert_eq!((effect.node("child"), effect.node("root"), effect.pools.len()), (Some(0), Some(1), 2));
-    let particles = Play::at(&effect, Affine3A::IDENTITY).run(0.1);
+    let particles = Player::new(&effect).after(0.1).particles();
     assert_at(particles[0].position, [111.0, 221.0], 1e-3);
     assert_at(particles[1].position, [100.0, 199.0], 1e-3);
 }
@@ -98,7 +98,7 @@ fn inline_settings_stand_in_for_a_preset_that_is_not_found_and_a_broken_one_fail
     assert_eq!(by_guid(1, "a.tprefab", "{}").with_warnings(&missing).effect, effect(inline(&[""])));
     let data = format!(r#"{{ "preset": "{GUID}", "settings": {{ {ONE} }} }}"#);
     let imported = import(SCENE, scene(&[entity(r#""name": "a""#, "[3, 0]", &data)])).with_warnings(&missing);
-    assert_near(Play::at(&imported.effect, Affine3A::IDENTITY).one(0.5).position.x, 3.0, 1e-3);
+    assert_near(Player::new(&imported.effect).after(0.5).single().position.x, 3.0, 1e-3);
     assert!(by_guid(1, "a.tparticles", "{").error().file.path().ends_with("a.tparticles"));
 }
 
@@ -167,7 +167,7 @@ fn an_emitter_plays_the_same_beside_one_of_another_speed_and_prewarm() {
     let other = r#""duration": 1.5, "prewarm": true, "emission": { "enabled": false }"#;
     for members in [busy, &stretched] {
         let [alone, beside] = [inline(&[members]), inline(&[members, other])].map(|text| {
-            let mut particles: Vec<Particle> = Play::at(&effect(text), Affine3A::IDENTITY).run(0.6);
+            let mut particles: Vec<Particle> = Player::new(&effect(text)).after(0.6).particles();
             particles.sort_by(|a, b| a.age.total_cmp(&b.age));
             particles
         });
@@ -232,9 +232,12 @@ fn a_scene_that_is_fired_and_forgotten_goes_after_one_pass() {
         (format!(r#"{once}, "simulationSpeed": 0.5"#), 2.0),
     ] {
         let program = Program::compile(&effect(inline(&[&members]))).unwrap();
-        let mut play = Play::of(&program, emberlane::Spawn::default().fire_and_forget());
-        play.run(seconds - 0.1);
-        assert_eq!(play.born(), 5000, "{members}");
-        assert!(play.run(0.2).is_empty() && play.world.stats(play.handle).is_err(), "{members}");
+        let mut player = Player::spawned(&program, emberlane::Spawn::default().fire_and_forget());
+        player.after(seconds - 0.1);
+        assert_eq!(player.world.stats(player.handle).unwrap().born, 5000, "{members}");
+        assert!(
+            player.after(0.2).particles().is_empty() && player.world.stats(player.handle).is_err(),
+            "{members}"
+        );
     }
 }

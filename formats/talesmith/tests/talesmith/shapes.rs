@@ -12,11 +12,12 @@ const NEAR: f32 = 2e-3;
 
 /// The start and the unit direction of many particles from a shape with these members.
 fn births(shape: &str) -> Vec<(Vec2, Vec2)> {
-    let particles = Play::saved(&format!(
+    let particles = Player::new(&saved(&format!(
         r#""maxParticles": {COUNT}, "emission": {{ "rateOverTime": 0, "bursts": [{{ "count": {COUNT} }}] }},
         "initial": {{ "speed": 1 }}, "shape": {{ {shape} }}"#
-    ))
-    .run(STEP);
+    )))
+    .after(STEP)
+    .particles();
     assert_eq!(particles.len(), COUNT);
     assert!(particles.iter().all(|it| it.position.z == 0.0 && it.velocity.z == 0.0), "{shape}");
     particles

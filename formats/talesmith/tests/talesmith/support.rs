@@ -1,9 +1,8 @@
 use emberlane::{
-    Effect, Handle, Program, Spawn, World,
-    draw::Particle,
-    glam::{Affine3A, Vec2},
+    Effect,
+    glam::{Vec2, Vec3},
 };
-pub use emberlane_common::testing::{Outcome, STEP, marked_text};
+pub use emberlane_common::testing::{Outcome, Player, STEP, assert_near, marked_text};
 use emberlane_common::{AssetSource, Code, Context, Limits, MemorySource, testing};
 use emberlane_talesmith::{Document, Talesmith, write};
 
@@ -59,59 +58,9 @@ pub fn parse(path: &'static str, text: &str) -> Outcome<Document> {
     testing::parse(emberlane_talesmith::parse, path, text, Limits::default())
 }
 
-/// One instance in a world of its own.
-pub struct Play {
-    pub world: World,
-    pub handle: Handle,
-}
-
-impl Play {
-    pub fn of(program: &Program, spawn: Spawn<'_>) -> Self {
-        let mut world = World::new();
-        let handle = world.spawn(program, spawn).unwrap();
-        Self { world, handle }
-    }
-
-    pub fn at(effect: &Effect, transform: Affine3A) -> Self {
-        Self::of(&Program::compile(effect).unwrap(), Spawn::with_transform(transform).seeded(1))
-    }
-
-    #[track_caller]
-    pub fn new(members: &str) -> Self {
-        Self::at(&clean(members), Affine3A::IDENTITY)
-    }
-
-    #[track_caller]
-    pub fn saved(members: &str) -> Self {
-        Self::at(&saved(members), Affine3A::IDENTITY)
-    }
-
-    /// The particles after this much more time.
-    pub fn run(&mut self, seconds: f32) -> Vec<Particle> {
-        (0..(seconds / STEP).round() as u32).for_each(|_| self.world.step(STEP));
-        self.world.view().items().flat_map(|item| item.particles()).collect()
-    }
-
-    /// The only particle after this much more time.
-    #[track_caller]
-    pub fn one(&mut self, seconds: f32) -> Particle {
-        let particles = self.run(seconds);
-        assert_eq!(particles.len(), 1);
-        particles[0]
-    }
-
-    pub fn born(&self) -> u64 {
-        self.world.stats(self.handle).unwrap().born
-    }
-}
-
+/// Checks that `found` is within a distance of `tolerance` from a point in the XY plane.
 #[track_caller]
-pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
-    assert!((found - expected).abs() <= tolerance, "{found} is not {expected} ± {tolerance}");
-}
-
-#[track_caller]
-pub fn assert_at(found: emberlane::glam::Vec3, expected: [f32; 2], tolerance: f32) {
+pub fn assert_at(found: Vec3, expected: [f32; 2], tolerance: f32) {
     let distance = found.distance(Vec2::from(expected).extend(0.0));
     assert!(distance <= tolerance, "{found} is not {expected:?} ± {tolerance}");
 }

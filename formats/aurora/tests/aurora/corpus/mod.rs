@@ -12,13 +12,10 @@ use emberlane_aurora::{
     document::{NodeKind, Tracks},
     texture::{decode_dds, decode_tga},
 };
-use emberlane_common::{Assets, FileSystem, Image, Limits, MemorySource};
+use emberlane_common::{Assets, FileSystem, Image, Limits, MemorySource, testing::assert_near};
 
 use self::columns::Cell;
-use crate::{
-    finder::import_textures,
-    support::{assert_near, parse},
-};
+use crate::{finder::import_textures, support::parse};
 
 type Row = BTreeMap<String, String>;
 

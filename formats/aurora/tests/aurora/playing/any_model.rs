@@ -2,10 +2,10 @@
 
 use emberlane::{Program, Spawn, World, glam::Vec3};
 use emberlane_aurora::Aurora;
-use emberlane_common::{Context, Format, Imported, Limits, MemorySource, Severity};
+use emberlane_common::{Context, Format, Imported, Limits, MemorySource, Severity, testing::is_finite};
 use fastrand::Rng;
 
-use super::{stage::is_finite, text::pixel};
+use super::text::pixel;
 use crate::fixture::{Model, Style};
 
 /// A random model's supermodel and chunk, which are random too. Its texture is seldom missing, as painting

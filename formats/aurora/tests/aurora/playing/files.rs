@@ -3,12 +3,12 @@ use emberlane::{
     glam::Vec3,
 };
 use emberlane_aurora::Aurora;
-use emberlane_common::{Code, Format};
-
-use super::{
-    stage::{Stage, near},
-    text::{Text, emitter, nodes, pixel},
+use emberlane_common::{
+    Code, Format,
+    testing::{Player, assert_near},
 };
+
+use super::text::{Text, emitter, nodes, pixel};
 use crate::fixture::{Model, Style};
 
 /// A supermodel with one animation, which moves `e` along X.
@@ -34,7 +34,7 @@ fn models_are_known_by_name_or_by_content() {
 fn a_model_without_emitters_is_an_empty_effect() {
     let effect = nodes("node dummy root;endnode").effect();
     assert_eq!((effect.name.as_str(), effect.axes, effect.color_space), ("m", Axes::Z_UP, ColorSpace::Srgb));
-    assert_eq!(Stage::new(&effect).at(1.0).count(), 0);
+    assert_eq!(Player::new(&effect).at(1.0).count(), 0);
 }
 
 #[test]
@@ -44,11 +44,11 @@ fn supermodels_lend_missing_animations_with_scaled_positions_and_no_nodes() {
         .animation("walk", "length 1;node dummy e;position 1 0 0;endnode")
         .model("parent", &lender("walk", 5.0).header("setsupermodel parent grand;setanimationscale 7"))
         .model("grand", &lender("default", 2.0));
-    let mut stage = model.play();
-    assert_eq!((stage.effect.clips.len(), stage.effect.nodes.len(), stage.at(0.5).count()), (2, 1, 0));
-    near(stage.position_of("e"), Vec3::X * 6.0, 0.0);
-    stage.play("walk");
-    near(stage.at(0.6).position_of("e"), Vec3::X, 0.0);
+    let mut player = model.play();
+    assert_eq!((player.effect.clips.len(), player.effect.nodes.len(), player.at(0.5).count()), (2, 1, 0));
+    assert_near(player.position_of("e"), Vec3::X * 6.0, 0.0);
+    player.play("walk");
+    assert_near(player.at(0.6).position_of("e"), Vec3::X, 0.0);
 }
 
 #[test]

@@ -1,9 +1,6 @@
-use emberlane_common::Code;
+use emberlane_common::{Code, testing::assert_near};
 
-use super::{
-    stage::near,
-    text::{emitter, nodes, single},
-};
+use super::text::{emitter, nodes, single};
 
 fn properties(model: &super::text::Text) -> Vec<String> {
     model.effect().properties.iter().map(|(name, value)| format!("{name} = {value}")).collect()
@@ -11,13 +8,13 @@ fn properties(model: &super::text::Text) -> Vec<String> {
 
 #[test]
 fn the_host_detonates_and_hears_every_event() {
-    let mut stage = emitter("update Explosion;birthrate 3").play();
-    stage.at(0.5).detonate();
-    assert_eq!(stage.at(0.6).count(), 3);
+    let mut player = emitter("update Explosion;birthrate 3").play();
+    player.at(0.5).signal("detonate");
+    assert_eq!(player.at(0.6).count(), 3);
 
-    let mut stage =
+    let mut player =
         emitter("").animation("default", "length 1;event 0.75 Hit;event 0.25 snd_footstep").play();
-    assert_eq!(stage.at(1.5).signals(), ["snd_footstep", "hit", "snd_footstep"]);
+    assert_eq!(player.at(1.5).signals(), ["snd_footstep", "hit", "snd_footstep"]);
 }
 
 #[test]
@@ -25,7 +22,7 @@ fn a_lights_values_are_parameters_or_properties() {
     let model = nodes("node dummy root;endnode;node light lamp;color 1 0.5 0;radius 4;endnode");
     let model = model.animation("impact", "length 2;node light lamp;radiuskey;0 0;2 10;endnode");
     assert_eq!(properties(&model), ["lamp.light = 1", "lamp.color = 1 0.5 0"]);
-    near(model.play().at(1.0).parameter("lamp.radius"), 5.0, 0.1);
+    assert_near(model.play().at(1.0).parameter("lamp.radius"), 5.0, 0.1);
 }
 
 #[test]

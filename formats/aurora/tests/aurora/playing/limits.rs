@@ -1,15 +1,15 @@
 use emberlane::{
-    Program, Spawn, World,
+    Program, Spawn,
     glam::Vec3,
     limits::{MAX_ANIMATED, MAX_KEYS, MAX_ROWS},
 };
-use emberlane_common::Code;
 use emberlane_common::testing::Outcome;
-
-use super::{
-    stage::{Stage, is_finite, near},
-    text::{Text, cloud, emitter, nodes, single},
+use emberlane_common::{
+    Code,
+    testing::{Player, assert_near, is_finite},
 };
+
+use super::text::{Text, cloud, emitter, nodes, single};
 
 fn many(count: usize, kind: &str, fields: &str) -> Text {
     (0..count).fold(nodes(""), |model, index| model.node(&format!("{kind} n{index}"), fields))
@@ -25,9 +25,9 @@ fn absurd_numbers_are_clamped_with_a_warning_and_play() {
         .keyed("velocitykey;0 0;1e15 1;scalebezierkey;0 1 0 3e38;1 1 0 0");
     let warnings =
         ["position", "mass", "velocitykey", "scalebezierkey"].map(|marked| (Code::OUT_OF_RANGE, marked));
-    let mut stage = Stage::new(&model.warned(&warnings).effect);
-    assert_eq!(stage.at(0.5).only("e").position.x, 1e9);
-    assert!(is_finite(&stage.world));
+    let mut player = Player::new(&model.warned(&warnings).effect);
+    assert_eq!(player.at(0.5).only("e").position.x, 1e9);
+    assert!(is_finite(&player.world));
 }
 
 #[test]
@@ -45,9 +45,9 @@ fn immortal_particles_that_keep_coming_get_ten_minutes_of_room_and_a_warning() {
         assert_eq!(outcome.found(), [(Code::OVER_LIMIT, "lifeExp")]);
         assert!(outcome.diagnostics[0].help.is_some());
     }
-    let mut stage = emitter("birthrate 10").play();
-    (0..300).for_each(|_| stage.world.step(1.0));
-    assert_eq!(stage.count(), 3000);
+    let mut player = emitter("birthrate 10").play();
+    (0..300).for_each(|_| player.world.step(1.0));
+    assert_eq!(player.count(), 3000);
 }
 
 #[test]
@@ -62,18 +62,18 @@ fn a_pool_that_the_kernel_can_size_has_no_limit_and_no_warning() {
         let pools = model.import_whole(|_| {}).clean().effect.pools;
         assert!(pools.iter().all(|pool| (pool.capacity, pool.capacity_limit) == (None, None)));
     }
-    let mut stage = emitter("update Explosion;birthrate 5").play();
+    let mut player = emitter("update Explosion;birthrate 5").play();
     for _ in 0..100 {
-        stage.detonate();
-        stage.world.step(0.01);
+        player.signal("detonate");
+        player.world.step(0.01);
     }
-    assert_eq!(stage.count(), 500);
+    assert_eq!(player.count(), 500);
 }
 
 #[test]
 fn births_by_the_metre_have_room_for_a_fast_missile() {
-    let mut stage = emitter("birthrate 10;spawntype 1;lifeExp 2").play().moving(Vec3::X * 240.0);
-    near(stage.at(3.0).count(), 4800.0, 2.0);
+    let mut player = emitter("birthrate 10;spawntype 1;lifeExp 2").play().moving(Vec3::X * 240.0);
+    assert_near(player.at(3.0).count(), 4800.0, 2.0);
 }
 
 #[test]
@@ -89,11 +89,10 @@ fn an_emitter_that_cannot_have_its_particles_warns() {
 fn a_forgotten_effect_is_freed_after_its_animation() {
     let effect = emitter("birthrate 10;lifeExp 1").animation("duration", "length 2").effect();
     assert_eq!(effect.duration, 2.0);
-    let mut world = World::new();
-    let handle =
-        world.spawn(&Program::compile(&effect).unwrap(), Spawn::default().fire_and_forget()).unwrap();
-    (0..35).for_each(|_| world.step(0.1));
-    assert!(world.stats(handle).is_err());
+    let spawn = Spawn::default().fire_and_forget();
+    let mut player = Player::spawned(&Program::compile(&effect).unwrap(), spawn).with_step(0.1);
+    player.at(3.5);
+    assert!(player.world.stats(player.handle).is_err());
 }
 
 #[test]

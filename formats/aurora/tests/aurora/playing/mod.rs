@@ -12,6 +12,5 @@ mod host;
 mod limits;
 mod look;
 mod motion;
-pub mod stage;
 mod targets;
 pub mod text;

@@ -4,10 +4,8 @@ use emberlane::Effect;
 use emberlane_aurora::Aurora;
 use emberlane_common::{
     Code, Context, Imported, Limits, MemorySource,
-    testing::{self, Outcome},
+    testing::{self, Outcome, Player},
 };
-
-use super::stage::Stage;
 
 /// A TGA file of one grey pixel.
 pub fn pixel(grey: u8) -> [u8; 19] {
@@ -123,7 +121,7 @@ impl Text {
     }
 
     #[track_caller]
-    pub fn play(&self) -> Stage {
-        Stage::new(&self.effect())
+    pub fn play(&self) -> Player {
+        Player::new(&self.effect())
     }
 }

@@ -7,8 +7,9 @@ use alloc::{string::String, string::ToString, vec::Vec};
 use core::fmt;
 
 use emberlane::Effect;
+use minicbor::{Decoder, data::Type};
 
-use crate::{VERSION, census::list_items};
+use crate::VERSION;
 
 /// The first byte is not text, and the last shows a transfer that has changed line ends.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89EMBERC\n";
@@ -16,26 +17,26 @@ pub(crate) const MAGIC: [u8; 8] = *b"\x89EMBERC\n";
 /// The defaults of the loader's `file_bytes` and `values`.
 const FILE_BYTES: u64 = 64 << 20;
 const VALUES: usize = 500_000;
-/// A point or a key, with the numbers of its vector.
-const ITEMS_A_VALUE: usize = 5;
+/// A value is a point or a key, which is one item and the four numbers of its vector.
+const ITEMS_PER_VALUE: usize = 5;
 
 /// Why some bytes are not a baked effect.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UnbakeError {
-    /// They start like something else.
+    /// The bytes do not start like a baked effect.
     NotBaked,
-    /// They are of this version, which is not from 1 to [`VERSION`].
+    /// The file is of this version, which is not from 1 to [`VERSION`].
     UnknownVersion(u32),
-    /// They end too soon.
+    /// The file ends too soon.
     Truncated,
-    /// They do not match their checksum, or go on after it.
+    /// The file does not match its checksum, or goes on after it.
     Damaged,
-    /// They are intact, but hold no effect, for this reason.
+    /// The file is intact, but holds no effect, for this reason.
     Malformed(String),
-    /// There are more of them than this limit.
+    /// The file has more bytes than this limit.
     TooLong(u64),
-    /// Their lists have more items than this limit.
+    /// The file's lists have more items than this limit.
     TooManyItems(usize),
 }
 
@@ -60,7 +61,7 @@ pub fn unbake_within(bytes: &[u8], file_bytes: u64, values: usize) -> Result<Eff
     if bytes.len() as u64 > file_bytes {
         return Err(UnbakeError::TooLong(file_bytes));
     }
-    let (body, most_items) = (body_of(bytes)?, values.saturating_mul(ITEMS_A_VALUE));
+    let (body, most_items) = (body_of(bytes)?, values.saturating_mul(ITEMS_PER_VALUE));
     if list_items(body) > most_items {
         return Err(UnbakeError::TooManyItems(most_items));
     }
@@ -78,6 +79,24 @@ pub(crate) fn list_bytes(bytes: &[u8]) -> u64 {
     /// Two copies of a short text.
     const ITEM_BYTES: u64 = 80;
     (list_items(body_of(bytes).unwrap_or_default()) as u64).saturating_mul(ITEM_BYTES)
+}
+
+/// Counts the items in all lists before anything is allocated, since each may take one byte in the file
+/// and dozens in memory. It stops at malformed CBOR, where deserializing fails too.
+fn list_items(body: &[u8]) -> usize {
+    let (mut decoder, mut items) = (Decoder::new(body), 0_usize);
+    loop {
+        let length = decoder.datatype().and_then(|kind| match kind {
+            Type::Array | Type::ArrayIndef => decoder.array(),
+            Type::Map | Type::MapIndef => decoder.map().map(|_| Some(0)),
+            Type::Tag => decoder.tag().map(|_| Some(0)),
+            _ => decoder.skip().map(|()| Some(0)),
+        });
+        let Ok(length) = length else { return items };
+        // Each item takes a byte at least, which also bounds a list that does not state its length.
+        let bytes_left = (body.len() - decoder.position()) as u64;
+        items = items.saturating_add(length.unwrap_or(u64::MAX).min(bytes_left) as usize);
+    }
 }
 
 fn body_of(bytes: &[u8]) -> Result<&[u8], UnbakeError> {

@@ -22,7 +22,6 @@
 extern crate alloc;
 
 mod baked;
-mod census;
 #[cfg(feature = "text")]
 mod format;
 #[cfg(feature = "text")]

@@ -13,7 +13,7 @@ pub struct LoadError {
 }
 
 impl LoadError {
-    /// The one that it displays.
+    /// The first error, which is the one that is displayed.
     pub fn first_error(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
     }

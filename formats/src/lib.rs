@@ -18,10 +18,10 @@
 //! Each format is a crate of its own, re-exported here behind a feature of the same name.
 #![forbid(unsafe_code)]
 
-mod chosen;
 mod conversion;
 mod detect;
 mod error;
+mod external;
 mod library;
 mod list;
 mod load;

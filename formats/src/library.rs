@@ -14,13 +14,13 @@ const SIDECAR_SUFFIX: &str = ".meta.json";
 const MOST_NEIGHBOURS: usize = 256;
 
 /// Of a project's folder, only `*/textures/*.meta.json` and the images that those belong to.
-pub(crate) struct Library {
+pub(crate) struct ProjectTextures {
     /// Absolute and free of links.
     project: PathBuf,
     owners: OnceCell<Vec<String>>,
 }
 
-impl Library {
+impl ProjectTextures {
     pub fn new(project: &Path) -> Self {
         Self { project: project.into(), owners: OnceCell::new() }
     }

@@ -10,7 +10,7 @@ use emberlane_common::{
 };
 
 use crate::detect::{asset_paths, detect};
-use crate::{Conversion, LoadError, chosen::WithChosen, observed::Observed, root};
+use crate::{Conversion, LoadError, external::WithExternalFile, observed::Observed, root};
 
 /// How to load. Start from [`LoadOptions::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
@@ -73,7 +73,7 @@ pub fn load_observed(
         .map_err(|error| LoadError::unreadable(path, &error))?;
     let (source, location) = root::open(path, options.asset_root.as_deref())?;
     let mut options = options.clone();
-    let source = Observed { source: WithChosen::new(source, &mut options.choices), observe };
+    let source = Observed { source: WithExternalFile::new(source, &mut options.choices), observe };
     import(path, &bytes, &source, location, options.asset_root.is_some(), &options)
 }
 

@@ -6,7 +6,7 @@ use std::{env, io};
 
 use emberlane_common::{AssetPath, AssetSource, Code, Diagnostic, Entry, FileSystem};
 
-use crate::{LoadError, format_of_name, library::Library};
+use crate::{LoadError, format_of_name, library::ProjectTextures};
 
 /// The spellings of the folder beside a file's own that it may read.
 const TEXTURES: [&str; 3] = ["textures", "Textures", "TEXTURES"];
@@ -14,10 +14,10 @@ const TEXTURES: [&str; 3] = ["textures", "Textures", "TEXTURES"];
 /// The files that a load may read.
 pub(crate) struct Root {
     files: FileSystem,
-    /// If there are any, it has only these of its folders, which are absolute and free of links.
+    /// The only folders that may be read, absolute and free of links. With none, all may be.
     parts: Vec<PathBuf>,
-    /// And these images.
-    library: Option<Library>,
+    /// The project's imported images, which may be read too.
+    library: Option<ProjectTextures>,
 }
 
 /// Opens the given or the default root, and says where `file` lies under it, if it does.
@@ -74,7 +74,11 @@ impl Root {
             Vec::from_iter(beside.filter_map(|path| path.canonicalize().ok()).chain([folder.into()]));
         parts.sort_unstable();
         parts.dedup();
-        Some(Self { files, parts, library: folder.parent().filter(|_| has_library).map(Library::new) })
+        Some(Self {
+            files,
+            parts,
+            library: folder.parent().filter(|_| has_library).map(ProjectTextures::new),
+        })
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -107,7 +111,7 @@ impl AssetSource for Root {
 
     fn list(&self, folder: &AssetPath, max_entries: usize) -> io::Result<Vec<Entry>> {
         if folder.as_str().is_empty() && !self.parts.is_empty() {
-            let owners = self.library.iter().flat_map(Library::owners).map(String::as_str);
+            let owners = self.library.iter().flat_map(ProjectTextures::owners).map(String::as_str);
             let names = BTreeSet::from_iter(self.names().chain(owners));
             return Ok(names.into_iter().map(|name| Entry::new(name, true)).take(max_entries).collect());
         }

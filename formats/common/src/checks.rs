@@ -47,7 +47,7 @@ impl Report<'_> {
         count <= limit
     }
 
-    /// Warns that a field is replaced. `fault` goes on from its key.
+    /// Warns that a field's value is replaced. The message is the field's key followed by `fault`.
     pub fn repaired<T>(&mut self, field: &Field<T>, fault: impl Display) {
         self.warn(Code::REPAIRED, field.span, format_args!("`{}` {fault}", field.key));
     }

@@ -10,7 +10,8 @@ pub struct Choices {
     pub dimensions: Option<Dimensions>,
     /// Aurora: point-to-point gravity pulls toward the reference node's mirror image through the emitter.
     pub mirrored_targets: bool,
-    /// Aurora: it pulls toward the node itself, as by default, whatever `mirrored_targets` says.
+    /// Aurora: point-to-point gravity pulls toward the reference node itself, as by default, whatever
+    /// `mirrored_targets` says.
     pub unmirrored_targets: bool,
     /// Talesmith: gravity in pixels a second squared, with Y down. By default it is the scene's, or (0, 980).
     pub gravity: Option<Vec2>,
@@ -37,13 +38,13 @@ pub enum Dimensions {
 pub enum Cloud {
     /// The opaque pixels of the image at this path.
     Image(String),
-    /// Those of the image that is named after an entity.
+    /// The opaque pixels of the image that is named after an entity.
     Entity {
         /// The entity's name.
         name: String,
         /// The folders to try first, under the asset root: the level's localized layers, then its others.
         folders: Vec<String>,
     },
-    /// These, in pixels from the emitter.
+    /// A list of points, in pixels from the emitter.
     Points(Vec<Vec2>),
 }

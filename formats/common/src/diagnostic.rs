@@ -27,13 +27,13 @@ impl fmt::Display for Severity {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether it stops the load.
+    /// Whether the problem stops the load.
     pub severity: Severity,
-    /// Its kind, for programs.
+    /// The kind of problem, for programs to match on.
     pub code: Code,
     /// The cause, on one line. Text from the file is escaped and shortened.
     pub message: String,
-    /// What to do about it.
+    /// What to do about the problem.
     pub help: Option<String>,
     /// The file, with its text for printing a snippet.
     pub file: Arc<SourceFile>,

@@ -59,9 +59,9 @@ pub struct Context<'a> {
     pub root_is_given: bool,
     /// What the host has decided for the file.
     pub choices: Choices,
-    /// What the import may take.
+    /// Bounds on the import's time and memory.
     pub limits: Limits,
-    /// What it has found so far.
+    /// The warnings and errors so far.
     pub diagnostics: Diagnostics,
 }
 

@@ -18,6 +18,7 @@ mod format;
 mod image;
 pub mod json;
 mod limits;
+mod messages;
 mod order;
 mod report;
 mod resample;
@@ -26,7 +27,6 @@ mod source;
 #[doc(hidden)]
 pub mod testing;
 mod text;
-mod wording;
 
 pub use asset_error::AssetError;
 pub use assets::{
@@ -43,8 +43,8 @@ pub use field::{Field, Origin};
 pub use format::{Context, Format, Imported};
 pub use image::Image;
 pub use limits::Limits;
+pub use messages::{BACKSLASH_HELP, DECIMAL_COMMA_HELP, Quoted, nearest, plain, steers};
 pub use order::sort_by_time;
 pub use report::{Added, Diagnostics, Report};
 pub use source::{Position, SourceFile, Span};
 pub use text::{decode_start, decode_text};
-pub use wording::{BACKSLASH_HELP, DECIMAL_COMMA_HELP, Quoted, nearest, plain, steers};

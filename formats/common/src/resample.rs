@@ -3,7 +3,7 @@
 use crate::Image;
 
 impl Image {
-    /// Turns it upside down.
+    /// Turns the image upside down.
     pub fn flip(&mut self) {
         let mut rows = self.pixels.chunks_exact_mut(4 * self.width as usize);
         while let (Some(top), Some(bottom)) = (rows.next(), rows.next_back()) {

@@ -14,11 +14,11 @@ pub type Setting<T> = Option<Field<T>>;
 pub struct Document {
     /// What the particles show, carry and sound like.
     pub content: Content,
-    /// When they are born, and how long they last.
+    /// When particles are born, and how long they last.
     pub emission: Emission,
-    /// Where they start and how they move.
+    /// Where particles start and how they move.
     pub motion: Motion,
-    /// Their colour, size and angle.
+    /// The particles' colour, size and angle.
     pub appearance: Appearance,
     /// `collectable`: how many particles the player may collect.
     pub collectable: Setting<u32>,
@@ -108,11 +108,11 @@ pub struct Appearance {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Quantity {
-    /// Its value at birth.
+    /// The value at birth.
     pub start: Setting<Spread>,
-    /// What each second adds.
+    /// What each second adds to the value.
     pub delta: Setting<Spread>,
-    /// Takes the place of both.
+    /// The value by age, in place of `start` and `delta`.
     pub graph: Setting<Graph<f64>>,
 }
 
@@ -121,7 +121,7 @@ pub struct Quantity {
 pub struct Spread {
     /// The mean.
     pub center: f64,
-    /// At least 0.
+    /// The greatest distance from `center`, at least 0.
     pub range: f64,
 }
 
@@ -143,7 +143,7 @@ pub struct Oscillation {
     pub graph: Graph<f64>,
     /// The first number of `rndRangeOT`, at least 0: how far particles differ in amplitude.
     pub amplitude_range: f64,
-    /// The second, likewise: how far they differ in tempo.
+    /// The second number of `rndRangeOT`, at least 0: how far particles differ in tempo.
     pub tempo_range: f64,
 }
 
@@ -154,14 +154,14 @@ pub type Rgba = [u8; 4];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AlphaMode {
-    /// It overwrites it.
+    /// The particle overwrites what is behind it.
     None,
     /// Alpha blending.
     #[default]
     Normal,
-    /// Its colour times its alpha is added.
+    /// The particle's colour times its alpha is added.
     Add,
-    /// Its colour times its alpha is subtracted.
+    /// The particle's colour times its alpha is subtracted.
     Subtract,
 }
 

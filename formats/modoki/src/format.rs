@@ -24,13 +24,13 @@ impl Format for Modoki {
 
     fn matches_content(&self, bytes: &[u8]) -> bool {
         const SAMPLE_BYTES: usize = 16 << 10;
-        const TELLING_KEYS: [&str; 5] =
+        const DISTINCTIVE_KEYS: [&str; 5] =
             ["\"startLifetime\"", "\"rateOverTime\"", "\"fillPool\"", "\"worldSpace\"", "\"sizeOverLife\""];
         /// Talesmith has a `rateOverTime` too, always under this key.
         const FOREIGN_KEY: &str = "\"settings\"";
         let text = decode_start(bytes, SAMPLE_BYTES);
         let head = text.split_once(FOREIGN_KEY).map_or(&*text, |(head, _)| head);
-        head.trim_start().starts_with('{') && TELLING_KEYS.iter().any(|key| head.contains(key))
+        head.trim_start().starts_with('{') && DISTINCTIVE_KEYS.iter().any(|key| head.contains(key))
     }
 
     fn import(&self, path: &Path, bytes: &[u8], context: &mut Context<'_>) -> Option<Imported> {

@@ -54,7 +54,7 @@ impl Format for Native {
     }
 }
 
-/// `None` comes with an error.
+/// Unbakes within `limits`. `None` comes with an error.
 fn unbake(bytes: &[u8], limits: &Limits, report: &mut Report<'_>) -> Option<Effect> {
     let code = |error: &UnbakeError| match error {
         UnbakeError::UnknownVersion(_) => Code::UNKNOWN_VERSION,

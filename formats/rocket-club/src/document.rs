@@ -14,7 +14,7 @@ pub const DEATH: u32 = 0;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Document {
-    /// What it holds.
+    /// What the file describes.
     pub content: Content,
 }
 
@@ -44,9 +44,9 @@ pub enum Content {
 pub struct System {
     /// `[texture]`
     pub texture: Texture,
-    /// From `[emitter0]` on. There are 1 to 16.
+    /// The emitters from `[emitter0]` on. There are 1 to 16.
     pub emitters: Vec<Emitter>,
-    /// From `[stage1]` on. There are 1 to 16, and no stage number in the system is past them.
+    /// The stages from `[stage1]` on. There are 1 to 16, and no stage number in the system is past them.
     pub stages: Vec<Stage>,
     pub(crate) origin: Origin,
 }
@@ -59,9 +59,9 @@ pub struct Texture {
     pub name: Field<String>,
     /// Cells down the image, at least 1.
     pub rows: Field<u32>,
-    /// Cells across it, at least 1.
+    /// Cells across the image, at least 1.
     pub columns: Field<u32>,
-    /// `blendMode`: whether it adds light instead of covering what is behind.
+    /// `blendMode`: whether particles add light instead of covering what is behind.
     pub additive: Field<bool>,
     /// `sort`: whether particles are drawn from back to front.
     pub sorted: Field<bool>,
@@ -77,7 +77,7 @@ pub struct Texture {
 pub struct Emitter {
     /// A label, or empty.
     pub name: Field<String>,
-    /// What it is attached to.
+    /// What the emitter is attached to.
     pub node: Field<Node>,
     /// `movementMode`: whether its particles move with the node.
     pub carries_particles: Field<bool>,
@@ -85,17 +85,17 @@ pub struct Emitter {
     pub stage: Field<u32>,
     /// Particles a second at a multiplier of 1. At least 0.
     pub spawn_rate: Field<f32>,
-    /// The first value of that multiplier. At least 0.
+    /// The first value of the multiplier on `spawn_rate`. At least 0.
     pub start_rate: Field<f32>,
     /// Most live particles, over all stages.
     pub max_particles: Field<u32>,
-    /// Whether the file gives that number, and it is not the default.
+    /// Whether `max_particles` comes from the file, and not from the default.
     pub states_max_particles: bool,
     /// Where particles start, along X, Y and Z.
     pub position: [ScaledRange; 3],
-    /// Their velocity, likewise.
+    /// The particles' velocity at birth, along X, Y and Z.
     pub velocity: [ScaledRange; 3],
-    /// Their base radius.
+    /// The particles' base radius.
     pub radius: ScaledRange,
     /// `minCell` and `maxCell`, both included.
     pub cells: [Field<u32>; 2],
@@ -119,7 +119,7 @@ pub enum Node {
 pub struct ScaledRange {
     /// The `min` and `max` keys, in either order of size.
     pub ends: [Field<f32>; 2],
-    /// The scale.
+    /// Multiplies both ends.
     pub scale: Field<f32>,
 }
 
@@ -137,9 +137,9 @@ pub struct Stage {
     pub on_collision: Option<Field<u32>>,
     /// Multiple of 9.81 m/s² downward.
     pub gravity: Field<f32>,
-    /// At the stage's start and end.
+    /// The opacity at the stage's start and end.
     pub opacity: [Field<f32>; 2],
-    /// Multiples of the base radius at its start and end.
+    /// Multiples of the base radius at the stage's start and end.
     pub radius: [Field<f32>; 2],
     /// `deltaVelX` to `deltaVelZ`: factors on the velocity of a particle that changes into the stage.
     pub velocity_factors: [Field<f32>; 3],

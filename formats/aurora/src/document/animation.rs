@@ -8,17 +8,18 @@ use super::{Field, Property, Tracks};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Animation {
-    /// Its name, such as `impact`.
+    /// The animation's name, such as `impact`.
     pub name: Field<String>,
-    /// Seconds. Default: 0.
+    /// The duration in seconds. Default: 0.
     pub length: Field<f32>,
-    /// Seconds over which the game blends into it. Default: 0.
+    /// Seconds over which the game blends into this animation. Default: 0.
     pub transition_time: Field<f32>,
-    /// The name of the node under which it acts.
+    /// The name of the node whose subtree is animated.
     pub root: Option<Field<String>>,
-    /// In order of time. Events with equal times keep the file's order.
+    /// The events in order of time. Those with equal times keep the file's order.
     pub events: Vec<Event>,
-    /// In file order, including those without keys. A [`Binder`](super::Binder) finds what they drive.
+    /// The animated nodes in file order, including those without keys. A [`Binder`](super::Binder) finds what
+    /// they drive.
     pub nodes: Vec<AnimatedNode>,
 }
 
@@ -52,10 +53,10 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AnimatedNode {
-    /// The name of the node that it drives.
+    /// The name of the geometry node that is driven.
     pub name: Field<String>,
-    /// Its keys. The node that it drives may not [have](super::NodeKind::has) every one of these controllers.
+    /// The keys. The driven node may not [have](super::NodeKind::has) every one of these controllers.
     pub tracks: Tracks,
-    /// Its other fields, in order of name.
+    /// The fields that are kept as text, in order of name.
     pub properties: Vec<Property>,
 }

@@ -96,15 +96,15 @@ controllers! {
     Threshold("threshold", Emitter, 1),
     /// Seconds that a particle takes over its Bezier path.
     CombineTime("combinetime", Emitter, 1),
-    /// Length of the path's first handle, in metres along the emitter's Z.
+    /// Length of the Bezier path's first handle, in metres along the emitter's Z.
     P2pBezier2("p2p_bezier2", Emitter, 1),
-    /// Length of the path's last handle, in metres along the reference's Z.
+    /// Length of the Bezier path's last handle, in metres along the reference's Z.
     P2pBezier3("p2p_bezier3", Emitter, 1),
     /// Seconds between new shapes of a bolt.
     LightningDelay("lightningdelay", Emitter, 1),
     /// Metres that a bolt strays from its line.
     LightningRadius("lightningradius", Emitter, 1),
-    /// How much further it strays, in segment lengths.
+    /// How far a bolt strays beyond `LightningRadius`, in segment lengths.
     LightningScale("lightningscale", Emitter, 1),
     /// Segments in a bolt.
     LightningSubDiv("lightningsubdiv" | "subdivision", Emitter, 1),

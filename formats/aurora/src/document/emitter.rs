@@ -16,7 +16,7 @@ pub struct Emitter {
     pub spawn: Field<Spawn>,
     /// The shape of a particle.
     pub render: Field<Render>,
-    /// How it is mixed into the picture.
+    /// How a particle is blended.
     pub blend: Field<Blend>,
     /// The texture's name, without an extension.
     pub texture: Option<Field<String>>,
@@ -34,31 +34,31 @@ pub struct Emitter {
     pub opacity: Field<f32>,
     /// Metres that a detonation's wind reaches.
     pub blast_radius: Field<f32>,
-    /// Seconds that it blows.
+    /// Seconds that a detonation's wind blows.
     pub blast_length: Field<f32>,
     /// Whether particles head for a target.
     pub p2p: Field<bool>,
-    /// How they get there: `p2p_type`, or else `p2p_sel`.
+    /// How particles reach their target: `p2p_type`, or else `p2p_sel`.
     pub p2p_kind: Field<PointToPoint>,
     /// Whether wind moves particles.
     pub affected_by_wind: Field<bool>,
-    /// Whether the ambient colour multiplies theirs (`m_isTinted`).
+    /// Whether the ambient colour multiplies the particles' colour (`m_isTinted`).
     pub tinted: Field<bool>,
-    /// Whether they collide with the ground.
+    /// Whether particles collide with the ground.
     pub bounce: Field<bool>,
-    /// Whether they stick to it and spread.
+    /// Whether particles stick to the ground and spread.
     pub splat: Field<bool>,
-    /// Whether each starts at a random frame (`random`).
+    /// Whether each particle starts at a random frame (`random`).
     pub random_frame: Field<bool>,
-    /// Whether they move and turn with the emitter.
+    /// Whether particles move and turn with the emitter.
     pub inherit: Field<bool>,
-    /// Whether they start with the emitter's velocity added (`inheritvel`).
+    /// Whether particles start with the emitter's velocity added (`inheritvel`).
     pub inherit_velocity: Field<bool>,
-    /// Whether they move with the whole model.
+    /// Whether particles move with the whole model.
     pub inherit_local: Field<bool>,
-    /// Whether they move with the emitter without turning.
+    /// Whether particles move with the emitter without turning.
     pub inherit_part: Field<bool>,
-    /// Whether the game draws their backs (`twosidedtex`).
+    /// Whether the game draws the backs of particles (`twosidedtex`).
     pub two_sided: Field<bool>,
     /// Whether a [`Update::Single`] particle starts its life over (`loop`).
     pub looping: Field<bool>,
@@ -135,10 +135,10 @@ impl Emitter {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Spawn {
-    /// Time: `spawntype 0`.
+    /// Births a second: `spawntype 0`.
     #[default]
     PerSecond,
-    /// The distance that the emitter moves: any other `spawntype`.
+    /// Births for each metre that the emitter moves: any other `spawntype`.
     PerMetre,
 }
 
@@ -153,7 +153,7 @@ pub(crate) trait Mode: Copy + Default {
     /// The usual spellings.
     const NAMES: &[&str];
 
-    /// This choice's.
+    /// The usual spelling of this choice.
     fn spelling(self) -> &'static str;
 
     /// The choice that `word` spells in any letter case.
@@ -198,14 +198,14 @@ macro_rules! modes {
 modes! {
     /// When an emitter's particles are born.
     Update {
-        /// Steadily.
+        /// Particles are born at a steady rate.
         #[default]
         Fountain = "Fountain",
-        /// Once: there is one lasting particle.
+        /// One lasting particle is born at the start.
         Single = "Single",
-        /// In a burst at each detonation.
+        /// Particles are born in a burst at each detonation.
         Explosion = "Explosion",
-        /// As the points of a bolt that reaches to the target.
+        /// Particles are the points of a bolt that reaches to the target.
         Lightning = "Lightning",
     }
 
@@ -230,21 +230,21 @@ modes! {
 
     /// How a particle is mixed into the picture.
     Blend {
-        /// By its alpha.
+        /// Alpha blending.
         Normal = "Normal",
-        /// Opaquely, where its alpha is at least a half.
+        /// Alpha testing: opaque where alpha is at least a half.
         PunchThrough = "Punch-Through" | "PunchThrough",
-        /// By adding.
+        /// Additive blending.
         #[default]
         Lighten = "Lighten",
     }
 
     /// How particles reach a target.
     PointToPoint {
-        /// It pulls them.
+        /// The target attracts the particles.
         #[default]
         Gravity = "Gravity",
-        /// They follow a cubic curve to it.
+        /// Particles follow a cubic curve to the target.
         Bezier = "Bezier",
     }
 }

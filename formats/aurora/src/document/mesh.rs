@@ -6,11 +6,11 @@ use super::Field;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// How the game deforms or uses it. Only its rest shape is read.
+    /// How the game deforms or uses the mesh. Only its rest shape is read.
     pub kind: MeshKind,
     /// Vertices, in metres.
     pub positions: Vec<[f32; 3]>,
-    /// One for each position, or none. Only binary models have them, and single ones may be zero.
+    /// A normal for each position, or none. Only binary models have them, and single ones may be zero.
     pub normals: Vec<[f32; 3]>,
     /// Texture coordinates, with V = 0 at the bottom of the picture. There may be none.
     pub uvs: Vec<[f32; 2]>,
@@ -20,7 +20,7 @@ pub struct Mesh {
     pub bitmap: Option<Field<String>>,
     /// Red, green and blue that multiply the lighting. Default: white.
     pub diffuse: [f32; 3],
-    /// Whether it is drawn. Default: true.
+    /// Whether the mesh is drawn. Default: true.
     pub render: bool,
 }
 

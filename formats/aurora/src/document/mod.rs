@@ -34,7 +34,7 @@ pub struct Document {
     pub name: Field<String>,
     /// The model that lends the animations that this one lacks.
     pub supermodel: Option<Field<String>>,
-    /// What the game uses it for.
+    /// What the game uses the model for.
     pub classification: Classification,
     /// Multiplies position keys that are borrowed from a supermodel. Default: 1.
     pub animation_scale: Field<f32>,

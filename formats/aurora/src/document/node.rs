@@ -8,16 +8,16 @@ use super::{Controller, Emitter, Field, Mesh, Owner, Tracks, Value};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
-    /// Its name, which other nodes may share.
+    /// The node's name, which other nodes may share.
     pub name: Field<String>,
     /// Index into [`Document::nodes`](super::Document::nodes). It may be that of a later node, but
     /// there are no cycles. Several nodes may have no parent.
     pub parent: Option<usize>,
-    /// What it carries.
+    /// The node's type, with the fields of that type.
     pub kind: NodeKind,
     /// The rest values that the file states, each with exactly one key.
     pub tracks: Tracks,
-    /// Its other fields, in order of name.
+    /// The fields that are kept as text, in order of name.
     pub properties: Vec<Property>,
 }
 
@@ -47,7 +47,7 @@ impl Node {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum NodeKind {
-    /// Nothing.
+    /// A bare transform.
     Dummy,
     /// A source of particles.
     Emitter(Box<Emitter>),
@@ -93,10 +93,10 @@ pub struct Reference {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Property {
-    /// Its keyword, with any `key` suffix.
+    /// The field's keyword, with any `key` suffix.
     pub name: Field<String>,
-    /// The rest of its line as written, with one space between words.
+    /// The rest of the keyword's line as written, with one space between words.
     pub value: String,
-    /// The rows of its list, likewise.
+    /// The rows of the field's list as written, with one space between words.
     pub rows: Vec<String>,
 }

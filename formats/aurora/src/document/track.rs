@@ -15,11 +15,11 @@ pub type Value = [f32; 4];
 pub struct Key {
     /// Seconds from the start of the animation.
     pub time: f32,
-    /// The value then.
+    /// The value at `time`.
     pub value: Value,
     /// The Bezier control point before the key, relative to `value`. It is 0 in a linear track.
     pub in_handle: Value,
-    /// The Bezier control point after the key, likewise.
+    /// The Bezier control point after the key, relative to `value`. It is 0 in a linear track.
     pub out_handle: Value,
 }
 
@@ -36,11 +36,11 @@ pub enum Interpolation {
 /// The keys of one controller on one node. A rest value is a track with one key, at time 0.
 #[derive(Clone, Debug)]
 pub struct Track {
-    /// What it sets.
+    /// The quantity that the track sets.
     pub controller: Controller,
-    /// How it runs between keys.
+    /// How the value runs between keys.
     pub interpolation: Interpolation,
-    /// Its keyword, or its controller record in a binary model.
+    /// The track's keyword, or its controller record in a binary model.
     pub span: Span,
     keys: Keys,
 }

@@ -16,9 +16,9 @@ use crate::document::{AnimatedNode, Animation, Binder, Controller, Document, Nod
 
 /// An animation of the model, or one that it borrows.
 #[derive(Clone, Copy)]
-pub(super) struct Playable<'a> {
+pub(super) struct ClipSource<'a> {
     pub animation: &'a Animation,
-    /// The model that holds it.
+    /// The model that holds the animation.
     pub source: &'a Document,
     pub is_borrowed: bool,
     /// Whether it keys any of an emitter's own fields.
@@ -27,7 +27,7 @@ pub(super) struct Playable<'a> {
 
 /// One animation's keys for one controller of one node.
 #[derive(Clone, Copy)]
-pub(super) struct Keyed<'a> {
+pub(super) struct ClipTrack<'a> {
     /// Index of the animation, and of its clip.
     pub clip: usize,
     pub track: &'a Track,
@@ -35,10 +35,10 @@ pub(super) struct Keyed<'a> {
 }
 
 pub(super) struct Animations<'a> {
-    /// The model's own, then those that each supermodel adds.
-    pub all: Vec<Playable<'a>>,
-    /// By the index of a node in the document.
-    tracks: HashMap<(usize, Controller), Vec<Keyed<'a>>>,
+    /// The model's own animations, then those that each supermodel adds.
+    pub all: Vec<ClipSource<'a>>,
+    /// The keys of each node, by its index in the document.
+    tracks: HashMap<(usize, Controller), Vec<ClipTrack<'a>>>,
 }
 
 impl<'a> Animations<'a> {
@@ -61,7 +61,7 @@ impl<'a> Animations<'a> {
                 } else if names.insert(name) {
                     builder.admit(names.len(), MAX_ROWS, "animations", place).then_some(())?;
                     let playable =
-                        Playable { animation, source, is_borrowed: depth > 0, keys_emitters: false };
+                        ClipSource { animation, source, is_borrowed: depth > 0, keys_emitters: false };
                     animations.add(playable, model, &binder, builder);
                 }
             }
@@ -70,18 +70,18 @@ impl<'a> Animations<'a> {
     }
 
     /// Every animation's keys for a controller.
-    pub fn of(&self, node: usize, controller: Controller) -> &[Keyed<'a>] {
+    pub fn of(&self, node: usize, controller: Controller) -> &[ClipTrack<'a>] {
         self.tracks.get(&(node, controller)).map_or(&[], Vec::as_slice)
     }
 
     fn add(
         &mut self,
-        mut playable: Playable<'a>,
+        mut playable: ClipSource<'a>,
         model: &Document,
         binder: &Binder<'_>,
         builder: &mut Builder<'_, '_>,
     ) {
-        let Playable { animation, source, is_borrowed, .. } = playable;
+        let ClipSource { animation, source, is_borrowed, .. } = playable;
         for (animated, target) in animation.nodes.iter().zip(binder.bind(animation)) {
             // A supermodel's keys are written for every model that may borrow them.
             if !is_borrowed {
@@ -89,7 +89,7 @@ impl<'a> Animations<'a> {
             }
             let Some(index) = target else { continue };
             for track in animated.tracks.iter().filter(|track| takes(&model.nodes[index], track.controller)) {
-                let keyed = Keyed { clip: self.all.len(), track, place: Place::new(source, track.span) };
+                let keyed = ClipTrack { clip: self.all.len(), track, place: Place::new(source, track.span) };
                 self.tracks.entry((index, track.controller)).or_default().push(keyed);
                 playable.keys_emitters |= track.controller.owner() == Owner::Emitter;
             }
@@ -98,7 +98,7 @@ impl<'a> Animations<'a> {
     }
 }
 
-impl Keyed<'_> {
+impl ClipTrack<'_> {
     /// Adds a track of this many keys to the clip, if the effect has room for it.
     pub fn add_track(&self, track: effect::Track, keys: usize, builder: &mut Builder<'_, '_>) -> Option<()> {
         let tracks = builder.effect.clips[self.clip].tracks.len() + 1;

@@ -27,7 +27,7 @@ impl<'a> Place<'a> {
     }
 }
 
-/// After an error it still takes rows, so that few callers have to check. Those that loop do.
+/// An effect under construction. It still takes rows after an error, so only callers that loop have to check.
 pub(crate) struct Builder<'a, 'c> {
     pub context: &'a mut Context<'c>,
     pub effect: Effect,

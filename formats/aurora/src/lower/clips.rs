@@ -11,7 +11,7 @@ use emberlane_common::{Code, Quoted, nearest};
 
 use super::{
     Builder, Place,
-    animations::{Animations, Keyed, Playable},
+    animations::{Animations, ClipSource, ClipTrack},
 };
 
 /// The row of the signal that fires every Explosion. Every effect has it, for the host's sake.
@@ -29,7 +29,7 @@ const ONE_SHOT_PREFIXES: [&str; 2] = ["opening", "closing"];
 pub(super) fn add(animations: &Animations<'_>, builder: &mut Builder<'_, '_>) {
     builder.effect.signals.push("detonate".to_owned());
     let mut signal_of_name = HashMap::from([("detonate", DETONATE)]);
-    for (index, &Playable { animation, source, .. }) in animations.all.iter().enumerate() {
+    for (index, &ClipSource { animation, source, .. }) in animations.all.iter().enumerate() {
         let mut clip = Clip::new(&*animation.name, builder.non_negative(animation.length, source));
         clip.looping = clip.duration > 0.0 && !plays_once(&clip.name);
         clip.transition = builder.non_negative(animation.transition_time, source);
@@ -60,11 +60,11 @@ pub(super) fn add(animations: &Animations<'_>, builder: &mut Builder<'_, '_>) {
 /// Adds a signal that each of these keys raises. The clips' cues then need sorting.
 pub(super) fn add_keyed_signal(
     name: String,
-    keyed: &[Keyed<'_>],
+    keyed: &[ClipTrack<'_>],
     builder: &mut Builder<'_, '_>,
 ) -> Option<usize> {
     let signal = add_signal(name, keyed.first()?.place, builder);
-    for &Keyed { clip, track, place } in keyed {
+    for &ClipTrack { clip, track, place } in keyed {
         track.keys().iter().for_each(|key| add_cue(clip, Cue::new(key.time, signal), place, builder));
     }
     Some(signal)

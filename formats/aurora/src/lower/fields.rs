@@ -10,7 +10,7 @@ use emberlane_common::Span;
 
 use super::{
     Builder, Model, Place,
-    animations::Keyed,
+    animations::ClipTrack,
     builder::{clamp, label},
     keys,
 };
@@ -21,7 +21,7 @@ pub(super) const ANY_NUMBER: RangeInclusive<f32> = -MAX_MAGNITUDE..=MAX_MAGNITUD
 /// Reading a controller may add a parameter, so each is read once.
 pub(super) struct Fields<'f, 'a, 'c> {
     pub model: &'f Model<'f>,
-    /// Of the node, in the document.
+    /// The node's index in the document.
     pub index: usize,
     pub node: &'f Node,
     pub builder: &'f mut Builder<'a, 'c>,
@@ -43,7 +43,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         Place::new(self.model.document, span)
     }
 
-    pub fn keyed(&self, controller: Controller) -> &'f [Keyed<'f>] {
+    pub fn keyed(&self, controller: Controller) -> &'f [ClipTrack<'f>] {
         self.model.animations.of(self.index, controller)
     }
 
@@ -61,7 +61,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
     /// Bounds on all the values that it takes.
     pub fn span_of(&self, controller: Controller) -> RangeInclusive<f32> {
         let rest = *self.rest(controller);
-        let keyed = self.keyed(controller).iter().flat_map(|keyed| keys::hull(keyed.track));
+        let keyed = self.keyed(controller).iter().flat_map(|keyed| keys::control_points(keyed.track));
         let (least, most) =
             keyed.fold((rest, rest), |(least, most), [number, ..]| (least.min(number), most.max(number)));
         clamp(least)..=clamp(most)
@@ -73,7 +73,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
 
     /// For a field that the kernel holds at 0 or more. It does that to a parameter by itself.
     pub fn non_negative(&mut self, controller: Controller) -> Value {
-        if keys::leave(self.node.rest(controller), self.keyed(controller)) {
+        if keys::differ_from(self.node.rest(controller), self.keyed(controller)) {
             return self.value(controller);
         }
         self.read |= 1 << controller as u64;
@@ -91,10 +91,10 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         value
     }
 
-    /// Clamps to the ends of the rising `levels` whatever lies between the keys, and puts that through `bend`,
+    /// Clamps to the ends of the rising `levels` whatever lies between the keys, and puts that through `remap`,
     /// which is taken to be straight from one level to the next.
-    pub fn bent(&mut self, controller: Controller, levels: &[f32], bend: fn(f32) -> f32) -> Value {
-        let [value] = self.parts(controller, [""], identity, levels, bend);
+    pub fn remapped(&mut self, controller: Controller, levels: &[f32], remap: fn(f32) -> f32) -> Value {
+        let [value] = self.parts(controller, [""], identity, levels, remap);
         value
     }
 
@@ -115,7 +115,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
             |controller: &&Controller| controller.owner() == owner && read >> **controller as u64 & 1 == 0;
         for &controller in Controller::ALL.iter().filter(is_unread) {
             let (rest, width) = (self.node.rest(controller), controller.width());
-            match (width, keys::leave(rest, self.keyed(controller))) {
+            match (width, keys::differ_from(rest, self.keyed(controller))) {
                 (1, true) => _ = self.value(controller),
                 (3, true) => _ = self.color(controller),
                 _ if rest == controller.default_value() => {}
@@ -134,7 +134,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         suffixes: [&str; N],
         convert: impl Fn(f32) -> f32,
         levels: &[f32],
-        bend: fn(f32) -> f32,
+        remap: fn(f32) -> f32,
     ) -> [Value; N] {
         self.read |= 1 << controller as u64;
         let (rest, all) = (self.node.rest(controller), self.keyed(controller));
@@ -142,8 +142,8 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
             keys::check_range(track, 1.0, self.place(track.span), self.builder);
         }
         let initial =
-            rest.map(|number| bend(convert(clamp(number)).clamp(levels[0], levels[levels.len() - 1])));
-        if !keys::leave(rest, all) {
+            rest.map(|number| remap(convert(clamp(number)).clamp(levels[0], levels[levels.len() - 1])));
+        if !keys::differ_from(rest, all) {
             return array::from_fn(|part| Value::Constant(initial[part]));
         }
 
@@ -154,8 +154,11 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
             self.builder.effect.parameters.push(Parameter::new(name, initial[part]));
             self.builder.admit(row + 1, MAX_ANIMATED, "animated values", all[0].place);
             all.iter().try_for_each(|keyed| {
-                let keys =
-                    keys::confine(&keys::convert(keyed.track, |value| convert(value[part])), levels, bend);
+                let keys = keys::clamp_and_map(
+                    &keys::convert(keyed.track, |value| convert(value[part])),
+                    levels,
+                    remap,
+                );
                 let count = keys.len();
                 keyed.add_track(Track::Parameter(row, keys), count, self.builder)
             });

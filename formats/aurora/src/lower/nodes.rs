@@ -9,7 +9,7 @@ use emberlane_common::{Code, Quoted};
 
 use super::{
     Builder, Place,
-    animations::{Animations, Keyed},
+    animations::{Animations, ClipTrack},
     builder::{clamp, label},
     keys,
 };
@@ -37,14 +37,14 @@ impl Nodes<'_, '_, '_> {
         for controller in TRANSFORM.into_iter().filter(|_| is_animated) {
             let all = self.animations.of(index, controller);
             let is_rescaled = all.iter().any(|keyed| self.position_scale(keyed) != 1.0);
-            if is_rescaled || keys::leave(node.rest(controller), all) {
+            if is_rescaled || keys::differ_from(node.rest(controller), all) {
                 all.iter().try_for_each(|keyed| self.add_track(row, keyed))?;
             }
         }
         Some(row)
     }
 
-    fn add_track(&mut self, row: usize, keyed: &Keyed<'_>) -> Option<()> {
+    fn add_track(&mut self, row: usize, keyed: &ClipTrack<'_>) -> Option<()> {
         let (track, scale) = (keyed.track, self.position_scale(keyed));
         let converted = match track.controller {
             Controller::Position => Track::Position(
@@ -58,7 +58,7 @@ impl Nodes<'_, '_, '_> {
     }
 
     /// A supermodel's limbs are not this model's length.
-    fn position_scale(&self, keyed: &Keyed<'_>) -> f32 {
+    fn position_scale(&self, keyed: &ClipTrack<'_>) -> f32 {
         let applies =
             keyed.track.controller == Controller::Position && self.animations.all[keyed.clip].is_borrowed;
         if applies { *self.document.animation_scale } else { 1.0 }

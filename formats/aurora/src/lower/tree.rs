@@ -8,15 +8,15 @@ use crate::document::{Document, Emitter, NodeKind, PointToPoint, Update};
 pub(super) struct Target {
     /// A row of the effect's nodes.
     pub node: usize,
-    /// Whether only the host can say where that is.
+    /// Whether the model lacks the target, so that the host has to place it.
     pub is_missing: bool,
 }
 
 /// Each list has an entry for each of the document's nodes.
 pub(super) struct Tree {
-    /// Its row in the effect.
+    /// Each node's row in the effect.
     pub rows: Vec<usize>,
-    /// Its target, if it is an emitter that needs one.
+    /// Each node's target, if it is an emitter that needs one.
     pub targets: Vec<Option<Target>>,
 }
 
@@ -57,7 +57,7 @@ impl Tree {
     }
 }
 
-/// Whether its particles fall toward the target, rather than being placed on the way to it.
+/// Whether an emitter's particles fall toward the target, rather than being placed on the way to it.
 pub(super) fn is_pulled(emitter: &Emitter) -> bool {
     *emitter.p2p && *emitter.p2p_kind == PointToPoint::Gravity && *emitter.update != Update::Lightning
 }

@@ -3,13 +3,13 @@
 use emberlane::effect::{self, MeshPart};
 use emberlane_common::{Code, Quoted};
 
-use super::{Library, mesh, placeholder, pose::Pose};
+use super::{AssetCache, mesh, placeholder, pose::Pose};
 use crate::{
     document::{Controller, Document, Mesh, MeshKind, Node},
     lower::{Builder, Place},
 };
 
-impl Library {
+impl AssetCache {
     /// The effect's mesh for the chunk model `name`, unless that model has nothing to draw.
     pub fn chunk(&mut self, name: &str, place: Place<'_>, builder: &mut Builder<'_, '_>) -> Option<usize> {
         if let Some(&row) = self.mesh_of_name.get(name) {

@@ -15,7 +15,7 @@ use emberlane_common::{Context, Image};
 use self::finder::Finder;
 
 /// Reads each name once, and keeps the row of the effect that it became.
-pub(crate) struct Library {
+pub(crate) struct AssetCache {
     finder: Finder,
     /// What the supermodels and chunks have taken of the one budget that they share.
     model_bytes: u64,
@@ -27,7 +27,7 @@ pub(crate) struct Library {
     pub images: Vec<Image>,
 }
 
-impl Library {
+impl AssetCache {
     pub fn new(context: &Context<'_>) -> Self {
         Self {
             finder: Finder::new(context),

@@ -4,13 +4,13 @@ use std::{collections::HashSet, io};
 
 use emberlane_common::{Asset, AssetError, Code, Context, Diagnostics, Quoted, Severity};
 
-use super::Library;
+use super::AssetCache;
 use crate::{Document, parse::parse_sharing_memory};
 
 /// The game's own chains have fewer than ten.
 const MOST_SUPERMODELS: usize = 32;
 
-impl Library {
+impl AssetCache {
     /// The chain of supermodels above `model`, nearest first, as far as it can be followed.
     pub fn supermodels(&mut self, model: &Document, context: &mut Context<'_>) -> Vec<Document> {
         let mut chain = Vec::new();

@@ -8,7 +8,7 @@ use crate::document::{Controller, Document, Node};
 #[derive(Clone, Copy)]
 pub(super) struct Pose {
     origin: Vec3,
-    /// Of unit length.
+    /// The rotation, as axes of unit length.
     axes: [Vec3; 3],
     pub scale: f32,
 }
@@ -16,7 +16,7 @@ pub(super) struct Pose {
 impl Pose {
     const MODEL: Self = Self { origin: Vec3::ZERO, axes: Vec3::AXES, scale: 1.0 };
 
-    /// One for each node.
+    /// The rest pose of each of a model's nodes.
     pub fn all_of(document: &Document) -> Vec<Self> {
         let mut poses = vec![Self::MODEL; document.nodes.len()];
         for index in document.parents_first() {

@@ -3,10 +3,10 @@
 use emberlane::effect::{Texture, Wrap};
 use emberlane_common::{Assets, Image, Quoted, soft_disc};
 
-use super::Library;
+use super::AssetCache;
 use crate::lower::{Builder, Place};
 
-impl Library {
+impl AssetCache {
     /// The texture of a sprite with this many columns and rows. Discs stand in for one that cannot be used.
     pub fn sheet(
         &mut self,

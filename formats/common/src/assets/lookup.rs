@@ -23,9 +23,9 @@ const LEAST_ASSET_BYTES: u64 = 16 << 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Asset {
-    /// Where it really is.
+    /// The file's path as the source spells it.
     pub path: AssetPath,
-    /// Its content.
+    /// The file's content.
     pub bytes: Vec<u8>,
 }
 
@@ -136,7 +136,7 @@ impl<'a> Assets<'a> {
         self.count_own_memory(self.parsing_bytes(bytes));
     }
 
-    /// Likewise for more memory that the effect itself takes.
+    /// Counts more memory that the effect itself takes, which leaves less to the assets if it is much.
     pub fn count_own_memory(&mut self, bytes: u64) {
         let excess = bytes.saturating_sub(self.parsing_bytes_left);
         self.parsing_bytes_left -= bytes - excess;
@@ -167,7 +167,8 @@ impl<'a> Assets<'a> {
         self.reserve_decoding(width, height, 0)
     }
 
-    /// Likewise, if there is also room for the `scratch_bytes` that its decoder takes for a while.
+    /// Reserves an image as [`Self::reserve_image`] does, if there is also room for the `scratch_bytes` that
+    /// its decoder takes for a while.
     pub fn reserve_decoding(&mut self, width: u32, height: u32, scratch_bytes: u64) -> io::Result<()> {
         let (pixels, limit) = (u64::from(width) * u64::from(height), self.limits.image_pixels);
         if pixels == 0 || pixels > limit {

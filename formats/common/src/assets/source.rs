@@ -25,9 +25,9 @@ pub trait AssetSource {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Entry {
-    /// Its name alone.
+    /// The name, without its folder.
     pub name: String,
-    /// Whether a search should look inside it.
+    /// Whether it is a folder that a search should enter.
     pub is_folder: bool,
 }
 

@@ -24,7 +24,7 @@ pub struct IdIndex {
 }
 
 /// The search under one folder. Each has its own budget, so a huge outer folder cannot hide what is near.
-struct Stage {
+struct FolderSearch {
     walk: Walk,
     path_of_id: HashMap<String, AssetPath>,
 }
@@ -45,9 +45,11 @@ impl IdIndex {
     pub fn find(&self, id: &str, assets: &Assets<'_>) -> io::Result<AssetPath> {
         let mut was_cut_short = false;
         for folder in &self.folders {
-            let start = || Stage { walk: Walk::new(folder.clone(), self.limits), path_of_id: HashMap::new() };
-            let stage = assets.searched(folder, self.suffix, || Mutex::new(start()));
-            let Stage { walk, path_of_id } = &mut *stage.lock().unwrap_or_else(PoisonError::into_inner);
+            let start =
+                || FolderSearch { walk: Walk::new(folder.clone(), self.limits), path_of_id: HashMap::new() };
+            let search = assets.searched(folder, self.suffix, || Mutex::new(start()));
+            let FolderSearch { walk, path_of_id } =
+                &mut *search.lock().unwrap_or_else(PoisonError::into_inner);
             while !path_of_id.contains_key(id)
                 && let Some((path, bytes)) = walk.read_next(assets.source(), self.suffix)
             {

@@ -5,8 +5,8 @@ mod declare;
 mod index;
 mod object;
 mod parse;
+mod prescan;
 mod print;
-mod screen;
 
 pub use bind::{FromJson, Reader, ToJson};
 pub use declare::{ToMember, Word};

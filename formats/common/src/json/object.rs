@@ -7,7 +7,7 @@ use crate::{Code, Field, Quoted, Report, Span, nearest};
 /// misspelt key what it might have meant. What a value means is the format's business.
 #[derive(Debug)]
 pub struct Object<'a, 'r> {
-    /// The key under which it stands.
+    /// The key whose value this object is.
     pub key: &'static str,
     /// The opening brace, which stands for whatever is missing.
     pub brace: Span,

@@ -16,7 +16,7 @@ use jsonc_parser::{
     parse_to_ast,
 };
 
-use super::{Json, Member, Value, screen::screen};
+use super::{Json, Member, Value, prescan::prescan};
 use crate::{BACKSLASH_HELP, Code, Diagnostics, Limits, Quoted, Report, SourceFile, Span};
 
 /// Forgives only what has a single possible meaning.
@@ -41,7 +41,7 @@ pub fn parse(text: &str, limits: &Limits, report: &mut Report<'_>) -> Option<Jso
 }
 
 fn parse_text(text: &str, has_comments: bool, limits: &Limits, report: &mut Report<'_>) -> Option<Json> {
-    screen(text, has_comments, limits, report)?;
+    prescan(text, has_comments, limits, report)?;
     match parse_to_ast(text, &CollectOptions::default(), &GRAMMAR).map(|parsed| parsed.value) {
         Ok(Some(root)) => return Some(convert(root, report)),
         Ok(None) => _ = report.error(Code::SYNTAX, Span::new(0, 0), "the file is empty"),
@@ -60,7 +60,7 @@ pub fn parse_file(
     parse_object(path, bytes, false, limits, diagnostics)
 }
 
-/// Likewise for a format that allows comments and trailing commas.
+/// Like [`parse_file`], for a format that allows comments and trailing commas.
 pub fn parse_commented_file(
     path: &Path,
     bytes: &[u8],

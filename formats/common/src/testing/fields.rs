@@ -42,7 +42,7 @@ pub struct Trial {
     document: Option<Box<dyn Debug>>,
     compiled: Option<(Program, Vec<Image>)>,
     playthrough: OnceCell<Option<Playthrough>>,
-    /// Those diagnostics that have a line, without it.
+    /// The messages of the diagnostics that have a line.
     messages: BTreeSet<String>,
 }
 

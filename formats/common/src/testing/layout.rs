@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::trees::is_made_up;
+use super::trees::is_generated_unknown;
 use crate::json::{self, Json, Value};
 
 /// Seeded choices of spacing, order, letter case and line ends.
@@ -61,10 +61,11 @@ impl Layout {
             Value::Object(members) => {
                 let keeps_all = is_opaque(json);
                 let (mut order, free): (Vec<_>, Vec<_>) =
-                    members.iter().partition(|member| keeps_all || is_made_up(member));
+                    members.iter().partition(|member| keeps_all || is_generated_unknown(member));
                 free.into_iter().for_each(|member| order.insert(self.0.usize(..=order.len()), member));
                 let members = order.into_iter().map(|member| {
-                    let is_opaque = if keeps_all || is_made_up(member) { |_: &Json| true } else { is_opaque };
+                    let is_opaque =
+                        if keeps_all || is_generated_unknown(member) { |_: &Json| true } else { is_opaque };
                     let key = self.value(&member.key.as_str().into(), is_opaque);
                     format!("{key}:{}", self.value(&member.value, is_opaque))
                 });

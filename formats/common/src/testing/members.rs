@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// These say where a value was, or hold what the format does not have.
-const PASSED_OVER: [&str; 5] = ["key", "key_span", "origin", "span", "unknown"];
+const IGNORED: [&str; 5] = ["key", "key_span", "origin", "span", "unknown"];
 
 /// The values of each member wherever it occurs, under a name such as `Shape.radius`. A `Field` with
 /// a key is there under that too, which tells the items of an array apart.
@@ -21,16 +21,16 @@ fn contents<'a>(owner: &str, lines: &mut impl Iterator<Item = &'a str>, members:
     let (mut text, mut key) = (String::new(), None);
     while let Some(line) = lines.next().filter(|line| !line.starts_with(['}', ']', ')'])) {
         let (name, head) = line.split_once(": ").filter(|_| !line.starts_with('"')).unwrap_or(("", line));
-        let is_passed_over = PASSED_OVER.contains(&name);
+        let is_ignored = IGNORED.contains(&name);
         let mut value = head.to_owned();
         if let Some(kind) = head.strip_suffix(['{', '[', '(']) {
-            let members = if is_passed_over { &mut Members::new() } else { &mut *members };
+            let members = if is_ignored { &mut Members::new() } else { &mut *members };
             value += &contents(kind.trim_end(), lines, members);
         }
         if (owner, name) == ("Field", "key") {
             key = Some(head.trim_matches(['"', ','])).filter(|key| !key.is_empty());
         }
-        if !is_passed_over {
+        if !is_ignored {
             text += &value;
             if !name.is_empty() {
                 members.entry(format!("{owner}.{name}")).or_default().push(value);

@@ -10,9 +10,9 @@ pub type Parser<D> = fn(&'static str, &[u8], &Limits, &mut Diagnostics) -> Optio
 /// An import or a document, with its diagnostics.
 #[derive(Debug)]
 pub struct Outcome<T = Imported> {
-    /// `None` if there is an error.
+    /// The import or the document, or `None` after an error.
     pub value: Option<T>,
-    /// File by file, from the top of each.
+    /// The warnings and errors, file by file and from the top of each.
     pub diagnostics: Vec<Diagnostic>,
 }
 

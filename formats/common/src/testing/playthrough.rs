@@ -17,7 +17,7 @@ use crate::Image;
 const STEP_SECONDS: f32 = 0.047;
 const STEPS: u32 = 96;
 /// Steps from one look at the particles to the next.
-const STEPS_BETWEEN_LOOKS: u32 = 12;
+const STEPS_BETWEEN_SAMPLES: u32 = 12;
 /// The host moves a node of this name.
 const BOUND_NODE: &str = "hand";
 
@@ -53,7 +53,7 @@ impl Playthrough {
                     kind => shown.text(kind),
                 }
             }
-            if step % STEPS_BETWEEN_LOOKS == 2 {
+            if step % STEPS_BETWEEN_SAMPLES == 2 {
                 shown.view(&world, images);
                 exposed.text(Vec::from_iter(
                     (0..effect.parameters.len()).map(|row| world.parameter(handle, row)),
@@ -100,7 +100,7 @@ impl Digest {
         format!("{value:?}").hash(&mut self.0);
     }
 
-    /// The two zeros are alike.
+    /// Hashes numbers, with -0 as 0.
     fn numbers(&mut self, numbers: &[f32]) {
         numbers.iter().for_each(|number| self.0.write_u32((number + 0.0).to_bits()));
     }

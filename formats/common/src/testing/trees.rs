@@ -13,7 +13,7 @@ pub fn tree(text: &str) -> Json {
 
 /// The members at any depth that a generator made up, printed and sorted.
 pub fn unknown_members(json: &Json) -> Vec<String> {
-    let of_member = |member: &Member| match is_made_up(member) {
+    let of_member = |member: &Member| match is_generated_unknown(member) {
         true => vec![format!("{}: {}", member.key, json::print(&member.value))],
         false => unknown_members(&member.value),
     };
@@ -27,6 +27,6 @@ pub fn unknown_members(json: &Json) -> Vec<String> {
 }
 
 /// Generators start the keys that no format has with `_`.
-pub(super) fn is_made_up(member: &Member) -> bool {
+pub(super) fn is_generated_unknown(member: &Member) -> bool {
     member.key.starts_with('_')
 }

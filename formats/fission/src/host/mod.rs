@@ -9,5 +9,5 @@ pub use self::{area::set_parent_bounds, collectables::Collectables};
 pub(crate) const AREA_PARAMETERS: [&str; 4] = ["emitPosX", "emitPosY", "emitRangeX", "emitRangeY"];
 /// The parameter that counts what is left to collect.
 pub(crate) const REMAINING_PARAMETER: &str = "collectable";
-/// The property that says what it is.
+/// The property that holds the file's `collectableType`.
 pub(crate) const KIND_PROPERTY: &str = "collectableType";

@@ -16,16 +16,16 @@ use crate::{
 };
 
 /// What a file's particles show.
-pub(super) enum Shown<'a> {
+pub(super) enum Visual<'a> {
     Animation(&'a Field<String>),
     Images(&'a Field<Vec<Field<String>>>),
-    /// They only carry another file's emitter.
+    /// The particles only carry another file's emitter.
     Nothing,
     /// The file names no content.
     Placeholder,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> Visual<'a> {
     pub fn of(content: &'a Content) -> Self {
         match (named(&content.animation), &content.images, named(&content.nested)) {
             (Some(animation), _, _) => Self::Animation(animation),
@@ -43,15 +43,16 @@ pub(super) fn lower(
     imported: &mut Imported,
     context: &mut Context<'_>,
 ) -> Option<()> {
-    let (origin, appearance, shown) = (&document.origin, &document.appearance, Shown::of(&document.content));
-    let (pictures, span) = match shown {
-        Shown::Animation(name) => (Pictures::of_animation(name, origin, search, context), name.span),
-        Shown::Images(names) => (Pictures::of_images(names, origin, search, context)?, names.span),
-        Shown::Nothing => {
+    let (origin, appearance, visual) =
+        (&document.origin, &document.appearance, Visual::of(&document.content));
+    let (pictures, span) = match visual {
+        Visual::Animation(name) => (Pictures::of_animation(name, origin, search, context), name.span),
+        Visual::Images(names) => (Pictures::of_images(names, origin, search, context)?, names.span),
+        Visual::Nothing => {
             pool.draw.geometry = Geometry::Hidden;
             return Some(());
         }
-        Shown::Placeholder => {
+        Visual::Placeholder => {
             let message = "drawing discs: there is no `imageFileName`, `animFileName` or `particleFileName`";
             context.diagnostics.about(&origin.0).warn(Code::MISSING_KEY, Span::default(), message);
             (Pictures::placeholder(), Span::default())
@@ -60,7 +61,7 @@ pub(super) fn lower(
 
     let (mut sprite, mut shift) = (Sprite::default(), Vec2::ZERO);
     sprite.facing = Facing::PlaneXy;
-    if !matches!(shown, Shown::Animation(_)) {
+    if !matches!(visual, Visual::Animation(_)) {
         look::tint(appearance, &mut pool.look);
         pool.draw.material.blend = blend(or_zero(&appearance.alpha_mode));
         sprite.scroll = or_zero(&appearance.uv_velocity).map(|speed| (speed * 1000.0) as f32).into();
@@ -72,7 +73,7 @@ pub(super) fn lower(
         pool.draw.order = Order::OldestFirst;
     }
 
-    let (pace, start) = pace(&pictures.durations);
+    let (pace, start) = playback_rate(&pictures.durations);
     let mut missing = pictures.missing.clone();
     let (texture, image, cells) =
         pictures.into_texture(sprite.scroll != Vec2::ZERO, origin, span, context)?;
@@ -109,7 +110,7 @@ fn blend(mode: AlphaMode) -> Blend {
 }
 
 /// Plays frames of these durations. With none, each particle takes the next image and keeps it.
-fn pace(durations: &[f64]) -> (Pace, FirstFrame) {
+fn playback_rate(durations: &[f64]) -> (Pace, FirstFrame) {
     let pace = match durations {
         [] => return (Pace::PerSecond(Value::ZERO), FirstFrame::InTurn),
         [first, rest @ ..] if rest.iter().all(|seconds| seconds == first) => {

@@ -85,7 +85,7 @@ fn add_row(
         effect.prewarm = schedule.prerun as f32;
         effect.prewarm_step = Some(STEP_SECONDS as f32);
         let in_turn = context.choices.cloud_in_order || or_zero(&document.emission.pulse);
-        motion::open_to_host(cloud, in_turn, &mut emitter, effect);
+        motion::use_host_shape(cloud, in_turn, &mut emitter, effect);
     } else {
         emitter.cycle = Some(cycle);
         let (follow, head_start) = (or_zero(&document.motion.linked), schedule.prerun as f32);

@@ -37,7 +37,7 @@ pub(super) fn lower(motion: &Motion, pool: &mut Pool, emitter: &mut Emitter) {
 
 /// Lets the host decide where the outermost file's particles start: at the points of `cloud`, or
 /// without any in a rectangle that each instance can change.
-pub(super) fn open_to_host(cloud: Vec<Vec3>, in_turn: bool, emitter: &mut Emitter, effect: &mut Effect) {
+pub(super) fn use_host_shape(cloud: Vec<Vec3>, in_turn: bool, emitter: &mut Emitter, effect: &mut Effect) {
     if !cloud.is_empty() {
         emitter.shape = Shape::Points { points: cloud, in_turn };
         (emitter.shape_offset, emitter.shape_scale) = ([Value::ZERO; 3], [Value::ONE; 3]);

@@ -20,7 +20,7 @@ pub(super) struct Schedule {
     /// The most live particles.
     pub slots: u32,
     pub births: Births,
-    /// How long it emits, prerun included.
+    /// How long the emitter emits, prerun included.
     pub duration: f64,
     /// How long a particle holds its slot.
     pub life: f64,
@@ -65,7 +65,8 @@ impl Schedule {
             duration = f64::INFINITY;
             never(emission.emitter_life_ms.map(|field| field.span), "`emitterLifeMs` is negative")
         } else if slots == 1 && speed == 1.0 && !fills_cloud {
-            // A carried emitter has no upkeep, but all lives are equal, so its deaths are known.
+            // A carried emitter cannot keep a count, but all lives are equal, so the times of its deaths are
+            // known.
             if is_carried { Births::Pulses(life) } else { Births::Refills }
         } else if pulse {
             Births::Pulses(if is_carried { first_pulse_after(life, speed) } else { 1.0 / speed })

@@ -3,15 +3,15 @@
 use emberlane_common::{Code, Report};
 
 use super::{
-    draw::Shown,
+    draw::Visual,
     look::{UNSCALED, WHITE},
 };
 use crate::document::{AlphaMode, Appearance, Document, Quantity, Setting, Spread};
 
 pub(super) fn report(document: &Document, is_nested: bool, report: &mut Report<'_>) {
     let appearance = &document.appearance;
-    match Shown::of(&document.content) {
-        Shown::Nothing => {
+    match Visual::of(&document.content) {
+        Visual::Nothing => {
             let mut unused = Unused { report, reason: "on a carrier with no image or animation" };
             unused.image_settings(appearance);
             unused.any(&appearance.color_graph);
@@ -21,13 +21,13 @@ pub(super) fn report(document: &Document, is_nested: bool, report: &mut Report<'
                 unused.any(&quantity.graph);
             }
         }
-        Shown::Animation(_) => {
+        Visual::Animation(_) => {
             let mut unused = Unused { report, reason: "on an animation" };
             unused.image_settings(appearance);
             unused.unless(&document.content.images, Vec::new());
             overridden_by_graphs(appearance, report);
         }
-        Shown::Images(_) | Shown::Placeholder => {
+        Visual::Images(_) | Visual::Placeholder => {
             if appearance.color_graph.is_some() {
                 Unused { report, reason: "beside `colourGraph`" }.unless(&appearance.color, WHITE);
             }
@@ -50,14 +50,14 @@ fn overridden_by_graphs(appearance: &Appearance, report: &mut Report<'_>) {
     }
 }
 
-/// Each with its default start.
+/// The scales and the angle, each with its default start.
 fn quantities(appearance: &Appearance) -> [(&Quantity, Spread); 3] {
     [(&appearance.scale_x, UNSCALED), (&appearance.scale_y, UNSCALED), (&appearance.angle, Spread::default())]
 }
 
 struct Unused<'a, 'r> {
     report: &'a mut Report<'r>,
-    /// Goes on from "has no effect".
+    /// The words that follow "has no effect" in a warning.
     reason: &'a str,
 }
 

@@ -15,8 +15,8 @@ const COMMON_WORDS: [&str; 7] = ["angle", "colour", "pivot", "pulse", "scale", "
 
 /// What the text up to a `;` or a line's end looks like.
 enum Piece {
-    /// `is_telling` if other formats are unlikely to have it.
-    Command { is_telling: bool },
+    /// A command, which `is_distinctive` if other formats are unlikely to have it.
+    Command { is_distinctive: bool },
     /// An INI file's `[section]`.
     Section,
     /// Prose, or a setting in another syntax.
@@ -30,17 +30,19 @@ pub(crate) fn is_particle_file(bytes: &[u8]) -> bool {
     let pieces = text
         .lines()
         .flat_map(|line| line.split_inclusive(';').map(str::trim).take_while(|piece| !is_comment(piece)));
-    let (mut commands, mut against, mut told) = (0, 0, false);
+    let (mut commands, mut against, mut has_distinctive) = (0, 0, false);
     for piece in pieces {
         match classify(piece) {
-            Piece::Command { is_telling } => (commands, told) = (commands + 1, told || is_telling),
+            Piece::Command { is_distinctive } => {
+                (commands, has_distinctive) = (commands + 1, has_distinctive || is_distinctive)
+            }
             Piece::Section => return false,
             Piece::Foreign if commands == 0 => against += PREFACE_WEIGHT,
             Piece::Foreign => against += 1,
             Piece::Neutral => {}
         }
     }
-    told && commands >= against
+    has_distinctive && commands >= against
 }
 
 fn classify(piece: &str) -> Piece {
@@ -48,10 +50,10 @@ fn classify(piece: &str) -> Piece {
     let (assigns, ends) = (rest.trim_start().starts_with('='), piece.ends_with([';', ',']));
     match find_name(word, &COMMAND_NAMES) {
         Some(name) if assigns || piece.ends_with(';') || piece == name => {
-            Piece::Command { is_telling: piece.ends_with(';') || !COMMON_WORDS.contains(&name) }
+            Piece::Command { is_distinctive: piece.ends_with(';') || !COMMON_WORDS.contains(&name) }
         }
         None if assigns && ends && nearest(word, &COMMAND_NAMES).is_some() => {
-            Piece::Command { is_telling: piece.ends_with(';') }
+            Piece::Command { is_distinctive: piece.ends_with(';') }
         }
         _ if piece.starts_with('[') && piece.ends_with(']') => Piece::Section,
         _ if ends || !word.starts_with(char::is_alphabetic) => Piece::Neutral,

@@ -45,7 +45,7 @@ impl<'a, 'r> Values<'a, 'r> {
         *setting = Some(Field::new(value, self.key, self.span));
     }
 
-    /// Everything, with its spaces.
+    /// All the values as one text, with their spaces.
     pub fn text(&mut self) -> Option<String> {
         let tokens = std::mem::take(&mut self.rest);
         Some(self.text_of(tokens).map(|text| text.value).unwrap_or_default())

@@ -36,7 +36,7 @@ object! {
 object! {
     /// Where particles start. Each type reads only some of the fields.
     Shape {
-        /// The file's `type`.
+        /// The kind of region.
         "type" kind: Field<ShapeType> = read::or(ShapeType::Cone),
         /// A cone's largest tilt, in degrees.
         "angle" angle: Field<f64> = read::or(Self::STARTER_ANGLE),
@@ -74,11 +74,11 @@ object! {
     /// Another effect, fired from each particle.
     #[derive(Default)]
     SubEmitter {
-        /// When it fires.
+        /// The moment in a particle's life at which it fires.
         "trigger" trigger: Field<Trigger> = read::required(),
         /// The other effect's GUID or path.
         "effect" effect: Field<String> = read::required(),
-        /// Children each time (8).
+        /// Particles emitted by each firing (8).
         "count" count: Option<Field<f64>> = Object::optional(),
         /// The chance of firing, from 0 to 1 (1).
         "probability" probability: Option<Field<f64>> = Object::optional(),

@@ -9,7 +9,7 @@ object! {
     /// An acceleration.
     #[derive(Default)]
     Force {
-        /// The file's `type`.
+        /// Whether `x`, `y` and `z` are a direction or a point to pull toward.
         "type" kind: Field<ForceType> = read::required(),
         /// X of the direction or the point.
         "x" x: Field<f64> = read::required(),
@@ -26,11 +26,11 @@ object! {
     /// An acceleration made of travelling waves.
     #[derive(Default)]
     Noise {
-        /// Units a second squared (0).
+        /// The acceleration, in units a second squared (0).
         "strength" strength: Option<Field<f64>> = Object::optional(),
-        /// Radians a unit of length (1).
+        /// The waves' frequency, in radians a unit of length (1).
         "frequency" frequency: Option<Field<f64>> = Object::optional(),
-        /// Radians a second (1).
+        /// How fast the waves travel, in radians a second (1).
         "scrollSpeed" scroll_speed: Option<Field<f64>> = Object::optional(),
     }
 }
@@ -45,7 +45,7 @@ object! {
         "bounce" bounce: Option<Field<f64>> = Object::optional(),
         /// The solid.
         "shape" shape: Field<ColliderShape> = read::collider_shape(),
-        /// Makes it a container (false).
+        /// Makes the solid a container (false).
         "invert" invert: Option<Field<bool>> = Object::optional(),
         /// The free side of a plane (+Y).
         "planeNormal" plane_normal: Option<Field<[f64; 3]>> = Object::optional(),
@@ -53,11 +53,11 @@ object! {
         "planePoint" plane_point: Option<Field<[f64; 3]>> = Object::optional(),
         /// The height of a plane that has no `plane_point` (0).
         "planeY" plane_y: Option<Field<f64>> = Object::optional(),
-        /// The middle of any other shape (the origin).
+        /// The middle of a sphere, a box or a cylinder (the origin).
         "center" center: Option<Field<[f64; 3]>> = Object::optional(),
         /// The direction of a cylinder (+Y).
         "axis" axis: Option<Field<[f64; 3]>> = Object::optional(),
-        /// Of a sphere or a cylinder (1).
+        /// The radius of a sphere or a cylinder (1).
         "radius" radius: Option<Field<f64>> = Object::optional(),
         /// A box's full size along X (1).
         "width" width: Option<Field<f64>> = Object::optional(),

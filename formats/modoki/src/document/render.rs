@@ -8,9 +8,9 @@ use crate::read;
 object! {
     /// How particles are drawn.
     Render {
-        /// How they meet what is behind them.
+        /// How particles are blended.
         "blend" blend: Field<Blend> = read::or(Blend::Additive),
-        /// What stands at each one (a billboard).
+        /// Whether each particle is a billboard or a mesh (a billboard).
         "mode" mode: Option<Field<RenderMode>> = Object::optional(),
         /// The image's GUID or path.
         "texture" texture: Option<Field<String>> = Object::optional(),
@@ -28,7 +28,7 @@ object! {
         "tilesY" tiles_y: Option<Field<f64>> = read::tile_count(),
         /// The order in which cells play (once).
         "spriteMode" sprite_mode: Option<Field<SpriteMode>> = Object::optional(),
-        /// Passes in one life, if they repeat (1).
+        /// Passes through the cells in one life, if they repeat (1).
         "spriteCycles" sprite_cycles: Option<Field<f64>> = Object::optional(),
         /// Starts each particle on a random cell (false).
         "spriteRandomStart" sprite_random_start: Option<Field<bool>> = Object::optional(),
@@ -47,9 +47,9 @@ object! {
     /// A line behind each particle.
     #[derive(Default)]
     Trail {
-        /// Whether it is drawn (false).
+        /// Whether the trail is drawn (false).
         "enabled" enabled: Option<Field<bool>> = Object::optional(),
-        /// Points on it, a sixtieth of a second apart (8).
+        /// Points on the trail, a sixtieth of a second apart (8).
         "segments" segments: Option<Field<f64>> = Object::optional(),
     }
 }

@@ -40,7 +40,7 @@ object! {
     /// A factor over a particle's life. With no points it is 1.
     #[derive(Default)]
     Curve {
-        /// In order of time.
+        /// The curve's corners, in order of time.
         "points" points: Field<Vec<CurvePoint>> = read::curve_points(),
         /// Multiplies the points' values (1).
         "scale" scale: Option<Field<f64>> = Object::optional(),
@@ -53,7 +53,7 @@ object! {
     CurvePoint {
         /// Age divided by life.
         "t" t: Field<f64> = read::required(),
-        /// The value there.
+        /// The value at `t`.
         "v" v: Field<f64> = read::required(),
     }
 }
@@ -62,9 +62,9 @@ object! {
     /// Colour and alpha over a particle's life. An empty list is a factor of 1.
     #[derive(Default)]
     Gradient {
-        /// In order of time.
+        /// The colours, in order of time.
         "colorStops" color_stops: Field<Vec<ColorStop>> = read::stops(|stop: &ColorStop| *stop.t),
-        /// In order of time.
+        /// The alphas, in order of time.
         "alphaStops" alpha_stops: Field<Vec<AlphaStop>> = read::stops(|stop: &AlphaStop| *stop.t),
     }
 }
@@ -75,7 +75,7 @@ object! {
     ColorStop {
         /// Age divided by life.
         "t" t: Field<f64> = read::required(),
-        /// The colour there.
+        /// The colour at `t`.
         "color" color: Field<Color> = read::required(),
     }
 }
@@ -86,7 +86,7 @@ object! {
     AlphaStop {
         /// Age divided by life.
         "t" t: Field<f64> = read::required(),
-        /// The alpha there.
+        /// The alpha at `t`.
         "alpha" alpha: Field<f64> = read::required(),
     }
 }

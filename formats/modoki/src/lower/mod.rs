@@ -56,7 +56,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
 struct Lowering<'a, 'c> {
     context: &'a mut Context<'c>,
     effect: Effect,
-    /// The outermost document's, which all its sub-emitters share.
+    /// The outermost document's dimensions, which all its sub-emitters share.
     space: Space,
     finder: Finder,
     textures: Textures,

@@ -52,7 +52,8 @@ pub(super) fn import(path: &AssetPath, image: Image, context: &mut Context<'_>) 
     picture
 }
 
-/// The other keys steer Modoki's own texture compression, and say nothing about the effect.
+/// Applies a sidecar's settings. It skips those for Modoki's texture compression, which say nothing about the
+/// effect.
 fn apply(sidecar: &Json, Picture { texture, image, pixels }: &mut Picture, report: &mut Report<'_>) {
     let missing = Json::from(Value::Null);
     let settings = sidecar.get("texture").unwrap_or(&missing);
@@ -88,7 +89,7 @@ fn warn_of_near_misses(settings: &Json, report: &mut Report<'_>) {
     }
 }
 
-/// `null` is as good as missing.
+/// The value of `key`, unless it is missing or `null`.
 fn stated<'j>(settings: &'j Json, key: &str) -> Option<&'j Json> {
     settings.get(key).filter(|json| json.value != Value::Null)
 }

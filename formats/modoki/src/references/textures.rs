@@ -32,9 +32,9 @@ pub(crate) struct Sheet {
 pub(crate) struct Textures {
     dimensions: Dimensions,
     rows: Vec<(Texture, Image)>,
-    /// With the width and height that each counts as.
+    /// Each file's row, with the width and height that it counts as in 2D.
     row_of_file: HashMap<AssetPath, (usize, [f64; 2])>,
-    /// By the name of the missing texture, if there is one.
+    /// The row of each stand-in, by the name of the missing texture if there is one.
     row_of_discs: HashMap<(Option<String>, Grid), usize>,
 }
 

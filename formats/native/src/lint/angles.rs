@@ -10,11 +10,11 @@ const DEGREES: Code = Code::new("degrees");
 
 /// Whether a number of radians is far likelier to be one of degrees.
 type Test = fn(f32) -> bool;
-/// Past half a turn, it means nothing more.
+/// For an angle that means nothing more past half a turn.
 const TILT: Test = |angle| angle.abs() >= 4.0;
-/// Several turns may be meant, but those are not round numbers of radians.
+/// For an angle of which several turns may be meant, but not as a round number of radians.
 const ANGLE: Test = |angle| angle.abs() >= 7.0 && angle % 0.5 == 0.0;
-/// Likewise, from seven turns a second.
+/// For a rate of turn, which is suspect as a round number from seven turns a second.
 const RATE: Test = |rate| rate.abs() >= 45.0 && rate % 5.0 == 0.0;
 
 pub(super) fn of_emitter(emitter: &Emitter, row: &mut Row<'_, '_>) {
@@ -56,8 +56,8 @@ pub(super) fn of_pool(pool: &Pool, row: &mut Row<'_, '_>) {
 
 pub(super) fn of_node(node: &Node, row: &mut Row<'_, '_>) {
     if node.rotation.to_array().into_iter().any(ANGLE) {
-        let cure = "for an angle θ about a unit axis, write the axis times sin(θ/2), and then cos(θ/2)";
-        row.warn(DEGREES, "rotation", "`rotation` is a quaternion, but seems to hold degrees", cure);
+        let help = "for an angle θ about a unit axis, write the axis times sin(θ/2), and then cos(θ/2)";
+        row.warn(DEGREES, "rotation", "`rotation` is a quaternion, but seems to hold degrees", help);
     }
 }
 
@@ -84,11 +84,11 @@ impl Row<'_, '_> {
     }
 
     /// An angle that `item` gives in degrees is meant, however large.
-    fn warn_if_bare(&mut self, item: &Item, path: &str, angle: f32, cure: &str) {
+    fn warn_if_bare(&mut self, item: &Item, path: &str, angle: f32, help: &str) {
         if let Some(number) = item.find(&|item| item.as_float() == Some(angle)) {
             let (key, degrees) = (path.rsplit('.').next().unwrap_or(path), angle.to_degrees());
             let message = format_args!("`{key}` is in radians, so {angle} is {degrees:.0} degrees");
-            self.report.warn(DEGREES, number.span, message).help(format_args!("for degrees, {cure}"));
+            self.report.warn(DEGREES, number.span, message).help(format_args!("for degrees, {help}"));
         }
     }
 }

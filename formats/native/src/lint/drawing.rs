@@ -6,13 +6,13 @@ use emberlane_common::Code;
 
 use super::{Row, changed, motion::clock};
 
-/// `hands_on` is whether a link moves its particles, with their turn, to another pool.
-pub(super) fn check(pool: &Pool, hands_on: bool, row: &mut Row<'_, '_>) {
+/// `is_moved_from` is whether a link moves its particles, with their turn, to another pool.
+pub(super) fn check(pool: &Pool, is_moved_from: bool, row: &mut Row<'_, '_>) {
     let (plain, look, material) = (Pool::default(), &pool.look, &pool.draw.material);
-    if let Some((reason, cure)) = why_unturned(pool) {
+    if let Some((reason, help)) = why_angle_is_unused(pool) {
         let turns = changed!(pool, plain; look.angle, look.spin, look.turn_rate, look.angle_curve, look.takes_angle,
             look.align_to_launch, look.align_to_velocity);
-        row.ignores(turns.filter(|&key| !(hands_on && key == "look.turn_rate")), reason, cure);
+        row.ignores(turns.filter(|&key| !(is_moved_from && key == "look.turn_rate")), reason, help);
     }
     row.share("draw.material.alpha_cutoff", material.alpha_cutoff);
     // An alpha of a little over 1 holds a fade back.
@@ -38,8 +38,8 @@ pub(super) fn check(pool: &Pool, hands_on: bool, row: &mut Row<'_, '_>) {
             "choose another `blend`",
         );
         if material.alpha_cutoff <= 0.0 && pool.draw.trail.is_none() {
-            let cure = "choose another `blend`, set an `alpha_cutoff`";
-            row.ignores(changed!(pool, plain; look.alpha), "on what is opaque", cure);
+            let help = "choose another `blend`, set an `alpha_cutoff`";
+            row.ignores(changed!(pool, plain; look.alpha), "on what is opaque", help);
         }
     }
     if pool.draw.trail.is_some_and(|trail| trail.pixel_width == 0.0) {
@@ -52,8 +52,8 @@ pub(super) fn check(pool: &Pool, hands_on: bool, row: &mut Row<'_, '_>) {
     }
 }
 
-/// Why the angle of a pool's particles does not show, and the cure.
-fn why_unturned(pool: &Pool) -> Option<(&'static str, &'static str)> {
+/// Why the angle of a pool's particles does not show, and what to do about it.
+fn why_angle_is_unused(pool: &Pool) -> Option<(&'static str, &'static str)> {
     match pool.draw.geometry {
         Geometry::Sprite(Sprite {
             facing: Facing::AlongLaunch { .. } | Facing::Streak { .. } | Facing::Chain { .. },
@@ -92,8 +92,8 @@ fn of_sprite(sprite: &Sprite, pool: &Pool, row: &mut Row<'_, '_>) {
     let cells =
         if draw.cells.is_empty() { (sprite.columns * sprite.rows) as usize } else { draw.cells.len() };
     if cells == 1 {
-        let cure = "set `draw.geometry.sprite.columns` and `rows`";
-        row.ignores(["look.flipbook"], "on a sprite with one cell", cure);
+        let help = "set `draw.geometry.sprite.columns` and `rows`";
+        row.ignores(["look.flipbook"], "on a sprite with one cell", help);
     } else if flipbook.last.as_constant().is_some_and(|last| last >= cells as f32) {
         let message = format_args!("the sprite has {cells} cells, so its last frame is {}", cells - 1);
         row.warn(Code::NO_EFFECT, "look.flipbook.last", message, "lower `last`; frames count from 0");
@@ -103,12 +103,12 @@ fn of_sprite(sprite: &Sprite, pool: &Pool, row: &mut Row<'_, '_>) {
         .zip(flipbook.last.as_constant())
         .is_some_and(|(first, last)| last < first)
     {
-        let cure = "to play backward, give `pace.keyed` a falling curve";
+        let help = "to play backward, give `pace.keyed` a falling curve";
         row.warn(
             Code::NO_EFFECT,
             "look.flipbook.last",
             "`last` is before `first`, so only that is shown",
-            cure,
+            help,
         );
     }
 }

@@ -63,8 +63,8 @@ fn of_burst(burst: &Burst, path: &str, duration: f32, row: &mut Row<'_, '_>) {
         row.warn(Code::NO_EFFECT, &format!("{path}.time"), message, "lower `time`, or raise `duration`");
     }
     if (burst.count == 0 && burst.extra == NONE) || burst.firings == 0 || burst.probability <= 0.0 {
-        let cure = "raise its `count`, `firings` or `probability` above 0, or remove it";
-        row.warn(Code::NO_EFFECT, path, "this burst makes nothing", cure);
+        let help = "raise its `count`, `firings` or `probability` above 0, or remove it";
+        row.warn(Code::NO_EFFECT, path, "this burst makes nothing", help);
     } else if burst.firings == 1 && burst.interval != Burst::new(0.0, 1).interval {
         row.needs([format!("{path}.interval")], "firings");
     } else if burst.firings > 1 && burst.time + burst.interval >= duration {
@@ -88,7 +88,7 @@ pub(super) fn of_link(link: &Link, row: &mut Row<'_, '_>) {
     let has_life = pool.life.is_some() || pool.shared_life.is_some();
     let times_out =
         (has_life && pool.expiry == Expiry::Die) || pool.sink.is_some() || !pool.custom.is_empty();
-    let (why, cure) = match link.trigger {
+    let (why, help) = match link.trigger {
         _ if link.probability <= 0.0 => ("its `probability` is 0", "raise that"),
         _ if matches!(link.action, Action::Emit { count: 0, .. }) => ("its `count` is 0", "raise that"),
         Trigger::Collision if !collides => (
@@ -100,5 +100,5 @@ pub(super) fn of_link(link: &Link, row: &mut Row<'_, '_>) {
         }
         _ => return,
     };
-    row.warn(Code::NO_EFFECT, "trigger", format_args!("this link never acts, since {why}"), cure);
+    row.warn(Code::NO_EFFECT, "trigger", format_args!("this link never acts, since {why}"), help);
 }

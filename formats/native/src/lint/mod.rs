@@ -47,8 +47,8 @@ pub(crate) fn check(effect: &Effect, text: &str, tree: &Item, report: &mut Repor
         angles::of_node(node, &mut Row { item, tree, effect, report });
     }
     for (_, item) in rows("meshes").iter().enumerate().filter(|(index, _)| !uses.meshes.contains(index)) {
-        let cure = "name it as a pool's `draw.geometry.model.mesh`, or remove it";
-        report.warn(Code::NO_EFFECT, item.span, "no pool shows this mesh").help(cure);
+        let help = "name it as a pool's `draw.geometry.model.mesh`, or remove it";
+        report.warn(Code::NO_EFFECT, item.span, "no pool shows this mesh").help(help);
     }
     let row = &mut Row { item: tree, tree, effect, report };
     if effect
@@ -76,7 +76,7 @@ fn commas(text: &str, item: &Item, report: &mut Report<'_>) {
 /// The rows that others refer to.
 #[derive(Default)]
 struct Uses {
-    /// Those that are fed.
+    /// The pools that get particles.
     pools: HashSet<usize>,
     /// The pools whose particles a link moves.
     moved_from: HashSet<usize>,
@@ -112,17 +112,17 @@ struct Row<'a, 'r> {
 }
 
 impl Row<'_, '_> {
-    fn warn(&mut self, code: Code, path: &str, message: impl Display, cure: impl Display) {
-        self.report.warn(code, follow(self.item, path).1, message).help(cure);
+    fn warn(&mut self, code: Code, path: &str, message: impl Display, help: impl Display) {
+        self.report.warn(code, follow(self.item, path).1, message).help(help);
     }
 
     /// The keys at `paths` do nothing, for a `reason`.
-    fn ignores(&mut self, paths: impl IntoIterator<Item = impl AsRef<str>>, reason: &str, cure: &str) {
+    fn ignores(&mut self, paths: impl IntoIterator<Item = impl AsRef<str>>, reason: &str, help: &str) {
         for path in paths {
             let path = path.as_ref();
             let keys = Vec::from_iter(path.split('.').filter(|key| key.parse::<usize>().is_err()));
             let message = format_args!("`{}` has no effect {reason}", keys.join("."));
-            self.warn(Code::NO_EFFECT, path, message, format_args!("{cure}, or remove it"));
+            self.warn(Code::NO_EFFECT, path, message, format_args!("{help}, or remove it"));
         }
     }
 

@@ -34,16 +34,16 @@ pub(super) fn check(pool: &Pool, row: &mut Row<'_, '_>) {
         row.needs(changed!(pool, plain; gravity_scale, gravity_takes_scale), "gravity");
     }
     if !pool.surfaces.iter().any(|surface| surface.reports) {
-        let cure = "give a surface `reports = true`, or remove it";
-        row.ignores(changed!(pool, plain; hits_per_beat), "while no surface reports", cure);
+        let help = "give a surface `reports = true`, or remove it";
+        row.ignores(changed!(pool, plain; hits_per_beat), "while no surface reports", help);
     }
     if pool.drag == 0.0 {
         row.needs(changed!(pool, plain; drags_last), "drag");
     }
     for (index, force) in pool.forces.iter().enumerate() {
-        if let Some(cure) = cure_if_nothing(force) {
+        if let Some(help) = cure_if_nothing(force) {
             let path = format!("forces.{index}");
-            row.warn(Code::NO_EFFECT, &path, "this force is always 0", format_args!("{cure}, or remove it"));
+            row.warn(Code::NO_EFFECT, &path, "this force is always 0", format_args!("{help}, or remove it"));
         }
     }
     if let Some(drift) = &pool.drift {
@@ -98,21 +98,21 @@ pub(super) fn clock<T: PartialEq>(curve: &Curve<T>, path: &str, pool: &Pool, row
     if curve.domain != Domain::Life || curve.keys.iter().all(|key| key.value == curve.keys[0].value) {
         return;
     }
-    let cure = "for times in seconds, write `{ keys = [...], domain = \"age\" }`";
+    let help = "for times in seconds, write `{ keys = [...], domain = \"age\" }`";
     // A bolt's points have a life fraction and no life.
     if pool.life.is_none() && pool.shared_life.is_none() && pool.guide.is_none() {
         row.warn(
             Code::NO_EFFECT,
             path,
             "this curve runs over a life, and the pool's particles have none",
-            cure,
+            help,
         );
     } else if curve.repeat == Repeat::Hold && curve.keys.iter().any(|key| key.time > 1.0) {
         row.warn(
             Code::NO_EFFECT,
             path,
             "this curve runs over a life from 0 to 1, so it never reaches its last key",
-            cure,
+            help,
         );
     }
 }

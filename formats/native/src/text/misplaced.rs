@@ -3,7 +3,7 @@
 use super::defaults::Record;
 
 /// The records that a stray key is sought in, likeliest first: their names, whose they are, and their paths there.
-const HOMES: [(&str, &str, &str); 14] = [
+const OWNERS: [(&str, &str, &str); 14] = [
     ("Pool", "a pool", ""),
     ("Emitter", "an emitter", ""),
     ("Look", "a pool", "look."),
@@ -74,9 +74,9 @@ pub(super) fn help(word: &str, known: &[&str]) -> Option<String> {
         return Some(help);
     }
     if word == "angle" && (known.contains(&"direction") || known.contains(&"cone_by_angle")) {
-        return home_of("cone");
+        return owner_of("cone");
     }
-    home_of(word).or_else(|| ours(word).find_map(home_of))
+    owner_of(word).or_else(|| ours(word).find_map(owner_of))
 }
 
 /// Help for a `word` that is another tool's name for one of those `known`.
@@ -89,10 +89,10 @@ fn ours(word: &str) -> impl Iterator<Item = &'static str> {
     SYNONYMS.iter().filter(move |(_, theirs)| theirs.contains(&&*folded)).map(|&(ours, _)| ours)
 }
 
-fn home_of(key: &str) -> Option<String> {
+fn owner_of(key: &str) -> Option<String> {
     let has_key =
         |name| Record { name, variant: None }.defaults().is_some_and(|fields| fields.get(key).is_some());
-    let home = HOMES.iter().find(|(name, ..)| key != "name" && has_key(name));
+    let home = OWNERS.iter().find(|(name, ..)| key != "name" && has_key(name));
     home.map(|(_, owner, path)| format!("{owner} has `{path}{key}`"))
         .or_else(|| NESTED.iter().find(|(nested, _)| *nested == key).map(|&(_, help)| help.into()))
 }

@@ -9,13 +9,13 @@
 
 mod build;
 mod defaults;
-mod fault;
+mod error;
+mod hints;
 mod misplaced;
 mod print;
 mod read;
 mod rows;
 mod shorthand;
-mod slips;
 mod syntax;
 mod tree;
 mod variant;
@@ -26,7 +26,7 @@ use emberlane::Effect;
 use emberlane_common::{Code, Diagnostics, Limits, SourceFile, decode_start};
 
 use crate::VERSION;
-use fault::Fault;
+use error::Error;
 pub(crate) use tree::Item;
 use tree::{Entry, Kind};
 
@@ -43,7 +43,7 @@ pub fn write(effect: &Effect) -> String {
     print::document(&[&[version], build::tree(effect).entries()].concat())
 }
 
-/// Also returns what it takes to point into the file later.
+/// Like [`parse`], but also returns the file and its tree, for later diagnostics to point into.
 pub(crate) fn parse_with_tree(
     path: &Path,
     bytes: &[u8],
@@ -53,7 +53,7 @@ pub(crate) fn parse_with_tree(
     let file = limits.admit_text(path, bytes, diagnostics)?;
     let mut report = diagnostics.about(&file);
     let tree = syntax::parse(file.text()?, limits).and_then(|tree| check_version(&tree).map(|()| tree));
-    let tree = tree.map_err(|fault| fault.report(&mut report)).ok()?;
+    let tree = tree.map_err(|error| error.report(&mut report)).ok()?;
     let effect = read::effect(&tree, &mut report)?;
     Some((effect, file, tree))
 }
@@ -66,12 +66,12 @@ pub(crate) fn starts_like_text(bytes: &[u8]) -> bool {
     has("version") && (has("[[pools]]") || has("[[emitters]]"))
 }
 
-fn check_version(tree: &Item) -> Result<(), Fault> {
+fn check_version(tree: &Item) -> Result<(), Error> {
     let Some(version) = tree.get("version") else {
-        let fault = Fault::new(Code::MISSING_KEY, "the file states no `version`");
-        return Err(fault.help(format_args!("start it with `version = {VERSION}`")));
+        let error = Error::new(Code::MISSING_KEY, "the file states no `version`");
+        return Err(error.help(format_args!("start it with `version = {VERSION}`")));
     };
-    let number = version.as_whole().ok_or_else(|| Fault::wrong_type("version", "a whole number", version))?;
+    let number = version.as_whole().ok_or_else(|| Error::wrong_type("version", "a whole number", version))?;
     if (1..=VERSION).contains(&number) {
         return Ok(());
     }
@@ -79,5 +79,5 @@ fn check_version(tree: &Item) -> Result<(), Fault> {
         "the file is of version {}, and the newest that this release reads is {VERSION}",
         version.describe()
     );
-    Err(Fault::new(Code::UNKNOWN_VERSION, message).at(version.span))
+    Err(Error::new(Code::UNKNOWN_VERSION, message).at(version.span))
 }

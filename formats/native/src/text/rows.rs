@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use emberlane::{Effect, effect::Action, limits::MAX_ROWS};
 use emberlane_common::{Code, Quoted};
 
-use super::{Fault, Item};
+use super::{Error, Item};
 
 /// The table that an index points into, if it stands under this key or variant.
 pub(super) fn table_of(key: &str) -> Option<&'static str> {
@@ -55,12 +55,12 @@ impl<'a> Rows<'a> {
         rows
     }
 
-    pub fn of_file(tree: &'a Item) -> Result<Self, Fault> {
+    pub fn of_file(tree: &'a Item) -> Result<Self, Error> {
         // Two bytes of text make a pool of a thousand, so this cannot wait for the compiler.
         for table in ["pools", "emitters"] {
             if let Some(excess) = tree.get(table).and_then(|rows| rows.items().get(MAX_ROWS)) {
                 let message = format_args!("an effect can have {MAX_ROWS} {table} at most");
-                return Err(Fault::new(Code::OVER_LIMIT, message).at(excess.span));
+                return Err(Error::new(Code::OVER_LIMIT, message).at(excess.span));
             }
         }
         let mut rows = Self::default();
@@ -68,7 +68,7 @@ impl<'a> Rows<'a> {
             // Nothing else reads the name of an emitter or a mesh.
             let mut names = table.item.items().iter().filter_map(|row| row.get("name"));
             if let Some(name) = names.find(|name| name.as_text().is_none()) {
-                return Err(Fault::wrong_type("name", "text in quotes", name));
+                return Err(Error::wrong_type("name", "text in quotes", name));
             }
             let name = |row: &'a Item| row.get("name").unwrap_or(row).as_text().unwrap_or_default();
             rows.add(&table.key, table.item.items().iter().map(name));
@@ -94,14 +94,14 @@ impl<'a> Rows<'a> {
         self.indices.contains_key(&(table, name))
     }
 
-    pub fn index(&self, table: &str, name: &str) -> Result<usize, Fault> {
-        let fault = |count| {
-            Fault::new(Code::UNKNOWN_VALUE, format_args!("`{table}` has {count} named {}", Quoted(name)))
+    pub fn index(&self, table: &str, name: &str) -> Result<usize, Error> {
+        let error = |count| {
+            Error::new(Code::UNKNOWN_VALUE, format_args!("`{table}` has {count} named {}", Quoted(name)))
         };
         match self.indices.get(&(table, name)) {
             Some(&Some(index)) => Ok(index),
-            Some(None) => Err(fault("several rows").help("rename one, or give its index, from 0")),
-            None => Err(fault("no row").suggest(name, &self.suggestions(table))),
+            Some(None) => Err(error("several rows").help("rename one, or give its index, from 0")),
+            None => Err(error("no row").suggest(name, &self.suggestions(table))),
         }
     }
 

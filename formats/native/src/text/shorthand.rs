@@ -2,7 +2,7 @@
 
 use emberlane_common::{Code, Quoted};
 
-use super::{Entry, Fault, Item, Kind, defaults::Record};
+use super::{Entry, Error, Item, Kind, defaults::Record};
 
 /// The sets of fields that may be written as a list, and without their keys.
 fn positional(record: Record) -> &'static [&'static [&'static str]] {
@@ -62,7 +62,7 @@ pub(super) fn shorten(record: Record, mut fields: Vec<Entry>) -> Item {
 }
 
 /// The fields that something other than a table stands for, under `key`.
-pub(super) fn expand(record: Record, key: &str, item: &Item) -> Result<Vec<Entry>, Fault> {
+pub(super) fn expand(record: Record, key: &str, item: &Item) -> Result<Vec<Entry>, Error> {
     let field = |key, item: &Item| Entry::new(key, item.clone());
     let form = positional(record).iter().find(|form| form.len() == item.items().len());
     let is_points = |items: &[Item]| {
@@ -90,13 +90,13 @@ pub(super) fn expand(record: Record, key: &str, item: &Item) -> Result<Vec<Entry
         }
         _ => {
             let longest = positional(record).last().map_or(usize::MAX, |form| form.len());
-            Err(Fault::wrong_type(key, forms(record), item).past(longest, item))
+            Err(Error::wrong_type(key, forms(record), item).hint_decimal_comma(longest, item))
         }
     }
 }
 
-pub(super) fn unknown_word(key: &str, word: &str, known: &[&str]) -> Fault {
-    Fault::new(Code::UNKNOWN_VALUE, format_args!("`{key}` cannot be {}", Quoted(word))).suggest(word, known)
+pub(super) fn unknown_word(key: &str, word: &str, known: &[&str]) -> Error {
+    Error::new(Code::UNKNOWN_VALUE, format_args!("`{key}` cannot be {}", Quoted(word))).suggest(word, known)
 }
 
 /// The radians in a text such as `30 deg`.

@@ -7,26 +7,26 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::{Source, lexer::TokenKind};
 
-use super::{Entry, Fault, Item, Kind, slips};
+use super::{Entry, Error, Item, Kind, hints};
 
-pub(super) fn parse(text: &str, limits: &Limits) -> Result<Item, Fault> {
-    screen(text, limits)?;
+pub(super) fn parse(text: &str, limits: &Limits) -> Result<Item, Error> {
+    check_limits(text, limits)?;
     let root = DeTable::parse(text).map_err(|error| {
         let at = error.span().map(|at| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end));
-        let fault = match error.message() {
-            message if message.starts_with("duplicate key") => Fault::new(Code::DUPLICATE_KEY, message),
-            message => (at.clone().and_then(|at| slips::explain(text, at)))
-                .unwrap_or_else(|| Fault::new(Code::SYNTAX, message)),
+        let error = match error.message() {
+            message if message.starts_with("duplicate key") => Error::new(Code::DUPLICATE_KEY, message),
+            message => (at.clone().and_then(|at| hints::explain(text, at)))
+                .unwrap_or_else(|| Error::new(Code::SYNTAX, message)),
         };
-        fault.at(at.and_then(span))
+        error.at(at.and_then(span))
     })?;
     Ok(Item::table(entries(root.into_inner())?))
 }
 
 /// Holds a text to the limits before the parser allocates for it.
-fn screen(text: &str, limits: &Limits) -> Result<(), Fault> {
+fn check_limits(text: &str, limits: &Limits) -> Result<(), Error> {
     /// Spaces and comments cost memory too. No value needs more tokens than this.
-    const TOKENS_A_VALUE: usize = 8;
+    const TOKENS_PER_VALUE: usize = 8;
     /// What a table costs, in values. Each dot of a key opens one.
     const TABLE: usize = 3;
     // Each part of a dotted key nests like a bracket. `outer` has the depth outside each open bracket.
@@ -58,17 +58,17 @@ fn screen(text: &str, limits: &Limits) -> Result<(), Fault> {
         }
         let message = if depth + dots > limits.nesting {
             format!("values are nested more than {} deep", limits.nesting)
-        } else if values.max(index / TOKENS_A_VALUE) > limits.values {
+        } else if values.max(index / TOKENS_PER_VALUE) > limits.values {
             format!("the file has more than {} values", limits.values)
         } else {
             continue;
         };
-        return Err(Fault::new(Code::OVER_LIMIT, message).at(span(token.span().start()..token.span().end())));
+        return Err(Error::new(Code::OVER_LIMIT, message).at(span(token.span().start()..token.span().end())));
     }
     Ok(())
 }
 
-fn entries(table: DeTable<'_>) -> Result<Vec<Entry>, Fault> {
+fn entries(table: DeTable<'_>) -> Result<Vec<Entry>, Error> {
     let mut entries = Vec::with_capacity(table.len());
     for (key, value) in table {
         entries.push(Entry {
@@ -81,7 +81,7 @@ fn entries(table: DeTable<'_>) -> Result<Vec<Entry>, Fault> {
     Ok(entries)
 }
 
-fn item(value: Spanned<DeValue<'_>>) -> Result<Item, Fault> {
+fn item(value: Spanned<DeValue<'_>>) -> Result<Item, Error> {
     let span = span(value.span());
     let kind = match value.into_inner() {
         DeValue::Boolean(flag) => Kind::Flag(flag),
@@ -90,14 +90,14 @@ fn item(value: Spanned<DeValue<'_>>) -> Result<Item, Fault> {
         DeValue::Integer(integer) => match u64::from_str_radix(integer.as_str(), integer.radix()) {
             Ok(number) => Kind::Number(number.to_string()),
             Err(_) => {
-                return Err(Fault::new(Code::OUT_OF_RANGE, "this is not a number of up to 64 bits").at(span));
+                return Err(Error::new(Code::OUT_OF_RANGE, "this is not a number of up to 64 bits").at(span));
             }
         },
         DeValue::String(text) => Kind::Text(text.into_owned()),
         DeValue::Array(items) => Kind::List(items.into_iter().map(item).collect::<Result<_, _>>()?),
         DeValue::Table(table) => Kind::Table(entries(table)?),
         DeValue::Datetime(_) => {
-            return Err(Fault::new(Code::WRONG_TYPE, "no key takes a date or a time").at(span));
+            return Err(Error::new(Code::WRONG_TYPE, "no key takes a date or a time").at(span));
         }
     };
     Ok(Item { kind, span })

@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     Number(String),
     Text(String),
     List(Vec<Item>),
-    /// In the order of the file.
+    /// A table's entries, in the order of the file.
     Table(Vec<Entry>),
 }
 
@@ -88,12 +88,12 @@ impl Item {
         if is_wanted(self) { Some(self) } else { self.children().find_map(|child| child.find(is_wanted)) }
     }
 
-    /// Empty unless it is a list.
+    /// The items of a list, or none for another kind of value.
     pub fn items(&self) -> &[Self] {
         if let Kind::List(items) = &self.kind { items } else { &[] }
     }
 
-    /// Empty unless it is a table.
+    /// The entries of a table, or none for another kind of value.
     pub fn entries(&self) -> &[Entry] {
         if let Kind::Table(entries) = &self.kind { entries } else { &[] }
     }

@@ -4,12 +4,12 @@ use emberlane_common::Code;
 use serde::de::{self, DeserializeSeed, Visitor, value::StrDeserializer};
 
 use super::read::{Names, Reader};
-use super::{Entry, Fault, Item, Kind, defaults::Record, misplaced, shorthand};
+use super::{Entry, Error, Item, Kind, defaults::Record, misplaced, shorthand};
 
 static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
 
 impl<'a> Reader<'a> {
-    pub fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Fault> {
+    pub fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Error> {
         let is_parameter = |name| self.rows.has("parameters", name) || shorthand::degrees(name).is_none();
         let (word, span, content) = match (&self.item.kind, self.item.entries()) {
             (Kind::Text(name), _) if of == "Value" && is_parameter(name) => {
@@ -23,22 +23,22 @@ impl<'a> Reader<'a> {
             (_, [_, second, ..]) => {
                 let message =
                     format_args!("`{}` is one of several kinds, so its table has one key", self.key);
-                let fault = Fault::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names);
-                return Err(misplaced::help(&second.key, names).into_iter().fold(fault, Fault::help));
+                let error = Error::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names);
+                return Err(misplaced::help(&second.key, names).into_iter().fold(error, Error::help));
             }
             _ if of == "Value" => return Err(self.wrong_type("a number or a parameter's name")),
             _ => return Err(self.wrong_type("a word, or a table with one key").suggest("", names)),
         };
         let name = names.iter().find(|&&name| name == word);
         let name = name.ok_or_else(|| {
-            let fault = shorthand::unknown_word(self.key, word, names).at(span);
+            let error = shorthand::unknown_word(self.key, word, names).at(span);
             // A bare word is no key, so it has no other home.
             let help = if content.is_some() {
                 misplaced::help(word, names)
             } else {
                 misplaced::synonym(word, names)
             };
-            help.into_iter().fold(fault, Fault::help)
+            help.into_iter().fold(error, Error::help)
         })?;
         Ok(Variant {
             of,
@@ -58,42 +58,42 @@ pub(super) struct Variant<'a> {
 }
 
 impl Variant<'_> {
-    fn explain(&self, fault: Fault) -> Fault {
+    fn explain(&self, error: Error) -> Error {
         let message = format_args!("`{0}` needs a value, as in `{{ {0} = ... }}`", self.name);
-        if self.is_bare && fault.code() == Code::WRONG_TYPE {
-            Fault::new(Code::WRONG_TYPE, message)
+        if self.is_bare && error.code() == Code::WRONG_TYPE {
+            Error::new(Code::WRONG_TYPE, message)
         } else {
-            fault
+            error
         }
     }
 }
 
 impl<'de> de::EnumAccess<'de> for Variant<'_> {
-    type Error = Fault;
+    type Error = Error;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        Ok((seed.deserialize(StrDeserializer::<Fault>::new(self.name))?, self))
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
+        Ok((seed.deserialize(StrDeserializer::<Error>::new(self.name))?, self))
     }
 }
 
 impl<'de> de::VariantAccess<'de> for Variant<'_> {
-    type Error = Fault;
+    type Error = Error;
 
-    fn unit_variant(self) -> Result<(), Fault> {
+    fn unit_variant(self) -> Result<(), Error> {
         if *self.content.item == EMPTY { Ok(()) } else { Err(self.content.wrong_type("no value")) }
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
-        seed.deserialize(self.content).map_err(|fault| self.explain(fault))
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(self.content).map_err(|error| self.explain(error))
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
         de::Deserializer::deserialize_tuple(self.content, length, visitor)
-            .map_err(|fault| self.explain(fault))
+            .map_err(|error| self.explain(error))
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, Fault> {
+    fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, Error> {
         self.content.record(Record { name: self.of, variant: Some(self.name) }, fields, visitor)
     }
 }

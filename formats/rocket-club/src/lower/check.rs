@@ -3,7 +3,7 @@
 use emberlane::limits::{MAX_CAPACITY, MAX_CELLS, MAX_MAGNITUDE, MIN_SECONDS};
 use emberlane_common::{Code, Field, Report};
 
-use super::route::{exits, is_timed, life_of, stages_of};
+use super::transitions::{exits, is_timed, life_of, stages_of};
 use crate::document::{DEATH, Emitter, Stage, System};
 
 /// Warns about values that are changed or not used. `None` comes with an error.
@@ -30,7 +30,7 @@ pub(super) fn system(system: &System, report: &mut Report<'_>) -> Option<()> {
     for source in &system.emitters {
         let stages = stages_of(source, system);
         emitter(source, stages.iter().map(|&index| &system.stages[index]), report);
-        default_room(source, system, report);
+        check_default_capacity(source, system, report);
         reached.extend(stages);
     }
     let entered: Vec<_> = reached.iter().flat_map(|&index| exits(&system.stages[index])).collect();
@@ -70,7 +70,7 @@ fn emitter<'a>(emitter: &Emitter, stages: impl Iterator<Item = &'a Stage> + Clon
 }
 
 /// Only a cap that the file states may drop births without a word.
-fn default_room(emitter: &Emitter, system: &System, report: &mut Report<'_>) {
+fn check_default_capacity(emitter: &Emitter, system: &System, report: &mut Report<'_>) {
     let (room, rate) = (emitter.max_particles, *emitter.spawn_rate * emitter.start_rate.max(1.0));
     if !emitter.states_max_particles && rate * life_of(emitter, system) > *room as f32 {
         let message =

@@ -4,7 +4,7 @@ use emberlane::Effect;
 use emberlane::effect::{Action, Draw, Emitter, Interval, Link, Node, Parameter, Shape, Space, Value};
 use emberlane::glam::Vec3;
 
-use super::{route, stage};
+use super::{stage, transitions};
 use crate::document::{self, ScaledRange, System};
 
 /// Most characters of a label that go into a pool's name, which is copied for each stage.
@@ -13,7 +13,7 @@ const LONGEST_LABEL: usize = 64;
 /// Adds the system's emitter with this index. Its rate multiplier's name starts with `prefix`.
 pub(super) fn add(system: &System, index: usize, prefix: &str, draw: &Draw, effect: &mut Effect) {
     let source = &system.emitters[index];
-    let stages = route::stages_of(source, system);
+    let stages = transitions::stages_of(source, system);
     if stages.is_empty() {
         return;
     }
@@ -33,7 +33,7 @@ pub(super) fn add(system: &System, index: usize, prefix: &str, draw: &Draw, effe
         pool.draw = draw.clone();
         effect.pools.push(pool);
 
-        for (trigger, next) in route::exits(stage) {
+        for (trigger, next) in transitions::exits(stage) {
             let action = Action::move_to(
                 first_pool + stages.iter().take_while(|&&reached| reached != next).count(),
                 system.stages[next].velocity_factors.map(|factor| *factor).into(),

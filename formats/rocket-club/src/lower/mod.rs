@@ -6,8 +6,8 @@
 mod check;
 mod emitter;
 mod plan;
-mod route;
 mod stage;
+mod transitions;
 
 use emberlane::effect::{ColorSpace, Draw, Texture};
 use emberlane::{Effect, limits::MAX_ROWS};
@@ -55,7 +55,7 @@ impl Lowering {
         Some(stage::draw(&system.texture, self.textures.row(system, folder, context)?))
     }
 
-    /// The names of their parameters start with `prefix`.
+    /// Adds a system's emitters. The names of their parameters start with `prefix`.
     fn add_emitters(
         &mut self,
         system: &System,

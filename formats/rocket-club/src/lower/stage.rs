@@ -7,7 +7,7 @@ use emberlane::effect::{
 use emberlane::{glam::Vec3, limits::MIN_SECONDS};
 use emberlane_common::Field;
 
-use super::{emitter::interval, route::is_timed};
+use super::{emitter::interval, transitions::is_timed};
 use crate::document::{Emitter, Stage, Texture};
 
 /// What a `gravity` of 1 is, in m/s².

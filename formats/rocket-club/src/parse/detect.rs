@@ -16,7 +16,7 @@ const EMITTER_KEYS: [&str; 5] = ["spawnRate", "maxParticles", "posScale", "velSc
 const STAGE_KEYS: [&str; 5] =
     ["stageOnTimeOut", "stageOnCollision", "startOpacity", "endOpacity", "endRadius"];
 
-/// One telling key is enough, as is having both emitters and stages, so mistakes do not hide a file.
+/// One distinctive key is enough, as is having both emitters and stages, so mistakes do not hide a file.
 pub(crate) fn is_particle_file(bytes: &[u8]) -> bool {
     let text = decode_start(bytes, SAMPLE_BYTES);
     let (mut section, mut title_lines) = (None, 0);
@@ -28,7 +28,9 @@ pub(crate) fn is_particle_file(bytes: &[u8]) -> bool {
                 has_emitter |= name.number_after("emitter").is_some();
                 has_stage |= name.number_after("stage").is_some();
             }
-            (Line::Entry { key, value }, Some(section)) if is_telling(section, key, value) => return true,
+            (Line::Entry { key, value }, Some(section)) if is_distinctive(section, key, value) => {
+                return true;
+            }
             (Line::Stray(_), None) if title_lines == LONGEST_TITLE => return false,
             (Line::Stray(_), None) => title_lines += 1,
             _ => {}
@@ -37,7 +39,7 @@ pub(crate) fn is_particle_file(bytes: &[u8]) -> bool {
     has_emitter && has_stage
 }
 
-fn is_telling(section: Text<'_>, key: Text<'_>, value: Text<'_>) -> bool {
+fn is_distinctive(section: Text<'_>, key: Text<'_>, value: Text<'_>) -> bool {
     let among = |keys: &[&str]| keys.iter().any(|known| key.is(known));
     let is_numbered = |word| section.number_after(word).is_some();
     (section.is("general") && among(&GENERAL_KEYS))

@@ -25,7 +25,7 @@ impl<'a, 'r, 'd> Keys<'a, 'r, 'd> {
         Self { report, heading, entries, strays, known: Vec::new() }
     }
 
-    /// Empty if it is missing.
+    /// The text of a key, which is empty if the key is missing.
     pub fn text(&mut self, key: &'static str) -> Field<String> {
         let found = self.take(key).unwrap_or(self.default(key, ""));
         if found.contains('=') {

@@ -8,7 +8,7 @@ use crate::serial::{object, words};
 object! {
     /// When particles are born.
     Emission {
-        /// If not, there are only those that the host asks for.
+        /// Whether the emitter emits by itself. If not, there are only the births that the host asks for.
         "enabled" enabled: bool = true,
         /// Births a second.
         "rateOverTime" rate_over_time: f32 = 10.0,
@@ -28,9 +28,9 @@ object! {
         "count" count: Range = Range::new(10.0, 10.0),
         /// The number of firings. With 0 they go on to the cycle's end.
         "cycles" cycles: i32 = 1,
-        /// The time between them.
+        /// Seconds between firings.
         "interval" interval: f32 = 0.1,
-        /// The chance of each.
+        /// The chance of each firing, from 0 to 1.
         "probability" probability: f32 = 1.0,
     }
     // Even `{}` is a whole burst, and many times its size when it is written.
@@ -40,17 +40,17 @@ object! {
 object! {
     /// Where particles start, and which way they leave.
     Shape {
-        /// If not, they start at the emitter.
+        /// Whether the shape is used. If not, particles start at the emitter.
         "enabled" enabled: bool = true,
-        /// The region.
+        /// The kind of region.
         "kind" kind: ShapeKind = ShapeKind::Point,
-        /// Its inside or its outline.
+        /// Whether particles start inside the region or on its outline.
         "emitFrom" emit_from: EmitFrom = EmitFrom::Volume,
         /// A circle's radius, or half of a cone's base.
         "radius" radius: f32 = 16.0,
-        /// The hole in a circle.
+        /// The radius of the hole in a circle.
         "innerRadius" inner_radius: f32 = 0.0,
-        /// How much of a circle is used.
+        /// The angle of the part of a circle that is used.
         "arc" arc: f32 = TAU,
         /// A rectangle's width and height. X is also a line's length.
         "size" size: Vector = Vector::new(32.0, 32.0),
@@ -64,7 +64,7 @@ object! {
         "points" points: Vec<Vector> = Vec::new(),
         /// Moves the region.
         "offset" offset: Vector = Vector::new(0.0, 0.0),
-        /// Turns it first.
+        /// Turns the region, before `offset` moves it.
         "rotation" rotation: f32 = 0.0,
         /// What decides the way that particles leave.
         "direction" direction: Direction = Direction::Fixed,
@@ -103,21 +103,21 @@ words! {
 object! {
     /// What each particle draws at birth.
     Initial {
-        /// From birth to death.
+        /// Seconds from birth to death.
         "lifetime" lifetime: Range = Range::new(1.0, 1.5),
-        /// Pixels a second.
+        /// Speed, in pixels a second.
         "speed" speed: Range = Range::new(50.0, 100.0),
-        /// The side of its square.
+        /// The side of the particle's square.
         "size" size: Range = Range::new(8.0, 16.0),
-        /// Its angle.
+        /// The particle's angle.
         "rotation" rotation: Range = Range::new(0.0, 0.0),
-        /// Radians a second.
+        /// Spin, in radians a second.
         "angularVelocity" angular_velocity: Range = Range::new(0.0, 0.0),
-        /// Its tint.
+        /// The particle's tint.
         "color" color: ColorRange = ColorRange::constant(Color::WHITE),
-        /// Whether the direction in which it leaves is added to its angle.
+        /// Whether the direction in which a particle leaves is added to its angle.
         "alignToDirection" align_to_direction: bool = false,
-        /// The share of the emitter's velocity that it takes along.
+        /// The share of the emitter's velocity that a particle takes along.
         "inheritVelocity" inherit_velocity: f32 = 0.0,
     }
 }

@@ -35,7 +35,7 @@ pub use values::{Color, ColorRange, Curve, CurveKey, Gradient, Interpolation, Ra
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Document {
-    /// What it holds.
+    /// The preset or the scene in the file.
     pub content: Content,
     pub(crate) origin: Origin,
 }

@@ -10,9 +10,9 @@ use crate::serial::object;
 object! {
     /// Movement that never enters the velocity.
     VelocityOverLifetime {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
-        /// Pixels a second.
+        /// Movement along X and Y, in pixels a second.
         "linear" linear: Vector = Vector::new(0.0, 0.0),
         /// Multiplies `linear`.
         "linearOverLifetime" linear_over_lifetime: Curve = Curve::constant(1.0),
@@ -20,7 +20,7 @@ object! {
         "orbital" orbital: f32 = 0.0,
         /// Pixels a second away from the emitter.
         "radial" radial: f32 = 0.0,
-        /// Multiplies the way that the velocity takes a particle.
+        /// Multiplies the distance that the velocity moves a particle.
         "speedMultiplier" speed_multiplier: Curve = Curve::constant(1.0),
     }
 }
@@ -28,9 +28,9 @@ object! {
 object! {
     /// Constant accelerations, along the world's axes.
     Forces {
-        /// Whether they act.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
-        /// Pixels a second squared.
+        /// Acceleration besides gravity, in pixels a second squared.
         "acceleration" acceleration: Vector = Vector::new(0.0, 0.0),
         /// Multiplies the scene's gravity.
         "gravityScale" gravity_scale: f32 = 1.0,
@@ -38,9 +38,9 @@ object! {
 }
 
 object! {
-    /// Slowing.
+    /// Decay of velocity.
     Drag {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
         /// The rate at which velocity decays, a second.
         "drag" drag: f32 = 1.0,
@@ -50,13 +50,13 @@ object! {
 object! {
     /// A swirling acceleration.
     Noise {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
-        /// Pixels a second squared.
+        /// The acceleration, in pixels a second squared.
         "strength" strength: f32 = 60.0,
         /// The size of the largest swirls.
         "scale" scale: f32 = 96.0,
-        /// How many of those pass in a second.
+        /// How many of the largest swirls pass in a second.
         "scrollSpeed" scroll_speed: f32 = 0.3,
         /// Multiplies `strength`.
         "strengthOverLifetime" strength_over_lifetime: Curve = Curve::constant(1.0),
@@ -66,9 +66,9 @@ object! {
 object! {
     /// A factor on colour.
     ColorOverLifetime {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
-        /// The factor.
+        /// Multiplies a particle's colour over its life.
         "color" color: Gradient = Gradient::solid(Color::WHITE),
     }
 }
@@ -76,9 +76,9 @@ object! {
 object! {
     /// A factor on size.
     SizeOverLifetime {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
-        /// The factor.
+        /// Multiplies a particle's size over its life.
         "size" size: Curve = Curve::constant(1.0),
     }
 }
@@ -86,11 +86,11 @@ object! {
 object! {
     /// Spin on top of the initial one.
     RotationOverLifetime {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
-        /// Radians a second.
+        /// The added spin, in radians a second.
         "angularVelocity" angular_velocity: f32 = PI,
-        /// Multiplies that.
+        /// Multiplies `angular_velocity` over a particle's life.
         "overLifetime" over_lifetime: Curve = Curve::constant(1.0),
     }
 }
@@ -98,21 +98,21 @@ object! {
 object! {
     /// What particles run into.
     Collision {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
         /// Whether there is a ground that follows the emitter.
         "groundPlane" ground_plane: bool = true,
-        /// How far the emitter is above it.
+        /// How far the emitter is above the ground.
         "groundOffset" ground_offset: f32 = 64.0,
-        /// Its tilt.
+        /// The ground's tilt.
         "groundAngle" ground_angle: f32 = 0.0,
-        /// Whether the host's solids count.
+        /// Whether particles collide with the host's solids.
         "worldColliders" world_colliders: bool = false,
-        /// A bit for each of their layers that does.
+        /// A bit for each layer of the host's solids that particles collide with.
         "layerMask" layer_mask: i32 = -1,
         /// The share of the speed into a surface that is returned.
         "bounce" bounce: f32 = 0.4,
-        /// The share of the speed along it that is lost.
+        /// The share of the speed along a surface that is lost.
         "friction" friction: f32 = 0.2,
         /// The share of a whole life that a hit costs.
         "lifetimeLoss" lifetime_loss: f32 = 0.0,
@@ -129,11 +129,11 @@ object! {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CustomModule {
-    /// Its `type`.
+    /// The module's `type`.
     pub kind: Field<String>,
-    /// Its settings, with their order and digits.
+    /// The module's settings, with their order and digits.
     pub data: Vec<Member>,
-    /// The keys that we do not read.
+    /// The members whose keys are not read, kept for writing.
     pub unknown: Vec<Member>,
 }
 

@@ -6,21 +6,21 @@ use crate::serial::{object, words};
 object! {
     /// How particles are drawn.
     Renderer {
-        /// If not, they are only simulated.
+        /// Whether particles are drawn. If not, they are only simulated.
         "enabled" enabled: bool = true,
         /// An image among the assets.
         "texture" texture: Option<Guid> = None,
-        /// A named part of it.
+        /// The name of the part of `texture` to draw.
         "sprite" sprite: Option<String> = None,
         /// The image when there is no `texture`.
         "builtInTexture" built_in_texture: BuiltInTexture = BuiltInTexture::SoftCircle,
-        /// How they meet what is behind them.
+        /// How particles are blended.
         "blend" blend: Blend = Blend::Alpha,
         /// A higher layer is in front.
         "layer" layer: i32 = 400,
-        /// And so is a higher order within a layer.
+        /// The order within a layer. A higher one is in front.
         "sortOrder" sort_order: f32 = 0.0,
-        /// Whether the emitter's Y is added to that.
+        /// Whether the emitter's Y is added to `sort_order`.
         "sortByEmitterY" sort_by_emitter_y: bool = false,
         /// The order of one emitter's particles.
         "sortMode" sort_mode: SortMode = SortMode::None,
@@ -61,19 +61,19 @@ words! {
 object! {
     /// Plays the cells of the image in turn.
     TextureSheet {
-        /// Whether it acts.
+        /// Whether the module is on.
         "enabled" enabled: bool = false,
-        /// Cells across.
+        /// Cells across the image.
         "columns" columns: i32 = 4,
-        /// Cells down.
+        /// Cells down the image.
         "rows" rows: i32 = 4,
-        /// How many are used. With 0, all are.
+        /// How many cells are used. With 0, all are.
         "frameCount" frame_count: i32 = 0,
-        /// What sets the pace.
+        /// Whether frames follow a particle's life fraction or its age.
         "mode" mode: SheetMode = SheetMode::OverLifetime,
-        /// The pace by age.
+        /// The frame rate, when frames follow age.
         "framesPerSecond" frames_per_second: f32 = 12.0,
-        /// The passes in one life.
+        /// Passes through the frames in one life, when they follow the life fraction.
         "cycles" cycles: f32 = 1.0,
         /// Whether each particle starts at any frame.
         "randomStartFrame" random_start_frame: bool = false,
@@ -81,6 +81,6 @@ object! {
 }
 
 words! {
-    /// What sets a sheet's pace.
+    /// Whether a sheet's frames follow a particle's life fraction or its age.
     SheetMode { OverLifetime = "overLifetime", FramesPerSecond = "framesPerSecond" }
 }

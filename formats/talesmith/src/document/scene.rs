@@ -10,7 +10,7 @@ object! {
     partial Scene [] {
         /// What all entities share.
         "environment" environment: Environment = Environment::default(),
-        /// In the file's order.
+        /// The entities, in the file's order.
         "entities" entities: Vec<Entity> = Vec::new(),
     }
 }
@@ -18,7 +18,7 @@ object! {
 object! {
     /// What all of a scene's entities share.
     partial Environment [] {
-        /// Pixels a second squared.
+        /// The acceleration of gravity, in pixels a second squared.
         "gravity" gravity: Vector = Vector::new(0.0, 980.0),
     }
 }
@@ -26,17 +26,17 @@ object! {
 object! {
     /// A thing in a scene.
     partial Entity ["id", "name"] {
-        /// What its children call it.
+        /// The id by which the entity's children name it.
         "id" id: Option<String> = None,
         /// A label for tools.
         "name" name: Option<String> = None,
-        /// The `id` of the entity that it hangs from.
+        /// The `id` of the entity's parent.
         "parent" parent: Option<String> = None,
-        /// Whether its emitters play.
+        /// Whether the entity's emitters play.
         "active" active: bool = true,
-        /// The prefab that it is a copy of.
+        /// The prefab that the entity is a copy of.
         "prefab" prefab: Option<PrefabInstance> = None,
-        /// What it is made of. In a copy of a prefab, these replace the root's of the same type.
+        /// The entity's components. In a copy of a prefab, these replace the root's of the same type.
         "components" components: Vec<Component> = Vec::new(),
     }
 }
@@ -48,7 +48,7 @@ object! {
         "asset" asset: Option<Guid> = None,
         /// The values that differ, in the order in which they are set.
         "overrides" overrides: Vec<Override> = Vec::new(),
-        /// The components that it lacks: each `{entity, component}`, or a type of the root's.
+        /// The components that the copy lacks: each `{entity, component}`, or a type of the root's.
         "removedComponents" removed_components: Vec<Json> = Vec::new(),
     }
 }
@@ -58,11 +58,11 @@ object! {
     partial Override ["entity", "component", "path"] {
         /// The `id` of an entity in the prefab. `None` is its root.
         "entity" entity: Option<String> = None,
-        /// The `type` of one of its components.
+        /// The `type` of the component that is changed.
         "component" component: Option<String> = None,
-        /// Keys and indices within that component's `data`, joined by dots.
+        /// Keys and indices within the component's `data`, joined by dots.
         "path" path: Option<String> = None,
-        /// What stands there.
+        /// The new value at `path`.
         "value" value: Json = json::Value::Null.into(),
     }
 }
@@ -71,9 +71,9 @@ object! {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Component {
-    /// Its `type` and `data`.
+    /// The component's `type` and `data`.
     pub data: Field<ComponentData>,
-    /// The keys that we do not read. For another type, those are all of them.
+    /// The members whose keys are not read. For an unknown type, those are all of them.
     pub unknown: Vec<Member>,
 }
 
@@ -92,11 +92,11 @@ pub enum ComponentData {
 object! {
     /// An entity's place.
     partial Transform [] {
-        /// From its parent.
+        /// The offset from the entity's parent.
         "position" position: Vector = Vector::new(0.0, 0.0),
-        /// Is added to its parent's.
+        /// The angle that is added to the parent's.
         "rotation" rotation: f32 = 0.0,
-        /// Multiplies its parent's.
+        /// Multiplies the parent's scale.
         "scale" scale: Vector = Vector::new(1.0, 1.0),
     }
 }
@@ -105,9 +105,9 @@ json::object! {
     /// A component that plays a preset, or settings of its own.
     #[derive(Default)]
     ParticleEmitter {
-        /// The preset that it plays.
+        /// The preset that the emitter plays.
         "preset" preset: Field<Option<Guid>> = Object::or_else(|| None),
-        /// What it plays if it has no preset, or that file is missing. `None` means the defaults.
+        /// What the emitter plays if it has no preset, or that file is missing. `None` means the defaults.
         "settings" settings: Field<Option<Settings>> = inline_settings(),
     } omit_null ["preset", "settings"]
 }

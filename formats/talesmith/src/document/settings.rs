@@ -11,7 +11,7 @@ object! {
     Preset {
         /// A label for tools.
         "name" name: String = "Particles".to_owned(),
-        /// What it plays.
+        /// The emitter's settings.
         "settings" settings: Settings = Settings::default(),
     }
 }
@@ -25,7 +25,7 @@ object! {
         "looping" looping: bool = true,
         /// Whether a looping emitter starts one cycle in.
         "prewarm" prewarm: bool = false,
-        /// Whether it plays without being asked to.
+        /// Whether the emitter plays without being asked to.
         "playOnStart" play_on_start: bool = true,
         /// The wait before the first cycle.
         "startDelay" start_delay: f32 = 0.0,
@@ -35,21 +35,21 @@ object! {
         "simulationSpace" simulation_space: SimulationSpace = SimulationSpace::World,
         /// Most live particles.
         "maxParticles" max_particles: i32 = 1000,
-        /// Unless it is 0, every play is the same.
+        /// The random seed. Unless it is 0, every play is the same.
         "seed" seed: i32 = 0,
-        /// What happens out of view.
+        /// Whether the emitter pauses out of view.
         "culling" culling: Culling = Culling::Automatic,
         /// When particles are born.
         "emission" emission: Emission = Emission::default(),
-        /// Where they start, and which way they leave.
+        /// Where particles start, and which way they leave.
         "shape" shape: Shape = Shape::default(),
-        /// What they draw at birth.
+        /// The values that particles draw at birth.
         "initial" initial: Initial = Initial::default(),
         /// Movement besides the velocity's.
         "velocityOverLifetime" velocity_over_lifetime: VelocityOverLifetime = VelocityOverLifetime::default(),
         /// Constant accelerations.
         "forces" forces: Forces = Forces::default(),
-        /// Slowing.
+        /// Decay of velocity.
         "drag" drag: Drag = Drag::default(),
         /// A swirling acceleration.
         "noise" noise: Noise = Noise::default(),
@@ -57,13 +57,13 @@ object! {
         "colorOverLifetime" color_over_lifetime: ColorOverLifetime = ColorOverLifetime::default(),
         /// A factor on size.
         "sizeOverLifetime" size_over_lifetime: SizeOverLifetime = SizeOverLifetime::default(),
-        /// More spin.
+        /// Spin on top of the initial one.
         "rotationOverLifetime" rotation_over_lifetime: RotationOverLifetime = RotationOverLifetime::default(),
         /// A flipbook.
         "textureSheet" texture_sheet: TextureSheet = TextureSheet::default(),
-        /// What they run into.
+        /// What particles collide with.
         "collision" collision: Collision = Collision::default(),
-        /// How they are drawn.
+        /// How particles are drawn.
         "renderer" renderer: Renderer = Renderer::default(),
         /// Plugins' modules, in the order in which they run.
         "customModules" custom_modules: Vec<CustomModule> = Vec::new(),

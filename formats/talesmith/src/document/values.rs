@@ -8,11 +8,11 @@ use crate::serial::words;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vector {
-    /// To the right.
+    /// The component to the right.
     pub x: f32,
-    /// Down.
+    /// The downward component.
     pub y: f32,
-    /// The keys that we do not read.
+    /// The members whose keys are not read, kept for writing.
     pub unknown: Vec<Member>,
 }
 
@@ -27,11 +27,11 @@ impl Vector {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Range {
-    /// One end.
+    /// One end of the range.
     pub min: f32,
-    /// The other end. It may be the smaller one.
+    /// The end opposite `min`. It may be the smaller one.
     pub max: f32,
-    /// The keys that we do not read.
+    /// The members whose keys are not read, kept for writing.
     pub unknown: Vec<Member>,
 }
 
@@ -55,11 +55,11 @@ impl Color {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ColorRange {
-    /// One end.
+    /// The colour at one end of the line.
     pub from: Color,
-    /// The other end.
+    /// The colour at the end opposite `from`.
     pub to: Color,
-    /// The keys that we do not read.
+    /// The members whose keys are not read, kept for writing.
     pub unknown: Vec<Member>,
 }
 
@@ -74,7 +74,7 @@ impl ColorRange {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Curve {
-    /// In order of time.
+    /// The keys, in order of time.
     pub keys: Vec<CurveKey>,
     /// What stood beside `keys` in the old form.
     pub unknown: Vec<Member>,
@@ -93,15 +93,15 @@ impl Curve {
 pub struct CurveKey {
     /// Age divided by life.
     pub time: f32,
-    /// The value there.
+    /// The value at `time`.
     pub value: f32,
     /// The slope at which a smooth segment arrives.
     pub in_tangent: f32,
-    /// The slope at which one leaves.
+    /// The slope at which a smooth segment leaves.
     pub out_tangent: f32,
     /// The shape of the segment that leaves.
     pub interpolation: Interpolation,
-    /// The keys that we do not read.
+    /// The members whose keys are not read, kept for writing.
     pub unknown: Vec<Member>,
 }
 
@@ -122,7 +122,7 @@ words! {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Gradient {
-    /// In order of position.
+    /// The stops, in order of position.
     pub stops: Vec<Stop>,
     /// What stood beside `stops` in the old form.
     pub unknown: Vec<Member>,
@@ -141,9 +141,9 @@ impl Gradient {
 pub struct Stop {
     /// Age divided by life.
     pub position: f32,
-    /// The colour there.
+    /// The colour at `position`.
     pub color: Color,
-    /// The keys that we do not read.
+    /// The members whose keys are not read, kept for writing.
     pub unknown: Vec<Member>,
 }
 

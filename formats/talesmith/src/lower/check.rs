@@ -15,7 +15,7 @@ const DEGREES: Code = Code::new("degrees");
 pub(super) struct Check<'a> {
     pub report: Report<'a>,
     /// The emitter's seconds in one of the effect's. It is 1 unless a scene's emitters differ in speed.
-    pub tempo: f64,
+    pub time_scale: f64,
 }
 
 /// One of [`Check`]'s conversions, chosen by the quantity's unit.
@@ -23,7 +23,7 @@ pub(super) type Unit<'a> = fn(&mut Check<'a>, &Field<f32>) -> f32;
 
 impl<'a> Check<'a> {
     pub fn new(report: Report<'a>) -> Self {
-        Self { report, tempo: 1.0 }
+        Self { report, time_scale: 1.0 }
     }
 
     /// A quantity with no time in its unit.
@@ -32,11 +32,11 @@ impl<'a> Check<'a> {
     }
 
     pub fn seconds(&mut self, field: &Field<f32>) -> f32 {
-        self.report.bounded(field, f64::from(**field) / self.tempo)
+        self.report.bounded(field, f64::from(**field) / self.time_scale)
     }
 
     pub fn per_second(&mut self, field: &Field<f32>) -> f32 {
-        self.report.bounded(field, f64::from(**field) * self.tempo)
+        self.report.bounded(field, f64::from(**field) * self.time_scale)
     }
 
     /// Warns of an angle that is past a whole turn and is a round number, as degrees are.

@@ -6,17 +6,17 @@ use emberlane::{Effect, limits::MIN_SECONDS};
 use emberlane_common::{Code, Diagnostics, Field};
 
 use super::{
-    cast::{Cast, Part},
     check::Check,
+    emitters::{Emitters, Source},
 };
 use crate::document::{Culling, Settings};
 
 /// Talesmith's longest step, in an emitter's own seconds.
 const LONGEST_STEP: f64 = 1.0 / 30.0;
-/// Its shortest cycle.
+/// Talesmith's shortest cycle, in seconds.
 const SHORTEST_CYCLE: f32 = 0.05;
 /// The speeds that can be folded into an emitter's quantities, with its shortest times still simulable.
-const TEMPOS: RangeInclusive<f32> = 0.001..=100.0;
+const TIME_SCALES: RangeInclusive<f32> = 0.001..=100.0;
 /// How many particles a preview asks for, of an effect that makes none by itself.
 const PREVIEW_BIRTHS: u32 = 48;
 
@@ -24,8 +24,8 @@ const PREVIEW_BIRTHS: u32 = 48;
 #[derive(Clone, Copy)]
 pub(super) struct Timing {
     /// The emitter's seconds in one of the effect's.
-    pub tempo: f64,
-    /// Its cycle, in its own seconds.
+    pub time_scale: f64,
+    /// The emitter's cycle, in its own seconds.
     pub duration: Field<f32>,
     /// The effect's seconds before the emitter starts: the part of the prewarm that is not its own.
     pub wait: f64,
@@ -40,53 +40,54 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    /// A speed that all parts have is the effect's. If they differ, each has its quantities rescaled.
+    /// A speed that all sources have is the effect's. If they differ, each has its quantities rescaled.
     /// `None` comes with an error.
-    pub fn of(parts: &[Part<'_>], diagnostics: &mut Diagnostics) -> Option<Self> {
-        let speed_of = |part: &Part<'_>| part.settings.simulation_speed.max(0.0);
-        let speeds_agree = parts.iter().all(|part| speed_of(part) == speed_of(&parts[0]));
+    pub fn of(sources: &[Source<'_>], diagnostics: &mut Diagnostics) -> Option<Self> {
+        let speed_of = |source: &Source<'_>| source.settings.simulation_speed.max(0.0);
+        let speeds_agree = sources.iter().all(|source| speed_of(source) == speed_of(&sources[0]));
         let mut clock = Self { speed: 1.0, duration: SHORTEST_CYCLE, prewarm: 0.0, timings: Vec::new() };
-        for Part { settings, origin } in parts {
+        for Source { settings, origin } in sources {
             let check = &mut Check::new(diagnostics.about(&origin.0));
             let speed = check.unsigned(&settings.simulation_speed, Check::number);
             if speeds_agree {
                 clock.speed = speed;
             } else {
-                check.tempo = tempo(settings.simulation_speed.with(speed), check);
+                check.time_scale = time_scale(settings.simulation_speed.with(speed), check);
             }
             let duration = check.at_least(&settings.duration, SHORTEST_CYCLE);
             let seconds = check.seconds(&duration);
             let prewarm = if *settings.prewarm && *settings.looping { seconds } else { 0.0 };
             (clock.duration, clock.prewarm) = (clock.duration.max(seconds), clock.prewarm.max(prewarm));
-            clock.timings.push(Timing { tempo: check.tempo, duration, wait: -f64::from(prewarm) });
+            clock.timings.push(Timing { time_scale: check.time_scale, duration, wait: -f64::from(prewarm) });
         }
         clock.timings.iter_mut().for_each(|timing| timing.wait += f64::from(clock.prewarm));
         (!diagnostics.has_error()).then_some(clock)
     }
 
-    pub fn timing(&self, part: usize) -> Timing {
-        self.timings[part]
+    pub fn timing(&self, source: usize) -> Timing {
+        self.timings[source]
     }
 
     /// Fills in an effect that has its emitters.
-    pub fn apply(&self, cast: &Cast<'_>, effect: &mut Effect) {
-        let fastest = self.timings.iter().map(|timing| timing.tempo).fold(1.0, f64::max);
+    pub fn apply(&self, emitters: &Emitters<'_>, effect: &mut Effect) {
+        let fastest = self.timings.iter().map(|timing| timing.time_scale).fold(1.0, f64::max);
         (effect.speed, effect.duration, effect.prewarm) = (self.speed, self.duration, self.prewarm);
         effect.max_substep = (LONGEST_STEP / fastest) as f32;
         effect.prewarm_step = Some(effect.max_substep);
         // Talesmith's paths depend on its step, and are taken as they are at 60 Hz.
         let frame = (self.speed / 60.0).max(MIN_SECONDS);
         effect.engine_step = Some((frame / (frame / effect.max_substep - 1e-3).ceil().max(1.0)).min(1.0));
-        // Its noise is one field for all emitters.
+        // Talesmith's noise is one field for all emitters.
         effect.pinned = true;
-        effect.looping = cast.settings().any(|settings| *settings.looping);
-        effect.pauses_unseen = cast.settings().all(pauses_unseen);
-        let mut seeds = cast.settings().map(|settings| settings.seed.cast_unsigned());
+        effect.looping = emitters.settings().any(|settings| *settings.looping);
+        effect.pauses_unseen = emitters.settings().all(pauses_unseen);
+        let mut seeds = emitters.settings().map(|settings| settings.seed.cast_unsigned());
         effect.seed = seeds.find(|&seed| seed != 0).map(u64::from);
 
-        let plays = cast.settings().any(|settings| *settings.play_on_start);
+        let plays = emitters.settings().any(|settings| *settings.play_on_start);
         effect.properties.push(("play_on_start".to_owned(), plays.to_string()));
-        for (index, _) in cast.settings().enumerate().filter(|(_, settings)| *settings.play_on_start != plays)
+        for (index, _) in
+            emitters.settings().enumerate().filter(|(_, settings)| *settings.play_on_start != plays)
         {
             effect.properties.push((format!("play_on_start.{index}"), false.to_string()));
         }
@@ -99,16 +100,16 @@ impl Clock {
     }
 }
 
-fn tempo(speed: Field<f32>, check: &mut Check<'_>) -> f64 {
-    let tempo = speed.clamp(*TEMPOS.start(), *TEMPOS.end());
-    if tempo != *speed {
-        let (least, most) = TEMPOS.into_inner();
+fn time_scale(speed: Field<f32>, check: &mut Check<'_>) -> f64 {
+    let time_scale = speed.clamp(*TIME_SCALES.start(), *TIME_SCALES.end());
+    if time_scale != *speed {
+        let (least, most) = TIME_SCALES.into_inner();
         let message = format_args!(
-            "where emitters differ in `simulationSpeed`, each is from {least} to {most}; using {tempo}"
+            "where emitters differ in `simulationSpeed`, each is from {least} to {most}; using {time_scale}"
         );
         check.report.warn(Code::REPAIRED, speed.span, message);
     }
-    f64::from(tempo)
+    f64::from(time_scale)
 }
 
 fn pauses_unseen(settings: &Settings) -> bool {

@@ -8,8 +8,8 @@ use emberlane::{
 use super::check::Check;
 use crate::document::Collision;
 
-/// The most that the engine reports for one emitter.
-pub(super) const HITS_A_FRAME: u32 = 16;
+/// The most hits that Talesmith reports for one emitter in a frame.
+pub(super) const HITS_PER_FRAME: u32 = 16;
 
 pub(super) fn lower(collision: &Collision, check: &mut Check<'_>) -> Vec<Surface> {
     if !*collision.enabled {

@@ -33,7 +33,7 @@ pub(super) fn curve(field: &Field<document::Curve>, check: &mut Check<'_>) -> Cu
     Curve::new(lowered.collect())
 }
 
-/// Its colour and its alpha.
+/// A gradient as a colour curve and an alpha curve.
 pub(super) fn gradient(field: &Field<Gradient>, check: &mut Check<'_>) -> (Curve<Vec3>, Curve) {
     if field.stops.is_empty() || !check.report.fits(field, field.stops.len(), MAX_KEYS, "stops") {
         return (Curve::constant(Vec3::ONE), Curve::constant(1.0));

@@ -65,7 +65,7 @@ fn bursts(
     let (mut at_start, mut within) = (firing, firing);
     (at_start.firings, at_start.interval) = (early as u32, MIN_SECONDS);
     if all > early {
-        within.time = check.report.bounded(&burst.time, (first + early * step).max(0.0) / check.tempo);
+        within.time = check.report.bounded(&burst.time, (first + early * step).max(0.0) / check.time_scale);
         within.interval = check.seconds(&interval);
     }
     within.firings = (all - early) as u32;

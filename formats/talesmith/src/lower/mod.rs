@@ -3,20 +3,20 @@
 //! Each emitter that plays becomes one row of the pools and of the emitters, and in a scene one of the
 //! nodes. Every number is checked against [`emberlane::limits`] here, where its line is still known.
 
-mod cast;
 mod check;
 mod clock;
 mod collision;
 mod curve;
 mod draw;
 mod emission;
+mod emitters;
 mod look;
 mod motion;
 mod noise;
-mod placing;
 mod polygon;
 mod scene;
 mod shape;
+mod transform;
 mod unused;
 
 use emberlane::{
@@ -27,14 +27,14 @@ use emberlane::{
 use emberlane_common::{Budget, Code, Context, Field, Imported, Report};
 
 use self::{
-    cast::{Cast, Part, Role},
     check::Check,
     clock::{Clock, Timing},
+    emitters::{Emitters, Entry, Source},
     scene::Prefabs,
 };
 use crate::{
     document::{Document, Range, Settings, SimulationSpace},
-    references::{Allowance, Finder, Textures},
+    references::{Finder, Quota, Textures},
 };
 
 /// The kernel cannot do exactly what the file asks.
@@ -48,47 +48,51 @@ const MOST_PARTICLES: i32 = 1 << 22;
 ///
 /// Returns `None` if there is an error in `context`'s diagnostics.
 pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported> {
-    let (mut finder, mut allowance) = (Finder::new(context), Allowance::new(&context.limits));
-    let prefabs = Prefabs::of(document, &mut allowance, &mut finder, context)?;
-    let stage = scene::expand(document, &prefabs, &mut allowance, context)?;
-    let cast = Cast::of(document, &stage, &mut allowance, &mut finder, context)?;
-    let clock = Clock::of(&cast.parts, &mut context.diagnostics)?;
-    let gravity = context.choices.gravity.unwrap_or(cast.gravity);
+    let (mut finder, mut quota) = (Finder::new(context), Quota::new(&context.limits));
+    let prefabs = Prefabs::of(document, &mut quota, &mut finder, context)?;
+    let graph = scene::expand(document, &prefabs, &mut quota, context)?;
+    let emitters = Emitters::of(document, &graph, &mut quota, &mut finder, context)?;
+    let clock = Clock::of(&emitters.sources, &mut context.diagnostics)?;
+    let gravity = context.choices.gravity.unwrap_or(emitters.gravity);
 
     let mut textures = Textures::default();
     let mut lowered = Vec::new();
     let mut effect = Effect::default();
     let mut budget = Budget::new("lower `maxParticles`");
-    for role in &cast.roles {
-        // Parts are numbered in the order of their first roles. Lowering each once warns once.
-        if role.part == lowered.len() {
-            let Part { settings, origin } = &cast.parts[role.part];
+    for entry in &emitters.entries {
+        // Sources are numbered in the order of their first use. Lowering each once warns once.
+        if entry.source == lowered.len() {
+            let Source { settings, origin } = &emitters.sources[entry.source];
             let renderer = Some(&settings.renderer).filter(|renderer| *renderer.enabled);
             let picture = renderer.map(|renderer| textures.picture(renderer, origin, &mut finder, context));
-            let timing = clock.timing(role.part);
-            let check = &mut Check { report: context.diagnostics.about(&origin.0), tempo: timing.tempo };
+            let timing = clock.timing(entry.source);
+            let check =
+                &mut Check { report: context.diagnostics.about(&origin.0), time_scale: timing.time_scale };
             let (mut pool, emitter) = particles(settings, timing, gravity, check);
             draw::lower(settings, picture, &mut pool, check);
             let unused = unused::values(settings, emitter.shape == Shape::Point, check).into_iter();
             lowered.push((pool, emitter));
-            let suffix = role.placement.map(|_| format!(".{}", effect.emitters.len())).unwrap_or_default();
+            let suffix = entry.placement.map(|_| format!(".{}", effect.emitters.len())).unwrap_or_default();
             effect.properties.extend(unused.map(|(path, value)| (format!("{path}{suffix}"), value)));
         }
         let report = &mut context.diagnostics.about(&document.origin.0);
-        budget.add_particles(&lowered[role.part].0, 0, role.span, report)?;
-        budget.add_values(&lowered[role.part], &context.limits, role.span, report)?;
-        add_rows(&mut effect, lowered[role.part].clone(), role, report);
+        budget.add_particles(&lowered[entry.source].0, 0, entry.span, report)?;
+        budget.add_values(&lowered[entry.source], &context.limits, entry.span, report)?;
+        add_rows(&mut effect, lowered[entry.source].clone(), entry, report);
     }
 
     (effect.axes, effect.color_space) = (Axes::SCREEN, ColorSpace::Srgb);
-    clock.apply(&cast, &mut effect);
-    effect.name = cast.name;
+    clock.apply(&emitters, &mut effect);
+    effect.name = emitters.name;
     let images;
     (effect.textures, images) = textures.into_tables();
     // A scale multiplies numbers that have been checked one by one.
-    let is_scaled =
-        cast.roles.iter().filter_map(|role| role.placement).any(|placement| placement.scale != Vec2::ONE);
-    let place = |row: usize, _: &str| (document.file(), cast.roles[row].span);
+    let is_scaled = emitters
+        .entries
+        .iter()
+        .filter_map(|entry| entry.placement)
+        .any(|placement| placement.scale != Vec2::ONE);
+    let place = |row: usize, _: &str| (document.file(), emitters.entries[row].span);
     let diagnostics = &mut context.diagnostics;
     (!diagnostics.has_error() && (!is_scaled || diagnostics.compiles(&effect, place)))
         .then(|| Imported::new(effect, images))
@@ -104,7 +108,7 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
         SimulationSpace::Local => Space::Local,
     };
     pool.life = Some(check.range(&initial.lifetime, Check::seconds));
-    pool.shortest_life = (f64::from(SHORTEST_LIFE) / timing.tempo) as f32;
+    pool.shortest_life = (f64::from(SHORTEST_LIFE) / timing.time_scale) as f32;
 
     check_angles(settings, check);
     emission::lower(settings, timing, &mut emitter, check);
@@ -120,7 +124,7 @@ fn particles(settings: &Settings, timing: Timing, gravity: Vec2, check: &mut Che
     pool.starts_unforced = true;
     pool.surfaces = collision::lower(&settings.collision, check);
     pool.hits_per_beat =
-        pool.surfaces.iter().any(|surface| surface.reports).then_some(collision::HITS_A_FRAME);
+        pool.surfaces.iter().any(|surface| surface.reports).then_some(collision::HITS_PER_FRAME);
     pool.look = look::lower(settings, check);
     (pool, emitter)
 }
@@ -153,17 +157,17 @@ fn capacity(max_particles: &Field<i32>, check: &mut Check<'_>) -> u32 {
 fn add_rows(
     effect: &mut Effect,
     (mut pool, mut emitter): (Pool, Emitter),
-    role: &Role,
+    entry: &Entry,
     report: &mut Report<'_>,
 ) {
-    let own_node = role.placement.map(|placement| {
-        if placement.scale != Vec2::ONE && !placing::scale(placement.scale, &mut pool, &mut emitter) {
+    let own_node = entry.placement.map(|placement| {
+        if placement.scale != Vec2::ONE && !transform::scale(placement.scale, &mut pool, &mut emitter) {
             let (x, y) = placement.scale.into();
             let message =
                 format_args!("a part of this emitter takes its `scale` of [{x}, {y}] as the mean of the two");
-            report.warn(APPROXIMATED, role.span, message).help("scale both axes alike");
+            report.warn(APPROXIMATED, entry.span, message).help("scale both axes alike");
         }
-        effect.nodes.push(placing::node(&role.name, &placement, pool.space));
+        effect.nodes.push(transform::node(&entry.name, &placement, pool.space));
         effect.nodes.len() - 1
     });
     for surface in &mut pool.surfaces {
@@ -171,7 +175,7 @@ fn add_rows(
             *node = own_node;
         }
     }
-    (pool.name, pool.node) = (role.name.clone(), own_node);
+    (pool.name, pool.node) = (entry.name.clone(), own_node);
     (emitter.pool, emitter.node) = (effect.pools.len(), own_node);
     effect.pools.push(pool);
     effect.emitters.push(emitter);

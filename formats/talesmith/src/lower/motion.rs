@@ -33,7 +33,7 @@ pub(super) fn lower(settings: &Settings, gravity: Vec2, pool: &mut Pool, check: 
 
 /// Both parts keep to the world's axes in a local pool, as the kernel's gravity does.
 fn acceleration(forces: &Forces, gravity: Vec2, check: &mut Check<'_>) -> Vec3 {
-    let squared = check.tempo * check.tempo;
+    let squared = check.time_scale * check.time_scale;
     let [x, y] =
         [(forces.acceleration.x, gravity.x), (forces.acceleration.y, gravity.y)].map(|(own, gravity)| {
             let pull = check

@@ -31,11 +31,12 @@ pub(super) fn lower(noise: &Noise, timing: Timing, check: &mut Check<'_>) -> Opt
     }
     let scale = f64::from(*check.at_least(&noise.scale, LEAST_SCALE));
     // Each wave has a mean square of a² ÷ 2, and half of that falls on each axis: 2a² from eight.
-    let amplitude = f64::from(*noise.strength) * RMS / SQRT_2 * timing.tempo * timing.tempo;
+    let amplitude = f64::from(*noise.strength) * RMS / SQRT_2 * timing.time_scale * timing.time_scale;
     let amplitude = f64::from(check.report.bounded(&noise.strength, amplitude));
     let fastest = WAVENUMBERS.into_iter().fold(0.0, f64::max);
-    let top_rate =
-        check.report.bounded(&noise.scroll_speed, f64::from(*noise.scroll_speed) * timing.tempo * fastest);
+    let top_rate = check
+        .report
+        .bounded(&noise.scroll_speed, f64::from(*noise.scroll_speed) * timing.time_scale * fastest);
     let scroll = f64::from(top_rate) / fastest;
 
     let waves = WAVENUMBERS.into_iter().enumerate().map(|(index, wavenumber)| {

@@ -8,7 +8,7 @@ pub(super) const MOST_CORNERS: usize = 1024;
 
 /// An outline that may be concave.
 pub(super) struct Polygon {
-    /// From the centroid, clockwise on screen.
+    /// The corners relative to the centroid, clockwise on screen.
     pub corners: Vec<Vec2>,
     pub centroid: Vec2,
 }
@@ -42,7 +42,7 @@ impl Polygon {
         Self { corners: signs.map(|signs| half * Vec2::from(signs)).into(), centroid: Vec2::ZERO }
     }
 
-    /// Indices into the corners.
+    /// The triangles that fill the polygon, as indices into its corners.
     pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
         let mut indices = Vec::<usize>::new();
         Earcut::new().earcut(

@@ -28,12 +28,12 @@ pub(crate) enum Kind {
 }
 
 /// The values that a scene's presets and prefabs, and its copies of those, may still have between them.
-pub(crate) struct Allowance {
+pub(crate) struct Quota {
     limit: usize,
     spent: usize,
 }
 
-impl Allowance {
+impl Quota {
     pub fn new(limits: &Limits) -> Self {
         Self { limit: limits.values, spent: 0 }
     }
@@ -58,7 +58,7 @@ impl Allowance {
 pub(crate) fn read_document(
     kind: Kind,
     (guid, owner): (Field<Guid>, &Origin),
-    allowance: &mut Allowance,
+    quota: &mut Quota,
     finder: &mut Finder,
     context: &mut Context<'_>,
 ) -> Option<io::Result<Document>> {
@@ -78,19 +78,19 @@ pub(crate) fn read_document(
     };
     let path = assets.source().display_path(&file.path);
     let (file, json) = serial::parse_json(&path, &file.bytes, limits, diagnostics)?;
-    allowance.spend(weight(&json), guid.span, &mut diagnostics.about(&owner.0))?;
+    quota.spend(value_count(&json), guid.span, &mut diagnostics.about(&owner.0))?;
     serial::read_document(file, json, diagnostics).map(Ok)
 }
 
 /// The values that `json` counts as when it has been read.
-pub(crate) fn weight(json: &Json) -> usize {
+pub(crate) fn value_count(json: &Json) -> usize {
     match &json.value {
         Value::String(text) if text == PARTICLE_EMITTER => EMITTER_VALUES,
         Value::String(text) | Value::Number(text) => 1 + text.len() / TEXT_BYTES,
-        Value::Array(items) => 1 + items.iter().map(weight).sum::<usize>(),
+        Value::Array(items) => 1 + items.iter().map(value_count).sum::<usize>(),
         Value::Object(members) => {
             OBJECT_VALUES
-                + members.iter().map(|it| it.key.len() / TEXT_BYTES + weight(&it.value)).sum::<usize>()
+                + members.iter().map(|it| it.key.len() / TEXT_BYTES + value_count(&it.value)).sum::<usize>()
         }
         Value::Null | Value::Bool(_) => 1,
     }

@@ -6,6 +6,6 @@ mod finder;
 mod sidecar;
 mod textures;
 
-pub(crate) use documents::{Allowance, Kind, read_document, weight};
+pub(crate) use documents::{Kind, Quota, read_document, value_count};
 pub(crate) use finder::Finder;
 pub(crate) use textures::{Picture, Textures};

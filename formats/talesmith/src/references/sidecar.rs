@@ -105,7 +105,7 @@ struct Grid {
     cell: [f64; 2],
     offset: [f64; 2],
     spacing: [f64; 2],
-    /// 0 is as many as fit.
+    /// The columns and rows. 0 is as many as fit.
     counts: [f64; 2],
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Picture {
 pub(crate) struct Textures {
     rows: Vec<(Texture, Image)>,
     files: HashMap<Guid, Result<(usize, Sidecar), AssetError>>,
-    /// By the texture that is missing, if there is one.
+    /// The row of each built-in image, by the missing texture that it stands in for, if any.
     row_of_built_in: HashMap<(Option<Guid>, BuiltInTexture), usize>,
 }
 
@@ -98,7 +98,7 @@ fn load(
     let mut image = Image::decode(&file.bytes, assets).map_err(AssetError::damaged)?;
     let sidecar = read_sidecar(guid, &file.path, finder, context).map_err(AssetError::missing)?;
     if sidecar.premultiplied {
-        straighten(&mut image);
+        unpremultiply(&mut image);
     }
     let mut texture = Texture::new(file.path.as_str());
     texture.filter = sidecar.filter;
@@ -124,7 +124,7 @@ fn read_sidecar(
 }
 
 /// From premultiplied alpha to straight.
-fn straighten(image: &mut Image) {
+fn unpremultiply(image: &mut Image) {
     for [colors @ .., alpha] in image.pixels.as_chunks_mut::<4>().0 {
         let alpha = u32::from(*alpha).max(1);
         *colors = colors.map(|level| ((u32::from(level) * 255 + alpha / 2) / alpha).min(255) as u8);

@@ -95,7 +95,7 @@ impl ToJson for CurveKey {
     }
 }
 
-/// Unlike other words it has no index, and an unknown one is not an error.
+/// Reads a key's `interpolation`. Unlike other words it has no index, and an unknown one is not an error.
 fn interpolation(object: &mut Object<'_, '_>) -> Interpolation {
     let word = object.or_else("interpolation", || Interpolation::Smooth.word().to_owned());
     find_word(&word).unwrap_or_else(|| {

@@ -94,7 +94,7 @@ fn is_scene(path: &Path, file: &Json) -> bool {
     has_suffix(path, &SCENE_SUFFIXES) || !has_suffix(path, &[PRESET_SUFFIX]) && file.get("entities").is_some()
 }
 
-/// `suffixes` are in lower case.
+/// Whether `path` ends, in any letter case, with one of the lower-case `suffixes`.
 pub(crate) fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     suffixes.iter().any(|suffix| name.ends_with(suffix))

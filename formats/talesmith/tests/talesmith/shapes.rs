@@ -26,7 +26,7 @@ fn births(shape: &str) -> Vec<(Vec2, Vec2)> {
         .collect()
 }
 
-/// Likewise, leaving in the shape's natural direction.
+/// The [`births`] of particles that leave in the shape's natural direction.
 fn natural(shape: &str) -> Vec<(Vec2, Vec2)> {
     births(&format!(r#""direction": "shape", {shape}"#))
 }

@@ -9,7 +9,7 @@ use emberlane_common::Code;
 use crate::{
     document::{Blend, Controller, Emitter, Render, Spawn, Update},
     lower::fields::{ANY_NUMBER, Fields},
-    references::Library,
+    references::AssetCache,
 };
 
 /// The alpha under which `Punch-Through` discards.
@@ -35,7 +35,7 @@ pub(super) fn lower(
     emitter: &Emitter,
     grid: [u32; 2],
     fields: &mut Fields<'_, '_, '_>,
-    library: &mut Library,
+    cache: &mut AssetCache,
 ) -> Draw {
     let mut draw = Draw::default();
     draw.layer = *emitter.render_order;
@@ -51,7 +51,7 @@ pub(super) fn lower(
 
     draw.geometry = Geometry::Hidden;
     if let Some(name) = &emitter.chunk {
-        if let Some(mesh) = library.chunk(name, fields.place(name.span), fields.builder) {
+        if let Some(mesh) = cache.chunk(name, fields.place(name.span), fields.builder) {
             let mut model = Model::new(mesh);
             model.random_axis = true;
             draw.geometry = Geometry::Model(model);
@@ -65,7 +65,7 @@ pub(super) fn lower(
         [sprite.columns, sprite.rows] = grid;
         draw.geometry = Geometry::Sprite(sprite);
         draw.material.one_sided = !*emitter.two_sided;
-        draw.material.texture = library.sheet(name, grid, fields.place(name.span), fields.builder);
+        draw.material.texture = cache.sheet(name, grid, fields.place(name.span), fields.builder);
     }
     draw
 }

@@ -16,9 +16,9 @@ use crate::{
 /// The share of its speed that a particle keeps in a bounce, before `bounce_co`.
 const KEPT_SPEED: f32 = 0.8;
 const LARGEST_BOUNCE_CO: f32 = 1.2;
-/// A slower particle stays down, in metres a second.
+/// The speed below which a particle comes to rest, in metres a second.
 const LEAST_SPEED: f32 = 0.7;
-/// How far above the ground it then lies, in metres.
+/// How far above the ground a resting particle lies, in metres.
 const CLEARANCE: f32 = 0.02;
 
 /// Makes `flying` collide, if it should. It must be the next pool to be added: the resting one goes

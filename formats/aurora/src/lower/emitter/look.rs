@@ -46,7 +46,7 @@ pub(super) fn shows_opacity(emitter: &Emitter) -> bool {
     *emitter.render == Render::MotionBlur && emitter.chunk.is_none() && *emitter.update != Update::Lightning
 }
 
-/// As fractions of a life.
+/// The times of the start, middle and end stops, as fractions of a life.
 fn stops(fields: &mut Fields<'_, '_, '_>) -> [Value; 3] {
     let percents = [PercentStart, PercentMid, PercentEnd];
     let is_out_of_100 = percents.iter().any(|&percent| *fields.span_of(percent).end() > 1.0);

@@ -18,17 +18,21 @@ use self::room::Wish;
 use super::{Builder, Model, fields::Fields};
 use crate::{
     document::{Emitter, Owner},
-    references::Library,
+    references::AssetCache,
 };
 
 /// Adds the emitters in file order, which is then their order of drawing within a `renderorder`.
-pub(super) fn add_all(model: &Model<'_>, library: &mut Library, builder: &mut Builder<'_, '_>) -> Option<()> {
+pub(super) fn add_all(
+    model: &Model<'_>,
+    cache: &mut AssetCache,
+    builder: &mut Builder<'_, '_>,
+) -> Option<()> {
     let mut wishes = Vec::new();
     for (index, node) in model.document.nodes.iter().enumerate() {
         let Some(emitter) = node.emitter() else { continue };
         let fields = &mut Fields::new(model, index, builder);
         let first_pool = fields.builder.effect.pools.len();
-        add(emitter, fields, library);
+        add(emitter, fields, cache);
         let pools = first_pool..fields.builder.effect.pools.len();
         fields
             .builder
@@ -47,13 +51,13 @@ pub(super) fn add_all(model: &Model<'_>, library: &mut Library, builder: &mut Bu
     Some(())
 }
 
-fn add(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, library: &mut Library) {
+fn add(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, cache: &mut AssetCache) {
     let (mut source, mut pool) = (effect::Emitter::new(0), Pool::default());
     pool.name.clone_from(&fields.node.name);
     births::lower(emitter, fields, &mut source, &mut pool);
     motion::lower(emitter, fields, &mut source, &mut pool);
     let grid = draw::grid(emitter, fields);
-    pool.draw = draw::lower(emitter, grid, fields, library);
+    pool.draw = draw::lower(emitter, grid, fields, cache);
     pool.look = look::lower(emitter, grid, fields);
     ground::add_resting_pool(emitter, fields, &mut pool);
 

@@ -23,7 +23,7 @@ const HALF_CENTIMETRE: Vec3 = Vec3::new(0.005, 0.005, 0.0);
 const WIDEST_SPREAD: f32 = 6.3;
 /// The rate of decay, a second, that gives the engine's speed under a `drag` of 0: `grav` ÷ 30.
 const CREEP_RATE: f32 = 30.0;
-/// Multiplies that rate and the forces alike, so that the speed is the same but is reached at once.
+/// Multiplies `CREEP_RATE` and the forces alike, so that the speed is the same but is reached at once.
 const STIFFNESS: f32 = 128.0;
 /// Values of `drag` between which its logarithm is nearly straight.
 const DRAG_LEVELS: [f32; 13] = [0.0, 0.0005, 0.002, 0.007, 0.02, 0.05, 0.1, 0.18, 0.3, 0.45, 0.6, 0.8, 1.0];
@@ -116,7 +116,7 @@ fn drag(fields: &mut Fields<'_, '_, '_>) -> Value {
             format_args!("`drag` is the share of the speed that is kept, from 0 to 1; using {usable}");
         fields.builder.warn(Code::REPAIRED, fields.place(rest.span), message);
     }
-    fields.bent(Controller::Drag, &DRAG_LEVELS, |kept| libm::logf(kept).abs().min(CREEP_RATE))
+    fields.remapped(Controller::Drag, &DRAG_LEVELS, |kept| libm::logf(kept).abs().min(CREEP_RATE))
 }
 
 fn arc(target: usize, fields: &mut Fields<'_, '_, '_>) -> Bezier {

@@ -35,7 +35,7 @@ const KEYWORDS: [&str; 15] = [
 /// The block that nodes go into.
 enum Block {
     None,
-    /// With the place where it starts.
+    /// The model's geometry, with the place where it starts.
     Geometry(Span),
     Animation(Box<Animation>),
 }
@@ -43,7 +43,7 @@ enum Block {
 /// A document in the making, and the blocks that are open.
 pub(super) struct Blocks {
     document: Document,
-    /// One for each of the document's nodes.
+    /// The name of the parent of each of the document's nodes.
     parent_names: Vec<Option<Field<String>>>,
     /// Animations often call an emitter a dummy.
     emitter_names: HashSet<String>,

@@ -13,8 +13,8 @@ impl Numbering {
     /// Tells them apart by the id and the width of each of a node's controllers.
     pub fn detect(controllers: impl Iterator<Item = (i32, usize)> + Clone) -> Self {
         let has = |wanted| controllers.clone().any(|(id, _)| id == wanted);
-        let is_telling = |(id, width)| id >= 480 || (id, width) == (468, 3);
-        if controllers.clone().any(is_telling) || (has(464) && !has(465)) {
+        let is_distinctive = |(id, width)| id >= 480 || (id, width) == (468, 3);
+        if controllers.clone().any(is_distinctive) || (has(464) && !has(465)) {
             Self::Nwnmdlcomp
         } else {
             Self::Game

@@ -5,14 +5,14 @@ use std::{borrow::Cow, collections::HashMap, rc::Rc};
 use emberlane_common::{Code, Context, Diagnostics, Field, Origin, Quoted, Span, json::Json};
 
 use super::{
-    Actor, Prefabs, Sourced, Stage,
+    FileComponent, Node, Prefabs, SceneGraph,
     hierarchy::{is_blank, parent_id},
     overrides::{overridden, target, written},
     prefabs::scene_of,
 };
 use crate::{
     document::{ComponentData, Document, Entity, Guid, PrefabInstance},
-    references::{Allowance, weight},
+    references::{Quota, value_count},
     serial::{PARTICLE_EMITTER, TRANSFORM, known_type},
 };
 
@@ -27,12 +27,12 @@ const ENTITY_VALUES: usize = 2;
 pub(in crate::lower) fn expand<'a>(
     document: &'a Document,
     prefabs: &'a Prefabs,
-    allowance: &mut Allowance,
+    quota: &mut Quota,
     context: &mut Context<'_>,
-) -> Option<Stage<'a>> {
+) -> Option<SceneGraph<'a>> {
     let mut expansion = Expansion {
         prefabs,
-        allowance,
+        quota,
         diagnostics: &mut context.diagnostics,
         deepest: context.limits.nesting.min(DEEPEST),
         components: Vec::new(),
@@ -40,26 +40,27 @@ pub(in crate::lower) fn expand<'a>(
         trees: HashMap::new(),
         open: Vec::new(),
     };
-    let actors = expansion.tree(document)?.actors;
-    Some(Stage { actors, components: expansion.components })
+    let nodes = expansion.tree(document)?.nodes;
+    Some(SceneGraph { nodes, components: expansion.components })
 }
 
 /// One file's entities, with those of its prefabs.
 #[derive(Default)]
 struct Tree<'a> {
-    actors: Vec<Actor<'a>>,
-    /// By the ids' numbers. The file's own ids hide those in its prefabs, and an earlier copy's a later one's.
-    actor_of_id: HashMap<usize, usize>,
+    nodes: Vec<Node<'a>>,
+    /// Each entity by the number of its id. The file's own ids hide those in its prefabs, and an earlier
+    /// copy's a later one's.
+    node_of_id: HashMap<usize, usize>,
     /// The first entity with no parent, which a copy stands in for.
     root: Option<usize>,
 }
 
 struct Expansion<'a, 'e> {
     prefabs: &'a Prefabs,
-    allowance: &'e mut Allowance,
+    quota: &'e mut Quota,
     diagnostics: &'e mut Diagnostics,
     deepest: usize,
-    components: Vec<Sourced<'a>>,
+    components: Vec<FileComponent<'a>>,
     /// Ids are numbered so that a copy's cost does not depend on their length.
     number_of_id: HashMap<String, usize>,
     trees: HashMap<Guid, Rc<Tree<'a>>>,
@@ -73,13 +74,13 @@ impl<'a> Expansion<'a, '_> {
         let mut tree = Tree::default();
         let own = entities.iter().map(|entity| self.add_entity(entity, &document.origin, &mut tree));
         let own: Vec<usize> = own.collect::<Option<_>>()?;
-        for (entity, &actor) in entities.iter().zip(&own).rev() {
-            tree.actor_of_id.extend(entity.id.as_deref().map(|id| (self.number(id), actor)));
+        for (entity, &node) in entities.iter().zip(&own).rev() {
+            tree.node_of_id.extend(entity.id.as_deref().map(|id| (self.number(id), node)));
         }
-        for (entity, &actor) in entities.iter().zip(&own) {
+        for (entity, &node) in entities.iter().zip(&own) {
             match parent_id(&entity.parent) {
-                Some(id) => tree.actors[actor].parent = tree.actor_of_id.get(&self.number(id)).copied(),
-                None => tree.root = tree.root.or(Some(actor)),
+                Some(id) => tree.nodes[node].parent = tree.node_of_id.get(&self.number(id)).copied(),
+                None => tree.root = tree.root.or(Some(node)),
             }
         }
         Some(tree)
@@ -92,12 +93,13 @@ impl<'a> Expansion<'a, '_> {
         *self.number_of_id.entry(spelling).or_insert(next)
     }
 
-    /// Returns the index of its actor.
+    /// Adds an entity, or the copy of the prefab that it names, and returns its index in `tree`.
     fn add_entity(&mut self, entity: &'a Entity, origin: &'a Origin, tree: &mut Tree<'a>) -> Option<usize> {
         let ours = entity.components.iter().filter(|component| *component.data != ComponentData::Other);
         let first = self.components.len();
-        self.components.extend(ours.map(|component| Sourced { component: Cow::Borrowed(component), origin }));
-        let actor = Actor {
+        self.components
+            .extend(ours.map(|component| FileComponent { component: Cow::Borrowed(component), origin }));
+        let node = Node {
             name: entity.name.as_deref().unwrap_or_default(),
             is_active: *entity.active,
             parent: None,
@@ -109,23 +111,23 @@ impl<'a> Expansion<'a, '_> {
             && let prefab = self.prefab(instance.asset, origin)?
             && let Some(root) = prefab.root
         {
-            let first = tree.actors.len();
-            let mut copy = self.copy(&prefab, instance, actor, origin)?;
-            for (index, actor) in copy.iter_mut().enumerate() {
-                actor.parent = (index != root).then(|| first + actor.parent.unwrap_or(root));
-                actor.copied_at = Some(instance.asset.span);
+            let first = tree.nodes.len();
+            let mut copy = self.copy(&prefab, instance, node, origin)?;
+            for (index, node) in copy.iter_mut().enumerate() {
+                node.parent = (index != root).then(|| first + node.parent.unwrap_or(root));
+                node.copied_at = Some(instance.asset.span);
             }
-            tree.actors.append(&mut copy);
-            for (&id, &actor) in &prefab.actor_of_id {
-                tree.actor_of_id.entry(id).or_insert(first + actor);
+            tree.nodes.append(&mut copy);
+            for (&id, &node) in &prefab.node_of_id {
+                tree.node_of_id.entry(id).or_insert(first + node);
             }
             return Some(first + root);
         }
-        tree.actors.push(actor);
-        Some(tree.actors.len() - 1)
+        tree.nodes.push(node);
+        Some(tree.nodes.len() - 1)
     }
 
-    /// One that is missing is empty.
+    /// The expanded entities of a prefab. A missing prefab has none.
     fn prefab(&mut self, asset: Field<Option<Guid>>, owner: &Origin) -> Option<Rc<Tree<'a>>> {
         let report = &mut self.diagnostics.about(&owner.0);
         let Some(guid) = *asset else {
@@ -158,17 +160,17 @@ impl<'a> Expansion<'a, '_> {
         Some(tree)
     }
 
-    /// The prefab's actors, with `own` merged into its root, and the instance's changes.
+    /// The prefab's nodes, with `own` merged into its root, and the instance's changes.
     fn copy(
         &mut self,
         prefab: &Tree<'a>,
         instance: &PrefabInstance,
-        mut own: Actor<'a>,
+        mut own: Node<'a>,
         origin: &'a Origin,
-    ) -> Option<Vec<Actor<'a>>> {
-        let entities: usize = prefab.actors.iter().map(|actor| ENTITY_VALUES + actor.components.len()).sum();
-        self.spend(entities + prefab.actor_of_id.len(), instance.asset.span, origin)?;
-        let mut actors = prefab.actors.clone();
+    ) -> Option<Vec<Node<'a>>> {
+        let entities: usize = prefab.nodes.iter().map(|node| ENTITY_VALUES + node.components.len()).sum();
+        self.spend(entities + prefab.node_of_id.len(), instance.asset.span, origin)?;
+        let mut nodes = prefab.nodes.clone();
 
         for removed in instance.removed_components.iter() {
             let text = |key| removed.get(key).and_then(Json::as_str);
@@ -177,13 +179,13 @@ impl<'a> Expansion<'a, '_> {
                 self.diagnostics.about(&origin.0).warn(Code::REPAIRED, removed.span, message);
                 continue;
             };
-            if let Some(actor) = self.actor(prefab, text("entity"), Field::bare(kind, removed.span), origin) {
-                self.spend(actors[actor].components.len(), removed.span, origin)?;
-                actors[actor].components.retain(|&component| self.kind(component) != kind);
+            if let Some(node) = self.node(prefab, text("entity"), Field::bare(kind, removed.span), origin) {
+                self.spend(nodes[node].components.len(), removed.span, origin)?;
+                nodes[node].components.retain(|&component| self.kind(component) != kind);
             }
         }
 
-        let root = &mut actors[prefab.root?];
+        let root = &mut nodes[prefab.root?];
         for kind in [TRANSFORM, PARTICLE_EMITTER] {
             if own.components.iter().all(|&component| self.kind(component) != kind) {
                 own.components
@@ -191,20 +193,19 @@ impl<'a> Expansion<'a, '_> {
             }
         }
         let name = if own.name.is_empty() { root.name } else { own.name };
-        *root = Actor { name, is_active: own.is_active && root.is_active, ..own };
+        *root = Node { name, is_active: own.is_active && root.is_active, ..own };
 
         // A component is rewritten once, whatever the number of its overrides.
         let mut changes = Vec::new();
         for change in instance.overrides.iter() {
             let Some(kind) = target(change, &mut self.diagnostics.about(&origin.0)) else { continue };
-            let actor = self.actor(prefab, change.entity.as_deref(), kind, origin);
-            changes.extend(actor.map(|actor| ((actor, *kind), change)));
+            let node = self.node(prefab, change.entity.as_deref(), kind, origin);
+            changes.extend(node.map(|node| ((node, *kind), change)));
         }
         changes.sort_by_key(|(target, _)| *target);
         for changes in changes.chunk_by(|a, b| a.0 == b.0) {
-            let ((actor, kind), span) = (changes[0].0, changes[0].1.component.span);
-            let Some(slot) = actors[actor].components.iter_mut().find(|slot| self.kind(**slot) == kind)
-            else {
+            let ((node, kind), span) = (changes[0].0, changes[0].1.component.span);
+            let Some(slot) = nodes[node].components.iter_mut().find(|slot| self.kind(**slot) == kind) else {
                 let message = format_args!("this override has no effect: the entity has no `{kind}`");
                 let report = &mut self.diagnostics.about(&origin.0);
                 report
@@ -214,16 +215,16 @@ impl<'a> Expansion<'a, '_> {
             };
             let changes = changes.iter().map(|(_, change)| *change);
             let json = written(&self.components[*slot].component, changes.clone());
-            self.spend(weight(&json), span, origin)?;
+            self.spend(value_count(&json), span, origin)?;
             let component = overridden(json, changes, self.deepest, &mut self.diagnostics.about(&origin.0))?;
             *slot = self.components.len();
-            self.components.push(Sourced { component: Cow::Owned(component), origin });
+            self.components.push(FileComponent { component: Cow::Owned(component), origin });
         }
-        Some(actors)
+        Some(nodes)
     }
 
     /// The entity whose component of this `kind` is to change, unless that does not bear on particles.
-    fn actor(
+    fn node(
         &mut self,
         prefab: &Tree<'a>,
         id: Option<&str>,
@@ -238,13 +239,13 @@ impl<'a> Expansion<'a, '_> {
             return None;
         }
         let Some(id) = id.filter(|id| !is_blank(id)) else { return prefab.root };
-        let actor = prefab.actor_of_id.get(&self.number(id)).copied();
-        if actor.is_none() {
+        let node = prefab.node_of_id.get(&self.number(id)).copied();
+        if node.is_none() {
             let message = format_args!("this change has no effect: the prefab has no entity {}", Quoted(id));
             let report = &mut self.diagnostics.about(&origin.0);
             report.warn(Code::NO_EFFECT, kind.span, message).help("set `entity` to an `id` in the prefab");
         }
-        actor
+        node
     }
 
     fn kind(&self, component: usize) -> &'static str {
@@ -252,6 +253,6 @@ impl<'a> Expansion<'a, '_> {
     }
 
     fn spend(&mut self, values: usize, span: Span, origin: &Origin) -> Option<()> {
-        self.allowance.spend(values, span, &mut self.diagnostics.about(&origin.0))
+        self.quota.spend(values, span, &mut self.diagnostics.about(&origin.0))
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use emberlane::glam::Vec2;
 use emberlane_common::{Code, Diagnostics, Field, Quoted};
 
-use super::{Actor, Sourced, Stage};
+use super::{FileComponent, Node, SceneGraph};
 use crate::{
     document::{ComponentData, Guid, Transform},
     lower::check::Check,
@@ -21,36 +21,36 @@ pub(in crate::lower) struct Placement {
     /// Radians, within a turn of 0.
     pub rotation: f64,
     pub scale: Vec2,
-    /// Whether it and all its ancestors are.
+    /// Whether the entity and all its ancestors are active.
     pub is_active: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Place {
     Unknown,
-    /// It waits for its parent's, so meeting it again means a cycle.
+    /// The entity waits for its parent's placement, so meeting it again means a cycle.
     Pending,
     At(Placement),
 }
 
 /// Combines transforms up the parents, visiting each entity once.
 pub(in crate::lower) struct Hierarchy<'a> {
-    stage: &'a Stage<'a>,
+    graph: &'a SceneGraph<'a>,
     places: Vec<Place>,
 }
 
 impl<'a> Hierarchy<'a> {
-    pub fn new(stage: &'a Stage<'a>) -> Self {
-        Self { stage, places: vec![Place::Unknown; stage.actors.len()] }
+    pub fn new(graph: &'a SceneGraph<'a>) -> Self {
+        Self { graph, places: vec![Place::Unknown; graph.nodes.len()] }
     }
 
-    /// `None` comes with an error.
-    pub fn placement(&mut self, actor: usize, diagnostics: &mut Diagnostics) -> Option<Placement> {
+    /// Where an entity is in the scene. `None` comes with an error.
+    pub fn placement(&mut self, node: usize, diagnostics: &mut Diagnostics) -> Option<Placement> {
         let mut placement =
             Placement { position: Vec2::ZERO, rotation: 0.0, scale: Vec2::ONE, is_active: true };
-        let (mut chain, mut next) = (Vec::new(), Some(actor));
+        let (mut chain, mut next) = (Vec::new(), Some(node));
         while let Some(index) = next {
-            let Actor { parent, stated_parent: (field, origin), .. } = self.stage.actors[index];
+            let Node { parent, stated_parent: (field, origin), .. } = self.graph.nodes[index];
             let report = &mut diagnostics.about(&origin.0);
             match self.places[index] {
                 Place::Unknown => {
@@ -75,10 +75,10 @@ impl<'a> Hierarchy<'a> {
             }
         }
         for index in chain.into_iter().rev() {
-            let actor = &self.stage.actors[index];
-            placement.is_active &= actor.is_active;
-            let transform = actor.components.iter().find_map(|&component| {
-                let Sourced { component, origin } = &self.stage.components[component];
+            let node = &self.graph.nodes[index];
+            placement.is_active &= node.is_active;
+            let transform = node.components.iter().find_map(|&component| {
+                let FileComponent { component, origin } = &self.graph.components[component];
                 if let ComponentData::Transform(transform) = &*component.data {
                     Some((transform, origin))
                 } else {

@@ -18,28 +18,28 @@ use crate::document::Component;
 
 /// Entities, and the components that bear on particles. Copies of a prefab share those that they leave alone.
 #[derive(Default)]
-pub(super) struct Stage<'a> {
-    pub actors: Vec<Actor<'a>>,
-    pub components: Vec<Sourced<'a>>,
+pub(super) struct SceneGraph<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub components: Vec<FileComponent<'a>>,
 }
 
-/// An entity.
+/// An entity of the scene, or of a copy of a prefab.
 #[derive(Clone)]
-pub(super) struct Actor<'a> {
+pub(super) struct Node<'a> {
     pub name: &'a str,
     pub is_active: bool,
-    /// Index into the actors.
+    /// The parent's index among the scene's nodes.
     pub parent: Option<usize>,
     /// Its `parent` as it is written, and the file that has it.
     pub stated_parent: (&'a Field<Option<String>>, &'a Origin),
-    /// Indices into the components.
+    /// Indices into the scene's components.
     pub components: Vec<usize>,
     /// If it comes from a prefab, where the outermost file asks for that.
     pub copied_at: Option<Span>,
 }
 
 /// A component, and the file that its spans point into.
-pub(super) struct Sourced<'a> {
+pub(super) struct FileComponent<'a> {
     pub component: Cow<'a, Component>,
     pub origin: &'a Origin,
 }

@@ -6,24 +6,24 @@ use emberlane_common::{Code, Context, Field, Origin};
 
 use crate::{
     document::{Content, Document, Guid, Scene},
-    references::{Allowance, Finder, Kind, read_document},
+    references::{Finder, Kind, Quota, read_document},
 };
 
-/// Each is read once. One that is missing is `None`.
+/// The prefabs by GUID, each read once. One that is missing is `None`.
 pub(in crate::lower) struct Prefabs(HashMap<Guid, Option<Document>>);
 
 impl Prefabs {
     /// A prefab that is not found is a warning. `None` comes with an error.
     pub fn of(
         document: &Document,
-        allowance: &mut Allowance,
+        quota: &mut Quota,
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<Self> {
         let (mut prefabs, mut wanted) = (HashMap::new(), VecDeque::from_iter(references(document)));
         while let Some((guid, owner)) = wanted.pop_front() {
             let Entry::Vacant(slot) = prefabs.entry(*guid) else { continue };
-            let prefab = read_document(Kind::Prefab, (guid, &owner), allowance, finder, context)?;
+            let prefab = read_document(Kind::Prefab, (guid, &owner), quota, finder, context)?;
             match &prefab {
                 Ok(prefab) => wanted.extend(references(prefab)),
                 Err(cause) => {
@@ -42,7 +42,7 @@ impl Prefabs {
     }
 }
 
-/// `None` for a preset.
+/// The scene in a document, or `None` for a preset.
 pub(super) fn scene_of(document: &Document) -> Option<&Scene> {
     if let Content::Scene(scene) = &document.content { Some(scene) } else { None }
 }

@@ -14,7 +14,12 @@ const VALUES_PER_OBJECT: usize = 4;
 
 /// Checks nesting and size, and warns of what strict JSON forbids. Syntax errors are the parser's.
 /// `has_comments` says that the format allows those, and trailing commas.
-pub(super) fn screen(text: &str, has_comments: bool, limits: &Limits, report: &mut Report<'_>) -> Option<()> {
+pub(super) fn prescan(
+    text: &str,
+    has_comments: bool,
+    limits: &Limits,
+    report: &mut Report<'_>,
+) -> Option<()> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let (mut depth, mut values, mut tokens, mut objects) = (0_usize, 0_usize, 0_usize, 0_usize);
     let mut open_comma = None;

@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use emberlane_common::{BACKSLASH_HELP, Code, Span};
 
-use super::Fault;
+use super::Error;
 
-/// The slip behind a syntax error `at` these characters, if it is a known one.
-pub(super) fn explain(text: &str, at: Range<usize>) -> Option<Fault> {
+/// The common mistake behind a syntax error `at` these characters, if it is a known one.
+pub(super) fn explain(text: &str, at: Range<usize>) -> Option<Error> {
     let (before, after) = text.split_at(at.start);
-    let fault = |message: &str, help: &str| Fault::new(Code::SYNTAX, message).help(help);
+    let error = |message: &str, help: &str| Error::new(Code::SYNTAX, message).help(help);
     if before.trim_end_matches(|c: char| c.is_ascii_hexdigit() || "uUx".contains(c)).ends_with('\\') {
-        return Some(fault("TOML has no such escape", BACKSLASH_HELP));
+        return Some(error("TOML has no such escape", BACKSLASH_HELP));
     }
     if text[at].contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-        return Some(fault(
+        return Some(error(
             "this is not an ordinary space",
             "it may have been pasted from a page; type it again",
         ));
@@ -24,15 +24,15 @@ pub(super) fn explain(text: &str, at: Range<usize>) -> Option<Fault> {
     if let Some(comma) = [before.len(), decimals.len().saturating_sub(1)].into_iter().find(|&comma| {
         matches!(text.as_bytes().split_at(comma), ([.., b'0'..=b'9'], [b',', b'0'..=b'9', ..]))
     }) {
-        let fault = fault("a number has a decimal comma", "write a point: `1.5`");
-        return Some(fault.at(Some(Span::new(comma, comma + 1))));
+        let error = error("a number has a decimal comma", "write a point: `1.5`");
+        return Some(error.at(Some(Span::new(comma, comma + 1))));
     }
     let in_number = |c: char| c.is_ascii_digit() || c == '.';
     let (start, end) =
         (before.trim_end_matches(in_number).len(), text.len() - after.trim_start_matches(in_number).len());
     let number = &text[start..end];
     (number.parse::<f32>().is_ok() && (number.starts_with('.') || number.ends_with('.'))).then(|| {
-        fault("in TOML a number has a digit on each side of its point", "write `0.5` or `5.0`")
+        error("in TOML a number has a digit on each side of its point", "write `0.5` or `5.0`")
             .at(Some(Span::new(start, end)))
     })
 }

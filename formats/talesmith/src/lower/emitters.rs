@@ -7,50 +7,50 @@ use emberlane_common::{Code, Context, Field, Origin, Span};
 
 use super::{
     check::Check,
-    scene::{Hierarchy, Placement, Sourced, Stage},
+    scene::{FileComponent, Hierarchy, Placement, SceneGraph},
 };
 use crate::{
     document::{ComponentData, Content, Document, Environment, Guid, ParticleEmitter, Settings},
-    references::{Allowance, Finder, Kind, read_document},
+    references::{Finder, Kind, Quota, read_document},
 };
 
 /// Most characters of a name that label a pool. An entity's may be copied thousands of times.
 const LONGEST_NAME: usize = 256;
 
 /// A file's emitters.
-pub(super) struct Cast<'a> {
+pub(super) struct Emitters<'a> {
     pub name: String,
     /// Pixels a second squared, unless the host chooses otherwise.
     pub gravity: Vec2,
-    pub parts: Vec<Part<'a>>,
-    pub roles: Vec<Role>,
-    /// `None` for one that is missing.
-    part_of_preset: HashMap<Guid, Option<usize>>,
+    pub sources: Vec<Source<'a>>,
+    pub entries: Vec<Entry>,
+    /// The source of each preset that has been read, or `None` for one that is missing.
+    source_of_preset: HashMap<Guid, Option<usize>>,
 }
 
 /// Settings that one or more emitters play, and the file that they are in.
-pub(super) struct Part<'a> {
+pub(super) struct Source<'a> {
     pub settings: Cow<'a, Settings>,
     pub origin: Origin,
 }
 
 /// One emitter.
-pub(super) struct Role {
-    /// Index into the parts.
-    pub part: usize,
+pub(super) struct Entry {
+    /// Index into the sources.
+    pub source: usize,
     pub name: String,
-    /// Its place in a scene.
+    /// The emitter's place in a scene.
     pub placement: Option<Placement>,
-    /// Where the outermost file asks for it.
+    /// Where the outermost file asks for the emitter.
     pub span: Span,
 }
 
-impl<'a> Cast<'a> {
-    /// `None` comes with an error.
+impl<'a> Emitters<'a> {
+    /// Lists the emitters of a preset or a scene. `None` comes with an error.
     pub fn of(
         document: &'a Document,
-        stage: &'a Stage<'a>,
-        allowance: &mut Allowance,
+        graph: &'a SceneGraph<'a>,
+        quota: &mut Quota,
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<Self> {
@@ -64,75 +64,80 @@ impl<'a> Cast<'a> {
         };
         let gravity =
             Check::new(context.diagnostics.about(&origin.0)).vector(&environment.gravity, Check::number);
-        let mut cast =
-            Self { name, gravity, parts: Vec::new(), roles: Vec::new(), part_of_preset: HashMap::new() };
+        let mut emitters = Self {
+            name,
+            gravity,
+            sources: Vec::new(),
+            entries: Vec::new(),
+            source_of_preset: HashMap::new(),
+        };
         match &document.content {
             Content::Preset(preset) => {
-                let part = cast.add_part(Cow::Borrowed(&preset.settings), origin);
+                let source = emitters.add_source(Cow::Borrowed(&preset.settings), origin);
                 let span = preset.settings.max_particles.span;
-                cast.roles.push(Role { part, name: label(&preset.name), placement: None, span });
+                emitters.entries.push(Entry { source, name: label(&preset.name), placement: None, span });
             }
-            Content::Scene(_) => cast.add_scene(stage, origin, allowance, finder, context)?,
+            Content::Scene(_) => emitters.add_scene(graph, origin, quota, finder, context)?,
         }
-        (!context.diagnostics.has_error()).then_some(cast)
+        (!context.diagnostics.has_error()).then_some(emitters)
     }
 
     /// The settings of each emitter.
     pub fn settings(&self) -> impl Iterator<Item = &Settings> {
-        self.roles.iter().map(|role| &*self.parts[role.part].settings)
+        self.entries.iter().map(|entry| &*self.sources[entry.source].settings)
     }
 
-    fn add_part(&mut self, settings: Cow<'a, Settings>, origin: &Origin) -> usize {
-        self.parts.push(Part { settings, origin: origin.clone() });
-        self.parts.len() - 1
+    fn add_source(&mut self, settings: Cow<'a, Settings>, origin: &Origin) -> usize {
+        self.sources.push(Source { settings, origin: origin.clone() });
+        self.sources.len() - 1
     }
 
     fn add_scene(
         &mut self,
-        stage: &'a Stage<'a>,
-        scene: &Origin,
-        allowance: &mut Allowance,
+        graph: &'a SceneGraph<'a>,
+        file: &Origin,
+        quota: &mut Quota,
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<()> {
-        let (mut hierarchy, mut part_of_component) =
-            (Hierarchy::new(stage), vec![None; stage.components.len()]);
-        for (index, actor) in stage.actors.iter().enumerate().filter(|(_, actor)| actor.is_active) {
-            for &row in &actor.components {
-                let Sourced { component, origin } = &stage.components[row];
+        let (mut hierarchy, mut source_of_component) =
+            (Hierarchy::new(graph), vec![None; graph.components.len()]);
+        for (index, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.is_active) {
+            for &row in &node.components {
+                let FileComponent { component, origin } = &graph.components[row];
                 let ComponentData::ParticleEmitter(emitter) = &*component.data else { continue };
                 let placement = hierarchy.placement(index, &mut context.diagnostics)?;
                 if !placement.is_active {
                     continue;
                 }
-                let span = actor.copied_at.unwrap_or(component.data.span);
-                if self.roles.len() == MAX_ROWS {
+                let span = node.copied_at.unwrap_or(component.data.span);
+                if self.entries.len() == MAX_ROWS {
                     let message = format_args!("the scene has more than the limit of {MAX_ROWS} emitters");
-                    context.diagnostics.about(&scene.0).error(Code::OVER_LIMIT, span, message);
+                    context.diagnostics.about(&file.0).error(Code::OVER_LIMIT, span, message);
                     return None;
                 }
-                let part = match part_of_component[row] {
-                    Some(part) => part,
-                    None => self.add_emitter(emitter, origin, allowance, finder, context)?,
+                let source = match source_of_component[row] {
+                    Some(source) => source,
+                    None => self.add_emitter(emitter, origin, quota, finder, context)?,
                 };
-                part_of_component[row] = Some(part);
-                self.roles.push(Role { part, name: label(actor.name), placement: Some(placement), span });
+                source_of_component[row] = Some(source);
+                self.entries.push(Entry { source, name: label(node.name), placement: Some(placement), span });
             }
         }
         Some(())
     }
 
-    /// The part that it plays: its preset, or else its own settings.
+    /// Adds the source that an emitter plays: its preset, or else its own settings.
     fn add_emitter(
         &mut self,
         ParticleEmitter { preset, settings, .. }: &'a ParticleEmitter,
         origin: &Origin,
-        allowance: &mut Allowance,
+        quota: &mut Quota,
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<usize> {
         if let Some(guid) = **preset
-            && let Some(part) = self.add_preset((preset.with(guid), origin), allowance, finder, context)?
+            && let Some(source) = self.add_preset((preset.with(guid), origin), quota, finder, context)?
         {
             if settings.as_ref().is_some_and(|settings| *settings != Settings::default()) {
                 let report = &mut context.diagnostics.about(&origin.0);
@@ -140,25 +145,25 @@ impl<'a> Cast<'a> {
                     report.warn(Code::NO_EFFECT, settings.span, "`settings` has no effect beside `preset`");
                 warning.help("change the preset, or remove `preset` to play these");
             }
-            return Some(part);
+            return Some(source);
         }
-        Some(self.add_part(settings.as_ref().map_or_else(Cow::default, Cow::Borrowed), origin))
+        Some(self.add_source(settings.as_ref().map_or_else(Cow::default, Cow::Borrowed), origin))
     }
 
     /// The outer `None` comes with an error, and the inner with a warning that the preset is missing.
     fn add_preset(
         &mut self,
         (guid, owner): (Field<Guid>, &Origin),
-        allowance: &mut Allowance,
+        quota: &mut Quota,
         finder: &mut Finder,
         context: &mut Context<'_>,
     ) -> Option<Option<usize>> {
-        if let Some(&part) = self.part_of_preset.get(&guid) {
-            return Some(part);
+        if let Some(&source) = self.source_of_preset.get(&guid) {
+            return Some(source);
         }
-        let part = match read_document(Kind::Preset, (guid, owner), allowance, finder, context)? {
+        let source = match read_document(Kind::Preset, (guid, owner), quota, finder, context)? {
             Ok(Document { content: Content::Preset(preset), origin }) => {
-                Some(self.add_part(Cow::Owned(preset.settings.value), &origin))
+                Some(self.add_source(Cow::Owned(preset.settings.value), &origin))
             }
             Ok(_) => None,
             Err(cause) => {
@@ -168,8 +173,8 @@ impl<'a> Cast<'a> {
                 None
             }
         };
-        self.part_of_preset.insert(*guid, part);
-        Some(part)
+        self.source_of_preset.insert(*guid, source);
+        Some(source)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Item, Kind};
 
 /// Boxed, since every step of the reader returns a result with room for one.
 #[derive(Debug)]
-pub(super) struct Fault(Box<Details>);
+pub(super) struct Error(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
@@ -20,7 +20,7 @@ struct Details {
     choices: Option<(String, Vec<String>)>,
 }
 
-impl Fault {
+impl Error {
     pub fn new(code: Code, message: impl Display) -> Self {
         Self(Box::new(Details { code, span: None, message: message.to_string(), help: None, choices: None }))
     }
@@ -46,7 +46,7 @@ impl Fault {
     }
 
     /// Names the likely cause if `found` is a list of more than `most` numbers.
-    pub fn past(self, most: usize, found: &Item) -> Self {
+    pub fn hint_decimal_comma(self, most: usize, found: &Item) -> Self {
         let numbers = found.items().iter().filter(|item| matches!(item.kind, Kind::Number(_)));
         if numbers.count() > most { self.help(DECIMAL_COMMA_HELP) } else { self }
     }
@@ -69,15 +69,15 @@ impl Fault {
     }
 }
 
-impl Display for Fault {
+impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for Error {}
 
-impl serde::de::Error for Fault {
+impl serde::de::Error for Error {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(Code::WRONG_TYPE, message)
     }

@@ -7,35 +7,35 @@ use emberlane_common::{AssetPath, AssetSource, Choices, Cloud, Entry, read_regul
 
 use crate::root::Root;
 
-/// Where it appears under the root.
+/// The folder in which the file appears under the root.
 const FOLDER: &str = ".chosen";
 
 /// The files under an asset root, and the image of a spawn cloud.
-pub(crate) struct WithChosen {
+pub(crate) struct WithExternalFile {
     root: Root,
-    chosen: Option<(AssetPath, PathBuf)>,
+    external: Option<(AssetPath, PathBuf)>,
 }
 
-impl WithChosen {
+impl WithExternalFile {
     /// If the cloud's image is the path of a file on disk, `choices` gets its name in this source.
     pub fn new(root: Root, choices: &mut Choices) -> Self {
-        let mut chosen = None;
+        let mut external = None;
         if let Some(Cloud::Image(name)) = &mut choices.cloud
             && let Some(file_name) = Path::new(name).file_name().filter(|_| Path::new(name).is_file())
             && let Some(inside) = AssetPath::new(&format!("{FOLDER}/{}", file_name.to_string_lossy()))
         {
             let on_disk = std::mem::replace(name, format!("/{inside}"));
-            chosen = Some((inside, on_disk.into()));
+            external = Some((inside, on_disk.into()));
         }
-        Self { root, chosen }
+        Self { root, external }
     }
 
     fn on_disk(&self, path: &AssetPath) -> Option<&Path> {
-        self.chosen.as_ref().filter(|(inside, _)| inside == path).map(|(_, on_disk)| on_disk.as_path())
+        self.external.as_ref().filter(|(inside, _)| inside == path).map(|(_, on_disk)| on_disk.as_path())
     }
 }
 
-impl AssetSource for WithChosen {
+impl AssetSource for WithExternalFile {
     fn read(&self, path: &AssetPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         match self.on_disk(path) {
             Some(file) => read_regular_file(file, max_bytes),

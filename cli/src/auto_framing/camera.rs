@@ -5,9 +5,8 @@ use emberlane::draw::Camera;
 use glam::{UVec2, Vec3};
 
 use super::angle::{Angle, spread_area, weight_ahead};
-use super::{
-    FramingHints, Snapshot, close_up::close_up, enclose::enclose, evenly_spaced, outline::OutlinePoint,
-};
+use super::{FramingHints, Snapshot, evenly_spaced};
+use super::{close_up::close_up, enclose::enclose, outline::OutlinePoint};
 use crate::{args::values, preview::Lens};
 
 /// The default field of view from outside an effect, in degrees.
@@ -91,16 +90,13 @@ impl Framing {
 
     /// A view of the most crowded part, if `whole` shows specks and the user has left the framing open.
     pub fn close_up(&self, snapshots: &[Snapshot], hints: &FramingHints, whole: &Lens) -> Option<Lens> {
-        if self.zoom.is_some()
-            || self.look_at.is_some()
-            || self.view_height.is_some()
-            || hints.surrounds_camera
-        {
+        let is_given = self.zoom.is_some() || self.look_at.is_some() || self.view_height.is_some();
+        if is_given || hints.surrounds_camera {
             return None;
         }
         let outline = hints.outline(snapshots, &whole.camera);
-        let aim =
-            self.aim_from_outside(close_up(&outline, &whole.camera, whole.size.y)?, hints, &whole.camera);
+        let crowded = close_up(&outline, &whole.camera, whole.size.y)?;
+        let aim = self.aim_from_outside(crowded, hints, &whole.camera);
         Some(aim.lens(whole.camera, &outline, whole.size, whole.flat))
     }
 
@@ -132,10 +128,8 @@ impl Framing {
     fn angle(&self, snapshots: &[Snapshot], hints: &FramingHints) -> Angle {
         let angles = if hints.surrounds_camera { Angle::FROM_WITHIN } else { Angle::FROM_OUTSIDE };
         if self.yaw.is_some() || self.pitch.is_some() || hints.axes.flat {
-            return Angle {
-                yaw: self.yaw.unwrap_or(angles[0].yaw),
-                pitch: self.pitch.unwrap_or(angles[0].pitch),
-            };
+            let Angle { yaw, pitch } = angles[0];
+            return Angle { yaw: self.yaw.unwrap_or(yaw), pitch: self.pitch.unwrap_or(pitch) };
         }
         Angle::best(angles, |angle| {
             let mut camera = angle.camera(&hints.axes);

@@ -18,10 +18,8 @@ const CANDIDATES: usize = 400;
 /// The most crowded point and the height of a picture there, if `camera` sees only specks.
 pub(super) fn close_up(outline: &[OutlinePoint], camera: &Camera, pixels_high: u32) -> Option<(Vec3, f32)> {
     let most = |measure: &dyn Fn(&OutlinePoint) -> f32| {
-        trimmed_max(
-            &mut outline.iter().map(|point| (measure(point), point.weight)).collect::<Vec<_>>(),
-            THICK_SHARE,
-        )
+        let mut pairs = Vec::from_iter(outline.iter().map(|point| (measure(point), point.weight)));
+        trimmed_max(&mut pairs, THICK_SHARE)
     };
     if most(&|point| point.thickness / camera.pixel_size_at(point.position))? >= SPECK_PIXELS {
         return None;

@@ -53,13 +53,15 @@ pub(super) fn enclose(
 mod tests {
     use super::*;
 
+    fn point(position: Vec3) -> OutlinePoint {
+        OutlinePoint { position, weight: 1.0, thickness: 0.1 }
+    }
+
     /// A grid from (10, 0) to (14, 2), in the plane z = 0.
     fn slab() -> Vec<OutlinePoint> {
         let place =
             |index: u32| Vec3::new(10.0 + (index % 41) as f32 / 10.0, (index / 41) as f32 / 10.0, 0.0);
-        (0..41 * 21)
-            .map(|index| OutlinePoint { position: place(index), weight: 1.0, thickness: 0.1 })
-            .collect()
+        (0..41 * 21).map(place).map(point).collect()
     }
 
     fn facing_the_slab() -> Camera {
@@ -78,9 +80,7 @@ mod tests {
     #[test]
     fn a_few_outliers_hardly_move_the_camera() {
         let mut outline = slab();
-        outline.extend(
-            [OutlinePoint { position: Vec3::new(5000.0, -900.0, 700.0), weight: 1.0, thickness: 0.1 }; 4],
-        );
+        outline.extend([point(Vec3::new(5000.0, -900.0, 700.0)); 4]);
         let (middle, height) = enclose(&outline, &facing_the_slab(), 1.0, 0.5).unwrap();
         assert!(middle.abs_diff_eq(Vec3::new(12.0, 1.0, 0.0), 0.3), "{middle}");
         assert!(height < 5.5, "{height}");
@@ -89,12 +89,7 @@ mod tests {
     #[test]
     fn what_is_near_the_eye_pushes_it_back() {
         let mut outline = slab();
-        outline.extend(
-            slab()
-                .iter()
-                .step_by(2)
-                .map(|point| OutlinePoint { position: point.position + Vec3::Z * 3.0, ..*point }),
-        );
+        outline.extend(slab().iter().step_by(2).map(|far| point(far.position + Vec3::Z * 3.0)));
         let (middle, height) = enclose(&outline, &facing_the_slab(), 1.0, 0.5).unwrap();
         // With a half tangent of 0.5, the distance equals the height.
         assert!((middle.z + height - (3.0 + 4.0 / FILL)).abs() < 1e-3, "{middle} {height}");

@@ -58,10 +58,8 @@ impl FramingHints {
     ) -> Vec<OutlinePoint> {
         let mut distant = *turned;
         (distant.position, distant.orthographic) = (Vec3::ZERO - turned.forward * FAR_AWAY, true);
-        snapshots
-            .into_iter()
-            .flat_map(|snapshot| outline(snapshot.frame.view(), &self.silhouettes, &distant))
-            .collect()
+        let views = snapshots.into_iter().map(|snapshot| snapshot.frame.view());
+        views.flat_map(|view| outline(view, &self.silhouettes, &distant)).collect()
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Snapshot {
     pub stats: Stats,
 }
 
-/// Snapshots at evenly spaced ones of `steps`, which rise. There is at least one unless `steps` is empty.
+/// Evenly spaced snapshots from among `steps`, which rise. Empty only if `steps` is.
 pub fn take_snapshots(mut simulation: Simulation, steps: &[u32]) -> Result<Vec<Snapshot>, Failure> {
     let (mut snapshots, mut stride) = (Vec::new(), 1);
     for (number, &step) in (1..).zip(evenly_spaced(steps, MOST_SNAPSHOTS)) {

@@ -29,11 +29,8 @@ pub fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagn
             Ok(entry) if matches!(format_of_file(entry.path()), Ok(None)) => *skipped += 1,
             Ok(entry) => found.push(Ok(entry.into_path())),
             Err(error) => {
-                found.push(Err(error_about(
-                    error.path().unwrap_or(path),
-                    Code::UNREADABLE,
-                    error.to_string(),
-                )));
+                let place = error.path().unwrap_or(path);
+                found.push(Err(error_about(place, Code::UNREADABLE, error.to_string())));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use emberlane::draw::{Item, Particle, Quad};
+use emberlane::draw::{Item, Particle, Quad, Sorter};
 use emberlane::effect::{Blend, ColorSpace, Material, Mesh};
 use glam::{Vec2, Vec3, Vec4};
 
@@ -59,6 +59,22 @@ impl<'a> Assembler<'a> {
             color_space: item.program().effect().color_space,
             alpha: Alpha::of(material.blend),
             can_fade,
+        }
+    }
+
+    /// Gives `take` the triangles of one in every `stride` of a pass's particles, or of its chain's quads.
+    pub fn for_each(&self, kind: &Kind<'_>, stride: usize, mut take: impl FnMut(Triangle)) {
+        let mut triangles = Vec::new();
+        if let Kind::Chain = kind {
+            for quad in self.item.chain(&self.lens.camera, &mut Sorter::new()).step_by(stride) {
+                self.link(&quad, &mut triangles);
+                triangles.drain(..).for_each(&mut take);
+            }
+        } else {
+            for particle in self.item.particles().step_by(stride) {
+                self.particle(kind, &particle, &mut triangles);
+                triangles.drain(..).for_each(&mut take);
+            }
         }
     }
 

@@ -98,14 +98,9 @@ impl<'a> Preview<'a> {
     }
 
     fn sampler(&self, texture: usize, alpha: Alpha) -> &Sampler {
-        self.samplers[texture][alpha as usize].get_or_init(|| {
-            Sampler::new(
-                &self.effect.textures[texture],
-                &self.images[texture],
-                self.effect.color_space,
-                alpha,
-            )
-        })
+        let (row, image) = (&self.effect.textures[texture], &self.images[texture]);
+        let make = || Sampler::new(row, image, self.effect.color_space, alpha);
+        self.samplers[texture][alpha as usize].get_or_init(make)
     }
 }
 

@@ -1,13 +1,9 @@
 //! How long a picture would take to draw, from a count of its triangles, rows and samples.
 
-use emberlane::draw::{Sorter, View};
+use emberlane::draw::View;
 
-use super::assemble::Assembler;
-use super::pass::{Kind, passes};
-use super::shade::detail;
-use super::{
-    JOBS_IN_A_BATCH, Lens, Preview, TRIANGLES_IN_A_JOB, color::Alpha, texture::Sampler, triangle::Triangle,
-};
+use super::{JOBS_IN_A_BATCH, Lens, Preview, TRIANGLES_IN_A_JOB, assemble::Assembler, color::Alpha};
+use super::{pass::passes, shade::detail, texture::Sampler, triangle::Triangle};
 
 /// Seconds to set up a triangle, in a release build on the reference core: one of a virtual AMD EPYC.
 const TRIANGLE: f64 = 300e-9;
@@ -32,19 +28,9 @@ impl Preview<'_> {
                 let all = item.count() * pass.triangles_each();
                 let stride = all.div_ceil(PROBED_TRIANGLES).clamp(1, item.count().max(1));
                 let assembler = Assembler::new(item, &pass.material, *lens);
-                if let Kind::Chain = pass.kind {
-                    for quad in item.chain(&lens.camera, &mut Sorter::new()).step_by(stride) {
-                        assembler.link(&quad, &mut triangles);
-                    }
-                } else {
-                    for particle in item.particles().step_by(stride) {
-                        assembler.particle(&pass.kind, &particle, &mut triangles);
-                    }
-                }
-                let sampler = pass
-                    .material
-                    .texture
-                    .map(|texture| self.sampler(texture, Alpha::of(pass.material.blend)));
+                assembler.for_each(&pass.kind, stride, |triangle| triangles.push(triangle));
+                let alpha = Alpha::of(pass.material.blend);
+                let sampler = pass.material.texture.map(|texture| self.sampler(texture, alpha));
                 let sum = |of: &dyn Fn(&Triangle) -> f64| {
                     let scale = item.count() as f64 / item.count().div_ceil(stride).max(1) as f64;
                     triangles.iter().map(of).sum::<f64>() * scale

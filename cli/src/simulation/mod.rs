@@ -89,11 +89,8 @@ impl Simulation {
             let place = (Vec3::X * column as f32 + Vec3::X.cross(program.effect().axes.up) * row as f32)
                 * COPY_SPACING
                 + playback.origin;
-            match playback.accelerator.spawn(
-                &mut world,
-                program,
-                Spawn::at(place).seeded(playback.seed.wrapping_add(index.into())),
-            ) {
+            let spawn = Spawn::at(place).seeded(playback.seed.wrapping_add(index.into()));
+            match playback.accelerator.spawn(&mut world, program, spawn) {
                 Ok(handle) => copies.push((handle, place)),
                 Err(WorldError::OverMemoryLimit { .. }) => return Err(too_big()),
                 Err(error) => return Err(refused(error)),
@@ -185,11 +182,9 @@ impl Simulation {
 
     fn trigger(&mut self) -> Result<(), WorldError> {
         for &(handle, _) in self.copies.iter().filter(|_| self.playback.repeats()) {
-            self.playback
-                .emits
-                .iter()
-                .try_for_each(|&(emitter, count)| self.world.emit(handle, emitter, count))?;
-            self.playback.signals.iter().try_for_each(|&signal| self.world.signal(handle, signal))?;
+            let PlaybackOptions { emits, signals, .. } = &self.playback;
+            emits.iter().try_for_each(|&(emitter, count)| self.world.emit(handle, emitter, count))?;
+            signals.iter().try_for_each(|&signal| self.world.signal(handle, signal))?;
         }
         Ok(())
     }
@@ -207,10 +202,7 @@ fn set_up(
     for &(node, offset) in &playback.bindings {
         world.bind_node(handle, node, Some(Affine3A::from_translation(place + offset)))?;
     }
-    playback
-        .parameters
-        .iter()
-        .try_for_each(|&(parameter, value)| world.set_parameter(handle, parameter, value))
+    playback.parameters.iter().try_for_each(|&(row, value)| world.set_parameter(handle, row, value))
 }
 
 fn refused(error: WorldError) -> Failure {

@@ -22,15 +22,9 @@ pub struct Library {
 impl Library {
     /// Lists all effects under `folder`, and waits for the search.
     pub fn under(folder: &Path) -> Result<Self, Failure> {
-        let (effects, watcher) = search(folder, usize::MAX);
-        Ok(Self {
-            folder: folder.into(),
-            effects,
-            depth: usize::MAX,
-            watcher,
-            worker: Worker::new()?,
-            search: None,
-        })
+        let (depth, worker) = (usize::MAX, Worker::new()?);
+        let (effects, watcher) = search(folder, depth);
+        Ok(Self { folder: folder.into(), effects, depth, watcher, worker, search: None })
     }
 
     /// Lists the effects in the folder of `file`. The list is empty until a later [`update`](Self::update).

@@ -145,15 +145,12 @@ impl Session {
     /// Starts a load that is wanted, and takes in one that is done.
     pub fn load(&mut self, upload: Upload<'_>) {
         if let Some(reason) = self.wanted.take() {
+            let kept = self.scene.as_ref().filter(|_| reason == Reason::Changed);
             let request = Request {
                 file: self.file.clone(),
                 clip: self.clip.clone(),
                 size: self.size,
-                overview: self
-                    .scene
-                    .as_ref()
-                    .filter(|_| reason == Reason::Changed)
-                    .map(|it| it.version.overview),
+                overview: kept.map(|scene| scene.version.overview),
                 options: self.options.clone(),
                 shared: self.shared.clone(),
             };

@@ -83,9 +83,9 @@ impl Budgets {
         let mut verdicts = Vec::new();
         for ((budget, figure, words), limit) in KINDS.into_iter().zip(limits) {
             let Some(limit) = limit else { continue };
-            let verdict = |file: Option<&String>, subject: &str, figures: &Figures, more: &str| {
+            let verdict = |file: Option<&String>, label: &str, figures: &Figures, more: &str| {
                 let (actual, found) = (figure(figures), words(figures));
-                let message = format!("{subject}: {found}, and --budget-{budget} is {limit}{more}");
+                let message = format!("{label}: {found}, and --budget-{budget} is {limit}{more}");
                 Verdict { budget, file: file.cloned(), limit, actual, met: actual <= limit, message }
             };
             let effects = report.effects.iter();
@@ -94,13 +94,9 @@ impl Budgets {
             } else if let Some(most) =
                 effects.max_by(|a, b| figure(&a.figures).total_cmp(&figure(&b.figures)))
             {
-                let subject = format!("the {} effects together", report.effects.len());
-                verdicts.push(verdict(
-                    None,
-                    &subject,
-                    &report.total,
-                    &format!("; the largest is {}", most.file),
-                ));
+                let label = format!("the {} effects together", report.effects.len());
+                let largest = format!("; the largest is {}", most.file);
+                verdicts.push(verdict(None, &label, &report.total, &largest));
             }
         }
         verdicts

@@ -78,10 +78,8 @@ impl Outputs {
 
     /// Fails if the trace or the plot would replace a file that any of the effects needs.
     pub fn refuse_overwrite(&self, sources: &[Source]) -> Result<(), Failure> {
-        let check = |output: &Output| {
-            sources.iter().try_for_each(|source| output.refuse_overwrite(&source.input.read))
-        };
-        self.trace.iter().chain(&self.plot).try_for_each(check)
+        let read = Vec::from_iter(sources.iter().flat_map(|source| source.input.read.clone()));
+        self.trace.iter().chain(&self.plot).try_for_each(|output| output.refuse_overwrite(&read))
     }
 }
 

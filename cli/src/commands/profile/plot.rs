@@ -102,13 +102,8 @@ impl Panel {
         for value in (0..=ticks as u32).map(|index| f64::from(index) * step) {
             svg.line([LEFT, RIGHT], [y(value); 2], r##"stroke="#dee2e6""##);
             let name = if value > 0.0 { self.units[unit] } else { "" };
-            svg.text(
-                LEFT - 8.0,
-                y(value) + 4.0,
-                "end",
-                "",
-                &format!("{}{name}", value / 1e3_f64.powi(unit as i32)),
-            );
+            let label = format!("{}{name}", value / 1e3_f64.powi(unit as i32));
+            svg.text(LEFT - 8.0, y(value) + 4.0, "end", "", &label);
         }
         for frame in (0..=last as u32).step_by(tick(last / 10.0) as usize) {
             svg.line([x(frame.into()); 2], [bottom, bottom + 4.0], r##"stroke="#adb5bd""##);

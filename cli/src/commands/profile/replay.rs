@@ -96,8 +96,8 @@ impl<'a> Schedule<'a> {
         frames: u32,
     ) -> Result<Self, Failure> {
         let steps = |seconds: f64| (seconds / shared.dt).round().min(LONGEST_WARM_UP) as u32;
-        let (settled, loop_steps) = match Lifecycle::of(source.input.program.effect(), &source.input.playback)
-        {
+        let input = &source.input;
+        let (settled, loop_steps) = match Lifecycle::of(input.program.effect(), &input.playback) {
             Lifecycle::OneShot { .. } => (0, None),
             Lifecycle::Looping { loops } => {
                 let is_whole = loops.end < loops.start + LONGEST_RANGE;

@@ -3,10 +3,8 @@
 use serde::Serialize;
 
 use super::advice::{Advice, advise};
-use super::replay::Run;
-use super::{
-    baseline::Comparison, budget::Verdict, conditions::Conditions, figures::Figures, overdraw::Overdraw,
-};
+use super::{baseline::Comparison, budget::Verdict, conditions::Conditions};
+use super::{figures::Figures, overdraw::Overdraw, replay::Run};
 use crate::console::plain;
 use crate::simulation::{Costs, Placement};
 

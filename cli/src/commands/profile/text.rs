@@ -51,7 +51,7 @@ fn summary(Report { conditions, total, effects, .. }: &Report) -> String {
     let Figures { frame_ns, worst_frame, live_mean, live_peak, capacity, born, died, dropped, .. } = total;
     let instances = counted(conditions.instances as usize, "instance");
     let frames = counted(conditions.frames as usize, "frame");
-    let subject = match &effects[..] {
+    let title = match &effects[..] {
         [only] if only.warm_up_frames == 0 => format!("{}: {instances}, {frames} from the start", only.file),
         [only] => format!("{}: {instances}, {frames} after a warm-up of {}", only.file, only.warm_up_frames),
         several => format!("{} effects together: {instances} of each, {frames}", several.len()),
@@ -69,7 +69,7 @@ fn summary(Report { conditions, total, effects, .. }: &Report) -> String {
     let phases = total.phase_ns.ranked().into_iter();
     let phases = phases.map(|(phase, time)| format!("{} {phase}", percent(time, total.phase_ns.total())));
     let mut lines = vec![
-        format!("{subject}, best of {}, {}, {threads}{build}", conditions.replays, conditions.simd),
+        format!("{title}, best of {}, {}, {threads}{build}", conditions.replays, conditions.simd),
         format!("frame     {median} p50, {p99} p99, {worst} worst (frame {worst_frame})"),
         format!("particle  {}", if *live_mean > 0.0 { duration(total.ns_per_particle) } else { "-".into() }),
         format!("phases    {}", Vec::from_iter(phases).join(", ")),

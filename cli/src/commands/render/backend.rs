@@ -39,10 +39,8 @@ impl Backend {
                 "there is no GPU, and no software one; use --backend cpu or auto".into(),
             ));
         }
-        Ok(AdapterChoice {
-            adapter: adapter.filter(|it| as_if.takes(it.get_info().device_type)),
-            backend: self,
-        })
+        let adapter = adapter.filter(|it| as_if.takes(it.get_info().device_type));
+        Ok(AdapterChoice { adapter, backend: self })
     }
 
     #[cfg(not(feature = "gpu"))]
@@ -134,12 +132,10 @@ fn cannot_draw(why: String) -> Failure {
 
 #[cfg(all(test, feature = "gpu"))]
 mod tests {
-    use clap::Parser;
     use wgpu::DeviceType;
 
     use super::*;
-    use crate::auto_framing::FramingHints;
-    use crate::commands::{Cli, Command};
+    use crate::{auto_framing::FramingHints, commands::render::parse};
 
     #[test]
     fn auto_takes_any_adapter_but_a_software_one() {
@@ -153,14 +149,12 @@ mod tests {
     fn only_auto_falls_back_when_the_picture_is_too_large_for_the_gpu() {
         let Some(gpu) = gpu::testing::gpu() else { return };
         let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../effects/sparks.particle.json");
-        let Cli { command: Command::Play(play), shared } = Cli::parse_from(["", "play", file]) else {
-            panic!()
-        };
+        let (render, shared) = parse(file.as_ref(), "");
         let input = Input::open(file.as_ref(), &shared, &Default::default()).unwrap();
         let (effect, images) = (input.program.effect(), &input.images);
         let preview = Preview::new(effect, images);
         let name = |backend, width| {
-            let lens = play.framing.fit(&[], &FramingHints::new(effect, images), [width, 1].into());
+            let lens = render.framing.fit(&[], &FramingHints::new(effect, images), [width, 1].into());
             let choice = AdapterChoice { adapter: Some(gpu.adapter.clone()), backend };
             choice.renderer(&input, &preview, &lens).ok().map(|renderer| renderer.name())
         };

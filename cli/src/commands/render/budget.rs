@@ -15,8 +15,8 @@ const HEAVY_OVERDRAW: f32 = 16.0;
 const SIXTEENTHS: [u32; 7] = [14, 12, 10, 8, 6, 5, 4];
 
 impl Render {
-    /// The lens for so many `pictures`, which `snapshots` stand for. What the flags leave open is lowered to fit
-    /// the budget, and a picture that still does not is refused.
+    /// The lens for so many `pictures`, which `snapshots` stand for. What the flags leave open is lowered to
+    /// fit the budget, and a picture that still does not is refused.
     pub(super) fn within_budget(
         &self,
         kind: OutputKind,
@@ -67,10 +67,8 @@ impl Render {
 
 #[cfg(test)]
 mod tests {
-    use clap::Parser;
-
     use super::*;
-    use crate::{commands::Cli, commands::Command, input::Input};
+    use crate::{commands::render::parse, input::Input};
 
     #[test]
     fn the_default_size_is_lowered_to_fit_unless_the_limit_is_lifted() {
@@ -79,8 +77,7 @@ mod tests {
         let rows = "emitters = [{ rate = 2000, speed = 0.1 }]\npools = [{ look.alpha = 0.5 }]";
         std::fs::write(&file, format!("version = 1\n{rows}")).unwrap();
         for (flag, side) in [("--seed=1", 160), ("--no-work-limit", 512)] {
-            let words = ["", "render", file.to_str().unwrap(), "-oa.gif", "--background=black", flag];
-            let Cli { command: Command::Render(render), shared } = Cli::parse_from(words) else { panic!() };
+            let (render, shared) = parse(&file, &format!("--background=black {flag}"));
             let input = Input::open(&file, &shared, &Default::default()).unwrap();
             let preview = Preview::new(input.program.effect(), &input.images);
             let plan = render.plan(OutputKind::Animation, &input, &preview, &shared).unwrap();

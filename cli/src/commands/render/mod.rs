@@ -137,6 +137,15 @@ impl RenderJob<'_> {
     }
 }
 
+/// The flags of `emberlane render FILE -o a.png`, followed by the words of `flags`.
+#[cfg(test)]
+fn parse(file: &std::path::Path, flags: &str) -> (Render, Shared) {
+    let words = ["", "render", file.to_str().unwrap(), "-oa.png"].into_iter().chain(flags.split_whitespace());
+    let super::Cli { command, shared } = clap::Parser::parse_from(words);
+    let super::Command::Render(render) = command else { unreachable!() };
+    (render, shared)
+}
+
 fn cannot_encode(error: impl Display) -> Failure {
     Failure::Error(format!("cannot encode the picture: {error}"))
 }

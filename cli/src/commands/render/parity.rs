@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{collections::HashMap, env, fs};
 
-use clap::Parser;
 use emberlane::CompileOptions;
 use emberlane_formats::format_of_file;
 use image::{Rgb, RgbImage};
 use walkdir::WalkDir;
 
 use crate::gpu::{GpuPreview, add_effect, testing};
-use crate::{commands::Cli, commands::Command, input::Input, preview::Preview, statistics::Sorted};
+use crate::{input::Input, preview::Preview, statistics::Sorted};
 
 /// The most that two pictures may differ, in 255ths.
 const TOLERANCE: f64 = 2.0;
@@ -69,16 +68,7 @@ fn compare_all(folder: &Path, label: &str) {
 /// The greatest difference in any of a file's pictures. With `EMBERLANE_PICTURES` set, the pairs that
 /// miss are saved in that folder.
 fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
-    let parse = |flags: &str| {
-        let words = ["emberlane", "render", file.to_str().unwrap(), "-o", "unused.png"];
-        let Cli { command: Command::Render(render), shared } =
-            Cli::parse_from(words.into_iter().chain(flags.split(' ')))
-        else {
-            unreachable!()
-        };
-        (render, shared)
-    };
-    let renders = FLAGS.map(parse);
+    let renders = FLAGS.map(|flags| super::parse(file, flags));
     let loaded = emberlane_formats::load(file, &renders[0].1.load_options());
     let (input, diagnostics) = Input::compile(file, loaded, &renders[0].1, &CompileOptions::default());
     let input = input.unwrap_or_else(|| panic!("{name}: {}", diagnostics[0]));
@@ -95,13 +85,8 @@ fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
             let difference = difference(&cpu, &gpu, plan.background);
             if let Some(folder) = env::var_os("EMBERLANE_PICTURES").filter(|_| difference >= Some(TOLERANCE))
             {
-                let path = |side| {
-                    Path::new(&folder).join(format!(
-                        "{}-{}-{side}.png",
-                        name.replace('/', "-"),
-                        snapshot.step
-                    ))
-                };
+                let stem = format!("{}-{}", name.replace('/', "-"), snapshot.step);
+                let path = |side| Path::new(&folder).join(format!("{stem}-{side}.png"));
                 cpu.save(path("cpu")).and(gpu.save(path("gpu"))).unwrap();
             }
             differences.extend(difference);

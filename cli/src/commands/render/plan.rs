@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use emberlane::Program;
 
 use super::options::{OutputKind, Render};
-use crate::auto_framing::{
-    Framing, FramingHints, Snapshot, Timing, ViewSetup, best_snapshot, ever_emits, is_blank, take_snapshots,
-};
+use crate::auto_framing::{Framing, FramingHints, Snapshot, Timing, ViewSetup};
+use crate::auto_framing::{best_snapshot, ever_emits, is_blank, take_snapshots};
 use crate::console::{Failure, diagnostics};
 use crate::preview::{Lens, Preview};
 use crate::simulation::{PlaybackOptions, Simulation};
@@ -47,12 +46,8 @@ impl Render {
         };
         let mut setup = setup_for(&snapshots, self.background);
         if kind == OutputKind::Still && steps.len() > 1 {
-            snapshots = vec![snapshots.swap_remove(best_snapshot(
-                preview,
-                &snapshots,
-                &setup.lens,
-                setup.background,
-            ))];
+            let best = best_snapshot(preview, &snapshots, &setup.lens, setup.background);
+            snapshots = vec![snapshots.swap_remove(best)];
             steps = vec![snapshots[0].step];
             setup = setup_for(&snapshots, Some(setup.background));
         }
@@ -95,10 +90,8 @@ impl Render {
                     return Ok(if active.is_empty() { vec![0] } else { active });
                 }
                 let seconds = |steps: u32| f64::from(steps) * shared.dt;
-                (
-                    start.copied().unwrap_or(seconds(range.start)),
-                    duration.unwrap_or(seconds(range.end - range.start)),
-                )
+                let start = start.copied().unwrap_or(seconds(range.start));
+                (start, duration.unwrap_or(seconds(range.end - range.start)))
             }
         };
         let (count, interval, first) = match kind {

@@ -25,12 +25,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, controls: &Controls) {
     if !area.is_positive() {
         return;
     }
-    ui.painter().image(
-        controls.picture,
-        area,
-        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-        Color32::WHITE,
-    );
+    let uv = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+    ui.painter().image(controls.picture, area, uv, Color32::WHITE);
     move_camera(ui, &ui.interact(area, ui.id().with("picture"), Sense::DRAG), scene);
     if !controls.has_panels {
         return;

@@ -47,10 +47,7 @@ impl Grid {
 
         let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
         let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR };
-        let shader = self
-            .0
-            .entry(format)
-            .or_insert_with(|| FullscreenPass::new(gpu, include_str!("grid.wgsl"), target));
-        shader.draw(pass, &uniform, None);
+        let compile = || FullscreenPass::new(gpu, include_str!("grid.wgsl"), target);
+        self.0.entry(format).or_insert_with(compile).draw(pass, &uniform, None);
     }
 }

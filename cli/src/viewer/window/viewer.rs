@@ -82,9 +82,8 @@ impl Viewer {
         let wait = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
 
         let mut encoder = self.screen.gpu.device.create_command_encoder(&Default::default());
-        if let Some(drawn) =
-            self.viewport.draw(&mut encoder, &mut self.painter, session, self.controls.display)
-        {
+        let display = self.controls.display;
+        if let Some(drawn) = self.viewport.draw(&mut encoder, &mut self.painter, session, display) {
             self.controls.meters.drawn(drawn);
         }
         self.paint(encoder, &context, output, &target.texture);

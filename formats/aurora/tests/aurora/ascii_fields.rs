@@ -50,7 +50,7 @@ fn a_bad_number_warns_and_reads_as_zero() {
 fn an_orientation_is_an_axis_of_any_length_and_an_angle() {
     let quaternion = |text| node("dummy", &format!("orientation {text}"), &[]).rest(Controller::Orientation);
     for axis in ["0 5 0 1.5707964", "0 1e38 0 1.5707964", "0 -1e-40 0 -1.5707964"] {
-        assert_near(&quaternion(axis), &[0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2], 1e-6);
+        assert_near(quaternion(axis), [0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2], 1e-6);
     }
     assert_eq!(quaternion("0 0 0 2"), [0.0, 0.0, 0.0, 1.0]);
 }

@@ -34,6 +34,23 @@ impl Json {
         None
     }
 
+    /// The value of a flag. Anything else gives `default`, with a warning.
+    pub fn flag_or(&self, key: &str, default: bool, report: &mut Report<'_>) -> bool {
+        if let Value::Bool(flag) = self.value {
+            return flag;
+        }
+        report.warn(Code::REPAIRED, self.span, format_args!("`{key}` is not true or false; using {default}"));
+        default
+    }
+
+    /// Warns that this is none of the `words` that `key` takes, so that `default` is used.
+    pub fn warn_unknown_word(&self, key: &str, words: &[&str], default: &str, report: &mut Report<'_>) {
+        let message = format_args!("this is not a known `{key}`; using `{default}`");
+        report
+            .warn(Code::UNKNOWN_VALUE, self.span, message)
+            .suggest(self.as_str().unwrap_or_default(), words);
+    }
+
     /// An object of the `known` keys and values, followed by the `unknown` members.
     pub fn object(known: impl IntoIterator<Item = (&'static str, Self)>, unknown: &[Member]) -> Self {
         known.into_iter().map(|(key, value)| Member::new(key, value)).chain(unknown.iter().cloned()).collect()

@@ -21,8 +21,7 @@ pub(crate) fn space(effect: &mut Object<'_, '_>, key: &'static str) -> Field<Dim
     let json = or(effect, key, Json::from("3d"));
     let word = json.as_str().unwrap_or_default();
     if !matches!(word, "2d" | "3d") {
-        let message = "this is not a known `space`; using `3d`";
-        effect.report.warn(Code::UNKNOWN_VALUE, json.span, message).suggest(word, &["2d", "3d"]);
+        json.warn_unknown_word(key, &["2d", "3d"], "3d", effect.report);
     }
     json.with(if word == "2d" { Dimensions::Two } else { Dimensions::Three })
 }

@@ -91,22 +91,11 @@ fn warn_of_near_misses(settings: &Json, report: &mut Report<'_>) {
 
 /// The value of `key`, unless it is missing or `null`.
 fn stated<'j>(settings: &'j Json, key: &str) -> Option<&'j Json> {
-    settings.get(key).filter(|json| json.value != Value::Null)
+    settings.get(key).filter(|json| !json.is_null())
 }
 
 fn flag(settings: &Json, key: &str, default: bool, report: &mut Report<'_>) -> bool {
-    match stated(settings, key) {
-        Some(Json { value: Value::Bool(flag), .. }) => return *flag,
-        Some(other) => {
-            report.warn(
-                Code::REPAIRED,
-                other.span,
-                format_args!("`{key}` is not true or false; using {default}"),
-            );
-        }
-        None => {}
-    }
-    default
+    stated(settings, key).map_or(default, |json| json.flag_or(key, default, report))
 }
 
 fn longest_side(settings: &Json, report: &mut Report<'_>) -> f64 {
@@ -130,15 +119,10 @@ fn choice<T: Copy, const N: usize>(
 ) -> T {
     let (default_word, default) = options[0];
     let Some(json) = stated(settings, key) else { return default };
-    let word = json.as_str().unwrap_or_default();
-    options.iter().find(|option| option.0 == word).map(|option| option.1).unwrap_or_else(|| {
-        report
-            .warn(
-                Code::UNKNOWN_VALUE,
-                json.span,
-                format_args!("this is not a known `{key}`; using `{default_word}`"),
-            )
-            .suggest(word, &options.map(|option| option.0));
-        default
-    })
+    options.iter().find(|option| Some(option.0) == json.as_str()).map(|option| option.1).unwrap_or_else(
+        || {
+            json.warn_unknown_word(key, &options.map(|option| option.0), default_word, report);
+            default
+        },
+    )
 }

@@ -13,7 +13,7 @@ pub(super) const SIDECAR_SUFFIX: &str = ".meta";
 fn get<'a>(object: &'a Json, key: &str) -> Option<&'a Json> {
     let Value::Object(members) = &object.value else { return None };
     let member = members.iter().rfind(|member| member.key.eq_ignore_ascii_case(key))?;
-    Some(&member.value).filter(|json| json.value != Value::Null)
+    Some(&member.value).filter(|json| !json.is_null())
 }
 
 /// The left, top, width and height of a part of an image, in pixels.
@@ -32,6 +32,7 @@ pub(super) struct Sidecar {
 impl Sidecar {
     /// `stem` is the image's name without its extension.
     pub fn read(sidecar: &Json, stem: &str, report: &mut Report<'_>) -> Self {
+        const PREMULTIPLIED: &str = "premultipliedAlpha";
         let missing = Json::from(Value::Null);
         let settings = get(sidecar, "settings").unwrap_or(&missing);
         let has_sprites = is_second(settings, "spriteMode", ["single", "multiple"], report);
@@ -39,7 +40,8 @@ impl Sidecar {
         let is_nearest = is_second(settings, "filter", ["linear", "nearest"], report);
         Self {
             filter: if is_nearest { Filter::Nearest } else { Filter::Linear },
-            premultiplied: flag(settings, "premultipliedAlpha", report),
+            premultiplied: get(settings, PREMULTIPLIED)
+                .is_some_and(|json| json.flag_or(PREMULTIPLIED, false, report)),
             slices: sprites("slices").map(|list| slices(list, report)).unwrap_or_default(),
             grid: sprites("grid").map(|grid| Grid::read(grid, stem, report)),
         }
@@ -62,18 +64,9 @@ fn is_second(settings: &Json, key: &str, words: [&str; 2], report: &mut Report<'
     let Some(json) = get(settings, key) else { return false };
     let word = json.as_str().unwrap_or_default();
     if !words.iter().any(|known| known.eq_ignore_ascii_case(word)) {
-        let message = format_args!("this is not a known `{key}`; using `{}`", words[0]);
-        report.warn(Code::UNKNOWN_VALUE, json.span, message).suggest(word, &words);
+        json.warn_unknown_word(key, &words, words[0], report);
     }
     word.eq_ignore_ascii_case(words[1])
-}
-
-fn flag(settings: &Json, key: &str, report: &mut Report<'_>) -> bool {
-    let Some(json) = get(settings, key) else { return false };
-    if !matches!(json.value, Value::Bool(_)) {
-        report.warn(Code::REPAIRED, json.span, format_args!("`{key}` is not true or false; using false"));
-    }
-    json.value == Value::Bool(true)
 }
 
 fn pixels(json: &Json) -> Option<f64> {
@@ -82,7 +75,7 @@ fn pixels(json: &Json) -> Option<f64> {
 
 fn slices(list: &Json, report: &mut Report<'_>) -> Vec<(String, Rectangle)> {
     let slice = |slice: &Json| {
-        let Value::Array(rectangle) = &get(slice, "rect")?.value else { return None };
+        let rectangle = get(slice, "rect")?.items();
         let rectangle = rectangle.iter().map(pixels).collect::<Option<Vec<_>>>()?.try_into().ok()?;
         Some((get(slice, "name")?.as_str()?.to_owned(), rectangle))
     };

@@ -1,7 +1,7 @@
 //! Curves and gradients.
 
 use emberlane_common::{
-    Code, Report,
+    Report,
     json::{FromJson, Json, Member, Object, ToJson, Value, Word},
     sort_by_time,
 };
@@ -99,10 +99,8 @@ impl ToJson for CurveKey {
 fn interpolation(object: &mut Object<'_, '_>) -> Interpolation {
     let word = object.or_else("interpolation", || Interpolation::Smooth.word().to_owned());
     find_word(&word).unwrap_or_else(|| {
-        object
-            .report
-            .warn(Code::UNKNOWN_VALUE, word.span, "this is not a known `interpolation`; using `smooth`")
-            .suggest(&word, Interpolation::WORDS);
+        let json = Json { span: word.span, value: Value::String(word.value) };
+        json.warn_unknown_word(word.key, Interpolation::WORDS, "smooth", object.report);
         Interpolation::Smooth
     })
 }

@@ -94,7 +94,7 @@ fn the_ascii_and_the_binary_torch_have_the_same_emitters_and_keys() {
         assert_eq!((&a.name, a.parent, a.emitter()), (&b.name, b.parent, b.emitter()));
         if let NodeKind::Emitter(_) = a.kind {
             for controller in a.tracks.iter().chain(b.tracks.iter()).map(|track| track.controller) {
-                assert_near(&a.rest(controller), &b.rest(controller), 1e-5);
+                assert_near(a.rest(controller), b.rest(controller), 1e-5);
             }
         }
     }

@@ -37,39 +37,39 @@ extern crate alloc;
 #[cfg(all(feature = "std", feature = "profiling"))]
 extern crate std;
 
-mod animation;
-pub mod draw;
+// Each of these is a layer, and imports only from those before it.
+mod base;
+
 pub mod effect;
-pub mod limits;
-mod modules;
-mod numbers;
+
+mod storage;
+
+mod scenery;
+
+mod ops;
+
+mod compile;
+
+mod sim;
+
+pub mod draw;
+
+mod world;
+
 pub mod offload;
 #[cfg(feature = "profiling")]
 pub mod profile;
-#[cfg(not(feature = "profiling"))]
-#[path = "profile/off.rs"]
-mod profile;
-mod program;
-mod random;
-mod scenery;
-mod simd;
-mod step;
-mod storage;
-mod time;
-mod world;
 
+pub use base::{Handle, SimdLevel, WorldError, limits};
+pub use compile::{Analysis, CompileOptions, PoolAnalysis, Program, WaitsFor};
 pub use effect::Effect;
+pub use effect::validate::{CompileError, Problem};
 pub use glam;
-pub use modules::{Batch, Module, Modules};
-pub use program::{CompileError, CompileOptions, Problem, Program};
-pub use scenery::{Collision, HeightField, Sweeps};
-pub use simd::SimdLevel;
+pub use ops::{Batch, Module, Modules};
+pub use scenery::{Collision, Environment, HeightField, Sweeps};
 #[cfg(feature = "rayon")]
-pub use step::Rayon;
-pub use step::{Executor, Serial, Step};
-pub use world::{
-    Budget, Checkpoint, Config, Controls, Environment, Event, EventKind, Handle, Lod, Priority, Spawn, Stats,
-    Which, World, WorldError,
-};
+pub use sim::Rayon;
+pub use sim::{Budget, Controls, Event, EventKind, Executor, Lod, Priority, Serial, Step};
+pub use world::{Checkpoint, Config, Spawn, Stats, Which, World};
 #[cfg(feature = "serde")]
 pub use world::{LoadNotice, LoadOutcome, SaveError};

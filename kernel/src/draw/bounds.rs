@@ -1,9 +1,8 @@
 //! Boxes around what is drawn.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::{Item, item::Runs};
-use crate::effect::{Draw, Geometry, Mesh};
 
 /// A box along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,22 +23,6 @@ impl Bounds {
     /// Whether `point` is inside or on the surface.
     pub fn contains(&self, point: Vec3) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
-    }
-}
-
-/// The furthest that any point of the geometry can be from a particle of size 1, however it is turned.
-pub(crate) fn reach(draw: &Draw, meshes: &[Mesh]) -> f32 {
-    let length = |[x, y, z]: [f32; 3]| libm::hypotf(libm::hypotf(x, y), z);
-    match draw.geometry {
-        Geometry::Sprite(sprite) => {
-            let cell = draw.cells.iter().map(|cell| cell.extent.abs()).reduce(Vec2::max).unwrap_or(Vec2::ONE);
-            length(((sprite.pivot.abs() + cell * 0.5) * sprite.extent).extend(0.0).into())
-                + length(sprite.shift.into())
-        }
-        Geometry::Model(model) => {
-            meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
-        }
-        Geometry::Hidden => 0.0,
     }
 }
 

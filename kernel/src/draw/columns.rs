@@ -94,12 +94,12 @@ impl<'a> Columns<'a> {
 
     /// X, Y and Z of the launch direction, at unit length, if the sprites lie along it.
     pub fn axis(&self) -> Option<[&'a [f32]; 3]> {
-        self.layout.axis.map(|columns| columns.map(|column| self.get(column)))
+        self.layout.axis().map(|columns| columns.map(|column| self.get(column)))
     }
 
     /// X, Y and Z of the far end, if the sprites are streaks.
     pub fn tail(&self) -> Option<[&'a [f32]; 3]> {
-        self.layout.tail.map(|columns| columns.map(|column| self.get(column)))
+        self.layout.tail().map(|columns| columns.map(|column| self.get(column)))
     }
 
     /// Radians. `None` if the pool's particles never turn.

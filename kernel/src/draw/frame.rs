@@ -6,8 +6,8 @@ use core::ops::Range;
 
 use super::item::{Header, Runs};
 use super::{Item, View};
-use crate::Program;
-use crate::offload::Shown;
+use crate::compile::Program;
+use crate::sim::OffloadedView;
 use crate::storage::{Column, LANES, Vector};
 
 /// Owns a copy of what a [`View`] shows, so that one thread can draw while another steps.
@@ -16,7 +16,7 @@ use crate::storage::{Column, LANES, Vector};
 #[derive(Default)]
 pub struct Frame {
     /// With each item, its range of `runs`, and its runner if it is offloaded.
-    pub(super) items: Vec<(Program, Header, Range<usize>, Option<Shown>)>,
+    pub(super) items: Vec<(Program, Header, Range<usize>, Option<OffloadedView>)>,
     pub(super) runs: Vec<Range<usize>>,
     pub(super) vectors: Vec<Vector>,
 }

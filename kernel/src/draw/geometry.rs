@@ -3,8 +3,8 @@
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
 use super::{Camera, Columns, Item, Particle};
+use crate::base::{mix, unit};
 use crate::effect::Geometry;
-use crate::random::{mix, unit};
 
 /// A line across a ribbon. Each two that follow one another make a quad.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,11 +6,12 @@ use core::ops::Range;
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::Columns;
+use crate::base::Handle;
+use crate::compile::Program;
 use crate::effect::{Draw, Facing};
-use crate::modules::{Extent, TrailPhase};
-use crate::offload::Shown;
-use crate::storage::{Column, LANES, Page, SlabRef, Vector};
-use crate::{Handle, Program};
+use crate::ops::TrailPhase;
+use crate::sim::{OffloadedView, Page, SlabRef};
+use crate::storage::{Column, Extent, LANES, Vector};
 
 /// The live particles of one pool of one instance, with all that is needed to draw them.
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ pub(super) enum Runs<'a> {
         vectors: &'a [Vector],
         runs: &'a [Range<usize>],
     },
-    Offloaded(&'a Shown),
+    Offloaded(&'a OffloadedView),
 }
 
 /// The place of a particle in one [`Item`]. It holds until the next step.
@@ -108,11 +109,11 @@ impl<'a> Item<'a> {
 
     /// The pool's geometry, material and order.
     pub fn draw(&self) -> &'a Draw {
-        &self.program.effect().pools[self.header.pool].draw
+        self.program.compiled().draw(self.header.pool)
     }
 
     pub(super) fn facing(&self) -> Option<Facing> {
-        self.program.effect().pools[self.header.pool].facing()
+        self.draw().facing()
     }
 
     /// From the space of the columns to the world. For a world-space pool it is the identity,
@@ -209,7 +210,7 @@ impl<'a> Item<'a> {
             Runs::Offloaded(_) => (&[][..], 0..0, 0),
         };
         let words = &bytemuck::cast_slice(vectors)[lanes.start..];
-        Columns { layout: &self.program.pool(self.header.pool).layout, words, stride, len: lanes.len() }
+        Columns { layout: &self.program.pool(self.header.pool).code.layout, words, stride, len: lanes.len() }
     }
 }
 

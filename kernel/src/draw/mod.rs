@@ -20,7 +20,7 @@ mod sort;
 mod view;
 
 pub use bounds::Bounds;
-pub(crate) use bounds::reach;
+
 pub use camera::Camera;
 pub use columns::{Colors, Columns};
 pub use frame::Frame;

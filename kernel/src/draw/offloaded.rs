@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::item::{Header, Runs};
 use super::{Columns, Frame, Item, View};
-use crate::offload::Runner;
+use crate::sim::Runner;
 use crate::storage::{Column, LANES, Vector};
 
 impl Item<'_> {
@@ -40,7 +40,7 @@ pub fn copy_view<E>(
 
 impl Frame {
     fn push_read(&mut self, item: &Item<'_>, words: &[u32]) {
-        let (columns, first_run) = (item.program.pool(item.pool()).layout.trail.end, self.runs.len());
+        let (columns, first_run) = (item.program.pool(item.pool()).code.layout.trail.end, self.runs.len());
         for run in words.chunks(columns * Columns::MAX_LEN) {
             let column = |index: usize| &run[index * (run.len() / columns)..][..run.len() / columns];
             let lives = column(Column::LIFE.0);

@@ -26,7 +26,7 @@ impl Item<'_> {
     /// or if this camera is not to see the particle.
     pub fn quad(&self, particle: &Particle, camera: &Camera) -> Option<Quad> {
         let Geometry::Sprite(sprite) = self.draw().geometry else { return None };
-        let near_distance = self.draw().near_distance * self.program.effect().authored_scale();
+        let near_distance = self.draw().near_distance * self.program.compiled().basis.scale;
         if particle.position.distance(camera.position) < near_distance {
             return None;
         }
@@ -50,9 +50,10 @@ impl Item<'_> {
 
     /// The directions of the image's right and top, each as long as one unit of size.
     fn sprite_axes(&self, facing: Facing, particle: &Particle, camera: &Camera) -> Option<(Vec3, Vec3)> {
-        let (effect, transform, scale) = (self.program.effect(), self.transform(), self.mean_scale());
+        let (settings, transform, scale) =
+            (&self.program.compiled().settings, self.transform(), self.mean_scale());
         // In a plane of the pool's or a node's, the top is toward −Y if that was up for the author.
-        let top = if effect.authored_axes().up.y < 0.0 { -1.0 } else { 1.0 };
+        let top = if settings.authored_axes.up.y < 0.0 { -1.0 } else { 1.0 };
         let (x, y, top) = match facing {
             Facing::Camera => (camera.right * scale, camera.up * scale, 1.0),
             Facing::PlaneXy => {
@@ -63,17 +64,17 @@ impl Item<'_> {
                 (x, y, top)
             }
             Facing::Level => {
-                let [right, _, front] = effect.axes.directions();
+                let [right, _, front] = settings.axes.directions();
                 (right * scale, -front * scale, 1.0)
             }
             Facing::Upright => {
-                let [right, up, _] = effect.axes.directions();
+                let [right, up, _] = settings.axes.directions();
                 (camera.right.reject_from_normalized(up).normalize_or(right) * scale, up * scale, 1.0)
             }
             Facing::AlongLaunch { dead_angle } => {
                 let axis = transform
-                    .transform_vector3(self.stored(particle, |layout| layout.axis)?)
-                    .normalize_or(effect.axes.up.normalize_or(Vec3::Y));
+                    .transform_vector3(self.stored(particle, |layout| layout.axis())?)
+                    .normalize_or(settings.axes.up.normalize_or(Vec3::Y));
                 let sight = camera.line_of_sight(particle.position).normalize_or(camera.forward);
                 let is_end_on = dead_angle > 0.0
                     && axis.dot(sight).abs() > libm::cosf(dead_angle.min(core::f32::consts::PI));
@@ -88,7 +89,7 @@ impl Item<'_> {
 
     fn streak(&self, sprite: &Sprite, particle: &Particle, camera: &Camera) -> Option<Quad> {
         let (head, size) = (particle.position, self.drawn_size(particle));
-        let tail = self.transform().transform_point3(self.stored(particle, |layout| layout.tail)?);
+        let tail = self.transform().transform_point3(self.stored(particle, |layout| layout.tail())?);
         let along = (head - tail).normalize_or(camera.up);
         let half = camera.right_of(head, along).unwrap_or(camera.right) * (size.x * 0.5);
         let (front, back) = (head + along * (size.y * 0.25), tail - along * (size.y * 0.25));

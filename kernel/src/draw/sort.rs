@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::radix::{Entry, Radix, entry, index_of};
 use super::{Camera, Columns, Item, ParticleIndex};
-use crate::Handle;
+use crate::base::Handle;
 use crate::effect::Order;
 use crate::storage::Column;
 
@@ -96,7 +96,7 @@ impl Sorter {
                 Order::MostSpentFirst => self.add(first, lives.map(spent)),
                 Order::LeastSpentFirst => self.add(first, lives.map(|life| -spent(life))),
                 Order::LowestYFirst => {
-                    let authored_y = item.program().effect().basis().y_axis;
+                    let authored_y = item.program.compiled().settings.basis.y_axis;
                     self.add_by_position(first, item, &run, |at| -at.dot(authored_y));
                 }
             }
@@ -118,7 +118,7 @@ impl Sorter {
         item: &Item<'a>,
     ) -> impl Iterator<Item = impl DoubleEndedIterator<Item = ParticleIndex> + Clone + use<'_>> + use<'_, 'a>
     {
-        let (item, strands) = (*item, item.program.pool(item.pool()).layout.strand);
+        let (item, strands) = (*item, item.program.pool(item.pool()).code.layout.strand());
         self.entries.clear();
         for (run, first) in item.runs().zip((0..).step_by(Columns::MAX_LEN)) {
             match strands {
@@ -129,8 +129,9 @@ impl Sorter {
             }
         }
         let by_age = key_from(&item, |run, lane| descending(-run.age()[lane]));
-        let by_number =
-            key_from(&item, |run, lane| !run.layout.number.map_or(0, |number| run.get::<u32>(number)[lane]));
+        let by_number = key_from(&item, |run, lane| {
+            !run.layout.number().map_or(0, |number| run.get::<u32>(number)[lane])
+        });
         let by_id = key_from(&item, |run, lane| run.id()[lane]);
         let keys: [&dyn Fn(u32) -> u32; 3] = [&by_age, &by_number, &by_id];
         self.radix.sort(&mut self.entries, &keys[usize::from(strands.is_none())..]);
@@ -139,7 +140,7 @@ impl Sorter {
             let ParticleIndex { run, lane } = place_of(index_of(entry));
             strands.map_or(0, |strands| item.run(run as usize).get::<u32>(strands)[lane as usize])
         };
-        let size = item.program.effect().pools[item.pool()].wrap;
+        let size = item.program.pool(item.pool()).wrap;
         let position = move |entry: Entry| {
             let ParticleIndex { run, lane } = place_of(index_of(entry));
             item.run(run as usize).vec3(Column::POSITION, lane as usize)

@@ -6,11 +6,11 @@ use glam::Vec3;
 
 use super::item::{Header, Runs};
 use super::{Frame, Item};
+use crate::base::MAX_STEP_SECONDS;
 use crate::effect::Facing;
-use crate::limits::MAX_STEP_SECONDS;
-use crate::modules::{Extent, TrailPhase};
-use crate::storage::Page;
-use crate::world::Slot;
+use crate::ops::TrailPhase;
+use crate::sim::{DrawState, Page, Slot};
+use crate::storage::Extent;
 
 /// Everything that there is to draw after a step, borrowed from a [`World`](crate::World) or from
 /// a [`Frame`]. It is the same for every camera.
@@ -43,7 +43,9 @@ impl<'a> View<'a> {
     /// pool. Draw them in order of [`Item::sort_key`].
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
         let live = (0..self.slots.len())
-            .filter(move |&index| !self.slots[index].instance.asleep && self.slots[index].instance.owed == 0)
+            .filter(move |&index| {
+                !self.slots[index].instance.is_asleep() && self.slots[index].instance.sleep_debt == 0
+            })
             .flat_map(move |index| items_of(self.slots, index, self.pages));
         live.chain(self.frame.into_iter().flat_map(Frame::items)).map(move |mut item| {
             let lead = item.header.lead + self.lead * item.header.playback;
@@ -60,30 +62,37 @@ pub(crate) fn items_of<'a>(
     pages: &'a [Page],
 ) -> impl Iterator<Item = Item<'a>> {
     let Slot { program, instance, .. } = &slots[index];
-    let pools = if instance.drawn && !instance.is_warming() { instance.pools.len() } else { 0 };
-    (0..pools).filter_map(move |pool| {
-        let (program, slabs) = (program.as_ref()?, instance.slabs_of(pool));
-        let (mut extent, mut len) = (Extent::default(), 0);
-        for slab in slabs.iter().map(|at| at.get(pages)).filter(|slab| slab.live > 0) {
-            extent.include(slab.extent);
-            len += usize::from(slab.live);
-        }
+    let is_shown = instance.draw_state != DrawState::Missing && !instance.is_warming();
+    let pools = if is_shown { instance.pools.len() } else { 0 };
+    // A pool's runner may hold some of its particles, and its slabs the rest.
+    let halves = usize::from(instance.offloaded_pools > 0);
+    (0..pools << halves).filter_map(move |half| {
+        let (program, pool) = (program.as_ref()?, half >> halves);
+        let (slabs, mut extent, mut len) = (instance.slabs_of(pool), Extent::default(), 0);
         let mut runs = Runs::Slabs { pages, slabs };
-        if let Some(pool) = instance.live_offloaded(pool) {
-            (extent, len, runs) = (pool.shown.extent, pool.capacity as usize, Runs::Offloaded(&pool.shown));
+        if half % 2 < halves {
+            let held = instance.pools[pool].offloaded.as_deref().filter(|held| !held.is_empty())?;
+            (extent, len, runs) = (held.shown.extent, held.capacity as usize, Runs::Offloaded(&held.shown));
+        } else {
+            for slab in slabs.iter().map(|at| at.get(pages)).filter(|slab| slab.live > 0) {
+                extent.include(slab.extent);
+                len += usize::from(slab.live);
+            }
         }
-        let described = program.effect().pools.get(pool).filter(|_| len > 0)?;
-        let basis = &program.compiled().basis;
-        let (draw, pose_of) = (&described.draw, |node| basis.frame_in_world(instance.pose_of(Some(node))));
+        let (compiled, basis) =
+            (program.compiled().pools.get(pool).filter(|_| len > 0)?, &program.compiled().basis);
+        let (draw, pose_of) =
+            (program.compiled().draw(pool), |node| basis.frame_in_world(instance.pose_of(Some(node))));
         let header = Header {
             instance: slots[index].handle(),
             pool,
             len,
             extent,
-            transform: basis.frame_in_world(instance.frame_of(described)).to_affine(),
+            transform: basis.frame_in_world(instance.frame_of(compiled)).to_affine(),
             anchor: basis.in_world(instance.target.origin),
-            rank: draw.rank + if draw.ranks_by_y { instance.pose_of(described.node).origin.y } else { 0.0 },
-            from_nodes: match described.facing() {
+            rank: draw.rank
+                + if draw.ranks_by_y { instance.pose_of(compiled.code.inputs.node).origin.y } else { 0.0 },
+            from_nodes: match draw.facing() {
                 Some(Facing::NodePlane(node)) => {
                     // A sheared frame would stretch sprites past their bounds.
                     let [x, y, _] = pose_of(node).axes;
@@ -92,11 +101,8 @@ pub(crate) fn items_of<'a>(
                 Some(Facing::Chain { ends: Some(ends) }) => ends.map(|node| pose_of(node).origin),
                 _ => [Vec3::ZERO; 2],
             },
-            trail: program
-                .pool(pool)
-                .trail
-                .map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
-            playback: instance.pace,
+            trail: compiled.trail.map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
+            playback: instance.time_scale,
             lead: 0.0,
         };
         Some(Item { program, header, runs })

@@ -3,9 +3,10 @@
 use glam::{Mat3, Vec3};
 
 use super::Effect;
-use crate::numbers::{snap, unit_axis};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
+
+use crate::base::{snap, unit_axis};
 
 /// An effect's coordinate system. The simulation is the same in all of them; drawing reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,38 +1,9 @@
-//! Values that vary: between particles ([`Interval`]) or over time ([`Curve`]).
+//! Values that vary over time.
 
 use alloc::{vec, vec::Vec};
 
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
-
-/// A value that each particle draws once, uniformly between two ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-pub struct Interval {
-    /// One end.
-    pub min: f32,
-    /// The other end. It may be the smaller one.
-    pub max: f32,
-}
-
-impl Interval {
-    pub(crate) const ZERO: Self = Self::constant(0.0);
-
-    /// From `min` to `max`.
-    pub const fn new(min: f32, max: f32) -> Self {
-        Self { min, max }
-    }
-
-    /// The same value for every particle.
-    pub const fn constant(value: f32) -> Self {
-        Self::new(value, value)
-    }
-
-    /// The greatest magnitude of its values.
-    pub(crate) fn magnitude(self) -> f32 {
-        self.min.abs().max(self.max.abs())
-    }
-}
 
 /// A function of time, given by keys. `T` is `f32`, or `Vec3` for colours.
 #[derive(Clone, Debug, PartialEq)]

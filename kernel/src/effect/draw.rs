@@ -33,6 +33,13 @@ pub struct Draw {
     pub trail: Option<Trail>,
 }
 
+impl Draw {
+    /// The way that its sprites face, if it draws sprites.
+    pub(crate) fn facing(&self) -> Option<Facing> {
+        if let Geometry::Sprite(sprite) = self.geometry { Some(sprite.facing) } else { None }
+    }
+}
+
 /// What stands at each particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]

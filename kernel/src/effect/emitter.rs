@@ -6,7 +6,8 @@ use glam::Vec3;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, Interval, Shape, Value};
+use super::{Direction, Shape, Value};
+use crate::base::{Interval, Timeline, to_ticks};
 
 /// A source of particles. An idle one fires only through a link, or when the host [asks](crate::World::emit).
 ///
@@ -142,6 +143,10 @@ impl Cycle {
     /// A timeline that starts at once.
     pub const fn new(duration: f32, looping: bool) -> Self {
         Self { delay: 0.0, duration, looping }
+    }
+
+    pub(crate) fn timeline(self) -> Timeline {
+        Timeline { delay: to_ticks(self.delay), duration: to_ticks(self.duration), looping: self.looping }
     }
 }
 

@@ -9,7 +9,7 @@ use core::fmt::Error;
 use serde::ser::{self, Impossible, Serialize};
 
 use super::Effect;
-use crate::random::fold;
+use crate::base::fold;
 
 impl Effect {
     /// A hash of every bit of the effect, which is the same on every platform and in every later

@@ -4,7 +4,8 @@ use glam::{Vec3, Vec4};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Curve, Flipbook, Interval, Value};
+use super::{Curve, Flipbook, Value};
+use crate::base::Interval;
 
 /// The size, angle, colour and flipbook frame of a pool's particles.
 #[derive(Clone, Debug, PartialEq)]

@@ -14,6 +14,7 @@
 //! of 0 is none of those, so a later field of that type has to be an `Option`.
 
 mod axes;
+pub(crate) mod basis;
 mod clip;
 mod collider;
 mod curve;
@@ -23,6 +24,7 @@ mod emitter;
 pub(crate) mod fingerprint;
 mod flipbook;
 
+mod force;
 mod link;
 mod look;
 mod material;
@@ -31,6 +33,7 @@ mod parameter;
 mod pool;
 mod shape;
 mod steering;
+pub(crate) mod validate;
 
 use alloc::{string::String, vec::Vec};
 
@@ -40,11 +43,12 @@ use serde::{Deserialize, Serialize};
 pub use axes::{Authored, Axes, Handedness, Units};
 pub use clip::{Clip, Cue, Track};
 pub use collider::{Approach, Collider, Obstruction, Rebound, Response, Solid, Surface};
-pub use curve::{Curve, Domain, Interval, Key, Repeat, Segment};
+pub use curve::{Curve, Domain, Key, Repeat, Segment};
 pub use draw::{Cell, Draw, Facing, Geometry, Mesh, MeshPart, Model, Order, Sprite, Trail};
 pub use emitter::{Blast, Burst, Cycle, Emitter, Upkeep, Volley};
 pub use flipbook::{FirstFrame, Flipbook, Pace, Playback};
 
+pub use force::{Attractor, Force, PlaneWave, Pull, Turbulence, Waves};
 pub use link::{Action, Link, Trigger};
 pub use look::{Extension, Look, Ramp, Ramps, Stretch};
 pub use material::{Blend, ColorSpace, Filter, Material, Texture, Wrap};
@@ -54,7 +58,7 @@ pub use pool::{Custom, Expiry, Pool, Space};
 pub use shape::{Direction, Shape};
 pub use steering::{Bezier, Bolt, Drift, Guide, Sink, Sway};
 
-pub use crate::modules::force::*;
+pub use crate::base::Interval;
 
 /// A whole effect. Start from [`Effect::default`] and set what differs.
 #[derive(Clone, Debug, PartialEq)]

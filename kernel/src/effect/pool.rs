@@ -6,9 +6,8 @@ use glam::Vec3;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Collider, Draw, Drift, Facing, Force, Geometry, Guide, Interval, Look, Sink, Surface, Sway, Value,
-};
+use super::{Collider, Draw, Drift, Force, Guide, Look, Sink, Surface, Sway, Value};
+use crate::base::Interval;
 
 /// A kind of particle. Each pool is one set of columns.
 ///
@@ -161,19 +160,15 @@ impl Pool {
         let shortest = if self.shared_life.is_some() { 0.0 } else { self.shortest_life };
         Interval::new(min.min(max).max(shortest), min.max(max).max(shortest))
     }
-
-    /// The way that its sprites face, if it draws sprites.
-    pub(crate) fn facing(&self) -> Option<Facing> {
-        if let Geometry::Sprite(sprite) = self.draw.geometry { Some(sprite.facing) } else { None }
-    }
 }
 
 /// The frame that a pool is simulated in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Space {
     /// The emitter's frame acts once, at birth, on position and velocity.
+    #[default]
     World,
     /// The frame of the pool's node acts when drawing, on positions and sizes alike.
     Local,

@@ -6,7 +6,8 @@ use glam::Vec3;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, Value};
+use super::Value;
+use crate::base::Interval;
 
 /// The region in which particles start. An axis need not have unit length; a zero axis means +Y.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,12 +5,9 @@ use core::fmt;
 
 use glam::{Affine3A, Vec3};
 
-use super::query::Touch;
-use crate::WorldError;
+use super::Touch;
+use crate::base::{MAX_HEIGHT_FIELD_SIDE, MAX_MAGNITUDE, Pose, WorldError, clamped, length, snap, unit_axis};
 use crate::effect::Obstruction;
-use crate::limits::{MAX_HEIGHT_FIELD_SIDE, MAX_MAGNITUDE};
-use crate::numbers::{length, snap, tamed, unit_axis};
-use crate::world::Pose;
 
 /// How far under the surface rounding can leave a point that lies on it, for each unit from the origin.
 const SLACK: f32 = 1e-5;
@@ -76,16 +73,18 @@ impl HeightField {
         Self { layers, ..self }
     }
 
-    pub(super) fn stops(&self, obstruction: Obstruction) -> bool {
+    pub(crate) fn stops(&self, obstruction: Obstruction) -> bool {
         !matches!(obstruction, Obstruction::Solids(layers) if layers & self.layers == 0)
     }
 
     /// Follows the lowest point of a ball from triangle to triangle. One that starts and ends
     /// underground touches the surface above its end.
-    pub(super) fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Touch> {
+    pub(crate) fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Touch> {
         let lowest = Vec3::Y * (radius * self.rise);
         let own = |point: Vec3| {
-            tamed(Vec3::from(self.gradients.map(|gradient| gradient.dot(point - self.pose.origin))) - lowest)
+            clamped(
+                Vec3::from(self.gradients.map(|gradient| gradient.dot(point - self.pose.origin))) - lowest,
+            )
         };
         let (start, end) = (own(from), own(to));
         if start.y.min(end.y) >= self.limits.y {

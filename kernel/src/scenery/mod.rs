@@ -1,8 +1,11 @@
-//! The parts of a host's world that particles are swept against one by one.
+//! What particles run into: solids, height fields, and the rest of the host's world.
 
+mod environment;
 mod height_field;
+mod obstacle;
 mod query;
 
-pub use height_field::HeightField;
-pub(crate) use query::Rays;
-pub use query::{Collision, Sweeps};
+pub use environment::*;
+pub use height_field::*;
+pub(crate) use obstacle::*;
+pub use query::*;

@@ -3,9 +3,8 @@
 use glam::Vec3;
 
 use super::HeightField;
+use crate::base::{MAX_MAGNITUDE, clamped, snap, unit_axis};
 use crate::effect::Obstruction;
-use crate::limits::MAX_MAGNITUDE;
-use crate::numbers::{snap, tamed, unit_axis};
 use crate::storage::{LANES, MAX_BLOCK_VECTORS};
 
 /// The host's collision world. Lend it to a step with [`Step::against`](crate::Step::against).
@@ -105,7 +104,7 @@ impl Rays {
             self.fraction[ray] = first.map_or(1.0, |_| 0.0);
             if let Some(Touch { point, normal, .. }) = first {
                 for axis in 0..3 {
-                    (self.to[axis][ray], self.normal[axis][ray]) = (tamed(point)[axis], normal[axis]);
+                    (self.to[axis][ray], self.normal[axis][ray]) = (clamped(point)[axis], normal[axis]);
                 }
             }
         }
@@ -124,7 +123,7 @@ impl Rays {
 
 /// A ball's first contact.
 #[derive(Clone, Copy)]
-pub(super) struct Touch {
+pub(crate) struct Touch {
     pub fraction: f32,
     /// Of its centre.
     pub point: Vec3,

@@ -4,11 +4,13 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::{Column, LANES, Table, Temp, Vector};
-use crate::simd::{Floats, Ints, Mask, Simd, Vec3s, prefetch};
+use crate::base::{Floats, Ints, Mask, Simd, Vec3s, prefetch};
 
 /// A block's columns stay in L1 from the first module to the last.
 pub(crate) const MAX_BLOCK_VECTORS: usize = 24;
 
+/// A job's scratch memory: 40 KiB. A pool with very many columns or inputs gets shorter blocks.
+pub(crate) const SCRATCH_VECTORS: usize = 640;
 /// Two blocks ahead: at one, the lines are still on their way when they are needed.
 pub(crate) const PREFETCH_VECTORS: usize = 2 * MAX_BLOCK_VECTORS;
 
@@ -62,6 +64,12 @@ impl<'a, S: Simd> Block<'a, S> {
     #[inline(always)]
     pub fn leading(self, vectors: usize) -> Self {
         Self { lead: (vectors * size_of::<Vector>()) as i32, ..self }
+    }
+
+    /// Whether there is anything to prefetch.
+    #[inline(always)]
+    pub fn is_leading(&self) -> bool {
+        self.lead != 0
     }
 
     /// The indices to loop over. They run backward, as the blocks do, so that each column is one

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{LANES, MAX_BLOCK_VECTORS};
-use crate::simd::{Mask, Simd};
+use crate::base::{Mask, Simd};
 
 const BYTES: usize = MAX_BLOCK_VECTORS * LANES / 8;
 /// Wide words mean few loops, and so few mispredicted branches, in going through the set.

@@ -2,30 +2,30 @@
 
 use alloc::vec::Vec;
 
-use super::{Hit, Ledger, Record, Stride};
-use crate::WorldError;
+use super::{CarrierMove, Hit, MemoryTracker, Record};
+use crate::base::WorldError;
 
 /// One for the hop that links are reading and one for the next. What does not fit is counted.
 const RECORDS_PER_LANE: usize = 2;
 
 /// Which logs a pool keeps.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Kept {
+pub(crate) struct LogKinds {
     pub births: bool,
     pub deaths: bool,
-    pub strides: bool,
+    pub carrier_moves: bool,
     pub hits: bool,
 }
 
-impl Kept {
+impl LogKinds {
     pub fn any(self) -> bool {
-        self.births || self.deaths || self.strides || self.hits
+        self.births || self.deaths || self.carrier_moves || self.hits
     }
 
     pub fn bytes_per_lane(self) -> usize {
         let records = (usize::from(self.births) + usize::from(self.deaths)) * size_of::<Record>();
-        let others =
-            usize::from(self.strides) * size_of::<Stride>() + usize::from(self.hits) * size_of::<Hit>();
+        let others = usize::from(self.carrier_moves) * size_of::<CarrierMove>()
+            + usize::from(self.hits) * size_of::<Hit>();
         RECORDS_PER_LANE * (records + others)
     }
 }
@@ -35,44 +35,44 @@ impl Kept {
 pub(crate) struct Logs {
     pub births: Log<Record>,
     pub deaths: Log<Record>,
-    pub strides: Log<Stride>,
+    pub carrier_moves: Log<CarrierMove>,
     pub hits: Log<Hit>,
 }
 
 impl Logs {
     pub fn allocate(
         &mut self,
-        kept: Kept,
+        kept: LogKinds,
         slabs: usize,
         slab_lanes: usize,
-        ledger: &mut Ledger,
+        tracker: &mut MemoryTracker,
     ) -> Result<(), WorldError> {
         let (share, slabs_if) = (RECORDS_PER_LANE * slab_lanes, |kept| if kept { slabs } else { 0 });
-        self.births.allocate(slabs_if(kept.births), share, ledger)?;
-        self.deaths.allocate(slabs_if(kept.deaths), share, ledger)?;
-        self.strides.allocate(slabs_if(kept.strides), share, ledger)?;
-        self.hits.allocate(slabs_if(kept.hits), share, ledger)
+        self.births.allocate(slabs_if(kept.births), share, tracker)?;
+        self.deaths.allocate(slabs_if(kept.deaths), share, tracker)?;
+        self.carrier_moves.allocate(slabs_if(kept.carrier_moves), share, tracker)?;
+        self.hits.allocate(slabs_if(kept.hits), share, tracker)
     }
 
     /// Writes to the memory that it has taken.
     pub fn touch(&mut self) {
         self.births.touch();
         self.deaths.touch();
-        self.strides.touch();
+        self.carrier_moves.touch();
         self.hits.touch();
     }
 
-    pub fn release(&mut self, ledger: &mut Ledger) {
-        self.births.release(ledger);
-        self.deaths.release(ledger);
-        self.strides.release(ledger);
-        self.hits.release(ledger);
+    pub fn release(&mut self, tracker: &mut MemoryTracker) {
+        self.births.release(tracker);
+        self.deaths.release(tracker);
+        self.carrier_moves.release(tracker);
+        self.hits.release(tracker);
     }
 
     pub fn clear(&mut self, slab: usize) {
         self.births.clear(slab);
         self.deaths.clear(slab);
-        self.strides.clear(slab);
+        self.carrier_moves.clear(slab);
         self.hits.clear(slab);
     }
 
@@ -80,7 +80,7 @@ impl Logs {
     pub fn next_hop(&mut self, slab: usize) -> bool {
         self.births.next_hop(slab)
             | self.deaths.next_hop(slab)
-            | self.strides.next_hop(slab)
+            | self.carrier_moves.next_hop(slab)
             | self.hits.next_hop(slab)
     }
 }
@@ -104,19 +104,24 @@ struct Cursor {
 }
 
 impl<T: Copy + Default> Log<T> {
-    fn allocate(&mut self, slabs: usize, share: usize, ledger: &mut Ledger) -> Result<(), WorldError> {
+    fn allocate(
+        &mut self,
+        slabs: usize,
+        share: usize,
+        tracker: &mut MemoryTracker,
+    ) -> Result<(), WorldError> {
         self.share = share;
-        ledger.reserve_exact(&mut self.records, slabs * share)?;
-        ledger.fill(&mut self.cursors, slabs, Cursor::default())
+        tracker.reserve_exact(&mut self.records, slabs * share)?;
+        tracker.fill(&mut self.cursors, slabs, Cursor::default())
     }
 
     fn touch(&mut self) {
         self.records.resize(self.cursors.len() * self.share, T::default());
     }
 
-    fn release(&mut self, ledger: &mut Ledger) {
-        ledger.release(&mut self.records);
-        ledger.release(&mut self.cursors);
+    fn release(&mut self, tracker: &mut MemoryTracker) {
+        tracker.release(&mut self.records);
+        tracker.release(&mut self.cursors);
     }
 
     fn clear(&mut self, slab: usize) {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::random::{GOLDEN, IdSequence};
+use crate::base::{GOLDEN, IdSequence};
 
 /// One particle at its birth or death.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,7 @@ impl Record {
 
 /// One sub-step of a particle that carries an emitter.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Stride {
+pub(crate) struct CarrierMove {
     pub id: u32,
     /// The id of its own carrier, if it follows one.
     pub carrier: u32,

@@ -79,3 +79,6 @@ impl Table<'_> {
         }
     }
 }
+
+/// Lanes in a full page: few enough that its columns fit in L2, enough to be worth a job.
+pub(crate) const PAGE_LANES: usize = 8192;

@@ -3,11 +3,13 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::roster::Count;
-use super::{Budget, Room, Slot, Surroundings, World, WorldError, copy_list};
-use crate::Program;
-use crate::storage::{Kind, LANES, Page, Slab, SlabRef, Store, Vector};
-use crate::time::Ticks;
+use super::World;
+use super::registry::Count;
+use crate::base::{Ticks, WorldError};
+use crate::compile::{ListSizes, Program};
+use crate::scenery::Scenery;
+use crate::sim::{Budget, Page, Slab, SlabKind, SlabRef, Slot, Store};
+use crate::storage::{LANES, Vector, copy_list};
 
 /// A world's whole state at one moment: instances, particles, environment, scenery and budget.
 ///
@@ -17,7 +19,7 @@ use crate::time::Ticks;
 pub struct Checkpoint {
     pub(super) slots: Vec<Slot>,
     pub(super) free_slots: Vec<u32>,
-    pub(super) parked: Vec<super::parking::Run>,
+    pub(super) parked: Vec<super::parking::ParkedRun>,
     /// The sum of its instances' extra room for events.
     pub(super) extra_events: usize,
     /// Those of each instance in turn. They name no pages, so a restore can put them anywhere.
@@ -28,7 +30,7 @@ pub struct Checkpoint {
     pub(super) programs: Vec<(Program, usize)>,
     /// Programs, pools and size classes, each with a number of slabs. One may come several times.
     pub(super) kinds: Vec<(Program, usize, usize, usize)>,
-    pub(super) surroundings: Surroundings,
+    pub(super) scenery: Scenery,
     /// Enough for the blasts that blow and all that its instances can set off.
     pub(super) blast_room: usize,
     pub(super) budget: Budget,
@@ -43,7 +45,8 @@ impl Checkpoint {
     }
 
     pub(super) fn sort_kinds(&mut self) {
-        self.kinds.sort_unstable_by_key(|&(ref program, pool, class, _)| Kind { program, pool, class }.key());
+        self.kinds
+            .sort_unstable_by_key(|&(ref program, pool, class, _)| SlabKind { program, pool, class }.key());
     }
 }
 
@@ -79,7 +82,7 @@ impl World {
                 written += columns * len;
             }
         }
-        let playing = self.roster.entries().iter().filter(|entry| entry.count.live > 0);
+        let playing = self.registry.entries().iter().filter(|entry| entry.count.live > 0);
         checkpoint.programs.clear();
         checkpoint.programs.extend(playing.map(|entry| (entry.program.clone(), entry.count.live)));
         let used = pages.iter().filter(|page| page.free_slabs < page.slabs.len());
@@ -90,9 +93,9 @@ impl World {
         checkpoint.sort_kinds();
         checkpoint.free_slots.clone_from(&self.free_slots);
         checkpoint.parked.clone_from(&self.parked);
-        checkpoint.extra_events = self.roster.extra_events();
-        checkpoint.surroundings.copy_from(&state.surroundings);
-        checkpoint.blast_room = state.surroundings.blasts.capacity();
+        checkpoint.extra_events = self.registry.extra_events();
+        checkpoint.scenery.copy_from(&state.scenery);
+        checkpoint.blast_room = state.scenery.blasts.capacity();
         (checkpoint.budget, checkpoint.time, checkpoint.next_seed) =
             (state.budget, state.time, self.seeds.get_seed());
     }
@@ -141,7 +144,7 @@ impl World {
                         pool,
                         owner,
                         slab.capacity.into(),
-                        &mut self.ledger,
+                        &mut self.tracker,
                     )?);
                 }
                 vectors =
@@ -149,14 +152,14 @@ impl World {
             }
         }
 
-        for entry in 0..self.roster.entries().len() {
-            self.roster.set(entry, Count { live: 0, ..self.roster.entries()[entry].count });
+        for entry in 0..self.registry.entries().len() {
+            self.registry.set(entry, Count { live: 0, ..self.registry.entries()[entry].count });
         }
-        checkpoint.programs.iter().for_each(|(program, live)| self.roster.set_live(program, |_| *live));
+        checkpoint.programs.iter().for_each(|(program, live)| self.registry.set_live(program, |_| *live));
         copy_list(&mut self.free_slots, &checkpoint.free_slots);
         copy_list(&mut self.parked, &checkpoint.parked);
-        self.roster.change_extra_events(self.roster.extra_events(), checkpoint.extra_events);
-        state.surroundings.copy_from(&checkpoint.surroundings);
+        self.registry.change_extra_events(self.registry.extra_events(), checkpoint.extra_events);
+        state.scenery.copy_from(&checkpoint.scenery);
         state.events.clear();
         (state.used, state.budget, state.time, state.has_spent) =
             (checkpoint.slots.len(), checkpoint.budget, checkpoint.time, true);
@@ -167,37 +170,38 @@ impl World {
     /// Takes all the memory that a restore needs, and changes nothing that can be seen.
     fn prepare_restore(&mut self, checkpoint: &Checkpoint) -> Result<(), WorldError> {
         let idle = |count: Count| Count { live: 0, ..count };
-        let entries = self.roster.entries().iter();
-        let mut demand = entries.fold(self.roster.demand(), |demand, entry| {
+        let entries = self.registry.entries().iter();
+        let mut demand = entries.fold(self.registry.demand(), |demand, entry| {
             demand.changed(&entry.program, entry.count, idle(entry.count))
         });
         for (program, live) in &checkpoint.programs {
-            let entry = self.enrol(program)?;
-            let count = idle(self.roster.entries()[entry].count);
+            let entry = self.register(program)?;
+            let count = idle(self.registry.entries()[entry].count);
             demand = demand.changed(program, count, Count { live: *live, ..count });
         }
-        demand.events = (demand.events - self.roster.extra_events()).saturating_add(checkpoint.extra_events);
-        self.ledger.reserve(&mut self.parked, checkpoint.parked.len())?;
-        let (ours, theirs) = (&mut self.state.surroundings, &checkpoint.surroundings);
-        self.ledger.reserve_exact(&mut ours.blasts, checkpoint.blast_room)?;
-        self.ledger.reserve(&mut ours.height_fields, theirs.height_fields.len())?;
-        self.ledger.reserve(&mut ours.solids, theirs.solids.len())?;
-        self.provide(super::roster::Demand { blasts: 0, ..demand }, checkpoint.slots.len())?;
+        demand.events =
+            (demand.events - self.registry.extra_events()).saturating_add(checkpoint.extra_events);
+        self.tracker.reserve(&mut self.parked, checkpoint.parked.len())?;
+        let (ours, theirs) = (&mut self.state.scenery, &checkpoint.scenery);
+        self.tracker.reserve_exact(&mut ours.blasts, checkpoint.blast_room)?;
+        self.tracker.reserve(&mut ours.height_fields, theirs.height_fields.len())?;
+        self.tracker.reserve(&mut ours.solids, theirs.solids.len())?;
+        self.provide(super::registry::Demand { blasts: 0, ..demand }, checkpoint.slots.len())?;
         for (slot, copy) in self.state.slots.iter_mut().zip(&checkpoint.slots) {
             let Some(program) = &copy.program else { continue };
             if slot.program != copy.program || slot.instance.slabs.capacity() < copy.slab_count() {
-                let mut room: Room = program.compiled().room;
+                let mut room: ListSizes = program.compiled().room;
                 room.slabs = copy.slab_count();
-                room.reserve_in(&mut slot.instance, &mut self.ledger)?;
+                room.reserve_in(&mut slot.instance, &mut self.tracker)?;
             }
-            let (ours, theirs) = (&mut slot.instance.driven, &copy.instance.driven);
-            self.ledger.reserve_exact(&mut ours.reach, theirs.reach.len())?;
-            self.ledger.reserve_exact(&mut ours.needs, theirs.needs.len())?;
+            let (ours, theirs) = (&mut slot.instance.host_ranges, &copy.instance.host_ranges);
+            self.tracker.reserve_exact(&mut ours.reach, theirs.reach.len())?;
+            self.tracker.reserve_exact(&mut ours.needs, theirs.needs.len())?;
         }
         for same in checkpoint.kinds.chunk_by(|a, b| (&a.0, a.1, a.2) == (&b.0, b.1, b.2)) {
             let (program, pool, class, _) = &same[0];
             self.provide_slabs(
-                Kind { program, pool: *pool, class: *class },
+                SlabKind { program, pool: *pool, class: *class },
                 same.iter().map(|kind| kind.3).sum(),
             )?;
         }
@@ -252,7 +256,7 @@ impl Store {
 /// The columns that outlast a sub-step, and the vectors of each that hold a slab's particles.
 #[inline]
 fn shape(page: &Page, slab: usize) -> (usize, usize) {
-    (page.program.pool(page.pool).layout.trail.end, usize::from(page.slabs[slab].live).div_ceil(LANES))
+    (page.program.pool(page.pool).code.layout.trail.end, usize::from(page.slabs[slab].live).div_ceil(LANES))
 }
 
 #[inline]

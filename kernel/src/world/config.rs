@@ -1,6 +1,6 @@
 //! The settings that a world is made with.
 
-use crate::SimdLevel;
+use crate::base::SimdLevel;
 
 /// The settings of a [`World`](super::World).
 #[derive(Clone, Debug)]

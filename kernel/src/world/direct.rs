@@ -4,12 +4,11 @@ use alloc::string::String;
 
 use glam::Affine3A;
 
+use super::World;
 use super::growth::Occasion;
-use super::{Handle, Path, World, WorldError};
-use crate::Effect;
-use crate::numbers::checked_number;
+use crate::base::{Handle, Path, WorldError, checked_number, to_seconds};
+use crate::effect::Effect;
 use crate::storage::Column;
-use crate::time::to_seconds;
 
 /// A clip, signal, parameter or node of an instance's effect: a `&str` or a `usize`.
 ///
@@ -69,7 +68,7 @@ impl World {
     pub fn play<'a>(&mut self, handle: Handle, clip: impl Into<Which<'a>>) -> Result<(), WorldError> {
         let clip = self.index_in(&CLIPS, handle, clip.into())?;
         self.make_room(handle, Occasion::Replay)?;
-        self.call(handle, |calls| (calls.clip, calls.stops) = (Some(clip), false))
+        self.call(handle, |calls| (calls.clip, calls.stops) = (Some(clip as u16), false))
     }
 
     /// The clip that is playing or has played last, and the seconds into it.
@@ -84,12 +83,12 @@ impl World {
         let (signal, program) =
             (self.index_in(&SIGNALS, handle, signal.into())?, self.get(handle)?.0.clone());
         let (compiled, instance) = (program.compiled(), self.get(handle)?.1);
-        let is_behind = instance.owed > 0 || instance.has_calls;
+        let is_behind = instance.sleep_debt > 0 || instance.calls.is_some();
         let present = is_behind.then(|| instance.in_the_present(compiled, self.state.prewarm_step));
-        for &index in &compiled.score.listeners[signal] {
+        for &index in &compiled.animation.listeners[signal] {
             let (emitter, instance) = (&program.effect().emitters[index], self.get_mut(handle)?);
             let present = present.as_ref().unwrap_or(instance);
-            let is_ready = present.emitting && present.is_ready(emitter.waits_for);
+            let is_ready = present.is_emitting() && present.is_ready(emitter.waits_for);
             if let Some(volley) = emitter.volley.as_ref().filter(|_| is_ready) {
                 let count = volley.count.given(&present.rig.values) as u32;
                 instance.rig.firings[index].by_host = true;
@@ -117,7 +116,8 @@ impl World {
         let instance = self.get_mut(handle)?;
         instance.pending.resize(emitters, 0);
         instance.pending[emitter] = instance.pending[emitter].saturating_add(count);
-        (instance.has_pending, instance.finished, instance.patience) = (true, false, 0);
+        instance.wake_after = 0;
+        instance.set_finished(false);
         Ok(())
     }
 
@@ -137,7 +137,8 @@ impl World {
         let value = checked_number(value, "value")?;
         let (parameter, instance) =
             (self.index_in(&PARAMETERS, handle, parameter.into())?, self.get_mut(handle)?);
-        (instance.rig.values[parameter], instance.restyled) = (value, true);
+        instance.rig.values[parameter] = value;
+        instance.outdate();
         self.follow_drive(handle, parameter..parameter + 1);
         Ok(())
     }
@@ -177,7 +178,7 @@ impl World {
     /// links, and says whether there was one.
     pub fn remove_particle(&mut self, handle: Handle, pool: usize, id: u32) -> Result<bool, WorldError> {
         let program = self.get(handle)?.0.clone();
-        let layout = &program.compiled().pools.get(pool).ok_or(WorldError::OutOfRange("pool"))?.layout;
+        let layout = &program.compiled().pools.get(pool).ok_or(WorldError::OutOfRange("pool"))?.code.layout;
         for at in self.state.slots[self.index_of(handle)?].instance.slabs_of(pool) {
             let (page, slab) = (&mut self.store.pages[at.page as usize], usize::from(at.slab));
             if let Some(found) = page.live_words(slab, Column::ID.0).iter().position(|&known| known == id) {

@@ -7,35 +7,20 @@ use core::ops::Range;
 
 use glam::Vec3;
 
+use super::World;
 use super::growth::Occasion;
-use super::{Handle, Instance, Pose, World, WorldError, copy_list};
-use crate::Program;
-use crate::effect::{Emitter, Interval};
-use crate::numbers::{length, tamed};
-use crate::program::{Compiled, Drive};
+use crate::base::{Handle, Interval, Pose, WorldError, clamped, length};
+use crate::compile::{Compiled, HostLoad, Program};
+use crate::effect::{Emitter, Value};
+use crate::sim::{HostRanges, Instance};
 
-/// The places in [`Driven::reach`] before those of the parameters: the factors on rates and on bursts.
+/// The places in [`HostRanges::reach`] before those of the parameters: the factors on rates and on bursts.
 pub(super) const FACTORS: usize = 2;
 
-/// Both lists are empty until the host goes beyond what the default capacities allow for.
-#[derive(Default)]
-pub(crate) struct Driven {
-    /// The values that the pools have room for. Only a value outside them costs any work.
-    pub reach: Vec<Interval>,
-    /// The [needs](Compiled::needs) that follow from them.
-    pub needs: Vec<u32>,
-}
-
-impl Driven {
-    #[inline]
-    pub fn copy_from(&mut self, other: &Self) {
-        copy_list(&mut self.reach, &other.reach);
-        copy_list(&mut self.needs, &other.needs);
-    }
-
+impl HostRanges {
     /// From a `reach` that has a place for each factor and parameter.
     pub fn new(reach: Vec<Interval>, program: &Compiled) -> Self {
-        let drive = Drive { rate: reach[0].max, bursts: reach[1].max, parameters: &reach[FACTORS..] };
+        let drive = HostLoad { rate: reach[0].max, bursts: reach[1].max, parameters: &reach[FACTORS..] };
         Self { needs: program.needs(drive).collect(), reach }
     }
 
@@ -48,7 +33,8 @@ impl Driven {
     /// The most live particles that the instance gives a pool by itself.
     pub fn need(&self, pool: usize, program: &Compiled) -> u32 {
         let stated = program.effect.pools[pool].capacity;
-        stated.or(self.needs.get(pool).copied()).unwrap_or(program.pools[pool].capacity)
+        let limit = program.effect.pools[pool].capacity_limit.unwrap_or(u32::MAX);
+        stated.or(self.needs.get(pool).map(|&need| need.min(limit))).unwrap_or(program.pools[pool].capacity)
     }
 
     /// The most live particles that a link gives one parent.
@@ -61,45 +47,45 @@ impl World {
     /// Makes room for an instance's controls and for the present values of these `parameters`.
     pub(super) fn follow_drive(&mut self, handle: Handle, parameters: Range<usize>) {
         let Ok((program, instance)) = self.get(handle) else { return };
-        let (compiled, Instance { controls, rig, driven, .. }) = (program.compiled(), instance);
+        let (compiled, Instance { controls, rig, host_ranges, .. }) = (program.compiled(), instance);
         let parameters = parameters.map(|index| (FACTORS + index, rig.values[index]));
         let values = [(0, controls.rate), (1, controls.bursts)].into_iter().chain(parameters);
         let is_covered = |(place, value): (usize, f32)| {
-            let Interval { min, max } = driven.reach_at(place, compiled);
+            let Interval { min, max } = host_ranges.reach_at(place, compiled);
             (min..=max).contains(&value)
         };
-        if !compiled.can_grow || values.clone().all(is_covered) {
+        if !(compiled.can_grow || instance.offloaded_pools > 0) || values.clone().all(is_covered) {
             return;
         }
         let mut reach: Vec<_> =
-            (0..FACTORS + rig.values.len()).map(|place| driven.reach_at(place, compiled)).collect();
+            (0..FACTORS + rig.values.len()).map(|place| host_ranges.reach_at(place, compiled)).collect();
         for (place, value) in values {
             reach[place] = Interval::new(reach[place].min.min(value), reach[place].max.max(value));
         }
         // If it fails the reach stays, so that the next call tries again.
-        _ = self.drive(handle, &Driven::new(reach, compiled));
+        _ = self.drive(handle, &HostRanges::new(reach, compiled));
     }
 
     /// Likewise for all of its parameters that no clip keys.
     pub(super) fn follow_whole_drive(&mut self, handle: Handle) {
         let Ok(program) = self.program(handle).cloned() else { return };
-        let is_keyed = |index: usize| program.compiled().score.keys(crate::effect::Value::Parameter(index));
+        let is_keyed = |index: usize| program.compiled().animation.keys(Value::Parameter(index));
         let parameters = program.effect().parameters.len();
         let runs = (0..parameters).filter(|&index| !is_keyed(index)).map(|index| index..index + 1);
         runs.chain(core::iter::once(0..0)).for_each(|run| self.follow_drive(handle, run));
     }
 
-    fn drive(&mut self, handle: Handle, driven: &Driven) -> Result<(), WorldError> {
+    fn drive(&mut self, handle: Handle, host_ranges: &HostRanges) -> Result<(), WorldError> {
         let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
-        let ours = &mut self.state.slots[index].instance.driven;
-        self.ledger.reserve_exact(&mut ours.reach, driven.reach.len())?;
-        self.ledger.reserve_exact(&mut ours.needs, driven.needs.len())?;
+        let ours = &mut self.state.slots[index].instance.host_ranges;
+        self.tracker.reserve_exact(&mut ours.reach, host_ranges.reach.len())?;
+        self.tracker.reserve_exact(&mut ours.needs, host_ranges.needs.len())?;
         let mut outcome = Ok(());
         for pool in 0..program.effect().pools.len() {
             let instance = &self.state.slots[index].instance;
-            let [before, after] =
-                [&instance.driven, driven].map(|driven| driven.need(pool, program.compiled()));
-            if after > before && !instance.pools[pool].asked.is_exact {
+            let [before, after] = [&instance.host_ranges, host_ranges]
+                .map(|host_ranges| host_ranges.need(pool, program.compiled()));
+            if after > before && !instance.pools[pool].requested.is_exact {
                 // Those that the host has asked for by name come on top.
                 let emitters = program.effect().emitters.iter().zip(&instance.pending);
                 let pending = emitters.filter(|(emitter, _)| emitter.pool == pool).map(|(_, &count)| count);
@@ -112,7 +98,8 @@ impl World {
                 ));
             }
         }
-        outcome.map(|()| self.state.slots[index].instance.driven.copy_from(driven))
+        outcome.map(|()| self.state.slots[index].instance.host_ranges.copy_from(host_ranges))?;
+        self.outgrow_runners(index)
     }
 
     /// Makes room for the births along the way that an instance or its nodes will take in the next step.
@@ -125,9 +112,10 @@ impl World {
 
     /// Likewise for the nodes that the camera takes along.
     pub(super) fn follow_camera_travel(&mut self) {
-        let follows =
-            |program: &Program| program.compiled().grows_with_travel && program.compiled().score.sees_camera;
-        if self.roster.entries().iter().any(|entry| follows(&entry.program)) {
+        let follows = |program: &Program| {
+            program.compiled().grows_with_travel && program.compiled().animation.sees_camera
+        };
+        if self.registry.entries().iter().any(|entry| follows(&entry.program)) {
             for index in 0..self.state.slots.len() {
                 if self.state.slots[index].program.as_ref().is_some_and(follows) {
                     self.follow_travel(self.state.slots[index].handle());
@@ -137,25 +125,29 @@ impl World {
     }
 }
 
-impl Instance {
-    /// Those that an emitter by distance owes for the host's moves since the last step.
-    pub(super) fn births_on_the_way(&self, emitter: &Emitter, program: &Compiled, camera: Vec3) -> u32 {
-        let rate = emitter.rate_by_distance;
-        let rate = rate.given(&self.rig.values).max(program.score.range(rate).max) * self.controls.rate;
-        // A sleeper and a paused instance leave no wake.
-        if rate <= 0.0 || !self.emitting || self.asleep || self.pace == 0.0 {
-            return 0;
-        }
-        let mut ancestry = core::iter::successors(emitter.node, |&node| program.effect.nodes[node].parent);
-        let bound = ancestry.find_map(|node| {
-            let joint = &self.rig.joints[node];
-            Some((joint.path.to, joint.held(&program.effect.nodes[node], camera)?))
-        });
-        let (from, to): (Pose, Pose) = bound.unwrap_or((self.path.to, self.target));
-        let arm = from.local_vector(self.path_of(emitter.node).to.origin - from.origin);
-        let swing: Vec3 = to.world_vector(arm) - from.world_vector(arm);
-        // A turn's arc is up to π/2 times its chord.
-        let way = length(tamed(to.origin - from.origin)) + 1.6 * length(tamed(swing));
-        libm::ceilf(rate * way * 1.001) as u32
+/// Those that an emitter by distance owes for the host's moves since the last step.
+pub(super) fn births_on_the_way(
+    instance: &Instance,
+    emitter: &Emitter,
+    program: &Compiled,
+    camera: Vec3,
+) -> u32 {
+    let rate = emitter.rate_by_distance;
+    let rate =
+        rate.given(&instance.rig.values).max(program.animation.range(rate).max) * instance.controls.rate;
+    // A sleeper and a paused instance leave no wake.
+    if rate <= 0.0 || !instance.is_emitting() || instance.is_asleep() || instance.time_scale == 0.0 {
+        return 0;
     }
+    let mut ancestry = core::iter::successors(emitter.node, |&node| program.effect.nodes[node].parent);
+    let bound = ancestry.find_map(|node| {
+        let joint = &instance.rig.joints[node];
+        Some((joint.path.to, joint.held(&program.effect.nodes[node], camera)?))
+    });
+    let (from, to): (Pose, Pose) = bound.unwrap_or((instance.path.to, instance.target));
+    let arm = from.local_vector(instance.path_of(emitter.node).to.origin - from.origin);
+    let swing: Vec3 = to.world_vector(arm) - from.world_vector(arm);
+    // A turn's arc is up to π/2 times its chord.
+    let way = length(clamped(to.origin - from.origin)) + 1.6 * length(clamped(swing));
+    libm::ceilf(rate * way * 1.001) as u32
 }

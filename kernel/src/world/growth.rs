@@ -1,14 +1,12 @@
 //! Giving an instance's pools their slabs.
 
-use super::instance::{Asked, PoolState};
-use super::{Handle, Instance, Slot, World, WorldError};
-use crate::Program;
+use super::World;
+use super::drive::births_on_the_way;
+use crate::base::{Handle, IdSequence, MAX_CAPACITY, MAX_EVENTS, WorldError};
+use crate::compile::{Compiled, Program};
 use crate::effect::{Action, Trigger};
-use crate::limits::{MAX_CAPACITY, MAX_EVENTS};
-use crate::program::Compiled;
-use crate::random::IdSequence;
-use crate::step::Plan;
-use crate::storage::{Kind, Ledger, PAGE_LANES, Store};
+use crate::sim::{Instance, Plan, PoolState, RequestedRoom, SlabKind, Slot, Store};
+use crate::storage::{MemoryTracker, PAGE_LANES};
 
 /// Why an instance may need more room.
 #[derive(Clone, Copy)]
@@ -22,10 +20,10 @@ pub(super) enum Occasion {
 }
 
 /// Where the slabs of one instance come from.
-pub(super) struct Supply<'a> {
+pub(super) struct SlabAllocator<'a> {
     pub store: &'a mut Store,
     pub plan: &'a mut Plan,
-    pub ledger: &'a mut Ledger,
+    pub tracker: &'a mut MemoryTracker,
     pub program: &'a Program,
     /// The index of its slot.
     pub owner: u32,
@@ -33,12 +31,15 @@ pub(super) struct Supply<'a> {
 
 /// The bytes of new slabs for so many particles.
 pub(super) fn slab_bytes(program: &Program, pool: usize, capacity: usize) -> u64 {
-    Kind::of_pool(program, pool, capacity).iter().map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64).sum()
+    SlabKind::of_pool(program, pool, capacity)
+        .iter()
+        .map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64)
+        .sum()
 }
 
-/// Those of an instance whose host has `asked` for this in each pool.
-pub(super) fn instance_bytes(program: &Program, asked: impl Iterator<Item = Asked>) -> u64 {
-    let capacities = asked.zip(program.capacities()).map(|(asked, default)| asked.or(default));
+/// Those of an instance whose host has `requested` for this in each pool.
+pub(super) fn instance_bytes(program: &Program, requested: impl Iterator<Item = RequestedRoom>) -> u64 {
+    let capacities = requested.zip(program.capacities()).map(|(requested, default)| requested.or(default));
     capacities.enumerate().map(|(pool, capacity)| slab_bytes(program, pool, capacity as usize)).sum()
 }
 
@@ -49,23 +50,23 @@ pub(super) fn extra_events(program: &Compiled, capacities: impl Iterator<Item = 
     events.sum::<u64>().min((MAX_EVENTS - program.event_room).into()) as u32
 }
 
-impl Supply<'_> {
+impl SlabAllocator<'_> {
     /// Makes an empty instance one of the program. If that fails, it has no slabs.
-    pub fn furnish(
+    pub fn initialise(
         &mut self,
         instance: &mut Instance,
         seed: u64,
-        asked: impl Iterator<Item = Asked>,
+        requested: impl Iterator<Item = RequestedRoom>,
     ) -> Result<(), WorldError> {
         let program = self.program.compiled();
-        program.room.reserve_in(instance, self.ledger)?;
-        instance.carries.resize(program.schedules.len(), Default::default());
-        instance.rig.furnish(program);
+        program.room.reserve_in(instance, self.tracker)?;
+        instance.progress.resize(program.schedules.len(), Default::default());
+        instance.rig.initialise(program);
         (instance.seed, instance.detail) = (seed, 1.0);
-        for (pool, (asked, compiled)) in asked.zip(&program.pools).enumerate() {
+        for (pool, (requested, compiled)) in requested.zip(&program.pools).enumerate() {
             let state = PoolState::new(IdSequence::of_pool(seed, pool), instance.slabs.len() as u32);
-            instance.pools.push(PoolState { asked, ..state });
-            self.add_slabs(instance, pool, asked.or(compiled.capacity) as usize)
+            instance.pools.push(PoolState { requested, ..state });
+            self.add_slabs(instance, pool, requested.or(compiled.capacity) as usize)
                 .inspect_err(|_| instance.vacate(self.store))?;
         }
         instance.outbox.extra = extra_events(program, instance.pools.iter().map(|pool| pool.capacity));
@@ -79,12 +80,12 @@ impl Supply<'_> {
         mut missing: usize,
     ) -> Result<(), WorldError> {
         let slabs = instance.slabs.len() + missing.div_ceil(PAGE_LANES);
-        self.ledger.reserve(&mut instance.slabs, slabs)?;
+        self.tracker.reserve(&mut instance.slabs, slabs)?;
         while missing > 0 {
             let share = missing.min(PAGE_LANES);
-            let slab = self.store.take_slab(self.program, pool, self.owner, share, self.ledger)?;
+            let slab = self.store.take_slab(self.program, pool, self.owner, share, self.tracker)?;
             self.plan
-                .reserve_pages(self.ledger, self.store.pages.len())
+                .reserve_pages(self.tracker, self.store.pages.len())
                 .inspect_err(|_| self.store.give_back(slab))?;
             instance.add_slab(pool, slab);
             instance.pools[pool].capacity += share as u32;
@@ -94,28 +95,20 @@ impl Supply<'_> {
     }
 }
 
-impl Instance {
-    /// Gives its slabs back and forgets all else, but keeps its lists' memory.
-    pub fn vacate(&mut self, store: &mut Store) {
-        self.slabs.drain(..).for_each(|slab| store.give_back(slab));
-        self.copy_from(&Self::default());
-    }
-}
-
 impl World {
-    pub(super) fn supply<'a>(
+    pub(super) fn allocator<'a>(
         &'a mut self,
         program: &'a Program,
         owner: u32,
-    ) -> (Supply<'a>, &'a mut Instance) {
-        let supply = Supply {
+    ) -> (SlabAllocator<'a>, &'a mut Instance) {
+        let allocator = SlabAllocator {
             store: &mut self.store,
             plan: &mut self.state.plan,
-            ledger: &mut self.ledger,
+            tracker: &mut self.tracker,
             program,
             owner,
         };
-        (supply, &mut self.state.slots[owner as usize].instance)
+        (allocator, &mut self.state.slots[owner as usize].instance)
     }
 
     /// Gives a pool of an instance room for at least `capacity` live particles. None of them moves, and the
@@ -136,13 +129,13 @@ impl World {
             return Err(WorldError::OutOfRange("capacity"));
         }
         self.grow_to(self.index_of(handle)?, pool, capacity)?;
-        let asked = &mut self.get_mut(handle)?.pools[pool].asked;
-        asked.capacity = asked.capacity.max(capacity);
+        let requested = &mut self.get_mut(handle)?.pools[pool].requested;
+        requested.capacity = requested.capacity.max(capacity);
         Ok(())
     }
 
     /// For the instance in the slot with this `index`.
-    fn grow_to(&mut self, index: usize, pool: usize, capacity: u32) -> Result<(), WorldError> {
+    pub(super) fn grow_to(&mut self, index: usize, pool: usize, capacity: u32) -> Result<(), WorldError> {
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
         let missing = capacity.saturating_sub(instance.pools[pool].capacity) as usize;
         if missing == 0 {
@@ -154,25 +147,25 @@ impl World {
             .min(missing);
         let (program, bytes) = (program.clone(), slab_bytes(program, pool, missing - spare));
         self.state.budget.admit(bytes, self.store.taken_bytes(), instance.controls.priority)?;
-        self.ledger.allows(bytes.saturating_add(self.store.taken_bytes()))?;
+        self.tracker.allows(bytes.saturating_add(self.store.taken_bytes()))?;
         let capacities = instance
             .pools
             .iter()
             .enumerate()
             .map(|(other, state)| if other == pool { capacity } else { state.capacity });
         let (before, most) = (instance.outbox.extra, extra_events(program.compiled(), capacities));
-        self.ledger
-            .reserve(&mut self.state.events, self.roster.demand().events + (most - before) as usize)?;
+        self.tracker
+            .reserve(&mut self.state.events, self.registry.demand().events + (most - before) as usize)?;
 
-        let (mut supply, instance) = self.supply(&program, index as u32);
+        let (mut allocator, instance) = self.allocator(&program, index as u32);
         if let Some(last) = last {
-            last.get_mut(&mut supply.store.pages).capacity += spare as u16;
+            last.get_mut(&mut allocator.store.pages).capacity += spare as u16;
             instance.pools[pool].capacity += spare as u32;
         }
-        let grown = supply.add_slabs(instance, pool, missing - spare);
+        let grown = allocator.add_slabs(instance, pool, missing - spare);
         let after = extra_events(program.compiled(), instance.pools.iter().map(|pool| pool.capacity));
         instance.outbox.extra = after;
-        self.roster.change_extra_events(before as usize, after as usize);
+        self.registry.change_extra_events(before as usize, after as usize);
         grown
     }
 
@@ -185,9 +178,12 @@ impl World {
         wanted: u32,
         recurs: bool,
     ) -> Result<(), WorldError> {
+        if !self.takes_over_births(index, pool, wanted)? {
+            return Ok(());
+        }
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
         let (described, state) = (&program.effect().pools[pool], &instance.pools[pool]);
-        if described.capacity.is_some() || state.offloaded.is_some() || wanted <= state.capacity {
+        if described.capacity.is_some() || wanted <= state.capacity {
             return Ok(());
         }
         let limit = described.capacity_limit.unwrap_or(MAX_CAPACITY).min(MAX_CAPACITY);
@@ -199,21 +195,21 @@ impl World {
     /// and the host have yet to make.
     pub(super) fn make_room(&mut self, handle: Handle, occasion: Occasion) -> Result<(), WorldError> {
         let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
-        let camera = self.state.surroundings.environment.camera;
+        let camera = self.state.scenery.environment.camera;
         let (effect, compiled, instance) =
             (program.effect(), program.compiled(), &mut self.state.slots[index].instance);
         instance.pools.iter_mut().for_each(|pool| pool.owed = 0);
         for (number, emitter) in effect.emitters.iter().enumerate() {
             let pending = instance.pending.get(number).copied().unwrap_or(0);
-            let births = pending.saturating_add(instance.births_on_the_way(emitter, compiled, camera));
+            let births = pending.saturating_add(births_on_the_way(instance, emitter, compiled, camera));
             instance.pools[emitter.pool].owed = instance.pools[emitter.pool].owed.saturating_add(births);
         }
         for &pool in &compiled.parents_first {
             let instance = &mut self.state.slots[index].instance;
             let (need, owed, alone) =
-                (instance.driven.need(pool, compiled), instance.pools[pool].owed, [pool]);
+                (instance.host_ranges.need(pool, compiled), instance.pools[pool].owed, [pool]);
             // A sleeper may have any number by the time that it has caught up.
-            let least = if instance.owed > 0 { need.min(instance.pools[pool].capacity) } else { 0 };
+            let least = if instance.sleep_debt > 0 { need.min(instance.pools[pool].capacity) } else { 0 };
             let live = instance.live_in(&alone, &self.store.pages).max(least);
             for &number in &compiled.pools[pool].watchers {
                 let link = &effect.links[number];
@@ -221,15 +217,31 @@ impl World {
                 let is_spent = link.trigger == Trigger::Birth
                     && !(owed > 0 && matches!(link.action, Action::Carry { .. }));
                 let parents = owed.saturating_add(if is_spent { 0 } else { live });
-                let children = parents.saturating_mul(instance.driven.children(number, compiled));
+                let children = parents.saturating_mul(instance.host_ranges.children(number, compiled));
                 instance.pools[child].owed = instance.pools[child].owed.saturating_add(children);
             }
 
             let family = compiled.pools[pool].family.map_or(&alone[..], |family| &compiled.families[family]);
-            let kept = owed.saturating_add(instance.live_in(family, &self.store.pages).max(least));
+            let runner = instance.pools[pool].offloaded.as_ref().filter(|offloaded| offloaded.takes_births);
+            // A runner's lanes are enough for the need, and not for the room that the effect states.
+            let (unseen, need) = runner.map_or((0, need), |offloaded| {
+                (
+                    offloaded.most_live(),
+                    instance
+                        .host_ranges
+                        .needs
+                        .get(pool)
+                        .copied()
+                        .or(compiled.analysis.pools[pool].need)
+                        .unwrap_or(need),
+                )
+            });
+            let kept = owed
+                .saturating_add(instance.live_in(family, &self.store.pages).max(least))
+                .saturating_add(unseen);
             let wanted = match occasion {
                 Occasion::Replay => kept.saturating_add(need),
-                Occasion::Travel if instance.pools[pool].asked.is_exact => 0,
+                Occasion::Travel if instance.pools[pool].requested.is_exact => 0,
                 _ if owed == 0 => 0,
                 _ => kept.saturating_add(if compiled.pools[pool].runs_by_itself { need } else { 0 }),
             };

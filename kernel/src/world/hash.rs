@@ -1,7 +1,7 @@
 //! One number that stands for a world's whole simulated state.
 
 use super::World;
-use super::calls::Calls;
+use crate::sim::Calls;
 
 impl World {
     /// A hash of every instance's clock, emission state, nodes, parameters and particles, for finding where two runs
@@ -16,20 +16,19 @@ impl World {
         let mut add = |word: u64| hash = (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(29);
         for slot in self.state.slots.iter().filter(|slot| slot.program.is_some()) {
             let instance = &slot.instance;
-            [instance.clock, instance.started_at, instance.dropped, instance.emitting.into()]
+            [instance.clock, instance.started_at, instance.dropped, instance.is_emitting().into()]
                 .into_iter()
                 .for_each(&mut add);
-            let ahead = [instance.owed, instance.prewarm.remaining(), instance.queued.remaining()];
+            let ahead = [instance.sleep_debt, instance.prewarm.remaining(), instance.queued.remaining()];
             let to_come = ahead.into_iter().chain(instance.pending.iter().map(|&births| births.into()));
             for (amount, which) in to_come.zip(0..).filter(|&(amount, _)| amount > 0) {
                 [which, amount].into_iter().for_each(&mut add);
             }
-            if instance.has_calls {
-                let Calls { clears, restarts, clip, stops } = instance.calls;
-                let clip = clip.map_or(0, |clip| clip as u64 + 1);
+            if let Some(Calls { clears, restarts, clip, stops }) = instance.calls {
+                let clip = clip.map_or(0, |clip| u64::from(clip) + 1);
                 [clears.into(), restarts.into(), clip, stops.into()].into_iter().for_each(&mut add);
             }
-            instance.carries.iter().for_each(|it| add(it.carry.to_bits() ^ u64::from(it.births)));
+            instance.progress.iter().for_each(|it| add(it.carry.to_bits() ^ u64::from(it.births)));
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));
             let (rig, player) = (&instance.rig, instance.rig.player);
             player.clip.iter().for_each(|&clip| [clip as u64, player.time].into_iter().for_each(&mut add));
@@ -41,14 +40,14 @@ impl World {
             numbers.for_each(|number| add(number.to_bits().into()));
             for at in &instance.slabs {
                 let page = &self.store.pages[at.page as usize];
-                let layout = &page.program.pool(page.pool).layout;
+                let layout = &page.program.pool(page.pool).code.layout;
                 add(at.get(&self.store.pages).live.into());
                 for column in (0..layout.state_end).chain(layout.trail.clone()) {
                     page.live_words(at.slab.into(), column).iter().for_each(|&word| add(word.into()));
                 }
             }
         }
-        self.state.surroundings.blasts.iter().for_each(|live| add(live.remaining));
+        self.state.scenery.blasts.iter().for_each(|live| add(live.remaining));
         hash
     }
 }

@@ -1,68 +1,45 @@
 //! The [`World`]: instances behind handles, and the calls that step them.
 
-mod budget;
-mod calls;
 mod checkpoint;
 mod config;
 mod controls;
-mod detail;
 mod direct;
 mod drive;
-mod error;
-mod event;
 mod growth;
-mod handle;
 mod hash;
-mod instance;
 mod life_cycle;
 mod memory;
-mod pacing;
+mod offload;
 mod parking;
-mod path;
 mod placement;
+#[cfg(feature = "profiling")]
+mod profile;
+mod registry;
 mod reload;
-mod room;
-mod roster;
 #[cfg(feature = "serde")]
 mod save;
-mod sleep;
+mod scenery;
 mod spawn;
 mod stats;
-mod surroundings;
 
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use budget::Quota;
-pub use budget::{Budget, Priority};
 pub use checkpoint::Checkpoint;
 pub use config::Config;
-pub use controls::Controls;
-pub use detail::Lod;
 pub use direct::Which;
-pub use error::WorldError;
-pub(crate) use event::Origin;
-pub use event::{Event, EventKind};
-pub use handle::Handle;
-pub(crate) use instance::{Instance, Slot};
-pub(crate) use path::{Path, Pose};
-pub(crate) use room::{Room, copy_list};
+pub use offload::attach;
 #[cfg(feature = "serde")]
 pub use save::{LoadNotice, LoadOutcome, SaveError};
 pub use spawn::Spawn;
 pub use stats::Stats;
-pub use surroundings::Environment;
-pub(crate) use surroundings::Surroundings;
 
-use crate::Program;
+use crate::base::{Backend, Handle, MIN_SECONDS, WorldError, step_ticks, to_precise_seconds};
+use crate::compile::{Compiled, ListSizes, Program};
 use crate::draw::{Bounds, View};
-use crate::limits::MIN_SECONDS;
-use crate::profile::Recorder;
-use crate::program::Compiled;
-use crate::simd::Backend;
-use crate::step::{Executor, Plan, Step, Work};
-use crate::storage::{Ledger, Store};
-use crate::time::{Ticks, step_ticks, to_precise_seconds};
+use crate::scenery::Scenery;
+use crate::sim::{Budget, Event, Executor, Instance, Plan, Quota, Recorder, Slot, State, Step, Store, Work};
+use crate::storage::MemoryTracker;
 
 /// Any number of playing effects, and the memory that they live in.
 ///
@@ -74,40 +51,18 @@ use crate::time::{Ticks, step_ticks, to_precise_seconds};
 pub struct World {
     store: Store,
     pub(crate) state: State,
-    pub(crate) ledger: Ledger,
+    pub(crate) tracker: MemoryTracker,
     /// Places in the list of slots. The last is reused first, and the parked ones after all of them.
     free_slots: Vec<u32>,
-    parked: Vec<parking::Run>,
+    parked: Vec<parking::ParkedRun>,
     /// The entry of the roster that was last looked at for a program that has been dropped.
     last_glanced: usize,
-    pub(crate) roster: roster::Roster,
+    pub(crate) registry: registry::Registry,
     /// What every slot has room for, so that reserved instances can start in any.
-    room: Room,
+    room: ListSizes,
     seeds: fastrand::Rng,
     #[cfg(feature = "serde")]
     load_notices: Vec<LoadNotice>,
-}
-
-/// What a step works on besides the pages.
-pub(crate) struct State {
-    pub backend: Backend,
-    pub slots: Vec<Slot>,
-    /// The slots after so many are spare, and have no index.
-    pub used: usize,
-    /// Whether an instance that frees itself may have finished.
-    pub has_spent: bool,
-    /// The sum of all steps. It wraps after 800 years.
-    pub time: Ticks,
-    pub budget: Budget,
-    pub quota: Quota,
-    pub recorder: Recorder,
-    pub plan: Plan,
-    pub events: Vec<Event>,
-    pub surroundings: Surroundings,
-    pub prewarm_step: Ticks,
-    pub prewarm_steps_per_frame: u32,
-    pub work_per_step: u64,
-    pub work: Work,
 }
 
 impl World {
@@ -145,18 +100,18 @@ impl World {
                 recorder: Recorder::default(),
                 plan: Plan::default(),
                 events: Vec::new(),
-                surroundings: Surroundings::default(),
+                scenery: Scenery::default(),
                 prewarm_steps_per_frame: config.prewarm_steps_per_frame,
                 prewarm_step: step_ticks(config.prewarm_step),
                 work_per_step: config.work_per_step,
                 work: Work::default(),
             },
-            ledger: Ledger::new(config.memory_limit),
+            tracker: MemoryTracker::new(config.memory_limit),
             free_slots: Vec::new(),
             parked: Vec::new(),
             last_glanced: 0,
-            roster: roster::Roster::default(),
-            room: Room::default(),
+            registry: registry::Registry::default(),
+            room: ListSizes::default(),
             seeds: fastrand::Rng::with_seed(config.seed),
             #[cfg(feature = "serde")]
             load_notices: Vec::new(),
@@ -194,9 +149,9 @@ impl World {
     fn begin_step(&mut self, dt: f32, draws: bool) -> Step<'_> {
         let has_spent = core::mem::take(&mut self.state.has_spent);
         if has_spent {
-            self.remove_where(|slot| slot.instance.finished && slot.instance.frees_itself);
+            self.remove_where(|slot| slot.instance.is_finished() && slot.instance.frees_itself);
         }
-        if self.roster.has_idle() {
+        if self.registry.has_idle() {
             self.free_dropped_programs(if has_spent { usize::MAX } else { memory::GLANCE });
         }
         Step::begin(self.store.claims(), &mut self.state, step_ticks(dt), draws)
@@ -253,7 +208,7 @@ impl World {
         if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[index] {
             change(instance, program.compiled());
             instance.refresh(program.compiled());
-            instance.place_nodes(program.compiled(), self.state.surroundings.environment.camera);
+            instance.place_nodes(program.compiled(), self.state.scenery.environment.camera);
         }
         Ok(())
     }

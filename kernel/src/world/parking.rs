@@ -6,21 +6,23 @@
 
 use alloc::vec::Vec;
 
-use super::{Handle, State, World, WorldError};
-use crate::storage::Ledger;
+use super::World;
+use crate::base::{Handle, WorldError};
+use crate::sim::State;
+use crate::storage::MemoryTracker;
 
 /// Free slots that are not worth parking.
 pub(super) const FEW: usize = 64;
 
 /// Slots of one generation whose indices rise or fall by one.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct ParkedRun {
     generation: u32,
     first: u32,
     last: u32,
 }
 
-impl Run {
+impl ParkedRun {
     /// In the reverse of the order in which they are reused.
     #[cfg(feature = "serde")]
     pub fn handles(self) -> impl Iterator<Item = Handle> {
@@ -31,24 +33,26 @@ impl Run {
 }
 
 fn push(
-    runs: &mut Vec<Run>,
+    runs: &mut Vec<ParkedRun>,
     Handle { index, generation }: Handle,
-    ledger: &mut Ledger,
+    tracker: &mut MemoryTracker,
 ) -> Result<(), WorldError> {
     match runs.last_mut() {
         // It cannot turn back, as no slot comes twice.
         Some(run) if run.generation == generation && run.last.abs_diff(index) == 1 => run.last = index,
         _ => {
-            ledger.reserve(runs, runs.len() + 1)?;
-            runs.push(Run { generation, first: index, last: index });
+            tracker.reserve(runs, runs.len() + 1)?;
+            runs.push(ParkedRun { generation, first: index, last: index });
         }
     }
     Ok(())
 }
 
-fn pop(runs: &mut Vec<Run>) -> Option<Handle> {
-    let run @ Run { generation, first, last } = runs.pop()?;
-    runs.extend((first != last).then(|| Run { last: if first < last { last - 1 } else { last + 1 }, ..run }));
+fn pop(runs: &mut Vec<ParkedRun>) -> Option<Handle> {
+    let run @ ParkedRun { generation, first, last } = runs.pop()?;
+    runs.extend(
+        (first != last).then(|| ParkedRun { last: if first < last { last - 1 } else { last + 1 }, ..run }),
+    );
     Some(Handle { index: last, generation })
 }
 
@@ -75,7 +79,7 @@ impl World {
         // Those that are reused last go first, so it can stop anywhere.
         let mut parked = 0;
         for &index in &self.free_slots {
-            if push(&mut self.parked, slots[index as usize].handle(), &mut self.ledger).is_err() {
+            if push(&mut self.parked, slots[index as usize].handle(), &mut self.tracker).is_err() {
                 break;
             }
             (slots[index as usize].index, slots[index as usize].generation) = (u32::MAX, 0);

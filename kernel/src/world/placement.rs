@@ -2,20 +2,19 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::path::{Path, Pose};
-use super::{Handle, Instance, Slot, World, WorldError};
+use super::World;
+use crate::base::{Handle, Pose, WorldError, checked, clamped};
 use crate::effect::Space;
-use crate::numbers::{checked, tamed};
-use crate::program::Compiled;
-use crate::storage::{Column, Page};
+use crate::sim::{Page, Placement, Slot, each_offloaded};
+use crate::storage::Column;
 
 impl World {
     /// Moves an instance. It travels there during the next step, and births are spread along the
     /// way. Before an instance's first step this is the same as [`World::teleport`].
     pub fn set_transform(&mut self, handle: Handle, transform: Affine3A) -> Result<(), WorldError> {
         let (pose, instance) = (self.own_pose(handle, transform)?, self.get_mut(handle)?);
-        if instance.placed {
-            (instance.target, instance.moved) = (pose, true);
+        if instance.placement != Placement::New {
+            (instance.target, instance.placement) = (pose, Placement::Moved);
             self.follow_travel(handle);
         } else {
             instance.jump_to(pose);
@@ -45,7 +44,7 @@ impl World {
     /// Use it to keep the action near the origin, where floats are precise.
     pub fn shift_origin(&mut self, offset: Vec3) -> Result<(), WorldError> {
         let offset = checked(offset, "offset")?;
-        self.state.surroundings.shift(offset);
+        self.state.scenery.shift(offset);
         for Slot { program, instance, .. } in &mut self.state.slots {
             let Some(offset) = program.as_ref().map(|program| program.compiled().basis.own(offset)) else {
                 continue;
@@ -56,12 +55,12 @@ impl World {
                 .iter_mut()
                 .flat_map(|joint| joint.binding.iter_mut().chain([&mut joint.path.to]));
             for pose in nodes.chain([&mut instance.target, &mut instance.path.to]) {
-                pose.origin = tamed(pose.origin + offset);
+                pose.origin = clamped(pose.origin + offset);
             }
             for (origin, offset) in instance.origin.iter_mut().zip(offset.to_array()) {
                 *origin += f64::from(offset);
             }
-            instance.shift_offloaded(offset, &self.state.surroundings);
+            each_offloaded(instance, |pool, instance| pool.shift(offset, instance, &self.state.scenery));
         }
         let in_world =
             |page: &&mut Page| !page.slabs.is_empty() && page.program.pool(page.pool).space == Space::World;
@@ -73,29 +72,12 @@ impl World {
 fn shift_page(page: &mut Page, offset: Vec3) {
     let offset = page.program.compiled().basis.own(offset);
     page.slabs.iter_mut().for_each(|slab| slab.extent.shift(offset));
-    let layout = page.program.pool(page.pool).layout.clone();
+    let layout = page.program.pool(page.pool).code.layout.clone();
     for columns in
-        layout.trail_samples().chain([Column::POSITION]).chain(layout.tail).chain(layout.birthplace)
+        layout.trail_samples().chain([Column::POSITION]).chain(layout.tail()).chain(layout.birthplace())
     {
         for (column, offset) in columns.into_iter().zip(offset.to_array()) {
             page.table().column_mut::<f32>(column).iter_mut().for_each(|coordinate| *coordinate += offset);
-        }
-    }
-}
-
-impl Instance {
-    pub fn jump_to(&mut self, pose: Pose) {
-        (self.target, self.path, self.moved) = (pose, Path::still(pose), false);
-        self.rig.jumped = true;
-    }
-
-    /// Brings the nodes up to date after a jump that no sub-step follows.
-    pub fn place_nodes(&mut self, program: &Compiled, camera: Vec3) {
-        if program.is_directed && (self.rig.jumped || self.rig.rearranged) {
-            let has_jumped = self.rig.jumped;
-            self.rig.place(&program.effect, self.path.to, program.basis.own(camera));
-            // The camera and the bindings may yet change before the next sub-step.
-            self.rig.jumped = has_jumped;
         }
     }
 }

@@ -4,15 +4,13 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
+use super::World;
 use super::growth::instance_bytes;
-use super::instance::Asked;
-use super::path::Pose;
-use super::roster::Count;
-use super::{Instance, Path, Priority, Room, World, WorldError};
-use crate::effect::Value;
-use crate::program::Compiled;
-use crate::storage::Kind;
-use crate::{Effect, Program};
+use super::registry::Count;
+use crate::base::{Path, Pose, WorldError};
+use crate::compile::{Compiled, ListSizes, Program};
+use crate::effect::{Effect, Value};
+use crate::sim::{Instance, LifeCycle, Priority, RequestedRoom, SlabKind};
 
 impl World {
     /// Has every instance of `old` play `new` from its start, for a hot reload, and unloads `old`. It returns
@@ -25,7 +23,7 @@ impl World {
     /// # Errors
     /// If the budget or the memory is short, with both programs' instances held at once. Nothing has then changed.
     pub fn swap_program(&mut self, old: &Program, new: &Program) -> Result<usize, WorldError> {
-        let Some(moving) = self.roster.find(old).map(|entry| self.roster.entries()[entry].count) else {
+        let Some(moving) = self.registry.find(old).map(|entry| self.registry.entries()[entry].count) else {
             return Ok(0);
         };
         if old == new {
@@ -33,11 +31,12 @@ impl World {
         }
         let pages = self.store.pages.iter().filter(|page| page.program == *old);
         let freed: u64 = pages
-            .map(|page| Kind::of_page(page).slab_bytes() * (page.slabs.len() - page.free_slabs) as u64)
+            .map(|page| SlabKind::of_page(page).slab_bytes() * (page.slabs.len() - page.free_slabs) as u64)
             .sum();
         let playing = self.state.slots.iter().filter(|slot| slot.program.as_ref() == Some(old));
-        let needed: u64 =
-            playing.map(|slot| instance_bytes(new, slot.instance.asked(old.effect(), new.effect()))).sum();
+        let needed: u64 = playing
+            .map(|slot| instance_bytes(new, requested_room(&slot.instance, old.effect(), new.effect())))
+            .sum();
         self.state.budget.admit(needed.saturating_sub(freed), self.store.taken_bytes(), Priority::High)?;
 
         let mut successors = Vec::new();
@@ -45,9 +44,15 @@ impl World {
         for (index, mut successor) in successors.drain(..) {
             if prepared.is_ok() {
                 let slot = &mut self.state.slots[index];
-                successor.succeed(new.compiled(), &slot.instance, old.compiled(), self.state.prewarm_step);
-                successor.place_nodes(new.compiled(), self.state.surroundings.environment.camera);
-                self.roster.change_extra_events(
+                take_over(
+                    &mut successor,
+                    new.compiled(),
+                    &slot.instance,
+                    old.compiled(),
+                    self.state.prewarm_step,
+                );
+                successor.place_nodes(new.compiled(), self.state.scenery.environment.camera);
+                self.registry.change_extra_events(
                     slot.instance.outbox.extra as usize,
                     successor.outbox.extra as usize,
                 );
@@ -55,12 +60,12 @@ impl World {
                 slot.program = Some(new.clone());
             }
             successor.vacate(&mut self.store);
-            Room::release(successor, &mut self.ledger);
+            ListSizes::release(successor, &mut self.tracker);
         }
-        self.ledger.release(&mut successors);
+        self.tracker.release(&mut successors);
         prepared.inspect_err(|_| self.trim())?;
-        self.roster.set_live(old, |_| 0);
-        self.roster.set_live(new, |live| live + moving.live);
+        self.registry.set_live(old, |_| 0);
+        self.registry.set_live(new, |live| live + moving.live);
         self.unload(old);
         for index in 0..self.state.used {
             if self.state.slots[index].program.as_ref() == Some(new) {
@@ -78,29 +83,33 @@ impl World {
         moving: Count,
         successors: &mut Vec<(usize, Instance)>,
     ) -> Result<(), WorldError> {
-        let entry = self.enrol(new)?;
-        let Count { live, reserved } = self.roster.entries()[entry].count;
+        let entry = self.register(new)?;
+        let Count { live, reserved } = self.registry.entries()[entry].count;
         let count = Count { live: live + moving.live, reserved: reserved.max(moving.reserved) };
-        self.provide(self.roster.demand_with(entry, count), 0)?;
-        self.ledger.reserve_exact(successors, moving.live)?;
+        self.provide(self.registry.demand_with(entry, count), 0)?;
+        self.tracker.reserve_exact(successors, moving.live)?;
         for index in 0..self.state.used {
             if self.state.slots[index].program.as_ref() != Some(old) {
                 continue;
             }
             let (room, mut successor) = (
-                self.room.max(if count.reserved > 0 { new.compiled().room } else { Room::default() }),
+                self.room.max(if count.reserved > 0 { new.compiled().room } else { ListSizes::default() }),
                 Instance::default(),
             );
-            let (mut supply, instance) = self.supply(new, index as u32);
-            let furnished = room.reserve_in(&mut successor, supply.ledger).and_then(|()| {
-                supply.furnish(&mut successor, instance.seed, instance.asked(old.effect(), new.effect()))
+            let (mut allocator, instance) = self.allocator(new, index as u32);
+            let initialised = room.reserve_in(&mut successor, allocator.tracker).and_then(|()| {
+                allocator.initialise(
+                    &mut successor,
+                    instance.seed,
+                    requested_room(instance, old.effect(), new.effect()),
+                )
             });
             successors.push((index, successor));
-            furnished?;
+            initialised?;
         }
         let extra: usize = successors.iter().map(|(_, successor)| successor.outbox.extra as usize).sum();
-        let events = self.roster.demand_with(entry, count).events.saturating_add(extra);
-        self.ledger.reserve(&mut self.state.events, events)?;
+        let events = self.registry.demand_with(entry, count).events.saturating_add(extra);
+        self.tracker.reserve(&mut self.state.events, events)?;
         if count.reserved > reserved { self.hold(new, count.reserved) } else { Ok(()) }
     }
 
@@ -108,8 +117,8 @@ impl World {
     /// world's hold on it. It also does what [`World::trim`] does.
     pub fn unload(&mut self, program: &Program) {
         self.remove_where(|slot| slot.program.as_ref() == Some(program));
-        if let Some(entry) = self.roster.find(program) {
-            self.roster.set(entry, Count::default());
+        if let Some(entry) = self.registry.find(program) {
+            self.registry.set(entry, Count::default());
         }
         self.store.set_reserved(program, 0);
         self.trim();
@@ -123,55 +132,62 @@ fn namesake(old: &Effect, new: &Effect, pool: usize) -> Option<usize> {
     (0..old.pools.len()).filter(|&other| old.pools[other].name == *name).nth(nth)
 }
 
-impl Instance {
-    /// The room that the host has asked for in each pool of `new`, unless it holds those particles itself.
-    fn asked(&self, old: &Effect, new: &Effect) -> impl Iterator<Item = Asked> {
-        let has_asked = self.pools.iter().any(|pool| pool.asked.capacity > 0 || pool.asked.is_exact);
-        (0..new.pools.len()).map(move |pool| {
-            let ours = has_asked.then(|| namesake(old, new, pool)).flatten().map(|pool| &self.pools[pool]);
-            ours.filter(|pool| pool.offloaded.is_none()).map_or(Asked::default(), |pool| pool.asked)
-        })
-    }
+/// The room that the host has asked for in each pool of `new`, unless it holds those particles itself.
+fn requested_room(instance: &Instance, old: &Effect, new: &Effect) -> impl Iterator<Item = RequestedRoom> {
+    let has_requested =
+        instance.pools.iter().any(|pool| pool.requested.capacity > 0 || pool.requested.is_exact);
+    (0..new.pools.len()).map(move |pool| {
+        let ours =
+            has_requested.then(|| namesake(old, new, pool)).flatten().map(|pool| &instance.pools[pool]);
+        ours.filter(|pool| pool.offloaded.is_none()).map_or(RequestedRoom::default(), |pool| pool.requested)
+    })
+}
 
-    /// Starts a furnished instance in place of `old`, with its controls, unless that was stopped or had finished.
-    pub(super) fn start_after(&mut self, old: &Self, program: &Compiled, prewarm_step: u64) {
-        (self.controls, self.unseen, self.frees_itself) = (old.controls, old.unseen, old.frees_itself);
-        self.takes = old.takes.wrapping_add(1);
-        self.start_timeline(program, prewarm_step);
-        if old.finished || old.is_to_stop() {
-            (self.emitting, self.finished, self.stops_at) = (false, old.finished, None);
-            (self.prewarm, self.rig.player) = Default::default();
-            self.stop(program);
-        }
+/// Starts a furnished instance in place of `old`, with its controls, unless that was stopped or had finished.
+pub(super) fn start_after(instance: &mut Instance, old: &Instance, program: &Compiled, prewarm_step: u64) {
+    (instance.controls, instance.visibility, instance.frees_itself) =
+        (old.controls, old.visibility, old.frees_itself);
+    instance.rewinds = old.rewinds.wrapping_add(1);
+    instance.start_timeline(program, prewarm_step);
+    if old.is_finished() || old.is_to_stop() {
+        (instance.life_cycle, instance.stops_at) = (LifeCycle::new(false, old.is_finished()), None);
+        (instance.prewarm, instance.rig.player) = Default::default();
+        instance.stop(program);
     }
+}
 
-    /// Starts a furnished instance with all that the host has done to `old`.
-    fn succeed(&mut self, program: &Compiled, old: &Self, old_program: &Compiled, prewarm_step: u64) {
-        let (effect, before) = (&program.effect, &old_program.effect);
-        let same_axes = (effect.axes, effect.authored) == (before.axes, before.authored);
-        let carried = |pose: Pose| {
-            if same_axes { pose } else { program.basis.own_pose(old_program.basis.world_pose(pose)) }
-        };
-        let shift = Pose { origin: Vec3::from(old.origin.map(|part| part as f32)), ..Pose::default() };
-        self.origin = if same_axes { old.origin } else { carried(shift).origin.to_array().map(f64::from) };
-        self.target = carried(old.target);
-        self.start_after(old, program, prewarm_step);
-        for (index, (parameter, &value)) in before.parameters.iter().zip(&old.rig.values).enumerate() {
-            let is_the_hosts = value != parameter.initial && !old_program.score.keys(Value::Parameter(index));
-            if let Some(same) = effect.parameter(&parameter.name).filter(|_| is_the_hosts) {
-                self.rig.values[same] = value;
-            }
+/// Starts a furnished instance with all that the host has done to `old`.
+fn take_over(
+    instance: &mut Instance,
+    program: &Compiled,
+    old: &Instance,
+    old_program: &Compiled,
+    prewarm_step: u64,
+) {
+    let (effect, before) = (&program.effect, &old_program.effect);
+    let same_axes = (effect.axes, effect.authored) == (before.axes, before.authored);
+    let carried = |pose: Pose| {
+        if same_axes { pose } else { program.basis.own_pose(old_program.basis.world_pose(pose)) }
+    };
+    let shift = Pose { origin: Vec3::from(old.origin.map(|part| part as f32)), ..Pose::default() };
+    instance.origin = if same_axes { old.origin } else { carried(shift).origin.to_array().map(f64::from) };
+    instance.target = carried(old.target);
+    start_after(instance, old, program, prewarm_step);
+    for (index, (parameter, &value)) in before.parameters.iter().zip(&old.rig.values).enumerate() {
+        let is_the_hosts = value != parameter.initial && !old_program.animation.keys(Value::Parameter(index));
+        if let Some(same) = effect.parameter(&parameter.name).filter(|_| is_the_hosts) {
+            instance.rig.values[same] = value;
         }
-        for (index, (node, joint)) in before.nodes.iter().zip(&old.rig.joints).enumerate() {
-            let Some(binding) = joint.binding.map(carried) else { continue };
-            // Nodes may share a name, so the nth of them stands for the nth.
-            let nth = before.nodes[..index].iter().filter(|other| other.name == node.name).count();
-            let mut namesakes =
-                effect.nodes.iter().zip(&mut self.rig.joints).filter(|(other, _)| other.name == node.name);
-            if let Some((_, joint)) = namesakes.nth(nth) {
-                (joint.binding, joint.path) = (Some(binding), Path::still(binding));
-            }
-        }
-        self.refresh(program);
     }
+    for (index, (node, joint)) in before.nodes.iter().zip(&old.rig.joints).enumerate() {
+        let Some(binding) = joint.binding.map(carried) else { continue };
+        // Nodes may share a name, so the nth of them stands for the nth.
+        let nth = before.nodes[..index].iter().filter(|other| other.name == node.name).count();
+        let mut namesakes =
+            effect.nodes.iter().zip(&mut instance.rig.joints).filter(|(other, _)| other.name == node.name);
+        if let Some((_, joint)) = namesakes.nth(nth) {
+            (joint.binding, joint.path) = (Some(binding), Path::still(binding));
+        }
+    }
+    instance.refresh(program);
 }

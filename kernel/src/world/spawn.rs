@@ -2,13 +2,12 @@
 
 use glam::{Affine3A, Vec3};
 
+use super::World;
 use super::growth::{extra_events, instance_bytes};
-use super::instance::Asked;
-use super::path::Pose;
-use super::roster::Count;
-use super::{Controls, Handle, Slot, World, WorldError};
-use crate::Program;
-use crate::limits::MAX_CAPACITY;
+use super::registry::Count;
+use crate::base::{Handle, MAX_CAPACITY, Pose, WorldError};
+use crate::compile::Program;
+use crate::sim::{Controls, RequestedRoom, Slot};
 
 /// How to start an instance.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,32 +75,38 @@ impl World {
         }
         // To state a later pool's, a host has to repeat the defaults before it.
         let stated = spawn.capacities.iter().zip(&compiled.pools).map(|(&capacity, pool)| {
-            if capacity == pool.capacity { Asked::default() } else { Asked { capacity, is_exact: true } }
+            if capacity == pool.capacity {
+                RequestedRoom::default()
+            } else {
+                RequestedRoom { capacity, is_exact: true }
+            }
         });
-        let asked = stated.chain(core::iter::repeat(Asked::default()));
+        let requested = stated.chain(core::iter::repeat(RequestedRoom::default()));
         if self.state.budget.bytes < u64::MAX {
             self.state.budget.admit(
-                instance_bytes(program, asked.clone()),
+                instance_bytes(program, requested.clone()),
                 self.store.taken_bytes(),
                 controls.priority,
             )?;
         }
 
-        let entry = self.enrol(program)?;
-        let count = self.roster.entries()[entry].count;
+        let entry = self.register(program)?;
+        let count = self.registry.entries()[entry].count;
         let count = Count { live: count.live + 1, ..count };
-        let (mut demand, extra) =
-            (self.roster.demand_with(entry, count), extra_events(compiled, spawn.capacities.iter().copied()));
+        let (mut demand, extra) = (
+            self.registry.demand_with(entry, count),
+            extra_events(compiled, spawn.capacities.iter().copied()),
+        );
         demand.events += extra as usize;
         self.provide(demand, self.slots_for_one_more())?;
         let index = self.next_slot();
         let mut seeds = self.seeds.clone();
         let seed = spawn.seed.or(program.effect().seed).unwrap_or_else(|| seeds.u64(..));
-        let (mut supply, instance) = self.supply(program, index as u32);
-        supply.furnish(instance, seed, asked).inspect_err(|_| self.trim())?;
+        let (mut allocator, instance) = self.allocator(program, index as u32);
+        allocator.initialise(instance, seed, requested).inspect_err(|_| self.trim())?;
 
-        self.roster.set(entry, count);
-        self.roster.change_extra_events(0, extra as usize);
+        self.registry.set(entry, count);
+        self.registry.change_extra_events(0, extra as usize);
         self.free_slots.pop();
         (self.seeds, self.state.used) = (seeds, self.state.used.max(index + 1));
         let handle = self.state.slots[index].handle();
@@ -111,7 +116,7 @@ impl World {
         instance.target = compiled.basis.own_pose(pose);
         instance.start_timeline(compiled, self.state.prewarm_step);
         instance.refresh(compiled);
-        instance.place_nodes(compiled, self.state.surroundings.environment.camera);
+        instance.place_nodes(compiled, self.state.scenery.environment.camera);
         self.follow_drive(handle, 0..0);
         Ok(handle)
     }
@@ -133,8 +138,8 @@ impl World {
     fn free_slot(&mut self, index: usize) {
         let Slot { generation, program, instance, .. } = &mut self.state.slots[index];
         let Some(program) = program.take() else { return };
-        self.roster.set_live(&program, |live| live - 1);
-        self.roster.change_extra_events(instance.outbox.extra as usize, 0);
+        self.registry.set_live(&program, |live| live - 1);
+        self.registry.change_extra_events(instance.outbox.extra as usize, 0);
         instance.vacate(&mut self.store);
         // A slot that has run out of generations is retired, so that no old handle comes back to life.
         if let Some(next) = generation.checked_add(1) {

@@ -1,6 +1,7 @@
 //! What a world counts for one instance.
 
-use super::{Handle, World, WorldError};
+use super::World;
+use crate::base::{Handle, WorldError};
 
 /// Counts of particles, over all of an instance's pools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -19,7 +19,10 @@ struct Log(Mutex<Vec<f32>>);
 
 impl Runner for Log {
     fn run(&self, substep: &Substep<'_>) -> u64 {
-        assert!(substep.values.iter().all(|value| value.is_finite()), "{substep:?}");
+        assert!(
+            substep.seconds.is_finite() && substep.births.iter().all(|births| births.count > 0),
+            "{substep:?}"
+        );
         let mut seconds = self.0.lock().unwrap();
         seconds.push(substep.seconds);
         seconds.len() as u64
@@ -39,17 +42,27 @@ fn a_refusal_gives_its_reason() {
     let refusal =
         |change: &dyn Fn(&mut Effect)| Recipe::new(&compile(&with(filled(9, 1.0), change)), 0).err();
     assert_eq!(refusal(&|_| {}), None);
-    assert_eq!(refusal(&|it| *it = stream(9.0, 1.0)), Some(Refusal::NotKeptFull));
-    assert_eq!(refusal(&|it| it.emitters[0].rate = 1.0.into()), Some(Refusal::NotKeptFull));
-    assert_eq!(refusal(&|it| it.pools[0].draw.trail = Some(Trail::new(4, 0.1))), Some(Refusal::Trail));
+    assert_eq!(refusal(&|it| *it = stream(9.0, 1.0)), None);
+    let mixed = Refusal::Has("other births besides those that keep it full");
+    assert_eq!(refusal(&|it| it.emitters[0].rate = 1.0.into()), Some(mixed));
+    assert_eq!(
+        refusal(&|it| it.pools[0].draw.trail = Some(Trail::new(4, 0.1))),
+        Some(Refusal::Has("a trail"))
+    );
     let with_children = |effect: &mut Effect| {
         add_children(effect, 0, Trigger::Birth, 1, 1.0);
         effect.pools[1].capacity = Some(9);
     };
-    assert_eq!(refusal(&with_children), Some(Refusal::Linked));
+    assert_eq!(refusal(&with_children), Some(Refusal::Has("links to another pool or to the host")));
     let ground = Surface::new(Obstruction::Ground);
-    assert_eq!(refusal(&|it| it.pools[0].surfaces.push(ground)), Some(Refusal::Surfaces));
-    assert_eq!(refusal(&|it| it.pools[0].wind = 1.0).unwrap().to_string(), "it has drift, wind or sway");
+    assert_eq!(
+        refusal(&|it| it.pools[0].surfaces.push(ground)),
+        Some(Refusal::Reads("world, which it collides with"))
+    );
+    assert_eq!(
+        refusal(&|it| it.pools[0].wind = 1.0).unwrap().to_string(),
+        "it needs the host's wind and blasts"
+    );
     assert_eq!(Recipe::new(&compile(&filled(9, 1.0)), 1).err(), Some(Refusal::NoSuchPool));
 }
 
@@ -120,8 +133,8 @@ fn simplified(mut effect: Effect) -> Effect {
     (emitter.pool, emitter.fill, emitter.upkeep, emitter.volley) = (0, true, None, None);
     (emitter.rate, emitter.rate_by_distance, emitter.bursts) = (Value::ZERO, Value::ZERO, Vec::new());
     (pool.capacity, pool.family, pool.expiry, pool.draw.trail) = (Some(50), None, Expiry::Die, None);
-    (pool.surfaces, pool.sways, pool.custom, pool.wind, pool.wrap) = Default::default();
-    (pool.guide, pool.sink, pool.drift, pool.shared_life, pool.look.ramps) = Default::default();
+    (pool.surfaces, pool.custom, pool.wind, pool.wrap, pool.guide, pool.drift, pool.shared_life) =
+        Default::default();
     effect
 }
 

@@ -1,7 +1,7 @@
 //! The sub-steps that a world has asked for and the GPU has not been sent, as `lane.wgsl` reads them.
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use emberlane::offload::{Recipe, Substep};
+use emberlane::offload::{Births, Recipe, Substep};
 
 /// So many are sent without waiting for a frame.
 pub(super) const LONGEST_BACKLOG: usize = 64;
@@ -25,6 +25,11 @@ struct Header {
 
 const HEADER_WORDS: usize = size_of::<Header>() / 4;
 
+/// The length of a record's list of births. WGSL has no empty arrays.
+pub(super) fn birth_slots(recipe: &Recipe) -> usize {
+    recipe.most_births().max(1)
+}
+
 pub(super) struct Backlog {
     /// A record every `stride` words.
     words: Vec<u32>,
@@ -38,7 +43,9 @@ pub(super) struct Backlog {
 
 impl Backlog {
     pub fn new(recipe: &Recipe, limits: &wgpu::Limits) -> Self {
-        let record_words = HEADER_WORDS + recipe.value_count().next_multiple_of(4);
+        let record_words = HEADER_WORDS
+            + recipe.value_count().next_multiple_of(4)
+            + birth_slots(recipe) * size_of::<Births>() / 4;
         let stride = record_words.next_multiple_of(limits.min_uniform_buffer_offset_alignment as usize / 4);
         Self { words: Vec::new(), record_words, stride, sent: 0, numbered: 0 }
     }
@@ -82,6 +89,8 @@ impl Backlog {
 
         let end = self.words.len() + self.stride;
         self.words.extend(cast_slice::<u8, u32>(bytes_of(&header)).iter().chain(cast_slice(values)));
+        self.words.resize(self.words.len().next_multiple_of(4), 0);
+        self.words.extend(cast_slice::<_, u32>(substep.births));
         self.words.resize(end, 0);
         self.sent + self.len() as u64
     }

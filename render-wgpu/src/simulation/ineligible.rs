@@ -25,8 +25,6 @@ pub enum Ineligible {
         /// The most that it may take.
         limit: u64,
     },
-    /// It needs this operation, which a later kernel has added.
-    UnknownOperation(&'static str),
 }
 
 impl fmt::Display for Ineligible {
@@ -38,7 +36,6 @@ impl fmt::Display for Ineligible {
             Self::TooLarge { what, bytes, limit } => {
                 write!(f, "{what} would take {bytes} bytes in one buffer, and the limit is {limit}")
             }
-            Self::UnknownOperation(name) => write!(f, "this version has no shader for `{name}`"),
         }
     }
 }

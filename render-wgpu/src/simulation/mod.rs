@@ -64,7 +64,7 @@ impl Simulator {
 
     /// Like [`World::spawn`], but each eligible pool goes on the GPU. The rest stay on the CPU.
     ///
-    /// The first pool with a new combination of modules compiles a shader.
+    /// The first pool with a new combination of operations compiles a shader.
     ///
     /// # Errors
     /// Those of [`World::spawn`].

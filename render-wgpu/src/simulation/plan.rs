@@ -6,7 +6,7 @@ use emberlane::limits::MAX_CAPACITY;
 use emberlane::offload::Recipe;
 
 use super::backlog::{Backlog, LONGEST_BACKLOG};
-use super::{Ineligible, WORKGROUP_SIZE, sort, source};
+use super::{Ineligible, WORKGROUP_SIZE, sort};
 use crate::gpu::storage_limit;
 use crate::library::is_sorted;
 
@@ -29,9 +29,7 @@ impl Plan {
         limits: &wgpu::Limits,
     ) -> Result<Self, Ineligible> {
         let recipe = Recipe::new(program, pool).map_err(Ineligible::Pool)?;
-        if let Some(name) = source::unknown_operation(&recipe) {
-            return Err(Ineligible::UnknownOperation(name));
-        }
+        recipe.check_capacity(capacity).map_err(Ineligible::Pool)?;
         if !has_compute(limits) {
             return Err(Ineligible::NoCompute);
         }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use bytemuck::cast_slice;
 use emberlane::draw::{Camera, Item};
 use emberlane::effect::Geometry;
-use emberlane::offload::{Runner, Substep, runner_of};
+use emberlane::offload::{Recipe, Runner, Substep, runner_of};
 use wgpu::BufferUsages as Usage;
 
 use super::backlog::{Backlog, LONGEST_BACKLOG};
@@ -30,7 +30,7 @@ pub(crate) struct Resident {
     /// It is held while they are sent, which keeps them in order.
     backlog: Mutex<Backlog>,
     column_count: u32,
-    columns: Vec<(&'static str, u32)>,
+    recipe: Recipe,
     sorter: Option<Sorter>,
 }
 
@@ -61,7 +61,7 @@ impl Resident {
             let lanes = plan.chunk_lanes.min(plan.capacity - first);
             let bytes = 4 * u64::from(lanes) * u64::from(column_count);
             let words = buffer(device, "emberlane particles", bytes, Usage::STORAGE | Usage::COPY_SRC);
-            let place = filled("emberlane chunk", cast_slice(&[first, lanes]), Usage::UNIFORM);
+            let place = filled("emberlane chunk", cast_slice(&[first, lanes, plan.capacity]), Usage::UNIFORM);
             let [a, b, c, d] = [&place, &table, &numbered, &words].map(wgpu::Buffer::as_entire_binding);
             let resources = [window(&substeps, backlog.record_bytes()), a, b, c, d];
             Chunk { group: bind_group(device, &pipeline.get_bind_group_layout(0), resources), words, lanes }
@@ -77,7 +77,7 @@ impl Resident {
             numbered,
             backlog: Mutex::new(backlog),
             column_count,
-            columns: source::columns(recipe).collect(),
+            recipe: recipe.clone(),
         }
     }
 
@@ -117,7 +117,7 @@ impl Resident {
 
     /// Where the renderer finds `item`'s columns.
     pub fn held(&self, item: &Item<'_>) -> Vec<Held> {
-        let index = |wanted| self.columns.iter().find(|(name, _)| *name == wanted).map_or(NONE, |it| it.1);
+        let index = |wanted| source::column(&self.recipe, wanted);
         let has_random_axis = matches!(item.draw().geometry, Geometry::Model(model) if model.random_axis);
         let columns = Addresses {
             position: index("POSITION"),
@@ -130,8 +130,8 @@ impl Resident {
             frame: index("FRAME"),
             age: index("AGE"),
             id: if has_random_axis { index("ID") } else { NONE },
-            axis: NONE,
-            tail: NONE,
+            axis: index("AXIS"),
+            tail: index("TAIL"),
             trail: NONE,
         };
         let held = |chunk: &Chunk| {

@@ -1,46 +1,50 @@
-//! A recipe's shader.
+//! A recipe's shader: the kernel's WGSL for its operations, within `lane.wgsl`.
 //!
-//! The operations are functions in `shaders/`, and a recipe becomes calls to them. Its numbers
-//! stay in a uniform buffer, so the driver drops all that a pool does not use, and still effects that
-//! differ only in their numbers share one pipeline.
+//! Its numbers stay in a uniform buffer, so effects that differ only in those mostly share one pipeline.
 
-use std::ops::Range;
+use emberlane::offload::Recipe;
 
-use emberlane::limits::MAX_STATE;
-use emberlane::offload::{Operation, Recipe};
-
-use super::backlog::FLAGS;
+use super::backlog::{FLAGS, birth_slots};
 use super::{WORKGROUP_SIZE, plan::RUN};
 use crate::records::NONE;
 
-const FRAMEWORK: &str = concat!(include_str!("shaders/lane.wgsl"), include_str!("shaders/math.wgsl"));
-
-const OPERATIONS: &str = concat!(
-    include_str!("shaders/birth.wgsl"),
-    include_str!("shaders/flight.wgsl"),
-    include_str!("shaders/collide.wgsl"),
-    include_str!("shaders/rebound.wgsl"),
-    include_str!("shaders/look.wgsl"),
-);
-
-pub(super) fn unknown_operation(recipe: &Recipe) -> Option<&'static str> {
-    let mut names = lists(recipe).into_iter().flat_map(|(_, list)| list).map(|operation| operation.name);
-    names.find(|name| !OPERATIONS.contains(&format!("fn {name}(")))
-}
-
 pub(super) fn shader(recipe: &Recipe) -> String {
+    let count = recipe.column_count() as u32;
     let sizes = [
-        ("NONE", NONE),
         ("LONGEST_RUN", RUN),
         ("WORKGROUP_SIZE", WORKGROUP_SIZE),
-        ("COLUMN_COUNT", recipe.column_count() as u32),
+        ("COLUMN_COUNT", count),
         ("VALUE_ROWS", recipe.value_count().div_ceil(4) as u32),
+        ("MOST_BIRTHS", birth_slots(recipe) as u32),
     ];
-    let constants =
-        constants(sizes.into_iter().chain(FLAGS).chain(columns(recipe)).chain(Recipe::hash_constants()));
-    let functions = lists(recipe)
-        .map(|(name, list)| format!("fn {name}() {{\n{}}}\n", String::from_iter(list.iter().map(call))));
-    format!("{FRAMEWORK}{OPERATIONS}{constants}const MAX_STATE = {MAX_STATE:e};\n{}", functions.concat())
+    let index = |name| column(recipe, name);
+    // With a statement for each column, a driver is sure to keep them all in registers.
+    let read = |column| format!("r[{column}] = words[word_in({column}u)];\n");
+    let write = |column| format!("words[word_in({column}u)] = r[{column}];\n");
+    let shift = |(first, axis): (u32, u32)| {
+        format!("r[{0}] = bitcast<u32>(bitcast<f32>(r[{0}]) + substep.shift[{axis}]);\n", first + axis)
+    };
+    let places = ["POSITION", "BIRTHPLACE", "TAIL"].map(index).into_iter().filter(|&first| first != NONE);
+    let functions = [
+        ("read_state", String::from_iter((0..index("SIZE")).map(read))),
+        (
+            "write_motion",
+            (0..index("SIZE")).filter(|it| ![index("LIFE"), index("ID")].contains(it)).map(write).collect(),
+        ),
+        ("write_look", (index("SIZE")..count).map(write).collect()),
+        (
+            "shift_positions",
+            places.flat_map(|first| [0, 1, 2].map(|axis| (first, axis))).map(shift).collect(),
+        ),
+    ];
+    let mut source = constants(sizes.into_iter().chain(FLAGS).chain(columns(recipe)));
+    source.extend(functions.map(|(name, body)| format!("fn {name}() {{\n{body}}}\n")));
+    source + include_str!("shaders/lane.wgsl") + recipe.wgsl()
+}
+
+/// The index of the column with this name, or [`NONE`].
+pub(super) fn column(recipe: &Recipe, name: &str) -> u32 {
+    columns(recipe).find(|&(known, _)| known == name).map_or(NONE, |(_, index)| index)
 }
 
 /// The index of each column, or [`NONE`].
@@ -50,23 +54,4 @@ pub(super) fn columns(recipe: &Recipe) -> impl Iterator<Item = (&'static str, u3
 
 pub(super) fn constants(named: impl Iterator<Item = (&'static str, u32)>) -> String {
     named.map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
-}
-
-fn lists(recipe: &Recipe) -> [(&'static str, &[Operation]); 3] {
-    [("birth", recipe.birth()), ("flight", recipe.flight()), ("look", recipe.look())]
-}
-
-fn call(operation: &Operation) -> String {
-    let operands: Vec<_> = operation.operands.iter().map(operand).collect();
-    let call = format!("{}({})", operation.name, operands.join(", "));
-    match operation.name {
-        "while_in_contact" => format!("    while {call} {{\n"),
-        "end_while" => format!("    {call};\n    }}\n"),
-        _ => format!("    {call};\n"),
-    }
-}
-
-fn operand(values: &Range<usize>) -> String {
-    let parts: Vec<_> = values.clone().map(|at| format!("substep.values[{}][{}]", at / 4, at % 4)).collect();
-    if parts.len() == 1 { parts.concat() } else { format!("vec{}({})", parts.len(), parts.join(", ")) }
 }

@@ -6,18 +6,15 @@ use super::instance::{Rows, Saved};
 use super::particles::{SavedPool, Tagged};
 use super::pipe::{Pipe, Piped};
 use super::{LoadNotice, LoadOutcome, SaveError};
-use crate::animation::{Player, Rig};
-use crate::effect::{Interval, Track};
-use crate::program::Compiled;
-use crate::random::IdSequence;
-use crate::storage::{Kind, LANES, PAGE_LANES, Slab, Vector};
-use crate::time::to_seconds;
-use crate::world::calls::Calls;
-use crate::world::drive::{Driven, FACTORS};
+use crate::base::{Handle, IdSequence, Interval, Path, WorldError, to_seconds};
+use crate::compile::{Compiled, Program};
+use crate::effect::Track;
+use crate::sim::{Calls, HostRanges, Instance, Player, PoolState, Rig, Slab, SlabKind, Slot};
+use crate::storage::{LANES, PAGE_LANES, Vector};
+use crate::world::drive::FACTORS;
 use crate::world::growth::{extra_events, slab_bytes};
-use crate::world::instance::PoolState;
-use crate::world::{Checkpoint, Handle, Instance, Path, Slot, World};
-use crate::{Program, WorldError};
+use crate::world::reload::start_after;
+use crate::world::{Checkpoint, World};
 
 /// For each row of a table of today's effect, the saved row that it is.
 pub(super) type Pairs = Vec<Option<usize>>;
@@ -51,11 +48,13 @@ impl Fit {
     pub fn player(&self, saved: Player, program: &Compiled) -> Player {
         let Some(old) = saved.clip else { return Player { time: 0, ..saved } };
         match self.clips.iter().position(|&clip| clip == Some(old)) {
-            Some(clip) => {
-                Player { clip: Some(clip), time: saved.time.min(program.score.clips[clip].duration), ..saved }
-            }
+            Some(clip) => Player {
+                clip: Some(clip),
+                time: saved.time.min(program.animation.clips[clip].duration),
+                ..saved
+            },
             None if saved.closing => Player { closing: true, ..Player::default() },
-            None => Player::opening(&program.effect),
+            None => Player::opening(program),
         }
     }
 }
@@ -63,7 +62,7 @@ impl Fit {
 /// The nodes and parameters that the opening and the `player`'s clip give an instance by themselves.
 pub(super) fn rig_at(player: Player, program: &Compiled) -> Rig {
     let (effect, mut rig) = (&program.effect, Rig { player, ..Rig::default() });
-    rig.furnish(program);
+    rig.initialise(program);
     if let Some(present) = player.clip {
         let earlier =
             effect.opening.iter().take(player.next.map_or(usize::MAX, |next| next.saturating_sub(1)));
@@ -99,7 +98,7 @@ impl<'world> Loader<'world> {
     }
 
     pub fn memory_left(&self) -> usize {
-        self.world.ledger.available()
+        self.world.tracker.available()
     }
 
     pub fn add_free(&mut self, generation: u32) -> Piped {
@@ -127,14 +126,14 @@ impl<'world> Loader<'world> {
     /// A few bytes can ask for much, so ask before taking it.
     fn admit(&mut self, bytes: u64) -> Piped {
         self.bytes = self.bytes.saturating_add(bytes);
-        self.world.ledger.allows(self.bytes).map_err(SaveError::Memory)
+        self.world.tracker.allows(self.bytes).map_err(SaveError::Memory)
     }
 
     pub fn add(&mut self, generation: u32, program: &Program, saved: &Saved<'_>, fit: &Fit) -> Piped {
         let (compiled, mut instance) = (program.compiled(), Instance::default());
         self.admit(compiled.room.bytes())?;
         instance.copy_from(&saved.head);
-        instance.take_rows(&saved.rows, fit, compiled);
+        take_rows(&mut instance, &saved.rows, fit, compiled);
 
         let before = (self.checkpoint.slabs.len(), self.checkpoint.vectors.len());
         if !(fit.holds(saved) && self.add_pools(&mut instance, program, &saved.pools, fit)?) {
@@ -146,9 +145,9 @@ impl<'world> Loader<'world> {
             self.notify(generation, program.key(), LoadOutcome::Restarted)?;
             instance = self.afresh(instance, program, saved, fit)?;
         }
-        let patience = instance.patience;
+        let wake_after = instance.wake_after;
         instance.refresh(compiled);
-        instance.patience = if fit.changed { 0 } else { patience };
+        instance.wake_after = if fit.changed { 0 } else { wake_after };
         instance.outbox.extra = extra_events(compiled, instance.pools.iter().map(|pool| pool.capacity));
         self.checkpoint.extra_events += instance.outbox.extra as usize;
         if fit.changed || fit.capacities.is_empty() {
@@ -168,12 +167,13 @@ impl<'world> Loader<'world> {
     ) -> Result<Instance, SaveError> {
         let (&Instance { seed, target, origin, .. }, compiled) = (&old, program.compiled());
         let mut instance = Instance { seed, target, origin, detail: 1.0, ..Instance::default() };
-        instance.carries.resize(compiled.schedules.len(), Default::default());
+        instance.progress.resize(compiled.schedules.len(), Default::default());
         instance.rig.copy_from(&old.rig);
         instance.rig.firings.fill(Default::default());
-        let empty = saved.pools.iter().map(|pool| SavedPool { asked: pool.asked, ..SavedPool::default() });
+        let empty =
+            saved.pools.iter().map(|pool| SavedPool { requested: pool.requested, ..SavedPool::default() });
         self.add_pools(&mut instance, program, &empty.collect::<Vec<_>>(), fit)?;
-        instance.start_after(&old, compiled, self.world.state.prewarm_step);
+        start_after(&mut instance, &old, compiled, self.world.state.prewarm_step);
         Ok(instance)
     }
 
@@ -195,20 +195,22 @@ impl<'world> Loader<'world> {
                     if fit
                         .capacities
                         .get(old)
-                        .is_none_or(|&default| from.asked.or(default) < from.capacity()) =>
+                        .is_none_or(|&default| from.requested.or(default) < from.capacity()) =>
                 {
-                    from.capacity().max(from.asked.or(compiled.capacity))
+                    from.capacity().max(from.requested.or(compiled.capacity))
                 }
-                _ => from.asked.or(compiled.capacity),
+                _ => from.requested.or(compiled.capacity),
             };
             self.admit(slab_bytes(program, pool, from.capacity().max(capacity) as usize))?;
             for saved in from.slabs.iter() {
                 let (vectors, columns) =
                     (&mut self.checkpoint.vectors, old.map_or(&[][..], |old| &fit.columns[old]));
-                let (before, len) =
-                    (vectors.len(), usize::from(saved.slab.live).div_ceil(LANES) * compiled.layout.trail.end);
+                let (before, len) = (
+                    vectors.len(),
+                    usize::from(saved.slab.live).div_ceil(LANES) * compiled.code.layout.trail.end,
+                );
                 self.world
-                    .ledger
+                    .tracker
                     .allows(((before + len) * size_of::<Vector>()) as u64)
                     .map_err(SaveError::Memory)?;
                 vectors.try_reserve(len).map_err(|_| SaveError::Memory(WorldError::OutOfMemory))?;
@@ -225,9 +227,9 @@ impl<'world> Loader<'world> {
             }
             instance.pools.push(PoolState {
                 serial: from.serial,
-                upkept: from.upkept.min(capacity),
+                kept_count: from.kept_count.min(capacity),
                 lapsed: from.lapsed,
-                asked: from.asked,
+                requested: from.requested,
                 capacity,
                 slabs: (start - first) as u32..(self.checkpoint.slabs.len() - first) as u32,
                 ..PoolState::new(IdSequence::of_pool(instance.seed, pool), (start - first) as u32)
@@ -275,62 +277,11 @@ pub(super) fn resize(slabs: &mut Vec<Slab>, start: usize, capacity: u32) -> u32 
     total
 }
 
-impl Instance {
-    /// A row that was not saved gets what the effect gives it.
-    fn take_rows(&mut self, saved: &Rows, fit: &Fit, program: &Compiled) {
-        fn pick<T: Copy>(saved: &[T], pairs: &Pairs, ours: impl Iterator<Item = impl FnOnce(T)>) {
-            for (take, old) in ours.zip(pairs) {
-                old.and_then(|old| saved.get(old).copied()).map(take);
-            }
-        }
-        self.carries.resize(program.schedules.len(), Default::default());
-        self.pending.resize(if saved.pending.is_empty() { 0 } else { program.effect.emitters.len() }, 0);
-        self.rig = rig_at(fit.player(saved.player, program), program);
-        let clip = saved.calls.clip.and_then(|old| fit.clips.iter().position(|&clip| clip == Some(old)));
-        self.calls = Calls { clip, ..saved.calls };
-        self.has_calls = self.calls != Calls::default();
-        if !fit.changed && saved.reach.len() == FACTORS + program.effect.parameters.len() {
-            self.driven =
-                Driven::new(saved.reach.iter().map(|&[min, max]| Interval::new(min, max)).collect(), program);
-        }
-        let Self { carries, pending, rig, .. } = self;
-        pick(&saved.carries, &fit.schedules, carries.iter_mut().map(|it| |saved| it.carry = saved));
-        pick(&saved.births, &fit.schedules, carries.iter_mut().map(|it| |saved| it.births = saved));
-        pick(&saved.pending, &fit.emitters, pending.iter_mut().map(|count| |saved| *count = saved));
-        pick(&saved.values, &fit.parameters, rig.values.iter_mut().map(|value| |saved| *value = saved));
-        pick(
-            &saved.signalled,
-            &fit.emitters,
-            rig.firings.iter_mut().map(|firing| |saved| firing.by_host = saved),
-        );
-        rig.earlier.copy_from_slice(&rig.values);
-        [rig.jumped, rig.rearranged, rig.stale, rig.moving] = saved.flags;
-
-        // Only clips move a node from where the effect has it, and that may be what was edited.
-        let mut is_kept = vec![!fit.changed; rig.joints.len()];
-        for track in program.effect.clips.iter().filter(|_| fit.changed).flat_map(|clip| &clip.tracks) {
-            if let Track::Position(node, _) | Track::Rotation(node, _) | Track::Scale(node, _) = *track {
-                is_kept[node] = true;
-            }
-        }
-        for ((joint, old), is_kept) in rig.joints.iter_mut().zip(&fit.nodes).zip(is_kept) {
-            let saved = old.and_then(|old| saved.joints.get(old));
-            if let Some(saved) = saved.filter(|_| is_kept) {
-                (joint.rotation, joint.position, joint.scale) = saved.local;
-            }
-            joint.binding = saved.and_then(|saved| saved.binding);
-            joint.path = Path::still(saved.map_or(self.path.to, |saved| saved.pose));
-            rig.rearranged |=
-                saved.is_none_or(|saved| saved.local != (joint.rotation, joint.position, joint.scale));
-        }
-    }
-}
-
 impl Checkpoint {
     /// Lists the programs and the kinds of slab of one that has been read.
     fn take_stock(&mut self) {
         let mut slabs = self.slabs.iter();
-        self.blast_room = self.surroundings.blasts.len();
+        self.blast_room = self.scenery.blasts.len();
         for Slot { program, instance, .. } in &self.slots {
             let Some(program) = program else { continue };
             self.blast_room += program.compiled().blasts;
@@ -342,10 +293,59 @@ impl Checkpoint {
                 let classes = slabs
                     .by_ref()
                     .take(state.slabs.len())
-                    .map(|slab| Kind::new(program, pool, slab.capacity.into()).class);
+                    .map(|slab| SlabKind::new(program, pool, slab.capacity.into()).class);
                 self.kinds.extend(classes.map(|class| (program.clone(), pool, class, 1)));
             }
         }
         self.sort_kinds();
+    }
+}
+
+/// A row that was not saved gets what the effect gives it.
+fn take_rows(instance: &mut Instance, saved: &Rows, fit: &Fit, program: &Compiled) {
+    fn pick<T: Copy>(saved: &[T], pairs: &Pairs, ours: impl Iterator<Item = impl FnOnce(T)>) {
+        for (take, old) in ours.zip(pairs) {
+            old.and_then(|old| saved.get(old).copied()).map(take);
+        }
+    }
+    instance.progress.resize(program.schedules.len(), Default::default());
+    instance.pending.resize(if instance.pending.is_empty() { 0 } else { program.effect.emitters.len() }, 0);
+    instance.rig = rig_at(fit.player(saved.player, program), program);
+    let clip = saved.calls.clip.and_then(|old| fit.clips.iter().position(|&clip| clip == Some(old.into())));
+    instance.calls = Some(Calls { clip: clip.map(|clip| clip as u16), ..saved.calls })
+        .filter(|&calls| calls != Calls::default());
+    if !fit.changed && saved.reach.len() == FACTORS + program.effect.parameters.len() {
+        instance.host_ranges =
+            HostRanges::new(saved.reach.iter().map(|&[min, max]| Interval::new(min, max)).collect(), program);
+    }
+    let Instance { progress, pending, rig, .. } = instance;
+    pick(&saved.progress, &fit.schedules, progress.iter_mut().map(|it| |saved| it.carry = saved));
+    pick(&saved.births, &fit.schedules, progress.iter_mut().map(|it| |saved| it.births = saved));
+    pick(&saved.pending, &fit.emitters, pending.iter_mut().map(|count| |saved| *count = saved));
+    pick(&saved.values, &fit.parameters, rig.values.iter_mut().map(|value| |saved| *value = saved));
+    pick(
+        &saved.signalled,
+        &fit.emitters,
+        rig.firings.iter_mut().map(|firing| |saved| firing.by_host = saved),
+    );
+    rig.earlier.copy_from_slice(&rig.values);
+    [rig.jumped, rig.rearranged, rig.stale, rig.moving] = saved.flags;
+
+    // Only clips move a node from where the effect has it, and that may be what was edited.
+    let mut is_kept = vec![!fit.changed; rig.joints.len()];
+    for track in program.effect.clips.iter().filter(|_| fit.changed).flat_map(|clip| &clip.tracks) {
+        if let Track::Position(node, _) | Track::Rotation(node, _) | Track::Scale(node, _) = *track {
+            is_kept[node] = true;
+        }
+    }
+    for ((joint, old), is_kept) in rig.joints.iter_mut().zip(&fit.nodes).zip(is_kept) {
+        let saved = old.and_then(|old| saved.joints.get(old));
+        if let Some(saved) = saved.filter(|_| is_kept) {
+            (joint.rotation, joint.position, joint.scale) = saved.local;
+        }
+        joint.binding = saved.and_then(|saved| saved.binding);
+        joint.path = Path::still(saved.map_or(instance.path.to, |saved| saved.pose));
+        rig.rearranged |=
+            saved.is_none_or(|saved| saved.local != (joint.rotation, joint.position, joint.scale));
     }
 }

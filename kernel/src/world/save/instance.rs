@@ -7,11 +7,13 @@ use glam::{Quat, Vec3};
 
 use super::particles::SavedPool;
 use super::pipe::{Pipe, Piped};
-use crate::animation::{Player, Rig};
-use crate::limits::{MAX_MAGNITUDE, MAX_OPENING, MAX_PREWARM_STEPS, MAX_ROWS};
-use crate::time::{LONGEST_STEP, Substeps, TICKS_PER_SECOND};
-use crate::world::calls::Calls;
-use crate::world::{Controls, Instance, Lod, Path, Pose, Priority};
+use crate::base::{
+    LONGEST_STEP, MAX_MAGNITUDE, MAX_OPENING, MAX_PREWARM_STEPS, MAX_ROWS, Path, Pose, Substeps,
+    TICKS_PER_SECOND,
+};
+use crate::sim::{
+    Calls, Controls, DrawState, Instance, LifeCycle, Lod, Placement, Player, Priority, Rig, Visibility,
+};
 
 /// A cubic key can overshoot by rounding.
 const MAX_KEYED: f32 = 2.0 * MAX_MAGNITUDE;
@@ -19,7 +21,7 @@ const MAX_KEYED: f32 = 2.0 * MAX_MAGNITUDE;
 /// An instance as it was saved. Its rows and pools are those of the effect of that time.
 #[derive(Default)]
 pub(super) struct Saved<'a> {
-    /// With empty lists.
+    /// With empty lists, but for a stand-in for any pending births.
     pub head: Instance,
     pub rows: Rows,
     pub pools: Vec<SavedPool<'a>>,
@@ -28,7 +30,7 @@ pub(super) struct Saved<'a> {
 /// What an instance has for each row of its effect's tables.
 #[derive(Default)]
 pub(super) struct Rows {
-    pub carries: Vec<f64>,
+    pub progress: Vec<f64>,
     /// For each schedule. Version 1 lacks them.
     pub births: Vec<u32>,
     pub pending: Vec<u32>,
@@ -52,7 +54,7 @@ pub(super) struct SavedJoint {
 }
 
 impl Rows {
-    pub fn of(Instance { carries, pending, rig, calls, driven, .. }: &Instance) -> Self {
+    pub fn of(Instance { progress, pending, rig, calls, host_ranges, .. }: &Instance) -> Self {
         let Rig { values, joints, firings, player, jumped, rearranged, stale, moving, earlier: _, areas: _ } =
             rig;
         let joints = joints.iter().map(|joint| SavedJoint {
@@ -61,16 +63,16 @@ impl Rows {
             pose: joint.path.to,
         });
         Self {
-            carries: carries.iter().map(|progress| progress.carry).collect(),
-            births: carries.iter().map(|progress| progress.births).collect(),
+            progress: progress.iter().map(|progress| progress.carry).collect(),
+            births: progress.iter().map(|progress| progress.births).collect(),
             pending: pending.clone(),
             flags: [*jumped, *rearranged, *stale, *moving],
             values: values.clone(),
             joints: joints.collect(),
             signalled: firings.iter().map(|firing| firing.by_host).collect(),
             player: *player,
-            calls: *calls,
-            reach: driven.reach.iter().map(|values| [values.min, values.max]).collect(),
+            calls: calls.unwrap_or_default(),
+            reach: host_ranges.reach.iter().map(|values| [values.min, values.max]).collect(),
         }
     }
 }
@@ -78,22 +80,23 @@ impl Rows {
 impl Pipe<'_> {
     /// What an instance has whatever it plays. Every version starts an instance with this.
     pub fn head(&mut self, instance: &mut Instance) -> Piped {
+        let (mut emitting, mut finished) = (instance.is_emitting(), instance.is_finished());
         // Every field is named, so that a new one cannot be forgotten.
         #[rustfmt::skip]
         let Instance {
-            seed, clock, started_at, owed, patience, dropped, replays, takes, stops_at, prewarm, queued, controls, detail,
-            unseen, has_pending, emitting, placed, moved, filled, finished, drawn, restyled, frees_itself, warms,
+            seed, clock, started_at, sleep_debt, wake_after, dropped, restart_count, rewinds, stops_at, prewarm, queued, controls, detail,
+            visibility, life_cycle, placement, draw_state, filled, frees_itself, is_prewarm_step, pending,
             target, path, origin, outbox,
             // These follow from the others, come with the rows or the particles, or last for one step.
-            pace: _, asleep: _, has_lod: _, styled: _, rate: _, launch_speed: _, slabs: _, pools: _,
-            step: _, substeps: _, prewarm_allowance: _, busy: _, carries: _, pending: _, rig: _,
-            sees_scenery_travel: _, late_work: _, calls: _, has_calls: _, driven: _,
+            time_scale: _, has_lod: _, styled: _, rate: _, launch_speed: _, slabs: _, pools: _, offloaded_pools: _,
+            step: _, substeps: _, prewarm_allowance: _, busy: _, progress: _, rig: _,
+            late_work: _, calls: _, host_ranges: _,
         } = instance;
-        [seed, clock, started_at, owed, patience, dropped, &mut outbox.missed]
+        [seed, clock, started_at, sleep_debt, wake_after, dropped, &mut outbox.missed]
             .into_iter()
             .try_for_each(|word| self.u64(word))?;
-        self.check("clock", started_at <= clock && (*owed).max(*patience) <= LONGEST_STEP)?;
-        [replays, takes].into_iter().try_for_each(|word| self.u32(word))?;
+        self.check("clock", started_at <= clock && (*sleep_debt).max(*wake_after) <= LONGEST_STEP)?;
+        [restart_count, rewinds].into_iter().try_for_each(|word| self.u32(word))?;
         let mut end = stops_at.map_or(0, NonZero::get);
         self.u64(&mut end)?;
         *stops_at = NonZero::new(end);
@@ -102,19 +105,31 @@ impl Pipe<'_> {
         self.controls(controls)?;
         self.f32(detail)?;
         self.check("level of detail", (0.0..=1.0).contains(detail))?;
-        self.flags([
-            unseen,
-            has_pending,
-            emitting,
-            placed,
-            moved,
-            filled,
-            finished,
-            drawn,
-            restyled,
-            frees_itself,
-            warms,
-        ])?;
+        // The stored form has a flag for each part of these states.
+        let (mut unseen, mut has_pending) = (*visibility != Visibility::Seen, !pending.is_empty());
+        let (mut placed, mut moved) = (*placement != Placement::New, *placement == Placement::Moved);
+        let (mut drawn, mut outdated) =
+            (*draw_state != DrawState::Missing, *draw_state == DrawState::Outdated);
+        self.flags([&mut unseen, &mut has_pending, &mut emitting, &mut placed, &mut moved, filled])?;
+        self.flags([&mut finished, &mut drawn, &mut outdated, frees_itself, is_prewarm_step])?;
+        *visibility = if unseen { Visibility::Unseen } else { Visibility::Seen };
+        *life_cycle = LifeCycle::new(emitting, finished);
+        *placement = if moved {
+            Placement::Moved
+        } else if placed {
+            Placement::Settled
+        } else {
+            Placement::New
+        };
+        *draw_state = if !drawn {
+            DrawState::Missing
+        } else if outdated {
+            DrawState::Outdated
+        } else {
+            DrawState::Current
+        };
+        // Until the rows come, any length stands for the flag.
+        pending.resize(if has_pending { pending.len().max(1) } else { 0 }, 0);
         self.pose(target)?;
         self.pose(&mut path.to)?;
         *path = Path::still(path.to);
@@ -148,9 +163,9 @@ impl Pipe<'_> {
 
     pub fn rows(
         &mut self,
-        Rows { carries, births, pending, flags, values, joints, signalled, player, calls, reach }: &mut Rows,
+        Rows { progress, births, pending, flags, values, joints, signalled, player, calls, reach }: &mut Rows,
     ) -> Piped {
-        self.list(carries, 8, Self::carry)?;
+        self.list(progress, 8, Self::carry)?;
         self.list(births, 4, Self::u32)?;
         self.list(pending, 4, Self::u32)?;
         self.flags(flags.each_mut())?;
@@ -160,7 +175,9 @@ impl Pipe<'_> {
         self.player(player)?;
         let Calls { clears, restarts, clip, stops } = calls;
         self.flags([clears, restarts, stops])?;
-        self.option(clip, 0, |pipe, clip| pipe.index("clip", clip, MAX_ROWS))?;
+        let mut index = clip.map(usize::from);
+        self.option(&mut index, 0, |pipe, clip| pipe.index("clip", clip, MAX_ROWS))?;
+        *clip = index.map(|index| index as u16);
         self.list(reach, 8, |pipe, values| pipe.floats("parameter", values.each_mut(), f32::MAX))
     }
 

@@ -21,10 +21,13 @@ mod v2;
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use super::{Checkpoint, Handle, World, WorldError};
-use crate::Program;
+use super::{Checkpoint, World};
+use crate::sim::DrawState;
 use adopt::Loader;
 use pipe::{Pipe, checksum};
+
+use crate::base::{Handle, WorldError};
+use crate::compile::Program;
 
 const MAGIC: &[u8; 8] = b"EMBRSAVE";
 /// A later layout takes the next number, and the readers of the earlier ones stay.
@@ -148,7 +151,9 @@ impl World {
         self.load_notices = notices;
         unchecked.into_iter().for_each(|handle| self.follow_whole_drive(handle));
         let stopwatch = self.state.recorder.stopwatch();
-        for index in (0..self.state.used).filter(|&index| self.state.slots[index].instance.drawn) {
+        for index in (0..self.state.used)
+            .filter(|&index| self.state.slots[index].instance.draw_state != DrawState::Missing)
+        {
             self.state.redraw(index, &mut self.store.pages, &stopwatch);
         }
         Ok(())

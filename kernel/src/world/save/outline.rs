@@ -5,7 +5,7 @@ use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 use super::adopt::{Fit, Pairs};
 use super::particles::{Tagged, columns_of, in_a_row};
 use super::pipe::{Pipe, Piped};
-use crate::Program;
+use crate::compile::Program;
 use crate::effect::fingerprint::word_of;
 use crate::effect::{Emitter, Pool};
 
@@ -63,7 +63,7 @@ impl Outline {
                 row: named(&pool.name, word_of(&parts)),
                 space: word_of(&pool.space),
                 capacity: compiled.capacity,
-                columns: columns_of(&compiled.layout),
+                columns: columns_of(&compiled.code.layout),
             }
         });
         let pools = pools.collect();

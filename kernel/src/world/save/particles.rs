@@ -7,13 +7,12 @@ use glam::Vec3;
 
 use super::SaveError;
 use super::pipe::{Pipe, Piped};
+use crate::base::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_STATE, clamped, snap, unit_axis};
+use crate::compile::Compiled;
 use crate::effect::fingerprint::word_of;
 use crate::effect::{Expiry, Space};
-use crate::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_STATE};
-use crate::numbers::{snap, tamed, unit_axis};
-use crate::program::Compiled;
-use crate::storage::{Column, LANES, Layout, PAGE_LANES, Slab, Vector};
-use crate::world::instance::{Asked, PoolState};
+use crate::sim::{PoolState, RequestedRoom, Slab};
+use crate::storage::{Column, LANES, Layout, PAGE_LANES, Vector};
 
 /// What a velocity and a position can reach between two clampings to [`MAX_STATE`].
 const MAX_SPEED: f32 = 1e24;
@@ -41,9 +40,9 @@ pub(super) fn in_a_row(widths: impl Iterator<Item = (u64, usize)>) -> Vec<Tagged
 #[derive(Clone, Default)]
 pub(super) struct SavedPool<'a> {
     pub serial: u32,
-    pub upkept: u32,
+    pub kept_count: u32,
     pub lapsed: bool,
-    pub asked: Asked,
+    pub requested: RequestedRoom,
     pub slabs: Vec<SavedSlab<'a>>,
 }
 
@@ -85,7 +84,7 @@ impl SavedSlab<'_> {
         let (words, stride): (&mut [u32], _) =
             (bytemuck::cast_slice_mut(vectors), live.next_multiple_of(LANES));
         let at = |column: Column, lane: usize| column.0 * stride + lane;
-        for (tag, ours) in compiled.layout.tagged() {
+        for (tag, ours) in compiled.code.layout.tagged() {
             let hash = word_of(tag);
             let theirs = columns.iter().find(|(known, theirs)| *known == hash && theirs.len() == ours.len());
             for (part, column) in ours.enumerate() {
@@ -103,7 +102,7 @@ impl SavedSlab<'_> {
                         "axis" => {
                             let velocity =
                                 Column::VELOCITY.map(|part| f32::from_bits(earlier[at(part, lane)]));
-                            unit_axis(tamed(Vec3::from(velocity)).map(snap))[part].to_bits()
+                            unit_axis(clamped(Vec3::from(velocity)).map(snap))[part].to_bits()
                         }
                         _ => 0,
                     };
@@ -137,7 +136,7 @@ impl<'a> Pipe<'a> {
         slabs: &mut [Slab],
         mut vectors: &'v mut [Vector],
     ) -> Result<&'v mut [Vector], SaveError> {
-        self.pool(&mut state.serial, &mut state.upkept, &mut state.lapsed, slabs.len())?;
+        self.pool(&mut state.serial, &mut state.kept_count, &mut state.lapsed, slabs.len())?;
         for slab in slabs {
             self.slab(slab)?;
             let (live, ours) =
@@ -154,7 +153,7 @@ impl<'a> Pipe<'a> {
     /// One that was written with so many `columns`.
     pub fn read_pool(&mut self, columns: usize) -> Result<SavedPool<'a>, SaveError> {
         let (mut pool, mut capacity) = (SavedPool::default(), 0);
-        for _ in 0..self.pool(&mut pool.serial, &mut pool.upkept, &mut pool.lapsed, 0)? {
+        for _ in 0..self.pool(&mut pool.serial, &mut pool.kept_count, &mut pool.lapsed, 0)? {
             let mut slab = Slab::default();
             self.slab(&mut slab)?;
             capacity += u32::from(slab.capacity);
@@ -162,10 +161,10 @@ impl<'a> Pipe<'a> {
             let bytes = self.borrow(columns.saturating_mul(4 * usize::from(slab.live)))?;
             pool.slabs.push(SavedSlab { slab, bytes });
         }
-        self.check("upkeep", pool.upkept <= capacity).map(|()| pool)
+        self.check("upkeep", pool.kept_count <= capacity).map(|()| pool)
     }
 
-    pub fn asked(&mut self, Asked { capacity, is_exact }: &mut Asked) -> Piped {
+    pub fn requested_room(&mut self, RequestedRoom { capacity, is_exact }: &mut RequestedRoom) -> Piped {
         self.u32(capacity)?;
         self.flag(is_exact)?;
         self.check("capacity", *capacity <= MAX_CAPACITY)
@@ -175,11 +174,11 @@ impl<'a> Pipe<'a> {
     fn pool(
         &mut self,
         serial: &mut u32,
-        upkept: &mut u32,
+        kept_count: &mut u32,
         lapsed: &mut bool,
         slabs: usize,
     ) -> Result<usize, SaveError> {
-        [serial, upkept].into_iter().try_for_each(|word| self.u32(word))?;
+        [serial, kept_count].into_iter().try_for_each(|word| self.u32(word))?;
         self.flag(lapsed)?;
         self.count(slabs, 12)
     }
@@ -197,9 +196,10 @@ impl<'a> Pipe<'a> {
 /// Whether a step could have left these values, so that all that follows from them is finite.
 fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a [f32]) -> bool {
     let (described, compiled) = (&program.effect.pools[pool], &program.pools[pool]);
-    let (layout, lives) = (&compiled.layout, compiled.life_limits);
+    let (layout, lives) = (&compiled.code.layout, compiled.life_limits);
     let within = |which: Column, limit: f32| column(which).iter().all(|value| value.abs() <= limit);
-    let places = layout.trail_samples().chain([Column::POSITION]).chain(layout.tail).chain(layout.birthplace);
+    let places =
+        layout.trail_samples().chain([Column::POSITION]).chain(layout.tail()).chain(layout.birthplace());
     let is_driven = described.has_driven_life();
     let can_outlive = described.expiry != Expiry::Die || is_driven || !described.custom.is_empty();
     let shortest = if is_driven { 0.0 } else { lives.min };
@@ -208,13 +208,13 @@ fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a
     let furthest = MAX_IN_WORLD / scale.max(1.0);
     places.flatten().all(|place| within(place, MAX_PLACE.min(furthest)))
         && Column::VELOCITY.into_iter().all(|part| within(part, MAX_SPEED.min(furthest)))
-        && layout.axis.into_iter().flatten().all(|part| within(part, 1.001))
-        && [layout.heading, layout.turn, layout.scale, layout.turn_residual]
+        && layout.axis().into_iter().flatten().all(|part| within(part, 1.001))
+        && [layout.heading(), layout.turn(), layout.scale(), layout.turn_residual()]
             .into_iter()
             .flatten()
-            .chain(layout.drift.into_iter().flatten())
+            .chain(layout.drift().into_iter().flatten())
             .all(|factor| within(factor, 2.0 * MAX_STATE))
-        && layout.residuals.is_none_or(|[x, y, z, age]| {
+        && layout.residuals().is_none_or(|[x, y, z, age]| {
             [x, y, z].into_iter().all(|part| within(part, MAX_PLACE.min(furthest) * f32::EPSILON))
                 && within(age, MAX_STATE * f32::EPSILON)
         })

@@ -5,8 +5,7 @@ use alloc::{string::String, vec::Vec};
 use glam::Vec3;
 
 use super::SaveError;
-use crate::random::fold;
-use crate::world::Pose;
+use crate::base::{Pose, fold};
 
 pub(super) type Piped = Result<(), SaveError>;
 

@@ -4,12 +4,11 @@ use glam::Vec3;
 
 use super::SaveError;
 use super::pipe::{Pipe, Piped};
+use crate::base::{Handle, LONGEST_STEP, MAX_MAGNITUDE, MAX_ROWS, MAX_STATE, MIN_MAGNITUDE, Pose};
 use crate::effect::Solid;
-use crate::limits::{MAX_MAGNITUDE, MAX_ROWS, MAX_STATE, MIN_MAGNITUDE};
-use crate::scenery::HeightField;
-use crate::time::LONGEST_STEP;
-use crate::world::surroundings::{Body, LiveBlast};
-use crate::world::{Budget, Checkpoint, Environment, Handle, Pose, Surroundings};
+use crate::scenery::{Environment, HeightField, HostSolid, LiveBlast, Scenery};
+use crate::sim::Budget;
+use crate::world::Checkpoint;
 
 impl Pipe<'_> {
     /// What every version starts with.
@@ -17,11 +16,11 @@ impl Pipe<'_> {
         self.u64(&mut checkpoint.time)?;
         self.u64(&mut checkpoint.next_seed)?;
         self.budget(&mut checkpoint.budget)?;
-        self.surroundings(&mut checkpoint.surroundings)
+        self.scenery(&mut checkpoint.scenery)
     }
 
     /// How far the host has moved the ground and each solid since the last step. Version 1 lacks it.
-    pub fn travels(&mut self, Surroundings { ground, solids, .. }: &mut Surroundings) -> Piped {
+    pub fn travels(&mut self, Scenery { ground, solids, .. }: &mut Scenery) -> Piped {
         let mut travels = solids.iter_mut().map(|body| &mut body.travel).chain([ground]);
         travels.try_for_each(|travel| self.vector("travel", &mut travel.pending, MAX_STATE))
     }
@@ -33,9 +32,8 @@ impl Pipe<'_> {
         self.check("budget", budget.is_valid())
     }
 
-    fn surroundings(&mut self, surroundings: &mut Surroundings) -> Piped {
-        let Surroundings { environment, blasts, height_fields, solids, solids_origin, ground: _ } =
-            surroundings;
+    fn scenery(&mut self, scenery: &mut Scenery) -> Piped {
+        let Scenery { environment, blasts, height_fields, solids, solids_origin, ground: _ } = scenery;
         let Environment { wind, ambient, camera, ground } = environment;
         self.vector("wind", wind, MAX_MAGNITUDE)?;
         self.vector("ambient colour", ambient, 1.0)?;
@@ -73,7 +71,7 @@ impl Pipe<'_> {
     }
 
     /// Every kind of solid is a tag, two vectors and two lengths.
-    fn body(&mut self, body: Option<&Body>) -> Result<Body, SaveError> {
+    fn body(&mut self, body: Option<&HostSolid>) -> Result<HostSolid, SaveError> {
         let (mut tag, mut center, mut vector, mut radius, mut half_height) = match body.map(|body| body.solid)
         {
             None => Default::default(),
@@ -97,7 +95,7 @@ impl Pipe<'_> {
             2 => Solid::Box { center, half_extents: vector },
             _ => Solid::Cylinder { center, axis: vector, radius, half_height },
         };
-        Body::new(solid, layers).ok_or(SaveError::Invalid("solid"))
+        HostSolid::new(solid, layers).ok_or(SaveError::Invalid("solid"))
     }
 
     fn height_field(&mut self, field: Option<&HeightField>) -> Result<HeightField, SaveError> {

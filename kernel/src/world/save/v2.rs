@@ -8,15 +8,16 @@ use super::choice::{Candidates, Choice, choose};
 use super::instance::{Rows, Saved};
 use super::outline::Outline;
 use super::pipe::{Pipe, Piped};
-use crate::Program;
-use crate::world::{Checkpoint, Slot};
+use crate::compile::Program;
+use crate::sim::Slot;
+use crate::world::Checkpoint;
 
 /// Bounds the work on a save whose effects all share a key with all the programs.
 const MOST_COMPARISONS: usize = 1 << 20;
 
 pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
     pipe.scene(checkpoint)?;
-    pipe.travels(&mut checkpoint.surroundings)?;
+    pipe.travels(&mut checkpoint.scenery)?;
     let Checkpoint { slots, slabs, vectors, free_slots, parked, .. } = checkpoint;
     // In the order in which the slots first play them. An effect that was compiled twice comes once.
     let (mut outlines, mut numbers, mut known) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
@@ -49,15 +50,15 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
         pipe.rows(&mut Rows::of(instance))?;
         for (state, pool) in instance.pools.iter_mut().zip(&program.compiled().pools) {
             let slabs = slabs.split_off_mut(..state.slabs.len()).unwrap_or_default();
-            vectors = pipe.write_pool(state, &pool.layout, slabs, vectors)?;
-            pipe.asked(&mut state.asked)?;
+            vectors = pipe.write_pool(state, &pool.code.layout, slabs, vectors)?;
+            pipe.requested_room(&mut state.requested)?;
         }
     }
     pipe.list(&mut free, 0, Pipe::u32)
 }
 
 pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loader<'_>) -> Piped {
-    pipe.travels(&mut loader.checkpoint.surroundings)?;
+    pipe.travels(&mut loader.checkpoint.scenery)?;
     let mut outlines = Vec::new();
     pipe.list(&mut outlines, 40, Pipe::outline)?;
     let mut given = Given::new(programs);
@@ -76,7 +77,7 @@ pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loade
         pipe.rows(&mut saved.rows)?;
         for pool in &outline.pools {
             let mut pool = pipe.read_pool(pool.columns.last().map_or(0, |(_, columns)| columns.end))?;
-            pipe.asked(&mut pool.asked)?;
+            pipe.requested_room(&mut pool.requested)?;
             saved.pools.push(pool);
         }
         match choices[number] {

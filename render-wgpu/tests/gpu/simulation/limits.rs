@@ -55,7 +55,10 @@ fn an_ineligible_pool_falls_back_and_its_neighbour_does_not() {
         effect.pools[0].draw.trail = Some(with(Trail::new(4, 0.1), |trail| trail.blend = Blend::Additive))
     });
     let reason = fall_back(&mut twins, &effect);
-    assert_eq!((reason.to_string().as_str(), reason), ("it has a trail", Ineligible::Pool(Refusal::Trail)));
+    assert_eq!(
+        (reason.to_string().as_str(), reason),
+        ("it has a trail", Ineligible::Pool(Refusal::Has("a trail")))
+    );
 
     effect.pools.extend(plain.pools);
     effect.emitters.push(with(plain.emitters[0].clone(), |emitter| emitter.pool = 1));

@@ -10,10 +10,10 @@ use super::super::instance::SavedJoint;
 use super::super::particles::SavedPool;
 use super::columns;
 use super::search::Reading;
-use crate::animation::Rig;
+use crate::base::{Channel, IdSequence};
+use crate::compile::Compiled;
 use crate::effect::Value;
-use crate::program::Compiled;
-use crate::random::{Channel, IdSequence};
+use crate::sim::Rig;
 use crate::storage::Column;
 
 /// The particles of a pool whose lives are looked at.
@@ -53,7 +53,7 @@ impl Doubt {
             return Some(Self { against: [1 << 16; _], support: 1 << 20, motion: None });
         }
         let differences = [
-            rows.carries.len().abs_diff(program.schedules.len()),
+            rows.progress.len().abs_diff(program.schedules.len()),
             (rows.signalled.len() != program.room.firings).into(),
             // An importer adds a parameter or a node to each emitter alike, so their number says little.
             (rows.values.len() != effect.parameters.len()).into(),
@@ -130,10 +130,10 @@ impl Reading<'_> {
     pub fn fit(&self, program: &Compiled, changed: bool) -> Fit {
         let (effect, rows, pools) = (&program.effect, &self.saved.rows, &self.saved.pools);
         let in_place = |len: usize| (0..len).map(Some).collect::<Pairs>();
-        let is_same = rows.carries.len() == program.schedules.len();
+        let is_same = rows.progress.len() == program.schedules.len();
         let mut fit = Fit {
             changed,
-            schedules: in_place(if is_same { rows.carries.len() } else { 0 }),
+            schedules: in_place(if is_same { rows.progress.len() } else { 0 }),
             emitters: in_place(effect.emitters.len()),
             parameters: in_place(effect.parameters.len()),
             clips: in_place(effect.clips.len()),
@@ -147,7 +147,7 @@ impl Reading<'_> {
         for (pool, old) in
             program.pools.iter().zip(&fit.pools).filter_map(|(pool, old)| Some((pool, (*old)?)))
         {
-            fit.columns[old] = columns::identify(&pools[old], self.widths[old], &pool.layout);
+            fit.columns[old] = columns::identify(&pools[old], self.widths[old], &pool.code.layout);
         }
         let rig = rig_at(fit.player(rows.player, program), program);
         fit.nodes = align(rows.joints.len(), rig.joints.len(), |old, new| {
@@ -165,7 +165,7 @@ impl Reading<'_> {
         doubt.suspect(
             Mark::Shape,
             1,
-            saved.live() == 0 || self.widths[old] == columns::width(&compiled.layout),
+            saved.live() == 0 || self.widths[old] == columns::width(&compiled.code.layout),
         );
         if let Some(error) = error_in_lives(saved, program, pool) {
             doubt.weigh(Mark::Lives, 2, error < 0.1);
@@ -183,11 +183,11 @@ impl Reading<'_> {
         let (head, effect) = (&self.saved.head, &program.effect);
         let is_untouched = (head.started_at, head.dropped, head.controls.rate, head.controls.bursts)
             == (0, 0, 1.0, 1.0)
-            && head.emitting
+            && head.is_emitting()
             && head.controls.lod.is_none();
         let is_fed = program.pools[pool].filler.is_some()
             || effect.links.iter().any(|link| link.destination(effect) == Some(pool));
-        let dice = |number| IdSequence::of_pool(head.seed, pool).branch(number).branch(head.replays);
+        let dice = |number| IdSequence::of_pool(head.seed, pool).branch(number).branch(head.restart_count);
         let mut schedules =
             program.schedules.iter().zip(0..).filter(|(schedule, _)| usize::from(schedule.pool) == pool);
         (is_untouched && !is_fed && head.clock < 1 << 52).then_some(())?;
@@ -202,7 +202,7 @@ fn error_in_lives(saved: &SavedPool<'_>, program: &Compiled, pool: usize) -> Opt
     let compiled = &program.pools[pool];
     let keyed = match program.effect.pools[pool].shared_life {
         Some(life @ Value::Parameter(_)) => {
-            Some(program.score.keys(life).then(|| program.score.range(life))?)
+            Some(program.animation.keys(life).then(|| program.animation.range(life))?)
         }
         _ => None,
     };
@@ -210,7 +210,7 @@ fn error_in_lives(saved: &SavedPool<'_>, program: &Compiled, pool: usize) -> Opt
         saved.slabs.iter().flat_map(|slab| slab.words(Column::ID.0).zip(slab.words(Column::LIFE.0)));
     let errors = particles.take(SAMPLE).map(|(id, life)| {
         let life = f32::from_bits(life);
-        let expected = match (keyed, compiled.life) {
+        let expected = match (keyed, program.effect.pools[pool].drawn_life()) {
             (Some(range), _) if range.min < 0.0 && life == f32::INFINITY => life,
             (Some(range), _) => life.max(range.min).min(range.max),
             (None, Some(span)) => {
@@ -251,7 +251,7 @@ fn pair_parameters(saved: &[f32], expected: &[f32], program: &Compiled) -> Pairs
     let mut pairs = align(saved.len(), expected.len(), |old, new| is_near(saved[old], expected[new]).into());
     for (new, old) in pairs.iter_mut().enumerate() {
         let (range, is_keyed) =
-            (program.score.range(Value::Parameter(new)), program.score.keys(Value::Parameter(new)));
+            (program.animation.range(Value::Parameter(new)), program.animation.keys(Value::Parameter(new)));
         old.take_if(|&mut old| {
             let is_left = saved.len() == expected.len() && (range.min..=range.max).contains(&saved[old]);
             !is_near(saved[old], expected[new]) && (is_reordered || (is_keyed && !is_left))

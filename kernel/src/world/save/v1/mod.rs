@@ -14,9 +14,10 @@ use super::SaveError;
 use super::adopt::Loader;
 use super::choice::{Candidates, Choice, choose};
 use super::pipe::{Pipe, Piped};
-use crate::Program;
 use evidence::Doubt;
 use search::{Following, Reading};
+
+use crate::compile::Program;
 
 /// The instances of one effect that are read against all its candidates.
 const WITNESSES: usize = 8;

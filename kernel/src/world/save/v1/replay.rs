@@ -5,11 +5,11 @@ use alloc::collections::BTreeMap;
 use glam::Vec3;
 
 use super::search::Reading;
+use crate::base::{clamped, length, to_seconds};
+use crate::compile::Program;
 use crate::effect::Space;
-use crate::numbers::{length, tamed};
 use crate::storage::Column;
-use crate::time::to_seconds;
-use crate::{Config, Program, Spawn, World};
+use crate::world::{Config, Spawn, World};
 
 /// How far the saved particles' positions and velocities are from those of their namesakes in a replay, each as a
 /// share from 0 to 1. `None` if they have no namesakes, or the replay would take over `room` bytes.
@@ -51,5 +51,5 @@ pub(super) fn errors(reading: &Reading<'_>, program: &Program, room: usize) -> O
 /// A particle's position and velocity.
 fn motion(word: impl Fn(Column) -> u32) -> [Vec3; 2] {
     [Column::POSITION, Column::VELOCITY]
-        .map(|columns| tamed(columns.map(|column| f32::from_bits(word(column))).into()))
+        .map(|columns| clamped(columns.map(|column| f32::from_bits(word(column))).into()))
 }

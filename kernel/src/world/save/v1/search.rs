@@ -8,10 +8,10 @@ use alloc::{collections::BTreeSet, vec::Vec};
 use super::super::instance::{Rows, Saved};
 use super::super::pipe::{Pipe, Piped};
 use super::{SaveError, columns};
-use crate::limits::MAX_ROWS;
-use crate::program::Compiled;
+use crate::base::MAX_ROWS;
+use crate::compile::Compiled;
+use crate::sim::Instance;
 use crate::storage::Column;
-use crate::world::Instance;
 
 /// The most rows that a table may have gained or lost, and the most columns besides a trail's.
 const SLACK: usize = 64;
@@ -104,7 +104,7 @@ impl<'a> Search<'a, '_> {
         match part {
             Part::Carries => {
                 let expected = program.schedules.len();
-                self.reading.saved.rows.carries =
+                self.reading.saved.rows.progress =
                     self.table(bytes, expected, Pipe::carry, |search, mut pipe| {
                         let requests = pipe.count(0, 4).ok().filter(|&requests| requests <= MAX_ROWS)?;
                         search.spend(requests)?;
@@ -198,7 +198,7 @@ impl<'a> Search<'a, '_> {
     /// Reads a pool with the next width that suits it, and returns the bytes after it.
     fn pool(&mut self, index: usize, bytes: &'a [u8], tried: &mut usize) -> Option<&'a [u8]> {
         let expected =
-            self.program.pools.get(index).map_or(Column::ALWAYS, |pool| columns::width(&pool.layout));
+            self.program.pools.get(index).map_or(Column::ALWAYS, |pool| columns::width(&pool.code.layout));
         let widths = around(expected, expected.max(3 * SLACK)).filter(|&width| width >= Column::ALWAYS);
         for width in widths.skip(*tried) {
             *tried += 1;

@@ -1,0 +1,48 @@
+//! Keeps single numbers and vectors within the [`limits`](crate::limits), where nothing underflows or overflows.
+
+use glam::Vec3;
+
+use super::{MAX_MAGNITUDE, MAX_STATE, MIN_MAGNITUDE, WorldError};
+
+/// 0 for a negligible number, so that no product of inputs is a denormal.
+pub(crate) fn snap(number: f32) -> f32 {
+    if number.abs() < MIN_MAGNITUDE { 0.0 } else { number }
+}
+
+/// A product of inputs, brought back into their own range.
+pub(crate) fn in_range(number: f32) -> f32 {
+    snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+}
+
+/// A position or a velocity, brought back into the range of the state.
+pub(crate) fn clamped(vector: Vec3) -> Vec3 {
+    vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
+}
+
+/// `vector` with its negligible parts as 0, or an error that names it if it is out of range.
+pub(crate) fn checked(vector: Vec3, name: &'static str) -> Result<Vec3, WorldError> {
+    let in_range = vector.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all();
+    if in_range { Ok(vector.map(snap)) } else { Err(WorldError::OutOfRange(name)) }
+}
+
+/// Like [`checked`], for one number.
+pub(crate) fn checked_number(number: f32, name: &'static str) -> Result<f32, WorldError> {
+    checked(Vec3::splat(number), name).map(|vector| vector.x)
+}
+
+/// Like [`checked_number`], for one that must be at least 0.
+pub(crate) fn checked_amount(number: f32, name: &'static str) -> Result<f32, WorldError> {
+    checked_number(number, name)
+        .and_then(|number| if number < 0.0 { Err(WorldError::OutOfRange(name)) } else { Ok(number) })
+}
+
+/// Through `libm`, whatever maths the host has chosen for `glam`.
+pub(crate) fn length(vector: Vec3) -> f32 {
+    libm::sqrtf(vector.dot(vector))
+}
+
+/// `axis` at unit length, or +Y if it has no direction.
+pub(crate) fn unit_axis(axis: Vec3) -> Vec3 {
+    let length = length(axis);
+    if length > 0.0 { (axis / length).map(snap) } else { Vec3::Y }
+}

@@ -1,0 +1,134 @@
+//! Where an instance is, and the way that it takes through one step.
+
+use glam::{Affine3A, Vec3};
+
+use super::{MAX_MAGNITUDE, MIN_MAGNITUDE, WorldError, checked, length, snap};
+
+/// A transform in plain `Vec3`s, whose arithmetic is the same on every platform.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub axes: [Vec3; 3],
+    pub origin: Vec3,
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self { axes: Vec3::AXES, origin: Vec3::ZERO }
+    }
+}
+
+impl Pose {
+    pub fn new(transform: Affine3A) -> Result<Self, WorldError> {
+        let [x, y, z, origin] =
+            transform.to_cols_array_2d().map(|column| checked(column.into(), "transform"));
+        Ok(Self { axes: [x?, y?, z?], origin: origin? })
+    }
+
+    pub fn world_vector(&self, local: Vec3) -> Vec3 {
+        self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
+    }
+
+    pub fn world_point(&self, local: Vec3) -> Vec3 {
+        self.origin + self.world_vector(local)
+    }
+
+    /// By Cramer's rule. A flattened frame has no inverse, and gets no vector.
+    pub fn local_vector(&self, world: Vec3) -> Vec3 {
+        let world = world.map(|part| part.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
+        let coordinate = |axis: usize| {
+            let across = self.axes[(axis + 1) % 3].cross(self.axes[(axis + 2) % 3]);
+            let volume = across.dot(self.axes[axis]);
+            if volume.abs() < 1e-27 {
+                0.0
+            } else {
+                (across.dot(world) / volume).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+            }
+        };
+        [0, 1, 2].map(coordinate).into()
+    }
+
+    /// The mean length of its axes, without Z if `flat`.
+    pub fn mean_scale(&self, flat: bool) -> f32 {
+        let [x, y, z] = self.axes.map(length);
+        if flat { (x + y) / 2.0 } else { (x + y + z) / 3.0 }
+    }
+
+    /// The pose that is `share` of the way to `other`.
+    pub fn toward(self, other: Self, share: f32) -> Self {
+        if share <= 0.0 || self == other {
+            return self;
+        } else if share >= 1.0 {
+            return other;
+        }
+        let axes = [0, 1, 2].map(|axis| {
+            // A straight line between two directions cuts the corner, so restore the length.
+            let (from, to) = (self.axes[axis], other.axes[axis]);
+            let between = (from + (to - from) * share).map(snap);
+            let wanted = length(from) + (length(to) - length(from)) * share;
+            (between * (wanted / length(between).max(MIN_MAGNITUDE))).map(snap)
+        });
+        Self { axes, origin: (self.origin + (other.origin - self.origin) * share).map(snap) }
+    }
+
+    pub fn to_affine(self) -> Affine3A {
+        let [x, y, z] = self.axes.map(Into::into);
+        Affine3A::from_cols(x, y, z, self.origin.into())
+    }
+}
+
+/// The straight way from one pose to another, at an even pace.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Path {
+    /// The share of the way that a second covers. It is 0 for an instance that stands still.
+    pub per_second: f32,
+    /// The share that is still ahead at the end of the present sub-step.
+    pub ahead: f32,
+    /// Whether the axes change too.
+    pub turns: bool,
+    pub to: Pose,
+    pub from: Pose,
+}
+
+impl Path {
+    pub fn still(pose: Pose) -> Self {
+        Self { to: pose, from: pose, ..Self::default() }
+    }
+
+    /// The way on from here to `target`, in `seconds`.
+    pub fn toward(&self, target: Pose, seconds: f32) -> Self {
+        Self {
+            per_second: 1.0 / seconds,
+            ahead: 0.0,
+            turns: target.axes != self.to.axes,
+            to: target,
+            from: self.to,
+        }
+    }
+
+    /// The pose this many seconds before the end of the sub-step.
+    pub fn before_end(&self, seconds: f32) -> Pose {
+        if self.is_moving() {
+            self.to.toward(self.from, seconds * self.per_second + self.ahead)
+        } else {
+            self.to
+        }
+    }
+
+    /// The axes and origin at its end, those at its start, and `per_second` with `ahead`.
+    #[inline(always)]
+    pub fn parts(&self) -> [Vec3; 9] {
+        let (Pose { axes: [a, b, c], origin: end }, Pose { axes: [x, y, z], origin: start }) =
+            (self.to, self.from);
+        [a, b, c, end, x, y, z, start, Vec3::new(self.per_second, self.ahead, 0.0)]
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.per_second > 0.0
+    }
+
+    #[inline(always)]
+    pub fn velocity(&self) -> Vec3 {
+        if self.is_moving() { (self.to.origin - self.from.origin) * self.per_second } else { Vec3::ZERO }
+    }
+}

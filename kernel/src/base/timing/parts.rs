@@ -1,0 +1,77 @@
+//! The parts of a step that are timed.
+
+/// One of the three parts of each sub-step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// On the calling thread: clocks, clips and the sharing out of births.
+    Plan,
+    /// On any thread: the particles of a run of pages.
+    Job,
+    /// On the calling thread: links, and the births that waited for deaths.
+    Links,
+}
+
+/// A kind of work on a pool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pass {
+    /// Its instances' clocks, clips and nodes. An effect's first pool bears this for all.
+    Plan,
+    /// Spreading each instance's parameters, phases and places over its lanes.
+    Inputs,
+    /// All that is done to newborns, but for their first flight, which counts with the others'.
+    Births,
+    /// The host's modules, and noting carriers' moves and hits for links.
+    Custom,
+    /// Attractors and noise.
+    Forces,
+    /// Gravity, drag, moving and ageing.
+    Integrate,
+    /// Drift, wind, sways, guides, wrapping, and streaks' tails.
+    Steering,
+    /// The effect's own colliders, and its sink.
+    Colliders,
+    /// The ground and the host's scenery, its collision query included.
+    Surfaces,
+    /// Sampling trails.
+    Trails,
+    /// Filling the holes that the dead leave.
+    Deaths,
+    /// Size, angle, colour and frame.
+    Look,
+    /// Boxes around the particles.
+    Bounds,
+    /// Acting on births and deaths, and moving followers. An effect's first pool bears this for all.
+    Links,
+}
+
+#[cfg(feature = "profiling")]
+impl Phase {
+    /// All, in their order.
+    pub const ALL: &[Self] = &[Self::Plan, Self::Job, Self::Links];
+
+    /// In lower case.
+    pub const fn name(self) -> &'static str {
+        ["plan", "job", "links"][self as usize]
+    }
+}
+
+#[cfg(feature = "profiling")]
+impl Pass {
+    /// All, roughly in the order in which they run.
+    #[rustfmt::skip]
+    pub const ALL: &[Self] = &[
+        Self::Plan, Self::Inputs, Self::Births, Self::Custom, Self::Forces, Self::Integrate, Self::Steering,
+        Self::Colliders, Self::Surfaces, Self::Trails, Self::Deaths, Self::Look, Self::Bounds, Self::Links,
+    ];
+
+    /// In lower case.
+    #[rustfmt::skip]
+    pub const fn name(self) -> &'static str {
+        [
+            "plan", "inputs", "births", "custom", "forces", "integrate", "steering",
+            "colliders", "surfaces", "trails", "deaths", "look", "bounds", "links",
+        ][self as usize]
+    }
+}

@@ -1,0 +1,175 @@
+//! An effect's clips, ready to play.
+
+use alloc::{vec, vec::Vec};
+
+use super::{Bends, normalized, positive_area, sample};
+use crate::base::{Interval, Ticks, to_ticks};
+use crate::effect::{Clip, Effect, Key, Track, Value};
+
+pub(crate) struct Animation {
+    pub clips: Vec<ClipTiming>,
+    pub bends: Bends,
+    /// For each signal, the emitters that it fires.
+    pub listeners: Vec<Vec<usize>>,
+    /// The parameters that clips key and that are rates.
+    pub rates: Vec<usize>,
+    /// For each parameter, the least and the most that the effect itself gives it.
+    ranges: Vec<Interval>,
+    /// For each parameter, the clips that key it.
+    keyed_in: Vec<Vec<usize>>,
+    /// Whether any node stands at the camera.
+    pub sees_camera: bool,
+}
+
+/// What playing a clip needs besides the clip.
+pub(crate) struct ClipTiming {
+    pub duration: Ticks,
+    pub repeats: bool,
+    /// One for each cue.
+    pub cues: Vec<Ticks>,
+    /// Each keyed parameter with its track, in order of parameter.
+    parameters: Vec<(usize, usize)>,
+}
+
+/// At most `at_once + per_second × t` of something in any `t` seconds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RateBound {
+    pub at_once: f64,
+    pub per_second: f64,
+}
+
+impl ClipTiming {
+    fn new(clip: &Clip) -> Self {
+        let tracks = clip.tracks.iter().enumerate().rev();
+        let mut parameters: Vec<_> = tracks
+            .filter_map(|(index, track)| {
+                if let Track::Parameter(parameter, _) = track { Some((*parameter, index)) } else { None }
+            })
+            .collect();
+        parameters.sort_by_key(|&(parameter, _)| parameter);
+        parameters.dedup_by_key(|&mut (parameter, _)| parameter);
+        let duration = to_ticks(clip.duration);
+        let cues = clip.cues.iter().map(|cue| to_ticks(cue.time).min(duration)).collect();
+        Self { duration, repeats: clip.looping && duration > 0, cues, parameters }
+    }
+
+    /// `clip` is the one that this was made from.
+    pub fn keys_of<'a>(&self, clip: &'a Clip, parameter: usize) -> Option<&'a [Key]> {
+        let found = self.parameters.binary_search_by_key(&parameter, |&(known, _)| known).ok()?;
+        if let Track::Parameter(_, keys) = &clip.tracks[self.parameters[found].1] { Some(keys) } else { None }
+    }
+}
+
+impl Animation {
+    /// Also brings the effect's rotations to unit length.
+    pub fn new(effect: &mut Effect) -> Self {
+        effect.nodes.iter_mut().for_each(|node| node.rotation = normalized(node.rotation));
+        let mut ranges: Vec<_> =
+            effect.parameters.iter().map(|known| Interval::constant(known.initial)).collect();
+        for track in effect.clips.iter_mut().flat_map(|clip| &mut clip.tracks) {
+            match track {
+                Track::Rotation(_, keys) => keys.iter_mut().for_each(|key| key.value = normalized(key.value)),
+                Track::Parameter(parameter, keys) => {
+                    let range = &mut ranges[*parameter];
+                    for value in keys.iter().flat_map(|key| key.hull()) {
+                        *range = Interval::new(range.min.min(value), range.max.max(value));
+                    }
+                }
+                Track::Position(..) | Track::Scale(..) => {}
+            }
+        }
+
+        let clips: Vec<_> = effect.clips.iter().map(ClipTiming::new).collect();
+        let mut keyed_in = vec![Vec::new(); effect.parameters.len()];
+        for (index, clip) in clips.iter().enumerate() {
+            clip.parameters.iter().for_each(|&(parameter, _)| keyed_in[parameter].push(index));
+        }
+        let (mut listeners, mut rates) = (vec![Vec::new(); effect.signals.len()], Vec::new());
+        for (index, emitter) in effect.emitters.iter().enumerate() {
+            for &signal in emitter.volley.iter().flat_map(|volley| &volley.signals) {
+                listeners[signal].push(index);
+            }
+            for rate in [emitter.rate, emitter.rate_by_distance] {
+                if let Value::Parameter(parameter) = rate
+                    && !keyed_in[parameter].is_empty()
+                {
+                    rates.push(parameter);
+                }
+            }
+        }
+        listeners.iter_mut().for_each(Vec::dedup);
+        rates.sort_unstable();
+        rates.dedup();
+        Self {
+            clips,
+            bends: Bends::new(effect),
+            listeners,
+            rates,
+            ranges,
+            keyed_in,
+            sees_camera: effect.nodes.iter().any(|node| node.at_camera),
+        }
+    }
+
+    /// The least and the most that `value` is, unless the host sets it.
+    pub fn range(&self, value: Value) -> Interval {
+        match value {
+            Value::Constant(number) => Interval::constant(number),
+            Value::Parameter(index) => self.ranges[index],
+        }
+    }
+
+    /// Whether any clip has keys for `value`.
+    pub fn keys(&self, value: Value) -> bool {
+        matches!(value, Value::Parameter(index) if !self.keyed_in[index].is_empty())
+    }
+
+    /// What a rate adds up to, if each clip is played to its end.
+    pub fn bound_of_rate(&self, effect: &Effect, rate: Value) -> RateBound {
+        let Value::Parameter(parameter) = rate else {
+            return RateBound { at_once: 0.0, per_second: self.range(rate).max.into() };
+        };
+        let keyed_in = &self.keyed_in[parameter];
+        let amounts = keyed_in.iter().filter_map(|&index| {
+            let (clip, timing) = (&effect.clips[index], &self.clips[index]);
+            let keys = timing.keys_of(clip, parameter)?;
+            let held = sample(keys, clip.duration);
+            Some((index, positive_area(keys, 0.0, clip.duration.into()), f64::from(held)))
+        });
+        let mut total = self.bound_of_clips(effect, amounts);
+        if effect.opening.is_empty() || keyed_in.len() < effect.clips.len() {
+            total.per_second = total.per_second.max(effect.parameters[parameter].initial.into());
+        }
+        total
+    }
+
+    /// For each signal, how often cues raise it.
+    pub fn bounds_of_signals(&self, effect: &Effect) -> Vec<RateBound> {
+        let mut amounts = vec![Vec::<(usize, f64, f64)>::new(); effect.signals.len()];
+        for (index, clip) in effect.clips.iter().enumerate() {
+            for cue in &clip.cues {
+                match amounts[cue.signal].last_mut() {
+                    Some((last, count, _)) if *last == index => *count += 1.0,
+                    _ => amounts[cue.signal].push((index, 1.0, 0.0)),
+                }
+            }
+        }
+        amounts.into_iter().map(|amounts| self.bound_of_clips(effect, amounts.into_iter())).collect()
+    }
+
+    /// From each clip's index, its amount in one pass, and its rate if it then holds.
+    fn bound_of_clips(&self, effect: &Effect, amounts: impl Iterator<Item = (usize, f64, f64)>) -> RateBound {
+        let (mut by_itself, mut largest, mut per_second) = (0.0, 0.0_f64, 0.0_f64);
+        for (index, amount, held) in amounts {
+            let plays = effect.opening.iter().chain(&effect.closing).filter(|&&clip| clip == index).count();
+            by_itself += amount * plays as f64;
+            largest = largest.max(amount);
+            per_second = per_second.max(if self.clips[index].repeats {
+                amount / f64::from(effect.clips[index].duration)
+            } else {
+                held
+            });
+        }
+        RateBound { at_once: largest.max(by_itself), per_second }
+    }
+}

@@ -1,0 +1,158 @@
+//! Colliders, surfaces and the sink, as the targets of one sweep.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+use crate::base::{Interval, Pass, unit_axis};
+use crate::effect::{Approach, Collider, Expiry, Obstruction, Pool, Rebound, Response, Sink, Surface};
+use crate::ops::{
+    ContactOp, Friction, GRAZING, HitColumns, Input, Input3, Instruction, Moves, Op, Operand, Probe,
+    RestOfFlight, SpaceFrame, Sweep, Target, TargetBody, TargetGroup, WorldClock,
+};
+use crate::scenery::Obstacle;
+use crate::storage::Attribute;
+
+use super::Lowering;
+/// A particle that meets a hollow wall at less than this many radians follows its curve, and does not hop.
+const GRAZING_IN_HOLLOW: f32 = 0.05;
+
+impl Lowering<'_> {
+    fn sink(&self) -> Option<Sink> {
+        self.pool.sink.filter(|sink| sink.radius != 0.0)
+    }
+
+    pub(super) fn collides(&self) -> bool {
+        !self.pool.colliders.is_empty() || !self.pool.surfaces.is_empty() || self.sink().is_some()
+    }
+
+    pub(super) fn sweep(&mut self, moves: Moves) {
+        let (Pool { colliders, surfaces, look, .. }, mut groups) = (self.pool, Vec::new());
+        let hits = surfaces.iter().any(|surface| surface.reports).then(|| {
+            let [point, normal, velocity] = [(); 3].map(|()| self.inputs.reserve());
+            HitColumns { point, normal, velocity }
+        });
+        if !colliders.is_empty() {
+            let frame = SpaceFrame::of_colliders(&mut self.inputs);
+            groups.push(TargetGroup {
+                is_in_world: false,
+                frame,
+                targets: colliders.iter().flat_map(collider_targets).collect(),
+            });
+        }
+        if !surfaces.is_empty() {
+            let targets = surfaces
+                .iter()
+                .enumerate()
+                .map(|(number, surface)| self.surface(surface, number, hits))
+                .collect();
+            groups.push(TargetGroup {
+                is_in_world: true,
+                frame: SpaceFrame::of_pool(true, &mut self.inputs),
+                targets,
+            });
+        }
+        if let Some((center, radius)) =
+            self.sink().map(|sink| (Input3::Node(Some(sink.node)), Input::Length(sink.radius)))
+        {
+            let body = TargetBody::Ball {
+                center: self.inputs.request3(center),
+                velocity: self.inputs.rate_of(center),
+                radius: self.inputs.request(radius),
+            };
+            groups.push(TargetGroup {
+                is_in_world: false,
+                frame: SpaceFrame::default(),
+                targets: vec![target(body, vec![ContactOp::Absorb])],
+            });
+        }
+
+        let size =
+            surfaces.iter().any(|surface| surface.radius != 0.0).then_some((look.size, self.layout.scale()));
+        let mut sweep = Sweep { groups, moves, size, hits, rest: None };
+        let goes_on = !colliders.is_empty() || surfaces.iter().any(|surface| surface.rebound.is_some());
+        if goes_on && sweep.targets().any(|target| target.probe.is_some()) {
+            let first = Probe::COLUMNS * surfaces.len();
+            let [start, start_velocity, support] = [0, 3, 6].map(|offset| self.inputs.work(first + offset));
+            sweep.rest = Some(RestOfFlight {
+                start,
+                start_velocity,
+                support,
+                seconds: self.inputs.work::<1>(first + 9)[0],
+            });
+        }
+        let pass = if surfaces.is_empty() { Pass::Colliders } else { Pass::Surfaces };
+        self.list.push(Instruction { op: Op::Sweep(Box::new(sweep)), pass });
+    }
+
+    /// The surface with this `number` in the pool.
+    fn surface(&mut self, surface: &Surface, number: usize, hits: Option<HitColumns>) -> Target {
+        let (basis, mut responses) = (self.inputs.basis, Vec::new());
+        if let Some(Rebound { restitution, slide, least_speed, wear }) = surface.rebound {
+            let (restitution, least_speed) = (self.inputs.operand(restitution), least_speed * basis.scale);
+            responses.extend((least_speed > 0.0).then_some(ContactOp::StopSlow {
+                least_speed,
+                restitution,
+                slide,
+            }));
+            responses.push(ContactOp::Bounce { restitution, slide, grazing: GRAZING });
+            if slide != 1.0 || wear > 0.0 {
+                // The age jumps, and the spin must not jump with it.
+                let spin = self.pool.look.spin;
+                let spin =
+                    (wear > 0.0 && spin != Interval::ZERO).then(|| (self.attribute(Attribute::Turn), spin));
+                let (since_beat, dies_of_age) =
+                    (self.inputs.request(Input::SinceBeat), self.pool.expiry == Expiry::Die);
+                responses.push(ContactOp::Friction(Friction {
+                    slide,
+                    life_loss: wear,
+                    since_beat,
+                    spin,
+                    dies_of_age,
+                }));
+            }
+        }
+        responses.extend(hits.filter(|_| surface.reports).map(ContactOp::Report));
+        if surface.rebound.is_none_or(|rebound| rebound.least_speed > 0.0) {
+            responses.push(ContactOp::Kill { clearance: Some(surface.clearance * basis.scale) });
+        }
+
+        let inputs = &mut self.inputs;
+        let body = match surface.obstruction {
+            Obstruction::Ground => {
+                TargetBody::Ground { up: unit_axis(self.effect.axes.up), clock: WorldClock::new(inputs) }
+            }
+            Obstruction::Solids(layers) => TargetBody::Solids { layers, clock: WorldClock::new(inputs) },
+            Obstruction::Plane { node, normal, distance } => TargetBody::Plane {
+                node: inputs.request3(Input3::NodeInWorld(node)),
+                velocity: inputs.rate_of(Input3::NodeInWorld(node)),
+                normal: basis.in_world(unit_axis(normal)) / basis.scale,
+                distance: distance * basis.scale,
+            },
+        };
+        let is_the_hosts = !matches!(body, TargetBody::Plane { .. });
+        let probe =
+            is_the_hosts.then(|| Probe::new(surface.obstruction, surface.rebound.is_some(), number, inputs));
+        Target { body, radius: surface.radius * basis.scale, approach: surface.approach, probe, responses }
+    }
+}
+
+fn target(body: TargetBody, responses: Vec<ContactOp>) -> Target {
+    Target { body, radius: 0.0, approach: Approach::Any, probe: None, responses }
+}
+
+/// A hollow wall answers in its own way, and so is a target by itself.
+fn collider_targets(collider: &Collider) -> Vec<Target> {
+    let parts = Obstacle::parts_of(collider);
+    let each = parts.chunk_by(|part, _| !matches!(part, Obstacle::Hollow(_))).map(|parts| {
+        let bounce =
+            |share, grazing| ContactOp::Bounce { restitution: Operand::Constant(share), slide: 1.0, grazing };
+        let responses = match (collider.response, parts[0]) {
+            (Response::Kill, _) => vec![ContactOp::Kill { clearance: None }],
+            (Response::Bounce(share), Obstacle::Hollow(wall)) => {
+                vec![bounce(share, GRAZING_IN_HOLLOW), ContactOp::FollowWall(wall)]
+            }
+            (Response::Bounce(share), _) => vec![bounce(share, GRAZING)],
+        };
+        target(TargetBody::Obstacles(parts.into()), responses)
+    });
+    each.collect()
+}

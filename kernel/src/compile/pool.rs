@@ -1,0 +1,262 @@
+//! A pool, ready to run.
+
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec3};
+
+use super::{Animation, Code, CompileOptions, Graph, Role, Source};
+use crate::base::{Interval, MAX_STATE, to_seconds};
+use crate::effect::validate::{CompileError, Problem, Row};
+use crate::effect::{
+    Action, Draw, Effect, Emitter, Expiry, Facing, Geometry, Guide, Look, Mesh, Pool, Space, Trigger, Value,
+};
+use crate::ops::{BEAT_ROUNDING, HitColumns, HostModules, TrailClock};
+use crate::storage::{Attribute, LogKinds, SCRATCH_VECTORS, Temp};
+
+pub(crate) struct CompiledPool {
+    pub code: Code,
+    pub trail: Option<TrailClock>,
+    pub logs: LogKinds,
+    /// The emitter that replaces each death at its own instant.
+    pub replacer: Option<usize>,
+    /// Whether the host's modules, strides or hits have to be seen to around each move.
+    pub is_observed: bool,
+    pub custom: HostModules,
+    /// The scratch columns that hold a carrier's position and age from before its move.
+    pub carrier_moves: Option<[Temp; 4]>,
+    pub hits: Option<HitColumns>,
+    pub space: Space,
+
+    pub life_limits: Interval,
+    pub expiry: Expiry,
+    /// Whether anything feeds it besides one schedule and the host. The order in which the sources are served
+    /// then depends on where the steps fall, so each schedule numbers its own births.
+    pub has_several_sources: bool,
+    /// Seconds by which the births of a rate come early. One that is due on a beat then does not coast to the next.
+    pub birth_lead: f32,
+    /// Whether links move particles here, so that one can come more than once.
+    pub takes_moves: bool,
+    /// Whether nothing at all can end a particle's life.
+    pub is_immortal: bool,
+    /// The default for an instance.
+    pub capacity: u32,
+    /// Whether its emitters make particles without being signalled.
+    pub runs_by_itself: bool,
+    /// The most orders that one slab can get in its job.
+    pub commands: usize,
+    /// The emitter that keeps the pool full.
+    pub filler: Option<usize>,
+    /// The index of its family among the program's.
+    pub family: Option<usize>,
+    /// How far the geometry reaches from a particle of size 1.
+    pub reach: f32,
+    /// The links that watch it.
+    pub watchers: Vec<usize>,
+    /// Whether the effect states or limits its capacity.
+    pub is_capped: bool,
+    /// Whether a stopped instance removes its particles while this life is negative.
+    pub ends_with_emission: Option<Value>,
+    /// The size of the box that its particles wrap in.
+    pub wrap: Vec3,
+    pub hits_per_beat: Option<u32>,
+}
+
+/// What all the pools of an effect are compiled with.
+pub(crate) struct Setting<'a> {
+    pub effect: &'a Effect,
+    pub graph: &'a Graph,
+    /// Whether any link moves particles that turn.
+    pub moves_turn: bool,
+    /// Whether links form a cycle, and any leaves something to chance.
+    pub rolls_in_cycles: bool,
+    /// See [`Graph::ends_in_chain`].
+    pub ends_in_chain: &'a [bool],
+
+    pub options: &'a CompileOptions,
+}
+
+impl CompiledPool {
+    pub(super) fn new(
+        setting: &Setting<'_>,
+        index: usize,
+        family: Option<usize>,
+    ) -> Result<Self, CompileError> {
+        let &Setting { effect, graph, moves_turn, rolls_in_cycles, ends_in_chain, options } = setting;
+        let (pool, row) = (&effect.pools[index], Row::of("pools", index));
+        let emitters = || graph.emitters[index].iter().map(|&emitter| (emitter, &effect.emitters[emitter]));
+        let watchers = || graph.watchers[index].iter().map(|&link| &effect.links[link]);
+        let feeders = || graph.feeders[index].iter().map(|&link| &effect.links[link]);
+
+        let mut keepers = emitters().flat_map(|(index, emitter)| {
+            [emitter.fill, emitter.upkeep.is_some()]
+                .into_iter()
+                .filter(|&keeps| keeps)
+                .map(move |_| (index, emitter.fill))
+        });
+        let keeper = keepers.next();
+        if let Some((second, _)) = keepers.next() {
+            return Err(Row::of("emitters", second).error("fill", Problem::FilledTwice));
+        }
+        if matches!(pool.guide, Some(Guide::Bolt(_))) && keeper.is_none_or(|(_, fills)| fills) {
+            return Err(row.error("guide", Problem::Conflict("a bolt needs an emitter with an upkeep")));
+        }
+        // A death in a family may be a move, which leaves no gap to fill.
+        let replacer = keeper.filter(|_| family.is_none()).map(|(emitter, _)| emitter);
+        let follows = feeders().any(|link| matches!(link.action, Action::Carry { follow: true, .. }));
+        if follows && graph.feeders[index].len() > 1 {
+            let problem = Problem::Conflict("a pool that follows its carriers can have no other link");
+            return Err(Row::of("links", graph.feeders[index][1]).error("action", problem));
+        }
+
+        let reach = reach(&pool.draw, &effect.meshes);
+        let largest = f64::from(reach) * largest_size(&pool.look);
+        if largest > f64::from(MAX_STATE) {
+            return Err(row.error(
+                "look.size",
+                Problem::OutOfRange { value: largest, min: 0.0, max: MAX_STATE.into() },
+            ));
+        }
+
+        let takes_moves = feeders().any(|link| matches!(link.action, Action::Move { .. }));
+        let wanted = [
+            (Attribute::Number, matches!(pool.draw.facing(), Some(Facing::Chain { .. }))),
+            (Attribute::Axis, matches!(pool.draw.facing(), Some(Facing::AlongLaunch { .. }))),
+            (Attribute::Carrier, follows),
+            (Attribute::Turn, moves_turn && takes_moves),
+            // A particle that can come here again has to roll anew for its links.
+            (Attribute::Moves, rolls_in_cycles && takes_moves),
+            (
+                Attribute::Strand,
+                ends_in_chain[index] && (emitters().count() > 1 || feeders().next().is_some()),
+            ),
+        ];
+        let attributes = &Vec::from_iter(
+            wanted.into_iter().filter_map(|(attribute, is_wanted)| is_wanted.then_some(attribute)),
+        );
+        let is_carry = |action| matches!(action, Action::Carry { .. });
+        let logs = LogKinds {
+            births: watchers().any(|link| link.trigger == Trigger::Birth && !is_carry(link.action)),
+            deaths: watchers().any(|link| link.trigger != Trigger::Birth),
+            carrier_moves: watchers().any(|link| is_carry(link.action)),
+            hits: pool.surfaces.iter().any(|surface| surface.reports),
+        };
+
+        let role = Role {
+            index,
+            emitters: &graph.emitters[index],
+            is_watched: logs.deaths || logs.carrier_moves,
+            is_replaced: replacer.is_some(),
+            attributes,
+            float_colors: options.float_colors,
+            largest_size: MAX_STATE / reach.max(1.0),
+        };
+        let mut code = Code::new(effect, role);
+        let carrier_moves = logs.carrier_moves.then(|| code.inputs.reserve());
+        if code.inputs.temps() + code.layout.trail.start > SCRATCH_VECTORS {
+            return Err(row.error("forces", Problem::Conflict("its modules read too many different values")));
+        }
+        let custom = options.modules.build(&pool.custom).ok_or(row.error("custom", Problem::Refused))?;
+
+        let ages = matches!(pool.expiry, Expiry::Die | Expiry::Freeze)
+            && (pool.drawn_life().is_some() || pool.has_driven_life());
+        Ok(Self {
+            trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &code.layout, pool.wrap, code.jumps)),
+            is_observed: logs.carrier_moves || logs.hits || !custom.is_empty(),
+            hits: code.sweep().and_then(|sweep| sweep.hits),
+            has_several_sources: emitters().map(|(_, emitter)| sources_in(emitter)).sum::<usize>()
+                + feeders().count()
+                > 1,
+            birth_lead: if pool.starts_unforced {
+                2.0 * BEAT_ROUNDING * to_seconds(code.inputs.beat())
+            } else {
+                0.0
+            },
+            watchers: graph.watchers[index].clone(),
+            runs_by_itself: emitters().any(|(_, emitter)| emitter.rate != 0.0 || !emitter.bursts.is_empty()),
+            space: pool.space,
+
+            life_limits: pool.life_limits(),
+            expiry: pool.expiry,
+            is_immortal: !ages && code.sweep().is_none(),
+            is_capped: pool.capacity.or(pool.capacity_limit).is_some(),
+            ends_with_emission: pool.ends_with_emission.then(|| match pool.shared_life {
+                Some(life) if pool.expiry == Expiry::Die => life,
+                _ => Value::Constant(if pool.life.is_some() && pool.expiry == Expiry::Die {
+                    0.0
+                } else {
+                    -1.0
+                }),
+            }),
+            wrap: pool.wrap,
+            hits_per_beat: pool.hits_per_beat,
+            commands: emitters().map(|(_, emitter)| sources_in(emitter) + 1).sum(),
+            filler: keeper.filter(|&(_, fills)| fills).map(|(emitter, _)| emitter),
+            code,
+            logs,
+            takes_moves,
+            replacer,
+            custom,
+            carrier_moves,
+            capacity: 0,
+            family,
+            reach,
+        })
+    }
+
+    /// Storage for each particle of capacity.
+    pub fn particle_bytes(&self) -> usize {
+        self.code.layout.columns * size_of::<f32>() + self.logs.bytes_per_lane()
+    }
+
+    /// Whether a long sub-step takes its particles just where many short ones would. `pool` is what it was made from.
+    pub(super) fn is_exact(&self, pool: &Pool, animation: &Animation) -> bool {
+        self.code.step.iter().all(|instruction| instruction.op.is_exact())
+            && !(animation.keys(pool.gravity_scale) || animation.keys(pool.drag))
+            && (pool.sways.is_empty() || self.trail.is_none())
+            && pool.look.turn_curve.as_constant().is_some()
+    }
+
+    /// The size past which its geometry would reach too far.
+    pub fn largest_size(&self) -> f32 {
+        MAX_STATE / self.reach.max(1.0)
+    }
+
+    /// The source of one of its emitters.
+    #[inline]
+    pub fn source(&self, emitter: usize) -> &Source {
+        &self.code.sources[self.source_index(emitter)]
+    }
+
+    pub fn source_index(&self, emitter: usize) -> usize {
+        self.code.sources.partition_point(|source| source.emitter < emitter)
+    }
+}
+
+/// Its schedules, and its vacancies. Each makes at most one order in a sub-step, as does the host.
+fn sources_in(emitter: &Emitter) -> usize {
+    let (rates, keeps) = ([emitter.rate, emitter.rate_by_distance], emitter.fill || emitter.upkeep.is_some());
+    let others = [emitter.volley.is_some(), emitter.upkeep.is_some(), keeps];
+    emitter.bursts.len() + rates.map(|rate| rate != 0.0).into_iter().chain(others).filter(|&has| has).count()
+}
+
+fn largest_size(look: &Look) -> f64 {
+    let growth =
+        look.size_curve.keys.iter().flat_map(|key| key.hull()).fold(0.0, |most, value| value.abs().max(most));
+    f64::from(look.size.magnitude()) * f64::from(growth)
+}
+
+/// The furthest that any point of the geometry can be from a particle of size 1, however it is turned.
+fn reach(draw: &Draw, meshes: &[Mesh]) -> f32 {
+    let length = |[x, y, z]: [f32; 3]| libm::hypotf(libm::hypotf(x, y), z);
+    match draw.geometry {
+        Geometry::Sprite(sprite) => {
+            let cell = draw.cells.iter().map(|cell| cell.extent.abs()).reduce(Vec2::max).unwrap_or(Vec2::ONE);
+            length(((sprite.pivot.abs() + cell * 0.5) * sprite.extent).extend(0.0).into())
+                + length(sprite.shift.into())
+        }
+        Geometry::Model(model) => {
+            meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
+        }
+        Geometry::Hidden => 0.0,
+    }
+}

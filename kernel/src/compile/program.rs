@@ -1,0 +1,407 @@
+//! From an [`Effect`] to the immutable [`Program`] that its instances share.
+
+use alloc::{string::String, sync::Arc, vec, vec::Vec};
+use core::fmt;
+
+use glam::Mat3;
+
+use super::{
+    Analysis, Animation, CompiledPool, Flow, Graph, HostLoad, ListSizes, Schedule, Setting, covered_values,
+    instance_work, particle_work,
+};
+use crate::base::{
+    EVENT_SECONDS, Interval, MAX_CAPACITY, MAX_EVENTS, MAX_INSTANCE_BYTES, MAX_SUBSTEPS, SubstepLimits,
+    Ticks, step_ticks, to_ticks,
+};
+use crate::effect::basis::Basis;
+use crate::effect::validate::{CompileError, Problem, Row, validate};
+use crate::effect::{
+    Action, Axes, Blast, Burst, Clip, Cycle, Draw, Effect, Emitter, Expiry, Link, Node, Parameter, Trigger,
+    Value,
+};
+use crate::ops::Modules;
+
+/// Seconds in a sub-step of motion that cannot be solved exactly. It is one at 50 Hz and up, and two of 1/60 s at 30 Hz.
+const FINE_SUBSTEP: f32 = 0.02;
+/// An effect that allows very long sub-steps gets this share of them instead.
+const FINE_SHARE: f32 = 0.4;
+
+/// What the host adds to an effect when it compiles it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CompileOptions {
+    /// Gives every pool four `f32` colour columns. Otherwise a pool gets one RGBA8 column if its
+    /// colours stay within 0 to 1 and are bright enough for a byte to show no steps.
+    pub float_colors: bool,
+    /// The modules that pools may [name](crate::effect::Custom).
+    pub modules: Modules,
+    /// The [key](Program::key) that saves know the program by, such as its asset path. With `None` it is the
+    /// effect's name.
+    pub key: Option<String>,
+}
+
+/// A validated effect with its constants folded and its unused operations and columns dropped.
+///
+/// Cloning is cheap. Instances of one program, or of its clones, share their columns.
+#[derive(Clone)]
+pub struct Program(Arc<Compiled>);
+
+/// What a step and a view work from.
+pub(crate) struct Compiled {
+    /// It is for the host's calls and for saves, which go by names. Nothing that steps or draws reads it.
+    pub effect: Effect,
+    pub analysis: Analysis,
+    pub emitters: Vec<CompiledEmitter>,
+    pub links: Vec<Link>,
+    pub settings: Settings,
+    key: Option<String>,
+    pub basis: Basis,
+    /// What an instance's lists hold, at the default capacities.
+    pub room: ListSizes,
+    pub pools: Vec<CompiledPool>,
+    /// The schedules that the instance itself runs.
+    pub schedules: Vec<Schedule>,
+    /// For each emitter, the schedules that its carriers run.
+    pub carried: Vec<Vec<Schedule>>,
+    pub animation: Animation,
+    /// The pools, each after all that feed it. Those on or after a cycle are left out.
+    pub parents_first: Vec<usize>,
+    /// Each pool of carriers whose children follow them, with the children's pool. It comes after the one that feeds it.
+    pub followed: Vec<(usize, usize)>,
+    /// For each link, the most live particles that it gives one parent.
+    pub children: Vec<u32>,
+    /// The pools of each family.
+    pub families: Vec<Vec<usize>>,
+    pub substep_limits: SubstepLimits,
+    pub prewarm: Ticks,
+    /// From this time on nothing is born except through links, clips and the host.
+    pub emission_end: Ticks,
+    /// When all its timelines and its opening have been through one pass, after the prewarm.
+    pub first_pass_end: Ticks,
+    /// Whether any pool can be left with gaps that have to be filled after the jobs.
+    pub tops_up: bool,
+    /// Whether there is work after the jobs in every sub-step.
+    pub has_late_work: bool,
+    /// Whether it has anything that has to be played or watched before births are planned.
+    pub is_animated: bool,
+    /// The most events, other than finishing, that an instance sends in a step at its default capacities.
+    pub event_room: u32,
+    /// For each pool, the events that one more lane adds to `event_room`.
+    pub lane_events: Vec<u32>,
+    /// Whether any pool leaves its capacity to the kernel.
+    pub can_grow: bool,
+    /// Whether a pool can grow, and an emitter emits by distance.
+    pub grows_with_travel: bool,
+    /// For each parameter, the values that the default capacities allow for.
+    pub covered: Vec<Interval>,
+    /// The [work](crate::Config::work_per_step) of a sub-step: for the instance, and for a particle of each pool.
+    pub instance_work: u64,
+    pub particle_work: Vec<u64>,
+    /// The emitters that set off blasts.
+    pub blasts: usize,
+}
+
+/// What a step needs of an emitter, besides its schedules and its [`Source`].
+pub(crate) struct CompiledEmitter {
+    pub pool: usize,
+    pub node: Option<usize>,
+    pub waits_for: Option<usize>,
+    /// The births at each signal that it listens for, and the blast that goes with them.
+    pub on_signal: (Value, Option<Blast>),
+    /// Whether it makes at most one particle in a pass of its timeline.
+    pub is_single: bool,
+}
+
+impl CompiledEmitter {
+    fn new(emitter: &Emitter) -> Self {
+        let Emitter { pool, node, waits_for, ref volley, .. } = *emitter;
+        let streams = emitter.rate != 0.0 || emitter.rate_by_distance != 0.0;
+        let keeps = emitter.fill || emitter.upkeep.is_some() || volley.is_some();
+        let is_single =
+            !streams && !keeps && matches!(emitter.bursts[..], [] | [Burst { count: 1, firings: 1, .. }]);
+        let on_signal = volley.as_ref().map_or((Value::ZERO, None), |volley| (volley.count, volley.blast));
+        Self { pool, node, waits_for, on_signal, is_single }
+    }
+}
+
+/// The fields of an effect as a whole that playing and drawing depend on.
+pub(crate) struct Settings {
+    pub speed: f32,
+    pub is_pinned: bool,
+    pub pauses_unseen: bool,
+    /// Whether a restart repeats the same random draws.
+    pub has_seed: bool,
+    pub prewarm_step: Option<Ticks>,
+    pub opening: Vec<usize>,
+    pub closing: Option<usize>,
+    pub axes: Axes,
+    pub authored_axes: Axes,
+    /// From the authored axes to the world's.
+    pub basis: Mat3,
+}
+
+impl Program {
+    /// Compiles `effect` with the default options.
+    ///
+    /// # Errors
+    /// If it has a non-finite number, a dangling index or a cycle of births, or is past one of the
+    /// [`limits`](crate::limits). Once this has succeeded, stepping cannot fail.
+    pub fn compile(effect: &Effect) -> Result<Self, CompileError> {
+        Self::compile_with(effect, &CompileOptions::default())
+    }
+
+    /// Like [`Program::compile`], with options.
+    pub fn compile_with(effect: &Effect, options: &CompileOptions) -> Result<Self, CompileError> {
+        let compiled = Compiled::new(effect, options)?;
+        if let Some(pool) = compiled.analysis.pools.iter().position(|pool| pool.capacity.is_none()) {
+            return Err(Row::of("pools", pool).error("capacity", Problem::NeedsCapacity));
+        }
+        match compiled.analysis.bytes() {
+            bytes if bytes > MAX_INSTANCE_BYTES => Err(Row(None).error("pools", Problem::TooLarge(bytes))),
+            _ => Ok(Self(Arc::new(compiled))),
+        }
+    }
+
+    /// The room, memory and time that it takes, and what it waits for.
+    pub fn analysis(&self) -> &Analysis {
+        &self.0.analysis
+    }
+
+    /// The effect that was compiled, with negligible numbers as 0.
+    pub fn effect(&self) -> &Effect {
+        &self.0.effect
+    }
+
+    /// What saves know it by, whatever is edited in its effect: [`CompileOptions::key`], or else the effect's name.
+    pub fn key(&self) -> &str {
+        self.0.key.as_deref().unwrap_or(&self.0.effect.name)
+    }
+
+    /// For each pool, the live particles that an instance has room for by default.
+    pub fn capacities(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.0.pools.iter().map(|pool| pool.capacity)
+    }
+
+    /// A key for what a host keeps for each program, such as textures. A program and its clones have the same one,
+    /// which no other has while any of them exists. It differs from run to run.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// The number of its clones, with itself.
+    pub(crate) fn holders(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+
+    pub(crate) fn compiled(&self) -> &Compiled {
+        &self.0
+    }
+
+    pub(crate) fn pool(&self, index: usize) -> &CompiledPool {
+        &self.0.pools[index]
+    }
+}
+
+fn first_pass_end(effect: &Effect, schedules: &[Schedule]) -> Ticks {
+    let cycles = effect.emitters.iter().filter_map(|emitter| emitter.cycle);
+    let passes = cycles.map(|cycle| step_ticks(cycle.delay) + step_ticks(cycle.duration));
+    let ends = schedules.iter().map(|schedule| schedule.end).filter(|&end| end < Ticks::MAX);
+    let opening = effect.opening.iter().map(|&clip| step_ticks(effect.clips[clip].duration)).sum();
+    step_ticks(effect.prewarm) + passes.chain(ends).fold(step_ticks(effect.duration).max(opening), Ticks::max)
+}
+
+impl Compiled {
+    /// It does not check that each pool has a capacity, or that an instance fits in memory.
+    pub(super) fn new(effect: &Effect, options: &CompileOptions) -> Result<Self, CompileError> {
+        let mut effect = effect.clone();
+        validate(&mut effect)?;
+        let (animation, graph) = (Animation::new(&mut effect), Graph::of(&effect));
+        if graph.parents_first(&effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
+            return Err(Row(None).error("links", Problem::BirthCycle));
+        }
+        let (labels, families): (Vec<u32>, Vec<_>) = graph.families.clone().into_iter().unzip();
+        let moves_turn = effect.links.iter().any(|link| {
+            matches!(link.action, Action::Move { .. }) && effect.pools[link.pool].look.turn_rate != 0.0
+        });
+        let rolls_in_cycles = graph.parents_first(&effect, |_| true).len() < effect.pools.len()
+            && effect
+                .links
+                .iter()
+                .any(|link| link.probability < 1.0 || matches!(link.action, Action::Emit { .. }));
+        let ends_in_chain = &graph.ends_in_chain(&effect);
+        let setting =
+            Setting { effect: &effect, graph: &graph, moves_turn, rolls_in_cycles, ends_in_chain, options };
+        let pools = effect.pools.iter().enumerate().map(|(index, pool)| {
+            CompiledPool::new(
+                &setting,
+                index,
+                pool.family.and_then(|label| labels.binary_search(&label).ok()),
+            )
+        });
+        let mut pools = pools.collect::<Result<Vec<_>, _>>()?;
+        let flow = Flow::of(&effect, &pools, &graph, &animation, HostLoad::NONE);
+
+        let timeline = Cycle::new(effect.duration, effect.looping).timeline();
+        let (mut schedules, mut carried) = (Vec::new(), vec![Vec::new(); effect.emitters.len()]);
+        for (index, is_carried) in graph.carried.iter().enumerate() {
+            let list = if *is_carried { &mut carried[index] } else { &mut schedules };
+            list.extend(Schedule::all_of(&effect, index, timeline, &animation));
+        }
+        let first_pass_end = first_pass_end(&effect, &schedules);
+        let analysis = Analysis::new(&effect, &pools, &graph, &flow, first_pass_end);
+        pools
+            .iter_mut()
+            .zip(&analysis.pools)
+            .for_each(|(pool, room)| pool.capacity = room.capacity.unwrap_or(0));
+        let is_exact =
+            pools.iter().zip(&effect.pools).all(|(compiled, pool)| compiled.is_exact(pool, &animation))
+                && !effect.emitters.iter().any(|emitter| animation.keys(emitter.rate_scale));
+        let longest = effect.max_substep;
+
+        let follows = |link: &Link| matches!(link.action, Action::Carry { follow: true, .. });
+        let followed =
+            graph.parents_first(&effect, follows).into_iter().flat_map(|pool| graph.watchers[pool].clone());
+
+        let has_fillers = pools.iter().any(|pool| pool.filler.is_some());
+        let tops_up =
+            has_fillers || pools.iter().any(|pool| pool.replacer.is_some() && pool.expiry == Expiry::Die);
+        let last_scheduled = schedules.iter().map(|schedule| schedule.end).max().unwrap_or(0);
+        let memory = if flow.memory.is_finite() { to_ticks(flow.memory) } else { Ticks::MAX };
+        let blasts = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref()?.blast).count();
+        let lane_events = lane_events(&effect, &pools, &flow);
+        let event_room = event_room(&effect, &pools, &lane_events, blasts);
+        let can_grow = effect.pools.iter().any(|pool| pool.capacity.is_none());
+        let has_rig = !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
+        Ok(Self {
+            analysis,
+            emitters: effect.emitters.iter().map(CompiledEmitter::new).collect(),
+            links: effect.links.clone(),
+            settings: Settings {
+                speed: effect.speed,
+                is_pinned: effect.pinned,
+                pauses_unseen: effect.pauses_unseen,
+                has_seed: effect.seed.is_some(),
+                prewarm_step: effect.prewarm_step.map(step_ticks),
+                opening: effect.opening.clone(),
+                closing: effect.closing,
+                axes: effect.axes,
+                authored_axes: effect.authored_axes(),
+                basis: effect.basis(),
+            },
+            key: options.key.clone(),
+            basis: Basis::of(&effect),
+            room: ListSizes::of(&effect, &pools, schedules.len()),
+            first_pass_end,
+            followed: followed
+                .filter(|&link| follows(&effect.links[link]))
+                .filter_map(|link| Some((effect.links[link].pool, effect.links[link].destination(&effect)?)))
+                .collect(),
+            grows_with_travel: can_grow
+                && effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0),
+            covered: covered_values(&effect),
+            instance_work: instance_work(&effect, schedules.len()),
+            particle_work: particle_work(&effect, &pools),
+            children: flow.children,
+            parents_first: flow.parents_first,
+            substep_limits: SubstepLimits {
+                longest: to_ticks(effect.max_substep),
+                usual: to_ticks(if is_exact {
+                    longest
+                } else {
+                    longest.min(FINE_SUBSTEP.max(longest * FINE_SHARE))
+                }),
+                memory,
+            },
+            prewarm: step_ticks(effect.prewarm),
+            emission_end: if has_fillers { Ticks::MAX } else { last_scheduled },
+            has_late_work: tops_up || pools.iter().any(|pool| pool.logs.any()),
+            is_animated: has_rig || effect.pools.iter().any(|pool| pool.ends_with_emission),
+            effect,
+            pools,
+            schedules,
+            carried,
+            animation,
+            families,
+            tops_up,
+            event_room,
+            lane_events,
+            can_grow,
+            blasts,
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.effect.name
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.effect.nodes
+    }
+
+    pub fn clips(&self) -> &[Clip] {
+        &self.effect.clips
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.effect.parameters
+    }
+
+    pub fn draw(&self, pool: usize) -> &Draw {
+        &self.effect.pools[pool].draw
+    }
+
+    /// Under `drive`: each pool's most live particles, and then the most that each link gives one parent.
+    pub fn needs(&self, drive: HostLoad<'_>) -> impl Iterator<Item = u32> + use<> {
+        let flow = Flow::of(&self.effect, &self.pools, &Graph::of(&self.effect), &self.animation, drive);
+        flow.needs.into_iter().map(|need| need.min(MAX_CAPACITY.into()) as u32).chain(flow.children)
+    }
+}
+
+fn lane_events(effect: &Effect, pools: &[CompiledPool], flow: &Flow) -> Vec<u32> {
+    let tells = |link: &&usize| matches!(effect.links[**link].action, Action::Notify { .. } | Action::Report);
+    let each = |(index, pool): (usize, &CompiledPool)| {
+        // A particle may land again after a hop.
+        let hits = 2 * u32::from(pool.logs.hits);
+        (pool.watchers.iter().filter(tells).count() as u32 + hits) * flow.turnover(index, pool.capacity)
+    };
+    pools.iter().enumerate().map(each).collect()
+}
+
+fn event_room(effect: &Effect, pools: &[CompiledPool], lane_events: &[u32], blasts: usize) -> u32 {
+    /// For each pool that sends any, as an average is no bound on a few particles.
+    const SPARE_EVENTS: u64 = 16;
+    // A step can hold the end of one pass and the start of the next, and the whole opening.
+    let cues_of = |clip: usize| effect.clips[clip].cues.len() as f32;
+    let in_a_loop = effect.clips.iter().enumerate().map(|(index, clip)| {
+        cues_of(index)
+            * (2.0
+                + if clip.looping && clip.duration > 0.0 {
+                    libm::floorf(EVENT_SECONDS / clip.duration)
+                } else {
+                    0.0
+                })
+    });
+    let in_turn: f32 = effect.opening.iter().chain(&effect.closing).map(|&clip| cues_of(clip)).sum();
+    let cues = (in_a_loop.fold(0.0, f32::max) + in_turn).min(MAX_EVENTS as f32) as u64;
+    let of_pool = |(pool, &events): (&CompiledPool, &u32)| {
+        u64::from(events) * u64::from(pool.capacity) + u64::from(events > 0) * SPARE_EVENTS
+    };
+    // An emitter sets off one blast in a sub-step.
+    let blasts = blasts as u64 * (2 + cues.min(MAX_SUBSTEPS.into()));
+    (cues + blasts + pools.iter().zip(lane_events).map(of_pool).sum::<u64>()).min(MAX_EVENTS.into()) as u32
+}
+
+/// A program equals only itself and its clones.
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Program {}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("name", &self.effect().name).finish_non_exhaustive()
+    }
+}

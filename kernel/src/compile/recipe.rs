@@ -1,0 +1,272 @@
+//! A compiled pool, translated for a GPU.
+
+use alloc::{format, string::String, sync::Arc, vec::Vec};
+use core::fmt;
+
+use super::{Compiled, CompiledPool, PoolAnalysis, Program, Rule, Source, Translator};
+use crate::base::{TRACE_PRELUDE, Trace, Vec3s};
+use crate::effect::{Collider, Expiry, Pool, Space};
+use crate::ops::{Anchor, Instruction, Op, Ranges, apply_style, clamp_state};
+use crate::storage::{ColorColumns, Column, Temp};
+
+/// Bytes of WGSL past which a driver would take too long over it.
+const LONGEST_SOURCE: usize = 1 << 20;
+
+/// Why a pool has to stay in the world. It displays as a clause, such as "it has a trail".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The effect has no pool with that index.
+    NoSuchPool,
+    /// It has the named feature, for which lanes would have to know of each other or of the world.
+    Has(&'static str),
+    /// One of its operations reads this of the host's.
+    Reads(&'static str),
+    /// It could run out of room, and a runner cannot tell which births to drop.
+    TooLittleRoom,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuchPool => f.write_str("there is no such pool"),
+            Self::Has(feature) => write!(f, "it has {feature}"),
+            Self::Reads(data) => write!(f, "it needs the host's {data}"),
+            Self::TooLittleRoom => f.write_str("its capacity may hold back its births"),
+        }
+    }
+}
+
+impl core::error::Error for Refusal {}
+
+/// The operations of one pool as WGSL, which is generated from the kernel's own loops. Cloning is cheap.
+#[derive(Clone)]
+pub struct Recipe(pub(crate) Arc<Translated>);
+
+pub(crate) struct Translated {
+    pub program: Program,
+    pub pool: usize,
+    wgsl: String,
+    table: Vec<f32>,
+    /// The constants, with gaps for what changes: the pool's inputs from 0 on, and the next two. The first is the
+    /// length of the sub-step.
+    pub values: Vec<f32>,
+    /// Where the host's factor on the size is, and then its tint.
+    pub style: usize,
+    /// For each source, where its vectors are: [`Path::parts`] of the emitter and of the pool's node, the inherited
+    /// velocity, the host's factor on the speed, and each parameter at the end and the start of the sub-step.
+    pub sources: Vec<usize>,
+    /// What the bounds of its particles depend on, besides the ranges of its operations.
+    pub colliders: Vec<Collider>,
+    pub least_drag: f32,
+}
+
+impl Recipe {
+    /// The most numbers in [`Substep::values`](crate::offload::Substep::values).
+    pub const MAX_VALUES: usize = 2048;
+
+    /// The recipe for the pool with this index.
+    ///
+    /// # Errors
+    /// If it cannot be offloaded.
+    pub fn new(program: &Program, pool: usize) -> Result<Self, Refusal> {
+        let compiled = program.compiled().pools.get(pool).ok_or(Refusal::NoSuchPool)?;
+        check(program.compiled(), pool)?;
+        let (code, translator) = (&compiled.code, &Translator::new(&compiled.code));
+        let style = translator.reserve(5);
+        let sources = Vec::from_iter(
+            code.sources.iter().map(|source| translator.reserve(3 * (20 + source.parameters.len()))),
+        );
+
+        let list = |list: &[Instruction]| {
+            String::from_iter(
+                list.iter().map(|it| translator.operation(&it.op).wgsl(Op::NAMES[it.op.kind()])),
+            )
+        };
+        let launches = code.sources.iter().zip(&sources).enumerate().map(|(index, (source, &first))| {
+            let [parameters, place] = translate_source(translator, source, first);
+            format!("if source == {index}u {{\n{parameters}{}{place}}}\n", list(&source.launch))
+        });
+        let weights = translator
+            .translate(|block, _| code.weights.iter().for_each(|weights| weights.fill(block, None)));
+        let restyle = translator.translate(|block, _| {
+            let factors = core::array::from_fn(|index| block.simd.value(style + index));
+            apply_style(block, &code.layout, compiled.largest_size(), 0..1, factors);
+        });
+        let functions = [
+            ("run_instance()", list(&code.instance)),
+            ("run_launch(source: u32)", launches.collect()),
+            ("run_stagger()", list(&code.stagger)),
+            ("run_birth()", list(&code.birth)),
+            ("run_hold()", list(&code.hold)),
+            ("run_step()", weights.wgsl("weights") + &list(&code.step)),
+            ("run_look()", list(&code.look) + &restyle.wgsl("style")),
+        ];
+        let mut wgsl =
+            format!("{TRACE_PRELUDE}var<private> r: array<u32, {}>;\n", translator.registers().count());
+        wgsl.extend(functions.map(|(head, body)| format!("fn {head} {{\n{body}}}\n")));
+
+        let Trace { values, table, .. } = translator.trace.take();
+        if values.len() > Self::MAX_VALUES || wgsl.len() > LONGEST_SOURCE {
+            return Err(Refusal::Has("too many emitters, forces or colliders"));
+        }
+        let Pool { colliders, drag, .. } = &program.effect().pools[pool];
+        let (colliders, least_drag) = (colliders.clone(), drag.as_constant().unwrap_or(0.0));
+        Ok(Self(Arc::new(Translated {
+            program: program.clone(),
+            pool,
+            wgsl,
+            table,
+            values,
+            style,
+            sources,
+            colliders,
+            least_drag,
+        })))
+    }
+
+    /// Part of a WGSL module. It declares one lane's registers, `r`, which start with the pool's [columns](Recipe::columns),
+    /// and these functions on them. The module has to add `table: array<f32>` and `fn value(index: u32) -> u32`, which
+    /// gives the bits of one of a sub-step's values.
+    ///
+    /// | Function | Does |
+    /// |---|---|
+    /// | `run_instance()` | Works out what the others share. Call it first. |
+    /// | `run_launch(source)` | Gives a particle that has the seed of an id and a `STEP` its life, position and velocity. |
+    /// | `run_stagger()` | Puts it at a random point of its life. |
+    /// | `run_birth()` | Completes it. |
+    /// | `run_step()` | Moves and ages it for the seconds in `STEP`. One that is killed gets a life below its age. |
+    /// | `run_hold()` | Stands in for that, for a newborn that is not to move. |
+    /// | `run_look()` | Works out its draw columns. |
+    pub fn wgsl(&self) -> &str {
+        &self.0.wgsl
+    }
+
+    /// The long curves and the lists of points.
+    pub fn table(&self) -> &[f32] {
+        &self.0.table
+    }
+
+    /// The length of [`Substep::values`](crate::offload::Substep::values).
+    pub fn value_count(&self) -> usize {
+        self.0.values.len()
+    }
+
+    /// The most [`Substep::births`](crate::offload::Substep::births) that there can be. It is 0 for a pool that is kept full.
+    pub fn most_births(&self) -> usize {
+        if self.compiled().filler.is_some() { 0 } else { self.compiled().commands }
+    }
+
+    /// Whether the pool can be offloaded with so many lanes.
+    ///
+    /// # Errors
+    /// If it is not kept full, and its rates and bursts may need more.
+    pub fn check_capacity(&self, capacity: u32) -> Result<(), Refusal> {
+        let PoolAnalysis { need, is_kept_full, .. } = self.0.program.analysis().pools[self.0.pool];
+        if is_kept_full || need.is_some_and(|need| need <= capacity) {
+            Ok(())
+        } else {
+            Err(Refusal::TooLittleRoom)
+        }
+    }
+
+    /// The 32-bit columns that the pool has. Its state comes before `SIZE`, and its draw columns from there on.
+    pub fn column_count(&self) -> usize {
+        self.compiled().code.layout.trail.start
+    }
+
+    /// The name of each register that a runner may need, and its index if the pool has it. Of a vector or a
+    /// float colour it is the first; the rest follow. All but `STEP` are columns.
+    pub fn columns(&self) -> impl Iterator<Item = (&'static str, Option<usize>)> + use<> {
+        let layout = &self.compiled().code.layout;
+        let (packed_color, float_color) = match layout.color {
+            ColorColumns::Rgba8(column) => (Some(column), None),
+            ColorColumns::Float([red, ..]) => (None, Some(red)),
+        };
+        let first = |vector: Option<[Column; 3]>| vector.map(|[x, ..]| x);
+        let columns = [
+            ("POSITION", Some(Column::POSITION[0])),
+            ("VELOCITY", Some(Column::VELOCITY[0])),
+            ("AGE", Some(Column::AGE)),
+            ("LIFE", Some(Column::LIFE)),
+            ("ID", Some(Column::ID)),
+            ("BIRTHPLACE", first(layout.birthplace())),
+            ("AXIS", first(layout.axis())),
+            ("TAIL", first(layout.tail())),
+            ("SIZE", Some(layout.size)),
+            ("HEIGHT", layout.height),
+            ("ANGLE", layout.angle),
+            ("PACKED_COLOR", packed_color),
+            ("FLOAT_COLOR", float_color),
+            ("FRAME", layout.frame),
+            ("STEP", Some(Column(self.column_count() + Temp::STEP.0))),
+        ];
+        columns.into_iter().map(|(name, column)| (name, column.map(|column| column.0)))
+    }
+
+    pub(crate) fn compiled(&self) -> &CompiledPool {
+        self.0.program.pool(self.0.pool)
+    }
+}
+
+/// A runner's lanes are each by themselves, and the world has to know when the last particle has died.
+fn check(program: &Compiled, index: usize) -> Result<(), Refusal> {
+    let (pool, code) = (&program.pools[index], &program.pools[index].code);
+    let schedules = || program.schedules.iter().filter(|schedule| usize::from(schedule.pool) == index);
+    let is_fed = program.links.iter().any(|link| link.destination(&program.effect) == Some(index));
+    let features = [
+        (pool.trail.is_some(), "a trail"),
+        (
+            is_fed || !pool.watchers.is_empty() || pool.family.is_some(),
+            "links to another pool or to the host",
+        ),
+        (schedules().any(|it| matches!(it.rule, Rule::KeptCount { .. })), "an upkeep"),
+        (schedules().any(|it| matches!(it.rule, Rule::Distance { .. })), "births by distance"),
+        (
+            pool.filler.is_some() && (code.sources.len() > 1 || schedules().count() > 0),
+            "other births besides those that keep it full",
+        ),
+        (!pool.custom.is_empty(), "a custom module"),
+        (pool.expiry != Expiry::Die || !pool.life_limits.max.is_finite(), "no longest life"),
+        (code.layout.number().is_some(), "particles that take turns or form a chain"),
+        (code.inputs.temps() > Ranges::TEMPS || pool.commands > 64, "too many bursts, forces or colliders"),
+    ];
+    let feature = features.into_iter().find_map(|(has, feature)| has.then_some(Refusal::Has(feature)));
+    feature
+        .or_else(|| code.step.iter().find_map(|it| it.op.host_data()).map(Refusal::Reads))
+        .map_or(Ok(()), Err)
+}
+
+/// What the world does for each instance's newborns before a source's launch, and after it. See [`Translated::sources`].
+fn translate_source(translator: &Translator<'_>, source: &Source, first: usize) -> [String; 2] {
+    let parameters = translator.translate(|block, _| {
+        let back = (block.read(Temp::STEP, 0) / block.simd.value(0)).min(1.0);
+        for (&(_, temp), index) in source.parameters.iter().zip(20..) {
+            let [now, earlier] = [0, 1].map(|part| block.simd.value(first + 3 * index + part));
+            block.temp(temp).set(0, now + (earlier - now) * back);
+        }
+    });
+    let place = translator.translate(|block, _| {
+        let vectors: [_; 20] = core::array::from_fn(|index| {
+            let [x, y, z] = [0, 1, 2].map(|part| block.simd.value(first + 3 * index + part));
+            Vec3s::new(x, y, z)
+        });
+        let anchor = if source.placing.space == Space::Following {
+            Anchor::Beside(&vectors[9..18])
+        } else {
+            Anchor::Emitter
+        };
+        source.placing.apply(block, 0..1, (&vectors[..9], anchor), (vectors[19].x, vectors[18]));
+        clamp_state(block);
+    });
+    [parameters.wgsl("parameters"), place.wgsl("place")]
+}
+
+impl fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recipe")
+            .field("program", &self.0.program)
+            .field("pool", &self.0.pool)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,140 @@
+//! The checks on one number, index or curve.
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+
+use super::Checked;
+use crate::base::{Interval, MAX_KEYS, MAX_MAGNITUDE, snap};
+use crate::effect::validate::{Problem, Row};
+use crate::effect::{Curve, Effect, Key, Segment, Value};
+
+/// Something that is made of floats.
+pub(crate) trait Numbers {
+    fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked;
+}
+
+impl Numbers for f32 {
+    fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked {
+        visit(self)
+    }
+}
+
+impl Numbers for Interval {
+    fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked {
+        visit(&mut self.min).and_then(|()| visit(&mut self.max))
+    }
+}
+
+impl<T: Numbers, const N: usize> Numbers for [T; N] {
+    fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked {
+        self.iter_mut().try_for_each(|part| part.each(visit))
+    }
+}
+
+macro_rules! through_arrays {
+    ($($vector:ident),*) => {$(
+        impl Numbers for $vector {
+            fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked {
+                let mut parts = self.to_array();
+                parts.each(visit).map(|()| *self = Self::from_array(parts))
+            }
+        }
+    )*};
+}
+through_arrays!(Vec2, Vec3, Vec4, Quat);
+
+/// The lengths of the tables that any row may point into.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    pub nodes: usize,
+    pub parameters: usize,
+    pub signals: usize,
+    pub textures: usize,
+    pub meshes: usize,
+}
+
+impl Counts {
+    pub fn of(effect: &Effect) -> Self {
+        Self {
+            nodes: effect.nodes.len(),
+            parameters: effect.parameters.len(),
+            signals: effect.signals.len(),
+            textures: effect.textures.len(),
+            meshes: effect.meshes.len(),
+        }
+    }
+}
+
+/// Checks the fields of one row.
+#[derive(Clone, Copy)]
+pub(crate) struct Checker {
+    pub(super) row: Row,
+    pub(super) counts: Counts,
+}
+
+impl Checker {
+    pub fn require(self, holds: bool, field: &'static str, problem: Problem) -> Checked {
+        if holds { Ok(()) } else { Err(self.row.error(field, problem)) }
+    }
+
+    pub fn numbers(self, field: &'static str, numbers: &mut impl Numbers) -> Checked {
+        self.at_least(field, numbers, -MAX_MAGNITUDE)
+    }
+
+    pub fn at_least(self, field: &'static str, numbers: &mut impl Numbers, min: f32) -> Checked {
+        self.within(field, numbers, min, MAX_MAGNITUDE)
+    }
+
+    pub fn within(self, field: &'static str, numbers: &mut impl Numbers, min: f32, max: f32) -> Checked {
+        numbers.each(&mut |number| {
+            self.require(number.abs() <= MAX_MAGNITUDE, field, Problem::NotFinite(*number))?;
+            *number = snap(*number);
+            let range = Problem::OutOfRange { value: (*number).into(), min: min.into(), max: max.into() };
+            self.require((min..=max).contains(number), field, range)
+        })
+    }
+
+    pub fn value(self, field: &'static str, value: &mut Value) -> Checked {
+        self.value_at_least(field, value, -MAX_MAGNITUDE)
+    }
+
+    pub fn value_at_least(self, field: &'static str, value: &mut Value, min: f32) -> Checked {
+        match value {
+            Value::Constant(number) => self.at_least(field, number, min),
+            Value::Parameter(index) => self.index(field, *index, self.counts.parameters),
+        }
+    }
+
+    pub fn values<'a>(self, field: &'static str, values: impl IntoIterator<Item = &'a mut Value>) -> Checked {
+        values.into_iter().try_for_each(|value| self.value(field, value))
+    }
+
+    pub fn count(self, field: &'static str, count: usize, min: usize, max: usize) -> Checked {
+        let range = Problem::OutOfRange { value: count as f64, min: min as f64, max: max as f64 };
+        self.require((min..=max).contains(&count), field, range)
+    }
+
+    pub fn index(self, field: &'static str, index: usize, rows: usize) -> Checked {
+        self.require(index < rows, field, Problem::NoSuchRow(index))
+    }
+
+    pub fn nodes(self, field: &'static str, nodes: impl IntoIterator<Item = usize>) -> Checked {
+        nodes.into_iter().try_for_each(|node| self.index(field, node, self.counts.nodes))
+    }
+
+    pub fn curve<T: Numbers>(self, field: &'static str, curve: &mut Curve<T>) -> Checked {
+        self.keys(field, &mut curve.keys)
+    }
+
+    pub fn keys<T: Numbers>(self, field: &'static str, keys: &mut [Key<T>]) -> Checked {
+        self.count(field, keys.len(), 1, MAX_KEYS)?;
+        for key in &mut *keys {
+            self.numbers(field, &mut key.time)?;
+            self.numbers(field, &mut key.value)?;
+            if let Segment::Cubic(first, second) = &mut key.segment {
+                self.numbers(field, first)?;
+                self.numbers(field, second)?;
+            }
+        }
+        self.require(keys.is_sorted_by(|a, b| a.time <= b.time), field, Problem::Unsorted)
+    }
+}

@@ -1,0 +1,180 @@
+//! The usual look in one loop, and the host's size and tint.
+//!
+//! The draw columns follow from a particle's state alone, so a step that is not drawn can skip them, and
+//! the values that a particle drew at birth need no columns of their own.
+
+use core::ops::Range;
+
+use super::{BlockState, CompiledCurve, Operand, Operation, Ranges};
+use crate::base::{Channel, Floats, Interval, Simd, Vec3s, pass, within};
+use crate::storage::{Block, ColorColumns, Column, Layout};
+
+/// A size, an angle, a spin and curves, which is all that most looks have. Its particles never outlive their lives.
+pub(crate) struct FusedLook {
+    pub size: Interval,
+    pub angle: Interval,
+    pub spin: Interval,
+    pub size_curve: CompiledCurve<1>,
+    /// This and `alpha` give what [`pack_bytes`] takes, if the colour is packed.
+    pub rgb: CompiledCurve<3>,
+    pub alpha: CompiledCurve<1>,
+    /// The clock of each of those three, unless it is the life fraction.
+    pub clocks: [Option<Operand>; 3],
+    pub columns: LookColumns,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LookColumns {
+    pub size: Column,
+    pub angle: Option<Column>,
+    /// Is added to the angle.
+    pub heading: Option<Column>,
+    pub color: ColorColumns,
+}
+
+/// The values of the size, colour and alpha curves.
+type CurveValues<S> = ([Floats<S>; 1], [Floats<S>; 3], [Floats<S>; 1]);
+
+impl Operation for FusedLook {
+    #[inline(always)]
+    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
+        let columns = self.columns;
+        let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee)
+        else {
+            return pass!(block.simd, move || self.fill(
+                block,
+                columns,
+                #[inline(always)]
+                |i, fraction| {
+                    let mut times = [fraction; 3];
+                    for (time, clock) in times.iter_mut().zip(self.clocks) {
+                        if let Some(clock) = clock {
+                            *time = clock.at(block, i);
+                        }
+                    }
+                    (self.size_curve.at(times[0]), self.rgb.at(times[1]), self.alpha.at(times[2]))
+                }
+            ));
+        };
+        // Simple curves get a loop in which they stay in registers, and the usual columns one with no branch.
+        if let LookColumns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), .. } =
+            columns
+        {
+            let usual = LookColumns {
+                angle: Some(angle),
+                heading: None,
+                color: ColorColumns::Rgba8(color),
+                ..columns
+            };
+            self.fill(
+                block,
+                usual,
+                #[inline(always)]
+                |_, t| (size.at(t), rgb.at(t), alpha.at(t)),
+            );
+        } else {
+            pass!(block.simd, move || self.fill(
+                block,
+                columns,
+                #[inline(always)]
+                |_, t| (size.at(t), rgb.at(t), alpha.at(t))
+            ));
+        }
+    }
+
+    fn bound(&self, ranges: &mut Ranges) {
+        let largest = self.size.magnitude() * self.size_curve.ranges[0].magnitude();
+        ranges.set(Operand::Column(self.columns.size), Interval::new(-largest, largest));
+    }
+}
+
+impl FusedLook {
+    /// `curves` takes a register and its life fraction.
+    #[inline(always)]
+    fn fill<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        columns: LookColumns,
+        curves: impl Fn(usize, Floats<S>) -> CurveValues<S>,
+    ) {
+        let (ids, ages, lives) =
+            (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
+        let (sizes, velocity) = (block.column(columns.size), block.column3(Column::VELOCITY));
+        let (angles, headings) =
+            (columns.angle.map(|it| block.column(it)), columns.heading.map(|it| block.column(it)));
+        let (rgb_lanes, last) = match columns.color {
+            ColorColumns::Rgba8(packed) => (None, block.column(packed)),
+            ColorColumns::Float([r, g, b, a]) => (Some(block.column3([r, g, b])), block.column(a)),
+        };
+        let (size_at_birth, angle_at_birth, spin) = (self.size, self.angle, self.spin);
+        for i in block.registers() {
+            for column in [velocity.x, velocity.y, velocity.z, ages] {
+                column.prefetch_near(i);
+            }
+            for column in [ids, ages, lives, sizes, last] {
+                column.prefetch(i);
+            }
+            let (id, age) = (ids.get_ints(i), ages.get(i));
+            let fraction = age / lives.get(i);
+            if let Some(angles) = angles {
+                let turned =
+                    within(angle_at_birth, id, Channel::Angle) + within(spin, id, Channel::Spin) * age;
+                angles.prefetch(i);
+                angles.set(i, if let Some(headings) = headings { turned + headings.get(i) } else { turned });
+            }
+            let ([growth], [r, g, b], [alpha]) = curves(i, fraction);
+            sizes.set(i, within(size_at_birth, id, Channel::Size) * growth);
+            if let Some(rgb) = rgb_lanes {
+                rgb.prefetch(i);
+                rgb.set(i, Vec3s::new(r, g, b));
+                last.set(i, alpha);
+            } else {
+                last.set(i, pack_bytes([r, g, b], alpha));
+            }
+        }
+    }
+}
+
+/// RGBA8 from channels that have been through [`Rescale::BYTE`], which needs no conversion to integers.
+#[inline(always)]
+pub(crate) fn pack_bytes<S: Simd>([r, g, b]: [Floats<S>; 3], a: Floats<S>) -> Floats<S> {
+    let low = ((r.to_bits() >> 8) & 0xFF) ^ (g.to_bits() & 0xFF00);
+    let high = ((b.to_bits() << 8) & 0xFF_0000) ^ ((a.to_bits() << 16) & 0xFF00_0000);
+    Floats::from_bits(low ^ high)
+}
+
+/// Multiplies the draw columns of some `lanes` by the host's `size` and `tint`, up to the `largest` size. It is
+/// not part of the look, so that instances which keep their authored one pay nothing.
+#[inline(always)]
+pub(crate) fn apply_style<S: Simd>(
+    block: &Block<'_, S>,
+    layout: &Layout,
+    largest: f32,
+    lanes: Range<usize>,
+    [size, tint @ ..]: [Floats<S>; 5],
+) {
+    for i in block.registers_of(&lanes) {
+        let ours = block.simd.lanes_in(i, &lanes);
+        for column in [Some(layout.size), layout.height] {
+            let Some(column) = column else { continue };
+            let sizes = block.column(column);
+            sizes.set_where(i, ours, (sizes.get(i) * size).snapped().limited(largest));
+        }
+        match layout.color {
+            ColorColumns::Float(columns) => {
+                for (column, factor) in columns.into_iter().zip(tint) {
+                    let channel = block.column(column);
+                    channel.set_where(i, ours, (channel.get(i).limited(1e27) * factor).snapped());
+                }
+            }
+            ColorColumns::Rgba8(column) => {
+                let (packed, mut tinted) = (block.column(column), block.simd.splat_int(0));
+                for (shift, factor) in [0, 8, 16, 24].into_iter().zip(tint) {
+                    let level = ((packed.get_ints(i) >> shift) & 0xFF).to_floats() * factor;
+                    tinted = tinted ^ ((level.min(255.0) + 0.5).truncate() << shift);
+                }
+                packed.set_where(i, ours, Floats::from_bits(tinted));
+            }
+        }
+    }
+}

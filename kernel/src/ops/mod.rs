@@ -1,0 +1,44 @@
+//! The vector code. An [`Operation`] is a few constants, which `compile` makes from an effect, and one tight loop over a
+//! [`Block`]. `operation.rs` lists them all.
+
+mod curve;
+mod custom;
+mod drift;
+mod flipbook;
+mod force;
+mod frame;
+mod function;
+mod guide;
+mod history;
+mod input;
+mod integrate;
+mod launch;
+mod life;
+mod look;
+mod operand;
+mod operation;
+mod place;
+mod shape;
+mod sweep;
+mod trail;
+
+pub(crate) use curve::*;
+pub use custom::*;
+pub(crate) use drift::*;
+pub(crate) use flipbook::*;
+pub(crate) use force::*;
+pub(crate) use frame::*;
+pub(crate) use function::*;
+pub(crate) use guide::*;
+pub(crate) use history::*;
+pub(crate) use input::*;
+pub(crate) use integrate::*;
+pub(crate) use launch::*;
+pub(crate) use life::*;
+pub(crate) use look::*;
+pub(crate) use operand::*;
+pub(crate) use operation::*;
+pub(crate) use place::*;
+pub(crate) use shape::*;
+pub(crate) use sweep::*;
+pub(crate) use trail::*;

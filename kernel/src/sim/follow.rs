@@ -1,0 +1,81 @@
+//! Takes children along with the particles that carry their emitters.
+
+use glam::Vec3;
+
+use super::{Instance, Page};
+use crate::base::clamped;
+use crate::compile::Compiled;
+use crate::storage::{CarrierMove, Column};
+
+const MOST_BUCKETS: usize = 2048;
+
+/// Moves each follower by as much as its carrier has just moved.
+pub(crate) fn take_followers_along(instance: &Instance, program: &Compiled, pages: &mut [Page]) {
+    for &(parents, pool) in &program.followed {
+        let Some(carrier) = program.pools[pool].code.layout.carrier() else { continue };
+        for carriers in instance.slabs_of(parents) {
+            for followers in instance.slabs_of(pool) {
+                // Links on birth form no cycle, so the two pools and their pages differ.
+                let both = pages.get_disjoint_mut([carriers.page as usize, followers.page as usize]);
+                let Ok([theirs, ours]) = both else { continue };
+                let carrier_moves = theirs.logs.carrier_moves.written(carriers.slab.into());
+                if !carrier_moves.is_empty() {
+                    follow(ours, followers.slab.into(), carrier, &Ways::new(carrier_moves));
+                }
+            }
+        }
+    }
+}
+
+/// Moves one slab of followers, and the strides of those that are carriers in their turn.
+fn follow(page: &mut Page, slab: usize, carrier: Column, ways: &Ways<'_>) {
+    let (lanes, mut table) = (page.live_lanes(slab), page.table());
+    for lane in lanes {
+        if let Some(way) = ways.of(table.column(carrier)[lane]) {
+            table.set_vec3(Column::POSITION, lane, clamped(table.vec3(Column::POSITION, lane) + way));
+        }
+    }
+    for moved in page.logs.carrier_moves.written(slab) {
+        moved.to = ways.of(moved.carrier).map_or(moved.to, |way| clamped(moved.to + way));
+    }
+
+    let all = || ways.carrier_moves.iter().map(|moved| moved.to - moved.from);
+    let before = page.slabs[slab].extent;
+    for furthest in [all().fold(Vec3::ZERO, Vec3::min), all().fold(Vec3::ZERO, Vec3::max)] {
+        let mut shifted = before;
+        shifted.shift(furthest);
+        page.slabs[slab].extent.include(shifted);
+    }
+}
+
+/// Finds a carrier's stride by its id. Ids are hashes, so their top bits spread them over buckets.
+struct Ways<'a> {
+    /// In order of id.
+    carrier_moves: &'a [CarrierMove],
+    /// For each bucket, its first stride, or the end if it has none.
+    starts: [u16; MOST_BUCKETS],
+    buckets: u64,
+}
+
+impl<'a> Ways<'a> {
+    fn new(carrier_moves: &'a mut [CarrierMove]) -> Self {
+        carrier_moves.sort_unstable_by_key(|moved| moved.id);
+        let buckets = MOST_BUCKETS.min(4 * carrier_moves.len()) as u64;
+        let mut ways = Self { starts: [carrier_moves.len() as u16; MOST_BUCKETS], carrier_moves, buckets };
+        for (index, moved) in ways.carrier_moves.iter().enumerate().rev() {
+            ways.starts[ways.bucket(moved.id)] = index as u16;
+        }
+        ways
+    }
+
+    fn bucket(&self, id: u32) -> usize {
+        ((u64::from(id) * self.buckets) >> 32) as usize
+    }
+
+    #[inline]
+    fn of(&self, id: u32) -> Option<Vec3> {
+        let found =
+            self.carrier_moves[self.starts[self.bucket(id)].into()..].iter().find(|moved| moved.id >= id)?;
+        (found.id == id).then(|| found.to - found.from)
+    }
+}

@@ -1,0 +1,147 @@
+//! Works out the [`Inputs`] of one instance's sub-step.
+
+use core::f64::consts::TAU;
+use core::ops::Range;
+
+use glam::Vec3;
+
+use super::{Instance, Placement};
+use crate::base::{Pose, Ticks, clamped, in_range, mix, snap, step_ticks, to_precise_seconds, to_seconds};
+use crate::effect::{Space, Value};
+use crate::ops::{Input, Input3, Inputs, When};
+use crate::scenery::Scenery;
+use crate::storage::Table;
+
+impl Inputs {
+    /// Writes one instance's values into these lanes.
+    #[inline(always)]
+    pub fn fill(&self, scratch: &mut Table<'_>, lanes: Range<usize>, instance: &Instance, scenery: &Scenery) {
+        let midway = (instance.step as i64 - self.engine_step.unwrap_or(0) as i64) / 2;
+        for &((input, when), temp) in &self.scalars {
+            let moment = InstanceAt { instance, ago: if when == When::Midway { midway } else { 0 } };
+            scratch.column_mut(temp)[lanes.clone()].fill(snap(self.value(input, moment)));
+        }
+        let moves = instance.step > 0 && (instance.path.is_moving() || instance.rig.moving);
+        for &((input, when), temps) in &self.vectors {
+            let at = |ago| self.vector(input, InstanceAt { instance, ago }, scenery);
+            let vector = match when {
+                When::Rate if moves => (at(0) - at(instance.step as i64)) / to_seconds(instance.step),
+                When::Rate => Vec3::ZERO,
+                _ => at(if when == When::Midway { midway } else { 0 }),
+            };
+            for (temp, coordinate) in temps.into_iter().zip(clamped(vector).to_array()) {
+                scratch.column_mut(temp)[lanes.clone()].fill(coordinate);
+            }
+        }
+    }
+
+    fn value(&self, input: Input, moment: InstanceAt<'_>) -> f32 {
+        let (InstanceAt { instance, ago }, beat) = (moment, self.beat());
+        let given = |value: Value| moment.given(value);
+        let world_rate = || {
+            if matches!(instance.placement, Placement::Settled | Placement::Moved)
+                && !instance.is_prewarm_step
+            {
+                1.0 / instance.time_scale
+            } else {
+                0.0
+            }
+        };
+        match input {
+            Input::Timeline { period } => {
+                to_seconds(self.timeline.position(instance.elapsed().saturating_add_signed(-ago)) % period)
+            }
+            Input::Phase { turns_per_unit, radians_per_second, turns } => {
+                let by_time = to_precise_seconds(instance.clock.saturating_add_signed(-ago))
+                    * f64::from(radians_per_second)
+                    * (1.0 / TAU);
+                let origin = self.origin(instance);
+                let [x, y, z] = [0, 1, 2].map(|axis| origin[axis] * f64::from(turns_per_unit[axis]));
+                let turns = by_time - (x + y + z) + f64::from(turns);
+                (turns - libm::floor(turns)) as f32
+            }
+            Input::Parameter(index) => given(Value::Parameter(index)),
+            Input::Length(length) if self.space == Space::Local => given(length),
+            Input::Length(length) => in_range(given(length) * instance.path.to.mean_scale(false)),
+            Input::KeptCount => instance.pools[self.pool].kept_count as f32,
+            Input::Warm => f32::from(!instance.is_prewarm_step),
+            Input::Epoch { period } => {
+                let ticks = Some(step_ticks(given(period))).filter(|&ticks| ticks > 0).unwrap_or(beat);
+                // The last tick of the sub-step, so that each shape lasts for equally many.
+                let epoch = instance.clock.saturating_sub(1) / ticks;
+                (mix(epoch as u32 ^ (epoch >> 32) as u32) >> 8) as f32
+            }
+            Input::SinceBeat => to_seconds(instance.elapsed() % beat),
+            Input::WorldRate => in_range(world_rate()),
+            Input::WorldAhead => in_range(in_range(world_rate()) * to_seconds(instance.substeps.remaining())),
+        }
+    }
+
+    fn vector(&self, input: Input3, moment: InstanceAt<'_>, scenery: &Scenery) -> Vec3 {
+        let (instance, frame) = (moment.instance, || moment.pose(self.node));
+        let vector =
+            |world: Vec3| if self.space == Space::Local { frame().local_vector(world) } else { world };
+        let point =
+            |world: Vec3| if self.space == Space::World { world } else { vector(world - frame().origin) };
+        match input {
+            Input3::Point(own) if self.space == Space::World && !self.is_pinned => {
+                moment.pose(None).world_point(own)
+            }
+            Input3::Point(fixed) => {
+                let origin = self.origin(instance);
+                [0, 1, 2].map(|axis| (f64::from(fixed[axis]) + origin[axis]) as f32).into()
+            }
+            Input3::WorldVector(world, factor) => vector((world * moment.given(factor)).map(in_range)),
+            Input3::ScaledVector(world, factor) => {
+                vector((world * moment.given(factor) * instance.path.to.mean_scale(false)).map(in_range))
+            }
+            Input3::Node(node) => point(moment.pose(node).origin),
+            Input3::NodeInWorld(node) => self.basis.in_world(moment.pose(node).origin),
+            Input3::AlongNode(node, length) => vector(moment.pose(Some(node)).axes[2] * moment.given(length)),
+            Input3::AxisInWorld(axis) => self.basis.in_world(if self.space == Space::Local {
+                frame().axes[axis]
+            } else {
+                Vec3::AXES[axis]
+            }),
+            Input3::InstanceAxis(axis) => moment.pose(None).axes[axis],
+            Input3::AxisInInstance(axis) => moment.pose(None).local_vector(Vec3::AXES[axis]),
+            Input3::Ambient => scenery.environment.ambient,
+            Input3::Camera => point(self.basis.own(scenery.environment.camera)),
+        }
+    }
+
+    /// Where the pool's node is in the pool's space.
+    pub fn node_position(&self, instance: &Instance) -> Vec3 {
+        if self.space == Space::World { instance.pose_now(self.node).origin } else { Vec3::ZERO }
+    }
+
+    /// Where the origin of the effect's noise is in the pool's space, and of all else that it pins.
+    fn origin(&self, instance: &Instance) -> [f64; 3] {
+        if self.space == Space::World { instance.origin } else { [0.0; 3] }
+    }
+}
+
+/// An instance, some ticks before the end of its sub-step. Only its clock is known beyond that end.
+#[derive(Clone, Copy)]
+struct InstanceAt<'a> {
+    instance: &'a Instance,
+    ago: i64,
+}
+
+impl InstanceAt<'_> {
+    fn given(self, value: Value) -> f32 {
+        let Self { instance: Instance { rig, step, .. }, ago } = self;
+        match value {
+            Value::Parameter(index) if ago > 0 => {
+                rig.values[index] + (rig.earlier[index] - rig.values[index]) * (ago as f32 / *step as f32)
+            }
+            _ => value.given(&rig.values),
+        }
+    }
+
+    #[inline]
+    fn pose(self, node: Option<usize>) -> Pose {
+        let path = self.instance.path_of(node);
+        if path.is_moving() { path.before_end(to_seconds(self.ago.max(0) as Ticks)) } else { path.to }
+    }
+}

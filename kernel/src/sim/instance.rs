@@ -1,0 +1,800 @@
+//! The state of one playing effect, apart from its particles.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::mem::{offset_of, take};
+use core::num::NonZero;
+use core::ops::Range;
+
+use glam::{Vec3, Vec4};
+
+use super::{
+    Controls, Event, EventKind, HostRanges, Offloaded, Origin, Outbox, Page, Player, Rig, RigStep, Sender,
+    SlabRef, Store, each_offloaded,
+};
+use crate::base::{
+    Cut, Handle, IdSequence, LONGEST_STEP, MAX_LINGER_SECONDS, MAX_MAGNITUDE, PageTiming, Path, Pose,
+    Substeps, TICKS_PER_SECOND, Ticks, clamped, length, prefetch, snap, step_ticks, to_seconds,
+};
+use crate::compile::{Compiled, CompiledPool, Program, Progress};
+use crate::effect::Space;
+use crate::storage::copy_list;
+
+/// How often a sleeper whose emission should have ended is looked at again.
+const SHORTEST_SLEEP: Ticks = TICKS_PER_SECOND as Ticks;
+
+/// A place for an instance. It keeps its lists' memory from one instance to the next.
+#[derive(Default)]
+#[repr(C, align(64))]
+pub(crate) struct Slot {
+    /// That of its handles. Slots are in order of it, and it is their place until some are [parked](super::parking).
+    pub index: u32,
+    /// Goes up when an instance is removed, which makes its handles stale.
+    pub generation: u32,
+    /// `None` while the slot is free.
+    pub program: Option<Program>,
+    pub instance: Instance,
+}
+
+impl Slot {
+    #[inline]
+    pub fn handle(&self) -> Handle {
+        Handle { index: self.index, generation: self.generation }
+    }
+
+    /// Starts to fetch the slots that a walk through them will soon come to, and then their lists. Between
+    /// two steps the particles have pushed all of that out of the near caches.
+    #[inline(always)]
+    pub fn prefetch_after(slots: &[Self], index: usize, whole: bool) {
+        prefetch::far(slots.as_ptr().wrapping_add(index + 12));
+        let is_wanted = |slot: &&Self| whole || !slot.instance.is_asleep();
+        if let Some(slot) = slots.get(index + 8).filter(is_wanted) {
+            let bytes = if whole { size_of::<Self>() } else { offset_of!(Self, instance.path) + 1 };
+            prefetch::lines(slot, bytes.div_ceil(64));
+        }
+        if let Some(Self { instance, .. }) = slots.get(index + 3).filter(is_wanted) {
+            prefetch::near(instance.slabs.as_ptr());
+            prefetch::near(instance.progress.as_ptr());
+            prefetch::near(instance.pools.as_ptr());
+        }
+    }
+}
+
+/// How far an instance is through its life. The host can send it back to any earlier stage.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum LifeCycle {
+    /// Its emitters run.
+    Playing,
+    /// It has been stopped, and its particles are living out their lives.
+    #[default]
+    Stopping,
+    /// Its emitters have run out and its particles have died, and the host has been told so.
+    Spent,
+    /// It has been stopped and its particles have died, and the host has been told so.
+    Stopped,
+}
+
+impl LifeCycle {
+    pub fn new(is_emitting: bool, is_finished: bool) -> Self {
+        [[Self::Stopping, Self::Stopped], [Self::Playing, Self::Spent]][usize::from(is_emitting)]
+            [usize::from(is_finished)]
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Visibility {
+    #[default]
+    Seen,
+    /// The host has said that nobody sees it.
+    Unseen,
+    /// Nobody sees it, and its controls let it skip steps.
+    Asleep,
+}
+
+/// Whether an instance has a place to move from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Placement {
+    /// It has not been through a step since its timeline started.
+    #[default]
+    New,
+    /// It is in its first step, or has been through only that. It was not there when the host's scenery set out.
+    Arrived,
+    Settled,
+    /// The host has given it a new target since its last step.
+    Moved,
+}
+
+/// Whether an instance's draw columns can be shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum DrawState {
+    /// Its last sub-step has not filled them.
+    #[default]
+    Missing,
+    /// The host has since changed something that they depend on.
+    Outdated,
+    Current,
+}
+
+/// What every step reads comes first, so that it takes few cache lines.
+#[derive(Default)]
+#[repr(C)]
+pub(crate) struct Instance {
+    /// Its seconds for each of the world's.
+    pub time_scale: f32,
+    pub visibility: Visibility,
+    pub life_cycle: LifeCycle,
+    pub placement: Placement,
+    pub draw_state: DrawState,
+    /// Its own time that it has slept through.
+    pub sleep_debt: Ticks,
+    /// It sleeps on until its `sleep_debt` is this much.
+    pub wake_after: Ticks,
+    /// Time since it was spawned, at the end of the present sub-step.
+    pub clock: Ticks,
+    /// The clock when the timeline last started.
+    pub started_at: Ticks,
+    /// The length of the present sub-step.
+    pub step: Ticks,
+    pub substeps: Substeps,
+    /// Time that passes before it is seen again: a prewarm, a seek, or what it has slept through.
+    pub prewarm: Substeps,
+    /// The time into its timeline at which it stops by itself, or ends if it has been stopped.
+    pub stops_at: Option<NonZero<Ticks>>,
+    /// Prewarm steps that this frame may still take.
+    pub prewarm_allowance: u32,
+    /// The factor on its rates, from its controls and its level of detail.
+    pub rate: f32,
+    /// The share of its emission that its level of detail leaves.
+    pub detail: f32,
+    /// The number of its pools that have a [`Runner`].
+    pub offloaded_pools: u16,
+    /// Whether its controls have a level of detail. This and `styled` spare a step a look at those.
+    pub has_lod: bool,
+    /// Whether its controls change its size or its tint.
+    pub styled: bool,
+    /// Whether a clip is running in this sub-step, or has left an emitter on.
+    pub busy: bool,
+    pub is_prewarm_step: bool,
+    /// Whether its pools that are kept full have had their first fill.
+    pub filled: bool,
+    /// Whether it is removed once it has finished.
+    pub frees_itself: bool,
+    /// What waits until it has caught up.
+    pub calls: Option<Calls>,
+    /// For each emitter, the births that the host has asked for since the last step. It is empty if it has not asked.
+    pub pending: Vec<u32>,
+    /// In order of pool.
+    pub slabs: Vec<SlabRef>,
+    /// One for each schedule.
+    pub progress: Vec<Progress>,
+    pub pools: Vec<PoolState>,
+    /// The `speed` of its controls, beside the path where births also look.
+    pub launch_speed: f32,
+    pub path: Path,
+    pub controls: Controls,
+    /// The host's latest transform.
+    pub target: Pose,
+    /// Where the world's origin is if its effect is pinned, and otherwise where it started, after the host's shifts.
+    pub origin: [f64; 3],
+    pub dropped: u64,
+    /// Restarts that have not set its random draws back.
+    pub restart_count: u32,
+    /// The seeks and swaps that have set its clock back. It keeps their events' ids apart.
+    pub rewinds: u32,
+    pub seed: u64,
+    /// What becomes `prewarm` when that is over.
+    pub queued: Substeps,
+    pub outbox: Outbox,
+    /// The work of the linked births since the last sub-step that was paid for.
+    pub late_work: u64,
+    pub rig: Rig,
+    pub host_ranges: HostRanges,
+}
+
+/// The room that the host has asked for in one pool.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RequestedRoom {
+    pub capacity: u32,
+    /// Whether it gave that at the spawn, in place of the default. If not, it is only the least.
+    pub is_exact: bool,
+}
+
+impl RequestedRoom {
+    pub fn or(self, default: u32) -> u32 {
+        if self.is_exact { self.capacity } else { self.capacity.max(default) }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct PoolState {
+    pub ids: IdSequence,
+    /// The serial number of the next birth. It wraps.
+    pub serial: u32,
+    /// The sum of its slabs' capacities.
+    pub capacity: u32,
+    pub requested: RequestedRoom,
+    /// Indices into the instance's slabs.
+    pub slabs: Range<u32>,
+    /// The slabs before this one have no room.
+    pub first_open: u32,
+    /// Scratch for making room: births that the host and live particles will still cause here.
+    pub owed: u32,
+    /// The number of particles that it is to keep.
+    pub kept_count: u32,
+    /// Whether its deaths are not replaced at once, as the timeline of its kept count is over or its fill is thinned.
+    pub lapsed: bool,
+    /// How many of the reports that all beats so far allow have been made or have lapsed.
+    pub hits: u64,
+    /// The part of it that a host's runner holds.
+    pub offloaded: Option<Box<Offloaded>>,
+}
+
+impl PoolState {
+    /// A pool with no slabs, whose first will have this index.
+    pub fn new(ids: IdSequence, first_slab: u32) -> Self {
+        let (slabs, first_open) = (first_slab..first_slab, first_slab);
+        Self {
+            ids,
+            serial: 0,
+            capacity: 0,
+            requested: RequestedRoom::default(),
+            slabs,
+            first_open,
+            owed: 0,
+            kept_count: 0,
+            lapsed: false,
+            hits: 0,
+            offloaded: None,
+        }
+    }
+
+    pub fn reopen(&mut self) {
+        self.first_open = self.slabs.start;
+    }
+}
+
+impl Instance {
+    /// Becomes the same as `other`, in its own memory, but keeps its own list of slabs.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        copy_list(&mut self.progress, &other.progress);
+        copy_list(&mut self.pools, &other.pools);
+        copy_list(&mut self.pending, &other.pending);
+        self.rig.copy_from(&other.rig);
+        self.host_ranges.copy_from(&other.host_ranges);
+        let Self { slabs, progress, pools, pending, rig, host_ranges, .. } = self;
+        let (slabs, progress, pools, pending, rig, host_ranges) =
+            (take(slabs), take(progress), take(pools), take(pending), take(rig), take(host_ranges));
+        *self = Self { slabs, progress, pools, pending, rig, host_ranges, ..*other };
+    }
+
+    #[inline]
+    pub fn is_emitting(&self) -> bool {
+        matches!(self.life_cycle, LifeCycle::Playing | LifeCycle::Spent)
+    }
+
+    #[inline]
+    pub fn is_finished(&self) -> bool {
+        matches!(self.life_cycle, LifeCycle::Spent | LifeCycle::Stopped)
+    }
+
+    pub fn set_emitting(&mut self, is_emitting: bool) {
+        self.life_cycle = LifeCycle::new(is_emitting, self.is_finished());
+    }
+
+    pub fn set_finished(&mut self, is_finished: bool) {
+        self.life_cycle = LifeCycle::new(self.is_emitting(), is_finished);
+    }
+
+    #[inline]
+    pub fn is_asleep(&self) -> bool {
+        self.visibility == Visibility::Asleep
+    }
+
+    /// Notes that the host has changed something that the draw columns depend on.
+    pub fn outdate(&mut self) {
+        if self.draw_state == DrawState::Current {
+            self.draw_state = DrawState::Outdated;
+        }
+    }
+
+    /// Ends emission if the closing clip is over.
+    pub fn end_after_closing(&mut self) {
+        if self.rig.player.closing && !self.rig.player.running {
+            self.set_emitting(false);
+        }
+    }
+
+    /// Time since the timeline started.
+    #[inline]
+    pub fn elapsed(&self) -> Ticks {
+        self.clock - self.started_at
+    }
+
+    pub fn slabs_of(&self, pool: usize) -> &[SlabRef] {
+        let slabs = &self.pools[pool].slabs;
+        &self.slabs[slabs.start as usize..slabs.end as usize]
+    }
+
+    /// The way of a node, or of the instance itself.
+    #[inline(always)]
+    pub fn path_of(&self, node: Option<usize>) -> &Path {
+        node.map_or(&self.path, |node| &self.rig.joints[node].path)
+    }
+
+    /// Where one is at the end of the present sub-step.
+    pub fn pose_now(&self, node: Option<usize>) -> Pose {
+        self.path_of(node).before_end(0.0)
+    }
+
+    /// Where a node is drawn. The instance itself is where the host has last put it.
+    pub fn pose_of(&self, node: Option<usize>) -> Pose {
+        node.map_or(self.target, |node| self.rig.joints[node].path.to)
+    }
+
+    /// From a pool's space to the world.
+    pub fn frame_of(&self, pool: &CompiledPool) -> Pose {
+        let pool = &pool.code.inputs;
+        match pool.space {
+            Space::World => Pose::default(),
+            Space::Local => self.pose_of(pool.node),
+            Space::Following => Pose { origin: self.pose_of(pool.node).origin, ..Pose::default() },
+        }
+    }
+
+    /// Whether the host has bound the node that an emitter waits for, if it waits.
+    pub fn is_ready(&self, waits_for: Option<usize>) -> bool {
+        waits_for.is_none_or(|node| self.rig.joints[node].binding.is_some())
+    }
+
+    /// Whether deaths in a pool that is kept full or kept up are replaced now.
+    #[inline]
+    pub fn replaces(&self, pool: usize) -> bool {
+        self.is_emitting() && !self.pools[pool].lapsed
+    }
+
+    pub fn live_in(&self, pools: &[usize], pages: &[Page]) -> u32 {
+        self.slabs_of_all(pools).map(|at| u32::from(at.get(pages).live)).fold(0, u32::saturating_add)
+    }
+
+    /// The lanes that are live or promised.
+    pub fn lanes_taken(&self, pools: &[usize], pages: &[Page]) -> u32 {
+        self.slabs_of_all(pools)
+            .map(|at| u32::from(at.get(pages).capacity - at.get(pages).room))
+            .fold(0, u32::saturating_add)
+    }
+
+    /// Removes the particles of some pools, in a sub-step that has not reached its jobs.
+    pub fn empty(&self, pools: &[usize], pages: &mut [Page]) {
+        for at in self.slabs_of_all(pools) {
+            let slab = at.get_mut(pages);
+            slab.room += take(&mut slab.live);
+        }
+    }
+
+    fn slabs_of_all(&self, pools: &[usize]) -> impl Iterator<Item = &SlabRef> {
+        pools.iter().flat_map(|&pool| self.slabs_of(pool))
+    }
+
+    pub fn add_slab(&mut self, pool: usize, slab: SlabRef) {
+        self.slabs.insert(self.pools[pool].slabs.end as usize, slab);
+        self.pools[pool].slabs.end += 1;
+        for later in &mut self.pools[pool + 1..] {
+            later.slabs = later.slabs.start + 1..later.slabs.end + 1;
+        }
+    }
+
+    /// Of more births than the whole pool can hold, the latest are kept: they are still alive.
+    #[inline]
+    pub fn cut_to_capacity(&mut self, pool: u16, births: u64, program: &Compiled) -> u32 {
+        let kept = births.min(self.pools[usize::from(pool)].capacity.into());
+        if kept < births {
+            self.leave_out(pool, births - kept, true, program);
+        }
+        kept as u32
+    }
+
+    /// Counts births as dropped, unless a long sub-step only skips them in a pool that the kernel has sized. That loses
+    /// nothing if they are `surplus` to the whole pool, and so dead by its end, or if it is a leap.
+    #[cold]
+    pub fn leave_out(&mut self, pool: u16, births: u64, surplus: bool, program: &Compiled) {
+        let is_limited =
+            program.pools[usize::from(pool)].is_capped || self.pools[usize::from(pool)].requested.is_exact;
+        let is_forgotten =
+            self.prewarm.remaining() + self.substeps.remaining() >= program.substep_limits.memory;
+        if is_limited || self.step <= program.substep_limits.longest || !(surplus || is_forgotten) {
+            self.count_dropped(births);
+        }
+    }
+
+    pub fn count_dropped(&mut self, births: u64) {
+        self.dropped = self.dropped.saturating_add(births);
+    }
+
+    pub fn offloaded(&self) -> impl Iterator<Item = &Offloaded> {
+        self.pools.iter().filter_map(|pool| pool.offloaded.as_deref()).take(self.offloaded_pools.into())
+    }
+
+    /// The page that bears the time of work on the whole instance.
+    pub fn timing<'a>(&self, pages: &'a mut [Page]) -> Option<&'a mut PageTiming> {
+        self.slabs.first().map(|at| &mut pages[at.page as usize].timing)
+    }
+
+    /// Its own time in the world's `dt`.
+    #[inline]
+    pub fn own_time(&self, dt: Ticks) -> Ticks {
+        if self.time_scale == 1.0 {
+            dt
+        } else {
+            ((dt as f64 * f64::from(self.time_scale) + 0.5) as Ticks).min(LONGEST_STEP)
+        }
+    }
+
+    /// Has `time` pass before it is seen again, after any that is to pass already.
+    pub fn queue(&mut self, time: Substeps) {
+        *if self.is_warming() { &mut self.queued } else { &mut self.prewarm } = time;
+    }
+
+    /// Sets out the sub-steps and the path for a step of `dt`.
+    #[inline]
+    pub fn begin_step(&mut self, dt: Ticks, prewarm_allowance: u32, program: &Compiled, camera: Vec3) {
+        if program.event_room > 0 {
+            self.outbox.room = program.event_room + self.outbox.extra;
+        }
+        if self.is_asleep() || self.sleep_debt > 0 {
+            self.catch_up(program);
+        }
+        if self.has_lod {
+            self.follow_camera(program, camera);
+        }
+        let own_dt = self.own_time(dt);
+        self.late_work = 0;
+        self.substeps = Substeps::of_step(own_dt, program.substep_limits);
+        if self.placement == Placement::New && !program.settings.is_pinned {
+            self.origin = self.target.origin.to_array().map(f64::from);
+        }
+        self.placement = match self.placement {
+            Placement::New => Placement::Arrived,
+            Placement::Arrived => Placement::Settled,
+            later => later,
+        };
+        (self.prewarm_allowance, self.path.per_second) = (prewarm_allowance, 0.0);
+        if dt > 0 && own_dt == 0 {
+            // The camera and the bindings may move on meanwhile.
+            self.rig.jumped = true;
+        }
+        if self.placement == Placement::Moved {
+            if self.is_warming() || (dt > 0 && own_dt == 0) {
+                // A prewarm happens where the instance is now, and a paused one leaves no wake.
+                self.jump_to(self.target);
+            } else if own_dt > 0 {
+                (self.path, self.placement) =
+                    (self.path.toward(self.target, to_seconds(own_dt)), Placement::Settled);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_warming(&self) -> bool {
+        self.prewarm.remaining() > 0
+    }
+
+    /// Whether this step has another sub-step. A prewarm that is spread out holds back the rest.
+    #[inline]
+    pub fn has_substep(&self) -> bool {
+        if self.is_warming() { self.prewarm_allowance > 0 } else { self.substeps.remaining() > 0 }
+    }
+
+    /// Advances the clock by the next sub-step, and says whether there was one.
+    #[inline]
+    pub fn begin_substep(&mut self, draws: bool, program: &Compiled) -> bool {
+        if !self.has_substep() {
+            return false;
+        }
+        let cut = (program.is_animated || self.stops_at.is_some()).then(|| self.next_cut(program));
+        self.is_prewarm_step = self.is_warming();
+        self.step = if self.is_prewarm_step { self.take_warm_step(cut) } else { self.substeps.take(cut) };
+        if self.clock.checked_add(self.step).is_none() {
+            // After 800 years the clock is full, and the instance starts counting again.
+            (self.clock, self.started_at) = (self.elapsed() / 2, 0);
+        }
+        self.clock += self.step;
+        if self.path.is_moving() {
+            self.path.ahead = to_seconds(self.substeps.remaining()) * self.path.per_second;
+        }
+        self.draw_state =
+            if draws && self.is_in_last_substep() { DrawState::Current } else { DrawState::Missing };
+        true
+    }
+
+    /// A sub-step must not run across the end of a clip, where nodes jump and there would be no one path,
+    /// or the moment at which it stops by itself. Nor should it take a node straight across a bend.
+    fn next_cut(&mut self, program: &Compiled) -> Cut {
+        if self.is_overdue() && !self.is_stopping() {
+            self.stop(program);
+        }
+        let to_stop =
+            self.stops_at.filter(|_| !self.is_stopping()).map(|end| end.get().saturating_sub(self.elapsed()));
+        let (player, path, bends) = (self.rig.player, &self.path, &program.animation.bends);
+        let in_clip =
+            player.clip.filter(|_| player.running).and_then(|clip| bends.in_clip(clip, player.time));
+        let turns = path.is_moving() && path.turns;
+        let in_turn = turns.then(|| bends.in_turn(path.from.axes, path.to.axes, path.per_second)).flatten();
+        let soonest = |times: [Option<Ticks>; 2]| times.into_iter().flatten().min().unwrap_or(Ticks::MAX);
+        Cut {
+            pause: soonest([player.time_to_end(&program.animation), to_stop]),
+            bend: soonest([in_clip, in_turn]),
+        }
+    }
+
+    fn take_warm_step(&mut self, cut: Option<Cut>) -> Ticks {
+        self.prewarm_allowance -= 1;
+        let step = self.prewarm.take(cut);
+        if !self.is_warming() {
+            self.prewarm = take(&mut self.queued);
+        }
+        step
+    }
+
+    #[inline]
+    pub fn is_in_last_substep(&self) -> bool {
+        !self.is_warming() && self.substeps.remaining() == 0
+    }
+
+    pub fn start_timeline(&mut self, program: &Compiled, prewarm_step: Ticks) {
+        self.started_at = self.clock;
+        let prewarm_step = program.settings.prewarm_step.unwrap_or(prewarm_step);
+        (self.prewarm, self.queued) = (program.prewarm_in_steps_of(prewarm_step), Substeps::default());
+        self.progress.iter_mut().for_each(|progress| progress.carry = 0.0);
+        self.rig.restart(program);
+        if program.settings.has_seed {
+            // Not where ids or numbers tie particles together, as the old ones live on.
+            for (state, pool) in self.pools.iter_mut().zip(&program.pools) {
+                if pool.code.layout.number().is_none() && !pool.logs.carrier_moves {
+                    state.serial = 0;
+                }
+            }
+            for (progress, schedule) in self.progress.iter_mut().zip(&program.schedules) {
+                if self.pools[usize::from(schedule.pool)].serial == 0 {
+                    progress.births = 0;
+                }
+            }
+        } else {
+            self.restart_count = self.restart_count.wrapping_add(1);
+        }
+        self.jump_to(self.target);
+        (self.life_cycle, self.placement, self.filled) = (LifeCycle::Playing, Placement::New, false);
+        self.limit_to(program.first_pass_end);
+    }
+
+    /// Has an instance that frees itself stop after so much more time, or end if it is stopping.
+    pub fn limit_to(&mut self, time: Ticks) {
+        self.stops_at =
+            NonZero::new(self.elapsed().saturating_add(time).max(1)).filter(|_| self.frees_itself);
+    }
+
+    pub fn stop(&mut self, program: &Compiled) {
+        if !self.is_stopping() || self.stops_at.is_none() {
+            // Particles can come to rest for good, or give birth in a cycle.
+            let lives =
+                Some(program.substep_limits.memory).filter(|&memory| memory < Ticks::MAX).unwrap_or(0);
+            self.limit_to(closing_time(program).saturating_add(lives.max(step_ticks(MAX_LINGER_SECONDS))));
+        }
+        match program.settings.closing {
+            Some(_) if self.rig.player.closing => {}
+            Some(clip) if self.is_emitting() => {
+                self.rig.player = Player { closing: true, ..Player::alone(clip) }
+            }
+            _ => self.set_emitting(false),
+        }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        !self.is_emitting() || self.rig.player.closing
+    }
+
+    /// Whether it has reached `stops_at`.
+    pub fn is_overdue(&self) -> bool {
+        self.stops_at.is_some_and(|end| self.elapsed() >= end.get())
+    }
+
+    /// Whether only live particles stand between it and being reported as finished.
+    #[inline]
+    pub fn may_finish(&self, program: &Compiled) -> bool {
+        (!self.is_emitting() || (self.elapsed() >= program.emission_end && !self.busy))
+            && !self.is_finished()
+            && self.pending.is_empty()
+            && self.calls.is_none()
+            && self.is_in_last_substep()
+    }
+
+    /// All but the clearing.
+    pub fn answer(&mut self, calls: Calls, program: &Compiled, prewarm_step: Ticks) {
+        if calls.restarts {
+            self.start_timeline(program, prewarm_step);
+        }
+        if let Some(clip) = calls.clip {
+            self.rig.player = Player::alone(clip.into());
+            self.set_emitting(true);
+            self.limit_to(
+                self.prewarm.remaining() + step_ticks(program.clips()[usize::from(clip)].duration).max(1),
+            );
+        }
+        if calls.stops {
+            self.stop(program);
+        }
+    }
+
+    /// Whether it has been stopped, or will have been once it has answered its calls.
+    pub fn is_to_stop(&self) -> bool {
+        let calls = self.calls.unwrap_or_default();
+        calls.stops || (self.is_stopping() && !calls.restarts && calls.clip.is_none())
+    }
+
+    pub fn clear(&mut self, pages: &mut [Page]) {
+        self.filled = false;
+        each_offloaded(self, |pool, _| pool.clear());
+        self.slabs.iter().for_each(|at| at.get_mut(pages).live = 0);
+    }
+
+    /// A copy of a sleeper whose clips have run on to the present, and which has answered its calls.
+    pub fn in_the_present(&self, program: &Compiled, prewarm_step: Ticks) -> Self {
+        let mut copy = Self::default();
+        copy.copy_from(self);
+        let step = self.sleep_debt + self.prewarm.remaining() + self.queued.remaining();
+        let pose = self.target;
+        let rig_step = RigStep {
+            step,
+            poses: [pose; 2],
+            instance_moves: false,
+            camera: pose.origin,
+            share: 1.0,
+            raise: &mut |_, _| {},
+        };
+        copy.rig.advance(program, rig_step);
+        copy.clock = copy.clock.saturating_add(step);
+        copy.end_after_closing();
+        copy.set_emitting(copy.is_emitting() && !copy.is_overdue());
+        copy.answer(self.calls.unwrap_or_default(), program, prewarm_step);
+        copy
+    }
+
+    /// How long it can sleep, once the time `ahead` has passed, before it may have finished.
+    pub fn time_to_wake(&self, program: &Compiled, ahead: Ticks) -> Ticks {
+        let end = match self.stops_at {
+            _ if !self.pending.is_empty() || self.calls.is_some() => return 0,
+            _ if self.is_finished() => return LONGEST_STEP,
+            // It may have stopped long ago.
+            _ if self.is_stopping() => return SHORTEST_SLEEP,
+            Some(end) => end.get(),
+            None if self.rig.player.repeats(&program.animation) => return LONGEST_STEP,
+            None => program.emission_end.max(program.first_pass_end),
+        };
+        end.saturating_sub(self.elapsed().saturating_add(ahead)).clamp(SHORTEST_SLEEP, LONGEST_STEP)
+    }
+
+    /// Whether it sleeps through a step of `dt`.
+    #[inline]
+    pub fn sleeps_through(&mut self, dt: Ticks) -> bool {
+        let sleeps = self.is_asleep() && self.sleep_debt + self.own_time(dt) < self.wake_after;
+        if sleeps {
+            self.sleep_debt += self.own_time(dt);
+        }
+        sleeps
+    }
+
+    #[inline(never)]
+    pub fn catch_up(&mut self, program: &Compiled) {
+        self.wake_after = self.time_to_wake(program, self.sleep_debt);
+        if self.sleep_debt > 0 {
+            let time = (take(&mut self.sleep_debt) + take(&mut self.queued).remaining()).min(LONGEST_STEP);
+            self.queue(Substeps::of_catch_up(time, program.substep_limits));
+            self.rig.jumped = true;
+        }
+    }
+
+    /// Works out all that follows from the controls and the visibility.
+    pub fn refresh(&mut self, program: &Compiled) {
+        let (settings, controls, is_unseen) =
+            (&program.settings, self.controls, self.visibility != Visibility::Seen);
+        // One that frees itself would wait to be seen for ever.
+        let stands_still = controls.paused || (is_unseen && settings.pauses_unseen && !self.frees_itself);
+        self.time_scale =
+            if stands_still { 0.0 } else { (controls.playback * settings.speed).min(MAX_MAGNITUDE) };
+        self.launch_speed = controls.speed;
+        self.styled = controls.size != 1.0 || controls.tint != Vec4::ONE;
+        self.has_lod = controls.lod.is_some();
+        if is_unseen {
+            self.visibility = if controls.sleeps_unseen { Visibility::Asleep } else { Visibility::Unseen };
+        }
+        self.set_detail(if self.has_lod { self.detail } else { 1.0 }, program);
+        if self.is_asleep() {
+            self.wake_after = self.time_to_wake(program, 0);
+        }
+    }
+
+    pub fn set_detail(&mut self, detail: f32, program: &Compiled) {
+        (self.detail, self.rate) = (detail, snap(self.controls.rate * detail));
+        if program.tops_up {
+            let filled = self.pools.iter_mut().zip(&program.pools).filter(|(_, pool)| pool.filler.is_some());
+            filled.for_each(|(state, _)| state.lapsed = detail < 1.0);
+        }
+    }
+
+    /// The share of `births` that its level of detail leaves, rounded up.
+    #[inline]
+    pub fn thinned(&self, births: u64) -> u64 {
+        // The margin keeps a share that is a little over its decimal value from adding a birth.
+        if self.detail < 1.0 {
+            libm::ceil(births as f64 * f64::from(self.detail) * (1.0 - 1e-6)) as u64
+        } else {
+            births
+        }
+    }
+
+    #[inline(never)]
+    pub fn follow_camera(&mut self, program: &Compiled, camera: Vec3) {
+        let distance = length(clamped(program.basis.in_world(self.target.origin) - camera));
+        self.set_detail(self.controls.lod.map_or(1.0, |lod| snap(lod.share_at(distance)).min(1.0)), program);
+    }
+
+    pub fn jump_to(&mut self, pose: Pose) {
+        (self.target, self.path, self.rig.jumped) = (pose, Path::still(pose), true);
+        if self.placement == Placement::Moved {
+            self.placement = Placement::Settled;
+        }
+    }
+
+    /// Brings the nodes up to date after a jump that no sub-step follows.
+    pub fn place_nodes(&mut self, program: &Compiled, camera: Vec3) {
+        if program.is_animated && (self.rig.jumped || self.rig.rearranged) {
+            let has_jumped = self.rig.jumped;
+            self.rig.place(program.nodes(), self.path.to, program.basis.own(camera));
+            // The camera and the bindings may yet change before the next sub-step.
+            self.rig.jumped = has_jumped;
+        }
+    }
+
+    /// Gives its slabs back and forgets all else, but keeps its lists' memory.
+    pub fn vacate(&mut self, store: &mut Store) {
+        self.slabs.drain(..).for_each(|slab| store.give_back(slab));
+        self.copy_from(&Self::default());
+    }
+
+    pub fn sender(&self, handle: Handle) -> Sender {
+        Sender {
+            handle,
+            seed: self.seed,
+            rewinds: self.rewinds,
+            started_at: self.started_at,
+            clock: self.clock,
+        }
+    }
+
+    /// Tells the host, except in a prewarm.
+    pub fn send(
+        &mut self,
+        events: &mut Vec<Event>,
+        handle: Handle,
+        origin: Origin,
+        position: Vec3,
+        kind: EventKind,
+    ) {
+        if !self.is_prewarm_step {
+            let sender = self.sender(handle);
+            self.outbox.send(events, 1, || sender.event(origin, position, kind));
+        }
+    }
+}
+
+fn closing_time(program: &Compiled) -> Ticks {
+    program.settings.closing.map_or(0, |clip| program.animation.clips[clip].duration)
+}
+
+/// What all the calls of one moment come to. They take effect in this order.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Calls {
+    pub clears: bool,
+    pub restarts: bool,
+    pub clip: Option<u16>,
+    pub stops: bool,
+}

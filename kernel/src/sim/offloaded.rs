@@ -1,0 +1,267 @@
+//! What an instance knows of a pool whose particles it does not hold.
+
+use alloc::{sync::Arc, vec::Vec};
+use core::mem::{replace, take};
+
+use glam::Vec3;
+
+use super::{Births, Envelope, Instance, Runner, Substep};
+use crate::base::{IdSequence, Interval, Path, to_seconds};
+use crate::compile::{Instants, Recipe, Source};
+use crate::effect::Space;
+use crate::ops::{Instruction, Operand, Ranges};
+use crate::scenery::Scenery;
+use crate::storage::{Column, Extent, Table, Vector};
+
+pub(crate) struct Offloaded {
+    recipe: Recipe,
+    pub capacity: u32,
+    /// Whether the births of rates and bursts go to it. If the pool outgrows it, they go to the world's slabs instead.
+    pub takes_births: bool,
+    pub shown: OffloadedView,
+    /// Those of the present sub-step, with room for the most that there can be.
+    births: Vec<Births>,
+    /// The lane of the next of those.
+    next_lane: u32,
+    /// Seconds until the last particle must have died. `None` while there are none.
+    time_left: Option<f32>,
+    /// For the present stretch of time, and for the one before it, which was at least a life long.
+    envelopes: [Envelope; 2],
+    stretch: f32,
+    /// Whether it has had no particles yet, whatever its instance has had.
+    is_new: bool,
+    /// Where the colliders were in the last sub-step.
+    collider_origin: Option<Vec3>,
+}
+
+/// What an item has in place of columns.
+#[derive(Clone)]
+pub(crate) struct OffloadedView {
+    pub runner: Arc<dyn Runner>,
+    /// What the runner last returned.
+    pub mark: u64,
+    pub extent: Extent,
+    /// No particle is faster.
+    pub speed: f32,
+}
+
+/// The particles cannot be copied, so the copy has none. That is what a restored world gets.
+impl Clone for Offloaded {
+    fn clone(&self) -> Self {
+        Self {
+            takes_births: self.takes_births,
+            ..Self::new(&self.recipe, self.capacity, self.shown.runner.clone())
+        }
+    }
+}
+
+/// Lends `visit` each of an instance's offloaded pools.
+#[inline(never)]
+pub(crate) fn each_offloaded(instance: &mut Instance, mut visit: impl FnMut(&mut Offloaded, &mut Instance)) {
+    for index in 0..instance.pools.len() {
+        if let Some(mut pool) = instance.pools[index].offloaded.take() {
+            visit(&mut pool, instance);
+            instance.pools[index].offloaded = Some(pool);
+        }
+    }
+}
+
+impl Offloaded {
+    pub fn new(recipe: &Recipe, capacity: u32, runner: Arc<dyn Runner>) -> Self {
+        Self {
+            recipe: recipe.clone(),
+            capacity,
+            takes_births: recipe.most_births() > 0,
+            shown: OffloadedView { runner, mark: 0, extent: Extent::default(), speed: 0.0 },
+            births: Vec::with_capacity(recipe.most_births()),
+            next_lane: 0,
+            time_left: None,
+            envelopes: Default::default(),
+            stretch: 0.0,
+            is_new: true,
+            collider_origin: None,
+        }
+    }
+
+    pub fn pool(&self) -> usize {
+        self.recipe.0.pool
+    }
+
+    /// Whether it is sure to have no particles.
+    pub fn is_empty(&self) -> bool {
+        self.time_left.is_none()
+    }
+
+    /// No more of the births that it has taken are alive.
+    pub fn most_live(&self) -> u32 {
+        self.envelopes[0].with(self.envelopes[1]).births.min(self.capacity)
+    }
+
+    pub fn clear(&mut self) {
+        (self.time_left, self.envelopes, self.collider_origin) = (None, Default::default(), None);
+    }
+
+    /// Takes `count` births of a source for this sub-step. Their seeds start at number `first` of `ids`.
+    pub fn add_births(
+        &mut self,
+        source: usize,
+        count: u32,
+        (ids, first): (IdSequence, u32),
+        instants: Instants,
+    ) {
+        let ((first_id, id_stride), Instants { last, interval, together }) =
+            (ids.starting_at(first), instants);
+        if count > 0 {
+            let first_lane = self.next_lane;
+            self.next_lane = (first_lane + count) % self.capacity;
+            self.births.push(Births {
+                source: source as u32,
+                first_lane,
+                count,
+                first_id,
+                id_stride,
+                together,
+                last,
+                interval,
+            });
+        }
+    }
+
+    /// Runs the sub-step that has just been planned.
+    pub fn advance(&mut self, instance: &mut Instance, scenery: &Scenery) {
+        let (pool, compiled, seconds) = (self.pool(), self.recipe.compiled(), to_seconds(instance.step));
+        let (emitters, longest_life) = (&self.recipe.0.program.compiled().emitters, compiled.life_limits.max);
+        let replaces = compiled.filler.is_some() && instance.replaces(pool);
+        let fills = compiled
+            .filler
+            .is_some_and(|emitter| instance.is_emitting() && instance.is_ready(emitters[emitter].waits_for));
+        let starts_empty = self.is_empty();
+        self.time_left = match fills || (replaces && !starts_empty) || !self.births.is_empty() {
+            true => Some(longest_life),
+            false => self.time_left.map(|left| left - seconds).filter(|&left| left > 0.0),
+        };
+        if self.is_empty() {
+            return self.clear();
+        }
+        if self.stretch > longest_life {
+            (self.envelopes, self.stretch) = ([Envelope::default(), self.envelopes[0]], 0.0);
+        }
+        self.stretch += seconds;
+
+        let state = &mut instance.pools[pool];
+        let (first_id, id_stride) = state.ids.starting_at(0);
+        // The runner counts the births that fill lanes. All that is left of that here is whether the count has been set back.
+        let renumbers = compiled.filler.is_some() && replace(&mut state.serial, 1) == 0;
+        let staggers = take(&mut self.is_new) || !instance.filled || seconds > longest_life;
+        let filled_lanes = if fills { instance.thinned(self.capacity.into()) as u32 } else { 0 };
+        let mut births = take(&mut self.births);
+        let substep = Substep {
+            starts_empty,
+            seconds,
+            births: &births,
+            replaces,
+            filled_lanes,
+            staggers,
+            renumbers,
+            first_id,
+            id_stride,
+            ..Substep::default()
+        };
+        self.send(substep, instance, scenery);
+        births.clear();
+        self.births = births;
+    }
+
+    /// Brings the draw columns up to date, with no step.
+    pub fn redraw(&mut self, instance: &Instance, scenery: &Scenery) {
+        if !self.is_empty() {
+            self.send(Substep::default(), instance, scenery);
+        }
+    }
+
+    /// Call it when all else has been shifted.
+    pub fn shift(&mut self, shift: Vec3, instance: &Instance, scenery: &Scenery) {
+        if !self.is_empty() && self.recipe.compiled().space == Space::World {
+            self.envelopes.iter_mut().for_each(|envelope| envelope.shift(shift));
+            self.send(Substep { shift, ..Substep::default() }, instance, scenery);
+        }
+    }
+
+    /// Gives `substep` its values, runs it, and works out the bounds after it.
+    #[inline(never)]
+    fn send(&mut self, substep: Substep<'_>, instance: &Instance, scenery: &Scenery) {
+        let (recipe, pool, mut ranges) = (&*self.recipe.0, self.recipe.compiled(), Ranges::UNKNOWN);
+        let (code, inputs) =
+            (&pool.code, &mut Table { vectors: &mut [Vector::ZERO; Ranges::TEMPS], stride: 1 });
+        let values = &mut [0.0; Recipe::MAX_VALUES][..recipe.values.len()];
+        values.copy_from_slice(&recipe.values);
+        values[0] = to_seconds(instance.step);
+        code.inputs.fill(inputs, 0..1, instance, scenery);
+        for temp in code.inputs.columns() {
+            values[temp.0] = inputs.column::<f32>(temp)[0];
+            ranges.set(Operand::Temp(temp), Interval::constant(values[temp.0]));
+        }
+        values[recipe.style] = instance.controls.size;
+        instance.controls.tint.write_to_slice(&mut values[recipe.style + 1..]);
+
+        let bound =
+            |ranges: &mut Ranges, list: &[Instruction]| list.iter().for_each(|it| it.op.bound(ranges));
+        let (age, mut envelope) = (pool.life_limits.max, Envelope::default());
+        ranges.set(Operand::Column(Column::AGE), Interval::new(0.0, age));
+        bound(&mut ranges, &code.instance);
+        for (Source { placing, parameters, launch, .. }, &first) in code.sources.iter().zip(&recipe.sources) {
+            let [emitter, node] =
+                [placing.emitter_node, placing.pool_node].map(|node| instance.path_of(node));
+            let parts =
+                |path: &Path| if path.is_moving() { path.parts() } else { Path::still(path.to).parts() };
+            let ends = |parameter: usize| [instance.rig.values[parameter], instance.rig.earlier[parameter]];
+            let driven =
+                parameters.iter().map(|&(parameter, _)| glam::Vec2::from(ends(parameter)).extend(0.0));
+            let vectors = parts(emitter)
+                .into_iter()
+                .chain(parts(node))
+                .chain([placing.inherited(emitter), Vec3::X * instance.launch_speed]);
+            vectors
+                .chain(driven)
+                .enumerate()
+                .for_each(|(index, vector)| vector.write_to_slice(&mut values[first + 3 * index..]));
+            parameters.iter().for_each(|&(parameter, temp)| {
+                ranges.set(Operand::Temp(temp), Interval::around(ends(parameter)))
+            });
+            bound(&mut ranges, launch);
+            envelope = envelope.with(Envelope::of_births(placing, instance, &ranges));
+        }
+        self.shown.mark = self.shown.runner.run(&Substep { values, ..substep });
+
+        bound(&mut ranges, &code.step);
+        let Ranges { acceleration, offset, collider_origin: origin, .. } = ranges;
+        let has_jumped =
+            substep.shift == Vec3::ZERO && self.collider_origin.is_some_and(|last| Some(last) != origin);
+        (self.collider_origin, self.envelopes[0].is_pushed) =
+            (origin, self.envelopes[0].is_pushed || has_jumped || origin.is_none());
+        if substep.seconds > 0.0 {
+            let births = substep.births.iter().map(|births| births.count).sum();
+            self.envelopes[0] = self.envelopes[0].with(Envelope {
+                acceleration,
+                offset,
+                longest_step: substep.seconds,
+                births,
+                ..envelope
+            });
+        }
+        let whole = self.envelopes[0].with(self.envelopes[1]);
+        let (low, high, speed) = whole.reach(&self.recipe, age, origin.unwrap_or_default());
+        Column::VELOCITY
+            .into_iter()
+            .for_each(|axis| ranges.set(Operand::Column(axis), Interval::new(-speed, speed)));
+        code.layout
+            .scale()
+            .inspect(|&scale| ranges.set(Operand::Column(scale), Interval::new(0.0, whole.scale)));
+        bound(&mut ranges, &code.look);
+        let sizes = [code.layout.size, code.layout.height.unwrap_or(code.layout.size)]
+            .map(|it| ranges.magnitude(Operand::Column(it)));
+        let size = (sizes[0].max(sizes[1]).min(pool.largest_size()) * instance.controls.size)
+            .min(pool.largest_size());
+        (self.shown.extent, self.shown.speed) = (Extent::around(low, high, size * 1.01), speed);
+    }
+}

@@ -1,0 +1,271 @@
+//! One instance's part of the plan: its clips play, and its emitters ask for lanes.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::{Cause, Event, EventKind, Firing, Instance, Origin, Page, Quota, Request, RigStep};
+use crate::base::{Handle, Ticks, clamped, in_range, to_precise_seconds, to_seconds};
+use crate::compile::{Amount, Compiled, CompiledEmitter, Instants, Rule, Schedule, births_at_rate};
+use crate::effect::Upkeep;
+use crate::scenery::Scenery;
+
+/// What an instance's sub-step can tell the host and the rest of the world.
+pub(crate) struct Outside<'a> {
+    pub events: &'a mut Vec<Event>,
+    pub scenery: &'a mut Scenery,
+    pub quota: &'a mut Quota,
+}
+
+pub(crate) struct Scheduler<'a, 'world> {
+    /// Of its slot.
+    pub index: u32,
+    pub handle: Handle,
+    pub instance: &'a mut Instance,
+    pub program: &'a Compiled,
+    pub pages: &'a mut [Page],
+    pub waiting: &'a mut Vec<(u32, Request)>,
+    pub outside: &'a mut Outside<'world>,
+}
+
+impl Scheduler<'_, '_> {
+    #[inline(always)]
+    pub fn run(&mut self) {
+        let program = self.program;
+        self.instance.busy = false;
+        if program.is_animated {
+            self.animate();
+        }
+        if !self.instance.pending.is_empty() && !self.instance.is_prewarm_step {
+            self.spawn_requested();
+        }
+        if !self.instance.is_emitting() {
+            return;
+        }
+        let window = self.instance.elapsed() - self.instance.step..self.instance.elapsed();
+        for (number, schedule) in program.schedules.iter().enumerate() {
+            if let Rule::Steady(rate) = schedule.rule {
+                self.emit_at(f64::from(rate), schedule.timeline.delay..schedule.end, number, &window);
+            } else {
+                self.follow(schedule, number, &window);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn emit_at(&mut self, rate: f64, running: Range<Ticks>, number: usize, window: &Range<Ticks>) {
+        let (rate, schedule) = (rate * f64::from(self.instance.rate), &self.program.schedules[number]);
+        if let Some((count, mut instants)) =
+            births_at_rate(rate, running, window, &mut self.instance.progress[number].carry)
+        {
+            instants.last += self.program.pools[usize::from(schedule.pool)].birth_lead;
+            self.spawn_for(number, instants, count);
+        }
+    }
+
+    /// Orders births for the schedule with this `number`.
+    #[inline(always)]
+    fn spawn_for(&mut self, number: usize, instants: Instants, count: u64) {
+        let Schedule { emitter, pool, .. } = self.program.schedules[number];
+        let mut cause = Cause::Schedule(instants);
+        if self.program.pools[usize::from(pool)].has_several_sources {
+            let births = &mut self.instance.progress[number].births;
+            *births = births.wrapping_add(count as u32);
+            let ids = self.instance.pools[usize::from(pool)].ids.branch(!(number as u32));
+            cause = Cause::Numbered { instants, ids, last: *births };
+        }
+        self.command(cause, emitter, pool, count);
+    }
+
+    #[inline(always)]
+    fn command(&mut self, cause: Cause, emitter: u16, pool: u16, count: u64) {
+        let state = &mut self.instance.pools[usize::from(pool)];
+        state.reopen();
+        if state.offloaded.as_ref().is_some_and(|offloaded| offloaded.takes_births) {
+            return self.offload(cause, emitter, pool, count);
+        }
+        let mut request =
+            Request::new(cause, emitter, pool, self.instance.cut_to_capacity(pool, count, self.program));
+        request.ration(self.program, self.instance, self.pages, self.outside.quota);
+        let wanted = request.wanted;
+        while request.place_next(self.instance, self.pages).is_some() {}
+        self.outside.quota.taken += u64::from(wanted - request.wanted);
+        if request.wanted > 0 {
+            self.waiting.push((self.index, request));
+        }
+    }
+
+    /// Hands births to the pool's runner.
+    #[cold]
+    fn offload(&mut self, cause: Cause, emitter: u16, pool: u16, count: u64) {
+        let (state, compiled) =
+            (&mut self.instance.pools[usize::from(pool)], &self.program.pools[usize::from(pool)]);
+        let Some(offloaded) = &mut state.offloaded else { return };
+        let kept = count.min(offloaded.capacity.into()) as u32;
+        let (instants, ids, first) = match cause {
+            Cause::Numbered { instants, ids, last } => {
+                (instants, ids, last.wrapping_sub(kept).wrapping_add(1))
+            }
+            Cause::Schedule(instants) => (instants, state.ids, state.serial),
+            _ => return,
+        };
+        offloaded.add_births(compiled.source_index(emitter.into()), kept, (ids, first), instants);
+        state.serial = state.serial.wrapping_add(kept);
+        if self.instance.step <= self.program.substep_limits.longest {
+            self.instance.count_dropped(count - u64::from(kept));
+        }
+    }
+
+    /// Plays the clips and moves the nodes.
+    #[inline(never)]
+    fn animate(&mut self) {
+        let (program, handle, mut number) = (self.program, self.handle, 0);
+        let sender = self.instance.sender(handle);
+        self.instance.end_after_closing();
+        let Instance { rig, path, outbox, step, substeps, busy, is_prewarm_step, .. } = &mut *self.instance;
+
+        let (events, position) = (&mut *self.outside.events, program.basis.in_world(path.to.origin));
+        let rig_step = RigStep {
+            step: *step,
+            poses: [to_seconds(*step), 0.0].map(|seconds| path.before_end(seconds)),
+            instance_moves: path.is_moving(),
+            camera: program.basis.own(self.outside.scenery.environment.camera),
+            share: (*step as f64 / (*step + substeps.remaining()) as f64) as f32,
+            raise: &mut |signal, times| {
+                if !*is_prewarm_step {
+                    outbox.send(events, times, || {
+                        number += 1;
+                        sender.event(Origin::Cue { signal, number }, position, EventKind::Signal { signal })
+                    });
+                }
+            },
+        };
+        rig.advance(program, rig_step);
+        *busy = rig.player.running;
+        if self.instance.is_emitting() {
+            return;
+        }
+        self.instance.rig.firings.fill(Firing::default());
+        for (index, pool) in program.pools.iter().enumerate() {
+            if pool.ends_with_emission.is_some_and(|life| life.given(&self.instance.rig.values) < 0.0) {
+                self.instance.empty(&[index], self.pages);
+            }
+        }
+    }
+
+    /// Makes the births that the host has asked for since the last step.
+    #[cold]
+    fn spawn_requested(&mut self) {
+        if !self.instance.is_emitting() {
+            // No volley will fire, and a signal that stayed would set off its blast after a restart.
+            self.instance.rig.firings.fill(Firing::default());
+        }
+        let cause = Cause::Schedule(Instants::at_start(self.instance.step));
+        for emitter in 0..self.instance.pending.len() {
+            self.command(
+                cause,
+                emitter as u16,
+                self.program.emitters[emitter].pool as u16,
+                self.instance.pending[emitter].into(),
+            );
+        }
+        self.instance.pending.clear();
+    }
+
+    /// Any schedule but a steady rate.
+    #[inline(never)]
+    fn follow(&mut self, schedule: &Schedule, number: usize, window: &Range<Ticks>) {
+        let (instance, timeline) = (&mut *self.instance, schedule.timeline);
+        let is_ready = instance.is_ready(schedule.waits_for);
+        let is_running = window.end > timeline.delay && window.start < timeline.end();
+        match schedule.rule {
+            Rule::TriggeredBurst => self.fire(schedule, number, is_ready),
+            Rule::KeptCount { upkeep, .. } => self.keep_count(schedule, upkeep, is_running, is_ready),
+            _ if !is_ready => {}
+            Rule::Burst(repeats) => {
+                let dice = instance.pools[usize::from(schedule.pool)].ids.branch(number as u32);
+                if let Some((count, instants, _)) =
+                    repeats.births(window, dice.branch(instance.restart_count), instance.controls.bursts)
+                {
+                    let count = instance.thinned(count);
+                    self.spawn_for(number, instants, count);
+                }
+            }
+            Rule::Rate { rate, scale } => {
+                let scale = scale.given(&instance.rig.values).max(0.0);
+                let rate = self.mean(rate, window.end < timeline.end()) * f64::from(scale);
+                self.emit_at(rate, timeline.delay..timeline.end(), number, window);
+            }
+            Rule::Distance { rate, node } => {
+                let velocity = instance.path_of(node).velocity().to_array().map(f64::from);
+                let speed = libm::sqrt(velocity.iter().map(|part| part * part).sum());
+                let rate = self.mean(rate, window.end < timeline.end()) * speed;
+                self.emit_at(rate, 0..timeline.end(), number, window);
+            }
+            Rule::Steady(_) => {}
+        }
+    }
+
+    /// A rate's mean over the sub-step. One that a clip has left above 0 keeps the instance busy while it `goes_on`.
+    fn mean(&mut self, rate: Amount, goes_on: bool) -> f64 {
+        let Instance { rig, busy, step, .. } = &mut *self.instance;
+        let Amount::Keyed(parameter) = rate else { return rate.now(&rig.values).into() };
+        *busy |= goes_on && rate.now(&rig.values) > 0.0;
+        // Rounded to a float, a whole-number rate is whole again.
+        ((rig.areas[parameter] / to_precise_seconds(*step)) as f32).into()
+    }
+
+    fn fire(&mut self, schedule: &Schedule, number: usize, is_ready: bool) {
+        let emitter = usize::from(schedule.emitter);
+        let firing = core::mem::take(&mut self.instance.rig.firings[emitter]);
+        // Like its births, the host's signal waits until the prewarm is over.
+        self.instance.rig.firings[emitter].by_host = firing.by_host && self.instance.is_prewarm_step;
+        if (firing.signals == 0 && !firing.by_host) || !is_ready {
+            return;
+        }
+        let (CompiledEmitter { node, on_signal: (_, blast), .. }, basis) =
+            (&self.program.emitters[emitter], &self.program.basis);
+        if let Some(mut blast) = blast.filter(|_| !self.instance.is_prewarm_step) {
+            let pose = &self.instance.path_of(*node).to;
+            blast.radius = in_range(
+                blast.radius * pose.mean_scale(self.program.settings.authored_axes.flat) * basis.scale,
+            );
+            blast.speed = in_range(blast.speed * basis.scale);
+            let center = clamped(basis.in_world(pose.origin));
+            self.outside.scenery.set_off((self.handle, emitter), center, blast);
+            self.instance.send(
+                self.outside.events,
+                self.handle,
+                Origin::Blast { emitter },
+                center,
+                EventKind::Blast(blast),
+            );
+        }
+        let births = self.instance.thinned(firing.births);
+        let instants = Instants::spread(firing.first, firing.last, firing.signals, births);
+        self.spawn_for(number, instants, births);
+    }
+
+    fn keep_count(&mut self, schedule: &Schedule, upkeep: Upkeep, is_running: bool, is_ready: bool) {
+        let (instance, pool) = (&mut *self.instance, usize::from(schedule.pool));
+        let (values, state) = (&instance.rig.values, &mut instance.pools[pool]);
+        state.lapsed = !is_running;
+        if !is_running {
+            return;
+        }
+        let is_open = is_ready && upkeep.gate.given(values) >= upkeep.threshold;
+        let count = if is_open { (upkeep.count.given(values) as u32).min(state.capacity) } else { 0 };
+        state.kept_count = count;
+        instance.busy |= count > 0;
+
+        let alone = [pool];
+        let family =
+            self.program.pools[pool].family.map_or(&alone[..], |family| &self.program.families[family]);
+        let live = instance.live_in(family, self.pages);
+        if live != count {
+            self.outside.quota.taken = self.outside.quota.taken.saturating_sub(live.into());
+            instance.empty(family, self.pages);
+            let cause = Cause::KeptCount { instants: Instants::at_start(instance.step), count };
+            self.command(cause, schedule.emitter, schedule.pool, count.into());
+        }
+    }
+}

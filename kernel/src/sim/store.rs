@@ -1,0 +1,245 @@
+//! Handing out slabs, and taking them back.
+
+use alloc::vec::Vec;
+use core::sync::atomic::AtomicBool;
+
+use super::{Page, Slab, SlabRef, size_class};
+use crate::base::WorldError;
+use crate::compile::Program;
+use crate::storage::{Claims, LANES, MemoryTracker, PAGE_LANES};
+
+/// All of a world's pages. A page keeps its memory until [`Store::trim`], and its index until [`Store::compact`].
+#[derive(Default)]
+pub(crate) struct Store {
+    pub pages: Vec<Page>,
+    /// One for each page: clear only while the page waits for its job.
+    claimed: Vec<AtomicBool>,
+    /// The pages that have memory, sorted, so that finding a slab does not look at them all.
+    catalog: Vec<(Key, usize)>,
+    /// The bytes of the slabs that are taken. Unlike the pages', they do not depend on what came before.
+    taken_bytes: u64,
+}
+
+/// What a page's slabs are good for.
+#[derive(Clone, Copy)]
+pub(crate) struct SlabKind<'a> {
+    pub program: &'a Program,
+    pub pool: usize,
+    /// Vectors in a slab.
+    pub class: usize,
+}
+
+type Key = (usize, usize, usize);
+
+impl<'a> SlabKind<'a> {
+    /// For up to one page's worth of particles.
+    pub fn new(program: &'a Program, pool: usize, capacity: usize) -> Self {
+        Self { program, pool, class: size_class(capacity) }
+    }
+
+    /// The slabs of a pool with this capacity: so many whole pages, and so many for the rest.
+    pub fn of_pool(program: &'a Program, pool: usize, capacity: usize) -> [(Self, usize); 2] {
+        let rest = capacity % PAGE_LANES;
+        let (whole, last) = (Self::new(program, pool, PAGE_LANES), Self::new(program, pool, rest));
+        let (pages, others) = (capacity / PAGE_LANES, usize::from(rest > 0));
+        if last.class == whole.class {
+            [(whole, pages + others), (last, 0)]
+        } else {
+            [(whole, pages), (last, others)]
+        }
+    }
+
+    pub fn of_page(page: &'a Page) -> Self {
+        Self { program: &page.program, pool: page.pool, class: page.slab_vectors }
+    }
+
+    pub fn slab_bytes(self) -> u64 {
+        (self.class * LANES * self.program.pool(self.pool).particle_bytes()) as u64
+    }
+
+    pub fn key(self) -> Key {
+        (self.program.id(), self.pool, self.class)
+    }
+}
+
+impl Store {
+    pub fn taken_bytes(&self) -> u64 {
+        self.taken_bytes
+    }
+
+    fn pages_of(&self, kind: SlabKind<'_>) -> impl DoubleEndedIterator<Item = usize> {
+        let from = &self.catalog[self.catalog.partition_point(|&(known, _)| known < kind.key())..];
+        from[..from.partition_point(|&(known, _)| known == kind.key())].iter().map(|&(_, index)| index)
+    }
+
+    fn slabs_of(&self, kind: SlabKind<'_>) -> usize {
+        self.pages_of(kind).map(|index| self.pages[index].slabs.len()).sum()
+    }
+
+    /// Sees to it that there are so many `slabs` of a kind, taken or free.
+    pub fn provide(
+        &mut self,
+        kind: SlabKind<'_>,
+        slabs: usize,
+        tracker: &mut MemoryTracker,
+    ) -> Result<(), WorldError> {
+        let mut missing = slabs.saturating_sub(self.slabs_of(kind));
+        while missing > 0 {
+            let index = self.add_page(kind, missing, tracker)?;
+            missing = missing.saturating_sub(self.pages[index].slabs.len());
+        }
+        Ok(())
+    }
+
+    /// Has just enough of a program's pages for so many `instances` outlast [`Store::trim`].
+    pub fn set_reserved(&mut self, program: &Program, instances: usize) {
+        self.pages.iter_mut().filter(|page| page.program == *program).for_each(|page| page.reserved = false);
+        let kinds = program.capacities().enumerate();
+        for (kind, each) in
+            kinds.flat_map(|(pool, capacity)| SlabKind::of_pool(program, pool, capacity as usize))
+        {
+            let mut missing = each.saturating_mul(instances);
+            for page in self.pages.iter_mut().filter(|page| SlabKind::of_page(page).key() == kind.key()) {
+                page.reserved |= missing > 0 && !page.slabs.is_empty();
+                missing = missing.saturating_sub(page.slabs.len());
+                if page.reserved {
+                    page.touch();
+                }
+            }
+        }
+    }
+
+    /// A slab for up to one page's worth of particles, from a new page if need be.
+    pub fn take_slab(
+        &mut self,
+        program: &Program,
+        pool: usize,
+        owner: u32,
+        capacity: usize,
+        tracker: &mut MemoryTracker,
+    ) -> Result<SlabRef, WorldError> {
+        let kind = SlabKind::new(program, pool, capacity);
+        // The latest page is the likeliest to have room.
+        let open = self.pages_of(kind).rfind(|&index| self.pages[index].free_slabs > 0);
+        let index = match open {
+            Some(index) => index,
+            // Each page doubles what there is, so one instance costs little and many share much.
+            // When memory is short, unused pages go and the new one holds only what is needed.
+            None => self.add_page(kind, self.slabs_of(kind), tracker).or_else(|_| {
+                self.trim(tracker);
+                self.add_page(kind, 1, tracker)
+            })?,
+        };
+        let page = &mut self.pages[index];
+        let slab = page.first_free
+            + page.slabs[page.first_free..].iter().take_while(|slab| slab.capacity > 0).count();
+        page.slabs[slab] = Slab { owner, capacity: capacity as u16, ..Slab::default() };
+        (page.free_slabs, page.first_free) = (page.free_slabs - 1, slab + 1);
+        self.taken_bytes += kind.slab_bytes();
+        Ok(SlabRef { page: index as u32, slab: slab as u16 })
+    }
+
+    fn add_page(
+        &mut self,
+        kind: SlabKind<'_>,
+        slabs: usize,
+        tracker: &mut MemoryTracker,
+    ) -> Result<usize, WorldError> {
+        let index = if self.catalog.len() == self.pages.len() {
+            self.pages.len()
+        } else {
+            self.pages.iter().take_while(|page| !page.slabs.is_empty()).count()
+        };
+        tracker.reserve(&mut self.catalog, self.pages.len().max(index + 1))?;
+        tracker.reserve(&mut self.pages, index + 1)?;
+        tracker.reserve(&mut self.claimed, index + 1)?;
+        let mut page = Page::vacant(kind.program.clone(), kind.pool, kind.class);
+        page.allocate(slabs, tracker).inspect_err(|_| page.release(tracker))?;
+        if let Some(vacant) = self.pages.get_mut(index) {
+            *vacant = page;
+        } else {
+            self.pages.push(page);
+            self.claimed.push(AtomicBool::new(true));
+        }
+        let entry = (kind.key(), index);
+        self.catalog.insert(self.catalog.partition_point(|&known| known < entry), entry);
+        Ok(index)
+    }
+
+    pub fn give_back(&mut self, at: SlabRef) {
+        let (page, slab) = (&mut self.pages[at.page as usize], usize::from(at.slab));
+        page.slabs[slab] = Slab::default();
+        (page.free_slabs, page.first_free) = (page.free_slabs + 1, page.first_free.min(slab));
+        self.taken_bytes -= SlabKind::of_page(page).slab_bytes();
+    }
+
+    /// Frees the memory of every page that is neither used nor reserved.
+    pub fn trim(&mut self, tracker: &mut MemoryTracker) {
+        for page in self.pages.iter_mut().filter(|page| page.free_slabs == page.slabs.len() && !page.reserved)
+        {
+            page.release(tracker);
+        }
+        self.catalog.retain(|&(_, index)| !self.pages[index].slabs.is_empty());
+    }
+
+    /// The part of the catalog that has a program's pages.
+    fn catalog_of(&self, program: &Program) -> core::ops::Range<usize> {
+        let before = |id: usize| self.catalog.partition_point(|&((known, ..), _)| known < id);
+        before(program.id())..before(program.id() + 1)
+    }
+
+    /// The number of pages that hold on to a program.
+    pub fn holders(&self, program: &Program) -> usize {
+        self.catalog_of(program).len()
+    }
+
+    /// Frees the pages of a program that has no instances. [`Store::compact`] has to follow.
+    pub fn release(&mut self, program: &Program, tracker: &mut MemoryTracker) {
+        self.catalog_of(program).for_each(|entry| self.pages[self.catalog[entry].1].release(tracker));
+    }
+
+    /// Gives back what its own lists have to spare.
+    pub fn shrink(&mut self, tracker: &mut MemoryTracker) {
+        tracker.shrink(&mut self.pages, 0);
+        tracker.shrink(&mut self.claimed, 0);
+        tracker.shrink(&mut self.catalog, 0);
+    }
+
+    /// Drops the pages that have no memory, and with them their hold on a program. `moved` hears the
+    /// owner of each slab whose page gets another index, its old place and its new one.
+    pub fn compact(&mut self, mut moved: impl FnMut(u32, SlabRef, SlabRef)) {
+        for index in (0..self.pages.len()).rev() {
+            if !self.pages[index].slabs.is_empty() {
+                continue;
+            }
+            self.pages.swap_remove(index);
+            self.claimed.pop();
+            let slabs = self.pages.get(index).into_iter().flat_map(|page| page.slabs.iter().zip(0..));
+            for (state, slab) in slabs.filter(|(state, _)| state.capacity > 0) {
+                let [from, to] = [self.pages.len(), index].map(|page| SlabRef { page: page as u32, slab });
+                moved(state.owner, from, to);
+            }
+        }
+        self.catalog.clear();
+        self.catalog.extend(
+            self.pages.iter().enumerate().map(|(index, page)| (SlabKind::of_page(page).key(), index)),
+        );
+        self.catalog.sort_unstable();
+    }
+
+    pub fn claims(&mut self) -> Claims<'_, Page> {
+        Claims::new(&mut self.pages, &mut self.claimed)
+    }
+}
+
+impl SlabRef {
+    #[inline]
+    pub fn get(self, pages: &[Page]) -> &Slab {
+        &pages[self.page as usize].slabs[usize::from(self.slab)]
+    }
+
+    #[inline]
+    pub fn get_mut(self, pages: &mut [Page]) -> &mut Slab {
+        &mut pages[self.page as usize].slabs[usize::from(self.slab)]
+    }
+}

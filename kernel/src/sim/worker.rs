@@ -1,0 +1,93 @@
+//! What one thread needs to work on pages.
+
+use super::{Instance, Page, Slot, make_births, redraw_slab, update_page};
+use crate::base::{Backend, prefetch, scope, with_simd};
+use crate::compile::CompiledPool;
+use crate::ops::Context;
+use crate::storage::{MAX_BLOCK_VECTORS, SCRATCH_VECTORS, Table, Vector};
+
+/// All that a job reads besides its pages.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub slots: &'a [Slot],
+    pub context: &'a Context<'a>,
+}
+
+impl<'a> Job<'a> {
+    #[inline(always)]
+    pub fn owner(self, page: &Page, slab: usize) -> &'a Instance {
+        &self.slots[page.slabs[slab].owner as usize].instance
+    }
+}
+
+pub(crate) struct Worker<'a> {
+    backend: Backend,
+    memory: &'a mut [Vector; SCRATCH_VECTORS],
+}
+
+/// A worker's memory, cut into columns for one pool.
+pub(crate) struct Scratch<'a> {
+    pub temps: Table<'a>,
+    /// The state and draw columns of newborns that are not in their slabs yet.
+    pub newborns: Table<'a>,
+}
+
+impl Worker<'_> {
+    /// Lends `work` a worker whose memory is on the stack, where it is warm and needs no owner.
+    #[inline(never)]
+    pub fn with(backend: Backend, work: impl FnOnce(&mut Worker<'_>)) {
+        work(&mut Worker { backend, memory: &mut [Vector::ZERO; SCRATCH_VECTORS] });
+    }
+
+    /// A page's whole job: its particles move, die and are drawn, and then its orders are filled.
+    pub fn step(&mut self, page: &mut Page, job: Job<'_>) {
+        let (backend, program) = (self.backend, page.program.clone());
+        scope!("emberlane effect", program.compiled().name());
+        job.context.stopwatch.begin_job(&mut page.timing);
+        if !page.commands.is_empty() {
+            page.touch();
+        }
+        for command in &page.commands {
+            prefetch::lines(&job.owner(page, command.slab.into()).launch_speed, 2);
+        }
+        let pool = program.pool(page.pool);
+        with_simd!(backend, simd => {
+            update_page(simd, page, pool, job, &mut self.temps(pool));
+            make_births(simd, page, program.compiled(), job, &mut self.scratch(pool));
+        });
+        job.context.stopwatch.end_job(&mut page.timing);
+    }
+
+    pub fn run_commands(&mut self, page: &mut Page, job: Job<'_>) {
+        if !page.commands.is_empty() {
+            page.touch();
+            let (backend, program) = (self.backend, page.program.clone());
+            let mut scratch = self.scratch(program.pool(page.pool));
+            with_simd!(backend, simd => make_births(simd, page, program.compiled(), job, &mut scratch));
+            job.context.stopwatch.credit(&mut page.timing);
+        }
+    }
+
+    /// Fills a slab's draw columns without stepping it.
+    pub fn redraw(&mut self, page: &mut Page, slab: usize, job: Job<'_>) {
+        let (backend, program) = (self.backend, page.program.clone());
+        let pool = program.pool(page.pool);
+        with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, job, &mut self.temps(pool)));
+        job.context.stopwatch.credit(&mut page.timing);
+    }
+
+    /// Without newborns to hold, blocks can be longer.
+    fn temps(&mut self, pool: &CompiledPool) -> Table<'_> {
+        Table {
+            vectors: self.memory,
+            stride: MAX_BLOCK_VECTORS.min(SCRATCH_VECTORS / pool.code.inputs.temps()),
+        }
+    }
+
+    fn scratch(&mut self, pool: &CompiledPool) -> Scratch<'_> {
+        let stride = MAX_BLOCK_VECTORS
+            .min(SCRATCH_VECTORS / (pool.code.inputs.temps() + pool.code.layout.trail.start));
+        let (temps, newborns) = self.memory.split_at_mut(stride * pool.code.inputs.temps());
+        Scratch { temps: Table { vectors: temps, stride }, newborns: Table { vectors: newborns, stride } }
+    }
+}

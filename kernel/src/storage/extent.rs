@@ -1,0 +1,161 @@
+//! The box around a slab's particles.
+
+use core::ops::Range;
+
+use glam::Vec3;
+
+use super::{Block, Column, Lanes, Lanes3, Layout};
+use crate::base::{Floats, Mask, Simd, Vec3s, pass};
+
+/// The largest x, y, z, −x, −y, −z and size, padded to eight. With nothing but maxima, one operation merges
+/// two extents, and the order of merging cannot matter.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent([f32; 8]);
+
+impl Default for Extent {
+    /// Around nothing.
+    fn default() -> Self {
+        Self([f32::NEG_INFINITY; 8])
+    }
+}
+
+impl Extent {
+    /// The inverse of [`Extent::corners_and_size`].
+    pub fn around(low: Vec3, high: Vec3, size: f32) -> Self {
+        Self([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size])
+    }
+
+    /// Around the particles in these lanes, whose draw columns are filled, but not around their trails.
+    #[inline(always)]
+    pub fn of_particles<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {
+        let positions = block.column3(Column::POSITION);
+        let mut extent = Self::of(block, positions, block.column(layout.size), lanes.clone());
+        if layout.height.is_some() || layout.tail().is_some() {
+            let (points, sizes) =
+                (layout.tail().unwrap_or(Column::POSITION), layout.height.unwrap_or(layout.size));
+            extent.include(Self::of(block, block.column3(points), block.column(sizes), lanes));
+        }
+        extent
+    }
+
+    /// Around `points` and `sizes` in these lanes.
+    #[inline(always)]
+    pub fn of<S: Simd>(
+        block: &Block<'_, S>,
+        points: Lanes3<'_, S>,
+        sizes: Lanes<'_, S>,
+        lanes: Range<usize>,
+    ) -> Self {
+        let (simd, mut registers) = (block.simd, block.registers_of(&lanes));
+        let mut extremes = Extremes::new(simd);
+        // Only the registers at the two ends can hold lanes that are not ours.
+        let ends = [
+            registers.next_back(),
+            if lanes.start.is_multiple_of(S::WIDTH) { None } else { registers.next() },
+        ];
+        for i in ends {
+            let Some(i) = i else { break };
+            extremes.take_where(simd.lanes_in(i, &lanes), extremes.with(points.get(i), sizes.get(i)));
+        }
+        for i in registers {
+            extremes = extremes.with(points.get(i), sizes.get(i));
+        }
+        extremes.fold()
+    }
+
+    /// Around the particles of a small slab, which lie in `lanes` of these `registers`. The same work for any
+    /// number of them spares a swarm a mispredicted branch for each instance.
+    #[inline(always)]
+    pub fn of_small_slab<S: Simd>(
+        points: Lanes3<'_, S>,
+        sizes: Lanes<'_, S>,
+        registers: Range<usize>,
+        lanes: Range<usize>,
+        simd: S,
+    ) -> Self {
+        let mut extremes = Extremes::new(simd);
+        for i in registers {
+            extremes.take_where(simd.lanes_in(i, &lanes), extremes.with(points.get(i), sizes.get(i)));
+        }
+        extremes.fold()
+    }
+
+    /// Around all the past positions of the particles in these lanes. It takes in no size.
+    #[inline(never)]
+    pub fn of_trails<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {
+        pass!(block.simd, move || {
+            let mut extremes = Extremes::new(block.simd);
+            for i in block.registers_of(&lanes) {
+                // Whole registers first, so that lanes are masked once and not for each sample.
+                let mut all = extremes;
+                for [x, y, z] in layout.trail_samples() {
+                    let point = Vec3s::new(block.load(x, i), block.load(y, i), block.load(z, i));
+                    (all.low, all.high) = (all.low.min(point), all.high.max(point));
+                }
+                extremes.take_where(block.simd.lanes_in(i, &lanes), all);
+            }
+            extremes.fold()
+        })
+    }
+
+    /// Around one particle, for which folding whole registers would be most of the cost of its birth.
+    #[inline(always)]
+    pub fn of_point(Vec3 { x, y, z }: Vec3, size: f32) -> Self {
+        Self([x, y, z, -x, -y, -z, size.abs(), size.abs()])
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, other: Self) {
+        for (ours, theirs) in self.0.iter_mut().zip(other.0) {
+            *ours = if *ours > theirs { *ours } else { theirs };
+        }
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        for axis in 0..3 {
+            self.0[axis] += offset[axis];
+            self.0[axis + 3] -= offset[axis];
+        }
+    }
+
+    /// The lowest corner, the highest, and the largest size. Adding 0 gives every zero one sign.
+    pub fn corners_and_size(&self) -> (Vec3, Vec3, f32) {
+        (Vec3::ZERO - Vec3::from_slice(&self.0[3..]), Vec3::from_slice(&self.0) + 0.0, self.0[6])
+    }
+}
+
+/// An [`Extent`] for each lane.
+#[derive(Clone, Copy)]
+struct Extremes<S: Simd> {
+    low: Vec3s<S>,
+    high: Vec3s<S>,
+    size: Floats<S>,
+}
+
+impl<S: Simd> Extremes<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let high = simd.splat3(Vec3::NEG_INFINITY);
+        Self { low: simd.splat3(Vec3::INFINITY), high, size: high.x }
+    }
+
+    #[inline(always)]
+    fn with(self, point: Vec3s<S>, size: Floats<S>) -> Self {
+        Self { low: self.low.min(point), high: self.high.max(point), size: self.size.max(size.abs()) }
+    }
+
+    #[inline(always)]
+    fn take_where(&mut self, ours: Mask<S>, Self { low, high, size }: Self) {
+        *self = Self {
+            low: Vec3s::select(ours, low, self.low),
+            high: Vec3s::select(ours, high, self.high),
+            size: ours.select(size, self.size),
+        };
+    }
+
+    #[inline(always)]
+    fn fold(self) -> Extent {
+        let Self { low, high, size } = self;
+        Extent(Floats::largest_of_each([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size]))
+    }
+}

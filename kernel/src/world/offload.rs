@@ -1,0 +1,106 @@
+//! Handing a pool over, and taking it back.
+
+use alloc::{boxed::Box, sync::Arc};
+
+use super::World;
+use crate::base::{Handle, MAX_CAPACITY, WorldError};
+use crate::compile::Recipe;
+use crate::sim::{Offloaded, RequestedRoom, Runner, Slot};
+
+/// Has `runner` hold the recipe's pool of an instance, with `capacity` lanes, from the next step on. The
+/// instance must have been [spawned](crate::Spawn::capacities) with a capacity of 0 for that pool.
+///
+/// The world cannot see those particles, so no count, budget, hash or checkpoint has them:
+///
+/// | Call | Does |
+/// |---|---|
+/// | [`stop`](World::stop) | It finishes when the longest life that the pool can draw has passed. |
+/// | [`restore`](World::restore) | The pool is empty, and one that is kept full fills anew in the next step. This and `checkpoint` allocate. |
+/// | [`swap_program`](World::swap_program) | The new program's pools are all the world's. |
+/// | `save` | A world that loads it has the pool as its own, and empty. |
+/// | [`grow`](World::grow) | Fails. |
+/// | [`emit`](World::emit) | In a pool that is kept full, the births are dropped and counted. |
+/// | Any that may give rates and bursts more particles than `capacity` | Later births are the world's own. The view has a second item for the pool while the runner's particles live. |
+///
+/// # Errors
+/// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range or
+/// [too little](Recipe::check_capacity).
+pub fn attach(
+    world: &mut World,
+    handle: Handle,
+    recipe: &Recipe,
+    capacity: u32,
+    runner: Arc<dyn Runner>,
+) -> Result<(), WorldError> {
+    if *world.get(handle)?.0 != recipe.0.program {
+        return Err(WorldError::Conflict("the recipe is another program's"));
+    }
+    let pool = &mut world.get_mut(handle)?.pools[recipe.0.pool];
+    if pool.capacity > 0 || pool.offloaded.is_some() {
+        return Err(WorldError::Conflict("the pool has room or a runner already"));
+    }
+    if !(1..=MAX_CAPACITY).contains(&capacity) || recipe.check_capacity(capacity).is_err() {
+        return Err(WorldError::OutOfRange("capacity"));
+    }
+    pool.offloaded = Some(Box::new(Offloaded::new(recipe, capacity, runner)));
+    world.get_mut(handle)?.offloaded_pools += 1;
+    world.follow_whole_drive(handle);
+    world.outgrow_runners(world.index_of(handle)?)
+}
+
+impl World {
+    /// Takes back an instance's offloaded pools, as when a device is lost. Their particles go, and those that are
+    /// kept full fill anew in the next step.
+    ///
+    /// # Errors
+    /// Those of [`World::grow`]. The pool at fault is the world's then, with the room that it could get.
+    pub fn recall(&mut self, handle: Handle) -> Result<(), WorldError> {
+        for pool in 0..self.get(handle)?.1.pools.len() {
+            let instance = self.get_mut(handle)?;
+            if let Some(offloaded) = instance.pools[pool].offloaded.take() {
+                (instance.filled, instance.offloaded_pools) = (false, instance.offloaded_pools - 1);
+                instance.pools[pool].requested.is_exact = false;
+                self.grow(handle, pool, offloaded.capacity)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sees to each offloaded pool that the host's controls and parameters give more particles than it has lanes.
+    pub(super) fn outgrow_runners(&mut self, index: usize) -> Result<(), WorldError> {
+        for pool in 0..self.state.slots[index].instance.pools.len() {
+            let instance = &self.state.slots[index].instance;
+            if let (Some(_), Some(&need)) =
+                (&instance.pools[pool].offloaded, instance.host_ranges.needs.get(pool))
+            {
+                self.grow_for(index, pool, need, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a pool's births are the world's, given that it has to hold `wanted` particles. If a runner has taken them so far
+    /// and has too few lanes, the pool gets as many of its own first.
+    pub(super) fn takes_over_births(
+        &mut self,
+        index: usize,
+        pool: usize,
+        wanted: u32,
+    ) -> Result<bool, WorldError> {
+        let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else {
+            return Ok(false);
+        };
+        match instance.pools[pool].offloaded.as_deref() {
+            Some(&Offloaded { takes_births: true, capacity, .. }) if wanted > capacity => {
+                self.grow_to(index, pool, capacity)?;
+                let state = &mut self.state.slots[index].instance.pools[pool];
+                state.requested = RequestedRoom { capacity, is_exact: false };
+                state.offloaded.iter_mut().for_each(|offloaded| offloaded.takes_births = false);
+                Ok(true)
+            }
+            offloaded => {
+                Ok(offloaded.is_none_or(|it| !it.takes_births && program.pool(pool).filler.is_none()))
+            }
+        }
+    }
+}

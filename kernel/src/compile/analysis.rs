@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{CompileOptions, Compiled, CompiledPool, Flow, Graph};
 use crate::base::{MAX_CAPACITY, Ticks, step_ticks, to_seconds};
 use crate::effect::validate::CompileError;
-use crate::effect::{Cycle, Effect};
+use crate::effect::{Cycle, Effect, Emitter, Expiry, Pool, Value};
 
 /// The room, memory and time that an effect takes, and what it waits for. All of it holds for an instance that the
 /// host leaves alone. Times are in the effect's own seconds, before its [`speed`](Effect::speed).
@@ -14,14 +14,12 @@ use crate::effect::{Cycle, Effect};
 pub struct Analysis {
     /// One for each pool.
     pub pools: Vec<PoolAnalysis>,
-    /// For each emitter, what it waits for.
-    pub emitters: Vec<WaitsFor>,
+    /// The index of each emitter that waits for something, and what that is. It is there once for each such thing.
+    pub waits: Vec<(usize, WaitsFor)>,
     /// Seconds until all its timelines and its opening have been through one pass, after the prewarm.
     pub pass: f32,
     /// Seconds in the longest timeline that repeats or keeps a pool full. With `None`, only clips and the host keep it going.
     pub period: Option<f32>,
-    /// Seconds for which a birth can matter, through all its descendants. It may be infinite.
-    pub linger: f32,
 }
 
 /// One pool of an [`Analysis`].
@@ -30,40 +28,40 @@ pub struct Analysis {
 pub struct PoolAnalysis {
     /// The most live particles that its sources can give it, or `None` if that is past [`MAX_CAPACITY`] or has no bound.
     pub need: Option<u32>,
+    /// Whether that number has a bound, however large.
+    pub is_bounded: bool,
     /// The room that an instance gives it: what it states, or else its need up to its limit. With `None` the effect does not compile.
     pub capacity: Option<u32>,
     /// Whether the effect states or limits that room.
     pub is_capped: bool,
-    /// Whether an emitter keeps it full.
+    /// Whether it has only one emitter, and that keeps it full.
     pub is_kept_full: bool,
+    /// Seconds until age ends its longest-lived particle, with parameters at their initial values. It may be infinite.
+    pub longest_life: f32,
     /// Bytes of storage for each particle of its capacity.
     pub particle_bytes: u32,
 }
 
-/// What has to happen before an emitter makes a particle.
+/// What has to happen before an emitter makes some or all of its particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WaitsFor {
-    /// Nothing: it has a rate or bursts, or keeps a number of particles.
-    Nothing,
-    /// A link, which fires or carries it.
-    Link,
     /// The host's [binding](crate::World::bind_node) of the node with this index.
     Node(usize),
-    /// Movement, since it emits only by distance.
+    /// Movement, since it emits by distance and has no rate in time.
     Movement,
     /// The signal with this index, which is the first that it listens for.
     Signal(usize),
-    /// The host's call of [`World::emit`](crate::World::emit).
+    /// The host's call of [`World::emit`](crate::World::emit), since nothing else fires it.
     Request,
 }
 
 impl Analysis {
     /// That of an effect which may not compile for want of a capacity or of memory. A program has
-    /// [its own](Program::analysis).
+    /// [its own](crate::Program::analysis).
     ///
     /// # Errors
-    /// Those of [`Program::compile`], but for [`Problem::NeedsCapacity`] and [`Problem::TooLarge`].
+    /// Those of [`Program::compile`](crate::Program::compile), but for those two.
     pub fn of(effect: &Effect) -> Result<Self, CompileError> {
         Compiled::new(effect, &CompileOptions::default()).map(|compiled| compiled.analysis)
     }
@@ -81,44 +79,27 @@ impl Analysis {
         first_pass_end: Ticks,
     ) -> Self {
         let bounded = |need: f64| (need <= f64::from(MAX_CAPACITY)).then_some(need as u32);
-        let pools =
-            effect.pools.iter().zip(pools).zip(&flow.needs).map(|((pool, compiled), &need)| PoolAnalysis {
+        let pools = effect.pools.iter().zip(pools).enumerate().map(|(index, (pool, compiled))| {
+            let (need, limit) = (flow.needs[index], pool.capacity_limit.map_or(f64::INFINITY, f64::from));
+            PoolAnalysis {
                 need: bounded(need),
-                capacity: pool
-                    .capacity
-                    .or(bounded(need.min(pool.capacity_limit.map_or(f64::INFINITY, f64::from)))),
+                is_bounded: need.is_finite(),
+                capacity: pool.capacity.or(bounded(need.min(limit))),
                 is_capped: compiled.is_capped,
-                is_kept_full: compiled.filler.is_some(),
+                is_kept_full: compiled.filler.is_some() && graph.emitters[index].len() == 1,
+                longest_life: longest_life(pool, effect),
                 particle_bytes: compiled.particle_bytes() as u32,
-            });
-        let emitters = effect.emitters.iter().zip(&graph.linked).zip(&graph.carried).map(
-            |((emitter, &is_linked), &is_carried)| {
-                let runs = emitter.rate != 0.0
-                    || !emitter.bursts.is_empty()
-                    || emitter.fill
-                    || emitter.upkeep.is_some();
-                match (emitter.waits_for, emitter.volley.as_ref().and_then(|volley| volley.signals.first())) {
-                    (Some(node), _) => WaitsFor::Node(node),
-                    _ if runs && !is_carried => WaitsFor::Nothing,
-                    _ if emitter.rate_by_distance != 0.0 => WaitsFor::Movement,
-                    (_, Some(&signal)) => WaitsFor::Signal(signal),
-                    _ if is_linked => WaitsFor::Link,
-                    _ => WaitsFor::Request,
-                }
-            },
-        );
+            }
+        });
+        let waits = effect.emitters.iter().enumerate().flat_map(|(index, emitter)| {
+            waits(emitter, graph.linked[index]).map(move |awaited| (index, awaited))
+        });
         let periods = effect.emitters.iter().filter_map(|emitter| {
             let cycle = emitter.cycle.unwrap_or(Cycle::new(effect.duration, effect.looping));
             (cycle.looping || emitter.fill).then_some(cycle.duration)
         });
         let pass = to_seconds(first_pass_end - step_ticks(effect.prewarm));
-        Self {
-            pools: pools.collect(),
-            emitters: emitters.collect(),
-            pass,
-            period: periods.reduce(f32::max),
-            linger: flow.memory,
-        }
+        Self { pools: pools.collect(), waits: waits.collect(), pass, period: periods.reduce(f32::max) }
     }
 }
 
@@ -127,4 +108,26 @@ impl PoolAnalysis {
     pub fn bytes(&self) -> u64 {
         u64::from(self.capacity.unwrap_or(0)) * u64::from(self.particle_bytes)
     }
+}
+
+fn longest_life(pool: &Pool, effect: &Effect) -> f32 {
+    let life = match pool.shared_life {
+        Some(Value::Parameter(index)) => effect.parameters[index].initial,
+        _ => pool.life_limits().max,
+    };
+    if pool.expiry == Expiry::Die && life >= 0.0 { life } else { f32::INFINITY }
+}
+
+fn waits(emitter: &Emitter, is_linked: bool) -> impl Iterator<Item = WaitsFor> {
+    let signal = emitter.volley.as_ref().and_then(|volley| volley.signals.first().copied());
+    let (by_time, by_distance) = (emitter.rate != 0.0, emitter.rate_by_distance != 0.0);
+    let runs =
+        by_time || by_distance || !emitter.bursts.is_empty() || emitter.fill || emitter.upkeep.is_some();
+    let waits = [
+        emitter.waits_for.map(WaitsFor::Node),
+        (by_distance && !by_time).then_some(WaitsFor::Movement),
+        signal.map(WaitsFor::Signal),
+        (!runs && !is_linked && signal.is_none()).then_some(WaitsFor::Request),
+    ];
+    waits.into_iter().flatten()
 }

@@ -4,6 +4,7 @@
 #[allow(dead_code, reason = "the other test binaries use the rest")]
 mod support;
 
+mod analysis;
 mod bounds;
 mod budgets;
 mod capacity;

@@ -2,25 +2,63 @@
 
 use std::{fmt::Display, sync::Arc};
 
-use emberlane::{Effect, Program, limits::MAX_MAGNITUDE};
+use emberlane::limits::{MAX_CAPACITY, MAX_INSTANCE_BYTES, MAX_MAGNITUDE};
+use emberlane::{Analysis, CompileError, Effect};
 
 use crate::{Code, Diagnostics, Field, Report, SourceFile, Span};
 
 impl Diagnostics {
     /// Whether `effect` compiles. Numbers that pass one by one can be too much together, as a huge size on
     /// a huge pivot is. If so this adds an error, at the `place` of a pool's row and the kernel's field.
+    ///
+    /// If an instance is too large, that is the `capacity` of the pool that tips it over, and `remedy` tells
+    /// an author which keys to change.
     pub fn compiles<'f>(
         &mut self,
         effect: &Effect,
+        remedy: &str,
         place: impl FnOnce(usize, &str) -> (&'f Arc<SourceFile>, Span),
     ) -> bool {
-        let Err(error) = Program::compile(effect) else { return true };
-        let row = error.row.filter(|(table, _)| ["pools", "emitters"].contains(table));
-        let (file, span) = place(row.map_or(0, |(_, row)| row), error.field);
-        let message = format_args!("the effect is past what can be simulated: {error}");
-        self.about(file).error(Code::OUT_OF_RANGE, span, message);
+        let (row, message) = match Analysis::of(effect).map(|analysis| excess(&analysis)) {
+            Ok(None) => return true,
+            Ok(Some(excess)) => excess,
+            Err(CompileError { row: Some((_, row)), field: "capacity", .. }) => (row, too_many()),
+            Err(error) => {
+                let row = match error.row {
+                    Some(("pools", row)) => row,
+                    Some(("emitters", row)) => effect.emitters[row].pool,
+                    _ => 0,
+                };
+                let (file, span) = place(row, error.field);
+                let message = format_args!("the effect is past what can be simulated: {error}");
+                self.about(file).error(Code::OUT_OF_RANGE, span, message);
+                return false;
+            }
+        };
+        let (file, span) = place(row, "capacity");
+        self.about(file).error(Code::OVER_LIMIT, span, message).help(remedy);
         false
     }
+}
+
+/// The first pool that an instance has no room for, and why.
+fn excess(analysis: &Analysis) -> Option<(usize, String)> {
+    let mut bytes = 0;
+    analysis.pools.iter().enumerate().find_map(|(row, pool)| {
+        bytes += pool.bytes();
+        if pool.capacity.is_none() {
+            Some((row, too_many()))
+        } else if bytes > MAX_INSTANCE_BYTES {
+            let (needed, limit) = (analysis.bytes().div_ceil(1 << 20), MAX_INSTANCE_BYTES >> 20);
+            Some((row, format!("one instance would need {needed} MiB, and the limit is {limit}")))
+        } else {
+            None
+        }
+    })
+}
+
+fn too_many() -> String {
+    format!("a pool would need room for more than the limit of {MAX_CAPACITY} particles")
 }
 
 impl Report<'_> {

@@ -19,11 +19,7 @@ use emberlane::{
 };
 use emberlane_common::{Context, Imported};
 
-use self::{
-    capacity::Capacities,
-    chain::File,
-    schedule::{STEP_SECONDS, Schedule},
-};
+use self::{capacity::Capacities, chain::File, schedule::Schedule};
 use crate::{
     Document,
     document::{named, or_zero},
@@ -38,12 +34,11 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     let mut imported = Imported::new(Effect::default(), Vec::new());
     let effect = &mut imported.effect;
     effect.name = files[0].name();
-    (effect.axes, effect.color_space, effect.max_substep) =
-        (Axes::SCREEN, ColorSpace::Srgb, STEP_SECONDS as f32);
+    (effect.axes, effect.color_space) = (Axes::SCREEN, ColorSpace::Srgb);
     // A link cannot lead from one space to another.
     let space = if or_zero(&document.motion.linked) { Space::Local } else { Space::World };
 
-    let mut capacities = Capacities::new();
+    let mut capacities = Capacities::default();
     for file in &files {
         add_row(file, space, &mut capacities, &mut imported, context)?;
     }
@@ -53,10 +48,14 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     }
     let place = |row: usize, field: &str| {
         let document = &files[row].document;
-        let span = look::scale_span(&document.appearance).filter(|_| field.starts_with("look"));
+        let span = match field {
+            "capacity" => Some(capacity::span(&document.emission)),
+            _ => look::scale_span(&document.appearance).filter(|_| field.starts_with("look")),
+        };
         (document.file(), span.unwrap_or_default())
     };
-    context.diagnostics.compiles(&imported.effect, place).then_some(imported)
+    let remedy = "lower `maxParticles`; in nested files, each outer particle has its own inner ones";
+    context.diagnostics.compiles(&imported.effect, remedy, place).then_some(imported)
 }
 
 fn add_row(
@@ -74,24 +73,15 @@ fn add_row(
     let cloud = if row == 0 { cloud_points(&document.origin, &file.search, context)? } else { Vec::new() };
     let (effect, report) = (&mut imported.effect, &mut context.diagnostics.about(&document.origin.0));
     let schedule = Schedule::new(&document.emission, cloud.len(), row > 0, report);
-    schedule.apply(&mut pool, &mut emitter);
-    capacities.set(&mut pool, schedule, document, report)?;
+    capacities.set(&mut pool, schedule, &document.emission, report);
     motion::lower(&document.motion, &mut pool, &mut emitter);
     unused::report(document, row > 0, report);
 
-    let cycle = schedule.cycle();
     if row == 0 {
-        (effect.duration, effect.looping) = (cycle.duration, cycle.looping);
-        effect.prewarm = schedule.prerun as f32;
-        effect.prewarm_step = Some(STEP_SECONDS as f32);
         let in_turn = context.choices.cloud_in_order || or_zero(&document.emission.pulse);
         motion::use_host_shape(cloud, in_turn, &mut emitter, effect);
-    } else {
-        emitter.cycle = Some(cycle);
-        let (follow, head_start) = (or_zero(&document.motion.linked), schedule.prerun as f32);
-        let carry = Action::carry(row, follow, schedule.slots, head_start);
-        effect.links.push(Link::new(row - 1, Trigger::Birth, carry));
     }
+    schedule.add_row(pool, emitter, or_zero(&document.motion.linked), effect);
     if let Some(sound) = named(&document.content.sound) {
         let path = sound.replace('\\', "/");
         let signal = effect.signal(&path).unwrap_or_else(|| {
@@ -100,7 +90,5 @@ fn add_row(
         });
         effect.links.push(Link::new(row, Trigger::Birth, Action::notify(signal)));
     }
-    effect.pools.push(pool);
-    effect.emitters.push(emitter);
     Some(())
 }

@@ -1,7 +1,8 @@
 //! When one emitter's particles are born, and how long they hold their slots.
 
 use emberlane::{
-    effect::{Burst, Cycle, Emitter, Expiry, Interval, Pool, Upkeep, Value},
+    Effect,
+    effect::{Action, Burst, Cycle, Emitter, Expiry, Interval, Link, Pool, Trigger, Upkeep, Value},
     limits::{MAX_MAGNITUDE, MIN_SECONDS},
 };
 use emberlane_common::{Code, Report, Span};
@@ -10,7 +11,7 @@ use crate::document::{Emission, Setting, or_zero};
 
 const STEP_MILLISECONDS: u32 = 32;
 /// One step of a prerun.
-pub(super) const STEP_SECONDS: f64 = STEP_MILLISECONDS as f64 / 1000.0;
+const STEP_SECONDS: f64 = STEP_MILLISECONDS as f64 / 1000.0;
 /// The length of a timeline that the file gives none.
 const PASS_SECONDS: f32 = 1.0;
 
@@ -19,18 +20,18 @@ const PASS_SECONDS: f32 = 1.0;
 pub(super) struct Schedule {
     /// The most live particles.
     pub slots: u32,
-    pub births: Births,
+    births: Births,
     /// How long the emitter emits, prerun included.
-    pub duration: f64,
+    duration: f64,
     /// How long a particle holds its slot.
-    pub life: f64,
+    life: f64,
     /// The age at which a particle freezes.
     freeze: f64,
-    pub prerun: f64,
+    prerun: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Births {
+enum Births {
     Never,
     PerSecond(f64),
     /// Every free slot is filled at time 0, and again after each such interval.
@@ -85,8 +86,48 @@ impl Schedule {
         Self { slots, births, duration, life, freeze, prerun }
     }
 
+    /// The same with every slot filled as soon as it is free and a pulse is due. No rate gives more births.
+    pub fn saturated(self) -> Self {
+        let births = match self.births {
+            Births::Never => Births::Never,
+            Births::Pulses(interval) => Births::Pulses(interval.max(self.life)),
+            Births::PerSecond(_) | Births::Refills => Births::Pulses(self.life),
+        };
+        Self { births, ..self }
+    }
+
+    /// Itself, or [saturated](Self::saturated) where the slots hold back its births anyway.
+    pub fn within_slots(self) -> Self {
+        let is_free = |rate: f64| self.life.is_infinite() || rate * self.life < f64::from(self.slots);
+        if matches!(self.births, Births::PerSecond(rate) if is_free(rate)) { self } else { self.saturated() }
+    }
+
+    /// The same births, of particles that die after `life`.
+    pub fn with_life(self, life: f64) -> Self {
+        Self { life, freeze: f64::INFINITY, ..self }
+    }
+
+    /// Adds a pool and its emitter with this schedule, carried by the particles of the last row if there is one.
+    pub fn add_row(&self, mut pool: Pool, mut emitter: Emitter, follows: bool, effect: &mut Effect) {
+        self.apply(&mut pool, &mut emitter);
+        let (row, cycle, prerun) = (effect.pools.len(), self.cycle(), self.prerun as f32);
+        if row == 0 {
+            (effect.duration, effect.looping, effect.prewarm) = (cycle.duration, cycle.looping, prerun);
+            (effect.max_substep, effect.prewarm_step) = (STEP_SECONDS as f32, Some(STEP_SECONDS as f32));
+        } else {
+            emitter.cycle = Some(cycle);
+            effect.links.push(Link::new(
+                row - 1,
+                Trigger::Birth,
+                Action::carry(row, follows, self.slots, prerun),
+            ));
+        }
+        effect.pools.push(pool);
+        effect.emitters.push(emitter);
+    }
+
     /// Its timeline. One that never ends is a loop, so that an instance has a first pass to be freed after.
-    pub fn cycle(&self) -> Cycle {
+    fn cycle(&self) -> Cycle {
         match self.births {
             _ if self.duration.is_finite() => Cycle::new(within_limits(self.duration), false),
             Births::Pulses(interval) if interval.is_finite() => Cycle::new(within_limits(interval), true),
@@ -95,7 +136,7 @@ impl Schedule {
         }
     }
 
-    pub fn apply(&self, pool: &mut Pool, emitter: &mut Emitter) {
+    fn apply(&self, pool: &mut Pool, emitter: &mut Emitter) {
         let lasts = self.life.min(self.freeze);
         pool.life = lasts.is_finite().then_some(Interval::constant(lasts as f32));
         if self.freeze.is_finite() {

@@ -1,7 +1,7 @@
 //! `particleFileName`.
 
 use emberlane::{
-    Effect, Program,
+    Analysis, Effect, Program,
     effect::{Geometry, Space},
     limits::MAX_INSTANCE_BYTES,
 };
@@ -128,7 +128,7 @@ fn particles_that_pile_up_for_ever_get_a_minutes_room_and_a_warning() {
     let (outer, inner) =
         ("maxParticles = 5; emitSpeed = 2; particleLifeMs = 1000;", "pulse = 1; maxParticles = 3;");
     let endless = nest(outer, inner).with_warnings(&[(Code::OVER_LIMIT, "3")]);
-    assert_eq!(room(&endless.effect), 3 * 2 * 61);
+    assert!((3 * 2 * 61..3 * 2 * 63).contains(&room(&endless.effect)));
     let ending = nest(&format!("{outer} emitterLifeMs = 100000;"), inner).clean();
     assert!((3 * 2 * 100..3 * 2 * 110).contains(&room(&ending.effect)));
 }
@@ -211,5 +211,24 @@ fn nested_files_cannot_multiply_past_the_memory_limit() {
     let fitting = start(import_among(&main, &chain(1, commands)).clean());
     assert!((fitting.world.bytes() as u64) < MAX_INSTANCE_BYTES / 50);
     let error = import_among(&main, &chain(8, commands)).error().to_string();
-    assert!(error.starts_with("2.txt:2:16: one instance would need about 5994 MiB"), "{error}");
+    assert!(error.starts_with("2.txt:2:16: a pool would need room for more than the limit"), "{error}");
+
+    let single = "pulse = 1; maxParticles = 1;";
+    let outcome = nest("pulse = 1; maxParticles = 16000000;", single);
+    let (error, mut effect) = (outcome.error(), nest(single, single).clean().effect);
+    effect.pools.iter_mut().for_each(|pool| pool.capacity = Some(16_000_000));
+    let needed = Analysis::of(&effect).unwrap().bytes().div_ceil(1 << 20);
+    assert_eq!(error.message, format!("one instance would need {needed} MiB, and the limit is 1024"));
+    assert!(error.help.as_ref().unwrap().starts_with("lower `maxParticles`"));
+}
+
+#[test]
+fn a_nested_rate_gets_no_more_room_than_the_slots_can_use() {
+    let outer = "pulse = 1; maxParticles = 500; emitSpeed = 100000; particleLifeMs = 3000;";
+    let inner = "maxParticles = 100000; emitSpeed = 3; particleLifeMs = 800;";
+    assert!(room(&nest(outer, inner).clean().effect) <= 1 << 20);
+    for life in [0, 500] {
+        let inner = format!("maxParticles = 4; emitSpeed = 100000000; particleLifeMs = {life};");
+        assert!((12..=25).contains(&room(&nest("pulse = 1; maxParticles = 3;", &inner).clean().effect)));
+    }
 }

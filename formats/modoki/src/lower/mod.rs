@@ -44,10 +44,8 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
 
     let mut check = Check { report: context.diagnostics.about(&document.origin.0) };
     timeline::lower(document, effect, &mut check);
-    let mut budget = Budget::new("lower `maxParticles` or `trail.segments`");
-    let (triggers, span) = (sub_emitters::trigger_kinds(document), document.max_particles.span);
-    budget.add_particles(&own.0, triggers, span, &mut check.report)?;
-    budget.add_values(&own, &context.limits, span, &mut check.report)?;
+    let mut budget = Budget::default();
+    budget.add_values(&own, &context.limits, document.max_particles.span, &mut check.report)?;
     lowering.add_sub_emitters(document, own, budget)?;
     lowering.finish(document)
 }
@@ -91,9 +89,13 @@ impl<'a, 'c> Lowering<'a, 'c> {
         self.effect.meshes = self.primitives.iter().map(mesh::generate).collect();
         let images;
         (self.effect.textures, images) = self.textures.into_tables();
-        let place = |row: usize, _: &str| (document.file(), self.places[row]);
-        let diagnostics = &mut self.context.diagnostics;
-        (!diagnostics.has_error() && diagnostics.compiles(&self.effect, place))
+        let place = |row: usize, field: &str| match (row, field) {
+            (0, "capacity") => (document.file(), document.max_particles.span),
+            _ => (document.file(), self.places[row]),
+        };
+        let (diagnostics, remedy) =
+            (&mut self.context.diagnostics, "lower `maxParticles` or `trail.segments`");
+        (!diagnostics.has_error() && diagnostics.compiles(&self.effect, remedy, place))
             .then(|| Imported::new(self.effect, images))
     }
 

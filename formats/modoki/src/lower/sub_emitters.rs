@@ -8,10 +8,7 @@ use emberlane::{
 };
 use emberlane_common::{AssetPath, Budget, Code, Quoted};
 
-use super::{
-    Lowering,
-    check::{Check, items},
-};
+use super::{Lowering, check::Check};
 use crate::{
     document::{self, Document, Field, SubEmitter},
     parse,
@@ -26,13 +23,6 @@ struct Children<'a> {
     /// `None` for a file with an error.
     index_of_path: HashMap<AssetPath, Option<usize>>,
     index_of_reference: HashMap<&'a str, usize>,
-}
-
-/// How many kinds of trigger the document's sub-emitters use.
-pub(super) fn trigger_kinds(document: &Document) -> usize {
-    let is_used =
-        |&kind: &Trigger| items(&document.sub_emitters).iter().any(|entry| trigger(entry) == Some(kind));
-    [Trigger::Birth, Trigger::Death].into_iter().filter(is_used).count()
 }
 
 impl Lowering<'_, '_> {
@@ -62,7 +52,6 @@ impl Lowering<'_, '_> {
             let (child, limits) = (&children.lowered[index], self.context.limits);
             let row = self.effect.pools.len();
             let mut check = self.check(parent);
-            budget.add_particles(&child.0, 0, entry.effect.span, &mut check.report)?;
             budget.add_values(child, &limits, entry.effect.span, &mut check.report)?;
             let link = link(entry, trigger, row, &mut check);
 

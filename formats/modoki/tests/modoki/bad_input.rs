@@ -75,7 +75,7 @@ fn lists_past_the_kernels_limits_are_refused() {
         format!(r#""sizeOverLife": {{"points": [{}]}}"#, points(65_537)),
         format!(r#""subEmitters": [{}]"#, list(child, 4096)),
         // Each of these is small, but sub-emitters multiply it.
-        format!(r#""maxParticles": 1e6, "subEmitters": [{}]"#, list(child, 20)),
+        format!(r#""maxParticles": 1e6, "subEmitters": [{}]"#, list(child, 40)),
         format!(
             r#""sizeOverLife": {{"points": [{}]}}, "subEmitters": [{}]"#,
             points(1000),

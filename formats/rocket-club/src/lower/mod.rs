@@ -9,9 +9,11 @@ mod plan;
 mod stage;
 mod transitions;
 
+use std::sync::Arc;
+
 use emberlane::effect::{ColorSpace, Draw, Texture};
 use emberlane::{Effect, limits::MAX_ROWS};
-use emberlane_common::{AssetPath, Budget, Code, Context, Imported};
+use emberlane_common::{AssetPath, Code, Context, Imported, SourceFile, Span};
 
 use crate::document::{Content, Document, System};
 use crate::references::Textures;
@@ -21,8 +23,7 @@ use crate::references::Textures;
 /// Returns `None` if there is an error in `context`'s diagnostics.
 pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported> {
     let folder = context.location.as_ref().map(AssetPath::parent).unwrap_or_default();
-    let budget = Budget::new("lower `maxParticles`");
-    let mut lowering = Lowering { effect: Effect::default(), textures: Textures::default(), budget };
+    let mut lowering = Lowering::default();
     lowering.effect.color_space = ColorSpace::Srgb;
     match &document.content {
         Content::System(system) => {
@@ -34,18 +35,23 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
         Content::Plan(plan) => lowering.add_plan(plan, &folder, context),
     }
 
-    let Lowering { mut effect, textures, .. } = lowering;
+    let Lowering { mut effect, textures, places } = lowering;
     let images;
     (effect.textures, images) =
         textures.0.into_iter().map(|(name, image)| (Texture::new(name), image)).unzip();
-    (!context.diagnostics.has_error()).then(|| Imported::new(effect, images))
+    let (diagnostics, remedy) = (&mut context.diagnostics, "lower `maxParticles`");
+    let place = |row: usize, _: &str| (&places[row].0, places[row].1);
+    (!diagnostics.has_error() && (places.is_empty() || diagnostics.compiles(&effect, remedy, place)))
+        .then(|| Imported::new(effect, images))
 }
 
 /// An effect under construction.
+#[derive(Default)]
 struct Lowering {
     effect: Effect,
     textures: Textures,
-    budget: Budget,
+    /// For each pool, its `maxParticles`.
+    places: Vec<(Arc<SourceFile>, Span)>,
 }
 
 impl Lowering {
@@ -65,14 +71,10 @@ impl Lowering {
     ) -> Option<()> {
         let report = &mut context.diagnostics.about(&system.origin.0);
         for (index, source) in system.emitters.iter().enumerate() {
-            let (first_pool, first_link) = (self.effect.pools.len(), self.effect.links.len());
             emitter::add(system, index, prefix, draw, &mut self.effect);
             let Effect { pools, links, .. } = &self.effect;
             let span = source.max_particles.span;
-            for (row, pool) in pools.iter().enumerate().skip(first_pool) {
-                let exits = links[first_link..].iter().filter(|link| link.pool == row).count();
-                self.budget.add_particles(pool, exits, span, report)?;
-            }
+            self.places.resize(pools.len(), (system.origin.0.clone(), span));
             if pools.len().max(links.len()) > MAX_ROWS {
                 let message =
                     format_args!("the emitters' stages, or their changes, are past the limit of {MAX_ROWS}");

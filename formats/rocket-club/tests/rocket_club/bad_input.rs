@@ -18,7 +18,7 @@ fn an_error_has_its_code_place_and_cause() {
         ("spawnRate=1e999", Code::OUT_OF_RANGE, "1e999", "limit"),
         ("posScale=1e6 maxPosY=1e5", Code::OUT_OF_RANGE, "1e5", "`maxPosY` comes to 1e11"),
         ("maxParticles=1e9", Code::OVER_LIMIT, "1e9", "limit"),
-        ("maxParticles=16000000", Code::OVER_LIMIT, "16000000", "MiB"),
+        ("maxParticles=16777216 [emitter1] maxParticles=16000000", Code::OVER_LIMIT, "16000000", "MiB"),
         ("[texture] rows=300 columns=400", Code::OVER_LIMIT, "400", "120000 cells"),
         ("[texture", Code::SYNTAX, "texture", "`]`"),
     ] {

@@ -58,7 +58,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     let mut textures = Textures::default();
     let mut lowered = Vec::new();
     let mut effect = Effect::default();
-    let mut budget = Budget::new("lower `maxParticles`");
+    let mut budget = Budget::default();
     for entry in &emitters.entries {
         // Sources are numbered in the order of their first use. Lowering each once warns once.
         if entry.source == lowered.len() {
@@ -76,7 +76,6 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
             effect.properties.extend(unused.map(|(path, value)| (format!("{path}{suffix}"), value)));
         }
         let report = &mut context.diagnostics.about(&document.origin.0);
-        budget.add_particles(&lowered[entry.source].0, 0, entry.span, report)?;
         budget.add_values(&lowered[entry.source], &context.limits, entry.span, report)?;
         add_rows(&mut effect, lowered[entry.source].clone(), entry, report);
     }
@@ -86,15 +85,11 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     effect.name = emitters.name;
     let images;
     (effect.textures, images) = textures.into_tables();
-    // A scale multiplies numbers that have been checked one by one.
-    let is_scaled = emitters
-        .entries
-        .iter()
-        .filter_map(|entry| entry.placement)
-        .any(|placement| placement.scale != Vec2::ONE);
-    let place = |row: usize, _: &str| (document.file(), emitters.entries[row].span);
+    let place = |row: usize, _: &str| {
+        (document.file(), emitters.entries.get(row).map(|entry| entry.span).unwrap_or_default())
+    };
     let diagnostics = &mut context.diagnostics;
-    (!diagnostics.has_error() && (!is_scaled || diagnostics.compiles(&effect, place)))
+    (!diagnostics.has_error() && diagnostics.compiles(&effect, "lower `maxParticles`", place))
         .then(|| Imported::new(effect, images))
 }
 

@@ -107,7 +107,7 @@ fn copies_of_a_preset_cannot_multiply_past_the_limits() {
     let keys = vec![r#"{"time":0,"value":0}"#; 1000].join(",");
     for (copies, members) in [
         (4097, r#""maxParticles": 1"#.to_owned()),
-        (9, r#""maxParticles": 1000000"#.to_owned()),
+        (40, r#""maxParticles": 1000000"#.to_owned()),
         (501, format!(r#""sizeOverLifetime": {{ "enabled": true, "size": [{keys}] }}"#)),
     ] {
         assert_eq!(by_guid(copies, "a.tparticles", &preset(&members)).error().code, Code::OVER_LIMIT);
@@ -199,9 +199,10 @@ fn the_largest_scene_that_loads_also_compiles() {
         "rotationOverLifetime": {{ "enabled": true }}, "velocityOverLifetime": {{ "enabled": true, "radial": 1 }}"#
         )
     };
-    let half = full((1 << 29) / 232);
-    assert_eq!(Program::compile(&effect(inline(&[&half, &half]))).err(), None);
-    assert_eq!(import(SCENE, inline(&[&half, &half, &full(2)])).error().code, Code::OVER_LIMIT);
+    let each = Program::compile(&effect(inline(&[&full(1)]))).unwrap().analysis().bytes() as u32;
+    let third = full((1 << 30) / 3 / each);
+    assert_eq!(Program::compile(&effect(inline(&[&third, &third, &third]))).err(), None);
+    assert_eq!(import(SCENE, inline(&[&third, &third, &third, &full(4)])).error().code, Code::OVER_LIMIT);
 }
 
 #[test]

@@ -3,9 +3,9 @@
 //! It sizes a pool from its keys, and grows it at the host's requests. So a pool gets a limit only if its births
 //! have no bound, or if the model's pools do not fit in one instance together.
 
-use std::{iter, ops::Range};
+use std::ops::Range;
 
-use emberlane::{Effect, Program};
+use emberlane::Analysis;
 use emberlane_common::{Code, Span};
 
 use super::births::BOLT_POINTS;
@@ -67,14 +67,15 @@ impl Wish {
 
 /// Grants the smallest wishes first, so that the largest share what is left.
 pub(super) fn grant(wishes: &[Wish], document: &Document, builder: &mut Builder<'_, '_>) {
-    let needs = needs(&mut builder.effect);
+    let analysis = Analysis::of(&builder.effect).ok();
+    let need = |pool: usize| analysis.as_ref()?.pools[pool].need.filter(|&need| need < MODEL_PARTICLES);
     let need_of = |wish: &Wish| match wish.births {
         Births::Kept => Some(wish.guess),
-        _ => needs[wish.pools.clone()].iter().try_fold(0, |most, need| Some(most.max((*need)?))),
+        _ => wish.pools.clone().try_fold(0, |most, pool| Some(most.max(need(pool)?))),
     };
     let mut wishes: Vec<_> = wishes.iter().map(|wish| (wish, need_of(wish))).collect();
     wishes.sort_by_key(|&(wish, need)| wish.wanted(need));
-    let (mut particles_left, mut pools_left) = (MODEL_PARTICLES, needs.len() as u32);
+    let (mut particles_left, mut pools_left) = (MODEL_PARTICLES, builder.effect.pools.len() as u32);
     for (wish, need) in wishes {
         let (room, pools) = (wish.wanted(need).min(particles_left / pools_left), wish.pools.len() as u32);
         particles_left -= room * pools;
@@ -97,15 +98,4 @@ pub(super) fn grant(wishes: &[Wish], document: &Document, builder: &mut Builder<
         let message = format_args!("{problem}; births past {room} are dropped");
         builder.advise(Code::OVER_LIMIT, Place::new(document, wish.cause), message, cure);
     }
-}
-
-/// The capacity that the kernel works out for each pool, or `None` where that is more than can be had.
-fn needs(effect: &mut Effect) -> Vec<Option<u32>> {
-    let mut limits = iter::successors(Some(MODEL_PARTICLES), |limit| (*limit >= 8).then_some(limit / 8));
-    let found = limits.find_map(|limit| {
-        effect.pools.iter_mut().for_each(|pool| pool.capacity_limit = Some(limit));
-        let program = Program::compile(effect).ok()?;
-        Some(program.capacities().map(|need| (need < limit).then_some(need)).collect())
-    });
-    found.unwrap_or_else(|| vec![None; effect.pools.len()])
 }

@@ -43,7 +43,7 @@ pub struct Shared {
     #[arg(long, global = true, value_name = "LEVEL", default_value = "auto")]
     simd: Simd,
 
-    /// What simulates pools that are kept full
+    /// What simulates the pools that a GPU could run
     #[arg(long, global = true, value_name = "ON", default_value = "auto")]
     pub simulate: Simulate,
 

@@ -1,9 +1,8 @@
-//! Whether an effect ends or loops, and how long it takes, estimated from its tables.
+//! Whether an effect ends or loops, and how long it takes, from its analysis.
 
 use std::ops::Range;
 
-use emberlane::Effect;
-use emberlane::effect::{Emitter, Expiry, Pool, Value};
+use emberlane::Program;
 
 use super::timing::LONGEST_RANGE;
 use crate::simulation::PlaybackOptions;
@@ -24,8 +23,10 @@ pub enum Lifecycle {
 }
 
 impl Lifecycle {
-    pub fn of(effect: &Effect, playback: &PlaybackOptions) -> Self {
-        let lives = effect.pools.iter().map(|pool| longest_life(pool, effect));
+    pub fn of(program: &Program, playback: &PlaybackOptions) -> Self {
+        let (effect, analysis) = (program.effect(), program.analysis());
+        let lives = analysis.pools.iter().map(|pool| f64::from(pool.longest_life));
+        let lives = lives.map(|life| if life.is_finite() { life } else { ENDLESS_LIFE });
         // With links, there is also the wait for the children of the oldest parents.
         let generations = if effect.links.is_empty() { 1.0 } else { 2.0 };
         let tail = generations * lives.fold(0.0, f64::max);
@@ -35,7 +36,10 @@ impl Lifecycle {
         let clips: Vec<_> =
             playing.iter().map(|&row| &effect.clips[row]).filter(|clip| clip.duration > 0.0).collect();
         let period = match clips[..] {
-            [] => period(effect, playback),
+            [] => {
+                let triggers = playback.repeats().then_some(effect.duration);
+                analysis.period.into_iter().chain(triggers).reduce(f32::max).map(f64::from)
+            }
             [clip] if clip.looping => Some(clip.duration.into()),
             _ => {
                 // Its emitters may run on for ever, but nothing new happens.
@@ -51,27 +55,5 @@ impl Lifecycle {
         let start =
             if period <= LONGEST_SETTLING { whole_loops(settling.clamp(0.0, LONGEST_SETTLING)) } else { 0.0 };
         Self::Looping { loops: start..start + whole_loops(SHORTEST_RANGE).min(LONGEST_RANGE) }
-    }
-}
-
-/// The longest loop of any emitter that never stops.
-fn period(effect: &Effect, playback: &PlaybackOptions) -> Option<f64> {
-    let of_emitter = |emitter: &Emitter| {
-        let (duration, looping) =
-            emitter.cycle.map_or((effect.duration, effect.looping), |it| (it.duration, it.looping));
-        (looping || emitter.fill || playback.repeats()).then_some(f64::from(duration))
-    };
-    effect.emitters.iter().filter_map(of_emitter).reduce(f64::max)
-}
-
-fn longest_life(pool: &Pool, effect: &Effect) -> f64 {
-    let life = match pool.shared_life {
-        Some(Value::Parameter(row)) => Some(effect.parameters[row].initial),
-        Some(life) => life.as_constant(),
-        None => pool.life.map(|life| life.min.max(life.max).max(0.0)),
-    };
-    match life.filter(|&life| life >= 0.0).map(f64::from) {
-        Some(life) if pool.expiry == Expiry::Die => life,
-        life => life.unwrap_or(0.0).max(ENDLESS_LIFE),
     }
 }

@@ -30,7 +30,7 @@ impl Timing {
         let watch = |loops, most_steps| {
             Self::watch(Simulation::new(program, playback, shared)?, loops, most_steps, shared)
         };
-        match Lifecycle::of(program.effect(), playback) {
+        match Lifecycle::of(program, playback) {
             Lifecycle::OneShot { seconds } => watch(None, steps_in(seconds, shared)),
             Lifecycle::Looping { loops } => {
                 let start = if loops.start > 0.0 { steps_in(loops.start, shared) } else { 0 };

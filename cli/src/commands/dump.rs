@@ -41,7 +41,7 @@ impl Dump {
             input.playback.accelerator = Accelerator::find(shared.simulate, &input.program);
             input.playback.accelerator.note_fallbacks(&input.program);
         }
-        input.playback.note_idle_emitters(input.program.effect());
+        input.playback.note_idle_emitters(&input.program);
         let mut simulation = Simulation::new(&input.program, &input.playback, shared)?;
         print_line(HEADER)?;
         for (time, steps) in times.into_iter().zip(steps) {

@@ -17,6 +17,7 @@ pub const CHECK: &str = "\
 Examples:
   emberlane check fire.ember
   emberlane check --strict effects              # a whole folder; warnings fail too
+  emberlane check --explain fire.ember          # what each pool is compiled to
   emberlane check --json effects > report.json";
 
 pub const DUMP: &str = "\

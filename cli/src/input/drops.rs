@@ -13,7 +13,9 @@ pub fn report(input: &Input, stats: Stats, view: View<'_>) {
 /// The [`warning`] for an instance that has these `stats` and looks like `view`.
 pub fn of_instance(input: &Input, stats: Stats, view: View<'_>) -> Option<String> {
     let is_full = |pool: usize| {
-        let live: usize = view.items().filter(|item| item.pool() == pool).map(|item| item.count()).sum();
+        // The count of an item on the GPU is its room, however few are alive.
+        let items = view.items().filter(|item| item.pool() == pool && !item.is_offloaded());
+        let live: usize = items.map(|item| item.count()).sum();
         input.program.capacities().nth(pool).is_some_and(|capacity| live >= capacity as usize)
     };
     warning(input, stats.born, stats.dropped, is_full)
@@ -25,9 +27,8 @@ pub fn warning(input: &Input, born: u64, dropped: u64, is_full: impl Fn(usize) -
         return None;
     }
     let pools = &input.program.effect().pools;
-    let mut capped = Vec::from_iter(
-        (0..pools.len()).filter(|&row| pools[row].capacity.or(pools[row].capacity_limit).is_some()),
-    );
+    let mut capped =
+        Vec::from_iter((0..pools.len()).filter(|&row| input.program.analysis().pools[row].is_capped));
     if capped.iter().any(|&row| is_full(row)) {
         capped.retain(|&row| is_full(row));
     }

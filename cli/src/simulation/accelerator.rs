@@ -3,7 +3,7 @@
 use std::fmt;
 
 use emberlane::draw::{Frame, View};
-use emberlane::offload::Recipe;
+use emberlane::offload::{Recipe, Refusal};
 use emberlane::{Handle, Program, Spawn, World, WorldError};
 use serde::Serialize;
 
@@ -65,7 +65,7 @@ impl Accelerator {
             }
             Ok(compute) => compute.obstacles(program),
             Err(absence) => for_each(&|pool| {
-                Recipe::new(program, pool).map_or_else(|why| why.to_string(), |_| absence.clone())
+                gpu_refusal(program, pool).map_or_else(|| absence.clone(), |why| why.to_string())
             }),
         };
         let place = |(pool, reason): (_, Option<_>)| Placement {
@@ -78,13 +78,13 @@ impl Accelerator {
 
     /// Whether any of the program's pools goes on the GPU.
     pub fn takes(&self, program: &Program) -> bool {
-        self.placements(program).iter().any(|placement| placement.reason.is_none())
+        self.placements(program).iter().any(Placement::is_on_gpu)
     }
 
     /// Tells a user who has demanded the GPU of each pool that stays on the CPU.
     pub fn note_fallbacks(&self, program: &Program) {
         for placement in self.placements(program) {
-            if self.choice == Simulate::Gpu && placement.reason.is_some() {
+            if self.choice == Simulate::Gpu && !placement.is_on_gpu() {
                 diagnostics::print_note(&placement.to_string());
             }
         }
@@ -114,8 +114,20 @@ impl Accelerator {
     }
 }
 
+/// Why a pool, at its default capacity, cannot run on any GPU.
+pub fn gpu_refusal(program: &Program, pool: usize) -> Option<Refusal> {
+    let capacity = program.capacities().nth(pool).unwrap_or(0);
+    Recipe::new(program, pool).and_then(|recipe| recipe.check_capacity(capacity)).err()
+}
+
 fn cannot_simulate(why: String) -> Failure {
     Failure::Error(format!("the GPU cannot simulate this: {why}; try --simulate cpu"))
+}
+
+impl Placement {
+    pub fn is_on_gpu(&self) -> bool {
+        self.reason.is_none()
+    }
 }
 
 impl fmt::Display for Placement {

@@ -1,9 +1,9 @@
 //! Some effects do nothing until a game moves, aims or fires them. This does that, and says so.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use emberlane::Effect;
-use emberlane::effect::{Action, Clip, Emitter, Track, Units};
+use emberlane::effect::{Clip, Track, Units};
+use emberlane::{Effect, Program, WaitsFor};
 use emberlane_formats::common::Quoted;
 use glam::Vec3;
 
@@ -15,15 +15,14 @@ const PREVIEW_EMIT: &str = "preview_emit";
 
 impl PlaybackOptions {
     /// Asks for particles in each loop, if the effect leaves its births to the host.
-    pub fn request_preview_emits(&mut self, effect: &Effect) {
+    pub fn request_preview_emits(&mut self, program: &Program) {
+        let effect = program.effect();
         let Some(count) = effect.property(PREVIEW_EMIT).and_then(|count| count.parse().ok()) else { return };
-        let fired_by_link = effect.links.iter().filter_map(|link| match link.action {
-            Action::Emit { emitter, .. } | Action::Carry { emitter, .. } => Some(emitter),
-            _ => None,
-        });
-        let linked: HashSet<_> = fired_by_link.collect();
-        self.emits =
-            (0..effect.emitters.len()).filter(|row| !linked.contains(row)).map(|row| (row, count)).collect();
+        let asked = program.analysis().waits.iter().filter(|(_, awaited)| *awaited == WaitsFor::Request);
+        self.emits = asked.map(|&(emitter, _)| (emitter, count)).collect();
+        if self.emits.is_empty() {
+            return;
+        }
         print_note(&format!(
             "this effect emits only when its host asks; asking for {count} every {} s",
             effect.duration
@@ -33,20 +32,21 @@ impl PlaybackOptions {
     /// Binds, moves, animates or signals an idle effect. `emits` says whether options ever give a particle.
     pub fn auto_trigger(
         &mut self,
-        effect: &Effect,
+        program: &Program,
         emits: impl Fn(&Self) -> Result<bool, Failure>,
     ) -> Result<(), Failure> {
-        self.request_preview_emits(effect);
+        let effect = program.effect();
+        self.request_preview_emits(program);
         let distance = if effect.authored_axes().units == Units::Pixels { 200.0 } else { 3.0 };
         let distance = distance * effect.authored_scale();
-        let awaited = self.awaited_nodes(effect);
+        let awaited = self.awaited_nodes(program);
         if !awaited.is_empty() {
             let (place, names) = (Vec3::X * distance, names_of(&awaited, effect));
             print_note(&format!("putting the target {names} at {distance},0,0; see --bind"));
             self.bindings.extend(awaited.into_iter().map(|node| (node, place)));
         }
         if !emits(self)? {
-            for (playback, note) in self.alternatives(effect, distance) {
+            for (playback, note) in self.alternatives(program, distance) {
                 if emits(&playback)? {
                     print_note(&note);
                     *self = playback;
@@ -54,47 +54,48 @@ impl PlaybackOptions {
                 }
             }
         }
-        self.note_idle_emitters(effect);
+        self.note_idle_emitters(program);
         Ok(())
     }
 
     /// Names the flags without which some emitters stay idle.
-    pub fn note_idle_emitters(&self, effect: &Effect) {
-        let needs_motion = |emitter: &Emitter| emitter.rate_by_distance != 0.0 && emitter.rate == 0.0;
-        if self.velocity.is_none() && effect.emitters.iter().any(needs_motion) {
+    pub fn note_idle_emitters(&self, program: &Program) {
+        if self.velocity.is_none() && waits_for_movement(program) {
             print_note("an emitter here emits by distance, so it may need --emitter-velocity");
         }
-        let awaited = self.awaited_nodes(effect);
+        let awaited = self.awaited_nodes(program);
         if !awaited.is_empty() {
             print_note(&format!(
                 "an emitter waits for the target {}, so it needs --bind",
-                names_of(&awaited, effect)
+                names_of(&awaited, program.effect())
             ));
         }
     }
 
-    fn awaited_nodes(&self, effect: &Effect) -> BTreeSet<usize> {
-        let awaited = effect.emitters.iter().filter_map(|emitter| emitter.waits_for);
+    fn awaited_nodes(&self, program: &Program) -> BTreeSet<usize> {
+        let awaited =
+            waits(program).filter_map(|it| if let WaitsFor::Node(node) = it { Some(node) } else { None });
         awaited.filter(|&node| self.bindings.iter().all(|&(bound, _)| bound != node)).collect()
     }
 
     /// Other ways to play an effect that shows nothing, each with its note. None overrules a flag.
-    fn alternatives(&self, effect: &Effect, distance: f32) -> Vec<(Self, String)> {
-        let mut all = Vec::new();
-        if self.velocity.is_none() && effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0) {
+    fn alternatives(&self, program: &Program, distance: f32) -> Vec<(Self, String)> {
+        let (effect, by_distance, mut all) = (program.effect(), waits_for_movement(program), Vec::new());
+        if self.velocity.is_none() && by_distance {
             let note = format!(
                 "this effect emits by distance; moving it as --emitter-velocity {distance},0,0 would"
             );
             all.push((Self { velocity: Some(Vec3::X * distance), ..self.clone() }, note));
         }
         let clips = effect.clips.iter().enumerate().filter(|_| self.clip.is_none());
-        for (row, clip) in clips.filter(|(_, clip)| may_cause_births(clip, effect)) {
+        for (row, clip) in clips.filter(|(_, clip)| by_distance || may_cause_births(clip, effect)) {
             let note =
                 format!("this effect emits nothing by default; playing --animation {}", Quoted(&clip.name));
             all.push((Self { clip: Some(row), ..self.clone() }, note));
         }
-        let volleys = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref());
-        let signals: BTreeSet<_> = volleys.filter_map(|volley| volley.signals.first().copied()).collect();
+        let signals =
+            waits(program).filter_map(|it| if let WaitsFor::Signal(row) = it { Some(row) } else { None });
+        let signals = BTreeSet::from_iter(signals);
         if !signals.is_empty() && self.clip.is_none() {
             let names = listed(&Vec::from_iter(signals.iter().map(|&signal| &effect.signals[signal])));
             let note = format!("this effect waits for a signal; raising {names} every {} s", effect.duration);
@@ -104,9 +105,16 @@ impl PlaybackOptions {
     }
 }
 
+fn waits(program: &Program) -> impl Iterator<Item = WaitsFor> {
+    program.analysis().waits.iter().map(|&(_, awaited)| awaited)
+}
+
+fn waits_for_movement(program: &Program) -> bool {
+    waits(program).any(|awaited| awaited == WaitsFor::Movement)
+}
+
 /// Whether a clip is worth a trial, which takes many steps. Most of a creature's only move its limbs.
 fn may_cause_births(clip: &Clip, effect: &Effect) -> bool {
-    let emits_by_distance = effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0);
     let keys_parameter = clip.tracks.iter().any(|track| matches!(track, Track::Parameter(..)));
     // Any clip takes the place of an opening that holds the emitters back.
     let frees_parameter = || {
@@ -114,7 +122,7 @@ fn may_cause_births(clip: &Clip, effect: &Effect) -> bool {
         opening
             .any(|track| matches!(track, Track::Parameter(row, _) if effect.parameters[*row].initial != 0.0))
     };
-    emits_by_distance || keys_parameter || !clip.cues.is_empty() || frees_parameter()
+    keys_parameter || !clip.cues.is_empty() || frees_parameter()
 }
 
 fn names_of(nodes: &BTreeSet<usize>, effect: &Effect) -> String {

@@ -16,7 +16,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::args::Shared;
 use crate::console::{Failure, Progress};
-pub use accelerator::{Accelerator, Placement};
+pub use accelerator::{Accelerator, Placement, gpu_refusal};
 #[cfg(feature = "viewer")]
 pub use action::Action;
 pub use breakdown::{Breakdown, Costs};
@@ -27,9 +27,6 @@ const COPIES_IN_A_ROW: u32 = 64;
 const COPY_SPACING: f32 = 4.0;
 /// For each copy, the steps that a prewarm may spread over. Each takes some tenths of a second.
 const MOST_WARMING_STEPS: u32 = 64;
-/// The bytes of position, velocity, age and life: no particle takes less.
-const LEAST_PARTICLE_BYTES: u64 = 32;
-
 /// The most undrawn steps that the GPU may fall behind. Its queue would otherwise grow without limit.
 const GPU_LEAD: u32 = 64;
 
@@ -79,8 +76,9 @@ impl Simulation {
             }
         };
         // Refuses the hopeless before filling the whole budget to find out.
-        let capacity = program.capacities().map(u64::from).sum::<u64>() * u64::from(count);
-        if capacity.saturating_mul(LEAST_PARTICLE_BYTES) > config.memory_limit as u64 {
+        let pools = playback.accelerator.placements(program).into_iter().zip(&program.analysis().pools);
+        let bytes: u64 = pools.filter(|(place, _)| !place.is_on_gpu()).map(|(_, pool)| pool.bytes()).sum();
+        if bytes.saturating_mul(count.into()) > config.memory_limit as u64 {
             return Err(too_big());
         }
         let mut copies = Vec::new();

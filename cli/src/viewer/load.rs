@@ -95,7 +95,7 @@ impl Request {
         };
         let hints = FramingHints::new(effect, images);
         playback.camera = Framing::initial_position(&hints);
-        playback.auto_trigger(effect, |playback| ever_emits(program, playback, &self.shared))?;
+        playback.auto_trigger(program, |playback| ever_emits(program, playback, &self.shared))?;
 
         let kept = self.overview.filter(|old| old.axes == effect.axes && !old.is_guess);
         let overview = kept.map_or_else(|| self.overview_of(&input, &hints), Ok)?;

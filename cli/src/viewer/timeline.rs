@@ -178,10 +178,11 @@ impl Timeline {
         self.actions.at(self.simulation.steps()).try_for_each(|action| self.simulation.act(action))?;
         self.profiler.step(&mut self.simulation, drawn)?;
         self.is_drawn = drawn;
+        let world = self.simulation.world();
         if self.simulation.has_finished() {
             self.finished_at = Some(self.simulation.steps());
             self.length = self.simulation.steps();
-        } else if self.simulation.world().live() > 0 {
+        } else if world.live() > 0 || world.view().items().any(|item| item.is_offloaded()) {
             self.finished_at = None;
         }
         Ok(())

@@ -115,3 +115,30 @@ fn a_limit_can_be_lowered_and_raised() {
     assert!(folder.expect(1, "check FILE --limit nesting=71 --limit text_bytes=99").stderr.contains("is 99"));
     assert!(folder.expect(2, "check FILE --limit depth=1").stderr.contains("nesting"));
 }
+
+#[test]
+fn explain_lists_each_pool_under_its_room_and_says_whether_a_gpu_could_run_it() {
+    let folder = Folder::with(&dot(json!({ "name": "d\u{1b}ot" })));
+    let crowded = json!({ "maxParticles": 2, "emission": { "rateOverTime": 50 } });
+    folder.write("crowded.particle.json", dot(crowded));
+    folder.write("broken.particle.json", "{");
+    let report =
+        folder.expect(1, "check FILE crowded.particle.json broken.particle.json --explain --json").json();
+    let [pool, crowded] = [0, 1].map(|file| &report["files"][file]["explain"][0]);
+    assert_eq!([&pool["pool"], &pool["capacity"]], [0, 100]);
+    assert!(
+        pool["name"] == "d\u{1b}ot" && pool["bytes"].as_u64() > Some(3200) && pool["gpu_refusal"].is_null()
+    );
+    assert_eq!(crowded["gpu_refusal"], "its capacity may hold back its births");
+    assert_eq!(report["files"][2]["explain"], json!([]));
+
+    let text = folder.expect(0, "check FILE crowded.particle.json --explain").stdout;
+    for part in
+        ["\npool 0 `d", "ot`: room for 100 in ", "KiB; could run on a GPU\n", "GPU, because its capacity"]
+    {
+        assert!(text.contains(part) && !text.contains('\u{1b}'), "{part}: {text}");
+    }
+    let listing = pool["listing"].as_str().unwrap();
+    assert!(listing.contains("integrate") && listing.lines().all(|line| text.contains(line)), "{text}");
+    assert!(folder.expect(0, "check FILE --json").json()["files"][0].get("explain").is_none());
+}

@@ -93,9 +93,11 @@ fn a_pool_on_the_gpu_shows_and_reloads() {
     desktop.expect("the effect shows", shows(RED));
     assert!(!desktop.log().contains("on the CPU"), "{}", desktop.log());
 
-    folder.write(EFFECT, disc(GREEN));
+    let mut trailing: serde_json::Value = serde_json::from_str(&disc(GREEN)).unwrap();
+    trailing["trail"] = json!({ "enabled": true });
+    folder.write(EFFECT, trailing.to_string());
     desktop.expect("an ineligible edit shows", shows(GREEN));
-    assert!(desktop.log().contains("on the CPU, because it is not simply kept full"), "{}", desktop.log());
+    assert!(desktop.log().contains("on the CPU, because it has a trail"), "{}", desktop.log());
     desktop.press("q");
     assert_eq!(desktop.exit_status(), Some(0), "{}", desktop.log());
 }

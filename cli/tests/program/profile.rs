@@ -223,3 +223,18 @@ fn bad_flags_are_usage_errors() {
         assert!(folder.expect(2, &format!("profile FILE {flags}")).stdout.is_empty());
     }
 }
+
+#[test]
+fn a_pools_operations_are_timed_under_their_names_in_the_listing() {
+    let full = json!({ "maxParticles": 5000, "emission": { "fillPool": true } });
+    let (folder, line) = (Folder::with(&dot(full)), "profile FILE --frames 3 --warm-up 0.1 --replays 1");
+    let report = folder.expect(0, &format!("{line} --json")).json();
+    let [operations, modules] =
+        ["operation_ns", "module_ns"].map(|key| report["effects"][0]["pools"][0][key].as_object().unwrap());
+    let listing = folder.expect(0, "check FILE --explain").stdout;
+    assert!(operations.keys().all(|name| listing.contains(&format!("\n    {name} "))), "{operations:?}");
+    let [part, whole] = [operations, modules].map(|times| times.values().map(number).sum::<f64>());
+    assert!(operations.contains_key("integrate") && part <= whole, "{operations:?} {modules:?}");
+    let text = folder.expect(0, line).stdout;
+    assert!(text.split_once("µs a frame, by operation\n").unwrap().1.contains(" integrate"), "{text}");
+}

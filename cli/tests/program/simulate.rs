@@ -52,6 +52,16 @@ fn check_is_quiet_about_an_effect_that_does_not_ask_and_names_what_is_ineligible
     folder.expect(2, "check FILE --simulate tpu");
 }
 
+#[test]
+fn a_rate_is_eligible_only_if_its_births_have_room_whether_or_not_there_is_a_gpu() {
+    for (rate, is_refused) in [(100, false), (9000, true)] {
+        let folder = field(json!({ "emission": { "rateOverTime": rate } }));
+        let stdout =
+            Outcome::of(folder.command("check FILE --simulate gpu").env("WGPU_BACKEND", "noop")).stdout;
+        assert_eq!(stdout.contains("because its capacity may hold back its births"), is_refused, "{stdout}");
+    }
+}
+
 #[cfg(feature = "gpu")]
 mod on_a_device {
     use std::{env, fs, path::Path};
@@ -125,6 +135,42 @@ mod on_a_device {
         }
         let text = folder.expect(0, &format!("{line} --simulate gpu")).stdout;
         assert!(text.contains("pool 0 is simulated on the GPU"), "{text}");
+    }
+
+    #[test]
+    fn a_pool_with_a_rate_and_a_burst_has_the_same_counts_as_on_the_cpu() {
+        if !has_adapter() {
+            return;
+        }
+        let emission = json!({ "rateOverTime": 100, "bursts": [{ "time": 0, "count": 300 }] });
+        let folder = field(json!({ "emission": emission, "looping": false, "duration": 1 }));
+        // The peak is in the warm-up.
+        let line = "profile FILE --json --frames 20 --warm-up 0.8 --replays 1 --instances 2 --simulate";
+        let [gpu, cpu] = ["gpu", "cpu"].map(|choice| folder.expect(0, &format!("{line} {choice}")).json());
+        assert_eq!(gpu["effects"][0]["simulation"][0]["runs_on"], "gpu");
+        for figure in [
+            "/live_mean",
+            "/live_peak",
+            "/capacity",
+            "/effects/0/pools/0/live_peak",
+            "/effects/0/pools/0/fullest",
+        ] {
+            assert_eq!(gpu.pointer(figure).unwrap(), cpu.pointer(figure).unwrap(), "{figure}");
+        }
+        let [gpu, cpu] = ["gpu", "cpu"].map(|choice| {
+            folder.expect(0, &format!("dump FILE --time 0.8 --simulate {choice}")).rows().len()
+        });
+        assert!(gpu == cpu && (100..400).contains(&gpu), "{gpu}, not {cpu}");
+    }
+
+    #[test]
+    fn a_pool_on_the_gpu_takes_none_of_the_worlds_memory() {
+        if !has_adapter() {
+            return;
+        }
+        let (folder, line) = (field(json!({ "maxParticles": 40_000 })), "dump FILE --time 0 --memory 1");
+        folder.expect(0, &format!("{line} --simulate gpu"));
+        assert!(folder.expect(1, line).stderr.contains("does not fit"));
     }
 
     /// A statistic of one column of a dump.

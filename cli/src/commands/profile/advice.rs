@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::report::{EffectReport, PoolReport};
 use crate::console::units::{bytes, duration, number, percent};
+use crate::simulation::Placement;
 
 /// A smaller capacity is advised only if the present one is this many times the peak.
 const SPARE_FACTOR: u64 = 4;
@@ -22,9 +23,9 @@ const HEAVY_OVERDRAW: f64 = 8.0;
 /// has to move and be bounded, so those are not here.
 const REMEDIES: [(&str, f64, &str); 11] = [
     ("forces", 0.33, "use fewer attractors, or simpler noise; gravity and drag cost next to nothing"),
-    ("colliders", 0.33, "use fewer colliders, or let particles die before they reach them"),
+    ("colliders", 0.33, "use fewer colliders or no sink, or let particles die before they reach them"),
     ("surfaces", 0.33, "let fewer particles collide, or let them die at the first hit"),
-    ("steering", 0.33, "drop the drift, wind, sways, guide, wrapping, sink or streaks that show least"),
+    ("steering", 0.33, "drop the drift, wind, sways, guide, wrapping or streaks that show least"),
     ("trails", 0.33, "give its trails fewer points"),
     ("custom", 0.33, "let fewer of its particles carry emitters or report hits"),
     ("links", 0.33, "let fewer particles set off others, and each of them more"),
@@ -116,7 +117,7 @@ fn costly_modules(effect: &EffectReport) -> impl Iterator<Item = Advice> {
         let is_worth_it = match module {
             "plan" => effect.instances >= INSTANCES_WORTH_TUNING,
             // The modules of a pool on the GPU are not timed.
-            _ if effect.simulation.iter().any(|placement| placement.reason.is_none()) => false,
+            _ if effect.simulation.iter().any(Placement::is_on_gpu) => false,
             _ => effect.figures.live_mean >= PARTICLES_WORTH_TUNING,
         };
         let time = Some(costs.of(module)).filter(|&time| is_worth_it && time > share * total)?;

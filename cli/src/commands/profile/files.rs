@@ -46,8 +46,8 @@ impl Source {
     /// Requests preview emits, notes the emitters that stay idle, and finds a GPU if one is wanted.
     pub fn prepare(&mut self, shared: &Shared) {
         let Input { program, playback, .. } = &mut self.input;
-        playback.request_preview_emits(program.effect());
-        playback.note_idle_emitters(program.effect());
+        playback.request_preview_emits(program);
+        playback.note_idle_emitters(program);
         playback.accelerator = Accelerator::find(shared.simulate, program);
     }
 }

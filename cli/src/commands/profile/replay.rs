@@ -6,13 +6,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use emberlane::draw::View;
+use emberlane::draw;
 use emberlane::profile::{Counts, PoolProfile, Profiler, SystemClock};
 
 use super::files::Source;
 use crate::args::Shared;
 use crate::auto_framing::{LONGEST_RANGE, Lifecycle};
 use crate::console::{Failure, Progress};
+use crate::input::Input;
 use crate::simulation::{Breakdown, Simulation};
 
 /// An endless effect plays at least this long before it is timed.
@@ -75,12 +76,14 @@ pub struct ParticleStats {
     pub pools_halfway: Vec<PoolProfile>,
     /// The step in which a copy first came to its end.
     pub finished_at: Option<u32>,
+    /// The indices of the pools on the GPU.
+    on_gpu: Vec<usize>,
 }
 
 impl<'a> Schedule<'a> {
     /// The default number of timed frames: enough to cover one loop, or all of an effect that ends.
     pub fn frames_for(Source { input, .. }: &Source, shared: &Shared) -> u32 {
-        let seconds = match Lifecycle::of(input.program.effect(), &input.playback) {
+        let seconds = match Lifecycle::of(&input.program, &input.playback) {
             Lifecycle::OneShot { seconds } => seconds,
             Lifecycle::Looping { loops } => loops.end - loops.start,
         };
@@ -97,7 +100,7 @@ impl<'a> Schedule<'a> {
     ) -> Result<Self, Failure> {
         let steps = |seconds: f64| (seconds / shared.dt).round().min(LONGEST_WARM_UP) as u32;
         let input = &source.input;
-        let (settled, loop_steps) = match Lifecycle::of(input.program.effect(), &input.playback) {
+        let (settled, loop_steps) = match Lifecycle::of(&input.program, &input.playback) {
             Lifecycle::OneShot { .. } => (0, None),
             Lifecycle::Looping { loops } => {
                 let is_whole = loops.end < loops.start + LONGEST_RANGE;
@@ -113,19 +116,21 @@ impl<'a> Schedule<'a> {
     pub fn play(
         &self,
         profiler: Option<Profiler>,
-        mut observe: impl FnMut(&Simulation, Option<u32>, Instant),
+        mut observe: impl FnMut(&Simulation, Option<u32>, Instant) -> Result<(), Failure>,
     ) -> Result<Simulation, Failure> {
         let input = &self.source.input;
         let mut simulation =
             Simulation::with_copies(&input.program, &input.playback, self.shared, self.instances)?;
+        // The GPU's particles are counted through the view, which has none after an undrawn step.
+        let draws_all = profiler.is_some() && input.playback.accelerator.takes(&input.program);
         simulation.set_profiler(profiler)?;
         let mut progress = Progress::new("profiling", (self.warm_up + self.frames).into());
         for step in 0..self.warm_up + self.frames {
             simulation.restart_finished()?;
             let start = Instant::now();
-            simulation.step(step + DRAWN_WARM_UP >= self.warm_up)?;
+            simulation.step(draws_all || step + DRAWN_WARM_UP >= self.warm_up)?;
             input.playback.accelerator.wait()?;
-            observe(&simulation, step.checked_sub(self.warm_up), start);
+            observe(&simulation, step.checked_sub(self.warm_up), start)?;
             progress.tick();
         }
         Ok(simulation)
@@ -156,6 +161,7 @@ impl<'a> Run<'a> {
             if let Some(best) = frame.map(|frame| &mut self.times[frame as usize]) {
                 (*best, sum) = (best.min(time), sum + time);
             }
+            Ok(())
         })?;
         self.replay_times.push(sum);
         self.bytes = simulation.world().bytes() as u64;
@@ -172,25 +178,29 @@ impl<'a> Run<'a> {
         let mut profiler = Profiler::new(Arc::new(SystemClock::default()));
         profiler.most_spans = 0;
         let (frames, mut sums) = (self.times.len(), vec![Breakdown::default(); stretches]);
-        self.stats = ParticleStats::default();
+        let input = &self.schedule.source.input;
+        let placements = input.playback.accelerator.placements(&input.program);
+        let on_gpu = placements.iter().filter(|it| it.is_on_gpu()).map(|it| it.pool).collect();
+        self.stats = ParticleStats { on_gpu, ..ParticleStats::default() };
         self.schedule.play(Some(profiler), |simulation, frame, _| {
-            self.stats.note(simulation, frame.is_some());
-            let Some(frame) = frame.map(|frame| frame as usize) else { return };
+            self.stats.note(simulation, input, frame.is_some())?;
+            let Some(frame) = frame.map(|frame| frame as usize) else { return Ok(()) };
             sums[frame * stretches / frames].add(&Breakdown::of(simulation.world().profile()), 1.0);
             if frame == frames / 2 {
                 self.stats.pools_halfway.clone_from(&self.stats.pools);
             }
+            Ok(())
         })?;
         Ok(sums)
     }
 }
 
 impl ParticleStats {
-    fn note(&mut self, simulation: &Simulation, is_timed: bool) {
+    fn note(&mut self, simulation: &Simulation, input: &Input, is_timed: bool) -> Result<(), Failure> {
         let profile = simulation.world().profile();
         let mut pools = profile.effects.first().map_or(Vec::new(), |effect| effect.pools.clone());
         let mut total = profile.total;
-        add_offloaded(simulation.world().view(), &mut pools, &mut total);
+        self.add_offloaded(simulation.world().view(), input, &mut pools, &mut total)?;
         let Counts { live, born, died, dropped, bytes_used, .. } = total;
         if is_timed {
             let gain =
@@ -204,18 +214,34 @@ impl ParticleStats {
         if self.finished_at.is_none() && simulation.has_finished() {
             self.finished_at = Some(simulation.steps());
         }
+        Ok(())
     }
-}
 
-/// Adds the pools on the GPU, which are always full and which the world does not count.
-fn add_offloaded(view: View<'_>, pools: &mut [PoolProfile], total: &mut Counts) {
-    for item in view.items().filter(|item| item.is_offloaded()) {
-        let (pool, count) = (&mut pools[item.pool()], item.count() as u64);
-        pool.fullest = count;
-        for sum in
-            [&mut pool.live, &mut pool.peak_live, &mut pool.capacity, &mut total.live, &mut total.peak_live]
-        {
-            *sum += count;
+    /// Adds the pools on the GPU, which the world does not count. Unless they are kept full, they are read back.
+    fn add_offloaded(
+        &self,
+        view: draw::View<'_>,
+        Input { program, playback, .. }: &Input,
+        pools: &mut [PoolProfile],
+        total: &mut Counts,
+    ) -> Result<(), Failure> {
+        let analysis = &program.analysis().pools;
+        let are_full = self.on_gpu.iter().all(|&pool| analysis[pool].is_kept_full);
+        let read_back = if are_full { None } else { playback.accelerator.read_back(view)? };
+        let view = read_back.as_ref().map_or(view, draw::Frame::view);
+        for &index in &self.on_gpu {
+            let (pool, before) = (&mut pools[index], self.pools.get(index).copied().unwrap_or_default());
+            let counts = || view.items().filter(|item| item.pool() == index).map(|item| item.count() as u64);
+            // A pool that has outgrown the GPU has particles in the world too, which are in both counts.
+            let unseen = counts().sum::<u64>().saturating_sub(pool.live);
+            (pool.live, total.live) = (pool.live + unseen, total.live + unseen);
+            pool.peak_live = before.peak_live.max(pool.live);
+            pool.fullest = counts().fold(before.fullest, u64::max);
+            if pool.capacity == 0 {
+                pool.capacity = total.instances * u64::from(analysis[index].capacity.unwrap_or(0));
+            }
         }
+        total.peak_live = self.counts.peak_live.max(total.live);
+        Ok(())
     }
 }

@@ -55,6 +55,8 @@ pub struct PoolReport {
     pub fullest: u64,
     pub bytes_reserved: u64,
     pub module_ns: Costs,
+    /// The part of `module_ns` that is in operations, by their names in the listing.
+    pub operation_ns: Costs,
     /// The room that one instance has needed: `fullest`, with that of the pools that share the room.
     #[serde(skip)]
     pub needs: u64,
@@ -108,15 +110,15 @@ impl EffectReport {
 
 impl PoolReport {
     fn new(run: &Run<'_>, index: usize) -> Self {
-        let (effect, stats) = (run.schedule.source.input.program.effect(), &run.stats);
+        let program = &run.schedule.source.input.program;
+        let (effect, stats) = (program.effect(), &run.stats);
         let (pool, measured) = (&effect.pools[index], &stats.pools[index]);
         let shares_room = |other: usize| {
             other == index || (pool.family.is_some() && effect.pools[other].family == pool.family)
         };
         let sharers = (0..effect.pools.len()).filter(|&other| shares_room(other));
         let needs: u64 = sharers.map(|other| stats.pools[other].fullest).sum();
-        let is_kept_full =
-            effect.emitters.iter().filter(|it| it.pool == index).map(|it| it.fill).min() == Some(true);
+        let is_kept_full = program.analysis().pools[index].is_kept_full;
         let growth = measured.peak_live - stats.pools_halfway[index].peak_live;
         let has_risen = stats.finished_at.is_none() && growth * 20 > measured.peak_live && growth >= 16;
         Self {
@@ -126,6 +128,7 @@ impl PoolReport {
             fullest: measured.fullest,
             bytes_reserved: measured.bytes_reserved,
             module_ns: run.breakdown.pool(index),
+            operation_ns: run.breakdown.operations(index),
             needs,
             still_grows: has_risen && measured.live == measured.peak_live,
             has_peaked: run.has_seen_all() && !has_risen,

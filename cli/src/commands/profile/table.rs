@@ -1,7 +1,7 @@
 //! Columns of text.
 
 /// The most characters of a name.
-const LONGEST_NAME: usize = 40;
+pub const LONGEST_NAME: usize = 40;
 
 /// Lays out rows as aligned text: a name on the left, and then right-aligned cells.
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {

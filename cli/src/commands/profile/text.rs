@@ -4,7 +4,7 @@ use std::iter::once;
 
 use super::baseline::{Change, Comparison};
 use super::report::{EffectReport, Report};
-use super::{figures::Figures, table::table};
+use super::{figures::Figures, table::LONGEST_NAME, table::shortened, table::table};
 use crate::console::{counted, units::bytes, units::duration, units::number, units::percent};
 use crate::simulation::Costs;
 
@@ -20,6 +20,7 @@ pub fn of(report: &Report) -> String {
         [only] => {
             let pools = only.pools.iter().map(|pool| (&pool.name, &pool.module_ns));
             sections.extend([pools_table(only), modules_table("pool", pools, &report.total.module_ns)]);
+            sections.push(operations(only));
         }
         several => {
             let effects = several.iter().map(|effect| (&effect.file, &effect.figures.module_ns));
@@ -133,7 +134,6 @@ fn modules_table<'a>(
             once(name.into()).chain(sums.map(|sum| if sum > 0.0 { show(sum) } else { "-".into() })),
         )
     };
-    let microseconds = |time: f64| format!("{:.2}", time / 1e3);
     let mut rows =
         vec![once(format!("µs a frame, by {noun}")).chain(columns.iter().map(|it| it.0.into())).collect()];
     rows.extend(parts.map(|(name, costs)| row(name, costs, &microseconds)));
@@ -142,6 +142,23 @@ fn modules_table<'a>(
     }
     rows.push(row("share", total, &|time| percent(time, total.total())));
     table(rows)
+}
+
+/// A line for each pool, costliest first. Pools have too few kinds of operation in common for a table.
+fn operations(effect: &EffectReport) -> String {
+    let timed = || effect.pools.iter().filter(|pool| pool.operation_ns.total() > 0.0);
+    let names = Vec::from_iter(timed().map(|pool| shortened(&pool.name, LONGEST_NAME)));
+    let Some(width) = names.iter().map(|name| name.chars().count()).max() else { return String::new() };
+    let lines = timed().zip(&names).map(|(pool, name)| {
+        let times = pool.operation_ns.ranked().into_iter();
+        let times = times.map(|(operation, time)| format!("{} {operation}", microseconds(time)));
+        format!("\n{name:width$}  {}", Vec::from_iter(times).join(", "))
+    });
+    format!("µs a frame, by operation{}", String::from_iter(lines))
+}
+
+fn microseconds(nanoseconds: f64) -> String {
+    format!("{:.2}", nanoseconds / 1e3)
 }
 
 /// One effect or the total in full, and then each of several in brief.

@@ -47,10 +47,10 @@ impl Trace {
         let mut elapsed = 0;
         schedule.play(Some(profiler), |simulation, frame, start| {
             let (start, end) = ((start - clock.0).as_nanos() as u64, clock.now());
-            let (Some(frame), profile) = (frame, simulation.world().profile()) else { return };
+            let (Some(frame), profile) = (frame, simulation.world().profile()) else { return Ok(()) };
             self.is_cut |= self.events.len() > MOST_BYTES || profile.spans.len() == MOST_SPANS_IN_A_STEP;
             if self.events.len() > MOST_BYTES {
-                return;
+                return Ok(());
             }
             let at = |time: u64| (elapsed + time.saturating_sub(start)) as f64 / 1e3;
             let slice = |name: &str, thread: u32, start: u64, end: u64, args: Value| {
@@ -68,6 +68,7 @@ impl Trace {
             self.push(json!({ "ph": "C", "name": "particles", "pid": pid, "ts": at(start), "args": { "live": counts.live } }));
             // A gap, so that rounding cannot make two frames overlap.
             elapsed += end - start + 1;
+            Ok(())
         })?;
 
         self.push(json!({ "ph": "M", "name": "process_name", "pid": pid, "args": { "name": schedule.source.file } }));

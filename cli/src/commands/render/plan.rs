@@ -33,7 +33,7 @@ impl Render {
     ) -> Result<RenderPlan, Failure> {
         let (hints, mut playback) = (FramingHints::new(program.effect(), images), playback.clone());
         playback.camera = Framing::initial_position(&hints);
-        playback.auto_trigger(program.effect(), |playback| ever_emits(program, playback, shared))?;
+        playback.auto_trigger(program, |playback| ever_emits(program, playback, shared))?;
         let snapshots_at = |steps: &[u32], playback: &PlaybackOptions| {
             let rising = Vec::from_iter(BTreeSet::from_iter(steps.iter().copied()));
             take_snapshots(Simulation::new(program, playback, shared)?, &rising)

@@ -64,16 +64,21 @@ impl Meters {
         row(ui, "Live", format!("{} / {}", counts.live, counts.capacity));
         let offloaded = simulation.world().view().items().filter(|item| item.is_offloaded());
         if let Some(count) = offloaded.map(|item| item.count()).reduce(|sum, count| sum + count) {
-            row(ui, "On the GPU", count.to_string());
+            row(ui, "On the GPU", format!("up to {count}"));
         }
         row(ui, "Born", counts.born.to_string());
         row(ui, "Dropped", counts.dropped.to_string());
         row(ui, "Memory", kibibytes(simulation.world().bytes() as u64));
         ui.collapsing("By pool", |ui| {
-            let mut live = vec![0; scene.effect().pools.len()];
-            simulation.world().view().items().for_each(|item| live[item.pool()] += item.count());
-            for (pool, count) in live.iter().enumerate().take(MOST_POOLS) {
-                row(ui, &scene.pool_name(pool), count.to_string());
+            // The count of an item on the GPU is its room, however few are alive.
+            let mut live = vec![("", 0); scene.effect().pools.len()];
+            for item in simulation.world().view().items() {
+                let (bound, count) = &mut live[item.pool()];
+                *bound = if item.is_offloaded() { "up to " } else { *bound };
+                *count += item.count();
+            }
+            for (pool, (bound, count)) in live.iter().enumerate().take(MOST_POOLS) {
+                row(ui, &scene.pool_name(pool), format!("{bound}{count}"));
             }
         });
 

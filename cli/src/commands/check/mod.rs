@@ -1,5 +1,7 @@
 //! `emberlane check`
 
+mod explain;
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,6 +13,7 @@ use crate::args::Shared;
 use crate::console::{Failure, counted, diagnostics, listed, plain, print_json, print_line};
 use crate::input::{Input, search::effects_at};
 use crate::simulation::{Accelerator, Placement};
+use explain::Explanation;
 
 #[derive(Debug, Args)]
 pub struct Check {
@@ -20,6 +23,9 @@ pub struct Check {
     /// Fails on warnings too
     #[arg(long)]
     strict: bool,
+    /// Lists each pool's room, memory and operations, and says whether a GPU could run it
+    #[arg(long)]
+    explain: bool,
     /// Prints one JSON report, diagnostics included
     #[arg(long)]
     json: bool,
@@ -45,6 +51,8 @@ struct FileReport {
     /// Whether the file or the user has asked for the GPU.
     #[serde(skip)]
     wants_gpu: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explain: Option<Vec<Explanation>>,
     diagnostics: Vec<DiagnosticReport>,
 }
 
@@ -93,6 +101,9 @@ impl Check {
                     Accelerator::find(shared.simulate, program).placements(program)
                 }),
                 wants_gpu: input.as_ref().is_some_and(|input| shared.simulate.wants_gpu(&input.program)),
+                explain: self
+                    .explain
+                    .then(|| input.iter().flat_map(|it| Explanation::all(&it.program)).collect()),
                 format: input.map(|input| input.format),
                 diagnostics: diagnostics.iter().map(DiagnosticReport::from).collect(),
             });
@@ -115,8 +126,10 @@ impl Report {
             };
             let placements = file.simulation.iter().filter(|_| file.wants_gpu);
             let placements = String::from_iter(placements.map(|placement| format!("{:6} {placement}\n", "")));
+            let pools = String::from_iter(file.explain.iter().flatten().map(|pool| format!("\n{pool}")));
+            let gap = if pools.is_empty() { "" } else { "\n" };
             format!(
-                "{:6} {}\n{animations}{placements}",
+                "{:6} {}\n{animations}{placements}{pools}{gap}",
                 if file.ok { "ok" } else { "FAILED" },
                 plain(&file.file)
             )

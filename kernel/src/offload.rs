@@ -11,6 +11,6 @@
 //! follows from its id. In any other, births take the lanes in turn, and there are enough for each to be free by then.
 
 pub use crate::compile::{Recipe, Refusal};
-pub use crate::draw::offloaded::{copy_view, runner_of};
+pub use crate::draw::frame::{copy_view, runner_of};
 pub use crate::sim::{Births, Runner, Substep};
 pub use crate::world::attach;

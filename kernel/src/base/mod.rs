@@ -2,7 +2,6 @@
 
 mod error;
 mod handle;
-mod interval;
 pub mod limits;
 mod numbers;
 mod pose;
@@ -13,9 +12,8 @@ mod timing;
 
 pub use error::*;
 pub use handle::*;
-pub use interval::*;
 pub(crate) use limits::*;
-pub(crate) use numbers::*;
+pub use numbers::*;
 pub(crate) use pose::*;
 pub(crate) use random::*;
 pub use simd::*;

@@ -1,4 +1,4 @@
-//! From an [`Effect`] to the immutable [`Program`] that its instances share.
+//! A compiled effect as a whole.
 
 use alloc::{string::String, sync::Arc, vec, vec::Vec};
 use core::fmt;
@@ -6,25 +6,29 @@ use core::fmt;
 use glam::Mat3;
 
 use super::{
-    Analysis, Animation, CompiledPool, Flow, Graph, HostLoad, ListSizes, Schedule, Setting, covered_values,
-    instance_work, particle_work,
+    Analysis, Animation, Code, CompiledPool, Flow, Graph, HostLoad, Schedule, Setting, covered_values,
 };
 use crate::base::{
     EVENT_SECONDS, Interval, MAX_CAPACITY, MAX_EVENTS, MAX_INSTANCE_BYTES, MAX_SUBSTEPS, SubstepLimits,
-    Ticks, step_ticks, to_ticks,
+    Substeps, Ticks, step_ticks, to_ticks,
 };
-use crate::effect::basis::Basis;
 use crate::effect::validate::{CompileError, Problem, Row, validate};
 use crate::effect::{
-    Action, Axes, Blast, Burst, Clip, Cycle, Draw, Effect, Emitter, Expiry, Link, Node, Parameter, Trigger,
-    Value,
+    Action, Axes, Basis, Blast, Burst, Clip, Cycle, Draw, Effect, Emitter, Expiry, Link, Node, Parameter,
+    Trigger, Value,
 };
 use crate::ops::Modules;
+use crate::storage::PAGE_LANES;
 
 /// Seconds in a sub-step of motion that cannot be solved exactly. It is one at 50 Hz and up, and two of 1/60 s at 30 Hz.
 const FINE_SUBSTEP: f32 = 0.02;
 /// An effect that allows very long sub-steps gets this share of them instead.
 const FINE_SHARE: f32 = 0.4;
+/// What a birth costs besides its first move, in moves.
+pub(crate) const BIRTH_WORK: u64 = 8;
+
+/// A prewarm that costs more, which is about a second, is not worth playing from its start.
+const MOST_PREWARM_WORK: u64 = 1 << 30;
 
 /// What the host adds to an effect when it compiles it.
 #[derive(Clone, Debug, Default)]
@@ -355,6 +359,17 @@ impl Compiled {
         let flow = Flow::of(&self.effect, &self.pools, &Graph::of(&self.effect), &self.animation, drive);
         flow.needs.into_iter().map(|need| need.min(MAX_CAPACITY.into()) as u32).chain(flow.children)
     }
+
+    pub fn prewarm_in_steps_of(&self, step: Ticks) -> Substeps {
+        let whole = Substeps::of_prewarm(self.prewarm, step, self.substep_limits);
+        if whole.rest == 0 {
+            return whole;
+        }
+        let pools = self.pools.iter().zip(&self.particle_work);
+        let each: u64 = pools.map(|(pool, work)| u64::from(pool.capacity) * work).sum();
+        let work = each.saturating_mul(whole.rest / whole.length);
+        if work > MOST_PREWARM_WORK { whole.leaping(self.substep_limits) } else { whole }
+    }
 }
 
 fn lane_events(effect: &Effect, pools: &[CompiledPool], flow: &Flow) -> Vec<u32> {
@@ -403,5 +418,67 @@ impl Eq for Program {}
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Program").field("name", &self.effect().name).finish_non_exhaustive()
+    }
+}
+
+/// For each of an effect's pools, the cost of one particle.
+pub(crate) fn particle_work(effect: &Effect, pools: &[CompiledPool]) -> alloc::vec::Vec<u64> {
+    let each = effect.pools.iter().zip(pools).map(|(pool, compiled)| {
+        let links = compiled.watchers.iter().map(|&link| match effect.links[link].action {
+            Action::Carry { emitter, .. } => 16 * (1 + effect.emitters[emitter].bursts.len()),
+            _ => 1,
+        });
+        let Code { step, inputs, layout, .. } = &compiled.code;
+        let operations =
+            step.iter().map(|instruction| instruction.op.cost()).sum::<usize>() + 4 * pool.custom.len();
+        (1 + operations + inputs.reserved / 4 + layout.trail.len() / 16 + links.sum::<usize>()) as u64
+    });
+    each.collect()
+}
+
+/// The cost of an instance that has no particles.
+pub(crate) fn instance_work(effect: &Effect, schedules: usize) -> u64 {
+    let tracks = effect.clips.iter().map(|clip| clip.tracks.len()).max().unwrap_or(0);
+    (100 + 30 * (effect.nodes.len() + tracks)
+        + 10 * (schedules + effect.links.len())
+        + effect.parameters.len()) as u64
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ListSizes {
+    pub slabs: usize,
+    pub schedules: usize,
+    pub pools: usize,
+    pub emitters: usize,
+    pub parameters: usize,
+    pub nodes: usize,
+    pub firings: usize,
+}
+
+impl ListSizes {
+    pub fn of(effect: &Effect, pools: &[CompiledPool], schedules: usize) -> Self {
+        let has_volleys = effect.emitters.iter().any(|emitter| emitter.volley.is_some());
+        Self {
+            slabs: pools.iter().map(|pool| (pool.capacity as usize).div_ceil(PAGE_LANES)).sum(),
+            schedules,
+            pools: pools.len(),
+            emitters: effect.emitters.len(),
+            parameters: effect.parameters.len(),
+            nodes: effect.nodes.len(),
+            firings: if has_volleys { effect.emitters.len() } else { 0 },
+        }
+    }
+
+    /// Enough for either.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            slabs: self.slabs.max(other.slabs),
+            schedules: self.schedules.max(other.schedules),
+            pools: self.pools.max(other.pools),
+            emitters: self.emitters.max(other.emitters),
+            parameters: self.parameters.max(other.parameters),
+            nodes: self.nodes.max(other.nodes),
+            firings: self.firings.max(other.firings),
+        }
     }
 }

@@ -2,9 +2,12 @@
 
 use core::ops::Range;
 
-use super::{Animation, BurstSchedule, Instants};
-use crate::base::{IdSequence, TICKS_PER_SECOND, Ticks, Timeline};
-use crate::effect::{Cycle, Effect, Upkeep, Value};
+use super::Animation;
+use crate::base::{IdSequence, Interval, TICKS_PER_SECOND, Ticks, Timeline, snap, to_seconds, to_ticks};
+use crate::effect::{Burst, Cycle, Effect, Upkeep, Value};
+
+/// Of more firings than this in one sub-step, the latest are rolled and stand for the rest.
+const MOST_ROLLED: u64 = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
@@ -168,4 +171,133 @@ pub(crate) fn births_at_rate(
     let interval = 1.0 / rate;
     let last = ((window.end - end) as i64 as f64 + *carry * interval) * (1.0 / TICKS_PER_SECOND);
     Some((count, Instants { last: last as f32, interval: interval as f32, together: 1 }))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BurstSchedule {
+    first: Ticks,
+    interval: Ticks,
+    /// Firings in one pass.
+    per_pass: u64,
+    /// From one pass to the next, if the timeline loops.
+    period: Option<Ticks>,
+    count: u32,
+    extra: Interval,
+    probability: f32,
+}
+
+impl BurstSchedule {
+    /// `None` for a burst that never makes anything.
+    pub fn new(burst: &Burst, timeline: Timeline) -> Option<Self> {
+        let Burst { count, extra, probability, .. } = *burst;
+        let (time, interval) = (to_ticks(burst.time), to_ticks(burst.interval).max(1));
+        let fit = timeline.duration.saturating_sub(time).div_ceil(interval).max(1);
+        let (per_pass, period) =
+            (fit.min(burst.firings.into()), timeline.looping.then_some(timeline.duration));
+        let repeats =
+            Self { first: timeline.delay + time, interval, per_pass, period, count, extra, probability };
+        (per_pass > 0 && (count > 0 || extra != Interval::ZERO)).then_some(repeats)
+    }
+
+    /// The time after its last firing.
+    pub fn end(&self) -> Ticks {
+        if self.period.is_some() { Ticks::MAX } else { self.time_of(self.per_pass - 1) + 1 }
+    }
+
+    /// The most births in one firing.
+    pub fn largest(&self) -> u64 {
+        u64::from(self.count) + libm::ceilf(self.extra.min.max(self.extra.max)) as u64
+    }
+
+    fn fired_before(&self, moment: Ticks) -> u64 {
+        let since = moment.saturating_sub(self.first);
+        let (passes, into_pass) = self.period.map_or((0, since), |period| (since / period, since % period));
+        passes * self.per_pass + into_pass.div_ceil(self.interval).min(self.per_pass)
+    }
+
+    fn time_of(&self, firing: u64) -> Ticks {
+        self.first
+            + firing / self.per_pass * self.period.unwrap_or(0)
+            + firing % self.per_pass * self.interval
+    }
+
+    /// The births in `window`, with each firing's times `scale`, and the number of the first firing there. `dice` decides what is left to chance.
+    pub fn births(
+        &self,
+        window: &Range<Ticks>,
+        dice: IdSequence,
+        scale: f32,
+    ) -> Option<(u64, Instants, u64)> {
+        let firings = self.fired_before(window.start)..self.fired_before(window.end);
+        if firings.is_empty() {
+            return None;
+        }
+        let scaled = |count: u64| libm::rint(count as f64 * f64::from(scale)) as u64;
+        let all = firings.end - firings.start;
+        let (mut births, mut fired, mut span) =
+            (all.saturating_mul(scaled(self.count.into())), all, firings.clone());
+        if self.extra != Interval::ZERO || self.probability < 1.0 {
+            let rolled = all.min(MOST_ROLLED);
+            let counts = (firings.end - rolled..firings.end)
+                .map(|firing| (firing, scaled(self.roll(dice.branch(firing as u32)))));
+            (births, fired) = (0, 0);
+            for (firing, count) in counts.filter(|&(_, count)| count > 0) {
+                span = if fired == 0 { firing } else { span.start }..firing + 1;
+                (births, fired) = (births.saturating_add(count), fired + 1);
+            }
+            if rolled < all {
+                let in_all = |part: u64| (part as f64 * (all as f64 / rolled as f64)) as u64;
+                (births, fired, span.start) = (in_all(births), in_all(fired), firings.start);
+            }
+        }
+        let [first, last] = [span.start, span.end - 1].map(|firing| window.end - self.time_of(firing));
+        (births > 0).then(|| (births, Instants::spread(first, last, fired, births), firings.start))
+    }
+
+    fn roll(&self, dice: IdSequence) -> u64 {
+        let extra = self.extra.min + (self.extra.max - self.extra.min) * dice.branch(0).draw();
+        if dice.passes(self.probability) {
+            libm::rint(f64::from(self.count) + f64::from(extra)) as u64
+        } else {
+            0
+        }
+    }
+}
+
+/// Evenly spaced instants of birth, as seconds before the end of the sub-step. They count back from
+/// the last, since the latest births are the ones that a very long step has to get right.
+#[derive(Clone, Copy)]
+pub(crate) struct Instants {
+    pub last: f32,
+    pub interval: f32,
+    /// Births at each instant.
+    pub together: u32,
+}
+
+impl Instants {
+    /// `births` shared out over `groups` instants, from `first` to `last` before the end.
+    pub fn spread(first: Ticks, last: Ticks, groups: u64, births: u64) -> Self {
+        if groups <= 1 {
+            return Self { last: to_seconds(last), interval: 0.0, together: 1 };
+        }
+        let together = births.div_ceil(groups).clamp(1, u32::MAX.into()) as u32;
+        Self { last: to_seconds(last), interval: to_seconds((first - last) / (groups - 1)), together }
+    }
+
+    /// All at the start of a sub-step of this length.
+    pub fn at_start(step: Ticks) -> Self {
+        Self::spread(step, step, 1, 1)
+    }
+
+    /// Writes the instants of births in a row, of which the first has `later` births after it.
+    #[inline(always)]
+    pub fn write(self, later: u32, times_left: &mut [f32]) {
+        let back = |instants: u32| snap(self.last + instants as i32 as f32 * self.interval);
+        let births = times_left.iter_mut().enumerate().map(|(n, time_left)| (time_left, later - n as u32));
+        if self.together == 1 {
+            births.for_each(|(time_left, later)| *time_left = back(later));
+        } else {
+            births.for_each(|(time_left, later)| *time_left = back(later / self.together));
+        }
+    }
 }

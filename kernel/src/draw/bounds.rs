@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Item, item::Runs};
+use super::Item;
+use super::item::Runs;
 
 /// A box along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

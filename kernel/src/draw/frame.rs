@@ -1,13 +1,13 @@
-//! A copy of a view, for a render thread.
+//! A copy of a view, for a render thread or with the particles of offloaded pools.
 
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
 use super::item::{Header, Runs};
-use super::{Item, View};
+use super::{Columns, Item, View};
 use crate::compile::Program;
-use crate::sim::OffloadedView;
+use crate::sim::{OffloadedView, Runner};
 use crate::storage::{Column, LANES, Vector};
 
 /// Owns a copy of what a [`View`] shows, so that one thread can draw while another steps.
@@ -68,10 +68,64 @@ impl Frame {
             },
         })
     }
+
+    fn push_read(&mut self, item: &Item<'_>, words: &[u32]) {
+        let (columns, first_run) = (item.program.pool(item.pool()).code.layout.trail.end, self.runs.len());
+        for run in words.chunks(columns * Columns::MAX_LEN) {
+            let column = |index: usize| &run[index * (run.len() / columns)..][..run.len() / columns];
+            let lives = column(Column::LIFE.0);
+            let live =
+                |index| column(index).iter().zip(lives).filter(|(_, life)| f32::from_bits(**life) >= 0.0);
+            let (start, len) = (self.vectors.len() * LANES, live(0).count());
+            self.runs.push(start..start + len);
+            for index in 0..columns {
+                let first = self.vectors.len();
+                self.vectors.resize(first + len.div_ceil(LANES), Vector::ZERO);
+                let lanes: &mut [u32] = bytemuck::cast_slice_mut(&mut self.vectors[first..]);
+                lanes.iter_mut().zip(live(index)).for_each(|(lane, (&word, _))| *lane = word);
+            }
+        }
+        let len = self.runs[first_run..].iter().map(ExactSizeIterator::len).sum();
+        if len > 0 {
+            let header = Header { len, ..item.header };
+            self.items.push((item.program.clone(), header, first_run..self.runs.len(), None));
+        }
+    }
 }
 
 impl fmt::Debug for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Frame").field("items", &self.items.len()).finish_non_exhaustive()
     }
+}
+
+impl Item<'_> {
+    /// Whether its pool is [offloaded](crate::offload). It has no runs then, and its count is its capacity.
+    pub fn is_offloaded(&self) -> bool {
+        matches!(self.runs, Runs::Offloaded(_))
+    }
+}
+
+/// Who has the particles of an offloaded item, and what it returned for the sub-step that the item shows.
+pub fn runner_of<'a>(item: &Item<'a>) -> Option<(&'a dyn Runner, u64)> {
+    if let Runs::Offloaded(shown) = item.runs { Some((&*shown.runner, shown.mark)) } else { None }
+}
+
+/// Like [`Frame::copy_from`], but each offloaded item gets the particles that `read` returns for it.
+///
+/// Those are runs of [`Columns::MAX_LEN`] lanes, the last of which may be shorter. Each has the
+/// [recipe's columns](crate::offload::Recipe::columns) end to end. A lane whose life is below 0 is free.
+///
+/// # Errors
+/// The first that `read` returns. The frame has the items before that one then.
+pub fn copy_view<E>(
+    view: View<'_>,
+    frame: &mut Frame,
+    mut read: impl FnMut(&Item<'_>) -> Result<Vec<u32>, E>,
+) -> Result<(), E> {
+    frame.clear();
+    for item in view.items() {
+        if item.is_offloaded() { frame.push_read(&item, &read(&item)?) } else { frame.push(&item) }
+    }
+    Ok(())
 }

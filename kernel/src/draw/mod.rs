@@ -7,13 +7,10 @@
 
 mod bounds;
 mod camera;
-mod chain;
 mod columns;
-mod frame;
-mod frustum;
+pub(crate) mod frame;
 mod geometry;
 mod item;
-pub(crate) mod offloaded;
 mod quad;
 mod radix;
 mod sort;
@@ -22,9 +19,9 @@ mod view;
 pub use bounds::Bounds;
 
 pub use camera::Camera;
+pub use camera::Frustum;
 pub use columns::{Colors, Columns};
 pub use frame::Frame;
-pub use frustum::Frustum;
 pub use geometry::RibbonEdge;
 pub use item::{Item, Particle, ParticleIndex};
 pub use quad::Quad;

@@ -1,12 +1,11 @@
-//! What an effect's coordinates mean.
+//! What an effect's coordinates mean, and how they map to those of the host's world.
 
 use glam::{Mat3, Vec3};
-
-use super::Effect;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use crate::base::{snap, unit_axis};
+use super::Effect;
+use crate::base::{Pose, in_range, snap, unit_axis};
 
 /// An effect's coordinate system. The simulation is the same in all of them; drawing reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,5 +110,63 @@ impl Effect {
             (to[0] * from[0][axis] + to[1] * from[1][axis] + to[2] * from[2][axis]).map(snap) * scale
         });
         Mat3::from_cols(x, y, z)
+    }
+}
+
+/// All of an instance's state is in its effect's own axes. For an effect that has not been converted,
+/// nothing here changes a bit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Basis {
+    /// To the world, and back.
+    maps: Option<[Pose; 2]>,
+    /// Units of the world in one of the effect's.
+    pub scale: f32,
+}
+
+impl Basis {
+    pub fn of(effect: &Effect) -> Self {
+        let (matrix, scale) = (effect.basis(), effect.authored_scale());
+        let linear = |axes| Pose { axes, origin: Vec3::ZERO };
+        let forward = linear([0, 1, 2].map(|axis| matrix.col(axis)));
+        let back = linear([0, 1, 2].map(|axis| matrix.row(axis) / scale / scale));
+        Self { maps: effect.authored.map(|_| [forward, back]), scale }
+    }
+
+    pub fn converts(&self) -> bool {
+        self.maps.is_some()
+    }
+
+    /// A point or a vector of the effect's, in the world.
+    #[inline]
+    pub fn in_world(&self, own: Vec3) -> Vec3 {
+        self.maps.as_ref().map_or(own, |[forward, _]| forward.world_vector(own))
+    }
+
+    /// A point or a vector of the world's, as the effect sees it.
+    #[inline]
+    pub fn own(&self, world: Vec3) -> Vec3 {
+        self.maps.as_ref().map_or(world, |[_, back]| back.world_vector(world).map(in_range))
+    }
+
+    /// The transform that does in the effect's axes what `world` does in the world's.
+    pub fn own_pose(&self, world: Pose) -> Pose {
+        self.maps.map_or(world, |[forward, _]| Pose {
+            axes: forward.axes.map(|axis| self.own(world.world_vector(axis))),
+            origin: self.own(world.origin),
+        })
+    }
+
+    /// The reverse of [`Basis::own_pose`].
+    pub fn world_pose(&self, own: Pose) -> Pose {
+        self.maps.map_or(own, |[_, back]| Pose {
+            axes: back.axes.map(|axis| self.in_world(own.world_vector(axis))),
+            origin: self.in_world(own.origin),
+        })
+    }
+
+    /// `own`, and then on into the world.
+    #[inline]
+    pub fn frame_in_world(&self, own: Pose) -> Pose {
+        Pose { axes: own.axes.map(|axis| self.in_world(axis)), origin: self.in_world(own.origin) }
     }
 }

@@ -14,7 +14,6 @@
 //! of 0 is none of those, so a later field of that type has to be an `Option`.
 
 mod axes;
-pub(crate) mod basis;
 mod clip;
 mod collider;
 mod curve;
@@ -22,14 +21,11 @@ mod draw;
 mod emitter;
 #[cfg(feature = "serde")]
 pub(crate) mod fingerprint;
-mod flipbook;
 
 mod force;
 mod link;
 mod look;
 mod material;
-mod node;
-mod parameter;
 mod pool;
 mod shape;
 mod steering;
@@ -40,20 +36,21 @@ use alloc::{string::String, vec::Vec};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
+pub(crate) use axes::Basis;
 pub use axes::{Authored, Axes, Handedness, Units};
 pub use clip::{Clip, Cue, Track};
 pub use collider::{Approach, Collider, Obstruction, Rebound, Response, Solid, Surface};
 pub use curve::{Curve, Domain, Key, Repeat, Segment};
 pub use draw::{Cell, Draw, Facing, Geometry, Mesh, MeshPart, Model, Order, Sprite, Trail};
 pub use emitter::{Blast, Burst, Cycle, Emitter, Upkeep, Volley};
-pub use flipbook::{FirstFrame, Flipbook, Pace, Playback};
+pub use look::{FirstFrame, Flipbook, Pace, Playback};
 
+pub use clip::Node;
+pub use clip::{Parameter, Value};
 pub use force::{Attractor, Force, PlaneWave, Pull, Turbulence, Waves};
 pub use link::{Action, Link, Trigger};
 pub use look::{Extension, Look, Ramp, Ramps, Stretch};
 pub use material::{Blend, ColorSpace, Filter, Material, Texture, Wrap};
-pub use node::Node;
-pub use parameter::{Parameter, Value};
 pub use pool::{Custom, Expiry, Pool, Space};
 pub use shape::{Direction, Shape};
 pub use steering::{Bezier, Bolt, Drift, Guide, Sink, Sway};

@@ -4,7 +4,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{BlockState, Operand, OperandLanes, Operation, Ranges, Rescale, bolt_fraction, pack_bytes};
+use super::{BlockState, Operand, Operation, Ranges, Rescale, bolt_fraction, pack_bytes};
 use crate::base::{Floats, Interval, Portable, SIGNED_SCALE, Simd, atan2, chance, mix_lanes};
 use crate::storage::{Block, Lanes};
 
@@ -15,6 +15,21 @@ enum RangeRule {
     Fixed(Interval),
     /// From the ranges of the arguments.
     Custom(fn([Interval; 4]) -> Interval),
+}
+
+/// Makes each operand a function of the register, with a copy of `$loop` for each choice of which are constants.
+macro_rules! unswitched {
+    ($block:ident, (), $loop:expr) => { $loop };
+    ($block:ident, ($operand:ident $($rest:ident)*), $loop:expr) => {
+        if let Operand::Constant(value) = $operand {
+            let $operand = { #[inline(always)] move |_: usize| $block.simd.splat(value) };
+            unswitched!($block, ($($rest)*), $loop)
+        } else {
+            let lanes = $operand.lanes($block);
+            let $operand = { #[inline(always)] move |i: usize| lanes.get(i) };
+            unswitched!($block, ($($rest)*), $loop)
+        }
+    };
 }
 
 macro_rules! functions {
@@ -47,11 +62,11 @@ macro_rules! functions {
                 match self.function {
                     $(Function::$variant => {
                         let [$($argument,)* ..] = self.arguments;
-                        $(let $argument = $argument.of(block);)*
-                        for i in block.registers() {
-                            $(let $argument = $argument.get(i);)*
+                        unswitched!(block, ($($argument)*), for i in block.registers() {
+                            $(let $argument = $argument(i);)*
+                            result.prefetch(i);
                             result.set(i, $formula);
-                        }
+                        })
                     })*
                 }
             }
@@ -153,15 +168,7 @@ pub(crate) struct Arithmetic {
 impl Operation for Arithmetic {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        if block.is_leading() {
-            for operand in [self.arguments[0], self.result] {
-                let Operand::Column(column) = operand else { continue };
-                block.registers().for_each(|i| block.column(column).prefetch(i));
-            }
-        }
-        if let OperandLanes::Varying(result) = self.result.of(block) {
-            self.fill(block, result);
-        }
+        self.fill(block, self.result.lanes(block));
     }
 
     fn bound(&self, ranges: &mut Ranges) {

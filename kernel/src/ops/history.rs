@@ -2,7 +2,7 @@
 
 use core::f32::consts::TAU;
 
-use super::{BlockState, Operand, OperandLanes, Operation};
+use super::{BlockState, Operand, Operation};
 use crate::base::{MIN_MAGNITUDE, Simd, atan2, decay};
 use crate::storage::{Block, Column, Lanes3, Temp};
 
@@ -21,12 +21,8 @@ impl Operation for CopyVector {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
         let [x, y, z] = self.to;
-        let (OperandLanes::Varying(x), OperandLanes::Varying(y), OperandLanes::Varying(z)) =
-            (x.of(block), y.of(block), z.of(block))
-        else {
-            return;
-        };
-        let (from, to) = (block.column3(self.from), Lanes3 { x, y, z });
+        let (from, to) =
+            (block.column3(self.from), Lanes3 { x: x.lanes(block), y: y.lanes(block), z: z.lanes(block) });
         for i in block.registers() {
             to.set(i, from.get(i));
         }

@@ -9,8 +9,7 @@ use glam::Vec3;
 
 use super::Operand;
 use crate::base::{BEAT, Ticks, Timeline, to_seconds};
-use crate::effect::basis::Basis;
-use crate::effect::{Space, Value};
+use crate::effect::{Basis, Space, Value};
 use crate::storage::Temp;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

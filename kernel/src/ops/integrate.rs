@@ -313,3 +313,18 @@ impl<'a, S: Simd> Body<'a, S> {
         (age + seconds * AGE_ROUNDING).below(life)
     }
 }
+
+/// Holds the particles whose life is over where they are.
+pub(crate) struct Freeze;
+
+impl Operation for Freeze {
+    #[inline(always)]
+    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
+        let (age, life) = (block.column(Column::AGE), block.column(Column::LIFE));
+        for i in block.registers() {
+            let frozen = !age.get(i).below(life.get(i));
+            age.set_where(i, frozen, life.get(i));
+            block.column3(Column::VELOCITY).set_where(i, frozen, block.simd.splat3(Vec3::ZERO));
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! A newborn's velocity, and changes to its starting point, in its emitter's own frame.
+//! A newborn's life, its velocity and changes to its starting point, in its emitter's own frame.
 
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
@@ -9,7 +9,8 @@ use super::{
     ALONG, BlockState, Operand, Operation, Ranges, Rescale, Spline, any_direction, around, keys_by_length,
 };
 use crate::base::{
-    Channel, Interval, Ints, Simd, Vec3s, atan2, length, sin_cos, uniform, unit_axis, within, within_box,
+    Channel, Interval, Ints, Simd, Vec3s, atan2, length, mix_lanes, sin_cos, uniform, unit_axis, within,
+    within_box,
 };
 use crate::effect::{Key, Segment};
 use crate::storage::{Block, Column};
@@ -186,5 +187,43 @@ impl Operation for LaunchSpeed {
         let added = length(self.added.map(Interval::magnitude).into());
         ranges.speed =
             self.speed.magnitude() * ranges.magnitude(self.scale) + ranges.magnitude(self.offset) + added;
+    }
+}
+
+/// Draws each life from the finished id.
+pub(crate) struct BeginLife {
+    /// With `None` it is endless.
+    pub life: Option<Interval>,
+    pub shortest: f32,
+    /// The columns that start at 0.
+    pub zeroed: Vec<Column>,
+    /// Whether the id is still a seed, and not that of a particle which a link has moved.
+    pub hashes: bool,
+}
+
+impl Operation for BeginLife {
+    #[inline(always)]
+    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
+        let (id, age, life) =
+            (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
+        let (zero, &Self { life: range, shortest, hashes, .. }) = (block.simd.splat(0.0), self);
+        for i in block.registers() {
+            let mixed = if hashes { mix_lanes(id.get_ints(i)) } else { id.get_ints(i) };
+            id.set_ints(i, mixed);
+            age.set(i, zero);
+            life.set(
+                i,
+                if let Some(range) = range {
+                    within(range, mixed, Channel::Life).max(shortest)
+                } else {
+                    zero + f32::INFINITY
+                },
+            );
+        }
+        for &column in &self.zeroed {
+            for i in block.registers() {
+                block.column(column).set(i, zero);
+            }
+        }
     }
 }

@@ -42,7 +42,8 @@ pub(crate) struct Trajectory {
 /// Where the emitter's origin is in the pool's space.
 #[derive(Clone, Copy)]
 pub(crate) enum Anchor<P> {
-    Emitter,
+    /// At that of the emitter's own frame.
+    Frame,
     /// The emitter's origin, less that of the pool's node, which takes this path.
     Beside(P),
     /// On a parent particle.
@@ -121,7 +122,7 @@ impl Placing {
                 moving = moving.along(axes);
             }
             match anchor {
-                Anchor::Emitter => {}
+                Anchor::Frame => {}
                 Anchor::Beside(path) => origin = origin - pose_before_end(path, time_left).1,
                 Anchor::Along(Trajectory { end, velocity, seconds }) => {
                     origin = simd.splat3(end) - simd.splat3(velocity) * time_left.min(seconds)

@@ -8,16 +8,17 @@ use core::ops::Range;
 use glam::{Vec3, Vec4};
 
 use super::{
-    Controls, Event, EventKind, HostRanges, Offloaded, Origin, Outbox, Page, Player, Rig, RigStep, Sender,
-    SlabRef, Store, each_offloaded,
+    Controls, Event, EventKind, Offloaded, Origin, Outbox, Page, Player, Rig, RigStep, Sender, SlabRef,
+    Store, each_offloaded,
 };
 use crate::base::{
-    Cut, Handle, IdSequence, LONGEST_STEP, MAX_LINGER_SECONDS, MAX_MAGNITUDE, PageTiming, Path, Pose,
-    Substeps, TICKS_PER_SECOND, Ticks, clamped, length, prefetch, snap, step_ticks, to_seconds,
+    Cut, Handle, IdSequence, Interval, LONGEST_STEP, MAX_LINGER_SECONDS, MAX_MAGNITUDE, PageTiming, Path,
+    Pose, Substeps, TICKS_PER_SECOND, Ticks, WorldError, clamped, length, prefetch, snap, step_ticks,
+    to_seconds,
 };
-use crate::compile::{Compiled, CompiledPool, Program, Progress};
+use crate::compile::{Compiled, CompiledPool, ListSizes, Program, Progress};
 use crate::effect::Space;
-use crate::storage::copy_list;
+use crate::storage::{MemoryTracker, copy_list};
 
 /// How often a sleeper whose emission should have ended is looked at again.
 const SHORTEST_SLEEP: Ticks = TICKS_PER_SECOND as Ticks;
@@ -797,4 +798,62 @@ pub(crate) struct Calls {
     pub restarts: bool,
     pub clip: Option<u16>,
     pub stops: bool,
+}
+
+impl ListSizes {
+    /// About the bytes of an instance with lists of these lengths.
+    #[cfg(feature = "serde")]
+    pub fn bytes(&self) -> u64 {
+        let small = self.slabs + self.schedules + self.emitters + 2 * self.parameters;
+        (size_of::<Instance>() + 8 * small + 32 * (self.pools + self.firings) + 128 * self.nodes) as u64
+    }
+
+    #[inline]
+    pub fn reserve_in(&self, instance: &mut Instance, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
+        let rig = &mut instance.rig;
+        tracker.reserve_exact(&mut instance.slabs, self.slabs)?;
+        tracker.reserve_exact(&mut instance.progress, self.schedules)?;
+        tracker.reserve_exact(&mut instance.pools, self.pools)?;
+        tracker.reserve_exact(&mut instance.pending, self.emitters)?;
+        tracker.reserve_exact(&mut rig.values, self.parameters)?;
+        tracker.reserve_exact(&mut rig.earlier, self.parameters)?;
+        tracker.reserve_exact(&mut rig.areas, self.parameters)?;
+        tracker.reserve_exact(&mut rig.joints, self.nodes)?;
+        tracker.reserve_exact(&mut rig.firings, self.firings)
+    }
+
+    /// Frees all the lists of an instance that is in no slot.
+    pub fn release(
+        Instance { mut slabs, mut progress, mut pools, mut pending, mut rig, mut host_ranges, .. }: Instance,
+        tracker: &mut MemoryTracker,
+    ) {
+        tracker.release(&mut slabs);
+        tracker.release(&mut progress);
+        tracker.release(&mut pools);
+        tracker.release(&mut pending);
+        tracker.release(&mut rig.values);
+        tracker.release(&mut rig.earlier);
+        tracker.release(&mut rig.areas);
+        tracker.release(&mut rig.joints);
+        tracker.release(&mut rig.firings);
+        tracker.release(&mut host_ranges.reach);
+        tracker.release(&mut host_ranges.needs);
+    }
+}
+
+/// What the host's controls and parameters have asked of an instance's pools. Both lists are empty until the host goes beyond what the default capacities allow for.
+#[derive(Default)]
+pub(crate) struct HostRanges {
+    /// The values that the pools have room for. Only a value outside them costs any work.
+    pub reach: Vec<Interval>,
+    /// The [needs](Compiled::needs) that follow from them.
+    pub needs: Vec<u32>,
+}
+
+impl HostRanges {
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        copy_list(&mut self.reach, &other.reach);
+        copy_list(&mut self.needs, &other.needs);
+    }
 }

@@ -2,13 +2,27 @@
 //!
 //! Each instance takes its own records, in an order that neither threads nor neighbours can change.
 //! A lane is handed out to at most three births here, which bounds the work whatever the links do.
+//!
+//! A carrier has no clock or accumulator of its own. The births that it owes follow from its age
+//! before and after the sub-step, so it can change lanes like any other particle.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::{Cause, Event, Job, Page, Plan, Quota, Request, Slot, Worker, take_followers_along};
-use crate::base::{MAX_LINK_HOPS, Pass, to_seconds};
-use crate::compile::{BIRTH_WORK, Program};
-use crate::ops::Context;
+use glam::Vec3;
+
+use super::{
+    Carried, Cause, Event, EventKind, Job, Origin, Page, Plan, Quota, Request, Slot, Worker,
+    take_followers_along,
+};
+use crate::base::{
+    IdSequence, MAX_LINK_HOPS, MAX_SUBSTEPS, MIN_SECONDS, Pass, TICKS_PER_SECOND, Ticks, clamped,
+    to_precise_seconds, to_seconds, to_ticks,
+};
+use crate::compile::{BIRTH_WORK, Compiled, Instants, Program, Rule, Schedule};
+use crate::effect::{Action, Expiry, Link, Trigger};
+use crate::ops::{Context, Trajectory};
+use crate::storage::{CarrierMove, Hit, Log, Logs, Record};
 
 pub(crate) struct LinkPass<'a, 'memory> {
     pub worker: &'a mut Worker<'memory>,
@@ -169,4 +183,247 @@ impl LinkPass<'_, '_> {
         }
         any
     }
+
+    pub(super) fn follow_links(&mut self, index: usize, program: &Compiled, hop: u32) {
+        for (number, link) in program.links.iter().enumerate() {
+            for slab in self.slots[index].instance.pools[link.pool].slabs.clone() {
+                let at = self.slots[index].instance.slabs[slab as usize];
+                let (page, slab) = (at.page as usize, usize::from(at.slab));
+                if let Action::Carry { .. } = link.action {
+                    let log = &self.pages[page].logs.carrier_moves;
+                    let (count, missed) = (log.hop(slab).len(), log.missed(slab));
+                    let served = if hop < MAX_LINK_HOPS { count } else { 0 };
+                    for moved in 0..served {
+                        self.carry(
+                            index,
+                            program,
+                            number,
+                            self.pages[page].logs.carrier_moves.hop(slab)[moved],
+                        );
+                    }
+                    // What a lost stride would have made is not known, so it counts as one birth.
+                    self.slots[index].instance.count_dropped(u64::from(missed) + (count - served) as u64);
+                    continue;
+                }
+                for record in 0..log_of(link, &self.pages[page].logs).hop(slab).len() {
+                    let record = log_of(link, &self.pages[page].logs).hop(slab)[record];
+                    if fires(link, number, &record) && !is_taken(program, number, &record) {
+                        self.act(index, program, number, record, hop);
+                    }
+                }
+                let missed = log_of(link, &self.pages[page].logs).missed(slab);
+                let instance = &mut self.slots[index].instance;
+                instance.count_dropped(u64::from(missed) * u64::from(link.births()));
+                if let Action::Notify { .. } | Action::Report = link.action {
+                    instance.outbox.missed = instance.outbox.missed.saturating_add(missed.into());
+                }
+            }
+        }
+        for (pool, _) in program.pools.iter().enumerate().filter(|(_, pool)| pool.logs.hits) {
+            self.report_hits(index, program, pool);
+        }
+    }
+
+    fn act(&mut self, index: usize, program: &Compiled, number: usize, mut record: Record, hop: u32) {
+        let link = &program.links[number];
+        let instance = &mut self.slots[index].instance;
+        let request = match link.action {
+            Action::Emit { emitter, count, .. } if hop < MAX_LINK_HOPS => {
+                let cause = Cause::Link { link: number as u16, parent: record };
+                Request::new(cause, emitter as u16, program.emitters[emitter].pool as u16, count)
+            }
+            Action::Move { pool, .. } if hop <= MAX_LINK_HOPS => {
+                // Every cycle has a link that does not lead to a later pool.
+                if hop == MAX_LINK_HOPS || (pool <= link.pool && record.age < MIN_SECONDS) {
+                    record.time_left = 0.0;
+                }
+                instance.pools[pool].reopen();
+                Request::new(Cause::Move { link: number as u16, particle: record }, 0, pool as u16, 1)
+            }
+            Action::Notify { .. } | Action::Report => return self.report(index, program, number, record),
+            _ => return instance.count_dropped(link.births().into()),
+        };
+        self.place_or_drop(index, request);
+    }
+
+    fn report(&mut self, index: usize, program: &Compiled, number: usize, record: Record) {
+        let (link, handle) = (&program.links[number], self.slots[index].handle());
+        let instance = &mut self.slots[index].instance;
+        let (pool, particle, collided) = (link.pool, record.id, record.collided);
+        let frame = program.basis.frame_in_world(instance.frame_of(&program.pools[pool]));
+        let velocity = frame.world_vector(clamped(record.velocity));
+        let kind = match (link.action, link.trigger) {
+            (Action::Notify { signal }, _) => EventKind::Signal { signal },
+            (_, Trigger::Birth) => EventKind::Birth { pool, particle, velocity },
+            _ => EventKind::Death { pool, particle, velocity, collided },
+        };
+        let time_left = program.pools[pool].takes_moves.then_some(record.time_left);
+        let origin = Origin::Link { link: number, particle, time_left };
+        instance.send(self.events, handle, origin, frame.world_point(record.position), kind);
+    }
+
+    fn report_hits(&mut self, index: usize, program: &Compiled, pool: usize) {
+        let handle = self.slots[index].handle();
+        let instance = &mut self.slots[index].instance;
+        let mut allowed = u64::MAX;
+        if let Some(limit) = program.pools[pool].hits_per_beat.map(u64::from) {
+            // To the nearest beat, so that rounding cannot give a step of one beat two or none.
+            let beat = program.pools[pool].code.inputs.beat();
+            let [from, to] =
+                [instance.clock - instance.step, instance.clock].map(|at| at.saturating_add(beat / 2) / beat);
+            allowed = limit.saturating_mul(to + 1);
+            let used = &mut instance.pools[pool].hits;
+            *used = (*used).clamp(limit.saturating_mul(to.min(from + 1)), allowed);
+        }
+        for slab in instance.pools[pool].slabs.clone() {
+            let at = instance.slabs[slab as usize];
+            let log = &self.pages[at.page as usize].logs.hits;
+            for &Hit { id: particle, point, normal, velocity } in log.hop(at.slab.into()) {
+                if instance.pools[pool].hits < allowed {
+                    instance.pools[pool].hits += 1;
+                    let kind = EventKind::Hit { pool, particle, velocity, normal };
+                    instance.send(self.events, handle, Origin::Hit { pool, particle }, point, kind);
+                }
+            }
+            instance.outbox.missed = instance.outbox.missed.saturating_add(log.missed(at.slab.into()).into());
+        }
+    }
+
+    /// Orders the births that the link with this `number` owes for one stride.
+    pub(super) fn carry(&mut self, index: usize, program: &Compiled, number: usize, moved: CarrierMove) {
+        let link = &program.links[number];
+        let Action::Carry { emitter, follow, limit, head_start } = link.action else { return };
+        let dice = IdSequence::of_children(moved.id, number);
+        let clock = |age: f32| {
+            if age > 0.0 { ((f64::from(age) + f64::from(head_start)) * TICKS_PER_SECOND) as Ticks } else { 0 }
+        };
+        let window = clock(moved.from_age)..clock(moved.to_age);
+        if window.is_empty() || !dice.passes(link.probability) {
+            return;
+        }
+
+        let seconds = moved.to_age - moved.from_age;
+        // A jump to the other side of a box is no part of its way.
+        let (way, sizes) = (moved.to - moved.from, program.pools[link.pool].wrap);
+        let way = Vec3::select(sizes.cmpgt(Vec3::ZERO), way - (way / sizes).map(libm::roundf) * sizes, way);
+        let velocity = if follow || seconds <= 0.0 { Vec3::ZERO } else { clamped(way / seconds) };
+        let trajectory = Trajectory {
+            end: moved.to + velocity * moved.time_left,
+            velocity,
+            seconds: seconds + moved.time_left,
+        };
+        let parts = if moved.from_age > 0.0 {
+            1
+        } else {
+            to_ticks(head_start).div_ceil(program.substep_limits.longest) + 1
+        };
+        let halvings = parts.min(MAX_SUBSTEPS.into()).next_power_of_two().ilog2() as u8;
+
+        for (schedule, branch) in program.carried[emitter].iter().zip(0..) {
+            let (instance, ids) = (&self.slots[index].instance, dice.branch(branch));
+            let (values, pool) = (&instance.rig.values, &program.pools[usize::from(schedule.pool)]);
+            let life = if pool.expiry == Expiry::Die { pool.life_limits.max } else { f32::INFINITY };
+            let at_rate = |rate: f32| {
+                runs_at_rate(
+                    f64::from(rate) * f64::from(instance.controls.rate),
+                    schedule,
+                    &window,
+                    life,
+                    limit,
+                )
+            };
+            let runs = match schedule.rule {
+                Rule::Steady(rate) => at_rate(rate),
+                Rule::Rate { rate, scale } => at_rate(rate.now(values) * scale.given(values)),
+                Rule::Burst(repeats) => {
+                    let run = repeats.births(&window, ids, instance.controls.bursts).map(
+                        |(count, instants, firing)| CarriedRun {
+                            count,
+                            instants,
+                            last: firing.wrapping_mul(repeats.largest().max(count)).wrapping_add(count - 1),
+                        },
+                    );
+                    [run, None]
+                }
+                Rule::Distance { .. } | Rule::TriggeredBurst | Rule::KeptCount { .. } => continue,
+            };
+            for CarriedRun { count, mut instants, last } in runs.into_iter().flatten() {
+                instants.last += moved.time_left;
+                let cause = Cause::Carried(Carried {
+                    instants,
+                    trajectory,
+                    carrier: moved.id,
+                    ids,
+                    last: last as u32,
+                    halvings,
+                });
+                let kept = self.slots[index].instance.cut_to_capacity(schedule.pool, count, program);
+                self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept));
+            }
+        }
+    }
+}
+
+fn log_of<'a>(link: &Link, logs: &'a Logs) -> &'a Log<Record> {
+    if link.trigger == Trigger::Birth { &logs.births } else { &logs.deaths }
+}
+
+/// Whether this link would move a particle that an earlier one has moved.
+fn is_taken(program: &Compiled, number: usize, record: &Record) -> bool {
+    let links = &program.links;
+    let moves = |number: usize| matches!(links[number].action, Action::Move { .. });
+    let mut earlier = program.pools[links[number].pool].watchers.iter().take_while(|&&other| other < number);
+    moves(number) && earlier.any(|&other| moves(other) && fires(&links[other], other, record))
+}
+
+fn fires(link: &Link, number: usize, record: &Record) -> bool {
+    let applies = match link.trigger {
+        Trigger::Birth | Trigger::Death => true,
+        Trigger::TimeOut => !record.collided,
+        Trigger::Collision => record.collided,
+    };
+    applies && record.children(number).passes(link.probability)
+}
+
+/// Births in a row on one carrier.
+struct CarriedRun {
+    count: u64,
+    instants: Instants,
+    /// The number of the last among all of its schedule's.
+    last: u64,
+}
+
+/// The births of a rate in `window`, if no more than `limit` that live for `life` seconds may be alive.
+///
+/// Birth n, from 0, is due at (n + 1) ÷ rate. The limit lets `limit` pass and then skips until the
+/// first of them has died, again and again, so the last such period holds at most two runs.
+fn runs_at_rate(
+    rate: f64,
+    schedule: &Schedule,
+    window: &Range<Ticks>,
+    life: f32,
+    limit: u32,
+) -> [Option<CarriedRun>; 2] {
+    let timeline = schedule.timeline;
+    let due_by = |moment: Ticks| {
+        (to_precise_seconds(moment.min(timeline.end()).saturating_sub(timeline.delay)) * rate) as u64
+    };
+    let (first, end) = (due_by(window.start), due_by(window.end));
+    // The margin keeps rounding from adding a whole birth to a life that is a multiple of the interval.
+    let period = (libm::ceil(f64::from(life) * rate * (1.0 - 1e-6)) as u64).max(1);
+    let run = |due: Range<u64>, last: u64| {
+        let since = to_precise_seconds(window.end.saturating_sub(timeline.delay)) - due.end as f64 / rate;
+        let instants = Instants { last: since.max(0.0) as f32, interval: (1.0 / rate) as f32, together: 1 };
+        (!due.is_empty()).then(|| CarriedRun { count: due.end - due.start, instants, last })
+    };
+    let limit = u64::from(limit);
+    if first >= end || period <= limit {
+        return [run(first..end, end.wrapping_sub(1)), None];
+    }
+    let latest = (end - 1) / period;
+    [latest.checked_sub(1), Some(latest)].map(|number| {
+        let start = number? * period;
+        let due = first.max(start)..end.min(start.saturating_add(limit));
+        run(due.clone(), (number? * limit + (due.end - start)).wrapping_sub(1))
+    })
 }

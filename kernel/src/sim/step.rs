@@ -7,7 +7,7 @@ use core::fmt;
 use core::mem::take;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{EventKind, Executor, Job, LinkPass, Origin, Page, Quota, Slot, State, Work, Worker, is_still};
+use super::{EventKind, Job, LinkPass, Origin, Page, Quota, Slot, State, Work, Worker, is_still};
 use crate::base::{Phase, Ticks, scope};
 use crate::ops::Context;
 use crate::scenery::Collision;
@@ -184,5 +184,44 @@ impl Drop for Step<'_> {
 impl fmt::Debug for Step<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Step").field("jobs", &self.jobs()).finish_non_exhaustive()
+    }
+}
+
+/// Runs a batch of independent jobs. Implement it to use an engine's own job system.
+///
+/// Results never depend on the order or the threads. A job that is run twice does nothing the
+/// second time, and one that is forgotten runs on the calling thread afterwards.
+pub trait Executor {
+    /// Calls `job` with each index below `count`, and returns when all the calls have.
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync));
+}
+
+/// Runs every job on the calling thread.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Serial;
+
+impl Executor for Serial {
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..count).for_each(job);
+    }
+}
+
+/// Runs jobs on the current `rayon` pool: the global one, unless called within `install`.
+#[cfg(feature = "rayon")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rayon;
+
+#[cfg(feature = "rayon")]
+impl Executor for Rayon {
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        use rayon::prelude::*;
+        (0..count).into_par_iter().with_max_len(1).for_each(job);
+    }
+}
+
+#[cfg(feature = "rayon")]
+impl Executor for rayon::ThreadPool {
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        self.install(|| Rayon.run(count, job));
     }
 }

@@ -8,7 +8,6 @@ mod extent;
 mod lane_set;
 mod layout;
 mod log;
-mod record;
 mod table;
 mod tracker;
 
@@ -18,6 +17,5 @@ pub(crate) use extent::*;
 pub(crate) use lane_set::*;
 pub(crate) use layout::*;
 pub(crate) use log::*;
-pub(crate) use record::*;
 pub(crate) use table::*;
 pub(crate) use tracker::*;

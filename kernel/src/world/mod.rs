@@ -1,12 +1,9 @@
 //! The [`World`]: instances behind handles, and the calls that step them.
 
 mod checkpoint;
-mod config;
-mod controls;
 mod direct;
 mod drive;
 mod growth;
-mod hash;
 mod life_cycle;
 mod memory;
 mod offload;
@@ -18,28 +15,25 @@ mod registry;
 mod reload;
 #[cfg(feature = "serde")]
 mod save;
-mod scenery;
 mod spawn;
 mod stats;
 
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::base::{Backend, Handle, MIN_SECONDS, SimdLevel, WorldError, step_ticks, to_precise_seconds};
+use crate::compile::{Compiled, ListSizes, Program};
+use crate::draw::{Bounds, View};
+use crate::scenery::Scenery;
+use crate::sim::{Budget, Event, Executor, Instance, Plan, Quota, Recorder, Slot, State, Step, Store, Work};
+use crate::storage::MemoryTracker;
 pub use checkpoint::Checkpoint;
-pub use config::Config;
 pub use direct::Which;
 pub use offload::attach;
 #[cfg(feature = "serde")]
 pub use save::{LoadNotice, LoadOutcome, SaveError};
 pub use spawn::Spawn;
 pub use stats::Stats;
-
-use crate::base::{Backend, Handle, MIN_SECONDS, WorldError, step_ticks, to_precise_seconds};
-use crate::compile::{Compiled, ListSizes, Program};
-use crate::draw::{Bounds, View};
-use crate::scenery::Scenery;
-use crate::sim::{Budget, Event, Executor, Instance, Plan, Quota, Recorder, Slot, State, Step, Store, Work};
-use crate::storage::MemoryTracker;
 
 /// Any number of playing effects, and the memory that they live in.
 ///
@@ -226,5 +220,46 @@ impl fmt::Debug for World {
             .field("live", &self.live())
             .field("bytes", &self.bytes())
             .finish_non_exhaustive()
+    }
+}
+
+/// The settings of a [`World`](super::World).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// The vector instructions to use. With `None`, the fastest that the CPU has.
+    pub simd: Option<SimdLevel>,
+    /// The most bytes that the world may take from the allocator. By default 4 GiB, or 1 GiB on a
+    /// 32-bit target.
+    ///
+    /// Where that is met depends on the platform and on what has played before, so it is a backstop.
+    /// For limits that are part of the simulation, set a [`Budget`](super::Budget).
+    pub memory_limit: usize,
+    /// Starts the sequence of seeds for instances that are spawned without one.
+    pub seed: u64,
+    /// Seconds in one step of a prewarm or a seek: 1/60 by default. Set it to the game's own step to get
+    /// exactly the state that stepping would give.
+    pub prewarm_step: f32,
+    /// The most prewarm steps, at least 1, that an instance takes in one step of the world. Until it
+    /// has taken them all it is not in the view. By default only `work_per_step` limits them.
+    pub prewarm_steps_per_frame: u32,
+    /// The most work that one step spends on prewarms, seeks and sleepers' catching up, in moves of a plain
+    /// particle, which take about a nanosecond. The rest waits for the next step. The further sub-steps of a long
+    /// step may take as much again, and past that what is left of it is one sub-step. By default 2²⁸.
+    ///
+    /// It is counted alike on every platform, and each instance gets one sub-step whatever it is.
+    pub work_per_step: u64,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            simd: None,
+            memory_limit: usize::try_from(4_u64 << 30).unwrap_or(1 << 30),
+            seed: 0,
+            prewarm_step: 1.0 / 60.0,
+            prewarm_steps_per_frame: u32::MAX,
+            work_per_step: 1 << 28,
+        }
     }
 }

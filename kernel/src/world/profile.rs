@@ -3,6 +3,7 @@
 use super::World;
 use crate::base::WorldError;
 use crate::sim::{Profile, Profiler};
+
 impl World {
     /// Starts measuring from the next step, with all peaks at 0, or with `None` stops. The profile's own
     /// memory counts in [`World::bytes`].

@@ -1,7 +1,8 @@
-//! What a world counts for one instance.
+//! What a world counts for one instance, and one number that stands for its whole simulated state.
 
 use super::World;
 use crate::base::{Handle, WorldError};
+use crate::sim::Calls;
 
 /// Counts of particles, over all of an instance's pools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,5 +32,52 @@ impl World {
             stats.born += slab.born;
         }
         Ok(stats)
+    }
+
+    /// A hash of every instance's clock, emission state, nodes, parameters and particles, for finding where two runs
+    /// part. It is the same on every platform, SIMD level and thread count, and does not depend on
+    /// where particles lie in memory or on which steps were drawn.
+    ///
+    /// The host's inputs, such as transforms, controls and the environment, count once they have changed
+    /// a particle or a node. Those that only change how it is drawn never do.
+    pub fn state_hash(&self) -> u64 {
+        // FNV-1a, a word at a time, with a rotation so that high bits reach low ones.
+        let mut hash = 0xCBF2_9CE4_8422_2325_u64;
+        let mut add = |word: u64| hash = (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(29);
+        for slot in self.state.slots.iter().filter(|slot| slot.program.is_some()) {
+            let instance = &slot.instance;
+            [instance.clock, instance.started_at, instance.dropped, instance.is_emitting().into()]
+                .into_iter()
+                .for_each(&mut add);
+            let ahead = [instance.sleep_debt, instance.prewarm.remaining(), instance.queued.remaining()];
+            let to_come = ahead.into_iter().chain(instance.pending.iter().map(|&births| births.into()));
+            for (amount, which) in to_come.zip(0..).filter(|&(amount, _)| amount > 0) {
+                [which, amount].into_iter().for_each(&mut add);
+            }
+            if let Some(Calls { clears, restarts, clip, stops }) = instance.calls {
+                let clip = clip.map_or(0, |clip| u64::from(clip) + 1);
+                [clears.into(), restarts.into(), clip, stops.into()].into_iter().for_each(&mut add);
+            }
+            instance.progress.iter().for_each(|it| add(it.carry.to_bits() ^ u64::from(it.births)));
+            instance.pools.iter().for_each(|pool| add(pool.serial.into()));
+            let (rig, player) = (&instance.rig, instance.rig.player);
+            player.clip.iter().for_each(|&clip| [clip as u64, player.time].into_iter().for_each(&mut add));
+            let nodes = rig
+                .joints
+                .iter()
+                .flat_map(|joint| joint.path.to.axes.into_iter().chain([joint.path.to.origin]));
+            let numbers = rig.values.iter().copied().chain(nodes.flat_map(|vector| vector.to_array()));
+            numbers.for_each(|number| add(number.to_bits().into()));
+            for at in &instance.slabs {
+                let page = &self.store.pages[at.page as usize];
+                let layout = &page.program.pool(page.pool).code.layout;
+                add(at.get(&self.store.pages).live.into());
+                for column in (0..layout.state_end).chain(layout.trail.clone()) {
+                    page.live_words(at.slab.into(), column).iter().for_each(|&word| add(word.into()));
+                }
+            }
+        }
+        self.state.scenery.blasts.iter().for_each(|live| add(live.remaining));
+        hash
     }
 }

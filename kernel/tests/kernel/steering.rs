@@ -190,3 +190,17 @@ fn a_newborn_can_go_unforced_until_its_first_beat() {
     assert_near(rig.run(4, FRAME / 4.0).only().position, Vec3::X * FRAME, 1e-7);
     assert_near(rig.step(0.05).only().velocity.x, (-0.5_f32).exp(), 1e-6);
 }
+
+#[test]
+fn a_sink_takes_a_particle_on_its_way_to_a_floor_in_the_same_sub_step() {
+    // The straight line from the start to the end of the bounce passes far from the ball.
+    let mut effect = crate::support::effects::burst(1, 1.0);
+    crate::support::effects::aim(&mut effect.emitters[0], Vec3::new(200.0, -200.0, 0.0));
+    let node = crate::support::effects::add_node(&mut effect, None, Vec3::new(0.8, -0.8, 0.0));
+    effect.pools[0]
+        .colliders
+        .push(Collider::new(Solid::Plane { point: Vec3::NEG_Y, normal: Vec3::Y }, Response::Bounce(1.0)));
+    assert_eq!(Rig::new(&effect).step(0.01).stats().live, 1);
+    effect.pools[0].sink = Some(Sink::new(node, 0.1.into()));
+    assert_eq!(Rig::new(&effect).step(0.01).stats().live, 0);
+}

@@ -41,7 +41,7 @@ pub fn violations(src: &Path, layers: &[&str]) -> Vec<String> {
 }
 
 /// The `.rs` files under `folder`, sorted.
-fn rust_files(folder: &Path) -> Vec<PathBuf> {
+pub fn rust_files(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {

@@ -3,7 +3,10 @@
 use alloc::sync::Arc;
 use core::cell::Cell;
 
-use crate::base::{Clock, Pass};
+use crate::base::Pass;
+
+/// In bytes. Tracy aborts on a text of 64 KiB.
+const LONGEST_LABEL: usize = 120;
 
 /// Nanoseconds in each pass, and in each kind of operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -120,4 +123,59 @@ impl Stopwatch {
             self.credit(page);
         }
     }
+}
+
+/// The host's clock. It is read from every thread that runs jobs.
+pub trait Clock: Send + Sync {
+    /// Nanoseconds since any fixed moment. It must not run backward.
+    fn now(&self) -> u64;
+
+    /// A number for the calling thread.
+    fn thread(&self) -> u32 {
+        0
+    }
+}
+
+/// The standard library's monotonic clock, from when this was made. Threads are numbered as they first ask.
+#[cfg(feature = "std")]
+#[derive(Clone, Copy, Debug)]
+pub struct SystemClock(std::time::Instant);
+
+#[cfg(feature = "std")]
+impl Default for SystemClock {
+    fn default() -> Self {
+        Self(std::time::Instant::now())
+    }
+}
+
+#[cfg(feature = "std")]
+impl Clock for SystemClock {
+    fn now(&self) -> u64 {
+        self.0.elapsed().as_nanos() as u64
+    }
+
+    fn thread(&self) -> u32 {
+        use core::sync::atomic::{AtomicU32, Ordering};
+        static THREADS: AtomicU32 = AtomicU32::new(0);
+        std::thread_local!(static NUMBER: u32 = THREADS.fetch_add(1, Ordering::Relaxed));
+        NUMBER.with(|number| *number)
+    }
+}
+
+/// Opens a scope that lasts to the end of the block. Its text may come from a file.
+macro_rules! scope {
+    ($name:literal) => {
+        profiling::scope!($name);
+    };
+    ($name:literal, $text:expr) => {
+        let _label = $crate::base::label($text);
+        profiling::scope!($name, _label);
+    };
+}
+pub(crate) use scope;
+
+/// As much of `text` as every back end takes.
+#[inline]
+pub(crate) fn label(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_LABEL)]
 }

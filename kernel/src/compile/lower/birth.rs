@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::f32::consts::TAU;
 
+use super::Lowering;
 use crate::base::{Channel, Interval, Pass, unit_axis};
 use crate::compile::Values;
 use crate::effect::{Direction, Shape, Value};
@@ -12,7 +13,6 @@ use crate::ops::{
 };
 use crate::storage::{Attribute, Column, Temp};
 
-use super::Lowering;
 /// An emitter, ready to run.
 pub(crate) struct Source {
     pub emitter: usize,

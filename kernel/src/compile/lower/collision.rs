@@ -2,6 +2,7 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
+use super::Lowering;
 use crate::base::{Interval, Pass, unit_axis};
 use crate::effect::{Approach, Collider, Expiry, Obstruction, Pool, Rebound, Response, Sink, Surface};
 use crate::ops::{
@@ -11,7 +12,6 @@ use crate::ops::{
 use crate::scenery::Obstacle;
 use crate::storage::Attribute;
 
-use super::Lowering;
 /// A particle that meets a hollow wall at less than this many radians follows its curve, and does not hop.
 const GRAZING_IN_HOLLOW: f32 = 0.05;
 

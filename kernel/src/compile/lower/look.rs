@@ -4,6 +4,7 @@ use alloc::{boxed::Box, vec, vec::Vec};
 
 use glam::Vec3;
 
+use super::Lowering;
 use crate::base::{Channel, Interval, MAX_CELLS, MAX_STATE, Pass};
 use crate::compile::{Clocks, Val, Values};
 use crate::effect::{
@@ -14,7 +15,6 @@ use crate::ops::{
 };
 use crate::storage::{Attribute, ColorColumns, Column, Layout};
 
-use super::Lowering;
 /// Up to this speed a stretched particle is drawn as it is.
 const RESTING_SPEED: f32 = 1e-4;
 /// Below this, fewer than 25 of a byte's levels would be left and steps would show.

@@ -8,20 +8,18 @@ mod collision;
 mod look;
 mod motion;
 
-pub(crate) use birth::*;
-pub(crate) use motion::*;
-
 use alloc::{boxed::Box, vec, vec::Vec};
 
 use crate::base::{Pass, to_ticks};
 use crate::compile::{Val, ValueEntry, ValueNode};
-use crate::effect::basis::Basis;
-use crate::effect::{Cycle, Effect, Pool};
+use crate::effect::{Basis, Cycle, Effect, Pool};
 use crate::ops::{
     Arithmetic, CompiledCurve, Function, Inputs, Instruction, Op, Operand, Rescale, Sample, Sweep, Weights,
     When,
 };
 use crate::storage::{Attribute, Attributes, Consecutive, Layout, Temp};
+pub(crate) use birth::*;
+pub(crate) use motion::*;
 
 /// What the rest of an effect asks of one of its pools.
 #[derive(Clone, Copy)]
@@ -251,3 +249,7 @@ impl Lowering<'_> {
         outputs.iter().map(deliver).collect()
     }
 }
+
+#[cfg(test)]
+#[path = "../../../tests/unit/formulas.rs"]
+mod tests;

@@ -5,6 +5,7 @@ use core::f32::consts::TAU;
 
 use glam::Vec3;
 
+use super::Lowering;
 use crate::base::{Channel, GOLDEN, Interval, Pass, ROUGH_SIN_SCALE, in_range, to_seconds};
 use crate::compile::{Clocks, Values};
 use crate::effect::{Attractor, Expiry, Facing, Force, Guide, Pull, Space, Turbulence, Value, Waves};
@@ -15,7 +16,6 @@ use crate::ops::{
 };
 use crate::storage::{Attribute, Column, Temp};
 
-use super::Lowering;
 /// Seconds. Up to this age a float adds up steps of 1/240 s to within 0.1%.
 const LONG_LIFE: f32 = 64.0;
 const SLOWEST_TEMPO: f32 = 0.05;

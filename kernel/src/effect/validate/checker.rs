@@ -1,11 +1,11 @@
-//! The checks on one number, index or curve.
+//! The checks on one number, index or curve, and on nodes and clips.
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::Checked;
-use crate::base::{Interval, MAX_KEYS, MAX_MAGNITUDE, snap};
+use crate::base::{Interval, MAX_ANIMATED, MAX_KEYS, MAX_MAGNITUDE, MAX_ROWS, snap};
 use crate::effect::validate::{Problem, Row};
-use crate::effect::{Curve, Effect, Key, Segment, Value};
+use crate::effect::{Clip, Curve, Effect, Key, Node, Segment, Track, Value};
 
 /// Something that is made of floats.
 pub(crate) trait Numbers {
@@ -136,5 +136,36 @@ impl Checker {
             }
         }
         self.require(keys.is_sorted_by(|a, b| a.time <= b.time), field, Problem::Unsorted)
+    }
+
+    pub fn tree_node(self, node: &mut Node, index: usize) -> Checked {
+        self.require(
+            node.parent.is_none_or(|parent| parent < index),
+            "parent",
+            Problem::Conflict("it must be an earlier node"),
+        )?;
+        self.numbers("position", &mut node.position)?;
+        self.numbers("rotation", &mut node.rotation)?;
+        self.numbers("scale", &mut node.scale)
+    }
+
+    pub fn clip(self, clip: &mut Clip) -> Checked {
+        self.at_least("duration", &mut clip.duration, 0.0)?;
+        self.numbers("transition", &mut clip.transition)?;
+        self.count("cues", clip.cues.len(), 0, MAX_ROWS)?;
+        for cue in &mut clip.cues {
+            self.within("cues.time", &mut cue.time, 0.0, clip.duration)?;
+            self.index("cues.signal", cue.signal, self.counts.signals)?;
+        }
+        self.require(clip.cues.is_sorted_by(|a, b| a.time <= b.time), "cues", Problem::Unsorted)?;
+        self.count("tracks", clip.tracks.len(), 0, MAX_ANIMATED)?;
+        clip.tracks.iter_mut().try_for_each(|track| match track {
+            Track::Parameter(index, keys) => {
+                self.index("tracks", *index, self.counts.parameters).and(self.keys("tracks", keys))
+            }
+            Track::Position(node, keys) => self.nodes("tracks", [*node]).and(self.keys("tracks", keys)),
+            Track::Rotation(node, keys) => self.nodes("tracks", [*node]).and(self.keys("tracks", keys)),
+            Track::Scale(node, keys) => self.nodes("tracks", [*node]).and(self.keys("tracks", keys)),
+        })
     }
 }

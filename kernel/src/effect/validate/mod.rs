@@ -1,18 +1,16 @@
 //! Checks every number and index of an effect once, so that nothing later has to.
 
-mod animation;
 mod checker;
 mod draw;
 mod emitter;
 mod error;
 mod pool;
 
+use crate::base::{MAX_ANIMATED, MAX_OPENING, MAX_ROWS, MIN_SECONDS};
+use crate::effect::{Effect, Solid};
 use checker::{Checker, Counts};
 pub(crate) use error::Row;
 pub use error::{CompileError, Problem};
-
-use crate::base::{MAX_ANIMATED, MAX_OPENING, MAX_ROWS, MIN_SECONDS};
-use crate::effect::{Effect, Solid};
 
 pub(crate) type Checked = Result<(), CompileError>;
 

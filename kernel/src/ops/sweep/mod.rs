@@ -7,12 +7,6 @@ mod probe;
 mod response;
 mod target;
 
-pub(crate) use flight::*;
-pub(crate) use group::*;
-pub(crate) use probe::*;
-pub(crate) use response::*;
-pub(crate) use target::*;
-
 use alloc::{format, string::String, vec::Vec};
 
 use glam::Vec3;
@@ -21,6 +15,11 @@ use crate::base::{Channel, Floats, Interval, Mask, Simd, Vec3s, pass, within};
 use crate::ops::{BlockState, Operation, Ranges};
 use crate::scenery::{Contact, Scenery};
 use crate::storage::{Block, Column, LaneSet, Temp};
+pub(crate) use flight::*;
+pub(crate) use group::*;
+pub(crate) use probe::*;
+pub(crate) use response::*;
+pub(crate) use target::*;
 
 /// The times that probed scenery is asked about a particle in one sub-step. It stays where the last finds anything.
 const LEGS: usize = 3;

@@ -10,11 +10,10 @@ use alloc::{vec, vec::Vec};
 
 use glam::Vec3;
 
-use convex::{Band, Convex};
-pub(crate) use round::RoundBound;
-
 use crate::base::{Floats, Mask, Simd, Vec3s, unit_axis};
 use crate::effect::{Collider, Solid};
+use convex::{Band, Convex};
+pub(crate) use round::RoundBound;
 
 /// Stands in for a speed of zero, so that a path along a face divides to a huge number, not NaN.
 pub(crate) const CRAWL: f32 = 1e-20;

@@ -10,7 +10,6 @@
 mod adopt;
 mod choice;
 mod instance;
-mod offloaded;
 mod outline;
 mod particles;
 mod pipe;
@@ -22,12 +21,11 @@ use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use super::{Checkpoint, World};
+use crate::base::{Handle, WorldError};
+use crate::compile::Program;
 use crate::sim::DrawState;
 use adopt::Loader;
 use pipe::{Pipe, checksum};
-
-use crate::base::{Handle, WorldError};
-use crate::compile::Program;
 
 const MAGIC: &[u8; 8] = b"EMBRSAVE";
 /// A later layout takes the next number, and the readers of the earlier ones stay.

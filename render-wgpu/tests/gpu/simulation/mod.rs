@@ -1,9 +1,12 @@
 //! Pools that are simulated on the GPU, against their twins on the CPU.
 
+mod arbitrary;
+mod gallery;
 mod host;
 mod limits;
 mod modules;
 mod pictures;
+mod streams;
 mod twins;
 
 use emberlane::Effect;

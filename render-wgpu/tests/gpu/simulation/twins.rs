@@ -42,7 +42,12 @@ impl Twins {
     }
 
     pub fn start_with(&mut self, effect: &Effect, images: &[Image<'_>]) -> &mut Self {
-        let (program, spawn) = (self.rig.load(effect, images), Spawn::default().seeded(7));
+        let program = self.rig.load(effect, images);
+        self.start_program(program, Spawn::default())
+    }
+
+    pub fn start_program(&mut self, program: Program, spawn: Spawn<'_>) -> &mut Self {
+        let spawn = spawn.seeded(7);
         (self.rig.world, self.on_cpu) = (World::new(), World::new());
         self.handle = Some(self.simulator.spawn(&mut self.rig.world, &program, spawn).unwrap());
         assert_eq!(self.on_cpu.spawn(&program, spawn).ok(), self.handle);
@@ -84,24 +89,35 @@ impl Twins {
         particles(frame.view())
     }
 
-    /// At least 99.9% of the particles have a twin within a thousandth of the effect's extent, which looks
-    /// the same. And the bounds that the world gives for the GPU's take in those of the CPU's.
-    #[track_caller]
-    pub fn expect_alike(&mut self, what: &str) -> &mut Self {
-        assert!(self.is_offloaded() && self.rig.world.live() == 0, "{what} is not on the GPU");
-        let (ours, theirs) = (self.read_back(self.rig.world.view()), particles(self.on_cpu.view()));
-        let corner = |pick| theirs.iter().map(|particle| particle.position).reduce(pick).unwrap();
-        let extent = (corner(Vec3::max as fn(_, _) -> _) - corner(Vec3::min)).max_element();
-        let by_id: HashMap<_, _> = ours.iter().map(|particle| (particle.id, particle)).collect();
-        let pairs = theirs.iter().filter_map(|twin| Some((*by_id.get(&twin.id)?, twin)));
+    /// The particles that have a twin within a thousandth of the effect's extent which looks the same, and all of them.
+    pub fn compare(&self, what: &str) -> (usize, usize) {
+        let mut frame = Frame::new();
+        self.simulator.read_back(self.rig.world.view(), &mut frame).unwrap();
+        let [ours, theirs] = [frame.view(), self.on_cpu.view()].map(|view| {
+            Vec::from_iter(
+                view.items().flat_map(|item| item.particles().map(move |it| ((item.pool(), it.id), it))),
+            )
+        });
+        let corner =
+            |pick| theirs.iter().map(|(_, particle)| particle.position).reduce(pick).unwrap_or_default();
+        let extent = (corner(Vec3::max as fn(_, _) -> _) - corner(Vec3::min)).max_element().max(1e-3);
+        let by_id: HashMap<_, _> = ours.iter().copied().collect();
+        let pairs = theirs.iter().filter_map(|(id, twin)| Some((by_id.get(id)?, twin)));
         let mut errors: Vec<_> = pairs
             .filter(|(a, b)| look_alike(a, b))
             .map(|(a, b)| a.position.distance(b.position) / extent)
             .collect();
         errors.sort_by(f32::total_cmp);
-
         let (close, count) = (errors.partition_point(|&error| error <= 1e-3), ours.len().max(theirs.len()));
         println!("{what}: {close} of {count} are close, and the worst error is {:?}", errors.last());
+        (close, count)
+    }
+
+    /// At least 99.9% of the particles are [close](Twins::compare). And the bounds that the world gives for the GPU's take in those of the CPU's.
+    #[track_caller]
+    pub fn expect_alike(&mut self, what: &str) -> &mut Self {
+        assert!(self.is_offloaded() && self.rig.world.live() == 0, "{what} is not on the GPU");
+        let (close, count) = self.compare(what);
         assert!(count >= 100 && close * 1000 >= count * 999, "{what}: only {close} of {count} are close");
         let [loose, tight] =
             [&self.rig.world, &self.on_cpu].map(|world| world.bounds(self.handle()).unwrap().unwrap());

@@ -14,10 +14,9 @@ use super::SaveError;
 use super::adopt::Loader;
 use super::choice::{Candidates, Choice, choose};
 use super::pipe::{Pipe, Piped};
+use crate::compile::Program;
 use evidence::Doubt;
 use search::{Following, Reading};
-
-use crate::compile::Program;
 
 /// The instances of one effect that are read against all its candidates.
 const WITNESSES: usize = 8;

@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::field;
 use super::twins::Twins;
-use crate::support::effects::sprite;
+
 use crate::support::with;
 
 fn number(rng: &mut Rng, from: f32, to: f32) -> f32 {
@@ -100,13 +100,13 @@ const FEATURES: &[fn(&mut Emitter, &mut Pool, &mut Rng)] = &[
         }));
     },
     |_, p, r| {
-        sprite(p).columns = 9;
+        p.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.columns = 9));
         p.look.flipbook =
             Some(with(Flipbook::new(7, r.choice([Playback::Loop, Playback::PingPong]).unwrap()), |it| {
                 (it.pace, it.start) = (Pace::PerLife(2.3), FirstFrame::Random)
             }));
     },
-    |_, p, r| sprite(p).facing = Facing::streak(value(r)),
+    |_, p, r| p.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.facing = Facing::streak(value(r)))),
 ];
 
 fn arbitrary(rng: &mut Rng) -> Effect {

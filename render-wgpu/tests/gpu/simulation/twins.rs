@@ -144,7 +144,7 @@ pub fn particles(view: View<'_>) -> Vec<Particle> {
 }
 
 fn look_alike(a: &Particle, b: &Particle) -> bool {
-    let near = |a: f32, b: f32| (a - b).abs() <= 1e-3 * b.abs().max(1.0);
+    let near = |a: f32, b: f32| a == b || (a - b).abs() <= 1e-3 * b.abs().max(1.0);
     let turn = (a.angle - b.angle + PI).rem_euclid(TAU) - PI;
     [(a.age, b.age), (a.life, b.life), (a.size, b.size), (a.height, b.height), (turn, 0.0)]
         .into_iter()

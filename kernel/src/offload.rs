@@ -8,7 +8,7 @@
 //! the pool, with bounds that are worked out from the ranges of its operations and so are loose.
 //!
 //! No lane needs another. In a pool that is [kept full](crate::effect::Emitter::fill), a particle's replacement
-//! follows from its id. In any other, births take the lanes in turn, and there are enough for each to be free by then.
+//! follows from its id. In any other, each lane that is free takes the next birth that is due.
 
 pub use crate::compile::{Recipe, Refusal};
 pub use crate::draw::frame::{copy_view, runner_of};

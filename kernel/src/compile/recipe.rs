@@ -6,9 +6,9 @@ use core::fmt;
 
 use glam::Vec3;
 
-use super::{Code, Compiled, CompiledPool, PoolAnalysis, Program, Rule, Source};
+use super::{Code, Compiled, CompiledPool, Program, Rule, Source};
 use crate::base::{Simd, Stopwatch, TRACE_PRELUDE, Trace, Traced, Tracer, Type, Vec3s};
-use crate::effect::{Collider, Expiry, Pool, Space};
+use crate::effect::{Collider, Expiry, Facing, Pool, Space};
 use crate::ops::{Anchor, BlockState, Context, Instruction, Op, Operand, Ranges, apply_style, clamp_state};
 use crate::scenery::Scenery;
 use crate::storage::{Block, ColorColumns, Column, Table, Temp, Vector};
@@ -26,8 +26,6 @@ pub enum Refusal {
     Has(&'static str),
     /// One of its operations reads this of the host's.
     Reads(&'static str),
-    /// It could run out of room, and a runner cannot tell which births to drop.
-    TooLittleRoom,
 }
 
 impl fmt::Display for Refusal {
@@ -36,7 +34,6 @@ impl fmt::Display for Refusal {
             Self::NoSuchPool => f.write_str("there is no such pool"),
             Self::Has(feature) => write!(f, "it has {feature}"),
             Self::Reads(data) => write!(f, "it needs the host's {data}"),
-            Self::TooLittleRoom => f.write_str("its capacity may hold back its births"),
         }
     }
 }
@@ -136,7 +133,7 @@ impl Recipe {
     /// | Function | Does |
     /// |---|---|
     /// | `run_instance()` | Works out what the others share. Call it first. |
-    /// | `run_launch(source)` | Gives a particle that has the seed of an id and a `STEP` its life, position and velocity. |
+    /// | `run_launch(source)` | Gives a particle that has the seed of an id, a `NUMBER` and a `STEP` its life, position and velocity. |
     /// | `run_stagger()` | Puts it at a random point of its life. |
     /// | `run_birth()` | Completes it. |
     /// | `run_step()` | Moves and ages it for the seconds in `STEP`. One that is killed gets a life below its age. |
@@ -161,19 +158,6 @@ impl Recipe {
         if self.compiled().filler.is_some() { 0 } else { self.compiled().commands }
     }
 
-    /// Whether the pool can be offloaded with so many lanes.
-    ///
-    /// # Errors
-    /// If it is not kept full, and its rates and bursts may need more.
-    pub fn check_capacity(&self, capacity: u32) -> Result<(), Refusal> {
-        let PoolAnalysis { need, is_kept_full, .. } = self.0.program.analysis().pools[self.0.pool];
-        if is_kept_full || need.is_some_and(|need| need <= capacity) {
-            Ok(())
-        } else {
-            Err(Refusal::TooLittleRoom)
-        }
-    }
-
     /// The 32-bit columns that the pool has. Its state comes before `SIZE`, and its draw columns from there on.
     pub fn column_count(&self) -> usize {
         self.compiled().code.layout.trail.start
@@ -194,6 +178,7 @@ impl Recipe {
             ("AGE", Some(Column::AGE)),
             ("LIFE", Some(Column::LIFE)),
             ("ID", Some(Column::ID)),
+            ("NUMBER", layout.number()),
             ("BIRTHPLACE", first(layout.birthplace())),
             ("AXIS", first(layout.axis())),
             ("TAIL", first(layout.tail())),
@@ -225,14 +210,17 @@ fn check(program: &Compiled, index: usize) -> Result<(), Refusal> {
             "links to another pool or to the host",
         ),
         (schedules().any(|it| matches!(it.rule, Rule::KeptCount { .. })), "an upkeep"),
-        (schedules().any(|it| matches!(it.rule, Rule::Distance { .. })), "births by distance"),
         (
             pool.filler.is_some() && (code.sources.len() > 1 || schedules().count() > 0),
             "other births besides those that keep it full",
         ),
         (!pool.custom.is_empty(), "a custom module"),
         (pool.expiry != Expiry::Die || !pool.life_limits.max.is_finite(), "no longest life"),
-        (code.layout.number().is_some(), "particles that take turns or form a chain"),
+        (matches!(program.draw(index).facing(), Some(Facing::Chain { .. })), "a chain"),
+        (
+            pool.filler.is_some() && code.layout.number().is_some(),
+            "particles that take turns while it is kept full",
+        ),
         (code.inputs.temps() > Ranges::TEMPS || pool.commands > 64, "too many bursts, forces or colliders"),
     ];
     let feature = features.into_iter().find_map(|(has, feature)| has.then_some(Refusal::Has(feature)));

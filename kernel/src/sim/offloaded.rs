@@ -7,8 +7,8 @@ use core::mem::{replace, take};
 use glam::Vec3;
 
 use super::{Envelope, Instance};
-use crate::base::{IdSequence, Interval, Path, to_seconds};
-use crate::compile::{Instants, Recipe, Source};
+use crate::base::{Interval, Path, to_seconds};
+use crate::compile::{Recipe, Source};
 use crate::effect::Space;
 use crate::ops::{Instruction, Operand, Ranges};
 use crate::scenery::Scenery;
@@ -22,8 +22,9 @@ pub(crate) struct Offloaded {
     pub shown: OffloadedView,
     /// Those of the present sub-step, with room for the most that there can be.
     births: Vec<Births>,
-    /// The lane of the next of those.
-    next_lane: u32,
+    /// The number that the next birth has, unless the count has been set back.
+    next_number: u32,
+    renumbers: bool,
     /// Seconds until the last particle must have died. `None` while there are none.
     time_left: Option<f32>,
     /// For the present stretch of time, and for the one before it, which was at least a life long.
@@ -75,7 +76,8 @@ impl Offloaded {
             takes_births: recipe.most_births() > 0,
             shown: OffloadedView { runner, mark: 0, extent: Extent::default(), speed: 0.0 },
             births: Vec::with_capacity(recipe.most_births()),
-            next_lane: 0,
+            next_number: 0,
+            renumbers: false,
             time_left: None,
             envelopes: Default::default(),
             stretch: 0.0,
@@ -102,29 +104,11 @@ impl Offloaded {
         (self.time_left, self.envelopes, self.collider_origin) = (None, Default::default(), None);
     }
 
-    /// Takes `count` births of a source for this sub-step. Their seeds start at number `first` of `ids`.
-    pub fn add_births(
-        &mut self,
-        source: usize,
-        count: u32,
-        (ids, first): (IdSequence, u32),
-        instants: Instants,
-    ) {
-        let ((first_id, id_stride), Instants { last, interval, together }) =
-            (ids.starting_at(first), instants);
-        if count > 0 {
-            let first_lane = self.next_lane;
-            self.next_lane = (first_lane + count) % self.capacity;
-            self.births.push(Births {
-                source: source as u32,
-                first_lane,
-                count,
-                first_id,
-                id_stride,
-                together,
-                last,
-                interval,
-            });
+    pub fn add_births(&mut self, births: Births) {
+        if births.count > 0 {
+            self.renumbers |= replace(&mut self.next_number, births.first_number.wrapping_add(births.count))
+                != births.first_number;
+            self.births.push(births);
         }
     }
 
@@ -152,7 +136,8 @@ impl Offloaded {
         let state = &mut instance.pools[pool];
         let (first_id, id_stride) = state.ids.starting_at(0);
         // The runner counts the births that fill lanes. All that is left of that here is whether the count has been set back.
-        let renumbers = compiled.filler.is_some() && replace(&mut state.serial, 1) == 0;
+        let renumbers =
+            take(&mut self.renumbers) || (compiled.filler.is_some() && replace(&mut state.serial, 1) == 0);
         let staggers = take(&mut self.is_new) || !instance.filled || seconds > longest_life;
         let filled_lanes = if fills { instance.thinned(self.capacity.into()) as u32 } else { 0 };
         let mut births = take(&mut self.births);
@@ -288,7 +273,8 @@ pub struct Substep<'a> {
     pub shift: Vec3,
     /// Each particle is stepped for so long. With 0 it is not, and only its look may have changed.
     pub seconds: f32,
-    /// New particles, which take the place of whatever their lanes hold. Of two for one lane, the later counts.
+    /// New particles, in order, for as long as there are lanes that are free by then. The rest are dropped, and take
+    /// no number: each later birth's is lower by as many as have been dropped.
     pub births: &'a [Births],
     /// Whether a particle that dies is replaced at that instant, by one whose seed is its id plus 0x9E3779B9.
     /// That one is stepped for the rest of the sub-step.
@@ -298,9 +284,9 @@ pub struct Substep<'a> {
     pub filled_lanes: u32,
     /// Whether the births that fill lanes start at a random part of their lives.
     pub staggers: bool,
-    /// Whether the births that fill lanes are numbered from 0 again. Which lane gets which number does not matter.
+    /// Whether the counts of dropped births and of those that have filled lanes start at 0 again, before any of this.
     pub renumbers: bool,
-    /// The seed of the birth with number n that fills a lane is `first_id` + n × `id_stride`, wrapping.
+    /// The seed of the birth with number n is `first_id` + n × `id_stride`, wrapping.
     pub first_id: u32,
     /// What one birth's seed adds to the last, wrapping.
     pub id_stride: u32,
@@ -312,13 +298,13 @@ pub struct Substep<'a> {
 pub struct Births {
     /// The argument of the recipe's `run_launch`.
     pub source: u32,
-    /// The lane of the first. The others follow, and go on at 0 after the pool's last lane.
-    pub first_lane: u32,
+    /// The number of the first, had none been dropped.
+    pub first_number: u32,
     /// How many there are.
     pub count: u32,
     /// The seed of the first one's id.
     pub first_id: u32,
-    /// What each one's seed adds to the last, wrapping.
+    /// What each one's seed adds to the last, wrapping. With 0, their seeds follow from their numbers instead.
     pub id_stride: u32,
     /// How many are born at each instant.
     pub together: u32,

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Cause, Event, EventKind, Firing, Instance, Origin, Page, Quota, Request, RigStep};
+use super::{Births, Cause, Event, EventKind, Firing, Instance, Origin, Page, Quota, Request, RigStep};
 use crate::base::{Handle, Ticks, clamped, in_range, to_precise_seconds, to_seconds};
 use crate::compile::{Amount, Compiled, CompiledEmitter, Instants, Rule, Schedule, births_at_rate};
 use crate::effect::Upkeep;
@@ -101,14 +101,24 @@ impl Scheduler<'_, '_> {
             (&mut self.instance.pools[usize::from(pool)], &self.program.pools[usize::from(pool)]);
         let Some(offloaded) = &mut state.offloaded else { return };
         let kept = count.min(offloaded.capacity.into()) as u32;
-        let (instants, ids, first) = match cause {
+        let (Instants { last, interval, together }, (first_id, id_stride)) = match cause {
             Cause::Numbered { instants, ids, last } => {
-                (instants, ids, last.wrapping_sub(kept).wrapping_add(1))
+                (instants, ids.starting_at(last.wrapping_sub(kept).wrapping_add(1)))
             }
-            Cause::Schedule(instants) => (instants, state.ids, state.serial),
+            Cause::Schedule(instants) => (instants, (0, 0)),
             _ => return,
         };
-        offloaded.add_births(compiled.source_index(emitter.into()), kept, (ids, first), instants);
+        let (source, first_number) = (compiled.source_index(emitter.into()) as u32, state.serial);
+        offloaded.add_births(Births {
+            source,
+            first_number,
+            count: kept,
+            first_id,
+            id_stride,
+            together,
+            last,
+            interval,
+        });
         state.serial = state.serial.wrapping_add(kept);
         if self.instance.step <= self.program.substep_limits.longest {
             self.instance.count_dropped(count - u64::from(kept));

@@ -54,7 +54,7 @@ impl World {
             let Interval { min, max } = host_ranges.reach_at(place, compiled);
             (min..=max).contains(&value)
         };
-        if !(compiled.can_grow || instance.offloaded_pools > 0) || values.clone().all(is_covered) {
+        if !compiled.can_grow || values.clone().all(is_covered) {
             return;
         }
         let mut reach: Vec<_> =
@@ -98,8 +98,7 @@ impl World {
                 ));
             }
         }
-        outcome.map(|()| self.state.slots[index].instance.host_ranges.copy_from(host_ranges))?;
-        self.outgrow_runners(index)
+        outcome.map(|()| self.state.slots[index].instance.host_ranges.copy_from(host_ranges))
     }
 
     /// Makes room for the births along the way that an instance or its nodes will take in the next step.

@@ -4,8 +4,8 @@ use super::World;
 use super::drive::births_on_the_way;
 use crate::base::{Handle, IdSequence, MAX_CAPACITY, MAX_EVENTS, WorldError};
 use crate::compile::{Compiled, Program};
-use crate::effect::{Action, Trigger};
-use crate::sim::{Instance, Plan, PoolState, RequestedRoom, SlabKind, Slot, Store};
+use crate::effect::{Action, Pool, Trigger};
+use crate::sim::{Instance, Offloaded, Plan, PoolState, RequestedRoom, SlabKind, Slot, Store};
 use crate::storage::{MemoryTracker, PAGE_LANES};
 
 /// Why an instance may need more room.
@@ -178,16 +178,14 @@ impl World {
         wanted: u32,
         recurs: bool,
     ) -> Result<(), WorldError> {
-        if !self.takes_over_births(index, pool, wanted)? {
-            return Ok(());
-        }
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
-        let (described, state) = (&program.effect().pools[pool], &instance.pools[pool]);
-        if described.capacity.is_some() || wanted <= state.capacity {
+        let (Pool { capacity: stated, capacity_limit, .. }, held) =
+            (&program.effect().pools[pool], instance.pools[pool].capacity);
+        let limit = capacity_limit.unwrap_or(MAX_CAPACITY).min(MAX_CAPACITY);
+        if stated.is_some() || wanted <= held || !self.takes_over_births(index, pool, wanted.min(limit))? {
             return Ok(());
         }
-        let limit = described.capacity_limit.unwrap_or(MAX_CAPACITY).min(MAX_CAPACITY);
-        let ample = wanted.max(if recurs { state.capacity + state.capacity / 2 } else { 0 });
+        let ample = wanted.max(if recurs { held + held / 2 } else { 0 });
         self.grow_to(index, pool, ample.min(limit)).or_else(|_| self.grow_to(index, pool, wanted.min(limit)))
     }
 
@@ -222,20 +220,8 @@ impl World {
             }
 
             let family = compiled.pools[pool].family.map_or(&alone[..], |family| &compiled.families[family]);
-            let runner = instance.pools[pool].offloaded.as_ref().filter(|offloaded| offloaded.takes_births);
-            // A runner's lanes are enough for the need, and not for the room that the effect states.
-            let (unseen, need) = runner.map_or((0, need), |offloaded| {
-                (
-                    offloaded.most_live(),
-                    instance
-                        .host_ranges
-                        .needs
-                        .get(pool)
-                        .copied()
-                        .or(compiled.analysis.pools[pool].need)
-                        .unwrap_or(need),
-                )
-            });
+            let runner = instance.pools[pool].offloaded.as_deref().filter(|offloaded| offloaded.takes_births);
+            let unseen = runner.map_or(0, Offloaded::most_live);
             let kept = owed
                 .saturating_add(instance.live_in(family, &self.store.pages).max(least))
                 .saturating_add(unseen);

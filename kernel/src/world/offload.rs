@@ -5,7 +5,7 @@ use alloc::{boxed::Box, sync::Arc};
 use super::World;
 use crate::base::{Handle, MAX_CAPACITY, WorldError};
 use crate::compile::Recipe;
-use crate::sim::{Offloaded, RequestedRoom, Runner, Slot};
+use crate::sim::{Offloaded, Runner, Slot};
 
 /// Has `runner` hold the recipe's pool of an instance, with `capacity` lanes, from the next step on. The
 /// instance must have been [spawned](crate::Spawn::capacities) with a capacity of 0 for that pool.
@@ -20,11 +20,10 @@ use crate::sim::{Offloaded, RequestedRoom, Runner, Slot};
 /// | `save` | A world that loads it has the pool as its own, and empty. |
 /// | [`grow`](World::grow) | Fails. |
 /// | [`emit`](World::emit) | In a pool that is kept full, the births are dropped and counted. |
-/// | Any that may give rates and bursts more particles than `capacity` | Later births are the world's own. The view has a second item for the pool while the runner's particles live. |
+/// | Any that would grow a pool with rates or bursts past `capacity` | Later births are the world's own. The view has a second item for the pool while the runner's particles live. |
 ///
 /// # Errors
-/// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range or
-/// [too little](Recipe::check_capacity).
+/// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range.
 pub fn attach(
     world: &mut World,
     handle: Handle,
@@ -39,13 +38,18 @@ pub fn attach(
     if pool.capacity > 0 || pool.offloaded.is_some() {
         return Err(WorldError::Conflict("the pool has room or a runner already"));
     }
-    if !(1..=MAX_CAPACITY).contains(&capacity) || recipe.check_capacity(capacity).is_err() {
+    if !(1..=MAX_CAPACITY).contains(&capacity) {
         return Err(WorldError::OutOfRange("capacity"));
     }
+    let program = recipe.0.program.compiled();
     pool.offloaded = Some(Box::new(Offloaded::new(recipe, capacity, runner)));
-    world.get_mut(handle)?.offloaded_pools += 1;
-    world.follow_whole_drive(handle);
-    world.outgrow_runners(world.index_of(handle)?)
+    pool.requested.is_exact = capacity != recipe.compiled().capacity;
+    let (is_exact, index, instance) =
+        (pool.requested.is_exact, world.index_of(handle)?, world.get_mut(handle)?);
+    instance.offloaded_pools += 1;
+    // Its controls may have asked for more room from the start.
+    let need = if is_exact { 0 } else { instance.host_ranges.need(recipe.0.pool, program) };
+    world.grow_for(index, recipe.0.pool, need, true)
 }
 
 impl World {
@@ -59,21 +63,8 @@ impl World {
             let instance = self.get_mut(handle)?;
             if let Some(offloaded) = instance.pools[pool].offloaded.take() {
                 (instance.filled, instance.offloaded_pools) = (false, instance.offloaded_pools - 1);
-                instance.pools[pool].requested.is_exact = false;
-                self.grow(handle, pool, offloaded.capacity)?;
-            }
-        }
-        Ok(())
-    }
 
-    /// Sees to each offloaded pool that the host's controls and parameters give more particles than it has lanes.
-    pub(super) fn outgrow_runners(&mut self, index: usize) -> Result<(), WorldError> {
-        for pool in 0..self.state.slots[index].instance.pools.len() {
-            let instance = &self.state.slots[index].instance;
-            if let (Some(_), Some(&need)) =
-                (&instance.pools[pool].offloaded, instance.host_ranges.needs.get(pool))
-            {
-                self.grow_for(index, pool, need, true)?;
+                self.grow(handle, pool, offloaded.capacity)?;
             }
         }
         Ok(())
@@ -94,7 +85,7 @@ impl World {
             Some(&Offloaded { takes_births: true, capacity, .. }) if wanted > capacity => {
                 self.grow_to(index, pool, capacity)?;
                 let state = &mut self.state.slots[index].instance.pools[pool];
-                state.requested = RequestedRoom { capacity, is_exact: false };
+                state.requested.capacity = capacity;
                 state.offloaded.iter_mut().for_each(|offloaded| offloaded.takes_births = false);
                 Ok(true)
             }

@@ -39,7 +39,7 @@ pub struct Simulator {
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// By their source, which does not hold an effect's numbers.
-    pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    pipelines: Mutex<HashMap<String, [wgpu::ComputePipeline; 2]>>,
     sorting: OnceLock<sort::Pipelines>,
     residents: Mutex<Vec<Weak<Resident>>>,
 }
@@ -116,13 +116,12 @@ impl Simulator {
         })
     }
 
-    fn pipeline(&self, source: String) -> wgpu::ComputePipeline {
+    /// The one that advances each lane, and the one that then counts the dropped births.
+    fn pipelines(&self, source: String) -> [wgpu::ComputePipeline; 2] {
         let mut pipelines = lock(&self.pipelines);
         let make = |source: &String| {
             let (read, write) = (Storage { read_only: true }, Storage { read_only: false });
-            let [pipeline] =
-                compile(&self.device, source, &[Uniform, Uniform, read, write, write], ["advance"]);
-            pipeline
+            compile(&self.device, source, &[Uniform, Uniform, read, write, write], ["advance", "count_drops"])
         };
         pipelines.entry(source).or_insert_with_key(make).clone()
     }

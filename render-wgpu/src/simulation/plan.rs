@@ -29,7 +29,7 @@ impl Plan {
         limits: &wgpu::Limits,
     ) -> Result<Self, Ineligible> {
         let recipe = Recipe::new(program, pool).map_err(Ineligible::Pool)?;
-        recipe.check_capacity(capacity).map_err(Ineligible::Pool)?;
+
         if !has_compute(limits) {
             return Err(Ineligible::NoCompute);
         }

@@ -21,12 +21,12 @@ use crate::records::{Addresses, NONE};
 pub(crate) struct Resident {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
-    pipeline: wgpu::ComputePipeline,
+    pipelines: [wgpu::ComputePipeline; 2],
     pub(super) chunks: Vec<Chunk>,
     /// Holds the records that are being sent.
     substeps: wgpu::Buffer,
-    /// The shader's count of births.
-    numbered: wgpu::Buffer,
+    /// The shader's counts of births.
+    counters: wgpu::Buffer,
     /// It is held while they are sent, which keeps them in order.
     backlog: Mutex<Backlog>,
     column_count: u32,
@@ -49,32 +49,36 @@ impl Resident {
             queue.write_buffer(&made, 0, bytes);
             made
         };
-        let (pipeline, backlog) =
-            (simulator.pipeline(source::shader(recipe)), Backlog::new(recipe, &device.limits()));
+        let (pipelines, backlog) =
+            (simulator.pipelines(source::shader(recipe)), Backlog::new(recipe, &device.limits()));
         let backlog_bytes = (backlog.stride() * LONGEST_BACKLOG) as u64;
         let substeps = buffer(device, "emberlane sub-steps", backlog_bytes, Usage::UNIFORM | Usage::COPY_DST);
         let table = filled("emberlane curves", cast_slice(recipe.table()), Usage::STORAGE);
-        let numbered = filled("emberlane births", &[0; 4], Usage::STORAGE);
+        let counters = filled("emberlane births", &[0; 8], Usage::STORAGE);
 
         let column_count = recipe.column_count() as u32;
         let chunks = (0..plan.capacity).step_by(plan.chunk_lanes as usize).map(|first| {
             let lanes = plan.chunk_lanes.min(plan.capacity - first);
             let bytes = 4 * u64::from(lanes) * u64::from(column_count);
             let words = buffer(device, "emberlane particles", bytes, Usage::STORAGE | Usage::COPY_SRC);
-            let place = filled("emberlane chunk", cast_slice(&[first, lanes, plan.capacity]), Usage::UNIFORM);
-            let [a, b, c, d] = [&place, &table, &numbered, &words].map(wgpu::Buffer::as_entire_binding);
+            let place = filled("emberlane chunk", cast_slice(&[first, lanes]), Usage::UNIFORM);
+            let [a, b, c, d] = [&place, &table, &counters, &words].map(wgpu::Buffer::as_entire_binding);
             let resources = [window(&substeps, backlog.record_bytes()), a, b, c, d];
-            Chunk { group: bind_group(device, &pipeline.get_bind_group_layout(0), resources), words, lanes }
+            Chunk {
+                group: bind_group(device, &pipelines[0].get_bind_group_layout(0), resources),
+                words,
+                lanes,
+            }
         });
         let chunks: Vec<_> = chunks.collect();
         Self {
             device: device.clone(),
             queue: queue.clone(),
             sorter: plan.is_sorted.then(|| Sorter::new(simulator, plan, &chunks[0].words)),
-            pipeline,
+            pipelines,
             chunks,
             substeps,
-            numbered,
+            counters,
             backlog: Mutex::new(backlog),
             column_count,
             recipe: recipe.clone(),
@@ -99,8 +103,8 @@ impl Resident {
             self.queue.write_buffer(&self.substeps, 0, records);
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(&self.pipeline);
             for offset in (0..records.len() as u32).step_by(stride) {
+                pass.set_pipeline(&self.pipelines[0]);
                 for Chunk { lanes, group, .. } in &self.chunks {
                     pass.set_bind_group(0, group, &[offset]);
                     pass.dispatch_workgroups(
@@ -108,6 +112,10 @@ impl Resident {
                         lanes.div_ceil(RUN),
                         1,
                     );
+                }
+                if self.recipe.most_births() > 0 {
+                    pass.set_pipeline(&self.pipelines[1]);
+                    pass.dispatch_workgroups(1, 1, 1);
                 }
             }
             drop(pass);
@@ -177,7 +185,7 @@ impl Runner for Resident {
             self.send(backlog, u64::MAX);
         }
         if substep.renumbers {
-            self.queue.write_buffer(&self.numbered, 0, &[0; 4]);
+            self.queue.write_buffer(&self.counters, 0, &[0; 8]);
         }
         backlog.push(substep)
     }

@@ -39,6 +39,9 @@ pub(super) fn shader(recipe: &Recipe) -> String {
     ];
     let mut source = constants(sizes.into_iter().chain(FLAGS).chain(columns(recipe)));
     source.extend(functions.map(|(name, body)| format!("fn {name}() {{\n{body}}}\n")));
+    let number =
+        Some(index("NUMBER")).filter(|&column| column != NONE).map(|column| format!("r[{column}] = number;"));
+    source += &format!("fn set_number(number: u32) {{ {} }}\n", number.unwrap_or_default());
     source + include_str!("shaders/lane.wgsl") + recipe.wgsl()
 }
 

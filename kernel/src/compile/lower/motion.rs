@@ -82,10 +82,9 @@ impl Lowering<'_> {
             }
             this.sways(-1.0);
             this.share_life();
+            this.pass = Pass::Integrate;
+            stops_at_death.then(|| this.cut_flight());
             this.pass = Pass::Forces;
-            if stops_at_death {
-                this.cut_flight();
-            }
             let constant = this.midway(|this| this.forces(flight));
 
             this.pass = Pass::Integrate;

@@ -10,7 +10,7 @@ use super::{LoadNotice, LoadOutcome, SaveError};
 use crate::base::{Handle, IdSequence, Interval, Path, WorldError, to_seconds};
 use crate::compile::{Compiled, Program};
 use crate::effect::Track;
-use crate::sim::{Calls, HostRanges, Instance, Player, PoolState, RequestedRoom, Rig, Slab, SlabKind, Slot};
+use crate::sim::{Calls, HostRanges, Instance, Player, PoolState, Rig, Slab, SlabKind, Slot};
 use crate::storage::{LANES, PAGE_LANES, Vector};
 use crate::world::drive::FACTORS;
 use crate::world::growth::{extra_events, slab_bytes};
@@ -304,18 +304,14 @@ impl Checkpoint {
     /// Gives each offloaded pool empty slabs, as [`World::recall`](crate::World::recall) would.
     pub(super) fn recall(&mut self) {
         let mut old = take(&mut self.slabs).into_iter();
-        for Slot { program, instance, .. } in &mut self.slots {
+        for Slot { instance, .. } in &mut self.slots {
             let first = self.slabs.len();
-            for (pool, default) in instance.pools.iter_mut().zip(program.iter().flat_map(Program::capacities))
-            {
+            for pool in &mut instance.pools {
                 let start = self.slabs.len();
                 self.slabs.extend(old.by_ref().take(pool.slabs.len()));
                 if let Some(offloaded) = pool.offloaded.take() {
                     resize(&mut self.slabs, start, offloaded.capacity.max(pool.capacity));
-                    pool.requested = RequestedRoom {
-                        capacity: offloaded.capacity,
-                        is_exact: offloaded.capacity < default,
-                    };
+                    pool.requested.capacity = offloaded.capacity;
                     instance.filled = false;
                 }
                 pool.slabs = (start - first) as u32..(self.slabs.len() - first) as u32;

@@ -147,8 +147,8 @@ impl<'a> Pipe<'a> {
     pub fn pose(&mut self, Pose { axes, origin }: &mut Pose) -> Piped {
         // An axis on its way from one direction to another can be as long as a diagonal of the limit.
         axes.iter_mut()
-            .try_for_each(|axis| self.vector("transform", axis, 2.0 * crate::limits::MAX_MAGNITUDE))?;
-        self.vector("transform", origin, 2.0 * crate::limits::MAX_STATE)
+            .try_for_each(|axis| self.vector("transform", axis, 2.0 * crate::base::MAX_MAGNITUDE))?;
+        self.vector("transform", origin, 2.0 * crate::base::MAX_STATE)
     }
 }
 

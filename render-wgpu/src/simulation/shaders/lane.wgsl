@@ -11,7 +11,7 @@ const GOLDEN = 0x9E3779B9u;
 // `emberlane::offload::Births`. Those that are not in use have a count of 0.
 struct Births {
     source: u32,
-    first_lane: u32,
+    first_number: u32,
     count: u32,
     first_id: u32,
     id_stride: u32,
@@ -32,18 +32,23 @@ struct Substep {
     births: array<Births, MOST_BIRTHS>,
 }
 
-// The lanes that one buffer holds, and those of the whole pool.
+// The lanes that one buffer holds.
 struct Chunk {
     first_lane: u32,
     lanes: u32,
-    capacity: u32,
+}
+
+struct Counters {
+    // In a pool that is kept full, the births that have been numbered one by one. In any other, those that have been dropped.
+    births: atomic<u32>,
+    // The free lanes that have asked for one of this sub-step's births.
+    tickets: atomic<u32>,
 }
 
 @group(0) @binding(0) var<uniform> substep: Substep;
 @group(0) @binding(1) var<uniform> chunk: Chunk;
 @group(0) @binding(2) var<storage> table: array<f32>;
-// The births that have been numbered one by one.
-@group(0) @binding(3) var<storage, read_write> numbered: atomic<u32>;
+@group(0) @binding(3) var<storage, read_write> counters: Counters;
 // Runs of LONGEST_RUN lanes, each with its columns end to end, which is how the renderer reads them.
 @group(0) @binding(4) var<storage, read_write> words: array<u32>;
 
@@ -51,6 +56,9 @@ struct Chunk {
 var<private> origin_word: u32;
 var<private> stride: u32;
 var<private> is_newborn: bool;
+// The emitter of the lane's next birth, and the part of the sub-step that its particle lives through.
+var<private> source: u32;
+var<private> seconds: f32;
 
 // X counts the lanes of a run, and Y the runs.
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -81,25 +89,20 @@ fn advance(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// Returns whether the lane has a particle at the end. It may have three in turn: the one that it had,
+// Follows each sub-step of a pool with rates or bursts, as one invocation.
+@compute @workgroup_size(1)
+fn count_drops() {
+    let due = births_due();
+    atomicAdd(&counters.births, due - min(atomicExchange(&counters.tickets, 0u), due));
+}
+
+// Returns whether the lane has a particle at the end. It may have several in turn: the one that it had,
 // its replacement, and one that fills the gap. The loop lets them share one copy of the code.
 fn live_through(lane: u32) -> bool {
     var is_alive = bitcast<f32>(r[LIFE]) >= 0.0 && !has(STARTS_EMPTY);
-    var flies = is_alive && substep.seconds > 0.0;
-    var seconds = substep.seconds;
-    var source = 0u;
+    seconds = substep.seconds;
+    var flies = (is_alive && seconds > 0.0) || (!is_alive && take_birth());
     shift_positions();
-    for (var index = 0u; index < MOST_BIRTHS; index++) {
-        let births = substep.births[index];
-        let n = lane - births.first_lane + select(0u, chunk.capacity, lane < births.first_lane);
-        if n < births.count {
-            is_alive = false;
-            flies = true;
-            seconds = births.last + f32((births.count - 1u - n) / births.together) * births.interval;
-            source = births.source;
-            r[ID] = births.first_id + n * births.id_stride;
-        }
-    }
     while flies || (!is_alive && lane < substep.filled_lanes) {
         r[STEP] = bitcast<u32>(select(0.0, seconds, flies));
         if !is_alive {
@@ -125,17 +128,51 @@ fn live_through(lane: u32) -> bool {
         if flies {
             r[ID] += GOLDEN;
             seconds = clamp(age - abs(life), 0.0, seconds);
+        } else if !is_alive {
+            flies = take_birth();
         }
     }
     return is_alive;
 }
 
+fn births_due() -> u32 {
+    var due = 0u;
+    for (var index = 0u; index < MOST_BIRTHS; index++) {
+        due += substep.births[index].count;
+    }
+    return due;
+}
+
+// Gives the lane the seed of the next birth that is due, if there is one left.
+fn take_birth() -> bool {
+    // Reading first keeps the free lanes of a large pool from queueing for nothing.
+    let due = births_due();
+    if due == 0u || atomicLoad(&counters.tickets) >= due {
+        return false;
+    }
+    var n = atomicAdd(&counters.tickets, 1u);
+    for (var index = 0u; index < MOST_BIRTHS; index++) {
+        let births = substep.births[index];
+        if n < births.count {
+            let number = births.first_number + n - atomicLoad(&counters.births);
+            let by_number = substep.first_id + number * substep.id_stride;
+            r[ID] = select(births.first_id + n * births.id_stride, by_number, births.id_stride == 0u);
+            set_number(number);
+            source = births.source;
+            seconds = births.last + f32((births.count - 1u - n) / births.together) * births.interval;
+            return true;
+        }
+        n -= births.count;
+    }
+    return false;
+}
+
 // A pool that fills from empty is numbered by lane, so that millions do not queue for one counter.
 fn next_number(lane: u32) -> u32 {
     if has(STARTS_EMPTY) {
-        return atomicLoad(&numbered) + lane;
+        return atomicLoad(&counters.births) + lane;
     }
-    return atomicAdd(&numbered, 1u);
+    return atomicAdd(&counters.births, 1u);
 }
 
 fn has(flag: u32) -> bool {

@@ -106,7 +106,9 @@ const FEATURES: &[fn(&mut Emitter, &mut Pool, &mut Rng)] = &[
                 (it.pace, it.start) = (Pace::PerLife(2.3), FirstFrame::Random)
             }));
     },
-    |_, p, r| p.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.facing = Facing::streak(value(r)))),
+    |_, p, r| {
+        p.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.facing = Facing::streak(value(r))))
+    },
 ];
 
 fn arbitrary(rng: &mut Rng) -> Effect {

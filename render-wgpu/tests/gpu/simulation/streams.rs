@@ -1,9 +1,8 @@
 //! Pools that rates and bursts feed.
 
 use emberlane::effect::*;
-use emberlane::offload::Refusal;
+
 use emberlane::{Effect, Program, Spawn};
-use emberlane_wgpu::Ineligible;
 
 use super::twins::Twins;
 use super::varied;
@@ -14,7 +13,7 @@ fn stream() -> Effect {
 }
 
 #[test]
-fn rates_and_bursts_of_several_emitters_follow_their_twins_as_the_lanes_come_round() {
+fn rates_and_bursts_of_several_emitters_follow_their_twins_as_lanes_are_reused() {
     let Some(mut twins) = Twins::new() else { return };
     let effect = with(stream(), |effect| {
         let burst = with(Burst::new(0.1, 90), |it| {
@@ -48,15 +47,13 @@ fn a_stopped_stream_finishes_and_starts_again_on_the_gpu() {
 #[test]
 fn births_that_outgrow_the_lanes_go_on_on_the_cpu_and_none_is_lost() {
     let Some(mut twins) = Twins::new() else { return };
-    let roomy = with(stream(), |effect| effect.pools[0].capacity = Some(1000));
-    let calls: [(_, &dyn Fn(&mut emberlane::World, _) -> _); 4] = [
-        (stream(), &|world, it| world.adjust(it, |controls| controls.rate = 3.0)),
-        (stream(), &|world, it| world.emit(it, 0, 2000)),
-        (stream(), &|world, it| world.restart(it)),
-        (roomy, &|world, it| world.adjust(it, |controls| controls.rate = 1.2)),
+    let calls: [&dyn Fn(&mut emberlane::World, _) -> _; 3] = [
+        &|world, it| world.adjust(it, |controls| controls.rate = 3.0),
+        &|world, it| world.emit(it, 0, 2000),
+        &|world, it| world.restart(it),
     ];
-    for (effect, call) in calls {
-        twins.start(&effect).step(90).both(call).step(20);
+    for call in calls {
+        twins.start(&stream()).step(90).both(call).step(20);
         assert!(twins.is_offloaded() && twins.rig.world.live() > 200);
         for steps in [0, 80] {
             let (close, count) = twins.step(steps).compare("outgrown");
@@ -67,14 +64,10 @@ fn births_that_outgrow_the_lanes_go_on_on_the_cpu_and_none_is_lost() {
 }
 
 #[test]
-fn spare_lanes_keep_a_higher_rate_on_the_gpu_and_too_few_are_refused() {
+fn spare_lanes_keep_a_higher_rate_on_the_gpu() {
     let Some(mut twins) = Twins::new() else { return };
     let (program, room) =
         (Program::compile(&stream()).unwrap(), |lanes| with(Spawn::default(), |it| it.capacities = lanes));
-    assert_eq!(
-        twins.simulator.check(&program, &room(&[900])),
-        [Err(Ineligible::Pool(Refusal::TooLittleRoom))]
-    );
     twins.start_program(program.clone(), room(&[5000])).step(90);
     twins
         .both(|world, it| world.adjust(it, |controls| controls.rate = 3.0).and(world.emit(it, 0, 100)))
@@ -83,4 +76,21 @@ fn spare_lanes_keep_a_higher_rate_on_the_gpu_and_too_few_are_refused() {
 
     twins.start_program(program, Spawn::default().adjusted(|controls| controls.rate = 3.0)).step(90);
     assert!(!twins.is_offloaded() && twins.rig.world.live() == twins.on_cpu.live());
+}
+
+#[test]
+fn a_full_pool_drops_the_births_that_its_twin_drops() {
+    let Some(mut twins) = Twins::new() else { return };
+    let effect = with(stream(), |effect| {
+        let pool = &mut effect.pools[0];
+        (pool.capacity, effect.seed) = (Some(300), Some(3));
+        pool.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.columns = 7));
+        pool.look.flipbook = Some(with(Flipbook::new(7, Playback::Loop), |it| it.start = FirstFrame::InTurn));
+    });
+    let with_burst = with(effect.clone(), |effect| effect.emitters[0].bursts.push(Burst::new(0.5, 100)));
+    for effect in [with(effect.clone(), |it| it.pools[0].look.flipbook = None), effect, with_burst] {
+        twins.start(&effect).step(150).expect_alike("full");
+        assert!(twins.on_cpu.stats(twins.handle()).unwrap().dropped > 500);
+        twins.both(|world, it| world.seek(it, 1.5)).step(20).expect_alike("after a seek");
+    }
 }

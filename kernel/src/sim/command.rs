@@ -8,19 +8,19 @@ use crate::storage::Record;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Cause {
-    /// A rate, a burst, a volley or the host.
+    /// A rate, a burst, a triggered burst or a request of the host.
     Schedule(Instants),
-    /// A schedule that numbers its own births, of which this request's `last` is the last.
+    /// A schedule that numbers its own births. `last` is the number of this request's last birth.
     Numbered { instants: Instants, ids: IdSequence, last: u32 },
-    /// All the particles of an upkeep, which number `count`.
+    /// The birth of all `count` particles of a kept count.
     KeptCount { instants: Instants, count: u32 },
-    /// The link with this index, which emits.
+    /// The link with this index emits from `parent`.
     Link { link: u16, parent: Record },
-    /// One that moves.
+    /// The link with this index moves `particle` to another pool.
     Move { link: u16, particle: Record },
     /// The schedule of an emitter that a particle carries.
     Carried(Carried),
-    /// The deaths in the slab's vacancy columns.
+    /// The replacement of the deaths in the slab's vacancy columns.
     Vacancies,
     /// Free lanes in a pool that is kept full. These are born at the end of the sub-step.
     TopUp { staggered: bool },
@@ -32,9 +32,9 @@ pub(crate) struct Carried {
     pub trajectory: Trajectory,
     pub carrier: u32,
     pub ids: IdSequence,
-    /// The number, among the schedule's births on this carrier, of the last.
+    /// The number of the last birth, among the schedule's births on this carrier.
     pub last: u32,
-    /// They fly in 2 to the power of this many parts, as a head start can be longer than a sub-step.
+    /// The births are stepped in 2^`halvings` parts, as a head start can be longer than a sub-step.
     pub halvings: u8,
 }
 
@@ -45,11 +45,11 @@ pub(crate) struct SpawnCommand {
     pub emitter: u16,
     pub slab: u16,
     pub count: u16,
-    /// Births of the same request that come after the first of these.
+    /// Births of the same request that come after this command's first.
     pub later: u32,
-    /// The serial number of the first.
+    /// The serial number of the first birth.
     pub serial: u32,
-    /// Its pool's, which saves the job a look at the instance.
+    /// The pool's id sequence, copied so that the job need not read the instance.
     pub ids: IdSequence,
 }
 
@@ -60,7 +60,7 @@ pub(crate) struct Request {
     pub emitter: u16,
     pub pool: u16,
     pub wanted: u32,
-    /// No more than so many may be placed, whatever room there is.
+    /// The most births that may still be placed, whatever room there is.
     allowed: u32,
 }
 
@@ -85,15 +85,15 @@ impl Request {
         }
     }
 
-    /// A move does not, unless the pool that it leaves replaces it.
+    /// Whether the births raise the particle count. A move does only if the pool that it leaves replaces it.
     #[inline]
     pub fn adds_particles(&self, program: &Compiled) -> bool {
         let Cause::Move { link, .. } = self.cause else { return true };
         program.pools[program.links[usize::from(link)].pool].replacer.is_some()
     }
 
-    /// Promises as many as fit to the first slab with room, and returns the index of its page,
-    /// which must have space for one more order. `None` when all are placed, or the pool is full.
+    /// Promises as many births as fit to the first slab with room, and returns the index of its page,
+    /// which must have space for one more command. `None` when all are placed, or the pool is full.
     #[inline]
     pub fn place_next(&mut self, instance: &mut Instance, pages: &mut [Page]) -> Option<usize> {
         let pool = &mut instance.pools[usize::from(self.pool)];

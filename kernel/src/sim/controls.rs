@@ -5,8 +5,8 @@ use glam::Vec4;
 use super::Page;
 use crate::base::{WorldError, checked_amount, checked_number};
 
-/// What the host can change on a live instance, with [`World::adjust`]. By default
-/// it plays as authored. All the factors but `speed` are at least 0.
+/// What the host can change on a live instance, with [`World::adjust`](crate::World::adjust). By default
+/// the instance plays as authored. All the factors but `speed` are at least 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Controls {
@@ -16,24 +16,24 @@ pub struct Controls {
     pub bursts: f32,
     /// Multiplies the speed at which particles are launched, children too.
     pub speed: f32,
-    /// Multiplies time.
+    /// Multiplies the speed at which the instance's time passes.
     pub playback: f32,
-    /// Whether it stands still, whatever `playback` is.
+    /// Whether the instance's time stands still, whatever `playback` is.
     pub paused: bool,
-    /// Multiplies the drawn size of all its particles.
+    /// Multiplies the drawn size of every particle.
     pub size: f32,
-    /// Multiplies their red, green, blue and alpha, in the effect's colour space. Packed colours stop
-    /// at 1: to go above that, compile with [`float_colors`](crate::CompileOptions::float_colors).
+    /// Multiplies every particle's red, green, blue and alpha, in the effect's colour space. Packed colours
+    /// stop at 1: to go above that, compile with [`float_colors`](crate::CompileOptions::float_colors).
     pub tint: Vec4,
-    /// Its claim on the [`Budget`](super::Budget).
+    /// How much of the [`Budget`] the instance may use.
     pub priority: Priority,
-    /// Thins its emission with distance.
+    /// The level of detail, which reduces emission with distance from the camera.
     pub lod: Option<Lod>,
-    /// Whether it sleeps while the host [reports](World::set_visible) it unseen.
+    /// Whether the instance sleeps while the host [reports](crate::World::set_visible) it unseen.
     ///
-    /// Asleep, it costs almost nothing and is not in the view. When it is seen again, and once a
-    /// second from the end of its emission until it has finished, it makes up the time in a bounded number of long sub-steps, where it
-    /// then stands, and sends no events for them.
+    /// Asleep, it costs almost nothing and is not in the view. It catches up when it is seen again, and once
+    /// a second from the end of its emission until it has finished. That takes a bounded number of long
+    /// sub-steps at its present position, which send no events.
     pub sleeps_unseen: bool,
 }
 
@@ -55,7 +55,7 @@ impl Default for Controls {
 }
 
 impl Controls {
-    /// With negligible numbers as 0, or an error that names the first which is out of range.
+    /// Returns the controls with negligible numbers as 0, or an error that names the first one out of range.
     pub(crate) fn checked(self) -> Result<Self, WorldError> {
         let [r, g, b, a] = self.tint.to_array().map(|channel| checked_amount(channel, "tint"));
         let lod = self.lod.map(|Lod { near, far, least }| {
@@ -77,16 +77,16 @@ impl Controls {
     }
 }
 
-/// Less emission further from the [camera](super::Environment::camera). It scales rates, bursts, volleys
-/// and pools that are kept full, but not upkeeps, links or what the host asks for.
+/// Level of detail: less emission further from the [camera](crate::Environment::camera). It scales rates,
+/// bursts, triggered bursts and pools that are kept full, but not kept counts, links or the host's requests.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lod {
-    /// Up to this distance, in the world's units, it emits in full.
+    /// The distance up to which emission is full, in world units.
     pub near: f32,
-    /// From this one on, it emits its least. In between the share falls in a straight line.
+    /// The distance from which emission is at `least`, in world units. It falls linearly from `near`.
     pub far: f32,
-    /// That share, from 0 to 1. Above 0, a burst keeps at least one birth.
+    /// The share of emission at `far` and beyond, from 0 to 1. Above 0, a burst keeps at least one birth.
     pub least: f32,
 }
 
@@ -116,25 +116,25 @@ pub enum Priority {
     /// Most effects.
     #[default]
     Normal,
-    /// What the player has to see.
+    /// What the player has to see. It may use the whole budget.
     High,
 }
 
-/// Limits on all instances together. Nothing that lives is taken away for them: what would go past a
-/// limit is refused, and lower priorities meet it sooner, which keeps room for the higher ones.
+/// Limits on all instances together. No live particle is removed to meet them: what would go past a
+/// limit is refused, and lower priorities reach it sooner, which keeps room for the higher ones.
 ///
-/// Both are counted in a way that is the same on every platform and after a restore, so a budget is an
-/// input like any other.
+/// Particles and bytes are counted alike on every platform and after a restore, so a budget keeps a world
+/// deterministic.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Budget {
-    /// The most live particles. Births past it are [dropped and counted](super::Stats::dropped).
+    /// The most live particles. Births past it are [dropped and counted](crate::Stats::dropped).
     pub particles: u64,
     /// The most bytes of particle storage in instances. Past it, spawning and growing fail.
     pub bytes: u64,
-    /// [`Priority::Low`] gets no more once this share of a limit is in use. From 0 to 1, and 0.6 by default.
+    /// The share of each limit that [`Priority::Low`] may fill, from 0 to 1. The default is 0.6.
     pub low_share: f32,
-    /// Likewise for [`Priority::Normal`], and 0.9 by default. [`Priority::High`] may use all.
+    /// The share of each limit that [`Priority::Normal`] may fill, from 0 to 1. The default is 0.9.
     pub normal_share: f32,
 }
 
@@ -142,7 +142,7 @@ impl Budget {
     /// No limits, which is what a new world has.
     pub const UNLIMITED: Self = Self::new(u64::MAX, u64::MAX);
 
-    /// These limits, with the default shares. `u64::MAX` is no limit.
+    /// A budget with these limits and the default shares. `u64::MAX` is no limit.
     pub const fn new(particles: u64, bytes: u64) -> Self {
         Self { particles, bytes, low_share: 0.6, normal_share: 0.9 }
     }
@@ -169,12 +169,12 @@ impl Default for Budget {
     }
 }
 
-/// The births that a budget leaves for one sub-step. Its deaths make room in the next.
+/// The births that a budget leaves for one sub-step. Deaths make room only in the next sub-step.
 #[derive(Default)]
 pub(crate) struct Quota {
-    /// By priority. `None` without a limit.
+    /// The most particles for each priority. `None` without a limit.
     ceilings: Option<[u64; 3]>,
-    /// The particles at its start, and the births that have been promised since.
+    /// The particles at the start of the sub-step, plus the births promised since.
     pub taken: u64,
 }
 

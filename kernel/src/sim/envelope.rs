@@ -1,4 +1,4 @@
-//! Bounds for particles that cannot be looked at.
+//! Conservative bounds for offloaded particles, which the world cannot read.
 
 use glam::Vec3;
 
@@ -8,18 +8,18 @@ use crate::compile::Recipe;
 use crate::effect::{Collider, Response, Solid, Space};
 use crate::ops::{Placing, Ranges};
 
-/// The most that some sub-steps can have done to a particle. The default is that of none.
+/// Upper bounds on what a run of sub-steps can have done to a particle. The default is for no sub-steps.
 #[derive(Clone, Copy)]
 pub(crate) struct Envelope {
     /// The corners of a box around all births.
     pub low: Vec3,
     pub high: Vec3,
-    /// At birth.
+    /// The highest speed at birth, in units a second.
     pub speed: f32,
-    /// The longest that the emitter's axes make a unit vector.
+    /// The most that the emitter's axes can lengthen a unit vector, as a factor.
     pub scale: f32,
     pub acceleration: f32,
-    /// See [`Ranges::offset`].
+    /// How far a particle can be from where its velocity has taken it. See [`Ranges::offset`].
     pub offset: f32,
     pub longest_step: f32,
     pub births: u32,
@@ -58,7 +58,7 @@ impl Envelope {
         }
     }
 
-    /// Around the births of one source in an instance's sub-step, which start within the `ranges` of its launch.
+    /// The envelope of one source's births in an instance's sub-step, from the `ranges` of its launch.
     pub fn of_births(placing: &Placing, instance: &Instance, ranges: &Ranges) -> Self {
         let start = |path: &Path| if path.is_moving() { path.from } else { path.to };
         let span = |path: &Path| [Vec3::min, Vec3::max].map(|pick| pick(start(path).origin, path.to.origin));
@@ -69,7 +69,7 @@ impl Envelope {
             let [least, most] = span(instance.path_of(placing.pool_node));
             (low, high) = (low - most, high - least);
         }
-        // However the axes are turned or sheared, no vector grows by more than the length of their lengths.
+        // However the axes are turned or sheared, no vector grows by more than the norm of their lengths.
         let scale = path.map_or(1.0, |path| {
             length(
                 [0, 1, 2].map(|axis| length(path.to.axes[axis]).max(length(start(path).axes[axis]))).into(),
@@ -91,8 +91,8 @@ impl Envelope {
         (self.low, self.high) = (self.low + offset, self.high + offset);
     }
 
-    /// The corners of a box around particles that are up to `age` old, and their greatest speed. The
-    /// pool's colliders have their origin at `origin`.
+    /// The corners of a box around particles that are up to `age` seconds old, and their highest speed.
+    /// `origin` is the origin of the pool's colliders.
     pub fn reach(mut self, recipe: &Recipe, age: f32, origin: Vec3) -> (Vec3, Vec3, f32) {
         let (colliders, code) = (&recipe.0.colliders, &recipe.compiled().code);
         let everywhere = (Vec3::splat(-MAX_STATE), Vec3::splat(MAX_STATE), MAX_STATE);
@@ -120,7 +120,7 @@ impl Envelope {
         }
     }
 
-    /// Whether particles may be born in a collider. If so, it takes in the places to which that moves them.
+    /// Whether particles may be born inside a collider. If so, grows the box to hold where that pushes them.
     /// Any later hit only shortens a move.
     fn allow_for(&mut self, collider: &Collider) -> bool {
         let (center, half, inner_radius) = match collider.solid {

@@ -11,19 +11,18 @@ use crate::effect::Blast;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// The same when a step is run again after a restore or a load, and otherwise as good as unique. Keep the
-    /// recent ones, so as not to play a sound twice.
+    /// An id that is practically unique, but the same when a step is run again after a restore or a load.
+    /// Keep the recent ones, so as not to play a sound twice.
     pub id: u64,
-    /// Whose it is.
+    /// The instance that sent the event.
     pub instance: Handle,
-    /// In the world: where the particle or the blast was, or else the instance.
+    /// The world position of the particle or the blast, or else of the instance.
     pub position: Vec3,
-    /// What it is.
+    /// What happened.
     pub kind: EventKind,
 }
 
-/// What an [`Event`] is. A `particle` is an [id](crate::draw::Columns::id), and a `velocity` is in units a
-/// second along the world's axes.
+/// The kinds of [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum EventKind {
@@ -36,40 +35,40 @@ pub enum EventKind {
         /// Index into the effect's signals.
         signal: usize,
     },
-    /// A volley has set off a blast, which has the instance's scale in its radius.
+    /// A triggered burst has set off a blast. Its radius includes the instance's scale.
     Blast(Blast),
     /// A particle has hit a surface that reports.
     #[non_exhaustive]
     Hit {
-        /// Index of its pool.
+        /// The index of the particle's pool.
         pool: usize,
-        /// Which one.
+        /// The particle's [id](crate::draw::Columns::id).
         particle: u32,
-        /// Before the hit.
+        /// The particle's velocity before the hit, in units a second along the world's axes.
         velocity: Vec3,
-        /// The surface's, at unit length.
+        /// The surface's normal, at unit length.
         normal: Vec3,
     },
     /// A particle has entered a pool with a link that [reports](crate::effect::Action::Report) it.
     #[non_exhaustive]
     Birth {
-        /// Index of the pool.
+        /// The index of the particle's pool.
         pool: usize,
-        /// Which one.
+        /// The particle's [id](crate::draw::Columns::id).
         particle: u32,
-        /// At launch.
+        /// The particle's velocity at launch, in units a second along the world's axes.
         velocity: Vec3,
     },
-    /// Likewise, one has died.
+    /// A particle has died in a pool with a link that [reports](crate::effect::Action::Report) it.
     #[non_exhaustive]
     Death {
-        /// Index of its pool.
+        /// The index of the particle's pool.
         pool: usize,
-        /// Which one.
+        /// The particle's [id](crate::draw::Columns::id).
         particle: u32,
-        /// At its end.
+        /// The particle's velocity at its death, in units a second along the world's axes.
         velocity: Vec3,
-        /// Whether it died in a collision, and not of age.
+        /// Whether the particle died in a collision, and not of age.
         collided: bool,
     },
 }
@@ -103,9 +102,9 @@ pub(crate) enum Origin {
 /// An instance's share of the world's events.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Outbox {
-    /// Events that it may still send in this step.
+    /// Events that the instance may still send in this step.
     pub room: u32,
-    /// What it has room for in a step beyond its program's default, as its pools have grown.
+    /// Room for events in a step beyond the program's default, added as the instance's pools have grown.
     pub extra: u32,
     /// Events that found no room.
     pub missed: u64,
@@ -142,7 +141,7 @@ impl Sender {
 }
 
 impl Outbox {
-    /// Sends so many events, as far as there is room.
+    /// Sends `count` events, as far as there is room, and counts the rest as missed.
     pub fn send(&mut self, events: &mut Vec<Event>, count: u64, make: impl FnMut() -> Event) {
         let sent = count.min(self.room.into());
         events.extend(core::iter::repeat_with(make).take(sent as usize));

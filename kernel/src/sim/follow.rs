@@ -1,4 +1,4 @@
-//! Takes children along with the particles that carry their emitters.
+//! Moves children along with the particles that carry their emitters.
 
 use glam::Vec3;
 
@@ -27,7 +27,7 @@ pub(crate) fn take_followers_along(instance: &Instance, program: &Compiled, page
     }
 }
 
-/// Moves one slab of followers, and the strides of those that are carriers in their turn.
+/// Moves one slab of followers, and the logged moves of those that are carriers themselves.
 fn follow(page: &mut Page, slab: usize, carrier: Column, ways: &Ways<'_>) {
     let (lanes, mut table) = (page.live_lanes(slab), page.table());
     for lane in lanes {
@@ -48,11 +48,11 @@ fn follow(page: &mut Page, slab: usize, carrier: Column, ways: &Ways<'_>) {
     }
 }
 
-/// Finds a carrier's stride by its id. Ids are hashes, so their top bits spread them over buckets.
+/// Finds a carrier's displacement by its id. Ids are hashes, so their top bits spread them over buckets.
 struct Ways<'a> {
-    /// In order of id.
+    /// The carriers' moves, sorted by id.
     carrier_moves: &'a [CarrierMove],
-    /// For each bucket, its first stride, or the end if it has none.
+    /// For each bucket, the index of its first move, or the number of moves if it has none.
     starts: [u16; MOST_BUCKETS],
     buckets: u64,
 }

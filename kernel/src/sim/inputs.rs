@@ -13,7 +13,7 @@ use crate::scenery::Scenery;
 use crate::storage::Table;
 
 impl Inputs {
-    /// Writes one instance's values into these lanes.
+    /// Writes one instance's input values into these `lanes` of the scratch columns.
     #[inline(always)]
     pub fn fill(&self, scratch: &mut Table<'_>, lanes: Range<usize>, instance: &Instance, scenery: &Scenery) {
         let midway = (instance.step as i64 - self.engine_step.unwrap_or(0) as i64) / 2;
@@ -115,13 +115,13 @@ impl Inputs {
         if self.space == Space::World { instance.pose_now(self.node).origin } else { Vec3::ZERO }
     }
 
-    /// Where the origin of the effect's noise is in the pool's space, and of all else that it pins.
+    /// The origin of the effect's noise, and of all else that the effect pins, in the pool's space.
     fn origin(&self, instance: &Instance) -> [f64; 3] {
         if self.space == Space::World { instance.origin } else { [0.0; 3] }
     }
 }
 
-/// An instance, some ticks before the end of its sub-step. Only its clock is known beyond that end.
+/// An instance `ago` ticks before the end of its sub-step. Beyond that end only its clock is known.
 #[derive(Clone, Copy)]
 struct InstanceAt<'a> {
     instance: &'a Instance,

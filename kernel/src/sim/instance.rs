@@ -20,14 +20,14 @@ use crate::compile::{Compiled, CompiledPool, ListSizes, Program, Progress};
 use crate::effect::Space;
 use crate::storage::{MemoryTracker, copy_list};
 
-/// How often a sleeper whose emission should have ended is looked at again.
+/// How often a sleeping instance whose emission should have ended is checked again.
 const SHORTEST_SLEEP: Ticks = TICKS_PER_SECOND as Ticks;
 
 /// A place for an instance. It keeps its lists' memory from one instance to the next.
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(crate) struct Slot {
-    /// That of its handles. Slots are in order of it, and it is their place until some are [parked](super::parking).
+    /// The index in its handles. Slots are sorted by it, and it is their position until some are parked.
     pub index: u32,
     /// Goes up when an instance is removed, which makes its handles stale.
     pub generation: u32,
@@ -42,8 +42,8 @@ impl Slot {
         Handle { index: self.index, generation: self.generation }
     }
 
-    /// Starts to fetch the slots that a walk through them will soon come to, and then their lists. Between
-    /// two steps the particles have pushed all of that out of the near caches.
+    /// Prefetches the slots that a walk will soon reach, and then their lists. Between two steps the
+    /// particles have pushed all of that out of the near caches.
     #[inline(always)]
     pub fn prefetch_after(slots: &[Self], index: usize, whole: bool) {
         prefetch::far(slots.as_ptr().wrapping_add(index + 12));
@@ -60,17 +60,17 @@ impl Slot {
     }
 }
 
-/// How far an instance is through its life. The host can send it back to any earlier stage.
+/// How far an instance is through its life. The host can send it back to any earlier state.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum LifeCycle {
-    /// Its emitters run.
+    /// The instance's emitters run.
     Playing,
-    /// It has been stopped, and its particles are living out their lives.
+    /// The instance has been stopped, and its particles are living out their lives.
     #[default]
     Stopping,
-    /// Its emitters have run out and its particles have died, and the host has been told so.
+    /// The emitters have run out and the particles have died, and the host has been told so.
     Spent,
-    /// It has been stopped and its particles have died, and the host has been told so.
+    /// The instance has been stopped and its particles have died, and the host has been told so.
     Stopped,
 }
 
@@ -85,107 +85,107 @@ impl LifeCycle {
 pub(crate) enum Visibility {
     #[default]
     Seen,
-    /// The host has said that nobody sees it.
+    /// The host has reported the instance unseen.
     Unseen,
-    /// Nobody sees it, and its controls let it skip steps.
+    /// The instance is unseen, and its controls let it skip steps.
     Asleep,
 }
 
-/// Whether an instance has a place to move from.
+/// Whether an instance has a previous position to move from.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Placement {
-    /// It has not been through a step since its timeline started.
+    /// The instance has not been through a step since its timeline started.
     #[default]
     New,
-    /// It is in its first step, or has been through only that. It was not there when the host's scenery set out.
+    /// The instance's latest step is its first. It was not there when the host's scenery began to move.
     Arrived,
     Settled,
-    /// The host has given it a new target since its last step.
+    /// The host has given the instance a new target since its last step.
     Moved,
 }
 
 /// Whether an instance's draw columns can be shown.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum DrawState {
-    /// Its last sub-step has not filled them.
+    /// The last sub-step has not filled the draw columns.
     #[default]
     Missing,
-    /// The host has since changed something that they depend on.
+    /// The host has changed something that the draw columns depend on since they were filled.
     Outdated,
     Current,
 }
 
-/// What every step reads comes first, so that it takes few cache lines.
+/// One playing effect. The fields that every step reads come first, so that they take few cache lines.
 #[derive(Default)]
 #[repr(C)]
 pub(crate) struct Instance {
-    /// Its seconds for each of the world's.
+    /// The instance's seconds for each second of the world.
     pub time_scale: f32,
     pub visibility: Visibility,
     pub life_cycle: LifeCycle,
     pub placement: Placement,
     pub draw_state: DrawState,
-    /// Its own time that it has slept through.
+    /// The instance's own time that it has slept through and has yet to simulate.
     pub sleep_debt: Ticks,
-    /// It sleeps on until its `sleep_debt` is this much.
+    /// The `sleep_debt` at which a sleeping instance catches up.
     pub wake_after: Ticks,
-    /// Time since it was spawned, at the end of the present sub-step.
+    /// Time since the instance was spawned, at the end of the present sub-step.
     pub clock: Ticks,
     /// The clock when the timeline last started.
     pub started_at: Ticks,
     /// The length of the present sub-step.
     pub step: Ticks,
     pub substeps: Substeps,
-    /// Time that passes before it is seen again: a prewarm, a seek, or what it has slept through.
+    /// Time to simulate before the instance is drawn again: a prewarm, a seek, or time slept through.
     pub prewarm: Substeps,
-    /// The time into its timeline at which it stops by itself, or ends if it has been stopped.
+    /// The time into the timeline at which the instance stops by itself, or ends if it has been stopped.
     pub stops_at: Option<NonZero<Ticks>>,
     /// Prewarm steps that this frame may still take.
     pub prewarm_allowance: u32,
-    /// The factor on its rates, from its controls and its level of detail.
+    /// The factor on emission rates, from the controls and the level of detail.
     pub rate: f32,
-    /// The share of its emission that its level of detail leaves.
+    /// The share of emission that the level of detail leaves, from 0 to 1.
     pub detail: f32,
-    /// The number of its pools that have a [`Runner`].
+    /// The number of pools that have a [`Runner`](super::Runner).
     pub offloaded_pools: u16,
-    /// Whether its controls have a level of detail. This and `styled` spare a step a look at those.
+    /// Whether the controls have a level of detail. This and `styled` save a step from reading the controls.
     pub has_lod: bool,
-    /// Whether its controls change its size or its tint.
+    /// Whether the controls change the size or the tint.
     pub styled: bool,
     /// Whether a clip is running in this sub-step, or has left an emitter on.
     pub busy: bool,
     pub is_prewarm_step: bool,
-    /// Whether its pools that are kept full have had their first fill.
+    /// Whether the pools that are kept full have had their first fill.
     pub filled: bool,
-    /// Whether it is removed once it has finished.
+    /// Whether the instance is removed once it has finished.
     pub frees_itself: bool,
-    /// What waits until it has caught up.
+    /// The host's calls that wait until the instance has caught up.
     pub calls: Option<Calls>,
-    /// For each emitter, the births that the host has asked for since the last step. It is empty if it has not asked.
+    /// For each emitter, the births that the host has asked for since the last step. Empty if there are none.
     pub pending: Vec<u32>,
-    /// In order of pool.
+    /// The slabs of all pools, sorted by pool.
     pub slabs: Vec<SlabRef>,
-    /// One for each schedule.
+    /// The progress of each schedule.
     pub progress: Vec<Progress>,
     pub pools: Vec<PoolState>,
-    /// The `speed` of its controls, beside the path where births also look.
+    /// A copy of [`Controls::speed`], kept beside the path, which births also read.
     pub launch_speed: f32,
     pub path: Path,
     pub controls: Controls,
     /// The host's latest transform.
     pub target: Pose,
-    /// Where the world's origin is if its effect is pinned, and otherwise where it started, after the host's shifts.
+    /// The world's origin if the effect is pinned, or else the starting position, after the host's shifts.
     pub origin: [f64; 3],
     pub dropped: u64,
-    /// Restarts that have not set its random draws back.
+    /// The number of restarts that have not reset the random draws.
     pub restart_count: u32,
-    /// The seeks and swaps that have set its clock back. It keeps their events' ids apart.
+    /// The number of seeks and swaps that have set the clock back. It keeps their events' ids apart.
     pub rewinds: u32,
     pub seed: u64,
-    /// What becomes `prewarm` when that is over.
+    /// The time that becomes `prewarm` when the present prewarm is over.
     pub queued: Substeps,
     pub outbox: Outbox,
-    /// The work of the linked births since the last sub-step that was paid for.
+    /// The work of linked births since [`Work::spend`](super::Work::spend) last charged for it.
     pub late_work: u64,
     pub rig: Rig,
     pub host_ranges: HostRanges,
@@ -195,7 +195,7 @@ pub(crate) struct Instance {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RequestedRoom {
     pub capacity: u32,
-    /// Whether it gave that at the spawn, in place of the default. If not, it is only the least.
+    /// Whether `capacity` was given at the spawn, in place of the default. If not, it is only a minimum.
     pub is_exact: bool,
 }
 
@@ -210,7 +210,7 @@ pub(crate) struct PoolState {
     pub ids: IdSequence,
     /// The serial number of the next birth. It wraps.
     pub serial: u32,
-    /// The sum of its slabs' capacities.
+    /// The sum of the capacities of the pool's slabs.
     pub capacity: u32,
     pub requested: RequestedRoom,
     /// Indices into the instance's slabs.
@@ -219,18 +219,18 @@ pub(crate) struct PoolState {
     pub first_open: u32,
     /// Scratch for making room: births that the host and live particles will still cause here.
     pub owed: u32,
-    /// The number of particles that it is to keep.
+    /// The number of particles that the pool's kept count asks for.
     pub kept_count: u32,
-    /// Whether its deaths are not replaced at once, as the timeline of its kept count is over or its fill is thinned.
+    /// Whether deaths go unreplaced, as the kept count's timeline is over or the fill is at lower detail.
     pub lapsed: bool,
-    /// How many of the reports that all beats so far allow have been made or have lapsed.
+    /// How many of the hit reports that all beats so far allow have been made or have lapsed.
     pub hits: u64,
-    /// The part of it that a host's runner holds.
+    /// The part of the pool that a host's runner holds.
     pub offloaded: Option<Box<Offloaded>>,
 }
 
 impl PoolState {
-    /// A pool with no slabs, whose first will have this index.
+    /// A pool with no slabs yet. `first_slab` is the index that its first will have.
     pub fn new(ids: IdSequence, first_slab: u32) -> Self {
         let (slabs, first_open) = (first_slab..first_slab, first_slab);
         Self {
@@ -254,7 +254,7 @@ impl PoolState {
 }
 
 impl Instance {
-    /// Becomes the same as `other`, in its own memory, but keeps its own list of slabs.
+    /// Copies `other` into this instance's memory, all but the list of slabs.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
         copy_list(&mut self.progress, &other.progress);
@@ -316,7 +316,7 @@ impl Instance {
         &self.slabs[slabs.start as usize..slabs.end as usize]
     }
 
-    /// The way of a node, or of the instance itself.
+    /// The path of a node in this sub-step, or of the instance itself for `None`.
     #[inline(always)]
     pub fn path_of(&self, node: Option<usize>) -> &Path {
         node.map_or(&self.path, |node| &self.rig.joints[node].path)
@@ -327,12 +327,12 @@ impl Instance {
         self.path_of(node).before_end(0.0)
     }
 
-    /// Where a node is drawn. The instance itself is where the host has last put it.
+    /// Where a node is drawn. For `None`, where the host has last put the instance.
     pub fn pose_of(&self, node: Option<usize>) -> Pose {
         node.map_or(self.target, |node| self.rig.joints[node].path.to)
     }
 
-    /// From a pool's space to the world.
+    /// The transform from a pool's space to the world.
     pub fn frame_of(&self, pool: &CompiledPool) -> Pose {
         let pool = &pool.code.inputs;
         match pool.space {
@@ -342,12 +342,12 @@ impl Instance {
         }
     }
 
-    /// Whether the host has bound the node that an emitter waits for, if it waits.
+    /// Whether the host has bound the node that an emitter waits for. True if it waits for none.
     pub fn is_ready(&self, waits_for: Option<usize>) -> bool {
         waits_for.is_none_or(|node| self.rig.joints[node].binding.is_some())
     }
 
-    /// Whether deaths in a pool that is kept full or kept up are replaced now.
+    /// Whether deaths are replaced now, in a pool that is kept full or has a kept count.
     #[inline]
     pub fn replaces(&self, pool: usize) -> bool {
         self.is_emitting() && !self.pools[pool].lapsed
@@ -357,7 +357,7 @@ impl Instance {
         self.slabs_of_all(pools).map(|at| u32::from(at.get(pages).live)).fold(0, u32::saturating_add)
     }
 
-    /// The lanes that are live or promised.
+    /// The number of lanes in `pools` that are live or promised.
     pub fn lanes_taken(&self, pools: &[usize], pages: &[Page]) -> u32 {
         self.slabs_of_all(pools)
             .map(|at| u32::from(at.get(pages).capacity - at.get(pages).room))
@@ -384,7 +384,7 @@ impl Instance {
         }
     }
 
-    /// Of more births than the whole pool can hold, the latest are kept: they are still alive.
+    /// Returns how many of `births` the whole pool can hold. The latest are kept, as they are still alive.
     #[inline]
     pub fn cut_to_capacity(&mut self, pool: u16, births: u64, program: &Compiled) -> u32 {
         let kept = births.min(self.pools[usize::from(pool)].capacity.into());
@@ -394,8 +394,8 @@ impl Instance {
         kept as u32
     }
 
-    /// Counts births as dropped, unless a long sub-step only skips them in a pool that the kernel has sized. That loses
-    /// nothing if they are `surplus` to the whole pool, and so dead by its end, or if it is a leap.
+    /// Counts births as dropped, unless a long sub-step skips them harmlessly in a pool that the kernel has
+    /// sized: they are `surplus` to the whole pool and so dead by its end, or dead before the next draw.
     #[cold]
     pub fn leave_out(&mut self, pool: u16, births: u64, surplus: bool, program: &Compiled) {
         let is_limited =
@@ -415,12 +415,12 @@ impl Instance {
         self.pools.iter().filter_map(|pool| pool.offloaded.as_deref()).take(self.offloaded_pools.into())
     }
 
-    /// The page that bears the time of work on the whole instance.
+    /// The timing of the page that is charged for work on the whole instance.
     pub fn timing<'a>(&self, pages: &'a mut [Page]) -> Option<&'a mut PageTiming> {
         self.slabs.first().map(|at| &mut pages[at.page as usize].timing)
     }
 
-    /// Its own time in the world's `dt`.
+    /// The instance's own time that passes in `dt` of the world's.
     #[inline]
     pub fn own_time(&self, dt: Ticks) -> Ticks {
         if self.time_scale == 1.0 {
@@ -430,7 +430,7 @@ impl Instance {
         }
     }
 
-    /// Has `time` pass before it is seen again, after any that is to pass already.
+    /// Queues `time` to be simulated before the instance is drawn again, after any that is queued already.
     pub fn queue(&mut self, time: Substeps) {
         *if self.is_warming() { &mut self.queued } else { &mut self.prewarm } = time;
     }
@@ -507,8 +507,8 @@ impl Instance {
         true
     }
 
-    /// A sub-step must not run across the end of a clip, where nodes jump and there would be no one path,
-    /// or the moment at which it stops by itself. Nor should it take a node straight across a bend.
+    /// Where the next sub-step has to end: at the end of a clip, where nodes jump, at the moment when the
+    /// instance stops by itself, or before a node would cut straight across a bend.
     fn next_cut(&mut self, program: &Compiled) -> Cut {
         if self.is_overdue() && !self.is_stopping() {
             self.stop(program);
@@ -567,7 +567,7 @@ impl Instance {
         self.limit_to(program.first_pass_end);
     }
 
-    /// Has an instance that frees itself stop after so much more time, or end if it is stopping.
+    /// Makes an instance that frees itself stop after `time` more, or end then if it is stopping.
     pub fn limit_to(&mut self, time: Ticks) {
         self.stops_at =
             NonZero::new(self.elapsed().saturating_add(time).max(1)).filter(|_| self.frees_itself);
@@ -593,12 +593,12 @@ impl Instance {
         !self.is_emitting() || self.rig.player.closing
     }
 
-    /// Whether it has reached `stops_at`.
+    /// Whether the timeline has reached `stops_at`.
     pub fn is_overdue(&self) -> bool {
         self.stops_at.is_some_and(|end| self.elapsed() >= end.get())
     }
 
-    /// Whether only live particles stand between it and being reported as finished.
+    /// Whether only live particles keep the instance from being reported as finished.
     #[inline]
     pub fn may_finish(&self, program: &Compiled) -> bool {
         (!self.is_emitting() || (self.elapsed() >= program.emission_end && !self.busy))
@@ -608,7 +608,7 @@ impl Instance {
             && self.is_in_last_substep()
     }
 
-    /// All but the clearing.
+    /// Carries out `calls`, except for `clears`, which needs the pages.
     pub fn answer(&mut self, calls: Calls, program: &Compiled, prewarm_step: Ticks) {
         if calls.restarts {
             self.start_timeline(program, prewarm_step);
@@ -625,7 +625,7 @@ impl Instance {
         }
     }
 
-    /// Whether it has been stopped, or will have been once it has answered its calls.
+    /// Whether the instance has been stopped, or will have been once its waiting calls are carried out.
     pub fn is_to_stop(&self) -> bool {
         let calls = self.calls.unwrap_or_default();
         calls.stops || (self.is_stopping() && !calls.restarts && calls.clip.is_none())
@@ -637,7 +637,7 @@ impl Instance {
         self.slabs.iter().for_each(|at| at.get_mut(pages).live = 0);
     }
 
-    /// A copy of a sleeper whose clips have run on to the present, and which has answered its calls.
+    /// A copy of a sleeping instance, with its clips run on to the present and its waiting calls carried out.
     pub fn in_the_present(&self, program: &Compiled, prewarm_step: Ticks) -> Self {
         let mut copy = Self::default();
         copy.copy_from(self);
@@ -659,7 +659,7 @@ impl Instance {
         copy
     }
 
-    /// How long it can sleep, once the time `ahead` has passed, before it may have finished.
+    /// How long the instance can sleep, once the time `ahead` has passed, before it may have finished.
     pub fn time_to_wake(&self, program: &Compiled, ahead: Ticks) -> Ticks {
         let end = match self.stops_at {
             _ if !self.pending.is_empty() || self.calls.is_some() => return 0,
@@ -673,7 +673,7 @@ impl Instance {
         end.saturating_sub(self.elapsed().saturating_add(ahead)).clamp(SHORTEST_SLEEP, LONGEST_STEP)
     }
 
-    /// Whether it sleeps through a step of `dt`.
+    /// Whether the instance sleeps through a step of `dt`. If so, adds that time to `sleep_debt`.
     #[inline]
     pub fn sleeps_through(&mut self, dt: Ticks) -> bool {
         let sleeps = self.is_asleep() && self.sleep_debt + self.own_time(dt) < self.wake_after;
@@ -721,7 +721,7 @@ impl Instance {
         }
     }
 
-    /// The share of `births` that its level of detail leaves, rounded up.
+    /// The share of `births` that the level of detail leaves, rounded up.
     #[inline]
     pub fn thinned(&self, births: u64) -> u64 {
         // The margin keeps a share that is a little over its decimal value from adding a birth.
@@ -755,7 +755,7 @@ impl Instance {
         }
     }
 
-    /// Gives its slabs back and forgets all else, but keeps its lists' memory.
+    /// Returns the slabs to `store` and resets all else, but keeps the lists' memory.
     pub fn vacate(&mut self, store: &mut Store) {
         self.slabs.drain(..).for_each(|slab| store.give_back(slab));
         self.copy_from(&Self::default());
@@ -771,7 +771,7 @@ impl Instance {
         }
     }
 
-    /// Tells the host, except in a prewarm.
+    /// Sends the host one event, except in a prewarm.
     pub fn send(
         &mut self,
         events: &mut Vec<Event>,
@@ -791,7 +791,7 @@ fn closing_time(program: &Compiled) -> Ticks {
     program.settings.closing.map_or(0, |clip| program.animation.clips[clip].duration)
 }
 
-/// What all the calls of one moment come to. They take effect in this order.
+/// The net result of the host's calls at one moment. They take effect in the order of the fields.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Calls {
     pub clears: bool,
@@ -801,7 +801,7 @@ pub(crate) struct Calls {
 }
 
 impl ListSizes {
-    /// About the bytes of an instance with lists of these lengths.
+    /// The approximate size in bytes of an instance with lists of these lengths.
     #[cfg(feature = "serde")]
     pub fn bytes(&self) -> u64 {
         let small = self.slabs + self.schedules + self.emitters + 2 * self.parameters;
@@ -841,12 +841,12 @@ impl ListSizes {
     }
 }
 
-/// What the host's controls and parameters have asked of an instance's pools. Both lists are empty until the host goes beyond what the default capacities allow for.
+/// What the host's controls and parameters ask of an instance's pools. Empty while the defaults suffice.
 #[derive(Default)]
 pub(crate) struct HostRanges {
-    /// The values that the pools have room for. Only a value outside them costs any work.
+    /// The range of each control and parameter that the pools have room for. Only values outside cost work.
     pub reach: Vec<Interval>,
-    /// The [needs](Compiled::needs) that follow from them.
+    /// The [needs](Compiled::needs) that follow from `reach`.
     pub needs: Vec<u32>,
 }
 

@@ -70,7 +70,7 @@ impl LinkPass<'_, '_> {
         }
     }
 
-    /// Makes the births that have been ordered, and those that links then ask for.
+    /// Runs the waiting spawn commands, and then those that links ask for, hop by hop.
     fn make_and_follow(&mut self, plan: &Plan) {
         self.run_commands(plan);
         // The hop after the limit only counts what is lost.
@@ -101,7 +101,7 @@ impl LinkPass<'_, '_> {
         }
     }
 
-    /// Returns the number that did not fit.
+    /// Gives `request` its lanes, and returns the number of births that did not fit.
     fn place(&mut self, index: usize, mut request: Request) -> u32 {
         let Slot { program: Some(program), instance, .. } = &self.slots[index] else { return request.wanted };
         request.ration(program.compiled(), instance, self.pages, self.quota);
@@ -134,7 +134,7 @@ impl LinkPass<'_, '_> {
         }
     }
 
-    /// Fixes the records of an instance's next hop. Returns its program if there are any.
+    /// Fixes the records of an instance's next hop. Returns its program if there are any records.
     fn next_hop(&mut self, index: usize) -> Option<Program> {
         let mut any = false;
         for at in &self.slots[index].instance.slabs {
@@ -145,8 +145,8 @@ impl LinkPass<'_, '_> {
         self.slots[index].program.as_ref().filter(|_| any).cloned()
     }
 
-    /// Fills the gaps in pools that are kept full or kept up: all of a full one at first, and later
-    /// those whose replacements died at once. Returns whether it ordered any births.
+    /// Fills the gaps in pools that are kept full or have a kept count: all of a full one at first, and later
+    /// the lanes whose replacements died at once. Returns whether it placed any births.
     fn top_up(&mut self, index: usize) -> bool {
         let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return false };
         if !instance.is_emitting() || !program.compiled().tops_up {
@@ -201,7 +201,7 @@ impl LinkPass<'_, '_> {
                             self.pages[page].logs.carrier_moves.hop(slab)[moved],
                         );
                     }
-                    // What a lost stride would have made is not known, so it counts as one birth.
+                    // What an unlogged carrier move would have made is not known, so it counts as one birth.
                     self.slots[index].instance.count_dropped(u64::from(missed) + (count - served) as u64);
                     continue;
                 }
@@ -289,7 +289,7 @@ impl LinkPass<'_, '_> {
         }
     }
 
-    /// Orders the births that the link with this `number` owes for one stride.
+    /// Places the births that the link with this `number` owes for one carrier's move.
     pub(super) fn carry(&mut self, index: usize, program: &Compiled, number: usize, moved: CarrierMove) {
         let link = &program.links[number];
         let Action::Carry { emitter, follow, limit, head_start } = link.action else { return };
@@ -303,7 +303,7 @@ impl LinkPass<'_, '_> {
         }
 
         let seconds = moved.to_age - moved.from_age;
-        // A jump to the other side of a box is no part of its way.
+        // A wrap to the other side of a box is no part of the carrier's displacement.
         let (way, sizes) = (moved.to - moved.from, program.pools[link.pool].wrap);
         let way = Vec3::select(sizes.cmpgt(Vec3::ZERO), way - (way / sizes).map(libm::roundf) * sizes, way);
         let velocity = if follow || seconds <= 0.0 { Vec3::ZERO } else { clamped(way / seconds) };
@@ -368,7 +368,7 @@ fn log_of<'a>(link: &Link, logs: &'a Logs) -> &'a Log<Record> {
     if link.trigger == Trigger::Birth { &logs.births } else { &logs.deaths }
 }
 
-/// Whether this link would move a particle that an earlier one has moved.
+/// Whether the link with this `number` would move a particle that an earlier link has moved.
 fn is_taken(program: &Compiled, number: usize, record: &Record) -> bool {
     let links = &program.links;
     let moves = |number: usize| matches!(links[number].action, Action::Move { .. });
@@ -389,7 +389,7 @@ fn fires(link: &Link, number: usize, record: &Record) -> bool {
 struct CarriedRun {
     count: u64,
     instants: Instants,
-    /// The number of the last among all of its schedule's.
+    /// The number of the last birth, among all of its schedule's.
     last: u64,
 }
 

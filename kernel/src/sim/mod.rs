@@ -1,5 +1,4 @@
-//! Instances, the pages that their particles live in, and the step. It works from what has been compiled, and never
-//! from the effect.
+//! Instances, the pages that hold their particles, and the step. It reads only compiled data.
 
 mod command;
 mod controls;

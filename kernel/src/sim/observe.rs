@@ -1,4 +1,4 @@
-//! What is done to particles one by one around their move: the host's modules, and the logs.
+//! What is done to particles one by one around their move: a game's own modules, and the logs.
 
 use core::ops::Range;
 
@@ -11,8 +11,8 @@ use crate::effect::Expiry;
 use crate::ops::ModuleCall;
 use crate::storage::{CarrierMove, Column, Hit, Layout, Logs, Record, Table};
 
-/// Its methods take lanes of the block, which starts at lane `first` of `stored`. Log them in the
-/// direction in which the blocks run, so that the order does not depend on where those are cut.
+/// Runs a game's modules on a block that starts at lane `first` of `stored`, and logs its lanes. Log them
+/// in the direction in which the blocks run, so that the order does not depend on where blocks are cut.
 pub(crate) struct Observer<'a, 'stored, 'scratch> {
     pub pool: &'a CompiledPool,
     pub stored: &'a mut Table<'stored>,
@@ -21,7 +21,7 @@ pub(crate) struct Observer<'a, 'stored, 'scratch> {
 }
 
 impl Observer<'_, '_, '_> {
-    /// There is no `step` at birth.
+    /// Runs the game's modules on `lanes`. `step` is in seconds, and `None` at birth.
     pub fn run_custom(&mut self, lanes: Range<usize>, instance: &Instance, step: Option<f32>) {
         if !self.pool.custom.is_empty() {
             let origin = self.pool.code.inputs.node_position(instance);
@@ -73,7 +73,7 @@ impl Observer<'_, '_, '_> {
     }
 }
 
-/// The particle in `lane`, which died in a sub-step of `step` seconds.
+/// The record of the particle in `lane`, which died in a sub-step of `step` seconds.
 #[inline]
 pub(crate) fn death(table: &Table<'_>, layout: &Layout, lane: usize, step: f32) -> Record {
     let (age, life) = (table.column::<f32>(Column::AGE)[lane], table.column::<f32>(Column::LIFE)[lane]);

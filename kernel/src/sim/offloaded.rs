@@ -1,4 +1,4 @@
-//! A pool whose particles a runner holds: what the world tells that, and what its instance knows of them.
+//! A pool whose particles a runner holds: what the world sends the runner, and what it knows of them.
 
 use alloc::{sync::Arc, vec::Vec};
 use core::any::Any;
@@ -17,37 +17,37 @@ use crate::storage::{Column, Extent, Table, Vector};
 pub(crate) struct Offloaded {
     recipe: Recipe,
     pub capacity: u32,
-    /// Whether the births of rates and bursts go to it. If the pool outgrows it, they go to the world's slabs instead.
+    /// Whether the runner gets the births of rates and bursts. Once the pool outgrows it, the slabs do.
     pub takes_births: bool,
     pub shown: OffloadedView,
-    /// Those of the present sub-step, with room for the most that there can be.
+    /// The births of the present sub-step, with room for the most that there can be.
     births: Vec<Births>,
-    /// The number that the next birth has, unless the count has been set back.
+    /// The serial number of the next birth, unless the count has been set back.
     next_number: u32,
     renumbers: bool,
     /// Seconds until the last particle must have died. `None` while there are none.
     time_left: Option<f32>,
-    /// For the present stretch of time, and for the one before it, which was at least a life long.
+    /// The envelopes of the present period and of the one before it, which was at least a life long.
     envelopes: [Envelope; 2],
     stretch: f32,
-    /// Whether it has had no particles yet, whatever its instance has had.
+    /// Whether the pool has had no particles yet, whatever the instance has had.
     is_new: bool,
     /// Where the colliders were in the last sub-step.
     collider_origin: Option<Vec3>,
 }
 
-/// What an item has in place of columns.
+/// What an offloaded item has in place of columns.
 #[derive(Clone)]
 pub(crate) struct OffloadedView {
     pub runner: Arc<dyn Runner>,
     /// What the runner last returned.
     pub mark: u64,
     pub extent: Extent,
-    /// No particle is faster.
+    /// An upper bound on the particles' speed, in units a second.
     pub speed: f32,
 }
 
-/// The particles cannot be copied, so the copy has none. That is what a restored world gets.
+/// The particles cannot be copied, so a clone, and with it a restored world, has none.
 impl Clone for Offloaded {
     fn clone(&self) -> Self {
         Self {
@@ -90,12 +90,12 @@ impl Offloaded {
         self.recipe.0.pool
     }
 
-    /// Whether it is sure to have no particles.
+    /// Whether the pool is sure to have no particles.
     pub fn is_empty(&self) -> bool {
         self.time_left.is_none()
     }
 
-    /// No more of the births that it has taken are alive.
+    /// An upper bound on how many of the births given to the runner are alive.
     pub fn most_live(&self) -> u32 {
         self.envelopes[0].with(self.envelopes[1]).births.min(self.capacity)
     }
@@ -135,7 +135,7 @@ impl Offloaded {
 
         let state = &mut instance.pools[pool];
         let (first_id, id_stride) = state.ids.starting_at(0);
-        // The runner counts the births that fill lanes. All that is left of that here is whether the count has been set back.
+        // The runner numbers the births that fill lanes, so `serial` only tells whether that was reset.
         let renumbers =
             take(&mut self.renumbers) || (compiled.filler.is_some() && replace(&mut state.serial, 1) == 0);
         let staggers = take(&mut self.is_new) || !instance.filled || seconds > longest_life;
@@ -165,7 +165,7 @@ impl Offloaded {
         }
     }
 
-    /// Call it when all else has been shifted.
+    /// Moves world-space particles by `shift`. Call it after the instance itself has been shifted.
     pub fn shift(&mut self, shift: Vec3, instance: &Instance, scenery: &Scenery) {
         if !self.is_empty() && self.recipe.compiled().space == Space::World {
             self.envelopes.iter_mut().for_each(|envelope| envelope.shift(shift));
@@ -254,10 +254,10 @@ impl Offloaded {
 
 /// Holds the particles of one pool of one instance, and steps them.
 pub trait Runner: Any + Send + Sync {
-    /// Does a sub-step, now or later, in the order of the calls. They come on the world's thread.
+    /// Runs a sub-step, now or later, in the order of the calls, which come on the world's thread.
     ///
-    /// Returns any number that stands for the state after it. [`runner_of`]
-    /// hands that back, so that a render thread knows how far to catch up.
+    /// Returns any number that stands for the state after the sub-step.
+    /// [`runner_of`](crate::offload::runner_of) hands it back, so a render thread knows how far to catch up.
     fn run(&self, substep: &Substep<'_>) -> u64;
 }
 
@@ -265,51 +265,52 @@ pub trait Runner: Any + Send + Sync {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Substep<'a> {
-    /// What the recipe's `value` function is to return.
+    /// The numbers that the recipe's WGSL reads with its `value` function.
     pub values: &'a [f32],
-    /// Whether every lane is free, whatever it holds. It is so in the first.
+    /// Whether every lane counts as free, whatever it holds. It is true in the first sub-step.
     pub starts_empty: bool,
-    /// Is added to each position, birthplace and tail.
+    /// The offset to add to each position, birthplace and tail.
     pub shift: Vec3,
-    /// Each particle is stepped for so long. With 0 it is not, and only its look may have changed.
+    /// The seconds for which each particle is stepped. With 0 it is not, and only its look may change.
     pub seconds: f32,
-    /// New particles, in order, for as long as there are lanes that are free by then. The rest are dropped, and take
-    /// no number: each later birth's is lower by as many as have been dropped.
+    /// New particles, which take free lanes in order. Those that find none are dropped and take no number:
+    /// each later birth's number is lower by as many as have been dropped.
     pub births: &'a [Births],
-    /// Whether a particle that dies is replaced at that instant, by one whose seed is its id plus 0x9E3779B9.
-    /// That one is stepped for the rest of the sub-step.
+    /// Whether a particle that dies is replaced at that instant. The replacement's seed is the dead
+    /// particle's id plus 0x9E3779B9, and it is stepped for the rest of the sub-step.
     pub replaces: bool,
-    /// Among this many lanes from the first, those that are free by now get a birth each, which is held and not
-    /// stepped. It is 0 unless the pool is being kept full, and below the capacity at a lower level of detail.
+    /// The number of lanes, from the first, that get a birth if they are free by now. It is held and not
+    /// stepped. The number is 0 unless the pool is kept full, and below the capacity at lower detail.
     pub filled_lanes: u32,
     /// Whether the births that fill lanes start at a random part of their lives.
     pub staggers: bool,
-    /// Whether the counts of dropped births and of those that have filled lanes start at 0 again, before any of this.
+    /// Whether the counts of dropped births and of births that filled lanes are first reset to 0.
     pub renumbers: bool,
-    /// The seed of the birth with number n is `first_id` + n × `id_stride`, wrapping.
+    /// The seed of birth number 0. Birth n has `first_id` + n × `id_stride`, wrapping.
     pub first_id: u32,
-    /// What one birth's seed adds to the last, wrapping.
+    /// The difference between the seeds of two births in a row, wrapping.
     pub id_stride: u32,
 }
 
-/// Births in a row from one emitter. Birth n, from 0, is stepped for `last` + ⌊(`count` − 1 − n) ÷ `together`⌋ × `interval` seconds.
+/// Births in a row from one emitter. Birth n, from 0, is stepped for
+/// `last` + ⌊(`count` − 1 − n) ÷ `together`⌋ × `interval` seconds.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Births {
-    /// The argument of the recipe's `run_launch`.
+    /// The index of the emitter's source, which is the argument of the recipe's `run_launch`.
     pub source: u32,
-    /// The number of the first, had none been dropped.
+    /// The number of the first birth, had none been dropped.
     pub first_number: u32,
-    /// How many there are.
+    /// The number of births.
     pub count: u32,
-    /// The seed of the first one's id.
+    /// The seed of the first birth's id.
     pub first_id: u32,
-    /// What each one's seed adds to the last, wrapping. With 0, their seeds follow from their numbers instead.
+    /// The difference between the seeds of two births in a row, wrapping. With 0, seeds follow from numbers.
     pub id_stride: u32,
-    /// How many are born at each instant.
+    /// The number of births at each instant.
     pub together: u32,
     /// Seconds from the last birth to the end of the sub-step.
     pub last: f32,
-    /// Seconds between two instants.
+    /// Seconds between two instants of birth.
     pub interval: f32,
 }

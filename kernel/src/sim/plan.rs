@@ -16,15 +16,15 @@ const FEWEST_PARALLEL_JOBS: usize = 4;
 /// What a page costs however empty it is, in particles.
 const PAGE_LOAD: usize = 100;
 
-/// See [`MAX_STATE`](crate::limits::MAX_STATE).
+/// How often particle state is clamped to [`MAX_STATE`](crate::limits::MAX_STATE).
 const CLAMP_PERIOD: Ticks = 1 << 52;
-/// What a slab costs however empty it is.
+/// What a slab costs however empty it is, in units of [`Work`].
 const SLAB_WORK: u64 = 50;
 
 /// The work of one sub-step of all instances. Its lists are reserved ahead and never grow in a step.
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// The pages that take part.
+    /// The indices of the pages that take part in the sub-step.
     pub pages: Vec<u32>,
     /// For each job, where its run of `pages` ends.
     job_ends: Vec<u32>,
@@ -53,7 +53,7 @@ impl Plan {
         tracker.reserve(&mut self.waiting, requests)
     }
 
-    /// Gives back what its lists have beyond that.
+    /// Frees the room that the lists have beyond these numbers of pages, instances and requests.
     pub fn shrink(&mut self, tracker: &mut MemoryTracker, pages: usize, instances: usize, requests: usize) {
         [&mut self.pages, &mut self.job_ends].into_iter().for_each(|list| tracker.shrink(list, pages));
         [&mut self.late, &mut self.continuing].into_iter().for_each(|list| tracker.shrink(list, instances));
@@ -138,8 +138,8 @@ impl Plan {
     }
 }
 
-/// What is left of [`Config::work_per_step`](crate::Config::work_per_step) in this step. There are two shares, so
-/// that a prewarm does not coarsen another instance's step.
+/// What is left of [`Config::work_per_step`](crate::Config::work_per_step) in this step. Prewarms have a
+/// share of their own, so that they do not coarsen another instance's step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Work {
     warming: u64,
@@ -151,8 +151,8 @@ impl Work {
         Self { warming: limit, stepping: limit }
     }
 
-    /// Pays for the sub-step that has just been planned for an instance with more to do. If that was the last of the
-    /// work, its prewarm waits or the rest of its step is one sub-step. Returns whether it goes on in this step.
+    /// Charges for the sub-step just planned for an instance with more to do. If that uses up the work, its
+    /// prewarm waits or the rest of its step is one sub-step. Returns whether it goes on in this step.
     #[inline(never)]
     pub fn spend(&mut self, instance: &mut Instance, program: &Compiled, pages: &[Page]) -> bool {
         let slabs = instance.slabs.iter().map(|at| {

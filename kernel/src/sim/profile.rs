@@ -18,12 +18,12 @@ pub struct Profiler {
     /// Whether each [`Pass`] is timed, as it is by default. That reads the clock once for each operation
     /// on every 400 particles. The cost of reading is taken off the passes, but not off the phases and jobs.
     pub passes: bool,
-    /// The most [`Span`]s that are kept of one step: 1024 by default. The rest still count in the times.
+    /// The most [`Span`]s kept of one step: 1024 by default. Further spans still count in the times.
     pub most_spans: usize,
 }
 
 impl Profiler {
-    /// One that times everything with `clock`.
+    /// A profiler that times everything with `clock`.
     pub fn new(clock: Arc<dyn Clock>) -> Self {
         Self { clock, passes: true, most_spans: 1024 }
     }
@@ -38,17 +38,17 @@ impl fmt::Debug for Profiler {
     }
 }
 
-/// The last step. Times are in nanoseconds, added up over all threads and sub-steps.
+/// The measurements of the last step. Times are in nanoseconds, added up over all threads and sub-steps.
 ///
 /// What the host does between steps, such as a seek or a clear, is in none of its times, births or deaths.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Profile {
-    /// Of the whole world.
+    /// The counts of the whole world.
     pub total: Counts,
-    /// One for each program that the world holds, in no set order.
+    /// One profile for each program that the world holds, in no set order.
     pub effects: Vec<EffectProfile>,
-    /// Each phase and job, sub-step by sub-step.
+    /// The span of each phase and job, sub-step by sub-step.
     pub spans: Vec<Span>,
     pub(super) phases: [u64; Phase::ALL.len()],
 }
@@ -57,111 +57,110 @@ pub struct Profile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Span {
-    /// What it was.
+    /// The phase that the work belongs to.
     pub phase: Phase,
-    /// By the profiler's clock.
+    /// When the work began, in nanoseconds on the profiler's clock.
     pub start: u64,
-    /// Likewise, and never before the start.
+    /// When the work ended, in nanoseconds on the profiler's clock. It is never before `start`.
     pub end: u64,
-    /// As the clock numbers them.
+    /// The thread that did the work, as the profiler's clock numbers threads.
     pub thread: u32,
-    /// Those that a job left alive in its pages, and otherwise 0.
+    /// The particles that a job left alive in its pages. It is 0 for other phases.
     pub particles: u32,
 }
 
-/// Instances, particles and bytes at the end of the step. The peaks are over the ends of all steps since
-/// the profiler was set.
+/// Instances, particles and bytes at the end of the step. Peaks are taken over the ends of steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// All that exist.
+    /// The number of instances that exist.
     pub instances: u64,
-    /// Those of them that sleep.
+    /// The number of instances that are asleep.
     pub asleep: u64,
-    /// Particles.
+    /// The number of live particles.
     pub live: u64,
-    /// In this step.
+    /// The number of particles born in this step.
     pub born: u64,
-    /// In this step.
+    /// The number of particles that died in this step.
     pub died: u64,
     /// Births in this step that found no room.
     pub dropped: u64,
-    /// The storage of the live particles.
+    /// The bytes of storage that live particles take.
     pub bytes_used: u64,
-    /// All particle storage, spare slabs included.
+    /// The bytes of all particle storage, spare slabs included.
     pub bytes_reserved: u64,
-    /// The most instances.
+    /// The peak of `instances` since the profiler was set.
     pub peak_instances: u64,
-    /// The most live particles.
+    /// The peak of `live` since the profiler was set.
     pub peak_live: u64,
-    /// The most bytes used.
+    /// The peak of `bytes_used` since the profiler was set.
     pub peak_bytes_used: u64,
-    /// The most bytes reserved.
+    /// The peak of `bytes_reserved` since the profiler was set.
     pub peak_bytes_reserved: u64,
 }
 
-/// All the instances of one program.
+/// The measurements of all the instances of one program.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct EffectProfile {
-    /// Which.
+    /// The program that was measured.
     pub program: Program,
-    /// Over its pools.
+    /// The counts, added up over the program's pools.
     pub counts: Counts,
-    /// In the effect's order.
+    /// One profile for each pool, in the effect's order.
     pub pools: Vec<PoolProfile>,
 }
 
-/// One pool of all the instances of a program.
+/// The measurements of one pool, over all the instances of a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PoolProfile {
-    /// Particles.
+    /// The number of live particles.
     pub live: u64,
-    /// The most that its instances have room for.
+    /// The number of particles that the instances have room for.
     pub capacity: u64,
-    /// The most that have been alive, since the profiler was set.
+    /// The peak of `live` since the profiler was set.
     pub peak_live: u64,
-    /// Likewise in any one instance: a guide to the capacity that the pool needs.
+    /// The most live particles in any one instance since the profiler was set: a guide to the capacity.
     pub fullest: u64,
-    /// The storage of the live particles.
+    /// The bytes of storage that live particles take.
     pub bytes_used: u64,
-    /// All its storage, spare slabs included.
+    /// The bytes of all the pool's storage, spare slabs included.
     pub bytes_reserved: u64,
-    /// The time that jobs spent on it, which is measured even if passes are not.
+    /// The nanoseconds that jobs spent on the pool, which are measured even if passes are not.
     pub job_time: u64,
     pub(super) laps: Laps,
 }
 
 impl Profile {
-    /// The time in a phase.
+    /// The nanoseconds spent in a phase.
     pub fn time(&self, phase: Phase) -> u64 {
         self.phases[phase as usize]
     }
 }
 
 impl EffectProfile {
-    /// The time in a pass, over its pools.
+    /// The nanoseconds spent in a pass, added up over the program's pools.
     pub fn time(&self, pass: Pass) -> u64 {
         self.pools.iter().map(|pool| pool.time(pass)).fold(0, u64::saturating_add)
     }
 }
 
 impl PoolProfile {
-    /// The time in a pass.
+    /// The nanoseconds spent in a pass.
     pub fn time(&self, pass: Pass) -> u64 {
         self.laps.passes[pass as usize]
     }
 
-    /// The time in each kind of operation that took any, by its name in the [listing](Program::explain). It is
-    /// part of the time in the passes.
+    /// The nanoseconds spent in each kind of operation that took any, by its name in the
+    /// [listing](Program::explain). They are part of the time in the passes.
     pub fn operations(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
         Op::NAMES.iter().copied().zip(self.laps.operations).filter(|&(_, time)| time > 0)
     }
 }
 
 impl Counts {
-    /// All but the peaks.
+    /// Sets all counts but the peaks to 0.
     pub(super) fn reset(&mut self) {
         let Self { peak_instances, peak_live, peak_bytes_used, peak_bytes_reserved, .. } = *self;
         *self = Self { peak_instances, peak_live, peak_bytes_used, peak_bytes_reserved, ..Self::default() };
@@ -186,7 +185,7 @@ impl Counts {
     }
 }
 
-/// Without a profiler, each method returns at once.
+/// Gathers a [`Profile`] during a step. Without a profiler, each method returns at once.
 #[derive(Default)]
 pub(crate) struct Recorder {
     pub profiler: Option<Profiler>,
@@ -230,7 +229,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// The number of its rows that hold on to a program.
+    /// The number of references to `program` that the profile holds.
     pub fn holders(&self, program: &Program) -> usize {
         self.search(program).is_ok().into()
     }
@@ -241,7 +240,7 @@ impl Recorder {
         }
     }
 
-    /// One that is running.
+    /// Starts a stopwatch, which is idle without a profiler.
     #[inline]
     pub fn stopwatch(&self) -> Stopwatch {
         self.profiler.as_ref().map_or_else(Stopwatch::default, |profiler| {
@@ -249,7 +248,7 @@ impl Recorder {
         })
     }
 
-    /// The totals of births and drops are left in the counts, for [`Recorder::end_step`] to take away.
+    /// Subtracts the lifelong totals from the counts. [`Recorder::end_step`] adds the new totals.
     pub fn begin_step(&mut self, slots: &[Slot], pages: &mut [Page]) {
         if self.profiler.is_some() {
             self.profile.spans.clear();

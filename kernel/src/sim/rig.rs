@@ -10,7 +10,7 @@ use crate::compile::{Animation, Compiled, positive_area, sample};
 use crate::effect::{Clip, Node, Track, Value};
 use crate::storage::copy_list;
 
-/// Its lists keep their memory from one instance to the next.
+/// An instance's parameters, nodes and clip player. Its lists keep their memory for the next instance.
 #[derive(Default)]
 pub(crate) struct Rig {
     /// Each parameter at the end of the sub-step.
@@ -20,35 +20,35 @@ pub(crate) struct Rig {
     /// For a keyed rate, the integral of its positive part over the sub-step.
     pub areas: Vec<f64>,
     pub joints: Vec<Joint>,
-    /// For each emitter, what cues have asked of it in this sub-step. Empty without volleys.
+    /// For each emitter, what cues have asked of it in this sub-step. Empty without triggered bursts.
     pub firings: Vec<Firing>,
     pub player: Player,
     /// Whether the nodes are to take their places without travelling there.
     pub jumped: bool,
-    /// Whether the nodes that neither the host nor the camera holds are to take their places without travelling there.
+    /// Whether the nodes that neither the host nor the camera holds are to jump to their places.
     pub rearranged: bool,
-    /// Whether a node's own transform or binding has changed since they were posed.
+    /// Whether a node's own transform or binding has changed since the nodes were posed.
     pub stale: bool,
     /// Whether any node's path is under way.
     pub moving: bool,
 }
 
-/// One node.
+/// The state of one node.
 #[derive(Clone, Copy)]
 pub(crate) struct Joint {
     pub position: Vec3,
     pub rotation: Quat,
     pub scale: f32,
-    /// The product of its scale and its ancestors'.
+    /// The product of the node's scale and its ancestors' scales.
     total_scale: f32,
-    /// Where the host wants it.
+    /// The pose that the host has bound the node to.
     pub binding: Option<Pose>,
-    /// Its way through the world in this sub-step.
+    /// The node's path through the world in this sub-step.
     pub path: Path,
 }
 
 impl Joint {
-    /// Where the host or the camera holds it, if one does.
+    /// Where the host or the camera holds the node, if one does.
     pub fn held(&self, node: &Node, camera: Vec3) -> Option<Pose> {
         self.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }))
     }
@@ -58,7 +58,7 @@ impl Joint {
         Self { position, rotation, scale, total_scale: scale, binding: None, path: Path::default() }
     }
 
-    /// Its pose under `parent`, whose positions are multiplied by `scale`.
+    /// The node's pose under `parent`, with its position multiplied by `scale`.
     fn under(&self, parent: &Pose, scale: f32) -> Pose {
         let [x, y, z, w] = self.rotation.to_array();
         let axes = [
@@ -74,7 +74,7 @@ impl Joint {
 }
 
 impl Rig {
-    /// Makes an empty rig that of a new instance. Its lists have the room.
+    /// Sets up an empty rig for a new instance. Its lists must have the room already.
     pub fn initialise(&mut self, program: &Compiled) {
         for values in [&mut self.values, &mut self.earlier] {
             values.extend(program.parameters().iter().map(|parameter| parameter.initial));
@@ -84,7 +84,7 @@ impl Rig {
         self.firings.resize(program.room.firings, Firing::default());
     }
 
-    /// Becomes the same as `other`, in its own memory.
+    /// Copies `other` into this rig's memory.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
         copy_list(&mut self.values, &other.values);
@@ -108,7 +108,7 @@ impl Rig {
             (player, jumped, rearranged, stale, moving);
     }
 
-    /// Undoes all that clips have done, and begins the opening. What the host has set or bound stays.
+    /// Undoes all that clips have done, and begins the opening clips. What the host has set or bound stays.
     pub fn restart(&mut self, program: &Compiled) {
         for (index, parameter) in program.parameters().iter().enumerate() {
             if program.animation.keys(Value::Parameter(index)) {
@@ -121,7 +121,7 @@ impl Rig {
         (self.player, self.jumped) = (Player::opening(program), true);
     }
 
-    /// Gives all that `clip` keys its value at `time`.
+    /// Sets each parameter and node that `clip` keys to its value at `time`, in seconds.
     pub fn apply(&mut self, clip: &Clip, time: f32) {
         for track in &clip.tracks {
             match *track {
@@ -241,8 +241,8 @@ impl Rig {
         left
     }
 
-    /// Adds up the rates and the cues in a `window` of a clip, `times` in a row. The first of them
-    /// starts `left` before the end of the sub-step.
+    /// Adds up the rates and the cues in a `window` of a clip that plays `times` in a row. The first
+    /// repeat starts `left` before the end of the sub-step.
     fn pass(
         &mut self,
         program: &Compiled,
@@ -309,7 +309,7 @@ impl Player {
             .map_or(Self::default(), |&clip| Self { next: Some(1), ..Self::alone(clip) })
     }
 
-    /// The time to the end of the clip's present pass, if it has any left.
+    /// The time to the end of the clip's present pass, if any is left.
     pub fn time_to_end(&self, animation: &Animation) -> Option<Ticks> {
         self.clip
             .filter(|_| self.running)
@@ -317,7 +317,7 @@ impl Player {
             .filter(|&left| left > 0)
     }
 
-    /// Whether it is in a clip that loops.
+    /// Whether a looping clip is playing.
     pub fn repeats(&self, animation: &Animation) -> bool {
         self.running && self.clip.is_some_and(|clip| animation.clips[clip].repeats)
     }
@@ -331,10 +331,10 @@ impl Player {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Firing {
     pub signals: u64,
-    /// Whether the host has raised one. Its births are pending, so this only sets off the blast.
+    /// Whether the host has raised a signal. Its births are pending, so this only sets off the blast.
     pub by_host: bool,
     pub births: u64,
-    /// From the first and the last that made births to the end of the sub-step.
+    /// The time from the first signal that made births to the end of the sub-step. `last` is from the last.
     pub first: Ticks,
     pub last: Ticks,
 }
@@ -348,6 +348,6 @@ pub(crate) struct RigStep<'a> {
     pub camera: Vec3,
     /// The sub-step's share of what was left of the step.
     pub share: f32,
-    /// Hears of each signal, and of how many times in a row it is raised.
+    /// Is called with each signal, and the number of times in a row that it is raised.
     pub raise: &'a mut dyn FnMut(usize, u64),
 }

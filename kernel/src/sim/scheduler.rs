@@ -17,7 +17,7 @@ pub(crate) struct Outside<'a> {
 }
 
 pub(crate) struct Scheduler<'a, 'world> {
-    /// Of its slot.
+    /// The index of the instance's slot.
     pub index: u32,
     pub handle: Handle,
     pub instance: &'a mut Instance,
@@ -62,7 +62,7 @@ impl Scheduler<'_, '_> {
         }
     }
 
-    /// Orders births for the schedule with this `number`.
+    /// Asks for `count` births for the schedule with this `number`.
     #[inline(always)]
     fn spawn_for(&mut self, number: usize, instants: Instants, count: u64) {
         let Schedule { emitter, pool, .. } = self.program.schedules[number];
@@ -166,7 +166,7 @@ impl Scheduler<'_, '_> {
     #[cold]
     fn spawn_requested(&mut self) {
         if !self.instance.is_emitting() {
-            // No volley will fire, and a signal that stayed would set off its blast after a restart.
+            // No triggered burst will fire, and a signal that stayed would set off its blast after a restart.
             self.instance.rig.firings.fill(Firing::default());
         }
         let cause = Cause::Schedule(Instants::at_start(self.instance.step));
@@ -181,7 +181,7 @@ impl Scheduler<'_, '_> {
         self.instance.pending.clear();
     }
 
-    /// Any schedule but a steady rate.
+    /// Runs any schedule but a steady rate.
     #[inline(never)]
     fn follow(&mut self, schedule: &Schedule, number: usize, window: &Range<Ticks>) {
         let (instance, timeline) = (&mut *self.instance, schedule.timeline);
@@ -215,7 +215,7 @@ impl Scheduler<'_, '_> {
         }
     }
 
-    /// A rate's mean over the sub-step. One that a clip has left above 0 keeps the instance busy while it `goes_on`.
+    /// A rate's mean over the sub-step. A keyed rate above 0 keeps the instance busy while it `goes_on`.
     fn mean(&mut self, rate: Amount, goes_on: bool) -> f64 {
         let Instance { rig, busy, step, .. } = &mut *self.instance;
         let Amount::Keyed(parameter) = rate else { return rate.now(&rig.values).into() };

@@ -1,7 +1,7 @@
-//! Makes a page's newborns.
+//! The spawn pass: makes a page's new particles.
 //!
-//! The orders of many instances fill one block of scratch columns, so a swarm's single births are
-//! vector work too. There each newborn lives through the rest of its sub-step, by the same modules
+//! The commands of many instances fill one block of scratch columns, so a swarm's single births are
+//! vector work too. There each newborn lives through the rest of its sub-step, by the same operations
 //! as any particle; the survivors are then copied to the tails of their slabs.
 
 use core::ops::Range;
@@ -17,7 +17,7 @@ use crate::effect::{Action, Space};
 use crate::ops::{Anchor, BlockState, Flights, Instruction, Trajectory, clamp_state};
 use crate::storage::{Block, Column, Extent, LANES, LaneSet, Logs, MAX_BLOCK_VECTORS, Temp};
 
-/// Fills all of the page's orders, in the order given.
+/// Runs all of the page's spawn commands, in the order given.
 pub(crate) fn make_births<S: Simd>(
     simd: S,
     page: &mut Page,
@@ -146,7 +146,7 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
         self.job.context.stopwatch.lap(Pass::Births);
     }
 
-    /// Returns those of the `live` lanes that died.
+    /// Runs the step operations, and returns which of the `live` lanes died.
     fn advance(&mut self, batch: SpawnBatch<'_>, live: LaneSet) -> LaneSet {
         let mut state = BlockState { live, ..BlockState::new(self.job.context) };
         state.run(&self.pool.code.step, &self.block(batch));
@@ -256,7 +256,7 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
         }
     }
 
-    /// What the births of one chain share. A single particle makes no chain by itself, so it joins the other single ones.
+    /// The key that the births of one chain share. All single particles share one, as none makes a chain.
     fn strand(&self, command: &SpawnCommand) -> u32 {
         let (link, parent) = match command.cause {
             Cause::Carried(carried) => (0, carried.carrier),
@@ -348,13 +348,13 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
         clamp_state(&self.block(batch));
     }
 
-    /// Returns the lanes that died, each as it then was but for its age, which tells the time since.
+    /// Steps the newborns in `parts`. Returns the lanes that died, each as at its death but for its age.
     #[inline(never)]
     fn fly_in_parts(&mut self, batch: SpawnBatch<'_>, born: LaneSet, parts: u32) -> LaneSet {
         self.scale_steps(1.0 / parts as f32);
         self.prepare_flight(batch);
 
-        // Modules work on whole registers, so the later parts go on moving the dead.
+        // Operations work on whole registers, so the later parts go on moving the dead.
         let ([x, y, z], [vx, vy, vz]) = (Column::POSITION, Column::VELOCITY);
         let columns =
             [x, y, z, vx, vy, vz, Column::LIFE, self.pool.code.layout.turn().unwrap_or(Column::LIFE)];
@@ -449,17 +449,17 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
 /// The next block's worth of births. They all come from one emitter.
 #[derive(Clone, Copy)]
 pub(crate) struct SpawnBatch<'a> {
-    /// From the first that has a birth in this brood.
+    /// The spawn commands, from the first that has a birth in this batch.
     pub commands: &'a [SpawnCommand],
-    /// Births of that first order that were in earlier broods.
+    /// Births of the first command that were in earlier batches.
     done: usize,
     pub lanes: usize,
 }
 
-/// One order's part of a brood.
+/// One spawn command's part of a batch.
 pub(crate) struct SpawnRun<'a> {
     pub command: &'a SpawnCommand,
-    /// The number of its first birth within the order.
+    /// The number of the run's first birth within the command.
     pub first: usize,
     pub lanes: Range<usize>,
 }
@@ -470,7 +470,7 @@ impl<'a> SpawnBatch<'a> {
         Self { commands, done: 0, lanes: 0 }
     }
 
-    /// Moves on to the following births, at most `most` of them. False when there are none.
+    /// Moves on to the next batch, of at most `most` births. Returns false when there are none.
     pub fn advance(&mut self, most: usize) -> bool {
         self.done += self.lanes;
         while let [command, rest @ ..] = self.commands
@@ -507,7 +507,7 @@ impl<'a> SpawnBatch<'a> {
     }
 }
 
-/// What sets some births apart, besides their emitter.
+/// How a batch's particles start. Births of different kinds cannot share a batch.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SpawnKind {
     /// They fly for the rest of the sub-step, in 2 to the power of `halvings` parts.

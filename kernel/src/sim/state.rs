@@ -17,7 +17,7 @@ use crate::storage::Column;
 pub(crate) struct State {
     pub backend: Backend,
     pub slots: Vec<Slot>,
-    /// The slots after so many are spare, and have no index.
+    /// The number of slots in use. Later slots are spare, and have no index.
     pub used: usize,
     /// Whether an instance that frees itself may have finished.
     pub has_spent: bool,
@@ -60,7 +60,7 @@ impl State {
         )
     }
 
-    /// Brings the nodes and the draw columns of an instance up to date, in a step that does not advance it.
+    /// Brings an instance's nodes and draw columns up to date, in a step that does not advance it.
     #[inline(never)]
     pub(super) fn stand_still(
         &mut self,
@@ -92,7 +92,7 @@ impl State {
         });
     }
 
-    /// Answers the calls that have waited, if the instance has caught up.
+    /// Carries out the host's waiting calls, if the instance has caught up.
     #[cold]
     pub fn answer_calls(&mut self, index: usize, pages: &mut [Page]) {
         if !self.slots[index].instance.is_warming() {
@@ -111,7 +111,7 @@ impl State {
         instance.place_nodes(program, self.scenery.environment.camera);
     }
 
-    /// The slot that is planned first. It gets what a tight budget leaves, so the running instances take turns.
+    /// The slot to plan first. It gets what a tight budget leaves, so the running instances take turns.
     pub fn first_in_line(&self) -> usize {
         let mut running = (0..self.used).filter(|&index| {
             let Slot { program, instance, .. } = &self.slots[index];

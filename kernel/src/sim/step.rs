@@ -27,7 +27,7 @@ pub struct Step<'world> {
     state: &'world mut State,
     collision: Option<&'world dyn Collision>,
     draws: bool,
-    /// Calls that have begun its work and not returned. If any is left at the end, it has panicked.
+    /// Calls that have begun the step's work and not returned. If any is left at the end, it has panicked.
     unreturned: AtomicUsize,
 }
 

@@ -16,39 +16,39 @@ use crate::storage::{Claims, Extent, LANES, Logs, MemoryTracker, PAGE_LANES, Tab
 
 const PAGE_VECTORS: usize = PAGE_LANES / LANES;
 
-/// Room for orders in any page, so that linked births come in batches.
+/// The least room for spawn commands in a page, so that linked births come in batches.
 const MIN_COMMANDS: usize = 16;
 
-/// All of a world's pages. A page keeps its memory until [`Store::trim`], and its index until [`Store::compact`].
+/// All of a world's pages. Each keeps its memory until [`Store::trim`], its index until [`Store::compact`].
 #[derive(Default)]
 pub(crate) struct Store {
     pub pages: Vec<Page>,
-    /// One for each page: clear only while the page waits for its job.
+    /// A flag for each page, which is clear only while the page waits for its job.
     claimed: Vec<AtomicBool>,
     /// The pages that have memory, sorted, so that finding a slab does not look at them all.
     catalog: Vec<(Key, usize)>,
-    /// The bytes of the slabs that are taken. Unlike the pages', they do not depend on what came before.
+    /// The bytes of the slabs that are taken. Unlike those of the pages, they do not depend on history.
     taken_bytes: u64,
 }
 
-/// What a page's slabs are good for.
+/// The program, pool and size that a page's slabs serve.
 #[derive(Clone, Copy)]
 pub(crate) struct SlabKind<'a> {
     pub program: &'a Program,
     pub pool: usize,
-    /// Vectors in a slab.
+    /// The size class: the number of vectors in a slab.
     pub class: usize,
 }
 
 type Key = (usize, usize, usize);
 
 impl<'a> SlabKind<'a> {
-    /// For up to one page's worth of particles.
+    /// The kind of slab for `capacity` particles, up to one page's worth.
     pub fn new(program: &'a Program, pool: usize, capacity: usize) -> Self {
         Self { program, pool, class: size_class(capacity) }
     }
 
-    /// The slabs of a pool with this capacity: so many whole pages, and so many for the rest.
+    /// The kinds and numbers of slabs for a pool with this capacity: whole pages, and then the rest.
     pub fn of_pool(program: &'a Program, pool: usize, capacity: usize) -> [(Self, usize); 2] {
         let rest = capacity % PAGE_LANES;
         let (whole, last) = (Self::new(program, pool, PAGE_LANES), Self::new(program, pool, rest));
@@ -87,7 +87,7 @@ impl Store {
         self.pages_of(kind).map(|index| self.pages[index].slabs.len()).sum()
     }
 
-    /// Sees to it that there are so many `slabs` of a kind, taken or free.
+    /// Adds pages until there are at least this many `slabs` of a kind, taken or free.
     pub fn provide(
         &mut self,
         kind: SlabKind<'_>,
@@ -102,7 +102,7 @@ impl Store {
         Ok(())
     }
 
-    /// Has just enough of a program's pages for so many `instances` outlast [`Store::trim`].
+    /// Marks just enough of a program's pages for this many `instances` to outlast [`Store::trim`].
     pub fn set_reserved(&mut self, program: &Program, instances: usize) {
         self.pages.iter_mut().filter(|page| page.program == *program).for_each(|page| page.reserved = false);
         let kinds = program.capacities().enumerate();
@@ -120,7 +120,7 @@ impl Store {
         }
     }
 
-    /// A slab for up to one page's worth of particles, from a new page if need be.
+    /// Takes a slab for up to one page's worth of particles, from a new page if need be.
     pub fn take_slab(
         &mut self,
         program: &Program,
@@ -209,15 +209,15 @@ impl Store {
         self.catalog_of(program).for_each(|entry| self.pages[self.catalog[entry].1].release(tracker));
     }
 
-    /// Gives back what its own lists have to spare.
+    /// Frees the spare room in the store's own lists.
     pub fn shrink(&mut self, tracker: &mut MemoryTracker) {
         tracker.shrink(&mut self.pages, 0);
         tracker.shrink(&mut self.claimed, 0);
         tracker.shrink(&mut self.catalog, 0);
     }
 
-    /// Drops the pages that have no memory, and with them their hold on a program. `moved` hears the
-    /// owner of each slab whose page gets another index, its old place and its new one.
+    /// Drops the pages that have no memory, and with them their hold on a program. `moved` is called for
+    /// each slab whose page gets another index, with its owner, its old place and its new one.
     pub fn compact(&mut self, mut moved: impl FnMut(u32, SlabRef, SlabRef)) {
         for index in (0..self.pages.len()).rev() {
             if !self.pages[index].slabs.is_empty() {
@@ -262,7 +262,7 @@ pub(crate) fn size_class(capacity: usize) -> usize {
     vectors.next_multiple_of(1 << vectors.ilog2().saturating_sub(2))
 }
 
-/// Columns a multiple of 4 KiB apart would all compete for the same cache sets.
+/// Vectors from one column to the next. Columns a multiple of 4 KiB apart would share cache sets.
 fn stride_of(vectors: usize) -> usize {
     if vectors.is_multiple_of(32) { vectors + 9 } else { vectors }
 }
@@ -277,12 +277,12 @@ pub(crate) struct SlabRef {
 /// A run of whole vectors that belongs to one instance.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Slab {
-    /// The instance's index.
+    /// The index of the owning instance's slot.
     pub owner: u32,
-    /// Most live particles. 0 marks a free slab.
+    /// The most live particles. 0 marks a free slab.
     pub capacity: u16,
     pub live: u16,
-    /// Free lanes that no order has been promised yet.
+    /// Free lanes that have not been promised to a spawn command yet.
     pub room: u16,
     /// Deaths in this sub-step that wait to be replaced.
     pub vacancies: u16,
@@ -294,7 +294,7 @@ pub(crate) struct Slab {
     pub needs_clamping: bool,
     /// Births since the slab was taken.
     pub born: u64,
-    /// As of the last step that was drawn.
+    /// The bounds of the particles, as of the last step that was drawn.
     pub extent: Extent,
 }
 
@@ -302,14 +302,14 @@ pub(crate) struct Page {
     pub program: Program,
     pub pool: usize,
     pub slab_vectors: usize,
-    /// It is 0, and there are no vectors, until the page is [touched](Page::touch).
+    /// Vectors from one column to the next. It is 0, with no vectors, until [`Page::touch`].
     pub stride: usize,
     pub vectors: Vec<Vector>,
     pub slabs: Vec<Slab>,
     pub free_slabs: usize,
     /// No slab before this one is free.
     pub first_free: usize,
-    /// Whether the host has reserved instances of its program, so that it stays while it is empty.
+    /// Whether the host has reserved instances of the program, so that the page stays while it is empty.
     pub reserved: bool,
     /// Births that are still to be made in this sub-step.
     pub commands: Vec<SpawnCommand>,
@@ -319,7 +319,7 @@ pub(crate) struct Page {
     pub load: usize,
     /// Whether this sub-step fills the draw columns.
     pub draws: bool,
-    /// Whether the host may have given one of its instances a size or a tint.
+    /// Whether the host may have given one of the page's instances a size or a tint.
     pub styled: bool,
     pub logs: Logs,
     #[cfg_attr(not(feature = "profiling"), expect(dead_code))]
@@ -367,8 +367,8 @@ impl Page {
         Ok(())
     }
 
-    /// Writes to its memory, unless that has been done. A page of one slab waits with that for its first particle,
-    /// so that room which is never used is never resident. All its columns are empty slices until then.
+    /// Writes to the page's memory, unless that has been done. A page of one slab waits for its first
+    /// particle, so that unused room is never resident. All its columns are empty slices until then.
     #[inline]
     pub fn touch(&mut self) {
         if self.stride == 0 {

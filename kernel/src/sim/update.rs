@@ -11,7 +11,7 @@ use crate::compile::CompiledPool;
 use crate::ops::{BlockState, Flights, apply_style, clamp_state};
 use crate::storage::{Block, Column, Extent, LANES, LaneSet, PREFETCH_VECTORS, Table, Temp};
 
-/// Past this, masking every register of a slab costs more than a branch that is mispredicted.
+/// Past this many registers, masking all of a slab costs more than a mispredicted branch.
 const SMALL_SLAB_REGISTERS: usize = 6;
 /// Empty vectors between two slabs that it is cheaper to step than to end the block for.
 const WIDEST_GAP: usize = 2;
@@ -148,8 +148,8 @@ impl<S: Simd> Updater<'_, '_, S> {
         self.job.context.stopwatch.lap(Pass::Custom);
     }
 
-    /// Nearly always every slab has the same step, and then this writes nothing after the first
-    /// block. Returns whether that is so.
+    /// Fills the step column, and returns whether all the slabs have the same step. They nearly always do,
+    /// and then nothing is written after the first block.
     #[inline(always)]
     fn fill_steps(&mut self, range: &BlockRange) -> bool {
         let slabs = &self.page.slabs[range.slabs.clone()];
@@ -334,7 +334,7 @@ impl BlockRange {
         })
     }
 
-    /// Takes in the slab before this block, if it is near and all of it fits in `longest` vectors.
+    /// Extends the block over the slab before it, if that is near and all of it fits in `longest` vectors.
     #[inline]
     pub fn absorb(&mut self, page: &Page, slab: usize, longest: usize) -> bool {
         let (first, end) = (slab * page.slab_vectors, page.live_lanes(slab).end.div_ceil(LANES));
@@ -346,8 +346,8 @@ impl BlockRange {
         fits
     }
 
-    /// Vectors back to the live lanes that come about two blocks after these. Where slabs are far from
-    /// full, a fixed distance would fetch their empty parts and miss the rest.
+    /// The prefetch distance: vectors back to the live lanes about two blocks after these. Where slabs are
+    /// far from full, a fixed distance would fetch their empty parts and miss the rest.
     #[inline(always)]
     pub fn lead(&self, page: &Page) -> usize {
         let (slab, first) = (self.slabs.start, self.slabs.start * page.slab_vectors);

@@ -39,7 +39,7 @@ impl Worker<'_> {
         work(&mut Worker { backend, memory: &mut [Vector::ZERO; SCRATCH_VECTORS] });
     }
 
-    /// A page's whole job: its particles move, die and are drawn, and then its orders are filled.
+    /// Runs a page's whole job: its particles move, die and are drawn, and then its spawn commands run.
     pub fn step(&mut self, page: &mut Page, job: Job<'_>) {
         let (backend, program) = (self.backend, page.program.clone());
         scope!("emberlane effect", program.compiled().name());
@@ -76,7 +76,7 @@ impl Worker<'_> {
         job.context.stopwatch.credit(&mut page.timing);
     }
 
-    /// Without newborns to hold, blocks can be longer.
+    /// The scratch columns for an update. Without newborns to hold, its blocks can be longer.
     fn temps(&mut self, pool: &CompiledPool) -> Table<'_> {
         Table {
             vectors: self.memory,

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use emberlane::offload::{Births, Recipe, Substep};
 
-/// So many are sent without waiting for a frame.
+/// The number of waiting sub-steps at which they are sent without waiting for a frame.
 pub(super) const LONGEST_BACKLOG: usize = 64;
 
 /// The bits of [`Header::flags`], with their names in the shader.
@@ -11,7 +11,7 @@ pub(super) const FLAGS: [(&str, u32); 4] =
     [("STARTS_EMPTY", 1), ("REPLACES", 2), ("STAGGERS", 4), ("DRAWS", DRAWS)];
 const DRAWS: u32 = 8;
 
-/// What comes before the values.
+/// The part of a sub-step's record that comes before its values.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
@@ -31,7 +31,7 @@ pub(super) fn birth_slots(recipe: &Recipe) -> usize {
 }
 
 pub(super) struct Backlog {
-    /// A record every `stride` words.
+    /// The waiting sub-steps, as one record every `stride` words.
     words: Vec<u32>,
     record_words: usize,
     stride: usize,
@@ -54,7 +54,7 @@ impl Backlog {
         4 * self.record_words
     }
 
-    /// In bytes.
+    /// The bytes from one record to the next.
     pub fn stride(&self) -> usize {
         4 * self.stride
     }
@@ -63,7 +63,7 @@ impl Backlog {
         self.words.len() / self.stride
     }
 
-    /// Returns the number of sub-steps that there have been in all.
+    /// Adds a sub-step, and returns the number of sub-steps that there have been in all.
     pub fn push(&mut self, substep: &Substep<'_>) -> u64 {
         let &Substep {
             values,

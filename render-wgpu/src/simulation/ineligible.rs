@@ -9,20 +9,20 @@ use emberlane::offload::Refusal;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ineligible {
-    /// No device could run it.
+    /// No device could run the pool.
     Pool(Refusal),
     /// The device has no compute shaders, or smaller limits for them than WebGPU's least.
     NoCompute,
-    /// Its capacity is 0, or past the kernel's limit.
+    /// The pool's capacity is 0, or past the kernel's limit.
     Capacity(u32),
-    /// A part of it that cannot be split does not fit in one buffer.
+    /// A part of the pool that cannot be split does not fit in one buffer.
     #[non_exhaustive]
     TooLarge {
-        /// What it is.
+        /// The name of the part, such as "its constants".
         what: &'static str,
-        /// The bytes that it takes.
+        /// The bytes that the part takes.
         bytes: u64,
-        /// The most that it may take.
+        /// The most bytes that the device allows for the part.
         limit: u64,
     },
 }

@@ -38,14 +38,14 @@ const WORKGROUP_SIZE: u32 = 128;
 pub struct Simulator {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    /// By their source, which does not hold an effect's numbers.
+    /// Compiled pipelines by their WGSL source, which does not hold an effect's numbers.
     pipelines: Mutex<HashMap<String, [wgpu::ComputePipeline; 2]>>,
     sorting: OnceLock<sort::Pipelines>,
     residents: Mutex<Vec<Weak<Resident>>>,
 }
 
 impl Simulator {
-    /// Any device will do. On one without compute shaders, no pool is eligible.
+    /// A simulator on any device. On one without compute shaders, no pool is eligible.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let (device, queue) = (device.clone(), queue.clone());
         Self {
@@ -67,7 +67,7 @@ impl Simulator {
     /// The first pool with a new combination of operations compiles a shader.
     ///
     /// # Errors
-    /// Those of [`World::spawn`].
+    /// If [`World::spawn`] fails.
     pub fn spawn(
         &self,
         world: &mut World,
@@ -103,7 +103,7 @@ impl Simulator {
             .for_each(|resident| resident.catch_up(u64::MAX));
     }
 
-    /// Each with the pool's capacity.
+    /// Each pool's capacity, and its plan or the reason that it has none.
     fn plans(
         &self,
         program: &Program,
@@ -116,7 +116,7 @@ impl Simulator {
         })
     }
 
-    /// The one that advances each lane, and the one that then counts the dropped births.
+    /// The pipeline that advances each lane, and the one that then counts the dropped births.
     fn pipelines(&self, source: String) -> [wgpu::ComputePipeline; 2] {
         let mut pipelines = lock(&self.pipelines);
         let make = |source: &String| {
@@ -181,7 +181,7 @@ fn window(buffer: &wgpu::Buffer, bytes: usize) -> wgpu::BindingResource<'_> {
     })
 }
 
-/// A panic elsewhere leaves nothing here half done.
+/// Locks a mutex even if it is poisoned, since a panic elsewhere leaves nothing here half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -10,7 +10,7 @@ use super::{Ineligible, WORKGROUP_SIZE, sort};
 use crate::gpu::storage_limit;
 use crate::library::is_sorted;
 
-/// The lanes of a whole run.
+/// The most lanes in a run, which is a group of lanes whose columns lie end to end.
 pub(super) const RUN: u32 = Columns::MAX_LEN as u32;
 
 pub(super) struct Plan {

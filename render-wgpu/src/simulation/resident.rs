@@ -17,7 +17,7 @@ use crate::gpu::bind_group;
 use crate::offloaded::Held;
 use crate::records::{Addresses, NONE};
 
-/// The world and any frames own it, so its buffers go when the instance does.
+/// A pool's buffers and pipelines. The world and any frames own it, so they go when the instance does.
 pub(crate) struct Resident {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
@@ -27,14 +27,14 @@ pub(crate) struct Resident {
     substeps: wgpu::Buffer,
     /// The shader's counts of births.
     counters: wgpu::Buffer,
-    /// It is held while they are sent, which keeps them in order.
+    /// The waiting sub-steps. The lock is held while they are sent, which keeps them in order.
     backlog: Mutex<Backlog>,
     column_count: u32,
     recipe: Recipe,
     sorter: Option<Sorter>,
 }
 
-/// As many whole runs as one binding and one dispatch allow.
+/// A buffer of as many whole runs as one binding and one dispatch allow.
 pub(super) struct Chunk {
     pub words: wgpu::Buffer,
     lanes: u32,
@@ -85,7 +85,7 @@ impl Resident {
         }
     }
 
-    /// The one behind an item, if it is on `device`, with the sub-step that the item shows.
+    /// The resident behind an item, if it is on `device`, with the sub-step that the item shows.
     pub fn of<'a>(item: &Item<'a>, device: &wgpu::Device) -> Option<(&'a Self, u64)> {
         let (runner, mark) = runner_of(item)?;
         let resident = (runner as &dyn Any).downcast_ref::<Self>()?;

@@ -14,7 +14,7 @@ use crate::gpu::bind_group;
 /// The entries that one workgroup sorts in its own memory.
 pub(super) const BLOCK: u32 = 1024;
 
-/// `measure`, `merge_far` and `merge_near`.
+/// The pipelines of the entry points `measure`, `merge_far` and `merge_near`.
 pub(super) type Pipelines = [wgpu::ComputePipeline; 3];
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -33,9 +33,9 @@ struct Round {
 }
 
 pub(super) struct Sorter {
-    /// The result.
+    /// The sorted particle numbers.
     pub numbers: wgpu::Buffer,
-    /// Each with its pipeline and its workgroups.
+    /// Each round's pipeline, number of workgroups and uniform values.
     rounds: Vec<(wgpu::ComputePipeline, u32, Round)>,
     records: wgpu::Buffer,
     stride: usize,

@@ -1,6 +1,6 @@
 //! A recipe's shader: the kernel's WGSL for its operations, within `lane.wgsl`.
 //!
-//! Its numbers stay in a uniform buffer, so effects that differ only in those mostly share one pipeline.
+//! An effect's numbers stay in a uniform buffer, so effects that differ only in those mostly share a shader.
 
 use emberlane::offload::Recipe;
 

@@ -1,14 +1,14 @@
 // One sub-step of one lane, as `emberlane::offload::Substep` defines it.
 //
-// To this `source.rs` adds the constants, the functions that read and write the columns, and the recipe's own WGSL,
-// which has the registers `r` and each `run_` function.
+// To this `source.rs` adds the constants, the functions that read and write the columns, and the recipe's
+// own WGSL, which has the registers `r` and each `run_` function.
 
-// A sum of steps can fall short by this share of one.
+// The share of one step by which rounding can leave an age short of the sum of its steps.
 const AGE_ROUNDING = 1.0 / 256.0;
 // What the seed of a replacement adds to the id of the particle that it replaces.
 const GOLDEN = 0x9E3779B9u;
 
-// `emberlane::offload::Births`. Those that are not in use have a count of 0.
+// Mirrors `emberlane::offload::Births`. Unused entries have a count of 0.
 struct Births {
     source: u32,
     first_number: u32,
@@ -20,7 +20,7 @@ struct Births {
     interval: f32,
 }
 
-// `backlog.rs` writes it.
+// One sub-step's record, as `backlog.rs` writes it.
 struct Substep {
     shift: vec3f,
     seconds: f32,
@@ -39,7 +39,7 @@ struct Chunk {
 }
 
 struct Counters {
-    // In a pool that is kept full, the births that have been numbered one by one. In any other, those that have been dropped.
+    // In a pool that is kept full, the births numbered one by one. In any other, the dropped births.
     births: atomic<u32>,
     // The free lanes that have asked for one of this sub-step's births.
     tickets: atomic<u32>,
@@ -56,7 +56,7 @@ struct Counters {
 var<private> origin_word: u32;
 var<private> stride: u32;
 var<private> is_newborn: bool;
-// The emitter of the lane's next birth, and the part of the sub-step that its particle lives through.
+// The emitter of the lane's next birth, and the seconds of the sub-step that its particle lives through.
 var<private> source: u32;
 var<private> seconds: f32;
 
@@ -89,7 +89,7 @@ fn advance(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// Follows each sub-step of a pool with rates or bursts, as one invocation.
+// Counts the births that found no lane. One invocation follows each sub-step with rates or bursts.
 @compute @workgroup_size(1)
 fn count_drops() {
     let due = births_due();

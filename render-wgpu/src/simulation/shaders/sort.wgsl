@@ -4,7 +4,7 @@
 // can be taken as greatest and need not exist. `sort.rs` adds the constants, and has the same struct.
 
 struct Round {
-    // A particle's value is the dot product of this with its position, plus the terms below.
+    // A particle's sort value is the dot product of this with its position, plus its terms for age and life.
     toward: vec3f,
     // Seconds of velocity to add to the position.
     lead: f32,
@@ -27,7 +27,7 @@ struct Round {
 
 const LAST = vec2(0xFFFFFFFFu);
 
-// Keys and numbers.
+// One block's entries, each a key and a particle number.
 var<workgroup> block: array<vec2u, BLOCK>;
 
 // Makes the entries. The particle with the highest value gets the lowest key.
@@ -60,7 +60,7 @@ fn merge_far(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) 
     }
 }
 
-// All the rounds that follow, for as long as they stay within a block.
+// All the remaining rounds of a merge, for as long as they stay within a block.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn merge_near(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) thread: u32) {
     let first = at.x * BLOCK;

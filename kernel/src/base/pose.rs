@@ -97,13 +97,8 @@ impl Path {
 
     /// The way on from here to `target`, in `seconds`.
     pub fn toward(&self, target: Pose, seconds: f32) -> Self {
-        Self {
-            per_second: 1.0 / seconds,
-            ahead: 0.0,
-            turns: target.axes != self.to.axes,
-            to: target,
-            from: self.to,
-        }
+        let turns = target.axes != self.to.axes;
+        Self { per_second: 1.0 / seconds, ahead: 0.0, turns, to: target, from: self.to }
     }
 
     /// The pose this many seconds before the end of the sub-step.

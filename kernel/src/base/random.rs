@@ -192,12 +192,7 @@ mod tests {
                 }
                 let chi_squared: f32 = counts.iter().flatten().map(|n| (n - 50.0) * (n - 50.0) / 50.0).sum();
                 // 1023 degrees of freedom, so the deviation is 45.
-                assert!(
-                    (800.0..1250.0).contains(&chi_squared),
-                    "{} and {}: {chi_squared}",
-                    *a as u8,
-                    *b as u8
-                );
+                assert!((800.0..1250.0).contains(&chi_squared), "{a:?} and {b:?}: {chi_squared}");
             }
         }
     }

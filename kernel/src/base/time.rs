@@ -23,11 +23,8 @@ pub(crate) const LONGEST_STEP: Ticks = MAX_STEP_SECONDS as Ticks * TICKS_PER_SEC
 pub(crate) fn to_ticks(seconds: f32) -> Ticks {
     let exact = f64::from(seconds) * TICKS_PER_SECOND;
     let nearest = |grid: Ticks| ((exact / grid as f64 + 0.5) as Ticks).saturating_mul(grid);
-    [705_600, 4_900]
-        .map(nearest)
-        .into_iter()
-        .find(|&ticks| to_seconds(ticks) == seconds)
-        .unwrap_or(nearest(1))
+    let on_grids = [705_600, 4_900].map(nearest);
+    on_grids.into_iter().find(|&ticks| to_seconds(ticks) == seconds).unwrap_or(nearest(1))
 }
 
 /// The length of a step. It is 0 for a negative or non-finite one.
@@ -108,11 +105,8 @@ impl Substeps {
     /// As few as will leave the effect looking as if it had run for `total`.
     pub fn of_catch_up(total: Ticks, limits: SubstepLimits) -> Self {
         let rest = total.min(limits.memory);
-        Self {
-            leap: total - rest,
-            rest,
-            length: limits.longest.max(rest.div_ceil(u64::from(MAX_SUBSTEPS) - 1)),
-        }
+        let length = limits.longest.max(rest.div_ceil(u64::from(MAX_SUBSTEPS) - 1));
+        Self { leap: total - rest, rest, length }
     }
 
     fn bounded(total: Ticks, length: Ticks, most: u32, limits: SubstepLimits) -> Self {
@@ -173,10 +167,8 @@ mod tests {
         for memory in [1, to_ticks(2.5), Ticks::MAX] {
             for seconds in [0.01, 0.1, 3.2, 3.3, 1e3, 1e30] {
                 let total = step_ticks(seconds);
-                let mut substeps = Substeps::of_step(
-                    total,
-                    SubstepLimits { longest: to_ticks(0.05), usual: to_ticks(0.02), memory },
-                );
+                let limits = SubstepLimits { longest: to_ticks(0.05), usual: to_ticks(0.02), memory };
+                let mut substeps = Substeps::of_step(total, limits);
                 assert_eq!((0..MAX_SUBSTEPS).map(|_| substeps.take(None)).sum::<Ticks>(), total);
             }
         }

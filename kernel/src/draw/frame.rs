@@ -44,7 +44,7 @@ impl Frame {
         for columns in item.runs() {
             let start = self.vectors.len() * LANES;
             self.runs.push(start..start + columns.len);
-            let padded = super::Columns { len: columns.len.next_multiple_of(LANES), ..columns };
+            let padded = Columns { len: columns.len.next_multiple_of(LANES), ..columns };
             for column in 0..columns.layout.trail.end {
                 self.vectors.extend_from_slice(padded.get(Column(column)));
             }
@@ -96,13 +96,6 @@ impl Frame {
 impl fmt::Debug for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Frame").field("items", &self.items.len()).finish_non_exhaustive()
-    }
-}
-
-impl Item<'_> {
-    /// Whether its pool is [offloaded](crate::offload). It has no runs then, and its count is its capacity.
-    pub fn is_offloaded(&self) -> bool {
-        matches!(self.runs, Runs::Offloaded(_))
     }
 }
 

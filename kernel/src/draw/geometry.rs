@@ -52,12 +52,9 @@ impl<'a> Item<'a> {
             let sample = move |back| {
                 columns.vec3(columns.layout.trail_sample((phase.newest + slots - back) % slots), lane)
             };
-            (0..slots).map(move |point| match point {
-                0 => head,
-                _ => item
-                    .transform()
-                    .transform_point3(sample(point) + (sample(point - 1) - sample(point)) * phase.since),
-            })
+            let past = move |point| sample(point) + (sample(point - 1) - sample(point)) * phase.since;
+            let transform = item.transform();
+            (0..slots).map(move |at| if at == 0 { head } else { transform.transform_point3(past(at)) })
         })
     }
 
@@ -100,16 +97,7 @@ impl<'a> Item<'a> {
         let axes = self.header.transform.matrix3;
         (axes.x_axis.length() + axes.y_axis.length() + axes.z_axis.length()) / 3.0
     }
-}
 
-/// Uniform over the unit sphere.
-fn random_axis(id: u32) -> Vec3 {
-    let (z, azimuth) = (2.0 * unit(mix(id)) - 1.0, core::f32::consts::TAU * unit(mix(!id)));
-    let ((sin, cos), across) = (libm::sincosf(azimuth), libm::sqrtf(1.0 - z * z));
-    Vec3::new(cos * across, sin * across, z)
-}
-
-impl<'a> Item<'a> {
     /// The quads of a pool that is drawn as chains, each from its newest particle to its oldest. Neighbours
     /// share an edge. Any other pool has none.
     pub fn chain<'s>(
@@ -126,8 +114,7 @@ impl<'a> Item<'a> {
         chains.into_iter().flatten().flat_map(move |(sprite, ends, order)| {
             let particles = order.filter_map(move |index| item.particle(index));
             let end = |node: usize, nearest: Option<Particle>| {
-                nearest
-                    .filter(|_| ends.is_some())
+                ends.and(nearest)
                     .map(|nearest| Particle { position: item.header.from_nodes[node], ..nearest })
             };
             let (first, last) = (end(0, particles.clone().next()), end(1, particles.clone().next_back()));
@@ -145,19 +132,20 @@ impl<'a> Item<'a> {
                     across = camera.right_of(point.position, along).unwrap_or(across);
                     let half = across * (0.5 * item.drawn_size(&point).x);
                     if let Some((top, top_half)) = previous.replace((point, half)) {
-                        return Some(Quad {
-                            corners: [
-                                top.position - top_half,
-                                top.position + top_half,
-                                point.position + half,
-                                point.position - half,
-                            ],
-                            uvs: item.uvs(&sprite, &top),
-                            colors: [top.color, top.color, point.color, point.color],
-                        });
+                        let (upper, lower) = (top.position, point.position);
+                        let corners = [upper - top_half, upper + top_half, lower + half, lower - half];
+                        let colors = [top.color, top.color, point.color, point.color];
+                        return Some(Quad { corners, uvs: item.uvs(&sprite, &top), colors });
                     }
                 }
             })
         })
     }
+}
+
+/// Uniform over the unit sphere.
+fn random_axis(id: u32) -> Vec3 {
+    let (z, azimuth) = (2.0 * unit(mix(id)) - 1.0, core::f32::consts::TAU * unit(mix(!id)));
+    let ((sin, cos), across) = (libm::sincosf(azimuth), libm::sqrtf(1.0 - z * z));
+    Vec3::new(cos * across, sin * across, z)
 }

@@ -112,10 +112,6 @@ impl<'a> Item<'a> {
         self.program.compiled().draw(self.header.pool)
     }
 
-    pub(super) fn facing(&self) -> Option<Facing> {
-        self.draw().facing()
-    }
-
     /// From the space of the columns to the world. For a world-space pool it is the identity,
     /// unless the effect has been [converted](crate::Effect::convert).
     pub fn transform(&self) -> Affine3A {
@@ -124,12 +120,13 @@ impl<'a> Item<'a> {
 
     /// The X and Y axes of the node in whose plane the sprites lie, in the world and of any length.
     pub fn node_plane(&self) -> Option<[Vec3; 2]> {
-        matches!(self.facing(), Some(Facing::NodePlane(_))).then_some(self.header.from_nodes)
+        matches!(self.draw().facing(), Some(Facing::NodePlane(_))).then_some(self.header.from_nodes)
     }
 
     /// Where a chain starts and ends in the world, if it is tied to nodes.
     pub fn chain_ends(&self) -> Option<[Vec3; 2]> {
-        matches!(self.facing(), Some(Facing::Chain { ends: Some(_) })).then_some(self.header.from_nodes)
+        matches!(self.draw().facing(), Some(Facing::Chain { ends: Some(_) }))
+            .then_some(self.header.from_nodes)
     }
 
     /// Seconds of velocity to add to each position in the columns: see [`View::advanced`](super::View::advanced).
@@ -140,6 +137,11 @@ impl<'a> Item<'a> {
     /// The number of particles, which is at least 1. See also [`Item::is_offloaded`].
     pub fn count(&self) -> usize {
         self.header.len
+    }
+
+    /// Whether its pool is [offloaded](crate::offload). It has no runs then, and its count is its capacity.
+    pub fn is_offloaded(&self) -> bool {
+        matches!(self.runs, Runs::Offloaded(_))
     }
 
     /// The particles as columns: one run for each 8192 of capacity, some of which may be empty.
@@ -162,24 +164,19 @@ impl<'a> Item<'a> {
     }
 
     pub(super) fn columns_at(&self, ParticleIndex { run, lane }: ParticleIndex) -> Option<Columns<'a>> {
-        ((run as usize) < self.run_count())
-            .then(|| self.run(run as usize))
-            .filter(|columns| (lane as usize) < columns.len)
-    }
-
-    /// Where a particle is drawn, in world space.
-    pub(super) fn drawn_position(&self, columns: &Columns<'_>, lane: usize) -> Vec3 {
-        let moved = columns.vec3(Column::POSITION, lane) + columns.vec3(Column::VELOCITY, lane) * self.lead();
-        self.header.transform.transform_point3(moved)
+        let columns = ((run as usize) < self.run_count()).then(|| self.run(run as usize));
+        columns.filter(|columns| (lane as usize) < columns.len)
     }
 
     fn gather(&self, columns: &Columns<'_>, index: ParticleIndex) -> Particle {
-        let lane = index.lane as usize;
+        let (lane, transform) = (index.lane as usize, self.header.transform);
+        let velocity = columns.vec3(Column::VELOCITY, lane);
         Particle {
             index,
             id: columns.id()[lane],
-            position: self.drawn_position(columns, lane),
-            velocity: self.header.transform.transform_vector3(columns.vec3(Column::VELOCITY, lane)),
+            position: transform
+                .transform_point3(columns.vec3(Column::POSITION, lane) + velocity * self.lead()),
+            velocity: transform.transform_vector3(velocity),
             age: columns.age()[lane],
             life: columns.life()[lane],
             size: columns.size()[lane],

@@ -18,8 +18,7 @@ mod view;
 
 pub use bounds::Bounds;
 
-pub use camera::Camera;
-pub use camera::Frustum;
+pub use camera::{Camera, Frustum};
 pub use columns::{Colors, Columns};
 pub use frame::Frame;
 pub use geometry::RibbonEdge;

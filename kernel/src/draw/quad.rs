@@ -41,11 +41,8 @@ impl Item<'_> {
                 (Vec2::new(uv.x - 0.5, 0.5 - uv.y) * cell.extent - sprite.pivot) * sprite.extent * size;
             anchor + right * from_pivot.x + up * from_pivot.y
         };
-        Some(Quad {
-            corners: CORNERS.map(corner),
-            uvs: self.uvs(&sprite, particle),
-            colors: [particle.color; 4],
-        })
+        let uvs = self.uvs(&sprite, particle);
+        Some(Quad { corners: CORNERS.map(corner), uvs, colors: [particle.color; 4] })
     }
 
     /// The directions of the image's right and top, each as long as one unit of size.
@@ -97,11 +94,8 @@ impl Item<'_> {
         let (color, length) = (particle.color, front.distance(back));
         let faded =
             color.with_w(if length > size.x.abs() { color.w * size.x.abs() / length } else { color.w });
-        Some(Quad {
-            corners: [front - half, front + half, back + half, back - half],
-            uvs: self.uvs(sprite, particle),
-            colors: [color, color, faded, faded],
-        })
+        let corners = [front - half, front + half, back + half, back - half];
+        Some(Quad { corners, uvs: self.uvs(sprite, particle), colors: [color, color, faded, faded] })
     }
 
     fn stored(&self, particle: &Particle, pick: fn(&Layout) -> Option<[Column; 3]>) -> Option<Vec3> {

@@ -42,11 +42,9 @@ impl<'a> View<'a> {
     /// One item for each pool of each instance that has live particles, by instance and then by
     /// pool. Draw them in order of [`Item::sort_key`].
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
-        let live = (0..self.slots.len())
-            .filter(move |&index| {
-                !self.slots[index].instance.is_asleep() && self.slots[index].instance.sleep_debt == 0
-            })
-            .flat_map(move |index| items_of(self.slots, index, self.pages));
+        let is_current = |slot: &Slot| !slot.instance.is_asleep() && slot.instance.sleep_debt == 0;
+        let live = self.slots.iter().filter(move |slot| is_current(slot));
+        let live = live.flat_map(move |slot| items_of(slot, self.pages));
         live.chain(self.frame.into_iter().flat_map(Frame::items)).map(move |mut item| {
             let lead = item.header.lead + self.lead * item.header.playback;
             item.header.lead = lead.clamp(-MAX_STEP_SECONDS, MAX_STEP_SECONDS);
@@ -56,12 +54,8 @@ impl<'a> View<'a> {
 }
 
 /// The items of the instance in one slot.
-pub(crate) fn items_of<'a>(
-    slots: &'a [Slot],
-    index: usize,
-    pages: &'a [Page],
-) -> impl Iterator<Item = Item<'a>> {
-    let Slot { program, instance, .. } = &slots[index];
+pub(crate) fn items_of<'a>(slot: &'a Slot, pages: &'a [Page]) -> impl Iterator<Item = Item<'a>> {
+    let Slot { program, instance, .. } = slot;
     let is_shown = instance.draw_state != DrawState::Missing && !instance.is_warming();
     let pools = if is_shown { instance.pools.len() } else { 0 };
     // A pool's runner may hold some of its particles, and its slabs the rest.
@@ -84,7 +78,7 @@ pub(crate) fn items_of<'a>(
         let (draw, pose_of) =
             (program.compiled().draw(pool), |node| basis.frame_in_world(instance.pose_of(Some(node))));
         let header = Header {
-            instance: slots[index].handle(),
+            instance: slot.handle(),
             pool,
             len,
             extent,

@@ -31,14 +31,8 @@ pub struct Clip {
 impl Clip {
     /// A clip that plays once and does nothing.
     pub fn new(name: impl Into<String>, duration: f32) -> Self {
-        Self {
-            name: name.into(),
-            duration,
-            looping: false,
-            transition: 0.0,
-            tracks: Vec::new(),
-            cues: Vec::new(),
-        }
+        let name = name.into();
+        Self { name, duration, looping: false, transition: 0.0, tracks: Vec::new(), cues: Vec::new() }
     }
 }
 

@@ -104,14 +104,8 @@ pub struct Surface {
 impl Surface {
     /// A surface that kills every particle whose centre gets behind it.
     pub const fn new(obstruction: Obstruction) -> Self {
-        Self {
-            obstruction,
-            approach: Approach::Any,
-            radius: 0.0,
-            rebound: None,
-            clearance: 0.0,
-            reports: false,
-        }
+        let approach = Approach::Any;
+        Self { obstruction, approach, radius: 0.0, rebound: None, clearance: 0.0, reports: false }
     }
 }
 

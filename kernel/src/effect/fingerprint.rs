@@ -44,7 +44,9 @@ struct Parts {
 }
 
 impl Parts {
-    const PLAIN: Result<Self, Error> = Ok(Self { word: 0, variant: None });
+    fn of(variant: Option<Name>) -> Result<Self, Error> {
+        Ok(Self { word: 0, variant })
+    }
 
     fn add_element(&mut self, word: u64) {
         self.word = mix(self.word, word);
@@ -55,21 +57,22 @@ impl Parts {
             self.word = self.word.wrapping_add(named(name, word));
         }
     }
-
-    fn finish(self) -> Word {
-        Ok(self.variant.map_or(self.word, |variant| named(variant, self.word)))
-    }
 }
 
 type Word = Result<u64, Error>;
 type Name = &'static str;
 
-macro_rules! integers {
-    ($($method:ident: $type:ty),*) => {$(
-        fn $method(self, value: $type) -> Word {
-            Ok(value as u64)
+/// Defines the methods of a serializer that are one expression of their arguments.
+macro_rules! methods {
+    ($($method:ident($($argument:tt: $type:ty),*) -> $output:ty = $result:expr;)*) => {$(
+        fn $method(self, $($argument: $type),*) -> Result<$output, Error> {
+            $result
         }
     )*};
+}
+
+macro_rules! integers {
+    ($($method:ident: $type:ty),*) => { methods! { $($method(value: $type) -> u64 = Ok(value as u64);)* } };
 }
 
 impl ser::Serializer for Hasher {
@@ -87,40 +90,26 @@ impl ser::Serializer for Hasher {
     integers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64);
     integers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
 
-    fn serialize_f32(self, value: f32) -> Word {
-        Ok(value.to_bits().into())
-    }
-
-    fn serialize_f64(self, value: f64) -> Word {
-        Ok(value.to_bits())
-    }
-
-    fn serialize_str(self, text: &str) -> Word {
-        self.serialize_bytes(text.as_bytes())
-    }
-
-    fn serialize_bytes(self, bytes: &[u8]) -> Word {
-        Ok(word_of_bytes(bytes))
-    }
-
-    fn serialize_none(self) -> Word {
-        Ok(0)
+    methods! {
+        serialize_f32(value: f32) -> u64 = Ok(value.to_bits().into());
+        serialize_f64(value: f64) -> u64 = Ok(value.to_bits());
+        serialize_str(text: &str) -> u64 = Ok(word_of_bytes(text.as_bytes()));
+        serialize_bytes(bytes: &[u8]) -> u64 = Ok(word_of_bytes(bytes));
+        serialize_none() -> u64 = Ok(0);
+        serialize_unit() -> u64 = Ok(0);
+        serialize_unit_struct(_: Name) -> u64 = Ok(0);
+        serialize_unit_variant(_: Name, _: u32, variant: Name) -> u64 = Ok(named(variant, 0));
+        serialize_seq(_: Option<usize>) -> Parts = Parts::of(None);
+        serialize_tuple(_: usize) -> Parts = Parts::of(None);
+        serialize_tuple_struct(_: Name, _: usize) -> Parts = Parts::of(None);
+        serialize_tuple_variant(_: Name, _: u32, name: Name, _: usize) -> Parts = Parts::of(Some(name));
+        serialize_struct(_: Name, _: usize) -> Parts = Parts::of(None);
+        serialize_struct_variant(_: Name, _: u32, name: Name, _: usize) -> Parts = Parts::of(Some(name));
+        serialize_map(_: Option<usize>) -> Self::SerializeMap = Err(Error);
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Word {
         Ok(mix(0, word_of(value)))
-    }
-
-    fn serialize_unit(self) -> Word {
-        Ok(0)
-    }
-
-    fn serialize_unit_struct(self, _: Name) -> Word {
-        Ok(0)
-    }
-
-    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Word {
-        Ok(named(variant, 0))
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Word {
@@ -131,38 +120,10 @@ impl ser::Serializer for Hasher {
         self,
         _: Name,
         _: u32,
-        variant: Name,
+        name: Name,
         value: &T,
     ) -> Word {
-        Ok(named(variant, word_of(value)))
-    }
-
-    fn serialize_seq(self, _: Option<usize>) -> Result<Parts, Error> {
-        Parts::PLAIN
-    }
-
-    fn serialize_tuple(self, _: usize) -> Result<Parts, Error> {
-        Parts::PLAIN
-    }
-
-    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Parts, Error> {
-        Parts::PLAIN
-    }
-
-    fn serialize_tuple_variant(self, _: Name, _: u32, variant: Name, _: usize) -> Result<Parts, Error> {
-        Ok(Parts { word: 0, variant: Some(variant) })
-    }
-
-    fn serialize_map(self, _: Option<usize>) -> Result<Self::SerializeMap, Error> {
-        Err(Error)
-    }
-
-    fn serialize_struct(self, _: Name, _: usize) -> Result<Parts, Error> {
-        Parts::PLAIN
-    }
-
-    fn serialize_struct_variant(self, _: Name, _: u32, variant: Name, _: usize) -> Result<Parts, Error> {
-        Ok(Parts { word: 0, variant: Some(variant) })
+        Ok(named(name, word_of(value)))
     }
 
     fn is_human_readable(&self) -> bool {
@@ -182,7 +143,7 @@ macro_rules! parts {
             }
 
             fn end(self) -> Word {
-                self.finish()
+                Ok(self.variant.map_or(self.word, |variant| named(variant, self.word)))
             }
         }
     )*};

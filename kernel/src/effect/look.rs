@@ -143,13 +143,8 @@ impl Default for Ramps {
     /// No change.
     fn default() -> Self {
         let (zero, one) = (Ramp::new(Value::ZERO, Value::ZERO), Ramp::new(Value::ONE, Value::ONE));
-        Self {
-            stops: [0.0, 0.5, 1.0].map(Value::Constant),
-            width: one,
-            height: zero,
-            sized_at: None,
-            color: [one; 4],
-        }
+        let stops = [0.0, 0.5, 1.0].map(Value::Constant);
+        Self { stops, width: one, height: zero, sized_at: None, color: [one; 4] }
     }
 }
 

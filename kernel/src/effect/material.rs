@@ -82,13 +82,8 @@ pub struct Texture {
 impl Texture {
     /// An sRGB image that is clamped, smoothly filtered and mipmapped.
     pub fn new(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            color_space: ColorSpace::Srgb,
-            wrap: [Wrap::Clamp; 2],
-            filter: Filter::Linear,
-            mipmaps: true,
-        }
+        let (name, wrap) = (name.into(), [Wrap::Clamp; 2]);
+        Self { name, color_space: ColorSpace::Srgb, wrap, filter: Filter::Linear, mipmaps: true }
     }
 }
 

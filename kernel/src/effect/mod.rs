@@ -38,18 +38,14 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use axes::Basis;
 pub use axes::{Authored, Axes, Handedness, Units};
-pub use clip::{Clip, Cue, Track};
+pub use clip::{Clip, Cue, Node, Parameter, Track, Value};
 pub use collider::{Approach, Collider, Obstruction, Rebound, Response, Solid, Surface};
 pub use curve::{Curve, Domain, Key, Repeat, Segment};
 pub use draw::{Cell, Draw, Facing, Geometry, Mesh, MeshPart, Model, Order, Sprite, Trail};
 pub use emitter::{Blast, Burst, Cycle, Emitter, Upkeep, Volley};
-pub use look::{FirstFrame, Flipbook, Pace, Playback};
-
-pub use clip::Node;
-pub use clip::{Parameter, Value};
 pub use force::{Attractor, Force, PlaneWave, Pull, Turbulence, Waves};
 pub use link::{Action, Link, Trigger};
-pub use look::{Extension, Look, Ramp, Ramps, Stretch};
+pub use look::{Extension, FirstFrame, Flipbook, Look, Pace, Playback, Ramp, Ramps, Stretch};
 pub use material::{Blend, ColorSpace, Filter, Material, Texture, Wrap};
 pub use pool::{Custom, Expiry, Pool, Space};
 pub use shape::{Direction, Shape};

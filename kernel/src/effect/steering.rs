@@ -144,13 +144,7 @@ pub struct Bolt {
 impl Bolt {
     /// A straight line.
     pub const fn new(from: usize, to: usize) -> Self {
-        Self {
-            from,
-            to,
-            radius: Value::ZERO,
-            roughness: Value::ZERO,
-            longest_spacing: None,
-            period: Value::ZERO,
-        }
+        let zero = Value::ZERO;
+        Self { from, to, radius: zero, roughness: zero, longest_spacing: None, period: zero }
     }
 }

@@ -72,12 +72,8 @@ impl Travel {
 impl HostSolid {
     /// `None` if a number is out of range.
     pub fn new(solid: Solid, layers: u32) -> Option<Self> {
-        validated(solid).map(|solid| Self {
-            solid,
-            obstacle: Obstacle::new(solid),
-            layers,
-            travel: Travel::default(),
-        })
+        let solid = validated(solid)?;
+        Some(Self { solid, obstacle: Obstacle::new(solid), layers, travel: Travel::default() })
     }
 
     /// How far it is from `earlier`, if it is the same solid. A bounded one has to be near, or it is more likely
@@ -115,19 +111,9 @@ pub(crate) struct LiveBlast {
 }
 
 impl LiveBlast {
-    pub fn new(
-        source: Option<(Handle, usize)>,
-        center: Vec3,
-        Blast { radius, speed, seconds }: Blast,
-    ) -> Self {
-        Self {
-            source,
-            center,
-            radius: radius.max(MIN_MAGNITUDE),
-            speed,
-            mean_speed: 0.0,
-            remaining: step_ticks(seconds),
-        }
+    pub fn new(source: Option<(Handle, usize)>, center: Vec3, blast: Blast) -> Self {
+        let (radius, remaining) = (blast.radius.max(MIN_MAGNITUDE), step_ticks(blast.seconds));
+        Self { source, center, radius, speed: blast.speed, mean_speed: 0.0, remaining }
     }
 }
 

@@ -47,10 +47,8 @@ impl HeightField {
 
     pub(crate) fn at(heights: Arc<[f32]>, columns: u32, pose: Pose) -> Result<Self, WorldError> {
         let (rows, sides) = (heights.len() / columns.max(1) as usize, 2..=MAX_HEIGHT_FIELD_SIDE as usize);
-        if !(sides.contains(&rows)
-            && sides.contains(&(columns as usize))
-            && heights.len() == rows * columns as usize)
-        {
+        let is_whole = heights.len() == rows * columns as usize;
+        if !(is_whole && sides.contains(&rows) && sides.contains(&(columns as usize))) {
             return Err(WorldError::OutOfRange("size of the height field"));
         }
         if !heights.iter().all(|height| height.abs() <= MAX_MAGNITUDE) {
@@ -81,12 +79,8 @@ impl HeightField {
     /// underground touches the surface above its end.
     pub(crate) fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Touch> {
         let lowest = Vec3::Y * (radius * self.rise);
-        let own = |point: Vec3| {
-            clamped(
-                Vec3::from(self.gradients.map(|gradient| gradient.dot(point - self.pose.origin))) - lowest,
-            )
-        };
-        let (start, end) = (own(from), own(to));
+        let own = |point: Vec3| Vec3::from(self.gradients.map(|axis| axis.dot(point - self.pose.origin)));
+        let (start, end) = (clamped(own(from) - lowest), clamped(own(to) - lowest));
         if start.y.min(end.y) >= self.limits.y {
             return None;
         }
@@ -95,10 +89,8 @@ impl HeightField {
             let point = (start + (end - start) * share).map(snap);
             Vec3::new(point.x.clamp(0.0, self.limits.x), point.y, point.z.clamp(0.0, self.limits.z))
         });
-        let (along, slack) = (
-            |share: f32| start + (end - start) * share,
-            SLACK * (from.abs().max_element() + 1.0) * self.rise,
-        );
+        let along = |share: f32| start + (end - start) * share;
+        let slack = SLACK * (from.abs().max_element() + 1.0) * self.rise;
         let mut edges =
             [(start.x, end.x), (start.z, end.z), (start.x + start.z, end.x + end.z)].map(Edges::new);
         let mut behind = 0.0;

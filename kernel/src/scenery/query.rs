@@ -92,10 +92,8 @@ impl Rays {
             });
         }
         for ray in 0..len {
-            let get =
-                |columns: &[[f32; MOST]; 3]| Vec3::new(columns[0][ray], columns[1][ray], columns[2][ray]);
-            let (from, to) = (get(&self.from), get(&self.to));
-            let mut first = Touch::of_host(from, to, self.fraction[ray], get(&self.normal));
+            let (from, to) = (vector(&self.from, ray), vector(&self.to, ray));
+            let mut first = Touch::of_host(from, to, self.fraction[ray], vector(&self.normal, ray));
             for field in fields.iter().filter(|field| field.stops(obstruction)) {
                 let touch = field.sweep(from, to, self.radius[ray]);
                 first =
@@ -113,12 +111,14 @@ impl Rays {
     /// The register, lane, centre and unit normal of each that has touched something, in the order of adding.
     pub fn contacts(&self) -> impl Iterator<Item = (usize, usize, Vec3, Vec3)> {
         (0..self.len).filter(|&ray| self.fraction[ray] < 1.0).map(|ray| {
-            let get =
-                |columns: &[[f32; MOST]; 3]| Vec3::new(columns[0][ray], columns[1][ray], columns[2][ray]);
             let [register, lane] = self.places[ray].map(usize::from);
-            (register, lane, get(&self.to), get(&self.normal))
+            (register, lane, vector(&self.to, ray), vector(&self.normal, ray))
         })
     }
+}
+
+fn vector([x, y, z]: &[[f32; MOST]; 3], ray: usize) -> Vec3 {
+    Vec3::new(x[ray], y[ray], z[ray])
 }
 
 /// A ball's first contact.

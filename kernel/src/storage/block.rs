@@ -173,12 +173,8 @@ impl<S: Simd> Lanes<'_, S> {
     pub fn prefetch_near(self, register: usize) {
         // Narrow registers make the arithmetic slow enough for L2, and would ask for each line twice.
         if S::WIDTH == LANES {
-            prefetch::near(
-                self.cells
-                    .as_ptr()
-                    .wrapping_add(register)
-                    .wrapping_byte_sub(MAX_BLOCK_VECTORS * size_of::<Vector>()),
-            );
+            let lanes = self.cells.as_ptr().wrapping_add(register);
+            prefetch::near(lanes.wrapping_byte_sub(MAX_BLOCK_VECTORS * size_of::<Vector>()));
         }
     }
 

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 /// The index of a stored column: 32 bits for each particle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Column(pub usize);
 
 impl Column {
@@ -53,6 +53,12 @@ impl From<Temp> for usize {
 pub(crate) enum ColorColumns {
     Rgba8(Column),
     Float([Column; 4]),
+}
+
+impl Default for ColorColumns {
+    fn default() -> Self {
+        Self::Rgba8(Column::default())
+    }
 }
 
 /// Declares the state that only some pools have: its name, its columns, and the tag that saves know it by.
@@ -128,7 +134,7 @@ impl<const N: usize> Consecutive for [Column; N] {
 }
 
 /// The columns of one pool, in order: state, draw columns, trail samples, vacancies.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
     /// The first column of each [`Attribute`].
     pub attributes: [Option<Column>; ATTRIBUTES.len()],
@@ -159,21 +165,7 @@ impl Layout {
             used[index].then_some(first)
         });
         let (size, columns) = (Column(state_end), state_end + 1);
-        let (height, angle, frame, vacancies, vacant_number, trail) = Default::default();
-        let color = ColorColumns::Rgba8(size);
-        Self {
-            attributes,
-            state_end,
-            size,
-            height,
-            angle,
-            color,
-            frame,
-            trail,
-            vacancies,
-            vacant_number,
-            columns,
-        }
+        Self { attributes, state_end, size, color: ColorColumns::Rgba8(size), columns, ..Self::default() }
     }
 
     pub fn add<T: Consecutive>(&mut self) -> T {
@@ -204,6 +196,11 @@ impl Layout {
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
         self.height.is_none() && self.tail().is_none() && self.trail.is_empty()
+    }
+
+    /// The X, Y and Z columns of everything that is a point in the pool's space.
+    pub fn points(&self) -> impl Iterator<Item = [Column; 3]> {
+        self.trail_samples().chain([Column::POSITION]).chain(self.tail()).chain(self.birthplace())
     }
 
     /// The columns of one slot of the trail.

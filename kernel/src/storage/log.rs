@@ -106,15 +106,10 @@ struct Cursor {
 }
 
 impl<T: Copy + Default> Log<T> {
-    fn allocate(
-        &mut self,
-        slabs: usize,
-        share: usize,
-        tracker: &mut MemoryTracker,
-    ) -> Result<(), WorldError> {
+    fn allocate(&mut self, slabs: usize, share: usize, memory: &mut MemoryTracker) -> Result<(), WorldError> {
         self.share = share;
-        tracker.reserve_exact(&mut self.records, slabs * share)?;
-        tracker.fill(&mut self.cursors, slabs, Cursor::default())
+        memory.reserve_exact(&mut self.records, slabs * share)?;
+        memory.fill(&mut self.cursors, slabs, Cursor::default())
     }
 
     fn touch(&mut self) {

@@ -65,9 +65,8 @@ impl World {
         checkpoint.slabs.clear();
         let mut written = 0;
         for (index, slot) in state.slots[..state.used].iter().enumerate() {
-            [&state.slots, &checkpoint.slots]
-                .into_iter()
-                .for_each(|slots| Slot::prefetch_after(slots, index, true));
+            Slot::prefetch_after(&state.slots, index, true);
+            Slot::prefetch_after(&checkpoint.slots, index, true);
             checkpoint.slots[index].copy_from(slot);
             for at in &slot.instance.slabs {
                 let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
@@ -82,7 +81,7 @@ impl World {
                 written += columns * len;
             }
         }
-        let playing = self.registry.entries().iter().filter(|entry| entry.count.live > 0);
+        let playing = self.registry.entries.iter().filter(|entry| entry.count.live > 0);
         checkpoint.programs.clear();
         checkpoint.programs.extend(playing.map(|entry| (entry.program.clone(), entry.count.live)));
         let used = pages.iter().filter(|page| page.free_slabs < page.slabs.len());
@@ -93,7 +92,7 @@ impl World {
         checkpoint.sort_kinds();
         checkpoint.free_slots.clone_from(&self.free_slots);
         checkpoint.parked.clone_from(&self.parked);
-        checkpoint.extra_events = self.registry.extra_events();
+        checkpoint.extra_events = self.registry.extra_events;
         checkpoint.scenery.copy_from(&state.scenery);
         checkpoint.blast_room = state.scenery.blasts.capacity();
         (checkpoint.budget, checkpoint.time, checkpoint.next_seed) =
@@ -130,35 +129,26 @@ impl World {
         for ((slot, copy), owner) in state.slots.iter_mut().zip(&checkpoint.slots).zip(0..) {
             slot.copy_from(copy);
             let Some(program) = &copy.program else { continue };
-            for (pool, number) in copy
-                .instance
-                .pools
-                .iter()
-                .enumerate()
-                .flat_map(|(pool, state)| state.slabs.clone().map(move |number| (pool, number)))
-            {
+            let pools = copy.instance.pools.iter().enumerate();
+            for (pool, number) in pools.flat_map(|(pool, it)| it.slabs.clone().map(move |at| (pool, at))) {
                 let Some(&slab) = slabs.next() else { break };
                 if number as usize == slot.instance.slabs.len() {
-                    slot.instance.slabs.push(store.take_slab(
-                        program,
-                        pool,
-                        owner,
-                        slab.capacity.into(),
-                        &mut self.tracker,
-                    )?);
+                    let at =
+                        store.take_slab(program, pool, owner, slab.capacity.into(), &mut self.tracker)?;
+                    slot.instance.slabs.push(at);
                 }
                 vectors =
                     store.fill_slab(slot.instance.slabs[number as usize], Slab { owner, ..slab }, vectors);
             }
         }
 
-        for entry in 0..self.registry.entries().len() {
-            self.registry.set(entry, Count { live: 0, ..self.registry.entries()[entry].count });
+        for entry in 0..self.registry.entries.len() {
+            self.registry.set(entry, Count { live: 0, ..self.registry.entries[entry].count });
         }
         checkpoint.programs.iter().for_each(|(program, live)| self.registry.set_live(program, |_| *live));
         copy_list(&mut self.free_slots, &checkpoint.free_slots);
         copy_list(&mut self.parked, &checkpoint.parked);
-        self.registry.change_extra_events(self.registry.extra_events(), checkpoint.extra_events);
+        self.registry.change_extra_events(self.registry.extra_events, checkpoint.extra_events);
         state.scenery.copy_from(&checkpoint.scenery);
         state.events.clear();
         (state.used, state.budget, state.time, state.has_spent) =
@@ -170,17 +160,16 @@ impl World {
     /// Takes all the memory that a restore needs, and changes nothing that can be seen.
     fn prepare_restore(&mut self, checkpoint: &Checkpoint) -> Result<(), WorldError> {
         let idle = |count: Count| Count { live: 0, ..count };
-        let entries = self.registry.entries().iter();
-        let mut demand = entries.fold(self.registry.demand(), |demand, entry| {
+        let entries = self.registry.entries.iter();
+        let mut demand = entries.fold(self.registry.demand, |demand, entry| {
             demand.changed(&entry.program, entry.count, idle(entry.count))
         });
         for (program, live) in &checkpoint.programs {
             let entry = self.register(program)?;
-            let count = idle(self.registry.entries()[entry].count);
+            let count = idle(self.registry.entries[entry].count);
             demand = demand.changed(program, count, Count { live: *live, ..count });
         }
-        demand.events =
-            (demand.events - self.registry.extra_events()).saturating_add(checkpoint.extra_events);
+        demand.events = (demand.events - self.registry.extra_events).saturating_add(checkpoint.extra_events);
         self.tracker.reserve(&mut self.parked, checkpoint.parked.len())?;
         let (ours, theirs) = (&mut self.state.scenery, &checkpoint.scenery);
         self.tracker.reserve_exact(&mut ours.blasts, checkpoint.blast_room)?;
@@ -199,11 +188,8 @@ impl World {
             self.tracker.reserve_exact(&mut ours.needs, theirs.needs.len())?;
         }
         for same in checkpoint.kinds.chunk_by(|a, b| (&a.0, a.1, a.2) == (&b.0, b.1, b.2)) {
-            let (program, pool, class, _) = &same[0];
-            self.provide_slabs(
-                SlabKind { program, pool: *pool, class: *class },
-                same.iter().map(|kind| kind.3).sum(),
-            )?;
+            let (ref program, pool, class, _) = same[0];
+            self.provide_slabs(SlabKind { program, pool, class }, same.iter().map(|kind| kind.3).sum())?;
         }
         Ok(())
     }
@@ -227,13 +213,9 @@ impl Slot {
 
     /// Whether its slabs will do for those of `copy`.
     fn fits(&self, copy: &Self, slabs: &[Slab], pages: &[Page]) -> bool {
+        let mut pools = self.instance.pools.iter().zip(&copy.instance.pools);
         self.program == copy.program
-            && self
-                .instance
-                .pools
-                .iter()
-                .zip(&copy.instance.pools)
-                .all(|(ours, theirs)| ours.slabs == theirs.slabs)
+            && pools.all(|(ours, theirs)| ours.slabs == theirs.slabs)
             && self.instance.slabs.iter().zip(slabs).all(|(at, slab)| at.get(pages).capacity == slab.capacity)
     }
 }

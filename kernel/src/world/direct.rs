@@ -139,7 +139,7 @@ impl World {
             (self.index_in(&PARAMETERS, handle, parameter.into())?, self.get_mut(handle)?);
         instance.rig.values[parameter] = value;
         instance.outdate();
-        self.follow_drive(handle, parameter..parameter + 1);
+        self.grow_for_inputs(handle, parameter..parameter + 1);
         Ok(())
     }
 
@@ -160,7 +160,7 @@ impl World {
         }
         rig.stale = true;
         rig.rearranged |= was_bound != binding.is_some();
-        self.follow_travel(handle);
+        self.grow_for_travel(handle);
         Ok(())
     }
 

@@ -20,8 +20,8 @@ pub(super) const FACTORS: usize = 2;
 impl HostRanges {
     /// From a `reach` that has a place for each factor and parameter.
     pub fn new(reach: Vec<Interval>, program: &Compiled) -> Self {
-        let drive = HostLoad { rate: reach[0].max, bursts: reach[1].max, parameters: &reach[FACTORS..] };
-        Self { needs: program.needs(drive).collect(), reach }
+        let load = HostLoad { rate: reach[0].max, bursts: reach[1].max, parameters: &reach[FACTORS..] };
+        Self { needs: program.needs(load).collect(), reach }
     }
 
     fn reach_at(&self, place: usize, program: &Compiled) -> Interval {
@@ -45,7 +45,7 @@ impl HostRanges {
 
 impl World {
     /// Makes room for an instance's controls and for the present values of these `parameters`.
-    pub(super) fn follow_drive(&mut self, handle: Handle, parameters: Range<usize>) {
+    pub(super) fn grow_for_inputs(&mut self, handle: Handle, parameters: Range<usize>) {
         let Ok((program, instance)) = self.get(handle) else { return };
         let (compiled, Instance { controls, rig, host_ranges, .. }) = (program.compiled(), instance);
         let parameters = parameters.map(|index| (FACTORS + index, rig.values[index]));
@@ -63,19 +63,19 @@ impl World {
             reach[place] = Interval::new(reach[place].min.min(value), reach[place].max.max(value));
         }
         // If it fails the reach stays, so that the next call tries again.
-        _ = self.drive(handle, &HostRanges::new(reach, compiled));
+        _ = self.grow_for_ranges(handle, &HostRanges::new(reach, compiled));
     }
 
     /// Likewise for all of its parameters that no clip keys.
-    pub(super) fn follow_whole_drive(&mut self, handle: Handle) {
+    pub(super) fn grow_for_all_inputs(&mut self, handle: Handle) {
         let Ok(program) = self.program(handle).cloned() else { return };
         let is_keyed = |index: usize| program.compiled().animation.keys(Value::Parameter(index));
         let parameters = program.effect().parameters.len();
         let runs = (0..parameters).filter(|&index| !is_keyed(index)).map(|index| index..index + 1);
-        runs.chain(core::iter::once(0..0)).for_each(|run| self.follow_drive(handle, run));
+        runs.chain(core::iter::once(0..0)).for_each(|run| self.grow_for_inputs(handle, run));
     }
 
-    fn drive(&mut self, handle: Handle, host_ranges: &HostRanges) -> Result<(), WorldError> {
+    fn grow_for_ranges(&mut self, handle: Handle, host_ranges: &HostRanges) -> Result<(), WorldError> {
         let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
         let ours = &mut self.state.slots[index].instance.host_ranges;
         self.tracker.reserve_exact(&mut ours.reach, host_ranges.reach.len())?;
@@ -90,12 +90,8 @@ impl World {
                 let emitters = program.effect().emitters.iter().zip(&instance.pending);
                 let pending = emitters.filter(|(emitter, _)| emitter.pool == pool).map(|(_, &count)| count);
                 let taken = pending.fold(instance.live_in(&[pool], &self.store.pages), u32::saturating_add);
-                outcome = outcome.and(self.grow_for(
-                    index,
-                    pool,
-                    after.saturating_add(taken.saturating_sub(before)),
-                    true,
-                ));
+                let wanted = after.saturating_add(taken.saturating_sub(before));
+                outcome = outcome.and(self.grow_for(index, pool, wanted, true));
             }
         }
         outcome.map(|()| self.state.slots[index].instance.host_ranges.copy_from(host_ranges))
@@ -103,21 +99,21 @@ impl World {
 
     /// Makes room for the births along the way that an instance or its nodes will take in the next step.
     #[inline]
-    pub(super) fn follow_travel(&mut self, handle: Handle) {
+    pub(super) fn grow_for_travel(&mut self, handle: Handle) {
         if self.program(handle).is_ok_and(|program| program.compiled().grows_with_travel) {
             _ = self.make_room(handle, Occasion::Travel);
         }
     }
 
     /// Likewise for the nodes that the camera takes along.
-    pub(super) fn follow_camera_travel(&mut self) {
+    pub(super) fn grow_for_camera_travel(&mut self) {
         let follows = |program: &Program| {
             program.compiled().grows_with_travel && program.compiled().animation.sees_camera
         };
-        if self.registry.entries().iter().any(|entry| follows(&entry.program)) {
+        if self.registry.entries.iter().any(|entry| follows(&entry.program)) {
             for index in 0..self.state.slots.len() {
                 if self.state.slots[index].program.as_ref().is_some_and(follows) {
-                    self.follow_travel(self.state.slots[index].handle());
+                    self.grow_for_travel(self.state.slots[index].handle());
                 }
             }
         }
@@ -138,7 +134,7 @@ impl World {
             }
             instance.controls = controls;
         })?;
-        self.follow_drive(handle, 0..0);
+        self.grow_for_inputs(handle, 0..0);
         Ok(())
     }
 
@@ -181,12 +177,7 @@ impl World {
 }
 
 /// Those that an emitter by distance owes for the host's moves since the last step.
-pub(super) fn births_on_the_way(
-    instance: &Instance,
-    emitter: &Emitter,
-    program: &Compiled,
-    camera: Vec3,
-) -> u32 {
+pub(super) fn travel_births(instance: &Instance, emitter: &Emitter, program: &Compiled, camera: Vec3) -> u32 {
     let rate = emitter.rate_by_distance;
     let rate =
         rate.given(&instance.rig.values).max(program.animation.range(rate).max) * instance.controls.rate;

@@ -1,11 +1,11 @@
 //! Giving an instance's pools their slabs.
 
 use super::World;
-use super::drive::births_on_the_way;
+use super::drive::travel_births;
 use crate::base::{Handle, IdSequence, MAX_CAPACITY, MAX_EVENTS, WorldError};
 use crate::compile::{Compiled, Program};
 use crate::effect::{Action, Pool, Trigger};
-use crate::sim::{Instance, Offloaded, Plan, PoolState, RequestedRoom, SlabKind, Slot, Store};
+use crate::sim::{Instance, Offloaded, Plan, PoolState, RequestedRoom, SlabKind, Slot, State, Store};
 use crate::storage::{MemoryTracker, PAGE_LANES};
 
 /// Why an instance may need more room.
@@ -31,10 +31,8 @@ pub(super) struct SlabAllocator<'a> {
 
 /// The bytes of new slabs for so many particles.
 pub(super) fn slab_bytes(program: &Program, pool: usize, capacity: usize) -> u64 {
-    SlabKind::of_pool(program, pool, capacity)
-        .iter()
-        .map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64)
-        .sum()
+    let kinds = SlabKind::of_pool(program, pool, capacity);
+    kinds.iter().map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64).sum()
 }
 
 /// Those of an instance whose host has `requested` for this in each pool.
@@ -73,12 +71,8 @@ impl SlabAllocator<'_> {
         Ok(())
     }
 
-    fn add_slabs(
-        &mut self,
-        instance: &mut Instance,
-        pool: usize,
-        mut missing: usize,
-    ) -> Result<(), WorldError> {
+    fn add_slabs(&mut self, instance: &mut Instance, pool: usize, lanes: usize) -> Result<(), WorldError> {
+        let mut missing = lanes;
         let slabs = instance.slabs.len() + missing.div_ceil(PAGE_LANES);
         self.tracker.reserve(&mut instance.slabs, slabs)?;
         while missing > 0 {
@@ -101,14 +95,8 @@ impl World {
         program: &'a Program,
         owner: u32,
     ) -> (SlabAllocator<'a>, &'a mut Instance) {
-        let allocator = SlabAllocator {
-            store: &mut self.store,
-            plan: &mut self.state.plan,
-            tracker: &mut self.tracker,
-            program,
-            owner,
-        };
-        (allocator, &mut self.state.slots[owner as usize].instance)
+        let Self { store, tracker, state: State { plan, slots, .. }, .. } = self;
+        (SlabAllocator { store, plan, tracker, program, owner }, &mut slots[owner as usize].instance)
     }
 
     /// Gives a pool of an instance room for at least `capacity` live particles. None of them moves, and the
@@ -148,14 +136,11 @@ impl World {
         let (program, bytes) = (program.clone(), slab_bytes(program, pool, missing - spare));
         self.state.budget.admit(bytes, self.store.taken_bytes(), instance.controls.priority)?;
         self.tracker.allows(bytes.saturating_add(self.store.taken_bytes()))?;
-        let capacities = instance
-            .pools
-            .iter()
-            .enumerate()
-            .map(|(other, state)| if other == pool { capacity } else { state.capacity });
+        let pools = instance.pools.iter().enumerate();
+        let capacities = pools.map(|(other, state)| if other == pool { capacity } else { state.capacity });
         let (before, most) = (instance.outbox.extra, extra_events(program.compiled(), capacities));
         self.tracker
-            .reserve(&mut self.state.events, self.registry.demand().events + (most - before) as usize)?;
+            .reserve(&mut self.state.events, self.registry.demand.events + (most - before) as usize)?;
 
         let (mut allocator, instance) = self.allocator(&program, index as u32);
         if let Some(last) = last {
@@ -182,7 +167,7 @@ impl World {
         let (Pool { capacity: stated, capacity_limit, .. }, held) =
             (&program.effect().pools[pool], instance.pools[pool].capacity);
         let limit = capacity_limit.unwrap_or(MAX_CAPACITY).min(MAX_CAPACITY);
-        if stated.is_some() || wanted <= held || !self.takes_over_births(index, pool, wanted.min(limit))? {
+        if stated.is_some() || wanted <= held || !self.owns_births(index, pool, wanted.min(limit))? {
             return Ok(());
         }
         let ample = wanted.max(if recurs { held + held / 2 } else { 0 });
@@ -199,7 +184,7 @@ impl World {
         instance.pools.iter_mut().for_each(|pool| pool.owed = 0);
         for (number, emitter) in effect.emitters.iter().enumerate() {
             let pending = instance.pending.get(number).copied().unwrap_or(0);
-            let births = pending.saturating_add(births_on_the_way(instance, emitter, compiled, camera));
+            let births = pending.saturating_add(travel_births(instance, emitter, compiled, camera));
             instance.pools[emitter.pool].owed = instance.pools[emitter.pool].owed.saturating_add(births);
         }
         for &pool in &compiled.parents_first {
@@ -222,9 +207,8 @@ impl World {
             let family = compiled.pools[pool].family.map_or(&alone[..], |family| &compiled.families[family]);
             let runner = instance.pools[pool].offloaded.as_deref().filter(|offloaded| offloaded.takes_births);
             let unseen = runner.map_or(0, Offloaded::most_live);
-            let kept = owed
-                .saturating_add(instance.live_in(family, &self.store.pages).max(least))
-                .saturating_add(unseen);
+            let live_in_family = instance.live_in(family, &self.store.pages).max(least);
+            let kept = owed.saturating_add(live_in_family).saturating_add(unseen);
             let wanted = match occasion {
                 Occasion::Replay => kept.saturating_add(need),
                 Occasion::Travel if instance.pools[pool].requested.is_exact => 0,

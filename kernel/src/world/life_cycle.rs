@@ -100,10 +100,9 @@ impl World {
             instance.pending.clear();
             instance.progress.fill(Default::default());
             instance.rig.firings.fill(Default::default());
-            instance
-                .pools
-                .iter_mut()
-                .for_each(|pool| (pool.serial, pool.kept_count, pool.lapsed) = (0, 0, false));
+            for pool in &mut instance.pools {
+                (pool.serial, pool.kept_count, pool.lapsed) = (0, 0, false);
+            }
             instance.start_timeline(program, prewarm_step);
             // As if it were playing, also while it is paused.
             instance.time_scale = program.effect.speed;

@@ -8,7 +8,7 @@ use crate::compile::{ListSizes, Program};
 use crate::sim::{SlabKind, Slot};
 
 /// The programs that a step, or a new program's first use, looks at to see whether the host has dropped them.
-pub(super) const GLANCE: usize = 8;
+pub(super) const SCAN_LENGTH: usize = 8;
 
 impl World {
     /// Takes the memory for so many `instances` of `program` at once, at its default capacities, in place
@@ -25,16 +25,15 @@ impl World {
         let each = instance_bytes(program, core::iter::repeat(Default::default())) + size_of::<Slot>() as u64;
         self.tracker.allows(each.saturating_mul(instances as u64))?;
         let entry = self.register(program)?;
-        let count = Count { reserved: instances, ..self.registry.entries()[entry].count };
+        let count = Count { reserved: instances, ..self.registry.entries[entry].count };
         let demand = self.registry.demand_with(entry, count);
         // A blast can outlast the instance that set it off.
         self.provide(Demand { blasts: demand.blasts.saturating_mul(2), ..demand }, 0)?;
         // Any slot may be the next to be free.
         self.room = self.room.max(program.compiled().room);
-        self.state
-            .slots
-            .iter_mut()
-            .try_for_each(|slot| self.room.reserve_in(&mut slot.instance, &mut self.tracker))?;
+        for slot in &mut self.state.slots {
+            self.room.reserve_in(&mut slot.instance, &mut self.tracker)?;
+        }
         for (pool, capacity) in program.capacities().enumerate() {
             for (kind, slabs) in SlabKind::of_pool(program, pool, capacity as usize) {
                 self.provide_slabs(kind, slabs.saturating_mul(instances))?;
@@ -52,7 +51,7 @@ impl World {
         self.compact(|_, _| true);
         self.park();
 
-        let (state, tracker, demand) = (&mut self.state, &mut self.tracker, self.registry.demand());
+        let (state, tracker, demand) = (&mut self.state, &mut self.tracker, self.registry.demand);
         let slots = state.used.max(demand.instances);
         if state.slots.len() > 2 * slots + super::parking::FEW {
             state.slots.drain(slots..).for_each(|slot| ListSizes::release(slot.instance, tracker));
@@ -64,7 +63,7 @@ impl World {
         tracker.shrink(&mut state.scenery.blasts, blasts);
         state.plan.shrink(tracker, self.store.pages.len(), state.slots.len(), demand.requests);
         self.store.shrink(tracker);
-        self.registry.shrink(tracker);
+        tracker.shrink(&mut self.registry.entries, 0);
     }
 
     /// Drops the pages that have no memory, and the programs without instances that are `unwanted`, given the
@@ -82,10 +81,10 @@ impl World {
     /// nothing can play them again. It allocates nothing.
     #[inline(never)]
     pub(super) fn free_dropped_programs(&mut self, most: usize) {
-        let (entries, mut any) = (self.registry.entries(), false);
+        let (entries, mut any) = (&self.registry.entries, false);
         for _ in 0..most.min(entries.len()) {
-            self.last_glanced = (self.last_glanced + 1) % entries.len();
-            let Entry { program, count } = &entries[self.last_glanced];
+            self.last_scanned = (self.last_scanned + 1) % entries.len();
+            let Entry { program, count } = &entries[self.last_scanned];
             if count.is_idle()
                 && program.holders() == 1 + self.store.holders(program) + self.state.recorder.holders(program)
             {
@@ -95,10 +94,10 @@ impl World {
         }
         if any {
             self.compact(|program, ours| program.holders() == ours);
-            if self.registry.entries().is_empty() {
+            if self.registry.entries.is_empty() {
                 // An empty list needs no smaller one.
                 self.store.shrink(&mut self.tracker);
-                self.registry.shrink(&mut self.tracker);
+                self.tracker.shrink(&mut self.registry.entries, 0);
                 self.state.plan.shrink(&mut self.tracker, 0, 0, 0);
             }
         }
@@ -107,7 +106,7 @@ impl World {
     /// The index of a program in the roster.
     pub(super) fn register(&mut self, program: &Program) -> Result<usize, WorldError> {
         if self.registry.has_idle() && self.registry.find(program).is_none() {
-            self.free_dropped_programs(GLANCE);
+            self.free_dropped_programs(SCAN_LENGTH);
         }
         self.state.recorder.register(program, &mut self.tracker)?;
         self.registry.enter(program, &mut self.tracker)

@@ -50,7 +50,7 @@ pub struct World {
     free_slots: Vec<u32>,
     parked: Vec<parking::ParkedRun>,
     /// The entry of the roster that was last looked at for a program that has been dropped.
-    last_glanced: usize,
+    last_scanned: usize,
     pub(crate) registry: registry::Registry,
     /// What every slot has room for, so that reserved instances can start in any.
     room: ListSizes,
@@ -103,7 +103,7 @@ impl World {
             tracker: MemoryTracker::new(config.memory_limit),
             free_slots: Vec::new(),
             parked: Vec::new(),
-            last_glanced: 0,
+            last_scanned: 0,
             registry: registry::Registry::default(),
             room: ListSizes::default(),
             seeds: fastrand::Rng::with_seed(config.seed),
@@ -146,7 +146,7 @@ impl World {
             self.remove_where(|slot| slot.instance.is_finished() && slot.instance.frees_itself);
         }
         if self.registry.has_idle() {
-            self.free_dropped_programs(if has_spent { usize::MAX } else { memory::GLANCE });
+            self.free_dropped_programs(if has_spent { usize::MAX } else { memory::SCAN_LENGTH });
         }
         Step::begin(self.store.claims(), &mut self.state, step_ticks(dt), draws)
     }
@@ -179,7 +179,7 @@ impl World {
     /// A box in world space around all that an instance draws. `None` if it draws nothing. For one that
     /// sleeps, it is the box that it had when it fell asleep.
     pub fn bounds(&self, handle: Handle) -> Result<Option<Bounds>, WorldError> {
-        let items = crate::draw::items_of(&self.state.slots, self.index_of(handle)?, &self.store.pages);
+        let items = crate::draw::items_of(&self.state.slots[self.index_of(handle)?], &self.store.pages);
         Ok(items.map(|item| item.bounds()).reduce(Bounds::union))
     }
 
@@ -216,10 +216,8 @@ impl Default for World {
 
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World")
-            .field("live", &self.live())
-            .field("bytes", &self.bytes())
-            .finish_non_exhaustive()
+        let (live, bytes) = (self.live(), self.bytes());
+        f.debug_struct("World").field("live", &live).field("bytes", &bytes).finish_non_exhaustive()
     }
 }
 

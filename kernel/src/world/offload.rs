@@ -72,12 +72,7 @@ impl World {
 
     /// Whether a pool's births are the world's, given that it has to hold `wanted` particles. If a runner has taken them so far
     /// and has too few lanes, the pool gets as many of its own first.
-    pub(super) fn takes_over_births(
-        &mut self,
-        index: usize,
-        pool: usize,
-        wanted: u32,
-    ) -> Result<bool, WorldError> {
+    pub(super) fn owns_births(&mut self, index: usize, pool: usize, wanted: u32) -> Result<bool, WorldError> {
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else {
             return Ok(false);
         };

@@ -32,11 +32,8 @@ impl ParkedRun {
     }
 }
 
-fn push(
-    runs: &mut Vec<ParkedRun>,
-    Handle { index, generation }: Handle,
-    tracker: &mut MemoryTracker,
-) -> Result<(), WorldError> {
+fn push(runs: &mut Vec<ParkedRun>, handle: Handle, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
+    let Handle { index, generation } = handle;
     match runs.last_mut() {
         // It cannot turn back, as no slot comes twice.
         Some(run) if run.generation == generation && run.last.abs_diff(index) == 1 => run.last = index,
@@ -50,9 +47,9 @@ fn push(
 
 fn pop(runs: &mut Vec<ParkedRun>) -> Option<Handle> {
     let run @ ParkedRun { generation, first, last } = runs.pop()?;
-    runs.extend(
-        (first != last).then(|| ParkedRun { last: if first < last { last - 1 } else { last + 1 }, ..run }),
-    );
+    if first != last {
+        runs.push(ParkedRun { last: if first < last { last - 1 } else { last + 1 }, ..run });
+    }
     Some(Handle { index: last, generation })
 }
 
@@ -104,22 +101,19 @@ impl World {
     pub(super) fn next_slot(&mut self) -> usize {
         let mut used = self.state.used;
         if self.free_slots.is_empty() && !self.parked.is_empty() {
-            for (slot, handle) in
-                self.state.slots[used..].iter_mut().zip(core::iter::from_fn(|| pop(&mut self.parked)))
-            {
+            let handles = core::iter::from_fn(|| pop(&mut self.parked));
+            for (slot, handle) in self.state.slots[used..].iter_mut().zip(handles) {
                 (slot.index, slot.generation, used) = (handle.index, handle.generation, used + 1);
                 self.free_slots.push(handle.index);
             }
             self.free_slots.reverse();
             self.sort_slots(used, used);
         }
-        self.free_slots.last().map_or_else(
-            || {
-                self.state.slots[used].index = used as u32;
-                used
-            },
-            |&index| index as usize,
-        )
+        if let Some(&index) = self.free_slots.last() {
+            return index as usize;
+        }
+        self.state.slots[used].index = used as u32;
+        used
     }
 
     /// Puts the first so many `slots` in order, of which `used` stay in use. The list of free ones goes from their

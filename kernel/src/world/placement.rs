@@ -7,7 +7,6 @@ use crate::base::{Handle, Pose, WorldError, checked, checked_amount, checked_num
 use crate::effect::{Blast, Solid, Space};
 use crate::scenery::{Environment, HeightField, HostSolid, LiveBlast, Scenery};
 use crate::sim::{Page, Placement, Slot, each_offloaded};
-use crate::storage::Column;
 
 impl World {
     /// Moves an instance. It travels there during the next step, and births are spread along the
@@ -16,7 +15,7 @@ impl World {
         let (pose, instance) = (self.own_pose(handle, transform)?, self.get_mut(handle)?);
         if instance.placement != Placement::New {
             (instance.target, instance.placement) = (pose, Placement::Moved);
-            self.follow_travel(handle);
+            self.grow_for_travel(handle);
         } else {
             instance.jump_to(pose);
         }
@@ -50,11 +49,8 @@ impl World {
             let Some(offset) = program.as_ref().map(|program| program.compiled().basis.own(offset)) else {
                 continue;
             };
-            let nodes = instance
-                .rig
-                .joints
-                .iter_mut()
-                .flat_map(|joint| joint.binding.iter_mut().chain([&mut joint.path.to]));
+            let joints = instance.rig.joints.iter_mut();
+            let nodes = joints.flat_map(|joint| joint.binding.iter_mut().chain([&mut joint.path.to]));
             for pose in nodes.chain([&mut instance.target, &mut instance.path.to]) {
                 pose.origin = clamped(pose.origin + offset);
             }
@@ -94,7 +90,7 @@ impl World {
         let camera_moves = old.camera != environment.camera;
         (ground.pending, *old) = (way.unwrap_or_default(), environment);
         if camera_moves {
-            self.follow_camera_travel();
+            self.grow_for_camera_travel();
         }
         Ok(())
     }
@@ -141,7 +137,7 @@ impl World {
             (checked_amount(blast.radius, "blast")?, checked_amount(blast.seconds, "blast")?);
         let (speed, center) = (checked_number(blast.speed, "blast")?, checked(center, "center")?);
         let blasts = &mut self.state.scenery.blasts;
-        self.tracker.reserve(blasts, blasts.len() + self.registry.demand().blasts + 1)?;
+        self.tracker.reserve(blasts, blasts.len() + self.registry.demand.blasts + 1)?;
         blasts.push(LiveBlast::new(None, center, Blast::new(radius, speed, seconds)));
         Ok(())
     }
@@ -151,9 +147,7 @@ fn shift_page(page: &mut Page, offset: Vec3) {
     let offset = page.program.compiled().basis.own(offset);
     page.slabs.iter_mut().for_each(|slab| slab.extent.shift(offset));
     let layout = page.program.pool(page.pool).code.layout.clone();
-    for columns in
-        layout.trail_samples().chain([Column::POSITION]).chain(layout.tail()).chain(layout.birthplace())
-    {
+    for columns in layout.points() {
         for (column, offset) in columns.into_iter().zip(offset.to_array()) {
             page.table().column_mut::<f32>(column).iter_mut().for_each(|coordinate| *coordinate += offset);
         }

@@ -15,9 +15,9 @@ impl World {
         recorder.stop(&mut self.tracker);
         let Some(profiler) = profiler else { return Ok(()) };
         let (registry, tracker) = (&self.registry, &mut self.tracker);
-        let started = recorder
-            .start(profiler, tracker)
-            .and_then(|()| registry.programs().try_for_each(|program| recorder.register(program, tracker)));
+        let started = recorder.start(profiler, tracker).and_then(|()| {
+            registry.entries.iter().try_for_each(|entry| recorder.register(&entry.program, tracker))
+        });
         started.inspect_err(|_| recorder.stop(tracker))?;
         self.state.recorder = recorder;
         Ok(())

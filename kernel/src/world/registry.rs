@@ -9,10 +9,10 @@ use crate::storage::MemoryTracker;
 #[derive(Default)]
 pub(crate) struct Registry {
     /// In order of id.
-    entries: Vec<Entry>,
-    demand: Demand,
+    pub entries: Vec<Entry>,
+    pub demand: Demand,
     /// The part of its events that is for pools which have more than their default capacity.
-    extra_events: usize,
+    pub extra_events: usize,
     /// The number of entries that have instances, live or reserved.
     busy: usize,
 }
@@ -61,19 +61,6 @@ impl Demand {
 }
 
 impl Registry {
-    pub fn demand(&self) -> Demand {
-        self.demand
-    }
-
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
-    #[cfg(feature = "profiling")]
-    pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.entries.iter().map(|entry| &entry.program)
-    }
-
     fn search(&self, program: &Program) -> Result<usize, usize> {
         self.entries.binary_search_by_key(&program.id(), |entry| entry.program.id())
     }
@@ -110,10 +97,6 @@ impl Registry {
         }
     }
 
-    pub fn extra_events(&self) -> usize {
-        self.extra_events
-    }
-
     pub fn change_extra_events(&mut self, before: usize, after: usize) {
         self.extra_events = self.extra_events - before + after;
         self.demand.events = self.demand.events - before + after;
@@ -126,9 +109,5 @@ impl Registry {
     /// Lets go of the programs that have no instances and are `unwanted`.
     pub fn trim(&mut self, unwanted: impl Fn(&Program) -> bool) {
         self.entries.retain(|entry| !(entry.count.is_idle() && unwanted(&entry.program)));
-    }
-
-    pub fn shrink(&mut self, tracker: &mut MemoryTracker) {
-        tracker.shrink(&mut self.entries, 0);
     }
 }

@@ -23,7 +23,7 @@ impl World {
     /// # Errors
     /// If the budget or the memory is short, with both programs' instances held at once. Nothing has then changed.
     pub fn swap_program(&mut self, old: &Program, new: &Program) -> Result<usize, WorldError> {
-        let Some(moving) = self.registry.find(old).map(|entry| self.registry.entries()[entry].count) else {
+        let Some(moving) = self.registry.find(old).map(|entry| self.registry.entries[entry].count) else {
             return Ok(0);
         };
         if old == new {
@@ -43,19 +43,11 @@ impl World {
         let prepared = self.prepare_swap(old, new, moving, &mut successors);
         for (index, mut successor) in successors.drain(..) {
             if prepared.is_ok() {
-                let slot = &mut self.state.slots[index];
-                take_over(
-                    &mut successor,
-                    new.compiled(),
-                    &slot.instance,
-                    old.compiled(),
-                    self.state.prewarm_step,
-                );
+                let (slot, prewarm_step) = (&mut self.state.slots[index], self.state.prewarm_step);
+                take_over(&mut successor, new.compiled(), &slot.instance, old.compiled(), prewarm_step);
                 successor.place_nodes(new.compiled(), self.state.scenery.environment.camera);
-                self.registry.change_extra_events(
-                    slot.instance.outbox.extra as usize,
-                    successor.outbox.extra as usize,
-                );
+                let (before, after) = (slot.instance.outbox.extra, successor.outbox.extra);
+                self.registry.change_extra_events(before as usize, after as usize);
                 core::mem::swap(&mut slot.instance, &mut successor);
                 slot.program = Some(new.clone());
             }
@@ -69,7 +61,7 @@ impl World {
         self.unload(old);
         for index in 0..self.state.used {
             if self.state.slots[index].program.as_ref() == Some(new) {
-                self.follow_whole_drive(self.state.slots[index].handle());
+                self.grow_for_all_inputs(self.state.slots[index].handle());
             }
         }
         Ok(moving.live)
@@ -84,7 +76,7 @@ impl World {
         successors: &mut Vec<(usize, Instance)>,
     ) -> Result<(), WorldError> {
         let entry = self.register(new)?;
-        let Count { live, reserved } = self.registry.entries()[entry].count;
+        let Count { live, reserved } = self.registry.entries[entry].count;
         let count = Count { live: live + moving.live, reserved: reserved.max(moving.reserved) };
         self.provide(self.registry.demand_with(entry, count), 0)?;
         self.tracker.reserve_exact(successors, moving.live)?;
@@ -92,18 +84,13 @@ impl World {
             if self.state.slots[index].program.as_ref() != Some(old) {
                 continue;
             }
-            let (room, mut successor) = (
-                self.room.max(if count.reserved > 0 { new.compiled().room } else { ListSizes::default() }),
-                Instance::default(),
-            );
+            let reserved_room = if count.reserved > 0 { new.compiled().room } else { ListSizes::default() };
+            let (room, mut successor) = (self.room.max(reserved_room), Instance::default());
             let (mut allocator, instance) = self.allocator(new, index as u32);
-            let initialised = room.reserve_in(&mut successor, allocator.tracker).and_then(|()| {
-                allocator.initialise(
-                    &mut successor,
-                    instance.seed,
-                    requested_room(instance, old.effect(), new.effect()),
-                )
-            });
+            let requested = requested_room(instance, old.effect(), new.effect());
+            let initialised = room
+                .reserve_in(&mut successor, allocator.tracker)
+                .and_then(|()| allocator.initialise(&mut successor, instance.seed, requested));
             successors.push((index, successor));
             initialised?;
         }
@@ -126,7 +113,7 @@ impl World {
 }
 
 /// The pool of `old` that has the name of one of `new`'s. Pools may share one, so the nth of them stands for the nth.
-fn namesake(old: &Effect, new: &Effect, pool: usize) -> Option<usize> {
+fn matching_pool(old: &Effect, new: &Effect, pool: usize) -> Option<usize> {
     let name = &new.pools[pool].name;
     let nth = new.pools[..pool].iter().filter(|other| other.name == *name).count();
     (0..old.pools.len()).filter(|&other| old.pools[other].name == *name).nth(nth)
@@ -138,7 +125,7 @@ fn requested_room(instance: &Instance, old: &Effect, new: &Effect) -> impl Itera
         instance.pools.iter().any(|pool| pool.requested.capacity > 0 || pool.requested.is_exact);
     (0..new.pools.len()).map(move |pool| {
         let ours =
-            has_requested.then(|| namesake(old, new, pool)).flatten().map(|pool| &instance.pools[pool]);
+            has_requested.then(|| matching_pool(old, new, pool)).flatten().map(|pool| &instance.pools[pool]);
         ours.filter(|pool| pool.offloaded.is_none()).map_or(RequestedRoom::default(), |pool| pool.requested)
     })
 }

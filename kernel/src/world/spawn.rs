@@ -75,28 +75,20 @@ impl World {
         }
         // To state a later pool's, a host has to repeat the defaults before it.
         let stated = spawn.capacities.iter().zip(&compiled.pools).map(|(&capacity, pool)| {
-            if capacity == pool.capacity {
-                RequestedRoom::default()
-            } else {
-                RequestedRoom { capacity, is_exact: true }
-            }
+            let exact = RequestedRoom { capacity, is_exact: true };
+            if capacity == pool.capacity { RequestedRoom::default() } else { exact }
         });
         let requested = stated.chain(core::iter::repeat(RequestedRoom::default()));
         if self.state.budget.bytes < u64::MAX {
-            self.state.budget.admit(
-                instance_bytes(program, requested.clone()),
-                self.store.taken_bytes(),
-                controls.priority,
-            )?;
+            let bytes = instance_bytes(program, requested.clone());
+            self.state.budget.admit(bytes, self.store.taken_bytes(), controls.priority)?;
         }
 
         let entry = self.register(program)?;
-        let count = self.registry.entries()[entry].count;
+        let count = self.registry.entries[entry].count;
         let count = Count { live: count.live + 1, ..count };
-        let (mut demand, extra) = (
-            self.registry.demand_with(entry, count),
-            extra_events(compiled, spawn.capacities.iter().copied()),
-        );
+        let mut demand = self.registry.demand_with(entry, count);
+        let extra = extra_events(compiled, spawn.capacities.iter().copied());
         demand.events += extra as usize;
         self.provide(demand, self.slots_for_one_more())?;
         let index = self.next_slot();
@@ -117,7 +109,7 @@ impl World {
         instance.start_timeline(compiled, self.state.prewarm_step);
         instance.refresh(compiled);
         instance.place_nodes(compiled, self.state.scenery.environment.camera);
-        self.follow_drive(handle, 0..0);
+        self.grow_for_inputs(handle, 0..0);
         Ok(handle)
     }
 
@@ -126,10 +118,10 @@ impl World {
         self.index_of(handle).map(|index| self.free_slot(index))
     }
 
-    /// Removes the instances for which `doomed` holds.
-    pub(super) fn remove_where(&mut self, doomed: impl Fn(&Slot) -> bool) {
+    /// Removes the instances for which `should_remove` holds.
+    pub(super) fn remove_where(&mut self, should_remove: impl Fn(&Slot) -> bool) {
         for index in 0..self.state.used {
-            if doomed(&self.state.slots[index]) {
+            if should_remove(&self.state.slots[index]) {
                 self.free_slot(index);
             }
         }

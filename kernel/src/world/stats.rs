@@ -46,9 +46,8 @@ impl World {
         let mut add = |word: u64| hash = (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(29);
         for slot in self.state.slots.iter().filter(|slot| slot.program.is_some()) {
             let instance = &slot.instance;
-            [instance.clock, instance.started_at, instance.dropped, instance.is_emitting().into()]
-                .into_iter()
-                .for_each(&mut add);
+            let head = [instance.clock, instance.started_at, instance.dropped, instance.is_emitting().into()];
+            head.into_iter().for_each(&mut add);
             let ahead = [instance.sleep_debt, instance.prewarm.remaining(), instance.queued.remaining()];
             let to_come = ahead.into_iter().chain(instance.pending.iter().map(|&births| births.into()));
             for (amount, which) in to_come.zip(0..).filter(|&(amount, _)| amount > 0) {
@@ -62,10 +61,8 @@ impl World {
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));
             let (rig, player) = (&instance.rig, instance.rig.player);
             player.clip.iter().for_each(|&clip| [clip as u64, player.time].into_iter().for_each(&mut add));
-            let nodes = rig
-                .joints
-                .iter()
-                .flat_map(|joint| joint.path.to.axes.into_iter().chain([joint.path.to.origin]));
+            let poses = rig.joints.iter().map(|joint| joint.path.to);
+            let nodes = poses.flat_map(|pose| pose.axes.into_iter().chain([pose.origin]));
             let numbers = rig.values.iter().copied().chain(nodes.flat_map(|vector| vector.to_array()));
             numbers.for_each(|number| add(number.to_bits().into()));
             for at in &instance.slabs {

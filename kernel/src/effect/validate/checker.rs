@@ -1,11 +1,13 @@
 //! The checks on one number, index or curve, and on nodes and clips.
 
+use alloc::vec::Vec;
+
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::Checked;
 use crate::base::{Interval, MAX_ANIMATED, MAX_KEYS, MAX_MAGNITUDE, MAX_ROWS, snap};
 use crate::effect::validate::{Problem, Row};
-use crate::effect::{Clip, Curve, Effect, Key, Node, Segment, Track, Value};
+use crate::effect::{Clip, Curve, Key, Node, Segment, Track, Value};
 
 /// Something that is made of floats.
 pub(crate) trait Numbers {
@@ -24,11 +26,16 @@ impl Numbers for Interval {
     }
 }
 
-impl<T: Numbers, const N: usize> Numbers for [T; N] {
-    fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked {
-        self.iter_mut().try_for_each(|part| part.each(visit))
-    }
+macro_rules! through_items {
+    ($($list:ty),*) => {$(
+        impl<T: Numbers> Numbers for $list {
+            fn each(&mut self, visit: &mut impl FnMut(&mut f32) -> Checked) -> Checked {
+                self.iter_mut().try_for_each(|item| item.each(visit))
+            }
+        }
+    )*};
 }
+through_items!([T; 2], [T; 3], [T; 4], Option<T>, Vec<T>);
 
 macro_rules! through_arrays {
     ($($vector:ident),*) => {$(
@@ -52,18 +59,6 @@ pub(super) struct Counts {
     pub meshes: usize,
 }
 
-impl Counts {
-    pub fn of(effect: &Effect) -> Self {
-        Self {
-            nodes: effect.nodes.len(),
-            parameters: effect.parameters.len(),
-            signals: effect.signals.len(),
-            textures: effect.textures.len(),
-            meshes: effect.meshes.len(),
-        }
-    }
-}
-
 /// Checks the fields of one row.
 #[derive(Clone, Copy)]
 pub(crate) struct Checker {
@@ -74,6 +69,11 @@ pub(crate) struct Checker {
 impl Checker {
     pub fn require(self, holds: bool, field: &'static str, problem: Problem) -> Checked {
         if holds { Ok(()) } else { Err(self.row.error(field, problem)) }
+    }
+
+    /// Requires that a field goes with the others, and gives the `reason` if it does not.
+    pub fn agrees(self, holds: bool, field: &'static str, reason: &'static str) -> Checked {
+        self.require(holds, field, Problem::Conflict(reason))
     }
 
     pub fn numbers(self, field: &'static str, numbers: &mut impl Numbers) -> Checked {
@@ -139,11 +139,7 @@ impl Checker {
     }
 
     pub fn tree_node(self, node: &mut Node, index: usize) -> Checked {
-        self.require(
-            node.parent.is_none_or(|parent| parent < index),
-            "parent",
-            Problem::Conflict("it must be an earlier node"),
-        )?;
+        self.agrees(node.parent.is_none_or(|parent| parent < index), "parent", "it must be an earlier node")?;
         self.numbers("position", &mut node.position)?;
         self.numbers("rotation", &mut node.rotation)?;
         self.numbers("scale", &mut node.scale)

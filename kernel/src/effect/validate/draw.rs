@@ -28,15 +28,10 @@ impl Checker {
         self.numbers("look.tints", &mut look.tints)?;
         if let Some(ramps) = &mut look.ramps {
             self.values("look.ramps.stops", &mut ramps.stops)?;
-            ramps
-                .sized_at
-                .iter_mut()
-                .try_for_each(|fraction| self.numbers("look.ramps.sized_at", fraction))?;
+            self.numbers("look.ramps.sized_at", &mut ramps.sized_at)?;
             for ramp in [&mut ramps.width, &mut ramps.height].into_iter().chain(&mut ramps.color) {
-                self.values(
-                    "look.ramps",
-                    [&mut ramp.first, &mut ramp.last].into_iter().chain(&mut ramp.middle),
-                )?;
+                let values = [&mut ramp.first, &mut ramp.last].into_iter().chain(&mut ramp.middle);
+                self.values("look.ramps", values)?;
             }
         }
         let Some(flipbook) = &mut look.flipbook else { return Ok(()) };
@@ -57,9 +52,9 @@ impl Checker {
         self.numbers("draw.near_distance", &mut draw.near_distance)?;
         self.count("draw.cells", draw.cells.len(), 0, MAX_CELLS as usize)?;
         for cell in &mut draw.cells {
-            [&mut cell.origin, &mut cell.size, &mut cell.extent]
-                .into_iter()
-                .try_for_each(|pair| self.numbers("draw.cells", pair))?;
+            for pair in [&mut cell.origin, &mut cell.size, &mut cell.extent] {
+                self.numbers("draw.cells", pair)?;
+            }
         }
         if let Some(trail) = &mut draw.trail {
             self.count("draw.trail.points", trail.points as usize, 2, MAX_TRAIL_POINTS as usize)?;
@@ -111,12 +106,10 @@ impl Checker {
             self.texture("parts.texture", part.texture)?;
             self.numbers("parts.color", &mut part.color)?;
         }
-        mesh.positions.iter_mut().try_for_each(|position| self.numbers("positions", position))?;
-        mesh.normals.iter_mut().try_for_each(|normal| self.numbers("normals", normal))?;
-        mesh.uvs.iter_mut().try_for_each(|uv| self.numbers("uvs", uv))?;
-        mesh.triangles
-            .iter()
-            .flatten()
-            .try_for_each(|&vertex| self.index("triangles", vertex as usize, vertices))
+        self.numbers("positions", &mut mesh.positions)?;
+        self.numbers("normals", &mut mesh.normals)?;
+        self.numbers("uvs", &mut mesh.uvs)?;
+        let corners = mesh.triangles.as_flattened();
+        corners.iter().try_for_each(|&vertex| self.index("triangles", vertex as usize, vertices))
     }
 }

@@ -11,8 +11,8 @@ impl Checker {
         self.nodes("node", emitter.node)?;
         self.nodes("waits_for", emitter.waits_for)?;
         let pool = &pools[emitter.pool];
-        let apart = Problem::Conflict("it must be the node of its local pool");
-        self.require(pool.space != Space::Local || pool.node == emitter.node, "node", apart)?;
+        let is_in_place = pool.space != Space::Local || pool.node == emitter.node;
+        self.agrees(is_in_place, "node", "it must be the node of its local pool")?;
         self.schedule(emitter)?;
 
         self.shape(&mut emitter.shape)?;
@@ -51,10 +51,9 @@ impl Checker {
             self.numbers("upkeep.threshold", &mut upkeep.threshold)?;
         }
         let Some(volley) = &mut emitter.volley else { return Ok(()) };
-        volley
-            .signals
-            .iter()
-            .try_for_each(|&signal| self.index("volley.signals", signal, self.counts.signals))?;
+        for &signal in &volley.signals {
+            self.index("volley.signals", signal, self.counts.signals)?;
+        }
         self.value("volley.count", &mut volley.count)?;
         let Some(blast) = &mut volley.blast else { return Ok(()) };
         self.at_least("volley.blast.radius", &mut blast.radius, 0.0)?;
@@ -66,11 +65,8 @@ impl Checker {
         self.at_least("bursts.time", &mut burst.time, 0.0)?;
         self.numbers("bursts.extra", &mut burst.extra)?;
         self.numbers("bursts.probability", &mut burst.probability)?;
-        self.at_least(
-            "bursts.interval",
-            &mut burst.interval,
-            if burst.firings > 1 { MIN_SECONDS } else { 0.0 },
-        )
+        let shortest = if burst.firings > 1 { MIN_SECONDS } else { 0.0 };
+        self.at_least("bursts.interval", &mut burst.interval, shortest)
     }
 
     fn shape(self, shape: &mut Shape) -> Checked {
@@ -89,7 +85,7 @@ impl Checker {
             }
             Shape::Polyline(points) => {
                 self.count("shape", points.len(), 0, MAX_KEYS)?;
-                points.iter_mut().try_for_each(|point| self.numbers("shape", point))
+                self.numbers("shape", points)
             }
             Shape::Sector { radius, angle } => {
                 self.at_least("shape.radius", radius, 0.0)?;
@@ -97,11 +93,11 @@ impl Checker {
             }
             Shape::Triangles(triangles) => {
                 self.count("shape", triangles.len(), 0, MAX_KEYS)?;
-                triangles.iter_mut().try_for_each(|corners| self.numbers("shape", corners))
+                self.numbers("shape", triangles)
             }
             Shape::Points { points, .. } => {
                 self.count("shape.points", points.len(), 0, MAX_CAPACITY as usize)?;
-                points.iter_mut().try_for_each(|point| self.numbers("shape.points", point))
+                self.numbers("shape.points", points)
             }
         }
     }
@@ -120,29 +116,18 @@ impl Checker {
                 pool_of(*emitter)?
             }
             Action::Carry { emitter, head_start, .. } => {
-                self.require(at_birth, "trigger", Problem::Conflict("an emitter is carried from birth"))?;
+                self.agrees(at_birth, "trigger", "an emitter is carried from birth")?;
                 self.at_least("action.head_start", head_start, 0.0)?;
                 let destination = pool_of(*emitter)?;
-                let Emitter { fill, upkeep, ref volley, waits_for, rate_by_distance, .. } =
-                    emitters[*emitter];
-                let has_more = fill
-                    || upkeep.is_some()
-                    || volley.is_some()
-                    || waits_for.is_some()
-                    || rate_by_distance != 0.0;
-                self.require(
-                    !has_more,
-                    "action.emitter",
-                    Problem::Conflict("a carried emitter can only have a rate and bursts"),
-                )?;
+                let carried = &emitters[*emitter];
+                let keeps_pool = carried.fill || carried.upkeep.is_some();
+                let is_triggered = carried.volley.is_some() || carried.waits_for.is_some();
+                let is_plain = !keeps_pool && !is_triggered && carried.rate_by_distance == 0.0;
+                self.agrees(is_plain, "action.emitter", "a carried emitter can only have a rate and bursts")?;
                 destination
             }
             Action::Move { pool, velocity_scale, .. } => {
-                self.require(
-                    !at_birth,
-                    "trigger",
-                    Problem::Conflict("only a particle that has died can be moved"),
-                )?;
+                self.agrees(!at_birth, "trigger", "only a particle that has died can be moved")?;
                 self.numbers("action.velocity_scale", velocity_scale)?;
                 self.index("action.pool", *pool, pools.len())?;
                 ("action.pool", *pool)
@@ -151,10 +136,7 @@ impl Checker {
             Action::Report => return Ok(()),
         };
         let (from, to) = (&pools[link.pool], &pools[destination]);
-        self.require(
-            from.space == to.space && (from.space == Space::World || from.node == to.node),
-            field,
-            Problem::MixedSpaces,
-        )
+        let is_same_space = from.space == to.space && (from.space == Space::World || from.node == to.node);
+        self.require(is_same_space, field, Problem::MixedSpaces)
     }
 }

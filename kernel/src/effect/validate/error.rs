@@ -72,12 +72,8 @@ impl fmt::Display for CompileError {
             Problem::Refused => f.write_str("the host's module does not accept the data"),
             Problem::NeedsCapacity => f.write_str("nothing limits the live particles, so it must be given"),
             Problem::TooLarge(bytes) => {
-                write!(
-                    f,
-                    "an instance would need {} MiB; the limit is {} MiB",
-                    bytes >> 20,
-                    MAX_INSTANCE_BYTES >> 20
-                )
+                let (needed, limit) = (bytes >> 20, MAX_INSTANCE_BYTES >> 20);
+                write!(f, "an instance would need {needed} MiB; the limit is {limit} MiB")
             }
         }
     }

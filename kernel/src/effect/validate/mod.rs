@@ -16,14 +16,20 @@ pub(crate) type Checked = Result<(), CompileError>;
 
 /// Also replaces each negligible number with 0.
 pub(crate) fn validate(effect: &mut Effect) -> Checked {
-    let counts = Counts::of(effect);
+    let counts = Counts {
+        nodes: effect.nodes.len(),
+        parameters: effect.parameters.len(),
+        signals: effect.signals.len(),
+        textures: effect.textures.len(),
+        meshes: effect.meshes.len(),
+    };
     let (top, of) =
         (Checker { row: Row(None), counts }, |table, index| Checker { row: Row::of(table, index), counts });
     top.at_least("duration", &mut effect.duration, MIN_SECONDS)?;
     top.at_least("prewarm", &mut effect.prewarm, 0.0)?;
-    effect.prewarm_step.iter_mut().try_for_each(|step| top.at_least("prewarm_step", step, MIN_SECONDS))?;
+    top.at_least("prewarm_step", &mut effect.prewarm_step, MIN_SECONDS)?;
     top.at_least("max_substep", &mut effect.max_substep, MIN_SECONDS)?;
-    effect.engine_step.iter_mut().try_for_each(|step| top.within("engine_step", step, MIN_SECONDS, 1.0))?;
+    top.within("engine_step", &mut effect.engine_step, MIN_SECONDS, 1.0)?;
     top.at_least("speed", &mut effect.speed, 0.0)?;
     top.numbers("axes.up", &mut effect.axes.up)?;
     if let Some(authored) = &mut effect.authored {

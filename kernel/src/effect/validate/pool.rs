@@ -17,7 +17,7 @@ impl Checker {
         self.values("shared_life", &mut pool.shared_life)?;
         self.at_least("shortest_life", &mut pool.shortest_life, 0.0)?;
         let least = if pool.shortest_life < MIN_SECONDS { MIN_SECONDS } else { -MAX_MAGNITUDE };
-        pool.life.iter_mut().try_for_each(|life| self.at_least("life", life, least))?;
+        self.at_least("life", &mut pool.life, least)?;
         self.numbers("gravity", &mut pool.gravity)?;
         self.value("gravity_scale", &mut pool.gravity_scale)?;
         self.value_at_least("drag", &mut pool.drag, 0.0)?;
@@ -25,11 +25,8 @@ impl Checker {
         pool.forces.iter_mut().try_for_each(|force| self.force(force))?;
         self.count("colliders", pool.colliders.len(), 0, MAX_MODULES)?;
         pool.colliders.iter_mut().try_for_each(|collider| self.collider(collider))?;
-        let waves = pool
-            .forces
-            .iter()
-            .map(|force| if let Force::Turbulence(noise) = force { noise.waves.len() } else { 0 });
-        self.count("forces.waves", waves.sum(), 0, MAX_MODULES)?;
+        let waves = |force: &Force| if let Force::Turbulence(noise) = force { noise.waves.len() } else { 0 };
+        self.count("forces.waves", pool.forces.iter().map(waves).sum(), 0, MAX_MODULES)?;
         self.count("surfaces", pool.surfaces.len(), 0, MAX_MODULES)?;
         pool.surfaces.iter_mut().try_for_each(|surface| self.surface(surface))?;
         self.count("custom", pool.custom.len(), 0, MAX_MODULES)?;
@@ -81,8 +78,8 @@ impl Checker {
         for sway in &mut pool.sways {
             self.numbers("sways.axis", &mut sway.axis)?;
             self.curve("sways.curve", &mut sway.curve)?;
-            let shared_clock = Problem::Conflict("its domain must be the particle's life or age");
-            self.require(sway.curve.domain != Domain::Timeline, "sways.curve", shared_clock)?;
+            let is_own_clock = sway.curve.domain != Domain::Timeline;
+            self.agrees(is_own_clock, "sways.curve", "its domain must be the particle's life or age")?;
             self.numbers("sways.amplitude_range", &mut sway.amplitude_range)?;
             self.numbers("sways.tempo_range", &mut sway.tempo_range)?;
         }
@@ -99,9 +96,7 @@ impl Checker {
                 ([arc.from, arc.to], [&mut arc.departure, &mut arc.arrival, &mut arc.seconds])
             }
             Some(Guide::Bolt(bolt)) => {
-                bolt.longest_spacing
-                    .iter_mut()
-                    .try_for_each(|it| self.at_least("guide.longest_spacing", it, 0.0))?;
+                self.at_least("guide.longest_spacing", &mut bolt.longest_spacing, 0.0)?;
                 ([bolt.from, bolt.to], [&mut bolt.radius, &mut bolt.roughness, &mut bolt.period])
             }
             None => return Ok(()),

@@ -100,11 +100,8 @@ impl Convex {
             let span =
                 Overlap { entry: (to_middle - half_width) / speed, exit: (to_middle + half_width) / speed };
             let side = from_middle.below(0.0).select(-1.0, 1.0);
-            choice.consider(
-                span,
-                -from_middle.abs() + half_width,
-                (axis * side, side * band.middle + half_width),
-            );
+            let depth = -from_middle.abs() + half_width;
+            choice.consider(span, depth, (axis * side, side * band.middle + half_width));
         }
 
         let Choice { rank, normal, offset, exit } = choice;

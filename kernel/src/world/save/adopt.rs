@@ -49,11 +49,10 @@ impl Fit {
     pub fn player(&self, saved: Player, program: &Compiled) -> Player {
         let Some(old) = saved.clip else { return Player { time: 0, ..saved } };
         match self.clips.iter().position(|&clip| clip == Some(old)) {
-            Some(clip) => Player {
-                clip: Some(clip),
-                time: saved.time.min(program.animation.clips[clip].duration),
-                ..saved
-            },
+            Some(clip) => {
+                let time = saved.time.min(program.animation.clips[clip].duration);
+                Player { clip: Some(clip), time, ..saved }
+            }
             None if saved.closing => Player { closing: true, ..Player::default() },
             None => Player::opening(program),
         }
@@ -88,14 +87,8 @@ pub(super) struct Loader<'world> {
 
 impl<'world> Loader<'world> {
     pub fn new(world: &'world World) -> Self {
-        Self {
-            checkpoint: Checkpoint::new(),
-            world,
-            notices: Vec::new(),
-            unchecked: Vec::new(),
-            lost: Vec::new(),
-            bytes: 0,
-        }
+        let (checkpoint, notices, unchecked, lost) = Default::default();
+        Self { checkpoint, world, notices, unchecked, lost, bytes: 0 }
     }
 
     pub fn memory_left(&self) -> usize {
@@ -144,7 +137,7 @@ impl<'world> Loader<'world> {
             self.checkpoint.slabs.truncate(before.0);
             self.checkpoint.vectors.truncate(before.1);
             self.notify(generation, program.key(), LoadOutcome::Restarted)?;
-            instance = self.afresh(instance, program, saved, fit)?;
+            instance = self.restarted(instance, program, saved, fit)?;
         }
         let wake_after = instance.wake_after;
         instance.refresh(compiled);
@@ -159,7 +152,7 @@ impl<'world> Loader<'world> {
     }
 
     /// One that has only what the host has done to `old`.
-    fn afresh(
+    fn restarted(
         &mut self,
         old: Instance,
         program: &Program,
@@ -189,31 +182,21 @@ impl<'world> Loader<'world> {
         let (first, empty) = (self.checkpoint.slabs.len(), SavedPool::default());
         for (pool, (compiled, &old)) in program.compiled().pools.iter().zip(&fit.pools).enumerate() {
             let (start, from) = (self.checkpoint.slabs.len(), old.map_or(&empty, |old| &saved[old]));
+            let asked = from.requested.or(compiled.capacity);
+            let has_grown = |&default: &u32| from.requested.or(default) < from.capacity();
             let capacity = match old {
                 Some(_) if !fit.changed => from.capacity(),
-                // It has grown, or that is not known.
-                Some(old)
-                    if fit
-                        .capacities
-                        .get(old)
-                        .is_none_or(|&default| from.requested.or(default) < from.capacity()) =>
-                {
-                    from.capacity().max(from.requested.or(compiled.capacity))
-                }
-                _ => from.requested.or(compiled.capacity),
+                // A pool whose old default is not known may have grown too.
+                Some(old) if fit.capacities.get(old).is_none_or(has_grown) => from.capacity().max(asked),
+                _ => asked,
             };
             self.admit(slab_bytes(program, pool, from.capacity().max(capacity) as usize))?;
             for saved in from.slabs.iter() {
                 let (vectors, columns) =
                     (&mut self.checkpoint.vectors, old.map_or(&[][..], |old| &fit.columns[old]));
-                let (before, len) = (
-                    vectors.len(),
-                    usize::from(saved.slab.live).div_ceil(LANES) * compiled.code.layout.trail.end,
-                );
-                self.world
-                    .tracker
-                    .allows(((before + len) * size_of::<Vector>()) as u64)
-                    .map_err(SaveError::Memory)?;
+                let len = usize::from(saved.slab.live).div_ceil(LANES) * compiled.code.layout.trail.end;
+                let (before, tracker) = (vectors.len(), &self.world.tracker);
+                tracker.allows(((before + len) * size_of::<Vector>()) as u64).map_err(SaveError::Memory)?;
                 vectors.try_reserve(len).map_err(|_| SaveError::Memory(WorldError::OutOfMemory))?;
                 vectors.resize(before + len, Vector::ZERO);
                 if !saved.unpack(columns, (program.compiled(), pool), fit.changed, &mut vectors[before..]) {
@@ -253,11 +236,9 @@ impl<'world> Loader<'world> {
         }
         let mut is_free: Vec<_> = checkpoint.slots.iter().map(|slot| slot.program.is_none()).collect();
         let mut listed = checkpoint.free_slots.iter();
-        pipe.check(
-            "list of free slots",
-            listed.all(|&index| is_free.get_mut(index as usize).is_some_and(core::mem::take)),
-        )?;
-        checkpoint.take_stock();
+        let are_free = listed.all(|&index| is_free.get_mut(index as usize).is_some_and(take));
+        pipe.check("list of free slots", are_free)?;
+        checkpoint.list_programs_and_kinds();
         Ok((checkpoint, notices))
     }
 }
@@ -280,7 +261,7 @@ pub(super) fn resize(slabs: &mut Vec<Slab>, start: usize, capacity: u32) -> u32 
 
 impl Checkpoint {
     /// Lists the programs and the kinds of slab of one that has been read.
-    fn take_stock(&mut self) {
+    fn list_programs_and_kinds(&mut self) {
         let mut slabs = self.slabs.iter();
         self.blast_room = self.scenery.blasts.len();
         for Slot { program, instance, .. } in &self.slots {
@@ -291,11 +272,10 @@ impl Checkpoint {
                 None => self.programs.push((program.clone(), 1)),
             }
             for (pool, state) in instance.pools.iter().enumerate() {
-                let classes = slabs
-                    .by_ref()
-                    .take(state.slabs.len())
-                    .map(|slab| SlabKind::new(program, pool, slab.capacity.into()).class);
-                self.kinds.extend(classes.map(|class| (program.clone(), pool, class, 1)));
+                for slab in slabs.by_ref().take(state.slabs.len()) {
+                    let class = SlabKind::new(program, pool, slab.capacity.into()).class;
+                    self.kinds.push((program.clone(), pool, class, 1));
+                }
             }
         }
         self.sort_kinds();
@@ -342,11 +322,7 @@ fn take_rows(instance: &mut Instance, saved: &Rows, fit: &Fit, program: &Compile
     pick(&saved.births, &fit.schedules, progress.iter_mut().map(|it| |saved| it.births = saved));
     pick(&saved.pending, &fit.emitters, pending.iter_mut().map(|count| |saved| *count = saved));
     pick(&saved.values, &fit.parameters, rig.values.iter_mut().map(|value| |saved| *value = saved));
-    pick(
-        &saved.signalled,
-        &fit.emitters,
-        rig.firings.iter_mut().map(|firing| |saved| firing.by_host = saved),
-    );
+    pick(&saved.signalled, &fit.emitters, rig.firings.iter_mut().map(|it| |saved| it.by_host = saved));
     rig.earlier.copy_from_slice(&rig.values);
     [rig.jumped, rig.rearranged, rig.stale, rig.moving] = saved.flags;
 

@@ -3,7 +3,7 @@
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
 /// The programs that one saved effect may be, by their indices, each with what speaks against it.
-pub(super) type Candidates<Doubt> = BTreeMap<usize, Doubt>;
+pub(super) type Candidates<Evidence> = BTreeMap<usize, Evidence>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Choice {
@@ -14,14 +14,14 @@ pub(super) enum Choice {
 
 /// Gives each saved effect the program that clearly `beats` its other candidates, and to which no other effect has
 /// as good a claim. A program that is taken is no other effect's candidate.
-pub(super) fn choose<Doubt>(
-    mut effects: Vec<Candidates<Doubt>>,
-    beats: impl Fn(&Doubt, &Doubt) -> bool,
+pub(super) fn choose<Evidence>(
+    mut effects: Vec<Candidates<Evidence>>,
+    beats: impl Fn(&Evidence, &Evidence) -> bool,
 ) -> Vec<Choice> {
-    let favourite = |candidates: &Candidates<Doubt>| {
-        let (&best, doubt) =
+    let favourite = |candidates: &Candidates<Evidence>| {
+        let (&best, evidence) =
             candidates.iter().reduce(|best, next| if beats(next.1, best.1) { next } else { best })?;
-        candidates.iter().all(|(&other, theirs)| other == best || beats(doubt, theirs)).then_some(best)
+        candidates.iter().all(|(&other, theirs)| other == best || beats(evidence, theirs)).then_some(best)
     };
     let mut choices = vec![Choice::Missing; effects.len()];
     let mut favourites: Vec<_> = effects.iter().map(favourite).collect();

@@ -114,19 +114,15 @@ impl Pipe<'_> {
         self.flags([&mut finished, &mut drawn, &mut outdated, frees_itself, is_prewarm_step])?;
         *visibility = if unseen { Visibility::Unseen } else { Visibility::Seen };
         *life_cycle = LifeCycle::new(emitting, finished);
-        *placement = if moved {
-            Placement::Moved
-        } else if placed {
-            Placement::Settled
-        } else {
-            Placement::New
+        *placement = match (placed, moved) {
+            (_, true) => Placement::Moved,
+            (true, false) => Placement::Settled,
+            (false, false) => Placement::New,
         };
-        *draw_state = if !drawn {
-            DrawState::Missing
-        } else if outdated {
-            DrawState::Outdated
-        } else {
-            DrawState::Current
+        *draw_state = match (drawn, outdated) {
+            (false, _) => DrawState::Missing,
+            (true, true) => DrawState::Outdated,
+            (true, false) => DrawState::Current,
         };
         // Until the rows come, any length stands for the flag.
         pending.resize(if has_pending { pending.len().max(1) } else { 0 }, 0);
@@ -161,10 +157,8 @@ impl Pipe<'_> {
         self.check("control", controls.checked() == Ok(*controls))
     }
 
-    pub fn rows(
-        &mut self,
-        Rows { progress, births, pending, flags, values, joints, signalled, player, calls, reach }: &mut Rows,
-    ) -> Piped {
+    pub fn rows(&mut self, rows: &mut Rows) -> Piped {
+        let Rows { progress, births, pending, flags, values, joints, signalled, player, calls, reach } = rows;
         self.list(progress, 8, Self::carry)?;
         self.list(births, 4, Self::u32)?;
         self.list(pending, 4, Self::u32)?;
@@ -194,10 +188,8 @@ impl Pipe<'_> {
         self.floats("parameter", [value], MAX_KEYED)
     }
 
-    pub fn joint(
-        &mut self,
-        SavedJoint { local: (rotation, position, scale), binding, pose }: &mut SavedJoint,
-    ) -> Piped {
+    pub fn joint(&mut self, joint: &mut SavedJoint) -> Piped {
+        let SavedJoint { local: (rotation, position, scale), binding, pose } = joint;
         let mut parts = rotation.to_array();
         self.floats("node", parts.each_mut(), 1.001)?;
         *rotation = Quat::from_array(parts);

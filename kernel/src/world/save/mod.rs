@@ -147,12 +147,12 @@ impl World {
 
         self.restore(&checkpoint).map_err(SaveError::Memory)?;
         self.load_notices = notices;
-        unchecked.into_iter().for_each(|handle| self.follow_whole_drive(handle));
+        unchecked.into_iter().for_each(|handle| self.grow_for_all_inputs(handle));
         let stopwatch = self.state.recorder.stopwatch();
-        for index in (0..self.state.used)
-            .filter(|&index| self.state.slots[index].instance.draw_state != DrawState::Missing)
-        {
-            self.state.redraw(index, &mut self.store.pages, &stopwatch);
+        for index in 0..self.state.used {
+            if self.state.slots[index].instance.draw_state != DrawState::Missing {
+                self.state.redraw(index, &mut self.store.pages, &stopwatch);
+            }
         }
         Ok(())
     }

@@ -186,10 +186,8 @@ impl<'a> Pipe<'a> {
     fn slab(&mut self, Slab { capacity, live, born, .. }: &mut Slab) -> Piped {
         [&mut *capacity, live].into_iter().try_for_each(|count| self.u16(count))?;
         self.u64(born)?;
-        self.check(
-            "slab",
-            (1..=PAGE_LANES).contains(&usize::from(*capacity)) && live <= capacity && *born < 1 << 48,
-        )
+        let fits = (1..=PAGE_LANES).contains(&usize::from(*capacity)) && live <= capacity;
+        self.check("slab", fits && *born < 1 << 48)
     }
 }
 
@@ -198,22 +196,18 @@ fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a
     let (described, compiled) = (&program.effect.pools[pool], &program.pools[pool]);
     let (layout, lives) = (&compiled.code.layout, compiled.life_limits);
     let within = |which: Column, limit: f32| column(which).iter().all(|value| value.abs() <= limit);
-    let places =
-        layout.trail_samples().chain([Column::POSITION]).chain(layout.tail()).chain(layout.birthplace());
+    let factors = [layout.heading(), layout.turn(), layout.scale(), layout.turn_residual()];
+    let mut factors = factors.into_iter().flatten().chain(layout.drift().into_iter().flatten());
     let is_driven = described.has_driven_life();
     let can_outlive = described.expiry != Expiry::Die || is_driven || !described.custom.is_empty();
     let shortest = if is_driven { 0.0 } else { lives.min };
     let mut spans = column(Column::AGE).iter().zip(column(Column::LIFE));
     let scale = program.basis.scale * if described.space == Space::Local { MAX_MAGNITUDE } else { 1.0 };
     let furthest = MAX_IN_WORLD / scale.max(1.0);
-    places.flatten().all(|place| within(place, MAX_PLACE.min(furthest)))
+    layout.points().flatten().all(|place| within(place, MAX_PLACE.min(furthest)))
         && Column::VELOCITY.into_iter().all(|part| within(part, MAX_SPEED.min(furthest)))
         && layout.axis().into_iter().flatten().all(|part| within(part, 1.001))
-        && [layout.heading(), layout.turn(), layout.scale(), layout.turn_residual()]
-            .into_iter()
-            .flatten()
-            .chain(layout.drift().into_iter().flatten())
-            .all(|factor| within(factor, 2.0 * MAX_STATE))
+        && factors.all(|factor| within(factor, 2.0 * MAX_STATE))
         && layout.residuals().is_none_or(|[x, y, z, age]| {
             [x, y, z].into_iter().all(|part| within(part, MAX_PLACE.min(furthest) * f32::EPSILON))
                 && within(age, MAX_STATE * f32::EPSILON)

@@ -31,9 +31,7 @@ impl<'a> Pipe<'a> {
     pub fn bytes(&mut self, bytes: &mut [u8]) -> Piped {
         match self {
             Self::Out(out) => out.extend_from_slice(bytes),
-            Self::In(left) => {
-                bytes.copy_from_slice(left.split_off(..bytes.len()).ok_or(SaveError::Invalid("length"))?)
-            }
+            Self::In(_) => bytes.copy_from_slice(self.borrow(bytes.len())?),
         }
         Ok(())
     }
@@ -67,20 +65,9 @@ impl<'a> Pipe<'a> {
         &mut self,
         list: &mut Vec<T>,
         item_bytes: usize,
-        each: impl FnMut(&mut Self, &mut T) -> Piped,
-    ) -> Piped {
-        let len = self.count(list.len(), item_bytes)?;
-        self.items(list, len, each)
-    }
-
-    /// A list whose length is known.
-    pub fn items<T: Default>(
-        &mut self,
-        list: &mut Vec<T>,
-        len: usize,
         mut each: impl FnMut(&mut Self, &mut T) -> Piped,
     ) -> Piped {
-        (0..len).try_for_each(|index| {
+        (0..self.count(list.len(), item_bytes)?).try_for_each(|index| {
             list.extend((index == list.len()).then(T::default));
             each(self, &mut list[index])
         })
@@ -95,16 +82,13 @@ impl<'a> Pipe<'a> {
         if holds || !self.is_reading() { Ok(()) } else { Err(SaveError::Invalid(what)) }
     }
 
-    /// Whether so many bytes are there to read. Ask before taking memory for them.
-    pub fn expect(&self, bytes: usize) -> Piped {
-        self.check("length", !matches!(self, Self::In(left) if left.len() < bytes))
-    }
-
     /// The length of a list whose items take at least so many bytes each.
     pub fn count(&mut self, len: usize, item_bytes: usize) -> Result<usize, SaveError> {
         let mut len = len as u32;
         self.u32(&mut len)?;
-        self.expect((len as usize).saturating_mul(item_bytes)).map(|()| len as usize)
+        // The bytes must be there before anyone takes memory for the items.
+        let bytes = (len as usize).saturating_mul(item_bytes);
+        self.check("length", bytes <= self.left().len()).map(|()| len as usize)
     }
 
     pub fn flags<const N: usize>(&mut self, flags: [&mut bool; N]) -> Piped {

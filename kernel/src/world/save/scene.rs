@@ -56,10 +56,8 @@ impl Pipe<'_> {
         Ok(())
     }
 
-    fn blast(
-        &mut self,
-        LiveBlast { source, center, radius, speed, remaining, mean_speed: _ }: &mut LiveBlast,
-    ) -> Piped {
+    fn blast(&mut self, blast: &mut LiveBlast) -> Piped {
+        let LiveBlast { source, center, radius, speed, remaining, mean_speed: _ } = blast;
         self.option(source, (Handle::from_bits(0), 0), |pipe, (Handle { index, generation }, emitter)| {
             [index, generation].into_iter().try_for_each(|word| pipe.u32(word))?;
             pipe.index("blast", emitter, MAX_ROWS)
@@ -84,9 +82,8 @@ impl Pipe<'_> {
         };
         let mut layers = body.map_or(0, |body| body.layers);
         self.index("solid", &mut tag, 4)?;
-        [&mut center, &mut vector]
-            .into_iter()
-            .try_for_each(|vector| self.vector("solid", vector, MAX_MAGNITUDE))?;
+        self.vector("solid", &mut center, MAX_MAGNITUDE)?;
+        self.vector("solid", &mut vector, MAX_MAGNITUDE)?;
         self.floats("solid", [&mut radius, &mut half_height], MAX_MAGNITUDE)?;
         self.u32(&mut layers)?;
         let solid = match tag {

@@ -23,11 +23,8 @@ fn members(set: Set) -> impl Iterator<Item = (&'static str, usize)> + Clone {
 }
 
 fn set_of(layout: &Layout) -> Set {
-    layout
-        .tagged()
-        .filter_map(|(tag, _)| OPTIONAL.iter().position(|known| known.0 == tag))
-        .map(|bit| 1 << bit)
-        .sum()
+    let bits = layout.tagged().filter_map(|(tag, _)| OPTIONAL.iter().position(|known| known.0 == tag));
+    bits.map(|bit| 1 << bit).sum()
 }
 
 fn width_of(set: Set) -> usize {

@@ -35,17 +35,17 @@ enum Mark {
 
 /// What speaks for and against a program.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Doubt {
+pub(super) struct Evidence {
     against: [u32; Mark::Rows as usize + 1],
     support: u32,
     /// The [errors](super::replay::errors) of a replay, if there has been one.
     pub motion: Option<[f32; 2]>,
 }
 
-impl Doubt {
+impl Evidence {
     /// `None` if it cannot be the program.
     pub fn of(reading: &Reading<'_>, program: &Compiled) -> Option<Self> {
-        let (fit, effect, mut doubt) = (reading.fit(program, true), &program.effect, Self::default());
+        let (fit, effect, mut evidence) = (reading.fit(program, true), &program.effect, Self::default());
         let (head, rows) = (&reading.saved.head, &reading.saved.rows);
         fit.holds(&reading.saved).then_some(())?;
         if reading.saved.pools.is_empty() && !program.pools.is_empty() {
@@ -61,12 +61,12 @@ impl Doubt {
             2 * reading.saved.pools.len().abs_diff(program.pools.len()),
         ];
         for (pool, old) in fit.pools.iter().enumerate().filter_map(|(pool, old)| Some((pool, (*old)?))) {
-            doubt.add(&reading.compare_pool(old, program, pool));
-            doubt.support += u32::from(differences == [0; 5]);
+            evidence.add(&reading.compare_pool(old, program, pool));
+            evidence.support += u32::from(differences == [0; 5]);
         }
         // Among other pools, some may well be near the saved ones.
-        (differences[4] == 0 || doubt.against[Mark::ExactLives as usize] == 0).then_some(())?;
-        doubt.against[Mark::Shape as usize] += differences.iter().sum::<usize>() as u32;
+        (differences[4] == 0 || evidence.against[Mark::ExactLives as usize] == 0).then_some(())?;
+        evidence.against[Mark::Shape as usize] += differences.iter().sum::<usize>() as u32;
 
         let player = fit.player(rows.player, program);
         let rig = rig_at(player, program);
@@ -79,9 +79,9 @@ impl Doubt {
             rows.values.len() != rig.values.len() || are_permuted(&rows.values, &rig.values),
             effect.seed.is_none_or(|seed| seed == head.seed),
         ] {
-            doubt.suspect(Mark::Rows, 1, agrees);
+            evidence.suspect(Mark::Rows, 1, agrees);
         }
-        Some(doubt)
+        Some(evidence)
     }
 
     fn weigh(&mut self, mark: Mark, weight: u32, agrees: bool) {
@@ -138,8 +138,9 @@ impl Reading<'_> {
             parameters: in_place(effect.parameters.len()),
             clips: in_place(effect.clips.len()),
             pools: align(pools.len(), program.pools.len(), |old, new| {
-                let doubt = self.compare_pool(old, program, new);
-                i64::from(doubt.support) - i64::from(doubt.total()) + 16 * i64::from(pools[old].live() > 0)
+                let evidence = self.compare_pool(old, program, new);
+                i64::from(evidence.support) - i64::from(evidence.total())
+                    + 16 * i64::from(pools[old].live() > 0)
             }),
             columns: vec![Vec::new(); pools.len()],
             ..Fit::default()
@@ -159,23 +160,22 @@ impl Reading<'_> {
         fit
     }
 
-    fn compare_pool(&self, old: usize, program: &Compiled, pool: usize) -> Doubt {
-        let (saved, compiled, mut doubt) = (&self.saved.pools[old], &program.pools[pool], Doubt::default());
-        doubt.weigh(Mark::Capacity, 1, saved.capacity() == compiled.capacity);
-        doubt.suspect(
-            Mark::Shape,
-            1,
-            saved.live() == 0 || self.widths[old] == columns::width(&compiled.code.layout),
-        );
+    fn compare_pool(&self, old: usize, program: &Compiled, pool: usize) -> Evidence {
+        let (saved, compiled, mut evidence) =
+            (&self.saved.pools[old], &program.pools[pool], Evidence::default());
+        evidence.weigh(Mark::Capacity, 1, saved.capacity() == compiled.capacity);
+        let is_as_wide = saved.live() == 0 || self.widths[old] == columns::width(&compiled.code.layout);
+        evidence.suspect(Mark::Shape, 1, is_as_wide);
         if let Some(error) = error_in_lives(saved, program, pool) {
-            doubt.weigh(Mark::Lives, 2, error < 0.1);
-            doubt.suspect(Mark::ExactLives, 1, error < 1e-4);
-            doubt.support += u32::from(error < 1e-4 && compiled.life_limits.min < compiled.life_limits.max);
+            evidence.weigh(Mark::Lives, 2, error < 0.1);
+            evidence.suspect(Mark::ExactLives, 1, error < 1e-4);
+            evidence.support +=
+                u32::from(error < 1e-4 && compiled.life_limits.min < compiled.life_limits.max);
         }
         if let Some(births) = self.births(program, pool).filter(|&births| births > 0 || saved.serial > 0) {
-            doubt.weigh(Mark::Births, 2, births.abs_diff(saved.serial.into()) <= 1);
+            evidence.weigh(Mark::Births, 2, births.abs_diff(saved.serial.into()) <= 1);
         }
-        doubt
+        evidence
     }
 
     /// Those that a pool of the program would have had by now, if only the clock decides them.

@@ -15,11 +15,11 @@ use super::adopt::Loader;
 use super::choice::{Candidates, Choice, choose};
 use super::pipe::{Pipe, Piped};
 use crate::compile::Program;
-use evidence::Doubt;
+use evidence::Evidence;
 use search::{Following, Reading};
 
 /// The instances of one effect that are read against all its candidates.
-const WITNESSES: usize = 8;
+const MOST_COMPARED: usize = 8;
 /// The candidates that one load plays, where nothing else tells them apart.
 const MOST_REPLAYS: usize = 64;
 
@@ -27,7 +27,7 @@ const MOST_REPLAYS: usize = 64;
 struct Sought<'a> {
     /// The program that has its fingerprint, or has that as its key.
     named: Option<usize>,
-    candidates: Candidates<Doubt>,
+    candidates: Candidates<Evidence>,
     instances: usize,
     /// The bytes from its first instance on.
     first: Option<(&'a [u8], Following)>,
@@ -98,25 +98,26 @@ fn recognise(
         };
         if effect.instances == 0 {
             let indices = others.values().copied().filter(|_| effect.named.is_none()).chain(effect.named);
-            effect.candidates = indices.map(|index| (index, Doubt::default())).collect();
+            effect.candidates = indices.map(|index| (index, Evidence::default())).collect();
         }
         let following = Following { slots: slots - slot - 1, programs: prints.len() };
-        pipe =
-            Pipe::In(effect.hear(pipe.left(), programs, following).ok_or(SaveError::MissingProgram(print))?);
+        pipe = Pipe::In(
+            effect.compare(pipe.left(), programs, following).ok_or(SaveError::MissingProgram(print))?,
+        );
     }
 
     for effect in sought.values_mut() {
-        effect.candidates.retain(|_, doubt| effect.named.is_some() || doubt.is_tolerable());
+        effect.candidates.retain(|_, evidence| effect.named.is_some() || evidence.is_tolerable());
     }
     let decide = |sought: &BTreeMap<_, Sought<'_>>| {
-        choose(sought.values().map(|effect| effect.candidates.clone()).collect(), Doubt::beats)
+        choose(sought.values().map(|effect| effect.candidates.clone()).collect(), Evidence::beats)
     };
     let (mut choices, mut replays) = (decide(&sought), 0..MOST_REPLAYS);
     for (effect, _) in sought.values_mut().zip(&choices).filter(|(_, choice)| **choice == Choice::Ambiguous) {
         let Some((bytes, following)) = effect.first else { continue };
-        for ((&index, doubt), _) in effect.candidates.iter_mut().zip(&mut replays) {
+        for ((&index, evidence), _) in effect.candidates.iter_mut().zip(&mut replays) {
             let reading = Reading::nearest(bytes, programs[index].compiled(), following);
-            doubt.motion = reading.and_then(|reading| replay::errors(&reading, &programs[index], room));
+            evidence.motion = reading.and_then(|reading| replay::errors(&reading, &programs[index], room));
         }
     }
     if replays.start > 0 {
@@ -132,35 +133,33 @@ fn recognise(
 
 impl<'a> Sought<'a> {
     /// Weighs its candidates against the instance that `bytes` start with, and returns those after it.
-    fn hear(&mut self, bytes: &'a [u8], programs: &[Program], following: Following) -> Option<&'a [u8]> {
+    fn compare(&mut self, bytes: &'a [u8], programs: &[Program], following: Following) -> Option<&'a [u8]> {
         self.instances += 1;
         self.first.get_or_insert((bytes, following));
         let read =
             |index: usize, is_loose| Reading::of(bytes, programs[index].compiled(), following, is_loose);
-        if self.instances > WITNESSES {
+        if self.instances > MOST_COMPARED {
             let first = |is_loose| self.candidates.keys().find_map(|&index| read(index, is_loose));
             return first(false).or_else(|| first(true)).map(|reading| reading.left);
         }
-        let mut heard = BTreeMap::<usize, (Doubt, &[u8])>::new();
+        let mut compared = BTreeMap::<usize, (Evidence, &[u8])>::new();
         for is_loose in [false, true] {
             // The loose search is slow, and finds nothing that could beat such a candidate.
-            if self.instances == 1 && heard.values().any(|(doubt, _)| doubt.total() == 0) {
+            if self.instances == 1 && compared.values().any(|(evidence, _)| evidence.total() == 0) {
                 break;
             }
             for &index in self.candidates.keys() {
-                let reading = (!heard.contains_key(&index)).then(|| read(index, is_loose)).flatten();
-                heard.extend(reading.and_then(|reading| {
-                    Some((index, (Doubt::of(&reading, programs[index].compiled())?, reading.left)))
+                let reading = (!compared.contains_key(&index)).then(|| read(index, is_loose)).flatten();
+                compared.extend(reading.and_then(|reading| {
+                    Some((index, (Evidence::of(&reading, programs[index].compiled())?, reading.left)))
                 }));
             }
         }
-        let &(_, left) = heard.values().min_by_key(|(doubt, _)| (!doubt.is_tolerable(), doubt.total()))?;
-        self.candidates.retain(|index, doubt| {
-            heard
-                .get(index)
-                .filter(|(_, end)| end.len() == left.len())
-                .map(|(more, _)| doubt.add(more))
-                .is_some()
+        let &(_, left) =
+            compared.values().min_by_key(|(evidence, _)| (!evidence.is_tolerable(), evidence.total()))?;
+        self.candidates.retain(|index, evidence| {
+            let same_end = compared.get(index).filter(|(_, end)| end.len() == left.len());
+            same_end.map(|(more, _)| evidence.add(more)).is_some()
         });
         Some(left)
     }

@@ -18,9 +18,8 @@ pub(super) fn errors(reading: &Reading<'_>, program: &Program, room: usize) -> O
     let mut world = World::with_config(&Config { memory_limit: room, ..Config::default() }).ok()?;
     let spawn = Spawn::with_transform(compiled.basis.world_pose(head.target).to_affine());
     let handle = world.spawn(program, Spawn { controls: head.controls, ..spawn.seeded(head.seed) }).ok()?;
-    world
-        .seek(handle, to_seconds(head.clock.saturating_sub(compiled.prewarm)) / compiled.effect.speed)
-        .ok()?;
+    let seconds = to_seconds(head.clock.saturating_sub(compiled.prewarm)) / compiled.effect.speed;
+    world.seek(handle, seconds).ok()?;
     world.begin_undrawn(0.0).finish();
 
     let (mut differences, mut sizes) = ([0.0; 2], [0.0; 2]);

@@ -122,10 +122,8 @@ impl<'a> Search<'a, '_> {
             Part::Joints => {
                 let joint = |pipe: &mut Pipe<'a>, joint: &mut _| {
                     pipe.joint(joint)?;
-                    pipe.check(
-                        "node",
-                        joint.local.0.to_array().iter().map(|part| part * part).sum::<f32>() > 0.9,
-                    )
+                    let length_squared: f32 = joint.local.0.to_array().iter().map(|part| part * part).sum();
+                    pipe.check("node", length_squared > 0.9)
                 };
                 let rest = |search: &mut Self, pipe: Pipe<'a>| search.from(Part::Signalled, pipe.left());
                 self.reading.saved.rows.joints = self.table(bytes, effect.nodes.len(), joint, rest)?;

@@ -15,9 +15,9 @@ pub enum WorldError {
     OutOfRange(&'static str),
     /// The arguments do not go together, for this reason.
     Conflict(&'static str),
-    /// The effect has no clip, signal, parameter or node, as this says, of that name.
+    /// The effect has no row of that name. The text says which kind: clip, signal, parameter or node.
     UnknownName(&'static str),
-    /// The [`Budget`](super::Budget) has too few bytes left at the instance's priority.
+    /// The [`Budget`](crate::Budget) has too few bytes left at the instance's priority.
     #[non_exhaustive]
     OverBudget {
         /// Bytes that were asked for.
@@ -25,7 +25,7 @@ pub enum WorldError {
         /// Bytes that were left.
         available: u64,
     },
-    /// The world has reached its [`memory_limit`](super::Config::memory_limit).
+    /// The world has reached its [`memory_limit`](crate::Config::memory_limit).
     #[non_exhaustive]
     OverMemoryLimit {
         /// Bytes of the allocation that was refused.
@@ -35,7 +35,7 @@ pub enum WorldError {
     },
     /// The allocator refused.
     OutOfMemory,
-    /// This CPU or this build does not have the level.
+    /// This CPU or this build does not support the SIMD level.
     SimdUnavailable(SimdLevel),
 }
 

@@ -1,6 +1,6 @@
-//! The name of an instance.
+//! The handle of an instance.
 
-/// Names an instance in the [`World`](super::World) that spawned it. Once that instance has been
+/// Names an instance in the [`World`](crate::World) that spawned it. Once that instance has been
 /// removed the handle is stale for good, even when another takes its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle {
@@ -9,7 +9,7 @@ pub struct Handle {
 }
 
 impl Handle {
-    /// As one number that is never 0, for a saved game or another language.
+    /// The handle as one number that is never 0, for a saved game or another language.
     pub const fn to_bits(self) -> u64 {
         ((self.generation as u64) << 32) | self.index.wrapping_add(1) as u64
     }

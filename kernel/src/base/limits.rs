@@ -10,33 +10,34 @@ pub const MIN_SECONDS: f32 = 1e-6;
 pub const MAX_CAPACITY: u32 = 1 << 24;
 /// Most bytes of particle storage in one instance at its default capacities.
 pub const MAX_INSTANCE_BYTES: u64 = 1 << 30;
-/// Most emitters, pools, links and clips in an effect, most bursts in an emitter and most cues in a clip.
+/// Most emitters, pools, links and clips in an effect, bursts in an emitter, and cues in a clip.
 pub const MAX_ROWS: usize = 4096;
 /// Most nodes, parameters and signals in an effect, and most tracks in a clip.
 pub const MAX_ANIMATED: usize = 1 << 16;
 /// Most clips in an effect's opening.
 pub const MAX_OPENING: usize = 16;
-/// Most keys in a curve or a track, and most points or triangles in a shape, other than a list of points.
+/// Most keys in a curve or a track, and points or triangles in a shape other than a list of points.
 pub const MAX_KEYS: usize = 1 << 16;
-/// Most forces in one pool. It is also the most of its plane waves, colliders, surfaces, sways and custom modules.
+/// Most forces in one pool, and most of each of its plane waves, colliders, surfaces, oscillations (`sways`)
+/// and custom modules.
 pub const MAX_MODULES: usize = 32;
 /// Most cells in a sprite sheet.
 pub const MAX_CELLS: u32 = 1 << 16;
 /// Most points in a trail.
 pub const MAX_TRAIL_POINTS: u32 = 1024;
-/// Positions and velocities are clamped to this at birth, at each collision and once in 74 days of
-/// an instance's time. Nothing can overflow in between, so all output is finite. It is also the
-/// furthest that geometry may reach from its particle.
+/// Largest coordinate of a position or a velocity. They are clamped to it at birth, at each collision and
+/// once in 74 days of an instance's time. Nothing can overflow in between, so all output is finite. It is
+/// also the furthest that geometry may reach from its particle.
 pub const MAX_STATE: f32 = 1e15;
 /// The most time that one step adds to an instance's clock, in seconds: about 48 days.
 pub const MAX_STEP_SECONDS: f32 = 4_194_304.0;
-/// Most sub-steps in one step. Past that, the sub-steps get longer. Each may be cut once more where a clip ends.
+/// Most sub-steps in a step; past that they get longer. Each may be cut once more where a clip ends.
 pub const MAX_SUBSTEPS: u32 = 64;
 /// Most steps in a prewarm. Past that, the steps get longer.
 pub const MAX_PREWARM_STEPS: u32 = 2048;
-/// Most generations of linked births that one event causes within its sub-step. Later ones are dropped and counted.
+/// Most generations of linked births from one event in a sub-step. Later ones are dropped and counted.
 pub const MAX_LINK_HOPS: u32 = 16;
-/// Most events in a step from one instance. Short of that, it has room for all that [`EVENT_SECONDS`] can bring.
+/// Most events in a step from one instance. Below that, all that [`EVENT_SECONDS`] can bring fit.
 pub const MAX_EVENTS: u32 = 1 << 22;
 /// The longest step, in an instance's own seconds, whose events are sure to have room.
 pub const EVENT_SECONDS: f32 = 2.0;

@@ -1,4 +1,4 @@
-//! Ranges of numbers, and keeping numbers and vectors within the [`limits`](crate::limits), where nothing underflows or overflows.
+//! Intervals, and keeping numbers within the [`limits`](crate::limits), clear of underflow and overflow.
 
 use glam::Vec3;
 #[cfg(feature = "serde")]
@@ -11,12 +11,12 @@ pub(crate) fn snap(number: f32) -> f32 {
     if number.abs() < MIN_MAGNITUDE { 0.0 } else { number }
 }
 
-/// A product of inputs, brought back into their own range.
+/// Clamps a product of inputs to the range of an input.
 pub(crate) fn in_range(number: f32) -> f32 {
     snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
 }
 
-/// A position or a velocity, brought back into the range of the state.
+/// Clamps a position or a velocity to [`MAX_STATE`].
 pub(crate) fn clamped(vector: Vec3) -> Vec3 {
     vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
 }
@@ -32,13 +32,13 @@ pub(crate) fn checked_number(number: f32, name: &'static str) -> Result<f32, Wor
     checked(Vec3::splat(number), name).map(|vector| vector.x)
 }
 
-/// Like [`checked_number`], for one that must be at least 0.
+/// Like [`checked_number`], for a number that must be at least 0.
 pub(crate) fn checked_amount(number: f32, name: &'static str) -> Result<f32, WorldError> {
     checked_number(number, name)
         .and_then(|number| if number < 0.0 { Err(WorldError::OutOfRange(name)) } else { Ok(number) })
 }
 
-/// Through `libm`, whatever maths the host has chosen for `glam`.
+/// A vector's length through `libm`, whatever maths the host has chosen for `glam`.
 pub(crate) fn length(vector: Vec3) -> f32 {
     libm::sqrtf(vector.dot(vector))
 }
@@ -53,9 +53,9 @@ pub(crate) fn unit_axis(axis: Vec3) -> Vec3 {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct Interval {
-    /// One end.
+    /// One end of the interval, usually the lower.
     pub min: f32,
-    /// The other end. It may be the smaller one.
+    /// The interval's other end. It may be smaller than `min`.
     pub max: f32,
 }
 
@@ -65,7 +65,7 @@ impl Interval {
     /// The range of a value of which nothing is known.
     pub(crate) const ANY: Self = Self::new(f32::NEG_INFINITY, f32::INFINITY);
 
-    /// From `min` to `max`.
+    /// The interval from `min` to `max`.
     pub const fn new(min: f32, max: f32) -> Self {
         Self { min, max }
     }

@@ -1,4 +1,4 @@
-//! Where an instance is, and the way that it takes through one step.
+//! An instance's transform, and its path through one step.
 
 use glam::{Affine3A, Vec3};
 
@@ -32,7 +32,7 @@ impl Pose {
         self.origin + self.world_vector(local)
     }
 
-    /// By Cramer's rule. A flattened frame has no inverse, and gets no vector.
+    /// A world vector in this frame, by Cramer's rule. A flattened frame has no inverse, and gives zero.
     pub fn local_vector(&self, world: Vec3) -> Vec3 {
         let world = world.map(|part| part.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
         let coordinate = |axis: usize| {
@@ -53,7 +53,7 @@ impl Pose {
         if flat { (x + y) / 2.0 } else { (x + y + z) / 3.0 }
     }
 
-    /// The pose that is `share` of the way to `other`.
+    /// The pose that is the fraction `share` of the way to `other`.
     pub fn toward(self, other: Self, share: f32) -> Self {
         if share <= 0.0 || self == other {
             return self;
@@ -76,15 +76,15 @@ impl Pose {
     }
 }
 
-/// The straight way from one pose to another, at an even pace.
+/// A straight path from one pose to another, at constant speed.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct Path {
-    /// The share of the way that a second covers. It is 0 for an instance that stands still.
+    /// The fraction of the path that one second covers. It is 0 for an instance that stands still.
     pub per_second: f32,
-    /// The share that is still ahead at the end of the present sub-step.
+    /// The fraction of the path that is still ahead at the end of the present sub-step.
     pub ahead: f32,
-    /// Whether the axes change too.
+    /// Whether the axes change along the path, and not only the origin.
     pub turns: bool,
     pub to: Pose,
     pub from: Pose,
@@ -95,7 +95,7 @@ impl Path {
         Self { to: pose, from: pose, ..Self::default() }
     }
 
-    /// The way on from here to `target`, in `seconds`.
+    /// The path from the end of this one to `target`, in `seconds`.
     pub fn toward(&self, target: Pose, seconds: f32) -> Self {
         let turns = target.axes != self.to.axes;
         Self { per_second: 1.0 / seconds, ahead: 0.0, turns, to: target, from: self.to }
@@ -110,7 +110,7 @@ impl Path {
         }
     }
 
-    /// The axes and origin at its end, those at its start, and `per_second` with `ahead`.
+    /// The axes and origin at the path's end, then at its start, then `per_second` with `ahead`.
     #[inline(always)]
     pub fn parts(&self) -> [Vec3; 9] {
         let (Pose { axes: [a, b, c], origin: end }, Pose { axes: [x, y, z], origin: start }) =

@@ -45,7 +45,7 @@ impl Channel {
     /// from Steele and Vigna, "Computationally easy, spectrally good multipliers" (2021).
     pub const fn multiplier(self) -> u32 {
         match self {
-            // These two take lower bits of the id than decide the size, which needs only a shift.
+            // Angle and spin take lower bits of the id than decide the size, which needs only a shift.
             Self::Angle => 1 << 10,
             Self::Spin => 1 << 20,
             _ => 0x915F_77F5_u32.wrapping_pow(self as u32),
@@ -59,7 +59,7 @@ pub(crate) fn mix(mut x: u32) -> u32 {
     x ^ (x >> 16)
 }
 
-/// Takes one more word into a 64-bit hash, with the finaliser of SplitMix64. Fingerprints and saves depend on it.
+/// Adds a word to a 64-bit hash, with the finaliser of SplitMix64. Fingerprints and saves depend on it.
 pub(crate) fn fold(hash: u64, word: u64) -> u64 {
     let mut x = (hash ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
     x = (x ^ (x >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
@@ -83,13 +83,13 @@ pub(crate) struct IdSequence {
 }
 
 impl IdSequence {
-    /// For one pool of one instance, to be indexed by serial number.
+    /// The ids of one pool of one instance, to be indexed by serial number.
     pub fn of_pool(seed: u64, pool: usize) -> Self {
         let first = mix(mix(seed as u32 ^ GOLDEN).wrapping_add((seed >> 32) as u32) ^ mix(pool as u32));
         Self { first, stride: mix(first ^ (seed >> 32) as u32) | 1 }
     }
 
-    /// For the children that one link gives one particle.
+    /// The ids of the children that one link gives one particle.
     pub fn of_children(parent: u32, link: usize) -> Self {
         Self { first: mix(parent ^ mix(link as u32 + 1)), stride: GOLDEN }
     }
@@ -109,7 +109,7 @@ impl IdSequence {
         self.draw() < probability
     }
 
-    /// Writes numbers `from`, `from + 1`, and so on.
+    /// Writes the ids numbered `from`, `from + 1`, and so on.
     #[inline(always)]
     pub fn write(self, from: u32, ids: &mut [u32]) {
         for (n, id) in ids.iter_mut().enumerate() {
@@ -117,7 +117,7 @@ impl IdSequence {
         }
     }
 
-    /// Number `n`, and what each later one adds to it.
+    /// The id numbered `n`, and the stride to each later one.
     pub fn starting_at(self, n: u32) -> (u32, u32) {
         (self.nth(n), self.stride)
     }
@@ -136,13 +136,13 @@ pub(crate) fn unit(bits: u32) -> f32 {
     (bits >> 8) as f32 * UNIT
 }
 
-/// Uniform from 0 to below 1.
+/// A particle's draw on a channel, uniform from 0 to below 1.
 #[inline(always)]
 pub(crate) fn uniform<S: Simd>(id: Ints<S>, channel: Channel) -> Floats<S> {
     chance(id * channel.multiplier())
 }
 
-/// [`unit`] in each lane.
+/// [`unit()`] in each lane.
 #[inline(always)]
 pub(crate) fn chance<S: Simd>(bits: Ints<S>) -> Floats<S> {
     (bits >> 8).to_floats() * UNIT
@@ -151,14 +151,14 @@ pub(crate) fn chance<S: Simd>(bits: Ints<S>) -> Floats<S> {
 /// Scales 32 bits, read as signed, to within ±½.
 pub(crate) const SIGNED_SCALE: f32 = UNIT / 256.0;
 
-/// Uniform over `interval`, to within rounding at its ends.
+/// A particle's draw on a channel, uniform over the interval to within rounding at its ends.
 #[inline(always)]
 pub(crate) fn within<S: Simd>(Interval { min, max }: Interval, id: Ints<S>, channel: Channel) -> Floats<S> {
     // Read as signed, the bits are centred on 0 and need no shift.
     (id * channel.multiplier()).to_floats() * ((max - min) * SIGNED_SCALE) + (min + max) * 0.5
 }
 
-/// Uniform in a box.
+/// A particle's draw of a point, uniform in a box.
 #[inline(always)]
 pub(crate) fn within_box<S: Simd>(
     [x, y, z]: [Interval; 3],

@@ -2,16 +2,16 @@
 
 use super::{MAX_PREWARM_STEPS, MAX_STEP_SECONDS, MAX_SUBSTEPS};
 
-/// Time in flicks. It is as exact after a century as at the start.
+/// Time in flicks of 1/705,600,000 s. It is as exact after a century as at the start.
 pub(crate) type Ticks = u64;
 
 /// Divisible by every common frame rate, so that 60 steps of 1/60 s make exactly one second.
 pub(crate) const TICKS_PER_SECOND: f64 = 705_600_000.0;
 
-/// The default [beat](crate::effect::Pool#beats).
+/// The default [beat](crate::effect::Pool#beats), in ticks.
 pub(crate) const BEAT: Ticks = TICKS_PER_SECOND as Ticks / 60;
 
-/// No bend cuts a sub-step shorter than this, or into more than [`MOST_CUTS`] parts.
+/// A bend in a node's path cuts no part shorter than this, and no more than [`MOST_CUTS`] parts.
 const SHORTEST_CUT: Ticks = BEAT / 4;
 const MOST_CUTS: Ticks = 12;
 
@@ -27,7 +27,7 @@ pub(crate) fn to_ticks(seconds: f32) -> Ticks {
     on_grids.into_iter().find(|&ticks| to_seconds(ticks) == seconds).unwrap_or(nearest(1))
 }
 
-/// The length of a step. It is 0 for a negative or non-finite one.
+/// The length of a step in ticks. It is 0 for a negative or non-finite one.
 pub(crate) fn step_ticks(seconds: f32) -> Ticks {
     if seconds.is_finite() && seconds > 0.0 { to_ticks(seconds.min(MAX_STEP_SECONDS)) } else { 0 }
 }
@@ -40,7 +40,7 @@ pub(crate) fn to_precise_seconds(ticks: Ticks) -> f64 {
     ticks as f64 * (1.0 / TICKS_PER_SECOND)
 }
 
-/// The passes of an effect or of one emitter.
+/// The delay, duration and looping of an effect or of one emitter.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Timeline {
     pub delay: Ticks,
@@ -49,7 +49,7 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// The place in the loop, this long after the start.
+    /// The position in the loop, `elapsed` ticks after the start.
     pub fn position(self, elapsed: Ticks) -> Ticks {
         if self.looping { elapsed % self.duration } else { elapsed }
     }
@@ -63,9 +63,9 @@ impl Timeline {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SubstepLimits {
     pub longest: Ticks,
-    /// The longest while there are sub-steps to spare.
+    /// The longest sub-step while there are sub-steps to spare.
     pub usual: Ticks,
-    /// Nothing that happened longer ago than this can still be seen.
+    /// The time after which nothing that has happened can still be seen.
     pub memory: Ticks,
 }
 
@@ -75,7 +75,7 @@ pub(crate) struct SubstepLimits {
 /// effect will have forgotten by the end, and the rest share out what remains.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Substeps {
-    /// Comes first, whole.
+    /// One sub-step of any length, which comes before the `rest`.
     pub leap: Ticks,
     pub rest: Ticks,
     pub length: Ticks,
@@ -102,7 +102,7 @@ impl Substeps {
         Self { leap: self.remaining() - rest, rest, ..self }
     }
 
-    /// As few as will leave the effect looking as if it had run for `total`.
+    /// The fewest sub-steps that leave the effect looking as if it had run for `total`.
     pub fn of_catch_up(total: Ticks, limits: SubstepLimits) -> Self {
         let rest = total.min(limits.memory);
         let length = limits.longest.max(rest.div_ceil(u64::from(MAX_SUBSTEPS) - 1));
@@ -121,7 +121,7 @@ impl Substeps {
         self.leap + self.rest
     }
 
-    /// Takes the next one, which is 0 when none is left.
+    /// Takes the next sub-step, which is 0 when none is left.
     ///
     /// Unless it is a leap, it ends at the `cut`, and the rest of it comes next.
     #[inline]
@@ -144,9 +144,9 @@ impl Substeps {
 /// How soon a sub-step should end.
 #[derive(Clone, Copy)]
 pub(crate) struct Cut {
-    /// Exactly then, if it is its first cut or not very soon.
+    /// Ticks to a clip's end or a stop. The cut is exact, if it is the sub-step's first or not very soon.
     pub pause: Ticks,
-    /// About then, to follow a curve.
+    /// Ticks to a bend in a node's path. The cut is approximate.
     pub bend: Ticks,
 }
 

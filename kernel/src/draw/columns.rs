@@ -13,7 +13,7 @@ use crate::storage::{ColorColumns, Column, Layout, PAGE_LANES};
 #[derive(Clone, Copy)]
 pub struct Columns<'a> {
     pub(super) layout: &'a Layout,
-    /// From the run's first lane in the first column.
+    /// The columns' words, from the run's first lane in the first column.
     pub(super) words: &'a [u32],
     /// Words from one column to the next.
     pub(super) stride: usize,
@@ -52,27 +52,27 @@ impl<'a> Columns<'a> {
         self.len
     }
 
-    /// Whether there are none.
+    /// Whether the run has no particles.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// X, Y and Z.
+    /// X, Y and Z of each position, in the pool's space.
     pub fn position(&self) -> [&'a [f32]; 3] {
         Column::POSITION.map(|column| self.get(column))
     }
 
-    /// X, Y and Z, in units a second.
+    /// X, Y and Z of each velocity, in units a second.
     pub fn velocity(&self) -> [&'a [f32]; 3] {
         Column::VELOCITY.map(|column| self.get(column))
     }
 
-    /// Seconds since birth.
+    /// Each particle's age, in seconds.
     pub fn age(&self) -> &'a [f32] {
         self.get(Column::AGE)
     }
 
-    /// The age at which each one's life ends, which is infinite if it never does.
+    /// The age in seconds at which each particle's life ends, which is infinite if it never does.
     pub fn life(&self) -> &'a [f32] {
         self.get(Column::LIFE)
     }
@@ -82,7 +82,7 @@ impl<'a> Columns<'a> {
         self.get(Column::ID)
     }
 
-    /// The factor on the pool's geometry.
+    /// Each particle's size: the factor on the pool's geometry.
     pub fn size(&self) -> &'a [f32] {
         self.get(self.layout.size)
     }
@@ -102,7 +102,7 @@ impl<'a> Columns<'a> {
         self.layout.tail().map(|columns| columns.map(|column| self.get(column)))
     }
 
-    /// Radians. `None` if the pool's particles never turn.
+    /// Each particle's angle, in radians. `None` if the pool's particles never turn.
     pub fn angle(&self) -> Option<&'a [f32]> {
         self.layout.angle.map(|column| self.get(column))
     }

@@ -15,7 +15,7 @@ use crate::storage::{Column, LANES, Vector};
 /// Keep a frame or two and copy into them in turn: they reuse their memory.
 #[derive(Default)]
 pub struct Frame {
-    /// With each item, its range of `runs`, and its runner if it is offloaded.
+    /// Each item's program, header and range of `runs`, and its runner if it is offloaded.
     pub(super) items: Vec<(Program, Header, Range<usize>, Option<OffloadedView>)>,
     pub(super) runs: Vec<Range<usize>>,
     pub(super) vectors: Vec<Vector>,
@@ -53,7 +53,7 @@ impl Frame {
         self.items.push((item.program.clone(), item.header, first_run..self.runs.len(), shown));
     }
 
-    /// What was copied.
+    /// A view of what was copied.
     pub fn view(&self) -> View<'_> {
         View::of_frame(self)
     }
@@ -99,18 +99,18 @@ impl fmt::Debug for Frame {
     }
 }
 
-/// Who has the particles of an offloaded item, and what it returned for the sub-step that the item shows.
+/// The runner of an offloaded item, and what it returned for the sub-step that the item shows.
 pub fn runner_of<'a>(item: &Item<'a>) -> Option<(&'a dyn Runner, u64)> {
     if let Runs::Offloaded(shown) = item.runs { Some((&*shown.runner, shown.mark)) } else { None }
 }
 
 /// Like [`Frame::copy_from`], but each offloaded item gets the particles that `read` returns for it.
 ///
-/// Those are runs of [`Columns::MAX_LEN`] lanes, the last of which may be shorter. Each has the
+/// The particles are runs of [`Columns::MAX_LEN`] lanes, the last of which may be shorter. Each has the
 /// [recipe's columns](crate::offload::Recipe::columns) end to end. A lane whose life is below 0 is free.
 ///
 /// # Errors
-/// The first that `read` returns. The frame has the items before that one then.
+/// The first error that `read` returns. The frame then has the items before that one.
 pub fn copy_view<E>(
     view: View<'_>,
     frame: &mut Frame,

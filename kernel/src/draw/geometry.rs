@@ -10,7 +10,7 @@ use crate::effect::{Facing, Geometry, Sprite};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RibbonEdge {
-    /// Its two ends, in world space.
+    /// The line's two ends, in world space.
     pub ends: [Vec3; 2],
     /// Straight-alpha RGBA in the effect's colour space.
     pub color: Vec4,
@@ -28,7 +28,7 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// From the mesh to the world for one particle, if the pool draws models.
+    /// The transform from the mesh to the world for one particle, if the pool draws models.
     pub fn model_transform(&self, particle: &Particle) -> Option<Affine3A> {
         let Geometry::Model(model) = self.draw().geometry else { return None };
         let angles = model.tumble * particle.angle;
@@ -69,7 +69,7 @@ impl<'a> Item<'a> {
         })
     }
 
-    /// The time since the newest of the [trail samples](Self::trail_samples), as a fraction of that between two.
+    /// The time since the newest [trail sample](Self::trail_samples), as a fraction of that between two.
     pub fn trail_phase(&self) -> f32 {
         self.header.trail.since
     }
@@ -143,7 +143,7 @@ impl<'a> Item<'a> {
     }
 }
 
-/// Uniform over the unit sphere.
+/// A particle's own axis, uniform over the unit sphere.
 fn random_axis(id: u32) -> Vec3 {
     let (z, azimuth) = (2.0 * unit(mix(id)) - 1.0, core::f32::consts::TAU * unit(mix(!id)));
     let ((sin, cos), across) = (libm::sincosf(azimuth), libm::sqrtf(1.0 - z * z));

@@ -46,7 +46,7 @@ pub(super) enum Runs<'a> {
         pages: &'a [Page],
         slabs: &'a [SlabRef],
     },
-    /// Each run is a table of its own. Its range starts at its first word and is as long as it.
+    /// A frame's copy. Each run is a table, whose range starts at its first word and is as long as the run.
     Copied {
         vectors: &'a [Vector],
         runs: &'a [Range<usize>],
@@ -57,9 +57,9 @@ pub(super) enum Runs<'a> {
 /// The place of a particle in one [`Item`]. It holds until the next step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ParticleIndex {
-    /// Which of [`Item::runs`].
+    /// The index of the particle's run in [`Item::runs`].
     pub run: u32,
-    /// Where in that run's slices.
+    /// The particle's index in the slices of its run.
     pub lane: u32,
 }
 
@@ -67,23 +67,23 @@ pub struct ParticleIndex {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Particle {
-    /// Where it is in its item.
+    /// The particle's place in its item.
     pub index: ParticleIndex,
-    /// See [`Columns::id`].
+    /// A random number that stays with the particle: see [`Columns::id`].
     pub id: u32,
-    /// Where it is drawn.
+    /// Where the particle is drawn, in world space.
     pub position: Vec3,
-    /// Units a second. For a local pool, the instance's own motion is not part of it.
+    /// The velocity in units a second. For a local pool, the instance's own motion is not part of it.
     pub velocity: Vec3,
     /// Seconds since birth.
     pub age: f32,
-    /// The age at which its life ends.
+    /// The age at which the particle's life ends, in seconds.
     pub life: f32,
     /// The factor on the geometry, before the item's transform.
     pub size: f32,
-    /// That on a sprite's height, which for most pools is the same.
+    /// The factor on a sprite's height, which for most pools is `size`.
     pub height: f32,
-    /// Radians.
+    /// The particle's angle, in radians.
     pub angle: f32,
     /// Straight-alpha RGBA in the effect's colour space.
     pub color: Vec4,
@@ -92,7 +92,7 @@ pub struct Particle {
 }
 
 impl<'a> Item<'a> {
-    /// The instance that it belongs to.
+    /// The instance that the item belongs to.
     pub fn instance(&self) -> Handle {
         self.header.instance
     }
@@ -112,7 +112,7 @@ impl<'a> Item<'a> {
         self.program.compiled().draw(self.header.pool)
     }
 
-    /// From the space of the columns to the world. For a world-space pool it is the identity,
+    /// The transform from the columns' space to the world. For a world-space pool it is the identity,
     /// unless the effect has been [converted](crate::Effect::convert).
     pub fn transform(&self) -> Affine3A {
         self.header.transform
@@ -129,7 +129,8 @@ impl<'a> Item<'a> {
             .then_some(self.header.from_nodes)
     }
 
-    /// Seconds of velocity to add to each position in the columns: see [`View::advanced`](super::View::advanced).
+    /// Seconds of velocity to add to each position in the columns of an [advanced](super::View::advanced)
+    /// view.
     pub fn lead(&self) -> f32 {
         self.header.lead
     }
@@ -139,7 +140,7 @@ impl<'a> Item<'a> {
         self.header.len
     }
 
-    /// Whether its pool is [offloaded](crate::offload). It has no runs then, and its count is its capacity.
+    /// Whether the pool is [offloaded](crate::offload). The item then has no runs, and counts its capacity.
     pub fn is_offloaded(&self) -> bool {
         matches!(self.runs, Runs::Offloaded(_))
     }

@@ -1,9 +1,9 @@
 //! What to draw, defined once for every renderer.
 //!
-//! A [`View`] lists [`Item`]s: one pool of one instance each, with its material, transform and
-//! bounds. A fast renderer uploads an item's [`Columns`] as they are. [`Item::quad`],
-//! [`Item::chain`], [`Item::model_transform`] and [`Item::ribbon`] say what its shaders have to make of them, and a
-//! [`Sorter`] gives the order. A simple renderer can just call those.
+//! A [`View`] lists [`Item`]s: one pool of one instance each, with its material, transform and bounds. A fast
+//! renderer uploads an item's [`Columns`] as they are. [`Item::quad`], [`Item::chain`],
+//! [`Item::model_transform`] and [`Item::ribbon`] say what its shaders have to make of them, and a [`Sorter`]
+//! gives the order. A simple renderer can just call those.
 
 mod bounds;
 mod camera;

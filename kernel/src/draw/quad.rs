@@ -13,11 +13,11 @@ const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Quad {
-    /// In world space.
+    /// The corners' positions, in world space.
     pub corners: [Vec3; 4],
-    /// In the texture, where (0, 0) is the top left and (1, 1) the bottom right.
+    /// The corners' texture coordinates, where (0, 0) is the top left and (1, 1) the bottom right.
     pub uvs: [Vec2; 4],
-    /// Straight-alpha RGBA in the effect's colour space.
+    /// The corners' colours: straight-alpha RGBA in the effect's colour space.
     pub colors: [Vec4; 4],
 }
 

@@ -34,7 +34,7 @@ pub(super) struct Radix {
 }
 
 impl Radix {
-    /// Sorts `entries`, which come in order of index, by their keys, and those that tie by each of `later_keys`.
+    /// Sorts `entries`, which come in order of index, by their keys, and ties by each of `later_keys`.
     pub fn sort(&mut self, entries: &mut [Entry], later_keys: &[&dyn Fn(u32) -> u32]) {
         if entries.len() < FEWEST_FOR_RADIX {
             entries.sort_unstable();

@@ -16,7 +16,7 @@ fn descending(value: f32) -> u32 {
     flip((value + 0.0).to_bits())
 }
 
-/// Its own inverse.
+/// Turns a float's bits into an integer that falls as the float rises, or back.
 fn flip(bits: u32) -> u32 {
     if bits >> 31 == 0 { bits ^ (u32::MAX >> 1) } else { bits }
 }
@@ -49,15 +49,15 @@ impl SortKey {
         0.0 - f32::from_bits(flip(self.rank))
     }
 
-    /// How far the instance is in front of the camera.
+    /// How far the instance is in front of the camera, in world units.
     pub fn depth(&self) -> f32 {
         f32::from_bits(flip(self.depth))
     }
 }
 
 impl Item<'_> {
-    /// Draw items in rising order of this. It goes by the instance's position, not its particles,
-    /// so that the order holds still while they come and go.
+    /// The key in whose rising order to draw items. It goes by the instance's position, not its particles, so
+    /// that the order holds still while they come and go.
     pub fn sort_key(&self, camera: &Camera) -> SortKey {
         let place = SortKey::new(self.draw().layer, self.header.rank, camera.depth(self.header.anchor));
         SortKey { instance: self.instance(), pool: self.pool(), ..place }
@@ -67,7 +67,7 @@ impl Item<'_> {
 /// Puts an item's particles in drawing order, with a radix sort. Keep one, since it reuses its memory.
 #[derive(Debug, Default)]
 pub struct Sorter {
-    /// The index in each is run × [`Columns::MAX_LEN`] + lane.
+    /// A key and an index for each particle. The index is run × [`Columns::MAX_LEN`] + lane.
     entries: Vec<Entry>,
     radix: Radix,
 }

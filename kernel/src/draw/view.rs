@@ -31,8 +31,8 @@ impl<'a> View<'a> {
         Self { slots: &[], pages: &[], frame: Some(frame), lead: 0.0 }
     }
 
-    /// The same view with each particle moved on along its velocity by `seconds`, for a game that
-    /// draws between fixed ticks. A negative time moves it back, and NaN counts as 0.
+    /// This view with each particle moved on along its velocity by `seconds`, for a game that draws between
+    /// fixed ticks. A negative time moves it back, and NaN counts as 0.
     #[must_use]
     pub fn advanced(self, seconds: f32) -> Self {
         let lead = if seconds.is_nan() { self.lead } else { self.lead + seconds };

@@ -16,7 +16,7 @@ pub struct Axes {
     pub up: Vec3,
     /// Which way Z points, given X and Y.
     pub handedness: Handedness,
-    /// A 2D effect: seen along Z with X to the right, without perspective. Z is still simulated.
+    /// Whether it is 2D: seen along Z with X to the right, without perspective. Z is still simulated.
     pub flat: bool,
     /// The unit of length.
     pub units: Units,
@@ -67,9 +67,9 @@ pub enum Units {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Authored {
-    /// The coordinate system.
+    /// The coordinate system of the tables.
     pub axes: Axes,
-    /// Units of the world in one of its units, from 10⁻⁴ to 10⁴.
+    /// Units of the world in one unit of the tables, from 10⁻⁴ to 10⁴.
     pub scale: f32,
 }
 
@@ -102,7 +102,8 @@ impl Effect {
         self.authored.map_or(1.0, |authored| authored.scale)
     }
 
-    /// From the tables' coordinates to the world's: the identity, unless it has been [converted](Effect::convert).
+    /// The matrix from the tables' coordinates to the world's: the identity, unless
+    /// [converted](Effect::convert).
     pub fn basis(&self) -> Mat3 {
         let Some(Authored { axes, scale }) = self.authored else { return Mat3::IDENTITY };
         let (from, to) = (axes.directions(), self.axes.directions());
@@ -113,11 +114,11 @@ impl Effect {
     }
 }
 
-/// All of an instance's state is in its effect's own axes. For an effect that has not been converted,
-/// nothing here changes a bit.
+/// Converts between the world's axes and an effect's own, in which all of an instance's state is. For an
+/// effect that has not been converted, it changes no bit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Basis {
-    /// To the world, and back.
+    /// The map from the effect's axes to the world's, and its inverse.
     maps: Option<[Pose; 2]>,
     /// Units of the world in one of the effect's.
     pub scale: f32,
@@ -164,7 +165,7 @@ impl Basis {
         })
     }
 
-    /// `own`, and then on into the world.
+    /// The transform that applies `own` and then converts to the world's axes.
     #[inline]
     pub fn frame_in_world(&self, own: Pose) -> Pose {
         Pose { axes: own.axes.map(|axis| self.in_world(axis)), origin: self.in_world(own.origin) }

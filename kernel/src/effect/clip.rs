@@ -14,17 +14,17 @@ use super::Key;
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Clip {
-    /// The name by which the host finds it.
+    /// The name by which the host finds the clip.
     pub name: String,
-    /// Seconds, at least 0.
+    /// The clip's length in seconds, at least 0.
     pub duration: f32,
-    /// Whether it repeats, cues and all. If not, or if it has no duration, it holds its last values.
+    /// Whether the clip repeats, cues and all. If not, or if it has no duration, it holds its last values.
     pub looping: bool,
-    /// Seconds over which the author would have it blend in. The kernel only passes this on.
+    /// Seconds over which the author wants the clip to blend in. The kernel only passes this on.
     pub transition: f32,
-    /// What it animates. Of two tracks on one thing, the later wins.
+    /// What the clip animates. Of two tracks on one thing, the later wins.
     pub tracks: Vec<Track>,
-    /// In order of time.
+    /// The signals that the clip raises, in order of time.
     pub cues: Vec<Cue>,
 }
 
@@ -52,8 +52,8 @@ pub enum Track {
     Scale(usize, Vec<Key>),
 }
 
-/// Raises a signal at a moment of a clip. A signal fires the emitters whose [`Volley`](super::Volley)
-/// names it, and reaches the host as an [`Event`](crate::Event).
+/// Raises a signal at a moment of a clip. A signal fires the [triggered bursts](super::Volley) that name it,
+/// and reaches the host as an [`Event`](crate::Event).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -79,17 +79,18 @@ impl Cue {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Node {
-    /// The name by which the host finds it. Several nodes may share one.
+    /// The name by which the host finds the node. Several nodes may share one.
     pub name: String,
-    /// Index of an earlier node.
+    /// Index of the parent, which must be an earlier node.
     pub parent: Option<usize>,
-    /// Its origin in the parent's frame.
+    /// The node's origin in its parent's frame.
     pub position: Vec3,
-    /// Its rotation in the parent's frame. It need not have unit length; all zeros is no rotation.
+    /// The node's rotation in its parent's frame. It need not have unit length; all zeros is no rotation.
     pub rotation: Quat,
     /// Multiplies the positions of all the nodes below it, and nothing else.
     pub scale: f32,
-    /// Unless the host has bound it, it stands at the [camera](crate::Environment::camera), along the world's axes.
+    /// Whether the node, while unbound, is at the [camera](crate::Environment::camera), along the world's
+    /// axes.
     pub at_camera: bool,
 }
 
@@ -107,9 +108,9 @@ impl Node {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Parameter {
-    /// The name by which the host finds it.
+    /// The name by which the host finds the parameter.
     pub name: String,
-    /// Its value in a new instance.
+    /// The parameter's value in a new instance.
     pub initial: f32,
 }
 
@@ -126,7 +127,7 @@ impl Parameter {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Value {
-    /// Always this.
+    /// A fixed number.
     Constant(f32),
     /// The present value of the parameter with this index.
     Parameter(usize),

@@ -15,7 +15,7 @@ use super::Value;
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Collider {
-    /// The shape.
+    /// The collider's shape.
     pub solid: Solid,
     /// Swaps solid and free, which makes a container.
     pub inverted: bool,
@@ -38,34 +38,34 @@ impl Collider {
 pub enum Solid {
     /// Everything behind a plane.
     Plane {
-        /// Any point on it.
+        /// Any point on the plane.
         point: Vec3,
         /// The direction of the free side.
         normal: Vec3,
     },
     /// A ball. From its very centre a particle leaves by +Y.
     Sphere {
-        /// Its middle.
+        /// The ball's centre.
         center: Vec3,
-        /// At least 0.
+        /// The ball's radius in units, at least 0.
         radius: f32,
     },
     /// A box along the axes. Between faces that are equally near, X wins over Y and Y over Z.
     Box {
-        /// Its middle.
+        /// The box's centre.
         center: Vec3,
         /// Half its size along X, Y and Z, each at least 0.
         half_extents: Vec3,
     },
     /// A cylinder with flat caps. The wall wins a tie; from the axis a particle leaves by a cap.
     Cylinder {
-        /// Its middle.
+        /// The cylinder's centre.
         center: Vec3,
-        /// The direction of its height.
+        /// The direction of the cylinder's height.
         axis: Vec3,
-        /// At least 0.
+        /// The cylinder's radius in units, at least 0.
         radius: f32,
-        /// From the middle to a cap, at least 0.
+        /// The distance from the centre to a cap, at least 0.
         half_height: f32,
     },
 }
@@ -75,10 +75,10 @@ pub enum Solid {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Response {
-    /// It dies at the point and instant of contact.
+    /// The particle dies at the point and instant of contact.
     Kill,
-    /// It keeps this share of its speed into the surface, reversed. In place of a hop of less than two
-    /// [beats](super::Pool#beats), it stays on the surface.
+    /// The particle keeps this fraction of its speed into the surface, reversed. In place of a hop of less
+    /// than two [beats](super::Pool#beats), it stays on the surface.
     Bounce(f32),
 }
 
@@ -87,15 +87,15 @@ pub enum Response {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Surface {
-    /// What it is.
+    /// The ground, plane or solids whose surface this is.
     pub obstruction: Obstruction,
-    /// Which particles it stops.
+    /// Which particles the surface stops.
     pub approach: Approach,
-    /// A particle's radius, as a share of its size at birth. At least 0.
+    /// A particle's radius, as a fraction of its size at birth. At least 0.
     pub radius: f32,
-    /// How a particle leaves it. With `None` it dies at the point and instant of contact.
+    /// How a particle bounces off the surface. With `None` it dies at the point and instant of contact.
     pub rebound: Option<Rebound>,
-    /// A particle that dies on it is first put this many units off it.
+    /// A particle that dies on the surface is first put this many units off it.
     pub clearance: f32,
     /// Whether the host gets an [`Event`](crate::Event) for each particle that arrives at it or dies on it.
     pub reports: bool,
@@ -120,14 +120,14 @@ pub enum Obstruction {
     /// Everything behind a plane that moves with a node, but neither turns nor scales with it.
     #[non_exhaustive]
     Plane {
-        /// The node.
+        /// Index of the node that the plane moves with. `None` is the instance itself.
         node: Option<usize>,
         /// The direction of the free side, along the world's axes. A zero one means +Y.
         normal: Vec3,
-        /// How far the node is in front of the plane.
+        /// How far the node is in front of the plane, in units.
         distance: f32,
     },
-    /// Those of the host's [solids](crate::World::set_solids), height fields and own geometry that are on any of these layers.
+    /// The host's [solids](crate::World::set_solids), height fields and own geometry on any of these layers.
     Solids(u32),
 }
 
@@ -143,11 +143,11 @@ impl Obstruction {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Approach {
-    /// All.
+    /// Every particle that is behind the surface.
     Any,
-    /// Those that are moving inward, even if they were behind it already.
+    /// Particles that are moving inward, even if they were behind the surface already.
     Inward,
-    /// Those that were in front of it, or on it, before the move.
+    /// Particles that were in front of the surface, or on it, before the move.
     Crossing,
 }
 
@@ -157,14 +157,15 @@ pub enum Approach {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Rebound {
-    /// The share of its speed into the surface that it keeps, reversed.
+    /// The fraction of its speed into the surface that a particle keeps, reversed.
     pub restitution: Value,
-    /// The share of its speed along the surface that it keeps in each hit.
+    /// The fraction of its speed along the surface that a particle keeps in each hit.
     pub slide: f32,
-    /// Units a second. If this is positive, it dies in the collision when its new speed is less, or the
-    /// restitution is not positive.
+    /// The least speed that survives a hit, in units a second. If this is positive, a particle dies when its
+    /// new speed is less, or the restitution is not positive.
     pub least_speed: f32,
-    /// The share of its whole life that each hit adds to its age, without spinning it. At least 0.
+    /// Lifetime loss: the fraction of its life that each hit adds to a particle's age, without spinning it.
+    /// At least 0.
     pub wear: f32,
 }
 

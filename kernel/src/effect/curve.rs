@@ -37,7 +37,7 @@ impl<T> Curve<T> {
 }
 
 impl<T: Copy + PartialEq> Curve<T> {
-    /// Its value, if it has only one.
+    /// The curve's value, if it has only one.
     pub(crate) fn as_constant(&self) -> Option<T> {
         let first = self.keys[0].value;
         self.keys.iter().flat_map(|key| key.hull()).all(|value| value == first).then_some(first)
@@ -49,9 +49,9 @@ impl<T: Copy + PartialEq> Curve<T> {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Key<T = f32> {
-    /// Where it lies in the curve's [`Domain`].
+    /// The key's time in the curve's [`Domain`].
     pub time: f32,
-    /// The curve's value there.
+    /// The curve's value at the key's time.
     pub value: T,
     /// How the curve gets from this key to the next.
     pub segment: Segment<T>,
@@ -111,8 +111,8 @@ pub enum Domain {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Repeat {
-    /// It keeps the last value.
+    /// The curve keeps its last value.
     Hold,
-    /// It starts again from time 0.
+    /// The curve starts again from time 0.
     Loop,
 }

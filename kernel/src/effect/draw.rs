@@ -15,7 +15,7 @@ use super::{Blend, Material, Value};
 pub struct Draw {
     /// What stands at each particle.
     pub geometry: Geometry,
-    /// How that is shaded and blended.
+    /// How the geometry is shaded and blended.
     pub material: Material,
     /// The order of the pool's particles.
     pub order: Order,
@@ -23,18 +23,18 @@ pub struct Draw {
     pub layer: i32,
     /// Within a layer, pools of a higher rank draw later.
     pub rank: f32,
-    /// Adds the world Y of the pool's node, in the authored axes and units, to the rank.
+    /// Whether the world Y of the pool's node, in the authored axes and units, is added to `rank`.
     pub ranks_by_y: bool,
     /// A sprite that is nearer the camera's position than this many units is not drawn.
     pub near_distance: f32,
-    /// If there are any, a sprite's frames are these, and not the cells of its grid.
+    /// A sprite's frames, in place of the cells of its grid. With none, the grid is used.
     pub cells: Vec<Cell>,
     /// A line behind each particle, drawn as well as the geometry.
     pub trail: Option<Trail>,
 }
 
 impl Draw {
-    /// The way that its sprites face, if it draws sprites.
+    /// The way that the pool's sprites face, if it draws sprites.
     pub(crate) fn facing(&self) -> Option<Facing> {
         if let Geometry::Sprite(sprite) = self.geometry { Some(sprite.facing) } else { None }
     }
@@ -64,9 +64,9 @@ impl Default for Geometry {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Sprite {
-    /// The plane that it lies in.
+    /// The plane that the quad lies in.
     pub facing: Facing,
-    /// Its width and height at a size of 1.
+    /// The quad's width and height at a size of 1, in units.
     pub extent: Vec2,
     /// The point that sits on the particle and that the quad turns about, in widths right of and
     /// heights above its middle. `(0, -0.5)` is the middle of the bottom edge.
@@ -102,9 +102,9 @@ impl Default for Sprite {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Cell {
-    /// Its top left in the texture, which runs from (0, 0) at the top left to (1, 1).
+    /// The frame's top left in the texture, which runs from (0, 0) at the top left to (1, 1).
     pub origin: Vec2,
-    /// Its width and height there.
+    /// The frame's width and height, as fractions of the texture's.
     pub size: Vec2,
     /// Multiplies the width and height of the quad, but does not move its middle.
     pub extent: Vec2,
@@ -128,18 +128,18 @@ pub enum Facing {
     /// The XY plane of the pool's space, with the image's right along +X and its top toward +Y, or
     /// toward −Y if that is the authored up. A positive angle turns +X toward +Y.
     PlaneXy,
-    /// Likewise in the XY plane of this node, as it is now.
+    /// Like [`Facing::PlaneXy`], but in the present XY plane of the node with this index.
     NodePlane(usize),
     /// Level in the world, with the image's right along +X unless that is up. A positive angle turns
     /// it anticlockwise, seen from above.
     Level,
     /// Upright in the world, with its width along the camera's right.
     Upright,
-    /// Its height lies along the direction in which it was launched, about which it turns to face the
-    /// camera. It has no angle.
+    /// The sprite's height lies along its launch direction, about which it turns to face the camera. It has
+    /// no angle.
     #[non_exhaustive]
     AlongLaunch {
-        /// It is hidden while that axis is within this many radians of the line of sight.
+        /// The sprite is hidden while its launch direction is within this many radians of the line of sight.
         dead_angle: f32,
     },
     /// A streak that faces the camera, with the image's top at the particle and its bottom at a tail.
@@ -148,14 +148,15 @@ pub enum Facing {
     /// min(1, width ÷ length). It has no angle, pivot or shift.
     #[non_exhaustive]
     Streak {
-        /// Seconds. The tail starts at the birthplace and follows at the gap ÷ this, so in steady flight it is this far behind.
+        /// Seconds that the tail is behind in steady flight. It starts at the birthplace, and follows at a
+        /// speed of the gap ÷ this.
         lag: Value,
     },
     /// One ribbon that faces the camera, through the particles from the newest to the oldest and as
     /// wide as each. Each segment shows one frame, from top to bottom. It has no angle, pivot or shift.
     ///
-    /// Each emitter of several particles has a ribbon of its own, and so has each parent that carries an emitter
-    /// or emits several children. Single particles share one.
+    /// Each emitter of several particles has a ribbon of its own, and so has each parent that carries an
+    /// emitter or emits several children. Single particles share one.
     #[non_exhaustive]
     Chain {
         /// Nodes at which the ribbon starts and ends, with the look of the nearest particle.
@@ -189,7 +190,7 @@ pub struct Model {
     pub mesh: usize,
     /// A particle's angle θ turns the mesh by Rx(`tumble.x` θ) · Ry(`tumble.y` θ) · Rz(`tumble.z` θ).
     pub tumble: Vec3,
-    /// In place of that, θ turns it about an axis that each particle draws once.
+    /// Whether the angle turns the mesh about an axis that each particle draws once, in place of `tumble`.
     pub random_axis: bool,
 }
 
@@ -213,7 +214,7 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// Texture coordinates for each vertex, with (0, 0) at the top left, or none at all.
     pub uvs: Vec<Vec2>,
-    /// Runs of the triangles, one after another, that cover them all. With none, all have the material's texture.
+    /// Consecutive runs that cover all the triangles. With none, all have the material's texture.
     pub parts: Vec<MeshPart>,
 }
 
@@ -222,7 +223,7 @@ pub struct Mesh {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct MeshPart {
-    /// How many.
+    /// The number of triangles in the part.
     pub triangles: usize,
     /// Index of the texture that takes the place of the material's.
     pub texture: Option<usize>,
@@ -247,7 +248,7 @@ pub enum Order {
     Unsorted,
     /// Furthest from the camera first. Of two at one depth, the older is first.
     BackToFront,
-    /// By age. Particles of one age keep an arbitrary but fixed order.
+    /// The oldest first. Particles of one age keep an arbitrary but fixed order.
     OldestFirst,
     /// By life fraction, the highest first.
     MostSpentFirst,
@@ -269,7 +270,7 @@ pub struct Trail {
     pub span: f32,
     /// Width in screen pixels.
     pub pixel_width: f32,
-    /// How it meets the target.
+    /// How the trail is blended into the target.
     pub blend: Blend,
 }
 

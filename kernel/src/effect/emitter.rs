@@ -18,17 +18,17 @@ use crate::base::{Interval, Timeline, to_ticks};
 pub struct Emitter {
     /// Index of the pool that its particles enter.
     pub pool: usize,
-    /// The node that it stands in. For a [local](super::Space::Local) pool this must be the pool's.
+    /// Index of the emitter's node. For a [local](super::Space::Local) pool it must be the pool's.
     pub node: Option<usize>,
-    /// A timeline of its own, in place of the effect's.
+    /// The emitter's own timeline, in place of the effect's.
     pub cycle: Option<Cycle>,
-    /// It makes nothing by itself until the host has bound this node.
+    /// Index of a node that the host must bind before the emitter makes anything by itself.
     pub waits_for: Option<usize>,
     /// Births a second, at least 0. The fraction carries over from step to step, so the first is at 1 ÷ rate.
     pub rate: Value,
     /// Multiplies `rate`. At least 0.
     pub rate_scale: Value,
-    /// Births for each unit that it moves in the world, at least 0, spaced along its path.
+    /// Births for each unit that the emitter moves in the world, at least 0, spaced along its path.
     pub rate_by_distance: Value,
     /// Births at set moments of the timeline.
     pub bursts: Vec<Burst>,
@@ -39,33 +39,34 @@ pub struct Emitter {
     /// replacement that dies in the same sub-step is replaced at its end. A pool
     /// can have one such emitter.
     pub fill: bool,
-    /// Keeps a set number of particles in the pool. A pool can have one emitter that fills or keeps it up.
+    /// A kept count: a set number of particles in the pool. Only one emitter of a pool can have this or
+    /// `fill`.
     pub upkeep: Option<Upkeep>,
-    /// Births at each of some signals.
+    /// A triggered burst: births at each of some signals.
     pub volley: Option<Volley>,
     /// Where particles start, in the emitter's frame.
     pub shape: Shape,
-    /// Multiplies the X, Y and Z of that point, once the direction has been taken from it.
+    /// Multiplies the X, Y and Z of the point drawn from `shape`, once the direction has been taken from it.
     pub shape_scale: [Value; 3],
-    /// Is then added to it.
+    /// Is added to the starting point after `shape_scale`, in units.
     pub shape_offset: [Value; 3],
-    /// And so is a uniform point of the disc of this radius in the XY plane.
+    /// The radius of a disc in the XY plane, a uniform point of which is added to the starting point.
     pub scatter: f32,
-    /// Which way they leave.
+    /// Which way particles leave.
     pub direction: Direction,
-    /// Then turns the direction about Z by up to half of this either way, in radians.
+    /// Turns `direction` about Z by up to half of this either way, in radians.
     pub spread: f32,
-    /// Speed along that direction, in units a second. It may be negative.
+    /// Speed along `direction`, in units a second. It may be negative.
     pub speed: Interval,
     /// Multiplies `speed`.
     pub speed_scale: Value,
-    /// Is added to the product.
+    /// Is added to `speed` × `speed_scale`, in units a second.
     pub speed_offset: Value,
-    /// Is added to the velocity, each axis drawn by itself.
+    /// Is added to the launch velocity, in units a second. Each axis is drawn by itself.
     pub velocity: [Interval; 3],
     /// Whether the instance's scale acts on the velocity. If not, only its rotation does.
     pub scales_velocity: bool,
-    /// The share of the emitter's own velocity that particles take along.
+    /// The fraction of the emitter's own velocity that particles take along.
     pub inherit_velocity: f32,
 }
 
@@ -107,7 +108,7 @@ impl Emitter {
 pub struct Burst {
     /// Seconds from the start, at least 0. It fires in the step that begins at or passes this time.
     pub time: f32,
-    /// Number of particles.
+    /// The number of particles in each firing.
     pub count: u32,
     /// Each firing adds a draw from this to `count`, and rounds the sum, halves to even.
     pub extra: Interval,
@@ -135,7 +136,7 @@ pub struct Cycle {
     pub delay: f32,
     /// Seconds in one pass.
     pub duration: f32,
-    /// Whether it repeats.
+    /// Whether the timeline repeats.
     pub looping: bool,
 }
 
@@ -150,38 +151,38 @@ impl Cycle {
     }
 }
 
-/// A set number of particles while the timeline runs. One that dies is replaced at that instant.
+/// A kept count: a set number of particles while the timeline runs. One that dies is replaced at once.
 /// When the pool has any other number, all are replaced at the start of the next sub-step,
 /// so nothing else should feed it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Upkeep {
-    /// The number, rounded down and cut to the pool's capacity.
+    /// The number of particles to keep, rounded down and cut to the pool's capacity.
     pub count: Value,
-    /// The number is 0 while this is below `threshold`.
+    /// No particles are kept while this is below `threshold`.
     pub gate: Value,
-    /// See `gate`.
+    /// The least value of `gate` at which particles are kept.
     pub threshold: f32,
 }
 
 impl Upkeep {
-    /// Always `count` particles.
+    /// A kept count that is always `count` particles.
     pub const fn new(count: Value) -> Self {
         Self { count, gate: Value::ZERO, threshold: 0.0 }
     }
 }
 
-/// What an emitter does at a signal from a cue or from the host, until the instance is stopped.
+/// A triggered burst: births at a signal from a cue or from the host, until the instance is stopped.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Volley {
-    /// Indices into the effect's signals.
+    /// The signals that trigger the burst, as indices into the effect's.
     pub signals: Vec<usize>,
-    /// The births, as of the signal's instant, rounded down.
+    /// The number of births, as of the signal's instant, rounded down.
     pub count: Value,
-    /// Also sets off this blast at the emitter, in place of its last one.
+    /// A blast that each burst sets off at the emitter, in place of its last one.
     pub blast: Option<Blast>,
 }
 
@@ -197,11 +198,11 @@ impl Volley {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Blast {
-    /// The distance at which it has fallen to nothing, in a straight line. At least 0.
+    /// The distance in units, at least 0, over which the blast's speed falls linearly to 0.
     pub radius: f32,
-    /// Its speed at the middle, in units a second.
+    /// The wind's speed at the centre, in units a second.
     pub speed: f32,
-    /// Seconds for which it blows, at least 0.
+    /// Seconds for which the blast blows, at least 0.
     pub seconds: f32,
 }
 

@@ -37,7 +37,7 @@ fn named(name: &str, word: u64) -> u64 {
 
 struct Hasher;
 
-/// The word of a list or a struct so far, and the variant that holds it, if one does.
+/// The hash of a list or a struct so far, and the variant that holds it, if one does.
 struct Parts {
     word: u64,
     variant: Option<&'static str>,

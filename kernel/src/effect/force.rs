@@ -14,15 +14,15 @@ use crate::base::Interval;
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Force {
-    /// The same everywhere. In a local pool it turns with the instance, which gravity does not.
+    /// A constant acceleration. In a local pool it turns with the instance, which gravity does not.
     Constant(Vec3),
-    /// Toward a point.
+    /// A pull toward a point.
     Attractor(Attractor),
     /// A smooth, moving swirl.
     Waves(Waves),
-    /// One that each particle draws once, each axis by itself.
+    /// An acceleration that each particle draws once, each axis by itself.
     Random([Interval; 3]),
-    /// Toward a node.
+    /// A pull toward a node.
     Pull(Pull),
     /// Noise with any spectrum.
     Turbulence(Turbulence),
@@ -33,9 +33,9 @@ pub enum Force {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Attractor {
-    /// The point.
+    /// The point that particles are pulled toward.
     pub center: Vec3,
-    /// The acceleration. A negative one repels.
+    /// The acceleration, in units a second squared. A negative one repels.
     pub strength: f32,
 }
 
@@ -51,9 +51,9 @@ impl Attractor {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Pull {
-    /// Index of the node.
+    /// Index of the node that particles are pulled toward.
     pub node: usize,
-    /// The acceleration. A negative one repels.
+    /// The acceleration, in units a second squared. A negative one repels.
     pub strength: Value,
 }
 
@@ -77,9 +77,9 @@ impl Pull {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Waves {
-    /// The acceleration at the crest of one wave.
+    /// The acceleration at the crest of one wave, in units a second squared.
     pub strength: f32,
-    /// Radians a unit of length.
+    /// The waves' spatial frequency, in radians a unit of length.
     pub frequency: f32,
     /// Radians a second of each axis's sine.
     pub sine_rates: Vec3,
@@ -99,9 +99,9 @@ impl Waves {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Turbulence {
-    /// The waves. Each costs about as much as an attractor.
+    /// The waves that are summed. Each costs about as much as an attractor.
     pub waves: Vec<PlaneWave>,
-    /// Multiplies their sum.
+    /// Multiplies the sum of the waves.
     pub strength: Curve,
 }
 
@@ -118,13 +118,13 @@ impl Turbulence {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct PlaneWave {
-    /// The acceleration at its crest.
+    /// The acceleration at the wave's crest, in units a second squared.
     pub amplitude: Vec3,
-    /// Radians a unit of length along each axis.
+    /// The wave's spatial frequency along each axis, in radians a unit of length.
     pub frequency: Vec3,
-    /// Radians a second.
+    /// How fast the wave's phase advances, in radians a second.
     pub rate: f32,
-    /// Radians.
+    /// The wave's phase at the origin at time 0, in radians.
     pub phase: f32,
 }
 

@@ -16,11 +16,11 @@ use super::Effect;
 pub struct Link {
     /// Index of the pool whose particles are watched.
     pub pool: usize,
-    /// What is watched for.
+    /// The moment in a particle's life at which the link acts.
     pub trigger: Trigger,
     /// The chance, rolled once for each occasion, that the action happens. 1 or more is always.
     pub probability: f32,
-    /// What happens.
+    /// What the link does.
     pub action: Action,
 }
 
@@ -30,7 +30,7 @@ impl Link {
         Self { pool, trigger, probability: 1.0, action }
     }
 
-    /// The particles that one occasion puts into a pool at once.
+    /// The number of particles that one occasion puts into a pool at once.
     pub(crate) fn births(&self) -> u32 {
         match self.action {
             Action::Emit { count, .. } => count,
@@ -39,7 +39,7 @@ impl Link {
         }
     }
 
-    /// The pool that it feeds, if any.
+    /// The pool that the link feeds, if any.
     pub(crate) fn destination(&self, effect: &Effect) -> Option<usize> {
         match self.action {
             Action::Emit { emitter, .. } | Action::Carry { emitter, .. } => {
@@ -56,13 +56,13 @@ impl Link {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Trigger {
-    /// It is born, or moved into the pool.
+    /// A particle is born, or moved into the pool.
     Birth,
-    /// It dies, of age or in a collision.
+    /// A particle dies, of age or in a collision.
     Death,
-    /// It dies of age.
+    /// A particle dies of age.
     TimeOut,
-    /// It dies in a collision.
+    /// A particle dies in a collision.
     Collision,
 }
 
@@ -76,26 +76,27 @@ pub enum Action {
     /// instance is, not by the particle's heading. Its pool must be in the same space as the particle's.
     #[non_exhaustive]
     Emit {
-        /// Index of the emitter.
+        /// Index of the emitter that is fired.
         emitter: usize,
-        /// Number of children.
+        /// The number of children that each firing makes.
         count: u32,
-        /// The share of the particle's velocity that they take along.
+        /// The fraction of the particle's velocity that its children take along.
         inherit_velocity: f32,
     },
     /// Takes a particle that has died into a pool of the same space, where it spends the rest of the
-    /// sub-step. It keeps its position (with any sway), its scale (if both pools take one), its id with all that it drew from it, and the angle that
-    /// [`Look::turn_rate`](super::Look::turn_rate) has given it. The trigger cannot be birth.
+    /// sub-step. It keeps its position (with any oscillation), its scale (if both pools take one), its id
+    /// with all that it drew from it, and the angle that [`Look::turn_rate`](super::Look::turn_rate) has
+    /// given it. The trigger cannot be birth.
     ///
     /// In a cycle of moves that takes no time, or too many hops, it waits for the next sub-step.
     /// If several such links fire on one death, the first takes it.
     #[non_exhaustive]
     Move {
-        /// Index of the pool.
+        /// Index of the pool that the particle enters.
         pool: usize,
-        /// Multiplies the X, Y and Z of its velocity.
+        /// Multiplies the X, Y and Z of the particle's velocity.
         velocity_scale: Vec3,
-        /// Whether it keeps its age. If not, a new life starts.
+        /// Whether the particle keeps its age. If not, a new life starts.
         keeps_age: bool,
     },
     /// The particle carries an emitter for as long as it lives. That emitter's rate and bursts run on
@@ -103,9 +104,9 @@ pub enum Action {
     /// must be in the same space as the particle's.
     #[non_exhaustive]
     Carry {
-        /// Index of the emitter.
+        /// Index of the emitter that is carried.
         emitter: usize,
-        /// Whether the children go on moving with the particle until it dies. No other link may feed their pool.
+        /// Whether the children move with the particle until it dies. No other link may feed their pool.
         follow: bool,
         /// The rate skips the births that would give one particle more live children than this, if
         /// each had the longest life that its pool allows.
@@ -114,7 +115,7 @@ pub enum Action {
         head_start: f32,
     },
     /// Sends the host a signal as an [`Event`](crate::Event) with the particle's position, except in a
-    /// prewarm. It fires no volleys.
+    /// prewarm. It fires no triggered bursts.
     #[non_exhaustive]
     Notify {
         /// Index into the effect's signals.

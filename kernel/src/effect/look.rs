@@ -16,30 +16,31 @@ pub struct Look {
     pub size: Interval,
     /// Is added to the size each second.
     pub growth: Interval,
-    /// Multiplies the sum.
+    /// Multiplies `size` + `growth` × age.
     pub size_curve: Curve,
-    /// A height of its own. The size is then only the width.
+    /// A separate height. With one, `size` is only the width.
     pub height: Option<Extension>,
-    /// Whether, outside a local pool, the mean length of the instance's axes at birth multiplies the size. In a flat effect Z does not count.
+    /// Whether, outside a local pool, the mean length of the instance's axes at birth multiplies the size. In
+    /// a flat effect Z does not count.
     pub takes_scale: bool,
     /// Angle at birth, in radians.
     pub angle: Interval,
-    /// Radians a second.
+    /// How fast the frames play.
     pub spin: Interval,
-    /// More radians a second, which add up step by step and so may change.
+    /// Radians a second on top of `spin`. It adds up step by step, and so may change.
     pub turn_rate: Value,
     /// Multiplies `turn_rate`.
     pub turn_curve: Curve,
     /// Is added to the angle, in radians.
     pub angle_curve: Curve,
-    /// Whether, outside a local pool, the angle of the emitter's X axis in the XY plane at birth is added.
+    /// Whether, outside a local pool, the angle at birth adds that of the emitter's X axis in the XY plane.
     pub takes_angle: bool,
-    /// Adds the angle of the launch direction in the emitter's XY plane, whatever the speed.
+    /// Whether the angle adds that of the launch direction in the emitter's XY plane, whatever the speed.
     pub align_to_launch: bool,
-    /// Adds the heading, atan2(vy, vx) with drift and wind, to the angle. A particle at rest keeps its
+    /// Whether the angle adds the heading: atan2(vy, vx), with drift and wind. A particle at rest keeps its
     /// last heading, and one that has never moved has a heading of 0.
     pub align_to_velocity: bool,
-    /// Lengthens it along its velocity, with drift and wind.
+    /// Lengthens a particle along its velocity, with drift and wind.
     pub stretch: Option<Stretch>,
     /// Red, green and blue in the effect's colour space. 1 is full, and more is allowed.
     pub color: Curve<Vec3>,
@@ -49,7 +50,7 @@ pub struct Look {
     pub tints: [Vec4; 2],
     /// Whether the host's [ambient colour](crate::Environment::ambient) multiplies the colour.
     pub takes_ambient: bool,
-    /// Multiply the size and colour.
+    /// Factors on the size and colour that parameters can change.
     pub ramps: Option<Ramps>,
     /// Steps through the cells of the sprite's sheet. Without one, the frame is 0.
     pub flipbook: Option<Flipbook>,
@@ -88,16 +89,16 @@ impl Default for Look {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Extension {
-    /// At birth.
+    /// The length at birth.
     pub size: Interval,
-    /// Is added each second.
+    /// Is added to the length each second.
     pub growth: Interval,
-    /// Multiplies the sum.
+    /// Multiplies `size` + `growth` × age.
     pub curve: Curve,
 }
 
 impl Default for Extension {
-    /// Always 1.
+    /// A length that is always 1.
     fn default() -> Self {
         Self { size: Interval::constant(1.0), growth: Interval::constant(0.0), curve: Curve::constant(1.0) }
     }
@@ -109,9 +110,9 @@ impl Default for Extension {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Stretch {
-    /// The factor without speed.
+    /// The factor on the width at a speed of 0.
     pub base: f32,
-    /// What each unit a second adds.
+    /// What each unit a second of speed adds to the factor on the width.
     pub per_speed: f32,
 }
 
@@ -129,18 +130,18 @@ impl Stretch {
 pub struct Ramps {
     /// The life fractions of the first, middle and last stops. The end values hold outside them.
     pub stops: [Value; 3],
-    /// On the width. A negative result counts as 0.
+    /// The factor on the width. A negative result counts as 0.
     pub width: Ramp,
-    /// On the height, likewise. While its first and last values are both 0, `width` is used.
+    /// The factor on the height, at least 0. While its first and last values are both 0, `width` is used.
     pub height: Ramp,
     /// The life fraction at which `width` and `height` are read, in place of the particle's own.
     pub sized_at: Option<f32>,
-    /// On red, green, blue and alpha. The results are clamped to 0 to 1.
+    /// The factors on red, green, blue and alpha. The results are clamped to 0 to 1.
     pub color: [Ramp; 4],
 }
 
 impl Default for Ramps {
-    /// No change.
+    /// Ramps that change nothing.
     fn default() -> Self {
         let (zero, one) = (Ramp::new(Value::ZERO, Value::ZERO), Ramp::new(Value::ONE, Value::ONE));
         let stops = [0.0, 0.5, 1.0].map(Value::Constant);
@@ -153,11 +154,11 @@ impl Default for Ramps {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Ramp {
-    /// At the first stop.
+    /// The value at the first stop.
     pub first: Value,
-    /// At the middle one. With `None` it runs straight from the first to the last.
+    /// The value at the middle stop. With `None` the ramp runs straight from the first to the last.
     pub middle: Option<Value>,
-    /// At the last.
+    /// The value at the last stop.
     pub last: Value,
 }
 
@@ -175,13 +176,13 @@ impl Ramp {
 pub struct Flipbook {
     /// The first frame, rounded down, and at least 0.
     pub first: Value,
-    /// The last, likewise, and at least `first`.
+    /// The last frame, rounded down, and at least `first`.
     pub last: Value,
-    /// The order in which they play.
+    /// The order in which the frames play.
     pub playback: Playback,
     /// How fast.
     pub pace: Pace,
-    /// Where each particle starts, wrapping round.
+    /// The frame at which each particle starts, wrapping round.
     pub start: FirstFrame,
 }
 
@@ -224,10 +225,10 @@ pub enum Pace {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum FirstFrame {
-    /// The first.
+    /// Every particle starts at the first frame.
     Same,
-    /// Any, with equal chance.
+    /// Each particle starts at any frame, with equal chance.
     Random,
-    /// The one after that at which the particle before it started.
+    /// Each particle starts one frame after the particle before it did.
     InTurn,
 }

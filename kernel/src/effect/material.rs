@@ -12,15 +12,15 @@ use serde::{Deserialize, Serialize};
 pub struct Material {
     /// Index of the texture that multiplies colour and alpha. With none, that factor is 1.
     pub texture: Option<usize>,
-    /// How the result meets the target.
+    /// How the shaded colour is blended into the target.
     pub blend: Blend,
     /// A fragment whose alpha, texture included, is below this is discarded.
     pub alpha_cutoff: f32,
-    /// The author would have a sprite's back left out. The kernel only passes the wish on.
+    /// Whether the author wants a sprite's back culled. The kernel only passes this on.
     pub one_sided: bool,
-    /// Whether it writes depth.
+    /// Whether the geometry writes depth.
     pub writes_depth: bool,
-    /// Whether the scene's lights shade it, as a rough non-metal.
+    /// Whether the scene's lights shade the geometry, as a rough non-metal.
     pub lit: bool,
     /// If positive, alpha is multiplied by smoothstep(0, this, scene depth − fragment depth), with
     /// linear depth as a fraction of the way from the near plane to the far one.
@@ -75,7 +75,7 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     /// How texels are mixed.
     pub filter: Filter,
-    /// Whether smaller copies are used when it is drawn small.
+    /// Whether mipmaps are used when the texture is drawn small.
     pub mipmaps: bool,
 }
 
@@ -105,8 +105,8 @@ pub enum Wrap {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Filter {
-    /// Bilinearly.
+    /// Bilinear filtering.
     Linear,
-    /// Not at all.
+    /// No filtering: the nearest texel.
     Nearest,
 }

@@ -60,11 +60,11 @@ pub use crate::base::Interval;
 pub struct Effect {
     /// A label for tools.
     pub name: String,
-    /// What the coordinates of its world mean.
+    /// The coordinate system of the effect's world.
     pub axes: Axes,
-    /// The axes of its tables, if those are others: see [`Effect::convert`].
+    /// The axes that the tables are written in, if they differ from `axes`: see [`Effect::convert`].
     pub authored: Option<Authored>,
-    /// What its colours mean.
+    /// The colour space of the effect's colours.
     pub color_space: ColorSpace,
     /// Length of the timeline, in seconds.
     pub duration: f32,
@@ -74,19 +74,20 @@ pub struct Effect {
     pub prewarm: f32,
     /// Seconds in one step of the prewarm, in place of the [host's](crate::Config::prewarm_step).
     pub prewarm_step: Option<f32>,
-    /// Longest sub-step, in seconds. A longer step is cut into equal parts. Motion that cannot be solved exactly, such
-    /// as that with contacts or varying forces, takes parts of up to 0.02 s, or of 0.4 of this if that is more.
+    /// Longest sub-step, in seconds. A longer step is cut into equal parts. Motion that cannot be solved
+    /// exactly, such as that with contacts or varying forces, takes parts of up to 0.02 s, or of 0.4 of this
+    /// if that is more.
     pub max_substep: f32,
-    /// Seconds in the step of the engine that the effect was made for, if that moves particles with the velocity
-    /// from the end of each step. They then take that engine's paths at any frame rate, in place of the exact
-    /// ones. It is also the effect's [beat](Pool#beats).
+    /// Seconds in the step of the engine that the effect was made for, if that moves particles with the
+    /// velocity from the end of each step. They then take that engine's paths at any frame rate, in place of
+    /// the exact ones. It is also the effect's [beat](Pool#beats).
     #[cfg_attr(feature = "serde", serde(default))]
     pub engine_step: Option<f32>,
     /// Whether the colliders, attractors and noise of its pools in world space are at the world's
     /// coordinates. If not, they are placed with the instance.
     #[cfg_attr(feature = "serde", serde(default))]
     pub pinned: bool,
-    /// Multiplies time, but not the prewarm. At least 0.
+    /// The time scale: it multiplies the length of each step, but not the prewarm. At least 0.
     pub speed: f32,
     /// The seed of instances that the host spawns without one. With `None` the world picks. With
     /// one, a restart repeats the same ids and random draws, except in pools of
@@ -94,7 +95,7 @@ pub struct Effect {
     pub seed: Option<u64>,
     /// Whether an instance stands still while the host [reports](crate::World::set_visible) it unseen.
     pub pauses_unseen: bool,
-    /// The author would like this simulated on a GPU. The kernel only passes the wish on.
+    /// Whether the author wants the effect simulated on a GPU. The kernel only passes this on.
     pub prefers_gpu: bool,
     /// When and where particles appear.
     pub emitters: Vec<Emitter>,
@@ -108,11 +109,11 @@ pub struct Effect {
     pub parameters: Vec<Parameter>,
     /// The names of the signals that cues, links and the host raise.
     pub signals: Vec<String>,
-    /// Animations.
+    /// Animations of the nodes and parameters.
     pub clips: Vec<Clip>,
-    /// The clips that an instance plays from its start, each when the one before it has ended.
+    /// Indices of the clips that an instance plays from its start, each when the one before it has ended.
     pub opening: Vec<usize>,
-    /// The clip that a [stopped](crate::World::stop) instance plays once before its emission ends.
+    /// Index of the clip that a [stopped](crate::World::stop) instance plays once before its emission ends.
     pub closing: Option<usize>,
     /// Names and values that only the host reads.
     pub properties: Vec<(String, String)>,

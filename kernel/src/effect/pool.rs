@@ -13,9 +13,9 @@ use crate::base::Interval;
 ///
 /// # A sub-step
 ///
-/// A particle goes through the `custom` modules, is accelerated by gravity and `forces`, slowed by `drag`, and
-/// moved: by its velocity, by `drift` and by the `wind`. That move is swept against `colliders`, `surfaces` and
-/// `sink`. Then `sways` and `wrap` act on its position.
+/// A particle goes through the `custom` modules, is accelerated by gravity and `forces`, slowed by `drag`,
+/// and moved: by its velocity, by `drift` and by the `wind`. That move is swept against `colliders`,
+/// `surfaces` and `sink`. Then `sways` and `wrap` act on its position.
 ///
 /// # Beats
 ///
@@ -29,8 +29,8 @@ use crate::base::Interval;
 /// | Room | `capacity` stands as it is. Without it, `compile` works one out, the host's requests may grow it, and `capacity_limit` caps both. A `family` shares the room. |
 /// | Life | `shared_life` takes the place of `life` and `shortest_life`. `expiry` matters only where a life ends. Unless it is [`Expiry::Die`], nothing dies of age, so a steady stream needs a capacity. |
 /// | Place | `space` ties the pool to `node`, and the emitters of a local pool must stand in that node. In world space, `node` is only the middle of a `drift`, the origin that `custom` modules see, and what [`Draw::ranks_by_y`] reads. |
-/// | Guides | A `guide` sets the position outright, so `compile` refuses it beside `gravity`, `drag`, `forces`, `drift`, `wind`, `colliders`, `surfaces` or `sink`. A [`Guide::Bolt`] needs an emitter with an [`Upkeep`](super::Upkeep). |
-/// | Links | One that feeds a pool must come from the same space and, outside world space, the same node. |
+/// | Guides | A `guide` sets the position outright, so `compile` refuses it beside `gravity`, `drag`, `forces`, `drift`, `wind`, `colliders`, `surfaces` or `sink`. A [`Guide::Bolt`] needs an emitter with a [kept count](super::Upkeep). |
+/// | Links | A link that feeds a pool must come from the same space and, outside world space, the same node. |
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -39,7 +39,7 @@ pub struct Pool {
     pub name: String,
     /// Most live particles in one instance. With `None`, `compile` works it out from the emitters.
     pub capacity: Option<u32>,
-    /// Without a `capacity`, the one that `compile` works out is cut to this, even if nothing else limits it.
+    /// Caps the capacity that `compile` works out without a `capacity`, even if nothing else limits it.
     pub capacity_limit: Option<u32>,
     /// Pools of one family share their room: none takes a birth while they have as many particles
     /// between them as its capacity. A particle that a link moves is always taken if it fits.
@@ -47,13 +47,13 @@ pub struct Pool {
     /// The frame that the particles live in. In world space, `colliders` and attractors are in the instance's
     /// frame and noise is placed where it started, unless the effect is [`pinned`](super::Effect::pinned).
     pub space: Space,
-    /// The node that the space is tied to.
+    /// Index of the node that `space` is tied to.
     pub node: Option<usize>,
     /// Seconds from birth to death. With `None`, particles never die of age.
     pub life: Option<Interval>,
     /// A drawn life that is shorter than this many seconds is raised to it.
     pub shortest_life: f32,
-    /// One life for all particles, in place of `life`. While it is negative they never expire.
+    /// One life in seconds for all particles, in place of `life`. While it is negative they never expire.
     pub shared_life: Option<Value>,
     /// What happens at the end of a life.
     pub expiry: Expiry,
@@ -63,42 +63,42 @@ pub struct Pool {
     pub gravity: Vec3,
     /// Multiplies `gravity`.
     pub gravity_scale: Value,
-    /// Whether the mean length of the instance's axes multiplies it too, so that paths keep their shape.
+    /// Whether the mean length of the instance's axes multiplies `gravity`, so that paths keep their shape.
     pub gravity_takes_scale: bool,
     /// Velocity decays as e^(−`drag` × seconds). At least 0.
     pub drag: Value,
     /// Whether the terminal speed is that of an engine which adds a [beat](#beats)'s whole acceleration
     /// before its drag, and so a little lower. If not, the two act together, exactly.
     pub drags_last: bool,
-    /// Whether a particle feels no gravity, force or drag until the first [beat](#beats) after its birth, as in some engines.
+    /// Whether a particle feels no gravity, force or drag until its first [beat](#beats), as in some engines.
     pub starts_unforced: bool,
-    /// More accelerations.
+    /// Accelerations besides gravity.
     pub forces: Vec<Force>,
     /// Movement besides the velocity's.
     pub drift: Option<Drift>,
-    /// The share of the host's [wind](crate::Environment::wind), and of blasts, that moves the particles.
+    /// The fraction of the host's [wind](crate::Environment::wind), and of blasts, that moves the particles.
     /// It never enters their velocity.
     pub wind: f32,
-    /// Offsets on the position.
+    /// Oscillations: offsets on the position that forces and colliders do not see.
     pub sways: Vec<Sway>,
     /// The size of a box around the camera, along the pool's axes. A particle that leaves by one side
     /// comes in by the other. An axis with a size of 0 does not wrap.
     pub wrap: Vec3,
     /// Places the particles instead of moving them.
     pub guide: Option<Guide>,
-    /// The host's own modules, in order.
+    /// The game's own [modules](crate::Module), in the order in which they run.
     pub custom: Vec<Custom>,
-    /// What particles run into, in the order in which they reach them.
+    /// The effect's own solids. A particle hits them in the order in which it reaches them.
     pub colliders: Vec<Collider>,
-    /// What they run into in the world.
+    /// What particles run into in the host's world.
     pub surfaces: Vec<Surface>,
-    /// The most hits that those [report](Surface::reports) for each [beat](#beats). With `None` they report all.
+    /// The most hits that `surfaces` [report](Surface::reports) in a [beat](#beats). `None` is no limit.
     pub hits_per_beat: Option<u32>,
-    /// Where they vanish.
+    /// A ball in which particles die.
     pub sink: Option<Sink>,
     /// Size, angle, colour and flipbook frame.
     pub look: Look,
-    /// How a renderer shows them.
+    /// How a renderer shows the particles.
     pub draw: Draw,
 }
 
@@ -141,7 +141,7 @@ impl Default for Pool {
 }
 
 impl Pool {
-    /// The range from which a particle draws its life, if it does. A shared life that is constant counts as one.
+    /// The range from which a particle draws its life, if it does. A constant shared life counts as one.
     pub(crate) fn drawn_life(&self) -> Option<Interval> {
         match self.shared_life {
             None => self.life,
@@ -172,7 +172,7 @@ pub enum Space {
     World,
     /// The frame of the pool's node acts when drawing, on positions and sizes alike.
     Local,
-    /// Like the world's, but its origin moves with the pool's node.
+    /// Like world space, but the origin moves with the pool's node.
     Following,
 }
 
@@ -181,13 +181,13 @@ pub enum Space {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Expiry {
-    /// It dies.
+    /// The particle dies.
     Die,
-    /// It goes on moving and ageing at a life fraction of 1.
+    /// The particle goes on moving and ageing at a life fraction of 1.
     Hold,
-    /// Its age goes back to 0.
+    /// The particle's age goes back to 0.
     Repeat,
-    /// It stops moving and ageing, and stays drawn. It no longer keeps its instance from finishing.
+    /// The particle stops moving and ageing, and stays drawn. It no longer keeps its instance from finishing.
     Freeze,
 }
 
@@ -198,7 +198,7 @@ pub enum Expiry {
 pub struct Custom {
     /// The module's type.
     pub kind: String,
-    /// Its settings, in a form that the module knows.
+    /// The module's settings, in a form that it knows.
     pub data: String,
 }
 

@@ -24,11 +24,11 @@ pub enum Shape {
     },
     /// Uniform by volume in a centred rod or tube. With no length it is a disc or a ring.
     Cylinder {
-        /// The direction of its length.
+        /// The direction of the cylinder's length.
         axis: Vec3,
         /// The inner and outer radius.
         radius: Interval,
-        /// Full length.
+        /// The cylinder's full length, in units.
         length: f32,
     },
     /// Uniform by volume in a centred box.
@@ -40,7 +40,7 @@ pub enum Shape {
     BoxFaces {
         /// Half-extents of the smallest box.
         inner: Vec3,
-        /// Half-extents of the largest.
+        /// Half-extents of the largest box.
         outer: Vec3,
     },
     /// Uniform by length along an open chain. With no length it is its first point, or the origin.
@@ -49,16 +49,16 @@ pub enum Shape {
     Sector {
         /// The inner and outer radius.
         radius: Interval,
-        /// Radians from +X toward +Y.
+        /// The range of the sector, in radians from +X toward +Y.
         angle: Interval,
     },
     /// Uniform by area over triangles. With no area it is the first corner, or the origin.
     Triangles(Vec<[Vec3; 3]>),
     /// One of a list of points, or the origin if there are none.
     Points {
-        /// The list.
+        /// The points at which particles can start.
         points: Vec<Vec3>,
-        /// Whether successive births take them in turn. If not, each picks one at random.
+        /// Whether successive births take the points in turn. If not, each picks one at random.
         in_turn: bool,
     },
 }
@@ -69,12 +69,12 @@ pub enum Shape {
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Direction {
-    /// All the same way.
+    /// Every particle leaves along this axis.
     Along(Vec3),
     /// Tilted from an axis by an angle that is uniform from 0 to `angle`, so denser in the middle.
     #[non_exhaustive]
     ConeByAngle {
-        /// The middle of the cone.
+        /// The cone's axis.
         axis: Vec3,
         /// The largest tilt, in radians.
         angle: Value,

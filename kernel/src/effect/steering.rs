@@ -11,13 +11,13 @@ use super::{Curve, Value};
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Drift {
-    /// Units a second.
+    /// A constant velocity, in units a second.
     pub linear: Vec3,
     /// Multiplies `linear`.
     pub linear_curve: Curve,
-    /// Multiplies the way that the particle's own velocity takes it.
+    /// Multiplies the distance that the particle's own velocity moves it.
     pub speed_curve: Curve,
-    /// Units a second away from the pool's node. There is none within 0.0001 units of it.
+    /// Speed away from the pool's node, in units a second. There is none within 0.0001 units of it.
     pub radial: f32,
     /// Radians a second about the Z axis through the pool's node, from +X toward +Y.
     pub orbital: f32,
@@ -27,7 +27,7 @@ pub struct Drift {
 }
 
 impl Default for Drift {
-    /// No movement.
+    /// A drift that moves nothing.
     fn default() -> Self {
         let one = Curve::constant(1.0);
         Self {
@@ -41,23 +41,23 @@ impl Default for Drift {
     }
 }
 
-/// An offset on a particle's position that forces and colliders do not see.
+/// An oscillation: an offset on a particle's position that forces and colliders do not see.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Sway {
     /// The offset where the curve is 1, in the pool's space.
     pub axis: Vec3,
-    /// Multiplies it. Its domain is the particle's life or its age.
+    /// Multiplies `axis`. Its domain is the particle's life or its age.
     pub curve: Curve,
     /// Each particle multiplies the offset by a draw from 1 − this to 1 + this.
     pub amplitude_range: f32,
-    /// And the curve's clock likewise, but by at least 0.05.
+    /// Each particle multiplies the curve's clock by a draw from 1 − this to 1 + this, at least 0.05.
     pub tempo_range: f32,
 }
 
 impl Sway {
-    /// The same for all particles.
+    /// An oscillation that is the same for all particles.
     pub const fn new(axis: Vec3, curve: Curve) -> Self {
         Self { axis, curve, amplitude_range: 0.0, tempo_range: 0.0 }
     }
@@ -68,9 +68,9 @@ impl Sway {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Sink {
-    /// Index of the node.
+    /// Index of the node at the ball's centre.
     pub node: usize,
-    /// At least 0, which takes none. It scales with the instance.
+    /// The ball's radius in units, at least 0; at 0 it takes no particle. It scales with the instance.
     pub radius: Value,
 }
 
@@ -81,9 +81,9 @@ impl Sink {
     }
 }
 
-/// Sets a particle's position outright, between two nodes. Its lengths scale with the instance.
-/// The pool can have [no other motion](super::Pool#fields-that-go-together). Particles that top up a pool that
-/// is kept full are placed from their second sub-step on.
+/// Sets a particle's position outright, between two nodes. Its lengths scale with the instance. The pool can
+/// have [no other motion](super::Pool#fields-that-go-together). Particles that top up a pool that is kept
+/// full are placed from their second sub-step on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -99,26 +99,27 @@ pub enum Guide {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Bezier {
-    /// The node along whose Z the curve leaves.
+    /// Index of the node along whose Z the curve leaves.
     pub from: usize,
-    /// The node at which it ends.
+    /// Index of the node at which the curve ends.
     pub to: usize,
-    /// From the birthplace to the second control point, along the Z of `from`.
+    /// The distance from the birthplace to the second control point, along the Z of `from`.
     pub departure: Value,
-    /// From the end to the third, along the Z of `to`.
+    /// The distance from the end to the third control point, along the Z of `to`.
     pub arrival: Value,
-    /// Seconds that the way takes. If it is not positive, that is the particle's life.
+    /// Seconds that a particle takes along the curve. If this is not positive, it takes its whole life.
     pub seconds: Value,
 }
 
 impl Bezier {
-    /// A straight way that takes a whole life.
+    /// A straight path that takes a whole life.
     pub const fn new(from: usize, to: usize) -> Self {
         Self { from, to, departure: Value::ZERO, arrival: Value::ZERO, seconds: Value::ZERO }
     }
 }
 
-/// Spaces the particles of an [`Upkeep`](super::Upkeep) evenly between two nodes, at rest. They should never die.
+/// Spaces the particles of a [kept count](super::Upkeep) evenly between two nodes, at rest. They should never
+/// die.
 ///
 /// The one at fraction t of the way is pushed sideways, uniformly within a disc of radius
 /// sin(πt) × (`radius` + `roughness` × the spacing). Its look takes t for its life fraction.
@@ -126,23 +127,23 @@ impl Bezier {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Bolt {
-    /// The node at t = 0, where the newest particle is.
+    /// Index of the node at t = 0, where the newest particle is.
     pub from: usize,
-    /// The node at t = 1.
+    /// Index of the node at t = 1, where the line ends.
     pub to: usize,
-    /// In units of length.
+    /// The fixed part of the sideways push's radius, in units of length.
     pub radius: Value,
-    /// In spacings.
+    /// The part of the sideways push's radius that grows with the spacing of the points, in spacings.
     pub roughness: Value,
-    /// For `roughness`, a spacing counts as no longer than this.
+    /// The longest spacing that `roughness` multiplies, in units of length.
     #[cfg_attr(feature = "serde", serde(default))]
     pub longest_spacing: Option<f32>,
-    /// Seconds for which it keeps one shape. If this is not positive, each [beat](super::Pool#beats) has a new one.
+    /// Seconds for which the bolt keeps one shape. If not positive, one [beat](super::Pool#beats).
     pub period: Value,
 }
 
 impl Bolt {
-    /// A straight line.
+    /// A bolt that is a straight line.
     pub const fn new(from: usize, to: usize) -> Self {
         let zero = Value::ZERO;
         Self { from, to, radius: zero, roughness: zero, longest_spacing: None, period: zero }

@@ -16,7 +16,7 @@ use crate::effect::{Blast, Solid};
 pub struct Environment {
     /// The wind's velocity, in units a second. It is 0 by default.
     pub wind: Vec3,
-    /// Red, green and blue from 0 to 1, in the effects' colour space. It is white by default.
+    /// The ambient light's red, green and blue from 0 to 1, in the effects' colour space. White by default.
     pub ambient: Vec3,
     /// Where the viewer is: by default, at the origin.
     pub camera: Vec3,
@@ -35,15 +35,14 @@ impl Default for Environment {
 pub(crate) struct Scenery {
     pub environment: Environment,
     pub ground: Travel,
-    /// It has room for one from each emitter that sets off blasts.
+    /// The blasts that are blowing. It has room for one from each emitter that sets off blasts.
     pub blasts: Vec<LiveBlast>,
     pub height_fields: Vec<HeightField>,
     pub solids: Vec<HostSolid>,
-    /// Where the host's shifts have taken their origin since they were set.
+    /// Where the host's shifts have taken the origin of `solids` since they were set.
     pub solids_origin: Vec3,
 }
 
-/// One of the host's solids.
 #[derive(Clone, Copy)]
 pub(crate) struct HostSolid {
     pub solid: Solid,
@@ -52,12 +51,12 @@ pub(crate) struct HostSolid {
     pub travel: Travel,
 }
 
-/// What the host moves between two steps travels there during the second.
+/// The motion of something that the host moves between two steps. It travels during the second.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Travel {
-    /// How far it has been moved since the last step.
+    /// How far the host has moved the thing since the last step.
     pub pending: Vec3,
-    /// Units a second, in the present step.
+    /// The thing's velocity in the present step, in units a second.
     pub velocity: Vec3,
 }
 
@@ -70,14 +69,14 @@ impl Travel {
 }
 
 impl HostSolid {
-    /// `None` if a number is out of range.
+    /// A solid at rest, or `None` if a number is out of range.
     pub fn new(solid: Solid, layers: u32) -> Option<Self> {
         let solid = validated(solid)?;
         Some(Self { solid, obstacle: Obstacle::new(solid), layers, travel: Travel::default() })
     }
 
-    /// How far it is from `earlier`, if it is the same solid. A bounded one has to be near, or it is more likely
-    /// another of the same size.
+    /// The displacement from `earlier`, if that is the same solid. A bounded one has to be near, or it is
+    /// more likely another of the same size.
     pub fn way_from(&self, earlier: &Self, earlier_origin: Vec3) -> Option<Vec3> {
         let ((place, shape, reach), (old_place, old_shape, _)) = (parts(self.solid), parts(earlier.solid));
         let way = place - (old_place + earlier_origin);
@@ -99,14 +98,14 @@ fn parts(mut solid: Solid) -> (Vec3, Solid, f32) {
 /// A blast that is blowing.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LiveBlast {
-    /// The instance and the emitter that set it off.
+    /// The instance and the emitter that set the blast off.
     pub source: Option<(Handle, usize)>,
     pub center: Vec3,
     pub radius: f32,
     pub speed: f32,
-    /// Over the present step, in part of which it may be still.
+    /// The mean of `speed` over the present step, in part of which the blast may not blow.
     pub mean_speed: f32,
-    /// From the end of the present step.
+    /// Ticks for which the blast blows after the end of the present step.
     pub remaining: Ticks,
 }
 

@@ -22,17 +22,17 @@ pub struct HeightField {
     pub(crate) columns: u32,
     pub(crate) pose: Pose,
     pub(crate) layers: u32,
-    /// The gradient of each of its coordinates in the world.
+    /// The gradient in the world of each of the field's own coordinates.
     gradients: [Vec3; 3],
-    /// Of its own Y, for each unit of the world.
+    /// The change in the field's own Y for each unit of the world.
     rise: f32,
     /// The last column, the greatest height and the last row.
     limits: Vec3,
 }
 
 impl HeightField {
-    /// `heights` go row by row, and `transform` takes its frame into the world: a scale gives the
-    /// cells their size, and a rotation suits a world in which Y is not up. It is on every layer.
+    /// A field on every layer. `heights` go row by row, and `transform` takes its frame into the world: a
+    /// scale gives the cells their size, and a rotation suits a world in which Y is not up.
     ///
     /// # Errors
     /// If the heights are not whole rows of a grid from 2 to [`MAX_HEIGHT_FIELD_SIDE`] each way, a
@@ -64,8 +64,8 @@ impl HeightField {
         Ok(Self { heights, columns, pose, layers: u32::MAX, gradients, rise, limits })
     }
 
-    /// The same, but stopping only those [surfaces on solids](Obstruction::Solids) that share one of
-    /// these layers. Surfaces on the ground meet it whatever its layers.
+    /// This field, stopping only the [surfaces on solids](Obstruction::Solids) that share one of these
+    /// layers. Surfaces on the ground meet it whatever its layers.
     #[must_use]
     pub fn on_layers(self, layers: u32) -> Self {
         Self { layers, ..self }
@@ -111,7 +111,7 @@ impl HeightField {
         }
     }
 
-    /// The shares of the way between which it is over the grid.
+    /// The fractions of the path between which it is over the grid.
     fn clip(&self, start: Vec3, end: Vec3) -> Option<[f32; 2]> {
         let (mut enters, mut leaves) = (0.0_f32, 1.0_f32);
         for axis in [0, 2] {
@@ -150,7 +150,7 @@ impl HeightField {
 /// The plane of one triangle.
 struct Face {
     corner: Vec3,
-    /// Along X and Z.
+    /// The rise for each cell along X and Z.
     slopes: [f32; 2],
 }
 
@@ -166,7 +166,7 @@ struct Edges {
     from: f32,
     way: f32,
     line: f32,
-    /// The share of the way at which it reaches `line`.
+    /// The fraction of the path at which the coordinate reaches `line`.
     next: f32,
 }
 

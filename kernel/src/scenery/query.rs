@@ -21,15 +21,15 @@ pub trait Collision: Sync {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Sweeps<'a> {
-    /// What they run into: the ground, or solids on some layers.
+    /// What the balls run into: the ground, or solids on some layers.
     pub obstruction: Obstruction,
     /// X, Y and Z of each centre before its move.
     pub from: [&'a [f32]; 3],
-    /// And after it.
+    /// X, Y and Z of each centre after its move.
     pub to: [&'a [f32]; 3],
-    /// It is 0 for most effects, and a ray will then do.
+    /// Each ball's radius, in world units. It is 0 for most effects, and a ray will then do.
     pub radius: &'a [f32],
-    /// The share of the move before its first contact. It starts at 1, which means none. Lower it for a hit.
+    /// The fraction of each move before its first contact. It starts at 1, for none. Lower it for a hit.
     pub fraction: &'a mut [f32],
     /// For a hit, X, Y and Z of the surface's normal, toward the ball and of any length.
     pub normal: [&'a mut [f32]; 3],
@@ -41,10 +41,10 @@ const MOST: usize = MAX_BLOCK_VECTORS * LANES;
 #[derive(Clone)]
 pub(crate) struct Rays {
     len: usize,
-    /// The register and the lane of each.
+    /// The register and the lane of each ray.
     places: [[u8; 2]; MOST],
     from: [[f32; MOST]; 3],
-    /// Tracing turns this into the centre at contact.
+    /// The end of each ray, which tracing turns into the centre at contact.
     to: [[f32; MOST]; 3],
     radius: [f32; MOST],
     fraction: [f32; MOST],
@@ -78,7 +78,7 @@ impl Rays {
         }
     }
 
-    /// Finds the first contact of each.
+    /// Finds the first contact of each ray.
     pub fn trace(&mut self, obstruction: Obstruction, fields: &[HeightField], host: Option<&dyn Collision>) {
         let len = self.len;
         if let Some(host) = host.filter(|_| len > 0) {
@@ -108,7 +108,7 @@ impl Rays {
         }
     }
 
-    /// The register, lane, centre and unit normal of each that has touched something, in the order of adding.
+    /// The register, lane, centre and unit normal of each ray that has hit, in the order of adding.
     pub fn contacts(&self) -> impl Iterator<Item = (usize, usize, Vec3, Vec3)> {
         (0..self.len).filter(|&ray| self.fraction[ray] < 1.0).map(|ray| {
             let [register, lane] = self.places[ray].map(usize::from);
@@ -125,13 +125,13 @@ fn vector([x, y, z]: &[[f32; MOST]; 3], ray: usize) -> Vec3 {
 #[derive(Clone, Copy)]
 pub(crate) struct Touch {
     pub fraction: f32,
-    /// Of its centre.
+    /// The ball's centre at contact.
     pub point: Vec3,
     pub normal: Vec3,
 }
 
 impl Touch {
-    /// A fraction that is NaN is no hit, and a normal that is of no use faces the move.
+    /// The host's answer. A fraction that is NaN is no hit, and a normal that is of no use faces the move.
     fn of_host(from: Vec3, to: Vec3, fraction: f32, normal: Vec3) -> Option<Self> {
         (fraction < 1.0).then(|| {
             let (fraction, normal) = (snap(fraction.max(0.0)), normal.map(snap));

@@ -1,4 +1,4 @@
-//! What a module sees: a few hundred particles, as registers.
+//! What an operation sees: a few hundred particles, as registers.
 
 use core::cell::Cell;
 use core::ops::Range;
@@ -6,18 +6,18 @@ use core::ops::Range;
 use super::{Column, LANES, Table, Temp, Vector};
 use crate::base::{Floats, Ints, Mask, Simd, Vec3s, prefetch};
 
-/// A block's columns stay in L1 from the first module to the last.
+/// The most vectors in a block: few enough that it stays in L1 from the first operation to the last.
 pub(crate) const MAX_BLOCK_VECTORS: usize = 24;
 
-/// A job's scratch memory: 40 KiB. A pool with very many columns or inputs gets shorter blocks.
+/// The vectors in a job's scratch memory: 40 KiB. Very many columns or inputs make blocks shorter.
 pub(crate) const SCRATCH_VECTORS: usize = 640;
-/// Two blocks ahead: at one, the lines are still on their way when they are needed.
+/// How far ahead to prefetch: two blocks. At one, the lines are still on their way when they are needed.
 pub(crate) const PREFETCH_VECTORS: usize = 2 * MAX_BLOCK_VECTORS;
 
 /// A range of a table's vectors, with scratch columns of the same length.
 ///
-/// The lanes are `Cell`s, so a module can hold any columns at once without `unsafe`. Some lanes
-/// hold no live particle; modules work on them too, and nothing reads the result.
+/// The lanes are `Cell`s, so an operation can hold any columns at once without `unsafe`. Some lanes hold no
+/// live particle; operations work on them too, and nothing reads the result.
 pub(crate) struct Block<'a, S: Simd> {
     pub simd: S,
     registers: usize,
@@ -60,7 +60,7 @@ impl<'a, S: Simd> Block<'a, S> {
         }
     }
 
-    /// The same, prefetching the lanes so many `vectors` before its own.
+    /// This block, set to prefetch the lanes so many `vectors` before its own.
     #[inline(always)]
     pub fn leading(self, vectors: usize) -> Self {
         Self { lead: (vectors * size_of::<Vector>()) as i32, ..self }
@@ -88,7 +88,7 @@ impl<'a, S: Simd> Block<'a, S> {
         lanes.start / S::WIDTH..lanes.end.div_ceil(S::WIDTH).min(self.registers)
     }
 
-    /// Cutting every column to one length lets the compiler drop the loops' bounds checks.
+    /// One column of `table`. Cutting all to one length lets the compiler drop the loops' bounds checks.
     #[inline(always)]
     fn lanes(&self, table: &Cells<'a, S>, index: usize) -> Lanes<'a, S> {
         Lanes {
@@ -116,7 +116,7 @@ impl<'a, S: Simd> Block<'a, S> {
             .get(temp.0 * self.scratch.stride + register)
     }
 
-    /// The same for a stored column.
+    /// One register of a stored column, with one bounds check.
     #[inline(always)]
     pub fn load(&self, column: Column, register: usize) -> Floats<S> {
         Lanes { simd: self.simd, lead: self.lead, cells: self.stored.cells }
@@ -178,7 +178,7 @@ impl<S: Simd> Lanes<'_, S> {
         }
     }
 
-    /// Leaves the other lanes as they are.
+    /// Sets the lanes in `mask`, and leaves the others as they are.
     #[inline(always)]
     pub fn set_where(self, register: usize, mask: Mask<S>, value: Floats<S>) {
         self.set(register, mask.select(value, self.get(register)));
@@ -223,7 +223,7 @@ impl<S: Simd> Lanes3<'_, S> {
         self.z.prefetch(register);
     }
 
-    /// Leaves the other lanes as they are.
+    /// Sets the lanes in `mask`, and leaves the others as they are.
     #[inline(always)]
     pub fn set_where(self, register: usize, mask: Mask<S>, value: Vec3s<S>) {
         self.set(register, Vec3s::select(mask, value, self.get(register)));

@@ -20,7 +20,7 @@ unsafe impl<T: Send> Sync for Claims<'_, T> {}
 unsafe impl<T: Send> Send for Claims<'_, T> {}
 
 impl<'a, T> Claims<'a, T> {
-    /// `flags` has one for each item. Those that are set count as claimed already.
+    /// `flags` has one for each item. An item whose flag is set counts as claimed already.
     pub fn new(items: &'a mut [T], flags: &'a mut [AtomicBool]) -> Self {
         assert_eq!(items.len(), flags.len());
         Self { items: NonNull::from(items), claimed: flags, borrow: PhantomData }

@@ -13,7 +13,7 @@ use crate::base::{Floats, Mask, Simd, Vec3s, pass};
 pub(crate) struct Extent([f32; 8]);
 
 impl Default for Extent {
-    /// Around nothing.
+    /// An empty extent.
     fn default() -> Self {
         Self([f32::NEG_INFINITY; 8])
     }
@@ -25,7 +25,7 @@ impl Extent {
         Self([high.x, high.y, high.z, -low.x, -low.y, -low.z, size, size])
     }
 
-    /// Around the particles in these lanes, whose draw columns are filled, but not around their trails.
+    /// The extent of the particles in these lanes, without their trails. Their draw columns must be filled.
     #[inline(always)]
     pub fn of_particles<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {
         let positions = block.column3(Column::POSITION);
@@ -38,7 +38,7 @@ impl Extent {
         extent
     }
 
-    /// Around `points` and `sizes` in these lanes.
+    /// The extent of `points` and `sizes` in these lanes.
     #[inline(always)]
     pub fn of<S: Simd>(
         block: &Block<'_, S>,
@@ -63,8 +63,8 @@ impl Extent {
         extremes.fold()
     }
 
-    /// Around the particles of a small slab, which lie in `lanes` of these `registers`. The same work for any
-    /// number of them spares a swarm a mispredicted branch for each instance.
+    /// The extent of a small slab's particles, which lie in `lanes` of these `registers`. Doing the same work
+    /// for any number of them spares a mispredicted branch for each of many small instances.
     #[inline(always)]
     pub fn of_small_slab<S: Simd>(
         points: Lanes3<'_, S>,
@@ -80,7 +80,7 @@ impl Extent {
         extremes.fold()
     }
 
-    /// Around all the past positions of the particles in these lanes. It takes in no size.
+    /// The extent of all the past positions of the particles in these lanes. It takes in no size.
     #[inline(never)]
     pub fn of_trails<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {
         pass!(block.simd, move || {
@@ -98,7 +98,7 @@ impl Extent {
         })
     }
 
-    /// Around one particle, for which folding whole registers would be most of the cost of its birth.
+    /// The extent of one particle, for which folding whole registers would be most of the cost of a birth.
     #[inline(always)]
     pub fn of_point(Vec3 { x, y, z }: Vec3, size: f32) -> Self {
         Self([x, y, z, -x, -y, -z, size.abs(), size.abs()])

@@ -6,10 +6,10 @@ use super::{LANES, MAX_BLOCK_VECTORS};
 use crate::base::{Mask, Simd};
 
 const BYTES: usize = MAX_BLOCK_VECTORS * LANES / 8;
-/// Wide words mean few loops, and so few mispredicted branches, in going through the set.
+/// Bits in a word. Wide words mean few loops, and so few mispredicted branches, in going through the set.
 const WORD: usize = u128::BITS as usize;
 
-/// A word's bits from each on. Shifting 128 bits takes three times the instructions of looking it up.
+/// For each bit, a mask of the bits from it up. Shifting 128 bits takes three times the instructions.
 static FROM: [u128; WORD + 1] = {
     let (mut masks, mut bit) = ([0; WORD + 1], 0);
     while bit < WORD {

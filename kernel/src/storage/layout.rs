@@ -25,13 +25,13 @@ pub(crate) struct Temp(pub usize);
 impl Temp {
     /// Seconds of this sub-step that the particle lives through: fewer for a newborn.
     pub const STEP: Self = Self(0);
-    /// Seconds that it moves for: fewer still if it dies and something wants to know where.
+    /// Seconds that the particle moves for: fewer than `STEP` if it dies and something needs to know where.
     pub const FLIGHT: Self = Self(1);
     /// The sum of the forces that vary.
     pub const ACCELERATION: [Self; 3] = [Self(2), Self(3), Self(4)];
-    /// Its position before it moved.
+    /// The particle's position before it moved.
     pub const START: [Self; 3] = [Self(5), Self(6), Self(7)];
-    /// What a velocity of 1 and an acceleration of 1 make of its new velocity, and then of its way.
+    /// The weights of the velocity and the acceleration in the new velocity, and then in the displacement.
     pub const WEIGHTS: [Self; 4] = [Self(8), Self(9), Self(10), Self(11)];
     /// The columns from here on hold the pool's inputs.
     pub const FIRST_INPUT: usize = 12;
@@ -92,18 +92,18 @@ attributes! {
     Scale scale: Column, "scale";
     /// The count of births before this one: in its pool, its kept count or its carrier.
     Number number: Column, "number";
-    /// The id of the particle that it follows.
+    /// The id of the particle that this one follows.
     Carrier carrier: Column, "carrier";
-    /// How often links have moved it.
+    /// How often links have moved the particle.
     Moves moves: Column, "moves";
     Birthplace birthplace: [Column; 3], "birthplace";
-    /// The unit vector along which it was launched.
+    /// The unit vector along which the particle was launched.
     Axis axis: [Column; 3], "axis";
-    /// The far end of its streak.
+    /// The far end of the particle's streak.
     Tail tail: [Column; 3], "tail";
-    /// The same for all the particles of one ribbon, in a pool that can have several chains.
+    /// The id of the particle's ribbon, in a pool that can have several chains.
     Strand strand: Column, "strand";
-    /// What drift and wind add to the X and Y of the velocity that it is aligned to.
+    /// What drift and wind add to the X and Y of the velocity that the particle is aligned to.
     Drift drift: [Column; 2], "drift";
     /// What rounding has taken from the position and the age of a particle that lives long.
     Residuals residuals: [Column; 4], "residuals";
@@ -156,7 +156,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The state and the size. The other columns are [added](Layout::add) in their order.
+    /// A layout with the state and the size. The other columns are [added](Layout::add) in their order.
     pub fn new(used: Attributes) -> Self {
         let mut state_end = Column::ALWAYS;
         let attributes = core::array::from_fn(|index| {
@@ -174,7 +174,8 @@ impl Layout {
         T::from_first(first)
     }
 
-    /// Adds the columns that follow the draw columns: a trail's `points`, and the vacancies of a pool that `is_replaced`.
+    /// Adds what follows the draw columns: a trail's `points`, and the vacancies of a pool that
+    /// `is_replaced`.
     pub fn add_trail(&mut self, points: usize, is_replaced: bool) {
         self.trail = self.columns..self.columns + 3 * points;
         self.columns = self.trail.end;
@@ -182,8 +183,8 @@ impl Layout {
         self.vacant_number = self.vacancies.and(self.number()).map(|_| self.add());
     }
 
-    /// The columns that outlast a step, by the tags that saves know them by. A save that lacks one has it filled
-    /// with zeros, unless `save/particles.rs` has a better default.
+    /// The columns that outlast a step, by the tags that saves know them by. A save that lacks one has it
+    /// filled with zeros, unless `save/particles.rs` has a better default.
     pub fn tagged(&self) -> impl Iterator<Item = (&'static str, Range<usize>)> + use<> {
         let always = [("position", 0..3), ("velocity", 3..6), ("age", 6..7), ("life", 7..8), ("id", 8..9)];
         let optional = ATTRIBUTES.iter().zip(self.attributes);

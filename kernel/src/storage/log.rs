@@ -1,4 +1,4 @@
-//! What a job notes about particles, in bounded lists that the end of the sub-step reads.
+//! What a job records about particles, in bounded lists that the end of the sub-step reads.
 
 use alloc::vec::Vec;
 
@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::MemoryTracker;
 use crate::base::{GOLDEN, IdSequence, WorldError};
 
-/// One for the hop that links are reading and one for the next. What does not fit is counted.
+/// Room for each lane: a record for the hop that links are reading, and one for the next.
 const RECORDS_PER_LANE: usize = 2;
 
 /// Which logs a pool keeps.
@@ -32,7 +32,7 @@ impl LogKinds {
     }
 }
 
-/// All of a page's logs. Those that are not kept have no memory.
+/// All of a page's logs. A log that is not kept has no memory.
 #[derive(Default)]
 pub(crate) struct Logs {
     pub births: Log<Record>,
@@ -56,7 +56,7 @@ impl Logs {
         self.hits.allocate(slabs_if(kept.hits), share, tracker)
     }
 
-    /// Writes to the memory that it has taken.
+    /// Fills the memory that the logs have reserved.
     pub fn touch(&mut self) {
         self.births.touch();
         self.deaths.touch();
@@ -88,7 +88,7 @@ impl Logs {
 }
 
 /// One page's records of one kind in one sub-step. Each slab has its own share, so that no
-/// instance can crowd out another's.
+/// instance can crowd out another's. Records that do not fit are counted.
 #[derive(Default)]
 pub(crate) struct Log<T> {
     records: Vec<T>,
@@ -98,7 +98,7 @@ pub(crate) struct Log<T> {
 
 #[derive(Clone, Default)]
 struct Cursor {
-    /// The first so many records are those that links act on now. The rest wait for the next hop.
+    /// The number of records, from the first, that links act on now. The rest wait for the next hop.
     hop: u32,
     len: u32,
     /// Records that did not fit: of this hop, and of the next.
@@ -152,7 +152,7 @@ impl<T: Copy + Default> Log<T> {
         &self.records[slab * self.share..][..self.cursors[slab].hop as usize]
     }
 
-    /// The number that the present hop lacks.
+    /// The number of records of the present hop that did not fit.
     pub fn missed(&self, slab: usize) -> u32 {
         self.cursors[slab].missed[0]
     }
@@ -172,22 +172,22 @@ pub(crate) struct Record {
     pub position: Vec3,
     pub velocity: Vec3,
     pub id: u32,
-    /// Seconds from then to the end of the sub-step.
+    /// Seconds from the birth or death to the end of the sub-step.
     pub time_left: f32,
     pub age: f32,
-    /// Its turn column, or 0.
+    /// The particle's turn in radians, or 0 if the pool has no such column.
     pub turn: f32,
-    /// Its scale column, or 1.
+    /// The instance's scale at the particle's birth, or 1 if the pool has no such column.
     pub scale: f32,
-    /// Its count of moves, or 0.
+    /// How often links have moved the particle, or 0 if the pool has no such column.
     pub moves: u32,
-    /// Its strand column, or 0.
+    /// The id of the particle's ribbon, or 0 if the pool has no such column.
     pub strand: u32,
     pub collided: bool,
 }
 
 impl Record {
-    /// The ids of the children that a link gives it on this occasion.
+    /// The ids of the children that a link gives the particle on this occasion.
     pub fn children(&self, link: usize) -> IdSequence {
         IdSequence::of_children(self.id.wrapping_add(self.moves.wrapping_mul(GOLDEN)), link)
     }
@@ -197,13 +197,13 @@ impl Record {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CarrierMove {
     pub id: u32,
-    /// The id of its own carrier, if it follows one.
+    /// The id of the particle's own carrier, if it follows one.
     pub carrier: u32,
     pub from: Vec3,
     pub to: Vec3,
     pub from_age: f32,
     pub to_age: f32,
-    /// Seconds from the end of the stride to the end of the sub-step: 0 unless it died.
+    /// Seconds from the end of the move to the end of the sub-step: 0 unless the particle died.
     pub time_left: f32,
 }
 
@@ -213,6 +213,6 @@ pub(crate) struct Hit {
     pub id: u32,
     pub point: Vec3,
     pub normal: Vec3,
-    /// Before the hit.
+    /// The particle's velocity before the hit.
     pub velocity: Vec3,
 }

@@ -1,6 +1,6 @@
 //! Columns, and the views of them that operations work on. It knows no program.
 //!
-//! A [`Table`] is columns of equal length in one allocation, and a [`Block`] is a few hundred lanes of one as registers.
+//! A [`Table`] is columns of equal length in one allocation. A [`Block`] is part of one, as registers.
 
 mod block;
 mod claim;

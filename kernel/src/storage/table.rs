@@ -53,7 +53,7 @@ impl Table<'_> {
             (bytemuck::cast_slice(source.vectors), bytemuck::cast_slice_mut(self.vectors));
         let (from_stride, into_stride) = (source.stride * LANES, self.stride * LANES);
         if lanes.len() == 1 {
-            // A swarm's usual case, in which calls to `memcpy` would be most of the cost.
+            // The usual case with many small instances, in which calls to `memcpy` would be most of the cost.
             for column in 0..columns {
                 into[column * into_stride + to] = from[column * from_stride + lanes.start];
             }

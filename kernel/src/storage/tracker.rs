@@ -81,7 +81,7 @@ impl MemoryTracker {
     }
 }
 
-/// Most of these lists have no item or one, for which a call to `memcpy` would be most of the cost.
+/// Makes `list` a copy of `items`. Most have no item or one, for which `memcpy` would be most of the cost.
 #[inline(always)]
 pub(crate) fn copy_list<T: Clone>(list: &mut Vec<T>, items: &[T]) {
     list.clear();

@@ -22,16 +22,16 @@ pub struct Checkpoint {
     pub(super) parked: Vec<super::parking::ParkedRun>,
     /// The sum of its instances' extra room for events.
     pub(super) extra_events: usize,
-    /// Those of each instance in turn. They name no pages, so a restore can put them anywhere.
+    /// The slabs of each instance in turn. They name no pages, so a restore can put them anywhere.
     pub(super) slabs: Vec<Slab>,
     /// For each slab, each column's vectors that hold live particles. There may be more at the end.
     pub(super) vectors: Vec<Vector>,
-    /// Each with its number of instances.
+    /// The programs that are playing, each with its number of instances.
     pub(super) programs: Vec<(Program, usize)>,
     /// Programs, pools and size classes, each with a number of slabs. One may come several times.
     pub(super) kinds: Vec<(Program, usize, usize, usize)>,
     pub(super) scenery: Scenery,
-    /// Enough for the blasts that blow and all that its instances can set off.
+    /// Room for the blasts that blow and for all that the instances can set off.
     pub(super) blast_room: usize,
     pub(super) budget: Budget,
     pub(super) time: Ticks,
@@ -39,7 +39,7 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// That of an empty world.
+    /// The checkpoint of an empty world.
     pub fn new() -> Self {
         Self::default()
     }
@@ -196,7 +196,7 @@ impl World {
 }
 
 impl Slot {
-    /// All but the list of slabs.
+    /// Copies all of `other` but its list of slabs.
     #[inline]
     fn copy_from(&mut self, other: &Self) {
         // Counting references takes atomic operations, which would be much of the cost.
@@ -221,7 +221,7 @@ impl Slot {
 }
 
 impl Store {
-    /// Returns the vectors that are left.
+    /// Fills a slab from the start of a checkpoint's `vectors`, and returns those that are left.
     #[inline]
     fn fill_slab<'a>(&mut self, at: SlabRef, state: Slab, vectors: &'a [Vector]) -> &'a [Vector] {
         let (page, slab) = (&mut self.pages[at.page as usize], usize::from(at.slab));

@@ -16,9 +16,9 @@ use crate::storage::Column;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Which<'a> {
-    /// The first that has this name.
+    /// The first row that has this name.
     Name(&'a str),
-    /// Its place in the effect's list.
+    /// The row at this index in the effect's list.
     Index(usize),
 }
 
@@ -77,8 +77,8 @@ impl World {
         Ok(player.clip.map(|clip| (clip, to_seconds(player.time))))
     }
 
-    /// Fires the volleys that listen for a signal, as a cue at the start of the next step would, unless
-    /// the instance is stopped. The signal itself is not sent back. Pools grow as in [`World::emit`].
+    /// Fires a signal's [triggered bursts](crate::effect::Volley), as a cue at the start of the next step
+    /// would, unless the instance is stopped. The signal is not sent back. Pools grow as in [`World::emit`].
     pub fn signal<'a>(&mut self, handle: Handle, signal: impl Into<Which<'a>>) -> Result<(), WorldError> {
         let (signal, program) =
             (self.index_in(&SIGNALS, handle, signal.into())?, self.get(handle)?.0.clone());
@@ -102,7 +102,7 @@ impl World {
     /// the instance is stopped. A pool whose effect states no capacity grows to hold them.
     ///
     /// # Errors
-    /// If there is not enough memory for that. Those that fit are still made.
+    /// If there is not enough memory for that. The particles that fit are still made.
     pub fn emit(&mut self, handle: Handle, emitter: usize, count: u32) -> Result<(), WorldError> {
         if emitter >= self.get(handle)?.0.effect().emitters.len() {
             return Err(WorldError::OutOfRange("emitter"));
@@ -144,7 +144,8 @@ impl World {
     }
 
     /// Holds a node, such as a target, at a transform in the world, whatever its parent and keys do, or with
-    /// `None` lets it go. It jumps when it is taken or let go, and otherwise travels there during the next step.
+    /// `None` lets it go. It jumps when it is taken or let go, and otherwise travels there during the next
+    /// step.
     pub fn bind_node<'a>(
         &mut self,
         handle: Handle,
@@ -164,7 +165,7 @@ impl World {
         Ok(())
     }
 
-    /// From a node's frame to the world, as of the last step or teleport.
+    /// The transform from a node's frame to the world, as of the last step or teleport.
     pub fn node_transform<'a>(
         &self,
         handle: Handle,

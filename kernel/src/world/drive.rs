@@ -1,6 +1,6 @@
-//! The host's controls and budget, and room for the births that it causes with controls, parameters and moves.
+//! The host's controls and budget, and room for the births that controls, parameters and moves cause.
 //!
-//! None of these calls fails for lack of room. What the budget or the memory does not allow is dropped and counted.
+//! No call here fails for lack of room. What the budget or the memory refuses is dropped and counted.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -14,11 +14,11 @@ use crate::compile::{Compiled, HostLoad, Program};
 use crate::effect::{Emitter, Value};
 use crate::sim::{Budget, Controls, HostRanges, Instance, live_in};
 
-/// The places in [`HostRanges::reach`] before those of the parameters: the factors on rates and on bursts.
+/// The number of entries in [`HostRanges::reach`] before the parameters: the rate and burst factors.
 pub(super) const FACTORS: usize = 2;
 
 impl HostRanges {
-    /// From a `reach` that has a place for each factor and parameter.
+    /// Works out the needs of a `reach` that has a range for each factor and parameter.
     pub fn new(reach: Vec<Interval>, program: &Compiled) -> Self {
         let load = HostLoad { rate: reach[0].max, bursts: reach[1].max, parameters: &reach[FACTORS..] };
         Self { needs: program.needs(load).collect(), reach }
@@ -66,7 +66,7 @@ impl World {
         _ = self.grow_for_ranges(handle, &HostRanges::new(reach, compiled));
     }
 
-    /// Likewise for all of its parameters that no clip keys.
+    /// Makes room for an instance's controls and for all of its parameters that no clip keys.
     pub(super) fn grow_for_all_inputs(&mut self, handle: Handle) {
         let Ok(program) = self.program(handle).cloned() else { return };
         let is_keyed = |index: usize| program.compiled().animation.keys(Value::Parameter(index));
@@ -105,7 +105,7 @@ impl World {
         }
     }
 
-    /// Likewise for the nodes that the camera takes along.
+    /// Makes room for the births along the paths of the nodes that move with the camera.
     pub(super) fn grow_for_camera_travel(&mut self) {
         let follows = |program: &Program| {
             program.compiled().grows_with_travel && program.compiled().animation.sees_camera
@@ -124,8 +124,9 @@ impl World {
         Ok(self.get(handle)?.1.controls)
     }
 
-    /// Replaces an instance's controls. Live particles keep their age, place and velocity. A pool whose capacity
-    /// nobody has stated grows for a higher `rate` or `bursts`, as far as the budget and the memory allow.
+    /// Replaces an instance's controls. Live particles keep their age, place and velocity. A pool whose
+    /// capacity nobody has stated grows for a higher `rate` or `bursts`, as far as the budget and the memory
+    /// allow.
     pub fn set_controls(&mut self, handle: Handle, controls: Controls) -> Result<(), WorldError> {
         let controls = controls.checked()?;
         self.with_program(handle, |instance, _| {
@@ -138,19 +139,19 @@ impl World {
         Ok(())
     }
 
-    /// Changes some of them, as in `world.adjust(fire, |controls| controls.paused = true)`.
+    /// Changes some controls, as in `world.adjust(fire, |controls| controls.paused = true)`.
     pub fn adjust(&mut self, handle: Handle, change: impl FnOnce(&mut Controls)) -> Result<(), WorldError> {
         let mut controls = self.controls(handle)?;
         change(&mut controls);
         self.set_controls(handle, controls)
     }
 
-    /// What the host has last set.
+    /// The budget that the host has last set.
     pub fn budget(&self) -> Budget {
         self.state.budget
     }
 
-    /// Changes it from now on. If more is in use than it allows, that stays until it ends by itself.
+    /// Changes the budget from now on. If more is in use than it allows, that stays until it ends by itself.
     pub fn set_budget(&mut self, budget: Budget) -> Result<(), WorldError> {
         if !budget.is_valid() {
             return Err(WorldError::OutOfRange("share of the budget"));
@@ -169,19 +170,20 @@ impl World {
         self.store.taken_bytes()
     }
 
-    /// All the bytes that the world holds, spare ones included, which [`Config::memory_limit`](super::Config::memory_limit)
-    /// limits. Programs and height fields are not counted.
+    /// All the bytes that the world holds, spare ones included, which
+    /// [`Config::memory_limit`](super::Config::memory_limit) limits. Programs and height fields are not
+    /// counted.
     pub fn bytes(&self) -> usize {
         self.tracker.used()
     }
 }
 
-/// Those that an emitter by distance owes for the host's moves since the last step.
+/// The births that an emitter with a rate by distance owes for the host's moves since the last step.
 pub(super) fn travel_births(instance: &Instance, emitter: &Emitter, program: &Compiled, camera: Vec3) -> u32 {
     let rate = emitter.rate_by_distance;
     let rate =
         rate.given(&instance.rig.values).max(program.animation.range(rate).max) * instance.controls.rate;
-    // A sleeper and a paused instance leave no wake.
+    // A sleeping or paused instance emits nothing along its path.
     if rate <= 0.0 || !instance.is_emitting() || instance.is_asleep() || instance.time_scale == 0.0 {
         return 0;
     }

@@ -11,11 +11,11 @@ use crate::storage::{MemoryTracker, PAGE_LANES};
 /// Why an instance may need more room.
 #[derive(Clone, Copy)]
 pub(super) enum Occasion {
-    /// Its timeline or a clip starts again.
+    /// The instance's timeline or a clip starts again.
     Replay,
     /// The host has asked for particles.
     Request,
-    /// The host has moved emitters by distance.
+    /// The host has moved emitters that have a rate by distance.
     Travel,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct SlabAllocator<'a> {
     pub plan: &'a mut Plan,
     pub tracker: &'a mut MemoryTracker,
     pub program: &'a Program,
-    /// The index of its slot.
+    /// The index of the instance's slot.
     pub owner: u32,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn slab_bytes(program: &Program, pool: usize, capacity: usize) -> u64
     kinds.iter().map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64).sum()
 }
 
-/// Those of an instance whose host has `requested` for this in each pool.
+/// The bytes of an instance's slabs, given the room that the host has `requested` in each pool.
 pub(super) fn instance_bytes(program: &Program, requested: impl Iterator<Item = RequestedRoom>) -> u64 {
     let capacities = requested.zip(program.capacities()).map(|(requested, default)| requested.or(default));
     capacities.enumerate().map(|(pool, capacity)| slab_bytes(program, pool, capacity as usize)).sum()
@@ -122,7 +122,7 @@ impl World {
         Ok(())
     }
 
-    /// For the instance in the slot with this `index`.
+    /// Grows a pool of the instance in the slot with this `index` to at least `capacity`.
     pub(super) fn grow_to(&mut self, index: usize, pool: usize, capacity: u32) -> Result<(), WorldError> {
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
         let missing = capacity.saturating_sub(instance.pools[pool].capacity) as usize;
@@ -154,8 +154,8 @@ impl World {
         grown
     }
 
-    /// Grows a pool whose effect states no capacity, up to its limit. For what `recurs` it grows by half where it can,
-    /// so that many small requests do not make many small slabs.
+    /// Grows a pool whose effect states no capacity, up to its limit. For what `recurs` it grows by half
+    /// where it can, so that many small requests do not make many small slabs.
     pub(super) fn grow_for(
         &mut self,
         index: usize,
@@ -191,7 +191,7 @@ impl World {
             let instance = &mut self.state.slots[index].instance;
             let (need, owed, alone) =
                 (instance.host_ranges.need(pool, compiled), instance.pools[pool].owed, [pool]);
-            // A sleeper may have any number by the time that it has caught up.
+            // A sleeping instance may have any number by the time that it has caught up.
             let least = if instance.sleep_debt > 0 { need.min(instance.pools[pool].capacity) } else { 0 };
             let live = instance.live_in(&alone, &self.store.pages).max(least);
             for &number in &compiled.pools[pool].watchers {

@@ -1,7 +1,7 @@
 //! Stopping an instance, starting it again, and letting it sleep.
 //!
-//! Only a step has the host's collision world and a bound on its work. So a sleeper keeps the calls that change
-//! what it emits, wakes for the next step, and answers them there once it has made up its time.
+//! Only a step has the host's collision world and a bound on its work. So a sleeping instance queues the
+//! calls that change what it emits, wakes for the next step, and applies them once it has caught up.
 
 use super::World;
 use super::growth::Occasion;
@@ -9,7 +9,7 @@ use crate::base::{Handle, LONGEST_STEP, Substeps, WorldError, checked_amount, st
 use crate::sim::{Calls, Visibility};
 
 impl World {
-    /// Adds to an instance's calls, and answers them unless it is behind.
+    /// Adds to an instance's queued calls, and applies them unless it is behind.
     pub(super) fn call(&mut self, handle: Handle, add: impl FnOnce(&mut Calls)) -> Result<(), WorldError> {
         let index = self.index_of(handle)?;
         let instance = &mut self.state.slots[index].instance;
@@ -28,8 +28,9 @@ impl World {
     }
 
     /// Says whether anyone sees an instance. While nobody does, one whose
-    /// [controls](super::Controls::sleeps_unseen) allow it sleeps, and one whose [effect](crate::Effect::pauses_unseen)
-    /// asks for it stands still and does not catch up, unless it is to free itself.
+    /// [controls](crate::Controls::sleeps_unseen) allow it sleeps, and one whose
+    /// [effect](crate::Effect::pauses_unseen) asks for it stands still and does not catch up, unless it is to
+    /// free itself.
     pub fn set_visible(&mut self, handle: Handle, visible: bool) -> Result<(), WorldError> {
         self.with_program(handle, |instance, _| {
             instance.visibility = if visible { Visibility::Seen } else { Visibility::Unseen }
@@ -42,8 +43,8 @@ impl World {
         self.call(handle, |calls| calls.stops = true)
     }
 
-    /// Stops an instance, and has it removed in the step after it has finished. This is the call for a
-    /// trail whose owner is gone. Particles that never die do not [keep it](crate::limits::MAX_LINGER_SECONDS).
+    /// Stops an instance, and has it removed in the step after it has finished. This is the call for a trail
+    /// whose owner is gone. Particles that never die do not [keep it](crate::limits::MAX_LINGER_SECONDS).
     pub fn release(&mut self, handle: Handle) -> Result<(), WorldError> {
         let instance = self.get_mut(handle)?;
         instance.frees_itself = true;
@@ -56,7 +57,7 @@ impl World {
         Ok(self.get(handle)?.1.is_finished())
     }
 
-    /// Whether an instance is out of the view because it has some of a prewarm, a seek or a sleep still to make up.
+    /// Whether an instance is out of the view, with some of a prewarm, a seek or a sleep still to make up.
     pub fn is_warming(&self, handle: Handle) -> Result<bool, WorldError> {
         Ok(self.get(handle)?.1.is_warming())
     }
@@ -68,8 +69,8 @@ impl World {
         self.call(handle, |calls| calls.clears = true)
     }
 
-    /// Plays the timeline and the opening again from their start, prewarm included, and keeps the live particles. As
-    /// with a new instance, it starts where it is put, with no path from where it was.
+    /// Plays the timeline and the opening again from their start, prewarm included, and keeps the live
+    /// particles. As with a new instance, it starts where it is put, with no path from where it was.
     ///
     /// A pool whose effect states no capacity grows to hold both the old particles and the new.
     ///
@@ -81,11 +82,13 @@ impl World {
     }
 
     /// Makes an instance what it would be `seconds` after its spawn, had it always had its present place,
-    /// controls and parameters, but a `playback` of 1 and no pause. The time passes at the start of the next step, as a prewarm does, so a
-    /// step of 0 shows the result, unless that is [too much work](super::Config::work_per_step) for one.
+    /// controls and parameters, but a `playback` of 1 and no pause. The time passes at the start of the next
+    /// step, as a prewarm does, so a step of 0 shows the result, unless that is [too much
+    /// work](super::Config::work_per_step) for one.
     ///
-    /// Up to [`MAX_PREWARM_STEPS`](crate::limits::MAX_PREWARM_STEPS) of [`Config::prewarm_step`](super::Config::prewarm_step),
-    /// the particles are those that stepping gives. Past that, the steps get longer.
+    /// Up to [`MAX_PREWARM_STEPS`](crate::limits::MAX_PREWARM_STEPS) of
+    /// [`Config::prewarm_step`](super::Config::prewarm_step), the particles are those that stepping gives.
+    /// Past that, the steps get longer.
     pub fn seek(&mut self, handle: Handle, seconds: f32) -> Result<(), WorldError> {
         checked_amount(seconds, "time")?;
         let (index, prewarm_step) = (self.index_of(handle)?, self.state.prewarm_step);

@@ -7,7 +7,7 @@ use crate::base::WorldError;
 use crate::compile::{ListSizes, Program};
 use crate::sim::{SlabKind, Slot};
 
-/// The programs that a step, or a new program's first use, looks at to see whether the host has dropped them.
+/// How many programs a step, or a new program's first use, checks for having been dropped by the host.
 pub(super) const SCAN_LENGTH: usize = 8;
 
 impl World {
@@ -44,8 +44,8 @@ impl World {
         Ok(())
     }
 
-    /// Frees the memory that is neither used nor reserved, such as that of a level that has ended, and lets go of
-    /// the programs that have none left. It changes no result and no handle.
+    /// Frees the memory that is neither used nor reserved, such as that of a level that has ended, and lets
+    /// go of the programs that have none left. It changes no result and no handle.
     pub fn trim(&mut self) {
         self.store.trim(&mut self.tracker);
         self.compact(|_, _| true);
@@ -77,8 +77,8 @@ impl World {
         self.state.recorder.retain(|program| self.registry.find(program).is_some(), &mut self.tracker);
     }
 
-    /// Frees those of the next so many programs that have no instances and that only the world holds, as
-    /// nothing can play them again. It allocates nothing.
+    /// Checks the next `most` programs, and frees those that have no instances and that only the world holds,
+    /// as nothing can play them again. It allocates nothing.
     #[inline(never)]
     pub(super) fn free_dropped_programs(&mut self, most: usize) {
         let (entries, mut any) = (&self.registry.entries, false);
@@ -103,7 +103,7 @@ impl World {
         }
     }
 
-    /// The index of a program in the roster.
+    /// The index of a program in the registry, to which it is added if it is new.
     pub(super) fn register(&mut self, program: &Program) -> Result<usize, WorldError> {
         if self.registry.has_idle() && self.registry.find(program).is_none() {
             self.free_dropped_programs(SCAN_LENGTH);

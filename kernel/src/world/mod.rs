@@ -37,19 +37,20 @@ pub use stats::Stats;
 
 /// Any number of playing effects, and the memory that they live in.
 ///
-/// Memory is taken by the calls that add instances or births, and reused after they are gone. That of a program is
-/// freed once it has no instances and the host has dropped it. Stepping never allocates and never fails.
+/// Memory is taken by the calls that add instances or births, and reused after they are gone. That of a
+/// program is freed once it has no instances and the host has dropped it. Stepping never allocates and never
+/// fails.
 ///
-/// A call that takes a [`Handle`] fails if that is stale, and one that takes a number, an index or a name fails if
-/// that is out of range or unknown. Only the other causes are listed with each call.
+/// A call that takes a [`Handle`] fails if that is stale, and one that takes a number, an index or a name
+/// fails if that is out of range or unknown. Only the other causes are listed with each call.
 pub struct World {
     store: Store,
     pub(crate) state: State,
     pub(crate) tracker: MemoryTracker,
-    /// Places in the list of slots. The last is reused first, and the parked ones after all of them.
+    /// Positions of the free slots. The last is reused first, and the parked ones after all of them.
     free_slots: Vec<u32>,
     parked: Vec<parking::ParkedRun>,
-    /// The entry of the roster that was last looked at for a program that has been dropped.
+    /// The entry of the registry that was last checked for a program that the host has dropped.
     last_scanned: usize,
     pub(crate) registry: registry::Registry,
     /// What every slot has room for, so that reserved instances can start in any.
@@ -65,7 +66,7 @@ impl World {
         Self::assemble(&Config::default(), Backend::best())
     }
 
-    /// An empty world.
+    /// An empty world with these settings.
     ///
     /// # Errors
     /// If the SIMD level is not available, or a prewarm setting is not positive.
@@ -151,7 +152,7 @@ impl World {
         Step::begin(self.store.claims(), &mut self.state, step_ticks(dt), draws)
     }
 
-    /// The seconds in all its steps so far. A restore takes it back too.
+    /// The seconds in all of the world's steps so far. A restore takes this back too.
     pub fn time(&self) -> f64 {
         to_precise_seconds(self.state.time)
     }
@@ -221,7 +222,7 @@ impl fmt::Debug for World {
     }
 }
 
-/// The settings of a [`World`](super::World).
+/// The settings of a [`World`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Config {
@@ -230,8 +231,8 @@ pub struct Config {
     /// The most bytes that the world may take from the allocator. By default 4 GiB, or 1 GiB on a
     /// 32-bit target.
     ///
-    /// Where that is met depends on the platform and on what has played before, so it is a backstop.
-    /// For limits that are part of the simulation, set a [`Budget`](super::Budget).
+    /// Where the limit is met depends on the platform and on what has played before, so it is a backstop.
+    /// For limits that are part of the simulation, set a [`Budget`](crate::Budget).
     pub memory_limit: usize,
     /// Starts the sequence of seeds for instances that are spawned without one.
     pub seed: u64,
@@ -241,9 +242,9 @@ pub struct Config {
     /// The most prewarm steps, at least 1, that an instance takes in one step of the world. Until it
     /// has taken them all it is not in the view. By default only `work_per_step` limits them.
     pub prewarm_steps_per_frame: u32,
-    /// The most work that one step spends on prewarms, seeks and sleepers' catching up, in moves of a plain
-    /// particle, which take about a nanosecond. The rest waits for the next step. The further sub-steps of a long
-    /// step may take as much again, and past that what is left of it is one sub-step. By default 2²⁸.
+    /// The most work that one step spends on prewarms, seeks and catching up after sleep, in moves of a plain
+    /// particle, which take about a nanosecond. The rest waits for the next step. The further sub-steps of a
+    /// long step may take as much again, and past that what is left of it is one sub-step. By default 2²⁸.
     ///
     /// It is counted alike on every platform, and each instance gets one sub-step whatever it is.
     pub work_per_step: u64,

@@ -53,11 +53,11 @@ pub fn attach(
 }
 
 impl World {
-    /// Takes back an instance's offloaded pools, as when a device is lost. Their particles go, and those that are
-    /// kept full fill anew in the next step.
+    /// Takes back an instance's offloaded pools, as when a device is lost. Their particles go, and those that
+    /// are kept full fill anew in the next step.
     ///
     /// # Errors
-    /// Those of [`World::grow`]. The pool at fault is the world's then, with the room that it could get.
+    /// As for [`World::grow`]. The pool at fault is then the world's, with the room that it could get.
     pub fn recall(&mut self, handle: Handle) -> Result<(), WorldError> {
         for pool in 0..self.get(handle)?.1.pools.len() {
             let instance = self.get_mut(handle)?;
@@ -70,8 +70,8 @@ impl World {
         Ok(())
     }
 
-    /// Whether a pool's births are the world's, given that it has to hold `wanted` particles. If a runner has taken them so far
-    /// and has too few lanes, the pool gets as many of its own first.
+    /// Whether a pool's births are the world's, given that it has to hold `wanted` particles. If a runner has
+    /// taken them so far and has too few lanes, the pool gets as many of its own first.
     pub(super) fn owns_births(&mut self, index: usize, pool: usize, wanted: u32) -> Result<bool, WorldError> {
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else {
             return Ok(false);

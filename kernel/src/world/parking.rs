@@ -1,8 +1,8 @@
 //! Free slots that have given their memory back.
 //!
-//! A handle's index names a slot for good, and its generation must outlast the instance. So [`World::trim`] keeps
-//! only those two numbers of each free slot, in runs, and moves the other slots together. Their order and that in
-//! which free ones are reused stay the same, so nothing can tell.
+//! A handle's index names a slot for good, and its generation must outlast the instance. So [`World::trim`]
+//! keeps only those two numbers of each free slot, in runs, and moves the other slots together. Their order
+//! and that in which free ones are reused stay the same, so nothing can tell.
 
 use alloc::vec::Vec;
 
@@ -11,7 +11,7 @@ use crate::base::{Handle, WorldError};
 use crate::sim::State;
 use crate::storage::MemoryTracker;
 
-/// Free slots that are not worth parking.
+/// The most free slots that are not worth parking.
 pub(super) const FEW: usize = 64;
 
 /// Slots of one generation whose indices rise or fall by one.
@@ -23,7 +23,7 @@ pub(super) struct ParkedRun {
 }
 
 impl ParkedRun {
-    /// In the reverse of the order in which they are reused.
+    /// The run's handles, in the reverse of the order in which they are reused.
     #[cfg(feature = "serde")]
     pub fn handles(self) -> impl Iterator<Item = Handle> {
         let Self { generation, first, last } = self;
@@ -35,7 +35,7 @@ impl ParkedRun {
 fn push(runs: &mut Vec<ParkedRun>, handle: Handle, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
     let Handle { index, generation } = handle;
     match runs.last_mut() {
-        // It cannot turn back, as no slot comes twice.
+        // A run cannot turn back, as no slot comes twice.
         Some(run) if run.generation == generation && run.last.abs_diff(index) == 1 => run.last = index,
         _ => {
             tracker.reserve(runs, runs.len() + 1)?;
@@ -54,7 +54,7 @@ fn pop(runs: &mut Vec<ParkedRun>) -> Option<Handle> {
 }
 
 impl World {
-    /// The place of an instance's slot.
+    /// The position of an instance's slot in the list of slots.
     #[inline]
     pub(crate) fn index_of(&self, handle: Handle) -> Result<usize, WorldError> {
         let (slots, usual) = (&self.state.slots[..self.state.used], handle.index as usize);
@@ -73,7 +73,7 @@ impl World {
         if 2 * self.free_slots.len() <= used + FEW {
             return;
         }
-        // Those that are reused last go first, so it can stop anywhere.
+        // The slots that are reused last go first, so the loop can stop anywhere.
         let mut parked = 0;
         for &index in &self.free_slots {
             if push(&mut self.parked, slots[index as usize].handle(), &mut self.tracker).is_err() {
@@ -87,7 +87,7 @@ impl World {
         self.sort_slots(used, used - parked);
     }
 
-    /// The slots that there have to be for one more instance. When parked ones come back, many do at once.
+    /// The number of slots that one more instance needs. When parked ones come back, many do at once.
     pub(super) fn slots_for_one_more(&self) -> usize {
         let State { slots, used, .. } = &self.state;
         match (self.free_slots.is_empty(), self.parked.is_empty()) {
@@ -97,7 +97,7 @@ impl World {
         }
     }
 
-    /// The place of the next instance. There must be enough slots.
+    /// The position of the slot for the next instance. There must be enough slots.
     pub(super) fn next_slot(&mut self) -> usize {
         let mut used = self.state.used;
         if self.free_slots.is_empty() && !self.parked.is_empty() {
@@ -116,8 +116,8 @@ impl World {
         used
     }
 
-    /// Puts the first so many `slots` in order, of which `used` stay in use. The list of free ones goes from their
-    /// indices to their places.
+    /// Puts the first so many `slots` in order, of which `used` stay in use. The list of free ones goes from
+    /// their indices to their places.
     fn sort_slots(&mut self, slots: usize, used: usize) {
         self.state.slots[..slots].sort_unstable_by_key(|slot| slot.index);
         self.state.used = used;

@@ -65,12 +65,12 @@ impl World {
         Ok(())
     }
 
-    /// What the host has last set.
+    /// The environment that the host has last set.
     pub fn environment(&self) -> Environment {
         self.state.scenery.environment
     }
 
-    /// Changes it from the next step. Like transforms, it is an input on which equal bits depend.
+    /// Changes the environment from the next step. Like transforms, it is an input that equal bits depend on.
     pub fn set_environment(&mut self, environment: Environment) -> Result<(), WorldError> {
         let ambient = checked(environment.ambient, "ambient colour")?;
         if ambient.min_element() < 0.0 || ambient.max_element() > 1.0 {
@@ -95,12 +95,12 @@ impl World {
         Ok(())
     }
 
-    /// Replaces the solids that [surfaces](crate::effect::Obstruction::Solids) run into. Each is in
-    /// world space, and has a mask of the layers that it is on. Every such particle is tested
-    /// against all of them, so pass only those near the effects, or answer a [query](crate::Collision) instead.
+    /// Replaces the solids that [surfaces](crate::effect::Obstruction::Solids) run into. Each is in world
+    /// space, and has a mask of the layers that it is on. Every such particle is tested against all of them,
+    /// so pass only those near the effects, or answer a [query](crate::Collision) instead.
     ///
-    /// A solid that differs from the one before it at its index only in its place travels there during the next
-    /// step, if it is a plane or has moved by less than its radius.
+    /// A solid that differs from the one before it at its index only in its place travels there during the
+    /// next step, if it is a plane or has moved by less than its radius.
     pub fn set_solids(&mut self, solids: &[(Solid, u32)]) -> Result<(), WorldError> {
         let bodies = solids.iter().map(|&(solid, layers)| HostSolid::new(solid, layers));
         if bodies.clone().any(|body| body.is_none()) {

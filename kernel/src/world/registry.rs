@@ -8,10 +8,10 @@ use crate::storage::MemoryTracker;
 
 #[derive(Default)]
 pub(crate) struct Registry {
-    /// In order of id.
+    /// The programs, in order of id.
     pub entries: Vec<Entry>,
     pub demand: Demand,
-    /// The part of its events that is for pools which have more than their default capacity.
+    /// The part of `demand.events` that is for pools which have more than their default capacity.
     pub extra_events: usize,
     /// The number of entries that have instances, live or reserved.
     busy: usize,
@@ -45,7 +45,8 @@ pub(crate) struct Demand {
 }
 
 impl Demand {
-    /// With `after` instances of `program` in place of `before`. A sum that saturates cannot be reserved.
+    /// The demand with `after` instances of `program` in place of `before`. A saturated sum cannot be
+    /// reserved.
     pub fn changed(self, program: &Program, before: Count, after: Count) -> Self {
         let (program, [before, after]) =
             (program.compiled(), [before, after].map(|count| count.live.max(count.reserved)));

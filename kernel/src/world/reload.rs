@@ -16,12 +16,12 @@ impl World {
     /// Has every instance of `old` play `new` from its start, for a hot reload, and unloads `old`. It returns
     /// their number.
     ///
-    /// Handles, transforms, seeds, controls and the number reserved stay. So do, by name, bound nodes, the parameters
-    /// that the host has changed and the room that it has given pools. The particles go. An instance that was stopped
-    /// or had finished does not start again.
+    /// Handles, transforms, seeds, controls and the number reserved stay. So do, by name, bound nodes, the
+    /// parameters that the host has changed and the room that it has given pools. The particles go. An
+    /// instance that was stopped or had finished does not start again.
     ///
     /// # Errors
-    /// If the budget or the memory is short, with both programs' instances held at once. Nothing has then changed.
+    /// If the budget or the memory cannot hold both programs' instances at once. Nothing has then changed.
     pub fn swap_program(&mut self, old: &Program, new: &Program) -> Result<usize, WorldError> {
         let Some(moving) = self.registry.find(old).map(|entry| self.registry.entries[entry].count) else {
             return Ok(0);
@@ -112,7 +112,7 @@ impl World {
     }
 }
 
-/// The pool of `old` that has the name of one of `new`'s. Pools may share one, so the nth of them stands for the nth.
+/// The pool of `old` with the name of one of `new`'s. Among pools of one name, the nth matches the nth.
 fn matching_pool(old: &Effect, new: &Effect, pool: usize) -> Option<usize> {
     let name = &new.pools[pool].name;
     let nth = new.pools[..pool].iter().filter(|other| other.name == *name).count();
@@ -130,7 +130,7 @@ fn requested_room(instance: &Instance, old: &Effect, new: &Effect) -> impl Itera
     })
 }
 
-/// Starts a furnished instance in place of `old`, with its controls, unless that was stopped or had finished.
+/// Starts an initialised instance in place of `old`, with its controls, unless that was stopped or over.
 pub(super) fn start_after(instance: &mut Instance, old: &Instance, program: &Compiled, prewarm_step: u64) {
     (instance.controls, instance.visibility, instance.frees_itself) =
         (old.controls, old.visibility, old.frees_itself);
@@ -143,7 +143,7 @@ pub(super) fn start_after(instance: &mut Instance, old: &Instance, program: &Com
     }
 }
 
-/// Starts a furnished instance with all that the host has done to `old`.
+/// Starts an initialised instance with all that the host has done to `old`.
 fn take_over(
     instance: &mut Instance,
     program: &Compiled,

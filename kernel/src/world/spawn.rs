@@ -13,45 +13,45 @@ use crate::sim::{Controls, RequestedRoom, Slot};
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Spawn<'a> {
-    /// From the effect's frame to the world.
+    /// The transform from the effect's frame to the world.
     pub transform: Affine3A,
-    /// Equal seeds give equal particles. With `None` it is the effect's, or the world picks one; those that it picks can
-    /// change with the version of the `fastrand` crate, so set seeds for anything that you store.
+    /// The random seed: equal seeds give equal particles. With `None` it is the effect's, or the world picks
+    /// one. Its picks can change with the version of `fastrand`, so set seeds for anything that you store.
     pub seed: Option<u64>,
-    /// Room for live particles in the first pools. The rest get the program's defaults. A pool that has its default
-    /// grows with its controls, parameters and moves.
+    /// Room for live particles in the first pools. The rest get the program's defaults. A pool that has its
+    /// default grows with its controls, parameters and moves.
     pub capacities: &'a [u32],
-    /// Its controls from the start.
+    /// The instance's controls from the start.
     pub controls: Controls,
-    /// Whether it is removed in the step after it has finished. One that would go on for ever is
+    /// Whether the instance is removed in the step after it has finished. One that would go on for ever is
     /// stopped after one pass of its timeline.
     pub fire_and_forget: bool,
 }
 
 impl Spawn<'_> {
-    /// Unturned and unscaled, at `position`.
+    /// A spawn at `position`, unturned and unscaled.
     pub fn at(position: Vec3) -> Self {
         Self::with_transform(Affine3A::from_translation(position))
     }
 
-    /// With any transform, mirrored and flattened ones included.
+    /// A spawn with any transform, mirrored and flattened ones included.
     pub fn with_transform(transform: Affine3A) -> Self {
         Self { transform, ..Self::default() }
     }
 
-    /// The same, with a seed.
+    /// This spawn with a seed.
     #[must_use]
     pub fn seeded(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
 
-    /// The same, [removing itself](Spawn#structfield.fire_and_forget) when it is over.
+    /// This spawn, [removing its instance](Spawn#structfield.fire_and_forget) when that is over.
     #[must_use]
     pub fn fire_and_forget(self) -> Self {
         Self { fire_and_forget: true, ..self }
     }
 
-    /// The same, with some of its controls changed.
+    /// This spawn with some of its controls changed.
     #[must_use]
     pub fn adjusted(mut self, change: impl FnOnce(&mut Controls)) -> Self {
         change(&mut self.controls);
@@ -73,7 +73,7 @@ impl World {
         if spawn.capacities.iter().any(|&capacity| capacity > MAX_CAPACITY) {
             return Err(WorldError::OutOfRange("capacity"));
         }
-        // To state a later pool's, a host has to repeat the defaults before it.
+        // To state a later pool's capacity, a host has to repeat the defaults before it.
         let stated = spawn.capacities.iter().zip(&compiled.pools).map(|(&capacity, pool)| {
             let exact = RequestedRoom { capacity, is_exact: true };
             if capacity == pool.capacity { RequestedRoom::default() } else { exact }
@@ -118,7 +118,6 @@ impl World {
         self.index_of(handle).map(|index| self.free_slot(index))
     }
 
-    /// Removes the instances for which `should_remove` holds.
     pub(super) fn remove_where(&mut self, should_remove: impl Fn(&Slot) -> bool) {
         for index in 0..self.state.used {
             if should_remove(&self.state.slots[index]) {

@@ -8,15 +8,15 @@ use crate::sim::Calls;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Alive now.
+    /// The particles that are alive now.
     pub live: u64,
-    /// The most that can be alive.
+    /// The most particles that can be alive at once.
     pub capacity: u64,
-    /// Born since the instance was spawned.
+    /// The particles born since the instance was spawned.
     pub born: u64,
-    /// Births that were due but found their pool full or the budget spent, or were past the limit on linked births.
+    /// Births that found their pool full or the budget spent, or were past the limit on linked births.
     pub dropped: u64,
-    /// Events that the host was not told of, as there were [too many](crate::limits::MAX_EVENTS) in a step.
+    /// Events that the host missed, as there were [too many](crate::limits::MAX_EVENTS) in a step.
     pub missed_events: u64,
 }
 
@@ -34,8 +34,8 @@ impl World {
         Ok(stats)
     }
 
-    /// A hash of every instance's clock, emission state, nodes, parameters and particles, for finding where two runs
-    /// part. It is the same on every platform, SIMD level and thread count, and does not depend on
+    /// A hash of every instance's clock, emission state, nodes, parameters and particles, for finding where
+    /// two runs part. It is the same on every platform, SIMD level and thread count, and does not depend on
     /// where particles lie in memory or on which steps were drawn.
     ///
     /// The host's inputs, such as transforms, controls and the environment, count once they have changed

@@ -5,7 +5,7 @@ use core::arch::x86_64::{__m256, __m512, _mm256_max_ps, _mm256_min_ps, _mm512_ma
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
 
-// The crate's own `min` and `max` may give either operand for NaN and for zeros. The instructions are ours exactly.
+// The crate's `min` and `max` may give either operand for NaN and zeros. These instructions match ours.
 fearless_simd::kernel!(
     #[inline(always)]
     fn min_256(avx2: Avx2, a: __m256, b: __m256) -> __m256 {

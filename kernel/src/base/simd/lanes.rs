@@ -77,13 +77,13 @@ impl<S: Simd> Floats<S> {
         Self::new(self.simd, self.simd.sqrt(self.register))
     }
 
-    /// `other` wherever `self` is NaN.
+    /// The smaller of the two, or `other` wherever `self` is NaN.
     #[inline(always)]
     pub fn min(self, other: impl IntoLanes<f32, S>) -> Self {
         Self::new(self.simd, self.simd.min(self.register, other.register(self.simd)))
     }
 
-    /// `other` wherever `self` is NaN.
+    /// The larger of the two, or `other` wherever `self` is NaN.
     #[inline(always)]
     pub fn max(self, other: impl IntoLanes<f32, S>) -> Self {
         Self::new(self.simd, self.simd.max(self.register, other.register(self.simd)))
@@ -126,7 +126,7 @@ impl<S: Simd> Floats<S> {
         Self::new(bits.simd, bits.register)
     }
 
-    /// For values from 0 to below 2³¹.
+    /// Truncates values from 0 to below 2³¹ to integers.
     #[inline(always)]
     pub fn truncate(self) -> Ints<S> {
         Ints { simd: self.simd, register: self.simd.float_to_int(self.register) }
@@ -173,7 +173,7 @@ impl<S: Simd> Ints<S> {
         Mask { simd: self.simd, flags: self.simd.overlap(self.register, self.simd.splat_int(bits).register) }
     }
 
-    /// Reads the bits as `i32`.
+    /// Converts to floats, reading the bits as `i32`.
     #[inline(always)]
     pub fn to_floats(self) -> Floats<S> {
         Floats::new(self.simd, self.simd.int_to_float(self.register))
@@ -210,7 +210,7 @@ impl<S: Simd> Mask<S> {
         )
     }
 
-    /// Lane 0 is bit 0.
+    /// The flags as a bit mask, with lane 0 in bit 0.
     #[inline(always)]
     pub fn bits(self) -> u32 {
         self.simd.bits(self.flags)

@@ -30,7 +30,7 @@ pub(crate) fn rough_sin<S: Simd>(turns: Floats<S>) -> Floats<S> {
     x * (((squared + TERMS[2]) * squared + TERMS[1]) * squared + TERMS[0])
 }
 
-/// Within 1e-6.
+/// The sine and the cosine, within 1e-6.
 #[inline(always)]
 #[expect(clippy::approx_constant, reason = "a fitted coefficient that is close to τ")]
 pub(crate) fn sin_cos<S: Simd>(turns: Floats<S>) -> (Floats<S>, Floats<S>) {
@@ -42,7 +42,7 @@ pub(crate) fn sin_cos<S: Simd>(turns: Floats<S>) -> (Floats<S>, Floats<S>) {
     (sin * cos * 2.0, cos * cos - sin * sin)
 }
 
-/// In radians, within 1e-6. NaN if both are zero.
+/// The angle of (x, y) in radians, within 1e-6. NaN if both are zero.
 #[inline(always)]
 pub(crate) fn atan2<S: Simd>(y: Floats<S>, x: Floats<S>) -> Floats<S> {
     const ATAN: [f32; 7] = [
@@ -67,9 +67,9 @@ pub(crate) fn atan2<S: Simd>(y: Floats<S>, x: Floats<S>) -> Floats<S> {
 /// Under drag, the last two times t and t² are how far a velocity and an acceleration of 1 go in t seconds.
 #[inline(always)]
 pub(crate) fn decay<S: Simd>(x: Floats<S>) -> [Floats<S>; 3] {
-    /// Beyond this the result would multiply small velocities into denormals.
+    /// The largest x. Beyond it the result would multiply small velocities into denormals.
     const SETTLED: f32 = 40.0;
-    /// The Taylor series of the last.
+    /// The Taylor series of the third result.
     const MOMENT: [f32; 6] = [1.0 / 2.0, -1.0 / 6.0, 1.0 / 24.0, -1.0 / 120.0, 1.0 / 720.0, -1.0 / 5040.0];
     let one = x.simd.splat(1.0);
     let halvings = (x.min(SETTLED) * LOG2_E).round();

@@ -44,7 +44,7 @@ pub(crate) trait Simd: Copy {
     /// One flag for each lane.
     type Flags: Copy;
 
-    /// Use [`pass!`], which adds the attribute that this needs.
+    /// Calls `pass` with this instruction set enabled. Use [`pass!`], which adds the attribute it needs.
     fn run<R>(self, pass: impl FnOnce() -> R) -> R;
 
     fn load(self, stored: Self::Stored) -> Self::Register;
@@ -69,9 +69,9 @@ pub(crate) trait Simd: Copy {
     fn shift_right(self, a: Self::Register, bits: u32) -> Self::Register;
     fn wrapping_add(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn wrapping_mul(self, a: Self::Register, b: Self::Register) -> Self::Register;
-    /// Reads the integers as signed.
+    /// Converts signed integers to floats.
     fn int_to_float(self, a: Self::Register) -> Self::Register;
-    /// Truncates. For floats from 0 to below 2³¹.
+    /// Truncates floats from 0 to below 2³¹ to integers.
     fn float_to_int(self, a: Self::Register) -> Self::Register;
 
     fn less(self, a: Self::Register, b: Self::Register) -> Self::Flags;
@@ -81,20 +81,20 @@ pub(crate) trait Simd: Copy {
     fn both(self, a: Self::Flags, b: Self::Flags) -> Self::Flags;
     fn either(self, a: Self::Flags, b: Self::Flags) -> Self::Flags;
     fn invert(self, a: Self::Flags) -> Self::Flags;
-    /// Lane 0 is bit 0.
+    /// The flags as a bit mask, with lane 0 in bit 0.
     fn bits(self, flags: Self::Flags) -> u32;
 
     /// The even lanes of `a` then `b`, and the odd lanes of `a` then `b`.
     fn unzip(self, a: Self::Register, b: Self::Register) -> (Self::Register, Self::Register);
 
-    /// `a`, which the GPU's compiler may not trace back to its terms, and so cannot cancel against them.
+    /// Returns `a`, hiding its terms from the GPU's compiler so that it cannot cancel against them.
     #[inline(always)]
     fn opaque(self, a: Self::Register) -> Self::Register {
         a
     }
 
-    /// Promises that the rest of an operation changes no lane outside the flags whose [`Simd::bits`] it has read.
-    /// The CPU skips such registers by itself, and this lets a GPU branch.
+    /// Promises that the rest of an operation changes no lane outside the flags whose [`Simd::bits`] it has
+    /// read. The CPU skips such registers by itself, and this lets a GPU branch.
     #[inline(always)]
     fn skip_unflagged(self) {}
 

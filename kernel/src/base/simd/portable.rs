@@ -9,8 +9,8 @@ use super::Simd;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
-/// `if a < b { a } else { b }` or its reverse, lane by lane. The `min` and `max` of `wide` promise nothing for
-/// NaN and zeros. On x86 the compiler turns this into one instruction.
+/// `if a < b { a } else { b }` or its reverse, lane by lane. The `min` and `max` of `wide` promise nothing
+/// for NaN and zeros. On x86 the compiler turns this into one instruction.
 #[inline(always)]
 fn pick<const LESS: bool>(a: f32x8, b: f32x8) -> f32x8 {
     if !cfg!(target_feature = "sse2") || cfg!(debug_assertions) {

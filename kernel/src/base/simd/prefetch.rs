@@ -4,19 +4,19 @@
 const INTO_L1: i32 = 3;
 const INTO_L2: i32 = 2;
 
-/// Into L1. Any address will do.
+/// Prefetches a line into L1. Any address will do.
 #[inline(always)]
 pub(crate) fn near<T>(address: *const T) {
     hint::<INTO_L1>(address.cast());
 }
 
-/// Into L2, which does not hold up the loads that are going on.
+/// Prefetches a line into L2, which does not hold up the loads that are going on.
 #[inline(always)]
 pub(crate) fn far<T>(address: *const T) {
     hint::<INTO_L2>(address.cast());
 }
 
-/// So many `lines` from `address` on, into L2.
+/// Prefetches so many `lines` from `address` on into L2.
 #[inline(always)]
 pub(crate) fn lines<T>(address: *const T, lines: usize) {
     (0..lines).for_each(|line| far(address.wrapping_byte_add(64 * line)));

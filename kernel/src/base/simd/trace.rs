@@ -1,7 +1,7 @@
 //! A back end that computes nothing, and writes down each instruction as WGSL.
 //!
-//! Running an operation on it gives that operation's shader, so no formula is written twice. A register is the
-//! index of an instruction, and it has one lane: the invocation.
+//! Running an operation on it gives that operation's shader, so no formula is written twice. A register is
+//! the index of an instruction, and it has one lane: the invocation.
 
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::cell::RefCell;
@@ -16,7 +16,7 @@ pub(crate) enum Type {
     Flag,
 }
 
-/// A WGSL expression, with a `#` for each operand. Those are converted to the type beside them.
+/// A WGSL expression, with a `#` for each operand. Operands are converted to the type beside them.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Traced {
     pub text: String,
@@ -26,18 +26,18 @@ pub(crate) struct Traced {
 
 #[derive(Default)]
 pub(crate) struct Trace {
-    /// Each comes after its operands, and none comes twice.
+    /// The distinct instructions, each after its operands.
     instructions: Vec<Traced>,
     known: BTreeMap<Traced, u32>,
-    /// What the shader's `value(index)` returns. Constants are here and not in the text, so that effects which
-    /// differ only in their numbers mostly share a pipeline.
+    /// What the shader's `value(index)` returns. Constants are here and not in the text, so that effects
+    /// which differ only in their numbers mostly share a pipeline.
     pub values: Vec<f32>,
     constants: BTreeMap<u32, usize>,
     /// The contents of the shader's `table`.
     pub table: Vec<f32>,
     /// The flags that have been turned into bits.
     flagged: Vec<u32>,
-    /// See [`Simd::skip_unflagged`].
+    /// The flag outside which the operation changes nothing: see [`Simd::skip_unflagged`].
     guard: Option<u32>,
 }
 
@@ -64,7 +64,7 @@ impl Tracer<'_> {
         )
     }
 
-    /// The one of [`Trace::values`] with this index.
+    /// Reads the entry of [`Trace::values`] with this index.
     pub fn value(self, index: usize) -> Floats<Self> {
         Floats::new(self, self.write(&format!("value({index}u)"), &[], Type::Int))
     }
@@ -171,7 +171,7 @@ impl Simd for Tracer<'_> {
         self.write(&format!("# >> {bits}u"), &[(a, Type::Int)], Type::Int)
     }
 
-    /// Unless it chooses between floats it takes integers, which keep every bit.
+    /// Selects between integers, which keep every bit, unless both operands are floats.
     #[inline(never)]
     fn select(self, flags: u32, set: u32, clear: u32) -> u32 {
         let [a, b] = [set, clear].map(|it| self.0.borrow().instructions[it as usize].result);

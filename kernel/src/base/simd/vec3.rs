@@ -77,7 +77,7 @@ impl<S: Simd> Vec3s<S> {
         Self::new(self.x * cos - self.y * sin, self.x * sin + self.y * cos, self.z)
     }
 
-    /// At least [`NEGLIGIBLE`], so that it is safe to divide by.
+    /// The length, but at least [`NEGLIGIBLE`], so that it is safe to divide by.
     #[inline(always)]
     pub fn length(self) -> Floats<S> {
         self.dot(self).max(NEGLIGIBLE * NEGLIGIBLE).sqrt()
@@ -114,7 +114,7 @@ impl<S: Simd> Vec3s<S> {
         Self::new(self.x.snapped(), self.y.snapped(), self.z.snapped())
     }
 
-    /// See [`Floats::lost_in_adding`].
+    /// [`Floats::lost_in_adding`] for each coordinate.
     #[inline(always)]
     pub fn lost_in_adding(self, added: Self) -> Self {
         Self::new(

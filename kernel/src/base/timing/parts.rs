@@ -16,19 +16,19 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pass {
-    /// Its instances' clocks, clips and nodes. An effect's first pool bears this for all.
+    /// Advancing instances' clocks, clips and nodes. It is all charged to an effect's first pool.
     Plan,
     /// Spreading each instance's parameters, phases and places over its lanes.
     Inputs,
-    /// All that is done to newborns, but for their first flight, which counts with the others'.
+    /// Initialising new particles. Their first move counts with that of the older ones.
     Births,
-    /// The host's modules, and noting carriers' moves and hits for links.
+    /// The host's [modules](crate::Module), and logging carriers' moves and hits for links.
     Custom,
     /// Attractors and noise.
     Forces,
     /// Gravity, drag, moving and ageing.
     Integrate,
-    /// Drift, wind, sways, guides, wrapping, and streaks' tails.
+    /// Drift, wind, oscillations, guides, wrapping, and streaks' tails.
     Steering,
     /// The effect's own colliders, and its sink.
     Colliders,
@@ -42,16 +42,16 @@ pub enum Pass {
     Look,
     /// Boxes around the particles.
     Bounds,
-    /// Acting on births and deaths, and moving followers. An effect's first pool bears this for all.
+    /// Acting on births and deaths, and moving followers. It is all charged to an effect's first pool.
     Links,
 }
 
 #[cfg(feature = "profiling")]
 impl Phase {
-    /// All, in their order.
+    /// Every phase, in the order in which they run.
     pub const ALL: &[Self] = &[Self::Plan, Self::Job, Self::Links];
 
-    /// In lower case.
+    /// The phase's name, in lower case.
     pub const fn name(self) -> &'static str {
         ["plan", "job", "links"][self as usize]
     }
@@ -59,14 +59,14 @@ impl Phase {
 
 #[cfg(feature = "profiling")]
 impl Pass {
-    /// All, roughly in the order in which they run.
+    /// Every pass, roughly in the order in which they run.
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
         Self::Plan, Self::Inputs, Self::Births, Self::Custom, Self::Forces, Self::Integrate, Self::Steering,
         Self::Colliders, Self::Surfaces, Self::Trails, Self::Deaths, Self::Look, Self::Bounds, Self::Links,
     ];
 
-    /// In lower case.
+    /// The pass's name, in lower case.
     #[rustfmt::skip]
     pub const fn name(self) -> &'static str {
         [

@@ -5,7 +5,7 @@ use core::cell::Cell;
 
 use crate::base::Pass;
 
-/// In bytes. Tracy aborts on a text of 64 KiB.
+/// The longest label of a scope, in bytes. Tracy aborts on a text of 64 KiB.
 const LONGEST_LABEL: usize = 120;
 
 /// Nanoseconds in each pass, and in each kind of operation.
@@ -29,14 +29,14 @@ impl Laps {
     }
 }
 
-/// One page's times.
+/// The times of one page's jobs, in nanoseconds.
 #[derive(Default)]
 pub(crate) struct PageTiming {
-    /// When its last job started and ended, and on which thread.
+    /// When the page's last job started. `end` and `thread` are of the same job.
     pub start: u64,
     pub end: u64,
     pub thread: u32,
-    /// The time in all of its jobs in this step.
+    /// Nanoseconds in all of the page's jobs in this step.
     pub in_jobs: u64,
     pub laps: Laps,
 }
@@ -45,7 +45,7 @@ pub(crate) struct PageTiming {
 pub(crate) struct Stopwatch {
     pub clock: Option<Arc<dyn Clock>>,
     times_passes: bool,
-    /// What one reading of the clock adds to a lap.
+    /// Nanoseconds that one reading of the clock adds to a lap.
     overhead: u64,
     pub started: u64,
     last: Cell<u64>,
@@ -53,7 +53,7 @@ pub(crate) struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// One that measures nothing.
+    /// A stopwatch that measures nothing.
     pub fn idle() -> Self {
         Self::default()
     }
@@ -69,7 +69,7 @@ impl Stopwatch {
         self.lap_operation(pass, usize::MAX);
     }
 
-    /// Counts the time since the last lap toward `pass`, and toward the `kind` of operation with this index.
+    /// Counts the time since the last lap toward `pass`, and toward the operations of this `kind`.
     #[inline(always)]
     pub fn lap_operation(&self, pass: Pass, kind: usize) {
         if self.times_passes {
@@ -95,7 +95,7 @@ impl Stopwatch {
         }
     }
 
-    /// Ends a lap of work on a whole instance, and hands it to the `page` that bears such work.
+    /// Ends a lap of work on a whole instance, and charges it to `page`.
     #[inline(always)]
     pub fn charge<'a>(&self, pass: Pass, page: impl FnOnce() -> Option<&'a mut PageTiming>) {
         if self.times_passes {
@@ -136,7 +136,7 @@ pub trait Clock: Send + Sync {
     }
 }
 
-/// The standard library's monotonic clock, from when this was made. Threads are numbered as they first ask.
+/// The standard library's monotonic clock, from when this was made. Threads get numbers as they ask.
 #[cfg(feature = "std")]
 #[derive(Clone, Copy, Debug)]
 pub struct SystemClock(std::time::Instant);

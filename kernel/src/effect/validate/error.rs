@@ -12,7 +12,7 @@ pub struct CompileError {
     pub row: Option<(&'static str, usize)>,
     /// The field, such as `"look.size"`.
     pub field: &'static str,
-    /// What is wrong with it.
+    /// What is wrong with the field.
     pub problem: Problem,
 }
 
@@ -25,11 +25,11 @@ pub enum Problem {
     /// The number or count lies outside these limits.
     #[non_exhaustive]
     OutOfRange {
-        /// What it is.
+        /// The number or count that was found.
         value: f64,
-        /// The least allowed.
+        /// The least value that is allowed.
         min: f64,
-        /// The most allowed.
+        /// The greatest value that is allowed.
         max: f64,
     },
     /// The index names no row.
@@ -40,7 +40,7 @@ pub enum Problem {
     MixedSpaces,
     /// Births set off births without end.
     BirthCycle,
-    /// Two emitters both fill or keep up one pool.
+    /// Two emitters of one pool each have `fill` or a kept count.
     FilledTwice,
     /// The field does not go with another, for this reason.
     Conflict(&'static str),

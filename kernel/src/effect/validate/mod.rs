@@ -14,7 +14,7 @@ pub use error::{CompileError, Problem};
 
 pub(crate) type Checked = Result<(), CompileError>;
 
-/// Also replaces each negligible number with 0.
+/// Checks a whole effect, and replaces each negligible number with 0.
 pub(crate) fn validate(effect: &mut Effect) -> Checked {
     let counts = Counts {
         nodes: effect.nodes.len(),

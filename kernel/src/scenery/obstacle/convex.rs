@@ -7,7 +7,7 @@ use super::round::RoundBound;
 use super::{CRAWL, Contact, Overlap, Slack};
 use crate::base::{Floats, Mask, Simd, Vec3s};
 
-/// Seconds: enough to break a tie between faces.
+/// Seconds to look ahead along a path from within: enough to break a tie between faces.
 const LOOK_AHEAD: f32 = 1e-4;
 
 /// The space between two parallel planes.
@@ -62,7 +62,7 @@ impl Convex {
         buried
     }
 
-    /// With the solid whose faces all lie `margin` further out.
+    /// The contact with the solid whose faces all lie `margin` further out.
     #[inline(always)]
     pub fn contact<S: Simd>(
         &self,

@@ -18,7 +18,7 @@ pub(crate) use round::RoundBound;
 /// Stands in for a speed of zero, so that a path along a face divides to a huge number, not NaN.
 pub(crate) const CRAWL: f32 = 1e-20;
 
-/// About a hundred times the rounding error of a coordinate near 1.
+/// The least half-width of a solid: about a hundred times the rounding error of a coordinate near 1.
 const THINNEST: f32 = 1e-5;
 
 /// The straight line from the start of a move to its end.
@@ -26,7 +26,7 @@ const THINNEST: f32 = 1e-5;
 pub(crate) struct Chord<S: Simd> {
     pub start: Vec3s<S>,
     pub end: Vec3s<S>,
-    /// It only picks the face by which a move from within a solid leaves.
+    /// The velocity at the start. It only picks the face by which a move from within a solid leaves.
     pub start_velocity: Vec3s<S>,
     pub seconds: Floats<S>,
 }
@@ -34,16 +34,16 @@ pub(crate) struct Chord<S: Simd> {
 /// What a path met.
 #[derive(Clone, Copy)]
 pub(crate) struct Contact<S: Simd> {
-    /// The other fields mean nothing in the lanes outside this.
+    /// The lanes whose paths hit. The other fields mean nothing in the rest.
     pub hit: Mask<S>,
     /// At the end of the path, the solid lies where `point · normal < offset`.
     pub normal: Vec3s<S>,
     pub offset: Floats<S>,
     /// What the solid's own motion has added to the offset since the start.
     pub rise: Floats<S>,
-    /// Of the start, over the plane. It is negative only if the path starts in the solid.
+    /// The height of the path's start over the plane. It is negative only if that is in the solid.
     pub height: Floats<S>,
-    /// How far along the path, from 0 to 1. It is 0 if the path starts in the solid.
+    /// The fraction of the path before the contact, from 0 to 1. It is 0 if the path starts in the solid.
     pub fraction: Floats<S>,
 }
 
@@ -68,13 +68,13 @@ pub(crate) struct HalfSpace {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Obstacle {
     HalfSpace(HalfSpace),
-    /// Solid on the outside.
+    /// A sphere or an endless cylinder that is solid on the outside.
     Hollow(RoundBound),
     Convex(Convex),
 }
 
 impl Obstacle {
-    /// Solid on the inside.
+    /// An obstacle that is solid on the inside.
     pub fn new(solid: Solid) -> Self {
         let mut obstacle = Self::exactly(solid);
         if let Self::Convex(convex) = &mut obstacle {
@@ -86,7 +86,7 @@ impl Obstacle {
         obstacle
     }
 
-    /// A container comes apart into its walls, each of which acts by itself.
+    /// The obstacles of a collider. A container comes apart into its walls, each of which acts by itself.
     pub fn parts_of(collider: &Collider) -> Vec<Self> {
         match (collider.inverted, Self::exactly(collider.solid)) {
             (true, Self::HalfSpace(HalfSpace { normal, offset })) => {
@@ -150,7 +150,7 @@ impl<S: Simd> Contact<S> {
         Self { hit: Mask::none(simd), normal, offset: zero, rise: zero, height: zero, fraction: zero }
     }
 
-    /// With the space behind a plane.
+    /// The contact with the space behind a plane.
     #[inline(always)]
     pub fn with_plane(
         normal: Vec3s<S>,

@@ -26,7 +26,7 @@ impl RoundBound {
         self.across(point - point.x.simd.splat3(self.center))
     }
 
-    /// For a path that starts at `radial` and moves by `travel`, both across the axis. For a line
+    /// The overlap of a path that starts at `radial` and moves by `travel`, both across the axis. For a line
     /// that misses, entry and exit are equal.
     #[inline(always)]
     pub fn span<S: Simd>(&self, radial: Vec3s<S>, travel: Vec3s<S>, radius: Floats<S>) -> Overlap<S> {
@@ -53,7 +53,7 @@ impl RoundBound {
         radial.dot(radial).above(self.radius * self.radius)
     }
 
-    /// The contact of a path that leaves.
+    /// The contact of a path that leaves the bound.
     #[inline(always)]
     pub fn contact_from_inside<S: Simd>(
         &self,

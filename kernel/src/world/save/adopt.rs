@@ -81,7 +81,7 @@ pub(super) struct Loader<'world> {
     pub unchecked: Vec<Handle>,
     /// The slots whose instances are gone.
     lost: Vec<u32>,
-    /// The least that the instances so far will take of the world's memory.
+    /// The least bytes of the world's memory that the instances so far will take.
     bytes: u64,
 }
 
@@ -103,7 +103,7 @@ impl<'world> Loader<'world> {
         self.checkpoint.slots.push(Slot { index: self.checkpoint.slots.len() as u32, ..slot });
     }
 
-    /// The slot of an instance that has no program.
+    /// Adds the slot of an instance whose program was not found.
     pub fn add_lost(&mut self, generation: u32, key: &str, outcome: LoadOutcome) -> Piped {
         self.notify(generation, key, outcome)?;
         self.lost.push(self.checkpoint.slots.len() as u32);
@@ -117,7 +117,7 @@ impl<'world> Loader<'world> {
         Ok(())
     }
 
-    /// A few bytes can ask for much, so ask before taking it.
+    /// Counts `bytes` against the memory limit before they are taken, as a small save can ask for many.
     fn admit(&mut self, bytes: u64) -> Piped {
         self.bytes = self.bytes.saturating_add(bytes);
         self.world.tracker.allows(self.bytes).map_err(SaveError::Memory)
@@ -151,7 +151,7 @@ impl<'world> Loader<'world> {
         Ok(())
     }
 
-    /// One that has only what the host has done to `old`.
+    /// A new instance that has only what the host has done to `old`.
     fn restarted(
         &mut self,
         old: Instance,
@@ -171,7 +171,7 @@ impl<'world> Loader<'world> {
         Ok(instance)
     }
 
-    /// Returns whether the particles suit their pools.
+    /// Gives an instance its pools, and returns whether the saved particles suit them.
     fn add_pools(
         &mut self,
         instance: &mut Instance,
@@ -205,7 +205,7 @@ impl<'world> Loader<'world> {
                 self.checkpoint.slabs.push(saved.slab);
             }
             let (wanted, capacity) = (capacity, resize(&mut self.checkpoint.slabs, start, capacity));
-            // It would stay too full for ever.
+            // A pool that is kept full would stay too full for ever.
             if capacity > wanted && compiled.filler.is_some() {
                 return Ok(false);
             }
@@ -222,7 +222,7 @@ impl<'world> Loader<'world> {
         Ok(true)
     }
 
-    /// Reads what every version ends with: the free slots, in the reverse of the order in which they are reused.
+    /// Reads what every version ends with: the free slots, with the next to be reused last.
     pub fn finish(self, pipe: &mut Pipe<'_>) -> Result<(Checkpoint, Vec<LoadNotice>), SaveError> {
         let Self { mut checkpoint, notices, lost, .. } = self;
         pipe.list(&mut checkpoint.free_slots, 4, Pipe::u32)?;
@@ -300,7 +300,7 @@ impl Checkpoint {
     }
 }
 
-/// A row that was not saved gets what the effect gives it.
+/// Copies the saved rows into an instance. A row that was not saved gets what the effect gives it.
 fn take_rows(instance: &mut Instance, saved: &Rows, fit: &Fit, program: &Compiled) {
     fn pick<T: Copy>(saved: &[T], pairs: &Pairs, ours: impl Iterator<Item = impl FnOnce(T)>) {
         for (take, old) in ours.zip(pairs) {

@@ -12,8 +12,8 @@ pub(super) enum Choice {
     Ambiguous,
 }
 
-/// Gives each saved effect the program that clearly `beats` its other candidates, and to which no other effect has
-/// as good a claim. A program that is taken is no other effect's candidate.
+/// Gives each saved effect the program that clearly `beats` its other candidates, and to which no other
+/// effect has as good a claim. A program that is taken is no other effect's candidate.
 pub(super) fn choose<Evidence>(
     mut effects: Vec<Candidates<Evidence>>,
     beats: impl Fn(&Evidence, &Evidence) -> bool,

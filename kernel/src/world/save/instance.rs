@@ -15,13 +15,13 @@ use crate::sim::{
     Calls, Controls, DrawState, Instance, LifeCycle, Lod, Placement, Player, Priority, Rig, Visibility,
 };
 
-/// A cubic key can overshoot by rounding.
+/// The largest magnitude of an animated value. A cubic key can overshoot the limit by rounding.
 const MAX_KEYED: f32 = 2.0 * MAX_MAGNITUDE;
 
 /// An instance as it was saved. Its rows and pools are those of the effect of that time.
 #[derive(Default)]
 pub(super) struct Saved<'a> {
-    /// With empty lists, but for a stand-in for any pending births.
+    /// The instance with empty lists, but for a stand-in for any pending births.
     pub head: Instance,
     pub rows: Rows,
     pub pools: Vec<SavedPool<'a>>,
@@ -31,17 +31,17 @@ pub(super) struct Saved<'a> {
 #[derive(Default)]
 pub(super) struct Rows {
     pub progress: Vec<f64>,
-    /// For each schedule. Version 1 lacks them.
+    /// The number of births of each schedule. Version 1 lacks them.
     pub births: Vec<u32>,
     pub pending: Vec<u32>,
     /// The rig's `jumped`, `rearranged`, `stale` and `moving`.
     pub flags: [bool; 4],
     pub values: Vec<f32>,
     pub joints: Vec<SavedJoint>,
-    /// For each emitter, whether the host has signalled it. Empty without volleys.
+    /// For each emitter, whether the host has signalled it. Empty without triggered bursts.
     pub signalled: Vec<bool>,
     pub player: Player,
-    /// Version 1 has neither of these.
+    /// The calls that are queued. Version 1 lacks them, and `reach` too.
     pub calls: Calls,
     pub reach: Vec<[f32; 2]>,
 }

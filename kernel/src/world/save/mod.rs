@@ -35,21 +35,22 @@ const VERSION: u32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// The bytes are something else.
+    /// The bytes are not a saved world.
     NotASave,
-    /// A later release wrote it, in this version of the format.
+    /// A later release wrote the save, in this version of the format.
     TooNew(u32),
-    /// It has been cut short or changed.
+    /// The save has been cut short or changed.
     Damaged,
-    /// It is whole, but this part of it is not one that a world could have.
+    /// The save is whole, but the named part of it is not one that a world could have.
     Invalid(&'static str),
-    /// It is of version 1 and plays an effect with this [fingerprint](crate::Effect::fingerprint), and no
-    /// program is recognisably that effect.
+    /// The save is of version 1 and plays an effect with this [fingerprint](crate::Effect::fingerprint), and
+    /// no program is recognisably that effect.
     MissingProgram(u64),
-    /// There is not enough memory for it.
+    /// There is not enough memory for the saved world.
     Memory(WorldError),
-    /// Likewise of version 1, and nothing in it tells which of several programs is the effect with this
-    /// fingerprint. To say which, give that one the fingerprint's 16 hexadecimal digits as its [key](Program::key).
+    /// The save is of version 1, and cannot tell which of several programs is the effect with this
+    /// fingerprint. To say which, give that one the fingerprint's 16 hexadecimal digits as its
+    /// [key](Program::key).
     AmbiguousProgram(u64),
 }
 
@@ -81,11 +82,11 @@ impl core::error::Error for SaveError {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadNotice {
-    /// Its handle in the saved world.
+    /// The instance's handle in the saved world.
     pub instance: Handle,
-    /// The [key](Program::key) of the program that it played.
+    /// The [key](Program::key) of the program that the instance played.
     pub key: String,
-    /// What has become of it.
+    /// What has become of the instance.
     pub outcome: LoadOutcome,
 }
 
@@ -93,12 +94,12 @@ pub struct LoadNotice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadOutcome {
-    /// Its effect has no pool left for some of its particles, so it starts afresh, as after a
+    /// The effect has no pool left for some particles, so the instance starts afresh, as after a
     /// [swap](World::swap_program). Its handle holds.
     Restarted,
-    /// Its program was not among those given. It is gone, and its handle is stale.
+    /// The instance's program was not among those given. The instance is gone, and its handle is stale.
     Missing,
-    /// Several programs could have been its own. It is gone, and its handle is stale.
+    /// Several programs could have been the instance's own. It is gone, and its handle is stale.
     Ambiguous,
 }
 

@@ -9,8 +9,9 @@ use crate::compile::Program;
 use crate::effect::fingerprint::word_of;
 use crate::effect::{Emitter, Pool};
 
-/// Far more than a pool has, of tags and of columns under one tag.
+/// The most tags in a saved pool: far more than any pool has.
 const MOST_TAGS: usize = 64;
+/// The most columns under one tag: far more than any pool has.
 const WIDEST: usize = 1 << 16;
 
 /// A row of a table, as the hashes of its name and of its content.
@@ -32,11 +33,11 @@ pub(super) struct PoolOutline {
 pub(super) struct Outline {
     pub key: String,
     pub fingerprint: u64,
-    /// Hashes of the parts of its emitters and pools, in order of value. They tell apart effects that share a key.
+    /// Sorted hashes of the parts of the emitters and pools. They tell apart effects that share a key.
     traits: Vec<u64>,
     schedules: Vec<Row>,
     emitters: Vec<Row>,
-    /// The content of each is the bits of its initial value.
+    /// The parameters. The content of each is the bits of its initial value.
     pub parameters: Vec<Row>,
     nodes: Vec<Row>,
     clips: Vec<Row>,
@@ -114,8 +115,9 @@ impl Outline {
     }
 }
 
-/// Pairs the rows that are unchanged, then those that are only renamed if a table `has_content` enough to tell,
-/// and then the edited ones by name. Edited namesakes pair in order, and only if they are as many as before.
+/// Pairs the rows that are unchanged, then those that are only renamed if a table `has_content` enough to
+/// tell, and then the edited ones by name. Edited namesakes pair in order, and only if they are as many as
+/// before.
 fn pair(saved: &[Row], today: &[Row], has_content: bool) -> Pairs {
     let (mut pairs, mut is_taken) = (vec![None; today.len()], vec![false; saved.len()]);
     for (by_name, by_content) in [(true, true), (!has_content, true), (true, false)] {

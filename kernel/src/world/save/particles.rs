@@ -17,7 +17,7 @@ use crate::storage::{Column, LANES, Layout, PAGE_LANES, Vector};
 /// What a velocity and a position can reach between two clampings to [`MAX_STATE`].
 const MAX_SPEED: f32 = 1e24;
 const MAX_PLACE: f32 = 1e32;
-/// What either may come to in the world, under any transform, for its bounds to be finite.
+/// The most that a position or a velocity may be in the world, under any transform, for finite bounds.
 const MAX_IN_WORLD: f32 = 1e37;
 
 /// The hash of a [tag](Layout::tagged), and where its columns are among a saved pool's.
@@ -28,7 +28,7 @@ pub(super) fn columns_of(layout: &Layout) -> Vec<Tagged> {
     in_a_row(layout.tagged().map(|(tag, columns)| (word_of(tag), columns.len())))
 }
 
-/// From tags and their numbers of columns.
+/// Lays out tags one after another, given their numbers of columns.
 pub(super) fn in_a_row(widths: impl Iterator<Item = (u64, usize)>) -> Vec<Tagged> {
     let place = |end: &mut usize, (tag, width)| {
         *end += width;
@@ -49,7 +49,7 @@ pub(super) struct SavedPool<'a> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct SavedSlab<'a> {
     pub slab: Slab,
-    /// One column after another.
+    /// The live particles' values, one column after another.
     bytes: &'a [u8],
 }
 
@@ -128,7 +128,7 @@ impl SavedSlab<'_> {
 }
 
 impl<'a> Pipe<'a> {
-    /// `vectors` are a checkpoint's, from this pool's on. Returns those that are left.
+    /// Writes a pool from the start of a checkpoint's `vectors`, and returns those that are left.
     pub fn write_pool<'v>(
         &mut self,
         state: &mut PoolState,
@@ -150,7 +150,7 @@ impl<'a> Pipe<'a> {
         Ok(vectors)
     }
 
-    /// One that was written with so many `columns`.
+    /// Reads a pool that was written with so many `columns`.
     pub fn read_pool(&mut self, columns: usize) -> Result<SavedPool<'a>, SaveError> {
         let (mut pool, mut capacity) = (SavedPool::default(), 0);
         for _ in 0..self.pool(&mut pool.serial, &mut pool.kept_count, &mut pool.lapsed, 0)? {
@@ -170,7 +170,7 @@ impl<'a> Pipe<'a> {
         self.check("capacity", *capacity <= MAX_CAPACITY)
     }
 
-    /// Returns the number of slabs.
+    /// Writes or reads a pool's counters, and returns its number of slabs.
     fn pool(
         &mut self,
         serial: &mut u32,

@@ -9,7 +9,7 @@ use crate::base::{Pose, fold};
 
 pub(super) type Piped = Result<(), SaveError>;
 
-/// Each method writes a value, or overwrites it with one that it has read and checked. Numbers are little-endian.
+/// A writer or a reader: each method writes a value, or reads and checks it. Numbers are little-endian.
 pub(super) enum Pipe<'a> {
     Out(&'a mut Vec<u8>),
     /// What is left to read.
@@ -136,7 +136,7 @@ impl<'a> Pipe<'a> {
     }
 }
 
-/// Four lanes, as one chain of multiplications would take longer than all the rest of a save.
+/// A hash in four lanes, as one chain of multiplications would take longer than all the rest of a save.
 pub(super) fn checksum(bytes: &[u8]) -> u64 {
     let (blocks, rest) = bytes.as_chunks::<32>();
     let mut lanes = [0, 1, 2, 3];

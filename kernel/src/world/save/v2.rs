@@ -121,8 +121,8 @@ impl<'a> Given<'a> {
             .or_insert_with(|| Outline::of(&self.programs[index], self.fingerprints[index]))
     }
 
-    /// By key and fingerprint, then by key, and then by fingerprint. A program that the host has given a key also
-    /// answers to its effect's name, for the saves from before that.
+    /// Finds each saved effect's program by key and fingerprint, then by key, and then by fingerprint. A
+    /// program with a key also answers to its effect's name, for the saves from before it had one.
     fn choose(&mut self, saved: &[Outline]) -> Vec<Choice> {
         let (mut by_key, mut by_print) = (BTreeMap::<&str, BTreeMap<u64, usize>>::new(), BTreeMap::new());
         for key_of in [|program: &'a Program| &*program.effect().name, Program::key] {

@@ -6,9 +6,9 @@ use super::super::particles::{SavedPool, Tagged, in_a_row};
 use crate::effect::fingerprint::word_of;
 use crate::storage::{Column, Layout};
 
-/// With their widths. These lists never change.
+/// The tags that every pool has, with their numbers of columns. This list and the next never change.
 const ALWAYS: [(&str, usize); 5] = [("position", 3), ("velocity", 3), ("age", 1), ("life", 1), ("id", 1)];
-/// Those of these that a pool has come next, in this order, and then its trail.
+/// The tags that a pool may have. They follow [`ALWAYS`] in this order, and then comes the trail.
 #[rustfmt::skip]
 const OPTIONAL: [(&str, usize); 9] = [
     ("heading", 1), ("turn", 1), ("scale", 1), ("number", 1), ("carrier", 1), ("moves", 1),

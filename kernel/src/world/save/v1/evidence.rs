@@ -1,7 +1,7 @@
 //! How well a saved instance agrees with a program, and which of its rows are which.
 //!
-//! The bytes hold more than the lengths of tables: a life follows from a particle's id, a pool's births from the
-//! clock, and its room from the effect.
+//! The bytes hold more than the lengths of tables: a life follows from a particle's id, a pool's births from
+//! the clock, and its room from the effect.
 
 use alloc::{vec, vec::Vec};
 
@@ -16,7 +16,7 @@ use crate::effect::Value;
 use crate::sim::Rig;
 use crate::storage::Column;
 
-/// The particles of a pool whose lives are looked at.
+/// The number of a pool's particles whose lives are compared.
 const SAMPLE: usize = 16;
 
 /// What an instance is compared in.
@@ -25,7 +25,7 @@ enum Mark {
     /// The lengths of the tables, and the numbers of columns.
     Shape,
     Lives,
-    /// Lives that are not exactly the effect's. Drawn ones that are, are seldom so by chance.
+    /// Lives that are not exactly the effect's. Drawn lives seldom match exactly by chance.
     ExactLives,
     Births,
     Capacity,
@@ -43,13 +43,13 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    /// `None` if it cannot be the program.
+    /// The evidence of one instance, or `None` if it cannot be of this program.
     pub fn of(reading: &Reading<'_>, program: &Compiled) -> Option<Self> {
         let (fit, effect, mut evidence) = (reading.fit(program, true), &program.effect, Self::default());
         let (head, rows) = (&reading.saved.head, &reading.saved.rows);
         fit.holds(&reading.saved).then_some(())?;
         if reading.saved.pools.is_empty() && !program.pools.is_empty() {
-            // An importer that once found nothing to play has left no clue. Only what the others leave can be it.
+            // A save without pools gives no clue, so it can only be a program that no other effect takes.
             return Some(Self { against: [1 << 16; _], support: 1 << 20, motion: None });
         }
         let differences = [
@@ -88,7 +88,7 @@ impl Evidence {
         *if agrees { &mut self.support } else { &mut self.against[mark as usize] } += weight;
     }
 
-    /// For what unrelated effects often agree in.
+    /// Counts only a disagreement, for a mark that unrelated effects often agree in.
     fn suspect(&mut self, mark: Mark, weight: u32, agrees: bool) {
         self.against[mark as usize] += if agrees { 0 } else { weight };
     }
@@ -102,14 +102,14 @@ impl Evidence {
         self.against.iter().sum()
     }
 
-    /// Whether an edit or a correction explains it. One that changes both the tables and the lives does not.
+    /// Whether an edit or a correction explains the differences. None changes both the tables and the lives.
     pub fn is_tolerable(&self) -> bool {
         let is_foreign = self.against[Mark::Shape as usize] > 0 && self.against[Mark::Lives as usize] > 0;
         self.total() == 0
             || (2 * self.support > self.total() && !(is_foreign && self.support <= self.total()))
     }
 
-    /// Whether it is clearly the smaller. What speaks against both, such as room that the host has added, does not count.
+    /// Whether this is clearly the better match. What speaks against both, such as added room, is ignored.
     pub fn beats(&self, other: &Self) -> bool {
         let excess = |one: &Self, other: &Self| -> u32 {
             one.against.iter().zip(other.against).map(|(ours, theirs)| ours.saturating_sub(theirs)).sum()
@@ -126,7 +126,7 @@ impl Evidence {
 }
 
 impl Reading<'_> {
-    /// `changed` says whether the program is not the very effect that was saved.
+    /// Pairs the saved rows with the program's. `changed` says that it is not the very effect that was saved.
     pub fn fit(&self, program: &Compiled, changed: bool) -> Fit {
         let (effect, rows, pools) = (&program.effect, &self.saved.rows, &self.saved.pools);
         let in_place = |len: usize| (0..len).map(Some).collect::<Pairs>();
@@ -178,7 +178,7 @@ impl Reading<'_> {
         evidence
     }
 
-    /// Those that a pool of the program would have had by now, if only the clock decides them.
+    /// The births that a pool of the program would have had by now, if only the clock decides them.
     fn births(&self, program: &Compiled, pool: usize) -> Option<u64> {
         let (head, effect) = (&self.saved.head, &program.effect);
         let is_untouched = (head.started_at, head.dropped, head.controls.rate, head.controls.bursts)
@@ -244,8 +244,8 @@ fn are_permuted(one: &[f32], other: &[f32]) -> bool {
     one.len() == other.len() && one.into_iter().zip(other).all(|(one, other)| is_near(one, other))
 }
 
-/// A parameter keeps the value at its place if the host may have set it, or if an earlier clip may have left it.
-/// The others get what is `expected` of the effect, as importers add, reorder and convert them.
+/// A parameter keeps the value at its place if the host may have set it, or if an earlier clip may have left
+/// it. The others get what is `expected` of the effect, as importers add, reorder and convert them.
 fn pair_parameters(saved: &[f32], expected: &[f32], program: &Compiled) -> Pairs {
     let is_reordered = are_permuted(saved, expected);
     let mut pairs = align(saved.len(), expected.len(), |old, new| is_near(saved[old], expected[new]).into());
@@ -260,7 +260,7 @@ fn pair_parameters(saved: &[f32], expected: &[f32], program: &Compiled) -> Pairs
     pairs
 }
 
-/// Pairs each row of the shorter of two lists with one of the longer, in order, for the greatest sum of `likeness`.
+/// Pairs each row of the shorter list with one of the longer, in order, for the greatest total `likeness`.
 fn align(saved: usize, today: usize, likeness: impl Fn(usize, usize) -> i64) -> Pairs {
     if saved == today {
         return (0..today).map(Some).collect();

@@ -1,7 +1,8 @@
 //! Version 1: a fingerprint for each program, and then each slot with its instance.
 //!
-//! It has no names, tags or lengths of lists, as its program gave those. An effect whose fingerprint has changed,
-//! by an edit or a corrected importer, is therefore recognised by how the bytes read against each program.
+//! It has no names, tags or lengths of lists, as its program gave those. An effect whose fingerprint has
+//! changed, by an edit or a corrected importer, is therefore recognised by how the bytes read against each
+//! program.
 
 mod columns;
 mod evidence;
@@ -18,18 +19,18 @@ use crate::compile::Program;
 use evidence::Evidence;
 use search::{Following, Reading};
 
-/// The instances of one effect that are read against all its candidates.
+/// The most instances of one effect that are read against all its candidates.
 const MOST_COMPARED: usize = 8;
-/// The candidates that one load plays, where nothing else tells them apart.
+/// The most candidates that one load replays, where nothing else tells them apart.
 const MOST_REPLAYS: usize = 64;
 
 /// One of the save's effects.
 struct Sought<'a> {
-    /// The program that has its fingerprint, or has that as its key.
+    /// The program that has the effect's fingerprint, or has that as its key.
     named: Option<usize>,
     candidates: Candidates<Evidence>,
     instances: usize,
-    /// The bytes from its first instance on.
+    /// The bytes from the effect's first instance on.
     first: Option<(&'a [u8], Following)>,
 }
 
@@ -132,7 +133,7 @@ fn recognise(
 }
 
 impl<'a> Sought<'a> {
-    /// Weighs its candidates against the instance that `bytes` start with, and returns those after it.
+    /// Weighs the candidates against the instance that `bytes` start with, and returns the bytes after it.
     fn compare(&mut self, bytes: &'a [u8], programs: &[Program], following: Following) -> Option<&'a [u8]> {
         self.instances += 1;
         self.first.get_or_insert((bytes, following));

@@ -1,4 +1,4 @@
-//! Tells apart programs that differ only in how their particles move, by playing each as the saved instance played.
+//! Tells apart programs that differ only in their motion, by playing each as the saved instance played.
 
 use alloc::collections::BTreeMap;
 
@@ -11,8 +11,8 @@ use crate::effect::Space;
 use crate::storage::Column;
 use crate::world::{Config, Spawn, World};
 
-/// How far the saved particles' positions and velocities are from those of their namesakes in a replay, each as a
-/// share from 0 to 1. `None` if they have no namesakes, or the replay would take over `room` bytes.
+/// How far the saved particles' positions and velocities are from those with the same ids in a replay, each
+/// from 0 to 1. `None` if no ids match, or the replay would take over `room` bytes.
 pub(super) fn errors(reading: &Reading<'_>, program: &Program, room: usize) -> Option<[f32; 2]> {
     let (head, compiled) = (&reading.saved.head, program.compiled());
     let mut world = World::with_config(&Config { memory_limit: room, ..Config::default() }).ok()?;

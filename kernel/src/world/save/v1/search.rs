@@ -25,7 +25,7 @@ const BEFORE_COLUMNS: usize = 25;
 #[derive(Clone, Copy)]
 pub(super) struct Following {
     pub slots: usize,
-    /// The length of its list of fingerprints.
+    /// The length of the save's list of fingerprints.
     pub programs: usize,
 }
 
@@ -52,13 +52,13 @@ struct Search<'a, 'program> {
     /// How far the lengths of the tables may be from the program's.
     slack: usize,
     fuel: usize,
-    /// Each with the number of bytes that were left.
+    /// The parts that have been tried, each with the number of bytes that were left.
     dead_ends: BTreeSet<(Part, usize)>,
     reading: Reading<'a>,
 }
 
 impl<'a> Reading<'a> {
-    /// Only if it `is_loose` may the tables have other lengths. The pools always may have other columns.
+    /// Reads an instance. Its tables may have other lengths only if `is_loose`; its columns always may.
     pub fn of(bytes: &'a [u8], program: &Compiled, following: Following, is_loose: bool) -> Option<Self> {
         let slacks = if is_loose { &[1, 2, 4, 16, SLACK][..] } else { &[0] };
         slacks.iter().find_map(|&slack| Self::within(bytes, program, following, slack))
@@ -168,7 +168,7 @@ impl<'a> Search<'a, '_> {
 
     fn pools(&mut self, mut bytes: &'a [u8]) -> Option<()> {
         let expected = self.program.pools.len();
-        // For each pool so far, its bytes and the widths that it has been tried with. Effects have too many to recurse.
+        // Each pool's bytes and number of widths tried so far. Effects have too many pools to recurse.
         let mut trail = Vec::new();
         let (mut index, mut tried) = (0, 0);
         loop {

@@ -71,20 +71,14 @@ impl Envelope {
         }
         // However the axes are turned or sheared, no vector grows by more than the norm of their lengths.
         let scale = path.map_or(1.0, |path| {
-            length(
-                [0, 1, 2].map(|axis| length(path.to.axes[axis]).max(length(start(path).axes[axis]))).into(),
-            )
+            let longest = |axis: usize| length(path.to.axes[axis]).max(length(start(path).axes[axis]));
+            length([0, 1, 2].map(longest).into())
         });
-        let hastening = if placing.scales_velocity || path.is_none() { scale } else { length(Vec3::ONE) };
+        let speed_scale = if placing.scales_velocity || path.is_none() { scale } else { length(Vec3::ONE) };
         let speed =
-            ranges.speed * instance.launch_speed.abs() * hastening + length(placing.inherited(emitter));
-        Self {
-            low: low - ranges.radius * scale,
-            high: high + ranges.radius * scale,
-            speed,
-            scale,
-            ..Self::default()
-        }
+            ranges.speed * instance.launch_speed.abs() * speed_scale + length(placing.inherited(emitter));
+        let radius = ranges.radius * scale;
+        Self { low: low - radius, high: high + radius, speed, scale, ..Self::default() }
     }
 
     pub fn shift(&mut self, offset: Vec3) {

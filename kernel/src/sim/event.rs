@@ -76,26 +76,16 @@ pub enum EventKind {
 /// What sets an event apart from the others of its instance.
 #[derive(Clone, Copy)]
 pub(crate) enum Origin {
-    /// A link has fired on a particle. Time is left out where a particle comes by only once, so that an
-    /// impact which a corrected input moves by a tick is still the same event.
-    Link {
-        link: usize,
-        particle: u32,
-        /// If it can come by again: the seconds that were left of the sub-step.
-        time_left: Option<f32>,
-    },
-    Hit {
-        pool: usize,
-        particle: u32,
-    },
-    /// The signal, and the event's number among those of the sub-step's cues.
-    Cue {
-        signal: usize,
-        number: u64,
-    },
-    Blast {
-        emitter: usize,
-    },
+    /// A link has fired on a particle. The seconds left of the sub-step are given only if the particle can
+    /// come by again, so that an impact which a corrected input moves by a tick is still the same event.
+    Link { link: usize, particle: u32, time_left: Option<f32> },
+    /// A particle has hit a surface that reports.
+    Hit { pool: usize, particle: u32 },
+    /// A cue has raised `signal`. `number` counts the events of the sub-step's cues.
+    Cue { signal: usize, number: u64 },
+    /// An emitter's triggered burst has set off its blast.
+    Blast { emitter: usize },
+    /// The instance has finished.
     Finish,
 }
 

@@ -20,7 +20,7 @@ pub(crate) fn take_followers_along(instance: &Instance, program: &Compiled, page
                 let Ok([theirs, ours]) = both else { continue };
                 let carrier_moves = theirs.logs.carrier_moves.written(carriers.slab.into());
                 if !carrier_moves.is_empty() {
-                    follow(ours, followers.slab.into(), carrier, &Ways::new(carrier_moves));
+                    follow(ours, followers.slab.into(), carrier, &Displacements::new(carrier_moves));
                 }
             }
         }
@@ -28,18 +28,18 @@ pub(crate) fn take_followers_along(instance: &Instance, program: &Compiled, page
 }
 
 /// Moves one slab of followers, and the logged moves of those that are carriers themselves.
-fn follow(page: &mut Page, slab: usize, carrier: Column, ways: &Ways<'_>) {
+fn follow(page: &mut Page, slab: usize, carrier: Column, displacements: &Displacements<'_>) {
     let (lanes, mut table) = (page.live_lanes(slab), page.table());
     for lane in lanes {
-        if let Some(way) = ways.of(table.column(carrier)[lane]) {
-            table.set_vec3(Column::POSITION, lane, clamped(table.vec3(Column::POSITION, lane) + way));
+        if let Some(offset) = displacements.of(table.column(carrier)[lane]) {
+            table.set_vec3(Column::POSITION, lane, clamped(table.vec3(Column::POSITION, lane) + offset));
         }
     }
     for moved in page.logs.carrier_moves.written(slab) {
-        moved.to = ways.of(moved.carrier).map_or(moved.to, |way| clamped(moved.to + way));
+        moved.to = displacements.of(moved.carrier).map_or(moved.to, |offset| clamped(moved.to + offset));
     }
 
-    let all = || ways.carrier_moves.iter().map(|moved| moved.to - moved.from);
+    let all = || displacements.carrier_moves.iter().map(|moved| moved.to - moved.from);
     let before = page.slabs[slab].extent;
     for furthest in [all().fold(Vec3::ZERO, Vec3::min), all().fold(Vec3::ZERO, Vec3::max)] {
         let mut shifted = before;
@@ -49,7 +49,7 @@ fn follow(page: &mut Page, slab: usize, carrier: Column, ways: &Ways<'_>) {
 }
 
 /// Finds a carrier's displacement by its id. Ids are hashes, so their top bits spread them over buckets.
-struct Ways<'a> {
+struct Displacements<'a> {
     /// The carriers' moves, sorted by id.
     carrier_moves: &'a [CarrierMove],
     /// For each bucket, the index of its first move, or the number of moves if it has none.
@@ -57,15 +57,15 @@ struct Ways<'a> {
     buckets: u64,
 }
 
-impl<'a> Ways<'a> {
+impl<'a> Displacements<'a> {
     fn new(carrier_moves: &'a mut [CarrierMove]) -> Self {
         carrier_moves.sort_unstable_by_key(|moved| moved.id);
         let buckets = MOST_BUCKETS.min(4 * carrier_moves.len()) as u64;
-        let mut ways = Self { starts: [carrier_moves.len() as u16; MOST_BUCKETS], carrier_moves, buckets };
-        for (index, moved) in ways.carrier_moves.iter().enumerate().rev() {
-            ways.starts[ways.bucket(moved.id)] = index as u16;
+        let mut table = Self { starts: [carrier_moves.len() as u16; MOST_BUCKETS], carrier_moves, buckets };
+        for (index, moved) in table.carrier_moves.iter().enumerate().rev() {
+            table.starts[table.bucket(moved.id)] = index as u16;
         }
-        ways
+        table
     }
 
     fn bucket(&self, id: u32) -> usize {

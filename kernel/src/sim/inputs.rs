@@ -38,15 +38,9 @@ impl Inputs {
     fn value(&self, input: Input, moment: InstanceAt<'_>) -> f32 {
         let (InstanceAt { instance, ago }, beat) = (moment, self.beat());
         let given = |value: Value| moment.given(value);
-        let world_rate = || {
-            if matches!(instance.placement, Placement::Settled | Placement::Moved)
-                && !instance.is_prewarm_step
-            {
-                1.0 / instance.time_scale
-            } else {
-                0.0
-            }
-        };
+        let has_history =
+            matches!(instance.placement, Placement::Settled | Placement::Moved) && !instance.is_prewarm_step;
+        let world_rate = || if has_history { 1.0 / instance.time_scale } else { 0.0 };
         match input {
             Input::Timeline { period } => {
                 to_seconds(self.timeline.position(instance.elapsed().saturating_add_signed(-ago)) % period)
@@ -98,11 +92,10 @@ impl Inputs {
             Input3::Node(node) => point(moment.pose(node).origin),
             Input3::NodeInWorld(node) => self.basis.in_world(moment.pose(node).origin),
             Input3::AlongNode(node, length) => vector(moment.pose(Some(node)).axes[2] * moment.given(length)),
-            Input3::AxisInWorld(axis) => self.basis.in_world(if self.space == Space::Local {
-                frame().axes[axis]
-            } else {
-                Vec3::AXES[axis]
-            }),
+            Input3::AxisInWorld(axis) => {
+                let axes = if self.space == Space::Local { frame().axes } else { Vec3::AXES };
+                self.basis.in_world(axes[axis])
+            }
             Input3::InstanceAxis(axis) => moment.pose(None).axes[axis],
             Input3::AxisInInstance(axis) => moment.pose(None).local_vector(Vec3::AXES[axis]),
             Input3::Ambient => scenery.environment.ambient,
@@ -112,7 +105,8 @@ impl Inputs {
 
     /// Where the pool's node is in the pool's space.
     pub fn node_position(&self, instance: &Instance) -> Vec3 {
-        if self.space == Space::World { instance.pose_now(self.node).origin } else { Vec3::ZERO }
+        let path = instance.path_of(self.node);
+        if self.space == Space::World { path.before_end(0.0).origin } else { Vec3::ZERO }
     }
 
     /// The origin of the effect's noise, and of all else that the effect pins, in the pool's space.

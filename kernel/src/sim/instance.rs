@@ -205,7 +205,7 @@ impl RequestedRoom {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct PoolState {
     pub ids: IdSequence,
     /// The serial number of the next birth. It wraps.
@@ -232,20 +232,7 @@ pub(crate) struct PoolState {
 impl PoolState {
     /// A pool with no slabs yet. `first_slab` is the index that its first will have.
     pub fn new(ids: IdSequence, first_slab: u32) -> Self {
-        let (slabs, first_open) = (first_slab..first_slab, first_slab);
-        Self {
-            ids,
-            serial: 0,
-            capacity: 0,
-            requested: RequestedRoom::default(),
-            slabs,
-            first_open,
-            owed: 0,
-            kept_count: 0,
-            lapsed: false,
-            hits: 0,
-            offloaded: None,
-        }
+        Self { ids, slabs: first_slab..first_slab, first_open: first_slab, ..Self::default() }
     }
 
     pub fn reopen(&mut self) {
@@ -320,11 +307,6 @@ impl Instance {
     #[inline(always)]
     pub fn path_of(&self, node: Option<usize>) -> &Path {
         node.map_or(&self.path, |node| &self.rig.joints[node].path)
-    }
-
-    /// Where one is at the end of the present sub-step.
-    pub fn pose_now(&self, node: Option<usize>) -> Pose {
-        self.path_of(node).before_end(0.0)
     }
 
     /// Where a node is drawn. For `None`, where the host has last put the instance.
@@ -578,7 +560,8 @@ impl Instance {
             // Particles can come to rest for good, or give birth in a cycle.
             let lives =
                 Some(program.substep_limits.memory).filter(|&memory| memory < Ticks::MAX).unwrap_or(0);
-            self.limit_to(closing_time(program).saturating_add(lives.max(step_ticks(MAX_LINGER_SECONDS))));
+            let closing = program.settings.closing.map_or(0, |clip| program.animation.clips[clip].duration);
+            self.limit_to(closing.saturating_add(lives.max(step_ticks(MAX_LINGER_SECONDS))));
         }
         match program.settings.closing {
             Some(_) if self.rig.player.closing => {}
@@ -616,9 +599,8 @@ impl Instance {
         if let Some(clip) = calls.clip {
             self.rig.player = Player::alone(clip.into());
             self.set_emitting(true);
-            self.limit_to(
-                self.prewarm.remaining() + step_ticks(program.clips()[usize::from(clip)].duration).max(1),
-            );
+            let duration = step_ticks(program.clips()[usize::from(clip)].duration).max(1);
+            self.limit_to(self.prewarm.remaining() + duration);
         }
         if calls.stops {
             self.stop(program);
@@ -762,13 +744,8 @@ impl Instance {
     }
 
     pub fn sender(&self, handle: Handle) -> Sender {
-        Sender {
-            handle,
-            seed: self.seed,
-            rewinds: self.rewinds,
-            started_at: self.started_at,
-            clock: self.clock,
-        }
+        let Self { seed, rewinds, started_at, clock, .. } = *self;
+        Sender { handle, seed, rewinds, started_at, clock }
     }
 
     /// Sends the host one event, except in a prewarm.
@@ -785,10 +762,6 @@ impl Instance {
             self.outbox.send(events, 1, || sender.event(origin, position, kind));
         }
     }
-}
-
-fn closing_time(program: &Compiled) -> Ticks {
-    program.settings.closing.map_or(0, |clip| program.animation.clips[clip].duration)
 }
 
 /// The net result of the host's calls at one moment. They take effect in the order of the fields.
@@ -823,14 +796,12 @@ impl ListSizes {
     }
 
     /// Frees all the lists of an instance that is in no slot.
-    pub fn release(
-        Instance { mut slabs, mut progress, mut pools, mut pending, mut rig, mut host_ranges, .. }: Instance,
-        tracker: &mut MemoryTracker,
-    ) {
-        tracker.release(&mut slabs);
-        tracker.release(&mut progress);
-        tracker.release(&mut pools);
-        tracker.release(&mut pending);
+    pub fn release(mut instance: Instance, tracker: &mut MemoryTracker) {
+        let Instance { slabs, progress, pools, pending, rig, host_ranges, .. } = &mut instance;
+        tracker.release(slabs);
+        tracker.release(progress);
+        tracker.release(pools);
+        tracker.release(pending);
         tracker.release(&mut rig.values);
         tracker.release(&mut rig.earlier);
         tracker.release(&mut rig.areas);

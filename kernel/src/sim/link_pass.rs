@@ -79,9 +79,8 @@ impl LinkPass<'_, '_> {
             for &index in &plan.late {
                 if let Some(program) = self.next_hop(index as usize) {
                     self.follow_links(index as usize, program.compiled(), hop);
-                    self.context
-                        .stopwatch
-                        .charge(Pass::Links, || self.slots[index as usize].instance.timing(self.pages));
+                    let instance = &self.slots[index as usize].instance;
+                    self.context.stopwatch.charge(Pass::Links, || instance.timing(self.pages));
                     any = true;
                 }
             }
@@ -120,7 +119,7 @@ impl LinkPass<'_, '_> {
         request.wanted
     }
 
-    pub(super) fn place_or_drop(&mut self, index: usize, request: Request) {
+    fn place_or_drop(&mut self, index: usize, request: Request) {
         let dropped = self.place(index, request);
         if let (1.., Slot { program: Some(program), instance, .. }) = (dropped, &mut self.slots[index]) {
             instance.leave_out(request.pool, dropped.into(), false, program.compiled());
@@ -158,33 +157,26 @@ impl LinkPass<'_, '_> {
         let mut any = false;
         for (number, pool) in program.compiled().pools.iter().enumerate() {
             let instance = &self.slots[index].instance;
+            let missing = |full: u32| full.saturating_sub(instance.live_in(&[number], self.pages));
             let (emitter, wanted, staggered) = match (pool.filler, pool.replacer) {
                 (Some(emitter), _) if instance.is_ready(program.compiled().emitters[emitter].waits_for) => {
                     let full = instance.thinned(instance.pools[number].capacity.into()) as u32;
-                    let wanted = if instance.detail < 1.0 {
-                        full.saturating_sub(instance.live_in(&[number], self.pages))
-                    } else {
-                        u32::MAX
-                    };
+                    let wanted = if instance.detail < 1.0 { missing(full) } else { u32::MAX };
                     // After a step that outlasts every life, equal ages would make the pool pulse.
                     (emitter, wanted, first_fill || step > pool.life_limits.max)
                 }
-                (None, Some(emitter)) if instance.replaces(number) => (
-                    emitter,
-                    instance.pools[number].kept_count.saturating_sub(instance.live_in(&[number], self.pages)),
-                    false,
-                ),
+                (None, Some(emitter)) if instance.replaces(number) => {
+                    (emitter, missing(instance.pools[number].kept_count), false)
+                }
                 _ => continue,
             };
-            any |= self.place(
-                index,
-                Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, wanted),
-            ) < wanted;
+            let request = Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, wanted);
+            any |= self.place(index, request) < wanted;
         }
         any
     }
 
-    pub(super) fn follow_links(&mut self, index: usize, program: &Compiled, hop: u32) {
+    fn follow_links(&mut self, index: usize, program: &Compiled, hop: u32) {
         for (number, link) in program.links.iter().enumerate() {
             for slab in self.slots[index].instance.pools[link.pool].slabs.clone() {
                 let at = self.slots[index].instance.slabs[slab as usize];
@@ -193,13 +185,9 @@ impl LinkPass<'_, '_> {
                     let log = &self.pages[page].logs.carrier_moves;
                     let (count, missed) = (log.hop(slab).len(), log.missed(slab));
                     let served = if hop < MAX_LINK_HOPS { count } else { 0 };
-                    for moved in 0..served {
-                        self.carry(
-                            index,
-                            program,
-                            number,
-                            self.pages[page].logs.carrier_moves.hop(slab)[moved],
-                        );
+                    for entry in 0..served {
+                        let moved = self.pages[page].logs.carrier_moves.hop(slab)[entry];
+                        self.carry(index, program, number, moved);
                     }
                     // What an unlogged carrier move would have made is not known, so it counts as one birth.
                     self.slots[index].instance.count_dropped(u64::from(missed) + (count - served) as u64);
@@ -290,15 +278,15 @@ impl LinkPass<'_, '_> {
     }
 
     /// Places the births that the link with this `number` owes for one carrier's move.
-    pub(super) fn carry(&mut self, index: usize, program: &Compiled, number: usize, moved: CarrierMove) {
+    fn carry(&mut self, index: usize, program: &Compiled, number: usize, moved: CarrierMove) {
         let link = &program.links[number];
         let Action::Carry { emitter, follow, limit, head_start } = link.action else { return };
-        let dice = IdSequence::of_children(moved.id, number);
+        let random = IdSequence::of_children(moved.id, number);
         let clock = |age: f32| {
             if age > 0.0 { ((f64::from(age) + f64::from(head_start)) * TICKS_PER_SECOND) as Ticks } else { 0 }
         };
         let window = clock(moved.from_age)..clock(moved.to_age);
-        if window.is_empty() || !dice.passes(link.probability) {
+        if window.is_empty() || !random.passes(link.probability) {
             return;
         }
 
@@ -307,56 +295,33 @@ impl LinkPass<'_, '_> {
         let (way, sizes) = (moved.to - moved.from, program.pools[link.pool].wrap);
         let way = Vec3::select(sizes.cmpgt(Vec3::ZERO), way - (way / sizes).map(libm::roundf) * sizes, way);
         let velocity = if follow || seconds <= 0.0 { Vec3::ZERO } else { clamped(way / seconds) };
-        let trajectory = Trajectory {
-            end: moved.to + velocity * moved.time_left,
-            velocity,
-            seconds: seconds + moved.time_left,
-        };
-        let parts = if moved.from_age > 0.0 {
-            1
-        } else {
-            to_ticks(head_start).div_ceil(program.substep_limits.longest) + 1
-        };
+        let end = moved.to + velocity * moved.time_left;
+        let trajectory = Trajectory { end, velocity, seconds: seconds + moved.time_left };
+        let lead = if moved.from_age > 0.0 { 0 } else { to_ticks(head_start) };
+        let parts = lead.div_ceil(program.substep_limits.longest) + 1;
         let halvings = parts.min(MAX_SUBSTEPS.into()).next_power_of_two().ilog2() as u8;
 
         for (schedule, branch) in program.carried[emitter].iter().zip(0..) {
-            let (instance, ids) = (&self.slots[index].instance, dice.branch(branch));
+            let (instance, ids) = (&self.slots[index].instance, random.branch(branch));
             let (values, pool) = (&instance.rig.values, &program.pools[usize::from(schedule.pool)]);
             let life = if pool.expiry == Expiry::Die { pool.life_limits.max } else { f32::INFINITY };
-            let at_rate = |rate: f32| {
-                runs_at_rate(
-                    f64::from(rate) * f64::from(instance.controls.rate),
-                    schedule,
-                    &window,
-                    life,
-                    limit,
-                )
-            };
+            let factor = f64::from(instance.controls.rate);
+            let at_rate = |rate: f32| runs_at_rate(f64::from(rate) * factor, schedule, &window, life, limit);
             let runs = match schedule.rule {
                 Rule::Steady(rate) => at_rate(rate),
                 Rule::Rate { rate, scale } => at_rate(rate.now(values) * scale.given(values)),
                 Rule::Burst(repeats) => {
-                    let run = repeats.births(&window, ids, instance.controls.bursts).map(
-                        |(count, instants, firing)| CarriedRun {
-                            count,
-                            instants,
-                            last: firing.wrapping_mul(repeats.largest().max(count)).wrapping_add(count - 1),
-                        },
-                    );
-                    [run, None]
+                    let births = repeats.births(&window, ids, instance.controls.bursts);
+                    let Some((count, instants, firing)) = births else { continue };
+                    let last = firing.wrapping_mul(repeats.largest().max(count)).wrapping_add(count - 1);
+                    [Some(CarriedRun { count, instants, last }), None]
                 }
                 Rule::Distance { .. } | Rule::TriggeredBurst | Rule::KeptCount { .. } => continue,
             };
             for CarriedRun { count, mut instants, last } in runs.into_iter().flatten() {
                 instants.last += moved.time_left;
-                let cause = Cause::Carried(Carried {
-                    instants,
-                    trajectory,
-                    carrier: moved.id,
-                    ids,
-                    last: last as u32,
-                    halvings,
-                });
+                let (carrier, last) = (moved.id, last as u32);
+                let cause = Cause::Carried(Carried { instants, trajectory, carrier, ids, last, halvings });
                 let kept = self.slots[index].instance.cut_to_capacity(schedule.pool, count, program);
                 self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept));
             }

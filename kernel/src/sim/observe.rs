@@ -46,7 +46,7 @@ impl Observer<'_, '_, '_> {
                 (self.scratch.column::<f32>(age_before)[lane], stored.column::<f32>(Column::AGE)[at]);
             let life = stored.column::<f32>(Column::LIFE)[at];
             let to_age = if self.pool.expiry != Expiry::Die { age } else { age.min(life.abs()) };
-            let stride = CarrierMove {
+            let moved = CarrierMove {
                 id: stored.column(Column::ID)[at],
                 carrier: self.pool.code.layout.carrier().map_or(0, |carrier| stored.column(carrier)[at]),
                 from: self.scratch.vec3([x, y, z], lane),
@@ -55,7 +55,7 @@ impl Observer<'_, '_, '_> {
                 to_age,
                 time_left: snap(age - to_age),
             };
-            logs.carrier_moves.push(slab, stride);
+            logs.carrier_moves.push(slab, moved);
         }
     }
 
@@ -78,11 +78,8 @@ impl Observer<'_, '_, '_> {
 pub(crate) fn death(table: &Table<'_>, layout: &Layout, lane: usize, step: f32) -> Record {
     let (age, life) = (table.column::<f32>(Column::AGE)[lane], table.column::<f32>(Column::LIFE)[lane]);
     let time_left = snap((age - life.abs()).min(step).max(0.0));
-    Record {
-        age: age - time_left,
-        collided: life.is_sign_negative(),
-        ..record_of(table, layout, lane, time_left)
-    }
+    let (age, collided) = (age - time_left, life.is_sign_negative());
+    Record { age, collided, ..record_of(table, layout, lane, time_left) }
 }
 
 #[inline]

@@ -29,7 +29,8 @@ pub(crate) struct Offloaded {
     time_left: Option<f32>,
     /// The envelopes of the present period and of the one before it, which was at least a life long.
     envelopes: [Envelope; 2],
-    stretch: f32,
+    /// The seconds that the present period has lasted.
+    period: f32,
     /// Whether the pool has had no particles yet, whatever the instance has had.
     is_new: bool,
     /// Where the colliders were in the last sub-step.
@@ -50,10 +51,8 @@ pub(crate) struct OffloadedView {
 /// The particles cannot be copied, so a clone, and with it a restored world, has none.
 impl Clone for Offloaded {
     fn clone(&self) -> Self {
-        Self {
-            takes_births: self.takes_births,
-            ..Self::new(&self.recipe, self.capacity, self.shown.runner.clone())
-        }
+        let empty = Self::new(&self.recipe, self.capacity, self.shown.runner.clone());
+        Self { takes_births: self.takes_births, ..empty }
     }
 }
 
@@ -80,14 +79,10 @@ impl Offloaded {
             renumbers: false,
             time_left: None,
             envelopes: Default::default(),
-            stretch: 0.0,
+            period: 0.0,
             is_new: true,
             collider_origin: None,
         }
-    }
-
-    pub fn pool(&self) -> usize {
-        self.recipe.0.pool
     }
 
     /// Whether the pool is sure to have no particles.
@@ -114,12 +109,12 @@ impl Offloaded {
 
     /// Runs the sub-step that has just been planned.
     pub fn advance(&mut self, instance: &mut Instance, scenery: &Scenery) {
-        let (pool, compiled, seconds) = (self.pool(), self.recipe.compiled(), to_seconds(instance.step));
-        let (emitters, longest_life) = (&self.recipe.0.program.compiled().emitters, compiled.life_limits.max);
+        let (pool, compiled) = (self.recipe.0.pool, self.recipe.compiled());
+        let (seconds, longest_life) = (to_seconds(instance.step), compiled.life_limits.max);
+        let is_ready =
+            |emitter: usize| instance.is_ready(self.recipe.0.program.compiled().emitters[emitter].waits_for);
         let replaces = compiled.filler.is_some() && instance.replaces(pool);
-        let fills = compiled
-            .filler
-            .is_some_and(|emitter| instance.is_emitting() && instance.is_ready(emitters[emitter].waits_for));
+        let fills = instance.is_emitting() && compiled.filler.is_some_and(is_ready);
         let starts_empty = self.is_empty();
         self.time_left = match fills || (replaces && !starts_empty) || !self.births.is_empty() {
             true => Some(longest_life),
@@ -128,10 +123,10 @@ impl Offloaded {
         if self.is_empty() {
             return self.clear();
         }
-        if self.stretch > longest_life {
-            (self.envelopes, self.stretch) = ([Envelope::default(), self.envelopes[0]], 0.0);
+        if self.period > longest_life {
+            (self.envelopes, self.period) = ([Envelope::default(), self.envelopes[0]], 0.0);
         }
-        self.stretch += seconds;
+        self.period += seconds;
 
         let state = &mut instance.pools[pool];
         let (first_id, id_stride) = state.ids.starting_at(0);
@@ -203,17 +198,14 @@ impl Offloaded {
             let ends = |parameter: usize| [instance.rig.values[parameter], instance.rig.earlier[parameter]];
             let driven =
                 parameters.iter().map(|&(parameter, _)| glam::Vec2::from(ends(parameter)).extend(0.0));
-            let vectors = parts(emitter)
-                .into_iter()
-                .chain(parts(node))
-                .chain([placing.inherited(emitter), Vec3::X * instance.launch_speed]);
-            vectors
-                .chain(driven)
-                .enumerate()
-                .for_each(|(index, vector)| vector.write_to_slice(&mut values[first + 3 * index..]));
-            parameters.iter().for_each(|&(parameter, temp)| {
-                ranges.set(Operand::Temp(temp), Interval::around(ends(parameter)))
-            });
+            let launch_vectors = [placing.inherited(emitter), Vec3::X * instance.launch_speed];
+            let vectors = parts(emitter).into_iter().chain(parts(node)).chain(launch_vectors).chain(driven);
+            for (index, vector) in vectors.enumerate() {
+                vector.write_to_slice(&mut values[first + 3 * index..]);
+            }
+            for &(parameter, temp) in parameters {
+                ranges.set(Operand::Temp(temp), Interval::around(ends(parameter)));
+            }
             bound(&mut ranges, launch);
             envelope = envelope.with(Envelope::of_births(placing, instance, &ranges));
         }
@@ -223,26 +215,21 @@ impl Offloaded {
         let Ranges { acceleration, offset, collider_origin: origin, .. } = ranges;
         let has_jumped =
             substep.shift == Vec3::ZERO && self.collider_origin.is_some_and(|last| Some(last) != origin);
-        (self.collider_origin, self.envelopes[0].is_pushed) =
-            (origin, self.envelopes[0].is_pushed || has_jumped || origin.is_none());
+        self.collider_origin = origin;
+        self.envelopes[0].is_pushed |= has_jumped || origin.is_none();
         if substep.seconds > 0.0 {
             let births = substep.births.iter().map(|births| births.count).sum();
-            self.envelopes[0] = self.envelopes[0].with(Envelope {
-                acceleration,
-                offset,
-                longest_step: substep.seconds,
-                births,
-                ..envelope
-            });
+            let latest = Envelope { acceleration, offset, longest_step: substep.seconds, births, ..envelope };
+            self.envelopes[0] = self.envelopes[0].with(latest);
         }
         let whole = self.envelopes[0].with(self.envelopes[1]);
         let (low, high, speed) = whole.reach(&self.recipe, age, origin.unwrap_or_default());
-        Column::VELOCITY
-            .into_iter()
-            .for_each(|axis| ranges.set(Operand::Column(axis), Interval::new(-speed, speed)));
-        code.layout
-            .scale()
-            .inspect(|&scale| ranges.set(Operand::Column(scale), Interval::new(0.0, whole.scale)));
+        for axis in Column::VELOCITY {
+            ranges.set(Operand::Column(axis), Interval::new(-speed, speed));
+        }
+        if let Some(scale) = code.layout.scale() {
+            ranges.set(Operand::Column(scale), Interval::new(0.0, whole.scale));
+        }
         bound(&mut ranges, &code.look);
         let sizes = [code.layout.size, code.layout.height.unwrap_or(code.layout.size)]
             .map(|it| ranges.magnitude(Operand::Column(it)));

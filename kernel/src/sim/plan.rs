@@ -1,7 +1,6 @@
 //! The start of a sub-step: clocks advance, births get lanes, and pages are grouped into jobs.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use super::{DrawState, Instance, Outside, Page, Request, Scheduler, each_offloaded};
 use crate::base::{Handle, Ticks, WorldError, to_seconds};
@@ -122,10 +121,9 @@ impl Plan {
 
     /// The pages of a job: none for a job that does not exist.
     pub fn pages_of(&self, job: usize) -> &[u32] {
-        let run = |end: &u32| -> Range<usize> {
-            job.checked_sub(1).map_or(0, |previous| self.job_ends[previous] as usize)..*end as usize
-        };
-        self.job_ends.get(job).map_or(&[], |end| &self.pages[run(end)])
+        let Some(&end) = self.job_ends.get(job) else { return &[] };
+        let start = job.checked_sub(1).map_or(0, |previous| self.job_ends[previous]);
+        &self.pages[start as usize..end as usize]
     }
 
     /// Ends the sub-step.

@@ -261,13 +261,8 @@ impl Recorder {
 
     pub fn note_phase(&mut self, phase: Phase, stopwatch: &Stopwatch) {
         if let Some(clock) = &stopwatch.clock {
-            self.note(Span {
-                phase,
-                start: stopwatch.started,
-                end: clock.now(),
-                thread: clock.thread(),
-                particles: 0,
-            });
+            let (start, end, thread) = (stopwatch.started, clock.now(), clock.thread());
+            self.note(Span { phase, start, end, thread, particles: 0 });
         }
     }
 
@@ -275,10 +270,8 @@ impl Recorder {
         for job in 0..if self.profiler.is_some() { plan.jobs() } else { 0 } {
             let all = || plan.pages_of(job).iter().map(|&page| &pages[page as usize]);
             let Some((first, last)) = all().next().zip(all().next_back()) else { continue };
-            let particles = all()
-                .flat_map(|page| &page.slabs[page.active.clone()])
-                .map(|slab| u32::from(slab.live))
-                .sum();
+            let slabs = all().flat_map(|page| &page.slabs[page.active.clone()]);
+            let particles = slabs.map(|slab| u32::from(slab.live)).sum();
             let (start, thread) = (first.timing.start, first.timing.thread);
             self.note(Span { phase: Phase::Job, start, end: last.timing.end, thread, particles });
         }

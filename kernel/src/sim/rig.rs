@@ -92,20 +92,8 @@ impl Rig {
         copy_list(&mut self.areas, &other.areas);
         copy_list(&mut self.joints, &other.joints);
         copy_list(&mut self.firings, &other.firings);
-        let Self {
-            player,
-            jumped,
-            rearranged,
-            stale,
-            moving,
-            values: _,
-            earlier: _,
-            areas: _,
-            joints: _,
-            firings: _,
-        } = *other;
-        (self.player, self.jumped, self.rearranged, self.stale, self.moving) =
-            (player, jumped, rearranged, stale, moving);
+        let Self { values, earlier, areas, joints, firings, .. } = core::mem::take(self);
+        *self = Self { values, earlier, areas, joints, firings, ..*other };
     }
 
     /// Undoes all that clips have done, and begins the opening clips. What the host has set or bound stays.
@@ -142,16 +130,7 @@ impl Rig {
         (self.stale, self.rearranged) = (true, false);
     }
 
-    /// Sends them there over `seconds`. Those that are held go `share` of their way.
-    pub(super) fn travel(&mut self, nodes: &[Node], root: Pose, camera: Vec3, share: f32, seconds: f32) {
-        let mut moving = false;
-        self.pose(nodes, root, camera, share, |path, pose| {
-            moving |= pose != path.to;
-            if pose == path.to { Path::still(pose) } else { path.toward(pose, seconds) }
-        });
-        (self.moving, self.stale) = (moving, false);
-    }
-
+    /// Gives each node a path to its pose under `root`. Those that are held go `share` of their way.
     fn pose(
         &mut self,
         nodes: &[Node],
@@ -174,52 +153,45 @@ impl Rig {
         }
     }
 
-    pub fn advance(&mut self, program: &Compiled, mut rig_step: RigStep<'_>) {
+    pub fn advance(&mut self, program: &Compiled, mut input: RigStep<'_>) {
         self.earlier.copy_from_slice(&self.values);
         program.animation.rates.iter().for_each(|&parameter| self.areas[parameter] = 0.0);
         if self.jumped || self.rearranged {
-            self.place(program.nodes(), rig_step.poses[0], rig_step.camera);
+            self.place(program.nodes(), input.poses[0], input.camera);
         }
 
-        let mut left = rig_step.step;
+        let mut left = input.step;
         while let Some(clip) = self.player.clip.filter(|_| self.player.running && left > 0) {
-            left = self.play(program, clip, left, &mut rig_step);
+            left = self.play(program, clip, left, &mut input);
         }
         for &parameter in &program.animation.rates {
             self.areas[parameter] += f64::from(self.values[parameter].max(0.0)) * to_precise_seconds(left);
         }
 
-        if self.stale || self.moving || rig_step.instance_moves || program.animation.sees_camera {
-            self.travel(
-                program.nodes(),
-                rig_step.poses[1],
-                rig_step.camera,
-                rig_step.share,
-                to_seconds(rig_step.step),
-            );
+        if self.stale || self.moving || input.instance_moves || program.animation.sees_camera {
+            let (mut moving, seconds) = (false, to_seconds(input.step));
+            self.pose(program.nodes(), input.poses[1], input.camera, input.share, |path, pose| {
+                moving |= pose != path.to;
+                if pose == path.to { Path::still(pose) } else { path.toward(pose, seconds) }
+            });
+            (self.moving, self.stale) = (moving, false);
         }
     }
 
     /// Plays up to the end of the clip, and returns the time that is then `left` of the sub-step.
-    fn play(
-        &mut self,
-        program: &Compiled,
-        index: usize,
-        mut left: Ticks,
-        rig_step: &mut RigStep<'_>,
-    ) -> Ticks {
+    fn play(&mut self, program: &Compiled, index: usize, mut left: Ticks, input: &mut RigStep<'_>) -> Ticks {
         let timing = &program.animation.clips[index];
         let (clip, start) = (&program.clips()[index], self.player.time);
         if start == 0 {
             // A clip starts with a jump, along which nothing is born and no speed is inherited.
             self.apply(clip, 0.0);
             self.earlier.copy_from_slice(&self.values);
-            self.place(program.nodes(), rig_step.poses[0], rig_step.camera);
+            self.place(program.nodes(), input.poses[0], input.camera);
         }
 
         let reaches_end = left >= timing.duration - start;
         let end = if reaches_end { timing.duration } else { start + left };
-        self.pass(program, index, start..end + Ticks::from(reaches_end), left, 1, rig_step);
+        self.pass(program, index, start..end + Ticks::from(reaches_end), left, 1, input);
         self.apply(clip, to_seconds(end));
         (self.player.time, left) = (end, left - (end - start));
         if !reaches_end {
@@ -230,7 +202,7 @@ impl Rig {
         if timing.repeats && !self.player.closing {
             let whole = left / timing.duration;
             if whole > 0 {
-                self.pass(program, index, 0..timing.duration + 1, left, whole, rig_step);
+                self.pass(program, index, 0..timing.duration + 1, left, whole, input);
             }
             (self.player.time, left) = (0, left - whole * timing.duration);
         } else if let Some((next, clip)) = sequel {
@@ -250,7 +222,7 @@ impl Rig {
         window: Range<Ticks>,
         left: Ticks,
         times: u64,
-        rig_step: &mut RigStep<'_>,
+        input: &mut RigStep<'_>,
     ) {
         let animation = &program.animation;
         let (clip, timing) = (&program.clips()[index], &animation.clips[index]);
@@ -266,13 +238,12 @@ impl Rig {
         let cues = timing.cues.partition_point(|&time| time < window.start)
             ..timing.cues.partition_point(|&time| time < window.end);
         for (cue, &time) in clip.cues[cues.clone()].iter().zip(&timing.cues[cues]) {
-            (rig_step.raise)(cue.signal, times);
+            (input.raise)(cue.signal, times);
             for &emitter in &animation.listeners[cue.signal] {
                 let count = program.emitters[emitter].on_signal.0;
-                let keys = if let Value::Parameter(parameter) = count {
-                    timing.keys_of(clip, parameter)
-                } else {
-                    None
+                let keys = match count {
+                    Value::Parameter(parameter) => timing.keys_of(clip, parameter),
+                    _ => None,
                 };
                 let count = keys.map_or(count.given(&self.values), |keys| sample(keys, cue.time)) as u64;
 
@@ -302,19 +273,14 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn opening(program: &Compiled) -> Self {
-        program
-            .settings
-            .opening
-            .first()
-            .map_or(Self::default(), |&clip| Self { next: Some(1), ..Self::alone(clip) })
+        let first = program.settings.opening.first();
+        first.map_or(Self::default(), |&clip| Self { next: Some(1), ..Self::alone(clip) })
     }
 
     /// The time to the end of the clip's present pass, if any is left.
     pub fn time_to_end(&self, animation: &Animation) -> Option<Ticks> {
-        self.clip
-            .filter(|_| self.running)
-            .map(|clip| animation.clips[clip].duration - self.time)
-            .filter(|&left| left > 0)
+        let clip = self.clip.filter(|_| self.running)?;
+        Some(animation.clips[clip].duration - self.time).filter(|&left| left > 0)
     }
 
     /// Whether a looping clip is playing.

@@ -46,7 +46,7 @@ impl Scheduler<'_, '_> {
             if let Rule::Steady(rate) = schedule.rule {
                 self.emit_at(f64::from(rate), schedule.timeline.delay..schedule.end, number, &window);
             } else {
-                self.follow(schedule, number, &window);
+                self.run_schedule(schedule, number, &window);
             }
         }
     }
@@ -96,32 +96,24 @@ impl Scheduler<'_, '_> {
 
     /// Hands births to the pool's runner.
     #[cold]
-    fn offload(&mut self, cause: Cause, emitter: u16, pool: u16, count: u64) {
+    fn offload(&mut self, cause: Cause, emitter: u16, pool: u16, due: u64) {
         let (state, compiled) =
             (&mut self.instance.pools[usize::from(pool)], &self.program.pools[usize::from(pool)]);
         let Some(offloaded) = &mut state.offloaded else { return };
-        let kept = count.min(offloaded.capacity.into()) as u32;
+        let count = due.min(offloaded.capacity.into()) as u32;
         let (Instants { last, interval, together }, (first_id, id_stride)) = match cause {
             Cause::Numbered { instants, ids, last } => {
-                (instants, ids.starting_at(last.wrapping_sub(kept).wrapping_add(1)))
+                (instants, ids.starting_at(last.wrapping_sub(count).wrapping_add(1)))
             }
             Cause::Schedule(instants) => (instants, (0, 0)),
             _ => return,
         };
         let (source, first_number) = (compiled.source_index(emitter.into()) as u32, state.serial);
-        offloaded.add_births(Births {
-            source,
-            first_number,
-            count: kept,
-            first_id,
-            id_stride,
-            together,
-            last,
-            interval,
-        });
-        state.serial = state.serial.wrapping_add(kept);
+        let births = Births { source, first_number, count, first_id, id_stride, together, last, interval };
+        offloaded.add_births(births);
+        state.serial = state.serial.wrapping_add(count);
         if self.instance.step <= self.program.substep_limits.longest {
-            self.instance.count_dropped(count - u64::from(kept));
+            self.instance.count_dropped(due - u64::from(count));
         }
     }
 
@@ -171,19 +163,15 @@ impl Scheduler<'_, '_> {
         }
         let cause = Cause::Schedule(Instants::at_start(self.instance.step));
         for emitter in 0..self.instance.pending.len() {
-            self.command(
-                cause,
-                emitter as u16,
-                self.program.emitters[emitter].pool as u16,
-                self.instance.pending[emitter].into(),
-            );
+            let (pool, count) = (self.program.emitters[emitter].pool, self.instance.pending[emitter]);
+            self.command(cause, emitter as u16, pool as u16, count.into());
         }
         self.instance.pending.clear();
     }
 
     /// Runs any schedule but a steady rate.
     #[inline(never)]
-    fn follow(&mut self, schedule: &Schedule, number: usize, window: &Range<Ticks>) {
+    fn run_schedule(&mut self, schedule: &Schedule, number: usize, window: &Range<Ticks>) {
         let (instance, timeline) = (&mut *self.instance, schedule.timeline);
         let is_ready = instance.is_ready(schedule.waits_for);
         let is_running = window.end > timeline.delay && window.start < timeline.end();
@@ -192,10 +180,9 @@ impl Scheduler<'_, '_> {
             Rule::KeptCount { upkeep, .. } => self.keep_count(schedule, upkeep, is_running, is_ready),
             _ if !is_ready => {}
             Rule::Burst(repeats) => {
-                let dice = instance.pools[usize::from(schedule.pool)].ids.branch(number as u32);
-                if let Some((count, instants, _)) =
-                    repeats.births(window, dice.branch(instance.restart_count), instance.controls.bursts)
-                {
+                let random = instance.pools[usize::from(schedule.pool)].ids.branch(number as u32);
+                let random = random.branch(instance.restart_count);
+                if let Some((count, instants, _)) = repeats.births(window, random, instance.controls.bursts) {
                     let count = instance.thinned(count);
                     self.spawn_for(number, instants, count);
                 }
@@ -236,19 +223,13 @@ impl Scheduler<'_, '_> {
             (&self.program.emitters[emitter], &self.program.basis);
         if let Some(mut blast) = blast.filter(|_| !self.instance.is_prewarm_step) {
             let pose = &self.instance.path_of(*node).to;
-            blast.radius = in_range(
-                blast.radius * pose.mean_scale(self.program.settings.authored_axes.flat) * basis.scale,
-            );
+            let scale = pose.mean_scale(self.program.settings.authored_axes.flat);
+            blast.radius = in_range(blast.radius * scale * basis.scale);
             blast.speed = in_range(blast.speed * basis.scale);
             let center = clamped(basis.in_world(pose.origin));
             self.outside.scenery.set_off((self.handle, emitter), center, blast);
-            self.instance.send(
-                self.outside.events,
-                self.handle,
-                Origin::Blast { emitter },
-                center,
-                EventKind::Blast(blast),
-            );
+            let (origin, kind) = (Origin::Blast { emitter }, EventKind::Blast(blast));
+            self.instance.send(self.outside.events, self.handle, origin, center, kind);
         }
         let births = self.instance.thinned(firing.births);
         let instants = Instants::spread(firing.first, firing.last, firing.signals, births);

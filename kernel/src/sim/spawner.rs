@@ -26,10 +26,10 @@ pub(crate) fn make_births<S: Simd>(
     scratch: &mut Scratch<'_>,
 ) {
     let mut commands = core::mem::take(&mut page.commands);
-    let mut newborns = Spawner { simd, pool: &program.pools[page.pool], page, program, job, scratch };
-    let mut batch = SpawnBatch::new(&commands);
-    while batch.advance(newborns.scratch.newborns.stride * LANES) {
-        newborns.spawn_batch(batch);
+    let mut spawner = Spawner { simd, pool: &program.pools[page.pool], page, program, job, scratch };
+    let mut batch = SpawnBatch { commands: &commands, done: 0, lanes: 0 };
+    while batch.advance(spawner.scratch.newborns.stride * LANES) {
+        spawner.spawn_batch(batch);
     }
     commands.clear();
     page.commands = commands;
@@ -465,11 +465,6 @@ pub(crate) struct SpawnRun<'a> {
 }
 
 impl<'a> SpawnBatch<'a> {
-    /// Before the first births.
-    pub fn new(commands: &'a [SpawnCommand]) -> Self {
-        Self { commands, done: 0, lanes: 0 }
-    }
-
     /// Moves on to the next batch, of at most `most` births. Returns false when there are none.
     pub fn advance(&mut self, most: usize) -> bool {
         self.done += self.lanes;
@@ -510,14 +505,11 @@ impl<'a> SpawnBatch<'a> {
 /// How a batch's particles start. Births of different kinds cannot share a batch.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SpawnKind {
-    /// They fly for the rest of the sub-step, in 2 to the power of `halvings` parts.
-    Launched {
-        halvings: u8,
-    },
-    /// They stay where they are born.
-    TopUp {
-        staggered: bool,
-    },
+    /// Launched, and stepped for the rest of the sub-step in 2^`halvings` parts.
+    Launched { halvings: u8 },
+    /// Born at the end of the sub-step to fill a gap, and not stepped.
+    TopUp { staggered: bool },
+    /// Moved here from another pool by a link.
     Moved,
 }
 

@@ -13,7 +13,6 @@ use crate::ops::Context;
 use crate::scenery::Scenery;
 use crate::storage::Column;
 
-/// What a step works on besides the pages.
 pub(crate) struct State {
     pub backend: Backend,
     pub slots: Vec<Slot>,
@@ -55,20 +54,13 @@ impl State {
         instance.begin_substep(draws, program).then_some(())?;
         plan.add((index as u32, handle), instance, program, pages, &mut Outside { events, scenery, quota });
         stopwatch.charge(Pass::Plan, || instance.timing(pages));
-        Some(
-            (instance.has_substep() || instance.calls.is_some()) && self.work.spend(instance, program, pages),
-        )
+        let has_more = instance.has_substep() || instance.calls.is_some();
+        Some(has_more && self.work.spend(instance, program, pages))
     }
 
     /// Brings an instance's nodes and draw columns up to date, in a step that does not advance it.
     #[inline(never)]
-    pub(super) fn stand_still(
-        &mut self,
-        index: usize,
-        pages: &mut [Page],
-        draws: bool,
-        stopwatch: &Stopwatch,
-    ) {
+    pub fn stand_still(&mut self, index: usize, pages: &mut [Page], draws: bool, stopwatch: &Stopwatch) {
         let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return };
         instance.place_nodes(program.compiled(), self.scenery.environment.camera);
         if draws && instance.draw_state != DrawState::Current && !instance.is_warming() {
@@ -81,13 +73,10 @@ impl State {
     /// Fills an instance's draw columns and bounds from its state.
     pub(crate) fn redraw(&self, index: usize, pages: &mut [Page], stopwatch: &Stopwatch) {
         let context = &Context { scenery: &self.scenery, collision: None, stopwatch };
+        let job = Job { slots: &self.slots, context };
         Worker::with(self.backend, |worker| {
             for at in &self.slots[index].instance.slabs {
-                worker.redraw(
-                    &mut pages[at.page as usize],
-                    at.slab.into(),
-                    Job { slots: &self.slots, context },
-                );
+                worker.redraw(&mut pages[at.page as usize], at.slab.into(), job);
             }
         });
     }

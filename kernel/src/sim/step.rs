@@ -19,8 +19,8 @@ use crate::storage::Claims;
 /// Dropping it finishes it on the calling thread. A job uses about 48 KiB of stack, and 20 KiB more with
 /// height fields or a collision query.
 ///
-/// If a [`Module`](crate::Module) or a [`Collision`] panics, that reaches the caller. The step is left half done, so
-/// drop the world.
+/// If a [`Module`](crate::Module) or a [`Collision`] panics, that reaches the caller. The step is left
+/// half done, so drop the world.
 #[must_use = "the step runs on this thread when it is dropped"]
 pub struct Step<'world> {
     pages: Claims<'world, Page>,
@@ -55,12 +55,8 @@ impl<'world> Step<'world> {
                 if instance.sleeps_through(dt) {
                     continue;
                 }
-                instance.begin_step(
-                    dt,
-                    state.prewarm_steps_per_frame,
-                    program.compiled(),
-                    state.scenery.environment.camera,
-                );
+                let camera = state.scenery.environment.camera;
+                instance.begin_step(dt, state.prewarm_steps_per_frame, program.compiled(), camera);
                 match state.plan_substep(index, items, draws, stopwatch) {
                     Some(true) => state.plan.continuing.push(index as u32),
                     Some(false) => {}
@@ -134,23 +130,17 @@ impl<'world> Step<'world> {
         let stopwatch = &recorder.stopwatch();
         let context = &Context { scenery, collision: self.collision, stopwatch };
         LinkPass { worker, pages, slots, events, context, quota }.run(plan);
-        for &index in &plan.late {
-            let handle = slots[index as usize].handle();
-            let Slot { program: Some(program), instance, .. } = &mut slots[index as usize] else {
-                continue;
-            };
+        for index in plan.late.iter().map(|&index| index as usize) {
+            let handle = slots[index].handle();
+            let Slot { program: Some(program), instance, .. } = &mut slots[index] else { continue };
             let program = program.compiled();
             if instance.may_finish(program)
                 && (instance.is_overdue() && instance.is_stopping() || is_still(instance, program, pages))
             {
                 instance.set_finished(true);
                 *has_spent |= instance.frees_itself;
-                let sender = instance.sender(handle);
-                events.push(sender.event(
-                    Origin::Finish,
-                    program.basis.in_world(instance.target.origin),
-                    EventKind::Finished,
-                ));
+                let position = program.basis.in_world(instance.target.origin);
+                events.push(instance.sender(handle).event(Origin::Finish, position, EventKind::Finished));
             }
         }
         plan.close(pages);

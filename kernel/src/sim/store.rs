@@ -44,8 +44,12 @@ type Key = (usize, usize, usize);
 
 impl<'a> SlabKind<'a> {
     /// The kind of slab for `capacity` particles, up to one page's worth.
+    ///
+    /// There are four size classes in each power of two, so a freed slab suits similar capacities and less
+    /// than a fifth of a large one is wasted.
     pub fn new(program: &'a Program, pool: usize, capacity: usize) -> Self {
-        Self { program, pool, class: size_class(capacity) }
+        let vectors = capacity.div_ceil(LANES).max(1);
+        Self { program, pool, class: vectors.next_multiple_of(1 << vectors.ilog2().saturating_sub(2)) }
     }
 
     /// The kinds and numbers of slabs for a pool with this capacity: whole pages, and then the rest.
@@ -105,10 +109,8 @@ impl Store {
     /// Marks just enough of a program's pages for this many `instances` to outlast [`Store::trim`].
     pub fn set_reserved(&mut self, program: &Program, instances: usize) {
         self.pages.iter_mut().filter(|page| page.program == *program).for_each(|page| page.reserved = false);
-        let kinds = program.capacities().enumerate();
-        for (kind, each) in
-            kinds.flat_map(|(pool, capacity)| SlabKind::of_pool(program, pool, capacity as usize))
-        {
+        let kinds = |(pool, capacity): (usize, u32)| SlabKind::of_pool(program, pool, capacity as usize);
+        for (kind, each) in program.capacities().enumerate().flat_map(kinds) {
             let mut missing = each.saturating_mul(instances);
             for page in self.pages.iter_mut().filter(|page| SlabKind::of_page(page).key() == kind.key()) {
                 page.reserved |= missing > 0 && !page.slabs.is_empty();
@@ -194,7 +196,7 @@ impl Store {
     }
 
     /// The part of the catalog that has a program's pages.
-    fn catalog_of(&self, program: &Program) -> core::ops::Range<usize> {
+    fn catalog_of(&self, program: &Program) -> Range<usize> {
         let before = |id: usize| self.catalog.partition_point(|&((known, ..), _)| known < id);
         before(program.id())..before(program.id() + 1)
     }
@@ -232,34 +234,13 @@ impl Store {
             }
         }
         self.catalog.clear();
-        self.catalog.extend(
-            self.pages.iter().enumerate().map(|(index, page)| (SlabKind::of_page(page).key(), index)),
-        );
+        self.catalog.extend(self.pages.iter().map(|page| SlabKind::of_page(page).key()).zip(0..));
         self.catalog.sort_unstable();
     }
 
     pub fn claims(&mut self) -> Claims<'_, Page> {
         Claims::new(&mut self.pages, &mut self.claimed)
     }
-}
-
-impl SlabRef {
-    #[inline]
-    pub fn get(self, pages: &[Page]) -> &Slab {
-        &pages[self.page as usize].slabs[usize::from(self.slab)]
-    }
-
-    #[inline]
-    pub fn get_mut(self, pages: &mut [Page]) -> &mut Slab {
-        &mut pages[self.page as usize].slabs[usize::from(self.slab)]
-    }
-}
-
-/// The vectors in a slab for this many particles. There are four sizes in each power of two, so a
-/// freed slab suits similar capacities and less than a fifth of a large one is wasted.
-pub(crate) fn size_class(capacity: usize) -> usize {
-    let vectors = capacity.div_ceil(LANES).max(1);
-    vectors.next_multiple_of(1 << vectors.ilog2().saturating_sub(2))
 }
 
 /// Vectors from one column to the next. Columns a multiple of 4 KiB apart would share cache sets.
@@ -272,6 +253,18 @@ fn stride_of(vectors: usize) -> usize {
 pub(crate) struct SlabRef {
     pub page: u32,
     pub slab: u16,
+}
+
+impl SlabRef {
+    #[inline]
+    pub fn get(self, pages: &[Page]) -> &Slab {
+        &pages[self.page as usize].slabs[usize::from(self.slab)]
+    }
+
+    #[inline]
+    pub fn get_mut(self, pages: &mut [Page]) -> &mut Slab {
+        &mut pages[self.page as usize].slabs[usize::from(self.slab)]
+    }
 }
 
 /// A run of whole vectors that belongs to one instance.
@@ -322,7 +315,6 @@ pub(crate) struct Page {
     /// Whether the host may have given one of the page's instances a size or a tint.
     pub styled: bool,
     pub logs: Logs,
-    #[cfg_attr(not(feature = "profiling"), expect(dead_code))]
     pub timing: PageTiming,
 }
 
@@ -353,10 +345,8 @@ impl Page {
     pub fn allocate(&mut self, slabs: usize, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
         let slabs = slabs.clamp(1, PAGE_VECTORS / self.slab_vectors);
         let pool = self.program.pool(self.pool);
-        tracker.reserve_exact(
-            &mut self.vectors,
-            stride_of(slabs * self.slab_vectors) * pool.code.layout.columns,
-        )?;
+        let vectors = stride_of(slabs * self.slab_vectors) * pool.code.layout.columns;
+        tracker.reserve_exact(&mut self.vectors, vectors)?;
         tracker.fill(&mut self.slabs, slabs, Slab::default())?;
         tracker.reserve_exact(&mut self.commands, MIN_COMMANDS.max(slabs * pool.commands))?;
         self.logs.allocate(pool.logs, slabs, self.slab_vectors * LANES, tracker)?;

@@ -306,7 +306,7 @@ impl<S: Simd> Updater<'_, '_, S> {
 pub(crate) fn restyle<S: Simd>(
     block: &Block<'_, S>,
     pool: &CompiledPool,
-    lanes: core::ops::Range<usize>,
+    lanes: Range<usize>,
     instance: &Instance,
 ) {
     let (simd, size, [r, g, b, a]) = (block.simd, instance.controls.size, instance.controls.tint.to_array());

@@ -78,16 +78,14 @@ impl Worker<'_> {
 
     /// The scratch columns for an update. Without newborns to hold, its blocks can be longer.
     fn temps(&mut self, pool: &CompiledPool) -> Table<'_> {
-        Table {
-            vectors: self.memory,
-            stride: MAX_BLOCK_VECTORS.min(SCRATCH_VECTORS / pool.code.inputs.temps()),
-        }
+        let stride = MAX_BLOCK_VECTORS.min(SCRATCH_VECTORS / pool.code.inputs.temps());
+        Table { vectors: self.memory, stride }
     }
 
     fn scratch(&mut self, pool: &CompiledPool) -> Scratch<'_> {
-        let stride = MAX_BLOCK_VECTORS
-            .min(SCRATCH_VECTORS / (pool.code.inputs.temps() + pool.code.layout.trail.start));
-        let (temps, newborns) = self.memory.split_at_mut(stride * pool.code.inputs.temps());
+        let columns = pool.code.inputs.temps();
+        let stride = MAX_BLOCK_VECTORS.min(SCRATCH_VECTORS / (columns + pool.code.layout.trail.start));
+        let (temps, newborns) = self.memory.split_at_mut(stride * columns);
         Scratch { temps: Table { vectors: temps, stride }, newborns: Table { vectors: newborns, stride } }
     }
 }

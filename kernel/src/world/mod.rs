@@ -15,7 +15,6 @@ mod registry;
 mod reload;
 #[cfg(feature = "serde")]
 mod save;
-mod spawn;
 mod stats;
 
 use alloc::vec::Vec;
@@ -29,10 +28,10 @@ use crate::sim::{Budget, Event, Executor, Instance, Plan, Quota, Recorder, Slot,
 use crate::storage::MemoryTracker;
 pub use checkpoint::Checkpoint;
 pub use direct::Which;
+pub use life_cycle::Spawn;
 pub use offload::attach;
 #[cfg(feature = "serde")]
 pub use save::{LoadNotice, LoadOutcome, SaveError};
-pub use spawn::Spawn;
 pub use stats::Stats;
 
 /// Any number of playing effects, and the memory that they live in.
@@ -232,7 +231,7 @@ pub struct Config {
     /// 32-bit target.
     ///
     /// Where the limit is met depends on the platform and on what has played before, so it is a backstop.
-    /// For limits that are part of the simulation, set a [`Budget`](crate::Budget).
+    /// For limits that are part of the simulation, set a [`Budget`].
     pub memory_limit: usize,
     /// Starts the sequence of seeds for instances that are spawned without one.
     pub seed: u64,

@@ -1,10 +1,8 @@
 //! Checks every number and index of an effect once, so that nothing later has to.
 
 mod checker;
-mod draw;
-mod emitter;
 mod error;
-mod pool;
+mod rows;
 
 use crate::base::{MAX_ANIMATED, MAX_OPENING, MAX_ROWS, MIN_SECONDS};
 use crate::effect::{Effect, Solid};

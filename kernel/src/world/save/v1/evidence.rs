@@ -3,18 +3,21 @@
 //! The bytes hold more than the lengths of tables: a life follows from a particle's id, a pool's births from
 //! the clock, and its room from the effect.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
+use glam::Vec3;
 
 use super::super::adopt::{Fit, Pairs, rig_at};
 use super::super::instance::SavedJoint;
 use super::super::particles::SavedPool;
 use super::columns;
 use super::search::Reading;
-use crate::base::{Channel, IdSequence};
-use crate::compile::Compiled;
-use crate::effect::Value;
+use crate::base::{Channel, IdSequence, clamped, length, to_seconds};
+use crate::compile::{Compiled, Program};
+use crate::effect::{Space, Value};
 use crate::sim::Rig;
 use crate::storage::Column;
+use crate::world::{Config, Spawn, World};
 
 /// The number of a pool's particles whose lives are compared.
 const SAMPLE: usize = 16;
@@ -38,7 +41,7 @@ enum Mark {
 pub(super) struct Evidence {
     against: [u32; Mark::Rows as usize + 1],
     support: u32,
-    /// The [errors](super::replay::errors) of a replay, if there has been one.
+    /// The [errors](replay_errors) of a replay, if there has been one.
     pub motion: Option<[f32; 2]>,
 }
 
@@ -283,4 +286,48 @@ fn align(saved: usize, today: usize, likeness: impl Fn(usize, usize) -> i64) -> 
         pairs[pair(row, skip).1] = Some(pair(row, skip).0);
     }
     pairs
+}
+
+/// Plays a program as the saved instance played, to tell apart programs that differ only in their motion.
+///
+/// Returns how far the saved positions and velocities are from those of the replayed particles with the same
+/// ids, each from 0 to 1. `None` if no ids match, or the replay would take over `room` bytes.
+pub(super) fn replay_errors(reading: &Reading<'_>, program: &Program, room: usize) -> Option<[f32; 2]> {
+    let (head, compiled) = (&reading.saved.head, program.compiled());
+    let mut world = World::with_config(&Config { memory_limit: room, ..Config::default() }).ok()?;
+    let spawn = Spawn::with_transform(compiled.basis.world_pose(head.target).to_affine());
+    let handle = world.spawn(program, Spawn { controls: head.controls, ..spawn.seeded(head.seed) }).ok()?;
+    let seconds = to_seconds(head.clock.saturating_sub(compiled.prewarm)) / compiled.effect.speed;
+    world.seek(handle, seconds).ok()?;
+    world.begin_undrawn(0.0).finish();
+
+    let (mut differences, mut sizes) = ([0.0; 2], [0.0; 2]);
+    for (pool, old) in reading.fit(compiled, true).pools.into_iter().enumerate() {
+        let mut replayed = BTreeMap::new();
+        for at in world.get(handle).ok()?.1.slabs_of(pool) {
+            let words =
+                |column: Column| world.store.pages[at.page as usize].live_words(at.slab.into(), column.0);
+            for (lane, &id) in words(Column::ID).iter().enumerate() {
+                replayed.insert(id, motion(|column| words(column)[lane]));
+            }
+        }
+        let origin = if compiled.pools[pool].space == Space::World { head.target.origin } else { Vec3::ZERO };
+        for slab in old.iter().flat_map(|&old| &reading.saved.pools[old].slabs) {
+            for (lane, id) in slab.words(Column::ID.0).enumerate() {
+                let Some(ours) = replayed.get(&id) else { continue };
+                let theirs = motion(|column| slab.words(column.0).nth(lane).unwrap_or(0));
+                for (part, zero) in [origin, Vec3::ZERO].into_iter().enumerate() {
+                    differences[part] += length(ours[part] - theirs[part]);
+                    sizes[part] += length(ours[part] - zero) + length(theirs[part] - zero) + 1e-6;
+                }
+            }
+        }
+    }
+    (sizes[0] > 0.0).then(|| [0, 1].map(|part| differences[part] / sizes[part]))
+}
+
+/// A particle's position and velocity.
+fn motion(word: impl Fn(Column) -> u32) -> [Vec3; 2] {
+    [Column::POSITION, Column::VELOCITY]
+        .map(|columns| clamped(columns.map(|column| f32::from_bits(word(column))).into()))
 }

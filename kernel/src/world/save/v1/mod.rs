@@ -6,7 +6,6 @@
 
 mod columns;
 mod evidence;
-mod replay;
 mod search;
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
@@ -16,7 +15,7 @@ use super::adopt::Loader;
 use super::choice::{Candidates, Choice, choose};
 use super::pipe::{Pipe, Piped};
 use crate::compile::Program;
-use evidence::Evidence;
+use evidence::{Evidence, replay_errors};
 use search::{Following, Reading};
 
 /// The most instances of one effect that are read against all its candidates.
@@ -118,7 +117,7 @@ fn recognise(
         let Some((bytes, following)) = effect.first else { continue };
         for ((&index, evidence), _) in effect.candidates.iter_mut().zip(&mut replays) {
             let reading = Reading::nearest(bytes, programs[index].compiled(), following);
-            evidence.motion = reading.and_then(|reading| replay::errors(&reading, &programs[index], room));
+            evidence.motion = reading.and_then(|reading| replay_errors(&reading, &programs[index], room));
         }
     }
     if replays.start > 0 {

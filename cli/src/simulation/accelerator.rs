@@ -3,7 +3,7 @@
 use std::fmt;
 
 use emberlane::draw::{Frame, View};
-use emberlane::offload::{Recipe, Refusal};
+use emberlane::offload::Recipe;
 use emberlane::{Handle, Program, Spawn, World, WorldError};
 use serde::Serialize;
 
@@ -65,7 +65,7 @@ impl Accelerator {
             }
             Ok(compute) => compute.obstacles(program),
             Err(absence) => for_each(&|pool| {
-                gpu_refusal(program, pool).map_or_else(|| absence.clone(), |why| why.to_string())
+                Recipe::new(program, pool).map_or_else(|why| why.to_string(), |_| absence.clone())
             }),
         };
         let place = |(pool, reason): (_, Option<_>)| Placement {
@@ -112,12 +112,6 @@ impl Accelerator {
         let compute = self.compute.as_ref().ok().filter(|_| view.items().any(|item| item.is_offloaded()));
         compute.map(|compute| compute.read_back(view)).transpose().map_err(cannot_simulate)
     }
-}
-
-/// Why a pool, at its default capacity, cannot run on any GPU.
-pub fn gpu_refusal(program: &Program, pool: usize) -> Option<Refusal> {
-    let capacity = program.capacities().nth(pool).unwrap_or(0);
-    Recipe::new(program, pool).and_then(|recipe| recipe.check_capacity(capacity)).err()
 }
 
 fn cannot_simulate(why: String) -> Failure {

@@ -16,7 +16,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::args::Shared;
 use crate::console::{Failure, Progress};
-pub use accelerator::{Accelerator, Placement, gpu_refusal};
+pub use accelerator::{Accelerator, Placement};
 #[cfg(feature = "viewer")]
 pub use action::Action;
 pub use breakdown::{Breakdown, Costs};

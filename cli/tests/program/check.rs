@@ -119,22 +119,22 @@ fn a_limit_can_be_lowered_and_raised() {
 #[test]
 fn explain_lists_each_pool_under_its_room_and_says_whether_a_gpu_could_run_it() {
     let folder = Folder::with(&dot(json!({ "name": "d\u{1b}ot" })));
-    let crowded = json!({ "maxParticles": 2, "emission": { "rateOverTime": 50 } });
-    folder.write("crowded.particle.json", dot(crowded));
+    let trailing = json!({ "trail": { "enabled": true } });
+    folder.write("trailing.particle.json", dot(trailing));
     folder.write("broken.particle.json", "{");
     let report =
-        folder.expect(1, "check FILE crowded.particle.json broken.particle.json --explain --json").json();
-    let [pool, crowded] = [0, 1].map(|file| &report["files"][file]["explain"][0]);
+        folder.expect(1, "check FILE trailing.particle.json broken.particle.json --explain --json").json();
+    let [pool, trailing] = [0, 1].map(|file| &report["files"][file]["explain"][0]);
     assert_eq!([&pool["pool"], &pool["capacity"]], [0, 100]);
     assert!(
         pool["name"] == "d\u{1b}ot" && pool["bytes"].as_u64() > Some(3200) && pool["gpu_refusal"].is_null()
     );
-    assert_eq!(crowded["gpu_refusal"], "its capacity may hold back its births");
+    assert_eq!(trailing["gpu_refusal"], "it has a trail");
     assert_eq!(report["files"][2]["explain"], json!([]));
 
-    let text = folder.expect(0, "check FILE crowded.particle.json --explain").stdout;
+    let text = folder.expect(0, "check FILE trailing.particle.json --explain").stdout;
     for part in
-        ["\npool 0 `d", "ot`: room for 100 in ", "KiB; could run on a GPU\n", "GPU, because its capacity"]
+        ["\npool 0 `d", "ot`: room for 100 in ", "KiB; could run on a GPU\n", "GPU, because it has a trail"]
     {
         assert!(text.contains(part) && !text.contains('\u{1b}'), "{part}: {text}");
     }

@@ -52,16 +52,6 @@ fn check_is_quiet_about_an_effect_that_does_not_ask_and_names_what_is_ineligible
     folder.expect(2, "check FILE --simulate tpu");
 }
 
-#[test]
-fn a_rate_is_eligible_only_if_its_births_have_room_whether_or_not_there_is_a_gpu() {
-    for (rate, is_refused) in [(100, false), (9000, true)] {
-        let folder = field(json!({ "emission": { "rateOverTime": rate } }));
-        let stdout =
-            Outcome::of(folder.command("check FILE --simulate gpu").env("WGPU_BACKEND", "noop")).stdout;
-        assert_eq!(stdout.contains("because its capacity may hold back its births"), is_refused, "{stdout}");
-    }
-}
-
 #[cfg(feature = "gpu")]
 mod on_a_device {
     use std::{env, fs, path::Path};

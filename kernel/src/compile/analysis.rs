@@ -12,7 +12,7 @@ use crate::effect::{Cycle, Effect, Emitter, Expiry, Pool, Value};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// One for each pool.
+    /// The analysis of each pool.
     pub pools: Vec<PoolAnalysis>,
     /// The index of each emitter that waits for something, and what that is. It is there once for each such thing.
     pub waits: Vec<(usize, WaitsFor)>,
@@ -28,11 +28,11 @@ pub struct Analysis {
 pub struct PoolAnalysis {
     /// The most live particles that its sources can give it, or `None` if that is past [`MAX_CAPACITY`] or has no bound.
     pub need: Option<u32>,
-    /// Whether that number has a bound, however large.
+    /// Whether its need has a bound, however large.
     pub is_bounded: bool,
     /// The room that an instance gives it: what it states, or else its need up to its limit. With `None` the effect does not compile.
     pub capacity: Option<u32>,
-    /// Whether the effect states or limits that room.
+    /// Whether the effect states or limits its capacity.
     pub is_capped: bool,
     /// Whether it has only one emitter, and that keeps it full.
     pub is_kept_full: bool,
@@ -57,7 +57,7 @@ pub enum WaitsFor {
 }
 
 impl Analysis {
-    /// That of an effect which may not compile for want of a capacity or of memory. A program has
+    /// Analyses an effect which may not compile for want of a capacity or of memory. A program has
     /// [its own](crate::Program::analysis).
     ///
     /// # Errors

@@ -30,7 +30,7 @@ pub(crate) struct Animation {
 pub(crate) struct ClipTiming {
     pub duration: Ticks,
     pub repeats: bool,
-    /// One for each cue.
+    /// The time of each cue.
     pub cues: Vec<Ticks>,
     /// Each keyed parameter with its track, in order of parameter.
     parameters: Vec<(usize, usize)>,
@@ -58,7 +58,7 @@ impl ClipTiming {
         Self { duration, repeats: clip.looping && duration > 0, cues, parameters }
     }
 
-    /// `clip` is the one that this was made from.
+    /// A parameter's keys in `clip`, which this was made from.
     pub fn keys_of<'a>(&self, clip: &'a Clip, parameter: usize) -> Option<&'a [Key]> {
         let found = self.parameters.binary_search_by_key(&parameter, |&(known, _)| known).ok()?;
         if let Track::Parameter(_, keys) = &clip.tracks[self.parameters[found].1] { Some(keys) } else { None }
@@ -66,7 +66,7 @@ impl ClipTiming {
 }
 
 impl Animation {
-    /// Also brings the effect's rotations to unit length.
+    /// Compiles the clips, and brings the effect's rotations to unit length.
     pub fn new(effect: &mut Effect) -> Self {
         effect.nodes.iter_mut().for_each(|node| node.rotation = normalized(node.rotation));
         let mut ranges: Vec<_> =
@@ -162,7 +162,7 @@ impl Animation {
         amounts.into_iter().map(|amounts| self.bound_of_clips(effect, amounts.into_iter())).collect()
     }
 
-    /// From each clip's index, its amount in one pass, and its rate if it then holds.
+    /// A bound from each clip's index, its amount in one pass, and its rate if it then holds.
     fn bound_of_clips(&self, effect: &Effect, amounts: impl Iterator<Item = (usize, f64, f64)>) -> RateBound {
         let (mut by_itself, mut largest, mut per_second) = (0.0, 0.0_f64, 0.0_f64);
         for (index, amount, held) in amounts {
@@ -203,7 +203,7 @@ impl Keyed for Vec3 {
 }
 
 impl Keyed for Quat {
-    /// For unit quaternions. It uses none of `Quat`'s own arithmetic, which differs between platforms.
+    /// Blends unit quaternions. It uses none of `Quat`'s own arithmetic, which differs between platforms.
     fn toward(self, other: Self, share: f32) -> Self {
         let (from, to) = (self.to_array(), other.to_array());
         let dot = from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3];
@@ -222,7 +222,7 @@ impl Keyed for Quat {
     }
 }
 
-/// At unit length, or no rotation if it is all zeros.
+/// A rotation at unit length, or no rotation if it is all zeros.
 pub(crate) fn normalized(rotation: Quat) -> Quat {
     let [x, y, z, w] = rotation.to_array();
     let length = libm::sqrtf(x * x + y * y + z * z + w * w);

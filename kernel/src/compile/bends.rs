@@ -9,7 +9,7 @@ use crate::effect::{Clip, Effect, Force, Key, Obstruction, Segment, Space, Track
 
 /// Radians that a way may turn in one sub-step. Its chord is then within 0.8% of an arc's radius.
 const WIDEST: f32 = 0.25;
-/// The same where particles inherit the chord's velocity, which is off by half of this.
+/// Radians that a way may turn if particles inherit the chord's velocity, which is off by half of this.
 const WIDEST_IF_INHERITED: f32 = 0.06;
 /// Seconds in which a key that holds is taken to jump to the next.
 const JUMP: f32 = 1.0 / 240.0;
@@ -17,7 +17,7 @@ const JUMP: f32 = 1.0 / 240.0;
 pub(crate) struct Bends {
     /// For each clip, those of its tracks that matter.
     clips: Vec<Vec<Turning>>,
-    /// `None` if no node's way is seen in the particles.
+    /// Radians that a way may turn in one sub-step, or `None` if no node's way is seen in the particles.
     widest: Option<f32>,
 }
 
@@ -50,7 +50,7 @@ impl Bends {
         ends.map(|end| to_ticks(end).saturating_sub(time)).min()
     }
 
-    /// Likewise for an instance whose axes go `from` some `to` others, `per_second` of the way each second.
+    /// How long a sub-step may be while an instance's axes go `from` some `to` others, `per_second` of the way a second.
     pub fn in_turn(&self, from: [Vec3; 3], to: [Vec3; 3], per_second: f32) -> Option<Ticks> {
         let widest = self.widest?;
         let angle = (0..3).map(|axis| angle_between(from[axis], to[axis])).fold(0.0, f32::max);
@@ -136,7 +136,7 @@ impl Turning {
         self.look_up(0, time).unwrap_or(f32::INFINITY)
     }
 
-    /// `None` if it never turns that far.
+    /// The seconds until it has turned so far, if it ever does.
     fn time_of(&self, radians: f32) -> Option<f32> {
         self.look_up(1, radians)
     }
@@ -153,7 +153,7 @@ impl Turning {
     }
 }
 
-/// Near enough, for small angles.
+/// Radians between two vectors, near enough for small angles.
 fn angle_between(from: Vec3, to: Vec3) -> f32 {
     length(to / length(to).max(1e-9) - from / length(from).max(1e-9))
 }

@@ -91,7 +91,7 @@ struct Estimator<'a> {
 }
 
 impl Flow {
-    /// Links on birth must form no cycle.
+    /// Follows an effect's births. Its links on birth must form no cycle.
     pub fn of(
         effect: &Effect,
         pools: &[CompiledPool],
@@ -339,7 +339,7 @@ impl Estimator<'_> {
         most
     }
 
-    /// Those that it makes on one carrier, which takes a keyed rate as it is at each moment.
+    /// The births that an emitter makes on one carrier, which takes a keyed rate as it is at each moment.
     fn carried(&self, emitter: usize) -> Births {
         let emitter = &self.effect.emitters[emitter];
         self.scheduled(&Emitter { rate: self.range(emitter.rate).max.into(), ..emitter.clone() })

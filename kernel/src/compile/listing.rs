@@ -3,7 +3,8 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{Code, Program, Translator};
-use crate::ops::{Instruction, Op, Operand};
+use crate::effect::Value;
+use crate::ops::{Input, Input3, Instruction, Op, Operand, When};
 use crate::storage::{ColorColumns, Column, Temp};
 
 impl Program {
@@ -12,63 +13,100 @@ impl Program {
     pub fn explain(&self, pool: usize) -> Option<String> {
         let code = &self.compiled().pools.get(pool)?.code;
         let (translator, names) = (Translator::new(code), Names::of(code));
-        let all = |registers: &mut dyn Iterator<Item = Operand>| {
-            let mut all = Vec::from_iter(registers.map(|register| names.of_vector(register).0));
-            all.dedup();
-            all.join(", ")
-        };
         let registers = Vec::from_iter(translator.registers());
         let line = |Instruction { op, .. }: &Instruction| {
             let text = if let Op::Arithmetic(arithmetic) = op {
                 arithmetic.formula(|operand| names.of_part(operand))
             } else {
-                let (traced, detail) = (translator.operation(op), op.detail());
-                let reads = all(&mut registers.iter().zip(traced.reads()).filter(|it| it.1).map(|it| *it.0));
-                let writes = all(&mut traced.writes.iter().map(|&(register, _)| registers[register]));
-                if detail.is_empty() {
-                    format!("{writes} <- {reads}")
-                } else {
-                    format!("{writes} <- {reads}  [{detail}]")
-                }
+                let traced = translator.operation(op);
+                let reads =
+                    names.list(registers.iter().zip(traced.reads()).filter(|it| it.1).map(|it| *it.0));
+                let writes = names.list(traced.writes.iter().map(|&(register, _)| registers[register]));
+                let unless_empty = |part: String, [before, after]: [&str; 2]| {
+                    if part.is_empty() { part } else { format!("{before}{part}{after}") }
+                };
+                writes + &unless_empty(reads, [" <- ", ""]) + &unless_empty(op.detail(), ["  (", ")"])
             };
             format!("  {:<16}{text}\n", Op::NAMES[op.kind()])
         };
-        let list = |title: &str, list: &[Instruction]| match list {
-            [] => String::new(),
-            _ => format!("{title}\n{}", String::from_iter(list.iter().map(line))),
-        };
 
         let mut text =
-            format!("columns\n  {}\n", all(&mut registers[..code.layout.trail.start].iter().copied()));
-        let scalars = code
-            .inputs
-            .scalars
-            .iter()
-            .map(|((input, when), temp)| format!("  t{:<15}{input:?}{}\n", temp.0, when.suffix()));
-        let vectors = code
-            .inputs
-            .vectors
-            .iter()
-            .map(|((input, when), [temp, ..])| format!("  t{:<15}{input:?}{}\n", temp.0, when.suffix()));
-        text.extend(
-            (!code.inputs.is_empty()).then(|| "inputs\n".into()).into_iter().chain(scalars).chain(vectors),
-        );
-        text += &list("for each instance", &code.instance);
-        text.extend(
-            code.sources.iter().map(|it| list(&format!("launch by emitter {}", it.emitter), &it.launch)),
-        );
-        text.extend(
-            [
-                ("first fill", &code.stagger),
-                ("birth", &code.birth),
-                ("step", &code.step),
-                ("look", &code.look),
-            ]
-            .map(|(title, ops)| list(title, ops)),
-        );
+            format!("columns\n  {}", names.list(registers[..code.layout.trail.start].iter().copied()));
+        match code.layout.trail.len() / 3 {
+            0 => text += "\n",
+            points => text += &format!(", {points} past positions\n"),
+        }
+        let mut section = |title: &str, lines: String| {
+            text.extend((!lines.is_empty()).then(|| format!("{title}\n{lines}")));
+        };
+        let scalars = code.inputs.scalars.iter().map(|&((input, when), it)| (it.0, describe(input), when));
+        let vectors =
+            code.inputs.vectors.iter().map(|&((input, when), it)| (it[0].0, describe3(input), when));
+        let mut inputs = Vec::from_iter(scalars.chain(vectors));
+        inputs.sort_by_key(|&(temp, ..)| temp);
+        let input = |(temp, meaning, when): (usize, String, When)| {
+            format!("  t{temp:<15}{meaning}{}\n", ["", ", midway", ", its change in a second"][when as usize])
+        };
+        section("inputs", inputs.into_iter().map(input).collect());
+        section("for each instance", code.instance.iter().map(line).collect());
+        for source in &code.sources {
+            let parameters = source.parameters.iter().map(|&(index, temp)| {
+                input((temp.0, describe(Input::Parameter(index)) + ", at the birth", When::End))
+            });
+            let lines = parameters.chain(source.launch.iter().map(line));
+            section(&format!("launch by emitter {}", source.emitter), lines.collect());
+        }
+        let lists = [
+            ("first fill", &code.stagger),
+            ("birth", &code.birth),
+            ("step", &code.step),
+            ("look", &code.look),
+        ];
+        lists.into_iter().for_each(|(title, list)| section(title, list.iter().map(line).collect()));
         Some(text)
     }
 }
+
+fn describe_value(value: Value) -> String {
+    match value {
+        Value::Constant(number) => format!("{number}"),
+        Value::Parameter(index) => format!("parameter {index}"),
+    }
+}
+
+fn describe(input: Input) -> String {
+    match input {
+        Input::Timeline { .. } => "time along the timeline".into(),
+        Input::Phase { .. } => "phase of a wave".into(),
+        Input::Parameter(index) => describe_value(Value::Parameter(index)),
+        Input::Length(length) => describe_value(length) + ", as a length in the pool's space",
+        Input::KeptCount => "number of particles to keep".into(),
+        Input::Warm => "0 in a prewarm, else 1".into(),
+        Input::Epoch { period } => format!("periods of {} so far", describe_value(period)),
+        Input::SinceBeat => "time since the last beat".into(),
+        Input::WorldRate => "rate of the world's clock".into(),
+        Input::WorldAhead => "time to the end of the world's step".into(),
+    }
+}
+
+fn describe3(input: Input3) -> String {
+    let node = |node: Option<usize>| node.map_or("the instance".into(), |node| format!("node {node}"));
+    match input {
+        Input3::Point(point) => format!("the point {point}"),
+        Input3::WorldVector(vector, by) => format!("{vector} in the world, times {}", describe_value(by)),
+        Input3::ScaledVector(vector, by) => describe3(Input3::WorldVector(vector, by)) + " and the scale",
+        Input3::Node(index) => format!("origin of {}", node(index)),
+        Input3::NodeInWorld(index) => format!("origin of {}, in the world", node(index)),
+        Input3::AlongNode(index, by) => format!("z axis of node {index}, times {}", describe_value(by)),
+        Input3::AxisInWorld(axis) => format!("{} axis of the pool, in the world", AXES[axis]),
+        Input3::InstanceAxis(axis) => format!("{} axis of the instance", AXES[axis]),
+        Input3::AxisInInstance(axis) => format!("{} axis of the pool, in the instance", AXES[axis]),
+        Input3::Camera => "position of the camera".into(),
+        Input3::Ambient => "ambient colour".into(),
+    }
+}
+
+const AXES: [&str; 4] = ["x", "y", "z", "w"];
 
 /// Each named run of columns: its name, its first column and its width.
 struct Names(Vec<(&'static str, Operand, usize)>);
@@ -114,15 +152,23 @@ impl Names {
             (part < width).then_some((name, (width > 1).then_some(part)))
         });
         match (operand, found.unwrap_or_default()) {
+            (Operand::Constant(number), _) if number.abs() >= 1e6 => (format!("{number:.1e}"), None),
             (Operand::Constant(number), _) => (format!("{number:?}"), None),
             (Operand::Temp(Temp(index)), ("", part)) => (format!("t{}", index - part.unwrap_or(0)), part),
             (_, (name, part)) => (name.into(), part),
         }
     }
 
+    fn list(&self, operands: impl Iterator<Item = Operand>) -> String {
+        let mut names = Vec::from_iter(operands.map(|operand| self.of_vector(operand).0));
+        names.dedup();
+        names.join(", ")
+    }
+
     fn of_part(&self, operand: Operand) -> String {
         match self.of_vector(operand) {
-            (name, Some(part)) => format!("{name}.{}", ["x", "y", "z", "w"][part]),
+            (name, Some(part)) if name == "color" => format!("color.{}", ["r", "g", "b", "a"][part]),
+            (name, Some(part)) => format!("{name}.{}", AXES[part]),
             (name, None) => name,
         }
     }

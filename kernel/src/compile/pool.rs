@@ -19,7 +19,7 @@ pub(crate) struct CompiledPool {
     pub logs: LogKinds,
     /// The emitter that replaces each death at its own instant.
     pub replacer: Option<usize>,
-    /// Whether the host's modules, strides or hits have to be seen to around each move.
+    /// Whether the host's modules, carriers' moves or hits have to be seen to around each move.
     pub is_observed: bool,
     pub custom: HostModules,
     /// The scratch columns that hold a carrier's position and age from before its move.
@@ -38,11 +38,11 @@ pub(crate) struct CompiledPool {
     pub takes_moves: bool,
     /// Whether nothing at all can end a particle's life.
     pub is_immortal: bool,
-    /// The default for an instance.
+    /// The particles that an instance has room for by default.
     pub capacity: u32,
     /// Whether its emitters make particles without being signalled.
     pub runs_by_itself: bool,
-    /// The most orders that one slab can get in its job.
+    /// The most spawn commands that one slab can get in its job.
     pub commands: usize,
     /// The emitter that keeps the pool full.
     pub filler: Option<usize>,
@@ -232,7 +232,7 @@ impl CompiledPool {
     }
 }
 
-/// Its schedules, and its vacancies. Each makes at most one order in a sub-step, as does the host.
+/// Counts an emitter's schedules and its vacancies. Each makes at most one spawn command in a sub-step.
 fn sources_in(emitter: &Emitter) -> usize {
     let (rates, keeps) = ([emitter.rate, emitter.rate_by_distance], emitter.fill || emitter.upkeep.is_some());
     let others = [emitter.volley.is_some(), emitter.upkeep.is_some(), keeps];

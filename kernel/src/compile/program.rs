@@ -52,7 +52,7 @@ pub struct Program(Arc<Compiled>);
 
 /// What a step and a view work from.
 pub(crate) struct Compiled {
-    /// It is for the host's calls and for saves, which go by names. Nothing that steps or draws reads it.
+    /// The source, for the host's calls and for saves, which go by names. Nothing that steps or draws reads it.
     pub effect: Effect,
     pub analysis: Analysis,
     pub emitters: Vec<CompiledEmitter>,
@@ -215,7 +215,7 @@ fn first_pass_end(effect: &Effect, schedules: &[Schedule]) -> Ticks {
 }
 
 impl Compiled {
-    /// It does not check that each pool has a capacity, or that an instance fits in memory.
+    /// Compiles an effect, and does not check that each pool has a capacity, or that an instance fits in memory.
     pub(super) fn new(effect: &Effect, options: &CompileOptions) -> Result<Self, CompileError> {
         let mut effect = effect.clone();
         validate(&mut effect)?;
@@ -383,7 +383,7 @@ fn lane_events(effect: &Effect, pools: &[CompiledPool], flow: &Flow) -> Vec<u32>
 }
 
 fn event_room(effect: &Effect, pools: &[CompiledPool], lane_events: &[u32], blasts: usize) -> u32 {
-    /// For each pool that sends any, as an average is no bound on a few particles.
+    /// The events to spare for each pool that sends any, as an average is no bound on a few particles.
     const SPARE_EVENTS: u64 = 16;
     // A step can hold the end of one pass and the start of the next, and the whole opening.
     let cues_of = |clip: usize| effect.clips[clip].cues.len() as f32;
@@ -469,7 +469,7 @@ impl ListSizes {
         }
     }
 
-    /// Enough for either.
+    /// Sizes that are enough for either.
     pub fn max(self, other: Self) -> Self {
         Self {
             slabs: self.slabs.max(other.slabs),

@@ -209,7 +209,7 @@ fn check(program: &Compiled, index: usize) -> Result<(), Refusal> {
             is_fed || !pool.watchers.is_empty() || pool.family.is_some(),
             "links to another pool or to the host",
         ),
-        (schedules().any(|it| matches!(it.rule, Rule::KeptCount { .. })), "an upkeep"),
+        (schedules().any(|it| matches!(it.rule, Rule::KeptCount { .. })), "a kept count"),
         (
             pool.filler.is_some() && (code.sources.len() > 1 || schedules().count() > 0),
             "other births besides those that keep it full",

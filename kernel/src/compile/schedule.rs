@@ -23,9 +23,9 @@ pub(crate) struct Schedule {
 /// How far one instance has got with a schedule.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Progress {
-    /// Toward the next birth of a rate: see [`births_at_rate`].
+    /// The progress toward the next birth of a rate: see [`births_at_rate`].
     pub carry: f64,
-    /// Those that it has asked for, if its pool [has several sources](crate::program::CompiledPool). It wraps.
+    /// The births that it has asked for, if its pool [has several sources](super::CompiledPool). It wraps.
     pub births: u32,
 }
 
@@ -74,7 +74,7 @@ impl Amount {
 }
 
 impl Schedule {
-    /// Those of one emitter, in the order in which they get room. `timeline` is the effect's.
+    /// The schedules of one emitter, in the order in which they get room. `timeline` is the effect's.
     pub fn all_of(
         effect: &Effect,
         index: usize,
@@ -179,7 +179,7 @@ pub(crate) struct BurstSchedule {
     interval: Ticks,
     /// Firings in one pass.
     per_pass: u64,
-    /// From one pass to the next, if the timeline loops.
+    /// The time from one pass to the next, if the timeline loops.
     period: Option<Ticks>,
     count: u32,
     extra: Interval,
@@ -187,7 +187,7 @@ pub(crate) struct BurstSchedule {
 }
 
 impl BurstSchedule {
-    /// `None` for a burst that never makes anything.
+    /// Returns `None` for a burst that never makes anything.
     pub fn new(burst: &Burst, timeline: Timeline) -> Option<Self> {
         let Burst { count, extra, probability, .. } = *burst;
         let (time, interval) = (to_ticks(burst.time), to_ticks(burst.interval).max(1));
@@ -284,7 +284,7 @@ impl Instants {
         Self { last: to_seconds(last), interval: to_seconds((first - last) / (groups - 1)), together }
     }
 
-    /// All at the start of a sub-step of this length.
+    /// All births at the start of a sub-step of this length.
     pub fn at_start(step: Ticks) -> Self {
         Self::spread(step, step, 1, 1)
     }

@@ -181,7 +181,7 @@ impl<'a> Values<'a> {
         self.call(Function::Chance, [self.column(Column::ID), self.integer(channel.multiplier())])
     }
 
-    /// Those of a particle that is `age` old.
+    /// The clocks of a particle that is `age` old.
     pub fn clocks(&'a self, age: Val<'a>) -> Clocks<'a> {
         Clocks { age, life_fraction: self.call(Function::LifeFraction, [age, self.column(Column::LIFE)]) }
     }

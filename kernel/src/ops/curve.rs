@@ -56,7 +56,7 @@ impl Rescale {
 struct Piece<T, const N: usize> {
     start: T,
     scale: T,
-    /// By power, then by channel.
+    /// The coefficients, by power and then by channel.
     terms: [[T; N]; 4],
 }
 
@@ -163,7 +163,7 @@ impl<const N: usize> Spline<N> {
         sums
     }
 
-    /// A piece is `WIDTH` numbers.
+    /// Finds each piece by a binary search of `rows`, in which one is `WIDTH` numbers.
     #[inline(always)]
     fn search<S: Simd, const WIDTH: usize>(&self, time: Floats<S>) -> Piece<Floats<S>, N> {
         let row = time.simd.search::<WIDTH>(self.rows.as_chunks().0, time);
@@ -241,7 +241,7 @@ pub(crate) struct CompiledCurve<const N: usize> {
     pub knee: Option<Knee<N>>,
     /// The time after which it repeats. A timeline has been wrapped while it was still an integer.
     period: Option<f32>,
-    /// Of each channel, before any change of scale.
+    /// The range of each channel, before any change of scale.
     pub ranges: [Interval; N],
 }
 

@@ -28,15 +28,15 @@ pub trait Module: Send + Sync {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Batch<'a> {
-    /// X, Y and Z.
+    /// The X, Y and Z of each position.
     pub position: [&'a mut [f32]; 3],
-    /// X, Y and Z, in units a second.
+    /// The X, Y and Z of each velocity, in units a second.
     pub velocity: [&'a mut [f32]; 3],
     /// Seconds since birth. Raising it to the life ends that life.
     pub age: &'a mut [f32],
-    /// The age at which each one's life ends.
+    /// The age in seconds at which each particle's life ends.
     pub life: &'a [f32],
-    /// A random number that stays with each.
+    /// A random number that stays with each particle.
     pub id: &'a [u32],
     /// Seconds in the sub-step.
     pub step: f32,
@@ -63,7 +63,7 @@ impl Modules {
         self.0.push((kind.into(), Arc::new(move |data| make(data).map(|module| Box::new(module) as _))));
     }
 
-    /// `None` if one refuses its data.
+    /// Makes a pool's modules, or returns `None` if one refuses its data.
     pub(crate) fn build(&self, customs: &[Custom]) -> Option<HostModules> {
         let made = customs.iter().filter_map(|custom| {
             self.0.iter().rfind(|(kind, _)| *kind == custom.kind).map(|(_, make)| make(&custom.data))
@@ -78,13 +78,13 @@ impl fmt::Debug for Modules {
     }
 }
 
-/// Those of one pool.
+/// The host's modules of one pool.
 pub(crate) struct HostModules(Vec<Box<dyn Module>>);
 
 /// The part of a [`Batch`] that is not columns.
 #[derive(Clone, Copy)]
 pub(crate) struct ModuleCall {
-    /// `None` at birth.
+    /// Seconds in the sub-step, or `None` at birth.
     pub step: Option<f32>,
     pub time: f64,
     pub origin: Vec3,

@@ -14,9 +14,9 @@ const CORE: f32 = 1e-4;
 /// Where movement besides the velocity's is noted.
 #[derive(Clone, Copy)]
 pub(crate) struct Displacement {
-    /// Get the X and Y of its velocity added, for sprites that are aligned to that.
+    /// The columns that sum the X and Y of such velocities, for sprites that are aligned to their motion.
     pub seen: Option<[Column; 2]>,
-    /// Get what rounding takes from it, for the next move to make up.
+    /// The columns that keep what rounding takes from the position, for the next move to make up.
     pub residuals: Option<[Column; 4]>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct DriftMotion {
     pub linear_factor: Operand,
     /// Multiplies the way that the velocity has taken a particle.
     pub speed_factor: Operand,
-    /// Only for a drift that is radial or orbital.
+    /// The middle of a drift that is radial or orbital.
     pub center: Option<[Temp; 3]>,
     pub radial: f32,
     pub orbital: f32,
@@ -192,7 +192,7 @@ pub(crate) struct WrapAround {
     pub camera: [Temp; 3],
     pub size: Vec3,
     pub tail: Option<[Column; 3]>,
-    /// For a pool with a trail, gets how far each particle has jumped. The trail has to jump with it.
+    /// The columns for how far each particle has jumped, if it has a trail that must jump with it.
     pub jump: Option<[Temp; 3]>,
 }
 

@@ -18,14 +18,14 @@ const ATTRACTOR_CORE: f32 = 1e-4;
 pub(crate) struct Midway {
     /// The seconds of the move.
     pub flight: Temp,
-    /// Seconds later still, for an engine that reads at one end of its step.
+    /// Seconds past the middle, for an engine that reads at one end of its step.
     pub shift: f32,
     /// Whether the particles have been moved and aged already.
     pub has_aged: bool,
 }
 
 impl Midway {
-    /// For each register, where its velocity takes it by then.
+    /// For each register, the position in the middle of its move.
     #[inline(always)]
     pub fn positions<S: Simd>(self, block: &Block<'_, S>) -> impl Fn(usize) -> Vec3s<S> {
         let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
@@ -52,7 +52,7 @@ pub(crate) enum Field {
         center: [Temp; 3],
         strength: Temp,
     },
-    /// The phases are in turns.
+    /// Travelling sines and cosines along each axis, with their phases in turns.
     Waves {
         strength: f32,
         turns_per_unit: f32,

@@ -7,7 +7,7 @@ use crate::base::{Floats, Simd, Vec3s};
 use crate::effect::{Space, Value};
 use crate::storage::{Block, Temp};
 
-/// At the end of the sub-step. A part that is `None` changes nothing.
+/// An inner space in an outer one, at the end of the sub-step. A part that is `None` changes nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SpaceFrame {
     pub origin: Option<[Temp; 3]>,
@@ -125,7 +125,7 @@ impl SpaceFrame {
         [self.outer_point(block, i, start) - carried, self.outer_point(block, i, end)]
     }
 
-    /// The velocities are only turned: a surface that moves pushes particles along, and gives them no speed.
+    /// An outer flight in the inner space. Velocities are only turned: a moving surface pushes, and gives no speed.
     #[inline(always)]
     pub fn inner_flight<S: Simd>(&self, block: &Block<'_, S>, i: usize, mut flight: Flight<S>) -> Flight<S> {
         [flight.start, flight.end] = self.inner_ends(block, i, [flight.start, flight.end], flight.seconds);

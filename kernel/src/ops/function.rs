@@ -79,7 +79,7 @@ functions! {
     Add "add" (a, b) in Corners => a + b;
     Sub "sub" (a, b) in Corners => a - b;
     Mul "mul" (a, b) in Corners => a * b;
-    /// With both roundings.
+    /// A product and a sum, each of which is rounded.
     MulAdd "mul_add" (a, b, c) in Corners => a * b + c;
     Lerp "lerp" (from, to, share) in Corners => share * (to - from) + from;
     Min "min" (a, b) in Corners => a.min(b);
@@ -95,7 +95,7 @@ functions! {
     Progress "progress" (x, from, to) in Fixed(Interval::UNIT) => ((x - from) / (to - from)).saturated().snapped();
     Length "length" (x, y) in Custom(|[x, y, ..]| Interval::new(0.0, x.magnitude() + y.magnitude()))
         => (x * x + y * y).sqrt();
-    /// NaN for a vector of zero.
+    /// The radians of a vector, or NaN for one of zero.
     Angle "angle" (x, y) in Fixed(Interval::ANY) => atan2(y, x).snapped();
     /// An id whose draws differ from those of `id`. Both arguments are integers.
     Rehash "rehash" (id, salt) in Fixed(Interval::ANY) => Floats::from_bits(mix_lanes(id.to_bits() + salt.to_bits()));

@@ -32,7 +32,7 @@ impl Operation for CopyVector {
 /// Solves tail′ = gap ÷ lag for a particle that has moved evenly from [`Temp::START`].
 pub(crate) struct Tail {
     pub tail: [Column; 3],
-    /// Seconds.
+    /// Seconds by which the tail lags behind the particle.
     pub lag: Operand,
 }
 
@@ -53,7 +53,7 @@ impl Operation for Tail {
 /// Notes the angle of the velocity in the XY plane, while there is one.
 pub(crate) struct Heading {
     pub heading: Column,
-    /// What is added to the velocity first.
+    /// The velocity of drift and wind, which counts toward the heading.
     pub drift: Option<[Column; 2]>,
 }
 

@@ -1,7 +1,7 @@
 //! Values that belong to an instance and a sub-step, not to the effect.
 //!
-//! A block spans many instances, so each such value reaches a module as a scratch column. The
-//! module then never asks whose lanes it is working on.
+//! A block spans many instances, so each such value reaches an operation as a scratch column. The
+//! operation then never asks whose lanes it is working on.
 
 use alloc::vec::Vec;
 
@@ -79,13 +79,6 @@ pub(crate) enum When {
     Rate,
 }
 
-impl When {
-    /// What a listing adds to an input that is read then.
-    pub fn suffix(self) -> &'static str {
-        ["", ", midway", ", its change in a second"][self as usize]
-    }
-}
-
 /// All the inputs of one pool, and the scratch columns that it has taken.
 #[derive(Default)]
 pub(crate) struct Inputs {
@@ -158,7 +151,7 @@ impl Inputs {
         core::array::from_fn(|column| Temp(self.temps() - N + column))
     }
 
-    /// Scratch columns, from number `first` on, that all modules share. None finds in them what it left.
+    /// Scratch columns, from number `first` on, that all operations share. None finds in them what it left.
     pub fn work<const N: usize>(&mut self, first: usize) -> [Temp; N] {
         while self.work.len() < first + N {
             let [temp] = self.reserve();

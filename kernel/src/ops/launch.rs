@@ -146,15 +146,15 @@ impl Operation for TransformShape {
 /// Turns the direction that is in each velocity by up to half of `spread_turns`, and makes a velocity of it.
 pub(crate) struct LaunchSpeed {
     pub spread_turns: f32,
-    /// The speed is a draw from this, times `scale`, plus `offset`.
+    /// The range of the drawn speed, which is then multiplied by `scale` and has `offset` added.
     pub speed: Interval,
     pub scale: Operand,
     pub offset: Operand,
-    /// A draw from this is added to the velocity.
+    /// The ranges of a drawn velocity that is added.
     pub added: [Interval; 3],
-    /// Get the direction.
+    /// The columns that keep the direction.
     pub axis: Option<[Column; 3]>,
-    /// Gets the direction's angle in the XY plane.
+    /// The column that keeps the direction's angle in the XY plane.
     pub turn: Option<Column>,
 }
 
@@ -192,7 +192,7 @@ impl Operation for LaunchSpeed {
 
 /// Draws each life from the finished id.
 pub(crate) struct BeginLife {
-    /// With `None` it is endless.
+    /// The range of the life in seconds, or `None` if it is endless.
     pub life: Option<Interval>,
     pub shortest: f32,
     /// The columns that start at 0.

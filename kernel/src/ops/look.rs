@@ -19,10 +19,10 @@ pub(crate) struct FusedLook {
     pub angle: Interval,
     pub spin: Interval,
     pub size_curve: CompiledCurve<1>,
-    /// This and `alpha` give what [`pack_bytes`] takes, if the colour is packed.
+    /// The colour curve. If the colour is packed, it and `alpha` give what [`pack_bytes`] takes.
     pub rgb: CompiledCurve<3>,
     pub alpha: CompiledCurve<1>,
-    /// The clock of each of those three, unless it is the life fraction.
+    /// The clock of the size, colour and alpha curves, unless it is the life fraction.
     pub clocks: [Option<Operand>; 3],
     pub columns: LookColumns,
 }
@@ -31,7 +31,7 @@ pub(crate) struct FusedLook {
 pub(crate) struct LookColumns {
     pub size: Column,
     pub angle: Option<Column>,
-    /// Is added to the angle.
+    /// The direction of travel, which is added to the angle.
     pub heading: Option<Column>,
     pub color: ColorColumns,
 }
@@ -93,7 +93,7 @@ impl Operation for FusedLook {
 }
 
 impl FusedLook {
-    /// `curves` takes a register and its life fraction.
+    /// Writes the draw columns. `curves` takes a register and its life fraction.
     #[inline(always)]
     fn fill<S: Simd>(
         &self,
@@ -193,7 +193,7 @@ pub(crate) struct FlipbookFrame {
     pub pace: Operand,
     pub is_per_life: bool,
     pub start: FirstFrame,
-    /// Read only if particles start in turn.
+    /// The column of birth numbers, if particles start in turn.
     pub number: Column,
 }
 

@@ -16,7 +16,7 @@ use crate::storage::{Block, Column, LaneSet, Lanes, Temp};
 /// A few constants and one tight loop over a [`Block`]. The loop is written once: it is compiled for each
 /// instruction set, and [traced](crate::base::Tracer) for its WGSL and its line in a listing.
 pub(crate) trait Operation {
-    /// Mark it `#[inline(always)]`, so that it gets its caller's instruction set.
+    /// Runs the loop. Mark it `#[inline(always)]`, so that it gets its caller's instruction set.
     fn run<S: Simd>(&self, block: &Block<'_, S>, state: &mut BlockState<'_>);
 
     /// Gives what it writes a range, for the bounds of particles that cannot be looked at.
@@ -51,7 +51,7 @@ macro_rules! operations {
         }
 
         impl Op {
-            /// By [`Op::kind`].
+            /// The name of each [`Op::kind`].
             pub const NAMES: &[&str] = &[$($name),*];
 
             #[inline(always)]
@@ -130,7 +130,7 @@ pub(crate) struct BlockState<'a> {
     pub context: &'a Context<'a>,
     /// The lanes that had a particle when the list began.
     pub live: LaneSet,
-    /// Those of them that have died.
+    /// The live lanes whose particles have died since.
     pub dead: LaneSet,
     /// Whether all lanes have the same step, which changes the speed and not the result.
     pub is_even: bool,
@@ -183,7 +183,7 @@ impl Operand {
         }
     }
 
-    /// Those of an operand that is not a constant.
+    /// The column of an operand that is not a constant.
     #[inline(always)]
     pub fn lanes<'a, S: Simd>(self, block: &Block<'a, S>) -> Lanes<'a, S> {
         match self {
@@ -193,7 +193,7 @@ impl Operand {
         }
     }
 
-    /// For a loop that reads too many to keep them all at hand.
+    /// One register of it, for a loop that reads too many operands to keep them all at hand.
     #[inline(always)]
     pub fn at<S: Simd>(self, block: &Block<'_, S>, register: usize) -> Floats<S> {
         match self {

@@ -42,7 +42,7 @@ pub(crate) struct Trajectory {
 /// Where the emitter's origin is in the pool's space.
 #[derive(Clone, Copy)]
 pub(crate) enum Anchor<P> {
-    /// At that of the emitter's own frame.
+    /// At the origin of the emitter's own frame.
     Frame,
     /// The emitter's origin, less that of the pool's node, which takes this path.
     Beside(P),

@@ -21,7 +21,7 @@ pub(crate) const ALONG: Channel = Channel::ShapeA;
 /// Sets each position to a point of a shape, in the emitter's frame.
 pub(crate) struct SampleShape {
     sampler: ShapeSampler,
-    /// Read only by points that are taken in turn.
+    /// The column of birth numbers, for points that are taken in turn.
     number: Column,
     radius: f32,
 }
@@ -72,7 +72,7 @@ enum ShapeSampler {
         radius_squared: Interval,
         turns: Interval,
     },
-    /// Each is the share of the whole area that lies before it, and its corners.
+    /// For each triangle, the share of the whole area that lies before it, and its corners.
     Triangles(Vec<[f32; 10]>),
     Points {
         points: Vec<[f32; 3]>,

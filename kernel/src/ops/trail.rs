@@ -25,7 +25,7 @@ pub(crate) struct TrailClock {
 pub(crate) struct TrailPhase {
     /// The slot that was written last.
     pub newest: usize,
-    /// Periods since then, below 1.
+    /// Periods since the newest sample, below 1.
     pub since: f32,
 }
 

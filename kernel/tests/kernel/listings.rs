@@ -65,7 +65,7 @@ fn what_is_the_same_for_an_instance_is_hoisted_and_what_nothing_reads_is_dropped
             (ramps.width, ramps.stops[1]) = (Ramp::new(gain, gain), unread)
         }));
     };
-    assert_eq!(section("inputs", edit), ["t12 Parameter(0)"]);
+    assert_eq!(section("inputs", edit), ["t12 parameter 0"]);
     assert!(section("for each instance", edit)[0].ends_with("= max(t12, 0.0)"));
     assert!(section("look", edit).iter().all(|line| line.contains("= copy(")));
 }
@@ -79,7 +79,7 @@ fn colliders_surfaces_and_a_sink_are_one_sweep() {
         (pool.surfaces, pool.sink) =
             (vec![Surface::new(Obstruction::Ground)], Some(Sink::new(node, 0.5.into())));
     });
-    assert!(step[3].ends_with("[collider: bounce; ground: kill; ball: absorb]"), "{step:?}");
+    assert!(step[3].ends_with("(collider: bounce; ground: kill; ball: absorb)"), "{step:?}");
     assert_eq!(names(step), ["copy", "copy", "integrate", "sweep"]);
 }
 

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use emberlane::Program;
+use emberlane::{Program, offload::Recipe};
 use emberlane_formats::common::Quoted;
 use serde::Serialize;
 
 use crate::console::{plain, units::bytes};
-use crate::simulation::gpu_refusal;
 
 /// One pool as it was compiled. It displays as a heading with the listing indented under it.
 #[derive(Serialize)]
@@ -32,7 +31,7 @@ impl Explanation {
             name: described.name.clone(),
             capacity: analysed.capacity.unwrap_or(0),
             bytes: analysed.bytes(),
-            gpu_refusal: gpu_refusal(program, pool).map(|why| why.to_string()),
+            gpu_refusal: Recipe::new(program, pool).err().map(|why| why.to_string()),
             listing: program.explain(pool).unwrap_or_default(),
         }))
     }

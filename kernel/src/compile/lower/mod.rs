@@ -43,7 +43,7 @@ pub(crate) struct Code {
     pub inputs: Inputs,
     /// Works out what is the same for all of an instance's particles. It runs whenever the inputs have been filled.
     pub instance: Vec<Instruction>,
-    /// One for each of the pool's emitters, in their order.
+    /// The source of each of the pool's emitters, in their order.
     pub sources: Vec<Source>,
     /// Starts the life of a particle that a link has moved here, in place of a source.
     pub arrive: Vec<Instruction>,

@@ -33,7 +33,7 @@ pub(crate) fn precision<S: Simd>(point: Vec3s<S>) -> Floats<S> {
 /// One turn at finding and answering each lane's next contact.
 #[derive(Clone, Copy)]
 pub(crate) struct Iteration {
-    /// Only in the first does the least depth count. Later it may come of an earlier answer's rounding.
+    /// Whether it is the first turn, in which alone the least depth counts. Later it may come of an earlier answer's rounding.
     pub is_first: bool,
     pub is_last: bool,
     /// Whether the probes have contacts for the flights.
@@ -41,7 +41,7 @@ pub(crate) struct Iteration {
 }
 
 impl Iteration {
-    /// For points whose [`precision`] is `far`.
+    /// The tolerances for points whose [`precision`] is `far`.
     #[inline(always)]
     pub fn slack<S: Simd>(self, far: Floats<S>, margin: Floats<S>) -> Slack<S> {
         let skin = far * if self.is_first { 0.0 } else { ROUNDING };
@@ -66,7 +66,7 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
-    /// In the pool's space.
+    /// One register's whole move, in the pool's space.
     #[inline(always)]
     pub fn flight<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Flight<S> {
         Flight {
@@ -138,20 +138,20 @@ pub(crate) struct Flight<S: Simd> {
 #[derive(Clone, Copy)]
 pub(crate) struct Impact<S: Simd> {
     pub contact: Contact<S>,
-    /// On the surface.
+    /// The point of contact, on the surface.
     pub point: Vec3s<S>,
     pub velocity: Vec3s<S>,
-    /// Seconds from then to the end of the flight.
+    /// Seconds from the contact to the end of the flight.
     pub left: Floats<S>,
 }
 
 /// How the lanes of an [`Impact`] went on.
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome<S: Simd> {
-    /// Those that came from the air, and were not just pressed against the surface.
+    /// The lanes that came from the air, and were not just pressed against the surface.
     pub arrived: Mask<S>,
     pub hopped: Mask<S>,
-    /// Those that have come to lie on it, and lay on nothing else.
+    /// The lanes that have come to lie on the surface, and lay on nothing else.
     pub settled: Mask<S>,
 }
 

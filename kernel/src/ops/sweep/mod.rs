@@ -26,13 +26,13 @@ const LEGS: usize = 3;
 
 /// Corrects the particles whose move ran into something, and notes those that die of it. They have been aged already.
 pub(crate) struct Sweep {
-    /// Of two contacts at one instant, that with the earlier target counts.
+    /// The targets, by their space. Of two contacts at one instant, that with the earlier target counts.
     pub groups: Vec<TargetGroup>,
     pub moves: Moves,
     /// The range that the size at birth is drawn from, and its factor, if any target gives particles a radius.
     pub size: Option<(Interval, Option<Column>)>,
     pub hits: Option<HitColumns>,
-    /// Only if a particle can go on to meet probed scenery after a contact.
+    /// Where flights wait between legs, if a particle can go on to meet probed scenery after a contact.
     pub rest: Option<RestOfFlight>,
 }
 
@@ -147,7 +147,7 @@ impl Sweep {
         }
     }
 
-    /// From the start of this `leg`.
+    /// One register's flight from the start of this `leg`.
     #[inline(always)]
     fn flight<S: Simd>(&self, block: &Block<'_, S>, i: usize, leg: Option<usize>) -> Flight<S> {
         let mut flight = self.moves.flight(block, i);

@@ -17,7 +17,7 @@ pub(crate) struct Probe {
     obstruction: Obstruction,
     /// [`SKIN`] if the particle can go on, and otherwise 0.
     pub skin: f32,
-    /// Where the particle's centre is then.
+    /// The particle's centre at the contact.
     point: [Temp; 3],
     normal: [Temp; 3],
 }

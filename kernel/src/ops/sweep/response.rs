@@ -8,19 +8,19 @@ use crate::storage::{Block, Column, Temp};
 /// One part of the answer to a contact.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ContactOp {
-    /// Keeps those from bouncing that would leave at less than this speed.
+    /// Keeps particles from bouncing that would leave at less than this speed.
     StopSlow { least_speed: f32, restitution: Operand, slide: f32 },
     /// Turns particles back: see [`Flight::rebound`].
     Bounce { restitution: Operand, slide: f32, grazing: f32 },
-    /// Bends those that lie on a hollow wall back onto it, with all their energy.
+    /// Bends particles that lie on a hollow wall back onto it, with all their energy.
     FollowWall(RoundBound),
-    /// Slows those that lie on the surface at each beat, and has each hit use up some of the life.
+    /// Slows particles that lie on the surface at each beat, and has each hit use up some of the life.
     Friction(Friction),
-    /// Notes for the host those that have arrived or been stopped.
+    /// Notes for the host the particles that have arrived or been stopped.
     Report(HitColumns),
-    /// Ends those that have not bounced, this far off the surface. With `None`, one that starts in a solid dies there.
+    /// Kills particles that have not bounced, this far off the surface. With `None`, one that starts in a solid dies there.
     Kill { clearance: Option<f32> },
-    /// Ends them where they are, as if of age.
+    /// Ends particles where they are, as if of age.
     Absorb,
 }
 

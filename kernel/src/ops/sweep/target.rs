@@ -21,7 +21,7 @@ pub(crate) struct Target {
     pub approach: Approach,
     /// Finds the parts of it that only the host knows.
     pub probe: Option<Probe>,
-    /// They act in this order on each particle that meets it.
+    /// The operations that act, in this order, on each particle that meets the target.
     pub responses: Vec<ContactOp>,
 }
 
@@ -45,7 +45,7 @@ pub(crate) enum TargetBody {
         normal: Vec3,
         distance: f32,
     },
-    /// Those of the host's solids that are on any of these layers.
+    /// The host's solids that are on any of these layers.
     Solids {
         layers: u32,
         clock: WorldClock,

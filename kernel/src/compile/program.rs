@@ -105,7 +105,7 @@ pub(crate) struct Compiled {
     pub blasts: usize,
 }
 
-/// What a step needs of an emitter, besides its schedules and its [`Source`].
+/// What a step needs of an emitter, besides its schedules and its [`Source`](super::Source).
 pub(crate) struct CompiledEmitter {
     pub pool: usize,
     pub node: Option<usize>,
@@ -334,6 +334,7 @@ impl Compiled {
         })
     }
 
+    #[cfg(feature = "profiling")]
     pub fn name(&self) -> &str {
         &self.effect.name
     }

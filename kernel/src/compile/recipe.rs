@@ -54,7 +54,7 @@ pub(crate) struct Translated {
     pub values: Vec<f32>,
     /// Where the host's factor on the size is, and then its tint.
     pub style: usize,
-    /// For each source, where its vectors are: [`Path::parts`] of the emitter and of the pool's node, the inherited
+    /// For each source, where its vectors are: `Path::parts` of the emitter and of the pool's node, the inherited
     /// velocity, the host's factor on the speed, and each parameter at the end and the start of the sub-step.
     pub sources: Vec<usize>,
     /// What the bounds of its particles depend on, besides the ranges of its operations.

@@ -58,14 +58,11 @@ pub(crate) fn items_of<'a>(slot: &'a Slot, pages: &'a [Page]) -> impl Iterator<I
     let Slot { program, instance, .. } = slot;
     let is_shown = instance.draw_state != DrawState::Missing && !instance.is_warming();
     let pools = if is_shown { instance.pools.len() } else { 0 };
-    // A pool's runner may hold some of its particles, and its slabs the rest.
-    let halves = usize::from(instance.offloaded_pools > 0);
-    (0..pools << halves).filter_map(move |half| {
-        let (program, pool) = (program.as_ref()?, half >> halves);
+    (0..pools).filter_map(move |pool| {
+        let program = program.as_ref()?;
         let (slabs, mut extent, mut len) = (instance.slabs_of(pool), Extent::default(), 0);
         let mut runs = Runs::Slabs { pages, slabs };
-        if half % 2 < halves {
-            let held = instance.pools[pool].offloaded.as_deref().filter(|held| !held.is_empty())?;
+        if let Some(held) = instance.pools[pool].offloaded.as_deref().filter(|held| !held.is_empty()) {
             (extent, len, runs) = (held.shown.extent, held.capacity as usize, Runs::Offloaded(&held.shown));
         } else {
             for slab in slabs.iter().map(|at| at.get(pages)).filter(|slab| slab.live > 0) {

@@ -99,7 +99,7 @@ functions! {
     Angle "angle" (x, y) in Fixed(Interval::ANY) => atan2(y, x).snapped();
     /// An id whose draws differ from those of `id`. Both arguments are integers.
     Rehash "rehash" (id, salt) in Fixed(Interval::ANY) => Floats::from_bits(mix_lanes(id.to_bits() + salt.to_bits()));
-    /// The draw of an id, from 0 to below 1. The integer `channel` is a [`Channel::multiplier`].
+    /// The draw of an id, from 0 to below 1. The integer `channel` is a `Channel::multiplier`.
     Chance "chance" (id, channel) in Fixed(Interval::UNIT) => chance(id.to_bits() * channel.to_bits());
     /// The draw of an id, uniform from `min` to `max`.
     Random "random" (id, channel, min, max) in Custom(|[.., a, b]| with_rounding(a.min, b.max))

@@ -23,7 +23,8 @@ impl Operation for CopyVector {
         let [x, y, z] = self.to;
         let (from, to) =
             (block.column3(self.from), Lanes3 { x: x.lanes(block), y: y.lanes(block), z: z.lanes(block) });
-        for i in block.registers() {
+        // A plain range is unrolled, which pays in so short a loop.
+        for i in (0..block.register_count()).rev() {
             to.set(i, from.get(i));
         }
     }

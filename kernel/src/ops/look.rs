@@ -139,7 +139,7 @@ impl FusedLook {
     }
 }
 
-/// RGBA8 from channels that have been through [`Rescale::BYTE`], which needs no conversion to integers.
+/// RGBA8 from channels that have been through `Rescale::BYTE`, which needs no conversion to integers.
 #[inline(always)]
 pub(crate) fn pack_bytes<S: Simd>([r, g, b]: [Floats<S>; 3], a: Floats<S>) -> Floats<S> {
     let low = ((r.to_bits() >> 8) & 0xFF) ^ (g.to_bits() & 0xFF00);

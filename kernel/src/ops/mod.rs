@@ -1,5 +1,5 @@
 //! The vector code. An [`Operation`] is a few constants, which `compile` makes from an effect, and one tight loop over a
-//! [`Block`]. `operation.rs` lists them all.
+//! [`Block`](crate::storage::Block). `operation.rs` lists them all.
 
 mod curve;
 mod custom;

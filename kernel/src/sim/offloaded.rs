@@ -7,7 +7,7 @@ use core::mem::{replace, take};
 use glam::Vec3;
 
 use super::{Envelope, Instance};
-use crate::base::{Interval, Path, to_seconds};
+use crate::base::{Interval, Path, WorldError, to_seconds};
 use crate::compile::{Recipe, Source};
 use crate::effect::Space;
 use crate::ops::{Instruction, Operand, Ranges};
@@ -17,8 +17,6 @@ use crate::storage::{Column, Extent, Table, Vector};
 pub(crate) struct Offloaded {
     recipe: Recipe,
     pub capacity: u32,
-    /// Whether the runner gets the births of rates and bursts. Once the pool outgrows it, the slabs do.
-    pub takes_births: bool,
     pub shown: OffloadedView,
     /// The births of the present sub-step, with room for the most that there can be.
     births: Vec<Births>,
@@ -26,7 +24,7 @@ pub(crate) struct Offloaded {
     next_number: u32,
     renumbers: bool,
     /// Seconds until the last particle must have died. `None` while there are none.
-    time_left: Option<f32>,
+    time_left: Option<f64>,
     /// The envelopes of the present period and of the one before it, which was at least a life long.
     envelopes: [Envelope; 2],
     /// The seconds that the present period has lasted.
@@ -52,7 +50,7 @@ pub(crate) struct OffloadedView {
 impl Clone for Offloaded {
     fn clone(&self) -> Self {
         let empty = Self::new(&self.recipe, self.capacity, self.shown.runner.clone());
-        Self { takes_births: self.takes_births, ..empty }
+        Self { renumbers: empty.takes_births(), ..empty }
     }
 }
 
@@ -72,7 +70,7 @@ impl Offloaded {
         Self {
             recipe: recipe.clone(),
             capacity,
-            takes_births: recipe.most_births() > 0,
+
             shown: OffloadedView { runner, mark: 0, extent: Extent::default(), speed: 0.0 },
             births: Vec::with_capacity(recipe.most_births()),
             next_number: 0,
@@ -83,6 +81,20 @@ impl Offloaded {
             is_new: true,
             collider_origin: None,
         }
+    }
+
+    /// Whether rates and bursts feed the pool, and it is not kept full.
+    pub fn takes_births(&self) -> bool {
+        self.recipe.most_births() > 0
+    }
+
+    /// Moves the particles to a runner with `capacity` lanes, if that is more than they have.
+    pub fn grow(&mut self, capacity: u32) -> Result<(), WorldError> {
+        if capacity > self.capacity {
+            self.shown.runner = self.shown.runner.grown(capacity).ok_or(WorldError::OutOfMemory)?;
+            self.capacity = capacity;
+        }
+        Ok(())
     }
 
     /// Whether the pool is sure to have no particles.
@@ -117,8 +129,8 @@ impl Offloaded {
         let fills = instance.is_emitting() && compiled.filler.is_some_and(is_ready);
         let starts_empty = self.is_empty();
         self.time_left = match fills || (replaces && !starts_empty) || !self.births.is_empty() {
-            true => Some(longest_life),
-            false => self.time_left.map(|left| left - seconds).filter(|&left| left > 0.0),
+            true => Some(longest_life.into()),
+            false => self.time_left.map(|left| left - f64::from(seconds)).filter(|&left| left > 0.0),
         };
         if self.is_empty() {
             return self.clear();
@@ -246,6 +258,12 @@ pub trait Runner: Any + Send + Sync {
     /// Returns any number that stands for the state after the sub-step.
     /// [`runner_of`](crate::offload::runner_of) hands it back, so a render thread knows how far to catch up.
     fn run(&self, substep: &Substep<'_>) -> u64;
+
+    /// A runner with `capacity` lanes that takes over this one's particles, counts and marks. Its further lanes are free.
+    /// With `None`, the call that needed the room fails with [`WorldError::OutOfMemory`].
+    fn grown(&self, _capacity: u32) -> Option<Arc<dyn Runner>> {
+        None
+    }
 }
 
 /// What happens to each lane of an offloaded pool, in the order of the fields.

@@ -80,7 +80,7 @@ impl Scheduler<'_, '_> {
     fn command(&mut self, cause: Cause, emitter: u16, pool: u16, count: u64) {
         let state = &mut self.instance.pools[usize::from(pool)];
         state.reopen();
-        if state.offloaded.as_ref().is_some_and(|offloaded| offloaded.takes_births) {
+        if state.offloaded.as_ref().is_some_and(|offloaded| offloaded.takes_births()) {
             return self.offload(cause, emitter, pool, count);
         }
         let mut request =

@@ -82,6 +82,11 @@ impl<'a, S: Simd> Block<'a, S> {
         )
     }
 
+    #[inline(always)]
+    pub fn register_count(&self) -> usize {
+        self.registers
+    }
+
     /// The registers that hold any of these lanes.
     #[inline(always)]
     pub fn registers_of(&self, lanes: &Range<usize>) -> Range<usize> {

@@ -110,9 +110,6 @@ impl World {
         if pool >= instance.pools.len() {
             return Err(WorldError::OutOfRange("pool"));
         }
-        if instance.pools[pool].offloaded.is_some() {
-            return Err(WorldError::Conflict("an offloaded pool cannot grow"));
-        }
         if capacity > MAX_CAPACITY {
             return Err(WorldError::OutOfRange("capacity"));
         }
@@ -124,6 +121,9 @@ impl World {
 
     /// Grows a pool of the instance in the slot with this `index` to at least `capacity`.
     pub(super) fn grow_to(&mut self, index: usize, pool: usize, capacity: u32) -> Result<(), WorldError> {
+        if let Some(offloaded) = &mut self.state.slots[index].instance.pools[pool].offloaded {
+            return offloaded.grow(capacity);
+        }
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
         let missing = capacity.saturating_sub(instance.pools[pool].capacity) as usize;
         if missing == 0 {
@@ -164,10 +164,11 @@ impl World {
         recurs: bool,
     ) -> Result<(), WorldError> {
         let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
-        let (Pool { capacity: stated, capacity_limit, .. }, held) =
-            (&program.effect().pools[pool], instance.pools[pool].capacity);
+        let (Pool { capacity: stated, capacity_limit, .. }, state) =
+            (&program.effect().pools[pool], &instance.pools[pool]);
+        let held = state.offloaded.as_ref().map_or(state.capacity, |offloaded| offloaded.capacity);
         let limit = capacity_limit.unwrap_or(MAX_CAPACITY).min(MAX_CAPACITY);
-        if stated.is_some() || wanted <= held || !self.owns_births(index, pool, wanted.min(limit))? {
+        if stated.is_some() || wanted <= held {
             return Ok(());
         }
         let ample = wanted.max(if recurs { held + held / 2 } else { 0 });
@@ -205,8 +206,7 @@ impl World {
             }
 
             let family = compiled.pools[pool].family.map_or(&alone[..], |family| &compiled.families[family]);
-            let runner = instance.pools[pool].offloaded.as_deref().filter(|offloaded| offloaded.takes_births);
-            let unseen = runner.map_or(0, Offloaded::most_live);
+            let unseen = instance.pools[pool].offloaded.as_deref().map_or(0, Offloaded::most_live);
             let live_in_family = instance.live_in(family, &self.store.pages).max(least);
             let kept = owed.saturating_add(live_in_family).saturating_add(unseen);
             let wanted = match occasion {

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, sync::Arc};
 use super::World;
 use crate::base::{Handle, MAX_CAPACITY, WorldError};
 use crate::compile::Recipe;
-use crate::sim::{Offloaded, Runner, Slot};
+use crate::sim::{Offloaded, RequestedRoom, Runner};
 
 /// Has `runner` hold the recipe's pool of an instance, with `capacity` lanes, from the next step on. The
 /// instance must have been [spawned](crate::Spawn::capacities) with a capacity of 0 for that pool.
@@ -18,9 +18,8 @@ use crate::sim::{Offloaded, Runner, Slot};
 /// | [`restore`](World::restore) | The pool is empty, and one that is kept full fills anew in the next step. This and `checkpoint` allocate. |
 /// | [`swap_program`](World::swap_program) | The new program's pools are all the world's. |
 /// | `save` | A world that loads it has the pool as its own, and empty. |
-/// | [`grow`](World::grow) | Fails. |
+/// | [`grow`](World::grow), and calls that make room for their births | Ask for a [larger runner](Runner::grown). |
 /// | [`emit`](World::emit) | In a pool that is kept full, the births are dropped and counted. |
-/// | Any that would grow a pool with rates or bursts past `capacity` | Later births are the world's own. The view has a second item for the pool while the runner's particles live. |
 ///
 /// # Errors
 /// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range.
@@ -43,9 +42,9 @@ pub fn attach(
     }
     let program = recipe.0.program.compiled();
     pool.offloaded = Some(Box::new(Offloaded::new(recipe, capacity, runner)));
-    pool.requested.is_exact = capacity != recipe.compiled().capacity;
-    let (is_exact, index, instance) =
-        (pool.requested.is_exact, world.index_of(handle)?, world.get_mut(handle)?);
+    let is_exact = capacity != recipe.compiled().capacity;
+    pool.requested = RequestedRoom { capacity: if is_exact { capacity } else { 0 }, is_exact };
+    let (index, instance) = (world.index_of(handle)?, world.get_mut(handle)?);
     instance.offloaded_pools += 1;
     // Its controls may have asked for more room from the start.
     let need = if is_exact { 0 } else { instance.host_ranges.need(recipe.0.pool, program) };
@@ -68,25 +67,5 @@ impl World {
             }
         }
         Ok(())
-    }
-
-    /// Whether a pool's births are the world's, given that it has to hold `wanted` particles. If a runner has
-    /// taken them so far and has too few lanes, the pool gets as many of its own first.
-    pub(super) fn owns_births(&mut self, index: usize, pool: usize, wanted: u32) -> Result<bool, WorldError> {
-        let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else {
-            return Ok(false);
-        };
-        match instance.pools[pool].offloaded.as_deref() {
-            Some(&Offloaded { takes_births: true, capacity, .. }) if wanted > capacity => {
-                self.grow_to(index, pool, capacity)?;
-                let state = &mut self.state.slots[index].instance.pools[pool];
-                state.requested.capacity = capacity;
-                state.offloaded.iter_mut().for_each(|offloaded| offloaded.takes_births = false);
-                Ok(true)
-            }
-            offloaded => {
-                Ok(offloaded.is_none_or(|it| !it.takes_births && program.pool(pool).filler.is_none()))
-            }
-        }
     }
 }

@@ -119,14 +119,14 @@ fn matching_pool(old: &Effect, new: &Effect, pool: usize) -> Option<usize> {
     (0..old.pools.len()).filter(|&other| old.pools[other].name == *name).nth(nth)
 }
 
-/// The room that the host has asked for in each pool of `new`, unless it holds those particles itself.
+/// The room that the host has asked for in each pool of `new`.
 fn requested_room(instance: &Instance, old: &Effect, new: &Effect) -> impl Iterator<Item = RequestedRoom> {
     let has_requested =
         instance.pools.iter().any(|pool| pool.requested.capacity > 0 || pool.requested.is_exact);
     (0..new.pools.len()).map(move |pool| {
         let ours =
             has_requested.then(|| matching_pool(old, new, pool)).flatten().map(|pool| &instance.pools[pool]);
-        ours.filter(|pool| pool.offloaded.is_none()).map_or(RequestedRoom::default(), |pool| pool.requested)
+        ours.map_or(RequestedRoom::default(), |pool| pool.requested)
     })
 }
 

@@ -98,7 +98,7 @@ fn misuse_is_an_error() {
             _ => assert!(matches!(refused, Err(WorldError::Conflict(_))), "{refused:?}"),
         }
     }
-    assert_eq!(world.grow(taken, 0, 99), Err(WorldError::Conflict("an offloaded pool cannot grow")));
+    assert_eq!(world.grow(taken, 0, 99), Err(WorldError::OutOfMemory));
 }
 
 #[test]

@@ -30,6 +30,7 @@ pub(super) fn birth_slots(recipe: &Recipe) -> usize {
     recipe.most_births().max(1)
 }
 
+#[derive(Clone)]
 pub(super) struct Backlog {
     /// The waiting sub-steps, as one record every `stride` words.
     words: Vec<u32>,

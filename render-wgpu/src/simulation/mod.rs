@@ -1,4 +1,4 @@
-//! Simulates dense pools in compute shaders, in the very buffers that the renderer draws from.
+//! Simulates pools in compute shaders, in the very buffers that the renderer draws from.
 
 mod backlog;
 mod ineligible;
@@ -35,7 +35,10 @@ const WORKGROUP_SIZE: u32 = 128;
 ///     }
 /// }
 /// ```
-pub struct Simulator {
+pub struct Simulator(Arc<Shared>);
+
+/// What a simulator's pools need in order to grow.
+struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// Compiled pipelines by their WGSL source, which does not hold an effect's numbers.
@@ -48,13 +51,8 @@ impl Simulator {
     /// A simulator on any device. On one without compute shaders, no pool is eligible.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let (device, queue) = (device.clone(), queue.clone());
-        Self {
-            device,
-            queue,
-            pipelines: Mutex::default(),
-            sorting: OnceLock::new(),
-            residents: Mutex::default(),
-        }
+        let (pipelines, sorting, residents) = Default::default();
+        Self(Arc::new(Shared { device, queue, pipelines, sorting, residents }))
     }
 
     /// For each pool, whether [`Simulator::spawn`] would put it on the GPU, and if not, why.
@@ -84,11 +82,7 @@ impl Simulator {
         spawn.capacities = &capacities;
         let handle = world.spawn(program, spawn)?;
         for plan in plans.iter().flat_map(|(_, plan)| plan) {
-            let resident = Arc::new(Resident::new(self, plan));
-            let mut residents = lock(&self.residents);
-            residents.retain(|earlier| earlier.strong_count() > 0);
-            residents.push(Arc::downgrade(&resident));
-            offload::attach(world, handle, &plan.recipe, plan.capacity, resident)
+            offload::attach(world, handle, &plan.recipe, plan.capacity, Resident::new(&self.0, plan))
                 .inspect_err(|_| _ = world.remove(handle))?;
         }
         Ok(handle)
@@ -97,7 +91,7 @@ impl Simulator {
     /// Sends the GPU all sub-steps that are waiting. A host that draws need not call it, since
     /// [`Renderer::prepare`](crate::Renderer::prepare) sends those of its items.
     pub fn submit(&self) {
-        lock(&self.residents)
+        lock(&self.0.residents)
             .iter()
             .filter_map(Weak::upgrade)
             .for_each(|resident| resident.catch_up(u64::MAX));
@@ -109,13 +103,15 @@ impl Simulator {
         program: &Program,
         spawn: &Spawn<'_>,
     ) -> impl Iterator<Item = (u32, Result<Plan, Ineligible>)> {
-        let limits = self.device.limits();
+        let limits = self.0.device.limits();
         program.capacities().enumerate().map(move |(pool, default)| {
             let capacity = spawn.capacities.get(pool).copied().unwrap_or(default);
             (capacity, Plan::new(program, pool, capacity, &limits))
         })
     }
+}
 
+impl Shared {
     /// The pipeline that advances each lane, and the one that then counts the dropped births.
     fn pipelines(&self, source: String) -> [wgpu::ComputePipeline; 2] {
         let mut pipelines = lock(&self.pipelines);

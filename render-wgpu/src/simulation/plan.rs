@@ -29,7 +29,16 @@ impl Plan {
         limits: &wgpu::Limits,
     ) -> Result<Self, Ineligible> {
         let recipe = Recipe::new(program, pool).map_err(Ineligible::Pool)?;
+        let is_sorted = is_sorted(program.effect(), &program.effect().pools[pool].draw);
+        Self::fit(recipe, is_sorted, capacity, limits)
+    }
 
+    pub fn fit(
+        recipe: Recipe,
+        is_sorted: bool,
+        capacity: u32,
+        limits: &wgpu::Limits,
+    ) -> Result<Self, Ineligible> {
         if !has_compute(limits) {
             return Err(Ineligible::NoCompute);
         }
@@ -50,7 +59,6 @@ impl Plan {
 
         // A dispatch has a row of workgroups for each run, and the sort's has one for each block.
         let groups = u64::from(limits.max_compute_workgroups_per_dimension);
-        let is_sorted = is_sorted(program.effect(), &program.effect().pools[pool].draw);
         if is_sorted {
             let most_sorted = lane_bytes * groups * u64::from(sort::BLOCK) / 2;
             fits("a sorted pool", lane_bytes * u64::from(capacity), limit.min(most_sorted))?;

@@ -18,7 +18,8 @@ impl Simulator {
     /// If a pool is simulated on another device, or this one is lost.
     pub fn read_back(&self, view: View<'_>, frame: &mut Frame) -> Result<(), Error> {
         copy_view(view, frame, |item| {
-            let (resident, mark) = Resident::of(item, &self.device).ok_or_else(|| Error::offloaded(item))?;
+            let (resident, mark) =
+                Resident::of(item, &self.0.device).ok_or_else(|| Error::offloaded(item))?;
             resident.catch_up(mark);
             let mut words = Vec::new();
             for chunk in &resident.chunks {
@@ -30,14 +31,14 @@ impl Simulator {
 
     fn fetch(&self, source: &wgpu::Buffer, words: &mut Vec<u32>) -> Option<()> {
         let readable =
-            buffer(&self.device, "emberlane read back", source.size(), Usage::MAP_READ | Usage::COPY_DST);
+            buffer(&self.0.device, "emberlane read back", source.size(), Usage::MAP_READ | Usage::COPY_DST);
         let (mut encoder, (sender, receiver)) =
-            (self.device.create_command_encoder(&Default::default()), channel());
+            (self.0.device.create_command_encoder(&Default::default()), channel());
         encoder.copy_buffer_to_buffer(source, 0, &readable, 0, None);
         encoder
             .map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |mapped| _ = sender.send(mapped));
-        self.queue.submit([encoder.finish()]);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
+        self.0.queue.submit([encoder.finish()]);
+        self.0.device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
         receiver.recv().ok()?.ok()?;
         words.extend_from_slice(bytemuck::cast_slice(&readable.get_mapped_range(..)));
         Some(())

@@ -1,7 +1,7 @@
 //! One pool of one instance, on the GPU.
 
 use std::any::Any;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use bytemuck::cast_slice;
 use emberlane::draw::{Camera, Item};
@@ -12,15 +12,14 @@ use wgpu::BufferUsages as Usage;
 use super::backlog::{Backlog, LONGEST_BACKLOG};
 use super::plan::{Plan, RUN};
 use super::sort::Sorter;
-use super::{Simulator, WORKGROUP_SIZE, buffer, lock, source, window};
+use super::{Shared, WORKGROUP_SIZE, buffer, lock, source, window};
 use crate::gpu::bind_group;
 use crate::offloaded::Held;
 use crate::records::{Addresses, NONE};
 
 /// A pool's buffers and pipelines. The world and any frames own it, so they go when the instance does.
 pub(crate) struct Resident {
-    pub(super) device: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
+    simulator: Arc<Shared>,
     pipelines: [wgpu::ComputePipeline; 2],
     pub(super) chunks: Vec<Chunk>,
     /// Holds the records that are being sent.
@@ -42,7 +41,8 @@ pub(super) struct Chunk {
 }
 
 impl Resident {
-    pub(super) fn new(simulator: &Simulator, plan: &Plan) -> Self {
+    /// Makes the buffers, and lists the pool with the simulator.
+    pub(super) fn new(simulator: &Arc<Shared>, plan: &Plan) -> Arc<Self> {
         let (device, queue, recipe) = (&simulator.device, &simulator.queue, &plan.recipe);
         let filled = |label, bytes: &[u8], usage| {
             let made = buffer(device, label, bytes.len().max(16) as u64, usage | Usage::COPY_DST);
@@ -54,13 +54,18 @@ impl Resident {
         let backlog_bytes = (backlog.stride() * LONGEST_BACKLOG) as u64;
         let substeps = buffer(device, "emberlane sub-steps", backlog_bytes, Usage::UNIFORM | Usage::COPY_DST);
         let table = filled("emberlane curves", cast_slice(recipe.table()), Usage::STORAGE);
-        let counters = filled("emberlane births", &[0; 8], Usage::STORAGE);
+        let counters = filled("emberlane births", &[0; 8], Usage::STORAGE | Usage::COPY_SRC);
 
         let column_count = recipe.column_count() as u32;
         let chunks = (0..plan.capacity).step_by(plan.chunk_lanes as usize).map(|first| {
             let lanes = plan.chunk_lanes.min(plan.capacity - first);
             let bytes = 4 * u64::from(lanes) * u64::from(column_count);
-            let words = buffer(device, "emberlane particles", bytes, Usage::STORAGE | Usage::COPY_SRC);
+            let words = buffer(
+                device,
+                "emberlane particles",
+                bytes,
+                Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST,
+            );
             let place = filled("emberlane chunk", cast_slice(&[first, lanes]), Usage::UNIFORM);
             let [a, b, c, d] = [&place, &table, &counters, &words].map(wgpu::Buffer::as_entire_binding);
             let resources = [window(&substeps, backlog.record_bytes()), a, b, c, d];
@@ -71,9 +76,8 @@ impl Resident {
             }
         });
         let chunks: Vec<_> = chunks.collect();
-        Self {
-            device: device.clone(),
-            queue: queue.clone(),
+        let resident = Arc::new(Self {
+            simulator: simulator.clone(),
             sorter: plan.is_sorted.then(|| Sorter::new(simulator, plan, &chunks[0].words)),
             pipelines,
             chunks,
@@ -82,14 +86,31 @@ impl Resident {
             backlog: Mutex::new(backlog),
             column_count,
             recipe: recipe.clone(),
-        }
+        });
+        let mut residents = lock(&simulator.residents);
+        residents.retain(|earlier| earlier.strong_count() > 0);
+        residents.push(Arc::downgrade(&resident));
+        resident
+    }
+
+    /// Each run's buffer, the byte at which it starts there, and its bytes in one column.
+    fn runs(&self) -> impl Iterator<Item = (&wgpu::Buffer, u64, u64)> {
+        self.chunks.iter().flat_map(move |Chunk { words, lanes, .. }| {
+            (0..*lanes).step_by(RUN as usize).map(move |before| {
+                (
+                    words,
+                    4 * u64::from(before) * u64::from(self.column_count),
+                    4 * u64::from(RUN.min(lanes - before)),
+                )
+            })
+        })
     }
 
     /// The resident behind an item, if it is on `device`, with the sub-step that the item shows.
     pub fn of<'a>(item: &Item<'a>, device: &wgpu::Device) -> Option<(&'a Self, u64)> {
         let (runner, mark) = runner_of(item)?;
         let resident = (runner as &dyn Any).downcast_ref::<Self>()?;
-        (resident.device == *device).then_some((resident, mark))
+        (resident.simulator.device == *device).then_some((resident, mark))
     }
 
     /// Sends the waiting sub-steps up to `mark`.
@@ -100,8 +121,8 @@ impl Resident {
     fn send(&self, backlog: &mut Backlog, mark: u64) {
         let stride = backlog.stride();
         backlog.take(mark, |records| {
-            self.queue.write_buffer(&self.substeps, 0, records);
-            let mut encoder = self.device.create_command_encoder(&Default::default());
+            self.simulator.queue.write_buffer(&self.substeps, 0, records);
+            let mut encoder = self.simulator.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&Default::default());
             for offset in (0..records.len() as u32).step_by(stride) {
                 pass.set_pipeline(&self.pipelines[0]);
@@ -119,7 +140,7 @@ impl Resident {
                 }
             }
             drop(pass);
-            self.queue.submit([encoder.finish()]);
+            self.simulator.queue.submit([encoder.finish()]);
         });
     }
 
@@ -168,12 +189,12 @@ impl Resident {
         // Another thread's sort must not come between the write of the rounds and their submission.
         let _held = lock(&self.backlog);
         if let Some(sorter) = &self.sorter {
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            sorter.sort(&self.queue, &mut encoder, item, camera, first_number);
+            let mut encoder = self.simulator.device.create_command_encoder(&Default::default());
+            sorter.sort(&self.simulator.queue, &mut encoder, item, camera, first_number);
             for &entry in entries {
                 encoder.copy_buffer_to_buffer(&sorter.numbers, 0, order, 4 * entry as u64, None);
             }
-            self.queue.submit([encoder.finish()]);
+            self.simulator.queue.submit([encoder.finish()]);
         }
     }
 }
@@ -185,8 +206,37 @@ impl Runner for Resident {
             self.send(backlog, u64::MAX);
         }
         if substep.renumbers {
-            self.queue.write_buffer(&self.counters, 0, &[0; 8]);
+            self.simulator.queue.write_buffer(&self.counters, 0, &[0; 8]);
         }
         backlog.push(substep)
+    }
+
+    fn grown(&self, capacity: u32) -> Option<Arc<dyn Runner>> {
+        let Shared { device, queue, .. } = &*self.simulator;
+        let plan = Plan::fit(self.recipe.clone(), self.sorter.is_some(), capacity, &device.limits()).ok()?;
+        let (grown, backlog) = (Self::new(&self.simulator, &plan), &mut *lock(&self.backlog));
+        self.send(backlog, u64::MAX);
+        *lock(&grown.backlog) = backlog.clone();
+
+        // A life below 0 marks a free lane. The queue makes these writes before the copies.
+        let (free, life) = (vec![-1.0_f32; RUN as usize], u64::from(source::column(&self.recipe, "LIFE")));
+        for (words, start, bytes) in grown.runs() {
+            queue.write_buffer(words, start + life * bytes, &cast_slice(&free)[..bytes as usize]);
+        }
+        let mut encoder = device.create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(&self.counters, 0, &grown.counters, 0, None);
+        for ((from, start, bytes), (to, new_start, new_bytes)) in self.runs().zip(grown.runs()) {
+            for column in 0..u64::from(self.column_count) {
+                encoder.copy_buffer_to_buffer(
+                    from,
+                    start + column * bytes,
+                    to,
+                    new_start + column * new_bytes,
+                    bytes,
+                );
+            }
+        }
+        queue.submit([encoder.finish()]);
+        Some(grown)
     }
 }

@@ -8,7 +8,7 @@ use wgpu::BufferBindingType::{Storage, Uniform};
 use wgpu::BufferUsages as Usage;
 
 use super::plan::{Plan, RUN};
-use super::{Simulator, WORKGROUP_SIZE, buffer, compile, source, window};
+use super::{Shared, WORKGROUP_SIZE, buffer, compile, source, window};
 use crate::gpu::bind_group;
 
 /// The entries that one workgroup sorts in its own memory.
@@ -43,7 +43,7 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    pub fn new(simulator: &Simulator, plan: &Plan, words: &wgpu::Buffer) -> Self {
+    pub fn new(simulator: &Shared, plan: &Plan, words: &wgpu::Buffer) -> Self {
         let (device, lanes) = (&simulator.device, plan.capacity);
         let [measure, merge_far, merge_near] = simulator.sorting.get_or_init(|| {
             // The columns that it reads have the same places in every pool.

@@ -20,7 +20,7 @@ use crate::storage::{Attribute, Column, Temp};
 const LONG_LIFE: f32 = 64.0;
 const SLOWEST_TEMPO: f32 = 0.05;
 
-/// The parts of [`Code`] that motion makes.
+/// The parts of [`Code`](super::Code) that motion makes.
 pub(crate) struct MotionLists {
     pub birth: Vec<Instruction>,
     pub weights: Option<Weights>,

@@ -60,7 +60,7 @@ pub(crate) struct Moves {
     pub drag: Operand,
     /// The factor of a drift on the way that the velocity takes a particle.
     pub speed_factor: Operand,
-    /// See [`Inputs::beat`] and [`Inputs::lead`].
+    /// Seconds in a beat. `lead` is that of [`Inputs`](crate::ops::Inputs::lead).
     pub beat: f32,
     pub lead: f32,
 }

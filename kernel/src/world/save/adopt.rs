@@ -290,7 +290,7 @@ impl Checkpoint {
                 let start = self.slabs.len();
                 self.slabs.extend(old.by_ref().take(pool.slabs.len()));
                 if let Some(offloaded) = pool.offloaded.take() {
-                    resize(&mut self.slabs, start, offloaded.capacity.max(pool.capacity));
+                    resize(&mut self.slabs, start, offloaded.capacity);
                     pool.requested.capacity = offloaded.capacity;
                     instance.filled = false;
                 }

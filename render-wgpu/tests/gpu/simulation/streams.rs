@@ -45,26 +45,23 @@ fn a_stopped_stream_finishes_and_starts_again_on_the_gpu() {
 }
 
 #[test]
-fn births_that_outgrow_the_lanes_go_on_on_the_cpu_and_none_is_lost() {
+fn a_pool_grows_on_the_gpu_for_the_births_that_the_host_causes() {
     let Some(mut twins) = Twins::new() else { return };
-    let calls: [&dyn Fn(&mut emberlane::World, _) -> _; 3] = [
+    let calls: [&dyn Fn(&mut emberlane::World, _) -> _; 4] = [
+        &|world, it| world.grow(it, 0, 20_000).and(world.emit(it, 0, 12_000)),
         &|world, it| world.adjust(it, |controls| controls.rate = 3.0),
         &|world, it| world.emit(it, 0, 2000),
         &|world, it| world.restart(it),
     ];
     for call in calls {
-        twins.start(&stream()).step(90).both(call).step(20);
-        assert!(twins.is_offloaded() && twins.rig.world.live() > 200);
-        for steps in [0, 80] {
-            let (close, count) = twins.step(steps).compare("outgrown");
-            assert!(close == count && count > 500);
-        }
-        assert!(!twins.is_offloaded() && twins.rig.world.stats(twins.handle()).unwrap().dropped == 0);
+        twins.start(&stream()).step(90).both(call).step(1).expect_alike("at once").step(20).both(call);
+        twins.step(20).expect_alike("twice").step(80).expect_alike("later");
+        assert_eq!((twins.rig.world.live(), twins.on_cpu.stats(twins.handle()).unwrap().dropped), (0, 0));
     }
 }
 
 #[test]
-fn spare_lanes_keep_a_higher_rate_on_the_gpu() {
+fn a_spawn_can_have_spare_lanes_or_a_higher_rate() {
     let Some(mut twins) = Twins::new() else { return };
     let (program, room) =
         (Program::compile(&stream()).unwrap(), |lanes| with(Spawn::default(), |it| it.capacities = lanes));
@@ -75,7 +72,7 @@ fn spare_lanes_keep_a_higher_rate_on_the_gpu() {
         .expect_alike("faster");
 
     twins.start_program(program, Spawn::default().adjusted(|controls| controls.rate = 3.0)).step(90);
-    assert!(!twins.is_offloaded() && twins.rig.world.live() == twins.on_cpu.live());
+    twins.expect_alike("fast from the start");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{BlockState, Operand, Operation, Ranges};
 use crate::base::{
     Channel, Floats, Interval, ROUGH_SIN_SCALE, Simd, Vec3s, length, mix_lanes, rough_sin, within_box,
 };
-use crate::storage::{Block, Column, Temp};
+use crate::storage::{Block, Column, Row, Temp};
 
 /// Within this distance an attractor's pull fades to nothing, since its direction is undefined.
 const ATTRACTOR_CORE: f32 = 1e-4;
@@ -63,17 +63,15 @@ pub(crate) enum Field {
 
 impl Field {
     #[inline(always)]
-    fn at<S: Simd>(&self, block: &Block<'_, S>, i: usize, position: Vec3s<S>) -> Vec3s<S> {
+    fn at<S: Simd>(&self, row: Row<'_, S>, position: Vec3s<S>) -> Vec3s<S> {
         match *self {
-            Self::Uniform(vector) => block.read3(vector, i),
+            Self::Uniform(vector) => row.read3(vector),
             Self::Attractor { center, strength } => {
-                pull(block.read3(center, i) - position, block.simd.splat(strength))
+                pull(row.read3(center) - position, position.x.simd.splat(strength))
             }
-            Self::Pull { center, strength } => {
-                pull(block.read3(center, i) - position, block.read(strength, i))
-            }
+            Self::Pull { center, strength } => pull(row.read3(center) - position, row.read(strength)),
             Self::Waves { strength, turns_per_unit, sines, cosines } => {
-                let (sine, cosine) = (block.read3(sines, i), block.read3(cosines, i));
+                let (sine, cosine) = (row.read3(sines), row.read3(cosines));
                 let turns = position * turns_per_unit;
                 Vec3s::new(
                     rough_sin(turns.y + sine.x) + rough_sin(turns.z + cosine.x),
@@ -106,9 +104,9 @@ impl Operation for Forces {
         let (total, positions) = (block.temp3(Temp::ACCELERATION), self.midway.positions(block));
         let (constant, fields) = (block.simd.splat3(self.constant), &self.fields[..]);
         for i in block.registers() {
-            let (position, mut sum) = (positions(i), constant);
+            let (position, row, mut sum) = (positions(i), block.row(i), constant);
             for field in fields {
-                sum = sum + field.at(block, i, position);
+                sum = sum + field.at(row, position);
             }
             total.set(i, sum);
         }

@@ -23,8 +23,7 @@ impl Operation for CopyVector {
         let [x, y, z] = self.to;
         let (from, to) =
             (block.column3(self.from), Lanes3 { x: x.lanes(block), y: y.lanes(block), z: z.lanes(block) });
-        // A plain range is unrolled, which pays in so short a loop.
-        for i in (0..block.register_count()).rev() {
+        for i in block.registers() {
             to.set(i, from.get(i));
         }
     }

@@ -82,11 +82,6 @@ impl<'a, S: Simd> Block<'a, S> {
         )
     }
 
-    #[inline(always)]
-    pub fn register_count(&self) -> usize {
-        self.registers
-    }
-
     /// The registers that hold any of these lanes.
     #[inline(always)]
     pub fn registers_of(&self, lanes: &Range<usize>) -> Range<usize> {
@@ -113,12 +108,18 @@ impl<'a, S: Simd> Block<'a, S> {
         self.lanes(&self.scratch, temp.0)
     }
 
-    /// One register of a scratch column. In a loop that picks columns as it goes, this takes one bounds
-    /// check where [`Block::temp`] takes three.
+    /// One register of all the scratch columns.
+    #[inline(always)]
+    pub fn row(&self, register: usize) -> Row<'a, S> {
+        Row(
+            Lanes { simd: self.simd, lead: self.lead, cells: &self.scratch.cells[register..] },
+            self.scratch.stride,
+        )
+    }
+
     #[inline(always)]
     pub fn read(&self, temp: Temp, register: usize) -> Floats<S> {
-        Lanes { simd: self.simd, lead: self.lead, cells: self.scratch.cells }
-            .get(temp.0 * self.scratch.stride + register)
+        self.row(register).read(temp)
     }
 
     /// One register of a stored column, with one bounds check.
@@ -129,8 +130,8 @@ impl<'a, S: Simd> Block<'a, S> {
     }
 
     #[inline(always)]
-    pub fn read3(&self, [x, y, z]: [Temp; 3], register: usize) -> Vec3s<S> {
-        Vec3s::new(self.read(x, register), self.read(y, register), self.read(z, register))
+    pub fn read3(&self, temps: [Temp; 3], register: usize) -> Vec3s<S> {
+        self.row(register).read3(temps)
     }
 
     #[inline(always)]
@@ -141,6 +142,23 @@ impl<'a, S: Simd> Block<'a, S> {
     #[inline(always)]
     pub fn temp3(&self, [x, y, z]: [Temp; 3]) -> Lanes3<'a, S> {
         Lanes3 { x: self.temp(x), y: self.temp(y), z: self.temp(z) }
+    }
+}
+
+/// One register of a block's scratch columns, and the distance between two of them. In a loop that picks columns as it
+/// goes, a read takes one bounds check where [`Block::temp`] takes three.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a, S: Simd>(Lanes<'a, S>, usize);
+
+impl<S: Simd> Row<'_, S> {
+    #[inline(always)]
+    pub fn read(self, temp: Temp) -> Floats<S> {
+        self.0.get(temp.0 * self.1)
+    }
+
+    #[inline(always)]
+    pub fn read3(self, [x, y, z]: [Temp; 3]) -> Vec3s<S> {
+        Vec3s::new(self.read(x), self.read(y), self.read(z))
     }
 }
 

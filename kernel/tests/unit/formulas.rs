@@ -84,7 +84,9 @@ fn any_call<'a>(rng: &mut Rng, nodes: &[Known<'a>], id: Known<'a>) -> Known<'a> 
     match rng.u8(..14) {
         0..=3 => call(rng.choice([Add, Add, Sub, Mul, Mul, Min, Max, Length]).unwrap(), [a, b]),
         4 => call(rng.choice([Copy, Abs, Saturate, Snap]).unwrap(), [a]),
-        5 => call(rng.choice([MulAdd, Lerp, Progress]).unwrap(), [a, b, c]),
+        5 if rng.bool() => call(rng.choice([MulAdd, Lerp]).unwrap(), [a, b, c]),
+        // Folding may change the sign of a zero, which a division would show.
+        5 => call(Progress, [a, call(Snap, [b]), call(Snap, [c])]),
         6 => call(Limit, [a, constant(rng.choice([0.5, 1e15]).unwrap())]),
         7 => call(rng.choice([IfBelow, AgeMidway]).unwrap(), [a, b, c, d]),
         8 => call(Chance, [call(Rehash, [id, integer(rng.u32(..))]), channel]),

@@ -12,6 +12,8 @@ use crate::storage::{Block, Lanes};
 enum RangeRule {
     /// It only rises or only falls along each argument, so its extremes are where all of them are at an end.
     Corners,
+    /// As `Corners`, but its first argument is added and subtracted, so rounding can move a result between the corners.
+    Cancelling,
     Fixed(Interval),
     /// From the ranges of the arguments.
     Custom(fn([Interval; 4]) -> Interval),
@@ -81,7 +83,7 @@ functions! {
     Mul "mul" (a, b) in Corners => a * b;
     /// A product and a sum, each of which is rounded.
     MulAdd "mul_add" (a, b, c) in Corners => a * b + c;
-    Lerp "lerp" (from, to, share) in Corners => share * (to - from) + from;
+    Lerp "lerp" (from, to, share) in Cancelling => share * (to - from) + from;
     Min "min" (a, b) in Corners => a.min(b);
     Max "max" (a, b) in Corners => a.max(b);
     Abs "abs" (x) in Custom(|[x, ..]| Interval::new(x.min.max(-x.max).max(0.0), x.magnitude())) => x.abs();
@@ -146,12 +148,17 @@ impl Function {
             let Interval { min, max } = ranges[argument];
             Portable.lanes(&core::array::from_fn(|lane| if lane >> argument & 1 == 0 { min } else { max }))
         });
+        // Eight lanes hold the corners of three arguments.
+        let widened = |slack: f32| match self.apply(corners).to_array() {
+            values if values.iter().any(|value| value.is_nan()) => Interval::ANY,
+            values => Interval::around(values.into_iter().take(8).flat_map(|it| [it - slack, it + slack])),
+        };
+        let [from, to, share, _] = ranges;
         match self.describe().2 {
-            // Eight lanes hold the corners of three arguments.
-            RangeRule::Corners => match self.apply(corners).to_array() {
-                values if values.iter().any(|value| value.is_nan()) => Interval::ANY,
-                values => Interval::around(values.into_iter().take(8)),
-            },
+            RangeRule::Cancelling if from.min < from.max => {
+                widened((from.magnitude() + to.magnitude()) * (1.0 + share.magnitude()) * 1e-6)
+            }
+            RangeRule::Corners | RangeRule::Cancelling => widened(0.0),
             RangeRule::Fixed(range) => range,
             RangeRule::Custom(range) => range(ranges),
         }

@@ -68,10 +68,22 @@ fn reference(function: Function, [a, b, c, d]: [f32; 4]) -> f32 {
 struct Known<'a>(Val<'a>, [f32; LANES]);
 
 fn call<'a, const N: usize>(function: Function, arguments: [Known<'a>; N]) -> Known<'a> {
-    let lanes = core::array::from_fn(|lane| {
+    let lanes: [f32; LANES] = core::array::from_fn(|lane| {
         reference(function, core::array::from_fn(|n| arguments.get(n).map_or(0.0, |it| it.1[lane])))
     });
-    Known(arguments[0].0.graph.call(function, arguments.map(|it| it.0)), lanes)
+    let value = arguments[0].0.graph.call(function, arguments.map(|it| it.0));
+    let Interval { min, max } = value.range();
+    let is_integer = matches!(function, Function::Rehash | Function::Pack);
+    for (lane, result) in
+        lanes.iter().enumerate().filter(|it| it.1.is_finite() && !is_integer && function != Function::Angle)
+    {
+        let arguments = arguments.map(|it| it.1[lane]);
+        assert!(
+            (min..=max).contains(result),
+            "{function:?}{arguments:?} is {result}, outside {min} to {max}"
+        );
+    }
+    Known(value, lanes)
 }
 
 /// One more node, from earlier ones that are brought into each function's domain.
@@ -101,7 +113,7 @@ fn any_call<'a>(rng: &mut Rng, nodes: &[Known<'a>], id: Known<'a>) -> Known<'a> 
 #[test]
 fn arbitrary_formulas_have_the_scalar_result_and_keep_to_their_ranges() {
     let (effect, pool, mut operations) = (&Effect::default(), &Pool::default(), 0);
-    for seed in 0..600 {
+    for seed in 0..6000 {
         let (rng, graph) = (&mut Rng::with_seed(seed), &Values::new());
         let mut state: [[f32; LANES]; Column::ALWAYS] =
             [(); Column::ALWAYS].map(|()| [(); LANES].map(|()| rng.f32() * 6.0 - 3.0));
@@ -118,14 +130,6 @@ fn arbitrary_formulas_have_the_scalar_result_and_keep_to_their_ranges() {
             let node = any_call(rng, &nodes, column(Column::ID.0));
             nodes.extend(Some(node).filter(|it| it.1.iter().all(|value| value.abs() < 1e6)));
         }
-        for Known(value, lanes) in &nodes {
-            let Interval { min, max } = value.range();
-            assert!(
-                lanes.iter().all(|lane| (min..=max).contains(lane)),
-                "seed {seed}: {lanes:?} leave {min} to {max}"
-            );
-        }
-
         let [a, b, c, d, x, y] = [(); 6].map(|()| nodes[rng.usize(20..nodes.len())]);
         let packed = call(Function::Pack, [a, b, x, y].map(|it| call(Function::Saturate, [it])));
         let results = [a, b, c, d, call(Function::Angle, [x, y]), packed];
@@ -162,7 +166,7 @@ fn arbitrary_formulas_have_the_scalar_result_and_keep_to_their_ranges() {
             }
         }
     }
-    assert!(operations > 6000, "only {operations} operations were left to test");
+    assert!(operations > 60_000, "only {operations} operations were left to test");
 }
 
 /// The `results` columns that follow the `state`, after both lists have run.

@@ -16,7 +16,7 @@ pub struct Profiler {
     /// The source of all times.
     pub clock: Arc<dyn Clock>,
     /// Whether each [`Pass`] is timed, as it is by default. That reads the clock once for each operation
-    /// on every 400 particles. The cost of reading is taken off the passes, but not off the phases and jobs.
+    /// on every 384 particles. The cost of reading is taken off the passes, but not off the phases and jobs.
     pub passes: bool,
     /// The most [`Span`]s kept of one step: 1024 by default. Further spans still count in the times.
     pub most_spans: usize,

@@ -40,6 +40,15 @@ pub(super) struct Chunk {
     group: wgpu::BindGroup,
 }
 
+impl Chunk {
+    /// The word at which each run starts, and its lanes.
+    fn runs(&self, column_count: u32) -> impl Iterator<Item = (u32, u32)> {
+        (0..self.lanes)
+            .step_by(RUN as usize)
+            .map(move |before| (before * column_count, RUN.min(self.lanes - before)))
+    }
+}
+
 impl Resident {
     /// Makes the buffers, and lists the pool with the simulator.
     pub(super) fn new(simulator: &Arc<Shared>, plan: &Plan) -> Arc<Self> {
@@ -95,14 +104,10 @@ impl Resident {
 
     /// Each run's buffer, the byte at which it starts there, and its bytes in one column.
     fn runs(&self) -> impl Iterator<Item = (&wgpu::Buffer, u64, u64)> {
-        self.chunks.iter().flat_map(move |Chunk { words, lanes, .. }| {
-            (0..*lanes).step_by(RUN as usize).map(move |before| {
-                (
-                    words,
-                    4 * u64::from(before) * u64::from(self.column_count),
-                    4 * u64::from(RUN.min(lanes - before)),
-                )
-            })
+        self.chunks.iter().flat_map(|chunk| {
+            chunk
+                .runs(self.column_count)
+                .map(|(start, len)| (&chunk.words, 4 * u64::from(start), 4 * u64::from(len)))
         })
     }
 
@@ -164,11 +169,11 @@ impl Resident {
             trail: NONE,
         };
         let held = |chunk: &Chunk| {
-            let runs = (0..chunk.lanes).step_by(RUN as usize).map(|before| {
-                let (len, mut addresses) = (RUN.min(chunk.lanes - before), columns);
+            let runs = chunk.runs(self.column_count).map(|(start, len)| {
+                let mut addresses = columns;
                 let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut addresses));
                 for column in words.iter_mut().filter(|column| **column != NONE) {
-                    *column = before * self.column_count + *column * len;
+                    *column = start + *column * len;
                 }
                 (len, addresses)
             });

@@ -60,7 +60,7 @@ impl TargetGroup {
         answered
     }
 
-    /// The rounding error of a move that ends at `end` in the targets' space.
+    /// The tolerances for a move that ends at `end` in the targets' space.
     #[inline(always)]
     pub fn slack<S: Simd>(
         &self,
@@ -144,7 +144,7 @@ impl TargetGroup {
         live.without(clear)
     }
 
-    /// The suspects of the effect's colliders. `ends` gives the two ends of a register's move in their space.
+    /// The lanes that miss the effect's colliders. `ends` gives the two ends of a register's move in their space.
     #[inline(always)]
     fn clear_of_obstacles<S: Simd>(
         &self,
@@ -191,7 +191,7 @@ impl TargetGroup {
         clear
     }
 
-    /// The suspects of a group that is in the world, or in the pool's own space.
+    /// The lanes that miss a group that is in the world, or in the pool's own space.
     #[inline(always)]
     fn clear_of_any<S: Simd>(
         &self,

@@ -18,28 +18,26 @@ pub struct Kernel {
 impl Kernel {
     /// Spawns the instances on a grid, each with its own seed, and warms them up.
     pub fn new(workload: Workload, simd: SimdLevel, parallel: bool) -> Self {
-        let compile = |effect| Program::compile(effect).expect("the workload compiles");
-        let groups = workload.effects();
-        let groups: Vec<Vec<_>> =
-            groups.iter().map(|effects| effects.iter().map(compile).collect()).collect();
+        let program = Program::compile(&workload.effect()).expect("the workload compiles");
         let mut config = Config::default();
         config.simd = Some(simd);
         let mut world = World::with_config(&config).expect("the level is available");
         let instances = workload.instances as usize;
         for number in 0..instances {
-            let (group, place) = (
-                &groups[number % groups.len()],
-                Vec3::new((number % 50) as f32, 0.0, (number / 50) as f32) * 4.0,
-            );
-            let program = &group[number / groups.len() % group.len()];
-            world.spawn(program, Spawn::at(place).seeded(number as u64)).expect("there is memory");
+            let place = Vec3::new((number % 50) as f32, 0.0, (number / 50) as f32) * 4.0;
+            world.spawn(&program, Spawn::at(place).seeded(number as u64)).expect("there is memory");
             // Instances that start together also give birth together, and the fastest frame would
             // then be one without births. So they start in a hundred groups, as they would in a game.
             if instances >= 100 && (number + 1) % (instances / 100) == 0 {
-                world.step(if groups.len() > 1 { 0.03 } else { 0.0004 });
+                world.step(0.0004);
             }
         }
-        warmed_up(Self { world, finished: Vec::new(), parallel })
+        warmed_up(Self::of(world, parallel))
+    }
+
+    /// Plays a world as it is.
+    pub fn of(world: World, parallel: bool) -> Self {
+        Self { world, finished: Vec::new(), parallel }
     }
 
     /// The same with every instance asleep.

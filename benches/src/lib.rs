@@ -1,11 +1,13 @@
 //! What is timed: the kernel's workloads, and the baselines that they are measured against.
 
+mod game;
 mod kernel;
 mod rollback;
 mod scalar;
 mod sweep;
 mod workload;
 
+pub use game::{Cast, Game};
 pub use kernel::{Kernel, Turnover};
 pub use rollback::{Memcpy, Rollback};
 pub use scalar::{Curves, ScalarFountain};
@@ -19,6 +21,14 @@ const WARM_UP_FRAMES: u32 = 180;
 
 /// Something that has been warmed up and can be timed frame by frame.
 pub trait Contender: Send {
+    /// The number of unlike frames that it plays again and again.
+    fn frames(&self) -> usize {
+        1
+    }
+
+    /// What comes before each frame, and is not timed.
+    fn prepare(&mut self) {}
+
     /// All the CPU work of one frame.
     fn frame(&mut self);
     /// The particles that a frame's time is divided by.

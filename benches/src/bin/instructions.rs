@@ -9,13 +9,8 @@ use emberlane_benches::{Contender, Kernel, Workload};
 
 const FRAMES: u32 = 30;
 /// Small, as Valgrind is slow, and with no cache to miss a count does not depend on the size.
-const WORKLOADS: [Workload; 5] = [
-    Workload::FOUNTAIN_10K,
-    Workload::SWARM.times(200),
-    Workload::STORM,
-    Workload::CHURN,
-    Workload::MIXED.times(20),
-];
+const WORKLOADS: [Workload; 4] =
+    [Workload::FOUNTAIN_10K, Workload::SWARM.times(200), Workload::STORM, Workload::CHURN];
 
 #[inline(never)]
 fn counted_frames(kernel: &mut Kernel) {

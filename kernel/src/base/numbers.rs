@@ -3,22 +3,35 @@
 use glam::Vec3;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 use super::{MAX_MAGNITUDE, MAX_STATE, MIN_MAGNITUDE, WorldError};
 
 /// 0 for a negligible number, so that no product of inputs is a denormal.
+#[inline]
 pub(crate) fn snap(number: f32) -> f32 {
     if number.abs() < MIN_MAGNITUDE { 0.0 } else { number }
 }
 
 /// Clamps a product of inputs to the range of an input.
+#[inline]
 pub(crate) fn in_range(number: f32) -> f32 {
     snap(number).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
 }
 
 /// Clamps a position or a velocity to [`MAX_STATE`].
+#[inline]
 pub(crate) fn clamped(vector: Vec3) -> Vec3 {
-    vector.map(|part| snap(part).clamp(-MAX_STATE, MAX_STATE))
+    limited(vector, MAX_STATE)
+}
+
+/// [`snap`] for each coordinate, which is then clamped to ±`limit`.
+#[inline(always)]
+pub(crate) fn limited(vector: Vec3, limit: f32) -> Vec3 {
+    let (parts, limit) = (f32x4::from([vector.x, vector.y, vector.z, 0.0]), f32x4::splat(limit));
+    let parts = parts & !parts.abs().simd_lt(f32x4::splat(MIN_MAGNITUDE));
+    let parts = parts.simd_gt(limit).select(limit, parts);
+    Vec3::from_slice(&parts.simd_lt(-limit).select(-limit, parts).to_array())
 }
 
 /// `vector` with its negligible parts as 0, or an error that names it if it is out of range.
@@ -39,6 +52,7 @@ pub(crate) fn checked_amount(number: f32, name: &'static str) -> Result<f32, Wor
 }
 
 /// A vector's length through `libm`, whatever maths the host has chosen for `glam`.
+#[inline]
 pub(crate) fn length(vector: Vec3) -> f32 {
     libm::sqrtf(vector.dot(vector))
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{MAX_MAGNITUDE, MIN_MAGNITUDE, WorldError, checked, length, snap};
+use super::{MAX_MAGNITUDE, MIN_MAGNITUDE, WorldError, checked, length, limited, snap};
 
 /// A transform in plain `Vec3`s, whose arithmetic is the same on every platform.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,10 +24,12 @@ impl Pose {
         Ok(Self { axes: [x?, y?, z?], origin: origin? })
     }
 
+    #[inline]
     pub fn world_vector(&self, local: Vec3) -> Vec3 {
         self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
     }
 
+    #[inline]
     pub fn world_point(&self, local: Vec3) -> Vec3 {
         self.origin + self.world_vector(local)
     }
@@ -48,8 +50,9 @@ impl Pose {
     }
 
     /// The mean length of its axes, without Z if `flat`.
+    #[inline]
     pub fn mean_scale(&self, flat: bool) -> f32 {
-        let [x, y, z] = self.axes.map(length);
+        let (x, y, z) = (length(self.axes[0]), length(self.axes[1]), length(self.axes[2]));
         if flat { (x + y) / 2.0 } else { (x + y + z) / 3.0 }
     }
 
@@ -60,6 +63,10 @@ impl Pose {
         } else if share >= 1.0 {
             return other;
         }
+        let origin = limited(self.origin + (other.origin - self.origin) * share, f32::INFINITY);
+        if self.axes == other.axes {
+            return Self { origin, ..self };
+        }
         let axes = [0, 1, 2].map(|axis| {
             // A straight line between two directions cuts the corner, so restore the length.
             let (from, to) = (self.axes[axis], other.axes[axis]);
@@ -67,7 +74,7 @@ impl Pose {
             let wanted = length(from) + (length(to) - length(from)) * share;
             (between * (wanted / length(between).max(MIN_MAGNITUDE))).map(snap)
         });
-        Self { axes, origin: (self.origin + (other.origin - self.origin) * share).map(snap) }
+        Self { axes, origin }
     }
 
     pub fn to_affine(self) -> Affine3A {
@@ -91,17 +98,20 @@ pub(crate) struct Path {
 }
 
 impl Path {
+    #[inline]
     pub fn still(pose: Pose) -> Self {
         Self { to: pose, from: pose, ..Self::default() }
     }
 
     /// The path from the end of this one to `target`, in `seconds`.
+    #[inline]
     pub fn toward(&self, target: Pose, seconds: f32) -> Self {
         let turns = target.axes != self.to.axes;
         Self { per_second: 1.0 / seconds, ahead: 0.0, turns, to: target, from: self.to }
     }
 
     /// The pose this many seconds before the end of the sub-step.
+    #[inline]
     pub fn before_end(&self, seconds: f32) -> Pose {
         if self.is_moving() {
             self.to.toward(self.from, seconds * self.per_second + self.ahead)
@@ -118,6 +128,7 @@ impl Path {
         [a, b, c, end, x, y, z, start, Vec3::new(self.per_second, self.ahead, 0.0)]
     }
 
+    #[inline]
     pub fn is_moving(&self) -> bool {
         self.per_second > 0.0
     }

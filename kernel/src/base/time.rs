@@ -32,10 +32,12 @@ pub(crate) fn step_ticks(seconds: f32) -> Ticks {
     if seconds.is_finite() && seconds > 0.0 { to_ticks(seconds.min(MAX_STEP_SECONDS)) } else { 0 }
 }
 
+#[inline]
 pub(crate) fn to_seconds(ticks: Ticks) -> f32 {
     to_precise_seconds(ticks) as f32
 }
 
+#[inline]
 pub(crate) fn to_precise_seconds(ticks: Ticks) -> f64 {
     ticks as f64 * (1.0 / TICKS_PER_SECOND)
 }
@@ -83,10 +85,16 @@ pub(crate) struct Substeps {
 
 impl Substeps {
     /// Equal parts of one step.
+    #[inline]
     pub fn of_step(step: Ticks, limits: SubstepLimits) -> Self {
         if step <= limits.usual {
-            return Self { leap: 0, rest: step, length: step };
+            Self { leap: 0, rest: step, length: step }
+        } else {
+            Self::of_long_step(step, limits)
         }
+    }
+
+    fn of_long_step(step: Ticks, limits: SubstepLimits) -> Self {
         let parts = step.div_ceil(limits.usual).min(MAX_SUBSTEPS.into()).max(step.div_ceil(limits.longest));
         Self::bounded(step, step.div_ceil(parts), MAX_SUBSTEPS, limits)
     }
@@ -117,6 +125,7 @@ impl Substeps {
         Self { length: length.max(leaping.rest.div_ceil(u64::from(most) - 1)), ..leaping }
     }
 
+    #[inline]
     pub fn remaining(&self) -> Ticks {
         self.leap + self.rest
     }

@@ -5,7 +5,7 @@ use alloc::{vec, vec::Vec};
 use glam::{Quat, Vec3};
 
 use super::Bends;
-use crate::base::{Interval, MIN_MAGNITUDE, Ticks, snap, to_ticks};
+use crate::base::{Interval, MIN_MAGNITUDE, Ticks, limited, snap, to_ticks};
 use crate::effect::{Clip, Effect, Key, Segment, Track, Value};
 
 /// Straight lines that stand in for one cubic segment in an area.
@@ -59,6 +59,7 @@ impl ClipTiming {
     }
 
     /// A parameter's keys in `clip`, which this was made from.
+    #[inline]
     pub fn keys_of<'a>(&self, clip: &'a Clip, parameter: usize) -> Option<&'a [Key]> {
         let found = self.parameters.binary_search_by_key(&parameter, |&(known, _)| known).ok()?;
         if let Track::Parameter(_, keys) = &clip.tracks[self.parameters[found].1] { Some(keys) } else { None }
@@ -198,7 +199,7 @@ impl Keyed for f32 {
 
 impl Keyed for Vec3 {
     fn toward(self, other: Self, share: f32) -> Self {
-        (self + (other - self) * share).map(snap)
+        limited(self + (other - self) * share, f32::INFINITY)
     }
 }
 
@@ -229,6 +230,7 @@ pub(crate) fn normalized(rotation: Quat) -> Quat {
     if length > 0.0 { Quat::from_array([x, y, z, w].map(|part| snap(part / length))) } else { Quat::IDENTITY }
 }
 
+#[inline]
 pub(crate) fn sample<T: Keyed>(keys: &[Key<T>], time: f32) -> T {
     let reached = keys.partition_point(|key| key.time <= time);
     match (reached.checked_sub(1), keys.get(reached)) {
@@ -252,6 +254,9 @@ fn between<T: Keyed>(key: &Key<T>, next: &Key<T>, time: f32) -> T {
 pub(crate) fn positive_area(keys: &[Key], from: f64, to: f64) -> f64 {
     let (first, last) = (&keys[0], &keys[keys.len() - 1]);
     let held = |value: f32, seconds: f64| f64::from(value.max(0.0)) * seconds.max(0.0);
+    if from >= last.time.into() {
+        return held(last.value, to - from);
+    }
     let mut area = held(first.value, to.min(first.time.into()) - from)
         + held(last.value, to - from.max(last.time.into()));
 

@@ -47,7 +47,7 @@ impl Bends {
     pub fn in_clip(&self, clip: usize, time: Ticks) -> Option<Ticks> {
         let (widest, now) = (self.widest?, to_seconds(time));
         let ends = self.clips[clip].iter().filter_map(|turning| turning.time_of(turning.at(now) + widest));
-        ends.map(|end| to_ticks(end).saturating_sub(time)).min()
+        ends.reduce(f32::min).map(|end| to_ticks(end).saturating_sub(time))
     }
 
     /// How long a sub-step may be while an instance's axes go `from` some `to` others, `per_second` of the way a second.

@@ -12,6 +12,7 @@ mod pool;
 mod program;
 mod recipe;
 mod schedule;
+mod skeleton;
 mod values;
 
 pub use analysis::*;
@@ -24,4 +25,5 @@ pub(crate) use pool::*;
 pub use program::*;
 pub use recipe::*;
 pub(crate) use schedule::*;
+pub(crate) use skeleton::*;
 pub(crate) use values::*;

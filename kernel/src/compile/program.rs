@@ -6,7 +6,8 @@ use core::fmt;
 use glam::Mat3;
 
 use super::{
-    Analysis, Animation, Code, CompiledPool, Flow, Graph, HostLoad, Schedule, Setting, covered_values,
+    Analysis, Animation, Code, CompiledPool, Flow, Graph, HostLoad, Schedule, Setting, Skeleton,
+    covered_values,
 };
 use crate::base::{
     EVENT_SECONDS, Interval, MAX_CAPACITY, MAX_EVENTS, MAX_INSTANCE_BYTES, MAX_SUBSTEPS, SubstepLimits,
@@ -68,6 +69,7 @@ pub(crate) struct Compiled {
     /// For each emitter, the schedules that its carriers run.
     pub carried: Vec<Vec<Schedule>>,
     pub animation: Animation,
+    pub skeleton: Skeleton,
     /// The pools, each after all that feed it. Those on or after a cycle are left out.
     pub parents_first: Vec<usize>,
     /// Each pool of carriers whose children follow them, with the children's pool. It comes after the one that feeds it.
@@ -197,10 +199,12 @@ impl Program {
         Arc::strong_count(&self.0)
     }
 
+    #[inline]
     pub(crate) fn compiled(&self) -> &Compiled {
         &self.0
     }
 
+    #[inline]
     pub(crate) fn pool(&self, index: usize) -> &CompiledPool {
         &self.0.pools[index]
     }
@@ -293,6 +297,7 @@ impl Compiled {
                 basis: effect.basis(),
             },
             key: options.key.clone(),
+            skeleton: Skeleton::new(&effect, &pools),
             basis: Basis::of(&effect),
             room: ListSizes::of(&effect, &pools, schedules.len()),
             first_pass_end,

@@ -137,7 +137,10 @@ impl<'a> Values<'a> {
     fn simplified(&'a self, function: Function, [a, b, c, d]: [Val<'a>; 4]) -> Option<Val<'a>> {
         let (is, [x, y]) =
             (|value: Val<'_>, number| value.as_constant() == Some(number), [a, b].map(Val::range));
-        let is_snapped = matches!(a.entry().node, ValueNode::Call(Function::Snap | Function::Limit, _));
+        let is_snapped = matches!(
+            a.entry().node,
+            ValueNode::Call(Function::Snap | Function::Limit | Function::LifeFraction, _)
+        );
         Some(match function {
             Function::Add | Function::Sub if is(b, 0.0) => a,
             Function::Add if is(a, 0.0) => b,
@@ -145,6 +148,7 @@ impl<'a> Values<'a> {
             Function::Mul if is(b, 1.0) => a,
             Function::Mul if is(a, 1.0) => b,
             Function::Lerp if a == b => a,
+            Function::Progress if is_snapped && is(b, 0.0) && is(c, 1.0) && x.min >= 0.0 && x.max <= 1.0 => a,
             Function::Max if x.min >= y.max => a,
             Function::Min if x.max <= y.min => a,
             Function::Saturate if x.min >= 0.0 && x.max <= 1.0 => a,

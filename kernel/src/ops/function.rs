@@ -66,7 +66,7 @@ macro_rules! functions {
                         let [$($argument,)* ..] = self.arguments;
                         unswitched!(block, ($($argument)*), for i in block.registers() {
                             $(let $argument = $argument(i);)*
-                            result.prefetch(i);
+
                             result.set(i, $formula);
                         })
                     })*
@@ -175,7 +175,11 @@ pub(crate) struct Arithmetic {
 impl Operation for Arithmetic {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        self.fill(block, self.result.lanes(block));
+        let result = self.result.lanes(block);
+        if matches!(self.result, Operand::Column(_)) && block.prefetches() {
+            block.registers().for_each(|i| result.prefetch(i));
+        }
+        self.fill(block, result);
     }
 
     fn bound(&self, ranges: &mut Ranges) {

@@ -165,6 +165,17 @@ impl Inputs {
         self.scalars.iter().map(|&(_, temp)| temp).chain(self.vectors.iter().flat_map(|&(_, temps)| temps))
     }
 
+    /// The nodes that the inputs follow, with the pool's own.
+    pub fn nodes(&self) -> impl Iterator<Item = usize> {
+        let followed = self.vectors.iter().filter_map(|&((input, _), _)| match input {
+            Input3::Node(node) | Input3::NodeInWorld(node) => node,
+            Input3::AlongNode(node, _) => Some(node),
+            _ => None,
+        });
+        followed.chain(self.node)
+    }
+
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.scalars.is_empty() && self.vectors.is_empty()
     }

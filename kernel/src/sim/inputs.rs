@@ -1,27 +1,33 @@
 //! Works out the [`Inputs`] of one instance's sub-step.
 
 use core::f64::consts::TAU;
-use core::ops::Range;
 
 use glam::Vec3;
 
 use super::{Instance, Placement};
-use crate::base::{Pose, Ticks, clamped, in_range, mix, snap, step_ticks, to_precise_seconds, to_seconds};
+use crate::base::{
+    MAX_MAGNITUDE, Pose, Ticks, clamped, in_range, limited, mix, snap, step_ticks, to_precise_seconds,
+    to_seconds,
+};
 use crate::effect::{Space, Value};
 use crate::ops::{Input, Input3, Inputs, When};
 use crate::scenery::Scenery;
-use crate::storage::Table;
+use crate::storage::Temp;
 
 impl Inputs {
-    /// Writes one instance's input values into these `lanes` of the scratch columns.
+    /// Gives `write` the scratch column and the value of each of one instance's inputs.
     #[inline(always)]
-    pub fn fill(&self, scratch: &mut Table<'_>, lanes: Range<usize>, instance: &Instance, scenery: &Scenery) {
+    pub fn fill(&self, instance: &Instance, scenery: &Scenery, mut write: impl FnMut(Temp, f32)) {
         let midway = (instance.step as i64 - self.engine_step.unwrap_or(0) as i64) / 2;
         for &((input, when), temp) in &self.scalars {
             let moment = InstanceAt { instance, ago: if when == When::Midway { midway } else { 0 } };
-            scratch.column_mut(temp)[lanes.clone()].fill(snap(self.value(input, moment)));
+            let value = match input {
+                Input::Parameter(index) => moment.given(Value::Parameter(index)),
+                _ => self.value(input, moment),
+            };
+            write(temp, snap(value));
         }
-        let moves = instance.step > 0 && (instance.path.is_moving() || instance.rig.moving);
+        let moves = instance.step > 0 && (instance.path.is_moving() || instance.rig.nodes.moving);
         for &((input, when), temps) in &self.vectors {
             let at = |ago| self.vector(input, InstanceAt { instance, ago }, scenery);
             let vector = match when {
@@ -30,7 +36,7 @@ impl Inputs {
                 _ => at(if when == When::Midway { midway } else { 0 }),
             };
             for (temp, coordinate) in temps.into_iter().zip(clamped(vector).to_array()) {
-                scratch.column_mut(temp)[lanes.clone()].fill(coordinate);
+                write(temp, coordinate);
             }
         }
     }
@@ -38,9 +44,10 @@ impl Inputs {
     fn value(&self, input: Input, moment: InstanceAt<'_>) -> f32 {
         let (InstanceAt { instance, ago }, beat) = (moment, self.beat());
         let given = |value: Value| moment.given(value);
-        let has_history =
-            matches!(instance.placement, Placement::Settled | Placement::Moved) && !instance.is_prewarm_step;
-        let world_rate = || if has_history { 1.0 / instance.time_scale } else { 0.0 };
+        let has_history = || {
+            matches!(instance.placement, Placement::Settled | Placement::Moved) && !instance.is_prewarm_step
+        };
+        let world_rate = || if has_history() { 1.0 / instance.time_scale } else { 0.0 };
         match input {
             Input::Timeline { period } => {
                 to_seconds(self.timeline.position(instance.elapsed().saturating_add_signed(-ago)) % period)
@@ -85,10 +92,13 @@ impl Inputs {
                 let origin = self.origin(instance);
                 [0, 1, 2].map(|axis| (f64::from(fixed[axis]) + origin[axis]) as f32).into()
             }
-            Input3::WorldVector(world, factor) => vector((world * moment.given(factor)).map(in_range)),
-            Input3::ScaledVector(world, factor) => {
-                vector((world * moment.given(factor) * instance.path.to.mean_scale(false)).map(in_range))
+            Input3::WorldVector(world, factor) => {
+                vector(limited(world * moment.given(factor), MAX_MAGNITUDE))
             }
+            Input3::ScaledVector(world, factor) => vector(limited(
+                world * moment.given(factor) * instance.path.to.mean_scale(false),
+                MAX_MAGNITUDE,
+            )),
             Input3::Node(node) => point(moment.pose(node).origin),
             Input3::NodeInWorld(node) => self.basis.in_world(moment.pose(node).origin),
             Input3::AlongNode(node, length) => vector(moment.pose(Some(node)).axes[2] * moment.given(length)),
@@ -123,6 +133,7 @@ struct InstanceAt<'a> {
 }
 
 impl InstanceAt<'_> {
+    #[inline]
     fn given(self, value: Value) -> f32 {
         let Self { instance: Instance { rig, step, .. }, ago } = self;
         match value {

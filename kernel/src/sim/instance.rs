@@ -48,14 +48,26 @@ impl Slot {
     pub fn prefetch_after(slots: &[Self], index: usize, whole: bool) {
         prefetch::far(slots.as_ptr().wrapping_add(index + 12));
         let is_wanted = |slot: &&Self| whole || !slot.instance.is_asleep();
+        let is_animated = |slot: &Self| slot.program.as_ref().is_some_and(|it| it.compiled().is_animated);
         if let Some(slot) = slots.get(index + 8).filter(is_wanted) {
-            let bytes = if whole { size_of::<Self>() } else { offset_of!(Self, instance.path) + 1 };
-            prefetch::lines(slot, bytes.div_ceil(64));
+            let is_plain = !whole && slot.instance.placement == Placement::Settled && !is_animated(slot);
+            if is_plain {
+                prefetch::lines(slot, offset_of!(Self, instance.path) / 64 + 1);
+            } else {
+                prefetch::whole(slot);
+            }
         }
-        if let Some(Self { instance, .. }) = slots.get(index + 3).filter(is_wanted) {
+        if let Some(slot @ Self { instance, .. }) = slots.get(index + 3).filter(is_wanted) {
             prefetch::near(instance.slabs.as_ptr());
             prefetch::near(instance.progress.as_ptr());
             prefetch::near(instance.pools.as_ptr());
+            if instance.pools.len() > 1 {
+                prefetch::whole(&instance.progress[..]);
+                prefetch::whole(&instance.pools[..]);
+            }
+            if is_animated(slot) {
+                instance.rig.prefetch(whole || instance.placement == Placement::Moved);
+            }
         }
     }
 }
@@ -241,6 +253,14 @@ impl PoolState {
 }
 
 impl Instance {
+    /// Starts to fetch what a job reads of it.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch::lines(self, 2);
+        prefetch::lines(&self.launch_speed, 2);
+        prefetch::lines(&self.rig, 2);
+    }
+
     /// Copies `other` into this instance's memory, all but the list of slabs.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
@@ -298,6 +318,7 @@ impl Instance {
         self.clock - self.started_at
     }
 
+    #[inline]
     pub fn slabs_of(&self, pool: usize) -> &[SlabRef] {
         let slabs = &self.pools[pool].slabs;
         &self.slabs[slabs.start as usize..slabs.end as usize]
@@ -306,12 +327,12 @@ impl Instance {
     /// The path of a node in this sub-step, or of the instance itself for `None`.
     #[inline(always)]
     pub fn path_of(&self, node: Option<usize>) -> &Path {
-        node.map_or(&self.path, |node| &self.rig.joints[node].path)
+        node.map_or(&self.path, |node| &self.rig.nodes.joints[node].path)
     }
 
     /// Where a node is drawn. For `None`, where the host has last put the instance.
     pub fn pose_of(&self, node: Option<usize>) -> Pose {
-        node.map_or(self.target, |node| self.rig.joints[node].path.to)
+        node.map_or(self.target, |node| self.rig.nodes.joints[node].path.to)
     }
 
     /// The transform from a pool's space to the world.
@@ -325,8 +346,9 @@ impl Instance {
     }
 
     /// Whether the host has bound the node that an emitter waits for. True if it waits for none.
+    #[inline]
     pub fn is_ready(&self, waits_for: Option<usize>) -> bool {
-        waits_for.is_none_or(|node| self.rig.joints[node].binding.is_some())
+        waits_for.is_none_or(|node| self.rig.nodes.joints[node].binding.is_some())
     }
 
     /// Whether deaths are replaced now, in a pool that is kept full or has a kept count.
@@ -335,6 +357,7 @@ impl Instance {
         self.is_emitting() && !self.pools[pool].lapsed
     }
 
+    #[inline]
     pub fn live_in(&self, pools: &[usize], pages: &[Page]) -> u32 {
         self.slabs_of_all(pools).map(|at| u32::from(at.get(pages).live)).fold(0, u32::saturating_add)
     }
@@ -443,7 +466,7 @@ impl Instance {
         (self.prewarm_allowance, self.path.per_second) = (prewarm_allowance, 0.0);
         if dt > 0 && own_dt == 0 {
             // The camera and the bindings may move on meanwhile.
-            self.rig.jumped = true;
+            self.rig.nodes.jumped = true;
         }
         if self.placement == Placement::Moved {
             if self.is_warming() || (dt > 0 && own_dt == 0) {
@@ -624,15 +647,8 @@ impl Instance {
         let mut copy = Self::default();
         copy.copy_from(self);
         let step = self.sleep_debt + self.prewarm.remaining() + self.queued.remaining();
-        let pose = self.target;
-        let rig_step = RigStep {
-            step,
-            poses: [pose; 2],
-            instance_moves: false,
-            camera: pose.origin,
-            share: 1.0,
-            raise: &mut |_, _| {},
-        };
+        let (path, camera) = (&Path::still(self.target), program.basis.in_world(self.target.origin));
+        let rig_step = RigStep { step, later: 0, path, camera, raise: &mut |_, _| {} };
         copy.rig.advance(program, rig_step);
         copy.clock = copy.clock.saturating_add(step);
         copy.end_after_closing();
@@ -671,7 +687,7 @@ impl Instance {
         if self.sleep_debt > 0 {
             let time = (take(&mut self.sleep_debt) + take(&mut self.queued).remaining()).min(LONGEST_STEP);
             self.queue(Substeps::of_catch_up(time, program.substep_limits));
-            self.rig.jumped = true;
+            self.rig.nodes.jumped = true;
         }
     }
 
@@ -721,7 +737,7 @@ impl Instance {
     }
 
     pub fn jump_to(&mut self, pose: Pose) {
-        (self.target, self.path, self.rig.jumped) = (pose, Path::still(pose), true);
+        (self.target, self.path, self.rig.nodes.jumped) = (pose, Path::still(pose), true);
         if self.placement == Placement::Moved {
             self.placement = Placement::Settled;
         }
@@ -729,11 +745,11 @@ impl Instance {
 
     /// Brings the nodes up to date after a jump that no sub-step follows.
     pub fn place_nodes(&mut self, program: &Compiled, camera: Vec3) {
-        if program.is_animated && (self.rig.jumped || self.rig.rearranged) {
-            let has_jumped = self.rig.jumped;
-            self.rig.place(program.nodes(), self.path.to, program.basis.own(camera));
+        if program.is_animated && (self.rig.nodes.jumped || self.rig.nodes.rearranged) {
+            let has_jumped = self.rig.nodes.jumped;
+            self.rig.nodes.place(program, self.path.to, program.basis.own(camera));
             // The camera and the bindings may yet change before the next sub-step.
-            self.rig.jumped = has_jumped;
+            self.rig.nodes.jumped = has_jumped;
         }
     }
 
@@ -791,7 +807,7 @@ impl ListSizes {
         tracker.reserve_exact(&mut rig.values, self.parameters)?;
         tracker.reserve_exact(&mut rig.earlier, self.parameters)?;
         tracker.reserve_exact(&mut rig.areas, self.parameters)?;
-        tracker.reserve_exact(&mut rig.joints, self.nodes)?;
+        tracker.reserve_exact(&mut rig.nodes.joints, self.nodes)?;
         tracker.reserve_exact(&mut rig.firings, self.firings)
     }
 
@@ -805,7 +821,7 @@ impl ListSizes {
         tracker.release(&mut rig.values);
         tracker.release(&mut rig.earlier);
         tracker.release(&mut rig.areas);
-        tracker.release(&mut rig.joints);
+        tracker.release(&mut rig.nodes.joints);
         tracker.release(&mut rig.firings);
         tracker.release(&mut host_ranges.reach);
         tracker.release(&mut host_ranges.needs);

@@ -1,5 +1,6 @@
 //! Instances, the pages that hold their particles, and the step. It reads only compiled data.
 
+mod block_range;
 mod command;
 mod controls;
 mod envelope;
@@ -10,6 +11,7 @@ mod instance;
 mod link_pass;
 #[cfg(not(feature = "profiling"))]
 mod no_recorder;
+mod nodes;
 mod observe;
 mod offloaded;
 mod plan;
@@ -24,6 +26,7 @@ mod store;
 mod update;
 mod worker;
 
+pub(crate) use block_range::*;
 pub(crate) use command::*;
 pub use controls::*;
 pub(crate) use envelope::*;
@@ -33,6 +36,7 @@ pub(crate) use instance::*;
 pub(crate) use link_pass::*;
 #[cfg(not(feature = "profiling"))]
 pub(crate) use no_recorder::*;
+pub(crate) use nodes::*;
 pub(crate) use observe::*;
 pub use offloaded::*;
 pub(crate) use plan::*;

@@ -12,7 +12,7 @@ use crate::compile::{Recipe, Source};
 use crate::effect::Space;
 use crate::ops::{Instruction, Operand, Ranges};
 use crate::scenery::Scenery;
-use crate::storage::{Column, Extent, Table, Vector};
+use crate::storage::{Column, Extent};
 
 pub(crate) struct Offloaded {
     recipe: Recipe,
@@ -184,16 +184,14 @@ impl Offloaded {
     #[inline(never)]
     fn send(&mut self, substep: Substep<'_>, instance: &Instance, scenery: &Scenery) {
         let (recipe, pool, mut ranges) = (&*self.recipe.0, self.recipe.compiled(), Ranges::UNKNOWN);
-        let (code, inputs) =
-            (&pool.code, &mut Table { vectors: &mut [Vector::ZERO; Ranges::TEMPS], stride: 1 });
+        let code = &pool.code;
         let values = &mut [0.0; Recipe::MAX_VALUES][..recipe.values.len()];
         values.copy_from_slice(&recipe.values);
         values[0] = to_seconds(instance.step);
-        code.inputs.fill(inputs, 0..1, instance, scenery);
-        for temp in code.inputs.columns() {
-            values[temp.0] = inputs.column::<f32>(temp)[0];
-            ranges.set(Operand::Temp(temp), Interval::constant(values[temp.0]));
-        }
+        code.inputs.fill(instance, scenery, |temp, value| {
+            values[temp.0] = value;
+            ranges.set(Operand::Temp(temp), Interval::constant(value));
+        });
         values[recipe.style] = instance.controls.size;
         instance.controls.tint.write_to_slice(&mut values[recipe.style + 1..]);
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{DrawState, Instance, Outside, Page, Request, Scheduler, each_offloaded};
-use crate::base::{Handle, Ticks, WorldError, to_seconds};
+use crate::base::{Handle, Ticks, WorldError, prefetch, to_seconds};
 use crate::compile::{BIRTH_WORK, Compiled};
 use crate::storage::{Claims, LANES, MemoryTracker};
 
@@ -81,6 +81,8 @@ impl Plan {
             page.draws |= instance.draw_state != DrawState::Missing;
             page.styled |= instance.styled;
             let slab = &mut page.slabs[number];
+            // The next slab mostly belongs to the next instance of this program.
+            prefetch::far(core::ptr::from_ref(slab).wrapping_add(1));
             (slab.step, slab.needs_clamping, slab.room) = (step, needs_clamping, slab.capacity - slab.live);
             page.load += usize::from(slab.live);
         }

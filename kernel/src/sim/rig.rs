@@ -1,17 +1,19 @@
-//! One instance's nodes and parameters, and the playing of its clips through a sub-step.
+//! One instance's parameters, and the playing of its clips through a sub-step.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
-use crate::base::{Path, Pose, Ticks, in_range, snap, to_precise_seconds, to_seconds};
+use super::{Joint, Nodes};
+use crate::base::{Path, Ticks, prefetch, to_precise_seconds, to_seconds};
 use crate::compile::{Animation, Compiled, positive_area, sample};
-use crate::effect::{Clip, Node, Track, Value};
+use crate::effect::{Clip, Track, Value};
 use crate::storage::copy_list;
 
 /// An instance's parameters, nodes and clip player. Its lists keep their memory for the next instance.
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Rig {
     /// Each parameter at the end of the sub-step.
     pub values: Vec<f32>,
@@ -19,58 +21,12 @@ pub(crate) struct Rig {
     pub earlier: Vec<f32>,
     /// For a keyed rate, the integral of its positive part over the sub-step.
     pub areas: Vec<f64>,
-    pub joints: Vec<Joint>,
+    pub nodes: Nodes,
     /// For each emitter, what cues have asked of it in this sub-step. Empty without triggered bursts.
     pub firings: Vec<Firing>,
     pub player: Player,
-    /// Whether the nodes are to take their places without travelling there.
-    pub jumped: bool,
-    /// Whether the nodes that neither the host nor the camera holds are to jump to their places.
-    pub rearranged: bool,
-    /// Whether a node's own transform or binding has changed since the nodes were posed.
-    pub stale: bool,
-    /// Whether any node's path is under way.
-    pub moving: bool,
-}
-
-/// The state of one node.
-#[derive(Clone, Copy)]
-pub(crate) struct Joint {
-    pub position: Vec3,
-    pub rotation: Quat,
-    pub scale: f32,
-    /// The product of the node's scale and its ancestors' scales.
-    total_scale: f32,
-    /// The pose that the host has bound the node to.
-    pub binding: Option<Pose>,
-    /// The node's path through the world in this sub-step.
-    pub path: Path,
-}
-
-impl Joint {
-    /// Where the host or the camera holds the node, if one does.
-    pub fn held(&self, node: &Node, camera: Vec3) -> Option<Pose> {
-        self.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }))
-    }
-
-    fn at_rest(node: &Node) -> Self {
-        let Node { position, rotation, scale, .. } = *node;
-        Self { position, rotation, scale, total_scale: scale, binding: None, path: Path::default() }
-    }
-
-    /// The node's pose under `parent`, with its position multiplied by `scale`.
-    fn under(&self, parent: &Pose, scale: f32) -> Pose {
-        let [x, y, z, w] = self.rotation.to_array();
-        let axes = [
-            Vec3::new(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w)),
-            Vec3::new(2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + x * w)),
-            Vec3::new(2.0 * (x * z + y * w), 2.0 * (y * z - x * w), 1.0 - 2.0 * (x * x + y * y)),
-        ];
-        Pose {
-            axes: axes.map(|axis| parent.world_vector(axis.map(snap)).map(in_range)),
-            origin: (parent.origin + parent.world_vector(self.position * scale)).map(in_range),
-        }
-    }
+    /// Whether all that the player's clip keys is as the clip has left it.
+    pub is_keyed: bool,
 }
 
 impl Rig {
@@ -80,7 +36,7 @@ impl Rig {
             values.extend(program.parameters().iter().map(|parameter| parameter.initial));
         }
         self.areas.resize(program.parameters().len(), 0.0);
-        self.joints.extend(program.nodes().iter().map(Joint::at_rest));
+        self.nodes.joints.extend(program.nodes().iter().map(Joint::at_rest));
         self.firings.resize(program.room.firings, Firing::default());
     }
 
@@ -90,10 +46,10 @@ impl Rig {
         copy_list(&mut self.values, &other.values);
         copy_list(&mut self.earlier, &other.earlier);
         copy_list(&mut self.areas, &other.areas);
-        copy_list(&mut self.joints, &other.joints);
+        self.nodes.copy_from(&other.nodes);
         copy_list(&mut self.firings, &other.firings);
-        let Self { values, earlier, areas, joints, firings, .. } = core::mem::take(self);
-        *self = Self { values, earlier, areas, joints, firings, ..*other };
+        let Self { values, earlier, areas, nodes, firings, .. } = core::mem::take(self);
+        *self = Self { values, earlier, areas, nodes, firings, ..*other };
     }
 
     /// Undoes all that clips have done, and begins the opening clips. What the host has set or bound stays.
@@ -103,63 +59,63 @@ impl Rig {
                 self.values[index] = parameter.initial;
             }
         }
-        for (joint, node) in self.joints.iter_mut().zip(program.nodes()) {
-            *joint = Joint { binding: joint.binding, path: joint.path, ..Joint::at_rest(node) };
-        }
-        (self.player, self.jumped) = (Player::opening(program), true);
+        self.nodes.restart(program);
+        self.player = Player::opening(program);
     }
 
     /// Sets each parameter and node that `clip` keys to its value at `time`, in seconds.
-    pub fn apply(&mut self, clip: &Clip, time: f32) {
-        for track in &clip.tracks {
-            match *track {
-                Track::Parameter(index, ref keys) => self.values[index] = sample(keys, time),
-                Track::Position(node, ref keys) => self.joints[node].position = sample(keys, time),
-                Track::Rotation(node, ref keys) => self.joints[node].rotation = sample(keys, time),
-                Track::Scale(node, ref keys) => self.joints[node].scale = sample(keys, time),
-            }
-            self.stale |= !matches!(track, Track::Parameter(..));
+    pub fn apply(&mut self, program: &Compiled, clip: &Clip, time: f32) {
+        self.nodes.settle(program);
+        clip.tracks.iter().for_each(|track| self.key(track, time));
+        self.is_keyed = true;
+    }
+
+    /// [`Rig::apply`] for the clip with this `index`, which has last been applied at the time `before`.
+    #[inline]
+    fn apply_changes(&mut self, program: &Compiled, index: usize, before: f32, time: f32) {
+        let (clip, tracks) = (&program.clips()[index], &program.skeleton.clips[index]);
+        if !self.is_keyed || !self.nodes.is_lazy() {
+            return self.apply(program, clip, time);
+        }
+        for track in tracks.read.iter().filter(|track| before < track.until && track.from <= time) {
+            self.key(&clip.tracks[track.index], time);
+        }
+        if !tracks.unread.is_empty() {
+            self.nodes.defer(index, time);
         }
     }
 
-    /// Puts the nodes where they belong under `root`, at once. Those that the host or the camera
-    /// holds stay where they are, unless the rig has jumped.
-    pub fn place(&mut self, nodes: &[Node], root: Pose, camera: Vec3) {
-        let share = if core::mem::take(&mut self.jumped) { 1.0 } else { 0.0 };
-        self.pose(nodes, root, camera, share, |_, pose| Path::still(pose));
-        (self.stale, self.rearranged) = (true, false);
-    }
-
-    /// Gives each node a path to its pose under `root`. Those that are held go `share` of their way.
-    fn pose(
-        &mut self,
-        nodes: &[Node],
-        root: Pose,
-        camera: Vec3,
-        share: f32,
-        mut path_to: impl FnMut(&Path, Pose) -> Path,
-    ) {
-        for (index, node) in nodes.iter().enumerate() {
-            let (parent, scale) = match node.parent {
-                Some(parent) => (self.joints[parent].path.to, self.joints[parent].total_scale),
-                None => (root, 1.0),
-            };
-            let joint = &mut self.joints[index];
-            let held = joint.held(node, camera);
-            let pose =
-                held.map_or_else(|| joint.under(&parent, scale), |held| joint.path.to.toward(held, share));
-            joint.total_scale = in_range(scale * joint.scale);
-            joint.path = path_to(&joint.path, pose);
+    #[inline]
+    fn key(&mut self, track: &Track, time: f32) {
+        match track {
+            Track::Parameter(index, keys) => self.values[*index] = sample(keys, time),
+            _ => self.nodes.key(track, time),
         }
     }
 
+    /// Prefetches what a sub-step reads of the lists. `moves` is whether the instance will.
+    #[inline(always)]
+    pub fn prefetch(&self, moves: bool) {
+        if !self.values.is_empty() {
+            prefetch::whole(&self.values[..]);
+            prefetch::far(self.earlier.as_ptr());
+            prefetch::far(self.areas.as_ptr());
+        }
+        prefetch::far(self.firings.as_ptr());
+        if moves || self.nodes.moving {
+            prefetch::whole(&self.nodes.joints[..]);
+        }
+    }
+
+    #[inline]
     pub fn advance(&mut self, program: &Compiled, mut input: RigStep<'_>) {
-        self.earlier.copy_from_slice(&self.values);
-        program.animation.rates.iter().for_each(|&parameter| self.areas[parameter] = 0.0);
-        if self.jumped || self.rearranged {
-            self.place(program.nodes(), input.poses[0], input.camera);
+        if !self.values.is_empty() {
+            self.earlier.copy_from_slice(&self.values);
         }
-
+        program.animation.rates.iter().for_each(|&parameter| self.areas[parameter] = 0.0);
+        if self.nodes.jumped || self.nodes.rearranged {
+            self.place(program, &input);
+        }
         let mut left = input.step;
         while let Some(clip) = self.player.clip.filter(|_| self.player.running && left > 0) {
             left = self.play(program, clip, left, &mut input);
@@ -168,14 +124,20 @@ impl Rig {
             self.areas[parameter] += f64::from(self.values[parameter].max(0.0)) * to_precise_seconds(left);
         }
 
-        if self.stale || self.moving || input.instance_moves || program.animation.sees_camera {
-            let (mut moving, seconds) = (false, to_seconds(input.step));
-            self.pose(program.nodes(), input.poses[1], input.camera, input.share, |path, pose| {
-                moving |= pose != path.to;
-                if pose == path.to { Path::still(pose) } else { path.toward(pose, seconds) }
-            });
-            (self.moving, self.stale) = (moving, false);
+        if self.nodes.stale || self.nodes.moving || input.path.is_moving() || program.animation.sees_camera {
+            let share = (input.step as f64 / (input.step + input.later) as f64) as f32;
+            let root = input.path.before_end(0.0);
+            self.nodes.travel(program, root, program.basis.own(input.camera), share, to_seconds(input.step));
         }
+    }
+
+    /// Puts the nodes where they are at the start of the sub-step.
+    fn place(&mut self, program: &Compiled, input: &RigStep<'_>) {
+        self.nodes.place(
+            program,
+            input.path.before_end(to_seconds(input.step)),
+            program.basis.own(input.camera),
+        );
     }
 
     /// Plays up to the end of the clip, and returns the time that is then `left` of the sub-step.
@@ -184,15 +146,15 @@ impl Rig {
         let (clip, start) = (&program.clips()[index], self.player.time);
         if start == 0 {
             // A clip starts with a jump, along which nothing is born and no speed is inherited.
-            self.apply(clip, 0.0);
+            self.apply(program, clip, 0.0);
             self.earlier.copy_from_slice(&self.values);
-            self.place(program.nodes(), input.poses[0], input.camera);
+            self.place(program, input);
         }
 
         let reaches_end = left >= timing.duration - start;
         let end = if reaches_end { timing.duration } else { start + left };
         self.pass(program, index, start..end + Ticks::from(reaches_end), left, 1, input);
-        self.apply(clip, to_seconds(end));
+        self.apply_changes(program, index, to_seconds(start), to_seconds(end));
         (self.player.time, left) = (end, left - (end - start));
         if !reaches_end {
             return 0;
@@ -235,6 +197,9 @@ impl Rig {
                 };
         }
 
+        if timing.cues.last().is_none_or(|&last| last < window.start) {
+            return;
+        }
         let cues = timing.cues.partition_point(|&time| time < window.start)
             ..timing.cues.partition_point(|&time| time < window.end);
         for (cue, &time) in clip.cues[cues.clone()].iter().zip(&timing.cues[cues]) {
@@ -308,12 +273,12 @@ pub(crate) struct Firing {
 /// What a sub-step of a rig needs from outside.
 pub(crate) struct RigStep<'a> {
     pub step: Ticks,
-    /// The instance at the start and at the end of the sub-step.
-    pub poses: [Pose; 2],
-    pub instance_moves: bool,
+    /// What is left of the step after the sub-step.
+    pub later: Ticks,
+    /// The instance's path.
+    pub path: &'a Path,
+    /// The camera's position in the world.
     pub camera: Vec3,
-    /// The sub-step's share of what was left of the step.
-    pub share: f32,
     /// Is called with each signal, and the number of times in a row that it is raised.
     pub raise: &'a mut dyn FnMut(usize, u64),
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Births, Cause, Event, EventKind, Firing, Instance, Origin, Page, Quota, Request, RigStep};
-use crate::base::{Handle, Ticks, clamped, in_range, to_precise_seconds, to_seconds};
+use crate::base::{Handle, Ticks, clamped, in_range, to_precise_seconds};
 use crate::compile::{Amount, Compiled, CompiledEmitter, Instants, Rule, Schedule, births_at_rate};
 use crate::effect::Upkeep;
 use crate::scenery::Scenery;
@@ -43,22 +43,9 @@ impl Scheduler<'_, '_> {
         }
         let window = self.instance.elapsed() - self.instance.step..self.instance.elapsed();
         for (number, schedule) in program.schedules.iter().enumerate() {
-            if let Rule::Steady(rate) = schedule.rule {
-                self.emit_at(f64::from(rate), schedule.timeline.delay..schedule.end, number, &window);
-            } else {
-                self.run_schedule(schedule, number, &window);
+            if let Some((count, instants)) = self.due(schedule, number, &window) {
+                self.spawn_for(number, instants, count);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn emit_at(&mut self, rate: f64, running: Range<Ticks>, number: usize, window: &Range<Ticks>) {
-        let (rate, schedule) = (rate * f64::from(self.instance.rate), &self.program.schedules[number]);
-        if let Some((count, mut instants)) =
-            births_at_rate(rate, running, window, &mut self.instance.progress[number].carry)
-        {
-            instants.last += self.program.pools[usize::from(schedule.pool)].birth_lead;
-            self.spawn_for(number, instants, count);
         }
     }
 
@@ -125,17 +112,17 @@ impl Scheduler<'_, '_> {
         self.instance.end_after_closing();
         let Instance { rig, path, outbox, step, substeps, busy, is_prewarm_step, .. } = &mut *self.instance;
 
-        let (events, position) = (&mut *self.outside.events, program.basis.in_world(path.to.origin));
+        let events = &mut *self.outside.events;
         let rig_step = RigStep {
             step: *step,
-            poses: [to_seconds(*step), 0.0].map(|seconds| path.before_end(seconds)),
-            instance_moves: path.is_moving(),
-            camera: program.basis.own(self.outside.scenery.environment.camera),
-            share: (*step as f64 / (*step + substeps.remaining()) as f64) as f32,
+            later: substeps.remaining(),
+            path,
+            camera: self.outside.scenery.environment.camera,
             raise: &mut |signal, times| {
                 if !*is_prewarm_step {
                     outbox.send(events, times, || {
                         number += 1;
+                        let position = program.basis.in_world(path.to.origin);
                         sender.event(Origin::Cue { signal, number }, position, EventKind::Signal { signal })
                     });
                 }
@@ -169,40 +156,53 @@ impl Scheduler<'_, '_> {
         self.instance.pending.clear();
     }
 
-    /// Runs any schedule but a steady rate.
-    #[inline(never)]
-    fn run_schedule(&mut self, schedule: &Schedule, number: usize, window: &Range<Ticks>) {
-        let (instance, timeline) = (&mut *self.instance, schedule.timeline);
-        let is_ready = instance.is_ready(schedule.waits_for);
-        let is_running = window.end > timeline.delay && window.start < timeline.end();
-        match schedule.rule {
-            Rule::TriggeredBurst => self.fire(schedule, number, is_ready),
-            Rule::KeptCount { upkeep, .. } => self.keep_count(schedule, upkeep, is_running, is_ready),
-            _ if !is_ready => {}
-            Rule::Burst(repeats) => {
+    /// The births that the schedule with this `number` owes. A kept count places its own.
+    #[inline(always)]
+    fn due(&mut self, schedule: &Schedule, number: usize, window: &Range<Ticks>) -> Option<(u64, Instants)> {
+        let (instance, timeline) = (&mut *self.instance, &schedule.timeline);
+        let (rate, running) = match schedule.rule {
+            Rule::Steady(rate) => (f64::from(rate), timeline.delay..schedule.end),
+            Rule::TriggeredBurst => {
+                let Firing { signals, by_host, .. } = instance.rig.firings[usize::from(schedule.emitter)];
+                return if signals > 0 || by_host { self.fire(schedule) } else { None };
+            }
+            Rule::KeptCount { upkeep, .. } => {
+                self.keep_count(
+                    schedule,
+                    upkeep,
+                    window.end > timeline.delay && window.start < timeline.end(),
+                );
+                return None;
+            }
+            _ if !instance.is_ready(schedule.waits_for) => return None,
+            Rule::Burst(_) if window.start >= schedule.end && schedule.waits_for.is_none() => return None,
+            Rule::Burst(ref repeats) => {
                 let random = instance.pools[usize::from(schedule.pool)].ids.branch(number as u32);
                 let random = random.branch(instance.restart_count);
-                if let Some((count, instants, _)) = repeats.births(window, random, instance.controls.bursts) {
-                    let count = instance.thinned(count);
-                    self.spawn_for(number, instants, count);
-                }
+                let (count, instants, _) = repeats.births(window, random, instance.controls.bursts)?;
+                return Some((instance.thinned(count), instants));
             }
             Rule::Rate { rate, scale } => {
                 let scale = scale.given(&instance.rig.values).max(0.0);
-                let rate = self.mean(rate, window.end < timeline.end()) * f64::from(scale);
-                self.emit_at(rate, timeline.delay..timeline.end(), number, window);
+                (
+                    self.mean(rate, window.end < timeline.end()) * f64::from(scale),
+                    timeline.delay..timeline.end(),
+                )
             }
             Rule::Distance { rate, node } => {
                 let velocity = instance.path_of(node).velocity().to_array().map(f64::from);
                 let speed = libm::sqrt(velocity.iter().map(|part| part * part).sum());
-                let rate = self.mean(rate, window.end < timeline.end()) * speed;
-                self.emit_at(rate, 0..timeline.end(), number, window);
+                (self.mean(rate, window.end < timeline.end()) * speed, 0..timeline.end())
             }
-            Rule::Steady(_) => {}
-        }
+        };
+        let (rate, carry) = (rate * f64::from(self.instance.rate), &mut self.instance.progress[number].carry);
+        let (count, mut instants) = births_at_rate(rate, running, window, carry)?;
+        instants.last += self.program.pools[usize::from(schedule.pool)].birth_lead;
+        Some((count, instants))
     }
 
     /// A rate's mean over the sub-step. A keyed rate above 0 keeps the instance busy while it `goes_on`.
+    #[inline]
     fn mean(&mut self, rate: Amount, goes_on: bool) -> f64 {
         let Instance { rig, busy, step, .. } = &mut *self.instance;
         let Amount::Keyed(parameter) = rate else { return rate.now(&rig.values).into() };
@@ -211,13 +211,14 @@ impl Scheduler<'_, '_> {
         ((rig.areas[parameter] / to_precise_seconds(*step)) as f32).into()
     }
 
-    fn fire(&mut self, schedule: &Schedule, number: usize, is_ready: bool) {
+    #[inline(never)]
+    fn fire(&mut self, schedule: &Schedule) -> Option<(u64, Instants)> {
         let emitter = usize::from(schedule.emitter);
         let firing = core::mem::take(&mut self.instance.rig.firings[emitter]);
         // Like its births, the host's signal waits until the prewarm is over.
         self.instance.rig.firings[emitter].by_host = firing.by_host && self.instance.is_prewarm_step;
-        if (firing.signals == 0 && !firing.by_host) || !is_ready {
-            return;
+        if !self.instance.is_ready(schedule.waits_for) {
+            return None;
         }
         let (CompiledEmitter { node, on_signal: (_, blast), .. }, basis) =
             (&self.program.emitters[emitter], &self.program.basis);
@@ -232,11 +233,12 @@ impl Scheduler<'_, '_> {
             self.instance.send(self.outside.events, self.handle, origin, center, kind);
         }
         let births = self.instance.thinned(firing.births);
-        let instants = Instants::spread(firing.first, firing.last, firing.signals, births);
-        self.spawn_for(number, instants, births);
+        Some((births, Instants::spread(firing.first, firing.last, firing.signals, births)))
     }
 
-    fn keep_count(&mut self, schedule: &Schedule, upkeep: Upkeep, is_running: bool, is_ready: bool) {
+    #[inline(never)]
+    fn keep_count(&mut self, schedule: &Schedule, upkeep: Upkeep, is_running: bool) {
+        let is_ready = self.instance.is_ready(schedule.waits_for);
         let (instance, pool) = (&mut *self.instance, usize::from(schedule.pool));
         let (values, state) = (&instance.rig.values, &mut instance.pools[pool]);
         state.lapsed = !is_running;

@@ -181,10 +181,13 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
     fn initialise(&mut self, &SpawnRun { command, first, ref lanes }: &SpawnRun<'_>) {
         let (instance, layout) = (self.owner(command), &self.pool.code.layout);
         self.pool.code.inputs.fill(
-            &mut self.scratch.temps,
-            lanes.clone(),
             instance,
             self.job.context.scenery,
+            #[inline(always)]
+            |temp, value| match &mut self.scratch.temps.column_mut(temp)[lanes.clone()] {
+                [only] => *only = value,
+                several => several.fill(value),
+            },
         );
         let ids = &mut self.scratch.newborns.column_mut::<u32>(Column::ID)[lanes.clone()];
         let times_left = &mut self.scratch.temps.column_mut::<f32>(Temp::STEP)[lanes.clone()];

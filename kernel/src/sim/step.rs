@@ -102,8 +102,9 @@ impl<'world> Step<'world> {
         scope!("emberlane job");
         let (state, stopwatch) = (&*self.state, &self.state.recorder.stopwatch());
         let context = &Context { scenery: &state.scenery, collision: self.collision, stopwatch };
-        for page in pages.iter().filter_map(|&index| self.pages.claim(index as usize)) {
-            worker.step(page, Job { slots: &state.slots, context });
+        let mut pages = pages.iter().filter_map(|&index| self.pages.claim(index as usize)).peekable();
+        while let Some(page) = pages.next() {
+            worker.step(page, pages.peek().map(|next| &**next), Job { slots: &state.slots, context });
         }
     }
 

@@ -136,9 +136,8 @@ impl Store {
         let open = self.pages_of(kind).rfind(|&index| self.pages[index].free_slabs > 0);
         let index = match open {
             Some(index) => index,
-            // Each page doubles what there is, so one instance costs little and many share much.
             // When memory is short, unused pages go and the new one holds only what is needed.
-            None => self.add_page(kind, self.slabs_of(kind), tracker).or_else(|_| {
+            None => self.double(kind, tracker).or_else(|_| {
                 self.trim(tracker);
                 self.add_page(kind, 1, tracker)
             })?,
@@ -150,6 +149,16 @@ impl Store {
         (page.free_slabs, page.first_free) = (page.free_slabs - 1, slab + 1);
         self.taken_bytes += kind.slab_bytes();
         Ok(SlabRef { page: index as u32, slab: slab as u16 })
+    }
+
+    /// Doubles the slabs of a kind, so that one instance costs little and many share much. Returns a page that has room.
+    fn double(&mut self, kind: SlabKind<'_>, tracker: &mut MemoryTracker) -> Result<usize, WorldError> {
+        let can_grow = |page: &Page| !page.reserved && page.slabs.len() < PAGE_VECTORS / kind.class;
+        let Some(index) = self.pages_of(kind).rfind(|&index| can_grow(&self.pages[index])) else {
+            return self.add_page(kind, self.slabs_of(kind), tracker);
+        };
+        let page = &mut self.pages[index];
+        page.resize(2 * page.slabs.len(), tracker).map(|()| index)
     }
 
     fn add_page(
@@ -186,11 +195,15 @@ impl Store {
         self.taken_bytes -= SlabKind::of_page(page).slab_bytes();
     }
 
-    /// Frees the memory of every page that is neither used nor reserved.
+    /// Frees the memory of every page that is neither used nor reserved, and cuts short those that are mostly free.
     pub fn trim(&mut self, tracker: &mut MemoryTracker) {
-        for page in self.pages.iter_mut().filter(|page| page.free_slabs == page.slabs.len() && !page.reserved)
-        {
-            page.release(tracker);
+        for page in self.pages.iter_mut().filter(|page| !page.reserved) {
+            match page.slabs.iter().rposition(|slab| slab.capacity > 0) {
+                None => page.release(tracker),
+                // Without the memory for a copy, it stays as it is.
+                Some(last) if 2 * last + 2 < page.slabs.len() => _ = page.resize(last + 1, tracker),
+                Some(_) => {}
+            }
         }
         self.catalog.retain(|&(_, index)| !self.pages[index].slabs.is_empty());
     }
@@ -269,6 +282,7 @@ impl SlabRef {
 
 /// A run of whole vectors that belongs to one instance.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub(crate) struct Slab {
     /// The index of the owning instance's slot.
     pub owner: u32,
@@ -291,6 +305,7 @@ pub(crate) struct Slab {
     pub extent: Extent,
 }
 
+#[repr(C)]
 pub(crate) struct Page {
     pub program: Program,
     pub pool: usize,
@@ -357,6 +372,22 @@ impl Page {
         Ok(())
     }
 
+    /// Moves the particles into new memory for so many `slabs`, which must include all that are taken.
+    fn resize(&mut self, slabs: usize, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
+        let mut new = Self::vacant(self.program.clone(), self.pool, self.slab_vectors);
+        new.allocate(slabs, tracker).inspect_err(|_| new.release(tracker))?;
+        new.touch();
+        let kept = self.slabs.len().min(new.slabs.len());
+        new.slabs[..kept].copy_from_slice(&self.slabs[..kept]);
+        new.free_slabs -= self.slabs.len() - self.free_slabs;
+        let len = self.stride.min(kept * self.slab_vectors);
+        for (into, from) in new.vectors.chunks_mut(new.stride).zip(self.vectors.chunks(self.stride.max(1))) {
+            into[..len].copy_from_slice(&from[..len]);
+        }
+        core::mem::replace(self, new).release(tracker);
+        Ok(())
+    }
+
     /// Writes to the page's memory, unless that has been done. A page of one slab waits for its first
     /// particle, so that unused room is never resident. All its columns are empty slices until then.
     #[inline]
@@ -382,11 +413,19 @@ impl Page {
         self.free_slabs = 0;
     }
 
+    #[inline]
     pub fn slab_lanes(&self) -> usize {
         self.slab_vectors * LANES
     }
 
+    /// Whether its columns are long runs of particles, which the operations prefetch as they go.
+    #[inline]
+    pub fn is_dense(&self) -> bool {
+        self.load > PAGE_LANES / 4 && 2 * self.load > self.active.len() * self.slab_lanes()
+    }
+
     /// The lanes of a slab's live particles.
+    #[inline]
     pub fn live_lanes(&self, slab: usize) -> Range<usize> {
         let first = slab * self.slab_lanes();
         first..first + usize::from(self.slabs[slab].live)
@@ -397,6 +436,7 @@ impl Page {
         &bytemuck::cast_slice(&self.vectors[column * self.stride..])[self.live_lanes(slab)]
     }
 
+    #[inline]
     pub fn table(&mut self) -> Table<'_> {
         Table { vectors: &mut self.vectors, stride: self.stride }
     }

@@ -5,16 +5,14 @@
 
 use core::ops::Range;
 
-use super::{Cause, Instance, Job, Observer, Page, SpawnCommand, death};
+use super::{BlockRange, Cause, Instance, Job, Observer, Page, SpawnCommand, death};
 use crate::base::{IdSequence, Pass, Simd, pass};
 use crate::compile::CompiledPool;
 use crate::ops::{BlockState, Flights, apply_style, clamp_state};
-use crate::storage::{Block, Column, Extent, LANES, LaneSet, PREFETCH_VECTORS, Table, Temp};
+use crate::storage::{Block, Column, Extent, LANES, LaneSet, Table, Temp};
 
 /// Past this many registers, masking all of a slab costs more than a mispredicted branch.
 const SMALL_SLAB_REGISTERS: usize = 6;
-/// Empty vectors between two slabs that it is cheaper to step than to end the block for.
-const WIDEST_GAP: usize = 2;
 
 struct Updater<'a, 'scratch, S> {
     simd: S,
@@ -22,45 +20,52 @@ struct Updater<'a, 'scratch, S> {
     pool: &'a CompiledPool,
     job: Job<'a>,
     temps: &'a mut Table<'scratch>,
-    /// The value that fills the whole step column, if one does.
-    uniform_step: Option<f32>,
+    /// A step, and the number of vectors that it fills of the step column and the weights.
+    uniform_step: (f32, usize),
     /// The slab whose inputs fill the whole of their columns, if one's do.
     uniform_inputs: Option<usize>,
 }
 
+/// `next` is the page that the job will step after this one.
 pub(crate) fn update_page<S: Simd>(
     simd: S,
     page: &mut Page,
+    next: Option<&Page>,
     pool: &CompiledPool,
     job: Job<'_>,
     temps: &mut Table<'_>,
 ) {
     let (active, longest) = (page.active.clone(), temps.stride);
-    let mut updater = Updater { simd, page, pool, job, temps, uniform_step: None, uniform_inputs: None };
-    let mut pending = BlockRange::default();
-    for slab in active.clone().rev() {
-        let page = &mut *updater.page;
-        if page.slabs[slab].step == 0.0 {
-            updater.update(&core::mem::take(&mut pending));
+    for slab in active.clone() {
+        let state = &mut page.slabs[slab];
+        if state.step == 0.0 {
             continue;
         }
-        page.slabs[slab].extent = Extent::default();
+        state.extent = Extent::default();
+        if state.needs_clamping {
+            for range in BlockRange::of_slab(page, slab, longest) {
+                clamp_state(&Block::new(simd, &mut page.table(), range.vectors, temps));
+            }
+        }
         if pool.logs.any() {
             page.logs.clear(slab);
         }
-        if page.slabs[slab].needs_clamping {
-            for range in BlockRange::of_slab(page, slab, longest) {
-                clamp_state(&Block::new(simd, &mut page.table(), range.vectors, updater.temps));
-            }
-        }
-        if !pending.absorb(page, slab, longest) {
-            for range in BlockRange::of_slab(page, slab, longest) {
-                updater.update(&core::mem::replace(&mut pending, range));
-            }
-        }
     }
-    updater.update(&pending);
-
+    let is_dense = page.is_dense();
+    let mut updater = Updater::new(simd, page, pool, job, temps);
+    let mut following = BlockRange::last_of(updater.page, longest);
+    while let Some(range) = following {
+        following = range.preceding(updater.page, longest);
+        match (&following, next) {
+            (Some(_), _) if is_dense => {}
+            (Some(following), _) => following.prefetch(updater.page),
+            (None, Some(next)) => {
+                BlockRange::last_of(next, longest).iter().for_each(|last| last.prefetch(next))
+            }
+            (None, None) => {}
+        }
+        updater.update(&range, if is_dense { range.lead(updater.page) } else { 0 });
+    }
     for (slab, state) in active.clone().zip(&mut page.slabs[active]) {
         state.step = 0.0;
         if let Some(emitter) = pool.replacer.filter(|_| state.vacancies > 0) {
@@ -88,7 +93,7 @@ pub(crate) fn redraw_slab<S: Simd>(
 ) {
     (page.slabs[slab].extent, page.styled) = (Extent::default(), true);
     let ranges = BlockRange::of_slab(page, slab, temps.stride);
-    let mut updater = Updater { simd, page, pool, job, temps, uniform_step: None, uniform_inputs: None };
+    let mut updater = Updater::new(simd, page, pool, job, temps);
     for range in ranges {
         pass!(simd, || {
             updater.fill_inputs(&range);
@@ -97,11 +102,19 @@ pub(crate) fn redraw_slab<S: Simd>(
     }
 }
 
-impl<S: Simd> Updater<'_, '_, S> {
-    fn update(&mut self, range: &BlockRange) {
-        if range.vectors.is_empty() {
-            return;
-        }
+impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
+    fn new(
+        simd: S,
+        page: &'a mut Page,
+        pool: &'a CompiledPool,
+        job: Job<'a>,
+        temps: &'a mut Table<'scratch>,
+    ) -> Self {
+        Self { simd, page, pool, job, temps, uniform_step: (0.0, 0), uniform_inputs: None }
+    }
+
+    /// Steps a block, which prefetches the lanes `lead` vectors before its own.
+    fn update(&mut self, range: &BlockRange, lead: usize) {
         pass!(self.simd, move || {
             let is_even = self.fill_steps(range);
             self.fill_inputs(range);
@@ -113,7 +126,6 @@ impl<S: Simd> Updater<'_, '_, S> {
             if self.pool.is_observed {
                 self.observe(range, false);
             }
-            let lead = range.lead(self.page);
             let mut table = self.page.table();
             let block = Block::new(self.simd, &mut table, range.vectors.clone(), self.temps).leading(lead);
             let mut state = BlockState { live, is_even, ..BlockState::new(self.job.context) };
@@ -154,26 +166,24 @@ impl<S: Simd> Updater<'_, '_, S> {
     fn fill_steps(&mut self, range: &BlockRange) -> bool {
         let slabs = &self.page.slabs[range.slabs.clone()];
         let shared = slabs.iter().all(|slab| slab.step == slabs[0].step).then_some(slabs[0].step);
-        let steps = self.temps.column_mut::<f32>(Temp::STEP);
-        match shared {
-            Some(_) if shared == self.uniform_step => return true,
-            Some(step) => steps.fill(step),
-            None => {
-                for slab in range.slabs.clone() {
-                    steps[range.lanes_of(self.page, slab)].fill(self.page.slabs[slab].step);
-                }
-            }
+        let (simd, vectors) = (self.simd, range.vectors.len());
+        if shared.is_some_and(|step| step == self.uniform_step.0 && vectors <= self.uniform_step.1) {
+            return true;
         }
-        self.uniform_step = shared;
-        // No stored column is read. Equal steps need one vector worked out, however long later blocks are.
-        let (mut unused, vectors) =
-            (Table { vectors: &mut [], stride: 0 }, if shared.is_some() { 1 } else { range.vectors.len() });
+        self.uniform_step = shared.map_or((0.0, 0), |step| (step, vectors));
+        // No stored column is read.
+        let mut unused = Table { vectors: &mut [], stride: 0 };
+        for slab in range.slabs.clone().take(if shared.is_some() { 1 } else { usize::MAX }) {
+            let lanes = if shared.is_some() { 0..vectors * LANES } else { range.lanes_of(self.page, slab) };
+            self.temps.spread(Temp::STEP, lanes, self.page.slabs[slab].step);
+        }
         if let Some(weights) = &self.pool.code.weights {
-            weights.fill(&Block::new(self.simd, &mut unused, 0..vectors, self.temps), None);
-        }
-        for temp in Temp::WEIGHTS.into_iter().filter(|_| shared.is_some()) {
-            let column = self.temps.column_mut::<f32>(temp);
-            column.fill(column[0]);
+            // Equal steps need one vector worked out.
+            let own = if shared.is_some() { 1 } else { vectors };
+            weights.fill(&Block::new(simd, &mut unused, 0..own, self.temps), None);
+            for temp in Temp::WEIGHTS {
+                self.temps.spread(temp, own * LANES..vectors * LANES, self.temps.column(temp)[0]);
+            }
         }
         shared.is_some()
     }
@@ -184,18 +194,18 @@ impl<S: Simd> Updater<'_, '_, S> {
         if self.pool.code.inputs.is_empty() || (alone.is_some() && alone == self.uniform_inputs) {
             return;
         }
-        let reusable = alone.filter(|_| range.vectors.len() == self.temps.stride);
-        self.uniform_inputs = reusable;
+        self.uniform_inputs = alone.filter(|_| range.vectors.len() == self.temps.stride);
         pass!(self.simd, || {
             for slab in range.slabs.clone() {
-                let lanes = range.lanes_of(self.page, slab);
-                let instance = self.job.owner(self.page, slab);
-                self.pool.code.inputs.fill(
-                    self.temps,
-                    lanes.start..lanes.end.next_multiple_of(LANES),
-                    instance,
-                    self.job.context.scenery,
-                );
+                let (lanes, instance) = (range.lanes_of(self.page, slab), self.job.owner(self.page, slab));
+                if !lanes.is_empty() {
+                    self.pool.code.inputs.fill(
+                        instance,
+                        self.job.context.scenery,
+                        #[inline(always)]
+                        |temp, value| self.temps.spread(temp, lanes.clone(), value),
+                    );
+                }
             }
         });
         if !self.pool.code.instance.is_empty() {
@@ -314,68 +324,4 @@ pub(crate) fn restyle<S: Simd>(
         let factors = [simd.splat(size), simd.splat(r), simd.splat(g), simd.splat(b), simd.splat(a)];
         apply_style(block, &pool.code.layout, pool.largest_size(), lanes, factors);
     });
-}
-
-/// A block's place in its page.
-#[derive(Clone, Default)]
-pub(crate) struct BlockRange {
-    pub vectors: Range<usize>,
-    pub slabs: Range<usize>,
-}
-
-impl BlockRange {
-    /// The blocks of at most `longest` vectors that hold a slab's live particles, last first.
-    pub fn of_slab(page: &Page, slab: usize, longest: usize) -> impl Iterator<Item = Self> + use<> {
-        let (first, mut end) = (slab * page.slab_vectors, page.live_lanes(slab).end.div_ceil(LANES));
-        core::iter::from_fn(move || {
-            let vectors = first.max(end.saturating_sub(longest))..end;
-            end = vectors.start;
-            (!vectors.is_empty()).then_some(Self { vectors, slabs: slab..slab + 1 })
-        })
-    }
-
-    /// Extends the block over the slab before it, if that is near and all of it fits in `longest` vectors.
-    #[inline]
-    pub fn absorb(&mut self, page: &Page, slab: usize, longest: usize) -> bool {
-        let (first, end) = (slab * page.slab_vectors, page.live_lanes(slab).end.div_ceil(LANES));
-        let fits = self.vectors.start <= end + WIDEST_GAP
-            && (first + 1..=first + longest).contains(&self.vectors.end);
-        if fits {
-            (self.vectors.start, self.slabs.start) = (first, slab);
-        }
-        fits
-    }
-
-    /// The prefetch distance: vectors back to the live lanes about two blocks after these. Where slabs are
-    /// far from full, a fixed distance would fetch their empty parts and miss the rest.
-    #[inline(always)]
-    pub fn lead(&self, page: &Page) -> usize {
-        let (slab, first) = (self.slabs.start, self.slabs.start * page.slab_vectors);
-        if slab == 0
-            || self.slabs.len() > 1
-            || self.vectors.start + self.vectors.end >= 2 * (first + PREFETCH_VECTORS)
-        {
-            return PREFETCH_VECTORS;
-        }
-        let [ours, next] = [slab, slab - 1].map(|slab| usize::from(page.slabs[slab].live).div_ceil(LANES));
-        // Across the gap, and for slabs of under two blocks to the same place in the next one.
-        page.slab_vectors - next + ours.min(PREFETCH_VECTORS)
-    }
-
-    pub fn first_lane(&self) -> usize {
-        self.vectors.start * LANES
-    }
-
-    /// A slab's live lanes, counted from the start of the block. It may be empty.
-    #[inline(always)]
-    pub fn lanes_of(&self, page: &Page, slab: usize) -> Range<usize> {
-        self.clip(page.live_lanes(slab))
-    }
-
-    /// The part of a page's `lanes` that is in the block, counted from its start.
-    #[inline(always)]
-    pub fn clip(&self, lanes: Range<usize>) -> Range<usize> {
-        let first = self.first_lane();
-        lanes.start.saturating_sub(first)..lanes.end.min(self.vectors.end * LANES).saturating_sub(first)
-    }
 }

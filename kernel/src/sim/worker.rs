@@ -40,21 +40,36 @@ impl Worker<'_> {
     }
 
     /// Runs a page's whole job: its particles move, die and are drawn, and then its spawn commands run.
-    pub fn step(&mut self, page: &mut Page, job: Job<'_>) {
+    ///
+    /// Meanwhile it fetches what the `next` page will need. That takes several stages, as each finds the addresses for
+    /// the one after it.
+    pub fn step(&mut self, page: &mut Page, next: Option<&Page>, job: Job<'_>) {
         let (backend, program) = (self.backend, page.program.clone());
         scope!("emberlane effect", program.compiled().name());
         job.context.stopwatch.begin_job(&mut page.timing);
         if !page.commands.is_empty() {
             page.touch();
         }
-        for command in &page.commands {
-            prefetch::lines(&job.owner(page, command.slab.into()).launch_speed, 2);
-        }
         let pool = program.pool(page.pool);
-        with_simd!(backend, simd => {
-            update_page(simd, page, pool, job, &mut self.temps(pool));
-            make_births(simd, page, program.compiled(), job, &mut self.scratch(pool));
-        });
+        pool.code.step.iter().chain(&pool.code.look).for_each(|it| it.op.prefetch());
+        for command in &page.commands {
+            let (instance, source) =
+                (job.owner(page, command.slab.into()), pool.source(command.emitter.into()));
+            prefetch::lines(instance.path_of(source.placing.emitter_node), 2);
+        }
+        if let Some(command) = page.commands.first() {
+            prefetch::whole(&pool.source(command.emitter.into()).launch[..]);
+        }
+        if let Some(next) = next {
+            prefetch::whole(next.program.pool(next.pool));
+            prefetch::whole(&next.commands[..]);
+            for slab in next.slabs[next.active.clone()].iter().filter(|_| next.program != program) {
+                job.slots[slab.owner as usize].instance.prefetch();
+            }
+        }
+        with_simd!(backend, simd => update_page(simd, page, next, pool, job, &mut self.temps(pool)));
+        next.inspect(|next| next.program.pool(next.pool).code.prefetch());
+        with_simd!(backend, simd => make_births(simd, page, program.compiled(), job, &mut self.scratch(pool)));
         job.context.stopwatch.end_job(&mut page.timing);
     }
 

@@ -46,6 +46,16 @@ impl Table<'_> {
         }
     }
 
+    /// Sets each vector of a column that has any of `lanes` to `value`.
+    #[inline(always)]
+    pub fn spread(&mut self, column: impl Into<usize>, lanes: Range<usize>, value: f32) {
+        let first = column.into() * self.stride;
+        for vector in &mut self.vectors[first + lanes.start / LANES..first + lanes.end.div_ceil(LANES)] {
+            // Keeps the compiler from unrolling a loop that mostly runs once or twice.
+            *core::hint::black_box(vector) = Vector([value.to_bits(); LANES]);
+        }
+    }
+
     /// Copies `lanes` of `source`'s first `columns` to the same columns here, from lane `to` on.
     #[inline(always)]
     pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: usize) {

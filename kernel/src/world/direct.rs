@@ -6,8 +6,9 @@ use glam::Affine3A;
 
 use super::World;
 use super::growth::Occasion;
-use crate::base::{Handle, Path, WorldError, checked_number, to_seconds};
+use crate::base::{Handle, WorldError, checked_number, to_seconds};
 use crate::effect::Effect;
+use crate::sim::Slot;
 use crate::storage::Column;
 
 /// A clip, signal, parameter or node of an instance's effect: a `&str` or a `usize`.
@@ -137,7 +138,7 @@ impl World {
         let value = checked_number(value, "value")?;
         let (parameter, instance) =
             (self.index_in(&PARAMETERS, handle, parameter.into())?, self.get_mut(handle)?);
-        instance.rig.values[parameter] = value;
+        (instance.rig.values[parameter], instance.rig.is_keyed) = (value, false);
         instance.outdate();
         self.grow_for_inputs(handle, parameter..parameter + 1);
         Ok(())
@@ -153,14 +154,10 @@ impl World {
         transform: Option<Affine3A>,
     ) -> Result<(), WorldError> {
         let binding = transform.map(|transform| self.own_pose(handle, transform)).transpose()?;
-        let (node, rig) = (self.index_in(&NODES, handle, node.into())?, &mut self.get_mut(handle)?.rig);
-        let joint = &mut rig.joints[node];
-        let was_bound = core::mem::replace(&mut joint.binding, binding).is_some();
-        if let Some(pose) = binding.filter(|_| !was_bound) {
-            joint.path = Path::still(pose);
+        let (node, index) = (self.index_in(&NODES, handle, node.into())?, self.index_of(handle)?);
+        if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[index] {
+            instance.rig.nodes.bind(program.compiled(), node, binding);
         }
-        rig.stale = true;
-        rig.rearranged |= was_bound != binding.is_some();
         self.grow_for_travel(handle);
         Ok(())
     }
@@ -172,7 +169,11 @@ impl World {
         node: impl Into<Which<'a>>,
     ) -> Result<Affine3A, WorldError> {
         let (node, (program, instance)) = (self.index_in(&NODES, handle, node.into())?, self.get(handle)?);
-        Ok(program.compiled().basis.world_pose(instance.rig.joints[node].path.to).to_affine())
+        Ok(program
+            .compiled()
+            .basis
+            .world_pose(instance.rig.nodes.joint(program.compiled(), node).path.to)
+            .to_affine())
     }
 
     /// Removes the particle of a pool that has this [id](crate::draw::Columns::id), without firing its

@@ -189,7 +189,7 @@ pub(super) fn travel_births(instance: &Instance, emitter: &Emitter, program: &Co
     }
     let mut ancestry = core::iter::successors(emitter.node, |&node| program.effect.nodes[node].parent);
     let bound = ancestry.find_map(|node| {
-        let joint = &instance.rig.joints[node];
+        let joint = &instance.rig.nodes.joints[node];
         Some((joint.path.to, joint.held(&program.effect.nodes[node], camera)?))
     });
     let (from, to): (Pose, Pose) = bound.unwrap_or((instance.path.to, instance.target));

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::World;
 use crate::base::{Handle, Pose, WorldError, checked, checked_amount, checked_number, clamped};
+use crate::compile::Program;
 use crate::effect::{Blast, Solid, Space};
 use crate::scenery::{Environment, HeightField, HostSolid, LiveBlast, Scenery};
 use crate::sim::{Page, Placement, Slot, each_offloaded};
@@ -46,10 +47,8 @@ impl World {
         let offset = checked(offset, "offset")?;
         self.state.scenery.shift(offset);
         for Slot { program, instance, .. } in &mut self.state.slots {
-            let Some(offset) = program.as_ref().map(|program| program.compiled().basis.own(offset)) else {
-                continue;
-            };
-            let joints = instance.rig.joints.iter_mut();
+            let Some(program) = program.as_ref().map(Program::compiled) else { continue };
+            let (offset, joints) = (program.basis.own(offset), instance.rig.nodes.edit(program).iter_mut());
             let nodes = joints.flat_map(|joint| joint.binding.iter_mut().chain([&mut joint.path.to]));
             for pose in nodes.chain([&mut instance.target, &mut instance.path.to]) {
                 pose.origin = clamped(pose.origin + offset);

@@ -166,12 +166,15 @@ fn take_over(
             instance.rig.values[same] = value;
         }
     }
-    for (index, (node, joint)) in before.nodes.iter().zip(&old.rig.joints).enumerate() {
+    for (index, (node, joint)) in before.nodes.iter().zip(&old.rig.nodes.joints).enumerate() {
         let Some(binding) = joint.binding.map(carried) else { continue };
         // Nodes may share a name, so the nth of them stands for the nth.
         let nth = before.nodes[..index].iter().filter(|other| other.name == node.name).count();
-        let mut namesakes =
-            effect.nodes.iter().zip(&mut instance.rig.joints).filter(|(other, _)| other.name == node.name);
+        let mut namesakes = effect
+            .nodes
+            .iter()
+            .zip(&mut instance.rig.nodes.joints)
+            .filter(|(other, _)| other.name == node.name);
         if let Some((_, joint)) = namesakes.nth(nth) {
             (joint.binding, joint.path) = (Some(binding), Path::still(binding));
         }

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::base::{Handle, WorldError};
+use crate::compile::Program;
 use crate::sim::Calls;
 
 /// Counts of particles, over all of an instance's pools.
@@ -44,8 +45,11 @@ impl World {
         // FNV-1a, a word at a time, with a rotation so that high bits reach low ones.
         let mut hash = 0xCBF2_9CE4_8422_2325_u64;
         let mut add = |word: u64| hash = (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(29);
-        for slot in self.state.slots.iter().filter(|slot| slot.program.is_some()) {
-            let instance = &slot.instance;
+        for slot in &self.state.slots {
+            let (Some(program), instance) = (slot.program.as_ref().map(Program::compiled), &slot.instance)
+            else {
+                continue;
+            };
             let head = [instance.clock, instance.started_at, instance.dropped, instance.is_emitting().into()];
             head.into_iter().for_each(&mut add);
             let ahead = [instance.sleep_debt, instance.prewarm.remaining(), instance.queued.remaining()];
@@ -61,7 +65,7 @@ impl World {
             instance.pools.iter().for_each(|pool| add(pool.serial.into()));
             let (rig, player) = (&instance.rig, instance.rig.player);
             player.clip.iter().for_each(|&clip| [clip as u64, player.time].into_iter().for_each(&mut add));
-            let poses = rig.joints.iter().map(|joint| joint.path.to);
+            let poses = (0..program.nodes().len()).map(|node| rig.nodes.joint(program, node).path.to);
             let nodes = poses.flat_map(|pose| pose.axes.into_iter().chain([pose.origin]));
             let numbers = rig.values.iter().copied().chain(nodes.flat_map(|vector| vector.to_array()));
             numbers.for_each(|number| add(number.to_bits().into()));

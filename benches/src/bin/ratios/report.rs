@@ -42,12 +42,12 @@ pub fn speed(simd: SimdLevel) -> [(&'static str, [f64; 3]); 3] {
         let sweep = race.enter(Sweep::new(race.particles(kernel), false));
         (workload.name, [race.enter(ScalarFountain::new(workload, Curves::Exact)), kernel, sweep])
     });
-    let [swarm, storm, churn, mixed] =
+    let [swarm, storm, churn] =
         Workload::VARIATIONS.map(|workload| race.enter(Kernel::new(workload, simd, false)));
     let portable = race.enter(Kernel::new(Workload::FOUNTAIN_100K, SimdLevel::Portable, false));
     let baked = race.enter(ScalarFountain::new(Workload::FOUNTAIN_100K, Curves::Baked));
     race.run();
-    let times = fountains.map(|(name, entries)| (name, entries.map(|entry| race[entry])));
+    let times = fountains.map(|(name, entries)| (name, entries.map(|entry| race.time(entry))));
     let [scalar, fountain, _] = times[1].1;
 
     header("Against the memory limit", "Sweep");
@@ -58,18 +58,13 @@ pub fn speed(simd: SimdLevel) -> [(&'static str, [f64; 3]); 3] {
     for (name, [scalar, time, _]) in times {
         row(name, time, scalar, Target::None);
     }
-    row("fountain 100k, `portable`", race[portable], scalar, Target::Faster(4.0));
-    row("fountain 100k, and the loop with baked curves", fountain, race[baked], Target::None);
+    row("fountain 100k, `portable`", race.time(portable), scalar, Target::Faster(4.0));
+    row("fountain 100k, and the loop with baked curves", fountain, race.time(baked), Target::None);
     header("Other kinds of work", "Baseline");
     for (name, entry, most) in [("swarm", swarm, 1.5), ("storm", storm, 2.0), ("churn", churn, 2.0)] {
-        row(&format!("{name} ÷ fountain 100k"), race[entry], fountain, Target::AtMost(most));
+        row(&format!("{name} ÷ fountain 100k"), race.time(entry), fountain, Target::AtMost(most));
     }
-    row(
-        &format!("mixed ({}k particles) ÷ swarm", race.particles(mixed) / 1000),
-        race[mixed],
-        race[swarm],
-        Target::AtMost(4.0),
-    );
+
     times
 }
 
@@ -83,11 +78,11 @@ pub fn threads(simd: SimdLevel) {
     race.run();
     header("Two threads", "One thread");
     for (name, [one, two], [sweep, shared_sweep]) in pairs {
-        let gain = race[sweep] / race[shared_sweep];
+        let gain = race.time(sweep) / race.time(shared_sweep);
         row(
             &format!("{name} (the sweep gains {gain:.2})"),
-            race[two],
-            race[one],
+            race.time(two),
+            race.time(one),
             Target::Faster((0.9 * gain).min(1.7)),
         );
     }
@@ -115,14 +110,14 @@ pub fn scale(simd: SimdLevel) {
         "\n| Ten times as much | Time | Before | Ratio | The sweep's ratio | Bytes a particle | Before |\n|---|---|---|---|---|---|---|"
     );
     for (name, [bytes_before, bytes], [before, time], [small, large]) in pairs {
-        let (time, before, sweep) = (race[time], race[before], race[large] / race[small]);
+        let (time, before, sweep) = (race.time(time), race.time(before), race.time(large) / race.time(small));
         println!(
             "| {name} | {time:.2} | {before:.2} | {:.2} | {sweep:.2} | {bytes:.1} | {bytes_before:.1} |",
             time / before
         );
     }
     header("Sleep", "Awake");
-    row("20,000 × 50", race[asleep], race[pairs[1].2[1]], Target::AtMost(0.05));
+    row("20,000 × 50", race.time(asleep), race.time(pairs[1].2[1]), Target::AtMost(0.05));
 }
 
 pub fn steadiness(simd: SimdLevel) {
@@ -149,10 +144,10 @@ pub fn host_calls(simd: SimdLevel) {
     race.run();
     header("Rollback", "`memcpy`");
     for (name, [checkpoint, restore], memcpy) in copies {
-        row(&format!("{name}, checkpoint"), race[checkpoint], race[memcpy], Target::AtMost(2.0));
-        row(&format!("{name}, restore"), race[restore], race[memcpy], Target::AtMost(2.0));
+        row(&format!("{name}, checkpoint"), race.time(checkpoint), race.time(memcpy), Target::AtMost(2.0));
+        row(&format!("{name}, restore"), race.time(restore), race.time(memcpy), Target::AtMost(2.0));
     }
     header("Nanoseconds an instance of the swarm", "One step");
-    let step = race[swarm] * race.particles(swarm) as f64 / f64::from(Workload::SWARM.instances);
-    row("spawn and remove, reserved", race[turnover], step, Target::AtMost(10.0));
+    let step = race.time(swarm) * race.particles(swarm) as f64 / f64::from(Workload::SWARM.instances);
+    row("spawn and remove, reserved", race.time(turnover), step, Target::AtMost(10.0));
 }

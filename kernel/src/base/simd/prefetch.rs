@@ -22,6 +22,15 @@ pub(crate) fn lines<T>(address: *const T, lines: usize) {
     (0..lines).for_each(|line| far(address.wrapping_byte_add(64 * line)));
 }
 
+/// Prefetches a value into L2, or the first few kilobytes of a large one.
+#[inline(always)]
+pub(crate) fn whole<T: ?Sized>(value: &T) {
+    let (start, bytes) = (core::ptr::from_ref(value).cast::<u8>(), size_of_val(value));
+    if bytes > 0 {
+        lines(start, (start.addr() % 64 + bytes.min(4096)).div_ceil(64));
+    }
+}
+
 #[inline(always)]
 fn hint<const LEVEL: i32>(_address: *const i8) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]

@@ -10,7 +10,7 @@ mod motion;
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use crate::base::{Pass, to_ticks};
+use crate::base::{Pass, prefetch, to_ticks};
 use crate::compile::{Val, ValueEntry, ValueNode};
 use crate::effect::{Basis, Cycle, Effect, Pool};
 use crate::ops::{
@@ -104,6 +104,14 @@ impl Code {
             }
             used = lowering.used;
         }
+    }
+
+    /// Starts to fetch the lists that a job runs.
+    pub fn prefetch(&self) {
+        [&self.step, &self.look, &self.birth].into_iter().for_each(|list| prefetch::whole(&list[..]));
+        prefetch::whole(&self.inputs.scalars[..]);
+        prefetch::whole(&self.inputs.vectors[..]);
+        prefetch::whole(&self.sources[..]);
     }
 
     pub fn sweep(&self) -> Option<&Sweep> {

@@ -107,7 +107,31 @@ impl TargetGroup {
         scenery: &Scenery,
     ) -> LaneSet {
         let (frame, moves) = (&self.frame, &sweep.moves);
-        let clear = if !matches!(self.targets[0].body, TargetBody::Obstacles(_)) {
+        let clear = if let [ref target @ Target { body: TargetBody::Ground { up, .. }, .. }] =
+            self.targets[..]
+            && scenery.ground.velocity == Vec3::ZERO
+            && frame.origin.is_none()
+            && frame.axes.is_none()
+        {
+            // What most effects that collide at all ask for.
+            let Some(ground) = scenery.level_ground() else { return LaneSet::default() };
+            pass!(block.simd, move || {
+                let (starts, ends) = (block.temp3(moves.start), block.column3(Column::POSITION));
+                let (level, up) = (block.simd.splat(ground.dot(up)), block.simd.splat3(up));
+                live.except(
+                    block.registers(),
+                    #[inline(always)]
+                    |i| {
+                        let level = if sweep.size.is_some() {
+                            level + target.radius(sweep.size(block, i))
+                        } else {
+                            level
+                        };
+                        starts.get(i).dot(up).min(ends.get(i).dot(up)).below(level)
+                    },
+                )
+            })
+        } else if !matches!(self.targets[0].body, TargetBody::Obstacles(_)) {
             pass!(block.simd, move || self.clear_of_any(sweep, block, live, scenery))
         } else if frame.axes.is_some() {
             pass!(block.simd, move || {

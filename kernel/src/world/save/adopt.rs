@@ -66,8 +66,8 @@ pub(super) fn rig_at(player: Player, program: &Compiled) -> Rig {
     if let Some(present) = player.clip {
         let earlier =
             effect.opening.iter().take(player.next.map_or(usize::MAX, |next| next.saturating_sub(1)));
-        earlier.map(|&clip| &effect.clips[clip]).for_each(|clip| rig.apply(clip, clip.duration));
-        rig.apply(&effect.clips[present], to_seconds(player.time));
+        earlier.map(|&clip| &effect.clips[clip]).for_each(|clip| rig.apply(program, clip, clip.duration));
+        rig.apply(program, &effect.clips[present], to_seconds(player.time));
     }
     rig
 }
@@ -324,23 +324,24 @@ fn take_rows(instance: &mut Instance, saved: &Rows, fit: &Fit, program: &Compile
     pick(&saved.values, &fit.parameters, rig.values.iter_mut().map(|value| |saved| *value = saved));
     pick(&saved.signalled, &fit.emitters, rig.firings.iter_mut().map(|it| |saved| it.by_host = saved));
     rig.earlier.copy_from_slice(&rig.values);
-    [rig.jumped, rig.rearranged, rig.stale, rig.moving] = saved.flags;
+    [rig.nodes.jumped, rig.nodes.rearranged, rig.nodes.stale, rig.nodes.moving] = saved.flags;
+    rig.is_keyed = false;
 
     // Only clips move a node from where the effect has it, and that may be what was edited.
-    let mut is_kept = vec![!fit.changed; rig.joints.len()];
+    let mut is_kept = vec![!fit.changed; rig.nodes.joints.len()];
     for track in program.effect.clips.iter().filter(|_| fit.changed).flat_map(|clip| &clip.tracks) {
         if let Track::Position(node, _) | Track::Rotation(node, _) | Track::Scale(node, _) = *track {
             is_kept[node] = true;
         }
     }
-    for ((joint, old), is_kept) in rig.joints.iter_mut().zip(&fit.nodes).zip(is_kept) {
+    for ((joint, old), is_kept) in rig.nodes.joints.iter_mut().zip(&fit.nodes).zip(is_kept) {
         let saved = old.and_then(|old| saved.joints.get(old));
         if let Some(saved) = saved.filter(|_| is_kept) {
             (joint.rotation, joint.position, joint.scale) = saved.local;
         }
         joint.binding = saved.and_then(|saved| saved.binding);
         joint.path = Path::still(saved.map_or(instance.path.to, |saved| saved.pose));
-        rig.rearranged |=
+        rig.nodes.rearranged |=
             saved.is_none_or(|saved| saved.local != (joint.rotation, joint.position, joint.scale));
     }
 }

@@ -11,6 +11,7 @@ use crate::base::{
     LONGEST_STEP, MAX_MAGNITUDE, MAX_OPENING, MAX_PREWARM_STEPS, MAX_ROWS, Path, Pose, Substeps,
     TICKS_PER_SECOND,
 };
+use crate::compile::Compiled;
 use crate::sim::{
     Calls, Controls, DrawState, Instance, LifeCycle, Lod, Placement, Player, Priority, Rig, Visibility,
 };
@@ -54,10 +55,12 @@ pub(super) struct SavedJoint {
 }
 
 impl Rows {
-    pub fn of(Instance { progress, pending, rig, calls, host_ranges, .. }: &Instance) -> Self {
-        let Rig { values, joints, firings, player, jumped, rearranged, stale, moving, earlier: _, areas: _ } =
-            rig;
-        let joints = joints.iter().map(|joint| SavedJoint {
+    pub fn of(
+        Instance { progress, pending, rig, calls, host_ranges, .. }: &Instance,
+        program: &Compiled,
+    ) -> Self {
+        let Rig { values, nodes, firings, player, earlier: _, areas: _, is_keyed: _ } = rig;
+        let joints = (0..nodes.joints.len()).map(|node| nodes.joint(program, node)).map(|joint| SavedJoint {
             local: (joint.rotation, joint.position, joint.scale),
             binding: joint.binding,
             pose: joint.path.to,
@@ -66,7 +69,7 @@ impl Rows {
             progress: progress.iter().map(|progress| progress.carry).collect(),
             births: progress.iter().map(|progress| progress.births).collect(),
             pending: pending.clone(),
-            flags: [*jumped, *rearranged, *stale, *moving],
+            flags: [nodes.jumped, nodes.rearranged, nodes.stale, nodes.moving],
             values: values.clone(),
             joints: joints.collect(),
             signalled: firings.iter().map(|firing| firing.by_host).collect(),

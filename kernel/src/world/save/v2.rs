@@ -47,7 +47,7 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
         pipe.slot(generation, &mut program.as_ref().map(|program| numbers[&program.id()]), 0)?;
         let Some(program) = program else { continue };
         pipe.head(instance)?;
-        pipe.rows(&mut Rows::of(instance))?;
+        pipe.rows(&mut Rows::of(instance, program.compiled()))?;
         for (state, pool) in instance.pools.iter_mut().zip(&program.compiled().pools) {
             let slabs = slabs.split_off_mut(..state.slabs.len()).unwrap_or_default();
             vectors = pipe.write_pool(state, &pool.code.layout, slabs, vectors)?;

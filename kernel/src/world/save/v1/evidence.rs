@@ -77,7 +77,7 @@ impl Evidence {
             fit.nodes.iter().enumerate().filter_map(|(node, old)| Some((node, &rows.joints[(*old)?])));
         for agrees in [
             (player.clip, player.time) == (rows.player.clip, rows.player.time),
-            rows.joints.len() != rig.joints.len()
+            rows.joints.len() != rig.nodes.joints.len()
                 || nodes.all(|(node, saved)| is_placed_alike(saved, &rig, node)),
             rows.values.len() != rig.values.len() || are_permuted(&rows.values, &rig.values),
             effect.seed.is_none_or(|seed| seed == head.seed),
@@ -154,7 +154,7 @@ impl Reading<'_> {
             fit.columns[old] = columns::identify(&pools[old], self.widths[old], &pool.code.layout);
         }
         let rig = rig_at(fit.player(rows.player, program), program);
-        fit.nodes = align(rows.joints.len(), rig.joints.len(), |old, new| {
+        fit.nodes = align(rows.joints.len(), rig.nodes.joints.len(), |old, new| {
             is_placed_alike(&rows.joints[old], &rig, new).into()
         });
         if changed {
@@ -232,7 +232,7 @@ fn is_near(one: f32, other: f32) -> bool {
 }
 
 fn is_placed_alike(saved: &SavedJoint, rig: &Rig, node: usize) -> bool {
-    let ((rotation, position, scale), joint) = (saved.local, &rig.joints[node]);
+    let ((rotation, position, scale), joint) = (saved.local, &rig.nodes.joints[node]);
     let theirs = rotation.to_array().into_iter().chain(position.to_array()).chain([scale]);
     let ours = joint.rotation.to_array().into_iter().chain(joint.position.to_array()).chain([joint.scale]);
     theirs.zip(ours).all(|(theirs, ours)| is_near(theirs, ours))

@@ -1,0 +1,103 @@
+//! The game scene: a thousand small instances of unlike effects, of which a third move.
+
+use std::path::Path;
+
+use emberlane::glam::{Affine3A, Vec3};
+use emberlane::{Checkpoint, Config, Handle, Program, SimdLevel, Spawn, World};
+use emberlane_formats::{LoadOptions, Loaded, load};
+
+use crate::{Contender, DT, Kernel};
+
+/// Instances of each effect, and the frames from one to the next.
+const WAVES: u32 = 16;
+const WAVE_FRAMES: u32 = 8;
+const SKIPPED_FRAMES: u32 = 300;
+const TIMED_FRAMES: u32 = 240;
+
+/// The effects of a scene.
+pub struct Cast(pub Vec<(Program, Loaded)>);
+
+impl Cast {
+    /// The project's sample effects.
+    pub fn samples() -> Self {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+        Self::load(&folder.join("workloads/game.list"), &folder.join("../effects")).expect("the samples load")
+    }
+
+    /// The files under `root` that `list` names, one on each line.
+    pub fn load(list: &Path, root: &Path) -> Result<Self, String> {
+        let names = std::fs::read_to_string(list).map_err(|error| format!("{}: {error}", list.display()))?;
+        let names = names.lines().map(str::trim).filter(|name| !name.is_empty());
+        let effects = names.map(|name| {
+            let loaded = load(root.join(name), &LoadOptions::default()).map_err(|error| error.to_string())?;
+            Ok((Program::compile(&loaded.effect).map_err(|error| format!("{name}: {error}"))?, loaded))
+        });
+        let effects = effects.collect::<Result<Vec<_>, String>>()?;
+        if effects.is_empty() {
+            Err(format!("{}: it names no effect", list.display()))
+        } else {
+            Ok(Self(effects))
+        }
+    }
+}
+
+/// The scene, which goes back to its first timed frame after its last.
+pub struct Game {
+    /// What plays it.
+    pub kernel: Kernel,
+    /// The instances that go round in circles, each with its centre.
+    movers: Vec<(Handle, Vec3)>,
+    frame: u32,
+    start: Checkpoint,
+}
+
+impl Game {
+    /// Plays the frames that are not timed, with so many `copies` of the whole cast.
+    pub fn new(cast: &Cast, copies: usize, simd: SimdLevel, parallel: bool) -> Self {
+        let mut config = Config::default();
+        config.simd = Some(simd);
+        let kernel = Kernel::of(World::with_config(&config).expect("the level is available"), parallel);
+        let mut game = Self { kernel, movers: Vec::new(), frame: 0, start: Checkpoint::new() };
+        let mut numbers = 0_u64..;
+        while game.frame < SKIPPED_FRAMES {
+            let spawns = game.frame.is_multiple_of(WAVE_FRAMES) && game.frame < WAVES * WAVE_FRAMES;
+            let wave = cast.0.iter().cycle().take(if spawns { copies * cast.0.len() } else { 0 });
+            for ((program, _), number) in wave.zip(&mut numbers) {
+                let place = Vec3::new((number % 50) as f32, 0.0, (number / 50) as f32) * 4.0;
+                let spawned = game.kernel.world.spawn(program, Spawn::at(place).seeded(number));
+                let handle = spawned.expect("there is memory");
+                game.movers.extend(number.is_multiple_of(3).then_some((handle, place)));
+            }
+            game.frame();
+        }
+        game.kernel.world.checkpoint(&mut game.start);
+        game
+    }
+}
+
+impl Contender for Game {
+    fn frames(&self) -> usize {
+        TIMED_FRAMES as usize
+    }
+
+    fn prepare(&mut self) {
+        if self.frame == SKIPPED_FRAMES + TIMED_FRAMES {
+            self.kernel.world.restore(&self.start).expect("the memory is there");
+            self.frame = SKIPPED_FRAMES;
+        }
+    }
+
+    fn frame(&mut self) {
+        let (sin, cos) = (self.frame as f32 * DT).sin_cos();
+        for &(handle, center) in &self.movers {
+            let place = Affine3A::from_translation(center + Vec3::new(cos, 0.0, sin));
+            self.kernel.world.set_transform(handle, place).expect("it is there");
+        }
+        self.kernel.frame();
+        self.frame += 1;
+    }
+
+    fn particles(&self) -> u64 {
+        self.kernel.particles()
+    }
+}

@@ -1,0 +1,264 @@
+//! One instance's nodes.
+//!
+//! A step poses only the nodes that [something reads](crate::compile::Skeleton), and of those only the ones that
+//! have changed. Any other is worked out when the host asks for it, to the same bits.
+
+use alloc::vec::Vec;
+
+use glam::{Quat, Vec3};
+
+use crate::base::{MAX_MAGNITUDE, Path, Pose, in_range, limited};
+use crate::compile::{Compiled, sample};
+use crate::effect::{Node, Track};
+use crate::storage::copy_list;
+
+#[derive(Default)]
+pub(crate) struct Nodes {
+    /// Those that nothing reads may be out of date: see [`Nodes::joint`].
+    pub joints: Vec<Joint>,
+    /// Whether the nodes are to take their places without travelling there.
+    pub jumped: bool,
+    /// Whether the nodes that neither the host nor the camera holds are to jump to their places.
+    pub rearranged: bool,
+    /// Whether a node's own transform or binding has changed since the nodes were posed.
+    pub stale: bool,
+    /// Whether any node's path is under way.
+    pub moving: bool,
+    /// Whether each pose follows from its parent's and its own transform, and the host holds no unread node.
+    is_derived: bool,
+    /// Whether the unread nodes have been left out of a posing.
+    is_unposed: bool,
+    /// A clip and a time in seconds that have not been applied to the unread nodes.
+    deferred: Option<(u32, f32)>,
+    /// The instance's pose when the nodes were last posed.
+    root: Pose,
+}
+
+/// The state of one node. What posing it after a plain move takes comes first.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Joint {
+    /// The node's path through the world in this sub-step.
+    pub path: Path,
+    /// Whether a track has set its transform since it was posed, or the host or the camera holds it.
+    is_driven: bool,
+    pub position: Vec3,
+    /// The product of the node's scale and its ancestors' scales.
+    total_scale: f32,
+    pub rotation: Quat,
+    pub scale: f32,
+    /// The pose that the host has bound the node to.
+    pub binding: Option<Pose>,
+}
+
+impl Joint {
+    pub fn at_rest(node: &Node) -> Self {
+        let Node { position, rotation, scale, .. } = *node;
+        Self {
+            position,
+            rotation,
+            scale,
+            total_scale: scale,
+            binding: None,
+            path: Path::default(),
+            is_driven: true,
+        }
+    }
+
+    /// Where the host or the camera holds the node, if one does.
+    pub fn held(&self, node: &Node, camera: Vec3) -> Option<Pose> {
+        self.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }))
+    }
+
+    #[inline]
+    fn key(&mut self, track: &Track, time: f32) {
+        match track {
+            Track::Position(_, keys) => self.position = sample(keys, time),
+            Track::Rotation(_, keys) => self.rotation = sample(keys, time),
+            Track::Scale(_, keys) => self.scale = sample(keys, time),
+            Track::Parameter(..) => {}
+        }
+        self.is_driven = true;
+    }
+
+    /// The node's pose under `parent`, with its position multiplied by `scale`.
+    fn under(&self, parent: &Pose, scale: f32) -> Pose {
+        let [x, y, z, w] = self.rotation.to_array();
+        let axis = |own: Vec3| limited(parent.world_vector(limited(own, f32::INFINITY)), MAX_MAGNITUDE);
+        let axes = [
+            axis(Vec3::new(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w))),
+            axis(Vec3::new(2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + x * w))),
+            axis(Vec3::new(2.0 * (x * z + y * w), 2.0 * (y * z - x * w), 1.0 - 2.0 * (x * x + y * y))),
+        ];
+        Pose { axes, origin: self.origin_under(parent, scale) }
+    }
+
+    #[inline]
+    fn origin_under(&self, parent: &Pose, scale: f32) -> Vec3 {
+        limited(parent.world_point(self.position * scale), MAX_MAGNITUDE)
+    }
+
+    /// Poses the node under `parent`, or takes it `share` of the way to where it is `held`. Without `seconds` it jumps.
+    fn pose(&mut self, (parent, scale): (Pose, f32), held: Option<Pose>, share: f32, seconds: Option<f32>) {
+        let pose = held.map_or_else(|| self.under(&parent, scale), |held| self.path.to.toward(held, share));
+        (self.total_scale, self.is_driven) = (in_range(scale * self.scale), held.is_some());
+        self.path = match seconds {
+            Some(seconds) if pose != self.path.to => self.path.toward(pose, seconds),
+            _ => Path::still(pose),
+        };
+    }
+}
+
+impl Nodes {
+    /// Copies `other` into this list's memory.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        copy_list(&mut self.joints, &other.joints);
+        *self = Self { joints: core::mem::take(&mut self.joints), ..*other };
+    }
+
+    /// Undoes all that clips have done. What the host has bound stays.
+    pub fn restart(&mut self, program: &Compiled) {
+        for (joint, node) in self.joints.iter_mut().zip(program.nodes()) {
+            *joint = Joint { binding: joint.binding, path: joint.path, ..Joint::at_rest(node) };
+        }
+        (self.jumped, self.deferred) = (true, None);
+    }
+
+    /// A node as it is now, whether or not steps keep it up to date.
+    pub fn joint(&self, program: &Compiled, index: usize) -> Joint {
+        if self.is_unposed && !program.skeleton.is_read[index] {
+            let parent = program.nodes()[index].parent.map(|parent| self.joint(program, parent));
+            self.caught_up(program, index, self.frame(parent.as_ref()))
+        } else {
+            self.joints[index]
+        }
+    }
+
+    fn caught_up(&self, program: &Compiled, index: usize, parent: (Pose, f32)) -> Joint {
+        let mut joint = self.joints[index];
+        if let Some((clip, time)) = self.deferred {
+            let unread = &program.skeleton.clips[clip as usize].unread;
+            let own = unread[unread.partition_point(|&(node, _)| node < index)..]
+                .iter()
+                .take_while(|it| it.0 == index);
+            own.for_each(|&(_, track)| joint.key(&program.clips()[clip as usize].tracks[track], time));
+        }
+        joint.pose(parent, None, 0.0, None);
+        joint
+    }
+
+    /// The pose and the scale that a node gives its children, or for `None` that the instance does.
+    #[inline]
+    fn frame(&self, parent: Option<&Joint>) -> (Pose, f32) {
+        parent.map_or((self.root, 1.0), |parent| (parent.path.to, parent.total_scale))
+    }
+
+    /// Brings the unread nodes up to date.
+    pub fn settle(&mut self, program: &Compiled) {
+        if core::mem::take(&mut self.is_unposed) {
+            for (index, node) in
+                program.nodes().iter().enumerate().filter(|it| !program.skeleton.is_read[it.0])
+            {
+                let parent = self.frame(node.parent.map(|parent| &self.joints[parent]));
+                self.joints[index] = self.caught_up(program, index, parent);
+            }
+        }
+        self.deferred = None;
+    }
+
+    /// All the nodes, up to date, for the host to change.
+    pub fn edit(&mut self, program: &Compiled) -> &mut [Joint] {
+        self.settle(program);
+        self.is_derived = false;
+        &mut self.joints
+    }
+
+    /// Holds the node with this `index` at a pose, or lets it go.
+    pub fn bind(&mut self, program: &Compiled, index: usize, binding: Option<Pose>) {
+        if self.joints[index].binding.is_some() != binding.is_some() {
+            let joint = &mut self.edit(program)[index];
+            joint.path = binding.map_or(joint.path, Path::still);
+            self.rearranged = true;
+        }
+        (self.joints[index].binding, self.stale) = (binding, true);
+    }
+
+    /// Whether the next posing can leave nodes out.
+    #[inline]
+    pub fn is_lazy(&self) -> bool {
+        self.is_derived || self.joints.is_empty()
+    }
+
+    /// Gives a node the value of one of its tracks.
+    #[inline]
+    pub fn key(&mut self, track: &Track, time: f32) {
+        let (Track::Position(node, _) | Track::Rotation(node, _) | Track::Scale(node, _)) = *track else {
+            return;
+        };
+        self.joints[node].key(track, time);
+        self.stale = true;
+    }
+
+    /// Notes that the unread nodes are to be as the clip with this `index` has them at `time`.
+    #[inline]
+    pub fn defer(&mut self, index: usize, time: f32) {
+        (self.deferred, self.is_unposed, self.stale) = (Some((index as u32, time)), true, true);
+    }
+
+    /// Puts the nodes where they belong under `root`, at once. Those that the host or the camera
+    /// holds stay where they are, unless the nodes have jumped.
+    pub fn place(&mut self, program: &Compiled, root: Pose, camera: Vec3) {
+        let share = if core::mem::take(&mut self.jumped) { 1.0 } else { 0.0 };
+        self.pose_all(program, root, camera, share, None);
+        (self.stale, self.rearranged) = (true, false);
+    }
+
+    fn pose_all(&mut self, program: &Compiled, root: Pose, camera: Vec3, share: f32, seconds: Option<f32>) {
+        if self.deferred.is_some() {
+            self.settle(program);
+        }
+        (self.root, self.is_derived, self.is_unposed) = (root, true, false);
+        for (index, node) in program.nodes().iter().enumerate() {
+            let parent = self.frame(node.parent.map(|parent| &self.joints[parent]));
+            let joint = &mut self.joints[index];
+            joint.pose(parent, joint.held(node, camera), share, seconds);
+            self.is_derived &= joint.binding.is_none() || program.skeleton.is_read[index];
+        }
+    }
+
+    /// Gives each node a path of so many `seconds` to its pose under `root`. Those that are held go `share` of their way.
+    pub fn travel(&mut self, program: &Compiled, root: Pose, camera: Vec3, share: f32, seconds: f32) {
+        self.stale = false;
+        if !self.is_derived {
+            self.pose_all(program, root, camera, share, Some(seconds));
+            self.moving =
+                program.skeleton.read.iter().any(|&(index, _)| self.joints[index as usize].path.is_moving());
+            return;
+        }
+        let of_root = [root.origin != self.root.origin, root.axes != self.root.axes];
+        (self.root, self.moving) = (root, false);
+        self.is_unposed = program.skeleton.read.len() < self.joints.len();
+        let mut is_rescaled = false;
+        for &(index, parent) in &program.skeleton.read {
+            let (earlier, [joint, ..]) = self.joints.split_at_mut(index as usize) else { break };
+            let (parent, scale, [moves, turns]) = match parent.map(|parent| &earlier[parent as usize]) {
+                Some(Joint { path, total_scale, .. }) => {
+                    (&path.to, *total_scale, [path.is_moving(), path.turns])
+                }
+                None => (&root, 1.0, of_root),
+            };
+            if joint.is_driven || turns || is_rescaled {
+                let (held, before) =
+                    (joint.held(&program.nodes()[index as usize], camera), joint.total_scale);
+                joint.pose((*parent, scale), held, share, Some(seconds));
+                is_rescaled |= joint.total_scale != before;
+            } else if moves || joint.path.is_moving() {
+                let (origin, path) = (joint.origin_under(parent, scale), &mut joint.path);
+                (path.from, path.to.origin, path.turns) = (path.to, origin, false);
+                path.per_second = if origin == path.from.origin { 0.0 } else { 1.0 / seconds };
+            }
+            self.moving |= joint.path.is_moving();
+        }
+    }
+}

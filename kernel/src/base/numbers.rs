@@ -35,9 +35,10 @@ pub(crate) fn limited(vector: Vec3, limit: f32) -> Vec3 {
 }
 
 /// `vector` with its negligible parts as 0, or an error that names it if it is out of range.
+#[inline]
 pub(crate) fn checked(vector: Vec3, name: &'static str) -> Result<Vec3, WorldError> {
     let in_range = vector.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all();
-    if in_range { Ok(vector.map(snap)) } else { Err(WorldError::OutOfRange(name)) }
+    if in_range { Ok(limited(vector, MAX_MAGNITUDE)) } else { Err(WorldError::OutOfRange(name)) }
 }
 
 /// Like [`checked`], for one number.

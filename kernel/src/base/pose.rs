@@ -1,6 +1,6 @@
 //! An instance's transform, and its path through one step.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{MAX_MAGNITUDE, MIN_MAGNITUDE, WorldError, checked, length, limited, snap};
 
@@ -19,9 +19,9 @@ impl Default for Pose {
 
 impl Pose {
     pub fn new(transform: Affine3A) -> Result<Self, WorldError> {
-        let [x, y, z, origin] =
-            transform.to_cols_array_2d().map(|column| checked(column.into(), "transform"));
-        Ok(Self { axes: [x?, y?, z?], origin: origin? })
+        let (matrix, checked) = (transform.matrix3, |column: Vec3A| checked(column.into(), "transform"));
+        let axes = [checked(matrix.x_axis)?, checked(matrix.y_axis)?, checked(matrix.z_axis)?];
+        Ok(Self { axes, origin: checked(transform.translation)? })
     }
 
     #[inline]

@@ -46,7 +46,8 @@ impl Skeleton {
             Some(Facing::Chain { ends }) => ends,
             _ => None,
         });
-        let inputs = pools.iter().flat_map(|pool| pool.code.inputs.nodes());
+        let inputs =
+            pools.iter().flat_map(|pool| pool.code.inputs.nodes.iter().copied().chain(pool.code.inputs.node));
         let emitters = effect.emitters.iter().filter_map(|emitter| emitter.node);
         drawn.flatten().chain(inputs).chain(emitters).for_each(|node| is_read[node] = true);
         for (index, node) in effect.nodes.iter().enumerate().rev() {

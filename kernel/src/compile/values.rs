@@ -139,12 +139,17 @@ impl<'a> Values<'a> {
             (|value: Val<'_>, number| value.as_constant() == Some(number), [a, b].map(Val::range));
         let is_snapped = matches!(
             a.entry().node,
-            ValueNode::Call(Function::Snap | Function::Limit | Function::LifeFraction, _)
+            ValueNode::Call(
+                Function::Snap | Function::Limit | Function::MulLimit | Function::LifeFraction,
+                _
+            )
         );
         Some(match function {
             Function::Add | Function::Sub if is(b, 0.0) => a,
             Function::Add if is(a, 0.0) => b,
-            Function::Add => return self.fused(a, b).or_else(|| self.fused(b, a)),
+            Function::Add => {
+                return self.fused(Function::MulAdd, a, b).or_else(|| self.fused(Function::MulAdd, b, a));
+            }
             Function::Mul if is(b, 1.0) => a,
             Function::Mul if is(a, 1.0) => b,
             Function::Lerp if a == b => a,
@@ -153,6 +158,7 @@ impl<'a> Values<'a> {
             Function::Min if x.max <= y.min => a,
             Function::Saturate if x.min >= 0.0 && x.max <= 1.0 => a,
             Function::Limit if x.magnitude() <= y.min => self.call(Function::Snap, [a]),
+            Function::Limit => return self.fused(Function::MulLimit, a, b),
             Function::Snap if is_snapped || x.min >= MIN_MAGNITUDE || x.max <= -MIN_MAGNITUDE => a,
             Function::IfBelow if x.max < y.min || c == d => c,
             Function::IfBelow if x.min >= y.max => d,
@@ -160,14 +166,14 @@ impl<'a> Values<'a> {
         })
     }
 
-    /// `product` + `term` as one call, unless the product can be hoisted by itself.
-    fn fused(&'a self, product: Val<'a>, term: Val<'a>) -> Option<Val<'a>> {
+    /// A `product` and a further `term` as one call of `function`, unless the product can be hoisted by itself.
+    fn fused(&'a self, function: Function, product: Val<'a>, term: Val<'a>) -> Option<Val<'a>> {
         let ValueEntry { node: ValueNode::Call(Function::Mul, factors), varies: true, .. } = product.entry()
         else {
             return None;
         };
         let [a, b, ..] = factors.map(|index| Val { graph: self, index });
-        Some(self.call(Function::MulAdd, [a, b, term]))
+        Some(self.call(function, [a, b, term]))
     }
 
     /// What a particle with this `id` draws from `interval`.
@@ -240,6 +246,14 @@ impl<'a> Val<'a> {
 
     pub fn as_constant(self) -> Option<f32> {
         if let ValueNode::Constant(bits) = self.entry().node { Some(f32::from_bits(bits)) } else { None }
+    }
+
+    /// The two ends and the share, if it is a blend of two constants by a share from 0 to 1.
+    pub fn as_ramp(self) -> Option<([f32; 2], Self)> {
+        let ValueNode::Call(Function::Lerp, arguments) = self.entry().node else { return None };
+        let [from, to, share, _] = arguments.map(|index| Self { index, ..self });
+        let is_share = share.range().min >= 0.0 && share.range().max <= 1.0;
+        Some(([from.as_constant()?, to.as_constant()?], share)).filter(|_| is_share)
     }
 
     /// The same node, whose range takes in a bound that its operands' ranges do not show.

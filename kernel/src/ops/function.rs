@@ -91,6 +91,8 @@ functions! {
     Snap "snap" (x) in Corners => x.snapped();
     /// Snapped, and clamped to ±`most`.
     Limit "limit" (x, most) in Corners => x.min(most).max(-most).snapped();
+    /// The limit of a product.
+    MulLimit "mul_limit" (a, b, most) in Corners => (a * b).min(most).max(-most).snapped();
     IfBelow "if_below" (a, b, then, otherwise) in Custom(|[.., a, b]| Interval::around([a.min, a.max, b.min, b.max]))
         => a.below(b).select(then, otherwise);
     /// How far `x` is from one number to another. If those are equal, it jumps there.

@@ -93,6 +93,8 @@ pub(crate) struct Inputs {
     pub when: When,
     pub scalars: Vec<((Input, When), Temp)>,
     pub vectors: Vec<((Input3, When), [Temp; 3])>,
+    /// The nodes that `vectors` follow.
+    pub nodes: Vec<usize>,
     /// The columns that [`Inputs::work`] has handed out.
     pub work: Vec<Temp>,
     /// The columns that it has beyond the fixed ones.
@@ -111,6 +113,16 @@ impl Inputs {
     }
 
     pub fn request3(&mut self, input: Input3) -> [Temp; 3] {
+        let followed = match input {
+            Input3::Node(node) | Input3::NodeInWorld(node) => node,
+            Input3::AlongNode(node, _) => Some(node),
+            _ => None,
+        };
+        for node in [followed, self.node.filter(|_| self.space != Space::World)].into_iter().flatten() {
+            if !self.nodes.contains(&node) {
+                self.nodes.push(node);
+            }
+        }
         let input = (input, self.when);
         self.vectors.iter().find(|(known, _)| *known == input).map(|&(_, temps)| temps).unwrap_or_else(|| {
             let temps = self.reserve();
@@ -163,16 +175,6 @@ impl Inputs {
     /// The scratch columns that hold inputs.
     pub fn columns(&self) -> impl Iterator<Item = Temp> {
         self.scalars.iter().map(|&(_, temp)| temp).chain(self.vectors.iter().flat_map(|&(_, temps)| temps))
-    }
-
-    /// The nodes that the inputs follow, with the pool's own.
-    pub fn nodes(&self) -> impl Iterator<Item = usize> {
-        let followed = self.vectors.iter().filter_map(|&((input, _), _)| match input {
-            Input3::Node(node) | Input3::NodeInWorld(node) => node,
-            Input3::AlongNode(node, _) => Some(node),
-            _ => None,
-        });
-        followed.chain(self.node)
     }
 
     #[inline]

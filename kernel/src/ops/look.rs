@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use super::{BlockState, CompiledCurve, Operand, Operation, Ranges, life_fraction};
+use super::{BlockState, CompiledCurve, Operand, Operation, Ranges, Rescale, life_fraction};
 use crate::base::{Channel, Floats, Interval, Simd, Vec3s, pass, uniform, within};
 use crate::effect::{FirstFrame, Playback};
 use crate::storage::{Block, ColorColumns, Column, Layout};
@@ -135,6 +135,30 @@ impl FusedLook {
             } else {
                 last.set(i, pack_bytes([r, g, b], alpha));
             }
+        }
+    }
+}
+
+/// Packs a colour that goes straight from one constant to another.
+pub(crate) struct ColorRamp {
+    /// The two ends of red, green, blue and alpha.
+    pub ends: [[f32; 2]; 4],
+    pub share: Operand,
+    pub packed: Column,
+}
+
+impl Operation for ColorRamp {
+    #[inline(always)]
+    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
+        let (shares, packed, [r, g, b, a]) = (self.share.lanes(block), block.column(self.packed), self.ends);
+        for i in block.registers() {
+            let share = shares.get(i);
+            let channel = {
+                #[inline(always)]
+                |[from, to]: [f32; 2]| Rescale::BYTE.of(share * (to - from) + from)
+            };
+            packed.prefetch(i);
+            packed.set(i, pack_bytes([channel(r), channel(g), channel(b)], channel(a)));
         }
     }
 }

@@ -5,9 +5,9 @@ use alloc::{boxed::Box, string::String};
 use glam::Vec3;
 
 use super::{
-    Arithmetic, BeginLife, BezierGuide, BoltGuide, CopyVector, DriftMotion, FlipbookFrame, Forces, Freeze,
-    FusedLook, Heading, Integrate, LaunchSpeed, Offset, RandomForce, Sample, SampleDirection, SampleShape,
-    Sweep, Tail, TransformShape, TurbulentForce, Turn, WindMotion, WrapAround,
+    Arithmetic, BeginLife, BezierGuide, BoltGuide, ColorRamp, CopyVector, DriftMotion, FlipbookFrame, Forces,
+    Freeze, FusedLook, Heading, Integrate, LaunchSpeed, Offset, RandomForce, Sample, SampleDirection,
+    SampleShape, Sweep, Tail, TransformShape, TurbulentForce, Turn, WindMotion, WrapAround,
 };
 use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, pass, prefetch};
 use crate::scenery::{Collision, Scenery};
@@ -114,6 +114,7 @@ operations! {
     "wrap" => Wrap(Box<WrapAround>),
     "heading" => Heading(Heading),
     "look" => Look(Box<FusedLook>),
+    "color_ramp" => ColorRamp(ColorRamp),
     "flipbook" => Flipbook(FlipbookFrame),
 }
 

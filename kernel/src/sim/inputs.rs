@@ -27,11 +27,11 @@ impl Inputs {
             };
             write(temp, snap(value));
         }
-        let moves = instance.step > 0 && (instance.path.is_moving() || instance.rig.nodes.moving);
+        let moves = || instance.step > 0 && (instance.path.is_moving() || instance.rig.nodes.moving);
         for &((input, when), temps) in &self.vectors {
             let at = |ago| self.vector(input, InstanceAt { instance, ago }, scenery);
             let vector = match when {
-                When::Rate if moves => (at(0) - at(instance.step as i64)) / to_seconds(instance.step),
+                When::Rate if moves() => (at(0) - at(instance.step as i64)) / to_seconds(instance.step),
                 When::Rate => Vec3::ZERO,
                 _ => at(if when == When::Midway { midway } else { 0 }),
             };

@@ -18,6 +18,7 @@ use crate::base::{
 };
 use crate::compile::{Compiled, CompiledPool, ListSizes, Program, Progress};
 use crate::effect::Space;
+use crate::ops::Inputs;
 use crate::storage::{MemoryTracker, copy_list};
 
 /// How often a sleeping instance whose emission should have ended is checked again.
@@ -259,6 +260,16 @@ impl Instance {
         prefetch::lines(self, 2);
         prefetch::lines(&self.launch_speed, 2);
         prefetch::lines(&self.rig, 2);
+    }
+
+    /// Starts to fetch what `inputs` read of its lists.
+    #[inline]
+    pub fn prefetch_inputs(&self, inputs: &Inputs) {
+        prefetch::far(self.rig.values.as_ptr());
+        inputs
+            .nodes
+            .iter()
+            .for_each(|&node| prefetch::lines(self.rig.nodes.joints.as_ptr().wrapping_add(node), 2));
     }
 
     /// Copies `other` into this instance's memory, all but the list of slabs.

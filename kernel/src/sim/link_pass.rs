@@ -38,7 +38,12 @@ impl LinkPass<'_, '_> {
         if plan.late.is_empty() {
             return;
         }
-        for &index in &plan.late {
+        // Most have had no death or hit that anything follows from.
+        let mut waiting = plan.waiting.iter().map(|&(index, _)| index).peekable();
+        plan.linking.extend(plan.late.iter().filter(|&&index| {
+            core::iter::from_fn(|| waiting.next_if_eq(&index)).count() > 0 || self.has_work(index as usize)
+        }));
+        for &index in &plan.linking {
             self.count_room(index as usize);
             if let Slot { program: Some(program), instance, .. } = &self.slots[index as usize] {
                 take_followers_along(instance, program.compiled(), self.pages);
@@ -65,9 +70,24 @@ impl LinkPass<'_, '_> {
             plan.waiting.clear();
             self.make_and_follow(plan);
         }
-        if plan.late.iter().fold(false, |any, &index| self.top_up(index as usize) | any) {
+        if plan.linking.iter().fold(false, |any, &index| self.top_up(index as usize) | any) {
             self.make_and_follow(plan);
         }
+    }
+
+    /// Whether an instance has records to follow, or gaps that it may have to fill.
+    fn has_work(&self, index: usize) -> bool {
+        let Slot { program: Some(program), instance, .. } = &self.slots[index] else { return false };
+        instance.slabs.iter().any(|at| {
+            let (page, slab) = (&self.pages[at.page as usize], at.get(self.pages));
+            let pool = program.pool(page.pool);
+            let full = if pool.filler.is_some() {
+                slab.capacity.into()
+            } else {
+                instance.pools[page.pool].kept_count
+            };
+            u32::from(slab.live) < full || (pool.logs.any() && page.logs.has_records(at.slab.into()))
+        }) || (program.compiled().tops_up && !instance.filled)
     }
 
     /// Runs the waiting spawn commands, and then those that links ask for, hop by hop.
@@ -76,7 +96,7 @@ impl LinkPass<'_, '_> {
         // The hop after the limit only counts what is lost.
         for hop in 0..=MAX_LINK_HOPS + 1 {
             let mut any = false;
-            for &index in &plan.late {
+            for &index in &plan.linking {
                 if let Some(program) = self.next_hop(index as usize) {
                     self.follow_links(index as usize, program.compiled(), hop);
                     let instance = &self.slots[index as usize].instance;
@@ -129,7 +149,10 @@ impl LinkPass<'_, '_> {
     fn run_commands(&mut self, plan: &Plan) {
         let job = Job { slots: self.slots, context: self.context };
         for &page in &plan.pages {
-            self.worker.run_commands(&mut self.pages[page as usize], job);
+            let page = &mut self.pages[page as usize];
+            if !page.commands.is_empty() {
+                self.worker.run_commands(page, job);
+            }
         }
     }
 

@@ -13,6 +13,7 @@ use crate::effect::{Node, Track};
 use crate::storage::copy_list;
 
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Nodes {
     /// Those that nothing reads may be out of date: see [`Nodes::joint`].
     pub joints: Vec<Joint>,

@@ -29,6 +29,8 @@ pub(crate) struct Plan {
     job_ends: Vec<u32>,
     /// Instances that have work left after the jobs.
     pub late: Vec<u32>,
+    /// Those of `late` that have links to follow or births to make.
+    pub linking: Vec<u32>,
     /// Instances that have another sub-step after this one.
     pub continuing: Vec<u32>,
     /// Births that found no room, which they may get from this sub-step's deaths.
@@ -48,6 +50,7 @@ impl Plan {
         requests: usize,
     ) -> Result<(), WorldError> {
         tracker.reserve(&mut self.late, instances)?;
+        tracker.reserve(&mut self.linking, instances)?;
         tracker.reserve(&mut self.continuing, instances)?;
         tracker.reserve(&mut self.waiting, requests)
     }
@@ -55,7 +58,9 @@ impl Plan {
     /// Frees the room that the lists have beyond these numbers of pages, instances and requests.
     pub fn shrink(&mut self, tracker: &mut MemoryTracker, pages: usize, instances: usize, requests: usize) {
         [&mut self.pages, &mut self.job_ends].into_iter().for_each(|list| tracker.shrink(list, pages));
-        [&mut self.late, &mut self.continuing].into_iter().for_each(|list| tracker.shrink(list, instances));
+        [&mut self.late, &mut self.linking, &mut self.continuing]
+            .into_iter()
+            .for_each(|list| tracker.shrink(list, instances));
         tracker.shrink(&mut self.waiting, requests);
     }
 
@@ -135,6 +140,7 @@ impl Plan {
         }
         self.job_ends.clear();
         self.late.clear();
+        self.linking.clear();
     }
 }
 

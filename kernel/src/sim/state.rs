@@ -74,7 +74,7 @@ impl State {
     pub(crate) fn redraw(&self, index: usize, pages: &mut [Page], stopwatch: &Stopwatch) {
         let context = &Context { scenery: &self.scenery, collision: None, stopwatch };
         let job = Job { slots: &self.slots, context };
-        Worker::with(self.backend, |worker| {
+        Worker::with(self.backend, &mut |worker| {
             for at in &self.slots[index].instance.slabs {
                 worker.redraw(&mut pages[at.page as usize], at.slab.into(), job);
             }

@@ -83,7 +83,9 @@ impl<'world> Step<'world> {
     /// Runs the job with this index. It does nothing if there is no such job or it has run already.
     pub fn run_job(&self, index: usize) {
         self.unreturned.fetch_add(1, Ordering::Relaxed);
-        Worker::with(self.state.backend, |worker| self.run_pages(self.state.plan.pages_of(index), worker));
+        Worker::with(self.state.backend, &mut |worker| {
+            self.run_pages(self.state.plan.pages_of(index), worker)
+        });
         self.unreturned.fetch_sub(1, Ordering::Relaxed);
     }
 
@@ -113,7 +115,7 @@ impl<'world> Step<'world> {
             if let Some(executor) = executor.filter(|_| self.jobs() > 1) {
                 executor.run(self.jobs(), &|index| self.run_job(index));
             }
-            Worker::with(self.state.backend, |worker| {
+            Worker::with(self.state.backend, &mut |worker| {
                 self.run_pages(&self.state.plan.pages, worker);
                 self.end_substep(worker);
             });

@@ -1,7 +1,7 @@
 //! What one thread needs to work on pages.
 
 use super::{Instance, Page, Slot, make_births, redraw_slab, update_page};
-use crate::base::{Backend, prefetch, scope, with_simd};
+use crate::base::{Backend, Simd, pass, prefetch, scope, with_simd};
 use crate::compile::CompiledPool;
 use crate::ops::Context;
 use crate::storage::{MAX_BLOCK_VECTORS, SCRATCH_VECTORS, Table, Vector};
@@ -35,8 +35,9 @@ pub(crate) struct Scratch<'a> {
 impl Worker<'_> {
     /// Lends `work` a worker whose memory is on the stack, where it is warm and needs no owner.
     #[inline(never)]
-    pub fn with(backend: Backend, work: impl FnOnce(&mut Worker<'_>)) {
-        work(&mut Worker { backend, memory: &mut [Vector::ZERO; SCRATCH_VECTORS] });
+    pub fn with(backend: Backend, work: &mut dyn FnMut(&mut Worker<'_>)) {
+        // No value of it is ever used. Filling it with zeros would be a call to `memset`, which is slower.
+        with_simd!(backend, simd => pass!(simd, || work(&mut Worker { backend, memory: &mut [Vector::ONES; SCRATCH_VECTORS] })));
     }
 
     /// Runs a page's whole job: its particles move, die and are drawn, and then its spawn commands run.
@@ -68,19 +69,25 @@ impl Worker<'_> {
             }
         }
         with_simd!(backend, simd => update_page(simd, page, next, pool, job, &mut self.temps(pool)));
-        next.inspect(|next| next.program.pool(next.pool).code.prefetch());
+        if let Some(next) = next {
+            let code = &next.program.pool(next.pool).code;
+            code.prefetch();
+            for slab in
+                next.slabs[next.active.clone()].iter().filter(|slab| slab.live > 0 && !code.inputs.is_empty())
+            {
+                job.slots[slab.owner as usize].instance.prefetch_inputs(&code.inputs);
+            }
+        }
         with_simd!(backend, simd => make_births(simd, page, program.compiled(), job, &mut self.scratch(pool)));
         job.context.stopwatch.end_job(&mut page.timing);
     }
 
     pub fn run_commands(&mut self, page: &mut Page, job: Job<'_>) {
-        if !page.commands.is_empty() {
-            page.touch();
-            let (backend, program) = (self.backend, page.program.clone());
-            let mut scratch = self.scratch(program.pool(page.pool));
-            with_simd!(backend, simd => make_births(simd, page, program.compiled(), job, &mut scratch));
-            job.context.stopwatch.credit(&mut page.timing);
-        }
+        page.touch();
+        let (backend, program) = (self.backend, page.program.clone());
+        let mut scratch = self.scratch(program.pool(page.pool));
+        with_simd!(backend, simd => make_births(simd, page, program.compiled(), job, &mut scratch));
+        job.context.stopwatch.credit(&mut page.timing);
     }
 
     /// Fills a slab's draw columns without stepping it.

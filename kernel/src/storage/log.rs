@@ -78,6 +78,12 @@ impl Logs {
         self.hits.clear(slab);
     }
 
+    pub fn has_records(&self, slab: usize) -> bool {
+        let cursors =
+            [&self.births.cursors, &self.deaths.cursors, &self.carrier_moves.cursors, &self.hits.cursors];
+        cursors.iter().any(|cursors| cursors.get(slab).is_some_and(|cursor| cursor.len > 0))
+    }
+
     /// Moves each [`Log::hop`] on to the records that are new, and says whether there are any.
     pub fn next_hop(&mut self, slab: usize) -> bool {
         self.births.next_hop(slab)

@@ -14,6 +14,7 @@ pub(crate) struct Vector([u32; LANES]);
 
 impl Vector {
     pub const ZERO: Self = Self([0; LANES]);
+    pub const ONES: Self = Self([1_f32.to_bits(); LANES]);
 }
 
 /// Columns of equal length that lie one after another.

@@ -250,7 +250,16 @@ fn copy_columns(
     columns: usize,
     len: usize,
 ) {
-    for column in 0..columns {
-        into[column * into_stride..][..len].copy_from_slice(&from[column * from_stride..][..len]);
+    if len > 8 {
+        for column in 0..columns {
+            into[column * into_stride..][..len].copy_from_slice(&from[column * from_stride..][..len]);
+        }
+        return;
+    }
+    // For a small slab, calls to `memcpy` would be most of the cost.
+    for vector in 0..len {
+        for column in 0..columns {
+            into[column * into_stride + vector] = from[column * from_stride + vector];
+        }
     }
 }

@@ -11,7 +11,8 @@ use crate::effect::{
     ColorSpace, Expiry, FirstFrame, Geometry, Guide, Key, Pace, Ramp, Ramps, Space, Stretch, Value,
 };
 use crate::ops::{
-    CompiledCurve, FlipbookFrame, Function, FusedLook, Input, Instruction, LookColumns, Op, Operand, Rescale,
+    ColorRamp, CompiledCurve, FlipbookFrame, Function, FusedLook, Input, Instruction, LookColumns, Op,
+    Operand, Rescale,
 };
 use crate::storage::{Attribute, ColorColumns, Column, Layout};
 
@@ -164,15 +165,23 @@ impl Lowering<'_> {
         let mut stores = vec![(width.with(Function::Limit, largest), layout.size)];
         stores.extend(height.map(|height| height.with(Function::Limit, largest)).zip(layout.height));
         stores.extend(Some(angle.with(Function::Limit, MAX_STATE)).zip(layout.angle));
+        let ramp = color_ramp(color);
         match layout.color {
+            ColorColumns::Rgba8(_) if ramp.is_some() => {}
             ColorColumns::Rgba8(packed) => stores.push((width.graph.call(Function::Pack, color), packed)),
             ColorColumns::Float(columns) => {
                 stores.extend(color.map(|it| it.then(Function::Snap)).into_iter().zip(columns))
             }
         }
-        self.emit(&Vec::from_iter(
-            stores.into_iter().map(|(value, column)| (value, Some(Operand::Column(column)))),
-        ));
+        let mut outputs =
+            Vec::from_iter(stores.into_iter().map(|(value, column)| (value, Some(Operand::Column(column)))));
+        let (ColorColumns::Rgba8(packed), Some((ends, share))) = (layout.color, ramp) else {
+            self.emit(&outputs);
+            return;
+        };
+        outputs.push((share, None));
+        let share = self.emit(&outputs)[outputs.len() - 1];
+        self.push(Op::ColorRamp(ColorRamp { ends, share, packed }));
     }
 
     fn flipbook(&mut self) {
@@ -249,4 +258,14 @@ fn apply_ramps<'a>(ramps: &Ramps, life_fraction: Val<'a>, outputs: &mut Outputs<
                 .then(Function::Saturate)
                 .known_below(stops.into_iter().fold(0.0, f32::max));
     }
+}
+
+/// The ends of each channel and their share, if a colour goes straight from one constant to another.
+fn color_ramp(color: [Val<'_>; 4]) -> Option<([[f32; 2]; 4], Val<'_>)> {
+    let (_, share) = color.into_iter().find_map(Val::as_ramp)?;
+    let [r, g, b, a] = color.map(|channel| match channel.as_ramp() {
+        Some((ends, own)) => (own == share).then_some(ends),
+        None => channel.as_constant().map(|value| [value; 2]),
+    });
+    Some(([r?, g?, b?, a?], share))
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use crate::base::{Floats, Mask, Simd, Vec3s, pass};
-use crate::ops::{Flight, Iteration, Ranges, SpaceFrame, Sweep, Target, TargetBody, precision};
+use crate::ops::{Flight, Iteration, Ranges, SpaceFrame, Sweep, Target, TargetBody, enter_ball, precision};
 use crate::scenery::{Chord, Obstacle, Scenery, Slack};
 use crate::storage::{Block, Column, LaneSet};
 
@@ -107,13 +107,13 @@ impl TargetGroup {
         scenery: &Scenery,
     ) -> LaneSet {
         let (frame, moves) = (&self.frame, &sweep.moves);
+        // The ground or a sink alone is the usual case, and gets a loop with no choices in it.
+        let is_own_space = frame.origin.is_none() && frame.axes.is_none();
         let clear = if let [ref target @ Target { body: TargetBody::Ground { up, .. }, .. }] =
             self.targets[..]
             && scenery.ground.velocity == Vec3::ZERO
-            && frame.origin.is_none()
-            && frame.axes.is_none()
+            && is_own_space
         {
-            // What most effects that collide at all ask for.
             let Some(ground) = scenery.level_ground() else { return LaneSet::default() };
             pass!(block.simd, move || {
                 let (starts, ends) = (block.temp3(moves.start), block.column3(Column::POSITION));
@@ -128,6 +128,25 @@ impl TargetGroup {
                             level
                         };
                         starts.get(i).dot(up).min(ends.get(i).dot(up)).below(level)
+                    },
+                )
+            })
+        } else if let [Target { body: TargetBody::Ball { center, velocity, radius }, .. }] = self.targets[..]
+            && is_own_space
+        {
+            pass!(block.simd, move || {
+                let (starts, ends, flights) =
+                    (block.temp3(moves.start), block.column3(Column::POSITION), block.temp(moves.seconds));
+                let (centers, velocities, radii) =
+                    (block.temp3(center), block.temp3(velocity), block.temp(radius));
+                live.except(
+                    block.registers(),
+                    #[inline(always)]
+                    |i| {
+                        let (start, end) = (starts.get(i), ends.get(i));
+                        let chord =
+                            Chord { start, end, start_velocity: end - start, seconds: flights.get(i) };
+                        enter_ball(chord, centers.get(i), velocities.get(i), radii.get(i)).hit
                     },
                 )
             })

@@ -162,7 +162,7 @@ impl Target {
 
 /// Where a move enters a ball that has reached `center` at its end.
 #[inline(always)]
-fn enter_ball<S: Simd>(
+pub(crate) fn enter_ball<S: Simd>(
     chord: Chord<S>,
     center: Vec3s<S>,
     velocity: Vec3s<S>,

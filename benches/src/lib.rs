@@ -1,5 +1,6 @@
 //! What is timed: the kernel's workloads, and the baselines that they are measured against.
 
+mod drawing;
 mod game;
 mod kernel;
 mod rollback;
@@ -7,6 +8,7 @@ mod scalar;
 mod sweep;
 mod workload;
 
+pub use drawing::{Drawn, Scene, overview};
 pub use game::{Cast, Game};
 pub use kernel::{Kernel, Turnover};
 pub use rollback::{Memcpy, Rollback};

@@ -109,6 +109,77 @@ static void views(Workshop shop) {
     OK(ember_view_destroy(view));
 }
 
+// Two programs with one image are one batch, which several jobs write.
+static void batches(void) {
+    EmberWorld world;
+    EmberProgram programs[2];
+    OK(ember_world_create(NULL, &world));
+    for (int n = 0; n < 2; n++) {
+        EmberInstance instance;
+        OK(ember_program_load("effects/aurora/smoke.mdl", NULL, &programs[n]));
+        OK(ember_instance_spawn(world, programs[n], NULL, &instance));
+    }
+    OK(ember_world_step(world, 1.0f, 0));
+
+    EmberView view;
+    EmberViewDef def;
+    EmberListInfo list;
+    EmberBatch batch;
+    uint32_t count;
+    OK(ember_view_create(&view));
+    OK(ember_view_def_init(&def, sizeof def));
+    def.world = world;
+    def.position.z = 10;
+    OK(ember_frame_create(&def.frame));
+    OK(ember_frame_copy_drawn(def.frame, &def, false));
+    def.world.id = 0;
+    OK(ember_view_fill(view, &def, &count));
+    REFUSED(ember_view_batch(view, 0, &batch, sizeof batch), INVALID_ARGUMENT, "not been listed");
+    OK(ember_view_list(view, NULL, &list, sizeof list));
+    OK(ember_view_batch(view, 0, &batch, sizeof batch));
+    CHECK(count == 2 && list.batch_count == 1 && list.index_count > 0 && list.index_count / 6 == list.vertex_count / 4);
+    CHECK(batch.kind == EMBER_BATCH_KIND_TRIANGLES && batch.count == list.index_count && batch.texture == 0);
+
+    // No more room than it asks for, so that the sanitizer sees any write past it.
+    EmberBuffersDef buffers;
+    OK(ember_buffers_def_init(&buffers, sizeof buffers));
+    buffers.vertices = malloc(list.vertex_count * sizeof *buffers.vertices);
+    buffers.indices = malloc(list.index_count * sizeof *buffers.indices);
+    buffers.vertex_count = list.vertex_count;
+    REFUSED(ember_view_write(view, &buffers, 0, 1), INVALID_ARGUMENT, "`indices` has room for 0");
+    buffers.index_count = list.index_count;
+    REFUSED(ember_view_write(view, &buffers, 3, 3), INVALID_ARGUMENT, "no job 3");
+    for (uint32_t job = 0; job < 3; job++) OK(ember_view_write(view, &buffers, 2 - job, 3));
+    const uint32_t *index = buffers.indices;
+    for (uint32_t item = 0; item < 2; item++) {
+        const EmberQuad *quads;
+        OK(ember_view_quads(view, item, &quads, &count));
+        for (uint32_t n = 0; n < count; n++, index += 6) {
+            EmberPackedVertex ours = buffers.vertices[index[2]];
+            EmberVertex theirs = quads[n].corners[2];
+            CHECK(near(ours.position.x, theirs.position.x) && near(ours.uv.y, theirs.uv.y));
+        }
+    }
+    CHECK(index == buffers.indices + list.index_count);
+    free(buffers.vertices);
+    free(buffers.indices);
+
+    EmberListDef records;
+    OK(ember_list_def_init(&records, sizeof records));
+    records.sprite_records = true;
+    OK(ember_program_set_texture_id(programs[1], 0, 77));
+    REFUSED(ember_program_set_texture_id(programs[1], 9, 77), INVALID_ARGUMENT, "no texture 9");
+    OK(ember_view_list(view, &records, &list, sizeof list));
+    OK(ember_view_batch(view, 1, &batch, sizeof batch));
+    CHECK(list.batch_count == 2 && list.vertex_count == 0 && batch.first + batch.count == list.sprite_count);
+    CHECK(batch.kind == EMBER_BATCH_KIND_SPRITES && batch.texture_id == 77 && batch.program.id == programs[1].id);
+
+    OK(ember_view_destroy(view));
+    OK(ember_frame_destroy(def.frame));
+    OK(ember_world_destroy(world));
+    for (int n = 0; n < 2; n++) OK(ember_program_destroy(programs[n]));
+}
+
 static void chains(void) {
     Workshop shop;
     OK(ember_world_create(NULL, &shop.world));
@@ -162,6 +233,7 @@ int main(void) {
     looks(shop.program);
     views(shop);
     close_workshop(shop);
+    batches();
     chains();
     baked_and_converted();
     return 0;

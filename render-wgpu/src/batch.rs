@@ -1,14 +1,12 @@
-//! Puts one view's items in order, and merges them into as few draws as will give that picture.
+//! Turns the kernel's draw list for one view into draws.
 //!
 //! The result is a list of [particle numbers](particle_number), the order, and batches that each draw
 //! a range of it. Shaders find all else through the number, so a batch can span items and programs.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use emberlane::draw::{Camera, Frustum, ParticleIndex, Sorter};
+use emberlane::draw::{Camera, DrawList, ParticleIndex, Sorter};
 
-use crate::Viewpoint;
 use crate::library::Pass;
 use crate::mesh::QUADS_IN_A_GROUP;
 use crate::particles::{Run, Visible};
@@ -67,11 +65,18 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
     /// Fills the order but for some gaps, and returns the batches by section.
     pub fn batch(
         mut self,
+        list: &DrawList,
         visible: &'a [Visible<'a>],
-        viewpoint: &Viewpoint<'_>,
+        camera: &Camera,
     ) -> (Vec<Batch<'a>>, Vec<Gap<'a>>) {
-        for step in steps(visible, viewpoint) {
-            self.add(&step, &viewpoint.camera);
+        for batch in list.batches() {
+            for entry in &list.entries()[batch.entries.clone()] {
+                let visible = &visible[entry.item];
+                self.add(
+                    &Step { section: batch.section, visible, pass: &visible.pool.passes[entry.pass] },
+                    camera,
+                );
+            }
         }
         self.pad(QUADS_IN_A_GROUP);
         (self.batches, self.gaps)
@@ -115,8 +120,9 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
     /// Lets `fill` add entries from the chunk of `run`: to the last batch if that can draw them, or else to a new one.
     fn extend(&mut self, step: &Step<'a>, run: usize, fill: impl FnOnce(&mut Vec<u32>, &mut Sorter)) {
         let (Step { section, pass, .. }, chunk) = (*step, self.runs[run].chunk);
-        let last =
-            self.batches.pop_if(|last| (last.section, last.chunk, last.pass) == (section, chunk, pass));
+        let last = self
+            .batches
+            .pop_if(|last| (last.section, last.chunk, last.pass.key) == (section, chunk, pass.key));
         let start = last.map_or_else(
             || {
                 // The last instance of the batch before must not run on into this one.
@@ -135,41 +141,4 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
         self.order.resize(self.order.len().next_multiple_of(entries), NONE);
         self.order.len()
     }
-}
-
-/// The passes of the items in view, in the order of drawing.
-fn steps<'a>(visible: &'a [Visible<'a>], viewpoint: &Viewpoint<'_>) -> Vec<Step<'a>> {
-    let frustum = Frustum::new(viewpoint.view_projection);
-    let mut keyed: Vec<_> = (visible.iter())
-        .filter(|visible| viewpoint.may_see(&frustum, &visible.item, visible.bounds))
-        .map(|visible| (visible.item.sort_key(&viewpoint.camera), visible))
-        .collect();
-    keyed.sort_by_key(|&(key, _)| key);
-
-    let (mut steps, mut section) = (Vec::with_capacity(keyed.len()), 0);
-    for (key, visible) in keyed {
-        section += viewpoint.breaks[section..].iter().take_while(|&&place| place <= key).count();
-        steps.extend(visible.pool.passes.iter().map(|pass| Step { section, visible, pass }));
-    }
-    // Where the order cannot show, equal passes are brought together.
-    let may_swap =
-        |a: &Step<'_>, b: &Step<'_>| a.section == b.section && a.pass.style.commutes_with(&b.pass.style);
-    for stretch in steps.chunk_by_mut(may_swap) {
-        group_by_pass(stretch);
-    }
-    steps
-}
-
-/// Groups come in the order of their first steps. Sorting by the passes themselves would go by
-/// addresses, and the rounding of a picture would change from run to run.
-fn group_by_pass(steps: &mut [Step<'_>]) {
-    if steps.windows(2).all(|pair| pair[0].pass == pair[1].pass) {
-        return;
-    }
-    #[expect(clippy::mutable_key_type, reason = "wgpu hashes its objects by identity")]
-    let mut groups = HashMap::new();
-    steps.sort_by_cached_key(|step| {
-        let next = groups.len();
-        *groups.entry(step.pass).or_insert(next)
-    });
 }

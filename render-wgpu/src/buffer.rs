@@ -26,9 +26,17 @@ impl GrowingBuffer {
         Self { what, usage: BufferUsages::UNIFORM, buffer: None }
     }
 
-    /// Replaces the contents with `slices`, end to end, in one staging write.
-    pub fn write<T: Pod>(&mut self, gpu: &mut Gpu, slices: &[&[T]]) -> Result<wgpu::Buffer, Error> {
-        let bytes = slices.iter().map(|slice| size_of_val(*slice) as u64).sum();
+    pub fn write<T: Pod>(&mut self, gpu: &mut Gpu, values: &[T]) -> Result<wgpu::Buffer, Error> {
+        self.write_with(gpu, size_of_val(values) as u64, |append| append(bytemuck::cast_slice(values)))
+    }
+
+    /// Replaces the contents with the so many `bytes` that `fill` appends, in one staging write.
+    pub fn write_with(
+        &mut self,
+        gpu: &mut Gpu,
+        bytes: u64,
+        fill: impl FnOnce(&mut dyn FnMut(&[u8])),
+    ) -> Result<wgpu::Buffer, Error> {
         check_fits(self.what, bytes, gpu.storage_limit)?;
         self.buffer.take_if(|buffer| buffer.size() < bytes);
         let buffer = self.buffer.get_or_insert_with(|| {
@@ -46,11 +54,11 @@ impl GrowingBuffer {
             wgpu::BufferSize::new(bytes).and_then(|size| gpu.queue.write_buffer_with(buffer, 0, size));
         if let Some(mut staging) = staging {
             let mut rest = staging.slice(..);
-            for slice in slices {
-                let mut place;
-                (place, rest) = rest.split_at(size_of_val(*slice));
-                place.copy_from_slice(bytemuck::cast_slice(slice));
-            }
+            fill(&mut |part| {
+                rest.split_off(..part.len())
+                    .expect("it appends no more than it has said")
+                    .copy_from_slice(part)
+            });
             gpu.stats.bytes_uploaded += bytes;
         }
         Ok(buffer.clone())

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use emberlane::draw::Item;
-use emberlane::effect::{Draw, Facing, Geometry, Material, Mesh, Order, Trail};
-use emberlane::{Effect, Program};
+use emberlane::Program;
+use emberlane::draw::{DrawPass, Item, Primitive};
+use emberlane::effect::{Geometry, Material, Mesh};
 
 use crate::buffer::GrowingBuffer;
 use crate::gpu::Gpu;
@@ -14,9 +14,10 @@ use crate::records::PoolRecord;
 use crate::texture::{Sampling, SharedTexture, Textures};
 use crate::{Error, Image};
 
-/// One way in which each particle of a pool is drawn. Equal passes can share a draw.
-#[derive(PartialEq, Eq, Hash)]
+/// What the device needs for one of a pool's [`DrawPass`]es.
 pub(crate) struct Pass {
+    /// Equal for passes that can share a draw.
+    pub key: u64,
     pub style: Style,
     pub texture: SharedTexture,
     pub shape: Shape,
@@ -27,7 +28,7 @@ pub(crate) struct Pool {
     pub record: u32,
     /// In the order of drawing.
     pub passes: Vec<Pass>,
-    /// See [`is_sorted`].
+    /// See [`DrawPass::is_sorted`].
     pub is_sorted: bool,
 }
 
@@ -47,20 +48,6 @@ pub(crate) struct Library {
     cells: GrowingBuffer,
     /// Those two buffers, unless a program has come or gone since they were written.
     tables: Option<[wgpu::Buffer; 2]>,
-}
-
-/// Whether a pool asks for an order that can change the picture.
-pub(crate) fn is_sorted(effect: &Effect, draw: &Draw) -> bool {
-    let own = Some(draw.material).filter(|_| !matches!(draw.geometry, Geometry::Hidden));
-    let materials = own.into_iter().chain(draw.trail.map(trail_material));
-    let mut styles = materials.map(|material| Style::new(Kind::Sprites, &material, effect.color_space));
-    draw.order != Order::Unsorted && styles.any(|style| !style.commutes_with(&style))
-}
-
-fn trail_material(trail: Trail) -> Material {
-    let mut untextured = Material::default();
-    untextured.blend = trail.blend;
-    untextured
 }
 
 impl Library {
@@ -96,10 +83,8 @@ impl Library {
             }
             None => self.textures.white(gpu),
         };
-        let pools = effect
-            .pools
-            .iter()
-            .map(|pool| Pool::new(effect, &pool.draw, &self.quads, &meshes, &mut texture_of));
+        let pools = (0..effect.pools.len())
+            .map(|pool| Pool::new(program, pool, &self.quads, &meshes, &mut texture_of));
         let diameter = |mesh: &Mesh| 2.0 * mesh.positions.iter().map(|at| at.length()).fold(0.0, f32::max);
         let diameters = effect.meshes.iter().map(diameter).collect();
         self.by_id
@@ -118,69 +103,71 @@ impl Library {
         self.tables = None;
     }
 
-    /// The tables of pools and of cells. This numbers the pools, so it comes before [`Self::pool_of`].
+    /// The tables of pools and of cells. This numbers the pools and their passes, so it comes before [`Self::pools_of`].
     pub fn tables(&mut self, gpu: &mut Gpu) -> Result<[wgpu::Buffer; 2], Error> {
         if let Some(tables) = &self.tables {
             return Ok(tables.clone());
         }
         let (mut records, mut cells) = (Vec::new(), Vec::new());
+        #[expect(clippy::mutable_key_type, reason = "wgpu hashes its objects by identity")]
+        let mut keys = HashMap::new();
         for Entry { program, pools, diameters } in self.by_id.values_mut() {
             for (pool, described) in pools.iter_mut().zip(&program.effect().pools) {
                 pool.record = records.len() as u32;
+                for Pass { key, style, texture, shape } in &mut pool.passes {
+                    let next = keys.len() as u64;
+                    *key = *keys.entry((*style, texture.clone(), shape.clone())).or_insert(next);
+                }
                 records.push(PoolRecord::new(program.effect(), &described.draw, diameters, &mut cells));
             }
         }
-        let tables = [self.pools.write(gpu, &[&records])?, self.cells.write(gpu, &[&cells])?];
+        let tables = [self.pools.write(gpu, &records)?, self.cells.write(gpu, &cells)?];
         Ok(self.tables.insert(tables).clone())
     }
 
-    pub fn pool_of(&self, item: &Item<'_>) -> Result<&Pool, Error> {
+    /// The pools of an item's program.
+    pub fn pools_of(&self, item: &Item<'_>) -> Result<&[Pool], Error> {
         let unknown = || Error::UnknownProgram { name: item.program().effect().name.clone() };
-        Ok(&self.by_id.get(&item.program().id()).ok_or_else(unknown)?.pools[item.pool()])
+        Ok(&self.by_id.get(&item.program().id()).ok_or_else(unknown)?.pools)
     }
 }
 
 impl Pool {
     fn new(
-        effect: &Effect,
-        draw: &Draw,
+        program: &Program,
+        index: usize,
         quads: &Shape,
-        meshes: &[Vec<(Shape, Option<usize>)>],
+        meshes: &[Vec<Shape>],
         texture_of: &mut impl FnMut(&Material) -> SharedTexture,
     ) -> Self {
-        let mut pass = |kind, material: &Material, shape| Pass {
-            style: Style::new(kind, material, effect.color_space),
-            texture: texture_of(material),
-            shape,
-        };
-        let mut passes = Vec::new();
-        match draw.geometry {
+        let (effect, draw) = (program.effect(), &program.effect().pools[index].draw);
+        let (is_sheet, parts) = match draw.geometry {
             Geometry::Sprite(sprite) => {
-                let kind =
-                    if matches!(sprite.facing, Facing::Chain { .. }) { Kind::Chain } else { Kind::Sprites };
-                let mut sprites = pass(kind, &draw.material, quads.clone());
-                let has_cells = sprite.columns > 1 || sprite.rows > 1 || !draw.cells.is_empty();
-                sprites.style.shows_cells = has_cells && draw.material.texture.is_some();
-                passes.push(sprites);
+                (sprite.columns > 1 || sprite.rows > 1 || !draw.cells.is_empty(), &[][..])
             }
-            Geometry::Model(model) => passes.extend(meshes[model.mesh].iter().map(|(shape, texture)| {
-                let mut material = draw.material;
-                material.texture = texture.or(material.texture);
-                pass(Kind::Models, &material, shape.clone())
-            })),
-            _ => {}
+            Geometry::Model(model) => (false, &meshes[model.mesh][..]),
+            _ => (false, &[][..]),
+        };
+        let mut parts = parts.iter();
+        let pass = |DrawPass { primitive, material, is_sorted, .. }: &DrawPass| {
+            let (kind, shape) = match *primitive {
+                Primitive::Sprites => {
+                    (if *is_sorted { Kind::SortedSprites } else { Kind::Sprites }, quads.clone())
+                }
+                Primitive::Chain => (Kind::Chain, quads.clone()),
+                Primitive::Trails { points, .. } => (Kind::Trails, Shape::ribbon(points)),
+                _ => (Kind::Models, parts.next().unwrap_or(quads).clone()),
+            };
+            let mut style = Style::new(kind, material, effect.color_space);
+            style.shows_cells = is_sheet && material.texture.is_some();
+            Pass { key: 0, style, texture: texture_of(material), shape }
+        };
+        let passes = program.passes(index);
+        Self {
+            record: 0,
+            passes: passes.iter().map(pass).collect(),
+            is_sorted: passes.iter().any(|pass| pass.is_sorted),
         }
-        if let Some(trail) = draw.trail {
-            // A particle covers its trail. Solid ones go first and leave that to the depth test.
-            let place = if draw.material.writes_depth { passes.len() } else { 0 };
-            passes.insert(place, pass(Kind::Trails, &trail_material(trail), Shape::ribbon(trail.points)));
-        }
-
-        let is_sorted = is_sorted(effect, draw);
-        for pass in passes.iter_mut().filter(|pass| is_sorted && pass.style.kind == Kind::Sprites) {
-            pass.style.kind = Kind::SortedSprites;
-        }
-        Self { record: 0, passes, is_sorted }
     }
 
     /// Whether its particles are drawn in an order that may jump between runs.

@@ -26,6 +26,7 @@ struct Draw {
 ///
 /// Keep one for each view, since it reuses its buffers. Those tie it to one device.
 pub struct DrawList {
+    pub(crate) listed: emberlane::draw::DrawList,
     draws: Vec<Draw>,
     view: GrowingBuffer,
     order: GrowingBuffer,
@@ -42,6 +43,7 @@ impl DrawList {
     /// A list that draws nothing.
     pub fn new() -> Self {
         Self {
+            listed: emberlane::draw::DrawList::new(),
             draws: Vec::new(),
             view: GrowingBuffer::uniform("the viewpoint"),
             order: GrowingBuffer::storage("the order of a view"),
@@ -94,8 +96,7 @@ impl DrawList {
         viewpoint: &Viewpoint<'_>,
         order: &[u32],
     ) -> Result<wgpu::Buffer, Error> {
-        let buffers =
-            [self.view.write(gpu, &[&[ViewRecord::new(viewpoint)]])?, self.order.write(gpu, &[order])?];
+        let buffers = [self.view.write(gpu, &[ViewRecord::new(viewpoint)])?, self.order.write(gpu, order)?];
         let depth = viewpoint.scene_depth.unwrap_or(&gpu.no_depth).clone();
         self.group.update(gpu, (buffers.clone(), depth), |gpu, ([view, order], depth)| {
             let layout = &gpu.view_layouts[usize::from(viewpoint.has_multisampled_depth())];

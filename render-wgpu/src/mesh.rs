@@ -50,14 +50,14 @@ impl Shape {
         Self { count: 2 * points, indices: None, vertices: None }
     }
 
-    /// Each part of `mesh` that has any triangles, with its texture.
-    pub fn parts(gpu: &Gpu, mesh: &Mesh) -> Result<Vec<(Self, Option<usize>)>, Error> {
+    /// Each part of `mesh` that has any triangles.
+    pub fn parts(gpu: &Gpu, mesh: &Mesh) -> Result<Vec<Self>, Error> {
         let whole = [MeshPart::new(mesh.triangles.len())];
         let mut rest = &mesh.triangles[..];
         (if mesh.parts.is_empty() { &whole[..] } else { &mesh.parts })
             .iter()
             .filter_map(|part| Some((part, rest.split_off(..part.triangles).filter(|own| !own.is_empty())?)))
-            .map(|(part, triangles)| Ok((Self::part(gpu, mesh, part, triangles)?, part.texture)))
+            .map(|(part, triangles)| Self::part(gpu, mesh, part, triangles))
             .collect()
     }
 

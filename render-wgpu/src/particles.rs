@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice};
-use emberlane::draw::{Bounds, Colors, Columns, Item};
+use emberlane::draw::{Colors, Columns, Item};
 use emberlane::effect::Geometry;
 use emberlane::glam::Vec2;
 
@@ -18,11 +18,12 @@ use crate::library::Pool;
 use crate::offloaded::Held;
 use crate::records::{Addresses, MAX_RUNS, NONE, RunRecord};
 
-/// An item that some view may see.
+/// An item, and where its particles are on the device.
 pub(crate) struct Visible<'a> {
-    pub item: Item<'a>,
+    pub item: &'a Item<'a>,
     pub pool: &'a Pool,
-    pub bounds: Bounds,
+    /// Whether any view may see it. If none does, it is not uploaded.
+    pub is_seen: bool,
     /// Its own chunks, if it is simulated on the GPU.
     pub held: Vec<Held>,
     /// Indices into [`Particles::runs`], once it has been uploaded.
@@ -68,7 +69,7 @@ impl Particles {
         let contents = self.lay_out(visible, gpu.storage_limit)?;
         let record_bytes = |records: usize| (records * size_of::<RunRecord>()) as u64;
         check_fits("the table of runs", record_bytes(self.records.len()), record_bytes(MAX_RUNS))?;
-        let table = self.table.write(gpu, &[&self.records])?;
+        let table = self.table.write(gpu, &self.records)?;
 
         self.chunks.resize_with(self.chunks.len().max(contents.len()), || Chunk {
             words: GrowingBuffer::storage("the particles"),
@@ -77,7 +78,12 @@ impl Particles {
         // A bind group would keep the buffers of a pool that has ended.
         self.chunks[contents.len()..].iter_mut().for_each(|chunk| chunk.group = CachedGroup::default());
         for (chunk, contents) in self.chunks.iter_mut().zip(contents) {
-            let words = contents.held.map_or_else(|| chunk.words.write(gpu, &contents.slices), Ok)?;
+            let words = match contents.held {
+                Some(words) => words,
+                None => chunk
+                    .words
+                    .write_with(gpu, 4 * u64::from(contents.words), |append| copy(&contents.runs, append))?,
+            };
             let buffers = [pools.clone(), cells.clone(), table.clone(), words];
             chunk.group.update(gpu, buffers, |gpu, buffers| {
                 bind_group(
@@ -94,8 +100,9 @@ impl Particles {
     fn lay_out<'a>(&mut self, visible: &mut [Visible<'a>], limit: u64) -> Result<Vec<Contents<'a>>, Error> {
         self.runs.clear();
         self.records.clear();
-        let (mut chunks, mut open) = (vec![Contents::default()], 0);
-        for Visible { item, pool, held, runs, .. } in visible {
+        let (mut chunks, mut open) =
+            (vec![Contents { runs: Vec::with_capacity(visible.len()), ..Contents::default() }], 0);
+        for Visible { item, pool, held, runs, .. } in visible.iter_mut().filter(|it| it.is_seen) {
             let first_run = self.runs.len();
             for Held { words, runs } in held.drain(..) {
                 for (len, columns) in runs {
@@ -110,16 +117,16 @@ impl Particles {
                     (true, 0) => ("a sorted pool", item.count()),
                     _ => ("one run of a pool", run.len()),
                 };
-                let before = chunks[open].slices.len();
-                let mut columns = chunks[open].add_run(item, run);
-                let bytes = 4 * ((chunks[open].slices.len() - before) * together) as u64;
+                let mut count = 0;
+                let mut columns = each_column(item, run, chunks[open].words, |_| count += 1);
+                let bytes = 4 * count * together as u64;
                 check_fits(what, bytes, limit)?;
                 if 4 * u64::from(columns.position) + bytes > limit {
-                    chunks[open].slices.truncate(before);
-                    open = chunks.len();
+                    (open, columns) = (chunks.len(), each_column(item, run, 0, |_| {}));
                     chunks.push(Contents::default());
-                    columns = chunks[open].add_run(item, run);
                 }
+                chunks[open].runs.push((item, run));
+                chunks[open].words += (count * run.len() as u64) as u32;
                 self.runs.push(Run { chunk: open, len: run.len() as u32 });
                 self.records.push(RunRecord::new(item, pool.record, run.len(), columns));
             }
@@ -132,49 +139,66 @@ impl Particles {
 /// What is to be copied into a chunk.
 #[derive(Default)]
 struct Contents<'a> {
-    slices: Vec<&'a [u32]>,
+    runs: Vec<(&'a Item<'a>, Columns<'a>)>,
     words: u32,
     /// The buffer that has them already, if one does.
     held: Option<wgpu::Buffer>,
 }
 
-impl<'a> Contents<'a> {
-    /// Adds the columns that the shaders will read, and no others. The positions come first.
-    fn add_run(&mut self, item: &Item<'a>, run: Columns<'a>) -> Addresses {
-        let (scrolls, has_random_axis) = match item.draw().geometry {
-            Geometry::Sprite(sprite) => (sprite.scroll != Vec2::ZERO, false),
-            Geometry::Model(model) => (false, model.random_axis),
-            _ => (false, false),
-        };
-        let (packed_color, float_color) = match run.color() {
-            Colors::Rgba8(packed) => (Some(packed), None),
-            Colors::Float(channels) => (None, Some(channels)),
-            _ => (None, None),
-        };
-        Addresses {
-            position: self.add(run.position()),
-            velocity: self.add((item.lead() != 0.0).then(|| run.velocity()).into_iter().flatten()),
-            size: self.add([run.size()]),
-            height: self.add(run.height()),
-            angle: self.add(run.angle()),
-            packed_color: self.add(packed_color),
-            float_color: self.add(float_color.into_iter().flatten()),
-            frame: self.add(run.frame()),
-            age: self.add(scrolls.then(|| run.age())),
-            id: self.add(has_random_axis.then(|| run.id())),
-            axis: self.add(run.axis().into_iter().flatten()),
-            tail: self.add(run.tail().into_iter().flatten()),
-            trail: self.add(item.trail_samples(run).flatten()),
-        }
+/// Gives `append` the runs' columns. Small runs lie all over the world's memory, so each is fetched ahead.
+fn copy(runs: &[(&Item<'_>, Columns<'_>)], append: &mut dyn FnMut(&[u8])) {
+    for (index, &(item, run)) in runs.iter().enumerate() {
+        runs.get(index + 2).inspect(|(_, later)| later.prefetch(false));
+        each_column(item, run, 0, |column| append(cast_slice(column)));
     }
+}
 
+/// Calls `visit` for the columns that the shaders will read, and no others. Returns their places, if the first is at
+/// the word `start`. The positions come first.
+#[inline]
+fn each_column<'a>(item: &Item<'a>, run: Columns<'a>, start: u32, visit: impl FnMut(&[u32])) -> Addresses {
+    let mut cursor = Cursor { words: start, visit };
+    let (scrolls, has_random_axis) = match item.draw().geometry {
+        Geometry::Sprite(sprite) => (sprite.scroll != Vec2::ZERO, false),
+        Geometry::Model(model) => (false, model.random_axis),
+        _ => (false, false),
+    };
+    let (packed_color, float_color) = match run.color() {
+        Colors::Rgba8(packed) => (Some(packed), None),
+        Colors::Float(channels) => (None, Some(channels)),
+        _ => (None, None),
+    };
+    Addresses {
+        position: cursor.add(run.position()),
+        velocity: cursor.add((item.lead() != 0.0).then(|| run.velocity()).into_iter().flatten()),
+        size: cursor.add([run.size()]),
+        height: cursor.add(run.height()),
+        angle: cursor.add(run.angle()),
+        packed_color: cursor.add(packed_color),
+        float_color: cursor.add(float_color.into_iter().flatten()),
+        frame: cursor.add(run.frame()),
+        age: cursor.add(scrolls.then(|| run.age())),
+        id: cursor.add(has_random_axis.then(|| run.id())),
+        axis: cursor.add(run.axis().into_iter().flatten()),
+        tail: cursor.add(run.tail().into_iter().flatten()),
+        trail: cursor.add(item.trail_samples(run).flatten()),
+    }
+}
+
+struct Cursor<F> {
+    words: u32,
+    visit: F,
+}
+
+impl<F: FnMut(&[u32])> Cursor<F> {
     /// The word at which the first of `columns` starts, or [`NONE`] if there are none.
-    fn add<T: Pod>(&mut self, columns: impl IntoIterator<Item = &'a [T]>) -> u32 {
-        let (start, before) = (self.words, self.slices.len());
+    #[inline]
+    fn add<'a, T: Pod>(&mut self, columns: impl IntoIterator<Item = &'a [T]>) -> u32 {
+        let mut start = NONE;
         columns.into_iter().for_each(|column| {
-            self.slices.push(cast_slice(column));
-            self.words += column.len() as u32;
+            (self.visit)(cast_slice(column));
+            (start, self.words) = (start.min(self.words), self.words + column.len() as u32);
         });
-        if self.slices.len() == before { NONE } else { start }
+        start
     }
 }

@@ -40,8 +40,7 @@ pub(crate) struct Style {
     /// Whether its sprites show parts of their texture.
     pub shows_cells: bool,
     blend: BlendState,
-    /// Whether draws with this blend give one picture in any order.
-    commutes: bool,
+
     replaces: bool,
     premultiplies: bool,
     has_cutoff: bool,
@@ -57,10 +56,6 @@ impl Style {
             kind,
             shows_cells: false,
             blend: blend_state(material.blend),
-            commutes: matches!(
-                material.blend,
-                Blend::Additive | Blend::Multiply | Blend::Screen | Blend::Subtract
-            ),
             replaces: matches!(material.blend, Blend::Opaque | Blend::Replace),
             premultiplies: material.blend != Blend::Opaque,
             has_cutoff: material.alpha_cutoff > 0.0,
@@ -69,11 +64,6 @@ impl Style {
             is_one_sided: material.one_sided && kind != Kind::Models,
             is_linear: space == ColorSpace::Linear,
         }
-    }
-
-    /// Whether draws in these two styles may change places.
-    pub fn commutes_with(&self, other: &Self) -> bool {
-        self.commutes && self.blend == other.blend && !self.writes_depth && !other.writes_depth
     }
 }
 

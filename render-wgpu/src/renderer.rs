@@ -3,7 +3,7 @@
 use std::fmt;
 
 use emberlane::Program;
-use emberlane::draw::{Frustum, Item, Sorter};
+use emberlane::draw::{Item, Sorter};
 
 use crate::batch::{Batcher, Gap};
 use crate::gpu::Gpu;
@@ -87,42 +87,46 @@ impl Renderer {
         views: &mut [(&mut DrawList, &Viewpoint<'_>)],
     ) -> Result<Stats, Error> {
         self.gpu.stats = Stats::default();
-        self.fill_lists(&mut items.into_iter(), views)
-            .inspect_err(|_| views.iter_mut().for_each(|(list, _)| list.clear()))?;
+        let mut all = Vec::with_capacity(self.particles.runs.len() * 5 / 4);
+        all.extend(items);
+        self.fill_lists(&all, views).inspect_err(|_| views.iter_mut().for_each(|(list, _)| list.clear()))?;
         Ok(self.gpu.stats)
     }
 
     fn fill_lists(
         &mut self,
-        items: &mut dyn Iterator<Item = Item<'_>>,
+        items: &[Item<'_>],
         views: &mut [(&mut DrawList, &Viewpoint<'_>)],
     ) -> Result<(), Error> {
         let Self { gpu, library, pipelines, particles, sorter, order } = self;
         views.iter().try_for_each(|(_, viewpoint)| viewpoint.check(gpu.device.features()))?;
         let tables = library.tables(gpu)?;
 
-        let frustums: Vec<_> =
-            views.iter().map(|(_, viewpoint)| Frustum::new(viewpoint.view_projection)).collect();
-        let mut visible = Vec::with_capacity(particles.runs.len());
+        let mut visible: Vec<Visible<'_>> = Vec::with_capacity(items.len());
+        let mut pools = &[][..];
         for item in items {
-            let pool = library.pool_of(&item)?;
-            let held = if item.is_offloaded() { offloaded::catch_up(gpu, &item)? } else { Vec::new() };
-            if pool.passes.is_empty() {
-                continue;
+            if visible.last().is_none_or(|last| last.item.program() != item.program()) {
+                pools = library.pools_of(item)?;
             }
-            let bounds = item.bounds();
-            if views.iter().zip(&frustums).any(|((_, view), frustum)| view.may_see(frustum, &item, bounds)) {
-                gpu.stats.items += 1;
-                gpu.stats.particles += item.count();
-                visible.push(Visible { item, pool, bounds, held, runs: 0..0 });
-            } else {
-                gpu.stats.culled += 1;
-            }
+            let held = if item.is_offloaded() { offloaded::catch_up(gpu, item)? } else { Vec::new() };
+            visible.push(Visible { item, pool: &pools[item.pool()], is_seen: false, held, runs: 0..0 });
+        }
+        for (DrawList { listed, .. }, viewpoint) in &mut *views {
+            listed.fill(items, &viewpoint.options(), |_, entry| {
+                visible[entry.item].is_seen = true;
+                visible[entry.item].pool.passes[entry.pass].key
+            });
+        }
+        for Visible { item, pool, is_seen, .. } in &visible {
+            gpu.stats.items += usize::from(*is_seen);
+            gpu.stats.particles += if *is_seen { item.count() } else { 0 };
+            gpu.stats.culled += usize::from(!is_seen && !pool.passes.is_empty());
         }
         particles.upload(gpu, &mut visible, tables)?;
 
         for (list, viewpoint) in views {
-            let (batches, gaps) = Batcher::new(&particles.runs, sorter, order).batch(&visible, viewpoint);
+            let (batches, gaps) =
+                Batcher::new(&particles.runs, sorter, order).batch(&list.listed, &visible, &viewpoint.camera);
             list.set_draws(gpu, viewpoint, &batches, pipelines, particles);
             let order = list.upload(gpu, viewpoint, order)?;
             for Gap { visible: Visible { item, runs, .. }, entries } in gaps {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use emberlane::draw::{Bounds, Camera, Frustum, Item, SortKey};
+use emberlane::draw::{Camera, SortKey, ViewOptions};
 use emberlane::glam::{Mat4, Vec3, Vec4};
 use wgpu::TextureUsages;
 
@@ -147,11 +147,10 @@ impl Viewpoint<'_> {
         self.scene_depth.is_some_and(|depth| depth.texture().sample_count() > 1)
     }
 
-    /// Whether any of an item with these `bounds` may show. They leave out what is measured in pixels.
-    pub(crate) fn may_see(&self, frustum: &Frustum, item: &Item<'_>, bounds: Bounds) -> bool {
-        let pixels = self.thinnest.max(0.0) + item.draw().trail.map_or(0.0, |trail| trail.pixel_width);
-        let furthest = Vec3::select(self.camera.forward.cmpge(Vec3::ZERO), bounds.max, bounds.min);
-        let margin = pixels * self.camera.pixel_size_at(furthest);
-        frustum.may_see(Bounds { min: bounds.min - margin, max: bounds.max + margin })
+    /// What the kernel's draw list needs of it, which can also cull for a [`Frame`](emberlane::draw::Frame::copy_drawn).
+    pub fn options(&self) -> ViewOptions<'_> {
+        let mut options = ViewOptions::new(self.camera, Some(self.view_projection));
+        (options.margin, options.breaks) = (self.thinnest, self.breaks);
+        options
     }
 }

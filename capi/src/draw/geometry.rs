@@ -75,7 +75,7 @@ impl EmberView {
             let (out, count) = (given(out, "out")?, given(count, "count")?);
             VIEWS.write(self.id, |view| {
                 let (sorter, buffer) = pick(&mut view.buffers);
-                view.items.with(item, |item| {
+                view.items.with(item, &view.camera, |item| {
                     buffer.clear();
                     fill(&item, &view.camera, sorter, buffer);
                     out.write(buffer.as_ptr());
@@ -139,7 +139,7 @@ fn is_chained(item: &Item<'_>) -> bool {
     matches!(item.draw().geometry, Geometry::Sprite(Sprite { facing: Facing::Chain { .. }, .. }))
 }
 
-/// An item's sprites, streaks or chains, in drawing order. This is the simple way to draw; columns are the fast one.
+/// An item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_quads(
     view: EmberView,

@@ -3,12 +3,13 @@
 mod columns;
 mod geometry;
 mod items;
+mod list;
 #[cfg(test)]
 mod tests;
 
 use std::mem::MaybeUninit;
 
-use emberlane::draw::{Camera, Frame, Frustum, Item};
+use emberlane::draw::{Camera, Frame, Item, ViewOptions};
 use emberlane::glam::{Mat4, Vec3};
 
 use crate::boundary::{Def, EmberStatus, Outcome, Registry, fail, given, guard, pointers::init, read};
@@ -53,6 +54,28 @@ pub extern "C" fn ember_frame_copy(frame: EmberFrame, world: EmberWorld) -> Embe
     })
 }
 
+/// Like `ember_frame_copy`, but copies only what it takes to draw `def`'s world from its camera: not what is outside its
+/// `view_projection`, and no pool that draws nothing. Columns that drawing does not read are zeros. Unless `advances` is
+/// set, that includes the velocities, so that a later `lead` moves nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_frame_copy_drawn(
+    frame: EmberFrame,
+    def: *const EmberViewDef,
+    advances: bool,
+) -> EmberStatus {
+    guard(|| {
+        // SAFETY: the header's rules for defs and arrays.
+        let (def, view_projection) = unsafe { EmberViewDef::read(def) }?;
+        let options = ViewOptions::new(def.camera()?, view_projection);
+        def.world.read(|world| {
+            FRAMES.write(frame.id, |frame| {
+                frame.copy_drawn(world.view().advanced(def.lead), advances, |item| options.may_see(item));
+                Ok(())
+            })
+        })
+    })
+}
+
 /// What one camera sees of a world or a frame: a list of items in drawing order. It copies no particles, so it goes
 /// stale, and the column pointers from it end, at the next call that changes its source. It reuses its memory.
 #[repr(C)]
@@ -65,14 +88,18 @@ pub struct EmberView {
 struct Viewer {
     items: Items,
     camera: Camera,
+    view_projection: Option<Mat4>,
     buffers: Buffers,
+    batches: list::Batches,
 }
 
 static VIEWS: Registry<Viewer> = Registry::new("view");
 
 impl EmberView {
     fn with_item(self, index: u32, call: impl FnOnce(Item<'_>, &Camera) -> Outcome) -> EmberStatus {
-        guard(|| VIEWS.read(self.id, |view| view.items.with(index, |item| call(item, &view.camera))))
+        guard(|| {
+            VIEWS.read(self.id, |view| view.items.with(index, &view.camera, |item| call(item, &view.camera)))
+        })
     }
 }
 
@@ -123,6 +150,18 @@ unsafe impl Def for EmberViewDef {
 }
 
 impl EmberViewDef {
+    /// The def and its matrix.
+    ///
+    /// # Safety
+    /// The header's rules for defs and arrays hold.
+    unsafe fn read(def: *const Self) -> Outcome<(Self, Option<Mat4>)> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let def = read(def, Self::defaults(), "def")?;
+            Ok((def, def.view_projection.cast::<[f32; 16]>().as_ref().map(Mat4::from_cols_array)))
+        }
+    }
+
     fn camera(&self) -> Outcome<Camera> {
         let mut camera = Camera::orthographic(self.position.into(), Vec3::NEG_Z, Vec3::Y, self.pixel_size, 1);
         (camera.right, camera.up, camera.forward) = (self.right.into(), self.up.into(), self.forward.into());
@@ -157,7 +196,13 @@ pub extern "C" fn ember_view_create(out: Option<&mut MaybeUninit<EmberView>>) ->
     guard(|| {
         let (out, camera) = (given(out, "out")?, EmberViewDef::defaults().camera()?);
         out.write(EmberView {
-            id: VIEWS.add(Viewer { items: Items::default(), camera, buffers: Buffers::default() }),
+            id: VIEWS.add(Viewer {
+                items: Items::default(),
+                camera,
+                view_projection: None,
+                buffers: Buffers::default(),
+                batches: Default::default(),
+            }),
         });
         Ok(())
     })
@@ -179,16 +224,13 @@ pub unsafe extern "C" fn ember_view_fill(
 ) -> EmberStatus {
     guard(|| {
         // SAFETY: the header's rules for defs and arrays.
-        let (def, matrix) = unsafe {
-            let def = read(def, EmberViewDef::defaults(), "def")?;
-            (def, def.view_projection.cast::<[f32; 16]>().as_ref())
-        };
-        let frustum = matrix.map(|matrix| Frustum::new(Mat4::from_cols_array(matrix)));
-        let is_seen = |item: &Item<'_>| frustum.is_none_or(|frustum| frustum.may_see(item.bounds()));
+        let (def, view_projection) = unsafe { EmberViewDef::read(def) }?;
         let (camera, source, items) = (def.camera()?, def.source()?, given(items, "items")?);
+        let options = ViewOptions::new(camera, view_projection);
+
         VIEWS.write(view.id, |view| {
-            items.write(view.items.fill(source, def.lead, &camera, is_seen)? as u32);
-            view.camera = camera;
+            items.write(view.items.fill(source, def.lead, |item| options.may_see(item))? as u32);
+            (view.camera, view.view_projection, view.batches.is_current) = (camera, view_projection, false);
             Ok(())
         })
     })

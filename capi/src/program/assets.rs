@@ -56,9 +56,7 @@ pub unsafe extern "C" fn ember_program_texture(
             let texture = nth(&loaded.program.effect().textures, index, "texture")?;
             let image = loaded.images.get(index as usize);
             let (width, height, pixels) = image
-                .map_or((0, 0, std::ptr::null()), |(width, height, pixels)| {
-                    (*width, *height, pixels.as_ptr())
-                });
+                .map_or((0, 0, std::ptr::null()), |image| (image.width, image.height, image.rgba.as_ptr()));
             out.write(EmberTexture {
                 name: loaded.names.list(EmberList::Textures as u32)?[index as usize].as_ptr(),
                 pixels,

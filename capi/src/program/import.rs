@@ -25,7 +25,16 @@ pub(super) unsafe fn import(path: &str, def: &EmberLoadDef) -> Outcome<(Effect, 
     let loaded = result.map_err(|error| fail(EmberStatus::BadFile, error))?;
     Ok((
         loaded.effect,
-        loaded.images.into_iter().map(|image| (image.width, image.height, image.pixels)).collect(),
+        loaded
+            .images
+            .into_iter()
+            .map(|image| Pixels {
+                width: image.width,
+                height: image.height,
+                rgba: image.pixels,
+                is_stand_in: image.is_stand_in,
+            })
+            .collect(),
     ))
 }
 

@@ -11,9 +11,9 @@ pub mod names;
 use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
-use emberlane::{Effect, Program};
+use emberlane::{Effect, Program, draw::content_id};
 
 pub use def::*;
 use names::Names;
@@ -29,8 +29,35 @@ pub struct EmberProgram {
     pub id: u64,
 }
 
-/// Width, height and RGBA8.
-type Pixels = (u32, u32, Vec<u8>);
+struct Pixels {
+    width: u32,
+    height: u32,
+    rgba: Vec<u8>,
+    /// Whether they take the place of a file that could not be read.
+    is_stand_in: bool,
+}
+
+/// What is known of a program that a world plays, while its handle lasts.
+struct Known {
+    handle: u64,
+    /// For each texture, a number that stands for its pixels, unless the host finds those itself.
+    textures: Vec<Option<u64>>,
+}
+
+/// The programs that have handles, by [`Program::id`].
+pub struct Catalog(RwLockReadGuard<'static, BTreeMap<usize, Known>>);
+
+impl Catalog {
+    pub fn read() -> Self {
+        Self(IDS.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The number that stands for one of a program's textures. One that is not known equals no other.
+    pub fn texture(&self, program: &Program, index: usize) -> u64 {
+        let known = self.0.get(&program.id()).and_then(|known| known.textures[index]);
+        known.unwrap_or_else(|| content_id(index as u32, &program.id().to_le_bytes()))
+    }
+}
 
 struct Loaded {
     program: Program,
@@ -40,8 +67,7 @@ struct Loaded {
 }
 
 static PROGRAMS: Registry<Loaded> = Registry::new("program");
-/// The handle of each, by [`Program::id`].
-static IDS: RwLock<BTreeMap<usize, u64>> = RwLock::new(BTreeMap::new());
+static IDS: RwLock<BTreeMap<usize, Known>> = RwLock::new(BTreeMap::new());
 
 impl EmberProgram {
     pub fn get(self) -> Outcome<Program> {
@@ -50,8 +76,7 @@ impl EmberProgram {
 
     /// The handle of a program that a world plays. It is 0 if the host has destroyed that.
     pub fn of(program: &Program) -> Self {
-        let ids = IDS.read().unwrap_or_else(PoisonError::into_inner);
-        Self { id: ids.get(&program.id()).copied().unwrap_or(0) }
+        Self { id: Catalog::read().0.get(&program.id()).map_or(0, |known| known.handle) }
     }
 
     /// # Safety
@@ -61,8 +86,10 @@ impl EmberProgram {
         let options = unsafe { def.prepare(&mut effect) }?;
         let program = Program::compile_with(&effect, &options)?;
         let (key, names) = (program.id(), Names::of(program.effect()));
+        let content = |image: &Pixels| (!image.is_stand_in).then(|| content_id(image.width, &image.rgba));
+        let textures = (0..effect.textures.len()).map(|index| images.get(index).and_then(content)).collect();
         let id = PROGRAMS.add(Loaded { program, names, images });
-        IDS.write().unwrap_or_else(PoisonError::into_inner).insert(key, id);
+        IDS.write().unwrap_or_else(PoisonError::into_inner).insert(key, Known { handle: id, textures });
         Ok(Self { id })
     }
 }
@@ -109,6 +136,20 @@ pub unsafe extern "C" fn ember_program_load_baked(
     guard(|| unsafe {
         let (bytes, def, out) = (slice(bytes, length, "bytes")?, read_or(def, "def")?, given(out, "out")?);
         out.write(EmberProgram::compile(emberlane_native::unbake(bytes)?, Vec::new(), &def)?);
+        Ok(())
+    })
+}
+
+/// Gives one of a program's textures a number of the host's, such as its handle on the GPU. Textures with one number can
+/// share a batch. Without this, those with equal pixels can, and one that is missing or baked shares with no other.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_program_set_texture_id(program: EmberProgram, index: u32, id: u64) -> EmberStatus {
+    guard(|| {
+        let program = program.get()?;
+        names::nth(&program.effect().textures, index, "texture")?;
+        if let Some(known) = IDS.write().unwrap_or_else(PoisonError::into_inner).get_mut(&program.id()) {
+            known.textures[index as usize] = Some(id);
+        }
         Ok(())
     })
 }

@@ -82,7 +82,7 @@ impl<'a> Assembler<'a> {
     pub fn particle(&self, kind: &Kind<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
         match kind {
             Kind::Sprites => self.sprite(particle, triangles),
-            Kind::Trails { .. } => self.trail(particle, triangles),
+            Kind::Trails => self.trail(particle, triangles),
             Kind::Models(submesh) => self.model(submesh, particle, triangles),
             Kind::Chain => {}
         }

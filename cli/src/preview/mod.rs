@@ -23,7 +23,7 @@ mod work;
 use std::sync::OnceLock;
 
 use emberlane::Effect;
-use emberlane::draw::{Item, ParticleIndex, Sorter, View};
+use emberlane::draw::{DrawList, Item, ParticleIndex, Sorter, View, ViewOptions};
 use emberlane_formats::Image;
 use image::RgbImage;
 use rayon::prelude::*;
@@ -35,7 +35,7 @@ pub use color::from_display;
 pub use coverage::Coverage;
 pub use lens::Lens;
 pub use pass::triangle_count;
-use pass::{Kind, Pass, passes};
+use pass::{Kind, Pass};
 use shade::Shader;
 use target::Target;
 use texture::Sampler;
@@ -63,14 +63,14 @@ impl<'a> Preview<'a> {
     /// The picture of `view` over an sRGB background. It does not depend on the number of threads.
     pub fn draw(&self, view: View<'_>, lens: &Lens, background: [u8; 3]) -> RgbImage {
         let mut target = Target::new(lens, color::from_display(background, self.effect.color_space));
-        let mut items: Vec<_> = view.items().collect();
-        items.sort_by_key(|item| item.sort_key(&lens.camera));
-        let mut sorter = Sorter::new();
-        for item in items {
+        let (items, mut list, mut sorter) = (Vec::from_iter(view.items()), DrawList::new(), Sorter::new());
+        list.fill(&items, &ViewOptions::new(lens.camera, None), |item, entry| {
+            item.batch_key(&item.passes()[entry.pass], |texture| texture as u64)
+        });
+        for entry in list.entries() {
+            let item = items[entry.item];
             let order: Vec<_> = sorter.sort(&item, &lens.camera).collect();
-            for pass in passes(&item) {
-                self.draw_pass(&pass, item, &order, lens, &mut target);
-            }
+            self.draw_pass(&Pass::new(&item, &item.passes()[entry.pass]), item, &order, lens, &mut target);
         }
         target.resolve(self.effect.color_space)
     }
@@ -83,7 +83,7 @@ impl<'a> Preview<'a> {
         lens: &Lens,
         target: &mut Target,
     ) {
-        let (material, each) = (&pass.material, pass.triangles_each());
+        let (material, each) = (&pass.material, pass.triangles_each);
         let assembler = Assembler::new(item, material, *lens);
         let sampler = material.texture.map(|texture| self.sampler(texture, Alpha::of(material.blend)));
         let shader = Shader::new(material, sampler, lens, self.effect.color_space);

@@ -25,7 +25,7 @@ impl Preview<'_> {
         let (mut seconds, mut triangles) = (0.0, Vec::new());
         for item in view.items() {
             for pass in passes(&item) {
-                let all = item.count() * pass.triangles_each();
+                let all = item.count() * pass.triangles_each;
                 let stride = all.div_ceil(PROBED_TRIANGLES).clamp(1, item.count().max(1));
                 let assembler = Assembler::new(item, &pass.material, *lens);
                 assembler.for_each(&pass.kind, stride, |triangle| triangles.push(triangle));

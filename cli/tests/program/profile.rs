@@ -44,6 +44,7 @@ fn the_report_counts_every_instance() {
         ["bytes_used_mean", "bytes_used_peak", "bytes_reserved", "bytes"].map(|key| number(&report[key]));
     assert!(sizes[0] > 700.0 * 32.0 && sizes.is_sorted(), "{sizes:?}");
     assert!(report["ns_per_particle"].is_f64() && number(&report["noise"]) > 0.999);
+    assert!(number(&report["draw_ns_per_particle"]) > 0.0 && number(&report["batches"]) >= 1.0);
     assert!(["best", "median", "p99", "worst"].map(|name| number(&report["frame_ns"][name])).is_sorted());
     assert_eq!([&report["effects"][0]["pools"][0]["fullest"], &report["dropped"]], [100, 0]);
 }

@@ -60,6 +60,7 @@ pub(crate) fn mix(mut x: u32) -> u32 {
 }
 
 /// Adds a word to a 64-bit hash, with the finaliser of SplitMix64. Fingerprints and saves depend on it.
+#[inline]
 pub(crate) fn fold(hash: u64, word: u64) -> u64 {
     let mut x = (hash ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
     x = (x ^ (x >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

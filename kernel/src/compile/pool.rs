@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::{Vec2, Vec3};
 
-use super::{Animation, Code, CompileOptions, Graph, Role, Source};
+use super::{Animation, Code, CompileOptions, DrawPass, Graph, Role, Source};
 use crate::base::{Interval, MAX_STATE, to_seconds};
 use crate::effect::validate::{CompileError, Problem, Row};
 use crate::effect::{
@@ -59,6 +59,9 @@ pub(crate) struct CompiledPool {
     /// The size of the box that its particles wrap in.
     pub wrap: Vec3,
     pub hits_per_beat: Option<u32>,
+    pub passes: Vec<DrawPass>,
+    /// The origin, size and extent of each of a sprite's own frames.
+    pub cells: Vec<[f32; 6]>,
 }
 
 /// What all the pools of an effect are compiled with.
@@ -189,6 +192,13 @@ impl CompiledPool {
             }),
             wrap: pool.wrap,
             hits_per_beat: pool.hits_per_beat,
+            passes: DrawPass::all_of(effect, &pool.draw),
+            cells: pool
+                .draw
+                .cells
+                .iter()
+                .map(|it| bytemuck::cast([it.origin, it.size, it.extent].map(<[f32; 2]>::from)))
+                .collect(),
             commands: emitters().map(|(_, emitter)| sources_in(emitter) + 1).sum(),
             filler: keeper.filter(|&(_, fills)| fills).map(|(emitter, _)| emitter),
             code,

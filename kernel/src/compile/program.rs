@@ -6,7 +6,7 @@ use core::fmt;
 use glam::Mat3;
 
 use super::{
-    Analysis, Animation, Code, CompiledPool, Flow, Graph, HostLoad, Schedule, Setting, Skeleton,
+    Analysis, Animation, Code, CompiledPool, DrawPass, Flow, Graph, HostLoad, Schedule, Setting, Skeleton,
     covered_values,
 };
 use crate::base::{
@@ -15,8 +15,8 @@ use crate::base::{
 };
 use crate::effect::validate::{CompileError, Problem, Row, validate};
 use crate::effect::{
-    Action, Axes, Basis, Blast, Burst, Clip, Cycle, Draw, Effect, Emitter, Expiry, Link, Node, Parameter,
-    Trigger, Value,
+    Action, Axes, Basis, Blast, Burst, Clip, ColorSpace, Cycle, Draw, Effect, Emitter, Expiry, Link, Node,
+    Parameter, Trigger, Value,
 };
 use crate::ops::Modules;
 use crate::storage::PAGE_LANES;
@@ -140,6 +140,7 @@ pub(crate) struct Settings {
     pub prewarm_step: Option<Ticks>,
     pub opening: Vec<usize>,
     pub closing: Option<usize>,
+    pub color_space: ColorSpace,
     pub axes: Axes,
     pub authored_axes: Axes,
     /// From the authored axes to the world's.
@@ -188,8 +189,18 @@ impl Program {
         self.0.pools.iter().map(|pool| pool.capacity)
     }
 
+    /// The ways in which the particles of the pool with this index are drawn, in order.
+    ///
+    /// # Panics
+    /// If there is no such pool.
+    #[inline]
+    pub fn passes(&self, pool: usize) -> &[DrawPass] {
+        &self.0.pools[pool].passes
+    }
+
     /// A key for what a host keeps for each program, such as textures. A program and its clones have the same one,
     /// which no other has while any of them exists. It differs from run to run.
+    #[inline]
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
@@ -292,6 +303,7 @@ impl Compiled {
                 prewarm_step: effect.prewarm_step.map(step_ticks),
                 opening: effect.opening.clone(),
                 closing: effect.closing,
+                color_space: effect.color_space,
                 axes: effect.axes,
                 authored_axes: effect.authored_axes(),
                 basis: effect.basis(),
@@ -356,6 +368,7 @@ impl Compiled {
         &self.effect.parameters
     }
 
+    #[inline]
     pub fn draw(&self, pool: usize) -> &Draw {
         &self.effect.pools[pool].draw
     }

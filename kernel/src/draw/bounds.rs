@@ -1,6 +1,6 @@
 //! Boxes around what is drawn.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::Item;
 use super::item::Runs;
@@ -55,16 +55,20 @@ impl Item<'_> {
             (low, high) = (low + least, high + most);
         }
 
-        let transform = self.transform();
-        let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(transform.matrix3.col(axis)).abs());
-        let spread = |half: Vec3| x * half.x + y * half.y + z * half.z;
-        let stretch = (x * x + y * y + z * z).map(libm::sqrtf).max(Vec3::splat(self.mean_scale()));
-        let reach = stretch * (size * self.program.pool(self.pool()).reach);
+        let (transform, size) = (&self.header.transform, size * self.program.pool(self.pool()).reach);
+        let [x, y, z] =
+            [transform.matrix3.x_axis.abs(), transform.matrix3.y_axis.abs(), transform.matrix3.z_axis.abs()];
+        let spread = |half: Vec3A| x * half.x + y * half.y + z * half.z;
+        let stretch = || (x * x + y * y + z * z).map(libm::sqrtf).max(Vec3A::splat(self.mean_scale()));
+        let reach = if self.header.is_in_world { Vec3A::splat(size) } else { stretch() * size };
+        let (low, high) = (Vec3A::from(low), Vec3A::from(high));
         let half = spread((high - low) * 0.5) + reach;
-        let middle = transform.transform_point3((low + high) * 0.5);
+        let middle = transform.transform_point3a((low + high) * 0.5);
         let rounding = (spread(low.abs().max(high.abs())) + middle.abs() + half) * (8.0 * f32::EPSILON);
-        let bounds = Bounds { min: middle - half - rounding, max: middle + half + rounding };
+        let bounds =
+            Bounds { min: (middle - half - rounding).into(), max: (middle + half + rounding).into() };
         let Some(ends) = self.chain_ends() else { return bounds };
+        let reach = Vec3::from(reach);
         let around = |end: Vec3| {
             let half = reach + (reach + end.abs()) * (8.0 * f32::EPSILON);
             Bounds { min: end - half, max: end + half }

@@ -1,6 +1,6 @@
 //! Where a view is seen from, and what can be seen from there.
 
-use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec3, Vec4};
 
 use super::Bounds;
 
@@ -40,11 +40,13 @@ impl Camera {
     }
 
     /// How far `point` is in front of the camera, along `forward`.
+    #[inline]
     pub fn depth(&self, point: Vec3) -> f32 {
         (point - self.position).dot(self.forward)
     }
 
     /// The height of a pixel at `point`, in world units.
+    #[inline]
     pub fn pixel_size_at(&self, point: Vec3) -> f32 {
         if self.orthographic { self.pixel_size } else { self.pixel_size * self.depth(point).abs() }
     }
@@ -52,11 +54,17 @@ impl Camera {
     /// The unit vector that is to the right on the screen of something at `point` whose top is toward
     /// `top`, in a world of either handedness. There is none if that points at the camera or is zero.
     pub(super) fn right_of(&self, point: Vec3, top: Vec3) -> Option<Vec3> {
-        let handedness = self.up.cross(self.right).dot(self.forward).signum();
-        (self.line_of_sight(point).cross(top) * handedness).try_normalize()
+        (self.line_of_sight(point).cross(top) * self.handedness()).try_normalize()
+    }
+
+    /// 1 for a right-handed camera, and −1 for a left-handed one.
+    #[inline]
+    pub(super) fn handedness(&self) -> f32 {
+        self.up.cross(self.right).dot(self.forward).signum()
     }
 
     /// The direction, of any length, in which the camera sees `point`.
+    #[inline]
     pub(super) fn line_of_sight(&self, point: Vec3) -> Vec3 {
         if self.orthographic { self.forward } else { point - self.position }
     }
@@ -65,8 +73,8 @@ impl Camera {
 /// The six planes around a view (Gribb and Hartmann, "Fast Extraction of Viewing Frustum Planes", 2001).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frustum {
-    /// The planes' equations, each positive on the inside.
-    planes: [Vec4; 6],
+    /// The X, Y, Z and constant of the planes' equations, four planes at a time. Each is positive on the inside.
+    planes: [Mat4; 2],
 }
 
 impl Frustum {
@@ -74,14 +82,16 @@ impl Frustum {
     /// direction. The far plane may be at infinity.
     pub fn new(view_projection: Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| view_projection.row(row));
-        Self { planes: [w + x, w - x, w + y, w - y, z, w - z] }
+        let planes = [Mat4::from_cols(w + x, w - x, w + y, w - y), Mat4::from_cols(z, w - z, z, z)];
+        Self { planes: planes.map(|four| four.transpose()) }
     }
 
     /// Whether any of the box may be inside. A box just off an edge of the frustum may pass.
-    pub fn may_see(&self, bounds: Bounds) -> bool {
-        !self.planes.iter().any(|plane| {
-            let innermost = Vec3::select(plane.xyz().cmpge(Vec3::ZERO), bounds.max, bounds.min);
-            plane.xyz().dot(innermost) + plane.w < 0.0
-        })
+    #[inline]
+    pub fn may_see(&self, Bounds { min, max }: Bounds) -> bool {
+        let most = |factors: Vec4, axis: usize| (factors * min[axis]).max(factors * max[axis]);
+        let innermost =
+            |four: &Mat4| most(four.x_axis, 0) + most(four.y_axis, 1) + most(four.z_axis, 2) + four.w_axis;
+        !self.planes.iter().any(|four| innermost(four).cmplt(Vec4::ZERO).any())
     }
 }

@@ -5,7 +5,8 @@ use core::fmt;
 use bytemuck::Pod;
 use glam::{Vec3, Vec4};
 
-use crate::storage::{ColorColumns, Column, Layout, PAGE_LANES};
+use crate::base::prefetch;
+use crate::storage::{ColorColumns, Column, LANES, Layout, PAGE_LANES, Vector};
 
 /// A dense run of live particles. All its slices are equally long and start on a 64-byte boundary.
 ///
@@ -18,7 +19,12 @@ pub struct Columns<'a> {
     /// Words from one column to the next.
     pub(super) stride: usize,
     pub(super) len: usize,
+    /// A bit for each column of state that is not among the words.
+    pub(super) omitted: u32,
 }
+
+/// Stands in for a column that a frame has left out.
+static ZEROS: [Vector; PAGE_LANES / LANES] = [Vector::ZERO; PAGE_LANES / LANES];
 
 /// Straight-alpha colours in the effect's colour space.
 #[derive(Clone, Copy, Debug)]
@@ -48,66 +54,79 @@ impl<'a> Columns<'a> {
     pub const MAX_LEN: usize = PAGE_LANES;
 
     /// The number of particles.
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// Whether the run has no particles.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
     /// X, Y and Z of each position, in the pool's space.
+    #[inline]
     pub fn position(&self) -> [&'a [f32]; 3] {
         Column::POSITION.map(|column| self.get(column))
     }
 
     /// X, Y and Z of each velocity, in units a second.
+    #[inline]
     pub fn velocity(&self) -> [&'a [f32]; 3] {
         Column::VELOCITY.map(|column| self.get(column))
     }
 
     /// Each particle's age, in seconds.
+    #[inline]
     pub fn age(&self) -> &'a [f32] {
         self.get(Column::AGE)
     }
 
     /// The age in seconds at which each particle's life ends, which is infinite if it never does.
+    #[inline]
     pub fn life(&self) -> &'a [f32] {
         self.get(Column::LIFE)
     }
 
     /// A random number that stays with a particle while its place in the columns changes.
+    #[inline]
     pub fn id(&self) -> &'a [u32] {
         self.get(Column::ID)
     }
 
     /// Each particle's size: the factor on the pool's geometry.
+    #[inline]
     pub fn size(&self) -> &'a [f32] {
         self.get(self.layout.size)
     }
 
     /// The factor on a sprite's height. `None` if that is the size.
+    #[inline]
     pub fn height(&self) -> Option<&'a [f32]> {
         self.layout.height.map(|column| self.get(column))
     }
 
     /// X, Y and Z of the launch direction, at unit length, if the sprites lie along it.
+    #[inline]
     pub fn axis(&self) -> Option<[&'a [f32]; 3]> {
         self.layout.axis().map(|columns| columns.map(|column| self.get(column)))
     }
 
     /// X, Y and Z of the far end, if the sprites are streaks.
+    #[inline]
     pub fn tail(&self) -> Option<[&'a [f32]; 3]> {
         self.layout.tail().map(|columns| columns.map(|column| self.get(column)))
     }
 
     /// Each particle's angle, in radians. `None` if the pool's particles never turn.
+    #[inline]
     pub fn angle(&self) -> Option<&'a [f32]> {
         self.layout.angle.map(|column| self.get(column))
     }
 
     /// The colours. All runs of one pool have the same form.
+    #[inline]
     pub fn color(&self) -> Colors<'a> {
         match self.layout.color {
             ColorColumns::Rgba8(column) => Colors::Rgba8(self.get(column)),
@@ -116,12 +135,41 @@ impl<'a> Columns<'a> {
     }
 
     /// The flipbook frame. `None` if it is always 0.
+    #[inline]
     pub fn frame(&self) -> Option<&'a [u32]> {
         self.layout.frame.map(|column| self.get(column))
     }
 
+    /// Starts to fetch the first few hundred particles' positions and looks, and their ages if they are `sorted`.
+    /// A renderer that goes through many small runs calls it for the next one.
+    #[inline]
+    pub fn prefetch(&self, sorted: bool) {
+        let state = Column::POSITION.into_iter().chain(sorted.then_some(Column::AGE)).map(|column| column.0);
+        for column in state.chain(self.layout.state_end..self.layout.trail.start) {
+            prefetch::lines(
+                self.words.as_ptr().wrapping_add(self.start_of(Column(column))),
+                self.len.div_ceil(LANES).min(24),
+            );
+        }
+    }
+
+    /// The index of a column's first word.
+    #[inline(always)]
+    pub(super) fn start_of(&self, Column(column): Column) -> usize {
+        let before = if self.omitted == 0 {
+            0
+        } else {
+            (u64::from(self.omitted) & ((1 << column.min(32)) - 1)).count_ones()
+        };
+        (column - before as usize) * self.stride
+    }
+
+    #[inline]
     pub(super) fn get<T: Pod>(&self, column: Column) -> &'a [T] {
-        bytemuck::cast_slice(&self.words[column.0 * self.stride..][..self.len])
+        let is_omitted = column.0 < 32 && self.omitted >> column.0 & 1 == 1;
+        let words =
+            if is_omitted { bytemuck::cast_slice(&ZEROS) } else { &self.words[self.start_of(column)..] };
+        bytemuck::cast_slice(&words[..self.len])
     }
 
     pub(super) fn vec3(&self, columns: [Column; 3], lane: usize) -> Vec3 {

@@ -4,9 +4,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+use glam::Vec2;
+
 use super::item::{Header, Runs};
 use super::{Columns, Item, View};
 use crate::compile::Program;
+use crate::effect::{Facing, Geometry, Order};
 use crate::sim::{OffloadedView, Runner};
 use crate::storage::{Column, LANES, Vector};
 
@@ -15,10 +18,20 @@ use crate::storage::{Column, LANES, Vector};
 /// Keep a frame or two and copy into them in turn: they reuse their memory.
 #[derive(Default)]
 pub struct Frame {
-    /// Each item's program, header and range of `runs`, and its runner if it is offloaded.
-    pub(super) items: Vec<(Program, Header, Range<usize>, Option<OffloadedView>)>,
+    pub(super) items: Vec<Copied>,
     pub(super) runs: Vec<Range<usize>>,
     pub(super) vectors: Vec<Vector>,
+}
+
+/// What a frame keeps of one item.
+pub(super) struct Copied {
+    program: Program,
+    header: Header,
+    /// Indices into the frame's runs.
+    runs: Range<usize>,
+    /// A bit for each column of state that has been left out.
+    omitted: u32,
+    offloaded: Option<OffloadedView>,
 }
 
 impl Frame {
@@ -30,7 +43,24 @@ impl Frame {
     /// Replaces the frame's contents with the live particles of `view`.
     pub fn copy_from(&mut self, view: View<'_>) {
         self.clear();
-        view.items().for_each(|item| self.push(&item));
+        view.items().for_each(|item| self.push(&item, unread_columns(&item, None)));
+    }
+
+    /// Like [`Frame::copy_from`], but copies only what it takes to draw the items that `is_wanted` passes, such as those
+    /// that a camera [may see](super::ViewOptions::may_see).
+    ///
+    /// Pools that draw nothing are left out. Velocities, ages, lives and ids read as 0, except where drawing the pool
+    /// takes them. Set `advances` to keep the velocities that [`View::advanced`] needs.
+    pub fn copy_drawn(
+        &mut self,
+        view: View<'_>,
+        advances: bool,
+        mut is_wanted: impl FnMut(&Item<'_>) -> bool,
+    ) {
+        self.clear();
+        for item in view.items().filter(|item| !item.passes().is_empty() && is_wanted(item)) {
+            self.push(&item, unread_columns(&item, Some(advances || item.lead() != 0.0)));
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -39,18 +69,21 @@ impl Frame {
         self.vectors.clear();
     }
 
-    pub(super) fn push(&mut self, item: &Item<'_>) {
+    fn push(&mut self, item: &Item<'_>, omitted: u32) {
         let first_run = self.runs.len();
         for columns in item.runs() {
             let start = self.vectors.len() * LANES;
             self.runs.push(start..start + columns.len);
             let padded = Columns { len: columns.len.next_multiple_of(LANES), ..columns };
-            for column in 0..columns.layout.trail.end {
+            for column in
+                (0..columns.layout.trail.end).filter(|&column| column >= 32 || omitted >> column & 1 == 0)
+            {
                 self.vectors.extend_from_slice(padded.get(Column(column)));
             }
         }
-        let shown = if let Runs::Offloaded(shown) = item.runs { Some(shown.clone()) } else { None };
-        self.items.push((item.program.clone(), item.header, first_run..self.runs.len(), shown));
+        let offloaded = if let Runs::Offloaded(shown) = item.runs { Some(shown.clone()) } else { None };
+        let (program, runs) = (item.program.clone(), first_run..self.runs.len());
+        self.items.push(Copied { program, header: item.header, runs, omitted, offloaded });
     }
 
     /// A view of what was copied.
@@ -58,15 +91,11 @@ impl Frame {
         View::of_frame(self)
     }
 
-    pub(super) fn items(&self) -> impl Iterator<Item = Item<'_>> {
-        self.items.iter().map(|(program, header, runs, shown)| Item {
-            program,
-            header: *header,
-            runs: match shown {
-                Some(shown) => Runs::Offloaded(shown),
-                None => Runs::Copied { vectors: &self.vectors, runs: &self.runs[runs.clone()] },
-            },
-        })
+    #[inline]
+    pub(super) fn item(&self, index: usize) -> Option<Item<'_>> {
+        let &Copied { ref program, header, ref runs, omitted, ref offloaded } = self.items.get(index)?;
+        let copied = Runs::Copied { vectors: &self.vectors, runs: &self.runs[runs.clone()], omitted };
+        Some(Item { program, header, runs: offloaded.as_ref().map_or(copied, Runs::Offloaded) })
     }
 
     fn push_read(&mut self, item: &Item<'_>, words: &[u32]) {
@@ -88,9 +117,42 @@ impl Frame {
         let len = self.runs[first_run..].iter().map(ExactSizeIterator::len).sum();
         if len > 0 {
             let header = Header { len, ..item.header };
-            self.items.push((item.program.clone(), header, first_run..self.runs.len(), None));
+            let (program, runs) = (item.program.clone(), first_run..self.runs.len());
+            self.items.push(Copied { program, header, runs, omitted: 0, offloaded: None });
         }
     }
+}
+
+/// A bit for each of an item's columns of state that no host can read. If it is only to be drawn, with or without
+/// `velocities`, there is also one for each that drawing does not read.
+fn unread_columns(item: &Item<'_>, velocities: Option<bool>) -> u32 {
+    let (layout, draw) = (&item.program.pool(item.pool()).code.layout, item.draw());
+    let is_chain = matches!(draw.facing(), Some(Facing::Chain { .. }));
+    let is_sorted = is_chain || item.passes().iter().any(|pass| pass.is_sorted);
+    let (scrolls, has_random_axis) = match draw.geometry {
+        Geometry::Sprite(sprite) => (sprite.scroll != Vec2::ZERO, false),
+        Geometry::Model(model) => (false, model.random_axis),
+        Geometry::Hidden => (false, false),
+    };
+    let by_life = is_sorted && matches!(draw.order, Order::MostSpentFirst | Order::LeastSpentFirst);
+    let singles = [
+        (Column::AGE, is_sorted || scrolls),
+        (Column::LIFE, by_life),
+        (Column::ID, is_sorted || has_random_axis),
+    ];
+    let singles = singles.map(|(column, is_drawn)| (is_drawn || velocities.is_none()).then_some(column));
+    let vectors = [
+        Some(Column::POSITION),
+        velocities.unwrap_or(true).then_some(Column::VELOCITY),
+        layout.axis(),
+        layout.tail(),
+    ];
+    let read = singles
+        .into_iter()
+        .chain([layout.number(), layout.strand()])
+        .flatten()
+        .chain(vectors.into_iter().flatten().flatten());
+    read.fold(u32::MAX >> (32 - layout.state_end), |unread, column| unread & !(1 << column.0))
 }
 
 impl fmt::Debug for Frame {
@@ -118,7 +180,11 @@ pub fn copy_view<E>(
 ) -> Result<(), E> {
     frame.clear();
     for item in view.items() {
-        if item.is_offloaded() { frame.push_read(&item, &read(&item)?) } else { frame.push(&item) }
+        if item.is_offloaded() {
+            frame.push_read(&item, &read(&item)?)
+        } else {
+            frame.push(&item, unread_columns(&item, None))
+        }
     }
     Ok(())
 }

@@ -109,7 +109,11 @@ impl<'a> Item<'a> {
     }
 
     /// The mean length of the transform's axes, which scales whatever faces the camera.
+    #[inline]
     pub fn mean_scale(&self) -> f32 {
+        if self.header.is_in_world {
+            return 1.0;
+        }
         let axes = self.header.transform.matrix3;
         (axes.x_axis.length() + axes.y_axis.length() + axes.z_axis.length()) / 3.0
     }
@@ -185,25 +189,7 @@ impl<'a> Item<'a> {
     fn sprite_axes(&self, facing: Facing, particle: &Particle, camera: &Camera) -> Option<(Vec3, Vec3)> {
         let (settings, transform, scale) =
             (&self.program.compiled().settings, self.transform(), self.mean_scale());
-        // In a plane of the pool's or a node's, the top is toward −Y if that was up for the author.
-        let top = if settings.authored_axes.up.y < 0.0 { -1.0 } else { 1.0 };
         let (x, y, top) = match facing {
-            Facing::Camera => (camera.right * scale, camera.up * scale, 1.0),
-            Facing::PlaneXy => {
-                (transform.transform_vector3(Vec3::X), transform.transform_vector3(Vec3::Y), top)
-            }
-            Facing::NodePlane(_) => {
-                let [x, y] = self.header.from_nodes.map(|axis| axis.normalize_or_zero() * scale);
-                (x, y, top)
-            }
-            Facing::Level => {
-                let [right, _, front] = settings.axes.directions();
-                (right * scale, -front * scale, 1.0)
-            }
-            Facing::Upright => {
-                let [right, up, _] = settings.axes.directions();
-                (camera.right.reject_from_normalized(up).normalize_or(right) * scale, up * scale, 1.0)
-            }
             Facing::AlongLaunch { dead_angle } => {
                 let axis = transform
                     .transform_vector3(self.stored(particle, |layout| layout.axis())?)
@@ -214,10 +200,36 @@ impl<'a> Item<'a> {
                 let right = camera.right_of(particle.position, axis).unwrap_or(camera.right);
                 return (!is_end_on).then_some((right * scale, axis * scale));
             }
-            Facing::Streak { .. } | Facing::Chain { .. } => return None,
+            _ => self.plane(facing, camera)?,
         };
         let (sin, cos) = libm::sincosf(particle.angle);
         Some((x * cos + y * sin, (y * cos - x * sin) * top))
+    }
+
+    /// The right and top of unturned sprites that all lie in one plane, and −1 if their tops are the other way.
+    #[inline]
+    pub(super) fn plane(&self, facing: Facing, camera: &Camera) -> Option<(Vec3, Vec3, f32)> {
+        let (settings, axes, scale) =
+            (&self.program.compiled().settings, &self.header.transform.matrix3, self.mean_scale());
+        // In a plane of the pool's or a node's, the top is toward −Y if that was up for the author.
+        let top = || if settings.authored_axes.up.y < 0.0 { -1.0 } else { 1.0 };
+        Some(match facing {
+            Facing::Camera => (camera.right * scale, camera.up * scale, 1.0),
+            Facing::PlaneXy => (axes.x_axis.into(), axes.y_axis.into(), top()),
+            Facing::NodePlane(_) => {
+                let [x, y] = self.header.from_nodes.map(|axis| axis.normalize_or_zero() * scale);
+                (x, y, top())
+            }
+            Facing::Level => {
+                let [right, _, front] = settings.axes.directions();
+                (right * scale, -front * scale, 1.0)
+            }
+            Facing::Upright => {
+                let [right, up, _] = settings.axes.directions();
+                (camera.right.reject_from_normalized(up).normalize_or(right) * scale, up * scale, 1.0)
+            }
+            Facing::AlongLaunch { .. } | Facing::Streak { .. } | Facing::Chain { .. } => return None,
+        })
     }
 
     fn streak(&self, sprite: &Sprite, particle: &Particle, camera: &Camera) -> Option<Quad> {

@@ -5,13 +5,13 @@ use core::ops::Range;
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use super::Columns;
-use crate::base::Handle;
-use crate::compile::Program;
+use super::{Columns, Primitive};
+use crate::base::{Handle, fold};
+use crate::compile::{DrawPass, Program};
 use crate::effect::{Draw, Facing};
 use crate::ops::TrailPhase;
 use crate::sim::{OffloadedView, Page, SlabRef};
-use crate::storage::{Column, Extent, LANES, Vector};
+use crate::storage::{Column, Extent, LANES, Layout, Vector};
 
 /// The live particles of one pool of one instance, with all that is needed to draw them.
 #[derive(Clone, Copy)]
@@ -29,6 +29,8 @@ pub(super) struct Header {
     pub len: usize,
     pub extent: Extent,
     pub transform: Affine3A,
+    /// Whether `transform` is known to be the identity.
+    pub is_in_world: bool,
     /// The instance's position in the world.
     pub anchor: Vec3,
     /// The pool's rank, with the Y of its node if that counts.
@@ -42,6 +44,8 @@ pub(super) struct Header {
 
 #[derive(Clone, Copy)]
 pub(super) enum Runs<'a> {
+    /// The usual case, in which reading the particles takes no look at the world's pages.
+    One(Columns<'a>),
     Slabs {
         pages: &'a [Page],
         slabs: &'a [SlabRef],
@@ -50,6 +54,7 @@ pub(super) enum Runs<'a> {
     Copied {
         vectors: &'a [Vector],
         runs: &'a [Range<usize>],
+        omitted: u32,
     },
     Offloaded(&'a OffloadedView),
 }
@@ -93,37 +98,59 @@ pub struct Particle {
 
 impl<'a> Item<'a> {
     /// The instance that the item belongs to.
+    #[inline]
     pub fn instance(&self) -> Handle {
         self.header.instance
     }
 
     /// The instance's program, whose effect has the textures, meshes, axes and colour space.
+    #[inline]
     pub fn program(&self) -> &'a Program {
         self.program
     }
 
     /// The index of the pool in the effect.
+    #[inline]
     pub fn pool(&self) -> usize {
         self.header.pool
     }
 
     /// The pool's geometry, material and order.
+    #[inline]
     pub fn draw(&self) -> &'a Draw {
         self.program.compiled().draw(self.header.pool)
     }
 
+    /// The ways in which its particles are drawn, in order. A hidden pool without a trail has none.
+    pub fn passes(&self) -> &'a [DrawPass] {
+        self.program.passes(self.header.pool)
+    }
+
+    /// A key for [`DrawList::fill`](super::DrawList::fill) that is equal for passes with the same material, sampling
+    /// and mesh. `texture` gives a number that stands for the pixels of the effect's texture with an index, such as
+    /// their [`content_id`](super::content_id).
+    #[inline]
+    pub fn batch_key(&self, pass: &DrawPass, texture: impl FnOnce(usize) -> u64) -> u64 {
+        let key = pass.material.texture.map_or(pass.state, |index| fold(pass.state, texture(index)));
+        let Primitive::Models { mesh, ref triangles, .. } = pass.primitive else { return key };
+        [self.program.id(), mesh, triangles.start].into_iter().fold(key, |key, word| fold(key, word as u64))
+    }
+
     /// The transform from the columns' space to the world. For a world-space pool it is the identity,
     /// unless the effect has been [converted](crate::Effect::convert).
+    #[inline]
     pub fn transform(&self) -> Affine3A {
         self.header.transform
     }
 
     /// The X and Y axes of the node in whose plane the sprites lie, in the world and of any length.
+    #[inline]
     pub fn node_plane(&self) -> Option<[Vec3; 2]> {
         matches!(self.draw().facing(), Some(Facing::NodePlane(_))).then_some(self.header.from_nodes)
     }
 
     /// Where a chain starts and ends in the world, if it is tied to nodes.
+    #[inline]
     pub fn chain_ends(&self) -> Option<[Vec3; 2]> {
         matches!(self.draw().facing(), Some(Facing::Chain { ends: Some(_) }))
             .then_some(self.header.from_nodes)
@@ -131,24 +158,28 @@ impl<'a> Item<'a> {
 
     /// Seconds of velocity to add to each position in the columns of an [advanced](super::View::advanced)
     /// view.
+    #[inline]
     pub fn lead(&self) -> f32 {
         self.header.lead
     }
 
     /// The number of particles, which is at least 1. See also [`Item::is_offloaded`].
+    #[inline]
     pub fn count(&self) -> usize {
         self.header.len
     }
 
     /// Whether the pool is [offloaded](crate::offload). The item then has no runs, and counts its capacity.
+    #[inline]
     pub fn is_offloaded(&self) -> bool {
         matches!(self.runs, Runs::Offloaded(_))
     }
 
     /// The particles as columns: one run for each 8192 of capacity, some of which may be empty.
+    #[inline]
     pub fn runs(&self) -> impl ExactSizeIterator<Item = Columns<'a>> + use<'a> {
-        let item = *self;
-        (0..self.run_count()).map(move |run| item.run(run))
+        let (runs, layout) = (self.runs, &self.program.pool(self.header.pool).code.layout);
+        (0..self.run_count()).map(move |run| runs.get(run, layout))
     }
 
     /// The particles one by one, in the order of the columns.
@@ -188,28 +219,43 @@ impl<'a> Item<'a> {
         }
     }
 
+    #[inline]
     fn run_count(&self) -> usize {
         match self.runs {
+            Runs::One(_) => 1,
             Runs::Slabs { slabs, .. } => slabs.len(),
             Runs::Copied { runs, .. } => runs.len(),
             Runs::Offloaded(_) => 0,
         }
     }
 
+    #[inline]
     pub(super) fn run(&self, run: usize) -> Columns<'a> {
-        let (vectors, lanes, stride) = match self.runs {
-            Runs::Slabs { pages, slabs } => {
-                let page = &pages[slabs[run].page as usize];
-                (&page.vectors[..], page.live_lanes(slabs[run].slab.into()), page.stride * LANES)
-            }
-            Runs::Copied { vectors, runs } => {
-                (vectors, runs[run].clone(), runs[run].len().next_multiple_of(LANES))
-            }
-            Runs::Offloaded(_) => (&[][..], 0..0, 0),
-        };
-        let words = &bytemuck::cast_slice(vectors)[lanes.start..];
-        Columns { layout: &self.program.pool(self.header.pool).code.layout, words, stride, len: lanes.len() }
+        self.runs.get(run, &self.program.pool(self.header.pool).code.layout)
     }
+}
+
+impl<'a> Runs<'a> {
+    #[inline]
+    fn get(self, run: usize, layout: &'a Layout) -> Columns<'a> {
+        match self {
+            Runs::One(columns) => columns,
+            Runs::Slabs { pages, slabs } => slab_columns(pages, slabs[run], layout),
+            Runs::Copied { vectors, runs, omitted } => {
+                let (words, len) = (&bytemuck::cast_slice(vectors)[runs[run].start..], runs[run].len());
+                Columns { layout, words, stride: len.next_multiple_of(LANES), len, omitted }
+            }
+            Runs::Offloaded(_) => Columns { layout, words: &[], stride: 0, len: 0, omitted: 0 },
+        }
+    }
+}
+
+#[inline]
+pub(super) fn slab_columns<'a>(pages: &'a [Page], at: SlabRef, layout: &'a Layout) -> Columns<'a> {
+    let page = &pages[at.page as usize];
+    let lanes = page.live_lanes(at.slab.into());
+    let words = &bytemuck::cast_slice(&page.vectors)[lanes.start..];
+    Columns { layout, words, stride: page.stride * LANES, len: lanes.len(), omitted: 0 }
 }
 
 impl fmt::Debug for Item<'_> {

@@ -1,9 +1,11 @@
 //! What to draw, defined once for every renderer.
 //!
-//! A [`View`] lists [`Item`]s: one pool of one instance each, with its material, transform and bounds. A fast
-//! renderer uploads an item's [`Columns`] as they are. [`Item::quad`], [`Item::chain`],
-//! [`Item::model_transform`] and [`Item::ribbon`] say what its shaders have to make of them, and a [`Sorter`]
-//! gives the order. A simple renderer can just call those.
+//! A [`View`] lists [`Item`]s: one pool of one instance each, with its material, transform and bounds. A [`DrawList`]
+//! culls them for one camera, puts them in order and merges them into [`Batch`]es. A renderer then has a [`Writer`]
+//! put finished vertices into its buffers, or uploads the items' [`Columns`] as they are.
+//!
+//! [`Item::quad`], [`Item::chain`], [`Item::model_transform`] and [`Item::ribbon`] define the geometry, one particle
+//! at a time, and a [`Sorter`] gives the order within an item.
 
 mod bounds;
 mod camera;
@@ -11,9 +13,12 @@ mod columns;
 pub(crate) mod frame;
 mod geometry;
 mod item;
+mod list;
+mod overlap;
 mod radix;
 mod sort;
 mod view;
+mod write;
 
 pub use bounds::Bounds;
 
@@ -21,8 +26,11 @@ pub use camera::{Camera, Frustum};
 pub use columns::{Colors, Columns};
 pub use frame::Frame;
 
+pub use crate::compile::{DrawPass, Primitive};
 pub use geometry::{Quad, RibbonEdge};
 pub use item::{Item, Particle, ParticleIndex};
+pub use list::{Batch, Counts, DrawJob, DrawList, Entry, ViewOptions, content_id};
 pub use sort::{SortKey, Sorter};
 pub use view::View;
-pub(crate) use view::items_of;
+pub(crate) use view::item_of;
+pub use write::{Buffers, ModelRecord, Slices, SpriteRecord, Vertex, Writer};

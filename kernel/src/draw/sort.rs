@@ -34,9 +34,17 @@ pub struct SortKey {
 
 impl SortKey {
     /// The key for a draw of the host's own. It comes before the items that tie with it.
+    #[inline]
     pub fn new(layer: i32, rank: f32, depth: f32) -> Self {
         let instance = Handle { index: 0, generation: 0 };
         Self { layer, rank: descending(-rank), depth: descending(depth), instance, pool: 0 }
+    }
+
+    /// The layer, the rank and the depth, as the high 96 bits of an integer that rises with the key.
+    #[inline]
+    pub(super) fn packed(&self) -> u128 {
+        let layer = self.layer.cast_unsigned() ^ 1 << 31;
+        u128::from(layer) << 96 | u128::from(self.rank) << 64 | u128::from(self.depth) << 32
     }
 
     /// The pool's layer.
@@ -58,6 +66,7 @@ impl SortKey {
 impl Item<'_> {
     /// The key in whose rising order to draw items. It goes by the instance's position, not its particles, so
     /// that the order holds still while they come and go.
+    #[inline]
     pub fn sort_key(&self, camera: &Camera) -> SortKey {
         let place = SortKey::new(self.draw().layer, self.header.rank, camera.depth(self.header.anchor));
         SortKey { instance: self.instance(), pool: self.pool(), ..place }

@@ -2,12 +2,12 @@
 
 use core::fmt;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
-use super::item::{Header, Runs};
+use super::item::{Header, Runs, slab_columns};
 use super::{Frame, Item};
-use crate::base::MAX_STEP_SECONDS;
-use crate::effect::Facing;
+use crate::base::{MAX_STEP_SECONDS, prefetch};
+use crate::effect::{Facing, Space};
 use crate::ops::TrailPhase;
 use crate::sim::{DrawState, Page, Slot};
 use crate::storage::Extent;
@@ -42,62 +42,92 @@ impl<'a> View<'a> {
     /// One item for each pool of each instance that has live particles, by instance and then by
     /// pool. Draw them in order of [`Item::sort_key`].
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
-        let is_current = |slot: &Slot| !slot.instance.is_asleep() && slot.instance.sleep_debt == 0;
-        let live = self.slots.iter().filter(move |slot| is_current(slot));
-        let live = live.flat_map(move |slot| items_of(slot, self.pages));
-        live.chain(self.frame.into_iter().flat_map(Frame::items)).map(move |mut item| {
+        let (mut slot, mut pool, mut copied) = (0, 0, 0);
+        core::iter::from_fn(move || {
+            let mut item = loop {
+                let Some(next @ Slot { instance, .. }) = self.slots.get(slot) else {
+                    copied += 1;
+                    break self.frame?.item(copied - 1)?;
+                };
+                if pool == 0 {
+                    Slot::prefetch_for_view(self.slots, slot);
+                }
+                if pool < instance.pools.len() && !instance.is_asleep() && instance.sleep_debt == 0 {
+                    pool += 1;
+                    if let Some(item) = item_of(next, pool - 1, self.pages) {
+                        break item;
+                    }
+                } else {
+                    (slot, pool) = (slot + 1, 0);
+                }
+            };
             let lead = item.header.lead + self.lead * item.header.playback;
             item.header.lead = lead.clamp(-MAX_STEP_SECONDS, MAX_STEP_SECONDS);
-            item
+            Some(item)
         })
     }
 }
 
-/// The items of the instance in one slot.
-pub(crate) fn items_of<'a>(slot: &'a Slot, pages: &'a [Page]) -> impl Iterator<Item = Item<'a>> {
+/// The item of one pool of the instance in a slot, if it has anything to show.
+#[inline]
+pub(crate) fn item_of<'a>(slot: &'a Slot, pool: usize, pages: &'a [Page]) -> Option<Item<'a>> {
     let Slot { program, instance, .. } = slot;
-    let is_shown = instance.draw_state != DrawState::Missing && !instance.is_warming();
-    let pools = if is_shown { instance.pools.len() } else { 0 };
-    (0..pools).filter_map(move |pool| {
-        let program = program.as_ref()?;
-        let (slabs, mut extent, mut len) = (instance.slabs_of(pool), Extent::default(), 0);
-        let mut runs = Runs::Slabs { pages, slabs };
-        if let Some(held) = instance.pools[pool].offloaded.as_deref().filter(|held| !held.is_empty()) {
-            (extent, len, runs) = (held.shown.extent, held.capacity as usize, Runs::Offloaded(&held.shown));
-        } else {
-            for slab in slabs.iter().map(|at| at.get(pages)).filter(|slab| slab.live > 0) {
+    let program =
+        program.as_ref().filter(|_| instance.draw_state != DrawState::Missing && !instance.is_warming())?;
+    let (slabs, mut extent, mut len) = (instance.slabs_of(pool), Extent::default(), 0);
+    let held = instance.pools[pool].offloaded.as_deref().filter(|held| !held.is_empty());
+    if let Some(held) = held {
+        (extent, len) = (held.shown.extent, held.capacity as usize);
+    } else {
+        for slab in slabs.iter().map(|at| at.get(pages)) {
+            // The next slab mostly belongs to the next instance of this program.
+            prefetch::far(core::ptr::from_ref(slab).wrapping_add(1));
+            if slab.live > 0 {
                 extent.include(slab.extent);
                 len += usize::from(slab.live);
             }
         }
-        let (compiled, basis) =
-            (program.compiled().pools.get(pool).filter(|_| len > 0)?, &program.compiled().basis);
-        let (draw, pose_of) =
-            (program.compiled().draw(pool), |node| basis.frame_in_world(instance.pose_of(Some(node))));
-        let header = Header {
-            instance: slot.handle(),
-            pool,
-            len,
-            extent,
-            transform: basis.frame_in_world(instance.frame_of(compiled)).to_affine(),
-            anchor: basis.in_world(instance.target.origin),
-            rank: draw.rank
-                + if draw.ranks_by_y { instance.pose_of(compiled.code.inputs.node).origin.y } else { 0.0 },
-            from_nodes: match draw.facing() {
-                Some(Facing::NodePlane(node)) => {
-                    // A sheared frame would stretch sprites past their bounds.
-                    let [x, y, _] = pose_of(node).axes;
-                    [x, x.normalize_or_zero().cross(y.normalize_or_zero()).cross(x.normalize_or_zero())]
-                }
-                Some(Facing::Chain { ends: Some(ends) }) => ends.map(|node| pose_of(node).origin),
-                _ => [Vec3::ZERO; 2],
-            },
-            trail: compiled.trail.map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
-            playback: instance.time_scale,
-            lead: 0.0,
-        };
-        Some(Item { program, header, runs })
-    })
+    }
+    if len == 0 {
+        return None;
+    }
+    let (compiled, draw, basis) =
+        (program.pool(pool), program.compiled().draw(pool), &program.compiled().basis);
+    let runs = match (held, slabs) {
+        (Some(held), _) => Runs::Offloaded(&held.shown),
+        (None, &[only]) => Runs::One(slab_columns(pages, only, &compiled.code.layout)),
+        (None, _) => Runs::Slabs { pages, slabs },
+    };
+    let pose_of = |node| basis.frame_in_world(instance.pose_of(Some(node)));
+    let is_in_world = compiled.space == Space::World && !basis.converts();
+    let header = Header {
+        instance: slot.handle(),
+        pool,
+        len,
+        extent,
+        is_in_world,
+        transform: if is_in_world {
+            Affine3A::IDENTITY
+        } else {
+            basis.frame_in_world(instance.frame_of(compiled)).to_affine()
+        },
+        anchor: basis.in_world(instance.target.origin),
+        rank: draw.rank
+            + if draw.ranks_by_y { instance.pose_of(compiled.code.inputs.node).origin.y } else { 0.0 },
+        from_nodes: match draw.facing() {
+            Some(Facing::NodePlane(node)) => {
+                // A sheared frame would stretch sprites past their bounds.
+                let [x, y, _] = pose_of(node).axes;
+                [x, x.normalize_or_zero().cross(y.normalize_or_zero()).cross(x.normalize_or_zero())]
+            }
+            Some(Facing::Chain { ends: Some(ends) }) => ends.map(|node| pose_of(node).origin),
+            _ => [Vec3::ZERO; 2],
+        },
+        trail: compiled.trail.as_ref().map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
+        playback: instance.time_scale,
+        lead: 0.0,
+    };
+    Some(Item { program, header, runs })
 }
 
 impl fmt::Debug for View<'_> {

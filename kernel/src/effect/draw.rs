@@ -35,6 +35,7 @@ pub struct Draw {
 
 impl Draw {
     /// The way that the pool's sprites face, if it draws sprites.
+    #[inline]
     pub(crate) fn facing(&self) -> Option<Facing> {
         if let Geometry::Sprite(sprite) = self.geometry { Some(sprite.facing) } else { None }
     }

@@ -43,6 +43,19 @@ impl Slot {
         Handle { index: self.index, generation: self.generation }
     }
 
+    /// Like [`Slot::prefetch_after`], for a walk that lists what there is to draw.
+    #[inline(always)]
+    pub fn prefetch_for_view(slots: &[Self], index: usize) {
+        if let Some(slot) = slots.get(index + 8) {
+            prefetch::lines(slot, offset_of!(Self, instance.launch_speed) / 64 + 1);
+            prefetch::far(&slot.instance.target.origin);
+        }
+        if let Some(Self { instance, .. }) = slots.get(index + 3) {
+            prefetch::near(instance.slabs.as_ptr());
+            prefetch::whole(&instance.pools[..]);
+        }
+    }
+
     /// Prefetches the slots that a walk will soon reach, and then their lists. Between two steps the
     /// particles have pushed all of that out of the near caches.
     #[inline(always)]

@@ -119,6 +119,7 @@ impl Extent {
     }
 
     /// The lowest corner, the highest, and the largest size. Adding 0 gives every zero one sign.
+    #[inline]
     pub fn corners_and_size(&self) -> (Vec3, Vec3, f32) {
         (Vec3::ZERO - Vec3::from_slice(&self.0[3..]), Vec3::from_slice(&self.0) + 0.0, self.0[6])
     }

@@ -22,7 +22,7 @@ use core::fmt;
 
 use crate::base::{Backend, Handle, MIN_SECONDS, SimdLevel, WorldError, step_ticks, to_precise_seconds};
 use crate::compile::{Compiled, ListSizes, Program};
-use crate::draw::{Bounds, View};
+use crate::draw::{Bounds, View, item_of};
 use crate::scenery::Scenery;
 use crate::sim::{Budget, Event, Executor, Instance, Plan, Quota, Recorder, Slot, State, Step, Store, Work};
 use crate::storage::MemoryTracker;
@@ -179,7 +179,8 @@ impl World {
     /// A box in world space around all that an instance draws. `None` if it draws nothing. For one that
     /// sleeps, it is the box that it had when it fell asleep.
     pub fn bounds(&self, handle: Handle) -> Result<Option<Bounds>, WorldError> {
-        let items = crate::draw::items_of(&self.state.slots[self.index_of(handle)?], &self.store.pages);
+        let slot = &self.state.slots[self.index_of(handle)?];
+        let items = (0..slot.instance.pools.len()).filter_map(|pool| item_of(slot, pool, &self.store.pages));
         Ok(items.map(|item| item.bounds()).reduce(Bounds::union))
     }
 

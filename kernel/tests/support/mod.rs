@@ -3,6 +3,7 @@
 pub mod arbitrary;
 pub mod check;
 pub mod digest;
+pub mod drawing;
 pub mod effects;
 pub mod executors;
 pub mod forgery;

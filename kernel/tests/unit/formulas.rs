@@ -35,6 +35,7 @@ fn reference(function: Function, [a, b, c, d]: [f32; 4]) -> f32 {
         Function::Saturate => saturate(a),
         Function::Snap => snap(a),
         Function::Limit => snap(a.clamp(-b, b)),
+        Function::MulLimit => snap((a * b).clamp(-c, c)),
         Function::IfBelow => {
             if a < b {
                 c

@@ -8,7 +8,6 @@ use emberlane::offload::Recipe;
 use super::backlog::{Backlog, LONGEST_BACKLOG};
 use super::{Ineligible, WORKGROUP_SIZE, sort};
 use crate::gpu::storage_limit;
-use crate::library::is_sorted;
 
 /// The most lanes in a run, which is a group of lanes whose columns lie end to end.
 pub(super) const RUN: u32 = Columns::MAX_LEN as u32;
@@ -29,7 +28,7 @@ impl Plan {
         limits: &wgpu::Limits,
     ) -> Result<Self, Ineligible> {
         let recipe = Recipe::new(program, pool).map_err(Ineligible::Pool)?;
-        let is_sorted = is_sorted(program.effect(), &program.effect().pools[pool].draw);
+        let is_sorted = program.passes(pool).iter().any(|pass| pass.is_sorted);
         Self::fit(recipe, is_sorted, capacity, limits)
     }
 

@@ -18,6 +18,10 @@ pub struct Figures {
     pub worst_frame: usize,
     pub noise: f64,
     pub ns_per_particle: f64,
+    #[serde(default)]
+    pub draw_ns_per_particle: f64,
+    #[serde(default)]
+    pub batches: u64,
     pub live_mean: f64,
     pub live_peak: u64,
     pub capacity: u64,
@@ -57,13 +61,20 @@ impl Figures {
         let peak = |timed: &[f64], own: fn(&Run<'_>) -> u64| {
             timed.iter().map(|&value| value as u64).chain(runs.iter().map(own)).max().unwrap_or(0)
         };
-        let frame_ns = FrameTimes::of(&times);
+        let (frame_ns, drawn) =
+            (FrameTimes::of(&times), runs.iter().map(|run| run.drawing.particles).sum::<f64>());
         Self {
             frame_ns,
             worst_frame: times.iter().position(|&time| time == frame_ns.worst).unwrap_or(0),
             noise: runs.iter().map(|run| mean(&run.replay_times)).sum::<f64>()
                 / times.iter().sum::<f64>().max(1.0),
             ns_per_particle: per_particle(&times, &live),
+            draw_ns_per_particle: if drawn > 0.0 {
+                runs.iter().map(|run| run.drawing.nanoseconds).sum::<f64>() / drawn
+            } else {
+                0.0
+            },
+            batches: sum(|run| run.drawing.batches),
             live_mean: mean(&live),
             live_peak: peak(&live, |run| run.stats.counts.peak_live),
             capacity: sum(|run| run.stats.pools.iter().map(|pool| pool.capacity).sum()),

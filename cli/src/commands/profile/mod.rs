@@ -1,6 +1,6 @@
 //! `emberlane profile`
 //!
-//! A [`replay`] measures one effect, and its [`overdraw`] is counted apart. The [`report`] has the figures,
+//! A [`replay`] measures one effect, and its [`drawing`] and [`overdraw`] apart. The [`report`] has the figures,
 //! the [`advice`] that follows from them, and how they stand to a [`budget`] and a [`baseline`]. It is shown
 //! as JSON or [`text`], and the frames behind it as a [`plot`] or a [`trace`].
 
@@ -8,6 +8,7 @@ mod advice;
 mod baseline;
 mod budget;
 mod conditions;
+mod drawing;
 mod figures;
 mod files;
 mod overdraw;

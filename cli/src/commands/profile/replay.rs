@@ -9,7 +9,7 @@ use std::time::Instant;
 use emberlane::draw;
 use emberlane::profile::{Counts, PoolProfile, Profiler, SystemClock};
 
-use super::files::Source;
+use super::{drawing::Drawing, files::Source};
 use crate::args::Shared;
 use crate::auto_framing::{LONGEST_RANGE, Lifecycle};
 use crate::console::{Failure, Progress};
@@ -60,6 +60,7 @@ pub struct Run<'a> {
     pub bytes: u64,
     pub stats: ParticleStats,
     pub breakdown: Breakdown,
+    pub drawing: Drawing,
 }
 
 /// Particle counts, which are the same in every replay.
@@ -141,7 +142,15 @@ impl<'a> Run<'a> {
     pub fn measure(schedule: Schedule<'a>, replays: u32) -> Result<Self, Failure> {
         let (frames, stats, breakdown) = (schedule.frames, ParticleStats::default(), Breakdown::default());
         let times = vec![f64::INFINITY; frames as usize];
-        let mut run = Self { schedule, times, replay_times: Vec::new(), bytes: 0, stats, breakdown };
+        let mut run = Self {
+            schedule,
+            times,
+            replay_times: Vec::new(),
+            bytes: 0,
+            stats,
+            breakdown,
+            drawing: Drawing::default(),
+        };
         let mut best = vec![Breakdown::default(); frames.min(MOST_STRETCHES) as usize];
         // The two kinds take turns, so that a busy spell of the machine does not hit all of one.
         for _ in 0..replays {
@@ -150,6 +159,7 @@ impl<'a> Run<'a> {
             best.iter_mut().zip(&stretches).for_each(|(best, stretch)| best.keep_best(stretch));
         }
         best.iter().for_each(|stretch| run.breakdown.add(stretch, 1.0));
+        run.drawing = Drawing::measure(&run, replays)?;
         Ok(run)
     }
 

@@ -73,6 +73,11 @@ fn summary(Report { conditions, total, effects, .. }: &Report) -> String {
         format!("{title}, best of {}, {}, {threads}{build}", conditions.replays, conditions.simd),
         format!("frame     {median} p50, {p99} p99, {worst} worst (frame {worst_frame})"),
         format!("particle  {}", if *live_mean > 0.0 { duration(total.ns_per_particle) } else { "-".into() }),
+        format!(
+            "draw      {} a particle, in up to {}",
+            if total.draw_ns_per_particle > 0.0 { duration(total.draw_ns_per_particle) } else { "-".into() },
+            counted(total.batches as usize, "draw call")
+        ),
         format!("phases    {}", Vec::from_iter(phases).join(", ")),
         format!("live      {live_mean:.1} mean, {live_peak} peak, room for {capacity}"),
         format!("births    {born} born, {died} died, {dropped} dropped"),

@@ -1,6 +1,7 @@
 //! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
 
 use core::arch::x86_64::{__m256, __m512, _mm256_max_ps, _mm256_min_ps, _mm512_max_ps, _mm512_min_ps};
+use core::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
@@ -31,8 +32,22 @@ fearless_simd::kernel!(
     }
 );
 
+// The crate's `zip` crosses the halves of a register, which takes twice the instructions.
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn zip_256(avx2: Avx2, a: __m256, b: __m256) -> [__m256; 2] {
+        [_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b)]
+    }
+);
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn zip_512(avx512: Avx512, a: __m512, b: __m512) -> [__m512; 2] {
+        [_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b)]
+    }
+);
+
 macro_rules! back_end {
-    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty, $min:ident, $max:ident) => {
+    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty, $min:ident, $max:ident, $zip:ident) => {
         #[rustfmt::skip]
         impl super::Simd for $token {
             const WIDTH: usize = $width;
@@ -73,9 +88,25 @@ macro_rules! back_end {
             #[inline(always)] fn bits(self, flags: $m) -> u32 { flags.to_bitmask() as u32 }
 
             #[inline(always)] fn unzip(self, a: $f, b: $f) -> ($f, $f) { a.deinterleave(b) }
+
+            #[inline(always)]
+            fn zip(self, a: $f, b: $f) -> ($f, $f) {
+                let [low, high] = $zip(self, a.into(), b.into());
+                (low.simd_into(self), high.simd_into(self))
+            }
         }
     };
 }
 
-back_end!(Avx2, 8, f32x8<Avx2>, u32x8<Avx2>, i32x8<Avx2>, mask32x8<Avx2>, min_256, max_256);
-back_end!(Avx512, 16, f32x16<Avx512>, u32x16<Avx512>, i32x16<Avx512>, mask32x16<Avx512>, min_512, max_512);
+back_end!(Avx2, 8, f32x8<Avx2>, u32x8<Avx2>, i32x8<Avx2>, mask32x8<Avx2>, min_256, max_256, zip_256);
+back_end!(
+    Avx512,
+    16,
+    f32x16<Avx512>,
+    u32x16<Avx512>,
+    i32x16<Avx512>,
+    mask32x16<Avx512>,
+    min_512,
+    max_512,
+    zip_512
+);

@@ -87,6 +87,9 @@ pub(crate) trait Simd: Copy {
     /// The even lanes of `a` then `b`, and the odd lanes of `a` then `b`.
     fn unzip(self, a: Self::Register, b: Self::Register) -> (Self::Register, Self::Register);
 
+    /// Within each four lanes: the first two of `a` and `b` in turn, and the last two.
+    fn zip(self, a: Self::Register, b: Self::Register) -> (Self::Register, Self::Register);
+
     /// Returns `a`, hiding its terms from the GPU's compiler so that it cannot cancel against them.
     #[inline(always)]
     fn opaque(self, a: Self::Register) -> Self::Register {

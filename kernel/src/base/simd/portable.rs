@@ -1,7 +1,7 @@
 //! The back end for every target: `wide` picks SSE2, NEON, wasm SIMD or scalars at compile time.
 
 use bytemuck::cast;
-use wide::{f32x8, i32x8, u32x8};
+use wide::{f32x4, f32x8, i32x8, u32x8};
 
 use super::Simd;
 
@@ -72,5 +72,11 @@ impl Simd for Portable {
         let even = [a[0], a[2], a[4], a[6], b[0], b[2], b[4], b[6]];
         let odd = [a[1], a[3], a[5], a[7], b[1], b[3], b[5], b[7]];
         (even.into(), odd.into())
+    }
+
+    #[inline(always)]
+    fn zip(self, a: f32x8, b: f32x8) -> (f32x8, f32x8) {
+        let ([a, c], [b, d]): ([f32x4; 2], [f32x4; 2]) = (cast(a), cast(b));
+        (cast([a.interleave_low(b), c.interleave_low(d)]), cast([a.interleave_high(b), c.interleave_high(d)]))
     }
 }

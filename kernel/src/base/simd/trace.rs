@@ -189,6 +189,10 @@ impl Simd for Tracer<'_> {
         (a, b)
     }
 
+    fn zip(self, a: u32, b: u32) -> (u32, u32) {
+        (a, b)
+    }
+
     fn opaque(self, a: u32) -> u32 {
         self.xor(a, self.broadcast(0.0))
     }

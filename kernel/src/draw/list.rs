@@ -1,0 +1,367 @@
+//! What one camera sees, in order and in as few batches as will give that picture.
+
+use alloc::{collections::BTreeMap, vec::Vec};
+use core::ops::{Add, Range, Sub};
+
+use glam::{Mat4, Vec3};
+
+use super::overlap::{Footprint, Tiles};
+use super::{Bounds, Camera, DrawPass, Frustum, Item, Primitive, SortKey};
+use crate::base::fold;
+
+/// How far back a draw looks for a batch with its key. It keeps the listing linear.
+const MOST_CANDIDATES: usize = 8;
+
+/// A number that stands for an image's pixels, for [`Item::batch_key`]. Work it out once, when the image is loaded.
+pub fn content_id(width: u32, pixels: &[u8]) -> u64 {
+    let (words, rest) = pixels.as_chunks();
+    let words =
+        words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into()));
+    words.fold(fold(width.into(), pixels.len() as u64), fold)
+}
+
+/// What a [`DrawList`] is filled for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ViewOptions<'a> {
+    /// What sprites face, and what everything is sorted for.
+    pub camera: Camera,
+    /// The pixels by which the renderer may widen any geometry. It starts as 0.
+    pub margin: f32,
+    /// The places of the host's own draws among the items, in rising order. No batch reaches across one.
+    pub breaks: &'a [SortKey],
+    /// Whether each sprite is one [`SpriteRecord`](super::SpriteRecord), in place of four vertices and six indices.
+    pub sprite_records: bool,
+    projection: Option<(Mat4, Frustum)>,
+}
+
+impl ViewOptions<'_> {
+    /// `view_projection` takes the world to clip space, with depth from 0 to 1. Without it nothing is culled, and
+    /// there are more batches, since any two items might overlap.
+    pub fn new(camera: Camera, view_projection: Option<Mat4>) -> Self {
+        let projection = view_projection.map(|matrix| (matrix, Frustum::new(matrix)));
+        Self { camera, margin: 0.0, breaks: &[], sprite_records: false, projection }
+    }
+
+    /// Whether any of an item may show.
+    pub fn may_see(&self, item: &Item<'_>) -> bool {
+        self.footprint(item).is_some()
+    }
+
+    #[inline]
+    fn footprint(&self, item: &Item<'_>) -> Option<Footprint> {
+        let Some((matrix, frustum)) = &self.projection else { return Some(Footprint::ONE_TILE) };
+        // Bounds leave out what is measured in pixels.
+        let (Bounds { min, max }, trail) = (item.bounds(), item.draw().trail.as_ref());
+        let pixels = self.margin.max(0.0) + trail.map_or(0.0, |trail| trail.pixel_width);
+        let margin =
+            pixels * self.camera.pixel_size_at(Vec3::select(self.camera.forward.cmpge(Vec3::ZERO), max, min));
+        let bounds = Bounds { min: min - margin, max: max + margin };
+        frustum.may_see(bounds).then(|| Footprint::of(bounds, matrix))
+    }
+}
+
+/// A number of each thing that a [`Writer`](super::Writer) writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// The number of vertices.
+    pub vertices: usize,
+    /// The number of indices, three for each triangle.
+    pub indices: usize,
+    /// The number of sprite records.
+    pub sprites: usize,
+    /// The number of model records.
+    pub models: usize,
+}
+
+impl Counts {
+    /// What so many particles of an item take in one pass.
+    #[inline]
+    pub(super) fn of(item: &Item<'_>, pass: &DrawPass, particles: usize, sprite_records: bool) -> Self {
+        let (none, each) = (Self::default(), |count: u32| particles.saturating_mul(count as usize));
+        let quads = |quads: usize| Self { vertices: 4 * quads, indices: 6 * quads, ..none };
+        match pass.primitive {
+            _ if item.is_offloaded() => none,
+            Primitive::Sprites if sprite_records => Self { sprites: particles, ..none },
+            Primitive::Sprites => quads(particles),
+            Primitive::Chain => quads(item.most_chain_quads()),
+            Primitive::Trails { points } => {
+                Self { vertices: each(4 * points.div_ceil(2)), indices: each(6 * (points - 1)), ..none }
+            }
+            Primitive::Models { .. } => Self { models: particles, ..none },
+        }
+    }
+
+    /// About the bytes of all of them, in units of 4.
+    fn work(self) -> u64 {
+        7 * self.vertices as u64 + self.indices as u64 + 16 * (self.sprites as u64 + self.models as u64)
+    }
+
+    #[inline]
+    fn zip(self, other: Self, with: fn(usize, usize) -> usize) -> Self {
+        let (vertices, indices) = (with(self.vertices, other.vertices), with(self.indices, other.indices));
+        Self {
+            vertices,
+            indices,
+            sprites: with(self.sprites, other.sprites),
+            models: with(self.models, other.models),
+        }
+    }
+}
+
+impl Add for Counts {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, usize::saturating_add)
+    }
+}
+
+impl Sub for Counts {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, usize::saturating_sub)
+    }
+}
+
+/// One pass of one item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Index into the items that the list was filled from.
+    pub item: usize,
+    /// Index into that item's [passes](Item::passes).
+    pub pass: usize,
+    /// What all the entries before it take.
+    pub(super) start: Counts,
+}
+
+/// Entries that one draw call can take. The first has the material of all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Batch {
+    /// The number of the view's [breaks](ViewOptions::breaks) that come before it.
+    pub section: usize,
+    /// Indices into [`DrawList::entries`].
+    pub entries: Range<usize>,
+    /// Where its part of each buffer starts.
+    pub first: Counts,
+    /// The length of its part of each buffer. It has indices, or sprite records, or model records.
+    pub count: Counts,
+    /// The batch before it that has the same key.
+    earlier: Option<u32>,
+}
+
+/// A share of the writing of a list. No two jobs write to the same place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawJob {
+    /// Where its part of each buffer starts.
+    pub first: Counts,
+    /// The length of its part of each buffer.
+    pub count: Counts,
+    /// The entry and the run of it at which the job starts, and those at which the next one does.
+    pub(super) runs: Range<(usize, usize)>,
+}
+
+/// The items that one camera sees, culled, ordered and merged into batches. Keep one for each view, since it reuses
+/// its memory.
+///
+/// Items are drawn in the order of their [keys](Item::sort_key), except where that cannot show: where they do not
+/// overlap on the screen, or have a blend mode that gives the same result in any order.
+#[derive(Debug)]
+pub struct DrawList {
+    pub(super) camera: Camera,
+    pub(super) sprite_records: bool,
+    entries: Vec<Entry>,
+    batches: Vec<Batch>,
+    total: Counts,
+    /// For each item in view, its packed sort key above its index.
+    order: Vec<u128>,
+    footprints: Vec<Footprint>,
+    /// The entries in the order of their keys, each with its batch and its size.
+    placed: Vec<(u32, Entry)>,
+    /// The last batch of each key.
+    latest: BTreeMap<u64, u32>,
+}
+
+impl Default for DrawList {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl DrawList {
+    /// A list that draws nothing.
+    pub fn new() -> Self {
+        let camera = Camera::orthographic(Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, 1.0, 1);
+        let (entries, batches, total, order, footprints, placed, latest) = Default::default();
+        Self { camera, sprite_records: false, entries, batches, total, order, footprints, placed, latest }
+    }
+
+    /// Lists those of `items` that the camera may see. They may come from several worlds or frames.
+    ///
+    /// `key` gets an entry's item, and its indices. Entries with equal keys may share a batch. [`Item::batch_key`] gives
+    /// one that suits most renderers.
+    pub fn fill(
+        &mut self,
+        items: &[Item<'_>],
+        options: &ViewOptions<'_>,
+        mut key: impl FnMut(&Item<'_>, Entry) -> u64,
+    ) {
+        self.sort(items, options);
+        self.merge(items, options, &mut key);
+        self.lay_out();
+    }
+
+    fn sort(&mut self, items: &[Item<'_>], options: &ViewOptions<'_>) {
+        (self.camera, self.sprite_records) = (options.camera, options.sprite_records);
+        self.order.clear();
+        self.footprints.clear();
+        for (item, index) in items.iter().zip(0_u32..) {
+            let footprint = if item.passes().is_empty() { None } else { options.footprint(item) };
+            if footprint.is_some() {
+                self.order.push(item.sort_key(&options.camera).packed() | u128::from(index));
+            }
+            self.footprints.push(footprint.unwrap_or(Footprint::ONE_TILE));
+        }
+        self.order.sort_unstable();
+        let owner = |item: &Item<'_>| (item.instance(), item.pool());
+        // The items of one view come in this order already.
+        if !items.is_sorted_by_key(owner) {
+            for ties in self.order.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
+                ties.sort_unstable_by_key(|&key| (owner(&items[key as u32 as usize]), key));
+            }
+        }
+    }
+
+    /// Adds each entry to the earliest batch with its key that it can join, or else to a new one.
+    fn merge(
+        &mut self,
+        items: &[Item<'_>],
+        options: &ViewOptions<'_>,
+        key: &mut dyn FnMut(&Item<'_>, Entry) -> u64,
+    ) {
+        let Self { batches, placed, latest, .. } = self;
+        batches.clear();
+        placed.clear();
+        // The keys stay from one frame to the next, so that a steady one allocates nothing.
+        latest.retain(|_, batch| core::mem::replace(batch, u32::MAX) != u32::MAX);
+        let (mut tiles, mut section, mut first_of_section) = (Tiles::new(), 0, 0);
+        for index in self.order.iter().map(|&key| key as u32 as usize) {
+            let item = &items[index];
+            while options.breaks.get(section).is_some_and(|&place| place <= item.sort_key(&options.camera)) {
+                (section, first_of_section) = (section + 1, batches.len() as u32);
+            }
+            for (number, pass) in item.passes().iter().enumerate() {
+                let entry = Entry {
+                    item: index,
+                    pass: number,
+                    start: Counts::of(item, pass, item.count(), options.sprite_records),
+                };
+                let buffer = match pass.primitive {
+                    Primitive::Models { .. } => 1,
+                    Primitive::Sprites if options.sprite_records => 2,
+                    _ => 0,
+                };
+                let latest =
+                    latest.entry(key(item, entry).wrapping_mul(3).wrapping_add(buffer)).or_insert(u32::MAX);
+                // A draw that commutes with none is in a class of its own.
+                let class = pass.commuting_blend().map_or(!(placed.len() as u32), |blend| blend as u32);
+                tiles.draw(&self.footprints[index], class, |floor| {
+                    let earlier = Some(*latest).filter(|&batch| batch != u32::MAX);
+                    let candidates =
+                        core::iter::successors(earlier, |&batch| batches[batch as usize].earlier);
+                    let open = candidates
+                        .take(MOST_CANDIDATES)
+                        .take_while(|&batch| batch >= floor.max(first_of_section));
+                    let batch = open.last().unwrap_or_else(|| {
+                        *latest = batches.len() as u32;
+                        batches.push(Batch {
+                            section,
+                            entries: 0..0,
+                            first: Counts::default(),
+                            count: Counts::default(),
+                            earlier,
+                        });
+                        *latest
+                    });
+                    let joined = &mut batches[batch as usize];
+                    (joined.entries.end, joined.count) = (joined.entries.end + 1, joined.count + entry.start);
+                    placed.push((batch, entry));
+                    batch
+                });
+            }
+        }
+    }
+
+    /// Puts the entries in the order of their batches, and gives each its place in the buffers.
+    fn lay_out(&mut self) {
+        let mut entries = 0;
+        self.total = Counts::default();
+        for batch in &mut self.batches {
+            let len = batch.entries.end;
+            (batch.entries, batch.first) = (entries..entries, self.total);
+            (entries, self.total) = (entries + len, self.total + core::mem::take(&mut batch.count));
+        }
+        self.entries.resize(entries, Entry::default());
+        for &(batch, entry) in &self.placed {
+            let batch = &mut self.batches[batch as usize];
+            self.entries[batch.entries.end] = Entry { start: batch.first + batch.count, ..entry };
+            (batch.entries.end, batch.count) = (batch.entries.end + 1, batch.count + entry.start);
+        }
+    }
+
+    /// The draw calls, in order.
+    #[inline]
+    pub fn batches(&self) -> &[Batch] {
+        &self.batches
+    }
+
+    /// The passes of the items in view, batch by batch.
+    #[inline]
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The room that the whole list takes in each buffer.
+    pub fn total(&self) -> Counts {
+        self.total
+    }
+
+    /// One of so many `jobs` of about equal size, which together write the whole list. `items` are those that it was
+    /// filled from. A job whose `index` is too high writes nothing.
+    pub fn job(&self, items: &[Item<'_>], index: usize, jobs: usize) -> DrawJob {
+        let [(start, first), (end, after)] = [index, index.saturating_add(1)].map(|index| {
+            if index >= jobs {
+                return ((self.entries.len(), 0), self.total);
+            }
+            self.cut(items, (u128::from(self.total.work()) * index as u128 / jobs as u128) as u64)
+        });
+        DrawJob { first, count: after - first, runs: start..end }
+    }
+
+    /// The last entry and run before which there is no more than this much `work`, and what comes before those.
+    fn cut(&self, items: &[Item<'_>], work: u64) -> ((usize, usize), Counts) {
+        let Some(index) = self.entries.partition_point(|entry| entry.start.work() < work).checked_sub(1)
+        else {
+            return ((0, 0), Counts::default());
+        };
+        let Entry { item, pass, mut start } = self.entries[index];
+        let (item, mut run) = (&items[item], 0);
+        let pass = &item.passes()[pass];
+        // The order of an item's particles can only be found for all of them at once.
+        for columns in item.runs().filter(|_| !pass.is_sorted && pass.primitive != Primitive::Chain) {
+            let after = start + Counts::of(item, pass, columns.len(), self.sprite_records);
+            if after.work() > work {
+                break;
+            }
+            (start, run) = (after, run + 1);
+        }
+        ((index, run), start)
+    }
+}

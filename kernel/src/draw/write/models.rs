@@ -1,0 +1,59 @@
+//! Copies of meshes, as [`Item::model_transform`](crate::draw::Item::model_transform) defines them.
+
+use core::f32::consts::TAU;
+
+use glam::Vec4;
+
+use super::{Reader, stage::Rows};
+use crate::base::{Floats, Ints, Simd, Vec3s, chance, mix_lanes, pass, sin_cos};
+use crate::effect::Geometry;
+use crate::storage::Column;
+
+/// Adds a record for each particle, whose colour is multiplied by `tint`.
+#[inline(never)]
+pub(super) fn write<S: Simd>(run: &Reader<'_, S>, tint: Vec4, rows: &mut Rows) {
+    let Geometry::Model(model) = run.item.draw().geometry else { return };
+    pass!(run.simd, move || {
+        for (i, lanes) in run.registers() {
+            let [mut x, mut y, mut z] = run.axes();
+            if let Some(angle) = run.columns.layout.angle {
+                let turns = run.get(angle, i) * (1.0 / TAU);
+                if model.random_axis {
+                    [x, y, z] = about_own_axis([x, y, z], run.get(Column::ID, i).to_bits(), turns);
+                } else {
+                    (y, z) = turned(y, z, turns, model.tumble.x);
+                    (z, x) = turned(z, x, turns, model.tumble.y);
+                    (x, y) = turned(x, y, turns, model.tumble.z);
+                }
+            }
+            let ([size, _], at, [r, g, b, a]) = (run.size(i), run.position(i), run.color(i, 1.0));
+            let (x, y, z, color) =
+                (x * size, y * size, z * size, run.clamped([r * tint.x, g * tint.y, b * tint.z, a * tint.w]));
+            rows.push([[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, at.x, at.y, at.z], color], lanes);
+        }
+    });
+}
+
+/// Two axes, turned from the first toward the second by `share` of some `turns`.
+#[inline(always)]
+fn turned<S: Simd>(first: Vec3s<S>, second: Vec3s<S>, turns: Floats<S>, share: f32) -> (Vec3s<S>, Vec3s<S>) {
+    if share == 0.0 {
+        return (first, second);
+    }
+    let (sin, cos) = sin_cos(turns * share);
+    (first * cos + second * sin, second * cos - first * sin)
+}
+
+/// `axes`, turned about the axis that each `id` draws, by Rodrigues' formula.
+#[inline(always)]
+fn about_own_axis<S: Simd>(axes: [Vec3s<S>; 3], id: Ints<S>, turns: Floats<S>) -> [Vec3s<S>; 3] {
+    let (height, (y, x)) = (chance(mix_lanes(id)) * 2.0 - 1.0, sin_cos(chance(mix_lanes(id ^ u32::MAX))));
+    let across = (-height * height + 1.0).sqrt();
+    let (axis, (sin, cos)) = (Vec3s::new(x * across, y * across, height), sin_cos(turns));
+    let (along, around) = (axis * (-cos + 1.0), axis * sin);
+    [
+        (along * axis.x + Vec3s::new(cos, around.z, -around.y)).along(axes),
+        (along * axis.y + Vec3s::new(-around.z, cos, around.x)).along(axes),
+        (along * axis.z + Vec3s::new(around.y, -around.x, cos)).along(axes),
+    ]
+}

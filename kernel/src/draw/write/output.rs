@@ -1,0 +1,109 @@
+//! What a [`Writer`](super::Writer) writes, and where to.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::draw::Counts;
+
+/// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// X, Y and Z in the world.
+    pub position: [f32; 3],
+    /// The texture coordinates, where (0, 0) is the top left and (1, 1) the bottom right.
+    pub uv: [f32; 2],
+    /// Red, green, blue and straight alpha in the effect's colour space, as IEEE half floats.
+    pub color: [u16; 4],
+}
+
+/// One sprite, for instanced drawing: 64 bytes. Its corner (x, y), from (0, 0) at the image's top left to (1, 1), is
+/// at `origin` + x × `across` + y × `down`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SpriteRecord {
+    /// The top left corner, in the world.
+    pub origin: [f32; 3],
+    /// The way from the top left corner to the top right one.
+    pub across: [f32; 3],
+    /// The way from the top left corner to the bottom left one.
+    pub down: [f32; 3],
+    /// The texture coordinates of the top left corner, and then of the bottom right one.
+    pub uvs: [f32; 4],
+    /// Red, green, blue and straight alpha in the effect's colour space, as IEEE half floats.
+    pub color: [u16; 4],
+    /// The factor on alpha at the bottom edge. It is 1, except for a streak.
+    pub fade: f32,
+}
+
+/// One copy of a part of a mesh, for instanced drawing: 64 bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ModelRecord {
+    /// The mesh's X, Y and Z axes in the world, and then its origin.
+    pub transform: [[f32; 3]; 4],
+    /// Red, green, blue and straight alpha in the effect's colour space, with the part's colour multiplied in.
+    pub color: [f32; 4],
+}
+
+/// Where a job's geometry goes. Each call brings what comes next in that buffer. [`Slices`] is the usual kind.
+pub trait Buffers {
+    /// Appends to the vertices.
+    fn vertices(&mut self, vertices: &[Vertex]);
+    /// Appends to the indices.
+    fn indices(&mut self, indices: &[u32]);
+    /// Appends to the sprite records.
+    fn sprites(&mut self, sprites: &[SpriteRecord]);
+    /// Appends to the model records.
+    fn models(&mut self, models: &[ModelRecord]);
+}
+
+/// The parts of four buffers that have yet to be written. Writing panics if one is too short.
+#[derive(Debug, Default)]
+pub struct Slices<'a> {
+    /// Room for the vertices.
+    pub vertices: &'a mut [Vertex],
+    /// Room for the indices.
+    pub indices: &'a mut [u32],
+    /// Room for the sprite records.
+    pub sprites: &'a mut [SpriteRecord],
+    /// Room for the model records.
+    pub models: &'a mut [ModelRecord],
+}
+
+impl Slices<'_> {
+    /// Takes so many places off the front of each, such as a [job's](crate::draw::DrawJob::count).
+    ///
+    /// # Panics
+    /// If one is too short.
+    #[must_use]
+    pub fn split_off(&mut self, count: Counts) -> Self {
+        Self {
+            vertices: front(&mut self.vertices, count.vertices),
+            indices: front(&mut self.indices, count.indices),
+            sprites: front(&mut self.sprites, count.sprites),
+            models: front(&mut self.models, count.models),
+        }
+    }
+}
+
+fn front<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    rest.split_off_mut(..len).expect("a buffer is shorter than the draw list's total")
+}
+
+impl Buffers for Slices<'_> {
+    fn vertices(&mut self, vertices: &[Vertex]) {
+        front(&mut self.vertices, vertices.len()).copy_from_slice(vertices);
+    }
+
+    fn indices(&mut self, indices: &[u32]) {
+        front(&mut self.indices, indices.len()).copy_from_slice(indices);
+    }
+
+    fn sprites(&mut self, sprites: &[SpriteRecord]) {
+        front(&mut self.sprites, sprites.len()).copy_from_slice(sprites);
+    }
+
+    fn models(&mut self, models: &[ModelRecord]) {
+        front(&mut self.models, models.len()).copy_from_slice(models);
+    }
+}

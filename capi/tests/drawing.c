@@ -116,7 +116,7 @@ static void batches(void) {
     OK(ember_world_create(NULL, &world));
     for (int n = 0; n < 2; n++) {
         EmberInstance instance;
-        OK(ember_program_load("effects/aurora/smoke.mdl", NULL, &programs[n]));
+        OK(ember_program_load("effects/aurora/mist.mdl", NULL, &programs[n]));
         OK(ember_instance_spawn(world, programs[n], NULL, &instance));
     }
     OK(ember_world_step(world, 1.0f, 0));

@@ -25,11 +25,17 @@ pub(crate) fn clamped(vector: Vec3) -> Vec3 {
     limited(vector, MAX_STATE)
 }
 
+/// [`snap`] in each lane.
+#[inline(always)]
+pub(crate) fn snapped(numbers: f32x4) -> f32x4 {
+    numbers & !numbers.abs().simd_lt(f32x4::splat(MIN_MAGNITUDE))
+}
+
 /// [`snap`] for each coordinate, which is then clamped to ±`limit`.
 #[inline(always)]
 pub(crate) fn limited(vector: Vec3, limit: f32) -> Vec3 {
     let (parts, limit) = (f32x4::from([vector.x, vector.y, vector.z, 0.0]), f32x4::splat(limit));
-    let parts = parts & !parts.abs().simd_lt(f32x4::splat(MIN_MAGNITUDE));
+    let parts = snapped(parts);
     let parts = parts.simd_gt(limit).select(limit, parts);
     Vec3::from_slice(&parts.simd_lt(-limit).select(-limit, parts).to_array())
 }

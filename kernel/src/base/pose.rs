@@ -1,8 +1,9 @@
 //! An instance's transform, and its path through one step.
 
 use glam::{Affine3A, Vec3, Vec3A};
+use wide::f32x4;
 
-use super::{MAX_MAGNITUDE, MIN_MAGNITUDE, WorldError, checked, length, limited, snap};
+use super::{MAX_MAGNITUDE, MIN_MAGNITUDE, WorldError, checked, length, limited, snap, snapped};
 
 /// A transform in plain `Vec3`s, whose arithmetic is the same on every platform.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,6 +81,44 @@ impl Pose {
     pub fn to_affine(self) -> Affine3A {
         let [x, y, z] = self.axes.map(Into::into);
         Affine3A::from_cols(x, y, z, self.origin.into())
+    }
+}
+
+/// A pose with each vector in a register, for placing a node under it. Its results are within the range of an input.
+pub(crate) struct WidePose([f32x4; 4]);
+
+impl WidePose {
+    #[inline(always)]
+    pub fn of(&Pose { axes: [x, y, z], origin }: &Pose) -> Self {
+        // The fourth lanes are never read, and these make each register one load.
+        Self(
+            [
+                [x.x, x.y, x.z, y.x],
+                [y.x, y.y, y.z, z.x],
+                [z.x, z.y, z.z, origin.x],
+                [origin.x, origin.y, origin.z, 0.0],
+            ]
+            .map(f32x4::from),
+        )
+    }
+
+    /// One of a child's axes in the world, from its X, Y and Z in this frame.
+    #[inline(always)]
+    pub fn axis(&self, own: [f32; 4]) -> Vec3 {
+        let [x, y, z, _] = snapped(own.into()).to_array();
+        Self::finish(self.0[0] * x + self.0[1] * y + self.0[2] * z)
+    }
+
+    #[inline(always)]
+    pub fn point(&self, Vec3 { x, y, z }: Vec3) -> Vec3 {
+        Self::finish(self.0[3] + (self.0[0] * x + self.0[1] * y + self.0[2] * z))
+    }
+
+    /// Products of inputs are finite, and neither limit is 0, so every platform's `min` and `max` agree.
+    #[inline(always)]
+    fn finish(vector: f32x4) -> Vec3 {
+        let most = f32x4::splat(MAX_MAGNITUDE);
+        Vec3::from_slice(&snapped(vector).fast_min(most).fast_max(-most).to_array())
     }
 }
 

@@ -15,8 +15,8 @@ const WIDEST_IF_INHERITED: f32 = 0.06;
 const JUMP: f32 = 1.0 / 240.0;
 
 pub(crate) struct Bends {
-    /// For each clip, those of its tracks that matter.
-    clips: Vec<Vec<Turning>>,
+    /// For each clip, those of its tracks that matter, each after the longest sub-step that it can never cut, shortest first.
+    clips: Vec<Vec<(Ticks, Turning)>>,
     /// Radians that a way may turn in one sub-step, or `None` if no node's way is seen in the particles.
     widest: Option<f32>,
 }
@@ -35,7 +35,11 @@ impl Bends {
                 Track::Rotation(node, ref keys) if seen[node] => Some(Turning::of_rotations(keys)),
                 _ => None,
             });
-            all.filter(|turning| turning.0.last().is_some_and(|&[_, total]| total > widest)).collect()
+            let bent = all.filter(|turning| turning.0.last().is_some_and(|&[_, total]| total > widest));
+            let mut bent =
+                Vec::from_iter(bent.map(|turning| (to_ticks(turning.least_time_for(widest)), turning)));
+            bent.sort_by_key(|&(uncut, _)| uncut);
+            bent
         };
         Self {
             clips: effect.clips.iter().map(turnings).collect(),
@@ -43,10 +47,12 @@ impl Bends {
         }
     }
 
-    /// How long a sub-step that starts at `time` in a `clip` may be, if anything limits it.
-    pub fn in_clip(&self, clip: usize, time: Ticks) -> Option<Ticks> {
-        let (widest, now) = (self.widest?, to_seconds(time));
-        let ends = self.clips[clip].iter().filter_map(|turning| turning.time_of(turning.at(now) + widest));
+    /// How long a sub-step of up to `length` that starts at `time` in a `clip` may be, if anything limits it.
+    #[inline]
+    pub fn in_clip(&self, clip: usize, time: Ticks, length: Ticks) -> Option<Ticks> {
+        let (widest, fast) =
+            (self.widest?, self.clips[clip].iter().take_while(|&&(uncut, _)| uncut < length));
+        let ends = fast.filter_map(|(_, turning)| turning.time_of(turning.at(to_seconds(time)) + widest));
         ends.reduce(f32::min).map(|end| to_ticks(end).saturating_sub(time))
     }
 
@@ -130,6 +136,15 @@ impl Turning {
             let [latest, total] = self.0.last().copied().unwrap_or([start, 0.0]);
             self.0.extend([[start.max(latest), total], [end.max(latest), total + radians]]);
         }
+    }
+
+    /// Seconds in which it never turns by so many `radians`, with a margin for rounding.
+    fn least_time_for(&self, radians: f32) -> f32 {
+        let [end, total] = self.0.last().copied().unwrap_or_default();
+        let slopes = self.0.windows(2).filter(|pair| pair[1][1] > pair[0][1]);
+        let seconds_a_radian =
+            slopes.map(|pair| (pair[1][0] - pair[0][0]) / (pair[1][1] - pair[0][1])).fold(f32::MAX, f32::min);
+        ((radians * 0.99 - total * 1e-6) * seconds_a_radian - end.abs() * 1e-6).max(0.0)
     }
 
     fn at(&self, time: f32) -> f32 {

@@ -86,8 +86,8 @@ pub(crate) struct Compiled {
     pub first_pass_end: Ticks,
     /// Whether any pool can be left with gaps that have to be filled after the jobs.
     pub tops_up: bool,
-    /// Whether there is work after the jobs in every sub-step.
-    pub has_late_work: bool,
+    /// The pools that may leave work for after the jobs in any sub-step.
+    pub late_pools: Vec<usize>,
     /// Whether it has anything that has to be played or watched before births are planned.
     pub is_animated: bool,
     /// The most events, other than finishing, that an instance sends in a step at its default capacities.
@@ -335,7 +335,12 @@ impl Compiled {
             },
             prewarm: step_ticks(effect.prewarm),
             emission_end: if has_fillers { Ticks::MAX } else { last_scheduled },
-            has_late_work: tops_up || pools.iter().any(|pool| pool.logs.any()),
+            late_pools: (0..pools.len())
+                .filter(|&pool| {
+                    pools[pool].logs.any()
+                        || (tops_up && pools[pool].filler.or(pools[pool].replacer).is_some())
+                })
+                .collect(),
             is_animated: has_rig || effect.pools.iter().any(|pool| pool.ends_with_emission),
             effect,
             pools,

@@ -11,7 +11,7 @@ use crate::base::{Simd, Stopwatch, TRACE_PRELUDE, Trace, Traced, Tracer, Type, V
 use crate::effect::{Collider, Expiry, Facing, Pool, Space};
 use crate::ops::{Anchor, BlockState, Context, Instruction, Op, Operand, Ranges, apply_style, clamp_state};
 use crate::scenery::Scenery;
-use crate::storage::{Block, ColorColumns, Column, Table, Temp, Vector};
+use crate::storage::{Block, ColorColumns, Column, LaneSet, Table, Temp, Vector};
 
 /// Bytes of WGSL past which a driver would take too long over it.
 const LONGEST_SOURCE: usize = 1 << 20;
@@ -319,7 +319,7 @@ impl<'a> Translator<'a> {
         let (stored, scratch) =
             (&mut Table { vectors: stored, stride: 1 }, &mut Table { vectors: scratch, stride: 1 });
         let mut state = BlockState::new(&context);
-        state.live.add(0..1);
+        state.live = LaneSet::of_slabs(core::iter::once(0..1));
         run(&Block::new(tracer, stored, 0..1, scratch), &mut state);
 
         let values = lanes.into_iter().map(|vector| tracer.load(bytemuck::cast(vector))).enumerate();

@@ -140,16 +140,24 @@ impl<'a> Columns<'a> {
         self.layout.frame.map(|column| self.get(column))
     }
 
-    /// Starts to fetch the first few hundred particles' positions and looks, and their ages if they are `sorted`.
+    /// Starts to fetch what drawing reads of the first few hundred particles, with their ages if they are `sorted`.
     /// A renderer that goes through many small runs calls it for the next one.
-    #[inline]
     pub fn prefetch(&self, sorted: bool) {
-        let state = Column::POSITION.into_iter().chain(sorted.then_some(Column::AGE)).map(|column| column.0);
-        for column in state.chain(self.layout.state_end..self.layout.trail.start) {
-            prefetch::lines(
-                self.words.as_ptr().wrapping_add(self.start_of(Column(column))),
-                self.len.div_ceil(LANES).min(24),
-            );
+        let (layout, lines) = (self.layout, self.len.div_ceil(LANES).min(16));
+        let fetch = |first: Column, columns: usize| {
+            let start = self.words.as_ptr().wrapping_add(self.start_of(first));
+            for line in 0..lines {
+                (0..columns).for_each(|column| {
+                    prefetch::far(start.wrapping_add(column * self.stride + line * LANES))
+                });
+            }
+        };
+        fetch(Column::POSITION[0], 3);
+        fetch(layout.size, (layout.trail.end - layout.state_end).min(32));
+        layout.axis().or(layout.tail()).inspect(|&[x, ..]| fetch(x, 3));
+        if sorted {
+            fetch(Column::AGE, 1);
+            layout.strand().inspect(|&strand| fetch(strand, 1));
         }
     }
 

@@ -183,6 +183,7 @@ pub struct DrawList {
     /// For each item in view, its packed sort key above its index.
     order: Vec<u128>,
     footprints: Vec<Footprint>,
+    tiles: Tiles,
     /// The entries in the order of their keys, each with its batch and its size.
     placed: Vec<(u32, Entry)>,
     /// The last batch of each key.
@@ -199,8 +200,19 @@ impl DrawList {
     /// A list that draws nothing.
     pub fn new() -> Self {
         let camera = Camera::orthographic(Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, 1.0, 1);
-        let (entries, batches, total, order, footprints, placed, latest) = Default::default();
-        Self { camera, sprite_records: false, entries, batches, total, order, footprints, placed, latest }
+        let (entries, batches, total, order, footprints, tiles, placed, latest) = Default::default();
+        Self {
+            camera,
+            sprite_records: false,
+            entries,
+            batches,
+            total,
+            order,
+            footprints,
+            tiles,
+            placed,
+            latest,
+        }
     }
 
     /// Lists those of `items` that the camera may see. They may come from several worlds or frames.
@@ -246,12 +258,13 @@ impl DrawList {
         options: &ViewOptions<'_>,
         key: &mut dyn FnMut(&Item<'_>, Entry) -> u64,
     ) {
-        let Self { batches, placed, latest, .. } = self;
+        let Self { batches, placed, latest, tiles, .. } = self;
+        tiles.clear(options.projection.is_some());
         batches.clear();
         placed.clear();
         // The keys stay from one frame to the next, so that a steady one allocates nothing.
         latest.retain(|_, batch| core::mem::replace(batch, u32::MAX) != u32::MAX);
-        let (mut tiles, mut section, mut first_of_section) = (Tiles::new(), 0, 0);
+        let (mut section, mut first_of_section) = (0, 0);
         for index in self.order.iter().map(|&key| key as u32 as usize) {
             let item = &items[index];
             while options.breaks.get(section).is_some_and(|&place| place <= item.sort_key(&options.camera)) {
@@ -271,7 +284,7 @@ impl DrawList {
                 let latest =
                     latest.entry(key(item, entry).wrapping_mul(3).wrapping_add(buffer)).or_insert(u32::MAX);
                 // A draw that commutes with none is in a class of its own.
-                let class = pass.commuting_blend().map_or(!(placed.len() as u32), |blend| blend as u32);
+                let class = pass.commuting_blend().map_or(!(placed.len() as i32), |blend| blend as i32);
                 tiles.draw(&self.footprints[index], class, |floor| {
                     let earlier = Some(*latest).filter(|&batch| batch != u32::MAX);
                     let candidates =

@@ -3,14 +3,16 @@
 //! The screen is cut into tiles, each of which knows the last batch that has drawn in it. Draws that share no tile
 //! can change places, and so can those whose blend mode gives one result in any order.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::{Mat4, Vec4, Vec4Swizzles};
+use wide::i32x4;
 
 use super::Bounds;
 
 /// Tiles along each side of the screen.
-const SIDE: usize = 32;
+const SIDE: usize = 64;
 
 /// A rectangle of tiles.
 #[derive(Clone, Debug)]
@@ -43,21 +45,16 @@ impl Footprint {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Tile {
-    /// The last batch that has drawn here.
-    last: u32,
-    /// The last that must stay before the latest draw, which has the `class`.
-    fixed: u32,
-    class: u32,
-}
-
-#[derive(Debug)]
-pub(super) struct Tiles([[Tile; SIDE]; SIDE]);
+/// For each tile, row by row: the last batch that has drawn there, the class of the latest draw there, and the last batch
+/// that must stay before that draw.
+#[derive(Debug, Default)]
+pub(super) struct Tiles(Vec<[[i32; SIDE + 3]; 3]>);
 
 impl Tiles {
-    pub fn new() -> Self {
-        Self([[Tile::default(); SIDE]; SIDE])
+    /// Forgets all draws. Without a projection there is only one tile.
+    pub fn clear(&mut self, has_projection: bool) {
+        self.0.clear();
+        self.0.resize(if has_projection { SIDE } else { 1 }, [[0; _]; _]);
     }
 
     /// Gives `place` the earliest batch that a draw may be added to, and notes it in the batch that `place` returns.
@@ -66,18 +63,38 @@ impl Tiles {
     pub fn draw(
         &mut self,
         Footprint { columns, rows }: &Footprint,
-        class: u32,
+        class: i32,
         place: impl FnOnce(u32) -> u32,
     ) {
-        let (rows, columns) = (
-            &mut self.0[rows.start.into()..rows.end.into()],
-            usize::from(columns.start)..usize::from(columns.end),
-        );
-        let floor = |tile: &Tile| if tile.class == class { tile.fixed } else { tile.last };
-        let batch = place(rows.iter().flat_map(|row| &row[columns.clone()]).map(floor).fold(0, u32::max));
-        for row in rows {
-            for tile in &mut row[columns.clone()] {
-                *tile = Tile { last: tile.last.max(batch), fixed: floor(tile), class };
+        let (rows, class) = (&mut self.0[rows.start.into()..rows.end.into()], i32x4::splat(class));
+        // Four tiles of a row at a time, each time with a mask of those that count.
+        let fours = columns.clone().step_by(4).map(|first| {
+            (
+                usize::from(first) % SIDE,
+                i32x4::from([0, 1, 2, 3]).simd_lt(i32x4::splat((columns.end - first).into())),
+            )
+        });
+        let get =
+            |row: &[i32; SIDE + 3], at: usize| i32x4::from([row[at], row[at + 1], row[at + 2], row[at + 3]]);
+        let mut floor = i32x4::splat(0);
+        for (at, ours) in fours.clone() {
+            for [last, classes, fixed] in &*rows {
+                floor =
+                    floor.max(ours & get(classes, at).simd_eq(class).select(get(fixed, at), get(last, at)));
+            }
+        }
+        let batch = i32x4::splat(place(floor.reduce_max() as u32) as i32);
+        for (at, ours) in fours {
+            for [last, classes, fixed] in &mut *rows {
+                let (before, is_new) = (get(last, at), ours & !get(classes, at).simd_eq(class));
+                let updated = [
+                    before.max(ours & batch),
+                    ours.select(class, get(classes, at)),
+                    is_new.select(before, get(fixed, at)),
+                ];
+                for (row, four) in [last, classes, fixed].into_iter().zip(updated) {
+                    row[at..at + 4].copy_from_slice(&four.to_array());
+                }
             }
         }
     }

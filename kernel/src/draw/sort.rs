@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use glam::{Affine3A, Vec3};
 
+use super::item::Runs;
 use super::radix::{Entry, Radix, entry, index_of};
 use super::{Camera, Columns, Item, ParticleIndex};
 use crate::base::Handle;
@@ -11,12 +12,14 @@ use crate::effect::Order;
 use crate::storage::Column;
 
 /// An integer that is smaller for a larger float.
+#[inline]
 fn descending(value: f32) -> u32 {
     // Adding 0 makes the two zeros equal.
     flip((value + 0.0).to_bits())
 }
 
 /// Turns a float's bits into an integer that falls as the float rises, or back.
+#[inline]
 fn flip(bits: u32) -> u32 {
     if bits >> 31 == 0 { bits ^ (u32::MAX >> 1) } else { bits }
 }
@@ -191,6 +194,7 @@ fn vectors([x, y, z]: [&[f32]; 3]) -> impl Iterator<Item = Vec3> {
     x.iter().zip(y).zip(z).map(|((&x, &y), &z)| Vec3::new(x, y, z))
 }
 
+#[inline]
 fn place_of(index: u32) -> ParticleIndex {
     ParticleIndex { run: index / Columns::MAX_LEN as u32, lane: index % Columns::MAX_LEN as u32 }
 }
@@ -199,6 +203,9 @@ fn place_of(index: u32) -> ParticleIndex {
 fn key_from(item: &Item<'_>, key: impl Fn(&Columns<'_>, usize) -> u32) -> impl Fn(u32) -> u32 {
     move |index| {
         let ParticleIndex { run, lane } = place_of(index);
-        key(&item.run(run as usize), lane as usize)
+        match &item.runs {
+            Runs::One(only) => key(only, lane as usize),
+            _ => key(&item.run(run as usize), lane as usize),
+        }
     }
 }

@@ -92,7 +92,9 @@ functions! {
     /// Snapped, and clamped to ±`most`.
     Limit "limit" (x, most) in Corners => x.min(most).max(-most).snapped();
     /// The limit of a product.
-    MulLimit "mul_limit" (a, b, most) in Corners => (a * b).min(most).max(-most).snapped();
+    MulLimit "mul_limit" (a, b, most)
+        in Custom(|[a, b, most, none]| Function::Limit.range([Function::Mul.range([a, b, none, none]), most, none, none]))
+        => (a * b).min(most).max(-most).snapped();
     IfBelow "if_below" (a, b, then, otherwise) in Custom(|[.., a, b]| Interval::around([a.min, a.max, b.min, b.max]))
         => a.below(b).select(then, otherwise);
     /// How far `x` is from one number to another. If those are equal, it jumps there.

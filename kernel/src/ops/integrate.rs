@@ -40,7 +40,30 @@ impl Operation for Integrate {
         }
         let (live, is_even) = (&state.live, state.is_even && !weighs);
         let expired = match (self.residuals, self.constant) {
-            (Some(residuals), _) => pass!(block.simd, move || self.compensated(block, live, residuals)),
+            (Some(residuals), Some(constant)) if is_even => pass!(block.simd, move || {
+                let push = Push::new(shared_weights(block), block.simd.splat3(constant));
+                compensated(
+                    block,
+                    live,
+                    residuals,
+                    #[inline(always)]
+                    |_| push,
+                )
+            }),
+            (Some(residuals), constant) => pass!(block.simd, move || {
+                compensated(
+                    block,
+                    live,
+                    residuals,
+                    #[inline(always)]
+                    |i| {
+                        Push::new(
+                            weights(block, if is_even { 0 } else { i }),
+                            acceleration_at(constant, block, i),
+                        )
+                    },
+                )
+            }),
             (None, Some(constant)) if is_even => coast(block, live, constant),
             (None, None) if is_even => pass!(block.simd, move || integrate_evenly(block, live)),
             (None, constant) => pass!(block.simd, move || integrate(block, live, constant)),
@@ -63,39 +86,32 @@ impl Operation for Integrate {
     }
 }
 
-impl Integrate {
-    #[inline(always)]
-    fn compensated<S: Simd>(
-        &self,
-        block: &Block<'_, S>,
-        live: &LaneSet,
-        [x, y, z, age]: [Column; 4],
-    ) -> LaneSet {
-        let (body, step) = (Body::new(block), block.temp(Temp::STEP));
-        let (residuals, age_residual) = (block.column3([x, y, z]), block.column(age));
-        live.except(
-            block.registers(),
-            #[inline(always)]
-            |i| {
-                let (push, velocity) = (
-                    Push::new(weights(block, i), acceleration_at(self.constant, block, i)),
-                    body.velocity.get(i),
-                );
-                let (from, way) =
-                    (body.position.get(i), velocity * push.reach + push.fallen + residuals.get(i));
-                body.velocity.set(i, (velocity * push.damping + push.gained).snapped());
-                body.position.set(i, from + way);
-                residuals.set(i, from.lost_in_adding(way).snapped());
-                let seconds = step.get(i) + age_residual.get(i);
-                let added = seconds.max(0.0);
-                age_residual.set(
-                    i,
-                    seconds.below(0.0).select(seconds, body.age.get(i).lost_in_adding(added)).snapped(),
-                );
-                body.age(i, added)
-            },
-        )
-    }
+/// [`integrate`] with Kahan's summation of the position and the age.
+#[inline(always)]
+fn compensated<S: Simd>(
+    block: &Block<'_, S>,
+    live: &LaneSet,
+    [x, y, z, age]: [Column; 4],
+    push: impl Fn(usize) -> Push<S>,
+) -> LaneSet {
+    let (body, step) = (Body::new(block), block.temp(Temp::STEP));
+    let (residuals, age_residual) = (block.column3([x, y, z]), block.column(age));
+    live.except(
+        block.registers(),
+        #[inline(always)]
+        |i| {
+            let (push, velocity) = (push(i), body.velocity.get(i));
+            let (from, way) = (body.position.get(i), velocity * push.reach + push.fallen + residuals.get(i));
+            body.velocity.set(i, (velocity * push.damping + push.gained).snapped());
+            body.position.set(i, from + way);
+            residuals.set(i, from.lost_in_adding(way).snapped());
+            let seconds = step.get(i) + age_residual.get(i);
+            let added = seconds.max(0.0);
+            age_residual
+                .set(i, seconds.below(0.0).select(seconds, body.age.get(i).lost_in_adding(added)).snapped());
+            body.age(i, added)
+        },
+    )
 }
 
 /// The sum of a register's forces, which may be a `constant`.

@@ -68,7 +68,7 @@ impl Slot {
             if is_plain {
                 prefetch::lines(slot, offset_of!(Self, instance.path) / 64 + 1);
             } else {
-                prefetch::whole(slot);
+                prefetch::lines(slot, size_of::<Self>() / 64);
             }
         }
         if let Some(slot @ Self { instance, .. }) = slots.get(index + 3).filter(is_wanted) {
@@ -383,7 +383,9 @@ impl Instance {
 
     #[inline]
     pub fn live_in(&self, pools: &[usize], pages: &[Page]) -> u32 {
-        self.slabs_of_all(pools).map(|at| u32::from(at.get(pages).live)).fold(0, u32::saturating_add)
+        let in_pool =
+            |&pool: &usize| self.slabs_of(pool).iter().map(|at| u32::from(at.get(pages).live)).sum();
+        pools.iter().map(in_pool).fold(0, u32::saturating_add)
     }
 
     /// The number of lanes in `pools` that are live or promised.
@@ -538,18 +540,21 @@ impl Instance {
 
     /// Where the next sub-step has to end: at the end of a clip, where nodes jump, at the moment when the
     /// instance stops by itself, or before a node would cut straight across a bend.
+    #[inline]
     fn next_cut(&mut self, program: &Compiled) -> Cut {
         if self.is_overdue() && !self.is_stopping() {
             self.stop(program);
         }
         let to_stop =
             self.stops_at.filter(|_| !self.is_stopping()).map(|end| end.get().saturating_sub(self.elapsed()));
-        let (player, path, bends) = (self.rig.player, &self.path, &program.animation.bends);
+        let (player, path, bends) = (&self.rig.player, &self.path, &program.animation.bends);
+        let length = if self.is_warming() { self.prewarm.length } else { self.substeps.length };
         let in_clip =
-            player.clip.filter(|_| player.running).and_then(|clip| bends.in_clip(clip, player.time));
+            player.clip.filter(|_| player.running).and_then(|clip| bends.in_clip(clip, player.time, length));
         let turns = path.is_moving() && path.turns;
         let in_turn = turns.then(|| bends.in_turn(path.from.axes, path.to.axes, path.per_second)).flatten();
-        let soonest = |times: [Option<Ticks>; 2]| times.into_iter().flatten().min().unwrap_or(Ticks::MAX);
+        let soonest =
+            |[one, other]: [Option<Ticks>; 2]| one.unwrap_or(Ticks::MAX).min(other.unwrap_or(Ticks::MAX));
         Cut {
             pause: soonest([player.time_to_end(&program.animation), to_stop]),
             bend: soonest([in_clip, in_turn]),

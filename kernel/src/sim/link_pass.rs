@@ -78,16 +78,16 @@ impl LinkPass<'_, '_> {
     /// Whether an instance has records to follow, or gaps that it may have to fill.
     fn has_work(&self, index: usize) -> bool {
         let Slot { program: Some(program), instance, .. } = &self.slots[index] else { return false };
-        instance.slabs.iter().any(|at| {
-            let (page, slab) = (&self.pages[at.page as usize], at.get(self.pages));
-            let pool = program.pool(page.pool);
-            let full = if pool.filler.is_some() {
-                slab.capacity.into()
-            } else {
-                instance.pools[page.pool].kept_count
-            };
-            u32::from(slab.live) < full || (pool.logs.any() && page.logs.has_records(at.slab.into()))
-        }) || (program.compiled().tops_up && !instance.filled)
+        let program = program.compiled();
+        let needs_work = |&index: &usize| {
+            let (pool, kept) = (&program.pools[index], instance.pools[index].kept_count);
+            instance.slabs_of(index).iter().any(|at| {
+                let slab = at.get(self.pages);
+                u32::from(slab.live) < if pool.filler.is_some() { slab.capacity.into() } else { kept }
+                    || self.pages[at.page as usize].logs.has_records(at.slab.into())
+            })
+        };
+        program.late_pools.iter().any(needs_work) || (program.tops_up && !instance.filled)
     }
 
     /// Runs the waiting spawn commands, and then those that links ask for, hop by hop.

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use glam::{Quat, Vec3};
 
-use crate::base::{MAX_MAGNITUDE, Path, Pose, in_range, limited};
+use crate::base::{Path, Pose, WidePose, in_range};
 use crate::compile::{Compiled, sample};
 use crate::effect::{Node, Track};
 use crate::storage::copy_list;
@@ -83,25 +83,22 @@ impl Joint {
     }
 
     /// The node's pose under `parent`, with its position multiplied by `scale`.
+    #[inline(always)]
     fn under(&self, parent: &Pose, scale: f32) -> Pose {
-        let [x, y, z, w] = self.rotation.to_array();
-        let axis = |own: Vec3| limited(parent.world_vector(limited(own, f32::INFINITY)), MAX_MAGNITUDE);
+        let ([x, y, z, w], frame) = (self.rotation.to_array(), WidePose::of(parent));
         let axes = [
-            axis(Vec3::new(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w))),
-            axis(Vec3::new(2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + x * w))),
-            axis(Vec3::new(2.0 * (x * z + y * w), 2.0 * (y * z - x * w), 1.0 - 2.0 * (x * x + y * y))),
+            frame.axis([1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w), 0.0]),
+            frame.axis([2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + x * w), 0.0]),
+            frame.axis([2.0 * (x * z + y * w), 2.0 * (y * z - x * w), 1.0 - 2.0 * (x * x + y * y), 0.0]),
         ];
-        Pose { axes, origin: self.origin_under(parent, scale) }
-    }
-
-    #[inline]
-    fn origin_under(&self, parent: &Pose, scale: f32) -> Vec3 {
-        limited(parent.world_point(self.position * scale), MAX_MAGNITUDE)
+        Pose { axes, origin: frame.point(self.position * scale) }
     }
 
     /// Poses the node under `parent`, or takes it `share` of the way to where it is `held`. Without `seconds` it jumps.
+    #[inline(always)]
     fn pose(&mut self, (parent, scale): (Pose, f32), held: Option<Pose>, share: f32, seconds: Option<f32>) {
-        let pose = held.map_or_else(|| self.under(&parent, scale), |held| self.path.to.toward(held, share));
+        let pose =
+            if let Some(held) = held { self.path.to.toward(held, share) } else { self.under(&parent, scale) };
         (self.total_scale, self.is_driven) = (in_range(scale * self.scale), held.is_some());
         self.path = match seconds {
             Some(seconds) if pose != self.path.to => self.path.toward(pose, seconds),
@@ -255,7 +252,7 @@ impl Nodes {
                 joint.pose((*parent, scale), held, share, Some(seconds));
                 is_rescaled |= joint.total_scale != before;
             } else if moves || joint.path.is_moving() {
-                let (origin, path) = (joint.origin_under(parent, scale), &mut joint.path);
+                let (origin, path) = (WidePose::of(parent).point(joint.position * scale), &mut joint.path);
                 (path.from, path.to.origin, path.turns) = (path.to, origin, false);
                 path.per_second = if origin == path.from.origin { 0.0 } else { 1.0 / seconds };
             }

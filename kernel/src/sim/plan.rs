@@ -94,7 +94,10 @@ impl Plan {
 
         let waiting_before = self.waiting.len();
         Scheduler { index, handle, instance, program, pages, waiting: &mut self.waiting, outside }.run();
-        if program.has_late_work || self.waiting.len() > waiting_before || instance.may_finish(program) {
+        if !program.late_pools.is_empty()
+            || self.waiting.len() > waiting_before
+            || instance.may_finish(program)
+        {
             self.late.push(index);
         }
         if instance.offloaded_pools > 0 {

@@ -177,6 +177,7 @@ impl Rig {
 
     /// Adds up the rates and the cues in a `window` of a clip that plays `times` in a row. The first
     /// repeat starts `left` before the end of the sub-step.
+    #[inline(always)]
     fn pass(
         &mut self,
         program: &Compiled,
@@ -188,8 +189,9 @@ impl Rig {
     ) {
         let animation = &program.animation;
         let (clip, timing) = (&program.clips()[index], &animation.clips[index]);
-        let [from, to] = [window.start, window.end.min(timing.duration)].map(to_precise_seconds);
         for &parameter in &animation.rates {
+            let (from, to) =
+                (to_precise_seconds(window.start), to_precise_seconds(window.end.min(timing.duration)));
             self.areas[parameter] += times as f64
                 * match timing.keys_of(clip, parameter) {
                     Some(keys) => positive_area(keys, from, to),
@@ -197,9 +199,24 @@ impl Rig {
                 };
         }
 
-        if timing.cues.last().is_none_or(|&last| last < window.start) {
-            return;
+        if timing.cues.last().is_some_and(|&last| last >= window.start) {
+            self.raise_cues(program, index, window, left, times, input);
         }
+    }
+
+    /// The cues' part of [`Rig::pass`].
+    #[inline(never)]
+    fn raise_cues(
+        &mut self,
+        program: &Compiled,
+        index: usize,
+        window: Range<Ticks>,
+        left: Ticks,
+        times: u64,
+        input: &mut RigStep<'_>,
+    ) {
+        let (animation, clip) = (&program.animation, &program.clips()[index]);
+        let timing = &animation.clips[index];
         let cues = timing.cues.partition_point(|&time| time < window.start)
             ..timing.cues.partition_point(|&time| time < window.end);
         for (cue, &time) in clip.cues[cues.clone()].iter().zip(&timing.cues[cues]) {
@@ -243,6 +260,7 @@ impl Player {
     }
 
     /// The time to the end of the clip's present pass, if any is left.
+    #[inline]
     pub fn time_to_end(&self, animation: &Animation) -> Option<Ticks> {
         let clip = self.clip.filter(|_| self.running)?;
         Some(animation.clips[clip].duration - self.time).filter(|&left| left > 0)

@@ -122,8 +122,7 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
 
     /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
     fn fly(&mut self, batch: SpawnBatch<'_>, parts: u32) -> LaneSet {
-        let mut born = LaneSet::default();
-        born.add(0..batch.lanes);
+        let born = LaneSet::of_slabs(core::iter::once(0..batch.lanes));
         let dead = if parts == 1 {
             self.prepare_flight(batch);
             self.advance(batch, born)

@@ -20,7 +20,7 @@ struct Updater<'a, 'scratch, S> {
     pool: &'a CompiledPool,
     job: Job<'a>,
     temps: &'a mut Table<'scratch>,
-    /// A step, and the number of vectors that it fills of the step column and the weights.
+    /// A step, and the number of vectors that it fills of the step column. The weights are for that step too.
     uniform_step: (f32, usize),
     /// The slab whose inputs fill the whole of their columns, if one's do.
     uniform_inputs: Option<usize>,
@@ -118,8 +118,7 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
         pass!(self.simd, move || {
             let is_even = self.fill_steps(range);
             self.fill_inputs(range);
-            let mut live = LaneSet::default();
-            range.slabs.clone().for_each(|slab| live.add(range.lanes_of(self.page, slab)));
+            let live = LaneSet::of_slabs(range.slabs.clone().map(|slab| range.lanes_of(self.page, slab)));
 
             let stopwatch = self.job.context.stopwatch;
             stopwatch.lap(Pass::Inputs);
@@ -178,12 +177,9 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
             self.temps.spread(Temp::STEP, lanes, self.page.slabs[slab].step);
         }
         if let Some(weights) = &self.pool.code.weights {
-            // Equal steps need one vector worked out.
-            let own = if shared.is_some() { 1 } else { vectors };
-            weights.fill(&Block::new(simd, &mut unused, 0..own, self.temps), None);
-            for temp in Temp::WEIGHTS {
-                self.temps.spread(temp, own * LANES..vectors * LANES, self.temps.column(temp)[0]);
-            }
+            // With equal steps, only the first vector of each is read.
+            let vectors = if shared.is_some() { 1 } else { vectors };
+            weights.fill(&Block::new(simd, &mut unused, 0..vectors, self.temps), None);
         }
         shared.is_some()
     }

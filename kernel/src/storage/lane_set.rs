@@ -9,31 +9,28 @@ const BYTES: usize = MAX_BLOCK_VECTORS * LANES / 8;
 /// Bits in a word. Wide words mean few loops, and so few mispredicted branches, in going through the set.
 const WORD: usize = u128::BITS as usize;
 
-/// For each bit, a mask of the bits from it up. Shifting 128 bits takes three times the instructions.
-static FROM: [u128; WORD + 1] = {
-    let (mut masks, mut bit) = ([0; WORD + 1], 0);
-    while bit < WORD {
-        masks[bit] = u128::MAX << bit;
-        bit += 1;
-    }
-    masks
-};
-
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LaneSet([u128; BYTES * 8 / WORD]);
 
 impl LaneSet {
+    /// The lanes of some ranges, each of which starts at the start of a vector.
     #[inline(always)]
-    pub fn add(&mut self, lanes: Range<usize>) {
-        // Most blocks of a large pool are full.
-        if lanes == (0..BYTES * 8) {
-            return self.0.fill(u128::MAX);
+    pub fn of_slabs(ranges: impl Iterator<Item = Range<usize>>) -> Self {
+        let mut vectors = [[0_u8; 2]; 32];
+        for lanes in ranges {
+            // Most blocks of a large pool are full.
+            if lanes == (0..BYTES * 8) {
+                return Self([u128::MAX; _]);
+            }
+            let (mut vector, mut left) = (lanes.start / LANES, lanes.len());
+            while left > LANES {
+                (vectors[vector % 32], vector, left) = ([u8::MAX; 2], vector + 1, left - LANES);
+            }
+            if left > 0 {
+                vectors[vector % 32] = (u16::MAX >> (LANES - left)).to_le_bytes();
+            }
         }
-        let words = self.0.iter_mut().enumerate().take(lanes.end.div_ceil(WORD)).skip(lanes.start / WORD);
-        for (index, word) in words {
-            let from = |lane: usize| FROM[lane.saturating_sub(index * WORD).min(WORD)];
-            *word |= from(lanes.start) & !from(lanes.end);
-        }
+        Self(core::array::from_fn(|word| u128::from_le_bytes(vectors.as_flattened().as_chunks().0[word])))
     }
 
     /// Adds those of one register's lanes that `mask` selects and that are members of `among`.

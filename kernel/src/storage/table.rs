@@ -50,10 +50,11 @@ impl Table<'_> {
     /// Sets each vector of a column that has any of `lanes` to `value`.
     #[inline(always)]
     pub fn spread(&mut self, column: impl Into<usize>, lanes: Range<usize>, value: f32) {
-        let first = column.into() * self.stride;
-        for vector in &mut self.vectors[first + lanes.start / LANES..first + lanes.end.div_ceil(LANES)] {
-            // Keeps the compiler from unrolling a loop that mostly runs once or twice.
-            *core::hint::black_box(vector) = Vector([value.to_bits(); LANES]);
+        // The loop mostly runs once or twice. A counter that may wrap keeps the compiler from unrolling it.
+        let (first, mut vector) = (column.into() * self.stride, lanes.end.div_ceil(LANES) as u8);
+        while vector != (lanes.start / LANES) as u8 {
+            vector = vector.wrapping_sub(1);
+            self.vectors[first + usize::from(vector)] = Vector([value.to_bits(); LANES]);
         }
     }
 

@@ -50,10 +50,9 @@ fn constants_are_folded_and_ranges_remove_clamps() {
         let ramps = with(Ramps::default(), |ramps| ramps.width = Ramp::new(1.0.into(), 3.0.into()));
         (effect.pools[0].look.size, effect.pools[0].look.ramps) = (Interval::constant(1.0), Some(ramps));
     });
-    let size =
-        ["t12 = life_fraction(age, life)", "t12 = progress(t12, 0.0, 1.0)", "size = lerp(1.0, 3.0, t12)"];
-    assert_eq!(look[..3], size.map(|formula| format!("arithmetic {formula}")));
-    assert!(look.len() == 4 && look[3].starts_with("arithmetic rgba8 = copy("), "{look:?}");
+    let size = ["t12 = life_fraction(age, life)", "size = lerp(1.0, 3.0, t12)"];
+    assert_eq!(look[..2], size.map(|formula| format!("arithmetic {formula}")));
+    assert!(look.len() == 3 && look[2].starts_with("arithmetic rgba8 = copy("), "{look:?}");
 }
 
 #[test]

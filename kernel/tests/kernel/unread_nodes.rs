@@ -1,11 +1,11 @@
 //! Steps leave out the nodes that no particle depends on, and nothing can tell.
 
-use emberlane::effect::{Emitter, Space, Track, Value};
+use emberlane::effect::{Facing, Pool, Track};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::{Checkpoint, Effect};
 use fastrand::Rng;
 
-use crate::support::effects::{add_node, add_opening, add_parameter, keys, stream};
+use crate::support::effects::{add_node, add_opening, add_parameter, keys, sprite, stream};
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
@@ -18,8 +18,7 @@ fn point(random: &mut Rng) -> Vec3 {
 /// A tree of nodes with three clips, whose tracks start and end at any time.
 fn puppet(random: &mut Rng) -> Effect {
     let mut effect = stream(0.0, 1.0);
-    // In any other space, the bends of an emitter's node would cut the steps.
-    effect.pools[0].space = Space::Local;
+
     for node in 0..NODES {
         let parent = node.checked_sub(random.usize(1..3));
         add_node(&mut effect, parent, point(random));
@@ -45,10 +44,11 @@ fn puppet(random: &mut Rng) -> Effect {
 }
 
 fn reading(effect: &Effect, nodes: impl Iterator<Item = usize>) -> Rig {
-    let idle = |node| {
-        with(Emitter::new(0), |emitter| (emitter.rate, emitter.node) = (Value::Constant(0.0), Some(node)))
+    // Unlike an emitter's node, one that sprites lie in has no say in where a step is cut.
+    let pool = |node| {
+        with(Pool::default(), |pool| pool.draw.geometry = sprite(|it| it.facing = Facing::NodePlane(node)))
     };
-    Rig::new(&with(effect.clone(), |effect| effect.emitters.extend(nodes.map(idle))))
+    Rig::new(&with(effect.clone(), |effect| effect.pools.extend(nodes.map(pool))))
 }
 
 #[test]

@@ -85,7 +85,9 @@ impl Writer {
             }
             if let Some(next) = entries.get(index + 1) {
                 let next = &items[next.item];
-                next.runs().take(1).for_each(|run| run.prefetch(next.passes()[0].is_sorted));
+                next.runs().take(1).for_each(|run| {
+                    run.prefetch(next.passes()[0].is_sorted || next.passes()[0].primitive == Primitive::Chain)
+                });
             }
             let item = &items[entry.item];
             let runs = if index == start.0 { start.1 } else { 0 }..if index == end.0 {
@@ -120,37 +122,37 @@ impl Writer {
         sprite_records: bool,
         buffers: &mut dyn Buffers,
     ) {
-        let readers = piece.runs.clone().map(|run| Reader::new(simd, piece.item, run));
+        let (item, camera) = (piece.item, piece.camera);
+        let runs = piece.runs.clone().map(|run| item.run(run)).filter(|run| !run.is_empty());
         match piece.pass.primitive {
             Primitive::Sprites if sprite_records => {
-                readers.for_each(|reader| sprites::write(&reader, piece.camera, &mut self.records, None));
+                runs.for_each(|run| sprites::write(simd, item, run, camera, &mut self.records, None));
                 buffers.sprites(bytemuck::cast_slice(self.records_in_order(piece)));
             }
             Primitive::Sprites => {
-                readers.for_each(|reader| {
-                    sprites::write(&reader, piece.camera, &mut self.vertices, Some(buffers))
+                runs.for_each(|run| {
+                    sprites::write(simd, item, run, camera, &mut self.vertices, Some(buffers))
                 });
                 if piece.pass.is_sorted {
-                    let order =
-                        self.sorter.sort(piece.item, piece.camera).map(|at| row_of(&self.offsets, at));
+                    let order = self.sorter.sort(item, camera).map(|at| row_of(&self.offsets, at));
                     self.indices.quads_in_order(simd, piece.first_vertex, order, buffers);
                 } else {
                     self.indices.quads(simd, piece.first_vertex, particles, buffers);
                 }
             }
             Primitive::Chain => {
-                readers.for_each(|reader| ribbons::write_chain_points(&reader, &mut self.records));
+                runs.for_each(|run| ribbons::write_chain_points(simd, item, run, &mut self.records));
                 self.write_chains(piece, buffers);
-                self.indices.quads(simd, piece.first_vertex, piece.item.most_chain_quads() as u32, buffers);
+                self.indices.quads(simd, piece.first_vertex, item.most_chain_quads() as u32, buffers);
             }
             Primitive::Trails { points } => {
-                readers.for_each(|reader| {
-                    ribbons::write_trails(&reader, piece.camera, &mut self.vertices, buffers)
+                runs.for_each(|run| {
+                    ribbons::write_trails(simd, item, run, camera, &mut self.vertices, buffers)
                 });
                 let first =
                     |row: u32| piece.first_vertex.wrapping_add(row.wrapping_mul(4 * points.div_ceil(2)));
                 if piece.pass.is_sorted {
-                    let order = self.sorter.sort(piece.item, piece.camera);
+                    let order = self.sorter.sort(item, camera);
                     order
                         .for_each(|at| self.indices.strip(first(row_of(&self.offsets, at)), points, buffers));
                 } else {
@@ -158,7 +160,7 @@ impl Writer {
                 }
             }
             Primitive::Models { color, .. } => {
-                readers.for_each(|reader| models::write(&reader, color, &mut self.records));
+                runs.for_each(|run| models::write(simd, item, run, color, &mut self.records));
                 buffers.models(bytemuck::cast_slice(self.records_in_order(piece)));
             }
         }

@@ -1,23 +1,22 @@
 //! Copies of meshes, as [`Item::model_transform`](crate::draw::Item::model_transform) defines them.
 
-use core::f32::consts::TAU;
-
 use glam::Vec4;
 
 use super::{Reader, stage::Rows};
 use crate::base::{Floats, Ints, Simd, Vec3s, chance, mix_lanes, pass, sin_cos};
+use crate::draw::{Columns, Item};
 use crate::effect::Geometry;
 use crate::storage::Column;
 
 /// Adds a record for each particle, whose colour is multiplied by `tint`.
 #[inline(never)]
-pub(super) fn write<S: Simd>(run: &Reader<'_, S>, tint: Vec4, rows: &mut Rows) {
-    let Geometry::Model(model) = run.item.draw().geometry else { return };
-    pass!(run.simd, move || {
-        for (i, lanes) in run.registers() {
+pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: Vec4, rows: &mut Rows) {
+    let Geometry::Model(model) = item.draw().geometry else { return };
+    pass!(simd, move || {
+        let run = Reader::new(simd, item, run);
+        for i in run.registers() {
             let [mut x, mut y, mut z] = run.axes();
-            if let Some(angle) = run.columns.layout.angle {
-                let turns = run.get(angle, i) * (1.0 / TAU);
+            if let Some(turns) = run.turns(i) {
                 if model.random_axis {
                     [x, y, z] = about_own_axis([x, y, z], run.get(Column::ID, i).to_bits(), turns);
                 } else {
@@ -26,10 +25,13 @@ pub(super) fn write<S: Simd>(run: &Reader<'_, S>, tint: Vec4, rows: &mut Rows) {
                     (x, y) = turned(x, y, turns, model.tumble.z);
                 }
             }
-            let ([size, _], at, [r, g, b, a]) = (run.size(i), run.position(i), run.color(i, 1.0));
+            let ([size, _], at, [r, g, b, a]) = (run.size(i), run.position(i), run.color(i));
             let (x, y, z, color) =
                 (x * size, y * size, z * size, run.clamped([r * tint.x, g * tint.y, b * tint.z, a * tint.w]));
-            rows.push([[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, at.x, at.y, at.z], color], lanes);
+            rows.push(
+                [[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, at.x, at.y, at.z], color],
+                run.lanes(i),
+            );
         }
     });
 }

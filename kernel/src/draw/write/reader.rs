@@ -1,5 +1,7 @@
 //! A run's particles as registers, in the world.
 
+use core::{f32::consts::TAU, ops::Range};
+
 use glam::Vec2;
 
 use crate::base::{Floats, Simd, Vec3s};
@@ -13,48 +15,97 @@ const TO_HALF: f32 = f32::from_bits(15 << 23);
 const LEAST_HALF: f32 = 1.0 / 16384.0;
 const GREATEST_HALF: f32 = 65504.0;
 
+/// What a loop reads for every particle is held by value, and cut to one length, so that none of it is fetched or
+/// checked again.
+#[derive(Clone, Copy)]
 pub(super) struct Reader<'a, S: Simd> {
     pub simd: S,
     pub item: &'a Item<'a>,
     pub columns: Columns<'a>,
-    registers: &'a [S::Stored],
+    position: [&'a [S::Stored]; 3],
+    size: [&'a [S::Stored]; 2],
+    angle: Option<&'a [S::Stored]>,
+    packed_color: Option<&'a [S::Stored]>,
+    /// Whether the positions are where the particles are drawn.
+    is_placed: bool,
+}
+
+/// A sprite's frames.
+#[derive(Clone, Copy)]
+pub(super) struct Sheet<'a> {
+    /// The origin, size and extent of each frame, unless they are a grid.
+    pub own: &'a [[f32; 6]],
+    pub columns: f32,
+    /// The size of one cell of the grid.
+    pub cell: Vec2,
+    pub scroll: Option<Vec2>,
+    pub frame: Option<Column>,
 }
 
 /// The frame that each particle shows.
 pub(super) struct Cells<S: Simd> {
     /// The left, top, right and bottom in the texture.
     pub uvs: [Floats<S>; 4],
-    /// The factors on the sprite's width and height.
-    pub extent: [Floats<S>; 2],
+    /// The factors on the sprite's width and height, unless they are 1.
+    pub extent: Option<[Floats<S>; 2]>,
 }
 
 impl<'a, S: Simd> Reader<'a, S> {
-    #[inline]
-    pub fn new(simd: S, item: &'a Item<'a>, run: usize) -> Self {
-        let columns = item.run(run);
+    /// `columns` has particles.
+    #[inline(always)]
+    pub fn new(simd: S, item: &'a Item<'a>, columns: Columns<'a>) -> Self {
+        let (layout, [x, y, z]) = (columns.layout, Column::POSITION);
+        let get = {
+            #[inline(always)]
+            |column| registers::<S>(&columns, column)
+        };
         Self {
             simd,
             item,
             columns,
-            registers: if columns.is_empty() { &[] } else { bytemuck::cast_slice(columns.words) },
+            position: [get(x), get(y), get(z)],
+            size: [get(layout.size), get(layout.height.unwrap_or(layout.size))],
+            angle: if let Some(angle) = layout.angle { Some(get(angle)) } else { None },
+            packed_color: if let ColorColumns::Rgba8(packed) = layout.color {
+                Some(get(packed))
+            } else {
+                None
+            },
+            is_placed: item.header.is_in_world && item.lead() == 0.0,
         }
     }
 
-    /// Each register's index, and the number of particles in it.
     #[inline(always)]
-    pub fn registers(&self) -> impl Iterator<Item = (usize, usize)> + use<S> {
-        let len = self.columns.len;
-        (0..len.div_ceil(S::WIDTH)).map(move |i| (i, (len - i * S::WIDTH).min(S::WIDTH)))
+    pub fn registers(&self) -> Range<usize> {
+        0..self.position[0].len()
+    }
+
+    /// The number of particles in a register.
+    #[inline(always)]
+    pub fn lanes(&self, i: usize) -> usize {
+        (self.columns.len - i * S::WIDTH).min(S::WIDTH)
+    }
+
+    #[inline(always)]
+    fn load(&self, column: &[S::Stored], i: usize) -> Floats<S> {
+        Floats::new(self.simd, self.simd.load(column[i]))
     }
 
     #[inline(always)]
     pub fn get(&self, column: Column, i: usize) -> Floats<S> {
-        Floats::new(self.simd, self.simd.load(self.registers[self.columns.start_of(column) / S::WIDTH + i]))
+        let words = &self.columns.words[self.columns.start_of(column) + i * S::WIDTH..][..S::WIDTH];
+        Floats::new(self.simd, self.simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(words))))
     }
 
     #[inline(always)]
     pub fn get3(&self, [x, y, z]: [Column; 3], i: usize) -> Vec3s<S> {
         Vec3s::new(self.get(x, i), self.get(y, i), self.get(z, i))
+    }
+
+    /// The angle in turns, unless the pool's particles never turn.
+    #[inline(always)]
+    pub fn turns(&self, i: usize) -> Option<Floats<S>> {
+        Some(self.load(self.angle?, i) * (1.0 / TAU))
     }
 
     /// The axes of the pool's space.
@@ -76,32 +127,32 @@ impl<'a, S: Simd> Reader<'a, S> {
 
     #[inline(always)]
     pub fn position(&self, i: usize) -> Vec3s<S> {
-        let (position, lead) = (self.get3(Column::POSITION, i), self.item.lead());
-        self.in_world(if lead == 0.0 { position } else { position + self.get3(Column::VELOCITY, i) * lead })
+        let ([x, y, z], lead) = (self.position, || self.item.lead());
+        let position = Vec3s::new(self.load(x, i), self.load(y, i), self.load(z, i));
+        if self.is_placed {
+            return position;
+        }
+        self.in_world(if lead() == 0.0 {
+            position
+        } else {
+            position + self.get3(Column::VELOCITY, i) * lead()
+        })
     }
 
     /// The factors on the width and the height.
     #[inline(always)]
     pub fn size(&self, i: usize) -> [Floats<S>; 2] {
-        let layout = self.columns.layout;
-        [self.get(layout.size, i), self.get(layout.height.unwrap_or(layout.size), i)]
+        [self.load(self.size[0], i), self.load(self.size[1], i)]
     }
 
-    /// Red, green, blue and alpha as they are stored, times `scale`.
+    /// Red, green, blue and alpha as they are stored.
     #[inline(always)]
-    pub fn color(&self, i: usize, scale: f32) -> [Floats<S>; 4] {
+    pub fn color(&self, i: usize) -> [Floats<S>; 4] {
         match self.columns.layout.color {
-            ColorColumns::Rgba8(column) => {
-                let (bytes, unit) = (self.get(column, i).to_bits(), scale / 255.0);
-                let (r, g, b, a) = (bytes & 0xFF, (bytes >> 8) & 0xFF, (bytes >> 16) & 0xFF, bytes >> 24);
-                [r.to_floats() * unit, g.to_floats() * unit, b.to_floats() * unit, a.to_floats() * unit]
+            ColorColumns::Rgba8(packed) => unpacked(self.get(packed, i), 1.0),
+            ColorColumns::Float([r, g, b, a]) => {
+                [self.get(r, i), self.get(g, i), self.get(b, i), self.get(a, i)]
             }
-            ColorColumns::Float([r, g, b, a]) => [
-                self.get(r, i) * scale,
-                self.get(g, i) * scale,
-                self.get(b, i) * scale,
-                self.get(a, i) * scale,
-            ],
         }
     }
 
@@ -116,10 +167,10 @@ impl<'a, S: Simd> Reader<'a, S> {
     /// The colour as half floats, in two words.
     #[inline(always)]
     pub fn half_color(&self, i: usize) -> [Floats<S>; 2] {
-        let [r, g, b, a] = if let ColorColumns::Rgba8(_) = self.columns.layout.color {
-            self.color(i, TO_HALF)
+        let [r, g, b, a] = if let Some(packed) = self.packed_color {
+            unpacked(self.load(packed, i), TO_HALF)
         } else {
-            let [r, g, b, a] = self.clamped(self.color(i, 1.0));
+            let [r, g, b, a] = self.clamped(self.color(i));
             [r * TO_HALF, g * TO_HALF, b * TO_HALF, a * TO_HALF]
         };
         [halves(r, g), halves(b, a)]
@@ -134,42 +185,51 @@ impl<'a, S: Simd> Reader<'a, S> {
     }
 
     #[inline(always)]
-    pub fn cells(&self, sprite: &Sprite, i: usize) -> Cells<S> {
-        let (simd, own, frame) =
-            (self.simd, &self.item.program.pool(self.item.pool()).cells, self.columns.layout.frame);
-        let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
-        let (across, down) = (1.0 / sprite.columns as f32, 1.0 / sprite.rows as f32);
-        let [mut u, mut v, width, height, wide, high] = match (frame, own.first()) {
-            (None, None) => [zero, zero, simd.splat(across), simd.splat(down), one, one],
-            (Some(frame), None) => {
-                let frame = self.get(frame, i).to_bits().to_floats();
-                let row = ((frame + 0.5) * across - 0.5).round();
-                [
-                    (frame - row * sprite.columns as f32) * across,
-                    row * down,
-                    simd.splat(across),
-                    simd.splat(down),
-                    one,
-                    one,
-                ]
-            }
-            (Some(frame), Some(_)) => simd.pick(own, self.get(frame, i).to_bits()),
-            (None, Some(&[u, v, width, height, wide, high])) => [
-                simd.splat(u),
-                simd.splat(v),
-                simd.splat(width),
-                simd.splat(height),
-                simd.splat(wide),
-                simd.splat(high),
-            ],
-        };
-        if sprite.scroll != Vec2::ZERO {
-            let (x, y) =
-                (self.get(Column::AGE, i) * sprite.scroll.x, self.get(Column::AGE, i) * sprite.scroll.y);
+    pub fn sheet(&self, sprite: &Sprite) -> Sheet<'a> {
+        let (own, grid) = (
+            &self.item.program.pool(self.item.pool()).cells,
+            Vec2::new(sprite.columns as f32, sprite.rows as f32),
+        );
+        let scroll = Some(sprite.scroll).filter(|&scroll| scroll != Vec2::ZERO);
+        Sheet { own, columns: grid.x, cell: grid.recip(), scroll, frame: self.columns.layout.frame }
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, sheet: &Sheet<'_>, i: usize) -> Cells<S> {
+        let (simd, zero) = (self.simd, self.simd.splat(0.0));
+        let (mut u, mut v, mut width, mut height, mut extent) =
+            (zero, zero, simd.splat(sheet.cell.x), simd.splat(sheet.cell.y), None);
+        if !sheet.own.is_empty() {
+            let row = simd.pick(
+                sheet.own,
+                if let Some(frame) = sheet.frame { self.get(frame, i) } else { zero }.to_bits(),
+            );
+            (u, v, width, height, extent) = (row[0], row[1], row[2], row[3], Some([row[4], row[5]]));
+        } else if let Some(frame) = sheet.frame {
+            let frame = self.get(frame, i).to_bits().to_floats();
+            let row = ((frame + 0.5) * width - 0.5).round() + 0.0;
+            (u, v) = ((frame - row * sheet.columns) * width, row * height);
+        }
+        if let Some(scroll) = sheet.scroll {
+            let (x, y) = (self.get(Column::AGE, i) * scroll.x, self.get(Column::AGE, i) * scroll.y);
             (u, v) = (u + (x - x.floor()) * width, v + (y - y.floor()) * height);
         }
-        Cells { uvs: [u, v, u + width, v + height], extent: [wide, high] }
+        Cells { uvs: [u, v, u + width, v + height], extent }
     }
+}
+
+/// The registers that hold a run's particles in one column.
+#[inline(always)]
+fn registers<'a, S: Simd>(run: &Columns<'a>, column: Column) -> &'a [S::Stored] {
+    &bytemuck::cast_slice(run.words)[run.start_of(column) / S::WIDTH..][..run.len.div_ceil(S::WIDTH)]
+}
+
+/// The channels of packed colours, in which `full` stands for 255.
+#[inline(always)]
+fn unpacked<S: Simd>(packed: Floats<S>, full: f32) -> [Floats<S>; 4] {
+    let (bytes, unit) = (packed.to_bits(), full / 255.0);
+    let (r, g, b, a) = (bytes & 0xFF, (bytes >> 8) & 0xFF, (bytes >> 16) & 0xFF, bytes >> 24);
+    [r.to_floats() * unit, g.to_floats() * unit, b.to_floats() * unit, a.to_floats() * unit]
 }
 
 /// `value` up to `most`, or 0 if a half float would not hold it in full.

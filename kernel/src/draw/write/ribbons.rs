@@ -7,7 +7,7 @@ use super::sprites::four_vertices;
 use super::stage::{Rows, transpose};
 use super::{Buffers, Piece, Reader, Vertex, Writer, row_of};
 use crate::base::{Simd, pass};
-use crate::draw::{Camera, Item};
+use crate::draw::{Camera, Columns, Item};
 use crate::effect::Geometry;
 
 /// The groups of four words in four vertices.
@@ -16,17 +16,19 @@ const QUAD_GROUPS: usize = size_of::<[Vertex; 4]>() / 16;
 /// Adds two vertices for each point of each particle's trail. An odd number of points ends in a spare pair.
 #[inline(never)]
 pub(super) fn write_trails<S: Simd>(
-    run: &Reader<'_, S>,
+    simd: S,
+    item: &Item<'_>,
+    run: Columns<'_>,
     camera: &Camera,
     rows: &mut Rows,
     buffers: &mut dyn Buffers,
 ) {
-    let (simd, layout, phase) = (run.simd, run.columns.layout, run.item.header.trail);
-    let (points, width) =
-        (layout.trail.len() / 3, run.item.draw().trail.map_or(0.0, |trail| trail.pixel_width));
+    let (layout, phase) = (run.layout, item.header.trail);
+    let (points, width) = (layout.trail.len() / 3, item.draw().trail.map_or(0.0, |trail| trail.pixel_width));
     let (stride, half_width) = (QUAD_GROUPS * points.div_ceil(2), 0.5 * width * camera.pixel_size);
     pass!(simd, move || {
-        for (i, lanes) in run.registers() {
+        let run = Reader::new(simd, item, run);
+        for i in run.registers() {
             let ([rg, ba], room, zero) = (run.half_color(i), rows.room(S::WIDTH * stride), simd.splat(0.0));
             let (mut point, mut across, mut slot) = (run.position(i), simd.splat3(camera.up), phase.newest);
             let (mut newer, mut sample, mut upper) =
@@ -58,7 +60,7 @@ pub(super) fn write_trails<S: Simd>(
                 }
                 (newer, point) = (point, older);
             }
-            rows.keep(lanes * stride);
+            rows.keep(run.lanes(i) * stride);
             rows.spill(buffers);
         }
     });
@@ -77,17 +79,16 @@ pub(super) struct ChainPoint {
 
 /// Adds a [`ChainPoint`] for each particle.
 #[inline(never)]
-pub(super) fn write_chain_points<S: Simd>(run: &Reader<'_, S>, rows: &mut Rows) {
-    let Geometry::Sprite(ref sprite) = run.item.draw().geometry else { return };
-    let scale = 0.5 * sprite.extent.x * run.item.mean_scale();
-    pass!(run.simd, move || {
-        for (i, lanes) in run.registers() {
+pub(super) fn write_chain_points<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, rows: &mut Rows) {
+    let Geometry::Sprite(ref sprite) = item.draw().geometry else { return };
+    let scale = 0.5 * sprite.extent.x * item.mean_scale();
+    pass!(simd, move || {
+        let run = Reader::new(simd, item, run);
+        for i in run.registers() {
             let (at, [size, _], cells, [rg, ba]) =
-                (run.position(i), run.size(i), run.cells(sprite, i), run.half_color(i));
-            rows.push(
-                [[at.x, at.y, at.z, size * cells.extent[0] * scale], cells.uvs, [rg, ba, rg, ba]],
-                lanes,
-            );
+                (run.position(i), run.size(i), run.cells(&run.sheet(sprite), i), run.half_color(i));
+            let width = if let Some([wide, _]) = cells.extent { size * wide } else { size };
+            rows.push([[at.x, at.y, at.z, width * scale], cells.uvs, [rg, ba, rg, ba]], run.lanes(i));
         }
     });
 }

@@ -2,12 +2,12 @@
 
 use core::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::reader::{Cells, Reader};
+use super::reader::{Reader, Sheet};
 use super::{Buffers, stage::Rows};
 use crate::base::{Floats, Mask, Simd, Vec3s, pass, sin_cos};
-use crate::draw::Camera;
+use crate::draw::{Camera, Columns, Item};
 use crate::effect::{Facing, Geometry, Sprite};
 
 /// The top left corners of a register's quads, and the ways from there to the top right and the bottom left.
@@ -18,6 +18,21 @@ struct Quads<S: Simd> {
 }
 
 impl<S: Simd> Quads<S> {
+    /// Quads with these sides, whose top left corners are `to_origin` of those away from `anchor`. Then each is scaled
+    /// about its middle by `extent`.
+    #[inline(always)]
+    fn about(
+        anchor: Vec3s<S>,
+        [across, down]: [Vec3s<S>; 2],
+        to_origin: Vec2,
+        extent: Option<[Floats<S>; 2]>,
+    ) -> Self {
+        let origin = anchor + across * to_origin.x + down * to_origin.y;
+        let Some([wide, high]) = extent else { return Self { origin, across, down } };
+        let (wider, higher) = (across * wide, down * high);
+        Self { origin: origin + (across - wider + (down - higher)) * 0.5, across: wider, down: higher }
+    }
+
     /// Takes the area from those in `mask`.
     #[inline(always)]
     fn hide(&mut self, mask: Mask<S>) {
@@ -30,38 +45,85 @@ impl<S: Simd> Quads<S> {
 /// Adds four vertices for each particle to `rows`, and sends them on to `buffers`. Without those it adds records.
 #[inline(never)]
 pub(super) fn write<S: Simd>(
-    run: &Reader<'_, S>,
+    simd: S,
+    item: &Item<'_>,
+    run: Columns<'_>,
     camera: &Camera,
     rows: &mut Rows,
-    mut buffers: Option<&mut dyn Buffers>,
+    buffers: Option<&mut dyn Buffers>,
 ) {
-    let (simd, item, layout) = (run.simd, run.item, run.columns.layout);
     let Geometry::Sprite(ref sprite) = item.draw().geometry else { return };
     let near = item.draw().near_distance * item.program.compiled().basis.scale;
-    let plane = item.plane(sprite.facing, camera);
     let shift = (sprite.shift != Vec3::ZERO).then(|| item.transform().transform_vector3(sprite.shift));
-    pass!(simd, move || {
-        for (i, lanes) in run.registers() {
-            let (position, size, cells) = (run.position(i), run.size(i), run.cells(sprite, i));
+    let sprites = Sprites { sprite, camera, plane: item.plane(sprite.facing, camera), near, shift };
+    let has_cells = !item.draw().cells.is_empty() || sprite.scroll != Vec2::ZERO;
+    match (sprites.plane, buffers) {
+        // Most pools get a loop that has none of the rare choices in it.
+        (Some(plane), Some(buffers)) if near == 0.0 && shift.is_none() && !has_cells => {
+            pass!(simd, move || {
+                let (run, usual) = (
+                    Reader::new(simd, item, run),
+                    Sprites { plane: Some(plane), near: 0.0, shift: None, ..sprites },
+                );
+                usual.write(run, Sheet { own: &[], scroll: None, ..run.sheet(sprite) }, rows, Some(buffers));
+            })
+        }
+        (_, buffers) => pass!(simd, move || {
+            let run = Reader::new(simd, item, run);
+            sprites.write(run, run.sheet(sprite), rows, buffers);
+        }),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Sprites<'a> {
+    sprite: &'a Sprite,
+    camera: &'a Camera,
+    /// See [`Item::plane`].
+    plane: Option<(Vec3, Vec3, f32)>,
+    /// The distance from the camera within which sprites are hidden, in the world.
+    near: f32,
+    /// The sprite's shift, in the world.
+    shift: Option<Vec3>,
+}
+
+impl Sprites<'_> {
+    #[inline(always)]
+    fn write<S: Simd>(
+        self,
+        run: Reader<'_, S>,
+        sheet: Sheet<'_>,
+        rows: &mut Rows,
+        mut buffers: Option<&mut dyn Buffers>,
+    ) {
+        let (Self { sprite: &Sprite { facing, extent, pivot, .. }, camera, plane, near, shift }, simd) =
+            (self, run.simd);
+        let (to_origin, down) =
+            (Vec2::new(-0.5 - pivot.x, pivot.y - 0.5), -extent.y * plane.map_or(1.0, |(.., top)| top));
+        for i in run.registers() {
+            let (position, [width, height], cells, lanes) =
+                (run.position(i), run.size(i), run.cells(&sheet, i), run.lanes(i));
             let anchor =
-                if let Some(shift) = shift { position + simd.splat3(shift) * size[0] } else { position };
-            let mut fade = None;
-            let mut quads = if let Some((x, y, top)) = plane {
+                if let Some(shift) = shift { position + simd.splat3(shift) * width } else { position };
+            let (size, mut fade) = ([width * extent.x, height * down], None);
+            let mut quads = if let Some((x, y, _)) = plane {
                 let (mut right, mut up) = (simd.splat3(x), simd.splat3(y));
-                if let Some(angle) = layout.angle {
-                    let (sin, cos) = sin_cos(run.get(angle, i) * (1.0 / TAU));
+                if let Some(turns) = run.turns(i) {
+                    let (sin, cos) = sin_cos(turns);
                     (right, up) = (right * cos + up * sin, up * cos - right * sin);
                 }
-                about_pivot(sprite, anchor, [right * size[0], up * (size[1] * top)], &cells)
-            } else if let Facing::AlongLaunch { dead_angle } = sprite.facing {
-                let ([right, up], is_end_on) = along_launch(run, camera, i, position, dead_angle);
-                let mut quads = about_pivot(sprite, anchor, [right * size[0], up * size[1]], &cells);
+                Quads::about(anchor, [right * size[0], up * size[1]], to_origin, cells.extent)
+            } else if let Facing::AlongLaunch { dead_angle } = facing {
+                let ([right, up], is_end_on) = along_launch(&run, camera, i, position, dead_angle);
+                let mut quads =
+                    Quads::about(anchor, [right * size[0], up * size[1]], to_origin, cells.extent);
                 quads.hide(is_end_on);
                 quads
             } else {
-                let scale = sprite.extent * item.mean_scale();
-                let size = [size[0] * cells.extent[0] * scale.x, size[1] * cells.extent[1] * scale.y];
-                let (quads, tail_fade) = streaks(run, camera, i, position, size);
+                let (scale, [wide, high]) =
+                    (run.item.mean_scale(), cells.extent.unwrap_or([simd.splat(1.0); 2]));
+                let (quads, tail_fade) =
+                    streaks(&run, camera, i, position, [size[0] * wide * scale, size[1] * high * -scale]);
                 fade = Some(tail_fade);
                 quads
             };
@@ -97,7 +159,7 @@ pub(super) fn write<S: Simd>(
             );
             rows.spill(buffers);
         }
-    });
+    }
 }
 
 /// The words of four vertices, clockwise from the top left. The second word of their colour differs for the lower two.
@@ -117,20 +179,6 @@ pub(super) fn four_vertices<S: Simd>(
         [lower, d.x, d.y, d.z],
         [left, bottom, rg, lower],
     ]
-}
-
-/// `right` and `up` are as long as the particles' sizes.
-#[inline(always)]
-fn about_pivot<S: Simd>(
-    sprite: &Sprite,
-    anchor: Vec3s<S>,
-    [right, up]: [Vec3s<S>; 2],
-    cells: &Cells<S>,
-) -> Quads<S> {
-    let (width, height, pivot) =
-        (cells.extent[0] * sprite.extent.x, cells.extent[1] * -sprite.extent.y, sprite.pivot * sprite.extent);
-    let origin = anchor - right * (width * 0.5 + pivot.x) - up * (height * 0.5 + pivot.y);
-    Quads { origin, across: right * width, down: up * height }
 }
 
 /// The images' right and top, and the sprites that are seen too nearly from their ends.

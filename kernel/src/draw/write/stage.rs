@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::Buffers;
+use super::{Buffers, Vertex};
 use crate::base::{Floats, Simd, pass};
 
-/// The bytes that are staged before they are sent on: few enough for L1.
-const STAGE_BYTES: usize = 8192;
+/// The bytes that are staged before they are sent on. Past twice this, `memcpy` turns to string instructions, which are
+/// slow to start.
+const STAGE_BYTES: usize = 1792;
 /// The corners of a quad's two triangles.
 const QUAD: [u32; 6] = [0, 1, 2, 0, 2, 3];
 
@@ -65,7 +66,10 @@ impl Rows {
     /// Sends the rows on as vertices.
     #[inline(never)]
     pub fn flush(&mut self, buffers: &mut dyn Buffers) {
-        buffers.vertices(bytemuck::cast_slice(self.words()));
+        const { assert!(STAGE_BYTES.is_multiple_of(size_of::<[Vertex; 4]>())) };
+        self.words()
+            .chunks(2 * STAGE_BYTES / 16)
+            .for_each(|part| buffers.vertices(bytemuck::cast_slice(part)));
         self.clear();
     }
 }
@@ -104,7 +108,7 @@ fn transpose_group<S: Simd>([a, b, c, d]: [Floats<S>; 4], rows: &mut [[u32; 4]],
 #[derive(Debug)]
 pub(super) struct Indices {
     /// Writes may run on past the stage, by up to eight quads.
-    words: [u32; STAGE_BYTES / 4 + 48],
+    words: [u32; STAGE_BYTES / 4 + 54],
     len: usize,
 }
 
@@ -124,13 +128,16 @@ impl Indices {
         len: usize,
         buffers: &mut dyn Buffers,
     ) {
-        if self.len >= STAGE_BYTES / 4 {
+        let start = if self.len < STAGE_BYTES / 4 {
+            self.len
+        } else {
             self.flush(buffers);
-        }
-        for (word, corner) in self.words[self.len..][..N].iter_mut().zip(pattern) {
-            *word = first.wrapping_add(*corner);
-        }
-        self.len += len;
+            0
+        };
+        let mut words = *pattern;
+        words.iter_mut().for_each(|word| *word = word.wrapping_add(first));
+        self.words[start..start + N].copy_from_slice(&words);
+        self.len = start + len;
     }
 
     /// Adds so many `quads` in a row, of which the first starts at the vertex `first`.
@@ -145,8 +152,28 @@ impl Indices {
             corners
         };
         pass!(simd, move || {
-            for done in (0..quads).step_by(8) {
-                self.push(&EIGHT, first.wrapping_add(4 * done), 6 * (quads - done).min(8) as usize, buffers);
+            let mut done = 0;
+            while done < quads as usize {
+                if self.len >= STAGE_BYTES / 4 {
+                    self.flush(buffers);
+                }
+                let count = (quads as usize - done).min((STAGE_BYTES / 4 - self.len).div_ceil(6));
+                let mut base = simd.splat_int(first.wrapping_add(4 * done as u32));
+                for eight in self.words[self.len..].as_chunks_mut::<48>().0.iter_mut().take(count.div_ceil(8))
+                {
+                    for (words, corners) in eight.chunks_exact_mut(S::WIDTH).zip(EIGHT.chunks_exact(S::WIDTH))
+                    {
+                        let corners = Floats::new(
+                            simd,
+                            simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(corners))),
+                        );
+                        words.copy_from_slice(bytemuck::cast_slice(&[
+                            simd.store(Floats::from_bits(corners.to_bits() + base).register)
+                        ]));
+                    }
+                    base = base + 32;
+                }
+                (self.len, done) = (self.len + 6 * count, done + count);
             }
         });
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use emberlane::draw::{
-    Bounds, Camera, DrawList, ModelRecord, Slices, Vertex, ViewOptions, Writer, content_id,
+    Bounds, Buffers, Camera, DrawList, ModelRecord, Vertex, ViewOptions, Writer, content_id,
 };
 use emberlane::glam::{Mat4, Vec3};
 use emberlane::{SimdLevel, World};
@@ -112,9 +112,9 @@ impl<S: Scene> Contender for Drawn<S> {
         let total = self.list.total();
         let (vertices, indices) =
             (at_least(&mut self.vertices, total.vertices), at_least(&mut self.indices, total.indices));
-        let mut buffers =
-            Slices { vertices, indices, sprites: &mut [], models: at_least(&mut self.models, total.models) };
-        self.writer.write(&self.list, &items, &self.list.job(&items, 0, 1), &mut buffers);
+        let buffers =
+            Buffers { vertices, indices, sprites: &mut [], models: at_least(&mut self.models, total.models) };
+        self.writer.write(&self.list, &items, &self.list.job(&items, 0, 1), buffers);
     }
 
     fn particles(&self) -> u64 {

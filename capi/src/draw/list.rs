@@ -266,8 +266,8 @@ const _: () = assert!(
         && size_of::<EmberModelRecord>() == size_of::<ModelRecord>()
 );
 
-/// The host's buffers for a whole view, each with the number of items that it has room for. They are only written to, in
-/// long runs, so they may be mapped from the GPU.
+/// The host's buffers for a whole view, each with the number of items that it has room for. They are never read, and
+/// are written from front to back, so they may be mapped from the GPU.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EmberBuffersDef {
@@ -319,37 +319,37 @@ pub unsafe extern "C" fn ember_view_write(
                     (view.list()?, || view.batches.writers.lock().unwrap_or_else(PoisonError::into_inner));
                 let (job, total) = (list.job(items, job as usize, jobs as usize), list.total());
                 let (first, count) = (job.first, job.count);
-                // SAFETY: the header's rule for arrays.
-                let mut mapped = unsafe {
-                    Mapped([
-                        Cursor::new(
-                            def.vertices,
+                // SAFETY: the header's rule for arrays. No other job has these parts, and their items are plain numbers.
+                let buffers = unsafe {
+                    Buffers {
+                        vertices: part(
+                            def.vertices.cast(),
                             def.vertex_count,
                             [first.vertices, count.vertices, total.vertices],
                             "vertices",
                         )?,
-                        Cursor::new(
+                        indices: part(
                             def.indices,
                             def.index_count,
                             [first.indices, count.indices, total.indices],
                             "indices",
                         )?,
-                        Cursor::new(
-                            def.sprites,
+                        sprites: part(
+                            def.sprites.cast(),
                             def.sprite_count,
                             [first.sprites, count.sprites, total.sprites],
                             "sprites",
                         )?,
-                        Cursor::new(
-                            def.models,
+                        models: part(
+                            def.models.cast(),
                             def.model_count,
                             [first.models, count.models, total.models],
                             "models",
                         )?,
-                    ])
+                    }
                 };
                 let mut writer = writers().pop().unwrap_or_default();
-                writer.write(list, items, &job, &mut mapped);
+                writer.write(list, items, &job, buffers);
                 writers().push(writer);
                 Ok(())
             })
@@ -357,59 +357,30 @@ pub unsafe extern "C" fn ember_view_write(
     })
 }
 
-/// What is left of one job's part of a buffer.
-struct Cursor {
-    next: *mut u8,
-    bytes: usize,
-}
-
-impl Cursor {
-    /// The `count` items from `first` on, in a buffer that must have room for `total`.
-    ///
-    /// # Safety
-    /// `start` is null, or can be written for `room` items while this lasts.
-    unsafe fn new<T>(
-        start: *mut T,
-        room: u32,
-        [first, count, total]: [usize; 3],
-        name: &str,
-    ) -> Outcome<Self> {
-        if (room as usize) < total {
-            return Err(fail(
-                EmberStatus::InvalidArgument,
-                format_args!("`{name}` has room for {room}, and the view takes {total}"),
-            ));
-        }
-        given((total == 0 || !start.is_null()).then_some(()), name)?;
-        assert!(first + count <= total);
-        Ok(Self { next: start.wrapping_add(first).cast(), bytes: count * size_of::<T>() })
+/// The `count` items from `first` on, in a buffer that must have room for `total`.
+///
+/// # Safety
+/// `start` is null, or has `room` items, of which nothing else uses these for `'a`.
+unsafe fn part<'a, T>(
+    start: *mut T,
+    room: u32,
+    [first, count, total]: [usize; 3],
+    name: &str,
+) -> Outcome<&'a mut [T]> {
+    if (room as usize) < total {
+        return Err(fail(
+            EmberStatus::InvalidArgument,
+            format_args!("`{name}` has room for {room}, and the view takes {total}"),
+        ));
     }
-
-    fn append<T: Copy>(&mut self, items: &[T]) {
-        let bytes = size_of_val(items);
-        self.bytes = self.bytes.checked_sub(bytes).expect("a job writes no more than its count");
-        // SAFETY: `new` was promised these bytes, which are the host's and so apart from `items`.
-        unsafe { self.next.copy_from_nonoverlapping(items.as_ptr().cast(), bytes) };
-        self.next = self.next.wrapping_add(bytes);
+    if total == 0 {
+        return Ok(&mut []);
     }
-}
-
-struct Mapped([Cursor; 4]);
-
-impl Buffers for Mapped {
-    fn vertices(&mut self, vertices: &[Vertex]) {
-        self.0[0].append(vertices);
+    given((!start.is_null()).then_some(()), name)?;
+    if !start.is_aligned() {
+        return Err(fail(EmberStatus::InvalidArgument, format_args!("`{name}` is misaligned")));
     }
-
-    fn indices(&mut self, indices: &[u32]) {
-        self.0[1].append(indices);
-    }
-
-    fn sprites(&mut self, sprites: &[SpriteRecord]) {
-        self.0[2].append(sprites);
-    }
-
-    fn models(&mut self, models: &[ModelRecord]) {
-        self.0[3].append(models);
-    }
+    assert!(first + count <= total);
+    // SAFETY: the caller's promise, and the checks above.
+    Ok(unsafe { std::slice::from_raw_parts_mut(start.add(first), count) })
 }

@@ -33,4 +33,4 @@ pub use list::{Batch, Counts, DrawJob, DrawList, Entry, ViewOptions, content_id}
 pub use sort::{SortKey, Sorter};
 pub use view::View;
 pub(crate) use view::item_of;
-pub use write::{Buffers, ModelRecord, Slices, SpriteRecord, Vertex, Writer};
+pub use write::{Buffers, ModelRecord, SpriteRecord, Vertex, Writer};

@@ -1,7 +1,7 @@
 //! Listing a view, and writing it into plain vectors.
 
 use emberlane::SimdLevel;
-use emberlane::draw::{DrawList, Item, ModelRecord, Slices, SpriteRecord, Vertex, ViewOptions, Writer};
+use emberlane::draw::{Buffers, DrawList, Item, ModelRecord, SpriteRecord, Vertex, ViewOptions, Writer};
 
 #[derive(Debug)]
 pub struct Written {
@@ -22,27 +22,28 @@ pub fn listed(items: &[Item<'_>], options: &ViewOptions<'_>) -> DrawList {
 }
 
 impl Written {
-    /// Runs so many `jobs`, last first, and checks that each fills its part of the buffers to the end.
+    /// Runs so many `jobs`, last first, and checks that between them they write every index.
     pub fn new(items: &[Item<'_>], options: &ViewOptions<'_>, level: SimdLevel, jobs: usize) -> Self {
         let (list, mut writer) = (listed(items, options), Writer::with_simd(level).unwrap());
         let total = list.total();
-        let (mut vertices, mut indices) = (vec![Vertex::default(); total.vertices], vec![0; total.indices]);
+        let (mut vertices, mut indices) =
+            (vec![Vertex::default(); total.vertices], vec![u32::MAX; total.indices]);
         let (mut sprites, mut models) =
             (vec![SpriteRecord::default(); total.sprites], vec![ModelRecord::default(); total.models]);
-        let mut rest = Slices {
+        let mut rest = Buffers {
             vertices: &mut vertices,
             indices: &mut indices,
             sprites: &mut sprites,
             models: &mut models,
         };
-        let left = |it: &Slices<'_>| [it.vertices.len(), it.indices.len(), it.sprites.len(), it.models.len()];
+        let left =
+            |it: &Buffers<'_>| [it.vertices.len(), it.indices.len(), it.sprites.len(), it.models.len()];
         let shares = (0..jobs).map(|index| list.job(items, index, jobs)).map(|job| {
             assert_eq!(job.first.indices, total.indices - rest.indices.len());
             (rest.split_off(job.count), job)
         });
-        for (mut part, job) in Vec::from_iter(shares).into_iter().rev() {
-            writer.write(&list, items, &job, &mut part);
-            assert_eq!(left(&part), [0; 4]);
+        for (part, job) in Vec::from_iter(shares).into_iter().rev() {
+            writer.write(&list, items, &job, part);
         }
         assert_eq!(left(&rest), [0; 4]);
         assert!(indices.iter().all(|&index| (index as usize) < vertices.len()));

@@ -3,8 +3,7 @@
 use std::time::Instant;
 
 use emberlane::draw::{
-    Bounds, Buffers, Camera, DrawList, ModelRecord, SpriteRecord, Vertex, View, ViewOptions, Writer,
-    content_id,
+    Bounds, Buffers, Camera, Counts, DrawList, ModelRecord, Vertex, View, ViewOptions, Writer, content_id,
 };
 use glam::{Mat4, Vec3};
 
@@ -14,8 +13,8 @@ use crate::console::Failure;
 
 /// The most frames that are drawn.
 const DRAWN_FRAMES: usize = 24;
-/// The most bytes in the stand-in for a mapped buffer. Past that, writing starts again at its front.
-const LARGEST_BUFFER: usize = 64 << 20;
+/// A frame with more vertices than this, which is about 150 MB, is left out. A model counts as two.
+const MOST_VERTICES: usize = 1 << 22;
 const FIELD_OF_VIEW: f32 = 0.8;
 
 /// The draw side of one effect. Times and particles are the means of the frames that were drawn.
@@ -34,8 +33,8 @@ impl Drawing {
         let frames = Vec::from_iter(evenly_spaced(&Vec::from_iter(busy), DRAWN_FRAMES).copied());
         let images = &run.schedule.source.input.images;
         let textures = Vec::from_iter(images.iter().map(|image| content_id(image.width, &image.pixels)));
-        let (mut list, mut writer, mut buffer, mut drawing) =
-            (DrawList::new(), Writer::new(), Buffer::default(), Self::default());
+        let (mut list, mut writer, mut mapped, mut drawing) =
+            (DrawList::new(), Writer::new(), Mapped::default(), Self::default());
         run.schedule.play(None, |simulation, frame, _| {
             let view = simulation.world().view();
             let Some(options) = frame.filter(|frame| frames.contains(frame)).and_then(|_| seeing_all(view))
@@ -51,8 +50,10 @@ impl Drawing {
                 list.fill(&items, &options, |item, entry| {
                     item.batch_key(&item.passes()[entry.pass], |index| textures[index])
                 });
-                buffer.written = 0;
-                writer.write(&list, &items, &list.job(&items, 0, 1), &mut buffer);
+                if list.total().vertices.saturating_add(2 * list.total().models) > MOST_VERTICES {
+                    return Ok(());
+                }
+                writer.write(&list, &items, &list.job(&items, 0, 1), mapped.room(list.total()));
                 best = best.min(start.elapsed().as_nanos() as f64);
             }
             drawing.nanoseconds += best / frames.len() as f64;
@@ -76,35 +77,22 @@ fn seeing_all(view: View<'_>) -> Option<ViewOptions<'static>> {
     Some(ViewOptions::new(camera, Some(rows.transpose())))
 }
 
+/// Stands in for a renderer's mapped buffers.
 #[derive(Default)]
-struct Buffer {
-    bytes: Vec<u8>,
-    written: usize,
+struct Mapped {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    models: Vec<ModelRecord>,
 }
 
-impl Buffer {
-    fn append(&mut self, bytes: &[u8]) {
-        let start = if self.written + bytes.len() > LARGEST_BUFFER { 0 } else { self.written };
-        self.written = start + bytes.len();
-        self.bytes.resize(self.bytes.len().max(self.written), 0);
-        self.bytes[start..self.written].copy_from_slice(bytes);
-    }
-}
-
-impl Buffers for Buffer {
-    fn vertices(&mut self, vertices: &[Vertex]) {
-        self.append(bytemuck::cast_slice(vertices));
-    }
-
-    fn indices(&mut self, indices: &[u32]) {
-        self.append(bytemuck::cast_slice(indices));
-    }
-
-    fn sprites(&mut self, sprites: &[SpriteRecord]) {
-        self.append(bytemuck::cast_slice(sprites));
-    }
-
-    fn models(&mut self, models: &[ModelRecord]) {
-        self.append(bytemuck::cast_slice(models));
+impl Mapped {
+    fn room(&mut self, count: Counts) -> Buffers<'_> {
+        fn first<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+            buffer.resize(buffer.len().max(len), T::default());
+            &mut buffer[..len]
+        }
+        let (vertices, indices) =
+            (first(&mut self.vertices, count.vertices), first(&mut self.indices, count.indices));
+        Buffers { vertices, indices, sprites: &mut [], models: first(&mut self.models, count.models) }
     }
 }

@@ -1,22 +1,22 @@
 //! Finished geometry, written with vector code.
 //!
-//! A register of particles becomes rows of words in a small stage, which goes to the host's buffer in long runs from
-//! front to back, as write-combined memory needs. Vertices stay in the order of the columns, and only the indices follow
+//! A register of particles is transposed into rows of words. Vertices stay in the order of the columns, and only the indices follow
 //! a pool's order. A sprite that this camera is not to see has no area, so all sizes are known before any is written.
 
+mod indices;
 mod models;
 mod output;
 mod reader;
 mod ribbons;
+mod rows;
 mod sprites;
-mod stage;
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub use output::*;
+pub use output::{Buffers, ModelRecord, SpriteRecord, Vertex};
 use reader::Reader;
-use stage::{Indices, Rows};
+use rows::{Group, QUAD_GROUPS, Rows, room};
 
 use super::{Camera, Counts, DrawJob, DrawList, DrawPass, Item, ParticleIndex, Primitive, Sorter};
 use crate::base::{Backend, Simd, SimdLevel, prefetch, with_simd};
@@ -26,12 +26,9 @@ use crate::base::{Backend, Simd, SimdLevel, prefetch, with_simd};
 pub struct Writer {
     backend: Backend,
     sorter: Sorter,
-    vertices: Rows,
-    indices: Indices,
-    /// One item's records or a chain's points, in the order of the columns.
-    records: Rows,
-    /// The records in their pool's order.
-    ordered: Vec<[u32; 16]>,
+    /// Rows that are not in their final order: one item's records, a chain's points or a register's trails.
+    staged: Vec<Group>,
+    spare: [Group; 16 * QUAD_GROUPS],
     /// The points of one chain, in order.
     chain: Vec<ribbons::ChainPoint>,
     /// For each of the item's runs, the particles in those before it.
@@ -45,7 +42,6 @@ impl Default for Writer {
 }
 
 /// Some runs of one item in one pass.
-#[derive(Clone)]
 struct Piece<'a, 'item> {
     item: &'a Item<'item>,
     pass: &'a DrawPass,
@@ -53,6 +49,8 @@ struct Piece<'a, 'item> {
     runs: Range<usize>,
     /// The number of its first vertex in the whole buffer.
     first_vertex: u32,
+    /// What it takes in each buffer.
+    count: Counts,
 }
 
 impl Writer {
@@ -67,16 +65,17 @@ impl Writer {
     }
 
     fn with_backend(backend: Backend) -> Self {
-        let (sorter, vertices, indices, records, ordered, chain, offsets) = Default::default();
-        Self { backend, sorter, vertices, indices, records, ordered, chain, offsets }
+        let (sorter, staged, chain, offsets) = Default::default();
+        Self { backend, sorter, staged, spare: [[0; 4]; _], chain, offsets }
     }
 
-    /// Writes one job of a list to `buffers`, which stand at the job's [first](DrawJob::first) places. Indices count
+    /// Writes one job of a list to `buffers`, which start at the job's [first](DrawJob::first) places. Indices count
     /// from the first vertex of the whole list. Pools that are simulated on a GPU are left out.
     ///
     /// # Panics
-    /// It may if `items` are not those that the list was filled from, or `job` is from another filling.
-    pub fn write(&mut self, list: &DrawList, items: &[Item<'_>], job: &DrawJob, buffers: &mut dyn Buffers) {
+    /// If a buffer is shorter than the job's count. It may if `items` are not those that the list was filled from, or `job` is from another filling.
+    pub fn write(&mut self, list: &DrawList, items: &[Item<'_>], job: &DrawJob, mut buffers: Buffers<'_>) {
+        let buffers = &mut buffers.split_off(job.count);
         let (Range { start, end }, entries) = (job.runs.clone(), list.entries());
         let mut first_vertex = job.first.vertices as u32;
         for (index, entry) in entries.iter().enumerate().take(end.0 + 1).skip(start.0) {
@@ -98,85 +97,101 @@ impl Writer {
             if runs.is_empty() {
                 continue;
             }
-            let piece =
-                Piece { item, pass: &item.passes()[entry.pass], camera: &list.camera, runs, first_vertex };
             self.offsets.clear();
-            let particles = piece.runs.clone().fold(0, |before, run| {
-                self.offsets.push(before);
-                before + item.run(run).len() as u32
+            let particles = runs.clone().fold(0, |before, run| {
+                self.offsets.push(before as u32);
+                before + item.run(run).len()
             });
-            with_simd!(self.backend, simd => self.write_piece(simd, &piece, particles, list.sprite_records, buffers));
-            first_vertex = first_vertex.wrapping_add(
-                Counts::of(item, piece.pass, particles as usize, list.sprite_records).vertices as u32,
-            );
+            let pass = &item.passes()[entry.pass];
+            let count = Counts::of(item, pass, particles, list.sprite_records);
+            let piece = Piece { item, pass, camera: &list.camera, runs, first_vertex, count };
+            with_simd!(self.backend, simd => self.write_piece(simd, &piece, buffers));
+            _ = buffers.split_off(count);
+            first_vertex = first_vertex.wrapping_add(count.vertices as u32);
         }
-        self.vertices.flush(buffers);
-        self.indices.flush(buffers);
     }
 
-    fn write_piece<S: Simd>(
-        &mut self,
-        simd: S,
-        piece: &Piece<'_, '_>,
-        particles: u32,
-        sprite_records: bool,
-        buffers: &mut dyn Buffers,
-    ) {
-        let (item, camera) = (piece.item, piece.camera);
-        let runs = piece.runs.clone().map(|run| item.run(run)).filter(|run| !run.is_empty());
-        match piece.pass.primitive {
-            Primitive::Sprites if sprite_records => {
-                runs.for_each(|run| sprites::write(simd, item, run, camera, &mut self.records, None));
-                buffers.sprites(bytemuck::cast_slice(self.records_in_order(piece)));
-            }
-            Primitive::Sprites => {
-                runs.for_each(|run| {
-                    sprites::write(simd, item, run, camera, &mut self.vertices, Some(buffers))
-                });
-                if piece.pass.is_sorted {
-                    let order = self.sorter.sort(item, camera).map(|at| row_of(&self.offsets, at));
-                    self.indices.quads_in_order(simd, piece.first_vertex, order, buffers);
+    /// Writes to the front of `buffers`, and may spoil vertices past the piece's own.
+    fn write_piece<S: Simd>(&mut self, simd: S, piece: &Piece<'_, '_>, buffers: &mut Buffers<'_>) {
+        let &Piece { item, pass, camera, first_vertex: first, count, .. } = piece;
+        let Self { sorter, staged, spare, offsets, .. } = self;
+        let (vertices, indices) =
+            (bytemuck::cast_slice_mut::<_, Group>(buffers.vertices), &mut buffers.indices[..count.indices]);
+        // Each run, with the number of the particles before it.
+        let runs =
+            piece.runs.clone().map(|run| item.run(run)).zip(offsets.iter().map(|&before| before as usize));
+        let runs = runs.filter(|(run, _)| !run.is_empty());
+        let row = |at| row_of(offsets, at);
+        match pass.primitive {
+            Primitive::Sprites if count.sprites == 0 => {
+                for (run, before) in runs {
+                    sprites::write(
+                        simd,
+                        item,
+                        run,
+                        camera,
+                        Rows { groups: &mut vertices[before * QUAD_GROUPS..], spare },
+                        false,
+                    );
+                }
+                if pass.is_sorted {
+                    indices::quads_in_order(indices, first, sorter.sort(item, camera).map(row));
                 } else {
-                    self.indices.quads(simd, piece.first_vertex, particles, buffers);
+                    indices::quads(simd, indices, first);
+                }
+            }
+            Primitive::Sprites | Primitive::Models { .. } => {
+                let records: &mut [[Group; 4]] = if count.sprites > 0 {
+                    bytemuck::cast_slice_mut(&mut buffers.sprites[..count.sprites])
+                } else {
+                    bytemuck::cast_slice_mut(&mut buffers.models[..count.models])
+                };
+                let groups =
+                    if pass.is_sorted { room(staged, 4 * records.len()) } else { records.as_flattened_mut() };
+                for (run, before) in runs {
+                    let rows = Rows { groups: &mut groups[4 * before..], spare };
+                    match pass.primitive {
+                        Primitive::Models { color, .. } => models::write(simd, item, run, color, rows),
+                        _ => sprites::write(simd, item, run, camera, rows, true),
+                    }
+                }
+                if pass.is_sorted {
+                    let order = records.iter_mut().zip(sorter.sort(item, camera).map(row));
+                    order.for_each(|(record, row)| *record = staged.as_chunks().0[row as usize]);
                 }
             }
             Primitive::Chain => {
-                runs.for_each(|run| ribbons::write_chain_points(simd, item, run, &mut self.records));
-                self.write_chains(piece, buffers);
-                self.indices.quads(simd, piece.first_vertex, item.most_chain_quads() as u32, buffers);
+                let groups = room(staged, 3 * (item.count() + 16));
+                for (run, before) in runs {
+                    ribbons::write_chain_points(
+                        simd,
+                        item,
+                        run,
+                        Rows { groups: &mut groups[3 * before..], spare },
+                    );
+                }
+                self.write_chains(item, camera, buffers.vertices[..count.vertices].as_chunks_mut().0);
+                indices::quads(simd, indices, first);
             }
             Primitive::Trails { points } => {
-                runs.for_each(|run| {
-                    ribbons::write_trails(simd, item, run, camera, &mut self.vertices, buffers)
-                });
-                let first =
-                    |row: u32| piece.first_vertex.wrapping_add(row.wrapping_mul(4 * points.div_ceil(2)));
-                if piece.pass.is_sorted {
-                    let order = self.sorter.sort(item, camera);
-                    order
-                        .for_each(|at| self.indices.strip(first(row_of(&self.offsets, at)), points, buffers));
+                let stride = QUAD_GROUPS * points.div_ceil(2) as usize;
+                for (run, before) in runs {
+                    ribbons::write_trails(
+                        simd,
+                        item,
+                        run,
+                        camera,
+                        room(staged, S::WIDTH * stride),
+                        &mut vertices[before * stride..],
+                    );
+                }
+                if pass.is_sorted {
+                    indices::strips(indices, first, points, sorter.sort(item, camera).map(row));
                 } else {
-                    (0..particles).for_each(|row| self.indices.strip(first(row), points, buffers));
+                    indices::strips(indices, first, points, 0..);
                 }
             }
-            Primitive::Models { color, .. } => {
-                runs.for_each(|run| models::write(simd, item, run, color, &mut self.records));
-                buffers.models(bytemuck::cast_slice(self.records_in_order(piece)));
-            }
         }
-        self.records.clear();
-    }
-
-    fn records_in_order(&mut self, piece: &Piece<'_, '_>) -> &[[u32; 16]] {
-        let records: &[[u32; 16]] = bytemuck::cast_slice(self.records.words());
-        if !piece.pass.is_sorted {
-            return records;
-        }
-        self.ordered.clear();
-        self.ordered.extend(
-            self.sorter.sort(piece.item, piece.camera).map(|at| records[row_of(&self.offsets, at) as usize]),
-        );
-        &self.ordered
     }
 }
 

@@ -2,15 +2,15 @@
 
 use glam::Vec4;
 
-use super::{Reader, stage::Rows};
+use super::{Reader, rows::Rows};
 use crate::base::{Floats, Ints, Simd, Vec3s, chance, mix_lanes, pass, sin_cos};
 use crate::draw::{Columns, Item};
 use crate::effect::Geometry;
 use crate::storage::Column;
 
-/// Adds a record for each particle, whose colour is multiplied by `tint`.
+/// Writes a record for each particle, whose colour is multiplied by `tint`.
 #[inline(never)]
-pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: Vec4, rows: &mut Rows) {
+pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: Vec4, mut rows: Rows<'_>) {
     let Geometry::Model(model) = item.draw().geometry else { return };
     pass!(simd, move || {
         let run = Reader::new(simd, item, run);
@@ -28,10 +28,7 @@ pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: V
             let ([size, _], at, [r, g, b, a]) = (run.size(i), run.position(i), run.color(i));
             let (x, y, z, color) =
                 (x * size, y * size, z * size, run.clamped([r * tint.x, g * tint.y, b * tint.z, a * tint.w]));
-            rows.push(
-                [[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, at.x, at.y, at.z], color],
-                run.lanes(i),
-            );
+            rows.put(i, [[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, at.x, at.y, at.z], color]);
         }
     });
 }

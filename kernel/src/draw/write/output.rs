@@ -45,21 +45,10 @@ pub struct ModelRecord {
     pub color: [f32; 4],
 }
 
-/// Where a job's geometry goes. Each call brings what comes next in that buffer. [`Slices`] is the usual kind.
-pub trait Buffers {
-    /// Appends to the vertices.
-    fn vertices(&mut self, vertices: &[Vertex]);
-    /// Appends to the indices.
-    fn indices(&mut self, indices: &[u32]);
-    /// Appends to the sprite records.
-    fn sprites(&mut self, sprites: &[SpriteRecord]);
-    /// Appends to the model records.
-    fn models(&mut self, models: &[ModelRecord]);
-}
-
-/// The parts of four buffers that have yet to be written. Writing panics if one is too short.
+/// The host's buffers, or one job's part of them. They are never read, and are written from front to back, so they
+/// may be mapped from a GPU.
 #[derive(Debug, Default)]
-pub struct Slices<'a> {
+pub struct Buffers<'a> {
     /// Room for the vertices.
     pub vertices: &'a mut [Vertex],
     /// Room for the indices.
@@ -70,12 +59,13 @@ pub struct Slices<'a> {
     pub models: &'a mut [ModelRecord],
 }
 
-impl Slices<'_> {
+impl Buffers<'_> {
     /// Takes so many places off the front of each, such as a [job's](crate::draw::DrawJob::count).
     ///
     /// # Panics
     /// If one is too short.
     #[must_use]
+    #[inline]
     pub fn split_off(&mut self, count: Counts) -> Self {
         Self {
             vertices: front(&mut self.vertices, count.vertices),
@@ -86,24 +76,7 @@ impl Slices<'_> {
     }
 }
 
+#[inline]
 fn front<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
-    rest.split_off_mut(..len).expect("a buffer is shorter than the draw list's total")
-}
-
-impl Buffers for Slices<'_> {
-    fn vertices(&mut self, vertices: &[Vertex]) {
-        front(&mut self.vertices, vertices.len()).copy_from_slice(vertices);
-    }
-
-    fn indices(&mut self, indices: &[u32]) {
-        front(&mut self.indices, indices.len()).copy_from_slice(indices);
-    }
-
-    fn sprites(&mut self, sprites: &[SpriteRecord]) {
-        front(&mut self.sprites, sprites.len()).copy_from_slice(sprites);
-    }
-
-    fn models(&mut self, models: &[ModelRecord]) {
-        front(&mut self.models, models.len()).copy_from_slice(models);
-    }
+    rest.split_off_mut(..len).expect("a buffer is shorter than the draw list asks for")
 }

@@ -3,25 +3,23 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3A};
 
+use super::rows::{Group, QUAD_GROUPS, Rows, transpose};
 use super::sprites::four_vertices;
-use super::stage::{Rows, transpose};
-use super::{Buffers, Piece, Reader, Vertex, Writer, row_of};
+use super::{Reader, Vertex, Writer, row_of};
 use crate::base::{Simd, pass};
 use crate::draw::{Camera, Columns, Item};
 use crate::effect::Geometry;
 
-/// The groups of four words in four vertices.
-const QUAD_GROUPS: usize = size_of::<[Vertex; 4]>() / 16;
-
-/// Adds two vertices for each point of each particle's trail. An odd number of points ends in a spare pair.
+/// Writes two vertices for each point of each particle's trail. An odd number of points ends in a spare pair.
+/// `staged` has room for one register's trails.
 #[inline(never)]
 pub(super) fn write_trails<S: Simd>(
     simd: S,
     item: &Item<'_>,
     run: Columns<'_>,
     camera: &Camera,
-    rows: &mut Rows,
-    buffers: &mut dyn Buffers,
+    staged: &mut [Group],
+    vertices: &mut [Group],
 ) {
     let (layout, phase) = (run.layout, item.header.trail);
     let (points, width) = (layout.trail.len() / 3, item.draw().trail.map_or(0.0, |trail| trail.pixel_width));
@@ -29,7 +27,7 @@ pub(super) fn write_trails<S: Simd>(
     pass!(simd, move || {
         let run = Reader::new(simd, item, run);
         for i in run.registers() {
-            let ([rg, ba], room, zero) = (run.half_color(i), rows.room(S::WIDTH * stride), simd.splat(0.0));
+            let ([rg, ba], zero) = (run.half_color(i), simd.splat(0.0));
             let (mut point, mut across, mut slot) = (run.position(i), simd.splat3(camera.up), phase.newest);
             let (mut newer, mut sample, mut upper) =
                 (point, run.get3(layout.trail_sample(slot), i), (point, point, ba));
@@ -56,12 +54,12 @@ pub(super) fn write_trails<S: Simd>(
                 if number % 2 == 1 || number + 1 == points {
                     let words =
                         four_vertices([upper.0, upper.1, edge.0, edge.1], [zero; 4], rg, [upper.2, edge.2]);
-                    transpose(words, &mut room[number / 2 * QUAD_GROUPS..], stride);
+                    transpose(words, &mut staged[number / 2 * QUAD_GROUPS..], stride);
                 }
                 (newer, point) = (point, older);
             }
-            rows.keep(run.lanes(i) * stride);
-            rows.spill(buffers);
+            let len = run.lanes(i) * stride;
+            vertices[i * S::WIDTH * stride..][..len].copy_from_slice(&staged[..len]);
         }
     });
 }
@@ -77,9 +75,9 @@ pub(super) struct ChainPoint {
     unused: [u32; 2],
 }
 
-/// Adds a [`ChainPoint`] for each particle.
+/// Writes a [`ChainPoint`] for each particle.
 #[inline(never)]
-pub(super) fn write_chain_points<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, rows: &mut Rows) {
+pub(super) fn write_chain_points<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, mut rows: Rows<'_>) {
     let Geometry::Sprite(ref sprite) = item.draw().geometry else { return };
     let scale = 0.5 * sprite.extent.x * item.mean_scale();
     pass!(simd, move || {
@@ -88,7 +86,7 @@ pub(super) fn write_chain_points<S: Simd>(simd: S, item: &Item<'_>, run: Columns
             let (at, [size, _], cells, [rg, ba]) =
                 (run.position(i), run.size(i), run.cells(&run.sheet(sprite), i), run.half_color(i));
             let width = if let Some([wide, _]) = cells.extent { size * wide } else { size };
-            rows.push([[at.x, at.y, at.z, width * scale], cells.uvs, [rg, ba, rg, ba]], run.lanes(i));
+            rows.put(i, [[at.x, at.y, at.z, width * scale], cells.uvs, [rg, ba, rg, ba]]);
         }
     });
 }
@@ -108,19 +106,10 @@ impl Item<'_> {
 }
 
 impl Writer {
-    /// Joins the points that are in `records`. Each depends on its neighbours in the chain, so this takes one at a time.
-    pub(super) fn write_chains(
-        &mut self,
-        &Piece { item, camera, .. }: &Piece<'_, '_>,
-        buffers: &mut dyn Buffers,
-    ) {
-        let all: &[ChainPoint] = bytemuck::cast_slice(self.records.words());
-        let (ends, handedness, mut left) = (item.chain_ends(), camera.handedness(), item.most_chain_quads());
-        let mut push = |quad: [Vertex; 4]| {
-            self.vertices.room(QUAD_GROUPS).copy_from_slice(bytemuck::cast_slice(&quad));
-            self.vertices.keep(QUAD_GROUPS);
-            self.vertices.spill(buffers);
-        };
+    /// Joins the staged points into `quads`. Each depends on its neighbours in the chain, so this takes one at a time.
+    pub(super) fn write_chains(&mut self, item: &Item<'_>, camera: &Camera, quads: &mut [[Vertex; 4]]) {
+        let all: &[ChainPoint] = bytemuck::cast_slice(&self.staged[..3 * item.count()]);
+        let (ends, handedness, mut quads) = (item.chain_ends(), camera.handedness(), quads.iter_mut());
         for order in self.sorter.chains(item) {
             self.chain.clear();
             self.chain.extend(order.map(|at| all[row_of(&self.offsets, at) as usize]));
@@ -142,19 +131,19 @@ impl Writer {
                 let lower = [at - across * point.half_width, at + across * point.half_width];
                 if let Some(&ChainPoint { uvs: [u0, v0, u1, v1], color, .. }) =
                     number.checked_sub(1).map(|top| &self.chain[top])
+                    && let Some(quad) = quads.next()
                 {
                     let vertex = |at: Vec3A, uv, color| Vertex { position: at.into(), uv, color };
-                    push([
+                    *quad = [
                         vertex(upper[0], [u0, v0], color),
                         vertex(upper[1], [u1, v0], color),
                         vertex(lower[1], [u1, v1], point.color),
                         vertex(lower[0], [u0, v1], point.color),
-                    ]);
-                    left -= 1;
+                    ];
                 }
                 (arriving, upper) = (leaving, lower);
             }
         }
-        (0..left).for_each(|_| push([Vertex::default(); 4]));
+        quads.for_each(|unused| *unused = Default::default());
     }
 }

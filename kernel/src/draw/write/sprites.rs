@@ -5,7 +5,7 @@ use core::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 
 use super::reader::{Reader, Sheet};
-use super::{Buffers, stage::Rows};
+use super::rows::Rows;
 use crate::base::{Floats, Mask, Simd, Vec3s, pass, sin_cos};
 use crate::draw::{Camera, Columns, Item};
 use crate::effect::{Facing, Geometry, Sprite};
@@ -42,35 +42,35 @@ impl<S: Simd> Quads<S> {
     }
 }
 
-/// Adds four vertices for each particle to `rows`, and sends them on to `buffers`. Without those it adds records.
+/// Writes four vertices for each particle, or else a record.
 #[inline(never)]
 pub(super) fn write<S: Simd>(
     simd: S,
     item: &Item<'_>,
     run: Columns<'_>,
     camera: &Camera,
-    rows: &mut Rows,
-    buffers: Option<&mut dyn Buffers>,
+    rows: Rows<'_>,
+    as_records: bool,
 ) {
     let Geometry::Sprite(ref sprite) = item.draw().geometry else { return };
     let near = item.draw().near_distance * item.program.compiled().basis.scale;
     let shift = (sprite.shift != Vec3::ZERO).then(|| item.transform().transform_vector3(sprite.shift));
     let sprites = Sprites { sprite, camera, plane: item.plane(sprite.facing, camera), near, shift };
     let has_cells = !item.draw().cells.is_empty() || sprite.scroll != Vec2::ZERO;
-    match (sprites.plane, buffers) {
+    match sprites.plane {
         // Most pools get a loop that has none of the rare choices in it.
-        (Some(plane), Some(buffers)) if near == 0.0 && shift.is_none() && !has_cells => {
+        Some(plane) if !as_records && near == 0.0 && shift.is_none() && !has_cells => {
             pass!(simd, move || {
                 let (run, usual) = (
                     Reader::new(simd, item, run),
                     Sprites { plane: Some(plane), near: 0.0, shift: None, ..sprites },
                 );
-                usual.write(run, Sheet { own: &[], scroll: None, ..run.sheet(sprite) }, rows, Some(buffers));
+                usual.write(run, Sheet { own: &[], scroll: None, ..run.sheet(sprite) }, rows, false);
             })
         }
-        (_, buffers) => pass!(simd, move || {
+        _ => pass!(simd, move || {
             let run = Reader::new(simd, item, run);
-            sprites.write(run, run.sheet(sprite), rows, buffers);
+            sprites.write(run, run.sheet(sprite), rows, as_records);
         }),
     }
 }
@@ -89,20 +89,13 @@ struct Sprites<'a> {
 
 impl Sprites<'_> {
     #[inline(always)]
-    fn write<S: Simd>(
-        self,
-        run: Reader<'_, S>,
-        sheet: Sheet<'_>,
-        rows: &mut Rows,
-        mut buffers: Option<&mut dyn Buffers>,
-    ) {
+    fn write<S: Simd>(self, run: Reader<'_, S>, sheet: Sheet<'_>, mut rows: Rows<'_>, as_records: bool) {
         let (Self { sprite: &Sprite { facing, extent, pivot, .. }, camera, plane, near, shift }, simd) =
             (self, run.simd);
         let (to_origin, down) =
             (Vec2::new(-0.5 - pivot.x, pivot.y - 0.5), -extent.y * plane.map_or(1.0, |(.., top)| top));
         for i in run.registers() {
-            let (position, [width, height], cells, lanes) =
-                (run.position(i), run.size(i), run.cells(&sheet, i), run.lanes(i));
+            let (position, [width, height], cells) = (run.position(i), run.size(i), run.cells(&sheet, i));
             let anchor =
                 if let Some(shift) = shift { position + simd.splat3(shift) * width } else { position };
             let (size, mut fade) = ([width * extent.x, height * down], None);
@@ -134,30 +127,24 @@ impl Sprites<'_> {
 
             let (Quads { origin: a, across, down }, [left, top, right, bottom], [rg, ba]) =
                 (quads, cells.uvs, run.half_color(i));
-            let Some(buffers) = buffers.as_deref_mut() else {
+            if as_records {
                 let fade = fade.unwrap_or(simd.splat(1.0));
-                rows.push(
+                rows.put(
+                    i,
                     [
                         [a.x, a.y, a.z, across.x],
                         [across.y, across.z, down.x, down.y],
                         [down.z, left, top, right],
                         [bottom, rg, ba, fade],
                     ],
-                    lanes,
                 );
-                continue;
-            };
-            let faded = if let Some(fade) = fade { Reader::faded(ba, fade) } else { ba };
-            rows.push(
-                four_vertices(
-                    [a, a + across, a + across + down, a + down],
-                    [left, top, right, bottom],
-                    rg,
-                    [ba, faded],
-                ),
-                lanes,
-            );
-            rows.spill(buffers);
+            } else {
+                let faded = if let Some(fade) = fade { Reader::faded(ba, fade) } else { ba };
+                rows.put(
+                    i,
+                    four_vertices([a, a + across, a + across + down, a + down], cells.uvs, rg, [ba, faded]),
+                );
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use wide::i32x4;
 use super::Bounds;
 
 /// Tiles along each side of the screen.
-const SIDE: usize = 64;
+const SIDE: usize = 32;
 
 /// A rectangle of tiles.
 #[derive(Clone, Debug)]

@@ -286,7 +286,7 @@ impl Instance {
     }
 
     /// Copies `other` into this instance's memory, all but the list of slabs.
-    #[inline]
+    #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
         copy_list(&mut self.progress, &other.progress);
         copy_list(&mut self.pools, &other.pools);

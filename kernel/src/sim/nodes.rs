@@ -109,7 +109,7 @@ impl Joint {
 
 impl Nodes {
     /// Copies `other` into this list's memory.
-    #[inline]
+    #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
         copy_list(&mut self.joints, &other.joints);
         *self = Self { joints: core::mem::take(&mut self.joints), ..*other };

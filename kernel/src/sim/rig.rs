@@ -41,7 +41,7 @@ impl Rig {
     }
 
     /// Copies `other` into this rig's memory.
-    #[inline]
+    #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
         copy_list(&mut self.values, &other.values);
         copy_list(&mut self.earlier, &other.earlier);

@@ -5,10 +5,10 @@ use core::fmt;
 
 use super::World;
 use super::registry::Count;
-use crate::base::{Ticks, WorldError};
+use crate::base::{Simd, Ticks, WorldError, pass, prefetch, with_simd};
 use crate::compile::{ListSizes, Program};
 use crate::scenery::Scenery;
-use crate::sim::{Budget, Page, Slab, SlabKind, SlabRef, Slot, Store};
+use crate::sim::{Budget, Page, Slab, SlabKind, SlabRef, Slot};
 use crate::storage::{LANES, Vector, copy_list};
 
 /// A world's whole state at one moment: instances, particles, environment, scenery and budget.
@@ -63,24 +63,22 @@ impl World {
         let (state, pages) = (&self.state, &self.store.pages);
         checkpoint.slots.resize_with(state.used, Slot::default);
         checkpoint.slabs.clear();
-        let mut written = 0;
         for (index, slot) in state.slots[..state.used].iter().enumerate() {
             Slot::prefetch_after(&state.slots, index, true);
             Slot::prefetch_after(&checkpoint.slots, index, true);
             checkpoint.slots[index].copy_from(slot);
-            for at in &slot.instance.slabs {
-                let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
-                checkpoint.slabs.push(page.slabs[slab]);
-                let (columns, len) = shape(page, slab);
-                if checkpoint.vectors.len() < written + columns * len {
-                    checkpoint.vectors.resize(written + columns * len, Vector::ZERO);
-                }
-                let (from, into) =
-                    (&page.vectors[slab * page.slab_vectors..], &mut checkpoint.vectors[written..]);
-                copy_columns(into, len, from, page.stride, columns, len);
-                written += columns * len;
-            }
+            checkpoint.slabs.extend(slot.instance.slabs.iter().map(|at| *at.get(pages)));
         }
+        let (mut places, mut written) = (Places::of(&state.slots[..state.used]), 0);
+        with_simd!(state.backend, simd => pass!(simd, || {
+        while let Some((page, slab)) = places.next(pages) {
+        let (page, (columns, len)) = (&pages[page], shape(&pages[page], slab));
+        if checkpoint.vectors.len() < written + columns * len { checkpoint.vectors.resize(written + columns * len, Vector::ZERO); }
+        let (from, into) = (&page.vectors[slab * page.slab_vectors..], &mut checkpoint.vectors[written..]);
+        copy_columns(into, len, from, page.stride, columns, len);
+        written += columns * len;
+        }
+        }));
         let playing = self.registry.entries.iter().filter(|entry| entry.count.live > 0);
         checkpoint.programs.clear();
         checkpoint.programs.extend(playing.map(|entry| (entry.program.clone(), entry.count.live)));
@@ -117,16 +115,21 @@ impl World {
 
         // Nearly all instances can stay where they are. The others leave before any moves in.
         let mut slabs = &checkpoint.slabs[..];
-        for (index, slot) in state.slots[..state.used].iter_mut().enumerate() {
-            let copy = checkpoint.slots.get(index);
+        for index in 0..state.used {
+            Slot::prefetch_after(&state.slots, index, false);
+            Slot::prefetch_after(&checkpoint.slots, index, false);
+            let (slot, copy) = (&mut state.slots[index], checkpoint.slots.get(index));
             let wanted = slabs.split_off(..copy.map_or(0, Slot::slab_count)).unwrap_or_default();
             if !copy.is_some_and(|copy| slot.fits(copy, wanted, &store.pages)) {
                 slot.instance.vacate(store);
                 (slot.generation, slot.program) = (0, None);
             }
         }
-        let (mut slabs, mut vectors) = (checkpoint.slabs.iter(), &checkpoint.vectors[..]);
-        for ((slot, copy), owner) in state.slots.iter_mut().zip(&checkpoint.slots).zip(0..) {
+        let mut slabs = checkpoint.slabs.iter();
+        for (index, copy) in checkpoint.slots.iter().enumerate() {
+            Slot::prefetch_after(&state.slots, index, true);
+            Slot::prefetch_after(&checkpoint.slots, index, true);
+            let (slot, owner) = (&mut state.slots[index], index as u32);
             slot.copy_from(copy);
             let Some(program) = &copy.program else { continue };
             let pools = copy.instance.pools.iter().enumerate();
@@ -137,10 +140,20 @@ impl World {
                         store.take_slab(program, pool, owner, slab.capacity.into(), &mut self.tracker)?;
                     slot.instance.slabs.push(at);
                 }
-                vectors =
-                    store.fill_slab(slot.instance.slabs[number as usize], Slab { owner, ..slab }, vectors);
+                *slot.instance.slabs[number as usize].get_mut(&mut store.pages) = Slab { owner, ..slab };
             }
         }
+        let (mut places, mut vectors) =
+            (Places::of(&state.slots[..checkpoint.slots.len()]), &checkpoint.vectors[..]);
+        with_simd!(state.backend, simd => pass!(simd, || {
+        while let Some((page, slab)) = places.next(&store.pages) {
+        let page = &mut store.pages[page];
+        let (columns, len) = shape(page, slab);
+        if len > 0 { page.touch(); }
+        copy_columns(&mut page.vectors[slab * page.slab_vectors..], page.stride, vectors, len, columns, len);
+        vectors = &vectors[columns * len..];
+        }
+        }));
 
         for entry in 0..self.registry.entries.len() {
             self.registry.set(entry, Count { live: 0, ..self.registry.entries[entry].count });
@@ -220,18 +233,33 @@ impl Slot {
     }
 }
 
-impl Store {
-    /// Fills a slab from the start of a checkpoint's `vectors`, and returns those that are left.
-    #[inline]
-    fn fill_slab<'a>(&mut self, at: SlabRef, state: Slab, vectors: &'a [Vector]) -> &'a [Vector] {
-        let (page, slab) = (&mut self.pages[at.page as usize], usize::from(at.slab));
-        page.slabs[slab] = state;
-        if state.live > 0 {
-            page.touch();
+/// The slabs of some instances in turn. They lie all over memory, so each is fetched a few turns ahead.
+struct Places<I> {
+    now: I,
+    ahead: I,
+}
+
+impl Places<()> {
+    fn of(slots: &[Slot]) -> Places<impl Iterator<Item = &SlabRef>> {
+        let now = slots.iter().flat_map(|slot| &slot.instance.slabs);
+        let mut ahead = now.clone();
+        ahead.nth(2);
+        Places { now, ahead }
+    }
+}
+
+impl<'a, I: Iterator<Item = &'a SlabRef>> Places<I> {
+    /// The indices of the next slab's page, and of the slab in that.
+    #[inline(always)]
+    fn next(&mut self, pages: &[Page]) -> Option<(usize, usize)> {
+        if let Some(at) = self.ahead.next() {
+            let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
+            let ((columns, len), first) =
+                (shape(page, slab), page.vectors.as_ptr().wrapping_add(slab * page.slab_vectors));
+            (0..columns)
+                .for_each(|column| prefetch::lines(first.wrapping_add(column * page.stride), len.min(8)));
         }
-        let (columns, len) = shape(page, slab);
-        copy_columns(&mut page.vectors[slab * page.slab_vectors..], page.stride, vectors, len, columns, len);
-        &vectors[columns * len..]
+        self.now.next().map(|at| (at.page as usize, at.slab.into()))
     }
 }
 
@@ -241,7 +269,7 @@ fn shape(page: &Page, slab: usize) -> (usize, usize) {
     (page.program.pool(page.pool).code.layout.trail.end, usize::from(page.slabs[slab].live).div_ceil(LANES))
 }
 
-#[inline]
+#[inline(always)]
 fn copy_columns(
     into: &mut [Vector],
     into_stride: usize,
@@ -250,16 +278,16 @@ fn copy_columns(
     columns: usize,
     len: usize,
 ) {
-    if len > 8 {
-        for column in 0..columns {
-            into[column * into_stride..][..len].copy_from_slice(&from[column * from_stride..][..len]);
-        }
-        return;
-    }
-    // For a small slab, calls to `memcpy` would be most of the cost.
-    for vector in 0..len {
-        for column in 0..columns {
-            into[column * into_stride + vector] = from[column * from_stride + vector];
+    for column in 0..columns {
+        let (into, from) = (&mut into[column * into_stride..][..len], &from[column * from_stride..][..len]);
+        // For a small slab, calls to `memcpy` would be most of the cost.
+        match (into, from) {
+            ([], []) => return,
+            ([a], [w]) => *a = *w,
+            ([a, b], [w, x]) => [*a, *b] = [*w, *x],
+            ([a, b, c], [w, x, y]) => [*a, *b, *c] = [*w, *x, *y],
+            ([a, b, c, d], [w, x, y, z]) => [*a, *b, *c, *d] = [*w, *x, *y, *z],
+            (into, from) => into.copy_from_slice(from),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The game scene: a thousand small instances of unlike effects, of which a third move.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Checkpoint, Config, Handle, Program, SimdLevel, Spawn, World};
@@ -19,13 +19,30 @@ pub struct Cast(pub Vec<(Program, Loaded)>);
 
 impl Cast {
     /// The project's sample effects.
-    pub fn samples() -> Self {
+    fn samples() -> Self {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
         Self::load(&folder.join("workloads/game.list"), &folder.join("../effects")).expect("the samples load")
     }
 
+    /// The effects that a command line's `--list FILE [--root FOLDER]` names, or else the samples. Those words are taken
+    /// out of `arguments`.
+    pub fn from_arguments(arguments: &mut Vec<String>) -> Result<Self, String> {
+        let mut take = |flag: &str| {
+            let Some(at) = arguments.iter().position(|word| word == flag) else { return Ok(None) };
+            let mut words = arguments.drain(at..arguments.len().min(at + 2));
+            words.nth(1).map(PathBuf::from).map(Some).ok_or(format!("{flag} needs a path"))
+        };
+        match (take("--list")?, take("--root")?) {
+            (Some(list), root) => {
+                Self::load(&list, root.as_deref().or(list.parent()).unwrap_or(Path::new("")))
+            }
+            (None, Some(_)) => Err("--root needs a --list".into()),
+            (None, None) => Ok(Self::samples()),
+        }
+    }
+
     /// The files under `root` that `list` names, one on each line.
-    pub fn load(list: &Path, root: &Path) -> Result<Self, String> {
+    fn load(list: &Path, root: &Path) -> Result<Self, String> {
         let names = std::fs::read_to_string(list).map_err(|error| format!("{}: {error}", list.display()))?;
         let names = names.lines().map(str::trim).filter(|name| !name.is_empty());
         let effects = names.map(|name| {

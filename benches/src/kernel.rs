@@ -50,13 +50,6 @@ impl Kernel {
         self
     }
 
-    /// All that the world holds, for each particle of capacity.
-    pub fn bytes_per_particle(&self) -> f64 {
-        let capacities =
-            self.handles().into_iter().map(|handle| self.world.stats(handle).expect("it is there").capacity);
-        self.world.bytes() as f64 / capacities.sum::<u64>() as f64
-    }
-
     fn handles(&self) -> Vec<Handle> {
         self.world.instances().map(|(handle, _)| handle).collect()
     }

@@ -11,7 +11,7 @@ mod workload;
 pub use drawing::{Drawn, Scene, overview};
 pub use game::{Cast, Game};
 pub use kernel::{Kernel, Turnover};
-pub use rollback::{Memcpy, Rollback};
+pub use rollback::{Memcpy, Memset, Rollback};
 pub use scalar::{Curves, ScalarFountain};
 pub use sweep::Sweep;
 pub use workload::Workload;

@@ -1,4 +1,4 @@
-//! Checkpoints and restores, and the plain copy that they are measured against.
+//! Checkpoints and restores, and the plain copy and fill that stand for the least that memory allows.
 
 use std::hint::black_box;
 
@@ -36,6 +36,26 @@ impl Contender for Rollback {
 
     fn particles(&self) -> u64 {
         self.world.live()
+    }
+}
+
+/// One `memset` of so many bytes for each of so many particles, for the least that writing their vertices can cost.
+pub struct Memset(Vec<u8>, u64);
+
+impl Memset {
+    /// With the buffer written to, so that it has pages of its own.
+    pub fn new(bytes: usize, particles: u64) -> Self {
+        Self(vec![1; bytes], particles)
+    }
+}
+
+impl Contender for Memset {
+    fn frame(&mut self) {
+        black_box(&mut self.0).fill(black_box(2));
+    }
+
+    fn particles(&self) -> u64 {
+        self.1
     }
 }
 

@@ -7,12 +7,14 @@ use std::time::Instant;
 use emberlane::draw::{Camera, Columns, Sorter};
 use emberlane::effect::{Blend, Curve, Direction, Emitter, Interval, Order, Pool};
 use emberlane::glam::Vec3;
-use emberlane::{Effect, Program, Spawn, World};
-use emberlane_wgpu::{DrawList, Renderer, Target, Timer, Viewpoint};
+use emberlane::{Effect, Program, SimdLevel, Spawn, World};
+use emberlane_benches::{Cast, Contender, Game, Sweep, overview};
+use emberlane_wgpu::{DrawList, Image, Renderer, Stats, Target, Timer, Viewpoint};
 
 const SIZE: [u32; 2] = [1920, 1080];
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const ROUNDS: usize = 101;
+const REPLAYS: u64 = 12;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -48,6 +50,43 @@ fn main() -> Outcome {
             println!("  the pass takes the device {milliseconds:.1} ms");
         }
     }
+    game(&device, &queue)
+}
+
+/// `prepare` in each frame of the game scene, with its best time over several replays.
+fn game(device: &wgpu::Device, queue: &wgpu::Queue) -> Outcome {
+    let cast = Cast::from_arguments(&mut std::env::args().collect())?;
+    let (mut renderer, mut list) = (Renderer::new(device, queue)?, DrawList::new());
+    for (program, loaded) in &cast.0 {
+        let images = loaded.images.iter().map(|image| Image::new(image.width, image.height, &image.pixels));
+        renderer.add_program(program, &Vec::from_iter(images))?;
+    }
+    let (mut game, mut sweep) = (Game::new(&cast, 1, SimdLevel::best(), false), Sweep::new(100_000, false));
+    let (camera, view_projection) = overview(&game.kernel.world);
+    let viewpoint = Viewpoint::new(camera, view_projection, Target::new(FORMAT));
+    let (mut best, mut particles, mut stats, mut fastest_sweep) =
+        (vec![f64::INFINITY; game.frames()], 0, Stats::default(), f64::INFINITY);
+    for _ in 0..REPLAYS {
+        for best in &mut best {
+            game.prepare();
+            game.frame();
+            let start = Instant::now();
+            stats = renderer.prepare(game.kernel.world.view().items(), &mut [(&mut list, &viewpoint)])?;
+            (*best, particles) = (best.min(start.elapsed().as_nanos() as f64), particles + game.particles());
+            queue.submit([]);
+            device.poll(wgpu::PollType::wait_indefinitely())?;
+        }
+        for _ in 0..ROUNDS {
+            let start = Instant::now();
+            sweep.frame();
+            fastest_sweep = fastest_sweep.min(start.elapsed().as_nanos() as f64 / sweep.particles() as f64);
+        }
+    }
+    let each = best.iter().sum::<f64>() / (particles / REPLAYS) as f64;
+    println!(
+        "game: {stats:?}\n  prepare {each:.2} ns a particle, sweep {fastest_sweep:.2} ns, ratio {:.1}",
+        each / fastest_sweep
+    );
     Ok(())
 }
 

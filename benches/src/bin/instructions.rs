@@ -1,40 +1,56 @@
-//! Runs a few frames of one workload for Valgrind to count, and prints the particles that they stepped.
+//! Runs a few frames of one workload for Valgrind to count, and prints the particles that they stepped or drew.
 //!
 //! Unlike a time, a count is the same in every run and on every machine. Collect it in `counted_frames` only.
 
 use std::process::ExitCode;
 
 use emberlane::SimdLevel;
-use emberlane_benches::{Contender, Kernel, Workload};
+use emberlane_benches::{Cast, Contender, Drawn, Game, Kernel, Workload};
 
 const FRAMES: u32 = 30;
+
 /// Small, as Valgrind is slow, and with no cache to miss a count does not depend on the size.
 const WORKLOADS: [Workload; 4] =
     [Workload::FOUNTAIN_10K, Workload::SWARM.times(200), Workload::STORM, Workload::CHURN];
 
 #[inline(never)]
-fn counted_frames(kernel: &mut Kernel) {
-    kernel.frame();
+fn counted_frames(contender: &mut dyn Contender) {
+    contender.frame();
+}
+
+fn contender(mut arguments: Vec<String>) -> Result<Box<dyn Contender>, String> {
+    let cast = Cast::from_arguments(&mut arguments)?;
+    let usage = || {
+        let (names, levels) =
+            (WORKLOADS.map(|it| it.name), Vec::from_iter(SimdLevel::available().map(|it| it.to_string())));
+        format!(
+            "usage: instructions 'game|{}[, drawn]' {} [--list FILE [--root FOLDER]]",
+            names.join("|"),
+            levels.join("|")
+        )
+    };
+    let [name, level] = &arguments[..] else { return Err(usage()) };
+    let simd = SimdLevel::available().find(|known| known.to_string() == *level).ok_or_else(usage)?;
+    let (name, is_drawn) = name.strip_suffix(", drawn").map_or((&name[..], false), |name| (name, true));
+    Ok(match WORKLOADS.into_iter().find(|workload| workload.name == name) {
+        Some(workload) if is_drawn => Box::new(Drawn::new(Kernel::new(workload, simd, false), &cast, simd)),
+        Some(workload) => Box::new(Kernel::new(workload, simd, false)),
+        None if name != "game" => return Err(usage()),
+        None if is_drawn => Box::new(Drawn::new(Game::new(&cast, 1, simd, false), &cast, simd)),
+        None => Box::new(Game::new(&cast, 1, simd, false)),
+    })
 }
 
 fn main() -> ExitCode {
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let workload =
-        WORKLOADS.into_iter().find(|workload| arguments.first().is_some_and(|name| name == workload.name));
-    let simd = SimdLevel::available().find(|level| arguments.get(1) == Some(&level.to_string()));
-    let Some((workload, simd)) = workload.zip(simd) else {
-        let levels: Vec<_> = SimdLevel::available().map(|level| level.to_string()).collect();
-        eprintln!(
-            "usage: instructions '{}' {}",
-            WORKLOADS.map(|workload| workload.name).join("'|'"),
-            levels.join("|")
-        );
+    let Ok(mut contender) =
+        contender(std::env::args().skip(1).collect()).inspect_err(|error| eprintln!("{error}"))
+    else {
         return ExitCode::from(2);
     };
-    let mut kernel = Kernel::new(workload, simd, false);
     let stepped = (0..FRAMES).map(|_| {
-        counted_frames(&mut kernel);
-        kernel.particles()
+        contender.prepare();
+        counted_frames(&mut *contender);
+        contender.particles()
     });
     println!("{}", stepped.sum::<u64>());
     ExitCode::SUCCESS

@@ -37,17 +37,17 @@ impl Pose {
 
     /// A world vector in this frame, by Cramer's rule. A flattened frame has no inverse, and gives zero.
     pub fn local_vector(&self, world: Vec3) -> Vec3 {
-        let world = world.map(|part| part.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
-        let coordinate = |axis: usize| {
-            let across = self.axes[(axis + 1) % 3].cross(self.axes[(axis + 2) % 3]);
-            let volume = across.dot(self.axes[axis]);
+        let ([x, y, z], world) =
+            (self.axes, world.clamp(Vec3::splat(-MAX_MAGNITUDE), Vec3::splat(MAX_MAGNITUDE)));
+        let coordinate = |axis: Vec3, across: Vec3| {
+            let volume = across.dot(axis);
             if volume.abs() < 1e-27 {
                 0.0
             } else {
                 (across.dot(world) / volume).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
             }
         };
-        [0, 1, 2].map(coordinate).into()
+        Vec3::new(coordinate(x, y.cross(z)), coordinate(y, z.cross(x)), coordinate(z, x.cross(y)))
     }
 
     /// The mean length of its axes, without Z if `flat`.
@@ -78,9 +78,10 @@ impl Pose {
         Self { axes, origin }
     }
 
+    #[inline]
     pub fn to_affine(self) -> Affine3A {
-        let [x, y, z] = self.axes.map(Into::into);
-        Affine3A::from_cols(x, y, z, self.origin.into())
+        let [x, y, z] = self.axes;
+        Affine3A::from_cols(x.into(), y.into(), z.into(), self.origin.into())
     }
 }
 
@@ -152,10 +153,18 @@ impl Path {
     /// The pose this many seconds before the end of the sub-step.
     #[inline]
     pub fn before_end(&self, seconds: f32) -> Pose {
-        if self.is_moving() {
-            self.to.toward(self.from, seconds * self.per_second + self.ahead)
-        } else {
-            self.to
+        let back = seconds * self.per_second + self.ahead;
+        if self.is_moving() && back > 0.0 { self.to.toward(self.from, back) } else { self.to }
+    }
+
+    /// The origin of [`Path::before_end`], without the work for its axes.
+    #[inline]
+    pub fn origin_before_end(&self, seconds: f32) -> Vec3 {
+        let (back, to, from) = (seconds * self.per_second + self.ahead, self.to.origin, self.from.origin);
+        match back {
+            _ if !self.is_moving() || back <= 0.0 => to,
+            1.0.. => from,
+            _ => limited(to + (from - to) * back, f32::INFINITY),
         }
     }
 

@@ -240,6 +240,7 @@ pub(crate) fn sample<T: Keyed>(keys: &[Key<T>], time: f32) -> T {
     }
 }
 
+#[inline]
 fn between<T: Keyed>(key: &Key<T>, next: &Key<T>, time: f32) -> T {
     let share = snap((time - key.time) / (next.time - key.time).max(MIN_MAGNITUDE));
     match key.segment {

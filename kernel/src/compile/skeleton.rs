@@ -5,7 +5,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::CompiledPool;
-use crate::effect::{Clip, Effect, Facing, Key, Segment, Track};
+use crate::effect::{Clip, Effect, Facing, Key, Segment, Space, Track};
 
 /// A node with more ancestors than this counts as read, which bounds the work of posing one on demand.
 const DEEPEST_UNREAD: usize = 16;
@@ -15,6 +15,8 @@ pub(crate) struct Skeleton {
     pub is_read: Vec<bool>,
     /// The nodes that are read, each with its parent.
     pub read: Vec<(u32, Option<u32>)>,
+    /// The nodes that a view reads.
+    pub drawn: Vec<usize>,
     pub clips: Vec<ClipTracks>,
 }
 
@@ -46,10 +48,13 @@ impl Skeleton {
             Some(Facing::Chain { ends }) => ends,
             _ => None,
         });
+        let frames =
+            effect.pools.iter().filter(|pool| pool.space != Space::World).filter_map(|pool| pool.node);
+        let drawn = Vec::from_iter(drawn.flatten().chain(frames));
         let inputs =
             pools.iter().flat_map(|pool| pool.code.inputs.nodes.iter().copied().chain(pool.code.inputs.node));
         let emitters = effect.emitters.iter().filter_map(|emitter| emitter.node);
-        drawn.flatten().chain(inputs).chain(emitters).for_each(|node| is_read[node] = true);
+        drawn.iter().copied().chain(inputs).chain(emitters).for_each(|node| is_read[node] = true);
         for (index, node) in effect.nodes.iter().enumerate().rev() {
             if let Some(parent) = node.parent {
                 is_read[parent] |= is_read[index];
@@ -60,6 +65,7 @@ impl Skeleton {
             read: read.map(|(node, index)| (index, node.parent.map(|parent| parent as u32))).collect(),
             clips: effect.clips.iter().map(|clip| ClipTracks::new(clip, &is_read)).collect(),
             is_read,
+            drawn,
         }
     }
 }

@@ -133,6 +133,7 @@ impl Basis {
         Self { maps: effect.authored.map(|_| [forward, back]), scale }
     }
 
+    #[inline]
     pub fn converts(&self) -> bool {
         self.maps.is_some()
     }
@@ -150,8 +151,9 @@ impl Basis {
     }
 
     /// The transform that does in the effect's axes what `world` does in the world's.
+    #[inline]
     pub fn own_pose(&self, world: Pose) -> Pose {
-        self.maps.map_or(world, |[forward, _]| Pose {
+        self.maps.as_ref().map_or(world, |[forward, _]| Pose {
             axes: forward.axes.map(|axis| self.own(world.world_vector(axis))),
             origin: self.own(world.origin),
         })
@@ -168,6 +170,9 @@ impl Basis {
     /// The transform that applies `own` and then converts to the world's axes.
     #[inline]
     pub fn frame_in_world(&self, own: Pose) -> Pose {
+        if !self.converts() {
+            return own;
+        }
         Pose { axes: own.axes.map(|axis| self.in_world(axis)), origin: self.in_world(own.origin) }
     }
 }

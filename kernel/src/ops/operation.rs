@@ -9,7 +9,7 @@ use super::{
     Freeze, FusedLook, Heading, Integrate, LaunchSpeed, Offset, RandomForce, Sample, SampleDirection,
     SampleShape, Sweep, Tail, TransformShape, TurbulentForce, Turn, WindMotion, WrapAround,
 };
-use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, pass, prefetch};
+use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, pass};
 use crate::scenery::{Collision, Scenery};
 use crate::storage::{Block, Column, LaneSet, Lanes, Temp};
 
@@ -41,11 +41,6 @@ pub(crate) trait Operation {
     fn host_data(&self) -> Option<&'static str> {
         None
     }
-
-    /// Starts to fetch its constants.
-    fn prefetch(&self) {
-        prefetch::whole(self);
-    }
 }
 
 macro_rules! operations {
@@ -72,7 +67,6 @@ macro_rules! operations {
 
             operations!(@forward ($($variant)*) bound(ranges: &mut Ranges) -> ());
             operations!(@forward ($($variant)*) detail() -> String);
-            operations!(@forward ($($variant)*) prefetch() -> ());
             operations!(@forward ($($variant)*) cost() -> usize);
             operations!(@forward ($($variant)*) is_exact() -> bool);
             operations!(@forward ($($variant)*) host_data() -> Option<&'static str>);

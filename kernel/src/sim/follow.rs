@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Instance, Page};
 use crate::base::clamped;
 use crate::compile::Compiled;
-use crate::storage::{CarrierMove, Column};
+use crate::storage::{CarrierMove, Column, LANES};
 
 const MOST_BUCKETS: usize = 2048;
 
@@ -29,10 +29,15 @@ pub(crate) fn take_followers_along(instance: &Instance, program: &Compiled, page
 
 /// Moves one slab of followers, and the logged moves of those that are carriers themselves.
 fn follow(page: &mut Page, slab: usize, carrier: Column, displacements: &Displacements<'_>) {
-    let (lanes, mut table) = (page.live_lanes(slab), page.table());
-    for lane in lanes {
-        if let Some(offset) = displacements.of(table.column(carrier)[lane]) {
-            table.set_vec3(Column::POSITION, lane, clamped(table.vec3(Column::POSITION, lane) + offset));
+    let (lanes, stride) = (page.live_lanes(slab), page.stride * LANES);
+    let (positions, rest) = bytemuck::cast_slice_mut::<_, f32>(&mut page.vectors).split_at_mut(3 * stride);
+    let mut columns = positions.chunks_mut(stride.max(1)).map(|column| &mut column[lanes.clone()]);
+    if let (Some(x), Some(y), Some(z)) = (columns.next(), columns.next(), columns.next()) {
+        let carriers = &rest[(carrier.0 - 3) * stride..][lanes.clone()];
+        for (((x, y), z), carrier) in x.iter_mut().zip(y).zip(z).zip(carriers) {
+            if let Some(offset) = displacements.of(carrier.to_bits()) {
+                (*x, *y, *z) = clamped(Vec3::new(*x, *y, *z) + offset).into();
+            }
         }
     }
     for moved in page.logs.carrier_moves.written(slab) {

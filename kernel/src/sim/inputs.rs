@@ -35,9 +35,10 @@ impl Inputs {
                 When::Rate => Vec3::ZERO,
                 _ => at(if when == When::Midway { midway } else { 0 }),
             };
-            for (temp, coordinate) in temps.into_iter().zip(clamped(vector).to_array()) {
-                write(temp, coordinate);
-            }
+            let ([x, y, z], vector) = (temps, clamped(vector));
+            write(x, vector.x);
+            write(y, vector.y);
+            write(z, vector.z);
         }
     }
 
@@ -57,9 +58,8 @@ impl Inputs {
                     * f64::from(radians_per_second)
                     * (1.0 / TAU);
                 let origin = self.origin(instance);
-                let [x, y, z] = [0, 1, 2].map(|axis| origin[axis] * f64::from(turns_per_unit[axis]));
-                let turns = by_time - (x + y + z) + f64::from(turns);
-                (turns - libm::floor(turns)) as f32
+                let along = |axis: usize| origin[axis] * f64::from(turns_per_unit[axis]);
+                fraction(by_time - (along(0) + along(1) + along(2)) + f64::from(turns)) as f32
             }
             Input::Parameter(index) => given(Value::Parameter(index)),
             Input::Length(length) if self.space == Space::Local => given(length),
@@ -80,10 +80,13 @@ impl Inputs {
 
     fn vector(&self, input: Input3, moment: InstanceAt<'_>, scenery: &Scenery) -> Vec3 {
         let (instance, frame) = (moment.instance, || moment.pose(self.node));
-        let vector =
-            |world: Vec3| if self.space == Space::Local { frame().local_vector(world) } else { world };
-        let point =
-            |world: Vec3| if self.space == Space::World { world } else { vector(world - frame().origin) };
+        let vector = {
+            #[inline(always)]
+            |world: Vec3| if self.space == Space::Local { frame().local_vector(world) } else { world }
+        };
+        let point = |world: Vec3| {
+            if self.space == Space::World { world } else { vector(world - moment.origin(self.node)) }
+        };
         match input {
             Input3::Point(own) if self.space == Space::World && !self.is_pinned => {
                 moment.pose(None).world_point(own)
@@ -99,8 +102,8 @@ impl Inputs {
                 world * moment.given(factor) * instance.path.to.mean_scale(false),
                 MAX_MAGNITUDE,
             )),
-            Input3::Node(node) => point(moment.pose(node).origin),
-            Input3::NodeInWorld(node) => self.basis.in_world(moment.pose(node).origin),
+            Input3::Node(node) => point(moment.origin(node)),
+            Input3::NodeInWorld(node) => self.basis.in_world(moment.origin(node)),
             Input3::AlongNode(node, length) => vector(moment.pose(Some(node)).axes[2] * moment.given(length)),
             Input3::AxisInWorld(axis) => {
                 let axes = if self.space == Space::Local { frame().axes } else { Vec3::AXES };
@@ -125,6 +128,13 @@ impl Inputs {
     }
 }
 
+/// What `number` has beyond the whole number below it. `floor` is a call on targets without an instruction for it.
+fn fraction(number: f64) -> f64 {
+    const ALL_WHOLE: f64 = (1_u64 << 52) as f64;
+    let rest = if number.abs() < ALL_WHOLE { number - number as i64 as f64 } else { 0.0 };
+    if rest < 0.0 { rest + 1.0 } else { rest }
+}
+
 /// An instance `ago` ticks before the end of its sub-step. Beyond that end only its clock is known.
 #[derive(Clone, Copy)]
 struct InstanceAt<'a> {
@@ -145,8 +155,13 @@ impl InstanceAt<'_> {
     }
 
     #[inline]
+    fn origin(self, node: Option<usize>) -> Vec3 {
+        self.instance.path_of(node).origin_before_end(to_seconds(self.ago.max(0) as Ticks))
+    }
+
+    #[inline]
     fn pose(self, node: Option<usize>) -> Pose {
         let path = self.instance.path_of(node);
-        if path.is_moving() { path.before_end(to_seconds(self.ago.max(0) as Ticks)) } else { path.to }
+        path.before_end(to_seconds(self.ago.max(0) as Ticks))
     }
 }

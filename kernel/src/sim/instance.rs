@@ -49,8 +49,12 @@ impl Slot {
         if let Some(slot) = slots.get(index + 8) {
             prefetch::lines(slot, offset_of!(Self, instance.launch_speed) / 64 + 1);
             prefetch::far(&slot.instance.target.origin);
+            prefetch::far(&slot.instance.rig.nodes);
         }
-        if let Some(Self { instance, .. }) = slots.get(index + 3) {
+        if let Some(Self { instance, program: Some(program), .. }) = slots.get(index + 3) {
+            for node in &program.compiled().skeleton.drawn {
+                prefetch::far(instance.rig.nodes.joints.as_ptr().wrapping_add(*node));
+            }
             prefetch::near(instance.slabs.as_ptr());
             prefetch::whole(&instance.pools[..]);
         }
@@ -355,11 +359,13 @@ impl Instance {
     }
 
     /// Where a node is drawn. For `None`, where the host has last put the instance.
+    #[inline]
     pub fn pose_of(&self, node: Option<usize>) -> Pose {
         node.map_or(self.target, |node| self.rig.nodes.joints[node].path.to)
     }
 
     /// The transform from a pool's space to the world.
+    #[inline]
     pub fn frame_of(&self, pool: &CompiledPool) -> Pose {
         let pool = &pool.code.inputs;
         match pool.space {

@@ -85,7 +85,7 @@ impl Rig {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&mut self, track: &Track, time: f32) {
         match track {
             Track::Parameter(index, keys) => self.values[*index] = sample(keys, time),

@@ -413,13 +413,14 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
         let (layout, slab, instance) =
             (&self.pool.code.layout, usize::from(command.slab), self.owner(command));
         let (tail, draws) = (self.page.live_lanes(slab).end, self.page.draws);
+        let end = (slab + 1) * self.page.slab_lanes();
         let Scratch { newborns, temps } = &mut *self.scratch;
         let mut table = self.page.table();
         table.copy_from(
             newborns,
             if draws { layout.trail.start } else { layout.state_end },
             lanes.clone(),
-            tail,
+            tail..end,
         );
         if let Some(trail) = &self.pool.trail {
             let flights = Flights { scratch: temps, first_lane: lanes.start };

@@ -64,7 +64,9 @@ pub(crate) fn update_page<S: Simd>(
             }
             (None, None) => {}
         }
-        updater.update(&range, if is_dense { range.lead(updater.page) } else { 0 });
+        let to_following =
+            following.as_ref().map_or(0, |following| range.vectors.end - following.vectors.end);
+        updater.update(&range, if is_dense { range.lead(updater.page) } else { to_following });
     }
     for (slab, state) in active.clone().zip(&mut page.slabs[active]) {
         state.step = 0.0;

@@ -52,7 +52,7 @@ impl Worker<'_> {
             page.touch();
         }
         let pool = program.pool(page.pool);
-        pool.code.step.iter().chain(&pool.code.look).for_each(|it| it.op.prefetch());
+
         for command in &page.commands {
             let (instance, source) =
                 (job.owner(page, command.slab.into()), pool.source(command.emitter.into()));

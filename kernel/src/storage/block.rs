@@ -66,12 +66,6 @@ impl<'a, S: Simd> Block<'a, S> {
         Self { lead: (vectors * size_of::<Vector>()) as i32, ..self }
     }
 
-    /// Whether it has been set to prefetch any lanes but its own.
-    #[inline(always)]
-    pub fn prefetches(&self) -> bool {
-        self.lead != 0
-    }
-
     /// The indices to loop over. They run backward, as the blocks do, so that each column is one
     /// unbroken stream for the CPU's prefetcher.
     #[inline(always)]

@@ -38,9 +38,11 @@ impl Table<'_> {
     /// One lane of three columns.
     #[inline(always)]
     pub fn vec3(&self, columns: [impl Into<usize>; 3], lane: usize) -> glam::Vec3 {
-        columns.map(|column| self.column::<f32>(column)[lane]).into()
+        let [x, y, z] = columns;
+        glam::Vec3::new(self.column(x)[lane], self.column(y)[lane], self.column(z)[lane])
     }
 
+    #[inline]
     pub fn set_vec3(&mut self, columns: [impl Into<usize>; 3], lane: usize, value: glam::Vec3) {
         for (column, coordinate) in columns.into_iter().zip(value.to_array()) {
             self.column_mut(column)[lane] = coordinate;
@@ -58,9 +60,10 @@ impl Table<'_> {
         }
     }
 
-    /// Copies `lanes` of `source`'s first `columns` to the same columns here, from lane `to` on.
+    /// Copies `lanes` of `source`'s first `columns` to the front of the lanes `to` here, which it may all spoil.
     #[inline(always)]
-    pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: usize) {
+    pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: Range<usize>) {
+        let (room, to) = (to.len(), to.start);
         let (from, into): (&[u32], &mut [u32]) =
             (bytemuck::cast_slice(source.vectors), bytemuck::cast_slice_mut(self.vectors));
         let (from_stride, into_stride) = (source.stride * LANES, self.stride * LANES);
@@ -68,6 +71,13 @@ impl Table<'_> {
             // The usual case with many small instances, in which calls to `memcpy` would be most of the cost.
             for column in 0..columns {
                 into[column * into_stride + to] = from[column * from_stride + lanes.start];
+            }
+            return;
+        }
+        if lanes.len() <= LANES && room >= LANES && lanes.start + LANES <= from_stride {
+            for column in 0..columns {
+                into[column * into_stride + to..][..LANES]
+                    .copy_from_slice(&from[column * from_stride + lanes.start..][..LANES]);
             }
             return;
         }

@@ -1,4 +1,4 @@
-//! Prints each workload's time a particle, and its ratios to the baselines and the targets, as Markdown.
+//! Prints each workload's time a particle, and its ratios to the baselines, as Markdown.
 
 mod chart;
 mod race;
@@ -7,12 +7,18 @@ mod report;
 use std::process::ExitCode;
 
 use emberlane::SimdLevel;
+use emberlane_benches::Cast;
 
 const TABLES: [&str; 5] = ["speed", "threads", "scale", "steadiness", "calls"];
 
 fn main() -> ExitCode {
     let (mut simd, mut tables, mut chart) = (SimdLevel::best(), Vec::new(), None);
-    for argument in std::env::args().skip(1) {
+    let mut arguments = Vec::from_iter(std::env::args().skip(1));
+    let Ok(cast) = Cast::from_arguments(&mut arguments).inspect_err(|error| eprintln!("error: {error}"))
+    else {
+        return ExitCode::from(2);
+    };
+    for argument in arguments {
         if let Some(level) = SimdLevel::available().find(|level| level.to_string() == argument) {
             simd = level;
         } else if TABLES.contains(&argument.as_str()) {
@@ -21,7 +27,11 @@ fn main() -> ExitCode {
             chart = Some(argument);
         } else {
             let levels: Vec<_> = SimdLevel::available().map(|level| level.to_string()).collect();
-            eprintln!("usage: ratios [{}] [{}]... [CHART.svg]", levels.join("|"), TABLES.join("|"));
+            eprintln!(
+                "usage: ratios [{}] [{}]... [CHART.svg] [--list FILE [--root FOLDER]]",
+                levels.join("|"),
+                TABLES.join("|")
+            );
             return ExitCode::from(2);
         }
     }
@@ -30,11 +40,11 @@ fn main() -> ExitCode {
     }
     println!("SIMD level {simd}. Times are nanoseconds a live particle, on one thread unless stated.");
     let is_wanted = |table: &str| tables.is_empty() || tables.iter().any(|wanted| wanted == table);
-    let headline = (is_wanted(TABLES[0]) || chart.is_some()).then(|| report::speed(simd));
+    let headline = (is_wanted(TABLES[0]) || chart.is_some()).then(|| report::speed(&cast, simd));
     let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can start");
     let others = [report::threads, report::scale, report::steadiness, report::host_calls];
     for (_, table) in TABLES[1..].iter().zip(others).filter(|(name, _)| is_wanted(name)) {
-        two_threads.install(|| table(simd));
+        two_threads.install(|| table(&cast, simd));
     }
     if let Some((path, headline)) = chart.zip(headline)
         && let Err(error) = std::fs::write(&path, chart::svg(&headline))

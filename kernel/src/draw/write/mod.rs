@@ -117,6 +117,7 @@ impl Writer {
         let Self { sorter, staged, spare, offsets, .. } = self;
         let (vertices, indices) =
             (bytemuck::cast_slice_mut::<_, Group>(buffers.vertices), &mut buffers.indices[..count.indices]);
+        prefetch::whole(indices);
         // Each run, with the number of the particles before it.
         let runs =
             piece.runs.clone().map(|run| item.run(run)).zip(offsets.iter().map(|&before| before as usize));
@@ -161,6 +162,7 @@ impl Writer {
                 }
             }
             Primitive::Chain => {
+                prefetch::whole(&vertices[..count.vertices / 4 * QUAD_GROUPS]);
                 let groups = room(staged, 3 * (item.count() + 16));
                 for (run, before) in runs {
                     ribbons::write_chain_points(

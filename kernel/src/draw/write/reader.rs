@@ -10,7 +10,9 @@ use crate::effect::{ColorSpace, Sprite};
 use crate::storage::{ColorColumns, Column};
 
 /// 2⁻¹¹². A float times this has the exponent of the half float with its value.
-const TO_HALF: f32 = f32::from_bits(15 << 23);
+const HALF_EXPONENT: f32 = f32::from_bits(15 << 23);
+/// The same, with about half of a half float's last place added, so that cutting off the rest rounds.
+const TO_HALF: f32 = HALF_EXPONENT * (1.0 + 1.0 / 3072.0);
 /// The range of the half floats that are not denormal.
 const LEAST_HALF: f32 = 1.0 / 16384.0;
 const GREATEST_HALF: f32 = 65504.0;
@@ -179,7 +181,7 @@ impl<'a, S: Simd> Reader<'a, S> {
     /// The second word of a half-float colour, with its alpha times `fade`, which is from 0 to 1.
     #[inline(always)]
     pub fn faded(word: Floats<S>, fade: Floats<S>) -> Floats<S> {
-        let alpha = Floats::from_bits((word.to_bits() >> 16) << 13) * (1.0 / TO_HALF);
+        let alpha = Floats::from_bits((word.to_bits() >> 16) << 13) * (1.0 / HALF_EXPONENT);
         let faded = halves(word.simd.splat(0.0), within(alpha * fade, 1.0) * TO_HALF);
         Floats::from_bits((word.to_bits() & 0xFFFF) ^ faded.to_bits())
     }
@@ -238,10 +240,10 @@ fn within<S: Simd>(value: Floats<S>, most: f32) -> Floats<S> {
     value.below(LEAST_HALF).select(0.0, value.min(most))
 }
 
-/// Two numbers that have been multiplied by [`TO_HALF`], rounded to half floats in one word.
+/// Two numbers that have been multiplied by [`TO_HALF`], as half floats in one word.
 #[inline(always)]
 fn halves<S: Simd>(low: Floats<S>, high: Floats<S>) -> Floats<S> {
-    Floats::from_bits(((low.to_bits() + 0x1000) >> 13) ^ (((high.to_bits() + 0x1000) << 3) & 0xFFFF_0000))
+    Floats::from_bits((low.to_bits() >> 13) ^ ((high.to_bits() << 3) & 0xFFFF_0000))
 }
 
 impl Camera {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::base::{Floats, Simd, prefetch};
 
 /// How far ahead of the writing the destination is fetched.
-const PREFETCH_BYTES: usize = 8192;
+const PREFETCH_BYTES: usize = 3584;
 
 /// Four words of a row.
 pub(super) type Group = [u32; 4];
@@ -55,9 +55,9 @@ impl Rows<'_> {
     #[inline(always)]
     pub fn put<S: Simd, const N: usize>(&mut self, register: usize, words: [[Floats<S>; 4]; N]) {
         let rest = &mut self.groups[register * S::WIDTH * N..];
-        // The CPU's own prefetcher stops at each page's end. It fetches lines in pairs.
-        for pair in 0..S::WIDTH * N * size_of::<Group>() / 128 {
-            prefetch::far(rest.as_ptr().wrapping_byte_add(PREFETCH_BYTES + 128 * pair));
+        // The CPU's own prefetcher stops at each page's end.
+        for line in 0..S::WIDTH * N * size_of::<Group>() / 64 {
+            prefetch::near(rest.as_ptr().wrapping_byte_add(PREFETCH_BYTES + 64 * line));
         }
         let fits = rest.len() >= S::WIDTH * N;
         transpose(words, if fits { &mut *rest } else { self.spare }, N);

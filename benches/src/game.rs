@@ -24,8 +24,8 @@ impl Cast {
         Self::load(&folder.join("workloads/game.list"), &folder.join("../effects")).expect("the samples load")
     }
 
-    /// The effects that a command line's `--list FILE [--root FOLDER]` names, or else the samples. Those words are taken
-    /// out of `arguments`.
+    /// The effects that a command line's `--list FILE [--root FOLDER]` names, or else the samples. Those words are
+    /// taken out of `arguments`.
     pub fn from_arguments(arguments: &mut Vec<String>) -> Result<Self, String> {
         let mut take = |flag: &str| {
             let Some(at) = arguments.iter().position(|word| word == flag) else { return Ok(None) };

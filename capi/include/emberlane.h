@@ -25,7 +25,7 @@
 #include <stdint.h>
 
 // The header's revision. It rises whenever something is added.
-#define EMBER_ABI_VERSION 1
+#define EMBER_ABI_VERSION 2
 
 // In place of an index: there is none.
 #define EMBER_NONE 4294967295
@@ -80,21 +80,24 @@ typedef uint32_t EmberStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What stands at each particle.
-enum EmberGeometry
+// The buffer that a batch draws from.
+enum EmberBatchKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    EMBER_GEOMETRY_HIDDEN = 0,
-    EMBER_GEOMETRY_SPRITE = 1,
-    EMBER_GEOMETRY_MODEL = 2,
+    // Triangles, from the indices.
+    EMBER_BATCH_KIND_TRIANGLES = 0,
+    // An instance of a quad for each sprite record.
+    EMBER_BATCH_KIND_SPRITES = 1,
+    // An instance of a part of a mesh for each model record.
+    EMBER_BATCH_KIND_MODELS = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum EmberGeometry EmberGeometry;
+typedef enum EmberBatchKind EmberBatchKind;
 #else
-typedef uint32_t EmberGeometry;
+typedef uint32_t EmberBatchKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -124,6 +127,24 @@ enum EmberBlend
 typedef enum EmberBlend EmberBlend;
 #else
 typedef uint32_t EmberBlend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What stands at each particle.
+enum EmberGeometry
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    EMBER_GEOMETRY_HIDDEN = 0,
+    EMBER_GEOMETRY_SPRITE = 1,
+    EMBER_GEOMETRY_MODEL = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum EmberGeometry EmberGeometry;
+#else
+typedef uint32_t EmberGeometry;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -318,12 +339,50 @@ typedef uint32_t EmberSimd;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A world's whole state at one moment, for this process only. Keep a ring of them and write into them in turn:
-// they reuse their memory.
-typedef struct EmberCheckpoint {
-    // Never 0 for one that exists.
-    uint64_t id;
-} EmberCheckpoint;
+// A point or a vector.
+typedef struct EmberVec3 {
+    float x;
+    float y;
+    float z;
+} EmberVec3;
+
+// Two numbers.
+typedef struct EmberVec2 {
+    float x;
+    float y;
+} EmberVec2;
+
+// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise. It never grows.
+typedef struct EmberPackedVertex {
+    // In the world.
+    struct EmberVec3 position;
+    // In the texture, where (0, 0) is the top left.
+    struct EmberVec2 uv;
+    // Red, green, blue and straight alpha, as half floats.
+    uint16_t color[4];
+} EmberPackedVertex;
+
+// One sprite: 64 bytes. Its corner (x, y), from (0, 0) at the image's top left to (1, 1), is at origin + x across +
+// y down. It never grows.
+typedef struct EmberSpriteRecord {
+    struct EmberVec3 origin;
+    struct EmberVec3 across;
+    struct EmberVec3 down;
+    // Of the top left corner, and of the bottom right one.
+    struct EmberVec2 uvs[2];
+    // Red, green, blue and straight alpha, as half floats.
+    uint16_t color[4];
+    // The factor on alpha at the bottom edge. It is 1, except for a streak.
+    float fade;
+} EmberSpriteRecord;
+
+// Takes a point p to `x * p.x + y * p.y + z * p.z + origin`. It may scale, shear and mirror.
+typedef struct EmberTransform {
+    struct EmberVec3 x;
+    struct EmberVec3 y;
+    struct EmberVec3 z;
+    struct EmberVec3 origin;
+} EmberTransform;
 
 // A colour with straight alpha, in the effect's colour space. 1 is full.
 typedef struct EmberColor {
@@ -332,6 +391,36 @@ typedef struct EmberColor {
     float b;
     float a;
 } EmberColor;
+
+// One copy of a part of a mesh: 64 bytes. It never grows.
+typedef struct EmberModelRecord {
+    // From the mesh to the world.
+    struct EmberTransform transform;
+    // With the part's colour multiplied in.
+    struct EmberColor color;
+} EmberModelRecord;
+
+// The host's buffers for a whole view, each with the number of items that it has room for. They are never read, and
+// are written from front to back, so they may be mapped from the GPU.
+typedef struct EmberBuffersDef {
+    // Set by `ember_buffers_def_init`.
+    uint32_t size;
+    uint32_t vertex_count;
+    uint32_t index_count;
+    uint32_t sprite_count;
+    uint32_t model_count;
+    struct EmberPackedVertex *vertices;
+    uint32_t *indices;
+    struct EmberSpriteRecord *sprites;
+    struct EmberModelRecord *models;
+} EmberBuffersDef;
+
+// A world's whole state at one moment, for this process only. Keep a ring of them and write into them in turn:
+// they reuse their memory.
+typedef struct EmberCheckpoint {
+    // Never 0 for one that exists.
+    uint64_t id;
+} EmberCheckpoint;
 
 // What the host can change on a live instance. By default it plays as authored. All factors but `speed` are at least 0.
 typedef struct EmberControls {
@@ -378,20 +467,30 @@ typedef struct EmberWorld {
     uint64_t id;
 } EmberWorld;
 
-// A point or a vector.
-typedef struct EmberVec3 {
-    float x;
-    float y;
-    float z;
-} EmberVec3;
-
-// Takes a point p to `x * p.x + y * p.y + z * p.z + origin`. It may scale, shear and mirror.
-typedef struct EmberTransform {
-    struct EmberVec3 x;
-    struct EmberVec3 y;
-    struct EmberVec3 z;
-    struct EmberVec3 origin;
-} EmberTransform;
+// What to look at, and from where.
+typedef struct EmberViewDef {
+    // Set by `ember_view_def_init`.
+    uint32_t size;
+    // Moves each particle on along its velocity by so many seconds, for a game that draws between fixed ticks.
+    float lead;
+    // The source: set this or `frame`.
+    struct EmberWorld world;
+    struct EmberFrame frame;
+    // The eye, or any point on the middle line of an orthographic view.
+    struct EmberVec3 position;
+    // The unit vector toward the right of the screen. By default +X.
+    struct EmberVec3 right;
+    // That toward its top. By default +Y.
+    struct EmberVec3 up;
+    // That into it. By default -Z.
+    struct EmberVec3 forward;
+    // The height of a pixel in world units: at a depth of 1, or everywhere if orthographic. Trails need it.
+    float pixel_size;
+    bool orthographic;
+    // Null, or 16 numbers, column by column, that take the world to clip space with depth from 0 to 1. Items outside
+    // that are left out.
+    const float *view_projection;
+} EmberViewDef;
 
 // A grid of heights, solid underneath, which any number of worlds may share.
 typedef struct EmberHeightField {
@@ -475,6 +574,27 @@ typedef struct EmberSpawnDef {
     size_t capacity_count;
 } EmberSpawnDef;
 
+// The place of one of the host's own draws among the items. It never grows.
+typedef struct EmberBreak {
+    // As in `EmberItem`.
+    int32_t layer;
+    float rank;
+    float depth;
+} EmberBreak;
+
+// How to merge a view's items into batches.
+typedef struct EmberListDef {
+    // Set by `ember_list_def_init`.
+    uint32_t size;
+    // The pixels by which the host's shaders may widen any geometry.
+    float margin;
+    // The places of the host's own draws, in the order of drawing. No batch reaches across one.
+    const struct EmberBreak *breaks;
+    uint32_t break_count;
+    // Whether each sprite is one `EmberSpriteRecord`, in place of four vertices and six indices.
+    bool sprite_records;
+} EmberListDef;
+
 // A coordinate system. It never grows.
 typedef struct EmberAxes {
     // The unit vector that points up.
@@ -490,26 +610,35 @@ typedef struct EmberAxes {
 // Makes a module's state from the `data` that a pool gives it. If it returns false, the effect does not compile.
 typedef bool (*EmberModuleCreateFn)(void *user, const char *data, void **state);
 
-// Up to a few hundred particles of one instance, in their pool's space. What a module writes is clamped, with NaN as 0.
+// One draw call. Depth is always tested.
 typedef struct EmberBatch {
-    // The length of each column.
+    // A program that has the batch's texture and mesh. The id is 0 if that handle has been destroyed.
+    struct EmberProgram program;
+    // The number that stands for the texture's pixels, or 0 without a texture.
+    uint64_t texture_id;
+    EmberBatchKind kind;
+    // The first index or record.
+    uint32_t first;
+    // The number of indices or records.
     uint32_t count;
-    // Seconds in the sub-step, or 0 at birth.
-    float step;
-    // Seconds from the start of the timeline to the end of the sub-step.
-    double time;
-    // X, Y and Z.
-    float *position[3];
-    // X, Y and Z, in units a second.
-    float *velocity[3];
-    // Seconds since birth. Raising it to the life ends that life.
-    float *age;
-    // The age at which each one's life ends.
-    const float *life;
-    // A random number that stays with each.
-    const uint32_t *id;
-    // Where the pool's node is.
-    struct EmberVec3 origin;
+    // The number of the def's breaks that come before it.
+    uint32_t section;
+    // The program's texture that multiplies colour and alpha, or `EMBER_NONE`.
+    uint32_t texture;
+    // The program's mesh, or `EMBER_NONE`.
+    uint32_t mesh;
+    // The mesh's triangles that each model draws.
+    uint32_t first_triangle;
+    uint32_t triangle_count;
+    EmberBlend blend;
+    // This and the next four are as in `EmberPool`.
+    float alpha_cutoff;
+    float soft_depth;
+    bool one_sided;
+    bool writes_depth;
+    bool lit;
+    // Whether its colours are sRGB-encoded, and not linear.
+    bool srgb;
 } EmberBatch;
 
 // Works on a batch. It is called from any thread, and from several at once. Equal bits need each particle's
@@ -571,12 +700,6 @@ typedef void (*EmberAddEntryFn)(void *listing, const char *name, bool is_folder)
 
 // Calls `add` with `listing` for each file and folder in `folder`, which is "" for the root.
 typedef void (*EmberListFolderFn)(void *user, const char *folder, EmberAddEntryFn add, void *listing);
-
-// Two numbers.
-typedef struct EmberVec2 {
-    float x;
-    float y;
-} EmberVec2;
 
 // How to load an effect. A baked one uses only the fields up to `module_count`, and `key`.
 typedef struct EmberLoadDef {
@@ -846,31 +969,6 @@ typedef struct EmberColumns {
     const float *tail[3];
 } EmberColumns;
 
-// What to look at, and from where.
-typedef struct EmberViewDef {
-    // Set by `ember_view_def_init`.
-    uint32_t size;
-    // Moves each particle on along its velocity by so many seconds, for a game that draws between fixed ticks.
-    float lead;
-    // The source: set this or `frame`.
-    struct EmberWorld world;
-    struct EmberFrame frame;
-    // The eye, or any point on the middle line of an orthographic view.
-    struct EmberVec3 position;
-    // The unit vector toward the right of the screen. By default +X.
-    struct EmberVec3 right;
-    // That toward its top. By default +Y.
-    struct EmberVec3 up;
-    // That into it. By default -Z.
-    struct EmberVec3 forward;
-    // The height of a pixel in world units: at a depth of 1, or everywhere if orthographic. Trails need it.
-    float pixel_size;
-    bool orthographic;
-    // Null, or 16 numbers, column by column, that take the world to clip space with depth from 0 to 1. Items outside
-    // that are left out.
-    const float *view_projection;
-} EmberViewDef;
-
 // The live particles of one pool of one instance.
 typedef struct EmberItem {
     struct EmberInstance instance;
@@ -903,6 +1001,15 @@ typedef struct EmberItem {
     float trail_phase;
     bool has_chain_ends;
 } EmberItem;
+
+// The draw calls of a view, and the room that they take in each buffer.
+typedef struct EmberListInfo {
+    uint32_t batch_count;
+    uint32_t vertex_count;
+    uint32_t index_count;
+    uint32_t sprite_count;
+    uint32_t model_count;
+} EmberListInfo;
 
 // One particle that is drawn as a mesh.
 typedef struct EmberModel {
@@ -1084,6 +1191,9 @@ extern "C" {
 // The library's `EMBER_ABI_VERSION`. A program works with any library whose number is at least its header's.
 uint32_t ember_abi_version(void);
 
+// Sets the defaults, which have room for nothing.
+EmberStatus ember_buffers_def_init(struct EmberBuffersDef *out, size_t size);
+
 // Makes that of an empty world.
 EmberStatus ember_checkpoint_create(struct EmberCheckpoint *out);
 
@@ -1095,6 +1205,11 @@ EmberStatus ember_controls_init(struct EmberControls *out, size_t size);
 
 // Replaces a frame's contents with the world's live particles.
 EmberStatus ember_frame_copy(struct EmberFrame frame, struct EmberWorld world);
+
+// Like `ember_frame_copy`, but copies only what it takes to draw `def`'s world from its camera: not what is outside its
+// `view_projection`, and no pool that draws nothing. Columns that drawing does not read are zeros. Unless `advances` is
+// set, that includes the velocities, so that a later `lead` moves nothing.
+EmberStatus ember_frame_copy_drawn(struct EmberFrame frame, const struct EmberViewDef *def, bool advances);
 
 // Makes an empty frame.
 EmberStatus ember_frame_create(struct EmberFrame *out);
@@ -1226,6 +1341,9 @@ EmberStatus ember_instance_teleport(struct EmberWorld world,
 // Why this thread's last failed call failed, or "" if none has. The text holds until its next failure.
 const char *ember_last_error(void);
 
+// Sets the defaults.
+EmberStatus ember_list_def_init(struct EmberListDef *out, size_t size);
+
 // Sets the defaults: from disk, in the file's own axes.
 EmberStatus ember_load_def_init(struct EmberLoadDef *out, size_t size);
 
@@ -1285,6 +1403,10 @@ EmberStatus ember_program_pool(struct EmberProgram program, uint32_t index, stru
 // The value of the property at an index of `EMBER_LIST_PROPERTIES`.
 EmberStatus ember_program_property(struct EmberProgram program, uint32_t index, const char **out);
 
+// Gives one of a program's textures a number of the host's, such as its handle on the GPU. Textures with one number can
+// share a batch. Without this, those with equal pixels can, and one that is missing or baked shares with no other.
+EmberStatus ember_program_set_texture_id(struct EmberProgram program, uint32_t index, uint64_t id);
+
 // Describes the texture at an index of `EMBER_LIST_TEXTURES`.
 EmberStatus ember_program_texture(struct EmberProgram program, uint32_t index, struct EmberTexture *out, size_t size);
 
@@ -1300,6 +1422,9 @@ EmberStatus ember_spawn_def_init(struct EmberSpawnDef *out, size_t size);
 
 // Unturned and unscaled, at a place.
 struct EmberTransform ember_transform_at(float x, float y, float z);
+
+// Describes one of a listed view's batches. They are in the order of drawing.
+EmberStatus ember_view_batch(struct EmberView view, uint32_t index, struct EmberBatch *out, size_t size);
 
 // How many particles of `ember_view_order` are in each chain. An item that is not drawn as chains has none.
 EmberStatus ember_view_chain_lengths(struct EmberView view, uint32_t item, const uint32_t **out, uint32_t *count);
@@ -1327,6 +1452,13 @@ EmberStatus ember_view_fill(struct EmberView view, const struct EmberViewDef *de
 // Describes one of a view's items.
 EmberStatus ember_view_item(struct EmberView view, uint32_t item, struct EmberItem *out, size_t size);
 
+// Merges a filled view's items into as few batches as will give the same picture. With a `view_projection` there are
+// fewer, as items that do not overlap can then change places. `def` may be null.
+EmberStatus ember_view_list(struct EmberView view,
+                            const struct EmberListDef *def,
+                            struct EmberListInfo *out,
+                            size_t size);
+
 // Its models, in drawing order.
 EmberStatus ember_view_models(struct EmberView view, uint32_t item, const struct EmberModel **out, uint32_t *count);
 
@@ -1337,7 +1469,7 @@ EmberStatus ember_view_order(struct EmberView view,
                              const struct EmberParticleIndex **out,
                              uint32_t *count);
 
-// An item's sprites, streaks or chains, in drawing order. This is the simple way to draw; columns are the fast one.
+// An item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.
 EmberStatus ember_view_quads(struct EmberView view, uint32_t item, const struct EmberQuad **out, uint32_t *count);
 
 // Writes three pointers to `xyz`: the columns of one of a run's past positions. Sample 0 is the newest.
@@ -1349,6 +1481,10 @@ EmberStatus ember_view_trail_sample(struct EmberView view,
 
 // Its trails, as untextured quads to draw with the pool's `trail_blend`.
 EmberStatus ember_view_trails(struct EmberView view, uint32_t item, const struct EmberQuad **out, uint32_t *count);
+
+// Writes share number `job`, from 0, of a listed view's geometry. Call it once for each of so many `jobs`, from any
+// threads at once, with the same buffers.
+EmberStatus ember_view_write(struct EmberView view, const struct EmberBuffersDef *buffers, uint32_t job, uint32_t jobs);
 
 // Begins a step whose jobs the host runs itself, and gives their number: a small world has one at most. Until
 // `ember_world_finish`, all calls on the world but `ember_world_run_job` are refused.

@@ -54,6 +54,10 @@ struct Readme;
 #[doc = include_str!("../../docs/directing.md")]
 struct Directing;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/draw-list.md")]
+struct DrawList;
+
 #[cfg(all(doctest, feature = "native"))]
 #[doc = include_str!("../../docs/embedding.md")]
 struct Embedding;

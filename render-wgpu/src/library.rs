@@ -103,7 +103,8 @@ impl Library {
         self.tables = None;
     }
 
-    /// The tables of pools and of cells. This numbers the pools and their passes, so it comes before [`Self::pools_of`].
+    /// The tables of pools and of cells. This numbers the pools and their passes, so it comes before
+    /// [`Self::pools_of`].
     pub fn tables(&mut self, gpu: &mut Gpu) -> Result<[wgpu::Buffer; 2], Error> {
         if let Some(tables) = &self.tables {
             return Ok(tables.clone());

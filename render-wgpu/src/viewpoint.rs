@@ -147,7 +147,8 @@ impl Viewpoint<'_> {
         self.scene_depth.is_some_and(|depth| depth.texture().sample_count() > 1)
     }
 
-    /// What the kernel's draw list needs of it, which can also cull for a [`Frame`](emberlane::draw::Frame::copy_drawn).
+    /// What the kernel's draw list needs of it, which can also cull for a
+    /// [`Frame`](emberlane::draw::Frame::copy_drawn).
     pub fn options(&self) -> ViewOptions<'_> {
         let mut options = ViewOptions::new(self.camera, Some(self.view_projection));
         (options.margin, options.breaks) = (self.thinnest, self.breaks);

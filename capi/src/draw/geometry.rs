@@ -75,9 +75,9 @@ impl EmberView {
             let (out, count) = (given(out, "out")?, given(count, "count")?);
             VIEWS.write(self.id, |view| {
                 let (sorter, buffer) = pick(&mut view.buffers);
-                view.items.with(item, &view.camera, |item| {
+                view.items.with(item, &view.options.camera, |item| {
                     buffer.clear();
-                    fill(&item, &view.camera, sorter, buffer);
+                    fill(&item, &view.options.camera, sorter, buffer);
                     out.write(buffer.as_ptr());
                     count.write(buffer.len().try_into().unwrap_or(u32::MAX));
                     Ok(())

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use emberlane::draw::{
-    Buffers, Counts, DrawList, ModelRecord, Primitive, SortKey, SpriteRecord, Vertex, ViewOptions, Writer,
+    Buffers, Counts, DrawList, ModelRecord, Primitive, SortKey, SpriteRecord, Vertex, Writer,
 };
 use emberlane::effect::ColorSpace;
 
@@ -49,11 +49,10 @@ pub struct EmberBreak {
 pub struct EmberListDef {
     /// Set by `ember_list_def_init`.
     pub size: u32,
-    /// The pixels by which the host's shaders may widen any geometry.
-    pub margin: f32,
+
+    pub break_count: u32,
     /// The places of the host's own draws, in the order of drawing. No batch reaches across one.
     pub breaks: *const EmberBreak,
-    pub break_count: u32,
     /// Whether each sprite is one `EmberSpriteRecord`, in place of four vertices and six indices.
     pub sprite_records: bool,
 }
@@ -61,7 +60,7 @@ pub struct EmberListDef {
 // SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
 unsafe impl Def for EmberListDef {
     fn defaults() -> Self {
-        Self { size: 0, margin: 0.0, breaks: std::ptr::null(), break_count: 0, sprite_records: false }
+        Self { size: 0, breaks: std::ptr::null(), break_count: 0, sprite_records: false }
     }
 }
 
@@ -98,13 +97,12 @@ pub unsafe extern "C" fn ember_view_list(
             let def = read_or(def, "def")?;
             (def, slice(def.breaks, def.break_count as usize, "breaks")?, Sized::new(out, size)?)
         };
-        VIEWS.write(view.id, |Viewer { items, camera, view_projection, batches, .. }| {
+        VIEWS.write(view.id, |Viewer { items, options, batches, .. }| {
             items.with_all(|items| {
                 batches.breaks.clear();
                 batches.breaks.extend(breaks.iter().map(|it| SortKey::new(it.layer, it.rank, it.depth)));
-                let (mut options, catalog) = (ViewOptions::new(*camera, *view_projection), Catalog::read());
-                (options.margin, options.breaks, options.sprite_records) =
-                    (def.margin, &batches.breaks, def.sprite_records);
+                let (mut options, catalog) = (*options, Catalog::read());
+                (options.breaks, options.sprite_records) = (&batches.breaks, def.sprite_records);
                 batches.list.fill(items, &options, |item, entry| {
                     item.batch_key(&item.passes()[entry.pass], |texture| {
                         catalog.texture(item.program(), texture)
@@ -225,7 +223,8 @@ pub unsafe extern "C" fn ember_view_batch(
     })
 }
 
-/// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise. It never grows.
+/// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise. It never
+/// grows.
 #[repr(C)]
 pub struct EmberPackedVertex {
     /// In the world.
@@ -319,7 +318,8 @@ pub unsafe extern "C" fn ember_view_write(
                     (view.list()?, || view.batches.writers.lock().unwrap_or_else(PoisonError::into_inner));
                 let (job, total) = (list.job(items, job as usize, jobs as usize), list.total());
                 let (first, count) = (job.first, job.count);
-                // SAFETY: the header's rule for arrays. No other job has these parts, and their items are plain numbers.
+                // SAFETY: the header's rule for arrays. No other job has these parts, and their items are plain
+                // numbers.
                 let buffers = unsafe {
                     Buffers {
                         vertices: part(

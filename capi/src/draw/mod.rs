@@ -54,9 +54,9 @@ pub extern "C" fn ember_frame_copy(frame: EmberFrame, world: EmberWorld) -> Embe
     })
 }
 
-/// Like `ember_frame_copy`, but copies only what it takes to draw `def`'s world from its camera: not what is outside its
-/// `view_projection`, and no pool that draws nothing. Columns that drawing does not read are zeros. Unless `advances` is
-/// set, that includes the velocities, so that a later `lead` moves nothing.
+/// Like `ember_frame_copy`, but copies only what it takes to draw `def`'s world from its camera: not what is
+/// outside its `view_projection`, and no pool that draws nothing. Columns that drawing does not read are zeros.
+/// Unless `advances` is set, that includes the velocities, so that a later `lead` moves nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_frame_copy_drawn(
     frame: EmberFrame,
@@ -65,8 +65,8 @@ pub unsafe extern "C" fn ember_frame_copy_drawn(
 ) -> EmberStatus {
     guard(|| {
         // SAFETY: the header's rules for defs and arrays.
-        let (def, view_projection) = unsafe { EmberViewDef::read(def) }?;
-        let options = ViewOptions::new(def.camera()?, view_projection);
+        let (def, options) = unsafe { EmberViewDef::read(def) }?;
+
         def.world.read(|world| {
             FRAMES.write(frame.id, |frame| {
                 frame.copy_drawn(world.view().advanced(def.lead), advances, |item| options.may_see(item));
@@ -87,8 +87,7 @@ pub struct EmberView {
 
 struct Viewer {
     items: Items,
-    camera: Camera,
-    view_projection: Option<Mat4>,
+    options: ViewOptions<'static>,
     buffers: Buffers,
     batches: list::Batches,
 }
@@ -98,7 +97,9 @@ static VIEWS: Registry<Viewer> = Registry::new("view");
 impl EmberView {
     fn with_item(self, index: u32, call: impl FnOnce(Item<'_>, &Camera) -> Outcome) -> EmberStatus {
         guard(|| {
-            VIEWS.read(self.id, |view| view.items.with(index, &view.camera, |item| call(item, &view.camera)))
+            VIEWS.read(self.id, |view| {
+                view.items.with(index, &view.options.camera, |item| call(item, &view.options.camera))
+            })
         })
     }
 }
@@ -128,6 +129,8 @@ pub struct EmberViewDef {
     /// Null, or 16 numbers, column by column, that take the world to clip space with depth from 0 to 1. Items outside
     /// that are left out.
     pub view_projection: *const f32,
+    /// The pixels by which the host's shaders may widen any geometry, which culling and merging allow for.
+    pub margin: f32,
 }
 
 // SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
@@ -145,21 +148,25 @@ unsafe impl Def for EmberViewDef {
             pixel_size: 0.001,
             orthographic: false,
             view_projection: std::ptr::null(),
+            margin: 0.0,
         }
     }
 }
 
 impl EmberViewDef {
-    /// The def and its matrix.
+    /// The def, and the view that it describes.
     ///
     /// # Safety
     /// The header's rules for defs and arrays hold.
-    unsafe fn read(def: *const Self) -> Outcome<(Self, Option<Mat4>)> {
+    unsafe fn read(def: *const Self) -> Outcome<(Self, ViewOptions<'static>)> {
         // SAFETY: the caller's promise.
-        unsafe {
+        let (def, matrix) = unsafe {
             let def = read(def, Self::defaults(), "def")?;
-            Ok((def, def.view_projection.cast::<[f32; 16]>().as_ref().map(Mat4::from_cols_array)))
-        }
+            (def, def.view_projection.cast::<[f32; 16]>().as_ref())
+        };
+        let mut options = ViewOptions::new(def.camera()?, matrix.map(Mat4::from_cols_array));
+        options.margin = def.margin;
+        Ok((def, options))
     }
 
     fn camera(&self) -> Outcome<Camera> {
@@ -198,8 +205,7 @@ pub extern "C" fn ember_view_create(out: Option<&mut MaybeUninit<EmberView>>) ->
         out.write(EmberView {
             id: VIEWS.add(Viewer {
                 items: Items::default(),
-                camera,
-                view_projection: None,
+                options: ViewOptions::new(camera, None),
                 buffers: Buffers::default(),
                 batches: Default::default(),
             }),
@@ -224,13 +230,12 @@ pub unsafe extern "C" fn ember_view_fill(
 ) -> EmberStatus {
     guard(|| {
         // SAFETY: the header's rules for defs and arrays.
-        let (def, view_projection) = unsafe { EmberViewDef::read(def) }?;
-        let (camera, source, items) = (def.camera()?, def.source()?, given(items, "items")?);
-        let options = ViewOptions::new(camera, view_projection);
+        let (def, options) = unsafe { EmberViewDef::read(def) }?;
+        let (source, items) = (def.source()?, given(items, "items")?);
 
         VIEWS.write(view.id, |view| {
             items.write(view.items.fill(source, def.lead, |item| options.may_see(item))? as u32);
-            (view.camera, view.view_projection, view.batches.is_current) = (camera, view_projection, false);
+            (view.options, view.batches.is_current) = (options, false);
             Ok(())
         })
     })

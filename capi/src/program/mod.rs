@@ -54,8 +54,12 @@ impl Catalog {
 
     /// The number that stands for one of a program's textures. One that is not known equals no other.
     pub fn texture(&self, program: &Program, index: usize) -> u64 {
-        let known = self.0.get(&program.id()).and_then(|known| known.textures[index]);
-        known.unwrap_or_else(|| content_id(index as u32, &program.id().to_le_bytes()))
+        let own = |owner: u64| content_id(index as u32, &owner.to_le_bytes());
+        match self.0.get(&program.id()) {
+            // Unlike a program's address, its handle is never used again.
+            Some(known) => known.textures[index].unwrap_or_else(|| own(known.handle)),
+            None => own(program.id() as u64),
+        }
     }
 }
 
@@ -140,8 +144,9 @@ pub unsafe extern "C" fn ember_program_load_baked(
     })
 }
 
-/// Gives one of a program's textures a number of the host's, such as its handle on the GPU. Textures with one number can
-/// share a batch. Without this, those with equal pixels can, and one that is missing or baked shares with no other.
+/// Gives one of a program's textures a number of the host's, such as its handle on the GPU. Textures with one
+/// number can share a batch. Without this, those with equal pixels can, and one that is missing or baked shares
+/// with no other.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_program_set_texture_id(program: EmberProgram, index: u32, id: u64) -> EmberStatus {
     guard(|| {

@@ -15,7 +15,8 @@ const WIDEST_IF_INHERITED: f32 = 0.06;
 const JUMP: f32 = 1.0 / 240.0;
 
 pub(crate) struct Bends {
-    /// For each clip, those of its tracks that matter, each after the longest sub-step that it can never cut, shortest first.
+    /// For each clip, those of its tracks that matter, each after the longest sub-step that it can never cut,
+    /// shortest first.
     clips: Vec<Vec<(Ticks, Turning)>>,
     /// Radians that a way may turn in one sub-step, or `None` if no node's way is seen in the particles.
     widest: Option<f32>,
@@ -53,7 +54,9 @@ impl Bends {
         let (widest, fast) =
             (self.widest?, self.clips[clip].iter().take_while(|&&(uncut, _)| uncut < length));
         let ends = fast.filter_map(|(_, turning)| turning.time_of(turning.at(to_seconds(time)) + widest));
-        ends.reduce(f32::min).map(|end| to_ticks(end).saturating_sub(time))
+        // A bend after the end of the sub-step cuts nothing.
+        let soonest = ends.reduce(f32::min).filter(|&end| end <= to_seconds(time.saturating_add(length)));
+        soonest.map(|end| to_ticks(end).saturating_sub(time))
     }
 
     /// How long a sub-step may be while an instance's axes go `from` some `to` others, `per_second` of the way a second.

@@ -46,8 +46,8 @@ impl Frame {
         view.items().for_each(|item| self.push(&item, unread_columns(&item, None)));
     }
 
-    /// Like [`Frame::copy_from`], but copies only what it takes to draw the items that `is_wanted` passes, such as those
-    /// that a camera [may see](super::ViewOptions::may_see).
+    /// Like [`Frame::copy_from`], but copies only what it takes to draw the items that `is_wanted` passes, such as
+    /// those that a camera [may see](super::ViewOptions::may_see).
     ///
     /// Pools that draw nothing are left out. Velocities, ages, lives and ids read as 0, except where drawing the pool
     /// takes them. Set `advances` to keep the velocities that [`View::advanced`] needs.
@@ -83,7 +83,10 @@ impl Frame {
         }
         let offloaded = if let Runs::Offloaded(shown) = item.runs { Some(shown.clone()) } else { None };
         let (program, runs) = (item.program.clone(), first_run..self.runs.len());
-        self.items.push(Copied { program, header: item.header, runs, omitted, offloaded });
+        let has_velocity = omitted >> Column::VELOCITY[0].0 & 1 == 0;
+        let header =
+            Header { playback: if has_velocity { item.header.playback } else { 0.0 }, ..item.header };
+        self.items.push(Copied { program, header, runs, omitted, offloaded });
     }
 
     /// A view of what was copied.

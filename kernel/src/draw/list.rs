@@ -217,8 +217,8 @@ impl DrawList {
 
     /// Lists those of `items` that the camera may see. They may come from several worlds or frames.
     ///
-    /// `key` gets an entry's item, and its indices. Entries with equal keys may share a batch. [`Item::batch_key`] gives
-    /// one that suits most renderers.
+    /// `key` gets an entry's item, and its indices. Entries with equal keys may share a batch. [`Item::batch_key`]
+    /// gives one that suits most renderers.
     pub fn fill(
         &mut self,
         items: &[Item<'_>],

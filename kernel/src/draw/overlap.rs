@@ -45,8 +45,8 @@ impl Footprint {
     }
 }
 
-/// For each tile, row by row: the last batch that has drawn there, the class of the latest draw there, and the last batch
-/// that must stay before that draw.
+/// For each tile, row by row: the last batch that has drawn there, the class of the latest draw there, and the last
+/// batch that must stay before that draw.
 #[derive(Debug, Default)]
 pub(super) struct Tiles(Vec<[[i32; SIDE + 3]; 3]>);
 

@@ -5,9 +5,11 @@
 //! later keys fetched.
 
 use alloc::vec::Vec;
+use core::mem::replace;
 
-/// The widest digit. Two of these cover floats that lie within a factor of 4, as the depths in most pools do.
-const MOST_DIGIT_BITS: u32 = 12;
+/// The values of the widest digit. Two of these cover floats that lie within a factor of 4, as the depths in most
+/// pools do.
+const MOST_BUCKETS: usize = 1 << 12;
 /// Below this many entries, going through the counts costs more than comparing.
 const FEWEST_FOR_RADIX: usize = 24;
 
@@ -63,37 +65,55 @@ impl Radix {
 
     /// Sorts by (key − `least`) >> `shift`, and returns those two.
     fn sort_by_digits(&mut self, entries: &mut [Entry]) -> (u32, u32) {
-        let span =
-            |(least, most): (u32, u32), &entry: &Entry| (least.min(key_of(entry)), most.max(key_of(entry)));
-        let (least, most) = entries.iter().fold((u32::MAX, 0), span);
-        let Some(top_bit) = (most - least).checked_ilog2() else { return (least, 0) };
-        let bits = entries.len().ilog2().clamp(6, MOST_DIGIT_BITS);
-        let (shift, mask) = ((top_bit + 1).saturating_sub(2 * bits), (1 << bits) - 1);
-        let digit =
-            |entry: Entry, place: u32| ((key_of(entry) - least) >> (shift + place * bits)) as usize & mask;
-
-        self.counts.clear();
-        self.counts.resize(2 * (mask + 1), 0);
-        self.spare.resize(self.spare.len().max(entries.len()), 0);
-        let ((low, high), spare) = (self.counts.split_at_mut(mask + 1), &mut self.spare[..entries.len()]);
-        let high = &mut high[..=mask];
-        for &entry in &*entries {
-            low[digit(entry, 0)] += 1;
-            high[digit(entry, 1)] += 1;
-        }
-        scatter(entries, spare, low, |entry| digit(entry, 0));
-        scatter(spare, entries, high, |entry| digit(entry, 1));
+        let (mut least, mut most) = (Entry::MAX, 0);
+        entries.iter().for_each(|&entry| (least, most) = (least.min(entry), most.max(entry)));
+        let (least, Some(top_bit)) = (key_of(least), (key_of(most) - key_of(least)).checked_ilog2()) else {
+            return (key_of(least), 0);
+        };
+        let shift = match entries.len() {
+            ..128 => self.sort_by_two::<64>(entries, least, top_bit),
+            128..2048 => self.sort_by_two::<256>(entries, least, top_bit),
+            _ => self.sort_by_two::<MOST_BUCKETS>(entries, least, top_bit),
+        };
         (least, shift)
+    }
+
+    /// Sorts by the two digits from `top_bit` down, and returns the number of bits below those.
+    fn sort_by_two<const BUCKETS: usize>(&mut self, entries: &mut [Entry], least: u32, top_bit: u32) -> u32 {
+        let shift = (top_bit + 1).saturating_sub(2 * BUCKETS.ilog2());
+        let digits = |entry: Entry| ((key_of(entry) - least) >> shift) as usize;
+        self.counts.clear();
+        self.counts.resize(2 * BUCKETS, 0);
+        self.spare.resize(self.spare.len().max(entries.len()), 0);
+        let ([low, high], spare) =
+            (self.counts.as_chunks_mut::<BUCKETS>().0, &mut self.spare[..entries.len()])
+        else {
+            return shift;
+        };
+        for digits in entries.iter().map(|&entry| digits(entry)) {
+            low[digits % BUCKETS] += 1;
+            high[digits / BUCKETS % BUCKETS] += 1;
+        }
+        let mut starts = [0; 2];
+        for counts in low.iter_mut().zip(&mut *high) {
+            starts = [starts[0] + replace(counts.0, starts[0]), starts[1] + replace(counts.1, starts[1])];
+        }
+        scatter(entries, spare, low, digits);
+        scatter(spare, entries, high, |entry| digits(entry) / BUCKETS);
+        shift
     }
 }
 
-/// One stable pass of a counting sort.
+/// One stable pass of a counting sort. `starts` has the place of the first entry with each digit.
 #[inline(always)]
-fn scatter(from: &[Entry], to: &mut [Entry], counts: &mut [u32], digit: impl Fn(Entry) -> usize) {
-    let mut start = 0;
-    counts.iter_mut().for_each(|count| start += core::mem::replace(count, start));
+fn scatter<const BUCKETS: usize>(
+    from: &[Entry],
+    to: &mut [Entry],
+    starts: &mut [u32; BUCKETS],
+    digit: impl Fn(Entry) -> usize,
+) {
     for &entry in from {
-        let place = &mut counts[digit(entry)];
+        let place = &mut starts[digit(entry) % BUCKETS];
         to[*place as usize] = entry;
         *place += 1;
     }

@@ -93,7 +93,7 @@ functions! {
     Limit "limit" (x, most) in Corners => x.min(most).max(-most).snapped();
     /// The limit of a product.
     MulLimit "mul_limit" (a, b, most)
-        in Custom(|[a, b, most, none]| Function::Limit.range([Function::Mul.range([a, b, none, none]), most, none, none]))
+        in Custom(|all @ [_, _, most, none]| Function::Limit.range([Function::Mul.range(all), most, none, none]))
         => (a * b).min(most).max(-most).snapped();
     IfBelow "if_below" (a, b, then, otherwise) in Custom(|[.., a, b]| Interval::around([a.min, a.max, b.min, b.max]))
         => a.below(b).select(then, otherwise);

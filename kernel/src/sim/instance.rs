@@ -83,8 +83,11 @@ impl Slot {
                 prefetch::whole(&instance.progress[..]);
                 prefetch::whole(&instance.pools[..]);
             }
-            if is_animated(slot) {
-                instance.rig.prefetch(whole || instance.placement == Placement::Moved);
+            if let Some(program) = slot.program.as_ref().filter(|_| is_animated(slot)) {
+                instance.rig.prefetch(program.compiled(), instance.placement == Placement::Moved);
+                if whole {
+                    prefetch::whole(&instance.rig.nodes.joints[..]);
+                }
             }
         }
     }

@@ -87,7 +87,9 @@ impl LinkPass<'_, '_> {
                     || self.pages[at.page as usize].logs.has_records(at.slab.into())
             })
         };
-        program.late_pools.iter().any(needs_work) || (program.tops_up && !instance.filled)
+        // Looking for gaps counts as work, which matters only to a further sub-step.
+        let goes_on = || instance.has_substep() || instance.calls.is_some();
+        program.late_pools.iter().any(needs_work) || (program.tops_up && (!instance.filled || goes_on()))
     }
 
     /// Runs the waiting spawn commands, and then those that links ask for, hop by hop.

@@ -23,7 +23,7 @@ pub(crate) struct Nodes {
     pub rearranged: bool,
     /// Whether a node's own transform or binding has changed since the nodes were posed.
     pub stale: bool,
-    /// Whether any node's path is under way.
+    /// Whether the path of any node that is read or bound is under way.
     pub moving: bool,
     /// Whether each pose follows from its parent's and its own transform, and the host holds no unread node.
     is_derived: bool,
@@ -125,16 +125,10 @@ impl Nodes {
 
     /// A node as it is now, whether or not steps keep it up to date.
     pub fn joint(&self, program: &Compiled, index: usize) -> Joint {
-        if self.is_unposed && !program.skeleton.is_read[index] {
-            let parent = program.nodes()[index].parent.map(|parent| self.joint(program, parent));
-            self.caught_up(program, index, self.frame(parent.as_ref()))
-        } else {
-            self.joints[index]
-        }
-    }
-
-    fn caught_up(&self, program: &Compiled, index: usize, parent: (Pose, f32)) -> Joint {
         let mut joint = self.joints[index];
+        if !self.is_unposed || program.skeleton.is_read[index] {
+            return joint;
+        }
         if let Some((clip, time)) = self.deferred {
             let unread = &program.skeleton.clips[clip as usize].unread;
             let own = unread[unread.partition_point(|&(node, _)| node < index)..]
@@ -142,7 +136,8 @@ impl Nodes {
                 .take_while(|it| it.0 == index);
             own.for_each(|&(_, track)| joint.key(&program.clips()[clip as usize].tracks[track], time));
         }
-        joint.pose(parent, None, 0.0, None);
+        let parent = program.nodes()[index].parent.map(|parent| self.joint(program, parent));
+        joint.pose(self.frame(parent.as_ref()), None, 0.0, None);
         joint
     }
 
@@ -152,22 +147,25 @@ impl Nodes {
         parent.map_or((self.root, 1.0), |parent| (parent.path.to, parent.total_scale))
     }
 
-    /// Brings the unread nodes up to date.
-    pub fn settle(&mut self, program: &Compiled) {
+    /// Gives the unread nodes the values of the tracks that have been left out.
+    pub fn apply_deferred(&mut self, program: &Compiled) {
+        let Some((clip, time)) = self.deferred.take() else { return };
+        for &(node, track) in &program.skeleton.clips[clip as usize].unread {
+            self.joints[node].key(&program.clips()[clip as usize].tracks[track], time);
+        }
+    }
+
+    /// All the nodes, up to date, for the host to change.
+    pub fn edit(&mut self, program: &Compiled) -> &mut [Joint] {
+        self.apply_deferred(program);
         if core::mem::take(&mut self.is_unposed) {
             for (index, node) in
                 program.nodes().iter().enumerate().filter(|it| !program.skeleton.is_read[it.0])
             {
                 let parent = self.frame(node.parent.map(|parent| &self.joints[parent]));
-                self.joints[index] = self.caught_up(program, index, parent);
+                self.joints[index].pose(parent, None, 0.0, None);
             }
         }
-        self.deferred = None;
-    }
-
-    /// All the nodes, up to date, for the host to change.
-    pub fn edit(&mut self, program: &Compiled) -> &mut [Joint] {
-        self.settle(program);
         self.is_derived = false;
         &mut self.joints
     }
@@ -208,30 +206,42 @@ impl Nodes {
     /// holds stay where they are, unless the nodes have jumped.
     pub fn place(&mut self, program: &Compiled, root: Pose, camera: Vec3) {
         let share = if core::mem::take(&mut self.jumped) { 1.0 } else { 0.0 };
-        self.pose_all(program, root, camera, share, None);
+        if self.is_derived {
+            (self.root, self.is_unposed) = (root, program.skeleton.read.len() < self.joints.len());
+            for &(index, _) in &program.skeleton.read {
+                self.pose_one(program, index as usize, camera, share, None);
+            }
+        } else {
+            self.pose_all(program, root, camera, share, None);
+        }
         (self.stale, self.rearranged) = (true, false);
     }
 
     fn pose_all(&mut self, program: &Compiled, root: Pose, camera: Vec3, share: f32, seconds: Option<f32>) {
-        if self.deferred.is_some() {
-            self.settle(program);
-        }
+        self.apply_deferred(program);
         (self.root, self.is_derived, self.is_unposed) = (root, true, false);
-        for (index, node) in program.nodes().iter().enumerate() {
-            let parent = self.frame(node.parent.map(|parent| &self.joints[parent]));
-            let joint = &mut self.joints[index];
-            joint.pose(parent, joint.held(node, camera), share, seconds);
-            self.is_derived &= joint.binding.is_none() || program.skeleton.is_read[index];
+        for index in 0..self.joints.len() {
+            self.pose_one(program, index, camera, share, seconds);
+            self.is_derived &= self.joints[index].binding.is_none() || program.skeleton.is_read[index];
         }
     }
 
-    /// Gives each node a path of so many `seconds` to its pose under `root`. Those that are held go `share` of their way.
+    fn pose_one(&mut self, program: &Compiled, index: usize, camera: Vec3, share: f32, seconds: Option<f32>) {
+        let node = &program.nodes()[index];
+        let parent = self.frame(node.parent.map(|parent| &self.joints[parent]));
+        let joint = &mut self.joints[index];
+        joint.pose(parent, joint.held(node, camera), share, seconds);
+    }
+
+    /// Gives each node a path of so many `seconds` to its pose under `root`. Those that are held go `share` of
+    /// their way.
     pub fn travel(&mut self, program: &Compiled, root: Pose, camera: Vec3, share: f32, seconds: f32) {
         self.stale = false;
         if !self.is_derived {
             self.pose_all(program, root, camera, share, Some(seconds));
-            self.moving =
-                program.skeleton.read.iter().any(|&(index, _)| self.joints[index as usize].path.is_moving());
+            let mut joints = self.joints.iter().zip(&program.skeleton.is_read);
+            self.moving = joints
+                .any(|(joint, &is_read)| (is_read || joint.binding.is_some()) && joint.path.is_moving());
             return;
         }
         let of_root = [root.origin != self.root.origin, root.axes != self.root.axes];

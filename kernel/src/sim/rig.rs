@@ -65,7 +65,7 @@ impl Rig {
 
     /// Sets each parameter and node that `clip` keys to its value at `time`, in seconds.
     pub fn apply(&mut self, program: &Compiled, clip: &Clip, time: f32) {
-        self.nodes.settle(program);
+        self.nodes.apply_deferred(program);
         clip.tracks.iter().for_each(|track| self.key(track, time));
         self.is_keyed = true;
     }
@@ -93,9 +93,9 @@ impl Rig {
         }
     }
 
-    /// Prefetches what a sub-step reads of the lists. `moves` is whether the instance will.
+    /// Prefetches what a sub-step reads of the lists. `moves` is whether the instance is about to move.
     #[inline(always)]
-    pub fn prefetch(&self, moves: bool) {
+    pub fn prefetch(&self, program: &Compiled, moves: bool) {
         if !self.values.is_empty() {
             prefetch::whole(&self.values[..]);
             prefetch::far(self.earlier.as_ptr());
@@ -103,7 +103,9 @@ impl Rig {
         }
         prefetch::far(self.firings.as_ptr());
         if moves || self.nodes.moving {
-            prefetch::whole(&self.nodes.joints[..]);
+            for &(node, _) in &program.skeleton.read {
+                prefetch::lines(self.nodes.joints.as_ptr().wrapping_add(node as usize), 3);
+            }
         }
     }
 

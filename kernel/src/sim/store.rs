@@ -151,7 +151,8 @@ impl Store {
         Ok(SlabRef { page: index as u32, slab: slab as u16 })
     }
 
-    /// Doubles the slabs of a kind, so that one instance costs little and many share much. Returns a page that has room.
+    /// Doubles a page of this kind that is not at its full size, or else adds one. So one instance costs little,
+    /// and many share much. Returns the page's index.
     fn double(&mut self, kind: SlabKind<'_>, tracker: &mut MemoryTracker) -> Result<usize, WorldError> {
         let can_grow = |page: &Page| !page.reserved && page.slabs.len() < PAGE_VECTORS / kind.class;
         let Some(index) = self.pages_of(kind).rfind(|&index| can_grow(&self.pages[index])) else {

@@ -36,8 +36,10 @@ impl Worker<'_> {
     /// Lends `work` a worker whose memory is on the stack, where it is warm and needs no owner.
     #[inline(never)]
     pub fn with(backend: Backend, work: &mut dyn FnMut(&mut Worker<'_>)) {
-        // No value of it is ever used. Filling it with zeros would be a call to `memset`, which is slower.
-        with_simd!(backend, simd => pass!(simd, || work(&mut Worker { backend, memory: &mut [Vector::ONES; SCRATCH_VECTORS] })));
+        // No result depends on what the memory starts with. Zeros would be a call to `memset`, which is slower.
+        with_simd!(backend, simd => pass!(simd, || {
+            work(&mut Worker { backend, memory: &mut [Vector::ONES; SCRATCH_VECTORS] })
+        }));
     }
 
     /// Runs a page's whole job: its particles move, die and are drawn, and then its spawn commands run.

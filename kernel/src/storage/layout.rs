@@ -111,6 +111,15 @@ attributes! {
     TurnResidual turn_residual: Column, "turn residual";
 }
 
+// A frame has one bit of a `u32` for each column of state.
+const _: () = {
+    let (mut columns, mut index) = (Column::ALWAYS, 0);
+    while index < ATTRIBUTES.len() {
+        (columns, index) = (columns + ATTRIBUTES[index].1, index + 1);
+    }
+    assert!(columns <= u32::BITS as usize);
+};
+
 /// Whether a pool has each [`Attribute`].
 pub(crate) type Attributes = [bool; ATTRIBUTES.len()];
 

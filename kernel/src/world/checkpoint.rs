@@ -44,6 +44,48 @@ impl Checkpoint {
         Self::default()
     }
 
+    #[inline(always)]
+    fn copy_particles(&mut self, slots: &[Slot], pages: &[Page]) {
+        let (mut places, mut written) = (Places::of(slots), 0);
+        while let Some((page, slab)) = places.next(pages) {
+            let (page, (columns, len)) = (&pages[page], shape(&pages[page], slab));
+            if self.vectors.len() < written + columns * len {
+                self.vectors.resize(written + columns * len, Vector::ZERO);
+            }
+            copy_columns(
+                &mut self.vectors[written..],
+                len,
+                &page.vectors[slab * page.slab_vectors..],
+                page.stride,
+                columns,
+                len,
+            );
+            written += columns * len;
+        }
+    }
+
+    /// `slots` have their slabs, with the right counts.
+    #[inline(always)]
+    fn restore_particles(&self, slots: &[Slot], pages: &mut [Page]) {
+        let (mut places, mut vectors) = (Places::of(slots), &self.vectors[..]);
+        while let Some((page, slab)) = places.next(pages) {
+            let page = &mut pages[page];
+            let (columns, len) = shape(page, slab);
+            if len > 0 {
+                page.touch();
+            }
+            copy_columns(
+                &mut page.vectors[slab * page.slab_vectors..],
+                page.stride,
+                vectors,
+                len,
+                columns,
+                len,
+            );
+            vectors = &vectors[columns * len..];
+        }
+    }
+
     pub(super) fn sort_kinds(&mut self) {
         self.kinds
             .sort_unstable_by_key(|&(ref program, pool, class, _)| SlabKind { program, pool, class }.key());
@@ -69,16 +111,7 @@ impl World {
             checkpoint.slots[index].copy_from(slot);
             checkpoint.slabs.extend(slot.instance.slabs.iter().map(|at| *at.get(pages)));
         }
-        let (mut places, mut written) = (Places::of(&state.slots[..state.used]), 0);
-        with_simd!(state.backend, simd => pass!(simd, || {
-        while let Some((page, slab)) = places.next(pages) {
-        let (page, (columns, len)) = (&pages[page], shape(&pages[page], slab));
-        if checkpoint.vectors.len() < written + columns * len { checkpoint.vectors.resize(written + columns * len, Vector::ZERO); }
-        let (from, into) = (&page.vectors[slab * page.slab_vectors..], &mut checkpoint.vectors[written..]);
-        copy_columns(into, len, from, page.stride, columns, len);
-        written += columns * len;
-        }
-        }));
+        with_simd!(state.backend, simd => pass!(simd, || checkpoint.copy_particles(&state.slots[..state.used], pages)));
         let playing = self.registry.entries.iter().filter(|entry| entry.count.live > 0);
         checkpoint.programs.clear();
         checkpoint.programs.extend(playing.map(|entry| (entry.program.clone(), entry.count.live)));
@@ -143,18 +176,8 @@ impl World {
                 *slot.instance.slabs[number as usize].get_mut(&mut store.pages) = Slab { owner, ..slab };
             }
         }
-        let (mut places, mut vectors) =
-            (Places::of(&state.slots[..checkpoint.slots.len()]), &checkpoint.vectors[..]);
-        with_simd!(state.backend, simd => pass!(simd, || {
-        while let Some((page, slab)) = places.next(&store.pages) {
-        let page = &mut store.pages[page];
-        let (columns, len) = shape(page, slab);
-        if len > 0 { page.touch(); }
-        copy_columns(&mut page.vectors[slab * page.slab_vectors..], page.stride, vectors, len, columns, len);
-        vectors = &vectors[columns * len..];
-        }
-        }));
-
+        let slots = &state.slots[..checkpoint.slots.len()];
+        with_simd!(state.backend, simd => pass!(simd, || checkpoint.restore_particles(slots, &mut store.pages)));
         for entry in 0..self.registry.entries.len() {
             self.registry.set(entry, Count { live: 0, ..self.registry.entries[entry].count });
         }
@@ -237,6 +260,8 @@ impl Slot {
 struct Places<I> {
     now: I,
     ahead: I,
+    /// The page of the last slab that was fetched.
+    page: u32,
 }
 
 impl Places<()> {
@@ -244,7 +269,7 @@ impl Places<()> {
         let now = slots.iter().flat_map(|slot| &slot.instance.slabs);
         let mut ahead = now.clone();
         ahead.nth(2);
-        Places { now, ahead }
+        Places { now, ahead, page: u32::MAX }
     }
 }
 
@@ -256,8 +281,11 @@ impl<'a, I: Iterator<Item = &'a SlabRef>> Places<I> {
             let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
             let ((columns, len), first) =
                 (shape(page, slab), page.vectors.as_ptr().wrapping_add(slab * page.slab_vectors));
-            (0..columns)
-                .for_each(|column| prefetch::lines(first.wrapping_add(column * page.stride), len.min(8)));
+            // The CPU follows the columns of one page by itself.
+            for column in (0..columns).filter(|_| at.page != self.page) {
+                prefetch::lines(first.wrapping_add(column * page.stride), len.min(8));
+            }
+            self.page = at.page;
         }
         self.now.next().map(|at| (at.page as usize, at.slab.into()))
     }

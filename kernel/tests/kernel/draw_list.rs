@@ -3,10 +3,11 @@
 use emberlane::draw::{Bounds, Camera, Frame, Item, SortKey, ViewOptions, content_id};
 use emberlane::effect::{Blend, Geometry, Interval, Texture};
 use emberlane::glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
-use emberlane::{Program, Spawn, World};
+use emberlane::{Program, SimdLevel, Spawn, World};
 use fastrand::Rng;
 
-use crate::support::drawing::listed;
+use crate::support::check::assert_near;
+use crate::support::drawing::{Written, listed};
 use crate::support::effects::shot;
 use crate::support::rig::compile;
 use crate::support::with;
@@ -140,5 +141,12 @@ fn what_is_out_of_view_or_hidden_is_in_no_list_and_no_lean_frame() {
             (it.id, it.age, it.life, it.velocity) = (0, 0.0, 0.0, velocity)
         });
         assert_eq!(Vec::from_iter(frame.view().items().flat_map(|item| item.particles())), [expected]);
+        let ahead = Vec::from_iter(frame.view().advanced(2.0).items());
+        let corners = Written::new(&ahead, &options, SimdLevel::best(), 1).vertices;
+        assert_near(
+            Vec3::from(corners[0].position).midpoint(corners[2].position.into()),
+            expected.position + velocity * 2.0,
+            1e-5,
+        );
     }
 }

@@ -77,14 +77,22 @@ fn a_node_is_where_it_would_be_if_every_step_posed_them_all() {
                     _ => rig,
                 };
             }
-            // A shift, even by nothing, has the next step work out every node. Setting a parameter has it apply every track.
+            // A shift, even by nothing, has the next step work out every node. Setting a parameter has it apply
+            // every track.
             let value = rigs[2].parameter(0);
             rigs[2].set(0, value).call(|world, _| world.shift_origin(Vec3::ZERO));
             let seen = rigs.each_mut().map(|rig| {
-                rig.step(FRAME);
+                rig.step(if call % 5 == 2 { 0.13 } else { FRAME });
                 (Vec::from_iter((0..NODES).map(|node| rig.node(node))), rig.parameter(0))
             });
             assert!(seen[0] == seen[2] && seen[1] == seen[2], "seed {seed}");
         }
     }
+}
+
+#[test]
+fn a_bound_node_goes_all_its_way_in_a_long_step() {
+    let mut rig = Rig::new(&with(stream(0.0, 1.0), |effect| _ = add_node(effect, None, Vec3::ZERO)));
+    rig.bind(0, Vec3::X).step(FRAME).bind(0, Vec3::Y).step(1.0);
+    assert_eq!(rig.node(0), Affine3A::from_translation(Vec3::Y));
 }

@@ -27,7 +27,8 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// Plays once more, and draws some of the frames that have particles. Each counts with its best time of so many `tries`.
+    /// Plays once more, and draws some of the frames that have particles. Each counts with its best time of so many
+    /// `tries`.
     pub fn measure(run: &Run<'_>, tries: u32) -> Result<Self, Failure> {
         let busy = (0..).zip(&run.stats.frames).filter(|(_, frame)| frame.live > 0).map(|(number, _)| number);
         let frames = Vec::from_iter(evenly_spaced(&Vec::from_iter(busy), DRAWN_FRAMES).copied());

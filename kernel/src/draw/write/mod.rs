@@ -1,7 +1,8 @@
 //! Finished geometry, written with vector code.
 //!
-//! A register of particles is transposed into rows of words. Vertices stay in the order of the columns, and only the indices follow
-//! a pool's order. A sprite that this camera is not to see has no area, so all sizes are known before any is written.
+//! A register of particles is transposed into rows of words. Vertices stay in the order of the columns, and only
+//! the indices follow a pool's order. A sprite that this camera is not to see has no area, so all sizes are known
+//! before any is written.
 
 mod indices;
 mod models;
@@ -73,7 +74,8 @@ impl Writer {
     /// from the first vertex of the whole list. Pools that are simulated on a GPU are left out.
     ///
     /// # Panics
-    /// If a buffer is shorter than the job's count. It may if `items` are not those that the list was filled from, or `job` is from another filling.
+    /// If a buffer is shorter than the job's count. It may if `items` are not those that the list was filled from,
+    /// or `job` is from another filling.
     pub fn write(&mut self, list: &DrawList, items: &[Item<'_>], job: &DrawJob, mut buffers: Buffers<'_>) {
         let buffers = &mut buffers.split_off(job.count);
         let (Range { start, end }, entries) = (job.runs.clone(), list.entries());

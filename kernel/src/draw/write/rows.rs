@@ -20,27 +20,39 @@ pub(super) fn transpose<S: Simd, const N: usize>(
     rows: &mut [Group],
     stride: usize,
 ) {
-    // Loops that the compiler does not unroll would keep all the words in memory.
-    macro_rules! unrolled {
-($index:ident below $end:expr, $body:block) => { unrolled!($index, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
-($index:ident, $end:expr, $body:block, $($value:literal)*) => {$(
-let $index: usize = $value;
-if const { $value < $end } $body
-)*};
-}
     let (simd, rows) = (words[0][0].simd, &mut rows[..(S::WIDTH - 1) * stride + N]);
     let mut zipped = [[simd.store(words[0][0].register); 4]; N];
-    unrolled!(group below N, {
-    let [a, b, c, d] = words[group % N];
-    let ((early, late), (next_early, next_late)) = (simd.zip(a.register, c.register), simd.zip(b.register, d.register));
-    let ((first, second), (third, fourth)) = (simd.zip(early, next_early), simd.zip(late, next_late));
-    zipped[group % N] = [simd.store(first), simd.store(second), simd.store(third), simd.store(fourth)];
-    });
-    unrolled!(lane below S::WIDTH, {
-    for (group, registers) in zipped.iter().enumerate() {
-    rows[lane * stride + group] = bytemuck::cast_slice(core::slice::from_ref(&registers[lane % 4]))[lane / 4];
+    unrolled(
+        #[inline(always)]
+        |group| {
+            let [a, b, c, d] = words[group];
+            let ((early, late), (next_early, next_late)) =
+                (simd.zip(a.register, c.register), simd.zip(b.register, d.register));
+            let ((first, second), (third, fourth)) = (simd.zip(early, next_early), simd.zip(late, next_late));
+            zipped[group] = [simd.store(first), simd.store(second), simd.store(third), simd.store(fourth)];
+        },
+        N,
+    );
+    unrolled(
+        #[inline(always)]
+        |lane| {
+            for (group, registers) in zipped.iter().enumerate() {
+                rows[lane * stride + group] =
+                    bytemuck::cast_slice(core::slice::from_ref(&registers[lane % 4]))[lane / 4];
+            }
+        },
+        S::WIDTH,
+    );
+}
+
+/// Calls `body` with each number below `end`, which is a constant of at most 16. As a loop, which the compiler
+/// might not unroll, it would keep all of a transposition's words in memory.
+#[inline(always)]
+fn unrolled(mut body: impl FnMut(usize), end: usize) {
+    macro_rules! each {
+        ($($number:literal)*) => { $(if $number < end { body($number); })* };
     }
-    });
+    each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 }
 
 /// Rows that are written a whole register at a time. That may run on past the last, as far as there is room.

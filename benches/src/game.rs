@@ -69,16 +69,22 @@ pub struct Game {
 }
 
 impl Game {
-    /// Plays the frames that are not timed, with so many `copies` of the whole cast.
-    pub fn new(cast: &Cast, copies: usize, simd: SimdLevel, parallel: bool) -> Self {
+    /// Plays the frames that are not timed.
+    pub fn new(cast: &Cast, simd: SimdLevel, parallel: bool) -> Self {
+        Self::scaled(cast, 1.0, simd, parallel)
+    }
+
+    /// The same with `scale` times as many instances of each effect.
+    pub fn scaled(cast: &Cast, scale: f32, simd: SimdLevel, parallel: bool) -> Self {
         let mut config = Config::default();
         config.simd = Some(simd);
         let kernel = Kernel::of(World::with_config(&config).expect("the level is available"), parallel);
         let mut game = Self { kernel, movers: Vec::new(), frame: 0, start: Checkpoint::new() };
         let mut numbers = 0_u64..;
         while game.frame < SKIPPED_FRAMES {
-            let spawns = game.frame.is_multiple_of(WAVE_FRAMES) && game.frame < WAVES * WAVE_FRAMES;
-            let wave = cast.0.iter().cycle().take(if spawns { copies * cast.0.len() } else { 0 });
+            let copies_before = |frame: u32| (frame.div_ceil(WAVE_FRAMES).min(WAVES) as f32 * scale) as usize;
+            let copies = copies_before(game.frame + 1) - copies_before(game.frame);
+            let wave = cast.0.iter().cycle().take(copies * cast.0.len());
             for ((program, _), number) in wave.zip(&mut numbers) {
                 let place = Vec3::new((number % 50) as f32, 0.0, (number / 50) as f32) * 4.0;
                 let spawned = game.kernel.world.spawn(program, Spawn::at(place).seeded(number));

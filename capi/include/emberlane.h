@@ -80,24 +80,21 @@ typedef uint32_t EmberStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The buffer that a batch draws from.
-enum EmberBatchKind
+// What stands at each particle.
+enum EmberGeometry
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // Triangles, from the indices.
-    EMBER_BATCH_KIND_TRIANGLES = 0,
-    // An instance of a quad for each sprite record.
-    EMBER_BATCH_KIND_SPRITES = 1,
-    // An instance of a part of a mesh for each model record.
-    EMBER_BATCH_KIND_MODELS = 2,
+    EMBER_GEOMETRY_HIDDEN = 0,
+    EMBER_GEOMETRY_SPRITE = 1,
+    EMBER_GEOMETRY_MODEL = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum EmberBatchKind EmberBatchKind;
+typedef enum EmberGeometry EmberGeometry;
 #else
-typedef uint32_t EmberBatchKind;
+typedef uint32_t EmberGeometry;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -127,24 +124,6 @@ enum EmberBlend
 typedef enum EmberBlend EmberBlend;
 #else
 typedef uint32_t EmberBlend;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What stands at each particle.
-enum EmberGeometry
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    EMBER_GEOMETRY_HIDDEN = 0,
-    EMBER_GEOMETRY_SPRITE = 1,
-    EMBER_GEOMETRY_MODEL = 2,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum EmberGeometry EmberGeometry;
-#else
-typedef uint32_t EmberGeometry;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -194,6 +173,27 @@ enum EmberWrap
 typedef enum EmberWrap EmberWrap;
 #else
 typedef uint32_t EmberWrap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The buffer that a batch draws from.
+enum EmberDrawKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Triangles, from the indices.
+    EMBER_DRAW_KIND_TRIANGLES = 0,
+    // An instance of a quad for each sprite record.
+    EMBER_DRAW_KIND_SPRITES = 1,
+    // An instance of a part of a mesh for each model record.
+    EMBER_DRAW_KIND_MODELS = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum EmberDrawKind EmberDrawKind;
+#else
+typedef uint32_t EmberDrawKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -352,7 +352,8 @@ typedef struct EmberVec2 {
     float y;
 } EmberVec2;
 
-// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise. It never grows.
+// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise. It never
+// grows.
 typedef struct EmberPackedVertex {
     // In the world.
     struct EmberVec3 position;
@@ -490,6 +491,8 @@ typedef struct EmberViewDef {
     // Null, or 16 numbers, column by column, that take the world to clip space with depth from 0 to 1. Items outside
     // that are left out.
     const float *view_projection;
+    // The pixels by which the host's shaders may widen any geometry, which culling and merging allow for.
+    float margin;
 } EmberViewDef;
 
 // A grid of heights, solid underneath, which any number of worlds may share.
@@ -586,11 +589,9 @@ typedef struct EmberBreak {
 typedef struct EmberListDef {
     // Set by `ember_list_def_init`.
     uint32_t size;
-    // The pixels by which the host's shaders may widen any geometry.
-    float margin;
+    uint32_t break_count;
     // The places of the host's own draws, in the order of drawing. No batch reaches across one.
     const struct EmberBreak *breaks;
-    uint32_t break_count;
     // Whether each sprite is one `EmberSpriteRecord`, in place of four vertices and six indices.
     bool sprite_records;
 } EmberListDef;
@@ -610,35 +611,26 @@ typedef struct EmberAxes {
 // Makes a module's state from the `data` that a pool gives it. If it returns false, the effect does not compile.
 typedef bool (*EmberModuleCreateFn)(void *user, const char *data, void **state);
 
-// One draw call. Depth is always tested.
+// Up to a few hundred particles of one instance, in their pool's space. What a module writes is clamped, with NaN as 0.
 typedef struct EmberBatch {
-    // A program that has the batch's texture and mesh. The id is 0 if that handle has been destroyed.
-    struct EmberProgram program;
-    // The number that stands for the texture's pixels, or 0 without a texture.
-    uint64_t texture_id;
-    EmberBatchKind kind;
-    // The first index or record.
-    uint32_t first;
-    // The number of indices or records.
+    // The length of each column.
     uint32_t count;
-    // The number of the def's breaks that come before it.
-    uint32_t section;
-    // The program's texture that multiplies colour and alpha, or `EMBER_NONE`.
-    uint32_t texture;
-    // The program's mesh, or `EMBER_NONE`.
-    uint32_t mesh;
-    // The mesh's triangles that each model draws.
-    uint32_t first_triangle;
-    uint32_t triangle_count;
-    EmberBlend blend;
-    // This and the next four are as in `EmberPool`.
-    float alpha_cutoff;
-    float soft_depth;
-    bool one_sided;
-    bool writes_depth;
-    bool lit;
-    // Whether its colours are sRGB-encoded, and not linear.
-    bool srgb;
+    // Seconds in the sub-step, or 0 at birth.
+    float step;
+    // Seconds from the start of the timeline to the end of the sub-step.
+    double time;
+    // X, Y and Z.
+    float *position[3];
+    // X, Y and Z, in units a second.
+    float *velocity[3];
+    // Seconds since birth. Raising it to the life ends that life.
+    float *age;
+    // The age at which each one's life ends.
+    const float *life;
+    // A random number that stays with each.
+    const uint32_t *id;
+    // Where the pool's node is.
+    struct EmberVec3 origin;
 } EmberBatch;
 
 // Works on a batch. It is called from any thread, and from several at once. Equal bits need each particle's
@@ -934,6 +926,37 @@ typedef struct EmberView {
     uint64_t id;
 } EmberView;
 
+// One draw call. Depth is always tested.
+typedef struct EmberDrawBatch {
+    // A program that has the batch's texture and mesh. The id is 0 if that handle has been destroyed.
+    struct EmberProgram program;
+    // The number that stands for the texture's pixels, or 0 without a texture.
+    uint64_t texture_id;
+    EmberDrawKind kind;
+    // The first index or record.
+    uint32_t first;
+    // The number of indices or records.
+    uint32_t count;
+    // The number of the def's breaks that come before it.
+    uint32_t section;
+    // The program's texture that multiplies colour and alpha, or `EMBER_NONE`.
+    uint32_t texture;
+    // The program's mesh, or `EMBER_NONE`.
+    uint32_t mesh;
+    // The mesh's triangles that each model draws.
+    uint32_t first_triangle;
+    uint32_t triangle_count;
+    EmberBlend blend;
+    // This and the next four are as in `EmberPool`.
+    float alpha_cutoff;
+    float soft_depth;
+    bool one_sided;
+    bool writes_depth;
+    bool lit;
+    // Whether its colours are sRGB-encoded, and not linear.
+    bool srgb;
+} EmberDrawBatch;
+
 // A dense run of particles in their pool's space. Each column starts on a 64-byte boundary. One that the pool does
 // not have is null.
 typedef struct EmberColumns {
@@ -1206,9 +1229,9 @@ EmberStatus ember_controls_init(struct EmberControls *out, size_t size);
 // Replaces a frame's contents with the world's live particles.
 EmberStatus ember_frame_copy(struct EmberFrame frame, struct EmberWorld world);
 
-// Like `ember_frame_copy`, but copies only what it takes to draw `def`'s world from its camera: not what is outside its
-// `view_projection`, and no pool that draws nothing. Columns that drawing does not read are zeros. Unless `advances` is
-// set, that includes the velocities, so that a later `lead` moves nothing.
+// Like `ember_frame_copy`, but copies only what it takes to draw `def`'s world from its camera: not what is
+// outside its `view_projection`, and no pool that draws nothing. Columns that drawing does not read are zeros.
+// Unless `advances` is set, that includes the velocities, so that a later `lead` moves nothing.
 EmberStatus ember_frame_copy_drawn(struct EmberFrame frame, const struct EmberViewDef *def, bool advances);
 
 // Makes an empty frame.
@@ -1403,8 +1426,9 @@ EmberStatus ember_program_pool(struct EmberProgram program, uint32_t index, stru
 // The value of the property at an index of `EMBER_LIST_PROPERTIES`.
 EmberStatus ember_program_property(struct EmberProgram program, uint32_t index, const char **out);
 
-// Gives one of a program's textures a number of the host's, such as its handle on the GPU. Textures with one number can
-// share a batch. Without this, those with equal pixels can, and one that is missing or baked shares with no other.
+// Gives one of a program's textures a number of the host's, such as its handle on the GPU. Textures with one
+// number can share a batch. Without this, those with equal pixels can, and one that is missing or baked shares
+// with no other.
 EmberStatus ember_program_set_texture_id(struct EmberProgram program, uint32_t index, uint64_t id);
 
 // Describes the texture at an index of `EMBER_LIST_TEXTURES`.
@@ -1424,7 +1448,7 @@ EmberStatus ember_spawn_def_init(struct EmberSpawnDef *out, size_t size);
 struct EmberTransform ember_transform_at(float x, float y, float z);
 
 // Describes one of a listed view's batches. They are in the order of drawing.
-EmberStatus ember_view_batch(struct EmberView view, uint32_t index, struct EmberBatch *out, size_t size);
+EmberStatus ember_view_batch(struct EmberView view, uint32_t index, struct EmberDrawBatch *out, size_t size);
 
 // How many particles of `ember_view_order` are in each chain. An item that is not drawn as chains has none.
 EmberStatus ember_view_chain_lengths(struct EmberView view, uint32_t item, const uint32_t **out, uint32_t *count);

@@ -124,7 +124,7 @@ static void batches(void) {
     EmberView view;
     EmberViewDef def;
     EmberListInfo list;
-    EmberBatch batch;
+    EmberDrawBatch batch;
     uint32_t count;
     OK(ember_view_create(&view));
     OK(ember_view_def_init(&def, sizeof def));
@@ -138,7 +138,7 @@ static void batches(void) {
     OK(ember_view_list(view, NULL, &list, sizeof list));
     OK(ember_view_batch(view, 0, &batch, sizeof batch));
     CHECK(count == 2 && list.batch_count == 1 && list.index_count > 0 && list.index_count / 6 == list.vertex_count / 4);
-    CHECK(batch.kind == EMBER_BATCH_KIND_TRIANGLES && batch.count == list.index_count && batch.texture == 0);
+    CHECK(batch.kind == EMBER_DRAW_KIND_TRIANGLES && batch.count == list.index_count && batch.texture == 0);
 
     // No more room than it asks for, so that the sanitizer sees any write past it.
     EmberBuffersDef buffers;
@@ -172,7 +172,7 @@ static void batches(void) {
     OK(ember_view_list(view, &records, &list, sizeof list));
     OK(ember_view_batch(view, 1, &batch, sizeof batch));
     CHECK(list.batch_count == 2 && list.vertex_count == 0 && batch.first + batch.count == list.sprite_count);
-    CHECK(batch.kind == EMBER_BATCH_KIND_SPRITES && batch.texture_id == 77 && batch.program.id == programs[1].id);
+    CHECK(batch.kind == EMBER_DRAW_KIND_SPRITES && batch.texture_id == 77 && batch.program.id == programs[1].id);
 
     OK(ember_view_destroy(view));
     OK(ember_frame_destroy(def.frame));

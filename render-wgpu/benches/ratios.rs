@@ -61,7 +61,7 @@ fn game(device: &wgpu::Device, queue: &wgpu::Queue) -> Outcome {
         let images = loaded.images.iter().map(|image| Image::new(image.width, image.height, &image.pixels));
         renderer.add_program(program, &Vec::from_iter(images))?;
     }
-    let (mut game, mut sweep) = (Game::new(&cast, 1, SimdLevel::best(), false), Sweep::new(100_000, false));
+    let (mut game, mut sweep) = (Game::new(&cast, SimdLevel::best(), false), Sweep::new(100_000, false));
     let (camera, view_projection) = overview(&game.kernel.world);
     let viewpoint = Viewpoint::new(camera, view_projection, Target::new(FORMAT));
     let (mut best, mut particles, mut stats, mut fastest_sweep) =

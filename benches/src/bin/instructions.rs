@@ -12,6 +12,7 @@ const FRAMES: u32 = 30;
 /// Small, as Valgrind is slow, and with no cache to miss a count does not depend on the size.
 const WORKLOADS: [Workload; 4] =
     [Workload::FOUNTAIN_10K, Workload::SWARM.times(200), Workload::STORM, Workload::CHURN];
+const GAME_SCALE: f32 = 0.25;
 
 #[inline(never)]
 fn counted_frames(contender: &mut dyn Contender) {
@@ -32,12 +33,13 @@ fn contender(mut arguments: Vec<String>) -> Result<Box<dyn Contender>, String> {
     let [name, level] = &arguments[..] else { return Err(usage()) };
     let simd = SimdLevel::available().find(|known| known.to_string() == *level).ok_or_else(usage)?;
     let (name, is_drawn) = name.strip_suffix(", drawn").map_or((&name[..], false), |name| (name, true));
+    let game = || Game::scaled(&cast, GAME_SCALE, simd, false);
     Ok(match WORKLOADS.into_iter().find(|workload| workload.name == name) {
         Some(workload) if is_drawn => Box::new(Drawn::new(Kernel::new(workload, simd, false), &cast, simd)),
         Some(workload) => Box::new(Kernel::new(workload, simd, false)),
         None if name != "game" => return Err(usage()),
-        None if is_drawn => Box::new(Drawn::new(Game::new(&cast, 1, simd, false), &cast, simd)),
-        None => Box::new(Game::new(&cast, 1, simd, false)),
+        None if is_drawn => Box::new(Drawn::new(game(), &cast, simd)),
+        None => Box::new(game()),
     })
 }
 

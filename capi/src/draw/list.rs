@@ -129,7 +129,7 @@ pub unsafe extern "C" fn ember_view_list(
 /// The buffer that a batch draws from.
 #[repr(u32)]
 #[derive(Clone, Copy)]
-pub enum EmberBatchKind {
+pub enum EmberDrawKind {
     /// Triangles, from the indices.
     Triangles = 0,
     /// An instance of a quad for each sprite record.
@@ -141,12 +141,12 @@ pub enum EmberBatchKind {
 /// One draw call. Depth is always tested.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct EmberBatch {
+pub struct EmberDrawBatch {
     /// A program that has the batch's texture and mesh. The id is 0 if that handle has been destroyed.
     pub program: EmberProgram,
     /// The number that stands for the texture's pixels, or 0 without a texture.
     pub texture_id: u64,
-    pub kind: EmberBatchKind,
+    pub kind: EmberDrawKind,
     /// The first index or record.
     pub first: u32,
     /// The number of indices or records.
@@ -176,7 +176,7 @@ pub struct EmberBatch {
 pub unsafe extern "C" fn ember_view_batch(
     view: EmberView,
     index: u32,
-    out: *mut EmberBatch,
+    out: *mut EmberDrawBatch,
     size: usize,
 ) -> EmberStatus {
     guard(|| {
@@ -189,17 +189,17 @@ pub unsafe extern "C" fn ember_view_batch(
                 let (program, pass) = (items[entry.item].program(), &items[entry.item].passes()[entry.pass]);
                 let (kind, first, count, mesh, triangles) = match pass.primitive {
                     Primitive::Models { mesh, ref triangles, .. } => {
-                        (EmberBatchKind::Models, first.models, count.models, Some(mesh), triangles.clone())
+                        (EmberDrawKind::Models, first.models, count.models, Some(mesh), triangles.clone())
                     }
                     _ if count.sprites > 0 => {
-                        (EmberBatchKind::Sprites, first.sprites, count.sprites, None, 0..0)
+                        (EmberDrawKind::Sprites, first.sprites, count.sprites, None, 0..0)
                     }
-                    _ => (EmberBatchKind::Triangles, first.indices, count.indices, None, 0..0),
+                    _ => (EmberDrawKind::Triangles, first.indices, count.indices, None, 0..0),
                 };
                 let material = pass.material;
                 let texture_id =
                     material.texture.map_or(0, |texture| Catalog::read().texture(program, texture));
-                out.write(EmberBatch {
+                out.write(EmberDrawBatch {
                     program: EmberProgram::of(program),
                     texture_id,
                     kind,

@@ -30,8 +30,7 @@ pub fn speed(cast: &Cast, simd: SimdLevel) -> Vec<Bar> {
         Workload::VARIATIONS.map(|workload| (workload.name, race.enter(Kernel::new(workload, simd, false))));
     let portable = race.enter(Kernel::new(Workload::FOUNTAIN_100K, SimdLevel::Portable, false));
     let baked = race.enter(ScalarFountain::new(Workload::FOUNTAIN_100K, Curves::Baked));
-    let (game, drawn) =
-        (Game::new(cast, 1, simd, false), Drawn::new(Game::new(cast, 1, simd, false), cast, simd));
+    let (game, drawn) = (Game::new(cast, simd, false), Drawn::new(Game::new(cast, simd, false), cast, simd));
     let (instances, total) = (game.kernel.world.instances().count(), drawn.list.total());
     let (entries, batches) = (drawn.list.entries().len(), drawn.list.batches().len());
     let bytes = total.vertices * size_of::<Vertex>()
@@ -77,8 +76,7 @@ pub fn speed(cast: &Cast, simd: SimdLevel) -> Vec<Bar> {
 
 pub fn threads(cast: &Cast, simd: SimdLevel) {
     let mut race = Race::default();
-    let mut pairs =
-        vec![("game", [false, true].map(|parallel| race.enter(Game::new(cast, 1, simd, parallel))))];
+    let mut pairs = vec![("game", [false, true].map(|parallel| race.enter(Game::new(cast, simd, parallel))))];
     for workload in [Workload::FOUNTAIN_1M, Workload::SWARM] {
         pairs.push((
             workload.name,
@@ -95,7 +93,8 @@ pub fn threads(cast: &Cast, simd: SimdLevel) {
 
 pub fn scale(cast: &Cast, simd: SimdLevel) {
     let mut race = Race::default();
-    let mut pairs = vec![("game", [1, 10].map(|copies| race.enter(Game::new(cast, copies, simd, false))))];
+    let mut pairs =
+        vec![("game", [1.0, 10.0].map(|scale| race.enter(Game::scaled(cast, scale, simd, false))))];
     for workload in [Workload::FOUNTAIN_1M, Workload::SWARM] {
         let sizes = [workload, workload.times(10 * workload.instances)];
         pairs.push((workload.name, sizes.map(|workload| race.enter(Kernel::new(workload, simd, false)))));
@@ -126,7 +125,7 @@ pub fn host_calls(cast: &Cast, simd: SimdLevel) {
     let workloads = [None, Some(Workload::SWARM), Some(Workload::FOUNTAIN_100K), Some(Workload::FOUNTAIN_1M)];
     let copies = workloads.map(|workload| {
         let kernel = || {
-            workload.map_or_else(|| Game::new(cast, 1, simd, false).kernel, |it| Kernel::new(it, simd, false))
+            workload.map_or_else(|| Game::new(cast, simd, false).kernel, |it| Kernel::new(it, simd, false))
         };
         let ways = [false, true].map(|restores| race.enter(Rollback::new(kernel(), restores)));
         (workload.map_or("game", |it| it.name), ways, race.enter(Memcpy::new(race.particles(ways[0]))))

@@ -265,6 +265,7 @@ impl DrawList {
         // The keys stay from one frame to the next, so that a steady one allocates nothing.
         latest.retain(|_, batch| core::mem::replace(batch, u32::MAX) != u32::MAX);
         let (mut section, mut first_of_section) = (0, 0);
+        let mut previous: Option<(_, Footprint, u32)> = None;
         for index in self.order.iter().map(|&key| key as u32 as usize) {
             let item = &items[index];
             while options.breaks.get(section).is_some_and(|&place| place <= item.sort_key(&options.camera)) {
@@ -281,18 +282,22 @@ impl DrawList {
                     Primitive::Sprites if options.sprite_records => 2,
                     _ => 0,
                 };
-                let latest =
-                    latest.entry(key(item, entry).wrapping_mul(3).wrapping_add(buffer)).or_insert(u32::MAX);
+                let key = key(item, entry).wrapping_mul(3).wrapping_add(buffer);
+                let (kind, own) = ((key, pass.commuting_blend(), section), &self.footprints[index]);
+                // Like draws that follow each other in one place count as one, so a crowd marks its tiles once.
+                let like = previous.as_ref().filter(|(before, ..)| *before == kind);
+                let footprint = like.and_then(|(_, marked, _)| own.joined(marked)).unwrap_or(own.clone());
                 // A draw that commutes with none is in a class of its own.
                 let class = pass.commuting_blend().map_or(!(placed.len() as i32), |blend| blend as i32);
-                tiles.draw(&self.footprints[index], class, |floor| {
+                let place = |floor: u32| {
+                    let latest = latest.entry(key).or_insert(u32::MAX);
                     let earlier = Some(*latest).filter(|&batch| batch != u32::MAX);
                     let candidates =
                         core::iter::successors(earlier, |&batch| batches[batch as usize].earlier);
                     let open = candidates
                         .take(MOST_CANDIDATES)
                         .take_while(|&batch| batch >= floor.max(first_of_section));
-                    let batch = open.last().unwrap_or_else(|| {
+                    open.last().unwrap_or_else(|| {
                         *latest = batches.len() as u32;
                         batches.push(Batch {
                             section,
@@ -302,12 +307,16 @@ impl DrawList {
                             earlier,
                         });
                         *latest
-                    });
-                    let joined = &mut batches[batch as usize];
-                    (joined.entries.end, joined.count) = (joined.entries.end + 1, joined.count + entry.start);
-                    placed.push((batch, entry));
-                    batch
-                });
+                    })
+                };
+                let batch = match like {
+                    Some((_, marked, batch)) if *marked == footprint => *batch,
+                    _ => tiles.draw(&footprint, class, place),
+                };
+                let joined = &mut batches[batch as usize];
+                (joined.entries.end, joined.count) = (joined.entries.end + 1, joined.count + entry.start);
+                placed.push((batch, entry));
+                previous = Some((kind, footprint, batch));
             }
         }
     }

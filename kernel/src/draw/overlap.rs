@@ -15,7 +15,7 @@ use super::Bounds;
 const SIDE: usize = 32;
 
 /// A rectangle of tiles.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Footprint {
     columns: Range<u8>,
     rows: Range<u8>,
@@ -43,6 +43,15 @@ impl Footprint {
             tiles.clamp(Vec4::ZERO, Vec4::splat(SIDE as f32 - 1.0)).to_array().map(|it| it as u8);
         Self { columns: left..right + 1, rows: bottom..top + 1 }
     }
+
+    /// The rectangle round both, if they lie so close that it has no more tiles than the two have apart.
+    #[inline]
+    pub fn joined(&self, other: &Self) -> Option<Self> {
+        let span = |a: &Range<u8>, b: &Range<u8>| a.start.min(b.start)..a.end.max(b.end);
+        let both = Self { columns: span(&self.columns, &other.columns), rows: span(&self.rows, &other.rows) };
+        let area = |it: &Self| it.columns.len() * it.rows.len();
+        (area(&both) <= area(self) + area(other)).then_some(both)
+    }
 }
 
 /// For each tile, row by row: the last batch that has drawn there, the class of the latest draw there, and the last
@@ -57,15 +66,15 @@ impl Tiles {
         self.0.resize(if has_projection { SIDE } else { 1 }, [[0; _]; _]);
     }
 
-    /// Gives `place` the earliest batch that a draw may be added to, and notes it in the batch that `place` returns.
-    /// Draws of one `class` may change places.
+    /// Gives `place` the earliest batch that a draw may be added to, notes it in the batch that `place` returns, and
+    /// returns that. Draws of one `class` may change places.
     #[inline]
     pub fn draw(
         &mut self,
         Footprint { columns, rows }: &Footprint,
         class: i32,
         place: impl FnOnce(u32) -> u32,
-    ) {
+    ) -> u32 {
         let (rows, class) = (&mut self.0[rows.start.into()..rows.end.into()], i32x4::splat(class));
         // Four tiles of a row at a time, each time with a mask of those that count.
         let fours = columns.clone().step_by(4).map(|first| {
@@ -83,7 +92,8 @@ impl Tiles {
                     floor.max(ours & get(classes, at).simd_eq(class).select(get(fixed, at), get(last, at)));
             }
         }
-        let batch = i32x4::splat(place(floor.reduce_max() as u32) as i32);
+        let placed = place(floor.reduce_max() as u32);
+        let batch = i32x4::splat(placed as i32);
         for (at, ours) in fours {
             for [last, classes, fixed] in &mut *rows {
                 let (before, is_new) = (get(last, at), ours & !get(classes, at).simd_eq(class));
@@ -97,5 +107,6 @@ impl Tiles {
                 }
             }
         }
+        placed
     }
 }

@@ -40,7 +40,6 @@ pub(crate) struct Style {
     /// Whether its sprites show parts of their texture.
     pub shows_cells: bool,
     blend: BlendState,
-
     replaces: bool,
     premultiplies: bool,
     has_cutoff: bool,

@@ -49,7 +49,6 @@ pub struct EmberBreak {
 pub struct EmberListDef {
     /// Set by `ember_list_def_init`.
     pub size: u32,
-
     pub break_count: u32,
     /// The places of the host's own draws, in the order of drawing. No batch reaches across one.
     pub breaks: *const EmberBreak,
@@ -183,7 +182,8 @@ pub unsafe extern "C" fn ember_view_batch(
         // SAFETY: the header's rule for sized outputs.
         let out = unsafe { Sized::new(out, size) }?;
         VIEWS.read(view.id, |view| {
-            let (list, batch) = (view.list()?, nth(view.list()?.batches(), index, "batch")?);
+            let list = view.list()?;
+            let batch = nth(list.batches(), index, "batch")?;
             let (entry, first, count) = (list.entries()[batch.entries.start], batch.first, batch.count);
             view.items.with_all(|items| {
                 let (program, pass) = (items[entry.item].program(), &items[entry.item].passes()[entry.pass]);

@@ -67,10 +67,13 @@ impl<'a> Preview<'a> {
         list.fill(&items, &ViewOptions::new(lens.camera, None), |item, entry| {
             item.batch_key(&item.passes()[entry.pass], |texture| texture as u64)
         });
-        for entry in list.entries() {
-            let item = items[entry.item];
+        for entries in list.entries().chunk_by(|a, b| a.item == b.item) {
+            let item = items[entries[0].item];
             let order: Vec<_> = sorter.sort(&item, &lens.camera).collect();
-            self.draw_pass(&Pass::new(&item, &item.passes()[entry.pass]), item, &order, lens, &mut target);
+            for entry in entries {
+                let pass = Pass::new(&item, &item.passes()[entry.pass]);
+                self.draw_pass(&pass, item, &order, lens, &mut target);
+            }
         }
         target.resolve(self.effect.color_space)
     }

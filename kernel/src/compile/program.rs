@@ -105,6 +105,8 @@ pub(crate) struct Compiled {
     pub particle_work: Vec<u64>,
     /// The emitters that set off blasts.
     pub blasts: usize,
+    /// Whether it has blasts, or particles that the host hears of. Its instances then have to take turns with others.
+    pub reaches_out: bool,
 }
 
 /// What a step needs of an emitter, besides its schedules and its [`Source`](super::Source).
@@ -289,6 +291,9 @@ impl Compiled {
         let blasts = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref()?.blast).count();
         let lane_events = lane_events(&effect, &pools, &flow);
         let event_room = event_room(&effect, &pools, &lane_events, blasts);
+        let tells = |link: &Link| matches!(link.action, Action::Notify { .. } | Action::Report);
+        let reaches_out =
+            blasts > 0 || effect.links.iter().any(tells) || pools.iter().any(|pool| pool.logs.hits);
         let can_grow = effect.pools.iter().any(|pool| pool.capacity.is_none());
         let has_rig = !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self {
@@ -311,7 +316,7 @@ impl Compiled {
             key: options.key.clone(),
             skeleton: Skeleton::new(&effect, &pools),
             basis: Basis::of(&effect),
-            room: ListSizes::of(&effect, &pools, schedules.len()),
+            room: ListSizes::of(&effect, &pools, schedules.len(), blasts),
             first_pass_end,
             followed: followed
                 .filter(|&link| follows(&effect.links[link]))
@@ -350,6 +355,7 @@ impl Compiled {
             families,
             tops_up,
             event_room,
+            reaches_out,
             lane_events,
             can_grow,
             blasts,
@@ -477,10 +483,15 @@ pub(crate) struct ListSizes {
     pub parameters: usize,
     pub nodes: usize,
     pub firings: usize,
+    /// The most notices of one sub-step.
+    pub notices: usize,
 }
 
 impl ListSizes {
-    pub fn of(effect: &Effect, pools: &[CompiledPool], schedules: usize) -> Self {
+    pub fn of(effect: &Effect, pools: &[CompiledPool], schedules: usize, blasts: usize) -> Self {
+        // A sub-step can hold the whole opening, and then the end of a pass, whole passes and the start of one.
+        let opening: usize = effect.opening.iter().map(|&clip| effect.clips[clip].cues.len()).sum();
+        let in_passes = |clip: &Clip| clip.cues.len() * if clip.looping { 3 } else { 1 };
         let has_volleys = effect.emitters.iter().any(|emitter| emitter.volley.is_some());
         Self {
             slabs: pools.iter().map(|pool| (pool.capacity as usize).div_ceil(PAGE_LANES)).sum(),
@@ -490,19 +501,7 @@ impl ListSizes {
             parameters: effect.parameters.len(),
             nodes: effect.nodes.len(),
             firings: if has_volleys { effect.emitters.len() } else { 0 },
-        }
-    }
-
-    /// Sizes that are enough for either.
-    pub fn max(self, other: Self) -> Self {
-        Self {
-            slabs: self.slabs.max(other.slabs),
-            schedules: self.schedules.max(other.schedules),
-            pools: self.pools.max(other.pools),
-            emitters: self.emitters.max(other.emitters),
-            parameters: self.parameters.max(other.parameters),
-            nodes: self.nodes.max(other.nodes),
-            firings: self.firings.max(other.firings),
+            notices: opening + effect.clips.iter().map(in_passes).max().unwrap_or(0) + blasts,
         }
     }
 }

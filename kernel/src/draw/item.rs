@@ -10,7 +10,7 @@ use crate::base::{Handle, fold};
 use crate::compile::{DrawPass, Program};
 use crate::effect::{Draw, Facing};
 use crate::ops::TrailPhase;
-use crate::sim::{OffloadedView, Page, SlabRef};
+use crate::sim::{OffloadedView, Pages, SlabRef};
 use crate::storage::{Column, Extent, LANES, Layout, Vector};
 
 /// The live particles of one pool of one instance, with all that is needed to draw them.
@@ -47,7 +47,7 @@ pub(super) enum Runs<'a> {
     /// The usual case, in which reading the particles takes no look at the world's pages.
     One(Columns<'a>),
     Slabs {
-        pages: &'a [Page],
+        pages: &'a Pages,
         slabs: &'a [SlabRef],
     },
     /// A frame's copy. Each run is a table, whose range starts at its first word and is as long as the run.
@@ -251,8 +251,8 @@ impl<'a> Runs<'a> {
 }
 
 #[inline]
-pub(super) fn slab_columns<'a>(pages: &'a [Page], at: SlabRef, layout: &'a Layout) -> Columns<'a> {
-    let page = &pages[at.page as usize];
+pub(super) fn slab_columns<'a>(pages: &'a Pages, at: SlabRef, layout: &'a Layout) -> Columns<'a> {
+    let page = &*pages[at.page as usize];
     let lanes = page.live_lanes(at.slab.into());
     let words = &bytemuck::cast_slice(&page.vectors)[lanes.start..];
     Columns { layout, words, stride: page.stride * LANES, len: lanes.len(), omitted: 0 }

@@ -7,28 +7,29 @@ use glam::{Affine3A, Vec3};
 use super::item::{Header, Runs, slab_columns};
 use super::{Frame, Item};
 use crate::base::{MAX_STEP_SECONDS, prefetch};
+use crate::compile::Program;
 use crate::effect::{Facing, Space};
 use crate::ops::TrailPhase;
-use crate::sim::{DrawState, Page, Slot};
-use crate::storage::Extent;
+use crate::sim::{DrawState, Instance, InstanceTable, Pages, Slot};
+use crate::storage::{Claimable, Extent};
 
 /// Everything that there is to draw after a step, borrowed from a [`World`](crate::World) or from
 /// a [`Frame`]. It is the same for every camera.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     slots: &'a [Slot],
-    pages: &'a [Page],
+    tables: &'a [Claimable<InstanceTable>],
     frame: Option<&'a Frame>,
     lead: f32,
 }
 
 impl<'a> View<'a> {
-    pub(crate) fn of_world(slots: &'a [Slot], pages: &'a [Page]) -> Self {
-        Self { slots, pages, frame: None, lead: 0.0 }
+    pub(crate) fn of_world(slots: &'a [Slot], tables: &'a [Claimable<InstanceTable>]) -> Self {
+        Self { slots, tables, frame: None, lead: 0.0 }
     }
 
     pub(super) fn of_frame(frame: &'a Frame) -> Self {
-        Self { slots: &[], pages: &[], frame: Some(frame), lead: 0.0 }
+        Self { slots: &[], tables: &[], frame: Some(frame), lead: 0.0 }
     }
 
     /// This view with each particle moved on along its velocity by `seconds`, for a game that draws between
@@ -45,20 +46,21 @@ impl<'a> View<'a> {
         let (mut slot, mut pool, mut copied) = (0, 0, 0);
         core::iter::from_fn(move || {
             let mut item = loop {
-                let Some(next @ Slot { instance, .. }) = self.slots.get(slot) else {
+                if slot >= self.slots.len() {
                     copied += 1;
                     break self.frame?.item(copied - 1)?;
-                };
-                if pool == 0 {
-                    Slot::prefetch_for_view(self.slots, slot);
                 }
-                if pool < instance.pools.len() && !instance.is_asleep() && instance.sleep_debt == 0 {
-                    pool += 1;
-                    if let Some(item) = item_of(next, pool - 1, self.pages) {
-                        break item;
-                    }
-                } else {
+                if pool == 0 {
+                    self.prefetch_after(slot);
+                }
+                let is_shown = |it: &Instance| pool < it.pools.len() && !it.is_asleep() && it.sleep_debt == 0;
+                let Some(row) = self.row(slot).filter(|(_, instance, _)| is_shown(instance)) else {
                     (slot, pool) = (slot + 1, 0);
+                    continue;
+                };
+                pool += 1;
+                if let Some(item) = item_of(row, pool - 1) {
+                    break item;
                 }
             };
             let lead = item.header.lead + self.lead * item.header.playback;
@@ -66,14 +68,41 @@ impl<'a> View<'a> {
             Some(item)
         })
     }
+
+    #[inline(always)]
+    fn row(self, slot: usize) -> Option<(&'a Program, &'a Instance, &'a Pages)> {
+        let place = self.slots.get(slot)?.place?;
+        let table = &*self.tables[place.table as usize];
+        Some((&table.program, &table.rows[place.row as usize], &table.pages))
+    }
+
+    /// Prefetches the instances that a walk will soon reach, and then their lists.
+    #[inline(always)]
+    fn prefetch_after(self, slot: usize) {
+        if let Some((_, instance, _)) = self.row(slot + 8) {
+            prefetch::lines(instance, 4);
+            prefetch::far(&instance.target.origin);
+            prefetch::far(&instance.rig.nodes);
+        }
+        if let Some((program, instance, _)) = self.row(slot + 3) {
+            for node in &program.compiled().skeleton.drawn {
+                prefetch::far(instance.rig.nodes.joints.as_ptr().wrapping_add(*node));
+            }
+            prefetch::near(instance.slabs.as_ptr());
+            prefetch::whole(&instance.pools[..]);
+        }
+    }
 }
 
-/// The item of one pool of the instance in a slot, if it has anything to show.
+/// The item of one pool of an instance, if it has anything to show.
 #[inline]
-pub(crate) fn item_of<'a>(slot: &'a Slot, pool: usize, pages: &'a [Page]) -> Option<Item<'a>> {
-    let Slot { program, instance, .. } = slot;
-    let program =
-        program.as_ref().filter(|_| instance.draw_state != DrawState::Missing && !instance.is_warming())?;
+pub(crate) fn item_of<'a>(
+    (program, instance, pages): (&'a Program, &'a Instance, &'a Pages),
+    pool: usize,
+) -> Option<Item<'a>> {
+    if instance.draw_state == DrawState::Missing || instance.is_warming() {
+        return None;
+    }
     let (slabs, mut extent, mut len) = (instance.slabs_of(pool), Extent::default(), 0);
     let held = instance.pools[pool].offloaded.as_deref().filter(|held| !held.is_empty());
     if let Some(held) = held {
@@ -101,7 +130,7 @@ pub(crate) fn item_of<'a>(slot: &'a Slot, pool: usize, pages: &'a [Page]) -> Opt
     let pose_of = |node| basis.frame_in_world(instance.pose_of(Some(node)));
     let is_in_world = compiled.space == Space::World && !basis.converts();
     let header = Header {
-        instance: slot.handle(),
+        instance: instance.handle(),
         pool,
         len,
         extent,

@@ -114,6 +114,14 @@ impl LiveBlast {
         let (radius, remaining) = (blast.radius.max(MIN_MAGNITUDE), step_ticks(blast.seconds));
         Self { source, center, radius, speed: blast.speed, mean_speed: 0.0, remaining }
     }
+
+    /// Adds the blast of an instance's emitter to those that blow, in place of its last one.
+    pub fn set_off(self, blasts: &mut Vec<Self>) {
+        match blasts.iter_mut().find(|earlier| earlier.source == self.source) {
+            Some(earlier) => *earlier = Self { mean_speed: earlier.mean_speed, ..self },
+            None => blasts.push(self),
+        }
+    }
 }
 
 impl Scenery {
@@ -143,15 +151,6 @@ impl Scenery {
             blast.mean_speed = snap(blast.speed * (blowing as f64 / step as f64) as f32);
             blowing > 0
         });
-    }
-
-    /// Sets off the blast of an instance's emitter, in place of its last one.
-    pub fn set_off(&mut self, source: (Handle, usize), center: Vec3, blast: Blast) {
-        let live = LiveBlast::new(Some(source), center, blast);
-        match self.blasts.iter_mut().find(|earlier| earlier.source == live.source) {
-            Some(earlier) => *earlier = LiveBlast { mean_speed: earlier.mean_speed, ..live },
-            None => self.blasts.push(live),
-        }
     }
 
     pub fn shift(&mut self, offset: Vec3) {

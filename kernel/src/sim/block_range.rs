@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::Page;
 use crate::base::prefetch;
+use crate::compile::CompiledPool;
 use crate::storage::{LANES, PREFETCH_VECTORS};
 
 /// Empty vectors between two slabs that it is cheaper to step than to end the block for.
@@ -64,8 +65,8 @@ impl BlockRange {
 
     /// Starts to fetch the block's columns, other than a trail's.
     #[inline]
-    pub fn prefetch(&self, page: &Page) {
-        let (start, columns) = (page.vectors.as_ptr(), page.program.pool(page.pool).code.layout.trail.start);
+    pub fn prefetch(&self, page: &Page, pool: &CompiledPool) {
+        let (start, columns) = (page.vectors.as_ptr(), pool.code.layout.trail.start);
         for vector in self.vectors.clone().rev() {
             (0..columns).for_each(|column| prefetch::far(start.wrapping_add(column * page.stride + vector)));
         }

@@ -1,6 +1,6 @@
 //! Requests for births, and the sharing out of an instance's free lanes among them.
 
-use super::{Instance, Page, Quota};
+use super::{Instance, Pages, Quota};
 use crate::base::IdSequence;
 use crate::compile::{Compiled, Instants};
 use crate::ops::Trajectory;
@@ -71,7 +71,7 @@ impl Request {
 
     /// Cuts what may be placed to what the budget and the pool's family have left. Call it before each try.
     #[inline]
-    pub fn ration(&mut self, program: &Compiled, instance: &Instance, pages: &[Page], quota: &Quota) {
+    pub fn ration(&mut self, program: &Compiled, instance: &Instance, pages: &Pages, quota: &Quota) {
         let family = program.pools[usize::from(self.pool)].family;
         if family.is_none() && !quota.is_limited() {
             return;
@@ -95,7 +95,7 @@ impl Request {
     /// Promises as many births as fit to the first slab with room, and returns the index of its page,
     /// which must have space for one more command. `None` when all are placed, or the pool is full.
     #[inline]
-    pub fn place_next(&mut self, instance: &mut Instance, pages: &mut [Page]) -> Option<usize> {
+    pub fn place_next(&mut self, instance: &mut Instance, pages: &mut Pages) -> Option<usize> {
         let pool = &mut instance.pools[usize::from(self.pool)];
         while self.wanted.min(self.allowed) > 0 && pool.first_open < pool.slabs.end {
             let at = instance.slabs[pool.first_open as usize];
@@ -107,7 +107,7 @@ impl Request {
             }
             *room -= count;
             let Self { cause, emitter, wanted, .. } = *self;
-            let page = &mut pages[at.page as usize];
+            let page = &mut *pages[at.page as usize];
             page.commands.push(SpawnCommand {
                 cause,
                 emitter,

@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use super::Page;
+use super::Store;
 use crate::base::{WorldError, checked_amount, checked_number};
 
 /// What the host can change on a live instance, with [`World::adjust`](crate::World::adjust). By default
@@ -179,13 +179,13 @@ pub(crate) struct Quota {
 }
 
 impl Quota {
-    pub fn new(budget: &Budget, pages: &[Page]) -> Self {
+    pub fn new(budget: &Budget, store: &Store) -> Self {
         if budget.particles == u64::MAX {
             return Self::default();
         }
         let ceilings = [Priority::Low, Priority::Normal, Priority::High]
             .map(|priority| budget.ceiling(budget.particles, priority));
-        Self { ceilings: Some(ceilings), taken: live_in(pages) }
+        Self { ceilings: Some(ceilings), taken: store.live() }
     }
 
     pub fn is_limited(&self) -> bool {
@@ -197,8 +197,4 @@ impl Quota {
             self.ceilings.map_or(u64::MAX, |ceilings| ceilings[priority as usize].saturating_sub(self.taken));
         left.try_into().unwrap_or(u32::MAX)
     }
-}
-
-pub(crate) fn live_in(pages: &[Page]) -> u64 {
-    pages.iter().flat_map(|page| &page.slabs).map(|slab| u64::from(slab.live)).sum()
 }

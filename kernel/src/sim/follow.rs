@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Instance, Page};
+use super::{Instance, Page, Pages};
 use crate::base::clamped;
 use crate::compile::Compiled;
 use crate::storage::{CarrierMove, Column, LANES};
@@ -10,7 +10,7 @@ use crate::storage::{CarrierMove, Column, LANES};
 const MOST_BUCKETS: usize = 2048;
 
 /// Moves each follower by as much as its carrier has just moved.
-pub(crate) fn take_followers_along(instance: &Instance, program: &Compiled, pages: &mut [Page]) {
+pub(crate) fn take_followers_along(instance: &Instance, program: &Compiled, pages: &mut Pages) {
     for &(parents, pool) in &program.followed {
         let Some(carrier) = program.pools[pool].code.layout.carrier() else { continue };
         for carriers in instance.slabs_of(parents) {

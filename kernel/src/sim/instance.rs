@@ -1,97 +1,27 @@
 //! The state of one playing effect, apart from its particles.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::mem::{offset_of, take};
+use core::mem::take;
 use core::num::NonZero;
 use core::ops::Range;
 
 use glam::{Vec3, Vec4};
 
 use super::{
-    Controls, Event, EventKind, Offloaded, Origin, Outbox, Page, Player, Rig, RigStep, Sender, SlabRef,
-    Store, each_offloaded,
+    Controls, Event, EventKind, Offloaded, Origin, Outbox, Pages, Player, Rig, RigStep, Sender, SlabRef,
+    each_offloaded,
 };
 use crate::base::{
     Cut, Handle, IdSequence, Interval, LONGEST_STEP, MAX_LINGER_SECONDS, MAX_MAGNITUDE, PageTiming, Path,
-    Pose, Substeps, TICKS_PER_SECOND, Ticks, WorldError, clamped, length, prefetch, snap, step_ticks,
-    to_seconds,
+    Pose, Substeps, TICKS_PER_SECOND, Ticks, WorldError, clamped, length, snap, step_ticks, to_seconds,
 };
-use crate::compile::{Compiled, CompiledPool, ListSizes, Program, Progress};
+use crate::compile::{Compiled, CompiledPool, ListSizes, Progress};
 use crate::effect::Space;
-use crate::ops::Inputs;
+
 use crate::storage::{MemoryTracker, copy_list};
 
 /// How often a sleeping instance whose emission should have ended is checked again.
 const SHORTEST_SLEEP: Ticks = TICKS_PER_SECOND as Ticks;
-
-/// A place for an instance. It keeps its lists' memory from one instance to the next.
-#[derive(Default)]
-#[repr(C, align(64))]
-pub(crate) struct Slot {
-    /// The index in its handles. Slots are sorted by it, and it is their position until some are parked.
-    pub index: u32,
-    /// Goes up when an instance is removed, which makes its handles stale.
-    pub generation: u32,
-    /// `None` while the slot is free.
-    pub program: Option<Program>,
-    pub instance: Instance,
-}
-
-impl Slot {
-    #[inline]
-    pub fn handle(&self) -> Handle {
-        Handle { index: self.index, generation: self.generation }
-    }
-
-    /// Like [`Slot::prefetch_after`], for a walk that lists what there is to draw.
-    #[inline(always)]
-    pub fn prefetch_for_view(slots: &[Self], index: usize) {
-        if let Some(slot) = slots.get(index + 8) {
-            prefetch::lines(slot, offset_of!(Self, instance.launch_speed) / 64 + 1);
-            prefetch::far(&slot.instance.target.origin);
-            prefetch::far(&slot.instance.rig.nodes);
-        }
-        if let Some(Self { instance, program: Some(program), .. }) = slots.get(index + 3) {
-            for node in &program.compiled().skeleton.drawn {
-                prefetch::far(instance.rig.nodes.joints.as_ptr().wrapping_add(*node));
-            }
-            prefetch::near(instance.slabs.as_ptr());
-            prefetch::whole(&instance.pools[..]);
-        }
-    }
-
-    /// Prefetches the slots that a walk will soon reach, and then their lists. Between two steps the
-    /// particles have pushed all of that out of the near caches.
-    #[inline(always)]
-    pub fn prefetch_after(slots: &[Self], index: usize, whole: bool) {
-        prefetch::far(slots.as_ptr().wrapping_add(index + 12));
-        let is_wanted = |slot: &&Self| whole || !slot.instance.is_asleep();
-        let is_animated = |slot: &Self| slot.program.as_ref().is_some_and(|it| it.compiled().is_animated);
-        if let Some(slot) = slots.get(index + 8).filter(is_wanted) {
-            let is_plain = !whole && slot.instance.placement == Placement::Settled && !is_animated(slot);
-            if is_plain {
-                prefetch::lines(slot, offset_of!(Self, instance.path) / 64 + 1);
-            } else {
-                prefetch::lines(slot, size_of::<Self>() / 64);
-            }
-        }
-        if let Some(slot @ Self { instance, .. }) = slots.get(index + 3).filter(is_wanted) {
-            prefetch::near(instance.slabs.as_ptr());
-            prefetch::near(instance.progress.as_ptr());
-            prefetch::near(instance.pools.as_ptr());
-            if instance.pools.len() > 1 {
-                prefetch::whole(&instance.progress[..]);
-                prefetch::whole(&instance.pools[..]);
-            }
-            if let Some(program) = slot.program.as_ref().filter(|_| is_animated(slot)) {
-                instance.rig.prefetch(program.compiled(), instance.placement == Placement::Moved);
-                if whole {
-                    prefetch::whole(&instance.rig.nodes.joints[..]);
-                }
-            }
-        }
-    }
-}
 
 /// How far an instance is through its life. The host can send it back to any earlier state.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -150,7 +80,7 @@ pub(crate) enum DrawState {
 
 /// One playing effect. The fields that every step reads come first, so that they take few cache lines.
 #[derive(Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Instance {
     /// The instance's seconds for each second of the world.
     pub time_scale: f32,
@@ -158,6 +88,9 @@ pub(crate) struct Instance {
     pub life_cycle: LifeCycle,
     pub placement: Placement,
     pub draw_state: DrawState,
+    /// The two parts of the instance's handle.
+    pub index: u32,
+    pub generation: u32,
     /// The instance's own time that it has slept through and has yet to simulate.
     pub sleep_debt: Ticks,
     /// The `sleep_debt` at which a sleeping instance catches up.
@@ -218,8 +151,12 @@ pub(crate) struct Instance {
     /// The time that becomes `prewarm` when the present prewarm is over.
     pub queued: Substeps,
     pub outbox: Outbox,
-    /// The work of linked births since [`Work::spend`](super::Work::spend) last charged for it.
+    /// The work of linked births since [`Work::note`](super::Work::note) last counted it, and what that has noted.
     pub late_work: u64,
+    pub planned_work: u64,
+    /// Where the instance's entries start in the lists of its table's [`Agenda`](super::Agenda), if it has any.
+    pub first_waiting: u32,
+    pub first_notice: u32,
     pub rig: Rig,
     pub host_ranges: HostRanges,
 }
@@ -274,24 +211,6 @@ impl PoolState {
 }
 
 impl Instance {
-    /// Starts to fetch what a job reads of it.
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch::lines(self, 2);
-        prefetch::lines(&self.launch_speed, 2);
-        prefetch::lines(&self.rig, 2);
-    }
-
-    /// Starts to fetch what `inputs` read of its lists.
-    #[inline]
-    pub fn prefetch_inputs(&self, inputs: &Inputs) {
-        prefetch::far(self.rig.values.as_ptr());
-        inputs
-            .nodes
-            .iter()
-            .for_each(|&node| prefetch::lines(self.rig.nodes.joints.as_ptr().wrapping_add(node), 2));
-    }
-
     /// Copies `other` into this instance's memory, all but the list of slabs.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
@@ -304,6 +223,11 @@ impl Instance {
         let (slabs, progress, pools, pending, rig, host_ranges) =
             (take(slabs), take(progress), take(pools), take(pending), take(rig), take(host_ranges));
         *self = Self { slabs, progress, pools, pending, rig, host_ranges, ..*other };
+    }
+
+    #[inline]
+    pub fn handle(&self) -> Handle {
+        Handle { index: self.index, generation: self.generation }
     }
 
     #[inline]
@@ -391,21 +315,21 @@ impl Instance {
     }
 
     #[inline]
-    pub fn live_in(&self, pools: &[usize], pages: &[Page]) -> u32 {
+    pub fn live_in(&self, pools: &[usize], pages: &Pages) -> u32 {
         let in_pool =
             |&pool: &usize| self.slabs_of(pool).iter().map(|at| u32::from(at.get(pages).live)).sum();
         pools.iter().map(in_pool).fold(0, u32::saturating_add)
     }
 
     /// The number of lanes in `pools` that are live or promised.
-    pub fn lanes_taken(&self, pools: &[usize], pages: &[Page]) -> u32 {
+    pub fn lanes_taken(&self, pools: &[usize], pages: &Pages) -> u32 {
         self.slabs_of_all(pools)
             .map(|at| u32::from(at.get(pages).capacity - at.get(pages).room))
             .fold(0, u32::saturating_add)
     }
 
     /// Removes the particles of some pools, in a sub-step that has not reached its jobs.
-    pub fn empty(&self, pools: &[usize], pages: &mut [Page]) {
+    pub fn empty(&self, pools: &[usize], pages: &mut Pages) {
         for at in self.slabs_of_all(pools) {
             let slab = at.get_mut(pages);
             slab.room += take(&mut slab.live);
@@ -456,7 +380,7 @@ impl Instance {
     }
 
     /// The timing of the page that is charged for work on the whole instance.
-    pub fn timing<'a>(&self, pages: &'a mut [Page]) -> Option<&'a mut PageTiming> {
+    pub fn timing<'a>(&self, pages: &'a mut Pages) -> Option<&'a mut PageTiming> {
         self.slabs.first().map(|at| &mut pages[at.page as usize].timing)
     }
 
@@ -523,6 +447,12 @@ impl Instance {
     #[inline]
     pub fn has_substep(&self) -> bool {
         if self.is_warming() { self.prewarm_allowance > 0 } else { self.substeps.remaining() > 0 }
+    }
+
+    /// Whether this step has more to do for the instance.
+    #[inline]
+    pub fn goes_on(&self) -> bool {
+        self.has_substep() || self.calls.is_some()
     }
 
     /// Advances the clock by the next sub-step, and says whether there was one.
@@ -674,7 +604,7 @@ impl Instance {
         calls.stops || (self.is_stopping() && !calls.restarts && calls.clip.is_none())
     }
 
-    pub fn clear(&mut self, pages: &mut [Page]) {
+    pub fn clear(&mut self, pages: &mut Pages) {
         self.filled = false;
         each_offloaded(self, |pool, _| pool.clear());
         self.slabs.iter().for_each(|at| at.get_mut(pages).live = 0);
@@ -791,28 +721,15 @@ impl Instance {
         }
     }
 
-    /// Returns the slabs to `store` and resets all else, but keeps the lists' memory.
-    pub fn vacate(&mut self, store: &mut Store) {
-        self.slabs.drain(..).for_each(|slab| store.give_back(slab));
-        self.copy_from(&Self::default());
-    }
-
-    pub fn sender(&self, handle: Handle) -> Sender {
+    pub fn sender(&self) -> Sender {
         let Self { seed, rewinds, started_at, clock, .. } = *self;
-        Sender { handle, seed, rewinds, started_at, clock }
+        Sender { handle: self.handle(), seed, rewinds, started_at, clock }
     }
 
     /// Sends the host one event, except in a prewarm.
-    pub fn send(
-        &mut self,
-        events: &mut Vec<Event>,
-        handle: Handle,
-        origin: Origin,
-        position: Vec3,
-        kind: EventKind,
-    ) {
+    pub fn send(&mut self, events: &mut Vec<Event>, origin: Origin, position: Vec3, kind: EventKind) {
         if !self.is_prewarm_step {
-            let sender = self.sender(handle);
+            let sender = self.sender();
             self.outbox.send(events, 1, || sender.event(origin, position, kind));
         }
     }
@@ -849,9 +766,9 @@ impl ListSizes {
         tracker.reserve_exact(&mut rig.firings, self.firings)
     }
 
-    /// Frees all the lists of an instance that is in no slot.
-    pub fn release(mut instance: Instance, tracker: &mut MemoryTracker) {
-        let Instance { slabs, progress, pools, pending, rig, host_ranges, .. } = &mut instance;
+    /// Frees all the lists of an instance.
+    pub fn release(instance: &mut Instance, tracker: &mut MemoryTracker) {
+        let Instance { slabs, progress, pools, pending, rig, host_ranges, .. } = instance;
         tracker.release(slabs);
         tracker.release(progress);
         tracker.release(pools);

@@ -12,109 +12,144 @@ use core::ops::Range;
 use glam::Vec3;
 
 use super::{
-    Carried, Cause, Event, EventKind, Job, Origin, Page, Plan, Quota, Request, Slot, Worker,
-    take_followers_along,
+    Agenda, Carried, Cause, Event, EventKind, Instance, InstanceTable, Job, Origin, Pages, Quota, Request,
+    RowSet, Worker, take_followers_along,
 };
 use crate::base::{
     IdSequence, MAX_LINK_HOPS, MAX_SUBSTEPS, MIN_SECONDS, Pass, TICKS_PER_SECOND, Ticks, clamped,
     to_precise_seconds, to_seconds, to_ticks,
 };
-use crate::compile::{BIRTH_WORK, Compiled, Instants, Program, Rule, Schedule};
+use crate::compile::{BIRTH_WORK, Compiled, Instants, Rule, Schedule};
 use crate::effect::{Action, Expiry, Link, Trigger};
 use crate::ops::{Context, Trajectory};
 use crate::storage::{CarrierMove, Hit, Log, Logs, Record};
 
-pub(crate) struct LinkPass<'a, 'memory> {
-    pub worker: &'a mut Worker<'memory>,
-    pub pages: &'a mut [Page],
-    pub slots: &'a mut [Slot],
-    pub events: &'a mut Vec<Event>,
-    pub context: &'a Context<'a>,
-    pub quota: &'a mut Quota,
+/// A part of the link pass. All instances go through one before any starts the next, so that births come in batches.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    /// Moves the followers, and retries the births that found no room.
+    Begin,
+    /// Runs the spawn commands that are waiting.
+    Births,
+    /// Follows the records of the hop with this number.
+    Hop(u32),
+    /// Retries the births of families, whose particles on their way from one pool to another had to arrive first.
+    Families,
+    /// Fills the gaps in pools that are kept full or have a kept count.
+    TopUp,
 }
 
-impl LinkPass<'_, '_> {
-    pub fn run(&mut self, plan: &mut Plan) {
-        if plan.late.is_empty() {
-            return;
+/// Has `all` take each instance through each stage, and say whether any had something to do in it.
+pub(crate) fn follow_links(mut all: impl FnMut(Stage) -> bool) {
+    for stage in [Stage::Begin, Stage::Families, Stage::TopUp] {
+        if !all(stage) {
+            continue;
         }
-        // Most have had no death or hit that anything follows from.
-        let mut waiting = plan.waiting.iter().map(|&(index, _)| index).peekable();
-        plan.linking.extend(plan.late.iter().filter(|&&index| {
-            core::iter::from_fn(|| waiting.next_if_eq(&index)).count() > 0 || self.has_work(index as usize)
-        }));
-        for &index in &plan.linking {
-            self.count_room(index as usize);
-            if let Slot { program: Some(program), instance, .. } = &self.slots[index as usize] {
-                take_followers_along(instance, program.compiled(), self.pages);
-                self.context.stopwatch.charge(Pass::Links, || instance.timing(self.pages));
-            }
-        }
-        // A family's particles that are on their way from one pool to another have to arrive first.
-        plan.waiting.retain(|&(index, request)| {
-            let program = self.slots[index as usize].program.as_ref();
-            let has_family =
-                program.is_some_and(|program| program.pool(request.pool.into()).family.is_some());
-            if !has_family {
-                self.place_or_drop(index as usize, request);
-            }
-            has_family
-        });
-        self.make_and_follow(plan);
-
-        if !plan.waiting.is_empty() {
-            for run in plan.waiting.chunk_by(|a, b| a.0 == b.0) {
-                self.count_room(run[0].0 as usize);
-                run.iter().for_each(|&(index, request)| self.place_or_drop(index as usize, request));
-            }
-            plan.waiting.clear();
-            self.make_and_follow(plan);
-        }
-        if plan.linking.iter().fold(false, |any, &index| self.top_up(index as usize) | any) {
-            self.make_and_follow(plan);
-        }
-    }
-
-    /// Whether an instance has records to follow, or gaps that it may have to fill.
-    fn has_work(&self, index: usize) -> bool {
-        let Slot { program: Some(program), instance, .. } = &self.slots[index] else { return false };
-        let program = program.compiled();
-        let needs_work = |&index: &usize| {
-            let (pool, kept) = (&program.pools[index], instance.pools[index].kept_count);
-            instance.slabs_of(index).iter().any(|at| {
-                let slab = at.get(self.pages);
-                u32::from(slab.live) < if pool.filler.is_some() { slab.capacity.into() } else { kept }
-                    || self.pages[at.page as usize].logs.has_records(at.slab.into())
-            })
-        };
-        // Looking for gaps counts as work, which matters only to a further sub-step.
-        let goes_on = || instance.has_substep() || instance.calls.is_some();
-        program.late_pools.iter().any(needs_work) || (program.tops_up && (!instance.filled || goes_on()))
-    }
-
-    /// Runs the waiting spawn commands, and then those that links ask for, hop by hop.
-    fn make_and_follow(&mut self, plan: &Plan) {
-        self.run_commands(plan);
+        all(Stage::Births);
         // The hop after the limit only counts what is lost.
         for hop in 0..=MAX_LINK_HOPS + 1 {
-            let mut any = false;
-            for &index in &plan.linking {
-                if let Some(program) = self.next_hop(index as usize) {
-                    self.follow_links(index as usize, program.compiled(), hop);
-                    let instance = &self.slots[index as usize].instance;
-                    self.context.stopwatch.charge(Pass::Links, || instance.timing(self.pages));
-                    any = true;
-                }
+            if !all(Stage::Hop(hop)) {
+                break;
             }
-            if !any {
-                return;
-            }
-            self.run_commands(plan);
+            all(Stage::Births);
         }
     }
+}
 
-    fn count_room(&mut self, index: usize) {
-        let instance = &mut self.slots[index].instance;
+impl InstanceTable {
+    /// The rows that have births to retry, records to follow, or gaps that they may have to fill.
+    #[inline]
+    pub fn linking(&self) -> RowSet {
+        let (program, Agenda { late, crowded, .. }) = (self.program.compiled(), &self.agenda);
+        if program.late_pools.is_empty() {
+            return *crowded;
+        }
+        late.filter(|row| {
+            let instance = &self.rows[row];
+            let needs_work = |&index: &usize| {
+                let (pool, kept) = (&program.pools[index], instance.pools[index].kept_count);
+                instance.slabs_of(index).iter().any(|at| {
+                    let slab = at.get(&self.pages);
+                    u32::from(slab.live) < if pool.filler.is_some() { slab.capacity.into() } else { kept }
+                        || self.pages[at.page as usize].logs.has_records(at.slab.into())
+                })
+            };
+            // Looking for gaps counts as work, which matters only to a further sub-step.
+            crowded.contains(row)
+                || program.late_pools.iter().any(needs_work)
+                || (program.tops_up && (!instance.filled || instance.goes_on()))
+        })
+    }
+}
+
+/// The link pass of one table.
+pub(crate) struct Linker<'a, 'memory> {
+    worker: &'a mut Worker<'memory>,
+    program: &'a Compiled,
+    rows: &'a mut [Instance],
+    pages: &'a mut Pages,
+    agenda: &'a Agenda,
+    context: &'a Context<'a>,
+    quota: &'a mut Quota,
+    /// `None` in a job, whose programs have no links that tell the host anything.
+    events: Option<&'a mut Vec<Event>>,
+}
+
+impl<'a, 'memory> Linker<'a, 'memory> {
+    #[inline]
+    pub fn new(
+        InstanceTable { program, rows, pages, agenda, .. }: &'a mut InstanceTable,
+        worker: &'a mut Worker<'memory>,
+        context: &'a Context<'a>,
+        quota: &'a mut Quota,
+        events: Option<&'a mut Vec<Event>>,
+    ) -> Self {
+        Self { worker, program: program.compiled(), rows, pages, agenda, context, quota, events }
+    }
+
+    /// Takes a row through a stage, and returns whether that has left anything for the next.
+    pub fn run(&mut self, row: usize, stage: Stage) -> bool {
+        let any = match stage {
+            Stage::Begin => {
+                self.count_room(row);
+                take_followers_along(&self.rows[row], self.program, self.pages);
+                self.waiting(row, false).for_each(|request| self.place_or_drop(row, request));
+                true
+            }
+            Stage::Births => {
+                self.run_commands(row);
+                false
+            }
+            Stage::Hop(hop) => self.next_hop(row).then(|| self.follow_links(row, hop)).is_some(),
+            Stage::Families => {
+                let mut requests = self.waiting(row, true).peekable();
+                let any = requests.peek().is_some();
+                if any {
+                    self.count_room(row);
+                    requests.for_each(|request| self.place_or_drop(row, request));
+                }
+                any
+            }
+            Stage::TopUp => self.top_up(row),
+        };
+        if any {
+            self.context.stopwatch.charge(Pass::Links, || self.rows[row].timing(self.pages));
+        }
+        any
+    }
+
+    /// A row's births that found no room, either in pools that have a family or in the others.
+    fn waiting(&self, row: usize, of_families: bool) -> impl Iterator<Item = Request> + use<'a> {
+        let (Agenda { waiting, crowded, .. }, pools) = (self.agenda, &self.program.pools);
+        let from =
+            if crowded.contains(row) { &waiting[self.rows[row].first_waiting as usize..] } else { &[] };
+        let own =
+            from.iter().map_while(move |&(owner, request)| (usize::from(owner) == row).then_some(request));
+        own.filter(move |request| pools[usize::from(request.pool)].family.is_some() == of_families)
+    }
+
+    fn count_room(&mut self, row: usize) {
+        let instance = &mut self.rows[row];
         instance.pools.iter_mut().for_each(|pool| pool.reopen());
         for at in &instance.slabs {
             let slab = at.get_mut(self.pages);
@@ -123,68 +158,68 @@ impl LinkPass<'_, '_> {
     }
 
     /// Gives `request` its lanes, and returns the number of births that did not fit.
-    fn place(&mut self, index: usize, mut request: Request) -> u32 {
-        let Slot { program: Some(program), instance, .. } = &self.slots[index] else { return request.wanted };
-        request.ration(program.compiled(), instance, self.pages, self.quota);
-        let (wanted, adds) = (request.wanted, request.adds_particles(program.compiled()));
+    fn place(&mut self, row: usize, mut request: Request) -> u32 {
+        let program = self.program;
+        request.ration(program, &self.rows[row], self.pages, self.quota);
+        let (wanted, adds) = (request.wanted, request.adds_particles(program));
         let halvings = if let Cause::Carried(carried) = request.cause { carried.halvings } else { 0 };
-        let work = BIRTH_WORK + (program.compiled().particle_work[usize::from(request.pool)] << halvings);
-        while let Some(page) = request.place_next(&mut self.slots[index].instance, self.pages) {
-            let page = &mut self.pages[page];
+        let work = BIRTH_WORK + (program.particle_work[usize::from(request.pool)] << halvings);
+        while let Some(page) = request.place_next(&mut self.rows[row], self.pages) {
+            let page = &mut *self.pages[page];
             if page.commands.len() == page.commands.capacity() {
-                self.worker.run_commands(page, Job { slots: self.slots, context: self.context });
+                self.worker.run_commands(page, Job { program, rows: self.rows, context: self.context });
             }
         }
-        let spent = &mut self.slots[index].instance.late_work;
+        let spent = &mut self.rows[row].late_work;
         *spent = spent.saturating_add(BIRTH_WORK + work * u64::from(wanted - request.wanted));
         self.quota.taken += u64::from(if adds { wanted - request.wanted } else { 0 });
         request.wanted
     }
 
-    fn place_or_drop(&mut self, index: usize, request: Request) {
-        let dropped = self.place(index, request);
-        if let (1.., Slot { program: Some(program), instance, .. }) = (dropped, &mut self.slots[index]) {
-            instance.leave_out(request.pool, dropped.into(), false, program.compiled());
+    fn place_or_drop(&mut self, row: usize, request: Request) {
+        let dropped = self.place(row, request);
+        if dropped > 0 {
+            self.rows[row].leave_out(request.pool, dropped.into(), false, self.program);
         }
     }
 
-    fn run_commands(&mut self, plan: &Plan) {
-        let job = Job { slots: self.slots, context: self.context };
-        for &page in &plan.pages {
-            let page = &mut self.pages[page as usize];
+    /// Runs the commands of a row's pages, which have those of other rows too.
+    fn run_commands(&mut self, row: usize) {
+        let job = Job { program: self.program, rows: self.rows, context: self.context };
+        for at in &self.rows[row].slabs {
+            let page = &mut *self.pages[at.page as usize];
             if !page.commands.is_empty() {
                 self.worker.run_commands(page, job);
             }
         }
     }
 
-    /// Fixes the records of an instance's next hop. Returns its program if there are any records.
-    fn next_hop(&mut self, index: usize) -> Option<Program> {
+    /// Fixes the records of a row's next hop, and returns whether there are any.
+    fn next_hop(&mut self, row: usize) -> bool {
         let mut any = false;
-        for at in &self.slots[index].instance.slabs {
+        for at in &self.rows[row].slabs {
             let slab = at.get_mut(self.pages);
             slab.room += core::mem::take(&mut slab.returned);
             any |= self.pages[at.page as usize].logs.next_hop(at.slab.into());
         }
-        self.slots[index].program.as_ref().filter(|_| any).cloned()
+        any
     }
 
     /// Fills the gaps in pools that are kept full or have a kept count: all of a full one at first, and later
     /// the lanes whose replacements died at once. Returns whether it placed any births.
-    fn top_up(&mut self, index: usize) -> bool {
-        let Slot { program: Some(program), instance, .. } = &mut self.slots[index] else { return false };
-        if !instance.is_emitting() || !program.compiled().tops_up {
+    fn top_up(&mut self, row: usize) -> bool {
+        let (program, instance) = (self.program, &mut self.rows[row]);
+        if !instance.is_emitting() || !program.tops_up {
             return false;
         }
-        let (program, step) = (program.clone(), to_seconds(instance.step));
-        let first_fill = !core::mem::replace(&mut instance.filled, true);
-        self.count_room(index);
+        let (step, first_fill) = (to_seconds(instance.step), !core::mem::replace(&mut instance.filled, true));
+        self.count_room(row);
         let mut any = false;
-        for (number, pool) in program.compiled().pools.iter().enumerate() {
-            let instance = &self.slots[index].instance;
+        for (number, pool) in program.pools.iter().enumerate() {
+            let instance = &self.rows[row];
             let missing = |full: u32| full.saturating_sub(instance.live_in(&[number], self.pages));
             let (emitter, wanted, staggered) = match (pool.filler, pool.replacer) {
-                (Some(emitter), _) if instance.is_ready(program.compiled().emitters[emitter].waits_for) => {
+                (Some(emitter), _) if instance.is_ready(program.emitters[emitter].waits_for) => {
                     let full = instance.thinned(instance.pools[number].capacity.into()) as u32;
                     let wanted = if instance.detail < 1.0 { missing(full) } else { u32::MAX };
                     // After a step that outlasts every life, equal ages would make the pool pulse.
@@ -196,15 +231,16 @@ impl LinkPass<'_, '_> {
                 _ => continue,
             };
             let request = Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, wanted);
-            any |= self.place(index, request) < wanted;
+            any |= self.place(row, request) < wanted;
         }
         any
     }
 
-    fn follow_links(&mut self, index: usize, program: &Compiled, hop: u32) {
+    fn follow_links(&mut self, row: usize, hop: u32) {
+        let program = self.program;
         for (number, link) in program.links.iter().enumerate() {
-            for slab in self.slots[index].instance.pools[link.pool].slabs.clone() {
-                let at = self.slots[index].instance.slabs[slab as usize];
+            for slab in self.rows[row].pools[link.pool].slabs.clone() {
+                let at = self.rows[row].slabs[slab as usize];
                 let (page, slab) = (at.page as usize, usize::from(at.slab));
                 if let Action::Carry { .. } = link.action {
                     let log = &self.pages[page].logs.carrier_moves;
@@ -212,20 +248,20 @@ impl LinkPass<'_, '_> {
                     let served = if hop < MAX_LINK_HOPS { count } else { 0 };
                     for entry in 0..served {
                         let moved = self.pages[page].logs.carrier_moves.hop(slab)[entry];
-                        self.carry(index, program, number, moved);
+                        self.carry(row, number, moved);
                     }
                     // What an unlogged carrier move would have made is not known, so it counts as one birth.
-                    self.slots[index].instance.count_dropped(u64::from(missed) + (count - served) as u64);
+                    self.rows[row].count_dropped(u64::from(missed) + (count - served) as u64);
                     continue;
                 }
                 for record in 0..log_of(link, &self.pages[page].logs).hop(slab).len() {
                     let record = log_of(link, &self.pages[page].logs).hop(slab)[record];
                     if fires(link, number, &record) && !is_taken(program, number, &record) {
-                        self.act(index, program, number, record, hop);
+                        self.act(row, number, record, hop);
                     }
                 }
                 let missed = log_of(link, &self.pages[page].logs).missed(slab);
-                let instance = &mut self.slots[index].instance;
+                let instance = &mut self.rows[row];
                 instance.count_dropped(u64::from(missed) * u64::from(link.births()));
                 if let Action::Notify { .. } | Action::Report = link.action {
                     instance.outbox.missed = instance.outbox.missed.saturating_add(missed.into());
@@ -233,13 +269,13 @@ impl LinkPass<'_, '_> {
             }
         }
         for (pool, _) in program.pools.iter().enumerate().filter(|(_, pool)| pool.logs.hits) {
-            self.report_hits(index, program, pool);
+            self.report_hits(row, pool);
         }
     }
 
-    fn act(&mut self, index: usize, program: &Compiled, number: usize, mut record: Record, hop: u32) {
-        let link = &program.links[number];
-        let instance = &mut self.slots[index].instance;
+    fn act(&mut self, row: usize, number: usize, mut record: Record, hop: u32) {
+        let (program, link) = (self.program, &self.program.links[number]);
+        let instance = &mut self.rows[row];
         let request = match link.action {
             Action::Emit { emitter, count, .. } if hop < MAX_LINK_HOPS => {
                 let cause = Cause::Link { link: number as u16, parent: record };
@@ -253,15 +289,18 @@ impl LinkPass<'_, '_> {
                 instance.pools[pool].reopen();
                 Request::new(Cause::Move { link: number as u16, particle: record }, 0, pool as u16, 1)
             }
-            Action::Notify { .. } | Action::Report => return self.report(index, program, number, record),
+            Action::Notify { .. } | Action::Report => return self.report(row, number, record),
             _ => return instance.count_dropped(link.births().into()),
         };
-        self.place_or_drop(index, request);
+        self.place_or_drop(row, request);
     }
 
-    fn report(&mut self, index: usize, program: &Compiled, number: usize, record: Record) {
-        let (link, handle) = (&program.links[number], self.slots[index].handle());
-        let instance = &mut self.slots[index].instance;
+    fn report(&mut self, row: usize, number: usize, record: Record) {
+        let (program, link, Some(events)) = (self.program, &self.program.links[number], &mut self.events)
+        else {
+            return;
+        };
+        let instance = &mut self.rows[row];
         let (pool, particle, collided) = (link.pool, record.id, record.collided);
         let frame = program.basis.frame_in_world(instance.frame_of(&program.pools[pool]));
         let velocity = frame.world_vector(clamped(record.velocity));
@@ -272,12 +311,12 @@ impl LinkPass<'_, '_> {
         };
         let time_left = program.pools[pool].takes_moves.then_some(record.time_left);
         let origin = Origin::Link { link: number, particle, time_left };
-        instance.send(self.events, handle, origin, frame.world_point(record.position), kind);
+        instance.send(events, origin, frame.world_point(record.position), kind);
     }
 
-    fn report_hits(&mut self, index: usize, program: &Compiled, pool: usize) {
-        let handle = self.slots[index].handle();
-        let instance = &mut self.slots[index].instance;
+    fn report_hits(&mut self, row: usize, pool: usize) {
+        let (program, Some(events)) = (self.program, &mut self.events) else { return };
+        let instance = &mut self.rows[row];
         let mut allowed = u64::MAX;
         if let Some(limit) = program.pools[pool].hits_per_beat.map(u64::from) {
             // To the nearest beat, so that rounding cannot give a step of one beat two or none.
@@ -295,7 +334,7 @@ impl LinkPass<'_, '_> {
                 if instance.pools[pool].hits < allowed {
                     instance.pools[pool].hits += 1;
                     let kind = EventKind::Hit { pool, particle, velocity, normal };
-                    instance.send(self.events, handle, Origin::Hit { pool, particle }, point, kind);
+                    instance.send(events, Origin::Hit { pool, particle }, point, kind);
                 }
             }
             instance.outbox.missed = instance.outbox.missed.saturating_add(log.missed(at.slab.into()).into());
@@ -303,8 +342,8 @@ impl LinkPass<'_, '_> {
     }
 
     /// Places the births that the link with this `number` owes for one carrier's move.
-    fn carry(&mut self, index: usize, program: &Compiled, number: usize, moved: CarrierMove) {
-        let link = &program.links[number];
+    fn carry(&mut self, row: usize, number: usize, moved: CarrierMove) {
+        let (program, link) = (self.program, &self.program.links[number]);
         let Action::Carry { emitter, follow, limit, head_start } = link.action else { return };
         let random = IdSequence::of_children(moved.id, number);
         let clock = |age: f32| {
@@ -327,7 +366,7 @@ impl LinkPass<'_, '_> {
         let halvings = parts.min(MAX_SUBSTEPS.into()).next_power_of_two().ilog2() as u8;
 
         for (schedule, branch) in program.carried[emitter].iter().zip(0..) {
-            let (instance, ids) = (&self.slots[index].instance, random.branch(branch));
+            let (instance, ids) = (&self.rows[row], random.branch(branch));
             let (values, pool) = (&instance.rig.values, &program.pools[usize::from(schedule.pool)]);
             let life = if pool.expiry == Expiry::Die { pool.life_limits.max } else { f32::INFINITY };
             let factor = f64::from(instance.controls.rate);
@@ -347,8 +386,8 @@ impl LinkPass<'_, '_> {
                 instants.last += moved.time_left;
                 let (carrier, last) = (moved.id, last as u32);
                 let cause = Cause::Carried(Carried { instants, trajectory, carrier, ids, last, halvings });
-                let kept = self.slots[index].instance.cut_to_capacity(schedule.pool, count, program);
-                self.place_or_drop(index, Request::new(cause, schedule.emitter, schedule.pool, kept));
+                let kept = self.rows[row].cut_to_capacity(schedule.pool, count, program);
+                self.place_or_drop(row, Request::new(cause, schedule.emitter, schedule.pool, kept));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The recorder without the `profiling` feature: nothing that takes a byte or an instruction.
 
-use super::{Page, Plan, Slot};
+use super::{Plan, Store};
 use crate::base::{Phase, Stopwatch, WorldError};
 use crate::compile::Program;
 use crate::storage::MemoryTracker;
@@ -14,8 +14,8 @@ impl Recorder {
     #[inline(always)] pub fn holders(&self, _: &Program) -> usize { 0 }
     #[inline(always)] pub fn retain(&mut self, _: impl Fn(&Program) -> bool, _: &mut MemoryTracker) {}
     #[inline(always)] pub fn stopwatch(&self) -> Stopwatch { Stopwatch }
-    #[inline(always)] pub fn begin_step(&mut self, _: &[Slot], _: &mut [Page]) {}
+    #[inline(always)] pub fn begin_step(&mut self, _: &mut Store) {}
     #[inline(always)] pub fn note_phase(&mut self, _: Phase, _: &Stopwatch) {}
-    #[inline(always)] pub fn note_jobs(&mut self, _: &Plan, _: &[Page]) {}
-    #[inline(always)] pub fn end_step(&mut self, _: &[Slot], _: &[Page]) {}
+    #[inline(always)] pub fn note_jobs(&mut self, _: &Plan, _: &Store) {}
+    #[inline(always)] pub fn end_step(&mut self, _: &Store) {}
 }

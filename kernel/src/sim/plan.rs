@@ -1,149 +1,173 @@
-//! The start of a sub-step: clocks advance, births get lanes, and pages are grouped into jobs.
+//! Which tables take part in a sub-step, in which order the calling thread serves instances, and the jobs.
 
 use alloc::vec::Vec;
 
-use super::{DrawState, Instance, Outside, Page, Request, Scheduler, each_offloaded};
-use crate::base::{Handle, Ticks, WorldError, prefetch, to_seconds};
+use super::{Instance, InstanceTable, Pages, Place, RowSet, Store};
+use crate::base::WorldError;
 use crate::compile::{BIRTH_WORK, Compiled};
-use crate::storage::{Claims, LANES, MemoryTracker};
+use crate::storage::{LANES, MemoryTracker};
 
 /// Particles that make a job worth its overhead: about ten microseconds of work. Miri can only afford
 /// a few particles, and has to see several jobs.
 const JOB_LOAD: usize = if cfg!(miri) { 1 } else { 8000 };
 /// With fewer jobs than this, waking a thread costs more than it saves.
 const FEWEST_PARALLEL_JOBS: usize = 4;
-/// What a page costs however empty it is, in particles.
-const PAGE_LOAD: usize = 100;
-
-/// How often particle state is clamped to [`MAX_STATE`](crate::limits::MAX_STATE).
-const CLAMP_PERIOD: Ticks = 1 << 52;
 /// What a slab costs however empty it is, in units of [`Work`].
 const SLAB_WORK: u64 = 50;
 
-/// The work of one sub-step of all instances. Its lists are reserved ahead and never grow in a step.
+/// The work of one sub-step. Its lists are reserved ahead and never grow in a step.
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// The indices of the pages that take part in the sub-step.
-    pub pages: Vec<u32>,
-    /// For each job, where its run of `pages` ends.
+    /// The indices of the tables that take part, each with its expected load.
+    pub tables: Vec<(u32, u32)>,
+    /// Instances, each after its place in the line. See [`Plan::line_up`].
+    pub line: Vec<(u32, Place)>,
+    /// The index of the handle that is first in line.
+    pub first: u32,
+    pub tasks: Vec<Task>,
+    /// For each job, where its run of `tasks` ends.
     job_ends: Vec<u32>,
-    /// Instances that have work left after the jobs.
-    pub late: Vec<u32>,
-    /// Those of `late` that have links to follow or births to make.
-    pub linking: Vec<u32>,
-    /// Instances that have another sub-step after this one.
-    pub continuing: Vec<u32>,
-    /// Births that found no room, which they may get from this sub-step's deaths.
-    pub waiting: Vec<(u32, Request)>,
+}
+
+/// A part of a job: one page of a table, or the whole table.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    pub table: u32,
+    pub page: Option<u32>,
 }
 
 impl Plan {
-    pub fn reserve_pages(&mut self, tracker: &mut MemoryTracker, pages: usize) -> Result<(), WorldError> {
-        tracker.reserve(&mut self.pages, pages)?;
-        tracker.reserve(&mut self.job_ends, pages)
+    /// Makes room for a sub-step of all that `store` has.
+    pub fn reserve(&mut self, store: &Store, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
+        let tasks = store.tables.len() + store.page_count();
+        tracker.reserve(&mut self.tables, store.tables.len())?;
+        tracker.reserve(&mut self.tasks, tasks)?;
+        tracker.reserve(&mut self.job_ends, tasks)
     }
 
-    pub fn reserve_instances(
-        &mut self,
-        tracker: &mut MemoryTracker,
-        instances: usize,
-        requests: usize,
-    ) -> Result<(), WorldError> {
-        tracker.reserve(&mut self.late, instances)?;
-        tracker.reserve(&mut self.linking, instances)?;
-        tracker.reserve(&mut self.continuing, instances)?;
-        tracker.reserve(&mut self.waiting, requests)
+    /// Frees the room that the lists have beyond what `store` and so many `instances` need.
+    pub fn shrink(&mut self, store: &Store, instances: usize, tracker: &mut MemoryTracker) {
+        let tasks = store.tables.len() + store.page_count();
+        tracker.shrink(&mut self.tables, store.tables.len());
+        tracker.shrink(&mut self.line, instances);
+        tracker.shrink(&mut self.tasks, tasks);
+        tracker.shrink(&mut self.job_ends, tasks);
     }
 
-    /// Frees the room that the lists have beyond these numbers of pages, instances and requests.
-    pub fn shrink(&mut self, tracker: &mut MemoryTracker, pages: usize, instances: usize, requests: usize) {
-        [&mut self.pages, &mut self.job_ends].into_iter().for_each(|list| tracker.shrink(list, pages));
-        [&mut self.late, &mut self.linking, &mut self.continuing]
-            .into_iter()
-            .for_each(|list| tracker.shrink(list, instances));
-        tracker.shrink(&mut self.waiting, requests);
+    /// Starts a step, in which all instances are due.
+    pub fn begin(&mut self, store: &mut Store) {
+        self.first = 0;
+        self.tables.clear();
+        for (table, index) in store.tables.iter_mut().map(|table| &mut **table).zip(0..) {
+            table.agenda.due = table.taken;
+            if !table.taken.is_empty() {
+                self.tables.push((index, table.load.try_into().unwrap_or(u32::MAX)));
+            }
+        }
     }
 
-    /// Adds the sub-step that `instance`, in the slot with this `index`, has just begun.
+    /// Decides which tables are one job each. With a particle budget none is, as all births draw on it in turn.
+    pub fn divide(&mut self, store: &mut Store, has_budget: bool) {
+        let total: u64 = self.tables.iter().map(|&(_, load)| u64::from(load)).sum();
+        let most = (total / 8).clamp(2 * JOB_LOAD as u64, 4 * JOB_LOAD as u64).max(if cfg!(miri) {
+            1000
+        } else {
+            0
+        });
+        for &(index, load) in &self.tables {
+            let table = &mut *store.tables[index as usize];
+            table.agenda.is_one_job = !has_budget && table.is_self_contained() && u64::from(load) <= most;
+        }
+    }
+
+    /// Puts the `rows` of each table that takes part in `line`, in the order of their handles from `first` on. What
+    /// instances do to each other goes in this order, which does not depend on where they are.
     #[inline]
-    pub fn add(
-        &mut self,
-        (index, handle): (u32, Handle),
-        instance: &mut Instance,
-        program: &Compiled,
-        pages: &mut [Page],
-        outside: &mut Outside<'_>,
-    ) {
-        let step = to_seconds(instance.step);
-        let needs_clamping = instance.clock / CLAMP_PERIOD != (instance.clock - instance.step) / CLAMP_PERIOD;
-        for at in &instance.slabs {
-            let (page, number) = (&mut pages[at.page as usize], usize::from(at.slab));
-            if page.active.is_empty() {
-                self.pages.push(at.page);
-                (page.active, page.load, page.draws, page.styled) = (number..number, PAGE_LOAD, false, false);
-            }
-            page.active = page.active.start.min(number)..page.active.end.max(number + 1);
-            page.draws |= instance.draw_state != DrawState::Missing;
-            page.styled |= instance.styled;
-            let slab = &mut page.slabs[number];
-            // The next slab mostly belongs to the next instance of this program.
-            prefetch::far(core::ptr::from_ref(slab).wrapping_add(1));
-            (slab.step, slab.needs_clamping, slab.room) = (step, needs_clamping, slab.capacity - slab.live);
-            page.load += usize::from(slab.live);
+    pub fn line_up(&mut self, store: &mut Store, mut rows: impl FnMut(&mut InstanceTable) -> RowSet) {
+        self.line.clear();
+        for &(index, _) in &self.tables {
+            let table = &mut *store.tables[index as usize];
+            self.line.extend(rows(table).rows().map(|row| {
+                (table.rows[row].index.wrapping_sub(self.first), Place { table: index, row: row as u32 })
+            }));
         }
-
-        let waiting_before = self.waiting.len();
-        Scheduler { index, handle, instance, program, pages, waiting: &mut self.waiting, outside }.run();
-        if !program.late_pools.is_empty()
-            || self.waiting.len() > waiting_before
-            || instance.may_finish(program)
-        {
-            self.late.push(index);
-        }
-        if instance.offloaded_pools > 0 {
-            each_offloaded(instance, |pool, instance| pool.advance(instance, outside.scenery));
+        if self.line.len() > 1 {
+            self.sort_line();
         }
     }
 
-    /// Groups the pages into jobs, and lets each be claimed.
-    pub fn open(&mut self, claims: &mut Claims<'_, Page>) {
-        let mut load = 0;
-        for (position, &page) in self.pages.iter().enumerate() {
-            claims.reopen(page as usize);
-            load += claims.items()[page as usize].load;
-            if load >= JOB_LOAD || position + 1 == self.pages.len() {
-                self.job_ends.push(position as u32 + 1);
-                load = 0;
-            }
-        }
-        if self.job_ends.len() < FEWEST_PARALLEL_JOBS {
-            self.job_ends.drain(..self.job_ends.len().saturating_sub(1));
+    #[inline(never)]
+    fn sort_line(&mut self) {
+        self.line.sort_unstable_by_key(|&(turn, _)| turn);
+    }
+
+    /// Makes one of the running instances in line the first, by `chance`. It gets what a tight budget leaves.
+    pub fn take_turns(&mut self, store: &Store, chance: u64) {
+        let mut running = (0..self.line.len()).filter(|&at| {
+            let (_, instance, _) = store.get(self.line[at].1);
+            instance.time_scale > 0.0 && !instance.is_asleep() && !instance.is_finished()
+        });
+        let turn = chance % running.clone().count().max(1) as u64;
+        if let Some(at) = running.nth(turn as usize) {
+            self.first = self.line[at].0;
+            self.line.rotate_left(at);
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.pages.is_empty() && self.late.is_empty() && self.continuing.is_empty()
+    /// Groups the tables, or their pages, into jobs, and lets each be claimed.
+    pub fn open(&mut self, store: &mut Store) {
+        let Self { tables, tasks, job_ends, .. } = self;
+        tasks.clear();
+        job_ends.clear();
+        let mut sum = 0;
+        let mut add = |task: Task, load: usize| {
+            tasks.push(task);
+            sum = load.saturating_add(sum);
+            if sum >= JOB_LOAD {
+                job_ends.push(tasks.len() as u32);
+                sum = 0;
+            }
+        };
+        for &mut (index, load) in tables {
+            let table = &mut store.tables[index as usize];
+            if table.agenda.is_one_job {
+                add(Task { table: index, page: None }, load as usize);
+                table.offer();
+                continue;
+            }
+            for (page, number) in table.pages.iter_mut().zip(0..).filter(|(page, _)| !page.active.is_empty())
+            {
+                add(Task { table: index, page: Some(number) }, page.load);
+                page.offer();
+            }
+        }
+        if job_ends.last().map_or(0, |&end| end as usize) < tasks.len() {
+            job_ends.push(tasks.len() as u32);
+        }
+        if job_ends.len() < FEWEST_PARALLEL_JOBS {
+            job_ends.drain(..job_ends.len().saturating_sub(1));
+        }
     }
 
     pub fn jobs(&self) -> usize {
         self.job_ends.len()
     }
 
-    /// The pages of a job: none for a job that does not exist.
-    pub fn pages_of(&self, job: usize) -> &[u32] {
+    /// The tasks of a job: none for a job that does not exist.
+    pub fn tasks_of(&self, job: usize) -> &[Task] {
         let Some(&end) = self.job_ends.get(job) else { return &[] };
         let start = job.checked_sub(1).map_or(0, |previous| self.job_ends[previous]);
-        &self.pages[start as usize..end as usize]
+        &self.tasks[start as usize..end as usize]
     }
 
-    /// Ends the sub-step.
-    pub fn close(&mut self, pages: &mut [Page]) {
-        for page in self.pages.drain(..) {
-            pages[page as usize].active = 0..0;
-        }
-        self.job_ends.clear();
-        self.late.clear();
-        self.linking.clear();
+    /// Keeps only the tables that have rows due for another sub-step.
+    pub fn keep_due(&mut self, store: &Store) {
+        self.tables.retain_mut(|(index, load)| {
+            let table = &*store.tables[*index as usize];
+            let share = table.load as u64 * table.agenda.due.len() as u64 / table.taken.len() as u64;
+            *load = share.try_into().unwrap_or(u32::MAX);
+            !table.agenda.due.is_empty()
+        });
     }
 }
 
@@ -160,23 +184,28 @@ impl Work {
         Self { warming: limit, stepping: limit }
     }
 
-    /// Charges for the sub-step just planned for an instance with more to do. If that uses up the work, its
-    /// prewarm waits or the rest of its step is one sub-step. Returns whether it goes on in this step.
+    /// Works out the cost of the sub-step just planned, for an instance with more to do.
     #[inline(never)]
-    pub fn spend(&mut self, instance: &mut Instance, program: &Compiled, pages: &[Page]) -> bool {
+    pub fn note(instance: &mut Instance, program: &Compiled, pages: &Pages) {
         let slabs = instance.slabs.iter().map(|at| {
             let (slab, each) = (at.get(pages), program.particle_work[pages[at.page as usize].pool]);
             let (live, births) = (usize::from(slab.live), u64::from(slab.capacity - slab.room - slab.live));
             SLAB_WORK + each * (live.next_multiple_of(LANES) as u64 + births) + BIRTH_WORK * births
         });
         let cost = program.instance_work + slabs.sum::<u64>();
+        instance.planned_work = cost.saturating_add(core::mem::take(&mut instance.late_work));
+    }
+
+    /// Charges what has been [noted](Work::note). If that uses up the work, the instance's prewarm waits or the rest of
+    /// its step is one sub-step. Returns whether it goes on in this step.
+    pub fn spend(&mut self, instance: &mut Instance) -> bool {
         let left = if instance.is_prewarm_step { &mut self.warming } else { &mut self.stepping };
-        *left = left.saturating_sub(cost.saturating_add(core::mem::take(&mut instance.late_work)));
+        *left = left.saturating_sub(instance.planned_work);
         if *left == 0 && instance.is_prewarm_step {
             instance.prewarm_allowance = 0;
         } else if *left == 0 {
             instance.substeps.length = instance.substeps.length.max(instance.substeps.rest);
         }
-        instance.has_substep() || instance.calls.is_some()
+        instance.goes_on()
     }
 }

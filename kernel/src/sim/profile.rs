@@ -3,7 +3,7 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 
-use super::{Page, Plan, SlabKind, Slot};
+use super::{Plan, SlabKind, Store, Task};
 use crate::base::{Clock, Laps, PageTiming, Pass, Phase, Stopwatch, WorldError};
 use crate::compile::Program;
 use crate::ops::Op;
@@ -249,13 +249,14 @@ impl Recorder {
     }
 
     /// Subtracts the lifelong totals from the counts. [`Recorder::end_step`] adds the new totals.
-    pub fn begin_step(&mut self, slots: &[Slot], pages: &mut [Page]) {
+    pub fn begin_step(&mut self, store: &mut Store) {
         if self.profiler.is_some() {
             self.profile.spans.clear();
             self.profile.phases = Default::default();
-            pages.iter_mut().for_each(|page| page.timing = PageTiming::default());
+            let pages = store.tables.iter_mut().flat_map(|table| &mut table.pages);
+            pages.for_each(|page| page.timing = PageTiming::default());
             self.profile.effects.iter_mut().for_each(|effect| effect.counts.reset());
-            self.count(slots, pages, |sum, part| sum.wrapping_sub(part));
+            self.count(store, |sum, part| sum.wrapping_sub(part));
         }
     }
 
@@ -266,14 +267,22 @@ impl Recorder {
         }
     }
 
-    pub fn note_jobs(&mut self, plan: &Plan, pages: &[Page]) {
+    pub fn note_jobs(&mut self, plan: &Plan, store: &Store) {
         for job in 0..if self.profiler.is_some() { plan.jobs() } else { 0 } {
-            let all = || plan.pages_of(job).iter().map(|&page| &pages[page as usize]);
-            let Some((first, last)) = all().next().zip(all().next_back()) else { continue };
-            let slabs = all().flat_map(|page| &page.slabs[page.active.clone()]);
+            let all = plan.tasks_of(job).iter().map(|&Task { table, page }| {
+                let table = &*store.tables[table as usize];
+                match page.map(|page| page as usize) {
+                    Some(page) => (&table.pages[page].timing, &table.pages[page..=page]),
+                    None => (&table.timing, &table.pages[..]),
+                }
+            });
+            let Some(((first, _), (last, _))) = all.clone().next().zip(all.clone().next_back()) else {
+                continue;
+            };
+            let slabs = all.flat_map(|(_, pages)| pages).flat_map(|page| &page.slabs);
             let particles = slabs.map(|slab| u32::from(slab.live)).sum();
-            let (start, thread) = (first.timing.start, first.timing.thread);
-            self.note(Span { phase: Phase::Job, start, end: last.timing.end, thread, particles });
+            let (start, thread) = (first.start, first.thread);
+            self.note(Span { phase: Phase::Job, start, end: last.end, thread, particles });
         }
     }
 
@@ -287,31 +296,33 @@ impl Recorder {
         }
     }
 
-    pub fn end_step(&mut self, slots: &[Slot], pages: &[Page]) {
+    pub fn end_step(&mut self, store: &Store) {
         if self.profiler.is_none() {
             return;
         }
-        self.count(slots, pages, u64::wrapping_add);
+        self.count(store, u64::wrapping_add);
         for pool in self.profile.effects.iter_mut().flat_map(|effect| &mut effect.pools) {
             *pool =
                 PoolProfile { peak_live: pool.peak_live, fullest: pool.fullest, ..PoolProfile::default() };
         }
-        for Slot { program, instance, .. } in slots {
-            let Some(effect) = program.as_ref().and_then(|program| self.effect(program)) else { continue };
-            effect.counts.instances += 1;
-            effect.counts.asleep += u64::from(instance.is_asleep());
-            for (index, pool) in effect.pools.iter_mut().enumerate() {
-                let live = u64::from(instance.live_in(&[index], pages));
-                (pool.live, pool.fullest) = (pool.live + live, pool.fullest.max(live));
-                pool.capacity += u64::from(instance.pools[index].capacity);
+        for table in &store.tables {
+            let Some(effect) = self.effect(&table.program) else { continue };
+            for instance in table.instances() {
+                effect.counts.instances += 1;
+                effect.counts.asleep += u64::from(instance.is_asleep());
+                for (index, pool) in effect.pools.iter_mut().enumerate() {
+                    let live = u64::from(instance.live_in(&[index], &table.pages));
+                    (pool.live, pool.fullest) = (pool.live + live, pool.fullest.max(live));
+                    pool.capacity += u64::from(instance.pools[index].capacity);
+                }
             }
-        }
-        for page in pages {
-            let Some(effect) = self.effect(&page.program) else { continue };
-            let pool = &mut effect.pools[page.pool];
-            pool.bytes_reserved += SlabKind::of_page(page).slab_bytes() * page.slabs.len() as u64;
-            pool.job_time = pool.job_time.saturating_add(page.timing.in_jobs);
-            pool.laps.add(page.timing.laps.all().copied());
+            for page in &table.pages {
+                let pool = &mut effect.pools[page.pool];
+                pool.bytes_reserved +=
+                    SlabKind::of_page(page).slab_bytes(&table.program) * page.slabs.len() as u64;
+                pool.job_time = pool.job_time.saturating_add(page.timing.in_jobs);
+                pool.laps.add(page.timing.laps.all().copied());
+            }
         }
         let Profile { effects, total, .. } = &mut self.profile;
         total.reset();
@@ -330,12 +341,11 @@ impl Recorder {
     }
 
     /// Applies each instance's lifelong totals to its effect's counts.
-    fn count(&mut self, slots: &[Slot], pages: &[Page], apply: fn(u64, u64) -> u64) {
-        for Slot { program, instance, .. } in slots {
-            let Some(effect) = program.as_ref().and_then(|program| self.effect(program)) else { continue };
-            let counts = &mut effect.counts;
-            counts.dropped = apply(counts.dropped, instance.dropped);
-            for slab in instance.slabs.iter().map(|at| at.get(pages)) {
+    fn count(&mut self, store: &Store, apply: fn(u64, u64) -> u64) {
+        for table in &store.tables {
+            let Some(EffectProfile { counts, .. }) = self.effect(&table.program) else { continue };
+            counts.dropped = table.instances().map(|instance| instance.dropped).fold(counts.dropped, apply);
+            for slab in table.pages.iter().flat_map(|page| &page.slabs) {
                 counts.born = apply(counts.born, slab.born);
                 counts.died = apply(counts.died, slab.born.wrapping_sub(slab.live.into()));
             }

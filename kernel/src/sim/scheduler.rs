@@ -3,27 +3,25 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Births, Cause, Event, EventKind, Firing, Instance, Origin, Page, Quota, Request, RigStep};
-use crate::base::{Handle, Ticks, clamped, in_range, to_precise_seconds};
-use crate::compile::{Amount, Compiled, CompiledEmitter, Instants, Rule, Schedule, births_at_rate};
+use super::{Agenda, Births, Cause, Firing, Instance, Notice, Pages, Quota, Request, RigStep, Subject};
+use crate::base::{Ticks, to_precise_seconds};
+use crate::compile::{Amount, Compiled, Instants, Rule, Schedule, births_at_rate};
 use crate::effect::Upkeep;
-use crate::scenery::Scenery;
+use crate::scenery::{LiveBlast, Scenery};
 
-/// What an instance's sub-step can tell the host and the rest of the world.
+/// What an instance's plan shares with the rest of the world.
 pub(crate) struct Outside<'a> {
-    pub events: &'a mut Vec<Event>,
-    pub scenery: &'a mut Scenery,
+    pub scenery: &'a Scenery,
+    pub blasts: &'a mut Vec<LiveBlast>,
     pub quota: &'a mut Quota,
 }
 
 pub(crate) struct Scheduler<'a, 'world> {
-    /// The index of the instance's slot.
-    pub index: u32,
-    pub handle: Handle,
+    pub row: u8,
     pub instance: &'a mut Instance,
     pub program: &'a Compiled,
-    pub pages: &'a mut [Page],
-    pub waiting: &'a mut Vec<(u32, Request)>,
+    pub pages: &'a mut Pages,
+    pub agenda: &'a mut Agenda,
     pub outside: &'a mut Outside<'world>,
 }
 
@@ -77,8 +75,19 @@ impl Scheduler<'_, '_> {
         while request.place_next(self.instance, self.pages).is_some() {}
         self.outside.quota.taken += u64::from(wanted - request.wanted);
         if request.wanted > 0 {
-            self.waiting.push((self.index, request));
+            self.wait(request);
         }
+    }
+
+    /// Keeps births that have found no room for after the sub-step's deaths.
+    #[inline(never)]
+    fn wait(&mut self, request: Request) {
+        let Agenda { waiting, crowded, late, .. } = &mut *self.agenda;
+        if !crowded.contains(self.row.into()) {
+            [crowded, late].into_iter().for_each(|rows| rows.insert(self.row.into()));
+            self.instance.first_waiting = waiting.len() as u32;
+        }
+        waiting.push((self.row, request));
     }
 
     /// Hands births to the pool's runner.
@@ -107,12 +116,10 @@ impl Scheduler<'_, '_> {
     /// Plays the clips and moves the nodes.
     #[inline(never)]
     fn animate(&mut self) {
-        let (program, handle, mut number) = (self.program, self.handle, 0);
-        let sender = self.instance.sender(handle);
+        let (program, row, agenda) = (self.program, self.row, &mut *self.agenda);
         self.instance.end_after_closing();
-        let Instance { rig, path, outbox, step, substeps, busy, is_prewarm_step, .. } = &mut *self.instance;
-
-        let events = &mut *self.outside.events;
+        let Instance { rig, path, first_notice, step, substeps, busy, is_prewarm_step, .. } =
+            &mut *self.instance;
         let rig_step = RigStep {
             step: *step,
             later: substeps.remaining(),
@@ -120,11 +127,7 @@ impl Scheduler<'_, '_> {
             camera: self.outside.scenery.environment.camera,
             raise: &mut |signal, times| {
                 if !*is_prewarm_step {
-                    outbox.send(events, times, || {
-                        number += 1;
-                        let position = program.basis.in_world(path.to.origin);
-                        sender.event(Origin::Cue { signal, number }, position, EventKind::Signal { signal })
-                    });
+                    agenda.note(Notice { row, subject: Subject::Signal(signal as u16), times }, first_notice);
                 }
             },
         };
@@ -220,17 +223,12 @@ impl Scheduler<'_, '_> {
         if !self.instance.is_ready(schedule.waits_for) {
             return None;
         }
-        let (CompiledEmitter { node, on_signal: (_, blast), .. }, basis) =
-            (&self.program.emitters[emitter], &self.program.basis);
-        if let Some(mut blast) = blast.filter(|_| !self.instance.is_prewarm_step) {
-            let pose = &self.instance.path_of(*node).to;
-            let scale = pose.mean_scale(self.program.settings.authored_axes.flat);
-            blast.radius = in_range(blast.radius * scale * basis.scale);
-            blast.speed = in_range(blast.speed * basis.scale);
-            let center = clamped(basis.in_world(pose.origin));
-            self.outside.scenery.set_off((self.handle, emitter), center, blast);
-            let (origin, kind) = (Origin::Blast { emitter }, EventKind::Blast(blast));
-            self.instance.send(self.outside.events, self.handle, origin, center, kind);
+        let blast = self.instance.blast_of(emitter, self.program).filter(|_| !self.instance.is_prewarm_step);
+        if let Some((center, blast)) = blast {
+            LiveBlast::new(Some((self.instance.handle(), emitter)), center, blast)
+                .set_off(self.outside.blasts);
+            let notice = Notice { row: self.row, subject: Subject::Blast(schedule.emitter), times: 1 };
+            self.agenda.note(notice, &mut self.instance.first_notice);
         }
         let births = self.instance.thinned(firing.births);
         Some((births, Instants::spread(firing.first, firing.last, firing.signals, births)))

@@ -18,14 +18,8 @@ use crate::ops::{Anchor, BlockState, Flights, Instruction, Trajectory, clamp_sta
 use crate::storage::{Block, Column, Extent, LANES, LaneSet, Logs, MAX_BLOCK_VECTORS, Temp};
 
 /// Runs all of the page's spawn commands, in the order given.
-pub(crate) fn make_births<S: Simd>(
-    simd: S,
-    page: &mut Page,
-    program: &Compiled,
-    job: Job<'_>,
-    scratch: &mut Scratch<'_>,
-) {
-    let mut commands = core::mem::take(&mut page.commands);
+pub(crate) fn make_births<S: Simd>(simd: S, page: &mut Page, job: Job<'_>, scratch: &mut Scratch<'_>) {
+    let (mut commands, program) = (core::mem::take(&mut page.commands), job.program);
     let mut spawner = Spawner { simd, pool: &program.pools[page.pool], page, program, job, scratch };
     let mut batch = SpawnBatch { commands: &commands, done: 0, lanes: 0 };
     while batch.advance(spawner.scratch.newborns.stride * LANES) {

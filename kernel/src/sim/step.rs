@@ -1,17 +1,19 @@
 //! One step of a world.
 //!
-//! A step is one or more sub-steps, and each has three parts: the [`Plan`] on the calling thread, one
-//! job for each run of pages (the update, and then the births), and the [`LinkPass`] on the calling thread.
+//! A step is one or more sub-steps. Most tables go through each in [one job](InstanceTable::run). For the others the
+//! calling thread plans before the jobs, which step their pages, and follows links after them.
 
 use core::fmt;
 use core::mem::take;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{EventKind, Job, LinkPass, Origin, Page, Quota, Slot, State, Work, Worker, is_still};
-use crate::base::{Phase, Ticks, scope};
+use super::{
+    EventKind, InstanceTable, Job, Linker, Origin, Outside, Quota, Row, RowSet, State, Store, Task, Tick,
+    Work, Worker, follow_links,
+};
+use crate::base::{Phase, Stopwatch, Ticks, fold, prefetch, scope};
 use crate::ops::Context;
 use crate::scenery::Collision;
-use crate::storage::Claims;
 
 /// A step that has begun, for a host that schedules the jobs itself or has a [`Collision`] world.
 ///
@@ -23,50 +25,27 @@ use crate::storage::Claims;
 /// half done, so drop the world.
 #[must_use = "the step runs on this thread when it is dropped"]
 pub struct Step<'world> {
-    pages: Claims<'world, Page>,
+    store: &'world mut Store,
     state: &'world mut State,
     collision: Option<&'world dyn Collision>,
-    draws: bool,
+    tick: Tick,
     /// Calls that have begun the step's work and not returned. If any is left at the end, it has panicked.
     unreturned: AtomicUsize,
 }
 
 impl<'world> Step<'world> {
-    pub(crate) fn begin(
-        mut pages: Claims<'world, Page>,
-        state: &'world mut State,
-        dt: Ticks,
-        draws: bool,
-    ) -> Self {
-        scope!("emberlane plan");
-        let items = pages.items();
-        state.recorder.begin_step(&state.slots, items);
+    pub(crate) fn begin(store: &'world mut Store, state: &'world mut State, dt: Ticks, draws: bool) -> Self {
+        state.recorder.begin_step(store);
         let stopwatch = &state.recorder.stopwatch();
         state.events.clear();
-        state.work = Work::new(state.work_per_step);
         state.scenery.begin_step(dt);
-        (state.time, state.quota) = (state.time.wrapping_add(dt), Quota::new(&state.budget, items));
-
-        let first = if state.quota.is_limited() { state.first_in_line() } else { 0 };
-        for run in [first..state.used, 0..first] {
-            for index in run {
-                Slot::prefetch_after(&state.slots, index, false);
-                let Slot { program: Some(program), instance, .. } = &mut state.slots[index] else { continue };
-                if instance.sleeps_through(dt) {
-                    continue;
-                }
-                let camera = state.scenery.environment.camera;
-                instance.begin_step(dt, state.prewarm_steps_per_frame, program.compiled(), camera);
-                match state.plan_substep(index, items, draws, stopwatch) {
-                    Some(true) => state.plan.continuing.push(index as u32),
-                    Some(false) => {}
-                    None => state.stand_still(index, items, draws, stopwatch),
-                }
-            }
-        }
-        state.plan.open(&mut pages);
-        state.recorder.note_phase(Phase::Plan, stopwatch);
-        Self { pages, state, collision: None, draws, unreturned: AtomicUsize::new(0) }
+        (state.time, state.work) = (state.time.wrapping_add(dt), Work::new(state.work_per_step));
+        state.plan.begin(store);
+        let (prewarm_step, prewarm_allowance) = (state.prewarm_step, state.prewarm_steps_per_frame);
+        let tick = Tick { dt: Some(dt), draws, prewarm_step, prewarm_allowance };
+        let mut step = Self { store, state, collision: None, tick, unreturned: AtomicUsize::new(0) };
+        step.begin_substep(stopwatch);
+        step
     }
 
     /// Lends the step the host's geometry, for its particles to run into. Call it before any job.
@@ -84,7 +63,7 @@ impl<'world> Step<'world> {
     pub fn run_job(&self, index: usize) {
         self.unreturned.fetch_add(1, Ordering::Relaxed);
         Worker::with(self.state.backend, &mut |worker| {
-            self.run_pages(self.state.plan.pages_of(index), worker)
+            self.run_tasks(self.state.plan.tasks_of(index), worker)
         });
         self.unreturned.fetch_sub(1, Ordering::Relaxed);
     }
@@ -100,66 +79,119 @@ impl<'world> Step<'world> {
         *self.unreturned.get_mut() -= 1;
     }
 
-    fn run_pages(&self, pages: &[u32], worker: &mut Worker<'_>) {
+    /// Plans the tables that no job does, and makes the jobs.
+    fn begin_substep(&mut self, stopwatch: &Stopwatch) {
+        scope!("emberlane plan");
+        let (store, tick) = (&mut *self.store, self.tick);
+        let State { plan, scenery, quota, budget, time, recorder, .. } = &mut *self.state;
+        *quota = Quota::new(budget, store);
+        plan.divide(store, quota.is_limited());
+        plan.line_up(
+            store,
+            |table| if table.agenda.is_one_job { RowSet::default() } else { table.wake(tick) },
+        );
+        if quota.is_limited() && tick.dt.is_some() {
+            plan.take_turns(store, fold(0, *time));
+        }
+        let mut blasts = take(&mut scenery.blasts);
+        let outside = &mut Outside { scenery, blasts: &mut blasts, quota };
+        for (at, &(_, place)) in plan.line.iter().enumerate() {
+            if let Some(&(_, later)) = plan.line.get(at + 8) {
+                prefetch::whole(store.get(later).1);
+            }
+            if let Some((program, instance, _)) = plan.line.get(at + 3).map(|&(_, later)| store.get(later)) {
+                instance.prefetch(program.compiled());
+            }
+            store.table_mut(place).plan(place.row as usize, tick, outside, stopwatch);
+        }
+        scenery.blasts = blasts;
+        plan.open(store);
+        recorder.note_phase(Phase::Plan, stopwatch);
+    }
+
+    fn run_tasks(&self, tasks: &[Task], worker: &mut Worker<'_>) {
         scope!("emberlane job");
         let (state, stopwatch) = (&*self.state, &self.state.recorder.stopwatch());
         let context = &Context { scenery: &state.scenery, collision: self.collision, stopwatch };
-        let mut pages = pages.iter().filter_map(|&index| self.pages.claim(index as usize)).peekable();
-        while let Some(page) = pages.next() {
-            worker.step(page, pages.peek().map(|next| &**next), Job { slots: &state.slots, context });
+        for run in tasks.chunk_by(|one, other| one.table == other.table) {
+            let table = &self.store.tables[run[0].table as usize];
+            if run[0].page.is_none() {
+                table.claim().iter_mut().for_each(|table| table.run(worker, self.tick, context));
+                continue;
+            }
+            let job = Job { program: table.program.compiled(), rows: &table.rows, context };
+            let mut pages = run.iter().filter_map(|task| table.pages[task.page? as usize].claim()).peekable();
+            while let Some(mut page) = pages.next() {
+                worker.step(&mut page, pages.peek().map(|next| &**next), job);
+            }
         }
     }
 
     fn complete(&mut self, executor: Option<&dyn Executor>) {
-        while !self.state.plan.is_empty() {
+        while !self.state.plan.tables.is_empty() {
             if let Some(executor) = executor.filter(|_| self.jobs() > 1) {
                 executor.run(self.jobs(), &|index| self.run_job(index));
             }
             Worker::with(self.state.backend, &mut |worker| {
-                self.run_pages(&self.state.plan.pages, worker);
+                self.run_tasks(&self.state.plan.tasks, worker);
                 self.end_substep(worker);
             });
-            if !self.state.plan.is_empty() {
-                self.plan_next_substep();
+            if !self.state.plan.tables.is_empty() {
+                self.tick.dt = None;
+                self.begin_substep(&self.state.recorder.stopwatch());
             }
         }
     }
 
+    /// Links and closes the tables that no job has, tells the host what has happened, and finds who goes on.
     fn end_substep(&mut self, worker: &mut Worker<'_>) {
         scope!("emberlane links");
-        let pages = self.pages.items();
-        let State { slots, plan, events, scenery, quota, recorder, has_spent, .. } = &mut *self.state;
-        recorder.note_jobs(plan, pages);
+        let store = &mut *self.store;
+        let State { plan, events, scenery, quota, recorder, has_spent, work, .. } = &mut *self.state;
+        recorder.note_jobs(plan, store);
         let stopwatch = &recorder.stopwatch();
         let context = &Context { scenery, collision: self.collision, stopwatch };
-        LinkPass { worker, pages, slots, events, context, quota }.run(plan);
-        for index in plan.late.iter().map(|&index| index as usize) {
-            let handle = slots[index].handle();
-            let Slot { program: Some(program), instance, .. } = &mut slots[index] else { continue };
-            let program = program.compiled();
-            if instance.may_finish(program)
-                && (instance.is_overdue() && instance.is_stopping() || is_still(instance, program, pages))
-            {
-                instance.set_finished(true);
-                *has_spent |= instance.frees_itself;
-                let position = program.basis.in_world(instance.target.origin);
-                events.push(instance.sender(handle).event(Origin::Finish, position, EventKind::Finished));
+        plan.tables.retain(|&(index, _)| store.tables[index as usize].agenda.needs_caller());
+        if plan.tables.is_empty() {
+            return recorder.note_phase(Phase::Links, stopwatch);
+        }
+
+        plan.line_up(store, |table| take(&mut table.agenda.noticed));
+        plan.line
+            .iter()
+            .for_each(|&(_, place)| store.table_mut(place).send_notices(place.row as usize, events));
+        plan.line_up(store, |table| table.linking());
+        if !plan.line.is_empty() {
+            follow_links(|stage| {
+                plan.line.iter().fold(false, |any, &(_, place)| {
+                    let mut linker =
+                        Linker::new(store.table_mut(place), worker, context, quota, Some(events));
+                    linker.run(place.row as usize, stage) | any
+                })
+            });
+        }
+        plan.line_up(store, |table: &mut InstanceTable| {
+            table.agenda.notices.clear();
+            if !table.agenda.is_one_job {
+                table.close(worker, self.tick, context);
+            }
+            *has_spent |= table.has_spent;
+            take(&mut table.agenda.finished)
+        });
+        for &(_, place) in &plan.line {
+            let Row { program, instance, .. } = store.row(place);
+            let position = program.compiled().basis.in_world(instance.target.origin);
+            events.push(instance.sender().event(Origin::Finish, position, EventKind::Finished));
+        }
+        plan.line_up(store, |table| take(&mut table.agenda.continuing));
+        for &(_, place) in &plan.line {
+            let (table, row) = (store.table_mut(place), place.row as usize);
+            if work.spend(&mut table.rows[row]) {
+                table.agenda.due.insert(row);
             }
         }
-        plan.close(pages);
+        plan.keep_due(store);
         recorder.note_phase(Phase::Links, stopwatch);
-    }
-
-    fn plan_next_substep(&mut self) {
-        scope!("emberlane plan");
-        let (pages, state) = (self.pages.items(), &mut *self.state);
-        let (stopwatch, mut continuing) = (&state.recorder.stopwatch(), take(&mut state.plan.continuing));
-        state.quota = Quota::new(&state.budget, pages);
-        continuing
-            .retain(|&index| state.plan_substep(index as usize, pages, self.draws, stopwatch) == Some(true));
-        state.plan.continuing = continuing;
-        state.plan.open(&mut self.pages);
-        state.recorder.note_phase(Phase::Plan, stopwatch);
     }
 }
 
@@ -170,7 +202,7 @@ impl Drop for Step<'_> {
             return;
         }
         self.complete(None);
-        self.state.recorder.end_step(&self.state.slots, self.pages.items());
+        self.state.recorder.end_step(self.store);
     }
 }
 

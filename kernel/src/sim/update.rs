@@ -58,10 +58,10 @@ pub(crate) fn update_page<S: Simd>(
         following = range.preceding(updater.page, longest);
         match (&following, next) {
             (Some(_), _) if is_dense => {}
-            (Some(following), _) => following.prefetch(updater.page),
-            (None, Some(next)) => {
-                BlockRange::last_of(next, longest).iter().for_each(|last| last.prefetch(next))
-            }
+            (Some(following), _) => following.prefetch(updater.page, pool),
+            (None, Some(next)) => BlockRange::last_of(next, longest)
+                .iter()
+                .for_each(|last| last.prefetch(next, &job.program.pools[next.pool])),
             (None, None) => {}
         }
         let to_following =
@@ -232,7 +232,7 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
     /// same wherever the blocks are cut.
     #[inline(always)]
     fn remove(&mut self, range: &BlockRange, dead: LaneSet) {
-        let (pool, page, slots) = (self.pool, &mut *self.page, self.job.slots);
+        let (pool, page, rows) = (self.pool, &mut *self.page, self.job.rows);
         let slab_lanes = page.slab_lanes();
         let mut slab = range.slabs.end - 1;
         let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
@@ -250,7 +250,7 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
                         page.logs.deaths.push(slab, record);
                     }
                     if let Some([id, time_left]) = pool.code.layout.vacancies
-                        && slots[state.owner as usize].instance.replaces(page.pool)
+                        && rows[state.owner as usize].replaces(page.pool)
                     {
                         let vacancy = slab * slab_lanes + usize::from(state.vacancies);
                         table.column_mut(id)[vacancy] = record.id;
@@ -282,7 +282,7 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
 
         if page.styled {
             for (slab, state) in range.slabs.clone().zip(&page.slabs[range.slabs.clone()]) {
-                let instance = &self.job.slots[state.owner as usize].instance;
+                let instance = &self.job.rows[state.owner as usize];
                 if instance.styled {
                     let lanes = range.clip(slab * slab_lanes..slab * slab_lanes + usize::from(state.live));
                     restyle(block, self.pool, lanes, instance);

@@ -1,22 +1,23 @@
 //! What one thread needs to work on pages.
 
-use super::{Instance, Page, Slot, make_births, redraw_slab, update_page};
+use super::{Instance, Page, make_births, redraw_slab, update_page};
 use crate::base::{Backend, Simd, pass, prefetch, scope, with_simd};
-use crate::compile::CompiledPool;
+use crate::compile::{Compiled, CompiledPool};
 use crate::ops::Context;
 use crate::storage::{MAX_BLOCK_VECTORS, SCRATCH_VECTORS, Table, Vector};
 
 /// All that a job reads besides its pages.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
-    pub slots: &'a [Slot],
+    pub program: &'a Compiled,
+    pub rows: &'a [Instance],
     pub context: &'a Context<'a>,
 }
 
 impl<'a> Job<'a> {
     #[inline(always)]
     pub fn owner(self, page: &Page, slab: usize) -> &'a Instance {
-        &self.slots[page.slabs[slab].owner as usize].instance
+        &self.rows[page.slabs[slab].owner as usize]
     }
 }
 
@@ -42,60 +43,37 @@ impl Worker<'_> {
         }));
     }
 
-    /// Runs a page's whole job: its particles move, die and are drawn, and then its spawn commands run.
-    ///
-    /// Meanwhile it fetches what the `next` page will need. That takes several stages, as each finds the addresses for
-    /// the one after it.
+    /// Steps a page: its particles move, die and are drawn, and then its spawn commands run. Meanwhile it fetches
+    /// what the `next` page of the table will need.
     pub fn step(&mut self, page: &mut Page, next: Option<&Page>, job: Job<'_>) {
-        let (backend, program) = (self.backend, page.program.clone());
-        scope!("emberlane effect", program.compiled().name());
+        let (backend, pool) = (self.backend, &job.program.pools[page.pool]);
+        scope!("emberlane effect", job.program.name());
         job.context.stopwatch.begin_job(&mut page.timing);
-        if !page.commands.is_empty() {
-            page.touch();
-        }
-        let pool = program.pool(page.pool);
-
-        for command in &page.commands {
-            let (instance, source) =
-                (job.owner(page, command.slab.into()), pool.source(command.emitter.into()));
-            prefetch::lines(instance.path_of(source.placing.emitter_node), 2);
-        }
         if let Some(command) = page.commands.first() {
             prefetch::whole(&pool.source(command.emitter.into()).launch[..]);
+            page.touch();
         }
-        if let Some(next) = next {
-            prefetch::whole(next.program.pool(next.pool));
-            prefetch::whole(&next.commands[..]);
-            for slab in next.slabs[next.active.clone()].iter().filter(|_| next.program != program) {
-                job.slots[slab.owner as usize].instance.prefetch();
-            }
-        }
+        let next_pool =
+            next.map(|next| next.pool).filter(|&next| next != page.pool).map(|next| &job.program.pools[next]);
+        next_pool.into_iter().for_each(prefetch::whole);
         with_simd!(backend, simd => update_page(simd, page, next, pool, job, &mut self.temps(pool)));
-        if let Some(next) = next {
-            let code = &next.program.pool(next.pool).code;
-            code.prefetch();
-            for slab in
-                next.slabs[next.active.clone()].iter().filter(|slab| slab.live > 0 && !code.inputs.is_empty())
-            {
-                job.slots[slab.owner as usize].instance.prefetch_inputs(&code.inputs);
-            }
+        next_pool.iter().for_each(|pool| pool.code.prefetch());
+        if !page.commands.is_empty() {
+            with_simd!(backend, simd => make_births(simd, page, job, &mut self.scratch(pool)));
         }
-        with_simd!(backend, simd => make_births(simd, page, program.compiled(), job, &mut self.scratch(pool)));
         job.context.stopwatch.end_job(&mut page.timing);
     }
 
     pub fn run_commands(&mut self, page: &mut Page, job: Job<'_>) {
         page.touch();
-        let (backend, program) = (self.backend, page.program.clone());
-        let mut scratch = self.scratch(program.pool(page.pool));
-        with_simd!(backend, simd => make_births(simd, page, program.compiled(), job, &mut scratch));
+        let (backend, pool) = (self.backend, &job.program.pools[page.pool]);
+        with_simd!(backend, simd => make_births(simd, page, job, &mut self.scratch(pool)));
         job.context.stopwatch.credit(&mut page.timing);
     }
 
     /// Fills a slab's draw columns without stepping it.
     pub fn redraw(&mut self, page: &mut Page, slab: usize, job: Job<'_>) {
-        let (backend, program) = (self.backend, page.program.clone());
-        let pool = program.pool(page.pool);
+        let (backend, pool) = (self.backend, &job.program.pools[page.pool]);
         with_simd!(backend, simd => redraw_slab(simd, page, slab, pool, job, &mut self.temps(pool)));
         job.context.stopwatch.credit(&mut page.timing);
     }

@@ -4,11 +4,12 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::World;
-use super::registry::Count;
-use crate::base::{Simd, Ticks, WorldError, pass, prefetch, with_simd};
-use crate::compile::{ListSizes, Program};
+use super::parking::set_place;
+use super::registry::{Count, Demand};
+use crate::base::{Simd, Ticks, WorldError, pass, with_simd};
+use crate::compile::Program;
 use crate::scenery::Scenery;
-use crate::sim::{Budget, Page, Slab, SlabKind, SlabRef, Slot};
+use crate::sim::{Budget, Instance, InstanceTable, Page, Place, RowSet, Slab, SlabKind, Slot};
 use crate::storage::{LANES, Vector, copy_list};
 
 /// A world's whole state at one moment: instances, particles, environment, scenery and budget.
@@ -17,7 +18,9 @@ use crate::storage::{LANES, Vector, copy_list};
 /// them and write into them in turn: they reuse their memory. The default is that of an empty world.
 #[derive(Default)]
 pub struct Checkpoint {
+    /// Their places are in `tables`.
     pub(super) slots: Vec<Slot>,
+    pub(super) tables: Vec<TableCopy>,
     pub(super) free_slots: Vec<u32>,
     pub(super) parked: Vec<super::parking::ParkedRun>,
     /// The sum of its instances' extra room for events.
@@ -28,8 +31,6 @@ pub struct Checkpoint {
     pub(super) vectors: Vec<Vector>,
     /// The programs that are playing, each with its number of instances.
     pub(super) programs: Vec<(Program, usize)>,
-    /// Programs, pools and size classes, each with a number of slabs. One may come several times.
-    pub(super) kinds: Vec<(Program, usize, usize, usize)>,
     pub(super) scenery: Scenery,
     /// Room for the blasts that blow and for all that the instances can set off.
     pub(super) blast_room: usize,
@@ -38,57 +39,106 @@ pub struct Checkpoint {
     pub(super) next_seed: u64,
 }
 
+/// The instances of one table. A restore puts them in the same rows of the table with the same program and number.
+#[derive(Default)]
+pub(super) struct TableCopy {
+    /// `None` if no row is taken.
+    pub program: Option<Program>,
+    pub number: u32,
+    pub taken: RowSet,
+    pub rows: Vec<RowCopy>,
+    /// The number of slabs of each kind, sorted. A kind may come several times.
+    pub kinds: Vec<(SlabKind, usize)>,
+}
+
+#[derive(Default)]
+pub(super) struct RowCopy {
+    /// It has no list of slabs.
+    pub instance: Instance,
+    /// Where its own start in the checkpoint's slabs, and in its vectors.
+    pub first: (usize, usize),
+}
+
+impl RowCopy {
+    pub fn slab_count(&self) -> usize {
+        self.instance.pools.last().map_or(0, |pool| pool.slabs.end as usize)
+    }
+}
+
 impl Checkpoint {
     /// The checkpoint of an empty world.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// The tables that have instances, each with its program.
+    pub(super) fn tables(&self) -> impl Iterator<Item = (&Program, &TableCopy)> {
+        self.tables.iter().filter_map(|table| Some((table.program.as_ref()?, table)))
+    }
+
+    /// Copies the table with this `index`. Its particles go after so many `written` vectors.
     #[inline(always)]
-    fn copy_particles(&mut self, slots: &[Slot], pages: &[Page]) {
-        let (mut places, mut written) = (Places::of(slots), 0);
-        while let Some((page, slab)) = places.next(pages) {
-            let (page, (columns, len)) = (&pages[page], shape(&pages[page], slab));
-            if self.vectors.len() < written + columns * len {
-                self.vectors.resize(written + columns * len, Vector::ZERO);
+    fn copy_table(&mut self, index: usize, table: &InstanceTable, written: &mut usize) {
+        let copy = &mut self.tables[index];
+        let program = Some(&table.program).filter(|_| !table.taken.is_empty());
+        // Counting references takes atomic operations.
+        if copy.program.as_ref() != program {
+            copy.program = program.cloned();
+        }
+        (copy.number, copy.taken) = (table.number, table.taken);
+        copy.rows.resize_with(copy.rows.len().max(table.taken.end()), RowCopy::default);
+        copy.kinds.clear();
+        copy.kinds.extend(table.pages.iter().map(|page| (SlabKind::of_page(page), page.taken_slabs())));
+        copy.kinds.sort_unstable();
+        for row in table.taken.rows() {
+            let (instance, ours) = (&table.rows[row], &mut copy.rows[row]);
+            ours.instance.copy_from(instance);
+            ours.first = (self.slabs.len(), *written);
+            for at in &instance.slabs {
+                let (page, slab) = (&*table.pages[at.page as usize], usize::from(at.slab));
+                self.slabs.push(page.slabs[slab]);
+                let (columns, len) = shape(&table.program, page, slab);
+                if self.vectors.len() < *written + columns * len {
+                    self.vectors.resize(*written + columns * len, Vector::ZERO);
+                }
+                let from = &page.vectors[slab * page.slab_vectors..];
+                copy_columns((&mut self.vectors[*written..], len), (from, page.stride), columns, len);
+                *written += columns * len;
             }
-            copy_columns(
-                &mut self.vectors[written..],
-                len,
-                &page.vectors[slab * page.slab_vectors..],
-                page.stride,
-                columns,
-                len,
-            );
-            written += columns * len;
         }
     }
 
-    /// `slots` have their slabs, with the right counts.
+    fn slabs_of(&self, copy: &RowCopy) -> &[Slab] {
+        &self.slabs[copy.first.0..][..copy.slab_count()]
+    }
+
+    /// Copies an instance into a row that has its slabs.
     #[inline(always)]
-    fn restore_particles(&self, slots: &[Slot], pages: &mut [Page]) {
-        let (mut places, mut vectors) = (Places::of(slots), &self.vectors[..]);
-        while let Some((page, slab)) = places.next(pages) {
-            let page = &mut pages[page];
-            let (columns, len) = shape(page, slab);
+    fn restore_row(&self, copy: &RowCopy, table: &mut InstanceTable, row: usize) {
+        table.rows[row].copy_from(&copy.instance);
+        table.has_outsized |= copy.instance.offloaded_pools > 0;
+        let mut vectors = &self.vectors[copy.first.1..];
+        for (at, &state) in table.rows[row].slabs.iter().zip(self.slabs_of(copy)) {
+            let (page, slab) = (&mut *table.pages[at.page as usize], usize::from(at.slab));
+            page.slabs[slab] = Slab { owner: row as u32, ..state };
+            table.load += usize::from(state.live);
+            let (columns, len) = shape(&table.program, page, slab);
             if len > 0 {
                 page.touch();
             }
-            copy_columns(
-                &mut page.vectors[slab * page.slab_vectors..],
-                page.stride,
-                vectors,
-                len,
-                columns,
-                len,
-            );
+            let into = &mut page.vectors[slab * page.slab_vectors..];
+            copy_columns((into, page.stride), (vectors, len), columns, len);
             vectors = &vectors[columns * len..];
         }
     }
 
-    pub(super) fn sort_kinds(&mut self) {
-        self.kinds
-            .sort_unstable_by_key(|&(ref program, pool, class, _)| SlabKind { program, pool, class }.key());
+    /// Whether the slabs of a table's row will do for those of `copy`.
+    fn fits(&self, copy: &RowCopy, table: &InstanceTable, row: usize) -> bool {
+        let (instance, mut pools) =
+            (&table.rows[row], table.rows[row].pools.iter().zip(&copy.instance.pools));
+        let mut slabs = instance.slabs.iter().zip(self.slabs_of(copy));
+        pools.all(|(ours, theirs)| ours.slabs == theirs.slabs)
+            && slabs.all(|(at, slab)| at.get(&table.pages).capacity == slab.capacity)
     }
 }
 
@@ -102,25 +152,19 @@ impl fmt::Debug for Checkpoint {
 impl World {
     /// Replaces the contents of `checkpoint` with the world's present state.
     pub fn checkpoint(&self, checkpoint: &mut Checkpoint) {
-        let (state, pages) = (&self.state, &self.store.pages);
-        checkpoint.slots.resize_with(state.used, Slot::default);
+        let (state, tables) = (&self.state, &self.store.tables);
+        checkpoint.slots.clone_from(&self.slots);
+        checkpoint.tables.resize_with(tables.len(), TableCopy::default);
         checkpoint.slabs.clear();
-        for (index, slot) in state.slots[..state.used].iter().enumerate() {
-            Slot::prefetch_after(&state.slots, index, true);
-            Slot::prefetch_after(&checkpoint.slots, index, true);
-            checkpoint.slots[index].copy_from(slot);
-            checkpoint.slabs.extend(slot.instance.slabs.iter().map(|at| *at.get(pages)));
-        }
-        with_simd!(state.backend, simd => pass!(simd, || checkpoint.copy_particles(&state.slots[..state.used], pages)));
+        with_simd!(state.backend, simd => pass!(simd, || {
+            let mut written = 0;
+            for (index, table) in tables.iter().enumerate() {
+                checkpoint.copy_table(index, table, &mut written);
+            }
+        }));
         let playing = self.registry.entries.iter().filter(|entry| entry.count.live > 0);
         checkpoint.programs.clear();
         checkpoint.programs.extend(playing.map(|entry| (entry.program.clone(), entry.count.live)));
-        let used = pages.iter().filter(|page| page.free_slabs < page.slabs.len());
-        checkpoint.kinds.clear();
-        checkpoint.kinds.extend(used.map(|page| {
-            (page.program.clone(), page.pool, page.slab_vectors, page.slabs.len() - page.free_slabs)
-        }));
-        checkpoint.sort_kinds();
         checkpoint.free_slots.clone_from(&self.free_slots);
         checkpoint.parked.clone_from(&self.parked);
         checkpoint.extra_events = self.registry.extra_events;
@@ -144,40 +188,18 @@ impl World {
             self.trim();
             self.prepare_restore(checkpoint).inspect_err(|_| self.trim())
         })?;
-        let (state, store) = (&mut self.state, &mut self.store);
-
-        // Nearly all instances can stay where they are. The others leave before any moves in.
-        let mut slabs = &checkpoint.slabs[..];
-        for index in 0..state.used {
-            Slot::prefetch_after(&state.slots, index, false);
-            Slot::prefetch_after(&checkpoint.slots, index, false);
-            let (slot, copy) = (&mut state.slots[index], checkpoint.slots.get(index));
-            let wanted = slabs.split_off(..copy.map_or(0, Slot::slab_count)).unwrap_or_default();
-            if !copy.is_some_and(|copy| slot.fits(copy, wanted, &store.pages)) {
-                slot.instance.vacate(store);
-                (slot.generation, slot.program) = (0, None);
-            }
+        copy_list(&mut self.slots, &checkpoint.slots);
+        self.store.tables.iter_mut().for_each(|table| table.agenda.due = RowSet::default());
+        for (program, copy) in checkpoint.tables() {
+            let Some(table) = self.store.find(program, copy.number) else { continue };
+            self.restore_table(checkpoint, copy, table)?;
         }
-        let mut slabs = checkpoint.slabs.iter();
-        for (index, copy) in checkpoint.slots.iter().enumerate() {
-            Slot::prefetch_after(&state.slots, index, true);
-            Slot::prefetch_after(&checkpoint.slots, index, true);
-            let (slot, owner) = (&mut state.slots[index], index as u32);
-            slot.copy_from(copy);
-            let Some(program) = &copy.program else { continue };
-            let pools = copy.instance.pools.iter().enumerate();
-            for (pool, number) in pools.flat_map(|(pool, it)| it.slabs.clone().map(move |at| (pool, at))) {
-                let Some(&slab) = slabs.next() else { break };
-                if number as usize == slot.instance.slabs.len() {
-                    let at =
-                        store.take_slab(program, pool, owner, slab.capacity.into(), &mut self.tracker)?;
-                    slot.instance.slabs.push(at);
-                }
-                *slot.instance.slabs[number as usize].get_mut(&mut store.pages) = Slab { owner, ..slab };
-            }
+        for table in 0..self.store.tables.len() {
+            let InstanceTable { taken, agenda, .. } = &*self.store.tables[table];
+            let gone = taken.filter(|row| !agenda.due.contains(row));
+            gone.rows().for_each(|row| self.store.vacate(Place { table: table as u32, row: row as u32 }));
         }
-        let slots = &state.slots[..checkpoint.slots.len()];
-        with_simd!(state.backend, simd => pass!(simd, || checkpoint.restore_particles(slots, &mut store.pages)));
+        let state = &mut self.state;
         for entry in 0..self.registry.entries.len() {
             self.registry.set(entry, Count { live: 0, ..self.registry.entries[entry].count });
         }
@@ -187,9 +209,48 @@ impl World {
         self.registry.change_extra_events(self.registry.extra_events, checkpoint.extra_events);
         state.scenery.copy_from(&checkpoint.scenery);
         state.events.clear();
-        (state.used, state.budget, state.time, state.has_spent) =
-            (checkpoint.slots.len(), checkpoint.budget, checkpoint.time, true);
+        (state.budget, state.time, state.has_spent) = (checkpoint.budget, checkpoint.time, true);
         self.seeds = fastrand::Rng::with_seed(checkpoint.next_seed);
+        Ok(())
+    }
+
+    /// Makes the table with this `index` a `copy` in `checkpoint`, with all its rows due.
+    fn restore_table(
+        &mut self,
+        checkpoint: &Checkpoint,
+        copy: &TableCopy,
+        index: u32,
+    ) -> Result<(), WorldError> {
+        let (store, place) = (&mut self.store, |row: usize| Place { table: index, row: row as u32 });
+        // Nearly all instances can keep their slabs. The others leave before any moves in.
+        let table = store.table(place(0));
+        let leaving = table
+            .taken
+            .filter(|row| !(copy.taken.contains(row) && checkpoint.fits(&copy.rows[row], table, row)));
+        leaving.rows().for_each(|row| store.vacate(place(row)));
+        let kept = core::mem::replace(&mut store.table_mut(place(0)).taken, copy.taken);
+        for row in copy.taken.rows().filter(|&row| !kept.contains(row)) {
+            let (pools, slabs) = (&copy.rows[row].instance.pools, checkpoint.slabs_of(&copy.rows[row]));
+            for (pool, number) in
+                pools.iter().enumerate().flat_map(|(pool, it)| it.slabs.clone().map(move |at| (pool, at)))
+            {
+                let at = store.take_slab(
+                    place(row),
+                    pool,
+                    slabs[number as usize].capacity.into(),
+                    &mut self.tracker,
+                )?;
+                store.row(place(row)).instance.slabs.push(at);
+            }
+        }
+        let table = store.table_mut(place(0));
+        (table.agenda.due, table.has_spent, table.load) = (copy.taken, true, 0);
+        with_simd!(self.state.backend, simd => pass!(simd, || {
+            for row in copy.taken.rows() {
+                checkpoint.restore_row(&copy.rows[row], table, row);
+                set_place(&mut self.slots, table.rows[row].handle(), place(row));
+            }
+        }));
         Ok(())
     }
 
@@ -211,98 +272,41 @@ impl World {
         self.tracker.reserve_exact(&mut ours.blasts, checkpoint.blast_room)?;
         self.tracker.reserve(&mut ours.height_fields, theirs.height_fields.len())?;
         self.tracker.reserve(&mut ours.solids, theirs.solids.len())?;
-        self.provide(super::registry::Demand { blasts: 0, ..demand }, checkpoint.slots.len())?;
-        for (slot, copy) in self.state.slots.iter_mut().zip(&checkpoint.slots) {
-            let Some(program) = &copy.program else { continue };
-            if slot.program != copy.program || slot.instance.slabs.capacity() < copy.slab_count() {
-                let mut room: ListSizes = program.compiled().room;
-                room.slabs = copy.slab_count();
-                room.reserve_in(&mut slot.instance, &mut self.tracker)?;
+        self.provide(Demand { blasts: 0, ..demand }, checkpoint.slots.len())?;
+        let (store, tracker) = (&mut self.store, &mut self.tracker);
+        for (program, copy) in checkpoint.tables() {
+            let index = store.provide_table((program, copy.number), copy.taken.end(), tracker)?;
+            for same in copy.kinds.chunk_by(|one, other| one.0 == other.0) {
+                store.provide_slabs(
+                    index,
+                    (same[0].0, same.iter().map(|&(_, slabs)| slabs).sum()),
+                    tracker,
+                )?;
             }
-            let (ours, theirs) = (&mut slot.instance.host_ranges, &copy.instance.host_ranges);
-            self.tracker.reserve_exact(&mut ours.reach, theirs.reach.len())?;
-            self.tracker.reserve_exact(&mut ours.needs, theirs.needs.len())?;
-        }
-        for same in checkpoint.kinds.chunk_by(|a, b| (&a.0, a.1, a.2) == (&b.0, b.1, b.2)) {
-            let (ref program, pool, class, _) = same[0];
-            self.provide_slabs(SlabKind { program, pool, class }, same.iter().map(|kind| kind.3).sum())?;
-        }
-        Ok(())
-    }
-}
-
-impl Slot {
-    /// Copies all of `other` but its list of slabs.
-    #[inline]
-    fn copy_from(&mut self, other: &Self) {
-        // Counting references takes atomic operations, which would be much of the cost.
-        if self.program != other.program {
-            self.program.clone_from(&other.program);
-        }
-        (self.index, self.generation) = (other.index, other.generation);
-        self.instance.copy_from(&other.instance);
-    }
-
-    pub(super) fn slab_count(&self) -> usize {
-        self.instance.pools.last().map_or(0, |pool| pool.slabs.end as usize)
-    }
-
-    /// Whether its slabs will do for those of `copy`.
-    fn fits(&self, copy: &Self, slabs: &[Slab], pages: &[Page]) -> bool {
-        let mut pools = self.instance.pools.iter().zip(&copy.instance.pools);
-        self.program == copy.program
-            && pools.all(|(ours, theirs)| ours.slabs == theirs.slabs)
-            && self.instance.slabs.iter().zip(slabs).all(|(at, slab)| at.get(pages).capacity == slab.capacity)
-    }
-}
-
-/// The slabs of some instances in turn. They lie all over memory, so each is fetched a few turns ahead.
-struct Places<I> {
-    now: I,
-    ahead: I,
-    /// The page of the last slab that was fetched.
-    page: u32,
-}
-
-impl Places<()> {
-    fn of(slots: &[Slot]) -> Places<impl Iterator<Item = &SlabRef>> {
-        let now = slots.iter().flat_map(|slot| &slot.instance.slabs);
-        let mut ahead = now.clone();
-        ahead.nth(2);
-        Places { now, ahead, page: u32::MAX }
-    }
-}
-
-impl<'a, I: Iterator<Item = &'a SlabRef>> Places<I> {
-    /// The indices of the next slab's page, and of the slab in that.
-    #[inline(always)]
-    fn next(&mut self, pages: &[Page]) -> Option<(usize, usize)> {
-        if let Some(at) = self.ahead.next() {
-            let (page, slab) = (&pages[at.page as usize], usize::from(at.slab));
-            let ((columns, len), first) =
-                (shape(page, slab), page.vectors.as_ptr().wrapping_add(slab * page.slab_vectors));
-            // The CPU follows the columns of one page by itself.
-            for column in (0..columns).filter(|_| at.page != self.page) {
-                prefetch::lines(first.wrapping_add(column * page.stride), len.min(8));
+            let rows = &mut store.tables[index as usize].rows;
+            for row in copy.taken.rows() {
+                let (ours, theirs) = (&mut rows[row], &copy.rows[row]);
+                tracker.reserve_exact(&mut ours.slabs, theirs.slab_count())?;
+                let (ours, theirs) = (&mut ours.host_ranges, &theirs.instance.host_ranges);
+                tracker.reserve_exact(&mut ours.reach, theirs.reach.len())?;
+                tracker.reserve_exact(&mut ours.needs, theirs.needs.len())?;
             }
-            self.page = at.page;
         }
-        self.now.next().map(|at| (at.page as usize, at.slab.into()))
+        self.state.plan.reserve(store, tracker)
     }
 }
 
 /// The columns that outlast a sub-step, and the vectors of each that hold a slab's particles.
 #[inline]
-fn shape(page: &Page, slab: usize) -> (usize, usize) {
-    (page.program.pool(page.pool).code.layout.trail.end, usize::from(page.slabs[slab].live).div_ceil(LANES))
+fn shape(program: &Program, page: &Page, slab: usize) -> (usize, usize) {
+    (program.pool(page.pool).code.layout.trail.end, usize::from(page.slabs[slab].live).div_ceil(LANES))
 }
 
+/// `into` and `from` each come with the number of vectors from one column to the next.
 #[inline(always)]
 fn copy_columns(
-    into: &mut [Vector],
-    into_stride: usize,
-    from: &[Vector],
-    from_stride: usize,
+    (into, into_stride): (&mut [Vector], usize),
+    (from, from_stride): (&[Vector], usize),
     columns: usize,
     len: usize,
 ) {

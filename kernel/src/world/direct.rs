@@ -8,7 +8,7 @@ use super::World;
 use super::growth::Occasion;
 use crate::base::{Handle, WorldError, checked_number, to_seconds};
 use crate::effect::Effect;
-use crate::sim::Slot;
+use crate::sim::Row;
 use crate::storage::Column;
 
 /// A clip, signal, parameter or node of an instance's effect: a `&str` or a `usize`.
@@ -154,10 +154,9 @@ impl World {
         transform: Option<Affine3A>,
     ) -> Result<(), WorldError> {
         let binding = transform.map(|transform| self.own_pose(handle, transform)).transpose()?;
-        let (node, index) = (self.index_in(&NODES, handle, node.into())?, self.index_of(handle)?);
-        if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[index] {
-            instance.rig.nodes.bind(program.compiled(), node, binding);
-        }
+        let (node, Row { program, instance, .. }) =
+            (self.index_in(&NODES, handle, node.into())?, self.row(handle)?);
+        instance.rig.nodes.bind(program.compiled(), node, binding);
         self.grow_for_travel(handle);
         Ok(())
     }
@@ -179,10 +178,10 @@ impl World {
     /// Removes the particle of a pool that has this [id](crate::draw::Columns::id), without firing its
     /// links, and says whether there was one.
     pub fn remove_particle(&mut self, handle: Handle, pool: usize, id: u32) -> Result<bool, WorldError> {
-        let program = self.get(handle)?.0.clone();
+        let Row { program, instance, pages } = self.row(handle)?;
         let layout = &program.compiled().pools.get(pool).ok_or(WorldError::OutOfRange("pool"))?.code.layout;
-        for at in self.state.slots[self.index_of(handle)?].instance.slabs_of(pool) {
-            let (page, slab) = (&mut self.store.pages[at.page as usize], usize::from(at.slab));
+        for at in instance.slabs_of(pool) {
+            let (page, slab) = (&mut *pages[at.page as usize], usize::from(at.slab));
             if let Some(found) = page.live_words(slab, Column::ID.0).iter().position(|&known| known == id) {
                 let lanes = page.live_lanes(slab);
                 page.table().copy_lane(0..layout.trail.end, lanes.end - 1, lanes.start + found);

@@ -12,7 +12,7 @@ use super::growth::Occasion;
 use crate::base::{Handle, Interval, Pose, WorldError, clamped, length};
 use crate::compile::{Compiled, HostLoad, Program};
 use crate::effect::{Emitter, Value};
-use crate::sim::{Budget, Controls, HostRanges, Instance, live_in};
+use crate::sim::{Budget, Controls, HostRanges, Instance};
 
 /// The number of entries in [`HostRanges::reach`] before the parameters: the rate and burst factors.
 pub(super) const FACTORS: usize = 2;
@@ -76,25 +76,25 @@ impl World {
     }
 
     fn grow_for_ranges(&mut self, handle: Handle, host_ranges: &HostRanges) -> Result<(), WorldError> {
-        let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
-        let ours = &mut self.state.slots[index].instance.host_ranges;
+        let (place, program) = (self.place_of(handle)?, self.program(handle)?.clone());
+        let ours = &mut self.store.row(place).instance.host_ranges;
         self.tracker.reserve_exact(&mut ours.reach, host_ranges.reach.len())?;
         self.tracker.reserve_exact(&mut ours.needs, host_ranges.needs.len())?;
         let mut outcome = Ok(());
         for pool in 0..program.effect().pools.len() {
-            let instance = &self.state.slots[index].instance;
+            let (_, instance, pages) = self.store.get(place);
             let [before, after] = [&instance.host_ranges, host_ranges]
                 .map(|host_ranges| host_ranges.need(pool, program.compiled()));
             if after > before && !instance.pools[pool].requested.is_exact {
                 // Those that the host has asked for by name come on top.
                 let emitters = program.effect().emitters.iter().zip(&instance.pending);
                 let pending = emitters.filter(|(emitter, _)| emitter.pool == pool).map(|(_, &count)| count);
-                let taken = pending.fold(instance.live_in(&[pool], &self.store.pages), u32::saturating_add);
+                let taken = pending.fold(instance.live_in(&[pool], pages), u32::saturating_add);
                 let wanted = after.saturating_add(taken.saturating_sub(before));
-                outcome = outcome.and(self.grow_for(index, pool, wanted, true));
+                outcome = outcome.and(self.grow_for(place, pool, wanted, true));
             }
         }
-        outcome.map(|()| self.state.slots[index].instance.host_ranges.copy_from(host_ranges))
+        outcome.map(|()| self.store.row(place).instance.host_ranges.copy_from(host_ranges))
     }
 
     /// Makes room for the births along the way that an instance or its nodes will take in the next step.
@@ -111,9 +111,10 @@ impl World {
             program.compiled().grows_with_travel && program.compiled().animation.sees_camera
         };
         if self.registry.entries.iter().any(|entry| follows(&entry.program)) {
-            for index in 0..self.state.slots.len() {
-                if self.state.slots[index].program.as_ref().is_some_and(follows) {
-                    self.grow_for_travel(self.state.slots[index].handle());
+            for position in 0..self.slots.len() {
+                let handle = self.slots[position].handle;
+                if self.program(handle).is_ok_and(follows) {
+                    self.grow_for_travel(handle);
                 }
             }
         }
@@ -162,7 +163,7 @@ impl World {
 
     /// The live particles of all instances, which [`Budget::particles`] limits.
     pub fn live(&self) -> u64 {
-        live_in(&self.store.pages)
+        self.store.live()
     }
 
     /// The bytes of particle storage in all instances, which [`Budget::bytes`] limits.

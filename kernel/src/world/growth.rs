@@ -5,8 +5,8 @@ use super::drive::travel_births;
 use crate::base::{Handle, IdSequence, MAX_CAPACITY, MAX_EVENTS, WorldError};
 use crate::compile::{Compiled, Program};
 use crate::effect::{Action, Pool, Trigger};
-use crate::sim::{Instance, Offloaded, Plan, PoolState, RequestedRoom, SlabKind, Slot, State, Store};
-use crate::storage::{MemoryTracker, PAGE_LANES};
+use crate::sim::{Offloaded, Place, PoolState, RequestedRoom, Row, SlabKind, Store};
+use crate::storage::PAGE_LANES;
 
 /// Why an instance may need more room.
 #[derive(Clone, Copy)]
@@ -19,26 +19,16 @@ pub(super) enum Occasion {
     Travel,
 }
 
-/// Where the slabs of one instance come from.
-pub(super) struct SlabAllocator<'a> {
-    pub store: &'a mut Store,
-    pub plan: &'a mut Plan,
-    pub tracker: &'a mut MemoryTracker,
-    pub program: &'a Program,
-    /// The index of the instance's slot.
-    pub owner: u32,
-}
-
 /// The bytes of new slabs for so many particles.
 pub(super) fn slab_bytes(program: &Program, pool: usize, capacity: usize) -> u64 {
-    let kinds = SlabKind::of_pool(program, pool, capacity);
-    kinds.iter().map(|&(kind, slabs)| kind.slab_bytes() * slabs as u64).sum()
+    let kinds = SlabKind::of_pool(pool, capacity);
+    kinds.iter().map(|&(kind, slabs)| kind.slab_bytes(program) * slabs as u64).sum()
 }
 
 /// The bytes of an instance's slabs, given the room that the host has `requested` in each pool.
-pub(super) fn instance_bytes(program: &Program, requested: impl Iterator<Item = RequestedRoom>) -> u64 {
-    let capacities = requested.zip(program.capacities()).map(|(requested, default)| requested.or(default));
-    capacities.enumerate().map(|(pool, capacity)| slab_bytes(program, pool, capacity as usize)).sum()
+pub(super) fn instance_bytes(program: &Program, requested: impl Fn(usize) -> RequestedRoom) -> u64 {
+    let pools = program.capacities().enumerate();
+    pools.map(|(pool, default)| slab_bytes(program, pool, requested(pool).or(default) as usize)).sum()
 }
 
 /// The events of a step that pools of these `capacities` add to those of the default ones.
@@ -48,55 +38,49 @@ pub(super) fn extra_events(program: &Compiled, capacities: impl Iterator<Item = 
     events.sum::<u64>().min((MAX_EVENTS - program.event_room).into()) as u32
 }
 
-impl SlabAllocator<'_> {
-    /// Makes an empty instance one of the program. If that fails, it has no slabs.
-    pub fn initialise(
+impl World {
+    /// Takes a row and its slabs for an instance of `program`, which has yet to get a slot and start. `requested`
+    /// gives the room that the host asks for in each pool.
+    pub(super) fn add_instance(
         &mut self,
-        instance: &mut Instance,
+        program: &Program,
         seed: u64,
-        requested: impl Iterator<Item = RequestedRoom>,
-    ) -> Result<(), WorldError> {
-        let program = self.program.compiled();
-        program.room.reserve_in(instance, self.tracker)?;
-        instance.progress.resize(program.schedules.len(), Default::default());
-        instance.rig.initialise(program);
+        requested: impl Fn(&Store, usize) -> RequestedRoom,
+    ) -> Result<Place, WorldError> {
+        let (compiled, place) = (program.compiled(), self.store.take_row(program, &mut self.tracker)?);
+        self.state.plan.reserve(&self.store, &mut self.tracker).inspect_err(|_| self.store.vacate(place))?;
+        let instance = self.store.row(place).instance;
+        instance.progress.resize(compiled.schedules.len(), Default::default());
+        instance.rig.initialise(compiled);
         (instance.seed, instance.detail) = (seed, 1.0);
-        for (pool, (requested, compiled)) in requested.zip(&program.pools).enumerate() {
+        for (pool, compiled) in compiled.pools.iter().enumerate() {
+            let (requested, instance) = (requested(&self.store, pool), self.store.row(place).instance);
             let state = PoolState::new(IdSequence::of_pool(seed, pool), instance.slabs.len() as u32);
             instance.pools.push(PoolState { requested, ..state });
-            self.add_slabs(instance, pool, requested.or(compiled.capacity) as usize)
-                .inspect_err(|_| instance.vacate(self.store))?;
+            self.add_slabs(place, pool, requested.or(compiled.capacity) as usize)
+                .inspect_err(|_| self.store.vacate(place))?;
         }
-        instance.outbox.extra = extra_events(program, instance.pools.iter().map(|pool| pool.capacity));
-        Ok(())
+        let instance = self.store.row(place).instance;
+        instance.outbox.extra = extra_events(compiled, instance.pools.iter().map(|pool| pool.capacity));
+        Ok(place)
     }
 
-    fn add_slabs(&mut self, instance: &mut Instance, pool: usize, lanes: usize) -> Result<(), WorldError> {
-        let mut missing = lanes;
-        let slabs = instance.slabs.len() + missing.div_ceil(PAGE_LANES);
-        self.tracker.reserve(&mut instance.slabs, slabs)?;
-        while missing > 0 {
-            let share = missing.min(PAGE_LANES);
-            let slab = self.store.take_slab(self.program, pool, self.owner, share, self.tracker)?;
-            self.plan
-                .reserve_pages(self.tracker, self.store.pages.len())
-                .inspect_err(|_| self.store.give_back(slab))?;
+    fn add_slabs(&mut self, place: Place, pool: usize, mut lanes: usize) -> Result<(), WorldError> {
+        let slabs = &mut self.store.row(place).instance.slabs;
+        self.tracker.reserve(slabs, slabs.len() + lanes.div_ceil(PAGE_LANES))?;
+        while lanes > 0 {
+            let share = lanes.min(PAGE_LANES);
+            let slab = self.store.take_slab(place, pool, share, &mut self.tracker)?;
+            self.state
+                .plan
+                .reserve(&self.store, &mut self.tracker)
+                .inspect_err(|_| self.store.give_back(place, slab))?;
+            let instance = self.store.row(place).instance;
             instance.add_slab(pool, slab);
             instance.pools[pool].capacity += share as u32;
-            missing -= share;
+            lanes -= share;
         }
         Ok(())
-    }
-}
-
-impl World {
-    pub(super) fn allocator<'a>(
-        &'a mut self,
-        program: &'a Program,
-        owner: u32,
-    ) -> (SlabAllocator<'a>, &'a mut Instance) {
-        let Self { store, tracker, state: State { plan, slots, .. }, .. } = self;
-        (SlabAllocator { store, plan, tracker, program, owner }, &mut slots[owner as usize].instance)
     }
 
     /// Gives a pool of an instance room for at least `capacity` live particles. None of them moves, and the
@@ -113,23 +97,23 @@ impl World {
         if capacity > MAX_CAPACITY {
             return Err(WorldError::OutOfRange("capacity"));
         }
-        self.grow_to(self.index_of(handle)?, pool, capacity)?;
+        self.grow_to(self.place_of(handle)?, pool, capacity)?;
         let requested = &mut self.get_mut(handle)?.pools[pool].requested;
         requested.capacity = requested.capacity.max(capacity);
         Ok(())
     }
 
-    /// Grows a pool of the instance in the slot with this `index` to at least `capacity`.
-    pub(super) fn grow_to(&mut self, index: usize, pool: usize, capacity: u32) -> Result<(), WorldError> {
-        if let Some(offloaded) = &mut self.state.slots[index].instance.pools[pool].offloaded {
+    /// Grows a pool of the instance at `place` to at least `capacity`.
+    pub(super) fn grow_to(&mut self, place: Place, pool: usize, capacity: u32) -> Result<(), WorldError> {
+        if let Some(offloaded) = &mut self.store.row(place).instance.pools[pool].offloaded {
             return offloaded.grow(capacity);
         }
-        let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
+        let (program, instance, pages) = self.store.get(place);
         let missing = capacity.saturating_sub(instance.pools[pool].capacity) as usize;
         if missing == 0 {
             return Ok(());
         }
-        let (pages, last) = (&self.store.pages, instance.slabs_of(pool).last().copied());
+        let last = instance.slabs_of(pool).last().copied();
         let spare = last
             .map_or(0, |at| pages[at.page as usize].slab_lanes() - usize::from(at.get(pages).capacity))
             .min(missing);
@@ -142,12 +126,13 @@ impl World {
         self.tracker
             .reserve(&mut self.state.events, self.registry.demand.events + (most - before) as usize)?;
 
-        let (mut allocator, instance) = self.allocator(&program, index as u32);
+        let Row { instance, pages, .. } = self.store.row(place);
         if let Some(last) = last {
-            last.get_mut(&mut allocator.store.pages).capacity += spare as u16;
+            last.get_mut(pages).capacity += spare as u16;
             instance.pools[pool].capacity += spare as u32;
         }
-        let grown = allocator.add_slabs(instance, pool, missing - spare);
+        let (grown, instance) =
+            (self.add_slabs(place, pool, missing - spare), self.store.row(place).instance);
         let after = extra_events(program.compiled(), instance.pools.iter().map(|pool| pool.capacity));
         instance.outbox.extra = after;
         self.registry.change_extra_events(before as usize, after as usize);
@@ -158,12 +143,12 @@ impl World {
     /// where it can, so that many small requests do not make many small slabs.
     pub(super) fn grow_for(
         &mut self,
-        index: usize,
+        place: Place,
         pool: usize,
         wanted: u32,
         recurs: bool,
     ) -> Result<(), WorldError> {
-        let Slot { program: Some(program), instance, .. } = &self.state.slots[index] else { return Ok(()) };
+        let (program, instance, _) = self.store.get(place);
         let (Pool { capacity: stated, capacity_limit, .. }, state) =
             (&program.effect().pools[pool], &instance.pools[pool]);
         let held = state.offloaded.as_ref().map_or(state.capacity, |offloaded| offloaded.capacity);
@@ -172,16 +157,16 @@ impl World {
             return Ok(());
         }
         let ample = wanted.max(if recurs { held + held / 2 } else { 0 });
-        self.grow_to(index, pool, ample.min(limit)).or_else(|_| self.grow_to(index, pool, wanted.min(limit)))
+        self.grow_to(place, pool, ample.min(limit)).or_else(|_| self.grow_to(place, pool, wanted.min(limit)))
     }
 
     /// Grows each pool whose effect states no capacity, to hold its live particles and all that they
     /// and the host have yet to make.
     pub(super) fn make_room(&mut self, handle: Handle, occasion: Occasion) -> Result<(), WorldError> {
-        let (index, program) = (self.index_of(handle)?, self.program(handle)?.clone());
+        let (place, program) = (self.place_of(handle)?, self.program(handle)?.clone());
         let camera = self.state.scenery.environment.camera;
         let (effect, compiled, instance) =
-            (program.effect(), program.compiled(), &mut self.state.slots[index].instance);
+            (program.effect(), program.compiled(), self.store.row(place).instance);
         instance.pools.iter_mut().for_each(|pool| pool.owed = 0);
         for (number, emitter) in effect.emitters.iter().enumerate() {
             let pending = instance.pending.get(number).copied().unwrap_or(0);
@@ -189,12 +174,12 @@ impl World {
             instance.pools[emitter.pool].owed = instance.pools[emitter.pool].owed.saturating_add(births);
         }
         for &pool in &compiled.parents_first {
-            let instance = &mut self.state.slots[index].instance;
+            let Row { instance, pages, .. } = self.store.row(place);
             let (need, owed, alone) =
                 (instance.host_ranges.need(pool, compiled), instance.pools[pool].owed, [pool]);
             // A sleeping instance may have any number by the time that it has caught up.
             let least = if instance.sleep_debt > 0 { need.min(instance.pools[pool].capacity) } else { 0 };
-            let live = instance.live_in(&alone, &self.store.pages).max(least);
+            let live = instance.live_in(&alone, pages).max(least);
             for &number in &compiled.pools[pool].watchers {
                 let link = &effect.links[number];
                 let Some(child) = link.destination(effect) else { continue };
@@ -207,7 +192,7 @@ impl World {
 
             let family = compiled.pools[pool].family.map_or(&alone[..], |family| &compiled.families[family]);
             let unseen = instance.pools[pool].offloaded.as_deref().map_or(0, Offloaded::most_live);
-            let live_in_family = instance.live_in(family, &self.store.pages).max(least);
+            let live_in_family = instance.live_in(family, pages).max(least);
             let kept = owed.saturating_add(live_in_family).saturating_add(unseen);
             let wanted = match occasion {
                 Occasion::Replay => kept.saturating_add(need),
@@ -215,7 +200,7 @@ impl World {
                 _ if owed == 0 => 0,
                 _ => kept.saturating_add(if compiled.pools[pool].runs_by_itself { need } else { 0 }),
             };
-            self.grow_for(index, pool, wanted, !matches!(occasion, Occasion::Replay))?;
+            self.grow_for(place, pool, wanted, !matches!(occasion, Occasion::Replay))?;
         }
         Ok(())
     }

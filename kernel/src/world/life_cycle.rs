@@ -7,12 +7,13 @@ use glam::{Affine3A, Vec3};
 
 use super::World;
 use super::growth::{Occasion, extra_events, instance_bytes};
+use super::parking::position_of;
 use super::registry::Count;
 use crate::base::{
     Handle, LONGEST_STEP, MAX_CAPACITY, Pose, Substeps, WorldError, checked_amount, step_ticks,
 };
 use crate::compile::Program;
-use crate::sim::{Calls, Controls, RequestedRoom, Slot, Visibility};
+use crate::sim::{Calls, Controls, Instance, InstanceTable, Place, RequestedRoom, Row, Slot, Visibility};
 
 /// How to start an instance.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,8 +68,9 @@ impl Spawn<'_> {
 impl World {
     /// Adds to an instance's queued calls, and applies them unless it is behind.
     pub(super) fn call(&mut self, handle: Handle, add: impl FnOnce(&mut Calls)) -> Result<(), WorldError> {
-        let index = self.index_of(handle)?;
-        let instance = &mut self.state.slots[index].instance;
+        let (prewarm_step, camera) = (self.state.prewarm_step, self.state.scenery.environment.camera);
+        let row = self.row(handle)?;
+        let instance = &mut *row.instance;
         let has_waited = instance.calls.is_some();
         let calls = instance.calls.get_or_insert_default();
         add(calls);
@@ -78,7 +80,7 @@ impl World {
         if instance.sleep_debt > 0 || (has_waited && instance.is_warming()) {
             instance.wake_after = 0;
         } else {
-            self.state.answer(index, &mut self.store.pages);
+            row.answer(prewarm_step, camera);
         }
         Ok(())
     }
@@ -102,9 +104,12 @@ impl World {
     /// Stops an instance, and has it removed in the step after it has finished. This is the call for a trail
     /// whose owner is gone. Particles that never die do not [keep it](crate::limits::MAX_LINGER_SECONDS).
     pub fn release(&mut self, handle: Handle) -> Result<(), WorldError> {
-        let instance = self.get_mut(handle)?;
+        let place = self.place_of(handle)?;
+        let table = self.store.table_mut(place);
+        let instance = &mut table.rows[place.row as usize];
         instance.frees_itself = true;
-        self.state.has_spent |= instance.is_finished();
+        table.has_spent |= instance.is_finished();
+        self.state.has_spent |= table.has_spent;
         self.stop(handle)
     }
 
@@ -120,8 +125,8 @@ impl World {
 
     /// Removes an instance's particles without firing their links. Emission goes on.
     pub fn clear(&mut self, handle: Handle) -> Result<(), WorldError> {
-        let index = self.index_of(handle)?;
-        self.state.slots[index].instance.clear(&mut self.store.pages);
+        let Row { instance, pages, .. } = self.row(handle)?;
+        instance.clear(pages);
         self.call(handle, |calls| calls.clears = true)
     }
 
@@ -147,11 +152,10 @@ impl World {
     /// Past that, the steps get longer.
     pub fn seek(&mut self, handle: Handle, seconds: f32) -> Result<(), WorldError> {
         checked_amount(seconds, "time")?;
-        let (index, prewarm_step) = (self.index_of(handle)?, self.state.prewarm_step);
-        let instance = &mut self.state.slots[index].instance;
+        let (prewarm_step, Row { instance, pages, .. }) = (self.state.prewarm_step, self.row(handle)?);
         (instance.sleep_debt, instance.calls) = (0, None);
-        instance.clear(&mut self.store.pages);
-        instance.slabs.iter().for_each(|at| at.get_mut(&mut self.store.pages).born = 0);
+        instance.clear(pages);
+        instance.slabs.iter().for_each(|at| at.get_mut(pages).born = 0);
         self.with_program(handle, |instance, program| {
             (instance.clock, instance.restart_count) = (0, 0);
             (instance.dropped, instance.outbox.missed, instance.rewinds) =
@@ -187,13 +191,14 @@ impl World {
             return Err(WorldError::OutOfRange("capacity"));
         }
         // To state a later pool's capacity, a host has to repeat the defaults before it.
-        let stated = spawn.capacities.iter().zip(&compiled.pools).map(|(&capacity, pool)| {
-            let exact = RequestedRoom { capacity, is_exact: true };
-            if capacity == pool.capacity { RequestedRoom::default() } else { exact }
-        });
-        let requested = stated.chain(core::iter::repeat(RequestedRoom::default()));
+        let requested = |pool: usize| match spawn.capacities.get(pool) {
+            Some(&capacity) if capacity != compiled.pools[pool].capacity => {
+                RequestedRoom { capacity, is_exact: true }
+            }
+            _ => RequestedRoom::default(),
+        };
         if self.state.budget.bytes < u64::MAX {
-            let bytes = instance_bytes(program, requested.clone());
+            let bytes = instance_bytes(program, requested);
             self.state.budget.admit(bytes, self.store.taken_bytes(), controls.priority)?;
         }
 
@@ -204,20 +209,17 @@ impl World {
         let extra = extra_events(compiled, spawn.capacities.iter().copied());
         demand.events += extra as usize;
         self.provide(demand, self.slots_for_one_more())?;
-        let index = self.next_slot();
         let mut seeds = self.seeds.clone();
         let seed = spawn.seed.or(program.effect().seed).unwrap_or_else(|| seeds.u64(..));
-        let (mut allocator, instance) = self.allocator(program, index as u32);
-        allocator.initialise(instance, seed, requested).inspect_err(|_| self.trim())?;
+        let place =
+            self.add_instance(program, seed, |_, pool| requested(pool)).inspect_err(|_| self.trim())?;
 
         self.registry.set(entry, count);
         self.registry.change_extra_events(0, extra as usize);
-        self.free_slots.pop();
-        (self.seeds, self.state.used) = (seeds, self.state.used.max(index + 1));
-        let handle = self.state.slots[index].handle();
-        let Slot { program: playing, instance, .. } = &mut self.state.slots[index];
-        (*playing, instance.controls, instance.frees_itself) =
-            (Some(program.clone()), controls, spawn.fire_and_forget);
+        self.seeds = seeds;
+        let (handle, instance) = (self.take_slot(place), self.store.row(place).instance);
+        (instance.index, instance.generation) = (handle.index, handle.generation);
+        (instance.controls, instance.frees_itself) = (controls, spawn.fire_and_forget);
         instance.target = compiled.basis.own_pose(pose);
         instance.start_timeline(compiled, self.state.prewarm_step);
         instance.refresh(compiled);
@@ -228,27 +230,42 @@ impl World {
 
     /// Ends an instance at once, with its particles. Its memory is kept for later instances.
     pub fn remove(&mut self, handle: Handle) -> Result<(), WorldError> {
-        self.index_of(handle).map(|index| self.free_slot(index))
+        let place = self.place_of(handle)?;
+        position_of(&self.slots, handle.index)
+            .into_iter()
+            .for_each(|position| self.free_slot(position, place));
+        Ok(())
     }
 
-    pub(super) fn remove_where(&mut self, should_remove: impl Fn(&Slot) -> bool) {
-        for index in 0..self.state.used {
-            if should_remove(&self.state.slots[index]) {
-                self.free_slot(index);
+    /// Removes the instances that free themselves and have finished.
+    pub(super) fn remove_spent(&mut self) {
+        self.remove_where(|table, instance| {
+            table.has_spent && instance.is_finished() && instance.frees_itself
+        });
+        self.store.tables.iter_mut().for_each(|table| table.has_spent = false);
+    }
+
+    pub(super) fn remove_where(&mut self, should_remove: impl Fn(&InstanceTable, &Instance) -> bool) {
+        for position in 0..self.slots.len() {
+            let Some(place) = self.slots[position].place else { continue };
+            let table = self.store.table(place);
+            if should_remove(table, &table.rows[place.row as usize]) {
+                self.free_slot(position, place);
             }
         }
     }
 
-    fn free_slot(&mut self, index: usize) {
-        let Slot { generation, program, instance, .. } = &mut self.state.slots[index];
-        let Some(program) = program.take() else { return };
-        self.registry.set_live(&program, |live| live - 1);
+    fn free_slot(&mut self, position: usize, place: Place) {
+        let (program, instance, _) = self.store.get(place);
+        self.registry.set_live(program, |live| live - 1);
         self.registry.change_extra_events(instance.outbox.extra as usize, 0);
-        instance.vacate(&mut self.store);
+        self.store.vacate(place);
+        let Slot { handle, place } = &mut self.slots[position];
+        *place = None;
         // A slot that has run out of generations is retired, so that no old handle comes back to life.
-        if let Some(next) = generation.checked_add(1) {
-            *generation = next;
-            self.free_slots.push(index as u32);
+        if let Some(next) = handle.generation.checked_add(1) {
+            handle.generation = next;
+            self.free_slots.push(position as u32);
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use super::World;
 use super::growth::instance_bytes;
+use super::parking::set_place;
 use super::registry::{Count, Demand, Entry};
 use crate::base::WorldError;
-use crate::compile::{ListSizes, Program};
-use crate::sim::{SlabKind, Slot};
+use crate::compile::Program;
+use crate::sim::Instance;
 
 /// How many programs a step, or a new program's first use, checks for having been dropped by the host.
 pub(super) const SCAN_LENGTH: usize = 8;
@@ -21,24 +22,16 @@ impl World {
     }
 
     pub(super) fn hold(&mut self, program: &Program, instances: usize) -> Result<(), WorldError> {
-        // Do not grow the lists of slots for a number that is plainly too large.
-        let each = instance_bytes(program, core::iter::repeat(Default::default())) + size_of::<Slot>() as u64;
+        // Do not grow the lists for a number that is plainly too large.
+        let each = instance_bytes(program, |_| Default::default()) + size_of::<Instance>() as u64;
         self.tracker.allows(each.saturating_mul(instances as u64))?;
         let entry = self.register(program)?;
         let count = Count { reserved: instances, ..self.registry.entries[entry].count };
         let demand = self.registry.demand_with(entry, count);
         // A blast can outlast the instance that set it off.
         self.provide(Demand { blasts: demand.blasts.saturating_mul(2), ..demand }, 0)?;
-        // Any slot may be the next to be free.
-        self.room = self.room.max(program.compiled().room);
-        for slot in &mut self.state.slots {
-            self.room.reserve_in(&mut slot.instance, &mut self.tracker)?;
-        }
-        for (pool, capacity) in program.capacities().enumerate() {
-            for (kind, slabs) in SlabKind::of_pool(program, pool, capacity as usize) {
-                self.provide_slabs(kind, slabs.saturating_mul(instances))?;
-            }
-        }
+        let provided = self.store.provide(program, instances, &mut self.tracker);
+        provided.and_then(|()| self.state.plan.reserve(&self.store, &mut self.tracker))?;
         self.registry.set(entry, count);
         self.store.set_reserved(program, instances);
         Ok(())
@@ -47,32 +40,26 @@ impl World {
     /// Frees the memory that is neither used nor reserved, such as that of a level that has ended, and lets
     /// go of the programs that have none left. It changes no result and no handle.
     pub fn trim(&mut self) {
-        self.store.trim(&mut self.tracker);
+        self.store.trim(None, &mut self.tracker);
         self.compact(|_, _| true);
         self.park();
 
         let (state, tracker, demand) = (&mut self.state, &mut self.tracker, self.registry.demand);
-        let slots = state.used.max(demand.instances);
-        if state.slots.len() > 2 * slots + super::parking::FEW {
-            state.slots.drain(slots..).for_each(|slot| ListSizes::release(slot.instance, tracker));
-        }
-        tracker.shrink(&mut state.slots, 0);
-        tracker.shrink(&mut self.free_slots, state.slots.len());
+        let slots = self.slots.len().max(demand.instances);
+        tracker.shrink(&mut self.slots, slots);
+        tracker.shrink(&mut self.free_slots, slots);
         tracker.shrink(&mut state.events, demand.events);
         let blasts = state.scenery.blasts.len() + 2 * demand.blasts;
         tracker.shrink(&mut state.scenery.blasts, blasts);
-        state.plan.shrink(tracker, self.store.pages.len(), state.slots.len(), demand.requests);
+        state.plan.shrink(&self.store, slots, tracker);
         self.store.shrink(tracker);
         tracker.shrink(&mut self.registry.entries, 0);
     }
 
-    /// Drops the pages that have no memory, and the programs without instances that are `unwanted`, given the
+    /// Drops the tables that have no memory, and the programs without instances that are `unwanted`, given the
     /// number of the world's own holds on them.
     fn compact(&mut self, unwanted: impl Fn(&Program, usize) -> bool) {
-        self.store.compact(|owner, from, to| {
-            let slabs = self.state.slots[owner as usize].instance.slabs.iter_mut();
-            slabs.filter(|at| **at == from).for_each(|at| *at = to);
-        });
+        self.store.compact(|handle, place| set_place(&mut self.slots, handle, place));
         self.registry.trim(|program| unwanted(program, 1 + self.state.recorder.holders(program)));
         self.state.recorder.retain(|program| self.registry.find(program).is_some(), &mut self.tracker);
     }
@@ -88,7 +75,7 @@ impl World {
             if count.is_idle()
                 && program.holders() == 1 + self.store.holders(program) + self.state.recorder.holders(program)
             {
-                self.store.release(program, &mut self.tracker);
+                self.store.trim(Some(program), &mut self.tracker);
                 any = true;
             }
         }
@@ -98,7 +85,7 @@ impl World {
                 // An empty list needs no smaller one.
                 self.store.shrink(&mut self.tracker);
                 self.tracker.shrink(&mut self.registry.entries, 0);
-                self.state.plan.shrink(&mut self.tracker, 0, 0, 0);
+                self.state.plan.shrink(&self.store, 0, &mut self.tracker);
             }
         }
     }
@@ -123,18 +110,7 @@ impl World {
         tracker.reserve(&mut state.events, demand.events)?;
         tracker.reserve(&mut state.scenery.blasts, blasts)?;
         tracker.reserve(&mut self.free_slots, slots)?;
-        tracker.reserve(&mut state.slots, slots)?;
-        state.plan.reserve_instances(tracker, slots, demand.requests)?;
-        while state.slots.len() < slots {
-            state.slots.push(Slot::default());
-            let slot = state.slots.len() - 1;
-            self.room.reserve_in(&mut state.slots[slot].instance, tracker)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn provide_slabs(&mut self, kind: SlabKind<'_>, slabs: usize) -> Result<(), WorldError> {
-        let provided = self.store.provide(kind, slabs, &mut self.tracker);
-        provided.and(self.state.plan.reserve_pages(&mut self.tracker, self.store.pages.len()))
+        tracker.reserve(&mut self.slots, slots)?;
+        tracker.reserve(&mut state.plan.line, demand.instances)
     }
 }

@@ -21,10 +21,12 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::base::{Backend, Handle, MIN_SECONDS, SimdLevel, WorldError, step_ticks, to_precise_seconds};
-use crate::compile::{Compiled, ListSizes, Program};
+use crate::compile::{Compiled, Program};
 use crate::draw::{Bounds, View, item_of};
 use crate::scenery::Scenery;
-use crate::sim::{Budget, Event, Executor, Instance, Plan, Quota, Recorder, Slot, State, Step, Store, Work};
+use crate::sim::{
+    Budget, Event, Executor, Instance, Plan, Quota, Recorder, Row, Slot, State, Step, Store, Work,
+};
 use crate::storage::MemoryTracker;
 pub use checkpoint::Checkpoint;
 pub use direct::Which;
@@ -46,14 +48,13 @@ pub struct World {
     store: Store,
     pub(crate) state: State,
     pub(crate) tracker: MemoryTracker,
+    slots: Vec<Slot>,
     /// Positions of the free slots. The last is reused first, and the parked ones after all of them.
     free_slots: Vec<u32>,
     parked: Vec<parking::ParkedRun>,
     /// The entry of the registry that was last checked for a program that the host has dropped.
     last_scanned: usize,
     pub(crate) registry: registry::Registry,
-    /// What every slot has room for, so that reserved instances can start in any.
-    room: ListSizes,
     seeds: fastrand::Rng,
     #[cfg(feature = "serde")]
     load_notices: Vec<LoadNotice>,
@@ -85,8 +86,7 @@ impl World {
             store: Store::default(),
             state: State {
                 backend,
-                slots: Vec::new(),
-                used: 0,
+
                 has_spent: false,
                 time: 0,
                 budget: Budget::UNLIMITED,
@@ -101,11 +101,12 @@ impl World {
                 work: Work::default(),
             },
             tracker: MemoryTracker::new(config.memory_limit),
+            slots: Vec::new(),
             free_slots: Vec::new(),
             parked: Vec::new(),
             last_scanned: 0,
             registry: registry::Registry::default(),
-            room: ListSizes::default(),
+
             seeds: fastrand::Rng::with_seed(config.seed),
             #[cfg(feature = "serde")]
             load_notices: Vec::new(),
@@ -143,12 +144,12 @@ impl World {
     fn begin_step(&mut self, dt: f32, draws: bool) -> Step<'_> {
         let has_spent = core::mem::take(&mut self.state.has_spent);
         if has_spent {
-            self.remove_where(|slot| slot.instance.is_finished() && slot.instance.frees_itself);
+            self.remove_spent();
         }
         if self.registry.has_idle() {
             self.free_dropped_programs(if has_spent { usize::MAX } else { memory::SCAN_LENGTH });
         }
-        Step::begin(self.store.claims(), &mut self.state, step_ticks(dt), draws)
+        Step::begin(&mut self.store, &mut self.state, step_ticks(dt), draws)
     }
 
     /// The seconds in all of the world's steps so far. A restore takes this back too.
@@ -158,7 +159,7 @@ impl World {
 
     /// Every instance, with its program.
     pub fn instances(&self) -> impl Iterator<Item = (Handle, &Program)> {
-        self.state.slots.iter().filter_map(|slot| Some((slot.handle(), slot.program.as_ref()?)))
+        self.slots.iter().filter_map(|slot| Some((slot.handle, &self.store.table(slot.place?).program)))
     }
 
     /// The program that an instance plays.
@@ -173,24 +174,29 @@ impl World {
 
     /// What there is to draw.
     pub fn view(&self) -> View<'_> {
-        View::of_world(&self.state.slots[..self.state.used], &self.store.pages)
+        View::of_world(&self.slots, &self.store.tables)
     }
 
     /// A box in world space around all that an instance draws. `None` if it draws nothing. For one that
     /// sleeps, it is the box that it had when it fell asleep.
     pub fn bounds(&self, handle: Handle) -> Result<Option<Bounds>, WorldError> {
-        let slot = &self.state.slots[self.index_of(handle)?];
-        let items = (0..slot.instance.pools.len()).filter_map(|pool| item_of(slot, pool, &self.store.pages));
+        let row = self.store.get(self.place_of(handle)?);
+        let items = (0..row.1.pools.len()).filter_map(|pool| item_of(row, pool));
         Ok(items.map(|item| item.bounds()).reduce(Bounds::union))
     }
 
     pub(crate) fn get(&self, handle: Handle) -> Result<(&Program, &Instance), WorldError> {
-        let Slot { program, instance, .. } = &self.state.slots[self.index_of(handle)?];
-        Ok((program.as_ref().ok_or(WorldError::StaleHandle)?, instance))
+        let (program, instance, _) = self.store.get(self.place_of(handle)?);
+        Ok((program, instance))
     }
 
     pub(crate) fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance, WorldError> {
-        self.index_of(handle).map(|index| &mut self.state.slots[index].instance)
+        Ok(self.row(handle)?.instance)
+    }
+
+    #[inline]
+    fn row(&mut self, handle: Handle) -> Result<Row<'_>, WorldError> {
+        self.place_of(handle).map(|place| self.store.row(place))
     }
 
     /// Changes an instance, and then what follows from its controls and its place.
@@ -199,12 +205,11 @@ impl World {
         handle: Handle,
         change: impl FnOnce(&mut Instance, &Compiled),
     ) -> Result<(), WorldError> {
-        let index = self.index_of(handle)?;
-        if let Slot { program: Some(program), instance, .. } = &mut self.state.slots[index] {
-            change(instance, program.compiled());
-            instance.refresh(program.compiled());
-            instance.place_nodes(program.compiled(), self.state.scenery.environment.camera);
-        }
+        let camera = self.state.scenery.environment.camera;
+        let Row { program, instance, .. } = self.row(handle)?;
+        change(instance, program.compiled());
+        instance.refresh(program.compiled());
+        instance.place_nodes(program.compiled(), camera);
         Ok(())
     }
 }

@@ -44,11 +44,13 @@ pub fn attach(
     pool.offloaded = Some(Box::new(Offloaded::new(recipe, capacity, runner)));
     let is_exact = capacity != recipe.compiled().capacity;
     pool.requested = RequestedRoom { capacity: if is_exact { capacity } else { 0 }, is_exact };
-    let (index, instance) = (world.index_of(handle)?, world.get_mut(handle)?);
+    let place = world.place_of(handle)?;
+    world.store.table_mut(place).has_outsized = true;
+    let instance = world.store.row(place).instance;
     instance.offloaded_pools += 1;
     // Its controls may have asked for more room from the start.
     let need = if is_exact { 0 } else { instance.host_ranges.need(recipe.0.pool, program) };
-    world.grow_for(index, recipe.0.pool, need, true)
+    world.grow_for(place, recipe.0.pool, need, true)
 }
 
 impl World {

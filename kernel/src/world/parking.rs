@@ -1,18 +1,18 @@
-//! Free slots that have given their memory back.
+//! Finding a handle's slot, and free slots that have given their memory back.
 //!
 //! A handle's index names a slot for good, and its generation must outlast the instance. So [`World::trim`]
-//! keeps only those two numbers of each free slot, in runs, and moves the other slots together. Their order
+//! keeps those two numbers of the free slots in runs, and moves the other slots together. Their order
 //! and that in which free ones are reused stay the same, so nothing can tell.
 
 use alloc::vec::Vec;
 
 use super::World;
 use crate::base::{Handle, WorldError};
-use crate::sim::State;
+use crate::sim::{Place, Slot};
 use crate::storage::MemoryTracker;
 
 /// The most free slots that are not worth parking.
-pub(super) const FEW: usize = 64;
+const FEW: usize = 64;
 
 /// Slots of one generation whose indices rise or fall by one.
 #[derive(Clone, Copy)]
@@ -53,80 +53,86 @@ fn pop(runs: &mut Vec<ParkedRun>) -> Option<Handle> {
     Some(Handle { index: last, generation })
 }
 
+/// The position of the slot with this `index`, if it is not parked.
+#[inline]
+pub(super) fn position_of(slots: &[Slot], index: u32) -> Option<usize> {
+    match slots.get(index as usize) {
+        Some(slot) if slot.handle.index == index => Some(index as usize),
+        _ => slots.binary_search_by_key(&index, |slot| slot.handle.index).ok(),
+    }
+}
+
+/// Notes where the instance with this `handle` now is.
+#[inline]
+pub(super) fn set_place(slots: &mut [Slot], handle: Handle, place: Place) {
+    if let Some(position) = position_of(slots, handle.index) {
+        slots[position].place = Some(place);
+    }
+}
+
 impl World {
-    /// The position of an instance's slot in the list of slots.
     #[inline]
-    pub(crate) fn index_of(&self, handle: Handle) -> Result<usize, WorldError> {
-        let (slots, usual) = (&self.state.slots[..self.state.used], handle.index as usize);
-        let index = match slots.get(usual) {
-            Some(slot) if slot.index == handle.index => Some(usual),
-            _ => slots.binary_search_by_key(&handle.index, |slot| slot.index).ok(),
-        };
-        let is_its =
-            |&index: &usize| slots[index].generation == handle.generation && slots[index].program.is_some();
-        index.filter(is_its).ok_or(WorldError::StaleHandle)
+    pub(crate) fn place_of(&self, handle: Handle) -> Result<Place, WorldError> {
+        let slot = position_of(&self.slots, handle.index).map(|position| self.slots[position]);
+        slot.filter(|slot| slot.handle == handle).and_then(|slot| slot.place).ok_or(WorldError::StaleHandle)
     }
 
-    /// Makes spare slots of the free ones, if most are free.
+    /// Parks the free slots, if most are free.
     pub(super) fn park(&mut self) {
-        let (slots, used) = (&mut self.state.slots, self.state.used);
-        if 2 * self.free_slots.len() <= used + FEW {
+        if 2 * self.free_slots.len() <= self.slots.len() + FEW {
             return;
         }
         // The slots that are reused last go first, so the loop can stop anywhere.
         let mut parked = 0;
-        for &index in &self.free_slots {
-            if push(&mut self.parked, slots[index as usize].handle(), &mut self.tracker).is_err() {
+        for &position in &self.free_slots {
+            let handle = &mut self.slots[position as usize].handle;
+            if push(&mut self.parked, *handle, &mut self.tracker).is_err() {
                 break;
             }
-            (slots[index as usize].index, slots[index as usize].generation) = (u32::MAX, 0);
-            parked += 1;
+            (handle.index, parked) = (u32::MAX, parked + 1);
         }
         self.free_slots.drain(..parked);
-        self.free_slots.iter_mut().for_each(|index| *index = slots[*index as usize].index);
-        self.sort_slots(used, used - parked);
+        self.free_slots.iter_mut().for_each(|free| *free = self.slots[*free as usize].handle.index);
+        self.slots.retain(|slot| slot.handle.index != u32::MAX);
+        self.sort_slots();
     }
 
     /// The number of slots that one more instance needs. When parked ones come back, many do at once.
     pub(super) fn slots_for_one_more(&self) -> usize {
-        let State { slots, used, .. } = &self.state;
+        let used = self.slots.len();
         match (self.free_slots.is_empty(), self.parked.is_empty()) {
-            (false, _) => *used,
-            (true, false) if slots.len() == *used => used + used / 2 + 1,
+            (false, _) => used,
+            (true, false) if self.slots.capacity() == used => used + used / 2 + 1,
             (true, _) => used + 1,
         }
     }
 
-    /// The position of the slot for the next instance. There must be enough slots.
-    pub(super) fn next_slot(&mut self) -> usize {
-        let mut used = self.state.used;
+    /// Takes a free slot for the instance at `place`. There must be [enough](World::slots_for_one_more).
+    pub(super) fn take_slot(&mut self, place: Place) -> Handle {
         if self.free_slots.is_empty() && !self.parked.is_empty() {
-            let handles = core::iter::from_fn(|| pop(&mut self.parked));
-            for (slot, handle) in self.state.slots[used..].iter_mut().zip(handles) {
-                (slot.index, slot.generation, used) = (handle.index, handle.generation, used + 1);
+            let room = self.slots.capacity().min(self.free_slots.capacity()) - self.slots.len();
+            for handle in core::iter::from_fn(|| pop(&mut self.parked)).take(room) {
+                self.slots.push(Slot { handle, place: None });
                 self.free_slots.push(handle.index);
             }
             self.free_slots.reverse();
-            self.sort_slots(used, used);
+            self.sort_slots();
         }
-        if let Some(&index) = self.free_slots.last() {
-            return index as usize;
-        }
-        self.state.slots[used].index = used as u32;
-        used
+        let position = self.free_slots.pop().unwrap_or_else(|| {
+            let index = self.slots.len() as u32;
+            self.slots.push(Slot { handle: Handle { index, generation: 0 }, place: None });
+            index
+        });
+        let slot = &mut self.slots[position as usize];
+        slot.place = Some(place);
+        slot.handle
     }
 
-    /// Puts the first so many `slots` in order, of which `used` stay in use. The list of free ones goes from
-    /// their indices to their places.
-    fn sort_slots(&mut self, slots: usize, used: usize) {
-        self.state.slots[..slots].sort_unstable_by_key(|slot| slot.index);
-        self.state.used = used;
-        let slots = &self.state.slots[..used];
-        for (slot, owner) in slots.iter().zip(0..) {
-            slot.instance.slabs.iter().for_each(|at| at.get_mut(&mut self.store.pages).owner = owner);
+    /// Puts the slots in order. The list of free ones goes from their indices to their positions.
+    fn sort_slots(&mut self) {
+        self.slots.sort_unstable_by_key(|slot| slot.handle.index);
+        for free in &mut self.free_slots {
+            *free = self.slots.partition_point(|slot| slot.handle.index < *free) as u32;
         }
-        self.free_slots
-            .iter_mut()
-            .for_each(|index| *index = slots.partition_point(|slot| slot.index < *index) as u32);
     }
 }

@@ -4,21 +4,24 @@ use glam::{Affine3A, Vec3};
 
 use super::World;
 use crate::base::{Handle, Pose, WorldError, checked, checked_amount, checked_number, clamped};
-use crate::compile::Program;
+use crate::compile::Compiled;
 use crate::effect::{Blast, Solid, Space};
 use crate::scenery::{Environment, HeightField, HostSolid, LiveBlast, Scenery};
-use crate::sim::{Page, Placement, Slot, each_offloaded};
+use crate::sim::{Page, Placement, Row, each_offloaded};
 
 impl World {
     /// Moves an instance. It travels there during the next step, and births are spread along the
     /// way. Before an instance's first step this is the same as [`World::teleport`].
     pub fn set_transform(&mut self, handle: Handle, transform: Affine3A) -> Result<(), WorldError> {
-        let (pose, instance) = (self.own_pose(handle, transform)?, self.get_mut(handle)?);
-        if instance.placement != Placement::New {
-            (instance.target, instance.placement) = (pose, Placement::Moved);
-            self.grow_for_travel(handle);
-        } else {
+        let (pose, Row { program, instance, .. }) = (Pose::new(transform)?, self.row(handle)?);
+        let pose = program.compiled().basis.own_pose(pose);
+        if instance.placement == Placement::New {
             instance.jump_to(pose);
+            return Ok(());
+        }
+        (instance.target, instance.placement) = (pose, Placement::Moved);
+        if program.compiled().grows_with_travel {
+            self.grow_for_travel(handle);
         }
         Ok(())
     }
@@ -46,8 +49,9 @@ impl World {
     pub fn shift_origin(&mut self, offset: Vec3) -> Result<(), WorldError> {
         let offset = checked(offset, "offset")?;
         self.state.scenery.shift(offset);
-        for Slot { program, instance, .. } in &mut self.state.slots {
-            let Some(program) = program.as_ref().map(Program::compiled) else { continue };
+        for place in self.slots.iter().filter_map(|slot| slot.place) {
+            let Row { program, instance, .. } = self.store.row(place);
+            let program = program.compiled();
             let (offset, joints) = (program.basis.own(offset), instance.rig.nodes.edit(program).iter_mut());
             let nodes = joints.flat_map(|joint| joint.binding.iter_mut().chain([&mut joint.path.to]));
             for pose in nodes.chain([&mut instance.target, &mut instance.path.to]) {
@@ -58,9 +62,9 @@ impl World {
             }
             each_offloaded(instance, |pool, instance| pool.shift(offset, instance, &self.state.scenery));
         }
-        let in_world =
-            |page: &&mut Page| !page.slabs.is_empty() && page.program.pool(page.pool).space == Space::World;
-        self.store.pages.iter_mut().filter(in_world).for_each(|page| shift_page(page, offset));
+        for table in self.store.tables.iter_mut().map(|table| &mut **table) {
+            table.pages.iter_mut().for_each(|page| shift_page(page, table.program.compiled(), offset));
+        }
         Ok(())
     }
 
@@ -82,7 +86,11 @@ impl World {
             ground: environment.ground.map(|point| checked(point, "ground")).transpose()?,
         };
         if ambient != self.environment().ambient {
-            self.state.slots.iter_mut().for_each(|slot| slot.instance.outdate());
+            self.store
+                .tables
+                .iter_mut()
+                .flat_map(|table| &mut table.rows)
+                .for_each(|instance| instance.outdate());
         }
         let Scenery { environment: old, ground, .. } = &mut self.state.scenery;
         let way = old.ground.zip(environment.ground).map(|(from, to)| clamped(ground.pending + (to - from)));
@@ -142,11 +150,13 @@ impl World {
     }
 }
 
-fn shift_page(page: &mut Page, offset: Vec3) {
-    let offset = page.program.compiled().basis.own(offset);
+fn shift_page(page: &mut Page, program: &Compiled, offset: Vec3) {
+    let (pool, offset) = (&program.pools[page.pool], program.basis.own(offset));
+    if pool.space != Space::World {
+        return;
+    }
     page.slabs.iter_mut().for_each(|slab| slab.extent.shift(offset));
-    let layout = page.program.pool(page.pool).code.layout.clone();
-    for columns in layout.points() {
+    for columns in pool.code.layout.points() {
         for (column, offset) in columns.into_iter().zip(offset.to_array()) {
             page.table().column_mut::<f32>(column).iter_mut().for_each(|coordinate| *coordinate += offset);
         }

@@ -39,7 +39,7 @@ impl Count {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Demand {
     pub instances: usize,
-    pub requests: usize,
+
     pub events: usize,
     pub blasts: usize,
 }
@@ -54,7 +54,6 @@ impl Demand {
             |sum: usize, each: usize| (sum - before * each).saturating_add(after.saturating_mul(each));
         Self {
             instances: change(self.instances, 1),
-            requests: change(self.requests, program.schedules.len() + program.effect.emitters.len()),
             events: change(self.events, program.event_room as usize + 1),
             blasts: change(self.blasts, program.blasts),
         }

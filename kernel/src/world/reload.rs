@@ -8,9 +8,9 @@ use super::World;
 use super::growth::instance_bytes;
 use super::registry::Count;
 use crate::base::{Path, Pose, WorldError};
-use crate::compile::{Compiled, ListSizes, Program};
+use crate::compile::{Compiled, Program};
 use crate::effect::{Effect, Value};
-use crate::sim::{Instance, LifeCycle, Priority, RequestedRoom, SlabKind};
+use crate::sim::{Instance, LifeCycle, Place, Priority, RequestedRoom, SlabKind, Store};
 
 impl World {
     /// Has every instance of `old` play `new` from its start, for a hot reload, and unloads `old`. It returns
@@ -29,72 +29,77 @@ impl World {
         if old == new {
             return Ok(moving.live);
         }
-        let pages = self.store.pages.iter().filter(|page| page.program == *old);
-        let freed: u64 = pages
-            .map(|page| SlabKind::of_page(page).slab_bytes() * (page.slabs.len() - page.free_slabs) as u64)
-            .sum();
-        let playing = self.state.slots.iter().filter(|slot| slot.program.as_ref() == Some(old));
-        let needed: u64 = playing
-            .map(|slot| instance_bytes(new, requested_room(&slot.instance, old.effect(), new.effect())))
+        let tables = self.store.tables.iter().filter(|table| table.program == *old);
+        let pages = tables.clone().flat_map(|table| &table.pages);
+        let freed: u64 =
+            pages.map(|page| SlabKind::of_page(page).slab_bytes(old) * page.taken_slabs() as u64).sum();
+        let needed: u64 = tables
+            .flat_map(|table| table.instances())
+            .map(|instance| instance_bytes(new, |pool| requested_room(instance, old, new, pool)))
             .sum();
         self.state.budget.admit(needed.saturating_sub(freed), self.store.taken_bytes(), Priority::High)?;
 
         let mut successors = Vec::new();
         let prepared = self.prepare_swap(old, new, moving, &mut successors);
-        for (index, mut successor) in successors.drain(..) {
-            if prepared.is_ok() {
-                let (slot, prewarm_step) = (&mut self.state.slots[index], self.state.prewarm_step);
-                take_over(&mut successor, new.compiled(), &slot.instance, old.compiled(), prewarm_step);
-                successor.place_nodes(new.compiled(), self.state.scenery.environment.camera);
-                let (before, after) = (slot.instance.outbox.extra, successor.outbox.extra);
-                self.registry.change_extra_events(before as usize, after as usize);
-                core::mem::swap(&mut slot.instance, &mut successor);
-                slot.program = Some(new.clone());
-            }
-            successor.vacate(&mut self.store);
-            ListSizes::release(successor, &mut self.tracker);
+        for (position, before, after) in successors.drain(..) {
+            let both =
+                self.store.tables.get_disjoint_mut([before.table, after.table].map(|table| table as usize));
+            let (Ok(()), Ok([ours, theirs])) = (prepared, both) else {
+                self.store.vacate(after);
+                continue;
+            };
+            let (instance, successor) =
+                (&ours.rows[before.row as usize], &mut theirs.rows[after.row as usize]);
+            take_over(successor, new.compiled(), instance, old.compiled(), self.state.prewarm_step);
+            successor.place_nodes(new.compiled(), self.state.scenery.environment.camera);
+            self.registry
+                .change_extra_events(instance.outbox.extra as usize, successor.outbox.extra as usize);
+            theirs.has_spent = true;
+            self.slots[position].place = Some(after);
+            self.store.vacate(before);
         }
         self.tracker.release(&mut successors);
         prepared.inspect_err(|_| self.trim())?;
         self.registry.set_live(old, |_| 0);
         self.registry.set_live(new, |live| live + moving.live);
         self.unload(old);
-        for index in 0..self.state.used {
-            if self.state.slots[index].program.as_ref() == Some(new) {
-                self.grow_for_all_inputs(self.state.slots[index].handle());
+        for position in 0..self.slots.len() {
+            let handle = self.slots[position].handle;
+            if self.program(handle) == Ok(new) {
+                self.grow_for_all_inputs(handle);
             }
         }
         Ok(moving.live)
     }
 
-    /// Takes all the memory that a swap needs.
+    /// Takes all the memory that a swap needs. Each of `successors` is the position of a slot, its place and its next.
     fn prepare_swap(
         &mut self,
         old: &Program,
         new: &Program,
         moving: Count,
-        successors: &mut Vec<(usize, Instance)>,
+        successors: &mut Vec<(usize, Place, Place)>,
     ) -> Result<(), WorldError> {
         let entry = self.register(new)?;
         let Count { live, reserved } = self.registry.entries[entry].count;
         let count = Count { live: live + moving.live, reserved: reserved.max(moving.reserved) };
         self.provide(self.registry.demand_with(entry, count), 0)?;
         self.tracker.reserve_exact(successors, moving.live)?;
-        for index in 0..self.state.used {
-            if self.state.slots[index].program.as_ref() != Some(old) {
+        for position in 0..self.slots.len() {
+            let Some(place) =
+                self.slots[position].place.filter(|&place| self.store.table(place).program == *old)
+            else {
                 continue;
-            }
-            let reserved_room = if count.reserved > 0 { new.compiled().room } else { ListSizes::default() };
-            let (room, mut successor) = (self.room.max(reserved_room), Instance::default());
-            let (mut allocator, instance) = self.allocator(new, index as u32);
-            let requested = requested_room(instance, old.effect(), new.effect());
-            let initialised = room
-                .reserve_in(&mut successor, allocator.tracker)
-                .and_then(|()| allocator.initialise(&mut successor, instance.seed, requested));
-            successors.push((index, successor));
-            initialised?;
+            };
+            let requested = |store: &Store, pool| requested_room(store.get(place).1, old, new, pool);
+            successors.push((
+                position,
+                place,
+                self.add_instance(new, self.store.get(place).1.seed, requested)?,
+            ));
         }
-        let extra: usize = successors.iter().map(|(_, successor)| successor.outbox.extra as usize).sum();
+        let extra: usize =
+            successors.iter().map(|&(.., after)| self.store.get(after).1.outbox.extra as usize).sum();
         let events = self.registry.demand_with(entry, count).events.saturating_add(extra);
         self.tracker.reserve(&mut self.state.events, events)?;
         if count.reserved > reserved { self.hold(new, count.reserved) } else { Ok(()) }
@@ -103,7 +108,7 @@ impl World {
     /// Removes every instance of `program`, frees their memory and any that is reserved, and drops the
     /// world's hold on it. It also does what [`World::trim`] does.
     pub fn unload(&mut self, program: &Program) {
-        self.remove_where(|slot| slot.program.as_ref() == Some(program));
+        self.remove_where(|table, _| table.program == *program);
         if let Some(entry) = self.registry.find(program) {
             self.registry.set(entry, Count::default());
         }
@@ -119,15 +124,13 @@ fn matching_pool(old: &Effect, new: &Effect, pool: usize) -> Option<usize> {
     (0..old.pools.len()).filter(|&other| old.pools[other].name == *name).nth(nth)
 }
 
-/// The room that the host has asked for in each pool of `new`.
-fn requested_room(instance: &Instance, old: &Effect, new: &Effect) -> impl Iterator<Item = RequestedRoom> {
-    let has_requested =
-        instance.pools.iter().any(|pool| pool.requested.capacity > 0 || pool.requested.is_exact);
-    (0..new.pools.len()).map(move |pool| {
-        let ours =
-            has_requested.then(|| matching_pool(old, new, pool)).flatten().map(|pool| &instance.pools[pool]);
-        ours.map_or(RequestedRoom::default(), |pool| pool.requested)
-    })
+/// The room that the host has asked for in a pool of `new`.
+fn requested_room(instance: &Instance, old: &Program, new: &Program, pool: usize) -> RequestedRoom {
+    let mut requests = instance.pools.iter().map(|pool| pool.requested);
+    // Matching names is slow, and mostly needless.
+    let has_requested = requests.any(|requested| requested.capacity > 0 || requested.is_exact);
+    let ours = has_requested.then(|| matching_pool(old.effect(), new.effect(), pool)).flatten();
+    ours.map_or(RequestedRoom::default(), |pool| instance.pools[pool].requested)
 }
 
 /// Starts an initialised instance in place of `old`, with its controls, unless that was stopped or over.
@@ -158,7 +161,7 @@ fn take_over(
     };
     let shift = Pose { origin: Vec3::from(old.origin.map(|part| part as f32)), ..Pose::default() };
     instance.origin = if same_axes { old.origin } else { carried(shift).origin.to_array().map(f64::from) };
-    instance.target = carried(old.target);
+    (instance.index, instance.generation, instance.target) = (old.index, old.generation, carried(old.target));
     start_after(instance, old, program, prewarm_step);
     for (index, (parameter, &value)) in before.parameters.iter().zip(&old.rig.values).enumerate() {
         let is_the_hosts = value != parameter.initial && !old_program.animation.keys(Value::Parameter(index));

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::base::{Handle, WorldError};
-use crate::compile::Program;
+
 use crate::sim::Calls;
 
 /// Counts of particles, over all of an instance's pools.
@@ -24,10 +24,10 @@ pub struct Stats {
 impl World {
     /// An instance's counts of particles.
     pub fn stats(&self, handle: Handle) -> Result<Stats, WorldError> {
-        let (_, instance) = self.get(handle)?;
+        let (_, instance, pages) = self.store.get(self.place_of(handle)?);
         let mut stats =
             Stats { dropped: instance.dropped, missed_events: instance.outbox.missed, ..Stats::default() };
-        for slab in instance.slabs.iter().map(|at| at.get(&self.store.pages)) {
+        for slab in instance.slabs.iter().map(|at| at.get(pages)) {
             stats.live += u64::from(slab.live);
             stats.capacity += u64::from(slab.capacity);
             stats.born += slab.born;
@@ -45,11 +45,10 @@ impl World {
         // FNV-1a, a word at a time, with a rotation so that high bits reach low ones.
         let mut hash = 0xCBF2_9CE4_8422_2325_u64;
         let mut add = |word: u64| hash = (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(29);
-        for slot in &self.state.slots {
-            let (Some(program), instance) = (slot.program.as_ref().map(Program::compiled), &slot.instance)
-            else {
-                continue;
-            };
+        for (program, instance, pages) in
+            self.slots.iter().filter_map(|slot| Some(self.store.get(slot.place?)))
+        {
+            let program = program.compiled();
             let head = [instance.clock, instance.started_at, instance.dropped, instance.is_emitting().into()];
             head.into_iter().for_each(&mut add);
             let ahead = [instance.sleep_debt, instance.prewarm.remaining(), instance.queued.remaining()];
@@ -70,9 +69,9 @@ impl World {
             let numbers = rig.values.iter().copied().chain(nodes.flat_map(|vector| vector.to_array()));
             numbers.for_each(|number| add(number.to_bits().into()));
             for at in &instance.slabs {
-                let page = &self.store.pages[at.page as usize];
-                let layout = &page.program.pool(page.pool).code.layout;
-                add(at.get(&self.store.pages).live.into());
+                let page = &pages[at.page as usize];
+                let layout = &program.pools[page.pool].code.layout;
+                add(at.get(pages).live.into());
                 for column in (0..layout.state_end).chain(layout.trail.clone()) {
                     page.live_words(at.slab.into(), column).iter().for_each(|&word| add(word.into()));
                 }

@@ -133,15 +133,16 @@ fn time_goes_to_the_effect_pool_and_pass_that_spent_it() {
 }
 
 #[test]
-fn linked_births_are_in_the_links_phase_and_go_to_their_own_pool() {
+fn linked_births_are_in_the_job_or_under_a_budget_after_it_and_go_to_their_own_pool() {
     let program = slowed(with(burst(8, 1.5 * FRAME), |effect| _ = add_gravestones(effect, 0)), &[3, 0]);
-    let mut world = profiled(&[&program], |_| ());
-    (0..2).for_each(|_| world.step(FRAME));
-    assert_eq!(phases(&world), [0, 24, 8 * BIRTH_COST]);
-    assert_eq!(
-        passes(|pass| effect_of(&world, &program).pools[1].time(pass)),
-        [(Pass::Births, 8 * BIRTH_COST)]
-    );
+    let births = 8 * BIRTH_COST;
+    for (particles, expected) in [(u64::MAX, [0, 24 + births, 0]), (1000, [0, 24, births])] {
+        let mut world = profiled(&[&program], |_| ());
+        world.set_budget(emberlane::Budget::new(particles, u64::MAX)).unwrap();
+        (0..2).for_each(|_| world.step(FRAME));
+        assert_eq!(phases(&world), expected);
+        assert_eq!(passes(|pass| effect_of(&world, &program).pools[1].time(pass)), [(Pass::Births, births)]);
+    }
 }
 
 #[test]

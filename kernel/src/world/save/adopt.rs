@@ -1,6 +1,6 @@
 //! From saved instances to those of today's programs, in a checkpoint.
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 use core::mem::take;
 
 use super::instance::{Rows, Saved};
@@ -10,8 +10,11 @@ use super::{LoadNotice, LoadOutcome, SaveError};
 use crate::base::{Handle, IdSequence, Interval, Path, WorldError, to_seconds};
 use crate::compile::{Compiled, Program};
 use crate::effect::Track;
-use crate::sim::{Calls, HostRanges, Instance, Player, PoolState, Rig, Slab, SlabKind, Slot};
+use crate::sim::{
+    Calls, HostRanges, Instance, InstanceTable, Place, Player, PoolState, Rig, Slab, SlabKind, Slot,
+};
 use crate::storage::{LANES, PAGE_LANES, Vector};
+use crate::world::checkpoint::{RowCopy, TableCopy};
 use crate::world::drive::FACTORS;
 use crate::world::growth::{extra_events, slab_bytes};
 use crate::world::reload::start_after;
@@ -81,6 +84,8 @@ pub(super) struct Loader<'world> {
     pub unchecked: Vec<Handle>,
     /// The slots whose instances are gone.
     lost: Vec<u32>,
+    /// For each program's id, the index of its latest table in the checkpoint.
+    latest: BTreeMap<usize, usize>,
     /// The least bytes of the world's memory that the instances so far will take.
     bytes: u64,
 }
@@ -88,7 +93,7 @@ pub(super) struct Loader<'world> {
 impl<'world> Loader<'world> {
     pub fn new(world: &'world World) -> Self {
         let (checkpoint, notices, unchecked, lost) = Default::default();
-        Self { checkpoint, world, notices, unchecked, lost, bytes: 0 }
+        Self { checkpoint, world, notices, unchecked, lost, latest: BTreeMap::new(), bytes: 0 }
     }
 
     pub fn memory_left(&self) -> usize {
@@ -96,11 +101,35 @@ impl<'world> Loader<'world> {
     }
 
     pub fn add_free(&mut self, generation: u32) -> Piped {
-        self.admit(size_of::<Slot>() as u64).map(|()| self.push(Slot { generation, ..Slot::default() }))
+        self.admit(size_of::<Slot>() as u64).map(|()| self.push(generation, None))
     }
 
-    fn push(&mut self, slot: Slot) {
-        self.checkpoint.slots.push(Slot { index: self.checkpoint.slots.len() as u32, ..slot });
+    fn push(&mut self, generation: u32, place: Option<Place>) {
+        let handle = Handle { index: self.checkpoint.slots.len() as u32, generation };
+        self.checkpoint.slots.push(Slot { handle, place });
+    }
+
+    /// Gives an instance the next row of its program's tables.
+    fn place(&mut self, program: &Program, copy: RowCopy) -> Place {
+        let tables = &mut self.checkpoint.tables;
+        let latest = self.latest.get(&program.id()).map(|&index| (index, &tables[index]));
+        let index = match latest {
+            Some((index, table)) if table.rows.len() < InstanceTable::most_rows(program) => index,
+            _ => {
+                let number = latest.map_or(0, |(_, table)| table.number + 1);
+                tables.push(TableCopy { program: Some(program.clone()), number, ..TableCopy::default() });
+                self.latest.insert(program.id(), tables.len() - 1);
+                tables.len() - 1
+            }
+        };
+        let (table, mut slabs) = (&mut tables[index], self.checkpoint.slabs[copy.first.0..].iter());
+        for (pool, state) in copy.instance.pools.iter().enumerate() {
+            let slabs = slabs.by_ref().take(state.slabs.len());
+            table.kinds.extend(slabs.map(|slab| (SlabKind::new(pool, slab.capacity.into()), 1)));
+        }
+        table.taken.insert(table.rows.len());
+        table.rows.push(copy);
+        Place { table: index as u32, row: table.rows.len() as u32 - 1 }
     }
 
     /// Adds the slot of an instance whose program was not found.
@@ -147,7 +176,9 @@ impl<'world> Loader<'world> {
         if fit.changed || fit.capacities.is_empty() {
             self.unchecked.push(Handle { index: self.checkpoint.slots.len() as u32, generation });
         }
-        self.push(Slot { index: 0, generation, program: Some(program.clone()), instance });
+        (instance.index, instance.generation) = (self.checkpoint.slots.len() as u32, generation);
+        let place = self.place(program, RowCopy { instance, first: before });
+        self.push(generation, Some(place));
         Ok(())
     }
 
@@ -228,17 +259,17 @@ impl<'world> Loader<'world> {
         pipe.list(&mut checkpoint.free_slots, 4, Pipe::u32)?;
         pipe.check("length", pipe.left().is_empty())?;
         for index in lost {
-            let generation = &mut checkpoint.slots[index as usize].generation;
+            let generation = &mut checkpoint.slots[index as usize].handle.generation;
             if let Some(next) = generation.checked_add(1) {
                 *generation = next;
                 checkpoint.free_slots.push(index);
             }
         }
-        let mut is_free: Vec<_> = checkpoint.slots.iter().map(|slot| slot.program.is_none()).collect();
+        let mut is_free: Vec<_> = checkpoint.slots.iter().map(|slot| slot.place.is_none()).collect();
         let mut listed = checkpoint.free_slots.iter();
         let are_free = listed.all(|&index| is_free.get_mut(index as usize).is_some_and(take));
         pipe.check("list of free slots", are_free)?;
-        checkpoint.list_programs_and_kinds();
+        checkpoint.list_programs();
         Ok((checkpoint, notices))
     }
 }
@@ -260,32 +291,27 @@ pub(super) fn resize(slabs: &mut Vec<Slab>, start: usize, capacity: u32) -> u32 
 }
 
 impl Checkpoint {
-    /// Lists the programs and the kinds of slab of one that has been read.
-    fn list_programs_and_kinds(&mut self) {
-        let mut slabs = self.slabs.iter();
+    /// Lists the programs of one that has been read, and sorts its kinds of slab.
+    fn list_programs(&mut self) {
         self.blast_room = self.scenery.blasts.len();
-        for Slot { program, instance, .. } in &self.slots {
+        for TableCopy { program, rows, kinds, .. } in &mut self.tables {
             let Some(program) = program else { continue };
-            self.blast_room += program.compiled().blasts;
+            kinds.sort_unstable();
+            self.blast_room += rows.len() * program.compiled().blasts;
             match self.programs.iter_mut().find(|(known, _)| known == program) {
-                Some((_, live)) => *live += 1,
-                None => self.programs.push((program.clone(), 1)),
-            }
-            for (pool, state) in instance.pools.iter().enumerate() {
-                for slab in slabs.by_ref().take(state.slabs.len()) {
-                    let class = SlabKind::new(program, pool, slab.capacity.into()).class;
-                    self.kinds.push((program.clone(), pool, class, 1));
-                }
+                Some((_, live)) => *live += rows.len(),
+                None => self.programs.push((program.clone(), rows.len())),
             }
         }
-        self.sort_kinds();
     }
 
-    /// Gives each offloaded pool empty slabs, as [`World::recall`](crate::World::recall) would.
+    /// Gives each offloaded pool of a new checkpoint empty slabs, as [`World::recall`](crate::World::recall) would.
     pub(super) fn recall(&mut self) {
         let mut old = take(&mut self.slabs).into_iter();
-        for Slot { instance, .. } in &mut self.slots {
-            let first = self.slabs.len();
+        for RowCopy { instance, first: (first, _) } in
+            self.tables.iter_mut().flat_map(|table| &mut table.rows)
+        {
+            *first = self.slabs.len();
             for pool in &mut instance.pools {
                 let start = self.slabs.len();
                 self.slabs.extend(old.by_ref().take(pool.slabs.len()));
@@ -294,7 +320,7 @@ impl Checkpoint {
                     pool.requested.capacity = offloaded.capacity;
                     instance.filled = false;
                 }
-                pool.slabs = (start - first) as u32..(self.slabs.len() - first) as u32;
+                pool.slabs = (start - *first) as u32..(self.slabs.len() - *first) as u32;
             }
         }
     }

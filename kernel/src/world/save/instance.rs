@@ -93,7 +93,8 @@ impl Pipe<'_> {
             // These follow from the others, come with the rows or the particles, or last for one step.
             time_scale: _, has_lod: _, styled: _, rate: _, launch_speed: _, slabs: _, pools: _, offloaded_pools: _,
             step: _, substeps: _, prewarm_allowance: _, busy: _, progress: _, rig: _,
-            late_work: _, calls: _, host_ranges: _,
+            late_work: _, planned_work: _, first_waiting: _, first_notice: _, index: _, generation: _,
+            calls: _, host_ranges: _,
         } = instance;
         [seed, clock, started_at, sleep_debt, wake_after, dropped, &mut outbox.missed]
             .into_iter()

@@ -23,7 +23,8 @@ use core::fmt;
 use super::{Checkpoint, World};
 use crate::base::{Handle, WorldError};
 use crate::compile::Program;
-use crate::sim::DrawState;
+use crate::ops::Context;
+use crate::sim::{DrawState, Worker};
 use adopt::Loader;
 use pipe::{Pipe, checksum};
 
@@ -149,12 +150,14 @@ impl World {
         self.restore(&checkpoint).map_err(SaveError::Memory)?;
         self.load_notices = notices;
         unchecked.into_iter().for_each(|handle| self.grow_for_all_inputs(handle));
-        let stopwatch = self.state.recorder.stopwatch();
-        for index in 0..self.state.used {
-            if self.state.slots[index].instance.draw_state != DrawState::Missing {
-                self.state.redraw(index, &mut self.store.pages, &stopwatch);
+        let stopwatch = &self.state.recorder.stopwatch();
+        let context = &Context { scenery: &self.state.scenery, collision: None, stopwatch };
+        Worker::with(self.state.backend, &mut |worker| {
+            for table in self.store.tables.iter_mut().map(|table| &mut **table) {
+                let drawn = table.taken.filter(|row| table.rows[row].draw_state != DrawState::Missing);
+                drawn.rows().for_each(|row| table.redraw(row, worker, context));
             }
-        }
+        });
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use super::outline::Outline;
 use super::pipe::{Pipe, Piped};
 use crate::compile::Program;
 use crate::sim::Slot;
-use crate::world::Checkpoint;
+use crate::world::checkpoint::{Checkpoint, RowCopy};
 
 /// Bounds the work on a save whose effects all share a key with all the programs.
 const MOST_COMPARISONS: usize = 1 << 20;
@@ -18,10 +18,10 @@ const MOST_COMPARISONS: usize = 1 << 20;
 pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
     pipe.scene(checkpoint)?;
     pipe.travels(&mut checkpoint.scenery)?;
-    let Checkpoint { slots, slabs, vectors, free_slots, parked, .. } = checkpoint;
+    let Checkpoint { slots, tables, slabs, vectors, free_slots, parked, .. } = checkpoint;
     // In the order in which the slots first play them. An effect that was compiled twice comes once.
     let (mut outlines, mut numbers, mut known) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-    for program in slots.iter().filter_map(|slot| slot.program.as_ref()) {
+    for program in slots.iter().filter_map(|slot| tables[slot.place?.table as usize].program.as_ref()) {
         numbers.entry(program.id()).or_insert_with(|| {
             let fingerprint = program.effect().fingerprint();
             *known.entry((program.key(), fingerprint)).or_insert_with(|| {
@@ -32,9 +32,8 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
     }
     pipe.list(&mut outlines, 0, Pipe::outline)?;
 
-    let (mut slabs, mut vectors) = (&mut slabs[..], &mut vectors[..]);
     let mut parked: Vec<_> = parked.iter().flat_map(|run| run.handles()).collect();
-    let free = free_slots.iter().map(|&place| slots[place as usize].index);
+    let free = free_slots.iter().map(|&position| slots[position as usize].handle.index);
     let mut free: Vec<_> = parked.iter().map(|handle| handle.index).chain(free).collect();
     parked.sort_unstable_by_key(|handle| core::cmp::Reverse(handle.index));
     let mut slots = slots.iter_mut();
@@ -43,9 +42,18 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
             pipe.slot(&mut handle.generation, &mut None, 0)?;
             continue;
         }
-        let Some(Slot { generation, program, instance, .. }) = slots.next() else { break };
-        pipe.slot(generation, &mut program.as_ref().map(|program| numbers[&program.id()]), 0)?;
-        let Some(program) = program else { continue };
+        let Some(Slot { handle, place }) = slots.next() else { break };
+        let playing = place.and_then(|place| {
+            let table = &mut tables[place.table as usize];
+            Some((table.program.as_ref()?, &mut table.rows[place.row as usize]))
+        });
+        pipe.slot(
+            &mut handle.generation,
+            &mut playing.as_ref().map(|(program, _)| numbers[&program.id()]),
+            0,
+        )?;
+        let Some((program, RowCopy { instance, first })) = playing else { continue };
+        let (mut slabs, mut vectors) = (&mut slabs[first.0..], &mut vectors[first.1..]);
         pipe.head(instance)?;
         pipe.rows(&mut Rows::of(instance, program.compiled()))?;
         for (state, pool) in instance.pools.iter_mut().zip(&program.compiled().pools) {

@@ -304,9 +304,9 @@ pub(super) fn replay_errors(reading: &Reading<'_>, program: &Program, room: usiz
     let (mut differences, mut sizes) = ([0.0; 2], [0.0; 2]);
     for (pool, old) in reading.fit(compiled, true).pools.into_iter().enumerate() {
         let mut replayed = BTreeMap::new();
-        for at in world.get(handle).ok()?.1.slabs_of(pool) {
-            let words =
-                |column: Column| world.store.pages[at.page as usize].live_words(at.slab.into(), column.0);
+        let (_, instance, pages) = world.store.get(world.place_of(handle).ok()?);
+        for at in instance.slabs_of(pool) {
+            let words = |column: Column| pages[at.page as usize].live_words(at.slab.into(), column.0);
             for (lane, &id) in words(Column::ID).iter().enumerate() {
                 replayed.insert(id, motion(|column| words(column)[lane]));
             }

@@ -180,7 +180,7 @@ impl Operation for Arithmetic {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
         let result = self.result.lanes(block);
-        if matches!(self.result, Operand::Column(_)) {
+        if block.is_leading() && matches!(self.result, Operand::Column(_)) {
             block.registers().for_each(|i| result.prefetch(i));
         }
         self.fill(block, result);

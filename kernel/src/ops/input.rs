@@ -95,6 +95,8 @@ pub(crate) struct Inputs {
     pub vectors: Vec<((Input3, When), [Temp; 3])>,
     /// The nodes that `vectors` follow.
     pub nodes: Vec<usize>,
+    /// The columns of every request so far, in turn.
+    pub requested: Vec<Temp>,
     /// The columns that [`Inputs::work`] has handed out.
     pub work: Vec<Temp>,
     /// The columns that it has beyond the fixed ones.
@@ -105,11 +107,14 @@ impl Inputs {
     /// The scratch column that will hold `input`.
     pub fn request(&mut self, input: Input) -> Temp {
         let input = (input, self.when);
-        self.scalars.iter().find(|(known, _)| *known == input).map(|&(_, temp)| temp).unwrap_or_else(|| {
+        let known = self.scalars.iter().find(|(known, _)| *known == input);
+        let temp = known.map(|&(_, temp)| temp).unwrap_or_else(|| {
             let [temp] = self.reserve();
             self.scalars.push((input, temp));
             temp
-        })
+        });
+        self.requested.push(temp);
+        temp
     }
 
     pub fn request3(&mut self, input: Input3) -> [Temp; 3] {
@@ -124,11 +129,14 @@ impl Inputs {
             }
         }
         let input = (input, self.when);
-        self.vectors.iter().find(|(known, _)| *known == input).map(|&(_, temps)| temps).unwrap_or_else(|| {
+        let known = self.vectors.iter().find(|(known, _)| *known == input);
+        let temps = known.map(|&(_, temps)| temps).unwrap_or_else(|| {
             let temps = self.reserve();
             self.vectors.push((input, temps));
             temps
-        })
+        });
+        self.requested.extend(temps);
+        temps
     }
 
     /// The columns that will hold what a second adds to `input`.

@@ -17,10 +17,40 @@ pub(crate) const BEAT_ROUNDING: f32 = 1e-5;
 /// A sum of steps can fall short by this share of one. A life of a whole number of them must not then last one more.
 const AGE_ROUNDING: f32 = 1.0 / 256.0;
 
+/// Where the sum of the forces is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Acceleration {
+    Constant(Vec3),
+    /// The only force is an input.
+    Input([Temp; 3]),
+    /// Earlier operations have left it in [`Temp::ACCELERATION`].
+    Summed,
+}
+
+impl Acceleration {
+    /// Its columns, unless it is constant.
+    #[inline(always)]
+    pub fn temps(self) -> Option<[Temp; 3]> {
+        match self {
+            Self::Constant(_) => None,
+            Self::Input(temps) => Some(temps),
+            Self::Summed => Some(Temp::ACCELERATION),
+        }
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd>(self, block: &Block<'_, S>, i: usize) -> Vec3s<S> {
+        match self {
+            Self::Constant(constant) => block.simd.splat3(constant),
+            Self::Input(temps) => block.read3(temps, i),
+            Self::Summed => block.read3(Temp::ACCELERATION, i),
+        }
+    }
+}
+
 /// Moves and ages the particles, and notes those whose time is up.
 pub(crate) struct Integrate {
-    /// The sum of the forces, unless it varies and is in [`Temp::ACCELERATION`].
-    pub constant: Option<Vec3>,
+    pub acceleration: Acceleration,
     pub weights: Weights,
     /// Whether the weights differ between lanes of equal steps. If not, they are hoisted out of the list.
     pub drag_varies: bool,
@@ -39,8 +69,8 @@ impl Operation for Integrate {
             self.weights.fill(block, unforced);
         }
         let (live, is_even) = (&state.live, state.is_even && !weighs);
-        let expired = match (self.residuals, self.constant) {
-            (Some(residuals), Some(constant)) if is_even => pass!(block.simd, move || {
+        let expired = match (self.residuals, self.acceleration) {
+            (Some(residuals), Acceleration::Constant(constant)) if is_even => pass!(block.simd, move || {
                 let push = Push::new(shared_weights(block), block.simd.splat3(constant));
                 compensated(
                     block,
@@ -50,23 +80,18 @@ impl Operation for Integrate {
                     |_| push,
                 )
             }),
-            (Some(residuals), constant) => pass!(block.simd, move || {
+            (Some(residuals), acceleration) => pass!(block.simd, move || {
                 compensated(
                     block,
                     live,
                     residuals,
                     #[inline(always)]
-                    |i| {
-                        Push::new(
-                            weights(block, if is_even { 0 } else { i }),
-                            acceleration_at(constant, block, i),
-                        )
-                    },
+                    |i| Push::new(weights(block, if is_even { 0 } else { i }), acceleration.at(block, i)),
                 )
             }),
-            (None, Some(constant)) if is_even => coast(block, live, constant),
-            (None, None) if is_even => pass!(block.simd, move || integrate_evenly(block, live)),
-            (None, constant) => pass!(block.simd, move || integrate(block, live, constant)),
+            (None, Acceleration::Constant(constant)) if is_even => coast(block, live, constant),
+            (None, varying) if is_even => pass!(block.simd, move || integrate_evenly(block, live, varying)),
+            (None, acceleration) => pass!(block.simd, move || integrate(block, live, acceleration)),
         };
         if state.is_even && unforced.is_some() && !self.drag_varies {
             // The next block counts on the weights that all steps of this length have.
@@ -78,11 +103,20 @@ impl Operation for Integrate {
     }
 
     fn bound(&self, ranges: &mut Ranges) {
-        ranges.acceleration += self.constant.map_or(0.0, length);
+        ranges.acceleration += match self.acceleration {
+            Acceleration::Constant(constant) => length(constant),
+            Acceleration::Input(temps) => length(ranges.input(temps)),
+            Acceleration::Summed => 0.0,
+        };
     }
 
     fn detail(&self) -> String {
-        self.constant.map_or(String::new(), |constant| format!("acceleration: {constant}"))
+        let Acceleration::Constant(constant) = self.acceleration else { return String::new() };
+        format!("acceleration: {constant}")
+    }
+
+    fn cost(&self) -> usize {
+        if let Acceleration::Input(_) = self.acceleration { 2 } else { 0 }
     }
 }
 
@@ -114,27 +148,19 @@ fn compensated<S: Simd>(
     )
 }
 
-/// The sum of a register's forces, which may be a `constant`.
-#[inline(always)]
-pub(crate) fn acceleration_at<S: Simd>(constant: Option<Vec3>, block: &Block<'_, S>, i: usize) -> Vec3s<S> {
-    match constant {
-        Some(constant) => block.simd.splat3(constant),
-        None => block.read3(Temp::ACCELERATION, i),
-    }
-}
-
 /// Returns those of the `live` lanes whose time is up.
 #[inline(always)]
-fn integrate<S: Simd>(block: &Block<'_, S>, live: &LaneSet, constant: Option<Vec3>) -> LaneSet {
-    let (body, step, varying) = (Body::new(block), block.temp(Temp::STEP), block.temp3(Temp::ACCELERATION));
+fn integrate<S: Simd>(block: &Block<'_, S>, live: &LaneSet, acceleration: Acceleration) -> LaneSet {
+    let (body, step) = (Body::new(block), block.temp(Temp::STEP));
+    let varying = block.temp3(acceleration.temps().unwrap_or(Temp::ACCELERATION));
     // With the choice inside the loop, there are not enough registers for all the columns.
-    match constant {
-        Some(value) => live.except(
+    match acceleration {
+        Acceleration::Constant(value) => live.except(
             block.registers(),
             #[inline(always)]
             |i| body.advance(i, Push::new(weights(block, i), block.simd.splat3(value)), step.get(i)),
         ),
-        None => live.except(
+        _ => live.except(
             block.registers(),
             #[inline(always)]
             |i| body.advance(i, Push::new(weights(block, i), varying.get(i)), step.get(i)),
@@ -142,11 +168,11 @@ fn integrate<S: Simd>(block: &Block<'_, S>, live: &LaneSet, constant: Option<Vec
     }
 }
 
-/// [`integrate`] for a block whose lanes all have the same step and drag, and that has summed its forces.
+/// [`integrate`] for a block whose lanes all have the same step and drag, and whose forces vary.
 #[inline(always)]
-fn integrate_evenly<S: Simd>(block: &Block<'_, S>, live: &LaneSet) -> LaneSet {
+fn integrate_evenly<S: Simd>(block: &Block<'_, S>, live: &LaneSet, varying: Acceleration) -> LaneSet {
     let (body, step, weights) = (Body::new(block), block.read(Temp::STEP, 0), shared_weights(block));
-    let acceleration = block.temp3(Temp::ACCELERATION);
+    let acceleration = block.temp3(varying.temps().unwrap_or(Temp::ACCELERATION));
     live.except(
         block.registers(),
         #[inline(always)]

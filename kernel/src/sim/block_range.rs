@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::Page;
 use crate::base::prefetch;
 use crate::compile::CompiledPool;
-use crate::storage::{LANES, PREFETCH_VECTORS};
+use crate::storage::{Column, LANES, PREFETCH_VECTORS};
 
 /// Empty vectors between two slabs that it is cheaper to step than to end the block for.
 const WIDEST_GAP: usize = 2;
@@ -68,7 +68,10 @@ impl BlockRange {
     pub fn prefetch(&self, page: &Page, pool: &CompiledPool) {
         let (start, columns) = (page.vectors.as_ptr(), pool.code.layout.trail.start);
         for vector in self.vectors.clone().rev() {
-            (0..columns).for_each(|column| prefetch::far(start.wrapping_add(column * page.stride + vector)));
+            // Every pool has the first so many, and their loop is unrolled.
+            let fetch = |column: usize| prefetch::far(start.wrapping_add(column * page.stride + vector));
+            (0..Column::ALWAYS + 2).for_each(fetch);
+            (Column::ALWAYS + 2..columns).for_each(fetch);
         }
     }
 

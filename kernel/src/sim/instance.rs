@@ -18,7 +18,7 @@ use crate::base::{
 use crate::compile::{Compiled, CompiledPool, ListSizes, Progress};
 use crate::effect::Space;
 
-use crate::storage::{MemoryTracker, copy_list};
+use crate::storage::{MemoryTracker, copy_fields, copy_list};
 
 /// How often a sleeping instance whose emission should have ended is checked again.
 const SHORTEST_SLEEP: Ticks = TICKS_PER_SECOND as Ticks;
@@ -214,15 +214,16 @@ impl Instance {
     /// Copies `other` into this instance's memory, all but the list of slabs.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
-        copy_list(&mut self.progress, &other.progress);
-        copy_list(&mut self.pools, &other.pools);
-        copy_list(&mut self.pending, &other.pending);
-        self.rig.copy_from(&other.rig);
-        self.host_ranges.copy_from(&other.host_ranges);
-        let Self { slabs, progress, pools, pending, rig, host_ranges, .. } = self;
-        let (slabs, progress, pools, pending, rig, host_ranges) =
-            (take(slabs), take(progress), take(pools), take(pending), take(rig), take(host_ranges));
-        *self = Self { slabs, progress, pools, pending, rig, host_ranges, ..*other };
+        copy_fields!(self, other;
+            lists: progress, pools, pending;
+            nested: rig, host_ranges;
+            plain: time_scale, visibility, life_cycle, placement, draw_state, index, generation, sleep_debt, wake_after,
+                clock, started_at, step, substeps, prewarm, stops_at, prewarm_allowance, rate, detail, offloaded_pools,
+                has_lod, styled, busy, is_prewarm_step, filled, frees_itself, calls, launch_speed, path, controls, target,
+                origin, dropped, restart_count, rewinds, seed, queued, outbox, late_work, planned_work, first_waiting,
+                first_notice;
+            kept: slabs;
+        );
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 use crate::base::{Path, Pose, WidePose, in_range};
 use crate::compile::{Compiled, sample};
 use crate::effect::{Node, Track};
-use crate::storage::copy_list;
+use crate::storage::copy_fields;
 
 #[derive(Default)]
 #[repr(C)]
@@ -111,8 +111,11 @@ impl Nodes {
     /// Copies `other` into this list's memory.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
-        copy_list(&mut self.joints, &other.joints);
-        *self = Self { joints: core::mem::take(&mut self.joints), ..*other };
+        copy_fields!(self, other;
+            lists: joints;
+            nested: ;
+            plain: jumped, rearranged, stale, moving, is_derived, is_unposed, deferred, root;
+        );
     }
 
     /// Undoes all that clips have done. What the host has bound stays.

@@ -9,7 +9,7 @@ use super::{Joint, Nodes};
 use crate::base::{Path, Ticks, prefetch, to_precise_seconds, to_seconds};
 use crate::compile::{Animation, Compiled, positive_area, sample};
 use crate::effect::{Clip, Track, Value};
-use crate::storage::copy_list;
+use crate::storage::copy_fields;
 
 /// An instance's parameters, nodes and clip player. Its lists keep their memory for the next instance.
 #[derive(Default)]
@@ -43,13 +43,7 @@ impl Rig {
     /// Copies `other` into this rig's memory.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
-        copy_list(&mut self.values, &other.values);
-        copy_list(&mut self.earlier, &other.earlier);
-        copy_list(&mut self.areas, &other.areas);
-        self.nodes.copy_from(&other.nodes);
-        copy_list(&mut self.firings, &other.firings);
-        let Self { values, earlier, areas, nodes, firings, .. } = core::mem::take(self);
-        *self = Self { values, earlier, areas, nodes, firings, ..*other };
+        copy_fields!(self, other; lists: values, earlier, areas, firings; nested: nodes; plain: player, is_keyed;);
     }
 
     /// Undoes all that clips have done, and begins the opening clips. What the host has set or bound stays.

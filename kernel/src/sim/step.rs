@@ -113,12 +113,15 @@ impl<'world> Step<'world> {
         scope!("emberlane job");
         let (state, stopwatch) = (&*self.state, &self.state.recorder.stopwatch());
         let context = &Context { scenery: &state.scenery, collision: self.collision, stopwatch };
-        for run in tasks.chunk_by(|one, other| one.table == other.table) {
-            let table = &self.store.tables[run[0].table as usize];
-            if run[0].page.is_none() {
-                table.claim().iter_mut().for_each(|table| table.run(worker, self.tick, context));
-                continue;
-            }
+        let (whole, pages) = tasks.split_at(tasks.partition_point(|task| task.page.is_none()));
+        let mut tables =
+            whole.iter().filter_map(|task| self.store.tables[task.table as usize].claim()).peekable();
+        tables.peek().inspect(|first| first.prefetch());
+        while let Some(mut table) = tables.next() {
+            table.run(tables.peek().map(|next| &**next), worker, self.tick, context);
+        }
+        for run in pages.chunk_by(|one, other| one.table == other.table) {
+            let table = &*self.store.tables[run[0].table as usize];
             let job = Job { program: table.program.compiled(), rows: &table.rows, context };
             let mut pages = run.iter().filter_map(|task| table.pages[task.page? as usize].claim()).peekable();
             while let Some(mut page) = pages.next() {

@@ -2,6 +2,8 @@
 //!
 //! A job does all of that for most tables, while their instances are in its cache.
 
+use core::mem::offset_of;
+
 use glam::Vec3;
 
 use super::{
@@ -33,7 +35,8 @@ pub(crate) struct Tick {
 
 impl InstanceTable {
     /// Takes the table through a whole sub-step. It must be [self-contained](InstanceTable::is_self_contained).
-    pub fn run(&mut self, worker: &mut Worker<'_>, tick: Tick, context: &Context<'_>) {
+    /// `next` is the table that the job will run after it.
+    pub fn run(&mut self, next: Option<&Self>, worker: &mut Worker<'_>, tick: Tick, context: &Context<'_>) {
         context.stopwatch.begin_job(&mut self.timing);
         let quota = &mut Quota::default();
         let outside = &mut Outside { scenery: context.scenery, blasts: &mut Default::default(), quota };
@@ -41,6 +44,7 @@ impl InstanceTable {
         due.rows().for_each(|row| self.rows[row].prefetch(self.program.compiled()));
         due.rows().for_each(|row| self.plan(row, tick, outside, context.stopwatch));
 
+        next.inspect(|next| next.prefetch());
         let job = Job { program: self.program.compiled(), rows: &self.rows, context };
         let mut pages =
             self.pages.iter_mut().map(|page| &mut **page).filter(|page| !page.active.is_empty()).peekable();
@@ -56,6 +60,21 @@ impl InstanceTable {
         context.stopwatch.end_job(&mut self.timing);
     }
 
+    /// Starts to fetch what its plan reads first. Between two steps the particles have pushed that out of the near caches.
+    #[inline(never)]
+    pub fn prefetch(&self) {
+        let program = self.program.compiled();
+        // A table that slept through the last step will most likely read one line of each row.
+        let lines = match self.load > self.taken.len() {
+            false => 1,
+            true if program.is_animated => offset_of!(Instance, host_ranges).div_ceil(64),
+            true => offset_of!(Instance, path.from).div_ceil(64),
+        };
+        self.agenda.due.rows().for_each(|row| prefetch::lines(&self.rows[row], lines));
+        self.pages.iter().for_each(|page| prefetch::lines(page, 3));
+        prefetch::whole(&program.schedules[..]);
+    }
+
     /// Whether its sub-step touches nothing that other tables do, and is not better cut into pages.
     #[inline]
     pub fn is_self_contained(&self) -> bool {
@@ -67,10 +86,7 @@ impl InstanceTable {
     pub fn wake(&mut self, tick: Tick) -> RowSet {
         let due = core::mem::take(&mut self.agenda.due);
         let Some(dt) = tick.dt else { return due };
-        let due = due.filter(|row| {
-            prefetch::far(self.rows.as_ptr().wrapping_add(row + 8));
-            !self.rows[row].sleeps_through(dt)
-        });
+        let due = due.filter(|row| !self.rows[row].sleeps_through(dt));
         self.load = self.taken.len() + ROW_LOAD * due.len();
         due
     }
@@ -178,7 +194,7 @@ fn is_still(instance: &Instance, program: &Compiled, pages: &Pages) -> bool {
 }
 
 impl Instance {
-    /// Prefetches what a sub-step reads. Between two steps the particles have pushed it out of the near caches.
+    /// Prefetches what a sub-step reads of the lists.
     #[inline(always)]
     pub fn prefetch(&self, program: &Compiled) {
         prefetch::near(self.slabs.as_ptr());

@@ -64,9 +64,7 @@ pub(crate) fn update_page<S: Simd>(
                 .for_each(|last| last.prefetch(next, &job.program.pools[next.pool])),
             (None, None) => {}
         }
-        let to_following =
-            following.as_ref().map_or(0, |following| range.vectors.end - following.vectors.end);
-        updater.update(&range, if is_dense { range.lead(updater.page) } else { to_following });
+        updater.update(&range, if is_dense { range.lead(updater.page) } else { 0 });
     }
     for (slab, state) in active.clone().zip(&mut page.slabs[active]) {
         state.step = 0.0;

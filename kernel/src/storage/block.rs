@@ -66,6 +66,12 @@ impl<'a, S: Simd> Block<'a, S> {
         Self { lead: (vectors * size_of::<Vector>()) as i32, ..self }
     }
 
+    /// Whether the operations are to prefetch as they go.
+    #[inline(always)]
+    pub fn is_leading(&self) -> bool {
+        self.lead != 0
+    }
+
     /// The indices to loop over. They run backward, as the blocks do, so that each column is one
     /// unbroken stream for the CPU's prefetcher.
     #[inline(always)]
@@ -127,6 +133,12 @@ impl<'a, S: Simd> Block<'a, S> {
     pub fn load(&self, column: Column, register: usize) -> Floats<S> {
         Lanes { simd: self.simd, lead: self.lead, cells: self.stored.cells }
             .get(column.0 * self.stored.stride + register)
+    }
+
+    /// The reverse of [`Block::load`].
+    #[inline(always)]
+    pub fn store(&self, column: Column, register: usize, value: Floats<S>) {
+        self.stored.cells[column.0 * self.stored.stride + register].set(self.simd.store(value.register));
     }
 
     #[inline(always)]

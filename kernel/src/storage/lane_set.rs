@@ -13,24 +13,39 @@ const WORD: usize = u128::BITS as usize;
 pub(crate) struct LaneSet([u128; BYTES * 8 / WORD]);
 
 impl LaneSet {
-    /// The lanes of some ranges, each of which starts at the start of a vector.
+    /// The lanes of some ranges in rising order, each of which starts at the start of a vector.
     #[inline(always)]
     pub fn of_slabs(ranges: impl Iterator<Item = Range<usize>>) -> Self {
-        let mut vectors = [[0_u8; 2]; 32];
+        // For each number of lanes past a whole byte, a row from which any such range's bytes are one copy.
+        static RUNS: [[u8; 2 * BYTES]; 8] = {
+            let (mut runs, mut at) = ([[0; 2 * BYTES]; 8], 0);
+            while at < 8 * BYTES {
+                (runs[at % 8][at / 8], runs[at % 8][BYTES]) = (u8::MAX, (1 << (at % 8)) - 1);
+                at += 1;
+            }
+            runs
+        };
+        let mut bytes = [0; 64 + BYTES];
         for lanes in ranges {
             // Most blocks of a large pool are full.
             if lanes == (0..BYTES * 8) {
                 return Self([u128::MAX; _]);
             }
-            let (mut vector, mut left) = (lanes.start / LANES, lanes.len());
-            while left > LANES {
-                (vectors[vector % 32], vector, left) = ([u8::MAX; 2], vector + 1, left - LANES);
-            }
-            if left > 0 {
-                vectors[vector % 32] = (u16::MAX >> (LANES - left)).to_le_bytes();
-            }
+            let len = lanes.len();
+            bytes[lanes.start / 8 % 64..][..BYTES]
+                .copy_from_slice(&RUNS[len % 8][BYTES - len / 8..][..BYTES]);
         }
-        Self(core::array::from_fn(|word| u128::from_le_bytes(vectors.as_flattened().as_chunks().0[word])))
+        Self(core::array::from_fn(|word| u128::from_le_bytes(bytes.as_chunks().0[word])))
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, lane: usize) {
+        self.0[lane / WORD] |= 1 << (lane % WORD);
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Adds those of one register's lanes that `mask` selects and that are members of `among`.

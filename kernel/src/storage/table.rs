@@ -10,7 +10,7 @@ pub(crate) const LANES: usize = 16;
 /// One cache line of one column.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Vector([u32; LANES]);
+pub(crate) struct Vector(pub [u32; LANES]);
 
 impl Vector {
     pub const ZERO: Self = Self([0; LANES]);
@@ -64,26 +64,25 @@ impl Table<'_> {
     #[inline(always)]
     pub fn copy_from(&mut self, source: &Table<'_>, columns: usize, lanes: Range<usize>, to: Range<usize>) {
         let (room, to) = (to.len(), to.start);
-        let (from, into): (&[u32], &mut [u32]) =
+        let (mut from, mut into): (&[u32], &mut [u32]) =
             (bytemuck::cast_slice(source.vectors), bytemuck::cast_slice_mut(self.vectors));
         let (from_stride, into_stride) = (source.stride * LANES, self.stride * LANES);
+        // All columns are equally long, so the lanes are checked against that only once.
+        let pairs =
+            (0..columns).map_while(|_| into.split_off_mut(..into_stride).zip(from.split_off(..from_stride)));
         if lanes.len() == 1 {
             // The usual case with many small instances, in which calls to `memcpy` would be most of the cost.
-            for column in 0..columns {
-                into[column * into_stride + to] = from[column * from_stride + lanes.start];
+            for (into, from) in pairs {
+                into[to] = from[lanes.start];
             }
-            return;
-        }
-        if lanes.len() <= LANES && room >= LANES && lanes.start + LANES <= from_stride {
-            for column in 0..columns {
-                into[column * into_stride + to..][..LANES]
-                    .copy_from_slice(&from[column * from_stride + lanes.start..][..LANES]);
+        } else if lanes.len() <= LANES && room >= LANES && lanes.start + LANES <= from_stride {
+            for (into, from) in pairs {
+                into[to..][..LANES].copy_from_slice(&from[lanes.start..][..LANES]);
             }
-            return;
-        }
-        for column in 0..columns {
-            into[column * into_stride + to..][..lanes.len()]
-                .copy_from_slice(&from[column * from_stride..][lanes.clone()]);
+        } else {
+            for (into, from) in pairs {
+                into[to..][..lanes.len()].copy_from_slice(&from[lanes.clone()]);
+            }
         }
     }
 

@@ -91,3 +91,18 @@ pub(crate) fn copy_list<T: Clone>(list: &mut Vec<T>, items: &[T]) {
         _ => list.extend_from_slice(items),
     }
 }
+
+/// Makes `$ours` a copy of `$other`, in its own memory. Every field has to be named: as one that is a list, one that
+/// has a `copy_from` of its own, one that is assigned, or one that is kept.
+macro_rules! copy_fields {
+    (
+        $ours:expr, $other:expr;
+        lists: $($list:ident),*; nested: $($nested:ident),*; plain: $($plain:ident),*; $(kept: $kept:ident;)?
+    ) => {{
+        let Self { $($list,)* $($nested,)* $($plain,)* $($kept: _)? } = $other;
+        $($ours.$plain = *$plain;)*
+        $($crate::storage::copy_list(&mut $ours.$list, $list);)*
+        $($ours.$nested.copy_from($nested);)*
+    }};
+}
+pub(crate) use copy_fields;

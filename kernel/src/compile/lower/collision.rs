@@ -6,11 +6,11 @@ use super::Lowering;
 use crate::base::{Interval, Pass, unit_axis};
 use crate::effect::{Approach, Collider, Expiry, Obstruction, Pool, Rebound, Response, Sink, Surface};
 use crate::ops::{
-    ContactOp, Friction, GRAZING, HitColumns, Input, Input3, Instruction, Moves, Op, Operand, Probe,
+    ContactOp, Friction, GRAZING, HitColumns, Input, Input3, Instruction, Moves, Op, Operand, Packing, Probe,
     RestOfFlight, SpaceFrame, Sweep, Target, TargetBody, TargetGroup, WorldClock,
 };
 use crate::scenery::Obstacle;
-use crate::storage::Attribute;
+use crate::storage::{Attribute, Temp};
 
 /// A particle that meets a hollow wall at less than this many radians follows its curve, and does not hop.
 const GRAZING_IN_HOLLOW: f32 = 0.05;
@@ -26,6 +26,7 @@ impl Lowering<'_> {
 
     pub(super) fn sweep(&mut self, moves: Moves) {
         let (Pool { colliders, surfaces, look, .. }, mut groups) = (self.pool, Vec::new());
+        self.inputs.requested.clear();
         let hits = surfaces.iter().any(|surface| surface.reports).then(|| {
             let [point, normal, velocity] = [(); 3].map(|()| self.inputs.reserve());
             HitColumns { point, normal, velocity }
@@ -67,7 +68,15 @@ impl Lowering<'_> {
 
         let size =
             surfaces.iter().any(|surface| surface.radius != 0.0).then_some((look.size, self.layout.scale()));
-        let mut sweep = Sweep { groups, moves, size, hits, rest: None };
+        let reported = hits.into_iter().flat_map(|hits| [hits.point, hits.normal, hits.velocity]).flatten();
+        let written =
+            Vec::from_iter(reported.chain(Some(moves.seconds).filter(|&seconds| seconds != Temp::STEP)));
+        let mut read =
+            Vec::from_iter(moves.temps().chain(written.iter().chain(&self.inputs.requested).copied()));
+        read.sort_unstable_by_key(|temp| temp.0);
+        read.dedup();
+        let packing = Packing { columns: self.layout.state_end, read, written };
+        let mut sweep = Sweep { groups, moves, size, hits, rest: None, packing };
         let goes_on = !colliders.is_empty() || surfaces.iter().any(|surface| surface.rebound.is_some());
         if goes_on && sweep.targets().any(|target| target.probe.is_some()) {
             let first = Probe::COLUMNS * surfaces.len();

@@ -10,9 +10,9 @@ use crate::base::{Channel, GOLDEN, Interval, Pass, ROUGH_SIN_SCALE, in_range, to
 use crate::compile::{Clocks, Values};
 use crate::effect::{Attractor, Expiry, Facing, Force, Guide, Pull, Space, Turbulence, Value, Waves};
 use crate::ops::{
-    BezierGuide, BoltGuide, CopyVector, Displacement, DriftMotion, Field, Forces, Freeze, Function, Heading,
-    Input, Input3, Inputs, Instruction, Integrate, Midway, Moves, Offset, Op, Operand, RandomForce,
-    SpaceFrame, Tail, TurbulentForce, Turn, Weights, WindMotion, WrapAround,
+    Acceleration, BezierGuide, BoltGuide, CopyVector, Displacement, DriftMotion, Field, Forces, Freeze,
+    Function, Heading, Input, Input3, Inputs, Instruction, Integrate, Midway, Moves, Offset, Op, Operand,
+    RandomForce, SpaceFrame, Tail, TurbulentForce, Turn, Weights, WindMotion, WrapAround,
 };
 use crate::storage::{Attribute, Column, Temp};
 
@@ -85,7 +85,7 @@ impl Lowering<'_> {
             this.pass = Pass::Integrate;
             stops_at_death.then(|| this.cut_flight());
             this.pass = Pass::Forces;
-            let constant = this.midway(|this| this.forces(flight));
+            let acceleration = this.midway(|this| this.forces(flight));
 
             this.pass = Pass::Integrate;
             let start_velocity = this.collides().then(|| this.inputs.reserve());
@@ -93,7 +93,7 @@ impl Lowering<'_> {
             start_velocity.inspect(|to| this.copy(Column::VELOCITY, to.map(Operand::Temp)));
             let dies_of_age = pool.expiry == Expiry::Die;
             this.push(Op::Integrate(Box::new(Integrate {
-                constant,
+                acceleration,
                 weights,
                 drag_varies,
                 residuals,
@@ -108,7 +108,7 @@ impl Lowering<'_> {
                     start,
                     start_velocity,
                     seconds: flight,
-                    acceleration: constant,
+                    acceleration,
                     drag,
                     speed_factor,
                     beat,
@@ -166,8 +166,8 @@ impl Lowering<'_> {
         Midway { flight, shift: if has_aged { self.inputs.lead() } else { -self.inputs.lead() }, has_aged }
     }
 
-    /// Sums gravity and the forces. Returns the sum if it never varies, which costs no operation.
-    fn forces(&mut self, flight: Temp) -> Option<Vec3> {
+    /// Sums gravity and the forces. A sum that is a constant or an input costs no operation.
+    fn forces(&mut self, flight: Temp) -> Acceleration {
         let (pool, midway, inputs) = (self.pool, self.middle_of_move(flight, false), &mut self.inputs);
         let (gravity, factor, mut constant, mut fields) =
             (pool.gravity, pool.gravity_scale, Vec3::ZERO, Vec::new());
@@ -202,8 +202,11 @@ impl Lowering<'_> {
                 Force::Turbulence(ref turbulence) => turbulent.push(turbulence),
             }
         }
-        if fields.is_empty() && random.is_empty() && turbulent.is_empty() {
-            return Some(constant);
+        match fields[..] {
+            _ if !random.is_empty() || !turbulent.is_empty() => {}
+            [] => return Acceleration::Constant(constant),
+            [Field::Uniform(input)] if constant == Vec3::ZERO => return Acceleration::Input(input),
+            _ => {}
         }
         self.push(Op::Forces(Forces { constant, fields, midway }));
         random.into_iter().for_each(|force| self.push(Op::RandomForce(force)));
@@ -221,7 +224,7 @@ impl Lowering<'_> {
             let strength = self.operand(clocks_midway(graph, midway).curve(strength));
             self.push(Op::Turbulence(TurbulentForce { waves, strength, midway }));
         }
-        None
+        Acceleration::Summed
     }
 
     /// The columns for the velocity of drift and wind, if the pool has any that a sprite can be aligned to.

@@ -9,7 +9,7 @@
 use glam::Vec3;
 
 use crate::base::{Floats, Mask, Simd, Vec3s, decay};
-use crate::ops::{BEAT_ROUNDING, Operand, acceleration_at};
+use crate::ops::{Acceleration, BEAT_ROUNDING, Operand};
 use crate::scenery::{CRAWL, Chord, Contact, Slack};
 use crate::storage::{Block, Column, Temp};
 
@@ -55,8 +55,7 @@ pub(crate) struct Moves {
     pub start: [Temp; 3],
     pub start_velocity: [Temp; 3],
     pub seconds: Temp,
-    /// The sum of the forces, unless it varies.
-    pub acceleration: Option<Vec3>,
+    pub acceleration: Acceleration,
     pub drag: Operand,
     /// The factor of a drift on the way that the velocity takes a particle.
     pub speed_factor: Operand,
@@ -66,6 +65,14 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
+    /// The scratch columns that a flight is read from.
+    pub fn temps(&self) -> impl Iterator<Item = Temp> {
+        let temp = |operand| if let Operand::Temp(temp) = operand { Some(temp) } else { None };
+        let vectors = [Some(self.start), Some(self.start_velocity), self.acceleration.temps()];
+        let numbers = [Some(Temp::STEP), Some(self.seconds), temp(self.drag), temp(self.speed_factor)];
+        vectors.into_iter().flatten().flatten().chain(numbers.into_iter().flatten())
+    }
+
     /// One register's whole move, in the pool's space.
     #[inline(always)]
     pub fn flight<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Flight<S> {
@@ -76,7 +83,7 @@ impl Moves {
             velocity: block.column3(Column::VELOCITY).get(i),
             seconds: block.read(self.seconds, i),
             support: block.simd.splat3(Vec3::ZERO),
-            acceleration: acceleration_at(self.acceleration, block, i),
+            acceleration: self.acceleration.at(block, i),
             drag: self.drag.at(block, i).max(0.0),
             speed_factor: self.speed_factor.at(block, i),
             beat: self.beat,

@@ -3,6 +3,7 @@
 
 mod flight;
 mod group;
+mod pack;
 mod probe;
 mod response;
 mod target;
@@ -17,6 +18,7 @@ use crate::scenery::{Contact, Scenery};
 use crate::storage::{Block, Column, LaneSet, Temp};
 pub(crate) use flight::*;
 pub(crate) use group::*;
+pub(crate) use pack::*;
 pub(crate) use probe::*;
 pub(crate) use response::*;
 pub(crate) use target::*;
@@ -34,6 +36,7 @@ pub(crate) struct Sweep {
     pub hits: Option<HitColumns>,
     /// Where flights wait between legs, if a particle can go on to meet probed scenery after a contact.
     pub rest: Option<RestOfFlight>,
+    pub packing: Packing,
 }
 
 /// The work columns that hold what is left of a flight between two legs.
@@ -61,7 +64,16 @@ impl Operation for Sweep {
             lanes = lanes.with(group.suspects(self, block, state.live, context.scenery));
         }
         block.simd.skip_unflagged();
-        state.dead = state.dead.with(self.respond(block, lanes, None, context.scenery).0);
+        if lanes.is_empty() {
+            return;
+        }
+        let respond = |block: &Block<'_, S>, lanes| self.respond(block, lanes, None, context.scenery).0;
+        let packs = self.packing.pays::<S>(lanes);
+        state.dead = state.dead.with(if packs {
+            self.packing.run(block, lanes, respond)
+        } else {
+            respond(block, lanes)
+        });
     }
 
     fn bound(&self, ranges: &mut Ranges) {

@@ -1,0 +1,86 @@
+//! Gathers the few lanes of a block that have hit something into one vector.
+//!
+//! Answering a contact takes about a thousand instructions for a register, however few of its lanes have one.
+
+use alloc::vec::Vec;
+
+use crate::base::{Simd, pass};
+use crate::storage::{Block, Column, LANES, LaneSet, Table, Temp, Vector};
+
+const MOST_COLUMNS: usize = 24;
+const MOST_TEMPS: usize = 72;
+
+/// What a sweep uses of a block.
+#[derive(Default)]
+pub(crate) struct Packing {
+    /// The number of stored columns, from the first, that it may read or write.
+    pub columns: usize,
+    pub read: Vec<Temp>,
+    pub written: Vec<Temp>,
+}
+
+impl Packing {
+    /// Whether moving the `lanes` there and back costs less than the registers that it saves.
+    #[inline(always)]
+    pub fn pays<S: Simd>(&self, lanes: LaneSet) -> bool {
+        let mut registers = 0;
+        lanes.for_each_register::<S>(|_| registers += 1);
+        registers >= 3
+            && lanes.len() < 2 * registers
+            && self.columns <= MOST_COLUMNS
+            && self.read.iter().all(|temp| temp.0 < MOST_TEMPS)
+    }
+
+    /// Has `respond` work on blocks of nothing but the `lanes`, and returns those that it says have died.
+    #[inline(never)]
+    pub fn run<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        mut lanes: LaneSet,
+        respond: impl Fn(&Block<'_, S>, LaneSet) -> LaneSet,
+    ) -> LaneSet {
+        pass!(block.simd, move || {
+            let (mut columns, mut temps) = ([Vector::ZERO; MOST_COLUMNS], [Vector::ZERO; MOST_TEMPS]);
+            let (mut dead, mut homes) = (LaneSet::default(), [0; LANES]);
+            while !lanes.is_empty() {
+                let mut count = 0;
+                while count < LANES
+                    && let Some(lane) = lanes.pop_below(usize::MAX)
+                {
+                    let (register, at) = (lane / S::WIDTH, lane % S::WIDTH);
+                    for (column, packed) in columns[..self.columns].iter_mut().enumerate() {
+                        packed.0[count] = block.load(Column(column), register).lane(at).to_bits();
+                    }
+                    for &temp in &self.read {
+                        temps[temp.0].0[count] = block.read(temp, register).lane(at).to_bits();
+                    }
+                    (homes[count], count) = (lane, count + 1);
+                }
+                let (stored, scratch) = (
+                    &mut Table { vectors: &mut columns, stride: 1 },
+                    &mut Table { vectors: &mut temps, stride: 1 },
+                );
+                let packed = LaneSet::of_slabs(core::iter::once(0..count));
+                respond(&Block::new(block.simd, stored, 0..1, scratch), packed)
+                    .for_each_descending(|lane| dead.insert(homes[lane % LANES]));
+                for (lane, &home) in homes[..count].iter().enumerate() {
+                    let register = home / S::WIDTH;
+                    let mask = block.simd.lanes_in(register, &(home..home + 1));
+                    for (column, packed) in columns[..self.columns].iter().enumerate() {
+                        let value = block.simd.splat(f32::from_bits(packed.0[lane]));
+                        block.store(
+                            Column(column),
+                            register,
+                            mask.select(value, block.load(Column(column), register)),
+                        );
+                    }
+                    for &temp in &self.written {
+                        let value = block.simd.splat(f32::from_bits(temps[temp.0].0[lane]));
+                        block.temp(temp).set_where(register, mask, value);
+                    }
+                }
+            }
+            dead
+        })
+    }
+}

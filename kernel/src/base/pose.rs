@@ -50,6 +50,17 @@ impl Pose {
         Vec3::new(coordinate(x, y.cross(z)), coordinate(y, z.cross(x)), coordinate(z, x.cross(y)))
     }
 
+    /// Whether its axes differ from those of `other`, and whether its origin does.
+    #[inline(always)]
+    pub fn differences(&self, other: &Self) -> (bool, bool) {
+        let fours = |&Self { axes: [x, y, z], origin }: &Self| {
+            [[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, origin.x, origin.y, origin.z]].map(f32x4::from)
+        };
+        let ([a, b, c], [x, y, z]) = (fours(self), fours(other));
+        let last = c.simd_ne(z).to_bitmask();
+        ((a.simd_ne(x) | b.simd_ne(y)).to_bitmask() | last & 1 != 0, last > 1)
+    }
+
     /// The mean length of its axes, without Z if `flat`.
     #[inline]
     pub fn mean_scale(&self, flat: bool) -> f32 {
@@ -146,7 +157,7 @@ impl Path {
     /// The path from the end of this one to `target`, in `seconds`.
     #[inline]
     pub fn toward(&self, target: Pose, seconds: f32) -> Self {
-        let turns = target.axes != self.to.axes;
+        let (turns, _) = target.differences(&self.to);
         Self { per_second: 1.0 / seconds, ahead: 0.0, turns, to: target, from: self.to }
     }
 

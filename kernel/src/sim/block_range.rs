@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::Page;
 use crate::base::prefetch;
 use crate::compile::CompiledPool;
-use crate::storage::{Column, LANES, PREFETCH_VECTORS};
+use crate::storage::{Column, LANES, MAX_BLOCK_VECTORS, PREFETCH_VECTORS};
 
 /// Empty vectors between two slabs that it is cheaper to step than to end the block for.
 const WIDEST_GAP: usize = 2;
@@ -73,6 +73,12 @@ impl BlockRange {
             (0..Column::ALWAYS + 2).for_each(fetch);
             (Column::ALWAYS + 2..columns).for_each(fetch);
         }
+    }
+
+    /// Starts to fetch the block that a sub-step of the page starts with.
+    #[inline(never)]
+    pub fn prefetch_last(page: &Page, pool: &CompiledPool) {
+        Self::last_of(page, MAX_BLOCK_VECTORS).inspect(|last| last.prefetch(page, pool));
     }
 
     /// The prefetch distance: vectors back to the live lanes about two blocks after these. Where slabs are

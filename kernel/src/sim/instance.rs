@@ -12,8 +12,8 @@ use super::{
     each_offloaded,
 };
 use crate::base::{
-    Cut, Handle, IdSequence, Interval, LONGEST_STEP, MAX_LINGER_SECONDS, MAX_MAGNITUDE, PageTiming, Path,
-    Pose, Substeps, TICKS_PER_SECOND, Ticks, WorldError, clamped, length, snap, step_ticks, to_seconds,
+    Backend, Cut, Handle, IdSequence, Interval, LONGEST_STEP, MAX_LINGER_SECONDS, MAX_MAGNITUDE, PageTiming,
+    Path, Pose, Substeps, TICKS_PER_SECOND, Ticks, WorldError, clamped, length, snap, step_ticks, to_seconds,
 };
 use crate::compile::{Compiled, CompiledPool, ListSizes, Progress};
 use crate::effect::Space;
@@ -617,7 +617,8 @@ impl Instance {
         copy.copy_from(self);
         let step = self.sleep_debt + self.prewarm.remaining() + self.queued.remaining();
         let (path, camera) = (&Path::still(self.target), program.basis.in_world(self.target.origin));
-        let rig_step = RigStep { step, later: 0, path, camera, raise: &mut |_, _| {} };
+        let rig_step =
+            RigStep { backend: Backend::best(), step, later: 0, path, camera, raise: &mut |_, _| {} };
         copy.rig.advance(program, rig_step);
         copy.clock = copy.clock.saturating_add(step);
         copy.end_after_closing();

@@ -67,6 +67,7 @@ impl Joint {
     }
 
     /// Where the host or the camera holds the node, if one does.
+    #[inline(always)]
     pub fn held(&self, node: &Node, camera: Vec3) -> Option<Pose> {
         self.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }))
     }
@@ -100,8 +101,11 @@ impl Joint {
         let pose =
             if let Some(held) = held { self.path.to.toward(held, share) } else { self.under(&parent, scale) };
         (self.total_scale, self.is_driven) = (in_range(scale * self.scale), held.is_some());
+        let (turns, moves) = self.path.to.differences(&pose);
         self.path = match seconds {
-            Some(seconds) if pose != self.path.to => self.path.toward(pose, seconds),
+            Some(seconds) if turns || moves => {
+                Path { per_second: 1.0 / seconds, ahead: 0.0, turns, to: pose, from: self.path.to }
+            }
             _ => Path::still(pose),
         };
     }
@@ -220,6 +224,7 @@ impl Nodes {
         (self.stale, self.rearranged) = (true, false);
     }
 
+    #[inline(never)]
     fn pose_all(&mut self, program: &Compiled, root: Pose, camera: Vec3, share: f32, seconds: Option<f32>) {
         self.apply_deferred(program);
         (self.root, self.is_derived, self.is_unposed) = (root, true, false);
@@ -238,6 +243,7 @@ impl Nodes {
 
     /// Gives each node a path of so many `seconds` to its pose under `root`. Those that are held go `share` of
     /// their way.
+    #[inline(always)]
     pub fn travel(&mut self, program: &Compiled, root: Pose, camera: Vec3, share: f32, seconds: f32) {
         self.stale = false;
         if !self.is_derived {
@@ -247,7 +253,8 @@ impl Nodes {
                 .any(|(joint, &is_read)| (is_read || joint.binding.is_some()) && joint.path.is_moving());
             return;
         }
-        let of_root = [root.origin != self.root.origin, root.axes != self.root.axes];
+        let (turns, moves) = root.differences(&self.root);
+        let of_root = [moves, turns];
         (self.root, self.moving) = (root, false);
         self.is_unposed = program.skeleton.read.len() < self.joints.len();
         let mut is_rescaled = false;

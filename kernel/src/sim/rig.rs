@@ -6,7 +6,7 @@ use core::ops::Range;
 use glam::Vec3;
 
 use super::{Joint, Nodes};
-use crate::base::{Path, Ticks, prefetch, to_precise_seconds, to_seconds};
+use crate::base::{Backend, Path, Simd, Ticks, pass, prefetch, to_precise_seconds, to_seconds, with_simd};
 use crate::compile::{Animation, Compiled, positive_area, sample};
 use crate::effect::{Clip, Track, Value};
 use crate::storage::copy_fields;
@@ -87,19 +87,17 @@ impl Rig {
         }
     }
 
-    /// Prefetches what a sub-step reads of the lists. `moves` is whether the instance is about to move.
+    /// Prefetches what a sub-step reads of the lists.
     #[inline(always)]
-    pub fn prefetch(&self, program: &Compiled, moves: bool) {
+    pub fn prefetch(&self, program: &Compiled) {
         if !self.values.is_empty() {
             prefetch::whole(&self.values[..]);
             prefetch::far(self.earlier.as_ptr());
             prefetch::far(self.areas.as_ptr());
         }
         prefetch::far(self.firings.as_ptr());
-        if moves || self.nodes.moving {
-            for &(node, _) in &program.skeleton.read {
-                prefetch::lines(self.nodes.joints.as_ptr().wrapping_add(node as usize), 3);
-            }
+        for &(node, _) in &program.skeleton.read {
+            prefetch::lines(self.nodes.joints.as_ptr().wrapping_add(node as usize), 3);
         }
     }
 
@@ -123,7 +121,9 @@ impl Rig {
         if self.nodes.stale || self.nodes.moving || input.path.is_moving() || program.animation.sees_camera {
             let share = (input.step as f64 / (input.step + input.later) as f64) as f32;
             let root = input.path.before_end(0.0);
-            self.nodes.travel(program, root, program.basis.own(input.camera), share, to_seconds(input.step));
+            let (camera, seconds) = (program.basis.own(input.camera), to_seconds(input.step));
+            // It is no lane code, but the newer encodings of its instructions save a quarter of them.
+            with_simd!(input.backend, simd => pass!(simd, || self.nodes.travel(program, root, camera, share, seconds)));
         }
     }
 
@@ -286,6 +286,7 @@ pub(crate) struct Firing {
 
 /// What a sub-step of a rig needs from outside.
 pub(crate) struct RigStep<'a> {
+    pub backend: Backend,
     pub step: Ticks,
     /// What is left of the step after the sub-step.
     pub later: Ticks,

@@ -4,13 +4,14 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Agenda, Births, Cause, Firing, Instance, Notice, Pages, Quota, Request, RigStep, Subject};
-use crate::base::{Ticks, to_precise_seconds};
+use crate::base::{Backend, Ticks, to_precise_seconds};
 use crate::compile::{Amount, Compiled, Instants, Rule, Schedule, births_at_rate};
 use crate::effect::Upkeep;
 use crate::scenery::{LiveBlast, Scenery};
 
 /// What an instance's plan shares with the rest of the world.
 pub(crate) struct Outside<'a> {
+    pub backend: Backend,
     pub scenery: &'a Scenery,
     pub blasts: &'a mut Vec<LiveBlast>,
     pub quota: &'a mut Quota,
@@ -121,6 +122,7 @@ impl Scheduler<'_, '_> {
         let Instance { rig, path, first_notice, step, substeps, busy, is_prewarm_step, .. } =
             &mut *self.instance;
         let rig_step = RigStep {
+            backend: self.outside.backend,
             step: *step,
             later: substeps.remaining(),
             path,

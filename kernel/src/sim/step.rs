@@ -83,7 +83,7 @@ impl<'world> Step<'world> {
     fn begin_substep(&mut self, stopwatch: &Stopwatch) {
         scope!("emberlane plan");
         let (store, tick) = (&mut *self.store, self.tick);
-        let State { plan, scenery, quota, budget, time, recorder, .. } = &mut *self.state;
+        let State { backend, plan, scenery, quota, budget, time, recorder, .. } = &mut *self.state;
         *quota = Quota::new(budget, store);
         plan.divide(store, quota.is_limited());
         plan.line_up(
@@ -94,7 +94,7 @@ impl<'world> Step<'world> {
             plan.take_turns(store, fold(0, *time));
         }
         let mut blasts = take(&mut scenery.blasts);
-        let outside = &mut Outside { scenery, blasts: &mut blasts, quota };
+        let outside = &mut Outside { backend: *backend, scenery, blasts: &mut blasts, quota };
         for (at, &(_, place)) in plan.line.iter().enumerate() {
             if let Some(&(_, later)) = plan.line.get(at + 8) {
                 prefetch::whole(store.get(later).1);

@@ -7,7 +7,7 @@ use core::mem::offset_of;
 use glam::Vec3;
 
 use super::{
-    DrawState, Instance, InstanceTable, Job, Linker, Outside, Pages, Placement, Quota, Row, RowSet,
+    BlockRange, DrawState, Instance, InstanceTable, Job, Linker, Outside, Pages, Quota, Row, RowSet,
     Scheduler, Work, Worker, each_offloaded, follow_links,
 };
 use crate::base::{Pass, Stopwatch, Ticks, prefetch, to_seconds};
@@ -39,15 +39,24 @@ impl InstanceTable {
     pub fn run(&mut self, next: Option<&Self>, worker: &mut Worker<'_>, tick: Tick, context: &Context<'_>) {
         context.stopwatch.begin_job(&mut self.timing);
         let quota = &mut Quota::default();
-        let outside = &mut Outside { scenery: context.scenery, blasts: &mut Default::default(), quota };
+        let outside = &mut Outside {
+            backend: worker.backend,
+            scenery: context.scenery,
+            blasts: &mut Default::default(),
+            quota,
+        };
         let due = self.wake(tick);
         due.rows().for_each(|row| self.rows[row].prefetch(self.program.compiled()));
         due.rows().for_each(|row| self.plan(row, tick, outside, context.stopwatch));
 
-        next.inspect(|next| next.prefetch());
         let job = Job { program: self.program.compiled(), rows: &self.rows, context };
         let mut pages =
             self.pages.iter_mut().map(|page| &mut **page).filter(|page| !page.active.is_empty()).peekable();
+        if let Some(first) = pages.peek() {
+            BlockRange::prefetch_last(first, &job.program.pools[first.pool]);
+            job.program.pools[first.pool].code.prefetch();
+        }
+        next.inspect(|next| next.prefetch());
         while let Some(page) = pages.next() {
             worker.step(page, pages.peek().map(|next| &**next), job);
         }
@@ -205,7 +214,7 @@ impl Instance {
             prefetch::whole(&self.pools[..]);
         }
         if program.is_animated {
-            self.rig.prefetch(program, self.placement == Placement::Moved);
+            self.rig.prefetch(program);
         }
     }
 

@@ -52,16 +52,17 @@ pub(crate) fn update_page<S: Simd>(
         }
     }
     let is_dense = page.is_dense();
+    // The integrator and the fused look prefetch all of a plain pool's columns as they go.
+    let fetches_itself =
+        is_dense && pool.code.layout.state_end == Column::ALWAYS && pool.code.look.len() == 1;
     let mut updater = Updater::new(simd, page, pool, job, temps);
     let mut following = BlockRange::last_of(updater.page, longest);
     while let Some(range) = following {
         following = range.preceding(updater.page, longest);
         match (&following, next) {
-            (Some(_), _) if is_dense => {}
+            (Some(_), _) if fetches_itself => {}
             (Some(following), _) => following.prefetch(updater.page, pool),
-            (None, Some(next)) => BlockRange::last_of(next, longest)
-                .iter()
-                .for_each(|last| last.prefetch(next, &job.program.pools[next.pool])),
+            (None, Some(next)) => BlockRange::prefetch_last(next, &job.program.pools[next.pool]),
             (None, None) => {}
         }
         updater.update(&range, if is_dense { range.lead(updater.page) } else { 0 });

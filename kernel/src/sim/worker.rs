@@ -22,7 +22,7 @@ impl<'a> Job<'a> {
 }
 
 pub(crate) struct Worker<'a> {
-    backend: Backend,
+    pub backend: Backend,
     memory: &'a mut [Vector; SCRATCH_VECTORS],
 }
 

@@ -74,8 +74,11 @@ impl Extent {
         simd: S,
     ) -> Self {
         let mut extremes = Extremes::new(simd);
+        // A slab starts at the start of a register.
+        let mut past_end = simd.lane_middles() - lanes.len() as i32 as f32;
         for i in registers {
-            extremes.take_where(simd.lanes_in(i, &lanes), extremes.with(points.get(i), sizes.get(i)));
+            extremes.take_where(past_end.below(0.0), extremes.with(points.get(i), sizes.get(i)));
+            past_end = past_end + S::WIDTH as f32;
         }
         extremes.fold()
     }

@@ -6,7 +6,7 @@ use core::fmt;
 use super::World;
 use super::parking::set_place;
 use super::registry::{Count, Demand};
-use crate::base::{Simd, Ticks, WorldError, pass, with_simd};
+use crate::base::{Simd, Ticks, WorldError, pass, prefetch, with_simd};
 use crate::compile::Program;
 use crate::scenery::Scenery;
 use crate::sim::{Budget, Instance, InstanceTable, Page, Place, RowSet, Slab, SlabKind, Slot};
@@ -46,6 +46,8 @@ pub(super) struct TableCopy {
     pub program: Option<Program>,
     pub number: u32,
     pub taken: RowSet,
+    /// The rows whose lists may be longer than those of a new instance.
+    pub grown: RowSet,
     pub rows: Vec<RowCopy>,
     /// The number of slabs of each kind, sorted. A kind may come several times.
     pub kinds: Vec<(SlabKind, usize)>,
@@ -85,19 +87,27 @@ impl Checkpoint {
         if copy.program.as_ref() != program {
             copy.program = program.cloned();
         }
-        (copy.number, copy.taken) = (table.number, table.taken);
+        (copy.number, copy.taken, copy.grown) = (table.number, table.taken, RowSet::default());
         copy.rows.resize_with(copy.rows.len().max(table.taken.end()), RowCopy::default);
         copy.kinds.clear();
         copy.kinds.extend(table.pages.iter().map(|page| (SlabKind::of_page(page), page.taken_slabs())));
         copy.kinds.sort_unstable();
         for row in table.taken.rows() {
+            prefetch_later(&table.rows, row, |instance| instance);
+            prefetch_later(&copy.rows, row, |copy| &copy.instance);
             let (instance, ours) = (&table.rows[row], &mut copy.rows[row]);
             ours.instance.copy_from(instance);
             ours.first = (self.slabs.len(), *written);
+            if instance.slabs.len() > table.program.compiled().room.slabs
+                || !instance.host_ranges.reach.is_empty()
+            {
+                copy.grown.insert(row);
+            }
             for at in &instance.slabs {
                 let (page, slab) = (&*table.pages[at.page as usize], usize::from(at.slab));
                 self.slabs.push(page.slabs[slab]);
                 let (columns, len) = shape(&table.program, page, slab);
+                prefetch_next(page, slab, columns);
                 if self.vectors.len() < *written + columns * len {
                     self.vectors.resize(*written + columns * len, Vector::ZERO);
                 }
@@ -123,6 +133,7 @@ impl Checkpoint {
             page.slabs[slab] = Slab { owner: row as u32, ..state };
             table.load += usize::from(state.live);
             let (columns, len) = shape(&table.program, page, slab);
+            prefetch_next(page, slab, columns);
             if len > 0 {
                 page.touch();
             }
@@ -246,11 +257,13 @@ impl World {
         let table = store.table_mut(place(0));
         (table.agenda.due, table.has_spent, table.load) = (copy.taken, true, 0);
         with_simd!(self.state.backend, simd => pass!(simd, || {
-            for row in copy.taken.rows() {
-                checkpoint.restore_row(&copy.rows[row], table, row);
-                set_place(&mut self.slots, table.rows[row].handle(), place(row));
-            }
-        }));
+                    for row in copy.taken.rows() {
+                        prefetch_later(&table.rows, row, |instance| instance);
+        prefetch_later(&copy.rows, row, |copy| &copy.instance);
+        checkpoint.restore_row(&copy.rows[row], table, row);
+                        set_place(&mut self.slots, table.rows[row].handle(), place(row));
+                    }
+                }));
         Ok(())
     }
 
@@ -284,7 +297,7 @@ impl World {
                 )?;
             }
             let rows = &mut store.tables[index as usize].rows;
-            for row in copy.taken.rows() {
+            for row in copy.grown.rows() {
                 let (ours, theirs) = (&mut rows[row], &copy.rows[row]);
                 tracker.reserve_exact(&mut ours.slabs, theirs.slab_count())?;
                 let (ours, theirs) = (&mut ours.host_ranges, &theirs.instance.host_ranges);
@@ -300,6 +313,27 @@ impl World {
 #[inline]
 fn shape(program: &Program, page: &Page, slab: usize) -> (usize, usize) {
     (program.pool(page.pool).code.layout.trail.end, usize::from(page.slabs[slab].live).div_ceil(LANES))
+}
+
+/// Starts to fetch the slab after this one, which is mostly the next row's, unless the CPU can follow by itself.
+#[inline(always)]
+fn prefetch_next(page: &Page, slab: usize, columns: usize) {
+    let len = page.slabs.get(slab + 1).map_or(0, |next| usize::from(next.live).div_ceil(LANES));
+    if len < page.slab_vectors {
+        let first = page.vectors.as_ptr().wrapping_add((slab + 1) * page.slab_vectors);
+        (0..columns).for_each(|column| prefetch::lines(first.wrapping_add(column * page.stride), len.min(8)));
+    }
+}
+
+/// Starts to fetch the instance some rows on, and the lists of the next.
+#[inline(always)]
+fn prefetch_later<T>(rows: &[T], row: usize, instance: impl Fn(&T) -> &Instance) {
+    prefetch::lines(rows.as_ptr().wrapping_add(row + 3), size_of::<T>() / 64);
+    if let Some(Instance { pools, progress, rig, .. }) = rows.get(row + 1).map(instance) {
+        prefetch::whole(&pools[..]);
+        prefetch::far(progress.as_ptr());
+        prefetch::whole(&rig.nodes.joints[..]);
+    }
 }
 
 /// `into` and `from` each come with the number of vectors from one column to the next.

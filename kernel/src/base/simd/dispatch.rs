@@ -1,5 +1,6 @@
 //! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
 
+use core::arch::x86_64::_mm512_shuffle_f32x4;
 use core::arch::x86_64::{__m256, __m512, _mm256_max_ps, _mm256_min_ps, _mm512_max_ps, _mm512_min_ps};
 use core::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps};
 
@@ -46,8 +47,16 @@ fearless_simd::kernel!(
     }
 );
 
+// Only at this width are whole registers cheaper to store than their parts.
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn fours_512(avx512: Avx512, a: __m512, b: __m512) -> [__m512; 2] {
+        [_mm512_shuffle_f32x4::<0x88>(a, b), _mm512_shuffle_f32x4::<0xDD>(a, b)]
+    }
+);
+
 macro_rules! back_end {
-    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty, $min:ident, $max:ident, $zip:ident) => {
+    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty, $min:ident, $max:ident, $zip:ident $(, $fours:ident)?) => {
         #[rustfmt::skip]
         impl super::Simd for $token {
             const WIDTH: usize = $width;
@@ -94,6 +103,12 @@ macro_rules! back_end {
                 let [low, high] = $zip(self, a.into(), b.into());
                 (low.simd_into(self), high.simd_into(self))
             }
+
+            $(#[inline(always)]
+            fn unzip_fours(self, a: $f, b: $f) -> ($f, $f) {
+                let [even, odd] = $fours(self, a.into(), b.into());
+                (even.simd_into(self), odd.simd_into(self))
+            })?
         }
     };
 }
@@ -108,5 +123,6 @@ back_end!(
     mask32x16<Avx512>,
     min_512,
     max_512,
-    zip_512
+    zip_512,
+    fours_512
 );

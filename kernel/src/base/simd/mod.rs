@@ -90,6 +90,18 @@ pub(crate) trait Simd: Copy {
     /// Within each four lanes: the first two of `a` and `b` in turn, and the last two.
     fn zip(self, a: Self::Register, b: Self::Register) -> (Self::Register, Self::Register);
 
+    /// The even groups of four lanes of `a` then `b`, and the odd ones.
+    #[inline(always)]
+    fn unzip_fours(self, a: Self::Register, b: Self::Register) -> (Self::Register, Self::Register) {
+        let (both, mut halves) = ([self.store(a), self.store(b)], [self.store(a); 2]);
+        let (from, into) =
+            (bytemuck::cast_slice::<_, [u32; 4]>(&both), bytemuck::cast_slice_mut(&mut halves));
+        for (index, &four) in from.iter().enumerate() {
+            into[index / 2 + index % 2 * (Self::WIDTH / 4)] = four;
+        }
+        (self.load(halves[0]), self.load(halves[1]))
+    }
+
     /// Returns `a`, hiding its terms from the GPU's compiler so that it cannot cancel against them.
     #[inline(always)]
     fn opaque(self, a: Self::Register) -> Self::Register {
@@ -140,13 +152,16 @@ pub(crate) trait Simd: Copy {
         Floats::new(self, self.load(bytemuck::pod_read_unaligned(bytes)))
     }
 
+    /// Each lane's number, and a half.
+    #[inline(always)]
+    fn lane_middles(self) -> Floats<Self> {
+        self.lanes(&[0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5, 14.5, 15.5])
+    }
+
     /// Selects the lanes of register number `register` that lie in `range`, which counts lanes.
     #[inline(always)]
     fn lanes_in(self, register: usize, range: &core::ops::Range<usize>) -> Mask<Self> {
-        const MIDDLES: [f32; 16] =
-            [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5, 14.5, 15.5];
-        let first = (register * Self::WIDTH) as i32;
-        let middles = self.lanes(&MIDDLES);
+        let (first, middles) = ((register * Self::WIDTH) as i32, self.lane_middles());
         middles.above((range.start as i32 - first) as f32) & middles.below((range.end as i32 - first) as f32)
     }
 }

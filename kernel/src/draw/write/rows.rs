@@ -33,6 +33,29 @@ pub(super) fn transpose<S: Simd, const N: usize>(
         },
         N,
     );
+    if S::WIDTH == 16 && stride == N {
+        // Four rows are then N whole registers, which are a quarter as many stores.
+        let mut whole = [[zipped[0][0]; N]; 4];
+        unrolled(
+            #[inline(always)]
+            |index| {
+                let get = {
+                    #[inline(always)]
+                    |at: usize| simd.load(zipped[(4 * index + at) % N][(4 * index + at) / N])
+                };
+                let ((a, b), (c, d)) = (simd.unzip_fours(get(0), get(1)), simd.unzip_fours(get(2), get(3)));
+                let ((first, third), (second, fourth)) = (simd.unzip_fours(a, c), simd.unzip_fours(b, d));
+                for (four, register) in whole.iter_mut().zip([first, second, third, fourth]) {
+                    four[index] = simd.store(register);
+                }
+            },
+            N,
+        );
+        for (into, register) in rows.as_chunks_mut::<4>().0.iter_mut().zip(whole.as_flattened()) {
+            into.copy_from_slice(bytemuck::cast_slice(core::slice::from_ref(register)));
+        }
+        return;
+    }
     unrolled(
         #[inline(always)]
         |lane| {

@@ -127,7 +127,7 @@ impl<'world> Loader<'world> {
             let slabs = slabs.by_ref().take(state.slabs.len());
             table.kinds.extend(slabs.map(|slab| (SlabKind::new(pool, slab.capacity.into()), 1)));
         }
-        table.taken.insert(table.rows.len());
+        [&mut table.taken, &mut table.grown].into_iter().for_each(|rows| rows.insert(table.rows.len()));
         table.rows.push(copy);
         Place { table: index as u32, row: table.rows.len() as u32 - 1 }
     }

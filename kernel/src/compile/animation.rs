@@ -265,6 +265,10 @@ pub(crate) fn positive_area(keys: &[Key], from: f64, to: f64) -> f64 {
     for pair in keys[start..].windows(2).take_while(|pair| f64::from(pair[0].time) < to) {
         let (begin, end) = (from.max(pair[0].time.into()), to.min(pair[1].time.into()));
         let parts = if matches!(pair[0].segment, Segment::Cubic(..)) { CUBIC_PARTS } else { 1 };
+        if parts == 1 && pair[0].value == pair[1].value {
+            area += held(pair[0].value, end - begin);
+            continue;
+        }
         let width = (end - begin).max(0.0) / f64::from(parts);
         let at = |part: u32| f64::from(between(&pair[0], &pair[1], (begin + width * f64::from(part)) as f32));
         area += (0..parts).map(|part| positive_mean(at(part), at(part + 1)) * width).sum::<f64>();

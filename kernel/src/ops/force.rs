@@ -103,6 +103,13 @@ impl Operation for Forces {
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
         let (total, positions) = (block.temp3(Temp::ACCELERATION), self.midway.positions(block));
         let (constant, fields) = (block.simd.splat3(self.constant), &self.fields[..]);
+        if let [Field::Pull { center, strength }] = *fields {
+            let (center, strength) = (block.temp3(center), block.temp(strength));
+            for i in block.registers() {
+                total.set(i, constant + pull(center.get(i) - positions(i), strength.get(i)));
+            }
+            return;
+        }
         for i in block.registers() {
             let (position, row, mut sum) = (positions(i), block.row(i), constant);
             for field in fields {

@@ -38,14 +38,21 @@ pub(crate) struct Tail {
 
 impl Operation for Tail {
     #[inline(always)]
-    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
+    fn run<S: Simd>(&self, block: &Block<'_, S>, state: &mut BlockState<'_>) {
         let (position, tail) = (block.column3(Column::POSITION), block.column3(self.tail));
         let (start, step, lag) = (block.temp3(Temp::START), block.temp(Temp::STEP), self.lag.of(block));
+        let (is_even, mut shares) = (state.is_even && matches!(self.lag, Operand::Constant(_)), None);
         for i in block.registers() {
             tail.prefetch(i);
-            let [kept, mean, _] = decay(step.get(i) / lag.get(i).max(MIN_MAGNITUDE));
+            let [of_gap, of_way] = if let Some(shares) = shares {
+                shares
+            } else {
+                let [kept, mean, _] = decay(step.get(i) / lag.get(i).max(MIN_MAGNITUDE));
+                [-kept + 1.0, -mean + 1.0]
+            };
+            shares = is_even.then_some([of_gap, of_way]);
             let (start, end, old) = (start.get(i), position.get(i), tail.get(i));
-            tail.set(i, (old + (start - old) * (-kept + 1.0) + (end - start) * (-mean + 1.0)).clamped());
+            tail.set(i, (old + (start - old) * of_gap + (end - start) * of_way).clamped());
         }
     }
 }

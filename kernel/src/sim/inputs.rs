@@ -23,6 +23,9 @@ impl Inputs {
             let moment = InstanceAt { instance, ago: if when == When::Midway { midway } else { 0 } };
             let value = match input {
                 Input::Parameter(index) => moment.given(Value::Parameter(index)),
+                Input::Phase { turns_per_unit, radians_per_second, turns } => {
+                    self.phase(moment, turns_per_unit, radians_per_second, turns)
+                }
                 _ => self.value(input, moment),
             };
             write(temp, snap(value));
@@ -54,12 +57,7 @@ impl Inputs {
                 to_seconds(self.timeline.position(instance.elapsed().saturating_add_signed(-ago)) % period)
             }
             Input::Phase { turns_per_unit, radians_per_second, turns } => {
-                let by_time = to_precise_seconds(instance.clock.saturating_add_signed(-ago))
-                    * f64::from(radians_per_second)
-                    * (1.0 / TAU);
-                let origin = self.origin(instance);
-                let along = |axis: usize| origin[axis] * f64::from(turns_per_unit[axis]);
-                fraction(by_time - (along(0) + along(1) + along(2)) + f64::from(turns)) as f32
+                self.phase(moment, turns_per_unit, radians_per_second, turns)
             }
             Input::Parameter(index) => given(Value::Parameter(index)),
             Input::Length(length) if self.space == Space::Local => given(length),
@@ -76,6 +74,22 @@ impl Inputs {
             Input::WorldRate => in_range(world_rate()),
             Input::WorldAhead => in_range(in_range(world_rate()) * to_seconds(instance.substeps.remaining())),
         }
+    }
+
+    /// An [`Input::Phase`].
+    #[inline(always)]
+    fn phase(
+        &self,
+        InstanceAt { instance, ago }: InstanceAt<'_>,
+        turns_per_unit: Vec3,
+        rate: f32,
+        turns: f32,
+    ) -> f32 {
+        let by_time =
+            to_precise_seconds(instance.clock.saturating_add_signed(-ago)) * f64::from(rate) * (1.0 / TAU);
+        let origin = self.origin(instance);
+        let along = |axis: usize| origin[axis] * f64::from(turns_per_unit[axis]);
+        fraction(by_time - (along(0) + along(1) + along(2)) + f64::from(turns)) as f32
     }
 
     fn vector(&self, input: Input3, moment: InstanceAt<'_>, scenery: &Scenery) -> Vec3 {
@@ -129,6 +143,7 @@ impl Inputs {
 }
 
 /// What `number` has beyond the whole number below it. `floor` is a call on targets without an instruction for it.
+#[inline(always)]
 fn fraction(number: f64) -> f64 {
     const ALL_WHOLE: f64 = (1_u64 << 52) as f64;
     let rest = if number.abs() < ALL_WHOLE { number - number as i64 as f64 } else { 0.0 };

@@ -17,6 +17,9 @@ use crate::effect::{Action, Space};
 use crate::ops::{Anchor, BlockState, Flights, Instruction, Trajectory, clamp_state};
 use crate::storage::{Block, Column, Extent, LANES, LaneSet, Logs, MAX_BLOCK_VECTORS, Temp};
 
+/// Up to so many births of one command, folding whole registers for their bounds would be most of their cost.
+const FEW_BIRTHS: usize = 3;
+
 /// Runs all of the page's spawn commands, in the order given.
 pub(crate) fn make_births<S: Simd>(simd: S, page: &mut Page, job: Job<'_>, scratch: &mut Scratch<'_>) {
     let (mut commands, program) = (core::mem::take(&mut page.commands), job.program);
@@ -116,7 +119,7 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
 
     /// Takes the newborns through the rest of their sub-step, in a power of two of `parts`.
     fn fly(&mut self, batch: SpawnBatch<'_>, parts: u32) -> LaneSet {
-        let born = LaneSet::of_slabs(core::iter::once(0..batch.lanes));
+        let born = LaneSet::first(batch.lanes);
         let dead = if parts == 1 {
             self.prepare_flight(batch);
             self.advance(batch, born)
@@ -423,11 +426,10 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
 
         let state = &mut self.page.slabs[slab];
         state.live += lanes.len() as u16;
-        if draws && lanes.len() == 1 && layout.is_plain() {
-            state.extent.include(Extent::of_point(
-                newborns.vec3(Column::POSITION, lanes.start),
-                newborns.column(layout.size)[lanes.start],
-            ));
+        if draws && lanes.len() <= FEW_BIRTHS && layout.trail.is_empty() {
+            for lane in lanes {
+                state.extent.include(Extent::of_lane(newborns, layout, lane));
+            }
         } else if draws {
             let block = Block::new(self.simd, newborns, 0..lanes.end.div_ceil(LANES), temps);
             state.extent.include(Extent::of_particles(&block, layout, lanes.clone()));

@@ -119,7 +119,10 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
         pass!(self.simd, move || {
             let is_even = self.fill_steps(range);
             self.fill_inputs(range);
-            let live = LaneSet::of_slabs(range.slabs.clone().map(|slab| range.lanes_of(self.page, slab)));
+            let live = match range.slabs.len() {
+                1 => LaneSet::first(range.lanes_of(self.page, range.slabs.start).end),
+                _ => LaneSet::of_slabs(range.slabs.clone().map(|slab| range.lanes_of(self.page, slab))),
+            };
 
             let stopwatch = self.job.context.stopwatch;
             stopwatch.lap(Pass::Inputs);
@@ -167,10 +170,12 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
         let slabs = &self.page.slabs[range.slabs.clone()];
         let shared = slabs.iter().all(|slab| slab.step == slabs[0].step).then_some(slabs[0].step);
         let (simd, vectors) = (self.simd, range.vectors.len());
-        if shared.is_some_and(|step| step == self.uniform_step.0 && vectors <= self.uniform_step.1) {
+        let (known, filled) = core::mem::replace(&mut self.uniform_step, (shared.unwrap_or(0.0), vectors));
+        if shared == Some(known) {
+            self.temps.spread(Temp::STEP, filled.min(vectors) * LANES..vectors * LANES, known);
+            self.uniform_step.1 = filled.max(vectors);
             return true;
         }
-        self.uniform_step = shared.map_or((0.0, 0), |step| (step, vectors));
         // No stored column is read.
         let mut unused = Table { vectors: &mut [], stride: 0 };
         for slab in range.slabs.clone().take(if shared.is_some() { 1 } else { usize::MAX }) {

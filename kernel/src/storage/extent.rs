@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use glam::Vec3;
 
-use super::{Block, Column, Lanes, Lanes3, Layout};
+use super::{Block, Column, Lanes, Lanes3, Layout, Table};
 use crate::base::{Floats, Mask, Simd, Vec3s, pass};
 
 /// The largest x, y, z, −x, −y, −z and size, padded to eight. With nothing but maxima, one operation merges
@@ -101,10 +101,22 @@ impl Extent {
         })
     }
 
-    /// The extent of one particle, for which folding whole registers would be most of the cost of a birth.
+    /// The extent of one particle, without its trail.
     #[inline(always)]
-    pub fn of_point(Vec3 { x, y, z }: Vec3, size: f32) -> Self {
-        Self([x, y, z, -x, -y, -z, size.abs(), size.abs()])
+    pub fn of_lane(table: &Table<'_>, layout: &Layout, lane: usize) -> Self {
+        let of = {
+            #[inline(always)]
+            |point: [Column; 3], size: Column| {
+                let (Vec3 { x, y, z }, size) = (table.vec3(point, lane), table.get(size, lane).abs());
+                Self([x, y, z, -x, -y, -z, size, size])
+            }
+        };
+        let mut extent = of(Column::POSITION, layout.size);
+        if layout.height.is_some() || layout.tail().is_some() {
+            extent
+                .include(of(layout.tail().unwrap_or(Column::POSITION), layout.height.unwrap_or(layout.size)));
+        }
+        extent
     }
 
     #[inline(always)]

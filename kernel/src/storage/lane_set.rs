@@ -13,28 +13,24 @@ const WORD: usize = u128::BITS as usize;
 pub(crate) struct LaneSet([u128; BYTES * 8 / WORD]);
 
 impl LaneSet {
+    /// The first `len` lanes.
+    #[inline(always)]
+    pub fn first(len: usize) -> Self {
+        Self::from_bytes(run_of(len))
+    }
+
     /// The lanes of some ranges in rising order, each of which starts at the start of a vector.
     #[inline(always)]
     pub fn of_slabs(ranges: impl Iterator<Item = Range<usize>>) -> Self {
-        // For each number of lanes past a whole byte, a row from which any such range's bytes are one copy.
-        static RUNS: [[u8; 2 * BYTES]; 8] = {
-            let (mut runs, mut at) = ([[0; 2 * BYTES]; 8], 0);
-            while at < 8 * BYTES {
-                (runs[at % 8][at / 8], runs[at % 8][BYTES]) = (u8::MAX, (1 << (at % 8)) - 1);
-                at += 1;
-            }
-            runs
-        };
         let mut bytes = [0; 64 + BYTES];
         for lanes in ranges {
-            // Most blocks of a large pool are full.
-            if lanes == (0..BYTES * 8) {
-                return Self([u128::MAX; _]);
-            }
-            let len = lanes.len();
-            bytes[lanes.start / 8 % 64..][..BYTES]
-                .copy_from_slice(&RUNS[len % 8][BYTES - len / 8..][..BYTES]);
+            bytes[lanes.start / 8 % 64..][..BYTES].copy_from_slice(run_of(lanes.len()));
         }
+        Self::from_bytes(&bytes)
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8]) -> Self {
         Self(core::array::from_fn(|word| u128::from_le_bytes(bytes.as_chunks().0[word])))
     }
 
@@ -86,7 +82,7 @@ impl LaneSet {
             kept[usize::from(register as u8) * bytes..][..bytes]
                 .copy_from_slice(&keep(register).bits().to_le_bytes()[..bytes]);
         }
-        self.without(Self(core::array::from_fn(|word| u128::from_le_bytes(kept.as_chunks().0[word]))))
+        self.without(Self::from_bytes(&kept))
     }
 
     #[inline(always)]
@@ -138,4 +134,19 @@ impl LaneSet {
             lane
         })
     }
+}
+
+/// The bytes of a set of the first `len` lanes.
+#[inline(always)]
+fn run_of(len: usize) -> &'static [u8] {
+    // For each number of lanes past a whole byte: full bytes, that byte, and empty ones.
+    static RUNS: [[u8; 2 * BYTES]; 8] = {
+        let (mut runs, mut at) = ([[0; 2 * BYTES]; 8], 0);
+        while at < 8 * BYTES {
+            (runs[at % 8][at / 8], runs[at % 8][BYTES]) = (u8::MAX, (1 << (at % 8)) - 1);
+            at += 1;
+        }
+        runs
+    };
+    &RUNS[len % 8][BYTES - len / 8..][..BYTES]
 }

@@ -35,11 +35,17 @@ impl Table<'_> {
         bytemuck::cast_slice_mut(&mut self.vectors[column.into() * self.stride..][..self.stride])
     }
 
+    /// One lane of a column.
+    #[inline(always)]
+    pub fn get(&self, column: impl Into<usize>, lane: usize) -> f32 {
+        bytemuck::cast_slice(self.vectors)[column.into() * self.stride * LANES + lane]
+    }
+
     /// One lane of three columns.
     #[inline(always)]
     pub fn vec3(&self, columns: [impl Into<usize>; 3], lane: usize) -> glam::Vec3 {
         let [x, y, z] = columns;
-        glam::Vec3::new(self.column(x)[lane], self.column(y)[lane], self.column(z)[lane])
+        glam::Vec3::new(self.get(x, lane), self.get(y, lane), self.get(z, lane))
     }
 
     #[inline]

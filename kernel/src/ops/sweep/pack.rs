@@ -60,7 +60,7 @@ impl Packing {
                     &mut Table { vectors: &mut columns, stride: 1 },
                     &mut Table { vectors: &mut temps, stride: 1 },
                 );
-                let packed = LaneSet::of_slabs(core::iter::once(0..count));
+                let packed = LaneSet::first(count);
                 respond(&Block::new(block.simd, stored, 0..1, scratch), packed)
                     .for_each_descending(|lane| dead.insert(homes[lane % LANES]));
                 for (lane, &home) in homes[..count].iter().enumerate() {

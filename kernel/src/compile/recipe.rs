@@ -314,7 +314,8 @@ impl<'a> Translator<'a> {
         // With no wind at all, the operation for it would do nothing.
         let mut scenery = Scenery::default();
         scenery.environment.wind = Vec3::X;
-        let context = Context { scenery: &scenery, collision: None, stopwatch: &Stopwatch::idle() };
+        let stopwatch = Stopwatch::idle();
+        let context = Context::new(&scenery, None, &stopwatch);
         let (stored, scratch) = lanes.split_at_mut(self.code.layout.trail.start);
         let (stored, scratch) =
             (&mut Table { vectors: stored, stride: 1 }, &mut Table { vectors: scratch, stride: 1 });

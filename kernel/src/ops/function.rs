@@ -179,11 +179,7 @@ pub(crate) struct Arithmetic {
 impl Operation for Arithmetic {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        let result = self.result.lanes(block);
-        if block.is_leading() && matches!(self.result, Operand::Column(_)) {
-            block.registers().for_each(|i| result.prefetch(i));
-        }
-        self.fill(block, result);
+        self.fill(block, self.result.lanes(block));
     }
 
     fn bound(&self, ranges: &mut Ranges) {

@@ -43,7 +43,6 @@ impl Operation for Tail {
         let (start, step, lag) = (block.temp3(Temp::START), block.temp(Temp::STEP), self.lag.of(block));
         let (is_even, mut shares) = (state.is_even && matches!(self.lag, Operand::Constant(_)), None);
         for i in block.registers() {
-            tail.prefetch(i);
             let [of_gap, of_way] = if let Some(shares) = shares {
                 shares
             } else {

@@ -157,7 +157,7 @@ impl Operation for ColorRamp {
                 #[inline(always)]
                 |[from, to]: [f32; 2]| Rescale::BYTE.of(share * (to - from) + from)
             };
-            packed.prefetch(i);
+
             packed.set(i, pack_bytes([channel(r), channel(g), channel(b)], channel(a)));
         }
     }
@@ -228,7 +228,6 @@ impl Operation for FlipbookFrame {
             (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
         let (frame, pace) = (block.column(self.frame), self.pace.of(block));
         for i in block.registers() {
-            frame.prefetch(i);
             let first = self.first.at(block, i).max(0.0).min(self.last_cell).floor();
             let count = self.last.at(block, i).max(first).min(self.last_cell).floor() - first + 1.0;
             let period = if self.playback == Playback::PingPong { count * 2.0 - 2.0 } else { count };

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, pass};
 use crate::scenery::{Collision, Scenery};
-use crate::storage::{Block, Column, LaneSet, Lanes, Temp};
+use crate::storage::{Block, Column, LaneSet, Lanes, Lookahead, Temp};
 
 /// A few constants and one tight loop over a [`Block`]. The loop is written once: it is compiled for each
 /// instruction set, and [traced](crate::base::Tracer) for its WGSL and its line in a listing.
@@ -119,11 +119,17 @@ pub(crate) struct Instruction {
 }
 
 /// What the operations of a step share, whatever pool they work on.
-#[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub scenery: &'a Scenery,
     pub collision: Option<&'a dyn Collision>,
     pub stopwatch: &'a Stopwatch,
+    pub lookahead: Lookahead,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(scenery: &'a Scenery, collision: Option<&'a dyn Collision>, stopwatch: &'a Stopwatch) -> Self {
+        Self { scenery, collision, stopwatch, lookahead: Lookahead::default() }
+    }
 }
 
 /// What the operations of a list know of a block besides its columns.
@@ -153,6 +159,7 @@ impl<'a> BlockState<'a> {
     #[inline(never)]
     fn interpret<S: Simd>(&mut self, list: &[Instruction], block: &Block<'_, S>) {
         for Instruction { op, pass } in list {
+            self.context.lookahead.advance();
             op.run(block, self);
             self.context.stopwatch.lap_operation(*pass, op.kind());
         }

@@ -2,13 +2,11 @@
 
 use core::ops::Range;
 
-use super::Page;
-use crate::base::prefetch;
-use crate::compile::CompiledPool;
-use crate::storage::{Column, LANES, MAX_BLOCK_VECTORS, PREFETCH_VECTORS};
+use super::{Job, Page};
+use crate::storage::{LANES, MAX_BLOCK_VECTORS, PREFETCH_VECTORS};
 
 /// Empty vectors between two slabs that it is cheaper to step than to end the block for.
-const WIDEST_GAP: usize = 2;
+const WIDEST_GAP: usize = 1;
 
 /// A block's place in its page.
 #[derive(Clone, Default)]
@@ -63,22 +61,17 @@ impl BlockRange {
         Some(Self { vectors: start..end, slabs: first..last + 1 })
     }
 
-    /// Starts to fetch the block's columns, other than a trail's.
+    /// Has the block's columns fetched next, other than a trail's.
     #[inline]
-    pub fn prefetch(&self, page: &Page, pool: &CompiledPool) {
-        let (start, columns) = (page.vectors.as_ptr(), pool.code.layout.trail.start);
-        for vector in self.vectors.clone().rev() {
-            // Every pool has the first so many, and their loop is unrolled.
-            let fetch = |column: usize| prefetch::far(start.wrapping_add(column * page.stride + vector));
-            (0..Column::ALWAYS + 2).for_each(fetch);
-            (Column::ALWAYS + 2..columns).for_each(fetch);
-        }
+    pub fn look_ahead(&self, page: &Page, job: Job<'_>) {
+        let columns = job.program.pools[page.pool].code.layout.trail.start;
+        job.context.lookahead.aim((&page.vectors, page.stride), self.vectors.clone(), columns);
     }
 
-    /// Starts to fetch the block that a sub-step of the page starts with.
+    /// Has the block fetched next that a sub-step of the page starts with.
     #[inline(never)]
-    pub fn prefetch_last(page: &Page, pool: &CompiledPool) {
-        Self::last_of(page, MAX_BLOCK_VECTORS).inspect(|last| last.prefetch(page, pool));
+    pub fn look_ahead_to(page: &Page, job: Job<'_>) {
+        Self::last_of(page, MAX_BLOCK_VECTORS).inspect(|last| last.look_ahead(page, job));
     }
 
     /// The prefetch distance: vectors back to the live lanes about two blocks after these. Where slabs are

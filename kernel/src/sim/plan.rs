@@ -128,16 +128,10 @@ impl Plan {
                 sum = 0;
             }
         };
-        // Whole tables come first, as they are the longest tasks.
         for &(index, load) in &*tables {
             let table = &mut store.tables[index as usize];
             if table.agenda.is_one_job {
                 add(Task { table: index, page: None }, load as usize);
-            }
-        }
-        for &(index, _) in &*tables {
-            let table = &mut store.tables[index as usize];
-            if table.agenda.is_one_job {
                 table.offer();
                 continue;
             }

@@ -112,16 +112,13 @@ impl<'world> Step<'world> {
     fn run_tasks(&self, tasks: &[Task], worker: &mut Worker<'_>) {
         scope!("emberlane job");
         let (state, stopwatch) = (&*self.state, &self.state.recorder.stopwatch());
-        let context = &Context { scenery: &state.scenery, collision: self.collision, stopwatch };
-        let (whole, pages) = tasks.split_at(tasks.partition_point(|task| task.page.is_none()));
-        let mut tables =
-            whole.iter().filter_map(|task| self.store.tables[task.table as usize].claim()).peekable();
-        tables.peek().inspect(|first| first.prefetch());
-        while let Some(mut table) = tables.next() {
-            table.run(tables.peek().map(|next| &**next), worker, self.tick, context);
-        }
-        for run in pages.chunk_by(|one, other| one.table == other.table) {
-            let table = &*self.store.tables[run[0].table as usize];
+        let context = &Context::new(&state.scenery, self.collision, stopwatch);
+        for run in tasks.chunk_by(|one, other| one.table == other.table) {
+            let table = &self.store.tables[run[0].table as usize];
+            if run[0].page.is_none() {
+                table.claim().iter_mut().for_each(|table| table.run(worker, self.tick, context));
+                continue;
+            }
             let job = Job { program: table.program.compiled(), rows: &table.rows, context };
             let mut pages = run.iter().filter_map(|task| table.pages[task.page? as usize].claim()).peekable();
             while let Some(mut page) = pages.next() {
@@ -153,7 +150,7 @@ impl<'world> Step<'world> {
         let State { plan, events, scenery, quota, recorder, has_spent, work, .. } = &mut *self.state;
         recorder.note_jobs(plan, store);
         let stopwatch = &recorder.stopwatch();
-        let context = &Context { scenery, collision: self.collision, stopwatch };
+        let context = &Context::new(scenery, self.collision, stopwatch);
         plan.tables.retain(|&(index, _)| store.tables[index as usize].agenda.needs_caller());
         if plan.tables.is_empty() {
             return recorder.note_phase(Phase::Links, stopwatch);

@@ -2,8 +2,6 @@
 //!
 //! A job does all of that for most tables, while their instances are in its cache.
 
-use core::mem::offset_of;
-
 use glam::Vec3;
 
 use super::{
@@ -35,8 +33,7 @@ pub(crate) struct Tick {
 
 impl InstanceTable {
     /// Takes the table through a whole sub-step. It must be [self-contained](InstanceTable::is_self_contained).
-    /// `next` is the table that the job will run after it.
-    pub fn run(&mut self, next: Option<&Self>, worker: &mut Worker<'_>, tick: Tick, context: &Context<'_>) {
+    pub fn run(&mut self, worker: &mut Worker<'_>, tick: Tick, context: &Context<'_>) {
         context.stopwatch.begin_job(&mut self.timing);
         let quota = &mut Quota::default();
         let outside = &mut Outside {
@@ -53,10 +50,10 @@ impl InstanceTable {
         let mut pages =
             self.pages.iter_mut().map(|page| &mut **page).filter(|page| !page.active.is_empty()).peekable();
         if let Some(first) = pages.peek() {
-            BlockRange::prefetch_last(first, &job.program.pools[first.pool]);
+            BlockRange::look_ahead_to(first, job);
             job.program.pools[first.pool].code.prefetch();
         }
-        next.inspect(|next| next.prefetch());
+
         while let Some(page) = pages.next() {
             worker.step(page, pages.peek().map(|next| &**next), job);
         }
@@ -67,21 +64,6 @@ impl InstanceTable {
         }
         self.close(worker, tick, context);
         context.stopwatch.end_job(&mut self.timing);
-    }
-
-    /// Starts to fetch what its plan reads first. Between two steps the particles have pushed that out of the near caches.
-    #[inline(never)]
-    pub fn prefetch(&self) {
-        let program = self.program.compiled();
-        // A table that slept through the last step will most likely read one line of each row.
-        let lines = match self.load > self.taken.len() {
-            false => 1,
-            true if program.is_animated => offset_of!(Instance, host_ranges).div_ceil(64),
-            true => offset_of!(Instance, path.from).div_ceil(64),
-        };
-        self.agenda.due.rows().for_each(|row| prefetch::lines(&self.rows[row], lines));
-        self.pages.iter().for_each(|page| prefetch::lines(page, 3));
-        prefetch::whole(&program.schedules[..]);
     }
 
     /// Whether its sub-step touches nothing that other tables do, and is not better cut into pages.
@@ -203,7 +185,7 @@ fn is_still(instance: &Instance, program: &Compiled, pages: &Pages) -> bool {
 }
 
 impl Instance {
-    /// Prefetches what a sub-step reads of the lists.
+    /// Prefetches what a sub-step reads of the lists. Between two steps the particles have pushed them out of the cache.
     #[inline(always)]
     pub fn prefetch(&self, program: &Compiled) {
         prefetch::near(self.slabs.as_ptr());

@@ -51,21 +51,21 @@ pub(crate) fn update_page<S: Simd>(
             page.logs.clear(slab);
         }
     }
-    let is_dense = page.is_dense();
+
     // The integrator and the fused look prefetch all of a plain pool's columns as they go.
     let fetches_itself =
-        is_dense && pool.code.layout.state_end == Column::ALWAYS && pool.code.look.len() == 1;
+        page.is_dense() && pool.code.layout.state_end == Column::ALWAYS && pool.code.look.len() == 1;
     let mut updater = Updater::new(simd, page, pool, job, temps);
     let mut following = BlockRange::last_of(updater.page, longest);
     while let Some(range) = following {
         following = range.preceding(updater.page, longest);
         match (&following, next) {
             (Some(_), _) if fetches_itself => {}
-            (Some(following), _) => following.prefetch(updater.page, pool),
-            (None, Some(next)) => BlockRange::prefetch_last(next, &job.program.pools[next.pool]),
+            (Some(following), _) => following.look_ahead(updater.page, job),
+            (None, Some(next)) => BlockRange::look_ahead_to(next, job),
             (None, None) => {}
         }
-        updater.update(&range, if is_dense { range.lead(updater.page) } else { 0 });
+        updater.update(&range, if fetches_itself { range.lead(updater.page) } else { 0 });
     }
     for (slab, state) in active.clone().zip(&mut page.slabs[active]) {
         state.step = 0.0;
@@ -294,6 +294,7 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
             }
             self.job.context.stopwatch.lap(Pass::Look);
         }
+        self.job.context.lookahead.finish();
         let slabs = range.slabs.clone().zip(&mut page.slabs[range.slabs.clone()]);
         let (positions, sizes) = (block.column3(Column::POSITION), block.column(layout.size));
         let is_small = slab_lanes <= SMALL_SLAB_REGISTERS * S::WIDTH && layout.is_plain();

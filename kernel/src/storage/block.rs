@@ -66,12 +66,6 @@ impl<'a, S: Simd> Block<'a, S> {
         Self { lead: (vectors * size_of::<Vector>()) as i32, ..self }
     }
 
-    /// Whether the operations are to prefetch as they go.
-    #[inline(always)]
-    pub fn is_leading(&self) -> bool {
-        self.lead != 0
-    }
-
     /// The indices to loop over. They run backward, as the blocks do, so that each column is one
     /// unbroken stream for the CPU's prefetcher.
     #[inline(always)]

@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use glam::Vec3;
+use wide::f32x8;
 
 use super::{Block, Column, Lanes, Lanes3, Layout, Table};
 use crate::base::{Floats, Mask, Simd, Vec3s, pass};
@@ -121,9 +122,8 @@ impl Extent {
 
     #[inline(always)]
     pub fn include(&mut self, other: Self) {
-        for (ours, theirs) in self.0.iter_mut().zip(other.0) {
-            *ours = if *ours > theirs { *ours } else { theirs };
-        }
+        // Platforms differ only on NaN, which it never has, and on the sign of a zero, which it does not keep.
+        self.0 = f32x8::from(self.0).fast_max(other.0.into()).to_array();
     }
 
     pub fn shift(&mut self, offset: Vec3) {

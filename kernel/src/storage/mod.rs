@@ -8,6 +8,7 @@ mod extent;
 mod lane_set;
 mod layout;
 mod log;
+mod lookahead;
 mod table;
 mod tracker;
 
@@ -17,5 +18,6 @@ pub(crate) use extent::*;
 pub(crate) use lane_set::*;
 pub(crate) use layout::*;
 pub(crate) use log::*;
+pub(crate) use lookahead::*;
 pub(crate) use table::*;
 pub(crate) use tracker::*;

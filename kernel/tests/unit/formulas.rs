@@ -181,7 +181,8 @@ fn run(lowering: &Lowering<'_>, state: &[[f32; LANES]], results: usize, level: S
         let Input::Parameter(index) = input else { panic!("{input:?} was not asked for") };
         scratch.column_mut(temp).fill(PARAMETERS[index]);
     }
-    let context = &Context { scenery: &Scenery::default(), collision: None, stopwatch: &Stopwatch::idle() };
+    let (scenery, stopwatch) = (Scenery::default(), Stopwatch::idle());
+    let context = &Context::new(&scenery, None, &stopwatch);
     with_simd!(Backend::new(level).unwrap(), simd => {
         let block = Block::new(simd, stored, 0..VECTORS, scratch);
         [&lowering.instance, &lowering.list].into_iter().for_each(|list| BlockState::new(context).run(list, &block));

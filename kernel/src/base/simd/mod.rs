@@ -169,8 +169,13 @@ pub(crate) trait Simd: Copy {
 /// The rows that 16 lanes ask for, by column. They are read one by one, as not every back end can gather.
 #[inline(never)]
 fn rows_at<const N: usize>(rows: &[[f32; N]], index: &impl Fn(usize) -> usize) -> [[f32; 16]; N] {
-    let found: [_; 16] = core::array::from_fn(|lane| &rows[index(lane)]);
-    core::array::from_fn(|column| found.map(|row| row[column]))
+    let mut columns = [[0.0; 16]; N];
+    for lane in 0..16 {
+        for (column, &number) in columns.iter_mut().zip(&rows[index(lane)]) {
+            column[lane] = number;
+        }
+    }
+    columns
 }
 
 #[inline(always)]

@@ -151,7 +151,7 @@ impl World {
         self.load_notices = notices;
         unchecked.into_iter().for_each(|handle| self.grow_for_all_inputs(handle));
         let stopwatch = &self.state.recorder.stopwatch();
-        let context = &Context { scenery: &self.state.scenery, collision: None, stopwatch };
+        let context = &Context::new(&self.state.scenery, None, stopwatch);
         Worker::with(self.state.backend, &mut |worker| {
             for table in self.store.tables.iter_mut().map(|table| &mut **table) {
                 let drawn = table.taken.filter(|row| table.rows[row].draw_state != DrawState::Missing);

@@ -122,6 +122,25 @@ fn no_step_of_any_game_allocates() {
 }
 
 #[test]
+fn a_reserved_crowd_of_several_tables_spawns_and_rolls_back_without_allocating() {
+    let (program, mut world) = (compile(&stream(10.0, 1.0)), World::new());
+    let (mut handles, mut checkpoint) = (Vec::with_capacity(700), Checkpoint::new());
+    world.reserve(&program, 700).unwrap();
+    world.trim();
+    assert_eq!(allocations(|| handles.extend((0..700).map(|_| spawn(&mut world, &program)))), 0);
+    world.grow(handles[300], 0, 100).unwrap();
+    world.step(0.5);
+    world.checkpoint(&mut checkpoint);
+    let count = allocations(|| {
+        handles.iter().step_by(3).for_each(|&handle| world.remove(handle).unwrap());
+        (0..100).for_each(|_| _ = spawn(&mut world, &program));
+        world.restore(&checkpoint).unwrap();
+        world.step(0.5);
+    });
+    assert_eq!((count, world.stats(handles[300]).unwrap().capacity), (0, 100));
+}
+
+#[test]
 fn a_removed_instances_memory_serves_the_next() {
     for (effect, _) in whole_cast() {
         let (program, mut world) = (compile(&effect), World::new());

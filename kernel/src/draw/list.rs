@@ -289,29 +289,12 @@ impl DrawList {
                 let footprint = like.and_then(|(_, marked, _)| own.joined(marked)).unwrap_or(own.clone());
                 // A draw that commutes with none is in a class of its own.
                 let class = pass.commuting_blend().map_or(!(placed.len() as i32), |blend| blend as i32);
-                let place = |floor: u32| {
-                    let latest = latest.entry(key).or_insert(u32::MAX);
-                    let earlier = Some(*latest).filter(|&batch| batch != u32::MAX);
-                    let candidates =
-                        core::iter::successors(earlier, |&batch| batches[batch as usize].earlier);
-                    let open = candidates
-                        .take(MOST_CANDIDATES)
-                        .take_while(|&batch| batch >= floor.max(first_of_section));
-                    open.last().unwrap_or_else(|| {
-                        *latest = batches.len() as u32;
-                        batches.push(Batch {
-                            section,
-                            entries: 0..0,
-                            first: Counts::default(),
-                            count: Counts::default(),
-                            earlier,
-                        });
-                        *latest
-                    })
-                };
                 let batch = match like {
                     Some((_, marked, batch)) if *marked == footprint => *batch,
-                    _ => tiles.draw(&footprint, class, place),
+                    _ => tiles.draw(&footprint, class, |floor| {
+                        let latest = latest.entry(key).or_insert(u32::MAX);
+                        batch_from(floor.max(first_of_section), latest, section, batches)
+                    }),
                 };
                 let joined = &mut batches[batch as usize];
                 (joined.entries.end, joined.count) = (joined.entries.end + 1, joined.count + entry.start);
@@ -386,4 +369,17 @@ impl DrawList {
         }
         ((index, run), start)
     }
+}
+
+/// The earliest batch from `floor` on that has some key, or else a new one. `latest` is the last with that key, if any.
+#[inline]
+fn batch_from(floor: u32, latest: &mut u32, section: usize, batches: &mut Vec<Batch>) -> u32 {
+    let earlier = Some(*latest).filter(|&batch| batch != u32::MAX);
+    let candidates = core::iter::successors(earlier, |&batch| batches[batch as usize].earlier);
+    candidates.take(MOST_CANDIDATES).take_while(|&batch| batch >= floor).last().unwrap_or_else(|| {
+        let (first, count) = Default::default();
+        *latest = batches.len() as u32;
+        batches.push(Batch { section, entries: 0..0, first, count, earlier });
+        *latest
+    })
 }

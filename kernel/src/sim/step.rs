@@ -8,8 +8,8 @@ use core::mem::take;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{
-    EventKind, InstanceTable, Job, Linker, Origin, Outside, Quota, Row, RowSet, State, Store, Task, Tick,
-    Work, Worker, follow_links,
+    EventKind, Instance, InstanceTable, Job, Linker, Origin, Outside, Quota, Row, RowSet, State, Store, Task,
+    Tick, Work, Worker, follow_links,
 };
 use crate::base::{Phase, Stopwatch, Ticks, fold, prefetch, scope};
 use crate::ops::Context;
@@ -96,11 +96,11 @@ impl<'world> Step<'world> {
         let mut blasts = take(&mut scenery.blasts);
         let outside = &mut Outside { backend: *backend, scenery, blasts: &mut blasts, quota };
         for (at, &(_, place)) in plan.line.iter().enumerate() {
-            if let Some(&(_, later)) = plan.line.get(at + 8) {
-                prefetch::whole(store.get(later).1);
+            if let Some((program, instance, _)) = plan.line.get(at + 6).map(|&(_, later)| store.get(later)) {
+                prefetch::lines(instance, Instance::planned_lines(program.compiled()));
             }
             if let Some((program, instance, _)) = plan.line.get(at + 3).map(|&(_, later)| store.get(later)) {
-                instance.prefetch(program.compiled());
+                instance.prefetch_lists(program.compiled());
             }
             store.table_mut(place).plan(place.row as usize, tick, outside, stopwatch);
         }

@@ -2,6 +2,8 @@
 //!
 //! A job does all of that for most tables, while their instances are in its cache.
 
+use core::mem::offset_of;
+
 use glam::Vec3;
 
 use super::{
@@ -42,9 +44,7 @@ impl InstanceTable {
             blasts: &mut Default::default(),
             quota,
         };
-        let due = self.wake(tick);
-        due.rows().for_each(|row| self.rows[row].prefetch(self.program.compiled()));
-        due.rows().for_each(|row| self.plan(row, tick, outside, context.stopwatch));
+        self.plan_all(tick, outside, context.stopwatch);
 
         let job = Job { program: self.program.compiled(), rows: &self.rows, context };
         let mut pages =
@@ -64,6 +64,24 @@ impl InstanceTable {
         }
         self.close(worker, tick, context);
         context.stopwatch.end_job(&mut self.timing);
+    }
+
+    /// Plans the rows that are due. Since the last step the particles have pushed them out of the near caches, so it
+    /// fetches each a few turns ahead, and then its lists.
+    fn plan_all(&mut self, tick: Tick, outside: &mut Outside<'_>, stopwatch: &Stopwatch) {
+        let due = self.wake(tick);
+        let (mut later, lines) = (due.rows(), Instance::planned_lines(self.program.compiled()));
+        self.pages.iter().for_each(|page| prefetch::lines(page, 3));
+        due.rows().take(4).for_each(|row| prefetch::lines(&self.rows[row], lines));
+        self.pages.iter().for_each(|page| prefetch::lines(page.slabs.as_ptr(), 2));
+        later.by_ref().take(2).for_each(|row| self.rows[row].prefetch_lists(self.program.compiled()));
+        for row in due.rows() {
+            if let Some(later) = later.next() {
+                prefetch::lines(self.rows.as_ptr().wrapping_add(later + 2), lines);
+                self.rows[later].prefetch_lists(self.program.compiled());
+            }
+            self.plan(row, tick, outside, stopwatch);
+        }
     }
 
     /// Whether its sub-step touches nothing that other tables do, and is not better cut into pages.
@@ -185,9 +203,15 @@ fn is_still(instance: &Instance, program: &Compiled, pages: &Pages) -> bool {
 }
 
 impl Instance {
-    /// Prefetches what a sub-step reads of the lists. Between two steps the particles have pushed them out of the cache.
+    /// The cache lines, from its start, that a sub-step reads if the instance has not been moved.
+    #[inline]
+    pub fn planned_lines(program: &Compiled) -> usize {
+        if program.is_animated { size_of::<Self>() / 64 } else { offset_of!(Self, path.from).div_ceil(64) }
+    }
+
+    /// Prefetches what a sub-step reads of the lists.
     #[inline(always)]
-    pub fn prefetch(&self, program: &Compiled) {
+    pub fn prefetch_lists(&self, program: &Compiled) {
         prefetch::near(self.slabs.as_ptr());
         prefetch::near(self.progress.as_ptr());
         prefetch::near(self.pools.as_ptr());

@@ -63,6 +63,7 @@ mod space;
 mod steering;
 mod style;
 mod surfaces;
+mod tables;
 mod terrain;
 mod time;
 mod transient;

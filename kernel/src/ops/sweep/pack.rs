@@ -84,3 +84,47 @@ impl Packing {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec;
+
+    use super::*;
+    use crate::base::Portable;
+    use crate::storage::MAX_BLOCK_VECTORS;
+
+    #[test]
+    fn only_the_chosen_lanes_are_answered_and_each_goes_back_to_its_place() {
+        let numbered = |columns: usize| -> Vec<Vector> {
+            let words = Vec::from_iter((0..columns * MAX_BLOCK_VECTORS * LANES).map(|word| word as f32));
+            words
+                .chunks(LANES)
+                .map(|lanes| bytemuck::pod_read_unaligned(bytemuck::cast_slice(lanes)))
+                .collect()
+        };
+        let (mut columns, mut temps, stride) = (numbered(1), numbered(3), MAX_BLOCK_VECTORS);
+        let (stored, scratch) =
+            (&mut Table { vectors: &mut columns, stride }, &mut Table { vectors: &mut temps, stride });
+        // They fill one vector and part of another.
+        let (mut lanes, is_chosen) = (LaneSet::default(), |lane: usize| lane % 17 == 3);
+        (0..stride * LANES).filter(|&lane| is_chosen(lane)).for_each(|lane| lanes.insert(lane));
+        let packing = Packing { columns: 1, read: vec![Temp(1), Temp(2)], written: vec![Temp(2)] };
+        assert!(packing.pays::<Portable>(lanes) && !packing.pays::<Portable>(LaneSet::first(100)));
+
+        let dead = packing.run(&Block::new(Portable, stored, 0..stride, scratch), lanes, |block, lanes| {
+            let dead = lanes.except(block.registers(), |i| block.load(Column(0), i).below(200.0));
+            for i in block.registers() {
+                block.temp(Temp(2)).set(i, -block.load(Column(0), i));
+                block.store(Column(0), i, block.read(Temp(1), i));
+            }
+            dead
+        });
+        for (lane, number) in (0..stride * LANES).zip((0..).map(|lane| lane as f32)) {
+            let expected = if is_chosen(lane) { [384.0 + number, -number] } else { [number, 768.0 + number] };
+            assert_eq!([stored.get(Column(0), lane), scratch.get(Temp(2), lane)], expected, "lane {lane}");
+        }
+        let mut died = Vec::new();
+        dead.for_each_descending(|lane| died.push(lane));
+        assert!(died.into_iter().eq((200..stride * LANES).rev().filter(|&lane| is_chosen(lane))));
+    }
+}

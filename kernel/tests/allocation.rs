@@ -20,7 +20,7 @@ use emberlane::{Checkpoint, EventKind, Handle, Program, SimdLevel, Spawn, World,
 
 use support::check::for_all;
 use support::digest::Digest;
-use support::effects::{burst, fountain};
+use support::effects::{burst, fountain, stream};
 use support::executors::{Threads, Wrapped};
 use support::host::{Call, Host, game};
 use support::rig::{compile, front_camera, world_with};

@@ -157,7 +157,6 @@ impl Operation for ColorRamp {
                 #[inline(always)]
                 |[from, to]: [f32; 2]| Rescale::BYTE.of(share * (to - from) + from)
             };
-
             packed.set(i, pack_bytes([channel(r), channel(g), channel(b)], channel(a)));
         }
     }

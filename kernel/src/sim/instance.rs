@@ -17,7 +17,6 @@ use crate::base::{
 };
 use crate::compile::{Compiled, CompiledPool, ListSizes, Progress};
 use crate::effect::Space;
-
 use crate::storage::{MemoryTracker, copy_fields, copy_list};
 
 /// How often a sleeping instance whose emission should have ended is checked again.

@@ -12,6 +12,8 @@ use crate::storage::{LANES, MemoryTracker};
 const JOB_LOAD: usize = if cfg!(miri) { 1 } else { 8000 };
 /// With fewer jobs than this, waking a thread costs more than it saves.
 const FEWEST_PARALLEL_JOBS: usize = 4;
+/// A table with more load than this is cut into pages. So is one with over half of it, if that is much of the step.
+const HEAVIEST_TABLE: u64 = 32_000;
 /// What a slab costs however empty it is, in units of [`Work`].
 const SLAB_WORK: u64 = 50;
 
@@ -48,6 +50,10 @@ impl Plan {
     /// Frees the room that the lists have beyond what `store` and so many `instances` need.
     pub fn shrink(&mut self, store: &Store, instances: usize, tracker: &mut MemoryTracker) {
         let tasks = store.tables.len() + store.page_count();
+        // With nothing to keep, an empty world needs no smaller lists.
+        self.line.clear();
+        self.tasks.clear();
+        self.job_ends.clear();
         tracker.shrink(&mut self.tables, store.tables.len());
         tracker.shrink(&mut self.line, instances);
         tracker.shrink(&mut self.tasks, tasks);
@@ -69,11 +75,7 @@ impl Plan {
     /// Decides which tables are one job each. With a particle budget none is, as all births draw on it in turn.
     pub fn divide(&mut self, store: &mut Store, has_budget: bool) {
         let total: u64 = self.tables.iter().map(|&(_, load)| u64::from(load)).sum();
-        let most = (total / 8).clamp(2 * JOB_LOAD as u64, 4 * JOB_LOAD as u64).max(if cfg!(miri) {
-            1000
-        } else {
-            0
-        });
+        let most = (total / 8).clamp(HEAVIEST_TABLE / 2, HEAVIEST_TABLE);
         for &(index, load) in &self.tables {
             let table = &mut *store.tables[index as usize];
             table.agenda.is_one_job = !has_budget && table.is_self_contained() && u64::from(load) <= most;

@@ -18,7 +18,7 @@ use crate::scenery::Collision;
 /// A step that has begun, for a host that schedules the jobs itself or has a [`Collision`] world.
 ///
 /// It is `Sync`: share it with any threads, call [`Step::run_job`] for each job, and then finish it.
-/// Dropping it finishes it on the calling thread. A job uses about 48 KiB of stack, and 20 KiB more with
+/// Dropping it finishes it on the calling thread. A job uses about 56 KiB of stack, and 20 KiB more with
 /// height fields or a collision query.
 ///
 /// If a [`Module`](crate::Module) or a [`Collision`] panics, that reaches the caller. The step is left

@@ -37,6 +37,8 @@ pub(crate) struct Store {
     pub tables: Vec<Claimable<InstanceTable>>,
     /// Each table's program and number, sorted, with its index.
     catalog: Vec<((usize, u32), u32)>,
+    /// The keys in `catalog` of the tables that have spare rows, and of some that no longer do.
+    open: Vec<(usize, u32)>,
     /// The number of pages in all tables.
     pages: usize,
     /// The bytes of the slabs that are taken. Unlike those of the pages, they do not depend on history.
@@ -109,6 +111,7 @@ impl Store {
         let entry = self.search(program, number).or_else(|entry| {
             let index = self.tables.len();
             tracker.reserve(&mut self.catalog, index + 1)?;
+            tracker.reserve(&mut self.open, index + 1)?;
             tracker.reserve(&mut self.tables, index + 1)?;
             self.tables.push(Claimable::new(InstanceTable::new(program.clone(), number)));
             self.catalog.insert(entry, ((program.id(), number), index as u32));
@@ -147,6 +150,7 @@ impl Store {
         for (first, number) in (0..instances).step_by(most).zip(0..) {
             let rows = most.min(instances - first);
             let index = self.provide_table((program, number), rows, tracker)?;
+            self.note_open(index);
             for (kind, each) in SlabKind::of_instance(program) {
                 self.provide_slabs(index, (kind, each * rows), tracker)?;
             }
@@ -163,16 +167,47 @@ impl Store {
         }
     }
 
-    /// Takes a row for an instance of `program`: a reserved one, or else one of the latest table that has any.
+    /// A program's tables, in the order of their numbers.
+    pub fn tables_of(&self, program: &Program) -> impl DoubleEndedIterator<Item = &InstanceTable> {
+        self.catalog[self.catalog_of(program)].iter().map(|&(_, index)| &*self.tables[index as usize])
+    }
+
+    /// Notes that the table with this `index` may have spare rows.
+    pub fn note_open(&mut self, index: u32) {
+        let table = &self.tables[index as usize];
+        let key = (table.program.id(), table.number);
+        if let Err(at) = self.open.binary_search(&key) {
+            self.open.insert(at, key);
+        }
+    }
+
+    /// The number of a program's first table that has a spare row, and that row. Reserved ones are the first.
+    fn spare_row(&mut self, program: &Program) -> Option<(u32, usize)> {
+        let at = self.open.partition_point(|&(id, _)| id < program.id());
+        while let Some(&(_, number)) = self.open.get(at).filter(|&&(id, _)| id == program.id()) {
+            let table = &self.tables[self.find(program, number)? as usize];
+            if table.taken.first_gap() < table.rows.len() {
+                return Some((number, table.taken.first_gap()));
+            }
+            self.open.remove(at);
+        }
+        None
+    }
+
+    /// Takes a row for an instance of `program`: a spare one, or else a new one.
     pub fn take_row(&mut self, program: &Program, tracker: &mut MemoryTracker) -> Result<Place, WorldError> {
-        let entries = &self.catalog[self.catalog_of(program)];
-        let tables = entries.iter().map(|&(_, index)| &*self.tables[index as usize]);
-        let mut reserved = tables.clone().take_while(|table| table.reserved > 0);
-        let open = reserved.find(|table| table.taken.len() < table.reserved);
-        let (number, row) = match open.or_else(|| tables.clone().rfind(|table| !table.is_full())) {
-            Some(table) => (table.number, table.taken.first_gap()),
-            None => (tables.zip(0..).take_while(|(table, number)| table.number == *number).count() as u32, 0),
-        };
+        let (number, row) = self.spare_row(program).unwrap_or_else(|| {
+            match self.tables_of(program).rfind(|it| !it.is_full()) {
+                Some(table) => (table.number, table.taken.first_gap()),
+                None => (
+                    self.tables_of(program)
+                        .zip(0..)
+                        .take_while(|(table, number)| table.number == *number)
+                        .count() as u32,
+                    0,
+                ),
+            }
+        });
         let table = self.provide_table((program, number), row + 1, tracker)?;
         self.tables[table as usize].taken.insert(row);
         Ok(Place { table, row: row as u32 })
@@ -212,6 +247,7 @@ impl Store {
             self.give_back(place, slab);
         }
         self.table_mut(place).vacate(place.row as usize);
+        self.note_open(place.table);
     }
 
     /// Frees all that is neither used nor reserved in the tables of `program`, or with `None` in all of them.
@@ -238,12 +274,15 @@ impl Store {
         self.catalog.clear();
         self.catalog.extend(self.tables.iter().map(|table| (table.program.id(), table.number)).zip(0..));
         self.catalog.sort_unstable();
+        self.open.clear();
+        self.open.extend(self.catalog.iter().map(|&(key, _)| key));
     }
 
     /// Frees the spare room in the store's own lists.
     pub fn shrink(&mut self, tracker: &mut MemoryTracker) {
         tracker.shrink(&mut self.tables, 0);
         tracker.shrink(&mut self.catalog, 0);
+        tracker.shrink(&mut self.open, self.tables.len());
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct InstanceTable {
     most_rows: usize,
     /// The rows, from the first, that the host has reserved.
     pub reserved: usize,
-    /// Whether an instance has had a runner or a whole page since the table was last empty.
+    /// Whether an instance has had a runner, or a slab that fills a page, since the table was last empty.
     pub has_outsized: bool,
     /// Whether an instance that frees itself may have finished.
     pub has_spent: bool,
@@ -109,13 +109,11 @@ impl InstanceTable {
 
     /// Adds rows until there are at least so many.
     pub fn provide_rows(&mut self, rows: usize, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
-        let room = &self.program.compiled().room;
         if rows > self.rows.capacity() {
             let ample = rows.max(2 * self.rows.len()).min(self.most_rows);
-            tracker.reserve_exact(&mut self.agenda.waiting, ample * (room.schedules + room.emitters))?;
-            tracker.reserve_exact(&mut self.agenda.notices, ample * room.notices)?;
-            tracker.reserve_exact(&mut self.rows, ample)?;
+            self.make_room(ample, tracker).or_else(|_| self.make_room(rows, tracker))?;
         }
+        let room = &self.program.compiled().room;
         while self.rows.len() < rows {
             let mut instance = Instance::default();
             room.reserve_in(&mut instance, tracker)
@@ -123,6 +121,13 @@ impl InstanceTable {
             self.rows.push(instance);
         }
         Ok(())
+    }
+
+    fn make_room(&mut self, rows: usize, tracker: &mut MemoryTracker) -> Result<(), WorldError> {
+        let room = &self.program.compiled().room;
+        tracker.reserve_exact(&mut self.agenda.waiting, rows * (room.schedules + room.emitters))?;
+        tracker.reserve_exact(&mut self.agenda.notices, rows * room.notices)?;
+        tracker.reserve_exact(&mut self.rows, rows)
     }
 
     fn pages_of(&self, kind: SlabKind) -> impl DoubleEndedIterator<Item = usize> {
@@ -184,7 +189,7 @@ impl InstanceTable {
             None => self.add_page(kind, 1, tracker)?,
         };
         self.has_outsized |= kind.class == PAGE_VECTORS;
-        self.load += capacity;
+        self.load = self.load.saturating_add(capacity);
         Ok(SlabRef { page: page as u32, slab: self.pages[page].take_slab(row as u32, capacity as u16) })
     }
 

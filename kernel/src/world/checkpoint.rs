@@ -87,6 +87,10 @@ impl Checkpoint {
         if copy.program.as_ref() != program {
             copy.program = program.cloned();
         }
+        // A row that is no longer taken must not hold on to a runner.
+        for row in copy.taken.rows().filter(|&row| !table.taken.contains(row)) {
+            copy.rows[row].instance.pools.clear();
+        }
         (copy.number, copy.taken, copy.grown) = (table.number, table.taken, RowSet::default());
         copy.rows.resize_with(copy.rows.len().max(table.taken.end()), RowCopy::default);
         copy.kinds.clear();
@@ -120,6 +124,15 @@ impl Checkpoint {
 
     fn slabs_of(&self, copy: &RowCopy) -> &[Slab] {
         &self.slabs[copy.first.0..][..copy.slab_count()]
+    }
+
+    #[inline(always)]
+    fn restore_rows(&self, copy: &TableCopy, table: &mut InstanceTable) {
+        for row in copy.taken.rows() {
+            prefetch_later(&table.rows, row, |instance| instance);
+            prefetch_later(&copy.rows, row, |copy| &copy.instance);
+            self.restore_row(&copy.rows[row], table, row);
+        }
     }
 
     /// Copies an instance into a row that has its slabs.
@@ -256,14 +269,8 @@ impl World {
         }
         let table = store.table_mut(place(0));
         (table.agenda.due, table.has_spent, table.load) = (copy.taken, true, 0);
-        with_simd!(self.state.backend, simd => pass!(simd, || {
-                    for row in copy.taken.rows() {
-                        prefetch_later(&table.rows, row, |instance| instance);
-        prefetch_later(&copy.rows, row, |copy| &copy.instance);
-        checkpoint.restore_row(&copy.rows[row], table, row);
-                        set_place(&mut self.slots, table.rows[row].handle(), place(row));
-                    }
-                }));
+        with_simd!(self.state.backend, simd => pass!(simd, || checkpoint.restore_rows(copy, table)));
+        copy.taken.rows().for_each(|row| set_place(&mut self.slots, table.rows[row].handle(), place(row)));
         Ok(())
     }
 
@@ -289,6 +296,7 @@ impl World {
         let (store, tracker) = (&mut self.store, &mut self.tracker);
         for (program, copy) in checkpoint.tables() {
             let index = store.provide_table((program, copy.number), copy.taken.end(), tracker)?;
+            store.note_open(index);
             for same in copy.kinds.chunk_by(|one, other| one.0 == other.0) {
                 store.provide_slabs(
                     index,

@@ -86,7 +86,6 @@ impl World {
             store: Store::default(),
             state: State {
                 backend,
-
                 has_spent: false,
                 time: 0,
                 budget: Budget::UNLIMITED,
@@ -106,7 +105,6 @@ impl World {
             parked: Vec::new(),
             last_scanned: 0,
             registry: registry::Registry::default(),
-
             seeds: fastrand::Rng::with_seed(config.seed),
             #[cfg(feature = "serde")]
             load_notices: Vec::new(),

@@ -64,7 +64,6 @@ impl World {
             let instance = self.get_mut(handle)?;
             if let Some(offloaded) = instance.pools[pool].offloaded.take() {
                 (instance.filled, instance.offloaded_pools) = (false, instance.offloaded_pools - 1);
-
                 self.grow(handle, pool, offloaded.capacity)?;
             }
         }

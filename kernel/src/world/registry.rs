@@ -39,7 +39,6 @@ impl Count {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Demand {
     pub instances: usize,
-
     pub events: usize,
     pub blasts: usize,
 }

@@ -2,7 +2,6 @@
 
 use super::World;
 use crate::base::{Handle, WorldError};
-
 use crate::sim::Calls;
 
 /// Counts of particles, over all of an instance's pools.

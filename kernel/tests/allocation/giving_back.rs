@@ -1,10 +1,10 @@
 //! Memory that is not needed is not held.
 
-use emberlane::{Checkpoint, Config, Handle, Spawn, World, WorldError};
+use emberlane::{Checkpoint, Config, Handle, Program, Spawn, World, WorldError};
 
 use super::{allocations, growth, spawn};
 use crate::support::effects::{add_parameter, burst, stream};
-use crate::support::rig::compile;
+use crate::support::rig::{compile, world_with};
 use crate::support::{FRAME, with};
 
 #[test]
@@ -127,4 +127,44 @@ fn room_that_is_never_used_is_not_resident_and_the_default_limit_ends_it() {
         resident() - before,
         world.bytes()
     );
+}
+
+#[test]
+fn freeing_the_last_of_many_dropped_programs_allocates_nothing() {
+    let mut world = World::new();
+    for life in [0.01; 80].into_iter().chain([0.1]) {
+        world.spawn(&compile(&burst(10, life)), Spawn::default().fire_and_forget()).unwrap();
+    }
+    assert_eq!(allocations(|| (0..12).for_each(|_| world.step(FRAME))), 0);
+    assert_eq!(world.instances().count(), 0);
+}
+
+/// A world that has no memory left for another instance of `program`.
+fn filled_with(program: &Program) -> (World, Vec<Handle>) {
+    let mut world = world_with(|config| config.memory_limit = 1 << 20);
+    let handles = Vec::from_iter(core::iter::from_fn(|| world.spawn(program, Spawn::default()).ok()));
+    assert!(handles.len() > 300, "{}", handles.len());
+    (world, handles)
+}
+
+#[test]
+fn any_removed_instance_makes_room_in_a_full_world() {
+    let program = compile(&stream(10.0, 1.0));
+    let (mut world, handles) = filled_with(&program);
+    for handle in [handles[3], handles[200]] {
+        world.remove(handle).unwrap();
+        assert_eq!(allocations(|| _ = spawn(&mut world, &program)), 0);
+    }
+}
+
+#[test]
+#[cfg(feature = "serde")]
+fn a_world_loads_its_own_save_into_the_memory_that_it_has() {
+    let (program, mut world) = (compile(&stream(10.0, 1.0)), World::new());
+    let handles = Vec::from_iter((0..256).map(|_| spawn(&mut world, &program)));
+    handles[..128].iter().for_each(|&handle| world.remove(handle).unwrap());
+    world.trim();
+    let before = world.bytes();
+    world.load(&world.save(), &[program]).unwrap();
+    assert_eq!((world.bytes(), world.instances().count()), (before, 128));
 }

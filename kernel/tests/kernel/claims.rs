@@ -1,6 +1,6 @@
-//! Threads that race for the pages of a step. It is small enough for Miri, and reaches all of the kernel's `unsafe`.
+//! Threads that race for the tables and pages of a step. It is small enough for Miri, and reaches all of the kernel's `unsafe`.
 
-use emberlane::effect::Trigger;
+use emberlane::effect::{Action, Link, Trigger};
 use emberlane::{Checkpoint, SimdLevel, Spawn, World};
 
 use crate::support::digest::Digest;
@@ -9,16 +9,20 @@ use crate::support::executors::Threads;
 use crate::support::rig::{compile, world_with};
 use crate::support::{FRAME, with};
 
-/// Enough for a job of its own.
-const PARTICLES: u32 = if cfg!(miri) { 20 } else { 8000 };
-const PROGRAMS: usize = 4;
+/// Two programs of so many are enough for a job.
+const PARTICLES: u32 = if cfg!(miri) { 20 } else { 5000 };
+const PROGRAMS: usize = 8;
 
-/// Its particles die in the second step, and each leaves a child.
+/// Its particles die in the second step, and each leaves a child. The tables that report deaths are cut into pages.
 fn crowd() -> World {
     let effect =
         with(burst(PARTICLES, 1.5 * FRAME), |effect| _ = add_children(effect, 0, Trigger::Death, 1, 1.0));
+    let reporting =
+        with(effect.clone(), |effect| effect.links.push(Link::new(0, Trigger::Death, Action::Report)));
     with(world_with(|config| config.simd = Some(SimdLevel::Portable)), |world| {
-        (0..PROGRAMS).for_each(|_| _ = world.spawn(&compile(&effect), Spawn::default()).unwrap());
+        for effect in [&effect, &reporting].into_iter().cycle().take(PROGRAMS) {
+            world.spawn(&compile(effect), Spawn::default()).unwrap();
+        }
     })
 }
 
@@ -28,7 +32,7 @@ fn threads_that_race_for_every_job_give_the_serial_bits() {
     for _ in 0..2 {
         let step = raced.begin(FRAME);
         let jobs = step.jobs();
-        assert!(jobs >= PROGRAMS, "{jobs}");
+        assert!(jobs >= PROGRAMS / 2, "{jobs}");
         std::thread::scope(|scope| {
             scope.spawn(|| (0..=jobs).for_each(|job| step.run_job(job)));
             scope.spawn(|| (0..=jobs).rev().for_each(|job| step.run_job(job)));

@@ -172,3 +172,15 @@ fn the_bounds_take_in_the_particles_that_the_world_would_have_made() {
     });
     assert!(checked.get() > 100, "only {} were eligible", checked.get());
 }
+
+#[test]
+fn a_checkpoint_that_is_written_again_lets_go_of_a_removed_instances_runner() {
+    let program = compile(&filled(9, 1.0));
+    let ((mut world, handle, log), mut checkpoint) = (offloaded(&program, 100), emberlane::Checkpoint::new());
+    world.spawn(&program, Spawn::default()).unwrap();
+    world.checkpoint(&mut checkpoint);
+    world.remove(handle).unwrap();
+    assert_eq!(Arc::strong_count(&log), 2);
+    world.checkpoint(&mut checkpoint);
+    assert_eq!(Arc::strong_count(&log), 1);
+}

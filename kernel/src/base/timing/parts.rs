@@ -4,11 +4,11 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// On the calling thread: clocks, clips and the sharing out of births.
+    /// On the calling thread: making the jobs, and the clocks, clips and sharing out of births that no job does.
     Plan,
-    /// On any thread: the particles of a run of pages.
+    /// On any thread: the whole sub-step of some small instances, or the particles of a run of pages.
     Job,
-    /// On the calling thread: links, and the births that waited for deaths.
+    /// On the calling thread: events, and the links and births that waited for deaths that no job does.
     Links,
 }
 

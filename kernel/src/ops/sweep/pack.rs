@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use crate::base::{Simd, pass};
 use crate::storage::{Block, Column, LANES, LaneSet, Table, Temp, Vector};
 
-const MOST_COLUMNS: usize = 24;
-const MOST_TEMPS: usize = 72;
+const MOST_COLUMNS: usize = 20;
+const MOST_TEMPS: usize = 64;
 
 /// What a sweep uses of a block.
 #[derive(Default)]

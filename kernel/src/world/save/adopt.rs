@@ -84,8 +84,8 @@ pub(super) struct Loader<'world> {
     pub unchecked: Vec<Handle>,
     /// The slots whose instances are gone.
     lost: Vec<u32>,
-    /// For each program's id, the index of its latest table in the checkpoint.
-    latest: BTreeMap<usize, usize>,
+    /// For each program's id, the index of its latest table in the checkpoint, and the rows that this is to have.
+    latest: BTreeMap<usize, (usize, usize)>,
     /// The least bytes of the world's memory that the instances so far will take.
     bytes: u64,
 }
@@ -109,16 +109,19 @@ impl<'world> Loader<'world> {
         self.checkpoint.slots.push(Slot { handle, place });
     }
 
-    /// Gives an instance the next row of its program's tables.
+    /// Gives an instance the next row of its program's tables. It starts with those that the world has memory for.
     fn place(&mut self, program: &Program, copy: RowCopy) -> Place {
-        let tables = &mut self.checkpoint.tables;
-        let latest = self.latest.get(&program.id()).map(|&index| (index, &tables[index]));
-        let index = match latest {
-            Some((index, table)) if table.rows.len() < InstanceTable::most_rows(program) => index,
-            _ => {
-                let number = latest.map_or(0, |(_, table)| table.number + 1);
+        let (tables, store) = (&mut self.checkpoint.tables, &self.world.store);
+        let index = match self.latest.get(&program.id()) {
+            Some(&(index, rows)) if tables[index].rows.len() < rows => index,
+            latest => {
+                let next = latest.map_or(0, |&(index, _)| tables[index].number + 1);
+                let known =
+                    store.tables_of(program).find(|table| table.number >= next && !table.rows.is_empty());
+                let (number, rows) =
+                    known.map_or((next, InstanceTable::most_rows(program)), |it| (it.number, it.rows.len()));
                 tables.push(TableCopy { program: Some(program.clone()), number, ..TableCopy::default() });
-                self.latest.insert(program.id(), tables.len() - 1);
+                self.latest.insert(program.id(), (tables.len() - 1, rows));
                 tables.len() - 1
             }
         };

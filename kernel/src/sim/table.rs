@@ -139,6 +139,14 @@ impl InstanceTable {
         self.pages_of(kind).map(|index| self.pages[index].slabs.len()).sum()
     }
 
+    /// The kinds of the slabs that are taken, in order, each with their number.
+    pub fn taken_slabs(&self) -> impl Iterator<Item = (SlabKind, usize)> {
+        let kinds = self.catalog.chunk_by(|one, other| one.0 == other.0);
+        let all =
+            kinds.map(|same| (same[0].0, same.iter().map(|&(_, page)| self.pages[page].taken_slabs()).sum()));
+        all.filter(|&(_, slabs)| slabs > 0)
+    }
+
     /// Adds pages until there are at least this many `slabs` of a kind, taken or free.
     pub fn provide_slabs(
         &mut self,

@@ -94,8 +94,7 @@ impl Checkpoint {
         (copy.number, copy.taken, copy.grown) = (table.number, table.taken, RowSet::default());
         copy.rows.resize_with(copy.rows.len().max(table.taken.end()), RowCopy::default);
         copy.kinds.clear();
-        copy.kinds.extend(table.pages.iter().map(|page| (SlabKind::of_page(page), page.taken_slabs())));
-        copy.kinds.sort_unstable();
+        copy.kinds.extend(table.taken_slabs());
         for row in table.taken.rows() {
             prefetch_later(&table.rows, row, |instance| instance);
             prefetch_later(&copy.rows, row, |copy| &copy.instance);
@@ -176,7 +175,8 @@ impl fmt::Debug for Checkpoint {
 impl World {
     /// Replaces the contents of `checkpoint` with the world's present state.
     pub fn checkpoint(&self, checkpoint: &mut Checkpoint) {
-        let (state, tables) = (&self.state, &self.store.tables);
+        let last = self.store.tables.iter().rposition(|table| !table.taken.is_empty());
+        let (state, tables) = (&self.state, &self.store.tables[..last.map_or(0, |last| last + 1)]);
         checkpoint.slots.clone_from(&self.slots);
         checkpoint.tables.resize_with(tables.len(), TableCopy::default);
         checkpoint.slabs.clear();

@@ -10,7 +10,7 @@ use super::registry::Count;
 use crate::base::{Path, Pose, WorldError};
 use crate::compile::{Compiled, Program};
 use crate::effect::{Effect, Value};
-use crate::sim::{Instance, LifeCycle, Place, Priority, RequestedRoom, SlabKind, Store};
+use crate::sim::{Instance, LifeCycle, Place, Priority, RequestedRoom, Store};
 
 impl World {
     /// Has every instance of `old` play `new` from its start, for a hot reload, and unloads `old`. It returns
@@ -30,9 +30,8 @@ impl World {
             return Ok(moving.live);
         }
         let tables = self.store.tables.iter().filter(|table| table.program == *old);
-        let pages = tables.clone().flat_map(|table| &table.pages);
-        let freed: u64 =
-            pages.map(|page| SlabKind::of_page(page).slab_bytes(old) * page.taken_slabs() as u64).sum();
+        let slabs = tables.clone().flat_map(|table| table.taken_slabs());
+        let freed: u64 = slabs.map(|(kind, slabs)| kind.slab_bytes(old) * slabs as u64).sum();
         let needed: u64 = tables
             .flat_map(|table| table.instances())
             .map(|instance| instance_bytes(new, |pool| requested_room(instance, old, new, pool)))

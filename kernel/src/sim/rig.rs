@@ -91,7 +91,7 @@ impl Rig {
     #[inline(always)]
     pub fn prefetch(&self, program: &Compiled) {
         if !self.values.is_empty() {
-            prefetch::whole(&self.values[..]);
+            prefetch::lines(self.values.as_ptr(), 2);
             prefetch::far(self.earlier.as_ptr());
             prefetch::far(self.areas.as_ptr());
         }

@@ -11,7 +11,7 @@ use super::{
     EventKind, Instance, InstanceTable, Job, Linker, Origin, Outside, Quota, Row, RowSet, State, Store, Task,
     Tick, Work, Worker, follow_links,
 };
-use crate::base::{Phase, Stopwatch, Ticks, fold, prefetch, scope};
+use crate::base::{Phase, Stopwatch, Ticks, fold, scope};
 use crate::ops::Context;
 use crate::scenery::Collision;
 
@@ -97,7 +97,7 @@ impl<'world> Step<'world> {
         let outside = &mut Outside { backend: *backend, scenery, blasts: &mut blasts, quota };
         for (at, &(_, place)) in plan.line.iter().enumerate() {
             if let Some((program, instance, _)) = plan.line.get(at + 6).map(|&(_, later)| store.get(later)) {
-                prefetch::lines(instance, Instance::planned_lines(program.compiled()));
+                Instance::prefetch(instance, program.compiled());
             }
             if let Some((program, instance, _)) = plan.line.get(at + 3).map(|&(_, later)| store.get(later)) {
                 instance.prefetch_lists(program.compiled());

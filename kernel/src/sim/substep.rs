@@ -70,14 +70,14 @@ impl InstanceTable {
     /// fetches each a few turns ahead, and then its lists.
     fn plan_all(&mut self, tick: Tick, outside: &mut Outside<'_>, stopwatch: &Stopwatch) {
         let due = self.wake(tick);
-        let (mut later, lines) = (due.rows(), Instance::planned_lines(self.program.compiled()));
+        let mut later = due.rows();
         self.pages.iter().for_each(|page| prefetch::lines(page, 3));
-        due.rows().take(4).for_each(|row| prefetch::lines(&self.rows[row], lines));
+        due.rows().take(4).for_each(|row| Instance::prefetch(&self.rows[row], self.program.compiled()));
         self.pages.iter().for_each(|page| prefetch::lines(page.slabs.as_ptr(), 2));
         later.by_ref().take(2).for_each(|row| self.rows[row].prefetch_lists(self.program.compiled()));
         for row in due.rows() {
             if let Some(later) = later.next() {
-                prefetch::lines(self.rows.as_ptr().wrapping_add(later + 2), lines);
+                Instance::prefetch(self.rows.as_ptr().wrapping_add(later + 2), self.program.compiled());
                 self.rows[later].prefetch_lists(self.program.compiled());
             }
             self.plan(row, tick, outside, stopwatch);
@@ -203,10 +203,14 @@ fn is_still(instance: &Instance, program: &Compiled, pages: &Pages) -> bool {
 }
 
 impl Instance {
-    /// The cache lines, from its start, that a sub-step reads if the instance has not been moved.
-    #[inline]
-    pub fn planned_lines(program: &Compiled) -> usize {
-        if program.is_animated { size_of::<Self>() / 64 } else { offset_of!(Self, path.from).div_ceil(64) }
+    /// Prefetches what a sub-step reads of the instance at any `address`, if that has not been moved.
+    #[inline(always)]
+    pub fn prefetch(address: *const Self, program: &Compiled) {
+        const PLAIN: usize = offset_of!(Instance, path.from).div_ceil(64);
+        prefetch::lines(address, PLAIN);
+        if program.is_animated {
+            prefetch::lines(address.wrapping_byte_add(64 * PLAIN), size_of::<Self>() / 64 - PLAIN);
+        }
     }
 
     /// Prefetches what a sub-step reads of the lists.

@@ -129,10 +129,12 @@ impl<'a, S: Simd> Block<'a, S> {
             .get(column.0 * self.stored.stride + register)
     }
 
-    /// The reverse of [`Block::load`].
+    /// One lane of all the stored columns, and of all the scratch ones.
     #[inline(always)]
-    pub fn store(&self, column: Column, register: usize, value: Floats<S>) {
-        self.stored.cells[column.0 * self.stored.stride + register].set(self.simd.store(value.register));
+    pub fn lane(&self, lane: usize) -> [Lane<'a, S>; 2] {
+        let (register, lane) = (lane / S::WIDTH, lane % S::WIDTH);
+        let of = |table: &Cells<'a, S>| Lane { cells: &table.cells[register..], stride: table.stride, lane };
+        [of(&self.stored), of(&self.scratch)]
     }
 
     #[inline(always)]
@@ -165,6 +167,25 @@ impl<S: Simd> Row<'_, S> {
     #[inline(always)]
     pub fn read3(self, [x, y, z]: [Temp; 3]) -> Vec3s<S> {
         Vec3s::new(self.read(x), self.read(y), self.read(z))
+    }
+}
+
+/// One lane of some columns, indexed by column.
+pub(crate) struct Lane<'a, S: Simd> {
+    cells: &'a [Cell<S::Stored>],
+    stride: usize,
+    lane: usize,
+}
+
+impl<S: Simd> Lane<'_, S> {
+    #[inline(always)]
+    pub fn get(&self, column: usize) -> u32 {
+        S::lane(&self.cells[column * self.stride], self.lane).to_bits()
+    }
+
+    #[inline(always)]
+    pub fn set(&self, column: usize, bits: u32) {
+        S::set_lane(&self.cells[column * self.stride], self.lane, f32::from_bits(bits));
     }
 }
 

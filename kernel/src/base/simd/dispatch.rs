@@ -4,6 +4,7 @@ use core::arch::x86_64::_mm512_shuffle_f32x4;
 use core::arch::x86_64::{__m256, __m512, _mm256_max_ps, _mm256_min_ps, _mm512_max_ps, _mm512_min_ps};
 use core::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps};
 
+use core::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u32x8, u32x16};
 
@@ -69,6 +70,8 @@ macro_rules! back_end {
             #[inline(always)] fn load(self, stored: Self::Stored) -> $f { <$f>::load_array(self, stored) }
             #[inline(always)] fn store(self, a: $f) -> Self::Stored { a.to_array() }
             #[inline(always)] fn broadcast(self, value: f32) -> $f { <$f>::splat(self, value) }
+            #[inline(always)] fn lane(stored: &Cell<Self::Stored>, lane: usize) -> f32 { stored.as_array_of_cells()[lane].get() }
+            #[inline(always)] fn set_lane(stored: &Cell<Self::Stored>, lane: usize, value: f32) { stored.as_array_of_cells()[lane].set(value) }
 
             #[inline(always)] fn add(self, a: $f, b: $f) -> $f { a + b }
             #[inline(always)] fn sub(self, a: $f, b: $f) -> $f { a - b }

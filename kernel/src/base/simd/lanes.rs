@@ -151,12 +151,6 @@ impl<S: Simd> Floats<S> {
         largest
     }
 
-    /// The lane with this `index`.
-    #[inline(always)]
-    pub fn lane(self, index: usize) -> f32 {
-        bytemuck::cast_slice(&[self.simd.store(self.register)])[index]
-    }
-
     /// The larger of each pair of neighbouring lanes: those of `self`, then those of `other`.
     #[inline(always)]
     fn fold(self, other: Self) -> Self {

@@ -14,6 +14,8 @@ pub(crate) mod prefetch;
 mod trace;
 mod vec3;
 
+use core::cell::Cell;
+
 use bytemuck::Pod;
 
 pub(crate) use lanes::{Floats, Ints, Mask};
@@ -50,6 +52,20 @@ pub(crate) trait Simd: Copy {
     fn load(self, stored: Self::Stored) -> Self::Register;
     fn store(self, a: Self::Register) -> Self::Stored;
     fn broadcast(self, value: f32) -> Self::Register;
+
+    /// Reads one lane of a register in memory.
+    #[inline(always)]
+    fn lane(stored: &Cell<Self::Stored>, lane: usize) -> f32 {
+        bytemuck::cast_slice(&[stored.get()])[lane]
+    }
+
+    /// Writes one lane of a register in memory.
+    #[inline(always)]
+    fn set_lane(stored: &Cell<Self::Stored>, lane: usize, value: f32) {
+        let mut all = [stored.get()];
+        bytemuck::cast_slice_mut(&mut all)[lane] = value;
+        stored.set(all[0]);
+    }
 
     fn add(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn sub(self, a: Self::Register, b: Self::Register) -> Self::Register;

@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use crate::base::{Simd, pass};
-use crate::storage::{Block, Column, LANES, LaneSet, Table, Temp, Vector};
+use crate::storage::{Block, LANES, LaneSet, Table, Temp, Vector};
 
 const MOST_COLUMNS: usize = 20;
 const MOST_TEMPS: usize = 64;
@@ -47,12 +47,12 @@ impl Packing {
                 while count < LANES
                     && let Some(lane) = lanes.pop_below(usize::MAX)
                 {
-                    let (register, at) = (lane / S::WIDTH, lane % S::WIDTH);
+                    let ([stored, scratch], place) = (block.lane(lane), count % LANES);
                     for (column, packed) in columns[..self.columns].iter_mut().enumerate() {
-                        packed.0[count] = block.load(Column(column), register).lane(at).to_bits();
+                        packed.0[place] = stored.get(column);
                     }
-                    for &temp in &self.read {
-                        temps[temp.0].0[count] = block.read(temp, register).lane(at).to_bits();
+                    for &Temp(temp) in &self.read {
+                        temps[temp % MOST_TEMPS].0[place] = scratch.get(temp);
                     }
                     (homes[count], count) = (lane, count + 1);
                 }
@@ -64,19 +64,12 @@ impl Packing {
                 respond(&Block::new(block.simd, stored, 0..1, scratch), packed)
                     .for_each_descending(|lane| dead.insert(homes[lane % LANES]));
                 for (lane, &home) in homes[..count].iter().enumerate() {
-                    let register = home / S::WIDTH;
-                    let mask = block.simd.lanes_in(register, &(home..home + 1));
+                    let [stored, scratch] = block.lane(home);
                     for (column, packed) in columns[..self.columns].iter().enumerate() {
-                        let value = block.simd.splat(f32::from_bits(packed.0[lane]));
-                        block.store(
-                            Column(column),
-                            register,
-                            mask.select(value, block.load(Column(column), register)),
-                        );
+                        stored.set(column, packed.0[lane]);
                     }
-                    for &temp in &self.written {
-                        let value = block.simd.splat(f32::from_bits(temps[temp.0].0[lane]));
-                        block.temp(temp).set_where(register, mask, value);
+                    for &Temp(temp) in &self.written {
+                        scratch.set(temp, temps[temp].0[lane]);
                     }
                 }
             }
@@ -91,7 +84,7 @@ mod tests {
 
     use super::*;
     use crate::base::Portable;
-    use crate::storage::MAX_BLOCK_VECTORS;
+    use crate::storage::{Column, MAX_BLOCK_VECTORS};
 
     #[test]
     fn only_the_chosen_lanes_are_answered_and_each_goes_back_to_its_place() {
@@ -115,7 +108,7 @@ mod tests {
             let dead = lanes.except(block.registers(), |i| block.load(Column(0), i).below(200.0));
             for i in block.registers() {
                 block.temp(Temp(2)).set(i, -block.load(Column(0), i));
-                block.store(Column(0), i, block.read(Temp(1), i));
+                block.column(Column(0)).set(i, block.read(Temp(1), i));
             }
             dead
         });

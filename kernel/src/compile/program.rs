@@ -291,9 +291,8 @@ impl Compiled {
         let blasts = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref()?.blast).count();
         let lane_events = lane_events(&effect, &pools, &flow);
         let event_room = event_room(&effect, &pools, &lane_events, blasts);
-        let tells = |link: &Link| matches!(link.action, Action::Notify { .. } | Action::Report);
         let reaches_out =
-            blasts > 0 || effect.links.iter().any(tells) || pools.iter().any(|pool| pool.logs.hits);
+            blasts > 0 || effect.links.iter().any(tells_host) || pools.iter().any(|pool| pool.logs.hits);
         let can_grow = effect.pools.iter().any(|pool| pool.capacity.is_none());
         let has_rig = !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self {
@@ -402,8 +401,13 @@ impl Compiled {
     }
 }
 
+/// Whether a link sends the host events.
+pub(crate) fn tells_host(link: &Link) -> bool {
+    matches!(link.action, Action::Notify { .. } | Action::Report)
+}
+
 fn lane_events(effect: &Effect, pools: &[CompiledPool], flow: &Flow) -> Vec<u32> {
-    let tells = |link: &&usize| matches!(effect.links[**link].action, Action::Notify { .. } | Action::Report);
+    let tells = |link: &&usize| tells_host(&effect.links[**link]);
     let each = |(index, pool): (usize, &CompiledPool)| {
         // A particle may land again after a hop.
         let hits = 2 * u32::from(pool.logs.hits);

@@ -72,8 +72,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     fn row(self, slot: usize) -> Option<(&'a Program, &'a Instance, &'a Pages)> {
         let place = self.slots.get(slot)?.place?;
-        let table = &*self.tables[place.table as usize];
-        Some((&table.program, &table.rows[place.row as usize], &table.pages))
+        Some(self.tables[place.table as usize].get(place.row as usize))
     }
 
     /// Prefetches the instances that a walk will soon reach, and then their lists.

@@ -19,7 +19,7 @@ use crate::base::{
     IdSequence, MAX_LINK_HOPS, MAX_SUBSTEPS, MIN_SECONDS, Pass, TICKS_PER_SECOND, Ticks, clamped,
     to_precise_seconds, to_seconds, to_ticks,
 };
-use crate::compile::{BIRTH_WORK, Compiled, Instants, Rule, Schedule};
+use crate::compile::{BIRTH_WORK, Compiled, Instants, Rule, Schedule, tells_host};
 use crate::effect::{Action, Expiry, Link, Trigger};
 use crate::ops::{Context, Trajectory};
 use crate::storage::{CarrierMove, Hit, Log, Logs, Record};
@@ -263,7 +263,7 @@ impl<'a, 'memory> Linker<'a, 'memory> {
                 let missed = log_of(link, &self.pages[page].logs).missed(slab);
                 let instance = &mut self.rows[row];
                 instance.count_dropped(u64::from(missed) * u64::from(link.births()));
-                if let Action::Notify { .. } | Action::Report = link.action {
+                if tells_host(link) {
                     instance.outbox.missed = instance.outbox.missed.saturating_add(missed.into());
                 }
             }

@@ -135,7 +135,7 @@ impl Page {
         new.touch();
         let kept = self.slabs.len().min(new.slabs.len());
         new.slabs[..kept].copy_from_slice(&self.slabs[..kept]);
-        new.free_slabs -= self.slabs.len() - self.free_slabs;
+        new.free_slabs -= self.taken_slabs();
         let len = self.stride.min(kept * self.slab_vectors);
         for (into, from) in new.vectors.chunks_mut(new.stride).zip(self.vectors.chunks(self.stride.max(1))) {
             into[..len].copy_from_slice(&from[..len]);

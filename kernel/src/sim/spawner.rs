@@ -12,7 +12,7 @@ use super::{
     Carried, Cause, Instance, Job, Observer, Page, Scratch, SpawnCommand, death, record_of, restyle,
 };
 use crate::base::{GOLDEN, Pass, Simd, pass, snap, to_seconds, unit_axis};
-use crate::compile::{Compiled, CompiledPool};
+use crate::compile::CompiledPool;
 use crate::effect::{Action, Space};
 use crate::ops::{Anchor, BlockState, Flights, Instruction, Trajectory, clamp_state};
 use crate::storage::{Block, Column, Extent, LANES, LaneSet, Logs, MAX_BLOCK_VECTORS, Temp};
@@ -22,8 +22,8 @@ const FEW_BIRTHS: usize = 3;
 
 /// Runs all of the page's spawn commands, in the order given.
 pub(crate) fn make_births<S: Simd>(simd: S, page: &mut Page, job: Job<'_>, scratch: &mut Scratch<'_>) {
-    let (mut commands, program) = (core::mem::take(&mut page.commands), job.program);
-    let mut spawner = Spawner { simd, pool: &program.pools[page.pool], page, program, job, scratch };
+    let mut commands = core::mem::take(&mut page.commands);
+    let mut spawner = Spawner { simd, pool: &job.program.pools[page.pool], page, job, scratch };
     let mut batch = SpawnBatch { commands: &commands, done: 0, lanes: 0 };
     while batch.advance(spawner.scratch.newborns.stride * LANES) {
         spawner.spawn_batch(batch);
@@ -35,7 +35,6 @@ pub(crate) fn make_births<S: Simd>(simd: S, page: &mut Page, job: Job<'_>, scrat
 struct Spawner<'a, 'scratch, S> {
     simd: S,
     page: &'a mut Page,
-    program: &'a Compiled,
     pool: &'a CompiledPool,
     job: Job<'a>,
     scratch: &'a mut Scratch<'scratch>,
@@ -259,11 +258,11 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
     fn strand(&self, command: &SpawnCommand) -> u32 {
         let (link, parent) = match command.cause {
             Cause::Carried(carried) => (0, carried.carrier),
-            Cause::Link { link, parent } if self.program.links[usize::from(link)].births() > 1 => {
+            Cause::Link { link, parent } if self.job.program.links[usize::from(link)].births() > 1 => {
                 (link, parent.id)
             }
             Cause::Move { link, particle } => (link + 1, particle.strand.rotate_left(7)),
-            _ if self.program.emitters[usize::from(command.emitter)].is_single => return u32::MAX,
+            _ if self.job.program.emitters[usize::from(command.emitter)].is_single => return u32::MAX,
             _ => (0, 0),
         };
         parent ^ (u32::from(link) << 16 | u32::from(command.emitter))
@@ -283,7 +282,7 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
             }
         }
         self.run(&source.launch, batch);
-        let (page, job, links, placing) = (&*self.page, self.job, &self.program.links, &source.placing);
+        let (page, job, links, placing) = (&*self.page, self.job, &self.job.program.links, &source.placing);
         let block =
             &Block::new(self.simd, &mut self.scratch.newborns, batch.vectors(), &mut self.scratch.temps);
         pass!(self.simd, move || {
@@ -323,7 +322,8 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
         self.run(&self.pool.code.arrive, batch);
         for SpawnRun { command, lanes, .. } in batch.runs() {
             let Cause::Move { link, particle } = command.cause else { continue };
-            let Action::Move { velocity_scale, keeps_age, .. } = self.program.links[usize::from(link)].action
+            let Action::Move { velocity_scale, keeps_age, .. } =
+                self.job.program.links[usize::from(link)].action
             else {
                 continue;
             };

@@ -19,7 +19,7 @@ pub(crate) struct Slot {
 }
 
 /// Where an instance is. No result depends on it.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub table: u32,
     pub row: u32,
@@ -71,13 +71,17 @@ impl Store {
 
     #[inline]
     pub fn get(&self, place: Place) -> (&Program, &Instance, &Pages) {
-        let table = self.table(place);
-        (&table.program, &table.rows[place.row as usize], &table.pages)
+        self.table(place).get(place.row as usize)
     }
 
     #[inline]
     pub fn row(&mut self, place: Place) -> Row<'_> {
-        self.table_mut(place).row(place.row as usize)
+        let table = self.table_mut(place);
+        Row {
+            program: &table.program,
+            instance: &mut table.rows[place.row as usize],
+            pages: &mut table.pages,
+        }
     }
 
     /// The part of the catalog that has a program's tables.
@@ -283,12 +287,5 @@ impl Store {
         tracker.shrink(&mut self.tables, 0);
         tracker.shrink(&mut self.catalog, 0);
         tracker.shrink(&mut self.open, self.tables.len());
-    }
-}
-
-impl InstanceTable {
-    #[inline]
-    pub fn row(&mut self, row: usize) -> Row<'_> {
-        Row { program: &self.program, instance: &mut self.rows[row], pages: &mut self.pages }
     }
 }

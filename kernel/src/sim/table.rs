@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Instance, Notice, PAGE_VECTORS, Page, Request, RowSet, SlabKind, SlabRef};
+use super::{Instance, Notice, PAGE_VECTORS, Page, Pages, Request, RowSet, SlabKind, SlabRef};
 use crate::base::{PageTiming, WorldError};
 use crate::compile::{ListSizes, Program};
 use crate::storage::{Claimable, MemoryTracker, PAGE_LANES};
@@ -103,6 +103,11 @@ impl InstanceTable {
         self.taken.len() == self.most_rows
     }
 
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> (&Program, &Instance, &Pages) {
+        (&self.program, &self.rows[row], &self.pages)
+    }
+
     pub fn instances(&self) -> impl Iterator<Item = &Instance> {
         self.taken.rows().map(|row| &self.rows[row])
     }
@@ -130,13 +135,8 @@ impl InstanceTable {
         tracker.reserve_exact(&mut self.rows, rows)
     }
 
-    fn pages_of(&self, kind: SlabKind) -> impl DoubleEndedIterator<Item = usize> {
-        let from = &self.catalog[self.catalog.partition_point(|&(known, _)| known < kind)..];
-        from[..from.partition_point(|&(known, _)| known == kind)].iter().map(|&(_, index)| index)
-    }
-
     fn slabs_of(&self, kind: SlabKind) -> usize {
-        self.pages_of(kind).map(|index| self.pages[index].slabs.len()).sum()
+        pages_of(&self.catalog, kind).map(|index| self.pages[index].slabs.len()).sum()
     }
 
     /// The kinds of the slabs that are taken, in order, each with their number.
@@ -167,9 +167,8 @@ impl InstanceTable {
         self.reserved = rows;
         self.pages.iter_mut().for_each(|page| page.reserved = false);
         for (kind, each) in SlabKind::of_instance(&self.program) {
-            let (mut missing, first) =
-                (each * rows, self.catalog.partition_point(|&(known, _)| known < kind));
-            for &(_, index) in self.catalog[first..].iter().take_while(|&&(known, _)| known == kind) {
+            let mut missing = each * rows;
+            for index in pages_of(&self.catalog, kind) {
                 let page = &mut self.pages[index];
                 if missing > 0 {
                     page.reserved = true;
@@ -190,7 +189,7 @@ impl InstanceTable {
     ) -> Result<SlabRef, WorldError> {
         let kind = SlabKind::new(pool, capacity);
         // The latest page is the likeliest to have room.
-        let open = self.pages_of(kind).rfind(|&index| self.pages[index].free_slabs > 0);
+        let open = pages_of(&self.catalog, kind).rfind(|&index| self.pages[index].free_slabs > 0);
         let page = match open {
             Some(index) => index,
             None if ample => self.double(kind, tracker)?,
@@ -207,7 +206,7 @@ impl InstanceTable {
         let slabs = self.slabs_of(kind);
         let more = if slabs < self.most_rows { slabs.min(self.most_rows - slabs) } else { slabs };
         let can_grow = |page: &Page| !page.reserved && page.slabs.len() < PAGE_VECTORS / kind.class;
-        let Some(index) = self.pages_of(kind).rfind(|&index| can_grow(&self.pages[index])) else {
+        let Some(index) = pages_of(&self.catalog, kind).rfind(|&index| can_grow(&self.pages[index])) else {
             return self.add_page(kind, more, tracker);
         };
         let page = &mut *self.pages[index];
@@ -279,4 +278,10 @@ impl InstanceTable {
             tracker.release(&mut self.agenda.notices);
         }
     }
+}
+
+/// The indices of the pages of a kind, from a table's `catalog`.
+fn pages_of(catalog: &[(SlabKind, usize)], kind: SlabKind) -> impl DoubleEndedIterator<Item = usize> {
+    let from = &catalog[catalog.partition_point(|&(known, _)| known < kind)..];
+    from[..from.partition_point(|&(known, _)| known == kind)].iter().map(|&(_, index)| index)
 }

@@ -31,9 +31,7 @@ impl Extent {
     pub fn of_particles<S: Simd>(block: &Block<'_, S>, layout: &Layout, lanes: Range<usize>) -> Self {
         let positions = block.column3(Column::POSITION);
         let mut extent = Self::of(block, positions, block.column(layout.size), lanes.clone());
-        if layout.height.is_some() || layout.tail().is_some() {
-            let (points, sizes) =
-                (layout.tail().unwrap_or(Column::POSITION), layout.height.unwrap_or(layout.size));
+        if let Some((points, sizes)) = second_columns(layout) {
             extent.include(Self::of(block, block.column3(points), block.column(sizes), lanes));
         }
         extent
@@ -113,9 +111,8 @@ impl Extent {
             }
         };
         let mut extent = of(Column::POSITION, layout.size);
-        if layout.height.is_some() || layout.tail().is_some() {
-            extent
-                .include(of(layout.tail().unwrap_or(Column::POSITION), layout.height.unwrap_or(layout.size)));
+        if let Some((point, size)) = second_columns(layout) {
+            extent.include(of(point, size));
         }
         extent
     }
@@ -138,6 +135,14 @@ impl Extent {
     pub fn corners_and_size(&self) -> (Vec3, Vec3, f32) {
         (Vec3::ZERO - Vec3::from_slice(&self.0[3..]), Vec3::from_slice(&self.0) + 0.0, self.0[6])
     }
+}
+
+/// The further point and size that count toward the extent of a particle with a tail or a height.
+#[inline(always)]
+fn second_columns(layout: &Layout) -> Option<([Column; 3], Column)> {
+    let (tail, height) = (layout.tail(), layout.height);
+    (height.is_some() || tail.is_some())
+        .then(|| (tail.unwrap_or(Column::POSITION), height.unwrap_or(layout.size)))
 }
 
 /// An [`Extent`] for each lane.

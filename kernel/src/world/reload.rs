@@ -29,11 +29,10 @@ impl World {
         if old == new {
             return Ok(moving.live);
         }
-        let tables = self.store.tables.iter().filter(|table| table.program == *old);
-        let slabs = tables.clone().flat_map(|table| table.taken_slabs());
+        let slabs = self.store.tables_of(old).flat_map(|table| table.taken_slabs());
         let freed: u64 = slabs.map(|(kind, slabs)| kind.slab_bytes(old) * slabs as u64).sum();
-        let needed: u64 = tables
-            .flat_map(|table| table.instances())
+        let playing = self.store.tables_of(old).flat_map(|table| table.instances());
+        let needed: u64 = playing
             .map(|instance| instance_bytes(new, |pool| requested_room(instance, old, new, pool)))
             .sum();
         self.state.budget.admit(needed.saturating_sub(freed), self.store.taken_bytes(), Priority::High)?;

@@ -11,7 +11,6 @@ const MOST_COLUMNS: usize = 20;
 const MOST_TEMPS: usize = 64;
 
 /// What a sweep uses of a block.
-#[derive(Default)]
 pub(crate) struct Packing {
     /// The number of stored columns, from the first, that it may read or write.
     pub columns: usize,

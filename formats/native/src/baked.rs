@@ -8,8 +8,14 @@ use core::fmt;
 
 use emberlane::Effect;
 use minicbor::{Decoder, data::Type};
+use serde::Deserialize;
 
-use crate::VERSION;
+use crate::v1;
+
+/// The version of the baked form that this release writes. It reads all from 1 up to this one.
+pub const BAKED_VERSION: u32 = 3;
+/// The last version of the baked form that holds version 1 of the model.
+const LAST_OF_V1: u32 = 2;
 
 /// The first byte is not text, and the last shows a transfer that has changed line ends.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89EMBERC\n";
@@ -26,7 +32,7 @@ const ITEMS_PER_VALUE: usize = 5;
 pub enum UnbakeError {
     /// The bytes do not start like a baked effect.
     NotBaked,
-    /// The file is of this version, which is not from 1 to [`VERSION`].
+    /// The file is of this version, which is not from 1 to [`BAKED_VERSION`].
     UnknownVersion(u32),
     /// The file ends too soon.
     Truncated,
@@ -43,12 +49,14 @@ pub enum UnbakeError {
 /// An effect as the bytes of an `.emberc` file. Equal effects give equal bytes on every platform.
 pub fn bake(effect: &Effect) -> Vec<u8> {
     let body = minicbor_serde::to_vec(effect).expect("writing to memory cannot fail");
-    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &(body.len() as u64).to_le_bytes(), &body].concat();
+    let mut bytes =
+        [&MAGIC[..], &BAKED_VERSION.to_le_bytes(), &(body.len() as u64).to_le_bytes(), &body].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-/// The effect that was baked, bit for bit. It is checked for sense when it is compiled.
+/// The effect that was baked, bit for bit, or one of an earlier model in the present one. It is checked for sense
+/// when it is compiled.
 ///
 /// Any bytes are safe. As in a load with the default limits, there may be 64 MiB of them, with 2,500,000
 /// items in their lists.
@@ -61,12 +69,16 @@ pub fn unbake_within(bytes: &[u8], file_bytes: u64, values: usize) -> Result<Eff
     if bytes.len() as u64 > file_bytes {
         return Err(UnbakeError::TooLong(file_bytes));
     }
-    let (body, most_items) = (body_of(bytes)?, values.saturating_mul(ITEMS_PER_VALUE));
+    let ((version, body), most_items) = (body_of(bytes)?, values.saturating_mul(ITEMS_PER_VALUE));
     if list_items(body) > most_items {
         return Err(UnbakeError::TooManyItems(most_items));
     }
     let mut reader = minicbor_serde::Deserializer::new(body);
-    let effect = serde::Deserialize::deserialize(&mut reader).map_err(UnbakeError::malformed)?;
+    let effect = match version {
+        ..=LAST_OF_V1 => v1::Effect::deserialize(&mut reader).map(v1::Effect::upgrade),
+        _ => Effect::deserialize(&mut reader),
+    };
+    let effect = effect.map_err(UnbakeError::malformed)?;
     if reader.decoder().position() != body.len() {
         return Err(UnbakeError::malformed("more follows the effect"));
     }
@@ -78,7 +90,7 @@ pub fn unbake_within(bytes: &[u8], file_bytes: u64, values: usize) -> Result<Eff
 pub(crate) fn list_bytes(bytes: &[u8]) -> u64 {
     /// Two copies of a short text.
     const ITEM_BYTES: u64 = 80;
-    (list_items(body_of(bytes).unwrap_or_default()) as u64).saturating_mul(ITEM_BYTES)
+    (list_items(body_of(bytes).unwrap_or_default().1) as u64).saturating_mul(ITEM_BYTES)
 }
 
 /// Counts the items in all lists before anything is allocated, since each may take one byte in the file
@@ -99,21 +111,22 @@ fn list_items(body: &[u8]) -> usize {
     }
 }
 
-fn body_of(bytes: &[u8]) -> Result<&[u8], UnbakeError> {
+/// A file's version and its CBOR.
+fn body_of(bytes: &[u8]) -> Result<(u32, &[u8]), UnbakeError> {
     if bytes.iter().zip(MAGIC).any(|(&byte, expected)| byte != expected) {
         return Err(UnbakeError::NotBaked);
     }
     let mut rest = bytes.get(MAGIC.len()..).unwrap_or_default();
     // The version comes first, since a later one may lay out the rest differently.
     let version = u32::from_le_bytes(take(&mut rest)?);
-    if !(1..=VERSION).contains(&version) {
+    if !(1..=BAKED_VERSION).contains(&version) {
         return Err(UnbakeError::UnknownVersion(version));
     }
     let length = usize::try_from(u64::from_le_bytes(take(&mut rest)?)).unwrap_or(usize::MAX);
     let body = rest.split_off(..length).ok_or(UnbakeError::Truncated)?;
     let checksum = crc32fast::hash(&bytes[..bytes.len() - rest.len()]);
     let is_intact = u32::from_le_bytes(take(&mut rest)?) == checksum && rest.is_empty();
-    if is_intact { Ok(body) } else { Err(UnbakeError::Damaged) }
+    if is_intact { Ok((version, body)) } else { Err(UnbakeError::Damaged) }
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], UnbakeError> {
@@ -137,7 +150,7 @@ impl fmt::Display for UnbakeError {
             Self::UnknownVersion(version) => {
                 write!(
                     f,
-                    "the file is of version {version}, and the newest that this release reads is {VERSION}"
+                    "the file is of version {version}, and the newest that this release reads is {BAKED_VERSION}"
                 )
             }
             Self::Truncated => f.write_str("the baked effect is cut short"),

@@ -18,8 +18,7 @@ pub const MAX_ANIMATED: usize = 1 << 16;
 pub const MAX_OPENING: usize = 16;
 /// Most keys in a curve or a track, and points or triangles in a shape other than a list of points.
 pub const MAX_KEYS: usize = 1 << 16;
-/// Most forces in one pool, and most of each of its plane waves, colliders, surfaces, oscillations (`sways`)
-/// and custom modules.
+/// Most colliders, surfaces and custom modules in one pool, of each.
 pub const MAX_MODULES: usize = 32;
 /// Most cells in a sprite sheet.
 pub const MAX_CELLS: u32 = 1 << 16;
@@ -46,3 +45,15 @@ pub const EVENT_SECONDS: f32 = 2.0;
 pub const MAX_LINGER_SECONDS: f32 = 60.0;
 /// Most samples along one side of a height field.
 pub const MAX_HEIGHT_FIELD_SIDE: u32 = 1 << 15;
+
+/// Most terms in one expression: its values, operators and calls.
+pub const MAX_TERMS: usize = 2048;
+
+/// Most levels of operators and calls within each other in one expression. A chain of sums or of products is one level.
+pub const MAX_NESTING: usize = 64;
+
+/// Most attributes that one pool declares.
+pub const MAX_ATTRIBUTES: usize = 16;
+
+/// Most operations that all of an effect's expressions compile to.
+pub const MAX_OPERATIONS: usize = 1 << 18;

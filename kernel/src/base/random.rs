@@ -51,6 +51,26 @@ impl Channel {
             _ => 0x915F_77F5_u32.wrapping_pow(self as u32),
         }
     }
+
+    /// The channel of a named draw, and what an id is rehashed with for it. Stored effects depend on these names.
+    pub fn named(name: &str) -> (Self, Option<u32>) {
+        use Channel::*;
+        #[rustfmt::skip]
+        const NAMES: [(&str, Channel); 20] = [
+            ("size", Size), ("growth", Growth), ("height", Height), ("height_growth", HeightGrowth), ("angle", Angle),
+            ("spin", Spin), ("tint", Tint), ("life", Life), ("speed", Speed), ("x", VelocityX), ("y", VelocityY),
+            ("z", VelocityZ), ("spread", Spread), ("scatter_a", ScatterA), ("scatter_b", ScatterB), ("tilt", Tilt),
+            ("azimuth", Azimuth), ("along", ShapeA), ("frame", Frame), ("direction", Tilt),
+        ];
+        let known = |name| NAMES.iter().find(|known| known.0 == name).map(|known| known.1);
+        let numbered =
+            name.rsplit_once('_').and_then(|(stem, number)| Some((known(stem)?, number.parse().ok()?)));
+        match (known(name), numbered) {
+            (Some(channel), _) => (channel, None),
+            (_, Some((channel, number))) => (channel, Some(GOLDEN.wrapping_mul(number))),
+            _ => (Size, Some(name.bytes().fold(GOLDEN, |hash, byte| mix(hash ^ u32::from(byte))))),
+        }
+    }
 }
 
 pub(crate) fn mix(mut x: u32) -> u32 {
@@ -103,6 +123,11 @@ impl IdSequence {
     /// The sequence's own draw, uniform from 0 to below 1.
     pub fn draw(self) -> f32 {
         unit(self.first)
+    }
+
+    /// An id whose draw on the first channel is the sequence's own.
+    pub fn id(self) -> u32 {
+        self.first
     }
 
     /// Whether a chance of `probability` comes up for this sequence.

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::{CompileOptions, Compiled, CompiledPool, Flow, Graph};
-use crate::base::{MAX_CAPACITY, Ticks, step_ticks, to_seconds};
+use super::{Amounts, CompileOptions, Compiled, CompiledPool, Flow, Graph, Life};
+use crate::base::{Interval, MAX_CAPACITY, MAX_STATE, Ticks, step_ticks, to_seconds};
 use crate::effect::validate::CompileError;
-use crate::effect::{Cycle, Effect, Emitter, Expiry, Pool, Value};
+use crate::effect::{Cycle, Effect, Emitter, Expiry};
 
 /// The room, memory and time that an effect takes, and what it waits for. All of it holds for an instance that the
 /// host leaves alone. Times are in the effect's own seconds, before its [`speed`](Effect::speed).
@@ -74,7 +74,7 @@ impl Analysis {
     pub(super) fn new(
         effect: &Effect,
         pools: &[CompiledPool],
-        graph: &Graph,
+        (graph, amounts): (&Graph, &Amounts),
         flow: &Flow,
         first_pass_end: Ticks,
     ) -> Self {
@@ -87,7 +87,7 @@ impl Analysis {
                 capacity: pool.capacity.or(bounded(need.min(limit))),
                 is_capped: compiled.is_capped,
                 is_kept_full: compiled.filler.is_some() && graph.emitters[index].len() == 1,
-                longest_life: longest_life(pool, effect),
+                longest_life: longest_life(index, effect, amounts),
                 particle_bytes: compiled.particle_bytes() as u32,
             }
         });
@@ -110,19 +110,19 @@ impl PoolAnalysis {
     }
 }
 
-fn longest_life(pool: &Pool, effect: &Effect) -> f32 {
-    let life = match pool.shared_life {
-        Some(Value::Parameter(index)) => effect.parameters[index].initial,
-        _ => pool.life_limits().max,
+fn longest_life(pool: usize, effect: &Effect, amounts: &Amounts) -> f32 {
+    let initial = &|parameter: usize| Interval::constant(effect.parameters[parameter].initial);
+    let Interval { min, max } = match amounts.lives[pool] {
+        Life::Shared(life) => amounts.range(life, MAX_STATE, initial),
+        _ => amounts.life_limits(pool, initial),
     };
-    if pool.expiry == Expiry::Die && life >= 0.0 { life } else { f32::INFINITY }
+    if effect.pools[pool].expiry == Expiry::Die && min >= 0.0 { max } else { f32::INFINITY }
 }
 
 fn waits(emitter: &Emitter, is_linked: bool) -> impl Iterator<Item = WaitsFor> {
-    let signal = emitter.volley.as_ref().and_then(|volley| volley.signals.first().copied());
+    let signal = emitter.on_signal.as_ref().and_then(|burst| burst.signals.first().copied());
     let (by_time, by_distance) = (emitter.rate != 0.0, emitter.rate_by_distance != 0.0);
-    let runs =
-        by_time || by_distance || !emitter.bursts.is_empty() || emitter.fill || emitter.upkeep.is_some();
+    let runs = by_time || by_distance || !emitter.bursts.is_empty() || emitter.fill || emitter.keep.is_some();
     let waits = [
         emitter.waits_for.map(WaitsFor::Node),
         (by_distance && !by_time).then_some(WaitsFor::Movement),

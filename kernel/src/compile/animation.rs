@@ -4,9 +4,9 @@ use alloc::{vec, vec::Vec};
 
 use glam::{Quat, Vec3};
 
-use super::Bends;
+use super::{Amount, Bends};
 use crate::base::{Interval, MIN_MAGNITUDE, Ticks, limited, snap, to_ticks};
-use crate::effect::{Clip, Effect, Key, Segment, Track, Value};
+use crate::effect::{Clip, Effect, Key, Segment, Track};
 
 /// Straight lines that stand in for one cubic segment in an area.
 const CUBIC_PARTS: u32 = 8;
@@ -70,71 +70,69 @@ impl Animation {
     /// Compiles the clips, and brings the effect's rotations to unit length.
     pub fn new(effect: &mut Effect) -> Self {
         effect.nodes.iter_mut().for_each(|node| node.rotation = normalized(node.rotation));
-        let mut ranges: Vec<_> =
-            effect.parameters.iter().map(|known| Interval::constant(known.initial)).collect();
         for track in effect.clips.iter_mut().flat_map(|clip| &mut clip.tracks) {
-            match track {
-                Track::Rotation(_, keys) => keys.iter_mut().for_each(|key| key.value = normalized(key.value)),
-                Track::Parameter(parameter, keys) => {
-                    let range = &mut ranges[*parameter];
-                    for value in keys.iter().flat_map(|key| key.hull()) {
-                        *range = Interval::new(range.min.min(value), range.max.max(value));
-                    }
-                }
-                Track::Position(..) | Track::Scale(..) => {}
+            if let Track::Rotation(_, keys) = track {
+                keys.iter_mut().for_each(|key| key.value = normalized(key.value));
             }
         }
-
         let clips: Vec<_> = effect.clips.iter().map(ClipTiming::new).collect();
         let mut keyed_in = vec![Vec::new(); effect.parameters.len()];
         for (index, clip) in clips.iter().enumerate() {
             clip.parameters.iter().for_each(|&(parameter, _)| keyed_in[parameter].push(index));
         }
-        let (mut listeners, mut rates) = (vec![Vec::new(); effect.signals.len()], Vec::new());
+        let mut listeners = vec![Vec::new(); effect.signals.len()];
         for (index, emitter) in effect.emitters.iter().enumerate() {
-            for &signal in emitter.volley.iter().flat_map(|volley| &volley.signals) {
+            for &signal in emitter.on_signal.iter().flat_map(|burst| &burst.signals) {
                 listeners[signal].push(index);
-            }
-            for rate in [emitter.rate, emitter.rate_by_distance] {
-                if let Value::Parameter(parameter) = rate
-                    && !keyed_in[parameter].is_empty()
-                {
-                    rates.push(parameter);
-                }
             }
         }
         listeners.iter_mut().for_each(Vec::dedup);
-        rates.sort_unstable();
-        rates.dedup();
         Self {
             clips,
             bends: Bends::new(effect),
             listeners,
-            rates,
-            ranges,
+            rates: Vec::new(),
+            ranges: Self::ranges_of(effect),
             keyed_in,
             sees_camera: effect.nodes.iter().any(|node| node.at_camera),
         }
     }
 
-    /// The least and the most that `value` is, unless the host sets it.
-    pub fn range(&self, value: Value) -> Interval {
-        match value {
-            Value::Constant(number) => Interval::constant(number),
-            Value::Parameter(index) => self.ranges[index],
+    /// For each parameter, the least and the most that an effect itself gives it.
+    pub fn ranges_of(effect: &Effect) -> Vec<Interval> {
+        let mut ranges: Vec<_> =
+            effect.parameters.iter().map(|known| Interval::constant(known.initial)).collect();
+        for track in effect.clips.iter().flat_map(|clip| &clip.tracks) {
+            if let Track::Parameter(parameter, keys) = track {
+                let Interval { min, max } = ranges[*parameter];
+                ranges[*parameter] =
+                    Interval::around(keys.iter().flat_map(|key| key.hull()).chain([min, max]));
+            }
         }
+        ranges
     }
 
-    /// Whether any clip has keys for `value`.
-    pub fn keys(&self, value: Value) -> bool {
-        matches!(value, Value::Parameter(index) if !self.keyed_in[index].is_empty())
+    /// The least and the most that a parameter is, unless the host sets it.
+    pub fn range(&self, parameter: usize) -> Interval {
+        self.ranges[parameter]
     }
 
-    /// What a rate adds up to, if each clip is played to its end.
-    pub fn bound_of_rate(&self, effect: &Effect, rate: Value) -> RateBound {
-        let Value::Parameter(parameter) = rate else {
-            return RateBound { at_once: 0.0, per_second: self.range(rate).max.into() };
-        };
+    /// Whether any clip has keys for a parameter.
+    pub fn keys(&self, parameter: usize) -> bool {
+        !self.keyed_in[parameter].is_empty()
+    }
+
+    /// Has the areas under the keys of these rates worked out in each sub-step.
+    pub fn integrate(&mut self, rates: impl Iterator<Item = Amount>) {
+        self.rates.extend(
+            rates.filter_map(|rate| if let Amount::Keyed(parameter) = rate { Some(parameter) } else { None }),
+        );
+        self.rates.sort_unstable();
+        self.rates.dedup();
+    }
+
+    /// What a parameter adds up to as a rate, if each clip is played to its end.
+    pub fn bound_of_rate(&self, effect: &Effect, parameter: usize) -> RateBound {
         let keyed_in = &self.keyed_in[parameter];
         let amounts = keyed_in.iter().filter_map(|&index| {
             let (clip, timing) = (&effect.clips[index], &self.clips[index]);

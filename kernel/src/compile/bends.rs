@@ -5,7 +5,7 @@ use alloc::{vec, vec::Vec};
 use glam::{Quat, Vec3};
 
 use crate::base::{Ticks, length, to_seconds, to_ticks};
-use crate::effect::{Clip, Effect, Force, Key, Obstruction, Segment, Space, Track};
+use crate::effect::{Clip, Effect, Key, Obstruction, Segment, Space, Stage, Term, Track};
 
 /// Radians that a way may turn in one sub-step. Its chord is then within 0.8% of an arc's radius.
 const WIDEST: f32 = 0.25;
@@ -26,7 +26,7 @@ pub(crate) struct Bends {
 struct Turning(Vec<[f32; 2]>);
 
 impl Bends {
-    pub fn new(effect: &Effect) -> Self {
+    pub fn new(effect: &mut Effect) -> Self {
         let seen = seen_nodes(effect);
         let inherits = effect.emitters.iter().any(|it| it.inherit_velocity != 0.0 && it.node.is_some());
         let widest = if inherits { WIDEST_IF_INHERITED } else { WIDEST };
@@ -68,21 +68,23 @@ impl Bends {
 }
 
 /// For each node, whether particles depend on where it is within a sub-step.
-fn seen_nodes(effect: &Effect) -> Vec<bool> {
+fn seen_nodes(effect: &mut Effect) -> Vec<bool> {
     let mut seen = vec![false; effect.nodes.len()];
     let mut see = |node: Option<usize>| node.into_iter().for_each(|node| seen[node] = true);
+    effect.visit_formulas(|site, formula| {
+        for term in formula.0.iter().filter(|_| site.stage != Stage::Look) {
+            see(if let Term::Node(node) = *term { Some(node) } else { None });
+        }
+    });
     for emitter in &effect.emitters {
         let is_local = effect.pools[emitter.pool].space == Space::Local;
         let feels_motion = emitter.inherit_velocity != 0.0 || emitter.rate_by_distance != 0.0;
         see(emitter.node.filter(|_| !is_local || feels_motion));
     }
     for pool in &effect.pools {
-        let feels_world = pool.gravity != Vec3::ZERO || !pool.surfaces.is_empty();
+        let feels_world = pool.gravity != 0.0 || !pool.surfaces.is_empty();
         see(pool.node.filter(|_| pool.space != Space::Local || feels_world));
-        see(pool.sink.map(|sink| sink.node));
-        for force in &pool.forces {
-            see(if let Force::Pull(pull) = force { Some(pull.node) } else { None });
-        }
+        see(pool.sink.as_ref().map(|sink| sink.node));
         for surface in &pool.surfaces {
             see(if let Obstruction::Plane { node, .. } = surface.obstruction { node } else { None });
         }

@@ -2,11 +2,9 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{Animation, CompiledPool, Graph};
-use crate::base::{EVENT_SECONDS, Interval, length};
-use crate::effect::{
-    Action, Cycle, Effect, Emitter, Expiry, Key, Link, Pool, Segment, Track, Trigger, Upkeep, Value,
-};
+use super::{Amount, Amounts, Animation, Change, CompiledPool, Graph, Life, RateBound};
+use crate::base::{EVENT_SECONDS, Interval, MAX_STATE, length};
+use crate::effect::{Action, Cycle, Effect, Expiry, Key, Segment, Track, Trigger};
 
 /// Seconds. A particle that is kept up is replaced at most twice in a sub-step, here at 240 a second.
 const QUICKEST_REPLACEMENT: f32 = 1.0 / 480.0;
@@ -83,6 +81,7 @@ struct Estimator<'a> {
     effect: &'a Effect,
     pools: &'a [CompiledPool],
     animation: &'a Animation,
+    amounts: &'a Amounts,
     drive: HostLoad<'a>,
     /// For each node and then for the instance, the speed that emitters by distance have room for.
     speeds: Vec<f64>,
@@ -96,7 +95,7 @@ impl Flow {
         effect: &Effect,
         pools: &[CompiledPool],
         graph: &Graph,
-        animation: &Animation,
+        (animation, amounts): (&Animation, &Amounts),
         drive: HostLoad<'_>,
     ) -> Self {
         let signals = animation
@@ -107,14 +106,17 @@ impl Flow {
             effect,
             pools,
             animation,
+            amounts,
             drive,
             speeds: top_speeds(effect),
             signals: signals.collect(),
         };
 
         let mut incoming = vec![Births::default(); effect.pools.len()];
-        for (emitter, _) in effect.emitters.iter().zip(&graph.carried).filter(|(_, carried)| !**carried) {
-            incoming[emitter.pool].add(estimator.scheduled(emitter), 1.0);
+        for (index, emitter) in effect.emitters.iter().enumerate().filter(|&(index, _)| !graph.carried[index])
+        {
+            incoming[emitter.pool].add(estimator.scheduled(index, false), 1.0);
+            incoming[emitter.pool].add(estimator.kept(index), 1.0);
         }
         // The pools that the order leaves out lie on or after a cycle, and stay unbounded.
         let mut births = vec![Births::UNBOUNDED; effect.pools.len()];
@@ -123,29 +125,22 @@ impl Flow {
         let order = graph.parents_first(effect, |_| true);
         for &pool in &order {
             births[pool] = incoming[pool];
-            memories[pool] = inherited_memory[pool] + estimator.longest_life(&effect.pools[pool]);
-            for link in graph.watchers[pool].iter().map(|&link| &effect.links[link]) {
-                let Some(child) = link.destination(effect) else { continue };
+            memories[pool] = inherited_memory[pool] + estimator.longest_life(pool);
+            for &link in &graph.watchers[pool] {
+                let Some(child) = effect.links[link].destination(effect) else { continue };
                 incoming[child].add(estimator.linked(link, births[pool]), 1.0);
                 inherited_memory[child] = inherited_memory[child].max(memories[pool]);
             }
         }
 
-        let mut needs: Vec<_> = effect
-            .pools
-            .iter()
-            .zip(&births)
-            .map(|(pool, births)| births.within(estimator.stay(pool)))
-            .collect();
-        for emitter in &effect.emitters {
+        let mut needs: Vec<_> =
+            births.iter().enumerate().map(|(pool, births)| births.within(estimator.stay(pool))).collect();
+        for (index, (emitter, amounts)) in effect.emitters.iter().zip(&amounts.emitters).enumerate() {
             // However fast they are replaced, no more than so many are alive.
-            if let Some(upkeep) = emitter
-                .upkeep
-                .filter(|_| graph.emitters[emitter.pool].len() == 1 && graph.feeders[emitter.pool].is_empty())
-            {
-                let others = estimator.scheduled(&Emitter { upkeep: None, ..emitter.clone() });
-                needs[emitter.pool] = libm::floor(estimator.most(upkeep.count).max(0.0))
-                    + others.within(estimator.stay(&effect.pools[emitter.pool]));
+            let is_alone = graph.emitters[emitter.pool].len() == 1 && graph.feeders[emitter.pool].is_empty();
+            if let Some(count) = amounts.keep.filter(|_| is_alone) {
+                let others = estimator.scheduled(index, false).within(estimator.stay(emitter.pool));
+                needs[emitter.pool] = libm::floor(estimator.most(count, MAX_STATE).max(0.0)) + others;
             }
         }
         for family in graph.families.values() {
@@ -163,9 +158,9 @@ impl Flow {
             |(pool, births): (_, &Births)| births.within(estimator.stay(pool) + f64::from(EVENT_SECONDS));
         Self {
             needs,
-            traffic: effect.pools.iter().zip(&births).map(traffic).collect(),
+            traffic: births.iter().enumerate().map(traffic).collect(),
             lives: (0..pools.len()).map(|pool| estimator.shortest_life(pool)).collect(),
-            children: effect.links.iter().map(|link| estimator.children(link)).collect(),
+            children: (0..effect.links.len()).map(|link| estimator.children(link)).collect(),
             parents_first: order,
             memory: memories.into_iter().fold(0.0, f32::max),
         }
@@ -180,88 +175,124 @@ impl Flow {
 }
 
 /// For each parameter, the values that the host can give it without needing more than the default room.
-pub(crate) fn covered_values(effect: &Effect) -> Vec<Interval> {
+pub(crate) fn covered_values(effect: &Effect, amounts: &Amounts) -> Vec<Interval> {
     let mut covered = vec![Interval::new(f32::MIN, f32::MAX); effect.parameters.len()];
-    let has_upkeep = effect.emitters.iter().any(|emitter| emitter.upkeep.is_some());
-    let amounts = effect.emitters.iter().flat_map(|emitter| {
-        let counts =
-            [emitter.upkeep.map(|upkeep| upkeep.count), emitter.volley.as_ref().map(|volley| volley.count)];
-        [emitter.rate, emitter.rate_scale, emitter.rate_by_distance]
-            .into_iter()
-            .chain(counts.into_iter().flatten())
+    let keeps = amounts.emitters.iter().any(|emitter| emitter.keep.is_some());
+    let counts = amounts.emitters.iter().flat_map(|it| {
+        [it.rate, it.scale, it.by_distance, it.on_signal].into_iter().chain(it.keep).chain(it.bursts.clone())
     });
-    let lives = effect.pools.iter().filter_map(|pool| pool.shared_life).map(|life| (life, true));
-    for (value, is_life) in amounts.map(|amount| (amount, false)).chain(lives) {
-        let Value::Parameter(index) = value else { continue };
-        let initial = effect.parameters[index].initial;
-        covered[index].max = initial;
-        if is_life {
-            // A shorter life has an upkeep's particles replaced more often, and a negative one never ends.
-            covered[index].min = if has_upkeep { initial } else { initial.min(0.0) };
+    let lives = amounts.lives.iter().filter_map(|life| {
+        if let Life::Computed(life) | Life::Shared(life) = *life { Some((life, true)) } else { None }
+    });
+    for (amount, is_life) in
+        counts.chain(amounts.births.iter().copied()).map(|count| (count, false)).chain(lives)
+    {
+        for index in amounts.parameters(amount) {
+            let initial = effect.parameters[index].initial;
+            // A formula may fall as a parameter rises. A shorter life has kept particles replaced more often, and a negative one never ends.
+            let least = match amount {
+                Amount::Formula(_) => initial,
+                _ if is_life => {
+                    if keeps {
+                        initial
+                    } else {
+                        initial.min(0.0)
+                    }
+                }
+                _ => f32::MIN,
+            };
+            covered[index] = Interval::new(covered[index].min.max(least), initial);
         }
     }
     covered
 }
 
 impl Estimator<'_> {
-    /// The values that the host has given, if it has given any.
-    fn given(&self, value: Value) -> Option<Interval> {
-        if let Value::Parameter(index) = value { self.drive.parameters.get(index).copied() } else { None }
+    /// All that a parameter has been, by the effect's doing or the host's.
+    fn parameter(&self, index: usize) -> Interval {
+        let own = self.animation.range(index);
+        self.drive
+            .parameters
+            .get(index)
+            .map_or(own, |given| Interval::new(own.min.min(given.min), own.max.max(given.max)))
     }
 
-    fn range(&self, value: Value) -> Interval {
-        let own = self.animation.range(value);
-        self.given(value).map_or(own, |given| Interval::new(own.min.min(given.min), own.max.max(given.max)))
+    fn range(&self, amount: Amount, seconds: f32) -> Interval {
+        self.amounts.range(amount, seconds, &|index| self.parameter(index))
     }
 
-    fn longest_life(&self, pool: &Pool) -> f32 {
-        match pool.shared_life.map(|life| self.range(life)) {
-            _ if pool.expiry != Expiry::Die => f32::INFINITY,
-            _ if pool.shared_life.is_some_and(|life| self.animation.range(life).min < 0.0) => f32::INFINITY,
-            Some(shared) if shared.min < 0.0 => shared.max.max(LASTING),
-            Some(shared) => shared.max,
-            None => pool.life_limits().max,
+    fn longest_life(&self, pool: usize) -> f32 {
+        match self.amounts.lives[pool] {
+            _ if self.effect.pools[pool].expiry != Expiry::Die => f32::INFINITY,
+            Life::Shared(life)
+                if self.amounts.range(life, MAX_STATE, &|index| self.animation.range(index)).min < 0.0 =>
+            {
+                f32::INFINITY
+            }
+            Life::Shared(life) if self.range(life, MAX_STATE).min < 0.0 => {
+                self.range(life, MAX_STATE).max.max(LASTING)
+            }
+            Life::Shared(life) => self.range(life, MAX_STATE).max,
+            _ => self.amounts.life_limits(pool, &|index| self.parameter(index)).max,
         }
     }
 
     fn shortest_life(&self, index: usize) -> f32 {
-        let (pool, can_be_killed) = (&self.effect.pools[index], self.pools[index].code.sweep().is_some());
-        match pool.shared_life.map(|life| self.range(life)) {
-            _ if can_be_killed && pool.family.is_none() => 0.0,
+        let pool = &self.effect.pools[index];
+        match self.amounts.lives[index] {
+            _ if self.pools[index].code.kills() && pool.family.is_none() => 0.0,
             _ if pool.expiry != Expiry::Die => f32::INFINITY,
-            Some(shared) if shared.max < 0.0 => f32::INFINITY,
-            Some(shared) => shared.min.max(0.0),
-            None => pool.life_limits().min,
+            Life::Shared(life) if self.range(life, MAX_STATE).max < 0.0 => f32::INFINITY,
+            Life::Shared(life) => self.range(life, MAX_STATE).min.max(0.0),
+            _ => self.amounts.life_limits(index, &|index| self.parameter(index)).min,
         }
     }
 
     /// A birth holds its lane for the whole of the sub-step in which it dies.
-    fn stay(&self, pool: &Pool) -> f64 {
+    fn stay(&self, pool: usize) -> f64 {
         f64::from(self.longest_life(pool) + self.effect.max_substep)
     }
 
-    fn most(&self, value: Value) -> f64 {
-        self.range(value).max.into()
+    fn most(&self, amount: Amount, seconds: f32) -> f64 {
+        self.range(amount, seconds).max.into()
     }
 
-    /// The births that an emitter makes by itself.
-    fn scheduled(&self, emitter: &Emitter) -> Births {
+    /// The births that the emitter with this `index` makes by itself, but for a kept count's. One that `is_carried`
+    /// takes a keyed rate as it is at each moment.
+    fn scheduled(&self, index: usize, is_carried: bool) -> Births {
+        let (effect, emitter, amounts) =
+            (self.effect, &self.effect.emitters[index], &self.amounts.emitters[index]);
         if emitter.fill {
             return Births::UNBOUNDED;
         }
-        let (effect, pool) = (self.effect, &self.effect.pools[emitter.pool]);
         let cycle = emitter.cycle.unwrap_or(Cycle::new(effect.duration, effect.looping));
         let duration = f64::from(cycle.duration);
+        let end = if cycle.looping || is_carried {
+            MAX_STATE
+        } else {
+            cycle.delay + cycle.duration + effect.max_substep
+        };
         let ever = |in_one_pass: f64| if cycle.looping { f64::INFINITY } else { in_one_pass };
         let mut births = Births::default();
 
         // The host may raise a scale that starts low, so there is room for a scale of 1.
-        let scale =
-            emitter.rate_scale.as_constant().map_or(self.most(emitter.rate_scale).max(1.0), f64::from);
-        let scale = scale * f64::from(self.drive.rate);
-        let (peak, mut keyed) = (self.most(emitter.rate), self.animation.bound_of_rate(effect, emitter.rate));
-        keyed.per_second +=
-            self.given(emitter.rate).map_or(0.0, |given| (f64::from(given.max) - keyed.per_second).max(0.0));
+        let scale = if let Amount::Constant(scale) = amounts.scale {
+            scale.into()
+        } else {
+            self.most(amounts.scale, end).max(1.0)
+        };
+        let (scale, peak) = (scale * f64::from(self.drive.rate), self.most(amounts.rate, end));
+        let keyed = match amounts.rate {
+            Amount::Keyed(rate) if !is_carried => {
+                let (own, given) =
+                    (self.animation.bound_of_rate(effect, rate), self.drive.parameters.get(rate));
+                RateBound {
+                    per_second: own.per_second.max(given.map_or(0.0, |given| given.max.into())),
+                    ..own
+                }
+            }
+            _ => RateBound { at_once: 0.0, per_second: peak },
+        };
         if peak > 0.0 && scale > 0.0 {
             let by_peak =
                 Births { at_once: 1.0, per_second: peak * scale, ever: ever(peak * scale * duration + 1.0) };
@@ -270,16 +301,16 @@ impl Estimator<'_> {
                 per_second: keyed.per_second * scale,
                 ..by_peak
             };
-            let stay = self.stay(pool);
+            let stay = self.stay(emitter.pool);
             births.add(if by_keys.within(stay) < by_peak.within(stay) { by_keys } else { by_peak }, 1.0);
         }
-        if self.most(emitter.rate_by_distance) > 0.0 {
+        if self.most(amounts.by_distance, end) > 0.0 {
             let speed = self.speeds[emitter.node.unwrap_or(effect.nodes.len())];
-            let per_second = self.most(emitter.rate_by_distance) * f64::from(self.drive.rate) * speed;
+            let per_second = self.most(amounts.by_distance, end) * f64::from(self.drive.rate) * speed;
             let ever = ever(1.0 + per_second * (duration + f64::from(cycle.delay)));
             births.add(Births { at_once: 1.0, per_second, ever }, 1.0);
         }
-        for burst in &emitter.bursts {
+        for (burst, &count) in emitter.bursts.iter().zip(&amounts.bursts) {
             let fit =
                 if burst.firings > 1 { libm::ceil(duration / f64::from(burst.interval)) + 1.0 } else { 1.0 };
             let firings = fit.min(burst.firings.into());
@@ -287,46 +318,57 @@ impl Estimator<'_> {
             let per_second =
                 if firings > 1.0 { per_pass + 1.0 / f64::from(burst.interval) } else { per_pass };
             let at_once = if cycle.looping { firings.min(2.0) } else { firings.min(1.0) };
-            let largest =
-                libm::ceil(f64::from(burst.count) + f64::from(burst.extra.min.max(burst.extra.max)));
+            let largest = libm::ceil(self.most(count, end.max(cycle.delay + burst.time)));
             births.add(
                 Births { at_once, per_second, ever: ever(firings) },
                 libm::ceil(largest * f64::from(self.drive.bursts)),
             );
         }
-        if let Some(upkeep) = emitter.upkeep {
-            let per_second = 1.0 / f64::from(self.shortest_life(emitter.pool).max(QUICKEST_REPLACEMENT));
-            let mut rounds = Births::endless(1.0, per_second);
-            rounds.add(self.renewals(upkeep), 1.0);
-            births.add(rounds, libm::floor(self.most(upkeep.count)));
-        }
-        if let Some(volley) = &emitter.volley {
-            for &signal in &volley.signals {
+        if let Some(burst) = &emitter.on_signal {
+            for &signal in &burst.signals {
                 let cues = self.signals[signal];
                 births.add(
                     Births { at_once: cues.at_once.max(1.0), ..cues },
-                    libm::floor(self.most(volley.count)),
+                    libm::floor(self.most(amounts.on_signal, MAX_STATE)),
                 );
             }
         }
         births
     }
 
-    /// The times that clips change an upkeep's number, which replaces all its particles.
-    fn renewals(&self, upkeep: Upkeep) -> Births {
-        let mut most = Births::endless(0.0, 0.0);
-        if !self.animation.keys(upkeep.count) && !self.animation.keys(upkeep.gate) {
-            return most;
+    /// The births that keep up the count of the emitter with this `index`.
+    fn kept(&self, index: usize) -> Births {
+        let (mut births, pool) = (Births::default(), self.effect.emitters[index].pool);
+        if let Some(count) = self.amounts.emitters[index].keep {
+            let mut rounds =
+                Births::endless(1.0, 1.0 / f64::from(self.shortest_life(pool).max(QUICKEST_REPLACEMENT)));
+            rounds.add(self.renewals(count), 1.0);
+            births.add(rounds, libm::floor(self.most(count, MAX_STATE)));
+        }
+        births
+    }
+
+    /// The times that a kept count changes, which replaces all its particles.
+    fn renewals(&self, count: Amount) -> Births {
+        let (mut most, Interval { min, max }) = (Births::endless(0.0, 0.0), self.range(count, MAX_STATE));
+        match self.amounts.change(count) {
+            Change::Never => return most,
+            Change::Keyed => {}
+            Change::Always => return Births::endless(1.0, 0.5 / f64::from(QUICKEST_REPLACEMENT)),
         }
         for clip in &self.effect.clips {
             let changes = clip.tracks.iter().map(|track| match track {
-                Track::Parameter(index, keys) if upkeep.count == Value::Parameter(*index) => {
+                Track::Parameter(index, keys) if count == Amount::Keyed(*index) => {
                     1.0 + keys
                         .windows(2)
                         .map(|pair| libm::ceilf((pair[1].value - pair[0].value).abs()))
                         .sum::<f32>()
                 }
-                Track::Parameter(index, keys) if upkeep.gate == Value::Parameter(*index) => keys.len() as f32,
+                Track::Parameter(index, keys)
+                    if self.amounts.parameters(count).any(|read| read == *index) =>
+                {
+                    keys.len() as f32 * libm::ceilf(max - min).max(1.0)
+                }
                 _ => 0.0,
             });
             // There is at most one in a sub-step.
@@ -339,36 +381,34 @@ impl Estimator<'_> {
         most
     }
 
-    /// The births that an emitter makes on one carrier, which takes a keyed rate as it is at each moment.
-    fn carried(&self, emitter: usize) -> Births {
-        let emitter = &self.effect.emitters[emitter];
-        self.scheduled(&Emitter { rate: self.range(emitter.rate).max.into(), ..emitter.clone() })
+    /// The most live particles that the link with this `number` gives one parent.
+    fn children(&self, number: usize) -> u32 {
+        let link = &self.effect.links[number];
+        let Action::Carry { emitter, head_start, .. } = link.action else {
+            return libm::rint(self.most(self.amounts.births[number], MAX_STATE)) as u32;
+        };
+        let seconds =
+            self.stay(self.effect.emitters[emitter].pool).min(self.stay(link.pool) + f64::from(head_start));
+        libm::ceil(self.scheduled(emitter, true).within(seconds)) as u32
     }
 
-    fn children(&self, link: &Link) -> u32 {
-        let Action::Carry { emitter, head_start, .. } = link.action else { return link.births() };
-        let (own, emitter) = (self.carried(emitter), &self.effect.emitters[emitter]);
-        let seconds = self
-            .stay(&self.effect.pools[emitter.pool])
-            .min(self.stay(&self.effect.pools[link.pool]) + f64::from(head_start));
-        libm::ceil(own.within(seconds)) as u32
-    }
-
-    /// The births that a link makes, given those of the pool that it watches.
-    fn linked(&self, link: &Link, parents: Births) -> Births {
-        let pool = &self.effect.pools[link.pool];
+    /// The births that the link with this `number` makes, given those of the pool that it watches.
+    fn linked(&self, number: usize, parents: Births) -> Births {
+        let (link, pool) = (&self.effect.links[number], self.effect.links[number].pool);
         // Any particles that are alive together can die together.
         let deaths = Births { at_once: parents.within(self.longest_life(pool).into()), ..parents };
         let mut births = Births::default();
         match link.action {
-            Action::Emit { count, .. } => {
-                births.add(if link.trigger == Trigger::Birth { parents } else { deaths }, count.into())
-            }
+            Action::Emit { .. } => births.add(
+                if link.trigger == Trigger::Birth { parents } else { deaths },
+                self.children(number).into(),
+            ),
             Action::Move { keeps_age, .. } => births = if keeps_age { parents } else { deaths },
             Action::Carry { emitter, head_start, .. } => {
-                let own = self.carried(emitter);
-                let alive =
-                    parents.within(self.stay(pool)).min(pool.capacity.map_or(f64::INFINITY, f64::from));
+                let own = self.scheduled(emitter, true);
+                let alive = parents
+                    .within(self.stay(pool))
+                    .min(self.effect.pools[pool].capacity.map_or(f64::INFINITY, f64::from));
                 let at_start = own.within(head_start.into());
                 births.at_once = times(alive, at_start);
                 births.per_second = times(alive, own.per_second) + times(parents.per_second, at_start);

@@ -75,8 +75,8 @@ impl Graph {
     /// The pools, each after all that feed it through a counted link (Kahn's algorithm). Those on or
     /// after a cycle are left out.
     pub fn parents_first(&self, effect: &Effect, counts: impl Fn(&Link) -> bool) -> Vec<usize> {
-        let counted = |links: &'_ [usize]| -> Vec<Link> {
-            links.iter().map(|&link| effect.links[link]).filter(&counts).collect()
+        let counted = |links: &'_ [usize]| -> Vec<&Link> {
+            links.iter().map(|&link| &effect.links[link]).filter(|link| counts(link)).collect()
         };
         let mut waiting_for: Vec<_> = self.feeders.iter().map(|links| counted(links).len()).collect();
         let mut order: Vec<usize> = (0..effect.pools.len()).filter(|&pool| waiting_for[pool] == 0).collect();

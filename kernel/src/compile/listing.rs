@@ -3,8 +3,8 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{Code, Program, Translator};
-use crate::effect::Value;
-use crate::ops::{Input, Input3, Instruction, Op, Operand, When};
+
+use crate::ops::{Input, Input3, Instruction, Op, Operand, Value, When};
 use crate::storage::{ColorColumns, Column, Temp};
 
 impl Program {
@@ -49,18 +49,26 @@ impl Program {
         };
         section("inputs", inputs.into_iter().map(input).collect());
         section("for each instance", code.instance.iter().map(line).collect());
+        let parameters = code
+            .parameters
+            .iter()
+            .map(|&(index, temp)| input((temp.0, describe(Input::Parameter(index)), When::End)));
+        let imports =
+            code.imports.iter().map(|(temp, _)| input((temp.0, "from the parent".into(), When::End)));
+        section("at each birth", parameters.chain(imports).collect());
         for source in &code.sources {
-            let parameters = source.parameters.iter().map(|&(index, temp)| {
-                input((temp.0, describe(Input::Parameter(index)) + ", at the birth", When::End))
-            });
-            let lines = parameters.chain(source.launch.iter().map(line));
-            section(&format!("launch by emitter {}", source.emitter), lines.collect());
+            section(
+                &format!("launch by emitter {}", source.emitter),
+                source.launch.iter().map(line).collect(),
+            );
         }
         let lists = [
+            ("assignments", &code.assign),
             ("first fill", &code.stagger),
             ("birth", &code.birth),
             ("step", &code.step),
             ("look", &code.look),
+            ("for links", &code.export),
         ];
         lists.into_iter().for_each(|(title, list)| section(title, list.iter().map(line).collect()));
         Some(text)
@@ -76,10 +84,14 @@ fn describe_value(value: Value) -> String {
 
 fn describe(input: Input) -> String {
     match input {
+        Input::Constant(number) => format!("{number}"),
+        Input::Time => "time".into(),
+        Input::Step => "length of the sub-step".into(),
+        Input::Scale => "scale of the instance".into(),
         Input::Timeline { .. } => "time along the timeline".into(),
         Input::Phase { .. } => "phase of a wave".into(),
         Input::Parameter(index) => describe_value(Value::Parameter(index)),
-        Input::Length(length) => describe_value(length) + ", as a length in the pool's space",
+        Input::Length(length) => describe_value(length) + ", times the scale",
         Input::KeptCount => "number of particles to keep".into(),
         Input::Warm => "0 in a prewarm, else 1".into(),
         Input::Epoch { period } => format!("periods of {} so far", describe_value(period)),
@@ -101,6 +113,7 @@ fn describe3(input: Input3) -> String {
         Input3::AxisInWorld(axis) => format!("{} axis of the pool, in the world", AXES[axis]),
         Input3::InstanceAxis(axis) => format!("{} axis of the instance", AXES[axis]),
         Input3::AxisInInstance(axis) => format!("{} axis of the pool, in the instance", AXES[axis]),
+        Input3::AxisInNode(index, axis) => format!("{} axis of the pool, in {}", AXES[axis], node(index)),
         Input3::Camera => "position of the camera".into(),
         Input3::Ambient => "ambient colour".into(),
     }
@@ -109,10 +122,10 @@ fn describe3(input: Input3) -> String {
 const AXES: [&str; 4] = ["x", "y", "z", "w"];
 
 /// Each named run of columns: its name, its first column and its width.
-struct Names(Vec<(&'static str, Operand, usize)>);
+struct Names<'a>(Vec<(&'a str, Operand, usize)>);
 
-impl Names {
-    fn of(Code { layout, inputs, .. }: &Code) -> Self {
+impl<'a> Names<'a> {
+    fn of(Code { layout, inputs, .. }: &'a Code) -> Self {
         let (color, channels) = match layout.color {
             ColorColumns::Rgba8(packed) => (packed, 1),
             ColorColumns::Float([red, ..]) => (red, 4),
@@ -121,10 +134,13 @@ impl Names {
         let drawn = [
             ("size", Some(layout.size), 1),
             ("height", layout.height, 1),
+            ("depth", layout.depth, 1),
             ("angle", layout.angle, 1),
+            ("rotation", layout.rotation.map(|[x, ..]| x), 3),
             ("frame", layout.frame, 1),
         ];
-        let stored = state.chain(drawn).chain([(
+        let declared = layout.declared.iter().map(|it| (&*it.name, Some(it.first), it.kind.width()));
+        let stored = state.chain(declared).chain(drawn).chain([(
             if channels == 1 { "rgba8" } else { "color" },
             Some(color),
             channels,

@@ -4,14 +4,14 @@ use alloc::vec::Vec;
 
 use glam::{Vec2, Vec3};
 
-use super::{Animation, Code, CompileOptions, DrawPass, Graph, Role, Source};
-use crate::base::{Interval, MAX_STATE, to_seconds};
-use crate::effect::validate::{CompileError, Problem, Row};
-use crate::effect::{
-    Action, Draw, Effect, Emitter, Expiry, Facing, Geometry, Guide, Look, Mesh, Pool, Space, Trigger, Value,
+use super::{
+    Amount, Amounts, Animation, Cargo, Code, CompileOptions, DrawPass, Graph, Life, Names, Role, Source,
 };
+use crate::base::{Interval, MAX_STATE, Ticks, to_seconds};
+use crate::effect::validate::{CompileError, Problem, Row};
+use crate::effect::{Action, Draw, Emitter, Expiry, Facing, Geometry, Guide, Mesh, Space, Trigger};
 use crate::ops::{BEAT_ROUNDING, HitColumns, HostModules, TrailClock};
-use crate::storage::{Attribute, LogKinds, SCRATCH_VECTORS, Temp};
+use crate::storage::{Attribute, LogKinds, Temp};
 
 pub(crate) struct CompiledPool {
     pub code: Code,
@@ -27,11 +27,15 @@ pub(crate) struct CompiledPool {
     pub hits: Option<HitColumns>,
     pub space: Space,
 
+    pub life: Life,
+    /// The shortest and the longest life that a particle is born with, unless the host sets a parameter.
     pub life_limits: Interval,
     pub expiry: Expiry,
     /// Whether anything feeds it besides one schedule and the host. The order in which the sources are served
     /// then depends on where the steps fall, so each schedule numbers its own births.
     pub has_several_sources: bool,
+    /// Whether an expression reads the `index` of particles that come from several sources, so that each emitter counts its own.
+    pub counts_births: bool,
     /// Seconds by which the births of a rate come early. One that is due on a beat then does not coast to the next.
     pub birth_lead: f32,
     /// Whether links move particles here, so that one can come more than once.
@@ -55,7 +59,7 @@ pub(crate) struct CompiledPool {
     /// Whether the effect states or limits its capacity.
     pub is_capped: bool,
     /// Whether a stopped instance removes its particles while this life is negative.
-    pub ends_with_emission: Option<Value>,
+    pub ends_with_emission: Option<Amount>,
     /// The size of the box that its particles wrap in.
     pub wrap: Vec3,
     pub hits_per_beat: Option<u32>,
@@ -66,7 +70,14 @@ pub(crate) struct CompiledPool {
 
 /// What all the pools of an effect are compiled with.
 pub(crate) struct Setting<'a> {
-    pub effect: &'a Effect,
+    pub names: Names<'a>,
+    pub amounts: &'a Amounts,
+    pub animation: &'a Animation,
+    pub cargo: &'a Cargo,
+    /// For each pool, whether an expression reads its particles' `index`.
+    pub indexed: &'a [bool],
+    /// How much of the effect's prewarm comes before its timeline.
+    pub lead: Ticks,
     pub graph: &'a Graph,
     /// Whether any link moves particles that turn.
     pub moves_turn: bool,
@@ -83,15 +94,33 @@ impl CompiledPool {
         setting: &Setting<'_>,
         index: usize,
         family: Option<usize>,
+        most_operations: usize,
     ) -> Result<Self, CompileError> {
-        let &Setting { effect, graph, moves_turn, rolls_in_cycles, ends_in_chain, options } = setting;
+        let &Setting {
+            names,
+            amounts,
+            animation,
+            cargo,
+            indexed,
+            lead,
+            graph,
+            moves_turn,
+            rolls_in_cycles,
+            ends_in_chain,
+            options,
+        } = setting;
+        let (effect, life, life_limits) = (
+            names.effect,
+            amounts.lives[index],
+            amounts.life_limits(index, &|parameter| animation.range(parameter)),
+        );
         let (pool, row) = (&effect.pools[index], Row::of("pools", index));
         let emitters = || graph.emitters[index].iter().map(|&emitter| (emitter, &effect.emitters[emitter]));
         let watchers = || graph.watchers[index].iter().map(|&link| &effect.links[link]);
         let feeders = || graph.feeders[index].iter().map(|&link| &effect.links[link]);
 
         let mut keepers = emitters().flat_map(|(index, emitter)| {
-            [emitter.fill, emitter.upkeep.is_some()]
+            [emitter.fill, emitter.keep.is_some()]
                 .into_iter()
                 .filter(|&keeps| keeps)
                 .map(move |_| (index, emitter.fill))
@@ -101,7 +130,7 @@ impl CompiledPool {
             return Err(Row::of("emitters", second).error("fill", Problem::FilledTwice));
         }
         if matches!(pool.guide, Some(Guide::Bolt(_))) && keeper.is_none_or(|(_, fills)| fills) {
-            return Err(row.error("guide", Problem::Conflict("a bolt needs an emitter with an upkeep")));
+            return Err(row.error("guide", Problem::Conflict("a bolt needs an emitter with `keep`")));
         }
         // A death in a family may be a move, which leaves no gap to fill.
         let replacer = keeper.filter(|_| family.is_none()).map(|(emitter, _)| emitter);
@@ -112,15 +141,7 @@ impl CompiledPool {
         }
 
         let reach = reach(&pool.draw, &effect.meshes);
-        let largest = f64::from(reach) * largest_size(&pool.look);
-        if largest > f64::from(MAX_STATE) {
-            return Err(row.error(
-                "look.size",
-                Problem::OutOfRange { value: largest, min: 0.0, max: MAX_STATE.into() },
-            ));
-        }
-
-        let takes_moves = feeders().any(|link| matches!(link.action, Action::Move { .. }));
+        let takes_moves = names.takes_moves[index];
         let wanted = [
             (Attribute::Number, matches!(pool.draw.facing(), Some(Facing::Chain { .. }))),
             (Attribute::Axis, matches!(pool.draw.facing(), Some(Facing::AlongLaunch { .. }))),
@@ -136,32 +157,36 @@ impl CompiledPool {
         let attributes = &Vec::from_iter(
             wanted.into_iter().filter_map(|(attribute, is_wanted)| is_wanted.then_some(attribute)),
         );
-        let is_carry = |action| matches!(action, Action::Carry { .. });
+        let is_carry = |action: &Action| matches!(action, Action::Carry { .. });
         let logs = LogKinds {
-            births: watchers().any(|link| link.trigger == Trigger::Birth && !is_carry(link.action)),
+            births: watchers().any(|link| link.trigger == Trigger::Birth && !is_carry(&link.action)),
             deaths: watchers().any(|link| link.trigger != Trigger::Birth),
-            carrier_moves: watchers().any(|link| is_carry(link.action)),
+            carrier_moves: watchers().any(|link| is_carry(&link.action)),
             hits: pool.surfaces.iter().any(|surface| surface.reports),
+            cargo: cargo.exports[index].len(),
         };
 
         let role = Role {
             index,
             emitters: &graph.emitters[index],
+            linked: &graph.linked,
+            life,
+            longest_life: life_limits.max,
+            imports: &cargo.imports[index],
+            exports: &cargo.exports[index],
+            lead,
+            most_operations,
             is_watched: logs.deaths || logs.carrier_moves,
             is_replaced: replacer.is_some(),
             attributes,
             float_colors: options.float_colors,
             largest_size: MAX_STATE / reach.max(1.0),
         };
-        let mut code = Code::new(effect, role);
+        let mut code = Code::new(names, role).ok_or(row.error("step", Problem::TooComplex))?;
         let carrier_moves = logs.carrier_moves.then(|| code.inputs.reserve());
-        if code.inputs.temps() + code.layout.trail.start > SCRATCH_VECTORS {
-            return Err(row.error("forces", Problem::Conflict("its modules read too many different values")));
-        }
         let custom = options.modules.build(&pool.custom).ok_or(row.error("custom", Problem::Refused))?;
 
-        let ages = matches!(pool.expiry, Expiry::Die | Expiry::Freeze)
-            && (pool.drawn_life().is_some() || pool.has_driven_life());
+        let ages = matches!(pool.expiry, Expiry::Die | Expiry::Freeze) && !matches!(life, Life::Endless);
         Ok(Self {
             trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &code.layout, pool.wrap, code.jumps)),
             is_observed: logs.carrier_moves || logs.hits || !custom.is_empty(),
@@ -178,17 +203,16 @@ impl CompiledPool {
             runs_by_itself: emitters().any(|(_, emitter)| emitter.rate != 0.0 || !emitter.bursts.is_empty()),
             space: pool.space,
 
-            life_limits: pool.life_limits(),
+            life,
+            life_limits,
+            counts_births: indexed[index] && emitters().count() + usize::from(takes_moves) > 1,
             expiry: pool.expiry,
-            is_immortal: !ages && code.sweep().is_none(),
+            is_immortal: !ages && !code.kills(),
             is_capped: pool.capacity.or(pool.capacity_limit).is_some(),
-            ends_with_emission: pool.ends_with_emission.then(|| match pool.shared_life {
-                Some(life) if pool.expiry == Expiry::Die => life,
-                _ => Value::Constant(if pool.life.is_some() && pool.expiry == Expiry::Die {
-                    0.0
-                } else {
-                    -1.0
-                }),
+            ends_with_emission: pool.ends_with_emission.then_some(match life {
+                Life::Shared(life) if pool.expiry == Expiry::Die => life,
+                Life::Drawn(..) | Life::Computed(_) if pool.expiry == Expiry::Die => Amount::ZERO,
+                _ => Amount::Constant(-1.0),
             }),
             wrap: pool.wrap,
             hits_per_beat: pool.hits_per_beat,
@@ -218,14 +242,6 @@ impl CompiledPool {
         self.code.layout.columns * size_of::<f32>() + self.logs.bytes_per_lane()
     }
 
-    /// Whether a long sub-step takes its particles just where many short ones would. `pool` is what it was made from.
-    pub(super) fn is_exact(&self, pool: &Pool, animation: &Animation) -> bool {
-        self.code.step.iter().all(|instruction| instruction.op.is_exact())
-            && !(animation.keys(pool.gravity_scale) || animation.keys(pool.drag))
-            && (pool.sways.is_empty() || self.trail.is_none())
-            && pool.look.turn_curve.as_constant().is_some()
-    }
-
     /// The size past which its geometry would reach too far.
     pub fn largest_size(&self) -> f32 {
         MAX_STATE / self.reach.max(1.0)
@@ -244,15 +260,9 @@ impl CompiledPool {
 
 /// Counts an emitter's schedules and its vacancies. Each makes at most one spawn command in a sub-step.
 fn sources_in(emitter: &Emitter) -> usize {
-    let (rates, keeps) = ([emitter.rate, emitter.rate_by_distance], emitter.fill || emitter.upkeep.is_some());
-    let others = [emitter.volley.is_some(), emitter.upkeep.is_some(), keeps];
-    emitter.bursts.len() + rates.map(|rate| rate != 0.0).into_iter().chain(others).filter(|&has| has).count()
-}
-
-fn largest_size(look: &Look) -> f64 {
-    let growth =
-        look.size_curve.keys.iter().flat_map(|key| key.hull()).fold(0.0, |most, value| value.abs().max(most));
-    f64::from(look.size.magnitude()) * f64::from(growth)
+    let (rates, keeps) = ([&emitter.rate, &emitter.rate_by_distance], emitter.fill || emitter.keep.is_some());
+    let others = [emitter.on_signal.is_some(), emitter.keep.is_some(), keeps];
+    emitter.bursts.len() + rates.map(|rate| *rate != 0.0).into_iter().chain(others).filter(|&has| has).count()
 }
 
 /// The furthest that any point of the geometry can be from a particle of size 1, however it is turned.

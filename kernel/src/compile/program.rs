@@ -1,22 +1,22 @@
 //! A compiled effect as a whole.
 
-use alloc::{string::String, sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, string::String, sync::Arc, vec, vec::Vec};
 use core::fmt;
 
 use glam::Mat3;
 
 use super::{
-    Analysis, Animation, Code, CompiledPool, DrawPass, Flow, Graph, HostLoad, Schedule, Setting, Skeleton,
-    covered_values,
+    Amount, Amounts, Analysis, Animation, Cargo, Change, Code, CompiledPool, DrawPass, Flow, Graph, HostLoad,
+    Names, Route, Schedule, Setting, Skeleton, covered_values, expand, inherited,
 };
 use crate::base::{
-    EVENT_SECONDS, Interval, MAX_CAPACITY, MAX_EVENTS, MAX_INSTANCE_BYTES, MAX_SUBSTEPS, SubstepLimits,
-    Substeps, Ticks, step_ticks, to_ticks,
+    EVENT_SECONDS, Interval, MAX_CAPACITY, MAX_EVENTS, MAX_INSTANCE_BYTES, MAX_OPERATIONS, MAX_SUBSTEPS,
+    SubstepLimits, Substeps, Ticks, step_ticks, to_ticks,
 };
 use crate::effect::validate::{CompileError, Problem, Row, validate};
 use crate::effect::{
     Action, Axes, Basis, Blast, Burst, Clip, ColorSpace, Cycle, Draw, Effect, Emitter, Expiry, Link, Node,
-    Parameter, Trigger, Value,
+    Parameter, Shape, Term, Trigger, Type, Variable,
 };
 use crate::ops::Modules;
 use crate::storage::PAGE_LANES;
@@ -55,9 +55,13 @@ pub struct Program(Arc<Compiled>);
 pub(crate) struct Compiled {
     /// The source, for the host's calls and for saves, which go by names. Nothing that steps or draws reads it.
     pub effect: Effect,
+    /// The effect as it was given, if `effect` has had its emitters put on one clock.
+    given: Option<Box<Effect>>,
+    pub amounts: Amounts,
     pub analysis: Analysis,
     pub emitters: Vec<CompiledEmitter>,
     pub links: Vec<Link>,
+    pub routes: Vec<Route>,
     pub settings: Settings,
     key: Option<String>,
     pub basis: Basis,
@@ -115,20 +119,22 @@ pub(crate) struct CompiledEmitter {
     pub node: Option<usize>,
     pub waits_for: Option<usize>,
     /// The births at each signal that it listens for, and the blast that goes with them.
-    pub on_signal: (Value, Option<Blast>),
+    pub on_signal: (Amount, Option<Blast>),
+    /// The index of the schedule whose progress counts its births, if it counts its own.
+    pub counter: Option<usize>,
     /// Whether it makes at most one particle in a pass of its timeline.
     pub is_single: bool,
 }
 
 impl CompiledEmitter {
-    fn new(emitter: &Emitter) -> Self {
-        let Emitter { pool, node, waits_for, ref volley, .. } = *emitter;
+    fn new(emitter: &Emitter, on_signal: Amount) -> Self {
+        let Emitter { pool, node, waits_for, .. } = *emitter;
         let streams = emitter.rate != 0.0 || emitter.rate_by_distance != 0.0;
-        let keeps = emitter.fill || emitter.upkeep.is_some() || volley.is_some();
-        let is_single =
-            !streams && !keeps && matches!(emitter.bursts[..], [] | [Burst { count: 1, firings: 1, .. }]);
-        let on_signal = volley.as_ref().map_or((Value::ZERO, None), |volley| (volley.count, volley.blast));
-        Self { pool, node, waits_for, on_signal, is_single }
+        let keeps = emitter.fill || emitter.keep.is_some() || emitter.on_signal.is_some();
+        let is_one = |burst: &Burst| burst.count == 1.0 && burst.firings == 1;
+        let is_single = !streams && !keeps && emitter.bursts.len() <= 1 && emitter.bursts.iter().all(is_one);
+        let on_signal = (on_signal, emitter.on_signal.as_ref().and_then(|burst| burst.blast));
+        Self { pool, node, waits_for, on_signal, counter: None, is_single }
     }
 }
 
@@ -178,7 +184,15 @@ impl Program {
 
     /// The effect that was compiled, with negligible numbers as 0.
     pub fn effect(&self) -> &Effect {
-        &self.0.effect
+        self.0.given.as_deref().unwrap_or(&self.0.effect)
+    }
+
+    /// The name and the type of each attribute that the pool with this index declares, in order.
+    ///
+    /// # Panics
+    /// If there is no such pool.
+    pub fn attributes(&self, pool: usize) -> impl ExactSizeIterator<Item = (&str, Type)> + Clone {
+        self.0.pools[pool].code.layout.declared.iter().map(|it| (&*it.name, it.kind))
     }
 
     /// What saves know it by, whatever is edited in its effect: [`CompileOptions::key`], or else the effect's name.
@@ -235,14 +249,16 @@ impl Compiled {
     /// Compiles an effect, and does not check that each pool has a capacity, or that an instance fits in memory.
     pub(super) fn new(effect: &Effect, options: &CompileOptions) -> Result<Self, CompileError> {
         let mut effect = effect.clone();
-        validate(&mut effect)?;
-        let (animation, graph) = (Animation::new(&mut effect), Graph::of(&effect));
+        let attributes = &validate(&mut effect)?;
+        let (mut animation, graph) = (Animation::new(&mut effect), Graph::of(&effect));
+        let given = expand::has_own_clocks(&effect).then(|| Box::new(effect.clone()));
+        let lead = if given.is_some() { step_ticks(expand::share_clock(&mut effect)) } else { 0 };
         if graph.parents_first(&effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
             return Err(Row(None).error("links", Problem::BirthCycle));
         }
         let (labels, families): (Vec<u32>, Vec<_>) = graph.families.clone().into_iter().unzip();
         let moves_turn = effect.links.iter().any(|link| {
-            matches!(link.action, Action::Move { .. }) && effect.pools[link.pool].look.turn_rate != 0.0
+            matches!(link.action, Action::Move { .. }) && effect.pools[link.pool].look.spin != 0.0
         });
         let rolls_in_cycles = graph.parents_first(&effect, |_| true).len() < effect.pools.len()
             && effect
@@ -250,33 +266,87 @@ impl Compiled {
                 .iter()
                 .any(|link| link.probability < 1.0 || matches!(link.action, Action::Emit { .. }));
         let ends_in_chain = &graph.ends_in_chain(&effect);
-        let setting =
-            Setting { effect: &effect, graph: &graph, moves_turn, rolls_in_cycles, ends_in_chain, options };
-        let pools = effect.pools.iter().enumerate().map(|(index, pool)| {
-            CompiledPool::new(
-                &setting,
-                index,
-                pool.family.and_then(|label| labels.binary_search(&label).ok()),
-            )
-        });
-        let mut pools = pools.collect::<Result<Vec<_>, _>>()?;
-        let flow = Flow::of(&effect, &pools, &graph, &animation, HostLoad::NONE);
 
+        // The meshes are only lent, as they may be large.
+        let meshes = core::mem::take(&mut effect.meshes);
+        let mut named = Effect { meshes, ..effect.clone() };
+        expand::name_draws(&mut named);
+        let (Reads { nodes, indexed }, inherited) = (Reads::of(&mut named), inherited(&mut named));
+        let mut shared = BTreeMap::new();
+        for it in attributes.iter().flatten() {
+            shared
+                .entry(it.name.clone())
+                .and_modify(|kind: &mut Type| *kind = it.kind.max(*kind))
+                .or_insert(it.kind);
+        }
+        let is_move = |link: &usize| matches!(effect.links[*link].action, Action::Move { .. });
+        let names = Names {
+            effect: &named,
+            attributes,
+            shared: &Vec::from_iter(shared),
+            keyed: &Vec::from_iter((0..effect.parameters.len()).map(|parameter| animation.keys(parameter))),
+            takes_moves: &Vec::from_iter(graph.feeders.iter().map(|links| links.iter().any(is_move))),
+        };
+        let amounts = Amounts::new(names)?;
+        animation.integrate(amounts.emitters.iter().flat_map(|emitter| [emitter.rate, emitter.by_distance]));
+        let cargo = &Cargo::new(names, &graph, &amounts, &inherited);
+        let setting = Setting {
+            names,
+            amounts: &amounts,
+            animation: &animation,
+            cargo,
+            indexed: &indexed,
+            lead,
+            graph: &graph,
+            moves_turn,
+            rolls_in_cycles,
+            ends_in_chain,
+            options,
+        };
+        let (mut pools, mut operations) = (Vec::new(), MAX_OPERATIONS);
+        for (index, pool) in effect.pools.iter().enumerate() {
+            let family = pool.family.and_then(|label| labels.binary_search(&label).ok());
+            pools.push(CompiledPool::new(&setting, index, family, operations)?);
+            operations -= pools[index].code.operations;
+        }
+        let flow = Flow::of(&effect, &pools, &graph, (&animation, &amounts), HostLoad::NONE);
+        let routes = Vec::from_iter(effect.links.iter().zip(&flow.children).enumerate().map(
+            |(number, (link, &children))| {
+                cargo.route(
+                    names,
+                    number,
+                    if matches!(link.action, Action::Carry { .. }) { 0 } else { children },
+                )
+            },
+        ));
+        effect.meshes = named.meshes;
+
+        let mut emitters = Vec::from_iter(
+            effect
+                .emitters
+                .iter()
+                .zip(&amounts.emitters)
+                .map(|(it, own)| CompiledEmitter::new(it, own.on_signal)),
+        );
         let timeline = Cycle::new(effect.duration, effect.looping).timeline();
         let (mut schedules, mut carried) = (Vec::new(), vec![Vec::new(); effect.emitters.len()]);
         for (index, is_carried) in graph.carried.iter().enumerate() {
             let list = if *is_carried { &mut carried[index] } else { &mut schedules };
-            list.extend(Schedule::all_of(&effect, index, timeline, &animation));
+            let counts_births = !is_carried && pools[emitters[index].pool].counts_births;
+            list.extend(Schedule::all_of(&effect, index, timeline, (&amounts, counts_births)));
+            emitters[index].counter = counts_births.then(|| list.len() - 1);
         }
         let first_pass_end = first_pass_end(&effect, &schedules);
-        let analysis = Analysis::new(&effect, &pools, &graph, &flow, first_pass_end);
+        let analysis = Analysis::new(&effect, &pools, (&graph, &amounts), &flow, first_pass_end);
         pools
             .iter_mut()
             .zip(&analysis.pools)
             .for_each(|(pool, room)| pool.capacity = room.capacity.unwrap_or(0));
-        let is_exact =
-            pools.iter().zip(&effect.pools).all(|(compiled, pool)| compiled.is_exact(pool, &animation))
-                && !effect.emitters.iter().any(|emitter| animation.keys(emitter.rate_scale));
+        let is_steady = |rate| matches!(rate, Amount::Keyed(_)) || amounts.change(rate) == Change::Never;
+        let is_exact = pools.iter().all(|pool| pool.code.is_exact)
+            && amounts.emitters.iter().all(|it| {
+                is_steady(it.rate) && is_steady(it.by_distance) && amounts.change(it.scale) == Change::Never
+            });
         let longest = effect.max_substep;
 
         let follows = |link: &Link| matches!(link.action, Action::Carry { follow: true, .. });
@@ -288,7 +358,7 @@ impl Compiled {
             has_fillers || pools.iter().any(|pool| pool.replacer.is_some() && pool.expiry == Expiry::Die);
         let last_scheduled = schedules.iter().map(|schedule| schedule.end).max().unwrap_or(0);
         let memory = if flow.memory.is_finite() { to_ticks(flow.memory) } else { Ticks::MAX };
-        let blasts = effect.emitters.iter().filter_map(|emitter| emitter.volley.as_ref()?.blast).count();
+        let blasts = effect.emitters.iter().filter_map(|emitter| emitter.on_signal.as_ref()?.blast).count();
         let lane_events = lane_events(&effect, &pools, &flow);
         let event_room = event_room(&effect, &pools, &lane_events, blasts);
         let reaches_out =
@@ -297,7 +367,9 @@ impl Compiled {
         let has_rig = !(effect.nodes.is_empty() && effect.parameters.is_empty() && effect.clips.is_empty());
         Ok(Self {
             analysis,
-            emitters: effect.emitters.iter().map(CompiledEmitter::new).collect(),
+            emitters,
+            routes,
+            given,
             links: effect.links.clone(),
             settings: Settings {
                 speed: effect.speed,
@@ -313,7 +385,7 @@ impl Compiled {
                 basis: effect.basis(),
             },
             key: options.key.clone(),
-            skeleton: Skeleton::new(&effect, &pools),
+            skeleton: Skeleton::new(&effect, &pools, &nodes),
             basis: Basis::of(&effect),
             room: ListSizes::of(&effect, &pools, schedules.len(), blasts),
             first_pass_end,
@@ -323,8 +395,9 @@ impl Compiled {
                 .collect(),
             grows_with_travel: can_grow
                 && effect.emitters.iter().any(|emitter| emitter.rate_by_distance != 0.0),
-            covered: covered_values(&effect),
-            instance_work: instance_work(&effect, schedules.len()),
+            covered: covered_values(&effect, &amounts),
+            instance_work: instance_work(&effect, schedules.len())
+                + 4 * amounts.formulas.iter().map(|it| it.cost() as u64).sum::<u64>(),
             particle_work: particle_work(&effect, &pools),
             children: flow.children,
             parents_first: flow.parents_first,
@@ -351,6 +424,7 @@ impl Compiled {
             schedules,
             carried,
             animation,
+            amounts,
             families,
             tops_up,
             event_room,
@@ -385,7 +459,13 @@ impl Compiled {
 
     /// Under `drive`: each pool's most live particles, and then the most that each link gives one parent.
     pub fn needs(&self, drive: HostLoad<'_>) -> impl Iterator<Item = u32> + use<> {
-        let flow = Flow::of(&self.effect, &self.pools, &Graph::of(&self.effect), &self.animation, drive);
+        let flow = Flow::of(
+            &self.effect,
+            &self.pools,
+            &Graph::of(&self.effect),
+            (&self.animation, &self.amounts),
+            drive,
+        );
         flow.needs.into_iter().map(|need| need.min(MAX_CAPACITY.into()) as u32).chain(flow.children)
     }
 
@@ -398,6 +478,32 @@ impl Compiled {
         let each: u64 = pools.map(|(pool, work)| u64::from(pool.capacity) * work).sum();
         let work = each.saturating_mul(whole.rest / whole.length);
         if work > MOST_PREWARM_WORK { whole.leaping(self.substep_limits) } else { whole }
+    }
+}
+
+/// What an effect's expressions read that the rest of a step has to provide.
+struct Reads {
+    nodes: Vec<usize>,
+    /// For each pool, whether its particles' `index` is read.
+    indexed: Vec<bool>,
+}
+
+impl Reads {
+    fn of(effect: &mut Effect) -> Self {
+        let (mut nodes, mut indexed) = (Vec::new(), vec![false; effect.pools.len()]);
+        effect.visit_formulas(|site, formula| {
+            nodes.extend(
+                formula
+                    .0
+                    .iter()
+                    .filter_map(|term| if let Term::Node(node) = *term { Some(node) } else { None }),
+            );
+            indexed[site.pool] |= formula.reads(Variable::Index);
+        });
+        for emitter in &effect.emitters {
+            indexed[emitter.pool] |= matches!(&emitter.shape, Shape::Arc { steps, .. } if *steps != 0.0);
+        }
+        Self { nodes, indexed }
     }
 }
 
@@ -462,9 +568,10 @@ pub(crate) fn particle_work(effect: &Effect, pools: &[CompiledPool]) -> alloc::v
             Action::Carry { emitter, .. } => 16 * (1 + effect.emitters[emitter].bursts.len()),
             _ => 1,
         });
-        let Code { step, inputs, layout, .. } = &compiled.code;
-        let operations =
-            step.iter().map(|instruction| instruction.op.cost()).sum::<usize>() + 4 * pool.custom.len();
+        let Code { step, inputs, layout, operations: all, .. } = &compiled.code;
+        let operations = step.iter().map(|instruction| instruction.op.cost()).sum::<usize>()
+            + 4 * pool.custom.len()
+            + all / 32;
         (1 + operations + inputs.reserved / 4 + layout.trail.len() / 16 + links.sum::<usize>()) as u64
     });
     each.collect()
@@ -496,7 +603,7 @@ impl ListSizes {
         // A sub-step can hold the whole opening, and then the end of a pass, whole passes and the start of one.
         let opening: usize = effect.opening.iter().map(|&clip| effect.clips[clip].cues.len()).sum();
         let in_passes = |clip: &Clip| clip.cues.len() * if clip.looping { 3 } else { 1 };
-        let has_volleys = effect.emitters.iter().any(|emitter| emitter.volley.is_some());
+        let hears_signals = effect.emitters.iter().any(|emitter| emitter.on_signal.is_some());
         Self {
             slabs: pools.iter().map(|pool| (pool.capacity as usize).div_ceil(PAGE_LANES)).sum(),
             schedules,
@@ -504,7 +611,7 @@ impl ListSizes {
             emitters: effect.emitters.len(),
             parameters: effect.parameters.len(),
             nodes: effect.nodes.len(),
-            firings: if has_volleys { effect.emitters.len() } else { 0 },
+            firings: if hears_signals { effect.emitters.len() } else { 0 },
             notices: opening + effect.clips.iter().map(in_passes).max().unwrap_or(0) + blasts,
         }
     }

@@ -7,7 +7,7 @@ use core::fmt;
 use glam::Vec3;
 
 use super::{Code, Compiled, CompiledPool, Program, Rule, Source};
-use crate::base::{Simd, Stopwatch, TRACE_PRELUDE, Trace, Traced, Tracer, Type, Vec3s};
+use crate::base::{MAX_STATE, Simd, Stopwatch, TRACE_PRELUDE, Trace, Traced, Tracer, Type, Vec3s};
 use crate::effect::{Collider, Expiry, Facing, Pool, Space};
 use crate::ops::{Anchor, BlockState, Context, Instruction, Op, Operand, Ranges, apply_style, clamp_state};
 use crate::scenery::Scenery;
@@ -75,9 +75,8 @@ impl Recipe {
         check(program.compiled(), pool)?;
         let (code, translator) = (&compiled.code, &Translator::new(&compiled.code));
         let style = translator.reserve(5);
-        let sources = Vec::from_iter(
-            code.sources.iter().map(|source| translator.reserve(3 * (20 + source.parameters.len()))),
-        );
+        let sources =
+            Vec::from_iter(code.sources.iter().map(|_| translator.reserve(3 * (20 + code.parameters.len()))));
 
         let list = |list: &[Instruction]| {
             String::from_iter(
@@ -96,7 +95,7 @@ impl Recipe {
         });
         let functions = [
             ("run_instance()", list(&code.instance)),
-            ("run_launch(source: u32)", launches.collect()),
+            ("run_launch(source: u32)", launches.chain([list(&code.assign)]).collect()),
             ("run_stagger()", list(&code.stagger)),
             ("run_birth()", list(&code.birth)),
             ("run_hold()", list(&code.hold)),
@@ -111,7 +110,7 @@ impl Recipe {
         if values.len() > Self::MAX_VALUES || wgsl.len() > LONGEST_SOURCE {
             return Err(Refusal::Has("too many emitters, forces or colliders"));
         }
-        let Pool { colliders, drag, .. } = &program.effect().pools[pool];
+        let Pool { colliders, drag, .. } = &program.compiled().effect.pools[pool];
         let (colliders, least_drag) = (colliders.clone(), drag.as_constant().unwrap_or(0.0));
         Ok(Self(Arc::new(Translated {
             program: program.clone(),
@@ -184,7 +183,9 @@ impl Recipe {
             ("TAIL", first(layout.tail())),
             ("SIZE", Some(layout.size)),
             ("HEIGHT", layout.height),
+            ("DEPTH", layout.depth),
             ("ANGLE", layout.angle),
+            ("ROTATION", first(layout.rotation)),
             ("PACKED_COLOR", packed_color),
             ("FLOAT_COLOR", float_color),
             ("FRAME", layout.frame),
@@ -214,14 +215,20 @@ fn check(program: &Compiled, index: usize) -> Result<(), Refusal> {
             pool.filler.is_some() && (code.sources.len() > 1 || schedules().count() > 0),
             "other births besides those that keep it full",
         ),
+        (pool.counts_births, "several emitters, and expressions that read `index`"),
         (!pool.custom.is_empty(), "a custom module"),
-        (pool.expiry != Expiry::Die || !pool.life_limits.max.is_finite(), "no longest life"),
+        (pool.expiry != Expiry::Die || pool.life_limits.max >= MAX_STATE, "no longest life"),
         (matches!(program.draw(index).facing(), Some(Facing::Chain { .. })), "a chain"),
         (
             pool.filler.is_some() && code.layout.number().is_some(),
             "particles that take turns while it is kept full",
         ),
-        (code.inputs.temps() > Ranges::TEMPS || pool.commands > 64, "too many bursts, forces or colliders"),
+        (
+            code.inputs.temps() > Ranges::TEMPS
+                || code.layout.trail.start > Ranges::COLUMNS
+                || pool.commands > 64,
+            "too many bursts, forces, attributes or colliders",
+        ),
     ];
     let feature = features.into_iter().find_map(|(has, feature)| has.then_some(Refusal::Has(feature)));
     feature
@@ -232,8 +239,13 @@ fn check(program: &Compiled, index: usize) -> Result<(), Refusal> {
 /// What the world does for each instance's newborns before a source's launch, and after it. See [`Translated::sources`].
 fn translate_source(translator: &Translator<'_>, source: &Source, first: usize) -> [String; 2] {
     let parameters = translator.translate(|block, _| {
+        translator
+            .code
+            .imports
+            .iter()
+            .for_each(|&(temp, default)| block.temp(temp).set(0, block.simd.splat(default)));
         let back = (block.read(Temp::STEP, 0) / block.simd.value(0)).min(1.0);
-        for (&(_, temp), index) in source.parameters.iter().zip(20..) {
+        for (&(_, temp), index) in translator.code.parameters.iter().zip(20..) {
             let [now, earlier] = [0, 1].map(|part| block.simd.value(first + 3 * index + part));
             block.temp(temp).set(0, now + (earlier - now) * back);
         }

@@ -2,9 +2,9 @@
 
 use core::ops::Range;
 
-use super::Animation;
-use crate::base::{IdSequence, Interval, TICKS_PER_SECOND, Ticks, Timeline, snap, to_seconds, to_ticks};
-use crate::effect::{Burst, Cycle, Effect, Upkeep, Value};
+use super::{Amount, Amounts, Change};
+use crate::base::{IdSequence, TICKS_PER_SECOND, Ticks, Timeline, snap, to_seconds, to_ticks};
+use crate::effect::{Burst, Cycle, Effect};
 
 /// Of more firings than this in one sub-step, the latest are rolled and stand for the rest.
 const MOST_ROLLED: u64 = 64;
@@ -35,7 +35,7 @@ pub(crate) enum Rule {
     Steady(f32),
     Rate {
         rate: Amount,
-        scale: Value,
+        scale: Amount,
     },
     Distance {
         rate: Amount,
@@ -44,33 +44,11 @@ pub(crate) enum Rule {
     Burst(BurstSchedule),
     TriggeredBurst,
     KeptCount {
-        upkeep: Upkeep,
+        count: Amount,
         keyed: bool,
     },
-}
-
-/// A rate, by how its mean over a sub-step is found.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Amount {
-    Even(Value),
-    /// From the area under the keys of the parameter with this index.
-    Keyed(usize),
-}
-
-impl Amount {
-    fn new(rate: Value, animation: &Animation) -> Self {
-        match rate {
-            Value::Parameter(index) if animation.keys(rate) => Self::Keyed(index),
-            _ => Self::Even(rate),
-        }
-    }
-
-    pub fn now(self, parameters: &[f32]) -> f32 {
-        match self {
-            Self::Even(value) => value.given(parameters).max(0.0),
-            Self::Keyed(index) => parameters[index].max(0.0),
-        }
-    }
+    /// It makes no births. Its progress counts all those of its emitter.
+    Counter,
 }
 
 impl Schedule {
@@ -79,35 +57,34 @@ impl Schedule {
         effect: &Effect,
         index: usize,
         timeline: Timeline,
-        animation: &Animation,
+        (amounts, counts_births): (&Amounts, bool),
     ) -> impl Iterator<Item = Self> {
-        let emitter = &effect.emitters[index];
+        let (emitter, own) = (&effect.emitters[index], &amounts.emitters[index]);
         let timeline = emitter.cycle.map_or(timeline, Cycle::timeline);
-        let rate = match (emitter.rate, emitter.rate_scale, emitter.waits_for) {
-            (Value::Constant(0.0), ..) | (_, Value::Constant(0.0), _) => None,
-            (Value::Constant(rate), Value::Constant(1.0), None) => Some(Rule::Steady(rate)),
-            (rate, scale, _) => Some(Rule::Rate { rate: Amount::new(rate, animation), scale }),
+        let rate = match (own.rate, own.scale, emitter.waits_for) {
+            (Amount::Constant(..=0.0), ..) | (_, Amount::Constant(..=0.0), _) => None,
+            (Amount::Constant(rate), Amount::ONE, None) => Some(Rule::Steady(rate)),
+            (rate, scale, _) => Some(Rule::Rate { rate, scale }),
         };
-        let bursts = emitter
-            .bursts
-            .iter()
-            .filter_map(move |burst| BurstSchedule::new(burst, timeline).map(Rule::Burst));
-        let distance = (emitter.rate_by_distance != 0.0).then(|| Rule::Distance {
-            rate: Amount::new(emitter.rate_by_distance, animation),
-            node: emitter.node,
-        });
-        let upkeep = emitter.upkeep.map(|upkeep| Rule::KeptCount {
-            upkeep,
-            keyed: animation.keys(upkeep.count) || animation.keys(upkeep.gate),
-        });
-        let volley = emitter.volley.as_ref().map(|_| Rule::TriggeredBurst);
-
-        upkeep.into_iter().chain(rate).chain(bursts).chain(volley).chain(distance).map(move |rule| Self {
+        let bursts = emitter.bursts.iter().zip(&own.bursts);
+        let bursts = bursts
+            .filter_map(move |(burst, &count)| BurstSchedule::new(burst, count, timeline).map(Rule::Burst));
+        let distance = (own.by_distance != Amount::ZERO)
+            .then_some(Rule::Distance { rate: own.by_distance, node: emitter.node });
+        let kept =
+            own.keep.map(|count| Rule::KeptCount { count, keyed: amounts.change(count) == Change::Keyed });
+        let others = [
+            emitter.on_signal.as_ref().map(|_| Rule::TriggeredBurst),
+            distance,
+            counts_births.then_some(Rule::Counter),
+        ];
+        kept.into_iter().chain(rate).chain(bursts).chain(others.into_iter().flatten()).map(move |rule| Self {
             rule,
             emitter: index as u16,
             pool: emitter.pool as u16,
             timeline,
             end: match rule {
+                Rule::Counter => 0,
                 _ if emitter.waits_for.is_some() => timeline.end(),
                 Rule::Rate { rate: Amount::Keyed(_), .. }
                 | Rule::Distance { rate: Amount::Keyed(_), .. }
@@ -131,6 +108,7 @@ impl Schedule {
             Rule::Burst(_) => "burst",
             Rule::TriggeredBurst => "volley",
             Rule::KeptCount { .. } => "upkeep",
+            Rule::Counter => "index",
         }
     }
 
@@ -142,8 +120,10 @@ impl Schedule {
                 let births = births_at_rate(rate.into(), self.timeline.delay..self.end, window, &mut 0.0);
                 Some(births.map_or(0, |(count, _)| count))
             }
-            Rule::Burst(repeats) if self.waits_for.is_none() => {
-                Some(repeats.births(window, dice, 1.0).map_or(0, |(count, ..)| count))
+            Rule::Burst(repeats @ BurstSchedule { count: Amount::Constant(count), .. })
+                if self.waits_for.is_none() =>
+            {
+                Some(repeats.births(window, dice, 1.0, |_| count).map_or(0, |(count, ..)| count))
             }
             _ => None,
         }
@@ -181,32 +161,25 @@ pub(crate) struct BurstSchedule {
     per_pass: u64,
     /// The time from one pass to the next, if the timeline loops.
     period: Option<Ticks>,
-    count: u32,
-    extra: Interval,
+    pub count: Amount,
     probability: f32,
 }
 
 impl BurstSchedule {
     /// Returns `None` for a burst that never makes anything.
-    pub fn new(burst: &Burst, timeline: Timeline) -> Option<Self> {
-        let Burst { count, extra, probability, .. } = *burst;
+    pub fn new(burst: &Burst, count: Amount, timeline: Timeline) -> Option<Self> {
+        let probability = burst.probability;
         let (time, interval) = (to_ticks(burst.time), to_ticks(burst.interval).max(1));
         let fit = timeline.duration.saturating_sub(time).div_ceil(interval).max(1);
         let (per_pass, period) =
             (fit.min(burst.firings.into()), timeline.looping.then_some(timeline.duration));
-        let repeats =
-            Self { first: timeline.delay + time, interval, per_pass, period, count, extra, probability };
-        (per_pass > 0 && (count > 0 || extra != Interval::ZERO)).then_some(repeats)
+        let repeats = Self { first: timeline.delay + time, interval, per_pass, period, count, probability };
+        (per_pass > 0 && !matches!(count, Amount::Constant(..=0.5))).then_some(repeats)
     }
 
     /// The time after its last firing.
     pub fn end(&self) -> Ticks {
         if self.period.is_some() { Ticks::MAX } else { self.time_of(self.per_pass - 1) + 1 }
-    }
-
-    /// The most births in one firing.
-    pub fn largest(&self) -> u64 {
-        u64::from(self.count) + libm::ceilf(self.extra.min.max(self.extra.max)) as u64
     }
 
     fn fired_before(&self, moment: Ticks) -> u64 {
@@ -221,25 +194,33 @@ impl BurstSchedule {
             + firing % self.per_pass * self.interval
     }
 
-    /// The births in `window`, with each firing's times `scale`, and the number of the first firing there. `dice` decides what is left to chance.
+    /// The births in `window`, with each firing's times `scale`, and the number of the first firing there.
+    /// `dice` decides what is left to chance, and `count` gives a firing's births for the id of its draws.
     pub fn births(
         &self,
         window: &Range<Ticks>,
         dice: IdSequence,
         scale: f32,
+        count: impl Fn(u32) -> f32,
     ) -> Option<(u64, Instants, u64)> {
         let firings = self.fired_before(window.start)..self.fired_before(window.end);
         if firings.is_empty() {
             return None;
         }
-        let scaled = |count: u64| libm::rint(count as f64 * f64::from(scale)) as u64;
-        let all = firings.end - firings.start;
+        let scaled = |count: f32| libm::rint(libm::rint(count.into()) * f64::from(scale)) as u64;
+        let roll = |dice: IdSequence| {
+            if dice.passes(self.probability) { scaled(count(dice.branch(0).id())) } else { 0 }
+        };
+        let (all, is_even) = (
+            firings.end - firings.start,
+            !matches!(self.count, Amount::Formula(_)) && self.probability >= 1.0,
+        );
         let (mut births, mut fired, mut span) =
-            (all.saturating_mul(scaled(self.count.into())), all, firings.clone());
-        if self.extra != Interval::ZERO || self.probability < 1.0 {
+            (if is_even { all.saturating_mul(scaled(count(0))) } else { 0 }, all, firings.clone());
+        if !is_even {
             let rolled = all.min(MOST_ROLLED);
-            let counts = (firings.end - rolled..firings.end)
-                .map(|firing| (firing, scaled(self.roll(dice.branch(firing as u32)))));
+            let counts =
+                (firings.end - rolled..firings.end).map(|firing| (firing, roll(dice.branch(firing as u32))));
             (births, fired) = (0, 0);
             for (firing, count) in counts.filter(|&(_, count)| count > 0) {
                 span = if fired == 0 { firing } else { span.start }..firing + 1;
@@ -252,15 +233,6 @@ impl BurstSchedule {
         }
         let [first, last] = [span.start, span.end - 1].map(|firing| window.end - self.time_of(firing));
         (births > 0).then(|| (births, Instants::spread(first, last, fired, births), firings.start))
-    }
-
-    fn roll(&self, dice: IdSequence) -> u64 {
-        let extra = self.extra.min + (self.extra.max - self.extra.min) * dice.branch(0).draw();
-        if dice.passes(self.probability) {
-            libm::rint(f64::from(self.count) + f64::from(extra)) as u64
-        } else {
-            0
-        }
     }
 }
 

@@ -36,7 +36,8 @@ pub(crate) struct ChangingTrack {
 }
 
 impl Skeleton {
-    pub fn new(effect: &Effect, pools: &[CompiledPool]) -> Self {
+    /// `named` has the nodes that expressions read.
+    pub fn new(effect: &Effect, pools: &[CompiledPool], named: &[usize]) -> Self {
         let (mut is_read, mut depths) = (Vec::new(), vec![0; effect.nodes.len()]);
         for (index, node) in effect.nodes.iter().enumerate() {
             depths[index] = node.parent.map_or(0, |parent| depths[parent] + 1);
@@ -54,7 +55,13 @@ impl Skeleton {
         let inputs =
             pools.iter().flat_map(|pool| pool.code.inputs.nodes.iter().copied().chain(pool.code.inputs.node));
         let emitters = effect.emitters.iter().filter_map(|emitter| emitter.node);
-        drawn.iter().copied().chain(inputs).chain(emitters).for_each(|node| is_read[node] = true);
+        drawn
+            .iter()
+            .chain(named)
+            .copied()
+            .chain(inputs)
+            .chain(emitters)
+            .for_each(|node| is_read[node] = true);
         for (index, node) in effect.nodes.iter().enumerate().rev() {
             if let Some(parent) = node.parent {
                 is_read[parent] |= is_read[index];

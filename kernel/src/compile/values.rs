@@ -1,17 +1,45 @@
-//! Formulas, as a graph of values that folds, ranges and shares its nodes as they are made.
+//! Arithmetic, as a graph of values that folds, ranges and shares its nodes as they are made.
 //!
-//! No rule here changes a bit of a result, other than the sign of a zero, which the last node of a formula snaps.
+//! No value is ever infinite, NaN or a denormal, which a host may flush to zero: a call whose range does not rule
+//! those out is limited.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BTreeMap, vec::Vec};
 use core::cell::RefCell;
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use glam::Vec3;
 
-use crate::base::{Channel, Interval, MAX_STATE, MIN_MAGNITUDE, Ticks, to_ticks};
-use crate::effect::{Curve, Domain, Value};
-use crate::ops::{AGES, Function, Input, Input3, Operand, period_of, ranges_of, with_rounding};
-use crate::storage::{Column, Temp};
+use super::Import;
+use crate::base::{Channel, Interval, MAX_MAGNITUDE, MAX_STATE, MIN_MAGNITUDE, Portable, Simd, to_ticks};
+use crate::effect::Curve;
+use crate::ops::{
+    AGES, Channels, CompiledCurve, Function, Input, Input3, Operand, Rescale, SNAPPED, Value, VectorFunction,
+    period_of, ranges_of,
+};
+use crate::storage::{Attribute, Column, Temp};
+
+/// No sum of a few thousand values up to this overflows.
+const LARGEST: f32 = 1e33;
+
+/// A value that only the lowering of a pool can find a column for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Leaf {
+    /// One column of the kernel's own state.
+    State(Attribute, usize),
+    /// One part of the pool's attribute with this index.
+    Declared(usize, usize),
+    /// A parameter at the instant of a birth.
+    AtBirth(usize),
+    /// One part of what a parent hands down.
+    Import(Import, usize),
+    /// One of the numbers that a launch leaves for the rest of the birth: see [`LAUNCHED`].
+    Launched(usize),
+    /// One coordinate of the normal of the particle's last hit.
+    Hit(usize),
+}
+
+/// The places among the [`Leaf::Launched`] of the shape's normal, the emitter's angle and the launch angle.
+pub(crate) const LAUNCHED: ([usize; 3], usize, usize) = ([0, 1, 2], 3, 4);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ValueNode<'a> {
@@ -19,22 +47,24 @@ pub(crate) enum ValueNode<'a> {
     Constant(u32),
     /// A column that the particles have already.
     Read(Operand),
+    Leaf(Leaf),
     Input(Input),
     /// One coordinate of a vector input.
     InputPart(Input3, usize),
     Call(Function, [usize; 4]),
+    Vector(VectorFunction, [usize; 4]),
     /// A curve, at the time that a node gives.
     Curve(&'a Curve, usize),
     Gradient(&'a Curve<Vec3>, usize),
-    /// One channel of a gradient's node.
-    Channel(usize, usize),
+    /// One of the three results of a node.
+    Part(usize, usize),
 }
 
 impl ValueNode<'_> {
     pub fn operands(&self) -> &[usize] {
         match self {
-            Self::Call(_, arguments) => arguments,
-            Self::Curve(_, operand) | Self::Gradient(_, operand) | Self::Channel(operand, _) => {
+            Self::Call(_, arguments) | Self::Vector(_, arguments) => arguments,
+            Self::Curve(_, operand) | Self::Gradient(_, operand) | Self::Part(operand, _) => {
                 core::slice::from_ref(operand)
             }
             _ => &[],
@@ -42,16 +72,33 @@ impl ValueNode<'_> {
     }
 }
 
+/// What can make a value differ within a sub-step.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    Never,
+    /// A clip has keys for a parameter that it reads.
+    Keyed,
+    /// It reads a clock, or something that moves.
+    Always,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct ValueEntry<'a> {
     pub node: ValueNode<'a>,
     pub range: Interval,
+    /// It is never nearer to 0 than this, unless it is 0.
+    least: f32,
     /// Whether it can differ between the particles of one instance.
     pub varies: bool,
+    pub change: Change,
 }
 
 /// Each node comes after its operands. The first is the constant 0, which stands in for arguments that are not taken.
-pub(crate) struct Values<'a>(pub RefCell<Vec<ValueEntry<'a>>>);
+pub(crate) struct Values<'a> {
+    pub entries: RefCell<Vec<ValueEntry<'a>>>,
+    /// The nodes by a summary of each, which few share.
+    known: RefCell<BTreeMap<[usize; 5], Vec<usize>>>,
+}
 
 /// A node of a graph. Two that are made alike are equal.
 #[derive(Clone, Copy)]
@@ -68,117 +115,205 @@ impl PartialEq for Val<'_> {
 
 impl<'a> Values<'a> {
     pub fn new() -> Self {
-        Self(RefCell::new(vec![ValueEntry {
-            node: ValueNode::Constant(0),
-            range: Interval::ZERO,
-            varies: false,
-        }]))
+        let graph = Self { entries: RefCell::default(), known: RefCell::default() };
+        graph.add(ValueNode::Constant(0), Interval::ZERO, f32::INFINITY, Change::Never);
+        graph
     }
 
-    fn node(&'a self, node: ValueNode<'a>, range: Interval) -> Val<'a> {
-        let entries = &mut *self.0.borrow_mut();
-        let index = entries.iter().position(|entry| entry.node == node).unwrap_or_else(|| {
+    fn add(&self, node: ValueNode<'a>, range: Interval, least: f32, change: Change) -> usize {
+        let summary = match node {
+            ValueNode::Constant(bits) => [0, bits as usize, 0, 0, 0],
+            ValueNode::Call(function, [a, b, c, d]) => [function as usize + 2, a, b, c, d],
+            _ => [1, node.operands().first().copied().unwrap_or(0), 0, 0, 0],
+        };
+        let (entries, known) = (&mut *self.entries.borrow_mut(), &mut *self.known.borrow_mut());
+        let alike = known.entry(summary).or_default();
+        alike.iter().copied().find(|&index| entries[index].node == node).unwrap_or_else(|| {
+            let operands = || node.operands().iter().map(|&it| entries[it]);
             let varies =
-                matches!(node, ValueNode::Read(_)) || node.operands().iter().any(|&it| entries[it].varies);
-            entries.push(ValueEntry { node, range, varies });
+                matches!(node, ValueNode::Read(_) | ValueNode::Leaf(_)) || operands().any(|it| it.varies);
+            let change = operands().map(|it| it.change).fold(change, Change::max);
+            alike.push(entries.len());
+            entries.push(ValueEntry { node, range, least, varies, change });
             entries.len() - 1
-        });
-        Val { graph: self, index }
+        })
+    }
+
+    /// A node whose value has been snapped.
+    fn node(&'a self, node: ValueNode<'a>, range: Interval, change: Change) -> Val<'a> {
+        let least = if matches!(node, ValueNode::Input(_) | ValueNode::InputPart(..)) {
+            MIN_MAGNITUDE
+        } else {
+            SNAPPED
+        };
+        Val { graph: self, index: self.add(node, range, least, change) }
     }
 
     pub fn constant(&'a self, number: f32) -> Val<'a> {
-        self.node(ValueNode::Constant(number.to_bits()), Interval::constant(number))
+        let least = if number == 0.0 { f32::INFINITY } else { number.abs() };
+        let index =
+            self.add(ValueNode::Constant(number.to_bits()), Interval::constant(number), least, Change::Never);
+        Val { graph: self, index }
     }
 
     pub fn integer(&'a self, bits: u32) -> Val<'a> {
-        self.node(ValueNode::Constant(bits), Interval::ANY)
+        self.node(ValueNode::Constant(bits), Interval::ANY, Change::Never)
     }
 
     pub fn column(&'a self, column: Column) -> Val<'a> {
+        let node = ValueNode::Read(Operand::Column(column));
+        match column {
+            Column::AGE => self.node(node, AGES, Change::Always),
+            Column::LIFE | Column::ID => self.node(node, Interval::ANY, Change::Never),
+            _ if Column::VELOCITY.contains(&column) => {
+                self.node(node, Interval::new(-1e24, 1e24), Change::Always)
+            }
+            _ => self.position(node),
+        }
+    }
+
+    /// A position is not snapped, and between two clampings it can pass [`MAX_STATE`].
+    fn position(&'a self, node: ValueNode<'a>) -> Val<'a> {
+        Val {
+            graph: self,
+            index: self.add(node, Interval::new(-1e32, 1e32), f32::MIN_POSITIVE, Change::Always),
+        }
+    }
+
+    /// A scratch column that holds one coordinate of a position.
+    pub fn temp(&'a self, temp: Temp) -> Val<'a> {
+        self.position(ValueNode::Read(Operand::Temp(temp)))
+    }
+
+    /// A scratch column that holds a part of the sub-step.
+    pub fn seconds(&'a self, temp: Temp) -> Val<'a> {
         self.node(
-            ValueNode::Read(Operand::Column(column)),
-            if column == Column::AGE { AGES } else { Interval::ANY },
+            ValueNode::Read(Operand::Temp(temp)),
+            Interval::new(0.0, MAX_MAGNITUDE * 4.0),
+            Change::Always,
         )
     }
 
-    pub fn temp(&'a self, temp: Temp) -> Val<'a> {
-        self.node(ValueNode::Read(Operand::Temp(temp)), Interval::ANY)
+    pub fn leaf(&'a self, leaf: Leaf, range: Interval, change: Change) -> Val<'a> {
+        self.node(ValueNode::Leaf(leaf), range, change)
     }
 
-    pub fn input(&'a self, input: Input) -> Val<'a> {
-        self.node(ValueNode::Input(input), Interval::new(-MAX_STATE, MAX_STATE))
+    pub fn input(&'a self, input: Input, change: Change) -> Val<'a> {
+        let range = match input {
+            Input::Parameter(_) | Input::Length(_) => PARAMETERS,
+            Input::Phase { .. } => Interval::UNIT,
+            _ => Interval::new(0.0, MAX_STATE),
+        };
+        self.node(ValueNode::Input(input), range, change)
     }
 
-    pub fn ambient(&'a self, channel: usize) -> Val<'a> {
-        self.node(ValueNode::InputPart(Input3::Ambient, channel), Interval::UNIT)
-    }
-
-    pub fn value(&'a self, value: Value) -> Val<'a> {
-        match value {
-            Value::Constant(number) => self.constant(number),
-            Value::Parameter(index) => self.input(Input::Parameter(index)),
-        }
+    pub fn input3(&'a self, input: Input3, change: Change) -> [Val<'a>; 3] {
+        let range = if input == Input3::Ambient { Interval::UNIT } else { STATE };
+        [0, 1, 2].map(|part| self.node(ValueNode::InputPart(input, part), range, change))
     }
 
     pub fn call<const N: usize>(&'a self, function: Function, arguments: [Val<'a>; N]) -> Val<'a> {
         let all: [_; 4] = core::array::from_fn(|n| arguments.get(n).copied().unwrap_or(self.constant(0.0)));
-        if let [Some(a), Some(b), Some(c), Some(d)] = all.map(Val::as_constant) {
-            return self.constant(function.value([a, b, c, d]));
-        }
-        let range = function.range(all.map(Val::range));
-        if range.min == range.max {
-            return self.constant(range.min + 0.0);
-        }
-        self.simplified(function, all)
-            .unwrap_or_else(|| self.node(ValueNode::Call(function, all.map(|it| it.index)), range))
+        let least = function.least(all.map(|it| it.entry().least));
+        let value = if let [Some(a), Some(b), Some(c), Some(d)] = all.map(Val::as_constant) {
+            self.constant(function.value([a, b, c, d]))
+        } else if let Some(simpler) = self.simplified(function, all) {
+            return simpler;
+        } else {
+            let range = function.range(all.map(Val::range));
+            match ValueNode::Call(function, all.map(|it| it.index)) {
+                _ if range.min == range.max => self.constant(range.min + 0.0),
+                node => Val { graph: self, index: self.add(node, range, least, Change::Never) },
+            }
+        };
+        let is_raw = matches!(
+            function,
+            Function::Add
+                | Function::Sub
+                | Function::Mul
+                | Function::MulAdd
+                | Function::Lerp
+                | Function::Random
+        );
+        let is_safe = least > 0.0 && value.range().min >= -LARGEST && value.range().max <= LARGEST;
+        if is_raw && !is_safe { value.with(Function::Limit, MAX_STATE) } else { value }
     }
 
     /// A cheaper way to say a call, if there is one.
     fn simplified(&'a self, function: Function, [a, b, c, d]: [Val<'a>; 4]) -> Option<Val<'a>> {
         let (is, [x, y]) =
             (|value: Val<'_>, number| value.as_constant() == Some(number), [a, b].map(Val::range));
-        let is_snapped = matches!(
-            a.entry().node,
-            ValueNode::Call(
-                Function::Snap | Function::Limit | Function::MulLimit | Function::LifeFraction,
-                _
-            )
-        );
-        Some(match function {
-            Function::Add | Function::Sub if is(b, 0.0) => a,
-            Function::Add if is(a, 0.0) => b,
-            Function::Add => {
-                return self.fused(Function::MulAdd, a, b).or_else(|| self.fused(Function::MulAdd, b, a));
+        let is_snapped = a.entry().least >= SNAPPED;
+        Some(match (function, a.as_call()) {
+            (Function::Add | Function::Sub, _) if is(b, 0.0) => a,
+            (Function::Add, _) if is(a, 0.0) => b,
+            (Function::Add, _) => return self.product_and_sum(a, b).or_else(|| self.product_and_sum(b, a)),
+            (Function::Mul | Function::Div, _) if is(b, 1.0) => a,
+            (Function::Mul, _) if is(a, 1.0) => b,
+            (Function::Mul, _) if b.entry().node == ValueNode::Input(Input::Scale) => return self.scaled(a),
+            (Function::Lerp, _) if a == b => a,
+            (Function::Progress, _)
+                if is_snapped && is(b, 0.0) && is(c, 1.0) && x.min >= 0.0 && x.max <= 1.0 =>
+            {
+                a
             }
-            Function::Mul if is(b, 1.0) => a,
-            Function::Mul if is(a, 1.0) => b,
-            Function::Lerp if a == b => a,
-            Function::Progress if is_snapped && is(b, 0.0) && is(c, 1.0) && x.min >= 0.0 && x.max <= 1.0 => a,
-            Function::Max if x.min >= y.max => a,
-            Function::Min if x.max <= y.min => a,
-            Function::Saturate if x.min >= 0.0 && x.max <= 1.0 => a,
-            Function::Limit if x.magnitude() <= y.min => self.call(Function::Snap, [a]),
-            Function::Limit => return self.fused(Function::MulLimit, a, b),
-            Function::Snap if is_snapped || x.min >= MIN_MAGNITUDE || x.max <= -MIN_MAGNITUDE => a,
-            Function::IfBelow if x.max < y.min || c == d => c,
-            Function::IfBelow if x.min >= y.max => d,
+            (Function::Max, _) if x.min >= y.max => a,
+            (Function::Min, _) if x.max <= y.min => a,
+            (Function::Abs, _) if x.min >= 0.0 => a,
+            (Function::Saturate, _) if x.min >= 0.0 && x.max <= 1.0 => a,
+            (Function::Limit, _) if is_snapped && x.magnitude() <= y.min => a,
+            (Function::Limit, Some((Function::Mul, [p, q, ..]))) => self.call(Function::MulLimit, [p, q, b]),
+            (Function::Limit, Some((Function::MulLimit, [p, q, most, _]))) if most.range().min >= y.max => {
+                self.call(Function::MulLimit, [p, q, b])
+            }
+            (Function::Limit, Some((Function::MulAdd, [p, q, r, _]))) if is(b, MAX_STATE) => {
+                self.call(Function::MulAddLimit, [p, q, r])
+            }
+            (Function::Limit, _) if x.magnitude() <= y.min => self.call(Function::Snap, [a]),
+            (Function::Snap, _) if is_snapped || x.min >= MIN_MAGNITUDE || x.max <= -MIN_MAGNITUDE => a,
+            (Function::IfBelow, _) if x.max < y.min || c == d => c,
+            (Function::IfBelow, _) if x.min >= y.max => d,
             _ => return None,
         })
     }
 
-    /// A `product` and a further `term` as one call of `function`, unless the product can be hoisted by itself.
-    fn fused(&'a self, function: Function, product: Val<'a>, term: Val<'a>) -> Option<Val<'a>> {
-        let ValueEntry { node: ValueNode::Call(Function::Mul, factors), varies: true, .. } = product.entry()
-        else {
-            return None;
-        };
-        let [a, b, ..] = factors.map(|index| Val { graph: self, index });
-        Some(self.call(function, [a, b, term]))
+    /// A `product` and a further `term` as one call, unless the product can be hoisted by itself.
+    fn product_and_sum(&'a self, product: Val<'a>, term: Val<'a>) -> Option<Val<'a>> {
+        let ([a, b], is_limited) = product.as_product().filter(|_| product.entry().varies)?;
+        // Only a product that cannot reach the limit gives the same sum without it.
+        let reaches = Function::Mul.range([a, b, a, b].map(Val::range)).magnitude() > MAX_STATE;
+        let is_plain = !is_limited || (!reaches && term.range().magnitude() <= MAX_STATE / 2.0);
+        (is_plain || term.range().magnitude() <= MAX_MAGNITUDE)
+            .then(|| self.call(Function::MulAdd, [a, b, term]))
     }
 
-    /// What a particle with this `id` draws from `interval`.
-    pub fn random(&'a self, id: Val<'a>, interval: Interval, channel: Channel) -> Val<'a> {
-        let [min, max] = [interval.min, interval.max].map(|end| self.constant(end));
+    /// A plain value times the instance's scale, which is one input.
+    fn scaled(&'a self, value: Val<'a>) -> Option<Val<'a>> {
+        Some(self.input(Input::Length(value.as_value()?), value.entry().change))
+    }
+
+    /// The three results of a function of a vector and a number.
+    pub fn vector(
+        &'a self,
+        function: VectorFunction,
+        [x, y, z]: [Val<'a>; 3],
+        number: Val<'a>,
+    ) -> [Val<'a>; 3] {
+        let arguments = [x, y, z, number];
+        if let [Some(x), Some(y), Some(z), Some(number)] = arguments.map(Val::as_constant) {
+            return function.value([x, y, z, number]).map(|part| self.constant(part));
+        }
+        let range = function.range(arguments.map(Val::range));
+        self.parts(ValueNode::Vector(function, arguments.map(|it| it.index)), [range; 3])
+    }
+
+    fn parts(&'a self, node: ValueNode<'a>, ranges: [Interval; 3]) -> [Val<'a>; 3] {
+        let all = self.node(node, Interval::ANY, Change::Never).index;
+        [0, 1, 2].map(|part| self.node(ValueNode::Part(all, part), ranges[part], Change::Never))
+    }
+
+    /// What an `id` draws between two values.
+    pub fn random(&'a self, id: Val<'a>, channel: Channel, min: Val<'a>, max: Val<'a>) -> Val<'a> {
         if min == max {
             min
         } else {
@@ -186,58 +321,40 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// A particle's draw from 0 to below 1.
-    pub fn chance(&'a self, channel: Channel) -> Val<'a> {
-        self.call(Function::Chance, [self.column(Column::ID), self.integer(channel.multiplier())])
+    /// What an `id` draws from 0 to below 1.
+    pub fn chance(&'a self, id: Val<'a>, channel: Channel) -> Val<'a> {
+        self.call(Function::Chance, [id, self.integer(channel.multiplier())])
     }
 
-    /// The clocks of a particle that is `age` old.
-    pub fn clocks(&'a self, age: Val<'a>) -> Clocks<'a> {
-        Clocks { age, life_fraction: self.call(Function::LifeFraction, [age, self.column(Column::LIFE)]) }
-    }
-}
-
-/// What a particle's curves are read at.
-#[derive(Clone, Copy)]
-pub(crate) struct Clocks<'a> {
-    pub age: Val<'a>,
-    pub life_fraction: Val<'a>,
-}
-
-impl<'a> Clocks<'a> {
-    pub fn time_of<T>(self, curve: &Curve<T>) -> Val<'a> {
-        match curve.domain {
-            Domain::Life => self.life_fraction,
-            Domain::Age => self.age,
-            // The timeline is wrapped while it is still an integer, so an old clock loses nothing.
-            Domain::Timeline => {
-                let period = period_of(curve).map_or(Ticks::MAX, |period| to_ticks(period).max(1));
-                self.age.graph.input(Input::Timeline { period })
-            }
+    pub fn curve(&'a self, curve: &'a Curve, time: Val<'a>) -> Val<'a> {
+        let ([range], time) = (ranges_of(&curve.keys), time.clock_of(curve));
+        match time.folded(curve) {
+            Some([value]) => value,
+            None => self.node(ValueNode::Curve(curve, time.index), range, Change::Never),
         }
     }
 
-    pub fn curve(self, curve: &'a Curve) -> Val<'a> {
-        let (graph, [range]) = (self.age.graph, ranges_of(&curve.keys));
-        match curve.as_constant() {
-            Some(value) => graph.constant(value),
-            None => graph.node(ValueNode::Curve(curve, self.time_of(curve).index), range),
-        }
-    }
-
-    pub fn gradient(self, curve: &'a Curve<Vec3>) -> [Val<'a>; 3] {
-        let (graph, ranges) = (self.age.graph, ranges_of(&curve.keys));
-        if let Some(value) = curve.as_constant() {
-            return value.to_array().map(|channel| graph.constant(channel));
-        }
-        let all = graph.node(ValueNode::Gradient(curve, self.time_of(curve).index), Interval::ANY);
-        [0, 1, 2].map(|channel| graph.node(ValueNode::Channel(all.index, channel), ranges[channel]))
+    pub fn gradient(&'a self, curve: &'a Curve<Vec3>, time: Val<'a>) -> [Val<'a>; 3] {
+        let time = time.clock_of(curve);
+        time.folded(curve)
+            .unwrap_or_else(|| self.parts(ValueNode::Gradient(curve, time.index), ranges_of(&curve.keys)))
     }
 }
+
+/// All that a parameter can be, with rounding between two keys.
+pub(crate) const PARAMETERS: Interval = Interval::new(-1.001 * MAX_MAGNITUDE, 1.001 * MAX_MAGNITUDE);
+
+/// All that a clamped value can be.
+pub(crate) const STATE: Interval = Interval::new(-MAX_STATE, MAX_STATE);
 
 impl<'a> Val<'a> {
     pub fn entry(self) -> ValueEntry<'a> {
-        self.graph.0.borrow()[self.index]
+        self.graph.entries.borrow()[self.index]
+    }
+
+    /// Another node of its graph.
+    pub fn at(self, index: usize) -> Self {
+        Self { index, ..self }
     }
 
     pub fn range(self) -> Interval {
@@ -248,19 +365,71 @@ impl<'a> Val<'a> {
         if let ValueNode::Constant(bits) = self.entry().node { Some(f32::from_bits(bits)) } else { None }
     }
 
-    /// The two ends and the share, if it is a blend of two constants by a share from 0 to 1.
-    pub fn as_ramp(self) -> Option<([f32; 2], Self)> {
-        let ValueNode::Call(Function::Lerp, arguments) = self.entry().node else { return None };
-        let [from, to, share, _] = arguments.map(|index| Self { index, ..self });
-        let is_share = share.range().min >= 0.0 && share.range().max <= 1.0;
-        Some(([from.as_constant()?, to.as_constant()?], share)).filter(|_| is_share)
+    pub fn as_value(self) -> Option<Value> {
+        match self.entry().node {
+            ValueNode::Input(Input::Parameter(index)) => Some(Value::Parameter(index)),
+            _ => self.as_constant().filter(|it| it.abs() <= MAX_MAGNITUDE).map(Value::Constant),
+        }
     }
 
-    /// The same node, whose range takes in a bound that its operands' ranges do not show.
-    pub fn known_below(self, most: f32) -> Self {
-        let range = &mut self.graph.0.borrow_mut()[self.index].range;
-        range.max = range.max.min(with_rounding(range.min, most).max);
-        self
+    pub fn as_call(self) -> Option<(Function, [Self; 4])> {
+        let ValueNode::Call(function, arguments) = self.entry().node else { return None };
+        Some((function, arguments.map(|index| self.at(index))))
+    }
+
+    /// Its factors if it is a product, and whether that has been limited to [`MAX_STATE`].
+    pub fn as_product(self) -> Option<([Self; 2], bool)> {
+        match self.as_call()? {
+            (Function::Mul, [a, b, ..]) => Some(([a, b], false)),
+            (Function::MulLimit, [a, b, most, _]) if most.as_constant() == Some(MAX_STATE) => {
+                Some(([a, b], true))
+            }
+            _ => None,
+        }
+    }
+
+    /// Its ends, if it is a constant or a particle's draw on this `channel` between two.
+    pub fn as_drawn(self, channel: Channel) -> Option<Interval> {
+        let (id, multiplier) = (self.graph.column(Column::ID), self.graph.integer(channel.multiplier()));
+        let ends = match self.as_call() {
+            Some((Function::Random, [a, b, min, max])) if [a, b] == [id, multiplier] => [min, max],
+            _ => [self; 2],
+        };
+        let [min, max] = ends.map(|end| {
+            end.as_constant().filter(|it| *it == 0.0 || (MIN_MAGNITUDE..=MAX_MAGNITUDE).contains(&it.abs()))
+        });
+        Some(Interval::new(min?, max?))
+    }
+
+    /// The same clock for a curve. A timeline is wrapped while it is still an integer, so an old one loses nothing.
+    fn clock_of<T>(self, curve: &Curve<T>) -> Self {
+        match period_of(curve) {
+            Some(period) if self.is_timeline() => {
+                self.graph.input(Input::Timeline { period: to_ticks(period).max(1) }, Change::Always)
+            }
+            _ => self,
+        }
+    }
+
+    fn is_timeline(self) -> bool {
+        matches!(self.entry().node, ValueNode::Input(Input::Timeline { .. }))
+    }
+
+    /// A curve, compiled to be read at this clock.
+    pub fn compile<T: Channels<N>, const N: usize>(
+        self,
+        curve: &Curve<T>,
+        rescale: Rescale,
+    ) -> CompiledCurve<N> {
+        CompiledCurve::new(curve, rescale, self.range(), self.is_timeline())
+    }
+
+    /// A curve's channels at this clock, if they are constants.
+    fn folded<T: Channels<N> + PartialEq, const N: usize>(self, curve: &Curve<T>) -> Option<[Self; N]> {
+        let at =
+            |time| self.compile(curve, Rescale::NONE).at(Portable.splat(time)).map(|it| it.to_array()[0]);
+        let values = curve.as_plain().map(T::channels).or_else(|| self.as_constant().map(at))?;
+        Some(values.map(|value| self.graph.constant(value)))
     }
 
     /// A function of it alone.
@@ -272,6 +441,27 @@ impl<'a> Val<'a> {
     pub fn with(self, function: Function, constant: f32) -> Self {
         self.graph.call(function, [self, self.graph.constant(constant)])
     }
+
+    /// A function of it and another value.
+    pub fn and(self, function: Function, other: Self) -> Self {
+        self.graph.call(function, [self, other])
+    }
+
+    /// 1 where it is below `other`, and otherwise 0.
+    pub fn below(self, other: Self) -> Self {
+        self.graph.call(Function::IfBelow, [self, other, self.graph.constant(1.0), self.graph.constant(0.0)])
+    }
+
+    /// `set` where this flag is 1, and otherwise `clear`.
+    pub fn select(self, set: Self, clear: Self) -> Self {
+        let [zero, one] = [0.0, 1.0].map(|it| self.graph.constant(it));
+        let arguments = match self.as_call() {
+            Some((Function::IfBelow, [a, b, c, d])) if [c, d] == [one, zero] => [a, b, set, clear],
+            Some((Function::IfBelow, [a, b, c, d])) if [c, d] == [zero, one] => [a, b, clear, set],
+            _ => [zero, self, set, clear],
+        };
+        self.graph.call(Function::IfBelow, arguments)
+    }
 }
 
 macro_rules! operators {
@@ -280,9 +470,25 @@ macro_rules! operators {
             type Output = Self;
 
             fn $method(self, other: Self) -> Self {
-                self.graph.call(Function::$operator, [self, other])
+                self.and(Function::$operator, other)
+            }
+        }
+
+        impl $operator<f32> for Val<'_> {
+            type Output = Self;
+
+            fn $method(self, constant: f32) -> Self {
+                self.with(Function::$operator, constant)
             }
         }
     )*};
 }
-operators!(Add add, Sub sub, Mul mul);
+operators!(Add add, Sub sub, Mul mul, Div div);
+
+impl Neg for Val<'_> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self * -1.0
+    }
+}

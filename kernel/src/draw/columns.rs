@@ -107,6 +107,28 @@ impl<'a> Columns<'a> {
         self.layout.height.map(|column| self.get(column))
     }
 
+    /// The factor on a model's depth. `None` if that is the size.
+    #[inline]
+    pub fn depth(&self) -> Option<&'a [f32]> {
+        self.layout.depth.map(|column| self.get(column))
+    }
+
+    /// A model's radians about X, Y and Z. `None` if they are always 0.
+    #[inline]
+    pub fn rotation(&self) -> Option<[&'a [f32]; 3]> {
+        self.layout.rotation.map(|columns| columns.map(|column| self.get(column)))
+    }
+
+    /// One `part` of the attribute with this `index` among its pool's [attributes](crate::Program::attributes). A flag is 0 or 1.
+    ///
+    /// # Panics
+    /// If there is no such attribute, or it has no such part.
+    pub fn attribute(&self, index: usize, part: usize) -> &'a [f32] {
+        self.get(Column(
+            self.layout.declared[index].columns().nth(part).expect("the attribute has no such part"),
+        ))
+    }
+
     /// X, Y and Z of the launch direction, at unit length, if the sprites lie along it.
     #[inline]
     pub fn axis(&self) -> Option<[&'a [f32]; 3]> {

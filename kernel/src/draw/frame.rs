@@ -50,7 +50,7 @@ impl Frame {
     /// those that a camera [may see](super::ViewOptions::may_see).
     ///
     /// Pools that draw nothing are left out. Velocities, ages, lives and ids read as 0, except where drawing the pool
-    /// takes them. Set `advances` to keep the velocities that [`View::advanced`] needs.
+    /// takes them, and attributes may. Set `advances` to keep the velocities that [`View::advanced`] needs.
     pub fn copy_drawn(
         &mut self,
         view: View<'_>,
@@ -126,8 +126,8 @@ impl Frame {
     }
 }
 
-/// A bit for each of an item's columns of state that no host can read. If it is only to be drawn, with or without
-/// `velocities`, there is also one for each that drawing does not read.
+/// A bit for each of an item's first 32 columns that is state which no host can read. If it is only to be drawn, with
+/// or without `velocities`, there is also one for each that drawing does not read.
 fn unread_columns(item: &Item<'_>, velocities: Option<bool>) -> u32 {
     let (layout, draw) = (&item.program.pool(item.pool()).code.layout, item.draw());
     let is_chain = matches!(draw.facing(), Some(Facing::Chain { .. }));
@@ -155,7 +155,10 @@ fn unread_columns(item: &Item<'_>, velocities: Option<bool>) -> u32 {
         .chain([layout.number(), layout.strand()])
         .flatten()
         .chain(vectors.into_iter().flatten().flatten());
-    read.fold(u32::MAX >> (32 - layout.state_end), |unread, column| unread & !(1 << column.0))
+    let declared = layout.declared.iter().flat_map(|it| it.columns()).filter(|_| velocities.is_none());
+    let bit = |column: usize| if column < 32 { 1 << column } else { 0 };
+    let state = u32::MAX >> 32_usize.saturating_sub(layout.state_end);
+    read.map(usize::from).chain(declared).fold(state, |unread, column| unread & !bit(column))
 }
 
 impl fmt::Debug for Frame {

@@ -33,30 +33,32 @@ pub struct RibbonEdge {
 }
 
 impl<'a> Item<'a> {
-    /// The width and height at which a particle is drawn, in world units. For a model, both are
-    /// the factor on its mesh.
+    /// The width and height at which a particle is drawn, in world units. For a model, they are
+    /// the factors on its mesh's X and Y.
     pub fn drawn_size(&self, particle: &Particle) -> Vec2 {
         let size = Vec2::new(particle.size, particle.height) * self.mean_scale();
         match self.draw().geometry {
             Geometry::Sprite(sprite) => sprite.extent * self.cell(&sprite, particle).extent * size,
-            Geometry::Model(_) => Vec2::splat(size.x),
-            Geometry::Hidden => size,
+            Geometry::Model(_) | Geometry::Hidden => size,
         }
     }
 
-    /// The transform from the mesh to the world for one particle, if the pool draws models.
+    /// The transform from the mesh to the world for one particle, if the pool draws models. The mesh is scaled
+    /// along its own axes, and then turned by the particle's rotation and by its angle.
+    ///
+    /// It may be uneven or mirror the mesh, so normals take its inverse transpose.
     pub fn model_transform(&self, particle: &Particle) -> Option<Affine3A> {
         let Geometry::Model(model) = self.draw().geometry else { return None };
-        let angles = model.tumble * particle.angle;
         let turn = if model.random_axis {
             Mat3::from_axis_angle(random_axis(particle.id), particle.angle)
         } else {
-            Mat3::from_rotation_x(angles.x)
-                * Mat3::from_rotation_y(angles.y)
-                * Mat3::from_rotation_z(angles.z)
+            about_axes(model.tumble * particle.angle)
         };
-        let linear = Mat3::from(self.transform().matrix3) * turn * particle.size;
-        Some(Affine3A::from_mat3_translation(linear, particle.position))
+        let mut linear = Mat3::from(self.transform().matrix3) * turn;
+        if particle.rotation != Vec3::ZERO {
+            linear *= about_axes(particle.rotation);
+        }
+        Some(Affine3A::from_mat3_translation(linear.mul_diagonal_scale(particle.scale()), particle.position))
     }
 
     /// The points of a particle's trail, from the particle back in time. There are none if the pool
@@ -170,7 +172,7 @@ impl<'a> Item<'a> {
         if particle.position.distance(camera.position) < near_distance {
             return None;
         }
-        if let Facing::Streak { .. } = sprite.facing {
+        if let Facing::Streak = sprite.facing {
             return self.streak(&sprite, particle, camera);
         }
         let (right, up) = self.sprite_axes(sprite.facing, particle, camera)?;
@@ -228,7 +230,7 @@ impl<'a> Item<'a> {
                 let [right, up, _] = settings.axes.directions();
                 (camera.right.reject_from_normalized(up).normalize_or(right) * scale, up * scale, 1.0)
             }
-            Facing::AlongLaunch { .. } | Facing::Streak { .. } | Facing::Chain { .. } => return None,
+            Facing::AlongLaunch { .. } | Facing::Streak | Facing::Chain { .. } => return None,
         })
     }
 
@@ -265,6 +267,11 @@ impl<'a> Item<'a> {
         let (cell, slid) = (self.cell(sprite, particle), sprite.scroll * particle.age);
         CORNERS.map(|corner| cell.origin + (corner + (slid - slid.floor())) * cell.size)
     }
+}
+
+/// Rx · Ry · Rz.
+fn about_axes(angles: Vec3) -> Mat3 {
+    Mat3::from_rotation_x(angles.x) * Mat3::from_rotation_y(angles.y) * Mat3::from_rotation_z(angles.z)
 }
 
 /// A particle's own axis, uniform over the unit sphere.

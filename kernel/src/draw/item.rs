@@ -86,14 +86,26 @@ pub struct Particle {
     pub life: f32,
     /// The factor on the geometry, before the item's transform.
     pub size: f32,
-    /// The factor on a sprite's height, which for most pools is `size`.
+    /// The factor on a sprite's height or a model's Y, which for most pools is `size`.
     pub height: f32,
+    /// The factor on a model's Z, which for most pools is `size`.
+    pub depth: f32,
     /// The particle's angle, in radians.
     pub angle: f32,
+    /// Radians by which a model is turned about its X, Y and Z axes, as Rx · Ry · Rz, before `angle` turns it.
+    pub rotation: Vec3,
     /// Straight-alpha RGBA in the effect's colour space.
     pub color: Vec4,
     /// The flipbook frame.
     pub frame: u32,
+}
+
+impl Particle {
+    /// The factors on a model's X, Y and Z: `size`, `height` and `depth`.
+    #[inline]
+    pub fn scale(&self) -> Vec3 {
+        Vec3::new(self.size, self.height, self.depth)
+    }
 }
 
 impl<'a> Item<'a> {
@@ -213,7 +225,9 @@ impl<'a> Item<'a> {
             life: columns.life()[lane],
             size: columns.size()[lane],
             height: columns.height().unwrap_or(columns.size())[lane],
+            depth: columns.depth().unwrap_or(columns.size())[lane],
             angle: columns.angle().map_or(0.0, |angles| angles[lane]),
+            rotation: columns.rotation().map_or(Vec3::ZERO, |axes| axes.map(|angles| angles[lane]).into()),
             color: columns.color().get(lane),
             frame: columns.frame().map_or(0, |frames| frames[lane]),
         }

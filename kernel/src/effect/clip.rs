@@ -20,7 +20,7 @@ pub struct Clip {
     pub duration: f32,
     /// Whether the clip repeats, cues and all. If not, or if it has no duration, it holds its last values.
     pub looping: bool,
-    /// Seconds over which the author wants the clip to blend in. The kernel only passes this on.
+    /// Seconds over which the author wants the clip to blend in. Only the host acts on this.
     pub transition: f32,
     /// What the clip animates. Of two tracks on one thing, the later wins.
     pub tracks: Vec<Track>,
@@ -36,7 +36,7 @@ impl Clip {
     }
 }
 
-/// The index of a parameter or a node, and at least one key for it, in order of seconds into the clip.
+/// A parameter or a node, and at least one key for it, in order of seconds into the clip.
 /// The first and last values hold before and after the keys.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
@@ -52,7 +52,7 @@ pub enum Track {
     Scale(usize, Vec<Key>),
 }
 
-/// Raises a signal at a moment of a clip. A signal fires the [triggered bursts](super::Volley) that name it,
+/// Raises a signal at a moment of a clip. A signal fires the [triggered bursts](super::SignalBurst) that name it,
 /// and reaches the host as an [`Event`](crate::Event).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
@@ -60,7 +60,7 @@ pub enum Track {
 pub struct Cue {
     /// Seconds into the clip, from 0 to its duration, both included.
     pub time: f32,
-    /// Index into the effect's signals.
+    /// Index of the signal that is raised.
     pub signal: usize,
 }
 
@@ -83,9 +83,10 @@ pub struct Node {
     pub name: String,
     /// Index of the parent, which must be an earlier node.
     pub parent: Option<usize>,
-    /// The node's origin in its parent's frame.
+    /// The node's origin in its parent's frame, in units.
     pub position: Vec3,
-    /// The node's rotation in its parent's frame. It need not have unit length; all zeros is no rotation.
+    /// The node's rotation in its parent's frame, as a quaternion. It need not have unit length; all zeros is no
+    /// rotation.
     pub rotation: Quat,
     /// Multiplies the positions of all the nodes below it, and nothing else.
     pub scale: f32,
@@ -104,6 +105,8 @@ impl Node {
 
 /// A named number of which each instance has its own copy. [Clips](super::Clip) key it, and the host
 /// can [set](crate::World::set_parameter) it.
+///
+/// A vector is three parameters in a row whose names end in `.x`, `.y` and `.z`. A colour is four that end in `.r`, `.g`, `.b` and `.a`.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -119,52 +122,19 @@ impl Parameter {
     pub fn new(name: impl Into<String>, initial: f32) -> Self {
         Self { name: name.into(), initial }
     }
-}
 
-/// A field that a [`Parameter`] may drive. A change acts at once, on live particles too, unless the
-/// field is read at birth. A parameter outside the field's range counts as the nearest value in it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Value {
-    /// A fixed number.
-    Constant(f32),
-    /// The present value of the parameter with this index.
-    Parameter(usize),
-}
-
-impl Value {
-    /// The constant 0.
-    pub const ZERO: Self = Self::Constant(0.0);
-    /// The constant 1.
-    pub const ONE: Self = Self::Constant(1.0);
-
-    /// The number, unless a parameter drives it.
-    pub const fn as_constant(self) -> Option<f32> {
-        match self {
-            Self::Constant(number) => Some(number),
-            Self::Parameter(_) => None,
-        }
+    /// The parameters of a number, a vector or a colour, by the length of `initial`. There are none for any other length.
+    pub fn parts(name: &str, initial: &[f32]) -> Vec<Self> {
+        let suffixes = Self::SUFFIXES.into_iter().find(|suffixes| suffixes.len() == initial.len());
+        suffixes
+            .into_iter()
+            .flatten()
+            .zip(initial)
+            .map(|(suffix, &it)| Self::new([name, suffix].concat(), it))
+            .collect()
     }
 
-    /// The number, given an instance's parameters.
-    #[inline]
-    pub(crate) fn given(self, parameters: &[f32]) -> f32 {
-        match self {
-            Self::Constant(number) => number,
-            Self::Parameter(index) => parameters[index],
-        }
-    }
-}
-
-impl From<f32> for Value {
-    fn from(number: f32) -> Self {
-        Self::Constant(number)
-    }
-}
-
-impl PartialEq<f32> for Value {
-    fn eq(&self, number: &f32) -> bool {
-        self.as_constant() == Some(*number)
-    }
+    /// What follows the name in each part of a number, a colour and a vector.
+    pub(super) const SUFFIXES: [&[&str]; 4] =
+        [&[""], &[".r", ".g", ".b", ".a"], &[".x", ".y", ".z"], &[".r", ".g", ".b"]];
 }

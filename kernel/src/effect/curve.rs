@@ -1,11 +1,13 @@
-//! Values that vary over time.
+//! Functions of one number that are given by keys.
 
 use alloc::{vec, vec::Vec};
 
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-/// A function of time, given by keys. `T` is `f32`, or `Vec3` for colours.
+/// A function of one number, such as a time, given by keys.
+///
+/// `T` is `f32`, or `Vec3` for colours.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -13,16 +15,14 @@ pub struct Curve<T = f32> {
     /// At least one key, in order of time. Two keys at one time make a jump: from that time on,
     /// the later one holds. Before the first key the curve has that key's value.
     pub keys: Vec<Key<T>>,
-    /// The clock that the keys' times refer to.
-    pub domain: Domain,
     /// What happens after the last key.
     pub repeat: Repeat,
 }
 
 impl<T> Curve<T> {
-    /// A curve over the life fraction that holds its last value.
+    /// A curve that holds its last value.
     pub fn new(keys: Vec<Key<T>>) -> Self {
-        Self { keys, domain: Domain::Life, repeat: Repeat::Hold }
+        Self { keys, repeat: Repeat::Hold }
     }
 
     /// The same value at all times.
@@ -30,7 +30,7 @@ impl<T> Curve<T> {
         Self::new(vec![Key::new(0.0, value)])
     }
 
-    /// Straight lines through `(life fraction, value)` points.
+    /// Straight lines through `(time, value)` points.
     pub fn linear(points: impl IntoIterator<Item = (f32, T)>) -> Self {
         Self::new(points.into_iter().map(|(time, value)| Key::new(time, value)).collect())
     }
@@ -38,8 +38,8 @@ impl<T> Curve<T> {
 
 impl<T: Copy + PartialEq> Curve<T> {
     /// The curve's value, if it has only one.
-    pub(crate) fn as_constant(&self) -> Option<T> {
-        let first = self.keys[0].value;
+    pub(crate) fn as_plain(&self) -> Option<T> {
+        let first = self.keys.first()?.value;
         self.keys.iter().flat_map(|key| key.hull()).all(|value| value == first).then_some(first)
     }
 }
@@ -49,7 +49,7 @@ impl<T: Copy + PartialEq> Curve<T> {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Key<T = f32> {
-    /// The key's time in the curve's [`Domain`].
+    /// The number at which the curve has the key's value, such as a share of a life or seconds into a clip.
     pub time: f32,
     /// The curve's value at the key's time.
     pub value: T,
@@ -91,19 +91,6 @@ pub enum Segment<T = f32> {
     Hold,
     /// A cubic Bézier curve with these control values, a third and two thirds of the way along.
     Cubic(T, T),
-}
-
-/// The clock of a [`Curve`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Domain {
-    /// The particle's age divided by its life: 0 to 1, and always 0 if it never expires.
-    Life,
-    /// The particle's age in seconds.
-    Age,
-    /// The instance's place on its timeline, in seconds. All its particles share one value.
-    Timeline,
 }
 
 /// What a [`Curve`] does after its last key.

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3, Vec4};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Blend, Material, Value};
+use super::{Blend, Material};
 
-/// Everything that a renderer needs besides the columns.
+/// How a renderer shows a pool: all that it needs besides the columns.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -25,7 +25,7 @@ pub struct Draw {
     pub rank: f32,
     /// Whether the world Y of the pool's node, in the authored axes and units, is added to `rank`.
     pub ranks_by_y: bool,
-    /// A sprite that is nearer the camera's position than this many units is not drawn.
+    /// The distance in units from the camera's position within which a sprite is not drawn.
     pub near_distance: f32,
     /// A sprite's frames, in place of the cells of its grid. With none, the grid is used.
     pub cells: Vec<Cell>,
@@ -46,11 +46,11 @@ impl Draw {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Geometry {
-    /// A quad.
+    /// A textured quad.
     Sprite(Sprite),
-    /// A mesh.
+    /// A mesh, scaled by the particle's size.
     Model(Model),
-    /// Nothing. The particles are in the view all the same.
+    /// Nothing is drawn. The host can still read the particles.
     Hidden,
 }
 
@@ -146,13 +146,8 @@ pub enum Facing {
     /// A streak that faces the camera, with the image's top at the particle and its bottom at a tail.
     ///
     /// Each end sticks out by a quarter of the height, and the tail's alpha is multiplied by
-    /// min(1, width ÷ length). It has no angle, pivot or shift.
-    #[non_exhaustive]
-    Streak {
-        /// Seconds that the tail is behind in steady flight. It starts at the birthplace, and follows at a
-        /// speed of the gap ÷ this.
-        lag: Value,
-    },
+    /// min(1, width ÷ length). It has no angle, pivot or shift. The look has the tail's `lag`.
+    Streak,
     /// One ribbon that faces the camera, through the particles from the newest to the oldest and as
     /// wide as each. Each segment shows one frame, from top to bottom. It has no angle, pivot or shift.
     ///
@@ -171,11 +166,6 @@ impl Facing {
         Self::AlongLaunch { dead_angle }
     }
 
-    /// A [`Facing::Streak`].
-    pub const fn streak(lag: Value) -> Self {
-        Self::Streak { lag }
-    }
-
     /// A [`Facing::Chain`].
     pub const fn chain(ends: Option<[usize; 2]>) -> Self {
         Self::Chain { ends }
@@ -187,7 +177,7 @@ impl Facing {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Model {
-    /// Index into the effect's meshes.
+    /// Index of the mesh that is drawn.
     pub mesh: usize,
     /// A particle's angle θ turns the mesh by Rx(`tumble.x` θ) · Ry(`tumble.y` θ) · Rz(`tumble.z` θ).
     pub tumble: Vec3,
@@ -207,7 +197,7 @@ impl Model {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Mesh {
-    /// The vertices at a size of 1.
+    /// The vertices at a size of 1, in units.
     pub positions: Vec<Vec3>,
     /// A unit normal for each vertex.
     pub normals: Vec<Vec3>,

@@ -6,8 +6,8 @@ use glam::Vec3;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, Shape, Value};
-use crate::base::{Interval, Timeline, to_ticks};
+use super::{Direction, Expr, Shape};
+use crate::base::{MAX_MAGNITUDE, Timeline, to_ticks};
 
 /// A source of particles. An idle one fires only through a link, or when the host [asks](crate::World::emit).
 ///
@@ -24,12 +24,14 @@ pub struct Emitter {
     pub cycle: Option<Cycle>,
     /// Index of a node that the host must bind before the emitter makes anything by itself.
     pub waits_for: Option<usize>,
+    /// How fast time passes for the emitter and its pool, as a factor from 0.001 to 1000. All emitters of a pool have the same.
+    pub time_scale: f32,
+    /// Seconds that the emitter has already run when its instance appears, on top of the effect's prewarm.
+    pub prewarm: f32,
     /// Births a second, at least 0. The fraction carries over from step to step, so the first is at 1 ÷ rate.
-    pub rate: Value,
-    /// Multiplies `rate`. At least 0.
-    pub rate_scale: Value,
+    pub rate: Expr,
     /// Births for each unit that the emitter moves in the world, at least 0, spaced along its path.
-    pub rate_by_distance: Value,
+    pub rate_by_distance: Expr,
     /// Births at set moments of the timeline.
     pub bursts: Vec<Burst>,
     /// Keeps the pool full until the instance is stopped, whatever the timeline does.
@@ -39,31 +41,23 @@ pub struct Emitter {
     /// replacement that dies in the same sub-step is replaced at its end. A pool
     /// can have one such emitter.
     pub fill: bool,
-    /// A kept count: a set number of particles in the pool. Only one emitter of a pool can have this or
-    /// `fill`.
-    pub upkeep: Option<Upkeep>,
+    /// A kept count: the pool has this many particles, rounded down, while the timeline runs.
+    ///
+    /// One that dies is replaced at once. When the pool has any other number, all are replaced, so nothing else should feed it.
+    /// Only one emitter of a pool can have this or `fill`.
+    pub keep: Option<Expr>,
     /// A triggered burst: births at each of some signals.
-    pub volley: Option<Volley>,
-    /// Where particles start, in the emitter's frame.
+    pub on_signal: Option<SignalBurst>,
+    /// The region that starting points are drawn from, in the emitter's frame.
     pub shape: Shape,
-    /// Multiplies the X, Y and Z of the point drawn from `shape`, once the direction has been taken from it.
-    pub shape_scale: [Value; 3],
-    /// Is added to the starting point after `shape_scale`, in units.
-    pub shape_offset: [Value; 3],
-    /// The radius of a disc in the XY plane, a uniform point of which is added to the starting point.
-    pub scatter: f32,
-    /// Which way particles leave.
+    /// Where a particle starts, in units in the emitter's frame. Build on `shape.point` to stretch or move the shape.
+    pub position: Expr<Vec3>,
+    /// Which way particles leave, in the emitter's frame.
     pub direction: Direction,
-    /// Turns `direction` about Z by up to half of this either way, in radians.
-    pub spread: f32,
     /// Speed along `direction`, in units a second. It may be negative.
-    pub speed: Interval,
-    /// Multiplies `speed`.
-    pub speed_scale: Value,
-    /// Is added to `speed` × `speed_scale`, in units a second.
-    pub speed_offset: Value,
-    /// Is added to the launch velocity, in units a second. Each axis is drawn by itself.
-    pub velocity: [Interval; 3],
+    pub speed: Expr,
+    /// A velocity that is added to `direction` × `speed`, in units a second.
+    pub velocity: Expr<Vec3>,
     /// Whether the instance's scale acts on the velocity. If not, only its rotation does.
     pub scales_velocity: bool,
     /// The fraction of the emitter's own velocity that particles take along.
@@ -78,23 +72,19 @@ impl Emitter {
             node: None,
             cycle: None,
             waits_for: None,
-            rate: Value::ZERO,
-            rate_scale: Value::ONE,
-            rate_by_distance: Value::ZERO,
+            time_scale: 1.0,
+            prewarm: 0.0,
+            rate: 0.0.into(),
+            rate_by_distance: 0.0.into(),
             bursts: Vec::new(),
             fill: false,
-            upkeep: None,
-            volley: None,
+            keep: None,
+            on_signal: None,
             shape: Shape::Point,
-            shape_scale: [Value::ONE; 3],
-            shape_offset: [Value::ZERO; 3],
-            scatter: 0.0,
-            direction: Direction::Along(Vec3::Y),
-            spread: 0.0,
-            speed: Interval::constant(0.0),
-            speed_scale: Value::ONE,
-            speed_offset: Value::ZERO,
-            velocity: [Interval::constant(0.0); 3],
+            position: Expr::shape_point(),
+            direction: Direction::along(Vec3::Y),
+            speed: 0.0.into(),
+            velocity: Vec3::ZERO.into(),
             scales_velocity: true,
             inherit_velocity: 0.0,
         }
@@ -102,17 +92,15 @@ impl Emitter {
 }
 
 /// Many births at one instant. On a looping timeline it fires again in each pass.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Burst {
-    /// Seconds from the start, at least 0. It fires in the step that begins at or passes this time.
+    /// Seconds from the start of the timeline, at least 0. It fires in the step that begins at or passes this time.
     pub time: f32,
-    /// The number of particles in each firing.
-    pub count: u32,
-    /// Each firing adds a draw from this to `count`, and rounds the sum, halves to even.
-    pub extra: Interval,
-    /// The chance that a firing happens. 1 or more is always.
+    /// The number of particles in each firing, rounded with halves to even. Each firing has its own random draws.
+    pub count: Expr,
+    /// The chance from 0 to 1 that a firing happens. More than 1 is always.
     pub probability: f32,
     /// The most firings in one pass of the timeline. Those after the first must come before its end.
     pub firings: u32,
@@ -122,8 +110,14 @@ pub struct Burst {
 
 impl Burst {
     /// `count` particles at `time` seconds.
-    pub const fn new(time: f32, count: u32) -> Self {
-        Self { time, count, extra: Interval::constant(0.0), probability: 1.0, firings: 1, interval: 1.0 }
+    pub fn new(time: f32, count: u32) -> Self {
+        Self {
+            time,
+            count: (count as f32).min(MAX_MAGNITUDE).into(),
+            probability: 1.0,
+            firings: 1,
+            interval: 1.0,
+        }
     }
 }
 
@@ -151,45 +145,23 @@ impl Cycle {
     }
 }
 
-/// A kept count: a set number of particles while the timeline runs. One that dies is replaced at once.
-/// When the pool has any other number, all are replaced at the start of the next sub-step,
-/// so nothing else should feed it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-#[non_exhaustive]
-pub struct Upkeep {
-    /// The number of particles to keep, rounded down and cut to the pool's capacity.
-    pub count: Value,
-    /// No particles are kept while this is below `threshold`.
-    pub gate: Value,
-    /// The least value of `gate` at which particles are kept.
-    pub threshold: f32,
-}
-
-impl Upkeep {
-    /// A kept count that is always `count` particles.
-    pub const fn new(count: Value) -> Self {
-        Self { count, gate: Value::ZERO, threshold: 0.0 }
-    }
-}
-
 /// A triggered burst: births at a signal from a cue or from the host, until the instance is stopped.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
-pub struct Volley {
-    /// The signals that trigger the burst, as indices into the effect's.
+pub struct SignalBurst {
+    /// Indices of the signals that trigger the burst.
     pub signals: Vec<usize>,
     /// The number of births, as of the signal's instant, rounded down.
-    pub count: Value,
+    pub count: Expr,
     /// A blast that each burst sets off at the emitter, in place of its last one.
     pub blast: Option<Blast>,
 }
 
-impl Volley {
+impl SignalBurst {
     /// `count` births at each of `signals`.
-    pub const fn new(signals: Vec<usize>, count: Value) -> Self {
-        Self { signals, count, blast: None }
+    pub fn new(signals: Vec<usize>, count: impl Into<Expr>) -> Self {
+        Self { signals, count: count.into(), blast: None }
     }
 }
 

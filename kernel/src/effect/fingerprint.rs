@@ -19,7 +19,8 @@ impl Effect {
     }
 }
 
-pub(crate) fn word_of(value: &(impl Serialize + ?Sized)) -> u64 {
+/// The fingerprint of any data that has no map and no 128-bit number.
+pub fn word_of(value: &(impl Serialize + ?Sized)) -> u64 {
     value.serialize(Hasher).expect("an effect holds no map and no 128-bit number")
 }
 

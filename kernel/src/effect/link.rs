@@ -4,13 +4,13 @@ use glam::Vec3;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::Effect;
+use super::{Effect, Expr};
 
 /// Acts each time that something happens to a particle of one pool.
 ///
 /// Links that fire on death may form a cycle. Links that fire on birth may not, since that cycle
 /// would never let time pass.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Link {
@@ -18,25 +18,19 @@ pub struct Link {
     pub pool: usize,
     /// The moment in a particle's life at which the link acts.
     pub trigger: Trigger,
-    /// The chance, rolled once for each occasion, that the action happens. 1 or more is always.
+    /// The chance from 0 to 1, rolled once for each occasion, that the action happens. More than 1 is always.
     pub probability: f32,
+    /// Whether the link acts, given the particle at that moment. A carried emitter runs while this is true.
+    #[cfg_attr(feature = "serde", serde(rename = "if"))]
+    pub condition: Expr<bool>,
     /// What the link does.
     pub action: Action,
 }
 
 impl Link {
     /// A link that always acts.
-    pub const fn new(pool: usize, trigger: Trigger, action: Action) -> Self {
-        Self { pool, trigger, probability: 1.0, action }
-    }
-
-    /// The number of particles that one occasion puts into a pool at once.
-    pub(crate) fn births(&self) -> u32 {
-        match self.action {
-            Action::Emit { count, .. } => count,
-            Action::Move { .. } => 1,
-            Action::Carry { .. } | Action::Notify { .. } | Action::Report => 0,
-        }
+    pub fn new(pool: usize, trigger: Trigger, action: Action) -> Self {
+        Self { pool, trigger, probability: 1.0, condition: true.into(), action }
     }
 
     /// The pool that the link feeds, if any.
@@ -67,26 +61,25 @@ pub enum Trigger {
 }
 
 /// What a [`Link`] does.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Action {
     /// Fires an emitter at the particle's instant and position. It is turned and scaled as the
-    /// instance is, not by the particle's heading. Its pool must be in the same space as the particle's.
+    /// instance is, not by the particle's heading.
     #[non_exhaustive]
     Emit {
         /// Index of the emitter that is fired.
         emitter: usize,
-        /// The number of children that each firing makes.
-        count: u32,
+        /// The number of children that each firing makes, rounded with halves to even.
+        count: Expr,
         /// The fraction of the particle's velocity that its children take along.
         inherit_velocity: f32,
     },
-    /// Takes a particle that has died into a pool of the same space, where it spends the rest of the
-    /// sub-step. It keeps its position (with any oscillation), its scale (if both pools take one), its id
-    /// with all that it drew from it, and the angle that [`Look::turn_rate`](super::Look::turn_rate) has
-    /// given it. The trigger cannot be birth.
+    /// Takes a particle that has died into another pool, where it spends the rest of the sub-step. It keeps its position
+    /// (with any offset), its birth scale, its id with all that it drew from it, the angle that its spin has given it,
+    /// and the attributes that both pools declare. The trigger cannot be birth.
     ///
     /// In a cycle of moves that takes no time, or too many hops, it waits for the next sub-step.
     /// If several such links fire on one death, the first takes it.
@@ -100,13 +93,12 @@ pub enum Action {
         keeps_age: bool,
     },
     /// The particle carries an emitter for as long as it lives. That emitter's rate and bursts run on
-    /// the particle's age, and not for the instance. The trigger must be birth, and the emitter's pool
-    /// must be in the same space as the particle's.
+    /// the particle's age, and not for the instance. The trigger must be birth.
     #[non_exhaustive]
     Carry {
         /// Index of the emitter that is carried.
         emitter: usize,
-        /// Whether the children move with the particle until it dies. No other link may feed their pool.
+        /// Whether the children move with the particle until it dies. No other link may feed their pool, which must be in the particle's space.
         follow: bool,
         /// The rate skips the births that would give one particle more live children than this, if
         /// each had the longest life that its pool allows.
@@ -118,7 +110,7 @@ pub enum Action {
     /// prewarm. It fires no triggered bursts.
     #[non_exhaustive]
     Notify {
-        /// Index into the effect's signals.
+        /// Index of the signal that is sent.
         signal: usize,
     },
     /// Sends the host the birth or the death as an [`Event`](crate::Event), except in a prewarm.
@@ -127,8 +119,8 @@ pub enum Action {
 
 impl Action {
     /// An [`Action::Emit`].
-    pub const fn emit(emitter: usize, count: u32, inherit_velocity: f32) -> Self {
-        Self::Emit { emitter, count, inherit_velocity }
+    pub fn emit(emitter: usize, count: u32, inherit_velocity: f32) -> Self {
+        Self::Emit { emitter, count: (count as f32).min(crate::base::MAX_MAGNITUDE).into(), inherit_velocity }
     }
 
     /// An [`Action::Move`].

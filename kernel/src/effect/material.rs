@@ -16,13 +16,14 @@ pub struct Material {
     pub blend: Blend,
     /// A fragment whose alpha, texture included, is below this is discarded.
     pub alpha_cutoff: f32,
-    /// Whether the author wants a sprite's back culled. The kernel only passes this on.
+    /// Whether the author wants a sprite's back culled. The renderer decides.
     pub one_sided: bool,
     /// Whether the geometry writes depth.
     pub writes_depth: bool,
     /// Whether the scene's lights shade the geometry, as a rough non-metal.
     pub lit: bool,
-    /// If positive, alpha is multiplied by smoothstep(0, this, scene depth − fragment depth), with
+    /// Softens the edge where particles meet the scene. If positive, alpha is multiplied by
+    /// smoothstep(0, this, scene depth − fragment depth), with
     /// linear depth as a fraction of the way from the near plane to the far one.
     pub soft_depth: f32,
 }
@@ -32,20 +33,20 @@ pub struct Material {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Blend {
-    /// `c·a + d·(1 − a)`
+    /// Covers what is behind, as smoke does: `c·a + d·(1 − a)`.
     #[default]
     Alpha,
-    /// `c·a + d`
+    /// Adds light, as fire does: `c·a + d`.
     Additive,
-    /// `d·(c·a + 1 − a)`
+    /// Tints what is behind: `d·(c·a + 1 − a)`.
     Multiply,
-    /// `c·a + d·(1 − c·a)`
+    /// Lightens, but never past white: `c·a + d·(1 − c·a)`.
     Screen,
-    /// `d − c·a`, and at least 0
+    /// Takes light away: `d − c·a`, and at least 0.
     Subtract,
-    /// `c`
+    /// Ignores alpha: `c`.
     Opaque,
-    /// `c·a`
+    /// Overwrites what is behind: `c·a`.
     Replace,
 }
 
@@ -67,7 +68,7 @@ pub enum ColorSpace {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Texture {
-    /// The name by which the host finds the pixels.
+    /// The name by which the host finds the pixels, usually the path of an image.
     pub name: String,
     /// What the stored colours mean. Alpha is straight.
     pub color_space: ColorSpace,

@@ -2,16 +2,16 @@
 //!
 //! An [`Effect`] is three tables. [`Emitter`]s say when and where particles appear, [`Pool`]s say
 //! how they move and look, and [`Link`]s say what particles set off. An effect that is animated
-//! also has [`Node`]s and [`Parameter`]s, which [`Clip`]s key. Rows name each other by index. Times
+//! also has [`Node`]s and [`Parameter`]s, which [`Clip`]s key. Their numbers are [`Expr`]essions.
+//! Rows name each other by index. Times
 //! are in seconds, angles in radians and lengths in the effect's own [`Axes`].
 //!
 //! Most types here may gain fields, so make one with its constructor or `default`, and then set what differs.
 //! A [`Shape`] or a [`Solid`] is written out in full: their variants are geometric figures, and never grow.
 //!
-//! With the `serde` feature, the names of fields and variants are those of stored files, and so never
-//! change. A field that is added later is marked `serde(default)`, and its default is `None`, `false`,
-//! the number 0 or empty: old files then open whole, and old effects keep their fingerprints. A [`Value`]
-//! of 0 is none of those, so a later field of that type has to be an `Option`.
+//! With the `serde` feature, the names of fields and variants are those of stored files. A field that is added later is
+//! marked `serde(default)`, and its default is `None`, `false`, the number 0 or empty: old files then open whole, and old
+//! effects keep their fingerprints. An [`Expr`] of 0 is none of those, so a later field of that type has to be an `Option`.
 
 mod axes;
 mod clip;
@@ -19,10 +19,10 @@ mod collider;
 mod curve;
 mod draw;
 mod emitter;
+mod expr;
 #[cfg(feature = "serde")]
 pub(crate) mod fingerprint;
 
-mod force;
 mod link;
 mod look;
 mod material;
@@ -38,18 +38,24 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use axes::Basis;
 pub use axes::{Authored, Axes, Handedness, Units};
-pub use clip::{Clip, Cue, Node, Parameter, Track, Value};
+pub use clip::{Clip, Cue, Node, Parameter, Track};
 pub use collider::{Approach, Collider, Obstruction, Rebound, Response, Solid, Surface};
-pub use curve::{Curve, Domain, Key, Repeat, Segment};
+pub use curve::{Curve, Key, Repeat, Segment};
 pub use draw::{Cell, Draw, Facing, Geometry, Mesh, MeshPart, Model, Order, Sprite, Trail};
-pub use emitter::{Blast, Burst, Cycle, Emitter, Upkeep, Volley};
-pub use force::{Attractor, Force, PlaneWave, Pull, Turbulence, Waves};
+pub use emitter::{Blast, Burst, Cycle, Emitter, SignalBurst};
+pub use expr::{
+    Assignment, Expr, Fault, Formula, FormulaError, Function, Numeric, Site, Stage, Term, Type, Variable,
+};
+pub(crate) use expr::{Declarations, chain, declared, split};
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use fingerprint::word_of as fingerprint_of;
 pub use link::{Action, Link, Trigger};
-pub use look::{Extension, FirstFrame, Flipbook, Look, Pace, Playback, Ramp, Ramps, Stretch};
+pub use look::{FirstFrame, Flipbook, FrameRate, Look, Playback};
 pub use material::{Blend, ColorSpace, Filter, Material, Texture, Wrap};
-pub use pool::{Custom, Expiry, Pool, Space};
-pub use shape::{Direction, Shape};
-pub use steering::{Bezier, Bolt, Drift, Guide, Sink, Sway};
+pub use pool::{Custom, Expiry, Pool, Space, Step};
+pub use shape::{Direction, Shape, Span};
+pub use steering::{Bezier, Bolt, Drift, Guide, Sink};
 
 pub use crate::base::Interval;
 
@@ -62,7 +68,7 @@ pub struct Effect {
     pub name: String,
     /// The coordinate system of the effect's world.
     pub axes: Axes,
-    /// The axes that the tables are written in, if they differ from `axes`: see [`Effect::convert`].
+    /// The axes that the tables are written in, if they differ from `axes`. A [conversion](Effect::convert) sets this.
     pub authored: Option<Authored>,
     /// The colour space of the effect's colours.
     pub color_space: ColorSpace,
@@ -81,13 +87,11 @@ pub struct Effect {
     /// Seconds in the step of the engine that the effect was made for, if that moves particles with the
     /// velocity from the end of each step. They then take that engine's paths at any frame rate, in place of
     /// the exact ones. It is also the effect's [beat](Pool#beats).
-    #[cfg_attr(feature = "serde", serde(default))]
     pub engine_step: Option<f32>,
-    /// Whether the colliders, attractors and noise of its pools in world space are at the world's
+    /// Whether the colliders, waves and `placed` points of its pools in world space are at the world's
     /// coordinates. If not, they are placed with the instance.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub pinned: bool,
-    /// The time scale: it multiplies the length of each step, but not the prewarm. At least 0.
+    /// The time scale, which multiplies the length of each step, but not the prewarm. At least 0.
     pub speed: f32,
     /// The seed of instances that the host spawns without one. With `None` the world picks. With
     /// one, a restart repeats the same ids and random draws, except in pools of
@@ -95,17 +99,19 @@ pub struct Effect {
     pub seed: Option<u64>,
     /// Whether an instance stands still while the host [reports](crate::World::set_visible) it unseen.
     pub pauses_unseen: bool,
-    /// Whether the author wants the effect simulated on a GPU. The kernel only passes this on.
+    /// Whether the author wants the effect simulated on a GPU. The host decides.
     pub prefers_gpu: bool,
+    /// The [fingerprint](Effect::fingerprint) of an earlier form of this effect. A save that played that one finds this one.
+    pub replaces: Option<u64>,
     /// When and where particles appear.
     pub emitters: Vec<Emitter>,
     /// How particles move and look.
     pub pools: Vec<Pool>,
     /// What particles set off.
     pub links: Vec<Link>,
-    /// Frames within the instance, each after its parent.
+    /// Named places within the instance, each after its parent.
     pub nodes: Vec<Node>,
-    /// The numbers that [`Value`]s name.
+    /// The numbers that the host and clips can change, and expressions read.
     pub parameters: Vec<Parameter>,
     /// The names of the signals that cues, links and the host raise.
     pub signals: Vec<String>,
@@ -117,9 +123,9 @@ pub struct Effect {
     pub closing: Option<usize>,
     /// Names and values that only the host reads.
     pub properties: Vec<(String, String)>,
-    /// The images that materials name. The kernel never reads pixels.
+    /// The images that materials name. The host loads their pixels.
     pub textures: Vec<Texture>,
-    /// The meshes that models name.
+    /// The meshes that models and shapes name.
     pub meshes: Vec<Mesh>,
 }
 
@@ -142,6 +148,7 @@ impl Default for Effect {
             seed: None,
             pauses_unseen: false,
             prefers_gpu: false,
+            replaces: None,
             emitters: Vec::new(),
             pools: Vec::new(),
             links: Vec::new(),
@@ -167,6 +174,19 @@ impl Effect {
     /// The index of the first parameter with this name.
     pub fn parameter(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|parameter| parameter.name == name)
+    }
+
+    /// The indices of the number, the vector or the colour among the parameters that has this name.
+    pub fn parameter_parts(&self, name: &str) -> Option<core::ops::Range<usize>> {
+        Parameter::SUFFIXES.into_iter().find_map(|suffixes| {
+            let is_part =
+                |(known, suffix): (&Parameter, &&str)| known.name.strip_suffix(suffix) == Some(name);
+            let first = self
+                .parameters
+                .windows(suffixes.len())
+                .position(|row| row.iter().zip(suffixes).all(is_part))?;
+            Some(first..first + suffixes.len())
+        })
     }
 
     /// The index of the first signal with this name.

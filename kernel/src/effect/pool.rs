@@ -6,16 +6,15 @@ use glam::Vec3;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Collider, Draw, Drift, Force, Guide, Look, Sink, Surface, Sway, Value};
-use crate::base::Interval;
+use super::{Assignment, Collider, Draw, Drift, Expr, Guide, Look, Sink, Surface};
 
-/// A kind of particle. Each pool is one set of columns.
+/// A kind of particle: how it moves and looks. Each pool is one set of columns.
 ///
 /// # A sub-step
 ///
-/// A particle goes through the `custom` modules, is accelerated by gravity and `forces`, slowed by `drag`,
+/// A particle goes through the `custom` modules, is accelerated by gravity and `step.force`, slowed by `drag`,
 /// and moved: by its velocity, by `drift` and by the `wind`. That move is swept against `colliders`,
-/// `surfaces` and `sink`. Then `sways` and `wrap` act on its position.
+/// `surfaces` and `sink`. Then `offset` and `wrap` act on its position. Each field of [`step`](Step) says where it comes in.
 ///
 /// # Beats
 ///
@@ -26,62 +25,56 @@ use crate::base::Interval;
 ///
 /// | Subject | Rule |
 /// |---|---|
-/// | Room | `capacity` stands as it is. Without it, `compile` works one out, the host's requests may grow it, and `capacity_limit` caps both. A `family` shares the room. |
-/// | Life | `shared_life` takes the place of `life` and `shortest_life`. `expiry` matters only where a life ends. Unless it is [`Expiry::Die`], nothing dies of age, so a steady stream needs a capacity. |
+/// | Room | `capacity` stands as it is. Without it, the compiler works one out, the host's requests may grow it, and `capacity_limit` caps both. A `family` shares the room. |
+/// | Life | `step.life` takes the place of `life`. `expiry` matters only where a life ends. Unless it is [`Expiry::Die`], nothing dies of age, so a steady stream needs a capacity. |
 /// | Place | `space` ties the pool to `node`, and the emitters of a local pool must stand in that node. In world space, `node` is only the middle of a `drift`, the origin that `custom` modules see, and what [`Draw::ranks_by_y`] reads. |
-/// | Guides | A `guide` sets the position outright, so `compile` refuses it beside `gravity`, `drag`, `forces`, `drift`, `wind`, `colliders`, `surfaces` or `sink`. A [`Guide::Bolt`] needs an emitter with a [kept count](super::Upkeep). |
-/// | Links | A link that feeds a pool must come from the same space and, outside world space, the same node. |
+/// | Guides | A `guide` sets the position outright, so the compiler refuses it beside `gravity`, `drag`, `step.force`, `step.velocity`, `step.position`, `drift`, `wind`, `colliders`, `surfaces` or `sink`. A [`Guide::Bolt`] needs an emitter with a [kept count](super::Emitter::keep). |
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Pool {
-    /// A label for tools.
+    /// The name by which a text and tools call the pool.
     pub name: String,
-    /// Most live particles in one instance. With `None`, `compile` works it out from the emitters.
+    /// Most live particles in one instance. With `None` it is worked out from the emitters.
     pub capacity: Option<u32>,
-    /// Caps the capacity that `compile` works out without a `capacity`, even if nothing else limits it.
+    /// Caps the capacity that is worked out without a `capacity`, even if nothing else limits it.
     pub capacity_limit: Option<u32>,
     /// Pools of one family share their room: none takes a birth while they have as many particles
     /// between them as its capacity. A particle that a link moves is always taken if it fits.
     pub family: Option<u32>,
-    /// The frame that the particles live in. In world space, `colliders` and attractors are in the instance's
-    /// frame and noise is placed where it started, unless the effect is [`pinned`](super::Effect::pinned).
+    /// The frame that the particles live in. In world space, `colliders` are in the instance's
+    /// frame and waves are placed where it started, unless the effect is [`pinned`](super::Effect::pinned).
     pub space: Space,
     /// Index of the node that `space` is tied to.
     pub node: Option<usize>,
-    /// Seconds from birth to death. With `None`, particles never die of age.
-    pub life: Option<Interval>,
-    /// A drawn life that is shorter than this many seconds is raised to it.
-    pub shortest_life: f32,
-    /// One life in seconds for all particles, in place of `life`. While it is negative they never expire.
-    pub shared_life: Option<Value>,
+    /// Seconds from birth to death, at least a microsecond. With `None`, particles never die of age.
+    pub life: Option<Expr>,
     /// What happens at the end of a life.
     pub expiry: Expiry,
     /// Whether a stopped instance removes these particles whenever they would never die of age.
     pub ends_with_emission: bool,
     /// Acceleration in units a second squared, along the world's axes in every space.
-    pub gravity: Vec3,
-    /// Multiplies `gravity`.
-    pub gravity_scale: Value,
-    /// Whether the mean length of the instance's axes multiplies `gravity`, so that paths keep their shape.
-    pub gravity_takes_scale: bool,
-    /// Velocity decays as e^(−`drag` × seconds). At least 0.
-    pub drag: Value,
+    pub gravity: Expr<Vec3>,
+    /// Air resistance, as a rate a second of at least 0. Velocity decays as e^(−`drag` × seconds).
+    pub drag: Expr,
     /// Whether the terminal speed is that of an engine which adds a [beat](#beats)'s whole acceleration
     /// before its drag, and so a little lower. If not, the two act together, exactly.
     pub drags_last: bool,
     /// Whether a particle feels no gravity, force or drag until its first [beat](#beats), as in some engines.
     pub starts_unforced: bool,
-    /// Accelerations besides gravity.
-    pub forces: Vec<Force>,
+    /// What is set at a birth, in order: `position`, `velocity` or `life`. Any other name declares an attribute, which is
+    /// a value that each particle keeps, and a column that the host can read.
+    pub birth: Vec<Assignment>,
+    /// What is worked out in each sub-step.
+    pub step: Step,
     /// Movement besides the velocity's.
     pub drift: Option<Drift>,
     /// The fraction of the host's [wind](crate::Environment::wind), and of blasts, that moves the particles.
     /// It never enters their velocity.
-    pub wind: f32,
-    /// Oscillations: offsets on the position that forces and colliders do not see.
-    pub sways: Vec<Sway>,
-    /// The size of a box around the camera, along the pool's axes. A particle that leaves by one side
+    pub wind: Expr,
+    /// An oscillation: an offset on the position, in units, that forces and colliders do not see.
+    pub offset: Expr<Vec3>,
+    /// The size in units of a box around the camera, along the pool's axes. A particle that leaves by one side
     /// comes in by the other. An axis with a size of 0 does not wrap.
     pub wrap: Vec3,
     /// Places the particles instead of moving them.
@@ -112,21 +105,18 @@ impl Default for Pool {
             family: None,
             space: Space::World,
             node: None,
-            life: Some(Interval::constant(1.0)),
-            shortest_life: 0.0,
-            shared_life: None,
+            life: Some(1.0.into()),
             expiry: Expiry::Die,
             ends_with_emission: false,
-            gravity: Vec3::ZERO,
-            gravity_scale: Value::ONE,
-            gravity_takes_scale: false,
-            drag: Value::ZERO,
+            gravity: Vec3::ZERO.into(),
+            drag: 0.0.into(),
             drags_last: false,
             starts_unforced: false,
-            forces: Vec::new(),
+            birth: Vec::new(),
+            step: Step::default(),
             drift: None,
-            wind: 0.0,
-            sways: Vec::new(),
+            wind: 0.0.into(),
+            offset: Vec3::ZERO.into(),
             wrap: Vec3::ZERO,
             guide: None,
             custom: Vec::new(),
@@ -140,25 +130,30 @@ impl Default for Pool {
     }
 }
 
-impl Pool {
-    /// The range from which a particle draws its life, if it does. A constant shared life counts as one.
-    pub(crate) fn drawn_life(&self) -> Option<Interval> {
-        match self.shared_life {
-            None => self.life,
-            Some(shared) => shared.as_constant().filter(|&life| life >= 0.0).map(Interval::constant),
-        }
-    }
+/// The expressions of a sub-step, in the order in which they are worked out.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
+#[non_exhaustive]
+pub struct Step {
+    /// One life in seconds for all the pool's particles, so that a change acts on live ones. While it is negative they never expire.
+    pub life: Option<Expr>,
+    /// An acceleration in the pool's space, in units a second squared. It is read in the middle of the sub-step.
+    pub force: Expr<Vec3>,
+    /// The new velocity in units a second, after forces and drag. The particle moves with it.
+    pub velocity: Option<Expr<Vec3>>,
+    /// The new position in units, after the move. Collisions stop the particle on its way there.
+    pub position: Option<Expr<Vec3>>,
+    /// New values for attributes, after collisions and in order.
+    pub attributes: Vec<Assignment>,
+    /// Whether the particle dies now. Links see that as a death of age.
+    pub kill: Expr<bool>,
+}
 
-    /// Whether a parameter is the life of all its particles.
-    pub(crate) fn has_driven_life(&self) -> bool {
-        matches!(self.shared_life, Some(Value::Parameter(_)))
-    }
-
-    /// The shortest and the longest life that a particle can draw. Both are infinite if it draws none.
-    pub(crate) fn life_limits(&self) -> Interval {
-        let Interval { min, max } = self.drawn_life().unwrap_or(Interval::constant(f32::INFINITY));
-        let shortest = if self.shared_life.is_some() { 0.0 } else { self.shortest_life };
-        Interval::new(min.min(max).max(shortest), min.max(max).max(shortest))
+impl Default for Step {
+    /// A step that changes nothing.
+    fn default() -> Self {
+        let (force, kill) = (Vec3::ZERO.into(), false.into());
+        Self { life: None, force, velocity: None, position: None, attributes: Vec::new(), kill }
     }
 }
 

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::{BlockState, Operand, Operation, Ranges, with_rounding};
 use crate::base::{Floats, Interval, MIN_MAGNITUDE, Simd};
-use crate::effect::{Curve, Domain, Key, Repeat, Segment};
+use crate::effect::{Curve, Key, Repeat, Segment};
 use crate::storage::{Block, Temp};
 
 /// Past this many pieces a binary search is faster.
@@ -72,8 +72,8 @@ pub(crate) struct Spline<const N: usize> {
 }
 
 impl<const N: usize> Spline<N> {
-    /// The curve through `keys`, for times from 0 to `end`.
-    pub fn new<T: Channels<N>>(keys: &[Key<T>], Rescale { gain, bias }: Rescale, end: f32) -> Self {
+    /// The curve through `keys`, for `times` in a range.
+    pub fn new<T: Channels<N>>(keys: &[Key<T>], Rescale { gain, bias }: Rescale, times: Interval) -> Self {
         let scaled = |value: T| value.channels().map(|channel| channel * gain);
         let flat = |start, value| Piece {
             start,
@@ -88,8 +88,12 @@ impl<const N: usize> Spline<N> {
             sudden && pair[0].value.channels() != pair[1].value.channels()
         });
 
-        let mut pieces = Vec::from([flat(0.0, keys[0].value)]);
-        for (index, key) in keys.iter().enumerate().filter(|(_, key)| key.time < end) {
+        let mut pieces = Vec::from([flat(keys[0].time.min(0.0), keys[0].value)]);
+        for (index, key) in keys
+            .iter()
+            .enumerate()
+            .filter(|(_, key)| key.time < times.max || (jumps && key.time == times.max))
+        {
             let mut piece = flat(key.time, key.value);
             if let Some(next) = keys.get(index + 1) {
                 let width = next.time - key.time;
@@ -112,7 +116,7 @@ impl<const N: usize> Spline<N> {
                         (linear, square, cube);
                 }
             }
-            if key.time <= 0.0 {
+            if key.time <= times.min {
                 pieces.clear();
             }
             pieces.push(piece);
@@ -237,7 +241,7 @@ impl<const N: usize> Knee<N> {
 /// A curve as a function of its clock.
 pub(crate) struct CompiledCurve<const N: usize> {
     spline: Spline<N>,
-    /// The cheaper form, if the curve has it and runs once over a particle's life.
+    /// The cheaper form, if the curve has it and runs once over a share from 0 to 1.
     pub knee: Option<Knee<N>>,
     /// The time after which it repeats. A timeline has been wrapped while it was still an integer.
     period: Option<f32>,
@@ -260,20 +264,31 @@ pub(crate) fn ranges_of<T: Channels<N>, const N: usize>(keys: &[Key<T>]) -> [Int
 }
 
 impl<const N: usize> CompiledCurve<N> {
-    pub fn new<T: Channels<N>>(curve: &Curve<T>, rescale: Rescale) -> Self {
-        let (over_life, period) =
-            (curve.domain == Domain::Life, period_of(curve).filter(|_| curve.domain != Domain::Timeline));
-        let spline = Spline::new(&curve.keys, rescale, if over_life { 1.0 } else { f32::INFINITY });
-        let knee = Knee::of(&spline).filter(|_| over_life && period.is_none());
+    /// The curve for `times` in a range. One that is `wrapped` has had its loops taken off those already.
+    pub fn new<T: Channels<N>>(curve: &Curve<T>, rescale: Rescale, times: Interval, wrapped: bool) -> Self {
+        let period = period_of(curve).filter(|_| !wrapped);
+        let is_share = times.min >= 0.0 && times.max <= 1.0;
+        let times = match period {
+            Some(_) => Interval::new(0.0, f32::INFINITY),
+            None if is_share => Interval::UNIT,
+            None => Interval::new(times.min.min(0.0), f32::INFINITY),
+        };
+        let spline = Spline::new(&curve.keys, rescale, times);
+        let knee = Knee::of(&spline).filter(|_| is_share && period.is_none());
         Self { spline, knee, period, ranges: ranges_of(&curve.keys) }
     }
 
     #[inline(always)]
     pub fn at<S: Simd>(&self, mut time: Floats<S>) -> [Floats<S>; N] {
         if let Some(knee) = &self.knee {
-            return knee.at(time);
+            let mut values = knee.at(time);
+            for value in &mut values {
+                *value = value.snapped();
+            }
+            return values;
         }
         if let Some(period) = self.period {
+            time = time.limited(1e28);
             time = (time - (time / period).floor() * period).max(0.0);
         }
         let mut values = self.spline.at(time);

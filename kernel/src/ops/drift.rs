@@ -5,7 +5,7 @@ use core::f32::consts::TAU;
 use glam::Vec3;
 
 use super::{BlockState, Midway, Operand, Operation, Ranges, SpaceFrame};
-use crate::base::{Floats, MAX_STATE, Simd, Vec3s, length, sin_cos};
+use crate::base::{Floats, MAX_STATE, Simd, Vec3s, sin_cos};
 use crate::storage::{Block, Column, Temp};
 
 /// Within this distance of the middle, no way is outward.
@@ -39,14 +39,13 @@ impl Displacement {
 
 /// Adds a [`Drift`](crate::effect::Drift) to the move that has just been made.
 pub(crate) struct DriftMotion {
-    pub linear: Vec3,
-    pub linear_factor: Operand,
+    pub linear: [Operand; 3],
     /// Multiplies the way that the velocity has taken a particle.
     pub speed_factor: Operand,
     /// The middle of a drift that is radial or orbital.
     pub center: Option<[Temp; 3]>,
-    pub radial: f32,
-    pub orbital: f32,
+    pub radial: Operand,
+    pub orbital: Operand,
     pub midway: Midway,
     /// The position before the move.
     pub start: [Temp; 3],
@@ -58,21 +57,22 @@ impl Operation for DriftMotion {
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
         let (simd, position, flight) =
             (block.simd, block.column3(Column::POSITION), block.temp(self.midway.flight));
-        let (linear, speed) = (self.linear_factor.of(block), self.speed_factor.of(block));
-        // An engine turns all of a step's own way, and none of its linear drift.
-        let (sin, cos) = sin_cos(simd.splat(self.orbital / TAU * self.midway.shift));
+        let speed = self.speed_factor.of(block);
         for i in block.registers() {
             let (start, end, seconds) = (block.read3(self.start, i), position.get(i), flight.get(i));
-            let (own, linear) = (end - start, simd.splat3(self.linear) * linear.get(i));
+            let (own, linear) = (end - start, Operand::vector_at(self.linear, block, i));
             let mut velocity = linear + block.column3(Column::VELOCITY).get(i) * (speed.get(i) - 1.0);
             let mut way = own * (speed.get(i) - 1.0) + linear * seconds;
             if let Some(center) = self.center {
+                let (radial, orbital) = (self.radial.at(block, i), self.orbital.at(block, i));
+                // An engine turns all of a step's own way, and none of its linear drift.
+                let (sin, cos) = sin_cos(orbital / TAU * self.midway.shift);
                 let straight =
                     (own * speed.get(i)).turned((sin, cos)) + (linear * seconds).turned((-sin, cos));
                 let from = start - block.read3(center, i);
-                let to = self.around(from, straight.clamped(), seconds);
-                let outward = to.length().above(CORE).select(simd.splat(self.radial) / to.length(), 0.0);
-                velocity = velocity + to * outward + simd.splat3(Vec3::Z * self.orbital).cross(to);
+                let to = around(from, straight.clamped(), seconds * radial, seconds * (orbital / TAU));
+                let outward = to.length().above(CORE).select(radial / to.length(), 0.0);
+                velocity = velocity + to * outward + (simd.splat3(Vec3::Z) * orbital).cross(to);
                 way = (to - from) - own;
             }
             self.displacement.add(block, i, way, velocity);
@@ -88,19 +88,16 @@ impl Operation for DriftMotion {
     }
 }
 
-impl DriftMotion {
-    /// Takes a point half of its way round the middle, then `straight` on and outward, and then the other half.
-    #[inline(always)]
-    fn around<S: Simd>(&self, from: Vec3s<S>, straight: Vec3s<S>, seconds: Floats<S>) -> Vec3s<S> {
-        let turns = seconds * (self.orbital / TAU);
-        let (sin, cos) = sin_cos((turns - turns.round()) * 0.25);
-        let shears = [sin / cos, sin * cos * 2.0];
-        let from = shear(from, shears);
-        let middle = from + straight * 0.5;
-        let distance = middle.length();
-        let outward = distance.above(CORE).select((seconds * self.radial).max(-distance) / distance, 0.0);
-        shear(from + straight + middle * outward, shears).clamped()
-    }
+/// Takes a point half of its `turns` round the middle, then `straight` on and `outward`, and then the other half.
+#[inline(always)]
+fn around<S: Simd>(from: Vec3s<S>, straight: Vec3s<S>, outward: Floats<S>, turns: Floats<S>) -> Vec3s<S> {
+    let (sin, cos) = sin_cos((turns - turns.round()) * 0.25);
+    let shears = [sin / cos, sin * cos * 2.0];
+    let from = shear(from, shears);
+    let middle = from + straight * 0.5;
+    let distance = middle.length();
+    let outward = distance.above(CORE).select(outward.max(-distance) / distance, 0.0);
+    shear(from + straight + middle * outward, shears).clamped()
 }
 
 /// Turns about Z by three shears. Unlike a sine and a cosine, whose rounding always errs the same way, they
@@ -114,7 +111,7 @@ fn shear<S: Simd>(point: Vec3s<S>, [tangent, sine]: [Floats<S>; 2]) -> Vec3s<S> 
 
 /// Adds a `share` of the host's wind and blasts to the move that has just been made.
 pub(crate) struct WindMotion {
-    pub share: f32,
+    pub share: Operand,
     /// The pool's space in the world.
     pub frame: SpaceFrame,
     /// 0 in a prewarm and otherwise 1, since blasts belong to the present.
@@ -133,6 +130,7 @@ impl Operation for WindMotion {
         }
         let (simd, flight) = (block.simd, block.temp(self.midway.flight));
         for i in block.registers() {
+            let share = self.share.at(block, i);
             let unblown = self.frame.outer_point(block, i, self.midway.positions(block)(i).clamped());
             let (mut at, mut wind) = (unblown, simd.splat3(steady));
             // The first round finds where the wind has taken a particle by the middle of its move.
@@ -146,9 +144,9 @@ impl Operation for WindMotion {
                         * block.read(self.warm, i);
                     wind = wind + out * (speed / distance.max(CORE));
                 }
-                at = (unblown + wind * (flight.get(i) * (0.5 * self.share))).clamped();
+                at = (unblown + wind * (flight.get(i) * (share * 0.5))).clamped();
             }
-            let velocity = self.frame.inner_vector(block, i, wind.clamped()) * self.share;
+            let velocity = self.frame.inner_vector(block, i, wind.clamped()) * share;
             self.displacement.add(block, i, velocity * flight.get(i), velocity);
         }
     }
@@ -162,24 +160,24 @@ impl Operation for WindMotion {
     }
 }
 
-/// Adds `amount` times `axis` to each position.
+/// Adds an `offset` times `sign` to each position.
 pub(crate) struct Offset {
-    pub axis: Vec3,
-    pub amount: Operand,
+    pub offset: [Operand; 3],
+    pub sign: f32,
 }
 
 impl Operation for Offset {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        let (position, axis, amount) =
-            (block.column3(Column::POSITION), block.simd.splat3(self.axis), self.amount.of(block));
+        let position = block.column3(Column::POSITION);
         for i in block.registers() {
-            position.set(i, (position.get(i) + axis * amount.get(i)).clamped());
+            position
+                .set(i, (position.get(i) + Operand::vector_at(self.offset, block, i) * self.sign).clamped());
         }
     }
 
     fn bound(&self, ranges: &mut Ranges) {
-        ranges.offset += length(self.axis) * ranges.magnitude(self.amount);
+        ranges.offset += ranges.length(self.offset);
     }
 
     fn cost(&self) -> usize {

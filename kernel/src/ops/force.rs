@@ -5,9 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use glam::Vec3;
 
 use super::{BlockState, Operand, Operation, Ranges};
-use crate::base::{
-    Channel, Floats, Interval, ROUGH_SIN_SCALE, Simd, Vec3s, length, mix_lanes, rough_sin, within_box,
-};
+use crate::base::{Floats, ROUGH_SIN_SCALE, Simd, Vec3s, length, rough_sin};
 use crate::storage::{Block, Column, Row, Temp};
 
 /// Within this distance an attractor's pull fades to nothing, since its direction is undefined.
@@ -39,10 +37,10 @@ impl Midway {
     }
 }
 
-/// A force that depends on nothing but the position and the instance.
+/// A term of the sum of the forces.
 pub(crate) enum Field {
-    /// One vector for each instance.
-    Uniform([Temp; 3]),
+    /// A vector that is in columns already.
+    Given([Temp; 3]),
     Attractor {
         center: [Temp; 3],
         strength: f32,
@@ -65,7 +63,7 @@ impl Field {
     #[inline(always)]
     fn at<S: Simd>(&self, row: Row<'_, S>, position: Vec3s<S>) -> Vec3s<S> {
         match *self {
-            Self::Uniform(vector) => row.read3(vector),
+            Self::Given(vector) => row.read3(vector),
             Self::Attractor { center, strength } => {
                 pull(row.read3(center) - position, position.x.simd.splat(strength))
             }
@@ -121,7 +119,7 @@ impl Operation for Forces {
 
     fn bound(&self, ranges: &mut Ranges) {
         let strongest = self.fields.iter().map(|field| match *field {
-            Field::Uniform(vector) => length(ranges.input(vector)),
+            Field::Given(vector) => ranges.length(vector.map(Operand::Temp)),
             Field::Attractor { strength, .. } => strength.abs(),
             Field::Pull { strength, .. } => ranges.magnitude(Operand::Temp(strength)),
             Field::Waves { strength, .. } => length(Vec3::splat(2.0 * strength)),
@@ -131,7 +129,7 @@ impl Operation for Forces {
 
     fn detail(&self) -> String {
         let names = self.fields.iter().map(|field| match field {
-            Field::Uniform(_) => " + uniform",
+            Field::Given(_) => " + given",
             Field::Attractor { .. } | Field::Pull { .. } => " + attractor",
             Field::Waves { .. } => " + waves",
         });
@@ -143,33 +141,7 @@ impl Operation for Forces {
     }
 
     fn is_exact(&self) -> bool {
-        self.fields.iter().all(|field| matches!(field, Field::Uniform(_)))
-    }
-}
-
-/// Adds an acceleration that each particle draws once.
-pub(crate) struct RandomForce {
-    pub range: [Interval; 3],
-    /// Makes its draws differ from those of the pool's other forces.
-    pub salt: u32,
-}
-
-impl Operation for RandomForce {
-    #[inline(always)]
-    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        let (id, total) = (block.column(Column::ID), block.temp3(Temp::ACCELERATION));
-        let (range, channels) = (self.range, [Channel::VelocityX, Channel::VelocityY, Channel::VelocityZ]);
-        for i in block.registers() {
-            total.set(i, total.get(i) + within_box(range, mix_lanes(id.get_ints(i) + self.salt), channels));
-        }
-    }
-
-    fn bound(&self, ranges: &mut Ranges) {
-        ranges.acceleration += length(self.range.map(Interval::magnitude).into());
-    }
-
-    fn cost(&self) -> usize {
-        2
+        self.fields.iter().all(|field| matches!(field, Field::Given(_)))
     }
 }
 

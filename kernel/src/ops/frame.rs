@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Flight, Input3, Inputs};
+use super::{Flight, Input3, Inputs, Value};
 use crate::base::{Floats, Simd, Vec3s};
-use crate::effect::{Space, Value};
+use crate::effect::Space;
 use crate::storage::{Block, Temp};
 
 /// An inner space in an outer one, at the end of the sub-step. A part that is `None` changes nothing.

@@ -4,16 +4,35 @@
 //! operation then never asks whose lanes it is working on.
 
 use alloc::vec::Vec;
+use core::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::Operand;
 use crate::base::{BEAT, Ticks, Timeline, to_seconds};
-use crate::effect::{Basis, Space, Value};
+use crate::effect::{Basis, Space};
 use crate::storage::Temp;
+
+/// A number that an input takes as it is, with no operation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Value {
+    Constant(f32),
+    Parameter(usize),
+}
+
+impl Value {
+    pub const ONE: Self = Self::Constant(1.0);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Input {
+    /// A constant, for an operation that takes only columns.
+    Constant(f32),
+    /// Seconds since the instance started.
+    Time,
+    /// Seconds in the sub-step.
+    Step,
+    /// The mean length of the instance's axes.
+    Scale,
     /// Seconds along the timeline, modulo `period`.
     Timeline {
         period: Ticks,
@@ -25,7 +44,7 @@ pub(crate) enum Input {
         turns: f32,
     },
     Parameter(usize),
-    /// A length of the effect's, in the pool's space.
+    /// A number times the instance's scale.
     Length(Value),
     /// The number of particles that the pool is to keep.
     KeptCount,
@@ -41,6 +60,36 @@ pub(crate) enum Input {
     WorldRate,
     /// The world's seconds from the end of the sub-step to that of the step, while it sees the host's scenery travel.
     WorldAhead,
+}
+
+impl Input {
+    /// The phase of a wave, given in radians.
+    pub fn phase(frequency: Vec3, radians_per_second: f32, phase: f32) -> Self {
+        Self::Phase { turns_per_unit: frequency / TAU, radians_per_second, turns: phase / TAU }
+    }
+
+    /// What a unit along each axis adds to it, if it is a phase.
+    pub fn turns_per_unit(self) -> Vec3 {
+        if let Self::Phase { turns_per_unit, .. } = self { turns_per_unit } else { Vec3::ZERO }
+    }
+
+    /// The parameter that it follows from, if any.
+    pub fn parameter(self) -> Option<usize> {
+        if let Self::Parameter(index) | Self::Length(Value::Parameter(index)) = self {
+            Some(index)
+        } else {
+            None
+        }
+    }
+}
+
+/// For each axis, the phase of the sine that pushes along it in an Arnold–Beltrami–Childress flow. Then those of the cosines.
+pub(crate) fn wave_phases(frequency: f32, sine_rates: Vec3, cosine_rates: Vec3) -> [[Input; 3]; 2] {
+    // A cosine is a sine that is a quarter of a turn ahead.
+    [(sine_rates, 1, 0.0), (cosine_rates, 2, TAU / 4.0)].map(|(rates, axes_on, phase)| {
+        [0, 1, 2]
+            .map(|pushed| Input::phase(Vec3::AXES[(pushed + axes_on) % 3] * frequency, rates[pushed], phase))
+    })
 }
 
 /// An input of three columns. It is in the pool's space unless it says otherwise.
@@ -64,6 +113,8 @@ pub(crate) enum Input3 {
     InstanceAxis(usize),
     /// One of the pool's axes, in the instance's frame.
     AxisInInstance(usize),
+    /// One of the pool's axes, in a node's frame.
+    AxisInNode(Option<usize>, usize),
     Camera,
     /// The host's ambient colour.
     Ambient,
@@ -119,7 +170,7 @@ impl Inputs {
 
     pub fn request3(&mut self, input: Input3) -> [Temp; 3] {
         let followed = match input {
-            Input3::Node(node) | Input3::NodeInWorld(node) => node,
+            Input3::Node(node) | Input3::NodeInWorld(node) | Input3::AxisInNode(node, _) => node,
             Input3::AlongNode(node, _) => Some(node),
             _ => None,
         };
@@ -155,14 +206,6 @@ impl Inputs {
     /// Seconds by which the velocity that moves a particle is ahead of its own: half of an engine's step.
     pub fn lead(&self) -> f32 {
         to_seconds(self.engine_step.unwrap_or(0) / 2)
-    }
-
-    /// A constant costs no column.
-    pub fn operand(&mut self, value: Value) -> Operand {
-        match value {
-            Value::Constant(number) => Operand::Constant(number),
-            Value::Parameter(index) => Operand::Temp(self.request(Input::Parameter(index))),
-        }
     }
 
     /// Scratch columns that belong to the caller alone.

@@ -5,15 +5,12 @@
 
 use core::ops::Range;
 
-use super::{BlockState, CompiledCurve, Operand, Operation, Ranges, Rescale, life_fraction};
+use super::{BlockState, CompiledCurve, EXACT, Operand, Operation, Ranges, life_fraction};
 use crate::base::{Channel, Floats, Interval, Simd, Vec3s, pass, uniform, within};
 use crate::effect::{FirstFrame, Playback};
 use crate::storage::{Block, ColorColumns, Column, Layout};
 
-/// A float holds every whole number up to this.
-const EXACT: u32 = (1 << 24) - 1;
-
-/// A size, an angle, a spin and curves, which is all that most looks have. Its particles never outlive their lives.
+/// A size, an angle, a spin and curves, which is all that most looks have.
 pub(crate) struct FusedLook {
     pub size: Interval,
     pub angle: Interval,
@@ -22,7 +19,7 @@ pub(crate) struct FusedLook {
     /// The colour curve. If the colour is packed, it and `alpha` give what [`pack_bytes`] takes.
     pub rgb: CompiledCurve<3>,
     pub alpha: CompiledCurve<1>,
-    /// The clock of the size, colour and alpha curves, unless it is the life fraction.
+    /// What the size, colour and alpha curves are read at, for each that has a clock of its own.
     pub clocks: [Option<Operand>; 3],
     pub columns: LookColumns,
 }
@@ -30,9 +27,13 @@ pub(crate) struct FusedLook {
 #[derive(Clone, Copy)]
 pub(crate) struct LookColumns {
     pub size: Column,
+    /// What the curves are read at, unless it is the age divided by a life that is never outlived.
+    pub share: Option<Operand>,
     pub angle: Option<Column>,
-    /// The direction of travel, which is added to the angle.
-    pub heading: Option<Column>,
+    /// A further factor on the size, and the largest that the product may be.
+    pub factor: Option<(Operand, f32)>,
+    /// A further term of the angle.
+    pub added: Option<Operand>,
     pub color: ColorColumns,
 }
 
@@ -43,7 +44,8 @@ impl Operation for FusedLook {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
         let columns = self.columns;
-        let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee)
+        let (Some(size), Some(rgb), Some(alpha), [None, None, None]) =
+            (self.size_curve.knee, self.rgb.knee, self.alpha.knee, self.clocks)
         else {
             return pass!(block.simd, move || self.fill(
                 block,
@@ -61,12 +63,20 @@ impl Operation for FusedLook {
             ));
         };
         // Simple curves get a loop in which they stay in registers, and the usual columns one with no branch.
-        if let LookColumns { angle: Some(angle), heading: None, color: ColorColumns::Rgba8(color), .. } =
-            columns
+        if let LookColumns {
+            angle: Some(angle),
+            share: None,
+            factor: None,
+            added: None,
+            color: ColorColumns::Rgba8(color),
+            ..
+        } = columns
         {
             let usual = LookColumns {
                 angle: Some(angle),
-                heading: None,
+                share: None,
+                factor: None,
+                added: None,
                 color: ColorColumns::Rgba8(color),
                 ..columns
             };
@@ -87,7 +97,8 @@ impl Operation for FusedLook {
     }
 
     fn bound(&self, ranges: &mut Ranges) {
-        let largest = self.size.magnitude() * self.size_curve.ranges[0].magnitude();
+        let factor = self.columns.factor.map_or(1.0, |(factor, _)| ranges.magnitude(factor).min(f32::MAX));
+        let largest = self.size.magnitude() * self.size_curve.ranges[0].magnitude() * factor;
         ranges.set(Operand::Column(self.columns.size), Interval::new(-largest, largest));
     }
 }
@@ -104,8 +115,12 @@ impl FusedLook {
         let (ids, ages, lives) =
             (block.column(Column::ID), block.column(Column::AGE), block.column(Column::LIFE));
         let (sizes, velocity) = (block.column(columns.size), block.column3(Column::VELOCITY));
-        let (angles, headings) =
-            (columns.angle.map(|it| block.column(it)), columns.heading.map(|it| block.column(it)));
+        let (angles, added) =
+            (columns.angle.map(|it| block.column(it)), columns.added.map(|it| it.of(block)));
+        let (shares, factor) = (
+            columns.share.map(|it| it.lanes(block)),
+            columns.factor.map(|(it, largest)| (it.of(block), largest)),
+        );
         let (rgb_lanes, last) = match columns.color {
             ColorColumns::Rgba8(packed) => (None, block.column(packed)),
             ColorColumns::Float([r, g, b, a]) => (Some(block.column3([r, g, b])), block.column(a)),
@@ -119,15 +134,23 @@ impl FusedLook {
                 column.prefetch(i);
             }
             let (id, age) = (ids.get_ints(i), ages.get(i));
-            let fraction = age / lives.get(i);
+            let fraction = if let Some(shares) = shares { shares.get(i) } else { age / lives.get(i) };
             if let Some(angles) = angles {
                 let turned =
                     within(angle_at_birth, id, Channel::Angle) + within(spin, id, Channel::Spin) * age;
                 angles.prefetch(i);
-                angles.set(i, if let Some(headings) = headings { turned + headings.get(i) } else { turned });
+                angles.set(i, if let Some(added) = added { turned + added.get(i) } else { turned });
             }
             let ([growth], [r, g, b], [alpha]) = curves(i, fraction);
-            sizes.set(i, within(size_at_birth, id, Channel::Size) * growth);
+            let size = within(size_at_birth, id, Channel::Size) * growth;
+            sizes.set(
+                i,
+                if let Some((factor, largest)) = factor {
+                    (size * factor.get(i)).limited(largest)
+                } else {
+                    size
+                },
+            );
             if let Some(rgb) = rgb_lanes {
                 rgb.prefetch(i);
                 rgb.set(i, Vec3s::new(r, g, b));
@@ -135,29 +158,6 @@ impl FusedLook {
             } else {
                 last.set(i, pack_bytes([r, g, b], alpha));
             }
-        }
-    }
-}
-
-/// Packs a colour that goes straight from one constant to another.
-pub(crate) struct ColorRamp {
-    /// The two ends of red, green, blue and alpha.
-    pub ends: [[f32; 2]; 4],
-    pub share: Operand,
-    pub packed: Column,
-}
-
-impl Operation for ColorRamp {
-    #[inline(always)]
-    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        let (shares, packed, [r, g, b, a]) = (self.share.lanes(block), block.column(self.packed), self.ends);
-        for i in block.registers() {
-            let share = shares.get(i);
-            let channel = {
-                #[inline(always)]
-                |[from, to]: [f32; 2]| Rescale::BYTE.of(share * (to - from) + from)
-            };
-            packed.set(i, pack_bytes([channel(r), channel(g), channel(b)], channel(a)));
         }
     }
 }
@@ -182,7 +182,7 @@ pub(crate) fn apply_style<S: Simd>(
 ) {
     for i in block.registers_of(&lanes) {
         let ours = block.simd.lanes_in(i, &lanes);
-        for column in [Some(layout.size), layout.height] {
+        for column in [Some(layout.size), layout.height, layout.depth] {
             let Some(column) = column else { continue };
             let sizes = block.column(column);
             sizes.set_where(i, ours, (sizes.get(i) * size).snapped().limited(largest));

@@ -5,11 +5,11 @@ use alloc::{boxed::Box, string::String};
 use glam::Vec3;
 
 use super::{
-    Arithmetic, BeginLife, BezierGuide, BoltGuide, ColorRamp, CopyVector, DriftMotion, FlipbookFrame, Forces,
-    Freeze, FusedLook, Heading, Integrate, LaunchSpeed, Offset, RandomForce, Sample, SampleDirection,
-    SampleShape, Sweep, Tail, TransformShape, TurbulentForce, Turn, WindMotion, WrapAround,
+    Arithmetic, BeginLife, BezierGuide, BoltGuide, CopyVector, DriftMotion, FlipbookFrame, Forces, Freeze,
+    FusedLook, Heading, Integrate, Kill, Offset, Sample, SampleDirection, SampleShape, Steer, Sweep, Tail,
+    TurbulentForce, Turn, VectorMath, WindMotion, WrapAround,
 };
-use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, pass};
+use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, length, pass};
 use crate::scenery::{Collision, Scenery};
 use crate::storage::{Block, Column, LaneSet, Lanes, Lookahead, Temp};
 
@@ -86,16 +86,15 @@ operations! {
     "arithmetic" => Arithmetic(Arithmetic),
     "curve" => Curve(Box<Sample<1>>),
     "gradient" => Gradient(Box<Sample<3>>),
+    "vector" => Vector(Box<VectorMath>),
     "begin_life" => BeginLife(BeginLife),
-    "shape" => Shape(SampleShape),
+    "shape" => Shape(Box<SampleShape>),
     "direction" => Direction(Box<SampleDirection>),
-    "transform_shape" => TransformShape(TransformShape),
-    "speed" => Speed(Box<LaunchSpeed>),
     "copy" => Copy(CopyVector),
     "forces" => Forces(Forces),
-    "random_force" => RandomForce(RandomForce),
     "turbulence" => Turbulence(TurbulentForce),
     "integrate" => Integrate(Box<Integrate>),
+    "steer" => Steer(Steer),
     "drift" => Drift(Box<DriftMotion>),
     "wind" => Wind(Box<WindMotion>),
     "freeze" => Freeze(Freeze),
@@ -107,8 +106,8 @@ operations! {
     "tail" => Tail(Tail),
     "wrap" => Wrap(Box<WrapAround>),
     "heading" => Heading(Heading),
+    "kill" => Kill(Kill),
     "look" => Look(Box<FusedLook>),
-    "color_ramp" => ColorRamp(ColorRamp),
     "flipbook" => Flipbook(FlipbookFrame),
 }
 
@@ -191,6 +190,10 @@ impl Operand {
         }
     }
 
+    pub fn as_temp(self) -> Option<Temp> {
+        if let Self::Temp(temp) = self { Some(temp) } else { None }
+    }
+
     /// The column of an operand that is not a constant.
     #[inline(always)]
     pub fn lanes<'a, S: Simd>(self, block: &Block<'a, S>) -> Lanes<'a, S> {
@@ -230,11 +233,9 @@ impl<S: Simd> OperandLanes<'_, S> {
 /// What is known of a pool's particles without looking at them. [`Operation::bound`] fills it in.
 pub(crate) struct Ranges {
     temps: [Interval; Self::TEMPS],
-    columns: [Interval; 48],
-    /// How far from its emitter's origin a particle starts, before the emitter's frame acts.
-    pub radius: f32,
-    /// How fast a particle starts, before the emitter's frame acts.
-    pub speed: f32,
+    columns: [Interval; Self::COLUMNS],
+    /// Bounds on the lengths of the position and the velocity, which hold until one of their columns is set.
+    lengths: [f32; 2],
     /// The greatest length of the sum of the forces.
     pub acceleration: f32,
     /// How far a particle can be from where its velocity has taken it.
@@ -245,12 +246,13 @@ pub(crate) struct Ranges {
 
 impl Ranges {
     /// The most scratch columns that it can follow.
-    pub const TEMPS: usize = 128;
+    pub const TEMPS: usize = 192;
+    /// The most stored columns that it can follow.
+    pub const COLUMNS: usize = 64;
     pub const UNKNOWN: Self = Self {
         temps: [Interval::ANY; Self::TEMPS],
-        columns: [Interval::ANY; 48],
-        radius: 0.0,
-        speed: 0.0,
+        columns: [Interval::ANY; Self::COLUMNS],
+        lengths: [f32::INFINITY; 2],
         acceleration: 0.0,
         offset: 0.0,
         collider_origin: Some(Vec3::ZERO),
@@ -268,8 +270,29 @@ impl Ranges {
         match operand {
             Operand::Constant(_) => {}
             Operand::Temp(temp) => self.temps[temp.0] = range,
-            Operand::Column(column) => self.columns[column.0] = range,
+            Operand::Column(column) => {
+                self.columns[column.0] = range;
+                self.lengths.get_mut(column.0 / 3).into_iter().for_each(|length| *length = f32::INFINITY);
+            }
         }
+    }
+
+    /// Notes that a vector is no longer than `most`.
+    pub fn set_length(&mut self, vector: [Operand; 3], most: f32) {
+        vector.into_iter().for_each(|part| self.set(part, Interval::new(-most, most)));
+        if let Operand::Column(first) = vector[0] {
+            self.lengths.get_mut(first.0 / 3).into_iter().for_each(|length| *length = most);
+        }
+    }
+
+    /// The most that a vector's length can be.
+    pub fn length(&self, vector: [Operand; 3]) -> f32 {
+        let known = if let Operand::Column(first) = vector[0] {
+            self.lengths.get(first.0 / 3).copied()
+        } else {
+            None
+        };
+        length(vector.map(|part| self.magnitude(part)).into()).min(known.unwrap_or(f32::INFINITY))
     }
 
     pub fn magnitude(&self, operand: Operand) -> f32 {

@@ -6,9 +6,10 @@ use core::ops::Range;
 
 use glam::Vec3;
 
+use super::Operand;
 use crate::base::{Floats, Mask, Path, Simd, Vec3s, atan2, pass};
 use crate::effect::Space;
-use crate::storage::{Block, Column, Temp};
+use crate::storage::{Block, Column, Lanes3, Temp};
 
 /// How an emitter's frame acts on its births.
 #[derive(Clone, Copy)]
@@ -27,8 +28,10 @@ pub(crate) struct Captured {
     pub scale: Option<Column>,
     /// Whether only X and Y count toward the scale.
     pub flat: bool,
-    pub turn: Option<Column>,
-    pub axis: Option<[Column; 3]>,
+    /// The angle of the emitter's X axis.
+    pub angle: Option<Temp>,
+    /// Directions that turn with the emitter: the launch axis and the shape's normal.
+    pub directions: [Option<[Operand; 3]>; 2],
 }
 
 /// A straight way that would reach `end` at the end of the sub-step, and began `seconds` before that.
@@ -145,13 +148,15 @@ impl Captured {
                 if self.flat { across / 2.0 } else { (across + z.length()) / 3.0 },
             );
         }
-        if let Some(turn) = self.turn {
-            let (turn, has_angle) = (block.column(turn), (x.x.abs() + x.y.abs()).above(1e-12));
-            turn.set_where(i, ours & has_angle, (turn.get(i) + atan2(x.y, x.x)).snapped());
+        if let Some(angle) = self.angle {
+            let has_angle = (x.x.abs() + x.y.abs()).above(1e-12);
+            block.temp(angle).set_where(i, ours, has_angle.select(atan2(x.y, x.x).snapped(), 0.0));
         }
-        if let Some(axis) = self.axis {
-            let (axis, own) = (block.column3(axis), block.column3(axis).get(i));
-            axis.set_where(i, ours, own.along([x, y, z]).normalize_or(own).snapped());
+        for direction in &self.directions {
+            let Some([a, b, c]) = direction else { continue };
+            let lanes = Lanes3 { x: a.lanes(block), y: b.lanes(block), z: c.lanes(block) };
+            let own = lanes.get(i);
+            lanes.set_where(i, ours, own.along([x, y, z]).normalize_or(own).snapped());
         }
     }
 }

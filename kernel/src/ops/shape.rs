@@ -1,53 +1,42 @@
 //! Where in its emitter's shape a particle starts.
 
 use alloc::{vec, vec::Vec};
-use core::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::{BlockState, Operation, Ranges, Rescale, Spline};
+use super::{BlockState, Operand, Operation, Ranges, Rescale, SIGNED_UNIT, Spline};
 use crate::base::{
     Channel, Floats, Interval, Ints, Simd, Vec3s, cbrt, length, sin_cos, snap, uniform, unit_axis, within,
     within_box,
 };
-use crate::effect::{Key, Shape};
-use crate::storage::{Block, Column};
+use crate::effect::{Key, Mesh, Segment, Shape};
+use crate::storage::{Block, Column, Lanes3};
 
-const SIGNED_UNIT: Interval = Interval::new(-1.0, 1.0);
-
-/// The draw that says how far along a polyline a particle starts.
-pub(crate) const ALONG: Channel = Channel::ShapeA;
-
-/// Sets each position to a point of a shape, in the emitter's frame.
+/// Sets three columns to a point of a shape, or to its normal there, in the emitter's frame.
 pub(crate) struct SampleShape {
-    sampler: ShapeSampler,
+    pub sampler: ShapeSampler,
     /// The column of birth numbers, for points that are taken in turn.
-    number: Column,
-    radius: f32,
-}
-
-impl SampleShape {
-    pub fn new(shape: &Shape, number: Column) -> Self {
-        Self { sampler: ShapeSampler::new(shape), number, radius: radius_of(shape) }
-    }
+    pub number: Column,
+    pub results: [Operand; 3],
 }
 
 impl Operation for SampleShape {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        let (id, position, number) =
-            (block.column(Column::ID), block.column3(Column::POSITION), block.column(self.number));
+        let ([x, y, z], id, number) = (self.results, block.column(Column::ID), block.column(self.number));
+        let results = Lanes3 { x: x.lanes(block), y: y.lanes(block), z: z.lanes(block) };
         for i in block.registers() {
-            position.set(i, self.sampler.point(id.get(i), number.get(i)));
+            results.set(i, self.sampler.point(id.get(i), number.get(i)));
         }
     }
 
     fn bound(&self, ranges: &mut Ranges) {
-        ranges.radius = self.radius;
+        ranges.set_length(self.results, self.sampler.radius() * 1.000_01);
     }
 }
 
-enum ShapeSampler {
+/// The shapes that are lists, and the commonest others with plain numbers. All the rest are formulas.
+pub(crate) enum ShapeSampler {
     Point,
     /// `volume` is the share of the ball's volume that lies nearer the middle than the particle.
     Sphere {
@@ -62,59 +51,108 @@ enum ShapeSampler {
     Box {
         half_extents: Vec3,
     },
-    BoxFaces {
-        inner: Vec3,
-        outer: Vec3,
-    },
-    /// From the share of the chain's length to the point there.
-    Polyline(Spline<3>),
-    Sector {
-        radius_squared: Interval,
-        turns: Interval,
-    },
-    /// For each triangle, the share of the whole area that lies before it, and its corners.
-    Triangles(Vec<[f32; 10]>),
+    /// From the share of the chain's length to the vector there, and the longest of those.
+    Polyline(Spline<3>, f32),
+    /// For each triangle, the share of the whole area that lies before it, and a vector at each corner. Then the longest of those.
+    Triangles(Vec<[f32; 10]>, f32),
     Points {
         points: Vec<[f32; 3]>,
         in_turn: bool,
+        furthest: f32,
     },
 }
 
 impl ShapeSampler {
-    pub fn new(shape: &Shape) -> Self {
-        match *shape {
+    /// The sampler of a shape's points, if it has one.
+    pub fn new(shape: &Shape, meshes: &[Mesh]) -> Option<Self> {
+        Some(match shape {
             Shape::Point => Self::Point,
-            Shape::Sphere { radius: Interval { min, max } } => {
+            Shape::Sphere { radius } => {
+                let Interval { min, max } = radius.as_interval()?;
                 let radius = min.max(max);
                 let hollow = if radius > 0.0 { snap(min.min(max) / radius) } else { 0.0 };
                 Self::Sphere { radius, volume: Interval::new(hollow * hollow * hollow, 1.0) }
             }
-            Shape::Cylinder { axis, radius: Interval { min, max }, length } => Self::Cylinder {
-                frame: frame_about(axis),
-                radius_squared: Interval::new(min * min, max * max),
-                along: Interval::new(length * -0.5, length * 0.5),
-            },
-            Shape::Box { half_extents } => Self::Box { half_extents },
-            Shape::BoxFaces { inner, outer } => Self::BoxFaces { inner, outer },
-            Shape::Polyline(ref points) => {
-                Self::Polyline(Spline::new(&keys_by_length(points), Rescale::NONE, 1.0))
+            Shape::Cylinder { axis, radius, length } => {
+                let (Interval { min, max }, length) = (radius.as_interval()?, length.as_constant()?);
+                let (radius_squared, along) =
+                    (Interval::new(min * min, max * max), Interval::new(length * -0.5, length * 0.5));
+                Self::Cylinder { frame: frame_about(axis.as_vector()?), radius_squared, along }
             }
-            Shape::Sector { radius: Interval { min, max }, angle } => Self::Sector {
-                radius_squared: Interval::new(min * min, max * max),
-                turns: Interval::new(angle.min / TAU, angle.max / TAU),
-            },
-            Shape::Triangles(ref triangles) => Self::Triangles(by_area(triangles)),
-            Shape::Points { ref points, .. } if points.is_empty() => Self::Point,
-            Shape::Points { ref points, in_turn } => {
-                Self::Points { points: points.iter().map(Vec3::to_array).collect(), in_turn }
+            Shape::Box { half_extents } => Self::Box { half_extents: half_extents.as_vector()? },
+            Shape::Polyline(points) => Self::along(&keys_by_length(points)),
+            Shape::Triangles(triangles) => Self::over(triangles, triangles),
+            Shape::Mesh(mesh) => {
+                let triangles = corners(&meshes[*mesh], &meshes[*mesh].positions);
+                Self::over(&triangles, &triangles)
             }
+            Shape::Points { points, .. } if points.is_empty() => Self::Point,
+            Shape::Points { points, in_turn } => {
+                let furthest = furthest(points.iter().copied());
+                Self::Points {
+                    points: points.iter().map(Vec3::to_array).collect(),
+                    in_turn: *in_turn,
+                    furthest,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// The sampler of a list's normals, which need not have unit length.
+    pub fn of_normals(shape: &Shape, meshes: &[Mesh]) -> Option<Self> {
+        Some(match shape {
+            Shape::Polyline(points) => {
+                let corners = keys_by_length(points);
+                Self::along(&Vec::from_iter(corners.iter().enumerate().map(|(index, corner)| {
+                    let side = corners.get(index + 1).map_or(Vec3::X, |next| next.value - corner.value);
+                    Key::with_segment(corner.time, unit_axis(Vec3::new(side.y, -side.x, 0.0)), Segment::Hold)
+                })))
+            }
+            Shape::Triangles(triangles) => {
+                let side = |from: Vec3, to: Vec3| unit_axis((to - from).map(snap));
+                let normals =
+                    triangles.iter().map(|&[a, b, c]| [unit_axis(side(a, b).cross(side(a, c)).map(snap)); 3]);
+                Self::over(triangles, &Vec::from_iter(normals))
+            }
+            Shape::Mesh(mesh) => {
+                let mesh = &meshes[*mesh];
+                Self::over(&corners(mesh, &mesh.positions), &corners(mesh, &mesh.normals))
+            }
+            _ => return None,
+        })
+    }
+
+    fn along(keys: &[Key<Vec3>]) -> Self {
+        Self::Polyline(
+            Spline::new(keys, Rescale::NONE, Interval::UNIT),
+            furthest(keys.iter().map(|key| key.value)),
+        )
+    }
+
+    fn over(triangles: &[[Vec3; 3]], values: &[[Vec3; 3]]) -> Self {
+        Self::Triangles(by_area(triangles, values), furthest(values.as_flattened().iter().copied()))
+    }
+
+    /// Nothing that it gives is longer than this.
+    pub fn radius(&self) -> f32 {
+        match *self {
+            Self::Point => 0.0,
+            Self::Cylinder { radius_squared, along, .. } => {
+                libm::hypotf(libm::sqrtf(radius_squared.magnitude()), along.max)
+            }
+            Self::Box { half_extents } => length(half_extents),
+            Self::Sphere { radius, .. }
+            | Self::Polyline(_, radius)
+            | Self::Triangles(_, radius)
+            | Self::Points { furthest: radius, .. } => radius,
         }
     }
 
     /// `number` is the particle's column of that name, if the pool has it.
     #[inline(always)]
     pub fn point<S: Simd>(&self, id: Floats<S>, number: Floats<S>) -> Vec3s<S> {
-        use Channel::{ShapeA, ShapeB, ShapeC, ShapeD};
+        use Channel::{ShapeA, ShapeB, ShapeC};
         let (simd, id) = (id.simd, id.to_bits());
         match *self {
             Self::Point => simd.splat3(Vec3::ZERO),
@@ -126,24 +164,11 @@ impl ShapeSampler {
                 around(frame, uniform(id, ShapeB), distance, within(along, id, ShapeC))
             }
             Self::Box { half_extents } => in_cube(id).scaled(simd.splat3(half_extents)),
-            Self::BoxFaces { inner, outer } => {
-                // The third coordinate picks the face, and the first two the point on it.
-                let Vec3s { x: a, y: b, z: pick } = in_cube(id);
-                let (side, axis) = (pick.below(0.0).select(-1.0, 1.0), pick.abs() * 3.0);
-                let on_y_or_z =
-                    Vec3s::select(axis.below(2.0), Vec3s::new(a, side, b), Vec3s::new(a, b, side));
-                let on_cube = Vec3s::select(axis.below(1.0), Vec3s::new(side, a, b), on_y_or_z);
-                on_cube.scaled(simd.splat3(inner).lerp(simd.splat3(outer), uniform(id, ShapeD)))
-            }
-            Self::Polyline(ref chain) => {
-                let [x, y, z] = chain.at(uniform(id, ALONG));
+            Self::Polyline(ref chain, _) => {
+                let [x, y, z] = chain.at(uniform(id, ShapeA));
                 Vec3s::new(x, y, z)
             }
-            Self::Sector { radius_squared, turns } => {
-                let distance = within(radius_squared, id, ShapeA).max(0.0).sqrt();
-                around(Vec3::AXES, within(turns, id, ShapeB), distance, simd.splat(0.0))
-            }
-            Self::Triangles(ref triangles) => {
+            Self::Triangles(ref triangles, _) => {
                 let [_, ax, ay, az, bx, by, bz, cx, cy, cz] = simd.search(triangles, uniform(id, ShapeA));
                 let (a, b, c) = (Vec3s::new(ax, ay, az), Vec3s::new(bx, by, bz), Vec3s::new(cx, cy, cz));
                 // The other half of the parallelogram folds onto this one.
@@ -151,7 +176,7 @@ impl ShapeSampler {
                 let folds = (u + v).above(1.0);
                 a + (b - a) * folds.select(-u + 1.0, u) + (c - a) * folds.select(-v + 1.0, v)
             }
-            Self::Points { ref points, in_turn } => {
+            Self::Points { ref points, in_turn, .. } => {
                 let [x, y, z] = simd.pick(points, if in_turn { number.to_bits() } else { id });
                 Vec3s::new(x, y, z)
             }
@@ -159,18 +184,13 @@ impl ShapeSampler {
     }
 }
 
-/// No point of `shape` is further than this from the origin.
-fn radius_of(shape: &Shape) -> f32 {
-    let furthest = |points: &[Vec3]| points.iter().copied().map(length).fold(0.0, f32::max);
-    match *shape {
-        Shape::Point => 0.0,
-        Shape::Sphere { radius } | Shape::Sector { radius, .. } => radius.magnitude(),
-        Shape::Cylinder { radius, length, .. } => libm::hypotf(radius.magnitude(), length / 2.0),
-        Shape::Box { half_extents } => length(half_extents),
-        Shape::BoxFaces { inner, outer } => furthest(&[inner, outer]),
-        Shape::Polyline(ref points) | Shape::Points { ref points, .. } => furthest(points),
-        Shape::Triangles(ref triangles) => furthest(triangles.as_flattened()),
-    }
+fn furthest(points: impl Iterator<Item = Vec3>) -> f32 {
+    points.map(length).fold(0.0, f32::max)
+}
+
+/// The `values` of each triangle's vertices.
+fn corners(mesh: &Mesh, values: &[Vec3]) -> Vec<[Vec3; 3]> {
+    mesh.triangles.iter().map(|triangle| triangle.map(|vertex| values[vertex as usize])).collect()
 }
 
 /// The point at cylindrical coordinates about a frame's last axis.
@@ -198,7 +218,7 @@ fn in_cube<S: Simd>(id: Ints<S>) -> Vec3s<S> {
     within_box([SIGNED_UNIT; 3], id, [Channel::ShapeA, Channel::ShapeB, Channel::ShapeC])
 }
 
-fn by_area(triangles: &[[Vec3; 3]]) -> Vec<[f32; 10]> {
+fn by_area(triangles: &[[Vec3; 3]], values: &[[Vec3; 3]]) -> Vec<[f32; 10]> {
     let row = |share, corners: [Vec3; 3]| {
         core::array::from_fn(|n| if n == 0 { share } else { corners[(n - 1) / 3][(n - 1) % 3] })
     };
@@ -208,13 +228,13 @@ fn by_area(triangles: &[[Vec3; 3]]) -> Vec<[f32; 10]> {
     };
     let total: f64 = triangles.iter().map(area).sum();
     if total < 1e-24 {
-        return vec![row(0.0, [triangles.first().map_or(Vec3::ZERO, |corners| corners[0]); 3])];
+        return vec![row(0.0, [values.first().map_or(Vec3::ZERO, |corners| corners[0]); 3])];
     }
     let mut so_far = 0.0;
-    let with_shares = triangles.iter().map(|corners| {
+    let with_shares = triangles.iter().zip(values).map(|(corners, values)| {
         let before = snap((so_far / total) as f32);
         so_far += area(corners);
-        row(before, *corners)
+        row(before, *values)
     });
     with_shares.collect()
 }
@@ -227,7 +247,7 @@ pub(crate) fn frame_about(axis: Vec3) -> [Vec3; 3] {
 }
 
 /// A chain's points, each at its share of the whole length.
-pub(crate) fn keys_by_length(points: &[Vec3]) -> Vec<Key<Vec3>> {
+fn keys_by_length(points: &[Vec3]) -> Vec<Key<Vec3>> {
     let length = |pair: &[Vec3]| libm::sqrt(pair[0].distance_squared(pair[1]).into());
     let total: f64 = points.windows(2).map(length).sum();
     let mut keys = vec![Key::new(0.0, points.first().copied().unwrap_or_default())];

@@ -2,7 +2,7 @@
 
 use super::{Instance, Pages, Quota};
 use crate::base::IdSequence;
-use crate::compile::{Compiled, Instants};
+use crate::compile::{Compiled, CompiledPool, Instants};
 use crate::ops::Trajectory;
 use crate::storage::Record;
 
@@ -45,6 +45,8 @@ pub(crate) struct SpawnCommand {
     pub emitter: u16,
     pub slab: u16,
     pub count: u16,
+    /// For births from a link, the number of commands before it in its page that have cargo.
+    pub cargo: u16,
     /// Births of the same request that come after this command's first.
     pub later: u32,
     /// The serial number of the first birth.
@@ -62,19 +64,25 @@ pub(crate) struct Request {
     pub wanted: u32,
     /// The most births that may still be placed, whatever room there is.
     allowed: u32,
+    /// The schedule whose progress numbers the births, in place of their pool.
+    counter: Option<u32>,
 }
 
 impl Request {
     pub fn new(cause: Cause, emitter: u16, pool: u16, wanted: u32) -> Self {
-        Self { cause, emitter, pool, wanted, allowed: u32::MAX }
+        Self { cause, emitter, pool, wanted, allowed: u32::MAX, counter: None }
     }
 
     /// Cuts what may be placed to what the budget and the pool's family have left. Call it before each try.
     #[inline]
     pub fn ration(&mut self, program: &Compiled, instance: &Instance, pages: &Pages, quota: &Quota) {
-        let family = program.pools[usize::from(self.pool)].family;
-        if family.is_none() && !quota.is_limited() {
+        let CompiledPool { family, counts_births, .. } = program.pools[usize::from(self.pool)];
+        if family.is_none() && !counts_births && !quota.is_limited() {
             return;
+        }
+        if counts_births && !matches!(self.cause, Cause::Move { .. }) {
+            self.counter =
+                program.emitters[usize::from(self.emitter)].counter.map(|schedule| schedule as u32);
         }
         self.allowed =
             if self.adds_particles(program) { quota.left(instance.controls.priority) } else { u32::MAX };
@@ -108,14 +116,21 @@ impl Request {
             *room -= count;
             let Self { cause, emitter, wanted, .. } = *self;
             let page = &mut *pages[at.page as usize];
+            let (mut serial, mut ids) = (pool.serial, pool.ids);
+            if let Some(counter) = self.counter {
+                let births = &mut instance.progress[counter as usize].births;
+                (serial, ids) =
+                    (core::mem::replace(births, births.wrapping_add(count.into())), ids.branch(!counter));
+            }
             page.commands.push(SpawnCommand {
                 cause,
                 emitter,
                 slab: at.slab,
                 count,
+                cargo: 0,
                 later: wanted - 1,
-                serial: pool.serial,
-                ids: pool.ids,
+                serial,
+                ids,
             });
             page.load += usize::from(count);
             pool.serial = pool.serial.wrapping_add(count.into());

@@ -6,7 +6,8 @@ use super::Instance;
 use crate::base::{MAX_STATE, Path, length, to_seconds, unit_axis};
 use crate::compile::Recipe;
 use crate::effect::{Collider, Response, Solid, Space};
-use crate::ops::{Placing, Ranges};
+use crate::ops::{Operand, Placing, Ranges};
+use crate::storage::Column;
 
 /// Upper bounds on what a run of sub-steps can have done to a particle. The default is for no sub-steps.
 #[derive(Clone, Copy)]
@@ -76,8 +77,9 @@ impl Envelope {
         });
         let speed_scale = if placing.scales_velocity || path.is_none() { scale } else { length(Vec3::ONE) };
         let speed =
-            ranges.speed * instance.launch_speed.abs() * speed_scale + length(placing.inherited(emitter));
-        let radius = ranges.radius * scale;
+            ranges.length(Column::VELOCITY.map(Operand::Column)) * instance.launch_speed.abs() * speed_scale
+                + length(placing.inherited(emitter));
+        let radius = ranges.length(Column::POSITION.map(Operand::Column)) * scale;
         Self { low: low - radius, high: high + radius, speed, scale, ..Self::default() }
     }
 
@@ -90,12 +92,15 @@ impl Envelope {
     pub fn reach(mut self, recipe: &Recipe, age: f32, origin: Vec3) -> (Vec3, Vec3, f32) {
         let (colliders, code) = (&recipe.0.colliders, &recipe.compiled().code);
         let everywhere = (Vec3::splat(-MAX_STATE), Vec3::splat(MAX_STATE), MAX_STATE);
-        let gains =
-            |collider: &Collider| matches!(collider.response, Response::Bounce(share) if share.abs() > 1.0);
+        let gains = |collider: &Collider| matches!(&collider.response, Response::Bounce(share) if share.as_constant().is_none_or(|share| share.abs() > 1.0));
         self.shift(-origin);
         let cuts_births = colliders.iter().any(|collider| self.allow_for(collider));
         // Colliders that hand a particle on from one to the next can take it any distance.
-        if self.is_pushed || colliders.iter().any(gains) || (cuts_births && colliders.len() > 1) {
+        if code.is_unbounded
+            || self.is_pushed
+            || colliders.iter().any(gains)
+            || (cuts_births && colliders.len() > 1)
+        {
             return everywhere;
         }
         self.shift(origin);

@@ -6,11 +6,12 @@ use glam::Vec3;
 
 use super::{Instance, Placement};
 use crate::base::{
-    MAX_MAGNITUDE, Pose, Ticks, clamped, in_range, limited, mix, snap, step_ticks, to_precise_seconds,
-    to_seconds,
+    GOLDEN, MAX_MAGNITUDE, MAX_STATE, Pose, Ticks, clamped, in_range, limited, mix, snap, step_ticks,
+    to_precise_seconds, to_seconds,
 };
-use crate::effect::{Space, Value};
-use crate::ops::{Input, Input3, Inputs, When};
+use crate::compile::{Amount, Compiled};
+use crate::effect::Space;
+use crate::ops::{Input, Input3, Inputs, Value, When};
 use crate::scenery::Scenery;
 use crate::storage::Temp;
 
@@ -53,6 +54,10 @@ impl Inputs {
         };
         let world_rate = || if has_history() { 1.0 / instance.time_scale } else { 0.0 };
         match input {
+            Input::Constant(number) => number,
+            Input::Time => to_seconds(instance.elapsed().saturating_add_signed(-ago)),
+            Input::Step => to_seconds(instance.step),
+            Input::Scale => instance.path.to.mean_scale(false).min(MAX_STATE),
             Input::Timeline { period } => {
                 to_seconds(self.timeline.position(instance.elapsed().saturating_add_signed(-ago)) % period)
             }
@@ -60,7 +65,7 @@ impl Inputs {
                 self.phase(moment, turns_per_unit, radians_per_second, turns)
             }
             Input::Parameter(index) => given(Value::Parameter(index)),
-            Input::Length(length) if self.space == Space::Local => given(length),
+
             Input::Length(length) => in_range(given(length) * instance.path.to.mean_scale(false)),
             Input::KeptCount => instance.pools[self.pool].kept_count as f32,
             Input::Warm => f32::from(!instance.is_prewarm_step),
@@ -125,6 +130,7 @@ impl Inputs {
             }
             Input3::InstanceAxis(axis) => moment.pose(None).axes[axis],
             Input3::AxisInInstance(axis) => moment.pose(None).local_vector(Vec3::AXES[axis]),
+            Input3::AxisInNode(node, axis) => moment.pose(node).local_vector(Vec3::AXES[axis]),
             Input3::Ambient => scenery.environment.ambient,
             Input3::Camera => point(self.basis.own(scenery.environment.camera)),
         }
@@ -139,6 +145,51 @@ impl Inputs {
     /// The origin of the effect's noise, and of all else that the effect pins, in the pool's space.
     fn origin(&self, instance: &Instance) -> [f64; 3] {
         if self.space == Space::World { instance.origin } else { [0.0; 3] }
+    }
+}
+
+impl Instance {
+    /// One of its numbers at the end of the sub-step. A formula takes its random draws from `id`.
+    #[inline(always)]
+    pub fn amount(&self, amount: Amount, program: &Compiled, scenery: &Scenery, id: u32) -> f32 {
+        match amount {
+            Amount::Constant(number) => number,
+            Amount::Parameter(index) | Amount::Keyed(index) => self.rig.values[index],
+            Amount::Formula(index) => self.formula(index, program, scenery, (id, 0)),
+        }
+    }
+
+    /// The value of the formula with this `index`, so many ticks `ago`.
+    #[inline(never)]
+    pub fn formula(
+        &self,
+        index: usize,
+        program: &Compiled,
+        scenery: &Scenery,
+        (id, ago): (u32, Ticks),
+    ) -> f32 {
+        let (code, moment) =
+            (&program.amounts.formulas[index], InstanceAt { instance: self, ago: ago as i64 });
+        let inputs = &program.pools[code.pool].code.inputs;
+        code.value(id, &|input| snap(inputs.value(input, moment)), &|input| {
+            clamped(inputs.vector(input, moment, scenery))
+        })
+    }
+
+    /// The births of an emitter's triggered burst. Each has its own random draws.
+    pub fn signal_count(&self, count: Amount, emitter: usize, program: &Compiled, scenery: &Scenery) -> u32 {
+        self.amount(
+            count,
+            program,
+            scenery,
+            mix(self.draws_of(emitter) ^ mix(self.clock as u32 ^ (self.clock >> 32) as u32)),
+        ) as u32
+    }
+
+    /// The id of an emitter's own random draws, which stay the same while the instance plays.
+    #[inline]
+    pub fn draws_of(&self, emitter: usize) -> u32 {
+        mix(mix(self.seed as u32 ^ GOLDEN.wrapping_mul(emitter as u32 + 1)) ^ (self.seed >> 32) as u32)
     }
 }
 
@@ -165,7 +216,8 @@ impl InstanceAt<'_> {
             Value::Parameter(index) if ago > 0 => {
                 rig.values[index] + (rig.earlier[index] - rig.values[index]) * (ago as f32 / *step as f32)
             }
-            _ => value.given(&rig.values),
+            Value::Parameter(index) => rig.values[index],
+            Value::Constant(number) => number,
         }
     }
 

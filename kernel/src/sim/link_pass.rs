@@ -12,14 +12,14 @@ use core::ops::Range;
 use glam::Vec3;
 
 use super::{
-    Agenda, Carried, Cause, Event, EventKind, Instance, InstanceTable, Job, Origin, Pages, Quota, Request,
-    RowSet, Worker, take_followers_along,
+    Agenda, Carried, Cause, Event, EventKind, Instance, InstanceTable, Job, MOST_CARGOES, Origin, Pages,
+    Quota, Request, RowSet, SlabRef, Worker, take_followers_along,
 };
 use crate::base::{
-    IdSequence, MAX_LINK_HOPS, MAX_SUBSTEPS, MIN_SECONDS, Pass, TICKS_PER_SECOND, Ticks, clamped,
-    to_precise_seconds, to_seconds, to_ticks,
+    IdSequence, MAX_LINK_HOPS, MAX_STATE, MAX_SUBSTEPS, MIN_SECONDS, Pass, Pose, TICKS_PER_SECOND, Ticks,
+    clamped, length, to_precise_seconds, to_seconds, to_ticks,
 };
-use crate::compile::{BIRTH_WORK, Compiled, Instants, Rule, Schedule, tells_host};
+use crate::compile::{BIRTH_WORK, Compiled, Delivery, Instants, Rule, Schedule, tells_host};
 use crate::effect::{Action, Expiry, Link, Trigger};
 use crate::ops::{Context, Trajectory};
 use crate::storage::{CarrierMove, Hit, Log, Logs, Record};
@@ -113,7 +113,7 @@ impl<'a, 'memory> Linker<'a, 'memory> {
             Stage::Begin => {
                 self.count_room(row);
                 take_followers_along(&self.rows[row], self.program, self.pages);
-                self.waiting(row, false).for_each(|request| self.place_or_drop(row, request));
+                self.waiting(row, false).for_each(|request| self.place_or_drop(row, request, None));
                 true
             }
             Stage::Births => {
@@ -126,7 +126,7 @@ impl<'a, 'memory> Linker<'a, 'memory> {
                 let any = requests.peek().is_some();
                 if any {
                     self.count_room(row);
-                    requests.for_each(|request| self.place_or_drop(row, request));
+                    requests.for_each(|request| self.place_or_drop(row, request, None));
                 }
                 any
             }
@@ -158,15 +158,18 @@ impl<'a, 'memory> Linker<'a, 'memory> {
     }
 
     /// Gives `request` its lanes, and returns the number of births that did not fit.
-    fn place(&mut self, row: usize, mut request: Request) -> u32 {
+    fn place(&mut self, row: usize, mut request: Request, parent: Option<&Parent>) -> u32 {
         let program = self.program;
         request.ration(program, &self.rows[row], self.pages, self.quota);
         let (wanted, adds) = (request.wanted, request.adds_particles(program));
         let halvings = if let Cause::Carried(carried) = request.cause { carried.halvings } else { 0 };
         let work = BIRTH_WORK + (program.particle_work[usize::from(request.pool)] << halvings);
         while let Some(page) = request.place_next(&mut self.rows[row], self.pages) {
+            let is_laden = parent.is_some_and(|parent| {
+                !program.routes[parent.link].deliveries.is_empty() && self.hand_down(parent, page)
+            });
             let page = &mut *self.pages[page];
-            if page.commands.len() == page.commands.capacity() {
+            if is_laden || page.commands.len() == page.commands.capacity() {
                 self.worker.run_commands(page, Job { program, rows: self.rows, context: self.context });
             }
         }
@@ -176,8 +179,87 @@ impl<'a, 'memory> Linker<'a, 'memory> {
         request.wanted
     }
 
-    fn place_or_drop(&mut self, row: usize, request: Request) {
-        let dropped = self.place(row, request);
+    /// Gives the last command of a page its imports, and returns whether the page has room for no more.
+    #[inline(never)]
+    fn hand_down(&mut self, parent: &Parent, page: usize) -> bool {
+        let deliveries = &self.program.routes[parent.link].deliveries;
+        let number = self.pages[page].cargo.len() / deliveries.len();
+        for delivery in deliveries {
+            let cargo = self.cargo(parent);
+            let value = match *delivery {
+                Delivery::Constant(number) => number,
+                Delivery::Position(axis) => clamped(parent.position)[axis],
+                Delivery::Velocity(axis) => clamped(parent.velocity)[axis],
+                Delivery::Normal(first, axis) => {
+                    parent.crossing.direction(Vec3::from_slice(&cargo[first..]))[axis]
+                }
+                Delivery::Cargo(place) => cargo[place],
+            };
+            self.pages[page].cargo.push(value);
+        }
+        self.pages[page].commands.last_mut().into_iter().for_each(|command| command.cargo = number as u16);
+        number + 1 == MOST_CARGOES
+    }
+
+    fn cargo(&self, &Parent { link, at, slot, .. }: &Parent) -> &[f32] {
+        let (link, logs) = (&self.program.links[link], &self.pages[at.page as usize].logs);
+        if let Action::Carry { .. } = link.action {
+            logs.carrier_moves.cargo(at.slab.into(), slot)
+        } else {
+            log_of(link, logs).cargo(at.slab.into(), slot)
+        }
+    }
+
+    /// A particle of the slab `at`, as the pool that a `link` feeds sees it.
+    #[inline(always)]
+    fn parent(
+        &self,
+        row: usize,
+        link: usize,
+        (at, slot): (SlabRef, u16),
+        [position, velocity]: [Vec3; 2],
+    ) -> Parent {
+        let frames = self.program.routes[link].crosses_to.map(|to| {
+            [self.program.links[link].pool, to].map(|pool| self.rows[row].frame_of(&self.program.pools[pool]))
+        });
+        let crossing = Crossing(frames);
+        Parent {
+            link,
+            at,
+            slot,
+            position: crossing.point(position),
+            velocity: crossing.vector(velocity),
+            crossing,
+        }
+    }
+
+    /// Whether the `if` of the link with this `number` holds for a particle of the slab `at`.
+    #[inline(always)]
+    fn holds(&self, number: usize, at: SlabRef, slot: u16) -> bool {
+        let parent = || Parent { link: number, at, slot, ..Parent::default() };
+        self.program.routes[number].condition.is_none_or(|place| self.cargo(&parent())[place] > 0.0)
+    }
+
+    fn fires(&self, number: usize, at: SlabRef, record: &Record) -> bool {
+        let link = &self.program.links[number];
+        let applies = match link.trigger {
+            Trigger::Birth | Trigger::Death => true,
+            Trigger::TimeOut => !record.collided,
+            Trigger::Collision => record.collided,
+        };
+        applies && record.children(number).passes(link.probability) && self.holds(number, at, record.slot)
+    }
+
+    /// Whether the link with this `number` would move a particle that an earlier link has moved.
+    fn is_taken(&self, number: usize, at: SlabRef, record: &Record) -> bool {
+        let (links, pools) = (&self.program.links, &self.program.pools);
+        let moves = |number: usize| matches!(links[number].action, Action::Move { .. });
+        let mut earlier = pools[links[number].pool].watchers.iter().take_while(|&&other| other < number);
+        moves(number) && earlier.any(|&other| moves(other) && self.fires(other, at, record))
+    }
+
+    fn place_or_drop(&mut self, row: usize, request: Request, parent: Option<&Parent>) {
+        let dropped = self.place(row, request, parent);
         if dropped > 0 {
             self.rows[row].leave_out(request.pool, dropped.into(), false, self.program);
         }
@@ -231,7 +313,7 @@ impl<'a, 'memory> Linker<'a, 'memory> {
                 _ => continue,
             };
             let request = Request::new(Cause::TopUp { staggered }, emitter as u16, number as u16, wanted);
-            any |= self.place(row, request) < wanted;
+            any |= self.place(row, request, None) < wanted;
         }
         any
     }
@@ -248,7 +330,9 @@ impl<'a, 'memory> Linker<'a, 'memory> {
                     let served = if hop < MAX_LINK_HOPS { count } else { 0 };
                     for entry in 0..served {
                         let moved = self.pages[page].logs.carrier_moves.hop(slab)[entry];
-                        self.carry(row, number, moved);
+                        if self.holds(number, at, moved.slot) {
+                            self.carry(row, number, at, moved);
+                        }
                     }
                     // What an unlogged carrier move would have made is not known, so it counts as one birth.
                     self.rows[row].count_dropped(u64::from(missed) + (count - served) as u64);
@@ -256,13 +340,13 @@ impl<'a, 'memory> Linker<'a, 'memory> {
                 }
                 for record in 0..log_of(link, &self.pages[page].logs).hop(slab).len() {
                     let record = log_of(link, &self.pages[page].logs).hop(slab)[record];
-                    if fires(link, number, &record) && !is_taken(program, number, &record) {
-                        self.act(row, number, record, hop);
+                    if self.fires(number, at, &record) && !self.is_taken(number, at, &record) {
+                        self.act(row, number, (at, record), hop);
                     }
                 }
                 let missed = log_of(link, &self.pages[page].logs).missed(slab);
                 let instance = &mut self.rows[row];
-                instance.count_dropped(u64::from(missed) * u64::from(link.births()));
+                instance.count_dropped(u64::from(missed) * u64::from(program.routes[number].births));
                 if tells_host(link) {
                     instance.outbox.missed = instance.outbox.missed.saturating_add(missed.into());
                 }
@@ -273,11 +357,15 @@ impl<'a, 'memory> Linker<'a, 'memory> {
         }
     }
 
-    fn act(&mut self, row: usize, number: usize, mut record: Record, hop: u32) {
-        let (program, link) = (self.program, &self.program.links[number]);
+    fn act(&mut self, row: usize, number: usize, (at, mut record): (SlabRef, Record), hop: u32) {
+        let (program, link, route) =
+            (self.program, &self.program.links[number], &self.program.routes[number]);
+        let parent = self.parent(row, number, (at, record.slot), [record.position, record.velocity]);
+        let count = route.count.map_or(route.births, |place| libm::rintf(self.cargo(&parent)[place]) as u32);
+        (record.position, record.velocity) = (parent.position, parent.velocity);
         let instance = &mut self.rows[row];
         let request = match link.action {
-            Action::Emit { emitter, count, .. } if hop < MAX_LINK_HOPS => {
+            Action::Emit { emitter, .. } if hop < MAX_LINK_HOPS => {
                 let cause = Cause::Link { link: number as u16, parent: record };
                 Request::new(cause, emitter as u16, program.emitters[emitter].pool as u16, count)
             }
@@ -290,9 +378,9 @@ impl<'a, 'memory> Linker<'a, 'memory> {
                 Request::new(Cause::Move { link: number as u16, particle: record }, 0, pool as u16, 1)
             }
             Action::Notify { .. } | Action::Report => return self.report(row, number, record),
-            _ => return instance.count_dropped(link.births().into()),
+            _ => return instance.count_dropped(count.into()),
         };
-        self.place_or_drop(row, request);
+        self.place_or_drop(row, request, Some(&parent));
     }
 
     fn report(&mut self, row: usize, number: usize, record: Record) {
@@ -304,8 +392,8 @@ impl<'a, 'memory> Linker<'a, 'memory> {
         let (pool, particle, collided) = (link.pool, record.id, record.collided);
         let frame = program.basis.frame_in_world(instance.frame_of(&program.pools[pool]));
         let velocity = frame.world_vector(clamped(record.velocity));
-        let kind = match (link.action, link.trigger) {
-            (Action::Notify { signal }, _) => EventKind::Signal { signal },
+        let kind = match (&link.action, link.trigger) {
+            (&Action::Notify { signal }, _) => EventKind::Signal { signal },
             (_, Trigger::Birth) => EventKind::Birth { pool, particle, velocity },
             _ => EventKind::Death { pool, particle, velocity, collided },
         };
@@ -342,7 +430,7 @@ impl<'a, 'memory> Linker<'a, 'memory> {
     }
 
     /// Places the births that the link with this `number` owes for one carrier's move.
-    fn carry(&mut self, row: usize, number: usize, moved: CarrierMove) {
+    fn carry(&mut self, row: usize, number: usize, at: SlabRef, moved: CarrierMove) {
         let (program, link) = (self.program, &self.program.links[number]);
         let Action::Carry { emitter, follow, limit, head_start } = link.action else { return };
         let random = IdSequence::of_children(moved.id, number);
@@ -358,8 +446,14 @@ impl<'a, 'memory> Linker<'a, 'memory> {
         // A wrap to the other side of a box is no part of the carrier's displacement.
         let (way, sizes) = (moved.to - moved.from, program.pools[link.pool].wrap);
         let way = Vec3::select(sizes.cmpgt(Vec3::ZERO), way - (way / sizes).map(libm::roundf) * sizes, way);
-        let velocity = if follow || seconds <= 0.0 { Vec3::ZERO } else { clamped(way / seconds) };
-        let end = moved.to + velocity * moved.time_left;
+        let parent = self.parent(
+            row,
+            number,
+            (at, moved.slot),
+            [moved.to, if seconds > 0.0 { clamped(way / seconds) } else { Vec3::ZERO }],
+        );
+        let velocity = if follow { Vec3::ZERO } else { parent.velocity };
+        let end = parent.position + velocity * moved.time_left;
         let trajectory = Trajectory { end, velocity, seconds: seconds + moved.time_left };
         let lead = if moved.from_age > 0.0 { 0 } else { to_ticks(head_start) };
         let parts = lead.div_ceil(program.substep_limits.longest) + 1;
@@ -367,51 +461,91 @@ impl<'a, 'memory> Linker<'a, 'memory> {
 
         for (schedule, branch) in program.carried[emitter].iter().zip(0..) {
             let (instance, ids) = (&self.rows[row], random.branch(branch));
-            let (values, pool) = (&instance.rig.values, &program.pools[usize::from(schedule.pool)]);
+            let (scenery, pool) = (self.context.scenery, &program.pools[usize::from(schedule.pool)]);
+            let amount = |amount, id| instance.amount(amount, program, scenery, id);
             let life = if pool.expiry == Expiry::Die { pool.life_limits.max } else { f32::INFINITY };
             let factor = f64::from(instance.controls.rate);
             let at_rate = |rate: f32| runs_at_rate(f64::from(rate) * factor, schedule, &window, life, limit);
             let runs = match schedule.rule {
                 Rule::Steady(rate) => at_rate(rate),
-                Rule::Rate { rate, scale } => at_rate(rate.now(values) * scale.given(values)),
+                Rule::Rate { rate, scale } => {
+                    at_rate(amount(rate, ids.id()).max(0.0) * amount(scale, ids.id()))
+                }
                 Rule::Burst(repeats) => {
-                    let births = repeats.births(&window, ids, instance.controls.bursts);
+                    let births = repeats
+                        .births(&window, ids, instance.controls.bursts, |id| amount(repeats.count, id));
                     let Some((count, instants, firing)) = births else { continue };
-                    let last = firing.wrapping_mul(repeats.largest().max(count)).wrapping_add(count - 1);
+                    let largest = program
+                        .amounts
+                        .range(repeats.count, MAX_STATE, &|index| program.animation.range(index))
+                        .max;
+                    let last =
+                        firing.wrapping_mul((libm::ceilf(largest) as u64).max(count)).wrapping_add(count - 1);
                     [Some(CarriedRun { count, instants, last }), None]
                 }
-                Rule::Distance { .. } | Rule::TriggeredBurst | Rule::KeptCount { .. } => continue,
+                Rule::Distance { .. } | Rule::TriggeredBurst | Rule::KeptCount { .. } | Rule::Counter => {
+                    continue;
+                }
             };
             for CarriedRun { count, mut instants, last } in runs.into_iter().flatten() {
                 instants.last += moved.time_left;
                 let (carrier, last) = (moved.id, last as u32);
                 let cause = Cause::Carried(Carried { instants, trajectory, carrier, ids, last, halvings });
                 let kept = self.rows[row].cut_to_capacity(schedule.pool, count, program);
-                self.place_or_drop(row, Request::new(cause, schedule.emitter, schedule.pool, kept));
+                self.place_or_drop(
+                    row,
+                    Request::new(cause, schedule.emitter, schedule.pool, kept),
+                    Some(&parent),
+                );
             }
+        }
+    }
+}
+
+/// The particle that a link acts on. Its position and velocity are in the space of the pool that the link feeds.
+#[derive(Default)]
+struct Parent {
+    link: usize,
+    at: SlabRef,
+    /// Where its log has its cargo.
+    slot: u16,
+    position: Vec3,
+    velocity: Vec3,
+    crossing: Crossing,
+}
+
+/// The frames of the two spaces that a link leads between, if they differ.
+#[derive(Clone, Copy, Default)]
+struct Crossing(Option<[Pose; 2]>);
+
+impl Crossing {
+    #[inline]
+    fn point(&self, point: Vec3) -> Vec3 {
+        self.0.as_ref().map_or(point, |[from, to]| {
+            clamped(to.local_vector(clamped(from.world_point(clamped(point)) - to.origin)))
+        })
+    }
+
+    #[inline]
+    fn vector(&self, vector: Vec3) -> Vec3 {
+        self.0.as_ref().map_or(vector, |[from, to]| {
+            clamped(to.local_vector(clamped(from.world_vector(clamped(vector)))))
+        })
+    }
+
+    /// A unit vector, or 0.
+    fn direction(&self, direction: Vec3) -> Vec3 {
+        let turned = clamped(self.vector(direction));
+        if turned == Vec3::ZERO {
+            turned
+        } else {
+            clamped(turned / length(turned)).clamp(Vec3::NEG_ONE, Vec3::ONE)
         }
     }
 }
 
 fn log_of<'a>(link: &Link, logs: &'a Logs) -> &'a Log<Record> {
     if link.trigger == Trigger::Birth { &logs.births } else { &logs.deaths }
-}
-
-/// Whether the link with this `number` would move a particle that an earlier link has moved.
-fn is_taken(program: &Compiled, number: usize, record: &Record) -> bool {
-    let links = &program.links;
-    let moves = |number: usize| matches!(links[number].action, Action::Move { .. });
-    let mut earlier = program.pools[links[number].pool].watchers.iter().take_while(|&&other| other < number);
-    moves(number) && earlier.any(|&other| moves(other) && fires(&links[other], other, record))
-}
-
-fn fires(link: &Link, number: usize, record: &Record) -> bool {
-    let applies = match link.trigger {
-        Trigger::Birth | Trigger::Death => true,
-        Trigger::TimeOut => !record.collided,
-        Trigger::Collision => record.collided,
-    };
-    applies && record.children(number).passes(link.probability)
 }
 
 /// Births in a row on one carrier.

@@ -54,6 +54,7 @@ impl Observer<'_, '_, '_> {
                 from_age,
                 to_age,
                 time_left: snap(age - to_age),
+                slot: logs.carrier_moves.keep_cargo(slab, self.scratch, &self.pool.code.cargo, lane),
             };
             logs.carrier_moves.push(slab, moved);
         }
@@ -95,5 +96,6 @@ pub(crate) fn record_of(table: &Table<'_>, layout: &Layout, lane: usize, time_le
         moves: layout.moves().map_or(0, |moves| table.column(moves)[lane]),
         strand: layout.strand().map_or(0, |strand| table.column(strand)[lane]),
         collided: false,
+        slot: 0,
     }
 }

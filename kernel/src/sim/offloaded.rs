@@ -12,7 +12,7 @@ use crate::compile::{Recipe, Source};
 use crate::effect::Space;
 use crate::ops::{Instruction, Operand, Ranges};
 use crate::scenery::Scenery;
-use crate::storage::{Column, Extent};
+use crate::storage::{Column, Extent, Temp};
 
 pub(crate) struct Offloaded {
     recipe: Recipe,
@@ -29,6 +29,8 @@ pub(crate) struct Offloaded {
     envelopes: [Envelope; 2],
     /// The seconds that the present period has lasted.
     period: f32,
+    /// The longest life that any of its particles has had, in seconds.
+    longest_life: f32,
     /// Whether the pool has had no particles yet, whatever the instance has had.
     is_new: bool,
     /// Where the colliders were in the last sub-step.
@@ -78,6 +80,7 @@ impl Offloaded {
             time_left: None,
             envelopes: Default::default(),
             period: 0.0,
+            longest_life: 0.0,
             is_new: true,
             collider_origin: None,
         }
@@ -122,7 +125,11 @@ impl Offloaded {
     /// Runs the sub-step that has just been planned.
     pub fn advance(&mut self, instance: &mut Instance, scenery: &Scenery) {
         let (pool, compiled) = (self.recipe.0.pool, self.recipe.compiled());
-        let (seconds, longest_life) = (to_seconds(instance.step), compiled.life_limits.max);
+        let parameter =
+            &|index: usize| Interval::around([instance.rig.values[index], instance.rig.earlier[index]]);
+        self.longest_life =
+            self.longest_life.max(self.recipe.0.program.compiled().amounts.life_limits(pool, parameter).max);
+        let (seconds, longest_life) = (to_seconds(instance.step), self.longest_life);
         let is_ready =
             |emitter: usize| instance.is_ready(self.recipe.0.program.compiled().emitters[emitter].waits_for);
         let replaces = compiled.filler.is_some() && instance.replaces(pool);
@@ -197,23 +204,30 @@ impl Offloaded {
 
         let bound =
             |ranges: &mut Ranges, list: &[Instruction]| list.iter().for_each(|it| it.op.bound(ranges));
-        let (age, mut envelope) = (pool.life_limits.max, Envelope::default());
+        let (age, mut envelope) = (self.longest_life, Envelope::default());
         ranges.set(Operand::Column(Column::AGE), Interval::new(0.0, age));
+        ranges.set(Operand::Temp(Temp::STEP), Interval::new(0.0, values[0]));
+        for declared in &code.layout.declared {
+            declared
+                .columns()
+                .zip(declared.ranges)
+                .for_each(|(column, range)| ranges.set(Operand::Column(Column(column)), range));
+        }
         bound(&mut ranges, &code.instance);
-        for (Source { placing, parameters, launch, .. }, &first) in code.sources.iter().zip(&recipe.sources) {
+        for (Source { placing, launch, .. }, &first) in code.sources.iter().zip(&recipe.sources) {
             let [emitter, node] =
                 [placing.emitter_node, placing.pool_node].map(|node| instance.path_of(node));
             let parts =
                 |path: &Path| if path.is_moving() { path.parts() } else { Path::still(path.to).parts() };
             let ends = |parameter: usize| [instance.rig.values[parameter], instance.rig.earlier[parameter]];
             let driven =
-                parameters.iter().map(|&(parameter, _)| glam::Vec2::from(ends(parameter)).extend(0.0));
+                code.parameters.iter().map(|&(parameter, _)| glam::Vec2::from(ends(parameter)).extend(0.0));
             let launch_vectors = [placing.inherited(emitter), Vec3::X * instance.launch_speed];
             let vectors = parts(emitter).into_iter().chain(parts(node)).chain(launch_vectors).chain(driven);
             for (index, vector) in vectors.enumerate() {
                 vector.write_to_slice(&mut values[first + 3 * index..]);
             }
-            for &(parameter, temp) in parameters {
+            for &(parameter, temp) in &code.parameters {
                 ranges.set(Operand::Temp(temp), Interval::around(ends(parameter)));
             }
             bound(&mut ranges, launch);
@@ -221,6 +235,10 @@ impl Offloaded {
         }
         self.shown.mark = self.shown.runner.run(&Substep { values, ..substep });
 
+        Column::POSITION
+            .into_iter()
+            .chain(Column::VELOCITY)
+            .for_each(|column| ranges.set(Operand::Column(column), Interval::ANY));
         bound(&mut ranges, &code.step);
         let Ranges { acceleration, offset, collider_origin: origin, .. } = ranges;
         let has_jumped =
@@ -241,10 +259,9 @@ impl Offloaded {
             ranges.set(Operand::Column(scale), Interval::new(0.0, whole.scale));
         }
         bound(&mut ranges, &code.look);
-        let sizes = [code.layout.size, code.layout.height.unwrap_or(code.layout.size)]
-            .map(|it| ranges.magnitude(Operand::Column(it)));
-        let size = (sizes[0].max(sizes[1]).min(pool.largest_size()) * instance.controls.size)
-            .min(pool.largest_size());
+        let sizes = [Some(code.layout.size), code.layout.height, code.layout.depth].into_iter().flatten();
+        let largest = sizes.map(|it| ranges.magnitude(Operand::Column(it))).fold(0.0, f32::max);
+        let size = (largest.min(pool.largest_size()) * instance.controls.size).min(pool.largest_size());
         (self.shown.extent, self.shown.speed) = (Extent::around(low, high, size * 1.01), speed);
     }
 }

@@ -16,6 +16,8 @@ pub(crate) const PAGE_VECTORS: usize = PAGE_LANES / LANES;
 
 /// The least room for spawn commands in a page, so that linked births come in batches.
 const MIN_COMMANDS: usize = 16;
+/// The most spawn commands with cargo that wait in a page.
+pub(crate) const MOST_CARGOES: usize = 16;
 
 /// The pages of one [`InstanceTable`](super::InstanceTable).
 pub(crate) type Pages = [Claimable<Page>];
@@ -86,6 +88,8 @@ pub(crate) struct Page {
     pub reserved: bool,
     /// Births that are still to be made in this sub-step.
     pub commands: Vec<SpawnCommand>,
+    /// What the parents of those births hand down: the pool's imports, for each command that has a parent.
+    pub cargo: Vec<f32>,
     /// The slabs that take part in this sub-step all lie in this range.
     pub active: Range<usize>,
     /// Particles to step or to make in this sub-step.
@@ -121,6 +125,7 @@ impl Page {
         tracker.reserve_exact(&mut self.vectors, stride_of(slabs * self.slab_vectors) * self.columns)?;
         tracker.fill(&mut self.slabs, slabs, Slab::default())?;
         tracker.reserve_exact(&mut self.commands, MIN_COMMANDS.max(slabs * pool.commands))?;
+        tracker.reserve_exact(&mut self.cargo, MOST_CARGOES * pool.code.imports.len())?;
         self.logs.allocate(pool.logs, slabs, lanes, tracker)
     }
 
@@ -165,6 +170,7 @@ impl Page {
         tracker.release(&mut self.vectors);
         tracker.release(&mut self.slabs);
         tracker.release(&mut self.commands);
+        tracker.release(&mut self.cargo);
         self.logs.release(tracker);
         self.free_slabs = 0;
     }

@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::{Joint, Nodes};
 use crate::base::{Backend, Path, Simd, Ticks, pass, prefetch, to_precise_seconds, to_seconds, with_simd};
-use crate::compile::{Animation, Compiled, positive_area, sample};
-use crate::effect::{Clip, Track, Value};
+use crate::compile::{Amount, Animation, Compiled, positive_area, sample};
+use crate::effect::{Clip, Track};
 use crate::storage::copy_fields;
 
 /// An instance's parameters, nodes and clip player. Its lists keep their memory for the next instance.
@@ -49,7 +49,7 @@ impl Rig {
     /// Undoes all that clips have done, and begins the opening clips. What the host has set or bound stays.
     pub fn restart(&mut self, program: &Compiled) {
         for (index, parameter) in program.parameters().iter().enumerate() {
-            if program.animation.keys(Value::Parameter(index)) {
+            if program.animation.keys(index) {
                 self.values[index] = parameter.initial;
             }
         }
@@ -218,13 +218,14 @@ impl Rig {
         for (cue, &time) in clip.cues[cues.clone()].iter().zip(&timing.cues[cues]) {
             (input.raise)(cue.signal, times);
             for &emitter in &animation.listeners[cue.signal] {
-                let count = program.emitters[emitter].on_signal.0;
-                let keys = match count {
-                    Value::Parameter(parameter) => timing.keys_of(clip, parameter),
-                    _ => None,
-                };
-                let count = keys.map_or(count.given(&self.values), |keys| sample(keys, cue.time)) as u64;
-
+                let count = match program.emitters[emitter].on_signal.0 {
+                    Amount::Constant(count) => count,
+                    Amount::Parameter(index) | Amount::Keyed(index) => {
+                        timing.keys_of(clip, index).map_or(self.values[index], |keys| sample(keys, cue.time))
+                    }
+                    // The scheduler multiplies by it.
+                    Amount::Formula(_) => 1.0,
+                } as u64;
                 let (firing, first) = (&mut self.firings[emitter], left - (time - window.start));
                 firing.signals = firing.signals.saturating_add(times);
                 if count > 0 {

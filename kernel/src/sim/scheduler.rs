@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::{Agenda, Births, Cause, Firing, Instance, Notice, Pages, Quota, Request, RigStep, Subject};
 use crate::base::{Backend, Ticks, to_precise_seconds};
 use crate::compile::{Amount, Compiled, Instants, Rule, Schedule, births_at_rate};
-use crate::effect::Upkeep;
+
 use crate::scenery::{LiveBlast, Scenery};
 
 /// What an instance's plan shares with the rest of the world.
@@ -140,7 +140,7 @@ impl Scheduler<'_, '_> {
         }
         self.instance.rig.firings.fill(Firing::default());
         for (index, pool) in program.pools.iter().enumerate() {
-            if pool.ends_with_emission.is_some_and(|life| life.given(&self.instance.rig.values) < 0.0) {
+            if pool.ends_with_emission.is_some_and(|life| self.amount(life, 0) < 0.0) {
                 self.instance.empty(&[index], self.pages);
             }
         }
@@ -171,10 +171,11 @@ impl Scheduler<'_, '_> {
                 let Firing { signals, by_host, .. } = instance.rig.firings[usize::from(schedule.emitter)];
                 return if signals > 0 || by_host { self.fire(schedule) } else { None };
             }
-            Rule::KeptCount { upkeep, .. } => {
+            Rule::Counter => return None,
+            Rule::KeptCount { count, .. } => {
                 self.keep_count(
                     schedule,
-                    upkeep,
+                    count,
                     window.end > timeline.delay && window.start < timeline.end(),
                 );
                 return None;
@@ -184,20 +185,21 @@ impl Scheduler<'_, '_> {
             Rule::Burst(ref repeats) => {
                 let random = instance.pools[usize::from(schedule.pool)].ids.branch(number as u32);
                 let random = random.branch(instance.restart_count);
-                let (count, instants, _) = repeats.births(window, random, instance.controls.bursts)?;
+                let count = |id| instance.amount(repeats.count, self.program, self.outside.scenery, id);
+                let (count, instants, _) = repeats.births(window, random, instance.controls.bursts, count)?;
                 return Some((instance.thinned(count), instants));
             }
             Rule::Rate { rate, scale } => {
-                let scale = scale.given(&instance.rig.values).max(0.0);
+                let scale = self.amount(scale, schedule.emitter).max(0.0);
                 (
-                    self.mean(rate, window.end < timeline.end()) * f64::from(scale),
+                    self.mean(rate, schedule.emitter, window.end < timeline.end()) * f64::from(scale),
                     timeline.delay..timeline.end(),
                 )
             }
             Rule::Distance { rate, node } => {
                 let velocity = instance.path_of(node).velocity().to_array().map(f64::from);
                 let speed = libm::sqrt(velocity.iter().map(|part| part * part).sum());
-                (self.mean(rate, window.end < timeline.end()) * speed, 0..timeline.end())
+                (self.mean(rate, schedule.emitter, window.end < timeline.end()) * speed, 0..timeline.end())
             }
         };
         let (rate, carry) = (rate * f64::from(self.instance.rate), &mut self.instance.progress[number].carry);
@@ -206,12 +208,29 @@ impl Scheduler<'_, '_> {
         Some((count, instants))
     }
 
+    #[inline(always)]
+    fn amount(&self, amount: Amount, emitter: u16) -> f32 {
+        let id = if let Amount::Formula(_) = amount { self.instance.draws_of(emitter.into()) } else { 0 };
+        self.instance.amount(amount, self.program, self.outside.scenery, id)
+    }
+
     /// A rate's mean over the sub-step. A keyed rate above 0 keeps the instance busy while it `goes_on`.
     #[inline]
-    fn mean(&mut self, rate: Amount, goes_on: bool) -> f64 {
+    fn mean(&mut self, rate: Amount, emitter: u16, goes_on: bool) -> f64 {
+        let parameter = match rate {
+            Amount::Keyed(parameter) => parameter,
+            Amount::Formula(index) => {
+                let midway = (self.instance.draws_of(emitter.into()), self.instance.step / 2);
+                return self
+                    .instance
+                    .formula(index, self.program, self.outside.scenery, midway)
+                    .max(0.0)
+                    .into();
+            }
+            _ => return self.amount(rate, emitter).max(0.0).into(),
+        };
         let Instance { rig, busy, step, .. } = &mut *self.instance;
-        let Amount::Keyed(parameter) = rate else { return rate.now(&rig.values).into() };
-        *busy |= goes_on && rate.now(&rig.values) > 0.0;
+        *busy |= goes_on && rig.values[parameter] > 0.0;
         // Rounded to a float, a whole-number rate is whole again.
         ((rig.areas[parameter] / to_precise_seconds(*step)) as f32).into()
     }
@@ -232,21 +251,30 @@ impl Scheduler<'_, '_> {
             let notice = Notice { row: self.row, subject: Subject::Blast(schedule.emitter), times: 1 };
             self.agenda.note(notice, &mut self.instance.first_notice);
         }
-        let births = self.instance.thinned(firing.births);
+        let each = match self.program.emitters[emitter].on_signal.0 {
+            count @ Amount::Formula(_) => {
+                self.instance.signal_count(count, emitter, self.program, self.outside.scenery)
+            }
+            _ => 1,
+        };
+        let births = self.instance.thinned(firing.births.saturating_mul(each.into()));
         Some((births, Instants::spread(firing.first, firing.last, firing.signals, births)))
     }
 
     #[inline(never)]
-    fn keep_count(&mut self, schedule: &Schedule, upkeep: Upkeep, is_running: bool) {
-        let is_ready = self.instance.is_ready(schedule.waits_for);
+    fn keep_count(&mut self, schedule: &Schedule, count: Amount, is_running: bool) {
+        let count = if self.instance.is_ready(schedule.waits_for) {
+            self.amount(count, schedule.emitter) as u32
+        } else {
+            0
+        };
         let (instance, pool) = (&mut *self.instance, usize::from(schedule.pool));
-        let (values, state) = (&instance.rig.values, &mut instance.pools[pool]);
+        let state = &mut instance.pools[pool];
         state.lapsed = !is_running;
         if !is_running {
             return;
         }
-        let is_open = is_ready && upkeep.gate.given(values) >= upkeep.threshold;
-        let count = if is_open { (upkeep.count.given(values) as u32).min(state.capacity) } else { 0 };
+        let count = count.min(state.capacity);
         state.kept_count = count;
         instance.busy |= count > 0;
 

@@ -12,10 +12,10 @@ use super::{
     Carried, Cause, Instance, Job, Observer, Page, Scratch, SpawnCommand, death, record_of, restyle,
 };
 use crate::base::{GOLDEN, Pass, Simd, pass, snap, to_seconds, unit_axis};
-use crate::compile::CompiledPool;
+use crate::compile::{Code, CompiledPool};
 use crate::effect::{Action, Space};
 use crate::ops::{Anchor, BlockState, Flights, Instruction, Trajectory, clamp_state};
-use crate::storage::{Block, Column, Extent, LANES, LaneSet, Logs, MAX_BLOCK_VECTORS, Temp};
+use crate::storage::{Block, Column, Extent, LANES, LaneSet, Logs, MAX_BLOCK_VECTORS, Record, Temp};
 
 /// Up to so many births of one command, folding whole registers for their bounds would be most of their cost.
 const FEW_BIRTHS: usize = 3;
@@ -29,6 +29,7 @@ pub(crate) fn make_births<S: Simd>(simd: S, page: &mut Page, job: Job<'_>, scrat
         spawner.spawn_batch(batch);
     }
     commands.clear();
+    page.cargo.clear();
     page.commands = commands;
 }
 
@@ -49,11 +50,15 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
             }
         });
         self.run(&pool.code.instance, batch);
+        if !(pool.code.parameters.is_empty() && pool.code.imports.is_empty()) {
+            self.fill_birth_inputs(batch);
+        }
         if kind == SpawnKind::Moved {
             self.arrive(batch);
         } else {
             self.launch(batch);
         }
+        self.run(&pool.code.assign, batch);
         let is_staggered = kind == SpawnKind::TopUp { staggered: true };
         if is_staggered {
             self.run(&pool.code.stagger, batch);
@@ -125,6 +130,9 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
         } else {
             self.fly_in_parts(batch, born, parts)
         };
+        if !self.pool.code.export.is_empty() && (self.pool.logs.carrier_moves || !dead.is_empty()) {
+            self.run(&self.pool.code.export, batch);
+        }
         if self.pool.is_observed {
             self.observe(batch, |observer, SpawnRun { command, lanes, .. }, _, logs| {
                 observer.log_carrier_moves(lanes.clone(), command.slab.into(), logs);
@@ -161,12 +169,19 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
     }
 
     fn log_births(&mut self, batch: SpawnBatch<'_>) {
+        self.run(&self.pool.code.export, batch);
         let times_left = self.scratch.temps.column(Temp::STEP);
         for SpawnRun { command, lanes, .. } in batch.runs() {
             for lane in lanes {
                 let record =
                     record_of(&self.scratch.newborns, &self.pool.code.layout, lane, times_left[lane]);
-                self.page.logs.births.push(command.slab.into(), record);
+                let slot = self.page.logs.births.keep_cargo(
+                    command.slab.into(),
+                    &self.scratch.temps,
+                    &self.pool.code.cargo,
+                    lane,
+                );
+                self.page.logs.births.push(command.slab.into(), Record { slot, ..record });
             }
         }
     }
@@ -258,7 +273,7 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
     fn strand(&self, command: &SpawnCommand) -> u32 {
         let (link, parent) = match command.cause {
             Cause::Carried(carried) => (0, carried.carrier),
-            Cause::Link { link, parent } if self.job.program.links[usize::from(link)].births() > 1 => {
+            Cause::Link { link, parent } if self.job.program.routes[usize::from(link)].births > 1 => {
                 (link, parent.id)
             }
             Cause::Move { link, particle } => (link + 1, particle.strand.rotate_left(7)),
@@ -268,19 +283,35 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
         parent ^ (u32::from(link) << 16 | u32::from(command.emitter))
     }
 
-    /// Gives each lane its life, and its position and velocity at the instant of its birth.
-    fn launch(&mut self, batch: SpawnBatch<'_>) {
-        let source = self.pool.source(batch.commands[0].emitter.into());
-        for &(parameter, temp) in &source.parameters {
-            for SpawnRun { command, lanes, .. } in batch.runs() {
-                let (Instance { rig, step, .. }, scratch) = (self.owner(command), &mut self.scratch.temps);
+    /// Gives each lane the parameters at its own instant, and what its parent hands down.
+    #[inline(never)]
+    fn fill_birth_inputs(&mut self, batch: SpawnBatch<'_>) {
+        let Code { parameters, imports, .. } = &self.pool.code;
+        for SpawnRun { command, lanes, .. } in batch.runs() {
+            let (Instance { rig, step, .. }, scratch) = (self.owner(command), &mut self.scratch.temps);
+            for &(parameter, temp) in parameters {
                 let (now, earlier, step) = (rig.values[parameter], rig.earlier[parameter], to_seconds(*step));
-                for lane in lanes {
+                for lane in lanes.clone() {
                     let back = (scratch.column::<f32>(Temp::STEP)[lane] / step).min(1.0);
                     scratch.column_mut(temp)[lane] = snap(now + (earlier - now) * back);
                 }
             }
+            let has_parent =
+                matches!(command.cause, Cause::Link { .. } | Cause::Move { .. } | Cause::Carried(_));
+            for (&(temp, default), place) in imports.iter().zip(usize::from(command.cargo) * imports.len()..)
+            {
+                scratch.column_mut(temp)[lanes.clone()].fill(if has_parent {
+                    self.page.cargo[place]
+                } else {
+                    default
+                });
+            }
         }
+    }
+
+    /// Gives each lane its life, and its position and velocity at the instant of its birth.
+    fn launch(&mut self, batch: SpawnBatch<'_>) {
+        let source = self.pool.source(batch.commands[0].emitter.into());
         self.run(&source.launch, batch);
         let (page, job, links, placing) = (&*self.page, self.job, &self.job.program.links, &source.placing);
         let block =
@@ -393,10 +424,12 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
             }
             if end < lanes.end && self.pool.logs.deaths {
                 let step = self.scratch.temps.column(Temp::STEP)[end];
-                self.page
-                    .logs
-                    .deaths
-                    .push(slab, death(&self.scratch.newborns, &self.pool.code.layout, end, step));
+                let slot =
+                    self.page.logs.deaths.keep_cargo(slab, &self.scratch.temps, &self.pool.code.cargo, end);
+                self.page.logs.deaths.push(
+                    slab,
+                    Record { slot, ..death(&self.scratch.newborns, &self.pool.code.layout, end, step) },
+                );
                 // A particle that is only passing through gives its lane back.
                 self.page.slabs[slab].returned += u16::from(is_move);
             }

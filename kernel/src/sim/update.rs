@@ -9,7 +9,7 @@ use super::{BlockRange, Cause, Instance, Job, Observer, Page, SpawnCommand, deat
 use crate::base::{IdSequence, Pass, Simd, pass};
 use crate::compile::CompiledPool;
 use crate::ops::{BlockState, Flights, apply_style, clamp_state};
-use crate::storage::{Block, Column, Extent, LANES, LaneSet, Table, Temp};
+use crate::storage::{Block, Column, Extent, LANES, LaneSet, Record, Table, Temp};
 
 /// Past this many registers, masking all of a slab costs more than a mispredicted branch.
 const SMALL_SLAB_REGISTERS: usize = 6;
@@ -76,6 +76,7 @@ pub(crate) fn update_page<S: Simd>(
                 emitter,
                 slab: slab as u16,
                 count,
+                cargo: 0,
                 later: u32::from(count) - 1,
                 serial: 0,
                 ids: IdSequence::default(),
@@ -133,6 +134,9 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
             let block = Block::new(self.simd, &mut table, range.vectors.clone(), self.temps).leading(lead);
             let mut state = BlockState { live, is_even, ..BlockState::new(self.job.context) };
             state.run(&self.pool.code.step, &block);
+            if !self.pool.code.export.is_empty() && (self.pool.logs.carrier_moves || !state.dead.is_empty()) {
+                state.run(&self.pool.code.export, &block);
+            }
             if self.pool.is_observed {
                 self.observe(range, true);
             }
@@ -236,7 +240,7 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
     /// same wherever the blocks are cut.
     #[inline(always)]
     fn remove(&mut self, range: &BlockRange, dead: LaneSet) {
-        let (pool, page, rows) = (self.pool, &mut *self.page, self.job.rows);
+        let (pool, page, rows, temps) = (self.pool, &mut *self.page, self.job.rows, &*self.temps);
         let slab_lanes = page.slab_lanes();
         let mut slab = range.slabs.end - 1;
         let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
@@ -251,7 +255,8 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
                 if pool.logs.deaths || pool.replacer.is_some() {
                     let record = death(&table, &pool.code.layout, hole, state.step);
                     if pool.logs.deaths {
-                        page.logs.deaths.push(slab, record);
+                        let slot = page.logs.deaths.keep_cargo(slab, temps, &pool.code.cargo, lane);
+                        page.logs.deaths.push(slab, Record { slot, ..record });
                     }
                     if let Some([id, time_left]) = pool.code.layout.vacancies
                         && rows[state.owner as usize].replaces(page.pool)

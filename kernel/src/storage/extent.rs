@@ -32,7 +32,10 @@ impl Extent {
         let positions = block.column3(Column::POSITION);
         let mut extent = Self::of(block, positions, block.column(layout.size), lanes.clone());
         if let Some((points, sizes)) = second_columns(layout) {
-            extent.include(Self::of(block, block.column3(points), block.column(sizes), lanes));
+            extent.include(Self::of(block, block.column3(points), block.column(sizes), lanes.clone()));
+        }
+        if let Some(depth) = layout.depth {
+            extent.include(Self::of(block, positions, block.column(depth), lanes));
         }
         extent
     }
@@ -113,6 +116,9 @@ impl Extent {
         let mut extent = of(Column::POSITION, layout.size);
         if let Some((point, size)) = second_columns(layout) {
             extent.include(of(point, size));
+        }
+        if let Some(depth) = layout.depth {
+            extent.include(of(Column::POSITION, depth));
         }
         extent
     }

@@ -1,6 +1,10 @@
 //! Which columns a pool has.
 
+use alloc::{string::String, vec::Vec};
 use core::ops::Range;
+
+use crate::base::Interval;
+use crate::effect::Type;
 
 /// The index of a stored column: 32 bits for each particle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,8 +69,8 @@ impl Default for ColorColumns {
 macro_rules! attributes {
     ($($(#[$doc:meta])* $variant:ident $method:ident: $type:tt, $tag:literal;)*) => {
         /// State that a pool has columns for only if one of its operations uses it.
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub(crate) enum Attribute {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+ pub(crate) enum Attribute {
             $($(#[$doc])* $variant,)*
         }
 
@@ -86,7 +90,7 @@ macro_rules! attributes {
 attributes! {
     /// The angle of the velocity when the particle last moved.
     Heading heading: Column, "heading";
-    /// The part of the angle that is not a function of age and id.
+    /// What the spin has added to the angle.
     Turn turn: Column, "turn";
     /// The instance's scale at the particle's birth.
     Scale scale: Column, "scale";
@@ -142,16 +146,38 @@ impl<const N: usize> Consecutive for [Column; N] {
     }
 }
 
+/// An attribute that the effect declares.
+#[derive(Clone, Debug)]
+pub(crate) struct DeclaredColumns {
+    pub name: String,
+    pub kind: Type,
+    pub first: Column,
+    /// All that each part can be.
+    pub ranges: [Interval; 4],
+}
+
+impl DeclaredColumns {
+    pub fn columns(&self) -> Range<usize> {
+        self.first.0..self.first.0 + self.kind.width()
+    }
+}
+
 /// The columns of one pool, in order: state, draw columns, trail samples, vacancies.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
     /// The first column of each [`Attribute`].
     pub attributes: [Option<Column>; ATTRIBUTES.len()],
+    /// The attributes that the effect declares, which come after those.
+    pub declared: Vec<DeclaredColumns>,
     /// Columns before this one are state.
     pub state_end: usize,
     pub size: Column,
     pub height: Option<Column>,
+    /// The factor on a model's Z, if that differs from the size.
+    pub depth: Option<Column>,
     pub angle: Option<Column>,
+    /// A model's radians about X, Y and Z.
+    pub rotation: Option<[Column; 3]>,
     pub color: ColorColumns,
     pub frame: Option<Column>,
     /// Past positions, three columns for each.
@@ -166,15 +192,27 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// A layout with the state and the size. The other columns are [added](Layout::add) in their order.
-    pub fn new(used: Attributes) -> Self {
+    pub fn new(used: Attributes, mut declared: Vec<DeclaredColumns>) -> Self {
         let mut state_end = Column::ALWAYS;
         let attributes = core::array::from_fn(|index| {
             let first = Column(state_end);
             state_end += if used[index] { ATTRIBUTES[index].1 } else { 0 };
             used[index].then_some(first)
         });
+        for attribute in &mut declared {
+            attribute.first = Column(state_end);
+            state_end = attribute.columns().end;
+        }
         let (size, columns) = (Column(state_end), state_end + 1);
-        Self { attributes, state_end, size, color: ColorColumns::Rgba8(size), columns, ..Self::default() }
+        Self {
+            attributes,
+            declared,
+            state_end,
+            size,
+            color: ColorColumns::Rgba8(size),
+            columns,
+            ..Self::default()
+        }
     }
 
     pub fn add<T: Consecutive>(&mut self) -> T {
@@ -192,7 +230,7 @@ impl Layout {
         self.vacant_number = self.vacancies.and(self.number()).map(|_| self.add());
     }
 
-    /// The columns that outlast a step, by the tags that saves know them by. A save that lacks one has it
+    /// The kernel's own columns that outlast a step, by the tags that saves know them by. A save that lacks one has it
     /// filled with zeros, unless `save/particles.rs` has a better default.
     pub fn tagged(&self) -> impl Iterator<Item = (&'static str, Range<usize>)> + use<> {
         let always = [("position", 0..3), ("velocity", 3..6), ("age", 6..7), ("life", 7..8), ("id", 8..9)];
@@ -205,7 +243,7 @@ impl Layout {
     /// Whether a position and a size are all that bounds a particle.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
-        self.height.is_none() && self.tail().is_none() && self.trail.is_empty()
+        self.height.is_none() && self.depth.is_none() && self.tail().is_none() && self.trail.is_empty()
     }
 
     /// The X, Y and Z columns of everything that is a point in the pool's space.

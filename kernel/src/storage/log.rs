@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::MemoryTracker;
+use super::{MemoryTracker, Table, Temp};
 use crate::base::{GOLDEN, IdSequence, WorldError};
 
 /// Room for each lane: a record for the hop that links are reading, and one for the next.
@@ -17,6 +17,8 @@ pub(crate) struct LogKinds {
     pub deaths: bool,
     pub carrier_moves: bool,
     pub hits: bool,
+    /// The numbers that go with each record of a particle, for the expressions of links and children.
+    pub cargo: usize,
 }
 
 impl LogKinds {
@@ -28,7 +30,8 @@ impl LogKinds {
         let records = (usize::from(self.births) + usize::from(self.deaths)) * size_of::<Record>();
         let others = usize::from(self.carrier_moves) * size_of::<CarrierMove>()
             + usize::from(self.hits) * size_of::<Hit>();
-        RECORDS_PER_LANE * (records + others)
+        let logs = usize::from(self.births) + usize::from(self.deaths) + usize::from(self.carrier_moves);
+        RECORDS_PER_LANE * (records + others + logs * self.cargo * size_of::<f32>())
     }
 }
 
@@ -50,10 +53,10 @@ impl Logs {
         tracker: &mut MemoryTracker,
     ) -> Result<(), WorldError> {
         let (share, slabs_if) = (RECORDS_PER_LANE * slab_lanes, |kept| if kept { slabs } else { 0 });
-        self.births.allocate(slabs_if(kept.births), share, tracker)?;
-        self.deaths.allocate(slabs_if(kept.deaths), share, tracker)?;
-        self.carrier_moves.allocate(slabs_if(kept.carrier_moves), share, tracker)?;
-        self.hits.allocate(slabs_if(kept.hits), share, tracker)
+        self.births.allocate(slabs_if(kept.births), [share, kept.cargo], tracker)?;
+        self.deaths.allocate(slabs_if(kept.deaths), [share, kept.cargo], tracker)?;
+        self.carrier_moves.allocate(slabs_if(kept.carrier_moves), [share, kept.cargo], tracker)?;
+        self.hits.allocate(slabs_if(kept.hits), [share, 0], tracker)
     }
 
     /// Fills the memory that the logs have reserved.
@@ -100,6 +103,9 @@ pub(crate) struct Log<T> {
     records: Vec<T>,
     cursors: Vec<Cursor>,
     share: usize,
+    /// For each slab, a ring of as many runs of `width` numbers as it has room for records.
+    cargo: Vec<f32>,
+    width: usize,
 }
 
 #[derive(Clone, Default)]
@@ -109,21 +115,31 @@ struct Cursor {
     len: u32,
     /// Records that did not fit: of this hop, and of the next.
     missed: [u32; 2],
+    /// The place in the ring of the next cargo.
+    slot: u16,
 }
 
 impl<T: Copy + Default> Log<T> {
-    fn allocate(&mut self, slabs: usize, share: usize, memory: &mut MemoryTracker) -> Result<(), WorldError> {
-        self.share = share;
+    fn allocate(
+        &mut self,
+        slabs: usize,
+        [share, width]: [usize; 2],
+        memory: &mut MemoryTracker,
+    ) -> Result<(), WorldError> {
+        (self.share, self.width) = (share, width);
+        memory.reserve_exact(&mut self.cargo, slabs * share * width)?;
         memory.reserve_exact(&mut self.records, slabs * share)?;
         memory.fill(&mut self.cursors, slabs, Cursor::default())
     }
 
     fn touch(&mut self) {
         self.records.resize(self.cursors.len() * self.share, T::default());
+        self.cargo.resize(self.records.len() * self.width, 0.0);
     }
 
     fn release(&mut self, tracker: &mut MemoryTracker) {
         tracker.release(&mut self.records);
+        tracker.release(&mut self.cargo);
         tracker.release(&mut self.cursors);
     }
 
@@ -131,6 +147,24 @@ impl<T: Copy + Default> Log<T> {
         if let Some(cursor) = self.cursors.get_mut(slab) {
             *cursor = Cursor::default();
         }
+    }
+
+    /// Keeps one `lane` of some scratch columns for the slab's next record, and returns the slot that finds them again.
+    #[inline(always)]
+    pub fn keep_cargo(&mut self, slab: usize, scratch: &Table<'_>, columns: &[Temp], lane: usize) -> u16 {
+        if columns.is_empty() || self.cursors[slab].len as usize >= self.share {
+            return 0;
+        }
+        let slot = self.cursors[slab].slot;
+        self.cursors[slab].slot = ((usize::from(slot) + 1) % self.share) as u16;
+        let cargo = &mut self.cargo[(slab * self.share + usize::from(slot)) * self.width..];
+        cargo.iter_mut().zip(columns).for_each(|(number, &column)| *number = scratch.get(column, lane));
+        slot
+    }
+
+    #[inline]
+    pub fn cargo(&self, slab: usize, slot: u16) -> &[f32] {
+        &self.cargo[(slab * self.share + usize::from(slot)) * self.width..][..self.width]
     }
 
     pub fn push(&mut self, slab: usize, record: T) {
@@ -149,7 +183,7 @@ impl<T: Copy + Default> Log<T> {
             self.records[slab * self.share..].copy_within(cursor.hop as usize..cursor.len as usize, 0);
         }
         let len = cursor.len - cursor.hop;
-        *cursor = Cursor { hop: len, len, missed: [cursor.missed[1], 0] };
+        *cursor = Cursor { hop: len, len, missed: [cursor.missed[1], 0], ..*cursor };
         len > 0 || cursor.missed[0] > 0
     }
 
@@ -190,6 +224,8 @@ pub(crate) struct Record {
     /// The id of the particle's ribbon, or 0 if the pool has no such column.
     pub strand: u32,
     pub collided: bool,
+    /// Where its log has its cargo.
+    pub slot: u16,
 }
 
 impl Record {
@@ -211,6 +247,8 @@ pub(crate) struct CarrierMove {
     pub to_age: f32,
     /// Seconds from the end of the move to the end of the sub-step: 0 unless the particle died.
     pub time_left: f32,
+    /// Where its log has its cargo.
+    pub slot: u16,
 }
 
 /// A collision that the host hears of, in world space.

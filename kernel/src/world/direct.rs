@@ -87,12 +87,11 @@ impl World {
         let is_behind = instance.sleep_debt > 0 || instance.calls.is_some();
         let present = is_behind.then(|| instance.in_the_present(compiled, self.state.prewarm_step));
         for &index in &compiled.animation.listeners[signal] {
-            let (emitter, instance) = (&program.effect().emitters[index], self.get_mut(handle)?);
-            let present = present.as_ref().unwrap_or(instance);
-            let is_ready = present.is_emitting() && present.is_ready(emitter.waits_for);
-            if let Some(volley) = emitter.volley.as_ref().filter(|_| is_ready) {
-                let count = volley.count.given(&present.rig.values) as u32;
-                instance.rig.firings[index].by_host = true;
+            let (emitter, present) =
+                (&compiled.emitters[index], present.as_ref().unwrap_or(self.get(handle)?.1));
+            if present.is_emitting() && present.is_ready(emitter.waits_for) {
+                let count = present.signal_count(emitter.on_signal.0, index, compiled, &self.state.scenery);
+                self.get_mut(handle)?.rig.firings[index].by_host = true;
                 self.add_pending(handle, index, count)?;
             }
         }
@@ -142,6 +141,25 @@ impl World {
         instance.outdate();
         self.grow_for_inputs(handle, parameter..parameter + 1);
         Ok(())
+    }
+
+    /// Sets each part of the vector or colour parameter with this name, or the number if `value` has one part.
+    ///
+    /// # Errors
+    /// If there is no such parameter, or `value` has another number of parts. A colour's alpha may be left out.
+    pub fn set_vector_parameter(
+        &mut self,
+        handle: Handle,
+        name: &str,
+        value: &[f32],
+    ) -> Result<(), WorldError> {
+        let parts = match self.get(handle)?.0.effect().parameter_parts(name) {
+            Some(parts) if parts.len() == value.len() || (parts.len(), value.len()) == (4, 3) => parts,
+            Some(_) => return Err(WorldError::OutOfRange("number of parts")),
+            None => return self.index_in(&PARAMETERS, handle, name.into()).map(|_| ()),
+        };
+        value.iter().try_for_each(|&part| checked_number(part, "value").map(|_| ()))?;
+        parts.zip(value).try_for_each(|(index, &part)| self.set_parameter(handle, index, part))
     }
 
     /// Holds a node, such as a target, at a transform in the world, whatever its parent and keys do, or with

@@ -10,8 +10,8 @@ use glam::Vec3;
 use super::World;
 use super::growth::Occasion;
 use crate::base::{Handle, Interval, Pose, WorldError, clamped, length};
-use crate::compile::{Compiled, HostLoad, Program};
-use crate::effect::{Emitter, Value};
+use crate::compile::{Amount, Compiled, HostLoad, Program};
+use crate::scenery::Scenery;
 use crate::sim::{Budget, Controls, HostRanges, Instance};
 
 /// The number of entries in [`HostRanges::reach`] before the parameters: the rate and burst factors.
@@ -69,7 +69,7 @@ impl World {
     /// Makes room for an instance's controls and for all of its parameters that no clip keys.
     pub(super) fn grow_for_all_inputs(&mut self, handle: Handle) {
         let Ok(program) = self.program(handle).cloned() else { return };
-        let is_keyed = |index: usize| program.compiled().animation.keys(Value::Parameter(index));
+        let is_keyed = |index: usize| program.compiled().animation.keys(index);
         let parameters = program.effect().parameters.len();
         let runs = (0..parameters).filter(|&index| !is_keyed(index)).map(|index| index..index + 1);
         runs.chain(core::iter::once(0..0)).for_each(|run| self.grow_for_inputs(handle, run));
@@ -180,10 +180,13 @@ impl World {
 }
 
 /// The births that an emitter with a rate by distance owes for the host's moves since the last step.
-pub(super) fn travel_births(instance: &Instance, emitter: &Emitter, program: &Compiled, camera: Vec3) -> u32 {
-    let rate = emitter.rate_by_distance;
+pub(super) fn travel_births(instance: &Instance, index: usize, program: &Compiled, scenery: &Scenery) -> u32 {
+    let (emitter, rate) = (&program.emitters[index], program.amounts.emitters[index].by_distance);
+    let keyed =
+        if let Amount::Keyed(parameter) = rate { program.animation.range(parameter).max } else { 0.0 };
     let rate =
-        rate.given(&instance.rig.values).max(program.animation.range(rate).max) * instance.controls.rate;
+        instance.amount(rate, program, scenery, instance.draws_of(index)).max(keyed) * instance.controls.rate;
+    let camera = program.basis.own(scenery.environment.camera);
     // A sleeping or paused instance emits nothing along its path.
     if rate <= 0.0 || !instance.is_emitting() || instance.is_asleep() || instance.time_scale == 0.0 {
         return 0;

@@ -164,13 +164,13 @@ impl World {
     /// and the host have yet to make.
     pub(super) fn make_room(&mut self, handle: Handle, occasion: Occasion) -> Result<(), WorldError> {
         let (place, program) = (self.place_of(handle)?, self.program(handle)?.clone());
-        let camera = self.state.scenery.environment.camera;
         let (effect, compiled, instance) =
             (program.effect(), program.compiled(), self.store.row(place).instance);
         instance.pools.iter_mut().for_each(|pool| pool.owed = 0);
         for (number, emitter) in effect.emitters.iter().enumerate() {
             let pending = instance.pending.get(number).copied().unwrap_or(0);
-            let births = pending.saturating_add(travel_births(instance, emitter, compiled, camera));
+            let births =
+                pending.saturating_add(travel_births(instance, number, compiled, &self.state.scenery));
             instance.pools[emitter.pool].owed = instance.pools[emitter.pool].owed.saturating_add(births);
         }
         for &pool in &compiled.parents_first {

@@ -9,7 +9,7 @@ use super::growth::instance_bytes;
 use super::registry::Count;
 use crate::base::{Path, Pose, WorldError};
 use crate::compile::{Compiled, Program};
-use crate::effect::{Effect, Value};
+use crate::effect::Effect;
 use crate::sim::{Instance, LifeCycle, Place, Priority, RequestedRoom, Store};
 
 impl World {
@@ -162,7 +162,7 @@ fn take_over(
     (instance.index, instance.generation, instance.target) = (old.index, old.generation, carried(old.target));
     start_after(instance, old, program, prewarm_step);
     for (index, (parameter, &value)) in before.parameters.iter().zip(&old.rig.values).enumerate() {
-        let is_the_hosts = value != parameter.initial && !old_program.animation.keys(Value::Parameter(index));
+        let is_the_hosts = value != parameter.initial && !old_program.animation.keys(index);
         if let Some(same) = effect.parameter(&parameter.name).filter(|_| is_the_hosts) {
             instance.rig.values[same] = value;
         }

@@ -3,7 +3,7 @@
 //! The trigonometric polynomials are minimax fits. Angles are in turns, where reducing to one
 //! period is exact.
 
-use core::f32::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
+use core::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
 
 use super::{Floats, Simd};
 
@@ -95,6 +95,28 @@ pub(crate) fn cbrt<S: Simd>(x: Floats<S>) -> Floats<S> {
         root = (root * 2.0 + x / (root * root)) * (1.0 / 3.0);
     }
     root
+}
+
+/// 2 to the power of `x`, to within 3e-7 of itself. `x` counts as from −100 to 100.
+#[inline(always)]
+pub(crate) fn exp2<S: Simd>(x: Floats<S>) -> Floats<S> {
+    const TAYLOR: [f32; 8] =
+        [1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0];
+    let x = x.limited(100.0);
+    let whole = x.round();
+    polynomial((x - whole) * LN_2, TAYLOR) * Floats::from_bits((whole + 127.0).truncate() << 23)
+}
+
+/// The logarithm to base 2 of a positive, normal `x`, within 2e-7 and its own rounding.
+#[inline(always)]
+pub(crate) fn log2<S: Simd>(x: Floats<S>) -> Floats<S> {
+    const ROOT_HALF: u32 = FRAC_1_SQRT_2.to_bits();
+    const SERIES: [f32; 5] = [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0];
+    // The mantissa is taken from √½ to √2, where the series of 2 artanh is short.
+    let bits = x.to_bits() + (1_f32.to_bits() - ROOT_HALF);
+    let mantissa = Floats::from_bits((bits & 0x7F_FFFF) + ROOT_HALF);
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    ((bits >> 23).to_floats() - 127.0) + ratio * polynomial(ratio * ratio, SERIES) * LOG2_E
 }
 
 #[cfg(test)]

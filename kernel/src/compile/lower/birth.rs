@@ -1,109 +1,207 @@
-//! A birth: its life, its starting point and its velocity.
+//! A birth: its life, its starting point, its velocity and its attributes.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::f32::consts::TAU;
 
+use glam::Vec3;
+
 use super::Lowering;
-use crate::base::{Channel, Interval, Pass, unit_axis};
-use crate::compile::Values;
-use crate::effect::{Direction, Shape, Value};
+use crate::base::{Channel, Interval, MIN_SECONDS, Pass, unit_axis};
+use crate::compile::{LAUNCHED, Life, Scope, Triple, Val, Values};
+use crate::effect::{Direction, Emitter, Shape, Stage, Variable};
 use crate::ops::{
-    ALONG, Aim, BeginLife, Captured, Instruction, LaunchSpeed, Op, Operand, Placing, SampleDirection,
-    SampleShape, TransformShape, frame_about, polyline_normals,
+    Aim, BeginLife, Captured, Function, Instruction, Op, Operand, Placing, SampleDirection, SampleShape,
+    ShapeSampler, frame_about,
 };
-use crate::storage::{Attribute, Column, Temp};
+use crate::storage::{Attribute, Column};
 
 /// An emitter, ready to run.
 pub(crate) struct Source {
     pub emitter: usize,
-    /// The parameters that `launch` reads as of each birth's instant, and the work column of each.
-    pub parameters: Vec<(usize, Temp)>,
     /// Gives a particle that has the seed of an id its life, and its position and velocity in the emitter's frame.
     pub launch: Vec<Instruction>,
     pub placing: Placing,
 }
 
-impl Lowering<'_> {
-    pub(super) fn source(&mut self, index: usize) -> Source {
-        let (pool, emitter, mut parameters) = (self.pool, &self.effect.emitters[index], Vec::new());
-        let mut operand = |value| match value {
-            Value::Constant(number) => Operand::Constant(number),
-            Value::Parameter(parameter) => {
-                let [temp] = self.inputs.work(parameters.len());
-                parameters.push((parameter, temp));
-                Operand::Temp(temp)
-            }
-        };
-        let aim = match (emitter.direction, &emitter.shape) {
-            (Direction::Along(axis), _) => Aim::Along(unit_axis(axis)),
-            (Direction::ConeByAngle { axis, angle: Value::Constant(angle) }, _) => {
-                Aim::Cone { frame: frame_about(axis), tilt_turns: Interval::new(0.0, angle / TAU) }
-            }
-            (Direction::ConeByAngle { axis, angle }, _) => {
-                Aim::DrivenCone { frame: frame_about(axis), angle: operand(angle) }
-            }
-            (Direction::Fan(Interval { min, max }), shape) => Aim::Fan {
-                turns: Interval::new(min / TAU, max / TAU),
-                draw: if matches!(shape, Shape::Polyline(_)) { ALONG } else { Channel::Azimuth },
-            },
-            (Direction::Across, Shape::Polyline(points)) => Aim::Across(polyline_normals(points)),
-            (Direction::Outward | Direction::Across, _) => Aim::Outward,
-        };
-        let transform = TransformShape {
-            scale: emitter.shape_scale.map(&mut operand),
-            offset: emitter.shape_offset.map(&mut operand),
-            scatter: emitter.scatter,
-        };
-        let speed = LaunchSpeed {
-            spread_turns: emitter.spread / TAU,
-            speed: emitter.speed,
-            scale: operand(emitter.speed_scale),
-            offset: operand(emitter.speed_offset),
-            added: emitter.velocity,
-            axis: self.layout.axis(),
-            turn: self.layout.turn().filter(|_| pool.look.align_to_launch),
-        };
+fn in_columns<'a>(vector: Triple<'a>, columns: [Column; 3]) -> [(Val<'a>, Operand); 3] {
+    [0, 1, 2].map(|axis| (vector.0[axis], Operand::Column(columns[axis])))
+}
 
-        let [zero, one] = [0.0, 1.0].map(Operand::Constant);
-        let transforms = (transform.scale, transform.offset, transform.scatter) != ([one; 3], [zero; 3], 0.0);
-        // A speed that is only a draw is fused into the direction's loop.
-        let is_drawn = (speed.spread_turns, speed.scale, speed.offset, speed.added, speed.axis, speed.turn)
-            == (0.0, one, zero, [Interval::ZERO; 3], None, None);
+impl<'a> Lowering<'a> {
+    /// `wanted` says which of the [`LAUNCHED`] the rest of the birth reads.
+    pub(super) fn source(&mut self, index: usize, wanted: [bool; 5]) -> Source {
+        let (emitter, graph, (normal, emitter_angle, launch_angle)) =
+            (&self.effect.emitters[index], &Values::new(), LAUNCHED);
+        let keeps_normal = normal.iter().any(|&part| wanted[part]);
+        let mut scope = Scope {
+            emitter: Some((emitter.node, self.role.linked[index])),
+            ..self.scope(graph, Stage::Launch)
+        };
         let launch = self.list(Pass::Births, |this| {
-            let is_in_turn = matches!(emitter.shape, Shape::Points { in_turn: true, .. });
-            let number = if is_in_turn { this.attribute(Attribute::Number) } else { Column::ID };
             this.begin_life(true);
-            this.push(Op::Shape(SampleShape::new(&emitter.shape, number)));
-            this.push(Op::Direction(Box::new(SampleDirection {
-                aim,
-                speed: is_drawn.then_some(emitter.speed),
-            })));
-            transforms.then(|| this.push(Op::TransformShape(transform)));
-            (!is_drawn).then(|| this.push(Op::Speed(Box::new(speed))));
+            let outward = this.shape(emitter, &mut scope, keeps_normal);
+            let (speed, axis) = (scope.number(&emitter.speed), this.layout.axis());
+            // A speed that is only a draw is fused into the direction's loop.
+            let drawn = speed.as_drawn(Channel::Speed).filter(|_| axis.is_none() && !wanted[launch_angle]);
+            let (direction, has_speed) = this.direction(emitter, &scope, drawn);
+            let velocity =
+                if has_speed { direction } else { direction * speed } + scope.vector(&emitter.velocity);
+            let mut outputs = [
+                in_columns(scope.vector(&emitter.position), Column::POSITION),
+                in_columns(velocity, Column::VELOCITY),
+            ]
+            .concat();
+            outputs.extend(axis.into_iter().flat_map(|axis| in_columns(direction, axis)));
+            outputs.extend(
+                normal
+                    .iter()
+                    .filter(|_| keeps_normal)
+                    .map(|&part| (outward.0[part], Operand::Temp(this.launched(part)))),
+            );
+            if wanted[launch_angle] {
+                let [x, y, _] = direction.0;
+                let is_flat = graph.constant(1e-6).below(x.then(Function::Abs) + y.then(Function::Abs));
+                outputs.push((
+                    is_flat.select(x.and(Function::Angle, y), graph.constant(0.0)),
+                    Operand::Temp(this.launched(launch_angle)),
+                ));
+            }
+            this.set(&outputs);
         });
-
-        let (scale, turn, axis) =
-            (self.layout.scale(), self.layout.turn().filter(|_| pool.look.takes_angle), self.layout.axis());
-        let captured = Captured { scale, flat: self.effect.authored_axes().flat, turn, axis };
+        let captured = Captured {
+            scale: self.layout.scale(),
+            flat: self.effect.authored_axes().flat,
+            angle: wanted[emitter_angle].then(|| self.launched(emitter_angle)),
+            directions: [
+                self.layout.axis().map(|axis| axis.map(Operand::Column)),
+                keeps_normal.then(|| normal.map(|part| Operand::Temp(self.launched(part)))),
+            ],
+        };
+        let captures =
+            captured.scale.is_some() || captured.angle.is_some() || captured.directions != [None; 2];
         let placing = Placing {
-            space: pool.space,
+            space: self.pool.space,
             emitter_node: emitter.node,
-            pool_node: pool.node,
+            pool_node: self.pool.node,
             inherit_velocity: emitter.inherit_velocity,
             scales_velocity: emitter.scales_velocity,
-            captured: (scale.or(turn).is_some() || axis.is_some()).then_some(captured),
+            captured: captures.then_some(captured),
         };
-        Source { emitter: index, parameters, launch, placing }
+        Source { emitter: index, launch, placing }
     }
 
-    pub(super) fn arrive(&mut self) -> Vec<Instruction> {
-        self.list(Pass::Births, |this| this.begin_life(false))
+    /// Puts the shape's point in the position. Returns its normal, which the `scope` gets too.
+    fn shape<'g>(&mut self, emitter: &'g Emitter, scope: &mut Scope<'g>, keeps_normal: bool) -> Triple<'g> {
+        let (shape, meshes, sample) = (&emitter.shape, &self.effect.meshes, scope.sample(&emitter.shape));
+        let is_in_turn = matches!(shape, Shape::Points { in_turn: true, .. });
+        let number = if is_in_turn { self.attribute(Attribute::Number) } else { Column::ID };
+        match (ShapeSampler::new(shape, meshes), sample) {
+            (Some(sampler), _) => self.push(Op::Shape(Box::new(SampleShape {
+                sampler,
+                number,
+                results: Column::POSITION.map(Operand::Column),
+            }))),
+            (None, sample) => {
+                sample.into_iter().for_each(|[point, _]| self.set(&in_columns(point, Column::POSITION)))
+            }
+        }
+        let mut formulas = [&*emitter.position, &*emitter.speed, &*emitter.velocity].to_vec();
+        match &emitter.direction {
+            Direction::Along(axis) => formulas.push(axis),
+            Direction::Cone { axis, angle } => formulas.extend([&**axis, &**angle]),
+            Direction::Outward | Direction::Normal => {}
+        }
+        let is_read = keeps_normal
+            || emitter.direction == Direction::Normal
+            || formulas.iter().any(|it| it.reads(Variable::ShapeNormal));
+        let normal = match (sample, is_read.then(|| ShapeSampler::of_normals(shape, meshes)).flatten()) {
+            (Some([_, normal]), _) => normal,
+            (None, Some(sampler)) => {
+                let results = LAUNCHED.0.map(|part| Operand::Temp(self.launched(part)));
+                self.push(Op::Shape(Box::new(SampleShape { sampler, number, results })));
+                // It has yet to be brought to unit length.
+                Triple(LAUNCHED.0.map(|part| scope.graph.temp(self.launched(part)))).unit_axis()
+            }
+            (None, None) => scope.outward(scope.position),
+        };
+        *scope.normal.insert(normal)
+    }
+
+    /// The unit vector along which a particle leaves, and whether that has been multiplied by the `drawn` speed.
+    fn direction<'g>(
+        &mut self,
+        emitter: &'g Emitter,
+        scope: &Scope<'g>,
+        drawn: Option<Interval>,
+    ) -> (Triple<'g>, bool) {
+        let mut direction = scope.velocity;
+        let aim = match &emitter.direction {
+            Direction::Along(axis) => match scope.vector(axis).as_constant() {
+                Some(axis) if drawn.is_some() && emitter.velocity == 0.0 => Aim::Along(unit_axis(axis)),
+                _ => return (scope.vector(axis).unit_axis(), false),
+            },
+            Direction::Cone { axis, angle } => {
+                let axis = scope.vector(axis);
+                if axis.as_constant().is_none() {
+                    direction = direction.along(axis.frame());
+                }
+                let frame = axis.as_constant().map_or(Vec3::AXES, frame_about);
+                match self.lasting([scope.number(angle)]) {
+                    [Operand::Constant(angle)] => {
+                        Aim::Cone { frame, tilt_turns: Interval::new(0.0, angle / TAU) }
+                    }
+                    [angle] => Aim::DrivenCone { frame, angle },
+                }
+            }
+            Direction::Outward => Aim::Outward,
+            Direction::Normal => return (scope.variable(Variable::ShapeNormal).vector(), false),
+        };
+        self.push(Op::Direction(Box::new(SampleDirection { aim, speed: drawn })));
+        (direction, drawn.is_some())
+    }
+
+    /// The pool's `life` and `birth`, and whether they set the position or the velocity.
+    pub(super) fn assignments(&mut self) -> (Vec<Instruction>, bool) {
+        let graph = &Values::new();
+        let before = self.scope(graph, Stage::Life);
+        let (after, life) = before.clone().born();
+        let mut outputs =
+            [in_columns(after.position, Column::POSITION), in_columns(after.velocity, Column::VELOCITY)]
+                .concat();
+        if let (Life::Computed(_), Some(life)) = (self.role.life, life) {
+            outputs.push((life.with(Function::Max, MIN_SECONDS), Operand::Column(Column::LIFE)));
+        }
+        for (declared, value) in self.layout.declared.iter().zip(&after.attributes) {
+            outputs.extend(
+                declared
+                    .columns()
+                    .zip(value.of)
+                    .map(|(column, part)| (part, Operand::Column(Column(column)))),
+            );
+        }
+        (
+            self.list(Pass::Births, |this| this.set(&outputs)),
+            (after.position, after.velocity) != (before.position, before.velocity),
+        )
+    }
+
+    pub(super) fn arrive(&mut self, wanted: [bool; 5]) -> Vec<Instruction> {
+        let graph = &Values::new();
+        self.list(Pass::Births, |this| {
+            this.begin_life(false);
+            let launched = Vec::from_iter(
+                (0..5)
+                    .filter(|&it| wanted[it])
+                    .map(|it| (graph.constant(0.0), Operand::Temp(this.launched(it)))),
+            );
+            this.set(&launched);
+        })
     }
 
     pub(super) fn stagger(&mut self) -> Vec<Instruction> {
         let graph = &Values::new();
-        let age = graph.column(Column::LIFE) * graph.chance(Channel::Stagger);
-        let staggers = self.pool.drawn_life().is_some()
+        let age = graph.column(Column::LIFE) * graph.chance(graph.column(Column::ID), Channel::Stagger);
+        let staggers = matches!(self.role.life, Life::Drawn(..) | Life::Computed(_))
             && self.role.emitters.iter().any(|&it| self.effect.emitters[it].fill);
         self.list(Pass::Births, |this| _ = staggers.then(|| this.assign(Operand::Column(Column::AGE), age)))
     }
@@ -116,11 +214,8 @@ impl Lowering<'_> {
             .chain(layout.drift().into_iter().flatten())
             .chain(layout.residuals().into_iter().flatten())
             .collect();
-        self.push(Op::BeginLife(BeginLife {
-            life: self.pool.drawn_life(),
-            shortest: self.pool.life_limits().min,
-            zeroed,
-            hashes,
-        }));
+        let (life, shortest) =
+            if let Life::Drawn(ends, least) = self.role.life { (Some(ends), least) } else { (None, 0.0) };
+        self.push(Op::BeginLife(BeginLife { life, shortest, zeroed, hashes }));
     }
 }

@@ -5,27 +5,33 @@
 
 mod birth;
 mod collision;
+mod emit;
+mod forces;
+mod fused;
 mod look;
 mod motion;
 
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::vec::Vec;
 
-use crate::base::{Pass, prefetch, to_ticks};
-use crate::compile::{Val, ValueEntry, ValueNode};
-use crate::effect::{Basis, Cycle, Effect, Pool};
-use crate::ops::{
-    Arithmetic, CompiledCurve, Function, Inputs, Instruction, Op, Operand, Rescale, Sample, Sweep, Weights,
-    When,
-};
-use crate::storage::{Attribute, Attributes, Consecutive, Layout, Temp};
+use super::{Change, Export, Import, Life, Names, Scope, Values};
+use crate::base::{Interval, MAX_STATE, Pass, Ticks, Timeline, prefetch, to_ticks};
+use crate::effect::{Action, Basis, Cycle, Effect, Pool, Stage, Variable};
+use crate::ops::{Function, Inputs, Instruction, Op, Operand, Sweep, Weights, When};
+use crate::storage::{Attribute, Attributes, Consecutive, DeclaredColumns, Layout, SCRATCH_VECTORS, Temp};
 pub(crate) use birth::*;
-pub(crate) use motion::*;
 
 /// What the rest of an effect asks of one of its pools.
 #[derive(Clone, Copy)]
 pub(crate) struct Role<'a> {
     pub index: usize,
     pub emitters: &'a [usize],
+    /// For each emitter of the effect, whether a link fires or carries it.
+    pub linked: &'a [bool],
+    pub life: Life,
+    /// Seconds, unless the host sets a parameter. It is infinite unless each particle has its own life.
+    pub longest_life: f32,
+    pub imports: &'a [(Import, usize)],
+    pub exports: &'a [Export],
     /// Whether links want to know where its particles die.
     pub is_watched: bool,
     /// Whether each death is replaced at its own instant.
@@ -35,6 +41,10 @@ pub(crate) struct Role<'a> {
     pub float_colors: bool,
     /// The size past which its geometry would reach too far.
     pub largest_size: f32,
+    /// How much of the effect's prewarm comes before its timeline.
+    pub lead: Ticks,
+    /// The most operations that it may have.
+    pub most_operations: usize,
 }
 
 /// All that is done to the particles of a pool, with the columns that it is done in.
@@ -47,6 +57,12 @@ pub(crate) struct Code {
     pub sources: Vec<Source>,
     /// Starts the life of a particle that a link has moved here, in place of a source.
     pub arrive: Vec<Instruction>,
+    /// The parameters that births read as of their own instants, and the scratch column of each.
+    pub parameters: Vec<(usize, Temp)>,
+    /// The scratch column of each number that a parent hands down, with what it is for a particle that has no parent.
+    pub imports: Vec<(Temp, f32)>,
+    /// Runs the pool's `life` and `birth` on a newborn that has its place.
+    pub assign: Vec<Instruction>,
     /// Puts a newborn at a random point of its life.
     pub stagger: Vec<Instruction>,
     /// Completes a newborn that has its place and age.
@@ -59,48 +75,62 @@ pub(crate) struct Code {
     pub look: Vec<Instruction>,
     /// The scratch columns that say how far each particle with a trail has jumped.
     pub jumps: Option<[Temp; 3]>,
+    /// Works out what links want to know of a particle, in the scratch columns of the `cargo`.
+    pub export: Vec<Instruction>,
+    pub cargo: Vec<Temp>,
+    /// Whether a long sub-step takes a particle just where many short ones would.
+    pub is_exact: bool,
+    /// Whether an expression can put a particle anywhere, or give it any speed.
+    pub is_unbounded: bool,
+    pub operations: usize,
 }
 
 impl Code {
-    pub(super) fn new(effect: &Effect, role: Role<'_>) -> Self {
-        let (pool, mut used) = (&effect.pools[role.index], Attributes::default());
+    /// `None` if it needs too many operations or scratch columns.
+    pub(super) fn new(names: Names<'_>, role: Role<'_>) -> Option<Self> {
+        let (effect, mut used) = (names.effect, Attributes::default());
+        let (pool, declared) = (&effect.pools[role.index], declared_columns(names, role.index));
         role.attributes.iter().for_each(|&attribute| used[attribute as usize] = true);
+        let ranges = &Vec::from_iter(declared.iter().map(|it| it.ranges));
         loop {
-            let inputs = Inputs {
+            let mut inputs = Inputs {
                 pool: role.index,
                 space: pool.space,
                 node: pool.node,
                 basis: Basis::of(effect),
                 is_pinned: effect.pinned,
-                timeline: Cycle::new(effect.duration, effect.looping).timeline(),
+                timeline: Timeline {
+                    delay: role.lead,
+                    ..Cycle::new(effect.duration, effect.looping).timeline()
+                },
                 engine_step: effect.engine_step.map(to_ticks),
                 ..Inputs::default()
             };
-            let (layout, pass, [instance, list]) = (Layout::new(used), Pass::Look, Default::default());
-            let mut lowering = Lowering { effect, pool, role, layout, used, inputs, instance, list, pass };
-            let look = lowering.look();
-            lowering
-                .layout
-                .add_trail(pool.draw.trail.map_or(0, |trail| trail.points as usize), role.is_replaced);
-            let MotionLists { birth, weights, step, hold, jumps } = lowering.motion();
-            let sources = role.emitters.iter().map(|&emitter| lowering.source(emitter)).collect();
-            let (arrive, stagger) = (lowering.arrive(), lowering.stagger());
+            let imports = Vec::from_iter(
+                role.imports.iter().map(|(import, _)| (inputs.reserve::<1>()[0], import.default())),
+            );
+            let mut lowering = Lowering {
+                names,
+                effect,
+                pool,
+                role,
+                ranges,
+                layout: Layout::new(used, declared.clone()),
+                used,
+                inputs,
+                imports,
+                parameters: Vec::new(),
+                launched: [None; 5],
+                hit: None,
+                change: Change::Never,
+                operations: 0,
+                instance: Vec::new(),
+                list: Vec::new(),
+                pass: Pass::Look,
+            };
+            let code = lowering.code()?;
             if lowering.used == used {
-                let Lowering { layout, inputs, instance, .. } = lowering;
-                return Self {
-                    layout,
-                    inputs,
-                    instance,
-                    sources,
-                    arrive,
-                    stagger,
-                    birth,
-                    weights,
-                    step,
-                    hold,
-                    look,
-                    jumps,
-                };
+                return Some(code);
             }
             used = lowering.used;
         }
@@ -114,25 +144,134 @@ impl Code {
         prefetch::whole(&self.sources[..]);
     }
 
+    /// Whether anything but age can end a life.
+    pub fn kills(&self) -> bool {
+        self.step.iter().any(|it| matches!(it.op, Op::Sweep(_) | Op::Kill(_)))
+    }
+
     pub fn sweep(&self) -> Option<&Sweep> {
         self.step.iter().find_map(|it| if let Op::Sweep(sweep) = &it.op { Some(&**sweep) } else { None })
     }
 }
 
+/// A pool's attributes, each with all that its birth and its steps can make it.
+fn declared_columns(names: Names<'_>, pool: usize) -> Vec<DeclaredColumns> {
+    let graph = &Values::new();
+    let (born, _) = Scope::new(graph, names, pool, Stage::Life, &[]).born();
+    let later = Scope::new(graph, names, pool, Stage::Moved, &[]);
+    let each = names.attributes[pool].iter().zip(born.attributes).map(|(it, first)| {
+        let assignments = later.pool.step.attributes.iter().filter(|assignment| assignment.name == it.name);
+        let values =
+            Vec::from_iter(assignments.map(|assignment| later.value(&assignment.value.0)).chain([first]));
+        let ranges = core::array::from_fn(|part| {
+            let ranges = values.iter().map(|value| value.of[part].with(Function::Limit, MAX_STATE).range());
+            Interval::around(ranges.flat_map(|range| [range.min, range.max]))
+        });
+        DeclaredColumns { name: it.name.clone(), kind: it.kind, first: Default::default(), ranges }
+    });
+    each.collect()
+}
+
 struct Lowering<'a> {
+    names: Names<'a>,
     effect: &'a Effect,
     pool: &'a Pool,
     role: Role<'a>,
+    /// The ranges of the declared attributes.
+    ranges: &'a [[Interval; 4]],
     layout: Layout,
     used: Attributes,
     inputs: Inputs,
+    imports: Vec<(Temp, f32)>,
+    parameters: Vec<(usize, Temp)>,
+    /// The columns of each [`Leaf::Launched`](super::Leaf::Launched), and of the last hit's normal, once they are asked for.
+    launched: [Option<Temp>; 5],
+    hit: Option<[Temp; 3]>,
+    /// The most that any value which moves a particle can change within a sub-step.
+    change: Change,
+    operations: usize,
     instance: Vec<Instruction>,
     /// The list that is being written, and the pass that new operations count in.
     list: Vec<Instruction>,
     pass: Pass,
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn code(&mut self) -> Option<Code> {
+        let look = self.look();
+        self.layout
+            .add_trail(self.pool.draw.trail.map_or(0, |trail| trail.points as usize), self.role.is_replaced);
+        // The export comes before the motion, and the assignments before the sources, which give them what they ask for.
+        let (export, cargo) = self.export();
+        let motion::MotionLists { birth, weights, step, hold, jumps } = self.motion();
+        let (assign, is_unbounded) = self.assignments();
+        let wanted = self.launched.map(|temp| temp.is_some());
+        let fits = |this: &Self| {
+            this.operations <= this.role.most_operations
+                && this.inputs.temps() + this.layout.trail.start < SCRATCH_VECTORS - 4
+        };
+        let sources = self
+            .role
+            .emitters
+            .iter()
+            .map(|&emitter| fits(self).then(|| self.source(emitter, wanted)))
+            .collect::<Option<_>>()?;
+        let (arrive, stagger) = (self.arrive(wanted), self.stagger());
+        fits(self).then(|| Code {
+            is_exact: self.change == Change::Never
+                && step.iter().all(|instruction| instruction.op.is_exact()),
+            layout: self.layout.clone(),
+            inputs: core::mem::take(&mut self.inputs),
+            instance: core::mem::take(&mut self.instance),
+            parameters: core::mem::take(&mut self.parameters),
+            imports: core::mem::take(&mut self.imports),
+            operations: self.operations,
+            sources,
+            arrive,
+            assign,
+            stagger,
+            birth,
+            weights,
+            step,
+            hold,
+            look,
+            jumps,
+            export,
+            cargo,
+            is_unbounded: is_unbounded || self.pool.step.position.is_some(),
+        })
+    }
+
+    fn scope<'g>(&self, graph: &'g Values<'g>, stage: Stage) -> Scope<'g>
+    where
+        'a: 'g,
+    {
+        Scope::new(graph, self.names, self.role.index, stage, self.ranges)
+    }
+
+    /// The operations that work out the pool's cargo, and its columns.
+    fn export(&mut self) -> (Vec<Instruction>, Vec<Temp>) {
+        let graph = &Values::new();
+        let (scope, names) = (self.scope(graph, Stage::Link).at_death(), self.names);
+        let values = self.role.exports.iter().map(|&export| match export {
+            Export::Part(Import::Attribute(index), part) => {
+                scope.attribute(&names.shared[index].0).map_or(graph.constant(0.0), |it| it.of[part])
+            }
+            Export::Part(Import::Color, part) => scope.variable(Variable::ParentColor).of[part],
+            Export::Part(Import::Size, _) => scope.variable(Variable::ParentSize).number(),
+            Export::Part(_, part) => scope.variable(Variable::HitNormal).of[part],
+            Export::Condition(link) => scope.number(&names.effect.links[link].condition),
+            Export::Count(link) => match &names.effect.links[link].action {
+                Action::Emit { count, .. } => scope.number(count),
+                _ => graph.constant(0.0),
+            },
+        });
+        let outputs =
+            Vec::from_iter(values.map(|value| (value, Operand::Temp(self.inputs.reserve::<1>()[0]))));
+        let cargo = outputs.iter().filter_map(|output| output.1.as_temp()).collect();
+        (self.list(Pass::Links, |this| this.set(&outputs)), cargo)
+    }
+
     /// The columns of an attribute, which the pool is to have.
     fn attribute<T: Consecutive>(&mut self, attribute: Attribute) -> T {
         self.used[attribute as usize] = true;
@@ -140,6 +279,7 @@ impl Lowering<'_> {
     }
 
     fn push(&mut self, op: Op) {
+        self.operations += 1;
         self.list.push(Instruction { op, pass: self.pass });
     }
 
@@ -157,107 +297,4 @@ impl Lowering<'_> {
         self.inputs.when = When::End;
         requested
     }
-
-    /// Works out a value for the next operation to read.
-    fn operand(&mut self, value: Val<'_>) -> Operand {
-        self.emit(&[(value, None)])[0]
-    }
-
-    fn assign(&mut self, place: Operand, value: Val<'_>) {
-        self.emit(&[(value, Some(place))]);
-    }
-
-    /// Pushes the operations for some values of one graph, and for no node that those do not need. Each value goes to its
-    /// place, if it has one. Returns where they are.
-    fn emit(&mut self, outputs: &[(Val<'_>, Option<Operand>)]) -> Vec<Operand> {
-        let entries = outputs[0].0.graph.0.borrow();
-        let mut readers = vec![0_usize; entries.len()];
-        outputs.iter().for_each(|(value, _)| readers[value.index] += 1);
-        for (index, entry) in entries.iter().enumerate().rev() {
-            if readers[index] > 0 {
-                entry.node.operands().iter().for_each(|&operand| readers[operand] += 1);
-            }
-        }
-
-        // A work column is free again after its last reader. What is hoisted has to last, and gets its own.
-        let (mut free, mut taken) = (Vec::new(), 0);
-        let mut places = vec![[Operand::Constant(0.0); 3]; entries.len()];
-        for (index, &ValueEntry { node, varies, .. }) in entries.iter().enumerate() {
-            if readers[index] == 0 {
-                continue;
-            }
-            for &operand in node.operands() {
-                readers[operand] -= 1;
-                let is_spent = readers[operand] == 0 && !matches!(node, ValueNode::Channel(..));
-                if let (true, Operand::Temp(temp)) = (is_spent, places[operand][0]) {
-                    free.extend(Some(temp).filter(|temp| self.inputs.work.contains(temp)));
-                }
-            }
-            let mut column = |inputs: &mut Inputs| match free.pop_if(|_| varies) {
-                Some(temp) => temp,
-                None if varies => {
-                    taken += 1;
-                    inputs.work::<1>(taken - 1)[0]
-                }
-                None => inputs.reserve::<1>()[0],
-            };
-            let (place, inputs) = (|operand: usize| places[operand][0], &mut self.inputs);
-            let (op, results) = match node {
-                ValueNode::Constant(bits) => (None, [Operand::Constant(f32::from_bits(bits)); 3]),
-                ValueNode::Read(operand) => (None, [operand; 3]),
-                ValueNode::Input(input) => (None, [Operand::Temp(inputs.request(input)); 3]),
-                ValueNode::InputPart(input, part) => (None, [Operand::Temp(inputs.request3(input)[part]); 3]),
-                ValueNode::Channel(gradient, channel) => (None, [places[gradient][channel]; 3]),
-                ValueNode::Call(function, arguments) => {
-                    let wanted =
-                        outputs.iter().find(|(value, _)| value.index == index && varies).and_then(|it| it.1);
-                    let result = wanted.unwrap_or_else(|| Operand::Temp(column(inputs)));
-                    (
-                        Some(Op::Arithmetic(Arithmetic {
-                            function,
-                            arguments: arguments.map(place),
-                            result,
-                        })),
-                        [result; 3],
-                    )
-                }
-                ValueNode::Curve(curve, time) => {
-                    let (curve, result) = (CompiledCurve::new(curve, Rescale::NONE), column(inputs));
-                    (
-                        Some(Op::Curve(Box::new(Sample { curve, time: place(time), results: [result] }))),
-                        [Operand::Temp(result); 3],
-                    )
-                }
-                ValueNode::Gradient(curve, time) => {
-                    let (curve, results) =
-                        (CompiledCurve::new(curve, Rescale::NONE), [(); 3].map(|()| column(inputs)));
-                    (
-                        Some(Op::Gradient(Box::new(Sample { curve, time: place(time), results }))),
-                        results.map(Operand::Temp),
-                    )
-                }
-            };
-            places[index] = results;
-            let (list, pass) =
-                if varies { (&mut self.list, self.pass) } else { (&mut self.instance, Pass::Inputs) };
-            list.extend(op.map(|op| Instruction { op, pass }));
-        }
-
-        let deliver = |&(value, wanted): &(Val<'_>, Option<Operand>)| {
-            let (found, unused) = (places[value.index][0], Operand::Constant(0.0));
-            if let Some(result) = wanted.filter(|&wanted| wanted != found) {
-                self.push(Op::Arithmetic(Arithmetic {
-                    function: Function::Copy,
-                    arguments: [found, unused, unused, unused],
-                    result,
-                }));
-            }
-            wanted.unwrap_or(found)
-        };
-        outputs.iter().map(deliver).collect()
-    }
 }
-
-#[cfg(test)]
-#[path = "../../../tests/unit/formulas.rs"]
-mod tests;

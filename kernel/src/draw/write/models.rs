@@ -1,5 +1,7 @@
 //! Copies of meshes, as [`Item::model_transform`](crate::draw::Item::model_transform) defines them.
 
+use core::f32::consts::TAU;
+
 use glam::Vec4;
 
 use super::{Reader, rows::Rows};
@@ -12,6 +14,7 @@ use crate::storage::Column;
 #[inline(never)]
 pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: Vec4, mut rows: Rows<'_>) {
     let Geometry::Model(model) = item.draw().geometry else { return };
+    let (depth, rotation) = (run.layout.depth, run.layout.rotation);
     pass!(simd, move || {
         let run = Reader::new(simd, item, run);
         for i in run.registers() {
@@ -25,9 +28,16 @@ pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: V
                     (x, y) = turned(x, y, turns, model.tumble.z);
                 }
             }
-            let ([size, _], at, [r, g, b, a]) = (run.size(i), run.position(i), run.color(i));
-            let (x, y, z, color) =
-                (x * size, y * size, z * size, run.clamped([r * tint.x, g * tint.y, b * tint.z, a * tint.w]));
+            if let Some(rotation) = rotation {
+                let angles = run.get3(rotation, i);
+                (y, z) = turned(y, z, angles.x, 1.0 / TAU);
+                (z, x) = turned(z, x, angles.y, 1.0 / TAU);
+                (x, y) = turned(x, y, angles.z, 1.0 / TAU);
+            }
+            let ([width, height], at, [r, g, b, a]) = (run.size(i), run.position(i), run.color(i));
+            let depth = if let Some(depth) = depth { run.get(depth, i) } else { width };
+            let (x, y, z) = (x * width, y * height, z * depth);
+            let color = run.clamped([r * tint.x, g * tint.y, b * tint.z, a * tint.w]);
             rows.put(i, [[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, at.x, at.y, at.z], color]);
         }
     });

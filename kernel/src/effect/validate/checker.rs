@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use super::Checked;
 use crate::base::{Interval, MAX_ANIMATED, MAX_KEYS, MAX_MAGNITUDE, MAX_ROWS, snap};
 use crate::effect::validate::{Problem, Row};
-use crate::effect::{Clip, Curve, Key, Node, Segment, Track, Value};
+use crate::effect::{Clip, Formula, Key, Node, Segment, Span, Term, Track};
 
 /// Something that is made of floats.
 pub(crate) trait Numbers {
@@ -93,19 +93,24 @@ impl Checker {
         })
     }
 
-    pub fn value(self, field: &'static str, value: &mut Value) -> Checked {
-        self.value_at_least(field, value, -MAX_MAGNITUDE)
+    /// Checks the constants of an expression.
+    pub fn formula(self, field: &'static str, formula: &mut Formula) -> Checked {
+        formula.0.iter_mut().try_for_each(|term| match term {
+            Term::Number(number) => self.numbers(field, number),
+            Term::Vector(vector) => self.numbers(field, vector),
+            Term::Curve(curve) => self.keys(field, &mut curve.keys),
+            Term::Gradient(curve) => self.keys(field, &mut curve.keys),
+            _ => Ok(()),
+        })
     }
 
-    pub fn value_at_least(self, field: &'static str, value: &mut Value, min: f32) -> Checked {
-        match value {
-            Value::Constant(number) => self.at_least(field, number, min),
-            Value::Parameter(index) => self.index(field, *index, self.counts.parameters),
-        }
+    /// Checks a plain number or range. Any other expression is clamped when it is worked out.
+    pub fn plain_at_least(self, field: &'static str, formula: &Formula, min: f32) -> Checked {
+        self.at_least(field, &mut formula.as_interval(), min)
     }
 
-    pub fn values<'a>(self, field: &'static str, values: impl IntoIterator<Item = &'a mut Value>) -> Checked {
-        values.into_iter().try_for_each(|value| self.value(field, value))
+    pub fn radii(self, field: &'static str, Span { min, max }: &Span) -> Checked {
+        self.plain_at_least(field, min, 0.0).and(self.plain_at_least(field, max, 0.0))
     }
 
     pub fn count(self, field: &'static str, count: usize, min: usize, max: usize) -> Checked {
@@ -119,10 +124,6 @@ impl Checker {
 
     pub fn nodes(self, field: &'static str, nodes: impl IntoIterator<Item = usize>) -> Checked {
         nodes.into_iter().try_for_each(|node| self.index(field, node, self.counts.nodes))
-    }
-
-    pub fn curve<T: Numbers>(self, field: &'static str, curve: &mut Curve<T>) -> Checked {
-        self.keys(field, &mut curve.keys)
     }
 
     pub fn keys<T: Numbers>(self, field: &'static str, keys: &mut [Key<T>]) -> Checked {

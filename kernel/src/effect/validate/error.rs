@@ -3,6 +3,7 @@
 use core::fmt;
 
 use crate::base::{MAX_INSTANCE_BYTES, MAX_MAGNITUDE};
+use crate::effect::Fault;
 
 /// The first thing that is wrong with an effect.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +37,7 @@ pub enum Problem {
     NoSuchRow(usize),
     /// Keys or cues are not in order of time.
     Unsorted,
-    /// A link leads from one space to the other.
+    /// A link whose children follow their carrier leads from one space to another.
     MixedSpaces,
     /// Births set off births without end.
     BirthCycle,
@@ -44,6 +45,10 @@ pub enum Problem {
     FilledTwice,
     /// The field does not go with another, for this reason.
     Conflict(&'static str),
+    /// An expression has this fault. [`Effect::check_formulas`](crate::Effect::check_formulas) says at which term.
+    Expression(Fault),
+    /// The expressions need more operations, or more values at once, than a step has room for.
+    TooComplex,
     /// The host's module has refused the data.
     Refused,
     /// Nothing limits the number of live particles, so the pool has to state a capacity.
@@ -69,6 +74,10 @@ impl fmt::Display for CompileError {
             Problem::BirthCycle => f.write_str("links that fire on birth form a cycle"),
             Problem::FilledTwice => f.write_str("another emitter already keeps this pool full"),
             Problem::Conflict(reason) => f.write_str(reason),
+            Problem::Expression(fault) => fault.fmt(f),
+            Problem::TooComplex => {
+                f.write_str("the expressions are too large; simplify them, or share them out over more pools")
+            }
             Problem::Refused => f.write_str("the host's module does not accept the data"),
             Problem::NeedsCapacity => f.write_str("nothing limits the live particles, so it must be given"),
             Problem::TooLarge(bytes) => {

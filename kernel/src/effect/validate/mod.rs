@@ -5,15 +5,15 @@ mod error;
 mod rows;
 
 use crate::base::{MAX_ANIMATED, MAX_OPENING, MAX_ROWS, MIN_SECONDS};
-use crate::effect::{Effect, Solid};
+use crate::effect::{Declarations, Effect, FormulaError, Solid, declared};
 use checker::{Checker, Counts};
 pub(crate) use error::Row;
 pub use error::{CompileError, Problem};
 
 pub(crate) type Checked = Result<(), CompileError>;
 
-/// Checks a whole effect, and replaces each negligible number with 0.
-pub(crate) fn validate(effect: &mut Effect) -> Checked {
+/// Checks a whole effect, and replaces each negligible number with 0. Returns each pool's attributes.
+pub(crate) fn validate(effect: &mut Effect) -> Result<Declarations, CompileError> {
     let counts = Counts {
         nodes: effect.nodes.len(),
         parameters: effect.parameters.len(),
@@ -61,16 +61,32 @@ pub(crate) fn validate(effect: &mut Effect) -> Checked {
     for (index, mesh) in effect.meshes.iter_mut().enumerate() {
         of("meshes", index).mesh(mesh)?;
     }
+    let mut constants = Ok(());
+    effect.visit_formulas(|site, formula| {
+        constants = constants.and_then(|()| of(site.table, site.row).formula(site.field, formula))
+    });
+    constants?;
     for (index, pool) in effect.pools.iter_mut().enumerate() {
         of("pools", index).pool(pool)?;
     }
     for (index, emitter) in effect.emitters.iter_mut().enumerate() {
         of("emitters", index).emitter(emitter, &effect.pools)?;
     }
+    let mut time_scales = alloc::vec![None; effect.pools.len()];
+    for (index, emitter) in effect.emitters.iter().enumerate() {
+        let is_shared = *time_scales[emitter.pool].get_or_insert(emitter.time_scale) == emitter.time_scale;
+        of("emitters", index).agrees(
+            is_shared,
+            "time_scale",
+            "all emitters of one pool must have the same",
+        )?;
+    }
     for (index, link) in effect.links.iter_mut().enumerate() {
         of("links", index).link(link, &effect.emitters, &effect.pools)?;
     }
-    Ok(())
+    declared(effect).map_err(|FormulaError { site, fault, .. }| {
+        Row::of(site.table, site.row).error(site.field, Problem::Expression(fault))
+    })
 }
 
 /// Checks a solid of the host's as those of an effect are checked.

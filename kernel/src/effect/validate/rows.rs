@@ -1,16 +1,11 @@
 //! The checks on pools, emitters, links and meshes.
 
-use glam::Vec3;
-
 use super::{Checked, Checker};
-use crate::base::{
-    MAX_CAPACITY, MAX_CELLS, MAX_KEYS, MAX_MAGNITUDE, MAX_MODULES, MAX_ROWS, MAX_TRAIL_POINTS, MIN_SECONDS,
-};
+use crate::base::{MAX_CAPACITY, MAX_CELLS, MAX_KEYS, MAX_MODULES, MAX_ROWS, MAX_TRAIL_POINTS, MIN_SECONDS};
 use crate::effect::validate::Problem;
 use crate::effect::{
-    Action, Attractor, Burst, Collider, Direction, Domain, Draw, Emitter, Facing, Force, Geometry, Guide,
-    Link, Look, Mesh, Obstruction, Pace, Pool, Pull, Response, Shape, Solid, Space, Sprite, Surface, Trigger,
-    Turbulence,
+    Action, Burst, Draw, Emitter, Facing, FrameRate, Geometry, Guide, Link, Mesh, Obstruction, Pool, Shape,
+    Solid, Space, Sprite, Surface, Trigger,
 };
 
 impl Checker {
@@ -18,98 +13,42 @@ impl Checker {
         self.count("capacity", pool.capacity.unwrap_or(0) as usize, 0, MAX_CAPACITY as usize)?;
         self.count("capacity_limit", pool.capacity_limit.unwrap_or(0) as usize, 0, MAX_CAPACITY as usize)?;
         self.nodes("node", pool.node)?;
-        self.values("shared_life", &mut pool.shared_life)?;
-        self.at_least("shortest_life", &mut pool.shortest_life, 0.0)?;
-        let least = if pool.shortest_life < MIN_SECONDS { MIN_SECONDS } else { -MAX_MAGNITUDE };
-        self.at_least("life", &mut pool.life, least)?;
-        self.numbers("gravity", &mut pool.gravity)?;
-        self.value("gravity_scale", &mut pool.gravity_scale)?;
-        self.value_at_least("drag", &mut pool.drag, 0.0)?;
-        self.count("forces", pool.forces.len(), 0, MAX_MODULES)?;
-        pool.forces.iter_mut().try_for_each(|force| self.force(force))?;
+        pool.life.iter().try_for_each(|life| self.plain_at_least("life", life, MIN_SECONDS))?;
+        self.plain_at_least("drag", &pool.drag, 0.0)?;
         self.count("colliders", pool.colliders.len(), 0, MAX_MODULES)?;
-        pool.colliders.iter_mut().try_for_each(|collider| self.collider(collider))?;
-        let waves = |force: &Force| if let Force::Turbulence(noise) = force { noise.waves.len() } else { 0 };
-        self.count("forces.waves", pool.forces.iter().map(waves).sum(), 0, MAX_MODULES)?;
+        pool.colliders.iter_mut().try_for_each(|collider| self.solid(&mut collider.solid))?;
         self.count("surfaces", pool.surfaces.len(), 0, MAX_MODULES)?;
         pool.surfaces.iter_mut().try_for_each(|surface| self.surface(surface))?;
         self.count("custom", pool.custom.len(), 0, MAX_MODULES)?;
-        self.steering(pool)?;
+        self.at_least("wrap", &mut pool.wrap, 0.0)?;
+        if let Some(sink) = &pool.sink {
+            self.nodes("sink.node", [sink.node])?;
+            self.plain_at_least("sink.radius", &sink.radius, 0.0)?;
+        }
+        if let Some(FrameRate::PerLife(rate) | FrameRate::PerSecond(rate)) =
+            pool.look.flipbook.as_ref().map(|it| &it.rate)
+        {
+            self.plain_at_least("look.flipbook.rate", rate, 0.0)?;
+        }
         self.guide(pool)?;
-        self.look(&mut pool.look)?;
         self.draw(&mut pool.draw)
     }
 
-    fn force(self, force: &mut Force) -> Checked {
-        match force {
-            Force::Constant(acceleration) => self.numbers("forces", acceleration),
-            Force::Random(range) => self.numbers("forces", range),
-            Force::Attractor(Attractor { center, strength }) => {
-                self.numbers("forces.center", center).and(self.numbers("forces.strength", strength))
-            }
-            Force::Pull(Pull { node, strength }) => {
-                self.nodes("forces.node", [*node]).and(self.value("forces.strength", strength))
-            }
-            Force::Waves(waves) => {
-                self.numbers("forces.strength", &mut waves.strength)?;
-                self.numbers("forces.frequency", &mut waves.frequency)?;
-                self.numbers("forces.sine_rates", &mut waves.sine_rates)?;
-                self.numbers("forces.cosine_rates", &mut waves.cosine_rates)
-            }
-            Force::Turbulence(Turbulence { waves, strength }) => {
-                for wave in waves {
-                    self.numbers("forces.waves.amplitude", &mut wave.amplitude)?;
-                    self.numbers("forces.waves.frequency", &mut wave.frequency)?;
-                    self.numbers("forces.waves.rate", &mut wave.rate)?;
-                    self.numbers("forces.waves.phase", &mut wave.phase)?;
-                }
-                self.curve("forces.strength", strength)
-            }
-        }
-    }
-
-    fn steering(self, pool: &mut Pool) -> Checked {
-        self.numbers("wind", &mut pool.wind)?;
-        self.at_least("wrap", &mut pool.wrap, 0.0)?;
-        if let Some(drift) = &mut pool.drift {
-            self.numbers("drift.linear", &mut drift.linear)?;
-            self.curve("drift.linear_curve", &mut drift.linear_curve)?;
-            self.curve("drift.speed_curve", &mut drift.speed_curve)?;
-            self.numbers("drift.radial", &mut drift.radial)?;
-            self.numbers("drift.orbital", &mut drift.orbital)?;
-        }
-        self.count("sways", pool.sways.len(), 0, MAX_MODULES)?;
-        for sway in &mut pool.sways {
-            self.numbers("sways.axis", &mut sway.axis)?;
-            self.curve("sways.curve", &mut sway.curve)?;
-            let is_own_clock = sway.curve.domain != Domain::Timeline;
-            self.agrees(is_own_clock, "sways.curve", "its domain must be the particle's life or age")?;
-            self.numbers("sways.amplitude_range", &mut sway.amplitude_range)?;
-            self.numbers("sways.tempo_range", &mut sway.tempo_range)?;
-        }
-        if let Some(sink) = &mut pool.sink {
-            self.nodes("sink.node", [sink.node])?;
-            self.value_at_least("sink.radius", &mut sink.radius, 0.0)?;
-        }
-        Ok(())
-    }
-
     fn guide(self, pool: &mut Pool) -> Checked {
-        let (ends, values) = match &mut pool.guide {
-            Some(Guide::Bezier(arc)) => {
-                ([arc.from, arc.to], [&mut arc.departure, &mut arc.arrival, &mut arc.seconds])
-            }
+        match &mut pool.guide {
+            Some(Guide::Bezier(arc)) => self.nodes("guide", [arc.from, arc.to])?,
             Some(Guide::Bolt(bolt)) => {
                 self.at_least("guide.longest_spacing", &mut bolt.longest_spacing, 0.0)?;
-                ([bolt.from, bolt.to], [&mut bolt.radius, &mut bolt.roughness, &mut bolt.period])
+                self.nodes("guide", [bolt.from, bolt.to])?;
             }
             None => return Ok(()),
-        };
-        self.nodes("guide", ends).and(self.values("guide", values))?;
+        }
         let motions = [
-            ("gravity", pool.gravity != Vec3::ZERO && pool.gravity_scale != 0.0),
+            ("gravity", pool.gravity != 0.0),
             ("drag", pool.drag != 0.0),
-            ("forces", !pool.forces.is_empty()),
+            ("step.force", pool.step.force != 0.0),
+            ("step.velocity", pool.step.velocity.is_some()),
+            ("step.position", pool.step.position.is_some()),
             ("drift", pool.drift.is_some()),
             ("wind", pool.wind != 0.0),
             ("colliders", !pool.colliders.is_empty()),
@@ -121,7 +60,7 @@ impl Checker {
     }
 
     fn surface(self, surface: &mut Surface) -> Checked {
-        self.at_least("surfaces.radius", &mut surface.radius, 0.0)?;
+        self.plain_at_least("surfaces.particle_radius", &surface.particle_radius, 0.0)?;
         self.numbers("surfaces.clearance", &mut surface.clearance)?;
         if let Obstruction::Plane { node, normal, distance } = &mut surface.obstruction {
             self.nodes("surfaces.node", *node)?;
@@ -129,17 +68,9 @@ impl Checker {
             self.numbers("surfaces.distance", distance)?;
         }
         let Some(rebound) = &mut surface.rebound else { return Ok(()) };
-        self.value("surfaces.restitution", &mut rebound.restitution)?;
         self.numbers("surfaces.slide", &mut rebound.slide)?;
         self.numbers("surfaces.least_speed", &mut rebound.least_speed)?;
-        self.at_least("surfaces.wear", &mut rebound.wear, 0.0)
-    }
-
-    fn collider(self, collider: &mut Collider) -> Checked {
-        if let Response::Bounce(restitution) = &mut collider.response {
-            self.numbers("colliders.response", restitution)?;
-        }
-        self.solid(&mut collider.solid)
+        self.at_least("surfaces.life_loss", &mut rebound.life_loss, 0.0)
     }
 
     pub fn solid(self, solid: &mut Solid) -> Checked {
@@ -175,24 +106,7 @@ impl Checker {
         self.schedule(emitter)?;
 
         self.shape(&mut emitter.shape)?;
-        self.values("shape_scale", &mut emitter.shape_scale)?;
-        self.values("shape_offset", &mut emitter.shape_offset)?;
-        self.numbers("scatter", &mut emitter.scatter)?;
-        self.numbers("spread", &mut emitter.spread)?;
-        self.numbers("speed", &mut emitter.speed)?;
-        self.value("speed_scale", &mut emitter.speed_scale)?;
-        self.value("speed_offset", &mut emitter.speed_offset)?;
-        self.numbers("velocity", &mut emitter.velocity)?;
-        self.numbers("inherit_velocity", &mut emitter.inherit_velocity)?;
-        match &mut emitter.direction {
-            Direction::Along(axis) => self.numbers("direction", axis),
-            Direction::ConeByAngle { axis, angle } => {
-                self.numbers("direction.axis", axis)?;
-                self.value("direction.angle", angle)
-            }
-            Direction::Fan(angles) => self.numbers("direction", angles),
-            Direction::Outward | Direction::Across => Ok(()),
-        }
+        self.numbers("inherit_velocity", &mut emitter.inherit_velocity)
     }
 
     fn schedule(self, emitter: &mut Emitter) -> Checked {
@@ -200,29 +114,26 @@ impl Checker {
             self.at_least("cycle.delay", &mut cycle.delay, 0.0)?;
             self.at_least("cycle.duration", &mut cycle.duration, MIN_SECONDS)?;
         }
-        self.value_at_least("rate", &mut emitter.rate, 0.0)?;
-        self.value_at_least("rate_scale", &mut emitter.rate_scale, 0.0)?;
-        self.value_at_least("rate_by_distance", &mut emitter.rate_by_distance, 0.0)?;
+        self.within("time_scale", &mut emitter.time_scale, 1e-3, 1e3)?;
+        self.at_least("prewarm", &mut emitter.prewarm, 0.0)?;
+        self.plain_at_least("rate", &emitter.rate, 0.0)?;
+        self.plain_at_least("rate_by_distance", &emitter.rate_by_distance, 0.0)?;
         self.count("bursts", emitter.bursts.len(), 0, MAX_ROWS)?;
         emitter.bursts.iter_mut().try_for_each(|burst| self.burst(burst))?;
-        if let Some(upkeep) = &mut emitter.upkeep {
-            self.values("upkeep", [&mut upkeep.count, &mut upkeep.gate])?;
-            self.numbers("upkeep.threshold", &mut upkeep.threshold)?;
+        let Some(burst) = &mut emitter.on_signal else { return Ok(()) };
+        for &signal in &burst.signals {
+            self.index("on_signal.signals", signal, self.counts.signals)?;
         }
-        let Some(volley) = &mut emitter.volley else { return Ok(()) };
-        for &signal in &volley.signals {
-            self.index("volley.signals", signal, self.counts.signals)?;
-        }
-        self.value("volley.count", &mut volley.count)?;
-        let Some(blast) = &mut volley.blast else { return Ok(()) };
-        self.at_least("volley.blast.radius", &mut blast.radius, 0.0)?;
-        self.numbers("volley.blast.speed", &mut blast.speed)?;
-        self.at_least("volley.blast.seconds", &mut blast.seconds, 0.0)
+
+        let Some(blast) = &mut burst.blast else { return Ok(()) };
+        self.at_least("on_signal.blast.radius", &mut blast.radius, 0.0)?;
+        self.numbers("on_signal.blast.speed", &mut blast.speed)?;
+        self.at_least("on_signal.blast.seconds", &mut blast.seconds, 0.0)
     }
 
     fn burst(self, burst: &mut Burst) -> Checked {
         self.at_least("bursts.time", &mut burst.time, 0.0)?;
-        self.numbers("bursts.extra", &mut burst.extra)?;
+        self.plain_at_least("bursts.count", &burst.count, 0.0)?;
         self.numbers("bursts.probability", &mut burst.probability)?;
         let shortest = if burst.firings > 1 { MIN_SECONDS } else { 0.0 };
         self.at_least("bursts.interval", &mut burst.interval, shortest)
@@ -230,25 +141,19 @@ impl Checker {
 
     fn shape(self, shape: &mut Shape) -> Checked {
         match shape {
-            Shape::Point => Ok(()),
-            Shape::Sphere { radius } => self.at_least("shape.radius", radius, 0.0),
-            Shape::Cylinder { axis, radius, length } => {
-                self.numbers("shape.axis", axis)?;
-                self.at_least("shape.radius", radius, 0.0)?;
-                self.numbers("shape.length", length)
+            Shape::Point | Shape::Box { .. } | Shape::BoxFaces { .. } | Shape::Line { .. } => Ok(()),
+            Shape::Sphere { radius }
+            | Shape::Hemisphere { radius, .. }
+            | Shape::Cylinder { radius, .. }
+            | Shape::Arc { radius, .. } => self.radii("shape.radius", radius),
+            Shape::Cone { radius, .. } => self.plain_at_least("shape.radius", radius, 0.0),
+            Shape::Torus { radius, thickness, .. } => {
+                self.plain_at_least("shape.radius", radius, 0.0).and(self.radii("shape.thickness", thickness))
             }
-            Shape::Box { half_extents } => self.numbers("shape.half_extents", half_extents),
-            Shape::BoxFaces { inner, outer } => {
-                self.numbers("shape.inner", inner)?;
-                self.numbers("shape.outer", outer)
-            }
+            Shape::Mesh(mesh) => self.index("shape.mesh", *mesh, self.counts.meshes),
             Shape::Polyline(points) => {
                 self.count("shape", points.len(), 0, MAX_KEYS)?;
                 self.numbers("shape", points)
-            }
-            Shape::Sector { radius, angle } => {
-                self.at_least("shape.radius", radius, 0.0)?;
-                self.numbers("shape.angle", angle)
             }
             Shape::Triangles(triangles) => {
                 self.count("shape", triangles.len(), 0, MAX_KEYS)?;
@@ -270,7 +175,8 @@ impl Checker {
                 .map(|()| ("action.emitter", emitters[emitter].pool))
         };
         let (field, destination) = match &mut link.action {
-            Action::Emit { emitter, inherit_velocity, .. } => {
+            Action::Emit { emitter, count, inherit_velocity } => {
+                self.plain_at_least("action.count", count, 0.0)?;
                 self.numbers("action.inherit_velocity", inherit_velocity)?;
                 pool_of(*emitter)?
             }
@@ -279,8 +185,8 @@ impl Checker {
                 self.at_least("action.head_start", head_start, 0.0)?;
                 let destination = pool_of(*emitter)?;
                 let carried = &emitters[*emitter];
-                let keeps_pool = carried.fill || carried.upkeep.is_some();
-                let is_triggered = carried.volley.is_some() || carried.waits_for.is_some();
+                let keeps_pool = carried.fill || carried.keep.is_some();
+                let is_triggered = carried.on_signal.is_some() || carried.waits_for.is_some();
                 let is_plain = !keeps_pool && !is_triggered && carried.rate_by_distance == 0.0;
                 self.agrees(is_plain, "action.emitter", "a carried emitter can only have a rate and bursts")?;
                 destination
@@ -296,46 +202,8 @@ impl Checker {
         };
         let (from, to) = (&pools[link.pool], &pools[destination]);
         let is_same_space = from.space == to.space && (from.space == Space::World || from.node == to.node);
-        self.require(is_same_space, field, Problem::MixedSpaces)
-    }
-
-    pub fn look(self, look: &mut Look) -> Checked {
-        self.numbers("look.size", &mut look.size)?;
-        self.numbers("look.growth", &mut look.growth)?;
-        self.curve("look.size_curve", &mut look.size_curve)?;
-        if let Some(height) = &mut look.height {
-            self.numbers("look.height.size", &mut height.size)?;
-            self.numbers("look.height.growth", &mut height.growth)?;
-            self.curve("look.height.curve", &mut height.curve)?;
-        }
-        if let Some(stretch) = &mut look.stretch {
-            self.numbers("look.stretch.base", &mut stretch.base)?;
-            self.numbers("look.stretch.per_speed", &mut stretch.per_speed)?;
-        }
-        self.numbers("look.angle", &mut look.angle)?;
-        self.numbers("look.spin", &mut look.spin)?;
-        self.value("look.turn_rate", &mut look.turn_rate)?;
-        self.curve("look.turn_curve", &mut look.turn_curve)?;
-        self.curve("look.angle_curve", &mut look.angle_curve)?;
-        self.curve("look.color", &mut look.color)?;
-        self.curve("look.alpha", &mut look.alpha)?;
-        self.numbers("look.tints", &mut look.tints)?;
-        if let Some(ramps) = &mut look.ramps {
-            self.values("look.ramps.stops", &mut ramps.stops)?;
-            self.numbers("look.ramps.sized_at", &mut ramps.sized_at)?;
-            for ramp in [&mut ramps.width, &mut ramps.height].into_iter().chain(&mut ramps.color) {
-                let values = [&mut ramp.first, &mut ramp.last].into_iter().chain(&mut ramp.middle);
-                self.values("look.ramps", values)?;
-            }
-        }
-        let Some(flipbook) = &mut look.flipbook else { return Ok(()) };
-        self.value("look.flipbook.first", &mut flipbook.first)?;
-        self.value("look.flipbook.last", &mut flipbook.last)?;
-        match &mut flipbook.pace {
-            Pace::PerLife(passes) => self.at_least("look.flipbook.pace", passes, 0.0),
-            Pace::PerSecond(rate) => self.value_at_least("look.flipbook.pace", rate, 0.0),
-            Pace::Keyed(curve) => self.curve("look.flipbook.pace", curve),
-        }
+        let follows = matches!(link.action, Action::Carry { follow: true, .. });
+        self.require(is_same_space || !follows, field, Problem::MixedSpaces)
     }
 
     pub fn draw(self, draw: &mut Draw) -> Checked {
@@ -376,9 +244,9 @@ impl Checker {
         match &mut sprite.facing {
             Facing::NodePlane(node) => self.nodes(field, [*node]),
             Facing::AlongLaunch { dead_angle } => self.numbers(field, dead_angle),
-            Facing::Streak { lag } => self.value(field, lag),
+
             Facing::Chain { ends } => self.nodes(field, ends.iter().flatten().copied()),
-            Facing::Camera | Facing::PlaneXy | Facing::Level | Facing::Upright => Ok(()),
+            Facing::Camera | Facing::PlaneXy | Facing::Level | Facing::Upright | Facing::Streak => Ok(()),
         }
     }
 

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use crate::base::{Floats, Mask, Simd, Vec3s, pass};
-use crate::ops::{Flight, Iteration, Ranges, SpaceFrame, Sweep, Target, TargetBody, enter_ball, precision};
+use crate::ops::{
+    Flight, Iteration, Operand, Ranges, SpaceFrame, Sweep, Target, TargetBody, enter_ball, precision,
+};
 use crate::scenery::{Chord, Obstacle, Scenery, Slack};
 use crate::storage::{Block, Column, LaneSet};
 
@@ -58,6 +60,18 @@ impl TargetGroup {
             answered.velocity = own.velocity + frame.outer_vector(block, i, after.velocity - before[1]);
         }
         answered
+    }
+
+    /// A normal of the targets' space as a unit vector of the pool's, or 0 if it is 0.
+    #[inline(always)]
+    pub fn own_normal<S: Simd>(&self, (block, i): (&Block<'_, S>, usize), normal: Vec3s<S>) -> Vec3s<S> {
+        // A normal goes by the transpose of the map that leads the other way.
+        let Some([x, y, z]) = (if self.is_in_world { self.frame.axes } else { self.frame.inverse }) else {
+            return normal.snapped();
+        };
+        let [x, y, z] = [block.read3(x, i), block.read3(y, i), block.read3(z, i)];
+        let turned = Vec3s::new(x.dot(normal), y.dot(normal), z.dot(normal));
+        turned.normalize_or(block.simd.splat3(Vec3::ZERO)).snapped()
     }
 
     /// The tolerances for a move that ends at `end` in the targets' space.
@@ -122,10 +136,10 @@ impl TargetGroup {
                     block.registers(),
                     #[inline(always)]
                     |i| {
-                        let level = if sweep.size.is_some() {
-                            level + target.radius(sweep.size(block, i))
-                        } else {
+                        let level = if let Operand::Constant(0.0) = target.radius {
                             level
+                        } else {
+                            level + target.radius.at(block, i)
                         };
                         starts.get(i).dot(up).min(ends.get(i).dot(up)).below(level)
                     },
@@ -250,14 +264,13 @@ impl TargetGroup {
             block.registers(),
             #[inline(always)]
             |i| {
-                let (seconds, size) = (flights.get(i), sweep.size(block, i));
+                let seconds = flights.get(i);
                 let [start, end] = self.frame.outer_ends(block, i, [starts.get(i), ends.get(i)], seconds);
                 let (chord, mut any) =
                     (Chord { start, end, start_velocity: end - start, seconds }, Mask::none(block.simd));
                 for target in &self.targets {
                     for part in 0..target.parts(scenery) {
-                        if let Some(contact) = target.contact(part, (block, i), (chord, size), slack, scenery)
-                        {
+                        if let Some(contact) = target.contact(part, (block, i), chord, slack, scenery) {
                             any = any | contact.hit;
                         }
                     }

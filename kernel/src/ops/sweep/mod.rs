@@ -12,7 +12,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use glam::Vec3;
 
-use crate::base::{Channel, Floats, Interval, Mask, Simd, Vec3s, pass, within};
+use crate::base::{Mask, Simd, Vec3s, pass};
 use crate::ops::{BlockState, Operation, Ranges};
 use crate::scenery::{Contact, Scenery};
 use crate::storage::{Block, Column, LaneSet, Temp};
@@ -31,8 +31,8 @@ pub(crate) struct Sweep {
     /// The targets, by their space. Of two contacts at one instant, that with the earlier target counts.
     pub groups: Vec<TargetGroup>,
     pub moves: Moves,
-    /// The range that the size at birth is drawn from, and its factor, if any target gives particles a radius.
-    pub size: Option<(Interval, Option<Column>)>,
+    /// Where each lane's last normal goes, in the pool's space, if an expression reads it.
+    pub normal: Option<[Temp; 3]>,
     pub hits: Option<HitColumns>,
     /// Where flights wait between legs, if a particle can go on to meet probed scenery after a contact.
     pub rest: Option<RestOfFlight>,
@@ -52,9 +52,10 @@ impl Operation for Sweep {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, state: &mut BlockState<'_>) {
         let (context, mut lanes) = (state.context, LaneSet::default());
-        if let Some(hits) = self.hits {
+        for normal in [self.hits.map(|hits| hits.normal), self.normal] {
+            let Some(normal) = normal else { continue };
             for i in block.registers() {
-                block.temp3(hits.normal).set(i, block.simd.splat3(Vec3::ZERO));
+                block.temp3(normal).set(i, block.simd.splat3(Vec3::ZERO));
             }
         }
         if Probe::is_needed(context) && self.probes().next().is_some() {
@@ -118,14 +119,6 @@ impl Sweep {
         })
     }
 
-    /// The size at birth, or 0 if no target cares.
-    #[inline(always)]
-    fn size<S: Simd>(&self, block: &Block<'_, S>, i: usize) -> Floats<S> {
-        let Some((size, scale)) = self.size else { return block.simd.splat(0.0) };
-        let size = within(size, block.load(Column::ID, i).to_bits(), Channel::Size).abs();
-        if let Some(scale) = scale { size * block.load(scale, i) } else { size }
-    }
-
     /// Asks the probes about every move, answers what they find, and asks again about what is left of it.
     #[inline(never)]
     fn run_in_legs<S: Simd>(&self, block: &Block<'_, S>, state: &mut BlockState<'_>) {
@@ -146,7 +139,7 @@ impl Sweep {
                             lanes: lanes.mask(block.simd, i),
                             from: start,
                             to,
-                            radius: target.radius(self.size(block, i)),
+                            radius: target.radius.at(block, i),
                         }
                     },
                 );
@@ -245,7 +238,7 @@ impl Sweep {
         iteration: Iteration,
         scenery: &Scenery,
     ) -> (Mask<S>, Mask<S>) {
-        let (mut first, mut flight, size) = (Contact::none(block.simd), *own, self.size(block, i));
+        let (mut first, mut flight) = (Contact::none(block.simd), *own);
         // For each lane, the number of the target that it meets, and whether a probe has found that.
         let (mut met, mut is_probed, mut number) = (first.offset, first.hit, 0.0);
         for group in &self.groups {
@@ -261,7 +254,7 @@ impl Sweep {
                 for part in 0..parts + usize::from(probe.is_some()) {
                     let contact = match probe {
                         Some(probe) if part == parts => Some(probe.contact(block, i, &flight, slack)),
-                        _ => target.contact(part, at, (flight.chord(), size), slack, scenery),
+                        _ => target.contact(part, at, flight.chord(), slack, scenery),
                     };
                     let Some(contact) = contact else { continue };
                     let sooner = first.take_sooner(contact, lanes & target.admits(&flight, contact));
@@ -294,6 +287,9 @@ impl Sweep {
                         Vec3s::select(impact.contact.hit & is_probed, probe.point(block, i), impact.point);
                 }
                 dead = dead | self.meet(target, at, &mut flight, impact, iteration.is_last);
+            }
+            if let Some(normal) = self.normal {
+                block.temp3(normal).set_where(i, ours, group.own_normal(at, first.normal));
             }
             own.take(ours, &group.leave(at, own, unanswered, &flight, dead));
         }

@@ -1,6 +1,6 @@
 //! What a contact does to a particle, as a short list of operations.
 
-use crate::base::{Channel, Interval, MAX_STATE, Mask, Simd, Vec3s, within};
+use crate::base::{MAX_STATE, Mask, Simd, Vec3s};
 use crate::ops::{Flight, Impact, MAX_BEATS, Operand, Outcome, Sweep, Target, age_at};
 use crate::scenery::{Contact, RoundBound};
 use crate::storage::{Block, Column, Temp};
@@ -31,8 +31,6 @@ pub(crate) struct Friction {
     /// The share of its life that each hit adds to its age.
     pub life_loss: f32,
     pub since_beat: Temp,
-    /// The column that makes up for the spin of that added age, and the range that the spin is drawn from.
-    pub spin: Option<(Column, Interval)>,
     pub dies_of_age: bool,
 }
 
@@ -93,10 +91,8 @@ impl Sweep {
                 ContactOp::FollowWall(ref wall) => follow_wall(wall, flight, hit & !outcome.hopped),
                 ContactOp::Friction(friction) => dead = dead | self.count_hits(at, flight, friction, outcome),
                 ContactOp::Report(columns) => {
-                    let (point, reported) = (
-                        impact.point - normal * target.radius(self.size(block, i)),
-                        stopped | outcome.arrived,
-                    );
+                    let (point, reported) =
+                        (impact.point - normal * target.radius.at(block, i), stopped | outcome.arrived);
                     block.temp3(columns.point).set_where(i, reported, point.clamped());
                     block.temp3(columns.normal).set_where(i, reported, normal.snapped());
                     block.temp3(columns.velocity).set_where(i, reported, impact.velocity);
@@ -138,7 +134,7 @@ impl Sweep {
         &self,
         (block, i): (&Block<'_, S>, usize),
         flight: &mut Flight<S>,
-        Friction { slide, life_loss, since_beat, spin, dies_of_age }: Friction,
+        Friction { slide, life_loss, since_beat, dies_of_age }: Friction,
         Outcome { mut hopped, settled, .. }: Outcome<S>,
     ) -> Mask<S> {
         let mut dead = Mask::none(block.simd);
@@ -157,10 +153,6 @@ impl Sweep {
                 let (ages, life) = (block.column(Column::AGE), block.column(Column::LIFE).get(i));
                 let (aged, added) = ((lying | hopped) & life.below(f32::INFINITY), life * life_loss.min(1.0));
                 ages.set_where(i, aged, (ages.get(i) + added).limited(MAX_STATE));
-                if let Some((turn, spin)) = spin {
-                    let spun = within(spin, block.column(Column::ID).get_ints(i), Channel::Spin) * added;
-                    block.column(turn).set_where(i, aged, (block.load(turn, i) - spun).limited(MAX_STATE));
-                }
                 if dies_of_age {
                     // It dies of this hit, or of age before the next.
                     let (overdue, next) =

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use crate::base::{Floats, MAX_STATE, Mask, Simd, Vec3s};
+use crate::base::{Floats, Mask, Simd, Vec3s};
 use crate::effect::Approach;
-use crate::ops::{ContactOp, Flight, Input, Inputs, Probe};
+use crate::ops::{ContactOp, Flight, Input, Inputs, Operand, Probe};
 use crate::scenery::{CRAWL, Chord, Contact, Obstacle, Scenery, Slack};
 use crate::storage::{Block, Temp};
 
@@ -16,8 +16,8 @@ const CROSSING_SLACK: f32 = 1e-4;
 /// Something to run into, and what that does.
 pub(crate) struct Target {
     pub body: TargetBody,
-    /// A particle's radius, as a share of its size at birth.
-    pub radius: f32,
+    /// A particle's radius, in the units of the target's space.
+    pub radius: Operand,
     pub approach: Approach,
     /// Finds the parts of it that only the host knows.
     pub probe: Option<Probe>,
@@ -73,12 +73,6 @@ impl WorldClock {
 }
 
 impl Target {
-    /// The radius of particles that had this `size` at birth.
-    #[inline(always)]
-    pub fn radius<S: Simd>(&self, size: Floats<S>) -> Floats<S> {
-        (size * self.radius).limited(MAX_STATE)
-    }
-
     #[inline(always)]
     pub fn parts(&self, scenery: &Scenery) -> usize {
         match &self.body {
@@ -88,13 +82,13 @@ impl Target {
         }
     }
 
-    /// The contact of particles of this `size` at birth with one part, or `None` if that part is not there.
+    /// The contact of a move with one part, or `None` if that part is not there.
     #[inline(always)]
     pub fn contact<S: Simd>(
         &self,
         part: usize,
         (block, i): (&Block<'_, S>, usize),
-        (chord, size): (Chord<S>, Floats<S>),
+        chord: Chord<S>,
         slack: Slack<S>,
         scenery: &Scenery,
     ) -> Option<Contact<S>> {
@@ -129,7 +123,7 @@ impl Target {
                         let origin = simd.splat3(scenery.solids_origin) - ahead;
                         let (start, end) = (chord.start + way - origin, chord.end - origin);
                         let contact =
-                            solid.contact(start, end, chord.start_velocity, self.radius(size), slack);
+                            solid.contact(start, end, chord.start_velocity, self.radius.at(block, i), slack);
                         let (offset, rise) =
                             (contact.offset + contact.normal.dot(origin), contact.normal.dot(way));
                         return Some(Contact { offset, rise, ..contact });
@@ -139,7 +133,7 @@ impl Target {
             }
         };
         let normal = simd.splat3(normal);
-        let (offset, rise) = (offset - ahead.dot(normal) + self.radius(size), way.dot(normal));
+        let (offset, rise) = (offset - ahead.dot(normal) + self.radius.at(block, i), way.dot(normal));
         Some(Contact::with_plane(normal, [offset, rise], [chord.start, chord.end], slack))
     }
 

@@ -50,7 +50,7 @@ impl Outline {
         let named = |name: &String, content| Row { name: word_of(name), content };
         let emitters = effect.emitters.iter().map(|emitter| {
             let launch = Emitter { rate: 0.0.into(), bursts: Vec::new(), pool: 0, ..emitter.clone() };
-            let parts = [word_of(&(emitter.rate, &emitter.bursts)), word_of(&launch)];
+            let parts = [word_of(&(&emitter.rate, &emitter.bursts)), word_of(&launch)];
             traits.extend(parts);
             named(&effect.pools[emitter.pool].name, word_of(&parts))
         });

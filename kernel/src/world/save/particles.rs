@@ -7,10 +7,11 @@ use glam::Vec3;
 
 use super::SaveError;
 use super::pipe::{Pipe, Piped};
-use crate::base::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_STATE, clamped, snap, unit_axis};
-use crate::compile::Compiled;
+use crate::base::{Interval, MAX_CAPACITY, MAX_MAGNITUDE, MAX_STATE, MIN_SECONDS, clamped, snap, unit_axis};
+use crate::compile::{Compiled, Life};
 use crate::effect::fingerprint::word_of;
 use crate::effect::{Expiry, Space};
+use crate::ops::SNAPPED;
 use crate::sim::{PoolState, RequestedRoom, Slab};
 use crate::storage::{Column, LANES, Layout, PAGE_LANES, Vector};
 
@@ -25,7 +26,13 @@ pub(super) type Tagged = (u64, Range<usize>);
 
 /// The columns that this release saves.
 pub(super) fn columns_of(layout: &Layout) -> Vec<Tagged> {
-    in_a_row(layout.tagged().map(|(tag, columns)| (word_of(tag), columns.len())))
+    let declared = layout.declared.iter().map(|it| (tag_of(&it.name), it.kind.width()));
+    in_a_row(layout.tagged().map(|(tag, columns)| (word_of(tag), columns.len())).chain(declared))
+}
+
+/// The hash of a declared attribute's tag, which is none of the kernel's own.
+fn tag_of(name: &str) -> u64 {
+    word_of(&("attribute", name))
 }
 
 /// Lays out tags one after another, given their numbers of columns.
@@ -111,7 +118,24 @@ impl SavedSlab<'_> {
         }
 
         let floats: &mut [f32] = bytemuck::cast_slice_mut(words);
-        if adapts && !program.effect.pools[pool].has_driven_life() {
+        for declared in &compiled.code.layout.declared {
+            // An attribute may take the place of a column of the kernel's that the pool no longer has.
+            let is_free = compiled.code.layout.tagged().all(|(tag, _)| tag != declared.name);
+            let find = |hash| {
+                columns.iter().find(|(known, theirs)| *known == hash && theirs.len() == declared.kind.width())
+            };
+            let theirs = find(tag_of(&declared.name)).or(find(word_of(&declared.name)).filter(|_| is_free));
+            for (part, (column, Interval { min, max })) in declared.columns().zip(declared.ranges).enumerate()
+            {
+                let mut saved = theirs
+                    .into_iter()
+                    .flat_map(|(_, theirs)| self.words(theirs.start + part).map(f32::from_bits));
+                for value in &mut floats[at(Column(column), 0)..][..live] {
+                    *value = saved.next().filter(|it| it.abs() >= SNAPPED).unwrap_or(0.0).max(min).min(max);
+                }
+            }
+        }
+        if adapts && matches!(compiled.life, Life::Drawn(..) | Life::Endless) {
             for lane in 0..live {
                 // A drawn life can pass the longest by rounding.
                 let (limits, life) = (compiled.life_limits, floats[at(Column::LIFE, lane)]);
@@ -143,7 +167,11 @@ impl<'a> Pipe<'a> {
                 (usize::from(slab.live), usize::from(slab.live).div_ceil(LANES) * layout.trail.end);
             let words: &mut [u32] =
                 bytemuck::cast_slice_mut(vectors.split_off_mut(..ours).unwrap_or_default());
-            for column in layout.tagged().flat_map(|(_, columns)| columns) {
+            for column in layout
+                .tagged()
+                .flat_map(|(_, columns)| columns)
+                .chain(layout.declared.iter().flat_map(|it| it.columns()))
+            {
                 self.words(&mut words[column * live.next_multiple_of(LANES)..][..live])?;
             }
         }
@@ -198,9 +226,13 @@ fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a
     let within = |which: Column, limit: f32| column(which).iter().all(|value| value.abs() <= limit);
     let factors = [layout.heading(), layout.turn(), layout.scale(), layout.turn_residual()];
     let mut factors = factors.into_iter().flatten().chain(layout.drift().into_iter().flatten());
-    let is_driven = described.has_driven_life();
+    let is_driven = matches!(compiled.life, Life::Shared(_));
     let can_outlive = described.expiry != Expiry::Die || is_driven || !described.custom.is_empty();
-    let shortest = if is_driven { 0.0 } else { lives.min };
+    let shortest = match compiled.life {
+        Life::Shared(_) => 0.0,
+        Life::Computed(_) => MIN_SECONDS,
+        _ => lives.min,
+    };
     let mut spans = column(Column::AGE).iter().zip(column(Column::LIFE));
     let scale = program.basis.scale * if described.space == Space::Local { MAX_MAGNITUDE } else { 1.0 };
     let furthest = MAX_IN_WORLD / scale.max(1.0);

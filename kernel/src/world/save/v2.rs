@@ -137,6 +137,10 @@ impl<'a> Given<'a> {
             for (index, program) in self.programs.iter().enumerate().rev() {
                 by_key.entry(key_of(program)).or_default().insert(self.fingerprints[index], index);
                 by_print.insert(self.fingerprints[index], index);
+                if let Some(earlier) = program.effect().replaces {
+                    by_key.entry(key_of(program)).or_default().insert(earlier, index);
+                    by_print.insert(earlier, index);
+                }
             }
         }
         let exact: Vec<_> = saved
@@ -152,6 +156,8 @@ impl<'a> Given<'a> {
                 by_key.get(&*outline.key).filter(|_| exact.is_none() && comparisons < MOST_COMPARISONS);
             let mut namesakes: Vec<_> =
                 namesakes.into_iter().flat_map(|known| known.values().copied()).collect();
+            namesakes.sort_unstable();
+            namesakes.dedup();
             comparisons += namesakes.len();
             if namesakes.iter().any(|&index| self.programs[index].key() == outline.key)
                 && !outline.key.is_empty()

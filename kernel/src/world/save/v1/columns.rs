@@ -23,8 +23,12 @@ fn members(set: Set) -> impl Iterator<Item = (&'static str, usize)> + Clone {
 }
 
 fn set_of(layout: &Layout) -> Set {
-    let bits = layout.tagged().filter_map(|(tag, _)| OPTIONAL.iter().position(|known| known.0 == tag));
-    bits.map(|bit| 1 << bit).sum()
+    // The turn that a particle took from its emitter is now an attribute.
+    let tags = layout
+        .tagged()
+        .map(|(tag, _)| tag)
+        .chain(layout.declared.iter().map(|it| &*it.name).filter(|&name| name == "turn"));
+    tags.filter_map(|tag| OPTIONAL.iter().position(|known| known.0 == tag)).fold(0, |set, bit| set | 1 << bit)
 }
 
 fn width_of(set: Set) -> usize {

@@ -12,9 +12,9 @@ use super::super::instance::SavedJoint;
 use super::super::particles::SavedPool;
 use super::columns;
 use super::search::Reading;
-use crate::base::{Channel, IdSequence, clamped, length, to_seconds};
-use crate::compile::{Compiled, Program};
-use crate::effect::{Space, Value};
+use crate::base::{Channel, IdSequence, Interval, clamped, length, to_seconds};
+use crate::compile::{Amount, Compiled, Life, Program};
+use crate::effect::Space;
 use crate::sim::Rig;
 use crate::storage::Column;
 use crate::world::{Config, Spawn, World};
@@ -203,24 +203,24 @@ impl Reading<'_> {
 /// The largest share by which a saved life differs from the one that the pool gives that particle.
 fn error_in_lives(saved: &SavedPool<'_>, program: &Compiled, pool: usize) -> Option<f32> {
     let compiled = &program.pools[pool];
-    let keyed = match program.effect.pools[pool].shared_life {
-        Some(life @ Value::Parameter(_)) => {
-            Some(program.animation.keys(life).then(|| program.animation.range(life))?)
-        }
-        _ => None,
+    let keyed = match compiled.life {
+        Life::Shared(Amount::Keyed(life)) => Some(program.animation.range(life)),
+        Life::Shared(Amount::Constant(life)) => Some(Interval::constant(life)),
+        Life::Shared(_) | Life::Computed(_) => return None,
+        Life::Drawn(..) | Life::Endless => None,
     };
     let particles =
         saved.slabs.iter().flat_map(|slab| slab.words(Column::ID.0).zip(slab.words(Column::LIFE.0)));
     let errors = particles.take(SAMPLE).map(|(id, life)| {
         let life = f32::from_bits(life);
-        let expected = match (keyed, program.effect.pools[pool].drawn_life()) {
+        let expected = match (keyed, compiled.life) {
             (Some(range), _) if range.min < 0.0 && life == f32::INFINITY => life,
             (Some(range), _) => life.max(range.min).min(range.max),
-            (None, Some(span)) => {
+            (None, Life::Drawn(span, _)) => {
                 let draw = id.wrapping_mul(Channel::Life.multiplier()) as i32 as f32 / 4_294_967_296.0;
                 ((span.min + span.max) / 2.0 + draw * (span.max - span.min)).max(compiled.life_limits.min)
             }
-            (None, None) => f32::INFINITY,
+            (None, _) => f32::INFINITY,
         };
         if life == expected { 0.0 } else { ((life - expected).abs() / life.max(expected)).min(1.0) }
     });
@@ -253,8 +253,7 @@ fn pair_parameters(saved: &[f32], expected: &[f32], program: &Compiled) -> Pairs
     let is_reordered = are_permuted(saved, expected);
     let mut pairs = align(saved.len(), expected.len(), |old, new| is_near(saved[old], expected[new]).into());
     for (new, old) in pairs.iter_mut().enumerate() {
-        let (range, is_keyed) =
-            (program.animation.range(Value::Parameter(new)), program.animation.keys(Value::Parameter(new)));
+        let (range, is_keyed) = (program.animation.range(new), program.animation.keys(new));
         old.take_if(|&mut old| {
             let is_left = saved.len() == expected.len() && (range.min..=range.max).contains(&saved[old]);
             !is_near(saved[old], expected[new]) && (is_reordered || (is_keyed && !is_left))

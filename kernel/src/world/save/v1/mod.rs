@@ -25,7 +25,7 @@ const MOST_REPLAYS: usize = 64;
 
 /// One of the save's effects.
 struct Sought<'a> {
-    /// The program that has the effect's fingerprint, or has that as its key.
+    /// The program that has the effect's fingerprint, replaces that, or has it as its key.
     named: Option<usize>,
     candidates: Candidates<Evidence>,
     instances: usize,
@@ -73,8 +73,9 @@ fn recognise(
     for &print in prints {
         sought.entry(print).or_insert_with(|| {
             let key = format!("{print:016x}");
-            let named =
-                others.remove(&print).or_else(|| programs.iter().position(|program| program.key() == key));
+            let is_named =
+                |program: &Program| program.key() == key || program.effect().replaces == Some(print);
+            let named = others.remove(&print).or_else(|| programs.iter().position(is_named));
             Sought { named, candidates: Candidates::new(), instances: 0, first: None }
         });
         // Each needs a program of its own, which bounds the work.

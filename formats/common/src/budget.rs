@@ -1,6 +1,6 @@
 //! The memory of an effect's own tables, which references multiply.
 
-use emberlane::effect::{Emitter, Force, Pool, Shape};
+use emberlane::effect::{Emitter, Formula, Pool, Shape, Term};
 
 use crate::{Code, Limits, Report, Span};
 
@@ -35,13 +35,9 @@ impl Budget {
 
 fn values(pool: &Pool, emitter: &Emitter) -> usize {
     let look = &pool.look;
-    let noise = pool.forces.iter().filter_map(|force| match force {
-        Force::Turbulence(turbulence) => Some(&turbulence.strength),
-        _ => None,
-    });
-    let drift = pool.drift.iter().flat_map(|drift| [&drift.linear_curve, &drift.speed_curve]);
-    let curves = [&look.size_curve, &look.turn_curve, &look.alpha].into_iter().chain(noise).chain(drift);
-    let keys = look.color.keys.len() + curves.map(|curve| curve.keys.len()).sum::<usize>();
+    let drift = pool.drift.iter().flat_map(|drift| [&*drift.linear, &*drift.speed_factor]);
+    let formulas = [&*look.size, &*look.spin, &*look.color, &*look.alpha, &*pool.step.force];
+    let keys: usize = formulas.into_iter().chain(drift).map(keys).sum();
     let points = match &emitter.shape {
         Shape::Polyline(points) => points.len(),
         Shape::Triangles(triangles) => 3 * triangles.len(),
@@ -49,4 +45,14 @@ fn values(pool: &Pool, emitter: &Emitter) -> usize {
     };
     let text: usize = pool.custom.iter().map(|module| module.kind.len() + module.data.len()).sum();
     keys + points + emitter.bursts.len() + pool.draw.cells.len() + text / TEXT_BYTES
+}
+
+/// The keys of a formula's curves.
+fn keys(formula: &Formula) -> usize {
+    let keys = |term: &Term| match term {
+        Term::Curve(curve) => curve.keys.len(),
+        Term::Gradient(curve) => curve.keys.len(),
+        _ => 0,
+    };
+    formula.0.iter().map(keys).sum()
 }

@@ -3,7 +3,8 @@
 use std::{array, convert::identity, fmt::Display, ops::RangeInclusive};
 
 use emberlane::{
-    effect::{Parameter, Track, Value},
+    effect::{Expr, Parameter, Track},
+    glam::Vec3,
     limits::{MAX_ANIMATED, MAX_MAGNITUDE},
 };
 use emberlane_common::Span;
@@ -67,12 +68,12 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         clamp(least)..=clamp(most)
     }
 
-    pub fn value(&mut self, controller: Controller) -> Value {
+    pub fn value(&mut self, controller: Controller) -> Expr {
         self.converted(controller, |number| number, ANY_NUMBER)
     }
 
     /// For a field that the kernel holds at 0 or more. It does that to a parameter by itself.
-    pub fn non_negative(&mut self, controller: Controller) -> Value {
+    pub fn non_negative(&mut self, controller: Controller) -> Expr {
         if keys::differ_from(self.node.rest(controller), self.keyed(controller)) {
             return self.value(controller);
         }
@@ -86,20 +87,22 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         controller: Controller,
         convert: impl Fn(f32) -> f32,
         range: RangeInclusive<f32>,
-    ) -> Value {
+    ) -> Expr {
         let [value] = self.parts(controller, [""], convert, &[*range.start(), *range.end()], identity);
         value
     }
 
     /// Clamps to the ends of the rising `levels` whatever lies between the keys, and puts that through `remap`,
     /// which is taken to be straight from one level to the next.
-    pub fn remapped(&mut self, controller: Controller, levels: &[f32], remap: fn(f32) -> f32) -> Value {
+    pub fn remapped(&mut self, controller: Controller, levels: &[f32], remap: fn(f32) -> f32) -> Expr {
         let [value] = self.parts(controller, [""], identity, levels, remap);
         value
     }
 
-    pub fn color(&mut self, controller: Controller) -> [Value; 3] {
-        self.parts(controller, [".r", ".g", ".b"], identity, &[-MAX_MAGNITUDE, MAX_MAGNITUDE], identity)
+    pub fn color(&mut self, controller: Controller) -> Expr<Vec3> {
+        let [r, g, b] =
+            self.parts(controller, [".r", ".g", ".b"], identity, &[-MAX_MAGNITUDE, MAX_MAGNITUDE], identity);
+        Expr::vec(r, g, b)
     }
 
     /// Hands the host a fixed field, as a property.
@@ -135,7 +138,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         convert: impl Fn(f32) -> f32,
         levels: &[f32],
         remap: fn(f32) -> f32,
-    ) -> [Value; N] {
+    ) -> [Expr; N] {
         self.read |= 1 << controller as u64;
         let (rest, all) = (self.node.rest(controller), self.keyed(controller));
         if let Some(track) = self.node.tracks.get(controller) {
@@ -144,7 +147,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         let initial =
             rest.map(|number| remap(convert(clamp(number)).clamp(levels[0], levels[levels.len() - 1])));
         if !keys::differ_from(rest, all) {
-            return array::from_fn(|part| Value::Constant(initial[part]));
+            return array::from_fn(|part| initial[part].into());
         }
 
         all.iter().for_each(|keyed| keys::check_range(keyed.track, 1.0, keyed.place, self.builder));
@@ -162,7 +165,7 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
                 let count = keys.len();
                 keyed.add_track(Track::Parameter(row, keys), count, self.builder)
             });
-            Value::Parameter(row)
+            Expr::parameter(row)
         })
     }
 }

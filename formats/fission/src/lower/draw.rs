@@ -2,8 +2,8 @@
 
 use emberlane::{
     effect::{
-        Blend, Facing, FirstFrame, Flipbook, Geometry, Key, Order, Pace, Playback, Pool, Segment, Sprite,
-        Texture, Value,
+        Blend, Expr, Facing, FirstFrame, Flipbook, FrameRate, Geometry, Key, Order, Playback, Pool, Segment,
+        Sprite, Texture,
     },
     glam::Vec2,
 };
@@ -73,7 +73,7 @@ pub(super) fn lower(
         pool.draw.order = Order::OldestFirst;
     }
 
-    let (pace, start) = playback_rate(&pictures.durations);
+    let (rate, start) = playback_rate(&pictures.durations);
     let mut missing = pictures.missing.clone();
     let (texture, image, cells) =
         pictures.into_texture(sprite.scroll != Vec2::ZERO, origin, span, context)?;
@@ -81,7 +81,7 @@ pub(super) fn lower(
         sprite.extent = Vec2::new(image.width as f32, image.height as f32);
     } else {
         let flipbook = pool.look.flipbook.insert(Flipbook::new(cells.len() as u32, Playback::Loop));
-        (flipbook.pace, flipbook.start) = (pace, start);
+        (flipbook.rate, flipbook.start) = (rate, start);
     }
     // The file moves the image right and down from the particle. The kernel wants the particle's
     // place in the image, right and up.
@@ -110,11 +110,11 @@ fn blend(mode: AlphaMode) -> Blend {
 }
 
 /// Plays frames of these durations. With none, each particle takes the next image and keeps it.
-fn playback_rate(durations: &[f64]) -> (Pace, FirstFrame) {
-    let pace = match durations {
-        [] => return (Pace::PerSecond(Value::ZERO), FirstFrame::InTurn),
+fn playback_rate(durations: &[f64]) -> (FrameRate, FirstFrame) {
+    let rate = match durations {
+        [] => return (FrameRate::PerSecond(0.0.into()), FirstFrame::InTurn),
         [first, rest @ ..] if rest.iter().all(|seconds| seconds == first) => {
-            Pace::PerSecond(Value::Constant((1.0 / first) as f32))
+            FrameRate::PerSecond(((1.0 / first) as f32).into())
         }
         _ => {
             let mut elapsed = 0.0;
@@ -122,8 +122,8 @@ fn playback_rate(durations: &[f64]) -> (Pace, FirstFrame) {
                 elapsed += seconds;
                 Key::with_segment(elapsed as f32, frame as f32, Segment::Hold)
             });
-            Pace::Keyed(repeating(keys.collect()))
+            FrameRate::Played(Expr::curve(repeating(keys.collect()), Expr::age()))
         }
     };
-    (pace, FirstFrame::Same)
+    (rate, FirstFrame::Same)
 }

@@ -1,10 +1,10 @@
 //! Size, angle and colour.
 
 use emberlane::{
-    effect::{Curve, Extension, Look},
+    effect::{Expr, Look},
     glam::Vec3,
 };
-use emberlane_common::Span;
+use emberlane_common::draw_with_rate;
 
 use super::curves::{curve, interval};
 use crate::document::{Appearance, Quantity, Rgba, Spread, or_zero};
@@ -18,20 +18,15 @@ pub(super) const UNSCALED: Spread = Spread { center: 1.0, range: 0.0 };
 /// All but the plain `colour`, which only images take.
 pub(super) fn lower(appearance: &Appearance) -> Look {
     let mut look = Look::default();
-    let width = scale(&appearance.scale_x);
-    (look.size, look.growth, look.size_curve) = (width.size, width.growth, width.curve);
-    look.height = (appearance.scale_y != Quantity::default()).then(|| scale(&appearance.scale_y));
-
-    let angle = &appearance.angle;
-    if let Some(graph) = &angle.graph {
-        look.angle_curve = curve(graph, |degrees| (degrees * RADIANS_PER_DEGREE) as f32);
-    } else {
-        look.angle = interval(or_zero(&angle.start), RADIANS_PER_DEGREE);
-        look.spin = interval(or_zero(&angle.delta), RADIANS_PER_DEGREE);
-    }
-
+    let (width, height) = (scale(&appearance.scale_x, "growth"), &appearance.scale_y);
+    look.size = match *height == Quantity::default() {
+        true => width.into(),
+        false => Expr::vec(width, scale(height, "height_growth"), 1.0),
+    };
+    look.angle = by_age(&appearance.angle, Spread::default(), RADIANS_PER_DEGREE, "spin");
     if let Some(graph) = &appearance.color_graph {
-        (look.color, look.alpha) = (curve(graph, rgb), curve(graph, alpha));
+        look.color = Expr::gradient(curve(graph, rgb), Expr::age()).into();
+        look.alpha = Expr::curve(curve(graph, alpha), Expr::age());
     }
     look
 }
@@ -39,26 +34,26 @@ pub(super) fn lower(appearance: &Appearance) -> Look {
 /// Applies `colour`, unless a graph replaces it.
 pub(super) fn tint(appearance: &Appearance, look: &mut Look) {
     if let (Some(color), None) = (appearance.color, &appearance.color_graph) {
-        (look.color, look.alpha) = (Curve::constant(rgb(*color)), Curve::constant(alpha(*color)));
+        (look.color, look.alpha) = (rgb(*color).into(), alpha(*color).into());
     }
 }
 
-/// The first command that decides the size.
-pub(super) fn scale_span(appearance: &Appearance) -> Option<Span> {
-    [&appearance.scale_x, &appearance.scale_y].into_iter().find_map(|Quantity { start, delta, graph }| {
-        graph.as_ref().map(|graph| graph.span).or(start.or(*delta).map(|field| field.span))
-    })
+fn scale(quantity: &Quantity, delta_draw: &str) -> Expr {
+    by_age(quantity, UNSCALED, 1.0, delta_draw)
 }
 
-fn scale(quantity: &Quantity) -> Extension {
-    let mut scale = Extension::default();
-    if let Some(graph) = &quantity.graph {
-        scale.curve = curve(graph, |factor| factor as f32);
-    } else {
-        scale.size = interval(quantity.start.map_or(UNSCALED, |start| *start), 1.0);
-        scale.growth = interval(or_zero(&quantity.delta), 1.0);
+/// The quantity times `factor`. It starts at `default` unless it says otherwise.
+fn by_age(
+    Quantity { start, delta, graph }: &Quantity,
+    default: Spread,
+    factor: f64,
+    delta_draw: &str,
+) -> Expr {
+    if let Some(graph) = graph {
+        return Expr::curve(curve(graph, |value| (value * factor) as f32), Expr::age());
     }
-    scale
+    let start = start.map_or(default, |start| *start);
+    draw_with_rate(interval(start, factor), interval(or_zero(delta), factor), delta_draw)
 }
 
 fn rgb([red, green, blue, _]: Rgba) -> Vec3 {

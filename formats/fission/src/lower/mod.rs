@@ -35,7 +35,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     let effect = &mut imported.effect;
     effect.name = files[0].name();
     (effect.axes, effect.color_space) = (Axes::SCREEN, ColorSpace::Srgb);
-    // A link cannot lead from one space to another.
+    // Particles that follow their carrier have to be in its space.
     let space = if or_zero(&document.motion.linked) { Space::Local } else { Space::World };
 
     let mut capacities = Capacities::default();
@@ -46,14 +46,8 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     if context.diagnostics.has_error() {
         return None;
     }
-    let place = |row: usize, field: &str| {
-        let document = &files[row].document;
-        let span = match field {
-            "capacity" => Some(capacity::span(&document.emission)),
-            _ => look::scale_span(&document.appearance).filter(|_| field.starts_with("look")),
-        };
-        (document.file(), span.unwrap_or_default())
-    };
+    let place =
+        |row: usize, _: &str| (files[row].document.file(), capacity::span(&files[row].document.emission));
     let remedy = "lower `maxParticles`; in nested files, each outer particle has its own inner ones";
     context.diagnostics.compiles(&imported.effect, remedy, place).then_some(imported)
 }
@@ -79,7 +73,7 @@ fn add_row(
 
     if row == 0 {
         let in_turn = context.choices.cloud_in_order || or_zero(&document.emission.pulse);
-        motion::use_host_shape(cloud, in_turn, &mut emitter, effect);
+        motion::use_host_shape(&document.motion, cloud, in_turn, &mut emitter, effect);
     }
     schedule.add_row(pool, emitter, or_zero(&document.motion.linked), effect);
     if let Some(sound) = named(&document.content.sound) {

@@ -2,54 +2,73 @@
 
 use emberlane::{
     Effect,
-    effect::{Emitter, Force, Interval, Parameter, Pool, Shape, Sway, Value},
+    effect::{Emitter, Expr, Interval, Parameter, Pool, Shape},
     glam::Vec3,
 };
+use emberlane_common::draw_at_least;
 
 use super::curves::{curve, interval};
 use crate::{
-    document::{Motion, Spread, or_zero},
+    document::{Motion, Oscillation, or_zero},
     host::AREA_PARAMETERS,
 };
 
+/// The least factor on an oscillation's clock.
+const SLOWEST_TEMPO: f32 = 0.05;
+
 pub(super) fn lower(motion: &Motion, pool: &mut Pool, emitter: &mut Emitter) {
-    let [x, y] = or_zero(&motion.position);
-    let flat = |x: f64, y: f64| [x, y, 0.0].map(|pixels| Value::Constant(pixels as f32));
-    emitter.shape = Shape::Box { half_extents: Vec3::new(1.0, 1.0, 0.0) };
-    (emitter.shape_offset, emitter.shape_scale) = (flat(x.center, y.center), flat(x.range, y.range));
-    emitter.velocity = intervals(or_zero(&motion.velocity));
+    set_area(area(motion).map(Expr::from), emitter);
+    let [x, y] = or_zero(&motion.velocity).map(|part| interval(part, 1.0));
+    emitter.velocity = Expr::vec(x, y, 0.0);
+    let [x, y] = or_zero(&motion.acceleration).map(|part| Expr::from(interval(part, 1.0)));
+    pool.step.force = Expr::vec(x.named("x_1"), y.named("y_1"), 0.0);
 
-    let acceleration @ [x, y] = or_zero(&motion.acceleration);
-    if x.range > 0.0 || y.range > 0.0 {
-        pool.forces.push(Force::Random(intervals(acceleration)));
-    } else if x.center != 0.0 || y.center != 0.0 {
-        pool.forces.push(Force::Constant(Vec3::new(x.center as f32, y.center as f32, 0.0)));
-    }
-
-    for (axis, oscillation) in [Vec3::X, Vec3::Y].into_iter().zip(&motion.oscillation) {
-        let Some(oscillation) = oscillation else { continue };
-        let mut sway = Sway::new(axis, curve(&oscillation.graph, |pixels| pixels as f32));
-        sway.amplitude_range = oscillation.amplitude_range as f32;
-        sway.tempo_range = oscillation.tempo_range as f32;
-        pool.sways.push(sway);
-    }
+    let mut count = 0;
+    let [x, y] = motion.oscillation.each_ref().map(|oscillation| {
+        count += u32::from(oscillation.is_some());
+        oscillation.as_ref().map_or(0.0.into(), |oscillation| offset(oscillation, count))
+    });
+    pool.offset = Expr::vec(x, y, 0.0);
 }
 
 /// Lets the host decide where the outermost file's particles start: at the points of `cloud`, or
 /// without any in a rectangle that each instance can change.
-pub(super) fn use_host_shape(cloud: Vec<Vec3>, in_turn: bool, emitter: &mut Emitter, effect: &mut Effect) {
+pub(super) fn use_host_shape(
+    motion: &Motion,
+    cloud: Vec<Vec3>,
+    in_turn: bool,
+    emitter: &mut Emitter,
+    effect: &mut Effect,
+) {
     if !cloud.is_empty() {
-        emitter.shape = Shape::Points { points: cloud, in_turn };
-        (emitter.shape_offset, emitter.shape_scale) = ([Value::ZERO; 3], [Value::ONE; 3]);
+        (emitter.shape, emitter.position) = (Shape::Points { points: cloud, in_turn }, Expr::shape_point());
         return;
     }
-    let values = emitter.shape_offset[..2].iter_mut().chain(&mut emitter.shape_scale[..2]);
-    for (name, value) in AREA_PARAMETERS.into_iter().zip(values) {
-        effect.parameters.push(Parameter::new(name, value.as_constant().unwrap_or_default()));
-        *value = Value::Parameter(effect.parameters.len() - 1);
-    }
+    let first = effect.parameters.len();
+    effect
+        .parameters
+        .extend(AREA_PARAMETERS.into_iter().zip(area(motion)).map(|(name, it)| Parameter::new(name, it)));
+    set_area(std::array::from_fn(|part| Expr::parameter(first + part)), emitter);
 }
 
-fn intervals([x, y]: [Spread; 2]) -> [Interval; 3] {
-    [interval(x, 1.0), interval(y, 1.0), Interval::constant(0.0)]
+/// The middle of the rectangle that particles start in, and half its sides.
+fn area(motion: &Motion) -> [f32; 4] {
+    let [x, y] = or_zero(&motion.position);
+    [x.center, y.center, x.range, y.range].map(|pixels| pixels as f32)
+}
+
+fn set_area([x, y, half_width, half_height]: [Expr; 4], emitter: &mut Emitter) {
+    let half_extents = Expr::vec(half_width, half_height, 0.0);
+    emitter.shape = if half_extents == 0.0 { Shape::Point } else { Shape::Box { half_extents } };
+    emitter.position = Expr::sum([Expr::shape_point(), Expr::vec(x, y, 0.0)]);
+}
+
+/// The oscillation with this `number`, from 1, which gives it draws of its own.
+fn offset(oscillation: &Oscillation, number: u32) -> Expr {
+    let around_one = |range: f64| Interval::new(1.0 - range as f32, 1.0 + range as f32);
+    let tempo =
+        draw_at_least(around_one(oscillation.tempo_range), SLOWEST_TEMPO).named(&format!("life_{number}"));
+    let amplitude = Expr::from(around_one(oscillation.amplitude_range)).named(&format!("size_{number}"));
+    let pixels = curve(&oscillation.graph, |pixels| pixels as f32);
+    Expr::product([Expr::curve(pixels, Expr::product([Expr::age(), tempo])), amplitude])
 }

@@ -2,7 +2,7 @@
 
 use emberlane::{
     Effect,
-    effect::{Action, Burst, Cycle, Emitter, Expiry, Interval, Link, Pool, Trigger, Upkeep, Value},
+    effect::{Action, Burst, Cycle, Emitter, Expiry, Link, Pool, Trigger},
     limits::{MAX_MAGNITUDE, MIN_SECONDS},
 };
 use emberlane_common::{Code, Report, Span};
@@ -138,14 +138,14 @@ impl Schedule {
 
     fn apply(&self, pool: &mut Pool, emitter: &mut Emitter) {
         let lasts = self.life.min(self.freeze);
-        pool.life = lasts.is_finite().then_some(Interval::constant(lasts as f32));
+        pool.life = lasts.is_finite().then(|| (lasts as f32).into());
         if self.freeze.is_finite() {
             pool.expiry = Expiry::Freeze;
         }
         match self.births {
             Births::Never => {}
-            Births::PerSecond(rate) => emitter.rate = Value::Constant(rate as f32),
-            Births::Refills => emitter.upkeep = Some(Upkeep::new(Value::ONE)),
+            Births::PerSecond(rate) => emitter.rate = (rate as f32).into(),
+            Births::Refills => emitter.keep = Some(1.0.into()),
             Births::Pulses(interval) => {
                 let mut burst = Burst::new(0.0, self.slots);
                 if interval < self.duration && self.duration.is_finite() {

@@ -16,7 +16,7 @@ pub(super) fn lower(collision: &Collision, check: &mut Check<'_>) -> Option<Coll
             check.unread(bounce, 0.0, "when `mode` is `kill`");
             Response::Kill
         }
-        (_, Some(bounce)) => Response::Bounce(check.at_least(bounce, 0.0)),
+        (_, Some(bounce)) => Response::Bounce(check.at_least(bounce, 0.0).into()),
         (_, None) => {
             check
                 .report

@@ -1,10 +1,11 @@
 //! Size, angle, colour and alpha.
 
 use emberlane::{
-    effect::{Curve, Interval, Key, Look, Segment},
+    effect::{Curve, Expr, Interval, Key, Look, Segment},
     glam::Vec3,
     limits::MAX_KEYS,
 };
+use emberlane_common::draw_with_rate;
 
 use super::{
     check::{Check, is_set},
@@ -15,13 +16,16 @@ use crate::document::{self, Color, Document, Field, Range};
 pub(super) fn lower(document: &Document, check: &mut Check<'_>) -> Look {
     let mut radians = |range: &Range| Interval::new(check.radians(&range.min), check.radians(&range.max));
     let mut look = Look::default();
-    look.angle = radians(&document.start_rotation);
-    look.spin = radians(&document.rotation_speed);
-    look.align_to_velocity = is_set(&document.render.align_to_velocity);
-    look.size = check.interval(&document.start_size);
-    look.size_curve = size(&document.size_over_life, check);
-    look.color = color(document, check);
-    look.alpha = alpha(document, check);
+    look.angle = draw_with_rate(radians(&document.start_rotation), radians(&document.rotation_speed), "spin");
+    if is_set(&document.render.align_to_velocity) {
+        look.angle = Expr::sum([look.angle, Expr::heading()]);
+    }
+    look.size = Expr::product([
+        check.interval(&document.start_size).into(),
+        size(&document.size_over_life, check).into(),
+    ]);
+    look.color = color(document, check).into();
+    look.alpha = alpha(document, check).into();
     if let Some(curve) = &document.rotation_over_life {
         check.no_effect(curve, "in Modoki, and so has none here; use `rotationSpeed`");
     }

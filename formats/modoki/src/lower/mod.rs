@@ -17,9 +17,9 @@ mod timeline;
 
 use emberlane::{
     Effect,
-    effect::{Axes, ColorSpace, Emitter, Interval, Pool, Space},
+    effect::{Axes, ColorSpace, Emitter, Expr, Pool, Space},
 };
-use emberlane_common::{AssetPath, Budget, Context, Dimensions, Imported, Span};
+use emberlane_common::{AssetPath, Budget, Context, Dimensions, Imported, Span, draw_at_least};
 
 use self::check::{Check, items};
 use crate::{
@@ -60,7 +60,7 @@ struct Lowering<'a, 'c> {
     textures: Textures,
     /// What each of the effect's meshes is.
     primitives: Vec<MeshPrimitive>,
-    /// For each pool, where the outermost document is blamed if its particles are too large.
+    /// For each pool, where the outermost document is blamed if there is no room for it.
     places: Vec<Span>,
 }
 
@@ -80,7 +80,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
             finder: Finder::new(context.location.as_ref(), context.limits),
             textures: Textures::new(dimensions),
             primitives: Vec::new(),
-            places: vec![document.start_size.span],
+            places: vec![document.max_particles.span],
             context,
         }
     }
@@ -89,10 +89,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
         self.effect.meshes = self.primitives.iter().map(mesh::generate).collect();
         let images;
         (self.effect.textures, images) = self.textures.into_tables();
-        let place = |row: usize, field: &str| match (row, field) {
-            (0, "capacity") => (document.file(), document.max_particles.span),
-            _ => (document.file(), self.places[row]),
-        };
+        let place = |row: usize, _: &str| (document.file(), self.places[row]);
         let (diagnostics, remedy) =
             (&mut self.context.diagnostics, "lower `maxParticles` or `trail.segments`");
         (!diagnostics.has_error() && diagnostics.compiles(&self.effect, remedy, place))
@@ -118,9 +115,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
         let flat = self.effect.axes.flat;
         let check = &mut self.check(document);
         (emitter.shape, emitter.direction) = shape::lower(&document.shape, check);
-        emitter.speed = check.interval(&document.start_speed);
+        emitter.speed = check.interval(&document.start_speed).into();
         pool.life = Some(life(&document.start_lifetime, check));
-        pool.shortest_life = SHORTEST_LIFE as f32;
         motion::lower(document, &mut pool, check);
         warn_of_idle_forces(document, check);
         pool.colliders
@@ -162,12 +158,12 @@ fn warn_of_idle_forces(document: &Document, check: &mut Check<'_>) {
     }
 }
 
-fn life(range: &Range, check: &mut Check<'_>) -> Interval {
+fn life(range: &Range, check: &mut Check<'_>) -> Expr {
     // If `max` is too short then so is `min`, and one warning is enough.
     if *range.min < SHORTEST_LIFE {
         check
             .report
             .repaired(&range.min, format_args!("is below {SHORTEST_LIFE}; shorter lives are raised to that"));
     }
-    Interval::new(check.number(&range.min), check.number(&range.max))
+    draw_at_least(check.interval(range), SHORTEST_LIFE as f32)
 }

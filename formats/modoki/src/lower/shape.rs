@@ -1,7 +1,7 @@
 //! Where particles start, and which way they leave.
 
 use emberlane::{
-    effect::{self, Direction, Interval},
+    effect::{self, Direction, Span},
     glam::Vec3,
     limits::MAX_KEYS,
 };
@@ -12,7 +12,7 @@ use crate::document::{Shape, ShapeType};
 
 pub(super) fn lower(shape: &Shape, check: &mut Check<'_>) -> (effect::Shape, Direction) {
     warn_of_unread_fields(shape, check);
-    let up = Direction::Along(Vec3::Y);
+    let up = Direction::along(Vec3::Y);
     match *shape.kind {
         ShapeType::Point | ShapeType::Unknown(_) => (effect::Shape::Point, up),
         ShapeType::Cone => {
@@ -20,23 +20,24 @@ pub(super) fn lower(shape: &Shape, check: &mut Check<'_>) -> (effect::Shape, Dir
                 check.report.repaired(&shape.angle, "is negative; dropping the sign");
             }
             let (axis, angle) = (check.direction(&shape.axis), check.radians(&shape.angle).abs());
-            let ring = effect::Shape::Cylinder { axis, radius: radii(shape, check), length: 0.0 };
-            (ring, Direction::cone_by_angle(axis, angle.into()))
+            (cylinder(axis, 0.0, shape, check), Direction::cone(axis, angle))
         }
         ShapeType::Sphere => (effect::Shape::Sphere { radius: radii(shape, check) }, Direction::Outward),
-        ShapeType::Circle => {
-            (effect::Shape::Cylinder { axis: Vec3::Y, radius: radii(shape, check), length: 0.0 }, up)
-        }
+        ShapeType::Circle => (cylinder(Vec3::Y, 0.0, shape, check), up),
         ShapeType::Cylinder => {
             let (axis, length) = (check.direction(&shape.axis), check.length_or(&shape.length, 1.0));
-            (effect::Shape::Cylinder { axis, radius: radii(shape, check), length }, Direction::Along(axis))
+            (cylinder(axis, length, shape, check), Direction::along(axis))
         }
         ShapeType::Box => (solid_or_hollow_box(shape, check), up),
-        ShapeType::Polyline => (polyline(shape, check), Direction::Along(check.direction(&shape.axis))),
+        ShapeType::Polyline => (polyline(shape, check), Direction::along(check.direction(&shape.axis))),
     }
 }
 
-fn radii(shape: &Shape, check: &mut Check<'_>) -> Interval {
+fn cylinder(axis: Vec3, length: f32, shape: &Shape, check: &mut Check<'_>) -> effect::Shape {
+    effect::Shape::Cylinder { axis: axis.into(), radius: radii(shape, check), length: length.into() }
+}
+
+fn radii(shape: &Shape, check: &mut Check<'_>) -> Span {
     let outer = shape.radius_end.unwrap_or(shape.radius);
     if *outer != *shape.radius {
         check.unread(&shape.radius, Shape::STARTER_RADIUS, "beside `radiusEnd`");
@@ -47,7 +48,7 @@ fn radii(shape: &Shape, check: &mut Check<'_>) -> Interval {
     let outer = check.length(&outer);
     let inner = check.length_or(&shape.radius_start, if is_set(&shape.from_shell) { outer } else { 0.0 });
     // The distribution is the same whichever radius is the larger.
-    Interval::new(inner.min(outer), inner.max(outer))
+    Span::new(inner.min(outer), inner.max(outer))
 }
 
 fn solid_or_hollow_box(shape: &Shape, check: &mut Check<'_>) -> effect::Shape {
@@ -55,10 +56,10 @@ fn solid_or_hollow_box(shape: &Shape, check: &mut Check<'_>) -> effect::Shape {
     if outer != shape.size {
         check.unread(&shape.size, [1.0; 3], "beside `sizeEnd`");
     }
-    let outer = outer.map_or(Vec3::ONE, |outer| check.half_extents(&outer));
+    let outer = outer.map_or(Vec3::ONE, |outer| check.half_extents(&outer)).into();
     match shape.size_start {
         Some(inner) if inner.iter().any(|&extent| extent > 0.0) => {
-            effect::Shape::BoxFaces { inner: check.half_extents(&inner), outer }
+            effect::Shape::BoxFaces { inner: check.half_extents(&inner).into(), outer }
         }
         _ => {
             check.unread(&shape.size_start, [0.0; 3], "without a positive part");

@@ -1,7 +1,7 @@
 //! Billboards and their flipbooks.
 
 use emberlane::{
-    effect::{Draw, Facing, FirstFrame, Flipbook, Geometry, Pace, Playback, Sprite},
+    effect::{Draw, Facing, FirstFrame, Flipbook, FrameRate, Geometry, Playback, Sprite},
     glam::Vec2,
     limits::MAX_CELLS,
 };
@@ -82,7 +82,7 @@ pub(super) fn flipbook(render: &Render, grid: Grid, check: &mut Check<'_>) -> Op
     if playback == Playback::Once {
         check.unread(&render.sprite_cycles, 1.0, "when the cells play once");
     } else if let Some(cycles) = &render.sprite_cycles {
-        flipbook.pace = Pace::PerLife(check.at_least(cycles, 1.0));
+        flipbook.rate = FrameRate::PerLife(check.at_least(cycles, 1.0).into());
     }
     Some(flipbook)
 }

@@ -1,7 +1,7 @@
 //! One emitter, with the pools and links of its particles.
 
 use emberlane::Effect;
-use emberlane::effect::{Action, Draw, Emitter, Interval, Link, Node, Parameter, Shape, Space, Value};
+use emberlane::effect::{Action, Draw, Emitter, Expr, Interval, Link, Node, Parameter, Shape, Space};
 use emberlane::glam::Vec3;
 
 use super::{stage, transitions};
@@ -45,14 +45,18 @@ pub(super) fn add(system: &System, index: usize, prefix: &str, draw: &Draw, effe
 
     let mut emitter = Emitter::new(first_pool);
     emitter.node = node;
-    (emitter.rate, emitter.rate_scale) =
-        ((*source.spawn_rate).into(), Value::Parameter(effect.parameters.len()));
+    if *source.spawn_rate != 0.0 {
+        emitter.rate = Expr::from(*source.spawn_rate) * Expr::parameter(effect.parameters.len());
+    }
     effect.parameters.push(Parameter::new(format!("{prefix}emitter{index}.rate"), *source.start_rate));
     let sides = source.position.each_ref().map(interval);
-    emitter.shape =
-        Shape::Box { half_extents: Vec3::from(sides.map(|side| (side.max - side.min).abs() / 2.0)) };
-    emitter.shape_offset = sides.map(|side| ((side.min + side.max) / 2.0).into());
-    emitter.velocity = source.velocity.each_ref().map(interval);
+    let half_extents = Vec3::from(sides.map(|side| (side.max - side.min).abs() / 2.0));
+    if half_extents != Vec3::ZERO {
+        emitter.shape = Shape::Box { half_extents: half_extents.into() };
+    }
+    let middle = Vec3::from(sides.map(|side| (side.min + side.max) / 2.0));
+    emitter.position = Expr::sum([Expr::shape_point(), middle.into()]);
+    emitter.velocity = source.velocity.each_ref().map(interval).into();
     effect.emitters.push(emitter);
 }
 

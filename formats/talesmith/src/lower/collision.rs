@@ -1,7 +1,7 @@
 //! The ground, and the host's solids.
 
 use emberlane::{
-    effect::{Obstruction, Rebound, Surface},
+    effect::{Obstruction, Pool, Rebound, Surface},
     glam::Vec3,
 };
 
@@ -9,11 +9,12 @@ use super::check::Check;
 use crate::document::Collision;
 
 /// The most hits that Talesmith reports for one emitter in a frame.
-pub(super) const HITS_PER_FRAME: u32 = 16;
+const HITS_PER_FRAME: u32 = 16;
 
-pub(super) fn lower(collision: &Collision, check: &mut Check<'_>) -> Vec<Surface> {
+/// Adds the pool's surfaces, and returns a particle's radius as a share of its size at birth.
+pub(super) fn lower(collision: &Collision, pool: &mut Pool, check: &mut Check<'_>) -> f32 {
     if !*collision.enabled {
-        return Vec::new();
+        return 0.0;
     }
     let ground = collision.ground_plane.then(|| {
         let (sin, cos) = libm::sincosf(*collision.ground_angle);
@@ -25,15 +26,17 @@ pub(super) fn lower(collision: &Collision, check: &mut Check<'_>) -> Vec<Surface
     let rebound = (!*collision.kill_on_collision).then(|| rebound(collision, check));
     let surfaces = ground.into_iter().chain(solids).map(|obstruction| {
         let mut surface = Surface::new(obstruction);
-        (surface.radius, surface.rebound, surface.reports) = (radius, rebound, *collision.send_events);
+        (surface.rebound, surface.reports) = (rebound.clone(), *collision.send_events);
         surface
     });
-    surfaces.collect()
+    pool.surfaces = surfaces.collect();
+    pool.hits_per_beat = pool.surfaces.iter().any(|surface| surface.reports).then_some(HITS_PER_FRAME);
+    radius
 }
 
 fn rebound(collision: &Collision, check: &mut Check<'_>) -> Rebound {
-    let mut rebound = Rebound::new(check.number(&collision.bounce).into());
+    let mut rebound = Rebound::new(check.number(&collision.bounce));
     rebound.slide = check.report.bounded(&collision.friction, 1.0 - f64::from(*collision.friction));
-    rebound.wear = check.unsigned(&collision.lifetime_loss, Check::number);
+    rebound.life_loss = check.unsigned(&collision.lifetime_loss, Check::number);
     rebound
 }

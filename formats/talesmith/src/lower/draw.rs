@@ -1,7 +1,7 @@
 //! The renderer and the texture sheet.
 
 use emberlane::{
-    effect::{Blend, Cell, Facing, FirstFrame, Flipbook, Geometry, Order, Pace, Playback, Pool, Sprite},
+    effect::{Blend, Cell, Facing, FirstFrame, Flipbook, FrameRate, Geometry, Order, Playback, Pool, Sprite},
     glam::Vec2,
     limits::MAX_CELLS,
 };
@@ -63,13 +63,13 @@ fn grid(sheet: &TextureSheet, check: &mut Check<'_>) -> [u32; 2] {
 
 fn flipbook(sheet: &TextureSheet, frames: u32, check: &mut Check<'_>) -> Flipbook {
     let mut flipbook = Flipbook::new(frames, Playback::Loop);
-    flipbook.pace = match *sheet.mode {
+    flipbook.rate = match *sheet.mode {
         SheetMode::OverLifetime => {
             let cycles = check.at_least(&sheet.cycles, LEAST_CYCLES);
-            Pace::PerLife(check.number(&cycles))
+            FrameRate::PerLife(check.number(&cycles).into())
         }
         SheetMode::FramesPerSecond => {
-            Pace::PerSecond(check.unsigned(&sheet.frames_per_second, Check::per_second).into())
+            FrameRate::PerSecond(check.unsigned(&sheet.frames_per_second, Check::per_second).into())
         }
     };
     if *sheet.random_start_frame {

@@ -1,7 +1,7 @@
 //! The cycle, the rates and the bursts.
 
 use emberlane::{
-    effect::{Burst, Cycle, Emitter},
+    effect::{Burst, Cycle, Emitter, Expr},
     limits::{MAX_ROWS, MIN_SECONDS},
 };
 
@@ -55,20 +55,19 @@ fn bursts(
 
     let mut firing = Burst::new(0.0, 0);
     let count = check.range(&burst.count, Check::number);
-    if count.min == count.max {
-        firing.count = libm::rintf(count.min) as u32;
-    } else {
-        firing.extra = count;
-    }
+    firing.count = match count.min == count.max {
+        true => libm::rintf(count.min).into(),
+        false => Expr::<f32>::from(count.min).mix(count.max, Expr::rand()),
+    };
     firing.probability = burst.probability.clamp(0.0, 1.0);
 
-    let (mut at_start, mut within) = (firing, firing);
+    let (mut at_start, mut within) = (firing.clone(), firing);
     (at_start.firings, at_start.interval) = (early as u32, MIN_SECONDS);
     if all > early {
         within.time = check.report.bounded(&burst.time, (first + early * step).max(0.0) / check.time_scale);
         within.interval = check.seconds(&interval);
     }
     within.firings = (all - early) as u32;
-    let is_empty = count.min.max(count.max) <= 0.5 || firing.probability == 0.0;
+    let is_empty = count.min.max(count.max) <= 0.5 || within.probability == 0.0;
     [at_start, within].into_iter().filter(move |burst| burst.firings > 0 && !is_empty)
 }

@@ -1,7 +1,7 @@
 //! Forces, drag, velocity over lifetime and custom modules.
 
 use emberlane::{
-    effect::{Custom, Drift, Pool},
+    effect::{self, Curve, Custom, Expr, Pool},
     glam::{Vec2, Vec3},
     limits::MAX_MODULES,
 };
@@ -13,22 +13,27 @@ use crate::document::{CustomModule, Forces, Settings, VelocityOverLifetime};
 /// The file names a module that only the host can supply.
 const CUSTOM_MODULE: Code = Code::new("custom-module");
 
-pub(super) fn lower(settings: &Settings, gravity: Vec2, pool: &mut Pool, check: &mut Check<'_>) {
+/// Sets all but the drift, which it returns.
+pub(super) fn lower(
+    settings: &Settings,
+    gravity: Vec2,
+    pool: &mut Pool,
+    check: &mut Check<'_>,
+) -> Option<Drift> {
     let Settings { forces, drag, velocity_over_lifetime, custom_modules, .. } = settings;
     if *forces.enabled {
-        pool.gravity = acceleration(forces, gravity, check);
+        pool.gravity = acceleration(forces, gravity, check).into();
     }
     if *drag.enabled {
         pool.drag = check.unsigned(&drag.drag, Check::per_second).into();
         pool.drags_last = true;
     }
-    if *velocity_over_lifetime.enabled {
-        pool.drift = Some(drift(velocity_over_lifetime, check));
-    }
+    let drift = velocity_over_lifetime.enabled.then(|| Drift::new(velocity_over_lifetime, check));
     if check.report.fits(custom_modules, custom_modules.len(), MAX_MODULES, "modules") {
         pool.custom =
             custom_modules.iter().filter(|it| it.is_enabled()).map(|module| custom(module, check)).collect();
     }
+    drift
 }
 
 /// Both parts keep to the world's axes in a local pool, as the kernel's gravity does.
@@ -44,15 +49,40 @@ fn acceleration(forces: &Forces, gravity: Vec2, check: &mut Check<'_>) -> Vec3 {
     Vec3::new(x, y, 0.0)
 }
 
-fn drift(module: &VelocityOverLifetime, check: &mut Check<'_>) -> Drift {
-    let mut drift = Drift::default();
-    drift.linear = check.vector(&module.linear, Check::per_second).extend(0.0);
-    drift.linear_curve = curve(&module.linear_over_lifetime, check);
-    drift.speed_curve = curve(&module.speed_multiplier, check);
-    drift.radial = check.per_second(&module.radial);
-    drift.orbital = check.per_second(&module.orbital);
-    drift.keeps_heading = true;
-    drift
+/// Velocity over lifetime.
+#[derive(Clone)]
+pub(super) struct Drift {
+    /// Pixels a second.
+    pub linear: Vec2,
+    linear_factor: Curve,
+    speed_factor: Curve,
+    /// Pixels a second.
+    pub radial: f32,
+    /// Radians a second.
+    pub orbital: f32,
+}
+
+impl Drift {
+    fn new(module: &VelocityOverLifetime, check: &mut Check<'_>) -> Self {
+        Self {
+            linear: check.vector(&module.linear, Check::per_second),
+            linear_factor: curve(&module.linear_over_lifetime, check),
+            speed_factor: curve(&module.speed_multiplier, check),
+            radial: check.per_second(&module.radial),
+            orbital: check.per_second(&module.orbital),
+        }
+    }
+
+    pub fn into_row(self) -> effect::Drift {
+        let mut drift = effect::Drift::default();
+        if self.linear != Vec2::ZERO {
+            drift.linear = Expr::product([self.linear.extend(0.0).into(), self.linear_factor.into()]);
+        }
+        drift.speed_factor = self.speed_factor.into();
+        (drift.radial, drift.orbital) = (self.radial.into(), self.orbital.into());
+        drift.keeps_heading = true;
+        drift
+    }
 }
 
 fn custom(CustomModule { kind, data, .. }: &CustomModule, check: &mut Check<'_>) -> Custom {

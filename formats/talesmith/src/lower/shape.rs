@@ -3,13 +3,14 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use emberlane::{
-    effect::{Direction, Emitter, Interval, Shape, Value},
+    effect::{Interval, Shape, Span},
     glam::{Vec2, Vec3},
 };
 use emberlane_common::Field;
 
 use super::{
     check::Check,
+    launch::{Aim, Launch},
     polygon::{MOST_CORNERS, Polygon},
 };
 use crate::document::{self, EmitFrom, ShapeKind, Tile};
@@ -21,34 +22,41 @@ const SMALLEST_EXTENT: f32 = 1e-3;
 /// A shape with its natural direction, about `center`.
 struct Region {
     shape: Shape,
-    natural: Direction,
+    natural: Aim,
     center: Vec2,
 }
 
-pub(super) fn lower(shape: &document::Shape, emitter: &mut Emitter, check: &mut Check<'_>) {
+/// All of a launch but its speed.
+pub(super) fn lower(shape: &document::Shape, check: &mut Check<'_>) -> Launch {
     let fixed = along(*shape.angle);
-    let mut natural = fixed;
+    let mut launch = Launch::new(fixed);
     if *shape.enabled {
         let region = Builder { shape, rotation: *shape.rotation % TAU, check }.region();
         let offset = region.center + Vec2::new(shape.offset.x, shape.offset.y);
-        let [x, y] = offset.to_array().map(|part| check.number(&shape.offset.with(part)).into());
-        (emitter.shape, emitter.shape_offset, natural) = (region.shape, [x, y, Value::ZERO], region.natural);
-        emitter.scatter = check.unsigned(&shape.randomize_position, Check::number);
+        launch.offset = offset.to_array().map(|part| check.number(&shape.offset.with(part))).into();
+        (launch.shape, launch.aim) = (region.shape, region.natural);
+        launch.scatter = check.unsigned(&shape.randomize_position, Check::number);
     }
     let spread = check.unsigned(&shape.spread, Check::number);
-    (emitter.direction, emitter.spread) = match *shape.direction {
-        document::Direction::Shape => (natural, spread),
+    (launch.aim, launch.spread) = match *shape.direction {
+        document::Direction::Shape => (launch.aim, spread),
         document::Direction::Fixed => (fixed, spread),
-        document::Direction::Random => (Direction::Along(Vec3::X), TAU),
+        document::Direction::Random => (Aim::Along(Vec2::X), TAU),
     };
+    launch
+}
+
+/// Part of a ring in the XY plane.
+pub(super) fn sector(radius: Span, angle: Span) -> Shape {
+    Shape::Arc { axis: Vec3::Z.into(), radius, angle, steps: 0.0.into() }
 }
 
 fn unit(angle: f32) -> Vec2 {
     Vec2::new(libm::cosf(angle), libm::sinf(angle))
 }
 
-fn along(angle: f32) -> Direction {
-    Direction::Along(unit(angle).extend(0.0))
+fn along(angle: f32) -> Aim {
+    Aim::Along(unit(angle))
 }
 
 struct Builder<'a, 'r> {
@@ -110,7 +118,7 @@ impl Builder<'_, '_> {
             return self.point(UP);
         }
         if half.min_element() < SMALLEST_EXTENT && !self.is_edge() {
-            return centered(self.polyline(&[-half, half], size), Direction::Outward);
+            return centered(self.polyline(&[-half, half], size), Aim::Outward);
         }
         self.outline_or_area(&Polygon::rectangle(half), size)
     }
@@ -123,8 +131,8 @@ impl Builder<'_, '_> {
         }
         let inner = if self.is_edge() { outer } else { shape.inner_radius.clamp(0.0, outer) };
         let arc = shape.arc.clamp(0.0, TAU);
-        let angle = Interval::new(self.rotation, self.rotation + arc);
-        centered(Shape::Sector { radius: Interval::new(inner, outer), angle }, Direction::Outward)
+        let angle = Span::new(self.rotation, self.rotation + arc);
+        centered(sector(Span::new(inner, outer), angle), Aim::Outward)
     }
 
     fn cone(&mut self) -> Region {
@@ -137,7 +145,7 @@ impl Builder<'_, '_> {
             true => Shape::Point,
             false => self.polyline(&[-end, end], &shape.radius),
         };
-        centered(base, Direction::Fan(Interval::new(min, max)))
+        centered(base, Aim::Fan(Interval::new(min, max)))
     }
 
     fn tile(&mut self) -> Region {
@@ -166,15 +174,15 @@ impl Builder<'_, '_> {
         let mut corners: Vec<_> = polygon.corners.iter().map(|&corner| self.place(corner, field)).collect();
         let (shape, natural) = if self.is_edge() {
             corners.push(corners[0]);
-            (Shape::Polyline(corners), Direction::Across)
+            (Shape::Polyline(corners), Aim::Across)
         } else {
             let triangles = polygon.triangles().map(|triangle| triangle.map(|corner| corners[corner]));
-            (Shape::Triangles(triangles.collect()), Direction::Outward)
+            (Shape::Triangles(triangles.collect()), Aim::Outward)
         };
         Region { shape, natural, center: unit(self.rotation).rotate(polygon.centroid) }
     }
 }
 
-fn centered(shape: Shape, natural: Direction) -> Region {
+fn centered(shape: Shape, natural: Aim) -> Region {
     Region { shape, natural, center: Vec2::ZERO }
 }

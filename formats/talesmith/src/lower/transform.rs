@@ -5,11 +5,16 @@
 use std::f32::consts::TAU;
 
 use emberlane::{
-    effect::{Direction, Emitter, Force, Geometry, Interval, Node, Pool, Shape, Space, Value},
+    effect::{Geometry, Interval, Node, Shape, Space, Span},
     glam::{Quat, Vec2},
 };
 
-use super::scene::Placement;
+use super::{
+    launch::{Aim, Launch},
+    particles::Particles,
+    scene::Placement,
+    shape::sector,
+};
 
 /// A smaller scale divides as this does, which keeps the quotients within the kernel's limits.
 const LEAST_DIVISOR: f32 = 1e-4;
@@ -33,74 +38,60 @@ pub(super) fn node(name: &str, placement: &Placement, space: Space) -> Node {
 }
 
 /// Returns whether the result is exact. What cannot take a scale for each axis takes their mean.
-pub(super) fn scale(scale: Vec2, pool: &mut Pool, emitter: &mut Emitter) -> bool {
-    let (lengths, is_local) = (scale.abs(), pool.space == Space::Local);
+pub(super) fn scale(scale: Vec2, particles: &mut Particles) -> bool {
+    let (lengths, is_local) = (scale.abs(), particles.pool.space == Space::Local);
     let mean = (lengths.x + lengths.y) / 2.0;
     let is_even = (lengths.x - lengths.y).abs() <= ROUNDING * mean;
-    pool.look.size = times(pool.look.size, mean);
-    let is_shape_exact = scale_shape(if is_local { lengths } else { scale }, mean, emitter);
+    particles.size.at_birth = times(particles.size.at_birth, mean);
+    let is_shape_exact = scale_shape(if is_local { lengths } else { scale }, mean, &mut particles.launch);
     let is_rest_exact =
-        !is_local || scale_motion(lengths, mean, pool, emitter) & scale_quad(lengths, mean, pool);
+        !is_local || scale_motion(lengths, mean, particles) & scale_quad(lengths, mean, particles);
     is_even || is_shape_exact && is_rest_exact
 }
 
-fn scale_shape(scale: Vec2, mean: f32, emitter: &mut Emitter) -> bool {
-    if emitter.shape == Shape::Point && emitter.scatter > 0.0 {
-        let radius = Interval::new(0.0, std::mem::take(&mut emitter.scatter));
-        emitter.shape = Shape::Sector { radius, angle: Interval::new(0.0, TAU) };
+fn scale_shape(scale: Vec2, mean: f32, launch: &mut Launch) -> bool {
+    if launch.shape == Shape::Point && launch.scatter > 0.0 {
+        launch.shape = sector(Span::new(0.0, std::mem::take(&mut launch.scatter)), Span::new(0.0, TAU));
     }
-    for (axis, scale) in scale.to_array().into_iter().enumerate() {
-        emitter.shape_scale[axis] = scale.into();
-        if let Value::Constant(offset) = &mut emitter.shape_offset[axis] {
-            *offset *= scale;
-        }
-    }
-    emitter.scatter *= mean;
-    emitter.scatter == 0.0
+    (launch.scale, launch.offset, launch.scatter) = (scale, launch.offset * scale, launch.scatter * mean);
+    launch.scatter == 0.0
 }
 
 /// Gravity and the ground are the world's, and stay as they are.
-fn scale_motion(scale: Vec2, mean: f32, pool: &mut Pool, emitter: &mut Emitter) -> bool {
-    let mut is_exact = emitter.speed == Interval::constant(0.0);
+fn scale_motion(scale: Vec2, mean: f32, Particles { launch, drift, turbulence, .. }: &mut Particles) -> bool {
+    let mut is_exact = launch.speed == Interval::constant(0.0);
     let mut hastening = mean;
-    if let Direction::Along(direction) = &mut emitter.direction {
-        let scaled = *direction * scale.extend(0.0);
+    if let Aim::Along(direction) = &mut launch.aim {
+        let scaled = *direction * scale;
         (hastening, *direction) = (scaled.length(), scaled.normalize_or(*direction));
-        is_exact |= emitter.spread == 0.0;
-        if emitter.spread >= TAU {
+        is_exact |= launch.spread == 0.0;
+        if launch.spread >= TAU {
             hastening = mean;
         }
     }
-    emitter.speed = times(emitter.speed, hastening);
-    if let Some(drift) = &mut pool.drift {
-        (drift.linear, drift.radial) = (drift.linear * scale.extend(0.0), drift.radial * mean);
+    launch.speed = times(launch.speed, hastening);
+    if let Some(drift) = drift {
+        (drift.linear, drift.radial) = (drift.linear * scale, drift.radial * mean);
         is_exact &= drift.radial == 0.0 && drift.orbital == 0.0;
     }
-    for force in &mut pool.forces {
-        let Force::Turbulence(turbulence) = force else { continue };
-        for wave in &mut turbulence.waves {
-            wave.amplitude *= scale.extend(0.0);
-            wave.frequency /= scale.max(Vec2::splat(LEAST_DIVISOR)).extend(1.0);
-        }
+    for wave in turbulence.iter_mut().flat_map(|turbulence| &mut turbulence.waves) {
+        wave.amplitude *= scale;
+        wave.frequency /= scale.max(Vec2::splat(LEAST_DIVISOR));
     }
     is_exact
 }
 
 /// A quad that is turned would have to be sheared.
-fn scale_quad(scale: Vec2, mean: f32, pool: &mut Pool) -> bool {
-    let (look, still, mean) = (&mut pool.look, Interval::constant(0.0), mean.max(LEAST_DIVISOR));
-    if let Some(stretch) = &mut look.stretch {
+fn scale_quad(scale: Vec2, mean: f32, Particles { pool, size, is_upright, .. }: &mut Particles) -> bool {
+    let mean = mean.max(LEAST_DIVISOR);
+    if let Some(stretch) = &mut size.stretch {
         stretch.per_speed /= mean;
     }
     let Geometry::Sprite(sprite) = &mut pool.draw.geometry else { return true };
-    let is_upright = look.stretch.is_none()
-        && (look.angle, look.spin) == (still, still)
-        && look.turn_rate == Value::ZERO
-        && !look.align_to_launch;
-    if is_upright {
+    if *is_upright {
         sprite.extent = scale / mean;
     }
-    is_upright
+    *is_upright
 }
 
 fn times(interval: Interval, factor: f32) -> Interval {

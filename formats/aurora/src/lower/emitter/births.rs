@@ -1,6 +1,9 @@
 //! When particles are born, and how long they live.
 
-use emberlane::effect::{self, Blast, Expiry, Pool, Upkeep, Value, Volley};
+use emberlane::{
+    effect::{self, Blast, Expiry, Expr, Pool, SignalBurst},
+    limits::MIN_SECONDS,
+};
 use emberlane_common::Code;
 
 use crate::{
@@ -26,15 +29,21 @@ pub(super) fn lower(
     match (*emitter.update, *emitter.spawn) {
         (Update::Fountain, Spawn::PerSecond) => source.rate = birthrate,
         (Update::Fountain, Spawn::PerMetre) => source.rate_by_distance = birthrate,
-        (Update::Explosion, _) => source.volley = Some(volley(emitter, birthrate, fields)),
-        (Update::Single, _) => source.upkeep = Some(gated(Value::ONE, birthrate, 1.0)),
-        (Update::Lightning, _) => source.upkeep = Some(gated(bolt_points(birthrate, fields), birthrate, 2.0)),
+        (Update::Explosion, _) => source.on_signal = Some(detonation(emitter, birthrate, fields)),
+        (Update::Single, _) => source.keep = Some(gated(1.0.into(), birthrate, 1.0)),
+        (Update::Lightning, _) => source.keep = Some(gated(bolt_points(&birthrate, fields), birthrate, 2.0)),
     }
 
     pool.life = None;
     pool.ends_with_emission = true;
     if *emitter.update != Update::Lightning {
-        pool.shared_life = Some(fields.value(Controller::LifeExp));
+        let life = fields.value(Controller::LifeExp);
+        match life.as_constant() {
+            Some(..0.0) => {}
+            Some(MIN_SECONDS..) => pool.life = Some(life),
+            // Keys act on live particles too, and only a shared life can be 0.
+            _ => pool.step.life = Some(life),
+        }
     }
     pool.expiry = match *emitter.update {
         Update::Fountain | Update::Explosion => Expiry::Die,
@@ -43,22 +52,25 @@ pub(super) fn lower(
     };
 }
 
-fn gated(count: Value, birthrate: Value, least_birthrate: f32) -> Upkeep {
-    let mut upkeep = Upkeep::new(count);
-    (upkeep.gate, upkeep.threshold) = (birthrate, least_birthrate);
-    upkeep
+/// `count` while the birthrate is at least `least_birthrate`, and otherwise 0.
+fn gated(count: Expr, birthrate: Expr, least_birthrate: f32) -> Expr {
+    match birthrate.as_constant() {
+        Some(rate) if rate >= least_birthrate => count,
+        Some(_) => 0.0.into(),
+        None => Expr::select(birthrate.greater_or_equal(least_birthrate), count, 0.0),
+    }
 }
 
-fn volley(emitter: &Emitter, count: Value, fields: &mut Fields<'_, '_, '_>) -> Volley {
+fn detonation(emitter: &Emitter, count: Expr, fields: &mut Fields<'_, '_, '_>) -> SignalBurst {
     let name = label(&fields.node.name, "detonate");
     let own_signal = clips::add_keyed_signal(name, fields.keyed(Controller::Detonate), fields.builder);
-    let mut volley = Volley::new([clips::DETONATE].into_iter().chain(own_signal).collect(), count);
+    let mut burst = SignalBurst::new([clips::DETONATE].into_iter().chain(own_signal).collect(), count);
 
     let document = fields.model.document;
     let radius = fields.builder.non_negative(emitter.blast_radius, document);
     let seconds = fields.builder.non_negative(emitter.blast_length, document);
-    volley.blast = (radius > 0.0).then_some(Blast::new(radius, BLAST_SPEED, seconds));
-    volley
+    burst.blast = (radius > 0.0).then_some(Blast::new(radius, BLAST_SPEED, seconds));
+    burst
 }
 
 /// The field that sets the number of a bolt's points, and the most that it asks for.
@@ -70,7 +82,7 @@ fn most_bolt_points(fields: &Fields<'_, '_, '_>) -> (Controller, f32) {
 }
 
 /// One more than `lightningSubDiv`, or else `birthrate`.
-fn bolt_points(birthrate: Value, fields: &mut Fields<'_, '_, '_>) -> Value {
+fn bolt_points(birthrate: &Expr, fields: &mut Fields<'_, '_, '_>) -> Expr {
     let peak_birthrate = *fields.span_of(Controller::Birthrate).end();
     let (cause, most_points) = most_bolt_points(fields);
     if most_points as u32 > BOLT_POINTS {
@@ -78,7 +90,7 @@ fn bolt_points(birthrate: Value, fields: &mut Fields<'_, '_, '_>) -> Value {
         fields.builder.warn(Code::REPAIRED, fields.place(fields.rest(cause).span), message);
     }
     if cause == Controller::Birthrate {
-        return birthrate;
+        return birthrate.clone();
     }
     let points = |segments| if segments >= 1.0 { segments + 1.0 } else { peak_birthrate };
     fields.converted(Controller::LightningSubDiv, points, 0.0..=BOLT_POINTS as f32)

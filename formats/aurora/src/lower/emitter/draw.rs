@@ -1,7 +1,7 @@
 //! What stands at each particle, and how it is blended.
 
 use emberlane::{
-    effect::{self, Draw, Facing, Geometry, Model, Order, Sprite},
+    effect::{self, Facing, Geometry, Look, Model, Order, Pool, Sprite},
     limits::MAX_CELLS,
 };
 use emberlane_common::Code;
@@ -36,8 +36,8 @@ pub(super) fn lower(
     grid: [u32; 2],
     fields: &mut Fields<'_, '_, '_>,
     cache: &mut AssetCache,
-) -> Draw {
-    let mut draw = Draw::default();
+    Pool { draw, look, .. }: &mut Pool,
+) {
     draw.layer = *emitter.render_order;
     // Adding gives the same picture in any order, and sorting is not free.
     (draw.material.blend, draw.order) = match *emitter.blend {
@@ -61,16 +61,16 @@ pub(super) fn lower(
         }
     } else if let Some(name) = &emitter.texture {
         let mut sprite = Sprite::default();
-        sprite.facing = facing(emitter, fields);
+        sprite.facing = facing(emitter, fields, look);
         [sprite.columns, sprite.rows] = grid;
         draw.geometry = Geometry::Sprite(sprite);
         draw.material.one_sided = !*emitter.two_sided;
         draw.material.texture = cache.sheet(name, grid, fields.place(name.span), fields.builder);
     }
-    draw
 }
 
-fn facing(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>) -> Facing {
+/// A streak also sets the `look`'s lag.
+fn facing(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, look: &mut Look) -> Facing {
     match render(emitter, fields) {
         Render::Normal => Facing::Camera,
         Render::BillboardToLocalZ => Facing::NodePlane(fields.row()),
@@ -81,11 +81,8 @@ fn facing(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>) -> Facing {
         }
         Render::MotionBlur => {
             // The engine closes the gap after each move, which at 60 Hz keeps the tail one step nearer.
-            Facing::streak(fields.converted(
-                Controller::BlurLength,
-                |seconds| seconds - 1.0 / 60.0,
-                ANY_NUMBER,
-            ))
+            look.lag = fields.converted(Controller::BlurLength, |seconds| seconds - 1.0 / 60.0, ANY_NUMBER);
+            Facing::Streak
         }
         Render::Linked => {
             // A bolt has particles at its ends already.

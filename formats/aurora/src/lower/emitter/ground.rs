@@ -3,9 +3,10 @@
 //! A particle at rest neither moves nor looks like one in flight, so it changes pools.
 
 use emberlane::{
-    effect::{Action, Approach, Facing, Geometry, Link, Obstruction, Pool, Rebound, Surface, Trigger, Value},
+    effect::{
+        Action, Approach, Expr, Facing, Geometry, Link, Look, Obstruction, Pool, Rebound, Surface, Trigger,
+    },
     glam::Vec3,
-    limits::MAX_MAGNITUDE,
 };
 
 use crate::{
@@ -23,21 +24,18 @@ const CLEARANCE: f32 = 0.02;
 
 /// Makes `flying` collide, if it should. It must be the next pool to be added: the resting one goes
 /// before it, so as to be drawn under it.
-pub(super) fn add_resting_pool(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, flying: &mut Pool) {
-    if !(*emitter.bounce || *emitter.splat) || *emitter.update == Update::Lightning {
+pub(super) fn add_resting_pool(
+    emitter: &Emitter,
+    resting_size: Expr<Vec3>,
+    fields: &mut Fields<'_, '_, '_>,
+    flying: &mut Pool,
+) {
+    // Nothing stops a particle that a guide places.
+    if !(*emitter.bounce || *emitter.splat) || flying.guide.is_some() || *emitter.update == Update::Lightning
+    {
         return;
     }
-    let mut resting = at_rest(flying);
-    if *emitter.splat {
-        // Before every stop, and after every one.
-        for (look, fraction) in [(&mut flying.look, -MAX_MAGNITUDE), (&mut resting.look, MAX_MAGNITUDE)] {
-            look.ramps.iter_mut().for_each(|ramps| ramps.sized_at = Some(fraction));
-        }
-    }
-    // Nothing stops a particle on a Bezier path.
-    if flying.guide.is_some() {
-        return;
-    }
+    let mut resting = at_rest(flying, resting_size);
 
     let row = fields.builder.effect.pools.len();
     // A Single that lies on the ground is still its emitter's one particle.
@@ -52,14 +50,14 @@ pub(super) fn add_resting_pool(emitter: &Emitter, fields: &mut Fields<'_, '_, '_
     fields.builder.effect.links.push(Link::new(row + 1, Trigger::Collision, settle));
 }
 
-fn at_rest(flying: &Pool) -> Pool {
+fn at_rest(flying: &Pool, size: Expr<Vec3>) -> Pool {
     let mut pool = Pool::default();
     pool.name = label(&flying.name, "resting");
     (pool.space, pool.node) = (flying.space, flying.node);
-    (pool.life, pool.shared_life, pool.expiry) = (flying.life, flying.shared_life, flying.expiry);
+    (pool.life, pool.step.life, pool.expiry) = (flying.life.clone(), flying.step.life.clone(), flying.expiry);
     pool.ends_with_emission = flying.ends_with_emission;
     (pool.look, pool.draw) = (flying.look.clone(), flying.draw.clone());
-    pool.look.turn_rate = Value::ZERO;
+    (pool.look.size, pool.look.spin, pool.look.lag) = (size, 0.0.into(), Look::default().lag);
     if let Geometry::Sprite(sprite) = &mut pool.draw.geometry {
         sprite.facing = Facing::Level;
     }

@@ -1,7 +1,11 @@
 //! Size, colour, angle and frame over a particle's life.
 
-use emberlane::effect::{Curve, FirstFrame, Flipbook, Look, Pace, Playback, Ramp, Ramps, Value};
+use emberlane::{
+    effect::{Expr, FirstFrame, Flipbook, FrameRate, Playback, Pool, Space},
+    glam::Vec3,
+};
 
+use super::ramp::{Ramp, Stops};
 use crate::{
     document::{Controller, Controller::*, Emitter, Render, Update},
     lower::fields::{ANY_NUMBER, Fields},
@@ -10,35 +14,62 @@ use crate::{
 /// The `percentStart` with which exporters say that there is no middle stop.
 const NO_STOPS: f32 = 255.0;
 
-pub(super) fn lower(emitter: &Emitter, grid: [u32; 2], fields: &mut Fields<'_, '_, '_>) -> Look {
-    let mut look = Look::default();
-    look.takes_scale = true;
-    look.takes_ambient = *emitter.tinted;
+/// Returns the size of a particle that has come to rest.
+pub(super) fn lower(
+    emitter: &Emitter,
+    grid: [u32; 2],
+    fields: &mut Fields<'_, '_, '_>,
+    pool: &mut Pool,
+) -> Expr<Vec3> {
+    let look = &mut pool.look;
     // A streak or a ribbon does not show its angle either, until the particle comes to rest.
     if *emitter.render != Render::AlignedToParticleDir || emitter.chunk.is_some() {
-        look.turn_rate = fields.value(ParticleRot);
+        look.spin = fields.value(ParticleRot);
     }
-
-    if shows_opacity(emitter) {
-        let opacity = fields.builder.non_negative(emitter.opacity, fields.model.document);
-        look.alpha = Curve::constant(if opacity == 0.0 { 1.0 } else { opacity });
-    }
+    let opacity =
+        shows_opacity(emitter).then(|| fields.builder.non_negative(emitter.opacity, fields.model.document));
+    let opacity = opacity.filter(|&opacity| opacity != 0.0).unwrap_or(1.0);
 
     let has_stops = *fields.rest(PercentStart) != NO_STOPS;
-    let mut ramps = Ramps::default();
-    if has_stops {
-        ramps.stops = stops(fields);
-    }
-    ramps.color[3] = ramp([AlphaStart, AlphaMid, AlphaEnd], has_stops, fields);
+    let stops = &Stops::new(if has_stops { stops(fields) } else { [0.0, 0.5, 1.0].map(Expr::from) });
+    let alpha = ramp([AlphaStart, AlphaMid, AlphaEnd], has_stops, fields, Fields::value);
+    look.alpha = Expr::product([alpha.share(stops), opacity.into()]);
+
+    let scale = if pool.space == Space::Local { 1.0.into() } else { Expr::birth_scale() };
+    let light = if *emitter.tinted { Expr::ambient() } else { Vec3::ONE.into() };
     // A chunk has its own size and colours.
-    if emitter.chunk.is_none() {
-        ramps.width = ramp([SizeStart, SizeMid, SizeEnd], has_stops, fields);
-        ramps.height = ramp([SizeStartY, SizeMidY, SizeEndY], has_stops, fields);
-        ramps.color[..3].copy_from_slice(&color_ramps(has_stops, fields));
-        look.flipbook = flipbook(emitter, grid, fields);
+    if emitter.chunk.is_some() {
+        (look.size, look.color) = (scale.into(), light.into());
+        return look.size.clone();
     }
-    look.ramps = Some(ramps);
-    look
+    let sides = [[SizeStart, SizeMid, SizeEnd], [SizeStartY, SizeMidY, SizeEndY]]
+        .map(|side| ramp(side, has_stops, fields, Fields::value));
+    let color = ramp([ColorStart, ColorMid, ColorEnd], has_stops, fields, Fields::color).share(stops);
+    look.color = if *emitter.tinted { Expr::product([color, light]) } else { color }.into();
+    look.flipbook = flipbook(emitter, grid, fields);
+
+    // A splat has its first size in flight, and its last on the ground.
+    if *emitter.splat && *emitter.update != Update::Lightning {
+        let held =
+            |value: &Expr| Ramp { first: value.clone(), middle: None, last: value.clone() }.length(stops);
+        look.size = size(&sides, &scale, |side| held(&side.first));
+        return size(&sides, &scale, |side| held(&side.last));
+    }
+    look.size = size(&sides, &scale, |side| side.length(stops));
+    look.size.clone()
+}
+
+/// The `length` of a width and a height, times `scale`. A height whose ends are both 0 is the width.
+fn size([width, height]: &[Ramp; 2], scale: &Expr, length: impl Fn(&Ramp) -> Expr) -> Expr<Vec3> {
+    let ends = [&height.first, &height.last].into_iter().filter(|&end| *end != 0.0);
+    let has_height = ends.clone().map(|end| end.clone().not_equal(0.0)).reduce(|first, last| first | last);
+    let height = match has_height {
+        None => length(width),
+        Some(_) if ends.into_iter().any(|end| end.as_constant().is_some()) => length(height),
+        Some(has_height) => Expr::select(has_height, length(height), length(width)),
+    };
+    let [width, height] = [length(width), height].map(|side| Expr::product([side, scale.clone()]));
+    if width == height { width.into() } else { Expr::vec(width, height, 1.0) }
 }
 
 /// Whether it is drawn as a streak, the only mode that reads `opacity`.
@@ -47,7 +78,7 @@ pub(super) fn shows_opacity(emitter: &Emitter) -> bool {
 }
 
 /// The times of the start, middle and end stops, as fractions of a life.
-fn stops(fields: &mut Fields<'_, '_, '_>) -> [Value; 3] {
+fn stops(fields: &mut Fields<'_, '_, '_>) -> [Expr; 3] {
     let percents = [PercentStart, PercentMid, PercentEnd];
     let is_out_of_100 = percents.iter().any(|&percent| *fields.span_of(percent).end() > 1.0);
     percents.map(|percent| {
@@ -59,20 +90,14 @@ fn stops(fields: &mut Fields<'_, '_, '_>) -> [Value; 3] {
     })
 }
 
-fn ramp([start, middle, end]: [Controller; 3], has_stops: bool, fields: &mut Fields<'_, '_, '_>) -> Ramp {
-    let mut ramp = Ramp::new(fields.value(start), fields.value(end));
-    ramp.middle = (has_stops && fields.is_stated(middle)).then(|| fields.value(middle));
-    ramp
-}
-
-fn color_ramps(has_stops: bool, fields: &mut Fields<'_, '_, '_>) -> [Ramp; 3] {
-    let (start, end) = (fields.color(ColorStart), fields.color(ColorEnd));
-    let middle = (has_stops && fields.is_stated(ColorMid)).then(|| fields.color(ColorMid));
-    [0, 1, 2].map(|channel| {
-        let mut ramp = Ramp::new(start[channel], end[channel]);
-        ramp.middle = middle.map(|middle| middle[channel]);
-        ramp
-    })
+fn ramp<'f, 'a, 'c, T>(
+    [start, middle, end]: [Controller; 3],
+    has_stops: bool,
+    fields: &mut Fields<'f, 'a, 'c>,
+    read: fn(&mut Fields<'f, 'a, 'c>, Controller) -> Expr<T>,
+) -> Ramp<T> {
+    let (first, last) = (read(fields, start), read(fields, end));
+    Ramp { first, middle: (has_stops && fields.is_stated(middle)).then(|| read(fields, middle)), last }
 }
 
 fn flipbook(
@@ -88,7 +113,7 @@ fn flipbook(
     // The kernel would clamp these to a sprite's atlas, but an emitter without a texture has no sprite.
     [flipbook.first, flipbook.last] =
         [FrameStart, FrameEnd].map(|end| fields.converted(end, |frame| frame, 0.0..=(cells - 1) as f32));
-    flipbook.pace = Pace::PerSecond(fields.non_negative(Fps));
+    flipbook.rate = FrameRate::PerSecond(fields.non_negative(Fps));
     flipbook.start = if *emitter.random_frame { FirstFrame::Random } else { FirstFrame::Same };
     Some(flipbook)
 }

@@ -5,6 +5,7 @@ mod draw;
 mod ground;
 mod look;
 mod motion;
+mod ramp;
 mod room;
 mod unused;
 
@@ -57,9 +58,9 @@ fn add(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, cache: &mut AssetCach
     births::lower(emitter, fields, &mut source, &mut pool);
     motion::lower(emitter, fields, &mut source, &mut pool);
     let grid = draw::grid(emitter, fields);
-    pool.draw = draw::lower(emitter, grid, fields, cache);
-    pool.look = look::lower(emitter, grid, fields);
-    ground::add_resting_pool(emitter, fields, &mut pool);
+    draw::lower(emitter, grid, fields, cache, &mut pool);
+    let resting_size = look::lower(emitter, grid, fields, &mut pool);
+    ground::add_resting_pool(emitter, resting_size, fields, &mut pool);
 
     unused::expose(emitter, &pool, fields);
     fields.expose_unread(Owner::Emitter);

@@ -1,8 +1,9 @@
 //! Where particles start, and what moves them.
 
 use emberlane::{
-    effect::{self, Bezier, Bolt, Direction, Force, Guide, Interval, Pool, Pull, Shape, Sink, Space, Value},
+    effect::{self, Bezier, Bolt, Direction, Expr, Guide, Interval, Pool, Shape, Sink, Space},
     glam::Vec3,
+    limits::MAX_MAGNITUDE,
 };
 use emberlane_common::Code;
 
@@ -17,8 +18,8 @@ use crate::{
 
 /// The acceleration of a `mass` of 1, in m/s².
 const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.81);
-/// Half of a rectangle that is one centimetre each way, in metres.
-const HALF_CENTIMETRE: Vec3 = Vec3::new(0.005, 0.005, 0.0);
+/// In metres. A rectangle's sides are in centimetres.
+const HALF_CENTIMETRE: f32 = 0.005;
 /// A `spread` above this cannot be in radians.
 const WIDEST_SPREAD: f32 = 6.3;
 /// The rate of decay, a second, that gives the engine's speed under a `drag` of 0: `grav` ÷ 30.
@@ -72,43 +73,60 @@ fn space(emitter: &Emitter, node: usize) -> (Space, Option<usize>) {
 fn rectangle(fields: &mut Fields<'_, '_, '_>, source: &mut effect::Emitter) {
     let [width, depth] = [Controller::XSize, Controller::YSize].map(|side| fields.value(side));
     if width != 0.0 || depth != 0.0 {
-        source.shape = Shape::Box { half_extents: HALF_CENTIMETRE };
-        source.shape_scale = [width, depth, Value::ONE];
+        let sides = Expr::vec(width, depth, 0.0);
+        let half_extents = sides
+            .as_vector()
+            .map_or_else(|| sides * HALF_CENTIMETRE, |sides| (sides * HALF_CENTIMETRE).into());
+        source.shape = Shape::Box { half_extents };
     }
 }
 
 fn launch(emitter: &Emitter, fields: &mut Fields<'_, '_, '_>, source: &mut effect::Emitter) {
     let half_angle = |spread: f32| 0.5 * if spread > WIDEST_SPREAD { spread.to_radians() } else { spread };
     let angle = fields.converted(Controller::Spread, half_angle, ANY_NUMBER);
-    source.direction =
-        if angle == 0.0 { Direction::Along(Vec3::Z) } else { Direction::cone_by_angle(Vec3::Z, angle) };
-    source.speed = Interval::new(-1.0, 1.0);
-    source.speed_scale = fields.value(Controller::RandVel);
-    source.speed_offset = fields.value(Controller::Velocity);
+    source.direction = if angle == 0.0 { Direction::along(Vec3::Z) } else { Direction::cone(Vec3::Z, angle) };
+    let range = fields.value(Controller::RandVel);
+    source.speed = speed(fields.value(Controller::Velocity), range);
     source.inherit_velocity = emitter.inherit_velocity.value.into();
 }
 
-fn fall(emitter: &Emitter, target: Option<Target>, fields: &mut Fields<'_, '_, '_>, pool: &mut Pool) {
-    let mass = fields.value(Controller::Mass);
-    if mass != 0.0 {
-        (pool.gravity, pool.gravity_scale, pool.gravity_takes_scale) = (GRAVITY, mass, true);
+/// A draw that is up to `range` from `mean`.
+fn speed(mean: Expr, range: Expr) -> Expr {
+    match (mean.as_constant(), range.as_constant()) {
+        (Some(mean), Some(range)) if mean.abs() + range.abs() <= MAX_MAGNITUDE => {
+            Interval::new(mean - range, mean + range).into()
+        }
+        (_, Some(range)) => Expr::sum([Interval::new(-range, range).into(), mean]),
+        (_, None) => Expr::sum([Expr::from(Interval::new(-1.0, 1.0)) * range, mean]),
     }
-    pool.wind = emitter.affected_by_wind.value.into();
+}
+
+fn fall(emitter: &Emitter, target: Option<Target>, fields: &mut Fields<'_, '_, '_>, pool: &mut Pool) {
+    let (mass, mut gravity) = (fields.value(Controller::Mass), GRAVITY);
+    pool.wind = f32::from(*emitter.affected_by_wind).into();
     if let Some(Target { node, .. }) = target {
         let mut strength = fields.value(Controller::Grav);
         pool.drag = drag(fields);
         if let Some(grav) = strength.as_constant().filter(|_| pool.drag == CREEP_RATE) {
             (strength, pool.drag) = (clamp(grav * STIFFNESS).into(), (CREEP_RATE * STIFFNESS).into());
-            pool.gravity *= STIFFNESS;
+            gravity *= STIFFNESS;
         }
-        pool.forces.push(Force::Pull(Pull::new(node, strength)));
+        if strength != 0.0 {
+            // A local pool's own frame has the instance's scale.
+            let strength =
+                if pool.space == Space::Local { strength } else { strength * Expr::instance_scale() };
+            pool.step.force = Expr::attract(Expr::node(node), strength);
+        }
         let radius = fields.non_negative(Controller::Threshold);
-        pool.sink = (radius != 0.0).then_some(Sink::new(node, radius));
+        pool.sink = (radius != 0.0).then(|| Sink::new(node, radius));
+    }
+    if mass != 0.0 {
+        pool.gravity = Expr::product([gravity.into(), mass.into(), Expr::instance_scale().into()]);
     }
 }
 
 /// The rate of decay that keeps the share `drag` of a velocity after a second.
-fn drag(fields: &mut Fields<'_, '_, '_>) -> Value {
+fn drag(fields: &mut Fields<'_, '_, '_>) -> Expr {
     let rest = fields.rest(Controller::Drag);
     if !(0.0..=1.0).contains(&*rest) {
         let usable = rest.clamp(0.0, 1.0);

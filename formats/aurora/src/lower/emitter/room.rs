@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use emberlane::Analysis;
+use emberlane::{Analysis, CompileError, Problem, limits::MAX_OPERATIONS};
 use emberlane_common::{Code, Span};
 
 use super::births::BOLT_POINTS;
@@ -31,6 +31,7 @@ pub(super) struct Wish {
     guess: u32,
     /// The field to change if it cannot have its particles.
     cause: Span,
+    node: Span,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +57,7 @@ impl Wish {
             Update::Fountain | Update::Explosion => (Births::Mortal, u32::MAX),
         };
         let cause = if births == Births::Immortal { Controller::LifeExp } else { Controller::Birthrate };
-        Self { pools, births, guess, cause: fields.rest(cause).span }
+        Self { pools, births, guess, cause: fields.rest(cause).span, node: fields.node.span() }
     }
 
     /// The room to ask for, given what the kernel has found that it needs.
@@ -67,7 +68,21 @@ impl Wish {
 
 /// Grants the smallest wishes first, so that the largest share what is left.
 pub(super) fn grant(wishes: &[Wish], document: &Document, builder: &mut Builder<'_, '_>) {
-    let analysis = Analysis::of(&builder.effect).ok();
+    let analysis = Analysis::of(&builder.effect);
+    if let Err(CompileError { problem: Problem::TooComplex, row, .. }) = analysis {
+        let pool = row.filter(|&(table, _)| table == "pools").map_or(usize::MAX, |(_, pool)| pool);
+        let Some(wish) = wishes.iter().find(|wish| wish.pools.contains(&pool)).or(wishes.last()) else {
+            return;
+        };
+        builder.admit(
+            usize::MAX,
+            MAX_OPERATIONS,
+            "operations on its particles",
+            Place::new(document, wish.node),
+        );
+        return;
+    }
+    let analysis = analysis.ok();
     let need = |pool: usize| analysis.as_ref()?.pools[pool].need.filter(|&need| need < MODEL_PARTICLES);
     let need_of = |wish: &Wish| match wish.births {
         Births::Kept => Some(wish.guess),

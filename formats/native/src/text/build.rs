@@ -2,19 +2,28 @@
 
 use std::fmt::Error;
 
-use emberlane::Effect;
+use emberlane::{Effect, effect::Term};
 use serde::ser::{self, Impossible, Serialize};
 
+use super::defaults::{Model, Record};
+use super::read::File;
 use super::rows::{Rows, table_of};
-use super::{Entry, Item, Kind, defaults::Record, shorthand};
+use super::tree::EMPTY;
+use super::{Entry, Item, Kind, formulas, shorthand, vectors};
 
 type Built = Result<Item, Error>;
 type Name = &'static str;
 
-pub(super) fn tree(effect: &Effect) -> Item {
-    let rows = &Rows::of_effect(effect);
-    let mut tree =
-        effect.serialize(Builder { key: "", rows }).expect("an effect holds only types that text can");
+pub(crate) fn tree(effect: &Effect) -> Item {
+    let (rows, mut hollow) = (&Rows::of_effect(effect), effect.clone());
+    let file = File::new(Model::New, "", rows, &|_| ());
+    let (formulas, curves) = formulas::write_all(&mut hollow, file.reader(&EMPTY));
+    let builder = Builder { key: "", rows, formulas: &formulas };
+    let mut tree = hollow.serialize(builder).expect("an effect holds only types that text can");
+    vectors::collapse(&mut tree);
+    if let (Kind::Table(tables), false) = (&mut tree.kind, curves.is_empty()) {
+        tables.push(Entry::new("curves", Item::table(curves)));
+    }
     if let Kind::Table(tables) = &mut tree.kind
         && let Some(table) = tables.iter_mut().find(|table| table.key == "emitters")
         && let Kind::List(emitters) = &mut table.item.kind
@@ -28,27 +37,44 @@ pub(super) fn tree(effect: &Effect) -> Item {
     tree
 }
 
+/// The points of a term that is a curve.
+pub(super) fn curve(term: &Term) -> Option<Item> {
+    let builder = Builder { key: "", rows: &Rows::default(), formulas: &[] };
+    match term {
+        Term::Curve(curve) => curve.serialize(builder).ok(),
+        Term::Gradient(curve) => curve.serialize(builder).ok(),
+        _ => None,
+    }
+}
+
 /// Builds the value under a key or a variant.
 #[derive(Clone, Copy)]
 struct Builder<'a> {
     key: Name,
     rows: &'a Rows<'a>,
+    /// What the placeholders stand for.
+    formulas: &'a [Item],
 }
 
 /// The shortest digits that give the same bits.
-fn float(number: f32) -> Item {
+pub(super) fn digits(number: f32) -> String {
     match format!("{number:?}").as_str() {
-        "NaN" => Item::number(if number.is_sign_negative() { "-nan" } else { "nan" }),
+        "NaN" => if number.is_sign_negative() { "-nan" } else { "nan" }.to_owned(),
         // TOML's integers have only one zero.
-        "-0.0" => Item::number("-0.0"),
-        digits => Item::number(digits.strip_suffix(".0").unwrap_or(digits)),
+        "-0.0" => "-0.0".to_owned(),
+        digits => digits.strip_suffix(".0").unwrap_or(digits).to_owned(),
     }
 }
 
 fn variant_of(of: Name, variant: Name, content: Item) -> Item {
+    let is_along = (of, variant) == ("Direction", "along");
     match &content.kind {
         Kind::Table(fields) if fields.is_empty() => Item::text(variant),
-        _ if of == "Value" && (variant == "constant" || content.as_text().is_some()) => content,
+        Kind::List(_) if is_along => content,
+        // A single word might be that of a kind.
+        Kind::Text(text) if is_along && !text.chars().all(|it| it.is_ascii_lowercase() || it == '_') => {
+            content
+        }
         _ => Item::table([Entry::new(variant, content)]),
     }
 }
@@ -97,7 +123,7 @@ impl<'a> ser::Serializer for Builder<'a> {
     }
 
     fn serialize_f32(self, number: f32) -> Built {
-        Ok(float(number))
+        Ok(Item::number(digits(number)))
     }
 
     fn serialize_str(self, text: &str) -> Built {
@@ -116,8 +142,9 @@ impl<'a> ser::Serializer for Builder<'a> {
         Ok(Item::text(variant))
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, _: &T) -> Built {
-        Err(Error)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, terms: &T) -> Built {
+        let index = formulas::index_of(&terms.serialize(self)?);
+        index.and_then(|index| self.formulas.get(index)).cloned().ok_or(Error)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -168,7 +195,7 @@ struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     fn new(builder: Builder<'a>, name: Name, variant: Option<Name>) -> Result<Self, Error> {
-        Ok(Self { builder, record: Record { name, variant }, parts: Vec::new() })
+        Ok(Self { builder, record: Record { model: Model::New, name, variant }, parts: Vec::new() })
     }
 
     fn add(&mut self, key: Option<Name>, value: &(impl Serialize + ?Sized)) -> Result<(), Error> {
@@ -199,7 +226,7 @@ macro_rules! parts {
             }
 
             fn end(self) -> Built {
-                let (Record { name, variant }, content) = (self.record, self.$finish());
+                let (Record { name, variant, .. }, content) = (self.record, self.$finish());
                 Ok(if let Some(variant) = variant { variant_of(name, variant, content) } else { content })
             }
         }

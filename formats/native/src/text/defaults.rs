@@ -9,13 +9,32 @@ use emberlane_common::Limits;
 
 use super::{Item, syntax};
 
-static DEFAULTS: LazyLock<Item> = LazyLock::new(|| {
-    syntax::parse(include_str!("defaults.toml"), &Limits::default()).expect("defaults.toml is TOML")
-});
+static NEW: LazyLock<Item> = LazyLock::new(|| parse(include_str!("defaults.toml")));
+static OLD: LazyLock<Item> = LazyLock::new(|| parse(include_str!("../v1/defaults.toml")));
+
+fn parse(text: &str) -> Item {
+    syntax::parse(text, &Limits::default()).expect("defaults.toml is TOML")
+}
+
+/// Whose types a file is read into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Model {
+    /// Those of version 1, in [`crate::v1`].
+    Old,
+    /// The kernel's.
+    New,
+}
+
+impl Model {
+    fn defaults(self) -> &'static Item {
+        if self == Self::Old { &OLD } else { &NEW }
+    }
+}
 
 /// A struct, or an enum's variant that has fields.
 #[derive(Clone, Copy)]
-pub(super) struct Record {
+pub(crate) struct Record {
+    pub model: Model,
     pub name: &'static str,
     pub variant: Option<&'static str>,
 }
@@ -23,22 +42,23 @@ pub(super) struct Record {
 impl Record {
     /// A table of the fields that have defaults.
     pub fn defaults(self) -> Option<&'static Item> {
-        let of_type = DEFAULTS.get(self.name)?;
+        let of_type = self.model.defaults().get(self.name)?;
         self.variant.map_or(Some(of_type), |variant| of_type.get(variant))
     }
 
     /// A table of the words that stand for whole values.
     pub fn presets(self) -> Option<&'static Item> {
-        DEFAULTS.get("presets")?.get(self.name)
+        self.model.defaults().get("presets")?.get(self.name)
     }
 
-    /// The key that a file may have besides the fields. Rows with no name in the model get one for
+    /// The keys that a file may have besides the fields. Rows with no name in the model get one for
     /// other rows to call them by.
-    pub fn extra_key(self) -> Option<&'static str> {
-        match self.name {
-            "Effect" => Some("version"),
-            "Emitter" | "Mesh" => Some("name"),
-            _ => None,
+    pub fn extra_keys(self) -> &'static [&'static str] {
+        match (self.name, self.model) {
+            ("Effect", Model::Old) => &["version"],
+            ("Effect", Model::New) => &["version", "curves", "includes"],
+            ("Emitter" | "Mesh", _) => &["name"],
+            _ => &[],
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use emberlane_common::{Code, DECIMAL_COMMA_HELP, Report, Span};
+use emberlane_common::{Code, DECIMAL_COMMA_HELP, Report, Span, nearest};
 
 use super::{Item, Kind};
 
 /// Boxed, since every step of the reader returns a result with room for one.
 #[derive(Debug)]
-pub(super) struct Error(Box<Details>);
+pub(crate) struct Error(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
@@ -43,6 +43,20 @@ impl Error {
     pub fn help(mut self, help: impl Display) -> Self {
         self.0.help.get_or_insert_with(|| help.to_string());
         self
+    }
+
+    /// Replaces any help.
+    pub fn instead(mut self, help: impl Display) -> Self {
+        self.0.help = Some(help.to_string());
+        self
+    }
+
+    /// Gives help unless one of the words that it [suggests](Self::suggest) is near.
+    pub fn otherwise(self, help: impl Display) -> Self {
+        let has_near = self.0.choices.as_ref().is_some_and(|(word, known)| {
+            nearest(word, &Vec::from_iter(known.iter().map(String::as_str))).is_some()
+        });
+        if has_near { self } else { self.help(help) }
     }
 
     /// Names the likely cause if `found` is a list of more than `most` numbers.

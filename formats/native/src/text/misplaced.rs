@@ -1,12 +1,13 @@
 //! Where a key belongs that is in the wrong table, or that has another tool's name.
 
-use super::defaults::Record;
+use super::defaults::{Model, Record};
 
 /// The records that a stray key is sought in, likeliest first: their names, whose they are, and their paths there.
-const OWNERS: [(&str, &str, &str); 14] = [
+const OWNERS: &[(&str, &str, &str)] = &[
     ("Pool", "a pool", ""),
     ("Emitter", "an emitter", ""),
     ("Look", "a pool", "look."),
+    ("Step", "a pool", "step."),
     ("Draw", "a pool", "draw."),
     ("Material", "a pool", "draw.material."),
     ("Sprite", "a pool", "draw.geometry.sprite."),
@@ -23,8 +24,7 @@ const OWNERS: [(&str, &str, &str); 14] = [
 /// Our keys and kinds, each with what other tools call it, in lower case and with no underscores.
 const SYNONYMS: &[(&str, &[&str])] = &[
     ("life", &["lifetime", "lifespan", "startlifetime", "ttl"]),
-    ("size", &["startsize", "scale", "width"]),
-    ("size_curve", &["sizeoverlife", "sizeoverlifetime", "endsize"]),
+    ("size", &["startsize", "scale", "width", "sizeoverlife", "sizeoverlifetime", "endsize"]),
     (
         "color",
         &["colour", "startcolor", "endcolor", "coloroverlife", "coloroverlifetime", "tint", "gradient"],
@@ -35,7 +35,13 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("rate", &["emissionrate", "spawnrate", "birthrate", "rateovertime", "emission"]),
     ("rate_by_distance", &["rateoverdistance"]),
     ("speed", &["startspeed", "initialspeed"]),
-    ("shape_offset", &["position", "offset"]),
+    ("position", &["offset"]),
+    ("force", &["forces", "acceleration"]),
+    ("kill", &["die", "dead"]),
+    ("birth", &["init", "initialize", "spawn", "attributes"]),
+    ("step", &["update"]),
+    ("if", &["condition", "when"]),
+    ("initial", &["default", "value"]),
     ("bursts", &["burst"]),
     ("count", &["amount"]),
     ("capacity", &["maxparticles", "maxcount"]),
@@ -51,32 +57,36 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("additive", &["add"]),
     ("alpha", &["normal"]),
     ("camera", &["billboard"]),
-    ("cone_by_angle", &["cone"]),
+    ("torus", &["donut"]),
     ("cylinder", &["disc", "circle", "ring"]),
     ("box", &["cube"]),
     ("model", &["mesh"]),
-    ("turbulence", &["noise"]),
 ];
 
 /// Keys that stand inside a kind or a list, with how they are written.
-const NESTED: [(&str, &str); 6] = [
-    ("cone", "an emitter has `direction.cone_by_angle.angle`"),
-    ("radius", "it goes inside a kind, as in `shape.sphere.radius`"),
-    ("half_extents", "it goes inside a kind, as in `shape.box.half_extents`"),
-    ("turbulence", "a pool has `forces = [{ turbulence = ... }]`"),
-    ("attractor", "a pool has `forces = [{ attractor = ... }]`"),
-    ("bounce", "a pool has `colliders = [{ response.bounce = ... }]`"),
+const NESTED: &[(&[&str], &str)] = &[
+    (&["cone"], "an emitter has `direction.cone.angle`"),
+    (&["radius"], "it goes inside a kind, as in `shape.sphere.radius`"),
+    (&["half_extents"], "it goes inside a kind, as in `shape.box.half_extents`"),
+    (&["turbulence", "noise", "curl"], "a pool has `step.force = \"curl(position, time)\"`"),
+    (&["attractor", "attract"], "a pool has `step.force = \"attract(vec(0, 1, 0), 2)\"`"),
+    (&["vortex"], "a pool has `step.force = \"vortex(vec(0, 0, 0), up, 2)\"`"),
+    (&["max_speed", "speed_limit"], "a pool has `step.velocity = \"limit(velocity, 5)\"`"),
+    (&["bounce"], "a pool has `colliders = [{ response.bounce = ... }]`"),
+    (&["curves"], "the effect has `[curves]`"),
+    (&["includes"], "the effect has `[[includes]]`"),
 ];
 
 /// Help for a `word` that is none of the `known` keys or kinds, unless it may just be misspelt.
-pub(super) fn help(word: &str, known: &[&str]) -> Option<String> {
+pub(super) fn help(model: Model, word: &str, known: &[&str]) -> Option<String> {
+    let owner_of = |key| owner_of(model, key);
     if let Some(help) = synonym(word, known) {
         return Some(help);
     }
-    if word == "angle" && (known.contains(&"direction") || known.contains(&"cone_by_angle")) {
+    if word == "angle" && (known.contains(&"direction") || known.contains(&"outward")) {
         return owner_of("cone");
     }
-    owner_of(word).or_else(|| ours(word).find_map(owner_of))
+    owner_of(word).or_else(|| ours(word).find_map(|ours| owner_of(ours)))
 }
 
 /// Help for a `word` that is another tool's name for one of those `known`.
@@ -89,10 +99,15 @@ fn ours(word: &str) -> impl Iterator<Item = &'static str> {
     SYNONYMS.iter().filter(move |(_, theirs)| theirs.contains(&&*folded)).map(|&(ours, _)| ours)
 }
 
-fn owner_of(key: &str) -> Option<String> {
-    let has_key =
-        |name| Record { name, variant: None }.defaults().is_some_and(|fields| fields.get(key).is_some());
+fn owner_of(model: Model, key: &str) -> Option<String> {
+    let has_key = |name| {
+        Record { model, name, variant: None }.defaults().is_some_and(|fields| fields.get(key).is_some())
+    };
     let home = OWNERS.iter().find(|(name, ..)| key != "name" && has_key(name));
-    home.map(|(_, owner, path)| format!("{owner} has `{path}{key}`"))
-        .or_else(|| NESTED.iter().find(|(nested, _)| *nested == key).map(|&(_, help)| help.into()))
+    home.map(|(_, owner, path)| format!("{owner} has `{path}{key}`")).or_else(|| {
+        NESTED
+            .iter()
+            .find(|(keys, _)| model == Model::New && keys.contains(&key))
+            .map(|&(_, help)| help.into())
+    })
 }

@@ -6,14 +6,19 @@ use super::{Entry, Item, Kind};
 const WIDTH: usize = 110;
 const INDENT: &str = "    ";
 
-/// The plain keys, and then a `[[section]]` for each row of the effect's tables.
-pub(super) fn document(entries: &[Entry]) -> String {
+/// The plain keys, the `[curves]`, and then a `[[section]]` for each row of the effect's tables.
+pub(crate) fn document(entries: &[Entry]) -> String {
     let has_rows = |entry: &&Entry| {
         let is_brief = matches!(entry.key.as_str(), "parameters" | "textures");
         !is_brief && !entry.item.items().is_empty() && entry.item.items().iter().all(Item::is_table)
     };
     let mut text = String::new();
-    entries.iter().filter(|entry| !has_rows(entry)).for_each(|entry| lines(&mut text, "", entry));
+    let (curves, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.key == "curves");
+    others.into_iter().filter(|entry| !has_rows(entry)).for_each(|entry| lines(&mut text, "", entry));
+    for curves in curves {
+        text += "\n[curves]\n";
+        curves.item.entries().iter().for_each(|entry| lines(&mut text, "", entry));
+    }
     for table in entries.iter().filter(has_rows) {
         for row in table.item.items() {
             text += &format!("\n[[{}]]\n", table.key);
@@ -25,8 +30,9 @@ pub(super) fn document(entries: &[Entry]) -> String {
 
 /// A line for each value inside an entry, with dotted keys. Small innermost tables stay whole.
 fn lines(text: &mut String, prefix: &str, entry: &Entry) {
-    let (key, inner) = (format!("{prefix}{}", entry.key), entry.item.entries());
-    let is_group = matches!(key.as_str(), "look" | "draw") || inner.iter().any(|entry| entry.item.is_table());
+    let (key, inner) = (format!("{prefix}{}", key(entry)), entry.item.entries());
+    let is_group = matches!(key.as_str(), "birth" | "step" | "look" | "draw")
+        || inner.iter().any(|entry| entry.item.is_table());
     let is_whole = inner.len() > 1 && !is_group && key.len() + 3 + one_line(&entry.item).len() <= WIDTH;
     if inner.is_empty() || is_whole {
         *text += &format!("{key} = {}\n", wrapped(&entry.item, key.len() + 3, 0));
@@ -65,7 +71,7 @@ fn wrapped(item: &Item, column: usize, depth: usize) -> String {
     }
 }
 
-fn one_line(item: &Item) -> String {
+pub(crate) fn one_line(item: &Item) -> String {
     match &item.kind {
         Kind::Flag(flag) => flag.to_string(),
         Kind::Number(digits) => digits.clone(),
@@ -76,8 +82,13 @@ fn one_line(item: &Item) -> String {
 }
 
 fn table(entries: &[Entry], value: impl Fn(&Entry) -> String) -> String {
-    let pairs: Vec<_> = entries.iter().map(|entry| format!("{} = {}", entry.key, value(entry))).collect();
+    let pairs: Vec<_> = entries.iter().map(|entry| format!("{} = {}", key(entry), value(entry))).collect();
     if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+}
+
+fn key(Entry { key, .. }: &Entry) -> String {
+    let is_bare = !key.is_empty() && key.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
+    if is_bare { key.clone() } else { quoted(key) }
 }
 
 fn quoted(text: &str) -> String {

@@ -1,6 +1,6 @@
 //! Rows called by name, where the model has an index.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use emberlane::{Effect, effect::Action, limits::MAX_ROWS};
 use emberlane_common::{Code, Quoted};
@@ -8,7 +8,7 @@ use emberlane_common::{Code, Quoted};
 use super::{Error, Item};
 
 /// The table that an index points into, if it stands under this key or variant.
-pub(super) fn table_of(key: &str) -> Option<&'static str> {
+pub(crate) fn table_of(key: &str) -> Option<&'static str> {
     Some(match key {
         "pool" => "pools",
         "emitter" => "emitters",
@@ -105,8 +105,18 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The rows of the vector or the colour among the parameters that has this name.
+    pub fn parts(&self, name: &str) -> Option<Range<usize>> {
+        ["rgba", "xyz", "rgb"].into_iter().find_map(|letters| {
+            let index = |letter| *self.indices.get(&("parameters", &*format!("{name}.{letter}")))?;
+            let mut rows = letters.chars().map(index);
+            let first = rows.next()??;
+            rows.eq((first + 1..first + letters.len()).map(Some)).then_some(first..first + letters.len())
+        })
+    }
+
     /// Names that are quick to compare and safe to print.
-    fn suggestions(&self, table: &str) -> Vec<&'a str> {
+    pub fn suggestions(&self, table: &str) -> Vec<&'a str> {
         let is_plain = |name: &&str| (1..=120).contains(&name.len()) && !name.contains(char::is_control);
         self.names.get(table).into_iter().flatten().copied().filter(is_plain).take(MAX_ROWS).collect()
     }

@@ -9,7 +9,7 @@ use toml_parser::{Source, lexer::TokenKind};
 
 use super::{Entry, Error, Item, Kind, hints};
 
-pub(super) fn parse(text: &str, limits: &Limits) -> Result<Item, Error> {
+pub(crate) fn parse(text: &str, limits: &Limits) -> Result<Item, Error> {
     check_limits(text, limits)?;
     let root = DeTable::parse(text).map_err(|error| {
         let at = error.span().map(|at| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end));

@@ -2,6 +2,8 @@
 
 use emberlane_common::{Quoted, Span};
 
+pub(super) static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
+
 /// A value. Its place does not count when two are compared.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
@@ -83,6 +85,15 @@ impl Item {
         self.items().iter().chain(self.entries().iter().map(|entry| &entry.item))
     }
 
+    pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (items, entries) = match &mut self.kind {
+            Kind::List(items) => (&mut items[..], &mut [][..]),
+            Kind::Table(entries) => (&mut [][..], &mut entries[..]),
+            _ => (&mut [][..], &mut [][..]),
+        };
+        items.iter_mut().chain(entries.iter_mut().map(|entry| &mut entry.item))
+    }
+
     /// The first value that `is_wanted`, of this one and all within it.
     pub fn find(&self, is_wanted: &impl Fn(&Self) -> bool) -> Option<&Self> {
         if is_wanted(self) { Some(self) } else { self.children().find_map(|child| child.find(is_wanted)) }
@@ -100,6 +111,11 @@ impl Item {
 
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.item)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Kind::Table(entries) = &mut self.kind else { return None };
+        entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.item)
     }
 
     /// What it is, for a message.

@@ -1,18 +1,36 @@
 //! Which variant of an enum a value is.
 
-use emberlane_common::Code;
+use emberlane_common::{Code, nearest};
 use serde::de::{self, DeserializeSeed, Visitor, value::StrDeserializer};
 
-use super::read::{Names, Reader};
-use super::{Entry, Error, Item, Kind, defaults::Record, misplaced, shorthand};
+use super::defaults::{Model, Record};
+use super::read::{NEEDS_NEW_MODEL, Names, Reader};
+use super::{Entry, Error, Kind, misplaced, removed, shorthand, tree::EMPTY};
 
-static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
+/// Adds to the `error` in an expression that stands at `path`, if that may have been meant as a kind of direction.
+pub(super) fn explain_direction(path: &str, text: &str, error: Error) -> Error {
+    let kind = nearest(text, &["outward", "normal", "cone"]).map(|kind| format!("did you mean `{kind}`?"));
+    let help = removed::help("Direction", text).map(str::to_owned).or(kind);
+    help.filter(|_| path == "direction").into_iter().fold(error, Error::instead)
+}
 
 impl<'a> Reader<'a> {
     pub fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Error> {
-        let is_parameter = |name| self.rows.has("parameters", name) || shorthand::degrees(name).is_none();
+        let model = self.file.model;
+        let is_parameter =
+            |name| self.file.rows.has("parameters", name) || shorthand::degrees(name).is_none();
+        let is_along = (of, model) == ("Direction", Model::New)
+            && match &self.item.kind {
+                Kind::Text(word) => !names.contains(&word.as_str()),
+                Kind::Table(_) => self.item.get("keys").is_some(),
+                _ => true,
+            };
         let (word, span, content) = match (&self.item.kind, self.item.entries()) {
+            _ if is_along => ("along", None, Some(self)),
             (Kind::Text(name), _) if of == "Value" && is_parameter(name) => {
+                if !self.file.rows.has("parameters", name) && name.contains(['(', '*', '+', '/', '?']) {
+                    return Err(self.wrong_type("a number or a parameter's name").help(NEEDS_NEW_MODEL));
+                }
                 ("parameter", None, Some(Self { key: "parameter", ..self }))
             }
             (Kind::Text(_) | Kind::Number(_), _) if of == "Value" => ("constant", None, Some(self)),
@@ -24,7 +42,7 @@ impl<'a> Reader<'a> {
                 let message =
                     format_args!("`{}` is one of several kinds, so its table has one key", self.key);
                 let error = Error::new(Code::WRONG_TYPE, message).at(second.key_span).suggest("", names);
-                return Err(misplaced::help(&second.key, names).into_iter().fold(error, Error::help));
+                return Err(misplaced::help(model, &second.key, names).into_iter().fold(error, Error::help));
             }
             _ if of == "Value" => return Err(self.wrong_type("a number or a parameter's name")),
             _ => return Err(self.wrong_type("a word, or a table with one key").suggest("", names)),
@@ -33,8 +51,10 @@ impl<'a> Reader<'a> {
         let name = name.ok_or_else(|| {
             let error = shorthand::unknown_word(self.key, word, names).at(span);
             // A bare word is no key, so it has no other home.
-            let help = if content.is_some() {
-                misplaced::help(word, names)
+            let help = if let Some(help) = removed::help(of, word) {
+                Some(help.to_owned())
+            } else if content.is_some() {
+                misplaced::help(model, word, names)
             } else {
                 misplaced::synonym(word, names)
             };
@@ -81,10 +101,23 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {
-        if *self.content.item == EMPTY { Ok(()) } else { Err(self.content.wrong_type("no value")) }
+        if *self.content.item == EMPTY {
+            return Ok(());
+        }
+        let help = self
+            .content
+            .item
+            .entries()
+            .first()
+            .and_then(|first| misplaced::help(Model::New, &first.key, &[]));
+        Err(help.into_iter().fold(self.content.wrong_type("no value"), Error::help))
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        // An expression is read later, when it is no longer known that the word was bare.
+        if self.is_bare && matches!(self.of, "Direction" | "FrameRate" | "Response") {
+            return Err(self.explain(self.content.wrong_type("a value")));
+        }
         seed.deserialize(self.content).map_err(|error| self.explain(error))
     }
 
@@ -94,6 +127,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, Error> {
-        self.content.record(Record { name: self.of, variant: Some(self.name) }, fields, visitor)
+        let record = Record { model: self.content.file.model, name: self.of, variant: Some(self.name) };
+        self.content.record(record, fields, visitor)
     }
 }

@@ -3,39 +3,31 @@
 use std::{
     collections::{HashMap, HashSet},
     io,
-    sync::Arc,
 };
 
 use emberlane::{Effect, effect::Geometry, limits::MAX_ROWS};
-use emberlane_common::{
-    AssetError, AssetPath, Assets, Code, Context, Image, Imported, Quoted, SourceFile, soft_disc,
-};
+use emberlane_common::{AssetError, AssetPath, Assets, Code, Context, Image, Imported, Quoted, soft_disc};
 
-use crate::text::Item;
+use crate::include::Whole;
 
 /// Adds an image for each texture. Discs stand in for one that is missing or damaged, but on a mesh.
 /// `None` comes with an error: there are too many, or not even those fit the limits.
-pub(crate) fn load(
-    effect: Effect,
-    file: &Arc<SourceFile>,
-    tree: &Item,
-    context: &mut Context<'_>,
-) -> Option<Imported> {
+pub(crate) fn load(Whole { effect, textures }: Whole, context: &mut Context<'_>) -> Option<Imported> {
     let Context { assets, diagnostics, location, .. } = context;
-    let (grids, mut report) = (grids(&effect), diagnostics.about(file));
-    if effect.textures.len() > MAX_ROWS {
+    if let Some((file, span)) = textures.get(MAX_ROWS) {
         let message = format_args!("the effect has more than the limit of {MAX_ROWS} textures");
-        report.error(Code::OVER_LIMIT, tree.locate(Some(("textures", MAX_ROWS)), "name"), message);
+        diagnostics.about(file).error(Code::OVER_LIMIT, *span, message);
         return None;
     }
-    let (mut images, on_meshes) = (Vec::new(), on_meshes(&effect));
-    for (row, texture) in effect.textures.iter().enumerate() {
+    let (mut images, grids, on_meshes) = (Vec::new(), grids(&effect), on_meshes(&effect));
+    for (row, (texture, (file, span))) in effect.textures.iter().zip(&textures).enumerate() {
+        let mut report = diagnostics.about(file);
         let image =
             read(&texture.name, location.as_ref(), assets).or_else(|AssetError { code, cause, .. }| {
                 let grid = grids.get(&row).copied().or((!on_meshes.contains(&row)).then_some((1, 1)));
                 let remedy = if grid.is_some() { "drawing a disc for" } else { "drawing the mesh without" };
                 let message = format_args!("{remedy} the texture {}: {cause}", Quoted(&texture.name));
-                report.warn(code, tree.locate(Some(("textures", row)), "name"), message);
+                report.warn(code, *span, message);
                 let Some((columns, rows)) = grid else { return Ok(Image::plain_stand_in()) };
                 Image::discs(columns, rows, assets, soft_disc).map(Image::into_stand_in)
             });
@@ -51,6 +43,18 @@ pub(crate) fn load(
 /// path from the file's folder, or else from the asset root.
 pub fn find_texture(name: &str, location: Option<&AssetPath>, assets: &mut Assets<'_>) -> io::Result<Image> {
     read(name, location, assets).map_err(|error| error.cause)
+}
+
+/// Makes the `name` of a texture of the file at `location` one that leads to the same image from `folder`. One that leads
+/// nowhere stays, since the host may know it.
+pub(crate) fn rebase(name: &mut String, location: &AssetPath, folder: &AssetPath, assets: &mut Assets<'_>) {
+    if location.parent() != *folder
+        && let Ok(found) = assets.find(name, &[location.parent(), AssetPath::default()])
+    {
+        let shared = folder.names().zip(found.path.names()).take_while(|(a, b)| a == b).count();
+        let names = folder.names().skip(shared).map(|_| "..").chain(found.path.names().skip(shared));
+        *name = Vec::from_iter(names).join("/");
+    }
 }
 
 fn read(name: &str, location: Option<&AssetPath>, assets: &mut Assets<'_>) -> Result<Image, AssetError> {

@@ -47,40 +47,62 @@ impl Convert {
         let mut loaded = loaded.map_err(diagnosed)?;
         diagnostics::print(&loaded.diagnostics);
         Program::compile(&loaded.effect).map_err(|error| self.failure(error))?;
-        if output.is(&self.file) {
-            return self.rewrite_native(&loaded.effect, &output, options);
+        let in_place = output.is(&self.file);
+        if !in_place {
+            output.refuse_overwrite(&read)?;
         }
-        output.refuse_overwrite(&read)?;
-        let unwritten = match self.keep_texture_names {
+        let unwritten = match self.keep_texture_names || in_place {
             true => Vec::new(),
             false => loaded.relocate_textures(&self.output, limits).map_err(diagnosed)?,
         };
-        let bytes = self.encode(&loaded.effect, limits)?;
-        if is_text(&self.file) && is_text(&self.output) && self.has_comments(limits) {
-            diagnostics::print_warning("comments are not kept");
+        let is_alike = loaded.format == "native" && is_text(&self.file) == is_text(&self.output);
+        let original = is_alike.then(|| self.original(limits)).transpose()?;
+        let bytes = match &original {
+            Some(text) if is_text(&self.output) => self.edit(text, &loaded.effect, in_place, options)?,
+            _ => self.encode(&loaded.effect, limits)?,
+        };
+        if in_place && original.as_ref() == Some(&bytes) {
+            diagnostics::print_note("there is nothing to convert, so the file is left as it is");
+            return Ok(());
         }
         // The effect comes last, so that it is never without its images. Those replace no file.
         self.write_images(&loaded, &unwritten)?;
         output.write(&bytes)
     }
 
-    /// Converts a native file in place. Its textures keep their names, since it does not move.
-    fn rewrite_native(&self, effect: &Effect, output: &Output, options: &LoadOptions) -> Result<(), Failure> {
-        let (limits, original) = (&options.limits, self.original(&options.limits)?);
-        let stored = match is_text(&self.output) {
-            true => native::parse(&self.file, &original, limits, &mut Diagnostics::new(limits)),
-            false => native::unbake(&original).ok(),
-        };
-        match stored {
-            Some(stored) if stored == *effect => {
-                diagnostics::print_note("there is nothing to convert, so the file is left as it is");
-                Ok(())
-            }
-            Some(stored) if !is_text(&self.output) || native::write(&stored).as_bytes() == original => {
-                output.write(&self.encode(effect, limits)?)
-            }
-            _ => Err(self.would_lose("its comments, names and layout")),
+    /// The native `text` with only those changes that make it hold `effect` in the present version, if that can be.
+    fn edit(
+        &self,
+        text: &[u8],
+        effect: &Effect,
+        in_place: bool,
+        options: &LoadOptions,
+    ) -> Result<Vec<u8>, Failure> {
+        let limits = &options.limits;
+        if let Some(edited) = native::upgrade(text, effect, limits) {
+            let is_same = edited.trim_end() == decode_text(text).trim_end();
+            return Ok(if is_same { text.into() } else { edited.into() });
         }
+        // A file that includes others finds them from its folder.
+        let has_includes = native::parse(&self.file, text, limits, &mut Diagnostics::new(limits)).is_none();
+        let folder = |path: &Path| path.with_file_name(".").canonicalize().ok();
+        if has_includes
+            && options.conversion == Conversion::default()
+            && folder(&self.file) == folder(&self.output)
+        {
+            return Ok(text.into());
+        }
+        match (in_place, has_includes) {
+            (true, true) => return Err(self.would_lose("its includes")),
+            (true, false) => return Err(self.would_lose("its comments, names and layout")),
+            (false, true) => {
+                diagnostics::print_warning("the includes are merged in, and comments are not kept")
+            }
+            (false, false) => {
+                diagnostics::print_warning("the text is written anew, so comments are not kept")
+            }
+        }
+        self.encode(effect, limits)
     }
 
     /// The bytes of the native file, or an error if they could not be loaded again.
@@ -96,11 +118,6 @@ impl Convert {
             Some(fault) => Err(self.failure(format_args!("the result would not load: {}", fault.message))),
             None => Ok(bytes),
         }
-    }
-
-    fn has_comments(&self, limits: &Limits) -> bool {
-        let text = decode_text(&self.original(limits).unwrap_or_default());
-        text.lines().any(|line| line.split('"').step_by(2).any(|unquoted| unquoted.contains('#')))
     }
 
     fn write_images(&self, loaded: &Loaded, rows: &[usize]) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::ops::{Add, Mul, Sub};
 
-use emberlane::effect::{Curve, Direction, Interval, Look, Shape, Value};
+use emberlane::effect::{Curve, Direction, Formula, Interval, Look, Shape, Term};
 use emberlane::glam::Vec3;
 
 use crate::{Contender, DT, Workload, warmed_up};
@@ -64,11 +64,13 @@ struct Looks {
 
 impl Looks {
     fn new(look: &Look) -> Self {
-        Self {
-            size: Ramp::new(&look.size_curve),
-            color: Ramp::new(&look.color),
-            alpha: Ramp::new(&look.alpha),
-        }
+        let [size, color, alpha]: [&Formula; 3] = [&look.size, &look.color, &look.alpha];
+        let ([.., Term::Curve(size), _], [_, Term::Gradient(color)], [_, Term::Curve(alpha)]) =
+            (&size.0[..], &color.0[..], &alpha.0[..])
+        else {
+            panic!("a fountain's size, colour and alpha are curves");
+        };
+        Self { size: Ramp::new(size), color: Ramp::new(color), alpha: Ramp::new(alpha) }
     }
 
     #[inline]
@@ -134,40 +136,44 @@ impl Emitter {
     }
 }
 
+/// The ends of an expression's draw with this `number`.
+fn draw(formula: &Formula, number: usize) -> Interval {
+    let mut draws = formula.0.windows(3).filter_map(|terms| match *terms {
+        [Term::Number(min), Term::Number(max), Term::Between(_)] => Some(Interval::new(min, max)),
+        _ => None,
+    });
+    draws.nth(number).expect("a fountain draws it")
+}
+
 impl ScalarFountain {
     /// Loads and warms up the fountain.
     pub fn new(workload: Workload, curves: Curves) -> Self {
         let effect = workload.effect();
         let (source, pool) = (&effect.emitters[0], &effect.pools[0]);
-        let (
-            Shape::Cylinder { radius, .. },
-            Direction::ConeByAngle { angle: Value::Constant(angle), .. },
-            Some(life),
-            Some(capacity),
-            Value::Constant(rate),
-            Value::Constant(drag),
-        ) = (&source.shape, source.direction, pool.life, pool.capacity, source.rate, pool.drag)
+        let (Shape::Cylinder { radius, .. }, Direction::Cone { angle, .. }, Some(life), Some(capacity)) =
+            (&source.shape, &source.direction, &pool.life, pool.capacity)
         else {
             panic!("{} is not a fountain", workload.name);
         };
+        let plain = |formula: &Formula| formula.evaluate().expect("it is a constant").1;
         let looks = Looks::new(&pool.look);
         let sample = |entry| looks.at((entry as f32 + 0.5) / TABLE_ENTRIES as f32);
         warmed_up(Self {
             particles: Vec::with_capacity(capacity as usize),
             emitter: Emitter {
                 random: fastrand::Rng::with_seed(1),
-                rate,
+                rate: plain(&source.rate).x,
                 owed: 0.0,
-                radius: radius.max,
-                cone: Interval::new(0.0, angle),
-                life,
-                speed: source.speed,
-                size: pool.look.size,
-                angle: pool.look.angle,
-                spin: pool.look.spin,
+                radius: plain(&radius.max).x,
+                cone: Interval::new(0.0, plain(angle).x),
+                life: draw(life, 0),
+                speed: draw(&source.speed, 0),
+                size: draw(&pool.look.size, 0),
+                angle: draw(&pool.look.angle, 0),
+                spin: draw(&pool.look.angle, 1),
             },
-            gravity: pool.gravity,
-            drag,
+            gravity: plain(&pool.gravity).truncate(),
+            drag: plain(&pool.drag).x,
             baked: (curves == Curves::Baked).then(|| Box::new(std::array::from_fn(sample))),
             looks,
             bounds: Default::default(),

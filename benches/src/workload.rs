@@ -15,22 +15,27 @@ pub struct Workload {
 
 impl Workload {
     /// A fountain with drag and curves, small enough for L2.
-    pub const FOUNTAIN_10K: Self = Self::new("fountain 10k", "fountain-10k", 1);
+    pub const FOUNTAIN_10K: Self = Self::new("fountain 10k", "fountain-10k.particle.json", 1);
     /// The same, small enough for L3.
-    pub const FOUNTAIN_100K: Self = Self::new("fountain 100k", "fountain-100k", 1);
+    pub const FOUNTAIN_100K: Self = Self::new("fountain 100k", "fountain-100k.particle.json", 1);
     /// The same, in main memory.
-    pub const FOUNTAIN_1M: Self = Self::new("fountain 1M", "fountain-1m", 1);
+    pub const FOUNTAIN_1M: Self = Self::new("fountain 1M", "fountain-1m.particle.json", 1);
     /// 2000 fountains of 50 particles.
-    pub const SWARM: Self = Self::new("swarm", "fountain-50", 2000);
+    pub const SWARM: Self = Self::new("swarm", "fountain-50.particle.json", 2000);
     /// The 100k fountain with noise, two forces and a floor.
-    pub const STORM: Self = Self::new("storm", "storm-100k", 1);
+    pub const STORM: Self = Self::new("storm", "storm-100k.particle.json", 1);
     /// The 100k fountain with a tenth of it replaced in each frame.
-    pub const CHURN: Self = Self::new("churn", "churn-100k", 1);
+    pub const CHURN: Self = Self::new("churn", "churn-100k.particle.json", 1);
+
+    /// The 100k fountain with an expression in the place of each plain value.
+    pub const EXPRESSIONS: Self = Self::new("expressions", "fountain-expressions.ember", 1);
+    /// The same with curl noise, a speed limit and colour by speed.
+    pub const CURL: Self = Self::new("curl", "fountain-curl.ember", 1);
 
     /// The workloads that differ in size alone.
     pub const FOUNTAINS: [Self; 3] = [Self::FOUNTAIN_10K, Self::FOUNTAIN_100K, Self::FOUNTAIN_1M];
     /// The workloads that differ from the 100k fountain in kind.
-    pub const VARIATIONS: [Self; 3] = [Self::SWARM, Self::STORM, Self::CHURN];
+    pub const VARIATIONS: [Self; 5] = [Self::SWARM, Self::STORM, Self::CHURN, Self::EXPRESSIONS, Self::CURL];
 
     const fn new(name: &'static str, file: &'static str, instances: u32) -> Self {
         Self { name, file, instances }
@@ -44,7 +49,7 @@ impl Workload {
 
     /// Loads the file.
     pub fn effect(&self) -> Effect {
-        let path = format!("{}/workloads/{}.particle.json", env!("CARGO_MANIFEST_DIR"), self.file);
+        let path = format!("{}/workloads/{}", env!("CARGO_MANIFEST_DIR"), self.file);
         load(path, &LoadOptions::default()).expect("the workload loads").effect
     }
 }

@@ -10,8 +10,8 @@ use emberlane_benches::{Cast, Contender, Drawn, Game, Kernel, Workload};
 const FRAMES: u32 = 30;
 
 /// Small, as Valgrind is slow, and with no cache to miss a count does not depend on the size.
-const WORKLOADS: [Workload; 4] =
-    [Workload::FOUNTAIN_10K, Workload::SWARM.times(200), Workload::STORM, Workload::CHURN];
+const WORKLOADS: [Workload; 5] =
+    [Workload::FOUNTAIN_10K, Workload::SWARM.times(200), Workload::STORM, Workload::CHURN, Workload::CURL];
 const GAME_SCALE: f32 = 0.25;
 
 #[inline(never)]

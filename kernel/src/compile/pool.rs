@@ -27,6 +27,7 @@ pub(crate) struct CompiledPool {
     pub hits: Option<HitColumns>,
     pub space: Space,
 
+    #[cfg(feature = "serde")]
     pub life: Life,
     /// The shortest and the longest life that a particle is born with, unless the host sets a parameter.
     pub life_limits: Interval,
@@ -203,6 +204,7 @@ impl CompiledPool {
             runs_by_itself: emitters().any(|(_, emitter)| emitter.rate != 0.0 || !emitter.bursts.is_empty()),
             space: pool.space,
 
+            #[cfg(feature = "serde")]
             life,
             life_limits,
             counts_births: indexed[index] && emitters().count() + usize::from(takes_moves) > 1,

@@ -65,7 +65,15 @@ impl<'a> Scope<'a> {
                     {
                         colored.of[3]
                     }
-                    _ => of_numbers(function, core::array::from_fn(|index| argument(index).of[part])),
+                    _ => {
+                        // A share or a bound acts on the alpha too, and only what is mixed widens to an opaque colour.
+                        let is_mixed =
+                            |index| matches!((function, index), (Call::Mix, 0 | 1) | (Call::Remap, 3 | 4));
+                        let part_of = |index| {
+                            if argument(index).kind == Type::Number && !is_mixed(index) { 0 } else { part }
+                        };
+                        of_numbers(function, core::array::from_fn(|index| argument(index).of[part_of(index)]))
+                    }
                 })
             }
         }

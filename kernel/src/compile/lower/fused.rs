@@ -121,21 +121,24 @@ fn flatten<'a>(value: Val<'a>, split: impl Fn(Val<'a>) -> Option<[Val<'a>; 2]>) 
 
 /// A size as a draw, times a curve, times all the rest.
 pub(super) fn size(value: Val<'_>) -> (Interval, Keyed<'_>, Val<'_>) {
-    let (mut drawn, mut keyed, mut rest) = (None, None, value.graph.constant(1.0));
-    for factor in flatten(value, |it| Some(it.as_product().filter(|_| Keyed::of(it).is_none())?.0)) {
-        match (factor.as_drawn(Channel::Size), Keyed::of(factor)) {
-            (Some(ends), _) if drawn.is_none() => drawn = Some(ends),
-            (_, Some(curve)) if keyed.is_none() && curve.clock.is_some_and(|clock| clock.entry().varies) => {
-                keyed = Some(curve)
-            }
+    let one = value.graph.constant(1.0);
+    let (mut drawn, mut keyed, mut gain, mut rest) = (None, one, one, one);
+    for factor in flatten(value, |it| Some(it.as_product()?.0)) {
+        match factor.as_drawn(Channel::Size) {
+            _ if factor.as_constant().is_some() => gain = gain * factor,
+            Some(ends) if drawn.is_none() => drawn = Some(ends),
+            _ if keyed == one && factor.entry().varies && Keyed::of(factor).is_some() => keyed = factor,
             _ => rest = rest * factor,
         }
     }
-    (
-        drawn.unwrap_or(Interval::constant(1.0)),
-        keyed.unwrap_or(Keyed { curve: Curve::constant(1.0), clock: None }),
-        rest,
-    )
+    if let (None, Some(ends)) = (drawn, gain.as_drawn(Channel::Size)) {
+        (drawn, gain) = (Some(ends), one);
+    }
+    let (curve, rest) = match Keyed::of(keyed * gain) {
+        Some(curve) => (curve, rest),
+        None => (Keyed { curve: Curve::constant(1.0), clock: None }, rest * keyed * gain),
+    };
+    (drawn.unwrap_or(Interval::constant(1.0)), curve, rest)
 }
 
 /// An angle as a draw, plus a drawn spin times the age, plus all the rest.

@@ -26,6 +26,7 @@ impl Hasher {
 pub fn all_columns<'a>(run: &Columns<'a>) -> Vec<&'a [u32]> {
     let mut floats = [run.position(), run.velocity(), [run.age(), run.life(), run.size()]].concat();
     floats.extend(run.angle().into_iter().chain(run.height()));
+    floats.extend(run.depth().into_iter().chain(run.rotation().into_iter().flatten()));
     floats.extend(run.axis().into_iter().chain(run.tail()).flatten());
     let mut words = vec![run.id()];
     words.extend(run.frame());

@@ -2,8 +2,8 @@
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Action, Burst, Clip, Collider, Curve, Direction, Emitter, Flipbook, Geometry, Interval, Key, Link, Mesh,
-    Model, Node, Parameter, Pool, Response, Shape, Solid, Sprite, Track, Trigger, Value,
+    Action, Burst, Clip, Collider, Curve, Direction, Emitter, Expr, Flipbook, Geometry, Interval, Key, Link,
+    Mesh, Model, Node, Parameter, Pool, Response, Shape, Solid, Span, Sprite, Track, Trigger,
 };
 use emberlane::glam::Vec3;
 
@@ -12,7 +12,7 @@ use super::with;
 /// Adds a pool and an idle emitter that feeds it. Both get the index that is returned.
 pub fn add_pool(effect: &mut Effect, life: f32) -> usize {
     let index = effect.pools.len();
-    let life = life.is_finite().then_some(Interval::constant(life));
+    let life = life.is_finite().then(|| life.into());
     effect.pools.push(with(Pool::default(), |pool| pool.life = life));
     effect.emitters.push(Emitter::new(index));
     index
@@ -37,7 +37,7 @@ pub fn burst(count: u32, life: f32) -> Effect {
 /// One particle that starts at `position` with `velocity`, and lives for 8 seconds.
 pub fn shot(position: Vec3, velocity: Vec3) -> Effect {
     with(burst(1, 8.0), |effect| {
-        effect.emitters[0].shape_offset = position.to_array().map(Value::Constant);
+        effect.emitters[0].position = Expr::sum([Expr::shape_point(), position.into()]);
         aim(&mut effect.emitters[0], velocity);
     })
 }
@@ -54,20 +54,20 @@ pub fn filled(capacity: u32, life: f32) -> Effect {
 pub fn fountain(rate: f32) -> Effect {
     with(stream(rate, 1.0), |effect| {
         scatter(&mut effect.emitters[0], 1.0, Interval::new(2.0, 5.0));
-        effect.pools[0].life = Some(Interval::new(0.5, 1.0));
-        effect.pools[0].gravity = Vec3::new(0.0, -9.8, 0.0);
+        effect.pools[0].life = Some(Interval::new(0.5, 1.0).into());
+        effect.pools[0].gravity = Vec3::new(0.0, -9.8, 0.0).into();
     })
 }
 
 /// Starts particles anywhere in a ball, flying outward.
 pub fn scatter(emitter: &mut Emitter, radius: f32, speed: Interval) {
-    emitter.shape = Shape::Sphere { radius: Interval::new(0.0, radius) };
-    (emitter.direction, emitter.speed) = (Direction::Outward, speed);
+    emitter.shape = Shape::Sphere { radius: Span::new(0.0, radius) };
+    (emitter.direction, emitter.speed) = (Direction::Outward, speed.into());
 }
 
 /// Gives all of an emitter's particles one velocity.
 pub fn aim(emitter: &mut Emitter, velocity: Vec3) {
-    (emitter.direction, emitter.speed) = (Direction::Along(velocity), Interval::constant(velocity.length()));
+    (emitter.direction, emitter.speed) = (Direction::along(velocity), velocity.length().into());
 }
 
 pub fn link(pool: usize, trigger: Trigger, emitter: usize, count: u32, inherit_velocity: f32) -> Link {
@@ -107,9 +107,9 @@ pub fn add_node(effect: &mut Effect, parent: Option<usize>, position: Vec3) -> u
     effect.nodes.len() - 1
 }
 
-pub fn add_parameter(effect: &mut Effect, initial: f32) -> Value {
+pub fn add_parameter(effect: &mut Effect, initial: f32) -> Expr {
     effect.parameters.push(Parameter::new("", initial));
-    Value::Parameter(effect.parameters.len() - 1)
+    Expr::parameter(effect.parameters.len() - 1)
 }
 
 /// Adds a clip to the effect and to its opening.

@@ -34,8 +34,8 @@ fn may_outlive(item: &Item<'_>) -> bool {
     let moves_here = |link: &Link| matches!(link.action, Action::Move { pool, .. } if pool == item.pool());
     let pool = &effect.pools[item.pool()];
     let is_kept =
-        effect.emitters.iter().any(|each| each.pool == item.pool() && (each.fill || each.upkeep.is_some()));
-    let is_born_spent = !pool.custom.is_empty() || (is_kept && pool.shared_life.is_some());
+        effect.emitters.iter().any(|each| each.pool == item.pool() && (each.fill || each.keep.is_some()));
+    let is_born_spent = !pool.custom.is_empty() || (is_kept && pool.step.life.is_some());
     pool.expiry != Expiry::Die || is_born_spent || effect.links.iter().any(moves_here)
 }
 

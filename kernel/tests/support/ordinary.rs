@@ -13,6 +13,7 @@ use proptest::prelude::*;
 use super::effects::{
     add_carried, add_children, add_node, add_opening, add_parameter, add_stage, keys, scatter, sprite, stream,
 };
+use super::formulas::{add_force, attractor, plane_wave, sway};
 use super::with;
 
 struct Dice(fastrand::Rng);
@@ -31,23 +32,27 @@ impl Dice {
     }
 
     fn curve(&mut self) -> Curve {
-        let curve = Curve::linear([0.0, 0.4, 1.0].map(|time| (time, self.within(0.0..2.0))));
-        with(curve, |curve| curve.domain = self.pick([Domain::Life, Domain::Age, Domain::Timeline]))
+        Curve::linear([0.0, 0.4, 1.0].map(|time| (time, self.within(0.0..2.0))))
+    }
+
+    /// A curve over any clock.
+    fn varying(&mut self) -> Expr {
+        Expr::curve(self.curve(), self.pick([Expr::t(), Expr::age(), Expr::timeline()]))
     }
 
     fn response(&mut self) -> Response {
-        let bounce = Response::Bounce(self.within(0.0..1.0));
-        self.pick([Response::Kill, Response::Bounce(0.0), bounce, bounce])
+        let bounce = Response::Bounce(self.within(0.0..1.0).into());
+        self.pick([Response::Kill, Response::Bounce(0.0.into()), bounce.clone(), bounce])
     }
 
     fn surface(&mut self, obstruction: Obstruction) -> Surface {
-        let rebound = with(Rebound::new(self.within(0.0..0.8).into()), |rebound| {
-            (rebound.slide, rebound.wear) = (self.within(0.6..1.0), self.pick([0.0, 0.0, 0.02]));
+        let rebound = with(Rebound::new(self.within(0.0..0.8)), |rebound| {
+            (rebound.slide, rebound.life_loss) = (self.within(0.6..1.0), self.pick([0.0, 0.0, 0.02]));
         });
         with(Surface::new(obstruction), |surface| {
-            surface.rebound = self.pick([None, Some(rebound), Some(rebound)]);
+            surface.rebound = self.pick([None, Some(rebound.clone()), Some(rebound)]);
             surface.approach = self.pick([Approach::Any, Approach::Crossing]);
-            surface.radius = self.pick([0.0, 0.5]);
+            surface.particle_radius = self.pick([0.0, 0.05]).into();
         })
     }
 }
@@ -76,32 +81,37 @@ const PARTS: &[(&str, Add)] = &[
     }),
     ("attractor", |e, d| {
         let center = d.vector(1.0) + Vec3::X * 6.0;
-        e.pools[0].forces.push(Force::Attractor(Attractor::new(center, d.within(-6.0..6.0))));
+        add_force(&mut e.pools[0], attractor(center, d.within(-6.0..6.0)));
     }),
     ("waves", |e, d| {
-        let waves = with(Waves::new(d.within(0.0..3.0), 1.0), |waves| waves.sine_rates = d.vector(5.0));
-        e.pools[0].forces.push(Force::Waves(waves));
+        add_force(&mut e.pools[0], Expr::waves(d.within(0.0..3.0), 1.0, d.vector(5.0), Vec3::ZERO));
     }),
     ("turbulence", |e, d| {
-        let wave = with(PlaneWave::new(d.vector(4.0), d.vector(1.0)), |wave| wave.rate = d.within(-6.0..6.0));
-        let noise = with(Turbulence::new(vec![wave]), |noise| noise.strength = d.curve());
-        e.pools[0].forces.push(Force::Turbulence(noise));
+        let wave = plane_wave(d.vector(4.0), d.vector(1.0), d.within(-6.0..6.0), 0.0);
+        add_force(&mut e.pools[0], wave * d.varying());
     }),
+    ("curl", |e, d| {
+        let swirl = Expr::curl(Expr::position() - Expr::placed(Vec3::ZERO), Expr::time());
+        add_force(&mut e.pools[0], swirl * d.within(0.0..2.0));
+    }),
+    ("vortex", |e, d| {
+        let center = Expr::placed(d.vector(1.0) + Vec3::X * 6.0);
+        add_force(&mut e.pools[0], Expr::vortex(center, Expr::up(), d.within(-6.0..6.0)));
+    }),
+    ("size by speed", |e, _| e.pools[0].look.size = (Expr::speed().min(1.0) * 0.1).into()),
     ("drift", |e, d| {
         e.pools[0].drift = Some(with(Drift::default(), |drift| {
-            (drift.linear, drift.linear_curve, drift.speed_curve) = (d.vector(1.0), d.curve(), d.curve());
-            (drift.radial, drift.orbital) = (d.within(0.0..1.0), d.within(-3.0..3.0));
+            (drift.linear, drift.speed_factor) =
+                (Expr::<Vec3>::from(d.vector(1.0)) * d.varying(), d.varying());
+            (drift.radial, drift.orbital) = (d.within(0.0..1.0).into(), d.within(-3.0..3.0).into());
         }));
     }),
-    ("wind", |e, d| e.pools[0].wind = d.within(0.0..1.0)),
-    ("sway", |e, d| {
-        let curve = with(d.curve(), |curve| curve.domain = Domain::Age);
-        e.pools[0].sways.push(Sway::new(d.vector(0.5), curve));
-    }),
-    ("turn", |e, d| (e.pools[0].look.turn_rate, e.pools[0].look.turn_curve) = (5.0.into(), d.curve())),
+    ("wind", |e, d| e.pools[0].wind = d.within(0.0..1.0).into()),
+    ("sway", |e, d| e.pools[0].offset = sway(1, d.vector(0.5), d.curve(), 0.0, 0.0)),
+    ("turn", |e, d| e.pools[0].look.spin = d.varying() * 5.0),
     ("streak", |e, d| {
-        e.pools[0].draw.geometry =
-            sprite(|sprite| sprite.facing = Facing::streak(d.within(0.02..0.3).into()));
+        e.pools[0].draw.geometry = sprite(|sprite| sprite.facing = Facing::Streak);
+        e.pools[0].look.lag = d.within(0.02..0.3).into();
     }),
     ("floor", |e, d| {
         let plane = Solid::Plane { point: Vec3::Y * d.within(-0.6..-0.3), normal: Vec3::Y + d.vector(0.2) };
@@ -125,7 +135,7 @@ const PARTS: &[(&str, Add)] = &[
     }),
     ("sink", |e, d| {
         let node = moving_node(e, [(); 3].map(|()| d.vector(1.5)));
-        e.pools[0].sink = Some(Sink::new(node, 0.5.into()));
+        e.pools[0].sink = Some(Sink::new(node, 0.5));
     }),
     ("zigzag", |e, d| stand_in(moving_node(e, [(); 3].map(|()| d.vector(0.3))), e)),
     ("arm", |e, d| {
@@ -137,7 +147,7 @@ const PARTS: &[(&str, Add)] = &[
         stand_in(add_node(e, Some(hub), Vec3::X * 0.5), e);
     }),
     ("keyed gravity", |e, d| {
-        e.pools[0].gravity_scale = add_parameter(e, 1.0);
+        e.pools[0].gravity = Expr::<Vec3>::from(Vec3::NEG_Y * 9.8) * add_parameter(e, 1.0);
         let scales = [0.0, 0.5, 1.0].map(|time| (time, d.within(0.0..1.5)));
         e.clips[0].tracks.push(Track::Parameter(e.parameters.len() - 1, keys(scales)));
     }),
@@ -166,8 +176,8 @@ pub fn effect() -> impl Strategy<Value = Effect> {
         let mut effect = with(stream(151.0, 1.0), |effect| {
             scatter(&mut effect.emitters[0], 0.1, Interval::new(1.0, 3.0));
             let pool = &mut effect.pools[0];
-            (pool.life, pool.gravity) = (Some(Interval::new(0.4, 1.0)), Vec3::NEG_Y * 9.8);
-            (effect.duration, pool.look.size) = (2.0, Interval::constant(0.1));
+            (pool.life, pool.gravity) = (Some(Interval::new(0.4, 1.0).into()), (Vec3::NEG_Y * 9.8).into());
+            (effect.duration, pool.look.size) = (2.0, 0.1.into());
             add_opening(effect, 2.0, Vec::new());
         });
         for (part, seed) in parts {

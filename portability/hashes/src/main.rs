@@ -12,6 +12,8 @@
 mod bundle;
 #[path = "../../../kernel/tests/support/digest.rs"]
 mod digest;
+#[path = "../../../kernel/tests/support/every_function.rs"]
+mod every_function;
 #[cfg(not(target_family = "wasm"))]
 mod flush;
 mod report;

@@ -4,16 +4,19 @@ use std::fmt::Write;
 
 use emberlane::{Config, Effect, Program, SimdLevel, World};
 
-use crate::Result;
 use crate::bundle::Bundle;
 use crate::scene::{Scene, TICKS};
+use crate::{Result, every_function};
 
-/// A line for each effect. The second half of each scene is played from the bundle's save, if it has one,
-/// and so only agrees with an unbroken run if a save crosses platforms. This platform's saves take their place.
+/// A line for each effect, and for one that has every function of expressions. The second half of each scene is
+/// played from the bundle's save, if it has one, and so only agrees with an unbroken run if a save crosses
+/// platforms. This platform's saves take their place.
 pub fn report(bundle: &mut Bundle, simd: SimdLevel) -> Result<String> {
     let (mut config, mut text) = (Config::default(), String::new());
     config.simd = Some(simd);
-    for (path, effect) in bundle.effects()? {
+    for (path, effect) in
+        bundle.effects()?.into_iter().chain([("every function".into(), every_function::effect())])
+    {
         let (line, save) =
             play(&effect, &config, bundle.saves.get(&path)).map_err(|error| format!("{path}: {error}"))?;
         writeln!(text, "{path}: {line}")?;

@@ -1,6 +1,6 @@
 //! Random values for an effect's fields.
 
-use emberlane::effect::{Curve, Domain, Interval, Key, Repeat, Segment, Value};
+use emberlane::effect::{Curve, Expr, Interval, Key, Repeat, Segment, Span};
 use emberlane::glam::{Quat, Vec3};
 use emberlane::limits::MIN_SECONDS;
 
@@ -81,13 +81,13 @@ impl Dice {
         Quat::from_array(self.array(Self::number))
     }
 
-    pub fn value(&mut self) -> Value {
+    pub fn value(&mut self) -> Expr {
         self.value_or(Self::number)
     }
 
     /// A parameter, or else a constant from `make`.
-    pub fn value_or(&mut self, make: impl FnOnce(&mut Self) -> f32) -> Value {
-        if self.flag() { Value::Parameter(self.row()) } else { make(self).into() }
+    pub fn value_or(&mut self, make: impl FnOnce(&mut Self) -> f32) -> Expr {
+        if self.flag() { Expr::parameter(self.row()) } else { make(self).into() }
     }
 
     pub fn keys<T>(&mut self, value: impl Fn(&mut Self) -> T) -> Vec<Key<T>> {
@@ -99,10 +99,21 @@ impl Dice {
         with(keys.collect(), |keys: &mut Vec<_>| keys.sort_by(|a: &Key<T>, b| a.time.total_cmp(&b.time)))
     }
 
-    pub fn curve(&mut self) -> Curve {
-        with(Curve::new(self.keys(Self::number)), |curve| {
-            curve.domain = self.pick([Domain::Life, Domain::Age, Domain::Timeline]);
-            curve.repeat = self.pick([Repeat::Hold, Repeat::Loop]);
-        })
+    pub fn curve<T>(&mut self, value: impl Fn(&mut Self) -> T) -> Curve<T> {
+        with(Curve::new(self.keys(value)), |curve| curve.repeat = self.pick([Repeat::Hold, Repeat::Loop]))
+    }
+
+    /// A curve over any clock.
+    pub fn varying(&mut self) -> Expr {
+        Expr::curve(self.curve(Self::number), self.pick([Expr::t(), Expr::age(), Expr::timeline()]))
+    }
+
+    /// A vector of constants and parameters.
+    pub fn values(&mut self) -> Expr<Vec3> {
+        Expr::vec(self.value(), self.value(), self.value())
+    }
+
+    pub fn span(&mut self) -> Span {
+        Span::new(self.value_or(Self::magnitude), self.value_or(Self::magnitude))
     }
 }

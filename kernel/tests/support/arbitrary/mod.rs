@@ -1,15 +1,16 @@
 //! Arbitrary effects. Most of their numbers are ordinary; the rest lie at the edges of what is legal.
 
 mod dice;
+mod expressions;
 pub mod parts;
 
 use std::fmt::Debug;
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Action, Attractor, Axes, Burst, Collider, Curve, Direction, Domain, Emitter, Facing, FirstFrame,
-    Flipbook, Force, Geometry, Interval, Key, Link, Look, Order, Pace, Playback, Pool, Repeat, Response,
-    Segment, Shape, Solid, Space, Trail, Trigger, Waves,
+    Action, Axes, Burst, Collider, Curve, Direction, Emitter, Expr, Facing, FirstFrame, Flipbook, FrameRate,
+    Geometry, Interval, Key, Link, Look, Order, Playback, Pool, Repeat, Response, Segment, Shape, Solid,
+    Space, Trail, Trigger, Variable,
 };
 use emberlane::glam::Vec3;
 use emberlane::limits::{MAX_CELLS, MAX_MAGNITUDE, MIN_MAGNITUDE, MIN_SECONDS};
@@ -20,6 +21,7 @@ use proptest::sample::select;
 
 use super::effects::{add_model, add_pool, link, scatter, sprite};
 use super::with;
+use crate::support::formulas::{attractor, changing, variable};
 
 const POOLS: usize = 3;
 const EDGES: [f32; 10] = [0.0, 0.0, 1.0, 1e-40, 1e-20, MIN_MAGNITUDE, 3e-9, 1e-5, 1e5, MAX_MAGNITUDE];
@@ -50,21 +52,21 @@ fn count() -> impl Strategy<Value = u32> {
     prop_oneof![8 => 0_u32..40, 1 => Just(u32::MAX)]
 }
 
-/// A curve of any form, with times and values from these strategies.
+/// A curve of any form, with times and values from these strategies, and the clock that it is read at.
 pub fn curve<T: Copy + Debug + 'static>(
     time: impl Strategy<Value = f32> + Clone + 'static,
     value: impl Strategy<Value = T> + Clone + 'static,
-) -> BoxedStrategy<Curve<T>> {
+) -> BoxedStrategy<(Curve<T>, Variable)> {
     let cubic = (value.clone(), value.clone()).prop_map(|(first, second)| Segment::Cubic(first, second));
     let segment = prop_oneof![3 => Just(Segment::Linear), 1 => Just(Segment::Hold), 1 => cubic];
     let key =
         (time, value, segment).prop_map(|(time, value, segment)| Key::with_segment(time, value, segment));
     let keys = prop_oneof![4 => vec(key.clone(), 1..6), 1 => vec(key, 40..60)];
-    let domain = select(vec![Domain::Life, Domain::Age, Domain::Timeline]);
-    (keys, domain, select(vec![Repeat::Hold, Repeat::Loop]))
-        .prop_map(|(mut keys, domain, repeat)| {
+    let clock = select(vec![Variable::T, Variable::Age, Variable::Timeline]);
+    (keys, clock, select(vec![Repeat::Hold, Repeat::Loop]))
+        .prop_map(|(mut keys, clock, repeat)| {
             keys.sort_by(|a, b| a.time.total_cmp(&b.time));
-            with(Curve::new(keys), |curve| (curve.domain, curve.repeat) = (domain, repeat))
+            (with(Curve::new(keys), |curve| curve.repeat = repeat), clock)
         })
         .boxed()
 }
@@ -76,8 +78,10 @@ fn flipbook(
     let playback = select(vec![Playback::Once, Playback::Loop, Playback::PingPong]);
     (frames, playback, cycles, any::<bool>()).prop_map(|(frames, playback, cycles, random_start)| {
         with(Flipbook::new(frames, playback), |book| {
-            (book.pace, book.start) =
-                (Pace::PerLife(cycles), if random_start { FirstFrame::Random } else { FirstFrame::Same })
+            (book.rate, book.start) = (
+                FrameRate::PerLife(cycles.into()),
+                if random_start { FirstFrame::Random } else { FirstFrame::Same },
+            )
         })
     })
 }
@@ -85,22 +89,23 @@ fn flipbook(
 fn shape() -> impl Strategy<Value = Shape> {
     prop_oneof![
         Just(Shape::Point),
-        interval(magnitude).prop_map(|radius| Shape::Sphere { radius }),
+        interval(magnitude).prop_map(|radius| Shape::Sphere { radius: radius.into() }),
         (vector(), interval(magnitude), number()).prop_map(|(axis, radius, length)| Shape::Cylinder {
-            axis,
-            radius,
-            length
+            axis: axis.into(),
+            radius: radius.into(),
+            length: length.into()
         }),
-        vector().prop_map(|half_extents| Shape::Box { half_extents }),
-        (vector(), vector()).prop_map(|(inner, outer)| Shape::BoxFaces { inner, outer }),
+        vector().prop_map(|half_extents| Shape::Box { half_extents: half_extents.into() }),
+        (vector(), vector())
+            .prop_map(|(inner, outer)| Shape::BoxFaces { inner: inner.into(), outer: outer.into() }),
         vec(vector(), 0..5).prop_map(Shape::Polyline),
     ]
 }
 
 fn emitter() -> impl Strategy<Value = Emitter> {
     let direction = prop_oneof![
-        vector().prop_map(Direction::Along),
-        (vector(), number()).prop_map(|(axis, angle)| Direction::cone_by_angle(axis, angle.into())),
+        vector().prop_map(Direction::along),
+        (vector(), number()).prop_map(|(axis, angle)| Direction::cone(axis, angle)),
         Just(Direction::Outward),
     ];
     let burst =
@@ -115,26 +120,39 @@ fn emitter() -> impl Strategy<Value = Emitter> {
             with(Emitter::new(0), |emitter| {
                 (emitter.rate, emitter.bursts, emitter.fill) = timing;
                 (emitter.shape, emitter.direction) = (shape, direction);
-                (emitter.speed, emitter.inherit_velocity) = (speed, inherit);
+                (emitter.speed, emitter.inherit_velocity) = (speed.into(), inherit);
             })
         },
     )
 }
 
+/// The forces that have operations of their own.
+#[derive(Clone, Copy, Debug)]
+pub enum Force {
+    Constant(Vec3),
+    Attractor { center: Vec3, strength: f32 },
+    Waves { strength: f32, frequency: f32, rates: [Vec3; 2] },
+}
+
+impl Force {
+    pub fn sum(forces: &[Self]) -> Expr<Vec3> {
+        Expr::sum(forces.iter().map(|&force| match force {
+            Self::Constant(acceleration) => acceleration.into(),
+            Self::Attractor { center, strength } => attractor(center, strength),
+            Self::Waves { strength, frequency, rates: [sine, cosine] } => {
+                Expr::waves(strength, frequency, sine, cosine)
+            }
+        }))
+    }
+}
+
 /// A force of any kind, made of values from these strategies.
 pub fn force(number: BoxedStrategy<f32>, vector: BoxedStrategy<Vec3>) -> impl Strategy<Value = Force> {
     let pull =
-        (vector.clone(), number.clone()).prop_map(|(center, strength)| Attractor::new(center, strength));
-    let waves = (number.clone(), number, (vector.clone(), vector.clone())).prop_map(
-        |(strength, frequency, rates)| {
-            with(Waves::new(strength, frequency), |waves| (waves.sine_rates, waves.cosine_rates) = rates)
-        },
-    );
-    prop_oneof![
-        vector.prop_map(Force::Constant),
-        pull.prop_map(Force::Attractor),
-        waves.prop_map(Force::Waves)
-    ]
+        (vector.clone(), number.clone()).prop_map(|(center, strength)| Force::Attractor { center, strength });
+    let waves = (number.clone(), number, [vector.clone(), vector.clone()])
+        .prop_map(|(strength, frequency, rates)| Force::Waves { strength, frequency, rates });
+    prop_oneof![vector.prop_map(Force::Constant), pull, waves]
 }
 
 pub fn solid() -> impl Strategy<Value = Solid> {
@@ -149,7 +167,7 @@ pub fn solid() -> impl Strategy<Value = Solid> {
 }
 
 fn collider() -> impl Strategy<Value = Collider> {
-    let response = prop_oneof![1 => Just(Response::Kill), 3 => number().prop_map(Response::Bounce)];
+    let response = prop_oneof![1 => Just(Response::Kill), 3 => number().prop_map(|share| Response::Bounce(share.into()))];
     (solid(), response, any::<bool>()).prop_map(|(solid, response, inverted)| {
         with(Collider::new(solid, response), |collider| collider.inverted = inverted)
     })
@@ -160,12 +178,15 @@ fn look() -> impl Strategy<Value = Look> {
     let flipbook = option::of(flipbook(select(vec![1, 2, 6, MAX_CELLS]), magnitude()));
     let ranges = (interval(number), interval(number), interval(number));
     (ranges, option::weighted(0.8, curves), flipbook, any::<bool>()).prop_map(
-        |(ranges, curves, flipbook, aligned)| {
+        |((size, angle, spin), curves, flipbook, aligned)| {
             with(Look::default(), |look| {
-                (look.size, look.angle, look.spin) = ranges;
-                (look.flipbook, look.align_to_velocity) = (flipbook, aligned);
-                if let Some(curves) = curves {
-                    (look.size_curve, look.color, look.alpha) = curves;
+                let heading = if aligned { Expr::heading() } else { 0.0.into() };
+                (look.size, look.angle, look.flipbook) =
+                    (size.into(), Expr::sum([changing(angle, spin), heading]), flipbook);
+                if let Some((factor, color, alpha)) = curves {
+                    look.size = (Expr::<f32>::from(size) * Expr::curve(factor.0, variable(factor.1))).into();
+                    look.color = Expr::gradient(color.0, variable(color.1)).into();
+                    look.alpha = Expr::curve(alpha.0, variable(alpha.1));
                 }
             })
         },
@@ -185,9 +206,9 @@ fn quad() -> impl Strategy<Value = Geometry> {
 fn pool() -> impl Strategy<Value = Pool> {
     let existence = (0_u32..70, option::weighted(0.9, interval(seconds)));
     let motion = (
-        vector(),
+        vector().prop_map(Into::into),
         magnitude().prop_map(Into::into),
-        vec(force(number(), vector()), 0..3),
+        vec(force(number(), vector()), 0..3).prop_map(|forces| Force::sum(&forces)),
         vec(collider(), 0..3),
     );
     let trail =
@@ -195,8 +216,8 @@ fn pool() -> impl Strategy<Value = Pool> {
     let order = select(vec![Order::Unsorted, Order::BackToFront, Order::OldestFirst]);
     (existence, motion, look(), (quad(), trail, order)).prop_map(|((capacity, life), motion, look, draw)| {
         with(Pool::default(), |pool| {
-            (pool.capacity, pool.life, pool.look) = (Some(capacity), life, look);
-            (pool.gravity, pool.drag, pool.forces, pool.colliders) = motion;
+            (pool.capacity, pool.life, pool.look) = (Some(capacity), life.map(Into::into), look);
+            (pool.gravity, pool.drag, pool.step.force, pool.colliders) = motion;
             (pool.draw.geometry, pool.draw.trail, pool.draw.order) = draw;
         })
     })
@@ -246,7 +267,7 @@ fn tame_effect() -> Effect {
             scatter(emitter, 1.0, Interval::new(0.0, 5.0));
             (emitter.rate, emitter.bursts) = (100.0.into(), vec![Burst::new(0.0, 5)]);
             (pool.capacity, pool.life, pool.gravity) =
-                (Some(40), Some(Interval::new(0.01, 0.3)), Vec3::NEG_Y);
+                (Some(40), Some(Interval::new(0.01, 0.3).into()), Vec3::NEG_Y.into());
         }
     })
 }

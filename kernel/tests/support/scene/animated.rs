@@ -4,11 +4,14 @@ use emberlane::effect::*;
 use emberlane::glam::{Quat, Vec2, Vec3, Vec4};
 use emberlane::{Effect, Handle, World};
 
-use super::plain::curves;
+use super::plain::{curves, mixed_curve};
 use super::{Script, pose};
 use crate::support::digest::Digest;
 use crate::support::effects::{
     add_carried, add_children, add_pool, add_stage, burst, fountain, scatter, sprite, stream,
+};
+use crate::support::formulas::{
+    changing, draw, fan, in_disc, oblong, plane_wave, pull, ramp, random_force, spread, stretch, sway, tint,
 };
 use crate::support::modules::LIFT;
 use crate::support::with;
@@ -24,10 +27,20 @@ const HAND: usize = 1;
 const TARGET: usize = 2;
 const EYE: usize = 3;
 
-/// Keyed: a rate, and a factor near 1. The host sets the third.
-const RATE: Value = Value::Parameter(0);
-const SWELL: Value = Value::Parameter(1);
-const DIAL: Value = Value::Parameter(2);
+/// Keyed.
+fn rate() -> Expr {
+    Expr::parameter(0)
+}
+
+/// A keyed factor near 1.
+fn swell() -> Expr {
+    Expr::parameter(1)
+}
+
+/// The host sets it.
+fn dial() -> Expr {
+    Expr::parameter(2)
+}
 
 fn cast() -> Vec<(Effect, usize)> {
     let cast = [
@@ -123,7 +136,8 @@ fn animate(effect: &mut Effect) {
 
 fn surface(obstruction: Obstruction, rebound: Option<Rebound>) -> Surface {
     with(Surface::new(obstruction), |surface| {
-        (surface.rebound, surface.radius, surface.clearance, surface.reports) = (rebound, 0.1, 0.01, true);
+        (surface.rebound, surface.particle_radius, surface.clearance, surface.reports) =
+            (rebound, 0.1.into(), 0.01, true);
     })
 }
 
@@ -132,14 +146,14 @@ fn downpour() -> Effect {
     with(fountain(40_000.0), |effect| {
         effect.emitters[0].bursts.push(Burst::new(0.0, 20_000));
         let pool = &mut effect.pools[0];
-        (pool.life, pool.wind, pool.family) = (Some(Interval::new(0.1, 0.6)), 0.8, Some(0));
+        (pool.life, pool.wind, pool.family) = (Some(Interval::new(0.1, 0.6).into()), 0.8.into(), Some(0));
         pool.surfaces = vec![
-            surface(Obstruction::Solids(1), Some(Rebound::new(DIAL))),
+            surface(Obstruction::Solids(1), Some(Rebound::new(dial()))),
             surface(Obstruction::Ground, None),
         ];
         let puddles = add_stage(effect, 0, Trigger::Collision, 0.2);
-        (effect.pools[puddles].family, effect.pools[puddles].look.growth) =
-            (Some(0), Interval::new(0.5, 2.0));
+        (effect.pools[puddles].family, effect.pools[puddles].look.size) =
+            (Some(0), changing(1.0, Interval::new(0.5, 2.0)).into());
     })
 }
 
@@ -147,7 +161,7 @@ fn downpour() -> Effect {
 fn swarm() -> Effect {
     with(burst(9000, 1.0), |effect| {
         scatter(&mut effect.emitters[0], 1.0, Interval::new(0.0, 2.0));
-        effect.pools[0].life = Some(Interval::new(0.4, 2.0));
+        effect.pools[0].life = Some(Interval::new(0.4, 2.0).into());
         let halo = add_carried(effect, 0, 6.0, 0.25, true);
         scatter(&mut effect.emitters[halo], 0.1, Interval::new(0.0, 0.5));
     })
@@ -162,7 +176,7 @@ fn gallery(space: Space) -> Effect {
             let (emitter, pool) = (&mut effect.emitters[n], &mut effect.pools[n]);
             let node = [None, Some(ARM), Some(HAND), Some(HAND), Some(EYE)][n % 5];
             (emitter.node, pool.node, pool.space) = (node, node, space);
-            (pool.life, pool.capacity_limit) = (Some(Interval::new(0.2, 0.7)), Some(150));
+            (pool.life, pool.capacity_limit) = (Some(Interval::new(0.2, 0.7).into()), Some(150));
             launch(emitter, n);
             steer(pool, n);
             dress(pool, n);
@@ -173,44 +187,51 @@ fn gallery(space: Space) -> Effect {
 fn launch(emitter: &mut Emitter, n: usize) {
     let corners = [Vec3::ZERO, Vec3::X, Vec3::new(0.0, 1.0, 0.5), Vec3::NEG_ONE];
     let shapes = [
-        Shape::Sector { radius: Interval::new(0.25, 1.0), angle: Interval::new(1.0, 4.0) },
+        Shape::Arc {
+            axis: Vec3::Z.into(),
+            radius: Span::new(0.25, 1.0),
+            angle: Span::new(1.0, 4.0),
+            steps: 0.0.into(),
+        },
         Shape::Triangles(corners.windows(3).map(|three| three.try_into().unwrap()).collect()),
         Shape::Points { points: corners.into(), in_turn: n % 8 == 2 },
         Shape::Polyline(corners.into()),
     ];
-    let cone = Direction::cone_by_angle(Vec3::Z, SWELL);
-    emitter.shape = shapes[n % 4].clone();
-    emitter.direction = [cone, Direction::Fan(Interval::new(-1.0, 2.5)), Direction::Across][n % 3];
-    (emitter.shape_scale[0], emitter.shape_offset[1], emitter.scatter, emitter.spread) =
-        (SWELL, DIAL, 0.1, 0.5);
-    (emitter.speed, emitter.speed_scale, emitter.speed_offset) = (Interval::new(-1.0, 4.0), SWELL, DIAL);
-    (emitter.velocity[1], emitter.scales_velocity) = (Interval::new(-3.0, 0.0), n < 6);
-    (emitter.rate, emitter.rate_scale, emitter.inherit_velocity) = (RATE, DIAL, 0.1);
+    let directions = [
+        Direction::cone(Vec3::Z, swell()),
+        fan(Interval::new(-1.0, 2.5), "along"),
+        spread(Expr::shape_normal(), 0.5),
+    ];
+    (emitter.shape, emitter.direction) = (shapes[n % 4].clone(), directions[n % 3].clone());
+    emitter.position =
+        Expr::shape_point() * Expr::vec(swell(), 1.0, 1.0) + Expr::vec(0.0, dial(), 0.0) + in_disc(0.1);
+    emitter.speed = Expr::<f32>::from(Interval::new(-1.0, 4.0)) * swell() + dial();
+    (emitter.velocity, emitter.scales_velocity) = (Expr::vec(0.0, Interval::new(-3.0, 0.0), 0.0), n < 6);
+    (emitter.rate, emitter.inherit_velocity) = (rate() * dial().max(0.0), 0.1);
     match n % 4 {
         0 => emitter.rate_by_distance = 10.0.into(),
-        1 => emitter.volley = Some(Volley::new(vec![0, 1], 7.0.into())),
+        1 => emitter.on_signal = Some(SignalBurst::new(vec![0, 1], 7.0)),
         2 => emitter.cycle = Some(with(Cycle::new(0.3, true), |cycle| cycle.delay = 0.05)),
         _ => emitter.bursts.push(with(Burst::new(0.02, 5), |burst| {
-            (burst.extra, burst.probability, burst.firings, burst.interval) =
-                (Interval::new(-2.0, 6.0), 0.7, 4, 0.06);
+            (burst.count, burst.probability, burst.firings, burst.interval) =
+                (Interval::new(3.0, 11.0).into(), 0.7, 4, 0.06);
         })),
     }
 }
 
 fn steer(pool: &mut Pool, n: usize) {
     let curves = curves();
-    let wave = with(PlaneWave::new(Vec3::new(4.0, 0.0, 2.0), Vec3::Y * 3.0), |wave| {
-        (wave.rate, wave.phase) = (2.0, 0.7)
-    });
+    let wave = plane_wave(Vec3::new(4.0, 0.0, 2.0), Vec3::Y * 3.0, 2.0, 0.7);
     let forces = [
-        Force::Random([Interval::new(-4.0, 4.0); 3]),
-        Force::Pull(Pull::new(TARGET, SWELL)),
-        Force::Turbulence(with(Turbulence::new(vec![wave; 2]), |noise| noise.strength = curves[1].clone())),
+        random_force([Interval::new(-4.0, 4.0); 3]),
+        pull(TARGET, swell(), pool.space),
+        (wave.clone() + wave) * curves[1].clone(),
     ];
-    (pool.gravity, pool.gravity_scale, pool.drag) = (Vec3::NEG_Y * 9.8, SWELL, DIAL);
-    pool.forces = forces[..n % 4].to_vec();
-    let worn = with(Rebound::new(DIAL), |rebound| {
-        (rebound.slide, rebound.least_speed, rebound.wear) = (0.8, 0.3, 0.1)
+    let scale = if n < 4 { Expr::instance_scale() } else { 1.0.into() };
+    pool.gravity = Expr::product([(Vec3::NEG_Y * 9.8).into(), swell().into(), scale.into()]);
+    (pool.drag, pool.step.force) = (dial(), Expr::sum(forces.into_iter().take(n % 4)));
+    let worn = with(Rebound::new(dial()), |rebound| {
+        (rebound.slide, rebound.least_speed, rebound.life_loss) = (0.8, 0.3, 0.1)
     });
     let plane = Obstruction::plane(Some(ARM), Vec3::new(0.3, 1.0, 0.0), 0.5);
     let wall = surface(
@@ -220,55 +241,67 @@ fn steer(pool: &mut Pool, n: usize) {
     pool.surfaces =
         vec![with(wall, |wall| wall.approach = [Approach::Crossing, Approach::Inward, Approach::Any][n / 4])];
     match n % 6 {
-        0 => pool.sink = Some(Sink::new(TARGET, DIAL)),
-        1 => pool.sways.push(with(Sway::new(Vec3::X, curves[3].clone()), |sway| {
-            (sway.amplitude_range, sway.tempo_range) = (0.5, 0.3)
-        })),
+        0 => pool.sink = Some(Sink::new(TARGET, dial())),
+        1 => {
+            pool.offset = sway(1, Vec3::X, with(mixed_curve(), |curve| curve.repeat = Repeat::Loop), 0.5, 0.3)
+        }
         2 => {
             pool.drift = Some(with(Drift::default(), |drift| {
-                (drift.linear, drift.radial, drift.orbital) = (Vec3::Z, 0.5, 2.0);
-                (drift.linear_curve, drift.speed_curve) = (curves[2].clone(), curves[4].clone());
+                (drift.radial, drift.orbital) = (0.5.into(), 2.0.into());
+                (drift.linear, drift.speed_factor) =
+                    (Expr::<Vec3>::from(Vec3::Z) * curves[2].clone(), curves[4].clone());
             }))
         }
-        3 => (pool.wrap, pool.wind) = (Vec3::new(2.0, 0.0, 3.0), 1.0),
+        3 => (pool.wrap, pool.wind) = (Vec3::new(2.0, 0.0, 3.0), 1.0.into()),
         4 => pool.custom.push(Custom::new(LIFT, "12")),
-        _ => pool.shared_life = Some(DIAL),
+        _ => pool.step.life = Some(dial()),
     }
     pool.expiry = [Expiry::Die, Expiry::Hold, Expiry::Die, Expiry::Repeat, Expiry::Freeze][n % 5];
-    (pool.ends_with_emission, pool.gravity_takes_scale) = (n > 6, n < 4);
+    pool.ends_with_emission = n > 6;
 }
 
 fn dress(pool: &mut Pool, n: usize) {
     let (curves, look) = (curves(), &mut pool.look);
-    (look.size, look.growth, look.takes_scale) =
-        (Interval::new(0.1, 0.4), Interval::new(-0.2, 0.5), n.is_multiple_of(2));
-    look.height =
-        n.is_multiple_of(3).then(|| with(Extension::default(), |height| height.curve = curves[5].clone()));
-    look.stretch = (n % 5 == 2).then_some(Stretch::new(1.0, 0.3));
-    (look.turn_rate, look.turn_curve, look.angle_curve) = (SWELL, curves[n % 6].clone(), curves[1].clone());
-    (look.takes_angle, look.align_to_launch, look.takes_ambient) = (n % 3 == 1, n % 4 == 1, n % 2 == 1);
-    look.tints = [Vec4::new(1.0, 0.5, 0.25, 1.0), Vec4::splat(0.5 + (n % 2) as f32)];
-    look.ramps = (n % 4 < 2).then(|| {
-        with(Ramps::default(), |ramps| {
-            (ramps.stops[1], ramps.width.middle, ramps.color[3].last, ramps.height.first) =
-                (DIAL, Some(SWELL), DIAL, SWELL);
-        })
-    });
+    let stops = || [0.0.into(), dial(), 1.0.into()];
+    let mut width = changing(draw(Interval::new(0.1, 0.4), "size"), draw(Interval::new(-0.2, 0.5), "growth"));
+    if n % 4 < 2 {
+        width = width * ramp(stops(), 1.0.into(), Some(swell()), 1.0.into()).max(0.0);
+        look.alpha = ramp(stops(), 1.0.into(), None, dial()).clamp(0.0, 1.0).into();
+    }
+    if n.is_multiple_of(2) {
+        width = width * Expr::birth_scale();
+    }
+    look.size =
+        (if n.is_multiple_of(3) { oblong(width.clone(), curves[5].clone()) } else { width.clone().into() })
+            .into();
+    (look.spin, look.angle, look.lag) = (swell() * curves[n % 6].clone(), curves[1].clone(), dial());
+    if n % 3 == 1 {
+        pool.birth.push(Assignment::new("turn", Expr::launch_angle() + Expr::emitter_angle()));
+        look.angle = (look.angle.clone() + Expr::<f32>::attribute("turn")).into();
+    }
+    if n % 5 == 2 {
+        stretch(look, width, 1.0, 0.3);
+    }
+    let light = if n % 2 == 1 { Expr::ambient() } else { 1.0.into() };
+    look.color = Expr::product([
+        tint([Vec4::new(1.0, 0.5, 0.25, 1.0), Vec4::splat(0.5 + (n % 2) as f32)]),
+        light.into(),
+    ]);
     look.flipbook = Some(with(Flipbook::new(6, [Playback::Loop, Playback::PingPong][n % 2]), |book| {
-        book.pace = [
-            Pace::PerSecond(20.0.into()),
-            Pace::PerSecond(RATE),
-            Pace::Keyed(Curve::linear([(0.0, 0.0), (1.0, 9.0)])),
+        book.rate = [
+            FrameRate::PerSecond(20.0.into()),
+            FrameRate::PerSecond(rate()),
+            FrameRate::Played(Curve::linear([(0.0, 0.0), (1.0, 9.0)]).into()),
         ][n % 3]
             .clone();
-        (book.first, book.start) = (SWELL, [FirstFrame::InTurn, FirstFrame::Random][n / 6]);
+        (book.first, book.start) = (swell(), [FirstFrame::InTurn, FirstFrame::Random][n / 6]);
     }));
     let facings = [
         Facing::NodePlane(HAND),
         Facing::Level,
         Facing::Upright,
         Facing::along_launch(0.2),
-        Facing::streak(DIAL),
+        Facing::Streak,
         Facing::chain(Some([HAND, TARGET])),
         Facing::Camera,
     ];
@@ -278,33 +311,33 @@ fn dress(pool: &mut Pool, n: usize) {
     pool.draw.trail = (n % 6 == 1).then_some(Trail::new(4, 0.1));
 }
 
-/// An arc, a bolt that is kept up, sparks that wait for a target, and a volley with a blast.
+/// An arc, a bolt that is kept up, sparks that wait for a target, and a triggered burst with a blast.
 fn spell() -> Effect {
     with(stream(80.0, 0.4), |effect| {
         scatter(&mut effect.emitters[0], 0.2, Interval::constant(0.0));
         effect.pools[0].guide = Some(Guide::Bezier(with(Bezier::new(HAND, TARGET), |arc| {
-            (arc.departure, arc.arrival) = (SWELL, DIAL)
+            (arc.departure, arc.arrival) = (swell(), dial())
         })));
         effect.links.push(Link::new(0, Trigger::TimeOut, Action::notify(1)));
 
         let [bolt, sparks, shock] = [0.3, 0.2, 0.3].map(|life| add_pool(effect, life));
-        effect.emitters[bolt].upkeep =
-            Some(with(Upkeep::new(9.0.into()), |upkeep| (upkeep.gate, upkeep.threshold) = (DIAL, 0.5)));
+        effect.emitters[bolt].keep = Some(Expr::select(dial().greater_or_equal(0.5), 9.0, 0.0));
         effect.pools[bolt].guide = Some(Guide::Bolt(with(Bolt::new(HAND, TARGET), |bolt| {
-            (bolt.radius, bolt.roughness, bolt.period) = (DIAL, SWELL, 0.05.into());
+            (bolt.radius, bolt.roughness, bolt.period) = (dial(), swell(), 0.05.into());
         })));
         let waiting = &mut effect.emitters[sparks];
-        (waiting.rate, waiting.node, waiting.waits_for) = (RATE, Some(TARGET), Some(TARGET));
+        (waiting.rate, waiting.node, waiting.waits_for) = (rate(), Some(TARGET), Some(TARGET));
         scatter(&mut effect.emitters[shock], 0.0, Interval::new(1.0, 2.0));
-        effect.emitters[shock].volley =
-            Some(with(Volley::new(vec![0], RATE), |volley| volley.blast = Some(Blast::new(1.5, 0.5, 0.1))));
+        effect.emitters[shock].on_signal = Some(with(SignalBurst::new(vec![0], rate()), |volley| {
+            volley.blast = Some(Blast::new(1.5, 0.5, 0.1))
+        }));
     })
 }
 
 /// Rockets whose smoke carries sparks, and which go round a cycle of two stages.
 fn rocket() -> Effect {
     with(fountain(20.0), |effect| {
-        (effect.pools[0].life, effect.pools[0].look.turn_rate) = (Some(Interval::new(0.1, 0.3)), SWELL);
+        (effect.pools[0].life, effect.pools[0].look.spin) = (Some(Interval::new(0.1, 0.3).into()), swell());
         let smoke = add_carried(effect, 0, 60.0, 0.2, false);
         effect.links[0].action = Action::carry(smoke, false, 8, 0.05);
         effect.emitters[smoke].inherit_velocity = 0.3;

@@ -1,6 +1,6 @@
 //! The scene of what a host adds: terrain, a budget, levels of detail, sleep, tints and other axes.
 
-use emberlane::effect::{Action, Axes, Burst, Curve, Interval, Link, Obstruction, Rebound, Surface, Trigger};
+use emberlane::effect::{Action, Axes, Burst, Interval, Link, Obstruction, Rebound, Surface, Trigger};
 use emberlane::glam::{Affine3A, Vec3, Vec4};
 use emberlane::{Budget, Effect, Handle, HeightField, Lod, Priority, World};
 
@@ -22,19 +22,20 @@ fn cast() -> Vec<(Effect, usize)> {
     let hail = with(gravel(), |effect| {
         effect.convert(Axes::Z_UP, 0.3);
         effect.pools[0].surfaces[0].rebound = None;
-        effect.pools[0].look.color = Curve::constant(Vec3::splat(2.0));
+        effect.pools[0].look.color = Vec3::splat(2.0).into();
         effect.links.push(Link::new(0, Trigger::Collision, Action::Report));
     });
-    let rubble = with(gravel(), |effect| effect.emitters[0].bursts[0].count = 8000);
+    let rubble = with(gravel(), |effect| effect.emitters[0].bursts[0].count = 8000.0.into());
     vec![(burst(BALLAST, 0.42), 1), (rubble, 1), (gravel(), 7), (hail, 7), (filled(60, 0.2), 7)]
 }
 
 fn gravel() -> Effect {
     with(fountain(300.0), |effect| {
         effect.emitters[0].bursts.push(Burst::new(0.0, 40));
-        effect.pools[0].life = Some(Interval::new(0.05, 0.4));
+        effect.pools[0].life = Some(Interval::new(0.05, 0.4).into());
         effect.pools[0].surfaces.push(with(Surface::new(Obstruction::Ground), |surface| {
-            (surface.rebound, surface.radius, surface.reports) = (Some(Rebound::new(0.5.into())), 0.05, true);
+            (surface.rebound, surface.particle_radius, surface.reports) =
+                (Some(Rebound::new(0.5)), 0.05.into(), true);
         }));
     })
 }

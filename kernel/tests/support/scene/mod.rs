@@ -1,8 +1,9 @@
-//! Three scenes that use every feature between them, and the bits that they must end with.
+//! Four scenes that use every feature between them, and the bits that they must end with.
 //!
 //! Their inputs come from + − × ÷ alone, since a platform's `sin` would change them.
 
 pub mod animated;
+pub mod computed;
 pub mod hosted;
 pub mod plain;
 
@@ -15,7 +16,7 @@ use super::rig::{compile, config_for};
 
 pub const FRAMES: u32 = 48;
 
-pub const SCRIPTS: [&Script; 3] = [&plain::SCRIPT, &animated::SCRIPT, &hosted::SCRIPT];
+pub const SCRIPTS: [&Script; 4] = [&plain::SCRIPT, &animated::SCRIPT, &hosted::SCRIPT, &computed::SCRIPT];
 
 pub struct Script {
     /// Each effect, with its number of copies.

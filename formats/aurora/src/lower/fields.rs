@@ -105,6 +105,13 @@ impl<'f, 'a, 'c> Fields<'f, 'a, 'c> {
         Expr::vec(r, g, b)
     }
 
+    /// Takes back the reading of a controller that has turned out to change nothing, unless it is a parameter by now.
+    pub fn leave_unread(&mut self, controller: Controller) {
+        if !keys::differ_from(self.node.rest(controller), self.keyed(controller)) {
+            self.read &= !(1 << controller as u64);
+        }
+    }
+
     /// Hands the host a fixed field, as a property.
     pub fn expose(&mut self, field: Field<impl Display>) {
         self.builder.expose(&self.node.name, field.key, &field.value, self.place(field.span));

@@ -24,7 +24,7 @@ const TURN: &str = "turn";
 pub(super) struct Size {
     /// Pixels.
     pub at_birth: Interval,
-    factor: Curve,
+    factor: Expr,
     pub stretch: Option<Stretch>,
 }
 
@@ -51,33 +51,34 @@ impl Size {
     }
 
     pub fn into_expr(self, space: Space) -> Expr<Vec3> {
-        let size = Expr::product([self.at_birth.into(), self.factor.into(), birth_scale(space)]).into();
+        let size = Expr::product([self.at_birth.into(), self.factor, birth_scale(space)]).into();
         let Some(Stretch { base, per_speed }) = self.stretch.filter(|&it| it != Stretch::NONE) else {
             return size;
         };
         let factor = Expr::sum([flat_speed() * per_speed, base.into()]);
         Expr::product([size, Expr::vec(if_moving(factor, 1.0), 1.0, 1.0)])
     }
+}
 
-    /// A curve stays within its keys' values and control values.
-    fn largest(&self) -> f64 {
-        let factors = self.factor.keys.iter().flat_map(|key| match key.segment {
-            Segment::Cubic(first, second) => [key.value, first, second],
-            _ => [key.value; 3],
-        });
-        let factor = factors.map(f32::abs).fold(0.0, f32::max);
-        f64::from(self.at_birth.min.abs().max(self.at_birth.max.abs())) * f64::from(factor)
-    }
+/// A curve stays within its keys' values and control values.
+fn largest_size(at_birth: Interval, factor: &Curve) -> f64 {
+    let factors = factor.keys.iter().flat_map(|key| match key.segment {
+        Segment::Cubic(first, second) => [key.value, first, second],
+        _ => [key.value; 3],
+    });
+    let factor = factors.map(f32::abs).fold(0.0, f32::max);
+    f64::from(at_birth.min.abs().max(at_birth.max.abs())) * f64::from(factor)
 }
 
 /// Sets the colour, and the angle of particles that point along their velocity. It returns the size.
 pub(super) fn lower(settings: &Settings, Pool { look, .. }: &mut Pool, check: &mut Check<'_>) -> Size {
     let Settings { initial, size_over_lifetime, color_over_lifetime, .. } = settings;
     let at_birth = check.range(&initial.size, Check::number);
-    let mut size = Size { at_birth, factor: Curve::constant(1.0), stretch: None };
+    let mut size = Size { at_birth, factor: 1.0.into(), stretch: None };
     if *size_over_lifetime.enabled {
-        size.factor = curve(&size_over_lifetime.size, check);
-        check.report.bounded(&initial.size, size.largest());
+        let factor = curve(&size_over_lifetime.size, check);
+        check.report.bounded(&initial.size, largest_size(at_birth, &factor));
+        size.factor = factor.into();
     }
 
     let tints = [initial.color.from, initial.color.to].map(rgba);

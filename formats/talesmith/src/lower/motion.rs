@@ -1,7 +1,7 @@
 //! Forces, drag, velocity over lifetime and custom modules.
 
 use emberlane::{
-    effect::{self, Curve, Custom, Expr, Pool},
+    effect::{self, Custom, Expr, Pool},
     glam::{Vec2, Vec3},
     limits::MAX_MODULES,
 };
@@ -54,8 +54,8 @@ fn acceleration(forces: &Forces, gravity: Vec2, check: &mut Check<'_>) -> Vec3 {
 pub(super) struct Drift {
     /// Pixels a second.
     pub linear: Vec2,
-    linear_factor: Curve,
-    speed_factor: Curve,
+    linear_factor: Expr,
+    speed_factor: Expr,
     /// Pixels a second.
     pub radial: f32,
     /// Radians a second.
@@ -64,10 +64,12 @@ pub(super) struct Drift {
 
 impl Drift {
     fn new(module: &VelocityOverLifetime, check: &mut Check<'_>) -> Self {
+        let linear = check.vector(&module.linear, Check::per_second);
+        let linear_factor = curve(&module.linear_over_lifetime, check);
         Self {
-            linear: check.vector(&module.linear, Check::per_second),
-            linear_factor: curve(&module.linear_over_lifetime, check),
-            speed_factor: curve(&module.speed_multiplier, check),
+            linear,
+            linear_factor: if linear == Vec2::ZERO { 1.0.into() } else { linear_factor.into() },
+            speed_factor: curve(&module.speed_multiplier, check).into(),
             radial: check.per_second(&module.radial),
             orbital: check.per_second(&module.orbital),
         }
@@ -75,10 +77,8 @@ impl Drift {
 
     pub fn into_row(self) -> effect::Drift {
         let mut drift = effect::Drift::default();
-        if self.linear != Vec2::ZERO {
-            drift.linear = Expr::product([self.linear.extend(0.0).into(), self.linear_factor.into()]);
-        }
-        drift.speed_factor = self.speed_factor.into();
+        drift.linear = Expr::product([self.linear.extend(0.0).into(), self.linear_factor.into()]);
+        drift.speed_factor = self.speed_factor;
         (drift.radial, drift.orbital) = (self.radial.into(), self.orbital.into());
         drift.keeps_heading = true;
         drift

@@ -7,7 +7,7 @@
 use std::f64::consts::{PI, SQRT_2, TAU};
 
 use emberlane::{
-    effect::{Curve, Expr},
+    effect::Expr,
     glam::{Vec2, Vec3},
 };
 
@@ -29,7 +29,7 @@ const LEAST_SCALE: f32 = 1.0;
 #[derive(Clone)]
 pub(super) struct Turbulence {
     pub waves: Vec<Wave>,
-    strength: Curve,
+    strength: Expr,
 }
 
 /// `amplitude` × sin(`frequency` · position + `rate` × time + `phase`), in pixels, seconds and radians.
@@ -68,7 +68,7 @@ impl Turbulence {
                 phase: ((PHASE_STEP * index as f64 - rate * timing.wait) % TAU) as f32,
             }
         });
-        Some(Self { waves: waves.collect(), strength: curve(&noise.strength_over_lifetime, check) })
+        Some(Self { waves: waves.collect(), strength: curve(&noise.strength_over_lifetime, check).into() })
     }
 
     pub fn into_force(self) -> Expr<Vec3> {

@@ -30,8 +30,10 @@ pub(super) fn lower(
         (Update::Fountain, Spawn::PerSecond) => source.rate = birthrate,
         (Update::Fountain, Spawn::PerMetre) => source.rate_by_distance = birthrate,
         (Update::Explosion, _) => source.on_signal = Some(detonation(emitter, birthrate, fields)),
-        (Update::Single, _) => source.keep = Some(gated(1.0.into(), birthrate, 1.0)),
-        (Update::Lightning, _) => source.keep = Some(gated(bolt_points(&birthrate, fields), birthrate, 2.0)),
+        (Update::Single, _) => source.keep = Some(gated(1.0.into(), birthrate, 1.0, fields)),
+        (Update::Lightning, _) => {
+            source.keep = Some(gated(bolt_points(&birthrate, fields), birthrate, 2.0, fields))
+        }
     }
 
     pool.life = None;
@@ -53,10 +55,15 @@ pub(super) fn lower(
 }
 
 /// `count` while the birthrate is at least `least_birthrate`, and otherwise 0.
-fn gated(count: Expr, birthrate: Expr, least_birthrate: f32) -> Expr {
+fn gated(count: Expr, birthrate: Expr, least_birthrate: f32, fields: &mut Fields<'_, '_, '_>) -> Expr {
     match birthrate.as_constant() {
-        Some(rate) if rate >= least_birthrate => count,
-        Some(_) => 0.0.into(),
+        Some(rate) => {
+            let count = if rate >= least_birthrate { count } else { 0.0.into() };
+            if count != rate && rate != least_birthrate {
+                fields.leave_unread(Controller::Birthrate);
+            }
+            count
+        }
         None => Expr::select(birthrate.greater_or_equal(least_birthrate), count, 0.0),
     }
 }

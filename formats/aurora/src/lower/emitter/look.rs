@@ -13,6 +13,7 @@ use crate::{
 
 /// The `percentStart` with which exporters say that there is no middle stop.
 const NO_STOPS: f32 = 255.0;
+const PERCENTS: [Controller; 3] = [PercentStart, PercentMid, PercentEnd];
 
 /// Returns the size of a particle that has come to rest.
 pub(super) fn lower(
@@ -38,25 +39,46 @@ pub(super) fn lower(
     let scale = if pool.space == Space::Local { 1.0.into() } else { Expr::birth_scale() };
     let light = if *emitter.tinted { Expr::ambient() } else { Vec3::ONE.into() };
     // A chunk has its own size and colours.
-    if emitter.chunk.is_some() {
-        (look.size, look.color) = (scale.into(), light.into());
-        return look.size.clone();
+    let (sizes, color) = if emitter.chunk.is_some() {
+        ([scale.clone().into(), scale.into()], light)
+    } else {
+        let splats = *emitter.splat && *emitter.update != Update::Lightning;
+        let sizes = sizes(splats, has_stops, stops, &scale, fields);
+        let color = ramp([ColorStart, ColorMid, ColorEnd], has_stops, fields, Fields::color).share(stops);
+        look.flipbook = flipbook(emitter, grid, fields);
+        if splats && pool.guide.is_some() {
+            [SizeEnd, SizeEndY].into_iter().for_each(|end| fields.leave_unread(end));
+        }
+        (sizes, Expr::product([color, light]))
+    };
+    for (percent, _) in PERCENTS.into_iter().zip(&stops.is_used).filter(|(_, is_used)| !is_used.get()) {
+        fields.leave_unread(percent);
     }
+    let [flying, resting] = sizes;
+    (look.size, look.color) = (flying, color.into());
+    resting
+}
+
+/// The size in flight and at rest. A particle that `splats` has its first size, and then its last.
+fn sizes(
+    splats: bool,
+    has_stops: bool,
+    stops: &Stops,
+    scale: &Expr,
+    fields: &mut Fields<'_, '_, '_>,
+) -> [Expr<Vec3>; 2] {
     let sides = [[SizeStart, SizeMid, SizeEnd], [SizeStartY, SizeMidY, SizeEndY]]
         .map(|side| ramp(side, has_stops, fields, Fields::value));
-    let color = ramp([ColorStart, ColorMid, ColorEnd], has_stops, fields, Fields::color).share(stops);
-    look.color = if *emitter.tinted { Expr::product([color, light]) } else { color }.into();
-    look.flipbook = flipbook(emitter, grid, fields);
-
-    // A splat has its first size in flight, and its last on the ground.
-    if *emitter.splat && *emitter.update != Update::Lightning {
-        let held =
-            |value: &Expr| Ramp { first: value.clone(), middle: None, last: value.clone() }.length(stops);
-        look.size = size(&sides, &scale, |side| held(&side.first));
-        return size(&sides, &scale, |side| held(&side.last));
+    if splats || (sides[1].first == 0.0 && sides[1].last == 0.0) {
+        fields.leave_unread(SizeMidY);
     }
-    look.size = size(&sides, &scale, |side| side.length(stops));
-    look.size.clone()
+    if !splats {
+        let size = size(&sides, scale, |side| side.length(stops));
+        return [size.clone(), size];
+    }
+    fields.leave_unread(SizeMid);
+    let held = |value: &Expr| Ramp { first: value.clone(), middle: None, last: value.clone() }.length(stops);
+    [size(&sides, scale, |side| held(&side.first)), size(&sides, scale, |side| held(&side.last))]
 }
 
 /// The `length` of a width and a height, times `scale`. A height whose ends are both 0 is the width.
@@ -79,9 +101,8 @@ pub(super) fn shows_opacity(emitter: &Emitter) -> bool {
 
 /// The times of the start, middle and end stops, as fractions of a life.
 fn stops(fields: &mut Fields<'_, '_, '_>) -> [Expr; 3] {
-    let percents = [PercentStart, PercentMid, PercentEnd];
-    let is_out_of_100 = percents.iter().any(|&percent| *fields.span_of(percent).end() > 1.0);
-    percents.map(|percent| {
+    let is_out_of_100 = PERCENTS.iter().any(|&percent| *fields.span_of(percent).end() > 1.0);
+    PERCENTS.map(|percent| {
         // A default is a fraction already.
         let default = fields.node.tracks.get(percent).is_none().then_some(percent.default_value()[0]);
         let fraction =

@@ -1,24 +1,30 @@
 //! Values that run from a start to an end over a particle's life, perhaps by way of a middle.
 
+use std::cell::Cell;
+
 use emberlane::{
     effect::{Curve, Expr, Formula, Numeric},
     glam::Vec3,
 };
 
 /// The life fractions of the start, the middle and the end. The end values hold outside them.
-pub(super) struct Stops([Expr; 3]);
+pub(super) struct Stops {
+    times: [Expr; 3],
+    /// Whether each has had a say in some ramp.
+    pub is_used: [Cell<bool>; 3],
+}
 
 impl Stops {
     /// Stops that coincide or are out of order make a jump.
     pub fn new([start, middle, end]: [Expr; 3]) -> Self {
         let end = extreme(end, &start, f32::max, Expr::max);
         let middle = extreme(extreme(middle, &start, f32::max, Expr::max), &end, f32::min, Expr::min);
-        Self([start, middle, end])
+        Self { times: [start, middle, end], is_used: Default::default() }
     }
 
     /// From 0 to 1 between the stops with these indices.
     fn progress(&self, from: usize, to: usize) -> Expr {
-        match (self.0[from].clone(), self.0[to].clone()) {
+        match (self.times[from].clone(), self.times[to].clone()) {
             (from, to) if from == 0.0 && to == 1.0 => Expr::t(),
             (from, to) => Expr::t().remap(from, to, 0.0, 1.0),
         }
@@ -82,11 +88,14 @@ where
     }
 
     fn over_life(&self, stops: &Stops) -> Expr<T> {
-        let points = self.values().map(|(stop, value)| stops.0[stop].as_constant().zip(T::plain(value)));
         let (first, last) = (self.first.clone(), self.last.clone());
+        if self.values().all(|(_, value)| **value == *first) {
+            return first;
+        }
+        self.values().for_each(|(stop, _)| stops.is_used[stop].set(true));
+        let points = self.values().map(|(stop, value)| stops.times[stop].as_constant().zip(T::plain(value)));
         match (points.collect::<Option<Vec<_>>>(), self.middle.clone()) {
             (Some(points), _) => Curve::linear(points).into(),
-            _ if self.values().all(|(_, value)| **value == *first) => first,
             (None, Some(middle)) => first.mix(middle, stops.progress(0, 1)).mix(last, stops.progress(1, 2)),
             (None, None) => first.mix(last, stops.progress(0, 2)),
         }

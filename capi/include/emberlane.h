@@ -25,7 +25,7 @@
 #include <stdint.h>
 
 // The header's revision. It rises whenever something is added.
-#define EMBER_ABI_VERSION 2
+#define EMBER_ABI_VERSION 3
 
 // In place of an index: there is none.
 #define EMBER_NONE 4294967295
@@ -860,7 +860,7 @@ typedef struct EmberPool {
     struct EmberVec2 scroll;
     // Model: its mesh, or else `EMBER_NONE`.
     uint32_t mesh;
-    // Model: an angle t turns it by Rx(tumble.x t) Ry(tumble.y t) Rz(tumble.z t).
+    // Model: an angle t turns it by Rx(tumble.x t) Ry(tumble.y t) Rz(tumble.z t), after its `rotation` column has.
     struct EmberVec3 tumble;
     // Model: in place of that, it turns about an axis of its own, which `ember_view_models` knows.
     bool random_axis;
@@ -976,7 +976,7 @@ typedef struct EmberColumns {
     const uint32_t *id;
     // The factor on the pool's geometry.
     const float *size;
-    // That on a sprite's height. Null if it is the size.
+    // That on a sprite's height or a model's Y. Null if it is the size.
     const float *height;
     // Radians. Null if it is always 0.
     const float *angle;
@@ -990,6 +990,10 @@ typedef struct EmberColumns {
     const float *axis[3];
     // X, Y and Z of the far end, if the sprites are streaks.
     const float *tail[3];
+    // The factor on a model's Z. Null if it is the size.
+    const float *depth;
+    // Radians by which a model is turned about X, Y and Z, as Rx Ry Rz, after it is scaled and before `angle` turns it.
+    const float *rotation[3];
 } EmberColumns;
 
 // The live particles of one pool of one instance.
@@ -1036,7 +1040,7 @@ typedef struct EmberListInfo {
 
 // One particle that is drawn as a mesh.
 typedef struct EmberModel {
-    // From the mesh to the world.
+    // From the mesh to the world. It may be uneven or mirror the mesh, so normals take its inverse transpose.
     struct EmberTransform transform;
     struct EmberColor color;
 } EmberModel;
@@ -1340,6 +1344,14 @@ EmberStatus ember_instance_set_transform(struct EmberWorld world,
                                          struct EmberInstance instance,
                                          const struct EmberTransform *transform);
 
+// Sets a parameter that is a vector or a colour, from `count` numbers. Each part is also a parameter by itself, whose
+// name ends in `.x`, `.y` or `.z`, or in `.r`, `.g`, `.b` or `.a`.
+EmberStatus ember_instance_set_vector_parameter(struct EmberWorld world,
+                                                struct EmberInstance instance,
+                                                const char *name,
+                                                const float *parts,
+                                                size_t count);
+
 // Says whether anyone sees it. While nobody does, it sleeps if its controls allow that.
 EmberStatus ember_instance_set_visible(struct EmberWorld world, struct EmberInstance instance, bool visible);
 
@@ -1446,6 +1458,15 @@ EmberStatus ember_spawn_def_init(struct EmberSpawnDef *out, size_t size);
 
 // Unturned and unscaled, at a place.
 struct EmberTransform ember_transform_at(float x, float y, float z);
+
+// Writes four pointers to `parts`: a run's columns of the attribute with this name, and then nulls. A number has one
+// column, as has a flag, which is 0 or 1. A vector has three, and a colour four. If the item's pool does not declare
+// the name, that is `EMBER_STATUS_UNKNOWN_NAME`.
+EmberStatus ember_view_attribute(struct EmberView view,
+                                 uint32_t item,
+                                 uint32_t run,
+                                 const char *name,
+                                 const float **parts);
 
 // Describes one of a listed view's batches. They are in the order of drawing.
 EmberStatus ember_view_batch(struct EmberView view, uint32_t index, struct EmberDrawBatch *out, size_t size);

@@ -43,8 +43,18 @@ static void items(EmberView view, Workshop shop) {
     OK(ember_view_item(view, 0, &item, sizeof item));
     OK(ember_view_models(view, 0, &models, &count));
     CHECK(item.pool == SHARDS && item.count == 2 && count == 2 && models[1].transform.origin.x == 5);
+    CHECK(near(models[0].transform.x.y, 1) && near(models[0].transform.y.x, -2));
+    CHECK(near(models[0].transform.z.z, 3));
 
     EmberColumns columns;
+    const float *goal[4];
+    OK(ember_view_columns(view, 0, 0, &columns, sizeof columns));
+    CHECK(columns.size[1] == 1 && columns.height[1] == 2 && columns.depth[1] == 3 && near(columns.rotation[2][1], 1.571f));
+    OK(ember_view_attribute(view, 0, 0, "goal", goal));
+    CHECK(goal[0][1] == 2 && goal[1][1] == 4 && goal[2][1] == 6 && !goal[3]);
+    REFUSED(ember_view_attribute(view, 1, 0, "goal", goal), UNKNOWN_NAME, "no attribute `goal`");
+    REFUSED(ember_view_attribute(view, 0, 0, NULL, goal), NULL_POINTER, "name");
+
     const EmberParticleIndex *order;
     const EmberQuad *quads, *trails;
     const float *past[3];
@@ -52,7 +62,7 @@ static void items(EmberView view, Workshop shop) {
     CHECK(item.program.id == shop.program.id && item.instance.id == shop.instance.id && item.layer == 1);
     OK(ember_view_columns(view, 1, 0, &columns, sizeof columns));
     CHECK(columns.count == item.count && item.count >= 10 && (uintptr_t)columns.size % 64 == 0);
-    CHECK(!columns.packed_color != !columns.color[0] && !columns.tail[0]);
+    CHECK(!columns.packed_color != !columns.color[0] && !columns.tail[0] && !columns.depth && !columns.rotation[0]);
     OK(ember_view_trail_sample(view, 1, 0, columns.trail_sample_count - 1, past));
     OK(ember_view_trails(view, 1, &trails, &count));
     CHECK(count == 3 * item.count && trails[count - 1].corners[3].color.a == 0);
@@ -75,6 +85,11 @@ static void items(EmberView view, Workshop shop) {
 static void views(Workshop shop) {
     EmberTransform place = ember_transform_at(5, 3, 0);
     OK(ember_instance_teleport(shop.world, shop.instance, &place));
+    const float aim[] = {1, 2, 3};
+    OK(ember_instance_set_vector_parameter(shop.world, shop.instance, "aim", aim, 3));
+    CHECK(ember_instance_set_vector_parameter(shop.world, shop.instance, "aim", aim, 2) != EMBER_STATUS_OK);
+    REFUSED(ember_instance_set_vector_parameter(shop.world, shop.instance, "aim", NULL, 3), NULL_POINTER, "parts");
+    REFUSED(ember_instance_set_vector_parameter(shop.world, shop.instance, "arm", aim, 3), UNKNOWN_NAME, "");
     OK(ember_instance_emit(shop.world, shop.instance, 1, 2));
     OK(ember_world_step(shop.world, 0.2f, 0));
 

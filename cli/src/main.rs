@@ -24,6 +24,7 @@ mod console;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod input;
+mod named;
 mod output;
 mod preview;
 mod simulation;

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use emberlane::draw::{Camera, Columns, Sorter};
-use emberlane::effect::{Blend, Curve, Direction, Emitter, Interval, Order, Pool};
+use emberlane::effect::{Blend, Curve, Direction, Emitter, Expr, Interval, Order, Pool};
 use emberlane::glam::Vec3;
 use emberlane::{Effect, Program, SimdLevel, Spawn, World};
 use emberlane_benches::{Cast, Contender, Game, Sweep, overview};
@@ -93,11 +93,12 @@ fn game(device: &wgpu::Device, queue: &wgpu::Queue) -> Outcome {
 /// `copies` fountains that have filled out to about `particles` each.
 fn fountains(copies: u64, particles: u32, blend: Blend, order: Order) -> Outcome<(World, Program)> {
     let (mut effect, mut emitter, mut pool) = (Effect::default(), Emitter::new(0), Pool::default());
-    (emitter.rate, emitter.speed) = ((particles as f32 / 1.5).into(), Interval::new(6.0, 10.0));
-    emitter.direction = Direction::cone_by_angle(Vec3::Y, 0.4.into());
-    (pool.life, pool.gravity) = (Some(Interval::new(1.0, 2.0)), Vec3::NEG_Y * 9.8);
-    (pool.look.size, pool.look.alpha) = (Interval::new(0.02, 0.04), Curve::linear([(0.0, 1.0), (1.0, 0.0)]));
-    pool.look.spin = Interval::new(-1.0, 1.0);
+    (emitter.rate, emitter.speed) = ((particles as f32 / 1.5).into(), Interval::new(6.0, 10.0).into());
+    emitter.direction = Direction::cone(Vec3::Y, 0.4);
+    (pool.life, pool.gravity) = (Some(Interval::new(1.0, 2.0).into()), (Vec3::NEG_Y * 9.8).into());
+    (pool.look.size, pool.look.alpha) =
+        (Interval::new(0.02, 0.04).into(), Curve::linear([(0.0, 1.0), (1.0, 0.0)]).into());
+    pool.look.angle = Expr::<f32>::rand_between(-1.0, 1.0) * Expr::age();
     (pool.draw.material.blend, pool.draw.order) = (blend, order);
     effect.emitters.push(emitter);
     effect.pools.push(pool);

@@ -54,19 +54,19 @@ fn main() -> Outcome {
 /// Gravity, drag and curves. A storm also has noise, an attractor and a floor.
 fn field(particles: u32, is_storm: bool) -> Effect {
     let (mut effect, mut emitter, mut pool) = (Effect::default(), Emitter::new(0), Pool::default());
-    (emitter.fill, emitter.speed) = (true, Interval::new(6.0, 10.0));
-    emitter.direction = Direction::cone_by_angle(Vec3::Y, 0.4.into());
-    (pool.capacity, pool.life) = (Some(particles), Some(Interval::new(1.0, 2.0)));
-    (pool.gravity, pool.drag) = (Vec3::NEG_Y * 9.8, 0.3.into());
-    (pool.look.size, pool.look.spin) = (Interval::new(0.02, 0.04), Interval::new(-1.0, 1.0));
-    pool.look.alpha = Curve::linear([(0.0, 0.0), (0.2, 1.0), (1.0, 0.0)]);
-    pool.look.color = Curve::linear([(0.0, Vec3::ONE), (1.0, Vec3::X)]);
+    (emitter.fill, emitter.speed) = (true, Interval::new(6.0, 10.0).into());
+    emitter.direction = Direction::cone(Vec3::Y, 0.4);
+    (pool.capacity, pool.life) = (Some(particles), Some(Interval::new(1.0, 2.0).into()));
+    (pool.gravity, pool.drag) = ((Vec3::NEG_Y * 9.8).into(), 0.3.into());
+    pool.look.size = Interval::new(0.02, 0.04).into();
+    pool.look.angle = Expr::<f32>::rand_between(-1.0, 1.0) * Expr::age();
+    pool.look.alpha = Curve::linear([(0.0, 0.0), (0.2, 1.0), (1.0, 0.0)]).into();
+    pool.look.color = Curve::linear([(0.0, Vec3::ONE), (1.0, Vec3::X)]).into();
     pool.draw.material.blend = Blend::Additive;
     if is_storm {
-        pool.forces =
-            vec![Force::Waves(Waves::new(4.0, 0.8)), Force::Attractor(Attractor::new(Vec3::Y, 3.0))];
+        pool.step.force = Expr::waves(4.0, 0.8, 0.0, 0.0) + Expr::attract(Expr::placed(Vec3::Y), 3.0);
         let floor = Solid::Plane { point: Vec3::NEG_Y * 0.1, normal: Vec3::Y };
-        pool.colliders.push(Collider::new(floor, Response::Bounce(0.4)));
+        pool.colliders.push(Collider::new(floor, Response::Bounce(0.4.into())));
     }
     (effect.emitters, effect.pools) = (vec![emitter], vec![pool]);
     effect

@@ -179,8 +179,8 @@ fn each_column<'a>(item: &Item<'a>, run: Columns<'a>, start: u32, visit: impl Fn
         frame: cursor.add(run.frame()),
         age: cursor.add(scrolls.then(|| run.age())),
         id: cursor.add(has_random_axis.then(|| run.id())),
-        axis: cursor.add(run.axis().into_iter().flatten()),
-        tail: cursor.add(run.tail().into_iter().flatten()),
+        axis_or_rotation: cursor.add(run.axis().or_else(|| run.rotation()).into_iter().flatten()),
+        tail_or_depth: cursor.add(run.tail().into_iter().flatten().chain(run.depth())),
         trail: cursor.add(item.trail_samples(run).flatten()),
     }
 }

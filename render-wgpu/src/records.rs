@@ -118,7 +118,7 @@ impl PoolRecord {
                 Facing::Level => 3,
                 Facing::Upright => 4,
                 Facing::AlongLaunch { .. } => 5,
-                Facing::Streak { .. } => 6,
+                Facing::Streak => 6,
                 Facing::Chain { ends: Some(_), .. } => 7,
                 _ => 0,
             },
@@ -207,7 +207,8 @@ pub(crate) struct Addresses {
     pub frame: u32,
     pub age: u32,
     pub id: u32,
-    pub axis: u32,
-    pub tail: u32,
+    /// Only sprites have the first of each of these, and only models the second.
+    pub axis_or_rotation: u32,
+    pub tail_or_depth: u32,
     pub trail: u32,
 }

@@ -1,11 +1,12 @@
 //! Items and their columns, for a renderer that uploads them as they are.
 
+use std::ffi::c_char;
 use std::ptr::null;
 
 use emberlane::draw::{Colors, Columns, Item};
 
 use super::EmberView;
-use crate::boundary::{EmberStatus, Outcome, Sized};
+use crate::boundary::{EmberStatus, Outcome, Sized, fail, given, text};
 use crate::math::{EmberBounds, EmberTransform, EmberVec3};
 use crate::program::{EmberProgram, names::no_such};
 use crate::world::EmberInstance;
@@ -98,7 +99,7 @@ pub struct EmberColumns {
     pub id: *const u32,
     /// The factor on the pool's geometry.
     pub size: *const f32,
-    /// That on a sprite's height. Null if it is the size.
+    /// That on a sprite's height or a model's Y. Null if it is the size.
     pub height: *const f32,
     /// Radians. Null if it is always 0.
     pub angle: *const f32,
@@ -112,6 +113,10 @@ pub struct EmberColumns {
     pub axis: [*const f32; 3],
     /// X, Y and Z of the far end, if the sprites are streaks.
     pub tail: [*const f32; 3],
+    /// The factor on a model's Z. Null if it is the size.
+    pub depth: *const f32,
+    /// Radians by which a model is turned about X, Y and Z, as Rx Ry Rz, after it is scaled and before `angle` turns it.
+    pub rotation: [*const f32; 3],
 }
 
 fn run_of<'a>(item: &Item<'a>, run: u32) -> Outcome<Columns<'a>> {
@@ -150,6 +155,8 @@ pub unsafe extern "C" fn ember_view_columns(
             frame: run.frame().map_or(null(), <[u32]>::as_ptr),
             axis: starts(run.axis()),
             tail: starts(run.tail()),
+            depth: run.depth().map_or(null(), <[f32]>::as_ptr),
+            rotation: starts(run.rotation()),
         })
     })
 }
@@ -169,5 +176,29 @@ pub unsafe extern "C" fn ember_view_trail_sample(
         let columns = samples.nth(sample as usize).ok_or_else(|| no_such("sample", sample, count))?;
         // SAFETY: the header's rule for arrays.
         unsafe { Sized::new(xyz, size_of::<*const f32>()) }?.write_all(starts(Some(columns)))
+    })
+}
+
+/// Writes four pointers to `parts`: a run's columns of the attribute with this name, and then nulls. A number has one
+/// column, as has a flag, which is 0 or 1. A vector has three, and a colour four. If the item's pool does not declare
+/// the name, that is `EMBER_STATUS_UNKNOWN_NAME`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_view_attribute(
+    view: EmberView,
+    item: u32,
+    run: u32,
+    name: *const c_char,
+    parts: *mut *const f32,
+) -> EmberStatus {
+    view.with_item(item, |item, _| {
+        // SAFETY: the header's rule for strings.
+        let (name, run) = (given(unsafe { text(name, "name") }?, "name")?, run_of(&item, run)?);
+        let found = item.program().attributes(item.pool()).enumerate().find(|(_, (known, _))| *known == name);
+        let (index, (_, kind)) = found.ok_or_else(|| {
+            fail(EmberStatus::UnknownName, format_args!("the pool has no attribute `{name}`"))
+        })?;
+        let start = |part| if part < kind.width() { run.attribute(index, part).as_ptr() } else { null() };
+        // SAFETY: the header's rule for arrays.
+        unsafe { Sized::new(parts, size_of::<*const f32>()) }?.write_all((0..4).map(start))
     })
 }

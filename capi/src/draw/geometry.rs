@@ -36,7 +36,7 @@ pub struct EmberQuad {
 /// One particle that is drawn as a mesh.
 #[repr(C)]
 pub struct EmberModel {
-    /// From the mesh to the world.
+    /// From the mesh to the world. It may be uneven or mirror the mesh, so normals take its inverse transpose.
     pub transform: EmberTransform,
     pub color: EmberColor,
 }

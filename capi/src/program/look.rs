@@ -103,7 +103,7 @@ pub struct EmberPool {
     pub scroll: EmberVec2,
     /// Model: its mesh, or else `EMBER_NONE`.
     pub mesh: u32,
-    /// Model: an angle t turns it by Rx(tumble.x t) Ry(tumble.y t) Rz(tumble.z t).
+    /// Model: an angle t turns it by Rx(tumble.x t) Ry(tumble.y t) Rz(tumble.z t), after its `rotation` column has.
     pub tumble: EmberVec3,
     /// Model: in place of that, it turns about an axis of its own, which `ember_view_models` knows.
     pub random_axis: bool,
@@ -141,7 +141,7 @@ impl EmberPool {
             Facing::Level => (EmberFacing::Level, 0.0),
             Facing::Upright => (EmberFacing::Upright, 0.0),
             Facing::AlongLaunch { dead_angle, .. } => (EmberFacing::AlongLaunch, dead_angle),
-            Facing::Streak { .. } => (EmberFacing::Streak, 0.0),
+            Facing::Streak => (EmberFacing::Streak, 0.0),
             Facing::Chain { .. } => (EmberFacing::Chain, 0.0),
             _ => (EmberFacing::Camera, 0.0),
         };

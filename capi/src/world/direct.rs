@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use emberlane::Which;
 
 use super::{EmberInstance, EmberWorld};
-use crate::boundary::{EmberStatus, Outcome, given, put, text};
+use crate::boundary::{EmberStatus, Outcome, given, put, slice, text};
 use crate::math::EmberTransform;
 
 /// A clip, signal, parameter or node: make one with `ember_named` or `ember_indexed`. A name is searched for in each
@@ -86,6 +86,23 @@ pub unsafe extern "C" fn ember_instance_set_parameter(
     // SAFETY: the header's rule for strings.
     instance
         .change(world, |world, handle| Ok(world.set_parameter(handle, unsafe { parameter.get() }?, value)?))
+}
+
+/// Sets a parameter that is a vector or a colour, from `count` numbers. Each part is also a parameter by itself, whose
+/// name ends in `.x`, `.y` or `.z`, or in `.r`, `.g`, `.b` or `.a`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_instance_set_vector_parameter(
+    world: EmberWorld,
+    instance: EmberInstance,
+    name: *const c_char,
+    parts: *const f32,
+    count: usize,
+) -> EmberStatus {
+    instance.change(world, |world, handle| {
+        // SAFETY: the header's rules for strings and arrays.
+        let (name, parts) = unsafe { (text(name, "name")?, slice(parts, count, "parts")?) };
+        Ok(world.set_vector_parameter(handle, given(name, "name")?, parts)?)
+    })
 }
 
 /// Holds a node, such as a target, at a transform in the world, or with null lets it go. It jumps when it is taken

@@ -71,9 +71,9 @@ pub struct Shared {
     #[arg(value_parser = values::light)]
     pub ambient: Option<Vec3>,
 
-    /// Sets one of the effect's parameters; may be repeated
-    #[arg(long, global = true, value_name = "NAME=NUMBER", value_parser = values::named(values::number))]
-    pub set: Vec<(String, f32)>,
+    /// Sets one of the effect's parameters to a number, to X,Y,Z or to R,G,B,A; may be repeated
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = values::named(values::parameter))]
+    pub set: Vec<(String, Vec<f32>)>,
 
     /// Puts one of the effect's nodes, such as a target, at a point; may be repeated
     #[arg(long, global = true, value_name = "NAME=X,Y,Z", value_parser = values::named(values::vector))]

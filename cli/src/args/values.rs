@@ -38,6 +38,16 @@ pub fn number(text: &str) -> Result<f32, String> {
     within(-MAX_COORDINATE, MAX_COORDINATE)(text).map(|number| number as f32)
 }
 
+/// Parses a number, `X,Y,Z` or `R,G,B,A`.
+pub fn parameter(text: &str) -> Result<Vec<f32>, String> {
+    let parts: Vec<_> = text.split(',').map(number).collect::<Result<_, _>>()?;
+    if matches!(parts.len(), 1 | 3 | 4) {
+        Ok(parts)
+    } else {
+        Err("expected one, three or four numbers".into())
+    }
+}
+
 /// Parses `X,Y,Z`.
 pub fn vector(text: &str) -> Result<Vec3, String> {
     numbers(text, "three numbers, as in 1,0,-2.5").map(Vec3::from_array)

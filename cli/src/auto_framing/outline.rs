@@ -96,7 +96,7 @@ fn sampled_quads(item: &Item<'_>, camera: &Camera) -> Vec<SampledQuad> {
         let radius = positions.iter().map(|at| at.length_squared()).fold(0.0, f32::max).sqrt();
         let (right, up) = (camera.right, camera.up);
         let around = |(particle, stands_for): (Particle, f32)| {
-            let reach = radius * item.drawn_size(&particle).x;
+            let reach = radius * particle.scale().abs().max_element() * item.mean_scale();
             let corners = [up - right, up + right, right - up, -up - right]
                 .map(|toward| particle.position + toward * reach);
             sampled(corners, particle.color.w, stands_for)

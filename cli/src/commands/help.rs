@@ -23,6 +23,7 @@ Examples:
 pub const DUMP: &str = "\
 Examples:
   emberlane dump fire.ember --time 1.5
+  emberlane dump homing.ember --time 1 --attributes --set target=1,2,3
   emberlane dump fire.ember --time 0.5,1,2 --seed 7 > particles.csv";
 
 pub const PROFILE: &str = "\
@@ -49,6 +50,10 @@ Examples:
   emberlane convert fire.particle.json -o fire.ember
   emberlane convert fire.ember -o fire.emberc                     # baked, for a game to ship
   emberlane convert fire.ember -o fire.emberc --up z --scale 100  # Z up, in centimetres";
+
+pub const SCHEMA: &str = "\
+Examples:
+  emberlane schema > ember.schema.json  # then start a file with: #:schema ./ember.schema.json";
 
 pub const COMPLETIONS: &str = "\
 Examples:

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use emberlane::draw::{Item, Particle, Quad, Sorter};
 use emberlane::effect::{Blend, ColorSpace, Material, Mesh};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use super::clip::{Vertex, clip};
 use super::{Lens, color::Alpha, pass::Kind, shade::replaces, triangle::Triangle};
@@ -117,14 +117,16 @@ impl<'a> Assembler<'a> {
 
     fn model(&self, submesh: &Submesh<'_>, particle: &Particle, triangles: &mut Vec<Triangle>) {
         let Some(transform) = self.item.model_transform(particle) else { return };
-        let wider =
-            self.widening(submesh.diameter * self.item.drawn_size(particle).x.abs(), particle.position);
+        let largest = particle.scale().abs().max_element() * self.item.mean_scale();
+        let wider = self.widening(submesh.diameter * largest, particle.position);
         let color = self.color(particle.color * submesh.color) / (wider * wider);
         if color.w <= 0.0 && self.can_fade {
             return;
         }
-        let to_world_normal = transform.matrix3.inverse().transpose();
-        let winding = transform.matrix3.determinant().signum();
+        let [x, y, z, _] = transform.to_cols_array_2d().map(|axis| Vec3::from(axis) / largest);
+        let winding = if x.cross(y).dot(z) < 0.0 { -1.0 } else { 1.0 };
+        // The inverse transpose, but for a factor. Unlike the inverse, it is there for a mesh that is flattened.
+        let to_world_normal = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * winding;
         let Mesh { positions, normals, uvs, .. } = submesh.mesh;
         let vertices: Vec<_> = (submesh.vertices.clone())
             .map(|index| {

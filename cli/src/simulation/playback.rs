@@ -5,10 +5,13 @@ use emberlane_formats::{Code, common::Quoted};
 use glam::Vec3;
 
 use super::Accelerator;
-use crate::{args::Shared, console::listed};
+use crate::args::Shared;
+use crate::console::{counted, listed};
+use crate::named;
 
 const UNKNOWN_ANIMATION: Code = Code::new("unknown-animation");
 const UNKNOWN_PARAMETER: Code = Code::new("unknown-parameter");
+const PARAMETER_TYPE: Code = Code::new("parameter-type");
 const UNKNOWN_NODE: Code = Code::new("unknown-node");
 
 const DEFAULT_SEED: u64 = 1;
@@ -38,17 +41,20 @@ pub struct PlaybackOptions {
 impl PlaybackOptions {
     /// The options that the flags give. Fails if a flag names something that the effect does not have.
     pub fn new(effect: &Effect, shared: &Shared) -> Result<Self, (Code, String)> {
-        let clips =
-            Names::new("animations", "play", UNKNOWN_ANIMATION, effect.clips.iter().map(|clip| &clip.name));
-        let parameters =
-            Names::new("parameters", "set", UNKNOWN_PARAMETER, effect.parameters.iter().map(|it| &it.name));
-        let nodes = Names::new("nodes", "bind", UNKNOWN_NODE, effect.nodes.iter().map(|node| &node.name));
+        let clips = Names::new(
+            "animations",
+            "play",
+            UNKNOWN_ANIMATION,
+            effect.clips.iter().map(|clip| clip.name.as_str()),
+        );
+        let nodes =
+            Names::new("nodes", "bind", UNKNOWN_NODE, effect.nodes.iter().map(|node| node.name.as_str()));
         Ok(Self {
             seed: shared.seed.or(effect.seed).unwrap_or(DEFAULT_SEED),
             clip: shared.animation.as_ref().map(|name| clips.find(name).map(|found| found[0])).transpose()?,
             origin: Vec3::ZERO,
             velocity: shared.emitter_velocity,
-            parameters: parameters.assign(&shared.set)?,
+            parameters: set_parameters(effect, &shared.set)?,
             bindings: nodes.assign(&shared.bind)?,
             emits: Vec::new(),
             signals: Vec::new(),
@@ -61,6 +67,38 @@ impl PlaybackOptions {
     pub fn repeats(&self) -> bool {
         !self.emits.is_empty() || !self.signals.is_empty()
     }
+}
+
+/// The row and the value of each number that `--set` gives.
+fn set_parameters(
+    effect: &Effect,
+    values: &[(String, Vec<f32>)],
+) -> Result<Vec<(usize, f32)>, (Code, String)> {
+    let names = |names: Vec<_>| Names::new("parameters", "set", UNKNOWN_PARAMETER, names.into_iter());
+    let (wholes, rows): (Vec<_>, Vec<_>) = named::parameters(effect).into_iter().unzip();
+    let (wholes, parts) =
+        (names(wholes), names(effect.parameters.iter().map(|it| it.name.as_str()).collect()));
+    let mut assigned = Vec::new();
+    for (name, value) in values {
+        let found = match wholes.find(name) {
+            Ok(found) => Vec::from_iter(found.into_iter().map(|whole| rows[whole].clone())),
+            Err(unknown) => {
+                parts.find(name).map_err(|_| unknown)?.into_iter().map(|row| row..row + 1).collect()
+            }
+        };
+        for rows in found {
+            // A colour that is given no alpha keeps its own.
+            if rows.len() != value.len() && (rows.len(), value.len()) != (4, 3) {
+                let (wanted, given) = (counted(rows.len(), "number"), value.len());
+                return Err((
+                    PARAMETER_TYPE,
+                    format!("cannot set {}: it takes {wanted}, not {given}", Quoted(name)),
+                ));
+            }
+            assigned.extend(rows.zip(value.iter().copied()));
+        }
+    }
+    Ok(assigned)
 }
 
 /// The names in one of an effect's tables.
@@ -76,9 +114,9 @@ impl<'a> Names<'a> {
         plural: &'static str,
         verb: &'static str,
         code: Code,
-        names: impl Iterator<Item = &'a String>,
+        names: impl Iterator<Item = &'a str>,
     ) -> Self {
-        Self { plural, verb, code, names: names.map(String::as_str).collect() }
+        Self { plural, verb, code, names: names.collect() }
     }
 
     /// The rows with this very name, or else with it in any letter case. There is at least one.

@@ -98,3 +98,64 @@ fn a_closed_pipe_is_a_quiet_exit() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+/// Two pools of one particle each, which share the attribute `goal`.
+fn declaring() -> Folder {
+    let folder = Folder::with("");
+    folder.write(
+        "a.ember",
+        r#"version = 2
+        parameters = [
+            { name = "gain", initial = 0.5 }, { name = "target", initial = [0, 3, 0] }, { name = "tint", initial = [1, 1, 1, 0.25] },
+        ]
+        emitters = [{ pool = 0, bursts = [{ count = 1 }] }, { pool = 1, bursts = [{ count = 1 }] }]
+        pools = [
+            { birth.heat = "gain * 4", birth.goal = "target" },
+            { birth.hue = "tint", birth.goal = "-target", birth.is_hot = "gain > 0" },
+        ]"#,
+    );
+    folder
+}
+
+#[test]
+fn attributes_follow_the_usual_columns_and_are_empty_where_a_pool_lacks_them() {
+    let folder = declaring();
+    let usual = folder.expect(0, "dump a.ember --time 0.1").stdout;
+    let flags = "--set target=1,2,3 --set tint=0.5,0,2 --set target.z=4";
+    let all = folder.expect(0, &format!("dump a.ember --time 0.1 --attributes {flags}")).stdout;
+    assert_eq!(
+        Vec::from_iter(all.lines().zip(usual.lines()).map(|(line, usual)| line.strip_prefix(usual).unwrap())),
+        [
+            ",heat,goal.x,goal.y,goal.z,hue.r,hue.g,hue.b,hue.a,is_hot",
+            ",2.0,1.0,2.0,4.0,,,,,",
+            ",,-1.0,-2.0,-4.0,0.5,0.0,2.0,0.25,1.0"
+        ]
+    );
+}
+
+#[test]
+fn a_parameter_takes_as_many_numbers_as_it_has() {
+    let folder = declaring();
+    for (status, value, cause) in [
+        (1, "target=1", "`target`: it takes 3 numbers, not 1"),
+        (1, "gain=1,2,3", "`gain`: it takes 1 number, not 3"),
+        (1, "goal=1,2,3", "are `gain`, `target`, `tint`"),
+        (2, "target=1,2", "one, three or four"),
+    ] {
+        let stderr = folder.expect(status, &format!("dump a.ember --time 0 --set {value}")).stderr;
+        assert!(stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
+fn check_names_whole_parameters_and_attributes() {
+    let folder = declaring();
+    let text = folder.expect(0, "check a.ember --explain").stdout;
+    assert!(
+        text.contains("parameter target=0,3,0\n") && text.contains("heat (number), goal (vector)\n"),
+        "{text}"
+    );
+    let file = &folder.expect(0, "check a.ember --explain --json").json()["files"][0];
+    assert_eq!(file["parameters"][2], json!({ "name": "tint", "initial": [1.0, 1.0, 1.0, 0.25] }));
+    assert_eq!(file["explain"][1]["attributes"][2], json!({ "name": "is_hot", "type": "flag" }));
+}

@@ -96,8 +96,9 @@ struct Run {
     frame: u32,
     age: u32,
     id: u32,
-    axis: u32,
-    tail: u32,
+    // Only sprites have the first of each of these, and only models the second.
+    axis_or_rotation: u32,
+    tail_or_depth: u32,
     trail: u32,
 }
 

@@ -97,7 +97,7 @@ fn sprite_axes(particle: Particle) -> mat2x3f {
 
 fn launch_axis(particle: Particle) -> vec3f {
     let run = particle.run;
-    return normalize_or(axes_of(run) * vector_at(run.axis, particle.lane, run.len), particle.pool.up);
+    return normalize_or(axes_of(run) * vector_at(run.axis_or_rotation, particle.lane, run.len), particle.pool.up);
 }
 
 fn unit_sight(particle: Particle) -> vec3f {
@@ -114,7 +114,7 @@ fn is_end_on(particle: Particle) -> bool {
 fn streak(particle: Particle, cell: Cell) -> Quad {
     let size = drawn_size(particle, cell);
     let head = particle.position;
-    let tail = to_world(particle.run, vector_at(particle.run.tail, particle.lane, particle.run.len));
+    let tail = to_world(particle.run, vector_at(particle.run.tail_or_depth, particle.lane, particle.run.len));
     let along = normalize_or(head - tail, view.up);
     let side = normalize_or(cross(line_of_sight(head), along) * view.handedness, view.right) * (size.x * 0.5);
     let front = head + along * (size.y * 0.25);

@@ -164,8 +164,9 @@ impl Resident {
             frame: index("FRAME"),
             age: index("AGE"),
             id: if has_random_axis { index("ID") } else { NONE },
-            axis: index("AXIS"),
-            tail: index("TAIL"),
+            // `NONE` is above every index.
+            axis_or_rotation: index("AXIS").min(index("ROTATION")),
+            tail_or_depth: index("TAIL").min(index("DEPTH")),
             trail: NONE,
         };
         let held = |chunk: &Chunk| {

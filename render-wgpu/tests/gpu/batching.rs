@@ -18,7 +18,7 @@ fn two_thousand_copies_and_all_their_particles_are_one_draw() {
     let Some(mut rig) = Rig::new() else { return };
     let mut effect = dots(vec![Vec3::ZERO; 50]);
     // Half floats hold every sum of these exactly. The order is asked for in vain: it cannot show.
-    effect.pools[0].look.color = Curve::constant(Vec3::splat(2.0));
+    effect.pools[0].look.color = Vec3::splat(2.0).into();
     effect.pools[0].draw.order = Order::BackToFront;
     let program = rig.load(&effect, &[]);
     for copy in 0..2000 {
@@ -34,7 +34,7 @@ fn copies_of_several_additive_pools_take_a_draw_for_each_pool() {
     let Some(mut rig) = Rig::new() else { return };
     let mut effect = textured(dots(vec![Vec3::ZERO]), Filter::Linear);
     effect.pools.push(square(GREEN, 1.0, Blend::Additive).pools.remove(0));
-    effect.pools[1].look.size = Interval::constant(2.0);
+    effect.pools[1].look.size = 2.0.into();
     effect.emitters.push(with(effect.emitters[0].clone(), |emitter| emitter.pool = 1));
     let program = rig.load(&effect, &[image(1, &[[255, 0, 0, 255]])]);
     (0..256).for_each(|copy| _ = rig.place(&program, Affine3A::from_translation(tile(copy))));
@@ -141,7 +141,7 @@ fn what_is_outside_the_view_is_not_uploaded_but_what_reaches_in_is_drawn() {
 fn a_wide_trail_shows_when_its_middle_line_is_out_of_view() {
     let Some(mut rig) = Rig::new() else { return };
     let mut effect = square(WHITE, 1.0, Blend::Alpha);
-    (effect.emitters[0].speed, effect.pools[0].draw.geometry) = (Interval::constant(10.0), Geometry::Hidden);
+    (effect.emitters[0].speed, effect.pools[0].draw.geometry) = (10.0.into(), Geometry::Hidden);
     effect.pools[0].draw.trail = Some(with(Trail::new(4, 0.5), |trail| trail.pixel_width = 12.0));
     let [columns, _] = rig.add(&effect, &[], Vec3::X * 20.0).step(1.0).picture(&front()).extent().unwrap();
     assert_eq!(columns, 30..32);

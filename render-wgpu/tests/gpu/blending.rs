@@ -1,6 +1,6 @@
 //! Blend modes and colour spaces, against values worked out by hand.
 
-use emberlane::effect::{Blend, ColorSpace, Filter, Interval};
+use emberlane::effect::{Blend, ColorSpace, Filter};
 use emberlane::glam::Vec3;
 use emberlane_wgpu::{OVERDRAW_STEP, Target};
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
@@ -103,12 +103,12 @@ fn values_above_1_reach_a_float_target_from_a_linear_effect_only() {
 fn a_thin_sprite_is_widened_and_gives_the_same_light() {
     let Some(mut rig) = Rig::new() else { return };
     let mut speck = square(WHITE, 1.0, Blend::Additive);
-    speck.pools[0].look.size = Interval::constant(0.5);
+    speck.pools[0].look.size = 0.5.into();
     let picture = rig.only(&speck, &[]).picture(&front());
     assert_eq!((picture.extent(), picture.sum()), (Some([15..17, 15..17]), Vec3::splat(0.25)));
     assert_eq!(rig.picture(&with(front(), |viewpoint| viewpoint.thinnest = 0.0)).extent(), None);
 
-    speck.pools[0].look.size = Interval::constant(0.0);
+    speck.pools[0].look.size = 0.0.into();
     assert_eq!(rig.only(&speck, &[]).picture(&front()).extent(), None);
 }
 

@@ -52,7 +52,7 @@ fn an_angle_turns_it_anticlockwise_about_its_pivot() {
     let mut effect = card(Facing::Camera);
     sprite(&mut effect).pivot = Vec2::new(0.0, -0.5);
     expect(&rig.only(&effect, &[QUARTERS]).picture(&front()), [8..24, 8..16], AS_DRAWN);
-    effect.pools[0].look.angle = Interval::constant(FRAC_PI_2);
+    effect.pools[0].look.angle = FRAC_PI_2.into();
     expect(&rig.only(&effect, &[QUARTERS]).picture(&front()), [8..16, 8..24], TURNED_LEFT);
 }
 
@@ -110,8 +110,7 @@ fn a_level_sprite_is_seen_from_above_and_an_upright_one_from_the_side() {
 fn a_sprite_along_its_launch_hides_when_seen_end_on() {
     let Some(mut rig) = Rig::new() else { return };
     let mut effect = card(Facing::along_launch(0.6));
-    (effect.emitters[0].direction, effect.emitters[0].speed) =
-        (Direction::Along(Vec3::NEG_X), Interval::constant(0.01));
+    (effect.emitters[0].direction, effect.emitters[0].speed) = (Direction::along(Vec3::NEG_X), 0.01.into());
     expect(&rig.only(&effect, &[QUARTERS]).picture(&front()), TALL, TURNED_LEFT);
     assert!(seen(&mut rig, Vec3::new(1.0, 0.0, 0.75), Vec3::Y).extent().is_some());
     assert_eq!(seen(&mut rig, Vec3::new(1.0, 0.0, 0.6), Vec3::Y).extent(), None);
@@ -120,8 +119,7 @@ fn a_sprite_along_its_launch_hides_when_seen_end_on() {
 /// A white particle that has flown from the origin to 12 units above it.
 fn risen(rig: &mut Rig, change: impl FnOnce(&mut Effect)) -> Picture {
     let mut effect = square(WHITE, 1.0, Blend::Additive);
-    (effect.emitters[0].speed, effect.pools[0].look.size) =
-        (Interval::constant(12.0), Interval::constant(4.0));
+    (effect.emitters[0].speed, effect.pools[0].look.size) = (12.0.into(), 4.0.into());
     change(&mut effect);
     rig.only(&effect, &[]).step(63.0 / 64.0).picture(&front())
 }
@@ -129,7 +127,9 @@ fn risen(rig: &mut Rig, change: impl FnOnce(&mut Effect)) -> Picture {
 #[test]
 fn a_streak_reaches_back_to_its_tail_and_fades() {
     let Some(mut rig) = Rig::new() else { return };
-    let picture = risen(&mut rig, |effect| sprite(effect).facing = Facing::streak(1e6.into()));
+    let picture = risen(&mut rig, |effect| {
+        (sprite(effect).facing, effect.pools[0].look.lag) = (Facing::Streak, 1e6.into())
+    });
     // It runs from −1 to 13, and its alpha from 4/14 to 1.
     assert_eq!(picture.extent(), Some([14..18, 3..17]));
     picture.expect(16, 3, [1.0 - 10.0 / 14.0 * 0.5 / 14.0; 3]);
@@ -169,7 +169,7 @@ fn a_bent_chain_has_no_cracks_and_does_not_join_its_neighbour() {
         Vec3::new(-1.2, 5.0, 0.0),
         Vec3::Y * 12.0,
     ]);
-    (sprite(&mut effect).facing, effect.pools[0].look.size) = (Facing::chain(None), Interval::constant(4.0));
+    (sprite(&mut effect).facing, effect.pools[0].look.size) = (Facing::chain(None), 4.0.into());
     let picture = rig.add(&effect, &[], Vec3::X * -9.0).add(&effect, &[], Vec3::X * 8.0).picture(&front());
     assert_eq!(rig.stats.draws, 1);
     assert!(picture.lit().all(|(x, y)| picture.at(x, y) == picture.at(11, 19)), "something is covered twice");
@@ -195,14 +195,20 @@ fn a_converted_effect_looks_the_same_to_the_converted_camera() {
     let Some(mut rig) = Rig::new() else { return };
     let left_handed = with(Axes::Z_UP, |axes| axes.handedness = Handedness::Left);
     let launch = Facing::along_launch(0.0);
-    let streak = Facing::streak(1e6.into());
     let chain = Facing::chain(Some([0, 1]));
-    let facings =
-        [Facing::PlaneXy, Facing::NodePlane(0), Facing::Level, Facing::Upright, launch, streak, chain];
+    let facings = [
+        Facing::PlaneXy,
+        Facing::NodePlane(0),
+        Facing::Level,
+        Facing::Upright,
+        launch,
+        Facing::Streak,
+        chain,
+    ];
     for (facing, axes) in facings.into_iter().flat_map(|it| [(it, Axes::Y_UP), (it, Axes::SCREEN)]) {
         let mut effect = card(facing);
         (effect.axes, effect.pools[0].draw.near_distance) = (axes, 40.0);
-        effect.emitters[0].speed = Interval::constant(1.0);
+        (effect.emitters[0].speed, effect.pools[0].look.lag) = (1.0.into(), 1e6.into());
         effect.nodes = [-7.0, 7.0].map(|y| with(Node::new("", None), |node| node.position.y = y)).into();
         let seen = looking(Vec3::new(0.2, -1.0, -1.1), axes.up, float_target());
         let original = rig.only(&effect, &[QUARTERS]).picture(&seen);

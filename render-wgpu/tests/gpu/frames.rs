@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use emberlane::draw::Frame;
-use emberlane::effect::{Blend, Curve, Order, Trail};
+use emberlane::effect::{Blend, Order, Trail};
 use emberlane::glam::Vec3;
 use emberlane_wgpu::{DrawList, Timer, Viewpoint};
 
@@ -38,8 +38,7 @@ fn a_steady_frame_creates_nothing_and_a_larger_one_grows() {
 fn only_the_columns_that_are_drawn_go_up_and_only_once_for_two_views() {
     let Some(mut rig) = Rig::new() else { return };
     let mut crowd = dots(vec![Vec3::X * 9.0; 10_000]);
-    (crowd.pools[0].draw.material.blend, crowd.pools[0].look.color) =
-        (Blend::Opaque, Curve::constant(Vec3::ONE));
+    (crowd.pools[0].draw.material.blend, crowd.pools[0].look.color) = (Blend::Opaque, Vec3::ONE.into());
     rig.add(&crowd, &[], Vec3::ZERO);
     // Only the view from behind can see this one.
     rig.add(&square(RED, 1.0, Blend::Opaque), &[], Vec3::Z * 70.0);

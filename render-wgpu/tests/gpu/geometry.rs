@@ -108,14 +108,14 @@ fn every_facing() {
         Facing::Level,
         Facing::Upright,
         Facing::along_launch(0.7),
-        Facing::streak(0.2.into()),
+        Facing::Streak,
         Facing::chain(None),
         Facing::chain(Some([0, 1])),
     ] {
         for axes in [Axes::Z_UP, Axes::SCREEN] {
             let mut effect = with(with_nodes(spray()), |effect| effect.axes = axes);
-            effect.pools[0].look.height =
-                Some(with(Extension::default(), |height| height.size = Interval::new(0.3, 1.5)));
+            let look = &mut effect.pools[0].look;
+            (look.size, look.lag) = (Expr::vec(between(-0.6, 1.0), between(0.3, 1.5), 1.0), 0.2.into());
             let sprite = sprite(&mut effect);
             (sprite.facing, sprite.extent) = (facing, Vec2::new(1.3, 0.8));
             (sprite.pivot, sprite.shift) = (Vec2::new(0.2, -0.4), Vec3::new(0.3, 0.1, -0.5));
@@ -157,8 +157,8 @@ fn flipbooks_cells_scrolling_stretch_and_bright_colours() {
     effect.pools[0].draw.cells = [0.1, 0.5, 0.2, 0.7, 0.0, 0.4].map(cell).into();
     compare(&mut rig, &effect, "cells");
 
-    effect.pools[0].look.stretch = Some(Stretch::new(0.5, 0.3));
-    effect.pools[0].look.color = Curve::constant(Vec3::new(3.0, 2.0, 0.5));
+    stretch(&mut effect.pools[0].look, 0.5, 0.3);
+    effect.pools[0].look.color = effect.pools[0].look.color.clone() * Vec3::new(3.0, 2.0, 0.5);
     compare(&mut rig, &effect, "bright and stretched");
 }
 
@@ -179,8 +179,8 @@ fn a_chain_keeps_its_direction_where_it_stands_still() {
     let mut effect = textured(square(WHITE, 0.6, Blend::Alpha), Filter::Linear);
     let points = [Vec3::X * -3.0, Vec3::Y, Vec3::Y, Vec3::Y, Vec3::Y, Vec3::new(3.0, -2.0, 1.0)].to_vec();
     (effect.emitters[0].bursts[0].count, effect.emitters[0].shape) =
-        (6, Shape::Points { points, in_turn: true });
-    (sprite(&mut effect).facing, effect.pools[0].look.size) = (Facing::chain(None), Interval::constant(2.0));
+        (6.0.into(), Shape::Points { points, in_turn: true });
+    (sprite(&mut effect).facing, effect.pools[0].look.size) = (Facing::chain(None), 2.0.into());
     compare(&mut rig, &effect, "a chain");
 }
 
@@ -191,7 +191,10 @@ fn models_that_tumble_or_turn_about_a_random_axis() {
         let model = with(Model::new(0), |model| {
             (model.tumble, model.random_axis) = (Vec3::new(0.7, -1.0, 0.4), random_axis)
         });
-        let effect = with(cubes(spray()), |effect| effect.pools[0].draw.geometry = Geometry::Model(model));
+        let mut effect =
+            with(cubes(spray()), |effect| effect.pools[0].draw.geometry = Geometry::Model(model));
         compare(&mut rig, &effect, &format!("{model:?}"));
+        skew(&mut effect.pools[0].look, 1.2);
+        compare(&mut rig, &effect, &format!("{model:?} on three axes"));
     }
 }

@@ -1,7 +1,7 @@
 //! What is too large is split or refused, and mistakes are errors.
 
 use emberlane::Program;
-use emberlane::effect::{Blend, Curve, Facing, Filter, Order};
+use emberlane::effect::{Blend, Facing, Filter, Order};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane_wgpu::{Error, Image, Renderer};
 use wgpu::{Features, Limits, TextureFormat};
@@ -19,9 +19,7 @@ fn small_rig() -> Option<Rig> {
 /// So many dots of 32 bytes each, which add 2 to their pixels, spread over the view.
 fn field(count: usize) -> emberlane::Effect {
     let place = |at: usize| Vec3::new((at % 16) as f32 * 2.0 - 15.0, (at / 16 % 16) as f32 * 2.0 - 15.0, 0.0);
-    with(dots((0..count).map(place).collect()), |effect| {
-        effect.pools[0].look.color = Curve::constant(Vec3::splat(2.0))
-    })
+    with(dots((0..count).map(place).collect()), |effect| effect.pools[0].look.color = Vec3::splat(2.0).into())
 }
 
 #[test]
@@ -37,7 +35,7 @@ fn a_sorted_pool_moves_to_the_next_buffer_whole() {
     let sorted = with(field(9000), |effect| {
         (effect.pools[0].draw.material.blend, effect.pools[0].draw.order) =
             (Blend::Alpha, Order::LowestYFirst);
-        effect.pools[0].look.alpha = Curve::constant(0.02);
+        effect.pools[0].look.alpha = 0.02.into();
     });
     // There is room for its first run after the other pool, but not for its second.
     let [split, whole] = [&mut rig, &mut roomy]

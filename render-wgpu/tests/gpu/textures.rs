@@ -16,7 +16,7 @@ fn a_white_sprite_with_clear_black_edges_stays_white_over_white() {
     let pixels = with([[0; 4]; 9], |pixels| pixels[4] = [255; 4]);
     let mut effect = with(white(Filter::Linear), |effect| effect.textures[0].mipmaps = true);
     for size in [20.0, 2.0] {
-        (effect.pools[0].look.size, rig.background) = (Interval::constant(size), Vec3::ZERO);
+        (effect.pools[0].look.size, rig.background) = (size.into(), Vec3::ZERO);
         assert!(rig.only(&effect, &[image(3, &pixels)]).picture(&front()).middle().x > 0.1);
         rig.background = Vec3::ONE;
         assert!(
@@ -62,8 +62,7 @@ fn a_sheet_of_3_by_2_plays_in_order_and_holds_its_last_cell() {
     let Some(mut rig) = Rig::new() else { return };
     let mut effect = white(Filter::Nearest);
     (sprite(&mut effect).columns, sprite(&mut effect).rows) = (3, 2);
-    (effect.pools[0].life, effect.textures[0].color_space) =
-        (Some(Interval::constant(6.0)), ColorSpace::Linear);
+    (effect.pools[0].life, effect.textures[0].color_space) = (Some(6.0.into()), ColorSpace::Linear);
     effect.pools[0].look.flipbook = Some(Flipbook::new(6, Playback::Once));
     rig.only(&effect, &[image(3, &[0, 1, 2, 3, 4, 5].map(|cell| [cell * 51, 255, 0, 255]))]);
     for cell in 0..6 {

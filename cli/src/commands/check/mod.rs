@@ -13,7 +13,7 @@ use crate::args::Shared;
 use crate::console::{Failure, counted, diagnostics, listed, plain, print_json, print_line};
 use crate::input::{Input, search::effects_at};
 use crate::simulation::{Accelerator, Placement};
-use explain::Explanation;
+use explain::{Explanation, Parameter};
 
 #[derive(Debug, Args)]
 pub struct Check {
@@ -23,7 +23,7 @@ pub struct Check {
     /// Fails on warnings too
     #[arg(long)]
     strict: bool,
-    /// Lists each pool's room, memory and operations, and says whether a GPU could run it
+    /// Lists the parameters, and each pool's room, memory, attributes and operations, and whether a GPU could run it
     #[arg(long)]
     explain: bool,
     /// Prints one JSON report, diagnostics included
@@ -47,6 +47,7 @@ struct FileReport {
     ok: bool,
     format: Option<&'static str>,
     animations: Vec<String>,
+    parameters: Vec<Parameter>,
     simulation: Vec<Placement>,
     /// Whether the file or the user has asked for the GPU.
     #[serde(skip)]
@@ -97,6 +98,7 @@ impl Check {
                     .flat_map(|input| &input.program.effect().clips)
                     .map(|clip| clip.name.clone())
                     .collect(),
+                parameters: input.iter().flat_map(|input| Parameter::all(input.program.effect())).collect(),
                 simulation: input.as_ref().map_or(Vec::new(), |Input { program, .. }| {
                     Accelerator::find(shared.simulate, program).placements(program)
                 }),
@@ -124,12 +126,14 @@ impl Report {
                 true => String::new(),
                 false => format!("{:6} animations: {}\n", "", listed(&file.animations)),
             };
+            let parameters = file.parameters.iter().filter(|_| file.explain.is_some());
+            let parameters = String::from_iter(parameters.map(|it| format!("{:6} parameter {it}\n", "")));
             let placements = file.simulation.iter().filter(|_| file.wants_gpu);
             let placements = String::from_iter(placements.map(|placement| format!("{:6} {placement}\n", "")));
             let pools = String::from_iter(file.explain.iter().flatten().map(|pool| format!("\n{pool}")));
             let gap = if pools.is_empty() { "" } else { "\n" };
             format!(
-                "{:6} {}\n{animations}{placements}{pools}{gap}",
+                "{:6} {}\n{animations}{parameters}{placements}{pools}{gap}",
                 if file.ok { "ok" } else { "FAILED" },
                 plain(&file.file)
             )

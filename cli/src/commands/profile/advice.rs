@@ -22,17 +22,17 @@ const HEAVY_OVERDRAW: f64 = 8.0;
 /// A module, the share of an effect's time at which it is costly, and what to do then. Every particle
 /// has to move and be bounded, so those are not here.
 const REMEDIES: [(&str, f64, &str); 11] = [
-    ("forces", 0.33, "use fewer attractors, or simpler noise; gravity and drag cost next to nothing"),
+    ("forces", 0.33, "use a simpler `step.force`, with less noise; gravity and drag cost next to nothing"),
     ("colliders", 0.33, "use fewer colliders or no sink, or let particles die before they reach them"),
     ("surfaces", 0.33, "let fewer particles collide, or let them die at the first hit"),
-    ("steering", 0.33, "drop the drift, wind, sways, guide, wrapping or streaks that show least"),
+    ("steering", 0.33, "drop the drift, wind, offset, guide, wrapping or streaks that show least"),
     ("trails", 0.33, "give its trails fewer points"),
     ("custom", 0.33, "let fewer of its particles carry emitters or report hits"),
     ("links", 0.33, "let fewer particles set off others, and each of them more"),
     ("deaths", 0.33, "emit fewer particles that live longer"),
     ("births", 0.5, "emit fewer particles that live longer, or from a simpler shape"),
     ("plan", 0.5, "play fewer and larger instances, or let unseen ones sleep with `Controls::sleeps_unseen`"),
-    ("look", 0.67, "give its size and colour fewer keys"),
+    ("look", 0.67, "give its size and colour fewer keys, or simpler expressions"),
 ];
 
 #[derive(Debug, Serialize)]

@@ -39,7 +39,9 @@ impl Conditions {
             ("wind", shared.wind.map(vector)),
         ];
         let options = (single.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", value?))))
-            .chain(shared.set.iter().map(|(name, value)| format!("--set {name}={value}")))
+            .chain(shared.set.iter().map(|(name, value)| {
+                format!("--set {name}={}", Vec::from_iter(value.iter().map(f32::to_string)).join(","))
+            }))
             .chain(shared.bind.iter().map(|(name, place)| format!("--bind {name}={}", vector(*place))))
             .chain(profile.framing.flags());
         Self {

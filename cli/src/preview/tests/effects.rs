@@ -1,8 +1,6 @@
 //! Whole effects, through the kernel's draw data.
 
-use emberlane::effect::{
-    Axes, Burst, Curve, Direction, Emitter, Geometry, Interval, Mesh, Model, Order, Pool, Trail,
-};
+use emberlane::effect::{Axes, Burst, Curve, Direction, Emitter, Geometry, Mesh, Model, Order, Pool, Trail};
 use emberlane::{CompileOptions, Effect, Program, Spawn, World};
 use emberlane_formats::Image;
 
@@ -14,13 +12,12 @@ pub fn particles(size: f32, velocities: &[Vec3]) -> Effect {
     let mut effect = Effect::default();
     (effect.color_space, effect.looping) = (ColorSpace::Srgb, false);
     let mut pool = Pool::default();
-    (pool.life, pool.look.size) = (Some(Interval::constant(2.0)), Interval::constant(size));
+    (pool.life, pool.look.size) = (Some(2.0.into()), size.into());
     effect.pools.push(pool);
     for velocity in velocities {
         let mut emitter = Emitter::new(0);
         emitter.bursts.push(Burst::new(0.0, 1));
-        (emitter.direction, emitter.speed) =
-            (Direction::Along(*velocity), Interval::constant(velocity.length()));
+        (emitter.direction, emitter.speed) = (Direction::along(*velocity), velocity.length().into());
         effect.emitters.push(emitter);
     }
     effect
@@ -46,7 +43,7 @@ fn blended_particles_are_drawn_from_the_back() {
     for (first_z, expected) in [(1.0, 102), (-1.0, 51)] {
         let mut effect = particles(4.0, &[Vec3::Z * first_z, Vec3::ZERO]);
         effect.emitters[1].bursts[0].time = 0.5;
-        effect.pools[0].look.color = Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::splat(0.8))]);
+        effect.pools[0].look.color = Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::splat(0.8))]).into();
         effect.pools[0].draw.order = Order::BackToFront;
         assert_eq!(drawn(&effect, parallel())[(8, 8)][0], expected);
     }
@@ -58,7 +55,7 @@ fn a_higher_layer_is_drawn_later() {
         let mut effect = particles(4.0, &[Vec3::Z, Vec3::ZERO]);
         effect.pools.push(effect.pools[0].clone());
         effect.emitters[1].pool = 1;
-        effect.pools[0].look.color = Curve::constant(Vec3::new(0.0, 1.0, 1.0));
+        effect.pools[0].look.color = Vec3::new(0.0, 1.0, 1.0).into();
         effect.pools[1].draw.layer = layer;
         assert_eq!(drawn(&effect, parallel())[(8, 8)].0, expected);
     }
@@ -106,6 +103,38 @@ fn a_model_shows_only_its_front_and_is_lit_by_its_normals() {
     assert_eq!(middle([0, 2, 1], false), 0);
     // 0.15 + 0.85 × 0.6
     assert_eq!(middle([0, 1, 2], true), 168);
+}
+
+#[test]
+fn a_model_is_scaled_then_turned_and_its_normals_follow() {
+    let picture = |size: Vec3, rotation: Vec3| {
+        let mut mesh = Mesh::default();
+        mesh.positions = vec![Vec3::ZERO, Vec3::X, Vec3::new(1.0, 1.0, 0.0), Vec3::Y];
+        (mesh.normals, mesh.triangles) = (vec![Vec3::new(0.0, 0.6, 0.8); 4], vec![[0, 1, 2], [0, 2, 3]]);
+        let mut effect = particles(1.0, &[Vec3::ZERO]);
+        effect.meshes.push(mesh);
+        let Pool { look, draw, .. } = &mut effect.pools[0];
+        (draw.geometry, draw.material.lit) = (Geometry::Model(Model::new(0)), true);
+        (look.size, look.rotation) = (size.into(), rotation.into());
+        drawn(&effect, parallel())
+    };
+    // Each has 6 × 3 pixels, and a red of 255 × (0.15 + 0.85 × the normal · (−0.48, 0.64, 0.6)).
+    for (size, quarters, pixel, red) in [
+        // The normal is (0, 0.8, 0.6).
+        (Vec3::new(6.0, 3.0, 16.0 / 3.0), 0.0, (13, 5), 227),
+        (Vec3::new(-6.0, 3.0, 16.0 / 3.0), 0.0, (2, 5), 227),
+        // It is (−0.8, 0, 0.6).
+        (Vec3::new(6.0, 3.0, 16.0 / 3.0), 1.0, (5, 2), 200),
+        // Flattened, it is +Z.
+        (Vec3::new(6.0, 3.0, 0.0), 0.0, (13, 5), 168),
+    ] {
+        let picture = picture(size, Vec3::Z * quarters * std::f32::consts::FRAC_PI_2);
+        assert_eq!(
+            (picture[pixel][0], total_red(&picture)),
+            (red, 18 * u32::from(red)),
+            "{size}, {quarters}"
+        );
+    }
 }
 
 #[test]

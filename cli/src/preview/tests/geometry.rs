@@ -2,8 +2,7 @@
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Cell, Curve, Facing, Filter, Flipbook, Geometry, Interval, Mesh, MeshPart, Model, Order, Playback,
-    Sprite, Texture,
+    Cell, Curve, Facing, Filter, Flipbook, Geometry, Mesh, MeshPart, Model, Order, Playback, Sprite, Texture,
 };
 use emberlane_formats::Image;
 
@@ -38,7 +37,7 @@ fn hidden_and_too_near_particles_are_not_drawn() {
 fn a_streak_fades_from_its_head_to_its_tail() {
     // From the origin to (4, 0), and half a unit more at each end.
     let mut effect = particles(2.0, &[Vec3::X * 4.0]);
-    effect.pools[0].draw.geometry = facing(Facing::streak(1e9.into()));
+    (effect.pools[0].draw.geometry, effect.pools[0].look.lag) = (facing(Facing::Streak), 1e9.into());
     // The tail's alpha is 2 ÷ 5, and rises to 1 over the five units. Pixel 8 is one unit along.
     assert_eq!(reds(&drawn(&effect, parallel()), 8)[8..12], [133, 163, 194, 224]);
 }
@@ -51,7 +50,7 @@ fn a_chain_joins_its_particles_without_gaps_or_overlaps() {
     }
     let pool = &mut effect.pools[0];
     (pool.draw.geometry, pool.draw.material.blend) = (facing(Facing::chain(None)), Blend::Additive);
-    pool.look.alpha = Curve::constant(0.2);
+    pool.look.alpha = 0.2.into();
     // They stand at -6, 0.3, 1 and 4.8, so one segment is shorter than a pixel.
     let picture = drawn(&effect, parallel());
     assert_eq!(reds(&picture, 7), [[0; 2].as_slice(), &[51; 11], &[0; 3]].concat());
@@ -108,7 +107,7 @@ fn each_order_puts_its_last_particle_on_top() {
     ] {
         let mut effect = particles(4.0, &[Vec3::Y, Vec3::ZERO]);
         effect.emitters[1].bursts[0].time = 0.5;
-        effect.pools[0].look.color = Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::splat(0.8))]);
+        effect.pools[0].look.color = Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::splat(0.8))]).into();
         effect.pools[0].draw.order = order;
         assert_eq!(drawn(&effect, parallel())[(8, 8)][0], expected, "{order:?}");
     }
@@ -117,9 +116,9 @@ fn each_order_puts_its_last_particle_on_top() {
 #[test]
 fn what_replaces_the_picture_is_drawn_without_alpha_and_is_never_widened() {
     let mut effect = particles(1.0, &[Vec3::new(0.5, 0.5, 0.0)]);
-    (effect.pools[0].draw.material.blend, effect.pools[0].look.alpha) = (Blend::Opaque, Curve::constant(0.0));
+    (effect.pools[0].draw.material.blend, effect.pools[0].look.alpha) = (Blend::Opaque, 0.0.into());
     assert_eq!(total_red(&drawn(&effect, parallel())), 255);
-    effect.pools[0].look.size = Interval::constant(0.0);
+    effect.pools[0].look.size = 0.0.into();
     assert_eq!(total_red(&drawn(&effect, parallel())), 0);
 }
 

@@ -1,6 +1,6 @@
 //! The count of a picture's work, and the samples that are left out.
 
-use emberlane::effect::{Curve, Interval};
+use emberlane::effect::{Curve, Direction, Expr, Interval};
 use emberlane::{Effect, Program, Spawn, World};
 
 use super::effects::{drawn, particles};
@@ -17,7 +17,7 @@ fn work(effect: &Effect, side: u32) -> f64 {
 #[test]
 fn work_goes_by_the_samples_that_are_shaded() {
     let mut effect = particles(100.0, &[Vec3::ZERO]);
-    effect.emitters[0].bursts[0].count = 2000;
+    effect.emitters[0].bursts[0].count = 2000.0.into();
     let hidden = work(&effect, 1000);
     effect.pools[0].draw.material.blend = Blend::Additive;
     // 2000 layers of a million samples, at 4 ns each.
@@ -30,13 +30,15 @@ fn work_goes_by_the_samples_that_are_shaded() {
 fn leaving_out_what_is_painted_over_changes_no_pixel() {
     let mut effect = particles(3.0, &[Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_ONE]);
     for emitter in &mut effect.emitters {
-        (emitter.rate, emitter.speed, emitter.spread) = (20.0.into(), Interval::new(1.0, 8.0), 2.0);
+        let Direction::Along(axis) = emitter.direction.clone() else { unreachable!() };
+        emitter.direction = Direction::along(axis.rotate(Vec3::Z, Interval::new(-1.0, 1.0)));
+        (emitter.rate, emitter.speed) = (20.0.into(), Interval::new(1.0, 8.0).into());
     }
     let look = &mut effect.pools[0].look;
-    (look.tints, look.angle) =
-        ([Vec4::new(1.0, 0.0, 0.5, 1.0), Vec4::new(0.0, 1.0, 0.5, 1.0)], Interval::new(0.0, 1.0));
+    look.color = Expr::<Vec4>::from(Vec3::new(1.0, 0.0, 0.5)).mix(Vec3::new(0.0, 1.0, 0.5), Expr::rand());
+    look.angle = Expr::rand();
     // The young hide what is under them, and the old do not.
-    look.alpha = Curve::linear([(0.25, 1.0), (0.5, 0.3)]);
+    look.alpha = Curve::linear([(0.25, 1.0), (0.5, 0.3)]).into();
     let lens = parallel().resized(UVec2::splat(64));
     let culled = drawn(&effect, lens);
     // Any cutoff has every sample shaded.

@@ -4,7 +4,7 @@ use egui::{CollapsingHeader, ComboBox, DragValue, Label, ScrollArea, Ui};
 
 use super::{DisplayOptions, Meters, heading, keys};
 use crate::viewer::{load::ClipChoice, scene::Scene, session::Session};
-use crate::{console::plain, simulation::Action};
+use crate::{console::plain, named, simulation::Action};
 
 /// Most rows of one of the effect's tables that get a control.
 const MOST_ROWS: usize = 256;
@@ -67,6 +67,7 @@ fn effect(ui: &mut Ui, session: &mut Session) {
         scene.timeline.act(action);
         session.is_paused &= matches!(action, Action::Set { .. });
     }
+    session.scene.iter().for_each(|scene| attributes(ui, scene));
     if ui.button("Reset").on_hover_text("Restart at the origin, with the file's own parameters").clicked() {
         session.reset();
     }
@@ -102,17 +103,34 @@ fn signals(ui: &mut Ui, scene: &Scene) -> Option<Action> {
 }
 
 fn parameters(ui: &mut Ui, scene: &Scene) -> Option<Action> {
-    let parameters = &scene.effect().parameters;
-    table(ui, "Parameters", false, parameters.len(), |ui, parameter| {
-        let mut value = scene.timeline.parameter(parameter);
-        let most = emberlane::limits::MAX_MAGNITUDE;
-        let speed = 0.01 * value.abs().max(1.0);
-        let field =
-            DragValue::new(&mut value).speed(speed).range(-most..=most).clamp_existing_to_range(false);
-        let is_changed = ui.add(field.max_decimals(3)).changed();
-        ui.add(Label::new(plain(&parameters[parameter].name)).truncate());
-        (is_changed && value.is_finite()).then_some(Action::Set { parameter, value })
+    let parameters = named::parameters(scene.effect());
+    table(ui, "Parameters", false, parameters.len(), |ui, row| {
+        let (name, parts) = parameters[row].clone();
+        let action = parts.fold(None, |action, part| number(ui, scene, part).or(action));
+        ui.add(Label::new(plain(name)).truncate());
+        action
     })
+}
+
+/// The field for a parameter that is a number, or for one part of a vector or a colour.
+fn number(ui: &mut Ui, scene: &Scene, parameter: usize) -> Option<Action> {
+    let (mut value, most) = (scene.timeline.parameter(parameter), emberlane::limits::MAX_MAGNITUDE);
+    let speed = 0.01 * value.abs().max(1.0);
+    let field = DragValue::new(&mut value).speed(speed).range(-most..=most).clamp_existing_to_range(false);
+    let field =
+        ui.add(field.max_decimals(3)).on_hover_text(plain(&scene.effect().parameters[parameter].name));
+    (field.changed() && value.is_finite()).then_some(Action::Set { parameter, value })
+}
+
+fn attributes(ui: &mut Ui, scene: &Scene) {
+    let of_pool = |pool| scene.version.input.program.attributes(pool).map(move |attribute| (pool, attribute));
+    let all = Vec::from_iter((0..scene.effect().pools.len()).flat_map(of_pool));
+    table(ui, "Attributes", false, all.len(), |ui, row| {
+        let (pool, (name, kind)) = all[row];
+        ui.weak(named::type_name(kind));
+        ui.add(Label::new(format!("{} in {}", plain(name), scene.pool_name(pool))).truncate());
+        None
+    });
 }
 
 fn emitters(ui: &mut Ui, scene: &Scene) -> Option<Action> {

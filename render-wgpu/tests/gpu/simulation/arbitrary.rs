@@ -10,14 +10,15 @@ use fastrand::Rng;
 use super::field;
 use super::twins::Twins;
 
+use crate::support::effects::{between, stretch, tints};
 use crate::support::with;
 
 fn number(rng: &mut Rng, from: f32, to: f32) -> f32 {
     from + (to - from) * rng.f32()
 }
 
-fn range(rng: &mut Rng, from: f32, to: f32) -> Interval {
-    Interval::new(number(rng, from, to), number(rng, from, to))
+fn range(rng: &mut Rng, from: f32, to: f32) -> Expr {
+    Interval::new(number(rng, from, to), number(rng, from, to)).into()
 }
 
 fn vector(rng: &mut Rng, reach: f32) -> Vec3 {
@@ -25,89 +26,106 @@ fn vector(rng: &mut Rng, reach: f32) -> Vec3 {
 }
 
 /// A constant, or the parameter that the test keeps changing from 0.2 to 1.
-fn value(rng: &mut Rng) -> Value {
-    if rng.bool() { Value::Parameter(0) } else { number(rng, 0.2, 1.0).into() }
+fn value(rng: &mut Rng) -> Expr {
+    if rng.bool() { Expr::parameter(0) } else { number(rng, 0.2, 1.0).into() }
 }
 
 /// Some have enough keys to be searched.
-fn curve(rng: &mut Rng) -> Curve {
+fn curve(rng: &mut Rng) -> Expr {
+    let clock = rng.choice([Expr::t, Expr::age, Expr::timeline]).unwrap();
+    curve_over(rng, clock())
+}
+
+fn curve_over(rng: &mut Rng, clock: Expr) -> Expr {
     let keys = rng.choice([2, 3, 6, 40]).unwrap();
-    let curve = Curve::linear((0..keys).map(|key| (key as f32 / keys as f32, number(rng, 0.2, 1.0))));
-    with(curve, |curve| curve.domain = rng.choice([Domain::Life, Domain::Age, Domain::Timeline]).unwrap())
+    Expr::curve(Curve::linear((0..keys).map(|key| (key as f32 / keys as f32, number(rng, 0.2, 1.0)))), clock)
+}
+
+fn ramp(rng: &mut Rng) -> Expr {
+    Expr::t().remap(0.0, 1.0, value(rng), value(rng))
+}
+
+fn add<T: Numeric>(sum: &mut Expr<T>, term: impl Into<Expr<T>>) {
+    *sum = Expr::sum([sum.clone(), term.into()]);
+}
+
+fn multiply<T: Numeric>(product: &mut Expr<T>, factor: impl Into<Expr<T>>) {
+    *product = Expr::product([product.clone(), factor.into()]);
 }
 
 const FEATURES: &[fn(&mut Emitter, &mut Pool, &mut Rng)] = &[
     |e, p, _| (e.fill, e.rate, p.capacity) = (false, 900.0.into(), None),
-    |e, _, r| (e.shape_scale[1], e.scatter) = (value(r), number(r, 0.0, 1.0)),
-    |e, _, r| (e.speed_offset, e.spread, e.velocity[0]) = (value(r), r.f32(), range(r, -2.0, 2.0)),
     |e, _, r| {
-        (e.direction, e.inherit_velocity) = (Direction::cone_by_angle(vector(r, 1.0), value(r)), r.f32())
+        e.position = Expr::shape_point() * Expr::vec(1.0, value(r), 1.0) + Expr::rand_direction() * r.f32()
     },
+    |e, _, r| (e.speed, e.velocity) = (e.speed.clone() + value(r), Expr::vec(range(r, -2.0, 2.0), 0.0, 0.0)),
+    |e, _, r| (e.direction, e.inherit_velocity) = (Direction::cone(vector(r, 1.0), value(r)), r.f32()),
     |_, p, r| p.space = r.choice([Space::Local, Space::Following]).unwrap(),
-    |_, p, r| (p.drag, p.gravity_scale) = (value(r), value(r)),
+    |_, p, r| (p.drag, p.gravity) = (value(r), p.gravity.clone() * value(r)),
     |_, p, r| {
-        p.forces.push(Force::Attractor(Attractor::new(vector(r, 1.0) + Vec3::X * 9.0, number(r, -6.0, 6.0))))
+        let center = Expr::placed(vector(r, 1.0) + Vec3::X * 9.0);
+        add(&mut p.step.force, Expr::attract(center, number(r, -6.0, 6.0)))
     },
-    |_, p, r| p.forces.push(Force::Random([(); 3].map(|()| range(r, -5.0, 5.0)))),
     |_, p, r| {
-        p.forces.push(Force::Turbulence(with(
-            Turbulence::new(vec![PlaneWave::new(vector(r, 4.0), vector(r, 1.0))]),
-            |it| it.strength = curve(r),
-        )))
+        add(&mut p.step.force, Expr::vec(range(r, -5.0, 5.0), range(r, -5.0, 5.0), range(r, -5.0, 5.0)))
     },
+    |_, p, r| {
+        let wave = Expr::<Vec3>::from(vector(r, 4.0)) * Expr::wave(vector(r, 1.0), 0.0, 0.0);
+        add(&mut p.step.force, wave * curve(r))
+    },
+    |_, p, r| add(&mut p.step.force, Expr::curl(Expr::position() * r.f32(), Expr::time()) * value(r)),
+    |_, p, r| p.step.velocity = Some(Expr::velocity().limit(value(r) * 4.0)),
+    |_, p, r| p.step.kill = Expr::position().y().less(value(r) - 3.0),
     |_, p, r| {
         p.drift = Some(with(Drift::default(), |it| {
-            (it.linear, it.speed_curve, it.orbital, it.radial) = (vector(r, 1.0), curve(r), r.f32(), r.f32())
+            (it.linear, it.speed_factor) = (vector(r, 1.0).into(), curve(r));
+            (it.orbital, it.radial) = (r.f32().into(), r.f32().into())
         }))
     },
     |_, p, r| {
-        p.sways.push(with(Sway::new(vector(r, 0.5), with(curve(r), |it| it.domain = Domain::Age)), |it| {
-            (it.tempo_range, it.amplitude_range) = (0.3, 0.4)
-        }))
+        let sway = curve_over(r, Expr::age() * between(0.7, 1.3)) * between(0.6, 1.4);
+        add(&mut p.offset, Expr::<Vec3>::from(vector(r, 0.5)) * sway)
     },
     |_, p, _| p.wrap = Vec3::new(3.0, 0.0, 4.0),
     |_, p, r| {
         p.colliders.push(Collider::new(
             Solid::Plane { point: Vec3::NEG_Y * 1.5, normal: Vec3::Y + vector(r, 0.2) },
-            if r.bool() { Response::Kill } else { Response::Bounce(0.5) },
+            if r.bool() { Response::Kill } else { Response::Bounce(0.5.into()) },
         ))
     },
     |_, p, r| p.sink = Some(Sink::new(0, value(r))),
-    |_, p, r| (p.look.growth, p.look.size_curve) = (range(r, 0.0, 1.0), curve(r)),
-    |_, p, r| {
-        p.look.height =
-            Some(with(Extension::default(), |it| (it.size, it.curve) = (range(r, 0.1, 1.0), curve(r))))
+    |_, p, r| p.look.size = ((between(0.1, 0.3) + range(r, 0.0, 1.0) * Expr::age()) * curve(r)).into(),
+    |_, p, r| p.look.size = Expr::vec(between(0.1, 0.3), range(r, 0.1, 1.0) * curve(r), 1.0),
+    |_, p, r| (p.look.spin, p.look.angle) = (value(r) * curve(r), range(r, -3.0, 3.0) * Expr::age()),
+    |_, p, _| {
+        p.birth = vec![Assignment::new("turn", Expr::launch_angle() + Expr::emitter_angle())];
+        add(&mut p.look.angle, Expr::attribute("turn"));
+        multiply(&mut p.look.size, Expr::birth_scale())
     },
-    |_, p, r| (p.look.turn_rate, p.look.turn_curve, p.look.spin) = (value(r), curve(r), range(r, -3.0, 3.0)),
+    |_, p, r| p.look.angle = curve(r) + Expr::heading(),
+    |_, p, r| stretch(&mut p.look, 1.0, r.f32()),
     |_, p, r| {
-        (p.look.takes_scale, p.look.takes_angle, p.look.align_to_launch) = (r.bool(), r.bool(), r.bool())
-    },
-    |_, p, r| (p.look.align_to_velocity, p.look.angle_curve) = (true, curve(r)),
-    |_, p, r| p.look.stretch = Some(Stretch::new(1.0, r.f32())),
-    |_, p, r| {
-        (p.look.tints, p.look.takes_ambient) =
-            ([(); 2].map(|()| Vec4::from([(); 4].map(|()| number(r, 0.2, 1.2)))), r.bool())
-    },
-    |_, p, r| {
-        p.look.color = Curve::linear(
-            (0..r.choice([3, 30]).unwrap()).map(|key| (key as f32 / 30.0, vector(r, 1.0).abs())),
-        )
+        let [one, other] = [(); 2].map(|()| Vec4::from([(); 4].map(|()| number(r, 0.2, 1.2))));
+        multiply(&mut p.look.color, tints(one, other) * if r.bool() { Expr::ambient() } else { 1.0.into() })
     },
     |_, p, r| {
-        let mut ramp = || with(Ramp::new(value(r), value(r)), |it| it.middle = r.bool().then(|| value(r)));
-        p.look.ramps = Some(with(Ramps::default(), |it| {
-            (it.width, it.height, it.color) = (ramp(), ramp(), [(); 4].map(|()| ramp()))
-        }));
+        let keys = (0..r.choice([3, 30]).unwrap()).map(|key| (key as f32 / 30.0, vector(r, 1.0).abs()));
+        p.look.color = Curve::linear(keys).into()
+    },
+    |_, p, r| {
+        multiply(&mut p.look.size, Expr::vec(ramp(r), ramp(r), 1.0));
+        multiply(&mut p.look.color, Expr::rgba(ramp(r), ramp(r), ramp(r), ramp(r)))
     },
     |_, p, r| {
         p.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.columns = 9));
         p.look.flipbook =
             Some(with(Flipbook::new(7, r.choice([Playback::Loop, Playback::PingPong]).unwrap()), |it| {
-                (it.pace, it.start) = (Pace::PerLife(2.3), FirstFrame::Random)
+                (it.rate, it.start) = (FrameRate::PerLife(2.3.into()), FirstFrame::Random)
             }));
     },
     |_, p, r| {
-        p.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.facing = Facing::streak(value(r))))
+        p.draw.geometry = Geometry::Sprite(with(Sprite::default(), |it| it.facing = Facing::Streak));
+        p.look.lag = value(r)
     },
 ];
 

@@ -31,11 +31,13 @@ fn moving_emitters_in_each_space() {
 #[test]
 fn live_parameters_and_nodes() {
     let Some(mut twins) = Twins::new() else { return };
-    let live = Value::Parameter(0);
+    let live = || Expr::parameter(0);
     let mut effect = varied(|emitter, pool| {
-        (pool.drag, pool.gravity_scale, pool.forces) = (live, live, vec![Force::Pull(Pull::new(0, live))]);
-        (emitter.speed_scale, emitter.shape_scale[1], emitter.shape_offset[0]) = (live, live, live);
-        emitter.direction = Direction::cone_by_angle(Vec3::Y, live);
+        (pool.drag, pool.gravity) = (live(), pool.gravity.clone() * live());
+        pool.step.force = Expr::attract(Expr::node(0), live() * Expr::instance_scale());
+        emitter.position = Expr::shape_point() * Expr::vec(1.0, live(), 1.0) + Expr::vec(live(), 0.0, 0.0);
+        (emitter.speed, emitter.direction) =
+            (emitter.speed.clone() * live(), Direction::cone(Vec3::Y, live()));
     });
     (effect.parameters, effect.nodes) = (vec![Parameter::new("dial", 1.0)], vec![Node::new("target", None)]);
     twins.start(&effect).steer(|world, handle, time| {
@@ -105,10 +107,11 @@ fn stopping_clearing_and_restarting() {
 fn converted_axes_and_a_shifted_origin() {
     let Some(mut twins) = Twins::new() else { return };
     let mut effect = varied(|_, pool| {
-        pool.forces =
-            vec![Force::Waves(Waves::new(5.0, 1.0)), Force::Attractor(Attractor::new(Vec3::X, 4.0))];
-        pool.colliders =
-            vec![Collider::new(Solid::Plane { point: Vec3::NEG_Y, normal: Vec3::Y }, Response::Bounce(0.3))];
+        pool.step.force = Expr::waves(5.0, 1.0, 0.0, 0.0) + Expr::attract(Expr::placed(Vec3::X), 4.0);
+        pool.colliders = vec![Collider::new(
+            Solid::Plane { point: Vec3::NEG_Y, normal: Vec3::Y },
+            Response::Bounce(0.3.into()),
+        )];
     });
     effect.convert(Axes::Z_UP, 100.0);
     twins.start(&effect).step(30).both(|world, _| world.shift_origin(vec3(5000.0, -3000.0, 2000.0)));

@@ -10,6 +10,7 @@ use wgpu::{Features, Limits};
 use super::pictures::cloud;
 use super::twins::Twins;
 use super::{field, varied};
+use crate::support::effects::{between, stretch};
 use crate::support::{Rig, front, with};
 
 fn limited(change: impl FnOnce(&mut Limits)) -> Option<Twins> {
@@ -72,9 +73,7 @@ fn a_pool_larger_than_a_binding_is_split_unless_it_is_sorted() {
     let Some(mut twins) = limited(|limits| limits.max_storage_buffer_binding_size = 1_000_000) else {
         return;
     };
-    let fine = |blend, order| {
-        with(cloud(21_000, blend, order), |it| it.pools[0].look.size = Interval::constant(1.0))
-    };
+    let fine = |blend, order| with(cloud(21_000, blend, order), |it| it.pools[0].look.size = 1.0.into());
     twins.start(&fine(Blend::Additive, Order::Unsorted)).step(30).expect_alike("two buffers");
     assert_eq!(twins.rig.prepare(&front()).unwrap().draws, 2);
     let [ours, theirs] = twins.pictures(&front(), 0.0);
@@ -110,15 +109,15 @@ fn a_pool_larger_than_a_dispatch_is_split() {
 #[test]
 fn the_largest_numbers_give_finite_particles() {
     let Some(mut twins) = Twins::new() else { return };
-    let (huge, any) = (Vec3::splat(1e9), Interval::new(-1e9, 1e9));
+    let (huge, any) = (Vec3::splat(1e9), || between(-1e9, 1e9));
     let effect = varied(|emitter, pool| {
-        (emitter.speed, emitter.speed_scale, emitter.shape_scale) = (any, 1e9.into(), [1e9.into(); 3]);
-        (pool.life, pool.gravity, pool.drag) = (Some(Interval::new(1e-6, 1e9)), huge, 0.0.into());
-        pool.forces =
-            vec![Force::Waves(Waves::new(1e9, 1e9)), Force::Attractor(Attractor::new(Vec3::ZERO, -1e9))];
+        (emitter.speed, emitter.position) = (any() * 1e9, Expr::shape_point() * huge);
+        (pool.life, pool.gravity, pool.drag) = (Some(between(1e-6, 1e9)), huge.into(), 0.0.into());
+        pool.step.force = Expr::waves(1e9, 1e9, 0.0, 0.0) + Expr::attract(Expr::placed(Vec3::ZERO), -1e9);
         let solid = Solid::Cylinder { center: Vec3::ZERO, axis: huge, radius: 1e9, half_height: 0.0 };
-        pool.colliders = vec![Collider::new(solid, Response::Bounce(1e9))];
-        (pool.look.growth, pool.look.spin, pool.look.stretch) = (any, any, Some(Stretch::new(-1e9, -1e9)));
+        pool.colliders = vec![Collider::new(solid, Response::Bounce(1e9.into()))];
+        (pool.look.size, pool.look.spin) = ((any() * Expr::age()).into(), any());
+        stretch(&mut pool.look, -1e9, -1e9);
     });
     twins.start(&effect);
     for (scale, dt) in [(0.0, 0.1), (1e9, 1e-6), (-1e9, 1e30), (1e-9, 0.1)] {

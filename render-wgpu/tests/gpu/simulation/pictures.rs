@@ -7,16 +7,16 @@ use emberlane_wgpu::{DrawList, Error, Renderer};
 
 use super::field;
 use super::twins::Twins;
-use crate::support::effects::{GRADIENT, cubes, sprite, textured};
+use crate::support::effects::{GRADIENT, cubes, skew, sprite, textured, tints};
 use crate::support::{Rig, float_target, front, looking, with};
 
 /// A field that covers most of the view, in many colours.
 pub fn cloud(capacity: u32, blend: Blend, order: Order) -> Effect {
     with(field(capacity), |effect| {
         let (emitter, Pool { look, draw, .. }) = (&mut effect.emitters[0], &mut effect.pools[0]);
-        emitter.shape = Shape::Sphere { radius: Interval::new(0.0, 11.0) };
-        (look.size, look.angle) = (Interval::new(2.0, 3.0), Interval::new(0.0, 6.0));
-        look.tints = [Vec4::new(1.0, 0.1, 0.0, 0.9), Vec4::new(0.0, 0.4, 1.0, 0.9)];
+        emitter.shape = Shape::Sphere { radius: Interval::new(0.0, 11.0).into() };
+        (look.size, look.angle) = (Interval::new(2.0, 3.0).into(), Interval::new(0.0, 6.0).into());
+        look.color = tints(Vec4::new(1.0, 0.1, 0.0, 0.9), Vec4::new(0.0, 0.4, 1.0, 0.9));
         (draw.material.blend, draw.order) = (blend, order);
     })
 }
@@ -39,14 +39,18 @@ fn sprites_with_a_flipbook_between_steps_and_while_they_die_out() {
 #[test]
 fn meshes_that_are_sorted_and_solid_ones_that_die_out() {
     let Some(mut twins) = Twins::new() else { return };
-    for (blend, order) in [(Blend::Alpha, Order::BackToFront), (Blend::Opaque, Order::Unsorted)] {
+    let (sorted, solid) = ((Blend::Alpha, Order::BackToFront), (Blend::Opaque, Order::Unsorted));
+    for ((blend, order), is_skewed) in [(sorted, false), (solid, false), (solid, true)] {
         let mut effect = cubes(cloud(200, blend, order));
+        if is_skewed {
+            skew(&mut effect.pools[0].look, 5.0);
+        }
         let draw = &mut effect.pools[0].draw;
         (draw.material.lit, draw.material.writes_depth) = (true, true);
         draw.geometry = Geometry::Model(with(Model::new(0), |model| model.random_axis = true));
         let [ours, theirs] = twins.start(&effect).step(20).both(World::stop).step(10).pictures(&front(), 0.0);
         assert!(twins.is_offloaded());
-        ours.expect_like(&theirs, &format!("{blend:?}"));
+        ours.expect_like(&theirs, &format!("{blend:?}, {is_skewed}"));
     }
 }
 

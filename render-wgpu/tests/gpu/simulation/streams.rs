@@ -2,27 +2,23 @@
 
 use emberlane::effect::*;
 
-use emberlane::{Effect, Program, Spawn};
+use emberlane::{Program, Spawn};
 
+use super::stream;
 use super::twins::Twins;
-use super::varied;
 use crate::support::with;
-
-fn stream() -> Effect {
-    varied(|emitter, pool| (emitter.fill, emitter.rate, pool.capacity) = (false, 700.0.into(), None))
-}
 
 #[test]
 fn rates_and_bursts_of_several_emitters_follow_their_twins_as_lanes_are_reused() {
     let Some(mut twins) = Twins::new() else { return };
     let effect = with(stream(), |effect| {
         let burst = with(Burst::new(0.1, 90), |it| {
-            (it.firings, it.interval, it.extra) = (7, 0.004, Interval::new(0.0, 30.0))
+            (it.firings, it.interval, it.count) = (7, 0.004, Interval::new(90.0, 120.0).into())
         });
         effect.emitters[0].bursts.push(with(Burst::new(0.0, 200), |it| it.probability = 0.9));
-        effect
-            .emitters
-            .push(with(Emitter::new(0), |it| (it.speed, it.bursts) = (Interval::new(2.0, 5.0), vec![burst])));
+        effect.emitters.push(with(Emitter::new(0), |it| {
+            (it.speed, it.bursts) = (Interval::new(2.0, 5.0).into(), vec![burst])
+        }));
     });
     for effect in [stream(), effect, with(stream(), |effect| effect.prewarm = 40.0)] {
         twins.start(&effect).step(30).expect_alike("early").step(400).expect_alike("late");

@@ -89,23 +89,24 @@ impl Twins {
         particles(frame.view())
     }
 
-    /// The particles that have a twin within a thousandth of the effect's extent which looks the same, and all of them.
+    /// The particles that have a twin within a thousandth of the effect's extent which looks the same and has the
+    /// same attributes, and all of them.
     pub fn compare(&self, what: &str) -> (usize, usize) {
         let mut frame = Frame::new();
         self.simulator.read_back(self.rig.world.view(), &mut frame).unwrap();
         let [ours, theirs] = [frame.view(), self.on_cpu.view()].map(|view| {
-            Vec::from_iter(
-                view.items().flat_map(|item| item.particles().map(move |it| ((item.pool(), it.id), it))),
-            )
+            Vec::from_iter(view.items().flat_map(|item| {
+                item.particles().map(move |it| ((item.pool(), it.id), (it, attributes(&item, &it))))
+            }))
         });
         let corner =
-            |pick| theirs.iter().map(|(_, particle)| particle.position).reduce(pick).unwrap_or_default();
+            |pick| theirs.iter().map(|(_, (particle, _))| particle.position).reduce(pick).unwrap_or_default();
         let extent = (corner(Vec3::max as fn(_, _) -> _) - corner(Vec3::min)).max_element().max(1e-3);
-        let by_id: HashMap<_, _> = ours.iter().copied().collect();
+        let by_id: HashMap<_, _> = ours.iter().map(|(id, twin)| (id, twin)).collect();
         let pairs = theirs.iter().filter_map(|(id, twin)| Some((by_id.get(id)?, twin)));
         let mut errors: Vec<_> = pairs
-            .filter(|(a, b)| look_alike(a, b))
-            .map(|(a, b)| a.position.distance(b.position) / extent)
+            .filter(|(a, b)| look_alike(&a.0, &b.0) && a.1.iter().zip(&b.1).all(|(&a, &b)| near(a, b)))
+            .map(|(a, b)| a.0.position.distance(b.0.position) / extent)
             .collect();
         errors.sort_by(f32::total_cmp);
         let (close, count) = (errors.partition_point(|&error| error <= 1e-3), ours.len().max(theirs.len()));
@@ -143,13 +144,32 @@ pub fn particles(view: View<'_>) -> Vec<Particle> {
     view.items().flat_map(|item: Item<'_>| item.particles()).collect()
 }
 
+/// Each part of each of a particle's attributes.
+pub fn attributes(item: &Item<'_>, particle: &Particle) -> Vec<f32> {
+    let (run, lane) = (item.runs().nth(particle.index.run as usize).unwrap(), particle.index.lane as usize);
+    let all = item.program().attributes(item.pool()).enumerate();
+    all.flat_map(|(index, (_, kind))| (0..kind.width()).map(move |part| run.attribute(index, part)[lane]))
+        .collect()
+}
+
+fn near(a: f32, b: f32) -> bool {
+    a == b || (a - b).abs() <= 1e-3 * b.abs().max(1.0)
+}
+
 fn look_alike(a: &Particle, b: &Particle) -> bool {
-    let near = |a: f32, b: f32| a == b || (a - b).abs() <= 1e-3 * b.abs().max(1.0);
     let turn = (a.angle - b.angle + PI).rem_euclid(TAU) - PI;
-    [(a.age, b.age), (a.life, b.life), (a.size, b.size), (a.height, b.height), (turn, 0.0)]
-        .into_iter()
-        .all(|(a, b)| near(a, b))
+    [
+        (a.age, b.age),
+        (a.life, b.life),
+        (a.size, b.size),
+        (a.height, b.height),
+        (a.depth, b.depth),
+        (turn, 0.0),
+    ]
+    .into_iter()
+    .all(|(a, b)| near(a, b))
         && a.velocity.distance(b.velocity) <= 1e-2 * b.velocity.length().max(1.0)
         && a.color.abs_diff_eq(b.color, 1.5 / 255.0)
+        && a.rotation.abs_diff_eq(b.rotation, 1e-3)
         && a.frame == b.frame
 }

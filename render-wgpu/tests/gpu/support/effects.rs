@@ -27,9 +27,9 @@ pub const fn image(width: u32, pixels: &[[u8; 4]]) -> Image<'_> {
 /// One still sprite, 8 units a side.
 pub fn square(color: [f32; 3], alpha: f32, blend: Blend) -> Effect {
     let pool = with(Pool::default(), |pool| {
-        pool.life = Some(Interval::constant(100.0));
-        pool.look.size = Interval::constant(8.0);
-        (pool.look.color, pool.look.alpha) = (Curve::constant(color.into()), Curve::constant(alpha));
+        pool.life = Some(100.0.into());
+        pool.look.size = 8.0.into();
+        (pool.look.color, pool.look.alpha) = (Vec3::from(color).into(), alpha.into());
         pool.draw.material.blend = blend;
     });
     with(Effect::default(), |effect| {
@@ -52,9 +52,9 @@ pub fn textured(effect: Effect, filter: Filter) -> Effect {
 /// Additive squares of 2 units a side and a colour of 1/16, at these points.
 pub fn dots(points: Vec<Vec3>) -> Effect {
     with(square([1.0 / 16.0; 3], 1.0, Blend::Additive), |effect| {
-        effect.emitters[0].bursts[0].count = points.len() as u32;
+        effect.emitters[0].bursts[0].count = (points.len() as f32).into();
         effect.emitters[0].shape = Shape::Points { points, in_turn: true };
-        effect.pools[0].look.size = Interval::constant(2.0);
+        effect.pools[0].look.size = 2.0.into();
     })
 }
 
@@ -63,13 +63,39 @@ pub fn spray() -> Effect {
     with(textured(square(WHITE, 0.7, Blend::Alpha), Filter::Linear), |effect| {
         effect.duration = 10.0;
         let (emitter, pool) = (&mut effect.emitters[0], &mut effect.pools[0]);
-        (emitter.rate, emitter.speed) = (60.0.into(), Interval::new(2.0, 5.0));
+        (emitter.rate, emitter.speed) = (60.0.into(), Interval::new(2.0, 5.0).into());
         (emitter.shape, emitter.direction) =
-            (Shape::Sphere { radius: Interval::new(0.5, 1.0) }, Direction::Outward);
-        (pool.life, pool.gravity) = (Some(Interval::new(0.3, 1.0)), Vec3::NEG_Y * 4.0);
-        (pool.look.size, pool.look.angle) = (Interval::new(-0.6, 1.0), Interval::new(-20.0, 20.0));
-        pool.look.tints = [Vec4::new(1.0, 0.5, 0.2, 1.0), Vec4::new(0.4, 1.0, 1.0, 0.5)];
+            (Shape::Sphere { radius: Interval::new(0.5, 1.0).into() }, Direction::Outward);
+        (pool.life, pool.gravity) = (Some(Interval::new(0.3, 1.0).into()), (Vec3::NEG_Y * 4.0).into());
+        (pool.look.size, pool.look.angle) =
+            (Interval::new(-0.6, 1.0).into(), Interval::new(-20.0, 20.0).into());
+        pool.look.color = tints(Vec4::new(1.0, 0.5, 0.2, 1.0), Vec4::new(0.4, 1.0, 1.0, 0.5));
     })
+}
+
+/// Each particle's own mix of two colours.
+pub fn tints(one: Vec4, other: Vec4) -> Expr<Vec4> {
+    Expr::<Vec4>::from(one).mix(other, Expr::rand())
+}
+
+/// A draw of its own.
+pub fn between(min: f32, max: f32) -> Expr {
+    Interval::new(min, max).into()
+}
+
+/// Turns sprites along their velocity, and multiplies their width by `base` + `per_speed` × speed.
+pub fn stretch(look: &mut Look, base: f32, per_speed: f32) {
+    let (size, velocity) = (look.size.clone(), Expr::apparent_velocity);
+    let speed = (velocity() * Vec3::new(1.0, 1.0, 0.0)).length();
+    (look.size, look.angle) =
+        (size * Expr::vec(speed * per_speed + base, 1.0, 1.0), velocity().y().atan2(velocity().x()));
+}
+
+/// Gives models a size and a rotation that differ by axis, by particle and with age. Some are mirrored.
+pub fn skew(look: &mut Look, largest: f32) {
+    look.size =
+        Expr::vec(between(-1.0, 1.0), between(-1.0, 1.0), between(-1.0, 0.5) - Expr::t() * 0.3) * largest;
+    look.rotation = Expr::vec(between(-9.0, 9.0), Expr::age() * 3.0, between(-3.0, 3.0));
 }
 
 pub fn sprite(effect: &mut Effect) -> &mut Sprite {

@@ -57,22 +57,26 @@ gallery() {
         # shellcheck disable=SC2086 # The flags are several words.
         draw "$cell" "$effect" --size 320 $flags
     done <<'END'
+native/fire.ember          --time 1 --set intensity=0.85 --look-at 0,1.25,0 --view-height 3.6
+native/tornado.ember       --time 0
+native/waterfall.ember     --time 1.5 --yaw 20
+native/curl.ember          --time 3
+native/homing.ember        --time 0.3
 native/explosion.ember     --time 0.47 --pitch 14 --look-at -0.3,1.5,0 --view-height 9.5
 native/rift.ember          --time 1 --yaw 25 --look-at 0,1.15,0 --view-height 3.7
-aurora/thunderbolt.mdl     --time 2.45
 native/smoke-signal.ember  --time 1 --zoom 0.95
 native/rain.ember          --time 1 --pitch 22 --look-at 0,0.35,0 --view-height 2.8
-campfire.particle.json     --time 3 --zoom 1.25
-galaxy.particle.json       --time 1
 native/missiles.ember      --time 1.3 --zoom 0.95
+native/confetti.ember      --time 1.3
+native/will-o-wisps.ember  --time 1
+aurora/thunderbolt.mdl     --time 2.45
+aurora/aura.mdl            --time 2.5 --pitch 22
+galaxy.particle.json       --time 1
 fireworks.particle.json    --time 2 --seed 5 --zoom 1.1
 fission/coins.txt          --time 4
 rocket-club/snow.ini       --time 8 --background 14233c
-native/confetti.ember      --time 1.3
-talesmith/pickup.tscene    --time 0.22 --zoom 0.88
-aurora/aura.mdl            --time 2.5 --pitch 22
-petals.particle.json       --time 3
 rocket-club/lava.ini       --time 5 --zoom 0.88
+talesmith/pickup.tscene    --time 0.22 --zoom 0.88
 END
     montage "${cells[@]}" -tile 4x -geometry +0+0 -strip -quality 85 -sampling-factor 1x1 docs/images/gallery.jpg
 }

@@ -1,39 +1,60 @@
-//! The manual's page is true and complete.
+//! The guide's examples are true.
+
+use std::path::Path;
 
 use emberlane::{Program, Spawn, World, glam::Vec3};
-
-use crate::arbitrary::Dice;
-use crate::support::parsed;
+use emberlane_common::{AssetPath, Context, Format, Limits, MemorySource};
+use emberlane_native::Native;
 
 const GUIDE: &str = include_str!("../../../../docs/formats/native.md");
-const DEFAULTS: &str = include_str!("../../src/text/defaults.toml");
+const IMAGE: &[u8] = include_bytes!("../../../../effects/textures/disc.png");
+
+/// Compiles a file that has no warning, beside the guide's textures and its finished fire.
+#[track_caller]
+fn compiled(text: &str) -> Program {
+    let fire = examples().find(|example| example.contains(r#"name = "intensity""#)).unwrap();
+    let files = MemorySource::default().with("fire.ember", fire);
+    let files = ["flame.png", "glow.png", "petal.png"].iter().fold(files, |all, name| all.with(name, IMAGE));
+    let mut context = Context::new(&files, Limits::default());
+    context.location = AssetPath::new("a.ember");
+    let imported = Native.import(Path::new("a.ember"), text.as_bytes(), &mut context);
+    let faults = Vec::from_iter(context.diagnostics.into_vec().iter().map(ToString::to_string));
+    assert!(faults.is_empty(), "{faults:?} in {text}");
+    Program::compile(&imported.unwrap().effect).unwrap()
+}
+
+fn examples() -> impl Iterator<Item = &'static str> {
+    GUIDE.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap())
+}
 
 #[test]
-fn every_example_compiles_and_shows_particles() {
-    let examples: Vec<_> =
-        GUIDE.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    assert!(examples.len() >= 4);
-    for example in examples {
-        let program =
-            Program::compile(&parsed(example)).unwrap_or_else(|error| panic!("{error} in {example}"));
-        let mut world = World::new();
+fn every_example_loads_without_warnings_and_shows_particles() {
+    assert!(examples().count() >= 7);
+    for example in examples() {
+        let (program, mut world) = (compiled(example), World::new());
         world.spawn(&program, Spawn::at(Vec3::ZERO)).unwrap();
         let mut fed = vec![false; program.effect().pools.len()];
         for _ in 0..90 {
             world.step(1.0 / 30.0);
             world.view().items().for_each(|item| fed[item.pool()] = true);
         }
-        assert!(!fed.contains(&false), "{example}");
+        assert!(!fed.is_empty() && !fed.contains(&false), "{example}");
     }
 }
 
 #[test]
-fn every_variant_and_every_field_is_in_the_reference() {
-    let mut dice = Dice::new(5);
-    (0..100).for_each(|_| drop(dice.effect()));
-    let is_in = |text: &str, name: &str| {
-        [format!("`{name}`"), format!("{name} = ")].iter().any(|it| text.contains(it))
-    };
-    assert_eq!(dice.variants.iter().find(|variant| !is_in(GUIDE, variant)), None);
-    assert_eq!(dice.fields.iter().find(|field| !is_in(DEFAULTS, field)), None);
+fn every_recipe_loads_without_warnings() {
+    let rows = GUIDE.lines().skip_while(|&line| line != "| For | Write |").skip(2);
+    let recipes = Vec::from_iter(rows.map_while(|row| row.split('`').nth(1)));
+    assert!(recipes.len() >= 7);
+    for recipe in recipes {
+        let (of_emitter, of_pool) = if recipe.starts_with("position") { (recipe, "") } else { ("", recipe) };
+        compiled(&format!(
+            "version = 2
+            parameters = [{{ name = 'target', initial = [0, 3, 0] }}]
+            curves.glow = [[0, 0], [1, 1]]
+            [[emitters]]\nrate = 9\nspeed = 1\nshape = 'sphere'\n{of_emitter}
+            [[pools]]\nlook.alpha = 'glow(t)'\n{of_pool}"
+        ));
+    }
 }

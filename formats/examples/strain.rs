@@ -19,7 +19,7 @@ const ORDINARY: [(Pattern, usize); 6] = [
     (("particle.json", ["{ \"sizeOverLife\": { \"points\": [", "{ \"t\": 0.5, \"v\": 1.25 },\n", "{ \"t\": 1, \"v\": 1 }] } }"]), 1776),
     (("ini", ["[emitter0]\n[stage1]\n", "lifeTime = 1.25\n", ""]), 983),
     (("tparticles", ["{ \"settings\": { \"sizeOverLifetime\": { \"size\": [", "{ \"time\": 0.5, \"value\": 1.25 },\n", "{ \"time\": 1, \"value\": 1 }] } } }"]), 4418),
-    (("ember", ["version = 1\n[[pools]]\nlook.alpha = [", "    [0.5, 1.25],\n", "]"]), 5000),
+    (("ember", ["version = 2\n[[pools]]\nlook.alpha = [", "    [0.5, 1.25],\n", "]"]), 5000),
 ];
 
 struct Folder(PathBuf);
@@ -58,7 +58,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         )?;
     }
     folder.write("huge.png", png(8192, 4097)?)?;
-    folder.write("past-image.ember", "version = 1\ntextures = ['huge.png']")?;
+    folder.write("past-image.ember", "version = 2\ntextures = ['huge.png']")?;
     for image in images() {
         folder.write(&image, png(8192, 672)?)?;
     }
@@ -77,7 +77,7 @@ fn images() -> Vec<String> {
 fn worst(folder: &Folder, limits: &Limits, kind: &str, padding_bytes: usize) -> Result<(), Box<dyn Error>> {
     let (values, padding, images) = (limits.values - 999, "a".repeat(padding_bytes), images());
     let write = |extension: &str, text: String| folder.write(&format!("worst-{kind}.{extension}"), text);
-    let ember = format!("version = 1\ntextures = {images:?}\nname = '{padding}'\nproperties = [");
+    let ember = format!("version = 2\ntextures = {images:?}\nname = '{padding}'\nproperties = [");
     write("ember", ember + &"['a' , 'a' ] , # a\n".repeat(values / 3) + "]")?;
     let text = "a".repeat(1 + padding_bytes / 760_000);
     folder.write(

@@ -3,13 +3,13 @@
 use std::{fmt::Display, sync::Arc};
 
 use emberlane::limits::{MAX_CAPACITY, MAX_INSTANCE_BYTES, MAX_MAGNITUDE};
-use emberlane::{Analysis, CompileError, Effect};
+use emberlane::{Analysis, CompileError, Effect, Problem};
 
 use crate::{Code, Diagnostics, Field, Report, SourceFile, Span};
 
 impl Diagnostics {
-    /// Whether `effect` compiles. Numbers that pass one by one can be too much together, as a huge size on
-    /// a huge pivot is. If so this adds an error, at the `place` of a pool's row and the kernel's field.
+    /// Whether `effect` compiles. Numbers that pass one by one can be too much together, as a huge speed
+    /// at a huge scale is. If so this adds an error, at the `place` of a pool's row and the kernel's field.
     ///
     /// If an instance is too large, that is the `capacity` of the pool that tips it over, and `remedy` tells
     /// an author which keys to change.
@@ -31,7 +31,9 @@ impl Diagnostics {
                 };
                 let (file, span) = place(row, error.field);
                 let message = format_args!("the effect is past what can be simulated: {error}");
-                self.about(file).error(Code::OUT_OF_RANGE, span, message);
+                let code =
+                    if error.problem == Problem::TooComplex { Code::OVER_LIMIT } else { Code::OUT_OF_RANGE };
+                self.about(file).error(code, span, message);
                 return false;
             }
         };

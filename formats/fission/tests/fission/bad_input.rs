@@ -33,12 +33,17 @@ fn each_mistake_is_an_error_at_its_own_text() {
         ("scale = 1e400;", Code::OUT_OF_RANGE, "1e400"),
         ("velocityUV = 0, 2e6;", Code::OUT_OF_RANGE, "2e6"),
         ("prerun = 3000000000;", Code::OUT_OF_RANGE, "3000000000"),
-        ("pivot = 4e8, 0; scale = 3e8;", Code::OUT_OF_RANGE, "3e8"),
     ] {
         let outcome = import(format!("{ONE}\n{commands}"));
         assert_eq!(outcome.found(), [(code, marked)], "{commands}");
         assert_eq!(outcome.error().position().unwrap().line, 2, "{commands}");
     }
+}
+
+#[test]
+fn a_huge_scale_on_a_huge_pivot_plays() {
+    let mut player = Player::of_import(import(format!("{ONE} pivot = 4e8, 0; scale = 3e8;")).clean());
+    assert!(player.at(0.1).quad(0).corners.iter().all(|corner| corner.is_finite()));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Files that must be refused, with the place and the cause.
 
 use emberlane::Program;
-use emberlane_common::{Code, Limits, MemorySource};
+use emberlane_common::{
+    Code, Limits, MemorySource,
+    testing::{Player, is_finite},
+};
 
 use crate::support::{FULL, import, import_with, marked_text};
 
@@ -30,11 +33,6 @@ fn a_bad_value_is_an_error_at_that_value() {
         (r#""drag": 1e999"#, Code::OUT_OF_RANGE, "1e999"),
         (r#""startLifetime": {"min": 1, "max": 1e10}"#, Code::OUT_OF_RANGE, "1e10"),
         (r#""render": {"aspect": 1e-20, "offset": [1, 0]}"#, Code::OUT_OF_RANGE, "[1, 0]"),
-        (
-            r#""startSize": {"min": 1, "max": 1e9}, "render": {"offset": [1e9, 0]}"#,
-            Code::OUT_OF_RANGE,
-            r#"{"min": 1, "max": 1e9}"#,
-        ),
         (r#""noise": {"strength": 1, "scrollSpeed": 1e9}"#, Code::OUT_OF_RANGE, "1e9"),
         (r#""trail": {"enabled": true, "segments": 1e6}"#, Code::OVER_LIMIT, "1e6"),
         (r#""trail": {"enabled": true, "segments": 1000}, "maxParticles": 1e6"#, Code::OVER_LIMIT, "1e6"),
@@ -55,6 +53,15 @@ fn a_bad_value_is_an_error_at_that_value() {
         assert_eq!((outcome.error().code, marked_text(outcome.error())), (code, Some(marked)), "{members}");
     }
     assert_eq!(import("[]").error().code, Code::WRONG_TYPE);
+}
+
+#[test]
+fn a_huge_size_on_a_huge_offset_plays() {
+    let outcome = import(r#"{"startSize": {"min": 1, "max": 1e9}, "render": {"offset": [1e9, 0]}}"#);
+    let mut player = Player::of_import(outcome.clean());
+    assert!(
+        player.at(0.5).quad(0).corners.iter().all(|corner| corner.is_finite()) && is_finite(&player.world)
+    );
 }
 
 #[test]

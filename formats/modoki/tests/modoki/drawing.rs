@@ -3,7 +3,9 @@
 use std::f32::consts::PI;
 
 use emberlane::{
-    effect::{Axes, Blend, ColorSpace, Facing, FirstFrame, Flipbook, Geometry, Order, Pace, Playback, Trail},
+    effect::{
+        Axes, Blend, ColorSpace, Facing, FirstFrame, Flipbook, FrameRate, Geometry, Order, Playback, Trail,
+    },
     glam::{Vec2, Vec3},
 };
 use emberlane_common::{Code, Image};
@@ -75,7 +77,7 @@ fn a_flipbook_needs_more_than_one_cell() {
             r#""render": {{"tilesX": 4, "tilesY": 2, "spriteMode": "{word}", "spriteCycles": 2.5, "spriteRandomStart": true}}"#
         ));
         let mut expected = Flipbook::new(8, playback);
-        (expected.pace, expected.start) = (Pace::PerLife(2.5), FirstFrame::Random);
+        (expected.rate, expected.start) = (FrameRate::PerLife(2.5.into()), FirstFrame::Random);
         assert_eq!(
             (pool.look.flipbook.clone(), sprite(&pool).columns, sprite(&pool).rows),
             (Some(expected), 4, 2)

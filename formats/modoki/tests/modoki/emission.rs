@@ -1,14 +1,16 @@
 //! The timeline, births and shapes.
 
 use emberlane::{
-    effect::{Burst, Direction, Interval, Shape},
+    effect::{Burst, Direction, Shape, Span},
     glam::Vec3,
 };
 use emberlane_common::{Code, testing::Player};
 
 use crate::support::{assert_acts_as, clean, warned};
 
-const UP: Direction = Direction::Along(Vec3::Y);
+fn up() -> Direction {
+    Direction::along(Vec3::Y)
+}
 
 #[track_caller]
 fn shape(members: &str) -> (Shape, Direction) {
@@ -81,40 +83,42 @@ fn radii_come_from_the_most_specific_keys() {
         (r#""radiusEnd": 3, "fromShell": true"#, 3.0, 3.0),
         (r#""radiusStart": 4, "radiusEnd": 3"#, 3.0, 4.0),
     ] {
-        let expected = (Shape::Sphere { radius: Interval::new(inner, outer) }, Direction::Outward);
+        let expected = (Shape::Sphere { radius: Span::new(inner, outer) }, Direction::Outward);
         assert_eq!(shape(&format!(r#""type": "sphere", {members}"#)), expected);
     }
 }
 
 #[test]
 fn round_shapes_lie_across_their_axis() {
-    let (axis, radius) = (Vec3::new(0.6, 0.0, -0.8), Interval::new(0.0, 0.3));
+    let axis = Vec3::new(0.6, 0.0, -0.8);
+    let cylinder = |axis: Vec3, length: f32| Shape::Cylinder {
+        axis: axis.into(),
+        radius: Span::new(0.0, 0.3),
+        length: length.into(),
+    };
     assert_eq!(
         shape(r#""type": "cone", "axis": [3, 0, -4], "angle": 180"#),
-        (
-            Shape::Cylinder { axis, radius, length: 0.0 },
-            Direction::cone_by_angle(axis, std::f32::consts::PI.into())
-        )
+        (cylinder(axis, 0.0), Direction::cone(axis, std::f32::consts::PI))
     );
     assert_eq!(
         shape(r#""type": "cylinder", "axis": [3e-200, 0, -4e-200]"#),
-        (Shape::Cylinder { axis, radius, length: 1.0 }, Direction::Along(axis))
+        (cylinder(axis, 1.0), Direction::along(axis))
     );
-    assert_eq!(shape(r#""type": "circle""#), (Shape::Cylinder { axis: Vec3::Y, radius, length: 0.0 }, UP));
-    assert_eq!(shape(r#""type": "point""#), (Shape::Point, UP));
+    assert_eq!(shape(r#""type": "circle""#), (cylinder(Vec3::Y, 0.0), up()));
+    assert_eq!(shape(r#""type": "point""#), (Shape::Point, up()));
 }
 
 #[test]
 fn a_box_is_hollow_if_its_inner_size_has_a_positive_part() {
     let outer = Vec3::new(1.0, 2.0, 3.0);
-    assert_eq!(shape(r#""type": "box""#), (Shape::Box { half_extents: Vec3::ONE }, UP));
+    assert_eq!(shape(r#""type": "box""#), (Shape::Box { half_extents: Vec3::ONE.into() }, up()));
     assert_eq!(
         shape(r#""type": "box", "size": [1, 2, 3], "sizeStart": [0, 0, 0]"#).0,
-        Shape::Box { half_extents: outer }
+        Shape::Box { half_extents: outer.into() }
     );
     assert_eq!(
         shape(r#""type": "box", "sizeEnd": [1, 2, 3], "sizeStart": [0, 1, 0]"#).0,
-        Shape::BoxFaces { inner: Vec3::Y, outer }
+        Shape::BoxFaces { inner: Vec3::Y.into(), outer: outer.into() }
     );
 }
 
@@ -125,8 +129,8 @@ fn a_polyline_drops_its_bad_pairs() {
     let emitter =
         warned(members, &[(Code::REPAIRED, "[3]"), (Code::REPAIRED, "[6, 7, 8]")]).emitters.remove(0);
     assert_eq!(emitter.shape, Shape::Polyline(vec![Vec3::new(1.0, 2.0, 0.0), Vec3::new(4.0, 5.0, 0.0)]));
-    assert_eq!(emitter.direction, Direction::Along(Vec3::X));
-    assert_eq!(shape(r#""type": "polyline""#), (Shape::Point, UP));
+    assert_eq!(emitter.direction, Direction::along(Vec3::X));
+    assert_eq!(shape(r#""type": "polyline""#), (Shape::Point, up()));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Defaults, repairs, variants of a file, and writing it back.
 
 use emberlane::{
-    effect::{Axes, Blend, ColorSpace, Curve, Direction, Interval, Shape, Space},
+    effect::{Axes, Blend, ColorSpace, Curve, Direction, Expr, Interval, Shape, Space, Span},
     glam::Vec3,
 };
 use emberlane_common::Code;
@@ -22,21 +22,24 @@ fn an_empty_object_is_the_starter_effect() {
     );
 
     let (emitter, pool) = (&effect.emitters[0], &effect.pools[0]);
-    assert_eq!((emitter.rate, emitter.speed), (50.0.into(), Interval::new(3.0, 5.0)));
+    assert_eq!(
+        (emitter.rate.as_constant(), emitter.speed.as_interval()),
+        (Some(50.0), Some(Interval::new(3.0, 5.0)))
+    );
     assert_eq!(
         emitter.shape,
-        Shape::Cylinder { axis: Vec3::Y, radius: Interval::new(0.0, 0.3), length: 0.0 }
+        Shape::Cylinder { axis: Vec3::Y.into(), radius: Span::new(0.0, 0.3), length: 0.0.into() }
     );
-    assert_eq!(emitter.direction, Direction::cone_by_angle(Vec3::Y, (20_f64.to_radians() as f32).into()));
+    assert_eq!(emitter.direction, Direction::cone(Vec3::Y, 20_f64.to_radians() as f32));
     assert_eq!(
-        (pool.capacity, pool.space, pool.life),
-        (Some(1000), Space::Local, Some(Interval::new(1.5, 2.5)))
+        (pool.capacity, pool.space, pool.life.clone()),
+        (Some(1000), Space::Local, Some(Interval::new(1.5, 2.5).into()))
     );
-    assert_eq!(pool.forces, clean(r#""gravity": [0, -2, 0]"#).pools[0].forces);
-    assert_eq!(pool.look.size, Interval::new(0.3, 0.6));
-    assert_eq!(pool.look.size_curve, Curve::linear([(0.0, 1.0), (1.0, 0.0)]));
-    assert_eq!(pool.look.alpha, Curve::linear([(0.8, 1.0), (1.0, 0.0)]));
-    assert_eq!(pool.look.color, Curve::constant(Vec3::new(1.0, 0.6, 0.2)));
+    assert_eq!(pool.step.force, clean(r#""gravity": [0, -2, 0]"#).pools[0].step.force);
+    let size = Expr::<f32>::from(Interval::new(0.3, 0.6)) * Curve::linear([(0.0, 1.0), (1.0, 0.0)]);
+    assert_eq!(pool.look.size, Expr::from(size));
+    assert_eq!(pool.look.alpha, Expr::curve(Curve::linear([(0.8, 1.0), (1.0, 0.0)]), Expr::t()));
+    assert_eq!(pool.look.color.as_vector(), Some(Vec3::new(1.0, 0.6, 0.2)));
     assert_eq!(pool.draw.material.blend, Blend::Additive);
 }
 
@@ -44,7 +47,7 @@ fn an_empty_object_is_the_starter_effect() {
 fn emission_shape_and_render_merge_key_by_key() {
     let effect = clean(r#""emission": {"bursts": []}, "shape": {"type": "sphere"}, "render": {"aspect": 2}"#);
     assert_eq!(effect.emitters[0].rate, 50.0);
-    assert_eq!(effect.emitters[0].shape, Shape::Sphere { radius: Interval::new(0.0, 0.3) });
+    assert_eq!(effect.emitters[0].shape, Shape::Sphere { radius: Span::new(0.0, 0.3) });
     assert_eq!(effect.pools[0].draw.material.blend, Blend::Additive);
 }
 
@@ -91,14 +94,14 @@ fn each_repair_warns_at_its_value() {
 #[test]
 fn short_lives_are_raised_after_they_are_drawn() {
     let pool = &warned(r#""startLifetime": {"min": 0, "max": 0.1}"#, &[(Code::REPAIRED, "0")]).pools[0];
-    assert_eq!((pool.life, pool.shortest_life), (Some(Interval::new(0.0, 0.1)), 0.01));
+    assert_eq!(pool.life, Some(Expr::rand_between(0.0, 0.1).max(0.01)));
 }
 
 #[test]
 fn a_missing_end_takes_its_default_before_the_ends_are_swapped() {
     let effect =
         warned(r#""startSpeed": {"max": 1}"#, &[(Code::REPAIRED, "{"), (Code::REPAIRED, r#"{"max": 1}"#)]);
-    assert_eq!(effect.emitters[0].speed, Interval::new(1.0, 3.0));
+    assert_eq!(effect.emitters[0].speed.as_interval(), Some(Interval::new(1.0, 3.0)));
 }
 
 #[test]

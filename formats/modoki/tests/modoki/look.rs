@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use emberlane::{
-    effect::{Curve, Interval, Segment},
+    effect::{Curve, Expr, Formula, Interval, Segment, Term, Variable},
     glam::Vec3,
 };
 use emberlane_common::Code;
@@ -14,13 +14,27 @@ use crate::{
     support::{assert_acts_as, import, pool, warned},
 };
 
+/// The starter effect's size, times a `factor`.
+fn size(factor: impl Into<Expr>) -> Expr<Vec3> {
+    Expr::product([Interval::new(0.3, 0.6).into(), factor.into()]).into()
+}
+
+/// The curve over a life that a formula is.
+#[track_caller]
+fn curve_of(formula: &Formula) -> Curve {
+    match &formula.0[..] {
+        [Term::Variable(Variable::T), Term::Curve(curve)] => curve.clone(),
+        _ => Curve::constant(formula.as_constant().unwrap()),
+    }
+}
+
 #[test]
 fn a_curve_without_points_is_one() {
     for curve in ["null", "{}", r#"{"points": []}"#] {
         let look =
             pool(&format!(r#""sizeOverLife": {curve}, "opacityOverLife": {curve}, "startOpacity": 0.5"#))
                 .look;
-        assert_eq!((look.size_curve, look.alpha), (Curve::constant(1.0), Curve::constant(0.5)));
+        assert_eq!((look.size, look.alpha), (size(1.0), 0.5.into()));
     }
     assert_acts_as(
         r#""sizeOverLife": {"points": [], "scale": 3}"#,
@@ -31,9 +45,9 @@ fn a_curve_without_points_is_one() {
 }
 
 #[test]
-fn a_flat_curve_has_one_key() {
+fn a_flat_curve_is_a_constant() {
     let look = pool(r#""sizeOverLife": {"points": [{"t": 0, "v": 2}, {"t": 1, "v": 2}], "scale": 3}"#).look;
-    assert_eq!(look.size_curve, Curve::constant(6.0));
+    assert_eq!(look.size, size(6.0));
 }
 
 #[test]
@@ -41,8 +55,8 @@ fn sorting_keeps_the_direction_of_a_jump() {
     let points = r#"[{"t": 0.5, "v": 3}, {"t": 1, "v": 0}, {"t": 0.5, "v": 2}, {"t": 0, "v": 1}]"#;
     let effect = warned(&format!(r#""sizeOverLife": {{"points": {points}}}"#), &[(Code::REPAIRED, points)]);
     assert_eq!(
-        effect.pools[0].look.size_curve,
-        Curve::linear([(0.0, 1.0), (0.5, 3.0), (0.5, 2.0), (1.0, 0.0)])
+        effect.pools[0].look.size,
+        size(Curve::linear([(0.0, 1.0), (0.5, 3.0), (0.5, 2.0), (1.0, 0.0)]))
     );
 }
 
@@ -55,7 +69,7 @@ fn the_start_colour_tints_the_gradient() {
     .look;
     assert_eq!(
         look.color,
-        Curve::linear([(0.0, Vec3::new(2.0, 0.5, 1.0)), (0.5, Vec3::new(6.0, 0.25, 0.0))])
+        Expr::from(Curve::linear([(0.0, Vec3::new(2.0, 0.5, 1.0)), (0.5, Vec3::new(6.0, 0.25, 0.0))]))
     );
 }
 
@@ -66,7 +80,8 @@ fn alpha_is_cubic_only_where_both_factors_slope() {
     )
     .look
     .alpha;
-    let shape: Vec<_> = alpha.keys.iter().map(|key| (key.time, key.segment == Segment::Linear)).collect();
+    let shape: Vec<_> =
+        curve_of(&alpha).keys.iter().map(|key| (key.time, key.segment == Segment::Linear)).collect();
     assert_eq!(shape, [(0.0, true), (0.8, false), (1.0, true)]);
 }
 
@@ -77,8 +92,8 @@ fn angles_become_radians() {
         "render": {"alignToVelocity": true}"#,
     )
     .look;
-    assert_eq!((look.angle, look.spin), (Interval::new(0.0, FRAC_PI_2), Interval::new(-PI, PI)));
-    assert!(look.align_to_velocity);
+    let [angle, spin] = [Interval::new(0.0, FRAC_PI_2), Interval::new(-PI, PI)].map(Expr::<f32>::from);
+    assert_eq!(look.angle, angle + spin * Expr::age() + Expr::heading());
 }
 
 #[test]
@@ -123,7 +138,7 @@ proptest! {
             list(&opacity, "v"),
             list(&stops, "alpha"),
         );
-        let alpha = import(text).clean().effect.pools.remove(0).look.alpha;
+        let alpha = curve_of(&import(text).clean().effect.pools[0].look.alpha);
         let factor = |points: &[(f32, f32)], time| match points {
             [] => 1.0,
             _ => evaluate(&Curve::linear(points.iter().copied()), time),

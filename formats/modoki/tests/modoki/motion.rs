@@ -1,7 +1,7 @@
 //! Gravity, forces, noise and the collider.
 
 use emberlane::{
-    effect::{Attractor, Collider, Force, Response, Solid, Waves},
+    effect::{Collider, Expr, Response, Solid},
     glam::Vec3,
 };
 use emberlane_common::Code;
@@ -17,10 +17,10 @@ fn solid(members: &str) -> Solid {
 fn gravity_turns_with_a_local_effect_only() {
     let down = Vec3::new(0.0, -3.0, 0.0);
     let world = pool(r#""worldSpace": true, "gravity": 3, "space": "2d""#);
-    assert_eq!((world.gravity, world.forces), (down, vec![]));
+    assert_eq!((world.gravity, world.step.force), (down.into(), Vec3::ZERO.into()));
     let local = pool(r#""gravity": 3"#);
-    assert_eq!((local.gravity, local.forces), (Vec3::ZERO, vec![Force::Constant(down)]));
-    assert_eq!(pool(r#""gravity": null"#).forces, []);
+    assert_eq!((local.gravity, local.step.force), (Vec3::ZERO.into(), down.into()));
+    assert_eq!(pool(r#""gravity": null"#).step.force, 0.0);
 }
 
 #[test]
@@ -32,22 +32,20 @@ fn directional_forces_add_up_and_idle_ones_go() {
         {"type": "directional", "x": 2, "y": 0, "z": 0, "strength": 3},
         {"type": "directional", "x": 0, "y": 0, "z": 4, "strength": 0.5}]"#,
     )
-    .forces;
-    let attractor = Attractor::new(Vec3::new(1.0, 2.0, 3.0), -4.0);
-    assert_eq!(forces, [Force::Constant(Vec3::new(6.0, -1.0, 2.0)), Force::Attractor(attractor)]);
+    .step
+    .force;
+    let attractor = Expr::attract(Expr::placed(Vec3::new(1.0, 2.0, 3.0)), -4.0);
+    assert_eq!(forces, Expr::sum([Vec3::new(6.0, -1.0, 2.0).into(), attractor]));
 }
 
 #[test]
 fn noise_is_six_waves() {
-    let waves = |frequency, speed: f32| {
-        let mut waves = Waves::new(3.0, frequency);
-        waves.sine_rates = Vec3::new(1.0, 1.3, 0.8) * speed;
-        waves.cosine_rates = Vec3::new(-0.7, -1.0, -1.1) * speed;
-        [Force::Waves(waves)]
+    let waves = |frequency: f32, speed: f32| {
+        Expr::waves(3.0, frequency, Vec3::new(1.0, 1.3, 0.8) * speed, Vec3::new(-0.7, -1.0, -1.1) * speed)
     };
-    assert_eq!(pool(r#""gravity": 0, "noise": {"strength": 3}"#).forces, waves(1.0, 1.0));
+    assert_eq!(pool(r#""gravity": 0, "noise": {"strength": 3}"#).step.force, waves(1.0, 1.0));
     assert_eq!(
-        pool(r#""gravity": 0, "noise": {"strength": 3, "frequency": 5, "scrollSpeed": 2}"#).forces,
+        pool(r#""gravity": 0, "noise": {"strength": 3, "frequency": 5, "scrollSpeed": 2}"#).step.force,
         waves(5.0, 2.0)
     );
 }
@@ -93,9 +91,10 @@ fn each_collider_reads_its_fields() {
 fn the_mode_picks_the_response() {
     assert_eq!(pool(r#""collision": {"mode": "none", "bounce": 0.5, "shape": "box"}"#).colliders, []);
     let container =
-        pool(r#""collision": {"mode": "bounce", "bounce": 0.25, "shape": "box", "invert": true}"#).colliders
-            [0];
-    assert_eq!((container.response, container.inverted), (Response::Bounce(0.25), true));
+        pool(r#""collision": {"mode": "bounce", "bounce": 0.25, "shape": "box", "invert": true}"#)
+            .colliders
+            .remove(0);
+    assert_eq!((container.response, container.inverted), (Response::Bounce(0.25.into()), true));
 }
 
 #[test]

@@ -213,9 +213,12 @@ fn each_entry_gets_an_idle_copy_of_the_child_in_the_parents_space() {
     assert_eq!((effect.pools.len(), effect.textures.len()), (3, 1));
     for row in [1, 2] {
         let (pool, emitter) = (&effect.pools[row], &effect.emitters[row]);
-        assert_eq!((pool.capacity, pool.space, pool.gravity.y), (Some(7), Space::World, -4.0));
+        assert_eq!(
+            (pool.capacity, pool.space, pool.gravity.as_vector().unwrap().y),
+            (Some(7), Space::World, -4.0)
+        );
         assert_eq!(sprite(pool).facing, Facing::PlaneXy);
-        assert_eq!((emitter.pool, emitter.rate, emitter.fill), (row, 0.0.into(), false));
+        assert_eq!((emitter.pool, emitter.rate.as_constant(), emitter.fill), (row, Some(0.0), false));
     }
 }
 
@@ -239,8 +242,8 @@ fn a_file_may_name_itself_and_warns_only_once() {
         let effect =
             import_with(text, &assets, Limits::default()).with_warnings(&[(Code::REPAIRED, "-1")]).effect;
         assert_eq!(
-            (&effect.pools[1], effect.links.len(), effect.emitters[1].rate),
-            (&effect.pools[0], 1, 0.0.into())
+            (&effect.pools[1], effect.links.len(), effect.emitters[1].rate.as_constant()),
+            (&effect.pools[0], 1, Some(0.0))
         );
     }
 }

@@ -1,3 +1,4 @@
+use emberlane::effect::Expr;
 use emberlane_common::{Code, MemorySource, testing};
 
 use crate::support::{LOCATION, Outcome, import_with, ini};
@@ -111,8 +112,11 @@ fn emitter_sections_make_a_particle_file_unless_it_has_both_marks_of_a_plan() {
     let files = MemorySource::default().with("game/fx/a.ini", ini("[emitter0] spawnRate=7 [stage1]"));
     let words = "[General] numParticles=1 [emitter0] spawnRate=2";
     let plan = among(&format!("{words} [stage1] [Particle0] assetName=particle:a.ini"), &files);
-    assert_eq!(plan.clean().effect.emitters[0].rate, 7.0);
+    assert_eq!(plan.clean().effect.emitters[0].rate, Expr::from(7.0) * Expr::parameter(0));
     let system = among(&format!("{words} [stage1]"), &files);
-    assert_eq!(system.with_warnings(&[(Code::UNKNOWN_KEY, "numParticles")]).effect.emitters[0].rate, 2.0);
+    assert_eq!(
+        system.with_warnings(&[(Code::UNKNOWN_KEY, "numParticles")]).effect.emitters[0].rate,
+        Expr::from(2.0) * Expr::parameter(0)
+    );
     assert!(among(words, &files).error().message.contains("no `[stage1]`"));
 }

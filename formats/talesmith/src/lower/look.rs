@@ -146,7 +146,8 @@ pub(super) fn set_rotation(settings: &Settings, pool: &mut Pool, check: &mut Che
     }
     // A hit makes the age jump, and the angle must not jump with it.
     if pool.surfaces.iter().flat_map(|surface| &surface.rebound).any(|rebound| rebound.life_loss > 0.0) {
-        (look.angle, look.spin) = (angle.into(), Expr::sum([spin.into(), look.spin.clone()]));
+        (look.angle, look.spin) =
+            (angle.into(), Expr::sum([Expr::from(spin).named("spin"), look.spin.clone()]));
     } else {
         look.angle = draw_with_rate(angle, spin, "spin");
     }

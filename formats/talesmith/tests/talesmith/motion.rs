@@ -61,8 +61,11 @@ fn gravity_is_the_hosts() {
     let chosen = import_with(PRESET, &text, &MemorySource::default(), |it| {
         it.choices.gravity = Some(Vec2::new(10.0, 0.0))
     });
-    assert_eq!(chosen.clean().effect.pools[0].gravity, Vec3::new(-4.0, 2.0, 0.0));
-    assert_eq!(import(PRESET, text).clean().effect.pools[0].gravity, Vec3::new(1.0, -488.0, 0.0));
+    assert_eq!(chosen.clean().effect.pools[0].gravity.as_vector(), Some(Vec3::new(-4.0, 2.0, 0.0)));
+    assert_eq!(
+        import(PRESET, text).clean().effect.pools[0].gravity.as_vector(),
+        Some(Vec3::new(1.0, -488.0, 0.0))
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Our plane waves against a table that is built the way Talesmith builds its own.
 
 use emberlane::{
-    effect::{Force, PlaneWave},
+    effect::{Function, Term},
     glam::{Vec2, Vec3Swizzles},
 };
 use fastrand::Rng;
@@ -19,20 +19,34 @@ fn noise(strength: f32) -> String {
     )
 }
 
-fn waves() -> Vec<PlaneWave> {
-    let Force::Turbulence(turbulence) = &clean(&noise(1.0)).pools[0].forces[0] else {
-        panic!("not turbulence")
-    };
-    turbulence.waves.clone()
+struct Wave {
+    amplitude: Vec2,
+    frequency: Vec2,
+    rate: f32,
+    phase: f32,
+}
+
+/// Each `amplitude * wave(frequency, rate, phase)` of the force.
+fn waves() -> Vec<Wave> {
+    let force = clean(&noise(1.0)).pools.remove(0).step.force;
+    let waves = Vec::from_iter((*force).0.windows(5).filter_map(|terms| match *terms {
+        [
+            Term::Vector(amplitude),
+            Term::Vector(frequency),
+            Term::Number(rate),
+            Term::Number(phase),
+            Term::Call(Function::Wave),
+        ] => Some(Wave { amplitude: amplitude.xy(), frequency: frequency.xy(), rate, phase }),
+        _ => None,
+    }));
+    assert_eq!(waves.len(), 8);
+    waves
 }
 
 fn ours() -> impl Fn(Vec2, f32) -> Vec2 {
     let waves = waves();
     move |at, time| {
-        waves
-            .iter()
-            .map(|it| it.amplitude.xy() * (it.frequency.xy().dot(at) + it.rate * time + it.phase).sin())
-            .sum()
+        waves.iter().map(|it| it.amplitude * (it.frequency.dot(at) + it.rate * time + it.phase).sin()).sum()
     }
 }
 

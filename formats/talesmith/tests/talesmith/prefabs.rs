@@ -1,6 +1,6 @@
 //! Copies of prefabs.
 
-use emberlane::Effect;
+use emberlane::{Effect, effect::Expr};
 use emberlane_common::{Code, MemorySource};
 
 use crate::support::*;
@@ -107,8 +107,8 @@ fn overrides_and_removals_change_only_their_own_copy() {
 fn an_override_within_absent_settings_leaves_the_other_defaults() {
     let bare = r#"{ "components": [{ "type": "ParticleEmitter" }] }"#.to_owned();
     let entity = format!("{{ {} }}", copy(1, &set("", "ParticleEmitter", "settings.initial.size.min", "2")));
-    let size = with_prefabs(&entity, &[bare]).clean().effect.pools[0].look.size;
-    assert_eq!((size.min, size.max), (2.0, 16.0));
+    let size = with_prefabs(&entity, &[bare]).clean().effect.pools.remove(0).look.size;
+    assert_eq!(size, Expr::rand_between(2.0, 16.0) * Expr::birth_scale());
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Defaults, spellings and detection.
 
 use emberlane::{
-    effect::{Axes, ColorSpace, Interval},
-    glam::{Vec3, Vec4},
+    effect::{Axes, ColorSpace, Expr, Interval},
+    glam::Vec3,
 };
 use emberlane_common::{Code, Format};
 use emberlane_talesmith::Talesmith;
@@ -18,19 +18,28 @@ fn an_empty_object_is_ten_white_particles_a_second() {
     );
     assert_eq!((effect.duration, effect.looping, effect.max_substep), (5.0, true, 1.0 / 30.0));
     let (pool, emitter) = (&effect.pools[0], &effect.emitters[0]);
-    assert_eq!((emitter.rate, emitter.speed), (10.0.into(), Interval::new(50.0, 100.0)));
     assert_eq!(
-        (pool.capacity, pool.life, pool.gravity),
-        (Some(1000), Some(Interval::new(1.0, 1.5)), Vec3::ZERO)
+        (emitter.rate.as_constant(), emitter.speed.as_interval()),
+        (Some(10.0), Some(Interval::new(50.0, 100.0)))
     );
-    assert_eq!((pool.look.size, pool.draw.layer), (Interval::new(8.0, 16.0), 400));
+    assert_eq!(
+        (pool.capacity, pool.life.clone(), pool.gravity.as_vector()),
+        (Some(1000), Some(Interval::new(1.0, 1.5).into()), Some(Vec3::ZERO))
+    );
+    assert_eq!(
+        (&pool.look.size, pool.draw.layer),
+        (&(Expr::rand_between(8.0, 16.0) * Expr::birth_scale()), 400)
+    );
     assert_eq!(effect.textures[0].name, "builtin:softCircle");
 }
 
 #[test]
 fn a_module_without_enabled_stays_off_and_one_with_only_that_has_its_defaults() {
     assert_acts_as(r#""drag": { "drag": 2 }"#, Code::NO_EFFECT, "{", "");
-    assert_eq!(clean(r#""forces": { "enabled": true }"#).pools[0].gravity, Vec3::new(0.0, 980.0, 0.0));
+    assert_eq!(
+        clean(r#""forces": { "enabled": true }"#).pools[0].gravity.as_vector(),
+        Some(Vec3::new(0.0, 980.0, 0.0))
+    );
 }
 
 #[test]
@@ -86,8 +95,11 @@ fn old_and_short_forms_mean_the_current_one() {
 
 #[test]
 fn a_colour_has_its_alpha_first() {
-    let tints = clean(r#""initial": { "color": "33FF0066" }"#).pools[0].look.tints;
-    assert_eq!(tints, [Vec4::new(1.0, 0.0, 0.4, 0.2); 2]);
+    let look = clean(r#""initial": { "color": "33FF0066" }"#).pools.remove(0).look;
+    assert_eq!(
+        (look.color.as_vector(), look.alpha.as_constant()),
+        (Some(Vec3::new(1.0, 0.0, 0.4)), Some(0.2))
+    );
 }
 
 #[test]

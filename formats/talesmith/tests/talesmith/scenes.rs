@@ -78,8 +78,8 @@ fn gravity_is_the_scenes_unless_the_host_chooses() {
     );
     let chosen =
         import_with(SCENE, &text, &MemorySource::default(), |it| it.choices.gravity = Some(Vec2::ONE));
-    assert_eq!(chosen.clean().effect.pools[0].gravity, Vec3::new(1.0, 1.0, 0.0));
-    assert_eq!(effect(text).pools[0].gravity, Vec3::new(5.0, 6.0, 0.0));
+    assert_eq!(chosen.clean().effect.pools[0].gravity.as_vector(), Some(Vec3::new(1.0, 1.0, 0.0)));
+    assert_eq!(effect(text).pools[0].gravity.as_vector(), Some(Vec3::new(5.0, 6.0, 0.0)));
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn inline_settings_stand_in_for_a_preset_that_is_not_found_and_a_broken_one_fail
 
 #[test]
 fn copies_of_a_preset_cannot_multiply_past_the_limits() {
-    let keys = vec![r#"{"time":0,"value":0}"#; 1000].join(",");
+    let keys = vec![r#"{"time":0,"value":0},{"time":0,"value":1}"#; 500].join(",");
     for (copies, members) in [
         (4097, r#""maxParticles": 1"#.to_owned()),
         (40, r#""maxParticles": 1000000"#.to_owned()),

@@ -31,7 +31,6 @@ pub(super) struct Wish {
     guess: u32,
     /// The field to change if it cannot have its particles.
     cause: Span,
-    node: Span,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +56,7 @@ impl Wish {
             Update::Fountain | Update::Explosion => (Births::Mortal, u32::MAX),
         };
         let cause = if births == Births::Immortal { Controller::LifeExp } else { Controller::Birthrate };
-        Self { pools, births, guess, cause: fields.rest(cause).span, node: fields.node.span() }
+        Self { pools, births, guess, cause: fields.rest(cause).span }
     }
 
     /// The room to ask for, given what the kernel has found that it needs.
@@ -69,16 +68,12 @@ impl Wish {
 /// Grants the smallest wishes first, so that the largest share what is left.
 pub(super) fn grant(wishes: &[Wish], document: &Document, builder: &mut Builder<'_, '_>) {
     let analysis = Analysis::of(&builder.effect);
-    if let Err(CompileError { problem: Problem::TooComplex, row, .. }) = analysis {
-        let pool = row.filter(|&(table, _)| table == "pools").map_or(usize::MAX, |(_, pool)| pool);
-        let Some(wish) = wishes.iter().find(|wish| wish.pools.contains(&pool)).or(wishes.last()) else {
-            return;
-        };
+    if let (Err(CompileError { problem: Problem::TooComplex, .. }), Some(last)) = (&analysis, wishes.last()) {
         builder.admit(
             usize::MAX,
             MAX_OPERATIONS,
             "operations on its particles",
-            Place::new(document, wish.node),
+            Place::new(document, last.cause),
         );
         return;
     }

@@ -3,7 +3,7 @@
 use emberlane::{
     Effect,
     draw::Particle,
-    effect::{Blend, Geometry},
+    effect::{Blend, Curve, Expr, Geometry, Variable},
     glam::Vec3,
 };
 use emberlane_aurora::Aurora;
@@ -81,9 +81,13 @@ fn emission_matches_the_worked_examples() {
 
     let (effect, warnings) = load("made/grammar.mdl", |_| {});
     let (mut grammar, pool) = (Player::new(&effect), &effect.pools[0]);
-    assert!(!warnings.is_empty() && pool.look.takes_ambient && pool.draw.material.blend == Blend::Opaque);
-    let width = pool.look.ramps.unwrap().width;
-    assert!(width.first == 0.0 && width.last == 2.0);
+    assert!(
+        !warnings.is_empty()
+            && pool.look.color.reads(Variable::Ambient)
+            && pool.draw.material.blend == Blend::Opaque
+    );
+    let width = Expr::curve(Curve::linear([(0.0, 0.0), (1.0, 2.0)]), Expr::t());
+    assert_eq!(pool.look.size, Expr::from(width * Expr::birth_scale()));
     assert_near(grammar.at(0.5).position_of("early"), [1.0, 2.0, 3.594], 1e-3);
     assert_near(grammar.count(), 12.0, 1.0);
 

@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use emberlane_common::{Code, DECIMAL_COMMA_HELP, Report, Span, nearest};
+use emberlane::limits::MAX_ROWS;
+use emberlane_common::{Code, DECIMAL_COMMA_HELP, Quoted, Report, Span, nearest};
 
-use super::{Item, Kind};
+use super::{Item, Kind, rows::LONGEST_NAME};
 
 /// Boxed, since every step of the reader returns a result with room for one.
 #[derive(Debug)]
@@ -26,8 +27,11 @@ impl Error {
     }
 
     pub fn wrong_type(key: &str, expected: impl Display, found: &Item) -> Self {
-        Self::new(Code::WRONG_TYPE, format_args!("`{key}` takes {expected}, not {}", found.describe()))
-            .at(found.span)
+        Self::new(
+            Code::WRONG_TYPE,
+            format_args!("{} takes {expected}, not {}", Quoted(key), found.describe()),
+        )
+        .at(found.span)
     }
 
     pub fn code(&self) -> Code {
@@ -66,7 +70,9 @@ impl Error {
     }
 
     pub fn suggest(mut self, word: &str, known: &[&str]) -> Self {
-        self.0.choices = Some((word.to_owned(), known.iter().map(|&known| known.to_owned()).collect()));
+        // The known words may be names from the file.
+        let short = known.iter().filter(|known| known.len() <= LONGEST_NAME).take(2 * MAX_ROWS);
+        self.0.choices = Some((word.to_owned(), short.map(|&known| known.to_owned()).collect()));
         self
     }
 

@@ -8,12 +8,13 @@ use std::collections::HashMap;
 use emberlane::Effect;
 use emberlane::effect::{Curve, Formula, Function, Pool, Site, Term, Type, Variable};
 use emberlane::glam::Vec3;
-use emberlane_common::Code;
+use emberlane_common::nearest;
 use serde::Deserialize;
 
+use super::defaults::{Model, Record};
 use super::expression::{self, Placed, Scope, Spans};
 use super::read::Reader;
-use super::{Entry, Error, Item, Kind, build};
+use super::{Entry, Error, Item, Kind, build, removed};
 
 /// The fields in which a list of three points is a curve, and not three ranges.
 const KEYED: [&str; 2] = ["look.size", "look.color"];
@@ -61,6 +62,21 @@ impl Field {
         }
     }
 
+    /// Gives other help with the `error` in `text`, if that was not meant as an expression.
+    fn explain(self, text: &str, error: Error) -> Error {
+        const COLORS: [&str; 8] = ["black", "white", "red", "green", "blue", "yellow", "orange", "purple"];
+        let help = match self.path {
+            "direction" => removed::help("Direction", text).map(str::to_owned).or_else(|| {
+                nearest(text, &["outward", "normal", "cone"]).map(|kind| format!("did you mean `{kind}`?"))
+            }),
+            "look.color" if text.starts_with('#') || COLORS.contains(&text) => {
+                Some("a colour is `[r, g, b]`, where 1 is full".to_owned())
+            }
+            _ => None,
+        };
+        help.into_iter().fold(error, Error::instead)
+    }
+
     /// Whether a list is the points of a curve. Two lists may also be vectors, and three may be ranges.
     fn is_curve(self, items: &[Item]) -> bool {
         let is_nested = |item: &Item| matches!(item.kind, Kind::List(_) | Kind::Table(_));
@@ -72,11 +88,7 @@ impl Field {
         match (items, self.wanted) {
             (_, Some(Type::Flag)) => false,
             (_, Some(Type::Number)) => items.iter().all(is_nested),
-            ([_, _], None | Some(Type::Vector))
-                if items.iter().all(|it| is_plain(it, 3) && !has_segment(it)) =>
-            {
-                false
-            }
+            ([_, _], _) if items.iter().all(|it| is_plain(it, 3) && !has_segment(it)) => false,
             ([_, _, _], _) if !KEYED.contains(&self.path) && items.iter().all(|it| is_plain(it, 2)) => false,
             _ => items.iter().all(is_point),
         }
@@ -119,11 +131,12 @@ impl<'a> Reader<'a> {
         }
         for Entry { key, item, .. } in curves.entries() {
             let curve = Self { item, key, ..self }.curve().map_err(|error| {
-                let is_list = matches!(item.kind, Kind::List(_) | Kind::Table(_));
-                if is_list {
-                    error
+                let effect = Record { model: Model::New, name: "Effect", variant: None };
+                let help = "the effect's own keys go above the first `[header]`";
+                if effect.defaults().is_some_and(|keys| keys.get(key).is_some()) {
+                    error.instead(help)
                 } else {
-                    error.help("the effect's own keys go above the first `[header]`")
+                    error
                 }
             });
             scope.curves.insert(key.clone(), curve?);
@@ -145,8 +158,7 @@ impl<'a> Reader<'a> {
     }
 
     fn four_numbers(self) -> Error {
-        let message = format_args!("a colour in `{}` is `[r, g, b]`, not a list of 4", self.key);
-        Error::new(Code::WRONG_TYPE, message).at(self.item.span).help("alpha goes in `look.alpha`")
+        self.wrong_type("3 numbers").help("a colour is `[r, g, b]`, and its alpha goes in `look.alpha`")
     }
 
     /// An expression in any of its forms.
@@ -157,7 +169,7 @@ impl<'a> Reader<'a> {
         let items = match (&self.item.kind, self.item.as_float(), field.wanted) {
             (Kind::Text(text), ..) => {
                 let parsed = expression::parse(text, self.item.span, scope);
-                return parsed.map_err(|error| super::variant::explain_direction(field.path, text, error));
+                return parsed.map_err(|error| field.explain(text, error));
             }
             (&Kind::Flag(flag), _, None | Some(Type::Flag)) => return join(Term::Flag(flag), Vec::new()),
             (.., Some(Type::Flag)) => return Err(wrong_type()),
@@ -176,6 +188,9 @@ impl<'a> Reader<'a> {
                 if [min, max].iter().all(|end| end.items().len() == 3) =>
             {
                 (Term::Between(String::new()), field)
+            }
+            ([_, _], Some(Type::Color)) => {
+                return Err(wrong_type().help("a gradient is `[[0, [r, g, b]], [1, [r, g, b]]]`"));
             }
             (_, Some(Type::Number)) => return Err(wrong_type().hint_decimal_comma(2, self.item)),
             ([_, _, _], _) => (Term::Call(Function::Vec), Field::NUMBER),

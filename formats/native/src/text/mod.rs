@@ -67,7 +67,8 @@ pub fn parse(path: &Path, bytes: &[u8], limits: &Limits, diagnostics: &mut Diagn
 }
 
 /// An effect as the text of an `.ember` file, without the values that are defaults. [`parse`] gives it back
-/// bit for bit, but for the payload of a NaN, if its expressions are such as [`Formula::new`] makes, and name what it has.
+/// bit for bit, but for the payload of a NaN, if its expressions are such as [`Formula::new`] makes, and name
+/// only what it has.
 pub fn write(effect: &Effect) -> String {
     let version = Entry::new("version", Item::number(VERSION));
     print::document(&[&[version], build::tree(effect).entries()].concat())

@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
             Some((found, value)) if found == wanted => Ok(Some(value)),
             Some((found, _)) => Err(expression::wrong_type(Some(self.key), wanted, found).at(self.item.span)),
             None => {
-                let message = format_args!("`{}` has to be a constant, and this is not one", self.key);
+                let message = format_args!("{} takes only a constant here", Quoted(self.key));
                 let error = Error::new(Code::WRONG_TYPE, message).at(self.item.span);
                 Err(error.help("it takes numbers and what is worked out from them alone, such as `2 * pi`"))
             }
@@ -271,7 +271,10 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.key == "birth" && self.item.is_table() {
+        if self.key == "birth" && !matches!(self.item.kind, Kind::List(_)) {
+            if !self.item.is_table() {
+                return Err(self.wrong_type("a table").help("write `birth.NAME = ...` for each value"));
+            }
             let item = &Item::list(shorthand::assignments(self.item.entries().iter()));
             return Reader { item, ..self }.deserialize_seq(visitor);
         }

@@ -7,6 +7,9 @@ use emberlane_common::{Code, Quoted};
 
 use super::{Error, Item};
 
+/// Bytes in the longest name that is worth comparing with a misspelt one, or repeating in an expression.
+pub(super) const LONGEST_NAME: usize = 120;
+
 /// The table that an index points into, if it stands under this key or variant.
 pub(crate) fn table_of(key: &str) -> Option<&'static str> {
     Some(match key {
@@ -117,7 +120,8 @@ impl<'a> Rows<'a> {
 
     /// Names that are quick to compare and safe to print.
     pub fn suggestions(&self, table: &str) -> Vec<&'a str> {
-        let is_plain = |name: &&str| (1..=120).contains(&name.len()) && !name.contains(char::is_control);
+        let is_plain =
+            |name: &&str| (1..=LONGEST_NAME).contains(&name.len()) && !name.contains(char::is_control);
         self.names.get(table).into_iter().flatten().copied().filter(is_plain).take(MAX_ROWS).collect()
     }
 }

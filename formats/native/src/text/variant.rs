@@ -1,18 +1,11 @@
 //! Which variant of an enum a value is.
 
-use emberlane_common::{Code, nearest};
+use emberlane_common::Code;
 use serde::de::{self, DeserializeSeed, Visitor, value::StrDeserializer};
 
 use super::defaults::{Model, Record};
 use super::read::{NEEDS_NEW_MODEL, Names, Reader};
 use super::{Entry, Error, Kind, misplaced, removed, shorthand, tree::EMPTY};
-
-/// Adds to the `error` in an expression that stands at `path`, if that may have been meant as a kind of direction.
-pub(super) fn explain_direction(path: &str, text: &str, error: Error) -> Error {
-    let kind = nearest(text, &["outward", "normal", "cone"]).map(|kind| format!("did you mean `{kind}`?"));
-    let help = removed::help("Direction", text).map(str::to_owned).or(kind);
-    help.filter(|_| path == "direction").into_iter().fold(error, Error::instead)
-}
 
 impl<'a> Reader<'a> {
     pub fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Error> {

@@ -3,10 +3,10 @@
 use emberlane_common::testing::Layout;
 use emberlane_native::write;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use crate::arbitrary::Dice;
-use crate::support::{SAMPLE, assert_same, parsed};
+use crate::support::{EXAMPLE, SAMPLE, assert_same, parsed};
 
 /// Prints a text again with any spacing, order of keys, quoting of keys, comments and form of table.
 struct Printer<'a> {
@@ -19,7 +19,11 @@ impl Printer<'_> {
     fn section(&mut self, table: &DeTable<'_>, path: &str) -> String {
         let (mut lines, mut sections) = (Vec::new(), Vec::new());
         for (key, value) in table {
-            let key = self.key(key.get_ref());
+            if let Some(line) = self.in_order(key, value) {
+                lines.push(line);
+                continue;
+            }
+            let key = self.key(key);
             let inner = format!("{path}{key}");
             match (rows(value.get_ref()).filter(|_| self.layout.0.bool()), value.get_ref()) {
                 (Some(rows), kind) => {
@@ -49,7 +53,11 @@ impl Printer<'_> {
     fn inner_pairs(&mut self, path: &str, table: &DeTable<'_>) -> Vec<String> {
         let mut pairs = Vec::new();
         for (key, value) in table {
-            let key = format!("{path}{}", self.key(key.get_ref()));
+            if let Some(pair) = self.in_order(key, value) {
+                pairs.push(format!("{path}{pair}"));
+                continue;
+            }
+            let key = format!("{path}{}", self.key(key));
             pairs.extend(self.pairs(key, value));
         }
         self.layout.0.shuffle(&mut pairs);
@@ -75,8 +83,19 @@ impl Printer<'_> {
         }
     }
 
-    fn key(&mut self, key: &str) -> String {
-        let quote = self.layout.pick(&["", "", "\"", "'"]);
+    /// `key = value` for a table of assignments, whose order matters.
+    fn in_order(&mut self, key: &Spanned<DeString<'_>>, value: &Spanned<DeValue<'_>>) -> Option<String> {
+        let table = value.get_ref().as_table().filter(|_| matches!(&**key.get_ref(), "birth" | "step"))?;
+        let mut entries = Vec::from_iter(table);
+        entries.sort_by_key(|(key, _)| key.span().start);
+        let pairs =
+            Vec::from_iter(entries.into_iter().map(|(key, value)| self.key(key) + "=" + &self.value(value)));
+        Some(format!("{}={{{}}}", self.key(key), pairs.join(",")))
+    }
+
+    fn key(&mut self, key: &Spanned<DeString<'_>>) -> String {
+        let key = &self.original[key.span()];
+        let quote = if key.starts_with('"') { "" } else { self.layout.pick(&["", "", "\"", "'"]) };
         format!("{}{quote}{key}{quote}{}", self.layout.blanks(), self.layout.blanks())
     }
 
@@ -100,7 +119,11 @@ fn rows<'a, 'i>(value: &'a DeValue<'i>) -> Option<Vec<&'a DeTable<'i>>> {
 fn any_layout_gives_the_same_effect() {
     let (mut dice, layout) = (Dice::new(3), &mut Layout::new(3));
     for round in 0..40 {
-        let original = &if round % 10 == 0 { SAMPLE.to_owned() } else { write(&dice.effect()) };
+        let original = &match round % 10 {
+            0 => SAMPLE.to_owned(),
+            1 => EXAMPLE.to_owned(),
+            _ => write(&dice.effect()),
+        };
         let text = Printer { original, layout }.section(DeTable::parse(original).unwrap().get_ref(), "");
         assert_same(&parsed(layout.line_ends(&text)), &parsed(original));
     }

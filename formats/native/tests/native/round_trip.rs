@@ -22,5 +22,6 @@ fn no_field_of_the_model_is_hidden_from_the_forms() {
     let shown: String = (0..100).map(|_| format!("{:?}", dice.effect())).collect();
     let fields: Vec<_> = shown.split(' ').filter_map(|word| word.strip_suffix(':')).collect();
     assert!(fields.contains(&"head_start"));
-    assert_eq!(fields.iter().find(|&field| !dice.fields.contains(field)), None);
+    let stored = |field| if field == "condition" { "if" } else { field };
+    assert_eq!(fields.into_iter().map(stored).find(|field| !dice.fields.contains(field)), None);
 }

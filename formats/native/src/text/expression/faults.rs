@@ -80,7 +80,8 @@ fn not_known(term: &Term, key: &str, stage: Stage) -> Error {
         Term::Node(_) => ("a node".to_owned(), Variable::Time),
         _ => ("a parameter".to_owned(), Variable::Time),
     };
-    let message = format_args!("{} cannot read {name}, which is not known {}", Quoted(key), stage.describe());
+    let when = if stage == Stage::Offset { "from the particle's age" } else { stage.describe() };
+    let message = format_args!("{name} cannot be read in {}, which is worked out {when}", Quoted(key));
     let error = Error::new(Code::UNKNOWN_VALUE, message);
     match (stage, needs) {
         (Stage::Offset, _) => {

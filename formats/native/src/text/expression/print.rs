@@ -6,7 +6,7 @@ use super::lex::{is_word, quoted};
 use super::parse::{parse, parse_within};
 use super::scope::{CONSTANTS, built_in, is_prefix};
 use super::{Binding, Scope, degrees, infix};
-use crate::text::build::digits;
+use crate::text::{build::digits, rows::LONGEST_NAME};
 
 /// `curves` has the name in `scope` of each of the formula's curves, in order. A malformed formula has no text.
 pub(in crate::text) fn print(formula: &Formula, curves: Vec<String>, scope: &mut Scope<'_>) -> String {
@@ -56,7 +56,11 @@ struct Printer<'a, 's> {
     curves: std::vec::IntoIter<String>,
 }
 
-impl Printer<'_, '_> {
+impl<'s> Printer<'_, 's> {
+    fn row(&self, table: &str, index: usize) -> Option<&'s str> {
+        self.scope.rows.name(table, index as u64).filter(|name| name.len() <= LONGEST_NAME)
+    }
+
     fn term(&mut self, term: &Term, arguments: Vec<Printed>) -> Printed {
         let leaf = || Formula::new(term.clone(), []);
         let draw = |name: &str| (!name.is_empty()).then(|| quoted(name, "'"));
@@ -68,12 +72,12 @@ impl Printer<'_, '_> {
             Term::Variable(variable) if self.means(variable.name(), &leaf()) => variable.name().to_owned(),
             Term::Variable(variable) => format!("this.{}", variable.name()),
             &Term::Parameter(index) => {
-                let name = self.scope.rows.name("parameters", index as u64);
+                let name = self.row("parameters", index);
                 let text = name.and_then(|name| self.spell(name, &leaf()));
                 let text = text.unwrap_or_else(|| format!("parameter({index})"));
                 return Printed { text, binding: Binding::Primary, parameter: Some(index) };
             }
-            &Term::Node(index) => match self.scope.rows.name("nodes", index as u64) {
+            &Term::Node(index) => match self.row("nodes", index) {
                 Some(name) => member("node", name),
                 None => format!("node({index})"),
             },
@@ -134,7 +138,7 @@ impl Printer<'_, '_> {
     /// The name of the vector or the colour whose parts `function` puts together.
     fn whole_parameter(&mut self, function: Function, parts: &[Printed]) -> Option<String> {
         let parts = parts.iter().map(|part| part.parameter).collect::<Option<Vec<_>>>()?;
-        let first = self.scope.rows.name("parameters", *parts.first()? as u64)?;
+        let first = self.row("parameters", *parts.first()?)?;
         let name = first.strip_suffix(".x").or(first.strip_suffix(".r"))?;
         self.scope.rows.parts(name).filter(|known| known.clone().eq(parts.iter().copied()))?;
         let parts = parts.into_iter().map(|part| Formula::new(Term::Parameter(part), []));

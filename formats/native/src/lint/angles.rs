@@ -1,9 +1,9 @@
 //! Degrees where radians are read.
 
-use emberlane::effect::{Direction, Emitter, Facing, Force, Geometry, Interval, Node, Pool, Shape, Value};
+use emberlane::effect::{Direction, Emitter, Facing, Formula, Geometry, Node, Pool, Shape, Term};
 use emberlane_common::Code;
 
-use super::{Row, follow};
+use super::{Row, follow, plain_numbers};
 use crate::text::Item;
 
 const DEGREES: Code = Code::new("degrees");
@@ -18,26 +18,23 @@ const ANGLE: Test = |angle| angle.abs() >= 7.0 && angle % 0.5 == 0.0;
 const RATE: Test = |rate| rate.abs() >= 45.0 && rate % 5.0 == 0.0;
 
 pub(super) fn of_emitter(emitter: &Emitter, row: &mut Row<'_, '_>) {
-    row.radians("spread", [emitter.spread], |angle| angle.abs() >= 7.0);
-    match emitter.direction {
-        Direction::ConeByAngle { angle, .. } => {
-            row.driven_radians("direction.cone_by_angle.angle", angle, TILT)
-        }
-        Direction::Fan(angles) => row.radians("direction.fan", ends(angles), ANGLE),
-        _ => {}
+    if let Direction::Cone { angle, .. } = &emitter.direction {
+        row.angle("direction.cone.angle", angle, TILT);
     }
-    if let Shape::Sector { angle, .. } = emitter.shape {
-        row.radians("shape.sector.angle", ends(angle), ANGLE);
+    if let Shape::Arc { angle, .. } = &emitter.shape {
+        row.radians(
+            "shape.arc.angle",
+            [&angle.min, &angle.max].into_iter().flat_map(|end| end.as_constant()),
+            ANGLE,
+        );
     }
 }
 
 pub(super) fn of_pool(pool: &Pool, row: &mut Row<'_, '_>) {
-    let look = &pool.look;
-    row.radians("look.angle", ends(look.angle), ANGLE);
-    row.radians("look.angle_curve", look.angle_curve.keys.iter().map(|key| key.value), ANGLE);
-    row.radians("look.spin", ends(look.spin), RATE);
-    row.driven_radians("look.turn_rate", look.turn_rate, RATE);
-    row.radians("drift.orbital", pool.drift.as_ref().map(|drift| drift.orbital), RATE);
+    row.angle("look.angle", &pool.look.angle, ANGLE);
+    row.angle("look.spin", &pool.look.spin, RATE);
+    row.angle("look.rotation", &pool.look.rotation, ANGLE);
+    pool.drift.iter().for_each(|drift| row.angle("drift.orbital", &drift.orbital, RATE));
     if let Geometry::Sprite(sprite) = pool.draw.geometry
         && let Facing::AlongLaunch { dead_angle, .. } = sprite.facing
     {
@@ -45,12 +42,6 @@ pub(super) fn of_pool(pool: &Pool, row: &mut Row<'_, '_>) {
         row.radians("draw.geometry.sprite.facing.along_launch.dead_angle", [dead_angle], |angle| {
             angle >= 2.0
         });
-    }
-    for (index, force) in pool.forces.iter().enumerate() {
-        let Force::Turbulence(turbulence) = force else { continue };
-        for (number, wave) in turbulence.waves.iter().enumerate() {
-            row.radians(&format!("forces.{index}.turbulence.waves.{number}.phase"), [wave.phase], ANGLE);
-        }
     }
 }
 
@@ -61,10 +52,6 @@ pub(super) fn of_node(node: &Node, row: &mut Row<'_, '_>) {
     }
 }
 
-fn ends(interval: Interval) -> [f32; 2] {
-    [interval.min, interval.max]
-}
-
 impl Row<'_, '_> {
     fn radians(&mut self, path: &str, angles: impl IntoIterator<Item = f32>, seems_degrees: Test) {
         if let Some(angle) = angles.into_iter().find(|&angle| seems_degrees(angle)) {
@@ -72,20 +59,26 @@ impl Row<'_, '_> {
         }
     }
 
-    fn driven_radians(&mut self, path: &str, value: Value, seems_degrees: Test) {
-        let Value::Parameter(index) = value else {
-            return self.radians(path, value.as_constant(), seems_degrees);
+    fn angle(&mut self, path: &str, formula: &Formula, seems_degrees: Test) {
+        let [Term::Parameter(index)] = formula.0[..] else {
+            return self.radians(path, plain_numbers(formula), seems_degrees);
         };
-        let angle = self.effect.parameters[index].initial;
-        if seems_degrees(angle) {
-            let item = follow(self.tree, &format!("parameters.{index}.initial")).0;
+        let (name, angle) = (&*self.effect.parameters[index].name, self.effect.parameters[index].initial);
+        let mut rows = self.tree.get("parameters").into_iter().flat_map(Item::items);
+        if seems_degrees(angle)
+            && let Some(item) = rows.find(|row| row.get("name").and_then(Item::as_text) == Some(name))
+        {
             self.warn_if_bare(item, path, angle, &format!("write `\"{angle} deg\"`, and set it in radians"));
         }
     }
 
     /// An angle that `item` gives in degrees is meant, however large.
     fn warn_if_bare(&mut self, item: &Item, path: &str, angle: f32, help: &str) {
-        if let Some(number) = item.find(&|item| item.as_float() == Some(angle)) {
+        let digits = angle.abs().to_string();
+        let is_in = |text: &str| text.contains(&digits) && !text.contains("deg") && !text.contains('°');
+        if let Some(number) =
+            item.find(&|item| item.as_float() == Some(angle) || item.as_text().is_some_and(is_in))
+        {
             let (key, degrees) = (path.rsplit('.').next().unwrap_or(path), angle.to_degrees());
             let message = format_args!("`{key}` is in radians, so {angle} is {degrees:.0} degrees");
             self.report.warn(DEGREES, number.span, message).help(format_args!("for degrees, {help}"));

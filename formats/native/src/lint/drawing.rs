@@ -4,33 +4,27 @@ use emberlane::effect::{Blend, Facing, Geometry, Model, Pool, Sprite};
 use emberlane::glam::Vec3;
 use emberlane_common::Code;
 
-use super::{Row, changed, motion::clock};
+use super::{Row, changed, plain_numbers};
 
 /// `is_moved_from` is whether a link moves its particles, with their turn, to another pool.
 pub(super) fn check(pool: &Pool, is_moved_from: bool, row: &mut Row<'_, '_>) {
     let (plain, look, material) = (Pool::default(), &pool.look, &pool.draw.material);
     if let Some((reason, help)) = why_angle_is_unused(pool) {
-        let turns = changed!(pool, plain; look.angle, look.spin, look.turn_rate, look.angle_curve, look.takes_angle,
-            look.align_to_launch, look.align_to_velocity);
-        row.ignores(turns.filter(|&key| !(is_moved_from && key == "look.turn_rate")), reason, help);
+        let turns = changed!(pool, plain; look.angle, look.spin);
+        row.ignores(turns.filter(|&key| !(is_moved_from && key == "look.spin")), reason, help);
     }
     row.share("draw.material.alpha_cutoff", material.alpha_cutoff);
     // An alpha of a little over 1 holds a fade back.
-    look.alpha
-        .keys
-        .iter()
-        .find(|key| key.value >= 20.0)
-        .into_iter()
-        .for_each(|key| row.share("look.alpha", key.value));
-    if look.turn_rate == 0.0 {
-        row.needs(changed!(pool, plain; look.turn_curve), "look.turn_rate");
+    if let Some(alpha) = plain_numbers(&look.alpha).into_iter().find(|&alpha| alpha >= 20.0) {
+        row.share("look.alpha", alpha);
     }
-    clock(&look.size_curve, "look.size_curve", pool, row);
-    clock(&look.turn_curve, "look.turn_curve", pool, row);
-    clock(&look.angle_curve, "look.angle_curve", pool, row);
-    clock(&look.color, "look.color", pool, row);
-    clock(&look.alpha, "look.alpha", pool, row);
-    look.height.iter().for_each(|height| clock(&height.curve, "look.height.curve", pool, row));
+    if !matches!(pool.draw.geometry, Geometry::Sprite(Sprite { facing: Facing::Streak, .. })) {
+        row.ignores(
+            changed!(pool, plain; look.lag),
+            "on anything but a streak",
+            "give a sprite `facing = \"streak\"`",
+        );
+    }
     if material.blend == Blend::Opaque {
         row.ignores(
             changed!(pool, plain; draw.material.soft_depth),
@@ -56,16 +50,13 @@ pub(super) fn check(pool: &Pool, is_moved_from: bool, row: &mut Row<'_, '_>) {
 fn why_angle_is_unused(pool: &Pool) -> Option<(&'static str, &'static str)> {
     match pool.draw.geometry {
         Geometry::Sprite(Sprite {
-            facing: Facing::AlongLaunch { .. } | Facing::Streak { .. } | Facing::Chain { .. },
+            facing: Facing::AlongLaunch { .. } | Facing::Streak | Facing::Chain { .. },
             ..
         }) => Some(("with a `facing` that has no angle", "choose one such as `camera`")),
         Geometry::Model(model) if model.tumble == Vec3::ZERO && !model.random_axis => {
             Some(("on a model whose `tumble` is 0", "give that an axis"))
         }
-        _ => pool
-            .look
-            .stretch
-            .map(|_| ("beside `look.stretch`, which sets the angle", "remove `look.stretch`")),
+        _ => None,
     }
 }
 
@@ -73,13 +64,13 @@ fn of_sprite(sprite: &Sprite, pool: &Pool, row: &mut Row<'_, '_>) {
     let (plain, plain_sprite, draw) = (Pool::default(), Sprite::default(), &pool.draw);
     let inside = |key| format!("draw.geometry.sprite.{key}");
     row.ignores(changed!(pool, plain; draw.material.lit), "on a sprite", "draw a `model`");
-    if matches!(sprite.facing, Facing::Streak { .. } | Facing::Chain { .. }) {
+    row.ignores(changed!(pool, plain; look.rotation), "on a sprite", "set `look.angle`, draw a `model`");
+    if matches!(sprite.facing, Facing::Streak | Facing::Chain { .. }) {
         let offsets = changed!(sprite, plain_sprite; pivot, shift).map(inside);
         row.ignores(offsets, "on a streak or a chain", "choose another `facing`");
     }
     if matches!(sprite.facing, Facing::Chain { .. }) {
-        let unused = changed!(pool, plain; look.height, draw.near_distance);
-        row.ignores(unused, "on a chain", "choose another `facing`");
+        row.ignores(changed!(pool, plain; draw.near_distance), "on a chain", "choose another `facing`");
     }
     if !draw.cells.is_empty() {
         let grid = changed!(sprite, plain_sprite; columns, rows).map(inside);
@@ -103,7 +94,7 @@ fn of_sprite(sprite: &Sprite, pool: &Pool, row: &mut Row<'_, '_>) {
         .zip(flipbook.last.as_constant())
         .is_some_and(|(first, last)| last < first)
     {
-        let help = "to play backward, give `pace.keyed` a falling curve";
+        let help = "to play backward, give `rate.played` a falling curve";
         row.warn(
             Code::NO_EFFECT,
             "look.flipbook.last",
@@ -117,7 +108,7 @@ fn of_model(model: &Model, pool: &Pool, row: &mut Row<'_, '_>) {
     let plain = Pool::default();
     let one_sided = changed!(pool, plain; draw.material.one_sided);
     row.ignores(one_sided, "on a model, whose backs are never drawn", "draw a `sprite`");
-    let flat = changed!(pool, plain; look.height, look.flipbook, draw.cells, draw.near_distance);
+    let flat = changed!(pool, plain; look.flipbook, draw.cells, draw.near_distance);
     row.ignores(flat, "on a model", "draw a `sprite`");
     if model.random_axis && model.tumble != Model::new(0).tumble {
         row.ignores(["draw.geometry.model.tumble"], "beside `random_axis`", "remove `random_axis`");

@@ -27,7 +27,8 @@ fn a_setting_that_does_nothing_or_is_misread_has_its_place_and_cure() {
     let mut wrong = String::new();
     for (lines, expected) in include_str!("warnings.txt").lines().map(|case| case.split_once(" =>").unwrap())
     {
-        let mut text = format!("version = 1\n{}\n", lines.replace(" | ", "\n"));
+        let version = if lines.starts_with("version") { "" } else { "version = 2\n" };
+        let mut text = format!("{version}{}\n", lines.replace(" | ", "\n"));
         for (is_needed, line) in [
             (!lines.contains("emitters"), "emitters = [{ bursts = [{}] }]\n"),
             (!lines.contains("pools"), "pools = [{}]\n"),

@@ -9,6 +9,7 @@ mod new;
 mod play;
 mod profile;
 mod render;
+mod schema;
 
 use clap::{Parser, Subcommand};
 
@@ -47,6 +48,9 @@ enum Command {
     /// Writes an effect as native text (.ember), baked (.emberc), or back in its own format
     #[command(after_help = help::CONVERT)]
     Convert(convert::Convert),
+    /// Prints a JSON Schema with which a text editor completes and checks .ember files
+    #[command(after_help = help::SCHEMA, help_template = help::WITHOUT_OPTIONS)]
+    Schema,
     /// Prints a script with which a shell completes commands and options
     #[command(after_help = help::COMPLETIONS, help_template = help::WITHOUT_OPTIONS)]
     Completions(completions::Completions),
@@ -67,6 +71,7 @@ impl Cli {
             Command::Render(render) => render.run(shared),
             Command::Play(play) => play.run(shared),
             Command::Convert(convert) => convert.run(shared),
+            Command::Schema => schema::run(),
             Command::Completions(completions) => completions.run(),
         }
     }

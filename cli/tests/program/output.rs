@@ -107,6 +107,7 @@ fn a_closed_pipe_is_a_quiet_exit_and_a_full_stdout_an_error() {
         "dump FILE --time 1",
         "profile FILE --frames 1",
         "render FILE -o a.png --size 16",
+        "schema",
         "completions bash",
     ] {
         let (_, writer) = std::io::pipe().unwrap();

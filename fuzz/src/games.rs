@@ -109,6 +109,9 @@ fn effect_of(records: &[Record]) -> Effect {
     let parts = records.iter().skip(1).map(|&(kind, seed)| (usize::from(kind) % PARTS.len(), seed));
     let mut effect = add_parts(base, &parts.collect::<Vec<_>>());
     effect.prewarm = effect.prewarm.min(LONGEST_PREWARM);
+    for emitter in &mut effect.emitters {
+        emitter.prewarm = emitter.prewarm.min(LONGEST_PREWARM * emitter.time_scale);
+    }
     effect
 }
 

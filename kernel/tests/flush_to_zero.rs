@@ -95,7 +95,8 @@ fn strong_drag_never_leads_into_the_denormals() {
 fn the_start_of_a_very_flat_curve_is_no_denormal() {
     let flat = Key::with_segment(0.0, Vec3::ZERO, Segment::Cubic(Vec3::ZERO, Vec3::ZERO));
     let mut effect = stream(600.0, 1.0);
-    effect.pools[0].look.color = Curve::new(vec![flat, Key::new(MAX_MAGNITUDE, Vec3::Z * MIN_MAGNITUDE)]);
+    effect.pools[0].look.color =
+        Curve::new(vec![flat, Key::new(MAX_MAGNITUDE, Vec3::Z * MIN_MAGNITUDE)]).into();
     let play = || Digest::of(&Rig::new(&effect).step(1.0).world);
     assert_eq!(with_flushing(true, play), with_flushing(false, play));
 }

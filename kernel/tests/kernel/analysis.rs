@@ -1,6 +1,6 @@
 //! What is known of an effect without playing it.
 
-use emberlane::effect::{Cycle, Emitter, Expiry, Trigger, Volley};
+use emberlane::effect::{Cycle, Emitter, Expiry, SignalBurst, Trigger};
 use emberlane::glam::Vec3;
 use emberlane::limits::{MAX_CAPACITY, MAX_INSTANCE_BYTES};
 use emberlane::{Analysis, Effect, PoolAnalysis, Program, Spawn, WaitsFor, World};
@@ -31,7 +31,7 @@ fn an_effect_that_lacks_room_or_memory_has_an_analysis() {
     assert_eq!(room(&endless), (None, false, None, false));
     endless.pools[0].capacity_limit = Some(9);
     assert_eq!(room(&endless), (None, false, Some(9), true));
-    assert_eq!(room(&burst(MAX_CAPACITY + 1, 1.0)), (None, true, None, false));
+    assert_eq!(room(&burst(MAX_CAPACITY + 2, 1.0)), (None, true, None, false));
 
     let huge = with(burst(MAX_CAPACITY, 1.0), |effect| _ = add_children(effect, 0, Trigger::Death, 1, 1.0));
     assert!(Analysis::of(&huge).unwrap().bytes() > MAX_INSTANCE_BYTES);
@@ -48,7 +48,7 @@ fn a_pool_with_other_births_does_not_count_as_kept_full() {
 #[test]
 fn a_life_is_infinite_unless_age_ends_it() {
     let shared =
-        |life| with(burst(1, 9.0), |effect| effect.pools[0].shared_life = Some(add_parameter(effect, life)));
+        |life| with(burst(1, 9.0), |effect| effect.pools[0].step.life = Some(add_parameter(effect, life)));
     let held = with(burst(1, 2.0), |effect| effect.pools[0].expiry = Expiry::Hold);
     let lives = [burst(1, 2.0), shared(3.0), shared(-1.0), held].map(|it| first_pool(&it).longest_life);
     assert_eq!(lives, [2.0, 3.0, f32::INFINITY, f32::INFINITY]);
@@ -75,7 +75,7 @@ fn an_emitter_is_listed_with_each_thing_that_it_waits_for() {
     effect.signals.push("fire".into());
     effect.emitters[moved].rate_by_distance = 1.0.into();
     effect.emitters[aimed].waits_for = Some(node);
-    effect.emitters[aimed].volley = Some(Volley::new(vec![0], 3.0.into()));
+    effect.emitters[aimed].on_signal = Some(SignalBurst::new(vec![0], 3.0));
     let expected = [
         (idle, WaitsFor::Request),
         (moved, WaitsFor::Movement),

@@ -2,10 +2,11 @@
 
 use emberlane::SimdLevel;
 use emberlane::draw::{Bounds, Camera};
-use emberlane::effect::{Extension, Facing, Interval, Space, Trail};
+use emberlane::effect::{Expr, Facing, Interval, Space, Trail};
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::support::effects::{add_model, add_node, add_pool, aim, burst, fountain, sprite};
+use crate::support::formulas::changing;
 use crate::support::invariants::assert_bounds_hold;
 use crate::support::rig::{Rig, front_camera};
 use crate::support::scene::{SCRIPTS, Scene};
@@ -34,14 +35,14 @@ fn bounds_hold_every_corner_from_any_side() {
         Facing::Level,
         Facing::Upright,
         Facing::along_launch(0.0),
-        Facing::streak(0.5.into()),
+        Facing::Streak,
         Facing::chain(Some(ends)),
     ];
     let geometries = [&facings.map(lopsided)[..], &[add_model(&mut effect, Vec3::ONE)]].concat();
-    effect.pools[0].look.height =
-        Some(with(Extension::default(), |height| height.size = Interval::new(-2.0, 9.0)));
+
     let look = &mut effect.pools[0].look;
-    (look.size, look.spin) = (Interval::new(-6.0, 3.0), Interval::new(-20.0, 20.0));
+    look.size = Expr::vec(Interval::new(-6.0, 3.0), Interval::new(-2.0, 9.0), Interval::new(-12.0, 1.0));
+    (look.angle, look.lag) = (changing(0.0, Interval::new(-20.0, 20.0)), 0.5.into());
     for (geometry, space) in geometries
         .into_iter()
         .flat_map(|each| [Space::World, Space::Local, Space::Following].map(|space| (each, space)))

@@ -1,6 +1,5 @@
 //! Limits on all of a world's instances together.
 
-use emberlane::effect::Upkeep;
 use emberlane::{Budget, Handle, Priority, Program, SimdLevel, Spawn, World, WorldError};
 
 use crate::support::check::for_all;
@@ -69,8 +68,8 @@ fn equal_instances_share_a_tight_budget_evenly_wherever_their_slots_are() {
 }
 
 #[test]
-fn an_upkeep_that_does_not_fit_does_not_blink() {
-    let effect = with(stream(0.0, 9.0), |effect| effect.emitters[0].upkeep = Some(Upkeep::new(50.0.into())));
+fn a_kept_count_that_does_not_fit_does_not_blink() {
+    let effect = with(stream(0.0, 9.0), |effect| effect.emitters[0].keep = Some(50.0.into()));
     let mut world = world_within(30, u64::MAX);
     spawn(&mut world, &compile(&effect), Priority::High).unwrap();
     for _ in 0..5 {

@@ -58,7 +58,8 @@ fn children_that_do_not_fit_are_counted() {
 
 #[test]
 fn every_death_in_a_filled_pool_is_followed_or_counted() {
-    let mut effect = with(filled(64, 1.0), |effect| effect.pools[0].life = Some(Interval::new(0.001, 0.03)));
+    let mut effect =
+        with(filled(64, 1.0), |effect| effect.pools[0].life = Some(Interval::new(0.001, 0.03).into()));
     let marks = add_children(&mut effect, 0, Trigger::Death, 1, 9.0);
     effect.pools[marks].capacity = Some(10_000);
     let mut rig = Rig::new(&effect);
@@ -76,8 +77,7 @@ fn a_birth_can_take_the_lane_of_a_death_in_the_same_step() {
 
 #[test]
 fn growing_keeps_the_particles_and_makes_exactly_that_much_room() {
-    let program =
-        compile(&with(fountain(1e6), |effect| effect.pools[0].life = Some(Interval::constant(9.0))));
+    let program = compile(&with(fountain(1e6), |effect| effect.pools[0].life = Some(9.0.into())));
     let mut rig =
         Rig::start(&program, &Config::default(), with(Spawn::default(), |spawn| spawn.capacities = &[0]));
     for capacity in [3, 16, 17, 1000, 10_000] {
@@ -101,10 +101,10 @@ fn family() -> impl Strategy<Value = Effect> {
         |(rate, life, bursts, timeline, children)| {
             with(stream(rate, 1.0), |effect| {
                 (effect.duration, effect.looping) = timeline;
-                (effect.pools[0].life, effect.emitters[0].bursts) = (Some(life), bursts);
+                (effect.pools[0].life, effect.emitters[0].bursts) = (Some(life.into()), bursts);
                 for (parent, trigger, count, life) in children {
                     let child = add_children(effect, parent % effect.pools.len(), trigger, count, 1.0);
-                    effect.pools[child].life = Some(life);
+                    effect.pools[child].life = Some(life.into());
                 }
             })
         },

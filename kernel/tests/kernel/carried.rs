@@ -16,7 +16,7 @@ const STEPS: [u32; 4] = [1, 7, 60, 250];
 /// A particle that flies along X at a speed of 10 for 0.95 seconds.
 fn comet(rate: f32, life: f32, follow: bool) -> Effect {
     with(shot(Vec3::ZERO, Vec3::X * 10.0), |effect| {
-        effect.pools[0].life = Some(Interval::constant(0.95));
+        effect.pools[0].life = Some(0.95.into());
         add_carried(effect, 0, rate, life, follow);
     })
 }
@@ -48,8 +48,7 @@ fn a_rate_runs_on_the_carriers_age_along_its_way_until_it_dies() {
 
 #[test]
 fn a_carrier_that_lives_for_less_than_a_step_leaves_its_children() {
-    let effect =
-        with(comet(1000.0, 8.0, false), |effect| effect.pools[0].life = Some(Interval::constant(0.0035)));
+    let effect = with(comet(1000.0, 8.0, false), |effect| effect.pools[0].life = Some(0.0035.into()));
     assert_wake(&effect, 1.0, &[0.001, 0.002, 0.003]);
 }
 
@@ -104,7 +103,7 @@ fn followers_move_with_their_carrier_until_it_dies() {
 fn two_levels_of_followers_stay_with_their_own_carrier_while_others_die() {
     let mut effect = burst(100, 1.0);
     scatter(&mut effect.emitters[0], 0.0, Interval::new(5.0, 10.0));
-    effect.pools[0].life = Some(Interval::new(0.1, 1.0));
+    effect.pools[0].life = Some(Interval::new(0.1, 1.0).into());
     let children = add_carried(&mut effect, 0, 0.0, 8.0, true);
     let grandchildren = add_carried(&mut effect, children, 0.0, 8.0, true);
     [children, grandchildren]
@@ -140,7 +139,8 @@ fn a_child_can_carry_an_emitter_of_its_own() {
 
 #[test]
 fn chance_decides_once_for_each_carrier_and_a_stop_does_not_end_its_emitter() {
-    let mut effect = with(comet(10.0, 8.0, false), |effect| effect.emitters[0].bursts[0].count = 1000);
+    let mut effect =
+        with(comet(10.0, 8.0, false), |effect| effect.emitters[0].bursts[0].count = 1000.0.into());
     effect.links[0].probability = 0.3;
     let mut rig = Rig::new(&effect);
     let carriers = rig.step(0.15).pool(1).len();
@@ -182,7 +182,7 @@ fn a_child_that_is_killed_during_its_head_start_dies_where_it_hit() {
             let floor = Solid::Plane { point: Vec3::NEG_Y * 0.11, normal: Vec3::Y };
             let pool = &mut effect.pools[1];
             (pool.expiry, pool.wind, pool.colliders) =
-                (expiry, 1.0, vec![Collider::new(floor, Response::Kill)]);
+                (expiry, 1.0.into(), vec![Collider::new(floor, Response::Kill)]);
             effect.links.push(Link::new(1, Trigger::Collision, Action::Report));
         });
         for mut rig in Rig::on_every_level(&compile(&effect)) {

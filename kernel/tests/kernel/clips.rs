@@ -1,6 +1,6 @@
 //! Clips: the order in which they play, their cues, and what they leave behind.
 
-use emberlane::effect::{Cue, Key, Segment, Track, Value, Volley};
+use emberlane::effect::{Cue, Key, Segment, SignalBurst, Track};
 use emberlane::glam::Vec3;
 use emberlane::{Effect, World};
 
@@ -14,7 +14,7 @@ fn stage() -> Effect {
     with(burst(0, 8.0), |effect| {
         [-1.0, -2.0].into_iter().for_each(|initial| _ = add_parameter(effect, initial));
         effect.signals = vec![String::new(); 3];
-        effect.emitters[0].volley = Some(Volley::new(vec![0], Value::ONE));
+        effect.emitters[0].on_signal = Some(SignalBurst::new(vec![0], 1.0));
     })
 }
 
@@ -123,7 +123,7 @@ fn a_looping_clip_of_no_duration_fires_once() {
 }
 
 #[test]
-fn each_pass_fires_its_volleys_however_many_a_step_holds() {
+fn each_pass_fires_its_triggered_bursts_however_many_a_step_holds() {
     // 128 passes begin within 0.999 seconds, and 127 end.
     let effect = cued(1.0 / 128.0, true, &[(0.0, 0), (1.0 / 512.0, 0), (1.0 / 128.0, 0)]);
     for steps in [1, 27, 999] {

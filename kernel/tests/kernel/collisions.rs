@@ -25,9 +25,9 @@ fn floors(thickness: f32) -> [Solid; 3] {
 fn rain(speed: Interval, tilt: f32, collider: Collider) -> Effect {
     with(burst(200, f32::INFINITY), |effect| {
         let emitter = &mut effect.emitters[0];
-        emitter.shape = Shape::Box { half_extents: Vec3::ONE };
-        (emitter.direction, emitter.speed) = (Direction::cone_by_angle(Vec3::NEG_Y, tilt.into()), speed);
-        (effect.pools[0].gravity.y, effect.pools[0].colliders) = (-9.8, vec![collider]);
+        emitter.shape = Shape::Box { half_extents: Vec3::ONE.into() };
+        (emitter.direction, emitter.speed) = (Direction::cone(Vec3::NEG_Y, tilt), speed.into());
+        (effect.pools[0].gravity, effect.pools[0].colliders) = ((Vec3::NEG_Y * 9.8).into(), vec![collider]);
     })
 }
 
@@ -51,7 +51,8 @@ fn assert_stays(effect: &Effect, steps: u32, is_free: impl Fn(Vec3) -> bool) -> 
 #[test]
 fn fast_particles_never_end_a_step_below_a_thin_floor() {
     for solid in floors(0.001) {
-        let effect = rain(Interval::new(1.0, 1000.0), 1.0, Collider::new(solid, Response::Bounce(0.3)));
+        let effect =
+            rain(Interval::new(1.0, 1000.0), 1.0, Collider::new(solid, Response::Bounce(0.3.into())));
         assert_stays(&effect, 60, |at| at.y >= GROUND - ROUNDING);
     }
 }
@@ -64,8 +65,8 @@ fn particles_come_to_rest_on_a_floor_of_no_thickness() {
         let sheet = Solid::Box { center: Vec3::Y * down * depth, half_extents: Vec3::new(1e4, 0.0, 1e4) };
         let effect = with(burst(200, f32::INFINITY), |effect| {
             scatter(&mut effect.emitters[0], 0.0, Interval::new(0.0, 10.0));
-            effect.pools[0].gravity.y = down * 9.8;
-            effect.pools[0].colliders.push(Collider::new(sheet, Response::Bounce(0.2)));
+            effect.pools[0].gravity = (Vec3::Y * down * 9.8).into();
+            effect.pools[0].colliders.push(Collider::new(sheet, Response::Bounce(0.2.into())));
         });
         let rested = assert_stays(&effect, 240, |at| at.y * down <= depth + ROUNDING).particles();
         rested.iter().for_each(|particle| assert_near(particle.position.y * down, depth, 1e-3));
@@ -76,7 +77,7 @@ fn particles_come_to_rest_on_a_floor_of_no_thickness() {
 fn a_fast_particle_cannot_jump_over_a_small_ball() {
     let mut effect = with(burst(1, 9.0), |effect| aim(&mut effect.emitters[0], Vec3::X * 6000.0));
     let ball = Solid::Sphere { center: Vec3::X * 50.0, radius: 0.01 };
-    effect.pools[0].colliders.push(Collider::new(ball, Response::Bounce(0.5)));
+    effect.pools[0].colliders.push(Collider::new(ball, Response::Bounce(0.5.into())));
     let particle = Rig::new(&effect).step(FRAME).only();
     assert_near(particle.position, Vec3::X * (49.99 - 50.01 / 2.0), 1e-3);
     assert_near(particle.velocity, Vec3::X * -3000.0, 0.1);
@@ -96,7 +97,7 @@ fn splashes_lie_on_the_surface() {
 #[test]
 fn a_resting_particle_stays_still() {
     for (solid, hertz) in floors(0.5).into_iter().flat_map(|solid| [(solid, 30), (solid, 240)]) {
-        let effect = rain(Interval::new(0.0, 3.0), 0.0, Collider::new(solid, Response::Bounce(0.7)));
+        let effect = rain(Interval::new(0.0, 3.0), 0.0, Collider::new(solid, Response::Bounce(0.7.into())));
         let (mut rig, dt) = (Rig::new(&effect), 1.0 / hertz as f32);
         let rested = rig.run(6 * hertz, dt).particles();
         for _ in 0..50 {
@@ -112,7 +113,7 @@ fn a_resting_particle_stays_still() {
 fn nothing_escapes_from_a_container() {
     let (center, axis, limit) = (Vec3::ZERO, Vec3::new(0.6, 0.8, 0.0), 2.0 + ROUNDING);
     let within = |solid, is_inside: &dyn Fn(Vec3) -> bool| {
-        let mut effect = rain(Interval::default(), 0.0, container(solid, Response::Bounce(0.9)));
+        let mut effect = rain(Interval::default(), 0.0, container(solid, Response::Bounce(0.9.into())));
         scatter(&mut effect.emitters[0], 1.0, Interval::new(0.0, 500.0));
         assert_stays(&effect, 120, is_inside);
     };
@@ -142,7 +143,7 @@ fn a_particle_that_is_born_in_a_solid_leaves_by_the_nearest_face() {
                 with(burst(1, 9.0), |effect| effect.pools[0].colliders.push(Collider::new(solid, response)));
             Rig::new(&effect).step(FRAME).particles()
         };
-        assert_near(play(Response::Bounce(1.0))[0].position, exit, 1e-4);
+        assert_near(play(Response::Bounce(1.0.into()))[0].position, exit, 1e-4);
         assert_eq!(play(Response::Kill), [], "{solid:?}");
     }
 }
@@ -169,7 +170,7 @@ fn the_nearer_of_two_deadly_solids_is_the_place_of_death() {
 
 #[test]
 fn a_floor_shields_particles_from_a_deadly_solid_below_it() {
-    let (ground, lava) = (floor(GROUND, Response::Bounce(0.0)), floor(GROUND - 0.5, Response::Kill));
+    let (ground, lava) = (floor(GROUND, Response::Bounce(0.0.into())), floor(GROUND - 0.5, Response::Kill));
     let effect =
         with(rain(Interval::new(1.0, 1000.0), 1.0, ground), |effect| effect.pools[0].colliders.push(lava));
     assert_stays(&effect, 60, |at| at.y >= GROUND - ROUNDING);
@@ -187,7 +188,7 @@ fn particles_from_the_centre_of_a_solid_leave_it_the_way_they_were_going() {
             // This one is born at the very end of the step.
             effect.emitters[0].rate = 60.0.into();
             scatter(&mut effect.emitters[0], 0.0, Interval::constant(3.0));
-            effect.pools[0].colliders.push(Collider::new(solid, Response::Bounce(0.5)));
+            effect.pools[0].colliders.push(Collider::new(solid, Response::Bounce(0.5.into())));
         });
         let particles = Rig::new(&effect).step(FRAME).particles();
         assert_eq!(particles.len(), 500);

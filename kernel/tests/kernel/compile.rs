@@ -1,14 +1,15 @@
 //! What `compile` refuses, and how it says so.
 
 use emberlane::effect::{
-    Attractor, Burst, Collider, Curve, Direction, Flipbook, Force, Geometry, Interval, Key, Model, Pace,
-    Playback, Response, Segment, Shape, Solid, Space, Trail, Trigger, Waves,
+    Burst, Collider, Curve, Direction, Flipbook, FrameRate, Geometry, Interval, Key, Model, Playback,
+    Response, Segment, Shape, Solid, Space, Trail, Trigger,
 };
 use emberlane::glam::Vec3;
 use emberlane::limits::{MAX_CAPACITY, MAX_INSTANCE_BYTES, MAX_MODULES, MAX_ROWS};
 use emberlane::{CompileError, Effect, Problem, Program};
 
-use crate::support::effects::{add_children, add_model, add_pool, floor, link, sprite, stream};
+use crate::support::effects::{add_carried, add_children, add_model, add_pool, floor, link, sprite, stream};
+use crate::support::formulas::{attractor, still_waves};
 use crate::support::rig::compile;
 use crate::support::with;
 
@@ -39,24 +40,27 @@ fn a_number_that_is_not_finite_is_located() {
         ("max_substep", |e, bad| e.max_substep = bad),
         ("emitters[0].rate", |e, bad| e.emitters[0].rate = bad.into()),
         ("emitters[0].bursts.time", |e, bad| e.emitters[0].bursts.push(Burst::new(bad, 1))),
-        ("emitters[0].speed", |e, bad| e.emitters[0].speed.max = bad),
+        ("emitters[0].speed", |e, bad| e.emitters[0].speed = Interval::new(0.0, bad).into()),
         ("emitters[0].inherit_velocity", |e, bad| e.emitters[0].inherit_velocity = bad),
-        ("emitters[0].direction", |e, bad| e.emitters[0].direction = Direction::Along(Vec3::splat(bad))),
+        ("emitters[0].direction", |e, bad| e.emitters[0].direction = Direction::along(Vec3::splat(bad))),
         ("emitters[0].shape", |e, bad| e.emitters[0].shape = Shape::Polyline(vec![Vec3::splat(bad)])),
-        ("pools[0].life", |e, bad| e.pools[0].life = Some(Interval::new(1.0, bad))),
-        ("pools[0].gravity", |e, bad| e.pools[0].gravity.z = bad),
+        ("pools[0].life", |e, bad| e.pools[0].life = Some(Interval::new(1.0, bad).into())),
+        ("pools[0].gravity", |e, bad| e.pools[0].gravity = Vec3::ZERO.with_z(bad).into()),
         ("pools[0].drag", |e, bad| e.pools[0].drag = bad.into()),
-        ("pools[0].forces.strength", |e, bad| {
-            e.pools[0].forces.push(Force::Attractor(Attractor::new(Vec3::X, bad)))
-        }),
-        ("pools[0].forces.frequency", |e, bad| e.pools[0].forces.push(Force::Waves(Waves::new(1.0, bad)))),
+        ("pools[0].step.force", |e, bad| e.pools[0].step.force = attractor(Vec3::X, bad)),
+        ("pools[0].step.force", |e, bad| e.pools[0].step.force = still_waves(1.0, bad)),
         ("pools[0].colliders.point", |e, bad| e.pools[0].colliders.push(floor(bad, Response::Kill))),
-        ("pools[0].colliders.response", |e, bad| {
-            e.pools[0].colliders.push(floor(0.0, Response::Bounce(bad)))
+        ("pools[0].colliders.bounce", |e, bad| {
+            e.pools[0].colliders.push(floor(0.0, Response::Bounce(bad.into())))
         }),
-        ("pools[0].look.spin", |e, bad| e.pools[0].look.spin.min = bad),
-        ("pools[0].look.color", |e, bad| e.pools[0].look.color.keys[0].value.y = bad),
-        ("pools[0].look.alpha", |e, bad| e.pools[0].look.alpha.keys[0].segment = Segment::Cubic(0.0, bad)),
+        ("pools[0].look.spin", |e, bad| e.pools[0].look.spin = Interval::new(bad, 0.0).into()),
+        ("pools[0].look.color", |e, bad| {
+            e.pools[0].look.color = Curve::linear([(0.0, Vec3::ONE.with_y(bad)), (1.0, Vec3::X)]).into()
+        }),
+        ("pools[0].look.alpha", |e, bad| {
+            e.pools[0].look.alpha =
+                Curve::new(vec![Key::with_segment(0.0, 1.0, Segment::Cubic(0.0, bad))]).into()
+        }),
         ("pools[0].draw.geometry.pivot", |e, bad| e.pools[0].draw.geometry = sprite(|s| s.pivot.x = bad)),
         ("pools[0].draw.trail.span", |e, bad| e.pools[0].draw.trail = Some(Trail::new(2, bad))),
         ("links[0].action.inherit_velocity", |e, bad| e.links.push(link(0, Trigger::Death, 0, 1, bad))),
@@ -77,19 +81,19 @@ fn a_value_that_is_out_of_range_is_located() {
         ("max_substep", |e| e.max_substep = 0.0),
         ("pools", |e| e.pools.resize(MAX_ROWS + 1, e.pools[0].clone())),
         ("emitters[0].rate", |e| e.emitters[0].rate = (-1.0).into()),
-        ("pools[0].life", |e| e.pools[0].life = Some(Interval::new(0.0, 1.0))),
+        ("pools[0].life", |e| e.pools[0].life = Some(Interval::new(0.0, 1.0).into())),
         ("pools[0].drag", |e| e.pools[0].drag = (-1.0).into()),
         ("pools[0].capacity", |e| e.pools[0].capacity = Some(MAX_CAPACITY + 1)),
-        ("pools[0].forces", |e| e.pools[0].forces = vec![Force::Constant(Vec3::X); MAX_MODULES + 1]),
+        ("pools[0].colliders", |e| e.pools[0].colliders = vec![floor(0.0, Response::Kill); MAX_MODULES + 1]),
         ("pools[0].colliders.radius", |e| {
             e.pools[0]
                 .colliders
                 .push(Collider::new(Solid::Sphere { center: Vec3::X, radius: -1.0 }, Response::Kill));
         }),
-        ("pools[0].look.alpha", |e| e.pools[0].look.alpha.keys.clear()),
-        ("pools[0].look.flipbook.pace", |e| {
+        ("pools[0].look.alpha", |e| e.pools[0].look.alpha = Curve::new(Vec::new()).into()),
+        ("pools[0].look.flipbook.rate", |e| {
             e.pools[0].look.flipbook =
-                Some(with(Flipbook::new(2, Playback::Once), |f| f.pace = Pace::PerLife(-1.0)))
+                Some(with(Flipbook::new(2, Playback::Once), |f| f.rate = FrameRate::PerLife((-1.0).into())))
         }),
         ("pools[0].draw.geometry.columns × rows", |e| e.pools[0].draw.geometry = sprite(|s| s.rows = 0)),
         ("pools[0].draw.trail.points", |e| e.pools[0].draw.trail = Some(Trail::new(1, 1.0))),
@@ -121,14 +125,14 @@ fn an_index_must_name_a_row() {
 
 #[test]
 fn keys_must_be_in_order() {
-    let backward = Curve::new(vec![Key::new(0.5, 1.0), Key::new(0.4, 1.0)]);
-    assert_refused(|e| e.pools[0].look.size_curve = backward, "pools[0].look.size_curve", Problem::Unsorted);
+    let backward = Curve::new(vec![Key::new(0.5, 1.0), Key::new(0.4, 2.0)]);
+    assert_refused(|e| e.pools[0].look.size = backward.into(), "pools[0].look.size", Problem::Unsorted);
 }
 
 #[test]
-fn a_link_cannot_cross_between_spaces() {
+fn children_that_follow_their_carrier_cannot_be_in_another_space() {
     let edit: Edit = |effect| {
-        let child = add_children(effect, 0, Trigger::Death, 1, 1.0);
+        let child = add_carried(effect, 0, 1.0, 1.0, true);
         effect.pools[child].space = Space::Local;
     };
     assert_refused(edit, "links[0].action.emitter", Problem::MixedSpaces);
@@ -180,7 +184,8 @@ fn an_instance_cannot_need_more_than_the_limit_on_memory() {
 
 #[test]
 fn negligible_numbers_become_zero() {
-    let program =
-        compile(&with(stream(10.0, 1.0), |effect| effect.pools[0].gravity = Vec3::new(1e-40, -1e-10, 1e-8)));
-    assert_eq!(program.effect().pools[0].gravity, Vec3::new(0.0, 0.0, 1e-8));
+    let program = compile(&with(stream(10.0, 1.0), |effect| {
+        effect.pools[0].gravity = Vec3::new(1e-40, -1e-10, 1e-8).into()
+    }));
+    assert_eq!(program.effect().pools[0].gravity.as_vector(), Some(Vec3::new(0.0, 0.0, 1e-8)));
 }

@@ -1,14 +1,15 @@
 //! An effect that is converted to other axes, in a world whose inputs are converted by hand.
 
 use emberlane::effect::{
-    Action, Axes, Blast, Force, Handedness, Interval, Link, Obstruction, Pull, Rebound, Solid, Space,
-    Surface, Trigger, Volley,
+    Action, Axes, Blast, Handedness, Interval, Link, Obstruction, Rebound, SignalBurst, Solid, Space,
+    Surface, Trigger,
 };
 use emberlane::glam::{Affine3A, Mat3, Quat, Vec3};
 use emberlane::{Effect, Event, EventKind, HeightField, Lod};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_node, add_pool, fountain};
+use crate::support::formulas::{draw, pull};
 use crate::support::physics::Floor;
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
@@ -19,14 +20,15 @@ fn original(space: Space) -> Effect {
         let target = add_node(effect, None, Vec3::X);
         add_node(effect, None, Vec3::new(1.0, 2.0, 3.0));
         let wall = Obstruction::plane(Some(target), Vec3::new(-1.0, 0.2, 0.3), 0.5);
-        let rebound = with(Rebound::new(0.5.into()), |rebound| rebound.least_speed = 1.5);
+        let rebound = with(Rebound::new(0.5), |rebound| rebound.least_speed = 1.5);
         let pool = &mut effect.pools[0];
-        (pool.space, pool.wind, pool.look.size) = (space, 0.8, Interval::new(0.1, 0.3));
-        pool.forces.push(Force::Pull(Pull::new(target, 2.0.into())));
+        (pool.space, pool.wind, pool.look.size) = (space, 0.8.into(), Interval::new(0.1, 0.3).into());
+        pool.step.force = pull(target, 2.0, space);
         for obstruction in [Obstruction::Ground, Obstruction::Solids(1), wall] {
             pool.surfaces.push(with(Surface::new(obstruction), |surface| {
-                (surface.radius, surface.clearance, surface.reports) = (0.5, 0.05, true);
-                surface.rebound = Some(rebound).filter(|_| obstruction != wall);
+                (surface.particle_radius, surface.clearance, surface.reports) =
+                    (draw(Interval::new(0.1, 0.3), "size") * 0.5, 0.05, true);
+                surface.rebound = Some(rebound.clone()).filter(|_| obstruction != wall);
             }));
         }
         effect.links = [Trigger::Birth, Trigger::Death].map(|when| Link::new(0, when, Action::Report)).into();
@@ -35,8 +37,8 @@ fn original(space: Space) -> Effect {
         effect.pools[dust].wrap = Vec3::new(1.0, 2.0, 3.0);
         effect.signals.push("bang".into());
         let volley =
-            with(Volley::new(vec![0], 5.0.into()), |volley| volley.blast = Some(Blast::new(4.0, 3.0, 0.2)));
-        effect.emitters[dust].volley = Some(volley);
+            with(SignalBurst::new(vec![0], 5.0), |volley| volley.blast = Some(Blast::new(4.0, 3.0, 0.2)));
+        effect.emitters[dust].on_signal = Some(volley);
     })
 }
 
@@ -143,9 +145,9 @@ fn particles_events_and_nodes_follow_the_original_to_rounding() {
 #[test]
 fn the_host_is_asked_in_its_own_axes_and_units() {
     let effect = with(fountain(300.0), |effect| {
-        effect.pools[0].gravity = Vec3::NEG_Z * 9.8;
+        effect.pools[0].gravity = (Vec3::NEG_Z * 9.8).into();
         effect.pools[0].surfaces.push(with(Surface::new(Obstruction::Solids(1)), |surface| {
-            (surface.radius, surface.rebound) = (0.25, Some(Rebound::new(0.0.into())));
+            (surface.particle_radius, surface.rebound) = (0.25.into(), Some(Rebound::new(0.0)));
         }));
         effect.axes = Axes::Z_UP;
         effect.convert(Axes::Y_UP, 100.0);

@@ -17,7 +17,7 @@ const FACINGS: [Facing; 8] = [
     Facing::Level,
     Facing::Upright,
     Facing::along_launch(0.5),
-    Facing::streak(emberlane::effect::Value::ONE),
+    Facing::Streak,
     Facing::chain(Some([0, 1])),
 ];
 
@@ -40,8 +40,8 @@ fn busy(geometry: impl FnOnce(&mut Effect) -> Geometry) -> Effect {
         effect.nodes[0].rotation = Quat::from_xyzw(0.1, 0.5, 0.3, 0.8);
         effect.pools[0].draw.geometry = geometry(effect);
         let pool = &mut effect.pools[0];
-        (pool.look.angle, pool.draw.trail) = (Interval::new(0.0, 6.0), Some(Trail::new(3, 0.1)));
-        (pool.draw.near_distance, pool.draw.ranks_by_y) = (7.0, true);
+        (pool.look.angle, pool.draw.trail) = (Interval::new(0.0, 6.0).into(), Some(Trail::new(3, 0.1)));
+        (pool.draw.near_distance, pool.draw.ranks_by_y, pool.look.lag) = (7.0, true, 1.0.into());
     })
 }
 

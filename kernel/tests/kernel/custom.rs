@@ -60,7 +60,7 @@ fn a_module_sees_each_particle_once_at_birth_and_once_in_each_later_substep() {
 fn modules_run_in_order_and_before_the_forces() {
     let effect = with(shot(Vec3::ZERO, Vec3::ZERO), |effect| {
         (effect.pools[0].custom, effect.pools[0].gravity) =
-            (vec![Custom::new(LIFT, "20"), Custom::new("unknown", "")], Vec3::Y * 200.0);
+            (vec![Custom::new(LIFT, "20"), Custom::new("unknown", "")], (Vec3::Y * 200.0).into());
     });
     let mut rig =
         start(effect, |Batch { velocity: [_, up, _], .. }| up.iter_mut().for_each(|speed| *speed *= 2.0));

@@ -1,7 +1,7 @@
 //! An emitter's own timeline, bursts that repeat or vary, and births by distance.
 
 use emberlane::Effect;
-use emberlane::effect::{Burst, Cycle, Interval, Space, Track};
+use emberlane::effect::{Burst, Cycle, Expr, Interval, Space, Track};
 use emberlane::glam::{Affine3A, Vec3};
 
 use crate::support::check::assert_near;
@@ -73,11 +73,13 @@ fn a_burst_repeats_within_each_pass_up_to_its_firings() {
 }
 
 #[test]
-fn an_extra_is_drawn_for_each_firing_and_rounded_with_halves_to_even() {
-    for (count, extra, size) in [(2, 0.5, 2), (3, 0.5, 4), (2, -7.0, 0), (0, 1.6, 2)] {
-        assert_eq!(sizes_of(count, |burst| burst.extra = Interval::constant(extra)), [size; 2000]);
+fn a_count_is_drawn_for_each_firing_and_rounded_with_halves_to_even() {
+    for (count, size) in
+        [(2.5.into(), 2), (3.5.into(), 4), (Expr::<f32>::from(2.0) - 7.0, 0), (1.6.into(), 2)]
+    {
+        assert_eq!(sizes_of(0, |burst| burst.count = count), [size; 2000]);
     }
-    let sizes = sizes_of(5, |burst| burst.extra = Interval::new(2.0, -2.0));
+    let sizes = sizes_of(0, |burst| burst.count = Interval::new(7.0, 3.0).into());
     for (size, share) in [(3, 0.125), (4, 0.25), (5, 0.25), (6, 0.25), (7, 0.125)] {
         assert_near(sizes.iter().filter(|&&each| each == size).count() as f64 / 2000.0, share, 0.04);
     }
@@ -94,7 +96,7 @@ fn chance_decides_whole_firings() {
 #[test]
 fn random_bursts_fall_the_same_way_at_any_step() {
     let effect = bursting(cycled(0.0, 0.011, true), 0.0, 3, |burst| {
-        (burst.extra, burst.probability) = (Interval::new(0.0, 9.0), 0.5)
+        (burst.count, burst.probability) = (Interval::new(3.0, 12.0).into(), 0.5)
     });
     let [coarse, fine] = [2, 400].map(|steps| Rig::new(&effect).run(steps, 1.0 / steps as f32).stats().born);
     assert!(coarse == fine && fine > 200, "{coarse} and {fine}");

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use emberlane::effect::{
-    Action, Burst, Cue, Cycle, Expiry, Interval, Link, Response, Track, Trigger, Upkeep, Value, Volley,
+    Action, Assignment, Burst, Cue, Cycle, Expiry, Expr, Interval, Link, Response, SignalBurst, Track,
+    Trigger,
 };
 use emberlane::glam::Vec3;
 use emberlane::{Config, Effect, Program, Spawn};
@@ -21,34 +22,41 @@ use crate::support::with;
 /// Changes an effect, given one of its first three pools and some numbers from 0.01 to 1.
 type Part = fn(&mut Effect, usize, [f32; 4]);
 
-const RATE: Value = Value::Parameter(0);
-const SMALL: Value = Value::Parameter(1);
+fn small() -> Expr {
+    Expr::parameter(1)
+}
 
 const PARTS: &[(&str, Part)] = &[
     ("rate", |e, n, [a, ..]| e.emitters[n].rate = (a * 60.0).into()),
-    ("keyed rate", |e, n, _| e.emitters[n].rate = RATE),
-    ("keyed scale", |e, n, _| e.emitters[n].rate_scale = SMALL),
+    ("keyed rate", |e, n, _| e.emitters[n].rate = Expr::parameter(0)),
+    ("keyed scale", |e, n, _| e.emitters[n].rate = e.emitters[n].rate.clone() * small()),
     ("cycle", |e, n, [a, b, c, _]| {
         e.emitters[n].cycle = Some(with(Cycle::new(a, b < 0.7), |cycle| cycle.delay = c * c))
     }),
     ("burst", |e, n, [a, b, c, d]| {
         e.emitters[n].bursts.push(with(Burst::new(a * a, 2), |burst| {
-            (burst.firings, burst.interval, burst.extra.max) = (1 + (b * 5.0) as u32, c * c, d * 3.0);
+            (burst.firings, burst.interval, burst.count) =
+                (1 + (b * 5.0) as u32, c * c, Interval::new(2.0, 2.0 + d * 3.0).into());
         }))
     }),
     ("volley", |e, n, [a, ..]| {
-        e.emitters[n].volley = Some(Volley::new(vec![0], if a < 0.5 { SMALL } else { 3.0.into() }))
+        e.emitters[n].on_signal = Some(SignalBurst::new(vec![0], if a < 0.5 { small() } else { 3.0.into() }))
     }),
-    ("upkeep", |e, n, [a, ..]| {
-        e.emitters[n].upkeep = Some(Upkeep::new(if a < 0.5 { SMALL } else { 3.0.into() }))
-    }),
+    ("upkeep", |e, n, [a, ..]| e.emitters[n].keep = Some(if a < 0.5 { small() } else { 3.0.into() })),
     ("clip", |e, _, [a, b, c, d]| {
         let rate = Track::Parameter(0, keys([(0.0, 0.0), (a * b, 200.0 * c), (a, -50.0)]));
         let clip = add_opening(e, a, vec![rate, Track::Parameter(1, keys([(0.0, 4.0 * b), (a * c, d)]))]);
         (clip.looping, clip.cues) = (d < 0.5, [0.0, a * c, a].map(|time| Cue::new(time, 0)).into());
     }),
-    ("life", |e, n, [a, b, ..]| e.pools[n].life = Some(Interval::new(a * a, b * b))),
-    ("shared life", |e, n, _| e.pools[n].shared_life = Some(SMALL)),
+    ("life", |e, n, [a, b, ..]| e.pools[n].life = Some(Interval::new(a * a, b * b).into())),
+    ("shared life", |e, n, _| e.pools[n].step.life = Some(small())),
+    ("swelling rate", |e, n, [a, ..]| e.emitters[n].rate = ((Expr::time() * 9.0).sin() + 1.0) * (a * 60.0)),
+    ("computed life", |e, n, [a, ..]| e.pools[n].life = Some(Expr::speed().min(2.0) * a + 0.01)),
+    ("life at birth", |e, n, [a, ..]| {
+        e.pools[n].birth = vec![Assignment::new("life", Expr::life() * (a * 3.0))]
+    }),
+    ("kill", |e, n, [a, ..]| e.pools[n].step.kill = Expr::position().y().less(-a * 0.2)),
+    ("time scale", |e, n, [a, ..]| e.emitters[n].time_scale = 0.25 + a * 3.0),
     ("family", |e, n, _| e.pools[n..n + 2].iter_mut().for_each(|pool| pool.family = Some(0))),
     ("hold", |e, n, _| e.pools[n].expiry = Expiry::Hold),
     ("floor", |e, n, _| e.pools[n].colliders.push(floor(-0.1, Response::Kill))),
@@ -82,15 +90,15 @@ fn effects() -> impl Strategy<Value = Effect> {
     })
 }
 
-/// Other births, or a keyed count, can have an upkeep replace its pool in every sub-step, however short.
+/// Other births, or a keyed count, can have a kept count replace its pool in every sub-step, however short.
 /// Nothing bounds the children of those.
-fn disturbs_an_upkeep(effect: &Effect) -> bool {
-    effect.emitters.iter().filter(|emitter| emitter.upkeep.is_some()).any(|emitter| {
+fn disturbs_a_kept_count(effect: &Effect) -> bool {
+    effect.emitters.iter().filter(|emitter| emitter.keep.is_some()).any(|emitter| {
         let is_fed = effect.pools[emitter.pool].family.is_some()
             || effect.links.iter().any(|link| link.pool + 1 == emitter.pool);
-        let flickers = emitter.upkeep.is_some_and(|upkeep| upkeep.count == SMALL)
-            && effect.links.iter().any(|link| link.pool == emitter.pool);
-        is_fed || flickers || emitter.rate != 0.0 || !emitter.bursts.is_empty() || emitter.volley.is_some()
+        let flickers =
+            emitter.keep == Some(small()) && effect.links.iter().any(|link| link.pool == emitter.pool);
+        is_fed || flickers || emitter.rate != 0.0 || !emitter.bursts.is_empty() || emitter.on_signal.is_some()
     })
 }
 
@@ -99,7 +107,7 @@ fn no_birth_is_dropped_at_any_step() {
     let born = Cell::new(0);
     for_all(
         1000,
-        (effects().prop_filter("unbounded", |effect| !disturbs_an_upkeep(effect)), 0.004_f32..0.12),
+        (effects().prop_filter("unbounded", |effect| !disturbs_a_kept_count(effect)), 0.004_f32..0.12),
         |(effect, dt)| {
             let Some(program) =
                 Program::compile(&effect).ok().filter(|program| program.capacities().sum::<u32>() < 20_000)
@@ -128,10 +136,10 @@ fn assert_room(effect: &Effect, dt: f32) {
 }
 
 #[test]
-fn there_is_room_for_the_children_of_an_upkeep_with_short_lives() {
+fn there_is_room_for_the_children_of_a_kept_count_with_short_lives() {
     let mut effect = stream(0.0, 1.0);
-    (effect.pools[0].life, effect.emitters[0].upkeep) =
-        (Some(Interval::new(0.001, 0.13)), Some(Upkeep::new(Value::ONE)));
+    (effect.pools[0].life, effect.emitters[0].keep) =
+        (Some(Interval::new(0.001, 0.13).into()), Some(1.0.into()));
     add_children(&mut effect, 0, Trigger::Birth, 2, 0.3);
     assert_room(&effect, 0.004);
 }

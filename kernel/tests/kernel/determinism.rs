@@ -17,9 +17,8 @@ use crate::support::{FRAME, with};
 /// Plays each scene with `step`, which gets the world, the frame's number and its length.
 #[track_caller]
 fn assert_pinned(level: SimdLevel, how: &str, step: impl Fn(&mut World, u32, f32)) {
-    for script in SCRIPTS {
-        assert_eq!(Scene::new(script, level).play(&step), script.pinned, "{level}, {how}");
-    }
+    let digests = SCRIPTS.map(|script| Scene::new(script, level).play(&step));
+    assert_eq!(digests, SCRIPTS.map(|script| script.pinned), "{level}, {how}");
 }
 
 #[track_caller]

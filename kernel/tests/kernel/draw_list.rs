@@ -1,7 +1,7 @@
 //! Culling, ordering and merging into batches, and frames that copy only what is drawn.
 
 use emberlane::draw::{Bounds, Camera, Frame, Item, SortKey, ViewOptions, content_id};
-use emberlane::effect::{Blend, Geometry, Interval, Texture};
+use emberlane::effect::{Blend, Geometry, Texture};
 use emberlane::glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use emberlane::{Program, SimdLevel, Spawn, World};
 use fastrand::Rng;
@@ -18,7 +18,7 @@ fn square(side: f32, blend: Blend, texture: usize) -> Program {
         effect.textures = vec![Texture::new("a"), Texture::new("b")];
         let pool = &mut effect.pools[0];
         (pool.look.size, pool.draw.material.blend, pool.draw.material.texture) =
-            (Interval::constant(side), blend, Some(texture));
+            (side.into(), blend, Some(texture));
     }))
 }
 

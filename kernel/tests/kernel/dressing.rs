@@ -4,12 +4,13 @@ use std::f32::consts::FRAC_PI_2;
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Axes, Cell, Curve, Extension, FirstFrame, Flipbook, Interval, Look, Pace, Playback, Space, Stretch,
+    Assignment, Axes, Cell, Curve, Expr, FirstFrame, Flipbook, FrameRate, Interval, Look, Playback, Space,
 };
 use emberlane::glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use crate::support::check::{assert_near, assert_uniform};
 use crate::support::effects::{add_flipbook, add_parameter, burst, shot, stream};
+use crate::support::formulas::{changing, oblong, stretch, tint};
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
@@ -24,18 +25,13 @@ fn over_life(from: f32, to: f32) -> Curve {
 
 #[test]
 fn width_and_height_each_grow_and_then_take_their_curve() {
-    let mut effect = dressed(Vec3::ZERO, |look| {
-        (look.size, look.growth, look.size_curve) =
-            (Interval::constant(1.0), Interval::constant(2.0), over_life(0.0, 8.0));
-    });
+    let width = || changing(1.0, 2.0) * over_life(0.0, 8.0);
+    let mut effect = dressed(Vec3::ZERO, |look| look.size = width().into());
     let sizes = |effect: &Effect| {
         Some(Rig::new(effect).step(2.0).only()).map(|each| Vec2::new(each.size, each.height)).unwrap()
     };
     assert_near(sizes(&effect), Vec2::splat(10.0), 1e-4);
-    effect.pools[0].look.height = Some(with(Extension::default(), |height| {
-        (height.size, height.growth, height.curve) =
-            (Interval::constant(1.0), Interval::constant(-1.0), over_life(4.0, 0.0));
-    }));
+    effect.pools[0].look.size = oblong(width(), changing(1.0, -1.0) * over_life(4.0, 0.0));
     assert_near(sizes(&effect), Vec2::new(10.0, -3.0), 1e-4);
 }
 
@@ -43,10 +39,9 @@ fn width_and_height_each_grow_and_then_take_their_curve() {
 fn growth_height_and_tint_are_drawn_independently_and_a_tint_is_one_mix() {
     let effect = with(burst(5000, 8.0), |effect| {
         let look = &mut effect.pools[0].look;
-        (look.growth, look.tints) =
-            (Interval::new(-1.0, 0.0), [Vec4::new(0.0, 2.0, 1.0, 0.0), Vec4::new(1.0, 0.0, 1.0, 0.5)]);
-        look.height = Some(with(Extension::default(), |height| height.size = Interval::new(0.0, 1.0)));
-        look.alpha = Curve::constant(0.5);
+        look.size = oblong(changing(1.0, Interval::new(-1.0, 0.0)), Interval::new(0.0, 1.0));
+        look.color = tint([Vec4::new(0.0, 2.0, 1.0, 0.0), Vec4::new(1.0, 0.0, 1.0, 0.5)]);
+        look.alpha = 0.5.into();
     });
     assert_uniform(Rig::new(&effect).step(1.0).particles().iter().map(|particle| {
         let mix = particle.color.x;
@@ -62,7 +57,7 @@ fn a_size_can_take_the_scale_of_its_birth_outside_a_local_pool() {
         (Space::Following, Axes::SCREEN, 2.0),
         (Space::Local, Axes::Y_UP, 1.0),
     ] {
-        let effect = with(dressed(Vec3::ZERO, |look| look.takes_scale = true), |effect| {
+        let effect = with(dressed(Vec3::ZERO, |look| look.size = Expr::birth_scale().into()), |effect| {
             (effect.axes, effect.pools[0].space) = (axes, space)
         });
         let mut rig = Rig::placed(&effect, Affine3A::from_scale(Vec3::new(1.0, -3.0, 8.0)));
@@ -71,48 +66,41 @@ fn a_size_can_take_the_scale_of_its_birth_outside_a_local_pool() {
 }
 
 #[test]
-fn a_turn_rate_adds_up_and_the_angle_curve_is_added() {
-    let mut effect = dressed(Vec3::ZERO, |look| {
-        (look.turn_curve, look.angle_curve) = (Curve::constant(0.5), over_life(1.0, 9.0))
-    });
-    effect.pools[0].look.turn_rate = add_parameter(&mut effect, 4.0);
+fn a_spin_adds_up_on_top_of_the_angle() {
+    let mut effect = dressed(Vec3::ZERO, |look| look.angle = over_life(1.0, 9.0).into());
+    effect.pools[0].look.spin = add_parameter(&mut effect, 4.0) * 0.5;
     let mut rig = Rig::new(&effect);
     assert_near(rig.step(1.0).only().angle, 2.0 + 2.0, 1e-4);
     assert_near(rig.set(0, -1.0).step(1.0).only().angle, 1.5 + 3.0, 1e-4);
 
-    let rising =
-        dressed(Vec3::ZERO, |look| (look.turn_rate, look.turn_curve) = (1.0.into(), over_life(0.0, 8.0)));
+    let rising = dressed(Vec3::ZERO, |look| look.spin = over_life(0.0, 8.0).into());
     assert_near(Rig::new(&rising).run(120, FRAME).only().angle, 2.0, 0.02);
 }
 
 #[test]
 fn an_angle_can_take_the_emitters_and_the_launchs() {
     let cases = [
-        (Space::World, true, false, 0.5),
-        (Space::Local, true, false, 0.0),
-        (Space::World, false, true, FRAC_PI_2),
-        (Space::World, true, true, 0.5 + FRAC_PI_2),
+        (Space::World, Expr::emitter_angle(), 0.5),
+        (Space::Local, Expr::emitter_angle(), 0.0),
+        (Space::World, Expr::launch_angle(), FRAC_PI_2),
+        (Space::World, Expr::launch_angle() + Expr::emitter_angle(), 0.5 + FRAC_PI_2),
     ];
-    for (space, takes_angle, align_to_launch, angle) in cases {
-        let mut effect = dressed(Vec3::Y, |look| {
-            (look.takes_angle, look.align_to_launch) = (takes_angle, align_to_launch)
-        });
+    for (space, turn, angle) in cases {
+        let mut effect = dressed(Vec3::Y, |look| look.angle = Expr::attribute("turn"));
+        effect.pools[0].birth.push(Assignment::new("turn", turn));
         (effect.pools[0].space, effect.pools[0].gravity, effect.emitters[0].speed) =
-            (space, Vec3::X, Interval::constant(0.0));
+            (space, Vec3::X.into(), 0.0.into());
         let mut rig = Rig::placed(&effect, Affine3A::from_rotation_z(0.5));
         assert_near(rig.step(FRAME).move_to(Vec3::ZERO).step(FRAME).only().angle, angle, 1e-4);
     }
 }
 
 #[test]
-fn a_stretch_goes_by_the_speed_in_the_plane_and_replaces_the_angle() {
+fn a_stretch_goes_by_the_speed_in_the_plane() {
     for (velocity, expected) in
         [(Vec3::new(-3.0, 4.0, 12.0), [2.0 * 3.0, 2.0, 4.0_f32.atan2(-3.0)]), (Vec3::Z, [2.0, 2.0, 0.0])]
     {
-        let effect = dressed(velocity, |look| {
-            (look.size, look.angle, look.stretch) =
-                (Interval::constant(2.0), Interval::constant(1.0), Some(Stretch::new(0.5, 0.5)));
-        });
+        let effect = dressed(velocity, |look| stretch(look, 2.0, 0.5, 0.5));
         let particle = Rig::new(&effect).step(FRAME).only();
         assert_near(Vec3::new(particle.size, particle.height, particle.angle), expected.into(), 1e-4);
     }
@@ -120,11 +108,11 @@ fn a_stretch_goes_by_the_speed_in_the_plane_and_replaces_the_angle() {
 
 #[test]
 fn the_ambient_colour_lights_only_the_pools_that_ask() {
-    for (takes, expected) in [(true, Vec4::new(0.25, 0.0, 0.5, 1.0)), (false, Vec4::new(0.5, 1.0, 0.5, 1.0))]
+    for (light, expected) in
+        [(Expr::ambient(), Vec4::new(0.25, 0.0, 0.5, 1.0)), (1.0.into(), Vec4::new(0.5, 1.0, 0.5, 1.0))]
     {
-        let mut rig = Rig::new(&dressed(Vec3::ZERO, |look| {
-            (look.takes_ambient, look.color) = (takes, Curve::constant(Vec3::new(0.5, 1.0, 0.5)))
-        }));
+        let mut rig =
+            Rig::new(&dressed(Vec3::ZERO, |look| look.color = (light * Vec3::new(0.5, 1.0, 0.5)).into()));
         rig.step(FRAME).surround(|environment| environment.ambient = Vec3::new(0.5, 0.0, 1.0));
         assert_near(rig.step(FRAME).only().color, expected, 0.005);
     }
@@ -137,7 +125,7 @@ fn parameters_move_a_flipbook_and_frames_stay_within_the_cells() {
     add_flipbook(
         &mut effect.pools[0],
         with(Flipbook::new(1, Playback::Once), |book| {
-            (book.first, book.last, book.pace) = (first, last, Pace::PerSecond(rate))
+            (book.first, book.last, book.rate) = (first, last, FrameRate::PerSecond(rate))
         }),
     );
     let frame = |effect: &Effect, [first, last, rate]: [f32; 3]| {
@@ -160,7 +148,7 @@ fn parameters_move_a_flipbook_and_frames_stay_within_the_cells() {
 #[test]
 fn particles_can_start_their_flipbook_in_turn() {
     let still = with(Flipbook::new(5, Playback::Loop), |book| {
-        (book.first, book.pace, book.start) = (2.0.into(), Pace::PerLife(0.0), FirstFrame::InTurn)
+        (book.first, book.rate, book.start) = (2.0.into(), FrameRate::PerLife(0.0.into()), FirstFrame::InTurn)
     });
     let mut rig = Rig::new(&with(stream(100.0, 8.0), |effect| add_flipbook(&mut effect.pools[0], still)));
     let frames: Vec<_> = rig.run(12, FRAME).particles().iter().map(|particle| particle.frame).collect();

@@ -1,7 +1,7 @@
 //! How long a life is, and what happens at its end.
 
 use emberlane::Effect;
-use emberlane::effect::{Curve, Expiry, Interval};
+use emberlane::effect::{Curve, Expiry, Expr, Interval};
 use emberlane::glam::Vec3;
 
 use crate::support::check::assert_near;
@@ -13,17 +13,17 @@ use crate::support::{FRAME, with};
 fn expiring(expiry: Expiry) -> Effect {
     with(shot(Vec3::ZERO, Vec3::X), |effect| {
         let pool = &mut effect.pools[0];
-        (pool.expiry, pool.life) = (expiry, Some(Interval::constant(0.52)));
-        pool.look.size_curve = Curve::linear([(0.0, 0.0), (2.0, 2.0)]);
+        (pool.expiry, pool.life) = (expiry, Some(0.52.into()));
+        pool.look.size = Curve::linear([(0.0, 0.0), (2.0, 2.0)]).into();
         add_gravestones(effect, 0);
     })
 }
 
 fn sharing(life: f32) -> Effect {
     with(stream(8.0, 100.0), |effect| {
-        (effect.pools[0].shared_life, effect.pools[0].capacity) =
+        (effect.pools[0].step.life, effect.pools[0].capacity) =
             (Some(add_parameter(effect, life)), Some(100));
-        effect.pools[0].look.size_curve = Curve::linear([(0.0, 0.0), (1.0, 1.0)]);
+        effect.pools[0].look.size = Curve::linear([(0.0, 0.0), (1.0, 1.0)]).into();
     })
 }
 
@@ -57,7 +57,7 @@ fn only_a_frozen_particle_lets_its_instance_finish() {
 fn a_frozen_particle_stays_still_under_forces_in_the_wind_and_between_ticks() {
     let effect = with(expiring(Expiry::Freeze), |effect| {
         let pool = &mut effect.pools[0];
-        (pool.gravity, pool.wind, pool.look.turn_rate) = (Vec3::Y, 1.0, 1.0.into());
+        (pool.gravity, pool.wind, pool.look.spin) = (Vec3::Y.into(), 1.0.into(), 1.0.into());
     });
     let mut rig = Rig::new(&effect);
     let frozen = rig.surround(|environment| environment.wind = Vec3::Z).step(1.0).only();
@@ -70,7 +70,7 @@ fn a_frozen_particle_stays_still_under_forces_in_the_wind_and_between_ticks() {
 fn a_stop_can_remove_those_that_would_never_die() {
     let endless = with(expiring(Expiry::Die), |effect| effect.pools[0].life = None);
     let shared =
-        with(expiring(Expiry::Die), |effect| effect.pools[0].shared_life = Some(add_parameter(effect, -1.0)));
+        with(expiring(Expiry::Die), |effect| effect.pools[0].step.life = Some(add_parameter(effect, -1.0)));
     for (mut effect, left) in
         [(expiring(Expiry::Die), 1), (expiring(Expiry::Repeat), 0), (endless, 0), (shared, 0)]
     {
@@ -84,7 +84,7 @@ fn a_stop_can_remove_those_that_would_never_die() {
 #[test]
 fn a_short_life_is_raised_to_the_shortest() {
     let effect = with(burst(2000, 1.0), |effect| {
-        (effect.pools[0].life, effect.pools[0].shortest_life) = (Some(Interval::new(-1.0, 3.0)), 1.0)
+        effect.pools[0].life = Some(Expr::<f32>::from(Interval::new(-1.0, 3.0)).max(1.0))
     });
     let particles = Rig::new(&effect).step(FRAME).particles();
     assert!(particles.len() == 2000 && particles.iter().all(|particle| (1.0..=3.0).contains(&particle.life)));
@@ -107,9 +107,7 @@ fn a_shared_life_acts_on_live_particles() {
 #[test]
 fn a_constant_shared_life_takes_the_place_of_the_drawn_one() {
     for (life, live) in [(0.95, 8), (0.0, 0), (-1.0, 16)] {
-        let effect = with(sharing(0.0), |effect| {
-            (effect.pools[0].shared_life, effect.pools[0].shortest_life) = (Some(life.into()), 5.0)
-        });
+        let effect = with(sharing(0.0), |effect| effect.pools[0].step.life = Some(life.into()));
         assert_eq!(Rig::new(&effect).step(2.01).stats().live, live, "{life}");
     }
 }

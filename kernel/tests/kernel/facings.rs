@@ -4,13 +4,12 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use emberlane::Effect;
 use emberlane::draw::{Camera, Frame, Quad, Sorter};
-use emberlane::effect::{
-    Axes, Cell, Curve, Draw, Extension, Facing, Flipbook, Geometry, Interval, Playback, Space,
-};
+use emberlane::effect::{Axes, Cell, Curve, Draw, Facing, Flipbook, Geometry, Playback, Space};
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use crate::support::check::{assert_near, assert_uniform};
 use crate::support::effects::{add_model, add_node, aim, burst, shot, sprite, stream};
+use crate::support::formulas::oblong;
 use crate::support::rig::{Rig, front_camera};
 use crate::support::{FRAME, with};
 
@@ -18,14 +17,12 @@ use crate::support::{FRAME, with};
 fn card(facing: Facing, velocity: Vec3) -> Effect {
     with(shot(Vec3::ZERO, velocity), |effect| {
         let pool = &mut effect.pools[0];
-        (pool.look.size, pool.draw.geometry) =
-            (Interval::constant(2.0), sprite(|sprite| sprite.facing = facing));
-        pool.look.height = Some(with(Extension::default(), |height| height.size = Interval::constant(4.0)));
+        (pool.look.size, pool.draw.geometry) = (oblong(2.0, 4.0), sprite(|sprite| sprite.facing = facing));
     })
 }
 
 fn turned(facing: Facing, angle: f32) -> Effect {
-    with(card(facing, Vec3::ZERO), |effect| effect.pools[0].look.angle = Interval::constant(angle))
+    with(card(facing, Vec3::ZERO), |effect| effect.pools[0].look.angle = angle.into())
 }
 
 /// Along parallel lines, with Y up.
@@ -86,7 +83,7 @@ fn an_upright_sprite_does_not_lean_toward_a_camera_above_it() {
 #[test]
 fn a_sprite_along_its_launch_keeps_that_axis_and_hides_when_seen_end_on() {
     let effect = with(card(Facing::along_launch(0.3), Vec3::Y), |effect| {
-        (effect.pools[0].gravity, effect.pools[0].look.angle) = (Vec3::Y * 50.0, Interval::constant(1.0));
+        (effect.pools[0].gravity, effect.pools[0].look.angle) = ((Vec3::Y * 50.0).into(), 1.0.into());
     });
     let mut rig = Rig::placed(&effect, Affine3A::from_rotation_z(-FRAC_PI_2));
     let middle = rig.step(0.5).only().position;
@@ -100,7 +97,9 @@ fn a_sprite_along_its_launch_keeps_that_axis_and_hides_when_seen_end_on() {
 fn a_streak_reaches_back_to_a_tail_that_lags() {
     // The head goes 8 in a step, and 32 in the lag.
     let tail_of = |head: f32| head - 32.0 * (1.0 - (-head / 32.0).exp());
-    let mut rig = Rig::new(&card(Facing::streak(0.125.into()), Vec3::Y * 256.0));
+    let mut rig = Rig::new(&with(card(Facing::Streak, Vec3::Y * 256.0), |effect| {
+        effect.pools[0].look.lag = 0.125.into()
+    }));
     for (head, tail) in [8.0, 16.0, 24.0].map(|head| (head, tail_of(head))) {
         let (streak, length) = (quad(rig.step(1.0 / 32.0), &looking(Vec3::NEG_Z)), head - tail + 2.0);
         assert_spans(streak, Vec3::Y * (head + tail) / 2.0, Vec3::X, Vec3::Y * length / 2.0);
@@ -116,7 +115,7 @@ fn chain(ends: Option<[usize; 2]>) -> Rig {
     let effect = with(stream(10.0, 1.0), |effect| {
         aim(&mut effect.emitters[0], Vec3::Y * 10.0);
         [-1.0, 9.0].into_iter().for_each(|y| _ = add_node(effect, None, Vec3::Y * y));
-        effect.pools[0].look.size_curve = Curve::linear([(0.0, 0.0), (1.0, 10.0)]);
+        effect.pools[0].look.size = Curve::linear([(0.0, 0.0), (1.0, 10.0)]).into();
         effect.pools[0].draw.geometry = sprite(|sprite| sprite.facing = Facing::chain(ends));
     });
     with(Rig::new(&effect), |rig| _ = rig.step(0.35))
@@ -191,7 +190,7 @@ fn a_model_can_turn_about_an_axis_of_its_own() {
     let mut effect = burst(3000, 8.0);
     let Geometry::Model(model) = add_model(&mut effect, Vec3::Z) else { unreachable!() };
     effect.pools[0].draw.geometry = Geometry::Model(with(model, |model| model.random_axis = true));
-    effect.pools[0].look.spin = Interval::constant(1.0);
+    effect.pools[0].look.spin = 1.0.into();
     let mut rig = Rig::new(&effect);
     let item = rig.step(1.0).item();
     assert_uniform(item.particles().map(|particle| {

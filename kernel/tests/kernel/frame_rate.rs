@@ -9,6 +9,7 @@ use emberlane::{Effect, EventKind, HeightField};
 
 use crate::support::check::{assert_near, for_all};
 use crate::support::effects::*;
+use crate::support::formulas::{attractor, stretch};
 use crate::support::likeness::{Look, among_scenery, assert_alike};
 use crate::support::physics::Floor;
 use crate::support::rig::{Rig, front_camera};
@@ -27,13 +28,13 @@ fn played(effect: &Effect, seconds: f32) -> [Rig; 4] {
 
 fn falling(position: Vec3, velocity: Vec3, edit: impl FnOnce(&mut Pool)) -> Effect {
     with(shot(position, velocity), |effect| {
-        (effect.pools[0].gravity, effect.pools[0].life) = (GRAVITY, Some(Interval::constant(30.0)));
+        (effect.pools[0].gravity, effect.pools[0].life) = (GRAVITY.into(), Some(30.0.into()));
         edit(&mut effect.pools[0]);
     })
 }
 
 fn ground(restitution: f32, edit: impl FnOnce(&mut Rebound)) -> Surface {
-    let rebound = with(Rebound::new(restitution.into()), edit);
+    let rebound = with(Rebound::new(restitution), edit);
     with(Surface::new(Obstruction::Ground), |surface| {
         (surface.rebound, surface.reports) = (Some(rebound), true)
     })
@@ -87,7 +88,7 @@ fn an_engines_effect_takes_that_engines_path() {
 #[test]
 fn a_perfect_bounce_keeps_its_height() {
     let on_collider =
-        falling(Vec3::Y, Vec3::ZERO, |pool| pool.colliders.push(floor(0.0, Response::Bounce(1.0))));
+        falling(Vec3::Y, Vec3::ZERO, |pool| pool.colliders.push(floor(0.0, Response::Bounce(1.0.into()))));
     let on_ground = falling(Vec3::Y, Vec3::ZERO, |pool| pool.surfaces.push(ground(1.0, |_| ())));
     for (mut rig, rate) in
         [on_collider, on_ground].iter().flat_map(|it| played(it, 9.0).into_iter().zip(RATES))
@@ -117,7 +118,8 @@ fn a_slide_ends_at_one_place_on_any_kind_of_ground() {
 
 #[test]
 fn lying_on_a_surface_wears_a_particle_at_each_beat() {
-    let effect = falling(Vec3::ZERO, Vec3::ZERO, |pool| pool.surfaces.push(ground(0.0, |it| it.wear = 0.01)));
+    let effect =
+        falling(Vec3::ZERO, Vec3::ZERO, |pool| pool.surfaces.push(ground(0.0, |it| it.life_loss = 0.01)));
     played(&effect, 1.0).iter().for_each(|rig| assert_near(rig.only().age, 1.0 + 60.0 * 0.3, 1e-3));
 }
 
@@ -142,7 +144,7 @@ fn the_host_hears_of_each_landing_and_not_of_rest() {
 
 #[test]
 fn a_particle_swings_in_a_bowl_for_ever() {
-    let bowl = container(Solid::Sphere { center: Vec3::Y, radius: 1.0 }, Response::Bounce(0.0));
+    let bowl = container(Solid::Sphere { center: Vec3::Y, radius: 1.0 }, Response::Bounce(0.0.into()));
     let effect = falling(Vec3::ZERO, Vec3::X * 2.0, |pool| pool.colliders.push(bowl));
     for particle in played(&effect, 5.0).map(|rig| rig.only()) {
         assert_near(particle.velocity.length_squared() / 2.0 + 9.8 * particle.position.y, 2.0, 0.06);
@@ -153,7 +155,7 @@ fn a_particle_swings_in_a_bowl_for_ever() {
 fn a_particle_slides_along_a_groove() {
     let sides = [-1.0, 1.0].map(|x| Solid::Plane { point: Vec3::ZERO, normal: Vec3::new(x, 0.5, 0.0) });
     let effect = falling(Vec3::Y * 0.1, Vec3::Z, |pool| {
-        pool.colliders = sides.map(|side| Collider::new(side, Response::Bounce(0.0))).into();
+        pool.colliders = sides.map(|side| Collider::new(side, Response::Bounce(0.0.into()))).into();
     });
     played(&effect, 2.0).iter().for_each(|rig| assert_near(rig.only().position, Vec3::Z * 2.0, 1e-3));
 }
@@ -161,7 +163,7 @@ fn a_particle_slides_along_a_groove() {
 #[test]
 fn an_orbit_round_an_attractor_keeps_its_radius() {
     let effect = with(shot(Vec3::X, Vec3::Y * 2.0), |effect| {
-        effect.pools[0].forces.push(Force::Attractor(Attractor::new(Vec3::ZERO, 4.0)));
+        effect.pools[0].step.force = attractor(Vec3::ZERO, 4.0);
     });
     for rig in played(&effect, 6.0) {
         assert_near(rig.only().position, Vec3::new(12.0_f32.cos(), 12.0_f32.sin(), 0.0), 0.01);
@@ -171,7 +173,8 @@ fn an_orbit_round_an_attractor_keeps_its_radius() {
 #[test]
 fn a_streak_is_as_long_as_its_lag() {
     let effect = with(shot(Vec3::ZERO, Vec3::X * 20.0), |effect| {
-        effect.pools[0].draw.geometry = sprite(|sprite| sprite.facing = Facing::streak(0.05.into()));
+        effect.pools[0].draw.geometry = sprite(|sprite| sprite.facing = Facing::Streak);
+        effect.pools[0].look.lag = 0.05.into();
     });
     for rig in played(&effect, 1.0) {
         assert_near(rig.item().runs().next().unwrap().tail().unwrap()[0][0], 19.0, 1e-3);
@@ -205,7 +208,7 @@ fn a_spinning_arm_draws_a_circle_whether_a_clip_or_the_host_turns_it() {
 fn a_particle_a_month_old_is_as_old_and_as_far_as_it_should_be() {
     const MONTH: f32 = 30.0 * 86_400.0;
     let effect = with(shot(Vec3::ZERO, Vec3::Y), |effect| {
-        (effect.pools[0].life, effect.pools[0].look.spin) = (None, Interval::constant(1.0));
+        (effect.pools[0].life, effect.pools[0].look.angle) = (None, Expr::age());
     });
     let mut rig = Rig::new(&effect);
     let before = rig.step(MONTH).only();
@@ -220,8 +223,8 @@ fn a_particle_a_month_old_is_as_old_and_as_far_as_it_should_be() {
 fn drift_and_wind_lose_nothing_to_rounding() {
     let effect = with(shot(Vec3::splat(3000.0), Vec3::ZERO), |effect| {
         let pool = &mut effect.pools[0];
-        (pool.life, pool.wind) = (None, 1.0);
-        pool.drift = Some(with(Drift::default(), |drift| drift.linear = Vec3::X * 0.1));
+        (pool.life, pool.wind) = (None, 1.0.into());
+        pool.drift = Some(with(Drift::default(), |drift| drift.linear = (Vec3::X * 0.1).into()));
     });
     let mut rig = Rig::new(&effect);
     rig.surround(|environment| environment.wind = Vec3::Y * 0.1);
@@ -230,7 +233,7 @@ fn drift_and_wind_lose_nothing_to_rounding() {
 
 #[test]
 fn a_long_step_follows_a_dome_and_a_narrow_gap() {
-    let ball = Collider::new(Solid::Sphere { center: Vec3::ZERO, radius: 1.0 }, Response::Bounce(0.0));
+    let ball = Collider::new(Solid::Sphere { center: Vec3::ZERO, radius: 1.0 }, Response::Bounce(0.0.into()));
     let dome = falling(Vec3::new(0.05, 1.0, 0.0), Vec3::ZERO, |pool| pool.colliders.push(ball));
     let gap = falling(Vec3::Y * 0.01, Vec3::new(4.0, 10.0, 0.0), |pool| {
         let wall = |normal, distance| {
@@ -238,7 +241,8 @@ fn a_long_step_follows_a_dome_and_a_narrow_gap() {
                 it.obstruction = Obstruction::plane(None, normal, distance)
             })
         };
-        (pool.gravity, pool.surfaces) = (Vec3::ZERO, vec![wall(Vec3::Y, 0.0), wall(Vec3::NEG_Y, 0.05)]);
+        (pool.gravity, pool.surfaces) =
+            (Vec3::ZERO.into(), vec![wall(Vec3::Y, 0.0), wall(Vec3::NEG_Y, 0.05)]);
     });
     for effect in [dome, gap] {
         let places = played(&effect, 1.5).map(|rig| rig.only().position);
@@ -250,8 +254,8 @@ fn a_long_step_follows_a_dome_and_a_narrow_gap() {
 fn an_old_particles_turn_and_orbit_do_not_creep() {
     let effect = with(shot(Vec3::X, Vec3::ZERO), |effect| {
         let pool = &mut effect.pools[0];
-        (pool.life, pool.look.turn_rate) = (None, 1.0.into());
-        pool.drift = Some(with(Drift::default(), |drift| drift.orbital = 1.0));
+        (pool.life, pool.look.spin) = (None, 1.0.into());
+        pool.drift = Some(with(Drift::default(), |drift| drift.orbital = 1.0.into()));
     });
     let mut rig = Rig::new(&effect);
     let before = rig.step(1500.0).only();
@@ -272,7 +276,7 @@ enum Lift {
 /// Resting particles from height −0.9 to 0.9 that a surface has risen through, with a mark for each death.
 fn swept(lift: Lift, rate: u32, edit: impl FnOnce(&mut Surface)) -> Rig {
     let effect = with(burst(200, 9.0), |effect| {
-        effect.emitters[0].shape = Shape::Box { half_extents: Vec3::splat(0.9) };
+        effect.emitters[0].shape = Shape::Box { half_extents: Vec3::splat(0.9).into() };
         let node = add_node(effect, None, Vec3::ZERO);
         let hold = (1.0 / rate as f32, Vec3::NEG_Y);
         add_opening(effect, 2.0, vec![Track::Position(node, keys([hold, (hold.0 + 1.0, Vec3::Y)]))]);
@@ -307,7 +311,7 @@ fn lifts() -> impl Iterator<Item = (Lift, u32)> {
 #[test]
 fn nothing_falls_through_a_rising_surface() {
     for (lift, rate) in lifts() {
-        let rebound = Some(Rebound::new(0.5.into()));
+        let rebound = Some(Rebound::new(0.5));
         let rig =
             swept(lift, rate, |surface| (surface.approach, surface.rebound) = (Approach::Crossing, rebound));
         assert_eq!(rig.particles().len(), 200);
@@ -344,10 +348,14 @@ fn a_heading_and_a_stretch_follow_the_orbit_unless_the_drift_keeps_them() {
     for (stretches, keeps_heading) in [(false, false), (true, false), (false, true)] {
         let effect = with(shot(Vec3::X * 100.0, Vec3::ZERO), |effect| {
             let pool = &mut effect.pools[0];
-            pool.drift =
-                Some(with(Drift::default(), |it| (it.orbital, it.keeps_heading) = (6.0, keeps_heading)));
-            (pool.look.align_to_velocity, pool.look.stretch) =
-                (!stretches, stretches.then(|| Stretch::new(1.0, 0.01)));
+            pool.drift = Some(with(Drift::default(), |it| {
+                (it.orbital, it.keeps_heading) = (6.0.into(), keeps_heading)
+            }));
+            if stretches {
+                stretch(&mut pool.look, 1.0, 1.0, 0.01)
+            } else {
+                pool.look.angle = Expr::heading()
+            }
         });
         for particle in played(&effect, 0.5).map(|rig| rig.only()) {
             assert_near(particle.angle, if keeps_heading { 0.0 } else { -1.712 }, 1e-3);
@@ -361,7 +369,8 @@ fn a_trail_a_tail_and_a_wake_wrap_with_their_particle() {
     let effect = with(shot(Vec3::ZERO, Vec3::X * 4.0), |effect| {
         let pool = &mut effect.pools[0];
         (pool.wrap, pool.draw.trail) = (Vec3::X * 8.0, Some(Trail::new(8, 0.25)));
-        pool.draw.geometry = sprite(|sprite| sprite.facing = Facing::streak(0.1.into()));
+        pool.draw.geometry = sprite(|sprite| sprite.facing = Facing::Streak);
+        pool.look.lag = 0.1.into();
         add_carried(effect, 0, 500.0, 0.2, false);
     });
     for rig in played(&effect, 1.1) {
@@ -374,11 +383,10 @@ fn a_trail_a_tail_and_a_wake_wrap_with_their_particle() {
 }
 
 #[test]
-fn a_trail_follows_a_sway() {
+fn a_trail_follows_an_offset() {
     let effect = with(shot(Vec3::ZERO, Vec3::ZERO), |effect| {
-        let curve = with(Curve::linear([(0.0, 0.0), (2.0, 2.0)]), |curve| curve.domain = Domain::Age);
-        (effect.pools[0].sways, effect.pools[0].draw.trail) =
-            (vec![Sway::new(Vec3::X, curve)], Some(Trail::new(8, 0.5)));
+        (effect.pools[0].offset, effect.pools[0].draw.trail) =
+            (Expr::vec(Expr::age(), 0.0, 0.0), Some(Trail::new(8, 0.5)));
     });
     for rig in played(&effect, 1.0) {
         assert_near(rig.item().trail(&rig.only()).last().unwrap().x, 0.5, 1e-3);
@@ -398,7 +406,7 @@ fn each_parent_and_each_emitter_has_a_chain_of_its_own() {
     });
     let moved = with(three.clone(), |effect| {
         effect.emitters.iter_mut().for_each(|emitter| emitter.pool = 0);
-        effect.pools[0].life = Some(Interval::constant(0.02));
+        effect.pools[0].life = Some(0.02.into());
         effect.links.push(Link::new(0, Trigger::Death, Action::move_to(1, Vec3::ONE, false)));
     });
     for mut effect in [carried, emitted, three, moved] {

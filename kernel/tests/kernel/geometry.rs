@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use emberlane::Effect;
 use emberlane::draw::{Camera, Quad};
-use emberlane::effect::{Axes, Curve, Facing, Flipbook, Interval, Playback, Space, Sprite, Trail};
+use emberlane::effect::{Axes, Facing, Flipbook, Playback, Space, Sprite, Trail};
 use emberlane::glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use crate::support::check::assert_near;
@@ -16,7 +16,7 @@ use crate::support::{FRAME, with};
 fn card(angle: f32, edit: impl FnOnce(&mut Sprite)) -> Effect {
     with(burst(1, 1.0), |effect| {
         let pool = &mut effect.pools[0];
-        (pool.look.size, pool.look.angle) = (Interval::constant(2.0), Interval::constant(angle));
+        (pool.look.size, pool.look.angle) = (2.0.into(), angle.into());
         pool.draw.geometry = sprite(|sprite| {
             sprite.extent.x = 2.0;
             edit(sprite);
@@ -128,7 +128,7 @@ fn comet(velocity: Vec3) -> Rig {
     let effect = with(burst(1, 9.0), |effect| {
         aim(&mut effect.emitters[0], velocity);
         let pool = &mut effect.pools[0];
-        (pool.look.color, pool.look.alpha) = (Curve::constant(Vec3::X * 2.0), Curve::constant(0.8));
+        (pool.look.color, pool.look.alpha) = ((Vec3::X * 2.0).into(), 0.8.into());
         pool.draw.trail = Some(with(Trail::new(5, 0.4), |trail| trail.pixel_width = 4.0));
     });
     with(Rig::new(&effect), |rig| assert_eq!(rig.run(30, FRAME).stats().live, 1))

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use emberlane::draw::{Particle, Sorter};
 use emberlane::effect::{
-    Bezier, Bolt, Curve, Drift, Force, Guide, Obstruction, Pool, Response, Sink, Space, Surface, Upkeep,
+    Bezier, Bolt, Curve, Drift, Guide, Obstruction, Pool, Response, Sink, Space, Surface,
 };
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::{Effect, Program};
@@ -28,8 +28,8 @@ fn bolt(points: u16, edit: impl FnOnce(&mut Bolt)) -> Effect {
     with(stream(0.0, f32::INFINITY), |effect| {
         let [from, to] = [Vec3::ZERO, Vec3::X * 8.0].map(|position| add_node(effect, None, position));
         effect.pools[0].guide = Some(Guide::Bolt(with(Bolt::new(from, to), edit)));
-        effect.pools[0].look.size_curve = Curve::linear([(0.0, 0.0), (1.0, 1.0)]);
-        effect.emitters[0].upkeep = Some(Upkeep::new(f32::from(points).into()));
+        effect.pools[0].look.size = Curve::linear([(0.0, 0.0), (1.0, 1.0)]).into();
+        effect.emitters[0].keep = Some(f32::from(points).into());
     })
 }
 
@@ -106,15 +106,17 @@ fn a_bolt_keeps_one_shape_for_its_period() {
 #[test]
 fn motion_that_a_guide_would_override_is_refused() {
     type Edit = fn(&mut Pool);
-    let edits: [(&str, Edit); 8] = [
-        ("gravity", |pool| pool.gravity = Vec3::NEG_Y),
+    let edits: [(&str, Edit); 10] = [
+        ("gravity", |pool| pool.gravity = Vec3::NEG_Y.into()),
         ("drag", |pool| pool.drag = 1.0.into()),
-        ("forces", |pool| pool.forces.push(Force::Constant(Vec3::X))),
+        ("step.force", |pool| pool.step.force = Vec3::X.into()),
+        ("step.velocity", |pool| pool.step.velocity = Some(Vec3::X.into())),
+        ("step.position", |pool| pool.step.position = Some(Vec3::X.into())),
         ("drift", |pool| pool.drift = Some(Drift::default())),
-        ("wind", |pool| pool.wind = 1.0),
+        ("wind", |pool| pool.wind = 1.0.into()),
         ("colliders", |pool| pool.colliders.push(floor(5.0, Response::Kill))),
         ("surfaces", |pool| pool.surfaces.push(Surface::new(Obstruction::Ground))),
-        ("sink", |pool| pool.sink = Some(Sink::new(0, 1.0.into()))),
+        ("sink", |pool| pool.sink = Some(Sink::new(0, 1.0))),
     ];
     for (field, edit) in edits {
         for guided in [arc(|_| ()), bolt(5, |_| ())] {
@@ -128,12 +130,11 @@ fn motion_that_a_guide_would_override_is_refused() {
 }
 
 #[test]
-fn a_bolt_without_an_upkeep_is_refused() {
+fn a_bolt_without_a_kept_count_is_refused() {
     for fill in [false, true] {
         let mut effect = bolt(5, |_| ());
-        (effect.emitters[0].upkeep, effect.emitters[0].fill, effect.pools[0].capacity) =
-            (None, fill, Some(5));
+        (effect.emitters[0].keep, effect.emitters[0].fill, effect.pools[0].capacity) = (None, fill, Some(5));
         let error = Program::compile(&effect).unwrap_err();
-        assert_eq!(error.to_string(), "pools[0].guide: a bolt needs an emitter with an upkeep");
+        assert_eq!(error.to_string(), "pools[0].guide: a bolt needs an emitter with `keep`");
     }
 }

@@ -1,6 +1,6 @@
 //! Starting, changing, stopping and removing instances.
 
-use emberlane::effect::{Burst, Interval, Response, Trigger};
+use emberlane::effect::{Burst, Expr, Interval, Response, Trigger};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::limits::{MAX_LINK_HOPS, MIN_SECONDS};
 use emberlane::{Config, Controls, EventKind, Spawn, WorldError};
@@ -211,8 +211,7 @@ fn a_cycle_of_deaths_goes_on_at_its_own_pace() {
 #[test]
 fn a_cycle_that_outruns_the_step_is_cut_and_counted() {
     let effect = with(burst(1, 1.0), |effect| {
-        (effect.pools[0].life, effect.pools[0].capacity) =
-            (Some(Interval::constant(MIN_SECONDS)), Some(1000));
+        (effect.pools[0].life, effect.pools[0].capacity) = (Some(MIN_SECONDS.into()), Some(1000));
         effect.links.push(link(0, Trigger::Death, 0, 1, 0.0));
     });
     let mut rig = Rig::new(&effect);
@@ -223,8 +222,7 @@ fn a_cycle_that_outruns_the_step_is_cut_and_counted() {
 #[test]
 fn a_drawn_life_is_raised_to_the_shortest() {
     let effect = with(burst(4000, 1.0), |effect| {
-        effect.pools[0].life = Some(Interval::new(-1.0, 1.0));
-        effect.pools[0].shortest_life = 0.5;
+        effect.pools[0].life = Some(Expr::<f32>::from(Interval::new(-1.0, 1.0)).max(0.5))
     });
     let particles = Rig::new(&effect).step(FRAME).particles();
     assert_eq!(particles.len(), 4000);

@@ -1,7 +1,7 @@
 //! After a step of many lifetimes, an effect with clips, stages or carriers looks as it always does.
 
 use emberlane::Effect;
-use emberlane::effect::{Cue, Track, Trigger, Upkeep, Volley};
+use emberlane::effect::{Cue, SignalBurst, Track, Trigger};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_carried, add_opening, add_parameter, add_stage, keys, stream};
@@ -39,11 +39,8 @@ fn carriers_have_their_wakes() {
 }
 
 #[test]
-fn an_upkeep_has_its_number() {
-    assert_steady(
-        &with(stream(0.0, 0.3), |effect| effect.emitters[0].upkeep = Some(Upkeep::new(7.0.into()))),
-        &[7.0],
-    );
+fn a_kept_count_has_its_number() {
+    assert_steady(&with(stream(0.0, 0.3), |effect| effect.emitters[0].keep = Some(7.0.into())), &[7.0]);
 }
 
 #[test]
@@ -51,7 +48,7 @@ fn a_looping_clip_has_the_births_of_its_last_passes() {
     let effect = with(stream(0.0, 0.5), |effect| {
         effect.signals.push(String::new());
         effect.emitters[0].rate = add_parameter(effect, 0.0);
-        effect.emitters[0].volley = Some(Volley::new(vec![0], 50.0.into()));
+        effect.emitters[0].on_signal = Some(SignalBurst::new(vec![0], 50.0));
         let clip = add_opening(effect, 0.25, vec![Track::Parameter(0, keys([(0.0, 0.0), (0.25, 400.0)]))]);
         (clip.looping, clip.cues) = (true, vec![Cue::new(0.1, 0)]);
     });

@@ -1,12 +1,13 @@
 //! What the draw columns hold at the edges of a particle's life.
 
 use emberlane::draw::Colors;
-use emberlane::effect::{ColorSpace, Curve, Domain, Flipbook, Interval, Pace, Playback, Response, Trigger};
+use emberlane::effect::{ColorSpace, Curve, Expr, Flipbook, FrameRate, Playback, Response, Trigger};
 use emberlane::glam::{Vec2, Vec3, Vec4};
 use emberlane::{CompileOptions, Config, Effect, Program, Spawn};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_children, add_flipbook, add_pool, aim, burst, floor, stream};
+use crate::support::formulas::changing;
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
@@ -18,10 +19,10 @@ fn a_newborn_is_first_drawn_at_its_true_age_whatever_bore_it() {
     let kept_full = add_pool(&mut effect, 0.1);
     (effect.emitters[kept_full].fill, effect.pools[kept_full].capacity) = (true, Some(40));
     for pool in &mut effect.pools {
-        pool.look.size_curve = Curve::linear([(0.0, 0.0), (1.0, 8.0)]);
-        pool.look.color = Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::X)]);
-        (pool.look.alpha, pool.look.spin) =
-            (Curve::linear([(0.0, 0.0), (1.0, 1.0)]), Interval::constant(10.0));
+        pool.look.size = Curve::linear([(0.0, 0.0), (1.0, 8.0)]).into();
+        pool.look.color = Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::X)]).into();
+        (pool.look.alpha, pool.look.angle) =
+            (Curve::linear([(0.0, 0.0), (1.0, 1.0)]).into(), changing(0.0, 10.0));
     }
     let mut rig = Rig::new(&effect);
     for _ in 0..12 {
@@ -37,7 +38,7 @@ fn a_newborn_is_first_drawn_at_its_true_age_whatever_bore_it() {
 fn arrow(velocity: Vec3) -> Effect {
     with(burst(1, f32::INFINITY), |effect| {
         aim(&mut effect.emitters[0], velocity);
-        effect.pools[0].look.align_to_velocity = true;
+        effect.pools[0].look.angle = Expr::heading();
     })
 }
 
@@ -45,8 +46,8 @@ fn arrow(velocity: Vec3) -> Effect {
 fn an_aligned_sprite_keeps_its_heading_and_size_at_rest() {
     let slowed = with(arrow(Vec3::new(-3.0, 4.0, 0.0)), |effect| effect.pools[0].drag = 30.0.into());
     let landed = with(arrow(Vec3::NEG_Y), |effect| {
-        effect.pools[0].gravity.y = -9.8;
-        effect.pools[0].colliders.push(floor(-1.0, Response::Bounce(0.0)));
+        effect.pools[0].gravity = (Vec3::NEG_Y * 9.8).into();
+        effect.pools[0].colliders.push(floor(-1.0, Response::Bounce(0.0.into())));
     });
     for (effect, heading) in
         [(slowed, Vec2::new(-3.0, 4.0)), (landed, Vec2::NEG_Y), (arrow(Vec3::ZERO), Vec2::X)]
@@ -80,7 +81,8 @@ fn a_flipbook_shows_its_frames_in_order_for_equal_times() {
 
 #[test]
 fn a_flipbook_that_plays_once_holds_its_last_frame_to_the_very_end() {
-    let fast = with(Flipbook::new(6, Playback::Once), |flipbook| flipbook.pace = Pace::PerLife(2.0));
+    let fast =
+        with(Flipbook::new(6, Playback::Once), |flipbook| flipbook.rate = FrameRate::PerLife(2.0.into()));
     assert_eq!(frames_shown(fast), [(0, 5), (1, 5), (2, 5), (3, 5), (4, 5), (5, 35)]);
 
     for playback in [Playback::Once, Playback::Loop] {
@@ -93,7 +95,7 @@ fn a_flipbook_that_plays_once_holds_its_last_frame_to_the_very_end() {
 #[test]
 fn the_later_key_of_a_jump_holds_from_its_very_time() {
     let mut effect = with(burst(1, 1.0), |effect| effect.max_substep = 1.0);
-    effect.pools[0].look.size_curve = Curve::linear([(0.25, 1.0), (0.5, 2.0), (0.5, 7.0), (0.75, 9.0)]);
+    effect.pools[0].look.size = Curve::linear([(0.25, 1.0), (0.5, 2.0), (0.5, 7.0), (0.75, 9.0)]).into();
     let mut rig = Rig::new(&effect);
     assert_eq!([(); 7].map(|()| rig.step(0.125).only().size), [1.0, 1.0, 1.5, 7.0, 8.0, 9.0, 9.0]);
 }
@@ -102,8 +104,8 @@ fn the_later_key_of_a_jump_holds_from_its_very_time() {
 fn a_particle_that_never_dies_stays_at_the_start_of_its_life_curves() {
     let mut effect = burst(1, f32::INFINITY);
     let ramp = Curve::linear([(0.0, 2.0), (1.0, 4.0)]);
-    effect.pools[0].look.alpha = with(ramp.clone(), |curve| curve.domain = Domain::Age);
-    effect.pools[0].look.size_curve = ramp;
+    effect.pools[0].look.alpha = Expr::curve(ramp.clone(), Expr::age());
+    effect.pools[0].look.size = ramp.into();
     let particle = Rig::new(&effect).step(3.0).only();
     assert_eq!((particle.size, particle.color.w, particle.life), (2.0, 4.0, f32::INFINITY));
 }
@@ -113,7 +115,7 @@ fn colours_are_packed_only_where_a_byte_can_hold_them() {
     let is_packed = |color: Vec4, space, float_colors| {
         let mut effect = with(burst(1, 1.0), |effect| effect.color_space = space);
         let look = &mut effect.pools[0].look;
-        (look.color, look.alpha) = (Curve::constant(color.truncate()), Curve::constant(color.w));
+        (look.color, look.alpha) = (color.truncate().into(), color.w.into());
         let options = with(CompileOptions::default(), |options| options.float_colors = float_colors);
         let program = Program::compile_with(&effect, &options).unwrap();
         let mut rig = Rig::start(&program, &Config::default(), Spawn::default());

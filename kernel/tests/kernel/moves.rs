@@ -1,7 +1,7 @@
 //! Particles that move from pool to pool, and pools that share their room.
 
 use emberlane::Effect;
-use emberlane::effect::{Action, Interval, Link, Response, Trigger};
+use emberlane::effect::{Action, Expr, Interval, Link, Response, Trigger};
 use emberlane::glam::{Affine3A, Vec3};
 
 use crate::support::check::assert_near;
@@ -21,7 +21,7 @@ fn with_room(effect: Effect, capacity: u32) -> Effect {
 fn a_moved_particle_spends_the_rest_of_the_step_in_its_new_pool() {
     for (keeps_age, age) in [(false, 0.02), (true, 0.05)] {
         let mut effect = shot(Vec3::ZERO, Vec3::ONE * 100.0);
-        effect.pools[0].life = Some(Interval::constant(0.03));
+        effect.pools[0].life = Some(0.03.into());
         let next = add_pool(&mut effect, 8.0);
         effect.links.push(moving(0, Trigger::TimeOut, next, Vec3::new(1.0, 0.0, -2.0), keeps_age));
         let born_there = add_children(&mut effect, next, Trigger::Birth, 1, 8.0);
@@ -39,8 +39,8 @@ fn a_moved_particle_keeps_what_it_drew_and_the_angle_that_it_has_turned() {
     let mut effect = burst(50, 0.5);
     let next = add_stage(&mut effect, 0, Trigger::Death, 8.0);
     let first = &mut effect.pools[0].look;
-    (first.size, first.turn_rate) = (Interval::new(0.0, 1.0), 2.0.into());
-    effect.pools[next].look.size = Interval::new(0.0, 10.0);
+    (first.size, first.spin) = (Interval::new(0.0, 1.0).into(), 2.0.into());
+    effect.pools[next].look.size = Interval::new(0.0, 10.0).into();
     let mut rig = Rig::new(&effect);
     let (before, after) = (rig.step(0.27).by_id(), rig.step(0.5).pool(next));
     assert_eq!(after.len(), 50);
@@ -55,7 +55,7 @@ fn each_trigger_takes_its_own_deaths() {
     for (velocity, expected) in [(Vec3::Y, [1, 1, 0]), (Vec3::NEG_Y, [1, 0, 1])] {
         let mut effect = shot(Vec3::Y, velocity);
         (effect.pools[0].life, effect.pools[0].colliders) =
-            (Some(Interval::constant(2.0)), vec![floor(0.0, Response::Kill)]);
+            (Some(2.0.into()), vec![floor(0.0, Response::Kill)]);
         let pools = [Trigger::Death, Trigger::TimeOut, Trigger::Collision]
             .map(|trigger| add_children(&mut effect, 0, trigger, 1, 8.0));
         let mut rig = Rig::new(&effect);
@@ -66,8 +66,7 @@ fn each_trigger_takes_its_own_deaths() {
 
 #[test]
 fn a_cycle_of_stages_keeps_time_at_any_step() {
-    let mut effect =
-        with(shot(Vec3::ZERO, Vec3::X), |effect| effect.pools[0].life = Some(Interval::constant(0.013)));
+    let mut effect = with(shot(Vec3::ZERO, Vec3::X), |effect| effect.pools[0].life = Some(0.013.into()));
     let back = add_stage(&mut effect, 0, Trigger::Death, 0.007);
     effect.links.push(moving(back, Trigger::Death, 0, Vec3::ONE, false));
     for steps in [1, 61, 400] {
@@ -82,7 +81,7 @@ fn a_cycle_of_stages_keeps_time_at_any_step() {
 fn a_cycle_that_takes_no_time_or_too_many_hops_loses_no_particle() {
     let resting = with(shot(Vec3::Y * 0.1, Vec3::ZERO), |effect| {
         (effect.pools[0].gravity, effect.pools[0].colliders) =
-            (Vec3::NEG_Y * 9.8, vec![floor(0.0, Response::Kill)]);
+            ((Vec3::NEG_Y * 9.8).into(), vec![floor(0.0, Response::Kill)]);
         effect.links.push(moving(0, Trigger::Collision, 0, Vec3::splat(-0.5), false));
     });
     let hurried = |keeps_age| {
@@ -142,8 +141,8 @@ fn a_particle_keeps_its_scale_and_its_turn_through_several_stages() {
     let mut effect = burst(1, 0.5);
     let middle = add_stage(&mut effect, 0, Trigger::Death, 0.5);
     let last = add_stage(&mut effect, middle, Trigger::Death, 8.0);
-    effect.pools[0].look.turn_rate = 2.0.into();
-    effect.pools.iter_mut().for_each(|pool| pool.look.takes_scale = true);
+    effect.pools[0].look.spin = 2.0.into();
+    effect.pools.iter_mut().for_each(|pool| pool.look.size = Expr::birth_scale().into());
     let mut rig = Rig::placed(&effect, Affine3A::from_scale(Vec3::splat(3.0)));
     let particle = rig.step(0.1).move_to(Vec3::ZERO).step(1.0).only_in(last);
     assert_near(particle.size, 3.0, 1e-5);

@@ -3,11 +3,11 @@
 use std::f32::consts::FRAC_PI_2;
 
 use emberlane::Effect;
-use emberlane::effect::{Force, Space};
+use emberlane::effect::{Action, Expr, Link, Space, Trigger};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 
 use crate::support::check::assert_near;
-use crate::support::effects::{add_node, shot};
+use crate::support::effects::{add_node, add_pool, shot};
 use crate::support::rig::Rig;
 use crate::support::with;
 
@@ -42,8 +42,8 @@ fn a_node_takes_along_nothing_its_origin_or_its_whole_frame() {
 fn gravity_is_along_the_worlds_axes_and_forces_along_the_pools() {
     for (space, pushed) in [(Space::World, Vec3::X), (Space::Following, Vec3::X), (Space::Local, Vec3::Y)] {
         let mut effect = tied(space);
-        (effect.pools[0].gravity, effect.pools[0].forces) =
-            (Vec3::NEG_X * 4.0, vec![Force::Constant(Vec3::X * 2.0)]);
+        (effect.pools[0].gravity, effect.pools[0].step.force) =
+            ((Vec3::NEG_X * 4.0).into(), (Vec3::X * 2.0).into());
         assert_near(
             Rig::new(&effect).step(1.0).only().velocity,
             Vec3::Y + Vec3::NEG_X * 4.0 + pushed * 2.0,
@@ -58,6 +58,39 @@ fn a_following_pool_takes_births_from_an_emitter_elsewhere() {
     let mut rig = Rig::placed(&effect, Affine3A::from_translation(Vec3::Y * 3.0));
     assert_near(rig.step(1.0).only().position, Vec3::new(2.0, 3.0, 0.0), 1e-5);
     assert_near(rig.move_to(Vec3::ZERO).step(1.0).only().position, Vec3::X * 3.0, 1e-5);
+}
+
+#[test]
+fn a_link_between_any_two_spaces_keeps_the_place_and_the_velocity_in_the_world() {
+    const SPACES: [Space; 3] = [Space::World, Space::Following, Space::Local];
+    let place = Affine3A::from_scale_rotation_translation(
+        Vec3::new(2.0, -0.5, 1.0),
+        Quat::from_rotation_x(1.0),
+        Vec3::ONE,
+    );
+    let links = [
+        Link::new(0, Trigger::Death, Action::emit(1, 1, 1.0)),
+        Link::new(0, Trigger::Death, Action::move_to(1, Vec3::ONE, false)),
+        Link::new(0, Trigger::Birth, Action::carry(1, false, 1, 0.0)),
+    ];
+    for (from, to) in SPACES.into_iter().flat_map(|from| SPACES.map(|to| (from, to))) {
+        let parent = Rig::placed(&tied(from), place).step(1.0).only();
+        for link in &links {
+            let effect = with(tied(from), |effect| {
+                let (child, node) = (add_pool(effect, 8.0), Some(add_node(effect, None, Vec3::NEG_X)));
+                (effect.pools[child].space, effect.pools[child].node, effect.emitters[child].node) =
+                    (to, node, node);
+                if link.trigger == Trigger::Birth {
+                    (effect.emitters[child].rate, effect.emitters[child].inherit_velocity) =
+                        (3.0.into(), 1.0);
+                }
+                (effect.pools[0].life, effect.links) = (Some(0.52.into()), vec![link.clone()]);
+            });
+            let child = Rig::placed(&effect, place).step(1.0).only_in(1);
+            assert_near(child.position, parent.position, 1e-3);
+            assert_near(child.velocity, parent.velocity, 1e-3);
+        }
+    }
 }
 
 #[test]
@@ -78,7 +111,8 @@ fn gravity_can_take_the_instances_scale() {
     {
         let mut effect = shot(Vec3::ZERO, Vec3::ZERO);
         let pool = &mut effect.pools[0];
-        (pool.space, pool.gravity, pool.gravity_takes_scale) = (space, Vec3::Y, takes);
+        let scale = if takes { Expr::instance_scale() } else { 1.0.into() };
+        (pool.space, pool.gravity) = (space, Expr::<Vec3>::from(Vec3::Y) * scale);
         let mut rig = Rig::placed(&effect, Affine3A::from_scale(Vec3::new(1.0, -2.0, 6.0)));
         assert_near(rig.step(1.0).only().velocity, Vec3::Y * speed, 1e-4);
     }

@@ -1,7 +1,7 @@
 //! Links that tell the host.
 
 use emberlane::Effect;
-use emberlane::effect::{Action, Interval, Link, Space, Trigger, Value, Volley};
+use emberlane::effect::{Action, Link, SignalBurst, Space, Trigger};
 use emberlane::glam::{Affine3A, Vec3};
 
 use crate::support::check::assert_near;
@@ -19,11 +19,11 @@ fn telling(mut effect: Effect) -> Effect {
 }
 
 #[test]
-fn a_notice_has_the_particles_place_in_the_world_and_fires_no_volley() {
+fn a_notice_has_the_particles_place_in_the_world_and_fires_no_triggered_burst() {
     for space in [Space::World, Space::Local, Space::Following] {
         let effect = with(telling(shot(Vec3::Y, Vec3::X)), |effect| {
-            (effect.pools[0].space, effect.pools[0].life) = (space, Some(Interval::constant(0.52)));
-            effect.emitters[0].volley = Some(Volley::new(vec![0, 1], Value::ONE));
+            (effect.pools[0].space, effect.pools[0].life) = (space, Some(0.52.into()));
+            effect.emitters[0].on_signal = Some(SignalBurst::new(vec![0, 1], 1.0));
         });
         let mut rig = Rig::placed(
             &effect,

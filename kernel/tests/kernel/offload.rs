@@ -56,11 +56,11 @@ fn a_refusal_gives_its_reason() {
     assert_eq!(refusal(&with_children), Some(Refusal::Has("links to another pool or to the host")));
     let ground = Surface::new(Obstruction::Ground);
     assert_eq!(
-        refusal(&|it| it.pools[0].surfaces.push(ground)),
+        refusal(&|it| it.pools[0].surfaces.push(ground.clone())),
         Some(Refusal::Reads("world, which it collides with"))
     );
     assert_eq!(
-        refusal(&|it| it.pools[0].wind = 1.0).unwrap().to_string(),
+        refusal(&|it| it.pools[0].wind = 1.0.into()).unwrap().to_string(),
         "it needs the host's wind and blasts"
     );
     assert_eq!(Recipe::new(&compile(&filled(9, 1.0)), 1).err(), Some(Refusal::NoSuchPool));
@@ -130,45 +130,57 @@ fn simplified(mut effect: Effect) -> Effect {
     effect.pools.truncate(1);
     effect.links.clear();
     let (emitter, pool) = (&mut effect.emitters[0], &mut effect.pools[0]);
-    (emitter.pool, emitter.fill, emitter.upkeep, emitter.volley) = (0, true, None, None);
-    (emitter.rate, emitter.rate_by_distance, emitter.bursts) = (Value::ZERO, Value::ZERO, Vec::new());
+    (emitter.pool, emitter.fill, emitter.keep, emitter.on_signal) = (0, true, None, None);
+    (emitter.rate, emitter.rate_by_distance, emitter.bursts) = (0.0.into(), 0.0.into(), Vec::new());
     (pool.capacity, pool.family, pool.expiry, pool.draw.trail) = (Some(50), None, Expiry::Die, None);
-    (pool.surfaces, pool.custom, pool.wind, pool.wrap, pool.guide, pool.drift, pool.shared_life) =
-        Default::default();
+    pool.wind = 0.0.into();
+    (pool.surfaces, pool.custom, pool.wrap, pool.guide, pool.drift, pool.step.life) = Default::default();
     effect
+}
+
+/// Moves an instance along `way`, and returns whether its effect could be offloaded.
+fn check_bounds(effect: Effect, way: Vec3) -> bool {
+    let Ok(program) = Program::compile(&simplified(effect)) else { return false };
+    if Recipe::new(&program, 0).is_err() {
+        return false;
+    }
+    let ((mut ours, handle, _), mut twin) = (offloaded(&program, 50), World::new());
+    twin.spawn(&program, Spawn::default().seeded(1)).unwrap();
+    for step in 0..40 {
+        let (share, dt) = ((step % 20) as f32 / 20.0, if step % 7 == 6 { 0.3 } else { FRAME });
+        let place = Affine3A::from_scale_rotation_translation(
+            Vec3::splat(2.0 - share),
+            Quat::from_rotation_x(share),
+            way * share,
+        );
+        for world in [&mut ours, &mut twin] {
+            world.set_transform(handle, place).unwrap();
+            world.step(dt);
+        }
+        let [ours, twin] = [&ours, &twin].map(|world| world.view().advanced(0.1).items().next());
+        for particle in twin.iter().flat_map(|item| item.particles()) {
+            let (bounds, largest) = (ours.unwrap().bounds(), particle.position.abs().max_element());
+            assert!(
+                bounds.contains(particle.position) || largest > 1e14,
+                "{particle:?} is outside {bounds:?}"
+            );
+        }
+    }
+    true
+}
+
+#[test]
+fn the_bounds_allow_for_an_engines_step_that_is_longer_than_a_life() {
+    let mut effect = filled(50, 0.3);
+    (effect.engine_step, effect.pools[0].gravity) = (Some(1.0), (Vec3::NEG_Y * 1e3).into());
+    assert!(check_bounds(effect, Vec3::ZERO));
 }
 
 #[test]
 fn the_bounds_take_in_the_particles_that_the_world_would_have_made() {
     let checked = Cell::new(0);
     for_all(400, (arbitrary::effect(), arbitrary::vector()), |(effect, way)| {
-        let Ok(program) = Program::compile(&simplified(effect)) else { return };
-        if Recipe::new(&program, 0).is_err() {
-            return;
-        }
-        let ((mut ours, handle, _), mut twin) = (offloaded(&program, 50), World::new());
-        twin.spawn(&program, Spawn::default().seeded(1)).unwrap();
-        for step in 0..40 {
-            let (share, dt) = ((step % 20) as f32 / 20.0, if step % 7 == 6 { 0.3 } else { FRAME });
-            let place = Affine3A::from_scale_rotation_translation(
-                Vec3::splat(2.0 - share),
-                Quat::from_rotation_x(share),
-                way * share,
-            );
-            for world in [&mut ours, &mut twin] {
-                world.set_transform(handle, place).unwrap();
-                world.step(dt);
-            }
-            let [ours, twin] = [&ours, &twin].map(|world| world.view().advanced(0.1).items().next());
-            for particle in twin.iter().flat_map(|item| item.particles()) {
-                let (bounds, largest) = (ours.unwrap().bounds(), particle.position.abs().max_element());
-                assert!(
-                    bounds.contains(particle.position) || largest > 1e14,
-                    "{particle:?} is outside {bounds:?}"
-                );
-            }
-        }
-        checked.set(checked.get() + 1);
+        checked.set(checked.get() + u32::from(check_bounds(effect, way)))
     });
     assert!(checked.get() > 100, "only {} were eligible", checked.get());
 }

@@ -1,28 +1,30 @@
 //! Numbers that the host changes while an effect plays.
 
-use emberlane::effect::{Direction, Interval, Track, Value};
+use emberlane::effect::{Direction, Expr, Track};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Effect, Spawn, World, WorldError};
 
 use crate::support::check::assert_near;
-use crate::support::effects::{add_node, add_opening, add_parameter, aim, keys, shot, stream};
+use crate::support::effects::{add_node, add_opening, add_parameter, keys, shot, stream};
 use crate::support::rig::{Rig, compile};
 use crate::support::{FRAME, with};
 
-/// `effect` with a parameter in the field that `field` picks.
-fn driven(mut effect: Effect, initial: f32, field: fn(&mut Effect) -> &mut Value) -> Effect {
-    *field(&mut effect) = add_parameter(&mut effect, initial);
-    effect
+/// A particle at rest, with a gravity of `way` times a parameter.
+fn falling(way: Vec3, initial: f32) -> Effect {
+    with(shot(Vec3::ZERO, Vec3::ZERO), |effect| {
+        effect.pools[0].gravity = Expr::<Vec3>::from(way) * add_parameter(effect, initial)
+    })
 }
 
 #[test]
 fn gravity_and_drag_act_on_live_particles_at_once() {
-    let falling = with(shot(Vec3::ZERO, Vec3::ZERO), |effect| effect.pools[0].gravity = Vec3::NEG_Y);
-    let mut rig = Rig::new(&driven(falling, 2.0, |effect| &mut effect.pools[0].gravity_scale));
+    let mut rig = Rig::new(&falling(Vec3::NEG_Y, 2.0));
     assert_near(rig.step(1.0).only().velocity.y, -2.0, 1e-5);
     assert_near(rig.set(0, -6.0).step(1.0).only().velocity.y, 4.0, 1e-5);
 
-    let mut rig = Rig::new(&driven(shot(Vec3::ZERO, Vec3::X), 0.0, |effect| &mut effect.pools[0].drag));
+    let mut rig = Rig::new(&with(shot(Vec3::ZERO, Vec3::X), |effect| {
+        effect.pools[0].drag = add_parameter(effect, 0.0)
+    }));
     assert_near(rig.step(1.0).only().velocity.x, 1.0, 1e-6);
     assert_near(rig.set(0, 2.0).step(1.0).only().velocity.x, (-2.0_f32).exp(), 1e-5);
     assert_near(rig.set(0, -5.0).step(1.0).only().velocity.x, (-2.0_f32).exp(), 1e-5);
@@ -31,8 +33,7 @@ fn gravity_and_drag_act_on_live_particles_at_once() {
 #[test]
 fn a_rate_and_its_scale_multiply_and_count_as_zero_when_negative() {
     let effect = with(stream(0.0, 8.0), |effect| {
-        (effect.emitters[0].rate, effect.emitters[0].rate_scale) =
-            (add_parameter(effect, 32.0), add_parameter(effect, 0.5));
+        effect.emitters[0].rate = add_parameter(effect, 32.0).max(0.0) * add_parameter(effect, 0.5).max(0.0);
     });
     let mut rig = Rig::new(&effect);
     let mut born = |rate, scale| rig.set(0, rate).set(1, scale).run(32, 1.0 / 32.0).stats().born;
@@ -43,8 +44,8 @@ fn a_rate_and_its_scale_multiply_and_count_as_zero_when_negative() {
 fn what_is_read_at_birth_leaves_live_particles_alone() {
     let effect = with(stream(1.0, 8.0), |effect| {
         let (dial, emitter) = (add_parameter(effect, 0.0), &mut effect.emitters[0]);
-        aim(emitter, Vec3::X * 2.0);
-        (emitter.speed_scale, emitter.speed_offset, emitter.shape_offset[2]) = (dial, dial, dial);
+        (emitter.direction, emitter.speed) = (Direction::along(Vec3::X), dial.clone() * 2.0 + dial.clone());
+        emitter.position = Expr::vec(0.0, 0.0, dial);
     });
     let particles = Rig::new(&effect).set(0, 1.0).step(1.5).set(0, 4.0).step(1.0).particles();
     assert_near(particles[0].position, Vec3::new(3.0 * 1.5, 0.0, 1.0), 1e-4);
@@ -55,7 +56,7 @@ fn what_is_read_at_birth_leaves_live_particles_alone() {
 fn a_keyed_launch_is_read_at_the_instant_of_each_birth() {
     let effect = with(stream(200.0, 8.0), |effect| {
         let (dial, emitter) = (add_parameter(effect, 0.0), &mut effect.emitters[0]);
-        (emitter.speed_offset, emitter.shape_offset[0]) = (dial, dial);
+        (emitter.speed, emitter.position) = (dial.clone(), Expr::vec(dial, 0.0, 0.0));
         let line = keys([(0.0, 1.0), (1.0, 11.0)]);
         add_opening(effect, 1.0, vec![Track::Parameter(0, line)]);
     });
@@ -73,7 +74,7 @@ fn a_parameter_opens_a_cone() {
     let effect = with(stream(6000.0, 8.0), |effect| {
         let angle = add_parameter(effect, 0.0);
         (effect.emitters[0].direction, effect.emitters[0].speed) =
-            (Direction::cone_by_angle(Vec3::Z, angle), Interval::constant(1.0));
+            (Direction::cone(Vec3::Z, angle), 1.0.into());
     });
     let mut rig = Rig::new(&effect);
     for angle in [0.2, 1.5] {
@@ -88,9 +89,7 @@ fn a_parameter_opens_a_cone() {
 
 #[test]
 fn each_instance_has_its_own_copy() {
-    let falling = with(shot(Vec3::ZERO, Vec3::ZERO), |effect| effect.pools[0].gravity = Vec3::Y);
-    let (program, mut world) =
-        (compile(&driven(falling, 0.0, |effect| &mut effect.pools[0].gravity_scale)), World::new());
+    let (program, mut world) = (compile(&falling(Vec3::Y, 0.0)), World::new());
     for number in 0..40_u8 {
         let instance = world.spawn(&program, Spawn::default()).unwrap();
         world.set_parameter(instance, 0, number.into()).unwrap();
@@ -102,11 +101,10 @@ fn each_instance_has_its_own_copy() {
 
 #[test]
 fn a_step_of_no_time_shows_a_changed_look() {
-    let effect =
-        with(shot(Vec3::ZERO, Vec3::ZERO), |effect| effect.pools[0].look.ramps = Some(Default::default()));
-    let mut rig = Rig::new(&driven(effect, 1.0, |effect| {
-        &mut effect.pools[0].look.ramps.as_mut().unwrap().width.first
-    }));
+    let effect = with(shot(Vec3::ZERO, Vec3::ZERO), |effect| {
+        effect.pools[0].look.size = add_parameter(effect, 1.0).mix(1.0, Expr::t()).into()
+    });
+    let mut rig = Rig::new(&effect);
     assert_near(rig.step(FRAME).set(0, 5.0).step(0.0).only().size, 5.0, 0.01);
 }
 

@@ -1,12 +1,13 @@
 //! An effect looks the same wherever it is placed.
 
-use emberlane::effect::{Attractor, Collider, Force, Obstruction, Response, Solid, Surface};
+use emberlane::effect::{Collider, Obstruction, Response, Solid, Surface};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::{Effect, Spawn};
 use proptest::prelude::*;
 
 use crate::support::check::{assert_near, for_all};
 use crate::support::effects::{floor, shot};
+use crate::support::formulas::attractor;
 use crate::support::likeness::{Look, among_scenery, assert_alike};
 use crate::support::rig::{Rig, SEED, compile};
 use crate::support::{FRAME, ordinary, with};
@@ -23,7 +24,7 @@ fn any_effect_is_drawn_the_same_wherever_it_and_its_scenery_are() {
 
 fn dropped_on(collider: Collider) -> Effect {
     with(shot(Vec3::ZERO, Vec3::ZERO), |effect| {
-        (effect.pools[0].gravity.y, effect.pools[0].colliders) = (-9.8, vec![collider]);
+        (effect.pools[0].gravity, effect.pools[0].colliders) = ((Vec3::NEG_Y * 9.8).into(), vec![collider]);
     })
 }
 
@@ -36,7 +37,7 @@ fn colliders_and_attractors_are_turned_and_scaled_with_the_instance() {
     );
     let wall = Solid::Plane { point: Vec3::X, normal: Vec3::NEG_X };
     let thrown = with(shot(Vec3::ZERO, Vec3::X * 2.0), |effect| {
-        effect.pools[0].colliders.push(Collider::new(wall, Response::Bounce(0.5)));
+        effect.pools[0].colliders.push(Collider::new(wall, Response::Bounce(0.5.into())));
     });
     assert_near(
         Rig::placed(&thrown, place).run(60, FRAME).only().position,
@@ -45,7 +46,7 @@ fn colliders_and_attractors_are_turned_and_scaled_with_the_instance() {
     );
 
     let pulled = with(shot(Vec3::ZERO, Vec3::ZERO), |effect| {
-        effect.pools[0].forces.push(Force::Attractor(Attractor::new(Vec3::Z * 9.0, 4.0)));
+        effect.pools[0].step.force = attractor(Vec3::Z * 9.0, 4.0);
     });
     assert_near(
         Rig::placed(&pulled, place).run(60, FRAME).only().position,
@@ -57,7 +58,8 @@ fn colliders_and_attractors_are_turned_and_scaled_with_the_instance() {
 #[test]
 fn a_pinned_effect_keeps_its_colliders_in_the_world() {
     for (pinned, height) in [(false, 2.0), (true, -1.0)] {
-        let effect = with(dropped_on(floor(-1.0, Response::Bounce(0.0))), |effect| effect.pinned = pinned);
+        let effect =
+            with(dropped_on(floor(-1.0, Response::Bounce(0.0.into()))), |effect| effect.pinned = pinned);
         let mut rig = Rig::placed(&effect, Affine3A::from_translation(Vec3::Y * 3.0));
         assert_near(rig.run(90, FRAME).only().position.y, height, 1e-5);
     }
@@ -66,7 +68,7 @@ fn a_pinned_effect_keeps_its_colliders_in_the_world() {
 #[test]
 fn a_collider_rises_with_its_instance_and_lifts_what_lies_on_it() {
     let sheet = Solid::Box { center: Vec3::NEG_Y * 0.1, half_extents: Vec3::new(9.0, 0.0, 9.0) };
-    let mut rig = Rig::new(&dropped_on(Collider::new(sheet, Response::Bounce(0.0))));
+    let mut rig = Rig::new(&dropped_on(Collider::new(sheet, Response::Bounce(0.0.into()))));
     rig.run(30, FRAME);
     (1..=10).for_each(|step| _ = rig.move_to(Vec3::Y * step as f32).step(FRAME));
     assert_near(rig.only().position.y, 9.9, 1e-3);

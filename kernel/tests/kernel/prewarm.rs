@@ -24,10 +24,12 @@ fn a_prewarm_gives_the_bits_that_stepping_gives() {
     for (mut effect, _) in whole_cast() {
         // A prewarm is not sped up, tells the host nothing, and takes none of the time in which a blast blows.
         effect.speed = 1.0;
+        // An emitter's own prewarm would be cut into the steps of each host.
+        effect.emitters.iter_mut().for_each(|emitter| emitter.prewarm = 0.0);
         effect
             .emitters
             .iter_mut()
-            .flat_map(|emitter| &mut emitter.volley)
+            .flat_map(|emitter| &mut emitter.on_signal)
             .for_each(|volley| volley.blast = None);
         let bits = |rig: &Rig| Digest { events: 0, ..Digest::of(&rig.world) };
         for (steps, dt) in [(24, FRAME), (5, 0.08)] {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use emberlane::effect::{Custom, Force, Obstruction, Response, Surface, Trail, Trigger, Waves};
+use emberlane::effect::{Custom, Obstruction, Response, Surface, Trail, Trigger};
 use emberlane::glam::Vec3;
 use emberlane::profile::{Clock, EffectProfile, Pass, Phase, Profiler};
 use emberlane::{
@@ -16,6 +16,7 @@ use emberlane::{
 
 use crate::support::effects::{add_children, add_gravestones, add_pool, burst, floor, fountain};
 use crate::support::executors::{InOrder, Threads};
+use crate::support::formulas::still_waves;
 use crate::support::rig::{compile, world_with};
 use crate::support::scene::{SCRIPTS, Scene};
 use crate::support::{FRAME, with};
@@ -191,7 +192,7 @@ fn a_pass_is_timed_only_in_pools_that_have_it() {
     assert_eq!(names, ["plan", "inputs", "births", "integrate", "deaths", "look", "bounds"]);
     let added = |edit| Vec::from_iter(timed(edit).into_iter().filter(|pass| !plain.contains(pass)));
     assert_eq!(added(|it| it.pools[0].colliders.push(floor(0.0, Response::Kill))), [Pass::Colliders]);
-    assert_eq!(added(|it| it.pools[0].forces.push(Force::Waves(Waves::new(1.0, 1.0)))), [Pass::Forces]);
+    assert_eq!(added(|it| it.pools[0].step.force = still_waves(1.0, 1.0)), [Pass::Forces]);
     assert_eq!(added(|it| it.pools[0].wrap = Vec3::ONE), [Pass::Steering]);
     assert_eq!(added(|it| it.pools[0].draw.trail = Some(Trail::new(2, 0.1))), [Pass::Trails]);
     assert_eq!(added(|it| _ = add_children(it, 0, Trigger::Death, 1, 1.0)), [Pass::Links]);

@@ -17,7 +17,7 @@ fn rain(space: Space, rebound: Option<Rebound>) -> Effect {
     with(fountain(600.0), |effect| {
         effect.pools[0].space = space;
         effect.pools[0].surfaces.push(with(Surface::new(Obstruction::Ground), |surface| {
-            (surface.rebound, surface.radius, surface.reports) = (rebound, 0.1, true);
+            (surface.rebound, surface.particle_radius, surface.reports) = (rebound, 0.1.into(), true);
         }));
         add_gravestones(effect, 0);
         effect.pools[1].capacity = Some(1000);
@@ -36,8 +36,9 @@ fn run_against(rig: &mut Rig, steps: u32, physics: &dyn Collision) {
 #[test]
 fn a_floor_that_the_host_answers_for_acts_as_the_built_in_ground_does() {
     for space in [Space::World, Space::Local] {
-        for rebound in [None, Some(Rebound::new(0.6.into()))] {
-            let [mut asked, mut built_in] = [(); 2].map(|()| Rig::placed(&rain(space, rebound), pose()));
+        for rebound in [None, Some(Rebound::new(0.6))] {
+            let [mut asked, mut built_in] =
+                [(); 2].map(|()| Rig::placed(&rain(space, rebound.clone()), pose()));
             run_against(&mut asked, 40, &Floor(-0.5));
             built_in.surround(|environment| environment.ground = Some(Vec3::Y * -0.5)).run(40, FRAME);
             assert!(!asked.world.events().is_empty(), "nothing has hit it");
@@ -69,10 +70,10 @@ impl Collision for Spy {
 fn the_host_is_asked_once_about_each_live_particle_in_world_space() {
     let effect = with(burst(421, 9.0), |effect| {
         scatter(&mut effect.emitters[0], 1.0, Interval::new(1.0, 2.0));
-        (effect.pools[0].space, effect.pools[0].look.size) = (Space::Local, Interval::constant(2.0));
+        (effect.pools[0].space, effect.pools[0].look.size) = (Space::Local, 2.0.into());
         effect.pools[0]
             .surfaces
-            .push(with(Surface::new(Obstruction::Solids(6)), |surface| surface.radius = 0.25));
+            .push(with(Surface::new(Obstruction::Solids(6)), |surface| surface.particle_radius = 0.5.into()));
     });
     let mut rig = Rig::placed(&effect, pose());
     for _ in 0..2 {
@@ -104,7 +105,7 @@ fn the_nearer_of_the_hosts_answer_and_a_height_field_wins() {
 
 #[test]
 fn nonsense_from_the_host_throws_no_particle_away() {
-    for rebound in [None, Some(Rebound::new(1.0.into()))] {
+    for rebound in [None, Some(Rebound::new(1.0))] {
         let mut rig = Rig::new(&rain(Space::World, rebound));
         for _ in 0..60 {
             run_against(&mut rig, 1, &Nonsense);

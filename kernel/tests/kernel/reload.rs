@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use emberlane::effect::{Custom, Node, Parameter, Value};
+use emberlane::effect::{Custom, Expr, Node, Parameter};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Batch, Budget, CompileOptions, Effect, Handle, Module, Program, Spawn, World, WorldError};
 
@@ -16,7 +16,7 @@ fn edition(parameters: [(&str, f32); 2], nodes: [&str; 2]) -> Effect {
     with(fountain(0.0), |effect| {
         effect.parameters = parameters.map(|(name, initial)| Parameter::new(name, initial)).into();
         effect.nodes = nodes.map(|name| Node::new(name, None)).into();
-        effect.emitters[0].rate = Value::Parameter(effect.parameter("rate").unwrap());
+        effect.emitters[0].rate = Expr::parameter(effect.parameter("rate").unwrap());
         effect.emitters[0].node = effect.node("nozzle");
     })
 }

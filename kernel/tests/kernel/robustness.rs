@@ -1,10 +1,12 @@
 //! No effect and no call makes the kernel panic, hang or put out a number that is not finite.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 use emberlane::effect::{
-    Attractor, Collider, Curve, Direction, Force, Interval, Response, Shape, Solid, Space, Trail, Trigger,
-    Waves,
+    Collider, Curve, Direction, Expr, Function, Response, Shape, Solid, Space, Span, Term, Trail, Trigger,
+    Variable,
 };
 use emberlane::glam::{Affine3A, Vec2, Vec3};
 use emberlane::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MAX_MODULES, MAX_TRAIL_POINTS};
@@ -13,10 +15,11 @@ use emberlane::{Config, Controls, Program, SimdLevel, Spawn, World, WorldError};
 use crate::support::check::{assert_near, for_all};
 use crate::support::digest::{Digest, draw_hash};
 use crate::support::effects::{add_children, aim, burst, container, fountain, link, sprite};
+use crate::support::formulas::{add_force, attractor};
 use crate::support::host::{Call, Host, InstanceCall, game};
 use crate::support::invariants::assert_finite;
 use crate::support::rig::{Rig, compile, items_of};
-use crate::support::{FRAME, arbitrary, with};
+use crate::support::{FRAME, arbitrary, every_function, with};
 
 #[test]
 fn any_game_stays_finite_and_within_its_bounds() {
@@ -87,7 +90,7 @@ fn the_first_instance_of_any_game_has_the_same_bits_without_the_others() {
         let volleys = effects
             .iter_mut()
             .flat_map(|effect| &mut effect.emitters)
-            .flat_map(|emitter| &mut emitter.volley);
+            .flat_map(|emitter| &mut emitter.on_signal);
         volleys.for_each(|volley| volley.blast = None);
         let [mut crowded, mut alone] = [(); 2].map(|()| Host::new(&effects[..1], SimdLevel::best()));
         for call in calls.into_iter().filter(|call| !matches!(call, Call::Budget(_))) {
@@ -117,33 +120,81 @@ fn arbitrary_effects_have_every_part() {
 }
 
 #[test]
+fn arbitrary_effects_have_every_term_and_work_something_out_at_every_site() {
+    let (terms, sites) = (RefCell::new(Vec::new()), RefCell::new(BTreeMap::new()));
+    for_all(500, arbitrary::effect(), |mut effect| {
+        effect.visit_formulas(|site, formula| {
+            *sites.borrow_mut().entry((site.table, site.field)).or_insert(false) |= formula.0.len() > 3;
+            terms.borrow_mut().extend(formula.0.drain(..).filter(|term| !matches!(term, Term::Number(_))));
+        });
+    });
+    assert_every_word(&terms.borrow());
+    assert!(sites.borrow().values().all(|&is_worked_out| is_worked_out), "{sites:?}");
+}
+
+#[test]
+fn a_pinned_scene_has_every_term() {
+    let mut terms = Vec::new();
+    every_function::effect().visit_formulas(|_, formula| terms.append(&mut formula.0));
+    assert_every_word(&terms);
+}
+
+/// Every function, every variable, and every other kind of term that reads something.
+#[track_caller]
+fn assert_every_word(terms: &[Term]) {
+    let calls = Function::ALL.iter().map(|&function| Term::Call(function));
+    for term in calls.chain(Variable::ALL.iter().map(|&variable| Term::Variable(variable))) {
+        assert!(terms.contains(&term), "there is no {term:?}");
+    }
+    let named = [Term::Attribute, Term::Parent, Term::Chance, Term::Between, Term::Direction]
+        .map(|term| term(String::new()));
+    let others = [
+        Term::Parameter(0),
+        Term::Node(0),
+        Term::Curve(Curve::constant(0.0)),
+        Term::Gradient(Curve::constant(Vec3::ZERO)),
+    ];
+    for term in named.iter().chain(&others) {
+        assert!(terms.iter().any(|found| discriminant(found) == discriminant(term)), "there is no {term:?}");
+    }
+}
+
+#[test]
 fn zero_vectors_radii_and_distances_lose_no_particles() {
-    let (zero, none, bounce) = (Vec3::ZERO, Interval::constant(0.0), Response::Bounce(0.5));
+    let (zero, none, bounce) = (Vec3::ZERO, || Span::new(0.0, 0.0), || Response::Bounce(0.5.into()));
     let shapes = [
         Shape::Point,
-        Shape::Sphere { radius: none },
-        Shape::Cylinder { axis: zero, radius: none, length: 0.0 },
-        Shape::Box { half_extents: zero },
-        Shape::BoxFaces { inner: zero, outer: zero },
+        Shape::Sphere { radius: none() },
+        Shape::Cylinder { axis: zero.into(), radius: none(), length: 0.0.into() },
+        Shape::Hemisphere { axis: zero.into(), radius: none() },
+        Shape::Cone { axis: zero.into(), radius: 0.0.into(), length: 0.0.into() },
+        Shape::Torus { axis: zero.into(), radius: 0.0.into(), thickness: none() },
+        Shape::Arc { axis: zero.into(), radius: none(), angle: none(), steps: 1.0.into() },
+        Shape::Line { start: zero.into(), end: zero.into() },
+        Shape::Box { half_extents: zero.into() },
+        Shape::BoxFaces { inner: zero.into(), outer: zero.into() },
         Shape::Polyline(vec![]),
         Shape::Polyline(vec![zero; 3]),
     ];
-    let directions = [Direction::Along(zero), Direction::cone_by_angle(zero, 0.0.into()), Direction::Outward];
+    let directions =
+        [Direction::along(zero), Direction::cone(zero, 0.0), Direction::Outward, Direction::Normal];
     let solids = [
         Solid::Plane { point: zero, normal: zero },
         Solid::Sphere { center: zero, radius: 0.0 },
         Solid::Box { center: zero, half_extents: zero },
         Solid::Cylinder { center: zero, axis: zero, radius: 0.0, half_height: 0.0 },
     ];
-    let colliders = solids.map(|solid| [Collider::new(solid, bounce), container(solid, bounce)]).concat();
-    for (shape, direction) in shapes.iter().flat_map(|shape| directions.map(|direction| (shape, direction))) {
-        for (&collider, speed) in colliders.iter().flat_map(|collider| [(collider, 0.0), (collider, 1.0)]) {
+    let colliders = solids.map(|solid| [Collider::new(solid, bounce()), container(solid, bounce())]).concat();
+    for (shape, direction) in
+        shapes.iter().flat_map(|shape| directions.iter().map(move |direction| (shape, direction)))
+    {
+        for (collider, speed) in colliders.iter().flat_map(|collider| [(collider, 0.0), (collider, 1.0)]) {
             let effect = with(burst(20, 9.0), |effect| {
                 let (emitter, pool) = (&mut effect.emitters[0], &mut effect.pools[0]);
                 (emitter.shape, emitter.direction, emitter.speed) =
-                    (shape.clone(), direction, Interval::constant(speed));
-                pool.forces.push(Force::Attractor(Attractor::new(zero, 5.0)));
-                (pool.colliders, pool.look.align_to_velocity) = (vec![collider], true);
+                    (shape.clone(), direction.clone(), speed.into());
+                pool.step.force = attractor(zero, 5.0);
+                (pool.colliders, pool.look.angle) = (vec![collider.clone()], Expr::heading());
                 pool.draw.trail = Some(Trail::new(3, 0.1));
             });
             let mut rig = Rig::new(&effect);
@@ -155,9 +206,9 @@ fn zero_vectors_radii_and_distances_lose_no_particles() {
 
 #[test]
 fn a_zero_direction_means_up() {
-    for direction in [Direction::Along(Vec3::ZERO), Direction::cone_by_angle(Vec3::ZERO, 0.0.into())] {
+    for direction in [Direction::along(Vec3::ZERO), Direction::cone(Vec3::ZERO, 0.0)] {
         let mut effect = burst(1, 9.0);
-        (effect.emitters[0].direction, effect.emitters[0].speed) = (direction, Interval::constant(2.0));
+        (effect.emitters[0].direction, effect.emitters[0].speed) = (direction, 2.0.into());
         assert_near(Rig::new(&effect).step(FRAME).only().velocity, Vec3::Y * 2.0, 1e-5);
     }
 }
@@ -165,7 +216,7 @@ fn a_zero_direction_means_up() {
 #[test]
 fn a_particle_exactly_on_an_attractor_stays_there() {
     let mut effect = burst(1, 9.0);
-    effect.pools[0].forces.push(Force::Attractor(Attractor::new(Vec3::ZERO, 100.0)));
+    effect.pools[0].step.force = attractor(Vec3::ZERO, 100.0);
     assert_eq!(Rig::new(&effect).run(60, FRAME).only().position, Vec3::ZERO);
 }
 
@@ -175,8 +226,7 @@ fn the_largest_legal_sprite_has_finite_geometry() {
         with(burst(1, 9.0), |effect| {
             aim(&mut effect.emitters[0], Vec3::X * MAX_MAGNITUDE);
             let pool = &mut effect.pools[0];
-            (pool.space, pool.look.size) = (Space::Local, Interval::constant(huge));
-            pool.look.size_curve = Curve::constant(huge);
+            (pool.space, pool.look.size) = (Space::Local, Expr::<Vec3>::from(huge) * huge);
             pool.draw.geometry =
                 sprite(|sprite| (sprite.extent, sprite.pivot) = (Vec2::splat(huge), Vec2::splat(huge)));
         })
@@ -225,12 +275,10 @@ fn a_pool_at_every_limit_on_modules_runs() {
     let effect = with(fountain(600.0), |effect| {
         let pool = &mut effect.pools[0];
         for n in (0..MAX_MODULES).map(|n| n as f32) {
-            pool.forces.push(Force::Waves(with(Waves::new(0.1, n + 1.0), |waves| {
-                waves.sine_rates = Vec3::splat(n)
-            })));
+            add_force(pool, Expr::waves(0.1, n + 1.0, Vec3::splat(n), Vec3::ZERO));
             pool.colliders.push(container(
                 Solid::Box { center: Vec3::ZERO, half_extents: Vec3::splat(n + 1.0) },
-                Response::Bounce(0.5),
+                Response::Bounce(0.5.into()),
             ));
         }
         pool.draw.trail = Some(Trail::new(MAX_TRAIL_POINTS, 0.1));

@@ -1,6 +1,6 @@
 //! The host's calls make room for the births that they cause.
 
-use emberlane::effect::{Action, Burst, Track, Trigger, Upkeep, Value};
+use emberlane::effect::{Action, Burst, Expr, Track, Trigger};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::{Budget, Config, Controls, Effect, Problem, Program, Spawn};
 
@@ -17,7 +17,7 @@ fn assert_all_born(rig: &mut Rig, live: u64) {
 }
 
 /// A stream of 100 a second that live for a second, with one more thing that a parameter drives.
-fn driven(initial: f32, edit: impl FnOnce(&mut Effect, Value)) -> Effect {
+fn driven(initial: f32, edit: impl FnOnce(&mut Effect, Expr)) -> Effect {
     with(stream(100.0, 1.0), |effect| {
         let value = add_parameter(effect, initial);
         edit(effect, value);
@@ -32,14 +32,15 @@ fn with_rate() -> Effect {
 fn a_parameter_makes_room_for_rates_lives_and_counts() {
     assert_all_born(Rig::new(&with_rate()).set(0, 1000.0), 1000);
     assert_all_born(
-        Rig::new(&driven(1.0, |effect, scale| effect.emitters[0].rate_scale = scale)).set(0, 7.0),
+        Rig::new(&driven(1.0, |effect, scale| effect.emitters[0].rate = Expr::<f32>::from(100.0) * scale))
+            .set(0, 7.0),
         700,
     );
-    let life = driven(1.0, |effect, life| effect.pools[0].shared_life = Some(life));
+    let life = driven(1.0, |effect, life| effect.pools[0].step.life = Some(life));
     assert_all_born(Rig::new(&life).set(0, 3.0), 300);
     assert_all_born(Rig::new(&life).set(0, -1.0), 400);
     let upkeep = driven(5.0, |effect, count| {
-        (effect.emitters[0].rate, effect.emitters[0].upkeep) = (Value::ZERO, Some(Upkeep::new(count)));
+        (effect.emitters[0].rate, effect.emitters[0].keep) = (0.0.into(), Some(count));
     });
     assert_all_born(Rig::new(&upkeep).set(0, 500.0), 500);
 }
@@ -116,7 +117,7 @@ fn repeating_a_default_capacity_states_nothing() {
 fn room_outlasts_a_swap() {
     let [old, new] = [0.0, 1.0].map(|gravity| {
         compile(&with(with_rate(), |effect| {
-            (effect.pools[0].gravity.y, effect.parameters[0].name) = (gravity, "r".into())
+            (effect.pools[0].gravity, effect.parameters[0].name) = ((Vec3::Y * gravity).into(), "r".into())
         }))
     });
     let start = |spawn| Rig::start(&old, &Config::default(), spawn);
@@ -185,9 +186,9 @@ fn a_steady_stream_of_immortals_is_refused_unless_it_states_its_capacity() {
 }
 
 #[test]
-fn the_children_of_an_upkeep_have_room_however_often_its_keys_renew_it() {
+fn the_children_of_a_kept_count_have_room_however_often_its_keys_renew_it() {
     let effect = with(stream(0.0, 1.0), |effect| {
-        effect.emitters[0].upkeep = Some(Upkeep::new(add_parameter(effect, 10.0)));
+        effect.emitters[0].keep = Some(add_parameter(effect, 10.0));
         add_opening(effect, 1.0, vec![Track::Parameter(0, keys([(0.0, 10.0), (1.0, 100.0)]))]);
         add_children(effect, 0, Trigger::Birth, 3, 1.0);
     });

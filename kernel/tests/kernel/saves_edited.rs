@@ -1,6 +1,6 @@
 //! Saves whose effects have been edited since, or are not there.
 
-use emberlane::effect::{Facing, Geometry, Interval, Node, Parameter, Space, Sprite, Value};
+use emberlane::effect::{Expr, Facing, Geometry, Node, Parameter, Space, Sprite};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{CompileOptions, Effect, Handle, LoadOutcome, Program, Spawn, World, WorldError};
 
@@ -37,7 +37,7 @@ fn outcomes(world: &World) -> Vec<(Handle, LoadOutcome)> {
 #[test]
 fn particles_carry_over_an_edit_and_get_the_new_room() {
     let (saved, [handle]) = playing([compile(&fountain(100.0))]);
-    let edited = with(fountain(400.0), |effect| effect.pools[0].look.size = Interval::constant(3.0));
+    let edited = with(fountain(400.0), |effect| effect.pools[0].look.size = 3.0.into());
     let mut rig = Rig { world: reloaded(&saved, &[compile(&edited)]), handle };
     assert_eq!((places(&rig.world, handle, 0), outcomes(&rig.world)), (places(&saved, handle, 0), vec![]));
     assert_eq!(rig.particles()[0].size, 3.0);
@@ -47,9 +47,9 @@ fn particles_carry_over_an_edit_and_get_the_new_room() {
 #[test]
 fn a_column_that_the_save_lacks_starts_as_at_a_birth_and_one_that_is_gone_is_skipped() {
     let streaks = with(fountain(100.0), |effect| {
-        let sprite = with(Sprite::default(), |sprite| sprite.facing = Facing::streak(0.2.into()));
+        let sprite = with(Sprite::default(), |sprite| sprite.facing = Facing::Streak);
         effect.pools[0].draw.geometry = Geometry::Sprite(sprite);
-        effect.pools[0].look.takes_scale = true;
+        effect.pools[0].look.size = Expr::birth_scale().into();
     });
     let (saved, [handle]) = playing([keyed(&fountain(100.0), "a")]);
     let world = reloaded(&saved, &[keyed(&streaks, "a")]);
@@ -77,7 +77,7 @@ fn rows_are_found_by_name_wherever_they_have_moved() {
             for &name in pools {
                 let pool = add_pool(effect, 1.0);
                 (effect.pools[pool].name, effect.emitters[pool].rate) =
-                    (name.into(), Value::from(20.0 * name.len() as f32));
+                    (name.into(), (20.0 * name.len() as f32).into());
             }
         })
     };

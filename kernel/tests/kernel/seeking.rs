@@ -14,7 +14,7 @@ fn any_effect_has_the_state_that_stepping_gives_from_before_or_after() {
         effect
             .emitters
             .iter_mut()
-            .flat_map(|emitter| &mut emitter.volley)
+            .flat_map(|emitter| &mut emitter.on_signal)
             .for_each(|volley| volley.blast = None);
         (effect.speed, effect.max_substep) = (effect.speed.clamp(0.1, 2.9), 0.125);
         let Ok(program) = Program::compile_with(&effect, &modules::options()) else { return };

@@ -3,11 +3,12 @@
 use std::f32::consts::{PI, TAU};
 
 use emberlane::draw::Particle;
-use emberlane::effect::{Direction, Emitter, Interval, Shape};
+use emberlane::effect::{Direction, Emitter, Expr, Interval, Shape, Span};
 use emberlane::glam::{Affine3A, Vec3};
 
 use crate::support::check::{assert_near, assert_uniform};
 use crate::support::effects::{aim, burst, stream};
+use crate::support::formulas::{fan, in_disc, spread};
 use crate::support::rig::Rig;
 use crate::support::with;
 
@@ -21,7 +22,7 @@ fn as_launched(particle: &Particle) -> (Vec3, Vec3) {
 fn launch(shape: Shape, direction: Direction, edit: impl FnOnce(&mut Emitter)) -> Vec<(Vec3, Vec3)> {
     let mut effect = burst(MANY as u32, 1.0);
     let emitter = &mut effect.emitters[0];
-    (emitter.shape, emitter.direction, emitter.speed) = (shape, direction, Interval::constant(1.0));
+    (emitter.shape, emitter.direction, emitter.speed) = (shape, direction, 1.0.into());
     edit(emitter);
     with(Rig::new(&effect).step(0.001).particles().iter().map(as_launched).collect(), |all: &mut Vec<_>| {
         assert_eq!(all.len(), MANY)
@@ -29,7 +30,7 @@ fn launch(shape: Shape, direction: Direction, edit: impl FnOnce(&mut Emitter)) -
 }
 
 fn points(shape: Shape) -> Vec<Vec3> {
-    let still = |emitter: &mut Emitter| emitter.speed = Interval::constant(0.0);
+    let still = |emitter: &mut Emitter| emitter.speed = 0.0.into();
     launch(shape, Direction::Outward, still).into_iter().map(|(point, _)| point).collect()
 }
 
@@ -44,8 +45,13 @@ fn corner() -> Shape {
 }
 
 #[test]
-fn a_sector_is_uniform_by_area() {
-    let points = points(Shape::Sector { radius: Interval::new(1.0, 3.0), angle: Interval::new(1.0, 5.0) });
+fn an_arc_is_uniform_by_area() {
+    let points = points(Shape::Arc {
+        axis: Vec3::Z.into(),
+        radius: Span::new(1.0, 3.0),
+        angle: Span::new(1.0, 5.0),
+        steps: 0.0.into(),
+    });
     assert!(points.iter().all(|point| point.z == 0.0));
     assert_uniform(
         points.iter().map(|&point| [(point.length_squared() - 1.0) / 8.0, (bearing(point) - 1.0) / 4.0]),
@@ -95,12 +101,13 @@ fn listed_points_are_taken_at_random_or_in_turn() {
 
 #[test]
 fn a_fan_runs_evenly_along_a_polyline_and_is_uniform_elsewhere() {
-    let fan = Direction::Fan(Interval::new(3.0, 1.0));
-    for (point, velocity) in launch(corner(), fan, |_| ()) {
+    let angles = Interval::new(3.0, 1.0);
+    for (point, velocity) in launch(corner(), fan(angles, "along"), |_| ()) {
         let angle = 3.0 - (point.x + point.y) / 2.0;
         assert_near(velocity, Vec3::new(angle.cos(), angle.sin(), 0.0), 1e-3);
     }
-    let launches = launch(Shape::Box { half_extents: Vec3::splat(0.5) }, fan, |_| ());
+    let launches =
+        launch(Shape::Box { half_extents: Vec3::splat(0.5).into() }, fan(angles, "azimuth"), |_| ());
     assert_uniform(
         launches
             .iter()
@@ -109,15 +116,14 @@ fn a_fan_runs_evenly_along_a_polyline_and_is_uniform_elsewhere() {
 }
 
 #[test]
-fn across_is_square_to_a_polyline_and_outward_elsewhere() {
-    for (point, velocity) in launch(corner(), Direction::Across, |_| ())
+fn a_normal_is_square_to_a_polyline_and_outward_on_a_sphere() {
+    for (point, velocity) in launch(corner(), Direction::Normal, |_| ())
         .into_iter()
         .filter(|(point, _)| point.distance(Vec3::X * 3.0) > 1e-4)
     {
         assert_near(velocity, if point.y > 1e-5 { Vec3::X } else { Vec3::NEG_Y }, 1e-5);
     }
-    for (point, velocity) in
-        launch(Shape::Sphere { radius: Interval::constant(1.0) }, Direction::Across, |_| ())
+    for (point, velocity) in launch(Shape::Sphere { radius: Span::new(1.0, 1.0) }, Direction::Normal, |_| ())
     {
         assert_near(velocity, point, 1e-3);
     }
@@ -127,9 +133,7 @@ fn across_is_square_to_a_polyline_and_outward_elsewhere() {
 fn the_direction_is_taken_before_the_point_is_scaled_offset_and_scattered() {
     let point = Shape::Points { points: vec![Vec3::new(3.0, 0.0, 4.0)], in_turn: false };
     let launches = launch(point, Direction::Outward, |emitter| {
-        (emitter.shape_scale, emitter.shape_offset) =
-            ([2.0, 1.0, -1.0].map(Into::into), [1.0; 3].map(Into::into));
-        emitter.scatter = 2.0;
+        emitter.position = Expr::shape_point() * Vec3::new(2.0, 1.0, -1.0) + Vec3::ONE + in_disc(2.0);
     });
     assert_uniform(launches.into_iter().map(|(point, velocity)| {
         let scattered = point - Vec3::new(7.0, 1.0, -3.0);
@@ -140,8 +144,8 @@ fn the_direction_is_taken_before_the_point_is_scaled_offset_and_scattered() {
 
 #[test]
 fn spread_turns_the_direction_about_z() {
-    let launches = launch(Shape::Point, Direction::Along(Vec3::new(-3.0, 0.0, 4.0)), |emitter| {
-        (emitter.spread, emitter.scatter) = (2.0, 1.0)
+    let launches = launch(Shape::Point, spread(Vec3::new(-3.0, 0.0, 4.0), 2.0), |emitter| {
+        emitter.position = in_disc(1.0)
     });
     assert_uniform(launches.into_iter().map(|(point, velocity)| {
         assert_near(velocity.z, 0.8, 1e-5);
@@ -151,9 +155,10 @@ fn spread_turns_the_direction_about_z() {
 
 #[test]
 fn each_axis_of_an_added_velocity_is_drawn_by_itself() {
-    let launches = launch(Shape::Point, Direction::Along(Vec3::Y), |emitter| {
-        (emitter.speed_scale, emitter.speed_offset) = (3.0.into(), 2.0.into());
-        emitter.velocity = [Interval::new(0.0, 1.0), Interval::new(-5.0, -4.0), Interval::new(4.0, 0.0)];
+    let launches = launch(Shape::Point, Direction::along(Vec3::Y), |emitter| {
+        emitter.speed = 5.0.into();
+        emitter.velocity =
+            [Interval::new(0.0, 1.0), Interval::new(-5.0, -4.0), Interval::new(4.0, 0.0)].into();
     });
     assert_uniform(launches.iter().map(|(_, velocity)| [velocity.x, velocity.y, velocity.z / 4.0]));
 }
@@ -164,7 +169,7 @@ fn an_emitter_can_keep_the_instances_scale_from_its_velocity() {
     for (scales, speed) in [(true, 6.0), (false, 2.0)] {
         let effect = with(burst(1, 1.0), |effect| {
             aim(&mut effect.emitters[0], Vec3::X * 2.0);
-            (effect.emitters[0].scales_velocity, effect.emitters[0].shape_offset[2]) = (scales, 1.0.into());
+            (effect.emitters[0].scales_velocity, effect.emitters[0].position) = (scales, Vec3::Z.into());
         });
         let (point, velocity) = as_launched(&Rig::placed(&effect, transform).step(0.01).only());
         assert_near(point, Vec3::Z * 3.0, 1e-5);

@@ -1,6 +1,6 @@
 //! Instances that sleep while nobody sees them.
 
-use emberlane::effect::{Action, Link, Obstruction, Rebound, Surface, Track, Trigger, Volley};
+use emberlane::effect::{Action, Link, Obstruction, Rebound, SignalBurst, Surface, Track, Trigger};
 use emberlane::glam::Vec3;
 use emberlane::{Effect, Handle, World, WorldError};
 
@@ -81,12 +81,12 @@ fn a_sleeper_finishes_at_most_a_second_late() {
 #[test]
 fn no_call_on_a_sleeper_takes_its_particles_through_the_hosts_floor() {
     let effect = with(stream(100.0, 3.0), |effect| {
-        effect.pools[0].gravity = Vec3::Y * -9.8;
+        effect.pools[0].gravity = (Vec3::Y * -9.8).into();
         let ground =
-            with(Surface::new(Obstruction::Ground), |ground| ground.rebound = Some(Rebound::new(0.3.into())));
+            with(Surface::new(Obstruction::Ground), |ground| ground.rebound = Some(Rebound::new(0.3)));
         effect.pools[0].surfaces.push(ground);
         effect.signals.push(String::new());
-        effect.emitters[0].volley = Some(Volley::new(vec![0], add_parameter(effect, 0.0)));
+        effect.emitters[0].on_signal = Some(SignalBurst::new(vec![0], add_parameter(effect, 0.0)));
         add_opening(effect, 4.0, vec![Track::Parameter(0, keys([(0.0, 0.0), (4.0, 40.0)]))]);
     });
     type Call = fn(&mut World, Handle) -> Result<(), WorldError>;

@@ -1,7 +1,7 @@
 //! The order of items, and of the particles in one.
 
 use emberlane::draw::{Camera, Particle, Sorter};
-use emberlane::effect::{Burst, Order, Space};
+use emberlane::effect::{Burst, Interval, Order, Space};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Effect, Spawn, World};
 
@@ -46,7 +46,8 @@ fn ties_go_to_the_older_and_hold_still_while_others_die() {
     for order in [Order::BackToFront, Order::OldestFirst] {
         let effect = with(burst(50, 1.0), |effect| {
             effect.emitters[0].bursts.push(Burst::new(0.005, 50));
-            (effect.pools[0].life, effect.pools[0].draw.order) = (fountain(1.0).pools[0].life, order);
+            (effect.pools[0].life, effect.pools[0].draw.order) =
+                (Some(Interval::new(0.5, 1.0).into()), order);
         });
         let mut rig = Rig::new(&effect);
         let first = sorted(rig.step(FRAME), &front_camera());

@@ -4,11 +4,12 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use emberlane::Effect;
 use emberlane::draw::Particle;
-use emberlane::effect::{Attractor, Force, Interval, Response, Shape, Space, Trail, Trigger, Waves};
+use emberlane::effect::{Interval, Response, Shape, Space, Trail, Trigger};
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_children, aim, burst, floor, fountain, scatter, stream};
+use crate::support::formulas::{attractor, still_waves};
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
@@ -68,7 +69,7 @@ fn particles_inherit_their_share_of_the_instances_velocity_while_it_moves() {
 fn spray(space: Space) -> Effect {
     with(burst(50, 9.0), |effect| {
         scatter(&mut effect.emitters[0], 1.0, Interval::new(1.0, 3.0));
-        effect.emitters[0].shape = Shape::Box { half_extents: Vec3::new(3.0, 1.0, 0.2) };
+        effect.emitters[0].shape = Shape::Box { half_extents: Vec3::new(3.0, 1.0, 0.2).into() };
         effect.pools[0].space = space;
     })
 }
@@ -124,8 +125,9 @@ fn gravity_points_down_in_both_spaces_under_any_transform() {
     for (space, transform) in
         SPACES.into_iter().flat_map(|space| [(space, Affine3A::from_rotation_z(PI)), (space, skewed)])
     {
-        let effect =
-            with(burst(1, 9.0), |effect| (effect.pools[0].space, effect.pools[0].gravity.y) = (space, -10.0));
+        let effect = with(burst(1, 9.0), |effect| {
+            (effect.pools[0].space, effect.pools[0].gravity) = (space, (Vec3::Y * -10.0).into())
+        });
         assert_near(Rig::placed(&effect, transform).run(60, FRAME).only().velocity, Vec3::Y * -10.0, 1e-3);
     }
 }
@@ -134,7 +136,7 @@ fn gravity_points_down_in_both_spaces_under_any_transform() {
 fn a_constant_force_turns_with_a_local_pool_only() {
     for (space, expected) in [(Space::World, Vec3::X), (Space::Local, Vec3::Y)] {
         let mut effect = with(burst(1, 9.0), |effect| effect.pools[0].space = space);
-        effect.pools[0].forces.push(Force::Constant(Vec3::X));
+        effect.pools[0].step.force = Vec3::X.into();
         let particle = Rig::placed(&effect, Affine3A::from_rotation_z(FRAC_PI_2)).run(60, FRAME).only();
         assert_near(particle.velocity, expected, 1e-4);
     }
@@ -185,11 +187,8 @@ fn shifting_the_origin_moves_particles_trails_poses_forces_and_colliders_togethe
             effect.emitters[0].inherit_velocity = 0.5;
             let pool = &mut effect.pools[0];
             (pool.space, pool.draw.trail) = (space, Some(Trail::new(4, 0.2)));
-            pool.forces = vec![
-                Force::Attractor(Attractor::new(Vec3::X * 9.0, 4.0)),
-                Force::Waves(Waves::new(3.0, 1.3)),
-            ];
-            pool.colliders.push(floor(-1.5, Response::Bounce(0.0)));
+            pool.step.force = attractor(Vec3::X * 9.0, 4.0) + still_waves(3.0, 1.3);
+            pool.colliders.push(floor(-1.5, Response::Bounce(0.0.into())));
         });
         let [plain, shifted] = [Vec3::ZERO, offset].map(|offset| {
             let mut rig = Rig::new(&effect);

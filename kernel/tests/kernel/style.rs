@@ -1,7 +1,7 @@
 //! The host's size and tint.
 
 use emberlane::Spawn;
-use emberlane::effect::{Curve, Interval};
+use emberlane::effect::Interval;
 use emberlane::glam::{Vec3, Vec4};
 
 use crate::support::check::assert_near;
@@ -18,7 +18,7 @@ fn they_multiply_old_and_new_particles_once_and_leave_the_state_and_the_neighbou
     for (color, most, tolerance) in [(Vec3::new(1.0, 0.6, 0.8), 1.0, 0.006), (Vec3::splat(3.0), 99.0, 0.0)] {
         let program = compile(&with(fountain(100.0), |effect| {
             (effect.pools[0].look.color, effect.pools[0].look.size) =
-                (Curve::constant(color), Interval::new(0.5, 2.0));
+                (color.into(), Interval::new(0.5, 2.0).into());
         }));
         for (mut rig, mut plain) in Rig::on_every_level(&program).zip(Rig::on_every_level(&program)) {
             let [neighbour, _] = [&mut rig, &mut plain]

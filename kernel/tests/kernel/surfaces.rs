@@ -1,11 +1,12 @@
 //! What particles run into in the world.
 
-use emberlane::effect::{Approach, Axes, Interval, Obstruction, Rebound, Solid, Space, Surface, Trigger};
+use emberlane::effect::{Approach, Axes, Obstruction, Rebound, Solid, Space, Surface, Trigger};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::{Effect, Event, EventKind};
 
 use crate::support::check::assert_near;
 use crate::support::effects::{add_children, add_node, shot};
+use crate::support::formulas::changing;
 use crate::support::rig::Rig;
 use crate::support::with;
 
@@ -28,7 +29,7 @@ fn dropped(edit: impl FnOnce(&mut Surface)) -> Effect {
 }
 
 fn bouncing(edit: impl FnOnce(&mut Rebound)) -> Effect {
-    dropped(|surface| surface.rebound = Some(with(Rebound::new(0.5.into()), edit)))
+    dropped(|surface| surface.rebound = Some(with(Rebound::new(0.5), edit)))
 }
 
 fn counts(rig: &Rig) -> [usize; 3] {
@@ -97,10 +98,9 @@ fn solids_stop_a_ball_on_a_shared_layer_however_fast_it_is() {
         Solid::Cylinder { center, axis: Vec3::X, radius: 3.0, half_height: 1.0 },
     ];
     let mut effect = thrown(Vec3::ZERO, Vec3::X * 1000.0, |surface| {
-        (surface.obstruction, surface.radius) = (Obstruction::Solids(6), 0.25)
+        (surface.obstruction, surface.particle_radius) = (Obstruction::Solids(6), 0.5.into())
     });
-    (effect.pools[0].look.size, effect.pools[0].look.growth) =
-        (Interval::constant(-2.0), Interval::constant(99.0));
+    effect.pools[0].look.size = changing(-2.0, 99.0).into();
     for (solid, shift) in
         solids.into_iter().flat_map(|solid| [(solid, Vec3::ZERO), (solid, Vec3::splat(16.0))])
     {
@@ -158,7 +158,7 @@ fn a_rebound_keeps_shares_of_the_speed_in_any_space() {
         * Affine3A::from_scale(Vec3::new(2.0, 0.5, 1.0));
     let (start, velocity) = (Vec3::new(-0.3, 0.4, 0.0), Vec3::new(30.0, -40.0, 0.0));
     for space in [Space::World, Space::Local, Space::Following] {
-        let rebound = with(Rebound::new(0.5.into()), |rebound| rebound.slide = 0.1);
+        let rebound = with(Rebound::new(0.5), |rebound| rebound.slide = 0.1);
         let inverse = turned.inverse();
         let mut effect =
             thrown(inverse.transform_point3(start), inverse.transform_vector3(velocity), |surface| {
@@ -187,19 +187,19 @@ fn a_rebound_that_is_too_slow_is_a_collision() {
 }
 
 #[test]
-fn wear_adds_a_share_of_the_life_to_the_age() {
+fn a_hit_adds_a_share_of_the_life_to_the_age() {
     assert_near(
-        Rig::new(&bouncing(|rebound| rebound.wear = 0.25)).run(2, STEP).only().age,
+        Rig::new(&bouncing(|rebound| rebound.life_loss = 0.25)).run(2, STEP).only().age,
         2.0 + 2.0 * STEP,
         1e-5,
     );
-    assert_eq!(counts(Rig::new(&bouncing(|rebound| rebound.wear = 1.0)).step(STEP)), [0, 0, 1]);
+    assert_eq!(counts(Rig::new(&bouncing(|rebound| rebound.life_loss = 1.0)).step(STEP)), [0, 0, 1]);
 }
 
 #[test]
 fn a_particle_that_only_a_crossing_stops_comes_to_rest_and_never_falls_through() {
     let mut effect = bouncing(|_| ());
-    (effect.pools[0].gravity, effect.pools[0].life) = (Vec3::NEG_Y * 50.0, None);
+    (effect.pools[0].gravity, effect.pools[0].life) = ((Vec3::NEG_Y * 50.0).into(), None);
     effect.pools[0].surfaces[0].approach = Approach::Crossing;
     for (space, height) in [(Space::World, 0.0), (Space::World, 1234.567), (Space::Local, -77.7)] {
         effect.pools.iter_mut().for_each(|pool| pool.space = space);
@@ -215,7 +215,7 @@ fn a_particle_that_only_a_crossing_stops_comes_to_rest_and_never_falls_through()
 #[test]
 fn every_hit_is_reported_but_none_in_a_prewarm() {
     let mut effect = dropped(|_| ());
-    effect.emitters[0].bursts[0].count = 10_000;
+    effect.emitters[0].bursts[0].count = 10_000.0.into();
     for dt in [0.011, STEP, 0.5] {
         assert_eq!(hits(Rig::new(&effect).step(dt)).len(), 10_000);
     }
@@ -243,9 +243,8 @@ fn a_plane_at_the_instance_is_where_that_is_in_each_substep() {
 }
 
 #[test]
-fn wear_does_not_spin_the_sprite() {
-    let effect = with(bouncing(|rebound| rebound.wear = 0.25), |effect| {
-        effect.pools[0].look.spin = Interval::constant(3.0)
-    });
+fn lost_life_does_not_spin_the_sprite() {
+    let effect =
+        with(bouncing(|rebound| rebound.life_loss = 0.25), |effect| effect.pools[0].look.spin = 3.0.into());
     assert_near(Rig::new(&effect).run(2, STEP).only().angle, 3.0 * 2.0 * STEP, 1e-5);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use emberlane::effect::{Action, Interval, Link, Obstruction, Rebound, Shape, Surface, Trigger};
+use emberlane::effect::{Action, Expr, Interval, Link, Obstruction, Rebound, Shape, Surface, Trigger};
 use emberlane::glam::{Affine3A, Quat, Vec3};
 use emberlane::{Effect, EventKind, HeightField, WorldError};
 
@@ -88,16 +88,14 @@ impl Terrain {
 fn spray(speed: Interval, surface: Surface) -> Effect {
     with(burst(150, 0.5), |effect| {
         scatter(&mut effect.emitters[0], 0.0, speed);
-        effect.emitters[0].shape = Shape::Box { half_extents: Vec3::new(0.9, 0.4, 0.9) };
-        effect.emitters[0].shape_offset = [6.0, 3.5, 6.0].map(Into::into);
+        effect.emitters[0].shape = Shape::Box { half_extents: Vec3::new(0.9, 0.4, 0.9).into() };
+        effect.emitters[0].position = Expr::shape_point() + Vec3::new(6.0, 3.5, 6.0);
         effect.pools[0].surfaces.push(surface);
     })
 }
 
 fn bouncy(restitution: f32) -> Surface {
-    with(Surface::new(Obstruction::Ground), |surface| {
-        surface.rebound = Some(Rebound::new(restitution.into()))
-    })
+    with(Surface::new(Obstruction::Ground), |surface| surface.rebound = Some(Rebound::new(restitution)))
 }
 
 #[test]
@@ -163,8 +161,8 @@ fn each_particle_ends_on_the_first_triangle_in_its_way() {
 fn no_bouncing_particle_ends_a_step_underground() {
     for (number, terrain) in Terrain::all().enumerate() {
         let effect = with(spray(Interval::new(0.0, 8.0), bouncy(0.4)), |effect| {
-            effect.emitters[0].bursts[0].count = 30;
-            (effect.pools[0].life, effect.pools[0].gravity) = (None, terrain.up() * -30.0);
+            effect.emitters[0].bursts[0].count = 30.0.into();
+            (effect.pools[0].life, effect.pools[0].gravity) = (None, (terrain.up() * -30.0).into());
         });
         let (mut rig, mut near) = (terrain.rig(&effect), 0);
         for step in 0..50 {
@@ -195,7 +193,7 @@ fn a_particle_comes_to_rest_on_level_ground_and_in_a_crease() {
             let terrain = Terrain::new(pose, |column, _| 2.0 + column.abs_diff(6) as f32 * slope);
             let effect = with(shot(Vec3::new(6.0 + slope * 0.1, 3.0, 4.3), Vec3::NEG_Y), |effect| {
                 let pool = &mut effect.pools[0];
-                (pool.life, pool.gravity, pool.drag) = (None, Vec3::NEG_Y * 9.8, 3.0.into());
+                (pool.life, pool.gravity, pool.drag) = (None, (Vec3::NEG_Y * 9.8).into(), 3.0.into());
                 pool.surfaces.push(bouncy(0.0));
             });
             let mut rig = terrain.rig(&effect);
@@ -223,8 +221,8 @@ fn level(height: f32) -> HeightField {
 #[test]
 fn fields_replace_the_level_ground_and_the_nearest_on_a_shared_layer_stops_a_ball() {
     let fields = [level(-3.0).on_layers(1), level(-1.0).on_layers(2), level(-2.0).on_layers(4)];
-    let height = |place: Vec3, obstruction, radius| {
-        let surface = with(Surface::new(obstruction), |surface| surface.radius = radius);
+    let height = |place: Vec3, obstruction, radius: f32| {
+        let surface = with(Surface::new(obstruction), |surface| surface.particle_radius = radius.into());
         let end = landing(place, surface, |rig| rig.world.set_height_fields(&fields).unwrap());
         end.map(|end| (end.y * 1e3).round() / 1e3)
     };
@@ -239,7 +237,7 @@ fn fields_replace_the_level_ground_and_the_nearest_on_a_shared_layer_stops_a_bal
 #[test]
 fn a_field_shifts_with_the_origin_and_lifts_what_is_born_under_it() {
     let (ground, offset) = (Surface::new(Obstruction::Ground), Vec3::new(-40.0, 7.0, 90.0));
-    let shifted = landing(Vec3::ONE, ground, |rig| {
+    let shifted = landing(Vec3::ONE, ground.clone(), |rig| {
         rig.world.set_height_fields(&[level(1.0)]).and_then(|()| rig.world.shift_origin(offset)).unwrap()
     });
     assert_near(shifted.unwrap(), Vec3::ONE + offset, 1e-4);

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use emberlane::Effect;
-use emberlane::effect::{Burst, Curve, Domain, Force, Interval, Repeat, Trigger, Waves};
+use emberlane::effect::{Burst, Curve, Expr, Repeat, Trigger};
 use emberlane::glam::Vec3;
 use emberlane::limits::{MAX_MAGNITUDE, MAX_STEP_SECONDS, MAX_SUBSTEPS, MIN_SECONDS};
 
@@ -138,9 +138,7 @@ fn an_old_clock_keeps_the_period_of_waves() {
     let effect = with(stream(0.0, 1.5 * FRAME), |effect| {
         effect.duration = FRAME;
         effect.emitters[0].bursts.push(Burst::new(0.0, 1));
-        effect.pools[0]
-            .forces
-            .push(Force::Waves(with(Waves::new(60.0, 1.0), |waves| waves.sine_rates.x = TAU)));
+        effect.pools[0].step.force = Expr::waves(60.0, 1.0, Vec3::X * TAU, Vec3::ZERO);
     });
     for wave in fresh_and_old(&effect, |rig| rig.only().velocity.x - 1.0) {
         (0..60).for_each(|frame| assert_near(wave[frame], wave[frame + 60], 2e-3));
@@ -148,17 +146,15 @@ fn an_old_clock_keeps_the_period_of_waves() {
     }
 }
 
-fn zigzag(domain: Domain) -> Curve {
-    with(Curve::linear([(0.0, 0.0), (0.25, 1.0), (0.5, 0.0)]), |curve| {
-        (curve.domain, curve.repeat) = (domain, Repeat::Loop);
-    })
+fn zigzag() -> Curve {
+    with(Curve::linear([(0.0, 0.0), (0.25, 1.0), (0.5, 0.0)]), |curve| curve.repeat = Repeat::Loop)
 }
 
 #[test]
 fn an_old_clock_keeps_the_period_of_timeline_curves() {
     for looping in [true, false] {
         let mut effect = with(filled(1, 1.0), |effect| effect.looping = looping);
-        effect.pools[0].look.size_curve = zigzag(Domain::Timeline);
+        effect.pools[0].look.size = Expr::curve(zigzag(), Expr::timeline()).into();
         let [fresh, old] = fresh_and_old(&effect, |rig| rig.only().size);
         fresh.into_iter().zip(old).for_each(|(fresh, old)| assert_near(old, fresh, 1e-3));
     }
@@ -174,7 +170,7 @@ fn a_clock_that_overflows_keeps_emitting() {
 
 fn thrown_with_drag(drag: f32) -> Effect {
     with(burst(1, 9.0), |effect| {
-        effect.emitters[0].speed = Interval::constant(10.0);
+        effect.emitters[0].speed = 10.0.into();
         effect.pools[0].drag = drag.into();
     })
 }
@@ -182,7 +178,8 @@ fn thrown_with_drag(drag: f32) -> Effect {
 #[test]
 fn drag_is_the_same_at_any_frame_rate() {
     for (drag, gravity) in [(0.5_f32, 0.0), (5.0, 0.0), (3.0, -9.8)] {
-        let effect = with(thrown_with_drag(drag), |effect| effect.pools[0].gravity.y = gravity);
+        let effect =
+            with(thrown_with_drag(drag), |effect| effect.pools[0].gravity = (Vec3::Y * gravity).into());
         let exact = gravity / drag + (10.0 - gravity / drag) * (-drag).exp();
         for hertz in [30, 60, 240] {
             assert_near(

@@ -58,8 +58,8 @@ fn one_that_has_finished_goes_at_once_unless_it_is_started_again() {
 fn particles_that_never_die_do_not_keep_it() {
     assert_eq!(lifetime(&mut fired(&burst(9, f32::INFINITY))), 1.05);
     let resting = with(burst(9, f32::INFINITY), |effect| {
-        effect.pools[0].gravity = Vec3::NEG_Y;
-        effect.pools[0].colliders.push(floor(-1.0, Response::Bounce(0.5)));
+        effect.pools[0].gravity = Vec3::NEG_Y.into();
+        effect.pools[0].colliders.push(floor(-1.0, Response::Bounce(0.5.into())));
     });
     let reborn = with(burst(9, 0.3), |effect| {
         effect.pools[0].capacity = Some(20);

@@ -1,7 +1,7 @@
 //! Emitters that keep a set number of particles.
 
 use emberlane::Effect;
-use emberlane::effect::{Cycle, Interval, Shape, Trigger, Upkeep};
+use emberlane::effect::{Cycle, Expr, Interval, Shape, Trigger};
 use emberlane::glam::Vec3;
 
 use crate::support::check::assert_near;
@@ -13,8 +13,7 @@ use crate::support::{FRAME, with};
 fn kept(count: f32, life: f32) -> Effect {
     with(stream(0.0, life), |effect| {
         let (count, gate) = (add_parameter(effect, count), add_parameter(effect, 1.0));
-        effect.emitters[0].upkeep =
-            Some(with(Upkeep::new(count), |upkeep| (upkeep.gate, upkeep.threshold) = (gate, 1.0)));
+        effect.emitters[0].keep = Some(Expr::select(gate.greater_or_equal(1.0), count, 0.0));
         effect.pools[0].capacity = Some(10);
     })
 }
@@ -29,8 +28,9 @@ fn a_death_is_replaced_at_its_own_instant() {
 
 #[test]
 fn lives_shorter_than_a_step_leave_no_gap() {
-    let mut rig =
-        Rig::new(&with(kept(5.0, 1.0), |effect| effect.pools[0].life = Some(Interval::new(0.001, 0.1))));
+    let mut rig = Rig::new(&with(kept(5.0, 1.0), |effect| {
+        effect.pools[0].life = Some(Interval::new(0.001, 0.1).into())
+    }));
     (0..60).for_each(|frame| assert_eq!(rig.step(FRAME).stats().live, 5, "in frame {frame}"));
 }
 
@@ -76,9 +76,9 @@ fn the_count_covers_the_whole_family() {
 }
 
 #[test]
-fn a_constant_upkeep_finishes_after_its_timeline() {
+fn a_constant_count_finishes_after_its_timeline() {
     let effect = with(stream(0.0, 0.3), |effect| {
-        (effect.looping, effect.emitters[0].upkeep) = (false, Some(Upkeep::new(3.0.into())))
+        (effect.looping, effect.emitters[0].keep) = (false, Some(3.0.into()))
     });
     let mut rig = Rig::new(&effect);
     assert_eq!((1..20).find(|_| rig.step(0.25).has_finished()), Some(5));
@@ -98,7 +98,7 @@ fn replacements_take_the_next_points_in_turn() {
 }
 
 #[test]
-fn neither_a_fill_nor_an_upkeep_starts_before_the_node_that_it_waits_for_is_bound() {
+fn neither_a_fill_nor_a_kept_count_starts_before_the_node_that_it_waits_for_is_bound() {
     for mut effect in [filled(3, 0.1), kept(3.0, 0.1)] {
         effect.emitters[0].waits_for = Some(add_node(&mut effect, None, Vec3::ZERO));
         let mut rig = Rig::new(&effect);

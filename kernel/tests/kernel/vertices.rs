@@ -4,7 +4,7 @@ use std::cell::Cell as Counter;
 
 use emberlane::draw::{Camera, Frame, Item, Primitive, Sorter, Vertex, ViewOptions};
 use emberlane::effect::{
-    Axes, Blend, Cell, ColorSpace, Curve, Extension, Facing, Flipbook, Geometry, Interval, MeshPart, Order,
+    Axes, Blend, Cell, ColorSpace, Curve, Expr, Facing, Flipbook, Geometry, Interval, MeshPart, Order,
     Playback, Space, Trail,
 };
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
@@ -14,6 +14,7 @@ use fastrand::Rng;
 use crate::support::check::{assert_near, for_all};
 use crate::support::drawing::Written;
 use crate::support::effects::{add_model, add_node, burst, scatter, sprite, stream};
+use crate::support::formulas::changing;
 use crate::support::host::{Host, game};
 use crate::support::rig::{Rig, compile, front_camera};
 use crate::support::with;
@@ -43,7 +44,7 @@ fn any_look(random: &mut Rng) -> Effect {
         Facing::Level,
         Facing::Upright,
         Facing::along_launch(0.6),
-        Facing::streak(0.2.into()),
+        Facing::Streak,
         Facing::chain(None),
         Facing::chain(Some(ends)),
     ];
@@ -56,15 +57,24 @@ fn any_look(random: &mut Rng) -> Effect {
         }
     });
     pool.draw.geometry = if random.u8(..6) == 0 { model } else { quad };
-    (pool.gravity, pool.space) = (Vec3::NEG_Y * 3.0, if random.bool() { Space::Local } else { Space::World });
-    (pool.look.size, pool.look.alpha) = (Interval::new(0.2, 1.0), Curve::linear([(0.0, 1.0), (1.0, 0.0)]));
+    (pool.gravity, pool.space) =
+        ((Vec3::NEG_Y * 3.0).into(), if random.bool() { Space::Local } else { Space::World });
+    (pool.look.size, pool.look.alpha) =
+        (Interval::new(0.2, 1.0).into(), Curve::linear([(0.0, 1.0), (1.0, 0.0)]).into());
     pool.look.color = Curve::linear([
         (0.0, Vec3::new(1.0, 0.5, 0.2)),
         (1.0, Vec3::Z * if random.bool() { 5.0 } else { 1.0 }),
-    ]);
-    pool.look.spin = if random.bool() { Interval::new(-9.0, 9.0) } else { Interval::default() };
-    pool.look.height =
-        random.bool().then(|| with(Extension::default(), |it| it.size = Interval::new(0.5, 2.0)));
+    ])
+    .into();
+    if random.bool() {
+        pool.look.angle = changing(0.0, Interval::new(-9.0, 9.0));
+    }
+    if random.bool() {
+        pool.look.size = Expr::vec(Interval::new(0.2, 1.0), Interval::new(0.5, 2.0), 3.0);
+    }
+    if random.bool() {
+        pool.look.rotation = Expr::rand_direction() * 2.0;
+    }
     pool.look.flipbook = random.bool().then_some(Flipbook::new(6, Playback::Loop));
     if random.u8(..4) == 0 {
         let cell = |n: f32| {

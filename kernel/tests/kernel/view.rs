@@ -2,12 +2,12 @@
 
 use emberlane::SimdLevel;
 use emberlane::draw::{Frame, ParticleIndex, View};
-use emberlane::effect::Space;
+use emberlane::effect::{Expr, Space};
 use emberlane::glam::{Affine3A, Vec3};
 
 use crate::support::check::assert_near;
 use crate::support::digest::{all_columns, draw_hash};
-use crate::support::effects::{aim, burst, fountain};
+use crate::support::effects::{add_node, aim, burst, fountain};
 use crate::support::invariants::assert_bounds_hold;
 use crate::support::rig::{Rig, front_camera};
 use crate::support::scene::{Scene, animated, plain, whole_cast};
@@ -104,6 +104,24 @@ fn an_undrawn_step_hides_an_instance_until_a_step_of_zero_draws_it() {
         assert!(undrawn.world.live() > 0 && columns(&undrawn).is_empty());
         assert!(columns(undrawn.step(0.0)) == columns(drawn.run(15, FRAME)));
         assert_bounds_hold(undrawn.world.view(), &front_camera());
+    }
+}
+
+#[test]
+fn a_paused_instance_shows_what_its_look_makes_of_the_hosts_changes() {
+    type Change = fn(&mut Rig) -> &mut Rig;
+    let changes: [(Expr<Vec3>, Change); 4] = [
+        (Expr::position(), |rig| rig.call(|world, _| world.shift_origin(Vec3::X))),
+        (Expr::camera(), |rig| rig.surround(|environment| environment.camera = Vec3::X)),
+        (Expr::node(0), |rig| rig.bind(0, Vec3::X)),
+        (Expr::placed(Vec3::ZERO), |rig| rig.move_to(Vec3::X)),
+    ];
+    for (point, change) in changes {
+        let mut effect = with(burst(1, 9.0), |effect| _ = add_node(effect, None, Vec3::ZERO));
+        effect.pools[0].look.size = (point.x() + 1.0).into();
+        let mut rig = Rig::new(&effect);
+        assert_eq!(rig.step(FRAME).control(|controls| controls.paused = true).only().size, 1.0);
+        assert_eq!(change(&mut rig).step(FRAME).only().size, 2.0, "{:?}", effect.pools[0].look.size);
     }
 }
 

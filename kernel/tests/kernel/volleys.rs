@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use emberlane::Effect;
-use emberlane::effect::{Cue, Interval, Track, Trigger, Value, Volley};
+use emberlane::effect::{Cue, SignalBurst, Track, Trigger};
 use emberlane::glam::Vec3;
 
 use crate::support::check::assert_near;
@@ -18,7 +18,7 @@ use crate::support::{FRAME, with};
 fn cannon(count: f32) -> Effect {
     with(burst(0, 8.0), |effect| {
         effect.signals = vec![String::new(); 3];
-        effect.emitters[0].volley = Some(Volley::new(vec![0, 1], count.into()));
+        effect.emitters[0].on_signal = Some(SignalBurst::new(vec![0, 1], count));
     })
 }
 
@@ -34,7 +34,7 @@ fn emit(rig: &mut Rig, count: u32) -> &mut Rig {
 fn a_signal_fires_all_its_listeners_at_the_start_of_the_next_step() {
     let effect = with(cannon(3.9), |effect| {
         let second = add_pool(effect, 8.0);
-        effect.emitters[second].volley = Some(Volley::new(vec![1], Value::ONE));
+        effect.emitters[second].on_signal = Some(SignalBurst::new(vec![1], 1.0));
     });
     let mut rig = Rig::new(&effect);
     for (raised, counts) in [(2, [0, 0]), (0, [3, 0]), (1, [6, 1])] {
@@ -47,7 +47,7 @@ fn a_signal_fires_all_its_listeners_at_the_start_of_the_next_step() {
 #[test]
 fn a_cue_fires_at_its_own_instant_with_the_count_of_that_instant() {
     let effect = with(cannon(0.0), |effect| {
-        effect.emitters[0].volley = Some(Volley::new(vec![0], add_parameter(effect, 0.0)));
+        effect.emitters[0].on_signal = Some(SignalBurst::new(vec![0], add_parameter(effect, 0.0)));
         let rising = Track::Parameter(0, keys([(0.0, 0.0), (1.0, 1000.0)]));
         add_opening(effect, 1.0, vec![rising]).cues = vec![Cue::new(0.0625, 0)];
     });
@@ -64,7 +64,7 @@ fn a_stopped_instance_ignores_signals_but_obeys_emit() {
 }
 
 #[test]
-fn a_volley_that_waits_for_a_node_owes_nothing() {
+fn a_triggered_burst_that_waits_for_a_node_owes_nothing() {
     let mut rig = Rig::new(&with(cannon(3.0), |effect| {
         effect.emitters[0].waits_for = Some(add_node(effect, None, Vec3::X))
     }));
@@ -90,7 +90,7 @@ fn a_finished_instance_finishes_again_after_an_emit() {
 #[test]
 fn pools_grow_for_what_the_host_asks_and_for_all_its_descendants() {
     let mut effect = cannon(100.0);
-    effect.pools[0].life = Some(Interval::constant(0.5));
+    effect.pools[0].life = Some(0.5.into());
     let children = add_children(&mut effect, 0, Trigger::Death, 3, 8.0);
     add_children(&mut effect, children, Trigger::Birth, 2, 8.0);
     let mut rig = Rig::new(&effect);

@@ -1,6 +1,6 @@
 //! The host's wind, and blasts.
 
-use emberlane::effect::{Blast, Cue, Solid, Space, Value, Volley};
+use emberlane::effect::{Blast, Cue, SignalBurst, Solid, Space};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Effect, EventKind, Spawn, World, WorldError};
 
@@ -12,7 +12,7 @@ use crate::support::with;
 const STEP: f32 = 1.0 / 32.0;
 
 fn leaf(position: Vec3, share: f32) -> Effect {
-    with(shot(position, Vec3::ZERO), |effect| effect.pools[0].wind = share)
+    with(shot(position, Vec3::ZERO), |effect| effect.pools[0].wind = share.into())
 }
 
 /// A cue at time 0 sets off a blast at (0, 1, 0), and makes no particles.
@@ -20,8 +20,8 @@ fn bomb(blast: Blast) -> Effect {
     with(burst(0, 1.0), |effect| {
         effect.signals.push(String::new());
         effect.emitters[0].node = Some(add_node(effect, None, Vec3::Y));
-        effect.emitters[0].volley =
-            Some(with(Volley::new(vec![0], Value::ZERO), |volley| volley.blast = Some(blast)));
+        effect.emitters[0].on_signal =
+            Some(with(SignalBurst::new(vec![0], 0.0), |volley| volley.blast = Some(blast)));
         add_opening(effect, 1.0, vec![]).cues.push(Cue::new(0.0, 0));
     })
 }

@@ -148,7 +148,7 @@ struct Outcome {
 /// One step in a pool with one collider and no force but gravity. `None` for a particle that meets more than two
 /// faces, lands again from a hop, or slides along a hollow wall or into a second one.
 fn step(pool: &Pool, mut body: Body, seconds: f64, margin: f64) -> Option<Outcome> {
-    let Collider { solid, inverted, response, .. } = pool.colliders[0];
+    let Collider { solid, inverted, ref response, .. } = pool.colliders[0];
     let (faces, mut left) = (faces(solid, margin), seconds);
     let first_contact = |body: Body, end: Vector| {
         // Each wall of a container acts by itself, and a solid as a whole.
@@ -162,7 +162,7 @@ fn step(pool: &Pool, mut body: Body, seconds: f64, margin: f64) -> Option<Outcom
         contacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
     };
     for contacts in 0..3 {
-        let after = |body: Body, seconds: f64| fly(pool, body, seconds, 0.0);
+        let after = |body: Body, seconds: f64| fly(pool, &[], body, seconds, 0.0);
         let Some((face, Contact { is_buried, point, normal, .. })) =
             first_contact(body, after(body, left).position)
         else {
@@ -177,9 +177,11 @@ fn step(pool: &Pool, mut body: Body, seconds: f64, margin: f64) -> Option<Outcom
             return Some(Outcome { body, touched: true, killed_after: Some(flown) });
         };
 
+        let restitution = restitution.as_constant().unwrap();
         let is_hollow = inverted && matches!(face, Face::Round { .. });
         let approach = (-body.velocity.dot(normal)).max(0.0);
-        let least = (-normal.dot(pool.gravity.into())).max(0.0) * f64::from(FRAME) + margin * 10.0;
+        let least = (-normal.dot(pool.gravity.as_vector().unwrap().into())).max(0.0) * f64::from(FRAME)
+            + margin * 10.0;
         let grazing = body.velocity.length() * if is_hollow { 0.05 } else { 1e-5 };
         let hops = approach > least + grazing && approach * f64::from(restitution) >= least;
         body.position = body.position + normal * (1e-9 - height(body));
@@ -221,11 +223,10 @@ fn clear_outcome(pool: &Pool, before: &Particle, seconds: f32) -> Option<Outcome
 fn compare(collider: Collider, gravity: Vec3, steps: &[f32]) -> usize {
     let mut effect = burst(60, f32::INFINITY);
     let emitter = &mut effect.emitters[0];
-    emitter.shape = Shape::Box { half_extents: Vec3::splat(1.5) };
-    (emitter.direction, emitter.speed) =
-        (Direction::cone_by_angle(Vec3::X, 3.0.into()), Interval::new(-5.0, 25.0));
+    emitter.shape = Shape::Box { half_extents: Vec3::splat(1.5).into() };
+    (emitter.direction, emitter.speed) = (Direction::cone(Vec3::X, 3.0), Interval::new(-5.0, 25.0).into());
     let marks = add_gravestones(&mut effect, 0);
-    effect.pools[0].gravity = gravity;
+    effect.pools[0].gravity = gravity.into();
     // The same seed with no time and no collider shows where each particle is born.
     let newborns = Rig::new(&effect).step(2e-9).particles();
     effect.pools[0].colliders.push(collider);
@@ -266,7 +267,7 @@ fn check(solids: impl Strategy<Value = Solid>) {
     for (inverted, kills) in [(false, false), (false, true), (true, false), (true, true)] {
         let hits = Cell::new(0);
         for_all(12, &cases, |(solid, restitution, gravity, steps)| {
-            let response = if kills { Response::Kill } else { Response::Bounce(restitution) };
+            let response = if kills { Response::Kill } else { Response::Bounce(restitution.into()) };
             let collider = with(Collider::new(solid, response), |collider| collider.inverted = inverted);
             hits.set(hits.get() + compare(collider, gravity, &steps));
         });

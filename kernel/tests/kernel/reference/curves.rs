@@ -1,13 +1,14 @@
 //! Curves, as seen in size, colour and alpha.
 
 use emberlane::draw::{Colors, Particle};
-use emberlane::effect::{ColorSpace, Curve, Domain, Interval, Repeat, Segment};
+use emberlane::effect::{ColorSpace, Curve, Expr, Interval, Repeat, Segment, Variable};
 use emberlane::{CompileOptions, Program};
 use proptest::prelude::*;
 
 use super::{steps, vectors};
 use crate::support::check::for_all;
 use crate::support::effects::stream;
+use crate::support::formulas::variable;
 use crate::support::rig::Rig;
 use crate::support::{arbitrary, with};
 
@@ -50,14 +51,14 @@ impl Moment<'_> {
     fn assert_shows<T: Copy>(
         &self,
         actual: f32,
-        curve: &Curve<T>,
+        (curve, clock): &(Curve<T>, Variable),
         channel: impl Fn(T) -> f32,
         tolerance: f64,
     ) {
-        let time = match curve.domain {
-            Domain::Life => f64::from(self.particle.age) / f64::from(self.particle.life),
-            Domain::Age => self.particle.age.into(),
-            Domain::Timeline => self.timeline,
+        let time = match clock {
+            Variable::T => f64::from(self.particle.age) / f64::from(self.particle.life),
+            Variable::Age => self.particle.age.into(),
+            Variable::Timeline => self.timeline,
             _ => unimplemented!(),
         };
         // Rounding may put a time on either side of a jump.
@@ -76,17 +77,19 @@ fn key_times() -> impl Strategy<Value = f32> + Clone {
 fn check(range: std::ops::Range<f32>, packed: bool) {
     let scalar = || arbitrary::curve(key_times(), range.clone());
     let curves = (scalar(), arbitrary::curve(key_times(), vectors(range.clone())), scalar());
-    for_all(80, (curves, any::<bool>(), steps(40)), |(curves, looping, steps)| {
+    for_all(80, (curves, any::<bool>(), steps(40)), |((size, color, mut alpha), looping, steps)| {
         let mut effect = stream(40.0, 1.0);
         (effect.duration, effect.looping, effect.color_space) = (DURATION, looping, ColorSpace::Srgb);
         let pool = &mut effect.pools[0];
-        (pool.look.size_curve, pool.look.color, pool.look.alpha) = curves;
         // A curve that is faint throughout would not be packed.
-        pool.look.alpha.keys[0].value = pool.look.alpha.keys[0].value.max(0.1);
-        (pool.life, pool.look.size) = (Some(Interval::new(0.2, 1.5)), Interval::constant(2.0));
+        alpha.0.keys[0].value = alpha.0.keys[0].value.max(0.1);
+        pool.look.size = (Expr::curve(size.0.clone(), variable(size.1)) * 2.0).into();
+        pool.look.color = Expr::gradient(color.0.clone(), variable(color.1)).into();
+        pool.look.alpha = Expr::curve(alpha.0.clone(), variable(alpha.1));
+        pool.life = Some(Interval::new(0.2, 1.5).into());
 
         let options = with(CompileOptions::default(), |options| options.float_colors = !packed);
-        let (look, tolerance) = (&effect.pools[0].look, if packed { 0.51 / 255.0 } else { 2e-4 });
+        let tolerance = if packed { 0.51 / 255.0 } else { 2e-4 };
         for mut rig in Rig::on_every_level(&Program::compile_with(&effect, &options).unwrap()) {
             let mut clock = 0.0;
             for &dt in &steps {
@@ -96,10 +99,10 @@ fn check(range: std::ops::Range<f32>, packed: bool) {
                         particle,
                         timeline: if looping { clock % f64::from(DURATION) } else { clock },
                     };
-                    moment.assert_shows(particle.size / 2.0, &look.size_curve, |value| value, 2e-4);
-                    moment.assert_shows(particle.color.w, &look.alpha, |value| value, tolerance);
+                    moment.assert_shows(particle.size / 2.0, &size, |value| value, 2e-4);
+                    moment.assert_shows(particle.color.w, &alpha, |value| value, tolerance);
                     (0..3).for_each(|n| {
-                        moment.assert_shows(particle.color[n], &look.color, |rgb| rgb[n], tolerance)
+                        moment.assert_shows(particle.color[n], &color, |rgb| rgb[n], tolerance)
                     });
                 }
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use emberlane::draw::Particle;
-use emberlane::effect::{Curve, FirstFrame, Flipbook, Interval, Pace, Playback};
+use emberlane::effect::{Curve, FirstFrame, Flipbook, FrameRate, Interval, Playback, Term, Variable};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -15,7 +15,7 @@ use crate::support::with;
 
 /// The frames that `flipbook` has, and the first of them.
 fn run_of(flipbook: &Flipbook) -> (u32, u32) {
-    let [first, last] = [flipbook.first, flipbook.last].map(|end| end.as_constant().unwrap() as u32);
+    let [first, last] = [&flipbook.first, &flipbook.last].map(|end| end.as_constant().unwrap() as u32);
     (last - first + 1, first)
 }
 
@@ -26,10 +26,15 @@ fn frame(flipbook: &Flipbook, age: f64, life: f64) -> u32 {
     if flipbook.playback == Playback::PingPong {
         pass.extend((1..frames - 1).rev());
     }
-    let played = match &flipbook.pace {
-        Pace::PerLife(passes) => age / life * f64::from(*passes) * pass.len() as f64,
-        Pace::PerSecond(rate) => age * f64::from(rate.as_constant().unwrap()),
-        Pace::Keyed(line) => age / life * f64::from(line.keys[1].value),
+    let played = match &flipbook.rate {
+        FrameRate::PerLife(passes) => {
+            age / life * f64::from(passes.as_constant().unwrap()) * pass.len() as f64
+        }
+        FrameRate::PerSecond(rate) => age * f64::from(rate.as_constant().unwrap()),
+        FrameRate::Played(line) => match &line.0[..] {
+            [Term::Variable(Variable::T), Term::Curve(line)] => age / life * f64::from(line.keys[1].value),
+            other => unimplemented!("{other:?}"),
+        },
         other => unimplemented!("{other:?}"),
     } as usize;
     pass[if flipbook.playback == Playback::Once { played.min(pass.len() - 1) } else { played % pass.len() }]
@@ -47,14 +52,15 @@ fn head_start(flipbook: &Flipbook, particle: &Particle) -> Option<u32> {
 fn flipbooks() -> impl Strategy<Value = Flipbook> {
     let playback = select(vec![Playback::Once, Playback::Loop, Playback::PingPong]);
     let pace = prop_oneof![
-        (0.0_f32..4.0).prop_map(Pace::PerLife),
-        (0.0_f32..40.0).prop_map(|rate| Pace::PerSecond(rate.into())),
-        (0.0_f32..30.0).prop_map(|played| Pace::Keyed(Curve::linear([(0.0, 0.0), (1.0, played)]))),
+        (0.0_f32..4.0).prop_map(|passes| FrameRate::PerLife(passes.into())),
+        (0.0_f32..40.0).prop_map(|rate| FrameRate::PerSecond(rate.into())),
+        (0.0_f32..30.0)
+            .prop_map(|played| FrameRate::Played(Curve::linear([(0.0, 0.0), (1.0, played)]).into())),
     ];
     let start = select(vec![FirstFrame::Same, FirstFrame::Random, FirstFrame::InTurn]);
     (0.0_f32..7.0, 0.0_f32..9.0, playback, pace, start).prop_map(|(first, more, playback, pace, start)| {
         with(Flipbook::new(1, playback), |book| {
-            (book.first, book.last, book.pace, book.start) =
+            (book.first, book.last, book.rate, book.start) =
                 (first.into(), (first + more).into(), pace, start);
         })
     })
@@ -64,7 +70,7 @@ fn flipbooks() -> impl Strategy<Value = Flipbook> {
 fn flipbooks_play_by_the_rules() {
     for_all(80, (flipbooks(), steps(30)), |(flipbook, steps)| {
         let effect = with(burst(150, 1.0), |effect| {
-            effect.pools[0].life = Some(Interval::new(0.2, 1.0));
+            effect.pools[0].life = Some(Interval::new(0.2, 1.0).into());
             add_flipbook(&mut effect.pools[0], flipbook.clone());
         });
         for mut rig in Rig::on_every_level(&compile(&effect)) {

@@ -44,7 +44,7 @@ fn children_start_at_their_parents_instant_and_place() {
     for_all(40, (families, select(vec![Space::World, Space::Local]), steps(12)), |(family, space, steps)| {
         let mut effect = burst(30, 1.0);
         scatter(&mut effect.emitters[0], 5.0, Interval::new(0.0, 4.0));
-        effect.pools[0].life = Some(Interval::new(0.001, 0.4));
+        effect.pools[0].life = Some(Interval::new(0.001, 0.4).into());
         let child = add_pool(&mut effect, 9.0);
         effect.emitters[child].shape = Shape::Polyline(vec![family.offset]);
         aim(&mut effect.emitters[child], family.launch);
@@ -105,7 +105,7 @@ fn each_link_rolls_its_own_chance_once_for_each_parent() {
 fn siblings_and_cousins_draw_their_own_values() {
     let mut effect = burst(100, 0.01);
     let children = add_children(&mut effect, 0, Trigger::Death, 100, 9.0);
-    effect.emitters[children].shape = Shape::Box { half_extents: Vec3::splat(0.5) };
+    effect.emitters[children].shape = Shape::Box { half_extents: Vec3::splat(0.5).into() };
     assert_uniform(
         Rig::new(&effect).step(FRAME).pool(children).iter().map(|child| (child.position + 0.5).to_array()),
     );

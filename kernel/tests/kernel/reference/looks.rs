@@ -2,12 +2,13 @@
 
 use std::f32::consts::{PI, TAU};
 
-use emberlane::effect::Interval;
+use emberlane::effect::{Expr, Interval};
 use emberlane::glam::Vec3;
 
 use super::{intervals, share_of, steps, vectors};
 use crate::support::check::{assert_near, assert_uniform, for_all};
 use crate::support::effects::{burst, fountain, scatter};
+use crate::support::formulas::changing;
 use crate::support::rig::{Rig, compile};
 use crate::support::with;
 
@@ -16,9 +17,9 @@ fn life_speed_size_angle_and_spin_are_drawn_once_uniformly_and_independently() {
     let ranges = [1.1..2.0, 0.0..2.0, -3.0..3.0, -3.0..3.0, -3.0..3.0].map(intervals);
     for_all(3, ranges, |ranges| {
         let mut effect = burst(5000, 1.0);
-        let (pool, life) = (&mut effect.pools[0], Some(ranges[0]));
-        (pool.life, effect.emitters[0].speed) = (life, ranges[1]);
-        (pool.look.size, pool.look.angle, pool.look.spin) = (ranges[2], ranges[3], ranges[4]);
+        let pool = &mut effect.pools[0];
+        (pool.life, effect.emitters[0].speed) = (Some(ranges[0].into()), ranges[1].into());
+        (pool.look.size, pool.look.angle) = (ranges[2].into(), changing(ranges[3], ranges[4]));
         for mut rig in Rig::on_every_level(&compile(&effect)) {
             let [early, middle, late] = [(); 3].map(|()| rig.step(0.25).by_id());
             let draws = early.values().map(|early| {
@@ -45,10 +46,8 @@ fn the_heading_is_added_to_the_angle() {
         |(gravity, angle, spin, steps)| {
             let effect = with(fountain(400.0), |effect| {
                 scatter(&mut effect.emitters[0], 0.0, Interval::new(0.1, 3.0));
-                effect.pools[0].gravity = gravity;
-                let look = &mut effect.pools[0].look;
-                (look.angle, look.spin, look.align_to_velocity) =
-                    (Interval::constant(angle), Interval::constant(spin), true);
+                effect.pools[0].gravity = gravity.into();
+                effect.pools[0].look.angle = changing(angle, spin) + Expr::heading();
             });
             for mut rig in Rig::on_every_level(&compile(&effect)) {
                 for particle in steps.iter().flat_map(|&dt| rig.step(dt).particles()) {

@@ -1,6 +1,6 @@
 //! Factors on size and colour between three stops.
 
-use emberlane::effect::{Ramp, Ramps, Value};
+use emberlane::effect::Expr;
 use emberlane::glam::{Vec2, Vec4};
 use proptest::array::{uniform3, uniform6};
 use proptest::option;
@@ -8,8 +8,8 @@ use proptest::prelude::*;
 
 use crate::support::check::{assert_near, for_all};
 use crate::support::effects::{add_parameter, stream};
+use crate::support::formulas::{oblong, ramp};
 use crate::support::rig::{Rig, compile};
-use crate::support::with;
 
 /// The first, middle and last values.
 type Values = (f32, Option<f32>, f32);
@@ -35,21 +35,19 @@ fn ramps_run_straight_between_their_stops_whether_or_not_parameters_drive_them()
         |(stops, values, driven)| {
             let mut effect = stream(50.0, 1.0);
             let mut field = |number: f32| {
-                if driven { add_parameter(&mut effect, number) } else { Value::Constant(number) }
+                if driven { add_parameter(&mut effect, number) } else { number.into() }
             };
-            let [width, height, color @ ..] = values.map(|(first, middle, last)| {
-                with(Ramp::new(field(first), field(last)), |ramp| ramp.middle = middle.map(&mut field))
+            let fields = stops.map(&mut field);
+            let [width, height, red, green, blue, alpha] = values.map(|(first, middle, last)| {
+                ramp(fields.clone(), field(first), middle.map(&mut field), field(last))
             });
-            let ramps = with(Ramps::default(), |ramps| {
-                (ramps.stops, ramps.width, ramps.height, ramps.color) =
-                    (stops.map(field), width, height, color)
-            });
-            effect.pools[0].look.ramps = Some(ramps);
+            effect.pools[0].look.size = oblong(width.max(0.0), height.max(0.0));
+            effect.pools[0].look.color = Expr::rgba(red, green, blue, alpha).clamp(0.0, 1.0);
             for mut rig in Rig::on_every_level(&compile(&effect)) {
                 assert_eq!(rig.step(1.01).stats().live, 50);
                 for particle in rig.particles() {
                     let [width, height, color @ ..] = values.map(|values| at(stops, values, particle.age));
-                    let height = if values[1].0 == 0.0 && values[1].2 == 0.0 { width } else { height };
+
                     assert_near(
                         Vec2::new(particle.size, particle.height),
                         Vec2::new(width, height).max(Vec2::ZERO),

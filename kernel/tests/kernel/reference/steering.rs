@@ -2,21 +2,21 @@
 
 use emberlane::Effect;
 use emberlane::draw::Particle;
-use emberlane::effect::{Curve, Domain, Drift, Force, PlaneWave, Pull, Turbulence};
+use emberlane::effect::{Curve, Drift, Expr, Space};
 use emberlane::glam::Vec3;
 use proptest::collection::vec;
-use proptest::prelude::*;
 
 use super::vector::Vector;
 use super::{steps, uncut_rigs, vectors};
 use crate::support::check::{assert_near, for_all};
 use crate::support::effects::{add_node, fountain};
+use crate::support::formulas::{plane_wave, pull};
 
 use crate::support::with;
 
 /// From 1 at birth, up by `slope` each second.
-fn rising(slope: f32) -> Curve {
-    with(Curve::linear([(0.0, 1.0), (1.0, 1.0 + slope)]), |curve| curve.domain = Domain::Age)
+fn rising(slope: f32) -> Expr {
+    Expr::curve(Curve::linear([(0.0, 1.0), (1.0, 1.0 + slope)]), Expr::age())
 }
 
 /// Checks each particle before and after each step, given the step's length and the clock at its end.
@@ -35,34 +35,33 @@ fn follow(effect: &Effect, wind: Vec3, steps: &[f32], check: impl Fn(&Particle, 
 
 #[test]
 fn turbulence_and_pulls_accelerate_by_the_rules() {
-    let wave = (vectors(-4.0..4.0), vectors(-3.0..3.0), -9.0_f32..9.0, -9.0_f32..9.0).prop_map(
-        |(amplitude, frequency, rate, phase)| {
-            with(PlaneWave::new(amplitude, frequency), |wave| (wave.rate, wave.phase) = (rate, phase))
-        },
-    );
+    let wave = (vectors(-4.0..4.0), vectors(-3.0..3.0), -9.0_f32..9.0, -9.0_f32..9.0);
     for_all(
         40,
         (vec(wave, 0..5), -2.0_f32..2.0, vectors(-3.0..3.0), -9.0_f32..9.0, steps(10)),
-        |(waves, slope, target, pull, steps)| {
+        |(waves, slope, target, strength, steps)| {
             let effect = with(fountain(300.0), |effect| {
-                let turbulence = with(Turbulence::new(waves.clone()), |noise| noise.strength = rising(slope));
-                let pull = Pull::new(add_node(effect, None, target), pull.into());
-                (effect.pools[0].forces, effect.pools[0].gravity) =
-                    (vec![Force::Turbulence(turbulence), Force::Pull(pull)], Vec3::ZERO);
+                let turbulence = Expr::sum(waves.iter().map(|&(amplitude, frequency, rate, phase)| {
+                    plane_wave(amplitude, frequency, rate, phase)
+                }));
+                let pull = pull(add_node(effect, None, target), strength, Space::World);
+                (effect.pools[0].step.force, effect.pools[0].gravity) =
+                    (turbulence * rising(slope) + pull, Vec3::ZERO.into());
             });
             follow(&effect, Vec3::ZERO, &steps, |old, new, seconds, clock| {
                 let position = Vector::from(old.position) + Vector::from(old.velocity) * (seconds / 2.0);
-                let noise = waves.iter().fold(Vector::default(), |sum, wave| {
-                    let phase = position.dot(wave.frequency.into())
-                        + f64::from(wave.rate) * (clock - seconds / 2.0)
-                        + f64::from(wave.phase);
-                    sum + Vector::from(wave.amplitude) * phase.sin()
-                });
-                let toward = (Vector::from(target) - position).unit() * pull.into();
+                let noise =
+                    waves.iter().fold(Vector::default(), |sum, &(amplitude, frequency, rate, phase)| {
+                        let phase = position.dot(frequency.into())
+                            + f64::from(rate) * (clock - seconds / 2.0)
+                            + f64::from(phase);
+                        sum + Vector::from(amplitude) * phase.sin()
+                    });
+                let toward = (Vector::from(target) - position).unit() * strength.into();
                 let expected = Vector::from(old.velocity)
                     + (noise * (1.0 + f64::from(slope * old.age.midpoint(new.age))) + toward) * seconds;
                 // The cheap sine is within 3e-4.
-                let crests: f32 = waves.iter().map(|wave| wave.amplitude.length()).sum();
+                let crests: f32 = waves.iter().map(|(amplitude, ..)| amplitude.length()).sum();
                 assert_near(new.velocity.into(), expected, 1e-5 + f64::from(crests) * 6e-4 * seconds);
             });
         },
@@ -81,10 +80,11 @@ fn drift_and_wind_move_a_particle_by_the_rules_and_leave_its_velocity() {
         |(([linear, center, wind], [radial, orbital, linear_slope, speed_slope]), steps)| {
             let effect = with(fountain(300.0), |effect| {
                 effect.pools[0].node = Some(add_node(effect, None, center));
-                (effect.pools[0].wind, effect.pools[0].gravity) = (0.5, Vec3::ZERO);
+                (effect.pools[0].wind, effect.pools[0].gravity) = (0.5.into(), Vec3::ZERO.into());
                 effect.pools[0].drift = Some(with(Drift::default(), |drift| {
-                    (drift.linear, drift.radial, drift.orbital) = (linear, radial, orbital);
-                    (drift.linear_curve, drift.speed_curve) = (rising(linear_slope), rising(speed_slope));
+                    (drift.radial, drift.orbital) = (radial.into(), orbital.into());
+                    (drift.linear, drift.speed_factor) =
+                        (Expr::<Vec3>::from(linear) * rising(linear_slope), rising(speed_slope));
                 }));
             });
             follow(&effect, wind, &steps, |old, new, seconds, _| {

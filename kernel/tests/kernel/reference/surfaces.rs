@@ -9,6 +9,7 @@ use super::vector::Vector;
 use super::{axes, steps};
 use crate::support::check::{assert_near, for_all};
 use crate::support::effects::{scatter, stream};
+use crate::support::formulas::draw;
 use crate::support::rig::{Rig, compile};
 use crate::support::with;
 
@@ -23,13 +24,15 @@ fn a_plane_turns_back_the_particles_that_its_approach_names() {
         (approach, space, axes(), numbers, steps(8)),
         |(approach, space, normal, [distance, radius, restitution, slide], steps)| {
             let surface = with(Surface::new(Obstruction::plane(None, normal, distance)), |surface| {
-                let rebound = with(Rebound::new(restitution.into()), |rebound| rebound.slide = slide);
-                (surface.approach, surface.radius, surface.rebound) = (approach, radius, Some(rebound));
+                let rebound = with(Rebound::new(restitution), |rebound| rebound.slide = slide);
+                (surface.approach, surface.particle_radius, surface.rebound) =
+                    (approach, draw(Interval::new(0.0, 0.5), "size").abs() * radius, Some(rebound));
             });
             let effect = with(stream(600.0, 8.0), |effect| {
                 scatter(&mut effect.emitters[0], 1.0, Interval::new(-20.0, 5.0));
                 let pool = &mut effect.pools[0];
-                (pool.space, pool.surfaces, pool.look.size) = (space, vec![surface], Interval::new(0.0, 0.5));
+                (pool.space, pool.surfaces, pool.look.size) =
+                    (space, vec![surface], Interval::new(0.0, 0.5).into());
             });
             let normal = Vector::from(normal).unit();
             for mut rig in Rig::on_every_level(&compile(&effect)) {

@@ -27,8 +27,11 @@ fn a_trail_is_the_particles_past_at_even_times() {
         let effect = with(fountain(60.0), |effect| {
             effect.emitters[0].shape = Shape::Point;
             let pool = &mut effect.pools[0];
-            (pool.life, pool.gravity.y, pool.draw.trail) =
-                (Some(Interval::new(0.1, 0.7)), gravity, Some(Trail::new(points, span)));
+            (pool.life, pool.gravity, pool.draw.trail) = (
+                Some(Interval::new(0.1, 0.7).into()),
+                (Vec3::Y * gravity).into(),
+                Some(Trail::new(points, span)),
+            );
         });
         let spacing = f64::from(span) / f64::from(points - 1);
         // Points lie on chords between stored samples, which cut the corners of the true path.
@@ -58,7 +61,8 @@ fn bounds_are_the_box_of_the_centres_grown_by_the_largest_sprite() {
     let cases = (vectors(-20.0..20.0), intervals(-2.0..1.0), 1.0_f32..3000.0, steps(12));
     for_all(30, cases, |(place, size, rate, steps)| {
         let effect = with(fountain(rate), |effect| {
-            (effect.pools[0].life, effect.pools[0].look.size) = (Some(Interval::new(0.01, 0.2)), size);
+            (effect.pools[0].life, effect.pools[0].look.size) =
+                (Some(Interval::new(0.01, 0.2).into()), size.into());
         });
         for mut rig in Rig::on_every_level(&compile(&effect)) {
             // Away from the origin, so that an empty lane that leaked in would show.

@@ -167,7 +167,8 @@ pub fn solid() -> impl Strategy<Value = Solid> {
 }
 
 fn collider() -> impl Strategy<Value = Collider> {
-    let response = prop_oneof![1 => Just(Response::Kill), 3 => number().prop_map(|share| Response::Bounce(share.into()))];
+    let bounce = number().prop_map(|share| Response::Bounce(share.into()));
+    let response = prop_oneof![1 => Just(Response::Kill), 3 => bounce];
     (solid(), response, any::<bool>()).prop_map(|(solid, response, inverted)| {
         with(Collider::new(solid, response), |collider| collider.inverted = inverted)
     })

@@ -48,11 +48,9 @@ pub const PARTS: &[(&str, Add)] = &[
     ("ends with emission", |e, n, _| e.pools[n].ends_with_emission = true),
     ("gravity and drag", |e, n, d| {
         (e.pools[n].gravity, e.pools[n].drag) =
-            ((e.pools[n].gravity.clone() * d.value()).into(), d.value_or(Dice::magnitude))
+            (e.pools[n].gravity.clone() * d.value(), d.value_or(Dice::magnitude))
     }),
-    ("scaled gravity", |e, n, _| {
-        e.pools[n].gravity = (e.pools[n].gravity.clone() * Expr::instance_scale()).into()
-    }),
+    ("scaled gravity", |e, n, _| e.pools[n].gravity = e.pools[n].gravity.clone() * Expr::instance_scale()),
     ("unforced start", |e, n, _| e.pools[n].starts_unforced = true),
     ("drag last", |e, n, d| (e.pools[n].drags_last, e.pools[n].drag) = (true, d.value_or(Dice::magnitude))),
     ("engine step", |e, _, d| e.engine_step = Some(d.seconds().min(1.0))),
@@ -102,6 +100,10 @@ pub const PARTS: &[(&str, Add)] = &[
     ("birth", |e, n, d| birth(e, n, d)),
     ("step", |e, n, d| step(e, n, d)),
     ("children", |e, n, d| children(e, n, d)),
+    ("computed figure", |e, n, d| computed(e, n, "figure", "shape", d)),
+    ("computed arc", |e, n, d| computed(e, n, "arc", "guide", d)),
+    ("computed bolt", |e, n, d| computed(e, n, "bolt", "guide", d)),
+    ("computed surface", |e, n, d| computed(e, n, "surface", "surfaces", d)),
     ("a few expressions", |e, _, d| rewrite(e, d, |_, d| d.below(20) == 0)),
     ("many expressions", |e, n, d| rewrite(e, d, |site, d| site.pool == n && d.flag())),
     ("emission's expressions", |e, n, d| rewrite_at(e, n, &[Stage::Instance], d)),
@@ -168,6 +170,12 @@ fn rewrite_at(effect: &mut Effect, pool: usize, stages: &[Stage], d: &mut Dice) 
     rewrite(effect, d, |site, d| site.pool == pool && stages.contains(&site.stage) && d.flag());
 }
 
+/// Adds another `part`, and rewrites all the fields whose names start with `field`.
+fn computed(effect: &mut Effect, pool: usize, part: &str, field: &str, d: &mut Dice) {
+    PARTS.iter().filter(|(name, _)| *name == part).for_each(|(_, add)| add(effect, pool, d));
+    rewrite(effect, d, |site, _| site.pool == pool && site.field.starts_with(field));
+}
+
 /// Declares an attribute of each type, and has the step set some of them.
 fn attributes(effect: &mut Effect, row: usize, d: &mut Dice) {
     let (pool, unset) = (&mut effect.pools[row], |name| Assignment::new(name, Expr::<f32>::from(0.0)));
@@ -220,7 +228,7 @@ fn children(effect: &mut Effect, parent: usize, d: &mut Dice) {
 
 fn burst(d: &mut Dice) -> Burst {
     with(Burst::new(d.magnitude() * 0.05, d.count()), |burst| {
-        (burst.count, burst.probability) = ((burst.count.clone() + d.interval()).into(), d.magnitude());
+        (burst.count, burst.probability) = (burst.count.clone() + d.interval(), d.magnitude());
         (burst.firings, burst.interval) = (d.count(), d.seconds());
     })
 }
@@ -263,7 +271,7 @@ fn figure(effect: &mut Effect, row: usize, d: &mut Dice) {
     let (axis, radius, length) = (d.values(), d.value_or(Dice::magnitude), d.value());
     effect.emitters[row].shape = match d.below(7) {
         0 => Shape::Hemisphere { axis, radius: d.span() },
-        1 => Shape::Cylinder { axis: axis.into(), radius: d.span().into(), length: length.into() },
+        1 => Shape::Cylinder { axis, radius: d.span(), length },
         2 => Shape::Cone { axis, radius, length },
         3 => Shape::Torus { axis, radius, thickness: d.span() },
         4 => Shape::Arc { axis, radius: d.span(), angle: Span::new(d.value(), d.value()), steps: radius },
@@ -280,7 +288,7 @@ fn figure(effect: &mut Effect, row: usize, d: &mut Dice) {
 
 fn launch(emitter: &mut Emitter, d: &mut Dice) {
     emitter.position = Expr::shape_point() * d.values() + d.values() + in_disc(d.number());
-    emitter.speed = (emitter.speed.clone() * d.value() + d.value()).into();
+    emitter.speed = emitter.speed.clone() * d.value() + d.value();
     (emitter.velocity, emitter.scales_velocity) = (d.array(Dice::interval).into(), d.flag());
 }
 
@@ -342,11 +350,10 @@ fn sizes(look: &mut Look, d: &mut Dice) {
 }
 
 fn angles(pool: &mut Pool, d: &mut Dice) {
-    (pool.look.spin, pool.look.angle) =
-        (d.value() * d.varying(), (pool.look.angle.clone() + d.varying()).into());
+    (pool.look.spin, pool.look.angle) = (d.value() * d.varying(), pool.look.angle.clone() + d.varying());
     if d.flag() {
         pool.birth.push(Assignment::new("turn", Expr::launch_angle() + Expr::emitter_angle()));
-        pool.look.angle = (pool.look.angle.clone() + Expr::<f32>::attribute("turn")).into();
+        pool.look.angle = pool.look.angle.clone() + Expr::<f32>::attribute("turn");
     }
 }
 
@@ -359,8 +366,8 @@ fn ramps(look: &mut Look, d: &mut Dice) {
     let stops = d.array(Dice::value);
     let [size, red, green, blue, alpha] =
         d.array(|d| ramp(stops.clone(), d.value(), d.maybe(Dice::value), d.value()));
-    look.size = (look.size.clone() * size.max(0.0)).into();
-    look.color = (look.color.clone() * Expr::rgba(red, green, blue, alpha).clamp(0.0, 1.0)).into();
+    look.size = look.size.clone() * size.max(0.0);
+    look.color = look.color.clone() * Expr::rgba(red, green, blue, alpha).clamp(0.0, 1.0);
 }
 
 fn flipbook(pool: &mut Pool, d: &mut Dice) {

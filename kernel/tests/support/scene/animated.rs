@@ -19,7 +19,7 @@ use crate::support::with;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x1AC5E4066D37C7D9, drawn: 0xD272BE6379491461, events: 0x5C698DAE74F5BD43 },
+    pinned: Digest { state: 0xE05F62F21D4ACE1D, drawn: 0xB694095BECDBEDBC, events: 0xAD61FF0299F09023 },
 };
 
 const ARM: usize = 0;
@@ -266,18 +266,17 @@ fn dress(pool: &mut Pool, n: usize) {
     let mut width = changing(draw(Interval::new(0.1, 0.4), "size"), draw(Interval::new(-0.2, 0.5), "growth"));
     if n % 4 < 2 {
         width = width * ramp(stops(), 1.0.into(), Some(swell()), 1.0.into()).max(0.0);
-        look.alpha = ramp(stops(), 1.0.into(), None, dial()).clamp(0.0, 1.0).into();
+        look.alpha = ramp(stops(), 1.0.into(), None, dial()).clamp(0.0, 1.0);
     }
     if n.is_multiple_of(2) {
         width = width * Expr::birth_scale();
     }
     look.size =
-        (if n.is_multiple_of(3) { oblong(width.clone(), curves[5].clone()) } else { width.clone().into() })
-            .into();
+        if n.is_multiple_of(3) { oblong(width.clone(), curves[5].clone()) } else { width.clone().into() };
     (look.spin, look.angle, look.lag) = (swell() * curves[n % 6].clone(), curves[1].clone(), dial());
     if n % 3 == 1 {
         pool.birth.push(Assignment::new("turn", Expr::launch_angle() + Expr::emitter_angle()));
-        look.angle = (look.angle.clone() + Expr::<f32>::attribute("turn")).into();
+        look.angle = look.angle.clone() + Expr::<f32>::attribute("turn");
     }
     if n % 5 == 2 {
         stretch(look, width, 1.0, 0.3);

@@ -12,7 +12,7 @@ use crate::support::every_function;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x0000000000000000, drawn: 0x0000000000000000, events: 0x0000000000000000 },
+    pinned: Digest { state: 0x84F86F66C7C814A5, drawn: 0x24A1541FAB4E3796, events: 0xF14CB55B3B387F2F },
 };
 
 fn cast() -> Vec<(Effect, usize)> {

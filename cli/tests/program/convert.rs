@@ -110,13 +110,50 @@ fn an_image_that_cannot_be_written_leaves_the_old_output() {
 }
 
 #[test]
-fn a_native_file_keeps_the_names_of_missing_textures_and_is_told_of_lost_comments() {
+fn a_native_file_keeps_the_names_of_missing_textures_and_its_comments() {
     let folder = Folder::with("");
     folder.write("a.ember", "version = 1 # mine\ntextures = ['archive/spark']");
     assert!(!folder.expect(0, "convert a.ember -o a.emberc").stderr.contains("comments"));
     assert_eq!(texture_name(&folder, "a.emberc"), "archive/spark");
-    assert!(folder.expect(0, "convert a.ember -o b.ember").stderr.contains("comments are not kept"));
+    folder.expect(0, "convert a.ember -o b.ember");
+    assert!(
+        folder.read("b.ember").starts_with(b"version = 2 # mine\ntextures = ['archive/spark']\nreplaces = ")
+    );
     assert_eq!(folder.names(), ["a.ember", "a.emberc", "b.ember", EFFECT]);
+}
+
+#[test]
+fn an_upgrade_in_another_folder_has_its_comments_and_its_images() {
+    let folder = textured();
+    folder.write(
+        "a.ember",
+        "version = 1\n# Round.\ntextures = ['art/Dot.png']\nemitters = [{ rate = 4, rate_scale = 2 }]\n\
+                             pools = [{ draw.material.texture = 'art/Dot.png' }]",
+    );
+    folder.write("other/notes", "");
+    folder.expect(0, "convert a.ember -o other/a.ember");
+    folder.expect(0, "check --strict other/a.ember");
+    assert!(folder.read("other/a.ember").starts_with(b"version = 2\n# Round.\ntextures = [\"textures/dot-"));
+}
+
+#[test]
+fn includes_stay_in_their_folder_and_are_merged_in_elsewhere() {
+    let (folder, text) = (Folder::with(""), "version = 2\nincludes = ['part.ember'] # Mine.");
+    folder.write("part.ember", "version = 2\nemitters = [{ rate = 4 }]\npools = [{}]");
+    folder.write("a.ember", text);
+    folder.write("other/notes", "");
+    folder.expect(0, "convert a.ember -o b.ember");
+    assert!(
+        folder.expect(1, "convert a.ember -o a.ember --scale 2").stderr.contains("would lose its includes")
+    );
+    assert_eq!([folder.read("a.ember"), folder.read("b.ember")], [text.as_bytes(); 2]);
+    assert!(folder.expect(0, "convert a.ember -o other/a.ember").stderr.contains("merged in"));
+    assert_eq!(
+        load(folder.path("other/a.ember"), &LoadOptions::default()).unwrap().effect.pools[0].name,
+        "part"
+    );
+    // The files that a load has read are also those that hot reload watches.
+    assert_ne!(Outcome::of(&mut folder.command("convert a.ember -o part.ember")).status, 0);
 }
 
 #[test]

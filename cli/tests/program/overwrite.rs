@@ -76,13 +76,15 @@ fn an_output_may_not_be_a_link_to_a_file_that_the_load_reads() {
 }
 
 #[test]
-fn a_native_text_is_rewritten_only_if_convert_wrote_it() {
+fn a_native_text_keeps_its_comments_when_it_is_rewritten() {
     let (folder, notes) =
-        (Folder::with(""), "version = 1\n# Keep this below 60.\nemitters = [{ rate = 40 }]\npools = [{}]");
+        (Folder::with(""), "version = 2\n# Keep this below 60.\nemitters = [{ rate = 40 }]\npools = [{}]");
     folder.write("a.ember", notes);
     folder.expect(0, "convert a.ember -o ./a.ember");
     assert_eq!(folder.read("a.ember"), notes.as_bytes());
-    assert_refused(&folder, 1, "convert a.ember -o a.ember --scale 2", "a.ember", "would lose its comments");
+    folder.write("a.ember", notes.replace("version = 2", "version = 1"));
+    folder.expect(0, "convert a.ember -o a.ember --scale 2");
+    assert!(folder.read("a.ember").starts_with(format!("{notes}\nauthored.scale = 2\n").as_bytes()));
 
     for [name, other] in [["b.ember", "c.ember"], ["b.emberc", "c.emberc"]] {
         folder.expect(0, &format!("convert a.ember -o {name}"));

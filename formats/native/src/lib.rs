@@ -25,19 +25,28 @@ mod baked;
 #[cfg(feature = "text")]
 mod format;
 #[cfg(feature = "text")]
+mod include;
+#[cfg(feature = "keys")]
+pub mod keys;
+#[cfg(feature = "text")]
 mod lint;
 #[cfg(feature = "text")]
 mod text;
 #[cfg(feature = "text")]
 mod textures;
+#[cfg(feature = "text")]
+mod upgrade;
+mod v1;
 
-pub use baked::{UnbakeError, bake, unbake, unbake_within};
+pub use baked::{BAKED_VERSION, UnbakeError, bake, unbake, unbake_within};
 #[cfg(feature = "text")]
 pub use format::Native;
 #[cfg(feature = "text")]
 pub use text::{parse, write};
 #[cfg(feature = "text")]
 pub use textures::find_texture;
+#[cfg(feature = "text")]
+pub use upgrade::upgrade;
 
 /// The version of both forms that this release writes. It reads all from 1 up to this one.
 pub const VERSION: u32 = 2;

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use emberlane::effect::{Emitter, Interval, Node, Parameter, Pool};
+use emberlane::effect::{Emitter, Expr, Interval, Node, Parameter, Pool, Variable};
 use emberlane::{CompileOptions, Effect, Handle, Program, SaveError, World};
 use emberlane_formats::{LoadOptions, load, native::unbake};
 
@@ -52,6 +52,7 @@ fn effect(file: &str) -> Effect {
 fn edited(file: &str, edit: impl FnOnce(&mut Effect)) -> Program {
     let mut effect = effect(file);
     effect.properties.push(("edited".into(), file.into()));
+    effect.replaces = None;
     edit(&mut effect);
     Program::compile(&effect).unwrap()
 }
@@ -105,7 +106,12 @@ fn each_save_opens_whole_when_tables_or_columns_have_changed() {
     let edits: [fn(&mut Effect); 6] = [
         |effect| effect.parameters.push(Parameter::new("new", 3.0)),
         |effect| effect.nodes.push(Node::new("new", None)),
-        |effect| effect.pools.iter_mut().for_each(|pool| pool.look.align_to_velocity ^= true),
+        |effect| {
+            effect.pools.iter_mut().for_each(|pool| {
+                let has_heading = pool.look.angle.reads(Variable::Heading);
+                pool.look.angle = if has_heading { 0.0.into() } else { Expr::heading() };
+            })
+        },
         |effect| effect.pools.iter_mut().for_each(|pool| pool.draw.trail = None),
         |effect| effect.pools.iter_mut().for_each(|pool| pool.capacity = Some(3000)),
         |effect| {
@@ -131,7 +137,7 @@ fn an_empty_pool_may_go_and_lives_may_change() {
         })
     });
     assert_whole("forge.embersave", |file| {
-        edited(file, |effect| effect.pools[0].life = Some(Interval::new(3.0, 4.0)))
+        edited(file, |effect| effect.pools[0].life = Some(Interval::new(3.0, 4.0).into()))
     });
 }
 
@@ -177,8 +183,12 @@ fn no_other_effect_is_taken_for_one_that_is_missing() {
 
 #[test]
 fn effects_that_differ_only_in_their_motion_are_told_apart() {
-    let programs =
-        [0.5, 1.0, 2.0].map(|scale| edited("aurora/smoke.mdl", |effect| effect.pools[0].gravity *= scale));
+    let programs = [0.5, 1.0, 2.0].map(|scale| {
+        edited("aurora/smoke.mdl", |effect| {
+            let gravity = &mut effect.pools[0].gravity;
+            *gravity = gravity.clone() * scale;
+        })
+    });
     let mut world = World::new();
     world.load(&stored("smoke.embersave"), &programs).unwrap();
     assert_eq!(world.instances().next().unwrap().1, &programs[1]);
@@ -188,7 +198,7 @@ fn effects_that_differ_only_in_their_motion_are_told_apart() {
 fn a_choice_that_cannot_be_made_is_an_error_which_a_key_settles() {
     let (save, file, mut world) = (stored("forge.embersave"), "talesmith/forge.tparticles", World::new());
     let [small, large] =
-        [1.0, 2.0].map(|size| edited(file, |effect| effect.pools[0].look.size = Interval::constant(size)));
+        [1.0, 2.0].map(|size| edited(file, |effect| effect.pools[0].look.size = size.into()));
     let error = world.load(&save, &[small.clone(), large.clone()]).unwrap_err();
     let SaveError::AmbiguousProgram(print) = error else { panic!("{error}") };
     let mut options = CompileOptions::default();

@@ -80,7 +80,7 @@ impl Convert {
     ) -> Result<Vec<u8>, Failure> {
         let limits = &options.limits;
         if let Some(edited) = native::upgrade(text, effect, limits) {
-            let is_same = edited.trim_end() == decode_text(text).trim_end();
+            let is_same = decode_text(edited.as_bytes()).trim_end() == decode_text(text).trim_end();
             return Ok(if is_same { text.into() } else { edited.into() });
         }
         // A file that includes others finds them from its folder.

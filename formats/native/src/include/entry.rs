@@ -11,6 +11,8 @@ use emberlane_common::{Code, Limits, Quoted, Report, Span};
 use crate::text::{self, Entry, Error, Item, Kind};
 
 const KEYS: [&str; 6] = ["file", "name", "parameters", "node", "position", "delay"];
+/// Each is looked for among all the included parameters.
+const MOST_SETTINGS: usize = 256;
 
 pub(super) struct Include<'a> {
     pub span: Option<Span>,
@@ -88,6 +90,10 @@ fn rows<'a>(list: &'a Item, effect: &Effect) -> Result<(Vec<Include<'a>>, Vec<Ve
                 return Err(Error::wrong_type("parameters", "a table such as `{ size = 2 }`", other));
             }
             None => {}
+        }
+        if let Some(excess) = entries.get(MOST_SETTINGS) {
+            let message = format_args!("an include can set {MOST_SETTINGS} parameters at most");
+            return Err(Error::new(Code::OVER_LIMIT, message).at(excess.key_span));
         }
         Ok((include, entries))
     };

@@ -76,6 +76,8 @@ impl Include<'_> {
                 is_carried[emitter] = true;
             }
         }
+        let mut scales = vec![1.0; inner.pools.len()];
+        inner.emitters.iter().for_each(|emitter| scales[emitter.pool] = emitter.time_scale);
         let is_in_step = !is_shifted && own == Cycle::new(outer.duration, outer.looping);
         for (emitter, is_carried) in inner.emitters.iter_mut().zip(is_carried).filter(|_| !is_in_step) {
             let cycle = emitter.cycle.get_or_insert(own);
@@ -84,12 +86,14 @@ impl Include<'_> {
             cycle.delay += if is_carried { 0.0 } else { self.delay * emitter.time_scale };
         }
 
-        let time = match self.delay * speed {
-            0.0 => Expr::time(),
-            delay => (Expr::time() - delay).max(0.0),
-        };
-        let timeline = if own.looping { time.clone() % own.duration } else { time.clone() };
-        inner.visit_formulas(|_, formula| {
+        inner.visit_formulas(|site, formula| {
+            let scale = scales[site.pool];
+            let time = match (prewarm - self.delay * speed) * scale {
+                0.0 => Expr::time(),
+                ahead @ 0.0.. => Expr::time() + ahead,
+                ahead => (Expr::time() - -ahead).max(0.0),
+            };
+            let timeline = if own.looping { time.clone() % (own.duration * scale) } else { time.clone() };
             formula.substitute(|term| match term {
                 Term::Variable(Variable::Time) => Some(time.clone().into()),
                 Term::Variable(Variable::Timeline) if !is_in_step => Some(timeline.clone().into()),

@@ -17,7 +17,7 @@ pub(super) type Edit = (Range<usize>, String);
 /// A key's new value.
 pub(super) struct Change {
     path: String,
-    /// With `None` the key is removed.
+    /// What follows the key, such as `.radius = 1`. With `None` the key is removed.
     value: Option<String>,
     /// Whether the key has that value already.
     pub is_kept: bool,
@@ -27,7 +27,7 @@ pub(super) struct Change {
 
 impl Change {
     pub fn of(path: &str, value: Option<&Item>) -> Self {
-        Self { path: path.into(), value: value.map(print::one_line), is_kept: false, absorbed: Vec::new() }
+        Self { path: path.into(), value: value.map(assignment), is_kept: false, absorbed: Vec::new() }
     }
 }
 
@@ -57,7 +57,7 @@ enum Open {
     Braces(String),
 }
 
-/// A text without errors, and where its keys and comments are.
+/// A decoded text without errors, and where its keys and comments are.
 #[derive(Default)]
 pub(super) struct Editor {
     text: String,
@@ -71,7 +71,7 @@ impl Editor {
     pub fn new(text: &str) -> Self {
         let mut editor = Self { text: text.into(), ..Self::default() };
         if !text.ends_with('\n') {
-            editor.text += editor.newline();
+            editor.text.push('\n');
         }
         let mut events = Vec::<Event>::new();
         parse_document(&Source::new(&editor.text).lex().into_vec(), &mut events, &mut ());
@@ -167,8 +167,6 @@ impl Editor {
         let mut edits = Vec::new();
         changes.iter().for_each(|change| self.change(change, &mut edits));
         edits.extend(self.tables.get("").map(|root| (root.room..root.room, appendix.into())));
-        let newline = self.newline();
-        edits.iter_mut().for_each(|(_, text)| *text = text.replace('\n', newline));
         without_last_commas(&spliced(&self.text, edits))
     }
 
@@ -184,7 +182,7 @@ impl Editor {
         let written = value
             .as_ref()
             .filter(|_| !is_kept)
-            .map(|value| format!("{} = {value}", path[end..].trim_start_matches('.')));
+            .map(|value| format!("{}{value}", path[end..].trim_start_matches('.')));
 
         // The new key stands where it stood, or else where the first that it absorbs did.
         let places =
@@ -202,12 +200,19 @@ impl Editor {
             }
             edits.push((extent, String::new()));
         }
-        let line = place.or(kept).map(|pair| pair.line).or(table.line).unwrap_or(table.room);
+        // With no such place it stands by the last key of its table.
+        let siblings = path.rsplit_once('.').into_iter().flat_map(|(parent, _)| self.under(parent));
+        let sibling =
+            siblings.filter(|(key, pair)| key.len() > end && pair.table == Some(end)).map(|(_, pair)| pair);
+        let sibling = sibling.max_by_key(|pair| pair.span.start);
+        let room = sibling.filter(|pair| !pair.is_inline).map_or(table.room, |pair| self.extent(pair).end);
+        let line = place.or(kept).map(|pair| pair.line).or(table.line).unwrap_or(room);
         edits.push((line..line, comments));
-        edits.extend(written.map(|pair| match (place, table.line) {
-            (Some(place), _) => (place.span.clone(), pair),
-            (None, Some(_)) => (table.room..table.room, format!(" {pair},")),
-            (None, None) => (table.room..table.room, pair + "\n"),
+        edits.extend(written.map(|pair| match (place, table.line, sibling) {
+            (Some(place), ..) => (place.span.clone(), pair),
+            (None, Some(_), Some(next)) => (next.span.start..next.span.start, pair + ", "),
+            (None, Some(_), None) => (room..room, format!(" {pair},")),
+            (None, None, _) => (room..room, pair + "\n"),
         }));
     }
 
@@ -230,7 +235,7 @@ impl Editor {
         let mut start = *line;
         for comment in self.comments[..self.comments.partition_point(|it| it.start < *line)].iter().rev() {
             let before = self.text[..comment.start].trim_end_matches([' ', '\t']);
-            if !matches!(&self.text[comment.end..start], "\n" | "\r\n") || !before.ends_with('\n') {
+            if &self.text[comment.end..start] != "\n" || !before.ends_with('\n') {
                 break;
             }
             start = before.len();
@@ -243,9 +248,13 @@ impl Editor {
         let [first, end] = [part.start, part.end].map(|at| self.comments.partition_point(|it| it.start < at));
         self.comments[first..end].iter().flat_map(|comment| [&self.text[comment.clone()], "\n"]).collect()
     }
+}
 
-    fn newline(&self) -> &'static str {
-        if self.text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
+/// A table with one key goes into the dotted key.
+fn assignment(value: &Item) -> String {
+    match value.entries() {
+        [only] => format!(".{}{}", only.key, assignment(&only.item)),
+        _ => format!(" = {}", print::one_line(value)),
     }
 }
 

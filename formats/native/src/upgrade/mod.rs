@@ -40,8 +40,7 @@ const MERGED: &[(&str, &[&str], &[&str])] = &[
     ("surfaces", &["radius"], &["particle_radius"]),
     ("look", &["growth", "size_curve", "height", "takes_scale", "stretch"], &["size"]),
     ("look", &["angle_curve", "takes_angle", "align_to_launch", "align_to_velocity"], &["angle"]),
-    ("look", &["spin"], &["spin", "angle"]),
-    ("look", &["turn_rate", "turn_curve"], &["spin"]),
+    ("look", &["spin", "turn_rate", "turn_curve"], &["spin", "angle"]),
     ("look", &["tints", "takes_ambient"], &["color", "alpha"]),
     ("look", &["ramps"], &["size", "color", "alpha"]),
 ];
@@ -88,7 +87,8 @@ pub fn upgrade(bytes: &[u8], effect: &Effect, limits: &Limits) -> Option<String>
             print("replaces").replace('\n', " # Lets saves from before the upgrade find this effect.\n");
         appendix += &print("curves");
     }
-    let text = Editor::new(&text).changed(&changes, &appendix);
+    let newline = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
+    let text = Editor::new(&text).changed(&changes, &appendix).replace('\n', newline);
     let is_right = parse(path, text.as_bytes(), limits, &mut Diagnostics::new(limits))? == *effect;
     is_right.then_some(text)
 }

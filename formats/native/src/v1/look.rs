@@ -28,7 +28,7 @@ impl Pool {
             let (spin, none) = (draw(old.spin, "spin"), 0.0.into());
             let (stepped, by_age) = if wears { (spin, none) } else { (none, spin) };
             let turning = product([old.turn_rate.into(), (&old.turn_curve).into()]);
-            look.spin = unnamed(Expr::sum([stepped, turning]), &["spin"]);
+            look.spin = Expr::sum([stepped, turning]);
             let own = [draw(old.angle, "angle"), product([by_age, Expr::age()]), (&old.angle_curve).into()];
             let kept = [old.align_to_velocity.then(Expr::heading), has_turn.then(|| Expr::attribute(TURN))];
             look.angle =

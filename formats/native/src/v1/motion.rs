@@ -2,7 +2,7 @@
 
 use alloc::format;
 
-use emberlane::effect::{self as new, Assignment, Expr, Interval, Space};
+use emberlane::effect::{self as new, Assignment, Expiry, Expr, Interval, Space};
 use emberlane::glam::Vec3;
 use emberlane::limits::MIN_SECONDS;
 
@@ -30,8 +30,9 @@ impl Pool {
         (pool.drag, pool.wind) = (self.drag.into(), self.wind.into());
         let forces = self.forces.iter().zip(1..).map(|(force, number)| force.upgrade(number, self.space));
         pool.step.force = widened(Expr::sum(forces));
-        pool.offset =
-            widened(Expr::sum(self.sways.iter().zip(1..).map(|(sway, number)| sway.upgrade(number))));
+        pool.offset = widened(Expr::sum(
+            self.sways.iter().zip(1..).map(|(sway, number)| sway.upgrade(number, self.expiry)),
+        ));
         pool.drift = self.drift.as_ref().map(Drift::upgrade);
         pool.guide = self.guide.as_ref().map(Guide::upgrade);
         pool.colliders = self.colliders.iter().map(Collider::upgrade).collect();
@@ -107,24 +108,21 @@ impl Force {
 
 impl Sway {
     /// The oscillation with this `number`, from 1, in its pool.
-    fn upgrade(&self, number: usize) -> Expr<Vec3> {
+    fn upgrade(&self, number: usize, expiry: Expiry) -> Expr<Vec3> {
         let around_one =
             |range: f32, name| draw(Interval::new(1.0 - range, 1.0 + range), &format!("{name}_{number}"));
         let tempo = around_one(self.tempo_range, "life");
         let tempo =
             if 1.0 - self.tempo_range.abs() > SLOWEST_TEMPO { tempo } else { tempo.max(SLOWEST_TEMPO) };
         let clock = match self.curve.domain {
+            Domain::Life if tempo != 1.0 && expiry == Expiry::Die => (Expr::t() * tempo).min(1.0),
+            // A slow clock goes on past the end of a life, where `t` stops.
             Domain::Life if tempo != 1.0 => (Expr::age() * tempo / Expr::life()).min(1.0),
             domain => product([domain.clock(), tempo]),
         };
         let amount =
             product([Expr::curve(self.curve.function(), clock), around_one(self.amplitude_range, "size")]);
-        // An axis of ones is no idle factor: the kernel finds an oscillation by it.
-        if amount.as_constant().is_some() {
-            product([self.axis.into(), amount.into()])
-        } else {
-            Expr::<Vec3>::from(self.axis) * amount
-        }
+        product([self.axis.into(), amount.into()])
     }
 }
 

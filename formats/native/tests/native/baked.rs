@@ -2,7 +2,7 @@
 
 use emberlane::Effect;
 use emberlane_common::{Code, Limits};
-use emberlane_native::{UnbakeError, VERSION, bake, unbake};
+use emberlane_native::{BAKED_VERSION, UnbakeError, bake, unbake};
 
 use crate::support::{BAKED_SAMPLE, import};
 
@@ -34,13 +34,13 @@ fn every_truncation_and_every_changed_byte_is_refused() {
 
 #[test]
 fn a_newer_version_is_named() {
-    let file = sealed(VERSION + 1, b"anything");
-    assert_eq!(unbake(&file), Err(UnbakeError::UnknownVersion(VERSION + 1)));
+    let file = sealed(BAKED_VERSION + 1, b"anything");
+    assert_eq!(unbake(&file), Err(UnbakeError::UnknownVersion(BAKED_VERSION + 1)));
     let error = &import("a.emberc", &file, Limits::default()).1[0];
     assert_eq!(error.code, Code::UNKNOWN_VERSION);
     assert_eq!(
         error.to_string(),
-        "a.emberc: the file is of version 3, and the newest that this release reads is 2"
+        "a.emberc: the file is of version 4, and the newest that this release reads is 3"
     );
 }
 
@@ -73,11 +73,11 @@ fn lists_are_counted_before_they_are_read() {
 #[test]
 fn sealed_damage_gives_an_effect_that_compiles_or_an_error() {
     let (mut random, mut loads) = (fastrand::Rng::with_seed(3), 0);
-    for _ in 0..1000 {
-        let mut body = body_of(BAKED_SAMPLE).to_vec();
+    for (version, file) in [(1, BAKED_SAMPLE), (3, include_bytes!("../samples/v3.emberc"))].repeat(500) {
+        let mut body = body_of(file).to_vec();
         let at = random.usize(..body.len());
         body[at] = random.u8(..);
-        loads += usize::from(import("a.emberc", &sealed(1, &body), Limits::default()).0.is_some());
+        loads += usize::from(import("a.emberc", &sealed(version, &body), Limits::default()).0.is_some());
     }
     assert!((20..900).contains(&loads), "{loads}");
 }

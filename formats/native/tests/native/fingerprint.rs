@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use emberlane::Effect;
-use emberlane_native::{bake, unbake};
+use emberlane_native::{BAKED_VERSION, bake, unbake};
 
 use crate::baked::{body_of, sealed};
 use crate::support::{BARE_SAMPLE, parsed};
@@ -22,7 +22,7 @@ fn effects_that_differ_in_one_bit_differ_in_it() {
     for at in 0..body.len() {
         let mut changed = body.clone();
         changed[at] ^= 1;
-        if let Ok(effect) = unbake(&sealed(1, &changed)) {
+        if let Ok(effect) = unbake(&sealed(BAKED_VERSION, &changed)) {
             assert_eq!(seen.insert(effect.fingerprint(), at), None, "byte {at}");
         }
     }

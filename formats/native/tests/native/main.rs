@@ -3,12 +3,16 @@
 mod arbitrary;
 mod baked;
 mod errors;
+mod expressions;
 mod fingerprint;
 mod guide;
+mod includes;
 mod layout;
+mod migration;
 mod round_trip;
 mod samples;
 mod saves;
 mod support;
 mod text;
+mod upgrade;
 mod warnings;

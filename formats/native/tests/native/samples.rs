@@ -2,21 +2,23 @@
 
 use emberlane::effect::*;
 use emberlane::{Effect, Program};
+use emberlane_common::Limits;
 use emberlane_native::{unbake, write};
 
-use crate::support::{BAKED_SAMPLE, BARE_SAMPLE, SAMPLE, assert_same, parsed};
+use crate::support::{BAKED_SAMPLE, BARE_SAMPLE, SAMPLE, assert_same, import, parsed};
 
 #[test]
 fn both_forms_of_version_1_hold_the_same_effect_as_ever() {
     let effect = parsed(SAMPLE);
     assert_same(&unbake(BAKED_SAMPLE).unwrap(), &effect);
-    assert_eq!(effect.fingerprint(), 0x438DCFE935135E60);
+    assert_eq!(effect.replaces, Some(0x438DCFE935135E60));
     Program::compile(&effect).unwrap();
 }
 
 #[test]
 fn both_forms_of_version_2_hold_what_it_added() {
-    let effect = parsed(include_str!("../samples/v2.ember"));
+    let effect =
+        import("v2.ember", include_bytes!("../samples/v2.ember"), Limits::default()).0.unwrap().effect;
     assert_same(&unbake(include_bytes!("../samples/v2.emberc")).unwrap(), &effect);
     assert_eq!((effect.engine_step, effect.pinned), (Some(0.02), true));
     assert_eq!(effect.pools[0].hits_per_beat, Some(4));
@@ -26,12 +28,24 @@ fn both_forms_of_version_2_hold_what_it_added() {
 }
 
 #[test]
-fn the_defaults_of_version_1_stay_and_are_never_written() {
+fn the_defaults_of_version_1_stay() {
     let effect = parsed(BARE_SAMPLE);
-    assert_eq!(effect.fingerprint(), 0xFB8579A61FCFB7EC);
-    for (key, _) in write(&effect).lines().filter_map(|line| line.split_once(" = ")) {
-        assert!(key.split('.').all(|part| BARE_SAMPLE.contains(part.trim_matches([' ', '{']))), "{key}");
-    }
+    assert_eq!(effect.replaces, Some(0xFB8579A61FCFB7EC));
+}
+
+#[test]
+fn both_forms_with_expressions_hold_the_same_effect_as_ever() {
+    let effect = parsed(include_str!("../samples/v2-expressions.ember"));
+    assert_same(&unbake(include_bytes!("../samples/v3.emberc")).unwrap(), &effect);
+    assert_eq!(effect.fingerprint(), 0xF3141C2D51E4ADCF);
+    Program::compile(&effect).unwrap();
+
+    let mut terms = Vec::new();
+    effect.clone().visit_formulas(|_, formula| terms.append(&mut formula.0));
+    let calls = Function::ALL.iter().map(|&it| Term::Call(it));
+    let words = calls.chain(Variable::ALL.iter().map(|&it| Term::Variable(it)));
+    let missing = Vec::from_iter(words.filter(|word| !terms.contains(word)));
+    assert_eq!(missing, [], "a new word needs a new sample");
 }
 
 #[test]

@@ -93,9 +93,7 @@ fn colliders_surfaces_and_a_sink_are_one_sweep() {
 #[test]
 fn a_column_is_there_only_if_an_operation_uses_it() {
     let windy = |angle: Expr| {
-        section("columns", |effect| {
-            (effect.pools[0].wind, effect.pools[0].look.angle) = (1.0.into(), angle.into())
-        })
+        section("columns", |effect| (effect.pools[0].wind, effect.pools[0].look.angle) = (1.0.into(), angle))
     };
     assert_eq!(windy(0.0.into()), ["position, velocity, age, life, id, size, rgba8"]);
     assert_eq!(

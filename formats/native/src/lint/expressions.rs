@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use emberlane::Effect;
-use emberlane::effect::{Action, Curve, Formula, Repeat, Site, Stage, Term, Variable};
+use emberlane::effect::{Action, Curve, Expiry, Formula, Repeat, Site, Stage, Term, Variable};
 use emberlane_common::{Code, Quoted};
 
 use super::{Row, has_life};
@@ -95,8 +95,8 @@ fn of_formula(formula: &Formula, site: Site, row: &mut Row<'_, '_>) {
         _ => None,
     });
     let help = "for times in seconds, name it in `[curves]` and read it at `age`";
-    // A bolt's points have a life fraction and no life.
-    if !has_life(pool) && pool.guide.is_none() && curves.next().is_some() {
+    // A bolt's points have a life fraction and no life. Importers keep the curves of what is held for ever.
+    if !has_life(pool) && pool.guide.is_none() && pool.expiry != Expiry::Hold && curves.next().is_some() {
         row.warn(
             Code::NO_EFFECT,
             path,

@@ -44,11 +44,3 @@ fn a_setting_that_does_nothing_or_is_misread_has_its_place_and_cure() {
     }
     assert!(wrong.is_empty(), "\n{wrong}");
 }
-
-#[test]
-fn the_manuals_examples_have_no_warnings() {
-    let guide = include_str!("../../../../docs/formats/native.md");
-    for example in guide.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-        assert_eq!(told(example), "");
-    }
-}

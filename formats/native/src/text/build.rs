@@ -3,12 +3,12 @@
 use std::fmt::Error;
 
 use emberlane::{Effect, effect::Term};
+use emberlane_common::Limits;
 use serde::ser::{self, Impossible, Serialize};
 
 use super::defaults::{Model, Record};
 use super::read::File;
 use super::rows::{Rows, table_of};
-use super::tree::EMPTY;
 use super::{Entry, Item, Kind, formulas, shorthand, vectors};
 
 type Built = Result<Item, Error>;
@@ -16,8 +16,10 @@ type Name = &'static str;
 
 pub(crate) fn tree(effect: &Effect) -> Item {
     let (rows, mut hollow) = (&Rows::of_effect(effect), effect.clone());
-    let file = File::new(Model::New, "", rows, &|_| ());
-    let (formulas, curves) = formulas::write_all(&mut hollow, file.reader(&EMPTY));
+    let mut limits = Limits::default();
+    limits.values = usize::MAX;
+    let file = File::new(Model::New, "", rows, limits, &|_| ());
+    let (formulas, curves) = formulas::write_all(&mut hollow, &file);
     let builder = Builder { key: "", rows, formulas: &formulas };
     let mut tree = hollow.serialize(builder).expect("an effect holds only types that text can");
     vectors::collapse(&mut tree);

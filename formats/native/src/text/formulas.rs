@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::defaults::{Model, Record};
 use super::expression::{self, Placed, Scope, Spans};
-use super::read::Reader;
+use super::read::{File, Reader};
 use super::{Entry, Error, Item, Kind, build, removed};
 
 /// The fields in which a list of three points is a curve, and not three ranges.
@@ -101,8 +101,8 @@ fn is_scalar(item: &Item) -> bool {
 
 impl<'a> Reader<'a> {
     /// Puts an expression in the place of each placeholder in the effect, which has been read from this item.
-    pub fn fill(self, effect: &mut Effect, most_values: usize) -> Result<Vec<Spans>, Error> {
-        let mut scope = self.scope(&effect.pools, most_values)?;
+    pub fn fill(self, effect: &mut Effect) -> Result<Vec<Spans>, Error> {
+        let mut scope = self.scope(&effect.pools)?;
         let (entries, mut all) = (self.file.formulas.take(), Ok(Vec::new()));
         effect.visit_formulas(|site, formula| {
             let (Ok(spans), [Term::Attribute(index)]) = (&mut all, &formula.0[..]) else { return };
@@ -123,8 +123,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The names of an effect that has these pools, and has been read from this item.
-    pub fn scope(self, pools: &[Pool], most_values: usize) -> Result<Scope<'a>, Error> {
-        let mut scope = Scope::new(self.file.rows, self.file.source, pools, most_values);
+    pub fn scope(self, pools: &[Pool]) -> Result<Scope<'a>, Error> {
+        let mut scope = Scope::new(self.file, pools);
         let Some(curves) = self.item.get("curves") else { return Ok(scope) };
         if !curves.is_table() {
             return Err(Error::wrong_type("curves", "a table", curves).help("its header is `[curves]`"));
@@ -210,9 +210,9 @@ impl<'a> Reader<'a> {
 }
 
 /// Puts a placeholder in the place of each expression. Returns their items, and the `[curves]` that those call.
-pub(super) fn write_all(effect: &mut Effect, reader: Reader<'_>) -> (Vec<Item>, Vec<Entry>) {
-    let scope = Scope::new(reader.file.rows, "", &effect.pools, usize::MAX);
-    let mut writer = Writer { reader, scope, stem: String::new(), curves: Vec::new(), names: HashMap::new() };
+pub(super) fn write_all(effect: &mut Effect, file: &File<'_>) -> (Vec<Item>, Vec<Entry>) {
+    let scope = Scope::new(file, &effect.pools);
+    let mut writer = Writer { scope, stem: String::new(), curves: Vec::new(), names: HashMap::new() };
     let pools = Vec::from_iter(effect.pools.iter().map(|pool| stem(&pool.name)));
     let mut items = Vec::new();
     effect.visit_formulas(|site, formula| {
@@ -234,8 +234,6 @@ fn stem(name: &str) -> String {
 }
 
 struct Writer<'a> {
-    /// Tells whether a short form means what it should.
-    reader: Reader<'a>,
     scope: Scope<'a>,
     /// What the next curve is named after.
     stem: String,
@@ -245,9 +243,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    /// The short form if that reads back as the same formula, and otherwise a string.
     fn item(&mut self, formula: &Formula, field: Field) -> Item {
         let short = self.short(formula).filter(|item| {
-            let again = Reader { item, key: "", file: self.reader.file }.formula(field, &mut self.scope);
+            let again = self.scope.file.reader(item).formula(field, &mut self.scope);
             again.is_ok_and(|again| again.formula == *formula)
         });
         short.unwrap_or_else(|| {

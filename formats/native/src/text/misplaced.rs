@@ -86,7 +86,7 @@ pub(super) fn help(model: Model, word: &str, known: &[&str]) -> Option<String> {
     if word == "angle" && (known.contains(&"direction") || known.contains(&"outward")) {
         return owner_of("cone");
     }
-    owner_of(word).or_else(|| ours(word).find_map(|ours| owner_of(ours)))
+    owner_of(word).or_else(|| ours(word).find_map(owner_of))
 }
 
 /// Help for a `word` that is another tool's name for one of those `known`.

@@ -98,8 +98,8 @@ pub(crate) fn formulas(
     limits: &Limits,
     report: &mut Report<'_>,
 ) -> Option<Vec<Formula>> {
-    read::with_file(Model::New, &Rows::of_effect(effect), report, |file| {
-        let mut scope = file.reader(tree).scope(&[], limits.values)?;
+    read::with_file(Model::New, &Rows::of_effect(effect), limits, report, |file| {
+        let mut scope = file.reader(tree).scope(&[])?;
         let read =
             |Entry { key, item, .. }: &Entry| Reader { item, key, file }.formula(Field::ANY, &mut scope);
         entries.iter().map(read).map(|placed| Ok(placed?.formula)).collect()

@@ -1,6 +1,6 @@
 //! From a tree to an effect: a `serde` deserializer that knows the short forms.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use emberlane::Effect;
 use emberlane::effect::Type;
@@ -28,13 +28,13 @@ pub(super) fn effect(
     report: &mut Report<'_>,
 ) -> Option<(Effect, Vec<Spans>)> {
     let rows = Rows::of_file(tree).map_err(|error| error.report(report)).ok()?;
-    with_file(model, &rows, report, |file| {
+    with_file(model, &rows, limits, report, |file| {
         let reader = file.reader(tree);
         if model == Model::Old {
             return v1::Effect::deserialize(reader).map(|old| (old.upgrade(), Vec::new()));
         }
         let mut effect = Effect::deserialize(reader)?;
-        reader.fill(&mut effect, limits.values).map(|spans| (effect, spans))
+        reader.fill(&mut effect).map(|spans| (effect, spans))
     })
 }
 
@@ -42,12 +42,13 @@ pub(super) fn effect(
 pub(super) fn with_file<T>(
     model: Model,
     rows: &Rows<'_>,
+    limits: &Limits,
     report: &mut Report<'_>,
     read: impl FnOnce(&File<'_>) -> Result<T, Error>,
 ) -> Option<T> {
     let (source, report) = (report.file().clone(), RefCell::new(report));
     let on_unknown = |error: Error| error.report(&mut report.borrow_mut());
-    let value = read(&File::new(model, source.text().unwrap_or_default(), rows, &on_unknown));
+    let value = read(&File::new(model, source.text().unwrap_or_default(), rows, *limits, &on_unknown));
     let report = report.into_inner();
     value.map_err(|error| error.report(report)).ok().filter(|_| !report.has_error())
 }
@@ -57,30 +58,48 @@ pub(super) struct File<'a> {
     pub model: Model,
     pub source: &'a str,
     pub rows: &'a Rows<'a>,
+    pub limits: Limits,
+    /// The terms and curve keys that its expressions have come to so far.
+    pub terms: Cell<usize>,
     /// The expressions that placeholders stand for, with their keys.
     pub formulas: RefCell<Vec<Entry>>,
+    unknown_keys: Cell<usize>,
     /// Reports an unknown key, after which the reading goes on.
     on_unknown: &'a dyn Fn(Error),
 }
 
 impl<'a> File<'a> {
-    pub fn new(model: Model, source: &'a str, rows: &'a Rows<'a>, on_unknown: &'a dyn Fn(Error)) -> Self {
-        Self { model, source, rows, formulas: RefCell::default(), on_unknown }
+    pub fn new(
+        model: Model,
+        source: &'a str,
+        rows: &'a Rows<'a>,
+        limits: Limits,
+        on_unknown: &'a dyn Fn(Error),
+    ) -> Self {
+        let (terms, formulas, unknown_keys) = Default::default();
+        Self { model, source, rows, limits, terms, formulas, unknown_keys, on_unknown }
     }
 
     pub fn reader(&'a self, item: &'a Item) -> Reader<'a> {
         Reader { item, key: "", file: self }
     }
-}
 
-fn unknown_key(record: Record, Entry { key, key_span, .. }: &Entry, known: Names) -> Error {
-    let error = Error::new(Code::UNKNOWN_KEY, format_args!("unknown key {}", Quoted(key))).at(*key_span);
-    let new = Record { model: Model::New, ..record };
-    let is_new = new.extra_keys().contains(&&**key) || new.defaults().is_some_and(|it| it.get(key).is_some());
-    let help = if is_new { Some(NEEDS_NEW_MODEL) } else { removed::help(record.name, key) };
-    match help.map(str::to_owned).or_else(|| misplaced::help(record.model, key, known)) {
-        Some(help) => error.help(help),
-        None => error.suggest(key, &[known, record.extra_keys()].concat()),
+    fn unknown_key(&self, record: Record, Entry { key, key_span, .. }: &Entry, known: Names) {
+        let error = Error::new(Code::UNKNOWN_KEY, format_args!("unknown key {}", Quoted(key))).at(*key_span);
+        // Help takes time to find, and one that is past the cap is only counted.
+        if self.unknown_keys.replace(self.unknown_keys.get() + 1) > self.limits.diagnostics {
+            return (self.on_unknown)(error);
+        }
+        let new = Record { model: Model::New, ..record };
+        let is_new =
+            new.extra_keys().contains(&&**key) || new.defaults().is_some_and(|it| it.get(key).is_some());
+        let help = if is_new { Some(NEEDS_NEW_MODEL) } else { removed::help(record.name, key) };
+        (self.on_unknown)(
+            match help.map(str::to_owned).or_else(|| misplaced::help(record.model, key, known)) {
+                Some(help) => error.help(help),
+                None => error.suggest(key, &[known, record.extra_keys()].concat()),
+            },
+        );
     }
 }
 
@@ -102,7 +121,7 @@ impl<'a> Reader<'a> {
         let Some(text) = self.item.as_text().filter(|_| self.file.model == Model::New) else {
             return Ok(None);
         };
-        let mut scope = Scope::new(self.file.rows, self.file.source, &[], usize::MAX);
+        let mut scope = Scope::new(self.file, &[]);
         let formula = expression::parse(text, self.item.span, &mut scope)?.formula;
         match formula.as_constant().map(|it| (Type::Number, Vec4::splat(it))).or_else(|| formula.evaluate()) {
             Some((Type::Number, value)) => Ok(Some(Vec4::splat(value.x).with_w(1.0))),
@@ -181,7 +200,7 @@ impl<'a> Reader<'a> {
             let all = Vec::from_iter(listed.chain(shorthand::assignments(unknown)));
             expanded.push(Entry::new("attributes", Item::list(all)));
         } else {
-            unknown.for_each(|entry| (self.file.on_unknown)(unknown_key(record, entry, names)));
+            unknown.for_each(|entry| self.file.unknown_key(record, entry, names));
         }
         let defaults = record.defaults().map_or(&[][..], Item::entries);
         let (expanded, assigned) = (&*expanded, self.item.get("name").and_then(Item::as_text));

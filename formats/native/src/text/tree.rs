@@ -2,8 +2,6 @@
 
 use emberlane_common::{Quoted, Span};
 
-pub(super) static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
-
 /// A value. Its place does not count when two are compared.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {

@@ -5,7 +5,9 @@ use serde::de::{self, DeserializeSeed, Visitor, value::StrDeserializer};
 
 use super::defaults::{Model, Record};
 use super::read::{NEEDS_NEW_MODEL, Names, Reader};
-use super::{Entry, Error, Kind, misplaced, removed, shorthand, tree::EMPTY};
+use super::{Entry, Error, Item, Kind, misplaced, removed, shorthand};
+
+static EMPTY: Item = Item::new(Kind::Table(Vec::new()));
 
 impl<'a> Reader<'a> {
     pub fn variant(self, of: &'static str, names: Names) -> Result<Variant<'a>, Error> {

@@ -144,3 +144,12 @@ fn each_use_of_a_curve_counts_its_keys() {
     assert!(import("a.ember", text(9).as_bytes(), limits).0.is_some());
     assert!(told(&text(10), limits)[0].starts_with("over-limit 4 <c(t)>"));
 }
+
+#[test]
+fn constants_count_against_the_same_limit() {
+    let mut limits = Limits::default();
+    limits.values = 2000;
+    let sum = format!("0{}", "+0".repeat(600));
+    let told = told(&format!("version = 2\nprewarm = '{sum}'\nspeed = '{sum}'"), limits);
+    assert!(told[0].starts_with("over-limit 3") && told[0].contains("2000 terms"), "{told:?}");
+}

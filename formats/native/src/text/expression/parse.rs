@@ -31,7 +31,7 @@ pub(super) fn parse_within(text: &str, span: Option<Span>, scope: &mut Scope<'_>
     if text.len() > MAX_TEXT_BYTES {
         return Err(over_limit(format_args!("the expression has more than {MAX_TEXT_BYTES} bytes")));
     }
-    let places = span.and_then(|span| Places::new(text, scope.source, span)).unwrap_or_default();
+    let places = span.and_then(|span| Places::new(text, scope.file.source, span)).unwrap_or_default();
     let mut parser = Parser { text, places, scope, next: Token::at(text, 0), end: 0, recursion: 0 };
     let whole = parser.expression(Binding::Choice)?;
     if parser.next.class == Class::End { Ok(whole) } else { Err(parser.unexpected("an operator")) }

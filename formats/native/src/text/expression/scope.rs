@@ -6,15 +6,14 @@ use std::f32::consts::{PI, TAU};
 use emberlane::effect::{Formula, Function, Pool, Site, Stage, Term, Variable};
 use emberlane_common::Code;
 
-use crate::text::{Error, rows::Rows};
+use crate::text::{Error, read::File, rows::Rows};
 
 pub(super) const CONSTANTS: [(&str, f32); 2] = [("pi", PI), ("tau", TAU)];
 
 /// The names that an expression can use. Attributes hide parameters, and those hide the built-in names.
 pub(in crate::text) struct Scope<'a> {
     pub rows: &'a Rows<'a>,
-    /// The text of the file.
-    pub source: &'a str,
+    pub file: &'a File<'a>,
     /// Each is a [`Term::Curve`] or a [`Term::Gradient`].
     pub curves: BTreeMap<String, Term>,
     /// For each pool, its attributes, with the index of the assignment that declares each.
@@ -22,13 +21,10 @@ pub(in crate::text) struct Scope<'a> {
     pool: usize,
     /// How many of the pool's `birth` assignments have been made.
     assigned: usize,
-    /// The terms and keys that have been made, and the most that may be.
-    values: usize,
-    most_values: usize,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(rows: &'a Rows<'a>, source: &'a str, pools: &[Pool], most_values: usize) -> Self {
+    pub fn new(file: &'a File<'a>, pools: &[Pool]) -> Self {
         let attributes = pools.iter().map(|pool| {
             let names = pool.birth.iter().map(|it| &it.name).zip(0..pool.birth.len()).rev();
             let declared =
@@ -36,7 +32,7 @@ impl<'a> Scope<'a> {
             declared.map(|(name, index)| (name.clone(), index)).collect()
         });
         let (attributes, curves) = (attributes.collect(), BTreeMap::new());
-        Self { rows, source, curves, attributes, pool: 0, assigned: 0, values: 0, most_values }
+        Self { rows: file.rows, file, curves, attributes, pool: 0, assigned: 0 }
     }
 
     /// Goes on to the expression at `site`.
@@ -55,17 +51,18 @@ impl<'a> Scope<'a> {
     }
 
     /// Counts a term against the limit. Each use of a curve is a copy of its keys.
-    pub(super) fn charge(&mut self, term: &Term) -> Result<(), Error> {
-        self.values += match term {
-            Term::Curve(curve) => 1 + curve.keys.len(),
-            Term::Gradient(curve) => 1 + curve.keys.len(),
-            _ => 1,
+    pub(super) fn charge(&self, term: &Term) -> Result<(), Error> {
+        let keys = match term {
+            Term::Curve(curve) => curve.keys.len(),
+            Term::Gradient(curve) => curve.keys.len(),
+            _ => 0,
         };
-        if self.values <= self.most_values {
+        let (terms, most) = (&self.file.terms, self.file.limits.values);
+        terms.set(terms.get().saturating_add(1 + keys));
+        if terms.get() <= most {
             return Ok(());
         }
-        let message =
-            format_args!("the file's expressions have more than {} terms and keys", self.most_values);
+        let message = format_args!("the file's expressions have more than {most} terms and keys");
         Err(Error::new(Code::OVER_LIMIT, message))
     }
 

@@ -9,15 +9,15 @@ use crate::{Code, Diagnostics, Field, Report, SourceFile, Span};
 
 impl Diagnostics {
     /// Whether `effect` compiles. Numbers that pass one by one can be too much together, as a huge speed
-    /// at a huge scale is. If so this adds an error, at the `place` of a pool's row and the kernel's field.
+    /// at a huge scale is. If so this adds an error, at the `place` of a pool's row.
     ///
-    /// If an instance is too large, that is the `capacity` of the pool that tips it over, and `remedy` tells
+    /// If an instance is too large, that is the pool that tips it over, and `remedy` tells
     /// an author which keys to change.
     pub fn compiles<'f>(
         &mut self,
         effect: &Effect,
         remedy: &str,
-        place: impl FnOnce(usize, &str) -> (&'f Arc<SourceFile>, Span),
+        place: impl FnOnce(usize) -> (&'f Arc<SourceFile>, Span),
     ) -> bool {
         let (row, message) = match Analysis::of(effect).map(|analysis| excess(&analysis)) {
             Ok(None) => return true,
@@ -29,7 +29,7 @@ impl Diagnostics {
                     Some(("emitters", row)) => effect.emitters[row].pool,
                     _ => 0,
                 };
-                let (file, span) = place(row, error.field);
+                let (file, span) = place(row);
                 let message = format_args!("the effect is past what can be simulated: {error}");
                 let code =
                     if error.problem == Problem::TooComplex { Code::OVER_LIMIT } else { Code::OUT_OF_RANGE };
@@ -37,7 +37,7 @@ impl Diagnostics {
                 return false;
             }
         };
-        let (file, span) = place(row, "capacity");
+        let (file, span) = place(row);
         self.about(file).error(Code::OVER_LIMIT, span, message).help(remedy);
         false
     }

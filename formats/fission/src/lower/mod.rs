@@ -46,8 +46,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     if context.diagnostics.has_error() {
         return None;
     }
-    let place =
-        |row: usize, _: &str| (files[row].document.file(), capacity::span(&files[row].document.emission));
+    let place = |row: usize| (files[row].document.file(), capacity::span(&files[row].document.emission));
     let remedy = "lower `maxParticles`; in nested files, each outer particle has its own inner ones";
     context.diagnostics.compiles(&imported.effect, remedy, place).then_some(imported)
 }

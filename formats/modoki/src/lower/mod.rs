@@ -89,7 +89,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
         self.effect.meshes = self.primitives.iter().map(mesh::generate).collect();
         let images;
         (self.effect.textures, images) = self.textures.into_tables();
-        let place = |row: usize, _: &str| (document.file(), self.places[row]);
+        let place = |row: usize| (document.file(), self.places[row]);
         let (diagnostics, remedy) =
             (&mut self.context.diagnostics, "lower `maxParticles` or `trail.segments`");
         (!diagnostics.has_error() && diagnostics.compiles(&self.effect, remedy, place))

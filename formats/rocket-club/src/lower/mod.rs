@@ -40,7 +40,7 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     (effect.textures, images) =
         textures.0.into_iter().map(|(name, image)| (Texture::new(name), image)).unzip();
     let (diagnostics, remedy) = (&mut context.diagnostics, "lower `maxParticles`");
-    let place = |row: usize, _: &str| (&places[row].0, places[row].1);
+    let place = |row: usize| (&places[row].0, places[row].1);
     (!diagnostics.has_error() && (places.is_empty() || diagnostics.compiles(&effect, remedy, place)))
         .then(|| Imported::new(effect, images))
 }

@@ -85,9 +85,8 @@ pub fn lower(document: &Document, context: &mut Context<'_>) -> Option<Imported>
     effect.name = emitters.name;
     let images;
     (effect.textures, images) = textures.into_tables();
-    let place = |row: usize, _: &str| {
-        (document.file(), emitters.entries.get(row).map(|entry| entry.span).unwrap_or_default())
-    };
+    let place =
+        |row: usize| (document.file(), emitters.entries.get(row).map(|entry| entry.span).unwrap_or_default());
     let diagnostics = &mut context.diagnostics;
     (!diagnostics.has_error() && diagnostics.compiles(&effect, "lower `maxParticles`", place))
         .then(|| Imported::new(effect, images))

@@ -50,6 +50,7 @@ fn usual_draws(field: &str, part: usize, parts: usize) -> &'static [&'static str
         ("look.size", 0) => &["size", "growth"],
         ("look.size", 1) => &["height", "height_growth"],
         ("look.angle", _) => &["angle", "spin"],
+        ("look.spin", _) => &["spin"],
         ("look.color", 0) => &["tint"],
         ("life", _) => &["life"],
         ("speed", _) => &["speed"],

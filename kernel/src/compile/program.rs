@@ -15,8 +15,8 @@ use crate::base::{
 };
 use crate::effect::validate::{CompileError, Problem, Row, validate};
 use crate::effect::{
-    Action, Axes, Basis, Blast, Burst, Clip, ColorSpace, Cycle, Draw, Effect, Emitter, Expiry, Link, Node,
-    Parameter, Shape, Term, Trigger, Type, Variable,
+    Action, Axes, Basis, Blast, Burst, Clip, ColorSpace, Cycle, Draw, Effect, Emitter, Expiry, Function,
+    Link, Node, Parameter, Shape, Stage, Term, Trigger, Type, Variable,
 };
 use crate::ops::Modules;
 use crate::storage::PAGE_LANES;
@@ -94,6 +94,8 @@ pub(crate) struct Compiled {
     pub late_pools: Vec<usize>,
     /// Whether it has anything that has to be played or watched before births are planned.
     pub is_animated: bool,
+    /// Whether a look reads something that the host can move or turn back while the particles stand still.
+    pub looks_around: bool,
     /// The most events, other than finishing, that an instance sends in a step at its default capacities.
     pub event_room: u32,
     /// For each pool, the events that one more lane adds to `event_room`.
@@ -271,7 +273,8 @@ impl Compiled {
         let meshes = core::mem::take(&mut effect.meshes);
         let mut named = Effect { meshes, ..effect.clone() };
         expand::name_draws(&mut named);
-        let (Reads { nodes, indexed }, inherited) = (Reads::of(&mut named), inherited(&mut named));
+        let (Reads { nodes, indexed, looks_around }, inherited) =
+            (Reads::of(&mut named), inherited(&mut named));
         let mut shared = BTreeMap::new();
         for it in attributes.iter().flatten() {
             shared
@@ -418,6 +421,7 @@ impl Compiled {
                         || (tops_up && pools[pool].filler.or(pools[pool].replacer).is_some())
                 })
                 .collect(),
+            looks_around,
             is_animated: has_rig || effect.pools.iter().any(|pool| pool.ends_with_emission),
             effect,
             pools,
@@ -486,11 +490,12 @@ struct Reads {
     nodes: Vec<usize>,
     /// For each pool, whether its particles' `index` is read.
     indexed: Vec<bool>,
+    looks_around: bool,
 }
 
 impl Reads {
     fn of(effect: &mut Effect) -> Self {
-        let (mut nodes, mut indexed) = (Vec::new(), vec![false; effect.pools.len()]);
+        let (mut nodes, mut indexed, mut looks_around) = (Vec::new(), vec![false; effect.pools.len()], false);
         effect.visit_formulas(|site, formula| {
             nodes.extend(
                 formula
@@ -499,11 +504,21 @@ impl Reads {
                     .filter_map(|term| if let Term::Node(node) = *term { Some(node) } else { None }),
             );
             indexed[site.pool] |= formula.reads(Variable::Index);
+            looks_around |= site.stage == Stage::Look && formula.0.iter().any(is_of_the_world);
         });
         for emitter in &effect.emitters {
             indexed[emitter.pool] |= matches!(&emitter.shape, Shape::Arc { steps, .. } if *steps != 0.0);
         }
-        Self { nodes, indexed }
+        Self { nodes, indexed, looks_around }
+    }
+}
+
+fn is_of_the_world(term: &Term) -> bool {
+    use Variable::{Camera, InstanceScale, Position, Time, Timeline};
+    match *term {
+        Term::Variable(Position | Camera | InstanceScale | Time | Timeline) | Term::Node(_) => true,
+        Term::Call(function) => function == Function::Placed || function.is_field(),
+        _ => false,
     }
 }
 

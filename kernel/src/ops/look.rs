@@ -43,56 +43,52 @@ type CurveValues<S> = ([Floats<S>; 1], [Floats<S>; 3], [Floats<S>; 1]);
 impl Operation for FusedLook {
     #[inline(always)]
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        let columns = self.columns;
-        let (Some(size), Some(rgb), Some(alpha), [None, None, None]) =
-            (self.size_curve.knee, self.rgb.knee, self.alpha.knee, self.clocks)
+        let (columns, clocks) = (self.columns, self.clocks);
+        let (Some(size), Some(rgb), Some(alpha)) = (self.size_curve.knee, self.rgb.knee, self.alpha.knee)
         else {
             return pass!(block.simd, move || self.fill(
                 block,
                 columns,
                 #[inline(always)]
-                |i, fraction| {
-                    let mut times = [fraction; 3];
-                    for (time, clock) in times.iter_mut().zip(self.clocks) {
-                        if let Some(clock) = clock {
-                            *time = clock.at(block, i);
-                        }
-                    }
-                    (self.size_curve.at(times[0]), self.rgb.at(times[1]), self.alpha.at(times[2]))
+                |i, t| {
+                    let [first, second, third] = times(block, clocks, i, t);
+                    (self.size_curve.at(first), self.rgb.at(second), self.alpha.at(third))
                 }
             ));
         };
         // Simple curves get a loop in which they stay in registers, and the usual columns one with no branch.
-        if let LookColumns {
-            angle: Some(angle),
-            share: None,
-            factor: None,
-            added: None,
-            color: ColorColumns::Rgba8(color),
-            ..
-        } = columns
-        {
-            let usual = LookColumns {
-                angle: Some(angle),
-                share: None,
-                factor: None,
-                added: None,
-                color: ColorColumns::Rgba8(color),
-                ..columns
-            };
-            self.fill(
+        match (columns, clocks) {
+            (
+                LookColumns {
+                    angle: Some(_),
+                    share: None,
+                    factor: None,
+                    added: None,
+                    color: ColorColumns::Rgba8(_),
+                    ..
+                },
+                [None, None, None],
+            ) => self.fill(
                 block,
-                usual,
+                columns,
                 #[inline(always)]
                 |_, t| (size.at(t), rgb.at(t), alpha.at(t)),
-            );
-        } else {
-            pass!(block.simd, move || self.fill(
+            ),
+            (_, [None, None, None]) => pass!(block.simd, move || self.fill(
                 block,
                 columns,
                 #[inline(always)]
                 |_, t| (size.at(t), rgb.at(t), alpha.at(t))
-            ));
+            )),
+            _ => pass!(block.simd, move || self.fill(
+                block,
+                columns,
+                #[inline(always)]
+                |i, t| {
+                    let [first, second, third] = times(block, clocks, i, t);
+                    (size.at(first), rgb.at(second), alpha.at(third))
+                }
+            )),
         }
     }
 
@@ -160,6 +156,23 @@ impl FusedLook {
             }
         }
     }
+}
+
+/// What each curve is read at in one register: its own clock, or else the life `fraction`.
+#[inline(always)]
+fn times<S: Simd>(
+    block: &Block<'_, S>,
+    clocks: [Option<Operand>; 3],
+    i: usize,
+    fraction: Floats<S>,
+) -> [Floats<S>; 3] {
+    let mut times = [fraction; 3];
+    for (time, clock) in times.iter_mut().zip(clocks) {
+        if let Some(clock) = clock {
+            *time = clock.at(block, i);
+        }
+    }
+    times
 }
 
 /// RGBA8 from channels that have been through `Rescale::BYTE`, which needs no conversion to integers.

@@ -1,6 +1,7 @@
 //! The vector code. An [`Operation`] is a few constants, which `compile` makes from an effect, and one tight loop over a
 //! [`Block`](crate::storage::Block). `operation.rs` lists them all.
 
+mod curl;
 mod curve;
 mod custom;
 mod drift;
@@ -17,10 +18,12 @@ mod noise;
 mod operation;
 mod place;
 mod shape;
+mod steer;
 mod sweep;
 mod trail;
 mod vector;
 
+pub(crate) use curl::*;
 pub(crate) use curve::*;
 pub use custom::*;
 pub(crate) use drift::*;
@@ -37,6 +40,7 @@ pub(crate) use noise::*;
 pub(crate) use operation::*;
 pub(crate) use place::*;
 pub(crate) use shape::*;
+pub(crate) use steer::*;
 pub(crate) use sweep::*;
 pub(crate) use trail::*;
 pub(crate) use vector::*;

@@ -1,8 +1,7 @@
-//! Simplex noise, and the curl of it.
+//! Simplex noise.
 //!
 //! Space is cut into tetrahedra, as in Perlin, "Noise hardware" (2001). Each corner has a random vector that fades out
 //! before the next corner. Its parts swing at the corner's own rate, so the field changes in time with no fourth dimension.
-//! The curl of any field has no divergence: see Bridson et al., "Curl-noise for procedural fluid flow" (2007).
 
 use glam::Vec3;
 
@@ -10,6 +9,8 @@ use crate::base::{Floats, Ints, MIX, Simd, Vec3s};
 
 /// What a step along each axis adds to a corner's hash.
 const STRIDES: [u32; 3] = [0x8DA6_B343, 0xD816_3841, 0xCB1A_B31F];
+/// The hash of the corner at the origin. With 0, its vector's parts would swing as one.
+const ORIGIN: u32 = 0x2545_F491;
 /// Adding this to a whole number of less than 2²² leaves that number in the low bits.
 const INTEGER_BIAS: f32 = 12_582_912.0;
 /// The field repeats after this much time. A corner's vector swings 32 to 95 times in it.
@@ -20,38 +21,7 @@ const SWING: f32 = (1_u64 << 60) as f32;
 /// From −1 to 1.
 #[inline(always)]
 pub(crate) fn noise<S: Simd>(point: Vec3s<S>, time: Floats<S>) -> Floats<S> {
-    let mut sum = time.simd.splat(0.0);
-    corners(
-        point * 0.5,
-        time,
-        #[inline(always)]
-        |offset, fade, vector| {
-            sum = sum + (fade * fade) * (fade * fade) * offset.dot(vector);
-        },
-    );
-    (sum * (62.0 / SWING)).limited(1.0)
-}
-
-/// About 1 long.
-#[inline(always)]
-pub(crate) fn curl<S: Simd>(point: Vec3s<S>, time: Floats<S>) -> Vec3s<S> {
-    let mut sum = time.simd.splat3(Vec3::ZERO);
-    corners(
-        point * 0.4,
-        time,
-        #[inline(always)]
-        |offset, fade, vector| {
-            // The gradient of the fourth power of the fade lies along the offset.
-            sum = sum + offset.cross(vector) * (fade * fade * fade);
-        },
-    );
-    sum * (58.0 / SWING)
-}
-
-/// Gives `add` the offset from each corner round a point, how much is left of the corner there, and the corner's vector.
-#[inline(always)]
-fn corners<S: Simd>(point: Vec3s<S>, time: Floats<S>, mut add: impl FnMut(Vec3s<S>, Floats<S>, Vec3s<S>)) {
-    let simd = time.simd;
+    let (simd, point) = (time.simd, point * 0.5);
     let point = point.min(simd.splat3(Vec3::splat(1e6))).max(simd.splat3(Vec3::splat(-1e6)));
     let skew = (point.x + point.y + point.z) * (1.0 / 3.0) - 0.5;
     let cell = Vec3s::new((point.x + skew).round(), (point.y + skew).round(), (point.z + skew).round());
@@ -59,7 +29,8 @@ fn corners<S: Simd>(point: Vec3s<S>, time: Floats<S>, mut add: impl FnMut(Vec3s<
     let Vec3s { x, y, z } = point - cell + Vec3s::new(back, back, back);
     let hash = (cell.x + INTEGER_BIAS).to_bits() * STRIDES[0]
         + (cell.y + INTEGER_BIAS).to_bits() * STRIDES[1]
-        + (cell.z + INTEGER_BIAS).to_bits() * STRIDES[2];
+        + (cell.z + INTEGER_BIAS).to_bits() * STRIDES[2]
+        + ORIGIN;
     let passes = time * (1.0 / PERIOD);
     let clock = ((passes - passes.round() + 0.5) * (1 << 24) as f32).truncate() << 8;
 
@@ -74,7 +45,7 @@ fn corners<S: Simd>(point: Vec3s<S>, time: Floats<S>, mut add: impl FnMut(Vec3s<
         #[inline(always)]
         |stride: u32| f32::from_bits(stride.wrapping_neg()),
     );
-    let (near, before) = (1.0 / 6.0, 1.0 / 3.0);
+    let (near, before, mut sum) = (1.0 / 6.0, 1.0 / 3.0, simd.splat(0.0));
     for (offset, hash) in [
         (Vec3s::new(x, y, z), hash),
         (
@@ -100,8 +71,10 @@ fn corners<S: Simd>(point: Vec3s<S>, time: Floats<S>, mut add: impl FnMut(Vec3s<
         let phase = clock * (((hash >> 4) & 63) + 32);
         let vector =
             Vec3s::new(swing(hash + phase), swing((hash << 11) + phase), swing((hash << 22) + phase));
-        add(offset, (simd.splat(0.5) - offset.dot(offset)).max(0.0), vector);
+        let fade = (simd.splat(0.5) - offset.dot(offset)).max(0.0);
+        sum = sum + (fade * fade) * (fade * fade) * offset.dot(vector);
     }
+    (sum * (62.0 / SWING)).limited(1.0)
 }
 
 /// Two parabolas that follow a sine of size [`SWING`]. The `phase` wraps once in a turn.

@@ -5,9 +5,9 @@ use alloc::{boxed::Box, string::String};
 use glam::Vec3;
 
 use super::{
-    Arithmetic, BeginLife, BezierGuide, BoltGuide, CopyVector, DriftMotion, FlipbookFrame, Forces, Freeze,
-    FusedLook, Heading, Integrate, Kill, Offset, Sample, SampleDirection, SampleShape, Steer, Sweep, Tail,
-    TurbulentForce, Turn, VectorMath, WindMotion, WrapAround,
+    Arithmetic, BeginLife, BezierGuide, BoltGuide, CopyVector, CurlForce, DriftMotion, FlipbookFrame, Forces,
+    Freeze, FusedLook, Heading, Integrate, Kill, Offset, Sample, SampleDirection, SampleShape, SpeedLimit,
+    Steer, Sweep, Tail, TurbulentForce, Turn, VectorMath, WindMotion, WrapAround,
 };
 use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, length, pass};
 use crate::scenery::{Collision, Scenery};
@@ -93,8 +93,10 @@ operations! {
     "copy" => Copy(CopyVector),
     "forces" => Forces(Forces),
     "turbulence" => Turbulence(TurbulentForce),
+    "curl" => Curl(Box<CurlForce>),
     "integrate" => Integrate(Box<Integrate>),
     "steer" => Steer(Steer),
+    "speed_limit" => SpeedLimit(SpeedLimit),
     "drift" => Drift(Box<DriftMotion>),
     "wind" => Wind(Box<WindMotion>),
     "freeze" => Freeze(Freeze),

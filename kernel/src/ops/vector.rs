@@ -2,12 +2,9 @@
 
 use alloc::string::String;
 
-use super::{BlockState, Operand, Operation, Ranges, SIGNED_UNIT, curl, noise};
+use super::{BlockState, Operand, Operation, Ranges, SIGNED_UNIT, STRONGEST_CURL, curl, noise};
 use crate::base::{Floats, Interval, MAX_STATE, Portable, Simd, Vec3s, pass};
 use crate::storage::{Block, Temp};
-
-/// No part of the curl is larger than this.
-const STRONGEST_CURL: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum VectorFunction {
@@ -25,7 +22,7 @@ impl VectorFunction {
         let zero = number.simd.splat(0.0);
         match self {
             Self::Normalize => vector.normalize_or(Vec3s::new(zero, zero, zero)),
-            Self::Limit => vector * (number.max(0.0) / vector.length()).min(1.0).snapped(),
+            Self::Limit => vector * share_within(vector, number),
             Self::Noise => Vec3s::new(noise(vector, number), zero, zero),
             Self::Curl => curl(vector, number),
         }
@@ -50,6 +47,12 @@ impl VectorFunction {
         };
         Interval::new(-most, most)
     }
+}
+
+/// The factor that makes a vector no longer than `most`.
+#[inline(always)]
+pub(super) fn share_within<S: Simd>(vector: Vec3s<S>, most: Floats<S>) -> Floats<S> {
+    (most.max(0.0) / vector.length()).min(1.0).snapped()
 }
 
 /// Sets three scratch columns to a function of a vector and a number.

@@ -109,7 +109,7 @@ impl Envelope {
         // The seconds for which a push keeps its effect.
         let memory = if drag * age > 1.0 { 1.0 / drag } else { age };
         let coasted = self.speed * (memory + if recipe.compiled().birth_lead > 0.0 { step } else { 0.0 });
-        let pushed = self.acceleration * age * memory.min((age + step) / 2.0);
+        let pushed = self.acceleration * age * (memory + step / 2.0).min((age + step) / 2.0);
         let rounding = self.low.abs().max(self.high.abs()).max_element() * 1e-4;
         let travel = (coasted + pushed + self.offset) * 1.01 + rounding;
         if travel < MAX_STATE {

@@ -232,7 +232,8 @@ impl Instance {
     #[inline(never)]
     fn stand_still(&mut self, draws: bool, program: &Compiled, outside: &Outside<'_>) -> bool {
         self.place_nodes(program, outside.scenery.environment.camera);
-        let redraws = draws && self.draw_state != DrawState::Current && !self.is_warming();
+        let is_stale = self.draw_state != DrawState::Current || program.looks_around;
+        let redraws = draws && is_stale && !self.is_warming();
         if redraws {
             self.draw_state = DrawState::Current;
             each_offloaded(self, |pool, instance| pool.redraw(instance, outside.scenery));

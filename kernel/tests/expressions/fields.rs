@@ -65,3 +65,14 @@ fn the_curl_has_no_divergence() {
     let divergence = mean((0..x.len()).map(|n| (x[n].x + y[n].y + z[n].z).abs()));
     assert!(divergence < 0.005 * mean(x.iter().map(|it| it.x.abs())), "{divergence}");
 }
+
+#[test]
+fn neither_dies_down_about_the_origin() {
+    for (field, least) in FIELDS.into_iter().zip([0.15, 0.6]) {
+        for time in [0.0, 0.8, 1.6, 2.4] {
+            let [near] = sampled(|p| [field(p / 30.0, time)]);
+            let length = mean(near.iter().map(|it| it.length()));
+            assert!(length > least, "{length} at {time}");
+        }
+    }
+}

@@ -111,3 +111,57 @@ fn a_fountain_that_is_written_with_arithmetic_is_still_one_loop_for_its_move_and
         listing.lines().skip_while(|&line| line != "step").filter_map(|line| line.split_whitespace().next());
     assert_eq!(Vec::from_iter(words), ["step", "integrate", "look", "look"], "{listing}");
 }
+
+#[test]
+fn a_curl_force_and_a_speed_limit_do_the_same_in_their_own_loops_as_in_parts() {
+    let play = |hide: fn(Expr<Vec3>) -> Expr<Vec3>| {
+        let effect = burst(50, |pool, emitter| {
+            emitter.shape = Shape::Box { half_extents: 3.0.into() };
+            let point = (hide(Expr::position()) - Vec3::X) * 0.7 + Expr::up() * Expr::time();
+            pool.step.force = Expr::curl(point, Expr::time()) * 3.0 * Expr::rand()
+                + Expr::curl(hide(Expr::position()), 0.0)
+                + Expr::up() * -2.0;
+            pool.step.velocity = Some(hide(Expr::velocity()).limit(1.0));
+        });
+        let listing = Program::compile(&effect).unwrap().explain(0).unwrap();
+        (
+            listing.lines().filter(|line| line.trim().starts_with("vector")).count(),
+            Played::new(&effect).run(30),
+        )
+    };
+    let ((vectors, fused), (parts, apart)) = (play(|it| it), play(|it| it.max(Vec3::splat(-99.0))));
+    assert_eq!((vectors, parts), (0, 3));
+    assert!(fused.particles(0).iter().any(|it| it.velocity.length() > 0.999));
+    for (one, other) in fused.particles(0).into_iter().zip(apart.particles(0)) {
+        assert_near(one.position, other.position, 1e-4);
+        assert_near(one.velocity, other.velocity, 1e-4);
+    }
+}
+
+#[test]
+fn a_colour_by_speed_holds_its_ends() {
+    let heat = Curve::linear([(0.5, Vec3::X), (1.0, Vec3::Y), (2.0, Vec3::Z * 2.0)]);
+    for (speed, color) in [
+        (1.0, Vec3::X),
+        (3.0, Vec3::new(0.5, 0.5, 0.0)),
+        (6.0, Vec3::new(0.0, 0.5, 1.0)),
+        (99.0, Vec3::Z * 2.0),
+    ] {
+        let particle = after(1, |pool, emitter| {
+            (emitter.speed, pool.look.color) =
+                (speed.into(), Expr::gradient(heat.clone(), Expr::speed() / 4.0).into())
+        });
+        assert_near(particle.color.truncate(), color, 1e-5);
+    }
+}
+
+#[test]
+fn a_look_follows_the_world_while_its_instance_stands_still() {
+    let mut played =
+        Played::new(&burst(1, |pool, _| pool.look.size = (Expr::position().x() + 5.0).into())).run(1);
+    played.world.adjust(played.handle, |controls| controls.speed = 0.0).unwrap();
+    played = played.run(1);
+    played.world.shift_origin(Vec3::X * 2.0).unwrap();
+    let particle = played.run(1).particles(0)[0];
+    assert_eq!((particle.position.x.abs(), particle.size), (2.0, particle.position.x + 5.0));
+}

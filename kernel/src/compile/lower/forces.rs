@@ -1,6 +1,6 @@
 //! Gravity and the force, as one acceleration. The usual terms of their sum share one loop.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::f32::consts::TAU;
 
 use glam::Vec3;
@@ -10,7 +10,8 @@ use crate::base::{ROUGH_SIN_SCALE, in_range};
 use crate::compile::{Change, Scope, Triple, Val};
 use crate::effect::{Function as Call, Space, Term, Variable, chain, split};
 use crate::ops::{
-    Acceleration, Field, Forces, Input, Input3, Midway, Op, Operand, TurbulentForce, Value, wave_phases,
+    Acceleration, CurlForce, Field, Forces, Input, Input3, Midway, Op, Operand, TurbulentForce, Value,
+    wave_phases,
 };
 
 /// The sum of the forces so far.
@@ -19,6 +20,8 @@ struct Sum<'g> {
     fields: Vec<Field>,
     /// The amplitude and the phase of some waves, and a factor on them all.
     turbulence: Vec<(Vec<(Vec3, Input)>, Val<'g>)>,
+    /// The strength of each curl, the scale and the shift of its point, and its time.
+    curls: Vec<[Val<'g>; 6]>,
     /// All that has no loop of its own.
     rest: Triple<'g>,
 }
@@ -27,24 +30,33 @@ impl Lowering<'_> {
     /// A sum that is a constant or an input costs no operation.
     pub(super) fn forces<'g>(&mut self, scope: &Scope<'g>, midway: Midway) -> Acceleration {
         let nothing = Triple::constant(scope.graph, Vec3::ZERO);
-        let mut sum = Sum { constant: Vec3::ZERO, fields: Vec::new(), turbulence: Vec::new(), rest: nothing };
+        let mut sum = Sum {
+            constant: Vec3::ZERO,
+            fields: Vec::new(),
+            turbulence: Vec::new(),
+            curls: Vec::new(),
+            rest: nothing,
+        };
         self.gravity(scope, &mut sum);
         for term in chain(&scope.pool.step.force.0, Call::Add) {
             self.force(scope, term, &mut sum);
         }
-        let Sum { mut constant, mut fields, turbulence, rest } = sum;
+        let Sum { mut constant, mut fields, turbulence, curls, rest } = sum;
         if rest != nothing {
             let total = rest + Triple::constant(scope.graph, core::mem::take(&mut constant));
             total.0.into_iter().for_each(|part| self.moves_by(part));
             fields.push(Field::Given(self.temps(total.0)));
         }
-        match fields[..] {
-            [] if turbulence.is_empty() => return Acceleration::Constant(constant),
+        let mut total = match fields[..] {
+            [] if turbulence.is_empty() => Acceleration::Constant(constant),
             [Field::Given(temps)] if turbulence.is_empty() && constant == Vec3::ZERO => {
-                return Acceleration::Input(temps);
+                Acceleration::Input(temps)
             }
-            _ => self.push(Op::Forces(Forces { constant, fields, midway })),
-        }
+            _ => {
+                self.push(Op::Forces(Forces { constant, fields, midway }));
+                Acceleration::Summed
+            }
+        };
         for (waves, strength) in turbulence {
             let waves = waves.into_iter().map(|(amplitude, phase)| {
                 (amplitude * ROUGH_SIN_SCALE, phase.turns_per_unit(), self.inputs.request(phase))
@@ -52,7 +64,12 @@ impl Lowering<'_> {
             let (waves, [strength]) = (waves.collect(), self.lasting([strength]));
             self.push(Op::Turbulence(TurbulentForce { waves, strength, midway }));
         }
-        Acceleration::Summed
+        for values in curls {
+            let ([strength, scale, shift @ .., time], rest) = (self.lasting(values), total);
+            self.push(Op::Curl(Box::new(CurlForce { rest, strength, scale, shift, time, midway })));
+            total = Acceleration::Summed;
+        }
+        total
     }
 
     /// A constant vector times a plain number, and perhaps the instance's scale, is one input.
@@ -122,11 +139,48 @@ impl Lowering<'_> {
                     (Term::Call(Call::Mul), Some(waves)) if argument(1).kind.width() == 1 => {
                         sum.turbulence.push((waves, argument(1).number()))
                     }
-                    _ => sum.rest = sum.rest + value,
+                    _ => match curl(scope, terms) {
+                        Some(curl) => sum.curls.push(curl),
+                        None => sum.rest = sum.rest + value,
+                    },
                 },
             },
         }
     }
+}
+
+/// The one factor of a product that is a vector, and the product of the others.
+fn factors<'g>(scope: &Scope<'g>, terms: &'g [Term]) -> Option<(&'g [Term], Val<'g>)> {
+    let (mut vectors, mut product) = (Vec::new(), scope.graph.constant(1.0));
+    for factor in chain(terms, Call::Mul) {
+        match scope.value(factor) {
+            value if value.kind.width() == 1 => product = product * value.number(),
+            _ => vectors.push(factor),
+        }
+    }
+    (vectors.len() == 1).then(|| (vectors[0], product))
+}
+
+/// One of [`Sum::curls`], if the terms are a multiple of a curl at a scaled and shifted position.
+fn curl<'g>(scope: &Scope<'g>, terms: &'g [Term]) -> Option<[Val<'g>; 6]> {
+    let (vector, strength) = factors(scope, terms)?;
+    let (Term::Call(Call::Curl), arguments) = split(vector) else { return None };
+    let (mut point, mut scale) = (arguments[0], scope.graph.constant(1.0));
+    let mut shift = Triple::constant(scope.graph, Vec3::ZERO);
+    loop {
+        let (vector, factor) = factors(scope, point)?;
+        scale = scale * factor;
+        match split(vector) {
+            (Term::Variable(Variable::Position), _) => break,
+            (Term::Call(sign @ (Call::Add | Call::Sub)), sides) => {
+                let added = scope.value(sides[1]).vector() * scale;
+                (point, shift) = (sides[0], if *sign == Call::Add { shift + added } else { shift - added });
+            }
+            _ => return None,
+        }
+    }
+    let [x, y, z] = shift.0;
+    Some([strength, scale, x, y, z, scope.value(arguments[1]).number()])
 }
 
 /// The amplitude and the phase of each wave, if the terms are a sum of nothing but those.

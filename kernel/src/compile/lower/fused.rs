@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::base::{Channel, Interval, MAX_MAGNITUDE, MAX_STATE, snap};
 use crate::compile::{Val, ValueNode};
-use crate::effect::{Curve, Key, Segment};
+use crate::effect::{Curve, Key, Repeat, Segment};
 use crate::ops::Function;
 use crate::storage::Column;
 
@@ -29,6 +29,29 @@ fn mapped<T: Copy, U>(curve: &Curve<T>, map: impl Fn(usize, usize, T) -> U) -> C
         Key::with_segment(key.time, map(index, 0, key.value), segment)
     });
     Curve { keys: keys.collect(), repeat: curve.repeat }
+}
+
+impl<T> Keyed<'_, T> {
+    /// Puts a short curve on a clock from 0 to 1, where it needs no pieces for the times outside its keys.
+    fn over_a_share(mut self) -> Self {
+        let (Some(mut clock), [first, .., last]) = (self.clock, &self.curve.keys[..]) else { return self };
+        let (first, last, range) = (first.time, last.time, clock.range());
+        let is_spread =
+            self.curve.keys.windows(2).all(|pair| pair[1].time - pair[0].time > 1e-3 * (last - first));
+        let is_line = |key: &Key<T>| matches!(key.segment, Segment::Linear);
+        let is_short = self.curve.keys.len() <= 3 && self.curve.keys.iter().all(is_line) && is_spread;
+        if is_short && self.curve.repeat != Repeat::Loop && (range.min < 0.0 || range.max > 1.0) {
+            let mut ends = [first, last].map(|time| clock.graph.constant(time));
+            if let Some((Function::Div, [inner, divisor, ..])) = clock.as_call()
+                && divisor.as_constant().is_some_and(|it| (1e-6..=1e6).contains(&it))
+            {
+                (clock, ends) = (inner, ends.map(|end| end * divisor));
+            }
+            self.clock = Some(clock.graph.call(Function::Progress, [clock, ends[0], ends[1]]));
+            self.curve.keys.iter_mut().for_each(|key| key.time = (key.time - first) / (last - first));
+        }
+        self
+    }
 }
 
 impl<'a> Keyed<'a> {
@@ -60,7 +83,7 @@ impl<'a> Keyed<'a> {
             .iter()
             .flat_map(|key| key.hull())
             .all(|it| it.abs() <= MAX_MAGNITUDE)
-            .then_some(Self { curve, clock })
+            .then(|| Self { curve, clock }.over_a_share())
     }
 }
 

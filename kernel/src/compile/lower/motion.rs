@@ -7,11 +7,11 @@ use glam::Vec3;
 use super::Lowering;
 use crate::base::{MAX_STATE, Pass, to_seconds};
 use crate::compile::{Change, Life, PARAMETERS, Parts, Scope, Triple, Val, Values, shows_drift};
-use crate::effect::{Expiry, Facing, Formula, Guide, Space, Stage, Variable};
+use crate::effect::{Expiry, Facing, Formula, Function as Call, Guide, Space, Stage, Term, Variable, split};
 use crate::ops::{
     BezierGuide, BoltGuide, CopyVector, Displacement, DriftMotion, EXACT, Freeze, Function, Heading, Input,
-    Input3, Instruction, Integrate, Kill, Midway, Moves, Offset, Op, Operand, SpaceFrame, Steer, Tail, Turn,
-    Value, Weights, WindMotion, WrapAround,
+    Input3, Instruction, Integrate, Kill, Midway, Moves, Offset, Op, Operand, SpaceFrame, SpeedLimit, Steer,
+    Tail, Turn, Value, Weights, WindMotion, WrapAround,
 };
 use crate::storage::{Attribute, Column, Temp};
 
@@ -190,6 +190,12 @@ impl<'a> Lowering<'a> {
         let (Some(velocity), graph) = (&self.pool.step.velocity, &Values::new()) else { return };
         let scope =
             Scope { position: Triple(start.map(|temp| graph.temp(temp))), ..self.moved(graph, flight) };
+        if let (Term::Call(Call::Limit), arguments) = split(&velocity.0)
+            && scope.value(arguments[0]).vector() == scope.velocity
+        {
+            let [most] = self.operands([scope.value(arguments[1]).number()]);
+            return self.push(Op::SpeedLimit(SpeedLimit { most, start, flight }));
+        }
         // The operation sets one axis after another, so it cannot read another axis's column.
         let is_stored = |part| scope.velocity.0.contains(&part);
         let velocity = scope

@@ -127,7 +127,7 @@ variables! {
     /// Seconds into the present pass of the effect's timeline.
     Timeline "timeline": Number in Instance | Shape | Launch | Life | Birth | Move | Moved | Look | Link,
     /// Seconds in the sub-step, or in the part of it that the particle moves for.
-    Dt "dt": Number in Instance | Shape | Launch | Life | Birth | Move | Moved | Look | Link,
+    Dt "dt": Number in Instance | Shape | Launch | Life | Birth | Move | Moved | Link,
     /// The unit vector that is up in the effect's axes.
     Up "up": Vector in _,
     /// The camera's position.

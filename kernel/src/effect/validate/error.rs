@@ -65,6 +65,7 @@ impl fmt::Display for CompileError {
         write!(f, "{}: ", self.field)?;
         match self.problem {
             Problem::NotFinite(value) => write!(f, "{value:e} is not a number within ±{MAX_MAGNITUDE:e}"),
+            Problem::OutOfRange { value, min, max } if min == max => write!(f, "there are {value}, but {min} are needed"),
             Problem::OutOfRange { value, min, max } => {
                 write!(f, "{} is not from {} to {}", value as f32, min as f32, max as f32)
             }
@@ -79,7 +80,9 @@ impl fmt::Display for CompileError {
                 f.write_str("the expressions are too large; simplify them, or share them out over more pools")
             }
             Problem::Refused => f.write_str("the host's module does not accept the data"),
-            Problem::NeedsCapacity => f.write_str("nothing limits the live particles, so it must be given"),
+            Problem::NeedsCapacity => f.write_str(
+                "nothing limits the live particles, so give it, or bound the pool's life and each rate and count that feeds it",
+            ),
             Problem::TooLarge(bytes) => {
                 let (needed, limit) = (bytes >> 20, MAX_INSTANCE_BYTES >> 20);
                 write!(f, "an instance would need {needed} MiB; the limit is {limit} MiB")

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 
 use emberlane::draw::Particle;
+use emberlane::effect::{Assignment, Expr};
+use emberlane::glam::Vec3;
 use emberlane::{Program, SaveError, SimdLevel, Spawn, World, WorldError};
 use proptest::prelude::any;
 use proptest::sample::Index;
@@ -61,6 +63,15 @@ fn playing(program: &Program, seconds: f32) -> World {
         world.spawn(program, Spawn::default()).unwrap();
         world.step(seconds);
     })
+}
+
+#[test]
+fn an_attribute_keeps_the_sign_of_its_zero() {
+    let zeros = Assignment::new("zeros", Expr::hit_normal() * Vec3::new(2.0, -2.0, 0.0));
+    let program = compile(&with(burst(1, 9.0), |effect| effect.pools[0].birth.push(zeros)));
+    let (saved, mut world) = (playing(&program, FRAME), World::new());
+    world.load(&saved.save(), &[program]).unwrap();
+    assert_eq!(world.state_hash(), saved.state_hash());
 }
 
 #[test]

@@ -56,4 +56,4 @@ pub const MAX_NESTING: usize = 64;
 pub const MAX_ATTRIBUTES: usize = 16;
 
 /// Most operations that all of an effect's expressions compile to.
-pub const MAX_OPERATIONS: usize = 1 << 18;
+pub const MAX_OPERATIONS: usize = 1 << 19;

@@ -131,7 +131,15 @@ impl SavedSlab<'_> {
                     .into_iter()
                     .flat_map(|(_, theirs)| self.words(theirs.start + part).map(f32::from_bits));
                 for value in &mut floats[at(Column(column), 0)..][..live] {
-                    *value = saved.next().filter(|it| it.abs() >= SNAPPED).unwrap_or(0.0).max(min).min(max);
+                    let found = saved.next().filter(|it| *it == 0.0 || it.abs() >= SNAPPED).unwrap_or(0.0);
+                    // Unlike `max` and `min`, this keeps the sign of a zero.
+                    *value = if found < min {
+                        min
+                    } else if found > max {
+                        max
+                    } else {
+                        found
+                    };
                 }
             }
         }

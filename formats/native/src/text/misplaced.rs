@@ -79,7 +79,7 @@ const NESTED: &[(&[&str], &str)] = &[
 
 /// Help for a `word` that is none of the `known` keys or kinds, unless it may just be misspelt.
 pub(super) fn help(model: Model, word: &str, known: &[&str]) -> Option<String> {
-    let owner_of = |key| owner_of(model, key);
+    let owner_of = |key: &str| owner_of(model, key);
     if let Some(help) = synonym(word, known) {
         return Some(help);
     }

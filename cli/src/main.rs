@@ -5,6 +5,7 @@
 //! | Layer | Job |
 //! |---|---|
 //! | `statistics` | Quantiles |
+//! | `named` | Parameters and attributes by their whole names |
 //! | `console` | Results, diagnostics, progress bars and the exit status |
 //! | `args` | The flags that all commands share |
 //! | `output` | Encoding pictures, and writing files whole or not at all |

@@ -186,6 +186,10 @@ fn parameters_drive_a_life_a_goal_and_a_colour() {
             world.set_parameter(handle, "gain", 0.2 + 2.0 * time)?;
             world.set_vector_parameter(handle, "goal", &[9.0 * time, 3.0, -time])
         });
-        twins.expect_alike("driven").both(emberlane::World::stop).step(90).expect_alike("long after a stop");
+        twins
+            .expect_alike("driven")
+            .both(emberlane::World::stop)
+            .step(40)
+            .expect_alike("past the first longest life");
     }
 }

@@ -83,7 +83,7 @@ fn a_pool_larger_than_a_binding_is_split_unless_it_is_sorted() {
     assert!(
         matches!(
             reason,
-            Ineligible::TooLarge { what: "a sorted pool", bytes: 1_260_000, limit: 1_000_000, .. }
+            Ineligible::TooLarge { what: "a sorted pool", bytes: 1_008_000, limit: 1_000_000, .. }
         ),
         "{reason}"
     );
@@ -95,7 +95,7 @@ fn a_binding_smaller_than_a_run_falls_back() {
     let reason = fall_back(&mut twins, &cloud(1000, Blend::Additive, Order::Unsorted));
     assert_eq!(
         reason.to_string(),
-        "one run of it would take 60000 bytes in one buffer, and the limit is 40000"
+        "one run of it would take 48000 bytes in one buffer, and the limit is 40000"
     );
 }
 

@@ -128,9 +128,9 @@ fn an_upgrade_in_another_folder_has_its_comments_and_its_images() {
     folder.write(
         "a.ember",
         "version = 1\n# Round.\ntextures = ['art/Dot.png']\nemitters = [{ rate = 4, rate_scale = 2 }]\n\
-                             pools = [{ draw.material.texture = 'art/Dot.png' }]",
+         pools = [{ draw.material.texture = 'art/Dot.png' }]",
     );
-    folder.write("other/notes", "");
+    folder.write("other/art/Dot.png", png(&RgbaImage::new(1, 1)));
     folder.expect(0, "convert a.ember -o other/a.ember");
     folder.expect(0, "check --strict other/a.ember");
     assert!(folder.read("other/a.ember").starts_with(b"version = 2\n# Round.\ntextures = [\"textures/dot-"));

@@ -47,15 +47,18 @@ impl Convert {
         let mut loaded = loaded.map_err(diagnosed)?;
         diagnostics::print(&loaded.diagnostics);
         Program::compile(&loaded.effect).map_err(|error| self.failure(error))?;
+        // The output may also be a link to a file of another format or form, which it must not replace.
+        let is_alike = loaded.format == "native" && is_text(&self.file) == is_text(&self.output);
         let in_place = output.is(&self.file);
-        if !in_place {
-            output.refuse_overwrite(&read)?;
+        match (in_place, is_alike) {
+            (true, true) => {}
+            (true, false) => return Err(self.would_lose("the file in its own form")),
+            (false, _) => output.refuse_overwrite(&read)?,
         }
         let unwritten = match self.keep_texture_names || in_place {
             true => Vec::new(),
             false => loaded.relocate_textures(&self.output, limits).map_err(diagnosed)?,
         };
-        let is_alike = loaded.format == "native" && is_text(&self.file) == is_text(&self.output);
         let original = is_alike.then(|| self.original(limits)).transpose()?;
         let bytes = match &original {
             Some(text) if is_text(&self.output) => self.edit(text, &loaded.effect, in_place, options)?,

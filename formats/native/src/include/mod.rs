@@ -97,7 +97,20 @@ impl<'a, 'b> Loader<'a, 'b> {
             _ => CONFLICT,
         };
         let (span, message) = explain(&error);
-        self.context.diagnostics.about(file).error(code, span, message);
+        let help = match (error.problem, error.field) {
+            (Problem::NeedsCapacity, _) => {
+                Some("state `capacity`, or bound the rate, count or life, as in `min(3 * speed, 20)`")
+            }
+            (Problem::OutOfRange { .. }, "normals") => {
+                Some("a mesh needs one normal for each of its `positions`")
+            }
+            _ => None,
+        };
+        let mut report = self.context.diagnostics.about(file);
+        let added = report.error(code, span, message);
+        if let Some(help) = help {
+            added.help(help);
+        }
         None
     }
 

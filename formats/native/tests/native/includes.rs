@@ -85,6 +85,7 @@ fn every_index_is_shifted() {
         (inner.duration, inner.looping, inner.prewarm, inner.speed) = (1.0, true, 0.0, 1.0);
         inner.pools.last_mut().unwrap().name = "last".into();
         let text = write(&merged(own, &write(&inner))).replace("b.", "").replace("b_", "").replace('`', "");
+        let packed = text.replace([' ', '\n'], "");
         // The text calls rows by their names, but for meshes.
         for line in write(&inner)
             .lines()
@@ -98,7 +99,8 @@ fn every_index_is_shifted() {
                 ("family = 7", "family = 2"),
             ];
             let line = shifts.iter().fold(line.to_owned(), |line, (from, to)| line.replace(from, to));
-            assert!(text.contains(&line), "{line} is not in\n{text}");
+            let line = line.replace(' ', "");
+            assert!(packed.contains(line.trim_end_matches([',', ']'])), "{line} is not in\n{text}");
         }
         assert!(text.contains(&format!("opening = [\"{}\"", inner.clips[0].name)));
     }

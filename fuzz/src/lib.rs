@@ -62,6 +62,7 @@ targets! {
     TEXTURES: "textures", textures::check, LittleEndian, [], Vec::new;
     NATIVE_TEXT: "native_text", native::text, Text("formats/native/src"),
         [("effects", ".ember"), ("formats/native/tests", ".ember")], native::text_seeds;
+    EXPRESSION: "expression", native::expression, Text("kernel/src/effect/expr"), [], native::expression_seeds;
     BAKED: "baked", native::baked, Cbor, [("formats/native/tests", ".emberc")], native::baked_seeds;
     SAVES: "saves", saves::check, LittleEndian, [("formats/native/tests", ".embersave")], saves::seeds;
     EFFECTS: "effects", games::any_effect, Seeds, [], games::seeds;

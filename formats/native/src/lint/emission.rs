@@ -10,8 +10,10 @@ use super::{Row, changed, has_life};
 
 pub(super) fn of_emitter(emitter: &Emitter, row: &mut Row<'_, '_>) {
     let (plain, pool) = (Emitter::new(0), &row.effect.pools[emitter.pool]);
+    // In version 1 a `speed_scale` of 0 may have cancelled a speed that is there.
+    let is_at_rest = emitter.speed == 0.0 && !(row.is_old && row.item.get("speed").is_some());
     // Importers state a plain direction for particles at rest too.
-    if emitter.speed == 0.0 && matches!(emitter.direction, Direction::Cone { .. }) && !shows_launch(pool) {
+    if is_at_rest && matches!(emitter.direction, Direction::Cone { .. }) && !shows_launch(pool) {
         row.needs(["direction"], "speed");
     }
     if pool.guide.is_some() {

@@ -12,7 +12,7 @@ use crate::support::every_function;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x84F86F66C7C814A5, drawn: 0x24A1541FAB4E3796, events: 0xF14CB55B3B387F2F },
+    pinned: Digest { state: 0x9FAB677E1AC0E75A, drawn: 0x7B37DABB10F37EC4, events: 0xF14CB55B3B387F2F },
 };
 
 fn cast() -> Vec<(Effect, usize)> {

@@ -53,11 +53,14 @@ pub(crate) struct Amounts {
     pub lives: Vec<Life>,
     /// For each link, the particles that one occasion puts into a pool at once. A formula has only a range.
     pub births: Vec<Amount>,
+    /// The seconds of the timeline, if it loops.
+    period: Option<f32>,
 }
 
 impl Amounts {
     pub fn new(names: Names<'_>) -> Result<Self, CompileError> {
         let (effect, mut all) = (names.effect, Self::default());
+        all.period = effect.looping.then_some(effect.duration);
         for (row, emitter) in effect.emitters.iter().enumerate() {
             let mut amount = |field, terms| {
                 all.of_instance(names, emitter.pool, terms)
@@ -166,7 +169,9 @@ impl Amounts {
         match amount {
             Amount::Constant(number) => Interval::constant(number),
             Amount::Parameter(index) | Amount::Keyed(index) => parameter(index),
-            Amount::Formula(index) => self.formulas[index].range(seconds, parameter),
+            Amount::Formula(index) => {
+                self.formulas[index].range([seconds, self.period.unwrap_or(seconds)], parameter)
+            }
         }
     }
 

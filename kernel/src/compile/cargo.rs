@@ -22,6 +22,8 @@ pub(crate) enum Import {
     Has(usize),
     /// Whether the particle has been moved here.
     Moved,
+    /// Whether it has a parent at all.
+    Parent,
 }
 
 impl Import {
@@ -109,6 +111,9 @@ impl Cargo {
                 Term::Parent(name) => Some(attribute(name)),
                 _ => None,
             }));
+            if all.contains(&(Import::Position, Type::Vector)) {
+                all.insert((Import::Parent, Type::Flag));
+            }
             if names.takes_moves[pool] && !names.effect.pools[pool].birth.is_empty() {
                 all.insert((Import::Moved, Type::Flag));
                 for known in &names.attributes[pool] {
@@ -153,6 +158,7 @@ impl Cargo {
             (Import::Has(index), _) => {
                 Delivery::Constant(f32::from(is_move && exports(names, link.pool, Import::Attribute(index))))
             }
+            (Import::Parent, _) => Delivery::Constant(1.0),
             (Import::Moved, _) => Delivery::Constant(f32::from(is_move)),
             (_, place) => place.map_or(Delivery::Constant(import.default()), Delivery::Cargo),
         };
@@ -174,6 +180,6 @@ fn exports(names: Names<'_>, pool: usize, import: Import) -> bool {
         Import::Attribute(index) => {
             names.attributes[pool].iter().any(|known| known.name == names.shared[index].0)
         }
-        Import::Position | Import::Velocity | Import::Has(_) | Import::Moved => false,
+        Import::Position | Import::Velocity | Import::Has(_) | Import::Moved | Import::Parent => false,
     }
 }

@@ -1,10 +1,10 @@
 //! Rewrites an effect into a plainer one that means the same, so that lowering has fewer cases.
 
-use alloc::{format, vec, vec::Vec};
+use alloc::{collections::BTreeSet, format, vec, vec::Vec};
 
 use crate::base::{MAX_MAGNITUDE, MIN_SECONDS, in_range};
 use crate::effect::{
-    Action, Cycle, Effect, Flipbook, Formula, FrameRate, Function, Site, Stage, Term, Variable, split,
+    Action, Cycle, Effect, Expr, Flipbook, Formula, FrameRate, Function, Site, Stage, Term, Variable, split,
 };
 
 /// Gives each draw that has no name one that no other has. The first few of the usual fields get channels that are cheap.
@@ -12,6 +12,7 @@ pub(super) fn name_draws(effect: &mut Effect) {
     let assigned = Vec::from_iter(effect.pools.iter().map(|pool| {
         [&pool.birth, &pool.step.attributes].map(|all| Vec::from_iter(all.iter().map(|it| it.name.clone())))
     }));
+    share_draws(effect);
     let (mut last, mut count) = (None, 0);
     effect.visit_formulas(|site @ Site { table, row, field, .. }, formula| {
         // A field such as a list of bursts has several expressions, whose draws are counted together.
@@ -44,6 +45,25 @@ pub(super) fn name_draws(effect: &mut Effect) {
     });
 }
 
+/// A draw with no ends reads its bits in another way than one with ends, so a name that a pool uses for both gets ends.
+fn share_draws(effect: &mut Effect) {
+    let mut with_ends = BTreeSet::new();
+    effect.visit_formulas(|site, formula| {
+        with_ends.extend(formula.0.iter().filter_map(|term| match term {
+            Term::Between(name) if !name.is_empty() => Some((site.pool, name.clone())),
+            _ => None,
+        }));
+    });
+    effect.visit_formulas(|site, formula| {
+        formula.substitute(|term| match term {
+            Term::Chance(name) if with_ends.contains(&(site.pool, name.clone())) => {
+                Some(Formula(vec![Term::Number(0.0), Term::Number(1.0), Term::Between(name.clone())]))
+            }
+            _ => None,
+        });
+    });
+}
+
 fn usual_draws(field: &str, part: usize, parts: usize) -> &'static [&'static str] {
     match (field, part) {
         ("velocity", _) if parts == 3 => [&["x"], &["y"], &["z"]][part],
@@ -64,22 +84,25 @@ pub(super) fn has_own_clocks(effect: &Effect) -> bool {
     effect.emitters.iter().any(|emitter| emitter.time_scale != 1.0 || emitter.prewarm != 0.0)
 }
 
-/// Puts the emitters and pools that have a time scale or a prewarm on the effect's one clock. Returns the seconds that
-/// this has added to the effect's prewarm, for which all other emitters wait.
-pub(super) fn share_clock(effect: &mut Effect) -> f32 {
+/// Puts the emitters and pools that have a time scale or a prewarm on the effect's one clock. The longest prewarm is
+/// added to the effect's, and all other emitters wait for it.
+pub(super) fn share_clock(effect: &mut Effect) {
     let mut scales = vec![None; effect.pools.len()];
     effect.emitters.iter().for_each(|emitter| scales[emitter.pool] = Some(emitter.time_scale));
     let mut is_carried = vec![false; effect.emitters.len()];
     for link in &mut effect.links {
-        match &mut link.action {
-            Action::Move { pool, .. } => scales[*pool] = scales[*pool].or(scales[link.pool]),
-            Action::Carry { emitter, head_start, .. } => {
-                is_carried[*emitter] = true;
-                let emitter = &mut effect.emitters[*emitter];
-                *head_start = in_range((*head_start + emitter.prewarm) / emitter.time_scale);
-            }
-            _ => {}
+        if let Action::Carry { emitter, head_start, .. } = &mut link.action {
+            is_carried[*emitter] = true;
+            let emitter = &effect.emitters[*emitter];
+            *head_start = in_range((*head_start + emitter.prewarm) / emitter.time_scale);
         }
+    }
+    // A pool with no emitter takes the scale of one that moves particles to it.
+    while let Some((pool, scale)) = effect.links.iter().find_map(|link| match link.action {
+        Action::Move { pool, .. } if scales[pool].is_none() => Some((pool, scales[link.pool]?)),
+        _ => None,
+    }) {
+        scales[pool] = Some(scale);
     }
     let ahead = Vec::from_iter(effect.emitters.iter().zip(&is_carried).map(|(emitter, &is_carried)| {
         if is_carried { 0.0 } else { in_range(emitter.prewarm / emitter.time_scale) }
@@ -119,9 +142,14 @@ pub(super) fn share_clock(effect: &mut Effect) -> f32 {
             ("look.flipbook.rate", _) => i32::from(*counts_frames),
             (field, _) => rate_of(field),
         };
-        rescale(formula, scales[site.pool].unwrap_or(1.0), lead, rate);
+        let scale = scales[site.pool].unwrap_or(1.0);
+        if scale != 1.0 || lead > 0.0 {
+            let own = if timeline.looping { Expr::time() % timeline.duration } else { Expr::time() };
+            formula
+                .substitute(|term| (*term == Term::Variable(Variable::Timeline)).then(|| own.clone().into()));
+        }
+        rescale(formula, scale, lead, rate);
     });
-    lead
 }
 
 /// Has an expression read its own seconds, of which `scale` pass in one of the effect's, and give a result in the effect's.
@@ -143,9 +171,7 @@ fn rescale(formula: &mut Formula, scale: f32, lead: f32, rate: i32) {
         let value = Formula::new(term.clone(), arguments);
         match term {
             Term::Variable(Variable::Time) if lead > 0.0 => times(with(value, Function::Sub, lead), 1),
-            Term::Variable(
-                Variable::Time | Variable::Timeline | Variable::Dt | Variable::Age | Variable::Life,
-            ) => times(value, 1),
+            Term::Variable(Variable::Time | Variable::Dt | Variable::Age | Variable::Life) => times(value, 1),
             Term::Variable(
                 Variable::Velocity | Variable::Speed | Variable::ApparentVelocity | Variable::ParentVelocity,
             ) => times(value, -1),

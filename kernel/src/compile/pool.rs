@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::{
     Amount, Amounts, Animation, Cargo, Code, CompileOptions, DrawPass, Graph, Life, Names, Role, Source,
 };
-use crate::base::{Interval, MAX_STATE, Ticks, to_seconds};
+use crate::base::{Interval, MAX_STATE, to_seconds};
 use crate::effect::validate::{CompileError, Problem, Row};
 use crate::effect::{Action, Draw, Emitter, Expiry, Facing, Geometry, Guide, Mesh, Space, Trigger};
 use crate::ops::{BEAT_ROUNDING, HitColumns, HostModules, TrailClock};
@@ -77,8 +77,7 @@ pub(crate) struct Setting<'a> {
     pub cargo: &'a Cargo,
     /// For each pool, whether an expression reads its particles' `index`.
     pub indexed: &'a [bool],
-    /// How much of the effect's prewarm comes before its timeline.
-    pub lead: Ticks,
+
     pub graph: &'a Graph,
     /// Whether any link moves particles that turn.
     pub moves_turn: bool,
@@ -103,7 +102,6 @@ impl CompiledPool {
             animation,
             cargo,
             indexed,
-            lead,
             graph,
             moves_turn,
             rolls_in_cycles,
@@ -175,7 +173,6 @@ impl CompiledPool {
             longest_life: life_limits.max,
             imports: &cargo.imports[index],
             exports: &cargo.exports[index],
-            lead,
             most_operations,
             is_watched: logs.deaths || logs.carrier_moves,
             is_replaced: replacer.is_some(),

@@ -254,7 +254,9 @@ impl Compiled {
         let attributes = &validate(&mut effect)?;
         let (mut animation, graph) = (Animation::new(&mut effect), Graph::of(&effect));
         let given = expand::has_own_clocks(&effect).then(|| Box::new(effect.clone()));
-        let lead = if given.is_some() { step_ticks(expand::share_clock(&mut effect)) } else { 0 };
+        if given.is_some() {
+            expand::share_clock(&mut effect);
+        }
         if graph.parents_first(&effect, |link| link.trigger == Trigger::Birth).len() < effect.pools.len() {
             return Err(Row(None).error("links", Problem::BirthCycle));
         }
@@ -299,7 +301,6 @@ impl Compiled {
             animation: &animation,
             cargo,
             indexed: &indexed,
-            lead,
             graph: &graph,
             moves_turn,
             rolls_in_cycles,

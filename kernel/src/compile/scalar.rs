@@ -124,14 +124,15 @@ impl ScalarCode {
         values[self.nodes.len() - 1].clamp(-MAX_STATE, MAX_STATE)
     }
 
-    /// All that it can be up to so many `seconds`, while each parameter stays in its range.
-    pub fn range(&self, seconds: f32, parameter: &dyn Fn(usize) -> Interval) -> Interval {
+    /// All that it can be up to a `time` and a `timeline` in seconds, while each parameter stays in its range.
+    pub fn range(&self, [time, timeline]: [f32; 2], parameter: &dyn Fn(usize) -> Interval) -> Interval {
         let mut ranges = [Interval::ZERO; MOST_NODES];
         for (index, &(ref node, range)) in self.nodes.iter().enumerate() {
             let of = |place: u8| ranges[usize::from(place)];
             let narrow = match *node {
                 Node::Input(Input::Parameter(index)) => parameter(index),
-                Node::Input(Input::Time | Input::Timeline { .. }) => Interval::new(0.0, seconds),
+                Node::Input(Input::Time) => Interval::new(0.0, time),
+                Node::Input(Input::Timeline { .. }) => Interval::new(0.0, timeline.min(time)),
                 Node::Call(function, arguments) => function.range(arguments.map(of)),
                 Node::Vector(function, arguments, _) => function.range(arguments.map(of)),
                 _ => range,
@@ -174,6 +175,6 @@ impl Formula {
             keyed: &vec![false; ranges.len()],
         };
         let value = Scope::new(graph, names, 0, Stage::Look, &[]).number(&bare.pools[0].look.color);
-        ScalarCode::new(value, 0).range(MAX_STATE, &|index| ranges[index])
+        ScalarCode::new(value, 0).range([MAX_STATE; 2], &|index| ranges[index])
     }
 }

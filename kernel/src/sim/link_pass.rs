@@ -16,13 +16,16 @@ use super::{
     Quota, Request, RowSet, SlabRef, Worker, take_followers_along,
 };
 use crate::base::{
-    IdSequence, MAX_LINK_HOPS, MAX_STATE, MAX_SUBSTEPS, MIN_SECONDS, Pass, Pose, TICKS_PER_SECOND, Ticks,
-    clamped, length, to_precise_seconds, to_seconds, to_ticks,
+    GOLDEN, IdSequence, MAX_LINK_HOPS, MAX_STATE, MAX_SUBSTEPS, MIN_SECONDS, Pass, Pose, TICKS_PER_SECOND,
+    Ticks, clamped, length, to_precise_seconds, to_seconds, to_ticks, unit,
 };
-use crate::compile::{BIRTH_WORK, Compiled, Delivery, Instants, Rule, Schedule, tells_host};
+use crate::compile::{BIRTH_WORK, Change, Compiled, Delivery, Instants, Rule, Schedule, tells_host};
 use crate::effect::{Action, Expiry, Link, Trigger};
 use crate::ops::{Context, Trajectory};
 use crate::storage::{CarrierMove, Hit, Log, Logs, Record};
+
+/// Births a second. It stands in for the peak of a carried rate that has none.
+const FINEST_RATE: f32 = 4096.0;
 
 /// A part of the link pass. All instances go through one before any starts the next, so that births come in batches.
 #[derive(Clone, Copy)]
@@ -469,7 +472,18 @@ impl<'a, 'memory> Linker<'a, 'memory> {
             let runs = match schedule.rule {
                 Rule::Steady(rate) => at_rate(rate),
                 Rule::Rate { rate, scale } => {
-                    at_rate(amount(rate, ids.id()).max(0.0) * amount(scale, ids.id()))
+                    let now = amount(rate, ids.id()).max(0.0) * amount(scale, ids.id());
+                    let is_steady = [rate, scale].map(|it| program.amounts.change(it)) == [Change::Never; 2];
+                    if is_steady || now * instance.controls.rate * life > limit as f32 && limit < u32::MAX {
+                        at_rate(now)
+                    } else {
+                        let most = |it| {
+                            program.amounts.range(it, MAX_STATE, &|index| program.animation.range(index)).max
+                        };
+                        let peak = (most(rate) * most(scale)).min(FINEST_RATE).max(now);
+                        runs_at_rate(f64::from(peak) * factor, schedule, &window, life, u32::MAX)
+                            .map(|run| run?.thinned(now / peak))
+                    }
                 }
                 Rule::Burst(repeats) => {
                     let births = repeats
@@ -554,6 +568,17 @@ struct CarriedRun {
     instants: Instants,
     /// The number of the last birth, among all of its schedule's.
     last: u64,
+}
+
+impl CarriedRun {
+    /// A `share` of its births. A carrier cannot add up a rate that varies, so it keeps a share of those of a steady peak.
+    fn thinned(self, share: f32) -> Option<Self> {
+        // Multiples of the golden ratio spread the rounding evenly over the steps.
+        let rounding = unit((self.last as u32).wrapping_mul(GOLDEN));
+        let count = (self.count as f64 * f64::from(share) + f64::from(rounding)) as u64;
+        let interval = self.instants.interval * (self.count as f32 / count as f32);
+        (count > 0).then_some(Self { count, instants: Instants { interval, ..self.instants }, ..self })
+    }
 }
 
 /// The births of a rate in `window`, if no more than `limit` that live for `life` seconds may be alive.

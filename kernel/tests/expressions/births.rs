@@ -191,3 +191,38 @@ fn an_emitters_time_scale_and_prewarm_act_on_it_alone() {
         found.iter().flatten().zip(expected.iter().flatten()).for_each(|(a, b)| assert_near(*a, *b, 0.01));
     }
 }
+
+#[test]
+fn a_birth_reads_the_timeline_at_its_instant_whatever_is_prewarmed_and_a_rate_of_it_gets_room() {
+    for prewarm in [0.0, 0.7] {
+        let mut effect = burst(0, |pool, emitter| {
+            emitter.rate = Expr::timeline() * 100.0;
+            pool.birth.push(Assignment::new("clocks", Expr::vec(Expr::time(), Expr::timeline(), 0.0)));
+        });
+        (effect.looping, effect.duration) = (true, 0.5);
+        effect.emitters.push(Emitter::new(0));
+        effect.emitters[1].prewarm = prewarm;
+        let clocks = Played::new(&effect).run(48).attribute(0, "clocks");
+        assert!(clocks.len() > 12 && clocks.iter().all(|it| (it.x % 0.5 - it.y).abs() < 1e-4), "{clocks:?}");
+    }
+}
+
+#[test]
+fn a_name_shares_one_draw_with_ends_or_without_and_a_birth_reads_a_shared_life() {
+    let effect = burst(20, |pool, _| {
+        let draws =
+            Expr::vec(Expr::rand().named("k"), Expr::<f32>::rand_between(2.0, 3.0).named("k"), Expr::life());
+        (pool.step.life, pool.birth) = (Some(4.0.into()), vec![Assignment::new("v", draws)]);
+    });
+    let found = Played::new(&effect).run(1).attribute(0, "v");
+    assert!(
+        found.len() == 20 && found.iter().all(|it| (it.x + 2.0 - it.y).abs() < 1e-5 && it.z == 4.0),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_flat_boxs_normals_leave_its_flat_sides() {
+    let points = sampled(Shape::Box { half_extents: Vec3::new(1.0, 0.0, 1.0).into() });
+    assert!(points.iter().all(|[_, normal]| normal.abs() == Vec3::Y));
+}

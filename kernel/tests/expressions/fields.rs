@@ -25,8 +25,9 @@ fn correlation(one: &[Vec3], other: &[Vec3]) -> f32 {
     mean(one.iter().zip(other).map(|(a, b)| a.dot(*b))) / mean(one.iter().map(|a| a.length_squared()))
 }
 
-const FIELDS: [fn(Expr<Vec3>, f32) -> Expr<Vec3>; 2] =
-    [|p, time| Expr::noise(p, time).into(), |p, time| Expr::curl(p, time)];
+type Field = fn(Expr<Vec3>, f32) -> Expr<Vec3>;
+
+const FIELDS: [Field; 2] = [|p, time| Expr::noise(p, time).into(), |p, time| Expr::curl(p, time)];
 
 #[test]
 fn both_are_smooth_and_have_features_about_1_wide_and_1_long() {

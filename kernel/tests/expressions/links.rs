@@ -103,3 +103,70 @@ fn a_moved_particle_keeps_the_attributes_that_both_pools_declare() {
     assert_eq!(played.attribute(1, "fresh").iter().map(|it| it.x).sum::<f32>(), 50.0 * 51.0);
     assert!(played.particles(1).iter().all(|it| it.position == Vec3::ZERO));
 }
+
+#[test]
+fn a_parent_that_dies_early_hands_down_its_look_at_that_age() {
+    for collides in [false, true] {
+        let parents = |pool: &mut Pool, emitter: &mut Emitter| {
+            (pool.look.size, emitter.velocity) = (Expr::t().into(), Vec3::NEG_Y.into());
+            match collides {
+                true => pool.colliders.push(Collider::new(
+                    Solid::Plane { point: Vec3::Y * -0.1, normal: Vec3::Y },
+                    Response::Kill,
+                )),
+                false => pool.step.kill = Expr::age().greater(0.099),
+            }
+        };
+        let children =
+            |pool: &mut Pool, _: &mut Emitter| pool.birth.push(Assignment::new("t", Expr::parent_size()));
+        let shares = Played::new(&family(Trigger::Death, Action::emit(1, 1, 0.0), parents, children))
+            .run(10)
+            .attribute(1, "t");
+        assert!(shares.len() == 50 && shares.iter().all(|t| (t.x - 0.2).abs() < 0.01), "{shares:?}");
+    }
+}
+
+#[test]
+fn a_carried_rate_that_varies_makes_its_number_of_births_and_no_two_alike() {
+    for (rate, expected) in [(-Expr::time() * 15.0 + 60.0, 120.0), (Expr::time() * 20.0, 160.0)] {
+        let parents = |pool: &mut Pool, emitter: &mut Emitter| {
+            (pool.life, emitter.bursts[0].count) = (None, 1.0.into())
+        };
+        let children = |pool: &mut Pool, emitter: &mut Emitter| {
+            (pool.capacity, emitter.rate, emitter.bursts) = (Some(200), rate, Vec::new())
+        };
+        let mut effect = family(Trigger::Birth, Action::carry(1, false, u32::MAX, 0.0), parents, children);
+        effect.duration = 9.0;
+        let ids = Vec::from_iter(Played::new(&effect).run(240).particles(1).iter().map(|it| it.id));
+        assert!((ids.len() as f32 - expected).abs() <= 5.0, "{} for {expected}", ids.len());
+        assert_eq!(std::collections::BTreeSet::from_iter(&ids).len(), ids.len());
+    }
+}
+
+#[test]
+fn an_emitter_finds_a_point_both_for_its_own_births_and_for_a_links() {
+    let children = |_: &mut Pool, emitter: &mut Emitter| {
+        (emitter.node, emitter.position, emitter.bursts[0].count) =
+            (Some(0), Expr::placed(Vec3::X), 1.0.into())
+    };
+    let mut effect =
+        family(Trigger::Death, Action::emit(1, 1, 0.0), |_, it| it.position = Vec3::Y.into(), children);
+    effect.nodes.push(Node::new("far", None));
+    effect.nodes[0].position = Vec3::Z * 9.0;
+    let children = Played::new(&effect).run(40).particles(1);
+    assert_eq!(children.len(), 51);
+    children.iter().for_each(|child| assert_near(child.position, Vec3::X, 1e-5));
+}
+
+#[test]
+fn a_time_scale_follows_a_chain_of_moves_in_any_order() {
+    let mut effect = burst(1, |pool, emitter| {
+        (pool.life, emitter.velocity, emitter.time_scale) = (Some(0.01.into()), Vec3::X.into(), 2.0)
+    });
+    effect.pools.extend([effect.pools[0].clone(), Pool::default()]);
+    (effect.pools[2].life, effect.pools[2].step.velocity) = (Some(9.0.into()), Some(Vec3::X.into()));
+    effect.links.extend(
+        [1, 0].map(|pool| Link::new(pool, Trigger::Death, Action::move_to(pool + 1, Vec3::ONE, false))),
+    );
+    assert_near(Played::new(&effect).run(30).particles(2)[0].position, Vec3::X, 1e-3);
+}

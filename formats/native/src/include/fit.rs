@@ -64,6 +64,12 @@ impl Include<'_> {
             let reason = "its `opening` cannot have a delay, a speed or a prewarm of its own";
             return Err(self.refuse(reason, "move those to this file"));
         }
+        if !outer.opening.is_empty() && (prewarm > 0.0 || inner.emitters.iter().any(|it| it.prewarm > 0.0)) {
+            let reason = "its `prewarm` would also run this file's `opening` ahead";
+            return Err(
+                self.refuse(reason, "remove one of the two, or use expressions of `time` for the clip")
+            );
+        }
         if self.delay > 0.0 && (prewarm > 0.0 || inner.emitters.iter().any(|it| it.fill || it.prewarm > 0.0))
         {
             let reason = "it starts with particles, by `prewarm` or `fill`, so it cannot wait";
@@ -148,6 +154,18 @@ impl Include<'_> {
         let reason = "a `placed` point that varies cannot follow a node";
         if varies { Err(self.refuse(reason, "place it by `position` alone")) } else { Ok(()) }
     }
+}
+
+/// Has a `value` read the outer file's clock from within a pool whose time passes `scale` times as fast.
+pub(super) fn on_outer_clock(mut value: Formula, scale: f32, period: Option<f32>) -> Formula {
+    value.substitute(|term| match (term, period) {
+        _ if scale == 1.0 => None,
+        (Term::Variable(Variable::Timeline), Some(period)) => Some((Expr::time() / scale % period).into()),
+        (Term::Variable(Variable::Time | Variable::Timeline), _) => Some((Expr::time() / scale).into()),
+        (Term::Variable(Variable::Dt), _) => Some((Expr::dt() / scale).into()),
+        _ => None,
+    });
+    value
 }
 
 /// Whether anything in a pool in world space depends on where the instance is.

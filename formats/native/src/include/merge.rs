@@ -12,6 +12,7 @@ use emberlane::limits::{MAX_ANIMATED, MAX_ROWS};
 use emberlane_common::{AssetPath, Code, Quoted, Report};
 
 use super::entry::Setting;
+use super::fit::on_outer_clock;
 use super::{CONFLICT, Include, Whole, too_large};
 use crate::text::Error;
 
@@ -91,7 +92,7 @@ impl<'a> Merger<'a> {
             meshes: outer.meshes.len(),
             anchor,
         };
-        set_parameters(&mut inner, include, outer.parameters.len(), shift.nodes, bytes_left)?;
+        set_parameters(&mut inner, include, outer, bytes_left)?;
         shift.apply(&mut inner);
         prefix_names(&mut inner, &include.name);
         let ((own, last), mut numbers) = (&mut self.families, HashMap::new());
@@ -136,14 +137,15 @@ fn prefix_names(effect: &mut Effect, prefix: &str) {
 }
 
 /// Replaces the parameters that `include` sets with their values. The others, and the nodes that expressions read, get
-/// the indices that they have after the outer effect's `parameters` and `nodes`.
+/// the indices that they have after those of the `outer` effect.
 fn set_parameters(
     inner: &mut Effect,
     include: &Include<'_>,
-    parameters: usize,
-    nodes: usize,
+    outer: &Effect,
     bytes_left: &mut u64,
 ) -> Result<(), Error> {
+    let (parameters, nodes) = (outer.parameters.len(), outer.nodes.len());
+    let timeline = outer.looping.then_some(outer.duration);
     let mut values = vec![None; inner.parameters.len()];
     for setting in &include.parameters {
         let Setting { entry, value, kind } = setting;
@@ -181,13 +183,15 @@ fn set_parameters(
         }
     }
     let mut left = Some(*bytes_left);
-    inner.visit_formulas(|_, formula| {
+    let mut scales = vec![1.0; inner.pools.len()];
+    inner.emitters.iter().for_each(|emitter| scales[emitter.pool] = emitter.time_scale);
+    inner.visit_formulas(|site, formula| {
         formula.substitute(|term| match *term {
             Term::Node(index) => Some(Formula(vec![Term::Node(index + nodes)])),
             Term::Parameter(index) => match &values[index] {
                 Some((value, _)) => {
                     left = left?.checked_sub(bytes_of(value));
-                    left.map(|_| value.clone())
+                    left.map(|_| on_outer_clock(value.clone(), scales[site.pool], timeline))
                 }
                 None => Some(Formula(vec![Term::Parameter(indices[index])])),
             },

@@ -254,3 +254,17 @@ fn a_text_alone_cannot_include() {
     assert_eq!(parse(Path::new("a.ember"), text, &limits, &mut diagnostics), None);
     assert!(diagnostics.into_vec()[0].to_string().starts_with("a.ember:2:"));
 }
+
+#[test]
+fn a_parameter_reads_the_clock_of_the_file_that_sets_it() {
+    let inner = "version = 2\nspeed = 2\nparameters = ['k']\nemitters = [{ bursts = [{}] }]\npools = [{ look.size = 'k' }]";
+    let effect = merged("includes = [{ file = 'b.ember', parameters.k = 'time' }]", inner);
+    assert_eq!(played(&effect, Vec3::ZERO, 16)[0][3], 0.25);
+}
+
+#[test]
+fn a_prewarm_may_not_run_the_outer_opening_ahead() {
+    let outer = "clips = [{}]\nopening = [0]\nincludes = [{ file = 'b.ember' }]";
+    let errors = errors(outer, &[("fx/b.ember", b"version = 2\nprewarm = 1")]);
+    assert!(errors[0].starts_with("fx/a.ember:4:") && errors[0].contains("`opening` ahead"), "{errors:?}");
+}

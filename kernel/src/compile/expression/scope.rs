@@ -171,8 +171,11 @@ impl<'a> Scope<'a> {
         let mut life = pool.life.as_ref().map(|life| self.number(life));
         self.stage = Stage::Birth;
         for Assignment { name, value } in &pool.birth {
-            self.life =
-                life.map_or(self.graph.constant(MAX_STATE), |life| life.with(Function::Max, MIN_SECONDS));
+            let endless = self.graph.constant(MAX_STATE);
+            self.life = match pool.step.life.as_ref().map(|shared| self.number(shared)) {
+                Some(shared) => shared.below(self.graph.constant(0.0)).select(endless, shared),
+                None => life.map_or(endless, |life| life.with(Function::Max, MIN_SECONDS)),
+            };
             let value = self.value(&value.0);
             match (&**name, names.attributes[self.index].iter().position(|it| it.name == *name)) {
                 (_, Some(index)) => {
@@ -308,7 +311,15 @@ impl<'a> Scope<'a> {
                 (graph.input(Input::Time, Change::Always) - graph.seconds(Temp::STEP)).into()
             }
             Variable::Time => graph.input(Input::Time, Change::Always).into(),
-            Variable::Timeline => graph.input(Input::Timeline { period: Ticks::MAX }, Change::Always).into(),
+            Variable::Timeline => {
+                let (now, effect) =
+                    (graph.input(Input::Timeline { period: Ticks::MAX }, Change::Always), self.names.effect);
+                match now - graph.seconds(Temp::STEP) {
+                    _ if !self.is_birth() => now.into(),
+                    then if effect.looping => then.with(Function::Rem, effect.duration).into(),
+                    then => then.into(),
+                }
+            }
             Variable::Dt => self.dt.into(),
             Variable::Up => self
                 .direction(Triple::constant(graph, unit_axis(self.names.effect.authored_axes().up)))
@@ -372,11 +383,13 @@ impl<'a> Scope<'a> {
 
     /// Likewise a point. An emitter that a link fires stands at the parent.
     pub fn point(&self, point: Triple<'a>) -> Triple<'a> {
-        self.direction(match self.emitter {
-            Some((_, true)) => point - self.import(Import::Position, Type::Vector).vector(),
-            Some((node, false)) => point - Triple(self.graph.input3(Input3::Node(node), Change::Always)),
-            None => point,
-        })
+        let Some((node, is_fired)) = self.emitter else { return point };
+        let mut origin = Triple(self.graph.input3(Input3::Node(node), Change::Always));
+        if is_fired {
+            let has_parent = self.import(Import::Parent, Type::Flag).number();
+            origin = Triple::select(has_parent, self.import(Import::Position, Type::Vector).vector(), origin);
+        }
+        self.direction(point - origin)
     }
 }
 

@@ -62,7 +62,8 @@ impl<'a> Scope<'a> {
                 [normal * self.radius(radius, 2.0, ShapeA), normal]
             }
             Shape::Box { half_extents } => {
-                [in_cube().zip(self.vector(half_extents), |a, b| a * b), face_of(in_cube())]
+                let (point, size) = (in_cube(), self.vector(half_extents));
+                [point.zip(size, |a, b| a * b), face_of(point, size)]
             }
             Shape::BoxFaces { inner, outer } => {
                 // The third coordinate picks the face, and the first two the point on it.
@@ -74,7 +75,7 @@ impl<'a> Scope<'a> {
                 let size = self.vector(inner).zip(self.vector(outer), |a, b| {
                     graph.call(Function::Lerp, [a, b, graph.chance(id, ShapeD)])
                 });
-                [on_cube.zip(size, |a, b| a * b), face_of(on_cube)]
+                [on_cube.zip(size, |a, b| a * b), face_of(on_cube, Triple([one; 3]))]
             }
             Shape::Line { start, end } => {
                 let (start, end) = (self.vector(start), self.vector(end));
@@ -109,10 +110,10 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// The normal of the face of a cube that a point is nearest.
-fn face_of(point: Triple<'_>) -> Triple<'_> {
-    let ([x, y, z], [zero, one]) =
-        (point.0.map(|it| it.then(Function::Abs)), [0.0, 1.0].map(|it| point.0[0].graph.constant(it)));
+/// The normal of the face that a `point` of the cube from −1 to 1 is nearest, once that is stretched by `size`.
+fn face_of<'a>(point: Triple<'a>, size: Triple<'a>) -> Triple<'a> {
+    let [zero, one] = [0.0, 1.0].map(|it| point.0[0].graph.constant(it));
+    let [x, y, z] = point.zip(size, |at, size| (at.then(Function::Abs) - one) * size.then(Function::Abs)).0;
     let (not_x, z_over_y) = (x.below(y.and(Function::Max, z)), y.below(z));
     let faces = [
         not_x.select(zero, one),

@@ -14,7 +14,7 @@ mod motion;
 use alloc::vec::Vec;
 
 use super::{Change, Export, Import, Life, Names, Scope, Values};
-use crate::base::{Interval, MAX_STATE, Pass, Ticks, Timeline, prefetch, to_ticks};
+use crate::base::{Interval, MAX_STATE, Pass, prefetch, to_ticks};
 use crate::effect::{Action, Basis, Cycle, Effect, Pool, Stage, Variable};
 use crate::ops::{Function, Inputs, Instruction, Op, Operand, Sweep, Weights, When};
 use crate::storage::{Attribute, Attributes, Consecutive, DeclaredColumns, Layout, SCRATCH_VECTORS, Temp};
@@ -41,8 +41,7 @@ pub(crate) struct Role<'a> {
     pub float_colors: bool,
     /// The size past which its geometry would reach too far.
     pub largest_size: f32,
-    /// How much of the effect's prewarm comes before its timeline.
-    pub lead: Ticks,
+
     /// The most operations that it may have.
     pub most_operations: usize,
 }
@@ -99,10 +98,7 @@ impl Code {
                 node: pool.node,
                 basis: Basis::of(effect),
                 is_pinned: effect.pinned,
-                timeline: Timeline {
-                    delay: role.lead,
-                    ..Cycle::new(effect.duration, effect.looping).timeline()
-                },
+                timeline: Cycle::new(effect.duration, effect.looping).timeline(),
                 engine_step: effect.engine_step.map(to_ticks),
                 ..Inputs::default()
             };
@@ -122,6 +118,7 @@ impl Code {
                 parameters: Vec::new(),
                 launched: [None; 5],
                 hit: None,
+                lifespan: None,
                 change: Change::Never,
                 operations: 0,
                 instance: Vec::new(),
@@ -187,6 +184,8 @@ struct Lowering<'a> {
     /// The columns of each [`Leaf::Launched`](super::Leaf::Launched), and of the last hit's normal, once they are asked for.
     launched: [Option<Temp>; 5],
     hit: Option<[Temp; 3]>,
+    /// The column of each life as it was before the step, if the step can cut it short and a link may ask for it.
+    lifespan: Option<Temp>,
     /// The most that any value which moves a particle can change within a sub-step.
     change: Change,
     operations: usize,
@@ -249,10 +248,22 @@ impl<'a> Lowering<'a> {
         Scope::new(graph, self.names, self.role.index, stage, self.ranges)
     }
 
+    /// The particle as it is, or as it was when it died. One that died early still has its whole life.
+    fn at_death<'g>(&self, scope: Scope<'g>) -> Scope<'g> {
+        let mut scope = scope.at_death();
+        if let Some(lifespan) = self.lifespan {
+            let lives_on = scope.age.below(scope.life.then(Function::Abs));
+            scope.life = lives_on.select(scope.life, scope.graph.temp(lifespan));
+        }
+        scope
+    }
+
     /// The operations that work out the pool's cargo, and its columns.
     fn export(&mut self) -> (Vec<Instruction>, Vec<Temp>) {
-        let graph = &Values::new();
-        let (scope, names) = (self.scope(graph, Stage::Link).at_death(), self.names);
+        let (graph, pool) = (&Values::new(), self.pool);
+        let dies_early = self.collides() || pool.step.kill != false.into();
+        self.lifespan = (dies_early && !self.role.exports.is_empty()).then(|| self.inputs.reserve::<1>()[0]);
+        let (scope, names) = (self.at_death(self.scope(graph, Stage::Link)), self.names);
         let values = self.role.exports.iter().map(|&export| match export {
             Export::Part(Import::Attribute(index), part) => {
                 scope.attribute(&names.shared[index].0).map_or(graph.constant(0.0), |it| it.of[part])

@@ -54,6 +54,8 @@ impl<'a> Lowering<'a> {
             }
             this.offset(-1.0);
             this.share_life();
+            this.lifespan
+                .inspect(|&temp| this.assign(Operand::Temp(temp), Values::new().column(Column::LIFE)));
             this.pass = Pass::Integrate;
             stops_at_death.then(|| this.cut_flight());
             this.pass = Pass::Forces;
@@ -352,7 +354,7 @@ impl<'a> Lowering<'a> {
     /// Sets the attributes, and then ends the lives that are to end.
     fn finish_step(&mut self, flight: Temp) {
         let (step, graph) = (&self.pool.step, &Values::new());
-        let mut scope = self.moved(graph, flight).at_death();
+        let mut scope = self.at_death(self.moved(graph, flight));
         let before = scope.attributes.clone();
         for assignment in &step.attributes {
             let Some(index) = self.layout.declared.iter().position(|it| it.name == assignment.name) else {

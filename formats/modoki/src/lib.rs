@@ -14,7 +14,7 @@
 //!
 //! assert!(emberlane_modoki::write(&document).contains(r#""gravity": [0, -9.8, 0]"#));
 //! let effect = emberlane_modoki::lower(&document, &mut context).unwrap().effect;
-//! assert_eq!(effect.pools[0].gravity.as_constant().unwrap().y, -9.8);
+//! assert_eq!(effect.pools[0].gravity.evaluate().unwrap().1.y, -9.8);
 //! ```
 #![forbid(unsafe_code)]
 

@@ -13,7 +13,7 @@
 //!     emberlane_rocket_club::parse("a.ini", bytes, &context.limits, &mut context.diagnostics).unwrap();
 //!
 //! let effect = emberlane_rocket_club::lower(&document, &mut context).unwrap().effect;
-//! assert_eq!(effect.pools[1].gravity.as_constant().unwrap().y, -9.81);
+//! assert_eq!(effect.pools[1].gravity.evaluate().unwrap().1.y, -9.81);
 //! assert_eq!(effect.parameter("emitter0.rate"), Some(0));
 //! ```
 #![forbid(unsafe_code)]

@@ -14,7 +14,7 @@
 //!
 //! assert!(emberlane_talesmith::write(&document).contains(r#""speed": { "min": 20, "max": 40 }"#));
 //! let effect = emberlane_talesmith::lower(&document, &mut context).unwrap().effect;
-//! assert_eq!(effect.pools[0].gravity.as_constant().unwrap().y, 980.0);
+//! assert_eq!(effect.pools[0].gravity.evaluate().unwrap().1.y, 980.0);
 //! ```
 #![forbid(unsafe_code)]
 

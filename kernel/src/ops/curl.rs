@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::{Acceleration, BlockState, Midway, Operand, Operation, Ranges};
+use super::{BlockState, Midway, Operand, Operation, Ranges};
 use crate::base::{Floats, Simd, Vec3s, pass};
 use crate::storage::{Block, Temp};
 
@@ -25,19 +25,25 @@ const WAVES: [([f32; 3], f32); 9] = [
     ([-0.094, -0.265, 0.182], 27.4),
 ];
 /// The turns that the waves make in a unit of time, in threes.
-const RATES: [f32; 3] = [0.283, 0.379, 0.467];
+pub(crate) const CURL_RATES: [f32; 3] = [0.283, 0.379, 0.467];
 /// Most effects are about the origin, so the point where all the waves are in step is moved away from there.
-const CENTER: Vec3 = Vec3::new(-17.3, 23.9, 11.7);
+pub(crate) const CURL_CENTER: Vec3 = Vec3::new(-17.3, 23.9, 11.7);
 
 /// About 1 long.
 #[inline(always)]
 pub(super) fn curl<S: Simd>(point: Vec3s<S>, time: Floats<S>) -> Vec3s<S> {
-    let simd = time.simd;
-    let point = point.min(simd.splat3(Vec3::splat(1e6))).max(simd.splat3(Vec3::splat(-1e6)));
-    let (point, mut clocks, mut sum) = (point - simd.splat3(CENTER), [time; 3], [simd.splat(-0.0); 3]);
-    for (clock, rate) in clocks.iter_mut().zip(RATES) {
-        *clock = time * rate - (time * rate).round();
+    let mut clocks = [time; 3];
+    for (clock, rate) in clocks.iter_mut().zip(CURL_RATES) {
+        *clock = time * rate - (time * rate).floor();
     }
+    waves(point - time.simd.splat3(CURL_CENTER), clocks)
+}
+
+/// The curl at a `point` from its centre, when the waves have made these turns.
+#[inline(always)]
+fn waves<S: Simd>(point: Vec3s<S>, clocks: [Floats<S>; 3]) -> Vec3s<S> {
+    let (simd, mut sum) = (point.x.simd, [point.x.simd.splat(-0.0); 3]);
+    let point = point.min(simd.splat3(Vec3::splat(1e6))).max(simd.splat3(Vec3::splat(-1e6)));
     macro_rules! add_waves {
         ($($wave:literal)*) => {$(
             let (turns_per_unit, gain) = WAVES[$wave];
@@ -55,13 +61,14 @@ pub(super) fn curl<S: Simd>(point: Vec3s<S>, time: Floats<S>) -> Vec3s<S> {
     Vec3s::new(sum[0], sum[1], sum[2])
 }
 
-/// Sets the acceleration columns to `rest` + `strength` × curl(position × `scale` + `shift`, `time`), in one loop.
+/// Sets the acceleration columns to `rest` + `strength` × the curl at position × `scale` + `shift` from its centre, in one loop.
 pub(crate) struct CurlForce {
-    pub rest: Acceleration,
-    pub strength: Operand,
-    pub scale: Operand,
-    pub shift: [Operand; 3],
-    pub time: Operand,
+    pub rest: [Temp; 3],
+    pub strength: Temp,
+    pub scale: Temp,
+    pub shift: [Temp; 3],
+    /// The time at each of the [`CURL_RATES`], in turns, which is mostly the same for a whole instance.
+    pub clocks: [Temp; 3],
     pub midway: Midway,
 }
 
@@ -70,16 +77,22 @@ impl Operation for CurlForce {
     fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
         pass!(block.simd, move || {
             let (total, positions) = (block.temp3(Temp::ACCELERATION), self.midway.positions(block));
+            let (rest, shift, clocks) =
+                (block.temp3(self.rest), block.temp3(self.shift), block.temp3(self.clocks));
+            let (strength, scale) = (block.temp(self.strength), block.temp(self.scale));
             for i in block.registers() {
-                let point = positions(i) * self.scale.at(block, i) + Operand::vector_at(self.shift, block, i);
-                let push = curl(point, self.time.at(block, i)) * self.strength.at(block, i);
-                total.set(i, self.rest.at(block, i) + push.snapped());
+                let Vec3s { x, y, z } = clocks.get(i);
+                let push = waves(positions(i) * scale.get(i) + shift.get(i), [x, y, z]) * strength.get(i);
+                total.set(i, rest.get(i) + push.snapped());
             }
         });
     }
 
     fn bound(&self, ranges: &mut Ranges) {
-        ranges.acceleration += self.rest.largest(ranges) + STRONGEST_CURL * ranges.magnitude(self.strength);
+        if self.rest != Temp::ACCELERATION {
+            ranges.acceleration += ranges.length(self.rest.map(Operand::Temp));
+        }
+        ranges.acceleration += STRONGEST_CURL * ranges.magnitude(Operand::Temp(self.strength));
     }
 
     fn cost(&self) -> usize {

@@ -38,15 +38,6 @@ impl Acceleration {
         }
     }
 
-    /// The most that it adds to the acceleration in `ranges`.
-    pub fn largest(self, ranges: &Ranges) -> f32 {
-        match self {
-            Self::Constant(constant) => length(constant),
-            Self::Input(temps) => ranges.length(temps.map(Operand::Temp)),
-            Self::Summed => 0.0,
-        }
-    }
-
     #[inline(always)]
     pub fn at<S: Simd>(self, block: &Block<'_, S>, i: usize) -> Vec3s<S> {
         match self {
@@ -112,7 +103,11 @@ impl Operation for Integrate {
     }
 
     fn bound(&self, ranges: &mut Ranges) {
-        ranges.acceleration += self.acceleration.largest(ranges);
+        ranges.acceleration += match self.acceleration {
+            Acceleration::Constant(constant) => length(constant),
+            Acceleration::Input(temps) => ranges.length(temps.map(Operand::Temp)),
+            Acceleration::Summed => 0.0,
+        };
     }
 
     fn detail(&self) -> String {

@@ -236,13 +236,11 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
         self.job.context.stopwatch.lap(Pass::Trails);
     }
 
-    /// Fills each hole from its slab's tail. Going from the highest lane down makes the result the
-    /// same wherever the blocks are cut.
-    #[inline(always)]
-    fn remove(&mut self, range: &BlockRange, dead: LaneSet) {
-        let (pool, page, rows, temps) = (self.pool, &mut *self.page, self.job.rows, &*self.temps);
-        let slab_lanes = page.slab_lanes();
-        let mut slab = range.slabs.end - 1;
+    /// Logs the `dead`, and keeps what their replacements start from.
+    #[inline(never)]
+    fn note_deaths(&mut self, range: &BlockRange, dead: LaneSet) {
+        let (pool, page, layout) = (self.pool, &mut *self.page, &self.pool.code.layout);
+        let (slab_lanes, mut slab) = (page.slab_lanes(), range.slabs.end - 1);
         let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
         dead.for_each_descending(
             #[inline(always)]
@@ -252,26 +250,44 @@ impl<'a, 'scratch, S: Simd> Updater<'a, 'scratch, S> {
                     slab -= 1;
                 }
                 let state = &mut page.slabs[slab];
-                if pool.logs.deaths || pool.replacer.is_some() {
-                    let record = death(&table, &pool.code.layout, hole, state.step);
-                    if pool.logs.deaths {
-                        let slot = page.logs.deaths.keep_cargo(slab, temps, &pool.code.cargo, lane);
-                        page.logs.deaths.push(slab, Record { slot, ..record });
-                    }
-                    if let Some([id, time_left]) = pool.code.layout.vacancies
-                        && rows[state.owner as usize].replaces(page.pool)
-                    {
-                        let vacancy = slab * slab_lanes + usize::from(state.vacancies);
-                        table.column_mut(id)[vacancy] = record.id;
-                        table.column_mut(time_left)[vacancy] = record.time_left;
-                        if let Some((number, vacant)) =
-                            pool.code.layout.number().zip(pool.code.layout.vacant_number)
-                        {
-                            table.column_mut::<u32>(vacant)[vacancy] = table.column(number)[hole];
-                        }
-                        state.vacancies += 1;
-                    }
+                let record = death(&table, layout, hole, state.step);
+                if pool.logs.deaths {
+                    let slot = page.logs.deaths.keep_cargo(slab, self.temps, &pool.code.cargo, lane);
+                    page.logs.deaths.push(slab, Record { slot, ..record });
                 }
+                if let Some([id, time_left]) = layout.vacancies
+                    && self.job.rows[state.owner as usize].replaces(page.pool)
+                {
+                    let vacancy = slab * slab_lanes + usize::from(state.vacancies);
+                    table.column_mut(id)[vacancy] = record.id;
+                    table.column_mut(time_left)[vacancy] = record.time_left;
+                    if let Some((number, vacant)) = layout.number().zip(layout.vacant_number) {
+                        table.column_mut::<u32>(vacant)[vacancy] = table.column(number)[hole];
+                    }
+                    state.vacancies += 1;
+                }
+            },
+        );
+    }
+
+    /// Fills each hole from its slab's tail. Going from the highest lane down makes the result the
+    /// same wherever the blocks are cut.
+    #[inline(always)]
+    fn remove(&mut self, range: &BlockRange, dead: LaneSet) {
+        if (self.pool.logs.deaths || self.pool.replacer.is_some()) && !dead.is_empty() {
+            self.note_deaths(range, dead);
+        }
+        let (pool, page) = (self.pool, &mut *self.page);
+        let (slab_lanes, mut slab) = (page.slab_lanes(), range.slabs.end - 1);
+        let mut table = Table { vectors: &mut page.vectors, stride: page.stride };
+        dead.for_each_descending(
+            #[inline(always)]
+            |lane| {
+                let hole = range.first_lane() + lane;
+                while hole < slab * slab_lanes {
+                    slab -= 1;
+                }
+                let state = &mut page.slabs[slab];
                 state.live -= 1;
                 let tail = slab * slab_lanes + usize::from(state.live);
                 table.copy_lane(0..Column::ALWAYS, tail, hole);

@@ -10,8 +10,8 @@ use crate::base::{ROUGH_SIN_SCALE, in_range};
 use crate::compile::{Change, Scope, Triple, Val};
 use crate::effect::{Function as Call, Space, Term, Variable, chain, split};
 use crate::ops::{
-    Acceleration, CurlForce, Field, Forces, Input, Input3, Midway, Op, Operand, TurbulentForce, Value,
-    wave_phases,
+    Acceleration, CURL_CENTER, CURL_RATES, CurlForce, Field, Forces, Function, Input, Input3, Midway, Op,
+    Operand, TurbulentForce, Value, wave_phases,
 };
 
 /// The sum of the forces so far.
@@ -20,8 +20,8 @@ struct Sum<'g> {
     fields: Vec<Field>,
     /// The amplitude and the phase of some waves, and a factor on them all.
     turbulence: Vec<(Vec<(Vec3, Input)>, Val<'g>)>,
-    /// The strength of each curl, the scale and the shift of its point, and its time.
-    curls: Vec<[Val<'g>; 6]>,
+    /// The operands of each [`CurlForce`], in order.
+    curls: Vec<[Val<'g>; 8]>,
     /// All that has no loop of its own.
     rest: Triple<'g>,
 }
@@ -65,8 +65,16 @@ impl Lowering<'_> {
             self.push(Op::Turbulence(TurbulentForce { waves, strength, midway }));
         }
         for values in curls {
-            let ([strength, scale, shift @ .., time], rest) = (self.lasting(values), total);
-            self.push(Op::Curl(Box::new(CurlForce { rest, strength, scale, shift, time, midway })));
+            let [strength, scale, x, y, z, clocks @ ..] = self.temps(values);
+            let rest = total.temps().unwrap_or_else(|| self.temps(Triple::constant(scope.graph, constant).0));
+            self.push(Op::Curl(Box::new(CurlForce {
+                rest,
+                strength,
+                scale,
+                shift: [x, y, z],
+                clocks,
+                midway,
+            })));
             total = Acceleration::Summed;
         }
         total
@@ -162,11 +170,11 @@ fn factors<'g>(scope: &Scope<'g>, terms: &'g [Term]) -> Option<(&'g [Term], Val<
 }
 
 /// One of [`Sum::curls`], if the terms are a multiple of a curl at a scaled and shifted position.
-fn curl<'g>(scope: &Scope<'g>, terms: &'g [Term]) -> Option<[Val<'g>; 6]> {
+fn curl<'g>(scope: &Scope<'g>, terms: &'g [Term]) -> Option<[Val<'g>; 8]> {
     let (vector, strength) = factors(scope, terms)?;
     let (Term::Call(Call::Curl), arguments) = split(vector) else { return None };
     let (mut point, mut scale) = (arguments[0], scope.graph.constant(1.0));
-    let mut shift = Triple::constant(scope.graph, Vec3::ZERO);
+    let mut shift = Triple::constant(scope.graph, -CURL_CENTER);
     loop {
         let (vector, factor) = factors(scope, point)?;
         scale = scale * factor;
@@ -179,8 +187,9 @@ fn curl<'g>(scope: &Scope<'g>, terms: &'g [Term]) -> Option<[Val<'g>; 6]> {
             _ => return None,
         }
     }
-    let [x, y, z] = shift.0;
-    Some([strength, scale, x, y, z, scope.value(arguments[1]).number()])
+    let ([x, y, z], time) = (shift.0, scope.value(arguments[1]).number());
+    let [a, b, c] = CURL_RATES.map(|rate| (time * rate).then(Function::Fract));
+    Some([strength, scale, x, y, z, a, b, c])
 }
 
 /// The amplitude and the phase of each wave, if the terms are a sum of nothing but those.

@@ -13,16 +13,15 @@ use crate::storage::{Block, Temp};
 pub(super) const STRONGEST_CURL: f32 = 4.5;
 /// Each wave's turns for a unit along each axis, and the factor on those that gives its push. They were searched for an even
 /// spread of directions and lengths, and for a pattern that does not come back within a few swirls.
-const WAVES: [([f32; 3], f32); 9] = [
-    ([0.562, 0.194, 0.406], 17.1),
-    ([0.256, -0.198, -0.186], 24.3),
-    ([-0.395, 0.055, 0.419], 19.3),
-    ([-0.121, -0.394, 0.06], 19.3),
-    ([0.49, -0.155, 0.068], 15.6),
-    ([-0.005, 0.022, 0.645], 341.3),
-    ([-0.293, 0.107, -0.344], 21.4),
-    ([0.042, 0.286, 0.081], 84.4),
-    ([-0.094, -0.265, 0.182], 27.4),
+const WAVES: [([f32; 3], f32); 8] = [
+    ([0.267, 0.322, 0.126], 23.7),
+    ([0.226, 0.104, 0.294], 22.1),
+    ([0.099, 0.708, -0.083], 11.5),
+    ([-0.092, 0.362, -0.325], 16.9),
+    ([0.406, -0.448, -0.196], 18.2),
+    ([0.339, -0.02, 0.001], 24.1),
+    ([0.21, -0.045, -0.21], 38.2),
+    ([-0.028, -0.085, 0.554], 14.8),
 ];
 /// The turns that the waves make in a unit of time, in threes.
 pub(crate) const CURL_RATES: [f32; 3] = [0.283, 0.379, 0.467];
@@ -57,7 +56,7 @@ fn waves<S: Simd>(point: Vec3s<S>, clocks: [Floats<S>; 3]) -> Vec3s<S> {
             sum[other] = sum[other] - height * (turns_per_unit[one] * gain);
         )*};
     }
-    add_waves!(0 1 2 3 4 5 6 7 8);
+    add_waves!(0 1 2 3 4 5 6 7);
     Vec3s::new(sum[0], sum[1], sum[2])
 }
 

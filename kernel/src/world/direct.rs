@@ -78,7 +78,7 @@ impl World {
         Ok(player.clip.map(|clip| (clip, to_seconds(player.time))))
     }
 
-    /// Fires a signal's [triggered bursts](crate::effect::Volley), as a cue at the start of the next step
+    /// Fires a signal's [triggered bursts](crate::effect::SignalBurst), as a cue at the start of the next step
     /// would, unless the instance is stopped. The signal is not sent back. Pools grow as in [`World::emit`].
     pub fn signal<'a>(&mut self, handle: Handle, signal: impl Into<Which<'a>>) -> Result<(), WorldError> {
         let (signal, program) =

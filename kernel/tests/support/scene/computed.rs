@@ -12,7 +12,7 @@ use crate::support::every_function;
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0xDD4E3B23D5FDFDF0, drawn: 0xDC04EEDB54B18954, events: 0xF14CB55B3B387F2F },
+    pinned: Digest { state: 0x65FB7F4CD8658088, drawn: 0x28785FAA1591BC7A, events: 0xF14CB55B3B387F2F },
 };
 
 fn cast() -> Vec<(Effect, usize)> {

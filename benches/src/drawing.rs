@@ -112,8 +112,13 @@ impl<S: Scene> Contender for Drawn<S> {
         let total = self.list.total();
         let (vertices, indices) =
             (at_least(&mut self.vertices, total.vertices), at_least(&mut self.indices, total.indices));
-        let buffers =
-            Buffers { vertices, indices, sprites: &mut [], models: at_least(&mut self.models, total.models) };
+        let buffers = Buffers {
+            vertices,
+            indices,
+            sprites: &mut [],
+            shading: &mut [],
+            models: at_least(&mut self.models, total.models),
+        };
         self.writer.write(&self.list, &items, &self.list.job(&items, 0, 1), buffers);
     }
 

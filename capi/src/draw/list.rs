@@ -196,7 +196,7 @@ pub unsafe extern "C" fn ember_view_batch(
                     }
                     _ => (EmberDrawKind::Triangles, first.indices, count.indices, None, 0..0),
                 };
-                let material = pass.material;
+                let material = &pass.material;
                 let texture_id =
                     material.texture.map_or(0, |texture| Catalog::read().texture(program, texture));
                 out.write(EmberDrawBatch {
@@ -322,6 +322,7 @@ pub unsafe extern "C" fn ember_view_write(
                 // numbers.
                 let buffers = unsafe {
                     Buffers {
+                        shading: &mut [],
                         vertices: part(
                             def.vertices.cast(),
                             def.vertex_count,

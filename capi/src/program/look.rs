@@ -145,7 +145,7 @@ impl EmberPool {
             Facing::Chain { .. } => (EmberFacing::Chain, 0.0),
             _ => (EmberFacing::Camera, 0.0),
         };
-        let (material, Model { tumble, random_axis, .. }) = (draw.material, model.unwrap_or(Model::new(0)));
+        let (material, Model { tumble, random_axis, .. }) = (&draw.material, model.unwrap_or(Model::new(0)));
         Self {
             capacity,
             geometry,

@@ -24,7 +24,7 @@ const SQUARE: Silhouette = {
 
 /// The silhouette of each of the effect's pools.
 pub fn silhouettes(effect: &Effect, images: &[Image]) -> Vec<Silhouette> {
-    let of_pool = |Pool { draw, .. }: &Pool| match (draw.geometry, draw.material.texture) {
+    let of_pool = |Pool { draw, .. }: &Pool| match (&draw.geometry, draw.material.texture) {
         (Geometry::Sprite(sprite), Some(texture)) if sprite.scroll == Vec2::ZERO => {
             of_sprite(&sprite, draw, &images[texture])
         }

@@ -37,7 +37,7 @@ impl<'a> Pass<'a> {
             }
             _ => Kind::Sprites,
         };
-        Self { material: pass.material, kind, triangles_each: triangles_each(pass) }
+        Self { material: pass.material.clone(), kind, triangles_each: triangles_each(pass) }
     }
 }
 

@@ -24,6 +24,9 @@ pub const MAX_MODULES: usize = 32;
 pub const MAX_CELLS: u32 = 1 << 16;
 /// Most points in a trail.
 pub const MAX_TRAIL_POINTS: u32 = 1024;
+
+/// The most segments of a ribbon from one point of its path to the next.
+pub const MAX_SUBDIVISIONS: u32 = 16;
 /// Largest coordinate of a position or a velocity. They are clamped to it at birth, at each collision and
 /// once in 74 days of an instance's time. Nothing can overflow in between, so all output is finite. It is
 /// also the furthest that geometry may reach from its particle.

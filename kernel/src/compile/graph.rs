@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
-use crate::effect::{Action, Effect, Facing, Link};
+use crate::effect::{Action, Effect, Link};
 
 pub(crate) struct Graph {
     /// For each pool, its emitters.
@@ -54,11 +54,7 @@ impl Graph {
 
     /// For each pool, whether it is drawn as chains or links move its particles to one that is.
     pub fn ends_in_chain(&self, effect: &Effect) -> Vec<bool> {
-        let mut ends: Vec<_> = effect
-            .pools
-            .iter()
-            .map(|pool| matches!(pool.draw.facing(), Some(Facing::Chain { .. })))
-            .collect();
+        let mut ends: Vec<_> = effect.pools.iter().map(|pool| pool.draw.is_chain()).collect();
         let mut open: Vec<_> = (0..ends.len()).filter(|&pool| ends[pool]).collect();
         while let Some(pool) = open.pop() {
             for link in self.feeders[pool].iter().map(|&link| &effect.links[link]) {

@@ -16,6 +16,7 @@ mod passes;
 mod pool;
 mod program;
 mod recipe;
+mod ribbon;
 mod scalar;
 mod schedule;
 mod skeleton;
@@ -38,3 +39,5 @@ pub(crate) use scalar::*;
 pub(crate) use schedule::*;
 pub(crate) use skeleton::*;
 pub(crate) use values::*;
+
+pub(crate) use ribbon::*;

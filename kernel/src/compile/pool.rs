@@ -1,11 +1,12 @@
 //! A pool, ready to run.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use glam::{Vec2, Vec3};
 
 use super::{
-    Amount, Amounts, Animation, Cargo, Code, CompileOptions, DrawPass, Graph, Life, Names, Role, Source,
+    Amount, Amounts, Animation, Cargo, Code, CompileOptions, DrawPass, Graph, Life, Names, RibbonProfile,
+    Role, Source,
 };
 use crate::base::{Interval, MAX_STATE, to_seconds};
 use crate::effect::validate::{CompileError, Problem, Row};
@@ -67,6 +68,7 @@ pub(crate) struct CompiledPool {
     pub passes: Vec<DrawPass>,
     /// The origin, size and extent of each of a sprite's own frames.
     pub cells: Vec<[f32; 6]>,
+    pub profile: Option<Box<RibbonProfile>>,
 }
 
 /// What all the pools of an effect are compiled with.
@@ -139,10 +141,13 @@ impl CompiledPool {
             return Err(Row::of("links", graph.feeders[index][1]).error("action", problem));
         }
 
-        let reach = reach(&pool.draw, &effect.meshes);
+        let profile = pool.draw.ribbon().map(|ribbon| RibbonProfile::new(names, index, ribbon));
+        let profile =
+            profile.map(|it| it.ok_or(row.error("draw.geometry", Problem::TooComplex))).transpose()?;
+        let reach = reach(&pool.draw, &effect.meshes, profile.as_deref());
         let takes_moves = names.takes_moves[index];
         let wanted = [
-            (Attribute::Number, matches!(pool.draw.facing(), Some(Facing::Chain { .. }))),
+            (Attribute::Number, pool.draw.is_chain()),
             (Attribute::Axis, matches!(pool.draw.facing(), Some(Facing::AlongLaunch { .. }))),
             (Attribute::Carrier, follows),
             (Attribute::Turn, moves_turn && takes_moves),
@@ -186,7 +191,10 @@ impl CompiledPool {
 
         let ages = matches!(pool.expiry, Expiry::Die | Expiry::Freeze) && !matches!(life, Life::Endless);
         Ok(Self {
-            trail: pool.draw.trail.map(|trail| TrailClock::new(trail, &code.layout, pool.wrap, code.jumps)),
+            trail: pool
+                .draw
+                .history()
+                .map(|history| TrailClock::new(history, &code.layout, pool.wrap, code.jumps)),
             is_observed: logs.carrier_moves || logs.hits || !custom.is_empty(),
             hits: code.sweep().and_then(|sweep| sweep.hits),
             has_several_sources: emitters().map(|(_, emitter)| sources_in(emitter)).sum::<usize>()
@@ -233,6 +241,7 @@ impl CompiledPool {
             capacity: 0,
             family,
             reach,
+            profile,
         })
     }
 
@@ -265,7 +274,7 @@ fn sources_in(emitter: &Emitter) -> usize {
 }
 
 /// The furthest that any point of the geometry can be from a particle of size 1, however it is turned.
-fn reach(draw: &Draw, meshes: &[Mesh]) -> f32 {
+fn reach(draw: &Draw, meshes: &[Mesh], profile: Option<&RibbonProfile>) -> f32 {
     let length = |[x, y, z]: [f32; 3]| libm::hypotf(libm::hypotf(x, y), z);
     match draw.geometry {
         Geometry::Sprite(sprite) => {
@@ -276,6 +285,10 @@ fn reach(draw: &Draw, meshes: &[Mesh]) -> f32 {
         Geometry::Model(model) => {
             meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
         }
+        Geometry::Ribbon(ref ribbon) => {
+            profile.map_or(0.0, RibbonProfile::widest) * (0.5 + ribbon.pivot.abs()) + ribbon.pivot.abs()
+        }
+        Geometry::Light => 1.0,
         Geometry::Hidden => 0.0,
     }
 }

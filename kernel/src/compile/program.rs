@@ -19,7 +19,7 @@ use crate::effect::{
     Link, Node, Parameter, Shape, Stage, Term, Trigger, Type, Variable,
 };
 use crate::ops::Modules;
-use crate::storage::PAGE_LANES;
+use crate::storage::{PAGE_LANES, ShadingInputs};
 
 /// Seconds in a sub-step of motion that cannot be solved exactly. It is one at 50 Hz and up, and two of 1/60 s at 30 Hz.
 const FINE_SUBSTEP: f32 = 0.02;
@@ -214,6 +214,15 @@ impl Program {
     #[inline]
     pub fn passes(&self, pool: usize) -> &[DrawPass] {
         &self.0.pools[pool].passes
+    }
+
+    /// Where the numbers that a pool's material takes from each particle come from, if it takes any.
+    ///
+    /// # Panics
+    /// If there is no such pool.
+    #[inline]
+    pub fn shading(&self, pool: usize) -> Option<&ShadingInputs> {
+        self.0.pools[pool].code.layout.shading.as_ref().map(|it| &it.0)
     }
 
     /// A key for what a host keeps for each program, such as textures. A program and its clones have the same one,

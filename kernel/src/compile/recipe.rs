@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::{Code, Compiled, CompiledPool, Program, Rule, Source};
 use crate::base::{MAX_STATE, Simd, Stopwatch, TRACE_PRELUDE, Trace, Traced, Tracer, Type, Vec3s};
-use crate::effect::{Collider, Expiry, Facing, Pool, Space};
+use crate::effect::{Collider, Expiry, Geometry, Pool, Space};
 use crate::ops::{Anchor, BlockState, Context, Instruction, Op, Operand, Ranges, apply_style, clamp_state};
 use crate::scenery::Scenery;
 use crate::storage::{Block, ColorColumns, Column, LaneSet, Table, Temp, Vector};
@@ -162,8 +162,8 @@ impl Recipe {
         self.compiled().code.layout.trail.start
     }
 
-    /// The name of each register that a runner may need, and its index if the pool has it. Of a vector or a
-    /// float colour it is the first; the rest follow. All but `STEP` are columns.
+    /// The name of each register that a runner may need, and its index if the pool has it. Of a vector, a
+    /// float colour, the next frame with its share, or the shading, it is the first; the rest follow. All but `STEP` are columns.
     pub fn columns(&self) -> impl Iterator<Item = (&'static str, Option<usize>)> + use<> {
         let layout = &self.compiled().code.layout;
         let (packed_color, float_color) = match layout.color {
@@ -189,6 +189,9 @@ impl Recipe {
             ("PACKED_COLOR", packed_color),
             ("FLOAT_COLOR", float_color),
             ("FRAME", layout.frame),
+            ("NEXT_FRAME", layout.next_frame.map(|[frame, _]| frame)),
+            ("DIRECTION", first(layout.direction)),
+            ("SHADING", layout.shading.as_ref().map(|it| Column(it.1.start))),
             ("STEP", Some(Column(self.column_count() + Temp::STEP.0))),
         ];
         columns.into_iter().map(|(name, column)| (name, column.map(|column| column.0)))
@@ -218,7 +221,8 @@ fn check(program: &Compiled, index: usize) -> Result<(), Refusal> {
         (pool.counts_births, "several emitters, and expressions that read `index`"),
         (!pool.custom.is_empty(), "a custom module"),
         (pool.expiry != Expiry::Die || pool.life_limits.max >= MAX_STATE, "no longest life"),
-        (matches!(program.draw(index).facing(), Some(Facing::Chain { .. })), "a chain"),
+        (program.draw(index).is_chain(), "a chain"),
+        (program.draw(index).geometry == Geometry::Light, "lights"),
         (
             pool.filler.is_some() && code.layout.number().is_some(),
             "particles that take turns while it is kept full",

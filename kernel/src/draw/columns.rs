@@ -113,7 +113,7 @@ impl<'a> Columns<'a> {
         self.layout.depth.map(|column| self.get(column))
     }
 
-    /// A model's radians about X, Y and Z. `None` if they are always 0.
+    /// Radians about the geometry's own X, Y and Z. `None` if they are always 0.
     #[inline]
     pub fn rotation(&self) -> Option<[&'a [f32]; 3]> {
         self.layout.rotation.map(|columns| columns.map(|column| self.get(column)))
@@ -160,6 +160,25 @@ impl<'a> Columns<'a> {
     #[inline]
     pub fn frame(&self) -> Option<&'a [u32]> {
         self.layout.frame.map(|column| self.get(column))
+    }
+
+    /// The flipbook frame that follows, and the share of the way to it. `None` unless the material blends frames.
+    #[inline]
+    pub fn next_frame(&self) -> Option<(&'a [u32], &'a [f32])> {
+        self.layout.next_frame.map(|[frame, share]| (self.get(frame), self.get(share)))
+    }
+
+    /// X, Y and Z, at any length, of the look's normal, or of the velocity if the sprites lie along it.
+    #[inline]
+    pub fn direction(&self) -> Option<[&'a [f32]; 3]> {
+        self.layout.direction.map(|columns| columns.map(|column| self.get(column)))
+    }
+
+    /// The material's inputs that [vary](super::ShadingInputs::varying), in the order of a [`Shading`](super::Shading)'s fields.
+    #[inline]
+    pub fn shading(&self) -> impl ExactSizeIterator<Item = &'a [f32]> + use<'a> {
+        let (run, columns) = (*self, self.layout.shading.as_ref().map_or(0..0, |it| it.1.clone()));
+        columns.map(move |column| run.get(Column(column)))
     }
 
     /// Starts to fetch what drawing reads of the first few hundred particles, with their ages if they are `sorted`.

@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::item::{Header, Runs};
 use super::{Columns, Item, View};
 use crate::compile::Program;
-use crate::effect::{Facing, Geometry, Order};
+use crate::effect::{Geometry, Order};
 use crate::sim::{OffloadedView, Runner};
 use crate::storage::{Column, LANES, Vector};
 
@@ -58,7 +58,7 @@ impl Frame {
         mut is_wanted: impl FnMut(&Item<'_>) -> bool,
     ) {
         self.clear();
-        for item in view.items().filter(|item| !item.passes().is_empty() && is_wanted(item)) {
+        for item in view.items().filter(|item| item.shows() && is_wanted(item)) {
             self.push(&item, unread_columns(&item, Some(advances || item.lead() != 0.0)));
         }
     }
@@ -130,17 +130,17 @@ impl Frame {
 /// or without `velocities`, there is also one for each that drawing does not read.
 fn unread_columns(item: &Item<'_>, velocities: Option<bool>) -> u32 {
     let (layout, draw) = (&item.program.pool(item.pool()).code.layout, item.draw());
-    let is_chain = matches!(draw.facing(), Some(Facing::Chain { .. }));
+    let is_chain = draw.is_chain();
     let is_sorted = is_chain || item.passes().iter().any(|pass| pass.is_sorted);
     let (scrolls, has_random_axis) = match draw.geometry {
         Geometry::Sprite(sprite) => (sprite.scroll != Vec2::ZERO, false),
         Geometry::Model(model) => (false, model.random_axis),
-        Geometry::Hidden => (false, false),
+        _ => (false, false),
     };
     let by_life = is_sorted && matches!(draw.order, Order::MostSpentFirst | Order::LeastSpentFirst);
     let singles = [
         (Column::AGE, is_sorted || scrolls),
-        (Column::LIFE, by_life),
+        (Column::LIFE, by_life || draw.ribbon().is_some()),
         (Column::ID, is_sorted || has_random_axis),
     ];
     let singles = singles.map(|(column, is_drawn)| (is_drawn || velocities.is_none()).then_some(column));

@@ -10,6 +10,9 @@ use crate::storage::{Column, Layout};
 /// Where a quad's corners lie in its cell.
 const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
+/// The squared length of the sum of two unit vectors, below which they count as opposite.
+pub(super) const OPPOSITE: f32 = 1e-6;
+
 /// A sprite's corners: the image's top left, top right, bottom right and bottom left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -39,12 +42,12 @@ impl<'a> Item<'a> {
         let size = Vec2::new(particle.size, particle.height) * self.mean_scale();
         match self.draw().geometry {
             Geometry::Sprite(sprite) => sprite.extent * self.cell(&sprite, particle).extent * size,
-            Geometry::Model(_) | Geometry::Hidden => size,
+            _ => size,
         }
     }
 
     /// The transform from the mesh to the world for one particle, if the pool draws models. The mesh is scaled
-    /// along its own axes, and then turned by the particle's rotation and by its angle.
+    /// along its own axes, turned by the particle's rotation and by its angle, and then tilted to its normal.
     ///
     /// It may be uneven or mirror the mesh, so normals take its inverse transpose.
     pub fn model_transform(&self, particle: &Particle) -> Option<Affine3A> {
@@ -54,7 +57,8 @@ impl<'a> Item<'a> {
         } else {
             about_axes(model.tumble * particle.angle)
         };
-        let mut linear = Mat3::from(self.transform().matrix3) * turn;
+        let mut linear =
+            Mat3::from(self.transform().matrix3) * self.tilt(particle).map_or(turn, |tilt| tilt * turn);
         if particle.rotation != Vec3::ZERO {
             linear *= about_axes(particle.rotation);
         }
@@ -192,9 +196,11 @@ impl<'a> Item<'a> {
         let (settings, transform, scale) =
             (&self.program.compiled().settings, self.transform(), self.mean_scale());
         let (x, y, top) = match facing {
-            Facing::AlongLaunch { dead_angle } => {
+            Facing::AlongLaunch { .. } | Facing::Velocity => {
+                let dead_angle =
+                    if let Facing::AlongLaunch { dead_angle } = facing { dead_angle } else { 0.0 };
                 let axis = transform
-                    .transform_vector3(self.stored(particle, |layout| layout.axis())?)
+                    .transform_vector3(self.stored(particle, |layout| layout.direction.or(layout.axis()))?)
                     .normalize_or(settings.axes.up.normalize_or(Vec3::Y));
                 let sight = camera.line_of_sight(particle.position).normalize_or(camera.forward);
                 let is_end_on = dead_angle > 0.0
@@ -202,10 +208,45 @@ impl<'a> Item<'a> {
                 let right = camera.right_of(particle.position, axis).unwrap_or(camera.right);
                 return (!is_end_on).then_some((right * scale, axis * scale));
             }
-            _ => self.plane(facing, camera)?,
+            _ => match self.tilt(particle) {
+                Some(tilt) => {
+                    let [x, y] = self.level_axes().map(|axis| transform.transform_vector3(tilt * axis));
+                    (x, y, 1.0)
+                }
+                None => self.plane(facing, camera)?,
+            },
         };
         let (sin, cos) = libm::sincosf(particle.angle);
-        Some((x * cos + y * sin, (y * cos - x * sin) * top))
+        let (right, up) = (x * cos + y * sin, (y * cos - x * sin) * top);
+        if particle.rotation == Vec3::ZERO {
+            return Some((right, up));
+        }
+        let front = right.cross(up).normalize_or_zero() * (scale * camera.handedness());
+        let turned = Mat3::from_cols(right, up, front) * about_axes(particle.rotation);
+        Some((turned.x_axis, turned.y_axis))
+    }
+
+    /// The right and the top, in the pool's space, of an unturned sprite whose normal is up.
+    pub fn level_axes(&self) -> [Vec3; 2] {
+        let [right, _, front] = self.program.compiled().settings.authored_axes.directions();
+        [right, -front]
+    }
+
+    /// The unit vector that is up in the pool's space, and that the look's normal takes the place of.
+    pub fn level_normal(&self) -> Vec3 {
+        self.program.compiled().settings.authored_axes.directions()[1]
+    }
+
+    /// The shortest turn from up to the particle's normal, if it has one. A zero normal is up, and one that points down
+    /// is reached by half a turn about the right.
+    fn tilt(&self, particle: &Particle) -> Option<Mat3> {
+        let (up, normal) = (self.level_normal(), self.stored(particle, |layout| layout.direction)?);
+        // Two reflections make a turn: one in the level plane, and one in the plane square to the bisector.
+        let halfway = up + normal.normalize_or(up);
+        let mirror =
+            if halfway.length_squared() < OPPOSITE { self.level_axes()[1] } else { halfway.normalize() };
+        let [x, y, z] = Vec3::AXES.map(|axis| axis.reflect(up).reflect(mirror));
+        Some(Mat3::from_cols(x, y, z))
     }
 
     /// The right and top of unturned sprites that all lie in one plane, and −1 if their tops are the other way.
@@ -230,7 +271,9 @@ impl<'a> Item<'a> {
                 let [right, up, _] = settings.axes.directions();
                 (camera.right.reject_from_normalized(up).normalize_or(right) * scale, up * scale, 1.0)
             }
-            Facing::AlongLaunch { .. } | Facing::Streak | Facing::Chain { .. } => return None,
+            Facing::AlongLaunch { .. } | Facing::Velocity | Facing::Streak | Facing::Chain { .. } => {
+                return None;
+            }
         })
     }
 
@@ -261,6 +304,12 @@ impl<'a> Item<'a> {
                 (particle.frame % sprite.columns, particle.frame / sprite.columns % sprite.rows);
             Cell::new(Vec2::new(column as f32, row as f32) / grid, grid.recip())
         })
+    }
+
+    /// The texture coordinates of a sprite's [corners](Quad::uvs) in its next frame.
+    pub fn next_uvs(&self, particle: &Particle) -> [Vec2; 4] {
+        let Geometry::Sprite(sprite) = self.draw().geometry else { return CORNERS };
+        self.uvs(&sprite, &Particle { frame: particle.next_frame, ..*particle })
     }
 
     pub(super) fn uvs(&self, sprite: &Sprite, particle: &Particle) -> [Vec2; 4] {

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use super::{Columns, Primitive};
+use super::{Columns, Primitive, Shading};
 use crate::base::{Handle, fold};
 use crate::compile::{DrawPass, Program};
 use crate::effect::{Draw, Facing};
@@ -35,7 +35,7 @@ pub(super) struct Header {
     pub anchor: Vec3,
     /// The pool's rank, with the Y of its node if that counts.
     pub rank: f32,
-    /// In the world: the X and Y axes of a sprite's node, or the ends of a chain.
+    /// In the world: the X and Y axes of a sprite's node, the ends of a chain, or the nodes that a ribbon lies between.
     pub from_nodes: [Vec3; 2],
     pub trail: TrailPhase,
     pub playback: f32,
@@ -92,12 +92,16 @@ pub struct Particle {
     pub depth: f32,
     /// The particle's angle, in radians.
     pub angle: f32,
-    /// Radians by which a model is turned about its X, Y and Z axes, as Rx · Ry · Rz, before `angle` turns it.
+    /// Radians about the geometry's own X, Y and Z, as Rx · Ry · Rz, before `angle` turns it.
     pub rotation: Vec3,
     /// Straight-alpha RGBA in the effect's colour space.
     pub color: Vec4,
     /// The flipbook frame.
     pub frame: u32,
+    /// The frame that `frame` fades into, if the material blends frames. Otherwise it is `frame`.
+    pub next_frame: u32,
+    /// The share of the way to `next_frame`, from 0 to 1.
+    pub frame_share: f32,
 }
 
 impl Particle {
@@ -133,7 +137,7 @@ impl<'a> Item<'a> {
         self.program.compiled().draw(self.header.pool)
     }
 
-    /// The ways in which its particles are drawn, in order. A hidden pool without a trail has none.
+    /// The ways in which its particles are drawn, in order. A pool that is hidden or is lights has none, but for a trail.
     pub fn passes(&self) -> &'a [DrawPass] {
         self.program.passes(self.header.pool)
     }
@@ -142,8 +146,8 @@ impl<'a> Item<'a> {
     /// and mesh. `texture` gives a number that stands for the pixels of the effect's texture with an index, such as
     /// their [`content_id`](super::content_id).
     #[inline]
-    pub fn batch_key(&self, pass: &DrawPass, texture: impl FnOnce(usize) -> u64) -> u64 {
-        let key = pass.material.texture.map_or(pass.state, |index| fold(pass.state, texture(index)));
+    pub fn batch_key(&self, pass: &DrawPass, texture: impl FnMut(usize) -> u64) -> u64 {
+        let key = pass.material.textures().into_iter().flatten().map(texture).fold(pass.state, fold);
         let Primitive::Models { mesh, ref triangles, .. } = pass.primitive else { return key };
         [self.program.id(), mesh, triangles.start].into_iter().fold(key, |key, word| fold(key, word as u64))
     }
@@ -207,6 +211,19 @@ impl<'a> Item<'a> {
         self.columns_at(index).map(|columns| self.gather(&columns, index))
     }
 
+    /// What the material's expressions give for one of the item's particles.
+    pub fn shading(&self, particle: &Particle) -> Shading {
+        let (Some(inputs), Some(run)) = (self.program.shading(self.pool()), self.columns_at(particle.index))
+        else {
+            return Shading::default();
+        };
+        let mut numbers: [f32; 16] = bytemuck::cast(inputs.constants);
+        for (index, column) in (0..16).filter(|index| inputs.varying >> index & 1 == 1).zip(run.shading()) {
+            numbers[index] = column[particle.index.lane as usize];
+        }
+        bytemuck::cast(numbers)
+    }
+
     pub(super) fn columns_at(&self, ParticleIndex { run, lane }: ParticleIndex) -> Option<Columns<'a>> {
         let columns = ((run as usize) < self.run_count()).then(|| self.run(run as usize));
         columns.filter(|columns| (lane as usize) < columns.len)
@@ -214,7 +231,10 @@ impl<'a> Item<'a> {
 
     fn gather(&self, columns: &Columns<'_>, index: ParticleIndex) -> Particle {
         let (lane, transform) = (index.lane as usize, self.header.transform);
-        let velocity = columns.vec3(Column::VELOCITY, lane);
+        let (velocity, frame) =
+            (columns.vec3(Column::VELOCITY, lane), columns.frame().map_or(0, |it| it[lane]));
+        let (next_frame, frame_share) =
+            columns.next_frame().map_or((frame, 0.0), |(next, shares)| (next[lane], shares[lane]));
         Particle {
             index,
             id: columns.id()[lane],
@@ -229,7 +249,9 @@ impl<'a> Item<'a> {
             angle: columns.angle().map_or(0.0, |angles| angles[lane]),
             rotation: columns.rotation().map_or(Vec3::ZERO, |axes| axes.map(|angles| angles[lane]).into()),
             color: columns.color().get(lane),
-            frame: columns.frame().map_or(0, |frames| frames[lane]),
+            frame,
+            next_frame,
+            frame_share,
         }
     }
 

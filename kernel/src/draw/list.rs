@@ -6,7 +6,7 @@ use core::ops::{Add, Range, Sub};
 use glam::{Mat4, Vec3};
 
 use super::overlap::{Footprint, Tiles};
-use super::{Bounds, Camera, DrawPass, Frustum, Item, Primitive, SortKey};
+use super::{Bounds, Camera, DrawPass, Frustum, Item, Light, Primitive, SortKey};
 use crate::base::fold;
 
 /// How far back a draw looks for a batch with its key. It keeps the listing linear.
@@ -73,6 +73,8 @@ pub struct Counts {
     pub sprites: usize,
     /// The number of model records.
     pub models: usize,
+    /// The number of shading records: one for each vertex or record of a pass that [is shaded](DrawPass::is_shaded).
+    pub shading: usize,
 }
 
 impl Counts {
@@ -81,7 +83,7 @@ impl Counts {
     pub(super) fn of(item: &Item<'_>, pass: &DrawPass, particles: usize, sprite_records: bool) -> Self {
         let (none, each) = (Self::default(), |count: u32| particles.saturating_mul(count as usize));
         let quads = |quads: usize| Self { vertices: 4 * quads, indices: 6 * quads, ..none };
-        match pass.primitive {
+        let plain = match pass.primitive {
             _ if item.is_offloaded() => none,
             Primitive::Sprites if sprite_records => Self { sprites: particles, ..none },
             Primitive::Sprites => quads(particles),
@@ -90,7 +92,17 @@ impl Counts {
                 Self { vertices: each(4 * points.div_ceil(2)), indices: each(6 * (points - 1)), ..none }
             }
             Primitive::Models { .. } => Self { models: particles, ..none },
+            Primitive::Ribbons => none,
+        };
+        Self {
+            shading: if pass.is_shaded() { plain.vertices + plain.sprites + plain.models } else { 0 },
+            ..plain
         }
+    }
+
+    /// The room that [`Writer::write_pass`](super::Writer::write_pass) takes for one pass of a whole item.
+    pub fn of_pass(item: &Item<'_>, pass: &DrawPass) -> Self {
+        Self::of(item, pass, item.count(), false)
     }
 
     /// About the bytes of all of them, in units of 4.
@@ -106,6 +118,7 @@ impl Counts {
             indices,
             sprites: with(self.sprites, other.sprites),
             models: with(self.models, other.models),
+            shading: with(self.shading, other.shading),
         }
     }
 }
@@ -179,6 +192,7 @@ pub struct DrawList {
     pub(super) sprite_records: bool,
     entries: Vec<Entry>,
     batches: Vec<Batch>,
+    lights: Vec<Light>,
     total: Counts,
     /// For each item in view, its packed sort key above its index.
     order: Vec<u128>,
@@ -200,12 +214,13 @@ impl DrawList {
     /// A list that draws nothing.
     pub fn new() -> Self {
         let camera = Camera::orthographic(Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, 1.0, 1);
-        let (entries, batches, total, order, footprints, tiles, placed, latest) = Default::default();
+        let (entries, batches, lights, total, order, footprints, tiles, placed, latest) = Default::default();
         Self {
             camera,
             sprite_records: false,
             entries,
             batches,
+            lights,
             total,
             order,
             footprints,
@@ -234,13 +249,18 @@ impl DrawList {
         (self.camera, self.sprite_records) = (options.camera, options.sprite_records);
         self.order.clear();
         self.footprints.clear();
+        self.lights.clear();
         for (item, index) in items.iter().zip(0_u32..) {
-            let footprint = if item.passes().is_empty() { None } else { options.footprint(item) };
+            let footprint = if item.shows() { options.footprint(item) } else { None };
             if footprint.is_some() {
+                if item.is_lights() {
+                    self.lights.extend(item.lights());
+                }
                 self.order.push(item.sort_key(&options.camera).packed() | u128::from(index));
             }
             self.footprints.push(footprint.unwrap_or(Footprint::ONE_TILE));
         }
+        Light::rank(&mut self.lights, &options.camera);
         self.order.sort_unstable();
         let owner = |item: &Item<'_>| (item.instance(), item.pool());
         // The items of one view come in this order already.
@@ -331,6 +351,11 @@ impl DrawList {
     #[inline]
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The lights of the items that may reach into the view. The [first few](Light::MOST_SHADING) are those that add the most.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
     }
 
     /// The room that the whole list takes in each buffer.

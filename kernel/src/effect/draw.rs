@@ -1,12 +1,12 @@
 //! How a renderer shows a pool.
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
 use glam::{Vec2, Vec3, Vec4};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Blend, Material};
+use super::{Blend, Material, Ribbon, RibbonPath};
 
 /// How a renderer shows a pool: all that it needs besides the columns.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,10 +39,41 @@ impl Draw {
     pub(crate) fn facing(&self) -> Option<Facing> {
         if let Geometry::Sprite(sprite) = self.geometry { Some(sprite.facing) } else { None }
     }
+
+    /// The pool's ribbon, if it draws one.
+    #[inline]
+    pub(crate) fn ribbon(&self) -> Option<&Ribbon> {
+        if let Geometry::Ribbon(ribbon) = &self.geometry { Some(ribbon) } else { None }
+    }
+
+    /// Whether the look's normal turns its geometry.
+    pub(crate) fn takes_normal(&self) -> bool {
+        match &self.geometry {
+            Geometry::Sprite(sprite) => sprite.facing.is_plane(),
+            Geometry::Ribbon(ribbon) => !matches!(ribbon.path, RibbonPath::Between(_)),
+            Geometry::Model(_) => true,
+            Geometry::Hidden | Geometry::Light => false,
+        }
+    }
+
+    /// Whether its particles are joined to each other.
+    #[inline]
+    pub(crate) fn is_chain(&self) -> bool {
+        matches!(self.facing(), Some(Facing::Chain { .. }))
+            || self.ribbon().is_some_and(|ribbon| !matches!(ribbon.path, RibbonPath::Trail { .. }))
+    }
+
+    /// The number of past positions that each particle keeps, and the seconds that they span.
+    pub(crate) fn history(&self) -> Option<(u32, f32)> {
+        match self.ribbon().map(|ribbon| ribbon.path) {
+            Some(RibbonPath::Trail { points, span }) => Some((points, span)),
+            _ => self.trail.map(|trail| (trail.points, trail.span)),
+        }
+    }
 }
 
 /// What stands at each particle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Geometry {
@@ -52,6 +83,10 @@ pub enum Geometry {
     Model(Model),
     /// Nothing is drawn. The host can still read the particles.
     Hidden,
+    /// A textured strip behind each particle or through the particles, as wide as their size.
+    Ribbon(Ribbon),
+    /// A point light with the particle's colour times its alpha, which reaches as far as its size.
+    Light,
 }
 
 impl Default for Geometry {
@@ -158,9 +193,17 @@ pub enum Facing {
         /// Nodes at which the ribbon starts and ends, with the look of the nearest particle.
         ends: Option<[usize; 2]>,
     },
+    /// The sprite's top points along its velocity, about which it turns to face the camera. It has no angle. A height
+    /// that grows with `speed` stretches it.
+    Velocity,
 }
 
 impl Facing {
+    /// Whether it gives all sprites one plane, in which their angle, rotation and normal then count.
+    pub const fn is_plane(self) -> bool {
+        matches!(self, Self::Camera | Self::PlaneXy | Self::NodePlane(_) | Self::Level | Self::Upright)
+    }
+
     /// A [`Facing::AlongLaunch`].
     pub const fn along_launch(dead_angle: f32) -> Self {
         Self::AlongLaunch { dead_angle }
@@ -183,12 +226,15 @@ pub struct Model {
     pub tumble: Vec3,
     /// Whether the angle turns the mesh about an axis that each particle draws once, in place of `tumble`.
     pub random_axis: bool,
+    /// Whether the backs of its triangles are drawn too, lit from their own side.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub two_sided: bool,
 }
 
 impl Model {
     /// A model that turns about Z.
     pub const fn new(mesh: usize) -> Self {
-        Self { mesh, tumble: Vec3::Z, random_axis: false }
+        Self { mesh, tumble: Vec3::Z, random_axis: false, two_sided: false }
     }
 }
 
@@ -207,6 +253,9 @@ pub struct Mesh {
     pub uvs: Vec<Vec2>,
     /// Consecutive runs that cover all the triangles. With none, all have the material's texture.
     pub parts: Vec<MeshPart>,
+    /// The path of the glTF file that the rest comes from, if any. A `#` and a name after it pick one node or mesh.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub file: String,
 }
 
 /// Some triangles of a [`Mesh`] that look alike.

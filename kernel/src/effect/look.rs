@@ -17,7 +17,7 @@ pub struct Look {
     pub angle: Expr,
     /// Radians a second at which the particle turns. They add up, step by step, on top of `angle`.
     pub spin: Expr,
-    /// Radians by which a model is turned about its X, Y and Z axes, as Rx · Ry · Rz, before its angle turns it.
+    /// Radians about its own X, Y and Z, as Rx · Ry · Rz, before its angle turns it. A sprite's X is its right, and Y its top.
     pub rotation: Expr<Vec3>,
     /// Red, green and blue in the effect's colour space. 1 is full, and more is allowed.
     pub color: Expr<Vec4>,
@@ -27,6 +27,15 @@ pub struct Look {
     pub lag: Expr,
     /// Steps through the cells of the sprite's sheet. Without one, the frame is 0.
     pub flipbook: Option<Flipbook>,
+    /// The way that a sprite or a ribbon faces in place of the camera, or that a model's up points, in the pool's space.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub normal: Option<Expr<Vec3>>,
+    /// Whether the geometry is mirrored from left to right, about its pivot.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub flip_x: Option<Expr<bool>>,
+    /// Whether the geometry is mirrored from top to bottom, about its pivot.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub flip_y: Option<Expr<bool>>,
 }
 
 impl Default for Look {
@@ -41,6 +50,9 @@ impl Default for Look {
             alpha: 1.0.into(),
             lag: 0.1.into(),
             flipbook: None,
+            normal: None,
+            flip_x: None,
+            flip_y: None,
         }
     }
 }

@@ -27,6 +27,7 @@ mod link;
 mod look;
 mod material;
 mod pool;
+mod ribbon;
 mod shape;
 mod steering;
 pub(crate) mod validate;
@@ -52,8 +53,9 @@ pub(crate) use expr::{Declarations, chain, declared, split};
 pub use fingerprint::word_of as fingerprint_of;
 pub use link::{Action, Link, Trigger};
 pub use look::{FirstFrame, Flipbook, FrameRate, Look, Playback};
-pub use material::{Blend, ColorSpace, Filter, Material, Texture, Wrap};
+pub use material::{Blend, ColorSpace, Detail, Erosion, Filter, Material, Texture, Wrap};
 pub use pool::{Custom, Expiry, Pool, Space, Step};
+pub use ribbon::{Ribbon, RibbonPath};
 pub use shape::{Direction, Shape, Span};
 pub use steering::{Bezier, Bolt, Drift, Guide, Sink};
 

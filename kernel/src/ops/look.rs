@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use super::{BlockState, CompiledCurve, EXACT, Operand, Operation, Ranges, life_fraction};
-use crate::base::{Channel, Floats, Interval, Simd, Vec3s, pass, uniform, within};
+use crate::base::{Channel, Floats, Interval, MAX_STATE, Simd, Vec3s, pass, uniform, within};
 use crate::effect::{FirstFrame, Playback};
 use crate::storage::{Block, ColorColumns, Column, Layout};
 
@@ -219,8 +219,11 @@ pub(crate) fn apply_style<S: Simd>(
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct FlipbookFrame {
     pub frame: Column,
+    /// If set, `frame` gets the frame after the present one, and this column the share of the way to it.
+    pub share: Option<Column>,
     pub first: Operand,
     pub last: Operand,
     pub last_cell: f32,
@@ -248,7 +251,11 @@ impl Operation for FlipbookFrame {
             } else {
                 pace.get(i)
             };
-            let played = played.max(0.0).floor();
+            let (exact, mut played) = (played.max(0.0), played.max(0.0).floor());
+            if let Some(share) = self.share {
+                block.column(share).set(i, exact.below(MAX_STATE).select(exact - played, 0.0));
+                played = played + 1.0;
+            }
             let shown = match self.playback {
                 Playback::Once => played.min(count - 1.0),
                 Playback::Loop => modulo(played, period),

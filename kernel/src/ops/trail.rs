@@ -8,7 +8,7 @@ use core::ops::Range;
 use glam::Vec3;
 
 use crate::base::{MAX_STATE, Ticks, to_seconds, to_ticks};
-use crate::effect::Trail;
+
 use crate::storage::{Column, Layout, Table, Temp};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,15 +36,10 @@ pub(crate) struct Flights<'a, 'scratch> {
 }
 
 impl TrailClock {
-    pub fn new(trail: Trail, layout: &Layout, wrap: Vec3, jumps: Option<[Temp; 3]>) -> Self {
-        let slots = u64::from(trail.points);
+    pub fn new((points, span): (u32, f32), layout: &Layout, wrap: Vec3, jumps: Option<[Temp; 3]>) -> Self {
+        let slots = u64::from(points);
         let jumps = [0, 1, 2].map(|axis| jumps.filter(|_| wrap[axis] > 0.0).map(|jumps| jumps[axis]));
-        Self {
-            period: (to_ticks(trail.span) / (slots - 1)).max(1),
-            slots,
-            first_column: layout.trail.start,
-            jumps,
-        }
+        Self { period: (to_ticks(span) / (slots - 1)).max(1), slots, first_column: layout.trail.start, jumps }
     }
 
     pub fn phase(&self, now: Ticks) -> TrailPhase {

@@ -1,8 +1,9 @@
 //! Which columns a pool has.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use core::ops::Range;
 
+use super::ShadingInputs;
 use crate::base::Interval;
 use crate::effect::Type;
 
@@ -176,10 +177,16 @@ pub(crate) struct Layout {
     /// The factor on a model's Z, if that differs from the size.
     pub depth: Option<Column>,
     pub angle: Option<Column>,
-    /// A model's radians about X, Y and Z.
+    /// Radians about the geometry's own X, Y and Z.
     pub rotation: Option<[Column; 3]>,
     pub color: ColorColumns,
     pub frame: Option<Column>,
+    /// The frame that follows, and the share of the way to it.
+    pub next_frame: Option<[Column; 2]>,
+    /// The look's normal, the velocity that a sprite lies along, or the way across a ribbon between two nodes.
+    pub direction: Option<[Column; 3]>,
+    /// The material's inputs, and the columns of those that vary.
+    pub shading: Option<Box<(ShadingInputs, Range<usize>)>>,
     /// Past positions, three columns for each.
     pub trail: Range<usize>,
     /// For a pool whose deaths are replaced: the id of each particle that died in this sub-step, and the

@@ -9,6 +9,7 @@ mod lane_set;
 mod layout;
 mod log;
 mod lookahead;
+mod shading;
 mod table;
 mod tracker;
 
@@ -21,3 +22,5 @@ pub(crate) use log::*;
 pub(crate) use lookahead::*;
 pub(crate) use table::*;
 pub(crate) use tracker::*;
+
+pub use shading::{Shading, ShadingInputs};

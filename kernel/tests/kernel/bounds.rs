@@ -45,7 +45,7 @@ fn bounds_hold_every_corner_from_any_side() {
     (look.angle, look.lag) = (changing(0.0, Interval::new(-20.0, 20.0)), 0.5.into());
     for (geometry, space) in geometries
         .into_iter()
-        .flat_map(|each| [Space::World, Space::Local, Space::Following].map(|space| (each, space)))
+        .flat_map(|each| [Space::World, Space::Local, Space::Following].map(|space| (each.clone(), space)))
     {
         (effect.pools[0].draw.geometry, effect.pools[0].space) = (geometry, space);
         let mut rig = Rig::placed(&effect, stretched);

@@ -118,8 +118,8 @@ fn no_two_items_change_places_if_that_could_show() {
             }
         }
         for batch in list.batches() {
-            let material = order[batch.entries.start].draw().material;
-            assert!(order[batch.entries.clone()].iter().all(|item| item.draw().material == material));
+            let material = &order[batch.entries.start].draw().material;
+            assert!(order[batch.entries.clone()].iter().all(|item| item.draw().material == *material));
         }
     }
     assert!(swaps > 10_000);

@@ -410,7 +410,7 @@ fn each_parent_and_each_emitter_has_a_chain_of_its_own() {
         effect.links.push(Link::new(0, Trigger::Death, Action::move_to(1, Vec3::ONE, false)));
     });
     for mut effect in [carried, emitted, three, moved] {
-        effect.pools[1].draw.geometry = chain;
+        effect.pools[1].draw.geometry = chain.clone();
         let (rig, mut sorter) = (with(Rig::new(&effect), |rig| _ = rig.run(33, FRAME)), Sorter::new());
         let item = rig.world.view().items().find(|item| item.pool() == 1).unwrap();
         assert_eq!(Vec::from_iter(sorter.chains(&item).map(Iterator::count)), [5; 3]);

@@ -31,6 +31,7 @@ impl Written {
         let (mut sprites, mut models) =
             (vec![SpriteRecord::default(); total.sprites], vec![ModelRecord::default(); total.models]);
         let mut rest = Buffers {
+            shading: &mut [],
             vertices: &mut vertices,
             indices: &mut indices,
             sprites: &mut sprites,

@@ -85,7 +85,7 @@ pub fn assert_numbers_finite(view: View<'_>) {
 fn drawn_points(item: &Item<'_>, particle: &Particle, camera: &Camera) -> Vec<Vec3> {
     let mut points: Vec<Vec3> = item.trail(particle).collect();
     points.extend(item.quad(particle, camera).iter().flat_map(|quad| quad.corners));
-    if let (Geometry::Model(model), Some(transform)) = (item.draw().geometry, item.model_transform(particle))
+    if let (Geometry::Model(model), Some(transform)) = (&item.draw().geometry, item.model_transform(particle))
     {
         let vertices = &item.program().effect().meshes[model.mesh].positions;
         points.extend(vertices.iter().map(|&vertex| transform.transform_point3(vertex)));

@@ -94,6 +94,12 @@ impl Mapped {
         }
         let (vertices, indices) =
             (first(&mut self.vertices, count.vertices), first(&mut self.indices, count.indices));
-        Buffers { vertices, indices, sprites: &mut [], models: first(&mut self.models, count.models) }
+        Buffers {
+            vertices,
+            indices,
+            sprites: &mut [],
+            shading: &mut [],
+            models: first(&mut self.models, count.models),
+        }
     }
 }

@@ -181,7 +181,8 @@ fn a_soft_particle_fades_only_near_what_is_behind_it() {
     soft.soft_depth = 0.04;
     for (z, expected) in [(1.0, 40), (5.0, 255)] {
         let mut canvas = Canvas::new(parallel(), ColorSpace::Srgb, BLACK);
-        let picture = canvas.quad(square(2.0, 0.0), GREEN, solid()).quad(square(8.0, z), RED, soft).picture();
+        let picture =
+            canvas.quad(square(2.0, 0.0), GREEN, solid()).quad(square(8.0, z), RED, soft.clone()).picture();
         assert_eq!((picture[(8, 8)][0], picture[(0, 0)][0]), (expected, 255));
     }
 }

@@ -123,7 +123,7 @@ impl Digest {
 
     fn shading(&mut self, item: &Item<'_>, images: &[Image]) {
         let (effect, draw, key) = (item.program().effect(), item.draw(), item.sort_key(&camera()));
-        let mut material = draw.material;
+        let mut material = draw.material.clone();
         let mut textures = vec![material.texture.take()];
         match draw.geometry {
             Geometry::Hidden => return,

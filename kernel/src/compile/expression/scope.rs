@@ -320,6 +320,8 @@ impl<'a> Scope<'a> {
                     then => then.into(),
                 }
             }
+            // A ribbon's expressions are tabulated, with `u` in the place of the time.
+            Variable::U => graph.input(Input::Time, Change::Always).with(Function::Min, 1.0).into(),
             Variable::Dt => self.dt.into(),
             Variable::Up => self
                 .direction(Triple::constant(graph, unit_axis(self.names.effect.authored_axes().up)))

@@ -1,4 +1,4 @@
-//! The look: size, angle, colour and flipbook frame.
+//! The draw columns: size, orientation, colour, flipbook frame and the material's inputs.
 
 use alloc::{boxed::Box, vec::Vec};
 
@@ -8,9 +8,9 @@ use super::Lowering;
 use super::fused::{self, Keyed};
 use crate::base::{MAX_CELLS, MAX_STATE, Pass};
 use crate::compile::{Change, Life, Scope, Val, Values};
-use crate::effect::{ColorSpace, Expiry, FirstFrame, FrameRate, Geometry, Guide, Key, Stage};
+use crate::effect::{ColorSpace, Expiry, Facing, FirstFrame, FrameRate, Geometry, Guide, Key, Stage};
 use crate::ops::{FlipbookFrame, Function, FusedLook, Input, Instruction, LookColumns, Op, Operand, Rescale};
-use crate::storage::{Attribute, ColorColumns, Column, Layout};
+use crate::storage::{Attribute, ColorColumns, Column, Layout, ShadingInputs};
 
 /// Below this, fewer than 25 of a byte's levels would be left and steps would show.
 const DIMMEST_PACKED: f32 = 0.1;
@@ -24,6 +24,15 @@ impl Lowering<'_> {
             scope.fraction = Some(scope.state(Attribute::Number, 0).and(Function::BoltFraction, points));
         }
         let ([width, height, depth], color) = (scope.vector(&look.size).0, scope.color().of);
+        let [width, height] = [(width, &look.flip_x), (height, &look.flip_y)].map(|(size, flips)| {
+            flips.as_ref().map_or(size, |flips| scope.number(flips).select(-size, size))
+        });
+        let direction = match &look.normal {
+            _ if pool.draw.facing() == Some(Facing::Velocity) => Some(scope.velocity),
+            Some(normal) if pool.draw.takes_normal() => Some(scope.vector(normal)),
+            _ => None,
+        };
+        let inputs = super::material::inputs(&scope);
         let turns = look.spin != 0.0 || self.layout.turn().is_some();
         let angle = scope.number(&look.angle)
             + if turns { scope.state(Attribute::Turn, 0) } else { graph.constant(0.0) };
@@ -34,9 +43,12 @@ impl Lowering<'_> {
         layout.height = (height != width).then(|| layout.add());
         layout.depth = (is_model && depth != width).then(|| layout.add());
         layout.angle = (angle.as_constant() != Some(0.0)).then(|| layout.add());
-        layout.rotation = (is_model && rotation.as_constant() != Some(Vec3::ZERO)).then(|| layout.add());
+        let can_turn = is_model || pool.draw.facing().is_some_and(Facing::is_plane);
+        layout.rotation = (can_turn && rotation.as_constant() != Some(Vec3::ZERO)).then(|| layout.add());
         layout.color =
             if is_packed { ColorColumns::Rgba8(layout.add()) } else { ColorColumns::Float(layout.add()) };
+
+        layout.direction = direction.map(|_| layout.add());
 
         let (largest, mut stores) = (self.role.largest_size, Vec::new());
         let mut store = |value: Val<'_>, limit, column: Option<Column>| {
@@ -46,6 +58,22 @@ impl Lowering<'_> {
         store(depth, largest, layout.depth);
         (0..3).for_each(|axis| {
             store(rotation.0[axis], MAX_STATE, layout.rotation.map(|columns| columns[axis]))
+        });
+        if let Some((direction, columns)) = direction.zip(layout.direction) {
+            (0..3).for_each(|axis| store(direction.0[axis], MAX_STATE, Some(columns[axis])));
+        }
+        layout.shading = inputs.map(|inputs| {
+            let (first, mut constants, mut varying) = (layout.columns, [0.0; 16], 0);
+            for (index, input) in inputs.into_iter().enumerate() {
+                match input.as_constant() {
+                    Some(constant) => constants[index] = constant,
+                    None => {
+                        varying |= 1 << index;
+                        store(input, MAX_STATE, Some(layout.add()));
+                    }
+                }
+            }
+            Box::new((ShadingInputs { constants: bytemuck::cast(constants), varying }, first..layout.columns))
         });
         let curves = gradient.zip(Keyed::of(color[3]));
         if curves.is_none() {
@@ -149,7 +177,7 @@ impl Lowering<'_> {
         let cells = match draw.geometry {
             Geometry::Sprite(sprite) if draw.cells.is_empty() => sprite.columns * sprite.rows,
             Geometry::Sprite(_) => draw.cells.len() as u32,
-            Geometry::Model(_) | Geometry::Hidden => MAX_CELLS,
+            _ => MAX_CELLS,
         };
         let pace = match &flipbook.rate {
             FrameRate::PerLife(rate) | FrameRate::Played(rate) => scope.number(rate),
@@ -160,8 +188,9 @@ impl Lowering<'_> {
             self.operands([scope.number(&flipbook.first), scope.number(&flipbook.last), pace]);
         let (playback, start, last_cell) = (flipbook.playback, flipbook.start, (cells - 1) as f32);
         self.layout.frame = Some(frame);
-        self.push(Op::Flipbook(FlipbookFrame {
+        let present = FlipbookFrame {
             frame,
+            share: None,
             first,
             last,
             last_cell,
@@ -170,6 +199,12 @@ impl Lowering<'_> {
             is_per_life,
             start,
             number,
-        }));
+        };
+        self.push(Op::Flipbook(present));
+        if draw.material.blends_frames && draw.facing().is_some() && !draw.is_chain() {
+            let [frame, share] = self.layout.add();
+            self.layout.next_frame = Some([frame, share]);
+            self.push(Op::Flipbook(FlipbookFrame { frame, share: Some(share), ..present }));
+        }
     }
 }

@@ -9,6 +9,7 @@ mod emit;
 mod forces;
 mod fused;
 mod look;
+mod material;
 mod motion;
 
 use alloc::vec::Vec;
@@ -198,8 +199,10 @@ struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     fn code(&mut self) -> Option<Code> {
         let look = self.look();
-        self.layout
-            .add_trail(self.pool.draw.trail.map_or(0, |trail| trail.points as usize), self.role.is_replaced);
+        self.layout.add_trail(
+            self.pool.draw.history().map_or(0, |(points, _)| points as usize),
+            self.role.is_replaced,
+        );
         // The export comes before the motion, and the assignments before the sources, which give them what they ask for.
         let (export, cargo) = self.export();
         let motion::MotionLists { birth, weights, step, hold, jumps } = self.motion();

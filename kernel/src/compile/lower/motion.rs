@@ -40,7 +40,8 @@ impl<'a> Lowering<'a> {
         let tail = (pool.draw.facing() == Some(Facing::Streak))
             .then(|| self.attribute::<[Column; 3]>(Attribute::Tail));
         // Trails and tails go from where a particle was drawn, and all else from there without its offset.
-        let (has_past, has_trail) = (tail.is_some() || pool.draw.trail.is_some(), pool.draw.trail.is_some());
+        let has_trail = pool.draw.history().is_some();
+        let has_past = tail.is_some() || has_trail;
         let start = if has_past && pool.offset != 0.0 { self.inputs.reserve() } else { Temp::START };
         let jumps = (has_trail && pool.wrap != Vec3::ZERO).then(|| self.inputs.reserve());
         if has_trail && pool.offset != 0.0 {

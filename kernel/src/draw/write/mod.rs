@@ -15,7 +15,7 @@ mod sprites;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub use output::{Buffers, ModelRecord, SpriteRecord, Vertex};
+pub use output::{Buffers, ModelRecord, SpriteRecord, Vertex, VertexShading};
 use reader::Reader;
 use rows::{Group, QUAD_GROUPS, Rows, room};
 
@@ -99,18 +99,60 @@ impl Writer {
             if runs.is_empty() {
                 continue;
             }
-            self.offsets.clear();
-            let particles = runs.clone().fold(0, |before, run| {
-                self.offsets.push(before as u32);
-                before + item.run(run).len()
-            });
-            let pass = &item.passes()[entry.pass];
-            let count = Counts::of(item, pass, particles, list.sprite_records);
-            let piece = Piece { item, pass, camera: &list.camera, runs, first_vertex, count };
-            with_simd!(self.backend, simd => self.write_piece(simd, &piece, buffers));
-            _ = buffers.split_off(count);
+            let count = self.write_runs(
+                item,
+                &item.passes()[entry.pass],
+                list.camera,
+                runs,
+                list.sprite_records,
+                first_vertex,
+                buffers,
+            );
             first_vertex = first_vertex.wrapping_add(count.vertices as u32);
         }
+    }
+
+    /// Writes one pass of one item, for a renderer that builds the other passes from their columns. Its indices count from
+    /// `first_vertex`.
+    ///
+    /// # Panics
+    /// If a buffer is shorter than [`Counts::of_pass`].
+    pub fn write_pass(
+        &mut self,
+        item: &Item<'_>,
+        pass: &DrawPass,
+        camera: &Camera,
+        first_vertex: u32,
+        mut buffers: Buffers<'_>,
+    ) {
+        if !item.is_offloaded() {
+            let buffers = &mut buffers.split_off(Counts::of_pass(item, pass));
+            self.write_runs(item, pass, *camera, 0..item.runs().len(), false, first_vertex, buffers);
+        }
+    }
+
+    /// Writes some runs of an item, takes their room off the front of `buffers`, and returns it.
+    #[inline(always)]
+    fn write_runs(
+        &mut self,
+        item: &Item<'_>,
+        pass: &DrawPass,
+        camera: Camera,
+        runs: Range<usize>,
+        sprite_records: bool,
+        first_vertex: u32,
+        buffers: &mut Buffers<'_>,
+    ) -> Counts {
+        self.offsets.clear();
+        let particles = runs.clone().fold(0, |before, run| {
+            self.offsets.push(before as u32);
+            before + item.run(run).len()
+        });
+        let count = Counts::of(item, pass, particles, sprite_records);
+        let piece = Piece { item, pass, camera: &camera, runs, first_vertex, count };
+        with_simd!(self.backend, simd => self.write_piece(simd, &piece, buffers));
+        _ = buffers.split_off(count);
+        count
     }
 
     /// Writes to the front of `buffers`, and may spoil vertices past the piece's own.
@@ -163,6 +205,7 @@ impl Writer {
                     order.for_each(|(record, row)| *record = staged.as_chunks().0[row as usize]);
                 }
             }
+            Primitive::Ribbons => {}
             Primitive::Chain => {
                 prefetch::whole(&vertices[..count.vertices / 4 * QUAD_GROUPS]);
                 let groups = room(staged, 3 * (item.count() + 16));

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::draw::Counts;
+use crate::draw::{Counts, Shading};
 
 /// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -45,6 +45,25 @@ pub struct ModelRecord {
     pub color: [f32; 4],
 }
 
+/// What a pass that [is shaded](crate::draw::DrawPass::is_shaded) needs besides a [`Vertex`] or a record: 112 bytes. With a
+/// record, `local` is left as 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct VertexShading {
+    /// What the material's expressions give.
+    pub inputs: Shading,
+    /// The texture coordinates of the top left and the bottom right of a sprite's frame. For others they are 0, 0, 1, 1.
+    pub cell: [f32; 4],
+    /// The same for the frame that it fades into.
+    pub next_cell: [f32; 4],
+    /// The vertex's place in a sprite, from (0, 0) at the top left to (1, 1). On a ribbon it is the texture coordinates.
+    pub local: [f32; 2],
+    /// The share of the way to the next frame, from 0 to 1.
+    pub frame_share: f32,
+    /// On a ribbon, `u`. Elsewhere it is 0.
+    pub along: f32,
+}
+
 /// The host's buffers, or one job's part of them. They are never read, and are written from front to back, so they
 /// may be mapped from a GPU.
 #[derive(Debug, Default)]
@@ -57,6 +76,8 @@ pub struct Buffers<'a> {
     pub sprites: &'a mut [SpriteRecord],
     /// Room for the model records.
     pub models: &'a mut [ModelRecord],
+    /// Room for the shading records. A host that draws only plain materials may leave it empty.
+    pub shading: &'a mut [VertexShading],
 }
 
 impl Buffers<'_> {
@@ -72,6 +93,7 @@ impl Buffers<'_> {
             indices: front(&mut self.indices, count.indices),
             sprites: front(&mut self.sprites, count.sprites),
             models: front(&mut self.models, count.models),
+            shading: if self.shading.is_empty() { &mut [] } else { front(&mut self.shading, count.shading) },
         }
     }
 }

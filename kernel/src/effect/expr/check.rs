@@ -206,6 +206,11 @@ impl Names {
             };
             let needs = match term {
                 Term::Call(Function::Placed) => Variable::Time,
+                Term::Between(_) | Term::Call(Function::Wave | Function::Waves)
+                    if site.stage == Stage::Ribbon =>
+                {
+                    Variable::Time
+                }
                 Term::Call(function) if function.is_field() => Variable::Position,
                 _ => Variable::Up,
             };
@@ -244,6 +249,7 @@ impl Names {
                 let parents = self.parents.get(pool).into_iter().flatten();
                 (Variable::ParentPosition, parents.filter_map(|&parent| Some(find(parent, name)?.kind)).max())
             }
+            Term::Chance(_) | Term::Direction(_) if stage == Stage::Ribbon => (Variable::Age, None),
             Term::Flag(_) => return Ok(Type::Flag),
             Term::Vector(_) | Term::Direction(_) => return Ok(Type::Vector),
             _ => return Ok(Type::Number),

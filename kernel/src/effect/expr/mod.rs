@@ -111,7 +111,7 @@ macro_rules! variables {
 
 variables! {
     f32 {
-        time Time, timeline Timeline, dt Dt, instance_scale InstanceScale, age Age, life Life, t T, speed Speed, index Index,
+        time Time, timeline Timeline, dt Dt, instance_scale InstanceScale, age Age, life Life, t T, u U, speed Speed, index Index,
         birth_scale BirthScale, heading Heading, emitter_angle EmitterAngle, launch_angle LaunchAngle, parent_size ParentSize
     }
     Vec3 {

@@ -64,6 +64,8 @@ pub enum Stage {
     Look,
     /// When a link's event happens.
     Link,
+    /// Once for the effect, at each place along a ribbon.
+    Ribbon,
 }
 
 impl Stage {
@@ -79,6 +81,7 @@ impl Stage {
             Self::Offset => "in an offset",
             Self::Look => "when the particle is drawn",
             Self::Link => "at a link's event",
+            Self::Ribbon => "along a ribbon",
         }
     }
 }
@@ -174,6 +177,8 @@ variables! {
     ParentSize "parent.size": Number in Shape | Launch | Life | Birth | Link,
     /// The unit normal of what the particle has hit in this sub-step, or at a birth what its parent has. With no hit it is 0.
     HitNormal "hit.normal": Vector in Shape | Launch | Life | Birth | Moved | Link,
+    /// The place along a ribbon, by length: 0 at its head and 1 at its tail.
+    U "u": Number in Ribbon,
 }
 
 /// How the types of a function's arguments and result go together.

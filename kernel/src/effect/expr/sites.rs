@@ -2,7 +2,8 @@
 
 use super::{Formula, Stage, Type};
 use crate::effect::{
-    Action, Direction, Effect, Emitter, FrameRate, Guide, Link, Look, Pool, Response, Shape, Span, Step,
+    Action, Direction, Effect, Emitter, FrameRate, Geometry, Guide, Link, Look, Material, Pool, Response,
+    Shape, Span, Step,
 };
 
 /// The place of an expression in an effect.
@@ -120,6 +121,29 @@ impl Visitor<'_> {
         }
         self.at(Stage::Offset).vector("offset", &mut pool.offset);
         self.look(&mut pool.look);
+        self.material(&mut pool.draw.material);
+        if let Geometry::Ribbon(ribbon) = &mut pool.draw.geometry {
+            self.at(Stage::Ribbon).number("draw.geometry.width", &mut ribbon.width);
+            self.of(Type::Color, "draw.geometry.color", &mut ribbon.color)
+                .number("draw.geometry.alpha", &mut ribbon.alpha);
+        }
+    }
+
+    fn material(&mut self, Material { detail, erosion, additive, refraction, custom, .. }: &mut Material) {
+        if let Some(detail) = detail {
+            self.vector("draw.material.detail.offset", &mut detail.offset);
+            self.number("draw.material.detail.mask", &mut detail.mask);
+            self.number("draw.material.detail.distortion", &mut detail.distortion);
+        }
+        if let Some(erosion) = erosion {
+            self.number("draw.material.erosion.amount", &mut erosion.amount);
+            self.number("draw.material.erosion.softness", &mut erosion.softness);
+            self.number("draw.material.erosion.edge_width", &mut erosion.edge_width);
+            self.vector("draw.material.erosion.edge_color", &mut erosion.edge_color);
+        }
+        additive.iter_mut().for_each(|share| _ = self.number("draw.material.additive", share));
+        refraction.iter_mut().for_each(|shift| _ = self.number("draw.material.refraction", shift));
+        custom.iter_mut().for_each(|number| _ = self.number("draw.material.custom", number));
     }
 
     fn step(&mut self, Step { life, force, velocity, position, attributes, kill }: &mut Step) {
@@ -136,7 +160,8 @@ impl Visitor<'_> {
         self.at(Stage::Moved).of(Type::Flag, "step.kill", kill);
     }
 
-    fn look(&mut self, Look { size, angle, spin, rotation, color, alpha, lag, flipbook }: &mut Look) {
+    fn look(&mut self, look: &mut Look) {
+        let Look { size, angle, spin, rotation, color, alpha, lag, flipbook, normal, flip_x, flip_y } = look;
         self.at(Stage::Move).number("look.spin", spin).number("look.lag", lag);
         self.at(Stage::Look)
             .vector("look.size", size)
@@ -150,6 +175,9 @@ impl Visitor<'_> {
                 .number("look.flipbook.last", &mut flipbook.last);
             self.number("look.flipbook.rate", rate);
         }
+        normal.iter_mut().for_each(|normal| _ = self.vector("look.normal", normal));
+        flip_x.iter_mut().for_each(|flips| _ = self.of(Type::Flag, "look.flip_x", flips));
+        flip_y.iter_mut().for_each(|flips| _ = self.of(Type::Flag, "look.flip_y", flips));
     }
 
     fn emitter(&mut self, emitter: &mut Emitter) {

@@ -1,11 +1,13 @@
 //! The checks on pools, emitters, links and meshes.
 
 use super::{Checked, Checker};
-use crate::base::{MAX_CAPACITY, MAX_CELLS, MAX_KEYS, MAX_MODULES, MAX_ROWS, MAX_TRAIL_POINTS, MIN_SECONDS};
+use crate::base::{
+    MAX_CAPACITY, MAX_CELLS, MAX_KEYS, MAX_MODULES, MAX_ROWS, MAX_SUBDIVISIONS, MAX_TRAIL_POINTS, MIN_SECONDS,
+};
 use crate::effect::validate::Problem;
 use crate::effect::{
-    Action, Burst, Draw, Emitter, Facing, FrameRate, Geometry, Guide, Link, Mesh, Obstruction, Pool, Shape,
-    Solid, Space, Sprite, Surface, Trigger,
+    Action, Burst, Draw, Emitter, Facing, FrameRate, Geometry, Guide, Link, Material, Mesh, Obstruction,
+    Pool, Ribbon, RibbonPath, Shape, Solid, Space, Sprite, Surface, Trigger,
 };
 
 impl Checker {
@@ -207,9 +209,7 @@ impl Checker {
     }
 
     pub fn draw(self, draw: &mut Draw) -> Checked {
-        self.texture("draw.material.texture", draw.material.texture)?;
-        self.at_least("draw.material.soft_depth", &mut draw.material.soft_depth, 0.0)?;
-        self.numbers("draw.material.alpha_cutoff", &mut draw.material.alpha_cutoff)?;
+        self.material(&mut draw.material)?;
         self.numbers("draw.rank", &mut draw.rank)?;
         self.numbers("draw.near_distance", &mut draw.near_distance)?;
         self.count("draw.cells", draw.cells.len(), 0, MAX_CELLS as usize)?;
@@ -229,7 +229,48 @@ impl Checker {
                 self.index("draw.geometry.mesh", model.mesh, self.counts.meshes)?;
                 self.numbers("draw.geometry.tumble", &mut model.tumble)
             }
-            Geometry::Hidden => Ok(()),
+            Geometry::Ribbon(ribbon) => {
+                self.agrees(
+                    draw.trail.is_none(),
+                    "draw.trail",
+                    "a pool that is drawn as ribbons can have no `trail` too",
+                )?;
+                self.ribbon(ribbon)
+            }
+            Geometry::Hidden | Geometry::Light => Ok(()),
+        }
+    }
+
+    fn material(self, material: &mut Material) -> Checked {
+        let fields = ["draw.material.texture", "draw.material.detail.texture", "draw.material.normal_map"];
+        fields
+            .into_iter()
+            .zip(material.textures())
+            .try_for_each(|(field, index)| self.texture(field, index))?;
+        self.at_least("draw.material.soft_depth", &mut material.soft_depth, 0.0)?;
+        self.numbers("draw.material.alpha_cutoff", &mut material.alpha_cutoff)?;
+        self.at_least("draw.material.near_fade", &mut material.near_fade, 0.0)?;
+        self.within("draw.material.roundness", &mut material.roundness, 0.0, 16.0)?;
+        self.within("draw.material.translucency", &mut material.translucency, 0.0, 1.0)?;
+        self.within("draw.material.rim", &mut material.rim, 0.0, 64.0)?;
+        self.count("draw.material.custom", material.custom.len(), 0, 4)?;
+        material
+            .detail
+            .iter_mut()
+            .try_for_each(|it| self.numbers("draw.material.detail.tiling", &mut it.tiling))
+    }
+
+    fn ribbon(self, ribbon: &mut Ribbon) -> Checked {
+        self.at_least("draw.geometry.tile", &mut ribbon.tile, 1e-6)?;
+        self.numbers("draw.geometry.pivot", &mut ribbon.pivot)?;
+        self.count("draw.geometry.subdivisions", ribbon.subdivisions as usize, 1, MAX_SUBDIVISIONS as usize)?;
+        match &mut ribbon.path {
+            RibbonPath::Trail { points, span } => {
+                self.count("draw.geometry.path.points", *points as usize, 2, MAX_TRAIL_POINTS as usize)?;
+                self.at_least("draw.geometry.path.span", span, MIN_SECONDS)
+            }
+            RibbonPath::Chain => Ok(()),
+            RibbonPath::Between(nodes) => self.nodes("draw.geometry.path", *nodes),
         }
     }
 
@@ -246,7 +287,12 @@ impl Checker {
             Facing::AlongLaunch { dead_angle } => self.numbers(field, dead_angle),
 
             Facing::Chain { ends } => self.nodes(field, ends.iter().flatten().copied()),
-            Facing::Camera | Facing::PlaneXy | Facing::Level | Facing::Upright | Facing::Streak => Ok(()),
+            Facing::Camera
+            | Facing::PlaneXy
+            | Facing::Level
+            | Facing::Upright
+            | Facing::Streak
+            | Facing::Velocity => Ok(()),
         }
     }
 

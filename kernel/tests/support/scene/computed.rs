@@ -60,7 +60,8 @@ fn gallery() -> Effect {
         let pool = &mut effect.pools[row];
         pool.birth.push(Assignment::new("tilt", Expr::shape_normal()));
         pool.look.rotation = Expr::<Vec3>::attribute("tilt") * Expr::age();
-        (pool.look.size, pool.draw.geometry) = (Expr::vec(0.2, Expr::t(), Interval::new(0.1, 2.0)), model);
+        (pool.look.size, pool.draw.geometry) =
+            (Expr::vec(0.2, Expr::t(), Interval::new(0.1, 2.0)), model.clone());
     }
     effect
 }

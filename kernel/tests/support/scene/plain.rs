@@ -129,7 +129,7 @@ fn gallery(space: Space) -> Effect {
                 (FrameRate::PerLife(2.5.into()), [FirstFrame::Random, FirstFrame::Same][n % 2]);
         }));
         let sheet = sprite(|sprite| (sprite.columns, sprite.rows, sprite.pivot.y) = (3, 2, -0.5));
-        pool.draw.geometry = if n % 6 == 5 { model } else { sheet };
+        pool.draw.geometry = if n % 6 == 5 { model.clone() } else { sheet.clone() };
         pool.draw.trail = (n % 5 == 1).then_some(Trail::new(5, 0.1));
     }
     effect

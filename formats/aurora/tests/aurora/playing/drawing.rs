@@ -111,7 +111,7 @@ fn a_linked_emitter_is_mist_only_if_it_meets_every_condition() {
 #[test]
 fn only_punch_through_discards_and_writes_depth() {
     let material = |blend| {
-        let material = emitter(&format!("blend {blend}")).effect().pools[0].draw.material;
+        let material = emitter(&format!("blend {blend}")).effect().pools[0].draw.material.clone();
         (material.blend, material.alpha_cutoff, material.writes_depth, material.lit)
     };
     assert_eq!(material("Normal"), (Blend::Alpha, 0.0, false, false));
@@ -123,7 +123,7 @@ fn only_punch_through_discards_and_writes_depth() {
 #[test]
 fn an_emitter_without_texture_or_chunk_is_simulated_unseen() {
     let mut player = single("texture NULL").play();
-    assert_eq!((player.at(0.1).count(), player.effect.pools[0].draw.geometry), (1, Geometry::Hidden));
+    assert_eq!((player.at(0.1).count(), &player.effect.pools[0].draw.geometry), (1, &Geometry::Hidden));
     assert!(player.effect.textures.is_empty());
 }
 

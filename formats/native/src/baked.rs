@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::v1;
 
 /// The version of the baked form that this release writes. It reads all from 1 up to this one.
-pub const BAKED_VERSION: u32 = 3;
+pub const BAKED_VERSION: u32 = 4;
 /// The last version of the baked form that holds version 1 of the model.
 const LAST_OF_V1: u32 = 2;
 

@@ -1,16 +1,13 @@
 //! The pixels of an effect's textures.
 
-use std::{
-    collections::{HashMap, HashSet},
-    io,
-};
+use std::{collections::HashMap, io};
 
 use emberlane::{Effect, effect::Geometry, limits::MAX_ROWS};
 use emberlane_common::{AssetError, AssetPath, Assets, Code, Context, Image, Imported, Quoted, soft_disc};
 
 use crate::include::Whole;
 
-/// Adds an image for each texture. Discs stand in for one that is missing or damaged, but on a mesh.
+/// Adds an image for each texture. One that is missing or damaged gets discs on a sprite, and elsewhere changes nothing.
 /// `None` comes with an error: there are too many, or not even those fit the limits.
 pub(crate) fn load(Whole { effect, textures }: Whole, context: &mut Context<'_>) -> Option<Imported> {
     let Context { assets, diagnostics, location, .. } = context;
@@ -19,16 +16,18 @@ pub(crate) fn load(Whole { effect, textures }: Whole, context: &mut Context<'_>)
         diagnostics.about(file).error(Code::OVER_LIMIT, *span, message);
         return None;
     }
-    let (mut images, grids, on_meshes) = (Vec::new(), grids(&effect), on_meshes(&effect));
+    let (mut images, grids, neutral) = (Vec::new(), grids(&effect), neutral_texels(&effect));
     for (row, (texture, (file, span))) in effect.textures.iter().zip(&textures).enumerate() {
         let mut report = diagnostics.about(file);
         let image =
             read(&texture.name, location.as_ref(), assets).or_else(|AssetError { code, cause, .. }| {
-                let grid = grids.get(&row).copied().or((!on_meshes.contains(&row)).then_some((1, 1)));
-                let remedy = if grid.is_some() { "drawing a disc for" } else { "drawing the mesh without" };
+                let grid = grids.get(&row).copied().or((!neutral.contains_key(&row)).then_some((1, 1)));
+                let remedy = if grid.is_some() { "drawing a disc for" } else { "drawing without" };
                 let message = format_args!("{remedy} the texture {}: {cause}", Quoted(&texture.name));
                 report.warn(code, *span, message);
-                let Some((columns, rows)) = grid else { return Ok(Image::plain_stand_in()) };
+                let Some((columns, rows)) = grid else {
+                    return Ok(Image::from_pixels(1, 1, neutral[&row].into()).into_stand_in());
+                };
                 Image::discs(columns, rows, assets, soft_disc).map(Image::into_stand_in)
             });
         let refuse = |cause: io::Error| {
@@ -72,9 +71,16 @@ fn grids(effect: &Effect) -> HashMap<usize, (u32, u32)> {
     grids.collect()
 }
 
-/// The textures that models show.
-fn on_meshes(effect: &Effect) -> HashSet<usize> {
-    let models = effect.pools.iter().filter(|pool| matches!(pool.draw.geometry, Geometry::Model(_)));
-    let parts = effect.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.texture);
-    models.map(|pool| pool.draw.material.texture).chain(parts).flatten().collect()
+/// For each texture that is no sprite's picture, the texel that does the least.
+fn neutral_texels(effect: &Effect) -> HashMap<usize, [u8; 4]> {
+    const WHITE: [u8; 4] = [255; 4];
+    const FLAT: [u8; 4] = [128, 128, 255, 255];
+    let parts = effect.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| (part.texture, WHITE));
+    let of_pools = effect.pools.iter().flat_map(|pool| {
+        let ([first, detail, normal_map], draw) = (pool.draw.material.textures(), &pool.draw);
+        let masks = draw.material.detail.as_ref().is_some_and(|detail| detail.mask != 0.0);
+        let first = first.filter(|_| matches!(draw.geometry, Geometry::Model(_) | Geometry::Ribbon(_)));
+        [(first, WHITE), (detail, if masks { [255, 128, 128, 255] } else { FLAT }), (normal_map, FLAT)]
+    });
+    parts.chain(of_pools).filter_map(|(texture, texel)| Some((texture?, texel))).collect()
 }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use emberlane::Effect;
 use emberlane::effect::{
-    Action, Facing, Formula, Function, Geometry, Guide, Node, Obstruction, Pool, Shape, Term, Texture, Track,
-    Type,
+    Action, Facing, Formula, Function, Geometry, Guide, Node, Obstruction, Pool, Ribbon, RibbonPath, Shape,
+    Term, Texture, Track, Type,
 };
 use emberlane::glam::Vec3;
 use emberlane::limits::{MAX_ANIMATED, MAX_ROWS};
@@ -273,7 +273,10 @@ impl Shift {
 
     fn pool(&self, pool: &mut Pool) {
         self.frame(&mut pool.node);
-        self.texture(&mut pool.draw.material.texture);
+        let material = &mut pool.draw.material;
+        self.texture(&mut material.texture);
+        self.texture(&mut material.normal_map);
+        material.detail.iter_mut().for_each(|detail| detail.texture = self.textures[detail.texture]);
         for surface in &mut pool.surfaces {
             if let Obstruction::Plane { node, .. } = &mut surface.obstruction {
                 self.frame(node);
@@ -287,6 +290,7 @@ impl Shift {
         }
         match &mut pool.draw.geometry {
             Geometry::Model(model) => model.mesh += self.meshes,
+            Geometry::Ribbon(Ribbon { path: RibbonPath::Between(ends), .. }) => nodes.extend(ends),
             Geometry::Sprite(sprite) => match &mut sprite.facing {
                 Facing::NodePlane(node) => nodes.push(node),
                 Facing::Chain { ends, .. } => nodes.extend(ends.iter_mut().flatten()),

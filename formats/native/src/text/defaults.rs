@@ -46,6 +46,13 @@ impl Record {
         self.variant.map_or(Some(of_type), |variant| of_type.get(variant))
     }
 
+    /// Whether a type that version 1 shares with the kernel has gained this key since.
+    pub fn came_later(self, key: &str) -> bool {
+        self.model == Model::Old
+            && matches!(self.name, "Material" | "Model" | "Mesh")
+            && self.defaults().is_some_and(|keys| keys.get(key).is_none())
+    }
+
     /// A table of the words that stand for whole values.
     pub fn presets(self) -> Option<&'static Item> {
         self.model.defaults().get("presets")?.get(self.name)

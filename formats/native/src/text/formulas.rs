@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use emberlane::Effect;
-use emberlane::effect::{Curve, Formula, Function, Pool, Site, Term, Type, Variable};
+use emberlane::effect::{Curve, Formula, Function, Pool, Site, Stage, Term, Type, Variable};
 use emberlane::glam::Vec3;
 use emberlane_common::nearest;
 use serde::Deserialize;
@@ -17,9 +17,11 @@ use super::read::{File, Reader};
 use super::{Entry, Error, Item, Kind, build, removed};
 
 /// The fields in which a list of three points is a curve, and not three ranges.
-const KEYED: [&str; 2] = ["look.size", "look.color"];
+const KEYED: [&str; 4] =
+    ["look.size", "look.color", "draw.geometry.color", "draw.material.erosion.edge_color"];
 /// The vector fields that one number makes sense for.
-const UNIFORM: [&str; 4] = ["look.size", "shape.half_extents", "shape.inner", "shape.outer"];
+const UNIFORM: [&str; 5] =
+    ["look.size", "draw.material.erosion.edge_color", "shape.half_extents", "shape.inner", "shape.outer"];
 
 /// What the placeholder with this index is read from.
 pub(super) fn placeholder(index: usize) -> Item {
@@ -36,15 +38,18 @@ pub(super) fn index_of(placeholder: &Item) -> Option<usize> {
 pub(super) struct Field {
     path: &'static str,
     wanted: Option<Type>,
+    /// What a list of points runs over.
+    input: Variable,
 }
 
 impl Field {
     /// One that takes any type.
-    pub const ANY: Self = Self { path: "", wanted: None };
-    const NUMBER: Self = Self { path: "", wanted: Some(Type::Number) };
+    pub const ANY: Self = Self { path: "", wanted: None, input: Variable::T };
+    const NUMBER: Self = Self { path: "", wanted: Some(Type::Number), input: Variable::T };
 
     fn of(site: Site) -> Self {
-        Self { path: site.field, wanted: site.wanted }
+        let input = if site.stage == Stage::Ribbon { Variable::U } else { Variable::T };
+        Self { path: site.field, wanted: site.wanted, input }
     }
 
     /// Whether it is a direction or a place, for which one number or two are likely a mistake.
@@ -69,7 +74,9 @@ impl Field {
             "direction" => removed::help("Direction", text).map(str::to_owned).or_else(|| {
                 nearest(text, &["outward", "normal", "cone"]).map(|kind| format!("did you mean `{kind}`?"))
             }),
-            "look.color" if text.starts_with('#') || COLORS.contains(&text) => {
+            "look.color" | "draw.geometry.color" | "draw.material.erosion.edge_color"
+                if text.starts_with('#') || COLORS.contains(&text) =>
+            {
                 Some("a colour is `[r, g, b]`, where 1 is full".to_owned())
             }
             _ => None,
@@ -164,7 +171,7 @@ impl<'a> Reader<'a> {
     /// An expression in any of its forms.
     pub fn formula(self, field: Field, scope: &mut Scope<'_>) -> Result<Placed, Error> {
         let join = |term, arguments| Placed::new(term, arguments, self.item.span);
-        let over_life = || join(self.curve()?, vec![join(Term::Variable(Variable::T), Vec::new())?]);
+        let over_life = || join(self.curve()?, vec![join(Term::Variable(field.input), Vec::new())?]);
         let wrong_type = || self.wrong_type(field.forms());
         let items = match (&self.item.kind, self.item.as_float(), field.wanted) {
             (Kind::Text(text), ..) => {
@@ -245,7 +252,9 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// The short form if that reads back as the same formula, and otherwise a string.
     fn item(&mut self, formula: &Formula, field: Field) -> Item {
-        let short = self.short(formula).filter(|item| {
+        // A plain `false` would leave an optional flag out.
+        let is_optional = field.path.starts_with("look.flip_") && formula.0 == [Term::Flag(false)];
+        let short = self.short(formula).filter(|_| !is_optional).filter(|item| {
             let again = self.scope.file.reader(item).formula(field, &mut self.scope);
             again.is_ok_and(|again| again.formula == *formula)
         });
@@ -264,7 +273,7 @@ impl Writer<'_> {
             [Term::Vector(vector)] => Item::list(vector.to_array().each_ref().map(number)),
             [Term::Flag(flag)] => Item::new(Kind::Flag(*flag)),
             [Term::Number(min), Term::Number(max), Term::Between(_)] => Item::list([min, max].map(number)),
-            [Term::Variable(Variable::T), curve] => build::curve(curve)?,
+            [Term::Variable(Variable::T | Variable::U), curve] => build::curve(curve)?,
             [Term::Parameter(_), Term::Parameter(_), Term::Parameter(_), _] => return None,
             [.., Term::Call(Function::Vec)] => {
                 let mut parts = Vec::new();

@@ -184,8 +184,10 @@ impl<'a> Reader<'a> {
         expanded: &'a mut Vec<Entry>,
     ) -> Result<Vec<(&'static str, Self)>, Error> {
         let is_table = self.item.is_table();
-        let is_known =
-            |entry: &&Entry| names.contains(&&*entry.key) || record.extra_keys().contains(&&*entry.key);
+        let is_known = |entry: &&Entry| {
+            (names.contains(&&*entry.key) && !record.came_later(&entry.key))
+                || record.extra_keys().contains(&&*entry.key)
+        };
         let unknown = self.item.entries().iter().filter(|entry| !is_known(entry));
         if !is_table {
             *expanded =

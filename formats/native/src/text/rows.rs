@@ -15,13 +15,13 @@ pub(crate) fn table_of(key: &str) -> Option<&'static str> {
     Some(match key {
         "pool" => "pools",
         "emitter" => "emitters",
-        "node" | "parent" | "waits_for" | "from" | "to" | "ends" | "node_plane" => "nodes",
+        "node" | "parent" | "waits_for" | "from" | "to" | "ends" | "node_plane" | "between" => "nodes",
         // The tracks of a clip.
         "position" | "rotation" | "scale" => "nodes",
         "parameter" => "parameters",
         "signal" | "signals" => "signals",
         "opening" | "closing" => "clips",
-        "texture" => "textures",
+        "texture" | "normal_map" => "textures",
         "mesh" => "meshes",
         _ => return None,
     })

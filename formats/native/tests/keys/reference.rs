@@ -6,7 +6,7 @@ use emberlane::effect::{Function, Stage, Type, Variable};
 use emberlane_native::keys::{self, Form, Key, Table};
 
 /// Each stage, with the page's word for it.
-const STAGES: [(Stage, &str); 10] = [
+const STAGES: [(Stage, &str); 11] = [
     (Stage::Instance, "instance"),
     (Stage::Shape, "shape"),
     (Stage::Launch, "launch"),
@@ -17,6 +17,7 @@ const STAGES: [(Stage, &str); 10] = [
     (Stage::Offset, "offset"),
     (Stage::Look, "look"),
     (Stage::Link, "link"),
+    (Stage::Ribbon, "ribbon"),
 ];
 
 /// The tables that an author meets first. The others follow in the order of their keys.

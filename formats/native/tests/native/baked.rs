@@ -40,7 +40,7 @@ fn a_newer_version_is_named() {
     assert_eq!(error.code, Code::UNKNOWN_VERSION);
     assert_eq!(
         error.to_string(),
-        "a.emberc: the file is of version 4, and the newest that this release reads is 3"
+        "a.emberc: the file is of version 5, and the newest that this release reads is 4"
     );
 }
 

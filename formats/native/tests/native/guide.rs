@@ -7,6 +7,7 @@ use emberlane_common::{AssetPath, Context, Format, Limits, MemorySource};
 use emberlane_native::Native;
 
 const GUIDE: &str = include_str!("../../../../docs/formats/native.md");
+const DRAWING: &str = include_str!("../../../../docs/formats/drawing.md");
 const IMAGE: &[u8] = include_bytes!("../../../../effects/textures/disc.png");
 
 /// Compiles a file that has no warning, beside the guide's textures and its finished fire.
@@ -14,7 +15,8 @@ const IMAGE: &[u8] = include_bytes!("../../../../effects/textures/disc.png");
 fn compiled(text: &str) -> Program {
     let fire = examples().find(|example| example.contains(r#"name = "intensity""#)).unwrap();
     let files = MemorySource::default().with("fire.ember", fire);
-    let files = ["flame.png", "glow.png", "petal.png"].iter().fold(files, |all, name| all.with(name, IMAGE));
+    let images = ["flame", "glow", "petal", "streak", "smoke", "smoke-normals", "noise"];
+    let files = images.iter().fold(files, |all, name| all.with(&format!("{name}.png"), IMAGE));
     let mut context = Context::new(&files, Limits::default());
     context.location = AssetPath::new("a.ember");
     let imported = Native.import(Path::new("a.ember"), text.as_bytes(), &mut context);
@@ -24,12 +26,15 @@ fn compiled(text: &str) -> Program {
 }
 
 fn examples() -> impl Iterator<Item = &'static str> {
-    GUIDE.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap())
+    [GUIDE, DRAWING]
+        .into_iter()
+        .flat_map(|page| page.split("```toml").skip(1))
+        .map(|rest| rest.split("```").next().unwrap())
 }
 
 #[test]
 fn every_example_loads_without_warnings_and_shows_particles() {
-    assert!(examples().count() >= 7);
+    assert!(examples().count() >= 10);
     for example in examples() {
         let (program, mut world) = (compiled(example), World::new());
         world.spawn(&program, Spawn::at(Vec3::ZERO)).unwrap();

@@ -268,3 +268,15 @@ fn a_prewarm_may_not_run_the_outer_opening_ahead() {
     let errors = errors(outer, &[("fx/b.ember", b"version = 2\nprewarm = 1")]);
     assert!(errors[0].starts_with("fx/a.ember:4:") && errors[0].contains("`opening` ahead"), "{errors:?}");
 }
+
+#[test]
+fn a_part_keeps_its_own_second_textures_and_blade() {
+    let effect = merged(
+        "textures = ['outer.png']\nnodes = ['hand']\nincludes = ['b.ember']",
+        "version = 2\ntextures = ['bumps.png', 'noise.png']\nnodes = ['base', 'tip']\nemitters = [{ rate = 9 }]\n[[pools]]
+        draw.geometry.ribbon.path.between = ['base', 'tip']
+        draw.material = { lit = true, normal_map = 'bumps.png', detail.texture = 'noise.png' }",
+    );
+    assert_eq!(effect.pools[0].draw.material.textures(), [None, Some(2), Some(1)]);
+    assert!(write(&effect).contains(r#"["b.base", "b.tip"]"#), "{}", write(&effect));
+}

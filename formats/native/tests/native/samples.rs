@@ -7,6 +7,8 @@ use emberlane_native::{unbake, write};
 
 use crate::support::{BAKED_SAMPLE, BARE_SAMPLE, SAMPLE, assert_same, import, parsed};
 
+const DRAWING: &str = include_str!("../samples/v2-drawing.ember");
+
 #[test]
 fn both_forms_of_version_1_hold_the_same_effect_as_ever() {
     let effect = parsed(SAMPLE);
@@ -41,11 +43,23 @@ fn both_forms_with_expressions_hold_the_same_effect_as_ever() {
     Program::compile(&effect).unwrap();
 
     let mut terms = Vec::new();
-    effect.clone().visit_formulas(|_, formula| terms.append(&mut formula.0));
+    for mut effect in [effect, parsed(DRAWING)] {
+        effect.visit_formulas(|_, formula| terms.append(&mut formula.0));
+    }
     let calls = Function::ALL.iter().map(|&it| Term::Call(it));
     let words = calls.chain(Variable::ALL.iter().map(|&it| Term::Variable(it)));
     let missing = Vec::from_iter(words.filter(|word| !terms.contains(word)));
     assert_eq!(missing, [], "a new word needs a new sample");
+}
+
+#[test]
+fn both_forms_with_ribbons_and_materials_hold_the_same_effect_as_ever() {
+    let effect = parsed(DRAWING);
+
+    assert_same(&unbake(include_bytes!("../samples/v4.emberc")).unwrap(), &effect);
+    assert_same(&parsed(&write(&effect)), &effect);
+    assert_eq!(effect.fingerprint(), 0xBEC632942D313326);
+    Program::compile(&effect).unwrap();
 }
 
 #[test]

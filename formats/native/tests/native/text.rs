@@ -186,3 +186,14 @@ fn a_missing_texture_is_a_warning_and_a_disc_in_each_cell() {
     assert_eq!((image.width, image.height), (3 * 64, 2 * 64));
     assert_eq!((warnings[0].code, warnings[0].position().unwrap().line), (Code::MISSING_ASSET, 2));
 }
+
+#[test]
+fn a_missing_texture_that_is_no_sprites_picture_changes_nothing() {
+    let text = "version = 2\ntextures = ['a.png', 'b.png', 'c.png', 'd.png']\nemitters = [{ rate = 1 }, { pool = 1, rate = 1 }]
+        [[pools]]\ndraw = { geometry = 'ribbon', material = { texture = 0, lit = true, normal_map = 1, detail.texture = 2 } }
+        [[pools]]\ndraw.material.detail = { texture = 3, mask = 0, distortion = 0.1 }";
+    let (imported, warnings) = import("a.ember", text.as_bytes(), Limits::default());
+    let texels = Vec::from_iter(imported.unwrap().images.iter().map(|image| image.pixels.to_vec()));
+    assert_eq!(texels, [[255; 4], [128, 128, 255, 255], [255, 128, 128, 255], [128, 128, 255, 255]]);
+    assert_eq!(warnings.len(), 4);
+}

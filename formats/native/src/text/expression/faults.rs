@@ -78,6 +78,7 @@ fn not_known(term: &Term, key: &str, stage: Stage) -> Error {
         Term::Attribute(name) => (Quoted(name).to_string(), Variable::Life),
         Term::Parent(name) => (Quoted(&format!("parent.{name}")).to_string(), Variable::ParentPosition),
         Term::Node(_) => ("a node".to_owned(), Variable::Time),
+        Term::Chance(_) | Term::Between(_) | Term::Direction(_) => ("a draw".to_owned(), Variable::Age),
         _ => ("a parameter".to_owned(), Variable::Time),
     };
     let when = if stage == Stage::Offset { "from the particle's age" } else { stage.describe() };
@@ -86,6 +87,12 @@ fn not_known(term: &Term, key: &str, stage: Stage) -> Error {
     match (stage, needs) {
         (Stage::Offset, _) => {
             error.help("an offset reads only `age`, `life`, `t` and draws; use `step.force`")
+        }
+        (Stage::Ribbon, _) => {
+            error.help("it reads only `u`; put the rest in `look.size` or `look.color`, which multiply it")
+        }
+        (_, Variable::U) => {
+            error.help("only the `width`, `color` and `alpha` of `draw.geometry.ribbon` can read it")
         }
         (_, Variable::ShapePoint) => {
             error.help("the emitter's `position` reads it; in a pool, read `position`")

@@ -1,4 +1,4 @@
-//! The painters of grey [sheets](crate::Sheet).
+//! The painters of grey [sheets](super::Sheet).
 
 use std::f32::consts::TAU;
 
@@ -112,8 +112,20 @@ pub fn snow(at: Vec2, phase: f32) -> (f32, f32) {
     (1.0, ramp(0.075, 0.02, nearest).max(0.25 * ramp(1.0, 0.0, at.length())))
 }
 
+/// Four jets of burning gas, each from a muzzle at the middle of the bottom edge.
+pub fn muzzle(at: Vec2, phase: f32) -> (f32, f32) {
+    let along = at.y * 0.5 + 0.5;
+    // The streaks fan out from the muzzle.
+    let streaks = clouds(Vec3::new(at.x / (0.25 + along) * 3.5, along * 3.5, phase * 40.0)) - 0.5;
+    let curls = clouds((at * Vec2::new(4.0, 5.0)).extend(phase * 40.0 + 9.0)) - 0.5;
+    let width = 0.05 + 3.1 * along.powf(1.1) * (1.0 - along).powf(1.3);
+    let body = 1.0 - (at.x + 0.5 * curls * along).abs() / width;
+    let heat = body * (1.0 - 0.75 * along) + (1.3 * streaks + 0.9 * curls) * (0.25 + along) - 0.05;
+    faint(heat.max(0.0).powi(2) * ramp(0.0, 0.04, along) * ramp(1.0, 0.85, at.x.abs().max(at.y)))
+}
+
 /// Splits an amount of light between sRGB brightness and alpha.
-fn faint(light: f32) -> (f32, f32) {
+pub fn faint(light: f32) -> (f32, f32) {
     let half = light.clamp(0.0, 1.0).sqrt();
     (half.powf(1.0 / 2.2), half)
 }

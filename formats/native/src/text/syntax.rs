@@ -15,6 +15,10 @@ pub(crate) fn parse(text: &str, limits: &Limits) -> Result<Item, Error> {
         let at = error.span().map(|at| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end));
         let error = match error.message() {
             message if message.starts_with("duplicate key") => Error::new(Code::DUPLICATE_KEY, message),
+            message if message.starts_with("cannot extend value of type inline table") => {
+                let help = "put the key between the braces too, or give the table a header such as `[pools.draw.material]`";
+                Error::new(Code::SYNTAX, "a table in braces cannot be added to on a later line").help(help)
+            }
             message => (at.clone().and_then(|at| hints::explain(text, at)))
                 .unwrap_or_else(|| Error::new(Code::SYNTAX, message)),
         };

@@ -125,7 +125,10 @@ fn in_cone(axis: Vec3, angle: Value) -> Expr<Vec3> {
 impl Burst {
     fn upgrade(&self) -> new::Burst {
         let (mut burst, Interval { min, max }) = (new::Burst::new(self.time, self.count), self.extra);
-        burst.count = if min == max && fits(min) {
+        burst.count = if min == max && min != 0.0 && self.count as f32 + min <= 0.5 {
+            // It makes nothing, but a plain 0 would lose its place among the schedules, and the later ones their draws.
+            Expr::rand() * 0.25
+        } else if min == max && fits(min) {
             (self.count as f32 + min).clamp(0.0, MAX_MAGNITUDE).into()
         } else {
             Expr::sum([burst.count, mixed([min, max], "")])

@@ -30,8 +30,10 @@ impl Pool {
         (pool.drag, pool.wind) = (self.drag.into(), self.wind.into());
         let forces = self.forces.iter().zip(1..).map(|(force, number)| force.upgrade(number, self.space));
         pool.step.force = widened(Expr::sum(forces));
+        // A shared life can be 0, which is then all spent.
+        let life = if pool.step.life.is_some() { Expr::life().max(MIN_SECONDS) } else { Expr::life() };
         pool.offset = widened(Expr::sum(
-            self.sways.iter().zip(1..).map(|(sway, number)| sway.upgrade(number, self.expiry)),
+            self.sways.iter().zip(1..).map(|(sway, number)| sway.upgrade(number, self.expiry, life.clone())),
         ));
         pool.drift = self.drift.as_ref().map(Drift::upgrade);
         pool.guide = self.guide.as_ref().map(Guide::upgrade);
@@ -108,7 +110,7 @@ impl Force {
 
 impl Sway {
     /// The oscillation with this `number`, from 1, in its pool.
-    fn upgrade(&self, number: usize, expiry: Expiry) -> Expr<Vec3> {
+    fn upgrade(&self, number: usize, expiry: Expiry, life: Expr) -> Expr<Vec3> {
         let around_one =
             |range: f32, name| draw(Interval::new(1.0 - range, 1.0 + range), &format!("{name}_{number}"));
         let tempo = around_one(self.tempo_range, "life");
@@ -117,7 +119,7 @@ impl Sway {
         let clock = match self.curve.domain {
             Domain::Life if tempo != 1.0 && expiry == Expiry::Die => (Expr::t() * tempo).min(1.0),
             // A slow clock goes on past the end of a life, where `t` stops.
-            Domain::Life if tempo != 1.0 => (Expr::age() * tempo / Expr::life()).min(1.0),
+            Domain::Life if tempo != 1.0 => (Expr::age() * tempo / life).min(1.0),
             domain => product([domain.clock(), tempo]),
         };
         let amount =

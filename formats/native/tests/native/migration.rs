@@ -59,6 +59,7 @@ fn expressions_have_no_idle_terms() {
         ("emitters", "upkeep = { count = 3, gate = 1 }", "keep = 3"),
         ("pools", "gravity = [0, -4, 0], gravity_scale = 0.5", "gravity = [0, -2, 0]"),
         ("pools", "life = [1, 2], shortest_life = 0.5", "life = [1, 2]"),
+        ("emitters", "bursts = [{ count = 1, extra = -3 }]", "bursts = [{ count = \"rand() * 0.25\" }]"),
         ("pools", "look.size_curve = [[0, 1], [1, 0]]", "look.size = [[0, 1], [1, 0]]"),
         ("pools", "look.ramps.color = [1, 1, 1, [1, 0]]", "look.alpha = [[0, 1], [1, 0]]"),
         (

@@ -18,8 +18,8 @@ use crate::{Conversion, LoadError, external::WithExternalFile, observed::Observe
 pub struct LoadOptions {
     /// The folder outside which [`load`] reads nothing but the file itself, and the image of a
     /// [`Cloud`](crate::Cloud) if that is the path of a file on disk. By default it is the
-    /// nearest folder named `assets` above the file, or else the file's own folder and a `textures`
-    /// folder beside that. [`load_from`] does not use it: its source is the root.
+    /// nearest folder named `assets` above the file, or else the file's own folder and the `textures` and `meshes`
+    /// folders beside that. [`load_from`] does not use it: its source is the root.
     pub asset_root: Option<PathBuf>,
     /// What the file leaves to the host.
     pub choices: Choices,

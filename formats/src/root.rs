@@ -8,8 +8,8 @@ use emberlane_common::{AssetPath, AssetSource, Code, Diagnostic, Entry, FileSyst
 
 use crate::{LoadError, format_of_name, library::ProjectTextures};
 
-/// The spellings of the folder beside a file's own that it may read.
-const TEXTURES: [&str; 3] = ["textures", "Textures", "TEXTURES"];
+/// The spellings of the folders beside a file's own that it may read.
+const BESIDE: [&str; 6] = ["textures", "Textures", "TEXTURES", "meshes", "Meshes", "MESHES"];
 
 /// The files that a load may read.
 pub(crate) struct Root {
@@ -63,13 +63,13 @@ impl Root {
         Ok(Self { files, parts: Vec::new(), library: None })
     }
 
-    /// `folder` and the textures beside it, as their parent holds them. `None` if no path can name it there.
+    /// `folder` and the textures and meshes beside it, as their parent holds them. `None` if no path can name it there.
     fn around(folder: &Path, has_library: bool) -> Option<Self> {
         let files = FileSystem::new(folder.parent()?).ok()?;
         files.locate(folder).filter(|path| path.names().count() == 1)?;
         // A link of that name could lead anywhere.
         let is_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.is_dir());
-        let beside = TEXTURES.into_iter().map(|name| folder.with_file_name(name)).filter(is_folder);
+        let beside = BESIDE.into_iter().map(|name| folder.with_file_name(name)).filter(is_folder);
         let mut parts =
             Vec::from_iter(beside.filter_map(|path| path.canonicalize().ok()).chain([folder.into()]));
         parts.sort_unstable();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use emberlane_common::{Context, Format, Imported};
 
-use crate::{baked::MAGIC, include::Loader, text, textures};
+use crate::{baked::MAGIC, gltf::Files, include::Loader, meshes, text, textures};
 
 /// The native [`Format`], in either form. What it imports is known to compile.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,9 @@ impl Format for Native {
 
     fn import(&self, path: &Path, bytes: &[u8], context: &mut Context<'_>) -> Option<Imported> {
         let location = context.location.clone();
-        let whole = Loader::new(context).load(path, bytes, location)?;
-        textures::load(whole, context)
+        let mut files = Files::new(location.as_ref(), context.limits);
+        let mut whole = Loader::new(context).load(path, bytes, location)?;
+        meshes::load(&mut whole, &mut files, context)?;
+        textures::load(whole, &mut files, context)
     }
 }

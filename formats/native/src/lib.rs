@@ -25,11 +25,16 @@ mod baked;
 #[cfg(feature = "text")]
 mod format;
 #[cfg(feature = "text")]
+#[cfg_attr(not(feature = "gltf"), path = "no_gltf.rs")]
+mod gltf;
+#[cfg(feature = "text")]
 mod include;
 #[cfg(feature = "keys")]
 pub mod keys;
 #[cfg(feature = "text")]
 mod lint;
+#[cfg(feature = "text")]
+mod meshes;
 #[cfg(feature = "text")]
 mod text;
 #[cfg(feature = "text")]
@@ -41,6 +46,8 @@ mod v1;
 pub use baked::{BAKED_VERSION, UnbakeError, bake, unbake, unbake_within};
 #[cfg(feature = "text")]
 pub use format::Native;
+#[cfg(feature = "text")]
+pub use meshes::{find_meshes, split_name as split_mesh_name, unload_meshes};
 #[cfg(feature = "text")]
 pub use text::{parse, write};
 #[cfg(feature = "text")]

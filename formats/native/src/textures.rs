@@ -5,11 +5,15 @@ use std::{collections::HashMap, io};
 use emberlane::{Effect, effect::Geometry, limits::MAX_ROWS};
 use emberlane_common::{AssetError, AssetPath, Assets, Code, Context, Image, Imported, Quoted, soft_disc};
 
-use crate::include::Whole;
+use crate::{gltf::Files, include::Whole};
 
 /// Adds an image for each texture. One that is missing or damaged gets discs on a sprite, and elsewhere changes nothing.
 /// `None` comes with an error: there are too many, or not even those fit the limits.
-pub(crate) fn load(Whole { effect, textures }: Whole, context: &mut Context<'_>) -> Option<Imported> {
+pub(crate) fn load(
+    Whole { effect, textures, .. }: Whole,
+    files: &mut Files,
+    context: &mut Context<'_>,
+) -> Option<Imported> {
     let Context { assets, diagnostics, location, .. } = context;
     if let Some((file, span)) = textures.get(MAX_ROWS) {
         let message = format_args!("the effect has more than the limit of {MAX_ROWS} textures");
@@ -19,8 +23,8 @@ pub(crate) fn load(Whole { effect, textures }: Whole, context: &mut Context<'_>)
     let (mut images, grids, neutral) = (Vec::new(), grids(&effect), neutral_texels(&effect));
     for (row, (texture, (file, span))) in effect.textures.iter().zip(&textures).enumerate() {
         let mut report = diagnostics.about(file);
-        let image =
-            read(&texture.name, location.as_ref(), assets).or_else(|AssetError { code, cause, .. }| {
+        let image = read_any(&texture.name, files, location.as_ref(), assets).or_else(
+            |AssetError { code, cause, .. }| {
                 let grid = grids.get(&row).copied().or((!neutral.contains_key(&row)).then_some((1, 1)));
                 let remedy = if grid.is_some() { "drawing a disc for" } else { "drawing without" };
                 let message = format_args!("{remedy} the texture {}: {cause}", Quoted(&texture.name));
@@ -29,7 +33,8 @@ pub(crate) fn load(Whole { effect, textures }: Whole, context: &mut Context<'_>)
                     return Ok(Image::from_pixels(1, 1, neutral[&row].into()).into_stand_in());
                 };
                 Image::discs(columns, rows, assets, soft_disc).map(Image::into_stand_in)
-            });
+            },
+        );
         let refuse = |cause: io::Error| {
             _ = report.error(Code::OVER_LIMIT, None, format_args!("cannot make a disc: {cause}"))
         };
@@ -54,6 +59,16 @@ pub(crate) fn rebase(name: &mut String, location: &AssetPath, folder: &AssetPath
         let names = folder.names().skip(shared).map(|_| "..").chain(found.path.names().skip(shared));
         *name = Vec::from_iter(names).join("/");
     }
+}
+
+/// Like [`read`], but also finds an image that lies inside a mesh's file.
+pub(crate) fn read_any(
+    name: &str,
+    files: &mut Files,
+    location: Option<&AssetPath>,
+    assets: &mut Assets<'_>,
+) -> Result<Image, AssetError> {
+    files.image(name, assets).unwrap_or_else(|| read(name, location, assets))
 }
 
 fn read(name: &str, location: Option<&AssetPath>, assets: &mut Assets<'_>) -> Result<Image, AssetError> {

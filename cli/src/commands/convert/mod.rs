@@ -26,7 +26,7 @@ pub struct Convert {
     /// if that loses nothing
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Renames no texture and writes no image, for a host that finds textures by their names
+    /// Renames no texture or mesh and copies none, for a host that finds them by their names
     #[arg(long)]
     keep_texture_names: bool,
 }
@@ -55,10 +55,13 @@ impl Convert {
             (true, false) => return Err(self.would_lose("the file in its own form")),
             (false, _) => output.refuse_overwrite(&read)?,
         }
-        let unwritten = match self.keep_texture_names || in_place {
-            true => Vec::new(),
-            false => loaded.relocate_textures(&self.output, limits).map_err(diagnosed)?,
+        let place = (!self.keep_texture_names && !in_place).then_some(&*self.output);
+        let meshes = match is_text(&self.output) {
+            true => loaded.relocate_meshes(&self.file, place, options).map_err(diagnosed)?,
+            false => Vec::new(),
         };
+        let unwritten = place.map(|place| loaded.relocate_textures(place, limits));
+        let unwritten = unwritten.transpose().map_err(diagnosed)?.unwrap_or_default();
         let original = is_alike.then(|| self.original(limits)).transpose()?;
         let bytes = match &original {
             Some(text) if is_text(&self.output) => self.edit(text, &loaded.effect, in_place, options)?,
@@ -68,7 +71,8 @@ impl Convert {
             diagnostics::print_note("there is nothing to convert, so the file is left as it is");
             return Ok(());
         }
-        // The effect comes last, so that it is never without its images. Those replace no file.
+        // The effect comes last, so that it is never without its images and meshes. Those replace no file.
+        self.write_meshes(&meshes)?;
         self.write_images(&loaded, &unwritten)?;
         output.write(&bytes)
     }
@@ -138,6 +142,22 @@ impl Convert {
             Output::check(&path_of(row))?.write(&png)?;
         }
         diagnostics::print_note(&format!("wrote {} to {}", counted(rows.len(), "image"), folder.display()));
+        Ok(())
+    }
+
+    fn write_meshes(&self, files: &[(String, Vec<u8>)]) -> Result<(), Failure> {
+        for (name, bytes) in files {
+            let path = self.output.with_file_name(name);
+            if path.symlink_metadata().is_err() {
+                fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(|error| {
+                    self.failure(format_args!("cannot make the folder of {}: {error}", path.display()))
+                })?;
+                Output::check(&path)?.write(bytes)?;
+                diagnostics::print_note(&format!("wrote {}", path.display()));
+            } else if !read_regular_file(&path, bytes.len() as u64).is_ok_and(|found| found == *bytes) {
+                return Err(self.failure(format_args!("another file is in the way at {}", path.display())));
+            }
+        }
         Ok(())
     }
 

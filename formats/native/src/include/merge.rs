@@ -59,7 +59,7 @@ impl<'a> Merger<'a> {
     /// Adds an effect that compiles. Its parameters' values take memory out of `bytes_left`.
     pub fn add(
         &mut self,
-        Whole { effect: mut inner, textures }: Whole,
+        Whole { effect: mut inner, textures, meshes }: Whole,
         include: &Include<'_>,
         bytes_left: &mut u64,
         report: &mut Report<'_>,
@@ -92,6 +92,7 @@ impl<'a> Merger<'a> {
             meshes: outer.meshes.len(),
             anchor,
         };
+        self.whole.meshes.extend(meshes);
         set_parameters(&mut inner, include, outer, bytes_left)?;
         shift.apply(&mut inner);
         prefix_names(&mut inner, &include.name);

@@ -11,7 +11,7 @@ use emberlane_common::{AssetError, AssetPath, Code, Context, Quoted, SourceFile,
 
 use crate::baked::{MAGIC, list_bytes};
 use crate::text::{self, Error, Item, Parsed};
-use crate::{UnbakeError, bake, lint, textures, unbake_within};
+use crate::{UnbakeError, bake, lint, meshes, textures, unbake_within};
 use entry::Include;
 use merge::Merger;
 
@@ -24,6 +24,8 @@ pub(crate) struct Whole {
     pub effect: Effect,
     /// Where each of its textures is named.
     pub textures: Vec<Origin>,
+    /// And each of its meshes, whose files are read once all includes are in.
+    pub meshes: Vec<Origin>,
 }
 
 /// One import, which reads each file once however often it is included.
@@ -47,8 +49,11 @@ impl<'a, 'b> Loader<'a, 'b> {
     pub fn load(&mut self, path: &Path, bytes: &[u8], location: Option<AssetPath>) -> Option<Whole> {
         let Parsed { effect, file, tree, is_old } = self.parse(path, bytes)?;
         self.compile(&effect, &file, |error| (tree.locate(error.row, error.field), error.to_string()))?;
-        let origin = |row| (file.clone(), tree.locate(Some(("textures", row)), "name"));
-        let mut whole = Whole { textures: (0..effect.textures.len()).map(origin).collect(), effect };
+        let origins = |table, rows, key| {
+            (0..rows).map(|row| (file.clone(), tree.locate(Some((table, row)), key))).collect()
+        };
+        let textures = origins("textures", effect.textures.len(), "name");
+        let mut whole = Whole { textures, meshes: origins("meshes", effect.meshes.len(), "file"), effect };
         if let Some(includes) = tree.get("includes") {
             self.open.push(location);
             whole = self.include(whole, includes, &file, &tree)?;
@@ -185,6 +190,7 @@ impl<'a, 'b> Loader<'a, 'b> {
         for texture in part.effect.textures.iter_mut().take(MAX_ROWS) {
             textures::rebase(&mut texture.name, &asset.path, folder, &mut self.context.assets);
         }
+        meshes::rebase(&mut part.effect.meshes, &asset.path, folder, &mut self.context.assets);
         let baked = bake(&part.effect);
         let part = Rc::new((part, baked.len() as u64 + list_bytes(&baked)));
         self.read.insert(key, part.clone());

@@ -135,7 +135,8 @@ fn of_model(model: &Model, pool: &Pool, row: &mut Row<'_, '_>) {
     if model.random_axis && model.tumble != Model::new(0).tumble {
         row.ignores(["draw.geometry.model.tumble"], "beside `random_axis`", "remove `random_axis`");
     }
-    if row.effect.meshes[model.mesh].uvs.is_empty() {
+    let mesh = &row.effect.meshes[model.mesh];
+    if mesh.uvs.is_empty() && mesh.file.is_empty() {
         row.ignores(
             changed!(pool, plain; draw.material.texture, draw.material.detail, draw.material.normal_map),
             "on a mesh with no `uvs`",

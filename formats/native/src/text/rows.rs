@@ -44,6 +44,7 @@ impl<'a> Rows<'a> {
         rows.add("signals", effect.signals.iter().map(String::as_str));
         rows.add("clips", effect.clips.iter().map(|clip| &*clip.name));
         rows.add("textures", effect.textures.iter().map(|texture| &*texture.name));
+        rows.add("meshes", effect.meshes.iter().map(|mesh| &*mesh.file));
         // The model has no names for emitters. One that a link fires borrows that of its pool.
         let mut emitters = vec![""; effect.emitters.len()];
         for link in &effect.links {
@@ -73,7 +74,9 @@ impl<'a> Rows<'a> {
             if let Some(name) = names.find(|name| name.as_text().is_none()) {
                 return Err(Error::wrong_type("name", "text in quotes", name));
             }
-            let name = |row: &'a Item| row.get("name").unwrap_or(row).as_text().unwrap_or_default();
+            let name = |row: &'a Item| {
+                row.get("name").or(row.get("file")).unwrap_or(row).as_text().unwrap_or_default()
+            };
             rows.add(&table.key, table.item.items().iter().map(name));
         }
         Ok(rows)

@@ -24,7 +24,12 @@ pub(crate) fn has_ends(record: Record) -> bool {
 
 /// Whether a name may stand for a row.
 pub(crate) fn is_named(record: Record) -> bool {
-    matches!(record.name, "Texture" | "Node" | "Parameter")
+    matches!((record.name, record.model), ("Texture" | "Node" | "Parameter", _) | ("Mesh", Model::New))
+}
+
+/// The field that such a name is.
+fn name_key(record: Record) -> &'static str {
+    if record.name == "Mesh" { "file" } else { "name" }
 }
 
 /// The ways to write it, for a message.
@@ -49,7 +54,7 @@ pub(super) fn shorten(record: Record, mut fields: Vec<Entry>) -> Item {
             && matches!(&items[..], [a, b] if a == b && matches!(a.kind, Kind::Number(_) | Kind::Text(_)));
         return if is_one { items.swap_remove(0) } else { Item::list(items) };
     }
-    if is_named(record) && keys().eq(["name"]) {
+    if is_named(record) && keys().eq([name_key(record)]) {
         return fields.swap_remove(0).item;
     }
     if record.name == "Curve" && keys().eq(["keys"]) {
@@ -104,7 +109,7 @@ pub(super) fn expand(record: Record, key: &str, item: &Item) -> Result<Vec<Entry
         (Kind::Number(_) | Kind::Text(_), ..) if has_ends(record) => {
             Ok(positional(record)[0].iter().map(|key| field(key, item)).collect())
         }
-        (Kind::Text(_), ..) if is_named(record) => Ok(vec![field("name", item)]),
+        (Kind::Text(_), ..) if is_named(record) => Ok(vec![field(name_key(record), item)]),
         (Kind::List(items), ..) if record.name == "Curve" && is_points(items) => {
             Ok(vec![field("keys", item)])
         }

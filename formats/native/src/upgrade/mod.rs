@@ -7,7 +7,7 @@ use std::{collections::HashMap, path::Path};
 use emberlane::Effect;
 use emberlane_common::{Diagnostics, Limits};
 
-use crate::text::{self, Entry, Item, Kind, build, print, syntax};
+use crate::text::{self, Entry, Item, Kind, build, print, rows::table_of, syntax};
 use crate::{VERSION, parse};
 use editor::{Change, Edit, Editor, spliced};
 
@@ -55,8 +55,8 @@ const REFERENCES: [&str; 11] =
 /// The `.ember` file in `bytes` as a text of the present version that holds `effect`, with its comments, names, order and
 /// spelling. The comments of a key that is gone go with the key that takes its place.
 ///
-/// `effect` is what the file holds, but it may have been [converted](Effect::convert) and have had textures renamed.
-/// `None` if it differs otherwise, or if the file has an error or includes others.
+/// `effect` is what the file holds, but it may have been [converted](Effect::convert) and have had textures and meshes
+/// renamed. `None` if it differs otherwise, or if the file has an error or includes others.
 pub fn upgrade(bytes: &[u8], effect: &Effect, limits: &Limits) -> Option<String> {
     let (path, diagnostics) = (Path::new(""), &mut Diagnostics::new(limits));
     let stored = text::parse_with_tree(path, bytes, limits, diagnostics)?;
@@ -65,7 +65,10 @@ pub fn upgrade(bytes: &[u8], effect: &Effect, limits: &Limits) -> Option<String>
     let mut renames = Vec::new();
     let textures =
         stored.effect.textures.iter().zip(&effect.textures).map(|(old, new)| (&*old.name, &*new.name));
-    rename(&stored.tree, "", &textures.filter(|(old, new)| old != new).collect(), &mut renames);
+    let meshes = stored.effect.meshes.iter().zip(&effect.meshes).map(|(old, new)| (&*old.file, &*new.file));
+    let is_changed = |(old, new): &(&str, &str)| old != new;
+    rename(&stored.tree, "", ("textures", "name"), &textures.filter(is_changed).collect(), &mut renames);
+    rename(&stored.tree, "", ("meshes", "file"), &meshes.filter(is_changed).collect(), &mut renames);
     let mut text = spliced(stored.file.text()?, renames);
     if stored.is_old {
         text = Editor::new(&text).with_keys_renamed(&RENAMED);
@@ -93,19 +96,17 @@ pub fn upgrade(bytes: &[u8], effect: &Effect, limits: &Limits) -> Option<String>
     is_right.then_some(text)
 }
 
-/// Finds the names of textures in `item`, which stands under `key`, that are to be others.
-fn rename(item: &Item, key: &str, names: &HashMap<&str, &str>, edits: &mut Vec<Edit>) {
-    if let ("texture" | "textures", Some(name), Some(span)) = (key, item.as_text(), item.span) {
+/// Finds the paths in `item`, which stands under `key`, that are to be others. `field` is the table whose rows they
+/// name, and the key under which a row has its path.
+fn rename(item: &Item, key: &str, field: (&str, &str), names: &HashMap<&str, &str>, edits: &mut Vec<Edit>) {
+    if let (true, Some(name), Some(span)) =
+        (table_of(key).unwrap_or(key) == field.0, item.as_text(), item.span)
+    {
         edits.extend(names.get(name).map(|name| (span.range(), print::one_line(&Item::text(name)))));
     }
-    item.items().iter().for_each(|row| rename(row, key, names, edits));
+    item.items().iter().for_each(|row| rename(row, key, field, names, edits));
     for entry in item.entries() {
-        rename(
-            &entry.item,
-            if (key, &*entry.key) == ("textures", "name") { key } else { &entry.key },
-            names,
-            edits,
-        );
+        rename(&entry.item, if (key, &*entry.key) == field { key } else { &entry.key }, field, names, edits);
     }
 }
 

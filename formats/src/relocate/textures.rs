@@ -5,11 +5,11 @@ use std::{collections::HashMap, path::Path};
 use emberlane_common::{Assets, Image, Limits};
 use emberlane_native::find_texture;
 
+use super::stem_of;
 use crate::{LoadError, Loaded, root};
 
 /// Beside the native file.
 const FOLDER: &str = "textures";
-const LONGEST_STEM: usize = 48;
 
 impl Loaded {
     /// Renames each texture for which a native file at `path` would find other pixels or none, such as one
@@ -50,14 +50,4 @@ impl Loaded {
         rows.sort_unstable();
         Ok(rows)
     }
-}
-
-/// What is left of a name without its folders, its extension and all that a file system might refuse.
-fn stem_of(name: &str) -> String {
-    let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-    let plain = |character: char| {
-        if character.is_ascii_alphanumeric() { character.to_ascii_lowercase() } else { '_' }
-    };
-    stem.chars().map(plain).take(LONGEST_STEM).collect()
 }

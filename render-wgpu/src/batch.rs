@@ -2,24 +2,28 @@
 //!
 //! The result is a list of [particle numbers](particle_number), the order, and batches that each draw
 //! a range of it. Shaders find all else through the number, so a batch can span items and programs.
+//! Ribbons are not in the order: a batch of them draws a range of the view's indices.
 
 use std::ops::Range;
 
-use emberlane::draw::{Camera, DrawList, ParticleIndex, Sorter};
+use emberlane::draw::{Camera, DrawList, DrawPass, ParticleIndex, Sorter};
 
 use crate::library::Pass;
 use crate::mesh::QUADS_IN_A_GROUP;
 use crate::particles::{Run, Visible};
-use crate::pipeline::Kind;
 use crate::records::{NONE, particle_number};
+use crate::ribbons::{Ribbons, Strips};
+use crate::style::Kind;
+use crate::{Error, Viewpoint};
 
 /// One draw call.
 pub(crate) struct Batch<'a> {
     pub section: usize,
     pub pass: &'a Pass,
     pub chunk: usize,
-    /// Indices into the order.
+    /// Indices into the order. For ribbons it is the index of a pool's record.
     entries: Range<usize>,
+    pub strips: Option<Strips>,
 }
 
 impl Batch<'_> {
@@ -52,14 +56,16 @@ pub(crate) struct Batcher<'a, 'scratch> {
     runs: &'a [Run],
     sorter: &'scratch mut Sorter,
     order: &'scratch mut Vec<u32>,
+    ribbons: &'scratch mut Ribbons,
     batches: Vec<Batch<'a>>,
     gaps: Vec<Gap<'a>>,
 }
 
 impl<'a, 'scratch> Batcher<'a, 'scratch> {
-    pub fn new(runs: &'a [Run], sorter: &'scratch mut Sorter, order: &'scratch mut Vec<u32>) -> Self {
+    pub fn new(runs: &'a [Run], sorter: &'scratch mut Sorter, order: &'scratch mut Vec<u32>, ribbons: &'scratch mut Ribbons) -> Self {
         order.clear();
-        Self { runs, sorter, order, batches: Vec::new(), gaps: Vec::new() }
+        ribbons.clear();
+        Self { runs, sorter, order, ribbons, batches: Vec::new(), gaps: Vec::new() }
     }
 
     /// Fills the order but for some gaps, and returns the batches by section.
@@ -67,19 +73,34 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
         mut self,
         list: &DrawList,
         visible: &'a [Visible<'a>],
-        camera: &Camera,
-    ) -> (Vec<Batch<'a>>, Vec<Gap<'a>>) {
+        viewpoint: &Viewpoint<'_>,
+    ) -> Result<(Vec<Batch<'a>>, Vec<Gap<'a>>), Error> {
+        let can_refract = viewpoint.scene_color.is_some() || viewpoint.overdraw;
         for batch in list.batches() {
             for entry in &list.entries()[batch.entries.clone()] {
                 let visible = &visible[entry.item];
-                self.add(
-                    &Step { section: batch.section, visible, pass: &visible.pool.passes[entry.pass] },
-                    camera,
-                );
+                let step = Step { section: batch.section, visible, pass: &visible.pool.passes[entry.pass] };
+                match step.pass.style.kind {
+                    _ if step.pass.style.refracts && !can_refract => {}
+                    Kind::Ribbons => self.add_ribbons(&step, &visible.item.passes()[entry.pass], &viewpoint.camera)?,
+                    _ => self.add(&step, &viewpoint.camera),
+                }
             }
         }
         self.pad(QUADS_IN_A_GROUP);
-        (self.batches, self.gaps)
+        Ok((self.batches, self.gaps))
+    }
+
+    fn add_ribbons(&mut self, step: &Step<'a>, described: &DrawPass, camera: &Camera) -> Result<(), Error> {
+        let Step { section, visible: Visible { item, pool, .. }, pass } = *step;
+        self.close_batch();
+        let last = self.batches.pop_if(|last| (last.section, last.pass.key) == (section, pass.key));
+        let strips = self.ribbons.add(item, described, camera, last.and_then(|last| last.strips))?;
+        if !strips.indices.is_empty() {
+            let entries = pool.record as usize..pool.record as usize + 1;
+            self.batches.push(Batch { section, pass, chunk: 0, entries, strips: Some(strips) });
+        }
+        Ok(())
     }
 
     fn add(&mut self, step: &Step<'a>, camera: &Camera) {
@@ -125,15 +146,18 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
             .pop_if(|last| (last.section, last.chunk, last.pass.key) == (section, chunk, pass.key));
         let start = last.map_or_else(
             || {
-                // The last instance of the batch before must not run on into this one.
-                let before =
-                    self.batches.last().map_or(1, |last| entries_in_an_instance(last.pass.style.kind));
-                self.pad(before.max(entries_in_an_instance(pass.style.kind)))
+                self.close_batch();
+                self.pad(entries_in_an_instance(pass.style.kind))
             },
             |last| last.entries.start,
         );
         fill(self.order, self.sorter);
-        self.batches.push(Batch { section, pass, chunk, entries: start..self.order.len() });
+        self.batches.push(Batch { section, pass, chunk, entries: start..self.order.len(), strips: None });
+    }
+
+    /// Keeps the last instance of the last batch from running on into later entries.
+    fn close_batch(&mut self) {
+        self.pad(self.batches.last().map_or(1, |last| entries_in_an_instance(last.pass.style.kind)));
     }
 
     /// Lengthens the order to a multiple of `entries`, and returns that length.

@@ -6,7 +6,7 @@ use wgpu::BufferUsages;
 use crate::error::{Error, check_fits};
 use crate::gpu::Gpu;
 
-/// Holds at least one of any record, which a binding must even if its array is empty.
+/// Holds at least one of any record, which a binding must even if its array is empty, and a view with all its lights.
 const SMALLEST: u64 = 1024;
 
 /// A buffer that doubles when it is too small, and never shrinks.
@@ -18,12 +18,12 @@ pub(crate) struct GrowingBuffer {
 }
 
 impl GrowingBuffer {
-    pub fn storage(what: &'static str) -> Self {
-        Self { what, usage: BufferUsages::STORAGE, buffer: None }
+    pub fn new(what: &'static str, usage: BufferUsages) -> Self {
+        Self { what, usage, buffer: None }
     }
 
-    pub fn uniform(what: &'static str) -> Self {
-        Self { what, usage: BufferUsages::UNIFORM, buffer: None }
+    pub fn storage(what: &'static str) -> Self {
+        Self::new(what, BufferUsages::STORAGE)
     }
 
     pub fn write<T: Pod>(&mut self, gpu: &mut Gpu, values: &[T]) -> Result<wgpu::Buffer, Error> {

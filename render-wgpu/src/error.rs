@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use emberlane::Program;
 use emberlane::draw::Item;
 
 /// Why something cannot be drawn.
@@ -16,7 +17,7 @@ pub enum Error {
         /// The device's limit.
         limit: u32,
     },
-    /// The device cannot draw into this [`Target`](crate::Target), or read this scene depth.
+    /// The device cannot draw into this [`Target`](crate::Target), or read this depth or colour of the scene.
     #[non_exhaustive]
     UnsupportedTarget {
         /// The format at fault.
@@ -74,11 +75,29 @@ pub enum Error {
         /// The name of its effect.
         name: String,
     },
+    /// The host's [`Shader`](crate::Shader) cannot be used.
+    #[non_exhaustive]
+    Shader {
+        /// What is wrong. A place in the WGSL has the line numbers of the host's own text.
+        message: String,
+    },
+    /// The effect has no pool with this index.
+    #[non_exhaustive]
+    NoSuchPool {
+        /// The name of the effect.
+        name: String,
+        /// The index that was given.
+        pool: usize,
+    },
     /// The device did not give particles back, since it is lost or out of memory.
     ReadBack,
 }
 
 impl Error {
+    pub(crate) fn unknown(program: &Program) -> Self {
+        Self::UnknownProgram { name: program.effect().name.clone() }
+    }
+
     pub(crate) fn offloaded(item: &Item<'_>) -> Self {
         Self::Offloaded { name: item.program().effect().name.clone() }
     }
@@ -104,11 +123,13 @@ impl fmt::Display for Error {
                 write!(f, "{what} would take {bytes} bytes in one buffer, and the limit is {limit}")
             }
             Self::UnknownProgram { name } => {
-                write!(f, "effect `{name}` is drawn, but was not given to `Renderer::add_program`")
+                write!(f, "effect `{name}` was not given to `Renderer::add_program`")
             }
             Self::Offloaded { name } => {
                 write!(f, "effect `{name}` is simulated somewhere other than on this device")
             }
+            Self::Shader { message } => write!(f, "the shader cannot be used: {message}"),
+            Self::NoSuchPool { name, pool } => write!(f, "effect `{name}` has no pool {pool}"),
             Self::ReadBack => f.write_str("the particles could not be read back from the device"),
         }
     }

@@ -11,6 +11,7 @@ const STORAGE_BUFFERS: u32 = 5;
 pub(crate) const VIEW_GROUP: u32 = 0;
 pub(crate) const PARTICLES_GROUP: u32 = 1;
 pub(crate) const TEXTURE_GROUP: u32 = 2;
+pub(crate) const HOST_GROUP: u32 = 3;
 
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
@@ -21,9 +22,10 @@ pub(crate) struct Gpu {
     /// For a scene depth with one sample, and for one with several.
     pub view_layouts: [BindGroupLayout; 2],
     pub particles_layout: BindGroupLayout,
-    pub texture_layout: BindGroupLayout,
-    /// Is bound, and never read, when the host gives no scene depth.
-    pub no_depth: wgpu::TextureView,
+    /// For the one texture of a plain material, and for the three of any other.
+    pub texture_layouts: [BindGroupLayout; 2],
+    /// Is bound, and never read, in place of a depth or a colour of the scene that the host does not give.
+    pub no_scene: wgpu::TextureView,
     /// Of the frame that is being prepared.
     pub stats: Stats,
 }
@@ -45,11 +47,11 @@ impl Gpu {
         let storage = (ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true }));
         let uniform = (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform));
         let sampler = (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
-        let view_layout = |multisampled| {
-            layout(device, &[uniform, storage, (ShaderStages::FRAGMENT, texture(false, multisampled))])
-        };
-        let no_depth = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("emberlane no depth"),
+        let scene = |multisampled| (ShaderStages::FRAGMENT, texture(false, multisampled));
+        let view_layout = |multisampled| layout(device, &[uniform, storage, scene(multisampled), scene(false)]);
+        let sampled = [(ShaderStages::FRAGMENT, texture(true, false)), sampler];
+        let no_scene = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("emberlane no scene"),
             size: wgpu::Extent3d::default(),
             mip_level_count: 1,
             sample_count: 1,
@@ -65,8 +67,8 @@ impl Gpu {
             limits,
             view_layouts: [false, true].map(view_layout),
             particles_layout: layout(device, &[storage; 4]),
-            texture_layout: layout(device, &[(ShaderStages::FRAGMENT, texture(true, false)), sampler]),
-            no_depth: no_depth.create_view(&Default::default()),
+            texture_layouts: [1, 3].map(|textures| layout(device, &sampled.repeat(textures))),
+            no_scene: no_scene.create_view(&Default::default()),
             stats: Stats::default(),
         })
     }
@@ -94,10 +96,10 @@ pub(crate) fn layout(device: &wgpu::Device, bindings: &[(ShaderStages, BindingTy
 }
 
 /// The bindings are numbered from 0.
-pub(crate) fn bind_group<const N: usize>(
+pub(crate) fn bind_group<'a>(
     device: &wgpu::Device,
     layout: &BindGroupLayout,
-    resources: [BindingResource<'_>; N],
+    resources: impl IntoIterator<Item = BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> = (resources.into_iter().zip(0..))
         .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })

@@ -1,7 +1,8 @@
 //! Draws emberlane's particles into a wgpu render pass. The host keeps its window, device and loop.
 //!
 //! A [`Renderer`] copies the kernel's columns to the GPU and fills a [`DrawList`] for each
-//! [`Viewpoint`]. Vertex shaders make sprites, chains, trails and models of the columns.
+//! [`Viewpoint`]. Vertex shaders make sprites, chains, trails and models of the columns. Ribbons
+//! go up as vertices. A [`Shader`] of the host's can have the last word on a pool's colours.
 //!
 //! ```
 //! use emberlane::{Program, World, draw::Camera};
@@ -44,8 +45,11 @@ mod particles;
 mod pipeline;
 mod records;
 mod renderer;
+mod ribbons;
+mod shader;
 #[cfg(feature = "simulate")]
 mod simulation;
+mod style;
 mod target;
 mod texture;
 mod timer;
@@ -54,6 +58,7 @@ mod viewpoint;
 pub use error::Error;
 pub use list::DrawList;
 pub use renderer::{Renderer, Stats};
+pub use shader::Shader;
 #[cfg(feature = "simulate")]
 pub use simulation::{Ineligible, Simulator};
 pub use target::Target;

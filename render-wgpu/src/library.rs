@@ -2,25 +2,43 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use bytemuck::bytes_of;
 use emberlane::Program;
 use emberlane::draw::{DrawPass, Item, Primitive};
-use emberlane::effect::{Geometry, Material, Mesh};
+use emberlane::effect::{Geometry, Mesh, Wrap};
 
 use crate::buffer::GrowingBuffer;
 use crate::gpu::Gpu;
 use crate::mesh::Shape;
-use crate::pipeline::{Kind, Style};
 use crate::records::PoolRecord;
-use crate::texture::{Sampling, SharedTexture, Textures};
-use crate::{Error, Image};
+use crate::style::{Kind, Style};
+use crate::texture::{Sampling, SharedTexture, Textures, bind_all};
+use crate::{Error, Image, Shader};
 
 /// What the device needs for one of a pool's [`DrawPass`]es.
 pub(crate) struct Pass {
     /// Equal for passes that can share a draw.
     pub key: u64,
     pub style: Style,
-    pub texture: SharedTexture,
+    pub shader: Option<Shader>,
+    /// The first texture, the detail and the normal map. Those that it lacks are white.
+    textures: [SharedTexture; 3],
+    /// Binds as many of those as its shaders declare.
+    pub group: wgpu::BindGroup,
+    /// Ribbons have none of their own, and do not use this.
     pub shape: Shape,
+}
+
+impl Pass {
+    /// Whether it takes the shaders that have every step, and not the plain ones.
+    pub fn is_rich(&self) -> bool {
+        self.style.is_rich || self.shader.is_some()
+    }
+
+    fn set_shader(&mut self, gpu: &Gpu, shader: Option<&Shader>) {
+        self.shader = shader.cloned();
+        self.group = if self.is_rich() { bind_all(gpu, &self.textures) } else { self.textures[0].group.clone() };
+    }
 }
 
 pub(crate) struct Pool {
@@ -75,21 +93,36 @@ impl Library {
 
         // Finding a texture hashes its pixels, which is not worth doing for each pool that shows it.
         let mut found = HashMap::new();
-        let mut texture_of = |material: &Material| match material.texture {
-            Some(index) => {
-                let sampling = Sampling::new(&effect.textures[index], effect.color_space, material.blend);
+        let white = self.textures.white(gpu);
+        let mut texture_of = |wanted: Option<(usize, Sampling)>| match wanted {
+            Some((index, sampling)) => {
                 let find = || self.textures.get(gpu, &images[index], sampling);
                 found.entry((index, sampling)).or_insert_with(find).clone()
             }
-            None => self.textures.white(gpu),
+            None => white.clone(),
         };
-        let pools = (0..effect.pools.len())
-            .map(|pool| Pool::new(program, pool, &self.quads, &meshes, &mut texture_of));
+        let mut pools = Vec::from_iter(
+            (0..effect.pools.len()).map(|pool| Pool::new(program, pool, &self.quads, &meshes, &mut texture_of)),
+        );
+        let mut earlier = self.by_id.get(&program.id()).into_iter().flat_map(|it| &it.pools).flat_map(|it| &it.passes);
+        for pass in pools.iter_mut().flat_map(|pool| &mut pool.passes) {
+            pass.set_shader(gpu, earlier.next().and_then(|pass| pass.shader.as_ref()));
+        }
         let diameter = |mesh: &Mesh| 2.0 * mesh.positions.iter().map(|at| at.length()).fold(0.0, f32::max);
         let diameters = effect.meshes.iter().map(diameter).collect();
         self.by_id
-            .insert(program.id(), Entry { program: program.clone(), pools: pools.collect(), diameters });
+            .insert(program.id(), Entry { program: program.clone(), pools, diameters });
         self.tidy();
+        Ok(())
+    }
+
+    pub fn set_shader(&mut self, gpu: &Gpu, program: &Program, pool: usize, shader: Option<&Shader>) -> Result<(), Error> {
+        let entry = self.by_id.get_mut(&program.id()).ok_or_else(|| Error::unknown(program))?;
+        let missing = || Error::NoSuchPool { name: program.effect().name.clone(), pool };
+        let passes = &mut entry.pools.get_mut(pool).ok_or_else(missing)?.passes;
+        // A trail's line does not have the pool's material.
+        passes.iter_mut().filter(|pass| pass.style.kind != Kind::Trails).for_each(|pass| pass.set_shader(gpu, shader));
+        self.tables = None;
         Ok(())
     }
 
@@ -113,13 +146,16 @@ impl Library {
         #[expect(clippy::mutable_key_type, reason = "wgpu hashes its objects by identity")]
         let mut keys = HashMap::new();
         for Entry { program, pools, diameters } in self.by_id.values_mut() {
-            for (pool, described) in pools.iter_mut().zip(&program.effect().pools) {
-                pool.record = records.len() as u32;
-                for Pass { key, style, texture, shape } in &mut pool.passes {
-                    let next = keys.len() as u64;
-                    *key = *keys.entry((*style, texture.clone(), shape.clone())).or_insert(next);
+            for (index, pool) in pools.iter_mut().enumerate() {
+                let record = PoolRecord::new(program, index, diameters, &mut cells);
+                for Pass { key, style, shader, textures, shape, .. } in &mut pool.passes {
+                    // A ribbon's vertices name no pool, so one record has to serve the whole draw.
+                    let material = (style.kind == Kind::Ribbons).then(|| bytes_of(&record.material).to_vec());
+                    let (next, shader) = (keys.len() as u64, shader.as_ref().map(Shader::identity));
+                    *key = *keys.entry((*style, shader, textures.clone(), shape.clone(), material)).or_insert(next);
                 }
-                records.push(PoolRecord::new(program.effect(), &described.draw, diameters, &mut cells));
+                pool.record = records.len() as u32;
+                records.push(record);
             }
         }
         let tables = [self.pools.write(gpu, &records)?, self.cells.write(gpu, &cells)?];
@@ -128,8 +164,7 @@ impl Library {
 
     /// The pools of an item's program.
     pub fn pools_of(&self, item: &Item<'_>) -> Result<&[Pool], Error> {
-        let unknown = || Error::UnknownProgram { name: item.program().effect().name.clone() };
-        Ok(&self.by_id.get(&item.program().id()).ok_or_else(unknown)?.pools)
+        Ok(&self.by_id.get(&item.program().id()).ok_or_else(|| Error::unknown(item.program()))?.pools)
     }
 }
 
@@ -139,7 +174,7 @@ impl Pool {
         index: usize,
         quads: &Shape,
         meshes: &[Vec<Shape>],
-        texture_of: &mut impl FnMut(&Material) -> SharedTexture,
+        texture_of: &mut impl FnMut(Option<(usize, Sampling)>) -> SharedTexture,
     ) -> Self {
         let (effect, draw) = (program.effect(), &program.effect().pools[index].draw);
         let (is_sheet, parts) = match draw.geometry {
@@ -150,18 +185,29 @@ impl Pool {
             _ => (false, &[][..]),
         };
         let mut parts = parts.iter();
-        let pass = |DrawPass { primitive, material, is_sorted, .. }: &DrawPass| {
+        let is_tiled = matches!(&draw.geometry, Geometry::Ribbon(ribbon) if ribbon.tile.is_some());
+        let pass = |pass @ DrawPass { primitive, material, is_sorted, wrap, .. }: &DrawPass| {
             let (kind, shape) = match *primitive {
                 Primitive::Sprites => {
                     (if *is_sorted { Kind::SortedSprites } else { Kind::Sprites }, quads.clone())
                 }
                 Primitive::Chain => (Kind::Chain, quads.clone()),
-                Primitive::Trails { points, .. } => (Kind::Trails, Shape::ribbon(points)),
+                Primitive::Trails { points, .. } => (Kind::Trails, Shape::trail(points)),
+                Primitive::Ribbons => (Kind::Ribbons, quads.clone()),
                 _ => (Kind::Models, parts.next().unwrap_or(quads).clone()),
             };
-            let mut style = Style::new(kind, material, effect.color_space);
-            style.shows_cells = is_sheet && material.texture.is_some();
-            Pass { key: 0, style, texture: texture_of(material), shape }
+            let [first, detail, normals] = material.textures().map(|it| it.map(|index| (index, &effect.textures[index])));
+            let textures = [
+                first.map(|(index, it)| (index, Sampling::of_colors(it, *wrap, effect.color_space, material.blend))),
+                detail.map(|(index, it)| (index, Sampling::of_data(it, [Wrap::Repeat; 2]))),
+                normals.map(|(index, it)| {
+                    let along = if is_tiled && it.wrap[0] == Wrap::Clamp { Wrap::Repeat } else { it.wrap[0] };
+                    (index, Sampling::of_data(it, [along, it.wrap[1]]))
+                }),
+            ]
+            .map(&mut *texture_of);
+            let style = Style::new(kind, pass, is_sheet, effect.color_space);
+            Pass { key: 0, style, shader: None, group: textures[0].group.clone(), textures, shape }
         };
         let passes = program.passes(index);
         Self {
@@ -169,6 +215,11 @@ impl Pool {
             passes: passes.iter().map(pass).collect(),
             is_sorted: passes.iter().any(|pass| pass.is_sorted),
         }
+    }
+
+    /// Whether it goes up as vertices, and not as columns.
+    pub fn is_ribbons(&self) -> bool {
+        self.passes.first().is_some_and(|pass| pass.style.kind == Kind::Ribbons)
     }
 
     /// Whether its particles are drawn in an order that may jump between runs.

@@ -3,13 +3,18 @@
 use std::fmt;
 use std::ops::Range;
 
+use bytemuck::bytes_of;
+use emberlane::draw::Light;
+use wgpu::{BindingResource, BufferUsages};
+
 use crate::batch::Batch;
 use crate::buffer::GrowingBuffer;
-use crate::gpu::{CachedGroup, Gpu, PARTICLES_GROUP, TEXTURE_GROUP, VIEW_GROUP, bind_group};
+use crate::gpu::{CachedGroup, Gpu, HOST_GROUP, PARTICLES_GROUP, TEXTURE_GROUP, VIEW_GROUP, bind_group};
 use crate::mesh::Shape;
 use crate::particles::Particles;
 use crate::pipeline::Pipelines;
-use crate::records::ViewRecord;
+use crate::records::{ViewRecord, light_record};
+use crate::ribbons::{RibbonBuffers, Ribbons, Strips};
 use crate::{Error, Viewpoint};
 
 struct Draw {
@@ -17,7 +22,10 @@ struct Draw {
     pipeline: wgpu::RenderPipeline,
     particles: Option<wgpu::BindGroup>,
     texture: wgpu::BindGroup,
+    host: Option<wgpu::BindGroup>,
     shape: Shape,
+    /// Ribbons, which take the place of `shape`.
+    strips: Option<Strips>,
     instances: Range<u32>,
 }
 
@@ -30,7 +38,8 @@ pub struct DrawList {
     draws: Vec<Draw>,
     view: GrowingBuffer,
     order: GrowingBuffer,
-    group: CachedGroup<([wgpu::Buffer; 2], wgpu::TextureView)>,
+    ribbons: RibbonBuffers,
+    group: CachedGroup<([wgpu::Buffer; 2], [wgpu::TextureView; 2])>,
 }
 
 impl Default for DrawList {
@@ -45,15 +54,16 @@ impl DrawList {
         Self {
             listed: emberlane::draw::DrawList::new(),
             draws: Vec::new(),
-            view: GrowingBuffer::uniform("the viewpoint"),
+            view: GrowingBuffer::new("the viewpoint", BufferUsages::UNIFORM),
             order: GrowingBuffer::storage("the order of a view"),
+            ribbons: RibbonBuffers::new(),
             group: CachedGroup::default(),
         }
     }
 
     /// Draws everything, into a pass that matches the viewpoint's [`Target`](crate::Target).
     ///
-    /// It changes the pass's pipeline, bind groups 0 to 2, index buffer and first vertex buffer.
+    /// It changes the pass's pipeline, bind groups, index buffer and first two vertex buffers.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.record(pass, &self.draws);
     }
@@ -66,13 +76,26 @@ impl DrawList {
         self.record(pass, &self.draws[start..end]);
     }
 
+    /// The point lights that may reach into the view, for the host to light its scene with. Lit materials take the
+    /// [first few](Light::MOST_SHADING), which are those that add the most.
+    pub fn lights(&self) -> &[Light] {
+        self.listed.lights()
+    }
+
     fn record(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
-        for Draw { pipeline, particles, texture, shape, instances, .. } in draws {
+        for Draw { pipeline, particles, texture, host, shape, strips, instances, .. } in draws {
             // wgpu drops the calls that change nothing.
             pass.set_pipeline(pipeline);
             pass.set_bind_group(VIEW_GROUP, self.group.get(), &[]);
             pass.set_bind_group(PARTICLES_GROUP, particles.as_ref(), &[]);
             pass.set_bind_group(TEXTURE_GROUP, texture, &[]);
+            if let Some(host) = host {
+                pass.set_bind_group(HOST_GROUP, host, &[]);
+            }
+            if let Some(strips) = strips {
+                self.ribbons.draw(pass, strips, instances.clone());
+                continue;
+            }
             if let Some(vertices) = &shape.vertices {
                 pass.set_vertex_buffer(0, vertices.slice(..));
             }
@@ -86,6 +109,7 @@ impl DrawList {
     }
 
     pub(crate) fn clear(&mut self) {
+        self.listed = emberlane::draw::DrawList::new();
         self.draws.clear();
     }
 
@@ -95,13 +119,22 @@ impl DrawList {
         gpu: &mut Gpu,
         viewpoint: &Viewpoint<'_>,
         order: &[u32],
+        ribbons: &Ribbons,
     ) -> Result<wgpu::Buffer, Error> {
-        let buffers = [self.view.write(gpu, &[ViewRecord::new(viewpoint)])?, self.order.write(gpu, order)?];
-        let depth = viewpoint.scene_depth.unwrap_or(&gpu.no_depth).clone();
-        self.group.update(gpu, (buffers.clone(), depth), |gpu, ([view, order], depth)| {
+        self.ribbons.upload(gpu, ribbons)?;
+        let lights = self.listed.lights().iter().take(Light::MOST_SHADING).map(light_record);
+        let record = ViewRecord::new(viewpoint, lights.len());
+        let bytes = size_of_val(&record) + lights.clone().map(|light| size_of_val(&light)).sum::<usize>();
+        let view = self.view.write_with(gpu, bytes as u64, |append| {
+            append(bytes_of(&record));
+            lights.for_each(|light| append(bytes_of(&light)));
+        });
+        let buffers = [view?, self.order.write(gpu, order)?];
+        let scene = [viewpoint.scene_depth, viewpoint.scene_color].map(|it| it.unwrap_or(&gpu.no_scene).clone());
+        self.group.update(gpu, (buffers.clone(), scene), |gpu, (buffers, scene)| {
             let layout = &gpu.view_layouts[usize::from(viewpoint.has_multisampled_depth())];
-            let depth = wgpu::BindingResource::TextureView(depth);
-            bind_group(&gpu.device, layout, [view.as_entire_binding(), order.as_entire_binding(), depth])
+            let buffers = buffers.iter().map(wgpu::Buffer::as_entire_binding);
+            bind_group(&gpu.device, layout, buffers.chain(scene.iter().map(BindingResource::TextureView)))
         });
         let [_, order] = buffers;
         Ok(order)
@@ -116,14 +149,18 @@ impl DrawList {
         particles: &Particles,
     ) {
         self.draws.clear();
-        self.draws.extend(batches.iter().map(|batch| Draw {
-            section: batch.section,
-            pipeline: pipelines.get(gpu, batch.pass.style, viewpoint).clone(),
-            particles: particles.group(batch.chunk).cloned(),
-            texture: wgpu::BindGroup::clone(&batch.pass.texture),
-            shape: batch.pass.shape.clone(),
-            instances: batch.instances(),
-        }));
+        for batch in batches {
+            self.draws.extend(pipelines.get(gpu, batch.pass, viewpoint).into_iter().flatten().map(|pipeline| Draw {
+                section: batch.section,
+                pipeline,
+                particles: particles.group(batch.chunk).cloned(),
+                texture: batch.pass.group.clone(),
+                host: batch.pass.shader.as_ref().and_then(|shader| shader.group.clone()),
+                shape: batch.pass.shape.clone(),
+                strips: batch.strips.clone(),
+                instances: batch.instances(),
+            }));
+        }
         gpu.stats.draws += self.draws.len();
     }
 }

@@ -46,7 +46,7 @@ impl Shape {
     }
 
     /// A triangle strip.
-    pub fn ribbon(points: u32) -> Self {
+    pub fn trail(points: u32) -> Self {
         Self { count: 2 * points, indices: None, vertices: None }
     }
 

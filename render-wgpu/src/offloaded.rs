@@ -5,14 +5,16 @@ use emberlane::draw::{Camera, Item};
 
 use crate::Error;
 use crate::gpu::Gpu;
-use crate::records::Addresses;
+use crate::records::ColumnIndices;
 #[cfg(feature = "simulate")]
 use crate::simulation::Resident;
 
-/// A buffer that holds runs already, and the length and the columns of each.
+/// A buffer that holds runs already.
 pub(crate) struct Held {
     pub words: wgpu::Buffer,
-    pub runs: Vec<(u32, Addresses)>,
+    pub columns: ColumnIndices,
+    /// The word at which each starts, and its length.
+    pub runs: Vec<(u32, u32)>,
 }
 
 /// Sends the GPU the sub-steps that lead up to an offloaded item, and says where its particles are.

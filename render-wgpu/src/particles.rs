@@ -16,7 +16,7 @@ use crate::error::{Error, check_fits};
 use crate::gpu::{CachedGroup, Gpu, bind_group};
 use crate::library::Pool;
 use crate::offloaded::Held;
-use crate::records::{Addresses, MAX_RUNS, NONE, RunRecord};
+use crate::records::{ABSENT, ColumnIndices, MAX_RUNS, RunRecord};
 
 /// An item, and where its particles are on the device.
 pub(crate) struct Visible<'a> {
@@ -102,12 +102,12 @@ impl Particles {
         self.records.clear();
         let (mut chunks, mut open) =
             (vec![Contents { runs: Vec::with_capacity(visible.len()), ..Contents::default() }], 0);
-        for Visible { item, pool, held, runs, .. } in visible.iter_mut().filter(|it| it.is_seen) {
+        for Visible { item, pool, held, runs, .. } in visible.iter_mut().filter(|it| it.is_seen && !it.pool.is_ribbons()) {
             let first_run = self.runs.len();
-            for Held { words, runs } in held.drain(..) {
-                for (len, columns) in runs {
+            for Held { words, columns, runs } in held.drain(..) {
+                for (start, len) in runs {
                     self.runs.push(Run { chunk: chunks.len(), len });
-                    self.records.push(RunRecord::new(item, pool.record, len as usize, columns));
+                    self.records.push(RunRecord::new(item, pool.record, len as usize, start, columns));
                 }
                 chunks.push(Contents { held: Some(words), ..Contents::default() });
             }
@@ -118,17 +118,17 @@ impl Particles {
                     _ => ("one run of a pool", run.len()),
                 };
                 let mut count = 0;
-                let mut columns = each_column(item, run, chunks[open].words, |_| count += 1);
+                let columns = each_column(item, run, |_| count += 1);
                 let bytes = 4 * count * together as u64;
                 check_fits(what, bytes, limit)?;
-                if 4 * u64::from(columns.position) + bytes > limit {
-                    (open, columns) = (chunks.len(), each_column(item, run, 0, |_| {}));
+                if 4 * u64::from(chunks[open].words) + bytes > limit {
+                    open = chunks.len();
                     chunks.push(Contents::default());
                 }
+                self.records.push(RunRecord::new(item, pool.record, run.len(), chunks[open].words, columns));
                 chunks[open].runs.push((item, run));
                 chunks[open].words += (count * run.len() as u64) as u32;
                 self.runs.push(Run { chunk: open, len: run.len() as u32 });
-                self.records.push(RunRecord::new(item, pool.record, run.len(), columns));
             }
             *runs = first_run..self.runs.len();
         }
@@ -149,15 +149,14 @@ struct Contents<'a> {
 fn copy(runs: &[(&Item<'_>, Columns<'_>)], append: &mut dyn FnMut(&[u8])) {
     for (index, &(item, run)) in runs.iter().enumerate() {
         runs.get(index + 2).inspect(|(_, later)| later.prefetch(false));
-        each_column(item, run, 0, |column| append(cast_slice(column)));
+        each_column(item, run, |column| append(cast_slice(column)));
     }
 }
 
-/// Calls `visit` for the columns that the shaders will read, and no others. Returns their places, if the first is at
-/// the word `start`. The positions come first.
+/// Calls `visit` for the columns that the shaders will read, and no others. Returns their places.
 #[inline]
-fn each_column<'a>(item: &Item<'a>, run: Columns<'a>, start: u32, visit: impl FnMut(&[u32])) -> Addresses {
-    let mut cursor = Cursor { words: start, visit };
+fn each_column<'a>(item: &Item<'a>, run: Columns<'a>, visit: impl FnMut(&[u32])) -> ColumnIndices {
+    let mut cursor = Cursor { columns: 0, visit };
     let (scrolls, has_random_axis) = match item.draw().geometry {
         Geometry::Sprite(sprite) => (sprite.scroll != Vec2::ZERO, false),
         Geometry::Model(model) => (false, model.random_axis),
@@ -168,7 +167,7 @@ fn each_column<'a>(item: &Item<'a>, run: Columns<'a>, start: u32, visit: impl Fn
         Colors::Float(channels) => (None, Some(channels)),
         _ => (None, None),
     };
-    Addresses {
+    ColumnIndices {
         position: cursor.add(run.position()),
         velocity: cursor.add((item.lead() != 0.0).then(|| run.velocity()).into_iter().flatten()),
         size: cursor.add([run.size()]),
@@ -181,24 +180,28 @@ fn each_column<'a>(item: &Item<'a>, run: Columns<'a>, start: u32, visit: impl Fn
         id: cursor.add(has_random_axis.then(|| run.id())),
         axis_or_rotation: cursor.add(run.axis().or_else(|| run.rotation()).into_iter().flatten()),
         tail_or_depth: cursor.add(run.tail().into_iter().flatten().chain(run.depth())),
+        direction: cursor.add(run.direction().into_iter().flatten()),
+        next_frame: cursor.add(run.next_frame().into_iter().flat_map(|(frame, share)| [frame, cast_slice(share)])),
+        shading: cursor.add(run.shading()),
+        // It comes last, since only a trail has more columns than a byte can count.
         trail: cursor.add(item.trail_samples(run).flatten()),
     }
 }
 
 struct Cursor<F> {
-    words: u32,
+    columns: u8,
     visit: F,
 }
 
 impl<F: FnMut(&[u32])> Cursor<F> {
-    /// The word at which the first of `columns` starts, or [`NONE`] if there are none.
+    /// The index of the first of `columns`, or [`ABSENT`] if there are none.
     #[inline]
-    fn add<'a, T: Pod>(&mut self, columns: impl IntoIterator<Item = &'a [T]>) -> u32 {
-        let mut start = NONE;
+    fn add<'a, T: Pod>(&mut self, columns: impl IntoIterator<Item = &'a [T]>) -> u8 {
+        let mut first = ABSENT;
         columns.into_iter().for_each(|column| {
             (self.visit)(cast_slice(column));
-            (start, self.words) = (start.min(self.words), self.words + column.len() as u32);
+            (first, self.columns) = (first.min(self.columns), self.columns.saturating_add(1));
         });
-        start
+        first
     }
 }

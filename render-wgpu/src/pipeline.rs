@@ -2,90 +2,39 @@
 
 use std::collections::HashMap;
 
-use emberlane::draw::Columns;
-use emberlane::effect::{Blend, ColorSpace, Material};
-use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha, Zero};
-use wgpu::{BlendComponent, BlendOperation, BlendState, CompareFunction, PrimitiveTopology};
+use emberlane::draw::{Columns, Light};
+use emberlane::effect::{Blend, ColorSpace};
+use wgpu::{BlendState, CompareFunction, PrimitiveTopology};
 
-use crate::Viewpoint;
 use crate::gpu::Gpu;
+use crate::library::Pass;
 use crate::mesh::{QUADS_IN_A_GROUP, VERTEX_LAYOUT};
+use crate::style::{GAIN, Kind, Style, blend_state};
+use crate::target::is_float;
+use crate::{Viewpoint, ribbons};
 
-const SOURCE: &str = concat!(
+/// What every module has.
+const COMMON: &str = concat!(
+    include_str!("shaders/switches.wgsl"),
     include_str!("shaders/records.wgsl"),
     include_str!("shaders/particle.wgsl"),
     include_str!("shaders/vertex.wgsl"),
+    include_str!("shaders/turn.wgsl"),
     include_str!("shaders/sprite.wgsl"),
     include_str!("shaders/ribbon.wgsl"),
     include_str!("shaders/model.wgsl"),
     include_str!("shaders/cell.wgsl"),
-    include_str!("shaders/fragment.wgsl"),
+    include_str!("shaders/scene.wgsl"),
+    include_str!("shaders/convert.wgsl"),
 );
-
-/// What the vertex shader makes of the particles.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    /// In the order of the columns.
-    Sprites,
-    SortedSprites,
-    Chain,
-    Trails,
-    Models,
-}
-
-/// The part of a pipeline that a pool decides.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Style {
-    pub kind: Kind,
-    /// Whether its sprites show parts of their texture.
-    pub shows_cells: bool,
-    blend: BlendState,
-    replaces: bool,
-    premultiplies: bool,
-    has_cutoff: bool,
-    writes_depth: bool,
-    is_soft: bool,
-    is_one_sided: bool,
-    is_linear: bool,
-}
-
-impl Style {
-    pub fn new(kind: Kind, material: &Material, space: ColorSpace) -> Self {
-        Self {
-            kind,
-            shows_cells: false,
-            blend: blend_state(material.blend),
-            replaces: matches!(material.blend, Blend::Opaque | Blend::Replace),
-            premultiplies: material.blend != Blend::Opaque,
-            has_cutoff: material.alpha_cutoff > 0.0,
-            writes_depth: material.writes_depth,
-            is_soft: material.soft_depth > 0.0 && material.blend != Blend::Opaque,
-            is_one_sided: material.one_sided && kind != Kind::Models,
-            is_linear: space == ColorSpace::Linear,
-        }
-    }
-}
-
-/// The formulas of [`Blend`], for a premultiplied source. The target's alpha counts what is covered.
-fn blend_state(blend: Blend) -> BlendState {
-    let sum =
-        |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
-    let keeping_alpha = |color| BlendState { color, alpha: sum(Zero, One) };
-    match blend {
-        Blend::Additive => keeping_alpha(sum(One, One)),
-        Blend::Multiply => keeping_alpha(sum(Dst, OneMinusSrcAlpha)),
-        Blend::Screen => keeping_alpha(sum(One, OneMinusSrc)),
-        Blend::Subtract => {
-            keeping_alpha(BlendComponent { operation: BlendOperation::ReverseSubtract, ..sum(One, One) })
-        }
-        Blend::Opaque | Blend::Replace => BlendState::REPLACE,
-        _ => BlendState::PREMULTIPLIED_ALPHA_BLENDING,
-    }
-}
+const PLAIN: &str = include_str!("shaders/plain.wgsl");
+const RICH: &str = concat!(include_str!("shaders/rich.wgsl"), include_str!("shaders/light.wgsl"));
+/// Stands in for a function of the host's.
+const UNCHANGED: &str = "fn shade(in: Fragment) -> vec4f { return in.color; }";
 
 /// All that tells one pipeline from another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+pub(crate) struct Key {
     style: Style,
     color: wgpu::TextureFormat,
     depth: Option<(wgpu::TextureFormat, CompareFunction)>,
@@ -93,6 +42,8 @@ struct Key {
     target_is_linear: bool,
     has_multisampled_depth: bool,
     overdraw: bool,
+    /// Whether it is the second of a [pair](Self::is_paired).
+    is_gain: bool,
 }
 
 impl Key {
@@ -110,21 +61,60 @@ impl Key {
             target_is_linear: target.color_space == ColorSpace::Linear,
             has_multisampled_depth: viewpoint.has_multisampled_depth(),
             overdraw: viewpoint.overdraw,
+            is_gain: false,
         }
     }
 
-    /// The values of the shaders' `override`s.
-    fn constants(&self) -> [(&'static str, f64); 11] {
+    /// Any key for a target that every device has.
+    pub fn for_trial(has_multisampled_depth: bool) -> Self {
+        Self {
+            style: Style::default(),
+            color: wgpu::TextureFormat::Rgba8Unorm,
+            depth: None,
+            samples: 1,
+            target_is_linear: false,
+            has_multisampled_depth,
+            overdraw: false,
+            is_gain: false,
+        }
+    }
+
+    /// Whether it takes two draws to add encoded colours to light: one that adds a little, and one that multiplies. The
+    /// product grows without bound, so only a target that stops at 1 can take it.
+    fn is_paired(&self) -> bool {
+        let Style { blend, is_linear, writes_depth, refracts, .. } = self.style;
+        let adds_encoded = blend == Blend::Additive && !is_linear && self.target_is_linear;
+        adds_encoded && !(is_float(self.color) || writes_depth || refracts || self.overdraw)
+    }
+
+    /// The values of the `override`s in `switches.wgsl`.
+    fn constants(&self) -> [(&'static str, f64); 26] {
         let style = self.style;
+        let replaces = matches!(style.blend, Blend::Opaque | Blend::Replace);
         [
             ("IS_SORTED", style.kind == Kind::SortedSprites),
             ("IS_MODEL", style.kind == Kind::Models),
+            ("HIDES_BACKS", style.hides_backs),
             ("SHOWS_CELLS", style.shows_cells),
-            ("PREMULTIPLIES", style.premultiplies),
-            ("CAN_FADE", !style.replaces && !style.has_cutoff),
+            ("PREMULTIPLIES", style.blend != Blend::Opaque),
+            ("CAN_GLOW", style.blend == Blend::Premultiplied),
+            ("CAN_FADE", !replaces && !style.has_cutoff),
             ("HAS_CUTOFF", style.has_cutoff),
-            ("DISCARDS_CLEAR", style.writes_depth && !style.replaces),
+            ("DISCARDS_CLEAR", style.writes_depth && !replaces),
             ("IS_SOFT", style.is_soft),
+            ("HAS_DETAIL", style.has_detail),
+            ("BLENDS_FRAMES", style.blends_frames),
+            ("HAS_NORMAL_MAP", style.has_normal_map),
+            ("IS_LIT", style.is_lit),
+            ("ERODES", style.erodes),
+            ("HAS_RIM", style.has_rim),
+            ("REFRACTS", style.refracts),
+            ("COVERS", matches!(style.blend, Blend::Alpha | Blend::Premultiplied)),
+            ("REPLACES", replaces),
+            ("MULTIPLIES", style.blend == Blend::Multiply),
+            ("SCREENS", style.blend == Blend::Screen),
+            ("IS_PAIRED", self.is_paired()),
+            ("IS_GAIN", self.is_gain),
             ("DECODES", !style.is_linear && self.target_is_linear),
             ("ENCODES", style.is_linear && !self.target_is_linear),
             ("SHOWS_OVERDRAW", self.overdraw),
@@ -133,45 +123,86 @@ impl Key {
     }
 }
 
-#[derive(Default)]
+/// The pipelines of the renderer's own shaders.
 pub(crate) struct Pipelines {
-    /// In the order of [`Gpu::view_layouts`].
-    shaders: [Option<(wgpu::ShaderModule, wgpu::PipelineLayout)>; 2],
-    made: HashMap<Key, wgpu::RenderPipeline>,
+    plain: Family,
+    rich: Family,
 }
 
 impl Pipelines {
-    pub fn get(&mut self, gpu: &mut Gpu, style: Style, viewpoint: &Viewpoint<'_>) -> &wgpu::RenderPipeline {
-        let key = Key::new(style, viewpoint);
-        self.made.entry(key).or_insert_with(|| {
-            let (module, layout) =
-                self.shaders[usize::from(key.has_multisampled_depth)].get_or_insert_with(|| {
-                    gpu.stats.objects_created += 2;
-                    shaders(gpu, key.has_multisampled_depth)
-                });
-            gpu.stats.objects_created += 1;
-            pipeline(&gpu.device, module, layout, &key)
-        })
+    pub fn new() -> Self {
+        Self { plain: Family { is_rich: false, ..Family::new("", None) }, rich: Family::new(UNCHANGED, None) }
+    }
+
+    /// The pipeline of a pass, and that of its second draw if it has one.
+    pub fn get(&mut self, gpu: &mut Gpu, pass: &Pass, viewpoint: &Viewpoint<'_>) -> [Option<wgpu::RenderPipeline>; 2] {
+        let key = Key::new(pass.style, viewpoint);
+        let mut get = |key| match &pass.shader {
+            Some(shader) => shader.family().get(gpu, key),
+            None if pass.style.is_rich => self.rich.get(gpu, key),
+            None => self.plain.get(gpu, key),
+        };
+        [Some(get(key)), key.is_paired().then(|| get(Key { is_gain: true, ..key }))]
     }
 }
 
-fn shaders(gpu: &Gpu, has_multisampled_depth: bool) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
+/// The pipelines that are made of one text.
+pub(crate) struct Family {
+    is_rich: bool,
+    /// The WGSL that has the function `shade`, and the layout of the group that it reads.
+    host: (String, Option<wgpu::BindGroupLayout>),
+    /// In the order of [`Gpu::view_layouts`].
+    modules: [Option<(wgpu::ShaderModule, wgpu::PipelineLayout)>; 2],
+    made: HashMap<Key, wgpu::RenderPipeline>,
+}
+
+impl Family {
+    /// The rich shaders, which end in the function `shade` of `wgsl`.
+    pub fn new(wgsl: &str, layout: Option<&wgpu::BindGroupLayout>) -> Self {
+        let host = (wgsl.into(), layout.cloned());
+        Self { is_rich: true, host, modules: [None, None], made: HashMap::new() }
+    }
+
+    pub fn get(&mut self, gpu: &mut Gpu, key: Key) -> wgpu::RenderPipeline {
+        let make = || {
+            let (module, layout) = self.modules[usize::from(key.has_multisampled_depth)].get_or_insert_with(|| {
+                gpu.stats.objects_created += 2;
+                module(gpu, self.is_rich, &self.host, key.has_multisampled_depth)
+            });
+            gpu.stats.objects_created += 1;
+            pipeline(&gpu.device, module, layout, &key)
+        };
+        self.made.entry(key).or_insert_with(make).clone()
+    }
+}
+
+fn module(
+    gpu: &Gpu,
+    is_rich: bool,
+    (host, host_layout): &(String, Option<wgpu::BindGroupLayout>),
+    has_multisampled_depth: bool,
+) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
     let depth = if has_multisampled_depth { "texture_multisampled_2d" } else { "texture_2d" };
+    // The host's text comes first, so that errors have its own line numbers.
     let source = format!(
-        "{SOURCE}
+        "{host}
         alias SceneDepth = {depth}<f32>;
         const QUADS_IN_A_GROUP = {QUADS_IN_A_GROUP}u;
-        const LONGEST_RUN = {}u;",
-        Columns::MAX_LEN
+        const LONGEST_RUN = {}u;
+        const MOST_LIGHTS = {}u;
+        {COMMON}{}",
+        Columns::MAX_LEN,
+        Light::MOST_SHADING,
+        if is_rich { RICH } else { PLAIN },
     );
     let (label, source) = (Some("emberlane"), wgpu::ShaderSource::Wgsl(source.into()));
     let view_layout = &gpu.view_layouts[usize::from(has_multisampled_depth)];
-    let bind_group_layouts = &[view_layout, &gpu.particles_layout, &gpu.texture_layout].map(Some);
+    let own = [view_layout, &gpu.particles_layout, &gpu.texture_layouts[usize::from(is_rich)]];
     (
         gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
         gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
-            bind_group_layouts,
+            bind_group_layouts: &Vec::from_iter(own.into_iter().chain(host_layout).map(Some)),
             immediate_size: 0,
         }),
     )
@@ -189,9 +220,13 @@ fn pipeline(
         Kind::Sprites | Kind::SortedSprites => ("sprite_vertex", PrimitiveTopology::TriangleList, &[][..]),
         Kind::Chain => ("chain_vertex", PrimitiveTopology::TriangleList, &[][..]),
         Kind::Trails => ("trail_vertex", PrimitiveTopology::TriangleStrip, &[][..]),
+        Kind::Ribbons if style.has_vertex_shading => {
+            ("shaded_ribbon_vertex", PrimitiveTopology::TriangleList, &ribbons::LAYOUTS[..])
+        }
+        Kind::Ribbons => ("ribbon_vertex", PrimitiveTopology::TriangleList, &ribbons::LAYOUTS[..1]),
         Kind::Models => ("model_vertex", PrimitiveTopology::TriangleList, &[VERTEX_LAYOUT][..]),
     };
-    let blend = if key.overdraw { blend_state(Blend::Additive) } else { style.blend };
+    let blend = if key.is_gain { GAIN } else { blend_state(if key.overdraw { Blend::Additive } else { style.blend }) };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(entry_point),
         layout: Some(layout),
@@ -217,7 +252,7 @@ fn pipeline(
         multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
         fragment: Some(wgpu::FragmentState {
             module,
-            entry_point: Some("shade"),
+            entry_point: Some("fragment_main"),
             compilation_options: options,
             targets: &[Some(wgpu::ColorTargetState {
                 format: key.color,

@@ -3,14 +3,14 @@
 use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
-use emberlane::Effect;
-use emberlane::draw::{Columns, Item};
-use emberlane::effect::{Cell, ColorSpace, Draw, Facing, Geometry, Handedness, Sprite};
-use emberlane::glam::Vec3;
+use emberlane::Program;
+use emberlane::draw::{Columns, Item, Light, Shading};
+use emberlane::effect::{Axes, Cell, ColorSpace, Facing, Geometry, Handedness, Material, Sprite};
+use emberlane::glam::{Vec2, Vec3};
 
 use crate::{OVERDRAW_STEP, Viewpoint};
 
-/// In place of a column that is not there, or of a particle.
+/// In place of a particle, or of a register that a pool does not have.
 pub(crate) const NONE: u32 = u32::MAX;
 
 /// The most runs that [`particle_number`] can tell apart, and from [`NONE`].
@@ -40,11 +40,13 @@ pub(crate) struct ViewRecord {
     far_depth: f32,
     ambient: [f32; 3],
     has_scene_depth: u32,
-    overdraw_step: [f32; 4],
+    overdraw_step: [f32; 3],
+    light_count: u32,
 }
 
 impl ViewRecord {
-    pub fn new(viewpoint: &Viewpoint<'_>) -> Self {
+    /// So many [`light_record`]s follow it.
+    pub fn new(viewpoint: &Viewpoint<'_>, light_count: usize) -> Self {
         let Viewpoint { camera, light, .. } = viewpoint;
         Self {
             view_projection: viewpoint.view_projection.to_cols_array(),
@@ -63,7 +65,47 @@ impl ViewRecord {
             far_depth: viewpoint.near_and_far()[1],
             ambient: light.ambient.into(),
             has_scene_depth: viewpoint.scene_depth.is_some().into(),
-            overdraw_step: OVERDRAW_STEP.extend(0.0).into(),
+            overdraw_step: OVERDRAW_STEP.into(),
+            light_count: light_count as u32,
+        }
+    }
+}
+
+pub(crate) fn light_record(light: &Light) -> [[f32; 4]; 2] {
+    [Vec3::from(light.position).extend(light.radius).into(), Vec3::from(light.color).extend(0.0).into()]
+}
+
+/// The numbers of a pool's material that no expression gives.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct MaterialRecord {
+    roundness: [f32; 2],
+    tiling: [f32; 2],
+    alpha_cutoff: f32,
+    soft_depth: f32,
+    brightest: f32,
+    near_fade: f32,
+    translucency: f32,
+    rim: f32,
+}
+
+impl MaterialRecord {
+    fn new(program: &Program, pool: usize) -> Self {
+        let (effect, draw) = (program.effect(), &program.effect().pools[pool].draw);
+        let Material { alpha_cutoff, soft_depth, near_fade, roundness, translucency, rim, .. } = draw.material;
+        Self {
+            roundness: match draw.geometry {
+                Geometry::Sprite(_) => [roundness; 2],
+                Geometry::Ribbon(_) => [0.0, roundness],
+                _ => [0.0; 2],
+            },
+            tiling: draw.material.detail.as_ref().map_or(Vec2::ONE, |detail| detail.tiling).into(),
+            alpha_cutoff,
+            soft_depth,
+            brightest: if effect.color_space == ColorSpace::Srgb { 1.0 } else { f32::MAX },
+            near_fade: near_fade * effect.authored_scale(),
+            translucency,
+            rim,
         }
     }
 }
@@ -84,22 +126,28 @@ pub(crate) struct PoolRecord {
     pivot: [f32; 2],
     scroll: [f32; 2],
     grid: [u32; 2],
-    first_cell: u32,
-    cell_count: u32,
+    pub material: MaterialRecord,
     trail_points: u32,
     trail_width: f32,
-    alpha_cutoff: f32,
-    soft_depth: f32,
-    brightest: f32,
-    is_lit: u32,
+    authored_right: [f32; 3],
+    first_cell: u32,
+    authored_up: [f32; 3],
+    cell_count: u32,
+    authored_back: [f32; 3],
+    varying: u32,
+    constants: Shading,
 }
 
 impl PoolRecord {
     /// `diameters` has that of each of the effect's meshes. The pool's cells are added to `cells`.
-    pub fn new(effect: &Effect, draw: &Draw, diameters: &[f32], cells: &mut Vec<CellRecord>) -> Self {
+    pub fn new(program: &Program, pool: usize, diameters: &[f32], cells: &mut Vec<CellRecord>) -> Self {
+        let (effect, draw) = (program.effect(), &program.effect().pools[pool].draw);
         let sprite = if let Geometry::Sprite(sprite) = draw.geometry { sprite } else { Sprite::default() };
         let model = if let Geometry::Model(model) = draw.geometry { Some(model) } else { None };
-        let up = effect.axes.up.normalize_or(Vec3::Y);
+        let [level, up, _] = right_up_and_back(effect.axes);
+        let [authored_right, authored_up, authored_back] =
+            right_up_and_back(effect.authored_axes()).map(Into::into);
+        let inputs = program.shading(pool).copied().unwrap_or_default();
         let first_cell = cells.len() as u32;
         cells.extend(
             draw.cells
@@ -117,12 +165,12 @@ impl PoolRecord {
                 Facing::NodePlane(_) => 2,
                 Facing::Level => 3,
                 Facing::Upright => 4,
-                Facing::AlongLaunch { .. } => 5,
+                Facing::AlongLaunch { .. } | Facing::Velocity => 5,
                 Facing::Streak => 6,
                 Facing::Chain { ends: Some(_), .. } => 7,
                 _ => 0,
             },
-            level: Vec3::X.reject_from_normalized(up).normalize_or(Vec3::Y).into(),
+            level: level.into(),
             dead_cosine: match sprite.facing {
                 Facing::AlongLaunch { dead_angle, .. } if dead_angle > 0.0 => dead_angle.min(PI).cos(),
                 _ => f32::MAX,
@@ -139,12 +187,21 @@ impl PoolRecord {
             cell_count: draw.cells.len() as u32,
             trail_points: draw.trail.map_or(0, |trail| trail.points),
             trail_width: draw.trail.map_or(0.0, |trail| trail.pixel_width),
-            alpha_cutoff: draw.material.alpha_cutoff,
-            soft_depth: draw.material.soft_depth,
-            brightest: if effect.color_space == ColorSpace::Srgb { 1.0 } else { f32::MAX },
-            is_lit: draw.material.lit.into(),
+            material: MaterialRecord::new(program, pool),
+            authored_right,
+            authored_up,
+            authored_back,
+            varying: inputs.varying.into(),
+            constants: inputs.constants,
         }
     }
+}
+
+/// Right is as near to +X as it can be, and back is away from the viewer.
+fn right_up_and_back(axes: Axes) -> [Vec3; 3] {
+    let up = axes.up.normalize_or(Vec3::Y);
+    let right = Vec3::X.reject_from_normalized(up).normalize_or(Vec3::Y);
+    [right, up, if axes.handedness == Handedness::Right { up.cross(right) } else { right.cross(up) }]
 }
 
 /// Origin, size and extent.
@@ -165,12 +222,13 @@ pub(crate) struct RunRecord {
     first_node: [f32; 3],
     len: u32,
     second_node: [f32; 3],
-    columns: Addresses,
+    start: u32,
+    columns: ColumnIndices,
 }
 
 impl RunRecord {
-    /// `pool` is the index of the item's [`PoolRecord`].
-    pub fn new(item: &Item<'_>, pool: u32, len: usize, columns: Addresses) -> Self {
+    /// `pool` is the index of the item's [`PoolRecord`]. The columns lie end to end from the word `start`.
+    pub fn new(item: &Item<'_>, pool: u32, len: usize, start: u32, columns: ColumnIndices) -> Self {
         let [x_axis, y_axis, z_axis, origin] = item.transform().to_cols_array_2d();
         let [first_node, second_node] =
             item.node_plane().or(item.chain_ends()).unwrap_or_default().map(Into::into);
@@ -188,27 +246,34 @@ impl RunRecord {
             first_node,
             len,
             second_node,
+            start,
             columns,
         }
     }
 }
 
-/// The word at which each of a run's columns starts, or [`NONE`]. The Y and Z of a vector follow its X.
+/// In place of a column that is not there.
+pub(crate) const ABSENT: u8 = u8::MAX;
+
+/// How many of a run's columns come before each, or [`ABSENT`]. The other parts of a value follow its first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Addresses {
-    pub position: u32,
-    pub velocity: u32,
-    pub size: u32,
-    pub height: u32,
-    pub angle: u32,
-    pub packed_color: u32,
-    pub float_color: u32,
-    pub frame: u32,
-    pub age: u32,
-    pub id: u32,
-    /// Only sprites have the first of each of these, and only models the second.
-    pub axis_or_rotation: u32,
-    pub tail_or_depth: u32,
-    pub trail: u32,
+pub(crate) struct ColumnIndices {
+    pub position: u8,
+    pub velocity: u8,
+    pub size: u8,
+    pub height: u8,
+    pub angle: u8,
+    pub packed_color: u8,
+    pub float_color: u8,
+    pub frame: u8,
+    pub age: u8,
+    pub id: u8,
+    /// No pool has both of either pair.
+    pub axis_or_rotation: u8,
+    pub tail_or_depth: u8,
+    pub direction: u8,
+    pub next_frame: u8,
+    pub shading: u8,
+    pub trail: u8,
 }

@@ -11,7 +11,8 @@ use crate::library::Library;
 use crate::particles::{Particles, Visible};
 use crate::pipeline::Pipelines;
 use crate::records::particle_number;
-use crate::{DrawList, Error, Image, Viewpoint, offloaded};
+use crate::ribbons::Ribbons;
+use crate::{DrawList, Error, Image, Shader, Viewpoint, offloaded};
 
 /// What one [`Renderer::prepare`] did, for all its views together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +40,7 @@ pub struct Renderer {
     particles: Particles,
     sorter: Sorter,
     order: Vec<u32>,
+    ribbons: Ribbons,
 }
 
 impl Renderer {
@@ -50,8 +52,9 @@ impl Renderer {
         let gpu = Gpu::new(device, queue)?;
         Ok(Self {
             library: Library::new(&gpu)?,
+            ribbons: Ribbons::new(gpu.storage_limit),
             gpu,
-            pipelines: Pipelines::default(),
+            pipelines: Pipelines::new(),
             particles: Particles::new(),
             sorter: Sorter::new(),
             order: Vec::new(),
@@ -59,13 +62,34 @@ impl Renderer {
     }
 
     /// Uploads a program's meshes and `images`, one for each of its effect's textures. Programs with equal
-    /// images share them. Adding a program again replaces its images.
+    /// images share them. Adding a program again replaces its images, and keeps its shaders.
     ///
     /// # Errors
     /// If the images do not match the textures, or one of them or a mesh is too large for the device.
     /// Nothing has changed then.
     pub fn add_program(&mut self, program: &Program, images: &[Image<'_>]) -> Result<(), Error> {
         self.library.add(&self.gpu, program, images)
+    }
+
+    /// Compiles a fragment function of the host's, as [`Shader`] describes it. `bindings` is its group 3, if it has one.
+    ///
+    /// # Errors
+    /// If the WGSL is not valid, has no such function, or declares what the layout does not have.
+    pub fn create_shader(
+        &mut self,
+        wgsl: &str,
+        bindings: Option<(&wgpu::BindGroupLayout, &wgpu::BindGroup)>,
+    ) -> Result<Shader, Error> {
+        Shader::new(&mut self.gpu, wgsl, bindings)
+    }
+
+    /// Draws the pool with this index through one of this renderer's shaders, or with `None` by its material alone.
+    /// It holds from the next [`prepare`](Self::prepare) on.
+    ///
+    /// # Errors
+    /// If the program has not been added, or has no such pool.
+    pub fn set_shader(&mut self, program: &Program, pool: usize, shader: Option<&Shader>) -> Result<(), Error> {
+        self.library.set_shader(&self.gpu, program, pool, shader)
     }
 
     /// Frees what only this program used.
@@ -98,7 +122,7 @@ impl Renderer {
         items: &[Item<'_>],
         views: &mut [(&mut DrawList, &Viewpoint<'_>)],
     ) -> Result<(), Error> {
-        let Self { gpu, library, pipelines, particles, sorter, order } = self;
+        let Self { gpu, library, pipelines, particles, sorter, order, ribbons } = self;
         views.iter().try_for_each(|(_, viewpoint)| viewpoint.check(gpu.device.features()))?;
         let tables = library.tables(gpu)?;
 
@@ -126,9 +150,9 @@ impl Renderer {
 
         for (list, viewpoint) in views {
             let (batches, gaps) =
-                Batcher::new(&particles.runs, sorter, order).batch(&list.listed, &visible, &viewpoint.camera);
+                Batcher::new(&particles.runs, sorter, order, ribbons).batch(&list.listed, &visible, viewpoint)?;
             list.set_draws(gpu, viewpoint, &batches, pipelines, particles);
-            let order = list.upload(gpu, viewpoint, order)?;
+            let order = list.upload(gpu, viewpoint, order, ribbons)?;
             for Gap { visible: Visible { item, runs, .. }, entries } in gaps {
                 offloaded::sort(
                     gpu,

@@ -29,9 +29,7 @@ impl Target {
     /// One sample and no depth. An `…Srgb` or float format is taken to be written in linear values,
     /// and any other in sRGB-encoded ones.
     pub fn new(color: TextureFormat) -> Self {
-        use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-        let is_linear = color.is_srgb() || matches!(color, Rg11b10Ufloat | Rgba16Float | Rgba32Float);
-        let color_space = if is_linear { ColorSpace::Linear } else { ColorSpace::Srgb };
+        let color_space = if color.is_srgb() || is_float(color) { ColorSpace::Linear } else { ColorSpace::Srgb };
         Self { color, color_space, depth: None, reversed_z: false, depth_read_only: false, samples: 1 }
     }
 
@@ -62,4 +60,10 @@ impl Target {
         require(blends && self.color.has_color_aspect(), self.color, "cannot be blended")?;
         self.depth.map_or(Ok(()), |depth| require(depth.has_depth_aspect(), depth, "is not a depth format"))
     }
+}
+
+/// Whether a format of red, green and blue holds values above 1.
+pub(crate) fn is_float(format: TextureFormat) -> bool {
+    use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+    matches!(format, Rg11b10Ufloat | Rgba16Float | Rgba32Float)
 }

@@ -51,15 +51,21 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
-    /// For a material with this `blend`, in an effect that works in `space`.
-    pub fn new(texture: &Texture, space: ColorSpace, blend: Blend) -> Self {
+    /// For the first texture of a material with this `blend`, in an effect that works in `space`.
+    pub fn of_colors(texture: &Texture, wrap: [Wrap; 2], space: ColorSpace, blend: Blend) -> Self {
+        let conversion = Conversion {
+            decodes_srgb: texture.color_space == ColorSpace::Srgb && space == ColorSpace::Linear,
+            premultiplies: !matches!(blend, Blend::Opaque | Blend::Premultiplied),
+        };
+        Self { conversion, ..Self::of_data(texture, wrap) }
+    }
+
+    /// For a texture that is read as it is stored.
+    pub fn of_data(texture: &Texture, wrap: [Wrap; 2]) -> Self {
         Self {
-            conversion: Conversion {
-                decodes_srgb: texture.color_space == ColorSpace::Srgb && space == ColorSpace::Linear,
-                premultiplies: blend != Blend::Opaque,
-            },
+            conversion: Conversion { decodes_srgb: false, premultiplies: false },
             mipmaps: texture.mipmaps,
-            wrap: texture.wrap.map(|wrap| match wrap {
+            wrap: wrap.map(|wrap| match wrap {
                 Wrap::Repeat => AddressMode::Repeat,
                 Wrap::Mirror => AddressMode::MirrorRepeat,
                 _ => AddressMode::ClampToEdge,
@@ -69,8 +75,27 @@ impl Sampling {
     }
 }
 
-/// A texture and its sampler, ready to bind. The count of its owners says when to drop it.
-pub(crate) type SharedTexture = Arc<wgpu::BindGroup>;
+/// A texture and its sampler.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Sampled {
+    view: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+    /// Binds the two for a plain material.
+    pub group: wgpu::BindGroup,
+}
+
+/// The count of its owners says when to drop it.
+pub(crate) type SharedTexture = Arc<Sampled>;
+
+/// Binds a material's first texture, its detail and its normal map.
+pub(crate) fn bind_all(gpu: &Gpu, textures: &[SharedTexture; 3]) -> wgpu::BindGroup {
+    let resources = textures.iter().flat_map(|it| resources(&it.view, &it.sampler));
+    bind_group(&gpu.device, &gpu.texture_layouts[1], resources)
+}
+
+fn resources<'a>(view: &'a wgpu::TextureView, sampler: &'a wgpu::Sampler) -> [BindingResource<'a>; 2] {
+    [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
+}
 
 #[derive(Default)]
 pub(crate) struct Textures {
@@ -87,7 +112,7 @@ impl Textures {
 
     /// For what has no texture.
     pub fn white(&mut self, gpu: &Gpu) -> SharedTexture {
-        let sampling = Sampling::new(&Texture::new(""), ColorSpace::Srgb, Blend::Opaque);
+        let sampling = Sampling::of_data(&Texture::new(""), [Wrap::Clamp; 2]);
         self.get(gpu, &Image { width: 1, height: 1, pixels: &[u8::MAX; 4] }, sampling)
     }
 
@@ -96,7 +121,7 @@ impl Textures {
     }
 }
 
-fn upload(gpu: &Gpu, image: &Image<'_>, sampling: Sampling) -> wgpu::BindGroup {
+fn upload(gpu: &Gpu, image: &Image<'_>, sampling: Sampling) -> Sampled {
     let size = wgpu::Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 };
     let mip_level_count = if sampling.mipmaps { size.max_mips(wgpu::TextureDimension::D2) } else { 1 };
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
@@ -132,6 +157,6 @@ fn upload(gpu: &Gpu, image: &Image<'_>, sampling: Sampling) -> wgpu::BindGroup {
         ..Default::default()
     });
     let view = texture.create_view(&Default::default());
-    let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
-    bind_group(&gpu.device, &gpu.texture_layout, resources)
+    let group = bind_group(&gpu.device, &gpu.texture_layouts[0], resources(&view, &sampler));
+    Sampled { view, sampler, group }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use emberlane::draw::{Camera, SortKey, ViewOptions};
+use emberlane::draw::{Camera, Item, SortKey, ViewOptions};
 use emberlane::glam::{Mat4, Vec3, Vec4};
-use wgpu::TextureUsages;
+use wgpu::{TextureSampleType, TextureUsages};
 
 use crate::{Error, Target};
 
@@ -28,10 +28,13 @@ pub struct Viewpoint<'a> {
     /// The depth that soft particles fade against: a 2D view, as large as the target, of a depth aspect or
     /// of a copy in the red channel. With `None` they fade only against the far plane.
     pub scene_depth: Option<&'a wgpu::TextureView>,
+    /// What refracting materials show: a 2D copy of the target with one sample, taken at the
+    /// [`refraction_break`](Self::refraction_break). With `None` they are not drawn.
+    pub scene_color: Option<&'a wgpu::TextureView>,
     /// The world units that a material's `soft_depth` is a fraction of. It starts as the distance from the
     /// near plane to the far one, or as 1000 if that is infinite. With 0, nothing is soft.
     pub depth_span: f32,
-    /// Shades lit models.
+    /// Shades lit materials, together with the items' own [lights](crate::DrawList::lights).
     pub light: Light,
     /// Blended geometry that is thinner than this many pixels is widened to it and faded to match, so
     /// that it cannot twinkle. It starts as 2, and 0 turns that off.
@@ -46,7 +49,7 @@ pub struct Viewpoint<'a> {
     pub breaks: &'a [SortKey],
 }
 
-/// A distant light. A lit vertex's colour is multiplied by `ambient` + `color` × the cosine of the angle to it.
+/// A distant light. A lit fragment's colour is multiplied by `ambient` + `color` × the cosine of the angle to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
@@ -74,6 +77,7 @@ impl Viewpoint<'_> {
             view_projection,
             target,
             scene_depth: None,
+            scene_color: None,
             depth_span: UNBOUNDED_DEPTH_SPAN,
             light: Light { toward, color: Vec3::splat(0.85), ambient: Vec3::splat(0.15) },
             thinnest: 2.0,
@@ -115,6 +119,15 @@ impl Viewpoint<'_> {
         Self { view_projection: rows.transpose(), depth_span: 0.0, ..self }
     }
 
+    /// The place of the first of `items` in view that refracts, if any does. Make it one of the [`breaks`](Self::breaks),
+    /// and there end the pass, copy the target to the [`scene_color`](Self::scene_color) and begin another pass.
+    pub fn refraction_break<'a>(&self, items: impl IntoIterator<Item = Item<'a>>) -> Option<SortKey> {
+        let options = self.options();
+        let refracts = |item: &Item<'_>| item.passes().iter().any(|pass| pass.material.refraction.is_some());
+        let seen = items.into_iter().filter(|item| refracts(item) && options.may_see(item));
+        seen.map(|item| item.sort_key(&self.camera)).min()
+    }
+
     /// What the depth buffer holds at the two planes.
     pub(crate) fn near_and_far(&self) -> [f32; 2] {
         if self.target.reversed_z { [1.0, 0.0] } else { [0.0, 1.0] }
@@ -134,13 +147,18 @@ impl Viewpoint<'_> {
 
     pub(crate) fn check(&self, features: wgpu::Features) -> Result<(), Error> {
         self.target.check(features)?;
-        match self.scene_depth.map(wgpu::TextureView::texture) {
-            Some(depth) if !depth.usage().contains(TextureUsages::TEXTURE_BINDING) => {
-                let reason = "needs the usage TEXTURE_BINDING to be the scene depth";
-                Err(Error::UnsupportedTarget { format: depth.format(), reason })
-            }
-            _ => Ok(()),
-        }
+        let require = |view: Option<&wgpu::TextureView>, holds: fn(&wgpu::Texture) -> bool, reason| {
+            let unfit = view.map(wgpu::TextureView::texture).filter(|texture| !holds(texture));
+            unfit.map_or(Ok(()), |texture| Err(Error::UnsupportedTarget { format: texture.format(), reason }))
+        };
+        let binds = |texture: &wgpu::Texture| texture.usage().contains(TextureUsages::TEXTURE_BINDING);
+        require(self.scene_depth, binds, "needs the usage TEXTURE_BINDING to be the scene depth")?;
+        require(self.scene_color, binds, "needs the usage TEXTURE_BINDING to be the scene colour")?;
+        let is_picture = |texture: &wgpu::Texture| {
+            matches!(texture.format().sample_type(None, None), Some(TextureSampleType::Float { .. }))
+                && (texture.dimension(), texture.sample_count()) == (wgpu::TextureDimension::D2, 1)
+        };
+        require(self.scene_color, is_picture, "must be 2D colours with one sample to be the scene colour")
     }
 
     pub(crate) fn has_multisampled_depth(&self) -> bool {

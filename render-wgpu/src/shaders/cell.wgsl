@@ -5,9 +5,10 @@ const CELL_SLACK = 0.01;
 // A sample of a mipmap draws on the image for up to this many times the mipmap's scale, each way.
 const MIPMAP_REACH = 2.5;
 
-// The colour at `uv`, with nothing in it from outside the cell that has these opposite corners.
-fn sample_within(corners: vec4f, uv: vec2f) -> vec4f {
-    let size = textureDimensions(image);
+// The colour at `uv`, with nothing in it from outside the cell that has these opposite corners. `steps` has
+// what `uv` changes by from one pixel to the next, across and down.
+fn sample_within(texture: texture_2d<f32>, filtering: sampler, corners: vec4f, uv: vec2f, steps: mat2x2f) -> vec4f {
+    let size = textureDimensions(texture);
     let whole = vec2f(size);
     let start = min(corners.xy, corners.zw) * whole;
     let end = max(corners.xy, corners.zw) * whole;
@@ -23,21 +24,21 @@ fn sample_within(corners: vec4f, uv: vec2f) -> vec4f {
     let texel = uv * whole;
     let distant = firstLeadingBit(vec2u(max(min(texel - low, high - texel) / MIPMAP_REACH, vec2(1.0))));
     let last = select(vec2(32u), max(aligned, distant), is_part);
-    let across = dpdx(texel);
-    let down = dpdy(texel);
+    let across = steps[0] * whole;
+    let down = steps[1] * whole;
     let wanted = 0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0));
-    let level = min(wanted, f32(min(min(last.x, last.y), textureNumLevels(image) - 1u)));
+    let level = min(wanted, f32(min(min(last.x, last.y), textureNumLevels(texture) - 1u)));
 
     let cell = vec4(low, high) / whole.xyxy;
-    var color = sample_level(cell, is_part, uv, u32(level));
+    var color = sample_level(texture, filtering, cell, is_part, uv, u32(level));
     if fract(level) > 0.0 {
-        color = mix(color, sample_level(cell, is_part, uv, u32(level) + 1u), fract(level));
+        color = mix(color, sample_level(texture, filtering, cell, is_part, uv, u32(level) + 1u), fract(level));
     }
     return color;
 }
 
-fn sample_level(cell: vec4f, is_part: vec2<bool>, uv: vec2f, level: u32) -> vec4f {
-    let half_texel = 0.5 / vec2f(max(textureDimensions(image) >> vec2(level), vec2(1u)));
+fn sample_level(texture: texture_2d<f32>, filtering: sampler, cell: vec4f, is_part: vec2<bool>, uv: vec2f, level: u32) -> vec4f {
+    let half_texel = 0.5 / vec2f(max(textureDimensions(texture) >> vec2(level), vec2(1u)));
     let inside = min(max(uv, cell.xy + half_texel), cell.zw - half_texel);
-    return textureSampleLevel(image, image_sampler, select(uv, inside, is_part), f32(level));
+    return textureSampleLevel(texture, filtering, select(uv, inside, is_part), f32(level));
 }

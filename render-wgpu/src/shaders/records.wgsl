@@ -1,10 +1,16 @@
 // What the shaders read. `records.rs` has the same structs.
 //
-// The files in this folder make one module, to which `pipeline.rs` adds SceneDepth, QUADS_IN_A_GROUP
-// and LONGEST_RUN.
+// The files in this folder make a module, with either `plain.wgsl` or else `rich.wgsl` and `light.wgsl`. To that
+// `pipeline.rs` adds SceneDepth, QUADS_IN_A_GROUP, LONGEST_RUN, MOST_LIGHTS and the function `shade`.
 
-// In place of a column that is not there, or of a particle.
+// In place of a particle.
 const NONE = 0xFFFFFFFFu;
+
+struct PointLight {
+    position: vec3f,
+    radius: f32,
+    color: vec3f,
+}
 
 struct View {
     view_projection: mat4x4f,
@@ -26,7 +32,9 @@ struct View {
     far_depth: f32,
     ambient: vec3f,
     has_scene_depth: u32,
-    overdraw_step: vec4f,
+    overdraw_step: vec3f,
+    light_count: u32,
+    lights: array<PointLight, MOST_LIGHTS>,
 }
 
 // The values of `Pool.facing`. Any other faces the camera.
@@ -34,9 +42,23 @@ const PLANE_XY = 1u;
 const NODE_PLANE = 2u;
 const LEVEL = 3u;
 const UPRIGHT = 4u;
-const ALONG_LAUNCH = 5u;
+// Along the launch direction, or the velocity.
+const ALONG_AXIS = 5u;
 const STREAK = 6u;
 const TIED_CHAIN = 7u;
+
+struct Material {
+    // Across and up.
+    roundness: vec2f,
+    tiling: vec2f,
+    alpha_cutoff: f32,
+    soft_depth: f32,
+    // The most that a channel can hold in the effect's colour space.
+    brightest: f32,
+    near_fade: f32,
+    translucency: f32,
+    rim: f32,
+}
 
 struct Pool {
     // The world's up. For a plane it is the authored one, and for LEVEL in a left-handed world it is down.
@@ -54,15 +76,18 @@ struct Pool {
     pivot: vec2f,
     scroll: vec2f,
     grid: vec2u,
-    first_cell: u32,
-    cell_count: u32,
+    material: Material,
     trail_points: u32,
     trail_width: f32,
-    alpha_cutoff: f32,
-    soft_depth: f32,
-    // The most that a channel can hold in the effect's colour space.
-    brightest: f32,
-    is_lit: u32,
+    // Unit vectors in the pool's space. A particle's normal takes the place of this up.
+    authored_right: vec3f,
+    first_cell: u32,
+    authored_up: vec3f,
+    cell_count: u32,
+    authored_back: vec3f,
+    // The kernel's `ShadingInputs`.
+    varying_inputs: u32,
+    constant_inputs: mat4x4f,
 }
 
 struct Cell {
@@ -84,28 +109,36 @@ struct Run {
     first_node: vec3f,
     len: u32,
     second_node: vec3f,
-
-    // Where each column starts in `words`, or NONE. The Y and Z of a vector follow its X.
-    position: u32,
-    velocity: u32,
-    size: u32,
-    height: u32,
-    angle: u32,
-    packed_color: u32,
-    float_color: u32,
-    frame: u32,
-    age: u32,
-    id: u32,
-    // Only sprites have the first of each of these, and only models the second.
-    axis_or_rotation: u32,
-    tail_or_depth: u32,
-    trail: u32,
+    // The columns lie end to end in `words`, from this one on.
+    start: u32,
+    // A byte for each of the names below, which is the index of its first column, or ABSENT.
+    columns: vec4u,
 }
+
+const ABSENT = 255u;
+
+const POSITION = 0u;
+const VELOCITY = 1u;
+const SIZE = 2u;
+const HEIGHT = 3u;
+const ANGLE = 4u;
+const PACKED_COLOR = 5u;
+const FLOAT_COLOR = 6u;
+const FRAME = 7u;
+const AGE = 8u;
+const ID = 9u;
+const AXIS_OR_ROTATION = 10u;
+const TAIL_OR_DEPTH = 11u;
+const DIRECTION = 12u;
+const NEXT_FRAME = 13u;
+const SHADING = 14u;
+const TRAIL = 15u;
 
 @group(0) @binding(0) var<uniform> view: View;
 // Particles in the order of drawing, each as run * LONGEST_RUN + lane.
 @group(0) @binding(1) var<storage> order: array<u32>;
 @group(0) @binding(2) var scene_depth: SceneDepth;
+@group(0) @binding(3) var scene_color: texture_2d<f32>;
 
 @group(1) @binding(0) var<storage> pools: array<Pool>;
 @group(1) @binding(1) var<storage> cells: array<Cell>;

@@ -1,6 +1,6 @@
-// Chains and trails, as `Item::chain` and `Item::ribbon` define them.
+// Chains and trails, as `Item::chain` and `Item::ribbon` define them, and ribbons whose vertices the kernel has made.
 //
-// Where a ribbon stands still or points at the camera, it keeps its last direction. A vertex cannot
+// Where a chain or a trail stands still or points at the camera, it keeps its last direction. A vertex cannot
 // carry that over from its neighbour, so it looks back for it.
 
 // It bounds the work on a ribbon that never moves.
@@ -80,7 +80,7 @@ fn trail_vertex(@builtin(instance_index) entry: u32, @builtin(vertex_index) inde
     let wider = widening(width, middle);
     let color = vec4(particle.color.rgb, particle.color.a * (1.0 - f32(point) / f32(last)));
     let position = middle + across * (select(0.5, -0.5, index % 2u == 1u) * width * wider);
-    return vertex(particle.pool, position, vec2(0.0), held(particle.pool, color) / wider);
+    return varyings(particle.pool.material, corner_at(position, vec2(0.0), held(particle.pool, color) / wider));
 }
 
 fn trail_point(particle: Particle, point: u32) -> vec3f {
@@ -88,7 +88,37 @@ fn trail_point(particle: Particle, point: u32) -> vec3f {
         return particle.position;
     }
     let run = particle.run;
-    let older = vector_at(run.trail + 3u * point * run.len, particle.lane, run.len);
-    let newer = vector_at(run.trail + 3u * (point - 1u) * run.len, particle.lane, run.len);
+    let older = vector_at(run, particle.lane, TRAIL, 3u * point);
+    let newer = vector_at(run, particle.lane, TRAIL, 3u * (point - 1u));
     return to_world(run, older + (newer - older) * run.trail_phase);
+}
+
+// The kernel's `Vertex`.
+struct RibbonVertex {
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) color: vec4f,
+}
+
+// What a ribbon needs of the kernel's `VertexShading`.
+struct RibbonShading {
+    @location(3) first: vec4f,
+    @location(4) second: vec4f,
+    @location(5) third: vec4f,
+    @location(6) fourth: vec4f,
+    @location(9) local_share_along: vec4f,
+}
+
+// The one instance of a draw is the index of a pool that has its material.
+@vertex
+fn ribbon_vertex(@builtin(instance_index) pool: u32, in: RibbonVertex) -> Varyings {
+    return varyings(pools[pool].material, corner_at(in.position, in.uv, held(pools[pool], in.color)));
+}
+
+@vertex
+fn shaded_ribbon_vertex(@builtin(instance_index) pool: u32, in: RibbonVertex, more: RibbonShading) -> Varyings {
+    var corner = corner_at(in.position, in.uv, held(pools[pool], in.color));
+    corner.shading = mat4x4(more.first, more.second, more.third, more.fourth);
+    corner.along = more.local_share_along.w;
+    return varyings(pools[pool].material, corner);
 }

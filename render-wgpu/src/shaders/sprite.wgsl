@@ -1,8 +1,5 @@
 // Sprites, as `Item::quad` defines them.
 
-// Whether `order` names each particle, and not only the first of each group.
-override IS_SORTED: bool;
-
 // Its corners are named as those of the image.
 struct Quad {
     top_left: vec3f,
@@ -84,20 +81,30 @@ fn sprite_axes(particle: Particle) -> mat2x3f {
             let x = normalize_or(view.right - up * dot(view.right, up), particle.pool.level);
             plane = mat2x3(x, up) * scale;
         }
-        case ALONG_LAUNCH: {
-            let axis = launch_axis(particle);
+        case ALONG_AXIS: {
+            let axis = long_axis(particle);
             let right = cross(unit_sight(particle), axis) * view.handedness;
             return mat2x3(normalize_or(right, view.right), axis) * scale;
         }
         default: {}
     }
+    if has_column(run, DIRECTION) {
+        plane = axes_of(run) * tilt_of(particle) * mat2x3(particle.pool.authored_right, particle.pool.authored_back);
+        top = 1.0;
+    }
     let turn = cos_sin(particle.angle);
-    return mat2x3(plane * turn, plane * vec2(-turn.y, turn.x) * top);
+    plane = mat2x3(plane * turn, plane * vec2(-turn.y, turn.x) * top);
+    if !has_column(run, AXIS_OR_ROTATION) {
+        return plane;
+    }
+    let front = normalize_or(cross(plane[0], plane[1]), vec3(0.0)) * (scale * view.handedness);
+    let turned = mat3x3(plane[0], plane[1], front) * about_axes(vector_of(particle, AXIS_OR_ROTATION));
+    return mat2x3(turned[0], turned[1]);
 }
 
-fn launch_axis(particle: Particle) -> vec3f {
-    let run = particle.run;
-    return normalize_or(axes_of(run) * vector_at(run.axis_or_rotation, particle.lane, run.len), particle.pool.up);
+fn long_axis(particle: Particle) -> vec3f {
+    let axis = vector_of(particle, select(AXIS_OR_ROTATION, DIRECTION, has_column(particle.run, DIRECTION)));
+    return normalize_or(axes_of(particle.run) * axis, particle.pool.up);
 }
 
 fn unit_sight(particle: Particle) -> vec3f {
@@ -105,16 +112,16 @@ fn unit_sight(particle: Particle) -> vec3f {
 }
 
 fn is_end_on(particle: Particle) -> bool {
-    if particle.pool.facing != ALONG_LAUNCH {
+    if particle.pool.facing != ALONG_AXIS {
         return false;
     }
-    return abs(dot(launch_axis(particle), unit_sight(particle))) > particle.pool.dead_cosine;
+    return abs(dot(long_axis(particle), unit_sight(particle))) > particle.pool.dead_cosine;
 }
 
 fn streak(particle: Particle, cell: Cell) -> Quad {
     let size = drawn_size(particle, cell);
     let head = particle.position;
-    let tail = to_world(particle.run, vector_at(particle.run.tail_or_depth, particle.lane, particle.run.len));
+    let tail = to_world(particle.run, vector_of(particle, TAIL_OR_DEPTH));
     let along = normalize_or(head - tail, view.up);
     let side = normalize_or(cross(line_of_sight(head), along) * view.handedness, view.right) * (size.x * 0.5);
     let front = head + along * (size.y * 0.25);
@@ -148,9 +155,10 @@ fn quad_vertex(particle: Particle, cell: Cell, quad: Quad, taller: f32, corner: 
     let margins = (in_cell - 0.5) * (vec2(wider, taller) - 1.0);
     let margin = mat2x3(select(top, bottom, is_bottom), quad.bottom_left - quad.top_left) * margins;
 
-    let slid = fract(particle.pool.scroll * float_or(particle.run.age, particle.lane, 0.0));
+    let corners = cell_corners(particle, cell);
     let color = held(particle.pool, select(quad.top_color, quad.bottom_color, is_bottom)) / (wider * taller);
-    var out = vertex(particle.pool, position + margin, cell.origin + (in_cell + slid) * cell.size, color);
-    out.cell = cell.origin.xyxy + vec4(slid, slid + 1.0) * cell.size.xyxy;
-    return out;
+    var out = corner_at(position + margin, select(corners.xy, corners.zw, vec2(is_right, is_bottom)), color);
+    out.local = in_cell;
+    out.cell = corners;
+    return particle_varyings(particle, out);
 }

@@ -1,38 +1,37 @@
 // What the vertex shaders share.
 
-// False only for the opaque mode, which shows the colour of what is clear.
-override PREMULTIPLIES: bool;
-// Whether less alpha means less of an effect on the picture, in proportion.
-override CAN_FADE: bool;
-
-const TAU = 6.2831853;
-
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    // With several samples, the middle of a pixel can lie outside the triangle, where alpha is below 0.
-    @location(0) @interpolate(perspective, centroid) color: vec4f,
-    // The texture coordinates, then the depth in front of the camera.
-    @location(1) uv_depth: vec3f,
-    // The alpha cutoff, the soft depth, and 1 or -1 for whether the outside of a model is anticlockwise.
-    @location(2) @interpolate(flat, either) material: vec3f,
+// All that a vertex can pass on. `varyings` takes what its fragments need.
+struct Corner {
+    // In the world.
+    position: vec3f,
+    color: vec4f,
+    uv: vec2f,
+    // The place in a sprite, or else `uv`.
+    local: vec2f,
     // Opposite corners of the part of the texture that a sprite may read.
-    @location(3) @interpolate(flat, either) cell: vec4f,
+    cell: vec4f,
+    // 1 or -1, for whether the outside of a model is anticlockwise.
+    winding: f32,
+    normal: vec3f,
+    along: f32,
+    shading: mat4x4f,
+}
+
+// Of anything but a sprite.
+fn corner_at(position: vec3f, uv: vec2f, color: vec4f) -> Corner {
+    return Corner(position, color, uv, uv, vec4(0.0, 0.0, 1.0, 1.0), 1.0, vec3(0.0), 0.0, mat4x4f());
 }
 
 // Triangles of these have no area.
 fn hidden() -> Varyings {
-    return Varyings(vec4(0.0, 0.0, 0.0, 1.0), vec4(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
-}
-
-fn vertex(pool: Pool, position: vec3f, uv: vec2f, color: vec4f) -> Varyings {
-    let material = vec3(pool.alpha_cutoff, pool.soft_depth, 1.0);
-    let clip = view.view_projection * vec4(position, 1.0);
-    return Varyings(clip, color, vec3(uv, depth_of(position)), material, vec4(0.0, 0.0, 1.0, 1.0));
+    var out: Varyings;
+    out.clip.w = 1.0;
+    return out;
 }
 
 // A straight-alpha colour, clamped and in the form in which it is interpolated.
 fn held(pool: Pool, straight: vec4f) -> vec4f {
-    let color = clamp(straight, vec4(0.0), vec4(vec3(pool.brightest), 1.0));
+    let color = clamp(straight, vec4(0.0), vec4(vec3(pool.material.brightest), 1.0));
     return select(color, vec4(color.rgb * color.a, color.a), PREMULTIPLIES);
 }
 
@@ -63,10 +62,4 @@ fn normalize_or(vector: vec3f, otherwise: vec3f) -> vec3f {
         return normalize(vector);
     }
     return otherwise;
-}
-
-// GPUs promise nothing of `sin` and `cos` beyond half a turn.
-fn cos_sin(angle: f32) -> vec2f {
-    let within_a_turn = angle - TAU * round(angle / TAU);
-    return vec2(cos(within_a_turn), sin(within_a_turn));
 }

@@ -15,7 +15,7 @@ use super::sort::Sorter;
 use super::{Shared, WORKGROUP_SIZE, buffer, lock, source, window};
 use crate::gpu::bind_group;
 use crate::offloaded::Held;
-use crate::records::{Addresses, NONE};
+use crate::records::{ABSENT, ColumnIndices};
 
 /// A pool's buffers and pipelines. The world and any frames own it, so they go when the instance does.
 pub(crate) struct Resident {
@@ -151,11 +151,11 @@ impl Resident {
 
     /// Where the renderer finds `item`'s columns.
     pub fn held(&self, item: &Item<'_>) -> Vec<Held> {
-        let index = |wanted| source::column(&self.recipe, wanted);
+        let index = |wanted| u8::try_from(source::column(&self.recipe, wanted)).unwrap_or(ABSENT);
         let has_random_axis = matches!(item.draw().geometry, Geometry::Model(model) if model.random_axis);
-        let columns = Addresses {
+        let columns = ColumnIndices {
             position: index("POSITION"),
-            velocity: if item.lead() == 0.0 { NONE } else { index("VELOCITY") },
+            velocity: if item.lead() == 0.0 { ABSENT } else { index("VELOCITY") },
             size: index("SIZE"),
             height: index("HEIGHT"),
             angle: index("ANGLE"),
@@ -163,23 +163,16 @@ impl Resident {
             float_color: index("FLOAT_COLOR"),
             frame: index("FRAME"),
             age: index("AGE"),
-            id: if has_random_axis { index("ID") } else { NONE },
-            // `NONE` is above every index.
+            id: if has_random_axis { index("ID") } else { ABSENT },
+            // `ABSENT` is above every index.
             axis_or_rotation: index("AXIS").min(index("ROTATION")),
             tail_or_depth: index("TAIL").min(index("DEPTH")),
-            trail: NONE,
+            direction: index("DIRECTION"),
+            next_frame: index("NEXT_FRAME"),
+            shading: index("SHADING"),
+            trail: ABSENT,
         };
-        let held = |chunk: &Chunk| {
-            let runs = chunk.runs(self.column_count).map(|(start, len)| {
-                let mut addresses = columns;
-                let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut addresses));
-                for column in words.iter_mut().filter(|column| **column != NONE) {
-                    *column = start + *column * len;
-                }
-                (len, addresses)
-            });
-            Held { words: chunk.words.clone(), runs: runs.collect() }
-        };
+        let held = |chunk: &Chunk| Held { words: chunk.words.clone(), columns, runs: chunk.runs(self.column_count).collect() };
         self.chunks.iter().map(held).collect()
     }
 

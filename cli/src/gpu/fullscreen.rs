@@ -5,25 +5,16 @@ use wgpu::util::DeviceExt;
 
 use super::Gpu;
 
-/// One triangle that is larger than the target. `place` runs from -1 to 1, rightward and upward.
-const VERTEX_STAGE: &str = "
-struct Fragment { @builtin(position) pixel: vec4f, @location(0) place: vec2f }
-
-@vertex fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
-    let place = vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
-    return Fragment(vec4f(place, 0.0, 1.0), place);
-}";
-
 pub struct FullscreenPass {
     device: wgpu::Device,
     pipeline: wgpu::RenderPipeline,
 }
 
 impl FullscreenPass {
-    /// `source` has a fragment stage that takes a `Fragment`, a uniform at binding 0, and perhaps a
-    /// texture at binding 1.
-    pub fn new(gpu: &Gpu, source: &str, target: wgpu::ColorTargetState) -> Self {
-        let source = wgpu::ShaderSource::Wgsl(format!("{source}{VERTEX_STAGE}").into());
+    /// `source` has a fragment stage of this `name` that takes a `Fragment`, a uniform at binding 0, and perhaps textures
+    /// at the next ones. If the pass has a `depth`, it overwrites that.
+    pub fn new(gpu: &Gpu, source: &str, name: &str, target: wgpu::ColorTargetState, depth: Option<wgpu::TextureFormat>) -> Self {
+        let source = wgpu::ShaderSource::Wgsl(format!("{source}{}", include_str!("fullscreen.wgsl")).into());
         let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("cover"),
@@ -36,12 +27,18 @@ impl FullscreenPass {
             },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: None,
+                entry_point: Some(name),
                 compilation_options: Default::default(),
                 targets: &[Some(target)],
             }),
             primitive: Default::default(),
-            depth_stencil: None,
+            depth_stencil: depth.map(|format| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(wgpu::CompareFunction::Always),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
@@ -53,7 +50,7 @@ impl FullscreenPass {
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         uniform: &[Vec4],
-        texture: Option<&wgpu::TextureView>,
+        textures: &[&wgpu::TextureView],
     ) {
         let bytes = Vec::from_iter(uniform.iter().flat_map(Vec4::to_array).flat_map(f32::to_ne_bytes));
         let buffer = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
@@ -61,8 +58,8 @@ impl FullscreenPass {
             contents: &bytes,
             usage: wgpu::BufferUsages::UNIFORM,
         });
-        let resources = [Some(buffer.as_entire_binding()), texture.map(wgpu::BindingResource::TextureView)];
-        let entries = resources.into_iter().flatten().zip(0..);
+        let textures = textures.iter().copied().map(wgpu::BindingResource::TextureView);
+        let entries = [buffer.as_entire_binding()].into_iter().chain(textures).zip(0..);
         let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.pipeline.get_bind_group_layout(0),

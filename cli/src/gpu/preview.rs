@@ -1,43 +1,40 @@
 //! Pictures that are drawn on a GPU and read back.
 
 use emberlane::{draw::View, effect::ColorSpace};
-use emberlane_wgpu::{DrawList, Renderer};
+use emberlane_wgpu::Renderer;
 use image::RgbImage;
 
 use super::{Canvas, Gpu};
-use crate::preview::Lens;
+use crate::preview::{Lens, Staging};
 
 /// Draws the pictures that [`Preview`](crate::preview::Preview) does.
 pub struct GpuPreview {
     pub gpu: Gpu,
     /// The renderer, to which an effect has to be [added](super::add_effect) before it is drawn.
     pub renderer: Renderer,
-    list: DrawList,
     canvas: Canvas,
 }
 
 impl GpuPreview {
     pub fn new(gpu: Gpu) -> Result<Self, String> {
         let renderer = Renderer::new(&gpu.device, &gpu.queue).map_err(|error| error.to_string())?;
-        Ok(Self { renderer, list: DrawList::new(), canvas: Canvas::new(&gpu), gpu })
+        Ok(Self { renderer, canvas: Canvas::new(&gpu), gpu })
     }
 
-    /// The picture of `view`, blended in `space` over an sRGB background.
+    /// The picture of `view`, blended in `space` and staged, or over a bare sRGB background.
     pub fn draw(
         &mut self,
         view: View<'_>,
         lens: &Lens,
         space: ColorSpace,
-        background: [u8; 3],
+        staging: impl Into<Staging>,
     ) -> Result<RgbImage, String> {
-        let viewpoint = self.canvas.fit(lens, space)?;
-        self.renderer
-            .prepare(view.items(), &mut [(&mut self.list, &viewpoint)])
-            .map_err(|error| error.to_string())?;
+        let (viewpoint, staging) = (self.canvas.fit(lens, space)?, &staging.into());
+        self.canvas.prepare(&mut self.renderer, view, &viewpoint, staging)?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.canvas.clear(&mut encoder, background);
-        self.list.draw(&mut self.canvas.particle_pass(&mut encoder, None));
-        self.canvas.resolve(&mut encoder, space);
+        self.canvas.clear(&mut encoder, staging, space);
+        self.canvas.draw(&mut encoder, &viewpoint, lens, staging, None);
+        self.canvas.resolve(&mut encoder, staging, space);
         read_back(&self.gpu, encoder, self.canvas.picture().texture())
     }
 }

@@ -80,9 +80,9 @@ fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
     for (render, shared) in &renders {
         let plan = render.plan(render.output_kind().unwrap(), &input, &on_cpu, shared).unwrap();
         for snapshot in &plan.snapshots {
-            let cpu = on_cpu.draw(snapshot.frame.view(), &plan.lens, plan.background);
-            let gpu = on_gpu.draw(snapshot.frame.view(), &plan.lens, space, plan.background).unwrap();
-            let difference = difference(&cpu, &gpu, plan.background);
+            let cpu = on_cpu.draw(snapshot.frame.view(), &plan.lens, plan.staging);
+            let gpu = on_gpu.draw(snapshot.frame.view(), &plan.lens, space, plan.staging).unwrap();
+            let difference = difference(&cpu, &gpu, plan.staging.background);
             if let Some(folder) = env::var_os("EMBERLANE_PICTURES").filter(|_| difference >= Some(TOLERANCE))
             {
                 let stem = format!("{}-{}", name.replace('/', "-"), snapshot.step);

@@ -47,7 +47,7 @@ impl Grid {
 
         let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
         let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR };
-        let compile = || FullscreenPass::new(gpu, include_str!("grid.wgsl"), target);
-        self.0.entry(format).or_insert_with(compile).draw(pass, &uniform, None);
+        let compile = || FullscreenPass::new(gpu, include_str!("grid.wgsl"), "fragment", target, None);
+        self.0.entry(format).or_insert_with(compile).draw(pass, &uniform, &[]);
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use emberlane::{Program, draw::View, effect::ColorSpace};
-use emberlane_wgpu::{DrawList, Renderer, Stats, Timer};
+use emberlane_wgpu::{Renderer, Stats, Timer};
 use wgpu::{CommandEncoder, FilterMode};
 
 use super::grid::Grid;
@@ -14,7 +14,6 @@ use crate::{input::Input, preview::Lens};
 pub struct Viewport {
     gpu: Gpu,
     renderer: Renderer,
-    list: DrawList,
     canvas: Canvas,
     grid: Grid,
     timer: Option<Timer>,
@@ -28,7 +27,7 @@ pub struct DrawStats {
     pub stats: Stats,
     /// The time spent culling, sorting and uploading.
     pub preparing: Duration,
-    /// The GPU time of a recent particle pass, if the device can tell.
+    /// The GPU time of a recent picture's floor and particles, if the device can tell.
     pub on_gpu: Option<Duration>,
 }
 
@@ -38,7 +37,6 @@ impl Viewport {
         Ok(Self {
             gpu: gpu.clone(),
             renderer: Renderer::new(&gpu.device, &gpu.queue).map_err(|error| error.to_string())?,
-            list: DrawList::new(),
             grid: Grid::default(),
             timer: Timer::new(&gpu.device, &gpu.queue),
             program: None,
@@ -87,23 +85,23 @@ impl Viewport {
         let space = scene.effect().color_space;
         let mut viewpoint = self.canvas.fit(lens, space)?;
         viewpoint.overdraw = display.overdraw;
+        let staging = &if display.overdraw { [0; 3].into() } else { scene.staging(&display) };
         let began = Instant::now();
-        let stats = self.renderer.prepare(view.items(), &mut [(&mut self.list, &viewpoint)]);
+        let stats = self.canvas.prepare(&mut self.renderer, view, &viewpoint, staging);
         let preparing = began.elapsed();
 
-        let background = display.background.unwrap_or(scene.version.overview.background);
-        let mut backdrop = self.canvas.clear(encoder, if display.overdraw { [0; 3] } else { background });
-        if display.grid && !display.overdraw {
-            self.grid.draw(&self.gpu, &mut backdrop, viewpoint.target.color, scene, lens, background);
+        let mut backdrop = self.canvas.clear(encoder, staging, space);
+        if display.grid && !display.overdraw && staging.floor.is_none() {
+            self.grid.draw(&self.gpu, &mut backdrop, viewpoint.target.color, scene, lens, staging.background);
         }
         drop(backdrop);
-        self.list.draw(&mut self.canvas.particle_pass(encoder, self.timer.as_ref().map(Timer::pass_writes)));
+        self.canvas.draw(encoder, &viewpoint, lens, staging, self.timer.as_ref().map(Timer::pass_writes));
         let on_gpu = self.timer.as_mut().and_then(|timer| {
             timer.resolve(encoder);
             timer.latest()
         });
         // The heat map's steps are even if they are shown as they are.
-        self.canvas.resolve(encoder, if display.overdraw { ColorSpace::Srgb } else { space });
-        Ok(DrawStats { stats: stats.map_err(|error| error.to_string())?, preparing, on_gpu })
+        self.canvas.resolve(encoder, staging, if display.overdraw { ColorSpace::Srgb } else { space });
+        Ok(DrawStats { stats: stats?, preparing, on_gpu })
     }
 }

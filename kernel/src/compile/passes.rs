@@ -23,6 +23,8 @@ pub struct DrawPass {
     pub wrap: [Wrap; 2],
     /// Whether the pool asks for an order of its particles that can change the picture.
     pub is_sorted: bool,
+    /// Whether it joins the particles to each other, so that it takes all of them at once.
+    pub(crate) is_joined: bool,
     /// A hash of all that a draw call depends on, but for the texture's pixels and the mesh.
     pub(crate) state: u64,
 }
@@ -65,7 +67,8 @@ impl DrawPass {
             if wrap[0] == Wrap::Clamp && draw.ribbon().is_some_and(|ribbon| ribbon.tile.is_some()) {
                 wrap[0] = Wrap::Repeat;
             }
-            let mut pass = Self { primitive, material, wrap, is_sorted: false, state: 0 };
+            let is_joined = draw.is_chain() && !matches!(primitive, Primitive::Trails { .. });
+            let mut pass = Self { primitive, material, wrap, is_sorted: false, is_joined, state: 0 };
             pass.state = pass.state_in(effect);
             pass
         };
@@ -96,7 +99,9 @@ impl DrawPass {
                     ));
                 }
             }
-            Geometry::Ribbon(_) => passes.push(pass(Primitive::Ribbons, material)),
+            Geometry::Ribbon(_) => {
+                passes.push(pass(Primitive::Ribbons, Material { one_sided: false, ..material }))
+            }
             Geometry::Hidden | Geometry::Light => {}
         }
         if let Some(trail) = draw.trail {
@@ -146,7 +151,8 @@ impl DrawPass {
         let numbers = [alpha_cutoff, soft_depth, near_fade, roundness, translucency, rim, across, down];
         let kinds = [effect.color_space as u32, blend as u32, self.wrap[0] as u32, custom.len() as u32];
         let two_sided = matches!(self.primitive, Primitive::Models { two_sided: true, .. });
-        let flags = [one_sided, two_sided, writes_depth, lit, blends_frames];
+        let flags =
+            [one_sided, two_sided, writes_depth, lit, blends_frames, self.primitive == Primitive::Ribbons];
         let flags = flags.into_iter().chain([erosion.is_some(), additive.is_some(), refraction.is_some()]);
         let words = numbers.map(f32::to_bits).into_iter().chain(kinds).chain(flags.map(u32::from));
         words.chain(samplings.into_iter().flatten()).map(u64::from).fold(0, fold)

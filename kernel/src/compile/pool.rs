@@ -286,7 +286,9 @@ fn reach(draw: &Draw, meshes: &[Mesh], profile: Option<&RibbonProfile>) -> f32 {
             meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
         }
         Geometry::Ribbon(ref ribbon) => {
-            profile.map_or(0.0, RibbonProfile::widest) * (0.5 + ribbon.pivot.abs()) + ribbon.pivot.abs()
+            // Between nodes the path is the middle, and elsewhere it is the pivot line.
+            let to_pivot = ribbon.path.nodes().map_or(0.0, |_| ribbon.pivot.abs());
+            profile.map_or(0.0, RibbonProfile::widest) * (0.5 + ribbon.pivot.abs()) + to_pivot
         }
         Geometry::Light => 1.0,
         Geometry::Hidden => 0.0,

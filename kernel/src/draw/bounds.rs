@@ -4,6 +4,7 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::Item;
 use super::item::Runs;
+use crate::effect::Ribbon;
 
 /// A box along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +16,12 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The box that holds all within `reach` of `point`, however that is rounded.
+    fn around(point: Vec3, reach: Vec3) -> Self {
+        let half = reach + (reach + point.abs()) * (8.0 * f32::EPSILON);
+        Self { min: point - half, max: point + half }
+    }
+
     /// The smallest box around both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
@@ -55,11 +62,17 @@ impl Item<'_> {
             (low, high) = (low + least, high + most);
         }
 
-        let (transform, size) = (&self.header.transform, size * self.program.pool(self.pool()).reach);
+        let (transform, pool) = (&self.header.transform, self.program.pool(self.pool()));
+        let size = size * pool.reach;
         let [x, y, z] =
             [transform.matrix3.x_axis.abs(), transform.matrix3.y_axis.abs(), transform.matrix3.z_axis.abs()];
         let spread = |half: Vec3A| x * half.x + y * half.y + z * half.z;
-        let stretch = || (x * x + y * y + z * z).map(libm::sqrtf).max(Vec3A::splat(self.mean_scale()));
+        let stretch = || {
+            let (squared, mean) = (x * x + y * y + z * z, Vec3A::splat(self.mean_scale()));
+            // A sprite that is turned out of its plane mixes that plane's axes with one of the mean length.
+            let is_turned = pool.code.layout.rotation.is_some() && self.draw().facing().is_some();
+            if is_turned { squared + mean * mean } else { squared }.map(libm::sqrtf).max(mean)
+        };
         let reach = if self.header.is_in_world { Vec3A::splat(size) } else { stretch() * size };
         let (low, high) = (Vec3A::from(low), Vec3A::from(high));
         let half = spread((high - low) * 0.5) + reach;
@@ -67,12 +80,23 @@ impl Item<'_> {
         let rounding = (spread(low.abs().max(high.abs())) + middle.abs() + half) * (8.0 * f32::EPSILON);
         let bounds =
             Bounds { min: (middle - half - rounding).into(), max: (middle + half + rounding).into() };
+        if let Some(ribbon) = self.draw().ribbon() {
+            return self.ribbon_bounds(ribbon, bounds, reach.into());
+        }
         let Some(ends) = self.chain_ends() else { return bounds };
-        let reach = Vec3::from(reach);
-        let around = |end: Vec3| {
-            let half = reach + (reach + end.abs()) * (8.0 * f32::EPSILON);
-            Bounds { min: end - half, max: end + half }
-        };
-        ends.map(around).into_iter().fold(bounds, Bounds::union)
+        ends.map(|end| Bounds::around(end, reach.into())).into_iter().fold(bounds, Bounds::union)
+    }
+
+    /// `bounds` of the particles and their trails, with the head between the nodes and the curves.
+    fn ribbon_bounds(&self, ribbon: &Ribbon, mut bounds: Bounds, reach: Vec3) -> Bounds {
+        if ribbon.path.nodes().is_some() {
+            let [base, tip] = self.header.from_nodes;
+            // The head is as wide as the newest particle, but may lie in any direction.
+            let reach = if self.header.is_in_world { reach } else { Vec3::splat(reach.element_sum()) };
+            bounds = bounds.union(Bounds::around(base.midpoint(tip), reach));
+        }
+        // A tangent is no longer than the box, and the two of a segment have a quarter of the weight at most.
+        let swing = if ribbon.subdivisions > 1 { (bounds.max - bounds.min) * 0.25 } else { Vec3::ZERO };
+        Bounds { min: bounds.min - swing, max: bounds.max + swing }
     }
 }

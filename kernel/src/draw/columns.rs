@@ -168,10 +168,18 @@ impl<'a> Columns<'a> {
         self.layout.next_frame.map(|[frame, share]| (self.get(frame), self.get(share)))
     }
 
-    /// X, Y and Z, at any length, of the look's normal, or of the velocity if the sprites lie along it.
+    /// X, Y and Z, at any length, of the look's normal, of the velocity if the sprites lie along it, or of the way from
+    /// base to tip for a ribbon between nodes.
     #[inline]
     pub fn direction(&self) -> Option<[&'a [f32]; 3]> {
         self.layout.direction.map(|columns| columns.map(|column| self.get(column)))
+    }
+
+    /// The length of a tiled ribbon from its start to the particle, or to the newest sample of its trail. It is in tiles,
+    /// and starts again from 0 at 256.
+    #[inline]
+    pub fn distance(&self) -> Option<&'a [f32]> {
+        self.layout.distance().map(|column| self.get(column))
     }
 
     /// The material's inputs that [vary](super::ShadingInputs::varying), in the order of a [`Shading`](super::Shading)'s fields.

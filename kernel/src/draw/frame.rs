@@ -140,7 +140,7 @@ fn unread_columns(item: &Item<'_>, velocities: Option<bool>) -> u32 {
     let by_life = is_sorted && matches!(draw.order, Order::MostSpentFirst | Order::LeastSpentFirst);
     let singles = [
         (Column::AGE, is_sorted || scrolls),
-        (Column::LIFE, by_life || draw.ribbon().is_some()),
+        (Column::LIFE, by_life || (is_chain && draw.ribbon().is_some())),
         (Column::ID, is_sorted || has_random_axis),
     ];
     let singles = singles.map(|(column, is_drawn)| (is_drawn || velocities.is_none()).then_some(column));
@@ -152,7 +152,7 @@ fn unread_columns(item: &Item<'_>, velocities: Option<bool>) -> u32 {
     ];
     let read = singles
         .into_iter()
-        .chain([layout.number(), layout.strand()])
+        .chain([layout.number(), layout.strand(), layout.distance()])
         .flatten()
         .chain(vectors.into_iter().flatten().flatten());
     let declared = layout.declared.iter().flat_map(|it| it.columns()).filter(|_| velocities.is_none());

@@ -8,7 +8,7 @@ use crate::effect::{Cell, Facing, Geometry, Sprite};
 use crate::storage::{Column, Layout};
 
 /// Where a quad's corners lie in its cell.
-const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+pub(super) const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
 /// The squared length of the sum of two unit vectors, below which they count as opposite.
 pub(super) const OPPOSITE: f32 = 1e-6;

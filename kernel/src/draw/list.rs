@@ -92,7 +92,7 @@ impl Counts {
                 Self { vertices: each(4 * points.div_ceil(2)), indices: each(6 * (points - 1)), ..none }
             }
             Primitive::Models { .. } => Self { models: particles, ..none },
-            Primitive::Ribbons => none,
+            Primitive::Ribbons => item.ribbon_counts(particles),
         };
         Self {
             shading: if pass.is_shaded() { plain.vertices + plain.sprites + plain.models } else { 0 },
@@ -107,7 +107,8 @@ impl Counts {
 
     /// About the bytes of all of them, in units of 4.
     fn work(self) -> u64 {
-        7 * self.vertices as u64 + self.indices as u64 + 16 * (self.sprites as u64 + self.models as u64)
+        let records = 16 * (self.sprites as u64 + self.models as u64) + 28 * self.shading as u64;
+        7 * self.vertices as u64 + self.indices as u64 + records
     }
 
     #[inline]
@@ -385,7 +386,7 @@ impl DrawList {
         let (item, mut run) = (&items[item], 0);
         let pass = &item.passes()[pass];
         // The order of an item's particles can only be found for all of them at once.
-        for columns in item.runs().filter(|_| !pass.is_sorted && pass.primitive != Primitive::Chain) {
+        for columns in item.runs().filter(|_| !pass.is_sorted && !pass.is_joined) {
             let after = start + Counts::of(item, pass, columns.len(), self.sprite_records);
             if after.work() > work {
                 break;

@@ -128,8 +128,9 @@ impl Sorter {
     pub fn chains<'a>(
         &mut self,
         item: &Item<'a>,
-    ) -> impl Iterator<Item = impl DoubleEndedIterator<Item = ParticleIndex> + Clone + use<'_>> + use<'_, 'a>
-    {
+    ) -> impl Iterator<
+        Item = impl DoubleEndedIterator<Item = ParticleIndex> + ExactSizeIterator + Clone + use<'_>,
+    > + use<'_, 'a> {
         let (item, strands) = (*item, item.program.pool(item.pool()).code.layout.strand());
         self.entries.clear();
         for (run, first) in item.runs().zip((0..).step_by(Columns::MAX_LEN)) {

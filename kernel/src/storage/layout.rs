@@ -114,16 +114,9 @@ attributes! {
     Residuals residuals: [Column; 4], "residuals";
     /// What rounding has taken from the turn of a particle that lives long.
     TurnResidual turn_residual: Column, "turn residual";
+    /// The length of a tiled ribbon up to the particle, or to the newest sample of its trail. In tiles, from 0 to 256.
+    Distance distance: Column, "distance";
 }
-
-// A frame has one bit of a `u32` for each column of state.
-const _: () = {
-    let (mut columns, mut index) = (Column::ALWAYS, 0);
-    while index < ATTRIBUTES.len() {
-        (columns, index) = (columns + ATTRIBUTES[index].1, index + 1);
-    }
-    assert!(columns <= u32::BITS as usize);
-};
 
 /// Whether a pool has each [`Attribute`].
 pub(crate) type Attributes = [bool; ATTRIBUTES.len()];

@@ -48,6 +48,7 @@ mod profiling;
 mod query;
 mod reference;
 mod reload;
+mod ribbon_geometry;
 mod robustness;
 mod rollback;
 mod room;

@@ -2,17 +2,17 @@
 
 use std::cell::Cell as Counter;
 
-use emberlane::draw::{Camera, Frame, Item, Primitive, Sorter, Vertex, ViewOptions};
+use emberlane::draw::{Camera, Frame, Item, Particle, Primitive, Sorter, Vertex, VertexShading, ViewOptions};
 use emberlane::effect::{
-    Axes, Blend, Cell, ColorSpace, Curve, Expr, Facing, Flipbook, Geometry, Interval, MeshPart, Order,
-    Playback, Space, Trail,
+    Axes, Blend, Cell, ColorSpace, Curve, Erosion, Expr, Facing, Flipbook, Geometry, Handedness, Interval,
+    MeshPart, Order, Playback, Space, Trail,
 };
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use emberlane::{Effect, SimdLevel, Spawn, World};
 use fastrand::Rng;
 
 use crate::support::check::{assert_near, for_all};
-use crate::support::drawing::Written;
+use crate::support::drawing::{Written, from_halves, held, in_order};
 use crate::support::effects::{add_model, add_node, burst, scatter, sprite, stream};
 use crate::support::formulas::changing;
 use crate::support::host::{Host, game};
@@ -45,6 +45,7 @@ fn any_look(random: &mut Rng) -> Effect {
         Facing::Upright,
         Facing::along_launch(0.6),
         Facing::Streak,
+        Facing::Velocity,
         Facing::chain(None),
         Facing::chain(Some(ends)),
     ];
@@ -75,6 +76,17 @@ fn any_look(random: &mut Rng) -> Effect {
     if random.bool() {
         pool.look.rotation = Expr::rand_direction() * 2.0;
     }
+    if random.u8(..3) == 0 {
+        let normals = [Expr::velocity(), Vec3::NEG_Y.into(), Vec3::ZERO.into(), Expr::rand_direction() * 5.0];
+        pool.look.normal = Some(normals[random.usize(..4)].clone());
+    }
+    let mut flip = || (random.u8(..3) == 0).then(|| Expr::age().less(0.4));
+    (pool.look.flip_x, pool.look.flip_y) = (flip(), flip());
+    let material = &mut pool.draw.material;
+    material.blends_frames = random.bool();
+    if random.bool() {
+        (material.erosion, material.custom) = (Some(Erosion::default()), vec![7.0.into(), Expr::age() * 3.0]);
+    }
     pool.look.flipbook = random.bool().then_some(Flipbook::new(6, Playback::Loop));
     if random.u8(..4) == 0 {
         let cell = |n: f32| {
@@ -90,8 +102,12 @@ fn any_look(random: &mut Rng) -> Effect {
     pool.draw.order =
         [Order::Unsorted, Order::BackToFront, Order::OldestFirst, Order::MostSpentFirst][random.usize(..4)];
     pool.draw.material.blend = if random.bool() { Blend::Alpha } else { Blend::Additive };
-    if random.u8(..4) == 0 {
-        effect.convert(Axes::Z_UP, 1.5);
+    if random.u8(..6) == 0 {
+        effect.axes = Axes::SCREEN;
+    }
+    if random.u8(..3) == 0 {
+        let hand = if random.bool() { Handedness::Left } else { Handedness::Right };
+        effect.convert(with(Axes::Z_UP, |axes| axes.handedness = hand), 1.5);
     }
     effect
 }
@@ -116,26 +132,10 @@ fn any_scene(seed: u64) -> (World, Camera) {
     )
 }
 
-fn from_half(bits: u16) -> f32 {
-    if bits == 0 { 0.0 } else { f32::from_bits((u32::from(bits) << 13) + (112 << 23)) }
-}
-
 type Corner = (Vec3, Vec2, Vec4);
 
 fn corner(vertex: Vertex) -> Corner {
-    (vertex.position.into(), vertex.uv.into(), vertex.color.map(from_half).into())
-}
-
-fn held(item: &Item<'_>, color: Vec4) -> Vec4 {
-    let most = if item.program().effect().color_space == ColorSpace::Srgb { 1.0 } else { f32::MAX };
-    color.clamp(Vec4::ZERO, Vec3::splat(most).extend(1.0))
-}
-
-fn in_order(item: &Item<'_>, camera: &Camera) -> Vec<emberlane::draw::Particle> {
-    if !item.passes()[0].is_sorted {
-        return item.particles().collect();
-    }
-    Sorter::new().sort(item, camera).map(|at| item.particle(at).unwrap()).collect()
+    (vertex.position.into(), vertex.uv.into(), from_halves(vertex.color))
 }
 
 /// The quads of one pass, in the order of drawing.
@@ -169,7 +169,7 @@ fn every_facing_trail_chain_and_model_is_as_its_item_defines_it() {
         let (world, camera) = any_scene(seed);
         let items = Vec::from_iter(world.view().advanced(if seed % 3 == 0 { 0.05 } else { 0.0 }).items());
         let options = with(ViewOptions::new(camera, None), |options| options.sprite_records = seed % 4 == 0);
-        let Written { list, vertices, indices, sprites, models } =
+        let Written { list, vertices, indices, sprites, models, .. } =
             Written::new(&items, &options, SimdLevel::best(), 1);
         for batch in list.batches() {
             let triangles = indices[batch.first.indices..][..batch.count.indices].as_chunks().0.iter().map(
@@ -181,7 +181,7 @@ fn every_facing_trail_chain_and_model_is_as_its_item_defines_it() {
             let records = sprites[batch.first.sprites..][..batch.count.sprites].iter().map(|record| {
                 let ([origin, across, down], [left, top, right, bottom]) =
                     ([record.origin, record.across, record.down].map(Vec3::from), record.uvs);
-                let (upper, uv) = (Vec4::from(record.color.map(from_half)), Vec2::new);
+                let (upper, uv) = (from_halves(record.color), Vec2::new);
                 let lower = upper.with_w(upper.w * record.fade);
                 [
                     (origin, uv(left, top), upper),
@@ -219,6 +219,65 @@ fn every_facing_trail_chain_and_model_is_as_its_item_defines_it() {
         }
     }
     assert!(checked.iter().all(|&count| count > 2000), "{checked:?}");
+}
+
+/// The shading records of one pass, in the order of its vertices or of its records.
+fn expected_shading(item: &Item<'_>, primitive: &Primitive, options: &ViewOptions<'_>) -> Vec<VertexShading> {
+    let record = |particle: &Particle| {
+        let cell = |frame| {
+            let [top_left, _, bottom_right, _] = item.next_uvs(&with(*particle, |it| it.next_frame = frame));
+            [top_left.x, top_left.y, bottom_right.x, bottom_right.y]
+        };
+        let (inputs, cell, next_cell) =
+            (item.shading(particle), cell(particle.frame), cell(particle.next_frame));
+        VertexShading { inputs, cell, next_cell, frame_share: particle.frame_share, ..Default::default() }
+    };
+    let quad = |upper: &Particle, lower: &Particle| {
+        [([0.0, 0.0], upper), ([1.0, 0.0], upper), ([1.0, 1.0], lower), ([0.0, 1.0], lower)]
+            .map(|(local, own)| VertexShading { local, inputs: item.shading(own), ..record(upper) })
+    };
+    match primitive {
+        Primitive::Sprites if !options.sprite_records => {
+            item.particles().flat_map(|it| quad(&it, &it)).collect()
+        }
+        Primitive::Chain => {
+            let mut records = Vec::new();
+            for order in Sorter::new().chains(item) {
+                let mut points = Vec::from_iter(order.map(|at| item.particle(at).unwrap()));
+                if item.chain_ends().is_some() {
+                    points = [&points[..1], &points, &points[points.len() - 1..]].concat();
+                }
+                records.extend(points.windows(2).flat_map(|pair| quad(&pair[0], &pair[1])));
+            }
+            records
+        }
+        _ => in_order(item, &options.camera).iter().map(record).collect(),
+    }
+}
+
+#[test]
+fn a_shaded_pass_has_a_record_for_each_vertex_or_record() {
+    let (mut checked, mut blended) = (0, 0);
+    for seed in 0..80 {
+        let (world, camera) = any_scene(seed);
+        let options = with(ViewOptions::new(camera, None), |options| options.sprite_records = seed % 2 == 0);
+        for item in world.view().items() {
+            let Written { list, shading, .. } = Written::new(&[item], &options, SimdLevel::best(), 1);
+            let passes = list.entries().iter().map(|entry| &item.passes()[entry.pass]);
+            let expected = passes.filter(|pass| pass.is_shaded());
+            let expected =
+                Vec::from_iter(expected.flat_map(|it| expected_shading(&item, &it.primitive, &options)));
+            let (used, unused) = shading.split_at(expected.len());
+            assert!(unused.iter().all(|record| *record == VertexShading::default()), "seed {seed}");
+            let numbers = |records| bytemuck::cast_slice::<VertexShading, f32>(records).iter();
+            numbers(used)
+                .zip(numbers(&expected))
+                .for_each(|(&ours, &theirs)| assert_near(ours, theirs, 1e-5));
+            checked += used.len();
+            blended += used.iter().filter(|it| it.frame_share > 0.0 && it.cell != it.next_cell).count();
+        }
+    }
+    assert!(checked > 10_000 && blended > 1000, "{checked}, {blended}");
 }
 
 #[test]

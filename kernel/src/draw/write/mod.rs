@@ -5,21 +5,25 @@
 //! before any is written.
 
 mod indices;
+mod lines;
 mod models;
 mod output;
 mod reader;
 mod ribbons;
 mod rows;
+mod shading;
 mod sprites;
+mod turns;
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 pub use output::{Buffers, ModelRecord, SpriteRecord, Vertex, VertexShading};
 use reader::Reader;
+use ribbons::Ribbons;
 use rows::{Group, QUAD_GROUPS, Rows, room};
 
-use super::{Camera, Counts, DrawJob, DrawList, DrawPass, Item, ParticleIndex, Primitive, Sorter};
+use super::{Camera, Columns, Counts, DrawJob, DrawList, DrawPass, Item, ParticleIndex, Primitive, Sorter};
 use crate::base::{Backend, Simd, SimdLevel, prefetch, with_simd};
 
 /// Writes a [`DrawList`]'s vertices, indices and records. Keep one for each thread, since it reuses its memory.
@@ -31,7 +35,10 @@ pub struct Writer {
     staged: Vec<Group>,
     spare: [Group; 16 * QUAD_GROUPS],
     /// The points of one chain, in order.
-    chain: Vec<ribbons::ChainPoint>,
+    chain: Vec<lines::ChainPoint>,
+    ribbons: Ribbons,
+    /// The shading of each particle of a piece.
+    shades: Vec<VertexShading>,
     /// For each of the item's runs, the particles in those before it.
     offsets: Vec<u32>,
 }
@@ -54,6 +61,15 @@ struct Piece<'a, 'item> {
     count: Counts,
 }
 
+impl<'item> Piece<'_, 'item> {
+    /// Each run that has particles, with the number of those before it.
+    #[inline(always)]
+    fn runs(&self, offsets: &[u32]) -> impl Iterator<Item = (Columns<'item>, usize)> {
+        let runs = self.runs.clone().map(|run| self.item.run(run));
+        runs.zip(offsets.iter().map(|&before| before as usize)).filter(|(run, _)| !run.is_empty())
+    }
+}
+
 impl Writer {
     /// A writer that uses the fastest vector instructions that the CPU has.
     pub fn new() -> Self {
@@ -66,8 +82,8 @@ impl Writer {
     }
 
     fn with_backend(backend: Backend) -> Self {
-        let (sorter, staged, chain, offsets) = Default::default();
-        Self { backend, sorter, staged, spare: [[0; 4]; _], chain, offsets }
+        let (sorter, staged, chain, ribbons, shades, offsets) = Default::default();
+        Self { backend, sorter, staged, spare: [[0; 4]; _], chain, ribbons, shades, offsets }
     }
 
     /// Writes one job of a list to `buffers`, which start at the job's [first](DrawJob::first) places. Indices count
@@ -86,9 +102,9 @@ impl Writer {
             }
             if let Some(next) = entries.get(index + 1) {
                 let next = &items[next.item];
-                next.runs().take(1).for_each(|run| {
-                    run.prefetch(next.passes()[0].is_sorted || next.passes()[0].primitive == Primitive::Chain)
-                });
+                next.runs()
+                    .take(1)
+                    .for_each(|run| run.prefetch(next.passes()[0].is_sorted || next.passes()[0].is_joined));
             }
             let item = &items[entry.item];
             let runs = if index == start.0 { start.1 } else { 0 }..if index == end.0 {
@@ -158,14 +174,15 @@ impl Writer {
     /// Writes to the front of `buffers`, and may spoil vertices past the piece's own.
     fn write_piece<S: Simd>(&mut self, simd: S, piece: &Piece<'_, '_>, buffers: &mut Buffers<'_>) {
         let &Piece { item, pass, camera, first_vertex: first, count, .. } = piece;
+        let shaded = count.shading.min(buffers.shading.len());
+        if shaded > 0 {
+            self.write_shading(simd, piece, &mut buffers.shading[..shaded]);
+        }
         let Self { sorter, staged, spare, offsets, .. } = self;
         let (vertices, indices) =
             (bytemuck::cast_slice_mut::<_, Group>(buffers.vertices), &mut buffers.indices[..count.indices]);
         prefetch::whole(indices);
-        // Each run, with the number of the particles before it.
-        let runs =
-            piece.runs.clone().map(|run| item.run(run)).zip(offsets.iter().map(|&before| before as usize));
-        let runs = runs.filter(|(run, _)| !run.is_empty());
+        let runs = piece.runs(offsets);
         let row = |at| row_of(offsets, at);
         match pass.primitive {
             Primitive::Sprites if count.sprites == 0 => {
@@ -205,12 +222,16 @@ impl Writer {
                     order.for_each(|(record, row)| *record = staged.as_chunks().0[row as usize]);
                 }
             }
-            Primitive::Ribbons => {}
+            Primitive::Ribbons => {
+                drop(runs);
+                let (vertices, shading) = (&mut *buffers.vertices, &mut buffers.shading[..shaded]);
+                self.write_ribbons(simd, piece, Buffers { vertices, indices, shading, ..Buffers::default() });
+            }
             Primitive::Chain => {
                 prefetch::whole(&vertices[..count.vertices / 4 * QUAD_GROUPS]);
                 let groups = room(staged, 3 * (item.count() + 16));
                 for (run, before) in runs {
-                    ribbons::write_chain_points(
+                    lines::write_chain_points(
                         simd,
                         item,
                         run,
@@ -223,7 +244,7 @@ impl Writer {
             Primitive::Trails { points } => {
                 let stride = QUAD_GROUPS * points.div_ceil(2) as usize;
                 for (run, before) in runs {
-                    ribbons::write_trails(
+                    lines::write_trails(
                         simd,
                         item,
                         run,
@@ -232,12 +253,27 @@ impl Writer {
                         &mut vertices[before * stride..],
                     );
                 }
-                if pass.is_sorted {
-                    indices::strips(indices, first, points, sorter.sort(item, camera).map(row));
-                } else {
-                    indices::strips(indices, first, points, 0..);
-                }
+                self.write_trail_indices(simd, piece, indices, points as usize - 1);
             }
+        }
+    }
+
+    /// Writes a strip of so many `segments` for each particle. Its edges are rounded up to an even number.
+    fn write_trail_indices<S: Simd>(
+        &mut self,
+        simd: S,
+        piece: &Piece<'_, '_>,
+        indices: &mut [u32],
+        segments: usize,
+    ) {
+        let (strips, vertices) =
+            (indices.chunks_exact_mut(6 * segments), 4 * (segments as u32 + 1).div_ceil(2));
+        let first = |row: u32| piece.first_vertex.wrapping_add(row.wrapping_mul(vertices));
+        if piece.pass.is_sorted {
+            let order = self.sorter.sort(piece.item, piece.camera);
+            indices::strips(simd, strips.zip(order.map(|at| first(row_of(&self.offsets, at)))));
+        } else {
+            indices::strips(simd, strips.zip((0..).map(first)));
         }
     }
 }

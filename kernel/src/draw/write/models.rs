@@ -1,10 +1,10 @@
 //! Copies of meshes, as [`Item::model_transform`](crate::draw::Item::model_transform) defines them.
 
-use core::f32::consts::TAU;
+use glam::{Vec3, Vec4};
 
-use glam::Vec4;
-
-use super::{Reader, rows::Rows};
+use super::reader::{Reader, clamped};
+use super::rows::Rows;
+use super::turns::{Tilt, rotated, turned};
 use crate::base::{Floats, Ints, Simd, Vec3s, chance, mix_lanes, pass, sin_cos};
 use crate::draw::{Columns, Item};
 use crate::effect::Geometry;
@@ -14,11 +14,12 @@ use crate::storage::Column;
 #[inline(never)]
 pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: Vec4, mut rows: Rows<'_>) {
     let Geometry::Model(model) = item.draw().geometry else { return };
-    let (depth, rotation) = (run.layout.depth, run.layout.rotation);
+    let (depth, rotation, tilt) = (run.layout.depth, run.layout.rotation, Tilt::new(item, &run));
     pass!(simd, move || {
         let run = Reader::new(simd, item, run);
         for i in run.registers() {
-            let [mut x, mut y, mut z] = run.axes();
+            let [mut x, mut y, mut z] =
+                if let Some(tilt) = &tilt { tilt.axes(&run, i, Vec3::AXES) } else { run.axes() };
             if let Some(turns) = run.turns(i) {
                 if model.random_axis {
                     [x, y, z] = about_own_axis([x, y, z], run.get(Column::ID, i).to_bits(), turns);
@@ -29,28 +30,15 @@ pub(super) fn write<S: Simd>(simd: S, item: &Item<'_>, run: Columns<'_>, tint: V
                 }
             }
             if let Some(rotation) = rotation {
-                let angles = run.get3(rotation, i);
-                (y, z) = turned(y, z, angles.x, 1.0 / TAU);
-                (z, x) = turned(z, x, angles.y, 1.0 / TAU);
-                (x, y) = turned(x, y, angles.z, 1.0 / TAU);
+                [x, y, z] = rotated([x, y, z], run.get3(rotation, i));
             }
             let ([width, height], at, [r, g, b, a]) = (run.size(i), run.position(i), run.color(i));
             let depth = if let Some(depth) = depth { run.get(depth, i) } else { width };
             let (x, y, z) = (x * width, y * height, z * depth);
-            let color = run.clamped([r * tint.x, g * tint.y, b * tint.z, a * tint.w]);
+            let color = clamped(item, [r * tint.x, g * tint.y, b * tint.z, a * tint.w]);
             rows.put(i, [[x.x, x.y, x.z, y.x], [y.y, y.z, z.x, z.y], [z.z, at.x, at.y, at.z], color]);
         }
     });
-}
-
-/// Two axes, turned from the first toward the second by `share` of some `turns`.
-#[inline(always)]
-fn turned<S: Simd>(first: Vec3s<S>, second: Vec3s<S>, turns: Floats<S>, share: f32) -> (Vec3s<S>, Vec3s<S>) {
-    if share == 0.0 {
-        return (first, second);
-    }
-    let (sin, cos) = sin_cos(turns * share);
-    (first * cos + second * sin, second * cos - first * sin)
 }
 
 /// `axes`, turned about the axis that each `id` draws, by Rodrigues' formula.

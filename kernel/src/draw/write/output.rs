@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::draw::{Counts, Shading};
 
-/// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise.
+/// A corner of a sprite, a chain, a trail or a ribbon: 28 bytes. From the front, a sprite's triangles run clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {

@@ -158,23 +158,11 @@ impl<'a, S: Simd> Reader<'a, S> {
         }
     }
 
-    /// A colour within what the effect's colour space and a half float hold.
-    #[inline(always)]
-    pub fn clamped(&self, [r, g, b, a]: [Floats<S>; 4]) -> [Floats<S>; 4] {
-        let is_linear = self.item.program.compiled().settings.color_space == ColorSpace::Linear;
-        let most = if is_linear { GREATEST_HALF } else { 1.0 };
-        [within(r, most), within(g, most), within(b, most), within(a, 1.0)]
-    }
-
     /// The colour as half floats, in two words.
     #[inline(always)]
     pub fn half_color(&self, i: usize) -> [Floats<S>; 2] {
-        let [r, g, b, a] = if let Some(packed) = self.packed_color {
-            unpacked(self.load(packed, i), TO_HALF)
-        } else {
-            let [r, g, b, a] = self.clamped(self.color(i));
-            [r * TO_HALF, g * TO_HALF, b * TO_HALF, a * TO_HALF]
-        };
+        let Some(packed) = self.packed_color else { return as_halves(self.item, self.color(i)) };
+        let [r, g, b, a] = unpacked(self.load(packed, i), TO_HALF);
         [halves(r, g), halves(b, a)]
     }
 
@@ -232,6 +220,21 @@ fn unpacked<S: Simd>(packed: Floats<S>, full: f32) -> [Floats<S>; 4] {
     let (bytes, unit) = (packed.to_bits(), full / 255.0);
     let (r, g, b, a) = (bytes & 0xFF, (bytes >> 8) & 0xFF, (bytes >> 16) & 0xFF, bytes >> 24);
     [r.to_floats() * unit, g.to_floats() * unit, b.to_floats() * unit, a.to_floats() * unit]
+}
+
+/// A colour within what the effect's colour space and a half float hold.
+#[inline(always)]
+pub(super) fn clamped<S: Simd>(item: &Item<'_>, [r, g, b, a]: [Floats<S>; 4]) -> [Floats<S>; 4] {
+    let is_linear = item.program.compiled().settings.color_space == ColorSpace::Linear;
+    let most = if is_linear { GREATEST_HALF } else { 1.0 };
+    [within(r, most), within(g, most), within(b, most), within(a, 1.0)]
+}
+
+/// A colour, [`clamped`] and as half floats in two words.
+#[inline(always)]
+pub(super) fn as_halves<S: Simd>(item: &Item<'_>, color: [Floats<S>; 4]) -> [Floats<S>; 2] {
+    let [r, g, b, a] = clamped(item, color);
+    [halves(r * TO_HALF, g * TO_HALF), halves(b * TO_HALF, a * TO_HALF)]
 }
 
 /// `value` up to `most`, or 0 if a half float would not hold it in full.

@@ -26,9 +26,8 @@ pub(super) fn transpose<S: Simd, const N: usize>(
         #[inline(always)]
         |group| {
             let [a, b, c, d] = words[group];
-            let ((early, late), (next_early, next_late)) =
-                (simd.zip(a.register, c.register), simd.zip(b.register, d.register));
-            let ((first, second), (third, fourth)) = (simd.zip(early, next_early), simd.zip(late, next_late));
+            let [first, second, third, fourth] =
+                swap_fours(simd, [a.register, b.register, c.register, d.register]);
             zipped[group] = [simd.store(first), simd.store(second), simd.store(third), simd.store(fourth)];
         },
         N,
@@ -68,6 +67,28 @@ pub(super) fn transpose<S: Simd, const N: usize>(
     );
 }
 
+/// The reverse of [`transpose`]: the words of the `group` that each lane has.
+#[inline(always)]
+pub(super) fn gather<S: Simd>(simd: S, group: impl Fn(usize) -> [f32; 4]) -> [Floats<S>; 4] {
+    let mut stored = [simd.store(simd.broadcast(0.0)); 4];
+    unrolled(
+        #[inline(always)]
+        |lane| bytemuck::cast_slice_mut(core::slice::from_mut(&mut stored[lane % 4]))[lane / 4] = group(lane),
+        S::WIDTH,
+    );
+    let [a, b, c, d] = stored;
+    let [a, b, c, d] = swap_fours(simd, [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]);
+    [Floats::new(simd, a), Floats::new(simd, b), Floats::new(simd, c), Floats::new(simd, d)]
+}
+
+/// Transposes each four lanes of four registers.
+#[inline(always)]
+fn swap_fours<S: Simd>(simd: S, [a, b, c, d]: [S::Register; 4]) -> [S::Register; 4] {
+    let ((early, late), (next_early, next_late)) = (simd.zip(a, c), simd.zip(b, d));
+    let ((first, second), (third, fourth)) = (simd.zip(early, next_early), simd.zip(late, next_late));
+    [first, second, third, fourth]
+}
+
 /// Calls `body` with each number below `end`, which is a constant of at most 16. As a loop, which the compiler
 /// might not unroll, it would keep all of a transposition's words in memory.
 #[inline(always)]
@@ -102,11 +123,11 @@ impl Rows<'_> {
     }
 }
 
-/// The first `len` of `groups`, which grows to have them.
+/// The first `len` of `list`, which grows to have them.
 #[inline]
-pub(super) fn room(groups: &mut Vec<Group>, len: usize) -> &mut [Group] {
-    if groups.len() < len {
-        groups.resize(len, [0; 4]);
+pub(super) fn room<T: Clone + Default>(list: &mut Vec<T>, len: usize) -> &mut [T] {
+    if list.len() < len {
+        list.resize(len, T::default());
     }
-    &mut groups[..len]
+    &mut list[..len]
 }

@@ -6,9 +6,11 @@ use glam::{Vec2, Vec3};
 
 use super::reader::{Reader, Sheet};
 use super::rows::Rows;
+use super::turns::{Tilt, rotated};
 use crate::base::{Floats, Mask, Simd, Vec3s, pass, sin_cos};
 use crate::draw::{Camera, Columns, Item};
 use crate::effect::{Facing, Geometry, Sprite};
+use crate::storage::Column;
 
 /// The top left corners of a register's quads, and the ways from there to the top right and the bottom left.
 struct Quads<S: Simd> {
@@ -55,21 +57,31 @@ pub(super) fn write<S: Simd>(
     let Geometry::Sprite(ref sprite) = item.draw().geometry else { return };
     let near = item.draw().near_distance * item.program.compiled().basis.scale;
     let shift = (sprite.shift != Vec3::ZERO).then(|| item.transform().transform_vector3(sprite.shift));
-    let sprites = Sprites { sprite, camera, plane: item.plane(sprite.facing, camera), near, shift };
+    let (plane, rotation) = (item.plane(sprite.facing, camera), run.layout.rotation);
+    let sprites = Sprites { sprite, camera, plane, near, shift, rotation, tilt: None };
+    let is_turned = rotation.is_some() || run.layout.direction.is_some();
     let has_cells = !item.draw().cells.is_empty() || sprite.scroll != Vec2::ZERO;
     match sprites.plane {
         // Most pools get a loop that has none of the rare choices in it.
-        Some(plane) if !as_records && near == 0.0 && shift.is_none() && !has_cells => {
+        Some(plane) if !as_records && near == 0.0 && shift.is_none() && !has_cells && !is_turned => {
             pass!(simd, move || {
                 let (run, usual) = (
                     Reader::new(simd, item, run),
-                    Sprites { plane: Some(plane), near: 0.0, shift: None, ..sprites },
+                    Sprites {
+                        plane: Some(plane),
+                        near: 0.0,
+                        shift: None,
+                        rotation: None,
+                        tilt: None,
+                        ..sprites
+                    },
                 );
                 usual.write(run, Sheet { own: &[], scroll: None, ..run.sheet(sprite) }, rows, false);
             })
         }
         _ => pass!(simd, move || {
-            let run = Reader::new(simd, item, run);
+            let (sprites, run) =
+                (Sprites { tilt: Tilt::new(item, &run), ..sprites }, Reader::new(simd, item, run));
             sprites.write(run, run.sheet(sprite), rows, as_records);
         }),
     }
@@ -85,15 +97,27 @@ struct Sprites<'a> {
     near: f32,
     /// The sprite's shift, in the world.
     shift: Option<Vec3>,
+    rotation: Option<[Column; 3]>,
+    tilt: Option<Tilt>,
 }
 
 impl Sprites<'_> {
     #[inline(always)]
     fn write<S: Simd>(self, run: Reader<'_, S>, sheet: Sheet<'_>, mut rows: Rows<'_>, as_records: bool) {
-        let (Self { sprite: &Sprite { facing, extent, pivot, .. }, camera, plane, near, shift }, simd) =
-            (self, run.simd);
-        let (to_origin, down) =
-            (Vec2::new(-0.5 - pivot.x, pivot.y - 0.5), -extent.y * plane.map_or(1.0, |(.., top)| top));
+        let (
+            Self {
+                sprite: &Sprite { facing, extent, pivot, .. },
+                camera,
+                plane,
+                near,
+                shift,
+                rotation,
+                tilt,
+            },
+            simd,
+        ) = (self, run.simd);
+        let top = plane.filter(|_| tilt.is_none()).map_or(1.0, |(.., top)| top);
+        let (to_origin, down) = (Vec2::new(-0.5 - pivot.x, pivot.y - 0.5), -extent.y * top);
         for i in run.registers() {
             let (position, [width, height], cells) = (run.position(i), run.size(i), run.cells(&sheet, i));
             let anchor =
@@ -101,13 +125,24 @@ impl Sprites<'_> {
             let (size, mut fade) = ([width * extent.x, height * down], None);
             let mut quads = if let Some((x, y, _)) = plane {
                 let (mut right, mut up) = (simd.splat3(x), simd.splat3(y));
+                if let Some(tilt) = &tilt {
+                    [right, up] = tilt.axes(&run, i, tilt.level);
+                }
                 if let Some(turns) = run.turns(i) {
                     let (sin, cos) = sin_cos(turns);
                     (right, up) = (right * cos + up * sin, up * cos - right * sin);
                 }
+                if let Some(rotation) = rotation {
+                    let length = run.item.mean_scale() * camera.handedness() * top;
+                    let front = right.cross(up).normalize_or(simd.splat3(Vec3::ZERO)) * length;
+                    let [x, y, _] = rotated([right, up * top, front], run.get3(rotation, i));
+                    (right, up) = (x, y * top);
+                }
                 Quads::about(anchor, [right * size[0], up * size[1]], to_origin, cells.extent)
-            } else if let Facing::AlongLaunch { dead_angle } = facing {
-                let ([right, up], is_end_on) = along_launch(&run, camera, i, position, dead_angle);
+            } else if facing != Facing::Streak {
+                let dead_angle =
+                    if let Facing::AlongLaunch { dead_angle } = facing { dead_angle } else { 0.0 };
+                let ([right, up], is_end_on) = along_axis(&run, camera, i, position, dead_angle);
                 let mut quads =
                     Quads::about(anchor, [right * size[0], up * size[1]], to_origin, cells.extent);
                 quads.hide(is_end_on);
@@ -168,9 +203,9 @@ pub(super) fn four_vertices<S: Simd>(
     ]
 }
 
-/// The images' right and top, and the sprites that are seen too nearly from their ends.
+/// The right and top of images that lie along their velocity or their launch, and the sprites that are seen too nearly from their ends.
 #[inline(always)]
-fn along_launch<S: Simd>(
+fn along_axis<S: Simd>(
     run: &Reader<'_, S>,
     camera: &Camera,
     i: usize,
@@ -179,7 +214,7 @@ fn along_launch<S: Simd>(
 ) -> ([Vec3s<S>; 2], Mask<S>) {
     let (simd, scale, up) = (run.simd, run.item.mean_scale(), run.item.program.compiled().settings.axes.up);
     let axis = run
-        .get3(run.columns.layout.axis().unwrap_or_default(), i)
+        .get3(run.columns.layout.direction.or(run.columns.layout.axis()).unwrap_or_default(), i)
         .along(run.axes())
         .normalize_or(simd.splat3(up.normalize_or(Vec3::Y)));
     let mut is_end_on = Mask::none(simd);

@@ -1,4 +1,4 @@
-//! Trails and chains, as [`Item::ribbon`] and [`Item::chain`] define them.
+//! Trails that are measured in pixels, and chains of sprites, as [`Item::ribbon`] and [`Item::chain`] define them.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3A};

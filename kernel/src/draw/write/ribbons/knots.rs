@@ -1,0 +1,187 @@
+//! The points that a ribbon passes through, from its head to its tail.
+
+use glam::{Mat3, Vec3};
+
+use super::{Across, LONGEST_SQUARED, Point, Style};
+use crate::base::{Floats, Simd, Vec3s, pass};
+use crate::draw::write::Reader;
+use crate::draw::write::rows::{Rows, transpose};
+use crate::draw::{Columns, ParticleIndex};
+use crate::effect::{Expiry, RibbonPath};
+use crate::storage::Column;
+
+/// The tiles after which a particle's distance starts again.
+const TILES: f32 = 256.0;
+/// A ribbon between nodes reaches to them until its newest particle is this many times as old as the gap to the next.
+/// By then births have stopped.
+const TIED_GAPS: f32 = 2.0;
+
+/// The words of a [`Point`] for each particle of a register.
+#[inline(always)]
+fn points<S: Simd>(style: &Style<'_>, run: &Reader<'_, S>, i: usize) -> [[Floats<S>; 4]; 3] {
+    let (simd, layout, item) = (run.simd, run.columns.layout, style.item);
+    let (at, [width, height], mut surface) = (run.position(i), run.size(i), simd.splat3(Vec3::ZERO));
+    let width = height.below(0.0).select(-width.abs(), width.abs());
+    if let Some(columns) = layout.direction {
+        let direction = run.get3(columns, i);
+        surface = if style.across == Across::Nodes {
+            (direction.normalize_or(surface) * width).along(run.axes())
+        } else {
+            let (normal, to_world) =
+                (direction.normalize_or(simd.splat3(item.level_normal())), style.normals());
+            let axes =
+                [simd.splat3(to_world.x_axis), simd.splat3(to_world.y_axis), simd.splat3(to_world.z_axis)];
+            normal.along(axes).normalize_or(surface)
+        };
+    }
+    let x =
+        if let Some(distance) = layout.distance() { -run.get(distance, i) + TILES } else { simd.splat(0.0) };
+    [[at.x, at.y, at.z, width * item.mean_scale()], run.color(i), [surface.x, surface.y, surface.z, x]]
+}
+
+impl Style<'_> {
+    /// What takes the pool's normals to the world, at any length.
+    fn normals(&self) -> Mat3 {
+        if self.item.header.is_in_world {
+            return Mat3::IDENTITY;
+        }
+        let axes = Mat3::from(self.item.transform().matrix3) / self.item.mean_scale().max(f32::MIN_POSITIVE);
+        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
+        Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * axes.determinant().signum()
+    }
+}
+
+/// Writes a [`Point`] for each particle.
+#[inline(never)]
+pub(super) fn of_particles<S: Simd>(simd: S, style: &Style<'_>, run: Columns<'_>, mut rows: Rows<'_>) {
+    pass!(simd, move || {
+        let run = Reader::new(simd, style.item, run);
+        for i in run.registers() {
+            rows.put(i, points(style, &run, i));
+        }
+    });
+}
+
+/// Writes `stride` knots for each particle of register `i`: the particle, and then its samples. They lie still, but for
+/// the oldest, which slides toward the one before it. That also fills any room that is left.
+#[inline(never)]
+pub(super) fn of_trails<S: Simd>(
+    simd: S,
+    style: &Style<'_>,
+    run: Columns<'_>,
+    i: usize,
+    knots: &mut [Point],
+    stride: usize,
+) {
+    let (item, layout, groups) = (style.item, run.layout, bytemuck::cast_slice_mut(knots));
+    let (slots, phase, per_tile) =
+        (layout.trail.len() / 3, item.header.trail, style.ribbon.tile.map(f32::recip));
+    // A view that is moved back in time has samples that are yet to be reached. They lie at the head.
+    let unreached = match style.ribbon.path {
+        RibbonPath::Trail { span, .. } if item.lead() < 0.0 => {
+            (libm::ceilf(-item.lead() / span * (slots - 1) as f32 - phase.since) as usize).min(slots)
+        }
+        _ => 0,
+    };
+    pass!(simd, move || {
+        let run = Reader::new(simd, item, run);
+        let [head, color, mut surface] = points(style, &run, i);
+        let sample = {
+            #[inline(always)]
+            |back: usize| {
+                let slot = phase.newest.checked_sub(back).unwrap_or(phase.newest + slots - back);
+                run.get3(layout.trail_sample(slot), i)
+            }
+        };
+        let mut newer = run.get3(Column::POSITION, i);
+        if item.lead() != 0.0 {
+            newer = newer + run.get3(Column::VELOCITY, i) * item.lead();
+        }
+        if let Some(per_tile) = per_tile {
+            // The distance is the newest sample's, and the head is measured from the first that it has reached.
+            let reached = unreached.min(slots - 1);
+            for back in 0..reached {
+                surface[3] = surface[3] + length(sample(back) - sample(back + 1)) * per_tile;
+            }
+            surface[3] = surface[3] - length(newer - sample(reached)) * per_tile;
+        }
+        let mut place = head;
+        for knot in 0..stride {
+            if (unreached + 1..=slots).contains(&knot) {
+                let mut point = sample(knot - 1);
+                if knot == slots {
+                    point = point.lerp(newer, simd.splat(phase.since));
+                }
+                if let Some(per_tile) = per_tile {
+                    surface[3] = surface[3] + length(point - newer) * per_tile;
+                }
+                let at = run.in_world(point);
+                (place, newer) = ([at.x, at.y, at.z, head[3]], point);
+            }
+            transpose([place, color, surface], &mut groups[knot * Point::GROUPS..], stride * Point::GROUPS);
+        }
+    });
+}
+
+#[inline(always)]
+fn length<S: Simd>(way: Vec3s<S>) -> Floats<S> {
+    way.dot(way).min(LONGEST_SQUARED).sqrt()
+}
+
+/// Whether a chain's head is tied to its nodes, and the share of its oldest segment that is left. That shrinks to nothing
+/// as the last particle nears its death, so the tail does not jump.
+pub(super) fn ends_of(
+    style: &Style<'_>,
+    order: &(impl DoubleEndedIterator<Item = ParticleIndex> + Clone),
+) -> (bool, f32) {
+    let item = style.item;
+    let read = |at: ParticleIndex, column| item.run(at.run as usize).get::<f32>(column)[at.lane as usize];
+    let (mut newest, mut oldest) = (order.clone().map(|at| read(at, Column::AGE)), order.clone().rev());
+    let is_tied = style.across == Across::Nodes
+        && newest.next().zip(newest.next()).is_some_and(|(age, next)| age < TIED_GAPS * (next - age));
+    let dies = item.program.pool(item.pool()).expiry == Expiry::Die;
+    let kept = oldest.next().zip(oldest.next()).filter(|_| dies).map_or(1.0, |(last, before)| {
+        let age = read(last, Column::AGE);
+        let (left, gap) =
+            ((read(last, Column::LIFE) - age - item.lead()).max(0.0), age - read(before, Column::AGE));
+        if left < gap { left / gap } else { 1.0 }
+    });
+    (is_tied, kept)
+}
+
+/// Fills `chain` with its `particles`, and `kept` of its oldest segment. If it has room for one more, that is a head at the nodes.
+#[inline]
+pub(super) fn of_chain<'a>(
+    style: &Style<'_>,
+    particles: impl ExactSizeIterator<Item = &'a Point>,
+    kept: f32,
+    chain: &mut [Point],
+) {
+    let (head, rest) = chain.split_at_mut(chain.len() - particles.len());
+    rest.iter_mut().zip(particles).for_each(|(knot, particle)| *knot = *particle);
+    if style.ribbon.tile.is_some() {
+        let (mut added, mut newer) = (0.0, 0.0);
+        for Point { surface: [.., x], .. } in &mut *rest {
+            // Rounding may take a distance back a little, which is not a new start.
+            added += if *x < newer - 1.0 { TILES } else { 0.0 };
+            (newer, *x) = (*x, *x + added);
+        }
+    }
+    if let [.., before, last] = rest
+        && kept < 1.0
+    {
+        *last = before.lerp(last, kept);
+    }
+    if let [head] = head {
+        let ([base, tip], newest) = (style.item.header.from_nodes, rest[0]);
+        let length = |way: Vec3| libm::sqrtf(way.length_squared().min(LONGEST_SQUARED));
+        let (middle, span) = (base.midpoint(tip), Vec3::from_slice(&newest.surface));
+        let span =
+            (tip - base).try_normalize().map_or(span, |way| way * length(span).copysign(newest.place[3]));
+        let tile =
+            style.ribbon.tile.map_or(f32::INFINITY, |tile| (tile * style.item.mean_scale()).max(1e-18));
+        let x = newest.surface[3] - length(middle - newest.position()) / tile;
+        *head =
+            Point { place: middle.extend(newest.place[3]).into(), surface: span.extend(x).into(), ..newest };
+    }
+}

@@ -84,6 +84,7 @@ fn seen_nodes(effect: &mut Effect) -> Vec<bool> {
     for pool in &effect.pools {
         let feels_world = pool.gravity != 0.0 || !pool.surfaces.is_empty();
         see(pool.node.filter(|_| pool.space != Space::Local || feels_world));
+        pool.draw.between().into_iter().flatten().for_each(|node| see(Some(node)));
         see(pool.sink.as_ref().map(|sink| sink.node));
         for surface in &pool.surfaces {
             see(if let Obstruction::Plane { node, .. } = surface.obstruction { node } else { None });

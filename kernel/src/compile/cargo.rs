@@ -114,7 +114,8 @@ impl Cargo {
             if all.contains(&(Import::Position, Type::Vector)) {
                 all.insert((Import::Parent, Type::Flag));
             }
-            if names.takes_moves[pool] && !names.effect.pools[pool].birth.is_empty() {
+            let Pool { birth, draw, .. } = &names.effect.pools[pool];
+            if names.takes_moves[pool] && (!birth.is_empty() || draw.between().is_some()) {
                 all.insert((Import::Moved, Type::Flag));
                 for known in &names.attributes[pool] {
                     all.extend([

@@ -4,7 +4,8 @@ use alloc::{collections::BTreeSet, format, vec, vec::Vec};
 
 use crate::base::{MAX_MAGNITUDE, MIN_SECONDS, in_range};
 use crate::effect::{
-    Action, Cycle, Effect, Expr, Flipbook, Formula, FrameRate, Function, Site, Stage, Term, Variable, split,
+    Action, Cycle, Effect, Expr, Flipbook, Formula, FrameRate, Function, Geometry, Ribbon, RibbonPath, Site,
+    Stage, Term, Variable, split,
 };
 
 /// Gives each draw that has no name one that no other has. The first few of the usual fields get channels that are cheap.
@@ -87,8 +88,7 @@ pub(super) fn has_own_clocks(effect: &Effect) -> bool {
 /// Puts the emitters and pools that have a time scale or a prewarm on the effect's one clock. The longest prewarm is
 /// added to the effect's, and all other emitters wait for it.
 pub(super) fn share_clock(effect: &mut Effect) {
-    let mut scales = vec![None; effect.pools.len()];
-    effect.emitters.iter().for_each(|emitter| scales[emitter.pool] = Some(emitter.time_scale));
+    let scales = effect.time_scales();
     let mut is_carried = vec![false; effect.emitters.len()];
     for link in &mut effect.links {
         if let Action::Carry { emitter, head_start, .. } = &mut link.action {
@@ -96,13 +96,6 @@ pub(super) fn share_clock(effect: &mut Effect) {
             let emitter = &effect.emitters[*emitter];
             *head_start = in_range((*head_start + emitter.prewarm) / emitter.time_scale);
         }
-    }
-    // A pool with no emitter takes the scale of one that moves particles to it.
-    while let Some((pool, scale)) = effect.links.iter().find_map(|link| match link.action {
-        Action::Move { pool, .. } if scales[pool].is_none() => Some((pool, scales[link.pool]?)),
-        _ => None,
-    }) {
-        scales[pool] = Some(scale);
     }
     let ahead = Vec::from_iter(effect.emitters.iter().zip(&is_carried).map(|(emitter, &is_carried)| {
         if is_carried { 0.0 } else { in_range(emitter.prewarm / emitter.time_scale) }
@@ -120,13 +113,12 @@ pub(super) fn share_clock(effect: &mut Effect) {
             (burst.time, burst.interval) = (in_range(burst.time / scale), seconds(burst.interval));
         }
     }
-    for (pool, scale) in
-        effect.pools.iter_mut().zip(&scales).filter_map(|(pool, scale)| Some((pool, (*scale)?)))
-    {
-        pool.draw
-            .trail
-            .iter_mut()
-            .for_each(|trail| trail.span = (trail.span / scale).clamp(MIN_SECONDS, MAX_MAGNITUDE));
+    for (pool, &scale) in effect.pools.iter_mut().zip(&scales) {
+        let span = match &mut pool.draw.geometry {
+            Geometry::Ribbon(Ribbon { path: RibbonPath::Trail { span, .. }, .. }) => Some(span),
+            _ => pool.draw.trail.as_mut().map(|trail| &mut trail.span),
+        };
+        span.into_iter().for_each(|span| *span = (*span / scale).clamp(MIN_SECONDS, MAX_MAGNITUDE));
         let rebounds = pool.surfaces.iter_mut().filter_map(|surface| surface.rebound.as_mut());
         rebounds.for_each(|rebound| rebound.least_speed = in_range(rebound.least_speed * scale));
     }
@@ -142,7 +134,7 @@ pub(super) fn share_clock(effect: &mut Effect) {
             ("look.flipbook.rate", _) => i32::from(*counts_frames),
             (field, _) => rate_of(field),
         };
-        let scale = scales[site.pool].unwrap_or(1.0);
+        let scale = scales[site.pool];
         if scale != 1.0 || lead > 0.0 {
             let own = if timeline.looping { Expr::time() % timeline.duration } else { Expr::time() };
             formula

@@ -45,7 +45,10 @@ impl Program {
         let mut inputs = Vec::from_iter(scalars.chain(vectors));
         inputs.sort_by_key(|&(temp, ..)| temp);
         let input = |(temp, meaning, when): (usize, String, When)| {
-            format!("  t{temp:<15}{meaning}{}\n", ["", ", midway", ", its change in a second"][when as usize])
+            format!(
+                "  t{temp:<15}{meaning}{}\n",
+                ["", ", midway", ", its change in a second", ", at the start"][when as usize]
+            )
         };
         section("inputs", inputs.into_iter().map(input).collect());
         section("for each instance", code.instance.iter().map(line).collect());
@@ -138,9 +141,12 @@ impl<'a> Names<'a> {
             ("angle", layout.angle, 1),
             ("rotation", layout.rotation.map(|[x, ..]| x), 3),
             ("frame", layout.frame, 1),
+            ("next_frame", layout.next_frame.map(|[frame, _]| frame), 2),
+            ("direction", layout.direction.map(|[x, ..]| x), 3),
         ];
+        let shading = layout.shading.iter().map(|it| ("shading", Some(Column(it.1.start)), it.1.len()));
         let declared = layout.declared.iter().map(|it| (&*it.name, Some(it.first), it.kind.width()));
-        let stored = state.chain(declared).chain(drawn).chain([(
+        let stored = state.chain(declared).chain(drawn).chain(shading).chain([(
             if channels == 1 { "rgba8" } else { "color" },
             Some(color),
             channels,
@@ -184,6 +190,7 @@ impl<'a> Names<'a> {
     fn of_part(&self, operand: Operand) -> String {
         match self.of_vector(operand) {
             (name, Some(part)) if name == "color" => format!("color.{}", ["r", "g", "b", "a"][part]),
+            (name, Some(part)) if name == "shading" => format!("shading.{part}"),
             (name, Some(part)) => format!("{name}.{}", AXES[part]),
             (name, None) => name,
         }

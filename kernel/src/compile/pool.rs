@@ -11,7 +11,7 @@ use super::{
 use crate::base::{Interval, MAX_STATE, to_seconds};
 use crate::effect::validate::{CompileError, Problem, Row};
 use crate::effect::{Action, Draw, Emitter, Expiry, Facing, Geometry, Guide, Mesh, Space, Trigger};
-use crate::ops::{BEAT_ROUNDING, HitColumns, HostModules, TrailClock};
+use crate::ops::{BEAT_ROUNDING, HitColumns, HostModules, Tiling, TrailClock};
 use crate::storage::{Attribute, LogKinds, Temp};
 
 pub(crate) struct CompiledPool {
@@ -191,10 +191,7 @@ impl CompiledPool {
 
         let ages = matches!(pool.expiry, Expiry::Die | Expiry::Freeze) && !matches!(life, Life::Endless);
         Ok(Self {
-            trail: pool
-                .draw
-                .history()
-                .map(|history| TrailClock::new(history, &code.layout, pool.wrap, code.jumps)),
+            trail: TrailClock::of(pool, &code.layout, code.jumps),
             is_observed: logs.carrier_moves || logs.hits || !custom.is_empty(),
             hits: code.sweep().and_then(|sweep| sweep.hits),
             has_several_sources: emitters().map(|(_, emitter)| sources_in(emitter)).sum::<usize>()
@@ -247,7 +244,13 @@ impl CompiledPool {
 
     /// Storage for each particle of capacity.
     pub fn particle_bytes(&self) -> usize {
-        self.code.layout.columns * size_of::<f32>() + self.logs.bytes_per_lane()
+        let scratch = if self.is_tiled_chain() { Tiling::SCRATCH_BYTES } else { 0 };
+        self.code.layout.columns * size_of::<f32>() + self.logs.bytes_per_lane() + scratch
+    }
+
+    /// Whether its particles are measured along their chains.
+    pub fn is_tiled_chain(&self) -> bool {
+        self.code.layout.distance().is_some() && self.trail.is_none()
     }
 
     /// The size past which its geometry would reach too far.

@@ -18,7 +18,7 @@ use crate::effect::{
     Action, Axes, Basis, Blast, Burst, Clip, ColorSpace, Cycle, Draw, Effect, Emitter, Expiry, Function,
     Link, Node, Parameter, Shape, Stage, Term, Trigger, Type, Variable,
 };
-use crate::ops::Modules;
+use crate::ops::{Modules, Tiling};
 use crate::storage::{PAGE_LANES, ShadingInputs};
 
 /// Seconds in a sub-step of motion that cannot be solved exactly. It is one at 50 Hz and up, and two of 1/60 s at 30 Hz.
@@ -92,8 +92,12 @@ pub(crate) struct Compiled {
     pub tops_up: bool,
     /// The pools that may leave work for after the jobs in any sub-step.
     pub late_pools: Vec<usize>,
+    /// The pools whose newborns are measured along their chains.
+    pub tiled_chains: Vec<(usize, Tiling)>,
     /// Whether it has anything that has to be played or watched before births are planned.
     pub is_animated: bool,
+    /// Whether any pool is drawn as ribbons, for which the host's moves follow arcs.
+    pub has_ribbons: bool,
     /// Whether a look reads something that the host can move or turn back while the particles stand still.
     pub looks_around: bool,
     /// The most events, other than finishing, that an instance sends in a step at its default capacities.
@@ -428,9 +432,17 @@ impl Compiled {
             late_pools: (0..pools.len())
                 .filter(|&pool| {
                     pools[pool].logs.any()
+                        || pools[pool].is_tiled_chain()
                         || (tops_up && pools[pool].filler.or(pools[pool].replacer).is_some())
                 })
                 .collect(),
+            tiled_chains: (0..pools.len())
+                .filter(|&pool| pools[pool].is_tiled_chain())
+                .filter_map(|pool| {
+                    Some((pool, Tiling::of(&effect.pools[pool].draw, &pools[pool].code.layout)?))
+                })
+                .collect(),
+            has_ribbons: has_ribbons(&effect),
             looks_around,
             is_animated: has_rig || effect.pools.iter().any(|pool| pool.ends_with_emission),
             effect,
@@ -532,6 +544,10 @@ fn is_of_the_world(term: &Term) -> bool {
     }
 }
 
+fn has_ribbons(effect: &Effect) -> bool {
+    effect.pools.iter().any(|pool| pool.draw.ribbon().is_some())
+}
+
 /// Whether a link sends the host events.
 pub(crate) fn tells_host(link: &Link) -> bool {
     matches!(link.action, Action::Notify { .. } | Action::Report)
@@ -618,6 +634,7 @@ pub(crate) struct ListSizes {
     pub emitters: usize,
     pub parameters: usize,
     pub nodes: usize,
+    pub swings: usize,
     pub firings: usize,
     /// The most notices of one sub-step.
     pub notices: usize,
@@ -636,6 +653,7 @@ impl ListSizes {
             emitters: effect.emitters.len(),
             parameters: effect.parameters.len(),
             nodes: effect.nodes.len(),
+            swings: if has_ribbons(effect) { effect.nodes.len() + 1 } else { 0 },
             firings: if hears_signals { effect.emitters.len() } else { 0 },
             notices: opening + effect.clips.iter().map(in_passes).max().unwrap_or(0) + blasts,
         }

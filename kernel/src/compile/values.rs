@@ -51,6 +51,8 @@ pub(crate) enum ValueNode<'a> {
     Input(Input),
     /// One coordinate of a vector input.
     InputPart(Input3, usize),
+    /// Likewise, at the start of the sub-step.
+    StartPart(Input3, usize),
     Call(Function, [usize; 4]),
     Vector(VectorFunction, [usize; 4]),
     /// A curve, at the time that a node gives.
@@ -141,11 +143,12 @@ impl<'a> Values<'a> {
 
     /// A node whose value has been snapped.
     fn node(&'a self, node: ValueNode<'a>, range: Interval, change: Change) -> Val<'a> {
-        let least = if matches!(node, ValueNode::Input(_) | ValueNode::InputPart(..)) {
-            MIN_MAGNITUDE
-        } else {
-            SNAPPED
-        };
+        let least =
+            if matches!(node, ValueNode::Input(_) | ValueNode::InputPart(..) | ValueNode::StartPart(..)) {
+                MIN_MAGNITUDE
+            } else {
+                SNAPPED
+            };
         Val { graph: self, index: self.add(node, range, least, change) }
     }
 
@@ -210,6 +213,11 @@ impl<'a> Values<'a> {
     pub fn input3(&'a self, input: Input3, change: Change) -> [Val<'a>; 3] {
         let range = if input == Input3::Ambient { Interval::UNIT } else { STATE };
         [0, 1, 2].map(|part| self.node(ValueNode::InputPart(input, part), range, change))
+    }
+
+    /// A point or an axis at the start of the sub-step.
+    pub fn start3(&'a self, input: Input3) -> [Val<'a>; 3] {
+        [0, 1, 2].map(|part| self.node(ValueNode::StartPart(input, part), STATE, Change::Always))
     }
 
     pub fn call<const N: usize>(&'a self, function: Function, arguments: [Val<'a>; N]) -> Val<'a> {

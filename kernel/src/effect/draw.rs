@@ -46,6 +46,11 @@ impl Draw {
         if let Geometry::Ribbon(ribbon) = &self.geometry { Some(ribbon) } else { None }
     }
 
+    /// The base and the tip, if it draws a ribbon between two nodes.
+    pub(crate) fn between(&self) -> Option<[usize; 2]> {
+        self.ribbon()?.path.nodes()
+    }
+
     /// Whether the look's normal turns its geometry.
     pub(crate) fn takes_normal(&self) -> bool {
         match &self.geometry {

@@ -201,6 +201,22 @@ impl Effect {
         self.clips.iter().position(|clip| clip.name == name)
     }
 
+    /// For each pool, how many of its own seconds pass in one of the effect's. That is its emitters'
+    /// [time scale](Emitter::time_scale), or with no emitter that of a pool which moves particles to it, or else 1.
+    pub fn time_scales(&self) -> Vec<f32> {
+        let mut scales = alloc::vec![None; self.pools.len()];
+        for emitter in &self.emitters {
+            scales.get_mut(emitter.pool).into_iter().for_each(|scale| *scale = Some(emitter.time_scale));
+        }
+        while let Some((pool, scale)) = self.links.iter().find_map(|link| match link.action {
+            Action::Move { pool, .. } if scales.get(pool) == Some(&None) => Some((pool, (*scales.get(link.pool)?)?)),
+            _ => None,
+        }) {
+            scales[pool] = Some(scale);
+        }
+        scales.into_iter().map(|scale| scale.unwrap_or(1.0)).collect()
+    }
+
     /// The value of the first property with this name.
     pub fn property(&self, name: &str) -> Option<&str> {
         self.properties.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())

@@ -128,6 +128,7 @@ pub(crate) enum When {
     Midway,
     /// At both ends, for its change in a second.
     Rate,
+    Start,
 }
 
 /// All the inputs of one pool, and the scratch columns that it has taken.
@@ -192,7 +193,11 @@ impl Inputs {
 
     /// The columns that will hold what a second adds to `input`.
     pub fn rate_of(&mut self, input: Input3) -> [Temp; 3] {
-        let before = core::mem::replace(&mut self.when, When::Rate);
+        self.request3_at(input, When::Rate)
+    }
+
+    pub fn request3_at(&mut self, input: Input3, when: When) -> [Temp; 3] {
+        let before = core::mem::replace(&mut self.when, when);
         let temps = self.request3(input);
         self.when = before;
         temps

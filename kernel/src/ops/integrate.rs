@@ -8,7 +8,7 @@ use alloc::{format, string::String};
 
 use glam::Vec3;
 
-use super::{BlockState, Operand, Operation, Ranges};
+use super::{BlockState, Operand, Operation, Ranges, share_within};
 use crate::base::{Floats, Mask, Portable, Simd, Vec3s, decay, length, pass};
 use crate::storage::{Block, Column, LaneSet, Lanes, Lanes3, Temp};
 
@@ -57,6 +57,8 @@ pub(crate) struct Integrate {
     /// For particles that live so long that a float would round their steps away: what the position and the age have lost.
     pub residuals: Option<[Column; 4]>,
     pub dies_of_age: bool,
+    /// The most speed. A particle that passes it makes its move at that speed. There is none with `residuals`.
+    pub limit: Option<Operand>,
 }
 
 impl Operation for Integrate {
@@ -69,18 +71,30 @@ impl Operation for Integrate {
             self.weights.fill(block, unforced);
         }
         let (live, is_even) = (&state.live, state.is_even && !weighs);
-        let expired = match (self.residuals, self.acceleration) {
-            (Some(residuals), Acceleration::Constant(constant)) if is_even => pass!(block.simd, move || {
-                let push = Push::new(shared_weights(block), block.simd.splat3(constant));
-                compensated(
+        let expired = match (self.limit, self.residuals, self.acceleration) {
+            (Some(most), _, acceleration) => {
+                pass!(block.simd, move || limited(
                     block,
                     live,
-                    residuals,
-                    #[inline(always)]
-                    |_| push,
-                )
-            }),
-            (Some(residuals), acceleration) => pass!(block.simd, move || {
+                    acceleration,
+                    most,
+                    self.weights.flight,
+                    is_even
+                ))
+            }
+            (_, Some(residuals), Acceleration::Constant(constant)) if is_even => {
+                pass!(block.simd, move || {
+                    let push = Push::new(shared_weights(block), block.simd.splat3(constant));
+                    compensated(
+                        block,
+                        live,
+                        residuals,
+                        #[inline(always)]
+                        |_| push,
+                    )
+                })
+            }
+            (_, Some(residuals), acceleration) => pass!(block.simd, move || {
                 compensated(
                     block,
                     live,
@@ -89,9 +103,11 @@ impl Operation for Integrate {
                     |i| Push::new(weights(block, if is_even { 0 } else { i }), acceleration.at(block, i)),
                 )
             }),
-            (None, Acceleration::Constant(constant)) if is_even => coast(block, live, constant),
-            (None, varying) if is_even => pass!(block.simd, move || integrate_evenly(block, live, varying)),
-            (None, acceleration) => pass!(block.simd, move || integrate(block, live, acceleration)),
+            (_, None, Acceleration::Constant(constant)) if is_even => coast(block, live, constant),
+            (_, None, varying) if is_even => {
+                pass!(block.simd, move || integrate_evenly(block, live, varying))
+            }
+            (_, None, acceleration) => pass!(block.simd, move || integrate(block, live, acceleration)),
         };
         if state.is_even && unforced.is_some() && !self.drag_varies {
             // The next block counts on the weights that all steps of this length have.
@@ -108,6 +124,13 @@ impl Operation for Integrate {
             Acceleration::Input(temps) => ranges.length(temps.map(Operand::Temp)),
             Acceleration::Summed => 0.0,
         };
+        if self.limit.is_some() {
+            ranges.offset = f32::INFINITY;
+        }
+    }
+
+    fn is_exact(&self) -> bool {
+        self.limit.is_none()
     }
 
     fn detail(&self) -> String {
@@ -177,6 +200,38 @@ fn integrate_evenly<S: Simd>(block: &Block<'_, S>, live: &LaneSet, varying: Acce
         block.registers(),
         #[inline(always)]
         |i| body.advance(i, Push::new(weights, acceleration.get(i)), step),
+    )
+}
+
+/// [`integrate`] with a speed limit, which saves a copy of the positions and a second loop.
+#[inline(always)]
+fn limited<S: Simd>(
+    block: &Block<'_, S>,
+    live: &LaneSet,
+    acceleration: Acceleration,
+    most: Operand,
+    flight: Temp,
+    is_even: bool,
+) -> LaneSet {
+    let (body, step, flight, most) =
+        (Body::new(block), block.temp(Temp::STEP), block.temp(flight), most.of(block));
+    live.except(
+        block.registers(),
+        #[inline(always)]
+        |i| {
+            body.position.prefetch(i);
+            body.velocity.prefetch(i);
+            let push = Push::new(weights(block, if is_even { 0 } else { i }), acceleration.at(block, i));
+            let (start, old) = (body.position.get(i), body.velocity.get(i));
+            let free = (old * push.damping + push.gained).snapped();
+            let share = share_within(free, most.get(i));
+            let velocity = (free * share).snapped();
+            let way =
+                Vec3s::select(share.below(1.0), velocity * flight.get(i), old * push.reach + push.fallen);
+            body.position.set(i, start + way);
+            body.velocity.set(i, velocity);
+            body.age(i, step.get(i))
+        },
     )
 }
 

@@ -20,6 +20,7 @@ mod place;
 mod shape;
 mod steer;
 mod sweep;
+mod tiling;
 mod trail;
 mod vector;
 
@@ -42,5 +43,6 @@ pub(crate) use place::*;
 pub(crate) use shape::*;
 pub(crate) use steer::*;
 pub(crate) use sweep::*;
+pub(crate) use tiling::*;
 pub(crate) use trail::*;
 pub(crate) use vector::*;

@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use super::{
     Arithmetic, BeginLife, BezierGuide, BoltGuide, CopyVector, CurlForce, DriftMotion, FlipbookFrame, Forces,
-    Freeze, FusedLook, Heading, Integrate, Kill, Offset, Sample, SampleDirection, SampleShape, SpeedLimit,
-    Steer, Sweep, Tail, TurbulentForce, Turn, VectorMath, WindMotion, WrapAround,
+    Freeze, FusedLook, Heading, Integrate, Kill, Offset, Sample, SampleDirection, SampleShape, Steer, Sweep,
+    Tail, TurbulentForce, Turn, VectorMath, WindMotion, WrapAround,
 };
 use crate::base::{Floats, Interval, Pass, Simd, Stopwatch, Vec3s, length, pass};
 use crate::scenery::{Collision, Scenery};
@@ -96,7 +96,7 @@ operations! {
     "curl" => Curl(Box<CurlForce>),
     "integrate" => Integrate(Box<Integrate>),
     "steer" => Steer(Steer),
-    "speed_limit" => SpeedLimit(SpeedLimit),
+
     "drift" => Drift(Box<DriftMotion>),
     "wind" => Wind(Box<WindMotion>),
     "freeze" => Freeze(Freeze),

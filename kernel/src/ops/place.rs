@@ -19,6 +19,8 @@ pub(crate) struct Placing {
     pub pool_node: Option<usize>,
     pub inherit_velocity: f32,
     pub scales_velocity: bool,
+    /// Whether the birth adds an origin of its own, so that the emitter gives only an offset from that.
+    pub is_offset: bool,
     pub captured: Option<Captured>,
 }
 
@@ -125,6 +127,7 @@ impl Placing {
                 moving = moving.along(axes);
             }
             match anchor {
+                _ if self.is_offset => origin = simd.splat3(Vec3::ZERO),
                 Anchor::Frame => {}
                 Anchor::Beside(path) => origin = origin - pose_before_end(path, time_left).1,
                 Anchor::Along(Trajectory { end, velocity, seconds }) => {

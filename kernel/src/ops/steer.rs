@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{BlockState, Operand, Operation, Ranges, share_within};
+use super::{BlockState, Operand, Operation, Ranges};
 use crate::base::{MAX_STATE, Simd};
 use crate::storage::{Block, Column, Temp};
 
@@ -42,35 +42,6 @@ impl Operation for Steer {
                 position.set_where(i, new.below(old) | new.above(old), start.get(i) + new * flight.get(i));
                 velocity.set(i, new);
             }
-        }
-    }
-
-    fn bound(&self, ranges: &mut Ranges) {
-        ranges.offset = f32::INFINITY;
-    }
-
-    fn is_exact(&self) -> bool {
-        false
-    }
-}
-
-/// A [`Steer`] to the same velocity at no more than a speed, in one loop.
-pub(crate) struct SpeedLimit {
-    pub most: Operand,
-    pub start: [Temp; 3],
-    pub flight: Temp,
-}
-
-impl Operation for SpeedLimit {
-    #[inline(always)]
-    fn run<S: Simd>(&self, block: &Block<'_, S>, _: &mut BlockState<'_>) {
-        let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
-        let (most, start, flight) = (self.most.of(block), block.temp3(self.start), block.temp(self.flight));
-        for i in block.registers() {
-            let share = share_within(velocity.get(i), most.get(i));
-            let slowed = (velocity.get(i) * share).snapped();
-            position.set_where(i, share.below(1.0), start.get(i) + slowed * flight.get(i));
-            velocity.set(i, slowed);
         }
     }
 

@@ -7,8 +7,9 @@ use core::ops::Range;
 
 use glam::Vec3;
 
+use super::Tiling;
 use crate::base::{MAX_STATE, Ticks, to_seconds, to_ticks};
-
+use crate::effect::Pool;
 use crate::storage::{Column, Layout, Table, Temp};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +19,7 @@ pub(crate) struct TrailClock {
     first_column: usize,
     /// For each axis that wraps, the scratch column that says how far each particle has jumped.
     jumps: [Option<Temp>; 3],
+    tiling: Option<Tiling>,
 }
 
 /// Where an instance's clock stands in the ring.
@@ -36,10 +38,13 @@ pub(crate) struct Flights<'a, 'scratch> {
 }
 
 impl TrailClock {
-    pub fn new((points, span): (u32, f32), layout: &Layout, wrap: Vec3, jumps: Option<[Temp; 3]>) -> Self {
-        let slots = u64::from(points);
+    /// `None` if the pool's particles keep no past positions.
+    pub fn of(Pool { draw, wrap, .. }: &Pool, layout: &Layout, jumps: Option<[Temp; 3]>) -> Option<Self> {
+        let (points, span) = draw.history()?;
+        let (slots, tiling) = (u64::from(points), Tiling::of(draw, layout));
         let jumps = [0, 1, 2].map(|axis| jumps.filter(|_| wrap[axis] > 0.0).map(|jumps| jumps[axis]));
-        Self { period: (to_ticks(span) / (slots - 1)).max(1), slots, first_column: layout.trail.start, jumps }
+        let period = (to_ticks(span) / (slots - 1)).max(1);
+        Some(Self { period, slots, first_column: layout.trail.start, jumps, tiling })
     }
 
     pub fn phase(&self, now: Ticks) -> TrailPhase {
@@ -64,7 +69,8 @@ impl TrailClock {
         let newest = self.phase(now).newest as u64;
         let steps = &scratch.column::<f32>(Temp::STEP)[scratch_lane..];
         let (state, trail) = stored.vectors.split_at_mut(self.first_column * stored.stride);
-        let (state, mut trail) = (Table { vectors: state, ..*stored }, Table { vectors: trail, ..*stored });
+        let (mut state, mut trail) =
+            (Table { vectors: state, ..*stored }, Table { vectors: trail, ..*stored });
         for (axis, jumps) in self.jumps.into_iter().enumerate().filter(|_| count < self.slots) {
             let Some(jumps) = jumps else { continue };
             for (lane, &jump) in lanes.clone().zip(&scratch.column::<f32>(jumps)[scratch_lane..]) {
@@ -87,6 +93,19 @@ impl TrailClock {
                 {
                     *sample = if ago < step { end + (start - end) * (ago / step) } else { start };
                 }
+            }
+        }
+        let Some(tiling) = self.tiling else { return };
+        let distances = &mut state.column_mut::<f32>(tiling.distance)[lanes.clone()];
+        // From the oldest new segment on, so that the sum does not depend on where the steps fall.
+        for back in (0..count.min(self.slots - 1)).rev() {
+            let [to, from] = [back, back + 1].map(|back| {
+                let slot = ((newest + self.slots - back) % self.slots) as usize;
+                [0, 1, 2].map(|axis| &trail.column::<f32>(3 * slot + axis)[lanes.clone()])
+            });
+            for (lane, distance) in distances.iter_mut().enumerate() {
+                let way = Vec3::from([0, 1, 2].map(|axis| to[axis][lane] - from[axis][lane]));
+                *distance = tiling.after(*distance, way);
             }
         }
     }

@@ -37,6 +37,7 @@ impl Inputs {
             let vector = match when {
                 When::Rate if moves() => (at(0) - at(instance.step as i64)) / to_seconds(instance.step),
                 When::Rate => Vec3::ZERO,
+                When::Start if moves() => at(instance.step as i64),
                 _ => at(if when == When::Midway { midway } else { 0 }),
             };
             let ([x, y, z], vector) = (temps, clamped(vector));

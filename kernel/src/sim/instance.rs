@@ -8,12 +8,13 @@ use core::ops::Range;
 use glam::{Vec3, Vec4};
 
 use super::{
-    Controls, Event, EventKind, Offloaded, Origin, Outbox, Pages, Player, Rig, RigStep, Sender, SlabRef,
-    each_offloaded,
+    Controls, Event, EventKind, Offloaded, Origin, Outbox, Pages, Player, Rig, RigStep, Sender,
+    SlabRef, Swing, each_offloaded,
 };
 use crate::base::{
     Backend, Cut, Handle, IdSequence, Interval, LONGEST_STEP, MAX_LINGER_SECONDS, MAX_MAGNITUDE, PageTiming,
-    Path, Pose, Substeps, TICKS_PER_SECOND, Ticks, WorldError, clamped, length, snap, step_ticks, to_seconds,
+    Path, Pose, SubstepLimits, Substeps, TICKS_PER_SECOND, Ticks, WorldError, clamped, length, snap,
+    step_ticks, to_seconds,
 };
 use crate::compile::{Compiled, CompiledPool, ListSizes, Progress};
 use crate::effect::Space;
@@ -436,6 +437,10 @@ impl Instance {
                     (self.path.toward(self.target, to_seconds(own_dt)), Placement::Settled);
             }
         }
+        if program.has_ribbons && own_dt > 0 {
+            let usual = self.begin_swings(program, own_dt).min(program.substep_limits.usual);
+            self.substeps = Substeps::of_step(own_dt, SubstepLimits { usual, ..program.substep_limits });
+        }
     }
 
     #[inline]
@@ -471,6 +476,9 @@ impl Instance {
         self.clock += self.step;
         if self.path.is_moving() {
             self.path.ahead = to_seconds(self.substeps.remaining()) * self.path.per_second;
+            if program.has_ribbons {
+                self.follow_swing();
+            }
         }
         self.draw_state =
             if draws && self.is_in_last_substep() { DrawState::Current } else { DrawState::Missing };
@@ -707,6 +715,7 @@ impl Instance {
 
     pub fn jump_to(&mut self, pose: Pose) {
         (self.target, self.path, self.rig.nodes.jumped) = (pose, Path::still(pose), true);
+        self.rig.nodes.swings.last_mut().into_iter().for_each(|own| *own = Swing::default());
         if self.placement == Placement::Moved {
             self.placement = Placement::Settled;
         }
@@ -750,7 +759,11 @@ impl ListSizes {
     #[cfg(feature = "serde")]
     pub fn bytes(&self) -> u64 {
         let small = self.slabs + self.schedules + self.emitters + 2 * self.parameters;
-        (size_of::<Instance>() + 8 * small + 32 * (self.pools + self.firings) + 128 * self.nodes) as u64
+        (size_of::<Instance>()
+            + 8 * small
+            + 32 * (self.pools + self.firings)
+            + 128 * self.nodes
+            + size_of::<Swing>() * self.swings) as u64
     }
 
     #[inline]
@@ -764,6 +777,7 @@ impl ListSizes {
         tracker.reserve_exact(&mut rig.earlier, self.parameters)?;
         tracker.reserve_exact(&mut rig.areas, self.parameters)?;
         tracker.reserve_exact(&mut rig.nodes.joints, self.nodes)?;
+        tracker.reserve_exact(&mut rig.nodes.swings, self.swings)?;
         tracker.reserve_exact(&mut rig.firings, self.firings)
     }
 
@@ -778,6 +792,7 @@ impl ListSizes {
         tracker.release(&mut rig.earlier);
         tracker.release(&mut rig.areas);
         tracker.release(&mut rig.nodes.joints);
+        tracker.release(&mut rig.nodes.swings);
         tracker.release(&mut rig.firings);
         tracker.release(&mut host_ranges.reach);
         tracker.release(&mut host_ranges.needs);

@@ -1,6 +1,7 @@
 //! Instances, the pages that hold their particles, and the step. It reads only compiled data.
 
 mod block_range;
+mod chain;
 mod command;
 mod controls;
 mod envelope;
@@ -27,11 +28,13 @@ mod state;
 mod step;
 mod store;
 mod substep;
+mod swing;
 mod table;
 mod update;
 mod worker;
 
 pub(crate) use block_range::*;
+pub(crate) use chain::*;
 pub(crate) use command::*;
 pub use controls::*;
 pub(crate) use envelope::*;
@@ -57,6 +60,7 @@ pub(crate) use state::*;
 pub use step::*;
 pub(crate) use store::*;
 pub(crate) use substep::*;
+pub(crate) use swing::*;
 pub(crate) use table::*;
 pub(crate) use update::*;
 pub(crate) use worker::*;

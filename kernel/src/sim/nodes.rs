@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use glam::{Quat, Vec3};
 
+use super::Swing;
 use crate::base::{Path, Pose, WidePose, in_range};
 use crate::compile::{Compiled, sample};
 use crate::effect::{Node, Track};
@@ -33,6 +34,8 @@ pub(crate) struct Nodes {
     deferred: Option<(u32, f32)>,
     /// The instance's pose when the nodes were last posed.
     root: Pose,
+    /// The move of each node while it is bound, and last that of the instance. Empty without ribbons.
+    pub swings: Vec<Swing>,
 }
 
 /// The state of one node. What posing it after a plain move takes comes first.
@@ -70,6 +73,18 @@ impl Joint {
     #[inline(always)]
     pub fn held(&self, node: &Node, camera: Vec3) -> Option<Pose> {
         self.binding.or(node.at_camera.then(|| Pose { origin: camera, ..Pose::default() }))
+    }
+
+    /// Where the node is held, and the share of the straight way there that it goes in a sub-step. That sub-step is
+    /// `share` of what is left of the step, and takes its `swing` as far.
+    #[inline(always)]
+    fn goal(&self, node: &Node, camera: Vec3, swing: Option<&mut Swing>, share: f32) -> (Option<Pose>, f32) {
+        match (swing, self.binding) {
+            (Some(swing), Some(binding)) if swing.is_under_way() => {
+                (Some(swing.advance(binding, share)), 1.0)
+            }
+            _ => (self.held(node, camera), share),
+        }
     }
 
     #[inline]
@@ -116,7 +131,7 @@ impl Nodes {
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
         copy_fields!(self, other;
-            lists: joints;
+            lists: joints, swings;
             nested: ;
             plain: jumped, rearranged, stale, moving, is_derived, is_unposed, deferred, root;
         );
@@ -182,6 +197,7 @@ impl Nodes {
         if self.joints[index].binding.is_some() != binding.is_some() {
             let joint = &mut self.edit(program)[index];
             joint.path = binding.map_or(joint.path, Path::still);
+            self.swings.get_mut(index).into_iter().for_each(|swing| *swing = Swing::default());
             self.rearranged = true;
         }
         (self.joints[index].binding, self.stale) = (binding, true);
@@ -213,6 +229,9 @@ impl Nodes {
     /// holds stay where they are, unless the nodes have jumped.
     pub fn place(&mut self, program: &Compiled, root: Pose, camera: Vec3) {
         let share = if core::mem::take(&mut self.jumped) { 1.0 } else { 0.0 };
+        if share > 0.0 {
+            self.swings.iter_mut().take(self.joints.len()).for_each(|swing| *swing = Swing::default());
+        }
         if self.is_derived {
             (self.root, self.is_unposed) = (root, program.skeleton.read.len() < self.joints.len());
             for &(index, _) in &program.skeleton.read {
@@ -238,14 +257,17 @@ impl Nodes {
         let node = &program.nodes()[index];
         let parent = self.frame(node.parent.map(|parent| &self.joints[parent]));
         let joint = &mut self.joints[index];
-        joint.pose(parent, joint.held(node, camera), share, seconds);
+        let swing = self.swings.get_mut(index).filter(|_| seconds.is_some());
+        let (held, share) = joint.goal(node, camera, swing, share);
+        joint.pose(parent, held, share, seconds);
     }
 
     /// Gives each node a path of so many `seconds` to its pose under `root`. Those that are held go `share` of
     /// their way.
     #[inline(always)]
     pub fn travel(&mut self, program: &Compiled, root: Pose, camera: Vec3, share: f32, seconds: f32) {
-        self.stale = false;
+        // A swing may be too slow to move a node in one sub-step, and still has to arrive.
+        self.stale = share < 1.0 && !self.swings.is_empty();
         if !self.is_derived {
             self.pose_all(program, root, camera, share, Some(seconds));
             let mut joints = self.joints.iter().zip(&program.skeleton.is_read);
@@ -267,8 +289,8 @@ impl Nodes {
                 None => (&root, 1.0, of_root),
             };
             if joint.is_driven || turns || is_rescaled {
-                let (held, before) =
-                    (joint.held(&program.nodes()[index as usize], camera), joint.total_scale);
+                let (node, swing) = (&program.nodes()[index as usize], self.swings.get_mut(index as usize));
+                let ((held, share), before) = (joint.goal(node, camera, swing, share), joint.total_scale);
                 joint.pose((*parent, scale), held, share, Some(seconds));
                 is_rescaled |= joint.total_scale != before;
             } else if moves || joint.path.is_moving() {

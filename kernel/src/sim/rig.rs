@@ -37,6 +37,7 @@ impl Rig {
         }
         self.areas.resize(program.parameters().len(), 0.0);
         self.nodes.joints.extend(program.nodes().iter().map(Joint::at_rest));
+        self.nodes.swings.resize(program.room.swings, Default::default());
         self.firings.resize(program.room.firings, Firing::default());
     }
 

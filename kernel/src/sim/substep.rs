@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::{
     BlockRange, DrawState, Instance, InstanceTable, Job, Linker, Outside, Pages, Quota, Row, RowSet,
-    Scheduler, Work, Worker, each_offloaded, follow_links,
+    Scheduler, Work, Worker, each_offloaded, follow_links, measure_chains,
 };
 use crate::base::{Pass, Stopwatch, Ticks, prefetch, to_seconds};
 use crate::compile::Compiled;
@@ -135,6 +135,12 @@ impl InstanceTable {
     /// Ends the sub-step, once the links have been followed.
     pub fn close(&mut self, worker: &mut Worker<'_>, tick: Tick, context: &Context<'_>) {
         let (program, agenda) = (self.program.compiled(), &mut self.agenda);
+        if !program.tiled_chains.is_empty() {
+            for instance in agenda.late.rows().map(|row| &self.rows[row]) {
+                measure_chains(instance, program, &mut self.pages, &mut agenda.unmeasured);
+                context.stopwatch.charge(Pass::Trails, || instance.timing(&mut self.pages));
+            }
+        }
         agenda.finished = core::mem::take(&mut agenda.late).filter(|row| {
             let instance = &mut self.rows[row];
             let has_finished = instance.may_finish(program)

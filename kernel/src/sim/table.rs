@@ -4,10 +4,10 @@
 
 use alloc::vec::Vec;
 
-use super::{Instance, Notice, PAGE_VECTORS, Page, Pages, Request, RowSet, SlabKind, SlabRef};
+use super::{Instance, Notice, PAGE_VECTORS, Page, Pages, Request, RowSet, SlabKind, SlabRef, Unmeasured};
 use crate::base::{PageTiming, WorldError};
 use crate::compile::{ListSizes, Program};
-use crate::storage::{Claimable, MemoryTracker, PAGE_LANES};
+use crate::storage::{Claimable, LANES, MemoryTracker, PAGE_LANES};
 
 /// The lanes that a table of small instances aims at: a few jobs' worth, if they are all live.
 const TABLE_LANES: usize = 4 * PAGE_LANES;
@@ -61,6 +61,8 @@ pub(crate) struct Agenda {
     pub waiting: Vec<(u8, Request)>,
     /// What the plan has to tell the host. Each row's are together.
     pub notices: Vec<Notice>,
+    /// Scratch for one row's newborns in a tiled chain.
+    pub unmeasured: Vec<Unmeasured>,
 }
 
 impl Agenda {
@@ -209,8 +211,29 @@ impl InstanceTable {
         let Some(index) = pages_of(&self.catalog, kind).rfind(|&index| can_grow(&self.pages[index])) else {
             return self.add_page(kind, more, tracker);
         };
+        self.provide_scratch(kind, more, tracker)?;
         let page = &mut *self.pages[index];
         page.resize(self.program.pool(kind.pool), page.slabs.len() + more, tracker).map(|()| index)
+    }
+
+    /// The lanes of all tiled chains, which bound the newborns that are measured at once.
+    fn chain_lanes(&self) -> usize {
+        let pages = self.pages.iter().filter(|page| self.program.pool(page.pool).is_tiled_chain());
+        pages.map(|page| page.slabs.len() * page.slab_lanes()).sum()
+    }
+
+    /// Makes room in the agenda for so many more `slabs` in one page.
+    fn provide_scratch(
+        &mut self,
+        kind: SlabKind,
+        slabs: usize,
+        tracker: &mut MemoryTracker,
+    ) -> Result<(), WorldError> {
+        if !self.program.pool(kind.pool).is_tiled_chain() {
+            return Ok(());
+        }
+        let lanes = self.chain_lanes() + slabs.clamp(1, PAGE_VECTORS / kind.class) * kind.class * LANES;
+        tracker.reserve_exact(&mut self.agenda.unmeasured, lanes)
     }
 
     fn add_page(
@@ -222,6 +245,7 @@ impl InstanceTable {
         let entry @ (_, index) = (kind, self.pages.len());
         tracker.reserve(&mut self.catalog, index + 1)?;
         tracker.reserve(&mut self.pages, index + 1)?;
+        self.provide_scratch(kind, slabs, tracker)?;
         let page = Page::new((kind.pool, self.program.pool(kind.pool)), kind.class, slabs, tracker)?;
         self.pages.push(Claimable::new(page));
         self.catalog.insert(self.catalog.partition_point(|&known| known < entry), entry);
@@ -250,6 +274,10 @@ impl InstanceTable {
                 }
                 Some(_) => {}
             }
+        }
+        match self.chain_lanes() {
+            0 => tracker.release(&mut self.agenda.unmeasured),
+            lanes => tracker.shrink(&mut self.agenda.unmeasured, lanes),
         }
         self.catalog.clear();
         self.catalog.extend(self.pages.iter().map(|page| SlabKind::of_page(page)).zip(0..));

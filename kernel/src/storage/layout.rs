@@ -71,7 +71,7 @@ macro_rules! attributes {
     ($($(#[$doc:meta])* $variant:ident $method:ident: $type:tt, $tag:literal;)*) => {
         /// State that a pool has columns for only if one of its operations uses it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
- pub(crate) enum Attribute {
+        pub(crate) enum Attribute {
             $($(#[$doc])* $variant,)*
         }
 
@@ -114,6 +114,8 @@ attributes! {
     Residuals residuals: [Column; 4], "residuals";
     /// What rounding has taken from the turn of a particle that lives long.
     TurnResidual turn_residual: Column, "turn residual";
+    /// From the base to the tip of a ribbon between two nodes, at the particle's birth.
+    Span span: [Column; 3], "span";
     /// The length of a tiled ribbon up to the particle, or to the newest sample of its trail. In tiles, from 0 to 256.
     Distance distance: Column, "distance";
 }

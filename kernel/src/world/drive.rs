@@ -200,6 +200,7 @@ pub(super) fn travel_births(instance: &Instance, index: usize, program: &Compile
     let arm = from.local_vector(instance.path_of(emitter.node).to.origin - from.origin);
     let swing: Vec3 = to.world_vector(arm) - from.world_vector(arm);
     // A turn's arc is up to π/2 times its chord.
-    let way = length(clamped(to.origin - from.origin)) + 1.6 * length(clamped(swing));
+    let bulge = if program.has_ribbons { 1.6 } else { 1.0 };
+    let way = bulge * length(clamped(to.origin - from.origin)) + 1.6 * length(clamped(swing));
     libm::ceilf(rate * way * 1.001) as u32
 }

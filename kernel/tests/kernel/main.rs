@@ -49,6 +49,7 @@ mod query;
 mod reference;
 mod reload;
 mod ribbon_geometry;
+mod ribbon_paths;
 mod robustness;
 mod rollback;
 mod room;

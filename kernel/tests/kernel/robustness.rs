@@ -19,7 +19,8 @@ use crate::support::formulas::{add_force, attractor};
 use crate::support::host::{Call, Host, InstanceCall, game};
 use crate::support::invariants::assert_finite;
 use crate::support::rig::{Rig, compile, items_of};
-use crate::support::{FRAME, arbitrary, every_function, with};
+use crate::support::scene::computed;
+use crate::support::{FRAME, arbitrary, with};
 
 #[test]
 fn any_game_stays_finite_and_within_its_bounds() {
@@ -135,7 +136,9 @@ fn arbitrary_effects_have_every_term_and_work_something_out_at_every_site() {
 #[test]
 fn a_pinned_scene_has_every_term() {
     let mut terms = Vec::new();
-    every_function::effect().visit_formulas(|_, formula| terms.append(&mut formula.0));
+    for (mut effect, _) in (computed::SCRIPT.cast)() {
+        effect.visit_formulas(|_, formula| terms.append(&mut formula.0));
+    }
     assert_every_word(&terms);
 }
 

@@ -104,7 +104,7 @@ fn each_kind_of_bad_save_is_refused_by_name_and_leaves_the_world_as_it_was() {
             Err(SaveError::Invalid("length"))
         );
     }
-    assert_eq!(world.load(&forged(&|save| save[8] = 3), &programs), Err(SaveError::TooNew(3)));
+    assert_eq!(world.load(&forged(&|save| save[8] = 4), &programs), Err(SaveError::TooNew(4)));
     assert!(world.save() == before);
 }
 

@@ -3,7 +3,8 @@
 use emberlane::Effect;
 use emberlane::effect::{
     Action, Burst, Clip, Collider, Curve, Direction, Emitter, Expr, Flipbook, Geometry, Interval, Key, Link,
-    Mesh, Model, Node, Parameter, Pool, Response, Shape, Solid, Span, Sprite, Track, Trigger,
+    Mesh, Model, Node, Parameter, Pool, Response, Ribbon, RibbonPath, Shape, Solid, Span, Sprite, Track,
+    Trigger,
 };
 use emberlane::glam::Vec3;
 
@@ -134,6 +135,10 @@ pub fn container(solid: Solid, response: Response) -> Collider {
 
 pub fn sprite(edit: impl FnOnce(&mut Sprite)) -> Geometry {
     Geometry::Sprite(with(Sprite::default(), edit))
+}
+
+pub fn ribbon(path: RibbonPath, tile: Option<f32>) -> Geometry {
+    Geometry::Ribbon(with(Ribbon::new(path), |ribbon| ribbon.tile = tile))
 }
 
 /// Gives a pool a flipbook, and a sheet of 16 cells for it to play.

@@ -49,7 +49,7 @@ impl<'a> Scope<'a> {
             Call::Curl => u.apply(VectorFunction::Curl, b).into(),
             Call::Attract => ((u - self.position).normalize() * b).into(),
             Call::Vortex => (v.cross(self.position - u).normalize() * c).into(),
-            Call::Placed => self.point(self.placed(u)).into(),
+            Call::Placed => self.located(|this| this.placed(u)).into(),
             Call::Wave => self.wave(Input::phase(constant(0), constant(1).x, constant(2).x)).into(),
             Call::Waves => {
                 let [sines, cosines] = wave_phases(constant(1).x, constant(2), constant(3));
@@ -80,7 +80,7 @@ impl<'a> Scope<'a> {
     }
 
     fn placed(&self, point: Triple<'a>) -> Triple<'a> {
-        let input = |input| Triple(self.graph.input3(input, Change::Always));
+        let input = |input| self.input3(input, Change::Always);
         match point.as_constant() {
             Some(point) => input(Input3::Point(point.map(in_range))),
             None if self.pool.space != Space::World => point,

@@ -102,6 +102,8 @@ pub(crate) struct Scope<'a> {
     pub emitter: Option<(Option<usize>, bool)>,
     /// In a launch, the shape's normal.
     pub normal: Option<Triple<'a>>,
+    /// Whether nodes and frames are read at the start of the sub-step.
+    pub is_at_start: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -136,6 +138,7 @@ impl<'a> Scope<'a> {
             attributes: attributes.collect(),
             emitter: None,
             normal: None,
+            is_at_start: false,
         }
     }
 
@@ -168,6 +171,9 @@ impl<'a> Scope<'a> {
         let had = |this: &Self, import| {
             if takes_moves { this.import(import, Type::Flag).number() } else { this.graph.constant(0.0) }
         };
+        if let Some([middle, _]) = self.line() {
+            self.position = Triple::select(had(&self, Import::Moved), self.position, self.position + middle);
+        }
         let mut life = pool.life.as_ref().map(|life| self.number(life));
         self.stage = Stage::Birth;
         for Assignment { name, value } in &pool.birth {
@@ -235,9 +241,7 @@ impl<'a> Scope<'a> {
                     false => graph.input(Input::Parameter(*index), change).into(),
                 }
             }
-            Term::Node(index) => {
-                self.point(Triple(graph.input3(Input3::Node(Some(*index)), Change::Always))).into()
-            }
+            Term::Node(index) => self.located(|this| this.node(Some(*index))).into(),
             Term::Parent(name) if self.stage != Stage::Link => {
                 let index = self.names.shared_index(name);
                 self.import(Import::Attribute(index), self.names.shared[index].1)
@@ -326,7 +330,7 @@ impl<'a> Scope<'a> {
             Variable::Up => self
                 .direction(Triple::constant(graph, unit_axis(self.names.effect.authored_axes().up)))
                 .into(),
-            Variable::Camera => self.point(Triple(graph.input3(Input3::Camera, Change::Always))).into(),
+            Variable::Camera => self.located(|this| this.input3(Input3::Camera, Change::Always)).into(),
             Variable::InstanceScale => graph.input(Input::Scale, Change::Never).into(),
             Variable::Ambient => Triple(graph.input3(Input3::Ambient, Change::Never)).into(),
             Variable::Age => self.age.into(),
@@ -378,20 +382,57 @@ impl<'a> Scope<'a> {
     /// A vector of the pool's space, in the emitter's frame if this is a launch.
     fn direction(&self, vector: Triple<'a>) -> Triple<'a> {
         let Some((node, _)) = self.emitter.filter(|_| self.pool.space != Space::Local) else { return vector };
-        vector.along(
-            [0, 1, 2].map(|axis| Triple(self.graph.input3(Input3::AxisInNode(node, axis), Change::Never))),
-        )
+        vector.along([0, 1, 2].map(|axis| self.input3(Input3::AxisInNode(node, axis), Change::Never)))
     }
 
-    /// Likewise a point. An emitter that a link fires stands at the parent.
-    pub fn point(&self, point: Triple<'a>) -> Triple<'a> {
+    /// Likewise a point. An emitter stands in the middle of a ribbon between nodes, or else at a parent that fires it.
+    fn point(&self, point: Triple<'a>) -> Triple<'a> {
         let Some((node, is_fired)) = self.emitter else { return point };
-        let mut origin = Triple(self.graph.input3(Input3::Node(node), Change::Always));
+        if let Some([base, tip]) = self.ends() {
+            return self.direction(point - (base + tip) * self.graph.constant(0.5));
+        }
+        let mut origin = self.node(node);
         if is_fired {
             let has_parent = self.import(Import::Parent, Type::Flag).number();
             origin = Triple::select(has_parent, self.import(Import::Position, Type::Vector).vector(), origin);
         }
         self.direction(point - origin)
+    }
+
+    pub fn input3(&self, input: Input3, change: Change) -> Triple<'a> {
+        Triple(if self.is_at_start { self.graph.start3(input) } else { self.graph.input3(input, change) })
+    }
+
+    fn node(&self, node: Option<usize>) -> Triple<'a> {
+        self.input3(Input3::Node(node), Change::Always)
+    }
+
+    /// A point that is `read` in the pool's space, as this stage sees it.
+    pub fn located(&self, read: impl Fn(&Self) -> Triple<'a>) -> Triple<'a> {
+        self.at_instant(|this| this.point(read(this)))
+    }
+
+    /// What is `read` of nodes and frames. A birth gets it as of its own instant, between the sub-step's two ends.
+    fn at_instant(&self, read: impl Fn(&Self) -> Triple<'a>) -> Triple<'a> {
+        let (graph, end) = (self.graph, read(self));
+        if !self.is_birth() {
+            return end;
+        }
+        let step = graph.input(Input::Step, Change::Always);
+        let back = graph.call(Function::Progress, [graph.seconds(Temp::STEP), graph.constant(0.0), step]);
+        let start = read(&Self { is_at_start: true, ..self.clone() });
+        end.zip(start, |end, start| graph.call(Function::Lerp, [end, start, back]))
+    }
+
+    /// The base and the tip, if the pool is a ribbon between two nodes.
+    fn ends(&self) -> Option<[Triple<'a>; 2]> {
+        Some(self.pool.draw.between()?.map(|node| self.node(Some(node))))
+    }
+
+    /// For a newborn in such a pool: the middle of the two, and the way from the base to the tip.
+    pub fn line(&self) -> Option<[Triple<'a>; 2]> {
+        let [base, tip] = self.pool.draw.between()?.map(|node| self.at_instant(|this| this.node(Some(node))));
+        Some([(base + tip) * self.graph.constant(0.5), tip - base])
     }
 }
 

@@ -85,6 +85,7 @@ impl<'a> Lowering<'a> {
             pool_node: self.pool.node,
             inherit_velocity: emitter.inherit_velocity,
             scales_velocity: emitter.scales_velocity,
+            is_offset: self.pool.draw.between().is_some(),
             captured: captures.then_some(captured),
         };
         Source { emitter: index, launch, placing }
@@ -168,6 +169,9 @@ impl<'a> Lowering<'a> {
         let mut outputs =
             [in_columns(after.position, Column::POSITION), in_columns(after.velocity, Column::VELOCITY)]
                 .concat();
+        if let Some([_, span]) = before.line() {
+            outputs.extend(in_columns(span, self.attribute(Attribute::Span)));
+        }
         if let (Life::Computed(_), Some(life)) = (self.role.life, life) {
             outputs.push((life.with(Function::Max, MIN_SECONDS), Operand::Column(Column::LIFE)));
         }

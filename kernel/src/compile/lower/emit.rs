@@ -7,7 +7,7 @@ use super::Lowering;
 use crate::base::{MAX_STATE, Pass};
 use crate::compile::{Leaf, PARAMETERS, Val, ValueEntry, ValueNode};
 use crate::ops::{
-    Arithmetic, Function, Input, Inputs, Instruction, Op, Operand, Rescale, Sample, VectorMath,
+    Arithmetic, Function, Input, Inputs, Instruction, Op, Operand, Rescale, Sample, VectorMath, When,
 };
 use crate::storage::{Column, Temp};
 
@@ -70,6 +70,9 @@ impl Lowering<'_> {
             ValueNode::Read(operand) => operand,
             ValueNode::Input(input) => Operand::Temp(self.inputs.request(input)),
             ValueNode::InputPart(input, part) => Operand::Temp(self.inputs.request3(input)[part]),
+            ValueNode::StartPart(input, part) => {
+                Operand::Temp(self.inputs.request3_at(input, When::Start)[part])
+            }
             ValueNode::Leaf(Leaf::State(attribute, part)) => {
                 Operand::Column(Column(self.attribute::<Column>(attribute).0 + part))
             }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Lowering;
 use super::fused::{self, Keyed};
 use crate::base::{MAX_CELLS, MAX_STATE, Pass};
-use crate::compile::{Change, Life, Scope, Val, Values};
+use crate::compile::{Change, Life, Scope, Triple, Val, Values};
 use crate::effect::{ColorSpace, Expiry, Facing, FirstFrame, FrameRate, Geometry, Guide, Key, Stage};
 use crate::ops::{FlipbookFrame, Function, FusedLook, Input, Instruction, LookColumns, Op, Operand, Rescale};
 use crate::storage::{Attribute, ColorColumns, Column, Layout, ShadingInputs};
@@ -23,14 +23,17 @@ impl Lowering<'_> {
             let points = graph.input(Input::KeptCount, Change::Never);
             scope.fraction = Some(scope.state(Attribute::Number, 0).and(Function::BoltFraction, points));
         }
-        let ([width, height, depth], color) = (scope.vector(&look.size).0, scope.color().of);
+        let span =
+            pool.draw.between().map(|_| Triple([0, 1, 2].map(|axis| scope.state(Attribute::Span, axis))));
+        let (size, color) = (scope.vector(&look.size), scope.color().of);
+        let [width, height, depth] = span.map_or(size, |span| size * span.length()).0;
         let [width, height] = [(width, &look.flip_x), (height, &look.flip_y)].map(|(size, flips)| {
             flips.as_ref().map_or(size, |flips| scope.number(flips).select(-size, size))
         });
         let direction = match &look.normal {
             _ if pool.draw.facing() == Some(Facing::Velocity) => Some(scope.velocity),
             Some(normal) if pool.draw.takes_normal() => Some(scope.vector(normal)),
-            _ => None,
+            _ => span,
         };
         let inputs = super::material::inputs(&scope);
         let turns = look.spin != 0.0 || self.layout.turn().is_some();

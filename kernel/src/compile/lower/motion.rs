@@ -10,8 +10,8 @@ use crate::compile::{Change, Life, PARAMETERS, Parts, Scope, Triple, Val, Values
 use crate::effect::{Expiry, Facing, Formula, Function as Call, Guide, Space, Stage, Term, Variable, split};
 use crate::ops::{
     BezierGuide, BoltGuide, CopyVector, Displacement, DriftMotion, EXACT, Freeze, Function, Heading, Input,
-    Input3, Instruction, Integrate, Kill, Midway, Moves, Offset, Op, Operand, SpaceFrame, SpeedLimit, Steer,
-    Tail, Turn, Value, Weights, WindMotion, WrapAround,
+    Input3, Instruction, Integrate, Kill, Midway, Moves, Offset, Op, Operand, SpaceFrame, Steer, Tail,
+    Tiling, Turn, Value, Weights, WindMotion, WrapAround,
 };
 use crate::storage::{Attribute, Column, Temp};
 
@@ -47,7 +47,9 @@ impl<'a> Lowering<'a> {
         if has_trail && pool.offset != 0.0 {
             self.change = Change::Always;
         }
-        let keeps_start = self.collides() || pool.drift.is_some() || has_past || pool.step.velocity.is_some();
+        let limit = self.speed_limit().filter(|_| residuals.is_none());
+        let steers = pool.step.velocity.is_some() && limit.is_none();
+        let keeps_start = self.collides() || pool.drift.is_some() || has_past || steers;
         let mut steady_weights = None;
         let step = self.list(Pass::Steering, |this| {
             if start != Temp::START {
@@ -81,15 +83,17 @@ impl<'a> Lowering<'a> {
             keeps_start.then(|| this.copy(Column::POSITION, start.map(Operand::Temp)));
             start_velocity.inspect(|to| this.copy(Column::VELOCITY, to.map(Operand::Temp)));
             let dies_of_age = pool.expiry == Expiry::Die;
+            let limit = limit.map(|most| this.operands([this.moved(graph, flight).value(most).number()])[0]);
             this.push(Op::Integrate(Box::new(Integrate {
                 acceleration,
                 weights,
                 drag_varies,
                 residuals,
                 dies_of_age,
+                limit,
             })));
             this.pass = Pass::Steering;
-            this.steer(flight, start);
+            steers.then(|| this.steer(flight, start));
             let speed_factor = this.extend_move(flight, start);
             this.replace_position(flight);
             if let Some(start_velocity) = start_velocity {
@@ -130,6 +134,10 @@ impl<'a> Lowering<'a> {
             this.offset(1.0);
             tail.inspect(|tail| this.copy(Column::POSITION, tail.map(Operand::Column)));
             let graph = &Values::new();
+            if pool.draw.ribbon().is_some_and(|ribbon| ribbon.tile.is_some()) {
+                let distance = Operand::Column(this.attribute(Attribute::Distance));
+                this.assign(distance, graph.constant(if has_trail { 0.0 } else { Tiling::UNMEASURED }));
+            }
             this.set(&Vec::from_iter(
                 this.hit.into_iter().flatten().map(|temp| (graph.constant(0.0), Operand::Temp(temp))),
             ));
@@ -189,16 +197,23 @@ impl<'a> Lowering<'a> {
         Midway { flight, shift: if has_aged { self.inputs.lead() } else { -self.inputs.lead() }, has_aged }
     }
 
+    /// The most speed, if `step.velocity` is only a limit that the move does not change, which the integrator can then apply.
+    fn speed_limit(&self) -> Option<&'a [Term]> {
+        let (Term::Call(Call::Limit), arguments) = split(&self.pool.step.velocity.as_ref()?.0) else {
+            return None;
+        };
+        let is_moved = |term: &Term| {
+            use Variable::{Age, Speed, T, Velocity};
+            matches!(term, Term::Variable(Age | T | Speed | Velocity))
+        };
+        (arguments[0] == [Term::Variable(Variable::Velocity)] && !arguments[1].iter().any(is_moved))
+            .then_some(arguments[1])
+    }
+
     fn steer(&mut self, flight: Temp, start: [Temp; 3]) {
         let (Some(velocity), graph) = (&self.pool.step.velocity, &Values::new()) else { return };
         let scope =
             Scope { position: Triple(start.map(|temp| graph.temp(temp))), ..self.moved(graph, flight) };
-        if let (Term::Call(Call::Limit), arguments) = split(&velocity.0)
-            && scope.value(arguments[0]).vector() == scope.velocity
-        {
-            let [most] = self.operands([scope.value(arguments[1]).number()]);
-            return self.push(Op::SpeedLimit(SpeedLimit { most, start, flight }));
-        }
         // The operation sets one axis after another, so it cannot read another axis's column.
         let is_stored = |part| scope.velocity.0.contains(&part);
         let velocity = scope

@@ -352,6 +352,12 @@ fn take_rows(instance: &mut Instance, saved: &Rows, fit: &Fit, program: &Compile
     pick(&saved.pending, &fit.emitters, pending.iter_mut().map(|count| |saved| *count = saved));
     pick(&saved.values, &fit.parameters, rig.values.iter_mut().map(|value| |saved| *value = saved));
     pick(&saved.signalled, &fit.emitters, rig.firings.iter_mut().map(|it| |saved| it.by_host = saved));
+    if let Some(((own, swings), (&way, ways))) =
+        rig.nodes.swings.split_last_mut().zip(saved.ways.split_last())
+    {
+        pick(ways, &fit.nodes, swings.iter_mut().map(|swing| |saved| swing.way = saved));
+        own.way = way;
+    }
     rig.earlier.copy_from_slice(&rig.values);
     [rig.nodes.jumped, rig.nodes.rearranged, rig.nodes.stale, rig.nodes.moving] = saved.flags;
     rig.is_keyed = false;

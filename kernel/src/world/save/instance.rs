@@ -45,6 +45,8 @@ pub(super) struct Rows {
     /// The calls that are queued. Version 1 lacks them, and `reach` too.
     pub calls: Calls,
     pub reach: Vec<[f32; 2]>,
+    /// With ribbons, the latest move of each node and then of the instance. Versions before 3 lack them.
+    pub ways: Vec<Vec3>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -76,6 +78,7 @@ impl Rows {
             player: *player,
             calls: calls.unwrap_or_default(),
             reach: host_ranges.reach.iter().map(|values| [values.min, values.max]).collect(),
+            ways: nodes.swings.iter().map(|swing| swing.way).collect(),
         }
     }
 }
@@ -162,7 +165,19 @@ impl Pipe<'_> {
     }
 
     pub fn rows(&mut self, rows: &mut Rows) -> Piped {
-        let Rows { progress, births, pending, flags, values, joints, signalled, player, calls, reach } = rows;
+        let Rows {
+            progress,
+            births,
+            pending,
+            flags,
+            values,
+            joints,
+            signalled,
+            player,
+            calls,
+            reach,
+            ways: _,
+        } = rows;
         self.list(progress, 8, Self::carry)?;
         self.list(births, 4, Self::u32)?;
         self.list(pending, 4, Self::u32)?;
@@ -177,6 +192,10 @@ impl Pipe<'_> {
         self.option(&mut index, 0, |pipe, clip| pipe.index("clip", clip, MAX_ROWS))?;
         *clip = index.map(|index| index as u16);
         self.list(reach, 8, |pipe, values| pipe.floats("parameter", values.each_mut(), f32::MAX))
+    }
+
+    pub fn ways(&mut self, ways: &mut Vec<Vec3>) -> Piped {
+        self.list(ways, 12, |pipe, way| pipe.vector("move", way, 2.0 * MAX_MAGNITUDE))
     }
 
     pub fn flag(&mut self, flag: &mut bool) -> Piped {

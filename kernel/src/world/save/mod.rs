@@ -30,7 +30,7 @@ use pipe::{Pipe, checksum};
 
 const MAGIC: &[u8; 8] = b"EMBRSAVE";
 /// A later layout takes the next number, and the readers of the earlier ones stay.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// Why a save was refused. The world is as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +138,8 @@ impl World {
         let read = match u32::from_le_bytes(version) {
             0 => return Err(SaveError::Invalid("version")),
             1 => v1::read,
-            2 => v2::read,
+            2 => v2::read::<2>,
+            3 => v2::read::<3>,
             later => return Err(SaveError::TooNew(later)),
         };
         let (mut loader, mut pipe) = (Loader::new(self), Pipe::In(body));

@@ -1,4 +1,4 @@
-//! What a save of version 2 says of each program, so that its rows can be found again after an edit.
+//! What a save from version 2 on says of each program, so that its rows can be found again after an edit.
 
 use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 

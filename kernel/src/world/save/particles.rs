@@ -11,7 +11,7 @@ use crate::base::{Interval, MAX_CAPACITY, MAX_MAGNITUDE, MAX_STATE, MIN_SECONDS,
 use crate::compile::{Compiled, Life};
 use crate::effect::fingerprint::word_of;
 use crate::effect::{Expiry, Space};
-use crate::ops::SNAPPED;
+use crate::ops::{SNAPPED, Tiling};
 use crate::sim::{PoolState, RequestedRoom, Slab};
 use crate::storage::{Column, LANES, Layout, PAGE_LANES, Vector};
 
@@ -247,6 +247,8 @@ fn are_sound<'a>(program: &Compiled, pool: usize, column: impl Fn(Column) -> &'a
     layout.points().flatten().all(|place| within(place, MAX_PLACE.min(furthest)))
         && Column::VELOCITY.into_iter().all(|part| within(part, MAX_SPEED.min(furthest)))
         && layout.axis().into_iter().flatten().all(|part| within(part, 1.001))
+        && layout.span().into_iter().flatten().all(|part| within(part, MAX_STATE))
+        && layout.distance().is_none_or(|it| column(it).iter().all(|it| (0.0..Tiling::PERIOD).contains(it)))
         && factors.all(|factor| within(factor, 2.0 * MAX_STATE))
         && layout.residuals().is_none_or(|[x, y, z, age]| {
             [x, y, z].into_iter().all(|part| within(part, MAX_PLACE.min(furthest) * f32::EPSILON))

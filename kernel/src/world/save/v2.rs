@@ -1,4 +1,5 @@
-//! Version 2: an [`Outline`] of each program, and then each slot with its instance.
+//! Versions 2 and 3: an [`Outline`] of each program, and then each slot with its instance. Version 3 adds the
+//! instances' [`Rows::ways`].
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
@@ -55,7 +56,9 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
         let Some((program, RowCopy { instance, first })) = playing else { continue };
         let (mut slabs, mut vectors) = (&mut slabs[first.0..], &mut vectors[first.1..]);
         pipe.head(instance)?;
-        pipe.rows(&mut Rows::of(instance, program.compiled()))?;
+        let rows = &mut Rows::of(instance, program.compiled());
+        pipe.rows(rows)?;
+        pipe.ways(&mut rows.ways)?;
         for (state, pool) in instance.pools.iter_mut().zip(&program.compiled().pools) {
             let slabs = slabs.split_off_mut(..state.slabs.len()).unwrap_or_default();
             vectors = pipe.write_pool(state, &pool.code.layout, slabs, vectors)?;
@@ -65,7 +68,11 @@ pub(super) fn write(pipe: &mut Pipe<'_>, checkpoint: &mut Checkpoint) -> Piped {
     pipe.list(&mut free, 0, Pipe::u32)
 }
 
-pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loader<'_>) -> Piped {
+pub(super) fn read<const VERSION: u32>(
+    pipe: &mut Pipe<'_>,
+    programs: &[Program],
+    loader: &mut Loader<'_>,
+) -> Piped {
     pipe.travels(&mut loader.checkpoint.scenery)?;
     let mut outlines = Vec::new();
     pipe.list(&mut outlines, 40, Pipe::outline)?;
@@ -83,6 +90,9 @@ pub(super) fn read(pipe: &mut Pipe<'_>, programs: &[Program], loader: &mut Loade
         let outline = &outlines[number];
         pipe.head(&mut saved.head)?;
         pipe.rows(&mut saved.rows)?;
+        if VERSION >= 3 {
+            pipe.ways(&mut saved.rows.ways)?;
+        }
         for pool in &outline.pools {
             let mut pool = pipe.read_pool(pool.columns.last().map_or(0, |(_, columns)| columns.end))?;
             pipe.requested_room(&mut pool.requested)?;

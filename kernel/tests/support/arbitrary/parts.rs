@@ -81,6 +81,12 @@ pub const PARTS: &[(&str, Add)] = &[
     ("flipbook", |e, n, d| flipbook(&mut e.pools[n], d)),
     ("facing", |e, n, d| facing(&mut e.pools[n], d)),
     ("model", |e, n, d| model(e, n, d)),
+    ("ribbon", |e, n, d| ribbon(&mut e.pools[n].draw, d)),
+    ("shaped ribbon", |e, n, d| shaped_ribbon(e, n, d)),
+    ("orientation", |e, n, d| orientation(&mut e.pools[n], d)),
+    ("material", |e, n, d| material(e, n, d)),
+    ("computed material", |e, n, d| computed(e, n, "material", "draw.material", d)),
+    ("light", |e, n, _| e.pools[n].draw.geometry = Geometry::Light),
     ("order", |e, n, d| order(&mut e.pools[n].draw, d)),
     ("emit", |e, n, d| link(e, n, trigger(d), emit(e.pools.len(), d), d)),
     ("move", |e, n, d| link(e, n, trigger(d), moving(e.pools.len(), d), d)),
@@ -103,6 +109,7 @@ pub const PARTS: &[(&str, Add)] = &[
     ("computed figure", |e, n, d| computed(e, n, "figure", "shape", d)),
     ("computed arc", |e, n, d| computed(e, n, "arc", "guide", d)),
     ("computed bolt", |e, n, d| computed(e, n, "bolt", "guide", d)),
+    ("computed ribbon", |e, n, d| computed(e, n, "ribbon", "draw.geometry", d)),
     ("computed surface", |e, n, d| computed(e, n, "surface", "surfaces", d)),
     ("a few expressions", |e, _, d| rewrite(e, d, |_, d| d.below(20) == 0)),
     ("many expressions", |e, n, d| rewrite(e, d, |site, d| site.pool == n && d.flag())),
@@ -398,6 +405,7 @@ fn facing(pool: &mut Pool, d: &mut Dice) {
         Facing::Upright,
         Facing::along_launch(d.number() * 0.1),
         Facing::Streak,
+        Facing::Velocity,
         Facing::chain(d.maybe(|d| d.array(Dice::row))),
     ];
     if let Geometry::Sprite(sprite) = &mut pool.draw.geometry {
@@ -407,12 +415,56 @@ fn facing(pool: &mut Pool, d: &mut Dice) {
 
 fn model(effect: &mut Effect, pool: usize, d: &mut Dice) {
     let Geometry::Model(model) = add_model(effect, d.vector()) else { unreachable!() };
-    let model = Geometry::Model(with(model, |model| model.random_axis = true));
+    let model = Geometry::Model(with(model, |model| (model.random_axis, model.two_sided) = (true, d.flag())));
     effect.pools[pool].draw.geometry = d.pick([model, Geometry::Hidden]);
     if d.flag() {
         (effect.pools[pool].look.size, effect.pools[pool].look.rotation) =
             (d.values(), d.values() * Expr::age());
     }
+}
+
+fn ribbon(draw: &mut Draw, d: &mut Dice) {
+    let trail = RibbonPath::trail(2 + d.below(9) as u32, d.seconds());
+    let paths = [trail, RibbonPath::Chain, RibbonPath::Between(d.array(Dice::row))];
+    let ribbon = with(Ribbon::new(d.pick(paths)), |ribbon| {
+        (ribbon.tile, ribbon.subdivisions) = (d.maybe(|d| d.magnitude().max(1e-6)), d.pick([1, 3]));
+    });
+    (draw.geometry, draw.trail) = (Geometry::Ribbon(ribbon), None);
+}
+
+fn shaped_ribbon(effect: &mut Effect, pool: usize, d: &mut Dice) {
+    computed(effect, pool, "ribbon", "draw.geometry", d);
+    if let Geometry::Ribbon(ribbon) = &mut effect.pools[pool].draw.geometry {
+        (ribbon.pivot, ribbon.subdivisions) = (d.number(), d.pick([1, 2, 16]));
+    }
+}
+
+fn orientation(pool: &mut Pool, d: &mut Dice) {
+    let normals = [d.values(), Expr::velocity(), Vec3::NEG_Y.into()];
+    (pool.look.normal, pool.look.rotation) = (d.maybe(|d| d.pick(normals)), d.values() * Expr::age());
+    [pool.look.flip_x, pool.look.flip_y] = d.array(|d| d.maybe(|d| d.varying().less(d.number())));
+}
+
+fn material(effect: &mut Effect, pool: usize, d: &mut Dice) {
+    effect.textures.push(Texture::new("noise"));
+    let (texture, material) = (effect.textures.len() - 1, &mut effect.pools[pool].draw.material);
+    (material.blend, material.blends_frames) = (d.pick([Blend::Premultiplied, Blend::Additive]), d.flag());
+    (material.near_fade, material.normal_map) = (d.magnitude(), d.maybe(|_| texture));
+    [material.roundness, material.translucency, material.rim] = d.array(|d| d.magnitude().min(1.0));
+    material.detail = d.maybe(|d| {
+        with(Detail::new(texture), |it| {
+            (it.tiling, it.offset, it.mask, it.distortion) =
+                (d.vector().truncate(), d.values(), d.varying(), d.value());
+        })
+    });
+    material.erosion = d.maybe(|d| {
+        with(Erosion::default(), |it| {
+            (it.amount, it.softness, it.edge_width, it.edge_color) =
+                (d.varying(), d.value(), d.value(), d.values());
+        })
+    });
+    [material.additive, material.refraction] = d.array(|d| d.maybe(Dice::varying));
+    material.custom = d.several(4, Dice::varying);
 }
 
 fn order(draw: &mut Draw, d: &mut Dice) {

@@ -1,28 +1,34 @@
-//! The scene of expressions, and of the shapes and clocks that the other scenes lack.
+//! The scene of expressions, and of the shapes, clocks and ribbons that the other scenes lack.
 
-use emberlane::effect::{Assignment, Direction, Expr, Interval, Parameter, Shape, Span};
+use emberlane::effect::{
+    Assignment, Direction, Expr, Geometry, Interval, Parameter, Ribbon, RibbonPath, Shape, Span,
+};
 use emberlane::glam::Vec3;
 use emberlane::{Effect, Handle, World};
 
 use super::{Script, pose};
 use crate::support::digest::Digest;
-use crate::support::effects::{add_model, add_pool};
-use crate::support::every_function;
+use crate::support::effects::{add_carried, add_model, add_node, add_parameter, add_pool, scatter};
+use crate::support::{every_function, with};
 
 pub const SCRIPT: Script = Script {
     cast,
     direct,
-    pinned: Digest { state: 0x65FB7F4CD8658088, drawn: 0x28785FAA1591BC7A, events: 0xF14CB55B3B387F2F },
+    pinned: Digest { state: 0x49F3C5C0DBE93363, drawn: 0x941BF6F6ACA2A92A, events: 0xF14CB55B3B387F2F },
 };
 
+/// The number of the first instance that has ribbons.
+const FIRST_RIBBONS: usize = 12;
+
 fn cast() -> Vec<(Effect, usize)> {
-    vec![(every_function::effect(), 9), (gallery(), 3)]
+    vec![(every_function::effect(), 9), (gallery(), 3), (ribbons(), 5)]
 }
 
 fn direct(world: &mut World, instances: &[Handle], frame: u32) {
     for (number, &instance) in instances.iter().enumerate() {
         match (number % 5, frame) {
             (1, 12) => world.set_parameter(instance, 0, 1.5),
+            (4, _) if number >= FIRST_RIBBONS => world.bind_node(instance, 1, Some(pose(number, 9 * frame))),
             (3, 30) => world.restart(instance),
             (0 | 2, _) => world.set_transform(instance, pose(number, frame)),
             _ => Ok(()),
@@ -62,6 +68,25 @@ fn gallery() -> Effect {
         pool.look.rotation = Expr::<Vec3>::attribute("tilt") * Expr::age();
         (pool.look.size, pool.draw.geometry) =
             (Expr::vec(0.2, Expr::t(), Interval::new(0.1, 2.0)), model.clone());
+    }
+    effect
+}
+
+/// Tiled ribbons: behind sparks, through the smoke that each of those leaves, and between two nodes.
+fn ribbons() -> Effect {
+    let mut effect = Effect::default();
+    let nodes = [Vec3::X, Vec3::new(3.0, 1.0, 0.0)].map(|position| add_node(&mut effect, None, position));
+    let (sparks, blade) = (add_pool(&mut effect, 0.4), add_pool(&mut effect, 0.3));
+    let smoke = add_carried(&mut effect, sparks, 90.0, 0.2, false);
+    scatter(&mut effect.emitters[sparks], 0.5, Interval::new(2.0, 5.0));
+    (effect.emitters[sparks].rate, effect.emitters[blade].rate) = (20.0.into(), 240.0.into());
+    effect.emitters[sparks].position = Expr::node(nodes[1]) + Expr::shape_point();
+    effect.pools[sparks].gravity = Expr::vec(0.0, add_parameter(&mut effect, -9.0), 0.0);
+    let paths = [RibbonPath::trail(7, 0.15), RibbonPath::Chain, RibbonPath::Between(nodes)];
+    for (pool, path) in [sparks, smoke, blade].into_iter().zip(paths) {
+        effect.pools[pool].draw.geometry = Geometry::Ribbon(with(Ribbon::new(path), |ribbon| {
+            (ribbon.tile, ribbon.alpha) = (Some(0.01), Expr::u() * -1.0 + 1.0);
+        }));
     }
     effect
 }

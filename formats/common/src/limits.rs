@@ -22,7 +22,8 @@ pub struct Limits {
     pub nesting: usize,
     /// Values in one file, and curve keys and points in one whole effect. Default: 500,000.
     pub values: usize,
-    /// Bytes in the nodes, keys and meshes of one parsed model. Default: 128 MiB.
+    /// Bytes in the nodes, keys and meshes of one parsed model, or in all the glTF meshes of an effect.
+    /// Default: 128 MiB.
     pub model_bytes: u64,
     /// Pixels in one image. Default: 8192 × 4096.
     pub image_pixels: u64,

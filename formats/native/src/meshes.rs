@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use emberlane::effect::{ColorSpace, Geometry, Mesh, Texture};
+use emberlane::effect::{ColorSpace, Geometry, Mesh, Shape, Texture};
 use emberlane::glam::{Mat3, Vec2, Vec3};
 use emberlane::{Effect, Program, limits::MAX_ROWS};
 use emberlane_common::{AssetError, AssetPath, Assets, Code, Context, Image, Quoted, SourceFile};
@@ -17,8 +17,12 @@ const LEFT_OUT: Code = Code::new("left-out");
 #[cfg_attr(not(feature = "gltf"), expect(dead_code))]
 pub(crate) struct Wanted {
     pub color_space: ColorSpace,
-    /// If it is only emitted from, its materials are not read.
-    pub is_drawn: bool,
+    /// How many pools draw it. With none, its materials are not read.
+    pub pools: usize,
+    /// How many emitters have it as their shape.
+    pub emitters: usize,
+    /// Whether any of those pools has a texture of its own.
+    pub is_textured: bool,
 }
 
 /// A mesh from a file, in glTF's axes.
@@ -40,7 +44,7 @@ pub(crate) fn load(whole: &mut Whole, files: &mut Files, context: &mut Context<'
         diagnostics.about(file).error(Code::OVER_LIMIT, *span, message);
         return None;
     }
-    let (drawn, basis, mut rows, mut last) = (drawn(effect), basis(effect), HashMap::new(), None);
+    let (uses, basis, mut rows, mut last) = (uses(effect), basis(effect), HashMap::new(), None);
     for row in named {
         let (mesh, (file, span)) = (&mut effect.meshes[row], &meshes[row]);
         let (mut report, name) = (diagnostics.about(file), mesh.file.clone());
@@ -51,7 +55,7 @@ pub(crate) fn load(whole: &mut Whole, files: &mut Files, context: &mut Context<'
             }
             continue;
         }
-        let wanted = Wanted { color_space: effect.color_space, is_drawn: drawn.contains_key(&row) };
+        let wanted = uses[row];
         let mut model =
             files.mesh(&name, wanted, assets).unwrap_or_else(|AssetError { code, cause, .. }| {
                 report.warn(
@@ -66,7 +70,7 @@ pub(crate) fn load(whole: &mut Whole, files: &mut Files, context: &mut Context<'
                 format_args!("the mesh {} is read without its {}", Quoted(&name), model.lost.join(", "));
             report.warn(LEFT_OUT, *span, message).help("export it without them");
         }
-        if model.mesh.uvs.is_empty() && drawn.get(&row) == Some(&true) {
+        if model.mesh.uvs.is_empty() && wanted.is_textured {
             let message =
                 format_args!("the mesh {} has no texture coordinates for its pool's texture", Quoted(&name));
             report.warn(Code::NO_EFFECT, *span, message).help("unwrap it, and export it with its UVs");
@@ -166,15 +170,26 @@ fn named_only(file: &str) -> Mesh {
     mesh
 }
 
-/// The meshes that pools draw, and whether any of those has a texture.
-fn drawn(effect: &Effect) -> HashMap<usize, bool> {
-    let mut drawn = HashMap::new();
+/// What the effect does with each of its meshes.
+fn uses(effect: &Effect) -> Vec<Wanted> {
+    let unused = Wanted { color_space: effect.color_space, pools: 0, emitters: 0, is_textured: false };
+    let mut uses = vec![unused; effect.meshes.len()];
     for pool in &effect.pools {
-        if let Geometry::Model(model) = pool.draw.geometry {
-            *drawn.entry(model.mesh).or_default() |= pool.draw.material.texture.is_some();
+        if let Geometry::Model(model) = pool.draw.geometry
+            && let Some(wanted) = uses.get_mut(model.mesh)
+        {
+            wanted.pools += 1;
+            wanted.is_textured |= pool.draw.material.textures().iter().any(Option::is_some);
         }
     }
-    drawn
+    for emitter in &effect.emitters {
+        if let Shape::Mesh(mesh) = emitter.shape
+            && let Some(wanted) = uses.get_mut(mesh)
+        {
+            wanted.emitters += 1;
+        }
+    }
+    uses
 }
 
 /// From glTF's axes, which are an effect's by default, to those that the tables of `effect` are written in.

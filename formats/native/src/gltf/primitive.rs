@@ -17,6 +17,9 @@ use crate::meshes::{Model, Wanted};
 /// The memory of a vertex and of a triangle in a list that grows, and in a compiled program, in bytes.
 const VERTEX_BYTES: u64 = 64;
 const TRIANGLE_BYTES: u64 = 48;
+/// What a program keeps of a triangle for each emitter, and of a part for each pool.
+const EMITTED_BYTES: u64 = 80;
+const PASS_BYTES: u64 = 512;
 /// What a mesh's place and a primitive count as, so that empty ones cannot take time without end.
 const PRIMITIVE_BYTES: u64 = 256;
 /// The extensions that lose nothing.
@@ -57,6 +60,10 @@ impl<'a> Builder<'a> {
         if self.mesh.triangles.is_empty() {
             return Err(damaged("it has no triangles"));
         }
+        // The compiler also reads each vertex for each pool.
+        let for_a_pool = self.mesh.parts.len() as u64 * PASS_BYTES + self.mesh.positions.len() as u64;
+        self.budget.take(self.wanted.pools, for_a_pool)?;
+        self.budget.take(self.wanted.emitters, self.mesh.triangles.len() as u64 * EMITTED_BYTES)?;
         if !self.has_uvs {
             self.mesh.uvs = Vec::new();
         }
@@ -66,7 +73,7 @@ impl<'a> Builder<'a> {
         self.budget.take(root.extensions_used.len(), size_of::<String>() as u64)?;
         let is_of_look = |name: &str| name.contains("_materials_") || name.contains("_texture_");
         let is_lost =
-            |name: &&String| !KNOWN.contains(&name.as_str()) && (self.wanted.is_drawn || !is_of_look(name));
+            |name: &&String| !KNOWN.contains(&name.as_str()) && (self.wanted.pools > 0 || !is_of_look(name));
         let extensions = root.extensions_used.iter().filter(|name| name.len() <= 64).filter(is_lost);
         let extensions = extensions.take(NAMED_EXTENSIONS).map(|name| Quoted(name).to_string());
         let lost = self.lost.into_iter().map(str::to_owned).chain(extensions).collect();
@@ -94,10 +101,10 @@ impl<'a> Builder<'a> {
         let others = [
             (attribute(Semantic::Joints(0)).is_some(), "skins"),
             (from.targets.as_ref().is_some_and(|targets| !targets.is_empty()), "morph targets"),
-            (self.wanted.is_drawn && attribute(Semantic::Colors(0)).is_some(), "vertex colours"),
+            (self.wanted.pools > 0 && attribute(Semantic::Colors(0)).is_some(), "vertex colours"),
         ];
         self.lost.extend(others.into_iter().filter(|other| other.0).map(|other| other.1));
-        let paint = match from.material.filter(|_| self.wanted.is_drawn) {
+        let paint = match from.material.filter(|_| self.wanted.pools > 0) {
             Some(index) => {
                 let material = row(&document.root.materials, "materials", index.value())?;
                 Paint::of(material, self.wanted.color_space, &mut self.lost)

@@ -5,6 +5,8 @@ mod baked;
 mod errors;
 mod expressions;
 mod fingerprint;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod guide;
 mod includes;
 mod layout;

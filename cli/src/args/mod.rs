@@ -48,7 +48,7 @@ pub struct Shared {
     pub simulate: Simulate,
 
     /// The folder outside which no texture or effect is read [default: the nearest `assets` folder, or
-    /// else the file's folder and a `textures` folder beside it]
+    /// else the file's folder and `textures` and `meshes` beside it]
     #[arg(long, global = true, value_name = "DIR")]
     assets: Option<PathBuf>,
 

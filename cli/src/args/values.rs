@@ -8,6 +8,14 @@ const MAX_COORDINATE: f64 = 1e6;
 const MAX_SIDE: u32 = 4096;
 /// Latest time, in seconds: 30 days.
 const MAX_SECONDS: f64 = 2_592_000.0;
+/// The most that an exposure brightens or darkens, in stops.
+pub const MAX_STOPS: f64 = 16.0;
+/// The strongest bloom.
+pub const MAX_BLOOM: f64 = 4.0;
+
+/// The height of a floor, or that there is none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FloorHeight(pub Option<f32>);
 
 /// A parser for a number, or a fraction such as `1/60`, from `min` to `max`.
 pub fn within(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -25,6 +33,37 @@ pub fn within(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clon
 /// Seconds since the effect started.
 pub fn time(text: &str) -> Result<f64, String> {
     within(0.0, MAX_SECONDS)(text)
+}
+
+/// Degrees around an effect.
+pub fn yaw(text: &str) -> Result<f64, String> {
+    within(-360.0, 360.0)(text)
+}
+
+/// Degrees above an effect.
+pub fn pitch(text: &str) -> Result<f64, String> {
+    within(-90.0, 90.0)(text)
+}
+
+/// A picture's height in the world.
+pub fn view_height(text: &str) -> Result<f64, String> {
+    within(1e-6, 1e9)(text)
+}
+
+/// An exposure, in stops.
+pub fn exposure(text: &str) -> Result<f64, String> {
+    within(-MAX_STOPS, MAX_STOPS)(text)
+}
+
+/// The strength of bloom.
+pub fn bloom(text: &str) -> Result<f64, String> {
+    within(0.0, MAX_BLOOM)(text)
+}
+
+/// A height, or `none`.
+pub fn floor(text: &str) -> Result<FloorHeight, String> {
+    let height = (text != "none").then(|| number(text)).transpose();
+    height.map(FloorHeight).map_err(|why| format!("{why} for its height, or `none`"))
 }
 
 /// Any 64-bit integer, with or without a sign.

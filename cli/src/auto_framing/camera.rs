@@ -32,11 +32,11 @@ const FAR: f32 = 20.0;
 pub struct Framing {
     /// Degrees to walk around the effect, to the right [default: 0, unless that shows little]
     #[arg(long, value_name = "DEG", allow_hyphen_values = true)]
-    #[arg(value_parser = values::within(-360.0, 360.0))]
+    #[arg(value_parser = values::yaw)]
     yaw: Option<f64>,
     /// Degrees to look down on it [default: 12, unless that shows little]
     #[arg(long, value_name = "DEG", allow_hyphen_values = true)]
-    #[arg(value_parser = values::within(-90.0, 90.0))]
+    #[arg(value_parser = values::pitch)]
     pitch: Option<f64>,
     /// The vertical field of view [default: 35, or 60 among weather]
     #[arg(long, value_name = "DEG", allow_hyphen_values = true)]
@@ -54,7 +54,7 @@ pub struct Framing {
     look_at: Option<Vec3>,
     /// The picture's height at that point, in the effect's units [default: to fit]
     #[arg(long, value_name = "UNITS", allow_hyphen_values = true)]
-    #[arg(value_parser = values::within(1e-6, 1e9))]
+    #[arg(value_parser = values::view_height)]
     view_height: Option<f64>,
 }
 
@@ -90,7 +90,8 @@ impl Framing {
 
     /// A view of the most crowded part, if `whole` shows specks and the user has left the framing open.
     pub fn close_up(&self, snapshots: &[Snapshot], hints: &FramingHints, whole: &Lens) -> Option<Lens> {
-        let is_given = self.zoom.is_some() || self.look_at.is_some() || self.view_height.is_some();
+        let is_given =
+            self.zoom.is_some() || self.look_at(hints).is_some() || self.view_height(hints).is_some();
         if is_given || hints.surrounds_camera {
             return None;
         }
@@ -101,7 +102,6 @@ impl Framing {
     }
 
     /// The distance from the camera of a fitted lens to the point that it was aimed at.
-    #[cfg(feature = "viewer")]
     pub fn focus_distance(lens: &Lens) -> f32 {
         lens.near / if lens.camera.orthographic { -FAR } else { NEAR }
     }
@@ -109,27 +109,27 @@ impl Framing {
     /// Aims at a fitted middle and height, unless the flags say otherwise.
     fn aim_from_outside(&self, (middle, height): (Vec3, f32), hints: &FramingHints, camera: &Camera) -> Aim {
         let half_tangent = self.half_tangent(NARROW);
-        let height = self.height_or(height);
+        let height = self.height_or(hints, height);
         let clear_of_near = if hints.near_distance > 0.0 { hints.near_distance + height } else { 0.0 };
         let distance = (height / (2.0 * half_tangent)).max(clear_of_near).min(WRAP_REACH * hints.wrap);
         // Moving in widens the view, but only so far.
         let widest = if camera.orthographic { height } else { 2.0 * distance * half_tangent.max(1.0) };
-        Aim { middle: self.look_at.unwrap_or(middle), height: height.min(widest), distance }
+        Aim { middle: self.look_at(hints).unwrap_or(middle), height: height.min(widest), distance }
     }
 
     /// Aims from inside an effect that follows the camera. Moving in is futile, so zoom narrows the view.
     fn aim_from_inside(&self, hints: &FramingHints, camera: &Camera) -> Aim {
         let distance = INSIDE_FOCUS_DISTANCE * hints.scale;
         let ahead = Self::initial_position(hints) + camera.forward * distance;
-        let height = self.height_or(2.0 * distance * self.half_tangent(WIDE));
-        Aim { middle: self.look_at.unwrap_or(ahead), height, distance }
+        let height = self.height_or(hints, 2.0 * distance * self.half_tangent(WIDE));
+        Aim { middle: self.look_at(hints).unwrap_or(ahead), height, distance }
     }
 
     fn angle(&self, snapshots: &[Snapshot], hints: &FramingHints) -> Angle {
         let angles = if hints.surrounds_camera { Angle::FROM_WITHIN } else { Angle::FROM_OUTSIDE };
-        if self.yaw.is_some() || self.pitch.is_some() || hints.axes.flat {
-            let Angle { yaw, pitch } = angles[0];
-            return Angle { yaw: self.yaw.unwrap_or(yaw), pitch: self.pitch.unwrap_or(pitch) };
+        let (yaw, pitch) = (self.yaw.or(hints.properties.yaw), self.pitch.or(hints.properties.pitch));
+        if yaw.is_some() || pitch.is_some() || hints.axes.flat {
+            return Angle { yaw: yaw.unwrap_or(angles[0].yaw), pitch: pitch.unwrap_or(angles[0].pitch) };
         }
         Angle::best(angles, |angle| {
             let mut camera = angle.camera(&hints.axes);
@@ -146,8 +146,16 @@ impl Framing {
         (self.fov.unwrap_or(default_fov).to_radians() / 2.0).tan() as f32
     }
 
-    fn height_or(&self, fitted: f32) -> f32 {
-        self.view_height.map_or(fitted, |height| height as f32) / self.zoom.unwrap_or(1.0) as f32
+    fn look_at(&self, hints: &FramingHints) -> Option<Vec3> {
+        self.look_at.or(hints.properties.look_at)
+    }
+
+    fn view_height(&self, hints: &FramingHints) -> Option<f64> {
+        self.view_height.or(hints.properties.view_height)
+    }
+
+    fn height_or(&self, hints: &FramingHints, fitted: f32) -> f32 {
+        self.view_height(hints).map_or(fitted, |height| height as f32) / self.zoom.unwrap_or(1.0) as f32
     }
 }
 

@@ -9,6 +9,7 @@ use glam::Vec3;
 use super::Snapshot;
 use super::outline::{OutlinePoint, outline};
 use super::silhouette::{Silhouette, silhouettes};
+use crate::input::PreviewProperties;
 
 /// Further than any particle's near distance.
 const FAR_AWAY: f32 = 1e12;
@@ -27,6 +28,8 @@ pub struct FramingHints {
     pub near_distance: f32,
     /// The shortest side of any box that particles wrap in, or infinity.
     pub wrap: f32,
+    /// How the file asks to be shown.
+    pub properties: PreviewProperties,
 }
 
 impl FramingHints {
@@ -47,6 +50,7 @@ impl FramingHints {
             follows_camera: at_camera.contains(&true) || wrap.is_finite(),
             near_distance: near_distance * effect.authored_scale(),
             wrap,
+            properties: PreviewProperties::of(effect).0,
         }
     }
 

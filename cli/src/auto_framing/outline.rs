@@ -1,13 +1,13 @@
 //! Where an effect's particles reach and how much they cover, judged from a sample of them.
 
-use emberlane::draw::{Camera, Item, Particle, Quad, Sorter, View};
+use emberlane::draw::{Camera, Item, Particle, Primitive, Quad, Sorter, View};
 use emberlane::effect::{Blend, Geometry};
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
 use super::silhouette::Silhouette;
-use crate::preview::Lens;
+use crate::preview::{Lens, Ribbons};
 
-/// Most particles of one item that are looked at.
+/// Most particles of one item, or triangles of its ribbons, that are looked at.
 const SAMPLE_SIZE: usize = 512;
 /// A trail weighs as much as a particle of this share of its length.
 const TRAIL_BULK: f32 = 0.02;
@@ -30,7 +30,15 @@ struct SampledQuad {
     stands_for: f32,
 }
 
-/// The rims and trails of what can be seen in `view`, in the pools that have a silhouette.
+/// One triangle of an item's ribbons.
+struct SampledTriangle {
+    /// The first two lie along one edge of the ribbon.
+    corners: [Vec3; 3],
+    alpha: f32,
+    stands_for: f32,
+}
+
+/// The rims, ribbons and trails of what can be seen in `view`, in the pools that have a silhouette.
 pub fn outline(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Camera) -> Vec<OutlinePoint> {
     let mut outline = Vec::new();
     let mut add = |points: &[Vec3], weight: f32, thickness: f32| {
@@ -50,6 +58,12 @@ pub fn outline(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Came
             let length = top_left.distance(top_right).max(top_left.distance(bottom_left));
             add(&rim, stands_for * alpha * length, rim[0].distance(rim[4]).min(rim[2].distance(rim[6])));
         }
+        for SampledTriangle { corners: corners @ [a, b, c], alpha, stands_for } in
+            sampled_triangles(&item, camera)
+        {
+            // Two triangles share each length of a ribbon.
+            add(&corners, stands_for * alpha * a.distance(b) / 2.0, a.distance(c).min(b.distance(c)));
+        }
         let Some(trail) = item.draw().trail else { continue };
         for (particle, stands_for) in sample(&item) {
             let middle = item.trail(&particle).nth(trail.points as usize / 2).unwrap_or(particle.position);
@@ -63,17 +77,25 @@ pub fn outline(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Came
 /// Roughly how many times over the picture is painted.
 pub fn overdraw(view: View<'_>, lens: &Lens) -> f32 {
     let half = lens.samples().as_vec2() / 2.0;
-    let covered = |sampled: SampledQuad| {
-        let projected = sampled.corners.map(|corner| lens.project(corner));
+    let covered = |corners: [Vec3; 4], stands_for: f32| {
+        let projected = corners.map(|corner| lens.project(corner));
         let in_front = projected.iter().filter(|corner| corner.z >= lens.near);
         let (low, high) = in_front
             .map(|corner| corner.xy() / corner.w)
             .fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), corner| {
                 (low.min(corner), high.max(corner))
             });
-        sampled.stands_for * (high.min(half) - low.max(-half)).max(Vec2::ZERO).element_product()
+        stands_for * (high.min(half) - low.max(-half)).max(Vec2::ZERO).element_product()
     };
-    let area: f32 = view.items().flat_map(|item| sampled_quads(&item, &lens.camera)).map(covered).sum();
+    let of_item = |item: Item<'_>| {
+        let quads =
+            sampled_quads(&item, &lens.camera).into_iter().map(|it| covered(it.corners, it.stands_for));
+        let halves = sampled_triangles(&item, &lens.camera).into_iter();
+        quads
+            .chain(halves.map(|it| covered([0, 1, 2, 2].map(|at| it.corners[at]), it.stands_for / 2.0)))
+            .sum::<f32>()
+    };
+    let area: f32 = view.items().map(of_item).sum();
     area / (4.0 * half.element_product())
 }
 
@@ -83,14 +105,41 @@ fn sample<'a>(item: &Item<'a>) -> impl Iterator<Item = (Particle, f32)> + use<'a
     item.particles().step_by(stride).map(move |particle| (particle, stride as f32))
 }
 
-/// A sample of what an item draws. A square that faces the camera stands for a model.
-fn sampled_quads(item: &Item<'_>, camera: &Camera) -> Vec<SampledQuad> {
-    let ignores_alpha = matches!(item.draw().material.blend, Blend::Opaque | Blend::Replace);
-    let sampled = |corners, alpha: f32, stands_for| SampledQuad {
-        corners,
-        alpha: if ignores_alpha { 1.0 } else { alpha.min(1.0) },
-        stands_for,
+/// How much something with this alpha changes the picture, from 0 to 1.
+fn opacity(item: &Item<'_>, alpha: f32) -> f32 {
+    if matches!(item.draw().material.blend, Blend::Opaque | Blend::Replace) { 1.0 } else { alpha.min(1.0) }
+}
+
+/// A sample of the triangles of an item's ribbons that have an area.
+fn sampled_triangles(item: &Item<'_>, camera: &Camera) -> Vec<SampledTriangle> {
+    let Some(pass) = item.passes().iter().find(|pass| pass.primitive == Primitive::Ribbons) else {
+        return Vec::new();
     };
+    let Ribbons { vertices, triangles, .. } = Ribbons::new(item, pass, camera);
+    // An odd stride takes both edges.
+    let stride = triangles.len().div_ceil(SAMPLE_SIZE) | 1;
+    let sampled = |corners: &[u32; 3]| {
+        let mut written = corners.map(|index| &vertices[index as usize]);
+        written.sort_by(|a, b| a.uv[1].total_cmp(&b.uv[1]));
+        if written[1].uv[1] > 0.5 {
+            written.reverse();
+        }
+        let corners @ [a, b, c] = written.map(|vertex| Vec3::from(vertex.position));
+        let alpha =
+            opacity(item, written.map(|vertex| Ribbons::color(vertex).w).into_iter().fold(0.0, f32::max));
+        ((b - a).cross(c - a) != Vec3::ZERO).then_some(SampledTriangle {
+            corners,
+            alpha,
+            stands_for: stride as f32,
+        })
+    };
+    triangles.iter().step_by(stride).filter_map(sampled).collect()
+}
+
+/// A sample of an item's sprites or models. A square that faces the camera stands for a model.
+fn sampled_quads(item: &Item<'_>, camera: &Camera) -> Vec<SampledQuad> {
+    let sampled =
+        |corners, alpha, stands_for| SampledQuad { corners, alpha: opacity(item, alpha), stands_for };
     if let Geometry::Model(model) = item.draw().geometry {
         let positions = &item.program().effect().meshes[model.mesh].positions;
         let radius = positions.iter().map(|at| at.length_squared()).fold(0.0, f32::max).sqrt();

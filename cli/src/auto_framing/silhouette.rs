@@ -61,6 +61,7 @@ fn strength(texel: [u8; 4], material: &Material) -> f32 {
         _ if alpha < material.alpha_cutoff => 0.0,
         Blend::Opaque | Blend::Replace => 1.0,
         Blend::Additive | Blend::Screen | Blend::Subtract => alpha * red.max(green).max(blue),
+        Blend::Premultiplied => alpha.max(red).max(green).max(blue),
         _ => alpha,
     }
 }

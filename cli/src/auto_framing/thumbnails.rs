@@ -6,7 +6,7 @@ use image::RgbImage;
 use super::{Snapshot, downscaled, evenly_spaced};
 use crate::preview::{Lens, Preview};
 
-const DARK: [u8; 3] = [10, 12, 20];
+pub(super) const DARK: [u8; 3] = [10, 12, 20];
 const LIGHT: [u8; 3] = [226, 228, 232];
 /// Most effects are made for the dark, so the light has to show this many times more.
 const DARK_PREFERENCE: u32 = 2;
@@ -71,7 +71,7 @@ fn pictures<'a>(
     lens: Lens,
     background: [u8; 3],
 ) -> impl Iterator<Item = RgbImage> {
-    let lens = downscaled(preview, snapshots.clone(), lens);
+    let lens = downscaled(preview, snapshots.clone(), lens, false);
     snapshots.map(move |snapshot| preview.draw(snapshot.frame.view(), &lens, background))
 }
 

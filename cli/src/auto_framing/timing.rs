@@ -74,7 +74,10 @@ pub fn ever_emits(program: &Program, playback: &PlaybackOptions, shared: &Shared
     Ok(first_active_step(&mut Simulation::new(program, playback, shared)?, shared)?.is_some())
 }
 
-fn first_active_step(simulation: &mut Simulation, shared: &Shared) -> Result<Option<u32>, Failure> {
+pub(super) fn first_active_step(
+    simulation: &mut Simulation,
+    shared: &Shared,
+) -> Result<Option<u32>, Failure> {
     for _ in 0..steps_in(LONGEST_SEARCH, shared) {
         if simulation.world().live() > 0 {
             return Ok(Some(simulation.steps()));
@@ -86,6 +89,6 @@ fn first_active_step(simulation: &mut Simulation, shared: &Shared) -> Result<Opt
     Ok(None)
 }
 
-fn steps_in(seconds: f64, shared: &Shared) -> u32 {
+pub(super) fn steps_in(seconds: f64, shared: &Shared) -> u32 {
     ((seconds / shared.dt).round() as u32).clamp(1, MOST_STEPS)
 }

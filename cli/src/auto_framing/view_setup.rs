@@ -47,8 +47,13 @@ pub fn most_layers(snapshots: &[Snapshot], lens: &Lens) -> f32 {
 }
 
 /// The [work](Preview::work) of drawing each of `snapshots` once, in seconds.
-pub fn work_of<'a>(preview: &Preview, snapshots: impl Iterator<Item = &'a Snapshot>, lens: &Lens) -> f64 {
-    snapshots.map(|snapshot| preview.work(snapshot.frame.view(), lens)).sum()
+pub fn work_of<'a>(
+    preview: &Preview,
+    snapshots: impl Iterator<Item = &'a Snapshot>,
+    lens: &Lens,
+    has_floor: bool,
+) -> f64 {
+    snapshots.map(|snapshot| preview.work(snapshot.frame.view(), lens, has_floor)).sum()
 }
 
 /// The same view, with fewer pixels if drawing `snapshots` is more work than a choice is worth.
@@ -56,8 +61,9 @@ pub fn downscaled<'a>(
     preview: &Preview,
     snapshots: impl Iterator<Item = &'a Snapshot> + Clone,
     lens: Lens,
+    has_floor: bool,
 ) -> Lens {
-    let work = |lens: &Lens| work_of(preview, snapshots.clone(), lens);
+    let work = |lens: &Lens| work_of(preview, snapshots.clone(), lens, has_floor);
     let all = work(&lens);
     if all <= WORK_OF_A_TRIAL {
         return lens;

@@ -38,6 +38,7 @@ Examples:
   emberlane render fire.ember -o fire.gif
   emberlane render fire.ember -o fire.png --time 1.5 --size 1280x720
   emberlane render fire.ember -o sheet.png --sheet 9 --pitch 30
+  emberlane render flash.ember -o flash.gif --floor -0.5 --bloom 0.6
   emberlane render bolt.mdl -o bolt.gif --bind target=4,0,1";
 
 pub const PLAY: &str = "\

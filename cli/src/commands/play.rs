@@ -6,7 +6,8 @@ use clap::Args;
 use glam::UVec2;
 
 use crate::args::{Shared, values};
-use crate::{auto_framing::Framing, console::Failure};
+use crate::auto_framing::{Framing, StagingOptions};
+use crate::console::Failure;
 
 #[derive(Clone, Debug, Args)]
 pub struct Play {
@@ -25,13 +26,19 @@ pub struct Play {
     background: Option<[u8; 3]>,
     #[command(flatten)]
     pub framing: Framing,
+    #[command(flatten)]
+    staging: StagingOptions,
 }
 
 impl Play {
     #[cfg(feature = "viewer")]
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
-        let Self { path, time, size, background, framing } = self.clone();
-        crate::viewer::run(&path, &crate::viewer::Options { time, size, background, framing }, shared)
+        let Self { path, time, size, background, framing, staging } = self.clone();
+        crate::viewer::run(
+            &path,
+            &crate::viewer::Options { time, size, background, framing, staging },
+            shared,
+        )
     }
 
     #[cfg(not(feature = "viewer"))]

@@ -1,6 +1,7 @@
 //! From a path to a program.
 
 pub mod drops;
+mod properties;
 pub mod search;
 
 use std::cell::RefCell;
@@ -13,9 +14,12 @@ use emberlane_formats::{
 
 use crate::console::{Failure, diagnostics};
 use crate::{args::Shared, simulation::PlaybackOptions};
+pub use properties::PreviewProperties;
 
 /// The file loads, but the kernel refuses the effect.
 const DOES_NOT_COMPILE: Code = Code::new("does-not-compile");
+/// A property that says how to show the effect has a value that its flag would refuse.
+const BAD_PREVIEW_PROPERTY: Code = Code::new("bad-preview-property");
 
 /// An effect that is ready to play and draw.
 pub struct Input {
@@ -54,7 +58,11 @@ impl Input {
         let (code, message) = match (compiled, PlaybackOptions::new(&loaded.effect, shared)) {
             (Err(error), _) | (_, Err(error)) => error,
             (Ok(program), Ok(playback)) => {
-                let Loaded { format, images, diagnostics, .. } = loaded;
+                let Loaded { format, images, mut diagnostics, .. } = loaded;
+                diagnostics.extend(PreviewProperties::of(program.effect()).1.into_iter().map(|fault| {
+                    let file = SourceFile::without_text(path);
+                    Diagnostic::new(Severity::Warning, BAD_PREVIEW_PROPERTY, file, None, fault)
+                }));
                 return (Some(Self { format, program, images, playback, read: Vec::new() }), diagnostics);
             }
         };

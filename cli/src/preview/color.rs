@@ -1,26 +1,36 @@
 //! Between the bytes of a picture and the colour space that an effect blends in.
 
 use emberlane::effect::{Blend, ColorSpace};
-use glam::Vec4;
+use glam::{Vec3, Vec4};
+
+fn linear(level: f32) -> f32 {
+    if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
+}
+
+fn encoded(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
 
 /// One sRGB-encoded byte as a value in `space`.
 pub fn decode(byte: u8, space: ColorSpace) -> f32 {
     let level = f32::from(byte) / 255.0;
-    match space {
-        ColorSpace::Srgb => level,
-        _ if level <= 0.04045 => level / 12.92,
-        _ => ((level + 0.055) / 1.055).powf(2.4),
-    }
+    if space == ColorSpace::Srgb { level } else { linear(level) }
 }
 
 /// A value in `space` as the nearest sRGB-encoded byte.
 pub fn encode(value: f32, space: ColorSpace) -> u8 {
-    let level = match space {
-        ColorSpace::Srgb => value,
-        _ if value <= 0.003_130_8 => value * 12.92,
-        _ => 1.055 * value.powf(1.0 / 2.4) - 0.055,
-    };
+    let level = if space == ColorSpace::Srgb { value } else { encoded(value) };
     (level * 255.0 + 0.5) as u8
+}
+
+/// A colour in `space` as linear light.
+pub fn to_linear(color: Vec3, space: ColorSpace) -> Vec3 {
+    if space == ColorSpace::Srgb { color.map(linear) } else { color }
+}
+
+/// Linear light as a colour that `space` can hold.
+pub fn from_linear(light: Vec3, space: ColorSpace) -> Vec3 {
+    if space == ColorSpace::Srgb { light.min(Vec3::ONE).map(encoded) } else { light }
 }
 
 /// An opaque sRGB colour in `space`.
@@ -45,6 +55,11 @@ pub enum Alpha {
 impl Alpha {
     pub fn of(blend: Blend) -> Self {
         if blend == Blend::Opaque { Self::Straight } else { Self::Premultiplied }
+    }
+
+    /// How the first texture is held. One for premultiplied blending is stored that way already.
+    pub fn of_texture(blend: Blend) -> Self {
+        if blend == Blend::Premultiplied { Self::Straight } else { Self::of(blend) }
     }
 
     /// A straight-alpha colour, clamped to what `space` allows and held in this way.

@@ -19,10 +19,10 @@ impl Coverage {
         // What each sample has more than its left neighbour.
         let mut rises = vec![0_i64; (width + 1) * lens.samples().y as usize];
         for item in view.items() {
-            for mut pass in passes(&item) {
+            for mut pass in passes(&item, &lens.camera) {
                 // What cannot fade is not widened to the samples, so its share of any picture is the same.
-                pass.material.blend = Blend::Opaque;
-                Assembler::new(item, &pass.material, *lens).for_each(&pass.kind, 1, |triangle| {
+                (pass.material.blend, pass.is_plain) = (Blend::Opaque, true);
+                Assembler::new(item, &pass, *lens, false).for_each(&pass.kind, 1, |triangle| {
                     for row in triangle.rows.clone() {
                         let (span, rises) = (triangle.span(row), &mut rises[row as usize * (width + 1)..]);
                         rises[span.start as usize] += 1;

@@ -1,7 +1,7 @@
 //! From the world to the picture.
 
 use emberlane::draw::Camera;
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 /// A camera, with what a rasteriser needs besides.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,19 @@ impl Lens {
     /// The distance between samples at `point`, in world units.
     pub(super) fn sample_size_at(&self, point: Vec3) -> f32 {
         self.camera.pixel_size_at(point) / self.supersample as f32
+    }
+
+    /// The direction, of any length, in which the camera sees `point`.
+    pub(super) fn line_of_sight(&self, point: Vec3) -> Vec3 {
+        if self.camera.orthographic { self.camera.forward } else { point - self.camera.position }
+    }
+
+    /// The line of sight through a column and row of samples: its point at depth 0, and its way for each unit of depth.
+    pub(super) fn ray(&self, place: Vec2) -> (Vec3, Vec3) {
+        let Camera { position, right, up, forward, orthographic, pixel_size, .. } = self.camera;
+        let offset = (place + 0.5 - self.samples().as_vec2() / 2.0) * (pixel_size / self.supersample as f32);
+        let aside = right * offset.x - up * offset.y;
+        if orthographic { (position + aside, forward) } else { (position, forward + aside) }
     }
 
     /// `(x·w, y·w, depth, w)`, with x and y in samples right of and below the picture's middle. All

@@ -1,11 +1,15 @@
 //! The float colour and depth of every sample.
 
 use emberlane::effect::ColorSpace;
-use glam::Vec4;
+use glam::{Vec2, Vec3, Vec4};
 use image::RgbImage;
 use rayon::prelude::*;
 
-use super::{Lens, color::encode, occlusion::visible, shade::Shader, triangle::Triangle};
+use super::color::{encode, from_linear, to_linear};
+use super::finish::{expose, filmic};
+use super::{
+    Lens, Staging, ToneMap, bloom, occlusion::visible, raster::Raster, shade::Shader, triangle::Triangle,
+};
 
 /// Rows that one thread fills at a time. So few stay in cache under any overdraw.
 const BAND_ROWS: u32 = 8;
@@ -13,7 +17,7 @@ const BAND_ROWS: u32 = 8;
 /// An opaque picture in the making. Only red, green and blue reach the result.
 pub struct Target {
     lens: Lens,
-    colors: Vec<Vec4>,
+    pub colors: Raster,
     /// Each sample's depth, linear and in world units.
     depths: Vec<f32>,
 }
@@ -21,7 +25,21 @@ pub struct Target {
 impl Target {
     pub fn new(lens: &Lens, background: Vec4) -> Self {
         let samples = lens.samples().element_product() as usize;
-        Self { lens: *lens, colors: vec![background; samples], depths: vec![lens.far; samples] }
+        let colors = Raster { size: lens.samples(), texels: vec![background; samples] };
+        Self { lens: *lens, colors, depths: vec![lens.far; samples] }
+    }
+
+    /// Sets each sample for whose column and row `shader` gives a linear colour and a depth.
+    pub fn cover(&mut self, space: ColorSpace, shader: impl Fn(Vec2) -> Option<(Vec3, f32)> + Sync) {
+        let width = self.lens.samples().x as usize;
+        let rows = self.colors.texels.par_chunks_mut(width).zip(self.depths.par_chunks_mut(width));
+        rows.enumerate().for_each(|(y, (colors, depths))| {
+            for (x, (color, depth)) in colors.iter_mut().zip(depths).enumerate() {
+                if let Some((light, distance)) = shader(Vec2::new(x as f32, y as f32)) {
+                    (*color, *depth) = (from_linear(light, space).extend(1.0), distance);
+                }
+            }
+        });
     }
 
     /// Draws triangles in order. Threads share out bands of rows, so no two ever touch one sample.
@@ -35,7 +53,7 @@ impl Target {
         }
 
         let (width, band_len) = (samples.x as usize, (samples.x * BAND_ROWS) as usize);
-        let bands = self.colors.par_chunks_mut(band_len).zip(self.depths.par_chunks_mut(band_len));
+        let bands = self.colors.texels.par_chunks_mut(band_len).zip(self.depths.par_chunks_mut(band_len));
         bands.zip(bins).enumerate().with_max_len(1).for_each(|(band, ((colors, depths), bin))| {
             let top = band as u32 * BAND_ROWS;
             let mut fill = |triangle, row: u32, span| {
@@ -56,12 +74,40 @@ impl Target {
         });
     }
 
+    /// Applies exposure, bloom and tone mapping. The samples are then linear light, whatever `space` they were in.
+    pub fn finish(&mut self, staging: &Staging, space: ColorSpace) {
+        let (Staging { finish, .. }, knee, gain) = (staging, staging.knee(), staging.finish.gain());
+        let Lens { size, supersample, .. } = self.lens;
+        let (width, side) = (self.lens.samples().x as usize, supersample as usize);
+        self.colors.texels.par_chunks_mut(width).for_each(|row| {
+            for sample in row {
+                *sample = expose(to_linear(sample.truncate(), space), gain).extend(0.0);
+            }
+        });
+        let glow = (finish.bloom > 0.0).then(|| bloom::glow(&self.colors, knee));
+        self.colors.texels.par_chunks_mut(width * side).enumerate().for_each(|(y, samples)| {
+            for x in 0..size.x as usize {
+                let middle = (Vec2::new(x as f32, y as f32) + 0.5) / size.as_vec2();
+                let added = glow.as_ref().map_or(Vec4::ZERO, |it| it.at(middle * it.size.as_vec2() - 0.5));
+                for row in 0..side {
+                    for sample in &mut samples[row * width + x * side..][..side] {
+                        *sample += added * finish.bloom;
+                        if finish.tone_map == ToneMap::Filmic {
+                            *sample = filmic(sample.truncate(), knee).extend(0.0);
+                        }
+                    }
+                }
+            }
+        });
+    }
+
     /// Averages each pixel's samples and encodes the result, which is the only rounding to bytes.
     pub fn resolve(&self, space: ColorSpace) -> RgbImage {
         let Lens { size, supersample, .. } = self.lens;
         let (width, side) = (self.lens.samples().x as usize, supersample as usize);
         let mut picture = RgbImage::new(size.x, size.y);
-        let rows = picture.par_chunks_mut(size.x as usize * 3).zip(self.colors.par_chunks(width * side));
+        let rows =
+            picture.par_chunks_mut(size.x as usize * 3).zip(self.colors.texels.par_chunks(width * side));
         rows.for_each(|(pixels, samples)| {
             // Most pixels are background like their neighbour, and encoding is slow.
             let (mut last_mean, mut last_pixel) = (Vec4::ZERO, [0; 3]);

@@ -1,5 +1,7 @@
 //! Mipmapped textures, sampled as a GPU samples them.
 
+use std::sync::Arc;
+
 use emberlane::effect::{ColorSpace, Filter, Texture, Wrap};
 use emberlane_formats::Image;
 use glam::{UVec2, Vec2, Vec4};
@@ -11,9 +13,10 @@ use super::color::{Alpha, decode};
 const FULL: f32 = u16::MAX as f32;
 
 /// A texture with its sampling rules.
+#[derive(Clone)]
 pub struct Sampler {
     /// The mipmaps from the whole image down to one texel, or only the whole image.
-    levels: Vec<Level>,
+    levels: Arc<[Level]>,
     wrap: [Wrap; 2],
     filter: Filter,
 }
@@ -25,13 +28,13 @@ struct Level {
 }
 
 /// A choice of mipmaps: one level, and the share that comes from the next smaller one.
-#[derive(Clone, Copy)]
-pub struct Detail {
+#[derive(Clone, Copy, Default)]
+pub struct Lod {
     level: usize,
     share_of_next: f32,
 }
 
-impl Detail {
+impl Lod {
     /// The number of mipmaps that a sample reads.
     pub fn mipmaps(self) -> u8 {
         1 + u8::from(self.share_of_next > 0.0)
@@ -54,19 +57,24 @@ impl Sampler {
         while let Some(last) = levels.last().filter(|last| texture.mipmaps && last.size != UVec2::ONE) {
             levels.push(last.halved());
         }
-        Self { levels, wrap: texture.wrap, filter: texture.filter }
+        Self { levels: levels.into(), wrap: texture.wrap, filter: texture.filter }
+    }
+
+    /// The same texels, with something else beyond their edges.
+    pub fn wrapping(&self, wrap: [Wrap; 2]) -> Self {
+        Self { wrap, ..self.clone() }
     }
 
     /// The mipmaps that suit these changes of UV from one sample to the next, across and down.
-    pub fn detail(&self, steps: [Vec2; 2]) -> Detail {
+    pub fn lod(&self, steps: [Vec2; 2]) -> Lod {
         let [across, down] = steps.map(|step| (step * self.levels[0].size.as_vec2()).length_squared());
         let level = (0.5 * across.max(down).max(1.0).log2()).min((self.levels.len() - 1) as f32);
-        Detail { level: level as usize, share_of_next: level.fract() }
+        Lod { level: level as usize, share_of_next: level.fract() }
     }
 
     /// The colour at `uv`.
     #[inline(always)]
-    pub fn sample(&self, uv: Vec2, Detail { level, share_of_next }: Detail) -> Vec4 {
+    pub fn sample(&self, uv: Vec2, Lod { level, share_of_next }: Lod) -> Vec4 {
         let color = self.sample_level(level, uv);
         if share_of_next > 0.0 { mix(color, self.sample_level(level + 1, uv), share_of_next) } else { color }
     }
@@ -78,8 +86,9 @@ impl Sampler {
 
     /// The colour at `uv`, with nothing in it from outside `cell`.
     #[inline(always)]
-    pub fn sample_within(&self, cell: &Cell, uv: Vec2, Detail { level, share_of_next }: Detail) -> Vec4 {
-        let last = cell.last_level(uv);
+    pub fn sample_within(&self, cell: Option<&Cell>, uv: Vec2, lod: Lod) -> Vec4 {
+        let Some(cell) = cell else { return self.sample(uv, lod) };
+        let (Lod { level, share_of_next }, last) = (lod, cell.last_level(uv));
         let sample = |level: usize| self.sample_level(level, cell.clamp(uv, self.levels[level].size));
         let color = sample(level.min(last));
         if share_of_next > 0.0 && level < last { mix(color, sample(level + 1), share_of_next) } else { color }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use glam::{I64Vec2, UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::clip::{GUARD_BAND, Vertex};
+use super::facet::Facet;
 
 /// Vertices snap to this fraction of a sample, as on a GPU.
 const SUBSAMPLES: i64 = 256;
@@ -26,6 +27,8 @@ pub struct Triangle {
     pub cell: [Vec2; 2],
     /// Whether it is sure to leave nothing of what was drawn under it.
     pub hides: bool,
+    /// What a material that is not plain needs. With it, u and v are the weights of its corners.
+    pub facet: Option<Box<Facet>>,
 }
 
 /// Four values that are linear across the screen.
@@ -86,7 +89,14 @@ impl Triangle {
             surface: plane(|vertex| Vec4::new(vertex.uv.x, vertex.uv.y, vertex.clip.z, 1.0)),
             cell: [Vec2::ZERO, Vec2::ONE],
             hides: false,
+            facet: None,
         })
+    }
+
+    /// The changes of u and v to the next column and row, from a value of `surface`. They are quotients of planes.
+    pub fn steps(&self, surface: Vec4) -> [Vec2; 2] {
+        let uv = surface.xy() / surface.w;
+        [self.surface.per_column, self.surface.per_row].map(|step| (step.xy() - uv * step.w) / surface.w)
     }
 
     /// The columns that it covers in one of its `rows`.

@@ -9,7 +9,7 @@ use glam::UVec2;
 
 use super::{Options, watcher::Watcher};
 use crate::auto_framing::{
-    Framing, FramingHints, Timing, ViewSetup, ever_emits, most_layers, take_snapshots,
+    Framing, FramingHints, StagingOptions, Timing, ViewSetup, ever_emits, glows, most_layers, take_snapshots,
 };
 use crate::input::{Input, error_about};
 use crate::preview::{Lens, Preview};
@@ -61,6 +61,10 @@ pub struct Version {
     pub is_reframed: bool,
     /// Whether the effect has to be told where the camera is.
     pub follows_camera: bool,
+    /// Whether the effect's colours pass 1.
+    pub glows: bool,
+    /// What the flags and the file ask for.
+    pub staging: StagingOptions,
 }
 
 pub struct Outcome {
@@ -96,10 +100,19 @@ impl Request {
         let hints = FramingHints::new(effect, images);
         playback.camera = Framing::initial_position(&hints);
         playback.auto_trigger(program, |playback| ever_emits(program, playback, &self.shared))?;
+        let (glows, staging) =
+            (glows(program, playback, &self.shared), self.options.staging.or(hints.properties.into()));
 
         let kept = self.overview.filter(|old| old.axes == effect.axes && !old.is_guess);
         let overview = kept.map_or_else(|| self.overview_of(&input, &hints), Ok)?;
-        Ok(Version { input, overview, is_reframed: kept.is_none(), follows_camera: hints.follows_camera })
+        Ok(Version {
+            input,
+            overview,
+            is_reframed: kept.is_none(),
+            follows_camera: hints.follows_camera,
+            glows,
+            staging,
+        })
     }
 
     fn overview_of(
@@ -109,10 +122,11 @@ impl Request {
     ) -> Result<Overview, Failure> {
         let Timing { range, active } = Timing::of(program, playback, &self.shared)?;
         let snapshots = take_snapshots(Simulation::new(program, playback, &self.shared)?, &active)?;
-        let (Options { framing, background, .. }, preview) =
+        let (Options { framing, background, staging, .. }, preview) =
             (&*self.options, Preview::new(program.effect(), images));
+        let background = background.or(staging.or(hints.properties.into()).background(hints));
         let ViewSetup { lens, background, .. } =
-            ViewSetup::new(framing, &snapshots, hints, &preview, self.size, *background);
+            ViewSetup::new(framing, &snapshots, hints, &preview, self.size, background);
         let layers = most_layers(&snapshots, &lens);
         if layers * lens.size.element_product() as f32 > MOST_FRAGMENTS {
             return Err(Failure::Error(format!(

@@ -23,7 +23,8 @@ use std::path::Path;
 
 use emberlane::CompileOptions;
 
-use crate::{args::Shared, auto_framing::Framing, console::Failure, input::Input};
+use crate::auto_framing::{Framing, StagingOptions};
+use crate::{args::Shared, console::Failure, input::Input};
 use library::{Library, tidy};
 use session::Session;
 
@@ -34,6 +35,7 @@ pub struct Options {
     pub size: glam::UVec2,
     pub background: Option<[u8; 3]>,
     pub framing: Framing,
+    pub staging: StagingOptions,
 }
 
 /// Plays the effect or the folder at `path`, until the user closes the window.

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use emberlane::{Effect, limits::MAX_MAGNITUDE};
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
-use super::{load::Version, orbit::Orbit, timeline::Timeline};
+use super::{load::Version, orbit::Orbit, timeline::Timeline, ui::DisplayOptions};
 use crate::console::{Failure, plain};
-use crate::{args::Shared, input::Input, simulation::Action};
+use crate::{args::Shared, input::Input, preview::Staging, simulation::Action};
 
 pub struct Scene {
     pub version: Version,
@@ -41,6 +41,17 @@ impl Scene {
 
     pub fn effect(&self) -> &Effect {
         self.version.input.program.effect()
+    }
+
+    /// What the flags and the effect choose, but for what the user has since changed.
+    pub fn staging(&self, display: &DisplayOptions) -> Staging {
+        let (Version { overview, glows, .. }, orbit) = (&self.version, &self.orbit);
+        let options = display.staging.or(self.version.staging);
+        Staging {
+            background: display.background.unwrap_or(overview.background),
+            floor: options.floor(&overview.axes, &orbit.lens(UVec2::ONE), orbit.distance()),
+            finish: options.finish(|| *glows),
+        }
     }
 
     /// A pool's label, or its index if it has none.

@@ -12,6 +12,7 @@ mod formats;
 mod framing;
 mod gpu;
 mod layers;
+mod meshes;
 mod output;
 mod overdraw;
 mod overwrite;
@@ -24,5 +25,6 @@ mod sheets;
 mod simulate;
 #[cfg(feature = "gpu")]
 mod skip;
+mod staging;
 mod starting;
 mod support;

@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use emberlane::draw::{
-    Bounds, Buffers, Camera, Counts, DrawList, ModelRecord, Vertex, View, ViewOptions, Writer, content_id,
+    Bounds, Buffers, Camera, Counts, DrawList, ModelRecord, Vertex, VertexShading, View, ViewOptions, Writer,
+    content_id,
 };
 use glam::{Mat4, Vec3};
 
@@ -13,7 +14,8 @@ use crate::console::Failure;
 
 /// The most frames that are drawn.
 const DRAWN_FRAMES: usize = 24;
-/// A frame with more vertices than this, which is about 150 MB, is left out. A model counts as two.
+/// A frame with more vertices than this, which is about 150 MB, is left out. A model counts as two, and a
+/// shading record as four.
 const MOST_VERTICES: usize = 1 << 22;
 const FIELD_OF_VIEW: f32 = 0.8;
 
@@ -51,7 +53,10 @@ impl Drawing {
                 list.fill(&items, &options, |item, entry| {
                     item.batch_key(&item.passes()[entry.pass], |index| textures[index])
                 });
-                if list.total().vertices.saturating_add(2 * list.total().models) > MOST_VERTICES {
+                let Counts { vertices, models, shading, .. } = list.total();
+                if vertices.saturating_add(2 * models).saturating_add(shading.saturating_mul(4))
+                    > MOST_VERTICES
+                {
                     return Ok(());
                 }
                 writer.write(&list, &items, &list.job(&items, 0, 1), mapped.room(list.total()));
@@ -84,6 +89,7 @@ struct Mapped {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     models: Vec<ModelRecord>,
+    shading: Vec<VertexShading>,
 }
 
 impl Mapped {
@@ -98,7 +104,7 @@ impl Mapped {
             vertices,
             indices,
             sprites: &mut [],
-            shading: &mut [],
+            shading: first(&mut self.shading, count.shading),
             models: first(&mut self.models, count.models),
         }
     }

@@ -7,7 +7,7 @@ use image::RgbImage;
 
 #[cfg(feature = "gpu")]
 use crate::gpu::{self, Gpu, GpuPreview};
-use crate::preview::{Lens, Preview};
+use crate::preview::{Lens, MOST_RIBBON_BYTES, Preview, Ribbons, Staging};
 use crate::{args::Simulate, console::Failure, input::Input, simulation::Accelerator};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -98,12 +98,17 @@ impl AdapterChoice {
 }
 
 impl Renderer<'_> {
-    /// The picture of `view` over an sRGB background.
-    pub fn draw(&mut self, view: View<'_>, lens: &Lens, background: [u8; 3]) -> Result<RgbImage, Failure> {
+    pub fn draw(&mut self, view: View<'_>, lens: &Lens, staging: Staging) -> Result<RgbImage, Failure> {
+        if !Ribbons::all_fit(view) {
+            return Err(Failure::Error(format!(
+                "a pool's ribbons would take more than {} MiB to draw; lower their number, points or subdivisions",
+                MOST_RIBBON_BYTES >> 20
+            )));
+        }
         match self {
-            Self::Cpu(preview) => Ok(preview.draw(view, lens, background)),
+            Self::Cpu(preview) => Ok(preview.draw(view, lens, staging)),
             #[cfg(feature = "gpu")]
-            Self::Gpu(preview, space) => preview.draw(view, lens, *space, background).map_err(cannot_draw),
+            Self::Gpu(preview, space) => preview.draw(view, lens, *space, staging).map_err(cannot_draw),
         }
     }
 

@@ -24,11 +24,12 @@ impl Render {
         snapshots: &[Snapshot],
         preview: &Preview,
         lens: Lens,
+        has_floor: bool,
     ) -> Result<Lens, Failure> {
         let pixels = f64::from(lens.size.element_product()) * pictures as f64;
         let excess = |lens: &Lens| {
-            let work = work_of(preview, snapshots.iter(), lens) / snapshots.len() as f64 * pictures as f64;
-            work / (MOST_WORK + WORK_FOR_A_PIXEL * pixels)
+            let work = work_of(preview, snapshots.iter(), lens, has_floor);
+            work / snapshots.len() as f64 * pictures as f64 / (MOST_WORK + WORK_FOR_A_PIXEL * pixels)
         };
         let layers = most_layers(snapshots, &lens);
         let is_cheap = layers < HEAVY_OVERDRAW && self.fits(kind, 2);

@@ -63,13 +63,13 @@ impl Render {
 
 impl RenderJob<'_> {
     fn still(&mut self) -> Result<Vec<u8>, Failure> {
-        let RenderPlan { snapshots, lens, background, playback, .. } = &self.plan;
+        let RenderPlan { snapshots, lens, staging, playback, .. } = &self.plan;
         let picture = if playback.accelerator.takes(&self.input.program) {
             let mut simulation = Simulation::new(&self.input.program, playback, self.shared)?;
             simulation.advance_to(snapshots[0].step)?;
-            self.renderer.draw(simulation.world().view(), lens, *background)
+            self.renderer.draw(simulation.world().view(), lens, *staging)
         } else {
-            self.renderer.draw(snapshots[0].frame.view(), lens, *background)
+            self.renderer.draw(snapshots[0].frame.view(), lens, *staging)
         };
         drops::report(self.input, snapshots[0].stats, snapshots[0].frame.view());
         encode_png(&picture?).map_err(cannot_encode)
@@ -85,14 +85,15 @@ impl RenderJob<'_> {
     }
 
     fn animation(&mut self, fps: f64, colors: u8) -> Result<Vec<u8>, Failure> {
-        let RenderPlan { snapshots, lens, background, .. } = &self.plan;
+        let RenderPlan { snapshots, lens, staging, .. } = &self.plan;
         let shrink = lens.size.max_element().div_ceil(PALETTE_FRAME_SIDE);
         let small = lens.resized(lens.size.map(|side| side.div_ceil(shrink)));
-        let small = downscaled(self.preview, evenly_spaced(snapshots, PALETTE_FRAMES), small);
-        let samples = evenly_spaced(snapshots, PALETTE_FRAMES)
-            .map(|snapshot| self.renderer.draw(snapshot.frame.view(), &small, *background))
+        let chosen = evenly_spaced(snapshots, PALETTE_FRAMES);
+        let small = downscaled(self.preview, chosen.clone(), small, staging.floor.is_some());
+        let samples = chosen
+            .map(|snapshot| self.renderer.draw(snapshot.frame.view(), &small, *staging))
             .collect::<Result<Vec<_>, _>>()?;
-        let palette = Palette::new(samples.into_iter(), *background, colors);
+        let palette = Palette::new(samples.into_iter(), staging.background, colors);
 
         let mut animation = Animation::new(lens.size, fps, palette).map_err(cannot_encode)?;
         self.draw_each(|_, picture| animation.push(picture).map_err(cannot_encode))?;
@@ -104,14 +105,14 @@ impl RenderJob<'_> {
         &mut self,
         mut take: impl FnMut(u32, &RgbImage) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let RenderPlan { steps, lens, background, .. } = &self.plan;
+        let RenderPlan { steps, lens, staging, .. } = &self.plan;
         let mut schedule: Vec<_> = steps.iter().copied().zip(0..).collect();
         schedule.sort_unstable();
         let mut simulation = Simulation::new(&self.input.program, &self.plan.playback, self.shared)?;
         let mut progress = Progress::new("drawing", schedule.len() as u64);
         for (step, index) in schedule {
             simulation.advance_to(step)?;
-            take(index, &self.renderer.draw(simulation.world().view(), lens, *background)?)?;
+            take(index, &self.renderer.draw(simulation.world().view(), lens, *staging)?)?;
             progress.tick();
         }
         drop(progress);

@@ -6,7 +6,8 @@ use clap::{Args, value_parser};
 use glam::UVec2;
 
 use super::backend::Backend;
-use crate::{args::values, auto_framing::Framing, console::Failure, output::Sheet};
+use crate::auto_framing::{Framing, StagingOptions};
+use crate::{args::values, console::Failure, output::Sheet};
 
 const MAX_CELLS: u32 = 256;
 const MAX_FRAMES: f64 = 3000.0;
@@ -63,6 +64,8 @@ pub struct Render {
     pub(super) backend: Backend,
     #[command(flatten)]
     pub(super) framing: Framing,
+    #[command(flatten)]
+    pub(super) staging: StagingOptions,
 }
 
 /// The kind of file that `render` writes.

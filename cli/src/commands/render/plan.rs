@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use emberlane::Program;
+use emberlane::{Program, effect::Geometry};
 
 use super::options::{OutputKind, Render};
 use crate::auto_framing::{Framing, FramingHints, Snapshot, Timing, ViewSetup};
-use crate::auto_framing::{best_snapshot, ever_emits, is_blank, take_snapshots};
+use crate::auto_framing::{best_snapshot, ever_emits, glows, is_blank, take_snapshots};
 use crate::console::{Failure, diagnostics};
-use crate::preview::{Lens, Preview};
+use crate::preview::{Lens, Preview, Staging};
 use crate::simulation::{PlaybackOptions, Simulation};
 use crate::{args::Shared, input::Input};
 
@@ -20,7 +20,7 @@ pub struct RenderPlan {
     /// Snapshots at some of `steps`. A still has exactly one.
     pub snapshots: Vec<Snapshot>,
     pub lens: Lens,
-    pub background: [u8; 3],
+    pub staging: Staging,
 }
 
 impl Render {
@@ -34,17 +34,22 @@ impl Render {
         let (hints, mut playback) = (FramingHints::new(program.effect(), images), playback.clone());
         playback.camera = Framing::initial_position(&hints);
         playback.auto_trigger(program, |playback| ever_emits(program, playback, shared))?;
+        let options = self.staging.or(hints.properties.into());
+        let finish = options.finish(|| glows(program, &playback, shared));
         let snapshots_at = |steps: &[u32], playback: &PlaybackOptions| {
             let rising = Vec::from_iter(BTreeSet::from_iter(steps.iter().copied()));
             take_snapshots(Simulation::new(program, playback, shared)?, &rising)
         };
-        let mut steps = self.steps(kind, program, &playback, shared)?;
+        let mut steps = match hints.properties.time {
+            Some(time) if kind == OutputKind::Still && self.time.is_empty() => vec![shared.steps_in(time)?],
+            _ => self.steps(kind, program, &playback, shared)?,
+        };
         let mut snapshots = snapshots_at(&steps, &playback)?;
 
         let setup_for = |snapshots: &[Snapshot], background| {
             ViewSetup::new(&self.framing, snapshots, &hints, preview, self.size(kind), background)
         };
-        let mut setup = setup_for(&snapshots, self.background);
+        let mut setup = setup_for(&snapshots, self.background.or(options.background(&hints)));
         if kind == OutputKind::Still && steps.len() > 1 {
             let best = best_snapshot(preview, &snapshots, &setup.lens, setup.background);
             snapshots = vec![snapshots.swap_remove(best)];
@@ -61,14 +66,29 @@ impl Render {
             playback.camera = lens.camera.position;
             snapshots = snapshots_at(&steps, &playback)?;
         }
-        let final_lens = self.within_budget(kind, steps.len(), &snapshots, preview, lens)?;
+        let floor = options.floor(&hints.axes, &lens, Framing::focus_distance(&lens));
+        if options.floor_height().is_some() && floor.is_none() {
+            diagnostics::print_note("a 2D effect has no floor");
+        }
+        let final_lens = self.within_budget(kind, steps.len(), &snapshots, preview, lens, floor.is_some())?;
+        let needs_scene = (program.effect().pools.iter())
+            .any(|pool| pool.draw.geometry == Geometry::Light || pool.draw.material.refraction.is_some());
         if snapshots.iter().all(|snapshot| snapshot.frame.view().items().next().is_none()) {
             let when = if self.time.is_empty() { "" } else { " at that time" };
             diagnostics::print_warning(&format!("the effect has no live particles to show{when}"));
-        } else if is_blank(preview, &snapshots, &lens, background) {
-            diagnostics::print_warning("the effect has live particles, but nothing of them shows");
+        } else if !(floor.is_some() && needs_scene) && is_blank(preview, &snapshots, &lens, background) {
+            let hint = if needs_scene { "; lights and refraction show on a --floor" } else { "" };
+            diagnostics::print_warning(&format!(
+                "the effect has live particles, but nothing of them shows{hint}"
+            ));
         }
-        Ok(RenderPlan { playback, steps, snapshots, lens: final_lens, background })
+        Ok(RenderPlan {
+            playback,
+            steps,
+            snapshots,
+            lens: final_lens,
+            staging: Staging { background, floor, finish },
+        })
     }
 
     /// The step of each picture, or for a still those to choose from. There is at least one.

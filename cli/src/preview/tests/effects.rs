@@ -5,7 +5,7 @@ use emberlane::{CompileOptions, Effect, Program, Spawn, World};
 use emberlane_formats::Image;
 
 use super::*;
-use crate::preview::Preview;
+use crate::preview::{Preview, Staging};
 
 /// One white particle of this size for each velocity, in unconverted colour.
 pub fn particles(size: f32, velocities: &[Vec3]) -> Effect {
@@ -23,18 +23,32 @@ pub fn particles(size: f32, velocities: &[Vec3]) -> Effect {
     effect
 }
 
+/// Adds a red light of 0.4 that reaches 4 units.
+pub fn add_light(effect: &mut Effect, velocity: Vec3) {
+    let Effect { mut pools, mut emitters, .. } = particles(4.0, &[velocity]);
+    let Pool { look, draw, .. } = &mut pools[0];
+    (look.color, look.alpha, draw.geometry) = (Vec3::X.into(), 0.4.into(), Geometry::Light);
+    emitters[0].pool = effect.pools.len();
+    effect.pools.extend(pools);
+    effect.emitters.extend(emitters);
+}
+
 /// After a second, when each particle's position equals its velocity.
 pub fn drawn(effect: &Effect, lens: Lens) -> RgbImage {
     drawn_with(effect, &[], lens)
 }
 
 pub fn drawn_with(effect: &Effect, images: &[Image], lens: Lens) -> RgbImage {
+    staged(effect, images, lens, BLACK.into())
+}
+
+pub fn staged(effect: &Effect, images: &[Image], lens: Lens, staging: Staging) -> RgbImage {
     let mut options = CompileOptions::default();
     options.float_colors = true;
     let mut world = World::new();
     world.spawn(&Program::compile_with(effect, &options).unwrap(), Spawn::at(Vec3::ZERO)).unwrap();
     (0..60).for_each(|_| world.step(1.0 / 60.0));
-    Preview::new(effect, images).draw(world.view(), &lens, BLACK)
+    Preview::new(effect, images).draw(world.view(), &lens, staging)
 }
 
 #[test]

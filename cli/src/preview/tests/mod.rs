@@ -3,7 +3,9 @@
 mod coverage;
 mod effects;
 mod geometry;
+mod materials;
 mod shading;
+mod staging;
 mod work;
 
 use emberlane::draw::Camera;

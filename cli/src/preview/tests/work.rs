@@ -11,7 +11,7 @@ fn work(effect: &Effect, side: u32) -> f64 {
     let mut world = World::new();
     world.spawn(&Program::compile(effect).unwrap(), Spawn::at(Vec3::ZERO)).unwrap();
     world.step(0.1);
-    Preview::new(effect, &[]).work(world.view(), &parallel().resized(UVec2::splat(side)))
+    Preview::new(effect, &[]).work(world.view(), &parallel().resized(UVec2::splat(side)), false)
 }
 
 #[test]

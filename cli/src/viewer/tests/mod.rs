@@ -57,7 +57,13 @@ impl Fixture {
         fs::create_dir(file.parent().unwrap()).unwrap();
         fs::write(&file, text).unwrap();
         let Flags { time, shared, framing } = Flags::parse_from(["", "--threads=1"].iter().chain(flags));
-        let options = Options { time, size: [1200, 720].into(), background: None, framing };
+        let options = Options {
+            time,
+            size: [1200, 720].into(),
+            background: None,
+            framing,
+            staging: Default::default(),
+        };
         let mut fixture = Self {
             session: Session::new(&file, &options, &shared).unwrap(),
             folder,

@@ -2,7 +2,7 @@
 
 use egui::{CollapsingHeader, ComboBox, DragValue, Label, ScrollArea, Ui};
 
-use super::{DisplayOptions, Meters, heading, keys};
+use super::{DisplayOptions, Meters, heading, keys, light};
 use crate::viewer::{load::ClipChoice, scene::Scene, session::Session};
 use crate::{console::plain, named, simulation::Action};
 
@@ -53,6 +53,7 @@ fn view(ui: &mut Ui, session: &mut Session, display: &mut DisplayOptions) {
             display.background = None;
         }
     });
+    CollapsingHeader::new("Light").show_unindented(ui, |ui| light::show(ui, scene, display));
 }
 
 fn effect(ui: &mut Ui, session: &mut Session) {

@@ -3,6 +3,7 @@
 mod files;
 mod inspector;
 mod keys;
+mod light;
 mod meters;
 mod picture;
 mod problems;
@@ -11,6 +12,7 @@ mod transport;
 use egui::{CentralPanel, Color32, Frame, Panel, Ui};
 
 use super::{library::Library, session::Session};
+use crate::auto_framing::StagingOptions;
 use meters::Meters;
 
 const ACCENT: Color32 = Color32::from_rgb(255, 160, 64);
@@ -24,6 +26,8 @@ pub struct DisplayOptions {
     pub overdraw: bool,
     /// The user's background, in place of the automatic one.
     pub background: Option<[u8; 3]>,
+    /// What the user has changed of the exposure, tone mapping, bloom and floor.
+    pub staging: StagingOptions,
 }
 
 pub struct Controls {
@@ -49,7 +53,8 @@ impl Controls {
             style.spacing.scroll = egui::style::ScrollStyle::solid();
             style.spacing.item_spacing.y = 5.0;
         });
-        let display = DisplayOptions { grid: true, overdraw: false, background: None };
+        let display =
+            DisplayOptions { grid: true, overdraw: false, background: None, staging: Default::default() };
         Self {
             display,
             meters: Meters::new(adapter),

@@ -191,7 +191,7 @@ impl CompiledPool {
 
         let ages = matches!(pool.expiry, Expiry::Die | Expiry::Freeze) && !matches!(life, Life::Endless);
         Ok(Self {
-            trail: TrailClock::of(pool, &code.layout, code.jumps),
+            trail: TrailClock::of(&pool.draw, &code.layout, pool.wrap, code.jumps),
             is_observed: logs.carrier_moves || logs.hits || !custom.is_empty(),
             hits: code.sweep().and_then(|sweep| sweep.hits),
             has_several_sources: emitters().map(|(_, emitter)| sources_in(emitter)).sum::<usize>()

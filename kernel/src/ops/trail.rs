@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::Tiling;
 use crate::base::{MAX_STATE, Ticks, to_seconds, to_ticks};
-use crate::effect::Pool;
+use crate::effect::Draw;
 use crate::storage::{Column, Layout, Table, Temp};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +39,7 @@ pub(crate) struct Flights<'a, 'scratch> {
 
 impl TrailClock {
     /// `None` if the pool's particles keep no past positions.
-    pub fn of(Pool { draw, wrap, .. }: &Pool, layout: &Layout, jumps: Option<[Temp; 3]>) -> Option<Self> {
+    pub fn of(draw: &Draw, layout: &Layout, wrap: Vec3, jumps: Option<[Temp; 3]>) -> Option<Self> {
         let (points, span) = draw.history()?;
         let (slots, tiling) = (u64::from(points), Tiling::of(draw, layout));
         let jumps = [0, 1, 2].map(|axis| jumps.filter(|_| wrap[axis] > 0.0).map(|jumps| jumps[axis]));

@@ -381,3 +381,29 @@ fn a_swing_goes_on_bit_for_bit_after_a_step_of_0_a_restore_or_a_load() {
     #[cfg(feature = "serde")]
     assert_eq!(play(&|world| world.load(&world.save(), std::slice::from_ref(&program)).unwrap()), unbroken);
 }
+
+#[test]
+fn an_emitter_by_distance_gets_room_for_the_whole_arc() {
+    let mut rig =
+        Rig::new(&with(chain(0.0, 9.0, 1.0), |effect| effect.emitters[0].rate_by_distance = 100.0.into()));
+    (0..7).for_each(|frame| _ = rig.move_to(on_circle(frame as f32 * TAU / 6.0)).step(SLOW_FRAME));
+    // One chord, and then five arcs.
+    assert_near(rig.stats().live as f32, 100.0 * TIP.x * (1.0 + 5.0 * TAU / 6.0), 5.0);
+    assert_eq!(rig.stats().dropped, 0);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_save_of_version_2_opens_without_the_latest_moves() {
+    let (program, way) = (compile(&chain(100.0, 1.0, 1.0)), Vec3::new(1.25, 2.5, 5.0));
+    let mut rig = Rig::start(&program, &Default::default(), Default::default());
+    let mut save = rig.step(FRAME).move_to(way).step(0.1).world.save();
+    // The list of that one move is all that version 3 adds.
+    let list = [1, way.x.to_bits(), way.y.to_bits(), way.z.to_bits()].map(u32::to_le_bytes).concat();
+    let at = save.windows(list.len()).position(|bytes| bytes == list).unwrap();
+    save.drain(at..at + list.len());
+    save[8] = 2;
+    crate::support::forgery::reseal(&mut save);
+    let loaded = with(World::new(), |world| world.load(&save, &[program]).unwrap());
+    assert_eq!(loaded.state_hash(), rig.world.state_hash());
+}

@@ -123,7 +123,7 @@ fn arbitrary_effects_have_every_part() {
 #[test]
 fn arbitrary_effects_have_every_term_and_work_something_out_at_every_site() {
     let (terms, sites) = (RefCell::new(Vec::new()), RefCell::new(BTreeMap::new()));
-    for_all(500, arbitrary::effect(), |mut effect| {
+    for_all(1200, arbitrary::effect(), |mut effect| {
         effect.visit_formulas(|site, formula| {
             *sites.borrow_mut().entry((site.table, site.field)).or_insert(false) |= formula.0.len() > 3;
             terms.borrow_mut().extend(formula.0.drain(..).filter(|term| !matches!(term, Term::Number(_))));

@@ -1,6 +1,7 @@
 //! Where in its emitter's shape a particle starts.
 
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 use glam::Vec3;
 
@@ -18,6 +19,38 @@ pub(crate) struct SampleShape {
     /// The column of birth numbers, for points that are taken in turn.
     pub number: Column,
     pub results: [Operand; 3],
+    /// Whether it gives the normal.
+    pub is_normal: bool,
+}
+
+impl SampleShape {
+    /// Sets the results anew in some `lanes`: each keeps its triangle and its place on that, between other `corners`.
+    #[inline(always)]
+    pub fn resample<S: Simd>(
+        &self,
+        block: &Block<'_, S>,
+        lanes: Range<usize>,
+        corners: &dyn Fn(usize) -> [Vec3; 3],
+    ) {
+        let ShapeSampler::Triangles(rows, _) = &self.sampler else { return };
+        for register in block.registers_of(&lanes) {
+            let (id, first) = (block.load(Column::ID, register).to_bits(), register * S::WIDTH);
+            let [u, v] = in_triangle(id);
+            let (shares, u, v) = (uniform(id, Channel::ShapeA).to_array(), u.to_array(), v.to_array());
+            for lane in lanes.start.max(first)..lanes.end.min(first + S::WIDTH) {
+                let ([stored, scratch], at) = (block.lane(lane), lane - first);
+                let [a, b, c] = corners(rows[1..].partition_point(|row| row[0] <= shares[at]));
+                let vector = a + (b - a) * u[at] + (c - a) * v[at];
+                for (result, part) in self.results.into_iter().zip(vector.to_array()) {
+                    match result {
+                        Operand::Column(column) => stored.set(column.0, part.to_bits()),
+                        Operand::Temp(temp) => scratch.set(temp.0, part.to_bits()),
+                        Operand::Constant(_) => {}
+                    }
+                }
+            }
+        }
+    }
 }
 
 impl Operation for SampleShape {
@@ -32,6 +65,25 @@ impl Operation for SampleShape {
 
     fn bound(&self, ranges: &mut Ranges) {
         ranges.set_length(self.results, self.sampler.radius() * 1.000_01);
+    }
+}
+
+/// The mesh that an emitter emits from, for the instances that have their own vertices for it.
+pub(crate) struct SourceMesh {
+    /// Its index among the effect's meshes.
+    pub index: usize,
+    pub vertices: usize,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl SourceMesh {
+    pub fn of(shape: &Shape, meshes: &[Mesh]) -> Option<Self> {
+        let &Shape::Mesh(index) = shape else { return None };
+        Some(Self {
+            index,
+            vertices: meshes[index].positions.len(),
+            triangles: meshes[index].triangles.clone(),
+        })
     }
 }
 
@@ -110,9 +162,7 @@ impl ShapeSampler {
                 })))
             }
             Shape::Triangles(triangles) => {
-                let side = |from: Vec3, to: Vec3| unit_axis((to - from).map(snap));
-                let normals =
-                    triangles.iter().map(|&[a, b, c]| [unit_axis(side(a, b).cross(side(a, c)).map(snap)); 3]);
+                let normals = triangles.iter().map(|&corners| [face_normal(corners); 3]);
                 Self::over(triangles, &Vec::from_iter(normals))
             }
             Shape::Mesh(mesh) => {
@@ -171,10 +221,8 @@ impl ShapeSampler {
             Self::Triangles(ref triangles, _) => {
                 let [_, ax, ay, az, bx, by, bz, cx, cy, cz] = simd.search(triangles, uniform(id, ShapeA));
                 let (a, b, c) = (Vec3s::new(ax, ay, az), Vec3s::new(bx, by, bz), Vec3s::new(cx, cy, cz));
-                // The other half of the parallelogram folds onto this one.
-                let (u, v) = (uniform(id, ShapeB), uniform(id, ShapeC));
-                let folds = (u + v).above(1.0);
-                a + (b - a) * folds.select(-u + 1.0, u) + (c - a) * folds.select(-v + 1.0, v)
+                let [u, v] = in_triangle(id);
+                a + (b - a) * u + (c - a) * v
             }
             Self::Points { ref points, in_turn, .. } => {
                 let [x, y, z] = simd.pick(points, if in_turn { number.to_bits() } else { id });
@@ -182,6 +230,21 @@ impl ShapeSampler {
             }
         }
     }
+}
+
+/// The shares of a triangle's two edges that lead from its first corner to a point in it.
+#[inline(always)]
+fn in_triangle<S: Simd>(id: Ints<S>) -> [Floats<S>; 2] {
+    // The other half of the parallelogram folds onto this one.
+    let (u, v) = (uniform(id, Channel::ShapeB), uniform(id, Channel::ShapeC));
+    let folds = (u + v).above(1.0);
+    [folds.select(-u + 1.0, u), folds.select(-v + 1.0, v)]
+}
+
+/// The unit vector toward the side from which the corners run anticlockwise.
+pub(crate) fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    let side = |to: Vec3| unit_axis((to - a).map(snap));
+    unit_axis(side(b).cross(side(c)).map(snap))
 }
 
 fn furthest(points: impl Iterator<Item = Vec3>) -> f32 {

@@ -8,7 +8,7 @@ use core::ops::Range;
 use glam::{Vec3, Vec4};
 
 use super::{
-    Controls, Event, EventKind, Offloaded, Origin, Outbox, Pages, Player, Rig, RigStep, Sender,
+    Controls, Deformed, Event, EventKind, Offloaded, Origin, Outbox, Pages, Player, Rig, RigStep, Sender,
     SlabRef, Swing, each_offloaded,
 };
 use crate::base::{
@@ -159,6 +159,7 @@ pub(crate) struct Instance {
     pub first_notice: u32,
     pub rig: Rig,
     pub host_ranges: HostRanges,
+    pub deformed: Deformed,
 }
 
 /// The room that the host has asked for in one pool.
@@ -216,7 +217,7 @@ impl Instance {
     pub fn copy_from(&mut self, other: &Self) {
         copy_fields!(self, other;
             lists: progress, pools, pending;
-            nested: rig, host_ranges;
+            nested: rig, host_ranges, deformed;
             plain: time_scale, visibility, life_cycle, placement, draw_state, index, generation, sleep_debt, wake_after,
                 clock, started_at, step, substeps, prewarm, stops_at, prewarm_allowance, rate, detail, offloaded_pools,
                 has_lod, styled, busy, is_prewarm_step, filled, frees_itself, calls, launch_speed, path, controls, target,
@@ -783,7 +784,8 @@ impl ListSizes {
 
     /// Frees all the lists of an instance.
     pub fn release(instance: &mut Instance, tracker: &mut MemoryTracker) {
-        let Instance { slabs, progress, pools, pending, rig, host_ranges, .. } = instance;
+        let Instance { slabs, progress, pools, pending, rig, host_ranges, deformed, .. } = instance;
+        deformed.release(tracker);
         tracker.release(slabs);
         tracker.release(progress);
         tracker.release(pools);

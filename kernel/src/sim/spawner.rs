@@ -14,7 +14,7 @@ use super::{
 use crate::base::{GOLDEN, Pass, Simd, pass, snap, to_seconds, unit_axis};
 use crate::compile::{Code, CompiledPool};
 use crate::effect::{Action, Space};
-use crate::ops::{Anchor, BlockState, Flights, Instruction, Trajectory, clamp_state};
+use crate::ops::{Anchor, BlockState, Flights, Instruction, Op, SourceMesh, Trajectory, clamp_state};
 use crate::storage::{Block, Column, Extent, LANES, LaneSet, Logs, MAX_BLOCK_VECTORS, Record, Temp};
 
 /// Up to so many births of one command, folding whole registers for their bounds would be most of their cost.
@@ -312,7 +312,10 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
     /// Gives each lane its life, and its position and velocity at the instant of its birth.
     fn launch(&mut self, batch: SpawnBatch<'_>) {
         let source = self.pool.source(batch.commands[0].emitter.into());
-        self.run(&source.launch, batch);
+        match &source.mesh {
+            Some(mesh) => self.launch_from_mesh(&source.launch, mesh, batch),
+            None => self.run(&source.launch, batch),
+        }
         let (page, job, links, placing) = (&*self.page, self.job, &self.job.program.links, &source.placing);
         let block =
             &Block::new(self.simd, &mut self.scratch.newborns, batch.vectors(), &mut self.scratch.temps);
@@ -345,6 +348,22 @@ impl<'a, S: Simd> Spawner<'a, '_, S> {
             }
         });
         clamp_state(block);
+    }
+
+    /// Runs `list`, and has the births of instances that have their own vertices for the `mesh` take those.
+    #[inline(never)]
+    fn launch_from_mesh(&mut self, list: &[Instruction], mesh: &SourceMesh, batch: SpawnBatch<'_>) {
+        for part in list.split_inclusive(|it| matches!(it.op, Op::Shape(_))) {
+            self.run(part, batch);
+            let [.., Instruction { op: Op::Shape(op), .. }] = part else { continue };
+            for SpawnRun { command, lanes, .. } in batch.runs() {
+                let deformed = &self.owner(command).deformed;
+                if !deformed.is_empty() {
+                    let block = &self.block(batch);
+                    pass!(block.simd, move || deformed.resample(mesh, op, block, lanes));
+                }
+            }
+        }
     }
 
     /// Gives each lane the state that its particle had in the pool that it has left.

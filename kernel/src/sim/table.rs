@@ -298,6 +298,8 @@ impl InstanceTable {
         self.trim_pages(tracker);
         let rows = self.taken.end().max(self.reserved);
         self.rows.drain(rows..).for_each(|mut instance| ListSizes::release(&mut instance, tracker));
+        let meshes = self.rows.iter_mut().map(|instance| &mut instance.deformed);
+        meshes.filter(|deformed| deformed.is_empty()).for_each(|deformed| deformed.release(tracker));
         if rows == 0 {
             tracker.release(&mut self.rows);
             tracker.release(&mut self.pages);

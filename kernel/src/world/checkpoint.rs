@@ -103,6 +103,7 @@ impl Checkpoint {
             ours.first = (self.slabs.len(), *written);
             if instance.slabs.len() > table.program.compiled().room.slabs
                 || !instance.host_ranges.reach.is_empty()
+                || !instance.deformed.is_empty()
             {
                 copy.grown.insert(row);
             }
@@ -308,6 +309,7 @@ impl World {
             for row in copy.grown.rows() {
                 let (ours, theirs) = (&mut rows[row], &copy.rows[row]);
                 tracker.reserve_exact(&mut ours.slabs, theirs.slab_count())?;
+                ours.deformed.reserve_for(&theirs.instance.deformed, tracker)?;
                 let (ours, theirs) = (&mut ours.host_ranges, &theirs.instance.host_ranges);
                 tracker.reserve_exact(&mut ours.reach, theirs.reach.len())?;
                 tracker.reserve_exact(&mut ours.needs, theirs.needs.len())?;

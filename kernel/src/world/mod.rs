@@ -6,6 +6,7 @@ mod drive;
 mod growth;
 mod life_cycle;
 mod memory;
+mod mesh;
 mod offload;
 mod parking;
 mod placement;

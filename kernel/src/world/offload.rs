@@ -22,7 +22,8 @@ use crate::sim::{Offloaded, RequestedRoom, Runner};
 /// | [`emit`](World::emit) | In a pool that is kept full, the births are dropped and counted. |
 ///
 /// # Errors
-/// If the recipe is another program's, the pool has room or a runner, or `capacity` is out of range.
+/// If the recipe is another program's, the pool has room or a runner, it emits from a mesh whose
+/// [vertices the host has set](World::set_mesh_positions), or `capacity` is out of range.
 pub fn attach(
     world: &mut World,
     handle: Handle,
@@ -33,7 +34,18 @@ pub fn attach(
     if *world.get(handle)?.0 != recipe.0.program {
         return Err(WorldError::Conflict("the recipe is another program's"));
     }
-    let pool = &mut world.get_mut(handle)?.pools[recipe.0.pool];
+    let instance = world.get_mut(handle)?;
+    if recipe
+        .compiled()
+        .code
+        .sources
+        .iter()
+        .filter_map(|source| source.mesh.as_ref())
+        .any(|mesh| instance.deformed.has(mesh.index))
+    {
+        return Err(super::mesh::OFFLOADED);
+    }
+    let pool = &mut instance.pools[recipe.0.pool];
     if pool.capacity > 0 || pool.offloaded.is_some() {
         return Err(WorldError::Conflict("the pool has room or a runner already"));
     }

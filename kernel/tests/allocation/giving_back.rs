@@ -168,3 +168,35 @@ fn a_world_loads_its_own_save_into_the_memory_that_it_has() {
     world.load(&world.save(), &[program]).unwrap();
     assert_eq!((world.bytes(), world.instances().count()), (before, 128));
 }
+
+#[test]
+fn the_hosts_vertices_take_tracked_memory_once_and_give_it_back() {
+    use emberlane::effect::{Mesh, Shape};
+    let vertices = vec![emberlane::glam::Vec3::X; 10_000];
+    let effect = with(stream(600.0, 0.1), |effect| {
+        let mut mesh = Mesh::default();
+        (mesh.positions, mesh.normals, mesh.triangles) =
+            (vertices.clone(), vertices.clone(), vec![[0, 1, 2]]);
+        (effect.meshes, effect.emitters[0].shape) = (vec![mesh], Shape::Mesh(0));
+    });
+    let (program, mut world, mut checkpoint) = (compile(&effect), World::new(), Checkpoint::new());
+    let handle = world.spawn(&program, Spawn::default()).unwrap();
+    let before = world.bytes();
+    let taken = growth(|| world.set_mesh_positions(handle, 0, &vertices, Some(&vertices)).unwrap());
+    assert!(taken >= 240_000 && world.bytes() - before == taken as usize, "{taken}");
+    world.checkpoint(&mut checkpoint);
+    for normals in [Some(&vertices[..]), None, Some(&vertices[..])] {
+        let frame = || {
+            world.set_mesh_positions(handle, 0, &vertices, normals).unwrap();
+            world.step(FRAME);
+            world.restore(&checkpoint).unwrap();
+            world.checkpoint(&mut checkpoint);
+        };
+        assert_eq!(allocations(frame), 0);
+    }
+    world.reset_mesh_positions(handle, 0).unwrap();
+    world.trim();
+    assert!(world.bytes() <= before);
+    world.restore(&checkpoint).unwrap();
+    assert!(world.bytes() > 240_000);
+}

@@ -19,6 +19,7 @@ mod converted_drawing;
 mod custom;
 mod cycles;
 mod default_capacity;
+mod deformed;
 mod detail;
 mod determinism;
 mod draw_list;

@@ -11,7 +11,7 @@ use crate::compile::{LAUNCHED, Life, Scope, Triple, Val, Values};
 use crate::effect::{Direction, Emitter, Shape, Stage, Variable};
 use crate::ops::{
     Aim, BeginLife, Captured, Function, Instruction, Op, Operand, Placing, SampleDirection, SampleShape,
-    ShapeSampler, frame_about,
+    ShapeSampler, SourceMesh, frame_about,
 };
 use crate::storage::{Attribute, Column};
 
@@ -21,6 +21,7 @@ pub(crate) struct Source {
     /// Gives a particle that has the seed of an id its life, and its position and velocity in the emitter's frame.
     pub launch: Vec<Instruction>,
     pub placing: Placing,
+    pub mesh: Option<Box<SourceMesh>>,
 }
 
 fn in_columns<'a>(vector: Triple<'a>, columns: [Column; 3]) -> [(Val<'a>, Operand); 3] {
@@ -88,7 +89,8 @@ impl<'a> Lowering<'a> {
             is_offset: self.pool.draw.between().is_some(),
             captured: captures.then_some(captured),
         };
-        Source { emitter: index, launch, placing }
+        let mesh = SourceMesh::of(&emitter.shape, &self.effect.meshes).map(Box::new);
+        Source { emitter: index, launch, placing, mesh }
     }
 
     /// Puts the shape's point in the position. Returns its normal, which the `scope` gets too.
@@ -101,6 +103,7 @@ impl<'a> Lowering<'a> {
                 sampler,
                 number,
                 results: Column::POSITION.map(Operand::Column),
+                is_normal: false,
             }))),
             (None, sample) => {
                 sample.into_iter().for_each(|[point, _]| self.set(&in_columns(point, Column::POSITION)))
@@ -119,7 +122,7 @@ impl<'a> Lowering<'a> {
             (Some([_, normal]), _) => normal,
             (None, Some(sampler)) => {
                 let results = LAUNCHED.0.map(|part| Operand::Temp(self.launched(part)));
-                self.push(Op::Shape(Box::new(SampleShape { sampler, number, results })));
+                self.push(Op::Shape(Box::new(SampleShape { sampler, number, results, is_normal: true })));
                 // It has yet to be brought to unit length.
                 Triple(LAUNCHED.0.map(|part| scope.graph.temp(self.launched(part)))).unit_axis()
             }

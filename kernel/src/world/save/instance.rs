@@ -98,6 +98,8 @@ impl Pipe<'_> {
             step: _, substeps: _, prewarm_allowance: _, busy: _, progress: _, rig: _,
             late_work: _, planned_work: _, first_waiting: _, first_notice: _, index: _, generation: _,
             calls: _, host_ranges: _,
+            // The host gives these again.
+            deformed: _,
         } = instance;
         [seed, clock, started_at, sleep_debt, wake_after, dropped, &mut outbox.missed]
             .into_iter()

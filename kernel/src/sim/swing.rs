@@ -88,7 +88,7 @@ fn bend_of(before: Vec3, way: Vec3) -> Option<Vec3> {
     })
 }
 
-/// The turn that takes some axes to others. It is 0 if none does, or if it is so near half a turn that either way might.
+/// The turn that takes some axes to others. It is 0 if none does, and near half a turn, which could go either way.
 fn turn_of(from: [Vec3; 3], to: [Vec3; 3]) -> Vec3 {
     if from == to {
         return Vec3::ZERO;

@@ -27,22 +27,23 @@ draw() {
     "$emberlane" render "effects/$2" -o "$work/$1" --backend cpu --threads 1 "${@:3}"
 }
 
-# Three effects side by side, as an animation. A contact sheet gives the frames without a GIF's dither.
+# Four effects side by side, as an animation. A contact sheet gives the frames without a GIF's dither.
 banner() {
-    local side=270 gap=2 panel=0 effect flags frame
+    local side=240 gap=2 panel=0 effect flags frame
     while read -r effect flags; do
         # shellcheck disable=SC2086 # The flags are several words.
-        draw sheet.png "$effect" --size $side --sheet 60 --columns 10 --duration 3 $flags
+        draw sheet.png "$effect" --size $side --supersample 4 --sheet 60 --columns 10 --duration 3 $flags
         convert "$work/sheet.png" -crop $((side + gap))x$((side + gap)) +repage -crop ${side}x$side+0+0 +repage \
             "$work/panel-$((panel++))-%d.ppm"
     done <<'END'
-native/rift.ember        --time 1 --yaw 25 --look-at 0,1.15,0 --view-height 3.7
-fireworks.particle.json  --time 1.4 --seed 4 --zoom 1.18
-native/explosion.ember   --time 0 --pitch 14 --look-at 0,2.2,0 --view-height 10
+native/slash.ember     --time 0
+native/dissolve.ember  --time 0.5
+native/shield.ember    --time 0.5
+native/beam.ember      --time 2
 END
-    # It opens on the fireball, for a reader who is shown only the first frame.
+    # It opens in the middle of a swing, for a reader who is shown only the first frame.
     for frame in {0..59}; do
-        convert "$work"/panel-?-$(((frame + 8) % 60)).ppm +append "$work/frame-$((100 + frame)).ppm"
+        convert "$work"/panel-?-$(((frame + 20) % 60)).ppm +append "$work/frame-$((100 + frame)).ppm"
     done
     # Every frame is a key frame, since lossy differences leave blocks behind in fading smoke.
     img2webp -kmax 1 -lossy -q 60 -d 50 "$work"/frame-*.ppm -o docs/images/banner.webp
@@ -55,8 +56,16 @@ gallery() {
         cell=cell-${#cells[@]}.png
         cells+=("$work/$cell")
         # shellcheck disable=SC2086 # The flags are several words.
-        draw "$cell" "$effect" --size 320 $flags
+        draw "$cell" "$effect" --size 320 --supersample 4 $flags
     done <<'END'
+native/slash.ember
+native/smoke.ember         --time 1.1
+native/muzzle-flash.ember
+native/shield.ember
+native/beam.ember          --time 2.9
+native/leaves.ember        --time 3
+native/dissolve.ember
+native/rain.ember          --time 2
 native/fire.ember          --time 1 --set intensity=0.85 --look-at 0,1.25,0 --view-height 3.6
 native/tornado.ember       --time 0
 native/waterfall.ember     --time 1.5 --yaw 20
@@ -65,7 +74,7 @@ native/homing.ember        --time 0.3
 native/explosion.ember     --time 0.47 --pitch 14 --look-at -0.3,1.5,0 --view-height 9.5
 native/rift.ember          --time 1 --yaw 25 --look-at 0,1.15,0 --view-height 3.7
 native/smoke-signal.ember  --time 1 --zoom 0.95
-native/rain.ember          --time 1 --pitch 22 --look-at 0,0.35,0 --view-height 2.8
+native/pond.ember          --time 1 --pitch 22 --look-at 0,0.35,0 --view-height 2.8
 native/missiles.ember      --time 1.3 --zoom 0.95
 native/confetti.ember      --time 1.3
 native/will-o-wisps.ember  --time 1

@@ -36,8 +36,8 @@ pub fn noise(at: Vec3) -> f32 {
     face(0).lerp(face(1), share.z)
 }
 
-/// Octaves of gradient noise, from about -1 to 1, that repeat at each whole X and Y. `cells` is the number of the largest
-/// features in one repeat.
+/// Octaves of gradient noise, from about -1 to 1, that repeat at each whole X and Y. `cells` is the number of the
+/// largest features in one repeat.
 pub fn tiling(at: Vec2, cells: [i32; 2], octaves: i32, seed: i32) -> f32 {
     let octave = |octave: i32| {
         let period = IVec2::from(cells) << octave;

@@ -13,7 +13,7 @@ use part::{Part, turned};
 
 const STEEL: [f32; 3] = [0.62, 0.68, 0.78];
 const BRASS: [f32; 3] = [0.8, 0.5, 0.12];
-const IRON: [f32; 3] = [0.07, 0.075, 0.09];
+const IRON: [f32; 3] = [0.025, 0.028, 0.035];
 
 pub fn save(folder: &Path) -> io::Result<()> {
     let meshes = [
@@ -49,14 +49,14 @@ fn leaf() -> Vec<Part> {
     })]
 }
 
-/// Ground that is level where X is positive, and rises by 1 in 2 toward -X. Its texture repeats every 1.5 m.
+/// Ground that is level where X is positive, and rises by 2 in 3 toward -X. Its texture repeats every 1.5 m.
 fn slope() -> Vec<Part> {
     let half = |from: Vec3, to: Vec3| {
         let mut half = Part::grid(1, 1, |uv| from.lerp(to, uv.x) + Vec3::Z * 12.0 * (uv.y - 0.5));
         half.uvs.iter_mut().for_each(|uv| *uv = uv.perp() * Vec2::new(12.0, from.distance(to)) / 1.5);
         half
     };
-    vec![half(Vec3::new(-6.0, 3.0, 0.0), Vec3::ZERO), half(Vec3::ZERO, Vec3::X * 6.0)]
+    vec![half(Vec3::new(-6.0, 4.0, 0.0), Vec3::ZERO), half(Vec3::ZERO, Vec3::X * 6.0).colored([0.45; 3])]
 }
 
 /// Held at the origin. Its blade runs along Y from 0.15 to 1.25, with its edges toward X.
@@ -87,12 +87,13 @@ fn gun() -> Vec<Part> {
         let place = Affine3A::from_rotation_y(TAU * f32::from(index) / 6.0)
             * Affine3A::from_translation(Vec3::X * 0.055);
         let profile = [[0.0, -0.02], [0.012, 0.0], [0.019, 0.0], [0.019, -0.7]];
-        Part::lathe(8, &profile).moved(place).colored([0.2, 0.21, 0.24])
+        Part::lathe(8, &profile).moved(place).colored([0.08, 0.085, 0.1])
     };
     let clamp = |y: f32| Part::lathe(16, &[[0.0, y], [0.085, y], [0.085, y - 0.035], [0.0, y - 0.035]]);
     #[rustfmt::skip]
     let housing = [
-        [0.0, -0.62], [0.09, -0.62], [0.11, -0.66], [0.11, -0.78], [0.125, -0.79], [0.125, -0.98], [0.08, -1.05], [0.0, -1.05],
+        [0.0, -0.62], [0.09, -0.62], [0.11, -0.66], [0.11, -0.78], [0.125, -0.79], [0.125, -0.98],
+        [0.08, -1.05], [0.0, -1.05],
     ];
     let fittings = [
         clamp(-0.05).colored(IRON),

@@ -67,19 +67,19 @@ pub fn leaf() -> RgbaImage {
     })
 }
 
-/// Marble and gilt for the queen. The alpha is the order in which she erodes: raggedly, from the top down.
+/// Marble and gilt for the queen. The alpha is the order in which she erodes: raggedly, from her top right.
 pub fn marble() -> RgbaImage {
     let profile = queen::profile();
     paint(384, 384, |uv| {
         let at = queen::point(&profile, uv);
         let vein = (clouds(at * 2.2 + 1.5 * clouds(at * 3.0) + at.y) - 0.5).abs();
-        let stone = Vec3::new(0.9, 0.88, 0.85).lerp(Vec3::new(0.5, 0.52, 0.58), 0.7 * (-vein * 40.0).exp());
+        let stone = Vec3::new(0.2, 0.25, 0.32).lerp(Vec3::splat(0.62), 0.7 * (-vein * 60.0).exp());
         let is_gilt = queen::GILT.iter().any(|heights| heights.contains(&at.y));
-        let color = if is_gilt { Vec3::new(0.92, 0.7, 0.3) } else { stone };
+        let color = if is_gilt { Vec3::new(0.72, 0.55, 0.26) } else { stone };
         // What lies deeper than its neighbours gets less light.
         let radius = |by: f32| queen::point(&profile, uv + Vec2::Y * by).with_y(0.0).length();
         let depth = [-0.03, -0.015, 0.015, 0.03].map(radius).iter().sum::<f32>() / 4.0 - radius(0.0);
-        let order = 0.9 - 0.4 * at.y + 0.26 * (clouds(at * 6.0) - 0.5);
+        let order = 0.63 - 0.62 * at.x - 0.12 * at.y + 0.42 * (clouds(at * 5.0) - 0.5);
         (color * (1.0 - 0.45 * ramp(0.0, 0.04, depth))).extend(order).into()
     })
 }

@@ -18,10 +18,10 @@ pub fn puff(at: Vec2, phase: f32) -> (f32, f32) {
 
 pub fn normals() -> RgbImage {
     let cells = CELLS as f32;
-    normal_map(CELLS * 80, |uv| {
+    normal_map(CELLS * 64, |uv| {
         let (cell, within) = ((uv * cells).floor(), (uv * cells).fract());
         let at = (within * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
-        Ray::through(at, (cell.y * cells + cell.x) / (cells * cells)).height / (2.0 * cells)
+        Ray::through(at, (cell.y * cells + cell.x) / (cells * cells)).height * 0.35 / cells
     })
 }
 
@@ -42,7 +42,7 @@ impl Ray {
             let point = at.extend(z);
             let crease = crease(point, phase);
             let inside = 1.0 - 0.55 * crease - point.length();
-            let density = (34.0 - 12.0 * phase) * ramp(0.0, 0.13, inside);
+            let density = (26.0 - 10.0 * phase) * ramp(0.0, 0.16, inside);
             let seen = (1.0 - ray.opacity) * (1.0 - (-density * STEP).exp());
             ray.opacity += seen;
             ray.height += seen * z.max(0.0);
@@ -59,5 +59,5 @@ fn crease(point: Vec3, phase: f32) -> f32 {
     let flowed = point * (1.1 - 0.25 * phase) - Vec3::Z * 0.4 * phase + 7.0;
     let curl = Vec3::from([0.0, 11.0, 23.0].map(|seed| noise(flowed * 4.0 + seed + phase) - 0.5));
     let at = flowed + (0.08 + 0.14 * phase) * curl;
-    0.72 * bumps(at * 2.0) + 0.32 * bumps(at * 4.6) + 0.14 * bumps(at * 10.5)
+    0.8 * bumps(at * 1.9) + 0.3 * bumps(at * 4.4) + 0.09 * bumps(at * 10.5)
 }

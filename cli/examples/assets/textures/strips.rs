@@ -10,11 +10,11 @@ use crate::maths::{ramp, tiling};
 /// The wake of a blade: a keen edge at the top, and streaks that erode into needles.
 pub fn slash() -> GrayAlphaImage {
     paint(256, 128, |uv| {
-        let streaks = 0.5 + 0.5 * tiling(uv, [1, 9], 4, 1);
+        let streaks = ramp(-0.6, 0.6, tiling(uv, [3, 11], 3, 1));
         let edge = (-(uv.y - 0.04).abs() * 16.0).exp();
-        let body = (1.0 - uv.y).powf(0.8) * (0.25 + 0.85 * streaks);
-        let alpha = (body + 0.35 * edge) * ramp(0.0, 0.035, uv.y);
-        [0.3 + 0.35 * body * body + 0.6 * edge, alpha]
+        let body = (1.0 - uv.y).powf(0.7) * (0.2 + 0.8 * streaks);
+        let alpha = (body + 0.3 * edge) * ramp(0.0, 0.035, uv.y);
+        [0.25 + 0.5 * body * body + 0.5 * edge, alpha]
     })
 }
 

@@ -25,15 +25,15 @@ pub fn haze_normals() -> RgbImage {
 
 /// A honeycomb for the sphere, by longitude and latitude. Its cells have bright walls, and each its own faint fill.
 pub fn hexagons() -> GrayAlphaImage {
-    let middles = geodesic(5);
+    let middles = geodesic(7);
     paint(1024, 512, |uv| {
         let round = Vec2::from_angle(TAU * uv.x) * (PI * uv.y).sin();
         let at = Vec3::new(round.x, (PI * uv.y).cos(), round.y);
         let nearest = middles.iter().max_by(|a, b| a.dot(at).total_cmp(&b.dot(at))).unwrap_or(&Vec3::Y);
         let others = middles.iter().filter(|other| *other != nearest && other.dot(*nearest) > 0.9);
         let wall = others.map(|other| at.dot((nearest - other).normalize())).fold(1.0, f32::min);
-        let fill = 0.1 * chances((nearest * 99.0).as_ivec3()).x.powi(3);
-        let light = fill + 0.25 * (-wall * 55.0).exp() + 0.75 * ramp(0.009, 0.002, wall);
+        let fill = 0.16 * chances((nearest * 99.0).as_ivec3()).x.powi(3);
+        let light = fill + 0.25 * (-wall * 80.0).exp() + 0.75 * ramp(0.007, 0.001, wall);
         [1.0, (light * 51.0).round() / 51.0]
     })
 }

@@ -18,7 +18,7 @@ use crate::meshes::{Model, Wanted};
 const VERTEX_BYTES: u64 = 64;
 const TRIANGLE_BYTES: u64 = 48;
 /// What a program keeps of a triangle for each emitter, and of a part for each pool.
-const EMITTED_BYTES: u64 = 80;
+const EMITTED_BYTES: u64 = 92;
 const PASS_BYTES: u64 = 512;
 /// What a mesh's place and a primitive count as, so that empty ones cannot take time without end.
 const PRIMITIVE_BYTES: u64 = 256;

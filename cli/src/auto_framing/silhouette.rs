@@ -26,7 +26,7 @@ const SQUARE: Silhouette = {
 pub fn silhouettes(effect: &Effect, images: &[Image]) -> Vec<Silhouette> {
     let of_pool = |Pool { draw, .. }: &Pool| match (&draw.geometry, draw.material.texture) {
         (Geometry::Sprite(sprite), Some(texture)) if sprite.scroll == Vec2::ZERO => {
-            of_sprite(&sprite, draw, &images[texture])
+            of_sprite(sprite, draw, &images[texture])
         }
         (Geometry::Model(_), _) => SQUARE.map(Vec2::normalize),
         _ => SQUARE,

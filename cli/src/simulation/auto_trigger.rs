@@ -60,7 +60,10 @@ impl PlaybackOptions {
 
     /// Names the flags without which some emitters stay idle.
     pub fn note_idle_emitters(&self, program: &Program) {
-        if self.velocity.is_none() && waits_for_movement(program) {
+        let is_still = |&(emitter, awaited): &(usize, WaitsFor)| {
+            awaited == WaitsFor::Movement && !self.animates(program.effect(), emitter)
+        };
+        if self.velocity.is_none() && program.analysis().waits.iter().any(is_still) {
             print_note("an emitter here emits by distance, so it may need --emitter-velocity");
         }
         let awaited = self.awaited_nodes(program);
@@ -70,6 +73,18 @@ impl PlaybackOptions {
                 names_of(&awaited, program.effect())
             ));
         }
+    }
+
+    /// Whether a clip that plays moves an emitter's node, or moves or turns one above that.
+    fn animates(&self, effect: &Effect, emitter: usize) -> bool {
+        let own = effect.emitters[emitter].node;
+        let line = BTreeSet::from_iter(std::iter::successors(own, |&node| effect.nodes[node].parent));
+        let playing = self.clip.as_ref().map_or(&effect.opening[..], std::slice::from_ref);
+        playing.iter().flat_map(|&clip| &effect.clips[clip].tracks).any(|track| match track {
+            Track::Position(node, keys) => keys.len() > 1 && line.contains(node),
+            Track::Rotation(node, keys) => keys.len() > 1 && line.contains(node) && own != Some(*node),
+            _ => false,
+        })
     }
 
     fn awaited_nodes(&self, program: &Program) -> BTreeSet<usize> {

@@ -43,6 +43,9 @@ fn convert_all(source: &Path, allowed: &[Code]) {
             for (texture, was) in native.effect.textures.iter_mut().zip(&original.effect.textures) {
                 texture.name.clone_from(&was.name);
             }
+            for (mesh, was) in native.effect.meshes.iter_mut().zip(&original.effect.meshes) {
+                mesh.file.clone_from(&was.file);
+            }
             assert_eq!(native.effect.fingerprint(), original.effect.fingerprint(), "{}", file.display());
         }
         count += 1;

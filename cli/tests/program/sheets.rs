@@ -5,8 +5,8 @@ use image::{Rgba, RgbaImage};
 use crate::fixtures::png;
 use crate::support::Folder;
 
-const VIEW: &str =
-    "--yaw 0 --pitch 0 --orthographic --size 96 --background black --look-at 0,0,0 --view-height 4.3";
+const VIEW: &str = "--yaw 0 --pitch 0 --orthographic --size 96 --background black --look-at 0,0,0 \
+    --view-height 4.3 --tone-map none --bloom 0";
 
 /// A texture's size, the texels of its one green cell, and the frame and the keys that pick that.
 type Sheet = ([u32; 2], [[u32; 2]; 2], u32, &'static str);

@@ -86,6 +86,13 @@ fn a_file_can_choose_the_moment_of_its_still() {
 }
 
 #[test]
+fn an_emitter_that_a_clip_moves_needs_no_velocity() {
+    let outcome =
+        Folder::with("").expect(0, "render SAMPLES/native/slash.ember -o a.png --size 32 --time 0.3");
+    assert_eq!(outcome.stderr, "");
+}
+
+#[test]
 fn a_bad_value_is_refused_as_a_flag_and_a_warning_as_a_property() {
     let folder = effect("properties = [['preview_floor', 'true']]", &["look.size = 1"]);
     assert!(folder.expect(1, "check --strict a.ember").stderr.contains("`preview_floor` is ignored"));

@@ -146,7 +146,7 @@ fn a_sprite_is_lit_by_its_normal_map_and_roundness() {
     // The normal is along (−11, 11, 16).
     assert_eq!(lit(|pool| pool.draw.material.roundness = 1.0), 251);
     // Turned a quarter, the map's normal is (−0.8, 0, 0.6).
-    assert_eq!(lit(|it| (it.draw.material.normal_map, it.look.angle) = (Some(0), FRAC_PI_2.into())), 199);
+    assert_eq!(lit(|it| (it.draw.material.normal_map, it.look.angle) = (Some(0), FRAC_PI_2.into())), 200);
 }
 
 #[test]

@@ -62,7 +62,12 @@ pub(crate) struct Batcher<'a, 'scratch> {
 }
 
 impl<'a, 'scratch> Batcher<'a, 'scratch> {
-    pub fn new(runs: &'a [Run], sorter: &'scratch mut Sorter, order: &'scratch mut Vec<u32>, ribbons: &'scratch mut Ribbons) -> Self {
+    pub fn new(
+        runs: &'a [Run],
+        sorter: &'scratch mut Sorter,
+        order: &'scratch mut Vec<u32>,
+        ribbons: &'scratch mut Ribbons,
+    ) -> Self {
         order.clear();
         ribbons.clear();
         Self { runs, sorter, order, ribbons, batches: Vec::new(), gaps: Vec::new() }
@@ -82,7 +87,9 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
                 let step = Step { section: batch.section, visible, pass: &visible.pool.passes[entry.pass] };
                 match step.pass.style.kind {
                     _ if step.pass.style.refracts && !can_refract => {}
-                    Kind::Ribbons => self.add_ribbons(&step, &visible.item.passes()[entry.pass], &viewpoint.camera)?,
+                    Kind::Ribbons => {
+                        self.add_ribbons(&step, &visible.item.passes()[entry.pass], &viewpoint.camera)?
+                    }
                     _ => self.add(&step, &viewpoint.camera),
                 }
             }

@@ -48,7 +48,8 @@ impl Gpu {
         let uniform = (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform));
         let sampler = (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
         let scene = |multisampled| (ShaderStages::FRAGMENT, texture(false, multisampled));
-        let view_layout = |multisampled| layout(device, &[uniform, storage, scene(multisampled), scene(false)]);
+        let view_layout =
+            |multisampled| layout(device, &[uniform, storage, scene(multisampled), scene(false)]);
         let sampled = [(ShaderStages::FRAGMENT, texture(true, false)), sampler];
         let no_scene = device.create_texture(&wgpu::TextureDescriptor {
             label: Some("emberlane no scene"),

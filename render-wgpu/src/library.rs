@@ -37,7 +37,8 @@ impl Pass {
 
     fn set_shader(&mut self, gpu: &Gpu, shader: Option<&Shader>) {
         self.shader = shader.cloned();
-        self.group = if self.is_rich() { bind_all(gpu, &self.textures) } else { self.textures[0].group.clone() };
+        self.group =
+            if self.is_rich() { bind_all(gpu, &self.textures) } else { self.textures[0].group.clone() };
     }
 }
 
@@ -102,26 +103,36 @@ impl Library {
             None => white.clone(),
         };
         let mut pools = Vec::from_iter(
-            (0..effect.pools.len()).map(|pool| Pool::new(program, pool, &self.quads, &meshes, &mut texture_of)),
+            (0..effect.pools.len())
+                .map(|pool| Pool::new(program, pool, &self.quads, &meshes, &mut texture_of)),
         );
-        let mut earlier = self.by_id.get(&program.id()).into_iter().flat_map(|it| &it.pools).flat_map(|it| &it.passes);
+        let mut earlier =
+            self.by_id.get(&program.id()).into_iter().flat_map(|it| &it.pools).flat_map(|it| &it.passes);
         for pass in pools.iter_mut().flat_map(|pool| &mut pool.passes) {
             pass.set_shader(gpu, earlier.next().and_then(|pass| pass.shader.as_ref()));
         }
         let diameter = |mesh: &Mesh| 2.0 * mesh.positions.iter().map(|at| at.length()).fold(0.0, f32::max);
         let diameters = effect.meshes.iter().map(diameter).collect();
-        self.by_id
-            .insert(program.id(), Entry { program: program.clone(), pools, diameters });
+        self.by_id.insert(program.id(), Entry { program: program.clone(), pools, diameters });
         self.tidy();
         Ok(())
     }
 
-    pub fn set_shader(&mut self, gpu: &Gpu, program: &Program, pool: usize, shader: Option<&Shader>) -> Result<(), Error> {
+    pub fn set_shader(
+        &mut self,
+        gpu: &Gpu,
+        program: &Program,
+        pool: usize,
+        shader: Option<&Shader>,
+    ) -> Result<(), Error> {
         let entry = self.by_id.get_mut(&program.id()).ok_or_else(|| Error::unknown(program))?;
         let missing = || Error::NoSuchPool { name: program.effect().name.clone(), pool };
         let passes = &mut entry.pools.get_mut(pool).ok_or_else(missing)?.passes;
         // A trail's line does not have the pool's material.
-        passes.iter_mut().filter(|pass| pass.style.kind != Kind::Trails).for_each(|pass| pass.set_shader(gpu, shader));
+        passes
+            .iter_mut()
+            .filter(|pass| pass.style.kind != Kind::Trails)
+            .for_each(|pass| pass.set_shader(gpu, shader));
         self.tables = None;
         Ok(())
     }
@@ -152,7 +163,9 @@ impl Library {
                     // A ribbon's vertices name no pool, so one record has to serve the whole draw.
                     let material = (style.kind == Kind::Ribbons).then(|| bytes_of(&record.material).to_vec());
                     let (next, shader) = (keys.len() as u64, shader.as_ref().map(Shader::identity));
-                    *key = *keys.entry((*style, shader, textures.clone(), shape.clone(), material)).or_insert(next);
+                    *key = *keys
+                        .entry((*style, shader, textures.clone(), shape.clone(), material))
+                        .or_insert(next);
                 }
                 pool.record = records.len() as u32;
                 records.push(record);
@@ -196,9 +209,12 @@ impl Pool {
                 Primitive::Ribbons => (Kind::Ribbons, quads.clone()),
                 _ => (Kind::Models, parts.next().unwrap_or(quads).clone()),
             };
-            let [first, detail, normals] = material.textures().map(|it| it.map(|index| (index, &effect.textures[index])));
+            let [first, detail, normals] =
+                material.textures().map(|it| it.map(|index| (index, &effect.textures[index])));
             let textures = [
-                first.map(|(index, it)| (index, Sampling::of_colors(it, *wrap, effect.color_space, material.blend))),
+                first.map(|(index, it)| {
+                    (index, Sampling::of_colors(it, *wrap, effect.color_space, material.blend))
+                }),
                 detail.map(|(index, it)| (index, Sampling::of_data(it, [Wrap::Repeat; 2]))),
                 normals.map(|(index, it)| {
                     let along = if is_tiled && it.wrap[0] == Wrap::Clamp { Wrap::Repeat } else { it.wrap[0] };

@@ -130,7 +130,8 @@ impl DrawList {
             lights.for_each(|light| append(bytes_of(&light)));
         });
         let buffers = [view?, self.order.write(gpu, order)?];
-        let scene = [viewpoint.scene_depth, viewpoint.scene_color].map(|it| it.unwrap_or(&gpu.no_scene).clone());
+        let scene =
+            [viewpoint.scene_depth, viewpoint.scene_color].map(|it| it.unwrap_or(&gpu.no_scene).clone());
         self.group.update(gpu, (buffers.clone(), scene), |gpu, (buffers, scene)| {
             let layout = &gpu.view_layouts[usize::from(viewpoint.has_multisampled_depth())];
             let buffers = buffers.iter().map(wgpu::Buffer::as_entire_binding);
@@ -150,16 +151,18 @@ impl DrawList {
     ) {
         self.draws.clear();
         for batch in batches {
-            self.draws.extend(pipelines.get(gpu, batch.pass, viewpoint).into_iter().flatten().map(|pipeline| Draw {
-                section: batch.section,
-                pipeline,
-                particles: particles.group(batch.chunk).cloned(),
-                texture: batch.pass.group.clone(),
-                host: batch.pass.shader.as_ref().and_then(|shader| shader.group.clone()),
-                shape: batch.pass.shape.clone(),
-                strips: batch.strips.clone(),
-                instances: batch.instances(),
-            }));
+            self.draws.extend(pipelines.get(gpu, batch.pass, viewpoint).into_iter().flatten().map(
+                |pipeline| Draw {
+                    section: batch.section,
+                    pipeline,
+                    particles: particles.group(batch.chunk).cloned(),
+                    texture: batch.pass.group.clone(),
+                    host: batch.pass.shader.as_ref().and_then(|shader| shader.group.clone()),
+                    shape: batch.pass.shape.clone(),
+                    strips: batch.strips.clone(),
+                    instances: batch.instances(),
+                },
+            ));
         }
         gpu.stats.draws += self.draws.len();
     }

@@ -102,7 +102,9 @@ impl Particles {
         self.records.clear();
         let (mut chunks, mut open) =
             (vec![Contents { runs: Vec::with_capacity(visible.len()), ..Contents::default() }], 0);
-        for Visible { item, pool, held, runs, .. } in visible.iter_mut().filter(|it| it.is_seen && !it.pool.is_ribbons()) {
+        for Visible { item, pool, held, runs, .. } in
+            visible.iter_mut().filter(|it| it.is_seen && !it.pool.is_ribbons())
+        {
             let first_run = self.runs.len();
             for Held { words, columns, runs } in held.drain(..) {
                 for (start, len) in runs {
@@ -181,7 +183,8 @@ fn each_column<'a>(item: &Item<'a>, run: Columns<'a>, visit: impl FnMut(&[u32]))
         axis_or_rotation: cursor.add(run.axis().or_else(|| run.rotation()).into_iter().flatten()),
         tail_or_depth: cursor.add(run.tail().into_iter().flatten().chain(run.depth())),
         direction: cursor.add(run.direction().into_iter().flatten()),
-        next_frame: cursor.add(run.next_frame().into_iter().flat_map(|(frame, share)| [frame, cast_slice(share)])),
+        next_frame: cursor
+            .add(run.next_frame().into_iter().flat_map(|(frame, share)| [frame, cast_slice(share)])),
         shading: cursor.add(run.shading()),
         // It comes last, since only a trail has more columns than a byte can count.
         trail: cursor.add(item.trail_samples(run).flatten()),

@@ -135,7 +135,12 @@ impl Pipelines {
     }
 
     /// The pipeline of a pass, and that of its second draw if it has one.
-    pub fn get(&mut self, gpu: &mut Gpu, pass: &Pass, viewpoint: &Viewpoint<'_>) -> [Option<wgpu::RenderPipeline>; 2] {
+    pub fn get(
+        &mut self,
+        gpu: &mut Gpu,
+        pass: &Pass,
+        viewpoint: &Viewpoint<'_>,
+    ) -> [Option<wgpu::RenderPipeline>; 2] {
         let key = Key::new(pass.style, viewpoint);
         let mut get = |key| match &pass.shader {
             Some(shader) => shader.family().get(gpu, key),
@@ -165,10 +170,11 @@ impl Family {
 
     pub fn get(&mut self, gpu: &mut Gpu, key: Key) -> wgpu::RenderPipeline {
         let make = || {
-            let (module, layout) = self.modules[usize::from(key.has_multisampled_depth)].get_or_insert_with(|| {
-                gpu.stats.objects_created += 2;
-                module(gpu, self.is_rich, &self.host, key.has_multisampled_depth)
-            });
+            let (module, layout) =
+                self.modules[usize::from(key.has_multisampled_depth)].get_or_insert_with(|| {
+                    gpu.stats.objects_created += 2;
+                    module(gpu, self.is_rich, &self.host, key.has_multisampled_depth)
+                });
             gpu.stats.objects_created += 1;
             pipeline(&gpu.device, module, layout, &key)
         };
@@ -226,7 +232,11 @@ fn pipeline(
         Kind::Ribbons => ("ribbon_vertex", PrimitiveTopology::TriangleList, &ribbons::LAYOUTS[..1]),
         Kind::Models => ("model_vertex", PrimitiveTopology::TriangleList, &[VERTEX_LAYOUT][..]),
     };
-    let blend = if key.is_gain { GAIN } else { blend_state(if key.overdraw { Blend::Additive } else { style.blend }) };
+    let blend = if key.is_gain {
+        GAIN
+    } else {
+        blend_state(if key.overdraw { Blend::Additive } else { style.blend })
+    };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(entry_point),
         layout: Some(layout),

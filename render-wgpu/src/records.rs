@@ -92,7 +92,8 @@ pub(crate) struct MaterialRecord {
 impl MaterialRecord {
     fn new(program: &Program, pool: usize) -> Self {
         let (effect, draw) = (program.effect(), &program.effect().pools[pool].draw);
-        let Material { alpha_cutoff, soft_depth, near_fade, roundness, translucency, rim, .. } = draw.material;
+        let Material { alpha_cutoff, soft_depth, near_fade, roundness, translucency, rim, .. } =
+            draw.material;
         Self {
             roundness: match draw.geometry {
                 Geometry::Sprite(_) => [roundness; 2],

@@ -71,7 +71,7 @@ impl Renderer {
         self.library.add(&self.gpu, program, images)
     }
 
-    /// Compiles a fragment function of the host's, as [`Shader`] describes it. `bindings` is its group 3, if it has one.
+    /// Compiles a fragment function of the host's, as [`Shader`] describes it. `bindings` is its group 3, if any.
     ///
     /// # Errors
     /// If the WGSL is not valid, has no such function, or declares what the layout does not have.
@@ -88,7 +88,12 @@ impl Renderer {
     ///
     /// # Errors
     /// If the program has not been added, or has no such pool.
-    pub fn set_shader(&mut self, program: &Program, pool: usize, shader: Option<&Shader>) -> Result<(), Error> {
+    pub fn set_shader(
+        &mut self,
+        program: &Program,
+        pool: usize,
+        shader: Option<&Shader>,
+    ) -> Result<(), Error> {
         self.library.set_shader(&self.gpu, program, pool, shader)
     }
 
@@ -149,8 +154,11 @@ impl Renderer {
         particles.upload(gpu, &mut visible, tables)?;
 
         for (list, viewpoint) in views {
-            let (batches, gaps) =
-                Batcher::new(&particles.runs, sorter, order, ribbons).batch(&list.listed, &visible, viewpoint)?;
+            let (batches, gaps) = Batcher::new(&particles.runs, sorter, order, ribbons).batch(
+                &list.listed,
+                &visible,
+                viewpoint,
+            )?;
             list.set_draws(gpu, viewpoint, &batches, pipelines, particles);
             let order = list.upload(gpu, viewpoint, order, ribbons)?;
             for Gap { visible: Visible { item, runs, .. }, entries } in gaps {

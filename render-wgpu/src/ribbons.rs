@@ -23,7 +23,8 @@ pub(crate) const LAYOUTS: [VertexBufferLayout<'_>; 2] = [
         array_stride: size_of::<VertexShading>() as u64,
         step_mode: VertexStepMode::Vertex,
         attributes: &vertex_attr_array![
-            3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4,
+            3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4,
+            7 => Float32x4, 8 => Float32x4, 9 => Float32x4,
         ],
     },
 ];
@@ -60,7 +61,13 @@ impl Ribbons {
     }
 
     /// Writes an item's ribbons, and returns them together with the `last` ones, if they are to share a draw.
-    pub fn add(&mut self, item: &Item<'_>, pass: &DrawPass, camera: &Camera, last: Option<Strips>) -> Result<Strips, Error> {
+    pub fn add(
+        &mut self,
+        item: &Item<'_>,
+        pass: &DrawPass,
+        camera: &Camera,
+        last: Option<Strips>,
+    ) -> Result<Strips, Error> {
         let (start, end) = (self.used, self.used + Counts::of_pass(item, pass));
         let buffers = Buffers {
             vertices: room(&mut self.vertices, start.vertices..end.vertices, self.limit)?,
@@ -112,7 +119,8 @@ impl RibbonBuffers {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, strips: &Strips, instances: Range<u32>) {
         let Some([vertices, shading, indices]) = &self.filled else { return };
-        for (slot, buffer, first) in [(0, vertices, strips.first_vertex), (1, shading, strips.first_shading)] {
+        for (slot, buffer, first) in [(0, vertices, strips.first_vertex), (1, shading, strips.first_shading)]
+        {
             let start = first as u64 * LAYOUTS[slot].array_stride;
             // Plain ribbons have no shading, and may start at the very end of it.
             if start < buffer.size() {

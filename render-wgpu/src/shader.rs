@@ -11,8 +11,9 @@ use crate::pipeline::{Family, Key};
 
 /// WGSL of the host's that has the last word on a pool's colours. Clones share their pipelines.
 ///
-/// It defines `fn shade(in: Fragment) -> vec4f`, which returns what is blended in place of `in.color`, and may `discard`.
-/// It may declare bindings in `@group(3)`. Its other names must differ from the renderer's, none of which starts with `my`.
+/// It defines `fn shade(in: Fragment) -> vec4f`, which returns what is blended in place of `in.color`, and may
+/// `discard`. It may declare bindings in `@group(3)`, with no dynamic offsets. Its other names must differ from the
+/// renderer's, none of which starts with `my`.
 ///
 /// | Field of `Fragment` | Is |
 /// |---|---|
@@ -27,7 +28,8 @@ use crate::pipeline::{Family, Key};
 /// | `depth: f32`, `scene_depth: f32` | How far the fragment and the scene are in front of the camera, in world units |
 ///
 /// ```
-/// # fn stripe(renderer: &mut emberlane_wgpu::Renderer, program: &emberlane::Program) -> Result<(), emberlane_wgpu::Error> {
+/// # use emberlane_wgpu::{Error, Renderer};
+/// # fn stripe(renderer: &mut Renderer, program: &emberlane::Program) -> Result<(), Error> {
 /// let wgsl = "fn shade(in: Fragment) -> vec4f {
 ///     return in.color * step(0.5, fract(in.position.y * 20.0 - in.custom.x));
 /// }";
@@ -50,12 +52,15 @@ impl Shader {
         let (layout, group) = bindings.unzip();
         let mut family = Family::new(wgsl, layout);
         // Only a pipeline checks the bindings. Making one of each module now leaves nothing to fail in a frame.
-        let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation].map(|it| gpu.device.push_error_scope(it));
+        let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
+            .map(|it| gpu.device.push_error_scope(it));
         for has_multisampled_depth in [false, true] {
             family.get(gpu, Key::for_trial(has_multisampled_depth));
         }
         // The answer is there at once, except in a browser, which reports to its console.
-        let answer = |scope: wgpu::ErrorScopeGuard| match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+        let answer = |scope: wgpu::ErrorScopeGuard| match pin!(scope.pop())
+            .poll(&mut Context::from_waker(Waker::noop()))
+        {
             Poll::Ready(error) => error,
             Poll::Pending => None,
         };

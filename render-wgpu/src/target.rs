@@ -29,7 +29,8 @@ impl Target {
     /// One sample and no depth. An `…Srgb` or float format is taken to be written in linear values,
     /// and any other in sRGB-encoded ones.
     pub fn new(color: TextureFormat) -> Self {
-        let color_space = if color.is_srgb() || is_float(color) { ColorSpace::Linear } else { ColorSpace::Srgb };
+        let color_space =
+            if color.is_srgb() || is_float(color) { ColorSpace::Linear } else { ColorSpace::Srgb };
         Self { color, color_space, depth: None, reversed_z: false, depth_read_only: false, samples: 1 }
     }
 

@@ -119,8 +119,9 @@ impl Viewpoint<'_> {
         Self { view_projection: rows.transpose(), depth_span: 0.0, ..self }
     }
 
-    /// The place of the first of `items` in view that refracts, if any does. Make it one of the [`breaks`](Self::breaks),
-    /// and there end the pass, copy the target to the [`scene_color`](Self::scene_color) and begin another pass.
+    /// The place of the first of `items` in view that refracts, if any does. Make it one of the
+    /// [`breaks`](Self::breaks), and there end the pass, copy the target to the [`scene_color`](Self::scene_color) and
+    /// begin another pass.
     pub fn refraction_break<'a>(&self, items: impl IntoIterator<Item = Item<'a>>) -> Option<SortKey> {
         let options = self.options();
         let refracts = |item: &Item<'_>| item.passes().iter().any(|pass| pass.material.refraction.is_some());

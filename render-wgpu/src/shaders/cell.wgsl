@@ -37,7 +37,14 @@ fn sample_within(texture: texture_2d<f32>, filtering: sampler, corners: vec4f, u
     return color;
 }
 
-fn sample_level(texture: texture_2d<f32>, filtering: sampler, cell: vec4f, is_part: vec2<bool>, uv: vec2f, level: u32) -> vec4f {
+fn sample_level(
+    texture: texture_2d<f32>,
+    filtering: sampler,
+    cell: vec4f,
+    is_part: vec2<bool>,
+    uv: vec2f,
+    level: u32,
+) -> vec4f {
     let half_texel = 0.5 / vec2f(max(textureDimensions(texture) >> vec2(level), vec2(1u)));
     let inside = min(max(uv, cell.xy + half_texel), cell.zw - half_texel);
     return textureSampleLevel(texture, filtering, select(uv, inside, is_part), f32(level));

@@ -4,8 +4,9 @@
 // dark one, which no one blend of light does. These numbers were fitted to real effects over dark, middling and light
 // backgrounds, and docs/rendering.md has the errors that remain.
 
-// The light that a faint fragment adds for each unit of its encoded colour, in one draw and in the first of a pair.
-const SLOPE = 0.6;
+// The encoded colour from which one draw adds as much light. A fainter one adds less than that, as its 1.5th power.
+const KNEE = 0.25;
+// The light that a faint fragment adds in the first of a pair of draws, for each unit of its encoded colour.
 const SLOPE_BEFORE_GAIN = 0.1;
 // What the second of a pair adds to the pixel, as a share of it, for each unit of encoded colour.
 const GAIN = 3.0;
@@ -57,7 +58,7 @@ fn in_light(color: vec3f, alpha: f32, additive: f32) -> vec4f {
 }
 
 fn added(color: vec3f) -> vec3f {
-    return mix(decode(color), color, SLOPE);
+    return color * sqrt(saturate(color / KNEE));
 }
 
 // How much more a grey must cover in light than it does when encoded, in units of alpha * (1 - alpha). It follows from

@@ -38,7 +38,11 @@ fn float_or(run: Run, lane: u32, name: u32, otherwise: f32) -> f32 {
 }
 
 fn vector_at(run: Run, lane: u32, name: u32, part: u32) -> vec3f {
-    return vec3(float_at(run, lane, name, part), float_at(run, lane, name, part + 1u), float_at(run, lane, name, part + 2u));
+    return vec3(
+        float_at(run, lane, name, part),
+        float_at(run, lane, name, part + 1u),
+        float_at(run, lane, name, part + 2u),
+    );
 }
 
 fn vector_of(particle: Particle, name: u32) -> vec3f {
@@ -94,7 +98,8 @@ fn four_inputs(particle: Particle, first: u32, constants: vec4f) -> vec4f {
     var inputs = constants;
     for (var index = first; index < first + 4u; index++) {
         if extractBits(varies, index, 1u) == 1u {
-            inputs[index - first] = float_at(particle.run, particle.lane, SHADING, countOneBits(extractBits(varies, 0u, index)));
+            let before = countOneBits(extractBits(varies, 0u, index));
+            inputs[index - first] = float_at(particle.run, particle.lane, SHADING, before);
         }
     }
     return inputs;
@@ -113,7 +118,8 @@ fn cell_at(pool: Pool, frame: u32) -> Cell {
     if frame < pool.cell_count {
         return cells[pool.first_cell + frame];
     }
-    return Cell(vec2f(vec2(frame, frame / pool.grid.x) % pool.grid) / vec2f(pool.grid), 1.0 / vec2f(pool.grid), vec2(1.0));
+    let grid = pool.grid;
+    return Cell(vec2f(vec2(frame, frame / grid.x) % grid) / vec2f(grid), 1.0 / vec2f(grid), vec2(1.0));
 }
 
 // The texture coordinates of a sprite's top left and bottom right, as far as it has scrolled.

@@ -69,7 +69,8 @@ fn particle_varyings(particle: Particle, corner: Corner) -> Varyings {
     shaded.shading = shading_of(particle);
     var out = varyings(particle.pool.material, shaded);
     if BLENDS_FRAMES && has_column(particle.run, NEXT_FRAME) {
-        out.next_cell = cell_corners(particle, cell_at(particle.pool, word_at(particle.run, particle.lane, NEXT_FRAME, 0u)));
+        let next = word_at(particle.run, particle.lane, NEXT_FRAME, 0u);
+        out.next_cell = cell_corners(particle, cell_at(particle.pool, next));
         out.tiling_share_brightest.z = float_at(particle.run, particle.lane, NEXT_FRAME, 1u);
     }
     return out;
@@ -78,7 +79,8 @@ fn particle_varyings(particle: Particle, corner: Corner) -> Varyings {
 // A texture at one `place` in the present frame and in the next, which changes by `steps` from pixel to pixel.
 fn sample_frames(texture: texture_2d<f32>, filtering: sampler, in: Varyings, place: vec2f, steps: mat2x2f) -> vec4f {
     if !SHOWS_CELLS {
-        return textureSampleGrad(texture, filtering, in.cell.xy + place * (in.cell.zw - in.cell.xy), steps[0], steps[1]);
+        let uv = in.cell.xy + place * (in.cell.zw - in.cell.xy);
+        return textureSampleGrad(texture, filtering, uv, steps[0], steps[1]);
     }
     let present = sample_cell(texture, filtering, in.cell, place, steps);
     if !BLENDS_FRAMES {
@@ -159,7 +161,8 @@ fn fragment_main(in: Varyings, @builtin(front_facing) is_anticlockwise: bool) ->
 
     let uv = in.cell.xy + place * (in.cell.zw - in.cell.xy);
     let behind = scene_depth_at(in.clip.xy);
-    color = shade(Fragment(color, in.custom, uv, local, in.local_along.z, position, normal, eye, in.clip.xy, depth, behind));
+    let along = in.local_along.z;
+    color = shade(Fragment(color, in.custom, uv, local, along, position, normal, eye, in.clip.xy, depth, behind));
     if HIDES_BACKS && !is_outside {
         discard;
     }

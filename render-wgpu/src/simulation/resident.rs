@@ -172,7 +172,11 @@ impl Resident {
             shading: index("SHADING"),
             trail: ABSENT,
         };
-        let held = |chunk: &Chunk| Held { words: chunk.words.clone(), columns, runs: chunk.runs(self.column_count).collect() };
+        let held = |chunk: &Chunk| Held {
+            words: chunk.words.clone(),
+            columns,
+            runs: chunk.runs(self.column_count).collect(),
+        };
         self.chunks.iter().map(held).collect()
     }
 

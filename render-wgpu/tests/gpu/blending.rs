@@ -82,12 +82,13 @@ fn srgb_128_reads_back_as_128_from_any_effect_in_any_target() {
 }
 
 #[test]
-fn a_converted_colour_keeps_its_alpha() {
+fn a_colour_that_is_encoded_keeps_its_alpha() {
     let Some(mut rig) = Rig::new() else { return };
-    let effect =
-        with(square([1.0, 0.6, 0.0], 0.4, Blend::Alpha), |effect| effect.color_space = ColorSpace::Srgb);
-    // sRGB 0.6 is 0.3185 in light.
-    rig.only(&effect, &[]).picture(&front()).expect_middle([0.4, 0.1274, 0.0]);
+    // 0.3185 in light is sRGB 0.6.
+    let viewpoint = looking(Vec3::NEG_Z, Vec3::Y, Target::new(Rgba8Unorm));
+    rig.only(&square([1.0, 0.3185, 0.0], 0.4, Blend::Alpha), &[])
+        .picture(&viewpoint)
+        .expect_middle([0.4, 0.24, 0.0]);
 }
 
 #[test]
@@ -95,8 +96,8 @@ fn values_above_1_reach_a_float_target_from_a_linear_effect_only() {
     let Some(mut rig) = Rig::new() else { return };
     let mut effect = square([6.0, 1.0, 0.0], 0.5, Blend::Additive);
     rig.only(&effect, &[]).picture(&front()).expect_middle([3.0, 0.5, 0.0]);
-    effect.color_space = ColorSpace::Srgb;
-    rig.only(&effect, &[]).picture(&front()).expect_middle([0.5, 0.5, 0.0]);
+    (effect.color_space, effect.pools[0].look.alpha) = (ColorSpace::Srgb, 1.0.into());
+    rig.only(&effect, &[]).picture(&front()).expect_middle([1.0, 1.0, 0.0]);
 }
 
 #[test]

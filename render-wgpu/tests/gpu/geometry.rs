@@ -108,6 +108,7 @@ fn every_facing() {
         Facing::Level,
         Facing::Upright,
         Facing::along_launch(0.7),
+        Facing::Velocity,
         Facing::Streak,
         Facing::chain(None),
         Facing::chain(Some([0, 1])),
@@ -121,6 +122,33 @@ fn every_facing() {
             (sprite.pivot, sprite.shift) = (Vec2::new(0.2, -0.4), Vec3::new(0.3, 0.1, -0.5));
             compare(&mut rig, &effect, &format!("{facing:?}"));
         }
+    }
+}
+
+/// A normal of any length for each particle. Some point straight down, and some are zero.
+fn normals() -> Expr<Vec3> {
+    let down = Expr::<Vec3>::select(Expr::rand().named("zero").less(0.5), Vec3::NEG_Y, Vec3::ZERO);
+    Expr::select(Expr::rand().named("kind").less(0.7), Expr::velocity(), down)
+}
+
+#[test]
+fn sprites_and_models_that_are_rotated_tilted_and_flipped() {
+    let Some(mut rig) = Rig::new() else { return };
+    for (axes, geometry) in [
+        (Axes::Y_UP, Geometry::default()),
+        (Axes::SCREEN, Geometry::Sprite(with(Sprite::default(), |sprite| sprite.facing = Facing::PlaneXy))),
+        (with(Axes::Z_UP, |axes| axes.handedness = Handedness::Left), Geometry::default()),
+        (Axes::Y_UP, Geometry::Model(Model::new(0))),
+    ] {
+        let mut effect =
+            with(cubes(spray()), |effect| (effect.axes, effect.pools[0].draw.geometry) = (axes, geometry));
+        skew(&mut effect.pools[0].look, 1.2);
+        effect.pools[0].look.flip_y = Some(Expr::rand().less(0.5));
+        compare(&mut rig, &effect, &format!("rotated in {axes:?}"));
+        effect.pools[0].look.normal = Some(normals());
+        compare(&mut rig, &effect, &format!("tilted in {axes:?}"));
+        effect.convert(Axes::Z_UP, 1.0);
+        compare(&mut rig, &effect, &format!("converted from {axes:?}"));
     }
 }
 

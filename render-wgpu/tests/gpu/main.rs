@@ -5,12 +5,17 @@
 
 mod batching;
 mod blending;
+mod color_spaces;
 mod depth;
 mod facing;
 mod frames;
 mod geometry;
+mod lighting;
 mod limits;
+mod materials;
 mod models;
+mod ribbons;
+mod shaders;
 #[cfg(feature = "simulate")]
 mod simulation;
 mod support;

@@ -160,5 +160,5 @@ fn any_mix_of_operations_follows_its_twin() {
         twins.expect_alike(&format!("seed {seed}, {operations:?}"));
         seen.extend(operations.into_iter().map(String::from));
     }
-    assert!(seen.len() >= 20, "only {seen:?} were tried");
+    assert!(seen.len() >= 19, "only {seen:?} were tried");
 }

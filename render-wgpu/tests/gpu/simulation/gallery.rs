@@ -1,24 +1,16 @@
 //! The project's own effects.
 
-use std::path::{Path, PathBuf};
-
 use emberlane::{Program, Spawn};
-use emberlane_formats::{format_of_file, load};
+use emberlane_formats::load;
 
 use super::twins::Twins;
-
-fn effect_files(path: PathBuf) -> Vec<PathBuf> {
-    match path.read_dir() {
-        Ok(entries) => entries.flat_map(|entry| effect_files(entry.unwrap().path())).collect(),
-        Err(_) => Vec::from_iter(format_of_file(&path).unwrap().map(|_| path)),
-    }
-}
+use crate::support::{effect_files, gallery};
 
 #[test]
 fn a_third_of_the_pools_can_run_on_the_gpu_and_follow_their_twins() {
     let Some(mut twins) = Twins::new() else { return };
     let (mut eligible, mut pools, mut compared) = (0, 0, 0);
-    for file in effect_files(Path::new(env!("CARGO_MANIFEST_DIR")).join("../effects")) {
+    for file in effect_files(gallery()) {
         let (name, mut effect) =
             (file.file_name().unwrap().to_string_lossy(), load(&file, &Default::default()).unwrap().effect);
         // The largest pools would take minutes on a software device.

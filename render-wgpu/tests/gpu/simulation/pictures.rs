@@ -7,7 +7,9 @@ use emberlane_wgpu::{DrawList, Error, Renderer};
 
 use super::field;
 use super::twins::Twins;
-use crate::support::effects::{GRADIENT, cubes, skew, sprite, textured, tints};
+use crate::support::effects::{
+    GRADIENT, QUARTERS, add_texture, cubes, shaded, skew, sprite, textured, tints,
+};
 use crate::support::{Rig, float_target, front, looking, with};
 
 /// A field that covers most of the view, in many colours.
@@ -33,6 +35,34 @@ fn sprites_with_a_flipbook_between_steps_and_while_they_die_out() {
         assert!(twins.is_offloaded());
         ours.expect_like(&theirs, what);
         twins.both(World::stop).step(10);
+    }
+}
+
+#[test]
+fn rich_materials_and_orientations() {
+    let Some(mut twins) = Twins::new() else { return };
+    let mut effect = textured(cloud(100, Blend::Alpha, Order::BackToFront), Filter::Linear);
+    let detail = with(Detail::new(add_texture(&mut effect)), |it| {
+        (it.offset, it.mask) = (Expr::age().into(), Expr::rand() * 0.5)
+    });
+    let mut effect = shaded(effect, |material| {
+        (material.lit, material.blends_frames, material.additive) = (true, true, Some(Expr::t()));
+        material.erosion =
+            Some(with(Erosion::default(), |it| (it.softness, it.edge_width) = (0.5.into(), 0.6.into())));
+        material.detail = Some(detail);
+    });
+    sprite(&mut effect).columns = 2;
+    let look = &mut effect.pools[0].look;
+    (look.flipbook, look.normal) = (Some(Flipbook::new(2, Playback::Loop)), Some(Expr::position()));
+    skew(look, 6.0);
+    let along = with(effect.clone(), |effect| sprite(effect).facing = Facing::Velocity);
+    for (what, effect) in
+        [("tilted", effect.clone()), ("along the velocity", along), ("meshes", cubes(effect))]
+    {
+        let [ours, theirs] =
+            twins.start_with(&effect, &[QUARTERS, GRADIENT]).step(20).pictures(&front(), 0.0);
+        assert!(twins.is_offloaded());
+        ours.expect_like(&theirs, what);
     }
 }
 

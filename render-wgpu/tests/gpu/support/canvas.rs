@@ -84,6 +84,28 @@ impl Canvas {
         })
     }
 
+    /// A texture that the colours can be [copied to](Self::copy_to), for a shader to read.
+    pub fn spare(&self) -> wgpu::TextureView {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: self.color.texture().size(),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: self.target.color,
+            usage: TextureUsages::COPY_DST | TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        self.device.create_texture(&descriptor).create_view(&Default::default())
+    }
+
+    pub fn copy_to(&self, spare: &wgpu::TextureView) {
+        let (mut encoder, from) =
+            (self.device.create_command_encoder(&Default::default()), self.color.texture());
+        encoder.copy_texture_to_texture(from.as_image_copy(), spare.texture().as_image_copy(), from.size());
+        self.queue.submit([encoder.finish()]);
+    }
+
     pub fn read(&self) -> Picture {
         let (Self { device, queue, .. }, texture) = (self, self.color.texture());
         let side = texture.width();

@@ -49,6 +49,29 @@ pub fn textured(effect: Effect, filter: Filter) -> Effect {
     })
 }
 
+/// Adds a texture that is not filtered, and returns its index.
+pub fn add_texture(effect: &mut Effect) -> usize {
+    effect.textures.push(with(Texture::new("other"), |texture| {
+        (texture.filter, texture.mipmaps) = (Filter::Nearest, false)
+    }));
+    effect.textures.len() - 1
+}
+
+pub fn shaded(effect: Effect, change: impl FnOnce(&mut Material)) -> Effect {
+    with(effect, |effect| change(&mut effect.pools[0].draw.material))
+}
+
+/// A still ribbon, 4 units wide, with its head at X = −8 and its tail at 8.
+pub fn band(color: [f32; 3]) -> Effect {
+    with(square(color, 1.0, Blend::Alpha), |effect| {
+        effect.emitters[0].bursts[0].count = 2.0.into();
+        effect.emitters[0].shape =
+            Shape::Points { points: vec![Vec3::X * 8.0, Vec3::X * -8.0], in_turn: true };
+        effect.pools[0].look.size = 4.0.into();
+        effect.pools[0].draw.geometry = Geometry::Ribbon(Ribbon::new(RibbonPath::Chain));
+    })
+}
+
 /// Additive squares of 2 units a side and a colour of 1/16, at these points.
 pub fn dots(points: Vec<Vec3>) -> Effect {
     with(square([1.0 / 16.0; 3], 1.0, Blend::Additive), |effect| {

@@ -6,8 +6,11 @@ pub mod host;
 mod picture;
 mod rig;
 
+use std::path::{Path, PathBuf};
+
 use emberlane::draw::Camera;
 use emberlane::glam::Vec3;
+use emberlane_formats::format_of_file;
 use emberlane_wgpu::{Target, Viewpoint};
 
 pub use canvas::Canvas;
@@ -38,4 +41,16 @@ pub fn looking(forward: Vec3, up: Vec3, target: Target) -> Viewpoint<'static> {
 /// With X to the right and Y up, so the origin is the top left corner of pixel (16, 16).
 pub fn front() -> Viewpoint<'static> {
     looking(Vec3::NEG_Z, Vec3::Y, float_target())
+}
+
+/// The folder of the project's own effects.
+pub fn gallery() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../effects")
+}
+
+pub fn effect_files(path: PathBuf) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries.flat_map(|entry| effect_files(entry.unwrap().path())).collect(),
+        Err(_) => Vec::from_iter(format_of_file(&path).unwrap().map(|_| path)),
+    }
 }

@@ -32,7 +32,8 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(gpu: &Gpu) -> Self {
-        let [colors, depths, picture] = [PICTURE, DEPTH, PICTURE].map(|format| texture(gpu, UVec2::ONE, format));
+        let [colors, depths, picture] =
+            [PICTURE, DEPTH, PICTURE].map(|format| texture(gpu, UVec2::ONE, format));
         let (list, floor, scene_color, scene_depth, copies) = Default::default();
         let (finisher, gpu) = (Finisher::new(gpu), gpu.clone());
         Self { gpu, list, floor, finisher, colors, depths, picture, scene_color, scene_depth, copies }
@@ -92,7 +93,12 @@ impl Canvas {
     }
 
     /// Fills the canvas with the background. The pass has no depth, and can take a backdrop.
-    pub fn clear<'a>(&self, encoder: &'a mut CommandEncoder, staging: &Staging, space: ColorSpace) -> RenderPass<'a> {
+    pub fn clear<'a>(
+        &self,
+        encoder: &'a mut CommandEncoder,
+        staging: &Staging,
+        space: ColorSpace,
+    ) -> RenderPass<'a> {
         let [r, g, b, a] = staging.clear_color(space).to_array().map(f64::from);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[attachment(&self.colors, LoadOp::Clear(wgpu::Color { r, g, b, a }))],
@@ -111,11 +117,12 @@ impl Canvas {
     ) {
         for section in 0..=self.copies.len() {
             let (is_first, is_last) = (section == 0, section == self.copies.len());
-            let timestamps = timestamps.clone().filter(|_| is_first || is_last).map(|it| RenderPassTimestampWrites {
-                beginning_of_pass_write_index: it.beginning_of_pass_write_index.filter(|_| is_first),
-                end_of_pass_write_index: it.end_of_pass_write_index.filter(|_| is_last),
-                ..it
-            });
+            let timestamps =
+                timestamps.clone().filter(|_| is_first || is_last).map(|it| RenderPassTimestampWrites {
+                    beginning_of_pass_write_index: it.beginning_of_pass_write_index.filter(|_| is_first),
+                    end_of_pass_write_index: it.end_of_pass_write_index.filter(|_| is_last),
+                    ..it
+                });
             let depth_ops = Some(wgpu::Operations {
                 load: if is_first { LoadOp::Clear(1.0) } else { LoadOp::Load },
                 store: if is_last { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store },
@@ -136,7 +143,9 @@ impl Canvas {
             }
             self.list.draw_section(&mut pass, section);
             drop(pass);
-            if let Some([from, to]) = self.copies.get(section).map(|pair| pair.each_ref().map(TextureView::texture)) {
+            if let Some([from, to]) =
+                self.copies.get(section).map(|pair| pair.each_ref().map(TextureView::texture))
+            {
                 encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
             }
         }
@@ -153,7 +162,7 @@ impl Canvas {
     }
 }
 
-/// The places of the soft items that need a new copy of the depth, to fade against the floor and against solid particles.
+/// The places of the soft items that need a new copy of the depth, to fade against the floor and solid particles.
 fn depth_breaks(view: View<'_>, viewpoint: &Viewpoint<'_>, has_floor: bool) -> Vec<SortKey> {
     let mut items = Vec::from_iter(view.items().map(|item| {
         let material = &item.draw().material;

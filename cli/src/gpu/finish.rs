@@ -41,28 +41,32 @@ impl Finisher {
     ) {
         let (gpu, finish) = (&self.gpu, staging.finish);
         let [is_linear, is_finished, is_filmic] =
-            [space != ColorSpace::Srgb, finish != Finish::default(), finish.tone_map == ToneMap::Filmic].map(f32::from);
+            [space != ColorSpace::Srgb, finish != Finish::default(), finish.tone_map == ToneMap::Filmic]
+                .map(f32::from);
         let side = (size_of(samples).x / size_of(picture).x) as f32;
-        let mut run = |pass: &FullscreenPass, sources: &[&TextureView], weights: Vec2, target: &TextureView| {
-            let settings = [
-                Vec4::new(side, is_linear, is_finished, is_filmic),
-                Vec4::new(finish.gain(), staging.knee(), finish.bloom, 0.0),
-                (weights, size_of(target).as_vec2()).into(),
-            ];
-            let descriptor = wgpu::RenderPassDescriptor {
-                color_attachments: &[attachment(target, LoadOp::Clear(wgpu::Color::BLACK))],
-                ..Default::default()
+        let mut run =
+            |pass: &FullscreenPass, sources: &[&TextureView], weights: Vec2, target: &TextureView| {
+                let settings = [
+                    Vec4::new(side, is_linear, is_finished, is_filmic),
+                    Vec4::new(finish.gain(), staging.knee(), finish.bloom, 0.0),
+                    (weights, size_of(target).as_vec2()).into(),
+                ];
+                let descriptor = wgpu::RenderPassDescriptor {
+                    color_attachments: &[attachment(target, LoadOp::Clear(wgpu::Color::BLACK))],
+                    ..Default::default()
+                };
+                pass.draw(&mut encoder.begin_render_pass(&descriptor), &settings, sources);
             };
-            pass.draw(&mut encoder.begin_render_pass(&descriptor), &settings, sources);
-        };
 
         // With no bloom the last pass reads no glow, and any texture will do.
         let mut glow = samples.clone();
         if finish.bloom > 0.0 {
-            let [gather, halve, widen] =
-                self.bloom.get_or_insert_with(|| ["gather", "halve", "widen"].map(|name| pass(gpu, name, LEVEL)));
+            let [gather, halve, widen] = self
+                .bloom
+                .get_or_insert_with(|| ["gather", "halve", "widen"].map(|name| pass(gpu, name, LEVEL)));
             let size = |level: usize| -> UVec2 { bloom_size(size_of(picture)) >> level as u32 };
-            let levels: [_; LEVELS + 1] = std::array::from_fn(|at| fit(gpu, &mut self.levels[at], size(at), LEVEL).clone());
+            let levels: [_; LEVELS + 1] =
+                std::array::from_fn(|at| fit(gpu, &mut self.levels[at], size(at), LEVEL).clone());
             run(gather, &[samples], Vec2::ZERO, &levels[0]);
             levels.windows(2).for_each(|pair| run(halve, &[&pair[0]], Vec2::ZERO, &pair[1]));
             glow = levels[LEVELS].clone();

@@ -28,7 +28,8 @@ impl FloorPass {
         let onto_axes = Mat3::from_cols(floor.axes[0], floor.axes[1], floor.axes[2]).transpose();
         let place = |point: Vec3| onto_axes * (point - floor.centre);
         let (half, centre) = (lens.size.as_vec2() * (camera.pixel_size / 2.0), onto_axes * floor.centre);
-        let [at_camera, per_unit] = [camera.position.extend(1.0), camera.forward.extend(0.0)].map(|it| view_projection * it);
+        let [at_camera, per_unit] =
+            [camera.position.extend(1.0), camera.forward.extend(0.0)].map(|it| view_projection * it);
         let lights = &lights[..lights.len().min(Light::MOST_SHADING)];
         let mut uniform = vec![
             place(camera.position).extend(f32::from(camera.orthographic)),
@@ -40,10 +41,23 @@ impl FloorPass {
             Vec4::new(centre.x, centre.y, floor.cell, floor.reach),
             Vec4::new(f32::from(target.color_space == ColorSpace::Linear), lights.len() as f32, 0.0, 0.0),
         ];
-        let slots = lights.iter().copied().chain(std::iter::repeat(Light::default())).take(Light::MOST_SHADING);
-        uniform.extend(slots.flat_map(|it| [place(it.position.into()).extend(it.radius), Vec3::from(it.color).extend(0.0)]));
+        let slots =
+            lights.iter().copied().chain(std::iter::repeat(Light::default())).take(Light::MOST_SHADING);
+        uniform.extend(
+            slots.flat_map(|it| {
+                [place(it.position.into()).extend(it.radius), Vec3::from(it.color).extend(0.0)]
+            }),
+        );
 
-        let compile = || FullscreenPass::new(gpu, include_str!("floor.wgsl"), "fragment", target.color.into(), target.depth);
+        let compile = || {
+            FullscreenPass::new(
+                gpu,
+                include_str!("floor.wgsl"),
+                "fragment",
+                target.color.into(),
+                target.depth,
+            )
+        };
         self.0.entry(target.color).or_insert_with(compile).draw(pass, &uniform, &[]);
     }
 }

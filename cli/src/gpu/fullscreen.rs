@@ -11,9 +11,15 @@ pub struct FullscreenPass {
 }
 
 impl FullscreenPass {
-    /// `source` has a fragment stage of this `name` that takes a `Fragment`, a uniform at binding 0, and perhaps textures
-    /// at the next ones. If the pass has a `depth`, it overwrites that.
-    pub fn new(gpu: &Gpu, source: &str, name: &str, target: wgpu::ColorTargetState, depth: Option<wgpu::TextureFormat>) -> Self {
+    /// `source` has a fragment stage of this `name` that takes a `Fragment`, a uniform at binding 0, and perhaps
+    /// textures at the next ones. If the pass has a `depth`, it overwrites that.
+    pub fn new(
+        gpu: &Gpu,
+        source: &str,
+        name: &str,
+        target: wgpu::ColorTargetState,
+        depth: Option<wgpu::TextureFormat>,
+    ) -> Self {
         let source = wgpu::ShaderSource::Wgsl(format!("{source}{}", include_str!("fullscreen.wgsl")).into());
         let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -46,12 +52,7 @@ impl FullscreenPass {
         Self { device: gpu.device.clone(), pipeline }
     }
 
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        uniform: &[Vec4],
-        textures: &[&wgpu::TextureView],
-    ) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, uniform: &[Vec4], textures: &[&wgpu::TextureView]) {
         let bytes = Vec::from_iter(uniform.iter().flat_map(Vec4::to_array).flat_map(f32::to_ne_bytes));
         let buffer = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,

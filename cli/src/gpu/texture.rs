@@ -21,7 +21,12 @@ pub fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat) -> TextureView {
 }
 
 /// The texture that is `kept`, which is made anew unless it has this size and format.
-pub fn fit<'a>(gpu: &Gpu, kept: &'a mut Option<TextureView>, size: UVec2, format: TextureFormat) -> &'a TextureView {
+pub fn fit<'a>(
+    gpu: &Gpu,
+    kept: &'a mut Option<TextureView>,
+    size: UVec2,
+    format: TextureFormat,
+) -> &'a TextureView {
     kept.take_if(|view| (size_of(view), view.texture().format()) != (size, format));
     kept.get_or_insert_with(|| texture(gpu, size, format))
 }

@@ -30,6 +30,20 @@ fn on_the_corpus() {
 }
 
 #[test]
+fn with_any_exposure_bloom_and_floor_in_either_colour_space() {
+    let Some(gpu) = testing::gpu() else { return };
+    let mut on_gpu = GpuPreview::new(gpu).unwrap();
+    let flags = [
+        "--size=150x70 --exposure=1.5 --bloom=2 --tone-map=filmic --floor",
+        "--size=64x300 --exposure=-1 --bloom=1 --tone-map=none --floor=-0.5 --supersample=3",
+    ];
+    for name in ["effects/aurora/flame.mdl", "effects/native/muzzle-flash.ember"] {
+        let worst = compare(&Path::new(REPOSITORY).join(name), name, flags, &mut on_gpu).unwrap();
+        assert!(worst < 0.25 * TOLERANCE, "{name}: {worst}");
+    }
+}
+
+#[test]
 fn the_difference_is_a_mean_over_what_either_picture_covers() {
     let picture = |pixels: [[u8; 3]; 4]| RgbImage::from_fn(4, 1, |x, _| Rgb(pixels[x as usize]));
     let (one, other) =
@@ -51,7 +65,7 @@ fn compare_all(folder: &Path, label: &str) {
     for file in &files {
         let name =
             Path::new(label).join(file.strip_prefix(folder).unwrap()).to_string_lossy().replace('\\', "/");
-        let worst = compare(file, &name, &mut on_gpu);
+        let worst = compare(file, &name, FLAGS, &mut on_gpu);
         println!("{name}: {}", worst.map_or("nothing shows".into(), |worst| format!("{worst:.3}")));
         let limit = allowed.remove(&name).unwrap_or(TOLERANCE);
         misses.extend(worst.filter(|&worst| worst >= limit).map(|worst| format!("{name}: {worst:.2}")));
@@ -67,8 +81,8 @@ fn compare_all(folder: &Path, label: &str) {
 
 /// The greatest difference in any of a file's pictures. With `EMBERLANE_PICTURES` set, the pairs that
 /// miss are saved in that folder.
-fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
-    let renders = FLAGS.map(|flags| super::parse(file, flags));
+fn compare(file: &Path, name: &str, flags: [&str; 2], on_gpu: &mut GpuPreview) -> Option<f64> {
+    let renders = flags.map(|flags| super::parse(file, flags));
     let loaded = emberlane_formats::load(file, &renders[0].1.load_options());
     let (input, diagnostics) = Input::compile(file, loaded, &renders[0].1, &CompileOptions::default());
     let input = input.unwrap_or_else(|| panic!("{name}: {}", diagnostics[0]));
@@ -79,10 +93,15 @@ fn compare(file: &Path, name: &str, on_gpu: &mut GpuPreview) -> Option<f64> {
     let mut differences = Vec::new();
     for (render, shared) in &renders {
         let plan = render.plan(render.output_kind().unwrap(), &input, &on_cpu, shared).unwrap();
-        for snapshot in &plan.snapshots {
-            let cpu = on_cpu.draw(snapshot.frame.view(), &plan.lens, plan.staging);
-            let gpu = on_gpu.draw(snapshot.frame.view(), &plan.lens, space, plan.staging).unwrap();
-            let difference = difference(&cpu, &gpu, plan.staging.background);
+        // A floor or a glow covers much of a picture, and would thin out a difference in the effect itself.
+        let mut stagings = vec![plan.staging, plan.staging.background.into()];
+        stagings.dedup();
+        for (snapshot, &staging) in
+            plan.snapshots.iter().flat_map(|it| stagings.iter().map(move |staging| (it, staging)))
+        {
+            let cpu = on_cpu.draw(snapshot.frame.view(), &plan.lens, staging);
+            let gpu = on_gpu.draw(snapshot.frame.view(), &plan.lens, space, staging).unwrap();
+            let difference = difference(&cpu, &gpu, staging.background);
             if let Some(folder) = env::var_os("EMBERLANE_PICTURES").filter(|_| difference >= Some(TOLERANCE))
             {
                 let stem = format!("{}-{}", name.replace('/', "-"), snapshot.step);

@@ -36,7 +36,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, controls: &Controls) {
         caption(ui, area, Align2::LEFT_BOTTOM, "Layers: red 8, yellow 32, white 128");
     } else if controls.display.grid {
         let unit = if scene.effect().axes.units == Units::Pixels { "px" } else { "m" };
-        caption(ui, area, Align2::LEFT_BOTTOM, &format!("Grid: {} {unit}", scene.orbit.grid_cell()));
+        let cell = scene.staging(&controls.display).floor.map_or(scene.orbit.grid_cell(), |floor| floor.cell);
+        caption(ui, area, Align2::LEFT_BOTTOM, &format!("Grid: {cell} {unit}"));
     }
     if scene.timeline.is_seeking() {
         let done =

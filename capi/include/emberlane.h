@@ -25,7 +25,7 @@
 #include <stdint.h>
 
 // The header's revision. It rises whenever something is added.
-#define EMBER_ABI_VERSION 3
+#define EMBER_ABI_VERSION 4
 
 // In place of an index: there is none.
 #define EMBER_NONE 4294967295
@@ -80,6 +80,24 @@ typedef uint32_t EmberStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What lies beyond a texture's edge.
+enum EmberWrap
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    EMBER_WRAP_CLAMP = 0,
+    EMBER_WRAP_REPEAT = 1,
+    EMBER_WRAP_MIRROR = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum EmberWrap EmberWrap;
+#else
+typedef uint32_t EmberWrap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What stands at each particle.
 enum EmberGeometry
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -89,6 +107,10 @@ enum EmberGeometry
     EMBER_GEOMETRY_HIDDEN = 0,
     EMBER_GEOMETRY_SPRITE = 1,
     EMBER_GEOMETRY_MODEL = 2,
+    // Textured strips, which `ember_view_write` or `ember_view_ribbons` makes.
+    EMBER_GEOMETRY_RIBBON = 3,
+    // A point light, which `ember_view_lights` gives.
+    EMBER_GEOMETRY_LIGHT = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -118,6 +140,8 @@ enum EmberBlend
     EMBER_BLEND_OPAQUE = 5,
     // c a
     EMBER_BLEND_REPLACE = 6,
+    // c p + d (1 - a), where p is the particle's alpha. The texture's colours are already multiplied by its own.
+    EMBER_BLEND_PREMULTIPLIED = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -149,30 +173,14 @@ enum EmberFacing
     EMBER_FACING_STREAK = 6,
     // One ribbon through all the particles.
     EMBER_FACING_CHAIN = 7,
+    // Its top points along the `direction` column, about which it turns to face the camera.
+    EMBER_FACING_VELOCITY = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum EmberFacing EmberFacing;
 #else
 typedef uint32_t EmberFacing;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What lies beyond a texture's edge.
-enum EmberWrap
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    EMBER_WRAP_CLAMP = 0,
-    EMBER_WRAP_REPEAT = 1,
-    EMBER_WRAP_MIRROR = 2,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum EmberWrap EmberWrap;
-#else
-typedef uint32_t EmberWrap;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -352,7 +360,7 @@ typedef struct EmberVec2 {
     float y;
 } EmberVec2;
 
-// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise. It never
+// A corner of a sprite, a chain, a trail or a ribbon: 28 bytes. From the front, a sprite's triangles run clockwise. It never
 // grows.
 typedef struct EmberPackedVertex {
     // In the world.
@@ -401,6 +409,45 @@ typedef struct EmberModelRecord {
     struct EmberColor color;
 } EmberModelRecord;
 
+// What a material's expressions give for one particle: 16 numbers. Those of a step that it lacks are 0. It never grows.
+typedef struct EmberShading {
+    // The alpha below which erosion leaves nothing.
+    float erosion;
+    // The range of alpha over which what is left becomes opaque.
+    float softness;
+    // The range of alpha that shows `edge_color`.
+    float edge_width;
+    // From 0, which covers what is behind, to 1, which only adds light.
+    float additive;
+    // Red, green and blue.
+    struct EmberVec3 edge_color;
+    // The most that the scene behind is moved, in world units.
+    float refraction;
+    // Widths and heights of the detail texture by which it is moved right and down.
+    struct EmberVec2 offset;
+    // How much the detail's red multiplies the alpha.
+    float mask;
+    // The most that the detail moves the first texture, in widths and heights of a frame.
+    float distortion;
+    // For the host's own shader.
+    float custom[4];
+} EmberShading;
+
+// What a `shaded` material needs besides a vertex or a record: 112 bytes. It never grows.
+typedef struct EmberShadingRecord {
+    struct EmberShading inputs;
+    // The texture coordinates of the top left and the bottom right of a sprite's frame. For others, (0, 0) and (1, 1).
+    struct EmberVec2 cell[2];
+    // The same for the frame that it fades into.
+    struct EmberVec2 next_cell[2];
+    // A vertex's place in its sprite, from (0, 0) at the top left to (1, 1), or a ribbon's `uv`. With a record it is 0.
+    struct EmberVec2 local;
+    // The share of the way to the next frame.
+    float frame_share;
+    // On a ribbon, the share of its length from the head.
+    float along;
+} EmberShadingRecord;
+
 // The host's buffers for a whole view, each with the number of items that it has room for. They are never read, and
 // are written from front to back, so they may be mapped from the GPU.
 typedef struct EmberBuffersDef {
@@ -414,6 +461,9 @@ typedef struct EmberBuffersDef {
     uint32_t *indices;
     struct EmberSpriteRecord *sprites;
     struct EmberModelRecord *models;
+    // A host that draws every material as a plain one may leave it null, with no room.
+    struct EmberShadingRecord *shading;
+    uint32_t shading_count;
 } EmberBuffersDef;
 
 // A world's whole state at one moment, for this process only. Keep a ring of them and write into them in turn:
@@ -718,7 +768,7 @@ typedef struct EmberLoadDef {
     // May be null. Without it no file is found by its GUID, by a search, or in another letter case.
     EmberListFolderFn list_folder;
     // On disk, the folder outside which no texture or model is read. With null it is the nearest folder named
-    // `assets` above the file, or else the file's own folder and a `textures` folder beside that.
+    // `assets` above the file, or else the file's own folder and the `textures` and `meshes` folders beside that.
     const char *asset_root;
     // Modoki: 2 or 3 plays the effect in 2D or 3D. With 0 the file decides.
     uint32_t dimensions;
@@ -793,6 +843,46 @@ typedef struct EmberProgramInfo {
     bool srgb;
 } EmberProgramInfo;
 
+// The steps of shading that a pool or a batch has besides its texture and its blend mode. docs/shading.md defines them.
+typedef struct EmberMaterial {
+    // The number that stands for the pixels of `detail`, or 0 without it.
+    uint64_t detail_id;
+    // The same for `normal_map`.
+    uint64_t normal_map_id;
+    // The program's texture that masks or distorts the first, or `EMBER_NONE`. It repeats.
+    uint32_t detail;
+    // The program's texture of normals, or `EMBER_NONE`.
+    uint32_t normal_map;
+    // How often `detail` repeats across and down.
+    struct EmberVec2 detail_tiling;
+    // What lies beyond the edges of the first texture, across and down. For a tiled ribbon it differs from the texture's own.
+    EmberWrap wrap[2];
+    // The depth in world units at which the geometry starts to fade, or 0. At half of it nothing is left.
+    float near_fade;
+    // How far the normals of a sprite or a ribbon bend outward: 0 is flat, and 1 is a ball or a tube.
+    float roundness;
+    // How far light wraps round to the far side, from 0 to 1.
+    float translucency;
+    // If positive, alpha is multiplied by (1 - cos) to this power, which keeps only the outline.
+    float rim;
+    // The `custom` numbers that the effect sets, from 0 to 4.
+    uint32_t custom_count;
+    // Whether its vertices or records each have an `EmberShadingRecord`.
+    bool shaded;
+    // Whether each frame of a sprite fades into the next.
+    bool blends_frames;
+    // Whether the `erosion` of its inputs counts.
+    bool erodes;
+    // Whether their `additive` does.
+    bool partly_additive;
+    // Whether their `refraction` does, so that it reads the scene behind.
+    bool refracts;
+    // Whether it is a ribbon, which is round only across its width, and is not widened when thin.
+    bool ribbon;
+    // Whether the backs of a mesh's triangles are drawn too.
+    bool two_sided_mesh;
+} EmberMaterial;
+
 // Indexed triangles, anticlockwise when seen from outside.
 typedef struct EmberMesh {
     // The vertices at a size of 1.
@@ -818,7 +908,7 @@ typedef struct EmberMeshPart {
     struct EmberColor color;
 } EmberMeshPart;
 
-// How to draw a pool. Depth is always tested.
+// How to draw a pool. Depth is always tested. `ember_program_material` has the rest of its shading.
 typedef struct EmberPool {
     // The room for particles that an instance starts with.
     uint32_t capacity;
@@ -926,7 +1016,7 @@ typedef struct EmberView {
     uint64_t id;
 } EmberView;
 
-// One draw call. Depth is always tested.
+// One draw call. Depth is always tested. `ember_view_material` has the rest of its shading.
 typedef struct EmberDrawBatch {
     // A program that has the batch's texture and mesh. The id is 0 if that handle has been destroyed.
     struct EmberProgram program;
@@ -955,6 +1045,10 @@ typedef struct EmberDrawBatch {
     bool lit;
     // Whether its colours are sRGB-encoded, and not linear.
     bool srgb;
+    // The first of the vertices that its indices name.
+    uint32_t first_vertex;
+    // If its material is `shaded`, the shading record of that vertex or of its first record. The others follow in step.
+    uint32_t first_shading;
 } EmberDrawBatch;
 
 // A dense run of particles in their pool's space. Each column starts on a 64-byte boundary. One that the pool does
@@ -974,7 +1068,7 @@ typedef struct EmberColumns {
     const float *life;
     // A random number that stays with a particle while its place in the columns changes.
     const uint32_t *id;
-    // The factor on the pool's geometry.
+    // The factor on the pool's geometry. A negative one mirrors it.
     const float *size;
     // That on a sprite's height or a model's Y. Null if it is the size.
     const float *height;
@@ -992,8 +1086,21 @@ typedef struct EmberColumns {
     const float *tail[3];
     // The factor on a model's Z. Null if it is the size.
     const float *depth;
-    // Radians by which a model is turned about X, Y and Z, as Rx Ry Rz, after it is scaled and before `angle` turns it.
+    // Radians about a model's or a sprite's own X, Y and Z, as Rx Ry Rz, after it is scaled and before `angle` turns it.
     const float *rotation[3];
+    // X, Y and Z, at any length, of the look's normal, of the velocity that the sprites lie along, or of the way from a
+    // ribbon's base to its tip.
+    const float *direction[3];
+    // The frame that `frame` fades into, if the material blends frames.
+    const uint32_t *next_frame;
+    // The share of the way to that.
+    const float *frame_share;
+    // The length of a tiled ribbon up to the particle, or to its newest trail sample. In tiles, from 0 to 256.
+    const float *distance;
+    // The 16 numbers of an `EmberShading`, in order. Null for one that is the same for all the pool's particles.
+    const float *shading[16];
+    // The values of those that are null.
+    struct EmberShading shading_constants;
 } EmberColumns;
 
 // The live particles of one pool of one instance.
@@ -1029,6 +1136,16 @@ typedef struct EmberItem {
     bool has_chain_ends;
 } EmberItem;
 
+// A point light: 28 bytes. At a distance d within its radius it gives color (1 - (d / radius)^2)^2. It never grows.
+typedef struct EmberLight {
+    // In the world.
+    struct EmberVec3 position;
+    // In world units, and above 0.
+    float radius;
+    // Red, green and blue in linear light. 1 lights a white surface to white.
+    struct EmberVec3 color;
+} EmberLight;
+
 // The draw calls of a view, and the room that they take in each buffer.
 typedef struct EmberListInfo {
     uint32_t batch_count;
@@ -1036,6 +1153,7 @@ typedef struct EmberListInfo {
     uint32_t index_count;
     uint32_t sprite_count;
     uint32_t model_count;
+    uint32_t shading_count;
 } EmberListInfo;
 
 // One particle that is drawn as a mesh.
@@ -1066,6 +1184,17 @@ typedef struct EmberVertex {
 typedef struct EmberQuad {
     struct EmberVertex corners[4];
 } EmberQuad;
+
+// The ribbons of one item, as triangles.
+typedef struct EmberRibbons {
+    uint32_t vertex_count;
+    uint32_t index_count;
+    const struct EmberPackedVertex *vertices;
+    // They count from the first of `vertices`. Triangles that are left over have no area.
+    const uint32_t *indices;
+    // One for each vertex, or null if the material is not `shaded`.
+    const struct EmberShadingRecord *shading;
+} EmberRibbons;
 
 // Limits on all instances together. Nothing that lives is taken away: what would go past a limit is refused, and
 // lower priorities meet it sooner. Both are counted alike on every platform.
@@ -1321,6 +1450,9 @@ EmberStatus ember_instance_remove_particle(struct EmberWorld world,
                                            uint32_t id,
                                            bool *found);
 
+// Undoes `ember_instance_set_mesh_positions`.
+EmberStatus ember_instance_reset_mesh_positions(struct EmberWorld world, struct EmberInstance instance, uint32_t mesh);
+
 // Plays it again from its start, and keeps the live particles.
 EmberStatus ember_instance_restart(struct EmberWorld world, struct EmberInstance instance);
 
@@ -1332,6 +1464,16 @@ EmberStatus ember_instance_seek(struct EmberWorld world, struct EmberInstance in
 EmberStatus ember_instance_set_controls(struct EmberWorld world,
                                         struct EmberInstance instance,
                                         const struct EmberControls *controls);
+
+// Moves the vertices of a mesh for one instance's emitters, from the next step on, as a skinned character needs in
+// each frame. `count` has to be the mesh's `vertex_count`. The vectors are copied, and are in the emitter's frame.
+// `normals` may be null, and then follow the triangles. A checkpoint holds them; a save and a swap do not.
+EmberStatus ember_instance_set_mesh_positions(struct EmberWorld world,
+                                              struct EmberInstance instance,
+                                              uint32_t mesh,
+                                              const struct EmberVec3 *positions,
+                                              const struct EmberVec3 *normals,
+                                              size_t count);
 
 // Sets a parameter. A clip that has keys for it overrides that while it runs.
 EmberStatus ember_instance_set_parameter(struct EmberWorld world,
@@ -1419,6 +1561,9 @@ EmberStatus ember_program_load_baked(const uint8_t *bytes,
                                      const struct EmberLoadDef *def,
                                      struct EmberProgram *out);
 
+// Describes the material of a pool's sprites, ribbons or models. One that draws none of those is an error.
+EmberStatus ember_program_material(struct EmberProgram program, uint32_t pool, struct EmberMaterial *out, size_t size);
+
 // Describes the mesh at an index of `EMBER_LIST_MESHES`.
 EmberStatus ember_program_mesh(struct EmberProgram program, uint32_t index, struct EmberMesh *out, size_t size);
 
@@ -1497,12 +1642,18 @@ EmberStatus ember_view_fill(struct EmberView view, const struct EmberViewDef *de
 // Describes one of a view's items.
 EmberStatus ember_view_item(struct EmberView view, uint32_t item, struct EmberItem *out, size_t size);
 
+// Lends the lights that may reach into a listed view, until it is listed again. The 16 that add the most come first.
+EmberStatus ember_view_lights(struct EmberView view, const struct EmberLight **out, uint32_t *count);
+
 // Merges a filled view's items into as few batches as will give the same picture. With a `view_projection` there are
 // fewer, as items that do not overlap can then change places. `def` may be null.
 EmberStatus ember_view_list(struct EmberView view,
                             const struct EmberListDef *def,
                             struct EmberListInfo *out,
                             size_t size);
+
+// Describes the rest of a batch's shading.
+EmberStatus ember_view_material(struct EmberView view, uint32_t batch, struct EmberMaterial *out, size_t size);
 
 // Its models, in drawing order.
 EmberStatus ember_view_models(struct EmberView view, uint32_t item, const struct EmberModel **out, uint32_t *count);
@@ -1516,6 +1667,13 @@ EmberStatus ember_view_order(struct EmberView view,
 
 // An item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.
 EmberStatus ember_view_quads(struct EmberView view, uint32_t item, const struct EmberQuad **out, uint32_t *count);
+
+// Lends an item's ribbons, until it is called again on the view. It is for a renderer that builds other items from their
+// columns. An item that is not drawn as ribbons has none.
+EmberStatus ember_view_ribbons(struct EmberView view,
+                               uint32_t item,
+                               struct EmberRibbons *out,
+                               size_t size);
 
 // Writes three pointers to `xyz`: the columns of one of a run's past positions. Sample 0 is the newest.
 EmberStatus ember_view_trail_sample(struct EmberView view,

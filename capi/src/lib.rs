@@ -18,7 +18,7 @@ mod tests;
 mod world;
 
 /// The header's revision. It rises whenever something is added.
-pub const EMBER_ABI_VERSION: u32 = 3;
+pub const EMBER_ABI_VERSION: u32 = 4;
 
 /// In place of an index: there is none.
 pub const EMBER_NONE: u32 = 0xFFFF_FFFF;

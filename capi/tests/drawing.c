@@ -222,6 +222,110 @@ static void chains(void) {
     close_workshop(shop);
 }
 
+// The pools of shaded.ember, which are drawn in this order.
+enum { SMOKE, STREAMER, LAMP, DART };
+
+static void shaded_pools(EmberProgram program) {
+    EmberPool pool;
+    EmberMaterial material;
+    OK(ember_program_pool(program, SMOKE, &pool, sizeof pool));
+    OK(ember_program_material(program, SMOKE, &material, sizeof material));
+    CHECK(pool.blend == EMBER_BLEND_PREMULTIPLIED && material.shaded && material.erodes && material.blends_frames);
+    CHECK(material.detail == 1 && material.detail_id != 0 && material.detail_tiling.y == 3);
+    CHECK(material.normal_map == EMBER_NONE && material.near_fade == 2 && !material.refracts && !material.ribbon);
+    OK(ember_program_pool(program, STREAMER, &pool, sizeof pool));
+    CHECK(pool.geometry == EMBER_GEOMETRY_RIBBON && pool.trail_points == 0);
+    OK(ember_program_pool(program, LAMP, &pool, sizeof pool));
+    CHECK(pool.geometry == EMBER_GEOMETRY_LIGHT);
+    REFUSED(ember_program_material(program, LAMP, &material, sizeof material), INVALID_ARGUMENT, "no material");
+    REFUSED(ember_program_material(program, 9, &material, sizeof material), INVALID_ARGUMENT, "no pool 9");
+    OK(ember_program_pool(program, DART, &pool, sizeof pool));
+    CHECK(pool.facing == EMBER_FACING_VELOCITY);
+}
+
+static void shaded_items(EmberView view) {
+    EmberColumns columns;
+    EmberRibbons ribbons;
+    OK(ember_view_columns(view, SMOKE, 0, &columns, sizeof columns));
+    CHECK(columns.frame[0] == 1 && columns.next_frame[0] == 2 && near(columns.frame_share[0], 0.5f));
+    CHECK(near(columns.shading[0][0], 0.25f) && !columns.shading[2] && columns.shading_constants.edge_width == 0.125f);
+    CHECK(!columns.direction[0] && !columns.distance);
+    OK(ember_view_ribbons(view, SMOKE, &ribbons, sizeof ribbons));
+    CHECK(ribbons.vertex_count == 0 && ribbons.index_count == 0 && !ribbons.shading);
+    OK(ember_view_columns(view, DART, 0, &columns, sizeof columns));
+    CHECK(near(columns.direction[1][0], 2));
+
+    OK(ember_view_columns(view, STREAMER, 0, &columns, sizeof columns));
+    OK(ember_view_ribbons(view, STREAMER, &ribbons, sizeof ribbons));
+    CHECK(columns.distance[0] > 0 && ribbons.index_count == 6 * 3 && ribbons.vertex_count == 8);
+    EmberPackedVertex head = ribbons.vertices[ribbons.indices[0]], tail = ribbons.vertices[ribbons.indices[17]];
+    CHECK(near(head.position.y, 1) && near(tail.position.y, 0.2f) && near(tail.uv.x - head.uv.x, 1.6f));
+    CHECK(ribbons.shading[7].along == 1 && ribbons.shading[7].inputs.custom[0] == 7);
+}
+
+static void shaded_batches(EmberView view) {
+    EmberListInfo list;
+    const EmberLight *lights;
+    uint32_t count;
+    REFUSED(ember_view_lights(view, &lights, &count), INVALID_ARGUMENT, "not been listed");
+    OK(ember_view_list(view, NULL, &list, sizeof list));
+    OK(ember_view_lights(view, &lights, &count));
+    CHECK(count == 1 && lights[0].radius == 3 && lights[0].color.x == 4);
+    CHECK(list.batch_count == 3 && list.vertex_count == 4 + 8 + 4 && list.shading_count == 4 + 8);
+
+    // A program whose header has no shading records still gets its vertices.
+    EmberBuffersDef buffers;
+    OK(ember_buffers_def_init(&buffers, offsetof(EmberBuffersDef, shading)));
+    buffers.vertices = malloc((buffers.vertex_count = list.vertex_count) * sizeof *buffers.vertices);
+    buffers.indices = malloc((buffers.index_count = list.index_count) * sizeof *buffers.indices);
+    OK(ember_view_write(view, &buffers, 0, 1));
+    buffers.size = sizeof buffers;
+    buffers.shading = malloc(list.shading_count * sizeof *buffers.shading);
+    buffers.shading_count = 1;
+    REFUSED(ember_view_write(view, &buffers, 0, 1), INVALID_ARGUMENT, "`shading` has room for 1");
+    buffers.shading_count = list.shading_count;
+    for (uint32_t job = 0; job < 3; job++) OK(ember_view_write(view, &buffers, job, 3));
+    EmberShadingRecord corner = buffers.shading[2];
+    CHECK(corner.local.x == 1 && corner.cell[0].x == 0.25f && corner.next_cell[1].x == 0.75f);
+    CHECK(near(corner.inputs.erosion, 0.25f) && near(corner.frame_share, 0.5f));
+
+    EmberDrawBatch batch;
+    EmberMaterial material;
+    OK(ember_view_batch(view, 1, &batch, sizeof batch));
+    OK(ember_view_material(view, 1, &material, sizeof material));
+    CHECK(material.ribbon && material.custom_count == 1 && material.wrap[0] == EMBER_WRAP_REPEAT);
+    uint32_t last = buffers.indices[batch.first + batch.count - 1];
+    EmberShadingRecord tail = buffers.shading[batch.first_shading + last - batch.first_vertex];
+    CHECK(tail.along == 1 && tail.local.x == buffers.vertices[last].uv.x);
+    REFUSED(ember_view_material(view, 3, &material, sizeof material), INVALID_ARGUMENT, "no batch 3");
+    free(buffers.vertices);
+    free(buffers.indices);
+    free(buffers.shading);
+}
+
+static void shaded(void) {
+    Workshop shop;
+    OK(ember_world_create(NULL, &shop.world));
+    OK(ember_program_load("capi/tests/shaded.ember", NULL, &shop.program));
+    OK(ember_instance_spawn(shop.world, shop.program, NULL, &shop.instance));
+    OK(ember_world_step(shop.world, 0.5f, 0));
+    shaded_pools(shop.program);
+
+    EmberView view;
+    EmberViewDef def;
+    uint32_t count;
+    OK(ember_view_create(&view));
+    OK(ember_view_def_init(&def, sizeof def));
+    def.world = shop.world;
+    def.position.z = 10;
+    OK(ember_view_fill(view, &def, &count));
+    CHECK(count == 4);
+    shaded_items(view);
+    shaded_batches(view);
+    OK(ember_view_destroy(view));
+    close_workshop(shop);
+}
+
 static void baked_and_converted(void) {
     static uint8_t bytes[1 << 16];
     FILE *file = fopen("formats/native/tests/samples/v1.emberc", "rb");
@@ -250,6 +354,7 @@ int main(void) {
     close_workshop(shop);
     batches();
     chains();
+    shaded();
     baked_and_converted();
     return 0;
 }

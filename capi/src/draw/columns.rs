@@ -8,7 +8,7 @@ use emberlane::draw::{Colors, Columns, Item};
 use super::EmberView;
 use crate::boundary::{EmberStatus, Outcome, Sized, fail, given, text};
 use crate::math::{EmberBounds, EmberTransform, EmberVec3};
-use crate::program::{EmberProgram, names::no_such};
+use crate::program::{EmberProgram, material::EmberShading, names::no_such};
 use crate::world::EmberInstance;
 
 /// The live particles of one pool of one instance.
@@ -97,7 +97,7 @@ pub struct EmberColumns {
     pub life: *const f32,
     /// A random number that stays with a particle while its place in the columns changes.
     pub id: *const u32,
-    /// The factor on the pool's geometry.
+    /// The factor on the pool's geometry. A negative one mirrors it.
     pub size: *const f32,
     /// That on a sprite's height or a model's Y. Null if it is the size.
     pub height: *const f32,
@@ -115,8 +115,21 @@ pub struct EmberColumns {
     pub tail: [*const f32; 3],
     /// The factor on a model's Z. Null if it is the size.
     pub depth: *const f32,
-    /// Radians by which a model is turned about X, Y and Z, as Rx Ry Rz, after it is scaled and before `angle` turns it.
+    /// Radians about a model's or a sprite's own X, Y and Z, as Rx Ry Rz, after it is scaled and before `angle` turns it.
     pub rotation: [*const f32; 3],
+    /// X, Y and Z, at any length, of the look's normal, of the velocity that the sprites lie along, or of the way from a
+    /// ribbon's base to its tip.
+    pub direction: [*const f32; 3],
+    /// The frame that `frame` fades into, if the material blends frames.
+    pub next_frame: *const u32,
+    /// The share of the way to that.
+    pub frame_share: *const f32,
+    /// The length of a tiled ribbon up to the particle, or to its newest trail sample. In tiles, from 0 to 256.
+    pub distance: *const f32,
+    /// The 16 numbers of an `EmberShading`, in order. Null for one that is the same for all the pool's particles.
+    pub shading: [*const f32; 16],
+    /// The values of those that are null.
+    pub shading_constants: EmberShading,
 }
 
 fn run_of<'a>(item: &Item<'a>, run: u32) -> Outcome<Columns<'a>> {
@@ -137,7 +150,11 @@ pub unsafe extern "C" fn ember_view_columns(
     size: usize,
 ) -> EmberStatus {
     view.with_item(item, |item, _| {
-        let run = run_of(&item, run)?;
+        let (run, inputs) =
+            (run_of(&item, run)?, item.program().shading(item.pool()).copied().unwrap_or_default());
+        let mut shading = [null(); 16];
+        let varying = (0..16).filter(|index| inputs.varying >> index & 1 == 1);
+        varying.zip(run.shading()).for_each(|(index, column)| shading[index] = column.as_ptr());
         // SAFETY: the header's rule for sized outputs.
         unsafe { Sized::new(out, size) }?.write(EmberColumns {
             count: run.len() as u32,
@@ -157,6 +174,12 @@ pub unsafe extern "C" fn ember_view_columns(
             tail: starts(run.tail()),
             depth: run.depth().map_or(null(), <[f32]>::as_ptr),
             rotation: starts(run.rotation()),
+            direction: starts(run.direction()),
+            next_frame: run.next_frame().map_or(null(), |(frames, _)| frames.as_ptr()),
+            frame_share: run.next_frame().map_or(null(), |(_, shares)| shares.as_ptr()),
+            distance: run.distance().map_or(null(), <[f32]>::as_ptr),
+            shading,
+            shading_constants: inputs.constants.into(),
         })
     })
 }

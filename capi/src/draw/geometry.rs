@@ -134,9 +134,12 @@ pub extern "C" fn ember_view_chain_lengths(
 }
 
 fn is_chained(item: &Item<'_>) -> bool {
-    use emberlane::effect::{Facing, Geometry, Sprite};
+    use emberlane::effect::{Facing, Geometry, RibbonPath, Sprite};
 
-    matches!(item.draw().geometry, Geometry::Sprite(Sprite { facing: Facing::Chain { .. }, .. }))
+    match &item.draw().geometry {
+        Geometry::Ribbon(ribbon) => !matches!(ribbon.path, RibbonPath::Trail { .. }),
+        geometry => matches!(geometry, Geometry::Sprite(Sprite { facing: Facing::Chain { .. }, .. })),
+    }
 }
 
 /// An item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.

@@ -1,19 +1,17 @@
-//! A view's batches, and their finished geometry in the host's own buffers.
+//! A view's batches and lights.
 
-use std::sync::{Mutex, PoisonError};
+use std::mem::MaybeUninit;
+use std::sync::Mutex;
 
-use emberlane::draw::{
-    Buffers, Counts, DrawList, ModelRecord, Primitive, SortKey, SpriteRecord, Vertex, Writer,
-};
+use emberlane::Program;
+use emberlane::draw::{Batch, Counts, DrawList, DrawPass, Light, Primitive, SortKey, Writer};
 use emberlane::effect::ColorSpace;
 
 use super::{EmberView, VIEWS, Viewer};
-use crate::boundary::{
-    Def, EmberStatus, Outcome, Sized, fail, given, guard, pointers::init, read, read_or, slice,
-};
+use crate::boundary::{Def, EmberStatus, Outcome, Sized, fail, given, guard, pointers::init, read_or, slice};
 use crate::index_or_none;
-use crate::math::{EmberColor, EmberTransform, EmberVec2, EmberVec3};
-use crate::program::{Catalog, EmberProgram, look::EmberBlend, names::nth};
+use crate::math::EmberVec3;
+use crate::program::{Catalog, EmberProgram, look::EmberBlend, material::EmberMaterial, names::nth};
 
 #[derive(Default)]
 pub(super) struct Batches {
@@ -22,15 +20,42 @@ pub(super) struct Batches {
     pub is_current: bool,
     breaks: Vec<SortKey>,
     /// Those that no job is using.
-    writers: Mutex<Vec<Writer>>,
+    pub writers: Mutex<Vec<Writer>>,
 }
 
 impl Viewer {
-    fn list(&self) -> Outcome<&DrawList> {
+    pub(super) fn list(&self) -> Outcome<&DrawList> {
         let unlisted =
             || fail(EmberStatus::InvalidArgument, "the view has not been listed since it was filled");
         self.batches.is_current.then_some(&self.batches.list).ok_or_else(unlisted)
     }
+}
+
+impl EmberView {
+    /// Calls `call` with a batch, and with the program and the pass that have its material.
+    fn with_batch(
+        self,
+        index: u32,
+        call: impl FnOnce(&Batch, &Program, &DrawPass) -> Outcome,
+    ) -> EmberStatus {
+        guard(|| {
+            VIEWS.read(self.id, |view| {
+                let list = view.list()?;
+                let batch = nth(list.batches(), index, "batch")?;
+                let entry = list.entries()[batch.entries.start];
+                view.items.with_all(|items| {
+                    call(batch, items[entry.item].program(), &items[entry.item].passes()[entry.pass])
+                })
+            })
+        })
+    }
+}
+
+pub(super) fn in_32_bits<const N: usize>(counts: [usize; N]) -> Outcome<[u32; N]> {
+    if counts.iter().any(|&count| u32::try_from(count).is_err()) {
+        return Err(fail(EmberStatus::Unsupported, "the view has more geometry than 32 bits can count"));
+    }
+    Ok(counts.map(|count| count as u32))
 }
 
 /// The place of one of the host's own draws among the items. It never grows.
@@ -79,6 +104,7 @@ pub struct EmberListInfo {
     pub index_count: u32,
     pub sprite_count: u32,
     pub model_count: u32,
+    pub shading_count: u32,
 }
 
 /// Merges a filled view's items into as few batches as will give the same picture. With a `view_projection` there are
@@ -107,19 +133,20 @@ pub unsafe extern "C" fn ember_view_list(
                         catalog.texture(item.program(), texture)
                     })
                 });
-                let Counts { vertices, indices, sprites, models, .. } = batches.list.total();
+                let Counts { vertices, indices, sprites, models, shading, .. } = batches.list.total();
                 let counts =
-                    [batches.list.batches().len(), vertices, indices, sprites, models].map(u32::try_from);
-                batches.is_current = counts.iter().all(Result::is_ok);
-                let [Ok(batch_count), Ok(vertex_count), Ok(index_count), Ok(sprite_count), Ok(model_count)] =
-                    counts
-                else {
-                    return Err(fail(
-                        EmberStatus::Unsupported,
-                        "the view has more geometry than 32 bits can count",
-                    ));
-                };
-                out.write(EmberListInfo { batch_count, vertex_count, index_count, sprite_count, model_count })
+                    in_32_bits([batches.list.batches().len(), vertices, indices, sprites, models, shading]);
+                batches.is_current = counts.is_ok();
+                let [batch_count, vertex_count, index_count, sprite_count, model_count, shading_count] =
+                    counts?;
+                out.write(EmberListInfo {
+                    batch_count,
+                    vertex_count,
+                    index_count,
+                    sprite_count,
+                    model_count,
+                    shading_count,
+                })
             })
         })
     })
@@ -137,7 +164,7 @@ pub enum EmberDrawKind {
     Models = 2,
 }
 
-/// One draw call. Depth is always tested.
+/// One draw call. Depth is always tested. `ember_view_material` has the rest of its shading.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EmberDrawBatch {
@@ -168,6 +195,10 @@ pub struct EmberDrawBatch {
     pub lit: bool,
     /// Whether its colours are sRGB-encoded, and not linear.
     pub srgb: bool,
+    /// The first of the vertices that its indices name.
+    pub first_vertex: u32,
+    /// If its material is `shaded`, the shading record of that vertex or of its first record. The others follow in step.
+    pub first_shading: u32,
 }
 
 /// Describes one of a listed view's batches. They are in the order of drawing.
@@ -178,210 +209,83 @@ pub unsafe extern "C" fn ember_view_batch(
     out: *mut EmberDrawBatch,
     size: usize,
 ) -> EmberStatus {
-    guard(|| {
+    view.with_batch(index, |batch, program, pass| {
         // SAFETY: the header's rule for sized outputs.
-        let out = unsafe { Sized::new(out, size) }?;
-        VIEWS.read(view.id, |view| {
-            let list = view.list()?;
-            let batch = nth(list.batches(), index, "batch")?;
-            let (entry, first, count) = (list.entries()[batch.entries.start], batch.first, batch.count);
-            view.items.with_all(|items| {
-                let (program, pass) = (items[entry.item].program(), &items[entry.item].passes()[entry.pass]);
-                let (kind, first, count, mesh, triangles) = match pass.primitive {
-                    Primitive::Models { mesh, ref triangles, .. } => {
-                        (EmberDrawKind::Models, first.models, count.models, Some(mesh), triangles.clone())
-                    }
-                    _ if count.sprites > 0 => {
-                        (EmberDrawKind::Sprites, first.sprites, count.sprites, None, 0..0)
-                    }
-                    _ => (EmberDrawKind::Triangles, first.indices, count.indices, None, 0..0),
-                };
-                let material = &pass.material;
-                let texture_id =
-                    material.texture.map_or(0, |texture| Catalog::read().texture(program, texture));
-                out.write(EmberDrawBatch {
-                    program: EmberProgram::of(program),
-                    texture_id,
-                    kind,
-                    first: first as u32,
-                    count: count as u32,
-                    section: batch.section as u32,
-                    texture: index_or_none(material.texture),
-                    mesh: index_or_none(mesh),
-                    first_triangle: triangles.start as u32,
-                    triangle_count: triangles.len() as u32,
-                    blend: material.blend.into(),
-                    alpha_cutoff: material.alpha_cutoff,
-                    soft_depth: material.soft_depth,
-                    one_sided: material.one_sided,
-                    writes_depth: material.writes_depth,
-                    lit: material.lit,
-                    srgb: program.effect().color_space == ColorSpace::Srgb,
-                })
-            })
+        let (out, first, count) = (unsafe { Sized::new(out, size) }?, batch.first, batch.count);
+        let (kind, first, count, mesh, triangles) = match pass.primitive {
+            Primitive::Models { mesh, ref triangles, .. } => {
+                (EmberDrawKind::Models, first.models, count.models, Some(mesh), triangles.clone())
+            }
+            _ if count.sprites > 0 => (EmberDrawKind::Sprites, first.sprites, count.sprites, None, 0..0),
+            _ => (EmberDrawKind::Triangles, first.indices, count.indices, None, 0..0),
+        };
+        let material = &pass.material;
+        let texture_id = material.texture.map_or(0, |texture| Catalog::read().texture(program, texture));
+        out.write(EmberDrawBatch {
+            program: EmberProgram::of(program),
+            texture_id,
+            kind,
+            first: first as u32,
+            count: count as u32,
+            section: batch.section as u32,
+            texture: index_or_none(material.texture),
+            mesh: index_or_none(mesh),
+            first_triangle: triangles.start as u32,
+            triangle_count: triangles.len() as u32,
+            blend: material.blend.into(),
+            alpha_cutoff: material.alpha_cutoff,
+            soft_depth: material.soft_depth,
+            one_sided: material.one_sided,
+            writes_depth: material.writes_depth,
+            lit: material.lit,
+            srgb: program.effect().color_space == ColorSpace::Srgb,
+            first_vertex: batch.first.vertices as u32,
+            first_shading: batch.first.shading as u32,
         })
     })
 }
 
-/// A corner of a sprite, a chain or a trail: 28 bytes. From the front, a sprite's triangles run clockwise. It never
-/// grows.
+/// Describes the rest of a batch's shading.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ember_view_material(
+    view: EmberView,
+    batch: u32,
+    out: *mut EmberMaterial,
+    size: usize,
+) -> EmberStatus {
+    view.with_batch(batch, |_, program, pass| {
+        // SAFETY: the header's rule for sized outputs.
+        unsafe { Sized::new(out, size) }?.write(EmberMaterial::new(program, pass))
+    })
+}
+
+/// A point light: 28 bytes. At a distance d within its radius it gives color (1 - (d / radius)^2)^2. It never grows.
 #[repr(C)]
-pub struct EmberPackedVertex {
+pub struct EmberLight {
     /// In the world.
     pub position: EmberVec3,
-    /// In the texture, where (0, 0) is the top left.
-    pub uv: EmberVec2,
-    /// Red, green, blue and straight alpha, as half floats.
-    pub color: [u16; 4],
+    /// In world units, and above 0.
+    pub radius: f32,
+    /// Red, green and blue in linear light. 1 lights a white surface to white.
+    pub color: EmberVec3,
 }
 
-/// One sprite: 64 bytes. Its corner (x, y), from (0, 0) at the image's top left to (1, 1), is at origin + x across +
-/// y down. It never grows.
-#[repr(C)]
-pub struct EmberSpriteRecord {
-    pub origin: EmberVec3,
-    pub across: EmberVec3,
-    pub down: EmberVec3,
-    /// Of the top left corner, and of the bottom right one.
-    pub uvs: [EmberVec2; 2],
-    /// Red, green, blue and straight alpha, as half floats.
-    pub color: [u16; 4],
-    /// The factor on alpha at the bottom edge. It is 1, except for a streak.
-    pub fade: f32,
-}
+const _: () = assert!(size_of::<EmberLight>() == size_of::<Light>());
 
-/// One copy of a part of a mesh: 64 bytes. It never grows.
-#[repr(C)]
-pub struct EmberModelRecord {
-    /// From the mesh to the world.
-    pub transform: EmberTransform,
-    /// With the part's colour multiplied in.
-    pub color: EmberColor,
-}
-
-const _: () = assert!(
-    size_of::<EmberPackedVertex>() == size_of::<Vertex>()
-        && size_of::<EmberSpriteRecord>() == size_of::<SpriteRecord>()
-        && size_of::<EmberModelRecord>() == size_of::<ModelRecord>()
-);
-
-/// The host's buffers for a whole view, each with the number of items that it has room for. They are never read, and
-/// are written from front to back, so they may be mapped from the GPU.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct EmberBuffersDef {
-    /// Set by `ember_buffers_def_init`.
-    pub size: u32,
-    pub vertex_count: u32,
-    pub index_count: u32,
-    pub sprite_count: u32,
-    pub model_count: u32,
-    pub vertices: *mut EmberPackedVertex,
-    pub indices: *mut u32,
-    pub sprites: *mut EmberSpriteRecord,
-    pub models: *mut EmberModelRecord,
-}
-
-// SAFETY: it starts with its size, and has only numbers and nullable pointers.
-unsafe impl Def for EmberBuffersDef {
-    fn defaults() -> Self {
-        // SAFETY: all zeros are 0 and null.
-        unsafe { std::mem::zeroed() }
-    }
-}
-
-/// Sets the defaults, which have room for nothing.
+/// Lends the lights that may reach into a listed view, until it is listed again. The 16 that add the most come first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ember_buffers_def_init(out: *mut EmberBuffersDef, size: usize) -> EmberStatus {
-    // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
-}
-
-/// Writes share number `job`, from 0, of a listed view's geometry. Call it once for each of so many `jobs`, from any
-/// threads at once, with the same buffers.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ember_view_write(
+pub extern "C" fn ember_view_lights(
     view: EmberView,
-    buffers: *const EmberBuffersDef,
-    job: u32,
-    jobs: u32,
+    out: Option<&mut MaybeUninit<*const EmberLight>>,
+    count: Option<&mut MaybeUninit<u32>>,
 ) -> EmberStatus {
     guard(|| {
-        // SAFETY: the header's rule for defs.
-        let def = unsafe { read(buffers, EmberBuffersDef::defaults(), "buffers") }?;
-        if job >= jobs {
-            return Err(fail(EmberStatus::InvalidArgument, format_args!("there is no job {job} of {jobs}")));
-        }
+        let (out, count) = (given(out, "out")?, given(count, "count")?);
         VIEWS.read(view.id, |view| {
-            view.items.with_all(|items| {
-                let (list, writers) =
-                    (view.list()?, || view.batches.writers.lock().unwrap_or_else(PoisonError::into_inner));
-                let (job, total) = (list.job(items, job as usize, jobs as usize), list.total());
-                let (first, count) = (job.first, job.count);
-                // SAFETY: the header's rule for arrays. No other job has these parts, and their items are plain
-                // numbers.
-                let buffers = unsafe {
-                    Buffers {
-                        shading: &mut [],
-                        vertices: part(
-                            def.vertices.cast(),
-                            def.vertex_count,
-                            [first.vertices, count.vertices, total.vertices],
-                            "vertices",
-                        )?,
-                        indices: part(
-                            def.indices,
-                            def.index_count,
-                            [first.indices, count.indices, total.indices],
-                            "indices",
-                        )?,
-                        sprites: part(
-                            def.sprites.cast(),
-                            def.sprite_count,
-                            [first.sprites, count.sprites, total.sprites],
-                            "sprites",
-                        )?,
-                        models: part(
-                            def.models.cast(),
-                            def.model_count,
-                            [first.models, count.models, total.models],
-                            "models",
-                        )?,
-                    }
-                };
-                let mut writer = writers().pop().unwrap_or_default();
-                writer.write(list, items, &job, buffers);
-                writers().push(writer);
-                Ok(())
-            })
+            let lights = view.list()?.lights();
+            out.write(lights.as_ptr().cast());
+            count.write(lights.len().try_into().unwrap_or(u32::MAX));
+            Ok(())
         })
     })
-}
-
-/// The `count` items from `first` on, in a buffer that must have room for `total`.
-///
-/// # Safety
-/// `start` is null, or has `room` items, of which nothing else uses these for `'a`.
-unsafe fn part<'a, T>(
-    start: *mut T,
-    room: u32,
-    [first, count, total]: [usize; 3],
-    name: &str,
-) -> Outcome<&'a mut [T]> {
-    if (room as usize) < total {
-        return Err(fail(
-            EmberStatus::InvalidArgument,
-            format_args!("`{name}` has room for {room}, and the view takes {total}"),
-        ));
-    }
-    if total == 0 {
-        return Ok(&mut []);
-    }
-    given((!start.is_null()).then_some(()), name)?;
-    if !start.is_aligned() {
-        return Err(fail(EmberStatus::InvalidArgument, format_args!("`{name}` is misaligned")));
-    }
-    assert!(first + count <= total);
-    // SAFETY: the caller's promise, and the checks above.
-    Ok(unsafe { std::slice::from_raw_parts_mut(start.add(first), count) })
 }

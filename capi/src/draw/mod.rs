@@ -6,6 +6,7 @@ mod items;
 mod list;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use std::mem::MaybeUninit;
 
@@ -89,6 +90,7 @@ struct Viewer {
     items: Items,
     options: ViewOptions<'static>,
     buffers: Buffers,
+    ribbons: write::Ribbons,
     batches: list::Batches,
 }
 
@@ -207,6 +209,7 @@ pub extern "C" fn ember_view_create(out: Option<&mut MaybeUninit<EmberView>>) ->
                 items: Items::default(),
                 options: ViewOptions::new(camera, None),
                 buffers: Buffers::default(),
+                ribbons: Default::default(),
                 batches: Default::default(),
             }),
         });

@@ -18,6 +18,16 @@ pub enum EmberWrap {
     Mirror = 2,
 }
 
+impl From<Wrap> for EmberWrap {
+    fn from(wrap: Wrap) -> Self {
+        match wrap {
+            Wrap::Repeat => Self::Repeat,
+            Wrap::Mirror => Self::Mirror,
+            _ => Self::Clamp,
+        }
+    }
+}
+
 /// An image, and how to sample it.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -62,11 +72,7 @@ pub unsafe extern "C" fn ember_program_texture(
                 pixels,
                 width,
                 height,
-                wrap: texture.wrap.map(|wrap| match wrap {
-                    Wrap::Repeat => EmberWrap::Repeat,
-                    Wrap::Mirror => EmberWrap::Mirror,
-                    _ => EmberWrap::Clamp,
-                }),
+                wrap: texture.wrap.map(Into::into),
                 srgb: texture.color_space == ColorSpace::Srgb,
                 nearest: texture.filter == Filter::Nearest,
                 mipmaps: texture.mipmaps,

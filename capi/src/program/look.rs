@@ -15,6 +15,10 @@ pub enum EmberGeometry {
     Hidden = 0,
     Sprite = 1,
     Model = 2,
+    /// Textured strips, which `ember_view_write` or `ember_view_ribbons` makes.
+    Ribbon = 3,
+    /// A point light, which `ember_view_lights` gives.
+    Light = 4,
 }
 
 /// How a colour c with straight alpha a changes the target's colour d.
@@ -35,6 +39,8 @@ pub enum EmberBlend {
     Opaque = 5,
     /// c a
     Replace = 6,
+    /// c p + d (1 - a), where p is the particle's alpha. The texture's colours are already multiplied by its own.
+    Premultiplied = 7,
 }
 
 /// The plane that a sprite lies in. `ember_view_quads` works each of them out.
@@ -57,9 +63,11 @@ pub enum EmberFacing {
     Streak = 6,
     /// One ribbon through all the particles.
     Chain = 7,
+    /// Its top points along the `direction` column, about which it turns to face the camera.
+    Velocity = 8,
 }
 
-/// How to draw a pool. Depth is always tested.
+/// How to draw a pool. Depth is always tested. `ember_program_material` has the rest of its shading.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EmberPool {
@@ -123,6 +131,7 @@ impl From<Blend> for EmberBlend {
             Blend::Subtract => Self::Subtract,
             Blend::Opaque => Self::Opaque,
             Blend::Replace => Self::Replace,
+            Blend::Premultiplied => Self::Premultiplied,
             _ => Self::Alpha,
         }
     }
@@ -133,6 +142,8 @@ impl EmberPool {
         let (geometry, sprite, model) = match draw.geometry {
             Geometry::Sprite(sprite) => (EmberGeometry::Sprite, sprite, None),
             Geometry::Model(model) => (EmberGeometry::Model, Sprite::default(), Some(model)),
+            Geometry::Ribbon(_) => (EmberGeometry::Ribbon, Sprite::default(), None),
+            Geometry::Light => (EmberGeometry::Light, Sprite::default(), None),
             _ => (EmberGeometry::Hidden, Sprite::default(), None),
         };
         let (facing, dead_angle) = match sprite.facing {
@@ -143,6 +154,7 @@ impl EmberPool {
             Facing::AlongLaunch { dead_angle, .. } => (EmberFacing::AlongLaunch, dead_angle),
             Facing::Streak => (EmberFacing::Streak, 0.0),
             Facing::Chain { .. } => (EmberFacing::Chain, 0.0),
+            Facing::Velocity => (EmberFacing::Velocity, 0.0),
             _ => (EmberFacing::Camera, 0.0),
         };
         let (material, Model { tumble, random_axis, .. }) = (&draw.material, model.unwrap_or(Model::new(0)));
@@ -153,7 +165,7 @@ impl EmberPool {
             blend: material.blend.into(),
             alpha_cutoff: material.alpha_cutoff,
             soft_depth: material.soft_depth,
-            one_sided: material.one_sided,
+            one_sided: material.one_sided && !matches!(geometry, EmberGeometry::Ribbon),
             writes_depth: material.writes_depth,
             lit: material.lit,
             sorted: draw.order != Order::Unsorted,

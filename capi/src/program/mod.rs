@@ -1,10 +1,11 @@
 //! Compiled effects: loading them, and what a host can ask of them.
 
-mod assets;
+pub mod assets;
 mod def;
 #[cfg(feature = "import")]
 mod import;
 pub mod look;
+pub mod material;
 pub mod modules;
 pub mod names;
 

@@ -65,7 +65,8 @@ fn find(effect: &Effect, root: Root, location: &Option<AssetPath>, limits: Limit
 
 type Found = (Vec<Mesh>, Vec<Option<Image>>);
 
-/// Gives `files` their new paths, and the `meshes` of an effect in `folder` the names to match. Missing ones keep theirs.
+/// Gives `files` their new paths, and the `meshes` of an effect in `folder` the names to match. Missing ones keep
+/// theirs.
 fn copy(meshes: &mut [Mesh], folder: &AssetPath, files: Files) -> Vec<(String, Vec<u8>)> {
     let spellings = BTreeMap::from_iter(files.keys().map(|path| (fold_name(path.as_str()), path)));
     let path_of = |mesh: &Mesh| {

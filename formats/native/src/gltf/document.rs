@@ -167,7 +167,25 @@ fn parse_json(text: &str, limits: &Limits) -> Result<Root> {
     if asset.version.split('.').next() != Some("2") {
         return Err(other_version(&asset.version));
     }
-    json::deserialize::from_str(text).map_err(malformed)
+    // glTF lets an integer be written as `4.0`, and the crate does not. The first error is the one with a place.
+    json::deserialize::from_str(text).or_else(|error| {
+        let mut tree = json::deserialize::from_str(text).map_err(malformed)?;
+        make_whole(&mut tree);
+        json::deserialize::from_value(tree).map_err(|_| malformed(error))
+    })
+}
+
+/// Makes an integer of each number that can be one.
+fn make_whole(value: &mut json::Value) {
+    match value {
+        json::Value::Array(items) => items.iter_mut().for_each(make_whole),
+        json::Value::Object(keys) => keys.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| number == f64::from(number as u32)) {
+                *value = (number as u32).into();
+            }
+        }
+    }
 }
 
 /// A clone without Git LFS has a short text in place of each large file.

@@ -29,7 +29,8 @@ fn a_glb_and_each_kind_of_gltf_give_the_same_numbers() {
 
     mesh.file = "a.gltf".into();
     let text = String::from_utf8(file.text("my data/é.bin")).unwrap();
-    let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes();
+    let retyped = text.replace('\n', "\r\n").replace("\"count\": 4", "\"count\": 4.0");
+    let from_windows = format!("\u{feff}{retyped}").into_bytes();
     let uris = ["my%20data/%C3%A9.bin", "My Data\\É.BIN", "../fx/my data/é.bin", &data_uri(&file.bin)];
     for bytes in
         uris.map(|uri| file.text(uri)).into_iter().chain([from_windows, [file.glb(), vec![0; 9]].concat()])

@@ -4,6 +4,7 @@
 mod bundle;
 mod files;
 mod games;
+mod gltf;
 mod mutate;
 mod native;
 mod play;
@@ -64,6 +65,7 @@ targets! {
         [("effects", ".ember"), ("formats/native/tests", ".ember")], native::text_seeds;
     EXPRESSION: "expression", native::expression, Text("kernel/src/effect/expr"), [], native::expression_seeds;
     BAKED: "baked", native::baked, Cbor, [("formats/native/tests", ".emberc")], native::baked_seeds;
+    GLTF: "gltf", gltf::check, Text("formats/native/src/gltf"), [("effects/meshes", "slope.glb")], gltf::seeds;
     SAVES: "saves", saves::check, LittleEndian, [("formats/native/tests", ".embersave")], saves::seeds;
     EFFECTS: "effects", games::any_effect, Seeds, [], games::seeds;
     HOST_CALLS: "host_calls", games::any_calls, Seeds, [], games::seeds;

@@ -1,0 +1,4 @@
+//! The `gltf` target.
+#![no_main]
+
+emberlane_fuzz::libfuzzer_target!(GLTF);

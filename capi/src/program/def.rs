@@ -124,7 +124,7 @@ pub struct EmberLoadDef {
     /// May be null. Without it no file is found by its GUID, by a search, or in another letter case.
     pub list_folder: EmberListFolderFn,
     /// On disk, the folder outside which no texture or model is read. With null it is the nearest folder named
-    /// `assets` above the file, or else the file's own folder and a `textures` folder beside that.
+    /// `assets` above the file, or else the file's own folder and the `textures` and `meshes` folders beside that.
     pub asset_root: *const c_char,
     /// Modoki: 2 or 3 plays the effect in 2D or 3D. With 0 the file decides.
     pub dimensions: u32,

@@ -7,6 +7,7 @@ mod events;
 mod hooks;
 mod instance;
 mod memory;
+mod mesh;
 mod rollback;
 mod scenery;
 mod solids;

@@ -39,7 +39,7 @@ banner() {
 native/slash.ember     --time 0
 native/dissolve.ember  --time 0.5
 native/shield.ember    --time 0.5
-native/beam.ember      --time 2
+native/beam.ember      --time 5
 END
     # It opens in the middle of a swing, for a reader who is shown only the first frame.
     for frame in {0..59}; do
@@ -62,7 +62,7 @@ native/slash.ember
 native/smoke.ember         --time 1.1
 native/muzzle-flash.ember
 native/shield.ember
-native/beam.ember          --time 2.9
+native/beam.ember
 native/leaves.ember        --time 3
 native/dissolve.ember
 native/rain.ember          --time 2

@@ -1,8 +1,8 @@
 //! Whether an effect has colours that a display cannot show.
 
 use emberlane::Program;
-use emberlane::draw::{Camera, DrawPass, Item, ParticleIndex, Primitive};
-use emberlane::effect::ColorSpace;
+use emberlane::draw::{Camera, Counts, DrawPass, Item, ParticleIndex, Primitive, View};
+use emberlane::effect::{ColorSpace, Geometry};
 use glam::{Vec3, Vec4};
 
 use super::Lifecycle;
@@ -17,6 +17,8 @@ const WHITE: f32 = 1.002;
 const SAMPLE_SIZE: usize = 64;
 /// The search ends when the particles and triangles of all its steps come to this many.
 const MOST_WORK: u64 = 100_000_000;
+/// What a ribbon's vertex counts as besides, since each is written and read.
+const RIBBON_WORK: u64 = 16;
 
 /// Whether the effect's colours pass 1 at any time until it ends or has looped. The moments that are drawn have no say.
 pub fn glows(program: &Program, playback: &PlaybackOptions, shared: &Shared) -> bool {
@@ -39,13 +41,18 @@ fn search(program: &Program, playback: &PlaybackOptions, shared: &Shared) -> Res
         if view.items().any(|item| passes_white(&item)) {
             return Ok(true);
         }
-        work += simulation.world().live() + triangle_count(view) as u64;
+        work += simulation.world().live() + triangle_count(view) as u64 + RIBBON_WORK * ribbon_vertices(view);
         if work > MOST_WORK || simulation.has_finished() {
             break;
         }
         simulation.step(true)?;
     }
     Ok(false)
+}
+
+fn ribbon_vertices(view: View<'_>) -> u64 {
+    let ribbons = view.items().filter(|item| matches!(item.draw().geometry, Geometry::Ribbon(_)));
+    ribbons.map(|item| Counts::of_pass(&item, &item.passes()[0]).vertices as u64).sum()
 }
 
 fn passes_white(item: &Item<'_>) -> bool {
@@ -63,7 +70,7 @@ fn passes_white(item: &Item<'_>) -> bool {
     let shows = |pass: &DrawPass| match pass.primitive {
         Primitive::Ribbons => {
             let camera = Camera::orthographic(Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, 1.0, 1);
-            Ribbons::new(item, pass, &camera).vertices.iter().map(Ribbons::color).any(passes)
+            Ribbons::unshaded(item, pass, &camera).vertices.iter().map(Ribbons::color).any(passes)
         }
         Primitive::Models { color, .. } => sample.iter().any(|particle| passes(particle.color * color)),
         _ => sample.iter().any(|particle| passes(particle.color)),

@@ -1,6 +1,6 @@
 //! Where an effect's particles reach and how much they cover, judged from a sample of them.
 
-use emberlane::draw::{Camera, Item, Particle, Primitive, Quad, Sorter, View};
+use emberlane::draw::{Camera, Counts, DrawPass, Item, Particle, Primitive, Quad, Sorter, View};
 use emberlane::effect::{Blend, Geometry};
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
@@ -9,6 +9,8 @@ use crate::preview::{Lens, Ribbons};
 
 /// Most particles of one item, or triangles of its ribbons, that are looked at.
 const SAMPLE_SIZE: usize = 512;
+/// Ribbons with more vertices than this are judged by their paths, since they would be written for each trial camera.
+const MOST_RIBBON_VERTICES: usize = 1 << 14;
 /// A trail weighs as much as a particle of this share of its length.
 const TRAIL_BULK: f32 = 0.02;
 
@@ -64,10 +66,14 @@ pub fn outline(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Came
             // Two triangles share each length of a ribbon.
             add(&corners, stands_for * alpha * a.distance(b) / 2.0, a.distance(c).min(b.distance(c)));
         }
-        let Some(trail) = item.draw().trail else { continue };
+        if item.draw().trail.is_none() && !has_huge_ribbons(&item) {
+            continue;
+        }
         for (particle, stands_for) in sample(&item) {
-            let middle = item.trail(&particle).nth(trail.points as usize / 2).unwrap_or(particle.position);
-            let bulk = TRAIL_BULK * 2.0 * middle.distance(particle.position);
+            let points = item.runs().next().map_or(0, |run| item.trail_samples(run).len());
+            let middle = item.trail(&particle).nth(points / 2).unwrap_or(particle.position);
+            let bulk = TRAIL_BULK
+                * if points > 0 { 2.0 * middle.distance(particle.position) } else { particle.size.abs() };
             add(&[particle.position, middle], stands_for * particle.color.w.min(1.0) * bulk, f32::INFINITY);
         }
     }
@@ -110,12 +116,19 @@ fn opacity(item: &Item<'_>, alpha: f32) -> f32 {
     if matches!(item.draw().material.blend, Blend::Opaque | Blend::Replace) { 1.0 } else { alpha.min(1.0) }
 }
 
+fn has_huge_ribbons(item: &Item<'_>) -> bool {
+    let is_huge = |pass: &DrawPass| Counts::of_pass(item, pass).vertices > MOST_RIBBON_VERTICES;
+    item.passes().iter().any(|pass| pass.primitive == Primitive::Ribbons && is_huge(pass))
+}
+
 /// A sample of the triangles of an item's ribbons that have an area.
 fn sampled_triangles(item: &Item<'_>, camera: &Camera) -> Vec<SampledTriangle> {
-    let Some(pass) = item.passes().iter().find(|pass| pass.primitive == Primitive::Ribbons) else {
+    let Some(pass) =
+        item.passes().iter().find(|pass| pass.primitive == Primitive::Ribbons && !has_huge_ribbons(item))
+    else {
         return Vec::new();
     };
-    let Ribbons { vertices, triangles, .. } = Ribbons::new(item, pass, camera);
+    let Ribbons { vertices, triangles, .. } = Ribbons::unshaded(item, pass, camera);
     // An odd stride takes both edges.
     let stride = triangles.len().div_ceil(SAMPLE_SIZE) | 1;
     let sampled = |corners: &[u32; 3]| {

@@ -20,7 +20,17 @@ pub struct Ribbons {
 impl Ribbons {
     /// There are no triangles if they [would not fit](Self::all_fit).
     pub fn new(item: &Item<'_>, pass: &DrawPass, camera: &Camera) -> Self {
-        let count = Counts::of_pass(item, pass);
+        Self::write(item, pass, camera, Counts::of_pass(item, pass))
+    }
+
+    /// Like [`Self::new`], without the shading, which is most of the work.
+    pub fn unshaded(item: &Item<'_>, pass: &DrawPass, camera: &Camera) -> Self {
+        let mut count = Counts::of_pass(item, pass);
+        count.shading = 0;
+        Self::write(item, pass, camera, count)
+    }
+
+    fn write(item: &Item<'_>, pass: &DrawPass, camera: &Camera, count: Counts) -> Self {
         if !fits(count) {
             return Self::default();
         }

@@ -6,11 +6,14 @@ use glam::{Vec3, Vec4Swizzles};
 use super::{Camera, Item};
 use crate::effect::{ColorSpace, Geometry};
 
+/// The share of its radius by which a light stands in front of a 2D effect, whose sprites it would otherwise only graze.
+const FLAT_LIFT: f32 = 0.25;
+
 /// A point light: 28 bytes. At a distance `d` within its radius it gives `color` × (1 − (`d` ÷ `radius`)²)².
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Light {
-    /// X, Y and Z in the world.
+    /// X, Y and Z in the world. In a 2D effect it is a quarter of the radius nearer to the viewer than its particle.
     pub position: [f32; 3],
     /// The distance in world units at which none of the light is left. It is above 0.
     pub radius: f32,
@@ -53,13 +56,16 @@ impl<'a> Item<'a> {
 
     /// The lights of a pool that is drawn as lights, without those that give none.
     pub fn lights(&self) -> impl Iterator<Item = Light> + use<'a> {
-        let (scale, space) = (self.mean_scale(), self.program.compiled().settings.color_space);
+        let settings = &self.program.compiled().settings;
+        let (scale, space) = (self.mean_scale(), settings.color_space);
+        let lift = if settings.axes.flat { settings.axes.directions()[2] * FLAT_LIFT } else { Vec3::ZERO };
         let particles = self.is_lights().then(|| self.particles()).into_iter().flatten();
         particles.filter_map(move |particle| {
             let color = particle.color.xyz().max(Vec3::ZERO);
             let color = if space == ColorSpace::Srgb { color.min(Vec3::ONE).map(decode) } else { color };
             let (color, radius) = (color * particle.color.w.clamp(0.0, 1.0), particle.size.abs() * scale);
-            let light = Light { position: particle.position.into(), radius, color: color.into() };
+            let light =
+                Light { position: (particle.position + lift * radius).into(), radius, color: color.into() };
             (radius > 0.0 && color != Vec3::ZERO).then_some(light)
         })
     }

@@ -209,7 +209,9 @@ impl Effect {
             scales.get_mut(emitter.pool).into_iter().for_each(|scale| *scale = Some(emitter.time_scale));
         }
         while let Some((pool, scale)) = self.links.iter().find_map(|link| match link.action {
-            Action::Move { pool, .. } if scales.get(pool) == Some(&None) => Some((pool, (*scales.get(link.pool)?)?)),
+            Action::Move { pool, .. } if scales.get(pool) == Some(&None) => {
+                Some((pool, (*scales.get(link.pool)?)?))
+            }
             _ => None,
         }) {
             scales[pool] = Some(scale);

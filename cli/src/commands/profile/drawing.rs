@@ -53,6 +53,7 @@ impl Drawing {
                 list.fill(&items, &options, |item, entry| {
                     item.batch_key(&item.passes()[entry.pass], |index| textures[index])
                 });
+                drawing.batches = drawing.batches.max(list.batches().len() as u64);
                 let Counts { vertices, models, shading, .. } = list.total();
                 if vertices.saturating_add(2 * models).saturating_add(shading.saturating_mul(4))
                     > MOST_VERTICES
@@ -64,7 +65,7 @@ impl Drawing {
             }
             drawing.nanoseconds += best / frames.len() as f64;
             drawing.particles += simulation.world().live() as f64 / frames.len() as f64;
-            drawing.batches = drawing.batches.max(list.batches().len() as u64);
+
             Ok(())
         })?;
         Ok(drawing)

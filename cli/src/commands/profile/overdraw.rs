@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::replay::Run;
 use crate::auto_framing::{Framing, FramingHints, Snapshot, evenly_spaced, most_layers, take_snapshots};
-use crate::preview::{Coverage, Lens, triangle_count};
+use crate::preview::{Coverage, Lens, Ribbons, triangle_count};
 use crate::simulation::{Accelerator, Simulation};
 use crate::{console::Failure, input::Input};
 
@@ -30,7 +30,7 @@ pub struct Overdraw {
 }
 
 impl Overdraw {
-    /// Counts overdraw in a sample of the timed frames that have particles. `None` if none has any.
+    /// Counts overdraw in a sample of the timed frames that have particles. `None` if none has any, or their ribbons are too large.
     pub fn measure(run: &Run<'_>, framing: &Framing) -> Result<Option<Self>, Failure> {
         let steps = snapshot_steps(run);
         if steps.is_empty() {
@@ -44,6 +44,9 @@ impl Overdraw {
             take_snapshots(Simulation::new(program, &playback, run.schedule.shared)?, &steps)
         };
         let mut snapshots = snapshots_from(Framing::initial_position(&hints))?;
+        if !snapshots.iter().all(|it| Ribbons::all_fit(it.frame.view())) {
+            return Ok(None);
+        }
         let lens = framing.fit(&snapshots, &hints, UVec2::splat(SIDE));
         if hints.follows_camera {
             snapshots = snapshots_from(lens.camera.position)?;

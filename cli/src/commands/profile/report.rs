@@ -31,7 +31,7 @@ pub struct EffectReport {
     pub warm_up_frames: u32,
     #[serde(flatten)]
     pub figures: Figures,
-    /// The overdraw of one copy, or `None` if no frame had a particle.
+    /// The overdraw of one copy, or `None` if no frame had a particle or its ribbons are too large to draw.
     pub overdraw: Option<Overdraw>,
     pub pools: Vec<PoolReport>,
     pub simulation: Vec<Placement>,

@@ -34,6 +34,7 @@ pub(super) struct Root {
     pub samplers: Vec<json::texture::Sampler>,
     pub scene: usize,
     pub scenes: Vec<Scene>,
+    pub skins: Vec<json::Skin>,
     pub textures: Vec<json::Texture>,
 }
 

@@ -42,7 +42,7 @@ impl Files {
         let (path, pick) = split_name(name);
         let (document, before) = (self.open(path, assets)?, self.budget.0);
         let mut builder = primitive::Builder::new(&document, path, wanted, &mut self.budget);
-        for (mesh, transform) in scene::placed_meshes(&document.root, pick, builder.budget)? {
+        for (mesh, transform) in scene::placed_meshes(&document, pick, builder.budget, assets)? {
             builder.add(mesh, transform, assets)?;
         }
         let model = builder.finish()?;

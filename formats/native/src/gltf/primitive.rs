@@ -181,6 +181,9 @@ impl<'a> Builder<'a> {
             return Err(fault("has a position or a texture coordinate beyond ±10^9"));
         }
         self.has_uvs |= uvs.is_some();
+        self.lost.extend(
+            (paint.texture.is_some() && uvs.is_none()).then_some("textures that have no coordinates"),
+        );
         self.part(triangles, paint.color, paint.texture.filter(|_| uvs.is_some()))
     }
 

@@ -3,11 +3,11 @@
 use std::{io, mem};
 
 use emberlane::glam::{Affine3, Mat4, Quat, Vec3, Vec4};
-use emberlane_common::{AssetError, Code, Quoted, nearest};
+use emberlane_common::{AssetError, Assets, Code, Quoted, nearest};
 use gltf::json;
 
-use super::document::Root;
-use super::{Budget, Result, damaged, row};
+use super::document::{Document, Root};
+use super::{Budget, Result, accessor, damaged, row};
 
 /// What a walk keeps for each node, in bytes.
 const NODE_BYTES: u64 = 24;
@@ -17,10 +17,12 @@ const SUGGESTIONS: (usize, usize) = (256, 64);
 /// The index and the transform of each mesh in the default scene, parents before children. `pick` names a node to
 /// take with those below it, or else a mesh. Such a node is turned and scaled as in the scene, but lies at the origin.
 pub(super) fn placed_meshes(
-    root: &Root,
+    document: &Document,
     pick: Option<&str>,
     budget: &mut Budget,
+    assets: &mut Assets<'_>,
 ) -> Result<Vec<(usize, Affine3)>> {
+    let root = &document.root;
     let links = root.nodes.iter().flat_map(|node| &node.children).map(Vec::len).sum::<usize>();
     let tops = root.scenes.get(root.scene).map_or(0, |scene| scene.nodes.len());
     budget.take(root.nodes.len() + root.meshes.len() + links + tops, NODE_BYTES)?;
@@ -31,10 +33,32 @@ pub(super) fn placed_meshes(
             parents[child] = Some(index);
         }
     }
-    let unmoved = |index| (index, Affine3::IDENTITY);
+    let mut placed = Vec::new();
+    for (mesh, skin, transform) in picked(root, &parents, pick)? {
+        // In glTF only its joints place a skinned mesh. In the bind pose they all agree with the first.
+        let Some(skin) = skin.and_then(|skin| root.skins.get(skin)).filter(|skin| !skin.joints.is_empty())
+        else {
+            placed.push((mesh, if skin.is_some() { Affine3::IDENTITY } else { transform }));
+            continue;
+        };
+        budget.take(parents.len(), NODE_BYTES)?;
+        let unbinds = skin.inverse_bind_matrices.map(|it| accessor::read::<16>(document, it, budget, assets));
+        let first = unbinds.transpose()?.and_then(|all| all.first().copied());
+        let unbind =
+            first.map_or(Mat4::IDENTITY, |it| Mat4::from_cols_array(&it.map(|number| number as f32)));
+        placed.push((mesh, in_scene(root, &parents, skin.joints[0].value())? * Affine3::from_mat4(unbind)));
+    }
+    Ok(placed)
+}
+
+/// A mesh, its node's skin, and its node's transform.
+type Placed = (usize, Option<usize>, Affine3);
+
+fn picked(root: &Root, parents: &[Option<usize>], pick: Option<&str>) -> Result<Vec<Placed>> {
+    let (unmoved, alone) = (|node| (node, Affine3::IDENTITY), |mesh| (mesh, None, Affine3::IDENTITY));
     let Some(name) = pick else {
         return match (&root.scenes[..], &root.nodes[..]) {
-            ([], []) => Ok((0..root.meshes.len()).map(unmoved).collect()),
+            ([], []) => Ok((0..root.meshes.len()).map(alone).collect()),
             ([], _) => {
                 walk(root, (0..parents.len()).filter(|&node| parents[node].is_none()).map(unmoved), true)
             }
@@ -44,17 +68,21 @@ pub(super) fn placed_meshes(
         };
     };
     if let Some(node) = root.nodes.iter().position(|node| node.name.as_deref() == Some(name)) {
-        let mut transform = Affine3::IDENTITY;
-        // A longer line of ancestors is a cycle.
-        let mut line = std::iter::successors(Some(node), |&node| parents[node]);
-        line.by_ref().take(parents.len()).for_each(|node| transform = local(&root.nodes[node]) * transform);
-        if let Some(node) = line.next() {
-            return Err(not_a_tree(node));
-        }
+        let transform = in_scene(root, parents, node)?;
         return walk(root, [(node, Affine3::from_mat3(transform.matrix3))].into_iter(), false);
     }
     let mesh = root.meshes.iter().position(|mesh| mesh.name.as_deref() == Some(name));
-    mesh.map(|mesh| vec![unmoved(mesh)]).ok_or_else(|| unknown(name, root))
+    mesh.map(|mesh| vec![alone(mesh)]).ok_or_else(|| unknown(name, root))
+}
+
+/// The transform from a node to the scene.
+fn in_scene(root: &Root, parents: &[Option<usize>], node: usize) -> Result<Affine3> {
+    row(&root.nodes, "nodes", node)?;
+    let mut transform = Affine3::IDENTITY;
+    // A longer line of ancestors is a cycle.
+    let mut line = std::iter::successors(Some(node), |&node| parents[node]);
+    line.by_ref().take(parents.len()).for_each(|node| transform = local(&root.nodes[node]) * transform);
+    line.next().map_or(Ok(transform), |node| Err(not_a_tree(node)))
 }
 
 /// The meshes at and below `tops`, which come with their parents' transforms if `are_local`, or else with their own.
@@ -62,7 +90,7 @@ fn walk(
     root: &Root,
     tops: impl DoubleEndedIterator<Item = (usize, Affine3)>,
     are_local: bool,
-) -> Result<Vec<(usize, Affine3)>> {
+) -> Result<Vec<Placed>> {
     let (mut placed, mut is_seen) = (Vec::new(), vec![false; root.nodes.len()]);
     // To meet no node twice also rules out a graph that doubles at each level.
     let mut enter = |index, parent: Affine3, is_local| {
@@ -75,9 +103,7 @@ fn walk(
     let mut waiting =
         tops.rev().map(|(top, transform)| enter(top, transform, are_local)).collect::<Result<Vec<_>>>()?;
     while let Some((node, transform)) = waiting.pop() {
-        // In glTF only its joints place a skinned mesh.
-        let own = if node.skin.is_some() { Affine3::IDENTITY } else { transform };
-        placed.extend(node.mesh.map(|mesh| (mesh.value(), own)));
+        placed.extend(node.mesh.map(|mesh| (mesh.value(), node.skin.map(|skin| skin.value()), transform)));
         for child in node.children.iter().flatten().rev() {
             waiting.push(enter(child.value(), transform, true)?);
         }

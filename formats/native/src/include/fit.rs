@@ -82,8 +82,7 @@ impl Include<'_> {
                 is_carried[emitter] = true;
             }
         }
-        let mut scales = vec![1.0; inner.pools.len()];
-        inner.emitters.iter().for_each(|emitter| scales[emitter.pool] = emitter.time_scale);
+        let scales = inner.time_scales();
         let is_in_step = !is_shifted && own == Cycle::new(outer.duration, outer.looping);
         for (emitter, is_carried) in inner.emitters.iter_mut().zip(is_carried).filter(|_| !is_in_step) {
             let cycle = emitter.cycle.get_or_insert(own);

@@ -184,8 +184,7 @@ fn set_parameters(
         }
     }
     let mut left = Some(*bytes_left);
-    let mut scales = vec![1.0; inner.pools.len()];
-    inner.emitters.iter().for_each(|emitter| scales[emitter.pool] = emitter.time_scale);
+    let scales = inner.time_scales();
     inner.visit_formulas(|site, formula| {
         formula.substitute(|term| match *term {
             Term::Node(index) => Some(Formula(vec![Term::Node(index + nodes)])),

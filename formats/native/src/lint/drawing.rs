@@ -1,6 +1,8 @@
 //! Settings of a pool's look and drawing that do nothing.
 
-use emberlane::effect::{Blend, Erosion, Facing, Geometry, Model, Pool, Ribbon, RibbonPath, Sprite};
+use emberlane::effect::{
+    Blend, ColorSpace, Erosion, Facing, Geometry, Model, Pool, Ribbon, RibbonPath, Sprite,
+};
 use emberlane::glam::Vec3;
 use emberlane_common::Code;
 
@@ -44,6 +46,17 @@ pub(super) fn check(pool: &Pool, is_moved_from: bool, row: &mut Row<'_, '_>) {
         Geometry::Model(model) => of_model(model, pool, row),
         Geometry::Ribbon(ribbon) => of_ribbon(ribbon, pool, row),
         Geometry::Light => {
+            if row.effect.color_space == ColorSpace::Srgb
+                && plain_numbers(&look.color).iter().any(|&it| it > 1.0)
+            {
+                let message = "in an sRGB effect a light's red, green and blue each stop at 1";
+                row.warn(
+                    Code::NO_EFFECT,
+                    "look.color",
+                    message,
+                    "scale the colour down, and raise `look.size`",
+                );
+            }
             let shapes = changed!(pool, plain; draw.material, look.rotation, look.normal, look.flipbook);
             return row.ignores(shapes, "on a light", "add a pool of sprites");
         }
@@ -148,7 +161,8 @@ fn of_model(model: &Model, pool: &Pool, row: &mut Row<'_, '_>) {
 fn of_ribbon(ribbon: &Ribbon, pool: &Pool, row: &mut Row<'_, '_>) {
     let plain = Pool::default();
     let frames = changed!(pool, plain; look.flipbook, draw.cells, draw.material.blends_frames);
-    let others = changed!(pool, plain; look.rotation, draw.near_distance, draw.material.one_sided);
+    let others =
+        changed!(pool, plain; look.rotation, look.flip_x, draw.near_distance, draw.material.one_sided);
     row.ignores(frames.chain(others), "on a ribbon", "draw a `sprite`");
     if let RibbonPath::Between(_) = ribbon.path {
         row.ignores(changed!(pool, plain; look.normal), "on a ribbon between nodes", "choose another `path`");
@@ -178,6 +192,10 @@ fn of_material(pool: &Pool, row: &mut Row<'_, '_>) {
     {
         let leans = changed!(pool, plain; draw.material.refraction);
         row.ignores(leans, "on a flat sprite that faces the camera", "set `normal_map` or `roundness`");
+        if material.rim > 0.0 {
+            let message = "`rim` leaves nothing of a flat sprite that faces the camera";
+            row.warn(Code::NO_EFFECT, "draw.material.rim", message, "set `roundness` or `normal_map`");
+        }
     }
     if material.detail.as_ref().is_some_and(|detail| detail.mask == 0.0 && detail.distortion == 0.0) {
         row.ignores(["draw.material.detail"], "with no `mask` and no `distortion`", "set one of them");

@@ -8,6 +8,7 @@ use emberlane_native::Native;
 
 const GUIDE: &str = include_str!("../../../../docs/formats/native.md");
 const DRAWING: &str = include_str!("../../../../docs/formats/drawing.md");
+const MESH: &[u8] = include_bytes!("../../../../effects/meshes/leaf.glb");
 const IMAGE: &[u8] = include_bytes!("../../../../effects/textures/disc.png");
 
 /// Compiles a file that has no warning, beside the guide's textures and its finished fire.
@@ -17,6 +18,7 @@ fn compiled(text: &str) -> Program {
     let files = MemorySource::default().with("fire.ember", fire);
     let images = ["flame", "glow", "petal", "streak", "smoke", "smoke-normals", "noise"];
     let files = images.iter().fold(files, |all, name| all.with(&format!("{name}.png"), IMAGE));
+    let files = ["queen.glb", "leaf.glb"].iter().fold(files, |all, name| all.with(name, MESH));
     let mut context = Context::new(&files, Limits::default());
     context.location = AssetPath::new("a.ember");
     let imported = Native.import(Path::new("a.ember"), text.as_bytes(), &mut context);

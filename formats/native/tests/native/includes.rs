@@ -280,3 +280,14 @@ fn a_part_keeps_its_own_second_textures_and_blade() {
     assert_eq!(effect.pools[0].draw.material.textures(), [None, Some(2), Some(1)]);
     assert!(write(&effect).contains(r#"["b.base", "b.tip"]"#), "{}", write(&effect));
 }
+
+#[test]
+fn a_pool_that_only_moves_feed_reads_the_outer_clock_at_its_sources_scale() {
+    let effect = merged(
+        "includes = [{ file = 'b.ember', parameters.girth = 'time' }]",
+        "version = 2\nparameters = ['girth']\nemitters = [{ rate = 9, time_scale = 2 }]
+        pools = [{ look.size = 'girth' }, { look.size = 'girth' }]
+        links = [{ trigger = 'death', action.move.pool = 1 }]",
+    );
+    assert_eq!(write(&effect).matches(r#"size = "time / 2""#).count(), 2, "{}", write(&effect));
+}

@@ -57,7 +57,7 @@ fn both_forms_with_ribbons_and_materials_hold_the_same_effect_as_ever() {
     let effect = parsed(DRAWING);
 
     assert_same(&unbake(include_bytes!("../samples/v4.emberc")).unwrap(), &effect);
-    assert_same(&parsed(&write(&effect)), &effect);
+    assert_same(&parsed(write(&effect)), &effect);
     assert_eq!(effect.fingerprint(), 0xBEC632942D313326);
     Program::compile(&effect).unwrap();
 }

@@ -211,3 +211,14 @@ fn one_warning_names_all_that_is_left_out() {
     assert_eq!(warnings, [expected]);
     assert_near(&imported.effect.meshes[0].positions, SQUARE);
 }
+
+#[test]
+fn a_skinned_mesh_stands_where_its_armature_puts_it() {
+    let armature = json!({ "children": [1, 2], "scale": [0.01, 0.01, 0.01], "translation": [0, 0, 3] });
+    let nodes = json!([armature, { "mesh": 0, "skin": 0 }, { "translation": [0, 5, 0] }]);
+    let mut file = Gltf::square().with("/nodes", nodes);
+    let unbind = Mat4::from_translation(Vec3::NEG_Y * 5.0).to_cols_array();
+    let unbind = file.accessor(&unbind.map(f32::to_le_bytes).concat(), 5126, "MAT4", 1);
+    let mesh = file.with("/skins", json!([{ "joints": [2], "inverseBindMatrices": unbind }])).mesh();
+    assert_near(&mesh.positions, SQUARE.map(|at| Vec3::from(at) * 0.01 + Vec3::Z * 3.0));
+}

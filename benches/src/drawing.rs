@@ -127,6 +127,25 @@ impl<S: Scene> Contender for Drawn<S> {
     }
 }
 
+/// A drawn scene whose time is divided by its quads or its ribbons' segments, and not by its particles.
+pub struct Segments<S>(pub Drawn<S>);
+
+impl<S: Scene> Contender for Segments<S> {
+    fn prepare(&mut self) {
+        self.0.prepare();
+    }
+
+    fn frame(&mut self) {
+        self.0.frame();
+    }
+
+    /// Those that are left unused do not count.
+    fn particles(&self) -> u64 {
+        let indices = &self.0.indices[..self.0.list.total().indices];
+        indices.chunks(6).filter(|six| six[0] != six[1]).count() as u64
+    }
+}
+
 fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
         buffer.resize(len * 5 / 4, T::default());

@@ -8,7 +8,7 @@ mod scalar;
 mod sweep;
 mod workload;
 
-pub use drawing::{Drawn, Scene, overview};
+pub use drawing::{Drawn, Scene, Segments, overview};
 pub use game::{Cast, Game};
 pub use kernel::{Kernel, Turnover};
 pub use rollback::{Memcpy, Memset, Rollback};

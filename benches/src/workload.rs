@@ -32,6 +32,25 @@ impl Workload {
     /// The same with curl noise, a speed limit and colour by speed.
     pub const CURL: Self = Self::new("curl", "fountain-curl.ember", 1);
 
+    /// 6250 particles, each with a ribbon of 16 segments behind it.
+    pub const TRAILS: Self = Self::new("trails", "ribbon-trails.ember", 1);
+    /// The same with four segments each, which are subdivided into four.
+    pub const SMOOTH_TRAILS: Self = Self::new("smooth trails", "ribbon-trails-smooth.ember", 1);
+    /// 1000 carriers in one instance, each of which leaves a chain of 100 particles.
+    pub const WAKES: Self = Self::new("wakes", "ribbon-wakes.ember", 1);
+    /// 2000 instances of one chain of 50 particles.
+    pub const CHAINS: Self = Self::new("chains", "ribbon-chain.ember", 2000);
+    /// 2000 instances of a ribbon between two nodes, with 17 particles and three subdivisions.
+    pub const BLADES: Self = Self::new("blades", "ribbon-blade.ember", 2000);
+
+    /// Each ribbon of about 100,000 segments, and the workload that has as many quads in as many instances.
+    pub const RIBBONS: [(Self, Self); 5] = [
+        (Self::TRAILS, Self::FOUNTAIN_100K),
+        (Self::SMOOTH_TRAILS, Self::FOUNTAIN_100K),
+        (Self::WAKES, Self::FOUNTAIN_100K),
+        (Self::CHAINS, Self::SWARM),
+        (Self::BLADES, Self::SWARM),
+    ];
     /// The workloads that differ in size alone.
     pub const FOUNTAINS: [Self; 3] = [Self::FOUNTAIN_10K, Self::FOUNTAIN_100K, Self::FOUNTAIN_1M];
     /// The workloads that differ from the 100k fountain in kind.

@@ -1,17 +1,25 @@
-//! Runs a few frames of one workload for Valgrind to count, and prints the particles that they stepped or drew.
+//! Runs a few frames of one workload for Valgrind to count, and prints the particles or segments that they stepped or drew.
 //!
 //! Unlike a time, a count is the same in every run and on every machine. Collect it in `counted_frames` only.
 
 use std::process::ExitCode;
 
 use emberlane::SimdLevel;
-use emberlane_benches::{Cast, Contender, Drawn, Game, Kernel, Workload};
+use emberlane_benches::{Cast, Contender, Drawn, Game, Kernel, Segments, Workload};
 
 const FRAMES: u32 = 30;
 
 /// Small, as Valgrind is slow, and with no cache to miss a count does not depend on the size.
-const WORKLOADS: [Workload; 5] =
-    [Workload::FOUNTAIN_10K, Workload::SWARM.times(200), Workload::STORM, Workload::CHURN, Workload::CURL];
+const WORKLOADS: [Workload; 8] = [
+    Workload::FOUNTAIN_10K,
+    Workload::SWARM.times(200),
+    Workload::STORM,
+    Workload::CHURN,
+    Workload::CURL,
+    Workload::TRAILS,
+    Workload::WAKES,
+    Workload::CHAINS.times(200),
+];
 const GAME_SCALE: f32 = 0.25;
 
 #[inline(never)]
@@ -35,7 +43,9 @@ fn contender(mut arguments: Vec<String>) -> Result<Box<dyn Contender>, String> {
     let (name, is_drawn) = name.strip_suffix(", drawn").map_or((&name[..], false), |name| (name, true));
     let game = || Game::scaled(&cast, GAME_SCALE, simd, false);
     Ok(match WORKLOADS.into_iter().find(|workload| workload.name == name) {
-        Some(workload) if is_drawn => Box::new(Drawn::new(Kernel::new(workload, simd, false), &cast, simd)),
+        Some(workload) if is_drawn => {
+            Box::new(Segments(Drawn::new(Kernel::new(workload, simd, false), &cast, simd)))
+        }
         Some(workload) => Box::new(Kernel::new(workload, simd, false)),
         None if name != "game" => return Err(usage()),
         None if is_drawn => Box::new(Drawn::new(game(), &cast, simd)),

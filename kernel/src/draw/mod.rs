@@ -9,6 +9,7 @@
 
 mod bounds;
 mod camera;
+mod chains;
 mod columns;
 pub(crate) mod frame;
 mod geometry;

@@ -26,7 +26,8 @@ pub(super) fn index_of(entry: Entry) -> u32 {
     entry as u32
 }
 
-fn key_of(entry: Entry) -> u32 {
+#[inline]
+pub(super) fn key_of(entry: Entry) -> u32 {
     (entry >> 32) as u32
 }
 

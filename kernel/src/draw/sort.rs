@@ -4,16 +4,16 @@ use alloc::vec::Vec;
 
 use glam::{Affine3A, Vec3};
 
+use super::chains::Numbering;
 use super::item::Runs;
 use super::radix::{Entry, Radix, entry, index_of};
 use super::{Camera, Columns, Item, ParticleIndex};
 use crate::base::Handle;
 use crate::effect::Order;
-use crate::storage::Column;
 
 /// An integer that is smaller for a larger float.
 #[inline]
-fn descending(value: f32) -> u32 {
+pub(super) fn descending(value: f32) -> u32 {
     // Adding 0 makes the two zeros equal.
     flip((value + 0.0).to_bits())
 }
@@ -80,8 +80,11 @@ impl Item<'_> {
 #[derive(Debug, Default)]
 pub struct Sorter {
     /// A key and an index for each particle. The index is run × [`Columns::MAX_LEN`] + lane.
-    entries: Vec<Entry>,
-    radix: Radix,
+    pub(super) entries: Vec<Entry>,
+    pub(super) radix: Radix,
+    /// Where each chain ends among the entries.
+    pub(super) ends: Vec<usize>,
+    pub(super) numbering: Numbering,
 }
 
 impl Sorter {
@@ -123,51 +126,8 @@ impl Sorter {
         self.entries.iter().map(|&entry| place_of(index_of(entry)))
     }
 
-    /// The ribbons of a pool that is drawn as [chains](crate::effect::Facing::Chain), each from its newest
-    /// particle to its oldest. A ribbon also ends where a pool that wraps has taken it across its box.
-    pub fn chains<'a>(
-        &mut self,
-        item: &Item<'a>,
-    ) -> impl Iterator<
-        Item = impl DoubleEndedIterator<Item = ParticleIndex> + ExactSizeIterator + Clone + use<'_>,
-    > + use<'_, 'a> {
-        let (item, strands) = (*item, item.program.pool(item.pool()).code.layout.strand());
-        self.entries.clear();
-        for (run, first) in item.runs().zip((0..).step_by(Columns::MAX_LEN)) {
-            match strands {
-                Some(strands) => {
-                    self.entries.extend(run.get(strands).iter().zip(first..).map(|(&it, at)| entry(it, at)))
-                }
-                None => self.add(first, run.age().iter().map(|age| -age)),
-            }
-        }
-        let by_age = key_from(&item, |run, lane| descending(-run.age()[lane]));
-        let by_number = key_from(&item, |run, lane| {
-            !run.layout.number().map_or(0, |number| run.get::<u32>(number)[lane])
-        });
-        let by_id = key_from(&item, |run, lane| run.id()[lane]);
-        let keys: [&dyn Fn(u32) -> u32; 3] = [&by_age, &by_number, &by_id];
-        self.radix.sort(&mut self.entries, &keys[usize::from(strands.is_none())..]);
-
-        let strand = move |entry: Entry| {
-            let ParticleIndex { run, lane } = place_of(index_of(entry));
-            strands.map_or(0, |strands| item.run(run as usize).get::<u32>(strands)[lane as usize])
-        };
-        let size = item.program.pool(item.pool()).wrap;
-        let position = move |entry: Entry| {
-            let ParticleIndex { run, lane } = place_of(index_of(entry));
-            item.run(run as usize).vec3(Column::POSITION, lane as usize)
-        };
-        let is_across = move |a, b| {
-            size != Vec3::ZERO
-                && (size.cmpgt(Vec3::ZERO) & (position(a) - position(b)).abs().cmpgt(size / 2.0)).any()
-        };
-        let chains = self.entries.chunk_by(move |&a, &b| strand(a) == strand(b) && !is_across(a, b));
-        chains.map(|chain| chain.iter().map(|&entry| place_of(index_of(entry))))
-    }
-
     /// Adds a run whose first index is `first`. The highest of `values` will come first.
-    fn add(&mut self, first: u32, values: impl Iterator<Item = f32>) {
+    pub(super) fn add(&mut self, first: u32, values: impl Iterator<Item = f32>) {
         self.entries
             .extend(values.enumerate().map(|(lane, value)| entry(descending(value), first + lane as u32)));
     }
@@ -196,12 +156,12 @@ fn vectors([x, y, z]: [&[f32]; 3]) -> impl Iterator<Item = Vec3> {
 }
 
 #[inline]
-fn place_of(index: u32) -> ParticleIndex {
+pub(super) fn place_of(index: u32) -> ParticleIndex {
     ParticleIndex { run: index / Columns::MAX_LEN as u32, lane: index % Columns::MAX_LEN as u32 }
 }
 
 /// A key that breaks ties, as a function of an entry's index.
-fn key_from(item: &Item<'_>, key: impl Fn(&Columns<'_>, usize) -> u32) -> impl Fn(u32) -> u32 {
+pub(super) fn key_from(item: &Item<'_>, key: impl Fn(&Columns<'_>, usize) -> u32) -> impl Fn(u32) -> u32 {
     move |index| {
         let ParticleIndex { run, lane } = place_of(index);
         match &item.runs {

@@ -1,16 +1,19 @@
 //! A converted effect, seen by the converted camera, is the same picture.
 
-use emberlane::Effect;
-use emberlane::draw::{Camera, Item, Sorter};
-use emberlane::effect::{Axes, Facing, Geometry, Handedness, Interval, Order, Space, Trail};
+use emberlane::draw::{Camera, Item, Sorter, ViewOptions};
+use emberlane::effect::{
+    Axes, Expr, Facing, Geometry, Handedness, Interval, Order, Ribbon, RibbonPath, Space, Trail,
+};
 use emberlane::glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
+use emberlane::{Effect, SimdLevel};
 
 use crate::support::check::assert_near;
+use crate::support::drawing::Written;
 use crate::support::effects::{add_model, add_node, fountain, sprite};
 use crate::support::rig::Rig;
 use crate::support::{FRAME, with};
 
-const FACINGS: [Facing; 8] = [
+const FACINGS: [Facing; 9] = [
     Facing::Camera,
     Facing::PlaneXy,
     Facing::NodePlane(0),
@@ -18,6 +21,7 @@ const FACINGS: [Facing; 8] = [
     Facing::Upright,
     Facing::along_launch(0.5),
     Facing::Streak,
+    Facing::Velocity,
     Facing::chain(Some([0, 1])),
 ];
 
@@ -47,6 +51,14 @@ fn busy(geometry: impl FnOnce(&mut Effect) -> Geometry) -> Effect {
 
 /// Every point that is drawn, in order.
 fn points(item: &Item<'_>, camera: &Camera) -> Vec<Vec3> {
+    if let Geometry::Ribbon(_) = item.draw().geometry {
+        let written = Written::new(&[*item], &ViewOptions::new(*camera, None), SimdLevel::best(), 1);
+        return written
+            .indices
+            .iter()
+            .map(|&index| written.vertices[index as usize].position.into())
+            .collect();
+    }
     let mut sorter = Sorter::new();
     let mut points: Vec<_> = item.chain(camera, &mut sorter).flat_map(|quad| quad.corners).collect();
     for particle in sorter.sort(item, camera).map(|index| item.particle(index).unwrap()) {
@@ -104,6 +116,35 @@ fn every_facing_gives_the_same_corners() {
                 (facing, Vec2::new(0.2, 0.4), Vec3::new(0.1, 0.2, 0.3));
         });
         assert_drawn_alike(&busy(|_| geometry));
+    }
+}
+
+#[test]
+fn what_is_rotated_tilted_or_flipped_gives_the_same_points() {
+    for (facing, has_normal) in [Some(Facing::Camera), Some(Facing::PlaneXy), None]
+        .into_iter()
+        .flat_map(|it| [(it, false), (it, true)])
+    {
+        let mut effect = busy(|effect| {
+            facing.map_or_else(|| add_model(effect, Vec3::ONE), |facing| sprite(|it| it.facing = facing))
+        });
+        let look = &mut effect.pools[0].look;
+        (look.rotation, look.flip_x) = (Expr::rand_direction() * 2.0, Some(Expr::age().less(0.2)));
+        look.normal = has_normal.then(Expr::velocity);
+        assert_drawn_alike(&effect);
+    }
+}
+
+#[test]
+fn ribbons_have_the_same_vertices() {
+    for path in [RibbonPath::trail(3, 0.11), RibbonPath::Chain, RibbonPath::Between([0, 1])] {
+        for normal in [None, Some(Vec3::new(1.0, 2.0, 3.0).into())] {
+            let mut effect = busy(|_| {
+                Geometry::Ribbon(with(Ribbon::new(path), |it| (it.pivot, it.width) = (0.3, 0.2.into())))
+            });
+            (effect.pools[0].draw.trail, effect.pools[0].look.normal) = (None, normal);
+            assert_drawn_alike(&effect);
+        }
     }
 }
 

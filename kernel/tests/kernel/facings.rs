@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use emberlane::Effect;
 use emberlane::draw::{Camera, Frame, Quad, Sorter};
-use emberlane::effect::{Axes, Cell, Curve, Draw, Facing, Flipbook, Geometry, Playback, Space};
+use emberlane::effect::{Axes, Cell, Curve, Draw, Facing, Flipbook, Geometry, Handedness, Playback, Space};
 use emberlane::glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use crate::support::check::{assert_near, assert_uniform};
@@ -51,6 +51,68 @@ fn a_sprite_in_a_nodes_plane_turns_with_it_while_it_lives() {
     assert_spans(quad(rig.step(FRAME), &front_camera()), Vec3::ZERO, Vec3::X, Vec3::Y * 2.0);
     rig.call(|world, handle| world.bind_node(handle, 0, Some(Affine3A::from_rotation_y(FRAC_PI_2))));
     assert_spans(quad(rig.step(FRAME), &front_camera()), Vec3::ZERO, Vec3::NEG_Z, Vec3::Y * 2.0);
+}
+
+#[test]
+fn a_sprite_s_rotation_is_about_its_own_axes_and_comes_before_its_angle() {
+    let cases = [
+        (Vec3::X, 0.0, Vec3::X, Vec3::Z),
+        (Vec3::Y, 0.0, Vec3::NEG_Z, Vec3::Y),
+        (Vec3::Z, 0.0, Vec3::Y, Vec3::NEG_X),
+        (Vec3::new(1.0, 1.0, 0.0), 0.0, Vec3::Y, Vec3::Z),
+        (Vec3::X, FRAC_PI_2, Vec3::Y, Vec3::Z),
+    ];
+    for (quarters, angle, right, up) in cases {
+        let effect = with(turned(Facing::Camera, angle), |it| {
+            it.pools[0].look.rotation = (quarters * FRAC_PI_2).into()
+        });
+        assert_spans(quad(Rig::new(&effect).step(FRAME), &front_camera()), Vec3::ZERO, right, up * 2.0);
+    }
+}
+
+#[test]
+fn a_normal_tilts_a_level_sprite_or_a_model_by_the_shortest_turn() {
+    let slope = Vec3::new(0.6, 0.8, 0.0);
+    let cases = [
+        (Vec3::ZERO, [Vec3::X, Vec3::Y, Vec3::Z]),
+        (Vec3::Z * 5.0, [Vec3::X, Vec3::Z, Vec3::NEG_Y]),
+        (Vec3::NEG_Y, [Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z]),
+        (slope, [Vec3::new(0.8, -0.6, 0.0), slope, Vec3::Z]),
+    ];
+    for (normal, [x, y, z]) in cases {
+        let mut effect =
+            with(turned(Facing::Camera, 0.0), |it| it.pools[0].look.normal = Some(normal.into()));
+        assert_spans(quad(Rig::new(&effect).step(FRAME), &front_camera()), Vec3::ZERO, x, z * -2.0);
+        let left_handed = with(effect.clone(), |it| it.axes.handedness = Handedness::Left);
+        assert_spans(quad(Rig::new(&left_handed).step(FRAME), &front_camera()), Vec3::ZERO, x, z * 2.0);
+
+        (effect.pools[0].draw.geometry, effect.pools[0].look.size) =
+            (add_model(&mut effect, Vec3::Z), 1.0.into());
+        let rig = with(Rig::new(&effect), |rig| _ = rig.step(FRAME));
+        let expected = Affine3A::from_cols(x.into(), y.into(), z.into(), Vec3::ZERO.into());
+        assert!(rig.item().model_transform(&rig.only()).unwrap().abs_diff_eq(expected, 1e-5), "{normal}");
+    }
+}
+
+#[test]
+fn a_flip_mirrors_a_sprite_about_its_pivot() {
+    for (x, y) in [(-1.0, 1.0), (1.0, -1.0)] {
+        let mut effect = turned(Facing::Camera, 0.0);
+        let pool = &mut effect.pools[0];
+        (pool.look.flip_x, pool.look.flip_y) = (Some((x < 0.0).into()), Some((y < 0.0).into()));
+        pool.draw.geometry = sprite(|sprite| sprite.pivot = Vec2::splat(-0.5));
+        let (right, up) = (Vec3::X * x, Vec3::Y * 2.0 * y);
+        assert_spans(quad(Rig::new(&effect).step(FRAME), &front_camera()), right + up, right, up);
+    }
+}
+
+#[test]
+fn a_sprite_along_its_velocity_follows_it_as_it_falls() {
+    let effect =
+        with(card(Facing::Velocity, Vec3::X * 3.0), |it| it.pools[0].gravity = (Vec3::NEG_Y * 4.0).into());
+    let (right, up) = (Vec3::new(-0.8, -0.6, 0.0), Vec3::new(0.6, -0.8, 0.0));
+    let quad = quad(Rig::new(&effect).run(4, 0.25), &looking(Vec3::NEG_Z));
+    assert_spans(quad, Vec3::new(3.0, -2.0, 0.0), right, up * 2.0);
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The order of items, and of the particles in one.
 
 use emberlane::draw::{Camera, Particle, Sorter};
-use emberlane::effect::{Burst, Interval, Order, Space};
+use emberlane::effect::{Burst, Expiry, Facing, Interval, Order, Space};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Effect, Spawn, World};
 
-use crate::support::effects::{add_node, burst, fountain};
+use crate::support::effects::{add_carried, add_node, burst, fountain, scatter, sprite};
 use crate::support::rig::{Rig, compile, front_camera};
 use crate::support::{FRAME, with};
 
@@ -106,4 +106,35 @@ fn within_a_layer_items_go_by_rank_before_depth() {
             keys.sort()
         });
     assert_eq!(keys.iter().map(|key| key.rank()).collect::<Vec<_>>(), [-1.0, 0.0, 2.0, 2.5, -9.0]);
+}
+
+#[test]
+fn chains_go_by_age_whether_or_not_their_numbers_do() {
+    let lives = [Interval::new(0.5, 0.5), Interval::new(0.2, 0.9), Interval::new(0.001, 0.9)];
+    for (life, carriers, expiry) in lives
+        .into_iter()
+        .flat_map(|it| [(it, 1, Expiry::Die), (it, 40, Expiry::Die), (it, 3, Expiry::Repeat)])
+    {
+        let mut effect = burst(carriers, 9.0);
+        scatter(&mut effect.emitters[0], 5.0, Interval::new(0.0, 0.0));
+        let wake = add_carried(&mut effect, 0, 300.0, 1.0, false);
+        let pool = &mut effect.pools[wake];
+        (pool.life, pool.expiry, pool.capacity) = (Some(life.into()), expiry, Some(12_000));
+        pool.draw.geometry = sprite(|sprite| sprite.facing = Facing::chain(None));
+        let rig = with(Rig::new(&effect), |rig| _ = rig.run(10, 0.1));
+        let item = rig.world.view().items().nth(wake).unwrap();
+        let particle = |index| item.particle(index).unwrap();
+        let chains =
+            Vec::from_iter(Sorter::new().chains(&item).map(|chain| Vec::from_iter(chain.map(particle))));
+        assert_eq!(chains.len(), carriers as usize);
+        for chain in &chains {
+            assert!(
+                chain.is_sorted_by_key(|it| it.age)
+                    && chain.iter().all(|it| it.position == chain[0].position)
+            );
+        }
+        let mut places = Vec::from_iter(chains.concat().iter().map(|it| it.index));
+        places.sort();
+        assert!(places.into_iter().eq(item.particles().map(|it| it.index)));
+    }
 }

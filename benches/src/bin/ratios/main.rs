@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use emberlane::SimdLevel;
 use emberlane_benches::Cast;
 
-const TABLES: [&str; 5] = ["speed", "threads", "scale", "steadiness", "calls"];
+const TABLES: [&str; 6] = ["speed", "threads", "scale", "steadiness", "ribbons", "calls"];
 
 fn main() -> ExitCode {
     let (mut simd, mut tables, mut chart) = (SimdLevel::best(), Vec::new(), None);
@@ -42,7 +42,7 @@ fn main() -> ExitCode {
     let is_wanted = |table: &str| tables.is_empty() || tables.iter().any(|wanted| wanted == table);
     let headline = (is_wanted(TABLES[0]) || chart.is_some()).then(|| report::speed(&cast, simd));
     let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can start");
-    let others = [report::threads, report::scale, report::steadiness, report::host_calls];
+    let others = [report::threads, report::scale, report::steadiness, report::ribbons, report::host_calls];
     for (_, table) in TABLES[1..].iter().zip(others).filter(|(name, _)| is_wanted(name)) {
         two_threads.install(|| table(&cast, simd));
     }

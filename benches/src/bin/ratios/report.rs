@@ -3,8 +3,8 @@
 use emberlane::SimdLevel;
 use emberlane::draw::{ModelRecord, Vertex};
 use emberlane_benches::{
-    Cast, Contender, Curves, Drawn, Game, Kernel, Memcpy, Memset, Rollback, ScalarFountain, Sweep, Turnover,
-    Workload,
+    Cast, Contender, Curves, Drawn, Game, Kernel, Memcpy, Memset, Rollback, ScalarFountain, Segments, Sweep,
+    Turnover, Workload,
 };
 
 use crate::chart::Bar;
@@ -117,6 +117,20 @@ pub fn steadiness(_: &Cast, simd: SimdLevel) {
     println!("\n| Steadiness | 99th percentile ÷ median |\n|---|---|");
     for workload in [Workload::FOUNTAIN_10K, Workload::FOUNTAIN_100K] {
         println!("| {} | {:.2} |", workload.name, spikiness(Kernel::new(workload, simd, false)));
+    }
+}
+
+pub fn ribbons(cast: &Cast, simd: SimdLevel) {
+    let mut race = Race::default();
+    let mut enter =
+        |workload| race.enter(Segments(Drawn::new(Kernel::new(workload, simd, false), cast, simd)));
+    let pairs =
+        Workload::RIBBONS.map(|(ribbons, quads)| (ribbons.name, quads.name, enter(ribbons), enter(quads)));
+    race.run();
+    header("Nanoseconds a ribbon's segment, draw side", "A quad");
+    for (name, against, ribbons, quads) in pairs {
+        let name = format!("{name}, {} segments, against {against}", race.particles(ribbons));
+        row(&name, race.time(ribbons), race.time(quads));
     }
 }
 

@@ -115,15 +115,9 @@ impl Writer {
             if runs.is_empty() {
                 continue;
             }
-            let count = self.write_runs(
-                item,
-                &item.passes()[entry.pass],
-                list.camera,
-                runs,
-                list.sprite_records,
-                first_vertex,
-                buffers,
-            );
+            let (pass, camera) = (&item.passes()[entry.pass], &list.camera);
+            let piece = Piece { item, pass, camera, runs, first_vertex, count: Counts::default() };
+            let count = self.write_runs(piece, list.sprite_records, buffers);
             first_vertex = first_vertex.wrapping_add(count.vertices as u32);
         }
     }
@@ -142,33 +136,32 @@ impl Writer {
         mut buffers: Buffers<'_>,
     ) {
         if !item.is_offloaded() {
-            let buffers = &mut buffers.split_off(Counts::of_pass(item, pass));
-            self.write_runs(item, pass, *camera, 0..item.runs().len(), false, first_vertex, buffers);
+            let (runs, count) = (0..item.runs().len(), Counts::of_pass(item, pass));
+            self.write_runs(
+                Piece { item, pass, camera, runs, first_vertex, count },
+                false,
+                &mut buffers.split_off(count),
+            );
         }
     }
 
-    /// Writes some runs of an item, takes their room off the front of `buffers`, and returns it.
+    /// Counts and writes a piece, takes its room off the front of `buffers`, and returns that.
     #[inline(always)]
     fn write_runs(
         &mut self,
-        item: &Item<'_>,
-        pass: &DrawPass,
-        camera: Camera,
-        runs: Range<usize>,
+        mut piece: Piece<'_, '_>,
         sprite_records: bool,
-        first_vertex: u32,
         buffers: &mut Buffers<'_>,
     ) -> Counts {
         self.offsets.clear();
-        let particles = runs.clone().fold(0, |before, run| {
+        let particles = piece.runs.clone().fold(0, |before, run| {
             self.offsets.push(before as u32);
-            before + item.run(run).len()
+            before + piece.item.run(run).len()
         });
-        let count = Counts::of(item, pass, particles, sprite_records);
-        let piece = Piece { item, pass, camera: &camera, runs, first_vertex, count };
+        piece.count = Counts::of(piece.item, piece.pass, particles, sprite_records);
         with_simd!(self.backend, simd => self.write_piece(simd, &piece, buffers));
-        _ = buffers.split_off(count);
-        count
+        _ = buffers.split_off(piece.count);
+        piece.count
     }
 
     /// Writes to the front of `buffers`, and may spoil vertices past the piece's own.

@@ -3,13 +3,13 @@
 mod reference;
 
 use emberlane::draw::{Camera, Vertex, ViewOptions};
-use emberlane::effect::{Expr, Geometry, Ribbon, RibbonPath};
+use emberlane::effect::{Expr, Geometry, Interval, Ribbon, RibbonPath};
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Effect, SimdLevel};
 
 use crate::support::check::assert_near;
 use crate::support::drawing::Written;
-use crate::support::effects::{add_node, aim, burst, shot, stream};
+use crate::support::effects::{add_carried, add_node, aim, burst, scatter, shot, stream};
 use crate::support::rig::{Rig, front_camera};
 use crate::support::with;
 
@@ -129,13 +129,9 @@ fn swung(edit: impl FnOnce(&mut Ribbon)) -> Rig {
 fn a_blade_s_ribbon_spans_its_nodes_and_narrows_toward_the_pivot() {
     for (pivot, width, radii) in [(0.0, 1.0, [3.0, 1.0]), (0.9, 1.0, [3.0, 1.0]), (0.5, 0.25, [3.0, 2.5])] {
         let edges = edges(&swung(|it| (it.pivot, it.width) = (pivot, width.into())), front_camera());
-        for side in 0..2 {
-            assert_near(
-                ends(&edges[0])[side],
-                Vec3::new(3.9_f32.cos(), 3.9_f32.sin(), 0.0) * radii[side],
-                1e-3,
-            );
-            edges.iter().for_each(|edge| assert_near(ends(edge)[side].length(), radii[side], 1e-3));
+        for (side, radius) in radii.into_iter().enumerate() {
+            assert_near(ends(&edges[0])[side], Vec3::new(3.9_f32.cos(), 3.9_f32.sin(), 0.0) * radius, 1e-3);
+            edges.iter().for_each(|edge| assert_near(ends(edge)[side].length(), radius, 1e-3));
         }
     }
 }
@@ -172,6 +168,34 @@ fn a_tiled_texture_stays_where_it_was_laid() {
             for edge in if frame > 5 { edges(&rig, flat_camera()) } else { Vec::new() } {
                 let offset = edge[0].uv[0] + middle(&edge).x / 0.5;
                 assert_near((offset - *laid.get_or_insert(offset) + 128.0).rem_euclid(256.0), 128.0, 5e-3);
+            }
+        }
+    }
+}
+
+#[test]
+fn each_of_many_chains_keeps_its_own_vertices_and_inputs() {
+    for subdivisions in [1, 3] {
+        let mut effect = burst(300, 9.0);
+        scatter(&mut effect.emitters[0], 5.0, Interval::new(0.0, 0.0));
+        let wake = add_carried(&mut effect, 0, 20.0, 1.0, false);
+        effect.pools[0].draw.geometry = Geometry::Hidden;
+        let pool = &mut effect.pools[wake];
+        (pool.life, pool.gravity) = (Some(Interval::new(0.3, 1.0).into()), Vec3::Y.into());
+        pool.draw.geometry =
+            Geometry::Ribbon(with(Ribbon::new(RibbonPath::Chain), |it| it.subdivisions = subdivisions));
+        pool.draw.material.custom = vec![Expr::position().z()];
+        let rig = with(Rig::new(&effect), |rig| _ = rig.run(12, 0.1));
+        let item = rig.world.view().items().nth(wake).unwrap();
+        let Written { vertices, indices, shading, .. } =
+            Written::new(&[item], &ViewOptions::new(flat_camera(), None), SimdLevel::best(), 1);
+        let segments = Vec::from_iter(indices.chunks(6).filter(|six| six[0] != six[1]));
+        assert_eq!(segments.len(), (item.count() - 300) * subdivisions as usize);
+        for six in segments {
+            let depth = vertices[six[0] as usize].position[2];
+            for &index in six {
+                assert_eq!(vertices[index as usize].position[2], depth);
+                assert_near(shading[index as usize].inputs.custom[0], depth, 1e-5);
             }
         }
     }

@@ -1,60 +1,92 @@
 //! A smooth curve through a ribbon's knots.
 //!
 //! It is a Catmull-Rom spline with the chords for its parameter. No tangent is longer than its segment, so it makes no
-//! loops, and a segment that shrinks to nothing fades from its neighbours' shapes. [`Item::bounds`](crate::draw::Item::bounds)
-//! allows for how far it can swing out.
+//! loops, and a segment that shrinks to nothing fades from its neighbours' shapes.
+//! [`Item::bounds`](crate::draw::Item::bounds) allows for how far it can swing out.
 
 use glam::{Vec3A, Vec4};
 
-use super::{Across, LONGEST_SQUARED, Point, Style};
+use super::{Across, Four, LONGEST_SQUARED, Style};
 
 /// The way along one segment, for the position and for the line from base to tip. Both are bent by the same weights, so
 /// each edge of a blade follows a spline too.
 #[derive(Clone, Copy, Default)]
 struct Chord {
-    ways: [Vec4; 2],
+    way: Vec4,
+    turn: Vec4,
     length: f32,
 }
 
-impl Chord {
-    #[inline(always)]
-    fn new(style: &Style<'_>, from: &Point, to: &Point) -> Self {
-        let way = |from: [f32; 4], to: [f32; 4]| (Vec4::from(to) - Vec4::from(from)).with_w(0.0);
-        let turn = if style.across == Across::Nodes { way(from.surface, to.surface) } else { Vec4::ZERO };
-        let way = way(from.place, to.place);
-        let squared = Vec3A::from_vec4(way * way + turn * turn * 0.25).element_sum();
-        Self { ways: [way, turn], length: libm::sqrtf(squared.min(LONGEST_SQUARED)) }
+/// Fills `places` with the points of each segment of some knots, and the rest of it with the last knot. It does the same for
+/// `surfaces`, if the style has any.
+#[inline(always)]
+pub(super) fn subdivide(
+    style: &Style<'_>,
+    [knots, spans]: [&[Four]; 2],
+    [places, surfaces]: [&mut [Four]; 2],
+) {
+    let (steps, last, is_between) = (style.steps(), knots.len() - 1, style.across == Across::Nodes);
+    let chord = {
+        #[inline(always)]
+        |knot: usize| {
+            let xyz = |of: &[Four]| {
+                (Vec4::from(of[last.min(knot + 1)]) - Vec4::from(of[knot])) * Vec4::ONE.with_w(0.0)
+            };
+            let (way, turn) = (xyz(knots), if is_between { xyz(spans) } else { Vec4::ZERO });
+            let squared = Vec3A::from_vec4(way * way + turn * turn * 0.25).element_sum();
+            Chord {
+                way,
+                turn,
+                length: libm::sqrtf(if squared < LONGEST_SQUARED { squared } else { LONGEST_SQUARED }),
+            }
+        }
+    };
+    let (mut before, mut own) = (Chord::default(), chord(0));
+    for knot in 0..last {
+        let after = chord(knot + 1);
+        let [early, late] =
+            [before, after].map(|other| own.length / (own.length + other.length + f32::MIN_POSITIVE));
+        // How the tangent at each end differs from the chord.
+        let bends =
+            |[before, own, after]: [Vec4; 3]| [(before + own) * early - own, (own + after) * late - own];
+        cubic(&knots[knot..], bends([before.way, own.way, after.way]), &mut places[knot * steps..][..steps]);
+        if style.has_surfaces() {
+            cubic(
+                &spans[knot..],
+                bends([before.turn, own.turn, after.turn]),
+                &mut surfaces[knot * steps..][..steps],
+            );
+        }
+        (before, own) = (own, after);
     }
-
-    /// How the tangent at the knot that it shares with `other` differs from this chord.
-    #[inline(always)]
-    fn bend(&self, other: &Self) -> [Vec4; 2] {
-        let share = self.length / (self.length + other.length).max(f32::MIN_POSITIVE);
-        [0, 1].map(|part| (self.ways[part] + other.ways[part]) * share - self.ways[part])
+    places[last * steps..].fill(knots[last]);
+    if style.has_surfaces() {
+        surfaces[last * steps..].fill(spans[last]);
     }
 }
 
-/// Fills `curve` with the points of each segment of `knots`, and the rest of it with the last knot.
-pub(super) fn subdivide(style: &Style<'_>, knots: &[Point], curve: &mut [Point]) {
-    let steps = style.ribbon.subdivisions as usize;
-    let (segments, rest) = curve.split_at_mut((knots.len() - 1) * steps);
-    let mut chords = knots.windows(2).map(|pair| Chord::new(style, &pair[0], &pair[1]));
-    let (mut before, mut own, step) =
-        (Chord::default(), chords.next().unwrap_or_default(), 1.0 / steps as f32);
-    for (pair, points) in knots.windows(2).zip(segments.chunks_exact_mut(steps)) {
-        let after = chords.next().unwrap_or_default();
-        let (leaving, arriving, mut t) = (own.bend(&before), own.bend(&after), 0.0);
-        points[0] = pair[0];
-        for point in &mut points[1..] {
-            t += step;
-            let (straight, early, late) =
-                (pair[0].lerp(&pair[1], t), t * (1.0 - t) * (1.0 - t), t * t * (1.0 - t));
-            let bent = |at: [f32; 4], part: usize| {
-                (Vec4::from(at) + leaving[part] * early - arriving[part] * late).into()
-            };
-            *point = Point { place: bent(straight.place, 0), surface: bent(straight.surface, 1), ..straight };
+/// Fills `points` with even steps from the first of `knots` toward the second.
+#[inline(always)]
+fn cubic(knots: &[Four], [leaving, arriving]: [Vec4; 2], points: &mut [Four]) {
+    let (from, step) = (Vec4::from(knots[0]), Vec4::splat(1.0 / points.len() as u8 as f32));
+    let (way, bend, mut t) = (Vec4::from(knots[1]) - from, leaving + arriving, step);
+    points[0] = knots[0];
+    for point in &mut points[1..] {
+        *point = (from + (way + (leaving - bend * t) * (Vec4::ONE - t)) * t).into();
+        t += step;
+    }
+}
+
+/// Like [`subdivide`], for numbers that change evenly from one knot to the next.
+#[inline(always)]
+pub(super) fn blend(steps: usize, knots: &[Four], points: &mut [Four]) {
+    let (segments, rest) = points.split_at_mut((knots.len() - 1) * steps);
+    let share = 1.0 / steps as f32;
+    for (knot, pair) in knots.windows(2).enumerate() {
+        let (mut value, step) = (Vec4::from(pair[0]), (Vec4::from(pair[1]) - Vec4::from(pair[0])) * share);
+        for point in &mut segments[knot * steps..][..steps] {
+            (*point, value) = (value.into(), value + step);
         }
-        (before, own) = (own, after);
     }
     rest.fill(knots[knots.len() - 1]);
 }

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::{Across, LONGEST_SQUARED, Point, SLACK, Style};
+use super::{Across, Four, LONGEST_SQUARED, Row, SLACK, Style};
 use crate::base::{Floats, Simd, Vec3s, pass};
 use crate::compile::RibbonProfile;
 use crate::draw::geometry::OPPOSITE;
@@ -21,60 +21,51 @@ const NOISE: f32 = 1e-13;
 /// What a row's points take from their neighbours.
 #[derive(Debug, Default)]
 pub(super) struct Measures {
-    /// Each point's `u`.
-    along: Vec<f32>,
+    /// The length of each point's strip before it, and in all.
+    lengths: [Vec<f32>; 2],
     /// X, Y and Z of the unit vector toward the top edge, for the segment that ends at each point. It is 0 if there is none.
     tops: [Vec<f32>; 3],
 }
 
 impl Measures {
-    /// Writes the vertices of the strips that end at `ends`. `row` has [`SLACK`] after the last, which is even.
+    /// Writes the vertices of a row, which has an even number of points.
     #[inline(never)]
-    pub fn write<S: Simd>(
-        &mut self,
-        simd: S,
-        style: &Style<'_>,
-        row: &[Point],
-        ends: &[usize],
-        mut rows: Rows<'_>,
-    ) {
-        let len = ends.last().map_or(0, |&end| end);
-        let (along, mut tops) =
-            (room(&mut self.along, len + SLACK), self.tops.each_mut().map(|it| room(it, len + SLACK)));
+    pub fn write<S: Simd>(&mut self, simd: S, style: &Style<'_>, row: &Row, mut rows: Rows<'_>) {
+        let (len, Self { lengths: [along, totals], tops: [x, y, z] }) = (row.len(), self);
+        let (along, totals) = (room(along, len + SLACK), room(totals, len + SLACK));
+        let (x, y, z) = (room(x, len + SLACK), room(y, len + SLACK), room(z, len + SLACK));
         pass!(simd, move || {
-            for first in (0..len).step_by(S::WIDTH) {
-                let (lengths, top) = segments(simd, style, &row[first..][..=S::WIDTH]);
+            for first in (0..len.div_ceil(S::WIDTH)).map(|i| i * S::WIDTH) {
+                let (lengths, top) = segments(simd, style, row, first);
                 store(lengths, &mut along[first..]);
-                store(top.x, &mut tops[0][first + 1..]);
-                store(top.y, &mut tops[1][first + 1..]);
-                store(top.z, &mut tops[2][first + 1..]);
+                store(top.x, &mut x[first + 1..]);
+                store(top.y, &mut y[first + 1..]);
+                store(top.z, &mut z[first + 1..]);
             }
-            let mut start = 0;
-            for &end in ends {
-                tops.iter_mut().for_each(|top| top[end] = 0.0);
-                to_shares(&mut along[core::mem::replace(&mut start, end)..end]);
+            (x[0], y[0], z[0]) = (0.0, 0.0, 0.0);
+            for strip in row.strips().filter(|strip| !strip.is_empty()) {
+                (x[strip.end], y[strip.end], z[strip.end]) = (0.0, 0.0, 0.0);
+                let mut before = 0.0;
+                along[strip.clone()]
+                    .iter_mut()
+                    .for_each(|length| (*length, before) = (before, before + *length));
+                let (total, mut first) =
+                    (simd.splat(along[strip.end - 1]).max(f32::MIN_POSITIVE), strip.start);
+                while first < strip.end {
+                    store(total, &mut totals[first..]);
+                    first += S::WIDTH;
+                }
             }
-            tops.iter_mut().for_each(|top| top[0] = 0.0);
 
+            let top = {
+                #[inline(always)]
+                |at: usize| Vec3s::new(load(simd, &x[at..]), load(simd, &y[at..]), load(simd, &z[at..]))
+            };
             let edges = {
                 #[inline(always)]
                 |first: usize| {
-                    let top = {
-                        #[inline(always)]
-                        |at: usize| {
-                            Vec3s::new(
-                                load(simd, &tops[0][at..]),
-                                load(simd, &tops[1][at..]),
-                                load(simd, &tops[2][at..]),
-                            )
-                        }
-                    };
-                    edges(
-                        style,
-                        &row[first..][..S::WIDTH],
-                        load(simd, &along[first..]),
-                        top(first) + top(first + 1),
-                    )
+                    let u = load(simd, &along[first..]) / load(simd, &totals[first..]);
+                    edges(style, row, first, u, top(first) + top(first + 1))
                 }
             };
             let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
@@ -102,23 +93,16 @@ impl Measures {
     pub fn shade(
         &self,
         style: &Style<'_>,
-        row: &[Point],
+        row: &Row,
         inputs: impl Iterator<Item = Shading>,
         shading: &mut [VertexShading],
     ) {
-        for ((pair, inputs), (point, &along)) in
-            shading.as_chunks_mut().0.iter_mut().zip(inputs).zip(row.iter().zip(&self.along))
-        {
-            let x = if style.ribbon.tile.is_some() { point.surface[3] } else { along };
-            let cell = [0.0, 0.0, 1.0, 1.0];
-            *pair = [0.0, 1.0].map(|y| VertexShading {
-                inputs,
-                cell,
-                next_cell: cell,
-                local: [x, y],
-                frame_share: 0.0,
-                along,
-            });
+        for (point, (pair, inputs)) in shading.as_chunks_mut().0.iter_mut().zip(inputs).enumerate() {
+            let (along, cell) = (self.lengths[0][point] / self.lengths[1][point], [0.0, 0.0, 1.0, 1.0]);
+            let x = if style.ribbon.tile.is_some() { row.surfaces[point][3] } else { along };
+            let top =
+                VertexShading { inputs, cell, next_cell: cell, local: [x, 0.0], frame_share: 0.0, along };
+            *pair = [top, VertexShading { local: [x, 1.0], ..top }];
         }
     }
 }
@@ -133,27 +117,39 @@ fn store<S: Simd>(values: Floats<S>, column: &mut [f32]) {
     column[..S::WIDTH].copy_from_slice(bytemuck::cast_slice(&[values.simd.store(values.register)]));
 }
 
-/// One `part` of a register of points, as a vector and a number.
+/// A register of points from the one at `first`, as a vector and a number.
 #[inline(always)]
-fn read<S: Simd>(simd: S, points: &[Point], part: impl Fn(&Point) -> [f32; 4]) -> (Vec3s<S>, Floats<S>) {
-    let [x, y, z, w] = gather(
-        simd,
-        #[inline(always)]
-        |lane| part(&points[lane]),
-    );
+fn read<S: Simd>(simd: S, points: &[Four], first: usize) -> (Vec3s<S>, Floats<S>) {
+    let points = &points[first..][..S::WIDTH];
+    // Only at this width is it cheaper to take whole registers apart.
+    let [x, y, z, w] = if S::WIDTH == 16 {
+        let whole = {
+            #[inline(always)]
+            |index: usize| load(simd, &points.as_flattened()[index * S::WIDTH..]).register
+        };
+        let ((xz, yw), (next_xz, next_yw)) = (simd.unzip(whole(0), whole(1)), simd.unzip(whole(2), whole(3)));
+        let ((x, z), (y, w)) = (simd.unzip(xz, next_xz), simd.unzip(yw, next_yw));
+        [Floats::new(simd, x), Floats::new(simd, y), Floats::new(simd, z), Floats::new(simd, w)]
+    } else {
+        gather(
+            simd,
+            #[inline(always)]
+            |lane| points[lane],
+        )
+    };
     (Vec3s::new(x, y, z), w)
 }
 
-/// The lengths of the segments between a register of `points` and one more, and the ways to their top edges.
+/// The lengths of the segments that start at a register of points, and the ways to their top edges.
 #[inline(always)]
-fn segments<S: Simd>(simd: S, style: &Style<'_>, points: &[Point]) -> (Floats<S>, Vec3s<S>) {
-    let (from, to) = (read(simd, points, |it| it.place).0, read(simd, &points[1..], |it| it.place).0);
+fn segments<S: Simd>(simd: S, style: &Style<'_>, row: &Row, first: usize) -> (Floats<S>, Vec3s<S>) {
+    let (from, to) = (read(simd, &row.places, first).0, read(simd, &row.places, first + 1).0);
     let (way, none) = (to - from, simd.splat3(Vec3::ZERO));
     let squared = way.dot(way);
     let sight = if style.across == Across::Camera {
         style.camera.lines_of_sight(from)
     } else {
-        let (from, to) = (read(simd, points, |it| it.surface).0, read(simd, &points[1..], |it| it.surface).0);
+        let (from, to) = (read(simd, &row.surfaces, first).0, read(simd, &row.surfaces, first + 1).0);
         if style.across == Across::Nodes {
             // The root mean square of the two edges' lengths, since a blade may turn about its middle.
             return ((squared + (to - from).dot(to - from) * 0.25).min(LONGEST_SQUARED).sqrt(), none);
@@ -168,40 +164,29 @@ fn segments<S: Simd>(simd: S, style: &Style<'_>, points: &[Point]) -> (Floats<S>
     (squared.min(LONGEST_SQUARED).sqrt(), Vec3s::select(has_direction, top, none))
 }
 
-/// Turns the length after each point of a strip into the share of the strip that is before it.
-#[inline(always)]
-fn to_shares(strip: &mut [f32]) {
-    let (mut before, mut total) = (0.0, 0.0);
-    for length in &mut *strip {
-        (total, before, *length) = (before, before + *length, before);
-    }
-    let total = total.max(f32::MIN_POSITIVE);
-    strip.iter_mut().for_each(|before| *before /= total);
-}
-
 /// The top vertex's position, the bottom one's, the texture's X and the two words of the colour. `tops` is the sum of
 /// those of the segments on both sides.
 #[inline(always)]
-fn edges<S: Simd>(style: &Style<'_>, points: &[Point], u: Floats<S>, tops: Vec3s<S>) -> [Floats<S>; 9] {
+fn edges<S: Simd>(
+    style: &Style<'_>,
+    row: &Row,
+    first: usize,
+    u: Floats<S>,
+    tops: Vec3s<S>,
+) -> [Floats<S>; 9] {
     let (simd, pivot) = (u.simd, style.ribbon.pivot);
-    let ((mut at, size), [r, g, b, a]) = (
-        read(simd, points, |it| it.place),
-        gather(
-            simd,
-            #[inline(always)]
-            |lane| points[lane].color,
-        ),
-    );
+    let ((mut at, size), (Vec3s { x: r, y: g, z: b }, a)) =
+        (read(simd, &row.places, first), read(simd, &row.colors, first));
     let [width, red, green, blue, alpha] = profile_at(style.profile, u);
     let across = if style.across == Across::Nodes {
-        let span = read(simd, points, |it| it.surface).0;
+        let span = read(simd, &row.surfaces, first).0;
         at = at + span * pivot;
         span * width
     } else {
         let squared = tops.dot(tops);
         tops * squared.above(OPPOSITE).select(size * width / squared.sqrt(), 0.0)
     };
-    let x = if style.ribbon.tile.is_some() { read(simd, points, |it| it.surface).1 } else { u };
+    let x = if style.ribbon.tile.is_some() { read(simd, &row.surfaces, first).1 } else { u };
     let (top, bottom) = (at + across * (0.5 - pivot), at - across * (0.5 + pivot));
     let [rg, ba] = as_halves(style.item, [r * red, g * green, b * blue, a * alpha]);
     [top.x, top.y, top.z, bottom.x, bottom.y, bottom.z, x, rg, ba]

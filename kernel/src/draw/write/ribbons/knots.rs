@@ -1,22 +1,21 @@
 //! The points that a ribbon passes through, from its head to its tail.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec4};
 
-use super::{Across, LONGEST_SQUARED, Point, Style};
+use super::{Across, Four, LONGEST_SQUARED, Style};
 use crate::base::{Floats, Simd, Vec3s, pass};
 use crate::draw::write::Reader;
 use crate::draw::write::rows::{Rows, transpose};
 use crate::draw::{Columns, ParticleIndex};
 use crate::effect::{Expiry, RibbonPath};
+use crate::ops::Tiling;
 use crate::storage::Column;
 
-/// The tiles after which a particle's distance starts again.
-const TILES: f32 = 256.0;
 /// A ribbon between nodes reaches to them until its newest particle is this many times as old as the gap to the next.
 /// By then births have stopped.
 const TIED_GAPS: f32 = 2.0;
 
-/// The words of a [`Point`] for each particle of a register.
+/// The place, colour and surface of each particle of a register.
 #[inline(always)]
 fn points<S: Simd>(style: &Style<'_>, run: &Reader<'_, S>, i: usize) -> [[Floats<S>; 4]; 3] {
     let (simd, layout, item) = (run.simd, run.columns.layout, style.item);
@@ -34,8 +33,11 @@ fn points<S: Simd>(style: &Style<'_>, run: &Reader<'_, S>, i: usize) -> [[Floats
             normal.along(axes).normalize_or(surface)
         };
     }
-    let x =
-        if let Some(distance) = layout.distance() { -run.get(distance, i) + TILES } else { simd.splat(0.0) };
+    let x = if let Some(distance) = layout.distance() {
+        -run.get(distance, i) + Tiling::PERIOD
+    } else {
+        simd.splat(0.0)
+    };
     [[at.x, at.y, at.z, width * item.mean_scale()], run.color(i), [surface.x, surface.y, surface.z, x]]
 }
 
@@ -51,29 +53,34 @@ impl Style<'_> {
     }
 }
 
-/// Writes a [`Point`] for each particle.
+/// Writes each particle's place and colour, and its surface if the style has any.
 #[inline(never)]
 pub(super) fn of_particles<S: Simd>(simd: S, style: &Style<'_>, run: Columns<'_>, mut rows: Rows<'_>) {
     pass!(simd, move || {
         let run = Reader::new(simd, style.item, run);
         for i in run.registers() {
-            rows.put(i, points(style, &run, i));
+            let [place, color, surface] = points(style, &run, i);
+            if style.has_surfaces() {
+                rows.put(i, [place, color, surface])
+            } else {
+                rows.put(i, [place, color])
+            }
         }
     });
 }
 
-/// Writes `stride` knots for each particle of register `i`: the particle, and then its samples. They lie still, but for
-/// the oldest, which slides toward the one before it. That also fills any room that is left.
+/// Shares out the places and surfaces of `knots` among the particles of register `i`, and returns their colours. Each gets
+/// itself and then its samples. Those lie still, but for the oldest, which slides toward the one before it and fills the rest.
 #[inline(never)]
 pub(super) fn of_trails<S: Simd>(
     simd: S,
     style: &Style<'_>,
     run: Columns<'_>,
     i: usize,
-    knots: &mut [Point],
-    stride: usize,
-) {
-    let (item, layout, groups) = (style.item, run.layout, bytemuck::cast_slice_mut(knots));
+    knots: [&mut [Four]; 2],
+) -> [Four; 16] {
+    let (item, layout, stride) = (style.item, run.layout, knots[0].len() / S::WIDTH);
+    let [places, surfaces] = knots.map(bytemuck::cast_slice_mut);
     let (slots, phase, per_tile) =
         (layout.trail.len() / 3, item.header.trail, style.ribbon.tile.map(f32::recip));
     // A view that is moved back in time has samples that are yet to be reached. They lie at the head.
@@ -118,9 +125,15 @@ pub(super) fn of_trails<S: Simd>(
                 let at = run.in_world(point);
                 (place, newer) = ([at.x, at.y, at.z, head[3]], point);
             }
-            transpose([place, color, surface], &mut groups[knot * Point::GROUPS..], stride * Point::GROUPS);
+            transpose([place], &mut places[knot..], stride);
+            if style.has_surfaces() {
+                transpose([surface], &mut surfaces[knot..], stride);
+            }
         }
-    });
+        let mut colors = [[0; 4]; 16];
+        transpose([color], &mut colors, 1);
+        bytemuck::cast(colors)
+    })
 }
 
 #[inline(always)]
@@ -149,39 +162,47 @@ pub(super) fn ends_of(
     (is_tied, kept)
 }
 
-/// Fills `chain` with its `particles`, and `kept` of its oldest segment. If it has room for one more, that is a head at the nodes.
+/// Fills a chain's places, colours and surfaces from some `rows` of `particles`, with `kept` of its oldest segment. If there is
+/// room for one more knot, that is a head at the nodes.
 #[inline]
-pub(super) fn of_chain<'a>(
+pub(super) fn of_chain(
     style: &Style<'_>,
-    particles: impl ExactSizeIterator<Item = &'a Point>,
+    particles: &[Four],
+    rows: impl ExactSizeIterator<Item = usize>,
     kept: f32,
-    chain: &mut [Point],
+    [places, colors, surfaces]: [&mut [Four]; 3],
 ) {
-    let (head, rest) = chain.split_at_mut(chain.len() - particles.len());
-    rest.iter_mut().zip(particles).for_each(|(knot, particle)| *knot = *particle);
+    let (first, len) = (places.len() - rows.len(), places.len());
+    let knots = places[first..].iter_mut().zip(&mut colors[first..]);
+    if style.has_surfaces() {
+        let (knots, particles) = (knots.zip(&mut surfaces[first..]), particles.as_chunks().0);
+        knots
+            .zip(rows)
+            .for_each(|(((place, color), surface), row)| [*place, *color, *surface] = particles[row]);
+    } else {
+        let particles = particles.as_chunks().0;
+        knots.zip(rows).for_each(|((place, color), row)| [*place, *color] = particles[row]);
+    }
     if style.ribbon.tile.is_some() {
         let (mut added, mut newer) = (0.0, 0.0);
-        for Point { surface: [.., x], .. } in &mut *rest {
+        for [.., x] in &mut surfaces[first..] {
             // Rounding may take a distance back a little, which is not a new start.
-            added += if *x < newer - 1.0 { TILES } else { 0.0 };
+            added += if *x < newer - 1.0 { Tiling::PERIOD } else { 0.0 };
             (newer, *x) = (*x, *x + added);
         }
     }
-    if let [.., before, last] = rest
-        && kept < 1.0
-    {
-        *last = before.lerp(last, kept);
-    }
-    if let [head] = head {
-        let ([base, tip], newest) = (style.item.header.from_nodes, rest[0]);
+    if first > 0 {
+        let ([base, tip], [.., width], [.., x]) = (style.item.header.from_nodes, places[1], surfaces[1]);
         let length = |way: Vec3| libm::sqrtf(way.length_squared().min(LONGEST_SQUARED));
-        let (middle, span) = (base.midpoint(tip), Vec3::from_slice(&newest.surface));
-        let span =
-            (tip - base).try_normalize().map_or(span, |way| way * length(span).copysign(newest.place[3]));
+        let (middle, span) = (base.midpoint(tip), Vec3::from_slice(&surfaces[1]));
+        let span = (tip - base).try_normalize().map_or(span, |way| way * length(span).copysign(width));
         let tile =
             style.ribbon.tile.map_or(f32::INFINITY, |tile| (tile * style.item.mean_scale()).max(1e-18));
-        let x = newest.surface[3] - length(middle - newest.position()) / tile;
-        *head =
-            Point { place: middle.extend(newest.place[3]).into(), surface: span.extend(x).into(), ..newest };
+        let x = x - length(middle - Vec3::from_slice(&places[1])) / tile;
+        (places[0], colors[0], surfaces[0]) = (middle.extend(width).into(), colors[1], span.extend(x).into());
+    }
+    for list in [places, colors, surfaces].into_iter().filter(|_| kept < 1.0) {
+        let (before, last) = (Vec4::from(list[len - 2]), Vec4::from(list[len - 1]));
+        list[len - 1] = (before + (last - before) * kept).into();
     }
 }

@@ -8,14 +8,14 @@ mod edges;
 mod knots;
 
 use alloc::vec::Vec;
-use core::iter::repeat_n;
+use core::iter::{repeat, repeat_n};
+use core::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 
-use super::rows::{Group, QUAD_GROUPS, Rows, room};
+use super::rows::{QUAD_GROUPS, Rows, room};
 use super::{Buffers, Piece, Writer, indices, row_of};
-use crate::base::Simd;
+use crate::base::{Simd, pass};
 use crate::compile::RibbonProfile;
 use crate::draw::{Camera, Counts, Item, Shading};
 use crate::effect::{Ribbon, RibbonPath};
@@ -24,36 +24,44 @@ use crate::effect::{Ribbon, RibbonPath};
 const SLACK: usize = 33;
 /// Squared lengths are cut to this, so that sums of lengths stay finite.
 const LONGEST_SQUARED: f32 = 1e36;
+/// A row of chains ends once it has so many points, which the cache still holds.
+const ROW_POINTS: usize = 512;
 
-/// A place on a ribbon's path, in the world.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-struct Point {
+type Four = [f32; 4];
+
+/// The points of some strips, end to end and in the world.
+#[derive(Debug, Default)]
+struct Row {
     /// The position, and the factor on the width.
-    place: [f32; 4],
-    color: [f32; 4],
-    /// The normal of a flat ribbon or the way from base to tip, and then the X in a tiled texture.
-    surface: [f32; 4],
+    places: Vec<Four>,
+    colors: Vec<Four>,
+    /// The normal of a flat ribbon or the way from base to tip, and then the X in a tiled texture. Others leave it unset.
+    surfaces: Vec<Four>,
+    /// Where each strip ends.
+    ends: Vec<usize>,
 }
 
-impl Point {
-    const GROUPS: usize = size_of::<Self>() / size_of::<Group>();
-
+impl Row {
+    /// The places, colours and surfaces of some points, for which it grows.
     #[inline(always)]
-    fn lerp(&self, to: &Self, share: f32) -> Self {
-        let mix = |from: [f32; 4], to: [f32; 4]| {
-            (Vec4::from(from) + (Vec4::from(to) - Vec4::from(from)) * share).to_array()
-        };
-        Self {
-            place: mix(self.place, to.place),
-            color: mix(self.color, to.color),
-            surface: mix(self.surface, to.surface),
+    fn points(&mut self, first: usize, len: usize) -> [&mut [Four]; 3] {
+        let Self { places, colors, surfaces, .. } = self;
+        if places.len() < first + len + SLACK {
+            for list in [&mut *places, colors, surfaces] {
+                list.resize(first + len + SLACK, [0.0; 4]);
+            }
         }
+        [&mut places[first..][..len], &mut colors[first..][..len], &mut surfaces[first..][..len]]
     }
 
     #[inline(always)]
-    fn position(&self) -> Vec3 {
-        Vec3::from_slice(&self.place)
+    fn len(&self) -> usize {
+        self.ends.last().map_or(0, |&end| end)
+    }
+
+    #[inline(always)]
+    fn strips(&self) -> impl Iterator<Item = Range<usize>> {
+        self.ends.iter().scan(0, |start, &end| Some(core::mem::replace(start, end)..end))
     }
 }
 
@@ -75,14 +83,24 @@ struct Style<'a> {
     across: Across,
 }
 
+impl Style<'_> {
+    #[inline(always)]
+    fn steps(&self) -> usize {
+        self.ribbon.subdivisions as usize
+    }
+
+    #[inline(always)]
+    fn has_surfaces(&self) -> bool {
+        self.across != Across::Camera || self.ribbon.tile.is_some()
+    }
+}
+
 /// The memory that writing ribbons reuses.
 #[derive(Debug, Default)]
 pub(super) struct Ribbons {
-    knots: Vec<Point>,
-    /// The points of the subdivided strips.
-    curves: Vec<Point>,
-    /// Where each strip ends in its row.
-    ends: Vec<usize>,
+    knots: Row,
+    /// The same strips, subdivided.
+    curves: Row,
     /// The material's inputs at each knot of the chains, if they are wanted.
     inputs: Vec<Shading>,
     measures: edges::Measures,
@@ -147,29 +165,45 @@ impl Writer {
         buffers: Buffers<'_>,
     ) {
         let Self { ribbons, spare, offsets, shades, .. } = self;
-        let Ribbons { knots, curves, ends, measures, .. } = ribbons;
-        let (steps, (segments, edges)) =
-            (style.ribbon.subdivisions as usize, trail_size(style.ribbon, points));
-        let stride = (points as usize + 1).next_multiple_of(2);
-        let (knots, vertices) =
-            (room(knots, S::WIDTH * stride + SLACK), bytemuck::cast_slice_mut(buffers.vertices));
+        let Ribbons { knots, curves, measures, .. } = ribbons;
+        let (segments, edges) = trail_size(style.ribbon, points);
+        let (stride, vertices) =
+            ((points as usize + 1).next_multiple_of(2), bytemuck::cast_slice_mut(buffers.vertices));
         for (run, before) in piece.runs(offsets) {
             for register in 0..run.len().div_ceil(S::WIDTH) {
                 let (first, trails) =
                     (before + register * S::WIDTH, (run.len() - register * S::WIDTH).min(S::WIDTH));
-                knots::of_trails(simd, style, run, register, knots, stride);
-                let mut row = &*knots;
-                if steps > 1 {
-                    let curves = room(curves, trails * edges + SLACK);
-                    for (knots, curve) in knots.chunks(stride).zip(curves.chunks_mut(edges)).take(trails) {
-                        curve::subdivide(style, &knots[..=points as usize], curve);
-                    }
-                    row = curves;
+                let [places, _, surfaces] = knots.points(0, S::WIDTH * stride);
+                let colors = knots::of_trails(simd, style, run, register, [&mut *places, &mut *surfaces]);
+                if style.steps() > 1 {
+                    pass!(simd, || {
+                        for trail in 0..trails {
+                            let (own, [to_places, _, to_surfaces]) = (
+                                trail * stride..trail * stride + points as usize + 1,
+                                curves.points(trail * edges, edges),
+                            );
+                            curve::subdivide(
+                                style,
+                                [&places[own.clone()], &surfaces[own]],
+                                [to_places, to_surfaces],
+                            );
+                        }
+                    });
                 }
-                ends.clear();
-                ends.extend((1..=trails).map(|trail| trail * edges));
-                let rows = Rows { groups: &mut vertices[first * edges / 2 * QUAD_GROUPS..], spare };
-                measures.write(simd, style, row, ends, rows);
+                let row = if style.steps() > 1 { &mut *curves } else { &mut *knots };
+                row.ends.clear();
+                row.ends.extend((0..trails).map(|trail| (trail + 1) * edges));
+                pass!(simd, || row
+                    .colors
+                    .chunks_exact_mut(edges)
+                    .zip(&colors[..trails])
+                    .for_each(|(own, &color)| own.fill(color)));
+                measures.write(
+                    simd,
+                    style,
+                    row,
+                    Rows { groups: &mut vertices[first * edges / 2 * QUAD_GROUPS..], spare },
+                );
                 if !buffers.shading.is_empty() {
                     let inputs = shades[first..][..trails].iter().flat_map(|it| repeat_n(it.inputs, edges));
                     measures.shade(style, row, inputs, &mut buffers.shading[2 * first * edges..]);
@@ -184,81 +218,92 @@ impl Writer {
         simd: S,
         style: &Style<'_>,
         piece: &Piece<'_, '_>,
-        buffers: Buffers<'_>,
+        mut buffers: Buffers<'_>,
     ) {
         let Self { ribbons, sorter, staged, spare, offsets, shades, .. } = self;
-        let Ribbons { knots, curves, ends, inputs, measures } = ribbons;
-        let (item, steps, edges) = (style.item, style.ribbon.subdivisions as usize, piece.count.vertices / 2);
-        let groups = room(staged, Point::GROUPS * (item.count() + 16));
+        let Ribbons { knots, curves, inputs, measures } = ribbons;
+        let (item, parts, is_shaded) =
+            (style.item, 2 + usize::from(style.has_surfaces()), !buffers.shading.is_empty());
+        let groups = room(staged, parts * (item.count() + 16));
         for (run, before) in piece.runs(offsets) {
-            knots::of_particles(
-                simd,
-                style,
-                run,
-                Rows { groups: &mut groups[Point::GROUPS * before..], spare },
-            );
+            knots::of_particles(simd, style, run, Rows { groups: &mut groups[parts * before..], spare });
         }
-        let (particles, mut row) = (bytemuck::cast_slice(groups), room(knots, 2 * item.count() + SLACK));
-        ends.clear();
-        inputs.clear();
-        for order in sorter.chains(item) {
-            let (start, (is_tied, kept)) = (ends.last().map_or(0, |&end| end), knots::ends_of(style, &order));
-            let rows = order.map(|at| row_of(offsets, at) as usize);
-            let chain = &mut row[start..][..usize::from(is_tied) + rows.len()];
-            knots::of_chain(style, rows.clone().map(|row| &particles[row]), kept, chain);
-            ends.push(start + chain.len());
-            if !buffers.shading.is_empty() {
-                let rows = rows.clone().take(is_tied.into()).chain(rows);
-                inputs.extend(rows.map(|row| shades[row].inputs));
-                if let [.., before, last] = &mut inputs[start..] {
-                    *last = mixed(before, last, kept);
+        let (particles, mut chains, mut written) =
+            (bytemuck::cast_slice(groups), sorter.chains(item).peekable(), 0);
+        while chains.peek().is_some() {
+            knots.ends.clear();
+            inputs.clear();
+            let mut len = 0_usize;
+            // Vertices are written in fours.
+            while let Some(order) = chains.next_if(|_| len < ROW_POINTS || !len.is_multiple_of(2)) {
+                let ((is_tied, kept), rows) =
+                    (knots::ends_of(style, &order), order.map(|at| row_of(offsets, at) as usize));
+                let (start, count) = (knots.len(), usize::from(is_tied) + rows.len());
+                knots::of_chain(style, particles, rows.clone(), kept, knots.points(start, count));
+                knots.ends.push(start + count);
+                len += (count - 1) * style.steps() + 1;
+                if is_shaded {
+                    inputs
+                        .extend(rows.clone().take(is_tied.into()).chain(rows).map(|row| shades[row].inputs));
+                    if let [.., before, last] = &mut inputs[start..] {
+                        *last = mixed(before, last, kept);
+                    }
                 }
             }
-        }
-        if steps > 1 {
-            let (curves, mut from, mut to) = (room(curves, edges + SLACK), 0, 0);
-            for end in &mut *ends {
-                let len = (*end - from - 1) * steps + 1;
-                curve::subdivide(style, &row[from..*end], &mut curves[to..][..len]);
-                (from, to) = (*end, to + len);
-                *end = to;
-            }
-            row = curves;
-        }
-
-        let (mut unused, mut start) = (&mut *buffers.indices, 0);
-        let strips = ends.iter().map_while(|&end| {
-            let first = core::mem::replace(&mut start, end);
-            let indices = unused.split_off_mut(..6 * (end - first - 1))?;
-            Some((indices, piece.first_vertex.wrapping_add(2 * first as u32)))
-        });
-        indices::strips(simd, strips);
-        unused.fill(piece.first_vertex);
-
-        // The vertices that are left over repeat the last point, as a strip that no index names.
-        let last = row[start - 1];
-        row[start..edges].fill(last);
-        ends.push(edges);
-        measures.write(
-            simd,
-            style,
-            row,
-            ends,
-            Rows { groups: bytemuck::cast_slice_mut(buffers.vertices), spare },
-        );
-        if !buffers.shading.is_empty() {
-            let (mut knots, mut start) = (&inputs[..], 0);
-            let strips = ends.iter().flat_map(|&end| {
-                let len = end - core::mem::replace(&mut start, end);
-                let own = knots.split_off(..len.div_ceil(steps).min(knots.len())).unwrap_or_default();
-                (0..len).map(move |point| match own.get(point / steps..).unwrap_or_default() {
-                    [from, to, ..] => mixed(from, to, (point % steps) as f32 / steps as f32),
-                    rest => rest.first().copied().unwrap_or_default(),
-                })
+            let row = if style.steps() > 1 { subdivided(simd, style, knots, curves) } else { &mut *knots };
+            let first = piece.first_vertex.wrapping_add(2 * written as u32);
+            let strips = row.strips().map_while(|strip| {
+                let indices = buffers.indices.split_off_mut(..6 * (strip.len() - 1))?;
+                Some((indices, first.wrapping_add(2 * strip.start as u32)))
             });
-            measures.shade(style, row, strips, buffers.shading);
+            indices::strips(simd, strips);
+
+            let chains_end = row.ends.len();
+            if chains.peek().is_none() {
+                // The vertices that are left over repeat the last point, as a strip that no index names.
+                let end = piece.count.vertices / 2 - written;
+                for list in row.points(len - 1, end + 1 - len) {
+                    list.fill(list[0]);
+                }
+                row.ends.push(end);
+            }
+            let groups = bytemuck::cast_slice_mut(&mut buffers.vertices[2 * written..]);
+            measures.write(simd, style, row, Rows { groups, spare });
+            if is_shaded {
+                let (steps, mut knots) = (style.steps(), &inputs[..]);
+                let points = row.strips().take(chains_end).flat_map(|strip| {
+                    let own = knots.split_off(..strip.len().div_ceil(steps)).unwrap_or_default();
+                    (0..strip.len()).map(move |at| {
+                        mixed(&own[at / steps], &own[at.div_ceil(steps)], (at % steps) as f32 / steps as f32)
+                    })
+                });
+                let shading = &mut buffers.shading[2 * written..][..2 * row.len()];
+                measures.shade(style, row, points.chain(repeat(Shading::default())), shading);
+            }
+            written += row.len();
         }
+        buffers.indices.fill(piece.first_vertex);
     }
+}
+
+/// Fills `curves` with the strips of `knots`.
+#[inline(never)]
+fn subdivided<'a, S: Simd>(simd: S, style: &Style<'_>, knots: &Row, curves: &'a mut Row) -> &'a mut Row {
+    curves.ends.clear();
+    pass!(simd, || {
+        for strip in knots.strips() {
+            let (start, len) = (curves.len(), (strip.len() - 1) * style.steps() + 1);
+            let [places, colors, surfaces] = curves.points(start, len);
+            curve::blend(style.steps(), &knots.colors[strip.clone()], colors);
+            curve::subdivide(
+                style,
+                [&knots.places[strip.clone()], &knots.surfaces[strip]],
+                [places, surfaces],
+            );
+            curves.ends.push(start + len);
+        }
+    });
+    curves
 }
 
 fn mixed(from: &Shading, to: &Shading, share: f32) -> Shading {

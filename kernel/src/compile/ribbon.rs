@@ -10,7 +10,7 @@ use crate::effect::{Ribbon, Stage};
 /// A ribbon's expressions at evenly spaced values of `u`, between which drawing interpolates.
 pub(crate) struct RibbonProfile {
     /// The width, and the factors on red, green, blue and alpha.
-    pub rows: [[f32; 5]; Self::STEPS + 1],
+    pub columns: [[f32; Self::STEPS + 1]; 5],
 }
 
 impl RibbonProfile {
@@ -23,16 +23,16 @@ impl RibbonProfile {
         let [red, green, blue, alpha] = scope.value(&ribbon.color.0).of;
         let parts = [scope.number(&ribbon.width), red, green, blue, alpha * scope.number(&ribbon.alpha)];
         let parts = parts.map(|part| ScalarCode::new(part, pool));
-        let row = |step| {
-            // The only input that such an expression can read is `u`.
-            let u = step as f32 / Self::STEPS as f32;
-            parts.each_ref().map(|part| part.value(0, &|_| u, &|_| Vec3::ZERO))
+        // The only input that such an expression can read is `u`.
+        let column = |part: &ScalarCode| {
+            core::array::from_fn(|step| part.value(0, &|_| step as f32 / Self::STEPS as f32, &|_| Vec3::ZERO))
         };
-        parts.iter().all(|part| part.is_whole).then(|| Box::new(Self { rows: core::array::from_fn(row) }))
+        let is_whole = parts.iter().all(|part| part.is_whole);
+        is_whole.then(|| Box::new(Self { columns: parts.each_ref().map(column) }))
     }
 
     /// The greatest width, at a size of 1.
     pub fn widest(&self) -> f32 {
-        self.rows.iter().map(|row| row[0].abs()).fold(0.0, f32::max)
+        self.columns[0].iter().map(|width| width.abs()).fold(0.0, f32::max)
     }
 }

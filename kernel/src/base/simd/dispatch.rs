@@ -1,8 +1,9 @@
 //! The AVX2 and AVX-512 back ends. `fearless_simd`'s tokens prove that the CPU has them.
 
-use core::arch::x86_64::_mm512_shuffle_f32x4;
 use core::arch::x86_64::{__m256, __m512, _mm256_max_ps, _mm256_min_ps, _mm512_max_ps, _mm512_min_ps};
 use core::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps};
+use core::arch::x86_64::{_mm512_castps_si512, _mm512_mask_blend_ps, _mm512_permutex2var_ps};
+use core::arch::x86_64::{_mm512_set1_epi32, _mm512_shuffle_f32x4, _mm512_test_epi32_mask};
 
 use core::cell::Cell;
 use fearless_simd::prelude::*;
@@ -56,8 +57,22 @@ fearless_simd::kernel!(
     }
 );
 
+// A table of 64 numbers is four registers.
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn look_up_512(avx512: Avx512, table: [__m512; 4], indices: __m512) -> __m512 {
+        let ([a, b, c, d], indices) = (table, _mm512_castps_si512(indices));
+        let is_high = _mm512_test_epi32_mask(indices, _mm512_set1_epi32(32));
+        _mm512_mask_blend_ps(
+            is_high,
+            _mm512_permutex2var_ps(a, indices, b),
+            _mm512_permutex2var_ps(c, indices, d),
+        )
+    }
+);
+
 macro_rules! back_end {
-    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty, $min:ident, $max:ident, $zip:ident $(, $fours:ident)?) => {
+    ($token:tt, $width:literal, $f:ty, $u:ty, $i:ty, $m:ty, $min:ident, $max:ident, $zip:ident $(, $fours:ident, $look_up:ident)?) => {
         #[rustfmt::skip]
         impl super::Simd for $token {
             const WIDTH: usize = $width;
@@ -111,6 +126,13 @@ macro_rules! back_end {
             fn unzip_fours(self, a: $f, b: $f) -> ($f, $f) {
                 let [even, odd] = $fours(self, a.into(), b.into());
                 (even.simd_into(self), odd.simd_into(self))
+            }
+
+            #[inline(always)]
+            fn look_up(self, table: &[f32], indices: $f) -> $f {
+                let parts = table[..64].as_chunks().0;
+                let table = [self.load(parts[0]).into(), self.load(parts[1]).into(), self.load(parts[2]).into(), self.load(parts[3]).into()];
+                $look_up(self, table, indices.into()).simd_into(self)
             })?
         }
     };
@@ -127,5 +149,6 @@ back_end!(
     min_512,
     max_512,
     zip_512,
-    fours_512
+    fours_512,
+    look_up_512
 );

@@ -118,6 +118,16 @@ pub(crate) trait Simd: Copy {
         (self.load(halves[0]), self.load(halves[1]))
     }
 
+    /// For each lane, the number among the first 64 of `table` at its index, modulo 64.
+    #[inline(always)]
+    fn look_up(self, table: &[f32], indices: Self::Register) -> Self::Register {
+        let (table, mut lanes) = (&table[..64], [self.store(indices)]);
+        for lane in bytemuck::cast_slice_mut::<_, u32>(&mut lanes) {
+            *lane = table[*lane as usize % 64].to_bits();
+        }
+        self.load(lanes[0])
+    }
+
     /// Returns `a`, hiding its terms from the GPU's compiler so that it cannot cancel against them.
     #[inline(always)]
     fn opaque(self, a: Self::Register) -> Self::Register {

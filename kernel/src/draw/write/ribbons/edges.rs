@@ -21,9 +21,12 @@ const NOISE: f32 = 1e-13;
 /// What a row's points take from their neighbours.
 #[derive(Debug, Default)]
 pub(super) struct Measures {
-    /// The length of each point's strip before it, and in all.
-    lengths: [Vec<f32>; 2],
-    /// X, Y and Z of the unit vector toward the top edge, for the segment that ends at each point. It is 0 if there is none.
+    /// Each point's `u`.
+    along: Vec<f32>,
+    /// The length of each point's strip.
+    totals: Vec<f32>,
+    /// X, Y and Z of the unit vector toward the top, or 0 if there is none. It is first that of the segment that ends at
+    /// each point, and then that of the point's edge.
     tops: [Vec<f32>; 3],
 }
 
@@ -31,7 +34,7 @@ impl Measures {
     /// Writes the vertices of a row, which has an even number of points.
     #[inline(never)]
     pub fn write<S: Simd>(&mut self, simd: S, style: &Style<'_>, row: &Row, mut rows: Rows<'_>) {
-        let (len, Self { lengths: [along, totals], tops: [x, y, z] }) = (row.len(), self);
+        let (len, Self { along, totals, tops: [x, y, z] }) = (row.len(), self);
         let (along, totals) = (room(along, len + SLACK), room(totals, len + SLACK));
         let (x, y, z) = (room(x, len + SLACK), room(y, len + SLACK), room(z, len + SLACK));
         pass!(simd, move || {
@@ -45,10 +48,7 @@ impl Measures {
             (x[0], y[0], z[0]) = (0.0, 0.0, 0.0);
             for strip in row.strips().filter(|strip| !strip.is_empty()) {
                 (x[strip.end], y[strip.end], z[strip.end]) = (0.0, 0.0, 0.0);
-                let mut before = 0.0;
-                along[strip.clone()]
-                    .iter_mut()
-                    .for_each(|length| (*length, before) = (before, before + *length));
+                add_up(&mut along[strip.clone()]);
                 let (total, mut first) =
                     (simd.splat(along[strip.end - 1]).max(f32::MIN_POSITIVE), strip.start);
                 while first < strip.end {
@@ -57,15 +57,23 @@ impl Measures {
                 }
             }
 
-            let top = {
-                #[inline(always)]
-                |at: usize| Vec3s::new(load(simd, &x[at..]), load(simd, &y[at..]), load(simd, &z[at..]))
-            };
+            // Divisions are slow to finish. In a short loop of their own, those of several registers overlap.
+            for first in (0..len.div_ceil(S::WIDTH)).map(|i| i * S::WIDTH) {
+                store(load(simd, &along[first..]) / load(simd, &totals[first..]), &mut along[first..]);
+                if style.across != Across::Nodes {
+                    let sum = load3(simd, [x, y, z], first) + load3(simd, [x, y, z], first + 1);
+                    let top =
+                        sum * sum.dot(sum).above(OPPOSITE).select(simd.splat(1.0) / sum.dot(sum).sqrt(), 0.0);
+                    store(top.x, &mut x[first..]);
+                    store(top.y, &mut y[first..]);
+                    store(top.z, &mut z[first..]);
+                }
+            }
+
             let edges = {
                 #[inline(always)]
                 |first: usize| {
-                    let u = load(simd, &along[first..]) / load(simd, &totals[first..]);
-                    edges(style, row, first, u, top(first) + top(first + 1))
+                    edges(style, row, first, load(simd, &along[first..]), load3(simd, [x, y, z], first))
                 }
             };
             let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
@@ -98,7 +106,7 @@ impl Measures {
         shading: &mut [VertexShading],
     ) {
         for (point, (pair, inputs)) in shading.as_chunks_mut().0.iter_mut().zip(inputs).enumerate() {
-            let (along, cell) = (self.lengths[0][point] / self.lengths[1][point], [0.0, 0.0, 1.0, 1.0]);
+            let (along, cell) = (self.along[point], [0.0, 0.0, 1.0, 1.0]);
             let x = if style.ribbon.tile.is_some() { row.surfaces[point][3] } else { along };
             let top =
                 VertexShading { inputs, cell, next_cell: cell, local: [x, 0.0], frame_share: 0.0, along };
@@ -110,6 +118,11 @@ impl Measures {
 #[inline(always)]
 fn load<S: Simd>(simd: S, column: &[f32]) -> Floats<S> {
     Floats::new(simd, simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[..S::WIDTH]))))
+}
+
+#[inline(always)]
+fn load3<S: Simd>(simd: S, [x, y, z]: [&[f32]; 3], first: usize) -> Vec3s<S> {
+    Vec3s::new(load(simd, &x[first..]), load(simd, &y[first..]), load(simd, &z[first..]))
 }
 
 #[inline(always)]
@@ -164,16 +177,20 @@ fn segments<S: Simd>(simd: S, style: &Style<'_>, row: &Row, first: usize) -> (Fl
     (squared.min(LONGEST_SQUARED).sqrt(), Vec3s::select(has_direction, top, none))
 }
 
-/// The top vertex's position, the bottom one's, the texture's X and the two words of the colour. `tops` is the sum of
-/// those of the segments on both sides.
+/// Replaces each length with the sum of those before it. Pairs halve the chain of additions.
 #[inline(always)]
-fn edges<S: Simd>(
-    style: &Style<'_>,
-    row: &Row,
-    first: usize,
-    u: Floats<S>,
-    tops: Vec3s<S>,
-) -> [Floats<S>; 9] {
+fn add_up(lengths: &mut [f32]) {
+    let ((pairs, rest), mut before) = (lengths.as_chunks_mut(), 0.0);
+    for pair in pairs {
+        let [first, second] = *pair;
+        (*pair, before) = ([before, before + first], before + (first + second));
+    }
+    rest.fill(before);
+}
+
+/// The top vertex's position, the bottom one's, the texture's X and the two words of the colour.
+#[inline(always)]
+fn edges<S: Simd>(style: &Style<'_>, row: &Row, first: usize, u: Floats<S>, top: Vec3s<S>) -> [Floats<S>; 9] {
     let (simd, pivot) = (u.simd, style.ribbon.pivot);
     let ((mut at, size), (Vec3s { x: r, y: g, z: b }, a)) =
         (read(simd, &row.places, first), read(simd, &row.colors, first));
@@ -183,8 +200,7 @@ fn edges<S: Simd>(
         at = at + span * pivot;
         span * width
     } else {
-        let squared = tops.dot(tops);
-        tops * squared.above(OPPOSITE).select(size * width / squared.sqrt(), 0.0)
+        top * (size * width)
     };
     let x = if style.ribbon.tile.is_some() { read(simd, &row.surfaces, first).1 } else { u };
     let (top, bottom) = (at + across * (0.5 - pivot), at - across * (0.5 + pivot));
@@ -195,30 +211,16 @@ fn edges<S: Simd>(
 /// The width and the factors on the colour.
 #[inline(always)]
 fn profile_at<S: Simd>(profile: &RibbonProfile, u: Floats<S>) -> [Floats<S>; 5] {
-    const STEPS: usize = RibbonProfile::STEPS;
-    let (simd, steps) = (u.simd, u.saturated() * STEPS as f32);
-    let row = steps.min(STEPS as f32 - 1.0).truncate();
-    let (share, rows, numbers) =
-        (steps - row.to_floats(), Floats::from_bits(row).to_array(), profile.rows.as_flattened());
-    let four = {
-        #[inline(always)]
-        |offset: usize| {
-            gather(
-                simd,
-                #[inline(always)]
-                |lane| {
-                    let first = rows[lane].to_bits() as usize % STEPS * 5 + offset;
-                    [numbers[first], numbers[first + 1], numbers[first + 2], numbers[first + 3]]
-                },
-            )
-        }
-    };
-    // A row and the next are ten numbers, end to end.
-    let ([width, r, g, b], [a, next_width, ..], [next_r, next_g, next_b, next_a]) =
-        (four(0), four(4), four(6));
+    let (simd, steps) = (u.simd, u.saturated() * RibbonProfile::STEPS as f32);
+    let step = steps.min(RibbonProfile::STEPS as f32 - 1.0).truncate();
+    let (share, step, [width, r, g, b, a]) =
+        (steps - step.to_floats(), Floats::from_bits(step).register, &profile.columns);
     let mix = {
         #[inline(always)]
-        |from: Floats<S>, to: Floats<S>| from + (to - from) * share
+        |column: &[f32]| {
+            let from = Floats::new(simd, simd.look_up(column, step));
+            from + (Floats::new(simd, simd.look_up(&column[1..], step)) - from) * share
+        }
     };
-    [mix(width, next_width), mix(r, next_r), mix(g, next_g), mix(b, next_b), mix(a, next_a)]
+    [mix(width), mix(r), mix(g), mix(b), mix(a)]
 }

@@ -8,9 +8,11 @@ use super::{Names, ScalarCode, Scope, Values};
 use crate::effect::{Ribbon, Stage};
 
 /// A ribbon's expressions at evenly spaced values of `u`, between which drawing interpolates.
+#[repr(C, align(64))]
 pub(crate) struct RibbonProfile {
-    /// The width, and the factors on red, green, blue and alpha.
-    pub columns: [[f32; Self::STEPS + 1]; 5],
+    /// The width, and the factors on red, green, blue and alpha. Each has its values at the starts of the steps, and then at
+    /// their ends, so that both are whole registers.
+    pub columns: [[[f32; Self::STEPS]; 2]; 5],
 }
 
 impl RibbonProfile {
@@ -25,7 +27,8 @@ impl RibbonProfile {
         let parts = parts.map(|part| ScalarCode::new(part, pool));
         // The only input that such an expression can read is `u`.
         let column = |part: &ScalarCode| {
-            core::array::from_fn(|step| part.value(0, &|_| step as f32 / Self::STEPS as f32, &|_| Vec3::ZERO))
+            let at = |step: usize| part.value(0, &|_| step as f32 / Self::STEPS as f32, &|_| Vec3::ZERO);
+            [0, 1].map(|end| core::array::from_fn(|step| at(step + end)))
         };
         let is_whole = parts.iter().all(|part| part.is_whole);
         is_whole.then(|| Box::new(Self { columns: parts.each_ref().map(column) }))
@@ -33,6 +36,6 @@ impl RibbonProfile {
 
     /// The greatest width, at a size of 1.
     pub fn widest(&self) -> f32 {
-        self.columns[0].iter().map(|width| width.abs()).fold(0.0, f32::max)
+        self.columns[0].as_flattened().iter().map(|width| width.abs()).fold(0.0, f32::max)
     }
 }

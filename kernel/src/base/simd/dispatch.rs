@@ -129,8 +129,8 @@ macro_rules! back_end {
             }
 
             #[inline(always)]
-            fn look_up(self, table: &[f32], indices: $f) -> $f {
-                let parts = table[..64].as_chunks().0;
+            fn look_up(self, table: &[f32; 64], indices: $f) -> $f {
+                let parts = table.as_chunks().0;
                 let table = [self.load(parts[0]).into(), self.load(parts[1]).into(), self.load(parts[2]).into(), self.load(parts[3]).into()];
                 $look_up(self, table, indices.into()).simd_into(self)
             })?

@@ -118,10 +118,10 @@ pub(crate) trait Simd: Copy {
         (self.load(halves[0]), self.load(halves[1]))
     }
 
-    /// For each lane, the number among the first 64 of `table` at its index, modulo 64.
+    /// For each lane, the number of `table` at its index, modulo 64.
     #[inline(always)]
-    fn look_up(self, table: &[f32], indices: Self::Register) -> Self::Register {
-        let (table, mut lanes) = (&table[..64], [self.store(indices)]);
+    fn look_up(self, table: &[f32; 64], indices: Self::Register) -> Self::Register {
+        let mut lanes = [self.store(indices)];
         for lane in bytemuck::cast_slice_mut::<_, u32>(&mut lanes) {
             *lane = table[*lane as usize % 64].to_bits();
         }

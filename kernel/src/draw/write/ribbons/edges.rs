@@ -217,9 +217,9 @@ fn profile_at<S: Simd>(profile: &RibbonProfile, u: Floats<S>) -> [Floats<S>; 5] 
         (steps - step.to_floats(), Floats::from_bits(step).register, &profile.columns);
     let mix = {
         #[inline(always)]
-        |column: &[f32]| {
-            let from = Floats::new(simd, simd.look_up(column, step));
-            from + (Floats::new(simd, simd.look_up(&column[1..], step)) - from) * share
+        |[starts, ends]: &[[f32; RibbonProfile::STEPS]; 2]| {
+            let from = Floats::new(simd, simd.look_up(starts, step));
+            from + (Floats::new(simd, simd.look_up(ends, step)) - from) * share
         }
     };
     [mix(width), mix(r), mix(g), mix(b), mix(a)]

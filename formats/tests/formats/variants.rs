@@ -28,6 +28,7 @@ fn outcome(source: &MemorySource, path: &str) -> (u64, Vec<emberlane_formats::Im
     let mut loaded =
         load_from(source, path, &LoadOptions::default()).unwrap_or_else(|error| panic!("{error}"));
     loaded.effect.textures.iter_mut().for_each(|texture| texture.name.clear());
+    loaded.effect.meshes.iter_mut().for_each(|mesh| mesh.file.clear());
     let codes = loaded.diagnostics.iter().map(|diagnostic| diagnostic.code);
     (
         loaded.effect.fingerprint(),
@@ -39,7 +40,7 @@ fn outcome(source: &MemorySource, path: &str) -> (u64, Vec<emberlane_formats::Im
 /// Rewrites every text among the samples, sub-effects and sidecars too, and loads each effect.
 fn assert_samples_survive(variants: &[(&str, Variant)]) {
     let files = samples();
-    let is_text = |path: &str| !path.ends_with(".png") && !path.ends_with(".tga");
+    let is_text = |path: &str| ![".png", ".tga", ".glb"].iter().any(|end| path.ends_with(end));
     let is_effect = |path: &&str| is_text(path) && !path.contains(".meta") && !path.contains("parts/");
     let effects = Vec::from_iter(files.iter().map(|(path, _)| path.as_str()).filter(is_effect));
     let extensions = BTreeSet::from_iter(effects.iter().filter_map(|path| path.rsplit('.').next()));
@@ -97,11 +98,13 @@ fn the_spelling_of_numbers_changes_nothing() {
 fn backslashes_and_letter_case_in_paths_change_nothing() {
     assert_samples_survive(&[("paths from Windows", |path, text| {
         let backslash = if path.ends_with(".txt") || path.ends_with(".ini") { "\\" } else { "\\\\" };
-        let respell =
-            |word: &str| match [".png", ".json", ".txt", "fx_"].iter().any(|sign| word.contains(sign)) {
-                true => word.to_uppercase().replace('/', backslash),
-                false => word.to_owned(),
-            };
+        let respell = |word: &str| match [".png", ".glb", ".json", ".txt", "fx_"]
+            .iter()
+            .any(|sign| word.contains(sign))
+        {
+            true => word.to_uppercase().replace('/', backslash),
+            false => word.to_owned(),
+        };
         text.split_inclusive([' ', '"', '\n']).map(respell).collect::<String>().into()
     })]);
 }

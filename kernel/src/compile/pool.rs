@@ -10,9 +10,12 @@ use super::{
 };
 use crate::base::{Interval, MAX_STATE, to_seconds};
 use crate::effect::validate::{CompileError, Problem, Row};
-use crate::effect::{Action, Draw, Emitter, Expiry, Facing, Geometry, Guide, Mesh, Space, Trigger};
+use crate::effect::{Action, Draw, Effect, Emitter, Expiry, Facing, Geometry, Guide, Space, Trigger};
 use crate::ops::{BEAT_ROUNDING, HitColumns, HostModules, Tiling, TrailClock};
 use crate::storage::{Attribute, LogKinds, Temp};
+
+/// The share of its radius by which a light stands in front of a 2D effect, whose sprites it would otherwise only graze.
+pub(crate) const FLAT_LIGHT_LIFT: f32 = 0.25;
 
 pub(crate) struct CompiledPool {
     pub code: Code,
@@ -144,7 +147,7 @@ impl CompiledPool {
         let profile = pool.draw.ribbon().map(|ribbon| RibbonProfile::new(names, index, ribbon));
         let profile =
             profile.map(|it| it.ok_or(row.error("draw.geometry", Problem::TooComplex))).transpose()?;
-        let reach = reach(&pool.draw, &effect.meshes, profile.as_deref());
+        let reach = reach(&pool.draw, effect, profile.as_deref());
         let takes_moves = names.takes_moves[index];
         let wanted = [
             (Attribute::Number, pool.draw.is_chain()),
@@ -277,7 +280,7 @@ fn sources_in(emitter: &Emitter) -> usize {
 }
 
 /// The furthest that any point of the geometry can be from a particle of size 1, however it is turned.
-fn reach(draw: &Draw, meshes: &[Mesh], profile: Option<&RibbonProfile>) -> f32 {
+fn reach(draw: &Draw, effect: &Effect, profile: Option<&RibbonProfile>) -> f32 {
     let length = |[x, y, z]: [f32; 3]| libm::hypotf(libm::hypotf(x, y), z);
     match draw.geometry {
         Geometry::Sprite(sprite) => {
@@ -286,13 +289,14 @@ fn reach(draw: &Draw, meshes: &[Mesh], profile: Option<&RibbonProfile>) -> f32 {
                 + length(sprite.shift.into())
         }
         Geometry::Model(model) => {
-            meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
+            effect.meshes[model.mesh].positions.iter().map(|&p| length(p.into())).fold(0.0, f32::max)
         }
         Geometry::Ribbon(ref ribbon) => {
             // Between nodes the path is the middle, and elsewhere it is the pivot line.
             let to_pivot = ribbon.path.nodes().map_or(0.0, |_| ribbon.pivot.abs());
             profile.map_or(0.0, RibbonProfile::widest) * (0.5 + ribbon.pivot.abs()) + to_pivot
         }
+        Geometry::Light if effect.axes.flat => 1.0 + FLAT_LIGHT_LIFT,
         Geometry::Light => 1.0,
         Geometry::Hidden => 0.0,
     }

@@ -4,10 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4Swizzles};
 
 use super::{Camera, Item};
+use crate::compile::FLAT_LIGHT_LIFT;
 use crate::effect::{ColorSpace, Geometry};
-
-/// The share of its radius by which a light stands in front of a 2D effect, whose sprites it would otherwise only graze.
-const FLAT_LIFT: f32 = 0.25;
 
 /// A point light: 28 bytes. At a distance `d` within its radius it gives `color` × (1 − (`d` ÷ `radius`)²)².
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -58,7 +56,8 @@ impl<'a> Item<'a> {
     pub fn lights(&self) -> impl Iterator<Item = Light> + use<'a> {
         let settings = &self.program.compiled().settings;
         let (scale, space) = (self.mean_scale(), settings.color_space);
-        let lift = if settings.axes.flat { settings.axes.directions()[2] * FLAT_LIFT } else { Vec3::ZERO };
+        let lift =
+            if settings.axes.flat { settings.axes.directions()[2] * FLAT_LIGHT_LIFT } else { Vec3::ZERO };
         let particles = self.is_lights().then(|| self.particles()).into_iter().flatten();
         particles.filter_map(move |particle| {
             let color = particle.color.xyz().max(Vec3::ZERO);

@@ -63,3 +63,10 @@ fn those_that_add_the_most_come_first() {
         lights[..Light::MOST_SHADING].iter().all(|light| -light.position[2] < Light::MOST_SHADING as f32)
     );
 }
+
+#[test]
+fn a_light_stands_in_front_of_a_2d_effect() {
+    let mut rig = Rig::new(&with(lamp(Vec3::X, 8.0, 1.0), |effect| effect.axes = Axes::SCREEN));
+    rig.step(FRAME);
+    assert_eq!(lights(&[rig.item()], None)[0].position, [1.0, 0.0, -2.0]);
+}

@@ -60,7 +60,6 @@ fn version_3_keeps_ribbons_in_mid_swing() {
     let (mut played, mut loaded) = (World::new(), World::new());
     played.spawn(&program, Spawn::default().seeded(7)).unwrap();
     circle(&mut played, 0..6);
-    std::fs::write("tests/samples/v3.embersave", played.save()).unwrap(); // TEMP
     loaded.load(include_bytes!("../samples/v3.embersave"), &[program]).unwrap();
     assert_eq!((loaded.live(), loaded.load_notices()), (played.live(), &[][..]));
     [&mut played, &mut loaded].into_iter().for_each(|world| circle(world, 6..9));

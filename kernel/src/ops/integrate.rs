@@ -72,16 +72,30 @@ impl Operation for Integrate {
         }
         let (live, is_even) = (&state.live, state.is_even && !weighs);
         let expired = match (self.limit, self.residuals, self.acceleration) {
-            (Some(most), _, acceleration) => {
-                pass!(block.simd, move || limited(
+            (Some(most), _, varying @ (Acceleration::Input(_) | Acceleration::Summed)) if is_even => {
+                pass!(block.simd, move || {
+                    let (weights, varying) =
+                        (shared_weights(block), block.temp3(varying.temps().unwrap_or(Temp::ACCELERATION)));
+                    limited(
+                        block,
+                        live,
+                        most,
+                        self.weights.flight,
+                        #[inline(always)]
+                        |i| Push::new(weights, varying.get(i)),
+                    )
+                })
+            }
+            (Some(most), _, acceleration) => pass!(block.simd, move || {
+                limited(
                     block,
                     live,
-                    acceleration,
                     most,
                     self.weights.flight,
-                    is_even
-                ))
-            }
+                    #[inline(always)]
+                    |i| Push::new(weights(block, if is_even { 0 } else { i }), acceleration.at(block, i)),
+                )
+            }),
             (_, Some(residuals), Acceleration::Constant(constant)) if is_even => {
                 pass!(block.simd, move || {
                     let push = Push::new(shared_weights(block), block.simd.splat3(constant));
@@ -208,10 +222,9 @@ fn integrate_evenly<S: Simd>(block: &Block<'_, S>, live: &LaneSet, varying: Acce
 fn limited<S: Simd>(
     block: &Block<'_, S>,
     live: &LaneSet,
-    acceleration: Acceleration,
     most: Operand,
     flight: Temp,
-    is_even: bool,
+    push: impl Fn(usize) -> Push<S>,
 ) -> LaneSet {
     let (body, step, flight, most) =
         (Body::new(block), block.temp(Temp::STEP), block.temp(flight), most.of(block));
@@ -221,8 +234,7 @@ fn limited<S: Simd>(
         |i| {
             body.position.prefetch(i);
             body.velocity.prefetch(i);
-            let push = Push::new(weights(block, if is_even { 0 } else { i }), acceleration.at(block, i));
-            let (start, old) = (body.position.get(i), body.velocity.get(i));
+            let (push, start, old) = (push(i), body.position.get(i), body.velocity.get(i));
             let free = (old * push.damping + push.gained).snapped();
             let share = share_within(free, most.get(i));
             let velocity = (free * share).snapped();

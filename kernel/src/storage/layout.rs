@@ -80,6 +80,7 @@ macro_rules! attributes {
 
         impl Layout {
             $(#[inline(always)]
+            #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only saves read some"))]
             pub fn $method(&self) -> Option<$type> {
                 self.attributes[Attribute::$variant as usize].map(Consecutive::from_first)
             })*

@@ -1,8 +1,8 @@
 //! Whether an effect has colours that a display cannot show.
 
 use emberlane::Program;
-use emberlane::draw::{Camera, Counts, DrawPass, Item, ParticleIndex, Primitive, View};
-use emberlane::effect::{ColorSpace, Geometry};
+use emberlane::draw::{Camera, DrawPass, Item, ParticleIndex, Primitive};
+use emberlane::effect::ColorSpace;
 use glam::{Vec3, Vec4};
 
 use super::Lifecycle;
@@ -41,18 +41,14 @@ fn search(program: &Program, playback: &PlaybackOptions, shared: &Shared) -> Res
         if view.items().any(|item| passes_white(&item)) {
             return Ok(true);
         }
-        work += simulation.world().live() + triangle_count(view) as u64 + RIBBON_WORK * ribbon_vertices(view);
+        let ribbons: u64 = view.items().map(|item| Ribbons::vertex_count(&item) as u64).sum();
+        work += simulation.world().live() + triangle_count(view) as u64 + RIBBON_WORK * ribbons;
         if work > MOST_WORK || simulation.has_finished() {
             break;
         }
         simulation.step(true)?;
     }
     Ok(false)
-}
-
-fn ribbon_vertices(view: View<'_>) -> u64 {
-    let ribbons = view.items().filter(|item| matches!(item.draw().geometry, Geometry::Ribbon(_)));
-    ribbons.map(|item| Counts::of_pass(&item, &item.passes()[0]).vertices as u64).sum()
 }
 
 fn passes_white(item: &Item<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! Where an effect's particles reach and how much they cover, judged from a sample of them.
 
-use emberlane::draw::{Camera, Counts, DrawPass, Item, Particle, Primitive, Quad, Sorter, View};
+use emberlane::draw::{Camera, Item, Particle, Primitive, Quad, Sorter, View};
 use emberlane::effect::{Blend, Geometry};
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
@@ -69,8 +69,8 @@ pub fn outline(view: View<'_>, silhouettes: &[Option<Silhouette>], camera: &Came
         if item.draw().trail.is_none() && !has_huge_ribbons(&item) {
             continue;
         }
+        let points = item.runs().next().map_or(0, |run| item.trail_samples(run).len());
         for (particle, stands_for) in sample(&item) {
-            let points = item.runs().next().map_or(0, |run| item.trail_samples(run).len());
             let middle = item.trail(&particle).nth(points / 2).unwrap_or(particle.position);
             let bulk = TRAIL_BULK
                 * if points > 0 { 2.0 * middle.distance(particle.position) } else { particle.size.abs() };
@@ -117,8 +117,7 @@ fn opacity(item: &Item<'_>, alpha: f32) -> f32 {
 }
 
 fn has_huge_ribbons(item: &Item<'_>) -> bool {
-    let is_huge = |pass: &DrawPass| Counts::of_pass(item, pass).vertices > MOST_RIBBON_VERTICES;
-    item.passes().iter().any(|pass| pass.primitive == Primitive::Ribbons && is_huge(pass))
+    Ribbons::vertex_count(item) > MOST_RIBBON_VERTICES
 }
 
 /// A sample of the triangles of an item's ribbons that have an area.

@@ -1,6 +1,8 @@
 //! The triangles of ribbons, as the kernel's [`Writer`] makes them for any renderer.
 
-use emberlane::draw::{Buffers, Camera, Counts, DrawPass, Item, Vertex, VertexShading, View, Writer};
+use emberlane::draw::{
+    Buffers, Camera, Counts, DrawPass, Item, Primitive, Vertex, VertexShading, View, Writer,
+};
 use glam::Vec4;
 
 use super::pass::is_written;
@@ -42,6 +44,12 @@ impl Ribbons {
             Buffers { vertices: &mut vertices, indices, shading: &mut shading, ..Default::default() };
         Writer::new().write_pass(item, pass, camera, 0, buffers);
         Self { vertices, shading, triangles }
+    }
+
+    /// The vertices of an item's ribbons, without writing them. It is 0 for any other geometry.
+    pub fn vertex_count(item: &Item<'_>) -> usize {
+        let ribbons = item.passes().iter().filter(|pass| pass.primitive == Primitive::Ribbons);
+        ribbons.map(|pass| Counts::of_pass(item, pass).vertices).sum()
     }
 
     /// Whether each pool's ribbons are within [`MOST_RIBBON_BYTES`].

@@ -65,7 +65,6 @@ impl Drawing {
             }
             drawing.nanoseconds += best / frames.len() as f64;
             drawing.particles += simulation.world().live() as f64 / frames.len() as f64;
-
             Ok(())
         })?;
         Ok(drawing)

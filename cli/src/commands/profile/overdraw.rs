@@ -30,7 +30,8 @@ pub struct Overdraw {
 }
 
 impl Overdraw {
-    /// Counts overdraw in a sample of the timed frames that have particles. `None` if none has any, or their ribbons are too large.
+    /// Counts overdraw in a sample of the timed frames that have particles. `None` if none has any, or their
+    /// ribbons are too large.
     pub fn measure(run: &Run<'_>, framing: &Framing) -> Result<Option<Self>, Failure> {
         let steps = snapshot_steps(run);
         if steps.is_empty() {

@@ -33,7 +33,9 @@ pub fn may_have_hardware() -> bool {
 
 /// A wgpu instance that obeys wgpu's environment variables, such as `WGPU_BACKEND`.
 pub fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    // A build of the whole workspace has the GL back end too, for the renderer's tests.
+    let (backends, rest) = (wgpu::Backends::PRIMARY, wgpu::InstanceDescriptor::new_without_display_handle());
+    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..rest }.with_env())
 }
 
 /// The fastest adapter, of those that can draw to `surface`. A software one comes last.

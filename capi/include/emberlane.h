@@ -7,12 +7,13 @@
 //           out of range or a call at the wrong time is an error, and changes nothing.
 // Handles   Objects are numbers, wrapped in structs so that they cannot be mixed up. A zeroed one names nothing.
 // Pointers  One that is not null must be aligned, and have as many items as its count says. An array may be null if
-//           its count is 0. Strings are UTF-8 and end in a zero. No call keeps a pointer, other than hooks and their
-//           `user`. Pointers that come from a program last as long as its handle.
+//           its count is 0. Strings are UTF-8 and end in a zero. No call keeps a pointer, other than hooks, `user`
+//           pointers and spare memory. Those that come from a program last as long as its handle.
 // Sizes     So that structs can grow, an input starts with its `size`: fill it with its init function or its getter,
 //           and then set what differs. An output is passed with its sizeof. A later library takes both.
 // Threads   Any thread may make any call. An object takes any number of calls that only read it, or one that changes
-//           it. Nothing waits: a call that clashes gets EMBER_STATUS_BUSY.
+//           it. A call that changes a world waits for those that read it on other threads. Any other call that
+//           clashes gets EMBER_STATUS_BUSY, and disturbs nothing.
 // Hooks     They must return: neither throw nor longjmp. A call from one on the object that called it is refused.
 
 #ifndef EMBERLANE_H
@@ -45,7 +46,7 @@ enum EmberStatus
     EMBER_STATUS_OK = 0,
     // A pointer that is needed is null.
     EMBER_STATUS_NULL_POINTER = 1,
-    // A handle is zero or made up, or its object is gone, or a view's source has changed.
+    // A handle is zero or made up, or its object is gone or in another world, or a view's source has changed.
     EMBER_STATUS_STALE_HANDLE = 2,
     // A number is NaN or out of range, an enum has no such value, text is not UTF-8, or a struct was not set up.
     EMBER_STATUS_INVALID_ARGUMENT = 3,
@@ -506,7 +507,7 @@ typedef struct EmberControls {
 } EmberControls;
 
 // A copy of what a world has to draw, so that one thread can draw while another steps. Keep two or three and copy
-// into them in turn: they reuse their memory.
+// into them in turn: they reuse their memory. One for whose copy memory runs short is left empty.
 typedef struct EmberFrame {
     // Never 0 for one that exists.
     uint64_t id;
@@ -551,6 +552,11 @@ typedef struct EmberHeightField {
     uint64_t id;
 } EmberHeightField;
 
+// What a library that is built without `std` keeps for each thread. It starts as all zeros, and never grows.
+typedef struct EmberThreadState {
+    uint64_t opaque[160];
+} EmberThreadState;
+
 // A clip, signal, parameter or node: make one with `ember_named` or `ember_indexed`. A name is searched for in each
 // call, but still holds after a swap.
 typedef struct EmberWhich {
@@ -560,7 +566,8 @@ typedef struct EmberWhich {
     uint32_t index;
 } EmberWhich;
 
-// A playing effect, in the world that spawned it. The number holds across a restore and a save.
+// A playing effect, in the world that spawned it. The number holds across a restore and a save, also in
+// the world that takes those over. Any other world refuses it.
 typedef struct EmberInstance {
     // Never 0 for one that exists.
     uint64_t id;
@@ -604,6 +611,8 @@ typedef struct EmberInstanceInfo {
     bool finished;
     // Whether it is not drawn because it has some of a prewarm, a seek or a sleep still to make up.
     bool warming;
+    // The host's own pointer for it.
+    void *user;
 } EmberInstanceInfo;
 
 // How to start an instance.
@@ -625,6 +634,8 @@ typedef struct EmberSpawnDef {
     const uint32_t *capacities;
     // Their number.
     size_t capacity_count;
+    // The host's own pointer for the instance: see `ember_instance_set_user`.
+    void *user;
 } EmberSpawnDef;
 
 // The place of one of the host's own draws among the items. It never grows.
@@ -812,6 +823,21 @@ typedef struct EmberLoadDef {
     const char *key;
 } EmberLoadDef;
 
+// Returns nanoseconds since any fixed moment. It is called from every thread that steps the world.
+typedef uint64_t (*EmberClockFn)(void *user);
+
+// What a world measures, and with which clock.
+typedef struct EmberProfilerDef {
+    // Set by `ember_profiler_def_init`.
+    uint32_t size;
+    // Whether each pass is timed, as by default. That reads the clock for each operation on every 384 particles.
+    bool passes;
+    // The host's clock, or null for the system's. A library that is built without `std` needs one.
+    EmberClockFn clock;
+    // Is passed to `clock`.
+    void *user;
+} EmberProfilerDef;
+
 // One frame of a sprite whose frames are not a grid.
 typedef struct EmberCell {
     // Its top left in the texture, which runs from (0, 0) at the top left to (1, 1).
@@ -966,9 +992,9 @@ typedef struct EmberTexture {
     // The name by which the host can find the image itself.
     const char *name;
     // RGBA8 with straight alpha, row by row from the top left: a placeholder if the file was missing, and null
-    // after `ember_program_load_baked`.
+    // after `ember_program_load_baked` or `ember_program_free_pixels`.
     const uint8_t *pixels;
-    // Pixels across, or 0 if there are none.
+    // Pixels across, or 0 if the library has never had them.
     uint32_t width;
     // Pixels down, likewise.
     uint32_t height;
@@ -982,8 +1008,8 @@ typedef struct EmberTexture {
     bool mipmaps;
 } EmberTexture;
 
-// Returns `size` bytes, never 0, at a multiple of `alignment`, which is a power of two. Null means that there
-// are none: a world's own growth then fails cleanly, and any other allocation ends the process.
+// Returns `size` bytes, never 0, at a multiple of `alignment`, which is a power of two. Null means that there are
+// none: a world's own growth then fails cleanly, and any other call does if it has `ember_set_spare_memory`'s.
 typedef void *(*EmberAllocateFn)(void *user, size_t size, size_t alignment);
 
 // Takes memory back, with the size and alignment that it was asked for with.
@@ -1011,6 +1037,10 @@ typedef struct EmberSolid {
 
 // What one camera sees of a world or a frame: a list of items in drawing order. It copies no particles, so it goes
 // stale, and the column pointers from it end, at the next call that changes its source. It reuses its memory.
+//
+// Only filling and listing change it, so any number of threads may make its other calls at once. An array of an item's
+// geometry is lent to the calling thread: it lasts until that thread calls the same function on the view again, runs out
+// of memory in any, or ends, or until the view is filled.
 typedef struct EmberView {
     // Never 0 for one that exists.
     uint64_t id;
@@ -1134,6 +1164,8 @@ typedef struct EmberItem {
     // Point 0 of a trail is the particle, and point n lies this share of the way from sample n to sample n - 1.
     float trail_phase;
     bool has_chain_ends;
+    // The host's own pointer for the instance.
+    void *user;
 } EmberItem;
 
 // A point light: 28 bytes. At a distance d within its radius it gives color (1 - (d / radius)^2)^2. It never grows.
@@ -1242,6 +1274,13 @@ typedef struct EmberSweeps {
 // hundred at a time, from any thread and from several at once. Equal bits need each answer to depend on that sweep alone.
 typedef void (*EmberSweepFn)(void *user, const struct EmberSweeps *sweeps);
 
+// Opens a zone of the host's profiler on this thread. `name` lasts as long as the library. What it returns is passed
+// to the zone's end. Zones nest, and are opened on several threads at once.
+typedef uint64_t (*EmberBeginZoneFn)(void *user, const char *name);
+
+// Closes the zone for which `begin_zone` returned `zone`.
+typedef void (*EmberEndZoneFn)(void *user, uint64_t zone);
+
 // How to make a world.
 typedef struct EmberWorldDef {
     // Set by `ember_world_def_init`.
@@ -1267,7 +1306,48 @@ typedef struct EmberWorldDef {
     // The most work that one step spends on prewarms, seeks and sleepers, in moves of a plain particle; the rest
     // waits. The further sub-steps of a long step may take as much again. By default 2^28.
     uint64_t work_per_step;
+    // The host's profiler, or null. A step has the zones "emberlane plan", "emberlane job" and "emberlane finish".
+    EmberBeginZoneFn begin_zone;
+    // It is needed with `begin_zone`.
+    EmberEndZoneFn end_zone;
+    void *zone_user;
+    // Is mixed into the numbers of the world's instances, so that worlds with other tags refuse them. The default,
+    // `EMBER_NONE`, picks a new one, from 0 up. Give peers the same one if they send each other those numbers. A restore
+    // or a load brings its own.
+    uint32_t tag;
 } EmberWorldDef;
+
+// Instances, particles and bytes at the end of a step. Peaks are since the profiler started. It never grows.
+typedef struct EmberCounts {
+    uint64_t instances;
+    // Instances that are asleep.
+    uint64_t asleep;
+    // Live particles.
+    uint64_t live;
+    // Births in the step.
+    uint64_t born;
+    // Deaths in the step.
+    uint64_t died;
+    // Births in the step that found no room.
+    uint64_t dropped;
+    // The storage that live particles take.
+    uint64_t bytes_used;
+    // All particle storage, spare included.
+    uint64_t bytes_reserved;
+    uint64_t peak_instances;
+    uint64_t peak_live;
+    uint64_t peak_bytes_used;
+    uint64_t peak_bytes_reserved;
+} EmberCounts;
+
+// The last step of all the instances of one program.
+typedef struct EmberEffectProfile {
+    // The id is 0 if that handle has been destroyed.
+    struct EmberProgram program;
+    struct EmberCounts counts;
+    // The pools that `ember_world_pool_profile` describes, in the effect's order.
+    uint32_t pool_count;
+} EmberEffectProfile;
 
 // What the host tells a world about its scene. Like transforms, it is an input on which equal bits depend.
 typedef struct EmberEnvironment {
@@ -1311,6 +1391,8 @@ typedef struct EmberEvent {
     float blast_seconds;
     // Death: whether it was in a collision, and not of age.
     bool collided;
+    // The host's own pointer for the instance.
+    void *user;
 } EmberEvent;
 
 // A world's counts.
@@ -1336,6 +1418,37 @@ typedef struct EmberLoadNotice {
     // Its bytes.
     size_t key_length;
 } EmberLoadNotice;
+
+// The last step of one pool, over all the instances of a program.
+typedef struct EmberPoolProfile {
+    // Live particles.
+    uint64_t live;
+    // The particles that the instances have room for.
+    uint64_t capacity;
+    // The peak of `live` since the profiler started.
+    uint64_t peak_live;
+    // The most live particles in any one instance since the profiler started: a guide to the capacity.
+    uint64_t fullest;
+    // The storage that live particles take.
+    uint64_t bytes_used;
+    // All the pool's storage, spare included.
+    uint64_t bytes_reserved;
+    // The nanoseconds that jobs spent on the pool, which are measured even if passes are not.
+    uint64_t job_time;
+} EmberPoolProfile;
+
+// A world's last step. Times are in nanoseconds, added up over all threads and sub-steps.
+typedef struct EmberProfile {
+    struct EmberCounts counts;
+    // On the stepping thread, before the jobs.
+    uint64_t plan_time;
+    // In the jobs.
+    uint64_t job_time;
+    // On the stepping thread, after the jobs.
+    uint64_t links_time;
+    // The programs that `ember_world_effect_profile` describes.
+    uint32_t effect_count;
+} EmberProfile;
 
 // Takes a whole save, whose bytes last for the call.
 typedef void (*EmberWriteFn)(void *user, const uint8_t *bytes, size_t length);
@@ -1384,6 +1497,18 @@ EmberStatus ember_height_field_create(const float *heights,
 
 // Ends the handle. Worlds that have the field keep it.
 EmberStatus ember_height_field_destroy(struct EmberHeightField field);
+
+// The host defines this for a library that is built without `std`. It is called for a bug in the library, or when
+// both the allocator and the spare memory have run out. It must not return.
+extern void ember_host_abort(const char *message);
+
+// The host defines this for a library that is built without `std`. It returns the calling thread's own state,
+// such as a `static _Thread_local` variable.
+extern struct EmberThreadState *ember_host_thread_state(void);
+
+// The host defines this for a library that is built without `std`. It lets other threads run for a moment, those
+// of lower priority included. It is called while this thread waits for one of them.
+extern void ember_host_yield(void);
 
 // By index.
 struct EmberWhich ember_indexed(uint32_t index);
@@ -1486,6 +1611,10 @@ EmberStatus ember_instance_set_transform(struct EmberWorld world,
                                          struct EmberInstance instance,
                                          const struct EmberTransform *transform);
 
+// Gives an instance a pointer of the host's, which comes back in its info, its events and its items. The library never
+// follows it. A checkpoint and a frame keep it. A save does not, so after a load all are null.
+EmberStatus ember_instance_set_user(struct EmberWorld world, struct EmberInstance instance, void *user);
+
 // Sets a parameter that is a vector or a colour, from `count` numbers. Each part is also a parameter by itself, whose
 // name ends in `.x`, `.y` or `.z`, or in `.r`, `.g`, `.b` or `.a`.
 EmberStatus ember_instance_set_vector_parameter(struct EmberWorld world,
@@ -1515,7 +1644,8 @@ EmberStatus ember_instance_teleport(struct EmberWorld world,
                                     struct EmberInstance instance,
                                     const struct EmberTransform *transform);
 
-// Why this thread's last failed call failed, or "" if none has. The text holds until its next failure.
+// Why this thread's last failed call failed, as "cause (in ember_the_call)", or "" if none has. The text holds until
+// its next failure.
 const char *ember_last_error(void);
 
 // Sets the defaults.
@@ -1529,6 +1659,13 @@ EmberStatus ember_module_def_init(struct EmberModuleDef *out, size_t size);
 
 // By name. It does not copy the text.
 struct EmberWhich ember_named(const char *name);
+
+// The name of a kind of work, such as "forces", counted from 0, or null past the last. A later library may number
+// them otherwise. docs/profiling.md says what each covers.
+const char *ember_pass_name(uint32_t pass);
+
+// Sets the defaults: everything is timed, with the system's clock.
+EmberStatus ember_profiler_def_init(struct EmberProfilerDef *out, size_t size);
 
 // Describes one of a pool's `cell_count` frames.
 EmberStatus ember_program_cell(struct EmberProgram program,
@@ -1546,6 +1683,10 @@ EmberStatus ember_program_destroy(struct EmberProgram program);
 
 // The index of the first with this name in an `EmberList`.
 EmberStatus ember_program_find(struct EmberProgram program, uint32_t list, const char *name, uint32_t *out);
+
+// Frees the pixels of all a program's textures, once every renderer has uploaded them. That ends the pointers to them.
+// The textures keep their sizes, and batches merge as before.
+EmberStatus ember_program_free_pixels(struct EmberProgram program);
 
 // Describes an effect. It hashes the whole of it, so ask once.
 EmberStatus ember_program_info(struct EmberProgram program, struct EmberProgramInfo *out, size_t size);
@@ -1595,6 +1736,11 @@ EmberStatus ember_program_texture(struct EmberProgram program, uint32_t index, s
 // anything is created. The hooks are called from any thread that calls the library.
 EmberStatus ember_set_allocator(EmberAllocateFn allocate, EmberFreeFn free, void *user);
 
+// Gives the library `size` bytes, at least 4096, for the rest of the process. When the allocator refuses a call that
+// cannot stop half way, that call gets to its end on these, undoes its work and returns `EMBER_STATUS_OUT_OF_MEMORY`.
+// If they run out as well, the process ends. docs/c-api.md says how many it takes. Call it once.
+EmberStatus ember_set_spare_memory(void *memory, size_t size);
+
 // Sets the defaults: all below the plane y = 0.
 EmberStatus ember_solid_init(struct EmberSolid *out, size_t size);
 
@@ -1616,7 +1762,7 @@ EmberStatus ember_view_attribute(struct EmberView view,
 // Describes one of a listed view's batches. They are in the order of drawing.
 EmberStatus ember_view_batch(struct EmberView view, uint32_t index, struct EmberDrawBatch *out, size_t size);
 
-// How many particles of `ember_view_order` are in each chain. An item that is not drawn as chains has none.
+// Lends the number of particles of `ember_view_order` in each chain. An item that is not drawn as chains has none.
 EmberStatus ember_view_chain_lengths(struct EmberView view, uint32_t item, const uint32_t **out, uint32_t *count);
 
 // Points to one of an item's runs, in the memory of the view's source.
@@ -1655,25 +1801,21 @@ EmberStatus ember_view_list(struct EmberView view,
 // Describes the rest of a batch's shading.
 EmberStatus ember_view_material(struct EmberView view, uint32_t batch, struct EmberMaterial *out, size_t size);
 
-// Its models, in drawing order.
+// Lends an item's models, in drawing order.
 EmberStatus ember_view_models(struct EmberView view, uint32_t item, const struct EmberModel **out, uint32_t *count);
 
-// An item's particles in drawing order, or each chain's in turn from its newest to its oldest. Like the next four, it
-// lends an array that lasts until the same function is called again on the view.
+// Lends an item's particles in drawing order, or each chain's in turn from its newest to its oldest.
 EmberStatus ember_view_order(struct EmberView view,
                              uint32_t item,
                              const struct EmberParticleIndex **out,
                              uint32_t *count);
 
-// An item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.
+// Lends an item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.
 EmberStatus ember_view_quads(struct EmberView view, uint32_t item, const struct EmberQuad **out, uint32_t *count);
 
-// Lends an item's ribbons, until it is called again on the view. It is for a renderer that builds other items from their
-// columns. An item that is not drawn as ribbons has none.
-EmberStatus ember_view_ribbons(struct EmberView view,
-                               uint32_t item,
-                               struct EmberRibbons *out,
-                               size_t size);
+// Lends an item's ribbons, for a renderer that builds other items from their columns. An item that is not
+// drawn as ribbons has none.
+EmberStatus ember_view_ribbons(struct EmberView view, uint32_t item, struct EmberRibbons *out, size_t size);
 
 // Writes three pointers to `xyz`: the columns of one of a run's past positions. Sample 0 is the newest.
 EmberStatus ember_view_trail_sample(struct EmberView view,
@@ -1682,7 +1824,7 @@ EmberStatus ember_view_trail_sample(struct EmberView view,
                                     uint32_t sample,
                                     const float **xyz);
 
-// Its trails, as untextured quads to draw with the pool's `trail_blend`.
+// Lends an item's trails, as untextured quads to draw with the pool's `trail_blend`.
 EmberStatus ember_view_trails(struct EmberView view, uint32_t item, const struct EmberQuad **out, uint32_t *count);
 
 // Writes share number `job`, from 0, of a listed view's geometry. Call it once for each of so many `jobs`, from any
@@ -1703,7 +1845,8 @@ EmberStatus ember_world_blast(struct EmberWorld world,
 // The present budget, ready to be changed and passed back. A new world has no limits.
 EmberStatus ember_world_budget(struct EmberWorld world, struct EmberBudget *out, size_t size);
 
-// Replaces a checkpoint's contents with the world's present state.
+// Replaces a checkpoint's contents with the world's present state. If memory runs short, it is left as that of an
+// empty world.
 EmberStatus ember_world_checkpoint(struct EmberWorld world, struct EmberCheckpoint checkpoint);
 
 // Makes an empty world. `def` may be null.
@@ -1714,6 +1857,12 @@ EmberStatus ember_world_def_init(struct EmberWorldDef *out, size_t size);
 
 // Frees a world with all its instances. A step that has begun must be finished first.
 EmberStatus ember_world_destroy(struct EmberWorld world);
+
+// Describes one of the profile's `effect_count` programs. They are in no set order.
+EmberStatus ember_world_effect_profile(struct EmberWorld world,
+                                       uint32_t effect,
+                                       struct EmberEffectProfile *out,
+                                       size_t size);
 
 // The present environment, ready to be changed and passed back.
 EmberStatus ember_world_environment(struct EmberWorld world, struct EmberEnvironment *out, size_t size);
@@ -1757,6 +1906,23 @@ EmberStatus ember_world_load_notices(struct EmberWorld world,
                                      uint32_t capacity,
                                      uint32_t *count);
 
+// The nanoseconds that one pool spent in one pass of the last step. `ember_pass_name` lists the passes.
+EmberStatus ember_world_pass_time(struct EmberWorld world,
+                                  uint32_t effect,
+                                  uint32_t pool,
+                                  uint32_t pass,
+                                  uint64_t *out);
+
+// Describes one pool of one of the profile's programs.
+EmberStatus ember_world_pool_profile(struct EmberWorld world,
+                                     uint32_t effect,
+                                     uint32_t pool,
+                                     struct EmberPoolProfile *out,
+                                     size_t size);
+
+// Describes the last step. All is 0 without a profiler.
+EmberStatus ember_world_profile(struct EmberWorld world, struct EmberProfile *out, size_t size);
+
 // Takes the memory for so many instances of a program at once, in place of any earlier number. Spawning those
 // allocates nothing.
 EmberStatus ember_world_reserve(struct EmberWorld world, struct EmberProgram program, uint32_t instances);
@@ -1790,6 +1956,10 @@ EmberStatus ember_world_set_solids(struct EmberWorld world, const struct EmberSo
 // Adds `offset` to every position in the world, to keep the action near the origin, where floats are precise.
 EmberStatus ember_world_shift_origin(struct EmberWorld world, struct EmberVec3 offset);
 
+// Measures each step from the next on, with all peaks at 0. That changes no particle, and allocates nothing in a step.
+// `def` may be null.
+EmberStatus ember_world_start_profiler(struct EmberWorld world, const struct EmberProfilerDef *def);
+
 // A hash of the whole simulated state, for finding where two runs part. It is the same on every platform, SIMD
 // level and thread count, and the same as Rust's `World::state_hash`.
 EmberStatus ember_world_state_hash(struct EmberWorld world, uint64_t *out);
@@ -1797,6 +1967,9 @@ EmberStatus ember_world_state_hash(struct EmberWorld world, uint64_t *out);
 // Advances every instance by `dt` seconds, through the world's `run_jobs` if it has one. It allocates nothing.
 // A `dt` that is 0, negative or not finite moves nothing. `flags` is 0 or `EMBER_STEP_UNDRAWN`.
 EmberStatus ember_world_step(struct EmberWorld world, float dt, uint32_t flags);
+
+// Stops measuring, and frees the measurements.
+EmberStatus ember_world_stop_profiler(struct EmberWorld world);
 
 // Has every instance of `from` play `to` from its start, for a hot reload, and unloads `from`. Handles, transforms,
 // seeds and controls stay, and so do bound nodes, changed parameters and the room given to pools, by name.

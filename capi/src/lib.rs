@@ -6,8 +6,13 @@
 //!
 //! To keep old programs working, a struct grows only past the end of its old size, and by fields whose defaults
 //! change nothing. An enum grows only at its end. No function's signature ever changes.
+#![no_std]
 #![expect(unsafe_code, reason = "every export needs it")]
 #![allow(clippy::missing_safety_doc, reason = "the header states the rules for pointers once, at its top")]
+
+extern crate alloc;
+#[cfg(any(test, feature = "import"))]
+extern crate std;
 
 mod boundary;
 mod draw;

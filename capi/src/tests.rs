@@ -1,8 +1,10 @@
 //! What the C programs in `tests/` cannot bring about: panics, and callers with another header.
 
+use std::borrow::ToOwned;
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
 use std::ptr::null;
+use std::string::String;
 
 use crate::boundary::status::ember_last_error;
 use crate::boundary::{Def, EmberStatus, Sized, fail, guard, read_all};
@@ -40,8 +42,8 @@ fn a_panic_is_an_error_and_spoils_only_its_world() {
 
 #[test]
 fn a_long_message_is_cut_at_a_whole_character() {
-    fail(EmberStatus::BadFile, "é".repeat(600));
-    assert_eq!(last_error(), "é".repeat(511));
+    fail(EmberStatus::BadFile, format_args!("a{}", "é".repeat(600)));
+    assert_eq!(last_error(), "a".to_owned() + &"é".repeat(479));
 }
 
 #[repr(C)]

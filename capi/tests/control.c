@@ -190,6 +190,129 @@ static void rollback(void) {
     close_workshop(shop);
 }
 
+static void users(void) {
+    int first, second;
+    Workshop shop = open_workshop(NULL, NULL);
+    CHECK(!info_of(shop).user);
+    OK(ember_instance_remove(shop.world, shop.instance));
+    REFUSED(ember_instance_set_user(shop.world, shop.instance, &first), STALE_HANDLE, "instance");
+    EmberSpawnDef spawn;
+    OK(ember_spawn_def_init(&spawn, sizeof spawn));
+    spawn.user = &first;
+    OK(ember_instance_spawn(shop.world, shop.program, &spawn, &shop.instance));
+    OK(ember_instance_play(shop.world, shop.instance, ember_named("fire")));
+    CHECK(await(shop, EMBER_EVENT_KIND_SIGNAL).user == &first);
+
+    EmberCheckpoint checkpoint;
+    EmberView view;
+    EmberViewDef def;
+    EmberItem item;
+    Bytes save;
+    uint32_t items;
+    OK(ember_view_def_init(&def, sizeof def));
+    OK(ember_checkpoint_create(&checkpoint));
+    OK(ember_frame_create(&def.frame));
+    OK(ember_view_create(&view));
+    OK(ember_world_checkpoint(shop.world, checkpoint));
+    OK(ember_frame_copy(def.frame, shop.world));
+    OK(ember_world_save(shop.world, keep, &save));
+    OK(ember_instance_set_user(shop.world, shop.instance, &second));
+    OK(ember_view_fill(view, &def, &items));
+    OK(ember_view_item(view, 0, &item, sizeof item));
+    CHECK(info_of(shop).user == &second && item.user == &first && item.instance.id == shop.instance.id);
+    OK(ember_world_load(shop.world, save.start, save.length, &shop.program, 1));
+    CHECK(!info_of(shop).user);
+    OK(ember_world_restore(shop.world, checkpoint));
+    CHECK(info_of(shop).user == &first);
+
+    // The next instance in its slot does not inherit it.
+    OK(ember_instance_remove(shop.world, shop.instance));
+    OK(ember_instance_spawn(shop.world, shop.program, NULL, &shop.instance));
+    CHECK(!info_of(shop).user);
+    free(save.start);
+    OK(ember_view_destroy(view));
+    OK(ember_frame_destroy(def.frame));
+    OK(ember_checkpoint_destroy(checkpoint));
+    close_workshop(shop);
+}
+
+typedef struct Zones {
+    const char *open[2];
+    uint64_t depth, ticks;
+    char log[128];
+} Zones;
+
+static uint64_t begin_zone(void *user, const char *name) {
+    Zones *zones = user;
+    CHECK(zones->depth < 2);
+    zones->open[zones->depth] = name;
+    return zones->depth++;
+}
+
+static void end_zone(void *user, uint64_t zone) {
+    Zones *zones = user;
+    CHECK(zone == --zones->depth && strlen(zones->log) < 100);
+    strcat(strcat(zones->log, zones->open[zone]), ";");
+}
+
+// Each reading takes longer than the last, so that taking off the cost of reading leaves something.
+static uint64_t slowing_clock(void *user) {
+    uint64_t ticks = ++((Zones *)user)->ticks;
+    return ticks * ticks;
+}
+
+static void profiling(void) {
+    Zones zones = {0};
+    EmberWorldDef world;
+    OK(ember_world_def_init(&world, sizeof world));
+    world.begin_zone = begin_zone;
+    world.zone_user = &zones;
+    REFUSED(ember_world_create(&world, &(EmberWorld){0}), NULL_POINTER, "`end_zone`");
+    world.end_zone = end_zone;
+    Workshop shop = open_workshop(&world, NULL);
+
+    EmberProfilerDef def;
+    OK(ember_profiler_def_init(&def, sizeof def));
+    def.clock = slowing_clock;
+    def.user = &zones;
+    OK(ember_world_start_profiler(shop.world, &def));
+    const EmberTransform aloft = ember_transform_at(0, 5, 0);
+    OK(ember_instance_teleport(shop.world, shop.instance, &aloft));
+    OK(ember_instance_emit(shop.world, shop.instance, 1, 20));
+    OK(ember_world_step(shop.world, 0.01f, 0));
+    CHECK(!strcmp(zones.log, "emberlane plan;emberlane job;emberlane finish;"));
+
+    EmberProfile profile;
+    EmberEffectProfile effect;
+    EmberPoolProfile pool;
+    OK(ember_world_profile(shop.world, &profile, sizeof profile));
+    OK(ember_world_effect_profile(shop.world, 0, &effect, sizeof effect));
+    OK(ember_world_pool_profile(shop.world, 0, SHARDS, &pool, sizeof pool));
+    CHECK(profile.counts.instances == 1 && profile.counts.born == info_of(shop).born && profile.counts.dropped == 4);
+    CHECK(profile.effect_count == 1 && profile.plan_time > 0 && profile.job_time > 0 && profile.links_time > 0);
+    CHECK(effect.program.id == shop.program.id && effect.pool_count == 2 && effect.counts.live == info_of(shop).live);
+    CHECK(pool.live == 16 && pool.capacity == 16 && pool.fullest == 16 && pool.bytes_used >= 16 * 36);
+
+    uint32_t pass;
+    uint64_t time, births = 0, trails = 1;
+    for (pass = 0; ember_pass_name(pass); pass++) {
+        OK(ember_world_pass_time(shop.world, 0, SHARDS, pass, &time));
+        if (!strcmp(ember_pass_name(pass), "births")) births = time;
+        if (!strcmp(ember_pass_name(pass), "trails")) trails = time;
+    }
+    CHECK(births > 0 && trails == 0);
+    REFUSED(ember_world_pass_time(shop.world, 0, SHARDS, pass, &time), INVALID_ARGUMENT, "no pass");
+
+    OK(ember_world_start_profiler(shop.world, NULL));
+    OK(ember_world_step(shop.world, 0.01f, 0));
+    OK(ember_world_profile(shop.world, &profile, sizeof profile));
+    CHECK(profile.job_time > 0 && profile.counts.peak_live == info_of(shop).live);
+    OK(ember_world_stop_profiler(shop.world));
+    OK(ember_world_profile(shop.world, &profile, sizeof profile));
+    CHECK(profile.effect_count == 0 && profile.counts.live == 0);
+    close_workshop(shop);
+}
+
 int main(void) {
     directing();
     room();
@@ -197,5 +320,7 @@ int main(void) {
     scenery();
     hooks();
     rollback();
+    users();
+    profiling();
     return 0;
 }

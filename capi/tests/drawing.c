@@ -25,6 +25,10 @@ static void looks(EmberProgram program) {
     // The file is missing, so this is the placeholder: a disc.
     const uint8_t *middle = texture.pixels + 4 * (texture.height / 2 * texture.width + texture.width / 2);
     CHECK(middle[3] > 200 && texture.pixels[4 * texture.width * texture.height - 1] == 0);
+    EmberTexture freed;
+    OK(ember_program_free_pixels(program));
+    OK(ember_program_texture(program, pool.texture, &freed, sizeof freed));
+    CHECK(!freed.pixels && freed.width == texture.width && freed.height == texture.height);
 
     EmberMesh mesh;
     EmberMeshPart part;

@@ -78,6 +78,69 @@ static void stale_handles(void) {
     OK(ember_world_destroy(new.world));
 }
 
+static void keep(void *user, const uint8_t *bytes, size_t length) {
+    Workshop *shop = user;
+    OK(ember_world_load(shop->world, bytes, length, &shop->program, 1));
+}
+
+static void other_worlds(void) {
+    Workshop one = open_workshop(NULL, NULL), two = open_workshop(NULL, NULL), three = open_workshop(NULL, NULL);
+    REFUSED(ember_instance_remove(two.world, one.instance), STALE_HANDLE, "not of this world (in ember_instance_remove)");
+    REFUSED(ember_instance_remove(one.world, two.instance), STALE_HANDLE, "not of this world");
+    CHECK(info_of(one).program.id == one.program.id && info_of(two).program.id == two.program.id);
+
+    // A checkpoint and a save take their instances' numbers with them, and those that come next.
+    EmberCheckpoint checkpoint;
+    OK(ember_checkpoint_create(&checkpoint));
+    OK(ember_world_checkpoint(one.world, checkpoint));
+    OK(ember_world_restore(two.world, checkpoint));
+    OK(ember_world_save(one.world, keep, &three));
+    EmberInstance next, again;
+    OK(ember_instance_spawn(one.world, one.program, NULL, &next));
+    for (int n = 0; n < 2; n++) {
+        Workshop heir = n ? two : three;
+        REFUSED(ember_instance_stop(heir.world, heir.instance), STALE_HANDLE, "not of this world");
+        OK(ember_instance_stop(heir.world, one.instance));
+        OK(ember_instance_spawn(heir.world, one.program, NULL, &again));
+        CHECK(again.id == next.id);
+        close_workshop(heir);
+    }
+    OK(ember_checkpoint_destroy(checkpoint));
+    close_workshop(one);
+
+    EmberWorldDef def;
+    OK(ember_world_def_init(&def, sizeof def));
+    def.tag = 77;
+    one = open_workshop(&def, NULL), two = open_workshop(&def, NULL);
+    CHECK(one.instance.id == two.instance.id);
+    close_workshop(one);
+    close_workshop(two);
+}
+
+static void bad_cameras(Workshop shop) {
+    EmberView view;
+    EmberViewDef good, def;
+    uint32_t items;
+    OK(ember_view_create(&view));
+    OK(ember_view_def_init(&good, sizeof good));
+    good.world = shop.world;
+    OK(ember_view_fill(view, &good, &items));
+
+    const EmberVec3 zero = {0, 0, 0}, twice = {0, 2, 0};
+    const float zeros[16] = {0};
+#define REFUSED_WITH(change, words) (def = good, def.change, REFUSED(ember_view_fill(view, &def, &items), INVALID_ARGUMENT, words))
+    REFUSED_WITH(right = zero, "`right` has a length of 0");
+    REFUSED_WITH(up = twice, "`up` has a length of 2");
+    REFUSED_WITH(forward = zero, "`forward` has a length of 0");
+    REFUSED_WITH(forward = good.up, "one plane");
+    REFUSED_WITH(position.x = NAN, "not finite");
+    REFUSED_WITH(pixel_size = -1, "`pixel_size`");
+    REFUSED_WITH(view_projection = zeros, "`view_projection`");
+    REFUSED_WITH(margin = NAN, "`margin`");
+    REFUSED_WITH(lead = INFINITY, "`lead`");
+    OK(ember_view_destroy(view));
+}
+
 static bool read_typo(void *user, const char *path, const uint8_t **bytes, size_t *length) {
     static const char text[] = "version = 1\n[[pools]]\ndrg = 1\n";
     (void)user, (void)path;
@@ -117,8 +180,10 @@ int main(void) {
     null_pointers(shop);
     bad_values(shop);
     calls_in_a_step(shop);
+    bad_cameras(shop);
     close_workshop(shop);
     stale_handles();
+    other_worlds();
     bad_files();
     return 0;
 }

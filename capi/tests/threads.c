@@ -2,6 +2,11 @@
 #define _POSIX_C_SOURCE 200809L
 #include <pthread.h>
 #include <stdatomic.h>
+#ifdef _WIN32
+#include <malloc.h>
+#define posix_memalign(memory, alignment, size) !(*(memory) = _aligned_malloc(size, alignment))
+#define free _aligned_free
+#endif
 
 #include "check.h"
 
@@ -14,7 +19,7 @@ static void *allocate(void *user, size_t size, size_t alignment) {
     EmberFrame frame;
     REFUSED(ember_frame_create(&frame), BUSY, "allocator");
     void *memory = NULL;
-    CHECK(posix_memalign(&memory, alignment < sizeof memory ? sizeof memory : alignment, size) == 0);
+    CHECK(!posix_memalign(&memory, alignment < sizeof memory ? sizeof memory : alignment, size));
     bytes_held += size;
     allocations++;
     return memory;
@@ -80,12 +85,23 @@ int main(int argc, char **argv) {
 
     // With memory reserved, a spawn takes none.
     EmberInstance instance;
+    EmberSpawnDef spawn;
+    OK(ember_spawn_def_init(&spawn, sizeof spawn));
+    spawn.user = &spawn;
     OK(ember_world_reserve(world, program, 5));
     size_t allocations_before = allocations;
-    OK(ember_instance_spawn(world, program, NULL, &instance));
+    OK(ember_instance_spawn(world, program, &spawn, &instance));
     CHECK(allocations == allocations_before);
 
     OK(ember_world_destroy(world));
+    OK(ember_program_destroy(program));
+
+    EmberTexture texture;
+    OK(ember_program_load("capi/tests/workshop.ember", NULL, &program));
+    OK(ember_program_texture(program, 0, &texture, sizeof texture));
+    size_t bytes_before = bytes_held;
+    OK(ember_program_free_pixels(program));
+    CHECK(texture.width > 0 && bytes_before - bytes_held >= 4 * texture.width * texture.height);
     OK(ember_program_destroy(program));
     CHECK(bytes_held == table_bytes);
     return 0;

@@ -1,14 +1,15 @@
 //! Sends all of the library's allocations to the host.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::ffi::c_void;
-use std::sync::OnceLock;
+use core::alloc::{GlobalAlloc, Layout};
+use core::ffi::c_void;
 
-use super::{EmberStatus, fail, given, guard};
+use spin::Once;
 
-/// Returns `size` bytes, never 0, at a multiple of `alignment`, which is a power of two. Null means that there
-/// are none: a world's own growth then fails cleanly, and any other allocation ends the process.
+use super::platform::{HAS_ALLOCATOR, System, with_field};
+use super::{EmberStatus, Outcome, fail, given, guard, spare};
+
+/// Returns `size` bytes, never 0, at a multiple of `alignment`, which is a power of two. Null means that there are
+/// none: a world's own growth then fails cleanly, and any other call does if it has `ember_set_spare_memory`'s.
 pub type EmberAllocateFn =
     Option<unsafe extern "C" fn(user: *mut c_void, size: usize, alignment: usize) -> *mut c_void>;
 
@@ -28,22 +29,17 @@ unsafe impl Send for Hooks {}
 unsafe impl Sync for Hooks {}
 
 /// The first allocation settles it, so that memory always goes back where it came from.
-static HOOKS: OnceLock<Option<Hooks>> = OnceLock::new();
-
-thread_local! {
-    static IN_HOOK: Cell<bool> = const { Cell::new(false) };
-}
-
-/// A hook may run while a registry is locked, so a call from it could wait for ever.
-pub(super) fn is_in_hook() -> bool {
-    IN_HOOK.get()
-}
+static HOOKS: Once<Option<Hooks>> = Once::new();
 
 fn in_hook<R>(call: impl FnOnce() -> R) -> R {
-    IN_HOOK.set(true);
-    let result = call();
-    IN_HOOK.set(false);
-    result
+    with_field(|thread| &thread.is_in_allocator, true, call)
+}
+
+pub(super) fn check_set() -> Outcome {
+    if HAS_ALLOCATOR || HOOKS.is_completed() {
+        return Ok(());
+    }
+    Err(fail(EmberStatus::OutOfOrder, "this build has no allocator until `ember_set_allocator` gives it one"))
 }
 
 /// Has all of the library's memory come from the host, for the rest of the process. Call it once, before
@@ -56,10 +52,16 @@ pub unsafe extern "C" fn ember_set_allocator(
 ) -> EmberStatus {
     guard(|| {
         let hooks = Hooks { allocate: given(allocate, "allocate")?, free: given(free, "free")?, user };
+        let mut hooks = Some(hooks);
+        HOOKS.call_once(|| hooks.take());
         let too_late =
-            |_| fail(EmberStatus::OutOfOrder, "an allocator has been set, or memory has been taken");
-        HOOKS.set(Some(hooks)).map_err(too_late)
+            |_| Err(fail(EmberStatus::OutOfOrder, "an allocator has been set, or memory has been taken"));
+        hooks.map_or(Ok(()), too_late)
     })
+}
+
+fn hooks() -> Option<&'static Hooks> {
+    if HAS_ALLOCATOR { HOOKS.call_once(|| None) } else { HOOKS.get()? }.as_ref()
 }
 
 struct Hosted;
@@ -68,20 +70,26 @@ struct Hosted;
 static ALLOCATOR: Hosted = Hosted;
 
 // SAFETY: each call goes to one allocator that never changes: the system's, or hooks that promise the same.
+// Spare memory is told from theirs by its address.
 unsafe impl GlobalAlloc for Hosted {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        match HOOKS.get_or_init(|| None) {
+        let memory: *mut u8 = match hooks() {
             Some(hooks) => {
                 // SAFETY: the host's promise about its hook.
                 in_hook(|| unsafe { (hooks.allocate)(hooks.user, layout.size(), layout.align()) }).cast()
             }
             // SAFETY: our caller's promise.
             None => unsafe { System.alloc(layout) },
-        }
+        };
+        if memory.is_null() { spare::borrow(layout) } else { memory }
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        match HOOKS.get_or_init(|| None) {
+        // SAFETY: our caller's promise.
+        if unsafe { spare::give_back(memory, layout) } {
+            return;
+        }
+        match hooks() {
             Some(hooks) => {
                 // SAFETY: the memory came from these hooks, with this layout.
                 in_hook(|| unsafe { (hooks.free)(hooks.user, memory.cast(), layout.size(), layout.align()) })

@@ -1,9 +1,11 @@
 //! From C's pointers to references, and structs whose size the caller's header decides.
 
-use std::ffi::{CStr, CString, c_char};
-use std::mem::MaybeUninit;
+use alloc::ffi::CString;
+use alloc::vec::Vec;
+use core::ffi::{CStr, c_char};
+use core::mem::MaybeUninit;
 
-use super::{EmberStatus, Outcome, fail};
+use super::{EmberStatus, Outcome, collect, fail};
 
 /// The argument with this name, unless it is null.
 pub fn given<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
@@ -26,7 +28,7 @@ pub unsafe fn slice<'a, T>(start: *const T, len: usize, name: &str) -> Outcome<&
         return Err(fail(EmberStatus::InvalidArgument, format_args!("`{name}` is misaligned or too long")));
     }
     // SAFETY: the caller's promise, and the checks above.
-    Ok(unsafe { std::slice::from_raw_parts(start, len) })
+    Ok(unsafe { core::slice::from_raw_parts(start, len) })
 }
 
 /// `None` for null.
@@ -77,7 +79,8 @@ pub unsafe fn read_or<T: Def>(from: *const T, name: &str) -> Outcome<T> {
 pub unsafe fn read_all<T: Def>(from: *const T, count: u32, name: &str) -> Outcome<Vec<T>> {
     // SAFETY: the caller's promise. The first struct's size is the array's stride.
     let nth = |index| unsafe { read(from.byte_add(index * size_at(from, name)?), T::defaults(), name) };
-    (0..count as usize).map(nth).collect()
+    given((count == 0 || !from.is_null()).then_some(()), name)?;
+    collect((0..count as usize).map(nth))
 }
 
 /// # Safety
@@ -150,7 +153,7 @@ impl<T: Def> Sized<T> {
 ///
 /// # Safety
 /// As for [`Sized::new`].
-pub unsafe fn init<T: Def>(out: *mut T, size: usize) -> EmberStatus {
+pub unsafe fn init<T: Def>(out: *mut T, size: usize) -> Outcome {
     // SAFETY: the caller's promise.
-    super::guard(|| unsafe { Sized::new(out, size) }?.write_def(T::defaults()))
+    unsafe { Sized::new(out, size) }?.write_def(T::defaults())
 }

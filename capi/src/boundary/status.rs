@@ -1,13 +1,14 @@
 //! Error codes, their messages, and the fence that panics stop at.
 
-use std::cell::Cell;
-use std::ffi::c_char;
-use std::fmt::Display;
-use std::io::Write;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use alloc::collections::TryReserveError;
+use core::any::type_name;
+use core::ffi::c_char;
+use core::fmt::{self, Display, Write};
 
 use emberlane::{CompileError, SaveError, WorldError};
 use emberlane_native::UnbakeError;
+
+use super::platform::{catch, with_thread};
 
 /// What a call returns. After anything but `EMBER_STATUS_OK`, `ember_last_error` says more, and the call's
 /// outputs are untouched.
@@ -18,7 +19,7 @@ pub enum EmberStatus {
     Ok = 0,
     /// A pointer that is needed is null.
     NullPointer = 1,
-    /// A handle is zero or made up, or its object is gone, or a view's source has changed.
+    /// A handle is zero or made up, or its object is gone or in another world, or a view's source has changed.
     StaleHandle = 2,
     /// A number is NaN or out of range, an enum has no such value, text is not UTF-8, or a struct was not set up.
     InvalidArgument = 3,
@@ -52,47 +53,82 @@ pub struct Failed(EmberStatus);
 
 pub type Outcome<T = ()> = Result<T, Failed>;
 
-const MESSAGE_BYTES: usize = 1024;
+/// A C string.
+pub type Message = [u8; 1024];
 
-thread_local! {
-    /// Fixed, so that a refusal allocates nothing.
-    static MESSAGE: Cell<[u8; MESSAGE_BYTES]> = const { Cell::new([0; MESSAGE_BYTES]) };
+/// The room that a cause leaves in a message, for the name of the call.
+const CALL_BYTES: usize = 64;
+
+/// Writes text into the bytes that are left. What is too long is cut, at a whole character.
+struct Cut<'a>(&'a mut [u8]);
+
+impl Write for Cut<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let len = text.floor_char_boundary(self.0.len());
+        self.0.split_off_mut(..len).ok_or(fmt::Error)?.copy_from_slice(&text.as_bytes()[..len]);
+        if len == text.len() { Ok(()) } else { Err(fmt::Error) }
+    }
 }
 
-pub fn fail(status: EmberStatus, message: impl Display) -> Failed {
-    let mut bytes = [0; MESSAGE_BYTES];
-    // A message that is too long is cut, at a whole character.
-    _ = write!(&mut bytes[..MESSAGE_BYTES - 1], "{message}");
-    if let Err(error) = str::from_utf8(&bytes) {
-        bytes[error.valid_up_to()] = 0;
-    }
-    MESSAGE.set(bytes);
+pub fn fail(status: EmberStatus, cause: impl Display) -> Failed {
+    let mut message: Message = [0; _];
+    _ = write!(Cut(&mut message[..size_of::<Message>() - CALL_BYTES]), "{cause}");
+    with_thread(|thread| thread.message.set(message));
     Failed(status)
 }
 
-/// Why this thread's last failed call failed, or "" if none has. The text holds until its next failure.
+/// Why this thread's last failed call failed, as "cause (in ember_the_call)", or "" if none has. The text holds until
+/// its next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_last_error() -> *const c_char {
-    MESSAGE.with(|message| message.as_ptr().cast())
+    with_thread(|thread| thread.message.as_ptr().cast())
 }
 
-/// Runs the body of an exported function.
-pub fn guard(call: impl FnOnce() -> Outcome) -> EmberStatus {
-    if super::allocator::is_in_hook() {
-        return fail(EmberStatus::Busy, "the allocator's hooks must not call the library").0;
-    }
-    // What a panic leaves half changed is poisoned by its lock, and never used again.
-    let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-        Err(fail(EmberStatus::Internal, format_args!("a bug in emberlane: {}", cause.unwrap_or("a panic"))))
+/// Runs the body of an exported function, which is a closure that is written in it.
+pub fn guard<Body: FnOnce() -> Outcome>(body: Body) -> EmberStatus {
+    guard_for::<Body>(body)
+}
+
+/// Like [`guard`], for a function that several exported ones share. `Closure` is written in the exported one.
+pub fn guard_for<Closure>(body: impl FnOnce() -> Outcome) -> EmberStatus {
+    // The allocator may run while a registry is locked, so a call from it could wait for ever.
+    let outcome = if with_thread(|thread| thread.is_in_allocator.get()) {
+        Err(fail(EmberStatus::Busy, "the allocator's hooks must not call the library"))
+    } else {
+        catch(body)
+    };
+    let Err(Failed(status)) = outcome else { return EmberStatus::Ok };
+    name_call(type_name::<Closure>());
+    status
+}
+
+/// Adds the exported function in a closure's `path` to the message. That comes last, so that `file:line:` comes first.
+#[cold]
+fn name_call(path: &str) {
+    let Some(call) = path.split("::").find(|name| name.starts_with("ember_")) else { return };
+    with_thread(|thread| {
+        let mut message = thread.message.get();
+        let len = message.iter().take_while(|&&byte| byte != 0).count();
+        _ = write!(Cut(&mut message[len..size_of::<Message>() - 1]), " (in {call})");
+        thread.message.set(message);
     });
-    outcome.map_or_else(|Failed(status)| status, |()| EmberStatus::Ok)
+}
+
+impl From<TryReserveError> for Failed {
+    fn from(_: TryReserveError) -> Self {
+        WorldError::OutOfMemory.into()
+    }
 }
 
 impl From<WorldError> for Failed {
     fn from(error: WorldError) -> Self {
         let status = match error {
-            WorldError::StaleHandle => EmberStatus::StaleHandle,
+            WorldError::StaleHandle => {
+                return fail(
+                    EmberStatus::StaleHandle,
+                    "the instance has been removed, or is not of this world",
+                );
+            }
             WorldError::UnknownName(_) => EmberStatus::UnknownName,
             WorldError::OverBudget { .. } => EmberStatus::OverBudget,
             WorldError::OverMemoryLimit { .. } | WorldError::OutOfMemory => EmberStatus::OutOfMemory,

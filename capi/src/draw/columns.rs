@@ -1,7 +1,7 @@
 //! Items and their columns, for a renderer that uploads them as they are.
 
-use std::ffi::c_char;
-use std::ptr::null;
+use core::ffi::{c_char, c_void};
+use core::ptr::null;
 
 use emberlane::draw::{Colors, Columns, Item};
 
@@ -44,6 +44,8 @@ pub struct EmberItem {
     /// Point 0 of a trail is the particle, and point n lies this share of the way from sample n to sample n - 1.
     pub trail_phase: f32,
     pub has_chain_ends: bool,
+    /// The host's own pointer for the instance.
+    pub user: *mut c_void,
 }
 
 /// Describes one of a view's items.
@@ -54,11 +56,11 @@ pub unsafe extern "C" fn ember_view_item(
     out: *mut EmberItem,
     size: usize,
 ) -> EmberStatus {
-    view.with_item(item, |item, camera| {
-        let key = item.sort_key(camera);
+    view.with_item(item, |item, view, labels| {
+        let key = item.sort_key(&view.options.camera);
         // SAFETY: the header's rule for sized outputs.
         unsafe { Sized::new(out, size) }?.write(EmberItem {
-            instance: item.instance().into(),
+            instance: labels.instance(item.instance()),
             program: EmberProgram::of(item.program()),
             pool: item.pool() as u32,
             count: item.count() as u32,
@@ -74,6 +76,7 @@ pub unsafe extern "C" fn ember_view_item(
             chain_ends: item.chain_ends().unwrap_or_default().map(Into::into),
             trail_phase: item.trail_phase(),
             has_chain_ends: item.chain_ends().is_some(),
+            user: labels.user(item.instance()),
         })
     })
 }
@@ -149,7 +152,7 @@ pub unsafe extern "C" fn ember_view_columns(
     out: *mut EmberColumns,
     size: usize,
 ) -> EmberStatus {
-    view.with_item(item, |item, _| {
+    view.with_item(item, |item, _, _| {
         let (run, inputs) =
             (run_of(&item, run)?, item.program().shading(item.pool()).copied().unwrap_or_default());
         let mut shading = [null(); 16];
@@ -193,7 +196,7 @@ pub unsafe extern "C" fn ember_view_trail_sample(
     sample: u32,
     xyz: *mut *const f32,
 ) -> EmberStatus {
-    view.with_item(item, |item, _| {
+    view.with_item(item, |item, _, _| {
         let mut samples = item.trail_samples(run_of(&item, run)?);
         let count = samples.len();
         let columns = samples.nth(sample as usize).ok_or_else(|| no_such("sample", sample, count))?;
@@ -213,7 +216,7 @@ pub unsafe extern "C" fn ember_view_attribute(
     name: *const c_char,
     parts: *mut *const f32,
 ) -> EmberStatus {
-    view.with_item(item, |item, _| {
+    view.with_item(item, |item, _, _| {
         // SAFETY: the header's rule for strings.
         let (name, run) = (given(unsafe { text(name, "name") }?, "name")?, run_of(&item, run)?);
         let found = item.program().attributes(item.pool()).enumerate().find(|(_, (known, _))| *known == name);

@@ -1,11 +1,12 @@
 //! Sort order and finished geometry, in buffers that the view lends. These structs never grow.
 
-use std::mem::MaybeUninit;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use emberlane::draw::{Camera, Item, Quad, Sorter};
 
 use super::{EmberView, VIEWS};
-use crate::boundary::{EmberStatus, given, guard};
+use crate::boundary::{EmberStatus, given, guard_for};
 use crate::math::{EmberColor, EmberTransform, EmberVec2, EmberVec3};
 
 /// The place of a particle in an item.
@@ -58,28 +59,34 @@ impl From<Quad> for EmberQuad {
             uv: uvs[n].into(),
             color: colors[n].into(),
         };
-        Self { corners: std::array::from_fn(vertex) }
+        Self { corners: core::array::from_fn(vertex) }
     }
 }
 
 impl EmberView {
     /// Empties the buffer that `pick` chooses, has `fill` fill it, and lends it to the host.
-    fn lend<T>(
+    fn lend<T, Fill>(
         self,
         item: u32,
         (out, count): (Option<&mut MaybeUninit<*const T>>, Option<&mut MaybeUninit<u32>>),
         pick: fn(&mut Buffers) -> (&mut Sorter, &mut Vec<T>),
-        fill: fn(&Item<'_>, &Camera, &mut Sorter, &mut Vec<T>),
-    ) -> EmberStatus {
-        guard(|| {
+        fill: Fill,
+    ) -> EmberStatus
+    where
+        Fill: FnOnce(&Item<'_>, &Camera, &mut Sorter, &mut Vec<T>),
+    {
+        guard_for::<Fill>(|| {
             let (out, count) = (given(out, "out")?, given(count, "count")?);
-            VIEWS.write(self.id, |view| {
-                let (sorter, buffer) = pick(&mut view.buffers);
-                view.items.with(item, &view.options.camera, |item| {
-                    buffer.clear();
-                    fill(&item, &view.options.camera, sorter, buffer);
-                    out.write(buffer.as_ptr());
-                    count.write(buffer.len().try_into().unwrap_or(u32::MAX));
+            VIEWS.read(self.id, |view| {
+                view.items.with(item, &view.options.camera, |item, _| {
+                    let (start, len) = view.scratches.with(|scratch| {
+                        let (sorter, buffer) = pick(&mut scratch.buffers);
+                        buffer.clear();
+                        fill(&item, &view.options.camera, sorter, buffer);
+                        Ok((buffer.as_ptr(), buffer.len()))
+                    })?;
+                    out.write(start);
+                    count.write(len.try_into().unwrap_or(u32::MAX));
                     Ok(())
                 })
             })
@@ -87,8 +94,7 @@ impl EmberView {
     }
 }
 
-/// An item's particles in drawing order, or each chain's in turn from its newest to its oldest. Like the next four, it
-/// lends an array that lasts until the same function is called again on the view.
+/// Lends an item's particles in drawing order, or each chain's in turn from its newest to its oldest.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_order(
     view: EmberView,
@@ -113,7 +119,7 @@ pub extern "C" fn ember_view_order(
     )
 }
 
-/// How many particles of `ember_view_order` are in each chain. An item that is not drawn as chains has none.
+/// Lends the number of particles of `ember_view_order` in each chain. An item that is not drawn as chains has none.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_chain_lengths(
     view: EmberView,
@@ -142,7 +148,7 @@ fn is_chained(item: &Item<'_>) -> bool {
     }
 }
 
-/// An item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.
+/// Lends an item's sprites, streaks or chains, in drawing order. `ember_view_write` makes the same many times as fast.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_quads(
     view: EmberView,
@@ -162,7 +168,7 @@ pub extern "C" fn ember_view_quads(
     )
 }
 
-/// Its trails, as untextured quads to draw with the pool's `trail_blend`.
+/// Lends an item's trails, as untextured quads to draw with the pool's `trail_blend`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_trails(
     view: EmberView,
@@ -193,7 +199,7 @@ pub extern "C" fn ember_view_trails(
     )
 }
 
-/// Its models, in drawing order.
+/// Lends an item's models, in drawing order.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_view_models(
     view: EmberView,

@@ -1,14 +1,16 @@
 //! A view's batches and lights.
 
-use std::mem::MaybeUninit;
-use std::sync::Mutex;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use emberlane::Program;
-use emberlane::draw::{Batch, Counts, DrawList, DrawPass, Light, Primitive, SortKey, Writer};
+use emberlane::draw::{Batch, Counts, DrawList, DrawPass, Light, Primitive, SortKey};
 use emberlane::effect::ColorSpace;
 
 use super::{EmberView, VIEWS, Viewer};
-use crate::boundary::{Def, EmberStatus, Outcome, Sized, fail, given, guard, pointers::init, read_or, slice};
+use crate::boundary::{
+    Def, EmberStatus, Outcome, Sized, fail, given, guard, guard_for, pointers::init, read_or, refill, slice,
+};
 use crate::index_or_none;
 use crate::math::EmberVec3;
 use crate::program::{Catalog, EmberProgram, look::EmberBlend, material::EmberMaterial, names::nth};
@@ -19,8 +21,6 @@ pub(super) struct Batches {
     /// Whether the list is of the view's present items.
     pub is_current: bool,
     breaks: Vec<SortKey>,
-    /// Those that no job is using.
-    pub writers: Mutex<Vec<Writer>>,
 }
 
 impl Viewer {
@@ -33,17 +33,16 @@ impl Viewer {
 
 impl EmberView {
     /// Calls `call` with a batch, and with the program and the pass that have its material.
-    fn with_batch(
-        self,
-        index: u32,
-        call: impl FnOnce(&Batch, &Program, &DrawPass) -> Outcome,
-    ) -> EmberStatus {
-        guard(|| {
+    fn with_batch<Call>(self, index: u32, call: Call) -> EmberStatus
+    where
+        Call: FnOnce(&Batch, &Program, &DrawPass) -> Outcome,
+    {
+        guard_for::<Call>(|| {
             VIEWS.read(self.id, |view| {
                 let list = view.list()?;
                 let batch = nth(list.batches(), index, "batch")?;
                 let entry = list.entries()[batch.entries.start];
-                view.items.with_all(|items| {
+                view.items.with_all(|items, _| {
                     call(batch, items[entry.item].program(), &items[entry.item].passes()[entry.pass])
                 })
             })
@@ -84,7 +83,7 @@ pub struct EmberListDef {
 // SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
 unsafe impl Def for EmberListDef {
     fn defaults() -> Self {
-        Self { size: 0, breaks: std::ptr::null(), break_count: 0, sprite_records: false }
+        Self { size: 0, breaks: core::ptr::null(), break_count: 0, sprite_records: false }
     }
 }
 
@@ -92,7 +91,7 @@ unsafe impl Def for EmberListDef {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_list_def_init(out: *mut EmberListDef, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 /// The draw calls of a view, and the room that they take in each buffer.
@@ -123,16 +122,19 @@ pub unsafe extern "C" fn ember_view_list(
             (def, slice(def.breaks, def.break_count as usize, "breaks")?, Sized::new(out, size)?)
         };
         VIEWS.write(view.id, |Viewer { items, options, batches, .. }| {
-            items.with_all(|items| {
-                batches.breaks.clear();
-                batches.breaks.extend(breaks.iter().map(|it| SortKey::new(it.layer, it.rank, it.depth)));
-                let (mut options, catalog) = (*options, Catalog::read());
-                (options.breaks, options.sprite_records) = (&batches.breaks, def.sprite_records);
-                batches.list.fill(items, &options, |item, entry| {
-                    item.batch_key(&item.passes()[entry.pass], |texture| {
-                        catalog.texture(item.program(), texture)
-                    })
-                });
+            items.with_all(|items, _| {
+                refill(batches, |batches| {
+                    batches.breaks.clear();
+                    batches.breaks.extend(breaks.iter().map(|it| SortKey::new(it.layer, it.rank, it.depth)));
+                    let (mut options, catalog) = (*options, Catalog::read());
+                    (options.breaks, options.sprite_records) = (&batches.breaks, def.sprite_records);
+                    batches.list.fill(items, &options, |item, entry| {
+                        item.batch_key(&item.passes()[entry.pass], |texture| {
+                            catalog.texture(item.program(), texture)
+                        })
+                    });
+                    Ok(())
+                })?;
                 let Counts { vertices, indices, sprites, models, shading, .. } = batches.list.total();
                 let counts =
                     in_32_bits([batches.list.batches().len(), vertices, indices, sprites, models, shading]);

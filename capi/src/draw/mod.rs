@@ -4,23 +4,26 @@ mod columns;
 mod geometry;
 mod items;
 mod list;
+mod scratch;
 #[cfg(test)]
 mod tests;
 mod write;
 
-use std::mem::MaybeUninit;
+use core::mem::MaybeUninit;
 
-use emberlane::draw::{Camera, Frame, Item, ViewOptions};
-use emberlane::glam::{Mat4, Vec3};
+use emberlane::draw::{Camera, Frame, Item, View, ViewOptions};
+use emberlane::glam::{Mat4, Vec3, Vec4};
 
-use crate::boundary::{Def, EmberStatus, Outcome, Registry, fail, given, guard, pointers::init, read};
+use crate::boundary::{
+    Def, EmberStatus, Kind, Outcome, Registry, fail, given, guard, guard_for, pointers::init, read, refill,
+};
 use crate::math::EmberVec3;
-use crate::world::{EmberWorld, WORLDS};
-use geometry::Buffers;
+use crate::world::{EmberWorld, Labels, WORLDS};
 use items::{Items, Source};
+use scratch::Scratches;
 
 /// A copy of what a world has to draw, so that one thread can draw while another steps. Keep two or three and copy
-/// into them in turn: they reuse their memory.
+/// into them in turn: they reuse their memory. One for whose copy memory runs short is left empty.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct EmberFrame {
@@ -28,12 +31,34 @@ pub struct EmberFrame {
     pub id: u64,
 }
 
-static FRAMES: Registry<Frame> = Registry::new("frame");
+impl Kind for (Frame, Labels) {
+    const NOUN: &'static str = "frame";
+}
+
+static FRAMES: Registry<(Frame, Labels)> = Registry::new();
+
+impl EmberFrame {
+    fn copy(self, world: EmberWorld, copy: impl FnOnce(&mut Frame, View<'_>)) -> Outcome {
+        world.read_labelled(|world, labels| {
+            FRAMES.write(self.id, |held| {
+                refill(held, |(frame, ours)| {
+                    ours.copy_after(labels, || {
+                        copy(frame, world.view());
+                        Ok(())
+                    })
+                })
+            })
+        })
+    }
+}
 
 /// Makes an empty frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_frame_create(out: Option<&mut MaybeUninit<EmberFrame>>) -> EmberStatus {
-    guard(|| given(out, "out").map(|out| _ = out.write(EmberFrame { id: FRAMES.add(Frame::new()) })))
+    guard(|| {
+        given(out, "out")?.write(EmberFrame { id: FRAMES.add(|_| Ok(Default::default()))? });
+        Ok(())
+    })
 }
 
 /// Frees a frame.
@@ -45,14 +70,7 @@ pub extern "C" fn ember_frame_destroy(frame: EmberFrame) -> EmberStatus {
 /// Replaces a frame's contents with the world's live particles.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_frame_copy(frame: EmberFrame, world: EmberWorld) -> EmberStatus {
-    guard(|| {
-        world.read(|world| {
-            FRAMES.write(frame.id, |frame| {
-                frame.copy_from(world.view());
-                Ok(())
-            })
-        })
-    })
+    guard(|| frame.copy(world, |frame, view| frame.copy_from(view)))
 }
 
 /// Like `ember_frame_copy`, but copies only what it takes to draw `def`'s world from its camera: not what is
@@ -67,18 +85,18 @@ pub unsafe extern "C" fn ember_frame_copy_drawn(
     guard(|| {
         // SAFETY: the header's rules for defs and arrays.
         let (def, options) = unsafe { EmberViewDef::read(def) }?;
-
-        def.world.read(|world| {
-            FRAMES.write(frame.id, |frame| {
-                frame.copy_drawn(world.view().advanced(def.lead), advances, |item| options.may_see(item));
-                Ok(())
-            })
+        frame.copy(def.world, |frame, view| {
+            frame.copy_drawn(view.advanced(def.lead), advances, |item| options.may_see(item))
         })
     })
 }
 
 /// What one camera sees of a world or a frame: a list of items in drawing order. It copies no particles, so it goes
 /// stale, and the column pointers from it end, at the next call that changes its source. It reuses its memory.
+///
+/// Only filling and listing change it, so any number of threads may make its other calls at once. An array of an item's
+/// geometry is lent to the calling thread: it lasts until that thread calls the same function on the view again, runs out
+/// of memory in any, or ends, or until the view is filled.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EmberView {
@@ -89,18 +107,24 @@ pub struct EmberView {
 struct Viewer {
     items: Items,
     options: ViewOptions<'static>,
-    buffers: Buffers,
-    ribbons: write::Ribbons,
+    scratches: Scratches,
     batches: list::Batches,
 }
 
-static VIEWS: Registry<Viewer> = Registry::new("view");
+impl Kind for Viewer {
+    const NOUN: &'static str = "view";
+}
+
+static VIEWS: Registry<Viewer> = Registry::new();
 
 impl EmberView {
-    fn with_item(self, index: u32, call: impl FnOnce(Item<'_>, &Camera) -> Outcome) -> EmberStatus {
-        guard(|| {
+    fn with_item<Call>(self, index: u32, call: Call) -> EmberStatus
+    where
+        Call: FnOnce(Item<'_>, &Viewer, &Labels) -> Outcome,
+    {
+        guard_for::<Call>(|| {
             VIEWS.read(self.id, |view| {
-                view.items.with(index, &view.options.camera, |item| call(item, &view.options.camera))
+                view.items.with(index, &view.options.camera, |item, labels| call(item, view, labels))
             })
         })
     }
@@ -149,7 +173,7 @@ unsafe impl Def for EmberViewDef {
             forward: Vec3::NEG_Z.into(),
             pixel_size: 0.001,
             orthographic: false,
-            view_projection: std::ptr::null(),
+            view_projection: core::ptr::null(),
             margin: 0.0,
         }
     }
@@ -166,7 +190,13 @@ impl EmberViewDef {
             let def = read(def, Self::defaults(), "def")?;
             (def, def.view_projection.cast::<[f32; 16]>().as_ref())
         };
-        let mut options = ViewOptions::new(def.camera()?, matrix.map(Mat4::from_cols_array));
+        let matrix = matrix.map(Mat4::from_cols_array);
+        let projects =
+            |matrix: Mat4| matrix.is_finite() && [0, 1, 3].iter().all(|&row| matrix.row(row) != Vec4::ZERO);
+        require(matrix.is_none_or(projects), "`view_projection` is not finite, or has a row of zeros")?;
+        require(def.lead.is_finite(), "`lead` is not finite")?;
+        require((0.0..f32::INFINITY).contains(&def.margin), "`margin` is negative or not finite")?;
+        let mut options = ViewOptions::new(def.camera()?, matrix);
         options.margin = def.margin;
         Ok((def, options))
     }
@@ -177,9 +207,17 @@ impl EmberViewDef {
         camera.orthographic = self.orthographic;
         let vectors =
             [camera.position, camera.right, camera.up, camera.forward, Vec3::splat(camera.pixel_size)];
-        if !vectors.iter().all(|vector| vector.is_finite()) {
-            return Err(fail(EmberStatus::InvalidArgument, "the camera is not finite"));
+        require(vectors.iter().all(|vector| vector.is_finite()), "the camera is not finite")?;
+        require(camera.pixel_size >= 0.0, "the camera's `pixel_size` is negative")?;
+        for (name, axis) in [("right", camera.right), ("up", camera.up), ("forward", camera.forward)] {
+            let length = axis.length();
+            require(
+                (length - 1.0).abs() < 0.01,
+                format_args!("the camera's `{name}` has a length of {length}, not 1"),
+            )?;
         }
+        let volume = camera.right.cross(camera.up).dot(camera.forward);
+        require(volume.abs() > 0.001, "the camera's `right`, `up` and `forward` lie in one plane")?;
         Ok(camera)
     }
 
@@ -192,11 +230,15 @@ impl EmberViewDef {
     }
 }
 
+fn require(holds: bool, cause: impl core::fmt::Display) -> Outcome {
+    if holds { Ok(()) } else { Err(fail(EmberStatus::InvalidArgument, cause)) }
+}
+
 /// Sets the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_view_def_init(out: *mut EmberViewDef, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 /// Makes an empty view.
@@ -204,15 +246,13 @@ pub unsafe extern "C" fn ember_view_def_init(out: *mut EmberViewDef, size: usize
 pub extern "C" fn ember_view_create(out: Option<&mut MaybeUninit<EmberView>>) -> EmberStatus {
     guard(|| {
         let (out, camera) = (given(out, "out")?, EmberViewDef::defaults().camera()?);
-        out.write(EmberView {
-            id: VIEWS.add(Viewer {
-                items: Items::default(),
-                options: ViewOptions::new(camera, None),
-                buffers: Buffers::default(),
-                ribbons: Default::default(),
-                batches: Default::default(),
-            }),
-        });
+        let viewer = Viewer {
+            items: Items::default(),
+            options: ViewOptions::new(camera, None),
+            scratches: Scratches::default(),
+            batches: Default::default(),
+        };
+        out.write(EmberView { id: VIEWS.add(|_| Ok(viewer))? });
         Ok(())
     })
 }
@@ -237,8 +277,13 @@ pub unsafe extern "C" fn ember_view_fill(
         let (source, items) = (def.source()?, given(items, "items")?);
 
         VIEWS.write(view.id, |view| {
-            items.write(view.items.fill(source, def.lead, |item| options.may_see(item))? as u32);
-            (view.options, view.batches.is_current) = (options, false);
+            let filled =
+                refill(&mut view.items, |items| items.fill(source, def.lead, |item| options.may_see(item)));
+            // A refusal leaves the items as they were, or none if memory ran short.
+            view.batches.is_current &= filled.is_err() && !view.items.is_empty();
+            items.write(filled? as u32);
+            view.options = options;
+            view.scratches.release();
             Ok(())
         })
     })

@@ -1,6 +1,7 @@
 //! Views that outlast what they borrow from. Unlike the C programs, these can run under Miri.
 
-use std::slice;
+use std::vec::Vec;
+use std::{slice, vec};
 
 use emberlane::{Program, Spawn};
 

@@ -1,8 +1,8 @@
 //! Finished geometry, in the host's own buffers or in those that a view lends.
 
-use std::sync::PoisonError;
+use alloc::vec::Vec;
 
-use emberlane::draw::{Buffers, Counts, ModelRecord, Primitive, SpriteRecord, Vertex, VertexShading, Writer};
+use emberlane::draw::{Buffers, Counts, ModelRecord, Primitive, SpriteRecord, Vertex, VertexShading};
 
 use super::list::in_32_bits;
 use super::{EmberView, VIEWS};
@@ -93,7 +93,7 @@ pub struct EmberBuffersDef {
 unsafe impl Def for EmberBuffersDef {
     fn defaults() -> Self {
         // SAFETY: all zeros are 0 and null.
-        unsafe { std::mem::zeroed() }
+        unsafe { core::mem::zeroed() }
     }
 }
 
@@ -101,7 +101,7 @@ unsafe impl Def for EmberBuffersDef {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_buffers_def_init(out: *mut EmberBuffersDef, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 /// Writes share number `job`, from 0, of a listed view's geometry. Call it once for each of so many `jobs`, from any
@@ -120,9 +120,8 @@ pub unsafe extern "C" fn ember_view_write(
             return Err(fail(EmberStatus::InvalidArgument, format_args!("there is no job {job} of {jobs}")));
         }
         VIEWS.read(view.id, |view| {
-            view.items.with_all(|items| {
-                let (list, writers) =
-                    (view.list()?, || view.batches.writers.lock().unwrap_or_else(PoisonError::into_inner));
+            view.items.with_all(|items, _| {
+                let list = view.list()?;
                 let (job, total) = (list.job(items, job as usize, jobs as usize), list.total());
                 let (first, count) = (job.first, job.count);
                 // SAFETY: the header's rule for arrays. No other job has these parts, and their items are plain
@@ -165,10 +164,10 @@ pub unsafe extern "C" fn ember_view_write(
                         )?,
                     }
                 };
-                let mut writer = writers().pop().unwrap_or_default();
-                writer.write(list, items, &job, buffers);
-                writers().push(writer);
-                Ok(())
+                view.scratches.with(|scratch| {
+                    scratch.writer.write(list, items, &job, buffers);
+                    Ok(())
+                })
             })
         })
     })
@@ -199,7 +198,7 @@ unsafe fn part<'a, T>(
     }
     assert!(first + count <= total);
     // SAFETY: the caller's promise, and the checks above.
-    Ok(unsafe { std::slice::from_raw_parts_mut(start.add(first), count) })
+    Ok(unsafe { core::slice::from_raw_parts_mut(start.add(first), count) })
 }
 
 /// The ribbons of one item, as triangles.
@@ -218,14 +217,13 @@ pub struct EmberRibbons {
 /// The arrays that [`ember_view_ribbons`] lends.
 #[derive(Default)]
 pub(super) struct Ribbons {
-    writer: Writer,
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     shading: Vec<VertexShading>,
 }
 
-/// Lends an item's ribbons, until it is called again on the view. It is for a renderer that builds other items from their
-/// columns. An item that is not drawn as ribbons has none.
+/// Lends an item's ribbons, for a renderer that builds other items from their columns. An item that is not
+/// drawn as ribbons has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_view_ribbons(
     view: EmberView,
@@ -233,39 +231,30 @@ pub unsafe extern "C" fn ember_view_ribbons(
     out: *mut EmberRibbons,
     size: usize,
 ) -> EmberStatus {
-    guard(|| {
+    view.with_item(item, |item, view, _| {
         // SAFETY: the header's rule for sized outputs.
         let out = unsafe { Sized::new(out, size) }?;
-        VIEWS.write(view.id, |view| {
-            let (Ribbons { writer, vertices, indices, shading }, camera) =
-                (&mut view.ribbons, &view.options.camera);
-            view.items.with(item, camera, |item| {
-                let pass = item.passes().first().filter(|pass| pass.primitive == Primitive::Ribbons);
-                let count = pass.map(|pass| Counts::of_pass(&item, pass)).unwrap_or_default();
-                let [vertex_count, index_count] = in_32_bits([count.vertices, count.indices])?;
-                resize(vertices, count.vertices)?;
-                resize(indices, count.indices)?;
-                resize(shading, count.shading)?;
-                if let Some(pass) = pass {
-                    writer.write_pass(
-                        &item,
-                        pass,
-                        camera,
-                        0,
-                        Buffers { vertices, indices, shading, ..Buffers::default() },
-                    );
-                }
-                let shading = if shading.is_empty() { std::ptr::null() } else { shading.as_ptr().cast() };
-                let (vertices, indices) = (vertices.as_ptr().cast(), indices.as_ptr());
-                out.write(EmberRibbons { vertex_count, index_count, vertices, indices, shading })
-            })
-        })
+        let pass = item.passes().first().filter(|pass| pass.primitive == Primitive::Ribbons);
+        let count = pass.map(|pass| Counts::of_pass(&item, pass)).unwrap_or_default();
+        let [vertex_count, index_count] = in_32_bits([count.vertices, count.indices])?;
+        out.write(view.scratches.with(|scratch| {
+            let Ribbons { vertices, indices, shading } = &mut scratch.ribbons;
+            resize(vertices, count.vertices)?;
+            resize(indices, count.indices)?;
+            resize(shading, count.shading)?;
+            if let Some(pass) = pass {
+                let buffers = Buffers { vertices, indices, shading, ..Buffers::default() };
+                scratch.writer.write_pass(&item, pass, &view.options.camera, 0, buffers);
+            }
+            let shading = if shading.is_empty() { core::ptr::null() } else { shading.as_ptr().cast() };
+            let (vertices, indices) = (vertices.as_ptr().cast(), indices.as_ptr());
+            Ok(EmberRibbons { vertex_count, index_count, vertices, indices, shading })
+        })?)
     })
 }
 
 fn resize<T: Clone + Default>(list: &mut Vec<T>, len: usize) -> Outcome {
-    list.try_reserve(len.saturating_sub(list.len()))
-        .map_err(|_| fail(EmberStatus::OutOfMemory, "there is no memory for the ribbons"))?;
+    list.try_reserve(len.saturating_sub(list.len()))?;
     list.resize(len, T::default());
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Textures and meshes, for the host to upload.
 
+use alloc::vec::Vec;
+
 use emberlane::effect::{ColorSpace, Filter, Wrap};
 use emberlane::glam::{Vec2, Vec3};
 
@@ -33,11 +35,11 @@ impl From<Wrap> for EmberWrap {
 #[derive(Clone, Copy)]
 pub struct EmberTexture {
     /// The name by which the host can find the image itself.
-    pub name: *const std::ffi::c_char,
+    pub name: *const core::ffi::c_char,
     /// RGBA8 with straight alpha, row by row from the top left: a placeholder if the file was missing, and null
-    /// after `ember_program_load_baked`.
+    /// after `ember_program_load_baked` or `ember_program_free_pixels`.
     pub pixels: *const u8,
-    /// Pixels across, or 0 if there are none.
+    /// Pixels across, or 0 if the library has never had them.
     pub width: u32,
     /// Pixels down, likewise.
     pub height: u32,
@@ -64,9 +66,11 @@ pub unsafe extern "C" fn ember_program_texture(
         let out = unsafe { Sized::new(out, size) }?;
         PROGRAMS.read(program.id, |loaded| {
             let texture = nth(&loaded.program.effect().textures, index, "texture")?;
-            let image = loaded.images.get(index as usize);
-            let (width, height, pixels) = image
-                .map_or((0, 0, std::ptr::null()), |image| (image.width, image.height, image.rgba.as_ptr()));
+            let images = loaded.images.read();
+            let image = images.get(index as usize);
+            let (width, height, pixels) = image.map_or((0, 0, core::ptr::null()), |image| {
+                (image.width, image.height, start_or_null(&image.rgba))
+            });
             out.write(EmberTexture {
                 name: loaded.names.list(EmberList::Textures as u32)?[index as usize].as_ptr(),
                 pixels,
@@ -77,6 +81,18 @@ pub unsafe extern "C" fn ember_program_texture(
                 nearest: texture.filter == Filter::Nearest,
                 mipmaps: texture.mipmaps,
             })
+        })
+    })
+}
+
+/// Frees the pixels of all a program's textures, once every renderer has uploaded them. That ends the pointers to them.
+/// The textures keep their sizes, and batches merge as before.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_program_free_pixels(program: EmberProgram) -> EmberStatus {
+    guard(|| {
+        PROGRAMS.read(program.id, |loaded| {
+            loaded.images.write().iter_mut().for_each(|image| image.rgba = Vec::new());
+            Ok(())
         })
     })
 }
@@ -104,7 +120,7 @@ const _: () =
     assert!(size_of::<Vec3>() == size_of::<EmberVec3>() && size_of::<Vec2>() == size_of::<EmberVec2>());
 
 fn start_or_null<T, U>(items: &[T]) -> *const U {
-    if items.is_empty() { std::ptr::null() } else { items.as_ptr().cast() }
+    if items.is_empty() { core::ptr::null() } else { items.as_ptr().cast() }
 }
 
 /// Describes the mesh at an index of `EMBER_LIST_MESHES`.

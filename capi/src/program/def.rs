@@ -1,13 +1,13 @@
 //! How to load an effect.
 
-use std::ffi::{c_char, c_void};
-use std::ptr::{null, null_mut};
+use core::ffi::{c_char, c_void};
+use core::ptr::{null, null_mut};
 
 use emberlane::effect::{Axes, Handedness, Units};
 use emberlane::{CompileOptions, Effect};
 
 use super::modules::{EmberModuleDef, register};
-use crate::boundary::{Def, EmberStatus, Outcome, pointers::init, read_all, text};
+use crate::boundary::{Def, EmberStatus, Outcome, guard, pointers::init, read_all, text};
 use crate::math::{EmberVec2, EmberVec3};
 
 /// A coordinate system. It never grows.
@@ -212,7 +212,7 @@ unsafe impl Def for EmberLoadDef {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_load_def_init(out: *mut EmberLoadDef, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 impl EmberLoadDef {

@@ -1,6 +1,8 @@
 //! Loading through the importers, from disk or from the host's archives.
 
-use std::ffi::{CStr, c_char, c_void};
+use alloc::format;
+use alloc::vec::Vec;
+use core::ffi::{CStr, c_char, c_void};
 use std::io::{self, ErrorKind};
 
 use emberlane::Effect;
@@ -117,7 +119,7 @@ impl Hooks<'_> {
 impl AssetSource for Hooks<'_> {
     fn read(&self, path: &AssetPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         let (read, path) = (self.0.read_file.ok_or(ErrorKind::NotFound)?, c_string(path.as_str()));
-        let (mut start, mut len) = (std::ptr::null(), 0);
+        let (mut start, mut len) = (core::ptr::null(), 0);
         // SAFETY: the hook is vouched for.
         if !unsafe { read(self.0.user, path.as_ptr(), &mut start, &mut len) } {
             return Err(ErrorKind::NotFound.into());

@@ -9,18 +9,19 @@ pub mod material;
 pub mod modules;
 pub mod names;
 
-use std::collections::BTreeMap;
-use std::ffi::c_char;
-use std::mem::MaybeUninit;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::ffi::c_char;
+use core::mem::MaybeUninit;
 
 use emberlane::{Effect, Program, draw::content_id};
 
 pub use def::*;
 use names::Names;
 
+use crate::boundary::platform::RwLockReadGuard;
 use crate::boundary::registry::remove_from;
-use crate::boundary::{EmberStatus, Outcome, Registry, given, guard, read_or, slice, text};
+use crate::boundary::{EmberStatus, Kind, Outcome, Registry, RwLock, given, guard, read_or, slice, text};
 
 /// A compiled effect. It never changes, and any number of worlds and threads may share it.
 #[repr(C)]
@@ -33,6 +34,7 @@ pub struct EmberProgram {
 struct Pixels {
     width: u32,
     height: u32,
+    /// Empty once the host has freed them.
     rgba: Vec<u8>,
     /// Whether they take the place of a file that could not be read.
     is_stand_in: bool,
@@ -50,7 +52,7 @@ pub struct Catalog(RwLockReadGuard<'static, BTreeMap<usize, Known>>);
 
 impl Catalog {
     pub fn read() -> Self {
-        Self(IDS.read().unwrap_or_else(PoisonError::into_inner))
+        Self(IDS.read())
     }
 
     /// The number that stands for one of a program's textures. One that is not known equals no other.
@@ -68,10 +70,20 @@ struct Loaded {
     program: Program,
     names: Names,
     /// One for each texture, or none.
-    images: Vec<Pixels>,
+    images: RwLock<Vec<Pixels>>,
 }
 
-static PROGRAMS: Registry<Loaded> = Registry::new("program");
+impl Kind for Loaded {
+    const NOUN: &'static str = "program";
+}
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        remove_from(&IDS, self.program.id());
+    }
+}
+
+static PROGRAMS: Registry<Loaded> = Registry::new();
 static IDS: RwLock<BTreeMap<usize, Known>> = RwLock::new(BTreeMap::new());
 
 impl EmberProgram {
@@ -84,17 +96,25 @@ impl EmberProgram {
         Self { id: Catalog::read().0.get(&program.id()).map_or(0, |known| known.handle) }
     }
 
+    /// Compiles what `read` gives.
+    ///
     /// # Safety
     /// The pointers in `def` are as the header says.
-    unsafe fn compile(mut effect: Effect, images: Vec<Pixels>, def: &EmberLoadDef) -> Outcome<Self> {
-        // SAFETY: the caller's promise.
-        let options = unsafe { def.prepare(&mut effect) }?;
-        let program = Program::compile_with(&effect, &options)?;
-        let (key, names) = (program.id(), Names::of(program.effect()));
-        let content = |image: &Pixels| (!image.is_stand_in).then(|| content_id(image.width, &image.rgba));
-        let textures = (0..effect.textures.len()).map(|index| images.get(index).and_then(content)).collect();
-        let id = PROGRAMS.add(Loaded { program, names, images });
-        IDS.write().unwrap_or_else(PoisonError::into_inner).insert(key, Known { handle: id, textures });
+    unsafe fn load(
+        read: impl FnOnce() -> Outcome<(Effect, Vec<Pixels>)>,
+        def: &EmberLoadDef,
+    ) -> Outcome<Self> {
+        let id = PROGRAMS.add(|handle| {
+            let (mut effect, images) = read()?;
+            // SAFETY: the caller's promise.
+            let options = unsafe { def.prepare(&mut effect) }?;
+            let program = Program::compile_with(&effect, &options)?;
+            let content = |image: &Pixels| (!image.is_stand_in).then(|| content_id(image.width, &image.rgba));
+            let textures =
+                (0..effect.textures.len()).map(|index| images.get(index).and_then(content)).collect();
+            IDS.write().insert(program.id(), Known { handle, textures });
+            Ok(Loaded { names: Names::of(program.effect()), program, images: RwLock::new(images) })
+        })?;
         Ok(Self { id })
     }
 }
@@ -111,8 +131,7 @@ pub unsafe extern "C" fn ember_program_load(
     guard(|| unsafe {
         let (path, def, out) =
             (given(text(path, "path")?, "path")?, read_or(def, "def")?, given(out, "out")?);
-        let (effect, images) = import(path, &def)?;
-        out.write(EmberProgram::compile(effect, images, &def)?);
+        out.write(EmberProgram::load(|| import(path, &def), &def)?);
         Ok(())
     })
 }
@@ -140,7 +159,7 @@ pub unsafe extern "C" fn ember_program_load_baked(
     // SAFETY: the header's rules for arrays and defs.
     guard(|| unsafe {
         let (bytes, def, out) = (slice(bytes, length, "bytes")?, read_or(def, "def")?, given(out, "out")?);
-        out.write(EmberProgram::compile(emberlane_native::unbake(bytes)?, Vec::new(), &def)?);
+        out.write(EmberProgram::load(|| Ok((emberlane_native::unbake(bytes)?, Vec::new())), &def)?);
         Ok(())
     })
 }
@@ -153,7 +172,7 @@ pub extern "C" fn ember_program_set_texture_id(program: EmberProgram, index: u32
     guard(|| {
         let program = program.get()?;
         names::nth(&program.effect().textures, index, "texture")?;
-        if let Some(known) = IDS.write().unwrap_or_else(PoisonError::into_inner).get_mut(&program.id()) {
+        if let Some(known) = IDS.write().get_mut(&program.id()) {
             known.textures[index as usize] = Some(id);
         }
         Ok(())
@@ -164,5 +183,5 @@ pub extern "C" fn ember_program_set_texture_id(program: EmberProgram, index: u32
 /// program, so call `ember_world_unload` first.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_program_destroy(program: EmberProgram) -> EmberStatus {
-    guard(|| PROGRAMS.remove(program.id, |_| Ok(())).map(|loaded| remove_from(&IDS, loaded.program.id())))
+    guard(|| PROGRAMS.destroy(program.id))
 }

@@ -1,10 +1,10 @@
 //! The host's own modules, as callbacks.
 
-use std::ffi::{c_char, c_void};
+use core::ffi::{c_char, c_void};
 
 use emberlane::{Batch, Module, Modules};
 
-use crate::boundary::{Def, EmberStatus, Outcome, c_string, given, pointers::init, text};
+use crate::boundary::{Def, EmberStatus, Outcome, c_string, given, guard, pointers::init, text};
 use crate::math::EmberVec3;
 
 /// Up to a few hundred particles of one instance, in their pool's space. What a module writes is clamped, with NaN as 0.
@@ -65,7 +65,7 @@ pub struct EmberModuleDef {
 // SAFETY: it starts with its size, and has only nullable pointers.
 unsafe impl Def for EmberModuleDef {
     fn defaults() -> Self {
-        let (kind, user) = (std::ptr::null(), std::ptr::null_mut());
+        let (kind, user) = (core::ptr::null(), core::ptr::null_mut());
         Self { size: 0, kind, user, create: None, born: None, step: None, destroy: None }
     }
 }
@@ -74,7 +74,7 @@ unsafe impl Def for EmberModuleDef {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_module_def_init(out: *mut EmberModuleDef, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 /// Hooks that the host has vouched for, with the pointer to pass them.
@@ -104,7 +104,7 @@ impl Hooks {
         let Some(create) = def.create else {
             return Some(Hosted(Self(EmberModuleDef { destroy: None, ..def })));
         };
-        let (data, mut state) = (c_string(data), std::ptr::null_mut());
+        let (data, mut state) = (c_string(data), core::ptr::null_mut());
         // SAFETY: the hook is vouched for.
         let accepted = unsafe { create(def.user, data.as_ptr(), &mut state) };
         accepted.then(|| Hosted(Self(EmberModuleDef { user: state, ..def })))

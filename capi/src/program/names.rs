@@ -1,7 +1,9 @@
 //! An effect's lists, and their names.
 
-use std::ffi::{CString, c_char};
-use std::mem::MaybeUninit;
+use alloc::ffi::CString;
+use alloc::vec::Vec;
+use core::ffi::c_char;
+use core::mem::MaybeUninit;
 
 use emberlane::Effect;
 use emberlane::effect::ColorSpace;

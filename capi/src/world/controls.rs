@@ -3,7 +3,9 @@
 use emberlane::{Controls, Lod, Priority};
 
 use super::{EmberInstance, EmberWorld};
-use crate::boundary::{Def, EmberStatus, Outcome, Sized, choose, guard, pointers::init, read};
+use crate::boundary::{
+    Def, EmberStatus, Outcome, Sized, choose, guard, pointers::init, read, with_spare_lists,
+};
 use crate::math::EmberColor;
 
 /// How much of the budget an instance may help to use up.
@@ -107,7 +109,7 @@ impl EmberControls {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_controls_init(out: *mut EmberControls, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 /// An instance's present controls, ready to be changed and passed back.
@@ -118,10 +120,10 @@ pub unsafe extern "C" fn ember_instance_controls(
     out: *mut EmberControls,
     size: usize,
 ) -> EmberStatus {
-    guard(|| {
+    instance.ask(world, |world, handle| {
         // SAFETY: the header's rule for sized outputs.
         let out = unsafe { Sized::new(out, size) }?;
-        world.read(|world| out.write_def(world.controls(instance.into())?.into()))
+        out.write_def(world.controls(handle)?.into())
     })
 }
 
@@ -135,6 +137,6 @@ pub unsafe extern "C" fn ember_instance_set_controls(
     instance.change(world, |world, handle| {
         // SAFETY: the header's rule for defs.
         let controls = unsafe { read(controls, world.controls(handle)?.into(), "controls") }?;
-        Ok(world.set_controls(handle, controls.to_controls()?)?)
+        with_spare_lists(|| Ok(world.set_controls(handle, controls.to_controls()?)?))
     })
 }

@@ -1,11 +1,11 @@
 //! A world's settings.
 
-use std::ffi::c_void;
+use core::ffi::c_void;
 
 use emberlane::{Config, SimdLevel};
 
-use super::hooks::{EmberRunJobsFn, EmberSweepFn, Hooks};
-use crate::boundary::{Def, EmberStatus, Outcome, choose, pointers::init};
+use super::hooks::{EmberBeginZoneFn, EmberEndZoneFn, EmberRunJobsFn, EmberSweepFn, Hooks};
+use crate::boundary::{Def, EmberStatus, Outcome, choose, given, guard, pointers::init};
 
 /// A set of vector instructions. All give the same bits.
 #[repr(u32)]
@@ -46,6 +46,15 @@ pub struct EmberWorldDef {
     /// The most work that one step spends on prewarms, seeks and sleepers, in moves of a plain particle; the rest
     /// waits. The further sub-steps of a long step may take as much again. By default 2^28.
     pub work_per_step: u64,
+    /// The host's profiler, or null. A step has the zones "emberlane plan", "emberlane job" and "emberlane finish".
+    pub begin_zone: EmberBeginZoneFn,
+    /// It is needed with `begin_zone`.
+    pub end_zone: EmberEndZoneFn,
+    pub zone_user: *mut c_void,
+    /// Is mixed into the numbers of the world's instances, so that worlds with other tags refuse them. The default,
+    /// `EMBER_NONE`, picks a new one, from 0 up. Give peers the same one if they send each other those numbers. A restore
+    /// or a load brings its own.
+    pub tag: u32,
 }
 
 // SAFETY: it starts with its size, and has only numbers and nullable pointers.
@@ -61,10 +70,14 @@ unsafe impl Def for EmberWorldDef {
             prewarm_step,
             prewarm_steps_per_frame,
             run_jobs: None,
-            run_jobs_user: std::ptr::null_mut(),
+            run_jobs_user: core::ptr::null_mut(),
             sweep: None,
-            sweep_user: std::ptr::null_mut(),
+            sweep_user: core::ptr::null_mut(),
             work_per_step,
+            begin_zone: None,
+            end_zone: None,
+            zone_user: core::ptr::null_mut(),
+            tag: crate::EMBER_NONE,
         }
     }
 }
@@ -73,7 +86,7 @@ unsafe impl Def for EmberWorldDef {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_world_def_init(out: *mut EmberWorldDef, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 impl EmberWorldDef {
@@ -86,6 +99,9 @@ impl EmberWorldDef {
             (EmberSimd::Avx2 as u32, Some(SimdLevel::Avx2)),
             (EmberSimd::Avx512 as u32, Some(SimdLevel::Avx512)),
         ];
+        if self.begin_zone.is_some() {
+            given(self.end_zone, "end_zone")?;
+        }
         let mut config = Config::default();
         config.simd = choose(self.simd, levels, "simd")?;
         (config.memory_limit, config.seed, config.work_per_step) =

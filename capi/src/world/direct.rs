@@ -1,12 +1,12 @@
 //! An instance's clips, signals, parameters, nodes, emitters and pools.
 
-use std::ffi::c_char;
-use std::mem::MaybeUninit;
+use core::ffi::c_char;
+use core::mem::MaybeUninit;
 
 use emberlane::Which;
 
 use super::{EmberInstance, EmberWorld};
-use crate::boundary::{EmberStatus, Outcome, given, put, slice, text};
+use crate::boundary::{EmberStatus, Outcome, given, put, slice, text, with_spare_lists};
 use crate::math::EmberTransform;
 
 /// A clip, signal, parameter or node: make one with `ember_named` or `ember_indexed`. A name is searched for in each
@@ -38,7 +38,7 @@ pub extern "C" fn ember_named(name: *const c_char) -> EmberWhich {
 /// By index.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_indexed(index: u32) -> EmberWhich {
-    EmberWhich { name: std::ptr::null(), index }
+    EmberWhich { name: core::ptr::null(), index }
 }
 
 /// Plays a clip from its start. Live particles live on, and a stopped instance emits again.
@@ -83,9 +83,11 @@ pub unsafe extern "C" fn ember_instance_set_parameter(
     parameter: EmberWhich,
     value: f32,
 ) -> EmberStatus {
-    // SAFETY: the header's rule for strings.
-    instance
-        .change(world, |world, handle| Ok(world.set_parameter(handle, unsafe { parameter.get() }?, value)?))
+    instance.change(world, |world, handle| {
+        // SAFETY: the header's rule for strings.
+        let parameter = unsafe { parameter.get() }?;
+        Ok(with_spare_lists(|| world.set_parameter(handle, parameter, value))?)
+    })
 }
 
 /// Sets a parameter that is a vector or a colour, from `count` numbers. Each part is also a parameter by itself, whose
@@ -101,7 +103,7 @@ pub unsafe extern "C" fn ember_instance_set_vector_parameter(
     instance.change(world, |world, handle| {
         // SAFETY: the header's rules for strings and arrays.
         let (name, parts) = unsafe { (text(name, "name")?, slice(parts, count, "parts")?) };
-        Ok(world.set_vector_parameter(handle, given(name, "name")?, parts)?)
+        with_spare_lists(|| Ok(world.set_vector_parameter(handle, given(name, "name")?, parts)?))
     })
 }
 

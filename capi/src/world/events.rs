@@ -1,12 +1,13 @@
 //! What a world tells its host after a step.
 
-use std::mem::MaybeUninit;
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use emberlane::{Event, EventKind, World};
 
-use super::{EmberInstance, EmberWorld};
+use super::{EmberInstance, EmberWorld, Labels};
 use crate::EMBER_NONE;
-use crate::boundary::{EmberStatus, Sized, guard, put};
+use crate::boundary::{EmberStatus, Outcome, Sized, guard, put};
 use crate::math::EmberVec3;
 
 /// What an event is. Skip the kinds that you do not know, since a later library may have more.
@@ -57,13 +58,15 @@ pub struct EmberEvent {
     pub blast_seconds: f32,
     /// Death: whether it was in a collision, and not of age.
     pub collided: bool,
+    /// The host's own pointer for the instance.
+    pub user: *mut c_void,
 }
 
-impl From<&Event> for EmberEvent {
-    fn from(event: &Event) -> Self {
+impl EmberEvent {
+    fn new(event: &Event, labels: &Labels) -> Self {
         let plain = Self {
             id: event.id,
-            instance: event.instance.into(),
+            instance: labels.instance(event.instance),
             kind: EmberEventKind::Other,
             position: event.position.into(),
             signal: EMBER_NONE,
@@ -75,6 +78,7 @@ impl From<&Event> for EmberEvent {
             blast_speed: 0.0,
             blast_seconds: 0.0,
             collided: false,
+            user: labels.user(event.instance),
         };
         let of_particle = |kind, pool: usize, particle, velocity: emberlane::glam::Vec3| Self {
             kind,
@@ -121,7 +125,7 @@ pub unsafe extern "C" fn ember_world_events(
     count: Option<&mut MaybeUninit<u32>>,
 ) -> EmberStatus {
     // SAFETY: the header's rules for sized outputs and arrays.
-    unsafe { world.write_list(World::events, first, out, size, capacity, count) }
+    guard(|| unsafe { world.write_list((World::events, EmberEvent::new), first, out, size, capacity, count) })
 }
 
 impl EmberWorld {
@@ -129,23 +133,21 @@ impl EmberWorld {
     ///
     /// # Safety
     /// `out` is null, or has `size` bytes for each of `capacity` items.
-    pub(super) unsafe fn write_list<Item, T: Copy + for<'a> From<&'a Item>>(
+    pub(super) unsafe fn write_list<Item, T: Copy>(
         self,
-        list: fn(&World) -> &[Item],
+        (list, convert): (impl Fn(&World) -> &[Item], impl Fn(&Item, &Labels) -> T),
         first: u32,
         out: *mut T,
         size: usize,
         capacity: u32,
         count: Option<&mut MaybeUninit<u32>>,
-    ) -> EmberStatus {
-        guard(|| {
-            // SAFETY: the caller's promise.
-            let out = (capacity > 0).then(|| unsafe { Sized::new(out, size) }).transpose()?;
-            self.read(|world| {
-                let items = list(world).iter().skip(first as usize).take(capacity as usize);
-                put(count, items.len() as u32)?;
-                out.map_or(Ok(()), |out| out.write_all(items.map(T::from)))
-            })
+    ) -> Outcome {
+        // SAFETY: the caller's promise.
+        let out = (capacity > 0).then(|| unsafe { Sized::new(out, size) }).transpose()?;
+        self.read_labelled(|world, labels| {
+            let items = list(world).iter().skip(first as usize).take(capacity as usize);
+            put(count, items.len() as u32)?;
+            out.map_or(Ok(()), |out| out.write_all(items.map(|item| convert(item, labels))))
         })
     }
 }

@@ -1,13 +1,13 @@
-//! The host's job system and collision world, as callbacks.
+//! The host's job system, collision world and profiler, as callbacks.
 
-use std::ffi::c_void;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
+use core::ffi::{CStr, c_char, c_void};
+use core::sync::atomic::{AtomicBool, Ordering};
 
 use emberlane::effect::Obstruction;
 use emberlane::{Collision, Executor, Sweeps};
 
 use super::EmberWorldDef;
+use crate::boundary::platform::catch;
 
 /// One job of a step. It uses about 70 KiB of stack.
 pub type EmberJobFn = Option<unsafe extern "C" fn(context: *mut c_void, index: u32)>;
@@ -42,6 +42,13 @@ pub struct EmberSweeps {
 /// hundred at a time, from any thread and from several at once. Equal bits need each answer to depend on that sweep alone.
 pub type EmberSweepFn = Option<unsafe extern "C" fn(user: *mut c_void, sweeps: *const EmberSweeps)>;
 
+/// Opens a zone of the host's profiler on this thread. `name` lasts as long as the library. What it returns is passed
+/// to the zone's end. Zones nest, and are opened on several threads at once.
+pub type EmberBeginZoneFn = Option<unsafe extern "C" fn(user: *mut c_void, name: *const c_char) -> u64>;
+
+/// Closes the zone for which `begin_zone` returned `zone`.
+pub type EmberEndZoneFn = Option<unsafe extern "C" fn(user: *mut c_void, zone: u64)>;
+
 pub struct Hooks {
     def: EmberWorldDef,
     /// Whether a job has panicked, and so left its pages half stepped.
@@ -50,7 +57,7 @@ pub struct Hooks {
 
 // SAFETY: the header tells the host that they are called from whichever threads step the world.
 unsafe impl Send for Hooks {}
-// SAFETY: likewise, and that `sweep` is called from several at once. Only the finishing thread calls `run_jobs`.
+// SAFETY: likewise, and that all but `run_jobs` are called from several at once.
 unsafe impl Sync for Hooks {}
 
 impl Hooks {
@@ -68,9 +75,29 @@ impl Hooks {
         self.def.run_jobs.is_some()
     }
 
-    /// Runs a job where neither the host's frames nor a shared lock would carry a panic to the world.
-    pub fn fence(&self, job: impl FnOnce()) {
-        if catch_unwind(AssertUnwindSafe(job)).is_err() {
+    pub fn has_zones(&self) -> bool {
+        self.def.begin_zone.is_some()
+    }
+
+    pub fn zone<R>(&self, name: &'static CStr, work: impl FnOnce() -> R) -> R {
+        let EmberWorldDef { begin_zone, end_zone, zone_user, .. } = self.def;
+        // SAFETY: `new` was promised the hooks.
+        let zone = begin_zone.map(|begin| unsafe { begin(zone_user, name.as_ptr()) });
+        let result = work();
+        if let Some((end, zone)) = end_zone.zip(zone) {
+            // SAFETY: likewise.
+            unsafe { end(zone_user, zone) }
+        }
+        result
+    }
+
+    /// Runs a job, from which neither the host's frames nor a shared lock would carry a panic to the world.
+    pub fn job(&self, job: impl FnOnce()) {
+        let run = || {
+            job();
+            Ok(())
+        };
+        if self.zone(c"emberlane job", || catch(run)).is_err() {
             self.spoilt.store(true, Ordering::Relaxed);
         }
     }
@@ -87,7 +114,7 @@ impl Executor for Hooks {
         unsafe extern "C" fn run_job(context: *mut c_void, index: u32) {
             // SAFETY: the host passes back the context that it was given, before `run_jobs` returns.
             if let Some((hooks, job)) = unsafe { context.cast::<Context<'_>>().as_ref() } {
-                hooks.fence(|| job(index as usize));
+                hooks.job(|| job(index as usize));
             }
         }
 

@@ -1,16 +1,20 @@
 //! Starting, moving and ending instances.
 
-use std::mem::MaybeUninit;
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use emberlane::{Handle, Spawn, World};
 
 use super::EmberWorld;
 use super::controls::EmberControls;
-use crate::boundary::{Def, EmberStatus, Outcome, given, guard, pointers::init, put, read_or, slice};
+use crate::boundary::{
+    Def, EmberStatus, Outcome, given, guard, guard_for, pointers::init, put, read_or, slice,
+};
 use crate::math::{EmberTransform, ember_transform_at};
 use crate::program::EmberProgram;
 
-/// A playing effect, in the world that spawned it. The number holds across a restore and a save.
+/// A playing effect, in the world that spawned it. The number holds across a restore and a save, also in
+/// the world that takes those over. Any other world refuses it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EmberInstance {
@@ -18,29 +22,19 @@ pub struct EmberInstance {
     pub id: u64,
 }
 
-impl From<Handle> for EmberInstance {
-    fn from(handle: Handle) -> Self {
-        Self { id: handle.to_bits() }
-    }
-}
-
-impl From<EmberInstance> for Handle {
-    fn from(instance: EmberInstance) -> Self {
-        Self::from_bits(instance.id)
-    }
-}
-
 impl EmberInstance {
-    pub(super) fn change(
-        self,
-        world: EmberWorld,
-        call: impl FnOnce(&mut World, Handle) -> Outcome,
-    ) -> EmberStatus {
-        guard(|| world.write(|world| call(world, self.into())))
+    pub(super) fn change<Call>(self, world: EmberWorld, call: Call) -> EmberStatus
+    where
+        Call: FnOnce(&mut World, Handle) -> Outcome,
+    {
+        guard_for::<Call>(|| world.write_labelled(|world, labels| call(world, labels.handle(self))))
     }
 
-    pub(super) fn ask(self, world: EmberWorld, call: impl FnOnce(&World, Handle) -> Outcome) -> EmberStatus {
-        guard(|| world.read(|world| call(world, self.into())))
+    pub(super) fn ask<Call>(self, world: EmberWorld, call: Call) -> EmberStatus
+    where
+        Call: FnOnce(&World, Handle) -> Outcome,
+    {
+        guard_for::<Call>(|| world.read_labelled(|world, labels| call(world, labels.handle(self))))
     }
 }
 
@@ -65,6 +59,8 @@ pub struct EmberSpawnDef {
     pub capacities: *const u32,
     /// Their number.
     pub capacity_count: usize,
+    /// The host's own pointer for the instance: see `ember_instance_set_user`.
+    pub user: *mut c_void,
 }
 
 // SAFETY: it starts with its size, and has only numbers, flags and nullable pointers.
@@ -76,9 +72,10 @@ unsafe impl Def for EmberSpawnDef {
             seeded: false,
             fire_and_forget: false,
             seed: 0,
-            controls: std::ptr::null(),
-            capacities: std::ptr::null(),
+            controls: core::ptr::null(),
+            capacities: core::ptr::null(),
             capacity_count: 0,
+            user: core::ptr::null_mut(),
         }
     }
 }
@@ -87,7 +84,7 @@ unsafe impl Def for EmberSpawnDef {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_spawn_def_init(out: *mut EmberSpawnDef, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 /// Starts an instance. Its first particles, and its prewarm, come in the next step. `def` may be null, and so
@@ -113,8 +110,26 @@ pub unsafe extern "C" fn ember_instance_spawn(
         (spawn.seed, spawn.fire_and_forget) = (def.seeded.then_some(def.seed), def.fire_and_forget);
         (spawn.controls, spawn.capacities) = (controls.to_controls()?, capacities);
         let out = if def.fire_and_forget { out } else { Some(given(out, "out")?) };
-        let handle = world.write(|world| Ok(world.spawn(&program.get()?, spawn)?))?;
-        out.map_or(Ok(()), |out| put(Some(out), handle.into()))
+        let instance =
+            world.write_labelled(|world, labels| labels.spawn(world, &program.get()?, spawn, def.user))?;
+        out.map_or(Ok(()), |out| put(Some(out), instance))
+    })
+}
+
+/// Gives an instance a pointer of the host's, which comes back in its info, its events and its items. The library never
+/// follows it. A checkpoint and a frame keep it. A save does not, so after a load all are null.
+#[unsafe(no_mangle)]
+pub extern "C" fn ember_instance_set_user(
+    world: EmberWorld,
+    instance: EmberInstance,
+    user: *mut c_void,
+) -> EmberStatus {
+    guard(|| {
+        world.write_labelled(|world, labels| {
+            let handle = labels.handle(instance);
+            world.program(handle)?;
+            labels.set_user(handle, user)
+        })
     })
 }
 

@@ -3,7 +3,7 @@
 use emberlane::Budget;
 
 use super::EmberWorld;
-use crate::boundary::{Def, EmberStatus, Sized, guard, read};
+use crate::boundary::{Def, EmberStatus, Sized, guard, read, with_spare_lists};
 use crate::program::EmberProgram;
 
 /// Limits on all instances together. Nothing that lives is taken away: what would go past a limit is refused, and
@@ -72,7 +72,13 @@ pub extern "C" fn ember_world_reserve(
     program: EmberProgram,
     instances: u32,
 ) -> EmberStatus {
-    guard(|| world.write(|world| Ok(world.reserve(&program.get()?, instances as usize)?)))
+    guard(|| {
+        world.write_labelled(|world, labels| {
+            let program = program.get()?;
+            world.reserve(&program, instances as usize)?;
+            labels.reserve(&program, instances, world.instances().count())
+        })
+    })
 }
 
 /// Frees the memory that is neither used nor reserved.
@@ -94,7 +100,10 @@ pub extern "C" fn ember_world_swap_program(
     from: EmberProgram,
     to: EmberProgram,
 ) -> EmberStatus {
-    guard(|| world.write(|world| Ok(world.swap_program(&from.get()?, &to.get()?).map(drop)?)))
+    guard(|| {
+        world
+            .write(|world| with_spare_lists(|| Ok(world.swap_program(&from.get()?, &to.get()?).map(drop)?)))
+    })
 }
 
 /// Removes every instance of a program, and frees their memory and any that is reserved.

@@ -42,6 +42,7 @@ pub extern "C" fn ember_instance_reset_mesh_positions(
 #[cfg(test)]
 mod tests {
     use std::ptr::null;
+    use std::{vec, vec::Vec};
 
     use emberlane::effect::{Mesh, Shape};
 

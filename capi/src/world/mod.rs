@@ -6,8 +6,10 @@ mod direct;
 mod events;
 mod hooks;
 mod instance;
+mod labels;
 mod memory;
 mod mesh;
+mod profile;
 mod rollback;
 mod scenery;
 mod solids;
@@ -16,15 +18,16 @@ mod survey;
 #[cfg(test)]
 pub mod tests;
 
-use std::mem::MaybeUninit;
+use core::mem::MaybeUninit;
 
 use emberlane::World;
 
 pub use def::*;
 pub use instance::EmberInstance;
+pub use labels::Labels;
 pub use stepper::Stepper;
 
-use crate::boundary::{EmberStatus, Outcome, Registry, Sized, fail, given, guard, put, read_or};
+use crate::boundary::{Caller, EmberStatus, Outcome, Registry, Sized, fail, given, guard, put, read_or};
 
 /// Any number of playing effects, and the memory that they live in.
 #[repr(C)]
@@ -34,15 +37,23 @@ pub struct EmberWorld {
     pub id: u64,
 }
 
-pub static WORLDS: Registry<Stepper> = Registry::new("world");
+pub static WORLDS: Registry<Stepper> = Registry::new();
 
 impl EmberWorld {
     pub fn read<R>(self, call: impl FnOnce(&World) -> Outcome<R>) -> Outcome<R> {
-        WORLDS.read(self.id, |stepper| call(stepper.world()?))
+        self.read_labelled(|world, _| call(world))
     }
 
     pub fn write<R>(self, call: impl FnOnce(&mut World) -> Outcome<R>) -> Outcome<R> {
-        WORLDS.write(self.id, |stepper| call(stepper.world_mut()?))
+        self.write_labelled(|world, _| call(world))
+    }
+
+    pub fn read_labelled<R>(self, call: impl FnOnce(&World, &Labels) -> Outcome<R>) -> Outcome<R> {
+        WORLDS.read(self.id, |stepper| stepper.world().and_then(|(world, labels)| call(world, labels)))
+    }
+
+    pub fn write_labelled<R>(self, call: impl FnOnce(&mut World, &mut Labels) -> Outcome<R>) -> Outcome<R> {
+        WORLDS.write(self.id, |stepper| stepper.world_mut().and_then(|(world, labels)| call(world, labels)))
     }
 }
 
@@ -53,9 +64,12 @@ pub unsafe extern "C" fn ember_world_create(
     out: Option<&mut MaybeUninit<EmberWorld>>,
 ) -> EmberStatus {
     guard(|| {
-        // SAFETY: the header's rules for defs and hooks.
-        let ((config, hooks), out) = (unsafe { read_or(def, "def")?.split() }?, given(out, "out")?);
-        out.write(EmberWorld { id: WORLDS.add(Stepper::new(World::with_config(&config)?, hooks)) });
+        // SAFETY: the header's rule for defs.
+        let def = unsafe { read_or(def, "def") }?;
+        // SAFETY: the header's rule for hooks.
+        let ((config, hooks), out) = (unsafe { def.split() }?, given(out, "out")?);
+        let make = |_| Ok(Stepper::new(World::with_config(&config)?, hooks, Labels::new(def.tag)));
+        out.write(EmberWorld { id: WORLDS.add(make)? });
         Ok(())
     })
 }
@@ -63,7 +77,7 @@ pub unsafe extern "C" fn ember_world_create(
 /// Frees a world with all its instances. A step that has begun must be finished first.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_destroy(world: EmberWorld) -> EmberStatus {
-    guard(|| WORLDS.remove(world.id, Stepper::may_be_dropped).map(drop))
+    guard(|| WORLDS.destroy_if(world.id, Stepper::may_be_dropped))
 }
 
 /// A flag for a step that nobody will see: it skips the draw columns and bounds. The instances that it advances
@@ -81,9 +95,7 @@ fn draws(flags: u32) -> Outcome<bool> {
 /// A `dt` that is 0, negative or not finite moves nothing. `flags` is 0 or `EMBER_STEP_UNDRAWN`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_step(world: EmberWorld, dt: f32, flags: u32) -> EmberStatus {
-    guard(|| {
-        WORLDS.write(world.id, |stepper| stepper.begin(dt, draws(flags)?).and_then(|_| stepper.finish()))
-    })
+    guard(|| WORLDS.write(world.id, |stepper| stepper.step(dt, draws(flags)?)))
 }
 
 /// Begins a step whose jobs the host runs itself, and gives their number: a small world has one at most. Until
@@ -106,14 +118,14 @@ pub extern "C" fn ember_world_begin(
 /// already does nothing. It uses about 70 KiB of stack.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_run_job(world: EmberWorld, job: u32) -> EmberStatus {
-    guard(|| WORLDS.read(world.id, |stepper| stepper.run_job(job)))
+    guard(|| WORLDS.get(world.id)?.read(Caller::Step, |stepper, _| stepper.run_job(job)))
 }
 
 /// Ends the step: runs any jobs that have not run, the links, and the further sub-steps of a long step or a
 /// prewarm, through the world's `run_jobs` if it has one. It is refused while a job is still running.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_finish(world: EmberWorld) -> EmberStatus {
-    guard(|| WORLDS.write(world.id, Stepper::finish))
+    guard(|| WORLDS.get(world.id)?.write(Caller::Step, Stepper::finish))
 }
 
 /// A hash of the whole simulated state, for finding where two runs part. It is the same on every platform, SIMD

@@ -1,12 +1,14 @@
 //! Checkpoints in memory, and saves as bytes.
 
-use std::ffi::{c_char, c_void};
-use std::mem::MaybeUninit;
+use core::ffi::{c_char, c_void};
+use core::mem::MaybeUninit;
 
 use emberlane::{Checkpoint, LoadNotice, LoadOutcome, World};
 
-use super::{EmberInstance, EmberWorld};
-use crate::boundary::{EmberStatus, Outcome, Registry, given, guard, slice};
+use super::labels::split_tag;
+use super::{EmberInstance, EmberWorld, Labels};
+use crate::boundary::spare::with_spare;
+use crate::boundary::{EmberStatus, Kind, Registry, collect, fallibly, given, guard, refill, slice};
 use crate::program::EmberProgram;
 
 /// A world's whole state at one moment, for this process only. Keep a ring of them and write into them in turn:
@@ -18,13 +20,18 @@ pub struct EmberCheckpoint {
     pub id: u64,
 }
 
-static CHECKPOINTS: Registry<Checkpoint> = Registry::new("checkpoint");
+impl Kind for (Checkpoint, Labels) {
+    const NOUN: &'static str = "checkpoint";
+}
+
+static CHECKPOINTS: Registry<(Checkpoint, Labels)> = Registry::new();
 
 /// Makes that of an empty world.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_checkpoint_create(out: Option<&mut MaybeUninit<EmberCheckpoint>>) -> EmberStatus {
     guard(|| {
-        given(out, "out").map(|out| _ = out.write(EmberCheckpoint { id: CHECKPOINTS.add(Checkpoint::new()) }))
+        given(out, "out")?.write(EmberCheckpoint { id: CHECKPOINTS.add(|_| Ok(Default::default()))? });
+        Ok(())
     })
 }
 
@@ -34,14 +41,19 @@ pub extern "C" fn ember_checkpoint_destroy(checkpoint: EmberCheckpoint) -> Ember
     guard(|| CHECKPOINTS.destroy(checkpoint.id))
 }
 
-/// Replaces a checkpoint's contents with the world's present state.
+/// Replaces a checkpoint's contents with the world's present state. If memory runs short, it is left as that of an
+/// empty world.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_checkpoint(world: EmberWorld, checkpoint: EmberCheckpoint) -> EmberStatus {
     guard(|| {
-        world.read(|world| {
-            CHECKPOINTS.write(checkpoint.id, |checkpoint| {
-                world.checkpoint(checkpoint);
-                Ok(())
+        world.read_labelled(|world, labels| {
+            CHECKPOINTS.write(checkpoint.id, |held| {
+                refill(held, |(checkpoint, copy)| {
+                    copy.copy_after(labels, || {
+                        world.checkpoint(checkpoint);
+                        Ok(())
+                    })
+                })
             })
         })
     })
@@ -52,7 +64,11 @@ pub extern "C" fn ember_world_checkpoint(world: EmberWorld, checkpoint: EmberChe
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_restore(world: EmberWorld, checkpoint: EmberCheckpoint) -> EmberStatus {
     guard(|| {
-        CHECKPOINTS.read(checkpoint.id, |checkpoint| world.write(|world| Ok(world.restore(checkpoint)?)))
+        world.write_labelled(|world, labels| {
+            CHECKPOINTS.read(checkpoint.id, |(checkpoint, copy)| {
+                labels.copy_after(copy, || Ok(world.restore(checkpoint)?))
+            })
+        })
     })
 }
 
@@ -67,7 +83,8 @@ pub unsafe extern "C" fn ember_world_save(
     user: *mut c_void,
 ) -> EmberStatus {
     guard(|| {
-        let (write, bytes) = (given(write, "write")?, world.read(|world| Ok(world.save()))?);
+        let write = given(write, "write")?;
+        let bytes = world.read_labelled(|world, labels| fallibly(|| Ok(labels.tagged(world.save()))))?;
         // SAFETY: the header's rule for hooks.
         unsafe { write(user, bytes.as_ptr(), bytes.len()) };
         Ok(())
@@ -88,8 +105,14 @@ pub unsafe extern "C" fn ember_world_load(
         // SAFETY: the header's rule for arrays.
         let (bytes, programs) =
             unsafe { (slice(bytes, length, "bytes")?, slice(programs, program_count as usize, "programs")?) };
-        let programs = programs.iter().map(|program| program.get()).collect::<Outcome<Vec<_>>>()?;
-        world.write(|world| Ok(world.load(bytes, &programs)?))
+        let (programs, (tag, bytes)) =
+            (collect(programs.iter().map(|program| program.get()))?, split_tag(bytes));
+        world.write_labelled(|world, labels| {
+            // It cannot be undone, so it succeeds even if it has taken spare memory.
+            with_spare(|| world.load(bytes, &programs)).0?;
+            labels.adopt(tag);
+            Ok(())
+        })
     })
 }
 
@@ -120,15 +143,20 @@ pub struct EmberLoadNotice {
     pub key_length: usize,
 }
 
-impl From<&LoadNotice> for EmberLoadNotice {
-    fn from(LoadNotice { instance, key, outcome, .. }: &LoadNotice) -> Self {
+impl EmberLoadNotice {
+    fn new(LoadNotice { instance, key, outcome, .. }: &LoadNotice, labels: &Labels) -> Self {
         let outcome = match outcome {
             LoadOutcome::Restarted => EmberLoadOutcome::Restarted,
             LoadOutcome::Missing => EmberLoadOutcome::Missing,
             LoadOutcome::Ambiguous => EmberLoadOutcome::Ambiguous,
             _ => EmberLoadOutcome::Other,
         };
-        Self { instance: (*instance).into(), outcome, key: key.as_ptr().cast(), key_length: key.len() }
+        Self {
+            instance: labels.instance(*instance),
+            outcome,
+            key: key.as_ptr().cast(),
+            key_length: key.len(),
+        }
     }
 }
 
@@ -144,5 +172,7 @@ pub unsafe extern "C" fn ember_world_load_notices(
     count: Option<&mut MaybeUninit<u32>>,
 ) -> EmberStatus {
     // SAFETY: the header's rules for sized outputs and arrays.
-    unsafe { world.write_list(World::load_notices, first, out, size, capacity, count) }
+    guard(|| unsafe {
+        world.write_list((World::load_notices, EmberLoadNotice::new), first, out, size, capacity, count)
+    })
 }

@@ -1,12 +1,12 @@
 //! What all instances share: wind, light, the camera and terrain.
 
-use std::mem::MaybeUninit;
+use core::mem::MaybeUninit;
 
 use emberlane::effect::Blast;
 use emberlane::{Environment, HeightField};
 
 use super::EmberWorld;
-use crate::boundary::{Def, EmberStatus, Outcome, Registry, Sized, given, guard, read, slice};
+use crate::boundary::{Def, EmberStatus, Kind, Registry, Sized, collect, given, guard, read, slice};
 use crate::math::{EmberTransform, EmberVec3};
 
 /// What the host tells a world about its scene. Like transforms, it is an input on which equal bits depend.
@@ -104,7 +104,11 @@ pub struct EmberHeightField {
     pub id: u64,
 }
 
-static HEIGHT_FIELDS: Registry<HeightField> = Registry::new("height field");
+impl Kind for HeightField {
+    const NOUN: &'static str = "height field";
+}
+
+static HEIGHT_FIELDS: Registry<HeightField> = Registry::new();
 
 /// Copies `columns * rows` heights, row by row. The sample in column c of row r is at (c, height, r) in a frame that
 /// `transform` takes into the world. It stops surfaces on the ground, and those on solids that share one of `layers`.
@@ -124,8 +128,9 @@ pub unsafe extern "C" fn ember_height_field_create(
         // SAFETY: the header's rule for arrays.
         let (heights, out) =
             (unsafe { slice(heights, (columns * rows) as usize, "heights") }?, given(out, "out")?);
-        let field = HeightField::new(heights, columns, (*given(transform, "transform")?).into())?;
-        out.write(EmberHeightField { id: HEIGHT_FIELDS.add(field.on_layers(layers)) });
+        let transform = (*given(transform, "transform")?).into();
+        let make = |_| Ok(HeightField::new(heights, columns, transform)?.on_layers(layers));
+        out.write(EmberHeightField { id: HEIGHT_FIELDS.add(make)? });
         Ok(())
     })
 }
@@ -147,7 +152,7 @@ pub unsafe extern "C" fn ember_world_set_height_fields(
         // SAFETY: the header's rule for arrays.
         let handles = unsafe { slice(fields, count as usize, "fields") }?.iter();
         let fields = handles.map(|field| HEIGHT_FIELDS.read(field.id, |field| Ok(field.clone())));
-        let fields = fields.collect::<Outcome<Vec<_>>>()?;
+        let fields = collect(fields)?;
         world.write(|world| Ok(world.set_height_fields(&fields)?))
     })
 }

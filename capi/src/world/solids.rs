@@ -4,7 +4,7 @@ use emberlane::effect::Solid;
 use emberlane::glam::Vec3;
 
 use super::EmberWorld;
-use crate::boundary::{Def, EmberStatus, Outcome, choose, guard, pointers::init, read_all};
+use crate::boundary::{Def, EmberStatus, Outcome, choose, collect, guard, pointers::init, read_all};
 use crate::math::EmberVec3;
 
 /// The shape of a solid.
@@ -75,7 +75,7 @@ impl EmberSolid {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ember_solid_init(out: *mut EmberSolid, size: usize) -> EmberStatus {
     // SAFETY: the header's rule for sized outputs.
-    unsafe { init(out, size) }
+    guard(|| unsafe { init(out, size) })
 }
 
 /// Replaces the solids. Each particle that can hit one is tested against all, so pass only those near the effects,
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn ember_world_set_solids(
     guard(|| {
         // SAFETY: the header's rules for defs and arrays.
         let solids = unsafe { read_all(solids, count, "solids") }?.into_iter().map(EmberSolid::with_layers);
-        let solids = solids.collect::<Outcome<Vec<_>>>()?;
+        let solids = collect(solids)?;
         world.write(|world| Ok(world.set_solids(&solids)?))
     })
 }

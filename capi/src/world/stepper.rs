@@ -1,12 +1,14 @@
 //! A world together with the [`Step`] that borrows it, from `ember_world_begin` to `ember_world_finish`.
 
-use std::mem::ManuallyDrop;
-use std::ptr::NonNull;
+use alloc::boxed::Box;
+use core::mem::ManuallyDrop;
+use core::ptr::NonNull;
 
 use emberlane::{Step, World};
 
+use super::Labels;
 use super::hooks::Hooks;
-use crate::boundary::{EmberStatus, Outcome, fail};
+use crate::boundary::{EmberStatus, Kind, Outcome, fail};
 use crate::program::names::no_such;
 
 pub struct Stepper {
@@ -15,23 +17,34 @@ pub struct Stepper {
     /// Boxes, as raw pointers so that moving a stepper does not assert that nothing borrows from them.
     world: NonNull<World>,
     hooks: NonNull<Hooks>,
+    labels: Labels,
 }
 
 const _: () = {
     const fn is_shared<T: Send + Sync>() {}
-    is_shared::<(World, Hooks, Step<'static>)>();
+    is_shared::<(World, Hooks, Labels, Step<'static>)>();
 };
 // SAFETY: it owns what it points to, all of which is `Send` and `Sync`, as checked above.
 unsafe impl Send for Stepper {}
 // SAFETY: likewise.
 unsafe impl Sync for Stepper {}
 
+impl Kind for Stepper {
+    const NOUN: &'static str = "world";
+    const WAITS: bool = true;
+
+    fn is_in_step(&self) -> bool {
+        self.step.is_some() && !self.hooks().is_spoilt()
+    }
+}
+
 impl Stepper {
-    pub fn new(world: World, hooks: Hooks) -> Self {
+    pub fn new(world: World, hooks: Hooks, labels: Labels) -> Self {
         Self {
             step: None,
             world: Box::leak(Box::new(world)).into(),
             hooks: Box::leak(Box::new(hooks)).into(),
+            labels,
         }
     }
 
@@ -59,14 +72,23 @@ impl Stepper {
         if self.hooks().is_spoilt() { Ok(()) } else { self.check_idle() }
     }
 
-    pub fn world(&self) -> Outcome<&World> {
+    pub fn world(&self) -> Outcome<(&World, &Labels)> {
         // SAFETY: there is no step, so the reference follows from ours.
-        self.check_idle().map(|()| unsafe { self.world.as_ref() })
+        self.check_idle().map(|()| (unsafe { self.world.as_ref() }, &self.labels))
     }
 
-    pub fn world_mut(&mut self) -> Outcome<&mut World> {
+    pub fn world_mut(&mut self) -> Outcome<(&mut World, &mut Labels)> {
         // SAFETY: likewise.
-        self.check_idle().map(|()| unsafe { self.world.as_mut() })
+        self.check_idle().map(|()| (unsafe { self.world.as_mut() }, &mut self.labels))
+    }
+
+    pub fn step(&mut self, dt: f32, draws: bool) -> Outcome {
+        let jobs = self.begin(dt, draws)? as u32;
+        // Left to `finish`, these would have no zones of their own.
+        if self.hooks().has_zones() && (jobs == 1 || !self.hooks().has_executor()) {
+            (0..jobs).try_for_each(|job| self.run_job(job))?;
+        }
+        self.finish()
     }
 
     /// Returns the number of jobs.
@@ -74,7 +96,8 @@ impl Stepper {
         self.check_idle()?;
         // SAFETY: there is no step, and only the new one keeps these references. It is used while we last.
         let (world, hooks) = unsafe { (self.world.as_mut(), self.hooks.as_ref()) };
-        let step = if draws { world.begin(dt) } else { world.begin_undrawn(dt) };
+        let step = hooks
+            .zone(c"emberlane plan", move || if draws { world.begin(dt) } else { world.begin_undrawn(dt) });
         let step = if hooks.has_collision() { step.against(hooks) } else { step };
         Ok(self.step.insert(ManuallyDrop::new(step)).jobs())
     }
@@ -84,18 +107,17 @@ impl Stepper {
         if job as usize >= step.jobs() {
             return Err(no_such("job", job, step.jobs()));
         }
-        self.hooks().fence(|| step.run_job(job as usize));
+        self.hooks().job(|| step.run_job(job as usize));
         self.check_unspoilt()
     }
 
     pub fn finish(&mut self) -> Outcome {
         self.check_unspoilt()?;
         let step = ManuallyDrop::into_inner(self.step.take().ok_or_else(not_begun)?);
-        if self.hooks().has_executor() {
-            step.finish_on(self.hooks());
-        } else {
-            step.finish();
-        }
+        let hooks = self.hooks();
+        hooks.zone(c"emberlane finish", || {
+            if hooks.has_executor() { step.finish_on(hooks) } else { step.finish() }
+        });
         self.check_unspoilt()
     }
 }

@@ -1,6 +1,7 @@
 //! What a host can ask about instances.
 
-use std::mem::MaybeUninit;
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use super::{EmberInstance, EmberWorld};
 use crate::boundary::{EmberStatus, Sized, guard, put};
@@ -35,6 +36,8 @@ pub struct EmberInstanceInfo {
     pub finished: bool,
     /// Whether it is not drawn because it has some of a prewarm, a seek or a sleep still to make up.
     pub warming: bool,
+    /// The host's own pointer for it.
+    pub user: *mut c_void,
 }
 
 /// Describes an instance.
@@ -45,22 +48,26 @@ pub unsafe extern "C" fn ember_instance_info(
     out: *mut EmberInstanceInfo,
     size: usize,
 ) -> EmberStatus {
-    instance.ask(world, |world, handle| {
-        let (stats, clip) = (world.stats(handle)?, world.clip(handle)?);
-        // SAFETY: the header's rule for sized outputs.
-        unsafe { Sized::new(out, size) }?.write(EmberInstanceInfo {
-            program: EmberProgram::of(world.program(handle)?),
-            live: stats.live,
-            capacity: stats.capacity,
-            born: stats.born,
-            dropped: stats.dropped,
-            missed_events: stats.missed_events,
-            transform: world.transform(handle)?.into(),
-            bounds: world.bounds(handle)?.into(),
-            clip: crate::index_or_none(clip.map(|(clip, _)| clip)),
-            clip_time: clip.map_or(0.0, |(_, seconds)| seconds),
-            finished: world.is_finished(handle)?,
-            warming: world.is_warming(handle)?,
+    guard(|| {
+        world.read_labelled(|world, labels| {
+            let handle = labels.handle(instance);
+            let (stats, clip) = (world.stats(handle)?, world.clip(handle)?);
+            // SAFETY: the header's rule for sized outputs.
+            unsafe { Sized::new(out, size) }?.write(EmberInstanceInfo {
+                program: EmberProgram::of(world.program(handle)?),
+                live: stats.live,
+                capacity: stats.capacity,
+                born: stats.born,
+                dropped: stats.dropped,
+                missed_events: stats.missed_events,
+                transform: world.transform(handle)?.into(),
+                bounds: world.bounds(handle)?.into(),
+                clip: crate::index_or_none(clip.map(|(clip, _)| clip)),
+                clip_time: clip.map_or(0.0, |(_, seconds)| seconds),
+                finished: world.is_finished(handle)?,
+                warming: world.is_warming(handle)?,
+                user: labels.user(handle),
+            })
         })
     })
 }
@@ -77,9 +84,10 @@ pub unsafe extern "C" fn ember_world_instances(
         // SAFETY: the header's rule for arrays.
         let out =
             (capacity > 0).then(|| unsafe { Sized::new(out, size_of::<EmberInstance>()) }).transpose()?;
-        world.read(|world| {
+        world.read_labelled(|world, labels| {
             put(total, world.instances().count() as u32)?;
-            let instances = world.instances().take(capacity as usize).map(|(handle, _)| handle.into());
+            let instances =
+                world.instances().take(capacity as usize).map(|(handle, _)| labels.instance(handle));
             out.map_or(Ok(()), |out| out.write_all(instances))
         })
     })

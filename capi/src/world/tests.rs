@@ -3,7 +3,8 @@
 use std::ffi::c_void;
 use std::ptr::{self, null};
 use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
-use std::{slice, thread};
+use std::vec::Vec;
+use std::{slice, thread, vec};
 
 use emberlane::effect::{Burst, Emitter, Obstruction, Pool, Surface};
 use emberlane::{Effect, Spawn};

@@ -1,0 +1,42 @@
+# Sets emberlane_TRIPLE to Rust's name for what CMake builds for, or to nothing where that is cargo's own default.
+
+set(emberlane_TRIPLE "${EMBERLANE_TARGET}")
+# On Windows, cargo's default may be for another compiler or another width.
+if(emberlane_TRIPLE OR NOT (CMAKE_CROSSCOMPILING OR WIN32))
+    return()
+endif()
+
+set(processor "${CMAKE_SYSTEM_PROCESSOR}")
+if(CMAKE_C_COMPILER_ARCHITECTURE_ID)
+    set(processor "${CMAKE_C_COMPILER_ARCHITECTURE_ID}")
+endif()
+string(TOLOWER "${processor}" processor)
+if(processor MATCHES "^(aarch64|arm64)$")
+    set(processor aarch64)
+elseif(NOT processor MATCHES "^(x86_64|amd64|x64|x86|i.86)$")
+    set(processor "")
+elseif(CMAKE_SIZEOF_VOID_P EQUAL 8)
+    set(processor x86_64)
+else()
+    set(processor i686)
+endif()
+
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    set(system pc-windows-gnullvm)
+elseif(MINGW)
+    set(system pc-windows-gnu)
+elseif(WIN32)
+    set(system pc-windows-msvc)
+elseif(ANDROID)
+    set(system linux-android)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    set(system unknown-linux-gnu)
+else()
+    set(system "")
+endif()
+
+if(NOT processor OR NOT system)
+    message(FATAL_ERROR "Set EMBERLANE_TARGET to Rust's name for ${CMAKE_SYSTEM_NAME} on '${CMAKE_SYSTEM_PROCESSOR}', "
+        "from `rustc --print target-list`")
+endif()
+set(emberlane_TRIPLE "${processor}-${system}")

@@ -2,17 +2,17 @@
 //!
 //! The result is a list of [particle numbers](particle_number), the order, and batches that each draw
 //! a range of it. Shaders find all else through the number, so a batch can span items and programs.
-//! Ribbons are not in the order: a batch of them draws a range of the view's indices.
+//! Finished geometry is not in the order: a batch of it draws a [`Span`] of the view's own buffers.
 
 use std::ops::Range;
 
-use emberlane::draw::{Camera, DrawList, DrawPass, ParticleIndex, Sorter};
+use emberlane::draw::{Camera, DrawList, DrawPass, Item, ParticleIndex, Sorter};
 
-use crate::library::Pass;
+use crate::finished::{Finished, Span};
+use crate::library::{Pass, Pool};
 use crate::mesh::QUADS_IN_A_GROUP;
 use crate::particles::{Run, Visible};
 use crate::records::{NONE, particle_number};
-use crate::ribbons::{Ribbons, Strips};
 use crate::style::Kind;
 use crate::{Error, Viewpoint};
 
@@ -21,16 +21,43 @@ pub(crate) struct Batch<'a> {
     pub section: usize,
     pub pass: &'a Pass,
     pub chunk: usize,
-    /// Indices into the order. For ribbons it is the index of a pool's record.
+    /// Indices into the order.
     entries: Range<usize>,
-    pub strips: Option<Strips>,
+    /// What takes the place of the chunk and the entries, with the index of a pool that has its material.
+    pub finished: Option<(Span, u32)>,
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    /// `None` if there is nothing to draw.
+    fn finished(section: usize, pool: &Pool, pass: &'a Pass, span: Span) -> Option<Self> {
+        let finished = Some((span, pool.record));
+        (!span.is_empty()).then_some(Self { section, pass, chunk: 0, entries: 0..0, finished })
+    }
+
     pub fn instances(&self) -> Range<u32> {
         let each = entries_in_an_instance(self.pass.style.kind);
         (self.entries.start / each) as u32..self.entries.end.div_ceil(each) as u32
     }
+}
+
+/// The batches for a device that cannot read columns. They are the kernel's own, and it writes all their geometry.
+pub(crate) fn finish_all<'a>(
+    finished: &mut Finished,
+    list: &DrawList,
+    items: &[Item<'_>],
+    visible: &[Visible<'a>],
+    viewpoint: &Viewpoint<'_>,
+) -> Result<Vec<Batch<'a>>, Error> {
+    finished.write_list(list, items)?;
+    let batches = list.batches().iter().filter_map(|batch| {
+        let entry = list.entries()[batch.entries.start];
+        let Visible { item, pool, .. } = visible[entry.item];
+        let pass = Some(&pool.passes[entry.pass]).filter(|pass| viewpoint.shows(pass.style))?;
+        let trail = item.draw().trail.filter(|trail| pass.style.can_fade() && trail.pixel_width > 0.0);
+        let wider = trail.map_or(1.0, |trail| viewpoint.thinnest / trail.pixel_width);
+        Batch::finished(batch.section, pool, pass, finished.adapt(batch, pass.style.kind, wider))
+    });
+    Ok(batches.collect())
 }
 
 /// Room in the order for a pool that the GPU will sort: where it starts, for each of the pool's passes.
@@ -56,7 +83,7 @@ pub(crate) struct Batcher<'a, 'scratch> {
     runs: &'a [Run],
     sorter: &'scratch mut Sorter,
     order: &'scratch mut Vec<u32>,
-    ribbons: &'scratch mut Ribbons,
+    ribbons: &'scratch mut Finished,
     batches: Vec<Batch<'a>>,
     gaps: Vec<Gap<'a>>,
 }
@@ -66,7 +93,7 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
         runs: &'a [Run],
         sorter: &'scratch mut Sorter,
         order: &'scratch mut Vec<u32>,
-        ribbons: &'scratch mut Ribbons,
+        ribbons: &'scratch mut Finished,
     ) -> Self {
         order.clear();
         ribbons.clear();
@@ -80,13 +107,12 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
         visible: &'a [Visible<'a>],
         viewpoint: &Viewpoint<'_>,
     ) -> Result<(Vec<Batch<'a>>, Vec<Gap<'a>>), Error> {
-        let can_refract = viewpoint.scene_color.is_some() || viewpoint.overdraw;
         for batch in list.batches() {
             for entry in &list.entries()[batch.entries.clone()] {
                 let visible = &visible[entry.item];
                 let step = Step { section: batch.section, visible, pass: &visible.pool.passes[entry.pass] };
                 match step.pass.style.kind {
-                    _ if step.pass.style.refracts && !can_refract => {}
+                    _ if !viewpoint.shows(step.pass.style) => {}
                     Kind::Ribbons => {
                         self.add_ribbons(&step, &visible.item.passes()[entry.pass], &viewpoint.camera)?
                     }
@@ -102,11 +128,13 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
         let Step { section, visible: Visible { item, pool, .. }, pass } = *step;
         self.close_batch();
         let last = self.batches.pop_if(|last| (last.section, last.pass.key) == (section, pass.key));
-        let strips = self.ribbons.add(item, described, camera, last.and_then(|last| last.strips))?;
-        if !strips.indices.is_empty() {
-            let entries = pool.record as usize..pool.record as usize + 1;
-            self.batches.push(Batch { section, pass, chunk: 0, entries, strips: Some(strips) });
-        }
+        let last = last.and_then(|last| last.finished).map(|(span, _)| span);
+        self.batches.extend(Batch::finished(
+            section,
+            pool,
+            pass,
+            self.ribbons.add(item, described, camera, last)?,
+        ));
         Ok(())
     }
 
@@ -159,7 +187,7 @@ impl<'a, 'scratch> Batcher<'a, 'scratch> {
             |last| last.entries.start,
         );
         fill(self.order, self.sorter);
-        self.batches.push(Batch { section, pass, chunk, entries: start..self.order.len(), strips: None });
+        self.batches.push(Batch { section, pass, chunk, entries: start..self.order.len(), finished: None });
     }
 
     /// Keeps the last instance of the last batch from running on into later entries.

@@ -26,6 +26,11 @@ impl GrowingBuffer {
         Self::new(what, BufferUsages::STORAGE)
     }
 
+    /// The buffer, once it has been written.
+    pub fn get(&self) -> Option<&wgpu::Buffer> {
+        self.buffer.as_ref()
+    }
+
     pub fn write<T: Pod>(&mut self, gpu: &mut Gpu, values: &[T]) -> Result<wgpu::Buffer, Error> {
         self.write_with(gpu, size_of_val(values) as u64, |append| append(bytemuck::cast_slice(values)))
     }
@@ -37,13 +42,13 @@ impl GrowingBuffer {
         bytes: u64,
         fill: impl FnOnce(&mut dyn FnMut(&[u8])),
     ) -> Result<wgpu::Buffer, Error> {
-        check_fits(self.what, bytes, gpu.storage_limit)?;
+        check_fits(self.what, bytes, gpu.buffer_limit)?;
         self.buffer.take_if(|buffer| buffer.size() < bytes);
         let buffer = self.buffer.get_or_insert_with(|| {
             gpu.stats.objects_created += 1;
             gpu.device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some(self.what),
-                size: bytes.next_power_of_two().min(gpu.storage_limit).max(SMALLEST),
+                size: bytes.next_power_of_two().min(gpu.buffer_limit).max(SMALLEST),
                 usage: self.usage | BufferUsages::COPY_DST,
                 mapped_at_creation: false,
             })

@@ -9,10 +9,12 @@ use emberlane::draw::Item;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// The device has too few storage buffers, as under WebGL.
+    /// One of the device's limits is lower even than WebGL2's.
     #[non_exhaustive]
     UnsupportedDevice {
-        /// Storage buffers that a vertex shader reads.
+        /// The limit's name in [`wgpu::Limits`].
+        name: &'static str,
+        /// The least that will do.
         needed: u32,
         /// The device's limit.
         limit: u32,
@@ -89,7 +91,7 @@ pub enum Error {
         /// The index that was given.
         pool: usize,
     },
-    /// The device did not give particles back, since it is lost or out of memory.
+    /// The device did not give particles back, since it is lost or out of memory, or since wasm cannot wait for it.
     ReadBack,
 }
 
@@ -106,8 +108,8 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnsupportedDevice { needed, limit } => {
-                write!(f, "drawing needs {needed} storage buffers in a shader, and the device allows {limit}")
+            Self::UnsupportedDevice { name, needed, limit } => {
+                write!(f, "drawing needs a `{name}` of {needed}, and the device has {limit}")
             }
             Self::UnsupportedTarget { format, reason } => write!(f, "{format:?} {reason}"),
             Self::ImageCount { expected, given } => {

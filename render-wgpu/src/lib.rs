@@ -2,7 +2,8 @@
 //!
 //! A [`Renderer`] copies the kernel's columns to the GPU and fills a [`DrawList`] for each
 //! [`Viewpoint`]. Vertex shaders make sprites, chains, trails and models of the columns. Ribbons
-//! go up as vertices. A [`Shader`] of the host's can have the last word on a pool's colours.
+//! go up as vertices, and so does everything on a device whose vertex shaders cannot read storage buffers, as
+//! under WebGL2. A [`Shader`] of the host's can have the last word on a pool's colours.
 //!
 //! ```
 //! use emberlane::{Program, World, draw::Camera};
@@ -34,7 +35,9 @@
 
 mod batch;
 mod buffer;
+mod device;
 mod error;
+mod finished;
 mod gpu;
 mod library;
 mod list;
@@ -45,7 +48,6 @@ mod particles;
 mod pipeline;
 mod records;
 mod renderer;
-mod ribbons;
 mod shader;
 #[cfg(feature = "simulate")]
 mod simulation;

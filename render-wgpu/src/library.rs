@@ -6,11 +6,12 @@ use bytemuck::bytes_of;
 use emberlane::Program;
 use emberlane::draw::{DrawPass, Item, Primitive};
 use emberlane::effect::{Geometry, Mesh, Wrap};
+use wgpu::BufferUsages;
 
 use crate::buffer::GrowingBuffer;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, bind_group, window};
 use crate::mesh::Shape;
-use crate::records::PoolRecord;
+use crate::records::{MaterialRecord, PoolRecord};
 use crate::style::{Kind, Style};
 use crate::texture::{Sampling, SharedTexture, Textures, bind_all};
 use crate::{Error, Image, Shader};
@@ -25,7 +26,7 @@ pub(crate) struct Pass {
     textures: [SharedTexture; 3],
     /// Binds as many of those as its shaders declare.
     pub group: wgpu::BindGroup,
-    /// Ribbons have none of their own, and do not use this.
+    /// Finished ribbons and trails have indices of their own, and do not use this.
     pub shape: Shape,
 }
 
@@ -59,23 +60,33 @@ struct Entry {
     diameters: Vec<f32>,
 }
 
+/// What the shaders read of all pools.
+#[derive(Clone)]
+pub(crate) struct Tables {
+    /// Binds one pool's material, for finished geometry. Its offset is that of the pool's record.
+    pub materials: wgpu::BindGroup,
+    /// The records of the pools and of their cells, if vertex shaders can read them.
+    pub storage: Option<[wgpu::Buffer; 2]>,
+}
+
 pub(crate) struct Library {
     by_id: BTreeMap<usize, Entry>,
     textures: Textures,
     quads: Shape,
     pools: GrowingBuffer,
     cells: GrowingBuffer,
-    /// Those two buffers, unless a program has come or gone since they were written.
-    tables: Option<[wgpu::Buffer; 2]>,
+    /// `None` if a program has come or gone since they were written.
+    tables: Option<Tables>,
 }
 
 impl Library {
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
+        let storage = if gpu.has_storage() { BufferUsages::STORAGE } else { BufferUsages::empty() };
         Ok(Self {
             by_id: BTreeMap::new(),
             textures: Textures::default(),
             quads: Shape::quads(gpu)?,
-            pools: GrowingBuffer::storage("the table of pools"),
+            pools: GrowingBuffer::new("the table of pools", BufferUsages::UNIFORM | storage),
             cells: GrowingBuffer::storage("the table of cells"),
             tables: None,
         })
@@ -104,7 +115,7 @@ impl Library {
         };
         let mut pools = Vec::from_iter(
             (0..effect.pools.len())
-                .map(|pool| Pool::new(program, pool, &self.quads, &meshes, &mut texture_of)),
+                .map(|pool| Pool::new(gpu, program, pool, &self.quads, &meshes, &mut texture_of)),
         );
         let mut earlier =
             self.by_id.get(&program.id()).into_iter().flat_map(|it| &it.pools).flat_map(|it| &it.passes);
@@ -147,9 +158,8 @@ impl Library {
         self.tables = None;
     }
 
-    /// The tables of pools and of cells. This numbers the pools and their passes, so it comes before
-    /// [`Self::pools_of`].
-    pub fn tables(&mut self, gpu: &mut Gpu) -> Result<[wgpu::Buffer; 2], Error> {
+    /// This numbers the pools and their passes, so it comes before [`Self::pools_of`].
+    pub fn tables(&mut self, gpu: &mut Gpu) -> Result<Tables, Error> {
         if let Some(tables) = &self.tables {
             return Ok(tables.clone());
         }
@@ -160,8 +170,8 @@ impl Library {
             for (index, pool) in pools.iter_mut().enumerate() {
                 let record = PoolRecord::new(program, index, diameters, &mut cells);
                 for Pass { key, style, shader, textures, shape, .. } in &mut pool.passes {
-                    // A ribbon's vertices name no pool, so one record has to serve the whole draw.
-                    let material = (style.kind == Kind::Ribbons).then(|| bytes_of(&record.material).to_vec());
+                    // Finished geometry names no pool, so one record has to serve the whole draw.
+                    let material = style.is_finished.then(|| bytes_of(&record.material).to_vec());
                     let (next, shader) = (keys.len() as u64, shader.as_ref().map(Shader::identity));
                     *key = *keys
                         .entry((*style, shader, textures.clone(), shape.clone(), material))
@@ -171,8 +181,12 @@ impl Library {
                 records.push(record);
             }
         }
-        let tables = [self.pools.write(gpu, &records)?, self.cells.write(gpu, &cells)?];
-        Ok(self.tables.insert(tables).clone())
+        let pools = self.pools.write(gpu, &records)?;
+        let materials =
+            bind_group(&gpu.device, &gpu.material_layout, [window(&pools, size_of::<MaterialRecord>())]);
+        gpu.stats.objects_created += 1;
+        let storage = if gpu.has_storage() { Some([pools, self.cells.write(gpu, &cells)?]) } else { None };
+        Ok(self.tables.insert(Tables { materials, storage }).clone())
     }
 
     /// The pools of an item's program.
@@ -183,6 +197,7 @@ impl Library {
 
 impl Pool {
     fn new(
+        gpu: &Gpu,
         program: &Program,
         index: usize,
         quads: &Shape,
@@ -199,15 +214,11 @@ impl Pool {
         };
         let mut parts = parts.iter();
         let is_tiled = matches!(&draw.geometry, Geometry::Ribbon(ribbon) if ribbon.tile.is_some());
-        let pass = |pass @ DrawPass { primitive, material, is_sorted, wrap, .. }: &DrawPass| {
-            let (kind, shape) = match *primitive {
-                Primitive::Sprites => {
-                    (if *is_sorted { Kind::SortedSprites } else { Kind::Sprites }, quads.clone())
-                }
-                Primitive::Chain => (Kind::Chain, quads.clone()),
-                Primitive::Trails { points, .. } => (Kind::Trails, Shape::trail(points)),
-                Primitive::Ribbons => (Kind::Ribbons, quads.clone()),
-                _ => (Kind::Models, parts.next().unwrap_or(quads).clone()),
+        let pass = |pass @ DrawPass { primitive, material, wrap, .. }: &DrawPass| {
+            let shape = match *primitive {
+                Primitive::Trails { points, .. } => Shape::trail(points),
+                Primitive::Models { .. } => parts.next().unwrap_or(quads).clone(),
+                _ => quads.clone(),
             };
             let [first, detail, normals] =
                 material.textures().map(|it| it.map(|index| (index, &effect.textures[index])));
@@ -222,7 +233,7 @@ impl Pool {
                 }),
             ]
             .map(&mut *texture_of);
-            let style = Style::new(kind, pass, is_sheet, effect.color_space);
+            let style = Style::new(effect, pass, is_sheet, gpu.has_storage());
             Pass { key: 0, style, shader: None, group: textures[0].group.clone(), textures, shape }
         };
         let passes = program.passes(index);
@@ -233,9 +244,9 @@ impl Pool {
         }
     }
 
-    /// Whether it goes up as vertices, and not as columns.
-    pub fn is_ribbons(&self) -> bool {
-        self.passes.first().is_some_and(|pass| pass.style.kind == Kind::Ribbons)
+    /// Whether its columns have to go up.
+    pub fn reads_columns(&self) -> bool {
+        self.passes.iter().any(|pass| !pass.style.is_finished)
     }
 
     /// Whether its particles are drawn in an order that may jump between runs.

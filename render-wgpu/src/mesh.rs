@@ -1,6 +1,7 @@
 //! Vertex and index buffers.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use emberlane::effect::{Mesh, MeshPart};
@@ -9,6 +10,7 @@ use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use crate::error::{Error, check_fits};
 use crate::gpu::Gpu;
+use crate::list::Call;
 
 /// Quads in one instance of a draw of sprites. An instance of a single quad would leave most of a
 /// GPU's vertex lanes idle.
@@ -48,6 +50,12 @@ impl Shape {
     /// A triangle strip.
     pub fn trail(points: u32) -> Self {
         Self { count: 2 * points, indices: None, vertices: None }
+    }
+
+    /// Draws these `instances` of it.
+    pub fn call(&self, instances: Range<u32>) -> Call {
+        let vertices = [self.vertices.clone().map(|buffer| (buffer, 0)), None, None];
+        Call { vertices, indices: self.indices.clone(), elements: 0..self.count, instances }
     }
 
     /// Each part of `mesh` that has any triangles.

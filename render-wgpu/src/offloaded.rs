@@ -7,7 +7,7 @@ use crate::Error;
 use crate::gpu::Gpu;
 use crate::records::ColumnIndices;
 #[cfg(feature = "simulate")]
-use crate::simulation::Resident;
+use crate::simulation::{Resident, Shared};
 
 /// A buffer that holds runs already.
 pub(crate) struct Held {
@@ -17,19 +17,33 @@ pub(crate) struct Held {
     pub runs: Vec<(u32, u32)>,
 }
 
-/// Sends the GPU the sub-steps that lead up to an offloaded item, and says where its particles are.
-pub(crate) fn catch_up(gpu: &Gpu, item: &Item<'_>) -> Result<Vec<Held>, Error> {
-    #[cfg(feature = "simulate")]
-    if let Some((resident, mark)) = Resident::of(item, &gpu.device) {
-        resident.catch_up(mark);
-        return Ok(resident.held(item));
+/// The simulators that have been found to be of the renderer's device, which is too slow to ask in each frame.
+#[derive(Default)]
+pub(crate) struct Simulators(#[cfg(feature = "simulate")] Vec<std::sync::Weak<Shared>>);
+
+impl Simulators {
+    /// Sends the GPU the sub-steps that lead up to an offloaded item, and says where its particles are.
+    pub fn catch_up(&mut self, gpu: &Gpu, item: &Item<'_>) -> Result<Vec<Held>, Error> {
+        #[cfg(feature = "simulate")]
+        if let Some((resident, mark)) = Resident::of(item) {
+            let simulator = std::sync::Arc::downgrade(&resident.simulator);
+            if !self.0.iter().any(|known| known.ptr_eq(&simulator)) {
+                if !resident.is_on(&gpu.device) {
+                    return Err(Error::offloaded(item));
+                }
+                self.0.retain(|known| known.strong_count() > 0);
+                self.0.push(simulator);
+            }
+            resident.catch_up(mark);
+            return Ok(resident.held(item));
+        }
+        Err(Error::offloaded(item))
     }
-    Err(Error::offloaded(item))
 }
 
-/// Fills the gaps that were left for a sorted item in a view's `order`, from each of `entries` on.
+/// Fills the gaps that were left for a sorted item in a view's `order`, from each of `entries` on. The item
+/// has been [caught up](Simulators::catch_up).
 pub(crate) fn sort(
-    gpu: &Gpu,
     item: &Item<'_>,
     camera: &Camera,
     first_number: u32,
@@ -37,7 +51,7 @@ pub(crate) fn sort(
     entries: &[usize],
 ) {
     #[cfg(feature = "simulate")]
-    if let Some((resident, _)) = Resident::of(item, &gpu.device) {
+    if let Some((resident, _)) = Resident::of(item) {
         resident.sort(item, camera, first_number, order, entries);
     }
 }

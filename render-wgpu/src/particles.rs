@@ -59,14 +59,15 @@ impl Particles {
         self.chunks[chunk].group.get()
     }
 
-    /// `pools` and `cells` are the library's tables.
+    /// `pools` and `cells` are the library's tables. `layout` is that of the particles' group.
     pub fn upload(
         &mut self,
         gpu: &mut Gpu,
         visible: &mut [Visible<'_>],
+        layout: &wgpu::BindGroupLayout,
         [pools, cells]: [wgpu::Buffer; 2],
     ) -> Result<(), Error> {
-        let contents = self.lay_out(visible, gpu.storage_limit)?;
+        let contents = self.lay_out(visible, gpu.buffer_limit)?;
         let record_bytes = |records: usize| (records * size_of::<RunRecord>()) as u64;
         check_fits("the table of runs", record_bytes(self.records.len()), record_bytes(MAX_RUNS))?;
         let table = self.table.write(gpu, &self.records)?;
@@ -86,11 +87,7 @@ impl Particles {
             };
             let buffers = [pools.clone(), cells.clone(), table.clone(), words];
             chunk.group.update(gpu, buffers, |gpu, buffers| {
-                bind_group(
-                    &gpu.device,
-                    &gpu.particles_layout,
-                    buffers.each_ref().map(wgpu::Buffer::as_entire_binding),
-                )
+                bind_group(&gpu.device, layout, buffers.each_ref().map(wgpu::Buffer::as_entire_binding))
             });
         }
         Ok(())
@@ -103,7 +100,7 @@ impl Particles {
         let (mut chunks, mut open) =
             (vec![Contents { runs: Vec::with_capacity(visible.len()), ..Contents::default() }], 0);
         for Visible { item, pool, held, runs, .. } in
-            visible.iter_mut().filter(|it| it.is_seen && !it.pool.is_ribbons())
+            visible.iter_mut().filter(|it| it.is_seen && it.pool.reads_columns())
         {
             let first_run = self.runs.len();
             for Held { words, columns, runs } in held.drain(..) {

@@ -11,7 +11,7 @@ use crate::library::Pass;
 use crate::mesh::{QUADS_IN_A_GROUP, VERTEX_LAYOUT};
 use crate::style::{GAIN, Kind, Style, blend_state};
 use crate::target::is_float;
-use crate::{Viewpoint, ribbons};
+use crate::{Viewpoint, finished};
 
 /// What every module has.
 const COMMON: &str = concat!(
@@ -23,6 +23,7 @@ const COMMON: &str = concat!(
     include_str!("shaders/sprite.wgsl"),
     include_str!("shaders/ribbon.wgsl"),
     include_str!("shaders/model.wgsl"),
+    include_str!("shaders/finished.wgsl"),
     include_str!("shaders/cell.wgsl"),
     include_str!("shaders/scene.wgsl"),
     include_str!("shaders/convert.wgsl"),
@@ -31,6 +32,17 @@ const PLAIN: &str = include_str!("shaders/plain.wgsl");
 const RICH: &str = concat!(include_str!("shaders/rich.wgsl"), include_str!("shaders/light.wgsl"));
 /// Stands in for a function of the host's.
 const UNCHANGED: &str = "fn shade(in: Fragment) -> vec4f { return in.color; }";
+
+/// How the scene's depth is read, with one sample and with several. The first takes a sampler, without which
+/// OpenGL ES holds a depth texture to be incomplete, and gives 0.
+const SCENE_DEPTHS: [&str; 2] = [
+    "alias SceneDepth = texture_2d<f32>;
+    fn stored_depth(pixel: vec2f) -> f32 {
+        return textureSampleLevel(scene_depth, nearest_texel, pixel / vec2f(textureDimensions(scene_depth)), 0.0).r;
+    }",
+    "alias SceneDepth = texture_multisampled_2d<f32>;
+    fn stored_depth(pixel: vec2f) -> f32 { return textureLoad(scene_depth, vec2u(pixel), 0).r; }",
+];
 
 /// All that tells one pipeline from another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,10 +77,10 @@ impl Key {
         }
     }
 
-    /// Any key for a target that every device has.
+    /// Any key for a target and a geometry that every device has.
     pub fn for_trial(has_multisampled_depth: bool) -> Self {
         Self {
-            style: Style::default(),
+            style: Style { is_finished: true, ..Style::default() },
             color: wgpu::TextureFormat::Rgba8Unorm,
             depth: None,
             samples: 1,
@@ -88,17 +100,18 @@ impl Key {
     }
 
     /// The values of the `override`s in `switches.wgsl`.
-    fn constants(&self) -> [(&'static str, f64); 26] {
-        let style = self.style;
-        let replaces = matches!(style.blend, Blend::Opaque | Blend::Replace);
+    fn constants(&self) -> [(&'static str, f64); 28] {
+        let (style, replaces) = (self.style, self.style.replaces());
         [
             ("IS_SORTED", style.kind == Kind::SortedSprites),
             ("IS_MODEL", style.kind == Kind::Models),
             ("HIDES_BACKS", style.hides_backs),
             ("SHOWS_CELLS", style.shows_cells),
+            ("HAS_MIPMAPS", style.has_mipmaps[0]),
+            ("NORMALS_HAVE_MIPMAPS", style.has_mipmaps[1]),
             ("PREMULTIPLIES", style.blend != Blend::Opaque),
             ("CAN_GLOW", style.blend == Blend::Premultiplied),
-            ("CAN_FADE", !replaces && !style.has_cutoff),
+            ("CAN_FADE", style.can_fade()),
             ("HAS_CUTOFF", style.has_cutoff),
             ("DISCARDS_CLEAR", style.writes_depth && !replaces),
             ("IS_SOFT", style.is_soft),
@@ -157,7 +170,7 @@ pub(crate) struct Family {
     /// The WGSL that has the function `shade`, and the layout of the group that it reads.
     host: (String, Option<wgpu::BindGroupLayout>),
     /// In the order of [`Gpu::view_layouts`].
-    modules: [Option<(wgpu::ShaderModule, wgpu::PipelineLayout)>; 2],
+    modules: [Option<Module>; 2],
     made: HashMap<Key, wgpu::RenderPipeline>,
 }
 
@@ -170,68 +183,75 @@ impl Family {
 
     pub fn get(&mut self, gpu: &mut Gpu, key: Key) -> wgpu::RenderPipeline {
         let make = || {
-            let (module, layout) =
-                self.modules[usize::from(key.has_multisampled_depth)].get_or_insert_with(|| {
-                    gpu.stats.objects_created += 2;
-                    module(gpu, self.is_rich, &self.host, key.has_multisampled_depth)
-                });
+            let module = self.modules[usize::from(key.has_multisampled_depth)].get_or_insert_with(|| {
+                gpu.stats.objects_created += 2;
+                Module::new(gpu, self.is_rich, &self.host, key.has_multisampled_depth)
+            });
             gpu.stats.objects_created += 1;
-            pipeline(&gpu.device, module, layout, &key)
+            pipeline(&gpu.device, module, &key)
         };
         self.made.entry(key).or_insert_with(make).clone()
     }
 }
 
-fn module(
-    gpu: &Gpu,
-    is_rich: bool,
-    (host, host_layout): &(String, Option<wgpu::BindGroupLayout>),
-    has_multisampled_depth: bool,
-) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
-    let depth = if has_multisampled_depth { "texture_multisampled_2d" } else { "texture_2d" };
-    // The host's text comes first, so that errors have its own line numbers.
-    let source = format!(
-        "{host}
-        alias SceneDepth = {depth}<f32>;
-        const QUADS_IN_A_GROUP = {QUADS_IN_A_GROUP}u;
-        const LONGEST_RUN = {}u;
-        const MOST_LIGHTS = {}u;
-        {COMMON}{}",
-        Columns::MAX_LEN,
-        Light::MOST_SHADING,
-        if is_rich { RICH } else { PLAIN },
-    );
-    let (label, source) = (Some("emberlane"), wgpu::ShaderSource::Wgsl(source.into()));
-    let view_layout = &gpu.view_layouts[usize::from(has_multisampled_depth)];
-    let own = [view_layout, &gpu.particles_layout, &gpu.texture_layouts[usize::from(is_rich)]];
-    (
-        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-        gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &Vec::from_iter(own.into_iter().chain(host_layout).map(Some)),
-            immediate_size: 0,
-        }),
-    )
+/// A compiled text, and the layouts of its pipelines.
+struct Module {
+    shader: wgpu::ShaderModule,
+    for_finished: wgpu::PipelineLayout,
+    for_columns: Option<wgpu::PipelineLayout>,
 }
 
-fn pipeline(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    layout: &wgpu::PipelineLayout,
-    key: &Key,
-) -> wgpu::RenderPipeline {
-    let (style, constants) = (key.style, key.constants());
-    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-    let (entry_point, topology, buffers) = match style.kind {
-        Kind::Sprites | Kind::SortedSprites => ("sprite_vertex", PrimitiveTopology::TriangleList, &[][..]),
-        Kind::Chain => ("chain_vertex", PrimitiveTopology::TriangleList, &[][..]),
-        Kind::Trails => ("trail_vertex", PrimitiveTopology::TriangleStrip, &[][..]),
-        Kind::Ribbons if style.has_vertex_shading => {
-            ("shaded_ribbon_vertex", PrimitiveTopology::TriangleList, &ribbons::LAYOUTS[..])
+impl Module {
+    fn new(
+        gpu: &Gpu,
+        is_rich: bool,
+        (host, host_layout): &(String, Option<wgpu::BindGroupLayout>),
+        has_multisampled_depth: bool,
+    ) -> Self {
+        // The host's text comes first, so that errors have its own line numbers.
+        let source = format!(
+            "{host}
+            {}
+            const QUADS_IN_A_GROUP = {QUADS_IN_A_GROUP}u;
+            const LONGEST_RUN = {}u;
+            const MOST_LIGHTS = {}u;
+            {COMMON}{}",
+            SCENE_DEPTHS[usize::from(has_multisampled_depth)],
+            Columns::MAX_LEN,
+            Light::MOST_SHADING,
+            if is_rich { RICH } else { PLAIN },
+        );
+        let (label, source) = (Some("emberlane"), wgpu::ShaderSource::Wgsl(source.into()));
+        let layout = |particles| {
+            let view = &gpu.view_layouts[usize::from(has_multisampled_depth)];
+            let own = [view, particles, &gpu.texture_layouts[usize::from(is_rich)]];
+            gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &Vec::from_iter(own.into_iter().chain(host_layout).map(Some)),
+                immediate_size: 0,
+            })
+        };
+        Self {
+            shader: gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            for_finished: layout(&gpu.material_layout),
+            for_columns: gpu.particles_layout.as_ref().map(layout),
         }
-        Kind::Ribbons => ("ribbon_vertex", PrimitiveTopology::TriangleList, &ribbons::LAYOUTS[..1]),
-        Kind::Models => ("model_vertex", PrimitiveTopology::TriangleList, &[VERTEX_LAYOUT][..]),
+    }
+}
+
+fn pipeline(device: &wgpu::Device, module: &Module, key: &Key) -> wgpu::RenderPipeline {
+    let (Module { shader: module, for_finished, for_columns }, style, constants) =
+        (module, key.style, key.constants());
+    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    let (entry_point, buffers) = &match style.kind {
+        _ if style.is_finished => finished::vertex_stage(style),
+        Kind::Chain => ("chain_vertex".into(), vec![]),
+        Kind::Trails => ("trail_vertex".into(), vec![]),
+        Kind::Models => ("model_vertex".into(), vec![VERTEX_LAYOUT]),
+        _ => ("sprite_vertex".into(), vec![]),
     };
+    let is_strip = style.kind == Kind::Trails && !style.is_finished;
+    let topology = if is_strip { PrimitiveTopology::TriangleStrip } else { PrimitiveTopology::TriangleList };
     let blend = if key.is_gain {
         GAIN
     } else {
@@ -239,7 +259,7 @@ fn pipeline(
     };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(entry_point),
-        layout: Some(layout),
+        layout: if style.is_finished { Some(for_finished) } else { for_columns.as_ref() },
         vertex: wgpu::VertexState {
             module,
             entry_point: Some(entry_point),

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
 use emberlane::Program;
-use emberlane::draw::{Columns, Item, Light, Shading};
+use emberlane::draw::{Columns, Item, Light, Primitive, Shading};
 use emberlane::effect::{Axes, Cell, ColorSpace, Facing, Geometry, Handedness, Material, Sprite};
 use emberlane::glam::{Vec2, Vec3};
 
@@ -75,7 +75,8 @@ pub(crate) fn light_record(light: &Light) -> [[f32; 4]; 2] {
     [Vec3::from(light.position).extend(light.radius).into(), Vec3::from(light.color).extend(0.0).into()]
 }
 
-/// The numbers of a pool's material that no expression gives.
+/// The numbers of a pool's material that no expression gives, and those that widening needs. It is all that
+/// the shaders of finished geometry read of a pool.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct MaterialRecord {
@@ -87,13 +88,18 @@ pub(crate) struct MaterialRecord {
     near_fade: f32,
     translucency: f32,
     rim: f32,
+    diameter: f32,
+    trail_width: f32,
 }
 
 impl MaterialRecord {
-    fn new(program: &Program, pool: usize) -> Self {
+    fn new(program: &Program, pool: usize, diameters: &[f32]) -> Self {
         let (effect, draw) = (program.effect(), &program.effect().pools[pool].draw);
+        // A pass has the material in the world's units. A trail's has one of its own, with no numbers.
+        let pass =
+            program.passes(pool).iter().find(|pass| !matches!(pass.primitive, Primitive::Trails { .. }));
         let Material { alpha_cutoff, soft_depth, near_fade, roundness, translucency, rim, .. } =
-            draw.material;
+            *pass.map_or(&draw.material, |pass| &pass.material);
         Self {
             roundness: match draw.geometry {
                 Geometry::Sprite(_) => [roundness; 2],
@@ -104,9 +110,11 @@ impl MaterialRecord {
             alpha_cutoff,
             soft_depth,
             brightest: if effect.color_space == ColorSpace::Srgb { 1.0 } else { f32::MAX },
-            near_fade: near_fade * effect.authored_scale(),
+            near_fade,
             translucency,
             rim,
+            diameter: if let Geometry::Model(model) = draw.geometry { diameters[model.mesh] } else { 0.0 },
+            trail_width: draw.trail.map_or(0.0, |trail| trail.pixel_width),
         }
     }
 }
@@ -115,6 +123,7 @@ impl MaterialRecord {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct PoolRecord {
+    pub material: MaterialRecord,
     up: [f32; 3],
     facing: u32,
     level: [f32; 3],
@@ -122,14 +131,11 @@ pub(crate) struct PoolRecord {
     shift: [f32; 3],
     near_distance: f32,
     tumble: [f32; 3],
-    diameter: f32,
+    trail_points: u32,
     extent: [f32; 2],
     pivot: [f32; 2],
     scroll: [f32; 2],
     grid: [u32; 2],
-    pub material: MaterialRecord,
-    trail_points: u32,
-    trail_width: f32,
     authored_right: [f32; 3],
     first_cell: u32,
     authored_up: [f32; 3],
@@ -138,6 +144,9 @@ pub(crate) struct PoolRecord {
     varying: u32,
     constants: Shading,
 }
+
+// A record's material is also bound as a uniform, whose offset has to be a multiple of this.
+const _: () = assert!(size_of::<PoolRecord>().is_multiple_of(256));
 
 impl PoolRecord {
     /// `diameters` has that of each of the effect's meshes. The pool's cells are added to `cells`.
@@ -179,7 +188,6 @@ impl PoolRecord {
             shift: sprite.shift.into(),
             near_distance: draw.near_distance * effect.authored_scale(),
             tumble: model.map_or(Vec3::ZERO, |model| model.tumble).into(),
-            diameter: model.map_or(0.0, |model| diameters[model.mesh]),
             extent: sprite.extent.into(),
             pivot: sprite.pivot.into(),
             scroll: sprite.scroll.into(),
@@ -187,8 +195,7 @@ impl PoolRecord {
             first_cell,
             cell_count: draw.cells.len() as u32,
             trail_points: draw.trail.map_or(0, |trail| trail.points),
-            trail_width: draw.trail.map_or(0.0, |trail| trail.pixel_width),
-            material: MaterialRecord::new(program, pool),
+            material: MaterialRecord::new(program, pool, diameters),
             authored_right,
             authored_up,
             authored_back,

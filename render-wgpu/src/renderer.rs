@@ -5,14 +5,15 @@ use std::fmt;
 use emberlane::Program;
 use emberlane::draw::{Item, Sorter};
 
-use crate::batch::{Batcher, Gap};
+use crate::batch::{Batcher, Gap, finish_all};
+use crate::finished::Finished;
 use crate::gpu::Gpu;
 use crate::library::Library;
+use crate::offloaded::{self, Simulators};
 use crate::particles::{Particles, Visible};
 use crate::pipeline::Pipelines;
 use crate::records::particle_number;
-use crate::ribbons::Ribbons;
-use crate::{DrawList, Error, Image, Shader, Viewpoint, offloaded};
+use crate::{DrawList, Error, Image, Shader, Viewpoint, device};
 
 /// What one [`Renderer::prepare`] did, for all its views together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,19 +41,21 @@ pub struct Renderer {
     particles: Particles,
     sorter: Sorter,
     order: Vec<u32>,
-    ribbons: Ribbons,
+    finished: Finished,
+    simulators: Simulators,
 }
 
 impl Renderer {
-    /// A renderer that knows no programs. The device needs no features, and wgpu's default limits will do.
+    /// A renderer that knows no programs. The device needs no features, and WebGL2's limits will do.
     ///
     /// # Errors
-    /// If the device has too few storage buffers.
+    /// If the device's limits on vertices are lower than those.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
         let gpu = Gpu::new(device, queue)?;
         Ok(Self {
             library: Library::new(&gpu)?,
-            ribbons: Ribbons::new(gpu.storage_limit),
+            finished: Finished::new(gpu.buffer_limit),
+            simulators: Simulators::default(),
             gpu,
             pipelines: Pipelines::new(),
             particles: Particles::new(),
@@ -87,13 +90,16 @@ impl Renderer {
     /// It holds from the next [`prepare`](Self::prepare) on.
     ///
     /// # Errors
-    /// If the program has not been added, or has no such pool.
+    /// If the program has not been added or has no such pool, or the shader is of another device.
     pub fn set_shader(
         &mut self,
         program: &Program,
         pool: usize,
         shader: Option<&Shader>,
     ) -> Result<(), Error> {
+        if shader.is_some_and(|shader| !device::is_same(&shader.device, &self.gpu.device)) {
+            return Err(Error::Shader { message: "it was made on another device".into() });
+        }
         self.library.set_shader(&self.gpu, program, pool, shader)
     }
 
@@ -127,8 +133,8 @@ impl Renderer {
         items: &[Item<'_>],
         views: &mut [(&mut DrawList, &Viewpoint<'_>)],
     ) -> Result<(), Error> {
-        let Self { gpu, library, pipelines, particles, sorter, order, ribbons } = self;
-        views.iter().try_for_each(|(_, viewpoint)| viewpoint.check(gpu.device.features()))?;
+        let Self { gpu, library, pipelines, particles, sorter, order, finished, simulators } = self;
+        views.iter().try_for_each(|(_, viewpoint)| viewpoint.check(gpu))?;
         let tables = library.tables(gpu)?;
 
         let mut visible: Vec<Visible<'_>> = Vec::with_capacity(items.len());
@@ -137,11 +143,14 @@ impl Renderer {
             if visible.last().is_none_or(|last| last.item.program() != item.program()) {
                 pools = library.pools_of(item)?;
             }
-            let held = if item.is_offloaded() { offloaded::catch_up(gpu, item)? } else { Vec::new() };
+            let held = if item.is_offloaded() { simulators.catch_up(gpu, item)? } else { Vec::new() };
             visible.push(Visible { item, pool: &pools[item.pool()], is_seen: false, held, runs: 0..0 });
         }
-        for (DrawList { listed, .. }, viewpoint) in &mut *views {
-            listed.fill(items, &viewpoint.options(), |_, entry| {
+        for (list, viewpoint) in &mut *views {
+            let mut options = viewpoint.options();
+            options.sprite_records = !gpu.has_storage();
+            list.claim(gpu);
+            list.listed.fill(items, &options, |_, entry| {
                 visible[entry.item].is_seen = true;
                 visible[entry.item].pool.passes[entry.pass].key
             });
@@ -151,19 +160,25 @@ impl Renderer {
             gpu.stats.particles += if *is_seen { item.count() } else { 0 };
             gpu.stats.culled += usize::from(!is_seen && !pool.passes.is_empty());
         }
-        particles.upload(gpu, &mut visible, tables)?;
+        if let Some((layout, storage)) = gpu.particles_layout.clone().zip(tables.storage) {
+            particles.upload(gpu, &mut visible, &layout, storage)?;
+        }
 
         for (list, viewpoint) in views {
-            let (batches, gaps) = Batcher::new(&particles.runs, sorter, order, ribbons).batch(
-                &list.listed,
-                &visible,
-                viewpoint,
-            )?;
-            list.set_draws(gpu, viewpoint, &batches, pipelines, particles);
-            let order = list.upload(gpu, viewpoint, order, ribbons)?;
+            let (batches, gaps) = if gpu.has_storage() {
+                Batcher::new(&particles.runs, sorter, order, finished).batch(
+                    &list.listed,
+                    &visible,
+                    viewpoint,
+                )?
+            } else {
+                (finish_all(finished, &list.listed, items, &visible, viewpoint)?, Vec::new())
+            };
+            let order = list.upload(gpu, viewpoint, order, finished)?;
+            list.set_draws(gpu, viewpoint, &batches, pipelines, particles, &tables.materials);
+            let Some(order) = order else { continue };
             for Gap { visible: Visible { item, runs, .. }, entries } in gaps {
                 offloaded::sort(
-                    gpu,
                     item,
                     &viewpoint.camera,
                     particle_number(runs.start as u32, 0),

@@ -1,11 +1,10 @@
 //! A fragment function of the host's.
 
 use std::fmt;
-use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, Waker};
 
 use crate::Error;
+use crate::device::error_of;
 use crate::gpu::Gpu;
 use crate::pipeline::{Family, Key};
 
@@ -41,6 +40,7 @@ use crate::pipeline::{Family, Key};
 pub struct Shader {
     family: Arc<Mutex<Family>>,
     pub(crate) group: Option<wgpu::BindGroup>,
+    pub(crate) device: wgpu::Device,
 }
 
 impl Shader {
@@ -52,29 +52,19 @@ impl Shader {
         let (layout, group) = bindings.unzip();
         let mut family = Family::new(wgsl, layout);
         // Only a pipeline checks the bindings. Making one of each module now leaves nothing to fail in a frame.
-        let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
-            .map(|it| gpu.device.push_error_scope(it));
-        for has_multisampled_depth in [false, true] {
-            family.get(gpu, Key::for_trial(has_multisampled_depth));
-        }
-        // The answer is there at once, except in a browser, which reports to its console.
-        let answer = |scope: wgpu::ErrorScopeGuard| match pin!(scope.pop())
-            .poll(&mut Context::from_waker(Waker::noop()))
-        {
-            Poll::Ready(error) => error,
-            Poll::Pending => None,
-        };
-        let [outer, inner] = scopes;
-        match answer(inner).or(answer(outer)) {
+        let (device, depths) = (gpu.device.clone(), [false, gpu.reads_multisampled]);
+        match error_of(&device, || {
+            drop(depths.map(|is_multisampled| family.get(gpu, Key::for_trial(is_multisampled))))
+        }) {
             Some(error) => Err(Error::Shader { message: error.to_string() }),
-            None => Ok(Self { family: Arc::new(Mutex::new(family)), group: group.cloned() }),
+            None => Ok(Self { family: Arc::new(Mutex::new(family)), group: group.cloned(), device }),
         }
     }
 
     /// The same shader with another bind group of the same layout. Nothing is compiled again.
     #[must_use]
     pub fn with_bind_group(&self, group: &wgpu::BindGroup) -> Self {
-        Self { family: self.family.clone(), group: Some(group.clone()) }
+        Self { group: Some(group.clone()), ..self.clone() }
     }
 
     pub(crate) fn family(&self) -> MutexGuard<'_, Family> {

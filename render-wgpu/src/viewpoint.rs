@@ -6,6 +6,8 @@ use emberlane::draw::{Camera, Item, SortKey, ViewOptions};
 use emberlane::glam::{Mat4, Vec3, Vec4};
 use wgpu::{TextureSampleType, TextureUsages};
 
+use crate::gpu::Gpu;
+use crate::style::Style;
 use crate::{Error, Target};
 
 /// The red, green and blue that each fragment adds in an [overdraw](Viewpoint::overdraw) view. Over
@@ -146,12 +148,16 @@ impl Viewpoint<'_> {
         (terms.x - stored * terms.y) / (stored * terms.w - terms.z)
     }
 
-    pub(crate) fn check(&self, features: wgpu::Features) -> Result<(), Error> {
-        self.target.check(features)?;
+    pub(crate) fn check(&self, gpu: &Gpu) -> Result<(), Error> {
+        self.target.check(gpu.device.features())?;
         let require = |view: Option<&wgpu::TextureView>, holds: fn(&wgpu::Texture) -> bool, reason| {
             let unfit = view.map(wgpu::TextureView::texture).filter(|texture| !holds(texture));
             unfit.map_or(Ok(()), |texture| Err(Error::UnsupportedTarget { format: texture.format(), reason }))
         };
+        if !gpu.reads_multisampled {
+            let reason = "must have one sample to be the scene depth on this device";
+            require(self.scene_depth, |texture| texture.sample_count() == 1, reason)?;
+        }
         let binds = |texture: &wgpu::Texture| texture.usage().contains(TextureUsages::TEXTURE_BINDING);
         require(self.scene_depth, binds, "needs the usage TEXTURE_BINDING to be the scene depth")?;
         require(self.scene_color, binds, "needs the usage TEXTURE_BINDING to be the scene colour")?;
@@ -160,6 +166,11 @@ impl Viewpoint<'_> {
                 && (texture.dimension(), texture.sample_count()) == (wgpu::TextureDimension::D2, 1)
         };
         require(self.scene_color, is_picture, "must be 2D colours with one sample to be the scene colour")
+    }
+
+    /// False for what refracts, if there is no scene for it to show.
+    pub(crate) fn shows(&self, style: Style) -> bool {
+        !style.refracts || self.scene_color.is_some() || self.overdraw
     }
 
     pub(crate) fn has_multisampled_depth(&self) -> bool {

@@ -7,7 +7,14 @@ const MIPMAP_REACH = 2.5;
 
 // The colour at `uv`, with nothing in it from outside the cell that has these opposite corners. `steps` has
 // what `uv` changes by from one pixel to the next, across and down.
-fn sample_within(texture: texture_2d<f32>, filtering: sampler, corners: vec4f, uv: vec2f, steps: mat2x2f) -> vec4f {
+fn sample_within(
+    texture: texture_2d<f32>,
+    filtering: sampler,
+    has_mipmaps: bool,
+    corners: vec4f,
+    uv: vec2f,
+    steps: mat2x2f,
+) -> vec4f {
     let size = textureDimensions(texture);
     let whole = vec2f(size);
     let start = min(corners.xy, corners.zw) * whole;
@@ -20,14 +27,16 @@ fn sample_within(texture: texture_2d<f32>, filtering: sampler, corners: vec4f, u
     let high = max(floor(end + CELL_SLACK), middle + 1.0);
 
     // A mipmap serves if the cell's edges are those of its texels, or else far enough from them.
-    let aligned = countTrailingZeros(vec2u(low) | vec2u(high) | size);
+    let edges = vec2u(low) | vec2u(high) | size;
+    let aligned = exponent_of(vec2f(edges & (~edges + 1u)));
     let texel = uv * whole;
-    let distant = firstLeadingBit(vec2u(max(min(texel - low, high - texel) / MIPMAP_REACH, vec2(1.0))));
-    let last = select(vec2(32u), max(aligned, distant), is_part);
+    let distant = exponent_of(max(min(texel - low, high - texel) / MIPMAP_REACH, vec2(1.0)));
+    let smallest = exponent_of(vec2(select(1.0, max(whole.x, whole.y), has_mipmaps)));
+    let last = select(smallest, min(max(aligned, distant), smallest), is_part);
     let across = steps[0] * whole;
     let down = steps[1] * whole;
     let wanted = 0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0));
-    let level = min(wanted, f32(min(min(last.x, last.y), textureNumLevels(texture) - 1u)));
+    let level = min(wanted, min(last.x, last.y));
 
     let cell = vec4(low, high) / whole.xyxy;
     var color = sample_level(texture, filtering, cell, is_part, uv, u32(level));
@@ -35,6 +44,11 @@ fn sample_within(texture: texture_2d<f32>, filtering: sampler, corners: vec4f, u
         color = mix(color, sample_level(texture, filtering, cell, is_part, uv, u32(level) + 1u), fract(level));
     }
     return color;
+}
+
+// The logarithm to base 2, rounded down. `log2` is not exact, and GLSL ES 3.00 cannot count bits.
+fn exponent_of(positive: vec2f) -> vec2f {
+    return vec2f(bitcast<vec2u>(positive) >> vec2(23u)) - 127.0;
 }
 
 fn sample_level(

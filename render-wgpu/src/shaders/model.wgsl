@@ -10,15 +10,6 @@ struct ModelVertex {
 @vertex
 fn model_vertex(@builtin(instance_index) entry: u32, in: ModelVertex) -> Varyings {
     let particle = particle_of(order[entry]);
-    let pool = particle.pool;
-    let size = vec3(particle.size, float_or(particle.run, particle.lane, TAIL_OR_DEPTH, particle.size.x));
-    let largest = max(abs(size.x), max(abs(size.y), abs(size.z)));
-    let wider = widening(pool.diameter * largest * particle.run.mean_scale, particle.position);
-    let color = held(pool, particle.color * in.color) / (wider * wider);
-    if CAN_FADE && color.a <= 0.0 {
-        return hidden();
-    }
-
     var axes = axes_of(particle.run);
     if has_column(particle.run, DIRECTION) {
         axes *= tilt_of(particle);
@@ -27,15 +18,29 @@ fn model_vertex(@builtin(instance_index) entry: u32, in: ModelVertex) -> Varying
     if has_column(particle.run, AXIS_OR_ROTATION) {
         axes *= about_axes(vector_of(particle, AXIS_OR_ROTATION));
     }
-    // -1 if the mesh is mirrored.
-    let winding = select(1.0, -1.0, determinant(axes) * sign(size.x) * sign(size.y) * sign(size.z) < 0.0);
-    var corner = corner_at(particle.position + axes * (in.position * (size * wider)), in.uv, color);
-    corner.winding = winding * view.handedness;
+    let size = vec3(particle.size, float_or(particle.run, particle.lane, TAIL_OR_DEPTH, particle.size.x));
+    axes = mat3x3(axes[0] * size.x, axes[1] * size.y, axes[2] * size.z);
+    let largest = max(abs(size.x), max(abs(size.y), abs(size.z))) * particle.run.mean_scale;
+    let color = particle.color * in.color;
+    return particle_varyings(particle, model_corner(particle.pool.material, in, particle.position, axes, largest, color));
+}
+
+// A vertex of a copy of a mesh, which is made larger if it is small. `largest` is the length of the longest of its `axes`.
+fn model_corner(material: Material, in: ModelVertex, origin: vec3f, axes: mat3x3f, largest: f32, tint: vec4f) -> Corner {
+    let wider = widening(material.diameter * largest, origin);
+    let color = held(material, tint) / (wider * wider);
+    if CAN_FADE && color.a <= 0.0 {
+        return nowhere();
+    }
+    var corner = corner_at(origin + axes * (in.position * wider), in.uv, color);
+    let shape = axes * (1.0 / max(largest, 1e-30));
     // The inverse transpose, but for a factor. Unlike the inverse, it is there for a mesh that is flattened.
-    let shape = size / max(largest, 1e-30);
-    let cofactors = mat3x3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-    corner.normal = normalize_or(cofactors * (in.normal * shape.yzx * shape.zxy), vec3(0.0)) * winding;
-    return particle_varyings(particle, corner);
+    let cofactors = mat3x3(cross(shape[1], shape[2]), cross(shape[2], shape[0]), cross(shape[0], shape[1]));
+    // -1 if the mesh is mirrored.
+    let winding = select(1.0, -1.0, dot(shape[0], cofactors[0]) < 0.0);
+    corner.winding = winding * view.handedness;
+    corner.normal = normalize_or(cofactors * in.normal, vec3(0.0)) * winding;
+    return corner;
 }
 
 fn turn_of(particle: Particle) -> mat3x3f {

@@ -30,7 +30,7 @@ fn fragment_main(in: Varyings, @builtin(front_facing) is_anticlockwise: bool) ->
     var color = in.color;
     let uv = in.uv_depth.xy;
     if SHOWS_CELLS {
-        color *= sample_within(image, image_sampler, in.cell, uv, mat2x2(dpdx(uv), dpdy(uv)));
+        color *= sample_within(image, image_sampler, HAS_MIPMAPS, in.cell, uv, mat2x2(dpdx(uv), dpdy(uv)));
     } else {
         color *= textureSample(image, image_sampler, uv);
     }

@@ -1,7 +1,7 @@
 // What the shaders read. `records.rs` has the same structs.
 //
 // The files in this folder make a module, with either `plain.wgsl` or else `rich.wgsl` and `light.wgsl`. To that
-// `pipeline.rs` adds SceneDepth, QUADS_IN_A_GROUP, LONGEST_RUN, MOST_LIGHTS and the function `shade`.
+// `pipeline.rs` adds SceneDepth, QUADS_IN_A_GROUP, LONGEST_RUN, MOST_LIGHTS and the functions `stored_depth` and `shade`.
 
 // In place of a particle.
 const NONE = 0xFFFFFFFFu;
@@ -58,9 +58,14 @@ struct Material {
     near_fade: f32,
     translucency: f32,
     rim: f32,
+    // Of the pool's mesh, at a size of 1.
+    diameter: f32,
+    // In pixels.
+    trail_width: f32,
 }
 
 struct Pool {
+    material: Material,
     // The world's up. For a plane it is the authored one, and for LEVEL in a left-handed world it is down.
     up: vec3f,
     facing: u32,
@@ -70,15 +75,11 @@ struct Pool {
     shift: vec3f,
     near_distance: f32,
     tumble: vec3f,
-    // Of its mesh, at a size of 1.
-    diameter: f32,
+    trail_points: u32,
     extent: vec2f,
     pivot: vec2f,
     scroll: vec2f,
     grid: vec2u,
-    material: Material,
-    trail_points: u32,
-    trail_width: f32,
     // Unit vectors in the pool's space. A particle's normal takes the place of this up.
     authored_right: vec3f,
     first_cell: u32,
@@ -135,10 +136,11 @@ const SHADING = 14u;
 const TRAIL = 15u;
 
 @group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var scene_depth: SceneDepth;
+@group(0) @binding(2) var scene_color: texture_2d<f32>;
+@group(0) @binding(3) var nearest_texel: sampler;
 // Particles in the order of drawing, each as run * LONGEST_RUN + lane.
-@group(0) @binding(1) var<storage> order: array<u32>;
-@group(0) @binding(2) var scene_depth: SceneDepth;
-@group(0) @binding(3) var scene_color: texture_2d<f32>;
+@group(0) @binding(4) var<storage> order: array<u32>;
 
 @group(1) @binding(0) var<storage> pools: array<Pool>;
 @group(1) @binding(1) var<storage> cells: array<Cell>;

@@ -1,4 +1,4 @@
-// Chains and trails, as `Item::chain` and `Item::ribbon` define them, and ribbons whose vertices the kernel has made.
+// Chains and trails, as `Item::chain` and `Item::ribbon` define them.
 //
 // Where a chain or a trail stands still or points at the camera, it keeps its last direction. A vertex cannot
 // carry that over from its neighbour, so it looks back for it.
@@ -21,7 +21,8 @@ fn chain_vertex(@builtin(instance_index) group: u32, @builtin(vertex_index) inde
         edges[end] = chain_edge(entry + end);
     }
     let quad = Quad(edges[0][0], edges[0][1], edges[1][1], edges[1][0], newer.color, older.color);
-    return quad_vertex(newer, cell_of(newer), quad, 1.0, index % 4u);
+    let cell = cell_corners(newer, cell_of(newer));
+    return particle_varyings(newer, quad_corner(newer.pool.material, quad, cell, 1.0, index % 4u));
 }
 
 // The left and right ends of the line across a chain.
@@ -76,11 +77,12 @@ fn trail_vertex(@builtin(instance_index) entry: u32, @builtin(vertex_index) inde
     }
 
     let middle = trail_point(particle, point);
-    let width = particle.pool.trail_width * pixel_size_at(middle);
+    let material = particle.pool.material;
+    let width = material.trail_width * pixel_size_at(middle);
     let wider = widening(width, middle);
     let color = vec4(particle.color.rgb, particle.color.a * (1.0 - f32(point) / f32(last)));
     let position = middle + across * (select(0.5, -0.5, index % 2u == 1u) * width * wider);
-    return varyings(particle.pool.material, corner_at(position, vec2(0.0), held(particle.pool, color) / wider));
+    return varyings(material, corner_at(position, vec2(0.0), held(material, color) / wider));
 }
 
 fn trail_point(particle: Particle, point: u32) -> vec3f {
@@ -91,34 +93,4 @@ fn trail_point(particle: Particle, point: u32) -> vec3f {
     let older = vector_at(run, particle.lane, TRAIL, 3u * point);
     let newer = vector_at(run, particle.lane, TRAIL, 3u * (point - 1u));
     return to_world(run, older + (newer - older) * run.trail_phase);
-}
-
-// The kernel's `Vertex`.
-struct RibbonVertex {
-    @location(0) position: vec3f,
-    @location(1) uv: vec2f,
-    @location(2) color: vec4f,
-}
-
-// What a ribbon needs of the kernel's `VertexShading`.
-struct RibbonShading {
-    @location(3) first: vec4f,
-    @location(4) second: vec4f,
-    @location(5) third: vec4f,
-    @location(6) fourth: vec4f,
-    @location(9) local_share_along: vec4f,
-}
-
-// The one instance of a draw is the index of a pool that has its material.
-@vertex
-fn ribbon_vertex(@builtin(instance_index) pool: u32, in: RibbonVertex) -> Varyings {
-    return varyings(pools[pool].material, corner_at(in.position, in.uv, held(pools[pool], in.color)));
-}
-
-@vertex
-fn shaded_ribbon_vertex(@builtin(instance_index) pool: u32, in: RibbonVertex, more: RibbonShading) -> Varyings {
-    var corner = corner_at(in.position, in.uv, held(pools[pool], in.color));
-    corner.shading = mat4x4(more.first, more.second, more.third, more.fourth);
-    corner.along = more.local_share_along.w;
-    return varyings(pools[pool].material, corner);
 }

@@ -59,39 +59,54 @@ fn varyings(material: Material, corner: Corner) -> Varyings {
         vec4(material.alpha_cutoff, material.soft_depth, corner.winding, material.near_fade),
         vec4(material.roundness, material.translucency, material.rim),
         corner.cell,
-        corner.cell,
-        vec4(material.tiling, 0.0, material.brightest),
+        corner.next_cell,
+        vec4(material.tiling, corner.frame_share, material.brightest),
     );
 }
 
 fn particle_varyings(particle: Particle, corner: Corner) -> Varyings {
     var shaded = corner;
     shaded.shading = shading_of(particle);
-    var out = varyings(particle.pool.material, shaded);
     if BLENDS_FRAMES && has_column(particle.run, NEXT_FRAME) {
         let next = word_at(particle.run, particle.lane, NEXT_FRAME, 0u);
-        out.next_cell = cell_corners(particle, cell_at(particle.pool, next));
-        out.tiling_share_brightest.z = float_at(particle.run, particle.lane, NEXT_FRAME, 1u);
+        shaded.next_cell = cell_corners(particle, cell_at(particle.pool, next));
+        shaded.frame_share = float_at(particle.run, particle.lane, NEXT_FRAME, 1u);
     }
-    return out;
+    return varyings(particle.pool.material, shaded);
 }
 
 // A texture at one `place` in the present frame and in the next, which changes by `steps` from pixel to pixel.
-fn sample_frames(texture: texture_2d<f32>, filtering: sampler, in: Varyings, place: vec2f, steps: mat2x2f) -> vec4f {
+fn sample_frames(
+    texture: texture_2d<f32>,
+    filtering: sampler,
+    has_mipmaps: bool,
+    in: Varyings,
+    place: vec2f,
+    steps: mat2x2f,
+) -> vec4f {
     if !SHOWS_CELLS {
         let uv = in.cell.xy + place * (in.cell.zw - in.cell.xy);
         return textureSampleGrad(texture, filtering, uv, steps[0], steps[1]);
     }
-    let present = sample_cell(texture, filtering, in.cell, place, steps);
+    let present = sample_cell(texture, filtering, has_mipmaps, in.cell, place, steps);
     if !BLENDS_FRAMES {
         return present;
     }
-    return mix(present, sample_cell(texture, filtering, in.next_cell, place, steps), in.tiling_share_brightest.z);
+    let next = sample_cell(texture, filtering, has_mipmaps, in.next_cell, place, steps);
+    return mix(present, next, in.tiling_share_brightest.z);
 }
 
-fn sample_cell(texture: texture_2d<f32>, filtering: sampler, cell: vec4f, place: vec2f, steps: mat2x2f) -> vec4f {
+fn sample_cell(
+    texture: texture_2d<f32>,
+    filtering: sampler,
+    has_mipmaps: bool,
+    cell: vec4f,
+    place: vec2f,
+    steps: mat2x2f,
+) -> vec4f {
     let size = cell.zw - cell.xy;
-    return sample_within(texture, filtering, cell, cell.xy + place * size, mat2x2(steps[0] * size, steps[1] * size));
+    let uv_steps = mat2x2(steps[0] * size, steps[1] * size);
+    return sample_within(texture, filtering, has_mipmaps, cell, cell.xy + place * size, uv_steps);
 }
 
 @fragment
@@ -112,12 +127,12 @@ fn fragment_main(in: Varyings, @builtin(front_facing) is_anticlockwise: bool) ->
         place += (2.0 * detail.rg - 1.0) * in.detail.w;
         mask = mix(1.0, detail.r, saturate(in.detail.z));
     }
-    let texel = sample_frames(image, image_sampler, in, place, steps);
+    let texel = sample_frames(image, image_sampler, HAS_MIPMAPS, in, place, steps);
     var color = in.color * texel;
 
     var lean = vec3(0.0, 0.0, 1.0);
     if HAS_NORMAL_MAP {
-        lean = 2.0 * sample_frames(normal_image, normal_sampler, in, place, steps).xyz - 1.0;
+        lean = 2.0 * sample_frames(normal_image, normal_sampler, NORMALS_HAVE_MIPMAPS, in, place, steps).xyz - 1.0;
     }
     lean += vec3(in.surface.xy * vec2(2.0 * local.x - 1.0, 1.0 - 2.0 * local.y), 0.0);
     let moves = mat2x3(dpdx(in.from_camera), dpdy(in.from_camera));

@@ -12,7 +12,7 @@ fn softness_at(pixel: vec2f, depth: f32, soft_depth: f32) -> f32 {
 fn scene_depth_at(pixel: vec2f) -> f32 {
     var stored = view.far_depth;
     if view.has_scene_depth != 0u {
-        stored = textureLoad(scene_depth, vec2u(pixel), 0).r;
+        stored = stored_depth(pixel);
     }
     let terms = view.depth_terms;
     let divisor = stored * terms.w - terms.z;

@@ -38,7 +38,8 @@ fn sprite_vertex(@builtin(instance_index) group: u32, @builtin(vertex_index) ind
         quad = sprite(particle, cell);
     }
     let taller = widening(distance(quad.top_left, quad.bottom_left), middle_of(quad));
-    return quad_vertex(particle, cell, quad, taller, index % 4u);
+    let corner = quad_corner(particle.pool.material, quad, cell_corners(particle, cell), taller, index % 4u);
+    return particle_varyings(particle, corner);
 }
 
 fn sprite(particle: Particle, cell: Cell) -> Quad {
@@ -135,12 +136,12 @@ fn streak(particle: Particle, cell: Cell) -> Quad {
 }
 
 // One corner, counted clockwise from the top left, of a quad that is made `taller`, and wider if it is thin.
-fn quad_vertex(particle: Particle, cell: Cell, quad: Quad, taller: f32, corner: u32) -> Varyings {
+fn quad_corner(material: Material, quad: Quad, cell: vec4f, taller: f32, corner: u32) -> Corner {
     let top = quad.top_right - quad.top_left;
     let bottom = quad.bottom_right - quad.bottom_left;
     let wider = widening(max(length(top), length(bottom)), middle_of(quad));
     if CAN_FADE && max(quad.top_color.a, quad.bottom_color.a) <= 0.0 {
-        return hidden();
+        return nowhere();
     }
 
     let is_right = corner == 1u || corner == 2u;
@@ -155,10 +156,10 @@ fn quad_vertex(particle: Particle, cell: Cell, quad: Quad, taller: f32, corner: 
     let margins = (in_cell - 0.5) * (vec2(wider, taller) - 1.0);
     let margin = mat2x3(select(top, bottom, is_bottom), quad.bottom_left - quad.top_left) * margins;
 
-    let corners = cell_corners(particle, cell);
-    let color = held(particle.pool, select(quad.top_color, quad.bottom_color, is_bottom)) / (wider * taller);
-    var out = corner_at(position + margin, select(corners.xy, corners.zw, vec2(is_right, is_bottom)), color);
+    let color = held(material, select(quad.top_color, quad.bottom_color, is_bottom)) / (wider * taller);
+    var out = corner_at(position + margin, select(cell.xy, cell.zw, vec2(is_right, is_bottom)), color);
     out.local = in_cell;
-    out.cell = corners;
-    return particle_varyings(particle, out);
+    out.cell = cell;
+    out.next_cell = cell;
+    return out;
 }

@@ -6,6 +6,9 @@ override IS_MODEL: bool;
 // One draw can hold mirrored models and plain ones, so the pipeline cannot cull their backs.
 override HIDES_BACKS: bool;
 override SHOWS_CELLS: bool;
+// Of the first texture and of the normal map, if they have cells. GLSL ES cannot ask a texture.
+override HAS_MIPMAPS: bool;
+override NORMALS_HAVE_MIPMAPS: bool;
 
 // False only for the opaque mode, which shows the colour of what is clear.
 override PREMULTIPLIES: bool;

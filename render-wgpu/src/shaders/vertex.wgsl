@@ -10,6 +10,9 @@ struct Corner {
     local: vec2f,
     // Opposite corners of the part of the texture that a sprite may read.
     cell: vec4f,
+    // The same for the frame that it fades into, and the share of the way there.
+    next_cell: vec4f,
+    frame_share: f32,
     // 1 or -1, for whether the outside of a model is anticlockwise.
     winding: f32,
     normal: vec3f,
@@ -19,10 +22,16 @@ struct Corner {
 
 // Of anything but a sprite.
 fn corner_at(position: vec3f, uv: vec2f, color: vec4f) -> Corner {
-    return Corner(position, color, uv, uv, vec4(0.0, 0.0, 1.0, 1.0), 1.0, vec3(0.0), 0.0, mat4x4f());
+    let whole = vec4(0.0, 0.0, 1.0, 1.0);
+    return Corner(position, color, uv, uv, whole, whole, 0.0, 1.0, vec3(0.0), 0.0, mat4x4f());
 }
 
 // Triangles of these have no area.
+fn nowhere() -> Corner {
+    return Corner();
+}
+
+// The same, for a vertex that has no particle.
 fn hidden() -> Varyings {
     var out: Varyings;
     out.clip.w = 1.0;
@@ -30,8 +39,8 @@ fn hidden() -> Varyings {
 }
 
 // A straight-alpha colour, clamped and in the form in which it is interpolated.
-fn held(pool: Pool, straight: vec4f) -> vec4f {
-    let color = clamp(straight, vec4(0.0), vec4(vec3(pool.material.brightest), 1.0));
+fn held(material: Material, straight: vec4f) -> vec4f {
+    let color = clamp(straight, vec4(0.0), vec4(vec3(material.brightest), 1.0));
     return select(color, vec4(color.rgb * color.a, color.a), PREMULTIPLIES);
 }
 

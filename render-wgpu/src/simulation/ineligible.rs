@@ -13,6 +13,8 @@ pub enum Ineligible {
     Pool(Refusal),
     /// The device has no compute shaders, or smaller limits for them than WebGPU's least.
     NoCompute,
+    /// The device's vertex shaders cannot read five storage buffers, so the pool could not be drawn.
+    NoVertexStorage,
     /// The pool's capacity is 0, or past the kernel's limit.
     Capacity(u32),
     /// A part of the pool that cannot be split does not fit in one buffer.
@@ -32,6 +34,7 @@ impl fmt::Display for Ineligible {
         match self {
             Self::Pool(refusal) => refusal.fmt(f),
             Self::NoCompute => f.write_str("the device has no compute shaders that will do"),
+            Self::NoVertexStorage => f.write_str("the device cannot draw from storage buffers"),
             Self::Capacity(capacity) => write!(f, "its capacity is {capacity}"),
             Self::TooLarge { what, bytes, limit } => {
                 write!(f, "{what} would take {bytes} bytes in one buffer, and the limit is {limit}")

@@ -38,9 +38,11 @@ const WORKGROUP_SIZE: u32 = 128;
 pub struct Simulator(Arc<Shared>);
 
 /// What a simulator's pools need in order to grow.
-struct Shared {
+pub(crate) struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
+    /// Whether a renderer can draw from the device's storage buffers.
+    has_vertex_storage: bool,
     /// Compiled pipelines by their WGSL source, which does not hold an effect's numbers.
     pipelines: Mutex<HashMap<String, [wgpu::ComputePipeline; 2]>>,
     sorting: OnceLock<sort::Pipelines>,
@@ -48,11 +50,12 @@ struct Shared {
 }
 
 impl Simulator {
-    /// A simulator on any device. On one without compute shaders, no pool is eligible.
+    /// A simulator on any device. On one without compute shaders or vertex storage buffers, no pool is eligible.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let (device, queue) = (device.clone(), queue.clone());
         let (pipelines, sorting, residents) = Default::default();
-        Self(Arc::new(Shared { device, queue, pipelines, sorting, residents }))
+        let has_vertex_storage = crate::device::has_vertex_storage(&device);
+        Self(Arc::new(Shared { device, queue, has_vertex_storage, pipelines, sorting, residents }))
     }
 
     /// For each pool, whether [`Simulator::spawn`] would put it on the GPU, and if not, why.
@@ -106,7 +109,13 @@ impl Simulator {
         let limits = self.0.device.limits();
         program.capacities().enumerate().map(move |(pool, default)| {
             let capacity = spawn.capacities.get(pool).copied().unwrap_or(default);
-            (capacity, Plan::new(program, pool, capacity, &limits))
+            let plan = Plan::new(program, pool, capacity, &limits);
+            (
+                capacity,
+                plan.and_then(|plan| {
+                    self.0.has_vertex_storage.then_some(plan).ok_or(Ineligible::NoVertexStorage)
+                }),
+            )
         })
     }
 }
@@ -165,15 +174,6 @@ fn buffer(device: &wgpu::Device, label: &str, size: u64, usage: wgpu::BufferUsag
         size,
         usage,
         mapped_at_creation: false,
-    })
-}
-
-/// The first `bytes` of a buffer, to be moved along it by a dynamic offset.
-fn window(buffer: &wgpu::Buffer, bytes: usize) -> wgpu::BindingResource<'_> {
-    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-        buffer,
-        offset: 0,
-        size: wgpu::BufferSize::new(bytes as u64),
     })
 }
 

@@ -12,14 +12,18 @@ use crate::Error;
 impl Simulator {
     /// Like [`Frame::copy_from`], but the pools on the GPU get their particles too.
     ///
-    /// It waits for the device, so it is not for a game's frame, nor for a browser.
+    /// It waits for the device, so it is not for a game's frame.
     ///
     /// # Errors
-    /// If a pool is simulated on another device, or this one is lost.
+    /// If a pool is simulated on another device, or this one is lost. On wasm, which cannot wait,
+    /// any pool on the GPU is an error.
     pub fn read_back(&self, view: View<'_>, frame: &mut Frame) -> Result<(), Error> {
         copy_view(view, frame, |item| {
-            let (resident, mark) =
-                Resident::of(item, &self.0.device).ok_or_else(|| Error::offloaded(item))?;
+            let own = Resident::of(item).filter(|(resident, _)| resident.is_on(&self.0.device));
+            let (resident, mark) = own.ok_or_else(|| Error::offloaded(item))?;
+            if cfg!(target_family = "wasm") {
+                return Err(Error::ReadBack);
+            }
             resident.catch_up(mark);
             let mut words = Vec::new();
             for chunk in &resident.chunks {

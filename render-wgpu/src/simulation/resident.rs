@@ -12,14 +12,15 @@ use wgpu::BufferUsages as Usage;
 use super::backlog::{Backlog, LONGEST_BACKLOG};
 use super::plan::{Plan, RUN};
 use super::sort::Sorter;
-use super::{Shared, WORKGROUP_SIZE, buffer, lock, source, window};
-use crate::gpu::bind_group;
+use super::{Shared, WORKGROUP_SIZE, buffer, lock, source};
+use crate::device;
+use crate::gpu::{bind_group, window};
 use crate::offloaded::Held;
 use crate::records::{ABSENT, ColumnIndices};
 
 /// A pool's buffers and pipelines. The world and any frames own it, so they go when the instance does.
 pub(crate) struct Resident {
-    simulator: Arc<Shared>,
+    pub simulator: Arc<Shared>,
     pipelines: [wgpu::ComputePipeline; 2],
     pub(super) chunks: Vec<Chunk>,
     /// Holds the records that are being sent.
@@ -111,11 +112,14 @@ impl Resident {
         })
     }
 
-    /// The resident behind an item, if it is on `device`, with the sub-step that the item shows.
-    pub fn of<'a>(item: &Item<'a>, device: &wgpu::Device) -> Option<(&'a Self, u64)> {
+    /// The resident behind an item, with the sub-step that the item shows.
+    pub fn of<'a>(item: &Item<'a>) -> Option<(&'a Self, u64)> {
         let (runner, mark) = runner_of(item)?;
-        let resident = (runner as &dyn Any).downcast_ref::<Self>()?;
-        (resident.simulator.device == *device).then_some((resident, mark))
+        Some(((runner as &dyn Any).downcast_ref()?, mark))
+    }
+
+    pub fn is_on(&self, device: &wgpu::Device) -> bool {
+        device::is_same(&self.simulator.device, device)
     }
 
     /// Sends the waiting sub-steps up to `mark`.

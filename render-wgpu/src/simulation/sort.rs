@@ -8,8 +8,8 @@ use wgpu::BufferBindingType::{Storage, Uniform};
 use wgpu::BufferUsages as Usage;
 
 use super::plan::{Plan, RUN};
-use super::{Shared, WORKGROUP_SIZE, buffer, compile, source, window};
-use crate::gpu::bind_group;
+use super::{Shared, WORKGROUP_SIZE, buffer, compile, source};
+use crate::gpu::{bind_group, window};
 
 /// The entries that one workgroup sorts in its own memory.
 pub(super) const BLOCK: u32 = 1024;

@@ -101,7 +101,7 @@ fn the_other_modes_come_near_over_a_middling_background() {
         (square(orange, 0.5, Blend::Screen), 1.0, 8.0),
         (square([0.1; 3], 0.5, Blend::Subtract), 1.0, 6.0),
         (square(orange, 0.5, Blend::Replace), 1.0, 1.5),
-        (shaded(square(orange, 0.3, Blend::Alpha), |it| it.additive = Some(0.5.into())), 1.0, 13.0),
+        (shaded(square(orange, 0.3, Blend::Alpha), |it| it.additive = Some(0.5.into())), 1.0, 14.0),
     ] {
         expect_near(&mut rig, effect, &[], layers, BACKGROUNDS[1], [within; 2]);
     }

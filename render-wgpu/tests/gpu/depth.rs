@@ -59,7 +59,7 @@ fn only_what_shows_of_a_material_that_writes_depth_hides_later_draws() {
 }
 
 #[test]
-fn a_soft_particle_fades_into_the_depth_attachment() {
+fn a_soft_particle_fades_into_the_depth_of_an_earlier_pass_or_of_its_own() {
     let Some(mut rig) = Rig::new() else { return };
     let mut effect = square(WHITE, 1.0, Blend::Additive);
     // A depth attachment that is also read must not be written, whatever the material says.
@@ -77,10 +77,18 @@ fn a_soft_particle_fades_into_the_depth_attachment() {
         let soft = with(plain, |soft: &mut Viewpoint<'_>| {
             (soft.target, soft.scene_depth) = (canvas.target, canvas.depth.as_ref())
         });
-        rig.renderer.prepare(rig.world.view().items(), &mut [(&mut rig.list, &soft)]).unwrap();
-        canvas.pass(false, |pass| rig.list.draw(pass));
+        if rig.is_on_opengl() && plain.target.samples > 1 {
+            let refusal = rig.prepare(&soft).unwrap_err().to_string();
+            assert_eq!(refusal, "Depth32Float must have one sample to be the scene depth on this device");
+            continue;
+        }
         // The wall is a quarter of the 8 soft units behind it, and smoothstep(1/4) is 5/32.
-        canvas.read().expect_middle([5.0 / 32.0; 3]);
+        rig.prepare(&soft).unwrap();
+        rig.paint(plain.target, |pass| rig.list.draw(pass)).expect_middle([5.0 / 32.0; 3]);
+        if !rig.is_on_opengl() {
+            canvas.pass(false, |pass| rig.list.draw(pass));
+            canvas.read().expect_middle([5.0 / 32.0; 3]);
+        }
     }
 }
 

@@ -151,7 +151,8 @@ fn refraction_shows_the_scene_as_it_was_at_the_break() {
     }
 
     rig.picture(&front()).expect_middle([1.0, 0.5, 0.0]);
-    assert_eq!(rig.stats.draws, 1, "with no scene it is left out, and the squares share a draw");
+    // From the columns, the squares on either side of it then share a draw.
+    assert_eq!(rig.stats.draws, if rig.reads_columns() { 1 } else { 2 }, "with no scene it is left out");
     let depth = Canvas::new(&rig, float_target()).depth;
     let mut viewpoint = front();
     viewpoint.scene_color = depth.as_ref();

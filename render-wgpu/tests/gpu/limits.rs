@@ -3,7 +3,7 @@
 use emberlane::Program;
 use emberlane::effect::{Blend, Facing, Filter, Order};
 use emberlane::glam::{Affine3A, Vec3};
-use emberlane_wgpu::{Error, Image, Renderer};
+use emberlane_wgpu::{Error, Image};
 use wgpu::{Features, Limits, TextureFormat};
 
 use crate::support::effects::*;
@@ -135,10 +135,15 @@ fn a_target_that_the_device_cannot_draw_into_is_refused() {
 }
 
 #[test]
-fn a_device_without_storage_buffers_is_refused() {
-    let Some((device, queue)) = Rig::device(Limits::downlevel_webgl2_defaults(), Features::empty()) else {
-        return;
-    };
-    let error = Renderer::new(&device, &queue).unwrap_err();
-    assert!(matches!(error, Error::UnsupportedDevice { needed: 5, limit: 0, .. }), "{error}");
+fn a_list_can_move_to_another_device_and_a_shader_cannot() {
+    let (Some(mut rig), Some(mut other)) = (Rig::new(), Rig::new()) else { return };
+    rig.only(&square(RED, 1.0, Blend::Alpha), &[]).picture(&front()).expect_middle(RED);
+    other.list = std::mem::take(&mut rig.list);
+    other.only(&square(GREEN, 1.0, Blend::Alpha), &[]).picture(&front()).expect_middle(GREEN);
+
+    let shader =
+        rig.renderer.create_shader("fn shade(in: Fragment) -> vec4f { return in.color; }", None).unwrap();
+    let program = other.load(&square(RED, 1.0, Blend::Alpha), &[]);
+    let error = other.renderer.set_shader(&program, 0, Some(&shader)).unwrap_err();
+    assert_eq!(error.to_string(), "the shader cannot be used: it was made on another device");
 }

@@ -20,3 +20,4 @@ mod shaders;
 mod simulation;
 mod support;
 mod textures;
+mod webgl2;

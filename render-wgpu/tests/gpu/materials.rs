@@ -140,7 +140,8 @@ fn each_particle_has_its_own_inputs_and_only_those_that_vary_go_up() {
     let picture = rig.only(&effect, &[]).picture(&front());
     picture.expect(18, 16, [0.375, 0.625, 0.875]);
     picture.expect(22, 16, [0.375, 1.125, 1.875]);
-    assert_eq!(rig.prepare(&front()).unwrap().bytes_uploaded, constant + 2 * 2 * 4);
+    let columns = if rig.reads_columns() { 2 * 2 * 4 } else { 0 };
+    assert_eq!(rig.prepare(&front()).unwrap().bytes_uploaded, constant + columns);
 }
 
 #[test]

@@ -89,6 +89,6 @@ fn too_many_vertices_are_refused() {
     let Some(mut rig) = Rig::with(limits, wgpu::Features::empty()) else { return };
     let long = with(band(RED), |effect| effect.emitters[0].bursts[0].count = 8000.0.into());
     let error = rig.only(&long, &[]).prepare(&front()).unwrap_err();
-    assert!(matches!(error, Error::TooLarge { what: "the ribbons of a view", .. }), "{error}");
+    assert!(matches!(error, Error::TooLarge { what: "the vertices of a view", .. }), "{error}");
     rig.only(&band(RED), &[]).picture(&front()).expect_middle(RED);
 }

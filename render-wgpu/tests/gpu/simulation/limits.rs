@@ -36,6 +36,17 @@ fn a_device_without_compute_falls_back() {
 }
 
 #[test]
+fn a_device_that_cannot_draw_from_storage_buffers_falls_back() {
+    for (limits, reason) in [
+        (Limits::downlevel_webgl2_defaults(), Ineligible::NoCompute),
+        (Limits::downlevel_defaults(), Ineligible::NoVertexStorage),
+    ] {
+        let Some(mut twins) = limited(|it| *it = limits) else { return };
+        assert_eq!(fall_back(&mut twins, &cloud(300, Blend::Additive, Order::Unsorted)), reason);
+    }
+}
+
+#[test]
 fn the_least_limits_of_webgpu_will_do() {
     let Some(mut twins) = limited(|limits| {
         *limits = Limits { max_storage_buffers_per_shader_stage: 5, ..Limits::downlevel_defaults() };

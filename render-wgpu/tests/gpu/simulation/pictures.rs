@@ -1,9 +1,10 @@
 //! A pool on the GPU is drawn as its twin is.
 
+use emberlane::draw::Frame;
 use emberlane::effect::*;
 use emberlane::glam::{Vec3, Vec4};
 use emberlane::{Effect, Spawn, World};
-use emberlane_wgpu::{DrawList, Error, Renderer};
+use emberlane_wgpu::{DrawList, Error, Simulator};
 
 use super::field;
 use super::twins::Twins;
@@ -150,11 +151,26 @@ fn a_steady_frame_uploads_no_particles_and_makes_nothing() {
 }
 
 #[test]
-fn another_device_refuses_to_draw_it() {
-    let (Some(mut twins), Some(other)) = (Twins::new(), Rig::new()) else { return };
-    let (program, mut list) = (twins.start(&field(10)).step(1).program.clone().unwrap(), DrawList::new());
-    let mut renderer = Renderer::new(&other.device, &other.queue).unwrap();
-    renderer.add_program(&program, &[]).unwrap();
-    let refused = renderer.prepare(twins.rig.world.view().items(), &mut [(&mut list, &front())]);
-    assert!(matches!(refused, Err(Error::Offloaded { .. })), "{refused:?}");
+fn another_device_refuses_to_draw_it_or_read_it_back() {
+    let (Some(own), Some(adapter)) = (Rig::adapter(), Rig::adapter()) else { return crate::support::skip() };
+    let open =
+        |adapter: &wgpu::Adapter| pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let mut twins = Twins::on(Rig::on(open(&own)));
+    let [first, second] = [open(&adapter), open(&adapter)];
+    // The first devices of two instances look alike to wgpu.
+    assert!(first.0 == twins.rig.device && second.0 != twins.rig.device);
+
+    let program = twins.start(&field(10)).step(1).program.clone().unwrap();
+    for mut other in [first, second].map(Rig::on) {
+        other.renderer.add_program(&program, &[]).unwrap();
+        for _ in 0..2 {
+            let drawn =
+                other.renderer.prepare(twins.rig.world.view().items(), &mut [(&mut other.list, &front())]);
+            assert!(matches!(drawn, Err(Error::Offloaded { .. })), "{drawn:?}");
+        }
+        let read =
+            Simulator::new(&other.device, &other.queue).read_back(twins.rig.world.view(), &mut Frame::new());
+        assert!(matches!(read, Err(Error::Offloaded { .. })), "{read:?}");
+    }
+    assert_eq!(twins.rig.prepare(&front()).unwrap().particles, 10);
 }

@@ -31,6 +31,8 @@ impl Canvas {
             };
             rig.device.create_texture(&descriptor).create_view(&Default::default())
         };
+        let is_readable = target.samples == 1 || !rig.is_on_opengl();
+        let depth_usage = if is_readable { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
         Self {
             device: rig.device.clone(),
             queue: rig.queue.clone(),
@@ -39,9 +41,7 @@ impl Canvas {
             color: attachment(target.color, 1, TextureUsages::COPY_SRC),
             multisampled: (target.samples > 1)
                 .then(|| attachment(target.color, target.samples, TextureUsages::empty())),
-            depth: target
-                .depth
-                .map(|format| attachment(format, target.samples, TextureUsages::TEXTURE_BINDING)),
+            depth: target.depth.map(|format| attachment(format, target.samples, depth_usage)),
         }
     }
 

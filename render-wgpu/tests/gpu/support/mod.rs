@@ -15,7 +15,7 @@ use emberlane_wgpu::{Target, Viewpoint};
 
 pub use canvas::Canvas;
 pub use picture::Picture;
-pub use rig::Rig;
+pub use rig::{AS_WEBGL2, Rig, skip};
 
 /// Pixels along a side of most pictures.
 pub const SIDE: u32 = 32;

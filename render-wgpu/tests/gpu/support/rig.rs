@@ -7,10 +7,17 @@ use emberlane_wgpu::{DrawList, Error, Image, Renderer, Stats, Target, Viewpoint}
 
 use super::{Canvas, Picture, SIDE};
 
-static ADAPTER: LazyLock<Option<wgpu::Adapter>> = LazyLock::new(|| {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    pollster::block_on(instance.request_adapter(&Default::default())).ok()
-});
+/// While this variable is set, [`Rig::new`] has WebGL2's limits.
+pub const AS_WEBGL2: &str = "EMBERLANE_AS_WEBGL2";
+
+/// Says that the test is skipped for lack of an adapter, or fails it if one is required.
+pub fn skip() {
+    assert!(std::env::var_os("EMBERLANE_REQUIRE_GPU").is_none(), "no suitable GPU adapter");
+    // The test harness would swallow `eprintln!`.
+    let test = std::thread::current();
+    let line = format!("SKIPPED {}: no suitable GPU adapter\n", test.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
 
 /// A world, and all that it takes to draw it.
 pub struct Rig {
@@ -27,31 +34,60 @@ pub struct Rig {
 
 impl Rig {
     pub fn new() -> Option<Self> {
-        Self::with(wgpu::Limits::default(), wgpu::Features::empty())
+        let limits = std::env::var_os(AS_WEBGL2).map(|_| wgpu::Limits::downlevel_webgl2_defaults());
+        Self::with(limits.unwrap_or_default(), wgpu::Features::empty())
     }
 
     pub fn with(limits: wgpu::Limits, features: wgpu::Features) -> Option<Self> {
-        let (device, queue) = Self::device(limits, features)?;
+        Self::device(limits, features).map(Self::on)
+    }
+
+    pub fn on((device, queue): (wgpu::Device, wgpu::Queue)) -> Self {
         let renderer = Renderer::new(&device, &queue).unwrap();
         let (list, world, stats) = (DrawList::new(), World::new(), Stats::default());
-        Some(Self { device, queue, renderer, list, world, side: SIDE, background: Vec3::ZERO, stats })
+        Self { device, queue, renderer, list, world, side: SIDE, background: Vec3::ZERO, stats }
+    }
+
+    /// Each is of a new instance.
+    pub fn adapter() -> Option<wgpu::Adapter> {
+        let (backends, rest) =
+            (wgpu::Backends::PRIMARY, wgpu::InstanceDescriptor::new_without_display_handle());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..rest }.with_env());
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default())).ok()?;
+        if let Ok(version) = std::env::var("MESA_GLES_VERSION_OVERRIDE") {
+            let info = adapter.get_info();
+            assert!(info.driver_info.contains(&format!("OpenGL ES {version}")), "{info:?}");
+        }
+        Some(adapter)
     }
 
     pub fn device(
         required_limits: wgpu::Limits,
         required_features: wgpu::Features,
     ) -> Option<(wgpu::Device, wgpu::Queue)> {
-        let Some(adapter) = ADAPTER.as_ref().filter(|adapter| adapter.features().contains(required_features))
-        else {
-            assert!(std::env::var_os("EMBERLANE_REQUIRE_GPU").is_none(), "no suitable GPU adapter");
-            // The test harness would swallow `eprintln!`.
-            let test = std::thread::current();
-            let line = format!("SKIPPED {}: no suitable GPU adapter\n", test.name().unwrap_or("a test"));
-            std::io::stderr().write_all(line.as_bytes()).unwrap();
+        static SHARED: LazyLock<Option<wgpu::Adapter>> = LazyLock::new(Rig::adapter);
+        // The devices of one OpenGL adapter would share their state.
+        let adapter = if std::env::var("WGPU_BACKEND").is_ok_and(|name| name == "gl") {
+            Self::adapter()
+        } else {
+            SHARED.clone()
+        };
+        let Some(adapter) = adapter.filter(|adapter| adapter.features().contains(required_features)) else {
+            skip();
             return None;
         };
         let descriptor = wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
         Some(pollster::block_on(adapter.request_device(&descriptor)).unwrap())
+    }
+
+    /// False within WebGL2's limits, where all geometry goes up finished.
+    pub fn reads_columns(&self) -> bool {
+        self.device.limits().max_storage_buffers_per_shader_stage > 0
+    }
+
+    /// That back end cannot read a pass's own depth, nor, in OpenGL ES 3.0, one with several samples.
+    pub fn is_on_opengl(&self) -> bool {
+        self.device.adapter_info().backend == wgpu::Backend::Gl
     }
 
     pub fn load(&mut self, effect: &Effect, images: &[Image<'_>]) -> Program {

@@ -1,10 +1,11 @@
 //! The meshes, in metres with Y up.
 
 mod glb;
+mod gun;
 mod part;
 pub mod queen;
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI};
 use std::{fs, io, path::Path};
 
 use glam::{Affine3A, Vec2, Vec3};
@@ -13,17 +14,19 @@ use part::{Part, turned};
 
 const STEEL: [f32; 3] = [0.62, 0.68, 0.78];
 const BRASS: [f32; 3] = [0.8, 0.5, 0.12];
-const IRON: [f32; 3] = [0.025, 0.028, 0.035];
 
 pub fn save(folder: &Path) -> io::Result<()> {
     let meshes = [
-        ("casing", casing()),
-        ("gun", gun()),
+        ("barrel", gun::barrel()),
+        ("casing", gun::casing()),
+        ("gun", gun::mesh()),
+        ("lantern", lantern()),
         ("leaf", leaf()),
         ("queen", queen::mesh()),
         ("slope", slope()),
         ("sphere", sphere()),
         ("sword", sword()),
+        ("wall", gun::wall()),
     ];
     meshes
         .iter()
@@ -81,31 +84,10 @@ fn sword() -> Vec<Part> {
     (0..4).map(face).chain(hilt).collect()
 }
 
-/// The six barrels of a rotary gun and their housing. They point along X, and end at the origin.
-fn gun() -> Vec<Part> {
-    let barrel = |index: u8| {
-        let place = Affine3A::from_rotation_y(TAU * f32::from(index) / 6.0)
-            * Affine3A::from_translation(Vec3::X * 0.055);
-        let profile = [[0.0, -0.02], [0.012, 0.0], [0.019, 0.0], [0.019, -0.7]];
-        Part::lathe(8, &profile).moved(place).colored([0.08, 0.085, 0.1])
-    };
-    let clamp = |y: f32| Part::lathe(16, &[[0.0, y], [0.085, y], [0.085, y - 0.035], [0.0, y - 0.035]]);
-    #[rustfmt::skip]
-    let housing = [
-        [0.0, -0.62], [0.09, -0.62], [0.11, -0.66], [0.11, -0.78], [0.125, -0.79], [0.125, -0.98],
-        [0.08, -1.05], [0.0, -1.05],
-    ];
-    let fittings = [
-        clamp(-0.05).colored(IRON),
-        clamp(-0.11).colored(IRON),
-        clamp(-0.38).colored(IRON),
-        Part::lathe(16, &housing).colored(IRON),
-    ];
-    (0..6).map(barrel).chain(fittings).map(|part| part.moved(Affine3A::from_rotation_z(-FRAC_PI_2))).collect()
-}
-
-/// A spent cartridge of length 1, along Y.
-fn casing() -> Vec<Part> {
-    let profile = [[0.0, 0.4], [0.08, 0.5], [0.08, 0.33], [0.125, 0.22], [0.135, -0.5], [0.0, -0.5]];
-    vec![Part::lathe(8, &profile).colored(BRASS)]
+/// A garden lamp whose light is 1.2 m up. Its glass is white and all else nearly black, for an effect to draw unlit.
+fn lantern() -> Vec<Part> {
+    let roof = [[0.0, 1.47], [0.02, 1.42], [0.02, 1.39], [0.16, 1.31], [0.11, 1.3]];
+    let post = [[0.085, 1.09], [0.025, 1.02], [0.025, 0.35], [0.045, 0.3], [0.05, 0.06], [0.09, 0.0]];
+    let glass = Part::lathe(6, &[[0.11, 1.3], [0.07, 1.09]]);
+    vec![Part::lathe(6, &roof).colored([0.001; 3]), glass, Part::lathe(6, &post).colored([0.001; 3])]
 }

@@ -46,6 +46,12 @@ impl Part {
         Self { color: color.into(), ..self }
     }
 
+    /// Maps a picture of a shiny ball onto it by its normals, which gives it that ball's highlights as seen from +Z.
+    pub fn polished(self) -> Self {
+        let uvs = self.normals.iter().map(|normal| 0.5 + Vec2::new(0.5, -0.5) * normal.truncate()).collect();
+        Self { uvs, ..self }
+    }
+
     pub fn moved(mut self, by: Affine3A) -> Self {
         let for_normals = by.matrix3.inverse().transpose();
         self.positions.iter_mut().for_each(|position| *position = by.transform_point3(*position));

@@ -79,6 +79,14 @@ pub fn marble() -> RgbaImage {
         // What lies deeper than its neighbours gets less light.
         let radius = |by: f32| queen::point(&profile, uv + Vec2::Y * by).with_y(0.0).length();
         let depth = [-0.03, -0.015, 0.015, 0.03].map(radius).iter().sum::<f32>() / 4.0 - radius(0.0);
+        // Lit materials are matte, so her polish is painted on: the highlights of two lamps, as seen from the front.
+        let along =
+            |way: Vec2| queen::point(&profile, uv + 0.006 * way) - queen::point(&profile, uv - 0.006 * way);
+        let normal = along(Vec2::Y).cross(along(Vec2::X)).normalize_or_zero();
+        let highlight = |halfway: Vec3| normal.dot(halfway.normalize()).max(0.0).powi(50);
+        let polish =
+            0.75 * highlight(Vec3::new(-0.45, 0.3, 1.0)) + 0.4 * highlight(Vec3::new(0.9, 0.15, 1.0));
+        let color = color.lerp(Vec3::ONE, polish);
         let order = 0.63 - 0.62 * at.x - 0.12 * at.y + 0.42 * (clouds(at * 5.0) - 0.5);
         (color * (1.0 - 0.45 * ramp(0.0, 0.04, depth))).extend(order).into()
     })

@@ -97,6 +97,7 @@ pub fn save(folder: &Path) -> Result<(), Box<dyn Error>> {
     save_png(surfaces::noise(), &folder.join("noise.png"))?;
     save_png(surfaces::paving(), &folder.join("paving.png"))?;
     save_png(surfaces::paving_normals(), &folder.join("paving-normals.png"))?;
+    save_png(surfaces::steel(), &folder.join("steel.png"))?;
     Ok(())
 }
 

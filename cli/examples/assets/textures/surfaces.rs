@@ -18,6 +18,15 @@ pub fn gradient() -> GrayAlphaImage {
     paint(1, 256, |uv| [1.0, 1.0 - uv.y])
 }
 
+/// A ball of dark steel under a strip light, for polished meshes.
+pub fn steel() -> GrayImage {
+    paint(64, 64, |uv| {
+        let height = 1.0 - 2.0 * uv.y + 0.35 * (2.0 * uv.x - 1.0).powi(2);
+        let band = |middle: f32, width: f32| ramp(width, 0.0, (height - middle).abs());
+        [0.16 + 0.2 * ramp(0.0, 0.6, height) + 0.7 * band(0.62, 0.26) + 0.25 * band(-0.65, 0.35)]
+    })
+}
+
 /// Eddies of hot air. It repeats.
 pub fn haze_normals() -> RgbImage {
     normal_map(96, |uv| 0.07 * tiling(uv, [5, 5], 2, 4))

@@ -13,7 +13,7 @@
 //           and then set what differs. An output is passed with its sizeof. A later library takes both.
 // Threads   Any thread may make any call. An object takes any number of calls that only read it, or one that changes
 //           it. A call that changes a world waits for those that read it on other threads. Any other call that
-//           clashes gets EMBER_STATUS_BUSY, and disturbs nothing.
+//           clashes gets EMBER_STATUS_BUSY.
 // Hooks     They must return: neither throw nor longjmp. A call from one on the object that called it is refused.
 
 #ifndef EMBERLANE_H

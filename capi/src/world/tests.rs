@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr::{self, null};
+use std::sync::Barrier;
 use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
 use std::vec::Vec;
 use std::{slice, thread, vec};
@@ -66,6 +67,26 @@ fn the_hosts_threads_run_a_step_that_has_begun() {
     assert_eq!(hash_and_destroy(world), hash_after_a_step(crowd(new_world())));
 }
 
+#[test]
+fn a_step_waits_for_a_reader_and_keeps_out_the_next() {
+    let (world, reading) = (crowd(new_world()), &Barrier::new(2));
+    thread::scope(|scope| {
+        let reader = scope.spawn(move || {
+            world.read(|held| {
+                reading.wait();
+                while world.read(|_| Ok(())).is_ok() {
+                    thread::yield_now();
+                }
+                Ok(held.time())
+            })
+        });
+        reading.wait();
+        assert_eq!(ember_world_step(world, FRAME, 0), EmberStatus::Ok);
+        assert_eq!(reader.join().unwrap().unwrap(), 0.0);
+    });
+    assert_eq!(hash_and_destroy(world), hash_after_a_step(crowd(new_world())));
+}
+
 /// Gives each job a thread, and counts them in `user`.
 unsafe extern "C" fn run_jobs(user: *mut c_void, count: u32, job: EmberJobFn, context: *mut c_void) {
     let context = AtomicPtr::new(context);
@@ -114,13 +135,19 @@ unsafe extern "C" fn keep(user: *mut c_void, bytes: *const u8, length: usize) {
 #[test]
 fn a_baked_effect_and_a_save_cross_the_boundary() {
     let (baked, mut save) = (emberlane_native::bake(&burst(3)), Vec::<u8>::new());
-    let (world, other) = (new_world(), new_world());
+    // The later world has a tag, which its save starts with.
+    let (other, world) = (new_world(), new_world());
     // SAFETY: null defs are allowed, and each array has the length that is given.
     unsafe {
         let program: EmberProgram =
             output(|out| ember_program_load_baked(baked.as_ptr(), baked.len(), null(), out));
         output(|out| ember_instance_spawn(world, program, null(), out));
         assert_eq!(ember_world_save(world, Some(keep), (&raw mut save).cast()), EmberStatus::Ok);
+        for byte in 0..16 {
+            save[byte] ^= 1;
+            assert_eq!(ember_world_load(other, save.as_ptr(), save.len(), &program, 1), EmberStatus::BadSave);
+            save[byte] ^= 1;
+        }
         assert_eq!(ember_world_load(other, save.as_ptr(), save.len(), &program, 1), EmberStatus::Ok);
         assert_eq!(ember_program_destroy(program), EmberStatus::Ok);
     }

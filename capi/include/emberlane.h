@@ -1644,7 +1644,7 @@ EmberStatus ember_instance_teleport(struct EmberWorld world,
                                     struct EmberInstance instance,
                                     const struct EmberTransform *transform);
 
-// Why this thread's last failed call failed, as "cause (in ember_the_call)", or "" if none has. The text holds until
+// Why this thread's last failed call failed, as "cause (in its name)", or "" if none has. The text holds until
 // its next failure.
 const char *ember_last_error(void);
 

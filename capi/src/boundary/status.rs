@@ -77,7 +77,7 @@ pub fn fail(status: EmberStatus, cause: impl Display) -> Failed {
     Failed(status)
 }
 
-/// Why this thread's last failed call failed, as "cause (in ember_the_call)", or "" if none has. The text holds until
+/// Why this thread's last failed call failed, as "cause (in its name)", or "" if none has. The text holds until
 /// its next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_last_error() -> *const c_char {

@@ -1039,8 +1039,8 @@ typedef struct EmberSolid {
 // stale, and the column pointers from it end, at the next call that changes its source. It reuses its memory.
 //
 // Only filling and listing change it, so any number of threads may make its other calls at once. An array of an item's
-// geometry is lent to the calling thread: it lasts until that thread calls the same function on the view again, runs out
-// of memory in any, or ends, or until the view is filled.
+// geometry is lent to the calling thread: it lasts until that thread calls the same function on the view again, runs
+// out of memory in any, or ends, or until the view is filled.
 typedef struct EmberView {
     // Never 0 for one that exists.
     uint64_t id;
@@ -1312,8 +1312,8 @@ typedef struct EmberWorldDef {
     EmberEndZoneFn end_zone;
     void *zone_user;
     // Is mixed into the numbers of the world's instances, so that worlds with other tags refuse them. The default,
-    // `EMBER_NONE`, picks a new one, from 0 up. Give peers the same one if they send each other those numbers. A restore
-    // or a load brings its own.
+    // `EMBER_NONE`, picks a new one, from 0 up. Give peers the same one if they send each other those numbers. A
+    // restore or a load brings its own.
     uint32_t tag;
 } EmberWorldDef;
 

@@ -10,7 +10,8 @@ use super::platform::RwLock;
 use super::spare::{out_of_memory, with_spare};
 use super::{Outcome, allocator};
 
-/// Shared by all kinds of object, so that a handle of one kind is stale as any other. Not every target has a 64-bit atomic.
+/// Shared by all kinds of object, so that a handle of one kind is stale as any other. Not every target has a 64-bit
+/// atomic.
 static LAST_ID: RwLock<u64> = RwLock::new(0);
 
 pub struct Registry<T>(RwLock<BTreeMap<u64, Arc<Object<T>>>>);

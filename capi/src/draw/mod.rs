@@ -95,8 +95,8 @@ pub unsafe extern "C" fn ember_frame_copy_drawn(
 /// stale, and the column pointers from it end, at the next call that changes its source. It reuses its memory.
 ///
 /// Only filling and listing change it, so any number of threads may make its other calls at once. An array of an item's
-/// geometry is lent to the calling thread: it lasts until that thread calls the same function on the view again, runs out
-/// of memory in any, or ends, or until the view is filled.
+/// geometry is lent to the calling thread: it lasts until that thread calls the same function on the view again, runs
+/// out of memory in any, or ends, or until the view is filled.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EmberView {

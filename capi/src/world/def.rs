@@ -52,8 +52,8 @@ pub struct EmberWorldDef {
     pub end_zone: EmberEndZoneFn,
     pub zone_user: *mut c_void,
     /// Is mixed into the numbers of the world's instances, so that worlds with other tags refuse them. The default,
-    /// `EMBER_NONE`, picks a new one, from 0 up. Give peers the same one if they send each other those numbers. A restore
-    /// or a load brings its own.
+    /// `EMBER_NONE`, picks a new one, from 0 up. Give peers the same one if they send each other those numbers. A
+    /// restore or a load brings its own.
     pub tag: u32,
 }
 

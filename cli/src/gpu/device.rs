@@ -57,9 +57,13 @@ pub fn add_effect(renderer: &mut Renderer, program: &Program, images: &[Image]) 
 
 impl Gpu {
     pub fn open(adapter: wgpu::Adapter) -> Result<Self, String> {
+        Self::open_within(adapter.limits(), adapter)
+    }
+
+    pub fn open_within(required_limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, String> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & WANTED,
-            required_limits: adapter.limits(),
+            required_limits,
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))

@@ -1447,6 +1447,10 @@ static EmberGlStyle emgl_style(const EmberDrawBatch *batch, const EmberMaterial 
     style.IS_PAIRED = batch->blend == EMBER_BLEND_ADDITIVE && batch->srgb && target->is_linear && !target->is_float &&
                       !batch->writes_depth && !material->refracts;
     style.IS_GAIN = false;
+    // In the effect's own space only the blend factors tell adding from covering. One shader for both is faster.
+    if (batch->blend == EMBER_BLEND_ADDITIVE && batch->srgb != target->is_linear && !material->partly_additive) {
+        style.blend = EMBER_BLEND_ALPHA;
+    }
     return style;
 }
 

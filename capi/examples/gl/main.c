@@ -25,10 +25,11 @@ int main(int argc, char **argv) {
     EmberLoadDef load;
     EmberProgram effect;
     EmberWorld world;
+    EmberInstance instance;
     ember_load_def_init(&load, sizeof load);
     load.axes = &y_up;
     if (ember_program_load(argv[1], &load, &effect) || ember_world_create(NULL, &world) ||
-        ember_instance_spawn(world, effect, NULL, NULL)) return fail(ember_last_error());
+        ember_instance_spawn(world, effect, NULL, &instance)) return fail(ember_last_error());
     EmberGl *gl = ember_gl_create();
     if (ember_gl_add_program(gl, effect, NULL)) return fail(ember_gl_error(gl));
 

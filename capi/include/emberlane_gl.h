@@ -1174,7 +1174,7 @@ typedef struct {
     GLuint framebuffer;
     GLenum draw_buffer;
     GLint viewport[4];
-    // Those that a copy must have, since a blit cannot convert depths or several samples. All is 0 for no depth.
+    // Those that a copy must have, since a blit cannot convert depths or several samples. All is 0 if there is none.
     EmberGlFormat color, depth;
     bool is_float, is_linear;
 } EmberGlTarget;
@@ -1203,7 +1203,7 @@ static EmberGlFormat emgl_color_format(GLenum attachment, bool is_float, bool en
     return emgl_format(has_alpha ? GL_RGBA8 : GL_RGB8, has_alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE);
 }
 
-static EmberGlFormat emgl_depth_format(GLenum attachment) {
+static EmberGlFormat emgl_depth_format(const EmberGl *gl, GLenum attachment) {
     GLenum bits = emgl_attached(attachment, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
     bool has_stencil =
         emgl_attached(attachment == GL_DEPTH ? GL_STENCIL : attachment, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
@@ -1212,7 +1212,12 @@ static EmberGlFormat emgl_depth_format(GLenum attachment) {
     if (bits == 24) return emgl_format(GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
     if (bits == 0) return emgl_format(0, 0, 0);
     if (emgl_attached(attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) != GL_FLOAT) {
-        return emgl_format(EMGL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
+        // A window can have 32-bit integers, for which OpenGL ES has a texture format only by an extension.
+        if (gl->is_es && !strstr((const char *)glGetString(GL_EXTENSIONS), "GL_OES_depth_texture")) {
+            return emgl_format(0, 0, 0);
+        }
+        return emgl_format(gl->is_es ? GL_DEPTH_COMPONENT : (int)EMGL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT,
+                           GL_UNSIGNED_INT);
     }
     if (has_stencil) return emgl_format(GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV);
     return emgl_format(GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT);
@@ -1235,7 +1240,7 @@ static EmberStatus emgl_target(EmberGl *gl, EmberGlColorSpace space, EmberGlTarg
     target->is_linear =
         space == EMBER_GL_COLOR_SPACE_DETECT ? target->is_float || encodes : space == EMBER_GL_COLOR_SPACE_LINEAR;
     target->color = emgl_color_format(color, target->is_float, encodes);
-    target->depth = emgl_depth_format(target->framebuffer ? GL_DEPTH_ATTACHMENT : GL_DEPTH);
+    target->depth = emgl_depth_format(gl, target->framebuffer ? GL_DEPTH_ATTACHMENT : GL_DEPTH);
     return EMBER_STATUS_OK;
 }
 

@@ -10,9 +10,11 @@ use crate::effect::{Ribbon, Stage};
 /// A ribbon's expressions at evenly spaced values of `u`, between which drawing interpolates.
 #[repr(C, align(64))]
 pub(crate) struct RibbonProfile {
-    /// The width, and the factors on red, green, blue and alpha. Each has its values at the starts of the steps, and then at
-    /// their ends, so that both are whole registers.
+    /// The width, and the factors on red, green, blue and alpha. Each has its values at the starts of the steps, and then how
+    /// much each step adds.
     pub columns: [[[f32; Self::STEPS]; 2]; 5],
+    /// Whether each column is the same all along, as most colours are.
+    pub is_flat: [bool; 5],
 }
 
 impl RibbonProfile {
@@ -28,14 +30,18 @@ impl RibbonProfile {
         // The only input that such an expression can read is `u`.
         let column = |part: &ScalarCode| {
             let at = |step: usize| part.value(0, &|_| step as f32 / Self::STEPS as f32, &|_| Vec3::ZERO);
-            [0, 1].map(|end| core::array::from_fn(|step| at(step + end)))
+            [core::array::from_fn(at), core::array::from_fn(|step| at(step + 1) - at(step))]
         };
-        let is_whole = parts.iter().all(|part| part.is_whole);
-        is_whole.then(|| Box::new(Self { columns: parts.each_ref().map(column) }))
+        parts.iter().all(|part| part.is_whole).then(|| {
+            let columns = parts.each_ref().map(column);
+            Box::new(Self { columns, is_flat: columns.map(|[_, changes]| changes == [0.0; Self::STEPS]) })
+        })
     }
 
     /// The greatest width, at a size of 1.
     pub fn widest(&self) -> f32 {
-        self.columns[0].as_flattened().iter().map(|width| width.abs()).fold(0.0, f32::max)
+        let [starts, changes] = &self.columns[0];
+        let ends = starts.iter().zip(changes).flat_map(|(&start, change)| [start, start + change]);
+        ends.map(f32::abs).fold(0.0, f32::max)
     }
 }

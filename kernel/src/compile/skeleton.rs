@@ -47,7 +47,7 @@ impl Skeleton {
         let drawn = effect.pools.iter().flat_map(|pool| match pool.draw.facing() {
             Some(Facing::NodePlane(node)) => Some([node; 2]),
             Some(Facing::Chain { ends }) => ends,
-            None => pool.draw.ribbon().and_then(|ribbon| ribbon.path.nodes()),
+            None => pool.draw.between(),
             _ => None,
         });
         let frames =

@@ -206,7 +206,7 @@ impl<'a> Columns<'a> {
         layout.axis().or(layout.tail()).inspect(|&[x, ..]| fetch(x, 3));
         if sorted {
             fetch(Column::AGE, 1);
-            layout.strand().inspect(|&strand| fetch(strand, 1));
+            [layout.strand(), layout.number()].into_iter().flatten().for_each(|column| fetch(column, 1));
         }
     }
 

@@ -149,10 +149,7 @@ pub(crate) fn item_of<'a>(
                 [x, x.normalize_or_zero().cross(y.normalize_or_zero()).cross(x.normalize_or_zero())]
             }
             Some(Facing::Chain { ends: Some(ends) }) => ends.map(|node| pose_of(node).origin),
-            _ => draw
-                .ribbon()
-                .and_then(|it| it.path.nodes())
-                .map_or([Vec3::ZERO; 2], |ends| ends.map(|node| pose_of(node).origin)),
+            _ => draw.between().map_or([Vec3::ZERO; 2], |ends| ends.map(|node| pose_of(node).origin)),
         },
         trail: compiled.trail.as_ref().map_or(TrailPhase::default(), |trail| trail.phase(instance.clock)),
         playback: instance.time_scale,

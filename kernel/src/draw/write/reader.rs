@@ -4,7 +4,7 @@ use core::{f32::consts::TAU, ops::Range};
 
 use glam::Vec2;
 
-use crate::base::{Floats, Simd, Vec3s};
+use crate::base::{Floats, Simd, Vec3s, prefetch};
 use crate::draw::{Camera, Columns, Item};
 use crate::effect::{ColorSpace, Sprite};
 use crate::storage::{ColorColumns, Column};
@@ -102,6 +102,12 @@ impl<'a, S: Simd> Reader<'a, S> {
     #[inline(always)]
     pub fn get3(&self, [x, y, z]: [Column; 3], i: usize) -> Vec3s<S> {
         Vec3s::new(self.get(x, i), self.get(y, i), self.get(z, i))
+    }
+
+    /// Starts to fetch a register of a column, which may be past the run's end.
+    #[inline(always)]
+    pub fn prefetch(&self, column: Column, i: usize) {
+        prefetch::far(self.columns.words.as_ptr().wrapping_add(self.columns.start_of(column) + i * S::WIDTH));
     }
 
     /// The angle in turns, unless the pool's particles never turn.

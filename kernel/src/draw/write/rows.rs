@@ -67,6 +67,30 @@ pub(super) fn transpose<S: Simd, const N: usize>(
     );
 }
 
+/// Like [`transpose`] for one group of the first few `lanes`, which are rounded up to fours.
+#[inline(always)]
+pub(super) fn transpose_some<S: Simd>(
+    words: [Floats<S>; 4],
+    lanes: usize,
+    rows: &mut [[f32; 4]],
+    stride: usize,
+) {
+    let ([a, b, c, d], simd) = (words, words[0].simd);
+    let [a, b, c, d] = swap_fours(simd, [a.register, b.register, c.register, d.register]);
+    let (zipped, rows) =
+        ([simd.store(a), simd.store(b), simd.store(c), simd.store(d)], &mut rows[..=(S::WIDTH - 1) * stride]);
+    unrolled(
+        #[inline(always)]
+        |lane| {
+            if lane & !3 < lanes {
+                rows[lane * stride] =
+                    bytemuck::cast_slice(core::slice::from_ref(&zipped[lane % 4]))[lane / 4];
+            }
+        },
+        S::WIDTH,
+    );
+}
+
 /// The reverse of [`transpose`]: the words of the `group` that each lane has.
 #[inline(always)]
 pub(super) fn gather<S: Simd>(simd: S, group: impl Fn(usize) -> [f32; 4]) -> [Floats<S>; 4] {

@@ -4,89 +4,109 @@
 //! loops, and a segment that shrinks to nothing fades from its neighbours' shapes.
 //! [`Item::bounds`](crate::draw::Item::bounds) allows for how far it can swing out.
 
-use glam::{Vec3A, Vec4};
+use glam::{Vec3, Vec4};
 
-use super::{Across, Four, LONGEST_SQUARED, Style};
+use super::points::{Four, Points, Row, blade_length, length};
+use super::{Across, Style};
+use crate::base::{Floats, Simd, Vec3s, pass};
+use crate::draw::write::rows::transpose_some;
 
-/// The way along one segment, for the position and for the line from base to tip. Both are bent by the same weights, so
-/// each edge of a blade follows a spline too.
-#[derive(Clone, Copy, Default)]
-struct Chord {
-    way: Vec4,
-    turn: Vec4,
-    length: f32,
+/// One segment in each lane. The vector of its points follows the curve, and their number changes evenly.
+pub(super) struct Cubic<S: Simd> {
+    from: Points<S>,
+    to: Points<S>,
+    /// How the tangent at each end differs from the chord.
+    bends: [Vec3s<S>; 2],
 }
 
-/// Fills `places` with the points of each segment of some knots, and the rest of it with the last knot. It does the same for
-/// `surfaces`, if the style has any.
+impl<S: Simd> Cubic<S> {
+    #[inline(always)]
+    pub fn straight(from: Points<S>, to: Points<S>) -> Self {
+        Self { from, to, bends: [from.number.simd.splat3(Vec3::ZERO); 2] }
+    }
+
+    /// Joins the middle two `knots`, given the `lengths` of all three [`chords`].
+    #[inline(always)]
+    pub fn new(knots: [Points<S>; 4], lengths: [Floats<S>; 3]) -> Self {
+        let [before, own, after] = chords(knots);
+        let early = lengths[1] / (lengths[1] + lengths[0] + f32::MIN_POSITIVE);
+        let late = lengths[1] / (lengths[1] + lengths[2] + f32::MIN_POSITIVE);
+        Self {
+            from: knots[1],
+            to: knots[2],
+            bends: [(before + own) * early - own, (own + after) * late - own],
+        }
+    }
+
+    /// Writes the starts of so many even `steps` along the segments of some `lanes`, whose points are `stride` apart.
+    #[inline(always)]
+    pub fn write(&self, steps: usize, lanes: usize, points: &mut [Four], stride: usize) {
+        let (&Self { from, to, bends: [leaving, arriving] }, share) = (self, 1.0 / steps as f32);
+        for step in 0..steps {
+            let t = step as f32 * share;
+            let way = to.vector - from.vector + (leaving - (leaving + arriving) * t) * (1.0 - t);
+            let number = from.number + (to.number - from.number) * t;
+            let words = Points { vector: from.vector + way * t, number }.words();
+            transpose_some(words, lanes, &mut points[step..], stride);
+        }
+    }
+}
+
 #[inline(always)]
-pub(super) fn subdivide(
-    style: &Style<'_>,
-    [knots, spans]: [&[Four]; 2],
-    [places, surfaces]: [&mut [Four]; 2],
-) {
-    let (steps, last, is_between) = (style.steps(), knots.len() - 1, style.across == Across::Nodes);
-    let chord = {
-        #[inline(always)]
-        |knot: usize| {
-            let xyz = |of: &[Four]| {
-                (Vec4::from(of[last.min(knot + 1)]) - Vec4::from(of[knot])) * Vec4::ONE.with_w(0.0)
+pub(super) fn chords<S: Simd>([a, b, c, d]: [Points<S>; 4]) -> [Vec3s<S>; 3] {
+    [b.vector - a.vector, c.vector - b.vector, d.vector - c.vector]
+}
+
+/// Adds a strip to `row` that passes through the `count` points of `knots` after its first, which is spare.
+#[inline(never)]
+pub(super) fn subdivide<S: Simd>(simd: S, style: &Style<'_>, knots: &mut Row, count: usize, row: &mut Row) {
+    for list in knots.points(0, count + 2) {
+        (list[0], list[count + 1]) = (list[1], list[count]);
+    }
+    let (steps, knots) = (style.steps(), &*knots);
+    let [places, colors, surfaces] = row.points(row.len(), (count + S::WIDTH) * steps);
+    pass!(simd, move || {
+        for first in (0..(count - 1).div_ceil(S::WIDTH)).map(|i| i * S::WIDTH) {
+            let read = {
+                #[inline(always)]
+                |list: &[Four], knot: usize| Points::read(simd, list, first + knot)
             };
-            let (way, turn) = (xyz(knots), if is_between { xyz(spans) } else { Vec4::ZERO });
-            let squared = Vec3A::from_vec4(way * way + turn * turn * 0.25).element_sum();
-            Chord {
-                way,
-                turn,
-                length: libm::sqrtf(if squared < LONGEST_SQUARED { squared } else { LONGEST_SQUARED }),
-            }
+            let around = {
+                #[inline(always)]
+                |list: &[Four]| [read(list, 0), read(list, 1), read(list, 2), read(list, 3)]
+            };
+            let (path, at, lanes) = (around(&knots.places), first * steps, count - 1 - first);
+            let [before, own, after] = chords(path);
+            let lengths = if style.across == Across::Nodes {
+                // The line from base to tip is bent by the same weights, so each edge of a blade is a spline too.
+                let spans = around(&knots.surfaces);
+                let [a, b, c] = chords(spans);
+                let lengths = [blade_length(before, a), blade_length(own, b), blade_length(after, c)];
+                Cubic::new(spans, lengths).write(steps, lanes, &mut surfaces[at..], steps);
+                lengths
+            } else {
+                [length(before), length(own), length(after)]
+            };
+            Cubic::new(path, lengths).write(steps, lanes, &mut places[at..], steps);
         }
-    };
-    let (mut before, mut own) = (Chord::default(), chord(0));
-    for knot in 0..last {
-        let after = chord(knot + 1);
-        let [early, late] =
-            [before, after].map(|other| own.length / (own.length + other.length + f32::MIN_POSITIVE));
-        // How the tangent at each end differs from the chord.
-        let bends =
-            |[before, own, after]: [Vec4; 3]| [(before + own) * early - own, (own + after) * late - own];
-        cubic(&knots[knot..], bends([before.way, own.way, after.way]), &mut places[knot * steps..][..steps]);
-        if style.has_surfaces() {
-            cubic(
-                &spans[knot..],
-                bends([before.turn, own.turn, after.turn]),
-                &mut surfaces[knot * steps..][..steps],
-            );
+        blend(steps, &knots.colors[1..=count], colors);
+        if style.has_surfaces() && style.across != Across::Nodes {
+            blend(steps, &knots.surfaces[1..=count], surfaces);
         }
-        (before, own) = (own, after);
-    }
-    places[last * steps..].fill(knots[last]);
-    if style.has_surfaces() {
-        surfaces[last * steps..].fill(spans[last]);
-    }
+        let last = (count - 1) * steps;
+        (places[last], colors[last], surfaces[last]) =
+            (knots.places[count], knots.colors[count], knots.surfaces[count]);
+    });
 }
 
-/// Fills `points` with even steps from the first of `knots` toward the second.
+/// Fills `points` with so many even `steps` from each of `knots` toward the next.
 #[inline(always)]
-fn cubic(knots: &[Four], [leaving, arriving]: [Vec4; 2], points: &mut [Four]) {
-    let (from, step) = (Vec4::from(knots[0]), Vec4::splat(1.0 / points.len() as u8 as f32));
-    let (way, bend, mut t) = (Vec4::from(knots[1]) - from, leaving + arriving, step);
-    points[0] = knots[0];
-    for point in &mut points[1..] {
-        *point = (from + (way + (leaving - bend * t) * (Vec4::ONE - t)) * t).into();
-        t += step;
-    }
-}
-
-/// Like [`subdivide`], for numbers that change evenly from one knot to the next.
-#[inline(always)]
-pub(super) fn blend(steps: usize, knots: &[Four], points: &mut [Four]) {
-    let (segments, rest) = points.split_at_mut((knots.len() - 1) * steps);
+fn blend(steps: usize, knots: &[Four], points: &mut [Four]) {
     let share = 1.0 / steps as f32;
     for (knot, pair) in knots.windows(2).enumerate() {
         let (mut value, step) = (Vec4::from(pair[0]), (Vec4::from(pair[1]) - Vec4::from(pair[0])) * share);
-        for point in &mut segments[knot * steps..][..steps] {
+        for point in &mut points[knot * steps..][..steps] {
             (*point, value) = (value.into(), value + step);
         }
     }
-    rest.fill(knots[knots.len() - 1]);
 }

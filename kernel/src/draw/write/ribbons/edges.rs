@@ -7,12 +7,13 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::{Across, Four, LONGEST_SQUARED, Row, SLACK, Style};
+use super::points::{Points, Row, SLACK, blade_length, length, load};
+use super::{Across, Style};
 use crate::base::{Floats, Simd, Vec3s, pass};
 use crate::compile::RibbonProfile;
 use crate::draw::geometry::OPPOSITE;
 use crate::draw::write::reader::as_halves;
-use crate::draw::write::rows::{Rows, gather, room};
+use crate::draw::write::rows::{Rows, room};
 use crate::draw::{Shading, VertexShading};
 
 /// The square of the share of its coordinates below which a segment's direction is only rounding.
@@ -116,11 +117,6 @@ impl Measures {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, column: &[f32]) -> Floats<S> {
-    Floats::new(simd, simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[..S::WIDTH]))))
-}
-
-#[inline(always)]
 fn load3<S: Simd>(simd: S, [x, y, z]: [&[f32]; 3], first: usize) -> Vec3s<S> {
     Vec3s::new(load(simd, &x[first..]), load(simd, &y[first..]), load(simd, &z[first..]))
 }
@@ -130,51 +126,30 @@ fn store<S: Simd>(values: Floats<S>, column: &mut [f32]) {
     column[..S::WIDTH].copy_from_slice(bytemuck::cast_slice(&[values.simd.store(values.register)]));
 }
 
-/// A register of points from the one at `first`, as a vector and a number.
-#[inline(always)]
-fn read<S: Simd>(simd: S, points: &[Four], first: usize) -> (Vec3s<S>, Floats<S>) {
-    let points = &points[first..][..S::WIDTH];
-    // Only at this width is it cheaper to take whole registers apart.
-    let [x, y, z, w] = if S::WIDTH == 16 {
-        let whole = {
-            #[inline(always)]
-            |index: usize| load(simd, &points.as_flattened()[index * S::WIDTH..]).register
-        };
-        let ((xz, yw), (next_xz, next_yw)) = (simd.unzip(whole(0), whole(1)), simd.unzip(whole(2), whole(3)));
-        let ((x, z), (y, w)) = (simd.unzip(xz, next_xz), simd.unzip(yw, next_yw));
-        [Floats::new(simd, x), Floats::new(simd, y), Floats::new(simd, z), Floats::new(simd, w)]
-    } else {
-        gather(
-            simd,
-            #[inline(always)]
-            |lane| points[lane],
-        )
-    };
-    (Vec3s::new(x, y, z), w)
-}
-
 /// The lengths of the segments that start at a register of points, and the ways to their top edges.
 #[inline(always)]
 fn segments<S: Simd>(simd: S, style: &Style<'_>, row: &Row, first: usize) -> (Floats<S>, Vec3s<S>) {
-    let (from, to) = (read(simd, &row.places, first).0, read(simd, &row.places, first + 1).0);
+    let (from, to) =
+        (Points::read(simd, &row.places, first).vector, Points::read(simd, &row.places, first + 1).vector);
     let (way, none) = (to - from, simd.splat3(Vec3::ZERO));
-    let squared = way.dot(way);
     let sight = if style.across == Across::Camera {
         style.camera.lines_of_sight(from)
     } else {
-        let (from, to) = (read(simd, &row.surfaces, first).0, read(simd, &row.surfaces, first + 1).0);
+        let (from, to) = (
+            Points::read(simd, &row.surfaces, first).vector,
+            Points::read(simd, &row.surfaces, first + 1).vector,
+        );
         if style.across == Across::Nodes {
-            // The root mean square of the two edges' lengths, since a blade may turn about its middle.
-            return ((squared + (to - from).dot(to - from) * 0.25).min(LONGEST_SQUARED).sqrt(), none);
+            return (blade_length(way, to - from), none);
         }
         none - from - to
     };
     let top = way.cross(sight);
     let size = top.dot(top);
     let has_direction =
-        size.above((from.dot(from) + squared) * NOISE * sight.dot(sight)) & size.below(f32::MAX);
+        size.above((from.dot(from) + way.dot(way)) * NOISE * sight.dot(sight)) & size.below(f32::MAX);
     let top = top * (simd.splat(style.camera.handedness()) / size.sqrt());
-    (squared.min(LONGEST_SQUARED).sqrt(), Vec3s::select(has_direction, top, none))
+    (length(way), Vec3s::select(has_direction, top, none))
 }
 
 /// Replaces each length with the sum of those before it. Pairs halve the chain of additions.
@@ -192,17 +167,17 @@ fn add_up(lengths: &mut [f32]) {
 #[inline(always)]
 fn edges<S: Simd>(style: &Style<'_>, row: &Row, first: usize, u: Floats<S>, top: Vec3s<S>) -> [Floats<S>; 9] {
     let (simd, pivot) = (u.simd, style.ribbon.pivot);
-    let ((mut at, size), (Vec3s { x: r, y: g, z: b }, a)) =
-        (read(simd, &row.places, first), read(simd, &row.colors, first));
+    let Points { vector: mut at, number: size } = Points::read(simd, &row.places, first);
+    let [r, g, b, a] = Points::read(simd, &row.colors, first).words();
     let [width, red, green, blue, alpha] = profile_at(style.profile, u);
     let across = if style.across == Across::Nodes {
-        let span = read(simd, &row.surfaces, first).0;
+        let span = Points::read(simd, &row.surfaces, first).vector;
         at = at + span * pivot;
         span * width
     } else {
         top * (size * width)
     };
-    let x = if style.ribbon.tile.is_some() { read(simd, &row.surfaces, first).1 } else { u };
+    let x = if style.ribbon.tile.is_some() { Points::read(simd, &row.surfaces, first).number } else { u };
     let (top, bottom) = (at + across * (0.5 - pivot), at - across * (0.5 + pivot));
     let [rg, ba] = as_halves(style.item, [r * red, g * green, b * blue, a * alpha]);
     [top.x, top.y, top.z, bottom.x, bottom.y, bottom.z, x, rg, ba]
@@ -213,14 +188,17 @@ fn edges<S: Simd>(style: &Style<'_>, row: &Row, first: usize, u: Floats<S>, top:
 fn profile_at<S: Simd>(profile: &RibbonProfile, u: Floats<S>) -> [Floats<S>; 5] {
     let (simd, steps) = (u.simd, u.saturated() * RibbonProfile::STEPS as f32);
     let step = steps.min(RibbonProfile::STEPS as f32 - 1.0).truncate();
-    let (share, step, [width, r, g, b, a]) =
-        (steps - step.to_floats(), Floats::from_bits(step).register, &profile.columns);
+    let (share, step) = (steps - step.to_floats(), Floats::from_bits(step).register);
     let mix = {
         #[inline(always)]
-        |[starts, ends]: &[[f32; RibbonProfile::STEPS]; 2]| {
-            let from = Floats::new(simd, simd.look_up(starts, step));
-            from + (Floats::new(simd, simd.look_up(ends, step)) - from) * share
+        |column: usize| {
+            let [starts, changes] = &profile.columns[column];
+            if profile.is_flat[column] {
+                return simd.splat(starts[0]);
+            }
+            Floats::new(simd, simd.look_up(starts, step))
+                + Floats::new(simd, simd.look_up(changes, step)) * share
         }
     };
-    [mix(width), mix(r), mix(g), mix(b), mix(a)]
+    [mix(0), mix(1), mix(2), mix(3), mix(4)]
 }

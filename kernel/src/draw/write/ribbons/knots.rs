@@ -2,10 +2,12 @@
 
 use glam::{Mat3, Vec3, Vec4};
 
-use super::{Across, Four, LONGEST_SQUARED, Style};
-use crate::base::{Floats, Simd, Vec3s, pass};
+use super::curve::{Cubic, chords};
+use super::points::{Four, LONGEST_SQUARED, Points, length};
+use super::{Across, Style};
+use crate::base::{Floats, Simd, pass};
 use crate::draw::write::Reader;
-use crate::draw::write::rows::{Rows, transpose};
+use crate::draw::write::rows::{Rows, transpose_some};
 use crate::draw::{Columns, ParticleIndex};
 use crate::effect::{Expiry, RibbonPath};
 use crate::ops::Tiling;
@@ -59,6 +61,12 @@ pub(super) fn of_particles<S: Simd>(simd: S, style: &Style<'_>, run: Columns<'_>
     pass!(simd, move || {
         let run = Reader::new(simd, style.item, run);
         for i in run.registers() {
+            // Putting the chains in order reads these next.
+            for column in
+                [Some(Column::AGE), Some(Column::LIFE), run.columns.layout.number()].into_iter().flatten()
+            {
+                run.prefetch(column, i);
+            }
             let [place, color, surface] = points(style, &run, i);
             if style.has_surfaces() {
                 rows.put(i, [place, color, surface])
@@ -69,18 +77,17 @@ pub(super) fn of_particles<S: Simd>(simd: S, style: &Style<'_>, run: Columns<'_>
     });
 }
 
-/// Shares out the places and surfaces of `knots` among the particles of register `i`, and returns their colours. Each gets
-/// itself and then its samples. Those lie still, but for the oldest, which slides toward the one before it and fills the rest.
+/// Shares out some points among the particles of register `i`. Each one's knots are itself and then its samples. Those lie
+/// still, but for the oldest, which slides toward the one before it and fills the rest.
 #[inline(never)]
 pub(super) fn of_trails<S: Simd>(
     simd: S,
     style: &Style<'_>,
     run: Columns<'_>,
     i: usize,
-    knots: [&mut [Four]; 2],
-) -> [Four; 16] {
-    let (item, layout, stride) = (style.item, run.layout, knots[0].len() / S::WIDTH);
-    let [places, surfaces] = knots.map(bytemuck::cast_slice_mut);
+    [places, colors, surfaces]: [&mut [Four]; 3],
+) {
+    let (item, layout, steps, stride) = (style.item, run.layout, style.steps(), places.len() / S::WIDTH);
     let (slots, phase, per_tile) =
         (layout.trail.len() / 3, item.header.trail, style.ribbon.tile.map(f32::recip));
     // A view that is moved back in time has samples that are yet to be reached. They lie at the head.
@@ -92,11 +99,16 @@ pub(super) fn of_trails<S: Simd>(
     };
     pass!(simd, move || {
         let run = Reader::new(simd, item, run);
-        let [head, color, mut surface] = points(style, &run, i);
+        let ([head, color, mut surface], lanes) = (points(style, &run, i), run.lanes(i));
         let sample = {
             #[inline(always)]
             |back: usize| {
                 let slot = phase.newest.checked_sub(back).unwrap_or(phase.newest + slots - back);
+                // There are more columns than the CPU's own prefetcher follows.
+                layout
+                    .trail_sample(slot)
+                    .into_iter()
+                    .for_each(|column| run.prefetch(column, i + 16 / S::WIDTH));
                 run.get3(layout.trail_sample(slot), i)
             }
         };
@@ -112,33 +124,47 @@ pub(super) fn of_trails<S: Simd>(
             }
             surface[3] = surface[3] - length(newer - sample(reached)) * per_tile;
         }
-        let mut place = head;
-        for knot in 0..stride {
+        // Each segment is written once the knot after it is known.
+        let (mut knots, mut xs) = ([Points::new(head); 4], [surface[3]; 3]);
+        for knot in 1..=slots + 1 {
+            (knots, xs) = ([knots[1], knots[2], knots[3], knots[3]], [xs[1], xs[2], xs[2]]);
             if (unreached + 1..=slots).contains(&knot) {
                 let mut point = sample(knot - 1);
                 if knot == slots {
                     point = point.lerp(newer, simd.splat(phase.since));
                 }
                 if let Some(per_tile) = per_tile {
-                    surface[3] = surface[3] + length(point - newer) * per_tile;
+                    xs[2] = xs[2] + length(point - newer) * per_tile;
                 }
-                let at = run.in_world(point);
-                (place, newer) = ([at.x, at.y, at.z, head[3]], point);
+                (knots[3].vector, newer) = (run.in_world(point), point);
             }
-            transpose([place], &mut places[knot..], stride);
+            let Some(at) = knot.checked_sub(2).map(|segment| segment * steps) else { continue };
+            if steps > 1 {
+                let [before, own, after] = chords(knots);
+                let lengths = [length(before), length(own), length(after)];
+                Cubic::new(knots, lengths).write(steps, lanes, &mut places[at..], stride);
+            } else {
+                transpose_some(knots[1].words(), lanes, &mut places[at..], stride);
+            }
             if style.has_surfaces() {
-                transpose([surface], &mut surfaces[knot..], stride);
+                let (from, vector) = (xs[0], Points::new(surface).vector);
+                let line = Cubic::straight(Points { vector, number: from }, Points { vector, number: xs[1] });
+                line.write(steps, lanes, &mut surfaces[at..], stride);
             }
         }
-        let mut colors = [[0; 4]; 16];
-        transpose([color], &mut colors, 1);
-        bytemuck::cast(colors)
-    })
-}
-
-#[inline(always)]
-fn length<S: Simd>(way: Vec3s<S>) -> Floats<S> {
-    way.dot(way).min(LONGEST_SQUARED).sqrt()
+        surface[3] = xs[2];
+        for at in slots * steps..stride {
+            transpose_some(knots[3].words(), lanes, &mut places[at..], stride);
+            if style.has_surfaces() {
+                transpose_some(surface, lanes, &mut surfaces[at..], stride);
+            }
+        }
+        let mut each = [[0.0; 4]; 16];
+        transpose_some(color, lanes, &mut each, 1);
+        for (own, &color) in colors.chunks_exact_mut(stride).zip(&each[..lanes]) {
+            own.fill(color);
+        }
+    });
 }
 
 /// Whether a chain's head is tied to its nodes, and the share of its oldest segment that is left. That shrinks to nothing

@@ -6,64 +6,23 @@
 mod curve;
 mod edges;
 mod knots;
+mod points;
 
 use alloc::vec::Vec;
 use core::iter::{repeat, repeat_n};
-use core::ops::Range;
 
 use glam::{Mat4, Vec3};
+use points::Row;
 
 use super::rows::{QUAD_GROUPS, Rows, room};
 use super::{Buffers, Piece, Writer, indices, row_of};
-use crate::base::{Simd, pass};
+use crate::base::Simd;
 use crate::compile::RibbonProfile;
 use crate::draw::{Camera, Counts, Item, Shading};
 use crate::effect::{Ribbon, RibbonPath};
 
-/// The points past a row's end that vector code may read.
-const SLACK: usize = 33;
-/// Squared lengths are cut to this, so that sums of lengths stay finite.
-const LONGEST_SQUARED: f32 = 1e36;
 /// A row of chains ends once it has so many points, which the cache still holds.
 const ROW_POINTS: usize = 512;
-
-type Four = [f32; 4];
-
-/// The points of some strips, end to end and in the world.
-#[derive(Debug, Default)]
-struct Row {
-    /// The position, and the factor on the width.
-    places: Vec<Four>,
-    colors: Vec<Four>,
-    /// The normal of a flat ribbon or the way from base to tip, and then the X in a tiled texture. Others leave it unset.
-    surfaces: Vec<Four>,
-    /// Where each strip ends.
-    ends: Vec<usize>,
-}
-
-impl Row {
-    /// The places, colours and surfaces of some points, for which it grows.
-    #[inline(always)]
-    fn points(&mut self, first: usize, len: usize) -> [&mut [Four]; 3] {
-        let Self { places, colors, surfaces, .. } = self;
-        if places.len() < first + len + SLACK {
-            for list in [&mut *places, colors, surfaces] {
-                list.resize(first + len + SLACK, [0.0; 4]);
-            }
-        }
-        [&mut places[first..][..len], &mut colors[first..][..len], &mut surfaces[first..][..len]]
-    }
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.ends.last().map_or(0, |&end| end)
-    }
-
-    #[inline(always)]
-    fn strips(&self) -> impl Iterator<Item = Range<usize>> {
-        self.ends.iter().scan(0, |start, &end| Some(core::mem::replace(start, end)..end))
-    }
-}
 
 /// What decides the way across a ribbon.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,9 +57,9 @@ impl Style<'_> {
 /// The memory that writing ribbons reuses.
 #[derive(Debug, Default)]
 pub(super) struct Ribbons {
+    row: Row,
+    /// One chain before it is subdivided.
     knots: Row,
-    /// The same strips, subdivided.
-    curves: Row,
     /// The material's inputs at each knot of the chains, if they are wanted.
     inputs: Vec<Shading>,
     measures: edges::Measures,
@@ -165,39 +124,16 @@ impl Writer {
         buffers: Buffers<'_>,
     ) {
         let Self { ribbons, spare, offsets, shades, .. } = self;
-        let Ribbons { knots, curves, measures, .. } = ribbons;
-        let (segments, edges) = trail_size(style.ribbon, points);
-        let (stride, vertices) =
-            ((points as usize + 1).next_multiple_of(2), bytemuck::cast_slice_mut(buffers.vertices));
+        let Ribbons { row, measures, .. } = ribbons;
+        let ((segments, edges), vertices) =
+            (trail_size(style.ribbon, points), bytemuck::cast_slice_mut(buffers.vertices));
         for (run, before) in piece.runs(offsets) {
             for register in 0..run.len().div_ceil(S::WIDTH) {
                 let (first, trails) =
                     (before + register * S::WIDTH, (run.len() - register * S::WIDTH).min(S::WIDTH));
-                let [places, _, surfaces] = knots.points(0, S::WIDTH * stride);
-                let colors = knots::of_trails(simd, style, run, register, [&mut *places, &mut *surfaces]);
-                if style.steps() > 1 {
-                    pass!(simd, || {
-                        for trail in 0..trails {
-                            let (own, [to_places, _, to_surfaces]) = (
-                                trail * stride..trail * stride + points as usize + 1,
-                                curves.points(trail * edges, edges),
-                            );
-                            curve::subdivide(
-                                style,
-                                [&places[own.clone()], &surfaces[own]],
-                                [to_places, to_surfaces],
-                            );
-                        }
-                    });
-                }
-                let row = if style.steps() > 1 { &mut *curves } else { &mut *knots };
+                knots::of_trails(simd, style, run, register, row.points(0, S::WIDTH * edges));
                 row.ends.clear();
                 row.ends.extend((0..trails).map(|trail| (trail + 1) * edges));
-                pass!(simd, || row
-                    .colors
-                    .chunks_exact_mut(edges)
-                    .zip(&colors[..trails])
-                    .for_each(|(own, &color)| own.fill(color)));
                 measures.write(
                     simd,
                     style,
@@ -221,7 +157,7 @@ impl Writer {
         mut buffers: Buffers<'_>,
     ) {
         let Self { ribbons, sorter, staged, spare, offsets, shades, .. } = self;
-        let Ribbons { knots, curves, inputs, measures } = ribbons;
+        let Ribbons { row, knots, inputs, measures } = ribbons;
         let (item, parts, is_shaded) =
             (style.item, 2 + usize::from(style.has_surfaces()), !buffers.shading.is_empty());
         let groups = room(staged, parts * (item.count() + 16));
@@ -231,17 +167,21 @@ impl Writer {
         let (particles, mut chains, mut written) =
             (bytemuck::cast_slice(groups), sorter.chains(item).peekable(), 0);
         while chains.peek().is_some() {
-            knots.ends.clear();
+            row.ends.clear();
             inputs.clear();
-            let mut len = 0_usize;
             // Vertices are written in fours.
-            while let Some(order) = chains.next_if(|_| len < ROW_POINTS || !len.is_multiple_of(2)) {
+            while let Some(order) = chains.next_if(|_| row.len() < ROW_POINTS || !row.len().is_multiple_of(2))
+            {
                 let ((is_tied, kept), rows) =
                     (knots::ends_of(style, &order), order.map(|at| row_of(offsets, at) as usize));
-                let (start, count) = (knots.len(), usize::from(is_tied) + rows.len());
-                knots::of_chain(style, particles, rows.clone(), kept, knots.points(start, count));
-                knots.ends.push(start + count);
-                len += (count - 1) * style.steps() + 1;
+                let (start, count) = (inputs.len(), usize::from(is_tied) + rows.len());
+                let points =
+                    if style.steps() > 1 { knots.points(1, count) } else { row.points(row.len(), count) };
+                knots::of_chain(style, particles, rows.clone(), kept, points);
+                if style.steps() > 1 {
+                    curve::subdivide(simd, style, knots, count, row);
+                }
+                row.ends.push(row.len() + (count - 1) * style.steps() + 1);
                 if is_shaded {
                     inputs
                         .extend(rows.clone().take(is_tied.into()).chain(rows).map(|row| shades[row].inputs));
@@ -250,7 +190,6 @@ impl Writer {
                     }
                 }
             }
-            let row = if style.steps() > 1 { subdivided(simd, style, knots, curves) } else { &mut *knots };
             let first = piece.first_vertex.wrapping_add(2 * written as u32);
             let strips = row.strips().map_while(|strip| {
                 let indices = buffers.indices.split_off_mut(..6 * (strip.len() - 1))?;
@@ -261,7 +200,7 @@ impl Writer {
             let chains_end = row.ends.len();
             if chains.peek().is_none() {
                 // The vertices that are left over repeat the last point, as a strip that no index names.
-                let end = piece.count.vertices / 2 - written;
+                let (len, end) = (row.len(), piece.count.vertices / 2 - written);
                 for list in row.points(len - 1, end + 1 - len) {
                     list.fill(list[0]);
                 }
@@ -284,26 +223,6 @@ impl Writer {
         }
         buffers.indices.fill(piece.first_vertex);
     }
-}
-
-/// Fills `curves` with the strips of `knots`.
-#[inline(never)]
-fn subdivided<'a, S: Simd>(simd: S, style: &Style<'_>, knots: &Row, curves: &'a mut Row) -> &'a mut Row {
-    curves.ends.clear();
-    pass!(simd, || {
-        for strip in knots.strips() {
-            let (start, len) = (curves.len(), (strip.len() - 1) * style.steps() + 1);
-            let [places, colors, surfaces] = curves.points(start, len);
-            curve::blend(style.steps(), &knots.colors[strip.clone()], colors);
-            curve::subdivide(
-                style,
-                [&knots.places[strip.clone()], &knots.surfaces[strip]],
-                [places, surfaces],
-            );
-            curves.ends.push(start + len);
-        }
-    });
-    curves
 }
 
 fn mixed(from: &Shading, to: &Shading, share: f32) -> Shading {

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::{BlockState, Midway, Operand, Operation, Ranges};
 use crate::base::{Floats, Simd, Vec3s, pass};
-use crate::storage::{Block, Temp};
+use crate::storage::{Block, Column, Temp};
 
 /// No curl is longer than this.
 pub(super) const STRONGEST_CURL: f32 = 4.5;
@@ -79,7 +79,11 @@ impl Operation for CurlForce {
             let (rest, shift, clocks) =
                 (block.temp3(self.rest), block.temp3(self.shift), block.temp3(self.clocks));
             let (strength, scale) = (block.temp(self.strength), block.temp(self.scale));
+            let (position, velocity) = (block.column3(Column::POSITION), block.column3(Column::VELOCITY));
             for i in block.registers() {
+                // This loop leaves the memory idle.
+                position.prefetch(i);
+                velocity.prefetch(i);
                 let Vec3s { x, y, z } = clocks.get(i);
                 let push = waves(positions(i) * scale.get(i) + shift.get(i), [x, y, z]) * strength.get(i);
                 total.set(i, rest.get(i) + push.snapped());

@@ -126,6 +126,9 @@ functions! {
     Length "length" (x, y, z)
         in Custom(|[x, y, z, _]| Interval::new(0.0, ((x.magnitude() + y.magnitude() + z.magnitude()) * 1.000_001).min(MAX_STATE)))
         => Vec3s::new(x, y, z).has_direction().select(Vec3s::new(x, y, z).length().min(MAX_STATE), 0.0);
+    /// A length times a positive `scale`, up to 1, as colour by speed needs it.
+    LengthShare "length_share" (x, y, z, scale) in Fixed(Interval::UNIT)
+        => (Vec3s::new(x, y, z).length() * scale).min(1.0).snapped();
     /// The radians of a vector, or 0 for one of zero.
     Angle "angle" (x, y) in Fixed(with_rounding(-PI, PI))
         => (x.abs() + y.abs()).above(TINY).select(atan2(y, x), 0.0).snapped();

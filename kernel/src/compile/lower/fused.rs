@@ -47,7 +47,13 @@ impl<T> Keyed<'_, T> {
             {
                 (clock, ends) = (inner, ends.map(|end| end * divisor));
             }
-            self.clock = Some(clock.graph.call(Function::Progress, [clock, ends[0], ends[1]]));
+            let graph = clock.graph;
+            self.clock = Some(match (clock.as_call(), ends.map(Val::as_constant)) {
+                (Some((Function::Length, [x, y, z, _])), [Some(0.0), Some(end @ 1e-6..=1e6)]) => {
+                    graph.call(Function::LengthShare, [x, y, z, graph.constant(end.recip())])
+                }
+                _ => graph.call(Function::Progress, [clock, ends[0], ends[1]]),
+            });
             self.curve.keys.iter_mut().for_each(|key| key.time = (key.time - first) / (last - first));
         }
         self

@@ -40,6 +40,12 @@ macro_rules! unswitched {
     };
 }
 
+/// Gives `work` its own stack frame in a build whose inlined code shares no stack slots.
+#[cfg_attr(not(unoptimised), inline(always))]
+fn apart(work: impl FnOnce()) {
+    work();
+}
+
 macro_rules! functions {
     ($($(#[$doc:meta])* $variant:ident $name:literal ($($argument:ident),*) in $range:expr => $formula:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,14 +74,14 @@ macro_rules! functions {
             #[inline(always)]
             fn fill<S: Simd>(&self, block: &Block<'_, S>, result: Lanes<'_, S>) {
                 match self.function {
-                    $(Function::$variant => {
+                    $(Function::$variant => apart(#[inline(always)] || {
                         let [$($argument,)* ..] = self.arguments;
                         unswitched!(block, ($($argument)*), for i in block.registers() {
                             $(let $argument = $argument(i);)*
 
                             result.set(i, $formula);
                         })
-                    })*
+                    }),)*
                 }
             }
         }

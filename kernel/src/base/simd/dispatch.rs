@@ -82,9 +82,12 @@ macro_rules! back_end {
 
             #[inline(always)] fn run<R>(self, pass: impl FnOnce() -> R) -> R { self.vectorize(pass) }
 
-            #[inline(always)] fn load(self, stored: Self::Stored) -> $f { <$f>::load_array(self, stored) }
-            #[inline(always)] fn store(self, a: $f) -> Self::Stored { a.to_array() }
-            #[inline(always)] fn broadcast(self, value: f32) -> $f { <$f>::splat(self, value) }
+            #[cfg_attr(not(unoptimised), inline(always))]
+            fn load(self, stored: Self::Stored) -> $f { <$f>::load_array(self, stored) }
+            #[cfg_attr(not(unoptimised), inline(always))]
+            fn store(self, a: $f) -> Self::Stored { a.to_array() }
+            #[cfg_attr(not(unoptimised), inline(always))]
+            fn broadcast(self, value: f32) -> $f { <$f>::splat(self, value) }
             #[inline(always)] fn lane(stored: &Cell<Self::Stored>, lane: usize) -> f32 { stored.as_array_of_cells()[lane].get() }
             #[inline(always)] fn set_lane(stored: &Cell<Self::Stored>, lane: usize, value: f32) { stored.as_array_of_cells()[lane].set(value) }
 
@@ -114,15 +117,16 @@ macro_rules! back_end {
             #[inline(always)] fn invert(self, a: $m) -> $m { !a }
             #[inline(always)] fn bits(self, flags: $m) -> u32 { flags.to_bitmask() as u32 }
 
-            #[inline(always)] fn unzip(self, a: $f, b: $f) -> ($f, $f) { a.deinterleave(b) }
+            #[cfg_attr(not(unoptimised), inline(always))]
+            fn unzip(self, a: $f, b: $f) -> ($f, $f) { a.deinterleave(b) }
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn zip(self, a: $f, b: $f) -> ($f, $f) {
                 let [low, high] = $zip(self, a.into(), b.into());
                 (low.simd_into(self), high.simd_into(self))
             }
 
-            $(#[inline(always)]
+            $(#[cfg_attr(not(unoptimised), inline(always))]
             fn unzip_fours(self, a: $f, b: $f) -> ($f, $f) {
                 let [even, odd] = $fours(self, a.into(), b.into());
                 (even.simd_into(self), odd.simd_into(self))

@@ -49,6 +49,9 @@ pub struct Viewpoint<'a> {
     /// The places of the host's own draws among the items, in rising order: see
     /// [`DrawList::draw_section`](crate::DrawList::draw_section).
     pub breaks: &'a [SortKey],
+    /// The section of each of the items that are prepared, in place of `breaks`. An item that has none is left out
+    /// of this view: see [`ViewOptions::sections`].
+    pub sections: Option<&'a [Option<u32>]>,
 }
 
 /// A distant light. A lit fragment's colour is multiplied by `ambient` + `color` × the cosine of the angle to it.
@@ -86,6 +89,7 @@ impl Viewpoint<'_> {
             culls_sprite_backs: false,
             overdraw: false,
             breaks: &[],
+            sections: None,
         };
         let [near, far] = viewpoint.near_and_far().map(|stored| viewpoint.linear_depth(stored));
         if (far - near).is_finite() {
@@ -181,7 +185,7 @@ impl Viewpoint<'_> {
     /// [`Frame`](emberlane::draw::Frame::copy_drawn).
     pub fn options(&self) -> ViewOptions<'_> {
         let mut options = ViewOptions::new(self.camera, Some(self.view_projection));
-        (options.margin, options.breaks) = (self.thinnest, self.breaks);
+        (options.margin, options.breaks, options.sections) = (self.thinnest, self.breaks, self.sections);
         options
     }
 }

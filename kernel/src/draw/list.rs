@@ -30,6 +30,9 @@ pub struct ViewOptions<'a> {
     pub margin: f32,
     /// The places of the host's own draws among the items, in rising order. No batch reaches across one.
     pub breaks: &'a [SortKey],
+    /// Each item's section, by its index, for a host that places the items among its own draws itself. It replaces
+    /// the `breaks`, and layers and ranks then count only within a section. An item that has none is left out.
+    pub sections: Option<&'a [Option<u32>]>,
     /// Whether each sprite is one [`SpriteRecord`](super::SpriteRecord), in place of four vertices and six indices.
     pub sprite_records: bool,
     projection: Option<(Mat4, Frustum)>,
@@ -40,12 +43,18 @@ impl ViewOptions<'_> {
     /// there are more batches, since any two items might overlap.
     pub fn new(camera: Camera, view_projection: Option<Mat4>) -> Self {
         let projection = view_projection.map(|matrix| (matrix, Frustum::new(matrix)));
-        Self { camera, margin: 0.0, breaks: &[], sprite_records: false, projection }
+        Self { camera, margin: 0.0, breaks: &[], sections: None, sprite_records: false, projection }
     }
 
     /// Whether any of an item may show.
     pub fn may_see(&self, item: &Item<'_>) -> bool {
         self.footprint(item).is_some()
+    }
+
+    /// The section that the host has given the item with this index, or 0 if it gives none.
+    #[inline]
+    fn given_section(&self, index: u32) -> Option<u32> {
+        self.sections.map_or(Some(0), |sections| *sections.get(index as usize)?)
     }
 
     #[inline]
@@ -158,7 +167,8 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Batch {
-    /// The number of the view's [breaks](ViewOptions::breaks) that come before it.
+    /// The number of the view's [breaks](ViewOptions::breaks) that come before it, or the
+    /// [section](ViewOptions::sections) that its items were given.
     pub section: usize,
     /// Indices into [`DrawList::entries`].
     pub entries: Range<usize>,
@@ -252,7 +262,8 @@ impl DrawList {
         self.footprints.clear();
         self.lights.clear();
         for (item, index) in items.iter().zip(0_u32..) {
-            let footprint = if item.shows() { options.footprint(item) } else { None };
+            let shows = item.shows() && options.given_section(index).is_some();
+            let footprint = if shows { options.footprint(item) } else { None };
             if footprint.is_some() {
                 if item.is_lights() {
                     self.lights.extend(item.lights());
@@ -262,12 +273,16 @@ impl DrawList {
             self.footprints.push(footprint.unwrap_or(Footprint::ONE_TILE));
         }
         Light::rank(&mut self.lights, &options.camera);
-        self.order.sort_unstable();
+        let section = |key: u128| options.given_section(key as u32);
+        match options.sections {
+            Some(_) => self.order.sort_unstable_by_key(|&key| (section(key), key)),
+            None => self.order.sort_unstable(),
+        }
         let owner = |item: &Item<'_>| (item.instance(), item.pool());
         // The items of one view come in this order already.
         if !items.is_sorted_by_key(owner) {
             for ties in self.order.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
-                ties.sort_unstable_by_key(|&key| (owner(&items[key as u32 as usize]), key));
+                ties.sort_unstable_by_key(|&key| (section(key), owner(&items[key as u32 as usize]), key));
             }
         }
     }
@@ -289,8 +304,13 @@ impl DrawList {
         let mut previous: Option<(_, Footprint, u32)> = None;
         for index in self.order.iter().map(|&key| key as u32 as usize) {
             let item = &items[index];
-            while options.breaks.get(section).is_some_and(|&place| place <= item.sort_key(&options.camera)) {
-                (section, first_of_section) = (section + 1, batches.len() as u32);
+            let is_passed = |place: &&SortKey| **place <= item.sort_key(&options.camera);
+            let own_section = match options.sections {
+                Some(sections) => sections[index].unwrap_or(0) as usize,
+                None => section + options.breaks[section..].iter().take_while(is_passed).count(),
+            };
+            if own_section != section {
+                (section, first_of_section) = (own_section, batches.len() as u32);
             }
             for (number, pass) in item.passes().iter().enumerate() {
                 let entry = Entry {

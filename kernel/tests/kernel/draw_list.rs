@@ -68,6 +68,23 @@ fn additive_items_are_regrouped_anywhere_but_across_a_break() {
 }
 
 #[test]
+fn given_sections_come_before_the_order_of_keys_and_can_leave_items_out() {
+    let program = square(1.0, Blend::Alpha, 0);
+    let world = world_of([0.0, 0.0, 1.0, 2.0, 3.0, 4.0].map(|z| (&program, Vec3::Z * z)));
+    // The last item is past the end of these.
+    let sections = [Some(7), Some(2), None, Some(7), Some(2)];
+    let mut items = Vec::from_iter(world.view().items());
+    for _ in 0..2 {
+        let list = listed(&items, &with(options(None), |it| it.sections = Some(&sections)));
+        assert_eq!(Vec::from_iter(list.entries().iter().map(|entry| entry.item)), [1, 4, 0, 3]);
+        let batches = list.batches().iter().map(|batch| (batch.section, batch.entries.len()));
+        assert_eq!(Vec::from_iter(batches), [(2, 2), (7, 2)]);
+        // The first two tie, and are now out of the order of their instances.
+        items.swap(0, 1);
+    }
+}
+
+#[test]
 fn programs_share_a_batch_by_the_content_of_their_textures() {
     let programs = [(); 3].map(|()| square(1.0, Blend::Alpha, 0));
     let world = world_of(programs.iter().map(|program| (program, Vec3::ZERO)));

@@ -10,7 +10,6 @@ use emberlane_formats::{Choices, Diagnostic, Image, LoadError, LoadOptions, Seve
 use serde::{Deserialize, Serialize};
 
 use crate::files::{Fetcher, Files};
-use crate::with_stack;
 
 /// A compiled effect with its textures. Clones share both.
 #[derive(Asset, TypePath, Clone, Debug)]
@@ -73,7 +72,7 @@ impl AssetLoader for EffectLoader {
         loaded.diagnostics.iter().for_each(|warning| warn!("{}", with_help(warning)));
         let mut options = CompileOptions::default();
         options.key = Some(context.path().to_string());
-        let program = with_stack(|| Program::compile_with(&loaded.effect, &options))?;
+        let program = Program::compile_with(&loaded.effect, &options)?;
         Ok(EffectAsset { program, images: loaded.images.into() })
     }
 

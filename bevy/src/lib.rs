@@ -54,11 +54,6 @@ impl EmberlanePlugin {
     }
 }
 
-/// Runs the kernel's vector code. Unoptimised, one of its functions can take 6 MiB of stack, and Bevy's threads have 2.
-fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    if cfg!(debug_assertions) { stacker::maybe_grow(12 << 20, 16 << 20, work) } else { work() }
-}
-
 /// The systems that read the components, step the [`ParticleWorld`] and send its [events](ParticleEvent).
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ParticleStep;

@@ -10,7 +10,7 @@ use bevy::tasks::{ComputeTaskPool, TaskPool};
 use emberlane::{EventKind, Executor, Program, Spawn, WorldError};
 
 use crate::world::{Instance, to_affine, to_vec3};
-use crate::{EffectAsset, ParticleEffect, ParticleEvent, ParticleParameters, ParticleWorld, with_stack};
+use crate::{EffectAsset, ParticleEffect, ParticleEvent, ParticleParameters, ParticleWorld};
 
 static NO_PARAMETERS: ParticleParameters = ParticleParameters(Vec::new());
 
@@ -230,9 +230,8 @@ impl Executor for OnTaskPool {
         if count <= 1 {
             return (0..count).for_each(job);
         }
-        ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
-            (0..count).for_each(|index| scope.spawn(async move { with_stack(|| job(index)) }))
-        });
+        ComputeTaskPool::get_or_init(TaskPool::default)
+            .scope(|scope| (0..count).for_each(|index| scope.spawn(async move { job(index) })));
     }
 }
 
@@ -244,10 +243,8 @@ pub(crate) fn step(
 ) {
     // Only the last tick of a frame needs sizes, colours and bounds.
     let (is_drawn, seconds) = (!stepping.is_fixed || fixed.overstep() < fixed.timestep(), time.delta_secs());
-    with_stack(|| {
-        let step = if is_drawn { particles.begin(seconds) } else { particles.begin_undrawn(seconds) };
-        step.finish_on(&OnTaskPool);
-    });
+    let step = if is_drawn { particles.begin(seconds) } else { particles.begin_undrawn(seconds) };
+    step.finish_on(&OnTaskPool);
 }
 
 pub(crate) fn send_events(

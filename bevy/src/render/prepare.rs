@@ -13,7 +13,6 @@ use emberlane_wgpu::{Light, Target, Viewpoint};
 
 use super::extract::view_projection;
 use super::{Drawing, ParticleDrawStats, View};
-use crate::with_stack;
 
 /// Soft particles read a copy of the depth, since Bevy's transparent pass may write to it.
 pub(super) fn allow_depth_copies(drawing: Res<Drawing>, mut cameras: Query<(Entity, &mut Camera3d)>) {
@@ -79,7 +78,7 @@ pub(super) fn prepare(
         prepared.push((list, viewpoint));
     }
     let mut views = Vec::from_iter(prepared.iter_mut().map(|(list, viewpoint)| (&mut **list, &*viewpoint)));
-    let result = with_stack(|| renderer.prepare(frame.view().advanced(*lead).items(), &mut views));
+    let result = renderer.prepare(frame.view().advanced(*lead).items(), &mut views);
     stats.set(
         result.inspect_err(|error| error_once!("particles cannot be drawn: {error}")).unwrap_or_default(),
     );

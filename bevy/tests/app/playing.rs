@@ -41,7 +41,7 @@ fn kernel_hash(program: &Program, flow: f32, ticks: u32) -> u64 {
     for tick in 0..ticks {
         world.set_transform(instance, to_affine(place(tick).compute_affine())).unwrap();
         // The kernel is not optimised here, which is how a game's first build has it.
-        stacker::grow(16 << 20, || world.step(FRAME.as_secs_f32()));
+        world.step(FRAME.as_secs_f32());
     }
     assert!(world.live() > 0);
     world.state_hash()

@@ -21,12 +21,19 @@ fn model_vertex(@builtin(instance_index) entry: u32, in: ModelVertex) -> Varying
     let size = vec3(particle.size, float_or(particle.run, particle.lane, TAIL_OR_DEPTH, particle.size.x));
     axes = mat3x3(axes[0] * size.x, axes[1] * size.y, axes[2] * size.z);
     let largest = max(abs(size.x), max(abs(size.y), abs(size.z))) * particle.run.mean_scale;
-    let color = particle.color * in.color;
-    return particle_varyings(particle, model_corner(particle.pool.material, in, particle.position, axes, largest, color));
+    let corner = model_corner(particle.pool.material, in, particle.position, axes, largest, particle.color * in.color);
+    return particle_varyings(particle, corner);
 }
 
-// A vertex of a copy of a mesh, which is made larger if it is small. `largest` is the length of the longest of its `axes`.
-fn model_corner(material: Material, in: ModelVertex, origin: vec3f, axes: mat3x3f, largest: f32, tint: vec4f) -> Corner {
+// A vertex of a copy of a mesh, which is made larger if it is small. Its longest axis has the length `largest`.
+fn model_corner(
+    material: Material,
+    in: ModelVertex,
+    origin: vec3f,
+    axes: mat3x3f,
+    largest: f32,
+    tint: vec4f,
+) -> Corner {
     let wider = widening(material.diameter * largest, origin);
     let color = held(material, tint) / (wider * wider);
     if CAN_FADE && color.a <= 0.0 {

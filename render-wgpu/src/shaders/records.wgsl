@@ -1,7 +1,7 @@
 // What the shaders read. `records.rs` has the same structs.
 //
 // The files in this folder make a module, with either `plain.wgsl` or else `rich.wgsl` and `light.wgsl`. To that
-// `pipeline.rs` adds SceneDepth, QUADS_IN_A_GROUP, LONGEST_RUN, MOST_LIGHTS and the functions `stored_depth` and `shade`.
+// `pipeline.rs` adds SceneDepth, QUADS_IN_A_GROUP, LONGEST_RUN, MOST_LIGHTS, `stored_depth` and `shade`.
 
 // In place of a particle.
 const NONE = 0xFFFFFFFFu;

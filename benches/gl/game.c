@@ -140,7 +140,7 @@ int main(int argc, char **argv) {
     }
 
     static double best[CONTENDERS][TIMED_FRAMES];
-    double times[CONTENDERS] = {0}, draws[CONTENDERS] = {0}, bytes = 0;
+    double times[CONTENDERS] = {0}, draws[CONTENDERS] = {0}, bytes = 0, particles = 0;
     for (int replay = 0; replay < REPLAYS; replay++) {
         for (int n = 0; n < CONTENDERS; n++) OK(ember_world_restore(games[n].world, games[n].start));
         for (int turn = 0; turn < frames * CONTENDERS; turn++) {
@@ -154,14 +154,17 @@ int main(int argc, char **argv) {
             double time = milliseconds() - before;
             if (n == OPENGL) glFinish();
             if (replay == 0 || time < best[n][frame]) best[n][frame] = time;
-            if (replay == 0) draws[n] += count, bytes += n == OPENGL ? (double)ember_gl_info(gl).bytes : 0;
+            if (replay == 0) draws[n] += count;
+            if (replay > 0 || n != OPENGL) continue;
+            EmberWorldInfo world;
+            OK(ember_world_info(games[n].world, &world, sizeof world));
+            particles += (double)world.live;
+            bytes += (double)ember_gl_info(gl).bytes;
         }
     }
 
-    EmberWorldInfo world;
-    OK(ember_world_info(games[0].world, &world, sizeof world));
-    printf("%s: %d instances of %d effects, %" PRIu64 " particles, %.1f MB a frame\n", glGetString(GL_RENDERER),
-           games[0].count, program_count, world.live, bytes / frames / 1e6);
+    printf("%s: %d instances of %d effects, %.0f particles, %.1f MB a frame\n", glGetString(GL_RENDERER),
+           games[0].count, program_count, particles / frames, bytes / frames / 1e6);
     for (int n = 0; n < CONTENDERS; n++) {
         for (int frame = 0; frame < frames; frame++) times[n] += best[n][frame] / frames;
         printf("%-24s %5.0f draws %8.2f ms\n", NAMES[n], draws[n] / frames, times[n]);

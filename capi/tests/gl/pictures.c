@@ -52,7 +52,7 @@ static Shot shot_at(EmberProgram program, int step) {
     EmberBounds all = bounds_of(here);
     EmberVec3 size = blend(all.max, 1, all.min, -1);
     Shot shot = {step, blend(all.min, 0.5f, all.max, 0.5f), 0.8f * fmaxf(size.x, fmaxf(size.y, size.z)), false};
-    shot.is_inside = bounds_of(there).min.x > all.max.x;
+    shot.is_inside = bounds_of(there).min.x > all.min.x + 50;
     OK(ember_world_destroy(here));
     OK(ember_world_destroy(there));
     return shot;

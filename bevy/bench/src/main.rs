@@ -60,7 +60,8 @@ fn main() -> Result {
         if frame == SKIPPED_FRAMES - 10 {
             let eye = bare.look_at_everything()?;
             for (app, camera) in [(&mut app, camera), (&mut empty, empty_camera)] {
-                app.world_mut().entity_mut(camera).insert((eye, Camera::default()));
+                let mut camera = app.world_mut().entity_mut(camera);
+                camera.insert(eye).get_mut::<Camera>().ok_or("no camera")?.is_active = true;
             }
         }
         let (sin, cos) = (frame as f32 / 60.0).sin_cos();
@@ -87,6 +88,9 @@ fn main() -> Result {
     }
 
     let stats = app.world().resource::<ParticleDrawStats>().get();
+    if stats.draws == 0 {
+        return Err("Bevy has drawn nothing".into());
+    }
     let [step, list, with, without] = times.map(|mut times| {
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]

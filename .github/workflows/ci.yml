@@ -13,7 +13,7 @@ jobs:
     name: ${{ matrix.script }}
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:

@@ -567,7 +567,7 @@ typedef struct EmberWhich {
 } EmberWhich;
 
 // A playing effect, in the world that spawned it. The number holds across a restore and a save, also in
-// the world that takes those over. Any other world refuses it.
+// the world that takes those over. A world with another `tag` refuses it.
 typedef struct EmberInstance {
     // Never 0 for one that exists.
     uint64_t id;
@@ -1612,7 +1612,8 @@ EmberStatus ember_instance_set_transform(struct EmberWorld world,
                                          const struct EmberTransform *transform);
 
 // Gives an instance a pointer of the host's, which comes back in its info, its events and its items. The library never
-// follows it. A checkpoint and a frame keep it. A save does not, so after a load all are null.
+// follows it. A checkpoint and a frame keep it. A save does not, so after a load all are null. Once you have removed
+// the instance or unloaded its program, its events have null, so you may free what it points to.
 EmberStatus ember_instance_set_user(struct EmberWorld world, struct EmberInstance instance, void *user);
 
 // Sets a parameter that is a vector or a colour, from `count` numbers. Each part is also a parameter by itself, whose

@@ -225,8 +225,25 @@ static void users(void) {
     OK(ember_world_restore(shop.world, checkpoint));
     CHECK(info_of(shop).user == &first);
 
+    // Events that outlast their instance do not lead to an object that the host may have freed.
+    for (int unloads = 0; unloads < 2; unloads++) {
+        EmberEvent event;
+        uint32_t count;
+        OK(ember_instance_play(shop.world, shop.instance, ember_named("fire")));
+        CHECK(await(shop, EMBER_EVENT_KIND_SIGNAL).user == &first);
+        OK(unloads ? ember_world_unload(shop.world, shop.program) : ember_instance_remove(shop.world, shop.instance));
+        OK(ember_world_events(shop.world, 0, &event, sizeof event, 1, &count));
+        CHECK(count == 1 && event.instance.id == shop.instance.id && !event.user);
+        OK(ember_instance_spawn(shop.world, shop.program, &spawn, &shop.instance));
+    }
+
     // The next instance in its slot does not inherit it.
-    OK(ember_instance_remove(shop.world, shop.instance));
+    EmberInstanceInfo info;
+    OK(ember_instance_release(shop.world, shop.instance));
+    OK(ember_instance_clear(shop.world, shop.instance));
+    CHECK(await(shop, EMBER_EVENT_KIND_FINISHED).user == &first);
+    OK(ember_world_step(shop.world, 0.01f, 0));
+    REFUSED(ember_instance_info(shop.world, shop.instance, &info, sizeof info), STALE_HANDLE, "removed");
     OK(ember_instance_spawn(shop.world, shop.program, NULL, &shop.instance));
     CHECK(!info_of(shop).user);
     free(save.start);

@@ -113,6 +113,25 @@ static void other_worlds(void) {
     def.tag = 77;
     one = open_workshop(&def, NULL), two = open_workshop(&def, NULL);
     CHECK(one.instance.id == two.instance.id);
+
+    // An empty checkpoint has no tag to give.
+    OK(ember_checkpoint_create(&checkpoint));
+    OK(ember_world_restore(two.world, checkpoint));
+    OK(ember_instance_spawn(two.world, two.program, NULL, &again));
+    CHECK(again.id == one.instance.id);
+    OK(ember_checkpoint_destroy(checkpoint));
+
+    // A save of version 1 has none either, and the numbers that were stored with it hold.
+    static uint8_t old[1 << 20];
+    FILE *file = fopen("formats/tests/samples/v1/geyser.embersave", "rb");
+    CHECK(file);
+    size_t length = fread(old, 1, sizeof old, file);
+    CHECK(!fclose(file));
+    EmberProgram geyser;
+    OK(ember_program_load("effects/native/geyser.ember", NULL, &geyser));
+    OK(ember_world_load(two.world, old, length, &geyser, 1));
+    OK(ember_instance_stop(two.world, (EmberInstance){1}));
+    OK(ember_program_destroy(geyser));
     close_workshop(one);
     close_workshop(two);
 }

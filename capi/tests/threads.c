@@ -93,6 +93,19 @@ int main(int argc, char **argv) {
     OK(ember_instance_spawn(world, program, &spawn, &instance));
     CHECK(allocations == allocations_before);
 
+    // A reservation ends with its program, so level after level takes no more memory.
+    EmberProgram levels[6];
+    size_t bytes_after[3];
+    for (int n = 0; n < 6; n++) OK(ember_program_load(argv[1], NULL, &levels[n]));
+    for (int n = 0; n < 3; n++) {
+        OK(ember_world_reserve(world, levels[2 * n], 20));
+        OK(ember_world_swap_program(world, levels[2 * n], levels[2 * n + 1]));
+        OK(ember_world_unload(world, levels[2 * n + 1]));
+        bytes_after[n] = bytes_held;
+    }
+    CHECK(bytes_after[2] == bytes_after[0]);
+    for (int n = 0; n < 6; n++) OK(ember_program_destroy(levels[n]));
+
     OK(ember_world_destroy(world));
     OK(ember_program_destroy(program));
 

@@ -14,7 +14,7 @@ use crate::math::{EmberTransform, ember_transform_at};
 use crate::program::EmberProgram;
 
 /// A playing effect, in the world that spawned it. The number holds across a restore and a save, also in
-/// the world that takes those over. Any other world refuses it.
+/// the world that takes those over. A world with another `tag` refuses it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EmberInstance {
@@ -117,7 +117,8 @@ pub unsafe extern "C" fn ember_instance_spawn(
 }
 
 /// Gives an instance a pointer of the host's, which comes back in its info, its events and its items. The library never
-/// follows it. A checkpoint and a frame keep it. A save does not, so after a load all are null.
+/// follows it. A checkpoint and a frame keep it. A save does not, so after a load all are null. Once you have removed
+/// the instance or unloaded its program, its events have null, so you may free what it points to.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_instance_set_user(
     world: EmberWorld,
@@ -136,7 +137,13 @@ pub extern "C" fn ember_instance_set_user(
 /// Ends an instance at once, with its particles. Its memory is kept for later ones.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_instance_remove(world: EmberWorld, instance: EmberInstance) -> EmberStatus {
-    instance.change(world, |world, handle| Ok(world.remove(handle)?))
+    guard(|| {
+        world.write_labelled(|world, labels| {
+            let handle = labels.handle(instance);
+            world.remove(handle)?;
+            labels.set_user(handle, core::ptr::null_mut())
+        })
+    })
 }
 
 /// Ends emission and lets the particles live out their lives. An effect that has a closing clip plays that first.

@@ -17,7 +17,8 @@ const TAG_MAGIC: [u8; 4] = *b"ETAG";
 
 #[derive(Default)]
 pub struct Labels {
-    tag: u32,
+    /// `None` in a checkpoint or a frame that has copied no world.
+    tag: Option<u32>,
     /// For each slot, the last instance that was given a pointer, and that pointer.
     users: Vec<(Handle, usize)>,
     /// The number of slots that spawns have used, and so the highest that the next can get.
@@ -37,13 +38,13 @@ impl Labels {
     /// Takes this tag, which later worlds then avoid, and forgets all pointers.
     pub fn adopt(&mut self, tag: u32) {
         NEXT_TAG.fetch_max(tag.wrapping_add(1), Ordering::Relaxed);
-        self.tag = tag;
+        self.tag = Some(tag);
         self.users.clear();
     }
 
     /// The tag flips the top bits of a handle's generation. In another world that is one which no slot has reached.
     fn mask(&self) -> u64 {
-        u64::from(self.tag).reverse_bits()
+        u64::from(self.tag.unwrap_or(0)).reverse_bits()
     }
 
     pub fn instance(&self, handle: Handle) -> EmberInstance {
@@ -77,7 +78,7 @@ impl Labels {
         Ok(self.instance(handle))
     }
 
-    /// A host that never sets one pays nothing.
+    /// Takes no memory for a null pointer.
     pub fn set_user(&mut self, handle: Handle, user: *mut c_void) -> Outcome {
         if user != self.user(handle) {
             let len = self.users.len().max(slot(handle) + 1);
@@ -99,6 +100,20 @@ impl Labels {
         self.make_room(total.max(self.slots).saturating_add(1))
     }
 
+    /// Forgets a program's reservation, and the pointers of the instances that went with it.
+    pub fn unload(&mut self, program: &Program, world: &World) {
+        self.reserved.retain(|&(id, _)| id != program.id());
+        self.users
+            .iter_mut()
+            .filter(|(owner, _)| world.program(*owner).is_err())
+            .for_each(|(_, user)| *user = 0);
+    }
+
+    /// A reservation follows the instances.
+    pub fn swap_program(&mut self, from: &Program, to: &Program) {
+        self.reserved.iter_mut().filter(|(id, _)| *id == from.id()).for_each(|(id, _)| *id = to.id());
+    }
+
     fn make_room(&mut self, total: usize) -> Outcome {
         Ok(self.users.try_reserve(total.saturating_sub(self.users.len()))?)
     }
@@ -107,19 +122,16 @@ impl Labels {
     pub fn copy_after(&mut self, other: &Self, change: impl FnOnce() -> Outcome) -> Outcome {
         self.make_room(other.users.len())?;
         change()?;
-        (self.tag, self.slots) = (other.tag, other.slots);
+        (self.tag, self.slots) = (other.tag.or(self.tag), other.slots);
         self.users.clone_from(&other.users);
         Ok(())
     }
 
     /// Puts the tag before a save, so that its instances have the same numbers in the world that loads it.
     pub fn tagged(&self, mut save: Vec<u8>) -> Vec<u8> {
-        if self.tag != 0 {
+        if let Some(tag @ 1..) = self.tag {
             save.reserve_exact(12);
-            save.splice(
-                ..0,
-                [TAG_MAGIC, self.tag.to_le_bytes(), (!self.tag).to_le_bytes()].into_iter().flatten(),
-            );
+            save.splice(..0, [TAG_MAGIC, tag.to_le_bytes(), (!tag).to_le_bytes()].into_iter().flatten());
         }
         save
     }

@@ -101,13 +101,24 @@ pub extern "C" fn ember_world_swap_program(
     to: EmberProgram,
 ) -> EmberStatus {
     guard(|| {
-        world
-            .write(|world| with_spare_lists(|| Ok(world.swap_program(&from.get()?, &to.get()?).map(drop)?)))
+        world.write_labelled(|world, labels| {
+            let (from, to) = (from.get()?, to.get()?);
+            with_spare_lists(|| world.swap_program(&from, &to))?;
+            labels.swap_program(&from, &to);
+            Ok(())
+        })
     })
 }
 
 /// Removes every instance of a program, and frees their memory and any that is reserved.
 #[unsafe(no_mangle)]
 pub extern "C" fn ember_world_unload(world: EmberWorld, program: EmberProgram) -> EmberStatus {
-    guard(|| world.write(|world| program.get().map(|program| world.unload(&program))))
+    guard(|| {
+        world.write_labelled(|world, labels| {
+            let program = program.get()?;
+            world.unload(&program);
+            labels.unload(&program, world);
+            Ok(())
+        })
+    })
 }

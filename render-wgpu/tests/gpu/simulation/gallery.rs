@@ -7,7 +7,7 @@ use super::twins::Twins;
 use crate::support::{effect_files, gallery};
 
 #[test]
-fn a_third_of_the_pools_can_run_on_the_gpu_and_follow_their_twins() {
+fn no_fewer_pools_can_run_on_the_gpu_than_documented_and_they_follow_their_twins() {
     let Some(mut twins) = Twins::new() else { return };
     let (mut eligible, mut pools, mut compared) = (0, 0, 0);
     for file in effect_files(gallery()) {
@@ -35,5 +35,5 @@ fn a_third_of_the_pools_can_run_on_the_gpu_and_follow_their_twins() {
         }
     }
     println!("{eligible} of {pools} pools are eligible, and {compared} moments were compared");
-    assert!(eligible * 3 >= pools && compared >= 40);
+    assert!(eligible >= 83 && compared >= 40);
 }

@@ -1612,10 +1612,13 @@ static EmberStatus emgl_draw(EmberGl *gl, const EmberGlScene *scene) {
     glFrontFace(GL_CCW);
     emgl_bind(EMGL_SCENE_DEPTH, scene->scene_depth, gl->depth_sampler);
     gl->color_copy.is_current = gl->depth_copy.is_current = false;
+    // One effect that cannot be drawn does not hide the others.
+    EmberStatus status = EMBER_STATUS_OK;
     for (uint32_t index = 0; index < list.batch_count; index++) {
-        EMGL_TRY(emgl_draw_batch(gl, scene, &target, &list, index));
+        EmberStatus drawn = emgl_draw_batch(gl, scene, &target, &list, index);
+        if (drawn != EMBER_STATUS_OK) status = drawn;
     }
-    return EMBER_STATUS_OK;
+    return status;
 }
 
 EmberStatus ember_gl_draw(EmberGl *gl, const EmberGlScene *scene) {

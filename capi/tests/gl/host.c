@@ -374,6 +374,24 @@ static void mistakes_are_errors(EmberGl *gl) {
     close_framebuffer(target);
 }
 
+static void an_effect_that_was_not_added_hides_no_other(void) {
+    EmberGl *gl = renderer();
+    EmberGlScene scene = usual_scene();
+    EmberInstance instance;
+    scene.world = played(linear, 50, ORIGIN);
+    OK(ember_instance_spawn(scene.world, program, NULL, &instance));
+    for (int frame = 0; frame < 50; frame++) OK(ember_world_step(scene.world, 1.0f / 60, 0));
+    Framebuffer target = open_framebuffer(SIDE, SIDE, GL_RGBA8, 0, 0);
+    CHECK(ember_gl_draw(gl, &scene) == EMBER_STATUS_STALE_HANDLE);
+    uint32_t draws = ember_gl_info(gl).draws;
+    OK(ember_world_unload(scene.world, linear));
+    DRAWN(gl, ember_gl_draw(gl, &scene));
+    CHECK(ember_gl_info(gl).draws > 0 && draws >= ember_gl_info(gl).draws);
+    close_framebuffer(target);
+    OK(ember_world_destroy(scene.world));
+    ember_gl_destroy(gl);
+}
+
 int main(int argc, char **argv) {
     static uint8_t bytes[1 << 20];
     CHECK(argc == 4);
@@ -398,6 +416,7 @@ int main(int argc, char **argv) {
         the_hosts_depth_hides_and_softens(gl);
         baked_effects_take_images_and_share_them(gl);
         mistakes_are_errors(gl);
+        an_effect_that_was_not_added_hides_no_other();
         ember_gl_destroy(gl);
         GLboolean (*const kinds[])(GLuint) = {glIsTexture, glIsBuffer,      glIsProgram,    glIsShader,
                                               glIsSampler, glIsVertexArray, glIsFramebuffer};

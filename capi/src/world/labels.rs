@@ -12,9 +12,6 @@ use crate::boundary::{Outcome, with_spare_lists};
 
 static NEXT_TAG: AtomicU32 = AtomicU32::new(0);
 
-/// Starts a save of a world whose tag is not 0. The tag and its complement follow, and then the kernel's save.
-const TAG_MAGIC: [u8; 4] = *b"ETAG";
-
 #[derive(Default)]
 pub struct Labels {
     /// `None` in a checkpoint or a frame that has copied no world.
@@ -127,23 +124,9 @@ impl Labels {
         Ok(())
     }
 
-    /// Puts the tag before a save, so that its instances have the same numbers in the world that loads it.
-    pub fn tagged(&self, mut save: Vec<u8>) -> Vec<u8> {
-        if let Some(tag @ 1..) = self.tag {
-            save.reserve_exact(12);
-            save.splice(..0, [TAG_MAGIC, tag.to_le_bytes(), (!tag).to_le_bytes()].into_iter().flatten());
-        }
-        save
-    }
-}
-
-/// The reverse of [`Labels::tagged`]. A tag that is damaged stays in the save, which the kernel then refuses.
-pub fn split_tag(save: &[u8]) -> (u32, &[u8]) {
-    match save.as_chunks().0 {
-        [TAG_MAGIC, tag, check, ..] if *tag == check.map(|byte| !byte) => {
-            (u32::from_le_bytes(*tag), &save[12..])
-        }
-        _ => (0, save),
+    /// The tag goes with it, so that its instances have the same numbers in the world that loads it.
+    pub fn save(&self, world: &World) -> Vec<u8> {
+        world.save_tagged(self.tag.unwrap_or(0))
     }
 }
 

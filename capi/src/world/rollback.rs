@@ -5,7 +5,6 @@ use core::mem::MaybeUninit;
 
 use emberlane::{Checkpoint, LoadNotice, LoadOutcome, World};
 
-use super::labels::split_tag;
 use super::{EmberInstance, EmberWorld, Labels};
 use crate::boundary::spare::with_spare;
 use crate::boundary::{EmberStatus, Kind, Registry, collect, fallibly, given, guard, refill, slice};
@@ -84,7 +83,7 @@ pub unsafe extern "C" fn ember_world_save(
 ) -> EmberStatus {
     guard(|| {
         let write = given(write, "write")?;
-        let bytes = world.read_labelled(|world, labels| fallibly(|| Ok(labels.tagged(world.save()))))?;
+        let bytes = world.read_labelled(|world, labels| fallibly(|| Ok(labels.save(world))))?;
         // SAFETY: the header's rule for hooks.
         unsafe { write(user, bytes.as_ptr(), bytes.len()) };
         Ok(())
@@ -105,12 +104,11 @@ pub unsafe extern "C" fn ember_world_load(
         // SAFETY: the header's rule for arrays.
         let (bytes, programs) =
             unsafe { (slice(bytes, length, "bytes")?, slice(programs, program_count as usize, "programs")?) };
-        let (programs, (tag, bytes)) =
-            (collect(programs.iter().map(|program| program.get()))?, split_tag(bytes));
+        let programs = collect(programs.iter().map(|program| program.get()))?;
         world.write_labelled(|world, labels| {
             // It cannot be undone, so it succeeds even if it has taken spare memory.
             with_spare(|| world.load(bytes, &programs)).0?;
-            labels.adopt(tag);
+            labels.adopt(emberlane::World::tag_of_save(bytes));
             Ok(())
         })
     })

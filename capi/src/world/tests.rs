@@ -149,6 +149,9 @@ fn a_baked_effect_and_a_save_cross_the_boundary() {
             save[byte] ^= 1;
         }
         assert_eq!(ember_world_load(other, save.as_ptr(), save.len(), &program, 1), EmberStatus::Ok);
+        let mut in_rust = emberlane::World::new();
+        in_rust.load(&save, &[emberlane::Program::compile(&burst(3)).unwrap()]).unwrap();
+        assert_eq!(in_rust.instances().count(), 1);
         assert_eq!(ember_program_destroy(program), EmberStatus::Ok);
     }
     assert_eq!(hash_after_a_step(other), hash_after_a_step(world));

@@ -2,7 +2,7 @@
 //!
 //! A save is [`MAGIC`], a `u32` version, a [`Checkpoint`] as that version lays it out, and a `u64`
 //! checksum of all before it. The checksum catches damage. Each value is checked as well, so that
-//! made-up bytes cannot cause a panic or an endless step either.
+//! made-up bytes cannot cause a panic or an endless step either. A [`tag`] may come first.
 //!
 //! Each version's reader finds the program of each instance, and which of its rows are which saved ones.
 //! [`adopt`] makes a checkpoint of that.
@@ -14,6 +14,7 @@ mod outline;
 mod particles;
 mod pipe;
 mod scene;
+mod tag;
 mod v1;
 mod v2;
 
@@ -127,6 +128,7 @@ impl World {
     /// If the bytes are not a whole save, or memory is short. A save of version 1 has no keys, so it also
     /// fails if one of its effects cannot be recognised.
     pub fn load(&mut self, bytes: &[u8], programs: &[Program]) -> Result<(), SaveError> {
+        let (_, bytes) = tag::split(bytes);
         let (&version, rest) = match bytes.strip_prefix(MAGIC) {
             Some(rest) => rest.split_first_chunk().ok_or(SaveError::Damaged)?,
             None => return Err(SaveError::NotASave),

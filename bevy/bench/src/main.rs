@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bevy::app::PluginsState;
+use bevy::asset::AssetMetaCheck;
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::log::{Level, LogPlugin};
@@ -122,8 +123,10 @@ fn update(app: &mut App) -> Result<f64> {
 
 /// An app, and its camera, which is not yet active.
 fn headless(root: &Path, has_particles: bool) -> (App, Entity) {
+    // Bevy would take Talesmith's `.meta` files for its own.
+    let (file_path, meta_check) = (root.to_string_lossy().into(), AssetMetaCheck::Never);
     let plugins = DefaultPlugins
-        .set(AssetPlugin { file_path: root.to_string_lossy().into(), ..default() })
+        .set(AssetPlugin { file_path, meta_check, ..default() })
         .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() });
     let mut app = App::new();

@@ -192,13 +192,13 @@ impl Stage {
 
     /// Runs frames that take no time until something holds.
     pub fn until(&mut self, what: &str, holds: impl FnMut(&mut Self) -> bool) {
-        assert!(self.wait(holds), "waited in vain for {what}");
+        assert!(self.wait(Duration::ZERO, holds), "waited in vain for {what}");
     }
 
-    fn wait(&mut self, mut holds: impl FnMut(&mut Self) -> bool) -> bool {
+    fn wait(&mut self, frame: Duration, mut holds: impl FnMut(&mut Self) -> bool) -> bool {
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
-            self.play(1, Duration::ZERO);
+            self.play(1, frame);
             if holds(self) {
                 return true;
             }
@@ -212,7 +212,8 @@ impl Stage {
         // This flushes out the pictures from before the last change.
         self.play(5, FRAME);
         let mut found = Vec::new();
-        let has_come = self.wait(|stage| {
+        // Time passes, since a reload restarts an effect, which then has to give birth again.
+        let has_come = self.wait(FRAME, |stage| {
             let picture = &stage.app.world().resource::<Picture>().0;
             let pixel = |[x, y]: [u32; 2]| picture.as_chunks::<4>().0.get((y * SIDE + x) as usize).copied();
             found = Vec::from_iter(expected.iter().map(|&(at, _)| pixel(at)));

@@ -72,15 +72,15 @@ impl Controls {
             Panel::bottom("transport")
                 .frame(frame)
                 .resizable(false)
-                .show(ui, |ui| transport::show(ui, session));
+                .show_inside(ui, |ui| transport::show(ui, session));
             if ui.available_width() >= NARROW {
                 let files = Panel::left("files").frame(frame).default_size(190.0).size_range(120.0..=360.0);
-                files.show(ui, |ui| self.files.show(ui, session, library));
+                files.show_inside(ui, |ui| self.files.show(ui, session, library));
                 let inspector = Panel::right("inspector").frame(frame).resizable(false).exact_size(236.0);
-                inspector.show(ui, |ui| inspector::show(ui, session, &mut self.display, &self.meters));
+                inspector.show_inside(ui, |ui| inspector::show(ui, session, &mut self.display, &self.meters));
             }
         }
-        CentralPanel::no_frame().show(ui, |ui| {
+        CentralPanel::no_frame().show_inside(ui, |ui| {
             let area = ui.max_rect();
             picture::show(ui, session, self);
             problems::show(ui, area, session, self.meters.fault());

@@ -1,0 +1,1 @@
+//! Reads Particle Designer's .plist and .pex files for emberlane.

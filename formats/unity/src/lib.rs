@@ -1,0 +1,1 @@
+//! Reads the particle systems of Unity prefabs and scenes for emberlane.

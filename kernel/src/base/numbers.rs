@@ -7,6 +7,9 @@ use wide::f32x4;
 
 use super::{MAX_MAGNITUDE, MAX_STATE, MIN_MAGNITUDE, WorldError};
 
+/// The most that a half float holds.
+pub(crate) const GREATEST_HALF: f32 = 65504.0;
+
 /// 0 for a negligible number, so that no product of inputs is a denormal.
 #[inline]
 pub(crate) fn snap(number: f32) -> f32 {

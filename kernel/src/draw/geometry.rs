@@ -206,7 +206,10 @@ impl<'a> Item<'a> {
                 let is_end_on = dead_angle > 0.0
                     && axis.dot(sight).abs() > libm::cosf(dead_angle.min(core::f32::consts::PI));
                 let right = camera.right_of(particle.position, axis).unwrap_or(camera.right);
-                return (!is_end_on).then_some((right * scale, axis * scale));
+                if facing != Facing::Velocity {
+                    return (!is_end_on).then_some((right * scale, axis * scale));
+                }
+                (right * scale, axis * scale, 1.0)
             }
             _ => match self.tilt(particle) {
                 Some(tilt) => {

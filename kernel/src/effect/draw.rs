@@ -198,8 +198,8 @@ pub enum Facing {
         /// Nodes at which the ribbon starts and ends, with the look of the nearest particle.
         ends: Option<[usize; 2]>,
     },
-    /// The sprite's top points along its velocity, about which it turns to face the camera. It has no angle. A height
-    /// that grows with `speed` stretches it.
+    /// The sprite's top points along its velocity, about which it turns to face the camera. Its angle turns it
+    /// anticlockwise from there. A height that grows with `speed` stretches it.
     Velocity,
 }
 

@@ -116,6 +116,13 @@ fn a_sprite_along_its_velocity_follows_it_as_it_falls() {
 }
 
 #[test]
+fn a_sprite_along_its_velocity_is_turned_from_there_by_its_angle() {
+    let effect = with(card(Facing::Velocity, Vec3::NEG_X), |it| it.pools[0].look.angle = (-FRAC_PI_2).into());
+    let quad = quad(Rig::new(&effect).run(2, 0.25), &looking(Vec3::NEG_Z));
+    assert_spans(quad, Vec3::NEG_X * 0.5, Vec3::X, Vec3::Y * 2.0);
+}
+
+#[test]
 fn a_level_sprite_turns_anticlockwise_seen_from_above() {
     let cases = [
         (Axes::Y_UP, 0.0, Vec3::X, Vec3::NEG_Z),

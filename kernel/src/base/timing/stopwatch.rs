@@ -137,21 +137,23 @@ pub trait Clock: Send + Sync {
 }
 
 /// The standard library's monotonic clock, from when this was made. Threads get numbers as they ask.
+///
+/// wasm in a browser has no such clock. There it stands still, so a profile has counts and no times.
 #[cfg(feature = "std")]
 #[derive(Clone, Copy, Debug)]
-pub struct SystemClock(std::time::Instant);
+pub struct SystemClock(Option<std::time::Instant>);
 
 #[cfg(feature = "std")]
 impl Default for SystemClock {
     fn default() -> Self {
-        Self(std::time::Instant::now())
+        Self(cfg!(not(all(target_family = "wasm", target_os = "unknown"))).then(std::time::Instant::now))
     }
 }
 
 #[cfg(feature = "std")]
 impl Clock for SystemClock {
     fn now(&self) -> u64 {
-        self.0.elapsed().as_nanos() as u64
+        self.0.map_or(0, |start| start.elapsed().as_nanos() as u64)
     }
 
     fn thread(&self) -> u32 {

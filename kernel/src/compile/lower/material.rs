@@ -2,15 +2,13 @@
 
 use glam::Vec3;
 
-use crate::base::MAX_STATE;
+use crate::base::{GREATEST_HALF, MAX_STATE};
 use crate::compile::{Scope, Triple, Val};
 use crate::effect::{Basis, ColorSpace, Expr};
 use crate::ops::Function;
 
 /// Erosion divides by its softness.
 const LEAST_SOFTNESS: f32 = 1.0 / 1024.0;
-/// The most that a half float holds.
-const BRIGHTEST: f32 = 65504.0;
 /// Offsets beyond this would leave a texture's coordinates no fraction.
 const FURTHEST: f32 = 1e7;
 
@@ -23,7 +21,7 @@ pub(super) fn inputs<'g>(scope: &Scope<'g>) -> Option<[Val<'g>; 16]> {
         of.map_or(Triple([zero; 3]), |it| scope.vector(it)).0.map(|part| within(part, min, max))
     };
     let (erosion, detail) = (material.erosion.as_ref(), material.detail.as_ref());
-    let brightest = if effect.color_space == ColorSpace::Linear { BRIGHTEST } else { 1.0 };
+    let brightest = if effect.color_space == ColorSpace::Linear { GREATEST_HALF } else { 1.0 };
     material.has_inputs().then(|| {
         let [red, green, blue] = vector(erosion.map(|it| &it.edge_color), 0.0, brightest);
         let [right, down, _] = vector(detail.map(|it| &it.offset), -FURTHEST, FURTHEST);

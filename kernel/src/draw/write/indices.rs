@@ -1,5 +1,6 @@
 //! The triangles of quads and strips. Each function fills all of `indices`, and counts from the vertex `first`.
 
+use super::rows::load;
 use crate::base::{Floats, Simd, pass};
 
 const QUADS: [u32; 48] = eight([0, 1, 2, 0, 2, 3], 4);
@@ -27,10 +28,8 @@ fn repeat<S: Simd>(simd: S, pattern: &[u32; 48], indices: &mut [u32], mut first:
     let ((eights, rest), stride) = (indices.as_chunks_mut::<48>(), pattern[6]);
     for eight in eights {
         for (words, corners) in eight.chunks_exact_mut(S::WIDTH).zip(pattern.chunks_exact(S::WIDTH)) {
-            let corners =
-                Floats::new(simd, simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(corners))));
             words.copy_from_slice(bytemuck::cast_slice(&[
-                simd.store(Floats::from_bits(corners.to_bits() + first).register)
+                simd.store(Floats::from_bits(load(simd, corners).to_bits() + first).register)
             ]));
         }
         first = first.wrapping_add(8 * stride);

@@ -4,7 +4,8 @@ use core::{f32::consts::TAU, ops::Range};
 
 use glam::Vec2;
 
-use crate::base::{Floats, Simd, Vec3s, prefetch};
+use super::rows::load;
+use crate::base::{Floats, GREATEST_HALF, Simd, Vec3s, prefetch};
 use crate::draw::{Camera, Columns, Item};
 use crate::effect::{ColorSpace, Sprite};
 use crate::storage::{ColorColumns, Column};
@@ -13,9 +14,8 @@ use crate::storage::{ColorColumns, Column};
 const HALF_EXPONENT: f32 = f32::from_bits(15 << 23);
 /// The same, with about half of a half float's last place added, so that cutting off the rest rounds.
 const TO_HALF: f32 = HALF_EXPONENT * (1.0 + 1.0 / 3072.0);
-/// The range of the half floats that are not denormal.
+/// The least half float that is not denormal.
 const LEAST_HALF: f32 = 1.0 / 16384.0;
-const GREATEST_HALF: f32 = 65504.0;
 
 /// What a loop reads for every particle is held by value, and cut to one length, so that none of it is fetched or
 /// checked again.
@@ -95,8 +95,7 @@ impl<'a, S: Simd> Reader<'a, S> {
 
     #[inline(always)]
     pub fn get(&self, column: Column, i: usize) -> Floats<S> {
-        let words = &self.columns.words[self.columns.start_of(column) + i * S::WIDTH..][..S::WIDTH];
-        Floats::new(self.simd, self.simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(words))))
+        load(self.simd, &self.columns.words[self.columns.start_of(column) + i * S::WIDTH..])
     }
 
     #[inline(always)]

@@ -13,6 +13,12 @@ pub(super) type Group = [u32; 4];
 /// The groups in four vertices.
 pub(super) const QUAD_GROUPS: usize = size_of::<[super::Vertex; 4]>() / size_of::<Group>();
 
+/// A register of the first of these words, which need not be aligned.
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, words: &[impl bytemuck::NoUninit]) -> Floats<S> {
+    Floats::new(simd, simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..S::WIDTH]))))
+}
+
 /// Writes each lane's `words` to a row of its own, in the order of their addresses. Rows start `stride` groups apart.
 #[inline(always)]
 pub(super) fn transpose<S: Simd, const N: usize>(

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::reader::{Reader, Sheet};
 use super::rows::Rows;
-use super::turns::{Tilt, rotated};
+use super::turns::{Tilt, rotated, turned};
 use crate::base::{Floats, Mask, Simd, Vec3s, pass, sin_cos};
 use crate::draw::{Camera, Columns, Item};
 use crate::effect::{Facing, Geometry, Sprite};
@@ -142,7 +142,12 @@ impl Sprites<'_> {
             } else if facing != Facing::Streak {
                 let dead_angle =
                     if let Facing::AlongLaunch { dead_angle } = facing { dead_angle } else { 0.0 };
-                let ([right, up], is_end_on) = along_axis(&run, camera, i, position, dead_angle);
+                let ([mut right, mut up], is_end_on) = along_axis(&run, camera, i, position, dead_angle);
+                if facing == Facing::Velocity
+                    && let Some(turns) = run.turns(i)
+                {
+                    (right, up) = turned(right, up, turns, 1.0);
+                }
                 let mut quads =
                     Quads::about(anchor, [right * size[0], up * size[1]], to_origin, cells.extent);
                 quads.hide(is_end_on);

@@ -7,13 +7,13 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::points::{Points, Row, SLACK, blade_length, length, load};
+use super::points::{Points, Row, SLACK, blade_length, length};
 use super::{Across, Style};
 use crate::base::{Floats, Simd, Vec3s, pass};
 use crate::compile::RibbonProfile;
 use crate::draw::geometry::OPPOSITE;
 use crate::draw::write::reader::as_halves;
-use crate::draw::write::rows::{Rows, room};
+use crate::draw::write::rows::{Rows, load, room};
 use crate::draw::{Shading, VertexShading};
 
 /// The square of the share of its coordinates below which a segment's direction is only rounding.

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::base::{Floats, Simd, Vec3s};
-use crate::draw::write::rows::gather;
+use crate::draw::write::rows::{gather, load};
 
 /// The points past a row's end that vector code may read.
 pub(super) const SLACK: usize = 33;
@@ -89,11 +89,6 @@ impl<S: Simd> Points<S> {
             )
         })
     }
-}
-
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, column: &[f32]) -> Floats<S> {
-    Floats::new(simd, simd.load(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[..S::WIDTH]))))
 }
 
 #[inline(always)]

@@ -42,10 +42,10 @@ const PLANE_XY = 1u;
 const NODE_PLANE = 2u;
 const LEVEL = 3u;
 const UPRIGHT = 4u;
-// Along the launch direction, or the velocity.
-const ALONG_AXIS = 5u;
+const ALONG_LAUNCH = 5u;
 const STREAK = 6u;
 const TIED_CHAIN = 7u;
+const ALONG_VELOCITY = 8u;
 
 struct Material {
     // Across and up.

@@ -82,14 +82,17 @@ fn sprite_axes(particle: Particle) -> mat2x3f {
             let x = normalize_or(view.right - up * dot(view.right, up), particle.pool.level);
             plane = mat2x3(x, up) * scale;
         }
-        case ALONG_AXIS: {
+        case ALONG_LAUNCH, ALONG_VELOCITY: {
             let axis = long_axis(particle);
             let right = cross(unit_sight(particle), axis) * view.handedness;
-            return mat2x3(normalize_or(right, view.right), axis) * scale;
+            plane = mat2x3(normalize_or(right, view.right), axis) * scale;
+            if particle.pool.facing == ALONG_LAUNCH {
+                return plane;
+            }
         }
         default: {}
     }
-    if has_column(run, DIRECTION) {
+    if has_column(run, DIRECTION) && particle.pool.facing != ALONG_VELOCITY {
         plane = axes_of(run) * tilt_of(particle) * mat2x3(particle.pool.authored_right, particle.pool.authored_back);
         top = 1.0;
     }
@@ -113,7 +116,7 @@ fn unit_sight(particle: Particle) -> vec3f {
 }
 
 fn is_end_on(particle: Particle) -> bool {
-    if particle.pool.facing != ALONG_AXIS {
+    if particle.pool.facing != ALONG_LAUNCH {
         return false;
     }
     return abs(dot(long_axis(particle), unit_sight(particle))) > particle.pool.dead_cosine;

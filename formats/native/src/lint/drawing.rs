@@ -69,7 +69,7 @@ pub(super) fn check(pool: &Pool, is_moved_from: bool, row: &mut Row<'_, '_>) {
 fn why_angle_is_unused(pool: &Pool) -> Option<(&'static str, &'static str)> {
     match pool.draw.geometry {
         Geometry::Sprite(Sprite {
-            facing: Facing::AlongLaunch { .. } | Facing::Velocity | Facing::Streak | Facing::Chain { .. },
+            facing: Facing::AlongLaunch { .. } | Facing::Streak | Facing::Chain { .. },
             ..
         }) => Some(("with a `facing` that has no angle", "choose one such as `camera`")),
         Geometry::Ribbon(_) | Geometry::Light => Some(("on a ribbon or a light", "draw a `sprite`")),
@@ -85,7 +85,7 @@ fn of_sprite(sprite: &Sprite, pool: &Pool, row: &mut Row<'_, '_>) {
     let inside = |key| format!("draw.geometry.sprite.{key}");
     if !sprite.facing.is_plane() {
         let turns = changed!(pool, plain; look.rotation, look.normal);
-        row.ignores(turns, "with a `facing` that has no angle", "choose one such as `camera`");
+        row.ignores(turns, "with a `facing` that has no plane", "choose one such as `camera`");
     } else if pool.look.normal.is_some() {
         row.ignores(
             changed!(sprite, plain_sprite; facing).map(inside),

@@ -44,6 +44,8 @@ pub use draws::{draw_at_least, draw_with_rate};
 pub use field::{Field, Origin};
 pub use format::{Context, Format, Imported};
 pub use image::Image;
+#[cfg(feature = "tga")]
+pub use image::decode_tga;
 pub use limits::Limits;
 pub use messages::{BACKSLASH_HELP, DECIMAL_COMMA_HELP, Quoted, nearest, plain, steers};
 pub use order::sort_by_time;

@@ -4,13 +4,12 @@
 //! bottom edge.
 
 mod dds;
-mod tga;
 mod txi;
 
 use std::{error::Error, io};
 
 pub use dds::decode_dds;
-pub use tga::decode_tga;
+pub use emberlane_common::decode_tga;
 pub use txi::{Sampling, parse_txi};
 
 fn damaged(message: impl Into<Box<dyn Error + Send + Sync>>) -> io::Error {

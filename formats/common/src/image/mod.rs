@@ -1,5 +1,10 @@
 //! Decoded pixels.
 
+#[cfg(feature = "tga")]
+mod tga;
+#[cfg(feature = "tiff")]
+mod tiff;
+
 use std::{
     borrow::Cow,
     fmt,
@@ -9,6 +14,9 @@ use std::{
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::Assets;
+
+#[cfg(feature = "tga")]
+pub use tga::decode_tga;
 
 /// Bounds a decoder's own buffers: a small PNG can hold metadata that inflates without end.
 const DECODER_BYTES: u64 = 32 << 20;
@@ -59,7 +67,8 @@ impl Image {
     /// Decodes a PNG, a JPEG or a WebP, if the size in its header fits what `assets` has left.
     pub fn decode(bytes: &[u8], assets: &mut Assets<'_>) -> io::Result<Self> {
         let mut reader = ImageReader::new(Cursor::new(without_color_profile(bytes))).with_guessed_format()?;
-        if !reader.format().is_some_and(|format| format.reading_enabled()) {
+        // Another crate may have turned TIFF on, which takes checks of its own.
+        if !reader.format().is_some_and(|format| format.reading_enabled() && format != ImageFormat::Tiff) {
             return Err(io::Error::other("it is neither a PNG, a JPEG nor a WebP"));
         }
         let is_png = reader.format() == Some(ImageFormat::Png);
@@ -72,8 +81,10 @@ impl Image {
         let copies = u64::from(decoder.color_type() != ColorType::Rgba8) + u64::from(!is_png);
         let scratch_bytes = decoder.total_bytes().saturating_mul(copies).saturating_add(bytes.len() as u64);
         assets.reserve_decoding(width, height, scratch_bytes)?;
-        let pixels = DynamicImage::from_decoder(decoder).map_err(io::Error::other)?.into_rgba8().into_raw();
-        Ok(Self { width, height, pixels, is_stand_in: false })
+        assets.decoded(bytes, || {
+            let decoded = DynamicImage::from_decoder(decoder).map_err(io::Error::other)?;
+            Ok(Self { width, height, pixels: decoded.into_rgba8().into_raw(), is_stand_in: false })
+        })
     }
 }
 

@@ -30,18 +30,19 @@ mod observed;
 #[cfg(feature = "native")]
 mod relocate;
 mod root;
+mod unsaved;
 
 pub use conversion::Conversion;
-pub use detect::{format_of_file, format_of_name};
+pub use detect::{format_of_file, format_of_file_with, format_of_name};
 pub use emberlane_common as common;
 pub use emberlane_common::{
     AssetIndex, AssetPath, AssetSource, Choices, Cloud, Code, Diagnostic, Dimensions, Entry, FileSystem,
-    Image, Limits, MemorySource, Position, Severity, SourceFile, Span,
+    Image, ImageCache, Limits, MemorySource, Position, Severity, SourceFile, Span,
 };
 pub use error::LoadError;
 #[allow(unused_imports, reason = "no format may be enabled")]
 pub use list::crates::*;
-pub use load::{LoadOptions, Loaded, load, load_from, load_observed};
+pub use load::{LoadOptions, Loaded, load, load_from, load_observed, load_unsaved};
 pub use normalize::{Normalized, normalize};
 
 /// Compiles the README's example.

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use emberlane::Effect;
 use emberlane_common::{
-    Asset, AssetIndex, AssetPath, AssetSource, Assets, Choices, Context, Diagnostic, Image, Imported, Limits,
-    Quoted, read_regular_file,
+    Asset, AssetIndex, AssetPath, AssetSource, Assets, Choices, Context, Diagnostic, Image, ImageCache,
+    Imported, Limits, Quoted, read_regular_file,
 };
 
 use crate::detect::{asset_paths, detect};
+use crate::unsaved::WithUnsaved;
 use crate::{Conversion, LoadError, external::WithExternalFile, observed::Observed, root};
 
 /// How to load. Start from [`LoadOptions::default`] and set what differs.
@@ -19,7 +20,8 @@ pub struct LoadOptions {
     /// The folder outside which [`load`] reads nothing but the file itself, and the image of a
     /// [`Cloud`](crate::Cloud) if that is the path of a file on disk. By default it is the
     /// nearest folder named `assets` above the file, or else the file's own folder and the `textures` and `meshes`
-    /// folders beside that. [`load_from`] does not use it: its source is the root.
+    /// folders beside that. A Unity file also has its project's `Packages` and `ProjectSettings`.
+    /// [`load_from`] does not use it: its source is the root.
     pub asset_root: Option<PathBuf>,
     /// What the file leaves to the host.
     pub choices: Choices,
@@ -30,6 +32,8 @@ pub struct LoadOptions {
     /// Set it for a batch of loads, so that they search each folder once between them. With `None`, each
     /// load searches afresh, and so sees files that are new.
     pub index: Option<AssetIndex>,
+    /// Set it to load an effect again and again, as an editor does, so that each image is decoded once.
+    pub images: Option<ImageCache>,
 }
 
 /// An effect that is ready to compile and draw.
@@ -71,10 +75,24 @@ pub fn load_observed(
     }
     let bytes = read_regular_file(path, options.limits.file_bytes)
         .map_err(|error| LoadError::unreadable(path, &error))?;
+    load_unsaved(path, &bytes, &[], options, observe)
+}
+
+/// Like [`load_observed`], as if the file at `path` held `bytes`. Only its folder has to exist. `others` are more
+/// files that are not on disk yet, by their paths from that folder.
+pub fn load_unsaved(
+    path: &Path,
+    bytes: &[u8],
+    others: &[(&str, &[u8])],
+    options: &LoadOptions,
+    observe: &dyn Fn(&Path),
+) -> Result<Loaded, LoadError> {
     let (source, location) = root::open(path, options.asset_root.as_deref())?;
     let mut options = options.clone();
     let source = Observed { source: WithExternalFile::new(source, &mut options.choices), observe };
-    import(path, &bytes, &source, location, options.asset_root.is_some(), &options)
+    let folder = location.as_ref().map(AssetPath::parent).unwrap_or_default();
+    let files = others.iter().filter_map(|&(name, bytes)| Some((folder.join(name)?, bytes))).collect();
+    import(path, bytes, &WithUnsaved { source, files }, location, options.asset_root.is_some(), &options)
 }
 
 /// Loads the effect file with this path or asset name under the root of `source`.
@@ -104,16 +122,7 @@ fn import(
     options: &LoadOptions,
 ) -> Result<Loaded, LoadError> {
     let format = detect(path, bytes)?;
-    let mut context = Context::new(source, options.limits);
-    if let Some(index) = &options.index {
-        // Of a guessed root, a file may be shown only the part that is near it.
-        let is_whole = root_is_given || context.assets.is_in_assets_folder();
-        context.assets.share(index.clone(), location.as_ref().filter(|_| !is_whole).map(AssetPath::parent));
-    }
-    context.assets.count_own_file(bytes);
-    context.location = location;
-    context.root_is_given = root_is_given;
-    context.choices = options.choices.clone();
+    let mut context = context(bytes, source, location, root_is_given, options);
     let imported = format.import(path, bytes, &mut context);
     let mut diagnostics = context.diagnostics.into_vec();
     if !root_is_given {
@@ -126,4 +135,35 @@ fn import(
         }
         None => Err(LoadError { diagnostics }),
     }
+}
+
+/// The surroundings of the file that holds `bytes`.
+fn context<'a>(
+    bytes: &[u8],
+    source: &'a dyn AssetSource,
+    location: Option<AssetPath>,
+    root_is_given: bool,
+    options: &LoadOptions,
+) -> Context<'a> {
+    let mut context = Context::new(source, options.limits);
+    if let Some(index) = &options.index {
+        // Of a guessed root, a file may be shown only the part that is near it.
+        let is_whole = root_is_given || context.assets.is_in_assets_folder();
+        context.assets.share(index.clone(), location.as_ref().filter(|_| !is_whole).map(AssetPath::parent));
+    }
+    context.assets.share_images(options.images.clone());
+    context.assets.count_own_file(bytes);
+    context.location = location;
+    context.root_is_given = root_is_given;
+    context.choices = options.choices.clone();
+    context
+}
+
+/// Whether a prefab or a scene on disk is sure to be no effect.
+#[cfg(feature = "unity")]
+pub(crate) fn lacks_unity_systems(path: &Path, options: &LoadOptions) -> io::Result<bool> {
+    let (bytes, root) = (read_regular_file(path, options.limits.file_bytes)?, options.asset_root.as_deref());
+    let (source, location) = root::open(path, root).map_err(io::Error::other)?;
+    let mut context = context(&bytes, &source, location, root.is_some(), options);
+    Ok(emberlane_unity::Unity::lacks_systems(path, &bytes, &mut context))
 }

@@ -31,8 +31,8 @@ mod text;
 
 pub use asset_error::AssetError;
 pub use assets::{
-    Asset, AssetIndex, AssetPath, AssetSource, Assets, Entry, FileSystem, MemorySource, Walk, fold_name,
-    read_regular_file,
+    Asset, AssetIndex, AssetPath, AssetSource, Assets, Entry, FileSystem, ImageCache, MemorySource, Walk,
+    fold_name, read_regular_file,
 };
 pub use budget::Budget;
 pub use choices::{Choices, Cloud, Dimensions};

@@ -6,9 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use super::{AssetIndex, AssetPath, AssetSource, fold_name, index::Key, listing::Listing};
+use super::{AssetIndex, AssetPath, AssetSource, ImageCache, fold_name, index::Key, listing::Listing};
 use crate::text::{UNMARKED_UTF16, is_unmarked_utf16};
-use crate::{Limits, decode_start, decode_text};
+use crate::{Image, Limits, decode_start, decode_text};
 
 /// No file system takes a longer path, in bytes.
 const LONGEST_REFERENCE: usize = 4096;
@@ -39,6 +39,7 @@ pub struct Assets<'a> {
     parsing_bytes_left: u64,
     index: AssetIndex,
     viewpoint: Option<AssetPath>,
+    images: Option<ImageCache>,
 }
 
 impl<'a> Assets<'a> {
@@ -46,14 +47,31 @@ impl<'a> Assets<'a> {
     pub fn new(source: &'a dyn AssetSource, limits: Limits) -> Self {
         let (bytes_left, text_bytes_left) = (limits.asset_bytes, limits.text_bytes);
         let parsing_bytes_left = limits.text_bytes.saturating_mul(2);
-        let (index, viewpoint) = (AssetIndex::default(), None);
-        Self { source, limits, bytes_left, text_bytes_left, parsing_bytes_left, index, viewpoint }
+        let (index, viewpoint, images) = (AssetIndex::default(), None, None);
+        Self { source, limits, bytes_left, text_bytes_left, parsing_bytes_left, index, viewpoint, images }
     }
 
     /// Shares its searches with other loads. `viewpoint` is the folder from which the source is seen, if
     /// another would get another listing of the root.
     pub fn share(&mut self, index: AssetIndex, viewpoint: Option<AssetPath>) {
         (self.index, self.viewpoint) = (index, viewpoint);
+    }
+
+    /// Shares the images that it decodes with other loads.
+    pub fn share_images(&mut self, images: Option<ImageCache>) {
+        self.images = images;
+    }
+
+    /// The image in `file`. `decode` runs unless a load that [shares](Self::share_images) its images has had it.
+    pub(crate) fn decoded(
+        &self,
+        file: &[u8],
+        decode: impl FnOnce() -> io::Result<Image>,
+    ) -> io::Result<Image> {
+        match &self.images {
+            Some(images) => images.get_or(file, self.limits.asset_bytes, decode),
+            None => decode(),
+        }
     }
 
     /// What `search` finds from `folder`. It runs once for each type and `subject` among the loads that

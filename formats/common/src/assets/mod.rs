@@ -1,6 +1,7 @@
 //! Reading the files that an effect refers to.
 
 mod file_system;
+mod image_cache;
 mod index;
 mod listing;
 mod lookup;
@@ -10,6 +11,7 @@ mod source;
 mod walk;
 
 pub use file_system::{FileSystem, read_regular_file};
+pub use image_cache::ImageCache;
 pub use index::AssetIndex;
 pub use lookup::{Asset, Assets};
 pub use memory::MemorySource;

@@ -83,7 +83,9 @@ fn record(name: &'static str, path: &str, generic: &Form) -> Form {
         let is_maybe = item.find(&|it| it.as_text() == Some("Maybe")).is_some();
         let is_required = !(default.is_some() || has_kinds || name == ANY_NAME || is_maybe);
         let (unit, example, sample) = (unit(&form, meaning), String::new(), String::new());
-        let key = Key { name, path, form, meaning, unit, is_required, example, sample, stage: None, default };
+        let (stage, field) = (None, "");
+        let key =
+            Key { name, path, form, meaning, unit, is_required, example, sample, stage, field, default };
         Key { example: example::of(&key), ..key }
     };
     let mut keys = Vec::from_iter(added.chain(fields).filter(|entry| entry.key != "_").map(key));

@@ -13,6 +13,7 @@
 
 mod describe;
 mod example;
+mod mentions;
 mod sample;
 mod schema;
 
@@ -21,7 +22,10 @@ use std::sync::LazyLock;
 use emberlane::effect::{Stage, Type};
 use emberlane_common::Limits;
 
+use crate::text::defaults::{Model, Record};
+use crate::text::formulas::{KEYED, UNIFORM};
 use crate::text::{Item, print::one_line, syntax};
+pub use mentions::{Mention, Role, is_built_in, mentions, spelt};
 pub use schema::json_schema;
 
 /// The name of a [`Key`] that stands for any which its table does not list.
@@ -47,6 +51,11 @@ pub fn all() -> Vec<&'static Key> {
     within(file())
 }
 
+/// The keys that a [`Form::Word`] stands for in the place of `table`, as TOML.
+pub fn preset(table: &Table, word: &str) -> Option<String> {
+    Record { model: Model::New, name: table.name, variant: None }.presets()?.get(word).map(one_line)
+}
+
 /// A key of a table, or one of several kinds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -69,6 +78,8 @@ pub struct Key {
     pub sample: String,
     /// When it is worked out, if it takes an expression that varies.
     pub stage: Option<Stage>,
+    /// The kernel's name for the place of that expression.
+    field: &'static str,
     default: Option<&'static Item>,
 }
 
@@ -76,6 +87,16 @@ impl Key {
     /// Its value in a file that leaves it out, as TOML.
     pub fn default(&self) -> Option<String> {
         self.default.map(one_line)
+    }
+
+    /// Whether it is a vector for which one number may stand, such as a size.
+    pub fn is_uniform(&self) -> bool {
+        UNIFORM.contains(&self.field)
+    }
+
+    /// Whether three pairs of numbers are the points of a curve here, and not a range for each axis.
+    pub fn prefers_curve(&self) -> bool {
+        KEYED.contains(&self.field)
     }
 }
 

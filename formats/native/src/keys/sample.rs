@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use emberlane::effect::{Stage, Term};
+use emberlane::effect::{Site, Term};
 use emberlane_common::{Diagnostics, Limits};
 
 use super::{Form, Key, example};
@@ -48,7 +48,9 @@ fn document(key: &str, value: &str) -> String {
 
 fn of_key(key: &mut Key, wrap: Wrap<'_>) {
     key.sample = wrap(&key.example);
-    key.stage = key.form.takes_expression().then(|| stage(wrap)).flatten();
+    if let Some(site) = key.form.takes_expression().then(|| site(wrap)).flatten() {
+        (key.stage, key.field) = (Some(site.stage), site.field);
+    }
     within(&mut key.form, wrap);
 }
 
@@ -81,13 +83,13 @@ fn within(form: &mut Form, wrap: Wrap<'_>) {
 }
 
 /// Where the reader puts an expression that nothing else in the file has.
-fn stage(wrap: Wrap<'_>) -> Option<Stage> {
+fn site(wrap: Wrap<'_>) -> Option<Site> {
     const MARK: f32 = 12345.0;
     let (text, limits) = (wrap(&format!("\"{MARK}\"")), Limits::default());
     let mut effect = crate::parse(Path::new(""), text.as_bytes(), &limits, &mut Diagnostics::new(&limits))?;
-    let mut stage = None;
+    let mut found = None;
     effect.visit_formulas(|site, formula| {
-        stage = stage.or((formula.0 == [Term::Number(MARK)]).then_some(site.stage))
+        found = found.or((formula.0 == [Term::Number(MARK)]).then_some(site))
     });
-    stage
+    found
 }

@@ -17,10 +17,10 @@ use super::read::{File, Reader};
 use super::{Entry, Error, Item, Kind, build, removed};
 
 /// The fields in which a list of three points is a curve, and not three ranges.
-const KEYED: [&str; 4] =
+pub(crate) const KEYED: [&str; 4] =
     ["look.size", "look.color", "draw.geometry.color", "draw.material.erosion.edge_color"];
 /// The vector fields that one number makes sense for.
-const UNIFORM: [&str; 5] =
+pub(crate) const UNIFORM: [&str; 5] =
     ["look.size", "draw.material.erosion.edge_color", "shape.half_extents", "shape.inner", "shape.outer"];
 
 /// What the placeholder with this index is read from.

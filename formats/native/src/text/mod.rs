@@ -12,8 +12,8 @@
 pub(crate) mod build;
 pub(crate) mod defaults;
 mod error;
-mod expression;
-mod formulas;
+pub(crate) mod expression;
+pub(crate) mod formulas;
 mod hints;
 mod misplaced;
 pub(crate) mod print;

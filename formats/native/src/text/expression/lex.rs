@@ -6,7 +6,7 @@ use std::ops::Range;
 const PAIRS: [&str; 7] = ["<=", ">=", "==", "!=", "&&", "||", "**"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
+pub(crate) enum Class {
     Number,
     Word,
     /// A name in backticks.
@@ -21,7 +21,7 @@ pub(super) enum Class {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub class: Class,
     pub text: &'a str,
     pub start: usize,
@@ -62,11 +62,11 @@ impl<'a> Token<'a> {
 }
 
 /// `content` between quotes. A quote within it is doubled.
-pub(super) fn quoted(content: &str, quote: &str) -> String {
+pub(crate) fn quoted(content: &str, quote: &str) -> String {
     [quote, &content.replace(quote, &quote.repeat(2)), quote].concat()
 }
 
-pub(super) fn is_word(text: &str) -> bool {
+pub(crate) fn is_word(text: &str) -> bool {
     text.starts_with(starts_word) && text.chars().all(is_in_word)
 }
 

@@ -2,11 +2,11 @@
 
 mod faults;
 mod hints;
-mod lex;
+pub(crate) mod lex;
 mod parse;
 mod places;
 mod print;
-mod scope;
+pub(crate) mod scope;
 
 use emberlane::effect::{Fault, Formula, Function, Term};
 use emberlane::limits::{MAX_NESTING, MAX_TERMS};

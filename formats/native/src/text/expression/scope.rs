@@ -105,13 +105,13 @@ impl<'a> Scope<'a> {
     }
 }
 
-pub(super) fn built_in(name: &str) -> Option<Term> {
+pub(crate) fn built_in(name: &str) -> Option<Term> {
     let variable = Variable::ALL.iter().find(|it| it.name() == name).map(|&it| Term::Variable(it));
     variable.or_else(|| CONSTANTS.iter().find(|it| it.0 == name).map(|it| Term::Number(it.1)))
 }
 
 /// The value of a word that nothing can hide.
-pub(super) fn literal(word: &str) -> Option<Term> {
+pub(crate) fn literal(word: &str) -> Option<Term> {
     match word {
         "true" | "false" => Some(Term::Flag(word == "true")),
         "inf" => Some(Term::Number(f32::INFINITY)),
@@ -121,12 +121,12 @@ pub(super) fn literal(word: &str) -> Option<Term> {
 }
 
 /// Whether the word and a dot start the name of something else.
-pub(super) fn is_prefix(word: &str) -> bool {
+pub(crate) fn is_prefix(word: &str) -> bool {
     matches!(word, "this" | "node" | "parent")
 }
 
 /// The names that can be called, but for those of curves.
-pub(super) fn functions<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn functions<'a>() -> impl Iterator<Item = &'a str> {
     let named = Function::ALL.iter().map(|it| it.name()).filter(|name| name.starts_with(char::is_alphabetic));
     named.chain(["rand", "rand_direction", "parameter", "node"])
 }

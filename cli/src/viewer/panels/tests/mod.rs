@@ -1,0 +1,1 @@
+//! The panels, driven by pointer and key events without a display.

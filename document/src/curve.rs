@@ -69,10 +69,11 @@ impl Curve {
 }
 
 impl Point {
-    fn read(point: &Value) -> Option<Self> {
+    fn read<'a>(point: &'a Value) -> Option<Self> {
         let part = |key, index: usize| point.get(key).or(point.items().get(index));
         let numbers = |value: &Value| value.as_numbers().or_else(|| Some(vec![value.as_number()?]));
-        let segment = match part("segment", 2).map(|segment| (segment.as_text(), segment.rows("cubic"))) {
+        let kind = |it: &'a Value| it.as_text().or(it.entries().first().map(|entry| &*entry.0));
+        let segment = match part("segment", 2).map(|segment| (kind(segment), segment.rows("cubic"))) {
             None | Some((Some("linear"), _)) => Segment::Linear,
             Some((Some("hold"), _)) => Segment::Hold,
             Some((_, [first, second])) => Segment::Cubic(numbers(first)?, numbers(second)?),

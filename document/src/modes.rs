@@ -47,7 +47,11 @@ impl Document {
                 (Mode::Range, _) => vec![constant(&numbers[..numbers.len().min(3)]); 2].into(),
                 (Mode::Curve, Some(curve)) => curve.value().cloned().unwrap_or(Value::EMPTY),
                 (Mode::Curve, None) => Curve { points: vec![point(0.0), point(1.0)], loops: false }.into(),
-                (Mode::Expression, _) => this.as_expression(&field, &call)?.into(),
+                (Mode::Expression, _) => {
+                    // Degrees alone are a constant.
+                    let text = this.as_expression(&field, &call)?;
+                    if Value::from(&*text).as_number().is_some() { format!("({text})") } else { text }.into()
+                }
             };
             this.set(path, value)?;
             // A curve that has come back from `[curves]` leaves no copy there.
@@ -94,7 +98,7 @@ impl Document {
     }
 
     /// A constant that stands for the value: the middle of a range, or the peak of a curve. It is never empty.
-    fn typical(&self, field: &Field) -> Vec<f32> {
+    pub(crate) fn typical(&self, field: &Field) -> Vec<f32> {
         let children = || Vec::from_iter(field.children().iter().map(|child| self.typical(child)));
         let size = |numbers: &[f32]| numbers.iter().map(|number| number.abs()).sum::<f32>();
         let numbers = match field.control() {
@@ -120,7 +124,11 @@ impl Document {
     fn worked_out(&self, expression: &str, path: &Path) -> Option<Vec<f32>> {
         let root = self.root().ok()?;
         let birth = self.pool_of(path).and_then(|pool| root.rows("pools").get(pool)?.get("birth"));
-        let mut birth = birth.map_or(&[][..], Value::entries).to_vec();
+        // A birth's value knows only the attributes before it.
+        let is_earlier =
+            |(name, _): &&(String, Value)| !title(path).starts_with(&Path::from("birth").key(name));
+        let mut birth =
+            Vec::from_iter(birth.map_or(&[][..], Value::entries).iter().take_while(is_earlier).cloned());
         birth.push(("the value".into(), expression.into()));
         let pools = vec![Value::table([("birth", Value::Table(birth))])];
         let names = root

@@ -2,6 +2,7 @@
 
 use emberlane_native::keys::Role;
 
+use crate::curve::number_or_list;
 use crate::field::Slot;
 use crate::references::{Reference, axes, index_of, row_of};
 use crate::{Control, Document, Error, Field, Path, Result, Value};
@@ -100,11 +101,24 @@ impl Document {
     }
 
     /// Removes a row. What cannot do without it goes too: a pool's emitters, and the links of either. Any other field
-    /// that calls it gets its default, and an expression gets a parameter's initial value or the effect's origin.
+    /// that calls it gets its default, and an expression gets a parameter's initial value, the effect's origin for a node,
+    /// or a typical value of a parent's attribute.
     pub fn delete(&mut self, row: &Path) -> Result<()> {
         let (table, index) = self.existing_row(row)?;
         let label = format!("Delete {}", label(self.root()?, table, index));
-        self.edit(label, |this| this.delete_row(table, index))
+        let inherited = self.inherited()?.into_iter().filter_map(|(_, mention, sources)| {
+            Some((mention.name, number_or_list(&self.typical(&self.field(sources.first()?)?))))
+        });
+        let inherited = Vec::from_iter(inherited);
+        self.edit(label, |this| {
+            this.delete_row(table, index)?;
+            let orphans = this.inherited()?.into_iter().filter(|(.., sources)| sources.is_empty());
+            this.rewrite(orphans.filter_map(|(field, mention, _)| {
+                let (_, value) = inherited.iter().find(|(name, _)| *name == mention.name)?;
+                let start = field.expression_text()?[..mention.range.start].rfind("parent")?;
+                Some((field, Some(start..mention.range.end), operand(value).into()))
+            }))
+        })
     }
 
     /// A pool and its emitter, in the effect's own units. One that is `fired` makes particles only for a link.
@@ -188,7 +202,9 @@ impl Document {
                 text[within.end..].find(')').filter(|_| is_by_index).map_or(0, |bracket| bracket + 1);
             let stand_in = match text[within.start..].starts_with("node") && (is_node || is_by_index) {
                 true => "placed(0)".into(),
-                false => initial(row, part),
+                false => row
+                    .get("initial")
+                    .map_or("0".into(), |whole| operand(part.map_or(whole, |it| &whole.items()[it]))),
             };
             return self.rewrite([(field, Some(within), stand_in.into())]);
         }
@@ -237,19 +253,15 @@ impl Document {
     }
 }
 
-/// A parameter's initial value, or one part of that, as an operand.
-fn initial(row: &Value, part: Option<usize>) -> String {
-    let operand = |value: &Value| match value {
-        Value::Number(number) if *number >= 0.0 => value.to_string(),
-        _ => format!("({})", value.as_text().map_or_else(|| value.to_string(), str::to_owned)),
-    };
-    match (row.rows("initial"), part) {
-        ([], _) => row.get("initial").map_or("0".into(), operand),
-        (parts, Some(part)) => operand(&parts[part]),
-        (parts, None) => {
+/// A constant as it can stand anywhere in an expression.
+fn operand(value: &Value) -> String {
+    match value {
+        &Value::Number(number) if number >= 0.0 => Value::shortened(number).to_string(),
+        Value::List(parts) => {
             let function = if parts.len() == 4 { "rgba" } else { "vec" };
             format!("{function}({})", Vec::from_iter(parts.iter().map(operand)).join(", "))
         }
+        _ => format!("({})", value.as_text().map_or_else(|| value.to_string(), str::to_owned)),
     }
 }
 

@@ -156,6 +156,44 @@ impl Document {
         (place(name)? < known && !matches!(name, "position" | "velocity" | "life")).then_some(pool)
     }
 
+    /// The pools whose particles make those of `pool`, through links.
+    pub(crate) fn parents_of(&self, pool: usize) -> Vec<usize> {
+        let links =
+            (0..self.root().map_or(0, |root| root.rows("links").len())).map(|link| Path::row("links", link));
+        let feeds = |link: &Path| {
+            let emitter = ["emit", "carry"]
+                .iter()
+                .find_map(|kind| self.called_by(&link.key("action").key(kind).key("emitter")));
+            let fed = emitter.and_then(|emitter| self.pool_of(&Path::row("emitters", emitter)));
+            fed.or_else(|| self.called_by(&link.join("action.move.pool"))) == Some(pool)
+        };
+        links.filter(feeds).filter_map(|link| self.pool_of(&link)).collect()
+    }
+
+    /// Each `parent.NAME` with its bytes, and the attributes of that name that the parents declare.
+    pub(crate) fn inherited(&self) -> Result<Vec<(Field, Mention, Vec<Path>)>> {
+        let (root, mut all) = (self.root()?, Vec::new());
+        Field::of_file(root).walk(&mut |field| {
+            for mention in mentions_in(field, root).into_iter().filter(|mention| mention.role == Role::Parent)
+            {
+                // To a link, the parent is the particle that it watches.
+                let parents = |pool| {
+                    if field.key.stage == Some(Stage::Link) { vec![pool] } else { self.parents_of(pool) }
+                };
+                let mut parents = self.pool_of(&field.path).map(parents).unwrap_or_default();
+                parents.retain(|&pool| {
+                    root.rows("pools").get(pool).is_some_and(|it| attributes(it).contains(&&*mention.name))
+                });
+                let sources = parents
+                    .iter()
+                    .map(|&pool| Path::row("pools", pool).key("birth").key(&mention.name))
+                    .collect();
+                all.push((field.clone(), mention, sources));
+            }
+        });
+        Ok(all)
+    }
+
     /// The index of the row that the field at `path` calls.
     pub(crate) fn called_by(&self, path: &Path) -> Option<usize> {
         if let Control::Row { row, .. } = self.field(path)?.control() { row } else { None }

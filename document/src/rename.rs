@@ -91,13 +91,16 @@ impl Document {
 
     /// The path of a value that needs this curve or attribute.
     pub(crate) fn first_reader(&self, field: &Field) -> Option<Path> {
-        let readers = self.readers(field, Some(&field.path).and_then(|path| self.pool_of(path)).as_slice());
-        let own =
-            readers.into_iter().filter(|(_, _, role)| *role != Role::Parent).map(|(reader, ..)| reader.path);
-        let step = self.pool_of(&field.path).filter(|_| is_in(field, "birth"));
-        let step = step.and_then(|pool| self.field(&Path::row("pools", pool).key("step").key(&field.name)));
-        own.chain(step.filter(|step| step.is_named() && step.written.is_some()).map(|step| step.path))
-            .find(|path| field.is_named() && !path.starts_with(&field.path))
+        let pool = self.pool_of(&field.path).filter(|_| is_in(field, "birth"));
+        let own = self.readers(Some(field).filter(|it| it.is_named())?, pool.as_slice()).into_iter();
+        let own = own.filter(|(.., role)| *role != Role::Parent).map(|(reader, ..)| reader);
+        let step = pool.and_then(|pool| self.field(&Path::row("pools", pool).key("step").key(&field.name)));
+        let children = self.inherited().ok()?.into_iter();
+        let children = children
+            .filter(|(.., sources)| sources.iter().all(|it| *it == field.path) && !sources.is_empty());
+        let all =
+            own.chain(step.filter(|it| it.is_named() && it.written.is_some())).chain(children.map(|it| it.0));
+        all.map(|reader| reader.path).find(|path| !path.starts_with(&field.path))
     }
 
     /// Where expressions read the curve that `named` is, or the attribute that it declares in any of these pools.

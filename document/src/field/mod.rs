@@ -208,7 +208,10 @@ impl Field {
         let written = long.entries().iter().map(|(key, _)| key.as_str());
         let steps = match self.shape() {
             Form::Table(Table { keys, .. }) => {
-                let listed = keys.iter().map(|key| key.name).filter(|&name| name != ANY_NAME);
+                // `step.attributes` is only another way to write names.
+                let is_spare = |key: &Key| key.name == "attributes" && long.get(key.name).is_none();
+                let listed =
+                    keys.iter().filter(|key| key.name != ANY_NAME && !is_spare(key)).map(|key| key.name);
                 let others =
                     written.filter(|&name| name == ANY_NAME || keys.iter().all(|key| key.name != name));
                 Vec::from_iter(listed.chain(others).map(|key| Step::Key(key.into())))

@@ -5,7 +5,7 @@ use std::{fs::File, path::Path};
 
 use emberlane_common::{AssetPath, Code, Format};
 
-use crate::{LoadError, list::FORMATS};
+use crate::{LoadError, LoadOptions, list::FORMATS};
 
 /// How much of a file [`format_of_file`] reads.
 const SAMPLE_BYTES: u64 = 256 << 10;
@@ -22,6 +22,19 @@ pub fn format_of_name(path: impl AsRef<Path>) -> Option<&'static str> {
 /// # Errors
 /// If the name does not tell and the file cannot be read.
 pub fn format_of_file(path: impl AsRef<Path>) -> io::Result<Option<&'static str>> {
+    format_of_file_with(path, &LoadOptions::default())
+}
+
+/// Like [`format_of_file`], for a file that would be loaded with `options`. A Unity prefab may be an effect only through
+/// the prefabs that it nests, so give the files of one folder the same [index](LoadOptions::index).
+///
+/// # Errors
+/// If the name does not tell and the file cannot be read.
+#[cfg_attr(not(feature = "unity"), expect(unused_variables))]
+pub fn format_of_file_with(
+    path: impl AsRef<Path>,
+    options: &LoadOptions,
+) -> io::Result<Option<&'static str>> {
     let path = path.as_ref();
     let named = format_of_name(path);
     // Opening a pipe could block for ever.
@@ -30,7 +43,17 @@ pub fn format_of_file(path: impl AsRef<Path>) -> io::Result<Option<&'static str>
     }
     let mut sample = Vec::new();
     File::open(path)?.take(path.metadata()?.len().min(SAMPLE_BYTES)).read_to_end(&mut sample)?;
-    Ok(by_content(path, &sample).map(Format::name))
+    let found = by_content(path, &sample).map(Format::name);
+    #[cfg(feature = "unity")]
+    if found.is_none() && has_unity_name(path) {
+        return Ok((!crate::load::lacks_unity_systems(path, options)?).then_some("unity"));
+    }
+    Ok(found)
+}
+
+/// Whether a file is named as Unity's prefabs and scenes are.
+pub(crate) fn has_unity_name(path: &Path) -> bool {
+    by_shared_name(path).is_some_and(|format| format.name() == "unity")
 }
 
 /// Goes by the name, then by the content, and then by an extension that is only a hint.
@@ -62,6 +85,10 @@ fn by_shared_name(path: &Path) -> Option<&'static dyn Format> {
 }
 
 fn by_content(path: &Path, bytes: &[u8]) -> Option<&'static dyn Format> {
+    // A script's fields may hold any text, such as another format's.
+    if bytes.starts_with(b"%YAML") {
+        return formats().find(|format| format.name() == "unity" && format.matches_content(bytes));
+    }
     // A page of Markdown may quote a whole effect.
     if bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"```")) {
         return None;

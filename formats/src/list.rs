@@ -19,6 +19,7 @@ formats! {
     "native" => emberlane_native::Native as native,
     "talesmith" => emberlane_talesmith::Talesmith as talesmith,
     "modoki" => emberlane_modoki::Modoki as modoki,
+    "unity" => emberlane_unity::Unity as unity,
     "particle-designer" => emberlane_particle_designer::ParticleDesigner as particle_designer,
     "aurora" => emberlane_aurora::Aurora as aurora,
     "rocket-club" => emberlane_rocket_club::RocketClub as rocket_club,

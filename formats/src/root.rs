@@ -6,10 +6,12 @@ use std::{env, io};
 
 use emberlane_common::{AssetPath, AssetSource, Code, Diagnostic, Entry, FileSystem};
 
-use crate::{LoadError, format_of_name, library::ProjectTextures};
+use crate::{LoadError, detect::has_unity_name, format_of_name, library::ProjectTextures};
 
 /// The spellings of the folders beside a file's own that it may read.
 const BESIDE: [&str; 6] = ["textures", "Textures", "TEXTURES", "meshes", "Meshes", "MESHES"];
+/// The folders of a Unity project that its files may read.
+const UNITY_PROJECT: [&str; 3] = ["Assets", "Packages", "ProjectSettings"];
 
 /// The files that a load may read.
 pub(crate) struct Root {
@@ -24,9 +26,12 @@ pub(crate) struct Root {
 pub(crate) fn open(file: &Path, root: Option<&Path>) -> Result<(Root, Option<AssetPath>), LoadError> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let folder = folder.canonicalize().map_err(|error| LoadError::unreadable(file, &error))?;
-    let root = match root.or_else(|| assets_folder(&folder)) {
-        Some(root) => Root::whole(root)?,
-        None => Root::around(&folder, format_of_name(file) == Some("modoki"))
+    let project = unity_folder(&folder).filter(|_| root.is_none() && has_unity_name(file));
+    let project = project.and_then(|folder| Root::around(folder, &UNITY_PROJECT, false));
+    let root = match (project, root.or_else(|| assets_folder(&folder))) {
+        (Some(project), _) => project,
+        (None, Some(root)) => Root::whole(root)?,
+        (None, None) => Root::around(&folder, &BESIDE, format_of_name(file) == Some("modoki"))
             .map_or_else(|| Root::whole(&folder), Ok)?,
     };
     let location =
@@ -55,6 +60,14 @@ fn assets_folder(folder: &Path) -> Option<&Path> {
         .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets")))
 }
 
+/// The `Assets` or `Packages` of the Unity project that `folder` is in. A plug-in may have an `Assets` of its own.
+fn unity_folder(folder: &Path) -> Option<&Path> {
+    let [tops @ .., settings] = UNITY_PROJECT;
+    let is_top =
+        |it: &&Path| tops.iter().any(|top| it.ends_with(top)) && it.with_file_name(settings).is_dir();
+    folder.ancestors().find(is_top).or_else(|| assets_folder(folder))
+}
+
 impl Root {
     fn whole(folder: &Path) -> Result<Self, LoadError> {
         let files = FileSystem::new(folder).map_err(|error| {
@@ -63,13 +76,13 @@ impl Root {
         Ok(Self { files, parts: Vec::new(), library: None })
     }
 
-    /// `folder` and the textures and meshes beside it, as their parent holds them. `None` if no path can name it there.
-    fn around(folder: &Path, has_library: bool) -> Option<Self> {
+    /// `folder` and those named `beside` it, as their parent holds them. `None` if no path can name it there.
+    fn around(folder: &Path, beside: &[&str], has_library: bool) -> Option<Self> {
         let files = FileSystem::new(folder.parent()?).ok()?;
         files.locate(folder).filter(|path| path.names().count() == 1)?;
         // A link of that name could lead anywhere.
         let is_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.is_dir());
-        let beside = BESIDE.into_iter().map(|name| folder.with_file_name(name)).filter(is_folder);
+        let beside = beside.iter().map(|name| folder.with_file_name(name)).filter(is_folder);
         let mut parts =
             Vec::from_iter(beside.filter_map(|path| path.canonicalize().ok()).chain([folder.into()]));
         parts.sort_unstable();

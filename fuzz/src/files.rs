@@ -31,6 +31,10 @@ pub fn rocket_club(input: &[u8]) -> bool {
     load_and_play(&Bundle::new("main.ini", input)).is_some()
 }
 
+pub fn unity(input: &[u8]) -> bool {
+    load_and_play(&Bundle::new("main.prefab", input)).is_some()
+}
+
 pub fn modoki(input: &[u8]) -> bool {
     let bundle = Bundle::new("main.particle.json", input);
     let parse = |bytes: &[u8], limits: &_, found: &mut _| modoki::parse(&bundle.path, bytes, limits, found);

@@ -60,6 +60,7 @@ targets! {
     ROCKET_CLUB: "rocket_club", files::rocket_club, Text("formats/rocket-club/src"), [("effects", ".ini")], Vec::new;
     TALESMITH: "talesmith", files::talesmith, Text("formats/talesmith/src"),
         [("effects", ".tparticles"), ("effects", ".tscene"), ("formats/talesmith/tests", ".tparticles")], Vec::new;
+    UNITY: "unity", files::unity, Text("formats/unity/src"), [], Vec::new;
     TEXTURES: "textures", textures::check, LittleEndian, [], Vec::new;
     NATIVE_TEXT: "native_text", native::text, Text("formats/native/src"),
         [("effects", ".ember"), ("formats/native/tests", ".ember")], native::text_seeds;

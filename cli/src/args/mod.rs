@@ -128,6 +128,13 @@ impl Shared {
         options
     }
 
+    /// Options for many files, whose loads search each folder once between them.
+    pub fn batch_load_options(&self) -> LoadOptions {
+        let mut options = self.load_options();
+        options.index = Some(emberlane_formats::AssetIndex::default());
+        options
+    }
+
     pub fn simd_level(&self) -> SimdLevel {
         match self.simd {
             Simd::Auto => SimdLevel::best(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use emberlane_formats::{Code, Diagnostic, format_of_file, format_of_name};
+use emberlane_formats::{Code, Diagnostic, LoadOptions, format_of_file_with, format_of_name};
 use walkdir::{DirEntry, WalkDir};
 
 use super::error_about;
@@ -10,7 +10,11 @@ use super::error_about;
 const NO_EFFECTS: Code = Code::new("no-effects");
 
 /// `path` itself, or if it is a folder the effects under it, in order of name. Its other files are counted.
-pub fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagnostic>> {
+pub fn effects_at(
+    path: &Path,
+    options: &LoadOptions,
+    skipped: &mut usize,
+) -> Vec<Result<PathBuf, Diagnostic>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }
@@ -26,7 +30,7 @@ pub fn effects_at(path: &Path, skipped: &mut usize) -> Vec<Result<PathBuf, Diagn
                 None => *skipped += 1,
             },
             // A file that cannot be read may be an effect, so it is left to the loader to report.
-            Ok(entry) if matches!(format_of_file(entry.path()), Ok(None)) => *skipped += 1,
+            Ok(entry) if matches!(format_of_file_with(entry.path(), options), Ok(None)) => *skipped += 1,
             Ok(entry) => found.push(Ok(entry.into_path())),
             Err(error) => {
                 let place = error.path().unwrap_or(path);

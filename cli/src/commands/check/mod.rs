@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use emberlane::CompileOptions;
-use emberlane_formats::{AssetIndex, Diagnostic, Severity, load};
+use emberlane_formats::{Diagnostic, Severity, load};
 use serde::Serialize;
 
 use crate::args::Shared;
@@ -71,11 +71,9 @@ struct DiagnosticReport {
 
 impl Check {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
-        let mut report = Report::default();
+        let (mut report, options) = (Report::default(), shared.batch_load_options());
         let found: Vec<_> =
-            self.paths.iter().flat_map(|path| effects_at(path, &mut report.skipped)).collect();
-        let mut options = shared.load_options();
-        options.index = Some(AssetIndex::default());
+            self.paths.iter().flat_map(|path| effects_at(path, &options, &mut report.skipped)).collect();
         for found in found {
             let (path, (input, diagnostics)) = match &found {
                 Ok(path) => (

@@ -1,5 +1,6 @@
 //! `emberlane convert`
 
+mod folder;
 mod loss;
 
 use std::fmt::Display;
@@ -20,10 +21,10 @@ use crate::{args::Shared, input::load_listing_reads, output::Output};
 
 #[derive(Debug, Args)]
 pub struct Convert {
-    /// The effect
+    /// The effect, or a folder to search for effects
     file: PathBuf,
     /// Where to write it: an .ember, an .emberc, or a file of its own format, which may be the same file
-    /// if that loses nothing
+    /// if that loses nothing. For a folder, the folder that gets the .ember files
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Renames no texture or mesh and copies none, for a host that finds them by their names
@@ -33,6 +34,9 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(&self, shared: &Shared) -> Result<(), Failure> {
+        if self.file.is_dir() {
+            return self.write_folder(&shared.batch_load_options());
+        }
         let options = shared.load_options();
         if format_of_name(&self.output) == Some("native") {
             self.write_native(&options)

@@ -27,7 +27,8 @@ impl Source {
     /// Opens each effect at `paths` once. One bad file fails all, since a total without it would mislead.
     pub fn open_all(paths: &[PathBuf], shared: &Shared) -> Result<Vec<Self>, Failure> {
         let (mut seen, mut opened) = (HashSet::new(), Vec::new());
-        for found in paths.iter().flat_map(|path| effects_at(path, &mut 0)) {
+        let options = shared.batch_load_options();
+        for found in paths.iter().flat_map(|path| effects_at(path, &options, &mut 0)) {
             match found {
                 Ok(path) if !seen.insert(identity(&path)) => {}
                 Ok(path) => {

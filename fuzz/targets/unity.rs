@@ -1,0 +1,4 @@
+//! The `unity` target.
+#![no_main]
+
+emberlane_fuzz::libfuzzer_target!(UNITY);

@@ -14,7 +14,7 @@
 //! | `simulation` | Playing an effect in fixed steps, in a game's place |
 //! | `input` | Finding, loading and compiling effect files |
 //! | `auto_framing` | Choosing the time range, camera and background that show an effect |
-//! | `viewer` | The window of `emberlane play` |
+//! | `viewer` | The window of `emberlane play` and `emberlane edit` |
 //! | `commands` | The parser, and one module for each command |
 #![forbid(unsafe_code)]
 

@@ -3,6 +3,7 @@
 pub const PROGRAM: &str = "\
 Examples:
   emberlane new party.ember                  # a commented effect to start from
+  emberlane edit party.ember                 # by hand and eye
   emberlane play party.ember                 # in a window, reloaded at each save
   emberlane render party.ember -o party.gif  # needs no GPU or display
   emberlane help render                      # a command's options, and more examples
@@ -45,6 +46,12 @@ pub const PLAY: &str = "\
 Examples:
   emberlane play effects                # browse a folder
   emberlane play fire.ember --time 1.5  # paused there, and again after each save";
+
+pub const EDIT: &str = "\
+Examples:
+  emberlane edit fire.ember                     # a new name starts from the gallery, or from nothing
+  emberlane edit fire.particle.json             # is saved as fire.ember
+  emberlane edit aura.ember --model knight.glb  # with a model in the scene, for scale";
 
 pub const CONVERT: &str = "\
 Examples:

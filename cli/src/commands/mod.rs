@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod convert;
 mod dump;
+mod edit;
 mod help;
 mod new;
 mod play;
@@ -15,7 +16,7 @@ use clap::{Parser, Subcommand};
 
 use crate::{args::Shared, console::Failure};
 
-/// Checks, dumps, profiles, converts, renders and plays particle effects.
+/// Checks, dumps, profiles, converts, renders, plays and edits particle effects.
 #[derive(Debug, Parser)]
 #[command(name = "emberlane", version, after_help = help::PROGRAM)]
 pub struct Cli {
@@ -45,6 +46,9 @@ enum Command {
     /// Plays effects in a window, and reloads them when they change
     #[command(after_help = help::PLAY)]
     Play(play::Play),
+    /// Makes or changes an effect in a window, by hand and eye
+    #[command(after_help = help::EDIT)]
+    Edit(edit::Edit),
     /// Writes an effect as native text (.ember), baked (.emberc), or back in its own format
     #[command(after_help = help::CONVERT)]
     Convert(convert::Convert),
@@ -70,6 +74,7 @@ impl Cli {
             Command::Profile(profile) => profile.run(shared),
             Command::Render(render) => render.run(shared),
             Command::Play(play) => play.run(shared),
+            Command::Edit(edit) => edit.run(shared),
             Command::Convert(convert) => convert.run(shared),
             Command::Schema => schema::run(),
             Command::Completions(completions) => completions.run(),

@@ -32,6 +32,7 @@ impl New {
         let (file, gif) = (shell_word(&self.file), shell_word(&self.file.with_extension("gif")));
         print_line(&format!("Wrote {file}. Its comments say what to change.\n"))?;
         if cfg!(feature = "viewer") {
+            print_line(&format!("Edit it in a window:   emberlane edit {file}"))?;
             print_line(&format!("Watch it as you edit:  emberlane play {file}"))?;
         }
         print_line(&format!("Draw it:               emberlane render {file} -o {gif}"))?;

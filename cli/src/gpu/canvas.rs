@@ -1,6 +1,6 @@
 //! The textures that a picture is made in, and the passes over them.
 
-use emberlane::draw::{SortKey, View};
+use emberlane::draw::{Item, SortKey};
 use emberlane::effect::ColorSpace;
 use emberlane_wgpu::{DrawList, Renderer, Stats, Target, Viewpoint};
 use glam::UVec2;
@@ -65,17 +65,17 @@ impl Canvas {
         Ok(if lens.flat { viewpoint.flattened() } else { viewpoint })
     }
 
-    /// Lists the draws of `view`, with a break wherever one needs a copy of what has been drawn before it.
+    /// Lists the draws of `items`, with a break wherever one needs a copy of what has been drawn before it.
     pub fn prepare(
         &mut self,
         renderer: &mut Renderer,
-        view: View<'_>,
+        items: &[Item<'_>],
         viewpoint: &Viewpoint<'_>,
         staging: &Staging,
     ) -> Result<Stats, String> {
         let (mut viewpoint, mut copies) = (*viewpoint, Vec::new());
-        let softens = depth_breaks(view, &viewpoint, staging.floor.is_some());
-        let refracts = Vec::from_iter(viewpoint.refraction_break(view.items()));
+        let softens = depth_breaks(items, &viewpoint, staging.floor.is_some());
+        let refracts = Vec::from_iter(viewpoint.refraction_break(items.iter().copied()));
         for (places, original, kept, seen) in [
             (refracts, &self.colors, &mut self.scene_color, &mut viewpoint.scene_color),
             (softens, &self.depths, &mut self.scene_depth, &mut viewpoint.scene_depth),
@@ -89,7 +89,8 @@ impl Canvas {
         let breaks: Vec<_>;
         (breaks, self.copies) = copies.into_iter().unzip();
         viewpoint.breaks = &breaks;
-        renderer.prepare(view.items(), &mut [(&mut self.list, &viewpoint)]).map_err(|error| error.to_string())
+        let prepared = renderer.prepare(items.iter().copied(), &mut [(&mut self.list, &viewpoint)]);
+        prepared.map_err(|error| error.to_string())
     }
 
     /// Fills the canvas with the background. The pass has no depth, and can take a backdrop.
@@ -163,8 +164,8 @@ impl Canvas {
 }
 
 /// The places of the soft items that need a new copy of the depth, to fade against the floor and solid particles.
-fn depth_breaks(view: View<'_>, viewpoint: &Viewpoint<'_>, has_floor: bool) -> Vec<SortKey> {
-    let mut items = Vec::from_iter(view.items().map(|item| {
+fn depth_breaks(items: &[Item<'_>], viewpoint: &Viewpoint<'_>, has_floor: bool) -> Vec<SortKey> {
+    let mut items = Vec::from_iter(items.iter().map(|item| {
         let material = &item.draw().material;
         (item.sort_key(&viewpoint.camera), material.soft_depth > 0.0, material.writes_depth)
     }));

@@ -30,7 +30,7 @@ impl GpuPreview {
         staging: impl Into<Staging>,
     ) -> Result<RgbImage, String> {
         let (viewpoint, staging) = (self.canvas.fit(lens, space)?, &staging.into());
-        self.canvas.prepare(&mut self.renderer, view, &viewpoint, staging)?;
+        self.canvas.prepare(&mut self.renderer, &Vec::from_iter(view.items()), &viewpoint, staging)?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.canvas.clear(&mut encoder, staging, space);
         self.canvas.draw(&mut encoder, &viewpoint, lens, staging, None);

@@ -42,6 +42,14 @@ impl Simulation {
         done.map_err(refused)
     }
 
+    /// From the effect's own axes in a node, or with `None` in the instance, to the world.
+    pub fn frame(&self, node: Option<usize>) -> Affine3A {
+        let (world, handle) = (&self.world, self.copies[0].0);
+        let frame = node.map_or_else(|| world.transform(handle), |node| world.node_transform(handle, node));
+        let basis = world.program(handle).map(|program| program.effect().basis());
+        frame.unwrap_or_default() * Affine3A::from_mat3(basis.unwrap_or_default())
+    }
+
     pub fn parameter(&self, row: usize) -> f32 {
         self.world.parameter(self.copies[0].0, row).unwrap_or_default()
     }

@@ -1,19 +1,20 @@
-//! All that is done off the window's thread to get a file ready to play.
+//! All that is done to get a file ready to play. Only an edit is quick enough for the window's thread.
 
 use std::cell::RefCell;
 use std::{path::PathBuf, sync::Arc};
 
-use emberlane::{CompileOptions, effect::Axes};
-use emberlane_formats::{Code, Diagnostic, load_observed};
-use glam::UVec2;
+use emberlane::{CompileOptions, Effect, effect::Axes};
+use emberlane_formats::{Code, Diagnostic, LoadError, Loaded, load_observed};
+use glam::{UVec2, Vec3};
 
 use super::{Options, watcher::Watcher};
 use crate::auto_framing::{
     Framing, FramingHints, StagingOptions, Timing, ViewSetup, ever_emits, glows, most_layers, take_snapshots,
 };
-use crate::input::{Input, error_about};
+use crate::input::{Input, PreviewProperties, error_about};
 use crate::preview::{Lens, Preview};
-use crate::{args::Shared, console::Failure, simulation::Simulation};
+use crate::simulation::{PlaybackOptions, Simulation};
+use crate::{args::Shared, console::Failure};
 
 /// The file is good, but the effect is too much for this machine or these flags.
 pub const CANNOT_PLAY: Code = Code::new("cannot-play");
@@ -30,8 +31,12 @@ pub enum ClipChoice {
     Named(String),
 }
 
+/// An effect as the editor has it, which stands in for its file.
+pub type Draft = Result<Arc<Loaded>, LoadError>;
+
 pub struct Request {
     pub file: PathBuf,
+    pub draft: Option<Draft>,
     pub clip: ClipChoice,
     /// The size of the picture to frame the effect for, in pixels.
     pub size: UVec2,
@@ -76,35 +81,82 @@ pub struct Outcome {
 }
 
 impl Request {
+    /// Loads the effect, and plays it through to see how it is best shown.
     pub fn run(self) -> Outcome {
+        self.load(|input| self.survey(input))
+    }
+
+    /// Loads the effect, and takes what a survey would find from the version `before`.
+    pub fn run_after(self, before: &Version) -> Outcome {
+        self.load(|input| Ok(self.assume(input, before)))
+    }
+
+    fn load(&self, prepare: impl FnOnce(Input) -> Result<Version, Failure>) -> Outcome {
         let watcher = RefCell::new(Watcher::default());
-        let loaded =
-            load_observed(&self.file, &self.shared.load_options(), &|path| watcher.borrow_mut().add(path));
+        let loaded = match &self.draft {
+            Some(draft) => draft.clone().map(Arc::unwrap_or_clone),
+            None => {
+                load_observed(&self.file, &self.shared.load_options(), &|path| watcher.borrow_mut().add(path))
+            }
+        };
         let (input, mut diagnostics) =
             Input::compile(&self.file, loaded, &self.shared, &CompileOptions::default());
-        let version = input.map(|input| self.prepare(input)).transpose().unwrap_or_else(|failure| {
+        let version = input.map(prepare).transpose().unwrap_or_else(|failure| {
             diagnostics.push(error_about(&self.file, CANNOT_PLAY, failure.into_message()));
             None
         });
         Outcome { version, diagnostics, watcher: watcher.into_inner() }
     }
 
-    fn prepare(&self, mut input: Input) -> Result<Version, Failure> {
-        let Input { program, images, playback, .. } = &mut input;
-        let effect = program.effect();
+    fn choose_clip(&self, effect: &Effect, playback: &mut PlaybackOptions) {
         playback.clip = match &self.clip {
             ClipChoice::AsFlagged => playback.clip,
             ClipChoice::Opening => None,
             ClipChoice::Named(name) => effect.clips.iter().position(|clip| clip.name == *name),
         };
+    }
+
+    fn assume(&self, mut input: Input, before: &Version) -> Version {
+        let (effect, playback) = (input.program.effect(), &mut input.playback);
+        self.choose_clip(effect, playback);
+        // The triggers call rows by their indices.
+        let rows = |it: &Effect| [it.emitters.len(), it.nodes.len(), it.signals.len(), it.clips.len()];
+        if rows(effect) == rows(before.input.program.effect()) {
+            let PlaybackOptions { seed, parameters, .. } = playback.clone();
+            *playback = PlaybackOptions { seed, parameters, ..before.input.playback.clone() };
+        }
+        self.place_targets(effect, playback);
+        let staging = self.options.staging.or(PreviewProperties::of(effect).0.into());
+        Version { input, is_reframed: false, staging, ..*before }
+    }
+
+    /// Binds the targets that a draft waits for where it puts them, so that they can be dragged.
+    fn place_targets(&self, effect: &Effect, playback: &mut PlaybackOptions) {
+        for (node, place) in &mut playback.bindings {
+            let node = &effect.nodes[*node];
+            if self.draft.is_some() && self.shared.bind.is_empty() && node.position != Vec3::ZERO {
+                *place = effect.basis() * node.position;
+            }
+        }
+    }
+
+    fn survey(&self, mut input: Input) -> Result<Version, Failure> {
+        let Input { program, images, playback, .. } = &mut input;
+        let effect = program.effect();
+        self.choose_clip(effect, playback);
         let hints = FramingHints::new(effect, images);
         playback.camera = Framing::initial_position(&hints);
         playback.auto_trigger(program, |playback| ever_emits(program, playback, &self.shared))?;
+        self.place_targets(effect, playback);
         let (glows, staging) =
             (glows(program, playback, &self.shared), self.options.staging.or(hints.properties.into()));
 
         let kept = self.overview.filter(|old| old.axes == effect.axes && !old.is_guess);
-        let overview = kept.map_or_else(|| self.overview_of(&input, &hints), Ok)?;
+        let mut overview = kept.map_or_else(|| self.overview_of(&input, &hints), Ok)?;
+        // The editor's timeline is as long as the effect.
+        if kept.is_some() && self.draft.is_some() {
+            overview.length = Timing::of(&input.program, &input.playback, &self.shared)?.range.end;
+        }
         Ok(Version {
             input,
             overview,

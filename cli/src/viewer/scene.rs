@@ -21,21 +21,14 @@ impl Scene {
         Ok(Self { timeline: start(&version, &orbit, Vec3::ZERO, shared)?, orbit, version })
     }
 
-    /// The scene for a reloaded `version`, with this scene's camera, place and moment.
-    pub fn followed_by(
-        &self,
-        version: Version,
-        shared: &Arc<Shared>,
-        is_paused: bool,
-    ) -> Result<Self, Failure> {
+    /// The scene for a reloaded `version`, with this scene's camera and place, and its moment up to `latest`.
+    pub fn followed_by(&self, version: Version, shared: &Arc<Shared>, latest: u32) -> Result<Self, Failure> {
         let (orbit, place) = match version.is_reframed {
             true => (Orbit::new(version.overview.lens, version.overview.axes), Vec3::ZERO),
             false => (self.orbit, self.timeline.place()),
         };
         let mut timeline = start(&version, &orbit, place, shared)?;
-        // An endless effect may have run for an hour, and looks the same after its first loops.
-        let latest = if is_paused { u32::MAX } else { version.overview.length };
-        timeline.seek(self.timeline.now().min(latest));
+        timeline.follow(&self.timeline, latest);
         Ok(Self { version, timeline, orbit })
     }
 
@@ -60,15 +53,20 @@ impl Scene {
         if name.is_empty() { format!("pool {pool}") } else { plain(name) }
     }
 
-    /// Whether `input` is the very effect that is playing.
+    /// Whether `input` is the very effect that is playing, and is set going in the same way.
     pub fn plays(&self, input: &Input) -> bool {
-        self.effect() == input.program.effect() && self.version.input.images == input.images
+        let (old, new) = (&self.version.input.playback, &input.playback);
+        self.effect() == input.program.effect()
+            && self.version.input.images == input.images
+            && (old.clip, old.velocity, &old.parameters) == (new.clip, new.velocity, &new.parameters)
+            && (&old.bindings, &old.emits, &old.signals) == (&new.bindings, &new.emits, &new.signals)
     }
 
-    /// Takes the overview of another load of the same effect, if that made a new one.
-    pub fn take_framing(&mut self, other: &Version) {
+    /// Takes what another load of the same effect has found, and its camera if that is a new one.
+    pub fn take_survey(&mut self, other: &Version) {
+        let Version { overview, glows, follows_camera, .. } = &mut self.version;
+        (*overview, *glows, *follows_camera) = (other.overview, other.glows, other.follows_camera);
         if other.is_reframed {
-            self.version.overview = other.overview;
             let mut lens = other.overview.lens;
             lens.camera.position += self.timeline.place();
             self.orbit = Orbit::new(lens, other.overview.axes);

@@ -1,18 +1,22 @@
 //! All that the viewer knows and does, apart from showing it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
+use emberlane::effect::Parameter;
 use emberlane_formats::{Code, Diagnostic, Severity, SourceFile};
 use glam::UVec2;
 
-use super::load::{CANNOT_PLAY, ClipChoice, Outcome, Request, Version};
+use super::load::{CANNOT_PLAY, ClipChoice, Draft, Outcome, Overview, Request, Version};
 use super::worker::{Task, Worker, collect};
-use super::{Options, scene::Scene, watcher::Watcher};
+use super::{Options, prop::Prop, scene::Scene, watcher::Watcher};
 use crate::input::{Input, drops, error_about};
-use crate::{args::Shared, console::Failure, simulation::Accelerator};
+use crate::simulation::{Accelerator, Action};
+use crate::{args::Shared, console::Failure};
 
 const BIRTHS_DROPPED: Code = Code::new("births-dropped");
+/// A draft is surveyed once it has stood for this many calls of [`Session::watch`].
+const POLLS_BEFORE_SURVEY: u8 = 3;
 
 /// Takes an effect's textures, or says why it cannot.
 pub type Upload<'a> = &'a mut dyn FnMut(&Input) -> Result<(), String>;
@@ -27,6 +31,10 @@ pub struct Session {
     pub speed: f64,
     /// Whether an effect that ends starts again.
     pub repeats: bool,
+    /// The steps that repeat, in place of the whole effect.
+    pub loop_range: Option<Range<u32>>,
+    /// A model that stands in the scene.
+    pub prop: Option<Prop>,
     /// The pixels of the picture, which effects are framed for.
     pub size: UVec2,
     pub shared: Arc<Shared>,
@@ -34,14 +42,25 @@ pub struct Session {
     pub accelerator: Accelerator,
     options: Arc<Options>,
     file: PathBuf,
+    draft: Option<Draft>,
+    /// Whether the scene is behind the draft or the settings.
+    is_stale: bool,
+    /// Whether the scene has been made from an edit since time last passed.
+    is_fresh: bool,
+    /// The calls of [`watch`](Self::watch) that are left until an edit is surveyed.
+    polls_until_survey: Option<u8>,
+    /// The values that the user has given a draft's parameters. Each lasts until its parameter is edited.
+    settings: Vec<(Parameter, f32)>,
     clip: ClipChoice,
     /// Whether the diagnostics have changed since they were last taken.
     has_new_diagnostics: bool,
     watcher: Watcher,
     worker: Worker,
-    /// A load that the next update starts, when the picture's size is known.
-    wanted: Option<Reason>,
-    loading: Option<Task<(Reason, Outcome)>>,
+    /// Whether the next update starts a load, when the picture's size is known.
+    is_load_wanted: bool,
+    loading: Option<Task<Outcome>>,
+    /// The reason for the load that is wanted or under way.
+    reason: Reason,
 }
 
 /// Why a file is loaded.
@@ -62,17 +81,25 @@ impl Session {
             is_paused: options.time.is_some(),
             speed: 1.0,
             repeats: true,
+            loop_range: None,
+            prop: None,
             size: options.size,
             shared: Arc::new(shared.clone()),
             accelerator: Accelerator::none(),
             options: Arc::new(options.clone()),
             file: file.into(),
+            draft: None,
+            is_stale: false,
+            is_fresh: false,
+            polls_until_survey: None,
+            settings: Vec::new(),
             clip: ClipChoice::AsFlagged,
             has_new_diagnostics: false,
             watcher: Watcher::default(),
             worker: Worker::new()?,
-            wanted: Some(Reason::Opened),
+            is_load_wanted: true,
             loading: None,
+            reason: Reason::Opened,
         })
     }
 
@@ -81,12 +108,13 @@ impl Session {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.wanted.is_some() || self.loading.is_some()
+        self.is_load_wanted || self.loading.is_some()
     }
 
     /// Whether the next frame will differ even if the user does nothing.
     pub fn is_busy(&self) -> bool {
         self.is_loading()
+            || self.is_stale
             || self.scene.as_ref().is_some_and(|scene| !self.is_paused || scene.timeline.is_seeking())
     }
 
@@ -101,19 +129,55 @@ impl Session {
 
     pub fn open(&mut self, file: &Path) {
         (self.file, self.scene, self.diagnostics) = (file.into(), None, Vec::new());
+        self.settings.clear();
         self.choose_clip(ClipChoice::AsFlagged);
+    }
+
+    /// Plays `draft` in place of `file`. The next [`load`](Self::load) shows it at the same moment and seed.
+    pub fn set_draft(&mut self, file: &Path, draft: Draft) {
+        (self.file, self.draft) = (file.into(), Some(draft));
+        self.refresh();
+    }
+
+    /// Sets a parameter as a game would. A paused draft is played again with it, so that it shows.
+    pub fn set_parameter(&mut self, parameter: usize, value: f32) {
+        let Some(scene) = &mut self.scene else { return };
+        scene.timeline.act(Action::Set { parameter, value });
+        if self.draft.is_some() {
+            let parameter = scene.effect().parameters[parameter].clone();
+            self.settings.retain(|(other, _)| other.name != parameter.name);
+            self.settings.push((parameter, value));
+            if self.is_paused {
+                self.refresh();
+            }
+        }
+    }
+
+    fn refresh(&mut self) {
+        if self.scene.is_none() {
+            self.want(Reason::Opened);
+        } else if self.is_loading() && self.reason != Reason::Changed {
+            self.want(self.reason);
+        } else {
+            (self.is_stale, self.is_load_wanted, self.loading) = (true, false, None);
+        }
+    }
+
+    fn want(&mut self, reason: Reason) {
+        (self.reason, self.is_load_wanted, self.loading) = (reason, true, None);
+        (self.is_stale, self.polls_until_survey) = (false, None);
     }
 
     /// Plays an animation from the start, framed anew.
     pub fn choose_clip(&mut self, clip: ClipChoice) {
         (self.clip, self.is_paused) = (clip, false);
-        (self.wanted, self.loading) = (Some(Reason::Opened), None);
+        self.want(Reason::Opened);
     }
 
     /// Fits the camera to the effect as it is now, and to the picture's present size.
     pub fn reframe(&mut self) {
-        if !self.is_loading() {
-            self.wanted = Some(Reason::Reframed);
+        if !self.is_loading() || self.reason == Reason::Changed {
+            self.want(Reason::Reframed);
         }
     }
 
@@ -133,32 +197,50 @@ impl Session {
     pub fn reset(&mut self) {
         let shared = self.shared.clone();
         self.attempt(|scene| scene.reset(&shared));
+        if !std::mem::take(&mut self.settings).is_empty() {
+            self.refresh();
+        }
     }
 
     /// Looks at the files that the effect came from. Call it a few times a second.
     pub fn watch(&mut self) {
-        if !self.is_loading() && self.watcher.poll() {
-            self.wanted = Some(Reason::Changed);
+        self.polls_until_survey = self.polls_until_survey.map(|polls| polls.saturating_sub(1));
+        let is_survey_due = self.polls_until_survey == Some(0) && !self.is_stale;
+        if !self.is_loading() && (is_survey_due || self.watcher.poll()) {
+            self.want(Reason::Changed);
         }
     }
 
-    /// Starts a load that is wanted, and takes in one that is done.
+    /// Shows an edit, starts a load that is wanted, and takes in one that is done.
     pub fn load(&mut self, upload: Upload<'_>) {
-        if let Some(reason) = self.wanted.take() {
-            let kept = self.scene.as_ref().filter(|_| reason == Reason::Changed);
-            let request = Request {
-                file: self.file.clone(),
-                clip: self.clip.clone(),
-                size: self.size,
-                overview: kept.map(|scene| scene.version.overview),
-                options: self.options.clone(),
-                shared: self.shared.clone(),
-            };
-            self.loading = Some(self.worker.start(move || (reason, request.run())));
+        // An edit waits for the last one's seek, or a drag would never come to a picture.
+        if let Some(scene) = self.scene.as_ref().filter(|it| self.is_stale && !it.timeline.is_seeking()) {
+            let outcome = self.request(None).run_after(&scene.version);
+            (self.is_stale, self.polls_until_survey) = (false, Some(POLLS_BEFORE_SURVEY));
+            self.take_in(outcome, Reason::Changed, upload);
+        } else if std::mem::take(&mut self.is_load_wanted) {
+            let kept = self.scene.as_ref().filter(|_| self.reason == Reason::Changed);
+            let request = self.request(kept.map(|scene| scene.version.overview));
+            self.loading = Some(self.worker.start(move || request.run()));
+        } else if let Some(outcome) = collect(&mut self.loading) {
+            self.take_in(outcome, self.reason, upload);
         }
-        let Some((reason, Outcome { version, mut diagnostics, watcher })) = collect(&mut self.loading) else {
-            return;
-        };
+    }
+
+    fn request(&self, overview: Option<Overview>) -> Request {
+        Request {
+            file: self.file.clone(),
+            draft: self.draft.clone(),
+            clip: self.clip.clone(),
+            size: self.size,
+            overview,
+            options: self.options.clone(),
+            shared: self.shared.clone(),
+        }
+    }
+
+    fn take_in(&mut self, outcome: Outcome, reason: Reason, upload: Upload<'_>) {
+        let Outcome { version, mut diagnostics, watcher } = outcome;
         if let Some(Err(failure)) = version.map(|version| self.adopt(version, reason, upload)) {
             diagnostics.push(error_about(&self.file, CANNOT_PLAY, failure.into_message()));
         }
@@ -170,7 +252,19 @@ impl Session {
     /// Lets `seconds` of real time pass, and works no longer than until it `is_late`.
     pub fn advance(&mut self, seconds: f64, is_late: impl FnMut() -> bool) {
         let (seconds, repeats) = ((!self.is_paused).then_some(seconds * self.speed), self.repeats);
-        self.attempt(|scene| scene.advance(seconds, repeats, is_late));
+        let (range, is_fresh) = (self.loop_range.clone(), std::mem::take(&mut self.is_fresh));
+        self.attempt(|scene| {
+            if let Some((seconds, range)) = seconds.zip(range.as_ref()) {
+                if repeats && scene.timeline.now() >= range.end {
+                    scene.timeline.restart()?;
+                    scene.timeline.seek(range.start);
+                } else if is_fresh {
+                    // Time stands still in a seek, and a drag is one seek after another.
+                    scene.timeline.skip(seconds);
+                }
+            }
+            scene.advance(seconds, repeats && range.is_none(), is_late)
+        });
         self.warn_of_drops();
     }
 
@@ -191,14 +285,22 @@ impl Session {
 
     fn adopt(&mut self, mut version: Version, reason: Reason, upload: Upload<'_>) -> Result<(), Failure> {
         version.input.playback.accelerator = self.accelerator.clone();
+        let Input { program, playback, .. } = &mut version.input;
+        let row = |parameter: &Parameter| program.effect().parameters.iter().position(|it| it == parameter);
+        self.settings.retain(|(parameter, _)| row(parameter).is_some());
+        playback.parameters.extend(self.settings.iter().filter_map(|(it, value)| Some((row(it)?, *value))));
+
+        // An endless effect may have run for an hour, and looks the same after its first loops.
+        let end = self.loop_range.as_ref().map_or(version.overview.length, |range| range.end);
+        let latest = if self.is_paused { u32::MAX } else { end };
         let before = self.scene.as_mut().filter(|_| reason != Reason::Opened);
         let scene = match before {
             // An editor's scratch file, or a save with no change, must not disturb the run.
             Some(scene) if scene.plays(&version.input) => {
-                scene.take_framing(&version);
+                scene.take_survey(&version);
                 return Ok(());
             }
-            Some(scene) => scene.followed_by(version, &self.shared, self.is_paused)?,
+            Some(scene) => scene.followed_by(version, &self.shared, latest)?,
             None => {
                 let mut scene = Scene::new(version, &self.shared)?;
                 let start = self.options.time.filter(|_| self.is_paused).unwrap_or(0.0);
@@ -208,7 +310,7 @@ impl Session {
         };
         upload(&scene.version.input).map_err(Failure::Error)?;
         self.accelerator.note_fallbacks(&scene.version.input.program);
-        self.scene = Some(scene);
+        (self.scene, self.is_fresh) = (Some(scene), true);
         Ok(())
     }
 

@@ -120,6 +120,19 @@ impl Timeline {
         self.furthest = self.furthest.max(self.goal);
     }
 
+    /// Asks for the moment that `other` is at, or for `latest` if that is earlier.
+    pub fn follow(&mut self, other: &Self, latest: u32) {
+        self.seek(other.goal.min(latest));
+        self.spare_time = other.spare_time;
+    }
+
+    /// Asks for a moment that is `seconds` later.
+    pub fn skip(&mut self, seconds: f64) {
+        let due = (self.spare_time + seconds) / self.shared.dt;
+        self.seek(self.goal.saturating_add(due as u32));
+        self.spare_time = due.fract() * self.shared.dt;
+    }
+
     /// Begins a new run, with the place and the parameters that this one has now.
     pub fn restart(&mut self) -> Result<(), Failure> {
         self.actions.drain_into(&mut self.playback, self.goal);

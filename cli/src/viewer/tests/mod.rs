@@ -1,5 +1,6 @@
 //! The viewer's logic, with no window and no GPU.
 
+mod editing;
 mod files;
 mod orbit;
 mod reloading;

@@ -1,36 +1,24 @@
 //! The panel for what a game would do to the effect, and for how it is shown.
 
-use egui::{CollapsingHeader, ComboBox, DragValue, Label, ScrollArea, Ui};
+use egui::{CollapsingHeader, ComboBox, Label, Ui};
 
-use super::{DisplayOptions, Meters, heading, keys, light};
+use super::{DisplayOptions, Meters, heading, light, parameters};
 use crate::viewer::{load::ClipChoice, scene::Scene, session::Session};
 use crate::{console::plain, named, simulation::Action};
 
 /// Most rows of one of the effect's tables that get a control.
-const MOST_ROWS: usize = 256;
+pub const MOST_ROWS: usize = 256;
 /// The births that a click asks for, unless the effect says.
 const DEFAULT_EMIT: u32 = 20;
 
 pub fn show(ui: &mut Ui, session: &mut Session, display: &mut DisplayOptions, meters: &Meters) {
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        view(ui, session, display);
-        if let Some(scene) = &session.scene {
-            ui.separator();
-            meters.show(ui, scene);
-            ui.separator();
-            effect(ui, session);
-        }
+    view(ui, session, display);
+    if let Some(scene) = &session.scene {
         ui.separator();
-        CollapsingHeader::new("Mouse and keys").show_unindented(ui, |ui| {
-            egui::Grid::new("keys").show(ui, |ui| {
-                for (input, effect) in keys::HELP {
-                    ui.weak(*input);
-                    ui.label(*effect);
-                    ui.end_row();
-                }
-            })
-        });
-    });
+        meters.show(ui, scene);
+        ui.separator();
+        effect(ui, session);
+    }
 }
 
 fn view(ui: &mut Ui, session: &mut Session, display: &mut DisplayOptions) {
@@ -58,19 +46,32 @@ fn view(ui: &mut Ui, session: &mut Session, display: &mut DisplayOptions) {
 
 fn effect(ui: &mut Ui, session: &mut Session) {
     heading(ui, "Effect");
-    if let Some(choice) = session.scene.as_ref().and_then(|scene| clips(ui, scene)) {
-        session.choose_clip(choice);
+    cues(ui, session);
+    if session.scene.as_ref().is_some_and(|scene| !scene.effect().parameters.is_empty()) {
+        ui.collapsing("Parameters", |ui| parameters::show(ui, session));
     }
-    if let Some(scene) = &mut session.scene
-        && let Some(action) =
-            [signals(ui, scene), parameters(ui, scene), emitters(ui, scene)].into_iter().flatten().next()
-    {
-        scene.timeline.act(action);
-        session.is_paused &= matches!(action, Action::Set { .. });
-    }
+    act(session, |scene| emitters(ui, scene));
     session.scene.iter().for_each(|scene| attributes(ui, scene));
     if ui.button("Reset").on_hover_text("Restart at the origin, with the file's own parameters").clicked() {
         session.reset();
+    }
+}
+
+/// The effect's animations and signals, if it has any.
+pub fn cues(ui: &mut Ui, session: &mut Session) {
+    if let Some(choice) = session.scene.as_ref().and_then(|scene| clips(ui, scene)) {
+        session.choose_clip(choice);
+    }
+    act(session, |scene| signals(ui, scene));
+}
+
+/// Does what some controls ask for, and plays so that it shows.
+fn act(session: &mut Session, controls: impl FnOnce(&Scene) -> Option<Action>) {
+    if let Some(scene) = &mut session.scene
+        && let Some(action) = controls(scene)
+    {
+        scene.timeline.act(action);
+        session.is_paused = false;
     }
 }
 
@@ -101,26 +102,6 @@ fn signals(ui: &mut Ui, scene: &Scene) -> Option<Action> {
         let button = egui::Button::new(plain(&effect.signals[row])).truncate();
         ui.add(button).clicked().then_some(Action::Signal(row))
     })
-}
-
-fn parameters(ui: &mut Ui, scene: &Scene) -> Option<Action> {
-    let parameters = named::parameters(scene.effect());
-    table(ui, "Parameters", false, parameters.len(), |ui, row| {
-        let (name, parts) = parameters[row].clone();
-        let action = parts.fold(None, |action, part| number(ui, scene, part).or(action));
-        ui.add(Label::new(plain(name)).truncate());
-        action
-    })
-}
-
-/// The field for a parameter that is a number, or for one part of a vector or a colour.
-fn number(ui: &mut Ui, scene: &Scene, parameter: usize) -> Option<Action> {
-    let (mut value, most) = (scene.timeline.parameter(parameter), emberlane::limits::MAX_MAGNITUDE);
-    let speed = 0.01 * value.abs().max(1.0);
-    let field = DragValue::new(&mut value).speed(speed).range(-most..=most).clamp_existing_to_range(false);
-    let field =
-        ui.add(field.max_decimals(3)).on_hover_text(plain(&scene.effect().parameters[parameter].name));
-    (field.changed() && value.is_finite()).then_some(Action::Set { parameter, value })
 }
 
 fn attributes(ui: &mut Ui, scene: &Scene) {

@@ -70,15 +70,8 @@ impl Meters {
         row(ui, "Dropped", counts.dropped.to_string());
         row(ui, "Memory", kibibytes(simulation.world().bytes() as u64));
         ui.collapsing("By pool", |ui| {
-            // The count of an item on the GPU is its room, however few are alive.
-            let mut live = vec![("", 0); scene.effect().pools.len()];
-            for item in simulation.world().view().items() {
-                let (bound, count) = &mut live[item.pool()];
-                *bound = if item.is_offloaded() { "up to " } else { *bound };
-                *count += item.count();
-            }
-            for (pool, (bound, count)) in live.iter().enumerate().take(MOST_POOLS) {
-                row(ui, &scene.pool_name(pool), format!("{bound}{count}"));
+            for (pool, count) in live_counts(scene).into_iter().enumerate() {
+                row(ui, &scene.pool_name(pool), count);
             }
         });
 
@@ -97,6 +90,36 @@ impl Meters {
         ui.add(Label::new(RichText::new(&self.adapter).weak().small()).truncate());
         breakdown(ui, scene);
     }
+}
+
+/// Each pool's particles and its time in a step, with its share of that drawn behind it.
+pub fn pool_costs(ui: &mut Ui, scene: &Scene) {
+    let (breakdown, counts) = (scene.timeline.breakdown(), live_counts(scene));
+    let whole = breakdown.modules().total();
+    let columns = |count: &str, time: &str| format!("{count} {time:>8}");
+    let line =
+        |ui: &mut Ui, name: &str, count: &str, time| row(ui, name, columns(count, &units::duration(time)));
+    row_of(ui, RichText::new("Cost").strong(), RichText::new(columns("live", "a step")).weak());
+    for (pool, count) in counts.iter().enumerate() {
+        let time = breakdown.pool(pool).total();
+        share(ui, time, whole);
+        line(ui, &scene.pool_name(pool), count, time);
+    }
+    if counts.len() > 1 {
+        line(ui, "All", &scene.timeline.simulation().stats().live.to_string(), whole);
+    }
+}
+
+/// The live particles of the first pools, as text.
+fn live_counts(scene: &Scene) -> Vec<String> {
+    // The count of an item on the GPU is its room, however few are alive.
+    let mut live = vec![("", 0); scene.effect().pools.len()];
+    for item in scene.timeline.simulation().world().view().items() {
+        let (bound, count) = &mut live[item.pool()];
+        *bound = if item.is_offloaded() { "up to " } else { *bound };
+        *count += item.count();
+    }
+    live.iter().take(MOST_POOLS).map(|(bound, count)| format!("{bound}{count}")).collect()
 }
 
 /// What `profile` prints as its table of pools and modules.
@@ -119,9 +142,13 @@ fn bars(ui: &mut Ui, costs: &Costs, whole: f64) {
 
 /// A row with its share of the `whole` drawn behind it.
 fn bar(ui: &mut Ui, name: &str, time: f64, whole: f64) {
+    share(ui, time, whole);
+    row(ui, name, format!("{} {:>4}", units::duration(time), units::percent(time, whole)));
+}
+
+fn share(ui: &Ui, time: f64, whole: f64) {
     let size = egui::vec2(ui.available_width() * (time / whole.max(1.0)) as f32, ROW_HEIGHT + 2.0);
     ui.painter().rect_filled(Rect::from_min_size(ui.cursor().min, size), 2.0, ACCENT.gamma_multiply(0.3));
-    row(ui, name, format!("{} {:>4}", units::duration(time), units::percent(time, whole)));
 }
 
 impl Smoothed {
@@ -133,11 +160,15 @@ impl Smoothed {
 }
 
 fn row(ui: &mut Ui, name: &str, value: String) {
+    row_of(ui, name.into(), RichText::new(value).strong());
+}
+
+fn row_of(ui: &mut Ui, name: RichText, value: RichText) {
     ui.allocate_ui_with_layout(
         egui::vec2(ui.available_width(), ROW_HEIGHT),
         Layout::right_to_left(Align::Center),
         |ui| {
-            ui.label(RichText::new(value).monospace().strong());
+            ui.label(value.monospace());
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
         },
     );

@@ -1,23 +1,24 @@
 //! The controls around the picture.
 
 mod files;
-mod inspector;
-mod keys;
+pub mod inspector;
+pub mod keys;
 mod light;
-mod meters;
-mod picture;
-mod problems;
-mod transport;
+pub mod meters;
+pub mod parameters;
+pub mod picture;
+pub mod problems;
+pub mod transport;
 
-use egui::{CentralPanel, Color32, Frame, Panel, Ui};
+use egui::{CentralPanel, CollapsingHeader, Color32, Frame, Panel, ScrollArea, Ui};
 
 use super::{library::Library, session::Session};
 use crate::auto_framing::StagingOptions;
 use meters::Meters;
 
-const ACCENT: Color32 = Color32::from_rgb(255, 160, 64);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 160, 64);
 /// A window that is narrower than this, in points, has no side panels.
-const NARROW: f32 = 720.0;
+pub const NARROW: f32 = 720.0;
 
 /// How the scene is drawn.
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ pub struct Controls {
     pub meters: Meters,
     pub quits: bool,
     /// Whether anything is shown besides the picture and errors.
-    has_panels: bool,
+    pub has_panels: bool,
     picture: egui::TextureId,
     files: files::Files,
 }
@@ -43,6 +44,8 @@ pub struct Controls {
 impl Controls {
     pub fn new(context: &egui::Context, picture: egui::TextureId, adapter: String) -> Self {
         context.set_theme(egui::Theme::Dark);
+        // A press is timed by its frames, and one slow frame must not turn a click into a drag.
+        context.options_mut(|options| options.input_options.max_click_duration = 10.0);
         context.global_style_mut(|style| {
             style.visuals.panel_fill = Color32::from_rgb(26, 27, 32);
             style.visuals.selection.bg_fill = Color32::from_rgb(140, 74, 22);
@@ -66,28 +69,42 @@ impl Controls {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, library: &Library) {
-        keys::handle(ui, self, session, library);
+        if !ui.ctx().egui_wants_keyboard_input() {
+            keys::handle(ui, self, session);
+            keys::browse(ui, self, session, library);
+        }
         if self.has_panels {
             let frame = Frame::side_top_panel(ui.style()).inner_margin(8);
             Panel::bottom("transport")
                 .frame(frame)
                 .resizable(false)
-                .show_inside(ui, |ui| transport::show(ui, session));
+                .show_inside(ui, |ui| transport::show(ui, session, transport::scrubber));
             if ui.available_width() >= NARROW {
                 let files = Panel::left("files").frame(frame).default_size(190.0).size_range(120.0..=360.0);
                 files.show_inside(ui, |ui| self.files.show(ui, session, library));
                 let inspector = Panel::right("inspector").frame(frame).resizable(false).exact_size(236.0);
-                inspector.show_inside(ui, |ui| inspector::show(ui, session, &mut self.display, &self.meters));
+                inspector.show_inside(ui, |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                        inspector::show(ui, session, &mut self.display, &self.meters);
+                        ui.separator();
+                        CollapsingHeader::new("Mouse and keys")
+                            .show_unindented(ui, |ui| keys::help(ui, keys::BROWSING));
+                    })
+                });
             }
         }
         CentralPanel::no_frame().show_inside(ui, |ui| {
             let area = ui.max_rect();
-            picture::show(ui, session, self);
+            if let Some(picture) = picture::show(ui, session, self, true)
+                && let Some(scene) = session.scene.as_mut().filter(|_| self.has_panels)
+            {
+                picture::ring(ui, picture.rect, scene);
+            }
             problems::show(ui, area, session, self.meters.fault());
         });
     }
 }
 
-fn heading(ui: &mut Ui, text: &str) {
+pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(egui::RichText::new(text).strong());
 }

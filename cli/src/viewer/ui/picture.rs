@@ -14,24 +14,28 @@ const RING_RADIUS: f32 = 7.0;
 const SCROLL_TO_DOUBLE: f32 = 200.0;
 const CAPTION_COLOR: Color32 = Color32::from_gray(128);
 
-pub fn show(ui: &mut Ui, session: &mut Session, controls: &Controls) {
+/// Shows the picture, if there is one. Unless it `takes_drags`, the first button is left to what lies over it.
+pub fn show(ui: &mut Ui, session: &mut Session, controls: &Controls, takes_drags: bool) -> Option<Response> {
     let area = ui.max_rect().round_to_pixels(ui.pixels_per_point());
     let pixels = (area.size() * ui.pixels_per_point()).round();
     session.size = UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE);
     let is_loading = session.is_loading();
     let Some(scene) = &mut session.scene else {
-        return caption(ui, area, Align2::CENTER_CENTER, if is_loading { "Loading…" } else { "" });
+        caption(ui, area, Align2::CENTER_CENTER, if is_loading { "Loading…" } else { "" });
+        return None;
     };
     if !area.is_positive() {
-        return;
+        return None;
     }
     let uv = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     ui.painter().image(controls.picture, area, uv, Color32::WHITE);
-    move_camera(ui, &ui.interact(area, ui.id().with("picture"), Sense::DRAG), scene);
-    if !controls.has_panels {
-        return;
+    let picture = ui.interact(area, ui.id().with("picture"), Sense::DRAG);
+    if takes_drags || !picture.dragged_by(PointerButton::Primary) {
+        move_camera(ui, &picture, scene);
     }
-    ring(ui, area, scene);
+    if !controls.has_panels {
+        return Some(picture);
+    }
     if controls.display.overdraw {
         caption(ui, area, Align2::LEFT_BOTTOM, "Layers: red 8, yellow 32, white 128");
     } else if controls.display.grid {
@@ -44,6 +48,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, controls: &Controls) {
             u64::from(scene.timeline.simulation().steps()) * 100 / u64::from(scene.timeline.now().max(1));
         caption(ui, area, Align2::RIGHT_BOTTOM, &format!("Seeking: {}%", done.min(100)));
     }
+    Some(picture)
 }
 
 fn move_camera(ui: &Ui, picture: &Response, scene: &mut Scene) {
@@ -64,7 +69,7 @@ fn move_camera(ui: &Ui, picture: &Response, scene: &mut Scene) {
 }
 
 /// The handle by which the effect is dragged.
-fn ring(ui: &Ui, area: Rect, scene: &mut Scene) {
+pub fn ring(ui: &Ui, area: Rect, scene: &mut Scene) {
     let on_screen = |scene: &Scene| {
         let seen = scene.orbit.project(scene.timeline.position())? * area.height();
         Some(area.center() + vec2(seen.x, seen.y)).filter(|at| at.is_finite())

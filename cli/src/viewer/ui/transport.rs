@@ -6,7 +6,8 @@ use crate::viewer::session::Session;
 
 const SPEEDS: [f64; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+/// The buttons, with `middle` laid out from the right in the room between them.
+pub fn show(ui: &mut Ui, session: &mut Session, middle: impl FnOnce(&mut Ui, &mut Session)) {
     ui.horizontal(|ui| {
         let mut button = |icon: &str, hint: &str| {
             ui.add(Button::new(icon).min_size(vec2(30.0, 22.0))).on_hover_text(hint).clicked()
@@ -34,12 +35,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                         .for_each(|speed| _ = ui.selectable_value(&mut session.speed, speed, label(speed)));
                 },
             );
-            scrubber(ui, session);
+            middle(ui, session);
         });
     });
 }
 
-fn scrubber(ui: &mut Ui, session: &mut Session) {
+pub fn scrubber(ui: &mut Ui, session: &mut Session) {
     let timeline = session.scene.as_ref().map(|scene| &scene.timeline);
     let (mut now, extent) = timeline.map_or((0, 1), |timeline| (timeline.now(), timeline.extent()));
     let [seconds, all] = [now, extent].map(|steps| f64::from(steps) * session.shared.dt);

@@ -4,6 +4,7 @@ mod grid;
 mod screen;
 mod viewer;
 mod viewport;
+mod widgets;
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::{library::Library, session::Session};
+use super::{Mode, session::Session};
 use crate::{console::Failure, simulation::Accelerator};
 use viewer::Viewer;
 pub use viewport::DrawStats;
@@ -25,7 +26,7 @@ const FRAME_INTERVAL: Duration = Duration::from_millis(4);
 
 struct App {
     session: Session,
-    library: Library,
+    mode: Mode,
     /// The window's first size, in logical pixels.
     size: UVec2,
     viewer: Option<Viewer>,
@@ -34,11 +35,11 @@ struct App {
     result: Result<(), Failure>,
 }
 
-pub fn run(session: Session, library: Library, size: UVec2) -> Result<(), Failure> {
+pub fn run(session: Session, mode: Mode, size: UVec2) -> Result<(), Failure> {
     let events = EventLoop::new().map_err(|_| unavailable("there is no display to open a window on"))?;
     let mut app = App {
         session,
-        library,
+        mode,
         size,
         viewer: None,
         next_watch: Instant::now(),
@@ -77,8 +78,15 @@ impl ApplicationHandler for App {
         let Some(viewer) = &mut self.viewer else { return };
         let now = Instant::now();
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.end(events, Ok(())),
-            WindowEvent::RedrawRequested => match viewer.frame(&mut self.session, &mut self.library) {
+            WindowEvent::CloseRequested => match &mut self.mode {
+                Mode::Play(_) => self.end(events, Ok(())),
+                Mode::Edit(editor) => {
+                    editor.ask_to_quit();
+                    self.next_frame = Some(now);
+                }
+            },
+            WindowEvent::Destroyed => self.end(events, Ok(())),
+            WindowEvent::RedrawRequested => match viewer.frame(&mut self.session, &mut self.mode) {
                 Ok(_) if viewer.wants_to_quit() => self.end(events, Ok(())),
                 Ok(wait) => self.next_frame = now.checked_add(wait.max(FRAME_INTERVAL)),
                 Err(why) => self.end(events, Err(Failure::Error(format!("cannot draw: {why}")))),
@@ -94,7 +102,11 @@ impl ApplicationHandler for App {
         if now >= self.next_watch {
             self.next_watch = now + WATCH_INTERVAL;
             self.session.watch();
-            if self.library.update() || self.session.is_loading() {
+            let has_news = match &mut self.mode {
+                Mode::Play(library) => library.update(),
+                Mode::Edit(editor) => editor.watch(),
+            };
+            if has_news || self.session.is_loading() {
                 self.next_frame = Some(now);
             }
         }

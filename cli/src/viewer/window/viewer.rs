@@ -6,10 +6,10 @@ use egui::ViewportId;
 use glam::UVec2;
 use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
 
-use super::{screen::Screen, viewport::Viewport};
+use super::{screen::Screen, viewport::Viewport, widgets::WidgetLog};
 use crate::console::{diagnostics, plain};
 use crate::gpu::{Gpu, attachment};
-use crate::viewer::{library::Library, session::Session, ui::Controls};
+use crate::viewer::{Mode, session::Session, ui::Controls};
 
 /// The most of a frame that is spent on simulating, beyond the step in hand.
 const SIMULATION_BUDGET: Duration = Duration::from_millis(14);
@@ -24,6 +24,7 @@ pub struct Viewer {
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
     title: String,
+    widget_log: Option<WidgetLog>,
     /// When the last frame began, if the effect was playing then.
     last_frame: Option<Instant>,
     screen: Screen,
@@ -44,8 +45,18 @@ impl Viewer {
         let controls = Controls::new(&context, viewport.picture(), gpu.name());
         let scale = Some(screen.window.scale_factor() as f32);
         let largest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+        let widget_log = WidgetLog::if_asked_for(&context);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &screen.window, scale, None, largest);
-        Ok(Self { viewport, controls, input, painter, title: String::new(), last_frame: None, screen })
+        Ok(Self {
+            viewport,
+            controls,
+            input,
+            painter,
+            title: String::new(),
+            widget_log,
+            last_frame: None,
+            screen,
+        })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -66,19 +77,26 @@ impl Viewer {
     }
 
     /// Draws, and says how long the next frame can wait.
-    pub fn frame(&mut self, session: &mut Session, library: &mut Library) -> Result<Duration, String> {
+    pub fn frame(&mut self, session: &mut Session, mode: &mut Mode) -> Result<Duration, String> {
         let Some(target) = self.screen.acquire()? else { return Ok(RETRY) };
         let (window, context) = (self.screen.window.clone(), self.input.egui_ctx().clone());
         let input = self.input.take_egui_input(&window);
-        let mut output = context.run_ui(input, |ui| self.controls.show(ui, session, library));
+        let mut output = context.run_ui(input, |ui| match mode {
+            Mode::Play(library) => self.controls.show(ui, session, library),
+            Mode::Edit(editor) => editor.show(ui, &mut self.controls, session),
+        });
+        let widgets = output.platform_output.accesskit_update.take();
         self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
 
         // The controls show what this changes one frame later.
         let was_busy = session.is_busy();
         session.load(&mut |input| self.viewport.upload(input));
         self.simulate(session);
-        diagnostics::print(session.take_new_diagnostics());
-        self.set_title(session);
+        // The editor's half-typed expressions would flood the terminal.
+        if let Mode::Play(_) = mode {
+            diagnostics::print(session.take_new_diagnostics());
+        }
+        self.set_title(session, matches!(mode, Mode::Edit(editor) if editor.is_modified()));
         let wait = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
 
         let mut encoder = self.screen.gpu.device.create_command_encoder(&Default::default());
@@ -90,6 +108,9 @@ impl Viewer {
         window.pre_present_notify();
         target.present();
         self.screen.gpu.check()?;
+        if let Some((log, widgets)) = self.widget_log.as_mut().zip(widgets) {
+            log.write(&context, &widgets, !wait.is_zero() && !was_busy)?;
+        }
         Ok(if was_busy { Duration::ZERO } else { wait })
     }
 
@@ -107,14 +128,14 @@ impl Viewer {
             .simulated(elapsed, now.elapsed().checked_div(steps(session).saturating_sub(before)));
     }
 
-    fn set_title(&mut self, session: &Session) {
+    fn set_title(&mut self, session: &Session, is_modified: bool) {
         let name = session.file().file_name().unwrap_or_default().to_string_lossy();
         let state = match (session.has_errors(), &session.scene) {
             (true, _) => " (error)",
             (false, None) => " (loading)",
             (false, Some(_)) => "",
         };
-        let title = format!("{}{state} - emberlane", plain(&name));
+        let title = format!("{}{}{state} - emberlane", plain(&name), if is_modified { "*" } else { "" });
         if title != self.title {
             self.screen.window.set_title(&title);
             self.title = title;

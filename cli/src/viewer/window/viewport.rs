@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use emberlane::{Program, draw::View, effect::ColorSpace};
+use emberlane::{Program, draw::Item, effect::ColorSpace};
 use emberlane_wgpu::{Renderer, Stats, Timer};
 use wgpu::{CommandEncoder, FilterMode};
 
 use super::grid::Grid;
 use crate::gpu::{Canvas, Gpu, add_effect};
-use crate::viewer::{scene::Scene, session::Session, ui::DisplayOptions};
+use crate::viewer::{prop::Prop, scene::Scene, session::Session, ui::DisplayOptions};
 use crate::{input::Input, preview::Lens};
 
 pub struct Viewport {
@@ -19,6 +19,8 @@ pub struct Viewport {
     timer: Option<Timer>,
     /// The program whose textures and meshes the renderer holds.
     program: Option<Program>,
+    /// Likewise for the model that stands in the scene.
+    prop: Option<Program>,
     picture: egui::TextureId,
 }
 
@@ -40,6 +42,7 @@ impl Viewport {
             grid: Grid::default(),
             timer: Timer::new(&gpu.device, &gpu.queue),
             program: None,
+            prop: None,
             picture: painter.register_native_texture(&gpu.device, canvas.picture(), FilterMode::Nearest),
             canvas,
         })
@@ -58,6 +61,15 @@ impl Viewport {
         Ok(())
     }
 
+    fn upload_prop(&mut self, prop: Option<&Prop>) -> Result<(), String> {
+        if self.prop.as_ref().map(Program::id) != prop.map(|prop| prop.program.id()) {
+            self.prop.take().inspect(|old| self.renderer.remove_program(old));
+            prop.iter().try_for_each(|prop| add_effect(&mut self.renderer, &prop.program, &prop.images))?;
+            self.prop = prop.map(|prop| prop.program.clone());
+        }
+        Ok(())
+    }
+
     /// Makes a new picture, unless there is no scene or it is seeking. The old one then stays.
     pub fn draw(
         &mut self,
@@ -67,18 +79,22 @@ impl Viewport {
         display: DisplayOptions,
     ) -> Option<Result<DrawStats, String>> {
         let scene = session.scene.as_ref()?;
+        let mut items = Vec::from_iter(scene.timeline.view()?.items());
+        let prop = session.prop.as_ref().filter(|_| !display.overdraw);
+        items.extend(prop.iter().flat_map(|prop| prop.view().items()));
+        let lens = scene.orbit.lens(session.size);
         let drawn =
-            self.draw_view(encoder, scene, scene.timeline.view()?, &scene.orbit.lens(session.size), display);
+            self.upload_prop(prop).and_then(|()| self.draw_items(encoder, scene, &items, &lens, display));
         let (device, picture) = (&self.gpu.device, self.canvas.picture());
         painter.update_egui_texture_from_wgpu_texture(device, picture, FilterMode::Nearest, self.picture);
         Some(drawn)
     }
 
-    fn draw_view(
+    fn draw_items(
         &mut self,
         encoder: &mut CommandEncoder,
         scene: &Scene,
-        view: View<'_>,
+        items: &[Item<'_>],
         lens: &Lens,
         display: DisplayOptions,
     ) -> Result<DrawStats, String> {
@@ -87,7 +103,7 @@ impl Viewport {
         viewpoint.overdraw = display.overdraw;
         let staging = &if display.overdraw { [0; 3].into() } else { scene.staging(&display) };
         let began = Instant::now();
-        let stats = self.canvas.prepare(&mut self.renderer, view, &viewpoint, staging);
+        let stats = self.canvas.prepare(&mut self.renderer, items, &viewpoint, staging);
         let preparing = began.elapsed();
 
         let mut backdrop = self.canvas.clear(encoder, staging, space);

@@ -174,7 +174,7 @@ enum EmberFacing
     EMBER_FACING_STREAK = 6,
     // One ribbon through all the particles.
     EMBER_FACING_CHAIN = 7,
-    // Its top points along the `direction` column, about which it turns to face the camera. Its angle counts from there.
+    // At an angle of 0 its top points along the `direction` column, about which it turns to face the camera.
     EMBER_FACING_VELOCITY = 8,
 };
 #ifndef __cplusplus

@@ -63,7 +63,7 @@ pub enum EmberFacing {
     Streak = 6,
     /// One ribbon through all the particles.
     Chain = 7,
-    /// Its top points along the `direction` column, about which it turns to face the camera. Its angle counts from there.
+    /// At an angle of 0 its top points along the `direction` column, about which it turns to face the camera.
     Velocity = 8,
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn lower(scene: &Scene, project: &mut Project<'_, '_>, effect: &mut E
 
     let mut lowering = Lowering { scene, effect, is_one_speed, rows: Vec::new(), ancestors: Vec::new() };
     for (index, system) in scene.systems.iter().enumerate() {
-        if system.is_active && !is_child[index] && lowering.effect.pools.len() <= MAX_ROWS {
+        if !is_child[index] && lowering.effect.pools.len() <= MAX_ROWS {
             let nodes = lowering.effect.nodes.len();
             let built = lowering.build(index, (Role::Own, None), project);
             // Many a system only holds others together.

@@ -27,6 +27,11 @@ pub fn fission(input: &[u8]) -> bool {
     load_and_play(&Bundle::new("main.txt", input)).is_some()
 }
 
+/// The content tells the three syntaxes apart.
+pub fn particle_designer(input: &[u8]) -> bool {
+    load_and_play(&Bundle::new("main.plist", input)).is_some()
+}
+
 pub fn rocket_club(input: &[u8]) -> bool {
     load_and_play(&Bundle::new("main.ini", input)).is_some()
 }

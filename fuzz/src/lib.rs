@@ -57,6 +57,8 @@ targets! {
         [("effects/fission", ".txt"), ("formats/fission/tests", "full.txt")], Vec::new;
     MODOKI: "modoki", files::modoki, Text("formats/modoki/src"),
         [("effects", ".particle.json"), ("formats/modoki/tests", ".particle.json")], Vec::new;
+    PARTICLE_DESIGNER: "particle_designer", files::particle_designer, Text("formats/particle-designer/src"),
+        [("effects", ".plist"), ("effects", ".pex")], Vec::new;
     ROCKET_CLUB: "rocket_club", files::rocket_club, Text("formats/rocket-club/src"), [("effects", ".ini")], Vec::new;
     TALESMITH: "talesmith", files::talesmith, Text("formats/talesmith/src"),
         [("effects", ".tparticles"), ("effects", ".tscene"), ("formats/talesmith/tests", ".tparticles")], Vec::new;

@@ -9,7 +9,7 @@ use crate::files::assert_presentable;
 
 pub fn check(input: &[u8]) -> bool {
     let (options, no_files) = (options(), MemorySource::default());
-    let mut images: Vec<_> = [decode_tga, decode_dds, Image::decode]
+    let mut images: Vec<_> = [decode_tga, decode_dds, Image::decode_with_tiff]
         .into_iter()
         .filter_map(|decode| decode(input, &mut Assets::new(&no_files, options.limits)).ok())
         .collect();

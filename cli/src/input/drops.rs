@@ -23,7 +23,8 @@ pub fn of_instance(input: &Input, stats: Stats, view: View<'_>) -> Option<String
 
 /// The warning if any births were `dropped`. Of the pools with a capacity, it blames the full ones.
 pub fn warning(input: &Input, born: u64, dropped: u64, is_full: impl Fn(usize) -> bool) -> Option<String> {
-    if dropped == 0 {
+    // Particle Designer's rate follows from the capacity, so its pools are meant to be full.
+    if dropped == 0 || input.format == "particle-designer" {
         return None;
     }
     let pools = &input.program.effect().pools;

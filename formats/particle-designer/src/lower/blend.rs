@@ -70,7 +70,12 @@ pub(super) fn nearest(
     });
     let error = |way: &Blending| -> f32 {
         let difference = |it| way.draw(it) - engine(pair, is_premultiplied, it);
-        samples().map(|it| difference(it).abs()).sum()
+        // What a particle adds and what it does to the target count apart, so that one cannot make up for the other.
+        let apart = |it| {
+            let on_black = difference(Fragment { target: 0.0, ..it });
+            on_black.abs() + (difference(it) - on_black).abs()
+        };
+        samples().map(apart).sum()
     };
     let errors = ways.as_flattened().iter().map(|way| (error(way), *way));
     let (error, best) = errors.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are ways");
@@ -101,7 +106,7 @@ fn samples() -> impl Iterator<Item = Fragment> {
             color: [0.25, 0.5, 1.0][digit(0)],
             texel_alpha: [0.0, 0.5, 1.0][digit(1)],
             particle_alpha: [0.25, 0.75, 1.0][digit(2)],
-            target: [0.0, 0.25, 0.75][digit(3)],
+            target: [0.25, 0.5, 1.0][digit(3)],
         }
     })
 }

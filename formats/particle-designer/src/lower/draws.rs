@@ -1,6 +1,6 @@
 //! A file's values and variances, as the shortest expressions that draw them.
 
-use emberlane::effect::{Assignment, Curve, Expr, Interval, Pool, Space};
+use emberlane::effect::{Assignment, Expr, Interval, Pool, Space};
 use emberlane::limits::MAX_MAGNITUDE;
 use emberlane_common::Report;
 
@@ -27,12 +27,9 @@ pub(super) fn finish_of<'a>(ramp: &'a Ramp, document: &Document) -> Option<&'a V
     (document.engine != Engine::Cocos || *ramp.finish.value != -1.0).then_some(&ramp.finish)
 }
 
-/// From `start` to `finish` over the life. Between constants that is a curve, which the look's one loop can read.
+/// From `start` to `finish` over the life.
 pub(super) fn over_life(start: Expr, finish: Expr) -> Expr {
-    match (start.as_constant(), finish.as_constant()) {
-        (Some(start), Some(finish)) => Curve::linear([(0.0, start), (1.0, finish)]).into(),
-        _ => start.mix(finish, Expr::t()),
-    }
+    if start.as_constant().is_some() && start == finish { start } else { start.mix(finish, Expr::t()) }
 }
 
 /// Keeps `value` as an attribute, and returns what reads it.

@@ -42,12 +42,11 @@ fn angle(document: &Document, pool: &mut Pool, report: &mut Report<'_>) -> Expr 
     match &document.mode {
         Mode::Gravity(mode) if mode.rotation_is_direction => {
             let aim = kept("aim", launch_angle(document, mode, report), pool);
-            let turn = match [start, finish].map(|ends| Expr::<f32>::from(ends).as_constant()) {
-                [Some(start), Some(finish)] if start == finish => return aim,
-                [Some(0.0), _] => finish.into(),
-                _ => Expr::from(finish) - start,
+            let turn = match start.min == start.max {
+                true => Interval::new(finish.min - start.min, finish.max - start.min).into(),
+                false => Expr::<f32>::from(finish) - start,
             };
-            aim + turn * Expr::t()
+            if turn == 0.0 { aim } else { aim + turn * Expr::t() }
         }
         _ => over_life(start.into(), finish.into()),
     }

@@ -51,21 +51,27 @@ fn launch(document: &Document, mode: &Gravity, sign: f64, emitter: &mut Emitter,
     } else {
         Expr::<Vec3>::from(Vec3::X).rotate(Vec3::Z, angle)
     });
-    if mode.rotation_is_direction {
+    if mode.rotation_is_direction && !is_forward(mode) {
+        // `launch_angle` shares the draw.
         emitter.speed = emitter.speed.clone().named("speed");
     }
 }
 
-/// The radians of a particle's launch velocity before any flip, from −π to π, for [`Stage::Birth`](emberlane::effect::Stage).
+/// The radians of a particle's launch velocity before any flip, from −π to π. It is known only at the birth.
 pub(super) fn launch_angle(document: &Document, mode: &Gravity, report: &mut Report<'_>) -> Expr {
-    let speed = ends(&mode.speed, 1.0, report);
-    if speed.min > 0.0 {
+    if is_forward(mode) {
         return Expr::launch_angle();
     }
     // The emitter's draw, whose ends a flip has swapped.
+    let speed = ends(&mode.speed, 1.0, report);
     let speed = if document.is_flipped { Interval::new(speed.max, speed.min) } else { speed };
     let part = |of_unit: Expr| Expr::from(speed).named("speed") * of_unit;
     part(Expr::launch_angle().sin()).atan2(part(Expr::launch_angle().cos()))
+}
+
+/// Whether every draw of the speed is positive.
+fn is_forward(Gravity { speed, .. }: &Gravity) -> bool {
+    *speed.value > speed.variance.abs()
 }
 
 fn accelerate(mode: &Gravity, sign: f64, pool: &mut Pool, report: &mut Report<'_>) {

@@ -265,3 +265,26 @@ fn a_result_that_would_be_past_the_limits_is_not_written() {
     }
     assert_eq!((folder.names().len(), folder.read(crate::support::EFFECT)), (1, b"{}".into()));
 }
+
+#[test]
+fn a_folder_becomes_a_folder_and_nothing_there_is_replaced() {
+    let (folder, effect) = (Folder::with(""), dot(json!({})));
+    folder.write("fx/deep/a.particle.json", &effect);
+    folder.write("fx/deep/A.tparticles", r#"{ "settings": {} }"#);
+    folder.write("fx/rock.prefab", "%YAML 1.1\n--- !u!1 &1\nGameObject:\n  m_Name: Rock\n");
+    folder.expect(2, "convert fx -o fx.ember");
+    assert_eq!(folder.expect(0, "convert fx -o fx/out").stdout, "wrote 2 effects to fx/out\n");
+    folder.expect(0, "check --strict fx/out/deep/A.ember fx/out/deep/a.particle.json.ember");
+
+    folder.write("fx/out/deep/A.ember", "version = 2 # edited");
+    folder.write("fx/binary.prefab", [0; 32]);
+    folder.write("fx/new.particle.json", &effect);
+    let outcome = folder.expect(1, "convert fx -o fx/out");
+    assert_eq!(outcome.stdout, "wrote 1 effect to fx/out; 1 failed\n");
+    assert!(
+        ["Force Text", "skipped 2 effects"].iter().all(|words| outcome.stderr.contains(words)),
+        "{}",
+        outcome.stderr
+    );
+    assert_eq!(fs::read_to_string(folder.path("fx/out/deep/A.ember")).unwrap(), "version = 2 # edited");
+}

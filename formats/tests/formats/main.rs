@@ -5,7 +5,8 @@
     feature = "modoki",
     feature = "native",
     feature = "rocket-club",
-    feature = "talesmith"
+    feature = "talesmith",
+    feature = "unity"
 ))]
 
 mod damage;
@@ -17,4 +18,5 @@ mod references;
 mod saves;
 mod searches;
 mod support;
+mod unity;
 mod variants;

@@ -9,7 +9,7 @@ use emberlane_formats::{
 use crate::support::*;
 
 /// Counts the files that are read and the entries that are listed.
-struct Counting(MemorySource, Cell<usize>);
+pub struct Counting(pub MemorySource, pub Cell<usize>);
 
 impl AssetSource for Counting {
     fn read(&self, path: &AssetPath, max_bytes: u64) -> io::Result<Vec<u8>> {
@@ -47,7 +47,7 @@ fn effects(number: usize) -> Vec<(&'static str, String)> {
     effects
 }
 
-fn shared() -> LoadOptions {
+pub fn shared() -> LoadOptions {
     let mut options = LoadOptions::default();
     options.index = Some(AssetIndex::default());
     options

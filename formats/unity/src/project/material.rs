@@ -261,7 +261,9 @@ impl Project<'_, '_> {
         let has_bright_margin = texture.is_some_and(|row| self.textures.has_bright_margin(row));
         let blend = if blend == Blend::Premultiplied && has_bright_margin { Blend::Alpha } else { blend };
         let mut material = Material::new(blend, texture);
-        if let Some(slot) = slot {
+        // A stand-in is a whole disc.
+        if let Some(slot) = slot.filter(|_| texture.is_some_and(|row| !self.textures.rows[row].1.is_stand_in))
+        {
             let (tiling, offset) =
                 (slot.get("m_Scale").vec2_or(Vec2::ONE), slot.get("m_Offset").vec2_or(Vec2::ZERO));
             (material.tiling, material.offset) = (tiling, Vec2::new(offset.x, 1.0 - tiling.y - offset.y));
@@ -330,13 +332,20 @@ impl Project<'_, '_> {
                 _ => material.glow = glow,
             }
         }
-        lost.extend(properties.is_on("_ColorMode").then_some("colour mode, which becomes Multiply"));
+        // Additive, Subtractive and Difference join the particle's colour to the tinted texel. On white, so does this.
+        let mode = properties.choice("_ColorMode").unwrap_or(0);
+        if matches!(mode, 1 | 2 | 5) {
+            material.glow += material.tint.truncate();
+            material.tint = Vec3::splat(if mode == 1 { 1.0 } else { -1.0 }).extend(material.tint.w);
+        }
+        let is_white = shading.texture.is_none_or(|row| self.textures.is_white(row));
+        lost.extend((mode != 0 && !(is_white && matches!(mode, 1 | 2))).then_some("colour mode"));
         lost.extend(properties.is_on("_DistortionEnabled").then_some("distortion"));
         if !lost.is_empty() {
             let message = format_args!(
-                "the material {} loses its {}",
+                "the material {} is drawn without its true {}",
                 Quoted(properties.name()),
-                lost.join(", and its ")
+                lost.join(" and ")
             );
             self.warn(properties.fields.value().get("m_Shader"), LOST, message);
         }

@@ -31,6 +31,11 @@ impl Table {
         self.rows.len() - 1
     }
 
+    /// Whether an image is white wherever it shows, and so gives only a shape.
+    pub fn is_white(&self, row: usize) -> bool {
+        self.rows[row].1.pixels.as_chunks().0.iter().all(|&[r, g, b, a]| a < 16 || r.min(g).min(b) >= 240)
+    }
+
     /// Whether an image has colour where it is clear, at its corner, and so is not premultiplied.
     pub fn has_bright_margin(&self, row: usize) -> bool {
         matches!(self.rows[row].1.pixels[..], [r, g, b, 0, ..] if r.max(g).max(b) > 16)

@@ -136,11 +136,36 @@ fn extras_are_carried_over_or_named_in_one_warning() {
     assert_eq!(shading(&imported).soft_depth, 0.002);
 
     let outcome =
-        project(None).load_material(&material(211, &[("_ColorMode", "1"), ("_DistortionEnabled", "1")]));
+        project(None).load_material(&material(211, &[("_ColorMode", "3"), ("_DistortionEnabled", "1")]));
     let [warning] = &outcome.diagnostics[..] else { panic!("{:?}", outcome.diagnostics) };
     assert!(
         warning.code == LOST && ["colour mode", "distortion"].iter().all(|it| warning.message.contains(it))
     );
+}
+
+#[test]
+fn a_colour_mode_adds_or_subtracts_the_particles_colour() {
+    let tint = ("_Color", "{r: 0.5, g: 0.5, b: 0.5, a: 0.5}");
+    for (mode, color) in [("1", [0.7, 0.9, 1.0, 0.25]), ("2", [0.3, 0.1, 0.0, 0.25])] {
+        let text = material(
+            211,
+            &[("_Mode", "2"), ("_ColorMode", mode), ("_MainTex", &reference(2800000, 2)), tint],
+        );
+        assert_color(&project(None).load_material(&text).clean(), color);
+        let grey = Files::default().with(2, "a.png", png(1, 1, |_, _| [128; 4]));
+        assert_eq!(grey.load_material(&text).found()[0].0, LOST);
+    }
+}
+
+#[test]
+fn a_textures_tiling_picks_a_part_of_it_but_not_of_a_stand_in() {
+    let text = material(203, &[("_MainTex", &reference(2800000, 2))]);
+    let text =
+        edit(&text, "m_Scale: {x: 1, y: 1}", "m_Scale: {x: 0.5, y: 0.25}\n        m_Offset: {x: 0.5, y: 0}");
+    let cells = |files: Files| files.load_material(&text).value.unwrap().effect.pools.remove(0).draw.cells;
+    let cell = cells(project(None))[0];
+    assert_eq!((cell.origin.to_array(), cell.size.to_array()), ([0.5, 0.75], [0.5, 0.25]));
+    assert_eq!(cells(Files::default()), []);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use emberlane_formats::{Code, LoadOptions, MemorySource, format_of_file, load, load_from};
 
 /// Each format, an effect in it, and its usual file name.
-const EFFECTS: [(&str, &str, &str); 6] = [
+const EFFECTS: [(&str, &str, &str); 8] = [
     ("modoki", r#"{ "emission": { "rateOverTime": 5 } }"#, "a.particle.json"),
     ("talesmith", r#"{ "version": 1, "settings": { "emission": { "rateOverTime": 5 } } }"#, "a.tparticles"),
     (
@@ -16,6 +16,8 @@ const EFFECTS: [(&str, &str, &str); 6] = [
     ("rocket-club", "[emitter0]\nmaxParticles = 5;\n[stage1]\n", "a.ini"),
     ("fission", "maxParticles = 5;\nemitSpeed = 2;\nparticleLifeMs = 900;\n", "a.txt"),
     ("native", "version = 1\n[[pools]]\n", "a.ember"),
+    ("particle-designer", "<plist><dict><key>maxParticles</key><real>5</real></dict></plist>", "a.plist"),
+    ("particle-designer", r#"<particleEmitterConfig><speed value="5"/></particleEmitterConfig>"#, "a.pex"),
 ];
 
 #[test]
@@ -40,6 +42,7 @@ fn other_files_are_no_effects() {
         ("game.ini", b"[General]\nname=Cart\n[Video]\nscale = 2;\n"),
         ("package.json", br#"{ "name": "game", "version": 1, "settings": { "theme": "dark" } }"#),
         ("image.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
+        ("sheet.plist", b"<plist><dict><key>frames</key><dict/></dict></plist>"),
         ("zeros.bin", &[0; 500]),
     ] {
         let path = folder.path().join(name);

@@ -4,6 +4,7 @@
     feature = "fission",
     feature = "modoki",
     feature = "native",
+    feature = "particle-designer",
     feature = "rocket-club",
     feature = "talesmith",
     feature = "unity"

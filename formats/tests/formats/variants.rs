@@ -40,11 +40,16 @@ fn outcome(source: &MemorySource, path: &str) -> (u64, Vec<emberlane_formats::Im
 /// Rewrites every text among the samples, sub-effects and sidecars too, and loads each effect.
 fn assert_samples_survive(variants: &[(&str, Variant)]) {
     let files = samples();
-    let is_text = |path: &str| ![".png", ".tga", ".glb"].iter().any(|end| path.ends_with(end));
+    // A prefab is YAML, in which tabs and the spelling of an id do matter.
+    let is_text = |path: &str| ![".png", ".tga", ".glb", ".prefab"].iter().any(|end| path.ends_with(end));
     let is_effect = |path: &&str| is_text(path) && !path.contains(".meta") && !path.contains("parts/");
     let effects = Vec::from_iter(files.iter().map(|(path, _)| path.as_str()).filter(is_effect));
     let extensions = BTreeSet::from_iter(effects.iter().filter_map(|path| path.rsplit('.').next()));
-    assert!(extensions.is_superset(&["ember", "ini", "json", "mdl", "tparticles", "tscene", "txt"].into()));
+    assert!(
+        extensions.is_superset(
+            &["ember", "ini", "json", "mdl", "pex", "plist", "tparticles", "tscene", "txt"].into()
+        )
+    );
 
     let clean = source(&files);
     let expected = Vec::from_iter(effects.iter().map(|path| outcome(&clean, path)));

@@ -271,12 +271,14 @@ impl Project<'_, '_> {
         let color = |names: &[&str]| {
             names.iter().filter(|it| shader.may_read(it)).find_map(|it| properties.color(it))
         };
-        material.tint = match shader.family {
-            Family::Tinted => 2.0 * self.material_color(color(&["_TintColor"]).unwrap_or(Vec4::splat(0.5))),
+        let tint =
+            |names: &[&str], default| self.material_color(color(names).unwrap_or(Vec4::splat(default)));
+        material.tint = match if shader.is_like_legacy() { Family::Tinted } else { shader.family } {
+            Family::Tinted => 2.0 * tint(&["_TintColor"], 0.5),
             Family::Plain => Vec4::ONE,
-            Family::Urp => self.material_color(color(&["_BaseColor"]).unwrap_or(Vec4::ONE)),
-            Family::Custom => self.material_color(color(&["_BaseColor", "_Color"]).unwrap_or(Vec4::ONE)),
-            _ => self.material_color(color(&["_Color"]).unwrap_or(Vec4::ONE)),
+            Family::Urp => tint(&["_BaseColor"], 1.0),
+            Family::Custom => visible(tint(&["_BaseColor", "_Color"], 1.0), blend),
+            _ => tint(&["_Color"], 1.0),
         };
         (material.shading.lit, material.takes_color) = (shader.is_lit, shader.family != Family::Surface);
         material.shading.one_sided = match shader.family {
@@ -366,6 +368,12 @@ impl Project<'_, '_> {
         );
         self.warn(properties.fields.value().get("m_Shader"), LOST, message);
     }
+}
+
+/// A guessed tint, less what would hide everything. The shader cannot be using that part of it so.
+fn visible(tint: Vec4, blend: Blend) -> Vec4 {
+    let is_dark = blend == Blend::Additive && tint.truncate().max_element() <= 0.0;
+    if is_dark { Vec3::ONE } else { tint.truncate() }.extend(if tint.w > 0.0 { tint.w } else { 1.0 })
 }
 
 /// The slot that most likely holds a custom shader's picture.

@@ -75,9 +75,12 @@ impl Shader {
             blend_of(factors.next()??, factors.next()??)
         });
         // A property is declared as `_Name ("Label", Type) = default`.
-        let declared = lines().filter_map(|line| {
-            let name = line[..line.find("(\"").or_else(|| line.find("( \""))?].trim_end();
-            name.rsplit(|it: char| !it.is_ascii_alphanumeric() && it != '_').next()
+        let declared = lines().flat_map(|line| {
+            let labels =
+                line.match_indices('(').filter(|(at, _)| line[at + 1..].trim_start().starts_with('"'));
+            labels.filter_map(|(at, _)| {
+                line[..at].trim_end().rsplit(|it: char| !it.is_ascii_alphanumeric() && it != '_').next()
+            })
         });
         self.properties = Some(declared.take(MOST_PROPERTIES).map(String::from).collect());
     }
@@ -90,6 +93,11 @@ impl Shader {
     /// False if the shader's source shows that a property is left from another shader.
     pub fn may_read(&self, property: &str) -> bool {
         self.properties.as_ref().is_none_or(|names| names.contains(property))
+    }
+
+    /// Whether its source shows it to be made from one of the legacy shaders that double their tint.
+    pub fn is_like_legacy(&self) -> bool {
+        ["_TintColor", "_BaseColor", "_Color"].map(|name| self.may_read(name)) == [true, false, false]
     }
 
     pub fn blend(&self, properties: &Properties) -> Blend {

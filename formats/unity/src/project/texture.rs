@@ -36,9 +36,11 @@ impl Table {
         self.rows[row].1.pixels.as_chunks().0.iter().all(|&[r, g, b, a]| a < 16 || r.min(g).min(b) >= 240)
     }
 
-    /// Whether an image has colour where it is clear, at its corner, and so is not premultiplied.
+    /// Whether most of an image's top edge is brighter than its alpha, which that of a premultiplied one is not.
     pub fn has_bright_margin(&self, row: usize) -> bool {
-        matches!(self.rows[row].1.pixels[..], [r, g, b, 0, ..] if r.max(g).max(b) > 16)
+        let Image { width, pixels, .. } = &self.rows[row].1;
+        let edge = &pixels.as_chunks().0[..*width as usize];
+        2 * edge.iter().filter(|&&[r, g, b, a]| r.max(g).max(b).saturating_sub(a) > 16).count() > edge.len()
     }
 }
 

@@ -5,7 +5,7 @@ mod prefab;
 use std::collections::{HashMap, HashSet};
 use std::{cell::RefCell, rc::Rc};
 
-use emberlane::glam::{Affine3A, Mat3, Quat, Vec3};
+use emberlane::glam::{Mat3, Quat, Vec3};
 use emberlane::limits::{MAX_MAGNITUDE, MAX_ROWS};
 use emberlane_common::{Code, Quoted};
 
@@ -50,7 +50,7 @@ const LONGEST_NAME: usize = 100;
 
 /// A file with its nested prefabs expanded.
 pub(crate) struct Scene {
-    /// Those that play, and their sub-emitters. Parents come first.
+    /// Those that play. Parents come first.
     pub systems: Vec<System>,
     objects: Vec<Object>,
     index_of_id: HashMap<i64, usize>,
@@ -67,8 +67,7 @@ pub(crate) struct System {
     /// Its GameObject's name, with a number if another system has that too.
     pub name: String,
     pub placement: Placement,
-    /// Only a sub-emitter may be inactive.
-    pub is_active: bool,
+    is_active: bool,
     object: Object,
     fields: Node,
     renderer: Option<Node>,
@@ -83,7 +82,8 @@ pub(crate) struct Placement {
     /// The product of its own scale and its ancestors'.
     pub scale: Vec3,
     pub local_scale: Vec3,
-    pub transform: Affine3A,
+    /// Its axes with their scale, and any skew that its ancestors give them.
+    axes: Mat3,
 }
 
 /// A component that a system refers to.
@@ -108,15 +108,6 @@ impl System {
     /// The fields of its renderer, which may be absent.
     pub fn renderer(&self) -> Value<'_> {
         self.renderer.as_ref().map_or(self.fields().absent(), Node::value)
-    }
-
-    /// Every reference that its sub-emitter module has, in the present list or under the old keys.
-    fn sub_emitters(&self) -> impl Iterator<Item = i64> {
-        let references = self.module("SubModule").into_iter().flat_map(|module| {
-            let listed = module.get("subEmitters").items().map(|item| item.get("emitter"));
-            listed.chain(module.members().filter(|member| member.is_map()))
-        });
-        references.filter_map(|reference| self.object.resolve(reference))
     }
 }
 
@@ -223,7 +214,7 @@ impl Scene {
         let name = if name.trim().is_empty() { "Particle System".into() } else { name.trim().to_owned() };
         let parts = [("GameObject", game_object.is_some()), ("Transform", transform.is_some())];
         let lacks_renderer =
-            renderer.is_none() && self.game_object(index).is_some_and(|it| self.lists_lost_renderer(it));
+            renderer.is_none() && self.game_object(index).is_some_and(|it| self.lists_lost_component(it));
         let lost = parts.into_iter().find(|(_, is_there)| !is_there).map(|(part, _)| part);
         if let Some(part) = lost.or(lacks_renderer.then_some("renderer")) {
             let message = format_args!("{} has no {part}; the file may have been cut short", Quoted(&name));
@@ -234,7 +225,7 @@ impl Scene {
     }
 
     /// Whether a GameObject lists a component that its file does not have.
-    fn lists_lost_renderer(&self, game_object: usize) -> bool {
+    fn lists_lost_component(&self, game_object: usize) -> bool {
         let listed = self.objects[game_object].original.value().get("m_Component").items();
         listed.flat_map(Value::members).filter(|it| it.is_map()).any(|component| {
             let text = component.file().text();
@@ -277,17 +268,9 @@ fn owner(component: &Object) -> Option<i64> {
 fn playing(mut systems: Vec<System>, project: &mut Project<'_, '_>) -> Vec<System> {
     if let Some(first) = systems.first().filter(|_| !systems.iter().any(|system| system.is_active)) {
         project.warn(first.fields(), Code::REPAIRED, "no particle system is active, so all are played");
-        systems.iter_mut().for_each(|system| system.is_active = true);
+    } else {
+        systems.retain(|system| system.is_active);
     }
-    let by_id: HashMap<_, _> = systems.iter().map(|system| (system.object.id, system)).collect();
-    let mut unvisited = Vec::from_iter(systems.iter().filter(|it| it.is_active).map(|it| it.object.id));
-    let mut kept = HashSet::new();
-    while let Some(id) = unvisited.pop() {
-        if let Some(system) = by_id.get(&id).filter(|_| kept.insert(id)) {
-            unvisited.extend(system.sub_emitters());
-        }
-    }
-    systems.retain(|system| kept.contains(&system.object.id));
     systems.sort_by_key(|system| system.depth);
     let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
     for System { name, .. } in &mut systems {
@@ -306,7 +289,7 @@ impl Placement {
         rotation: Quat::IDENTITY,
         scale: Vec3::ONE,
         local_scale: Vec3::ONE,
-        transform: Affine3A::IDENTITY,
+        axes: Mat3::IDENTITY,
     };
 
     /// The place of a Transform under this one. It is worked out in scalars, whose bits are the same everywhere.
@@ -315,7 +298,7 @@ impl Placement {
         let offset = if is_moved { fields.get("m_LocalPosition").vec3_or(Vec3::ZERO) } else { Vec3::ZERO };
         let local_scale = fields.get("m_LocalScale").vec3_or(Vec3::ONE);
         let turn = unit(fields.get("m_LocalRotation").numbers(["x", "y", "z", "w"], [0.0, 0.0, 0.0, 1.0]));
-        let (axes, local) = (Mat3::from(self.transform.matrix3), Mat3::from_quat(turn));
+        let (axes, local) = (self.axes, Mat3::from_quat(turn));
         let position = bounded(self.position + axes * offset);
         let [x, y, z] = [0, 1, 2].map(|axis| bounded(axes * (local.col(axis) * local_scale[axis])));
         let (u, v, s, t) = (self.rotation.xyz(), turn.xyz(), self.rotation.w, turn.w);
@@ -325,7 +308,7 @@ impl Placement {
             rotation: unit([vector.x, vector.y, vector.z, s * t - u.dot(v)]),
             scale: bounded(self.scale * local_scale),
             local_scale,
-            transform: Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), position),
+            axes: Mat3::from_cols(x, y, z),
         }
     }
 }

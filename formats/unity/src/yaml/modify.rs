@@ -68,6 +68,10 @@ impl Node {
                 self.members_mut()?.resize(size, filler);
                 Some(())
             }
+            (Step::Size, Content::Map(members)) if is_new && members.is_empty() => {
+                *self = Node::new(&self.0.file, self.0.key.clone(), self.0.body, Content::List(Vec::new()));
+                self.apply(path, modification, is_new)
+            }
             _ => None,
         }
     }

@@ -190,6 +190,10 @@ fn parse_flow(file: &Rc<File>, span: Span) -> Option<Content> {
     for event in Parser::new_from_str(text) {
         let (event, at) = match event {
             Ok((event, at)) => (event, [at.start, at.end].map(|marker| place(marker.byte_offset()))),
+            // A name such as `[FX] Fire` is not always quoted. If it should be a list, reading it as one says so.
+            Err(_) if !text.starts_with('{') && !text.contains('\n') => {
+                return Some(Content::Scalar(Text::At(span)));
+            }
             Err(error) => {
                 let at = place(error.marker().byte_offset());
                 return fail(Code::SYNTAX, Span::new(at, at), &error.info());

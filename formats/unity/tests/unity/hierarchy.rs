@@ -50,6 +50,15 @@ fn parents_come_first_and_names_differ() {
 }
 
 #[test]
+fn a_name_need_not_be_valid_yaml() {
+    for (written, name) in
+        [("[FX] Fire", "[FX] Fire"), ("Fire: big", "Fire: big"), (r#""\u706B""#, "火"), ("'a' b", "'a' b")]
+    {
+        assert_eq!(names(&load(edit(&sparks(), "Sparks", written)).clean()), [name]);
+    }
+}
+
+#[test]
 fn other_components_are_not_read() {
     let script = "--- !u!114 &5\nMonoBehaviour:\n  m_Text: 'two\n\nlines\n'\n  broken: {\n";
     assert_eq!(load(sparks() + script).clean(), load(sparks()).clean());

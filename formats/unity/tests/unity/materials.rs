@@ -192,11 +192,15 @@ fn a_custom_shader_is_guessed_at_with_one_warning() {
         "Assets/three.png"
     );
     assert_color(&guess(None, "Glow", &COLORS), [0.2, 0.2, 0.5, 0.25]);
+    assert_color(&guess(None, "Glow", &[("_Color", "{r: 0.5, g: 1, b: 1, a: 0}")]), [0.1, 0.4, 0.5, 0.5]);
+    assert_color(&guess(None, "Add", &[("_Color", "{r: 0, g: 0, b: 0, a: 1}")]), PARTICLE);
+    let legacy = r#"[Header("Look")] _TintColor ("Tint", Color) = (.5, .5, .5, .5)"#;
+    assert_color(&guess(Some(legacy), "Glow", &COLORS), [0.4, 0.4, 0.25, 0.75]);
 }
 
 #[test]
 fn an_image_that_is_not_premultiplied_is_not_drawn_as_if_it_were() {
-    for (corner, blend) in [([0; 4], Blend::Premultiplied), ([255, 255, 255, 0], Blend::Alpha)] {
+    for (corner, blend) in [([0; 4], Blend::Premultiplied), ([255, 255, 255, 1], Blend::Alpha)] {
         let files = Files::default().with(2, "a.png", png(2, 2, |_, _| corner));
         let text = material(211, &[("_Mode", "3"), ("_MainTex", &reference(2800000, 2))]);
         assert_eq!(shading(&files.load_material(&text).clean()).blend, blend);

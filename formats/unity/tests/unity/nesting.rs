@@ -64,6 +64,17 @@ fn sizes_come_first_and_new_items_are_made_from_their_modifications() {
     ];
     assert_eq!(play(&project().load(file(&[instance(1000, 5, 0, &bursts)])).clean()).count(), 8);
 
+    let curved = [
+        (12, "EmissionModule.m_Bursts.Array.data[0].countCurve.maxCurve.m_Curve.Array.data[0].value", "3"),
+        (12, "EmissionModule.m_Bursts.Array.data[0].countCurve.maxCurve.m_Curve.Array.size", "1"),
+        (12, "EmissionModule.m_Bursts.Array.data[0].countCurve.minMaxState", "1"),
+        (12, "EmissionModule.m_Bursts.Array.data[0].countCurve.scalar", "2"),
+        (12, "EmissionModule.m_Bursts.Array.size", "1"),
+    ];
+    let no_bursts = file(&[instance(1000, 5, 0, &[(12, "EmissionModule.m_Bursts.Array.size", "0")])]);
+    let curved = file(&[instance(77, 6, 0, &curved.map(|(id, path, value)| (id ^ 1000, path, value)))]);
+    assert_eq!(play(&project().with(6, "Still.prefab", no_bursts).load(curved).clean()).count(), 6);
+
     // The reference is by this file's ids, and the list was empty.
     let sub_emitter = [
         (12, "SubModule.enabled", "1"),

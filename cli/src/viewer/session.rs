@@ -17,6 +17,8 @@ use crate::{args::Shared, console::Failure};
 const BIRTHS_DROPPED: Code = Code::new("births-dropped");
 /// A draft is surveyed once it has stood for this many calls of [`Session::watch`].
 const POLLS_BEFORE_SURVEY: u8 = 3;
+/// The most frames that an edit waits for a seek, so that one which is far too heavy can be undone at once.
+const LONGEST_WAIT: u32 = 20;
 
 /// Takes an effect's textures, or says why it cannot.
 pub type Upload<'a> = &'a mut dyn FnMut(&Input) -> Result<(), String>;
@@ -43,8 +45,8 @@ pub struct Session {
     options: Arc<Options>,
     file: PathBuf,
     draft: Option<Draft>,
-    /// Whether the scene is behind the draft or the settings.
-    is_stale: bool,
+    /// The frames for which the scene has been behind the draft or the settings, if it is.
+    stale_for: Option<u32>,
     /// Whether the scene has been made from an edit since time last passed.
     is_fresh: bool,
     /// The calls of [`watch`](Self::watch) that are left until an edit is surveyed.
@@ -89,7 +91,7 @@ impl Session {
             options: Arc::new(options.clone()),
             file: file.into(),
             draft: None,
-            is_stale: false,
+            stale_for: None,
             is_fresh: false,
             polls_until_survey: None,
             settings: Vec::new(),
@@ -114,7 +116,7 @@ impl Session {
     /// Whether the next frame will differ even if the user does nothing.
     pub fn is_busy(&self) -> bool {
         self.is_loading()
-            || self.is_stale
+            || self.stale_for.is_some()
             || self.scene.as_ref().is_some_and(|scene| !self.is_paused || scene.timeline.is_seeking())
     }
 
@@ -159,13 +161,13 @@ impl Session {
         } else if self.is_loading() && self.reason != Reason::Changed {
             self.want(self.reason);
         } else {
-            (self.is_stale, self.is_load_wanted, self.loading) = (true, false, None);
+            (self.stale_for, self.is_load_wanted, self.loading) = (self.stale_for.or(Some(0)), false, None);
         }
     }
 
     fn want(&mut self, reason: Reason) {
         (self.reason, self.is_load_wanted, self.loading) = (reason, true, None);
-        (self.is_stale, self.polls_until_survey) = (false, None);
+        (self.stale_for, self.polls_until_survey) = (None, None);
     }
 
     /// Plays an animation from the start, framed anew.
@@ -205,7 +207,7 @@ impl Session {
     /// Looks at the files that the effect came from. Call it a few times a second.
     pub fn watch(&mut self) {
         self.polls_until_survey = self.polls_until_survey.map(|polls| polls.saturating_sub(1));
-        let is_survey_due = self.polls_until_survey == Some(0) && !self.is_stale;
+        let is_survey_due = self.polls_until_survey == Some(0) && self.stale_for.is_none();
         if !self.is_loading() && (is_survey_due || self.watcher.poll()) {
             self.want(Reason::Changed);
         }
@@ -214,9 +216,13 @@ impl Session {
     /// Shows an edit, starts a load that is wanted, and takes in one that is done.
     pub fn load(&mut self, upload: Upload<'_>) {
         // An edit waits for the last one's seek, or a drag would never come to a picture.
-        if let Some(scene) = self.scene.as_ref().filter(|it| self.is_stale && !it.timeline.is_seeking()) {
+        self.stale_for = self.stale_for.map(|frames| frames + 1).filter(|_| self.scene.is_some());
+        let is_due = |scene: &&Scene| {
+            self.stale_for.is_some_and(|it| it > LONGEST_WAIT || !scene.timeline.is_seeking())
+        };
+        if let Some(scene) = self.scene.as_ref().filter(is_due) {
             let outcome = self.request(None).run_after(&scene.version);
-            (self.is_stale, self.polls_until_survey) = (false, Some(POLLS_BEFORE_SURVEY));
+            (self.stale_for, self.polls_until_survey) = (None, Some(POLLS_BEFORE_SURVEY));
             self.take_in(outcome, Reason::Changed, upload);
         } else if std::mem::take(&mut self.is_load_wanted) {
             let kept = self.scene.as_ref().filter(|_| self.reason == Reason::Changed);

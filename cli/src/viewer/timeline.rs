@@ -3,7 +3,7 @@
 //! A moment depends only on the playback options, the action log and the step. To go back is to play
 //! again from the start, a slice in each frame, so that the window never waits.
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use emberlane::{Program, draw::View};
 use glam::Vec3;
@@ -28,6 +28,8 @@ pub struct Timeline {
     goal: u32,
     /// Whether the last step left something to draw.
     is_drawn: bool,
+    /// Whether there is something else to see since [`take_change`](Self::take_change).
+    has_changed: Cell<bool>,
     /// Seconds that have passed and are less than a step.
     spare_time: f64,
     /// Steps that show all of the effect, or all that is new in it.
@@ -53,6 +55,7 @@ impl Timeline {
             actions: ActionLog::default(),
             goal: 0,
             is_drawn: true,
+            has_changed: Cell::new(true),
             spare_time: 0.0,
             length: length.max(1),
             furthest: 0,
@@ -89,6 +92,11 @@ impl Timeline {
         (!self.is_seeking()).then(|| self.simulation.world().view().advanced(self.spare_time as f32))
     }
 
+    /// Whether the view may differ from that at the last call.
+    pub fn take_change(&self) -> bool {
+        self.has_changed.take()
+    }
+
     /// Where the effect has been put, before any steady motion.
     pub fn place(&self) -> Vec3 {
         self.actions.place(self.goal).unwrap_or(self.playback.origin)
@@ -118,6 +126,7 @@ impl Timeline {
     pub fn seek(&mut self, steps: u32) {
         (self.goal, self.spare_time) = (steps.min(MOST_STEPS), 0.0);
         self.furthest = self.furthest.max(self.goal);
+        self.has_changed.set(true);
     }
 
     /// Asks for the moment that `other` is at, or for `latest` if that is earlier.

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::{thread, time::Duration};
+use std::{path::PathBuf, thread, time::Duration};
 
 use tempfile::TempDir;
 
@@ -12,6 +12,9 @@ use crate::{gpu::has_adapter, skip, support::Folder};
 /// Only a test that is going to fail looks this often.
 const MOST_LOOKS: u32 = 1200;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+
+/// The screen's pixels across and down.
+const SCREEN: [usize; 2] = [1100, 760];
 
 /// A child process that is ended when it is dropped.
 struct Process(Child);
@@ -32,7 +35,7 @@ pub struct Desktop {
     viewer: Option<Process>,
     _server: Process,
     display: String,
-    /// A scratch folder that holds the server's screen and the viewer's stderr.
+    /// A scratch folder that holds the server's screen, and the viewer's stderr, widgets and unsaved changes.
     scratch: TempDir,
 }
 
@@ -44,9 +47,9 @@ impl Desktop {
         let scratch = TempDir::new().unwrap();
         let mut server = Command::new("Xvfb");
         // The server picks a free display, and prints its number once it is ready.
-        server
-            .args("-displayfd 1 -nolisten tcp -noreset -screen 0 800x500x24 -fbdir".split(' '))
-            .arg(scratch.path());
+        let flags =
+            format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {}x{}x24 -fbdir", SCREEN[0], SCREEN[1]);
+        server.args(flags.split(' ')).arg(scratch.path());
         let spawned = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Process(spawned.ok().or_else(|| skip::for_lack_of("Xvfb"))?);
         let number =
@@ -57,12 +60,37 @@ impl Desktop {
     /// Starts the program, with these extra variables.
     pub fn launch(&mut self, folder: &Folder, line: &str, variables: &[(&str, &str)]) {
         let log = File::create(self.scratch.path().join("log")).unwrap();
+        _ = fs::remove_file(self.widget_file());
         let mut command = folder.command(line);
         command
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("XDG_STATE_HOME", self.scratch.path())
+            .env("EMBERLANE_WIDGETS", self.widget_file())
+            .env_remove("WAYLAND_DISPLAY")
             .envs(variables.iter().copied());
         self.viewer = Some(Process(command.stderr(log).spawn().unwrap()));
+    }
+
+    /// Ends the viewer as a crash would.
+    pub fn kill(&mut self) {
+        self.viewer.take().expect("it should be running").0.kill().unwrap();
+    }
+
+    /// Where the viewer lists its widgets.
+    pub fn widget_file(&self) -> PathBuf {
+        self.scratch.path().join("widgets.json")
+    }
+
+    /// Whether any change that the editor keeps for a crash has this text.
+    pub fn has_journalled(&self, text: &str) -> bool {
+        let files = walkdir::WalkDir::new(self.scratch.path().join("emberlane")).into_iter().flatten();
+        let mut drafts = files.filter(|file| file.file_name() == "draft.json");
+        drafts.any(|draft| fs::read_to_string(draft.path()).is_ok_and(|draft| draft.contains(text)))
+    }
+
+    pub fn title(&self) -> String {
+        self.on_window("getwindowname").trim().into()
     }
 
     /// What the viewer has written to stderr.
@@ -81,24 +109,26 @@ impl Desktop {
 
     pub fn press(&self, key: &str) {
         self.on_window("windowfocus --sync");
+        self.xdotool(&["key", key]);
+    }
+
+    pub fn xdotool(&self, words: &[&str]) {
         assert!(
-            Command::new("xdotool")
-                .args(["key", key])
-                .env("DISPLAY", &self.display)
-                .status()
-                .unwrap()
-                .success()
+            Command::new("xdotool").args(words).env("DISPLAY", &self.display).status().unwrap().success()
         );
     }
 
     /// The pixels on the screen that are strong in this one of red, green and blue alone.
     pub fn pixels_of(&self, channel: usize) -> usize {
+        self.pixels(|pixel| (0..3).all(|at| pixel[at].abs_diff(if at == channel { 255 } else { 0 }) < 60))
+    }
+
+    /// The pixels on the screen whose red, green and blue are `wanted`.
+    pub fn pixels(&self, wanted: impl Fn([u8; 3]) -> bool) -> usize {
         // An XWD file, which ends in the pixels.
         let dump = fs::read(self.scratch.path().join("Xvfb_screen0")).unwrap();
-        let is_pure = |&&[b, g, r, _]: &&[u8; 4]| {
-            (0..3).all(|at| [r, g, b][at].abs_diff(if at == channel { 255 } else { 0 }) < 60)
-        };
-        dump[dump.len() - 800 * 500 * 4..].as_chunks().0.iter().filter(is_pure).count()
+        let pixels = dump[dump.len() - SCREEN[0] * SCREEN[1] * 4..].as_chunks().0;
+        pixels.iter().filter(|&&[b, g, r, _]| wanted([r, g, b])).count()
     }
 
     /// Waits for something to hold while the viewer runs.

@@ -7,10 +7,14 @@ mod convert;
 mod desktop;
 mod drops;
 mod dump;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod edit;
 mod fixtures;
 mod formats;
 mod framing;
 mod gpu;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod hands;
 mod layers;
 mod meshes;
 mod output;

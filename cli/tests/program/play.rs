@@ -23,7 +23,7 @@ fn shows(channel: usize) -> impl Fn(&Desktop) -> bool {
 }
 
 fn is_titled(title: &str) -> impl Fn(&Desktop) -> bool {
-    move |desktop| desktop.on_window("getwindowname").trim() == format!("{title} - emberlane")
+    move |desktop| desktop.title() == format!("{title} - emberlane")
 }
 
 #[test]

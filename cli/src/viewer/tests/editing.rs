@@ -1,9 +1,10 @@
 //! The editor, with a pointer and keys that are made up.
 
-use std::fs;
+use std::{fs, sync::Arc};
 
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 use emberlane::effect::Solid;
+use emberlane_formats::load_unsaved;
 use glam::Vec3;
 
 use super::{DT, Fixture};
@@ -179,6 +180,22 @@ fn an_edit_shows_in_its_own_frame_as_the_saved_file_plays() {
     assert!(shown != before && desk.fixture.now() == 60);
     desk.send([button(from + vec2(40.0, 0.0), false)]);
     assert_eq!(shown, Fixture::with_file(FILE, &desk.saved(), &["--time=1"]).state());
+}
+
+#[test]
+fn an_edit_waits_for_a_short_seek_and_not_for_a_long_one() {
+    let mut fixture = Fixture::with_file(FILE, &spray("", "", ""), &["--time=100"]);
+    let mut edit = |rate: &str, frames| {
+        let (file, text) = (fixture.path(FILE), spray("", "", "").replace("60", rate));
+        let draft = load_unsaved(&file, text.as_bytes(), &[], &Default::default(), &|_| {});
+        fixture.session.set_draft(&file, draft.map(Arc::new));
+        for _ in 0..frames {
+            fixture.session.load(&mut |_| Ok(()));
+            fixture.session.advance(0.0, || true);
+        }
+        fixture.scene().effect().emitters[0].rate.as_constant()
+    };
+    assert_eq!([edit("1", 1), edit("2", 5), edit("3", 20)], [1.0, 1.0, 3.0].map(Some));
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub const BROWSING: &[(&str, &str)] =
 pub fn help(ui: &mut Ui, more: &[(&str, &str)]) {
     egui::Grid::new("keys").show(ui, |ui| {
         for (input, effect) in HELP.iter().chain(more) {
-            ui.weak(*input);
+            ui.strong(*input);
             ui.label(*effect);
             ui.end_row();
         }

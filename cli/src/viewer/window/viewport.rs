@@ -2,14 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use emberlane::{Program, draw::Item, effect::ColorSpace};
+use emberlane::draw::{Camera, Item};
+use emberlane::{Program, effect::ColorSpace};
 use emberlane_wgpu::{Renderer, Stats, Timer};
+use glam::{Affine3A, UVec2};
 use wgpu::{CommandEncoder, FilterMode};
 
 use super::grid::Grid;
 use crate::gpu::{Canvas, Gpu, add_effect};
 use crate::viewer::{prop::Prop, scene::Scene, session::Session, ui::DisplayOptions};
-use crate::{input::Input, preview::Lens};
+use crate::{input::Input, preview::Lens, preview::Staging};
 
 pub struct Viewport {
     gpu: Gpu,
@@ -22,6 +24,19 @@ pub struct Viewport {
     /// Likewise for the model that stands in the scene.
     prop: Option<Program>,
     picture: egui::TextureId,
+    /// The setting of the picture that the canvas holds.
+    shown: Option<Setting>,
+}
+
+/// All that a picture depends on, besides the particles.
+#[derive(PartialEq)]
+struct Setting {
+    camera: Camera,
+    size: UVec2,
+    staging: Staging,
+    grid: bool,
+    overdraw: bool,
+    prop: Option<(usize, Affine3A)>,
 }
 
 /// What one picture took.
@@ -43,6 +58,7 @@ impl Viewport {
             timer: Timer::new(&gpu.device, &gpu.queue),
             program: None,
             prop: None,
+            shown: None,
             picture: painter.register_native_texture(&gpu.device, canvas.picture(), FilterMode::Nearest),
             canvas,
         })
@@ -70,7 +86,7 @@ impl Viewport {
         Ok(())
     }
 
-    /// Makes a new picture, unless there is no scene or it is seeking. The old one then stays.
+    /// Makes a new picture, unless there is no scene, it is seeking, or nothing has changed. The old one then stays.
     pub fn draw(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -83,6 +99,18 @@ impl Viewport {
         let prop = session.prop.as_ref().filter(|_| !display.overdraw);
         items.extend(prop.iter().flat_map(|prop| prop.view().items()));
         let lens = scene.orbit.lens(session.size);
+        let setting = Some(Setting {
+            camera: lens.camera,
+            size: lens.size,
+            staging: scene.staging(&display),
+            grid: display.grid,
+            overdraw: display.overdraw,
+            prop: prop.map(|prop| (prop.program.id(), prop.transform())),
+        });
+        if !scene.timeline.take_change() && setting == self.shown {
+            return None;
+        }
+        self.shown = setting;
         let drawn =
             self.upload_prop(prop).and_then(|()| self.draw_items(encoder, scene, &items, &lens, display));
         let (device, picture) = (&self.gpu.device, self.canvas.picture());

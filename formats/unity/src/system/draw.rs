@@ -188,6 +188,8 @@ impl Builder<'_> {
         let (mut sprite, mut draw) = (Sprite::default(), std::mem::take(&mut self.pool.draw));
         self.pool.look.flipbook = self.frames((&mut sprite, &mut draw), &material, project);
         draw.material.blends_frames &= self.pool.look.flipbook.is_some();
+        // Unity mirrors an image without turning its back to the camera.
+        draw.material.one_sided = false;
         let ((scale, host_scale), pivot) = (self.size_scale(), renderer.get("m_Pivot").vec3_or(Vec3::ZERO));
         let [mut width, mut height] = [0, 1].map(|axis| folded(self.size[axis].clone() * scale[axis]));
         (self.pool.look.flip_x, self.pool.look.flip_y) = (self.flip(0), self.flip(1));

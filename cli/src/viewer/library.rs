@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use emberlane_formats::format_of_file;
+use emberlane_formats::{AssetIndex, LoadOptions, format_of_file_with};
 use walkdir::{DirEntry, WalkDir};
 
 use super::watcher::Watcher;
@@ -67,12 +67,16 @@ fn search(folder: &Path, depth: usize) -> (Vec<PathBuf>, Watcher) {
     let order = |entry: &DirEntry| (entry.file_type().is_dir(), entry.file_name().to_ascii_lowercase());
     let is_shown =
         |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let mut options = LoadOptions::default();
+    options.index = Some(AssetIndex::default());
     watcher.add(folder);
     let entries = WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_key(order);
     for entry in entries.into_iter().filter_entry(is_shown).flatten() {
         if entry.file_type().is_dir() {
             watcher.add(entry.path());
-        } else if !leads_out(&entry, folder) && matches!(format_of_file(entry.path()), Ok(Some(_))) {
+        } else if !leads_out(&entry, folder)
+            && matches!(format_of_file_with(entry.path(), &options), Ok(Some(_)))
+        {
             effects.push(tidy(entry.path()));
         }
     }

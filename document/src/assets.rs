@@ -23,6 +23,16 @@ pub(crate) struct Attachment {
     pub files: Vec<File>,
 }
 
+impl Attachment {
+    /// Whether a text has its name in quotes. This works on one that is not TOML too.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        let is_quoted = |(at, name): (usize, &str)| {
+            text[..at].ends_with(['"', '\'']) && text[at + name.len()..].starts_with(['"', '\'', '#'])
+        };
+        text.match_indices(&self.name).any(is_quoted)
+    }
+}
+
 /// Where a file is taken from.
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
@@ -80,9 +90,14 @@ impl Document {
         })
     }
 
-    /// The attachments' files, as a load takes them.
+    /// The files that `text` needs and that are not on disk yet.
+    pub(crate) fn attached_to(&self, text: &str) -> impl Iterator<Item = &File> {
+        self.attachments.iter().filter(|it| it.is_named_in(text)).flat_map(|it| &it.files)
+    }
+
+    /// Those of the present text, as a load takes them.
     pub(crate) fn unsaved(&self) -> Vec<(&str, &[u8])> {
-        self.attachments.iter().flat_map(|it| &it.files).map(|(name, bytes)| (&**name, &**bytes)).collect()
+        self.attached_to(self.text()).map(|(name, bytes)| (&**name, &**bytes)).collect()
     }
 
     /// The effect's folder, absolute and free of links.
@@ -138,15 +153,16 @@ impl Document {
     pub(crate) fn bring(&mut self, source: Source<'_>, file: &path::Path, depth: usize) -> Result<String> {
         let (limits, cannot) = (self.options.limits, |cause| Error::cannot("read", file, cause));
         if let Some(name) = self.reach(file).filter(|_| !matches!(source, Source::Gallery)) {
+            // A copy that was to have this name must not hide the file that now has it.
+            self.attachments.retain(|attachment| attachment.name != name);
             return Ok(name);
         }
         let mut bytes = source.read(file, limits.file_bytes).map_err(cannot)?;
         let (from, table, mut needs) = (file.parent().unwrap_or(file), table_for(file), Vec::new());
         if table == Some("includes") && depth < limits.nesting {
             let text = Text::new(emberlane_common::decode_text(&bytes));
-            if let Ok((text, names)) = self.carried(&text, source, from, depth + 1) {
-                let is_needed = |it: &&Attachment| names.iter().any(|(_, name)| name.starts_with(&it.name));
-                needs.extend(self.attachments.iter().filter(is_needed).flat_map(|it| it.files.clone()));
+            if let Ok((text, _)) = self.carried(&text, source, from, depth + 1) {
+                needs.extend(self.attached_to(&text.source).cloned());
                 bytes = text.source.as_bytes().into();
             }
         }
@@ -189,7 +205,11 @@ impl Document {
         let path = self.file().with_file_name(name);
         let is_free = path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
         path != self.file()
-            && self.unsaved().iter().all(|(other, content)| other != name || *content == &**bytes)
+            && self
+                .attachments
+                .iter()
+                .flat_map(|it| &it.files)
+                .all(|other| other.0 != *name || other.1 == *bytes)
             && (is_free || read_regular_file(&path, bytes.len() as u64).is_ok_and(|found| *found == **bytes))
     }
 
@@ -209,7 +229,8 @@ impl Document {
     /// Fails with the loader's words if the file with this name is of no use in `table`.
     fn check_file(&self, table: &str, name: &str) -> Result<()> {
         let text = format!("version = 2\n{table} = [{}]", Value::from(name));
-        let loaded = load_unsaved(self.file(), text.as_bytes(), &self.unsaved(), &self.options, &|_| {});
+        let files = Vec::from_iter(self.attached_to(&text).map(|(name, bytes)| (&**name, &**bytes)));
+        let loaded = load_unsaved(self.file(), text.as_bytes(), &files, &self.options, &|_| {});
         let is_fault = |code| {
             table != "includes"
                 && [Code::DAMAGED_ASSET, Code::OVER_LIMIT, Code::MISSING_ASSET].contains(&code)

@@ -51,7 +51,7 @@ impl Document {
 
     /// What is at `path`, if the file has such a row and its table has such a key.
     pub fn field(&self, path: &Path) -> Option<Field> {
-        Field::of_file(self.root().ok()?).find(path.steps())
+        Field::at(self.root().ok()?, path)
     }
 
     /// Ends a step of undo. All edits since the last call are one step, so a drag calls this when it is over.
@@ -104,8 +104,7 @@ impl Document {
     }
 
     pub(crate) fn existing(&self, path: &Path) -> Result<Field> {
-        let field = Field::of_file(self.root()?).find(path.steps());
-        field.ok_or_else(|| Error::new(format_args!("there is no `{path}`")))
+        Field::at(self.root()?, path).ok_or_else(|| Error::new(format_args!("there is no `{path}`")))
     }
 
     /// Makes all that `change` does to the text one edit, or none if it fails.

@@ -146,8 +146,7 @@ impl Document {
     fn start_for(&mut self, path: &Path, example: Option<Value>) -> Result<Value> {
         let root = Field::of_file(self.root()?).with(path.steps(), example)?.unwrap_or(Value::EMPTY);
         let missing = || Error::new(format_args!("`{}` has no value to start from", title(path)));
-        let (start, mut fields) =
-            (Field::of_file(&root.into()).find(path.steps()).ok_or_else(missing)?, Vec::new());
+        let (start, mut fields) = (Field::at(&root.into(), path).ok_or_else(missing)?, Vec::new());
         start.walk(&mut |field| fields.push(field.clone()));
         // Two nodes in one value are its two ends, so they have to differ.
         let (mut value, mut nodes) = (start, 0);

@@ -12,7 +12,8 @@ Exit status: 0 if all is well, 1 for a bad file or a missed budget, 2 for bad us
 
 pub const NEW: &str = "\
 Examples:
-  emberlane new party.ember";
+  emberlane new party.ember
+  emberlane new camp.ember --from fire";
 
 pub const CHECK: &str = "\
 Examples:
@@ -56,6 +57,7 @@ Examples:
 pub const CONVERT: &str = "\
 Examples:
   emberlane convert fire.particle.json -o fire.ember
+  emberlane convert MyGame/Assets -o effects                      # each effect in a folder
   emberlane convert fire.ember -o fire.emberc                     # baked, for a game to ship
   emberlane convert fire.ember -o fire.emberc --up z --scale 100  # Z up, in centimetres";
 

@@ -1,21 +1,21 @@
 //! `emberlane new`
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, builder::PossibleValuesParser};
+use emberlane_document::{Document, gallery};
 
 use crate::console::{Failure, plain, print_line};
-
-/// The gallery's `native/confetti.ember`. A packaged crate has nothing from outside its folder, hence the copy.
-const STARTER: &str = include_str!("starter.ember");
 
 #[derive(Debug, Args)]
 pub struct New {
     /// The file to make, which must not exist yet
     #[arg(value_name = "FILE.ember")]
     file: PathBuf,
+    /// The effect of the gallery to start from. Its textures and meshes are written beside the file
+    #[arg(long, value_name = "NAME", default_value = "confetti")]
+    #[arg(value_parser = PossibleValuesParser::new(gallery().iter().map(|template| template.name)))]
+    from: String,
 }
 
 impl New {
@@ -24,10 +24,10 @@ impl New {
         if !self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ember")) {
             return Err(Failure::Usage(format!("{name} must end in .ember")));
         }
-        create(&self.file, STARTER).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Failure::Error(format!("{name} exists; choose another name")),
-            _ => Failure::Error(format!("cannot write {name}: {error}")),
-        })?;
+        if self.file.symlink_metadata().is_ok() {
+            return Err(Failure::Error(format!("{name} exists; choose another name")));
+        }
+        self.create().map_err(|error| Failure::Error(error.to_string()))?;
 
         let (file, gif) = (shell_word(&self.file), shell_word(&self.file.with_extension("gif")));
         print_line(&format!("Wrote {file}. Its comments say what to change.\n"))?;
@@ -38,12 +38,14 @@ impl New {
         print_line(&format!("Draw it:               emberlane render {file} -o {gif}"))?;
         print_line(&format!("Find mistakes in it:   emberlane check {file}"))
     }
-}
 
-/// Writes a new file whole or not at all. It replaces none, not even one that appears meanwhile.
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    let written = File::create_new(path)?.write_all(text.as_bytes());
-    written.inspect_err(|_| _ = fs::remove_file(path))
+    /// A save replaces no file, not even one that appears meanwhile.
+    fn create(&self) -> emberlane_document::Result<()> {
+        let mut document = Document::open(&self.file, &Default::default(), None)?;
+        let mut chosen = gallery().into_iter().filter(|template| template.name == self.from);
+        chosen.try_for_each(|template| document.start_from(&template))?;
+        document.save()
+    }
 }
 
 /// A path as it has to be typed, to be one argument that is not taken for an option.

@@ -10,7 +10,7 @@ fn the_starter_is_the_gallerys_confetti_and_needs_no_other_file() {
     let outcome = folder.expect(0, "new party.ember");
     assert_eq!(folder.names(), [EFFECT, "party.ember"]);
     let confetti = fs::read(format!("{SAMPLES}/native/confetti.ember")).unwrap();
-    assert!(folder.read("party.ember") == confetti, "copy confetti.ember to src/commands/starter.ember");
+    assert!(folder.read("party.ember") == confetti);
 
     let render = "render party.ember -o party.gif";
     assert!(outcome.stdout.contains(&format!("emberlane {render}\n")), "{}", outcome.stdout);
@@ -21,13 +21,22 @@ fn the_starter_is_the_gallerys_confetti_and_needs_no_other_file() {
 }
 
 #[test]
+fn another_start_brings_its_textures() {
+    let folder = Folder::with("");
+    folder.expect(0, "new camp.ember --from fire");
+    assert_eq!(folder.names(), ["camp.ember", EFFECT, "textures"]);
+    assert_eq!(folder.expect(0, "check --strict camp.ember").stderr, "");
+}
+
+#[test]
 fn new_replaces_nothing_and_makes_only_ember_files() {
     let folder = Folder::with("");
     folder.write("mine.ember", "a day's work");
     for (status, file, cause) in [
         (1, "mine.ember", "mine.ember exists"),
-        (1, "nowhere/a.ember", "cannot write nowhere/a.ember"),
+        (1, "nowhere/a.ember", "cannot open nowhere/a.ember"),
         (2, "party", "must end in .ember"),
+        (2, "a.ember --from fir", "fire"),
         (2, "party.emberc", "must end in .ember"),
     ] {
         let outcome = folder.expect(status, &format!("new {file}"));

@@ -61,7 +61,17 @@ pub(crate) enum Slot {
 
 impl Field {
     pub(crate) fn of_file(root: &Arc<Value>) -> Self {
-        let (path, key, written) = (Path::default(), &*FILE, Some(Value::clone(root)));
+        Self { written: Some(Value::clone(root)), ..Self::hollow(root) }
+    }
+
+    /// The field at `path` in a file. It copies no other of the file's own keys, such as a large mesh.
+    pub(crate) fn at(root: &Arc<Value>, path: &Path) -> Option<Self> {
+        let Some((first, rest)) = path.steps().split_first() else { return Some(Self::of_file(root)) };
+        rest.iter().try_fold(Self::hollow(root).member(first, Some(root))?, |field, step| field.child(step))
+    }
+
+    fn hollow(root: &Arc<Value>) -> Self {
+        let (path, key, written) = (Path::default(), &*FILE, Some(Value::EMPTY));
         let (name, root) = (key.name.into(), root.clone());
         Self { path, key, name, written, form: keys::file(), slot: Slot::Key, default: None, root }
     }
@@ -124,17 +134,15 @@ impl Field {
         }
     }
 
-    /// The field at `steps` from this one.
-    pub(crate) fn find(&self, steps: &[Step]) -> Option<Self> {
-        let Some((first, rest)) = steps.split_first() else { return Some(self.clone()) };
-        let child = self.child(first)?;
-        if rest.is_empty() { Some(child) } else { child.find(rest) }
-    }
-
     /// Visits this field, and all within it whose tables are written.
     pub(crate) fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
-        if self.written.is_some() {
+        // A mesh has thousands of numbers, which call nothing.
+        let is_plain = |form: &Form| match form {
+            Form::List(item) => matches!(**item, Form::Vector(_)) || self.key.name == "triangles",
+            _ => false,
+        };
+        if self.written.is_some() && !is_plain(self.form) {
             self.members().iter().for_each(|member| member.walk(visit));
         }
     }

@@ -114,7 +114,7 @@ impl Journal {
         };
         let mut write = || {
             let mut listed = Vec::new();
-            for Attachment { name, files } in attachments.iter().filter(|it| text.source.contains(&it.name)) {
+            for Attachment { name, files } in attachments.iter().filter(|it| it.is_named_in(&text.source)) {
                 for (path, bytes) in files {
                     let known = own.files.iter().position(|known| Arc::ptr_eq(known, bytes));
                     let number = known.unwrap_or(own.files.len());

@@ -241,8 +241,7 @@ impl Document {
             _ => encoding::encode(self.text(), original.as_deref().unwrap_or_default()).into(),
         };
         // The effect comes last, so that it is never without what it names.
-        let is_used = |name: &str| self.text.source.contains(name);
-        for (name, bytes) in self.attachments.iter().filter(|it| is_used(&it.name)).flat_map(|it| &it.files) {
+        for (name, bytes) in self.unsaved() {
             let path = file.with_file_name(name);
             disk::add(&path, bytes).map_err(|cause| Error::cannot("write", &path, cause))?;
         }
@@ -251,8 +250,7 @@ impl Document {
         {
             return Ok(false);
         }
-        let source = self.text.source.clone();
-        self.attachments.retain(|attachment| !source.contains(&attachment.name));
+        self.attachments.retain(|attachment| !attachment.is_named_in(&self.text.source));
         let storage = &mut self.storage;
         storage.notice.take_if(|_| expected != Some(&bytes));
         storage.stored = Version { bytes: Some(bytes), text: self.text.clone() };

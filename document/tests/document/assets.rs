@@ -39,6 +39,18 @@ fn a_copy_never_replaces_another_file() {
 }
 
 #[test]
+fn a_copy_that_was_undone_hides_no_file_of_its_name() {
+    let mut open = Open::nothing();
+    open.add("textures").unwrap();
+    open.undo();
+    let own = open.path("effects/textures/glow.png");
+    fs::create_dir(own.parent().unwrap()).unwrap();
+    fs::copy(format!("{GALLERY}/textures/star.png"), &own).unwrap();
+    open.import(&own, None).unwrap();
+    open.assert_saved_as_shown();
+}
+
+#[test]
 fn a_picture_brings_its_grid_and_takes_the_place_of_the_last() {
     let mut open = Open::with("[[emitters]]\nrate = 1\n[[pools]]\n");
     let mut pick = |label: &str| {

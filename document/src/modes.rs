@@ -4,7 +4,7 @@ use emberlane::effect::{Formula, Function, Stage, Term, Type};
 use emberlane_common::{Diagnostics, Limits};
 use emberlane_native::keys::{self, Role};
 
-use crate::{Control, Curve, Document, Error, Field, Mode, Path, Point, Result, Segment, Value};
+use crate::{Control, Document, Error, Field, Mode, Path, Result, Value};
 use crate::{curve::number_or_list, edit::title, references::mentions_in};
 
 impl Document {
@@ -33,20 +33,18 @@ impl Document {
                 &[radians] if field.is_angle() => Value::degrees(radians.to_degrees()),
                 _ => number_or_list(numbers),
             };
-            let point = |time| Point {
-                time,
-                value: numbers[..numbers.len().min(3)].into(),
-                segment: Segment::Linear,
-            };
+            // A range or a curve has no alpha.
+            let part = constant(&numbers[..numbers.len().min(3)]);
+            let point = |time: i32| Value::List(vec![time.into(), part.clone()]);
             let value = match (mode, &called) {
                 (Mode::Constant, _) if field.is_condition() => {
                     Value::Flag(field.is_optional() || numbers[0] != 0.0)
                 }
                 (Mode::Constant, _) => constant(&numbers),
                 (Mode::Axes, _) => constant(&numbers.repeat(3)[..3]),
-                (Mode::Range, _) => vec![constant(&numbers[..numbers.len().min(3)]); 2].into(),
+                (Mode::Range, _) => vec![part.clone(); 2].into(),
                 (Mode::Curve, Some(curve)) => curve.value().cloned().unwrap_or(Value::EMPTY),
-                (Mode::Curve, None) => Curve { points: vec![point(0.0), point(1.0)], loops: false }.into(),
+                (Mode::Curve, None) => vec![point(0), point(1)].into(),
                 (Mode::Expression, _) => {
                     // Degrees alone are a constant.
                     let text = this.as_expression(&field, &call)?;

@@ -152,6 +152,12 @@ impl Document {
         journalled.map(|()| Outside::Unchanged)
     }
 
+    /// Whether the last poll has found a change, which the next may take in. An editor then hands over any text that
+    /// is still being typed, so that it is merged with the change and not written over it.
+    pub fn is_changing_outside(&self) -> bool {
+        self.storage.arriving.is_some()
+    }
+
     /// The clash that has to be [resolved](Self::resolve) before a save.
     pub fn conflict(&self) -> Option<&Conflict> {
         self.storage.conflict.as_ref()

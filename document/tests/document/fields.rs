@@ -96,6 +96,21 @@ fn a_change_of_mode_keeps_the_value() {
 }
 
 #[test]
+fn a_curve_of_angles_stays_in_degrees() {
+    let (mut open, angle) =
+        (Open::with("[[pools]]\nlook.angle = '30 deg'\n"), Path::from("pools.0.look.angle"));
+    open.set_mode(&angle, Mode::Curve).unwrap();
+    let Control::Curve(mut curve) = open.field(&angle).unwrap().control() else { panic!() };
+    curve.points.insert(1, curve.points[0].clone());
+    (curve.points[1].time, curve.points[1].value[0]) = (0.5, 45_f32.to_radians());
+    open.set(&angle, curve).unwrap();
+    assert_eq!(
+        open.rest(),
+        "[[pools]]\nlook.angle = [[0, \"30 deg\"], [0.5, \"45 deg\"], [1, \"30 deg\"]]\n"
+    );
+}
+
+#[test]
 fn lists_are_told_apart_as_the_reader_does() {
     let text = "[[pools]]\ngravity = [[0, 1], [0, 2], [1, 3]]\nlook.size = [[0, 1], [0, 2], [1, 3]]\n\
         offset = [[0, 0, 0], [1, 1, 1]]\nlook.angle = ['-9 deg', 'age']\nlook.color = 2\nlook.alpha = true\nlief = 1\n";

@@ -11,6 +11,7 @@ mod texture;
 use std::collections::{HashMap, HashSet};
 use std::{fmt::Display, io, rc::Rc, sync::Arc};
 
+use emberlane::effect::{Geometry, Shape};
 use emberlane::{Effect, glam::Vec4};
 use emberlane_common::{AssetError, AssetPath, Code, Context, Image, Limits, SourceFile, Span, decode_text};
 
@@ -140,7 +141,7 @@ impl<'c, 'a> Project<'c, 'a> {
         !self.context.diagnostics.has_error()
     }
 
-    /// Gives the effect its meshes, and those textures that it shows. Returns their images.
+    /// Gives the effect those textures and meshes that it uses. Returns the images.
     pub fn fill_tables(self, effect: &mut Effect) -> Vec<Image> {
         let mut rows = Vec::from_iter(self.textures.rows.into_iter().map(Some));
         let (mut images, mut new_rows) = (Vec::new(), HashMap::new());
@@ -152,7 +153,21 @@ impl<'c, 'a> Project<'c, 'a> {
             }
             *row = new_rows[row];
         }
-        effect.meshes = self.meshes.rows;
+        let shapes = effect.emitters.iter_mut().filter_map(|emitter| match &mut emitter.shape {
+            Shape::Mesh(row) => Some(row),
+            _ => None,
+        });
+        let models = effect.pools.iter_mut().filter_map(|pool| match &mut pool.draw.geometry {
+            Geometry::Model(model) => Some(&mut model.mesh),
+            _ => None,
+        });
+        new_rows.clear();
+        for row in shapes.chain(models) {
+            *row = *new_rows.entry(*row).or_insert_with(|| {
+                effect.meshes.push(self.meshes.rows[*row].clone());
+                effect.meshes.len() - 1
+            });
+        }
         images
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use emberlane::effect::Cell;
-use emberlane::glam::{UVec2, Vec2};
+use emberlane::glam::Vec2;
 use emberlane_common::{Code, Image, Quoted};
 
 use super::Project;
@@ -25,8 +25,12 @@ pub(crate) struct Sprites {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Part {
     row: usize,
-    origin: UVec2,
-    size: UVec2,
+    origin: [u32; 2],
+    size: [u32; 2],
+}
+
+fn vector([x, y]: [u32; 2]) -> Vec2 {
+    Vec2::new(x as f32, y as f32)
 }
 
 impl Project<'_, '_> {
@@ -38,18 +42,18 @@ impl Project<'_, '_> {
         if parts.iter().any(|part| part.row != first.row) {
             self.pack(&mut parts, references[0])?;
         }
-        let (texture, width) = (parts[0].row, first.size.x as f32);
+        let (texture, width) = (parts[0].row, first.size[0] as f32);
         let image = &self.textures.rows[texture].1;
-        let pixels = UVec2::new(image.width, image.height).as_vec2();
+        let pixels = vector([image.width, image.height]);
         let cell = |part: &Part| {
-            let mut cell = Cell::new(part.origin.as_vec2() / pixels, part.size.as_vec2() / pixels);
-            cell.extent = part.size.as_vec2() / width;
+            let mut cell = Cell::new(vector(part.origin) / pixels, vector(part.size) / pixels);
+            cell.extent = vector(part.size) / width;
             cell
         };
         Some(Sprites {
             texture,
             cells: parts.iter().map(cell).collect(),
-            size: first.size.as_vec2() / units[0],
+            size: vector(first.size) / units[0],
         })
     }
 
@@ -74,13 +78,14 @@ impl Project<'_, '_> {
         });
         let picture = picture.ok()?;
         let (settings, image) = (picture.settings.value(), &self.textures.rows[picture.row].1);
-        let pixels = UVec2::new(image.width, image.height);
-        let mut part = Part { row: picture.row, origin: UVec2::ZERO, size: pixels };
+        let pixels = [image.width, image.height];
+        let mut part = Part { row: picture.row, origin: [0; 2], size: pixels };
         if settings.get("spriteMode").integer() == Some(2) {
             if let Some(rect) = rect_of(settings, key.id) {
                 let [x, y, width, height] = rect.numbers(["x", "y", "width", "height"], [0.0; 4]);
-                part.origin = Vec2::new(x, pixels.y as f32 - y - height).as_uvec2().min(pixels - 1);
-                part.size = Vec2::new(width, height).as_uvec2().clamp(UVec2::ONE, pixels - part.origin);
+                let (origin, size) = ([x, pixels[1] as f32 - y - height], [width, height]);
+                part.origin = [0, 1].map(|axis| (origin[axis] as u32).min(pixels[axis] - 1));
+                part.size = [0, 1].map(|axis| (size[axis] as u32).clamp(1, pixels[axis] - part.origin[axis]));
             } else if key.id != WHOLE {
                 let name = self.name_of(guid);
                 let message =
@@ -99,10 +104,12 @@ impl Project<'_, '_> {
             let next = slots.len() as u32;
             slots.entry(*part).or_insert(next);
         }
-        let (cell, count) = (parts.iter().fold(UVec2::ONE, |most, it| most.max(it.size)), slots.len() as u32);
+        let cell = [0, 1].map(|axis| parts.iter().fold(1, |most, it| it.size[axis].max(most)));
+        let count = slots.len() as u32;
         let columns = (count - 1).isqrt() + 1;
-        let size = cell.saturating_mul(UVec2::new(columns, count.div_ceil(columns)));
-        if let Err(cause) = self.context.assets.reserve_image(size.x, size.y) {
+        let (width, height) =
+            (cell[0].saturating_mul(columns), cell[1].saturating_mul(count.div_ceil(columns)));
+        if let Err(cause) = self.context.assets.reserve_image(width, height) {
             self.warn(
                 at,
                 Code::OVER_LIMIT,
@@ -110,19 +117,20 @@ impl Project<'_, '_> {
             );
             return None;
         }
-        let origin = |slot: u32| UVec2::new(slot % columns, slot / columns) * cell;
-        let byte = |at: UVec2, width: u32| 4 * (at.y as usize * width as usize + at.x as usize);
-        let mut pixels = vec![0; byte(UVec2::new(0, size.y), size.x)];
+        let origin = |slot: u32| [slot % columns * cell[0], slot / columns * cell[1]];
+        let byte =
+            |[x, y]: [u32; 2], down: u32, width: u32| 4 * ((y + down) as usize * width as usize + x as usize);
+        let mut pixels = vec![0; byte([0; 2], height, width)];
         for (part, &slot) in &slots {
-            let (image, length) = (&self.textures.rows[part.row].1, 4 * part.size.x as usize);
-            for down in (0..part.size.y).map(|y| UVec2::new(0, y)) {
-                let from = &image.pixels[byte(part.origin + down, image.width)..][..length];
-                pixels[byte(origin(slot) + down, size.x)..][..length].copy_from_slice(from);
+            let (image, length) = (&self.textures.rows[part.row].1, 4 * part.size[0] as usize);
+            for down in 0..part.size[1] {
+                let from = &image.pixels[byte(part.origin, down, image.width)..][..length];
+                pixels[byte(origin(slot), down, width)..][..length].copy_from_slice(from);
             }
         }
         let mut texture = self.textures.rows[parts[0].row].0.clone();
         texture.name = format!("{}#sheet-{}", texture.name, self.textures.rows.len());
-        let row = self.textures.add(texture, Image::from_pixels(size.x, size.y, pixels));
+        let row = self.textures.add(texture, Image::from_pixels(width, height, pixels));
         for part in parts {
             *part = Part { row, origin: origin(slots[part]), size: part.size };
         }

@@ -150,11 +150,19 @@ impl Prefab {
         }
         let is_instance =
             |it: &&Document| it.class == class::INSTANCE && !it.is_stripped && !written_out.contains(&it.id);
-        for document in documents.iter().filter(is_instance) {
+        let instances = documents.iter().filter(is_instance);
+        let instances = Vec::from_iter(instances.map(|it| (it, Self::named(source_of(it), depth, project))));
+        let has_systems = objects.iter().any(|object| object.class == class::SYSTEM)
+            || instances.iter().any(|(_, source)| source.as_ref().is_some_and(|it| it.has_systems));
+        for (document, source) in instances {
             let stripped = stripped.remove(&document.id).unwrap_or_default();
-            instantiate(document, &stripped, depth, project, &mut objects);
+            // Scenery counts only if a system may be attached to it.
+            let may_hold = !stripped.is_empty() && (has_systems || depth > 0);
+            if may_hold || source.as_ref().is_some_and(|source| source.has_systems) {
+                instantiate(document, source, &stripped, project, &mut objects);
+            }
         }
-        Self { has_systems: objects.iter().any(|object| object.class == class::SYSTEM), objects }
+        Self { objects, has_systems }
     }
 
     /// The prefab that `reference` names an object of. Each is read once.
@@ -197,24 +205,24 @@ impl Prefab {
     }
 }
 
+/// The reference from an instance to what it copies.
+fn source_of(instance: &Document) -> Value<'_> {
+    let fields = instance.fields.value();
+    fields.get("m_SourcePrefab").or(fields.get("m_ParentPrefab"))
+}
+
 /// Adds the copies that one instance makes. `stripped` has its stand-ins, with their ids in the source.
 fn instantiate(
     document: &Document,
+    source: Option<Rc<Prefab>>,
     stripped: &[(i64, &Document)],
-    depth: usize,
     project: &mut Project<'_, '_>,
     objects: &mut Vec<Object>,
 ) -> Option<()> {
-    let fields = document.fields.value();
-    let reference = fields.get("m_SourcePrefab").or(fields.get("m_ParentPrefab"));
-    let (guid, source) = (reference.reference()?.guid?, Prefab::named(reference, depth, project));
-    // With no system in it and nothing attached to it, it is only scenery.
-    if stripped.is_empty() && !source.as_ref().is_some_and(|source| source.has_systems) {
-        return None;
-    }
+    let (fields, reference) = (document.fields.value(), source_of(document));
     let instance = Rc::new(Instance {
         id: document.id,
-        guid,
+        guid: reference.reference()?.guid?,
         changes: fields.get("m_Modification").or(fields).to_node()?,
         stand_ins: stripped.iter().map(|(source, stand_in)| (*source, stand_in.id)).collect(),
         sorted: OnceCell::new(),

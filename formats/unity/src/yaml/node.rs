@@ -12,6 +12,8 @@ use super::{File, line_end};
 
 /// Members are sought one by one. Unity's largest objects have about a hundred.
 const MOST_KEYS: usize = 1024;
+/// The most bytes of a value that a diagnostic marks, so that finding its place is quick.
+const LONGEST_MARK: usize = 256;
 
 /// A value, and the key that it is under. Clones share what has been parsed.
 #[derive(Clone)]
@@ -70,7 +72,7 @@ impl Node {
     /// What a diagnostic marks: a value that is on its key's line, or else the key.
     pub(super) fn span(&self) -> Span {
         let Inner { file, key, body, .. } = &*self.0;
-        let text = &file.text()[..body.end];
+        let text = &file.text()[..file.text().floor_char_boundary(body.end.min(body.start + LONGEST_MARK))];
         let line = text[body.start..line_end(text, body.start)].trim_end();
         let start = body.start + line.len() - line.trim_start().len();
         match key {

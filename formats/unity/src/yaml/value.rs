@@ -236,13 +236,9 @@ impl<'a> Value<'a> {
     }
 
     fn mismatch<T>(self, expected: &str) -> Option<T> {
-        // Finding the place takes a pass over its line, which may be long.
-        let body = self.node.0.body;
-        if self.spend(1 + (body.end - body.start) / 1024) {
-            match self.key() {
-                "" => self.fault(Code::WRONG_TYPE, format_args!("this item should be {expected}")),
-                key => self.fault(Code::WRONG_TYPE, format_args!("{} should be {expected}", Quoted(key))),
-            }
+        match self.key() {
+            "" => self.fault(Code::WRONG_TYPE, format_args!("this item should be {expected}")),
+            key => self.fault(Code::WRONG_TYPE, format_args!("{} should be {expected}", Quoted(key))),
         }
         None
     }

@@ -40,7 +40,7 @@ static EmberTransform place_of(int number, float x, float z) {
     return ember_transform_at(4.0f * (float)(number % 50) + x, 0, 4.0f * (float)(number / 50) + z);
 }
 
-// Every third instance goes round in a circle.
+// Every third instance goes round in a circle, and those that finish start again.
 static void step(const Game *game, int frame) {
     float x = cosf((float)frame * DT), z = sinf((float)frame * DT);
     for (int n = 0; n < game->count; n += 3) {
@@ -48,6 +48,17 @@ static void step(const Game *game, int frame) {
         OK(ember_instance_set_transform(game->world, game->instances[n], &place));
     }
     OK(ember_world_step(game->world, DT, 0));
+
+    static EmberInstance finished[WAVES * MOST_EFFECTS];
+    EmberEvent events[64];
+    uint32_t ends = 0;
+    for (uint32_t first = 0, count = 64; count == 64; first += count) {
+        OK(ember_world_events(game->world, first, events, sizeof *events, 64, &count));
+        for (uint32_t n = 0; n < count; n++) {
+            if (events[n].kind == EMBER_EVENT_KIND_FINISHED) finished[ends++] = events[n].instance;
+        }
+    }
+    for (uint32_t n = 0; n < ends; n++) OK(ember_instance_restart(game->world, finished[n]));
 }
 
 static void start(Game *game) {

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use emberlane::glam::{Affine3A, Vec3};
 use emberlane::{Checkpoint, Config, Handle, Program, SimdLevel, Spawn, World};
-use emberlane_formats::{LoadOptions, Loaded, load};
+use emberlane_formats::{AssetIndex, LoadOptions, Loaded, format_of_file, load};
+use walkdir::WalkDir;
 
 use crate::{Contender, DT, Kernel};
 
@@ -15,6 +16,7 @@ const SKIPPED_FRAMES: u32 = 300;
 const TIMED_FRAMES: u32 = 240;
 
 /// The effects of a scene.
+#[derive(Clone)]
 pub struct Cast(pub Vec<(Program, Loaded)>);
 
 impl Cast {
@@ -45,13 +47,27 @@ impl Cast {
     fn load(list: &Path, root: &Path) -> Result<Self, String> {
         let names = std::fs::read_to_string(list).map_err(|error| format!("{}: {error}", list.display()))?;
         let names = names.lines().map(str::trim).filter(|name| !name.is_empty());
-        let effects = names.map(|name| {
-            let loaded = load(root.join(name), &LoadOptions::default()).map_err(|error| error.to_string())?;
-            Ok((Program::compile(&loaded.effect).map_err(|error| format!("{name}: {error}"))?, loaded))
+        Self::of(names.map(|name| root.join(name)), list)
+    }
+
+    /// Every effect at or below `folder`, in the order of their paths.
+    pub fn of_folder(folder: &Path) -> Result<Self, String> {
+        let entries: Result<Vec<_>, _> = WalkDir::new(folder).sort_by_file_name().into_iter().collect();
+        let paths = entries.map_err(|error| error.to_string())?.into_iter().map(|entry| entry.into_path());
+        Self::of(paths.filter(|path| !matches!(format_of_file(path), Ok(None))), folder)
+    }
+
+    fn of(files: impl Iterator<Item = PathBuf>, origin: &Path) -> Result<Self, String> {
+        let mut options = LoadOptions::default();
+        options.index = Some(AssetIndex::default());
+        let effects = files.map(|file| {
+            let loaded = load(&file, &options).map_err(|error| error.to_string())?;
+            let program = Program::compile(&loaded.effect);
+            Ok((program.map_err(|error| format!("{}: {error}", file.display()))?, loaded))
         });
         let effects = effects.collect::<Result<Vec<_>, String>>()?;
         if effects.is_empty() {
-            Err(format!("{}: it names no effect", list.display()))
+            Err(format!("{}: it has no effect", origin.display()))
         } else {
             Ok(Self(effects))
         }

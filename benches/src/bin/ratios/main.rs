@@ -4,6 +4,7 @@ mod chart;
 mod race;
 mod report;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use emberlane::SimdLevel;
@@ -12,7 +13,7 @@ use emberlane_benches::Cast;
 const TABLES: [&str; 6] = ["speed", "threads", "scale", "steadiness", "ribbons", "calls"];
 
 fn main() -> ExitCode {
-    let (mut simd, mut tables, mut chart) = (SimdLevel::best(), Vec::new(), None);
+    let (mut simd, mut tables, mut chart, mut folders) = (SimdLevel::best(), Vec::new(), None, Vec::new());
     let mut arguments = Vec::from_iter(std::env::args().skip(1));
     let Ok(cast) = Cast::from_arguments(&mut arguments).inspect_err(|error| eprintln!("error: {error}"))
     else {
@@ -25,10 +26,17 @@ fn main() -> ExitCode {
             tables.push(argument);
         } else if argument.ends_with(".svg") {
             chart = Some(argument);
+        } else if Path::new(&argument).is_dir() {
+            let Ok(effects) =
+                Cast::of_folder(argument.as_ref()).inspect_err(|error| eprintln!("error: {error}"))
+            else {
+                return ExitCode::from(2);
+            };
+            folders.push((argument, effects));
         } else {
             let levels: Vec<_> = SimdLevel::available().map(|level| level.to_string()).collect();
             eprintln!(
-                "usage: ratios [{}] [{}]... [CHART.svg] [--list FILE [--root FOLDER]]",
+                "usage: ratios [{}] [{}]... [CHART.svg] [FOLDER]... [--list FILE [--root FOLDER]]",
                 levels.join("|"),
                 TABLES.join("|")
             );
@@ -39,7 +47,12 @@ fn main() -> ExitCode {
         eprintln!("warning: this is a debug build, so the figures mean nothing; add --release");
     }
     println!("SIMD level {simd}. Times are nanoseconds a live particle, on one thread unless stated.");
-    let is_wanted = |table: &str| tables.is_empty() || tables.iter().any(|wanted| wanted == table);
+    if !folders.is_empty() {
+        report::folders(&cast, &folders, simd);
+    }
+    let is_wanted = |table: &str| {
+        (tables.is_empty() && folders.is_empty()) || tables.iter().any(|wanted| wanted == table)
+    };
     let headline = (is_wanted(TABLES[0]) || chart.is_some()).then(|| report::speed(&cast, simd));
     let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can start");
     let others = [report::threads, report::scale, report::steadiness, report::ribbons, report::host_calls];

@@ -49,6 +49,12 @@ impl Race {
             / frames.iter().map(|best| best.particles as f64).sum::<f64>()
     }
 
+    /// Nanoseconds a frame, on average.
+    pub fn frame_time(&self, entry: Entry) -> f64 {
+        let frames = &self.0[entry.0].1;
+        frames.iter().map(|best| best.nanoseconds).sum::<f64>() / frames.len() as f64
+    }
+
     pub fn run(&mut self) {
         for round in 0..ROUNDS {
             for (contender, frames) in &mut self.0 {

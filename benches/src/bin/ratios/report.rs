@@ -74,6 +74,35 @@ pub fn speed(cast: &Cast, simd: SimdLevel) -> Vec<Bar> {
     ]
 }
 
+/// The effects of each folder, of all together and then one by one, each played as the game is.
+pub fn folders(cast: &Cast, folders: &[(String, Cast)], simd: SimdLevel) {
+    let mut race = Race::default();
+    let mut enter = |cast: &Cast| race.enter(Game::new(cast, simd, false));
+    let all = Cast(folders.iter().flat_map(|(_, cast)| cast.0.clone()).collect());
+    let game = enter(cast);
+    let scenes = folders.iter().map(|(name, cast)| (name.as_str(), cast));
+    let scenes = scenes.chain((folders.len() > 1).then_some(("all together", &all)));
+    let scenes = Vec::from_iter(scenes.map(|(name, cast)| (name, cast.0.len(), enter(cast))));
+    let mut alone =
+        Vec::from_iter(all.0.iter().map(|effect| (&effect.1, enter(&Cast(vec![effect.clone()])))));
+    race.run();
+
+    header("As the game is played", "The game");
+    for (name, effects, entry) in scenes {
+        let name = format!("{name}: {effects} effects, {} particles", race.particles(entry));
+        row(&name, race.time(entry), race.time(game));
+    }
+    alone.sort_by(|a, b| race.frame_time(b.1).total_cmp(&race.frame_time(a.1)));
+    println!(
+        "\n| Each effect's instances alone | Format | Particles | Microseconds a frame | Time |\n|---|---|---|---|---|"
+    );
+    for (loaded, entry) in alone {
+        let (particles, microseconds) = (race.particles(entry), race.frame_time(entry) / 1e3);
+        let time = if particles > 0 { format!("{:.2}", race.time(entry)) } else { String::new() };
+        println!("| {} | {} | {particles} | {microseconds:.1} | {time} |", loaded.effect.name, loaded.format);
+    }
+}
+
 pub fn threads(cast: &Cast, simd: SimdLevel) {
     let mut race = Race::default();
     let mut pairs = vec![("game", [false, true].map(|parallel| race.enter(Game::new(cast, simd, parallel))))];

@@ -74,6 +74,12 @@ impl Prop {
         self.world.transform(self.handle).unwrap_or_default()
     }
 
+    /// The point above its origin that is as high as it is.
+    pub fn top(&self) -> Vec3 {
+        let height = self.effect.meshes[0].positions.iter().map(|at| at.y).fold(0.0, f32::max);
+        self.transform().transform_point3(self.program.effect().basis() * Vec3::Y * height)
+    }
+
     /// A place that is out of the world's range leaves it where it is.
     pub fn set_transform(&mut self, transform: Affine3A) {
         if self.world.teleport(self.handle, transform).is_ok() {

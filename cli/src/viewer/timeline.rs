@@ -8,7 +8,8 @@ use std::{cell::Cell, sync::Arc};
 use emberlane::{Program, draw::View};
 use glam::Vec3;
 
-use super::{action_log::ActionLog, step_profiler::StepProfiler};
+use super::action_log::ActionLog;
+use super::step_profiler::{FIRST_SAMPLES, StepProfiler};
 use crate::simulation::{Action, Breakdown, PlaybackOptions, Simulation};
 use crate::{args::Shared, console::Failure};
 
@@ -156,7 +157,8 @@ impl Timeline {
             self.rewind()?;
         }
         while self.is_seeking() {
-            self.step(self.simulation.steps() + 1 == self.goal)?;
+            // Only drawn steps are timed.
+            self.step(self.simulation.steps() + FIRST_SAMPLES >= self.goal)?;
             if is_late() {
                 break;
             }

@@ -126,6 +126,8 @@ impl Editor {
                 session.reframe();
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                // Under Wayland, the window's frame may have no title.
+                ui.strong(format!("{}{}", self.file_name(), if self.is_modified() { "*" } else { "" }));
                 ui.add(Label::new(RichText::new(plain(&self.status)).italics()).truncate())
             });
         });
@@ -157,7 +159,7 @@ impl Editor {
         };
         match &saved {
             Ok(()) => {
-                (self.status, self.start, self.shown) = (format!("Saved {}", self.file_name()), None, None);
+                (self.status, self.start, self.shown) = ("Saved".into(), None, None);
             }
             Err(_) if self.document.conflict().is_some() => {}
             Err(error) => self.dialog = Some(Dialog::Failure(error.to_string())),

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Align2, CentralPanel, FontId, Frame, Panel, ScrollArea, Ui, Window};
-use emberlane_document::{Document, Outside};
+use emberlane_document::{Document, Outside, Problem};
+use emberlane_formats::Severity;
 
 use super::ui::{
     Controls, NARROW, heading, inspector, keys, meters, parameters, picture, problems, transport,
@@ -45,6 +46,8 @@ pub struct Editor {
     /// Whether the viewer's own panel floats over the picture.
     shows_details: bool,
     is_asked_to_quit: bool,
+    /// Whether a field had the keyboard in the last frame.
+    is_typing: bool,
 }
 
 impl Editor {
@@ -67,7 +70,12 @@ impl Editor {
             dialog: None,
             shows_details: false,
             is_asked_to_quit: false,
+            is_typing: false,
         };
+        let is_error = |problem: &&Problem| problem.diagnostic.severity == Severity::Error;
+        if let Some(error) = editor.document.problems().iter().find(is_error) {
+            editor.panels.reveal(error.path.clone());
+        }
         // The first file keeps the pause that `--time` asks for.
         if session.scene.is_some() {
             session.open(file);
@@ -87,6 +95,10 @@ impl Editor {
 
     /// Keeps the journal, and takes in what has changed on disk. Says whether there is news to show.
     pub fn watch(&mut self) -> bool {
+        // The next frame ends the typing first.
+        if self.is_typing && self.document.is_changing_outside() {
+            return true;
+        }
         let (revision, had_conflict) = (self.document.revision(), self.document.conflict().is_some());
         if self.watcher.poll() {
             self.document.reload();
@@ -109,6 +121,10 @@ impl Editor {
         let (was_typing, revision) = (ui.ctx().egui_wants_keyboard_input(), self.document.revision());
         if ui.input(|input| input.pointer.any_pressed()) {
             self.document.finish_step();
+        }
+        // A field holds its own copy of a value, which it would write over a change from outside.
+        if self.document.is_changing_outside() {
+            ui.memory_mut(|memory| memory.stop_text_input());
         }
         let is_asking = self.is_asking();
         let mut command = if is_asking { None } else { commands::shortcut(ui) };
@@ -136,6 +152,7 @@ impl Editor {
 
         // A field may get the keyboard, or give it up, in the very frame that brings its letters.
         let is_typing = ui.ctx().egui_wants_keyboard_input();
+        self.is_typing = ui.ctx().text_edit_focused();
         if !(was_typing || is_typing || is_asking) {
             keys::handle(ui, controls, session);
             self.gizmos.handle_keys(ui);
@@ -233,6 +250,9 @@ fn parameters_and_costs(ui: &mut Ui, session: &mut Session) {
         parameters::show(ui, session);
         ui.separator();
     }
-    inspector::cues(ui, session);
+    if session.scene.as_ref().is_some_and(|it| it.effect().clips.len() + it.effect().signals.len() > 0) {
+        inspector::cues(ui, session);
+        ui.separator();
+    }
     session.scene.iter().for_each(|scene| meters::pool_costs(ui, scene));
 }

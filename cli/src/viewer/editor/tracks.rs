@@ -234,18 +234,23 @@ impl Track<'_> {
             let (inset, color) = if flows { (5.0, RATE_COLOR) } else { (8.0, Color32::from_gray(58)) };
             ui.painter().rect_filled(span.shrink2(vec2(0.5, inset)), 1.5, color);
             for index in 0..emitter.bursts.len() {
-                self.burst(ui, index, begin, area.center().y, id.with((pass, index)), grabbed)
-                    .into_iter()
-                    .for_each(|time| {
-                        *selection = row.path.clone();
-                        _ = document.set(&row.path.key("bursts").index(index).key("time"), time);
-                    });
+                let id = id.with((pass, index));
+                let Some(handle) = self.burst(ui, index, begin, area.center().y, id) else { continue };
+                if handle.clicked() || handle.drag_started() {
+                    (*selection, *grabbed) = (row.path.clone(), emitter.bursts[index].time);
+                }
+                let ends = ui.input(|input| input.pointer.press_origin()).zip(handle.interact_pointer_pos());
+                if let Some((from, to)) = ends.filter(|_| handle.dragged()) {
+                    let time = *grabbed + (scale.seconds(to.x) - scale.seconds(from.x)) * clock.pace;
+                    _ = document
+                        .set(&row.path.key("bursts").index(index).key("time"), clock.burst_time(time));
+                }
             }
         }
     }
 
-    /// Draws a burst in the pass that starts at `begin`, and gives its new time if it is dragged.
-    fn burst(&self, ui: &Ui, index: usize, begin: f32, y: f32, id: Id, grabbed: &mut f32) -> Option<Value> {
+    /// Draws a burst in the pass that starts at `begin`, and gives its handle if that is in sight.
+    fn burst(&self, ui: &Ui, index: usize, begin: f32, y: f32, id: Id) -> Option<Response> {
         let (Self { clock, scale, .. }, burst) = (self, &self.emitter.bursts[index]);
         let played = |firing: u32| begin + (burst.time + firing as f32 * burst.interval) / clock.pace;
         let is_shown = |seconds: &f32| (0.0..=scale.length).contains(seconds);
@@ -267,13 +272,7 @@ impl Track<'_> {
         ));
         let count = burst.count.as_constant().map_or("A burst".into(), |count| format!("{count} particles"));
         let handle = handle.on_hover_cursor(CursorIcon::ResizeHorizontal);
-        let handle = handle.on_hover_text(format!("{count} at {} s", burst.time));
-        if handle.drag_started() {
-            *grabbed = burst.time;
-        }
-        let [from, to] = [ui.input(|input| input.pointer.press_origin())?, handle.interact_pointer_pos()?];
-        let seconds = scale.seconds(to.x) - scale.seconds(from.x);
-        handle.dragged().then(|| clock.burst_time(*grabbed + seconds * clock.pace))
+        Some(handle.on_hover_text(format!("{count} at {} s", burst.time)))
     }
 }
 

@@ -5,14 +5,15 @@
 
 mod emitters;
 mod marker;
+mod paint;
 mod pools;
 mod reader;
 mod shift;
 mod sight;
 mod wires;
 
-use egui::{Align2, Color32, CursorIcon, FontId, Key, Mesh, Pos2, Rect, Response, Rgba, Sense, Stroke, Ui};
-use egui::{WidgetInfo, WidgetType, epaint::Vertex, vec2};
+use egui::{Color32, CursorIcon, Key, Mesh, Pos2, Rect, Response, Rgba, Sense, Stroke, Ui};
+use egui::{epaint::Vertex, vec2};
 use emberlane_document::{Document, Path, Value};
 use glam::{Affine3A, Quat, Vec3};
 use transform_gizmo_egui::math::Transform;
@@ -20,11 +21,10 @@ use transform_gizmo_egui::{Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, Gizm
 
 use crate::viewer::{session::Session, ui::keys::presses};
 use marker::{Handle, Marker, Place, Turn};
+use paint::{Label, dot, label_all, target, wires};
 use reader::Reader;
 use sight::Sight;
 
-/// The side of the square in which a handle or a dot can be grabbed, in points.
-const REACH: f32 = 14.0;
 /// The length of the transform gizmo's arrows, in points.
 const ARROW_LENGTH: f32 = 62.0;
 const MODEL_COLOR: Color32 = Color32::from_gray(200);
@@ -48,6 +48,7 @@ pub struct Gizmos {
     /// Where the handle that is being dragged was at first.
     grabbed: Vec3,
     has_pointer: bool,
+    is_shown: bool,
 }
 
 /// A drag counts from its start, since the effect that plays may be a few frames behind the document.
@@ -92,18 +93,20 @@ impl Gizmos {
         document: &mut Document,
         selection: &mut Path,
     ) {
+        // Under an error, the rows that play may not be the document's. But a drag that caused it can go on.
+        let is_held = ui.input(|input| input.pointer.any_down());
+        self.is_shown = self.tool != Tool::Hidden && (!session.has_errors() || (self.is_shown && is_held));
         self.has_pointer = false;
-        let Some((picture, scene)) =
-            picture.zip(session.scene.as_ref()).filter(|_| self.tool != Tool::Hidden)
-        else {
+        let Some((picture, scene)) = picture.zip(session.scene.as_ref()).filter(|_| self.is_shown) else {
             return self.drag = None;
         };
         let sight = Sight::new(scene.orbit.lens(session.size), picture.rect);
         let (is_flat, cell) = (scene.effect().axes.flat, scene.orbit.grid_cell());
         let mut markers = Reader::new(scene).markers(document, selection);
         let model = session.prop.as_ref().map(|prop| prop.transform());
-        markers.extend(model.map(|model| Marker {
-            origin: model.translation.into(),
+        markers.extend(session.prop.as_ref().map(|prop| Marker {
+            // Its foot is where the emitters usually are.
+            origin: prop.top(),
             place: Some(Place::Model),
             turn: Some(Turn::Model),
             ..Marker::new(selection.clone(), Path::from("model"), "model", MODEL_COLOR, Affine3A::IDENTITY)
@@ -111,16 +114,23 @@ impl Gizmos {
 
         self.clicked.take_if(|(_, row)| row != selection);
         let is_clicked = |marker: &Marker| self.clicked.as_ref().is_some_and(|(key, _)| *key == marker.key);
-        let is_own = |marker: &Marker| marker.is_open && marker.row == *selection && marker.place.is_some();
-        let active = markers.iter().position(is_clicked).or_else(|| markers.iter().position(is_own));
+        let is_movable = |marker: &Marker| marker.is_open && marker.place.is_some();
+        let active = markers.iter().position(is_clicked).or_else(|| markers.iter().position(is_movable));
         let active_at = active.and_then(|index| sight.project(markers[index].frame, markers[index].origin));
         for (index, marker) in markers.iter().enumerate() {
             wires(ui, &sight, marker, active == Some(index));
-            if dot(ui, &sight, marker, active_at) {
+        }
+        // Of dots that coincide, the last takes the pointer. That should be one of the selection's.
+        let (mut dots, mut labels) = (Vec::from_iter(&markers), Vec::new());
+        dots.sort_by_key(|marker| marker.is_open);
+        for marker in dots {
+            if dot(ui, &sight, marker, active_at, &mut labels) {
                 *selection = marker.row.clone();
                 self.clicked = Some((marker.key.clone(), marker.row.clone()));
             }
         }
+
+        label_all(ui, &sight, labels);
 
         let marker =
             self.drag.as_ref().map(|drag| &drag.marker).or(active.map(|index| &markers[index])).cloned();
@@ -245,7 +255,7 @@ impl Gizmos {
         let square = Rect::from_center_size(at, vec2(8.0, 8.0));
         ui.painter_at(sight.area).rect(square, 1.5, fill, edge, egui::StrokeKind::Outside);
         if is_lit {
-            label(ui, sight, at, &handle.name, Color32::WHITE);
+            label_all(ui, sight, vec![Label { at, text: handle.name.clone(), color: fill, is_lit }]);
             ui.ctx().set_cursor_icon(CursorIcon::Grab);
         }
         if response.drag_started() {
@@ -292,49 +302,5 @@ impl Drag {
             (None, None) => return,
         };
         _ = document.set(edit.0, edit.1);
-    }
-}
-
-fn wires(ui: &Ui, sight: &Sight, marker: &Marker, is_active: bool) {
-    let (painter, color) =
-        (ui.painter_at(sight.area), marker.color.gamma_multiply(if is_active { 1.0 } else { 0.75 }));
-    let lines = Vec::from_iter(marker.wires.iter().flat_map(|wire| sight.visible_runs(marker.frame, wire)));
-    // The dark edge keeps them clear against bright particles.
-    for stroke in [Stroke::new(3.0, Color32::from_black_alpha(70)), Stroke::new(1.25, color)] {
-        painter.extend(lines.iter().map(|line| egui::Shape::line(line.clone(), stroke)));
-    }
-}
-
-/// Marks the marker's origin, and says whether that is clicked. A dot under the transform gizmo gives way to it.
-fn dot(ui: &Ui, sight: &Sight, marker: &Marker, active_at: Option<Pos2>) -> bool {
-    let Some(at) = sight.project(marker.frame, marker.origin) else { return false };
-    let is_covered = active_at.is_some_and(|active| active.distance(at) < REACH);
-    let sense = if is_covered { Sense::hover() } else { Sense::CLICK };
-    let response = target(ui, sight, at, ui.id().with(&marker.key), sense, format!("{} gizmo", marker.name));
-    let is_lit = response.hovered() && !is_covered;
-    let color = if is_lit { Color32::WHITE } else { marker.color };
-    ui.painter_at(sight.area).circle(at, 3.0, color, Stroke::new(1.0, Color32::BLACK));
-    if is_lit || marker.is_labelled {
-        label(ui, sight, at, &marker.name, color);
-    }
-    response.clicked()
-}
-
-fn target(ui: &Ui, sight: &Sight, at: Pos2, id: egui::Id, sense: Sense, name: String) -> Response {
-    let area = Rect::from_center_size(at, vec2(REACH, REACH)).intersect(sight.area);
-    let response = ui.interact(area, id, sense);
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, &name));
-    response
-}
-
-fn label(ui: &Ui, sight: &Sight, at: Pos2, text: &str, color: Color32) {
-    for (offset, color) in [(vec2(10.0, -5.0), Color32::BLACK), (vec2(9.0, -6.0), color)] {
-        ui.painter_at(sight.area).text(
-            at + offset,
-            Align2::LEFT_BOTTOM,
-            text,
-            FontId::proportional(12.0),
-            color,
-        );
     }
 }

@@ -47,6 +47,8 @@ impl<'a> Reader<'a> {
         for index in 0..document.rows("nodes").len().min(self.effect.nodes.len()) {
             markers.push(self.node(index, selection));
         }
+        // The first that can be moved gets the transform gizmo.
+        markers.sort_by_key(|marker| marker.row != *selection);
         markers.retain(|marker| marker.frame.inverse().is_finite());
         markers
     }

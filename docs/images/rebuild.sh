@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # Rebuilds the pictures in this folder: all of them, or those that are named.
 #
-#     [EMBERLANE=PROGRAM] docs/images/rebuild.sh [banner] [gallery] [profile] [viewer]
+#     [EMBERLANE=PROGRAM] docs/images/rebuild.sh [banner] [editor] [gallery] [profile] [viewer]
 #
-# It needs ImageMagick and img2webp, and for the viewer Xvfb, xdotool, pngquant and a Vulkan driver.
+# It needs ImageMagick and img2webp, and for the viewer and the editor Xvfb, xdotool, jq, pngquant and a Vulkan driver.
 set -euo pipefail
 
 pictures=("$@")
-(($#)) || pictures=(banner gallery profile viewer)
+(($#)) || pictures=(banner editor gallery profile viewer)
 for picture in "${pictures[@]}"; do
-    [[ $picture =~ ^(banner|gallery|profile|viewer)$ ]] || { echo "error: no picture is called $picture" >&2; exit 2; }
+    [[ $picture =~ ^(banner|editor|gallery|profile|viewer)$ ]] || { echo "error: no picture is called $picture" >&2; exit 2; }
 done
 
 emberlane=${EMBERLANE:-}
@@ -107,6 +107,22 @@ viewer() {
         xdotool mousemove 1039 719 sleep 12
         import -silent -window root -strip "PNG24:$1"' "$emberlane" "$work/viewer.png"
     pngquant --force --speed 1 --output docs/images/viewer.png "$work/viewer.png"
+}
+
+editor() {
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    EMBERLANE_WIDGETS=$work/widgets.json XDG_STATE_HOME=$work WINIT_X11_SCALE_FACTOR=1 \
+        xvfb-run --auto-servernum --server-args '-screen 0 1280x800x24' bash -ec '
+        "$0" edit effects/native/fire.ember --size 1280x800 --time 2.6 --yaw 35 --pitch 16 --zoom 1.1 --set intensity=0.7 --threads 1 &
+        trap "kill $!" EXIT
+        for name in "emitter smoke" Spawn Launch Particles curves.glow curves.fade; do
+            middle="select(.still) | first(.widgets[] | select(.name == \"$name\")).rect | (.[0] + .[2]) / 2, (.[1] + .[3]) / 2 | floor"
+            for _ in {1..60}; do at=$(jq -e "$middle" "$EMBERLANE_WIDGETS" 2>/dev/null) && break || sleep 1; done
+            xdotool mousemove $at sleep 1 click 1 sleep 2
+        done
+        xdotool mousemove 640 12 sleep 3
+        import -silent -window root -strip "PNG24:$1"' "$emberlane" "$work/editor.png"
+    pngquant --force --speed 1 --output docs/images/editor.png "$work/editor.png"
 }
 
 for picture in "${pictures[@]}"; do

@@ -188,7 +188,9 @@ impl<'a> Splice<'a> {
     fn insert_beside(&mut self, neighbour: &Part, follows: bool, text: &str) {
         let (start, end, comma) =
             (neighbour.start, neighbour.value.end, self.comma_after(neighbour.value.end));
-        let is_alone = self.starts_line(start) && self.ends_line(comma.unwrap_or(end));
+        let is_alone = self.starts_line(start)
+            && self.ends_line(comma.unwrap_or(end))
+            && comma < Some(self.line_end(end));
         if !is_alone {
             let (at, text) = if follows { (end, format!(", {text}")) } else { (start, format!("{text}, ")) };
             return self.text.insert_str(at, &text);
@@ -204,7 +206,9 @@ impl<'a> Splice<'a> {
 
     /// A section takes the comments above it along. Those above a key stay, as they may be about the next lines too.
     fn remove_part(&mut self, part: &Part) {
-        let (start, end, comma) = (part.start, part.value.end, self.comma_after(part.value.end));
+        let (start, end, mut comma) = (part.start, part.value.end, self.comma_after(part.value.end));
+        let later = comma.take_if(|comma| *comma > self.line_end(end));
+        later.inspect(|comma| _ = self.text.remove(comma - 1));
         let before = self.text[..start].trim_end_matches(SPACES);
         let extent = match comma {
             _ if part.is_header() => self.with_a_gap(self.above_comments(start)..self.line_end(end)),
@@ -213,7 +217,7 @@ impl<'a> Splice<'a> {
             }
             Some(comma) if self.ends_line(comma) => before.len()..comma,
             Some(comma) => start..self.after_spaces(comma),
-            None if before.ends_with(',') => before.len() - 1..end,
+            None if before.ends_with(',') && later.is_none() => before.len() - 1..end,
             None => start..end,
         };
         self.text.replace_range(extent, "");
@@ -239,8 +243,11 @@ impl<'a> Splice<'a> {
 
     /// Just past the comma that follows a value, which may be on a later line.
     fn comma_after(&self, end: usize) -> Option<usize> {
-        let rest = self.text[end..].trim_start().strip_prefix(',')?;
-        Some(self.text.len() - rest.len())
+        let mut rest = self.text[end..].trim_start();
+        while rest.starts_with('#') {
+            rest = rest.split_once('\n')?.1.trim_start();
+        }
+        Some(self.text.len() - rest.strip_prefix(',')?.len())
     }
 
     fn after_spaces(&self, offset: usize) -> usize {

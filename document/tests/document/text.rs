@@ -170,6 +170,8 @@ fn the_points_of_a_curve_keep_their_lines_and_comments() {
             "[[0, 0.5], [1, 1], [2, 0]]",
             "[curves]\na = [\n  [0, 0.50], # start\n  [1, 1.0], # end\n  [2, 0]\n]\n",
         ),
+        ("signals = ['a' # a\n, 'b']", "signals", "['b']", "signals = [ # a\n 'b']"),
+        ("signals = [\n'a'\n,\n'b']", "signals", "['a', 'c', 'b']", "signals = [\n'a', \"c\"\n,\n'b']"),
         (curve, "curves.a", "[[1, 1]]", "[curves]\na = [\n  [1, 1.0] # end\n]\n"),
         (
             curve,

@@ -9,7 +9,7 @@ use super::number::{self, Measure, rounded};
 use super::widgets::Slot;
 
 /// The width of the picker, in points.
-const PICKER: f32 = 250.0;
+const PICKER: f32 = 230.0;
 
 /// How many times brighter a colour is than a screen can show. At least 1.
 pub fn intensity(color: &[f32]) -> f32 {
@@ -53,17 +53,17 @@ fn picker(ui: &mut Ui, slot: &Slot, color: &mut [f32], space: ColorSpace) -> boo
     ui.spacing_mut().slider_width = PICKER;
     let mut is_picked = color_picker_hsva_2d(ui, &mut hsva, Alpha::Opaque);
     if space != ColorSpace::Srgb {
-        ui.spacing_mut().slider_width = PICKER - 116.0;
-        ui.horizontal(|ui| {
-            ui.label("Intensity");
-            let slider = Slider::new(&mut factor, 1.0..=50.0).logarithmic(true).prefix("× ").max_decimals(2);
-            let slider = ui.add(slider.clamping(egui::SliderClamping::Never));
-            is_picked |= slot
-                .at(slot.rect, "intensity")
-                .label(slider)
-                .on_hover_text("Above 1, a colour glows.")
-                .changed();
-        });
+        let mut line = Slot::line(ui, slot.id.with("intensity"), &slot.name);
+        line.left(54.0, "label").text(ui, "Intensity", ui.visuals().text_color());
+        let measure = Measure { unit: " ×".into(), range: 1.0..=f64::MAX, ..Measure::PLAIN };
+        if let Some(new) = number::field(ui, &line.right(54.0, "intensity"), factor.into(), &measure) {
+            (factor, is_picked) = (new as f32, true);
+        }
+        let mut rail = line.ui(ui);
+        rail.spacing_mut().slider_width = line.rect.width();
+        let slider = Slider::new(&mut factor, 1.0..=50.0).logarithmic(true).show_value(false);
+        let slider = rail.add(slider.clamping(egui::SliderClamping::Never));
+        is_picked |= slider.on_hover_text("Above 1, a colour glows.").changed();
     }
     if is_picked {
         for (part, light) in color.iter_mut().zip(hsva.to_rgb()) {
@@ -73,6 +73,10 @@ fn picker(ui: &mut Ui, slot: &Slot, color: &mut [f32], space: ColorSpace) -> boo
         ui.data_mut(|data| data.insert_temp(slot.id, (color.to_vec(), hsva, factor)));
     }
     let mut line = Slot::line(ui, slot.id.with("parts"), &slot.name);
-    line.left(54.0, "label").text(ui, "In the file", ui.visuals().text_color());
+    line.left(54.0, "label").text(
+        ui,
+        if color.len() == 4 { "RGBA" } else { "RGB" },
+        ui.visuals().text_color(),
+    );
     number::fields(ui, &line, color, &Measure { range: 0.0..=f64::MAX, ..Measure::PLAIN }) || is_picked
 }

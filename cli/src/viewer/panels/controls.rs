@@ -6,7 +6,7 @@ use emberlane_document::{Control, Field, Path, Value};
 use emberlane_native::keys::{Form, Key};
 
 use super::number::{self, Measure};
-use super::row::{fold_id, unset_color};
+use super::row::unset_color;
 use super::typing::Purpose;
 use super::widgets::{self, ERROR, LINE, Slot};
 use super::{Editor, color, files, hints};
@@ -29,6 +29,11 @@ pub fn is_inline(field: &Field, control: &Control) -> bool {
     }
 }
 
+/// Whether it is one key of a track that the curve editor cannot show, such as a rotation's.
+pub fn is_point(field: &Field) -> bool {
+    field.key.form.table().is_some_and(|table| table.name == "Key")
+}
+
 /// Whether a vector of this width is a quaternion.
 fn is_rotation(field: &Field, width: usize) -> bool {
     width == 4 && field.key.path.split('.').any(|key| key == "rotation")
@@ -48,12 +53,13 @@ impl Editor<'_> {
         self.document.last_good().map_or(ColorSpace::Linear, |loaded| loaded.effect.color_space)
     }
 
+    pub(super) fn is_in_pixels(&self) -> bool {
+        let axes = |effect: &emberlane::Effect| effect.authored.map_or(effect.axes, |authored| authored.axes);
+        self.document.last_good().is_some_and(|loaded| axes(&loaded.effect).units == Units::Pixels)
+    }
+
     pub(super) fn measure(&self, field: &Field) -> Measure {
-        let units = self
-            .document
-            .last_good()
-            .map(|loaded| loaded.effect.authored.map_or(loaded.effect.axes, |it| it.axes).units);
-        Measure::of(field.key, field.is_angle(), if units == Some(Units::Pixels) { "px" } else { "m" })
+        Measure::of(field.key, field.is_angle(), if self.is_in_pixels() { "px" } else { "m" })
     }
 
     /// Draws the value of `field`. Returns whether the user has asked to see within it.
@@ -144,13 +150,24 @@ impl Editor<'_> {
                     self.panels.shows_text = true;
                 }
             }
-            Control::Table if !self.is_open(fold_id(field), true) => {
-                slot.text(ui, &field.written.as_ref().map(Value::to_string).unwrap_or_default(), weak);
-            }
+
             // Their parts have lines of their own.
             Control::Table | Control::Parts | Control::Vector(_) | Control::Range | Control::Tuple => {}
         }
         false
+    }
+
+    /// Draws a table that is folded.
+    pub(super) fn summary(&mut self, ui: &mut Ui, mut slot: Slot, field: &Field) {
+        if let [time, value, _] = &field.children()[..]
+            && is_point(field)
+        {
+            self.control(ui, slot.left(38.0, "time"), time, &time.control());
+            self.control(ui, slot.named("value"), value, &value.control());
+        } else {
+            let text = field.written.as_ref().map(Value::to_string).unwrap_or_default();
+            slot.text(ui, text.trim_matches(['{', '}', ' ']), ui.visuals().weak_text_color());
+        }
     }
 
     /// The axes of a vector, the ends of a range or the members of a tuple, side by side.

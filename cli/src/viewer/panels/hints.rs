@@ -31,6 +31,11 @@ pub fn table(name: &str) -> Option<&'static Table> {
     TABLES.iter().find(|table| table.name == name)
 }
 
+/// The table and the index of the row that `path` lies in.
+pub fn row_of(path: &Path) -> Option<(&str, usize)> {
+    path.as_row().filter(|row| table(row.0).is_some())
+}
+
 /// Keys of one table that are shown together.
 pub struct Group {
     /// The table's path, without indices.
@@ -56,8 +61,8 @@ pub const GROUPS: &[Group] = &[
         others: &["position", "node", "velocity", "inherit_velocity", "scales_velocity"],
         ..group("emitters", "Launch", &["shape", "direction", "speed"])
     },
-    group("pools", "Life", &["name", "life"]),
-    group("pools.look", "Look", &["size", "color", "alpha", "angle", "spin"]),
+    group("pools", "Particles", &["name", "life"]),
+    group("pools.look", "Look", &["size", "color", "alpha", "angle", "spin", "flipbook"]),
     group("pools.draw.material", "Material", &["texture", "blend"]),
     group("pools.draw", "Draw", &["geometry"]),
     Group {
@@ -96,7 +101,7 @@ pub fn groups(path: &Path) -> Vec<&'static Group> {
 /// A path from its row on, such as `look.size`.
 pub fn within_row(path: &Path) -> String {
     let whole = path.to_string();
-    match path.as_row() {
+    match row_of(path) {
         Some(_) => whole.splitn(3, '.').nth(2).unwrap_or("name").to_owned(),
         None => whole,
     }
@@ -104,7 +109,11 @@ pub fn within_row(path: &Path) -> String {
 
 /// A key's name as a label: `half_extents` is "Half extents".
 pub fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let word = |word: &str| {
+        if matches!(word, "x" | "y" | "z" | "xy" | "gpu") { word.to_uppercase() } else { word.into() }
+    };
+    let words = Vec::from_iter(name.split('_').map(word)).join(" ");
+    let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 

@@ -79,7 +79,7 @@ impl Editor<'_> {
         let (selection, revealed) = (self.panels.selection.clone(), self.panels.revealed.clone());
         // Each row keeps its own place, and a search starts at the top.
         let area = ScrollArea::vertical().id_salt((&selection, &self.panels.search)).auto_shrink(false);
-        area.scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible).show(ui, |ui| {
+        area.show(ui, |ui| {
             let mut count = self.card(ui, &selection);
             // An artist thinks of an emitter and its pool as one thing.
             let pool = pool_of(self.document, &selection).map(|pool| Path::row("pools", pool));
@@ -114,7 +114,7 @@ impl Editor<'_> {
             {
                 search.clear();
             }
-            let slot = line.at(line.rect, "search");
+            let slot = line.named("search");
             let field =
                 TextEdit::singleline(search).hint_text("🔍 Search (Ctrl+F)").vertical_align(Align::Center);
             let response = slot.label(slot.ui(ui).add_sized(slot.rect.size(), field));
@@ -161,7 +161,7 @@ impl Editor<'_> {
     }
 
     fn heading(&mut self, ui: &mut Ui, field: &Field) {
-        let row = field.path.as_row();
+        let row = hints::row_of(&field.path);
         let table = row.and_then(|(table, _)| hints::table(table)).unwrap_or(&hints::EFFECT);
         let label = row.and_then(|(table, index)| self.document.rows(table).into_iter().nth(index));
         let mut line = Slot::line(ui, Id::new((&field.path, "heading")), format!("{} heading", table.noun));
@@ -170,8 +170,10 @@ impl Editor<'_> {
             widgets::prose(ui, meaning, ui.visuals().text_color());
         });
         line.left(16.0, "icon").glyph(ui, table.icon, ACCENT);
-        line.rect.min.x += line.text(ui, table.noun, ACCENT) + 8.0;
-        line.text(ui, &label.map(|row| row.label).unwrap_or_default(), ui.visuals().strong_text_color());
+        let mut large = line.ui(ui);
+        large.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(15.0));
+        line.rect.min.x += line.text(&large, table.noun, ACCENT) + 8.0;
+        line.text(&large, &label.map(|row| row.label).unwrap_or_default(), ui.visuals().strong_text_color());
     }
 
     /// Returns whether a search has left anything of it.
@@ -233,16 +235,10 @@ impl Editor<'_> {
         let mut line = Slot::line(ui, id.with(path), name);
         line.rect.min.x += nesting.indent() + 13.0;
         if self.panels.typing(path, Purpose::Add).is_some() {
-            let slot = line.at(line.rect, "new name");
+            let slot = line.named("new name");
             return self.text_line(ui, &slot, (path, Purpose::Add), "", "Type its name, then Enter");
         }
-        let mut link = |word, width, text: &str| {
-            let mut slot = line.left(width, word);
-            let response = slot.flat_button(ui);
-            slot.rect.min.x += 4.0;
-            slot.text(ui, text, if response.hovered() { ACCENT } else { ui.visuals().weak_text_color() });
-            response.clicked()
-        };
+        let mut link = |word, width, text: &str| line.left(width, word).link(ui, text).clicked();
         if rare > 0
             && link("more", 76.0, &if shows_all { "Show fewer".into() } else { format!("{rare} more…") })
         {
@@ -270,18 +266,21 @@ impl Editor<'_> {
 
     /// Whether the search finds this key, or one that it may hold.
     fn is_found(&self, field: &Field) -> bool {
-        fn names(key: &keys::Key) -> Vec<&'static str> {
-            let within = key.form.table().into_iter().flat_map(|table| &table.keys);
-            within.flat_map(names).chain([key.name]).collect()
-        }
         self.is_match(field)
-            || names(field.key).into_iter().any(|name| self.has_search_words(&[name]))
+            || self.finds_within(field.key)
             || field.takes_names() && field.children().iter().any(|child| self.is_match(child))
+    }
+
+    fn finds_within(&self, key: &keys::Key) -> bool {
+        key.form.table().into_iter().flat_map(|table| &table.keys).any(|key| {
+            let path = key.path.split_once('.').filter(|path| hints::table(path.0).is_some());
+            self.has_search_words(&[path.map_or(&key.path, |path| path.1)]) || self.finds_within(key)
+        })
     }
 
     /// Whether each word of the search starts a word of these texts.
     fn has_search_words(&self, texts: &[&str]) -> bool {
-        let is_gap = |letter: char| !letter.is_alphanumeric();
+        let is_gap = |letter: char| !letter.is_alphabetic();
         let (text, search) = (texts.join(" ").to_lowercase(), self.panels.search.to_lowercase());
         search.split(is_gap).all(|wanted| text.split(is_gap).any(|word| word.starts_with(wanted)))
     }

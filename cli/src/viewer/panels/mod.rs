@@ -8,6 +8,7 @@ mod controls;
 mod curve;
 mod expression;
 mod files;
+mod forces;
 mod hints;
 mod inspector;
 mod number;
@@ -34,6 +35,8 @@ pub struct Panels {
     pub selection: Path,
     /// A key that the inspector is to unfold and scroll to.
     revealed: Option<Path>,
+    /// The selection that the outline last scrolled to.
+    listed: Path,
     search: String,
     shows_text: bool,
     /// Whether each thing that the user has folded or unfolded is open.
@@ -72,7 +75,8 @@ impl Panels {
 
     /// Selects the row that `path` lies in, and brings that key into view.
     pub fn reveal(&mut self, path: Path) {
-        self.selection = path.as_row().map_or_else(Path::default, |(table, index)| Path::row(table, index));
+        self.selection =
+            hints::row_of(&path).map_or_else(Path::default, |(table, index)| Path::row(table, index));
         self.search.clear();
         self.revealed = Some(path);
     }
@@ -106,6 +110,8 @@ impl Panels {
         self.finish_step(&context, document);
         self.mend_selection(document);
         let problems = document.problems().to_vec();
+        // A bar that floats would cover the buttons at the right edge.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         draw(&mut Editor { panels: self, document, problems }, ui);
         self.finish_typing(&context, document);
         if document.revision() != revision {

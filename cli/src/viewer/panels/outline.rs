@@ -1,7 +1,7 @@
 //! The panel that lists the effect's emitters, pools, links and other rows.
 
 use egui::{Button, Id, Key, Modifiers, Popup, Response, ScrollArea, Sense, Ui};
-use emberlane_document::{Path, Row};
+use emberlane_document::{Control, Field, Path, Row};
 
 use super::hints::{self, EFFECT, TABLES, Table};
 use super::typing::Purpose;
@@ -30,7 +30,7 @@ impl Editor<'_> {
         Popup::menu(&button).show(|ui| self.add_menu(ui));
         let name =
             self.document.field(&"name".into()).and_then(|name| Some(name.written?.as_text()?.to_owned()));
-        let (response, mut face) = self.selectable(ui, top.at(top.rect, "Effect"), &Path::default());
+        let (response, mut face) = self.selectable(ui, top.named("Effect"), &Path::default());
         face.left(18.0, "icon").glyph(ui, EFFECT.icon, ACCENT);
         face.text(ui, &name.unwrap_or(EFFECT.noun.into()), ui.visuals().strong_text_color());
         response.on_hover_text("The effect's own settings, and its curves");
@@ -80,10 +80,16 @@ impl Editor<'_> {
 
     /// The menu items that add an emitter with its pool.
     fn start_items(&mut self, ui: &mut Ui) {
+        ui.set_min_width(130.0);
         if ui.button("Emitter").on_hover_text("An emitter with a plain pool of its own").clicked() {
             self.add("emitters");
         }
-        for start in if starts::suit(self.document) { starts::all() } else { &[] } {
+        if !starts::suit(self.document) {
+            return;
+        }
+        ui.separator();
+        ui.weak("Ready-made emitters");
+        for start in starts::all() {
             if ui.button(hints::title(&start.name)).on_hover_text(&start.meaning).clicked()
                 && let Some(emitter) = self.edit(|document| start.add_to(document))
             {
@@ -130,6 +136,16 @@ impl Editor<'_> {
         is_open
     }
 
+    /// The pool that a link watches and what it acts on, since its whole label seldom fits.
+    fn link_label(&self, link: &Path) -> Option<String> {
+        let called = |field: &Field| match field.control() {
+            Control::Row { table, row } => self.document.rows(table).into_iter().nth(row?).map(|it| it.label),
+            _ => None,
+        };
+        let target = self.document.field(&link.key("action"))?.children().iter().find_map(called)?;
+        Some(format!("{} ➡ {target}", called(&self.document.field(&link.key("pool"))?)?))
+    }
+
     /// A line that selects `path`. Returns the place for its face too.
     fn selectable(&mut self, ui: &Ui, slot: Slot, path: &Path) -> (Response, Slot) {
         let response = slot.sense(ui, Sense::click());
@@ -157,6 +173,10 @@ impl Editor<'_> {
         let line = Slot::line(ui, Id::new(("outline", &row.path)), name);
         let (response, mut face) = self.selectable(ui, line, &row.path);
         let is_selected = self.panels.selection == row.path;
+        if is_selected && self.panels.listed != row.path {
+            self.panels.listed = row.path.clone();
+            response.scroll_to_me(None);
+        }
         let color = if is_selected { ui.visuals().strong_text_color() } else { ui.visuals().text_color() };
         let color = color.gamma_multiply(if row.is_muted { 0.45 } else { 1.0 });
         face.rect.min.x += 14.0;
@@ -170,7 +190,7 @@ impl Editor<'_> {
         if self.panels.typing(&row.path, Purpose::Rename).is_some() {
             return self.text_line(
                 ui,
-                &face.at(face.rect, "new name"),
+                &face.named("new name"),
                 (&row.path, Purpose::Rename),
                 &row.name,
                 &row.label,
@@ -199,7 +219,9 @@ impl Editor<'_> {
                 self.panels.reveal(problem.path);
             }
         }
-        let is_cut = face.text(ui, &row.label, color) > face.rect.width() - 12.0;
+        let short = self.link_label(&row.path);
+        let is_cut = face.text(ui, short.as_ref().unwrap_or(&row.label), color) > face.rect.width() - 12.0;
+        let is_cut = is_cut || short.is_some();
         let response = if is_cut { response.on_hover_text(&row.label) } else { response };
 
         let mut renames = response.double_clicked();

@@ -8,7 +8,7 @@ use emberlane_native::keys::Form;
 use super::inspector::Section;
 use super::typing::Purpose;
 use super::widgets::{self, ACCENT, LINE, Slot};
-use super::{Editor, controls, hints};
+use super::{Editor, controls, forces, hints};
 
 /// A list of more items than this starts folded.
 const SHORT_LIST: usize = 8;
@@ -42,6 +42,25 @@ impl Nesting {
     }
 }
 
+/// The places on a key's line.
+pub struct Columns {
+    pub label: Slot,
+    pub value: Slot,
+    /// For the menu of forms.
+    pub form: Slot,
+    /// For the button that resets or removes.
+    pub end: Slot,
+}
+
+impl Columns {
+    pub fn of(mut line: Slot, nesting: Nesting) -> Self {
+        let mut label = line.left((0.33 * line.rect.width()).clamp(100.0, 170.0), "label");
+        label.rect.min.x = (label.rect.left() + nesting.indent()).min(label.rect.right());
+        let end = Slot { name: line.name.clone(), ..line.right(16.0, "end") };
+        Self { label, end, form: line.right(18.0, "form"), value: line }
+    }
+}
+
 /// The id under which it is remembered whether what lies within `field` is shown.
 pub fn fold_id(field: &Field) -> Id {
     Id::new((&field.path, "fold"))
@@ -54,13 +73,13 @@ impl Editor<'_> {
         let control = typed.map_or_else(|| field.control(), Control::Expression);
         // Several expressions may call one curve.
         let id = if place == Place::Called { ui.id().with(&field.path) } else { Id::new(&field.path) };
-        let mut line = Slot::line(ui, id, hints::within_row(&field.path));
+        let line = Slot::line(ui, id, hints::within_row(&field.path));
         let whole = line.rect;
 
         let items = field.value().map_or(0, |value| value.items().len());
         let is_inline = controls::is_inline(field, &control);
         let (folds, at_first) = match &control {
-            Control::Table => (true, true),
+            Control::Table => (true, field.presets().is_empty() && !controls::is_point(field)),
             Control::List => (items > 0, items <= SHORT_LIST),
             Control::Curve(_) => (true, false),
             _ => (false, !is_inline),
@@ -71,15 +90,17 @@ impl Editor<'_> {
             self.panels.folds.insert(fold, true);
         }
         let is_searched = nesting.is_searched && !self.is_match(field);
-        let is_open = if folds || is_inline { self.is_open(fold, at_first) } else { true };
+        let is_open = !(folds || is_inline) || self.is_open(fold, at_first) || folds && is_searched;
 
-        let mut label = line.left((0.36 * whole.width()).clamp(100.0, 170.0), "label");
-        label.rect.min.x = (label.rect.left() + nesting.indent()).min(label.rect.right());
+        let Columns { label, value, form, end } = Columns::of(line, nesting);
         let mut toggles = self.label(ui, label, field, place, folds.then_some(is_open));
-        let (reset, forms) = (line.right(16.0, "reset"), line.right(18.0, "form"));
-        self.reset_button(ui, reset, field, place);
-        self.form_menu(ui, &forms, field, &control, is_inline.then_some(is_open));
-        toggles |= self.control(ui, line, field, &control) && folds;
+        if matches!(control, Control::Table) && !is_open && field.presets().is_empty() {
+            self.summary(ui, value, field);
+        } else {
+            toggles |= self.control(ui, value, field, &control) && folds;
+        }
+        self.form_menu(ui, &form, field, &control, is_inline.then_some(is_open));
+        self.reset_button(ui, &end, field, place);
         if toggles {
             self.panels.folds.insert(fold, !is_open);
         }
@@ -88,7 +109,14 @@ impl Editor<'_> {
         }
 
         let is_parent = is_open && !matches!(control, Control::Curve(_) | Control::Expression(_));
-        let children = if is_parent { field.children() } else { Vec::new() };
+        let mut children = if is_parent { field.children() } else { Vec::new() };
+        // A kind that is a tuple, such as a track, needs no line besides those of its members.
+        if let (Control::Kinds { .. }, [kind]) = (&control, &children[..])
+            && matches!(kind.key.form, Form::Tuple(_))
+            && !controls::is_inline(kind, &kind.control())
+        {
+            children = kind.children();
+        }
         let inner = Nesting { depth: nesting.depth + 1, is_searched };
         for problem in self.problems.iter().filter(|problem| problem.path.starts_with(&field.path)) {
             if !children.iter().any(|child| problem.path.starts_with(&child.path)) {
@@ -98,7 +126,7 @@ impl Editor<'_> {
             }
         }
         let top = ui.cursor().top();
-        match control {
+        match control.clone() {
             Control::Curve(curve) if is_open => {
                 indented(ui, id.with("curve"), inner, |ui| self.curve(ui, field, curve))
             }
@@ -119,6 +147,9 @@ impl Editor<'_> {
                     indented(ui, id.with("rest"), inner, |ui| _ = ui.weak(rest));
                 }
             }
+        }
+        if field.key.path == forces::KEY && place == Place::Key {
+            self.forces(ui, field, &control, inner);
         }
         let (x, bottom) = (whole.left() + nesting.indent() + 7.0, ui.cursor().top() - 3.0);
         if bottom > top {
@@ -154,6 +185,7 @@ impl Editor<'_> {
         let response = slot.sense(ui, Sense::CLICK);
         let (margin, is_set) = (slot.left(14.0, "fold"), field.written.is_some());
         match is_open {
+            Some(is_open) if is_set && place == Place::Key => margin.tinted_triangle(ui, is_open, ACCENT),
             Some(is_open) => margin.triangle(ui, is_open),
             None if is_set && place == Place::Key => {
                 _ = ui.painter().circle_filled(margin.rect.center(), 2.0, ACCENT)
@@ -166,10 +198,13 @@ impl Editor<'_> {
             return false;
         }
         let text = match place {
-            Place::Called => format!("{}( )", field.name),
+            Place::Called => format!("{}(x)", field.name),
             _ if field.is_named() => field.name.clone(),
-            _ if field.path.as_row().is_some() && field.path.steps().len() == 2 => "Name".into(),
-            Place::Item => format!("{} {}", item_noun(field), field.name).trim().to_owned(),
+            _ if hints::row_of(&field.path).is_some() && field.path.steps().len() == 2 => "Name".into(),
+            Place::Item => format!("{} {}", item_noun(field), field.name),
+            Place::Part if field.name.parse::<u8>().is_ok() => member_title(field),
+            // The line above has just named its kind.
+            Place::Part if field.name == field.key.name => "Value".into(),
             _ => hints::title(&field.name),
         };
         let color =
@@ -181,14 +216,15 @@ impl Editor<'_> {
         response.on_hover_ui(|ui| help(ui, field, can_rename)).clicked() && is_open.is_some()
     }
 
-    fn reset_button(&mut self, ui: &Ui, mut slot: Slot, field: &Field, place: Place) {
+    fn reset_button(&mut self, ui: &Ui, slot: &Slot, field: &Field, place: Place) {
         let is_clicked = if place == Place::Item || place == Place::Key && field.is_named() {
-            slot.name = format!("{} remove", hints::within_row(&field.path));
-            slot.icon_button(ui, "🗑", "Remove").clicked()
+            slot.named("remove").icon_button(ui, "🗑", "Remove").clicked()
         } else {
-            let can_reset = place == Place::Key && field.written.is_some() && !field.key.is_required;
+            // Without its name, a row would have to be called by its index.
+            let is_needed = field.key.is_required || field.name == "name";
+            let can_reset = place == Place::Key && field.written.is_some() && !is_needed;
             let help = field.default().map_or("Remove".into(), |default| format!("Reset to {default}"));
-            can_reset && slot.icon_button(ui, "⟲", &help).clicked()
+            can_reset && slot.named("reset").icon_button(ui, "⟲", &help).clicked()
         };
         if is_clicked {
             self.edit(|document| document.reset(&field.path));
@@ -211,9 +247,8 @@ impl Editor<'_> {
         }
         let present =
             if matches!(control, Control::Expression(_)) { Some(Mode::Expression) } else { field.mode() };
-        let button = slot.flat_button(ui).on_hover_text("Choose the form of the value");
-        let is_plain = matches!(present, None | Some(Mode::Constant | Mode::Axes));
-        mode_icon(ui, slot, present, if is_plain { widgets::icon_color(ui, &button) } else { ACCENT });
+        let button = slot.flat_button(ui).on_hover_text("Constant, range, curve or expression");
+        mode_icon(ui, slot, present.filter(|mode| !matches!(mode, Mode::Constant | Mode::Axes)), ACCENT);
         Popup::menu(&button).align(egui::RectAlign::BOTTOM_END).show(|ui| {
             for mode in modes {
                 let (title, help) = mode_words(mode);
@@ -266,7 +301,18 @@ pub fn indented(ui: &mut Ui, id: Id, nesting: Nesting, draw: impl FnOnce(&mut Ui
 
 /// "Burst" for an item of `bursts`.
 fn item_noun(field: &Field) -> String {
-    field.key.form.table().map(|table| table.name.to_owned()).unwrap_or_default()
+    let noun = field.key.form.table().map_or("Item", |table| table.name);
+    // `MeshPart` is a part.
+    noun[noun.rfind(char::is_uppercase).unwrap_or(0)..].to_owned()
+}
+
+/// A member of a tuple has no name, so it is called by what it holds.
+fn member_title(field: &Field) -> String {
+    match field.control() {
+        Control::Row { table, .. } => hints::table(table).map_or("Row", |table| table.noun).into(),
+        Control::Curve(_) | Control::List => "Keys".into(),
+        _ => field.name.clone(),
+    }
 }
 
 /// For a key that is a number, a vector or a colour as the user chooses: each of those, with a value to start from.
@@ -297,7 +343,11 @@ fn mode_icon(ui: &Ui, slot: &Slot, mode: Option<Mode>, color: Color32) {
         ui.painter().add(Shape::line(points.collect(), Stroke::new(1.3, color)));
     };
     match mode {
-        None => slot.triangle(ui, true),
+        None => {
+            let points =
+                [vec2(-3.5, -1.5), vec2(0.0, 2.0), vec2(3.5, -1.5)].map(|it| slot.rect.center() + it);
+            ui.painter().add(Shape::line(points.into(), Stroke::new(1.3, unset_color(ui))));
+        }
         Some(Mode::Constant) => line(&[(-5.0, 0.0), (5.0, 0.0)]),
         Some(Mode::Axes) => {
             [(0.0, -5.0), (5.0, 4.0), (-5.0, 4.0)].into_iter().for_each(|end| line(&[(0.0, 1.0), end]))

@@ -46,10 +46,11 @@ pub fn highlight(
     faults: &[(Range<usize>, Color32)],
     width: f32,
 ) -> std::sync::Arc<egui::Galley> {
+    let format = |color| TextFormat { line_height: Some(14.5), ..TextFormat::simple(font(), color) };
     let (mut job, mut start) = (LayoutJob::default(), 0);
     while start < text.len() {
         let (length, color) = token(&text[start..], text[..start].ends_with('\n'));
-        let (end, mut format) = (start + length, TextFormat::simple(font(), color));
+        let (end, mut format) = (start + length, format(color));
         // A fault with no length is where something is missing, and marks what stands before.
         let touches =
             |at: &Range<usize>| start < at.end && (at.start < end || at.is_empty() && at.start == end);
@@ -60,7 +61,7 @@ pub fn highlight(
         start = end;
     }
     // An empty text still needs the height of a line.
-    job.append("", 0.0, TextFormat::simple(font(), PLAIN));
+    job.append("", 0.0, format(PLAIN));
     job.wrap.max_width = width;
     ui.painter().layout_job(job)
 }

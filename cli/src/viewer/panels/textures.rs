@@ -1,7 +1,7 @@
 //! The texture picker, and the preview of a flipbook.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage, Id, Popup, PopupCloseBehavior, Rect, ScrollArea, Sense, Stroke, StrokeKind};
 use egui::{TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
@@ -17,6 +17,8 @@ use super::{Editor, number};
 const LARGEST: u32 = 512;
 /// The side of a tile in the picker, and of a preview, in points.
 const TILE: f32 = 68.0;
+/// How long a frame may decode for, so that a folder of large images does not stall the window.
+const DECODING: Duration = Duration::from_millis(25);
 const COLUMNS: usize = 5;
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
@@ -119,7 +121,7 @@ impl Editor<'_> {
 
     /// Returns the picture that is clicked. The effect's own come first, so `present` is an index among them.
     fn tiles(&mut self, ui: &mut Ui, present: Option<usize>) -> Option<Picture> {
-        let (offered, mut clicked, mut may_decode) = (&mut self.panels.thumbnails.offered, None, true);
+        let (offered, mut clicked, start) = (&mut self.panels.thumbnails.offered, None, Instant::now());
         let built_in = offered.partition_point(|(picture, _)| !picture.is_built_in);
         for (title, run) in
             [("In this effect and its folder", 0..built_in), ("Built in", built_in..offered.len())]
@@ -135,11 +137,13 @@ impl Editor<'_> {
                         left_top + vec2(column as f32 * (TILE + 6.0), 0.0),
                         vec2(TILE, TILE + LINE),
                     );
-                    // One a frame, so that a folder of large images does not stall the window.
-                    if texture.is_none() && ui.is_rect_visible(rect) && std::mem::take(&mut may_decode) {
+
+                    if texture.is_none() && ui.is_rect_visible(rect) && start.elapsed() < DECODING {
                         *texture = Some(
                             self.document.image(picture).and_then(|image| upload(ui, &picture.label, &image)),
                         );
+                    }
+                    if texture.is_none() && ui.is_rect_visible(rect) {
                         ui.request_repaint();
                     }
                     let mut slot = Slot { rect, id: ui.id().with(index), name: picture.label.clone() };
@@ -221,7 +225,8 @@ impl Editor<'_> {
                 Stroke::new(1.0, ACCENT),
                 StrokeKind::Inside,
             );
-            let playing = slot.left(rect.height(), &format!("frame {frame}"));
+            let playing =
+                Slot { name: format!("flipbook frame {frame}"), ..slot.left(rect.height(), "frame") };
             playing.sense(ui, Sense::hover());
             paint(ui, playing.rect, texture.as_ref(), uv);
 

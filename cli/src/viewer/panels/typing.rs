@@ -117,8 +117,11 @@ impl Editor<'_> {
         hint: &str,
     ) {
         self.text_field(ui, target, present, |ui, id, text| {
-            let field =
-                TextEdit::singleline(text).id(id).hint_text(hint.to_owned()).vertical_align(Align::Center);
+            let field = TextEdit::singleline(text)
+                .id(id)
+                .hint_text(hint.to_owned())
+                .vertical_align(Align::Center)
+                .text_color(ui.visuals().strong_text_color());
             slot.label(slot.ui(ui).add_sized(slot.rect.size(), field))
         });
     }

@@ -42,6 +42,11 @@ impl Slot {
         Self { rect, id: self.id.with(word), name: format!("{} {word}", self.name).trim().to_owned() }
     }
 
+    /// The same place, with `word` after its name.
+    pub fn named(&self, word: &str) -> Self {
+        self.at(self.rect, word)
+    }
+
     /// Cuts a slot off the left end.
     pub fn left(&mut self, width: f32, word: &str) -> Self {
         let cut = (self.rect.left() + width).min(self.rect.right());
@@ -99,6 +104,18 @@ impl Slot {
         response
     }
 
+    /// A button that is only faint words.
+    pub fn link(mut self, ui: &Ui, text: &str) -> Response {
+        let response = self.flat_button(ui);
+        self.rect.min.x += 4.0;
+        self.text(
+            ui,
+            text,
+            if response.hovered() { ACCENT } else { ui.visuals().text_color().gamma_multiply(0.7) },
+        );
+        response
+    }
+
     pub fn icon_button(&self, ui: &Ui, glyph: &str, help: &str) -> Response {
         let response = self.flat_button(ui);
         self.glyph(ui, glyph, icon_color(ui, &response));
@@ -128,9 +145,13 @@ impl Slot {
 
     /// Paints the triangle of something that folds.
     pub fn triangle(&self, ui: &Ui, is_open: bool) {
+        self.tinted_triangle(ui, is_open, ui.visuals().text_color());
+    }
+
+    pub fn tinted_triangle(&self, ui: &Ui, is_open: bool, color: Color32) {
         let corners = [vec2(-2.0, -3.5), vec2(3.0, 0.0), vec2(-2.0, 3.5)];
         let corners = corners.map(|it| self.rect.center() + if is_open { vec2(-it.y, it.x) } else { it });
-        ui.painter().add(Shape::convex_polygon(corners.into(), ui.visuals().text_color(), Stroke::NONE));
+        ui.painter().add(Shape::convex_polygon(corners.into(), color, Stroke::NONE));
     }
 
     pub fn drop_down(

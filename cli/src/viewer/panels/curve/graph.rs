@@ -76,7 +76,7 @@ pub fn show(ui: &mut Ui, name: &str, keys: &mut Keys, scale: f32) {
         PlotBounds::from_min_max(corner(times.0 - side, least - above), corner(times.1 + side, most + above));
     let (transform, response) = grid(ui, bounds);
     let slot = Slot { rect: *transform.frame(), id: ui.id(), name: name.to_owned() };
-    let response = slot.at(slot.rect, "graph").label(response);
+    let response = slot.named("graph").label(response);
 
     let place = |time, value| transform.position_from_point(&PlotPoint::from(corner(time, value)));
     let (left, right) = (place(times.0, 0.0).x, place(times.1, 0.0).x);
@@ -96,7 +96,7 @@ pub fn show(ui: &mut Ui, name: &str, keys: &mut Keys, scale: f32) {
     for axis in (0..width).rev() {
         let (color, letter) = (color(keys, axis), if width == 1 { "" } else { ["x", "y", "z"][axis] });
         for index in 0..keys.curve.points.len() {
-            let key = slot.at(slot.rect, &format!("key {} {letter}", index + 1));
+            let key = slot.named(&format!("key {} {letter}", index + 1));
             handles(ui, &key, keys, (index, axis), &place, &value_at);
             let mut value = keys.curve.points[index].value.clone();
             let at = place(keys.curve.points[index].time, value[axis]);

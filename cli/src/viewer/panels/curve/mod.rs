@@ -262,8 +262,7 @@ impl Editor<'_> {
             });
             list.on_hover_text("The way to the next key");
         }
-        let (slot, scale) =
-            (line.at(line.rect, "value"), if field.is_angle() { 1f32.to_degrees() } else { 1.0 });
+        let (slot, scale) = (line.named("value"), if field.is_angle() { 1f32.to_degrees() } else { 1.0 });
         if is_gradient {
             if color::swatch(ui, &slot, &mut value, self.color_space()) {
                 keys.set_value(index, value);

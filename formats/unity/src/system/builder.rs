@@ -57,8 +57,6 @@ pub(super) struct Builder<'a> {
     pub t: Expr,
     /// Whether a particle is kept, if the emitter makes more than are wanted.
     pub is_wanted: Option<Expr<bool>>,
-    /// Whether births differ over the cycle.
-    pub follows_cycle: bool,
     /// The seconds of the longest life, and of the mean one.
     pub lives: [f32; 2],
     /// Metres a second that few particles exceed.
@@ -98,7 +96,6 @@ impl<'a> Builder<'a> {
             queue: 0,
             t: Expr::t(),
             is_wanted: None,
-            follows_cycle: false,
             lives: [0.0; 2],
             top_speed: 0.0,
             kicks: Vec::new(),
@@ -154,10 +151,8 @@ impl<'a> Builder<'a> {
     }
 
     /// A number of the main module, which runs over the system's cycle.
-    pub fn start(&mut self, key: &str, default: f32, draw: &str) -> Expr {
-        let value = MinMax::read(self.main.get(key), default);
-        self.follows_cycle |= !value.is_steady();
-        value.at(&self.phase(), draw)
+    pub fn start(&self, key: &str, default: f32, draw: &str) -> Expr {
+        MinMax::read(self.main.get(key), default).at(&self.phase(), draw)
     }
 
     /// Declares an attribute, and returns what reads it.

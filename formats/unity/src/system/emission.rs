@@ -136,7 +136,6 @@ impl Builder<'_> {
         // Unity draws a random rate anew in each step, which comes to its mean.
         let [by_time, by_distance] = [&emission.by_time, &emission.by_distance]
             .map(|rate| if rate.bounds()[1] > 0.0 { rate.mean_at(&self.phase()) } else { 0.0.into() });
-        self.follows_cycle |= !emission.by_time.is_steady() || !self.emitter.bursts.is_empty();
         match self.parent.filter(|_| emission.needs_thinning()) {
             Some(parent) => {
                 let [most_by_time, most_by_distance] =

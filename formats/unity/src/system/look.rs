@@ -77,7 +77,6 @@ impl<'a> Builder<'a> {
 
     pub fn add_color(&mut self, project: &Project<'_, '_>) {
         let start = self.main.get("startColor");
-        self.follows_cycle |= matches!(start.get("minMaxState").integer(), Some(1 | 3));
         let mut color = self.read_color(start, [&self.phase(), &chance("tint")], project);
         if let Some(tint) = self.parent.and_then(|parent| parent.gives_color) {
             let parent = Color { rgb: Expr::parent_color().rgb(), alpha: Expr::parent_color().alpha() };

@@ -55,8 +55,8 @@ pub(crate) fn lower(scene: &Scene, project: &mut Project<'_, '_>, effect: &mut E
     effect.speed = if is_one_speed { first_speed } else { 1.0 };
 
     let mut lowering = Lowering { scene, effect, is_one_speed, rows: Vec::new(), ancestors: Vec::new() };
-    for (index, system) in scene.systems.iter().enumerate() {
-        if !is_child[index] && lowering.effect.pools.len() <= MAX_ROWS {
+    for (index, is_child) in is_child.into_iter().enumerate() {
+        if !is_child && lowering.effect.pools.len() <= MAX_ROWS {
             let nodes = lowering.effect.nodes.len();
             let built = lowering.build(index, (Role::Own, None), project);
             // Many a system only holds others together.
@@ -85,6 +85,17 @@ fn speed_of(system: &System) -> f32 {
 
 fn emits(emitter: &Emitter) -> bool {
     emitter.rate != 0.0 || emitter.rate_by_distance != 0.0 || !emitter.bursts.is_empty()
+}
+
+/// Has an emitter start at least `memory` seconds early, and its bursts start their cycle as the effect appears.
+fn prewarm(emitter: &mut Emitter, memory: f32, duration: f32) {
+    let seconds = rounded(memory.min(LONGEST_PREWARM));
+    if emitter.bursts.is_empty() || duration > LONGEST_PREWARM {
+        emitter.prewarm = seconds;
+        emitter.bursts.iter_mut().for_each(|burst| burst.time = rounded(burst.time + seconds));
+    } else {
+        emitter.prewarm = (seconds / duration).ceil() * duration;
+    }
 }
 
 /// What is known of a pool besides its fields. Each has one emitter, with the same index.
@@ -143,12 +154,9 @@ impl<'a> Lowering<'a> {
             children.iter().map(|child| self.add_child(child, own, &mut built, project)).fold(0.0, f32::max);
         self.ancestors.pop();
 
-        let (memory, duration) = (built.lives[0] + after, built.cycle.duration);
+        let memory = built.lives[0] + after;
         if built.prewarms() && emits(&built.emitter) {
-            // It ends at the start of a cycle, if that can be seen.
-            let seconds = memory.min(LONGEST_PREWARM);
-            built.emitter.prewarm =
-                if built.follows_cycle { (seconds / duration).ceil() * duration } else { rounded(seconds) };
+            prewarm(&mut built.emitter, memory, built.cycle.duration);
         }
         built.emitter.cycle = emits(&built.emitter).then_some(built.cycle);
         built.emitter.pool = own;

@@ -89,6 +89,7 @@ fn a_pivot_moves_the_quad_or_the_mesh_before_it_turns() {
     assert_near(corners[0].midpoint(corners[2]), Vec3::X, 1e-3);
     let effect = system.renderer(&mesh("", 10202)).play().effect;
     let Geometry::Model(model) = effect.pools[0].draw.geometry else { panic!("it should be a model") };
+    assert_eq!(effect.meshes.len(), 1);
     assert!(effect.meshes[model.mesh].positions.iter().all(|it| it.y == 0.0 || it.y == 1.0));
 }
 

@@ -102,6 +102,13 @@ fn a_prewarm_lasts_the_longest_life_ends_at_a_cycles_start_and_has_no_delay() {
     assert_near(looping.clone().rate(100.0).after(0.1).len(), 250.0, 1.0);
     let ages = Vec::from_iter(looping.clone().after(0.1).iter().map(|it| it.age));
     assert_near(&ages, [2.1, 1.1, 0.1], 0.01);
+    assert_near(looping.clone().fields("lengthInSec: 100000").only(0.1).age, 0.1, 0.01);
+    // The last 2.4 seconds of a cycle of 4 have 84 of its 100 births.
+    let rising = looping
+        .clone()
+        .fields("lengthInSec: 4")
+        .module("Emission", &format!("rateOverTime: {}", line(0.0, 50.0)));
+    assert_near(rising.after(0.1).len(), 84.0, 1.0);
     assert!(looping.fields("looping: 0").after(2.9).is_empty());
 }
 

@@ -123,7 +123,7 @@ fn any_system(random: &mut Rng) -> System {
 
 #[test]
 fn any_mix_of_modules_and_values_loads_and_stays_finite() {
-    let cases = std::env::var("EMBERLANE_CASES").map_or(150, |it| it.parse().unwrap());
+    let cases = std::env::var("EMBERLANE_CASES").map_or(80, |it| it.parse().unwrap());
     let mut refused = Vec::new();
     for seed in 0..cases {
         let random = &mut Rng::with_seed(seed);

@@ -35,5 +35,5 @@ fn no_fewer_pools_can_run_on_the_gpu_than_documented_and_they_follow_their_twins
         }
     }
     println!("{eligible} of {pools} pools are eligible, and {compared} moments were compared");
-    assert!(eligible >= 83 && compared >= 40);
+    assert!(eligible >= 88 && compared >= 40);
 }

@@ -206,6 +206,13 @@ fn a_burst_is_dragged_and_the_loop_range_repeats() {
     desk.drag(desk.at("jet burst 1"), second / 2.0);
     assert!(desk.saved().contains("bursts = [{ time = 2, count = 9 }]"), "{}", desk.saved());
 
+    let (track, start) = (desk.at("jet track"), desk.at("Loop start"));
+    let at = pos2(start.x + 1.5 * second.x, track.y);
+    desk.send(
+        [Event::PointerMoved(at)].into_iter().chain([true, false, true, false].map(|it| button(at, it))),
+    );
+    assert_eq!(desk.fixture.scene().effect().emitters[0].bursts[1].time, 3.0);
+
     desk.drag(desk.at("Loop start"), second);
     desk.drag(desk.at("Loop end"), -6.5 * second);
     let at_start = desk.fixture.state();
@@ -250,6 +257,22 @@ fn closing_with_changes_asks_and_a_clash_with_an_outside_edit_does_too() {
 }
 
 #[test]
+fn a_field_that_has_the_keyboard_does_not_undo_an_outside_edit() {
+    let text = spray("", "", "");
+    let mut desk = Desk::with(&text, &[]);
+    desk.click("jet gizmo");
+    desk.click("rate");
+    let theirs = text.replace("60", "70");
+    fs::write(desk.fixture.path(FILE), &theirs).unwrap();
+    for _ in 0..3 {
+        (0..2).for_each(|_| _ = desk.editor.watch());
+        desk.send([]);
+    }
+    desk.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(desk.saved(), theirs);
+}
+
+#[test]
 fn a_file_with_an_error_opens_and_plays_once_it_is_mended() {
     let text = spray("", "", "");
     let mut desk = Desk::with(&text.replace("60", "= 60"), &[]);
@@ -279,4 +302,41 @@ fn a_model_stands_upright_at_its_true_size_and_a_bad_one_is_refused() {
     let fixture = Fixture::with_file("broken.glb", "glTF?", &[]);
     let refusal = Prop::load(&fixture.path("broken.glb")).err().expect("it is no model");
     assert!(refusal.contains("broken.glb") && !refusal.contains("octahedron"), "{refusal}");
+}
+
+#[test]
+fn each_size_of_each_shape_and_solid_has_a_handle_that_writes_it() {
+    let shapes = [
+        ("shape.hemisphere.radius = [0.5, 1]", "inner radius"),
+        ("shape.cylinder.length = 1", "length"),
+        ("shape.cone.radius = 1", "radius"),
+        ("shape.torus.thickness = 0.5", "thickness"),
+        ("shape.arc.radius = [0, 1]", "radius"),
+        ("shape.box.half_extents = [1, 1, 1]", "half_extents y"),
+        ("shape.box_faces.outer = [0.6, 0.6, 0.6]", "outer x"),
+        ("shape.line.end = [1, 1, 0]", "end"),
+        ("shape.polyline = [[0, 1, 0], [1, 1, 0]]", "point 2"),
+        ("shape.points.points = [[0, 1, 0], [1, 1, 0]]", "point 2"),
+        ("direction = [1, 1, 0]", "direction"),
+        ("direction.cone.angle = \"30 deg\"", "cone angle"),
+        ("colliders = [{ solid.cylinder.half_height = 0.5 }]", "half_height"),
+        ("colliders = [{ solid.box.half_extents = [0.5, 0.5, 0.5] }]", "half_extents x"),
+        ("sink = { node = 0, radius = 0.5 }", "sink radius"),
+    ];
+    let mut desk = Desk::with(&spray("", "", ""), &[]);
+    desk.click("jet gizmo");
+    for (line, handle) in shapes {
+        let is_of_pool = line.starts_with("colliders") || line.starts_with("sink");
+        let [emitter, pool] = if is_of_pool { ["", line] } else { [line, ""] };
+        let text = spray("nodes = [\"end\"]", &format!("speed = 1\n{emitter}"), pool);
+        let text = text.replace("shape.sphere.radius = [0, 1]\n", "");
+        fs::write(desk.fixture.path(FILE), &text).unwrap();
+        (0..3).for_each(|_| _ = desk.editor.watch());
+        desk.send([]);
+        desk.drag(desk.at(&format!("{handle} handle")), vec2(12.0, -14.0));
+        let saved = desk.saved();
+        let changed = Vec::from_iter(text.lines().zip(saved.lines()).filter(|(old, new)| old != new));
+        assert!(matches!(changed[..], [(old, _)] if old == line), "{line}: {saved}");
+        assert!(!desk.fixture.session.has_errors(), "{saved}");
+    }
 }

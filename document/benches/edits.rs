@@ -14,8 +14,11 @@ use emberlane_formats::format_of_file;
 const STEP: f32 = 1.0 / 60.0;
 /// Seconds on the timeline at which an edit is shown. The editor's loop ends at the last.
 const MOMENTS: [u32; 3] = [1, 4, 8];
-/// Each time is the least of this many edits, so that other work on the machine does not count.
-const EDITS: u32 = 15;
+/// Each stage and each step counts with the least that it takes in this many edits. They are short, so that leaves out
+/// the time in which the thread waits for other work on the machine.
+const EDITS: u32 = 25;
+/// Setting, loading, compiling and the prewarm.
+const STAGES: usize = 4;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let gallery = Path::new(env!("CARGO_MANIFEST_DIR")).join("../effects");
@@ -23,42 +26,45 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut rows = Vec::new();
     for file in effects(&gallery)?.iter().filter(|file| file.to_string_lossy().contains(&filter)) {
         let mut document = Document::open(file, &Default::default(), None)?;
-        let (mut least, mut live) = ([Duration::MAX; 3 + MOMENTS.len()], 0);
-        for edit in 0..EDITS {
-            let times;
-            (times, live) = time_an_edit(&mut document, edit)?;
+        let (mut least, live) = time_an_edit(&mut document, 0)?;
+        for edit in 1..EDITS {
+            let (times, _) = time_an_edit(&mut document, edit)?;
             least.iter_mut().zip(times).for_each(|(least, time)| *least = time.min(*least));
         }
-        rows.push((least, file.strip_prefix(&gallery)?.display().to_string(), document.text().len(), live));
+        let ends = (1..=STAGES).chain(MOMENTS.map(|seconds| STAGES + seconds as usize * 60));
+        let times = Vec::from_iter(ends.map(|end| least[..end].iter().sum::<Duration>()));
+        rows.push((times, file.strip_prefix(&gallery)?.display().to_string(), document.text().len(), live));
     }
     rows.sort_by_key(|(times, ..)| std::cmp::Reverse(times[times.len() - 1]));
 
     println!("Milliseconds from an edit until each stage is done\n");
     let moments = String::from_iter(MOMENTS.map(|seconds| format!("   at {seconds} s")));
     println!(
-        "{:32}{:>7}{:>10}{:>9}{:>9}{:>9}{moments}",
-        "effect", "bytes", "particles", "set", "load", "compile"
+        "{:32}{:>7}{:>10}{:>9}{:>9}{:>9}{:>9}{moments}",
+        "effect", "bytes", "particles", "set", "load", "compile", "prewarm"
     );
     for (times, name, bytes, live) in rows {
-        let times = String::from_iter(times.map(|time| format!("{:9.2}", time.as_secs_f64() * 1e3)));
+        let times = String::from_iter(times.iter().map(|time| format!("{:9.2}", time.as_secs_f64() * 1e3)));
         println!("{name:32}{bytes:7}{live:10}{times}");
     }
     Ok(())
 }
 
-/// The time at which each stage is done, and the most particles at any of the moments.
+/// The time of each stage and then of each step, and the most particles at any of the moments.
 fn time_an_edit(document: &mut Document, edit: u32) -> Result<(Vec<Duration>, usize), Box<dyn Error>> {
     let before = document.last_good().ok_or("the effect does not load")?;
-    let (start, mut times) = (Instant::now(), Vec::new());
-    document.set(&"pools.0.look.angle".into(), 0.01 * (edit + 1) as f32)?;
-    times.push(start.elapsed());
+    let path = if document.rows("pools").is_empty() { "includes.0.position.0" } else { "pools.0.look.angle" };
+    let (mut start, mut times) = (Instant::now(), Vec::new());
+    let mut lap = || times.push(std::mem::replace(&mut start, Instant::now()).elapsed());
+    document.set(&path.into(), 0.01 * (edit + 1) as f32)?;
+    lap();
 
     // The window takes a copy, and compares its images with those that the GPU has.
     let loaded = document.loaded().map_err(Clone::clone)?.clone();
     black_box((document.problems(), loaded.images == before.images));
-    times.push(start.elapsed());
+    lap();
     let program = Program::compile(&loaded.effect)?;
-    times.push(start.elapsed());
+    lap();
 
     let mut config = Config::default();
     config.prewarm_step = STEP;
@@ -67,15 +73,16 @@ fn time_an_edit(document: &mut Document, edit: u32) -> Result<(Vec<Duration>, us
     while world.is_warming(instance) == Ok(true) {
         world.step(0.0);
     }
+    lap();
     let mut live = 0;
     for step in 1..=MOMENTS[MOMENTS.len() - 1] * 60 {
         if MOMENTS.iter().any(|seconds| seconds * 60 == step) {
             world.step(STEP);
             live = live.max(black_box(world.view()).items().map(|item| item.count()).sum());
-            times.push(start.elapsed());
         } else {
             world.begin_undrawn(STEP).finish_on(&Serial);
         }
+        lap();
     }
     Ok((times, live))
 }

@@ -76,9 +76,9 @@ impl AssetLoader for EffectLoader {
         Ok(EffectAsset { program, images: loaded.images.into() })
     }
 
-    /// These serve untyped loads. A load that asks for an [`EffectAsset`] takes any name, such as `.ini` and `.txt`.
+    /// These serve untyped loads. A load that asks for an [`EffectAsset`] takes any name, such as `.ini` and `.plist`.
     fn extensions(&self) -> &[&str] {
-        &["ember", "emberc", "mdl", "particle.json", "tparticles", "tprefab", "tscene"]
+        &["ember", "emberc", "mdl", "particle.json", "pex", "tparticles", "tprefab", "tscene"]
     }
 }
 

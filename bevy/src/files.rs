@@ -137,7 +137,7 @@ async fn list(reader: &dyn ErasedAssetReader, folder: &Path) -> Vec<Entry> {
     while let Some(path) = paths.next().await {
         let Some(name) = path.file_name().and_then(|name| name.to_str()) else { continue };
         entries.push(Entry::new(name, reader.is_directory(&path).await.unwrap_or(false)));
-        // Bevy leaves these out of its listings, and Talesmith finds its textures by them.
+        // Bevy leaves these out of its listings, and Talesmith and Unity find their textures by them.
         if reader.read_meta(&path).await.is_ok() {
             entries.push(Entry::new(format!("{name}.meta"), false));
         }

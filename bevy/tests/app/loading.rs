@@ -25,8 +25,10 @@ fn every_format_loads_as_it_does_from_disk_in_bevys_axes() {
         "campfire.particle.json",
         "fission/treasure.txt",
         "native/leaves.ember",
+        "particle-designer/whirlpool.pex",
         "rocket-club/lava.ini",
         "talesmith/portal.tscene",
+        "unity/healing.prefab",
     ] {
         let (handle, expected) = (stage.load(name), load(gallery.join(name), &options).unwrap());
         let EffectAsset { program, images } = stage.asset(&handle);

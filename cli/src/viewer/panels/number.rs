@@ -9,8 +9,9 @@ use emberlane_native::keys::Key;
 use super::hints::first_sentence;
 use super::widgets::{AXES, Slot};
 
-/// The narrowest field that has room for a unit, in points.
-const WIDE: f32 = 64.0;
+/// The points that a field needs for its number, and for each letter of a unit.
+const NUMBER_WIDTH: f32 = 46.0;
+const LETTER_WIDTH: f32 = 8.0;
 
 /// What kind of number a field holds.
 #[derive(Clone)]
@@ -67,6 +68,9 @@ fn range_of(key: &Key) -> RangeInclusive<f64> {
 
 /// A number to four digits, without zeros at the end.
 pub fn digits(value: f64) -> String {
+    if value != 0.0 && !(1e-4..1e10).contains(&value.abs()) {
+        return format!("{value:.1e}").replace(".0e", "e");
+    }
     let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 8.0) as usize;
     let text = format!("{value:.decimals$}");
     let text = if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
@@ -89,7 +93,8 @@ pub fn field(ui: &mut Ui, slot: &Slot, old: f64, measure: &Measure) -> Option<f6
         _ => 0.01 * size,
     };
     let mut value = old;
-    let has_unit = slot.rect.width() >= WIDE || measure.unit == "°";
+    let has_unit = slot.rect.width() >= NUMBER_WIDTH + LETTER_WIDTH * measure.unit.chars().count() as f32
+        || measure.unit == "°";
     let widget = DragValue::new(&mut value)
         .speed(speed)
         .range(measure.range.clone())

@@ -8,7 +8,7 @@ use emberlane_native::keys::Form;
 use super::inspector::Section;
 use super::typing::Purpose;
 use super::widgets::{self, ACCENT, LINE, Slot};
-use super::{Editor, controls, forces, hints};
+use super::{Editor, controls, curve, forces, hints};
 
 /// A list of more items than this starts folded.
 const SHORT_LIST: usize = 8;
@@ -70,7 +70,12 @@ impl Editor<'_> {
     pub(super) fn row(&mut self, ui: &mut Ui, field: &Field, place: Place, nesting: Nesting) {
         // An expression keeps its field while it is typed, even when it reads as a number or a word.
         let typed = self.panels.typing(&field.path, Purpose::Expression).map(|typing| typing.text.clone());
-        let control = typed.map_or_else(|| field.control(), Control::Expression);
+        let control = match typed.map_or_else(|| field.control(), Control::Expression) {
+            Control::Curve(points) if !curve::can_be_drawn(&points) => {
+                Control::Invalid(Value::from(points).to_string())
+            }
+            control => control,
+        };
         // Several expressions may call one curve.
         let id = if place == Place::Called { ui.id().with(&field.path) } else { Id::new(&field.path) };
         let line = Slot::line(ui, id, hints::within_row(&field.path));
@@ -108,7 +113,8 @@ impl Editor<'_> {
             ui.scroll_to_rect(whole.expand2(vec2(0.0, 3.0 * LINE)), None);
         }
 
-        let is_parent = is_open && !matches!(control, Control::Curve(_) | Control::Expression(_));
+        let is_parent =
+            is_open && !matches!(control, Control::Curve(_) | Control::Expression(_) | Control::Invalid(_));
         let mut children = if is_parent { field.children() } else { Vec::new() };
         // A kind that is a tuple, such as a track, needs no line besides those of its members.
         if let (Control::Kinds { .. }, [kind]) = (&control, &children[..])

@@ -46,6 +46,8 @@ fn paint(ui: &Ui, rect: Rect, texture: Option<&TextureHandle>, uv: Rect) -> Rect
     ui.painter().rect_filled(rect, 3, Color32::from_gray(12));
     let Some(texture) = texture else { return rect };
     let size = texture.size_vec2() * uv.size();
+    // A ramp that is one pixel wide would not be seen.
+    let size = size.max(Vec2::splat(size.max_elem() / 4.0));
     let fitted =
         Rect::from_center_size(rect.center(), size * ((rect.size() - Vec2::splat(2.0)) / size).min_elem());
     ui.painter().image(texture.id(), fitted, uv, Color32::WHITE);

@@ -19,14 +19,9 @@ fn color(keys: &Keys, axis: usize) -> Color32 {
 
 /// The least and the most that is shown, which take in 0, every key and every handle.
 fn fit(keys: &Keys) -> (f32, f32) {
-    let values = keys.curve.points.iter().flat_map(|point| match &point.segment {
-        Segment::Cubic(first, second) => vec![&point.value, first, second],
-        _ => vec![&point.value],
-    });
-    let finite = values.flatten().filter(|value| value.is_finite());
-    let (least, most) =
-        finite.fold((0f32, 0f32), |(least, most), &value| (least.min(value), most.max(value)));
-    if least == most { (0.0, 1.0) } else { (least, most) }
+    let values = keys.curve.points.iter().flat_map(super::values);
+    let (least, most) = values.fold((0f32, 0f32), |(least, most), value| (least.min(value), most.max(value)));
+    if most - least < 1e-9 { (0.0, 1.0) } else { (least, most) }
 }
 
 /// Paints each axis of the curve from `first` to `last`, where `place` puts a time and a value.

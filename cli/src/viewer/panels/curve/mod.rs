@@ -123,6 +123,23 @@ impl Keys {
     }
 }
 
+/// Whether its numbers are within the kernel's limit, and its handles as wide as its values.
+pub fn can_be_drawn(curve: &Curve) -> bool {
+    let mut numbers = curve.points.iter().flat_map(|point| values(point).chain([point.time]));
+    let fits = |point: &Point| match &point.segment {
+        Segment::Cubic(first, second) => [first.len(), second.len()] == [curve.width(); 2],
+        _ => true,
+    };
+    numbers.all(|number| number.abs() <= emberlane::limits::MAX_MAGNITUDE) && curve.points.iter().all(fits)
+}
+
+/// Each part of a key's value, and of its handles.
+fn values(point: &Point) -> impl Iterator<Item = f32> {
+    let handles =
+        if let Segment::Cubic(first, second) = &point.segment { [&first[..], second] } else { [&[][..]; 2] };
+    point.value.iter().chain(handles.into_iter().flatten()).copied()
+}
+
 const SEGMENTS: [&str; 3] = ["Straight", "Smooth", "Hold"];
 
 fn segment_name(segment: &Segment) -> &'static str {

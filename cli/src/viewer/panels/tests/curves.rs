@@ -67,6 +67,19 @@ fn a_gradient_gets_a_key_whose_colour_is_above_one() {
 }
 
 #[test]
+fn a_curve_that_cannot_be_drawn_leads_to_the_text() {
+    for curve in [
+        "[[0, inf], [1, 0]]",
+        "[[nan, 1], [1, 1e38]]",
+        "[[0, [1, 1, 1], { cubic = [1, 1] }], [1, [0, 0, 0]]]",
+    ] {
+        let mut desk = Desk::new(&format!("{FIRE}look.size = {curve}\ndrag = nan\n"), "pools.0");
+        desk.click("look.size");
+        assert!(desk.has("file text"), "{curve}");
+    }
+}
+
+#[test]
 fn intensity_scales_a_colour_and_keeps_its_tint() {
     let mut desk = opened("look.color");
     desk.click("look.color value");

@@ -27,6 +27,20 @@ fn entering_and_leaving_a_field_keeps_the_digits_that_it_does_not_show() {
 }
 
 #[test]
+fn a_number_is_shown_in_few_letters() {
+    for (number, text) in [
+        (0.0, "0"),
+        (-9.8, "-9.8"),
+        (1.0 / 3.0, "0.3333"),
+        (4e-8, "4e-8"),
+        (1200.0, "1200"),
+        (2.5e14, "2.5e14"),
+    ] {
+        assert_eq!(super::super::number::digits(number), text);
+    }
+}
+
+#[test]
 fn only_a_key_that_is_set_has_a_reset() {
     let mut desk = Desk::new(FIRE, "pools.0");
     assert!(!desk.has("drag reset"));

@@ -39,7 +39,7 @@ impl Start {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
                 ui.spacing_mut().button_padding = vec2(8.0, 4.0);
-                let templates = self.templates.iter().map(|it| (&*it.title, &*it.summary));
+                let templates = self.templates.iter().map(|it| (&*it.title, it.summary));
                 let choices = std::iter::once(None).chain((0..).map(Some));
                 let nothing = ("Nothing", "An empty effect, to which you add emitters");
                 for (choice, (title, summary)) in choices.zip(std::iter::once(nothing).chain(templates)) {

@@ -2,7 +2,9 @@
 
 use std::{fs, sync::Arc};
 
-use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
+use egui::{
+    Context, DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2,
+};
 use emberlane::effect::Solid;
 use emberlane_formats::load_unsaved;
 use glam::Vec3;
@@ -27,6 +29,8 @@ struct Desk {
     context: Context,
     /// The name and the place of each widget in the last frame.
     widgets: Vec<(String, Rect)>,
+    /// What the next frame has dropped on it.
+    dropped: Vec<DroppedFile>,
 }
 
 impl Desk {
@@ -38,14 +42,16 @@ impl Desk {
         fixture.session.scene = None;
         let editor = Editor::open(&file, None, &mut fixture.session).unwrap();
         let controls = Controls::new(&context, Default::default(), String::new());
-        let mut desk = Self { fixture, editor, controls, context, widgets: Vec::new() };
+        let mut desk = Self { fixture, editor, controls, context, widgets: Vec::new(), dropped: Vec::new() };
         desk.send([]);
         desk
     }
 
     fn frame(&mut self, events: Vec<Event>) {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1360.0, 820.0)));
-        let output = self.context.run_ui(RawInput { events, screen_rect, ..Default::default() }, |ui| {
+        let dropped_files = std::mem::take(&mut self.dropped);
+        let input = RawInput { events, screen_rect, dropped_files, ..Default::default() };
+        let output = self.context.run_ui(input, |ui| {
             self.editor.show(ui, &mut self.controls, &mut self.fixture.session);
         });
         let nodes = output.platform_output.accesskit_update.unwrap().nodes;
@@ -270,6 +276,20 @@ fn a_field_that_has_the_keyboard_does_not_undo_an_outside_edit() {
     }
     desk.press(Modifiers::NONE, Key::Enter);
     assert_eq!(desk.saved(), theirs);
+}
+
+#[test]
+fn a_dropped_image_is_drawn_by_the_selected_pool() {
+    let mut desk = Desk::with(&spray("", "", ""), &[]);
+    desk.click("jet gizmo");
+    let path = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/../effects/textures/star.png").into());
+    desk.dropped.push(DroppedFile { path, ..Default::default() });
+    desk.send([]);
+    let scene = desk.fixture.scene();
+    assert!(
+        scene.effect().pools[0].draw.material.texture == Some(0)
+            && !scene.version.input.images[0].is_stand_in
+    );
 }
 
 #[test]

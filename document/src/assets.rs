@@ -46,17 +46,23 @@ pub(crate) enum Source<'a> {
     },
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
     fn read(self, file: &path::Path, most_bytes: u64) -> io::Result<Vec<u8>> {
-        match self {
-            Self::Gallery => gallery::read(file),
-            Self::Disk => read_regular_file(file, most_bytes),
-            Self::Moved { folder, attachments, .. } => {
-                let mut files = attachments.iter().flat_map(|attachment| &attachment.files);
-                let unsaved = files.find(|(name, _)| followed(folder, name) == file);
-                unsaved.map_or_else(|| Self::Disk.read(file, most_bytes), |(_, bytes)| Ok(bytes.to_vec()))
-            }
+        match (self, self.unsaved(file)) {
+            (Self::Gallery, _) => gallery::read(file),
+            (_, Some(bytes)) => Ok(bytes.into()),
+            (_, None) => read_regular_file(file, most_bytes),
         }
+    }
+
+    fn unsaved(self, file: &path::Path) -> Option<&'a [u8]> {
+        let Self::Moved { folder, attachments, .. } = self else { return None };
+        let mut files = attachments.iter().flat_map(|attachment| &attachment.files);
+        files.find(|(name, _)| followed(folder, name) == file).map(|(_, bytes)| &**bytes)
+    }
+
+    fn is_on_disk(self, file: &path::Path) -> bool {
+        !matches!(self, Self::Gallery) && self.unsaved(file).is_none()
     }
 }
 
@@ -142,7 +148,8 @@ impl Document {
                 .filter(|read| path::Path::new(&fold_name(&read.to_string_lossy())).ends_with(&end));
             let mut places = [followed(folder, file)].into_iter().chain(reads.cloned());
             let found = places.find(|place| source.read(place, self.options.limits.file_bytes).is_ok());
-            if let Some(found) = found {
+            // What is on disk keeps its name while the effect stays in its folder.
+            if let Some(found) = found.filter(|found| !source.is_on_disk(found) || folder != self.folder()) {
                 names.push((name.to_owned(), self.bring(source, &found, depth)? + &name[file.len()..]));
             }
         }
@@ -152,7 +159,7 @@ impl Document {
     /// The name by which the effect can call a file. It attaches a copy of one that it cannot reach.
     pub(crate) fn bring(&mut self, source: Source<'_>, file: &path::Path, depth: usize) -> Result<String> {
         let (limits, cannot) = (self.options.limits, |cause| Error::cannot("read", file, cause));
-        if let Some(name) = self.reach(file).filter(|_| !matches!(source, Source::Gallery)) {
+        if let Some(name) = self.reach(file).filter(|_| source.is_on_disk(file)) {
             // A copy that was to have this name must not hide the file that now has it.
             self.attachments.retain(|attachment| attachment.name != name);
             return Ok(name);
@@ -189,11 +196,12 @@ impl Document {
             };
             let place = |uri| Some(AssetPath::new(&name)?.parent().join(uri)?.to_string());
             let others = others.iter().filter_map(|(bytes, uri)| Some((place(uri)?, bytes.clone())));
-            let files = Vec::from_iter(others.chain([(name.clone(), bytes.clone())]));
+            let mut files = Vec::from_iter(others.chain([(name.clone(), bytes.clone())]));
             if files.iter().all(|file| self.has_room_for(file)) {
-                if self.attachments.iter().all(|known| known.name != name) {
-                    self.attachments.push(Attachment { name: name.clone(), files: [needs, files].concat() });
-                }
+                // One that is there already may be retouched before the save.
+                files.retain(|(name, _)| !self.file().with_file_name(name).exists());
+                self.attachments.retain(|known| known.name != name);
+                self.attachments.push(Attachment { name: name.clone(), files: [needs, files].concat() });
                 return Ok(name);
             }
         }
@@ -201,7 +209,7 @@ impl Document {
     }
 
     /// Whether a file can lie beside the effect, because nothing else has its name.
-    fn has_room_for(&self, (name, bytes): &File) -> bool {
+    pub(crate) fn has_room_for(&self, (name, bytes): &File) -> bool {
         let path = self.file().with_file_name(name);
         let is_free = path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
         path != self.file()

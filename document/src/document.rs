@@ -65,8 +65,7 @@ impl Document {
             upgraded.into_iter().for_each(|text| self.replace("Upgrade", Text::new(text)));
         }
         self.history.finish(&self.text.source);
-        // The next poll tries again, and reports a failure.
-        _ = self.write_journal();
+        self.write_journal();
     }
 
     /// Takes back the last step, and says whether there was one.
@@ -145,7 +144,7 @@ impl Document {
         let Some(text) = text else { return false };
         let before = mem::replace(&mut self.text, Text::new(text));
         self.playback.follow(&before, &self.text);
-        _ = self.write_journal();
+        self.write_journal();
         true
     }
 }

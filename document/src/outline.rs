@@ -101,8 +101,8 @@ impl Document {
     }
 
     /// Removes a row. What cannot do without it goes too: a pool's emitters, and the links of either. Any other field
-    /// that calls it gets its default, and an expression gets a parameter's initial value, the effect's origin for a node,
-    /// or a typical value of a parent's attribute.
+    /// that calls it gets its default, and an expression gets a parameter's initial value, the effect's origin for a
+    /// node, or a typical value of a parent's attribute.
     pub fn delete(&mut self, row: &Path) -> Result<()> {
         let (table, index) = self.existing_row(row)?;
         let label = format!("Delete {}", label(self.root()?, table, index));

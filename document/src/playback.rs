@@ -56,7 +56,7 @@ impl Playback {
         self.load.take();
     }
 
-    /// Makes `effect` show only what is wanted. A pool that is hidden is still simulated, since others may depend on it.
+    /// Makes `effect` show only what is wanted. A hidden pool is still simulated, since others may depend on it.
     fn filter(&self, effect: &mut Effect) {
         let rows = |marks: &BTreeSet<Path>, table| {
             BTreeSet::from_iter(

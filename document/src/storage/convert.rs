@@ -18,14 +18,21 @@ pub(crate) fn upgraded(text: &str, limits: &Limits) -> Option<String> {
     is_old.then(|| emberlane_native::upgrade(text.as_bytes(), &effect, limits)).flatten()
 }
 
-/// A name for the native form of `file`, beside it, that no file has.
-pub(super) fn free_name(file: &Path) -> PathBuf {
+/// The usual name for the native form of `file`, beside it.
+pub(super) fn first_name(file: &Path) -> PathBuf {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let stem = [".particle", ".ember"].iter().find_map(|second| stem.strip_suffix(second)).unwrap_or(&stem);
-    let names = (1..)
-        .map(|number| if number == 1 { format!("{stem}.ember") } else { format!("{stem}-{number}.ember") });
-    names
-        .map(|name| file.with_file_name(name))
+    file.with_file_name(format!("{stem}.ember"))
+}
+
+/// That name, or with the first number that no file has.
+pub(super) fn free_name(file: &Path) -> PathBuf {
+    let first = first_name(file);
+    let stem = first.file_stem().unwrap_or_default().display();
+    let numbered = (2..).map(|number| first.with_file_name(format!("{stem}-{number}.ember")));
+    [first.clone()]
+        .into_iter()
+        .chain(numbered)
         .find(|path| path.symlink_metadata().is_err())
         .unwrap_or_default()
 }

@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 use tempfile::{Builder, NamedTempFile};
 
 use super::Version;
-use crate::{Document, Error, Result, assets::Attachment, text::Text};
+use crate::{Document, Error, assets::Attachment, text::Text};
 
 const DRAFT: &str = "draft.json";
 
@@ -44,8 +44,8 @@ pub(super) struct Journal {
     own: Option<Folder>,
     /// The base and the text that were last written, or tried.
     written: Option<[Text; 2]>,
-    /// Whether that failed, and if so whether the caller of a poll has been told.
-    failure: Option<bool>,
+    /// Why that failed.
+    failure: Option<String>,
     recovery: Option<Recovery>,
 }
 
@@ -136,7 +136,7 @@ impl Journal {
     }
 
     /// The changes in a folder that has been left behind, if they are to this file.
-    fn read(&self, path: PathBuf, stored: &Text) -> Option<Recovery> {
+    fn read(&self, path: PathBuf, stored: &Version) -> Option<Recovery> {
         let draft: Json = serde_json::from_slice(&fs::read(path.join(DRAFT)).ok()?).ok()?;
         let time = fs::metadata(path.join(DRAFT)).and_then(|found| found.modified()).ok()?;
         let folder = (draft["file"] == *self.file.to_string_lossy()).then(|| Folder::lock(path))?.ok()?;
@@ -147,7 +147,8 @@ impl Journal {
             Some(Attachment { name: file["for"].as_str()?.into(), files })
         };
         let attachments = draft["files"].as_array()?.iter().filter_map(attachment).collect();
-        Some(Recovery { time, file_has_changed: base != *stored, base, text, attachments, folder })
+        let file_has_changed = stored.bytes.is_some() && base != stored.text;
+        Some(Recovery { time, file_has_changed, base, text, attachments, folder })
     }
 }
 
@@ -173,7 +174,8 @@ impl Document {
             let present = std::mem::replace(&mut self.storage.stored, earlier);
             self.merge_with(present);
         }
-        if self.write_journal().is_ok() && self.storage.journal.failure.is_none() {
+        self.write_journal();
+        if self.journal_failure().is_none() {
             folder.remove();
         }
     }
@@ -195,38 +197,35 @@ impl Document {
         let (journal, stored) = (&self.storage.journal, &self.storage.stored);
         let entries = journal.home.iter().filter_map(|home| fs::read_dir(home).ok()).flatten().flatten();
         let own = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&journal.prefix()));
-        let found = own.filter_map(|entry| journal.read(entry.path(), &stored.text));
+        let found = own.filter_map(|entry| journal.read(entry.path(), stored));
         // An editor may have ended between its save and the removal of its journal.
         let (saved, unsaved): (Vec<_>, Vec<_>) = found.partition(|found| found.text == stored.text);
         saved.into_iter().for_each(|found| found.folder.remove());
         self.storage.journal.recovery = unsaved.into_iter().max_by_key(|found| found.time);
     }
 
-    /// Brings the journal up to date. A failure is an error until [`told_of_failure`](Self::told_of_failure).
-    pub(crate) fn write_journal(&mut self) -> Result<()> {
+    /// Why the unsaved changes would not outlive a crash, for as long as that holds. Each poll tries again.
+    pub fn journal_failure(&self) -> Option<&str> {
+        self.storage.journal.failure.as_deref()
+    }
+
+    pub(crate) fn write_journal(&mut self) {
         let (is_modified, journal) = (self.is_modified(), &mut self.storage.journal);
         let texts = [self.storage.stored.text.clone(), self.text.clone()];
         if !is_modified {
             journal.restart(None);
         } else if journal.written.as_ref() != Some(&texts) || journal.failure.is_some() {
-            let (written, is_told) =
-                (journal.write(&texts[0], &texts[1], &self.attachments), journal.failure == Some(true));
-            (journal.written, journal.failure) = (Some(texts), written.is_err().then_some(is_told));
-            let home = journal.home.clone().unwrap_or_default();
-            return written.or_else(|cause| {
-                if is_told { Ok(()) } else { Err(Error::cannot("keep unsaved changes in", &home, cause)) }
-            });
+            let (written, home) =
+                (journal.write(&texts[0], &texts[1], &self.attachments), journal.home.clone());
+            let explain =
+                |cause| Error::cannot("keep unsaved changes in", &home.unwrap_or_default(), cause).0;
+            (journal.written, journal.failure) = (Some(texts), written.err().map(explain));
         }
-        Ok(())
-    }
-
-    pub(super) fn told_of_failure(&mut self) {
-        self.storage.journal.failure.iter_mut().for_each(|is_told| *is_told = true);
     }
 }
 
 impl Drop for Document {
     fn drop(&mut self) {
-        _ = self.write_journal();
+        self.write_journal();
     }
 }

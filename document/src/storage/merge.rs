@@ -5,6 +5,9 @@
 
 use crate::{Path, Value, align::align, text::Text};
 
+/// The place of a clash in which nothing can be merged.
+pub(super) const WHOLE: &str = "the file as a whole";
+
 /// Whose values count where changes clash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
@@ -17,7 +20,7 @@ pub enum Keep {
 /// Both sides' changes to `base`, and words for each clash. With no base, all that differs is one clash.
 pub(super) fn merge(base: Option<&Text>, mine: &Text, theirs: &Text, keep: Keep) -> (Text, Vec<String>) {
     let kept = if keep == Keep::Mine { mine } else { theirs };
-    let whole = || (kept.clone(), vec!["the file as a whole".into()]);
+    let whole = || (kept.clone(), vec![WHOLE.into()]);
     let base = match base {
         _ if mine == theirs || base == Some(mine) => return (theirs.clone(), Vec::new()),
         Some(base) if base == theirs => return (mine.clone(), Vec::new()),
@@ -39,7 +42,7 @@ pub(super) fn merge(base: Option<&Text>, mine: &Text, theirs: &Text, keep: Keep)
         |own: &[&str], other: &[&str]| own.iter().any(|it| !old.contains(it) && !other.contains(it));
     let carrier = match (has_new(&my, &their), has_new(&their, &my)) {
         (true, true) => {
-            merger.clashes.push("comments, which have changed on both sides".into());
+            merger.clashes.push("comments: both sides have new ones, and only one side's stay".into());
             kept
         }
         (true, false) => mine,

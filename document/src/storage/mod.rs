@@ -7,7 +7,7 @@ mod journal;
 mod merge;
 
 use std::path::{Path, PathBuf};
-use std::{io, mem, sync::Arc};
+use std::{fs, io, mem, sync::Arc};
 
 use emberlane_common::{Limits, decode_text, read_regular_file};
 use emberlane_formats::{Diagnostic, LoadOptions};
@@ -17,7 +17,7 @@ use crate::{Document, Error, Result, text::Text};
 use journal::Journal;
 pub use journal::{Recovery, journal_folder};
 pub use merge::Keep;
-use merge::merge;
+use merge::{WHOLE, merge};
 
 /// The text of an effect that starts from nothing.
 const EMPTY: &str = "version = 2\n";
@@ -67,6 +67,8 @@ pub enum Outside {
 pub struct Conflict {
     /// For each clash, where it is and what either side has there.
     pub places: Vec<String>,
+    /// Whether nothing can be merged, so that the side which is kept replaces all of the other.
+    pub is_whole: bool,
     theirs: Version,
 }
 
@@ -91,7 +93,14 @@ impl Document {
             let text;
             (text, attachments, import_warnings) = convert::converted(file, &target, options)?;
             let [old, new] = [file, &target].map(|path| path.file_name().unwrap_or_default().display());
-            (Version { bytes: None, text }, Some(format!("Saving writes {new}, and leaves {old} as it is.")))
+            let notice = match convert::first_name(file) {
+                first if first == target => format!("Saving writes {new}, and leaves {old} as it is."),
+                first => {
+                    let first = first.file_name().unwrap_or_default().display();
+                    format!("{first} exists: open that to go on with it. Saving this writes {new}.")
+                }
+            };
+            (Version { bytes: None, text }, Some(notice))
         } else if let Some(bytes) = read(file, &options.limits)? {
             let stored = Version::of(bytes.clone(), &options.limits);
             let is_upgraded = *stored.text.source != decode_text(&bytes);
@@ -139,7 +148,7 @@ impl Document {
     /// Writes the journal, and looks at the file. Call it a few times a second. A change is taken in, as a step of
     /// undo, when two calls have found it, so that another program can finish its save.
     pub fn poll(&mut self) -> Result<Outside> {
-        let journalled = self.write_journal();
+        self.write_journal();
         let found = read(self.file(), &self.options.limits)?;
         let known = self.storage.conflict.as_ref().map_or(&self.storage.stored, |conflict| &conflict.theirs);
         let is_known = found == known.bytes;
@@ -148,8 +157,7 @@ impl Document {
             return Ok(self.take_in(found));
         }
         self.storage.arriving = (!is_known).then_some(found);
-        self.told_of_failure();
-        journalled.map(|()| Outside::Unchanged)
+        Ok(Outside::Unchanged)
     }
 
     /// Whether the last poll has found a change, which the next may take in. An editor then hands over any text that
@@ -163,8 +171,8 @@ impl Document {
         self.storage.conflict.as_ref()
     }
 
-    /// Ends a conflict with one side's values where they clash, and both sides' changes elsewhere. One step of undo then
-    /// gives the other choice, and another the text as it was.
+    /// Ends a conflict with one side's values where they clash, and both sides' changes elsewhere. One step of undo
+    /// then gives the other choice, and another the text as it was.
     pub fn resolve(&mut self, keep: Keep) {
         let Some(Conflict { theirs, .. }) = self.storage.conflict.take() else { return };
         let (base, mine) = (self.base(), self.text.clone());
@@ -186,6 +194,16 @@ impl Document {
         for _ in 0..ATTEMPTS {
             if self.take_in(read(self.file(), &self.options.limits)?) == Outside::Conflict {
                 break;
+            }
+            // Another file may have taken the name of a texture that is to be written.
+            if !self.attached_to(self.text()).all(|file| self.has_room_for(file)) {
+                let before = self.text.clone();
+                let names = self.carry_files(&self.folder(), &[])?;
+                self.rename_in_history(&before, &names);
+            }
+            if self.storage.is_removed {
+                // If this fails, so does the write, which says why.
+                _ = fs::create_dir_all(self.file().parent().unwrap_or(self.file()));
             }
             let expected = self.storage.stored.bytes.clone();
             if self.write_files(expected.as_deref())? {
@@ -209,34 +227,49 @@ impl Document {
         let reads = &Vec::from_iter(self.reads().iter().filter_map(|read| real(read).ok()));
         let (folder, text, attachments) = (self.folder(), self.text.clone(), self.attachments.clone());
         let old_file = mem::replace(&mut self.storage.file, file.into());
-        let mut names = Vec::new();
-        let mut attempt = || {
-            if self.folder() != folder {
-                self.attachments.clear();
-                let source = Source::Moved { folder: &folder, attachments: &attachments, reads };
-                // A text that is not TOML can only be saved as it is.
-                if text.root().is_ok() {
-                    (self.text, names) = self.carried(&text, source, &folder, 0)?;
-                }
-            }
+        let saved = self.carry_files(&folder, reads).and_then(|names| {
             let is_written = self.write_files(read(file, &self.options.limits)?.as_deref())?;
             is_written
-                .then_some(())
+                .then_some(names)
                 .ok_or_else(|| Error::cannot("save", file, "another program is changing it"))
-        };
-        if let Err(error) = attempt() {
-            (self.storage.file, self.text, self.attachments) = (old_file, text, attachments);
-            return Err(error);
+        });
+        match saved {
+            Ok(ref names) => self.rename_in_history(&text, names),
+            Err(_) => (self.storage.file, self.text, self.attachments) = (old_file, text, attachments),
         }
-        // Undo must not lead back to names that mean nothing here.
+        saved.map(drop)
+    }
+
+    /// Gives each file that the text names from `folder` a name that holds from the present one. Returns the old and
+    /// the new names. A text that is not TOML keeps its names and its attachments.
+    fn carry_files(&mut self, folder: &Path, reads: &[PathBuf]) -> Result<Vec<(String, String)>> {
+        if self.text.root().is_err() {
+            return Ok(Vec::new());
+        }
+        let attachments = mem::take(&mut self.attachments);
+        let source = Source::Moved { folder, attachments: &attachments, reads };
+        let carried = self.carried(&self.text.clone(), source, folder, 0);
+        // Undo may still lead to the others.
+        let others = attachments.into_iter().filter(|old| {
+            carried.is_err()
+                || (self.attachments.iter().all(|new| new.name != old.name)
+                    && old.files.iter().all(|file| self.has_room_for(file)))
+        });
+        self.attachments.extend(Vec::from_iter(others));
+        let names;
+        (self.text, names) = carried?;
+        Ok(names)
+    }
+
+    /// Keeps undo from leading back to the names that the text had `before`.
+    fn rename_in_history(&mut self, before: &Text, names: &[(String, String)]) {
+        let rename = |text: String, (old, new): &(String, String)| {
+            text.replace(&format!("\"{old}\""), &format!("\"{new}\""))
+        };
         for text in self.history.texts_mut() {
-            let rename = |text: String, (old, new): &(String, String)| {
-                text.replace(&format!("\"{old}\""), &format!("\"{new}\""))
-            };
             *text = names.iter().fold(text.to_string(), rename).into();
         }
-        self.reload();
-        Ok(())
+        self.playback.follow(before, &self.text);
     }
 
     /// Says whether the file was written, which it is only while it still holds what is `expected`.
@@ -283,7 +316,7 @@ impl Document {
     fn merge_with(&mut self, theirs: Version) -> Outside {
         let (merged, places) = merge(self.base().as_ref(), &self.text, &theirs.text, Keep::Mine);
         if !places.is_empty() {
-            self.storage.conflict = Some(Conflict { places, theirs });
+            self.storage.conflict = Some(Conflict { is_whole: places == [WHOLE], places, theirs });
             return Outside::Conflict;
         }
         let outcome = if merged == theirs.text { Outside::Reloaded } else { Outside::Merged };
@@ -301,7 +334,7 @@ impl Document {
     fn adopt(&mut self, theirs: Version) {
         let storage = &mut self.storage;
         (storage.stored, storage.original, storage.is_removed) = (theirs.clone(), theirs, false);
-        _ = self.write_journal();
+        self.write_journal();
     }
 
     /// Replaces the text, in a step of undo of its own.

@@ -34,8 +34,31 @@ fn a_copy_never_replaces_another_file() {
     open.add("textures").unwrap();
     assert_eq!(open.rest(), "textures = [\"textures/glow-2.png\"]\n");
     fs::write(open.path("effects/textures/glow-2.png"), "mine too").unwrap();
-    assert!(open.save().unwrap_err().to_string().ends_with("another file is in the way"));
-    assert!(open.is_new() && fs::read(open.path("effects/textures/glow-2.png")).unwrap() == b"mine too");
+    let shown = open.loaded().unwrap().images.clone();
+    open.save().unwrap();
+    assert!(load(open.file(), &Default::default()).unwrap().images == shown, "{}", open.text());
+    assert_eq!(fs::read(open.path("effects/textures/glow-2.png")).unwrap(), b"mine too");
+}
+
+#[test]
+fn a_texture_that_is_there_already_can_be_retouched() {
+    let mut open = Open::nothing();
+    let own = open.path("effects/textures/glow.png");
+    fs::create_dir(own.parent().unwrap()).unwrap();
+    fs::copy(format!("{GALLERY}/textures/glow.png"), &own).unwrap();
+    open.add("textures").unwrap();
+    fs::copy(format!("{GALLERY}/textures/star.png"), &own).unwrap();
+    open.assert_saved_as_shown();
+    assert_eq!(open.files(), ["effects/a.ember", "effects/textures/glow.png"]);
+}
+
+#[test]
+fn a_text_with_an_error_takes_its_unsaved_textures_elsewhere() {
+    let (mut open, other) = (Open::nothing(), empty_folder());
+    open.add("textures").unwrap();
+    open.document.set_text(&format!("{}[", open.text()));
+    open.save_as(&other.path().join("b.ember")).unwrap();
+    assert!(other.path().join("textures/glow.png").exists());
 }
 
 #[test]

@@ -118,13 +118,13 @@ fn a_file_that_takes_the_name_of_a_new_effect_is_not_replaced() {
     let mut open = Open::nothing();
     open.add("pools").unwrap();
     fs::write(open.file(), "version = 2\nname = \"theirs\"\n").unwrap();
-    assert!(open.save().is_err() && open.conflict().is_some() && open.on_disk().contains("theirs"));
+    assert!(open.save().is_err() && open.conflict().unwrap().is_whole && open.on_disk().contains("theirs"));
 }
 
 #[test]
 fn a_file_that_is_removed_can_be_saved_again() {
     let mut open = Open::with(TEXT);
-    fs::remove_file(open.file()).unwrap();
+    fs::remove_dir_all(open.path("effects")).unwrap();
     assert!(open.poll_twice() == Outside::Removed && open.is_modified());
     open.save().unwrap();
     assert!(open.on_disk().ends_with(TEXT) && !open.is_modified());

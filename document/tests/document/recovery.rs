@@ -99,14 +99,14 @@ fn an_effect_that_was_never_saved_comes_back_with_its_textures() {
 }
 
 #[test]
-fn a_journal_that_cannot_be_written_is_reported_once_and_stops_no_save() {
+fn a_journal_that_cannot_be_written_is_reported_and_stops_no_save() {
     let folder = empty_folder();
     let (file, journals) = (folder.path().join("a.ember"), folder.path().join("a file"));
     fs::write(&journals, "").unwrap();
     let mut document = Document::open(&file, &Default::default(), Some(&journals)).unwrap();
     document.add("pools").unwrap();
     document.finish_step();
-    assert!(document.poll().unwrap_err().to_string().starts_with("cannot keep unsaved changes in"));
-    document.add("pools").unwrap();
-    assert!(document.poll().is_ok() && document.save().is_ok());
+    assert!(document.journal_failure().unwrap().starts_with("cannot keep unsaved changes in"));
+    assert!(document.poll().is_ok() && document.journal_failure().is_some());
+    assert!(document.save().is_ok() && document.journal_failure().is_none());
 }

@@ -130,7 +130,11 @@ fn other_formats_are_saved_beside_their_files_with_their_textures() {
         assert!(fs::read(&file).unwrap() == fs::read(format!("{GALLERY}/{name}")).unwrap());
     }
     assert!(formats.len() >= 5);
-    assert!(open_in(&folder, "campfire.particle.json").file().ends_with("campfire-2.ember"));
+    let again = open_in(&folder, "campfire.particle.json");
+    assert!(
+        again.file().ends_with("campfire-2.ember")
+            && again.notice().unwrap().starts_with("campfire.ember exists")
+    );
 }
 
 #[test]

@@ -176,8 +176,8 @@ impl Document {
         let others = if table == Some("meshes") { uris(&bytes) } else { Vec::new() };
         let read =
             |uri: String| Some((source.read(&followed(from, &uri), limits.file_bytes).ok()?.into(), uri));
-        let (others, bytes): (Vec<(Arc<[u8]>, _)>, Arc<[u8]>) =
-            (others.into_iter().filter_map(read).collect(), bytes.into());
+        let others: Vec<(Arc<[u8]>, _)> = others.into_iter().filter_map(read).collect();
+        let bytes = Arc::<[u8]>::from(bytes);
 
         let plain = |part: Option<&std::ffi::OsStr>| {
             part.unwrap_or_default()

@@ -144,7 +144,7 @@ impl Document {
         self.check_name(name, Role::Value)?;
         let birth = self.existing(&Path::row("pools", pool).key("birth").key(old))?;
         // Pools hand attributes to each other by name, so then all that have this one take the new name.
-        let is_shared = self.readers(&birth, &[]).first().is_some()
+        let is_shared = !self.readers(&birth, &[]).is_empty()
             || root.rows("links").iter().any(|link| link.at(&"action.move".into()).is_some());
         let declares = |other: &usize| attributes(&root.rows("pools")[*other]).contains(&old);
         let pools =

@@ -95,7 +95,8 @@ impl<'a> Splice<'a> {
         let (list, &Step::Index(index)) = item.split()? else { return None };
         let parts = self.layout.under(item);
         if parts.first()?.kind == Kind::Item {
-            return self.insert_item(&list, index + 1, &self.text[parts[0].value.clone()].to_owned());
+            let copy = self.text[parts[0].value.clone()].to_owned();
+            return self.insert_item(&list, index + 1, &copy);
         }
         let sections = parts.iter().map(|part| &self.text[part.start..self.line_end(part.value.end) - 1]);
         self.insert_section(&list, index + 1, &Vec::from_iter(sections).join("\n\n"))

@@ -88,7 +88,8 @@ fn a_clash_stops_the_save_until_a_side_is_chosen() {
 
 #[test]
 fn what_cannot_be_merged_is_a_clash() {
-    let cases: [(&dyn Fn(&mut Open), _, _); 4] = [
+    type Edit<'a> = &'a dyn Fn(&mut Open);
+    let cases: [(Edit<'_>, _, _); 4] = [
         (&|open| open.delete(&"pools.0".into()).unwrap(), "life = 2", "life = 3"),
         (&|open| open.put("pools.0.life", "3"), "life = 2", "life = [2"),
         (

@@ -80,7 +80,7 @@ fn any_edits_play_as_they_are_saved_and_can_all_be_undone() {
 fn laid_out(text: &str, document: &Document, rng: &mut Rng) -> String {
     fn sections(prefix: &str, table: &Value) -> String {
         let is_rows = |value: &Value| {
-            value.items().first().is_some() && value.items().iter().all(|it| matches!(it, Value::Table(_)))
+            !value.items().is_empty() && value.items().iter().all(|it| matches!(it, Value::Table(_)))
         };
         let (inner, own): (Vec<_>, Vec<_>) =
             table.entries().iter().partition(|(_, it)| is_rows(it) || !it.entries().is_empty());
@@ -114,7 +114,10 @@ fn edit(document: &mut Document, rng: &mut Rng) -> (String, Result<()>) {
         1 => ("duplicate", document.duplicate(&row).map(drop)),
         2 => ("delete", document.delete(&row)),
         3 => ("rename", document.rename(&row, &name)),
-        4 => ("comment", Ok(document.set_text(&format!("# {name}\n{}", document.text())))),
+        4 => {
+            document.set_text(&format!("# {name}\n{}", document.text()));
+            ("comment", Ok(()))
+        }
         choice => {
             let top = if choice == 5 { Path::default() } else { row };
             let mut fields = all_fields(document.field(&top).unwrap());

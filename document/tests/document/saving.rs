@@ -33,7 +33,8 @@ fn line_ends_and_encodings_stay() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
         Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(unit))
     };
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Form<'_>; 8] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| format!("\u{feff}{text}").replace('\n', "\r\n").into(),

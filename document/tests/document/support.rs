@@ -161,7 +161,7 @@ pub fn files_under(folder: &std::path::Path) -> Vec<String> {
 pub fn played(effect: &Effect, steps: u32) -> World {
     let mut world = World::new();
     world.spawn(&Program::compile(effect).unwrap(), Spawn::at(Vec3::ZERO).seeded(7)).unwrap();
-    (0..steps).for_each(|_| _ = world.step(0.05));
+    (0..steps).for_each(|_| world.step(0.05));
     world
 }
 

@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{LOST, Project, Scene, System, Value};
 
-/// Seconds by which a looping system's clock is read ahead, so that rounding cannot put a burst at the start of one cycle
-/// at the end of the last.
+/// Seconds by which a looping system's clock is read ahead, so that rounding cannot put a burst at the start of one
+/// cycle at the end of the last.
 const CLOCK_LEAD: f32 = 0.001;
 
 /// The modules that need what only Unity's scene or shaders have.

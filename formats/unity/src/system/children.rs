@@ -109,7 +109,7 @@ impl Builder<'_> {
     pub fn as_parent(&self, child: &Child<'_>) -> Option<Parent> {
         let inherits = |bit: i64| child.properties & bit != 0;
         (child.event != Event::Other).then(|| Parent {
-            top_speed: self.top_speed.max(PARENT_SPEEDS[0]).min(PARENT_SPEEDS[1]),
+            top_speed: self.top_speed.clamp(PARENT_SPEEDS[0], PARENT_SPEEDS[1]),
             gives_color: inherits(1).then_some(self.tint),
             gives_size: inherits(2),
             gives_angle: inherits(4),
@@ -161,7 +161,8 @@ impl Builder<'_> {
                 } else if self.pool.surfaces.iter().all(|surface| surface.rebound.is_none()) {
                     (Trigger::Collision, action)
                 } else {
-                    // A bounce is no event to the kernel, so the emitter is carried, and runs in the sub-steps that have one.
+                    // A bounce is no event to the kernel, so the emitter is carried, and runs in the sub-steps that
+                    // have one.
                     let births =
                         burst.count.mean().floor().max(1.0) * std::mem::replace(&mut probability, 1.0);
                     built.emitter.rate = Expr::from(births) / Expr::dt().max(SHORTEST_STEP);

@@ -100,7 +100,8 @@ impl Builder<'_> {
         let Color { rgb, alpha } = color.times(Color::constant(material.tint));
         let ignores_alpha = material.shading.blend == Blend::Opaque && material.shading.alpha_cutoff <= 0.0;
         draw.material = material.shading.clone();
-        // Unity cuts alpha off at 1 after the texture, and the kernel before. An erosion's softness scales the texture's.
+        // Unity cuts alpha off at 1 after the texture, and the kernel before. An erosion's softness scales the
+        // texture's.
         if material.tint.w > FULL
             && draw.material.texture.is_some()
             && !ignores_alpha

@@ -56,7 +56,8 @@ impl Builder<'_> {
         self.pool.life = Some(folded(Expr::select(self.is_wanted.clone().unwrap_or(true.into()), life, 0.0)));
     }
 
-    /// The velocity that the emitter had at the particle's birth, in a pool in the world. It is 0 for the first sub-step.
+    /// The velocity that the emitter had at the particle's birth, in a pool in the world. It is 0 for the first
+    /// sub-step.
     pub fn emitter_velocity(&mut self) -> Expr<Vec3> {
         if self.parent.is_some() {
             return self.declare("pace", Expr::parent_velocity());

@@ -40,7 +40,8 @@ fn color_at(curve: &Curve<Vec3>, x: &Expr) -> Expr<Vec3> {
     }
 }
 
-/// A `MinMaxCurve`, as the two curves that each particle draws its own between. Either may be constant, and both the same.
+/// A `MinMaxCurve`, as the two curves that each particle draws its own between. Either may be constant, and both the
+/// same.
 #[derive(Clone)]
 pub(super) struct MinMax([Curve; 2]);
 

@@ -104,7 +104,8 @@ struct Row {
     system: usize,
     /// Whether it runs on the effect's clock, and not from a link.
     is_own: bool,
-    /// Of two pools in one layer and rank, the one with the lower queue is drawn first, or else that with the higher fudge.
+    /// Of two pools in one layer and rank, the one with the lower queue is drawn first, or else that with the higher
+    /// fudge.
     queue: i32,
     fudge: f32,
 }

@@ -1,7 +1,8 @@
 //! Gravity, forces, velocities and their limits.
 //!
-//! Unity moves a particle by its own velocity plus a flow that it works out afresh in each step. Where nothing sees their
-//! sum, the flow is the kernel's drift. Otherwise the kernel's velocity is the sum, and gets each change in the flow.
+//! Unity moves a particle by its own velocity plus a flow that it works out afresh in each step. Where nothing sees
+//! their sum, the flow is the kernel's drift. Otherwise the kernel's velocity is the sum, and gets each change in the
+//! flow.
 
 use std::f32::consts::PI;
 

@@ -311,7 +311,8 @@ impl Builder<'_> {
         Figure { shape, point, aim, stretch: scale }
     }
 
-    /// A birth's share of an arc or an edge, unless any is as likely as any other. A speed of 1 covers it `laps` times a second.
+    /// A birth's share of an arc or an edge, unless any is as likely as any other. A speed of 1 covers it `laps` times
+    /// a second.
     fn spawn_share(&mut self, spawn: Value<'_>, laps: f32, is_closed: bool) -> Option<Expr> {
         let spread = spawn.get("spread").number_or(0.0);
         let way = self.clock() * (MinMax::read(spawn.get("speed"), 1.0).mean() * laps);

@@ -1,7 +1,7 @@
 //! Trails and lights.
 //!
-//! A pool draws one thing, so each further one gets a twin: a pool with the same motion, whose particles are born with the
-//! system's own. They are handed their parent's attributes and random draws, and so take the same path.
+//! A pool draws one thing, so each further one gets a twin: a pool with the same motion, whose particles are born with
+//! the system's own. They are handed their parent's attributes and random draws, and so take the same path.
 
 use emberlane::{
     Effect,
@@ -172,10 +172,8 @@ impl Builder<'_> {
         let (span, spacing) =
             (rounded(span.clamp(1e-3, 1e3)), module.get("minVertexDistance").number_or(0.2).max(1e-3));
         // Unity adds a point after some distance, and at most one in a frame.
-        let points = (self.top_speed * span / spacing)
-            .min(span * 60.0 + 1.0)
-            .max(TRAIL_POINTS[0])
-            .min(TRAIL_POINTS[1]);
+        let points =
+            (self.top_speed * span / spacing).min(span * 60.0 + 1.0).clamp(TRAIL_POINTS[0], TRAIL_POINTS[1]);
         let path = if is_chain { RibbonPath::Chain } else { RibbonPath::trail(points as u32, span) };
         let (look, draw, queue) = self.ribbon(module, path, spacing, project);
 

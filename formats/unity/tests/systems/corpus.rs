@@ -1,5 +1,5 @@
-//! Real files, which cannot ship with this crate. `EMBERLANE_CORPUS` names the folder whose `unity` subfolder holds them,
-//! with a table of the counts that their rates, bursts and lifetimes give.
+//! Real files, which cannot ship with this crate. `EMBERLANE_CORPUS` names the folder whose `unity` subfolder holds
+//! them, with a table of the counts that their rates, bursts and lifetimes give.
 
 use std::{collections::HashMap, env, fs, path::PathBuf};
 

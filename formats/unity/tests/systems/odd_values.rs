@@ -18,11 +18,14 @@ fn lives_may_be_zero_or_endless_and_caps_huge() {
     assert_eq!(flood.warned("cap is lowered").effect.pools[0].capacity_limit, Some(1 << 20));
 }
 
-/// Each module's keys. A letter after a key is its kind: a curve, a gradient, a number, a vector, or a digit for so many choices.
+/// Each module's keys. A letter after a key is its kind: a curve, a gradient, a number, a vector, or a digit for so
+/// many choices.
 const KEYS: [(&str, &str); 17] = [
     (
         "Shape",
-        "type 21 radius s arc s angle n length n radiusThickness n donutRadius n boxThickness v m_Position v m_Rotation v m_Scale v randomDirectionAmount n sphericalDirectionAmount n randomPositionAmount n alignToDirection 2",
+        "type 21 radius s arc s angle n length n radiusThickness n donutRadius n boxThickness v m_Position v \
+         m_Rotation v m_Scale v randomDirectionAmount n sphericalDirectionAmount n randomPositionAmount n \
+         alignToDirection 2",
     ),
     ("Size", "curve c y c z c separateAxes 2"),
     ("SizeBySpeed", "curve c y c z c separateAxes 2 range v"),
@@ -32,7 +35,8 @@ const KEYS: [(&str, &str); 17] = [
     ("ColorBySpeed", "gradient g range v"),
     (
         "UV",
-        "tilesX 5 tilesY 5 timeMode 3 fps n frameOverTime c startFrame c speedRange v animationType 2 rowMode 3 rowIndex 9 cycles n",
+        "tilesX 5 tilesY 5 timeMode 3 fps n frameOverTime c startFrame c speedRange v animationType 2 \
+         rowMode 3 rowIndex 9 cycles n",
     ),
     (
         "Velocity",
@@ -43,11 +47,14 @@ const KEYS: [(&str, &str); 17] = [
     ("Force", "x c y c z c inWorldSpace 2 randomizePerFrame 2"),
     (
         "ClampVelocity",
-        "x c y c z c magnitude c separateAxis 2 inWorldSpace 2 dampen n drag c multiplyDragByParticleSize 2 multiplyDragByParticleVelocity 2",
+        "x c y c z c magnitude c separateAxis 2 inWorldSpace 2 dampen n drag c multiplyDragByParticleSize 2 \
+         multiplyDragByParticleVelocity 2",
     ),
     (
         "Noise",
-        "strength c strengthY c separateAxes 2 frequency n damping 2 octaves 5 octaveMultiplier n octaveScale n quality 3 scrollSpeed c remapEnabled 2 remap c positionAmount c rotationAmount c sizeAmount c",
+        "strength c strengthY c separateAxes 2 frequency n damping 2 octaves 5 octaveMultiplier n \
+         octaveScale n quality 3 scrollSpeed c remapEnabled 2 remap c positionAmount c rotationAmount c \
+         sizeAmount c",
     ),
     (
         "Collision",
@@ -55,12 +62,16 @@ const KEYS: [(&str, &str); 17] = [
     ),
     (
         "Trail",
-        "mode 2 ratio n lifetime c minVertexDistance n textureMode 4 ribbonCount 3 dieWithParticles 2 sizeAffectsLifetime 2 colorOverLifetime g widthOverTrail c colorOverTrail g",
+        "mode 2 ratio n lifetime c minVertexDistance n textureMode 4 ribbonCount 3 dieWithParticles 2 \
+         sizeAffectsLifetime 2 colorOverLifetime g widthOverTrail c colorOverTrail g",
     ),
     ("Emission", "rateOverTime c rateOverDistance c m_Bursts b"),
 ];
-const MAIN: &str = "startLifetime c startSpeed c startColor g startSize c startSizeY c size3D 2 startRotation c startRotationX c startRotationY c rotation3D 2 randomizeRotationDirection n gravityModifier c";
-const FIELDS: &str = "lengthInSec n simulationSpeed n looping 2 startDelay c moveWithTransform 3 scalingMode 3 ringBufferMode 3 ringBufferLoopRange v";
+const MAIN: &str = "startLifetime c startSpeed c startColor g startSize c startSizeY c size3D 2 \
+    startRotation c startRotationX c startRotationY c rotation3D 2 randomizeRotationDirection n \
+    gravityModifier c";
+const FIELDS: &str = "lengthInSec n simulationSpeed n looping 2 startDelay c moveWithTransform 3 scalingMode \
+    3 ringBufferMode 3 ringBufferLoopRange v";
 const RENDERER: &str =
     "m_RenderMode 6 m_RenderAlignment 5 m_SortMode 7 m_LengthScale n m_VelocityScale n m_Pivot v m_Flip v";
 

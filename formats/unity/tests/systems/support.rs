@@ -11,7 +11,8 @@ use emberlane_common::{
 };
 use emberlane_unity::Unity;
 
-/// A GameObject with a particle system, as keys and values. By default it has one particle of size 1, at rest for 10 seconds.
+/// A GameObject with a particle system, as keys and values. By default it has one particle of size 1, at rest for 10
+/// seconds.
 #[derive(Clone)]
 pub struct System {
     name: &'static str,

@@ -9,7 +9,7 @@ mod texture;
 use emberlane::Effect;
 use emberlane::effect::{Axes, ColorSpace, Emitter, Facing, Geometry, Node, Pool, Space, Sprite};
 use emberlane::glam::Vec3;
-use emberlane::limits::{MAX_CAPACITY, MIN_SECONDS};
+use emberlane::limits::{MAX_CAPACITY, MAX_MAGNITUDE, MIN_SECONDS};
 use emberlane_common::{Code, Context, Imported, Report, draw_at_least};
 
 use crate::document::{Document, Engine, Mode};
@@ -21,6 +21,8 @@ const FRAME_RATE: f64 = 60.0;
 const STARLING_CAPACITY: f64 = 16383.0;
 /// Starling raises a shorter lifespan to this many seconds.
 const STARLING_LIFESPAN: f64 = 0.01;
+/// People write a huge number for a time without end. This many seconds, about 16 years, serve as well.
+const FOR_EVER: f64 = MAX_MAGNITUDE as f64 / 2.0;
 
 /// Lowers a document, with its image from beside it among `context`'s assets or else from within it.
 ///
@@ -89,25 +91,28 @@ fn emission(
     if !report.fits(max_particles, capacity as usize, MAX_CAPACITY as usize, "particles") {
         return;
     }
+    let rate = match (**emission_rate, *lifespan.value) {
+        (stated, _) if stated > 0.0 => stated,
+        (_, 0.0) => f64::INFINITY,
+        (_, seconds) => (births_in_a_life / seconds).max(0.0),
+    };
+    for seconds in [&mut lifespan.value, &mut lifespan.variance] {
+        seconds.value = seconds.clamp(-FOR_EVER, FOR_EVER);
+    }
     let life = ends(&lifespan, 1.0, report);
     if births_in_a_life == 0.0 {
         let message = format_args!("no particle is born with a `maxParticles` of {capacity}");
         report.warn(Code::NO_EFFECT, max_particles.span, message);
-    } else if life.max <= 0.0 {
-        let message = "no particle is seen, since `particleLifespan` gives none a life";
+    } else if life.max <= 0.0 || rate == 0.0 {
+        let message = "no particle is seen, since `particleLifespan` is not positive";
         report.warn(Code::NO_EFFECT, lifespan.value.span, message);
     }
 
     // The engines can at most fill the pool in each frame.
-    let rate = match (**emission_rate, *lifespan.value) {
-        (stated, _) if stated > 0.0 => stated,
-        (_, seconds) if seconds > 0.0 => births_in_a_life / seconds,
-        _ => f64::INFINITY,
-    };
     emitter.rate = report.bounded(max_particles, rate.min(FRAME_RATE * capacity)).into();
     (pool.capacity, pool.life) = (Some(capacity as u32), Some(draw_at_least(life, MIN_SECONDS)));
-    if **duration >= 0.0 {
+    if (0.0..FOR_EVER).contains(&**duration) {
         let frames = (FRAME_RATE * **duration + 0.001).floor() + 1.0;
-        (effect.duration, effect.looping) = (report.bounded(duration, frames / FRAME_RATE), false);
+        (effect.duration, effect.looping) = ((frames / FRAME_RATE) as f32, false);
     }
 }

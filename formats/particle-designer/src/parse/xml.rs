@@ -15,8 +15,11 @@ const LONGEST_NAME: usize = 128;
 
 pub(super) fn read(whole: &str, limits: &Limits) -> Result<Entries, Fault> {
     check_cost(whole, limits)?;
-    // XML forbids white space before its declaration, and the engines do not mind it.
-    let text = whole.trim_start();
+    // XML forbids white space and comments before its declaration, but people put a licence there.
+    let mut text = whole.trim_start();
+    while let Some((_, rest)) = text.strip_prefix("<!--").and_then(|comment| comment.split_once("-->")) {
+        text = rest.trim_start();
+    }
     let xml = Xml { text, start: whole.len() - text.len() };
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let tree = roxmltree::Document::parse_with_options(text, options).map_err(|error| xml.fault(&error))?;

@@ -35,7 +35,7 @@ fn a_full_pool_drops_births_and_a_fraction_of_a_particle_is_cut_off() {
 
 #[test]
 fn the_rate_at_most_fills_the_pool_in_each_frame() {
-    for words in ["particleLifespan=0", "particleLifespan=-1", "particleLifespan=0.001", "emissionRate=1e8"] {
+    for words in ["particleLifespan=0", "particleLifespan=0.001", "emissionRate=1e8"] {
         let effect = import(plist(&format!("{words} particleLifespanVariance=3"))).clean().effect;
         assert_eq!(effect.emitters[0].rate, 60_000.0, "{words}");
     }
@@ -62,6 +62,18 @@ fn a_life_of_nothing_uses_up_its_birth_unseen() {
     assert_near(player.at(1.0 / 60.0).count(), 500_usize, 50.0);
     assert_near(player.at(5.0).count(), 250_usize, 45.0);
     import(plist("particleLifespan=0")).with_warnings(&[(Code::NO_EFFECT, "0")]);
+}
+
+#[test]
+fn a_negative_lifespan_gives_no_rate() {
+    let outcome = import(plist("particleLifespan=-2 particleLifespanVariance=5"));
+    assert_eq!(outcome.with_warnings(&[(Code::NO_EFFECT, "-2")]).effect.emitters[0].rate, 0.0);
+}
+
+#[test]
+fn a_huge_time_means_for_ever() {
+    let mut player = play(plist("duration=3.4e38 particleLifespan=1e10 emissionRate=10"));
+    assert_eq!(player.at(5.05).count(), 50);
 }
 
 #[test]

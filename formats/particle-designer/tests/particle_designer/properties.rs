@@ -57,8 +57,11 @@ fn scattered(text: &str, layout: &mut Layout) -> Vec<u8> {
         text = text.replace(key, &layout.any_case(key));
     }
     let line = |line: &str| {
-        let before =
-            if line.starts_with("<?") { "\n" } else { layout.pick(&["", "", "\n", "<!-- <key>a</key> -->"]) };
+        let before = if line.starts_with("<?") {
+            layout.pick(&["", "\n", "<!-- A licence. -->\n"])
+        } else {
+            layout.pick(&["", "", "\n", "<!-- <key>a</key> -->"])
+        };
         format!("{before}{}{}\n", layout.blanks(), line.replace('"', layout.pick(&["\"", "'"])))
     };
     let text = String::from_iter(text.lines().map(line));

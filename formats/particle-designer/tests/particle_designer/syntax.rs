@@ -66,7 +66,7 @@ fn a_number_that_cannot_be_played_is_an_error_at_its_place() {
         ("gravityy=-inf", Code::OUT_OF_RANGE),
         ("angle=1e999", Code::OUT_OF_RANGE),
         ("speedVariance=2e9", Code::OUT_OF_RANGE),
-        ("duration=1e300", Code::OUT_OF_RANGE),
+        ("rotationEnd=1e300", Code::OUT_OF_RANGE),
         ("maxParticles=1e8", Code::OVER_LIMIT),
         ("emitterType=2", Code::UNKNOWN_VALUE),
     ] {

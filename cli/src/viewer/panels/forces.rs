@@ -16,8 +16,8 @@ pub const KEY: &str = "pools.step.force";
 struct Force {
     title: &'static str,
     meaning: &'static str,
-    /// What a term has to contain to be one.
-    mark: &'static str,
+    /// Whether a term is one.
+    is: fn(&str) -> bool,
     /// Its term in an effect of metres, and in one of pixels.
     terms: [&'static str; 2],
 }
@@ -26,7 +26,7 @@ const FORCES: [Force; 4] = [
     Force {
         title: "Turbulence",
         meaning: "Swirls that change over time",
-        mark: "curl(",
+        is: |term| term.contains("curl("),
         terms: [
             "3 * curl(1.5 * (position - placed(0)), time)",
             "300 * curl(0.015 * (position - placed(0)), time)",
@@ -35,19 +35,19 @@ const FORCES: [Force; 4] = [
     Force {
         title: "Vortex",
         meaning: "Takes particles round an axis",
-        mark: "vortex(",
+        is: |term| term.contains("vortex("),
         terms: ["vortex(placed(0), up, 4)", "vortex(placed(0), vec(0, 0, 1), 400)"],
     },
     Force {
         title: "Attractor",
         meaning: "Pulls particles toward a point, or with a negative strength pushes them away",
-        mark: "attract(",
+        is: |term| term.contains("attract("),
         terms: ["attract(placed(0), 4)", "attract(placed(0), 400)"],
     },
     Force {
         title: "Push",
         meaning: "One direction everywhere",
-        mark: "* vec(",
+        is: |term| term.contains("vec(") && !term.contains("position") && !term.contains("velocity"),
         terms: ["2 * vec(1, 0, 0)", "200 * vec(1, 0, 0)"],
     },
 ];
@@ -96,7 +96,7 @@ impl Editor<'_> {
         let text = if let Control::Expression(text) = control { text.as_str() } else { "" };
         let (id, all) = (Id::new((&field.path, "forces")), terms(text));
         for (index, term) in all.iter().enumerate() {
-            let force = FORCES.iter().find(|force| text[term.clone()].contains(force.mark));
+            let force = FORCES.iter().find(|force| (force.is)(&text[term.clone()]));
             let line = Slot::line(ui, id.with(index), format!("force {}", index + 1));
             let Columns { mut label, value, end, .. } = Columns::of(line, nesting);
             label.left(14.0, "margin");

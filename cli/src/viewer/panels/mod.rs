@@ -39,6 +39,7 @@ pub struct Panels {
     listed: Path,
     search: String,
     shows_text: bool,
+    has_shown_text: bool,
     /// Whether each thing that the user has folded or unfolded is open.
     folds: HashMap<Id, bool>,
     typing: Option<typing::Typing>,

@@ -101,7 +101,8 @@ pub fn field(ui: &mut Ui, slot: &Slot, old: f64, measure: &Measure) -> Option<f6
         .clamp_existing_to_range(false)
         .suffix(if has_unit { &*measure.unit } else { "" })
         .custom_formatter(|value, _| digits(value));
-    slot.label(slot.ui(ui).add(widget));
+    let response = slot.label(slot.ui(ui).add(widget));
+    super::typing::forget_when_idle(ui, response.id);
     let value = if measure.is_whole { value.round() } else { value };
     // A field that is entered and left gives back the rounded number that it showed.
     (value != old && (value as f32).is_finite() && digits(old).parse() != Ok(value)).then_some(value)

@@ -12,6 +12,8 @@ use super::{Editor, controls, curve, forces, hints};
 
 /// A list of more items than this starts folded.
 const SHORT_LIST: usize = 8;
+/// An expression of more bytes than this gets the whole width, under its label.
+const LONG_EXPRESSION: usize = 70;
 /// The items of a list that get a line. The rest, such as a mesh's vertices, are for the text.
 const MOST_ITEMS: usize = 100;
 
@@ -97,7 +99,14 @@ impl Editor<'_> {
         let is_searched = nesting.is_searched && !self.is_match(field);
         let is_open = !(folds || is_inline) || self.is_open(fold, at_first) || folds && is_searched;
 
-        let Columns { label, value, form, end } = Columns::of(line, nesting);
+        let Columns { label, mut value, form, end } = Columns::of(line, nesting);
+        if let Control::Expression(text) = &control {
+            // The field does not move while it is typed into.
+            let typing = self.panels.typing(&field.path, Purpose::Expression);
+            if typing.map_or(text.len(), |typing| typing.original.len()) > LONG_EXPRESSION {
+                value.rect = Slot::line(ui, id, "").rect.with_min_x(label.rect.left() + 17.0);
+            }
+        }
         let mut toggles = self.label(ui, label, field, place, folds.then_some(is_open));
         if matches!(control, Control::Table) && !is_open && field.presets().is_empty() {
             self.summary(ui, value, field);

@@ -14,6 +14,7 @@ const GUTTER: i8 = 32;
 impl Editor<'_> {
     pub(super) fn text(&mut self, ui: &mut Ui) {
         let (id, mut text) = (Id::new("the file's text"), self.document.text().to_owned());
+        typing::forget_when_idle(ui, id);
         self.problems.sort_by_key(|problem| !widgets::is_error(problem));
         // The places of a problem in an included file mean nothing here.
         let span = |it: &emberlane_document::Problem| {
@@ -45,8 +46,7 @@ impl Editor<'_> {
             }
         });
         // A file that opens with an error opens at that error.
-        let is_new =
-            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id.with("is new"), true), false));
+        let is_new = !std::mem::replace(&mut self.panels.has_shown_text, true);
         let first = faults.first().and_then(|fault| Some(text.get(..fault.0.start)?.chars().count()));
         let shown = goal.or(first.filter(|_| is_new));
 

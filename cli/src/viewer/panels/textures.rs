@@ -33,10 +33,11 @@ pub struct Thumbnails {
 
 fn upload(ui: &Ui, name: &str, image: &Image) -> Option<TextureHandle> {
     let pixels = image::RgbaImage::from_raw(image.width, image.height, image.pixels.clone())?;
-    let small = image::imageops::thumbnail(&pixels, image.width.min(LARGEST), image.height.min(LARGEST));
+    let factor = image.width.max(image.height).div_ceil(LARGEST).max(1);
+    let small =
+        image::imageops::thumbnail(&pixels, image.width.div_ceil(factor), image.height.div_ceil(factor));
     let size = [small.width() as usize, small.height() as usize];
-    let mut small = ColorImage::from_rgba_unmultiplied(size, &small);
-    small.source_size = vec2(image.width as f32, image.height as f32);
+    let small = ColorImage::from_rgba_unmultiplied(size, &small);
     let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
     Some(ui.load_texture(name, small, options))
 }

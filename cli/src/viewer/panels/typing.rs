@@ -42,6 +42,17 @@ pub fn select(context: &Context, id: Id, start: usize, end: usize) {
     state.store(context, id);
 }
 
+/// Drops the undo history of a text field that is not in use. egui keeps it by id, so it would bring back the text of
+/// another row or another file.
+pub fn forget_when_idle(context: &Context, id: Id) {
+    if let Some(mut state) =
+        TextEdit::load_state(context, id).filter(|_| !context.memory(|it| it.has_focus(id)))
+    {
+        state.clear_undoer();
+        state.store(context, id);
+    }
+}
+
 impl Panels {
     /// Gives the keyboard to a field when it is next drawn, with all of `text` selected.
     pub(super) fn start_typing(&mut self, path: &Path, purpose: Purpose, text: &str) {
@@ -89,6 +100,7 @@ impl Editor<'_> {
         show: impl FnOnce(&mut Ui, Id, &mut String) -> egui::Response,
     ) -> egui::Response {
         let (id, mut text) = (field_id(path, purpose), present.to_owned());
+        forget_when_idle(ui, id);
         if let Some(typing) = self.panels.typing(path, purpose) {
             text.clone_from(&typing.text);
             if std::mem::take(&mut typing.is_new) {

@@ -99,6 +99,39 @@ fn a_stretch_of_typing_is_one_undo_step_and_escape_takes_it_back() {
 }
 
 #[test]
+fn undo_in_a_field_does_not_bring_back_an_older_text() {
+    for (tab, name) in [("Keys", "rate"), ("Text", "file text")] {
+        let mut desk = Desk::new(&FIRE.replace("70", "\"intensity\""), "emitters.0");
+        desk.click(tab);
+        desk.click(name);
+        desk.key(Key::Escape);
+        let other = FIRE.replace("70", "\"time\"");
+        desk.document.set_text(&other);
+        desk.settle();
+        desk.click(name);
+        desk.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(desk.document.text(), other, "{name}");
+    }
+}
+
+#[test]
+fn the_bounds_of_a_field_are_those_of_its_meaning() {
+    let keys = emberlane_native::keys::all();
+    for (path, range) in [
+        ("pools.look.alpha", 0.0..=1.0),
+        ("links.probability", 0.0..=1.0),
+        ("emitters.time_scale", 0.001..=1000.0),
+        ("pools.draw.geometry.sprite.columns", 1.0..=f64::MAX),
+        ("emitters.cycle.delay", 0.0..=f64::MAX),
+        ("emitters.speed", f64::MIN..=f64::MAX),
+        ("pools.step.life", f64::MIN..=f64::MAX),
+    ] {
+        let key = keys.iter().find(|key| key.path == path).unwrap();
+        assert_eq!(super::super::number::Measure::of(key, false, "m").range, range, "{path}");
+    }
+}
+
+#[test]
 fn an_expression_is_offered_only_what_it_can_read() {
     let mut desk = Desk::new(FIRE, "emitters.0");
     desk.choose("rate form", "rate form Expression");

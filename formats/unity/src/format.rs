@@ -43,15 +43,6 @@ impl Format for Unity {
         let is_scene = path.to_string_lossy().to_lowercase().ends_with(SCENE_SUFFIX);
         let scene = Scene::read(&File::new(source.clone(), &project.reader), is_scene, &mut project);
         project.report_faults(&source).then_some(())?;
-        if scene.systems.is_empty() {
-            let mut report = context.diagnostics.about(&source);
-            report.error(
-                NO_SYSTEMS,
-                Span::default(),
-                "there is no particle system in this file or its nested prefabs",
-            );
-            return None;
-        }
         project.settle_color_space(&scene);
 
         let mut effect = Effect::default();
@@ -59,6 +50,12 @@ impl Format for Unity {
         effect.axes = Axes::Y_UP;
         effect.axes.handedness = Handedness::Left;
         effect.color_space = if project.is_linear() { ColorSpace::Linear } else { ColorSpace::Srgb };
+        if scene.systems.is_empty() {
+            let message =
+                "the effect is empty, as there is no particle system in this file or its nested prefabs";
+            context.diagnostics.about(&source).warn(NO_SYSTEMS, Span::default(), message);
+            return Some(Imported::new(effect, Vec::new()));
+        }
         let system_of_pool = system::lower(&scene, &mut project, &mut effect);
         project.report_faults(&source).then_some(())?;
         let images = project.fill_tables(&mut effect);

@@ -19,7 +19,7 @@ use yaml::Value;
 
 /// Something cannot be carried over as it is, and is left out or replaced by the best guess.
 pub const LOST: Code = Code::new("approximated");
-/// A prefab or a scene has no particle system, and so is no effect.
+/// A prefab or a scene has no particle system, and so is an empty effect.
 pub const NO_SYSTEMS: Code = Code::new("no-systems");
 /// A prefab nests itself, or a Transform is its own ancestor.
 pub const CYCLE: Code = Code::new("cycle");

@@ -14,6 +14,7 @@ use std::{fmt::Display, rc::Rc, sync::Arc};
 use emberlane_common::{Code, Limits, Quoted, SourceFile, Span, decode_start};
 use memchr::{memchr, memmem};
 
+use crate::scene::class;
 pub(crate) use node::Node;
 pub(crate) use value::{Guid, Reference, Value};
 
@@ -107,8 +108,10 @@ impl File {
                 (Some(_), None) => self.fault(Code::SYNTAX, header, "the object has no content"),
                 (None, _) => {
                     let found = Quoted(&text[header.range()]);
+                    let class = text[header.range()].split([' ', '!']).find_map(|word| word.parse().ok());
+                    let is_used = class.is_some_and(|it| it == class::INSTANCE || class::USED.contains(&it));
                     self.fault(
-                        Code::SYNTAX,
+                        if is_used { Code::SYNTAX } else { Code::LOOSE_SYNTAX },
                         header,
                         format_args!("expected `--- !u!CLASS &ID`, but found {found}"),
                     );

@@ -62,9 +62,12 @@ fn a_name_need_not_be_valid_yaml() {
 fn other_components_are_not_read() {
     let script = "--- !u!114 &5\nMonoBehaviour:\n  m_Text: 'two\n\nlines\n'\n  broken: {\n";
     assert_eq!(load(sparks() + script).clean(), load(sparks()).clean());
+    let header = "--- !u!114 &18446744073709551615";
+    load(sparks() + &script.replace("--- !u!114 &5", header)).with_warnings(&[(Code::LOOSE_SYNTAX, header)]);
 }
 
 #[test]
-fn a_file_without_systems_says_so() {
-    assert_eq!(load([HEADER, &empty(10, "Rock", 0)].concat()).error().code, NO_SYSTEMS);
+fn a_file_without_systems_is_an_empty_effect_with_a_warning() {
+    let imported = load([HEADER, &empty(10, "Rock", 0)].concat()).with_warnings(&[(NO_SYSTEMS, "")]);
+    assert_eq!(play(&imported).count(), 0);
 }

@@ -6,12 +6,11 @@ use emberlane_unity::LOST;
 
 use crate::support::*;
 
+/// Unity's quad alone is drawn as a sprite, so there is a cube after the mesh.
 fn load_mesh(files: &Files, mesh: &str) -> Outcome {
-    files.load(edit(
-        &sparks(),
-        "  SubModule:",
-        &format!("  ShapeModule: {{enabled: 1, type: 6, m_Mesh: {mesh}}}\n  SubModule:"),
-    ))
+    let cube = format!("{{fileID: 10202, guid: {BUILT_IN}}}");
+    let drawn = format!("m_RenderMode: 4\n  m_Mesh: {mesh}\n  m_Mesh1: {cube}");
+    files.load(edit(&sparks(), "m_RenderMode: 0\n  m_Mesh: {fileID: 0}", &drawn))
 }
 
 fn built_in(id: u32) -> Outcome {
@@ -49,6 +48,6 @@ fn a_model_gets_the_built_in_mesh_that_its_name_suggests() {
         let outcome = load_mesh(&Files::default().with(2, name, ""), &reference(4300000, 2));
         assert!(outcome.diagnostics[0].message.contains(name));
         let imported = outcome.with_warnings(&[(LOST, &reference(4300000, 2))]);
-        assert_eq!(imported.effect.meshes, built_in(id).clean().effect.meshes);
+        assert_eq!(imported.effect.meshes[0], built_in(id).clean().effect.meshes[0]);
     }
 }

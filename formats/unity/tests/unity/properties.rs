@@ -161,5 +161,5 @@ fn every_truncation_gives_a_located_error_or_an_effect_that_plays() {
             None => refused += 1,
         }
     }
-    assert!(loaded > 500 && refused > 500, "{loaded} loaded, and {refused} refused");
+    assert!(loaded > 500 && refused > 100, "{loaded} loaded, and {refused} refused");
 }

@@ -128,7 +128,11 @@ impl Editor {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 // Under Wayland, the window's frame may have no title.
                 ui.strong(format!("{}{}", self.file_name(), if self.is_modified() { "*" } else { "" }));
-                ui.add(Label::new(RichText::new(plain(&self.status)).italics()).truncate())
+                let status = match self.document.journal_failure() {
+                    Some(failure) => RichText::new(plain(failure)).color(ui.visuals().warn_fg_color),
+                    None => RichText::new(plain(&self.status)).italics(),
+                };
+                ui.add(Label::new(status).truncate())
             });
         });
         chosen

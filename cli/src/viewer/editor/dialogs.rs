@@ -167,9 +167,12 @@ impl Editor {
         let Some(conflict) = self.document.conflict() else { return };
         let places = conflict.places.iter().take(MOST_PLACES).map(|place| format!("\n    {}", plain(place)));
         let more = if conflict.places.len() > MOST_PLACES { "\n    and more" } else { "" };
+        let outcome = match conflict.is_whole {
+            true => "The two cannot be merged, so the one that you keep replaces all of the other.",
+            false => "Whichever you keep there, the rest of both is merged.",
+        };
         let text = format!(
-            "Another program has changed what you have changed too:\n{}{more}\n\n\
-             Whichever you keep there, the rest of both is merged.",
+            "Another program has changed what you have changed too:\n{}{more}\n\n{outcome}",
             String::from_iter(places)
         );
         let title = format!("{name} was changed outside");

@@ -30,6 +30,9 @@ pub struct Dump {
     /// Adds a column for each part of each attribute that the effect declares
     #[arg(long)]
     attributes: bool,
+    /// Also prints the pools that only draw another's particles again, such as the trails of a Unity system
+    #[arg(long)]
+    all_pools: bool,
 }
 
 /// The columns that follow the usual ones.
@@ -97,13 +100,20 @@ impl Dump {
             simulation.advance_to(steps)?;
             let view = simulation.world().view();
             let read_back = input.playback.accelerator.read_back(view)?;
-            for item in read_back.as_ref().map_or(view, Frame::view).items() {
+            let items = read_back.as_ref().map_or(view, Frame::view).items();
+            for item in items.filter(|item| self.all_pools || !repeats_another(item)) {
                 print_rows(time, &item, &attributes).map_err(Failure::of_stdout)?;
             }
         }
         drops::report(&input, simulation.stats(), simulation.world().view());
         Ok(())
     }
+}
+
+fn repeats_another(item: &Item<'_>) -> bool {
+    let effect = item.program().effect();
+    let pool = effect.pools[item.pool()].name.as_str();
+    effect.properties.iter().any(|(name, _)| name.strip_suffix(".repeats") == Some(pool))
 }
 
 fn print_rows(time: f64, item: &Item<'_>, attributes: &Attributes) -> io::Result<()> {

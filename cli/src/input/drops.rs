@@ -46,6 +46,7 @@ pub fn warning(input: &Input, born: u64, dropped: u64, is_full: impl Fn(usize) -
         }
         "native" => format!("raise the `capacity` of {names}, or emit less"),
         "aurora" => format!("lower the `birthrate` or `lifeExp` of {names}"),
+        "unity" => format!("raise the `maxNumParticles` of {names}, or emit less"),
         _ => format!("raise the `maxParticles` of {names}, or emit less"),
     };
     Some(format!(

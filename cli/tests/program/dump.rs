@@ -159,3 +159,15 @@ fn check_names_whole_parameters_and_attributes() {
     assert_eq!(file["parameters"][2], json!({ "name": "tint", "initial": [1.0, 1.0, 1.0, 0.25] }));
     assert_eq!(file["explain"][1]["attributes"][2], json!({ "name": "is_hot", "type": "flag" }));
 }
+
+#[test]
+fn a_pool_that_only_repeats_another_is_printed_on_request() {
+    let folder = Folder::with("");
+    let text = r#"version = 2
+properties = [["tail.repeats", "head"]]
+pools = [{ name = "head" }, { name = "tail" }]
+emitters = [{ pool = "head", bursts = [{ count = 3 }] }, { pool = "tail", bursts = [{ count = 2 }] }]"#;
+    folder.write("a.ember", text);
+    assert_eq!(folder.expect(0, "dump a.ember --time 0.1").rows().len(), 3);
+    assert_eq!(folder.expect(0, "dump a.ember --time 0.1 --all-pools").rows().len(), 5);
+}

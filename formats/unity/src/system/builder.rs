@@ -15,9 +15,9 @@ use super::{
 };
 use crate::{LOST, Project, Scene, System, Value};
 
-/// Seconds by which a looping system's clock is read ahead, so that rounding cannot put a burst at the start of one
-/// cycle at the end of the last.
-const CLOCK_LEAD: f32 = 0.001;
+/// Seconds by which a system's clock is put ahead, so that what is due at the start of a cycle or a step is not taken
+/// for the end of the last.
+pub(super) const CLOCK_LEAD: f32 = 0.001;
 
 /// The modules that need what only Unity's scene or shaders have.
 const UNSUPPORTED: [(&str, &str); 3] = [
@@ -59,6 +59,8 @@ pub(super) struct Builder<'a> {
     pub is_wanted: Option<Expr<bool>>,
     /// The seconds of the longest life, and of the mean one.
     pub lives: [f32; 2],
+    /// The seconds in which its rates and bursts would reach the cap, if no particle died.
+    pub fill_time: f32,
     /// Metres a second that few particles exceed.
     pub top_speed: f32,
     /// What is added to the velocity at a birth, in the pool's space.
@@ -97,6 +99,7 @@ impl<'a> Builder<'a> {
             t: Expr::t(),
             is_wanted: None,
             lives: [0.0; 2],
+            fill_time: 0.0,
             top_speed: 0.0,
             kicks: Vec::new(),
             size: [1.0, 1.0, 1.0].map(Expr::from),

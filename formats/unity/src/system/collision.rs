@@ -8,7 +8,7 @@ use emberlane::{
 use super::{
     builder::Builder,
     min_max::MinMax,
-    tidy::{folded, rounded},
+    tidy::{folded, rounded, snapped},
 };
 use crate::Project;
 
@@ -37,8 +37,7 @@ impl Builder<'_> {
                     self.lose(project, plane, "a collision plane is left out, as it is not in this file");
                     return None;
                 };
-                let normal =
-                    (placement.rotation * Vec3::Y).map(|it| if it.abs() < 1e-5 { 0.0 } else { rounded(it) });
+                let normal = (placement.rotation * Vec3::Y).map(snapped).map(rounded);
                 Some(Obstruction::plane(None, normal, rounded(-placement.position.dot(normal))))
             });
             planes.take(MOST_PLANES).collect()

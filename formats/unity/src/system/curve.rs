@@ -212,10 +212,10 @@ fn mix_in_oklab(from: Vec3, to: Vec3, share: f32) -> Vec3 {
         0.107_396_96,
         0.629_978_7,
     ]);
-    let decode = |it: f32| if it > 0.04045 { libm::powf((it + 0.055) / 1.055, 2.4) } else { it / 12.92 };
     let encode =
         |it: f32| if it > 0.003_130_8 { 1.055 * libm::powf(it, 1.0 / 2.4) - 0.055 } else { it * 12.92 };
-    let [from, to] = [from, to].map(|color| (TO_CONES * color.map(decode)).map(libm::cbrtf));
+    let [from, to] = [from, to]
+        .map(|color| (TO_CONES * crate::decode_srgb(color.extend(1.0)).truncate()).map(libm::cbrtf));
     let roots = from.lerp(to, share);
     (TO_CONES.inverse() * (roots * roots * roots)).clamp(Vec3::ZERO, Vec3::ONE).map(encode)
 }

@@ -13,7 +13,7 @@ use super::{
     frame::{is_unturned, node_at, turned},
     look::{Rotation, paint},
     min_max::{Color, chance, happens},
-    tidy::{folded, rounded},
+    tidy::{folded, rounded, snapped},
 };
 use crate::{Material, Project, Value};
 
@@ -323,7 +323,7 @@ impl Builder<'_> {
         let (mut model, [x, mut y, z]) = (Model::new(mesh), rotation.angles);
         if !is_unturned(base) {
             // Any turn is one about Y and then the shortest from up to a normal.
-            let up = (base * Vec3::Y).map(|it| if it.abs() < 1e-5 { 0.0 } else { it });
+            let up = (base * Vec3::Y).map(snapped);
             let tilt = if up.y < -0.999_999 {
                 Quat::from_xyzw(1.0, 0.0, 0.0, 0.0)
             } else {

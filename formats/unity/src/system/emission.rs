@@ -1,9 +1,9 @@
 //! When particles are born: the delay, rates and bursts.
 
-use emberlane::effect::{Burst, Expr};
+use emberlane::effect::{Burst, Cycle, Expr};
 
 use super::{
-    builder::{Builder, Role},
+    builder::{Builder, CLOCK_LEAD, Role},
     min_max::{MinMax, between},
     tidy::rounded,
 };
@@ -13,6 +13,8 @@ use crate::{Project, System, Value};
 const SHORTEST_INTERVAL: f32 = 0.0001;
 /// The bursts that files before Unity 5.6 have keys for.
 const OLD_BURSTS: usize = 4;
+/// The firings of a cycle that are compared with each other's ends.
+const COMPARED_FIRINGS: usize = 256;
 /// Its multiples spread evenly from 0 to 1, however many are taken.
 const GOLDEN: f32 = 0.618_034;
 
@@ -147,6 +149,21 @@ impl Builder<'_> {
             }
             None => (self.emitter.rate, self.emitter.rate_by_distance) = (by_time, by_distance),
         }
+    }
+
+    /// Whether its bursts have to come a moment early. One that is due as a step ends is born in the next step, but a life
+    /// that ends then is over. So a glow that each burst renews would blink, and a prewarm would lack its last burst.
+    pub fn bursts_need_lead(&self) -> bool {
+        let (bursts, Cycle { duration, looping, .. }) = (&self.emitter.bursts, self.cycle);
+        let firings = bursts.iter().flat_map(|it| (0..it.firings).map(|n| it.time + n as f32 * it.interval));
+        let times = Vec::from_iter(firings.take(COMPARED_FIRINGS));
+        let meets_firing = |end: f32| {
+            let gap = |time: &f32| if looping { libm::remainderf(end - time, duration) } else { end - time };
+            times.iter().any(|time| gap(time).abs() < CLOCK_LEAD / 2.0)
+        };
+        let life = self.pool.life.as_ref().and_then(|it| it.as_constant()).filter(|&life| life > CLOCK_LEAD);
+        let is_renewed = |time: &f32| life.is_some_and(|life| meets_firing(time + life));
+        self.role == Role::Own && times.iter().any(|time| self.prewarms() || is_renewed(time))
     }
 
     fn add_burst(&mut self, volley: &Volley) {

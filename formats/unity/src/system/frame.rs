@@ -7,7 +7,7 @@ use emberlane::{
     glam::{Quat, Vec3},
 };
 
-use super::tidy::rounded;
+use super::tidy::{rounded, snapped};
 use crate::System;
 
 /// The scale along every axis, if that is the same and positive.
@@ -24,12 +24,12 @@ pub(super) fn turned(vector: Expr<Vec3>, rotation: Quat) -> Expr<Vec3> {
         return vector;
     }
     let angle = 2.0 * libm::atan2f(rotation.xyz().length(), rotation.w);
-    vector.rotate(rotation.xyz().normalize().map(|it| if it.abs() < 1e-5 { 0.0 } else { it }), angle)
+    vector.rotate(rotation.xyz().normalize().map(snapped), angle)
 }
 
 /// The index of a node with this pose. Systems that stand alike share one, which has the name of the first.
 pub(super) fn node_at(nodes: &mut Vec<Node>, name: &str, position: Vec3, rotation: Quat) -> usize {
-    let short = |it: f32| if it.abs() < 1e-5 { 0.0 } else { rounded(it) };
+    let short = |it: f32| rounded(snapped(it));
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
     let (position, rotation) = (position.map(short), Quat::from_array(rotation.to_array().map(short)));
     nodes.iter().position(|node| (node.position, node.rotation) == (position, rotation)).unwrap_or_else(

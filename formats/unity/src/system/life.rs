@@ -16,6 +16,8 @@ use crate::Project;
 
 /// The most particles of one system. Many files have a cap of billions, to mean none.
 const MOST_PARTICLES: u32 = 1 << 20;
+/// The seconds of births that there is room for, if they all live on. Small pools get more.
+const LONGEST_FILL: f32 = 3600.0;
 /// Seconds of a particle's life over which the emitter's velocity at its birth is measured.
 const MEASURED_SECONDS: f32 = 0.02;
 /// The speed that is assumed of an emitter whose ring buffer fills by distance, in metres a second.
@@ -29,14 +31,19 @@ impl Builder<'_> {
 
         let key = self.main.get("maxNumParticles");
         let cap = key.number_or(1000.0).max(0.0);
-        self.pool.capacity_limit = Some((cap as u32).min(MOST_PARTICLES));
         let duration = self.cycle.duration;
         let in_cycle = emission.by_time.mean().max(0.0) * duration
             + emission.bursts.iter().map(|burst| burst.mean_births(duration)).sum::<f32>();
         let cycles = if self.cycle.looping { self.lives[1] / duration } else { 1.0 };
-        if cap.min(in_cycle * cycles) > MOST_PARTICLES as f32 {
-            self.lose(project, key, &format!("the cap is lowered to {MOST_PARTICLES} particles"));
+        let (rate, mut most) = (in_cycle / duration, MOST_PARTICLES);
+        if self.role == Role::Own && self.lives[1] > LONGEST_FILL && emission.by_distance.is(0.0) {
+            most = most.min((in_cycle.max(rate * LONGEST_FILL) as u32).max(MOST_PARTICLES >> 6));
         }
+        if cap.min(in_cycle * cycles) > most as f32 {
+            self.lose(project, key, &format!("the cap is lowered to {most} particles"));
+        }
+        self.pool.capacity_limit = Some((cap as u32).min(most));
+        self.fill_time = cap.min(most as f32) / rate.max(f32::MIN_POSITIVE) + duration;
 
         if lifetime.bounds()[0] >= MAX_MAGNITUDE && self.is_wanted.is_none() {
             (self.pool.life, self.t) = (None, 0.0.into());

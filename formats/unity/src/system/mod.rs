@@ -29,7 +29,7 @@ use emberlane::{
 };
 
 use self::{
-    builder::{Builder, Role},
+    builder::{Builder, CLOCK_LEAD, Role},
     children::{Child, Event, Parent},
     emission::Emission,
     tidy::rounded,
@@ -38,8 +38,8 @@ use crate::{Project, Scene, System};
 
 /// How deep sub-emitters can be nested.
 const MOST_GENERATIONS: usize = 8;
-/// The longest prewarm, in a system's own seconds. Lives of days are a way to say "for ever".
-const LONGEST_PREWARM: f32 = 1000.0;
+/// Lives of days are a way to say "for ever". So a prewarm stops once the cap is full, within these seconds.
+const LONGEST_PREWARMS: [f32; 2] = [1000.0, 86_400.0];
 /// How many particles a preview asks for, of an effect that makes none by itself.
 const PREVIEW_BIRTHS: u32 = 30;
 
@@ -88,9 +88,10 @@ fn emits(emitter: &Emitter) -> bool {
 }
 
 /// Has an emitter start at least `memory` seconds early, and its bursts start their cycle as the effect appears.
-fn prewarm(emitter: &mut Emitter, memory: f32, duration: f32) {
-    let seconds = rounded(memory.min(LONGEST_PREWARM));
-    if emitter.bursts.is_empty() || duration > LONGEST_PREWARM {
+fn prewarm(emitter: &mut Emitter, memory: f32, fill_time: f32, duration: f32) {
+    let [least, most] = LONGEST_PREWARMS;
+    let seconds = rounded(memory.min(fill_time.clamp(least, most)));
+    if emitter.bursts.is_empty() || duration > least {
         emitter.prewarm = seconds;
         emitter.bursts.iter_mut().for_each(|burst| burst.time = rounded(burst.time + seconds));
     } else {
@@ -104,6 +105,8 @@ struct Row {
     system: usize,
     /// Whether it runs on the effect's clock, and not from a link.
     is_own: bool,
+    /// The row whose particles it only draws in another way.
+    twin_of: Option<usize>,
     /// Of two pools in one layer and rank, the one with the lower queue is drawn first, or else that with the higher
     /// fudge.
     queue: i32,
@@ -138,12 +141,17 @@ impl<'a> Lowering<'a> {
     /// Adds a system's rows and those of its sub-emitters. Returns the seconds for which one of its births can matter.
     fn add(&mut self, index: usize, mut built: Builder<'a>, project: &mut Project<'_, '_>) -> f32 {
         let fudge = built.system.renderer().get("m_SortingFudge").number_or(0.0);
-        let row = Row { system: index, is_own: built.role == Role::Own, queue: built.queue, fudge };
+        let row =
+            Row { system: index, is_own: built.role == Role::Own, twin_of: None, queue: built.queue, fudge };
         let own = self.push(row, Pool::default(), Emitter::new(0));
         for twin in std::mem::take(&mut built.twins) {
             let mut emitter = Emitter::new(0);
             (emitter.node, emitter.time_scale) = (twin.pool.node, built.emitter.time_scale);
-            let emitter = self.push(Row { is_own: false, queue: twin.queue, ..row }, twin.pool, emitter);
+            let emitter = self.push(
+                Row { is_own: false, twin_of: Some(own), queue: twin.queue, ..row },
+                twin.pool,
+                emitter,
+            );
             let mut link = Link::new(own, Trigger::Birth, Action::emit(emitter, 1, 1.0));
             (link.probability, link.condition) = (twin.probability, twin.condition & built.is_real());
             self.effect.links.push(link);
@@ -157,7 +165,10 @@ impl<'a> Lowering<'a> {
 
         let memory = built.lives[0] + after;
         if built.prewarms() && emits(&built.emitter) {
-            prewarm(&mut built.emitter, memory, built.cycle.duration);
+            prewarm(&mut built.emitter, memory, built.fill_time, built.cycle.duration);
+        }
+        if built.bursts_need_lead() {
+            built.emitter.prewarm += CLOCK_LEAD;
         }
         built.emitter.cycle = emits(&built.emitter).then_some(built.cycle);
         built.emitter.pool = own;
@@ -241,6 +252,10 @@ fn put_in_order(effect: &mut Effect, rows: &[Row]) -> Vec<usize> {
         let name = [pool.name.clone()].into_iter().chain(numbered).find(|name| !names.contains(name));
         pool.name = name.unwrap_or_default();
         names.insert(pool.name.clone());
+    }
+    for (pool, row) in effect.pools.iter().zip(rows) {
+        let repeats = |own: usize| (format!("{}.repeats", pool.name), effect.pools[own].name.clone());
+        effect.properties.extend(row.twin_of.map(repeats));
     }
     let mut pools = Vec::from_iter(std::mem::take(&mut effect.pools).into_iter().zip(rows).enumerate());
     pools.sort_by(|(_, (_, a)), (_, (_, b))| a.queue.cmp(&b.queue).then(b.fudge.total_cmp(&a.fudge)));

@@ -133,8 +133,7 @@ impl Tree {
 
     /// It turned, if it is a constant, or a list of parts that only change places and signs.
     fn turned(&self, turn: Mat3) -> Option<Self> {
-        let clean = |it: f32| if it.abs() < 1e-5 { 0.0 } else { it };
-        let rows = [0, 1, 2].map(|axis| turn.row(axis).map(clean));
+        let rows = [0, 1, 2].map(|axis| turn.row(axis).map(snapped));
         if let Some(vector) = self.as_constant() {
             return Some(Self::vector(rows.map(|row| row.dot(vector)).into()));
         }
@@ -168,6 +167,11 @@ pub(super) fn folded<T>(mut expr: Expr<T>) -> Expr<T> {
 fn to_digits(number: f32, digits: usize) -> f32 {
     let number = if number.abs() >= 1e-9 { number.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) } else { 0.0 };
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
+/// 0 for what a rotation leaves of one.
+pub(super) fn snapped(number: f32) -> f32 {
+    if number.abs() < 1e-5 { 0.0 } else { number }
 }
 
 /// A number that the kernel accepts, without the digits that arithmetic has added. Whole degrees stay whole.

@@ -33,7 +33,6 @@ fn counts_are_within_the_slack_of_their_table() {
         for seed in 1..=3 {
             let mut player = Player::spawned(&program, Spawn::default().seeded(seed));
             player.at(seconds);
-            // A system's pool has its name. Its trails and lights have pools of their own, which do not count.
             let count = |name: &str| {
                 effect.pools.iter().position(|it| it.name == name).map_or(0, |pool| player.pool(pool).len())
             };
@@ -42,7 +41,8 @@ fn counts_are_within_the_slack_of_their_table() {
                     continue;
                 };
                 let found = if row["system"] == "*" {
-                    rows[1..].iter().map(|it| count(it["system"])).sum()
+                    let repeats = |name: &str| effect.property(&format!("{name}.repeats")).is_some();
+                    effect.pools.iter().filter(|it| !repeats(&it.name)).map(|it| count(&it.name)).sum()
                 } else {
                     count(row["system"])
                 };

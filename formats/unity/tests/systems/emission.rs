@@ -68,3 +68,31 @@ fn each_firing_rolls_its_probability_and_reads_its_curve() {
     let late = format!("m_Bursts: [{{time: 2.5, countCurve: {}}}]", line(0.0, 21.0));
     assert_eq!(emitting(&late).after(3.0).len(), 10);
 }
+
+#[test]
+fn a_glow_that_each_burst_renews_is_there_in_every_frame() {
+    for (seconds, prewarm) in [(0.1, 0), (0.3, 1), (1.0, 0), (2.0, 1)] {
+        for cap in [1, 100] {
+            let glow = system()
+                .fields(&format!("looping: 1; lengthInSec: {seconds}; prewarm: {prewarm}"))
+                .main(&format!("startLifetime: {seconds}; maxNumParticles: {cap}"));
+            let mut player = glow.play();
+            for frame in 1..=250 {
+                assert_eq!(player.at(frame as f32 / 60.0).pool("a").len(), 1, "{seconds} s, frame {frame}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_prewarm_of_endless_lives_fills_the_cap() {
+    let dust =
+        system().fields("looping: 1; prewarm: 1").main("startLifetime: Infinity; maxNumParticles: 500");
+    assert_eq!(dust.rate(0.1).after(0.1).len(), 500);
+}
+
+#[test]
+fn endless_lives_with_no_cap_get_room_for_an_hour_of_births() {
+    let dust = system().fields("looping: 1").main("startLifetime: Infinity; maxNumParticles: 1000000");
+    assert_eq!(dust.rate(10.0).warned("lowered to 36000").at(1.05).pool("a").len(), 10);
+}

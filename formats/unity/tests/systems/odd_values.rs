@@ -110,11 +110,9 @@ fn value(kind: &str, random: &mut Rng) -> String {
 
 fn some_of(keys: &str, random: &mut Rng) -> String {
     let words = Vec::from_iter(keys.split(' '));
-    String::from_iter(
-        words
-            .chunks(2)
-            .filter_map(|pair| random.bool().then(|| format!("{}: {};", pair[0], value(pair[1], random)))),
-    )
+    String::from_iter(words.chunks(2).map(|pair| {
+        if random.bool() { format!("{}: {};", pair[0], value(pair[1], random)) } else { String::new() }
+    }))
 }
 
 fn any_system(random: &mut Rng) -> System {

@@ -30,6 +30,12 @@ impl ActionLog {
         })
     }
 
+    /// A log of only its signals and emits.
+    pub fn triggers(&self) -> Self {
+        let fires = |(_, action): &(u32, Action)| matches!(action, Action::Signal(_) | Action::Emit { .. });
+        Self(self.0.iter().copied().filter(fires).collect())
+    }
+
     /// Empties the log into `playback`, so that a new run starts as things stood after `steps`.
     pub fn drain_into(&mut self, playback: &mut PlaybackOptions, steps: u32) {
         for &(_, action) in self.until(steps) {

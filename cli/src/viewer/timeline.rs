@@ -130,8 +130,13 @@ impl Timeline {
         self.has_changed.set(true);
     }
 
-    /// Asks for the moment that `other` is at, or for `latest` if that is earlier.
+    /// Asks for the moment that `other` is at, or for `latest` if that is earlier. What the user has fired in
+    /// `other` is fired here too, if the same rows stand for it.
     pub fn follow(&mut self, other: &Self, latest: u32) {
+        let rows = |it: &Self| [it.program.effect().signals.len(), it.program.effect().emitters.len()];
+        if rows(self) == rows(other) {
+            self.actions = other.actions.triggers();
+        }
         self.seek(other.goal.min(latest));
         self.spare_time = other.spare_time;
     }

@@ -113,9 +113,11 @@ fn another_format_is_saved_beside_itself() {
 #[test]
 fn a_name_that_cannot_be_an_effect_is_refused_before_a_window_opens() {
     let folder = Folder::with("");
-    for (line, cause) in
-        [("edit gone.mdl", "gone.mdl"), ("edit a.ember --model gone.glb", "gone.glb"), ("edit .", ".")]
-    {
+    for (line, cause) in [
+        ("edit gone.mdl", "gone.mdl"),
+        ("edit a.ember --model gone.glb", "gone.glb"),
+        ("edit .", "cannot open ."),
+    ] {
         let stderr = folder.expect(1, line).stderr;
         assert!(stderr.contains(cause) && !stderr.contains("display"), "{stderr}");
     }

@@ -146,8 +146,14 @@ impl Editor {
             Command::Save => _ = self.save(None),
             Command::SaveAs => self.choose_file(Purpose::SaveAs),
             Command::Quit => self.ask_to_leave(Leave::Quit, controls, session),
-            Command::Undo => _ = self.document.undo(),
-            Command::Redo => _ = self.document.redo(),
+            Command::Undo => {
+                self.status = self.document.undo_label().map_or("".into(), |it| format!("Undone: {it}"));
+                self.document.undo();
+            }
+            Command::Redo => {
+                self.status = self.document.redo_label().map_or("".into(), |it| format!("Redone: {it}"));
+                self.document.redo();
+            }
             Command::Duplicate => self.panels.duplicate(&mut self.document),
             Command::Delete => self.panels.delete(&mut self.document),
             Command::ChooseModel => self.choose_file(Purpose::Model),

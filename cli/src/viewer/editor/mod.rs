@@ -111,6 +111,8 @@ impl Editor {
             Ok(_) => self.status.clone(),
             Err(error) => error.to_string(),
         };
+        // A choice there would replace a file that has appeared since.
+        self.start.take_if(|_| !self.document.is_new());
         std::mem::replace(&mut self.status, status) != self.status
             || revision != self.document.revision()
             || had_conflict != self.document.conflict().is_some()

@@ -217,6 +217,12 @@ impl Track<'_> {
         if track.clicked() {
             *selection = row.path.clone();
         }
+        // It plays without its bursts, so a new one could not be seen.
+        if row.is_muted {
+            let (at, font) = (pos2(scale.across.min + 4.0, area.center().y), FontId::proportional(12.0));
+            ui.painter().text(at, Align2::LEFT_CENTER, "muted", font, ui.visuals().weak_text_color());
+            return;
+        }
         let pointer =
             track.interact_pointer_pos().filter(|at| track.double_clicked() && at.x >= scale.across.min);
         if let Some(seconds) = pointer.map(|at| scale.seconds(at.x)) {

@@ -263,6 +263,32 @@ fn closing_with_changes_asks_and_a_clash_with_an_outside_edit_does_too() {
 }
 
 #[test]
+fn a_blast_that_the_user_has_fired_outlasts_an_edit() {
+    let mut desk = Desk::with(&spray("", "", "life = 5"), &[]);
+    let timeline = &mut desk.fixture.session.scene.as_mut().unwrap().timeline;
+    timeline.act(crate::simulation::Action::Emit { emitter: 0, count: 500 });
+    timeline.seek(90);
+    desk.click("jet gizmo");
+    desk.drag(desk.at("radius handle"), vec2(40.0, 0.0));
+    assert!(desk.editor.is_modified());
+    assert_eq!(desk.fixture.scene().timeline.simulation().world().live(), 590);
+}
+
+#[test]
+fn a_file_that_appears_under_a_new_name_ends_the_choice_of_a_start() {
+    let (text, mut desk) = (spray("", "", ""), Desk::with(&spray("", "", ""), &[]));
+    let file = desk.fixture.path("new.ember");
+    desk.editor = Editor::open(&file, None, &mut desk.fixture.session).unwrap();
+    desk.send([]);
+    let is_offered = |desk: &Desk| desk.widgets.iter().any(|(name, _)| name == "Start from nothing");
+    assert!(is_offered(&desk));
+    fs::write(&file, text).unwrap();
+    (0..3).for_each(|_| _ = desk.editor.watch());
+    desk.send([]);
+    assert!(!is_offered(&desk));
+}
+
+#[test]
 fn a_field_that_has_the_keyboard_does_not_undo_an_outside_edit() {
     let text = spray("", "", "");
     let mut desk = Desk::with(&text, &[]);

@@ -18,7 +18,7 @@ use bevy::render::renderer::RenderDevice;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use bevy_emberlane::emberlane::draw::{self, Bounds, Buffers, DrawList, ViewOptions, Writer, content_id};
-use bevy_emberlane::emberlane::{self, EventKind, Spawn};
+use bevy_emberlane::emberlane::{self, Spawn};
 use bevy_emberlane::{
     EffectAsset, EmberlanePlugin, ParticleDrawStats, ParticleEffect, ParticleWorld, to_affine,
 };
@@ -75,13 +75,11 @@ fn main() -> Result {
             }
             bare.world.step(FRAME.as_secs_f32());
         });
-        restart_finished(&mut bare.world)?;
         let list = timed(|| bare.draw());
         for &(entity, _, center) in &movers {
             app.world_mut().entity_mut(entity).insert(place(center));
         }
         let [with, without] = [&mut app, &mut empty].map(update);
-        restart_finished(&mut app.world_mut().resource_mut::<ParticleWorld>())?;
         if frame >= SKIPPED_FRAMES {
             times.iter_mut().zip([step, list, with?, without?]).for_each(|(times, time)| times.push(time));
         }
@@ -108,12 +106,6 @@ fn main() -> Result {
     println!("Bevy: frame {with:.2} ms, of which an empty one {without:.2} ms, {} draws", stats.draws);
     println!("ratio: {:.2}", (with - without) / (step + list));
     Ok(())
-}
-
-fn restart_finished(world: &mut emberlane::World) -> Result {
-    let ends = world.events().iter().filter(|event| event.kind == EventKind::Finished);
-    let finished = Vec::from_iter(ends.map(|event| event.instance));
-    Ok(finished.into_iter().try_for_each(|instance| world.restart(instance))?)
 }
 
 fn timed(work: impl FnOnce()) -> f64 {

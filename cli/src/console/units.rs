@@ -5,6 +5,12 @@ pub fn duration(nanoseconds: f64) -> String {
     scaled(nanoseconds, 1e3, &["ns", "µs", "ms", "s"])
 }
 
+/// The least 1, 2 or 5 times a power of ten that is at least `rough`, for the marks along an axis.
+pub fn round_step(rough: f64) -> f64 {
+    let power = 10_f64.powf(rough.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= rough).unwrap_or(10.0 * power)
+}
+
 /// A size to three digits, in a binary unit that suits it. Below 1000 bytes it is exact.
 pub fn bytes(count: f64) -> String {
     if count < 1000.0 { format!("{count:.0} B") } else { scaled(count, 1024.0, &["B", "KiB", "MiB", "GiB"]) }

@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use super::figures::series;
 use super::replay::{Frame, Run};
 use super::{report::Report, table::shortened};
-use crate::console::units::duration;
+use crate::console::units::{duration, round_step};
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 590.0;
@@ -140,8 +140,7 @@ impl Svg {
 
 /// The least whole 1, 2 or 5 with zeros after it that is at least `rough`.
 fn tick(rough: f64) -> f64 {
-    let power = 10_f64.powi(rough.max(1.0).log10() as i32);
-    [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&tick| tick >= rough).unwrap_or(10.0 * power)
+    round_step(rough.max(1.0))
 }
 
 /// Frames and values to draw a line through. One frame alone is a level line.

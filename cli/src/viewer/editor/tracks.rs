@@ -13,6 +13,7 @@ use emberlane_document::{Document, Path, Row, Value};
 
 use crate::auto_framing::Lifecycle;
 use crate::console::plain;
+use crate::console::units::round_step;
 use crate::viewer::{scene::Scene, session::Session, ui::ACCENT};
 
 /// The seconds of an endless effect that are shown, unless it takes longer to fill out.
@@ -296,10 +297,7 @@ fn natural_length(scene: &Scene, dt: f64) -> f32 {
 
 /// Lines and numbers at round times, far enough apart to be read.
 fn ticks(ui: &Ui, area: Rect, scale: Scale) {
-    let least = 48.0 / scale.across.span() * scale.length;
-    let power = 10f32.powf(least.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|&it| it >= least).unwrap_or(10.0 * power);
+    let step = round_step(f64::from(48.0 / scale.across.span() * scale.length)) as f32;
     let (painter, decimals) = (ui.painter_at(area), (-step.log10().floor()).max(0.0) as usize);
     for seconds in (0..).map(|tick| tick as f32 * step).take_while(|&it| it < scale.length - 0.3 * step) {
         let (x, font) = (scale.x(seconds), FontId::proportional(11.0));

@@ -5,6 +5,7 @@ use egui_plot::{AxisHints, Plot, PlotBounds, PlotPoint, PlotTransform};
 use emberlane_document::Segment;
 
 use super::{Keys, decimals, grip, steady};
+use crate::console::units::round_step;
 use crate::viewer::panels::number::{digits, rounded};
 use crate::viewer::panels::widgets::{ACCENT, AXES, Slot};
 
@@ -145,9 +146,7 @@ fn grid(ui: &mut Ui, bounds: PlotBounds) -> (PlotTransform, egui::Response) {
 
 /// At most `most` grid lines, at multiples of 1, 2 or 5 times a power of ten.
 fn marks((first, last): (f64, f64), most: f64) -> Vec<egui_plot::GridMark> {
-    let least = (last - first) / most;
-    let steps = [1.0, 2.0, 5.0, 10.0].map(|step| step * 10f64.powf(least.log10().floor()));
-    let step_size = steps.into_iter().find(|&step| step >= least).unwrap_or(least);
+    let step_size = round_step((last - first) / most);
     let values = (0..=most as i32).map(|count| ((first / step_size).ceil() + f64::from(count)) * step_size);
     values.filter(|&value| value <= last).map(|value| egui_plot::GridMark { value, step_size }).collect()
 }

@@ -36,7 +36,17 @@ pub struct Input {
 impl Input {
     /// Loads and compiles a file, and prints its diagnostics.
     pub fn open(path: &Path, shared: &Shared, options: &CompileOptions) -> Result<Self, Failure> {
-        let (loaded, read) = load_listing_reads(path, &shared.load_options());
+        Self::open_with(path, &shared.load_options(), shared, options)
+    }
+
+    /// The same, with `loading` that several files may share.
+    pub fn open_with(
+        path: &Path,
+        loading: &LoadOptions,
+        shared: &Shared,
+        options: &CompileOptions,
+    ) -> Result<Self, Failure> {
+        let (loaded, read) = load_listing_reads(path, loading);
         let (input, diagnostics) = Self::compile(path, loaded, shared, options);
         diagnostics::print(&diagnostics);
         input.map(|input| Self { read, ..input }).ok_or(Failure::Diagnosed)

@@ -32,7 +32,7 @@ impl Source {
             match found {
                 Ok(path) if !seen.insert(identity(&path)) => {}
                 Ok(path) => {
-                    let input = Input::open(&path, shared, &CompileOptions::default());
+                    let input = Input::open_with(&path, &options, shared, &CompileOptions::default());
                     opened.push(input.map(|input| Self { file: plain(&path.to_string_lossy()), input }));
                 }
                 Err(error) => {
